@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::{Deserialize, Serialize};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -22,7 +23,8 @@ impl Source {
 }
 
 /// A stretch of a source.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(into = "Excerpt", from = "Excerpt")]
 pub(crate) struct Place {
     pub source: Arc<Source>,
     pub span: Range<usize>,
@@ -42,6 +44,43 @@ impl Place {
     pub fn text(&self) -> &str {
         &self.source.text[self.span.clone()]
     }
+
+    /// Where it begins, from 1.
+    pub fn line(&self) -> usize {
+        1 + self.source.text[..self.span.start].matches('\n').count()
+    }
+}
+
+/// A place as it is stored: its own lines, without the rest of its source.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Excerpt {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+    span: Range<usize>,
+}
+
+impl Excerpt {
+    /// No source has more, so a damaged number cannot fill the memory.
+    const MOST_LINES: usize = 1 << 21;
+}
+
+impl From<Place> for Excerpt {
+    fn from(place: Place) -> Self {
+        let Source { name, text } = &*place.source;
+        let start = text[..place.span.start].rfind('\n').map_or(0, |at| at + 1);
+        let end = text[place.span.end..].find('\n').map_or(text.len(), |at| place.span.end + at);
+        let span = place.span.start - start..place.span.end - start;
+        Self { file: name.clone(), line: place.line(), text: text[start..end].to_owned(), span }
+    }
+}
+
+impl From<Excerpt> for Place {
+    fn from(Excerpt { file, line, text, span }: Excerpt) -> Self {
+        let above = line.clamp(1, Excerpt::MOST_LINES) - 1;
+        let source = Source::new(file, "\n".repeat(above) + &text);
+        Self::new(&source, span.start.saturating_add(above)..span.end.saturating_add(above))
+    }
 }
 
 impl PartialEq for Place {
@@ -51,7 +90,7 @@ impl PartialEq for Place {
 }
 
 /// One mistake, or one warning.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Problem {
     pub cause: String,
     pub place: Option<Place>,

@@ -1,8 +1,11 @@
 //! The one thing that every command gives and every exporter reads.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 use super::chart::Chart;
+use crate::error::Problem;
 use crate::rules::listing::Listed;
 use crate::run::results::Results;
 
@@ -26,6 +29,8 @@ pub(crate) struct Answer {
     pub extra: serde_json::Map<String, serde_json::Value>,
     /// The house rules in force, and the rulings that the result leans on.
     pub rules: Vec<Listed>,
+    /// What is valid, but most likely not meant.
+    pub warnings: Vec<Problem>,
 }
 
 impl Answer {
@@ -42,7 +47,13 @@ impl Answer {
             checks: None,
             extra: serde_json::Map::new(),
             rules: Vec::new(),
+            warnings: Vec::new(),
         }
+    }
+
+    /// With the warnings that its command gave. Most have none, and are not copied.
+    pub fn warned(&self, warnings: Vec<Problem>) -> Cow<'_, Self> {
+        if warnings.is_empty() { Cow::Borrowed(self) } else { Cow::Owned(Self { warnings, ..self.clone() }) }
     }
 }
 

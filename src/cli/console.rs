@@ -1,6 +1,7 @@
 //! Results go to standard output; progress, warnings and errors to standard error.
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,17 +12,22 @@ use crate::run::runner::Observer;
 const BAR: &str = "{msg} {bar:30} {percent:>3}%  {eta} left";
 const SPINNER: &str = "{msg} {spinner} {elapsed}";
 const TICK: Duration = Duration::from_millis(200);
+const UNPOISONED: &str = "nothing panics while it holds the warnings";
 
 #[derive(Clone)]
 pub(super) struct Console {
     /// It draws only on a terminal.
     bar: ProgressBar,
     quiet: bool,
+    /// Whether warnings are errors.
+    strict: bool,
+    warnings: Arc<Mutex<Vec<Problem>>>,
 }
 
 impl Console {
-    pub fn new(quiet: bool) -> Self {
-        Self { bar: if quiet { ProgressBar::hidden() } else { ProgressBar::no_length() }, quiet }
+    pub fn new(quiet: bool, strict: bool) -> Self {
+        let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
+        Self { bar, quiet, strict, warnings: Arc::default() }
     }
 
     /// A reader that has closed the pipe has all it wants, so that is no failure.
@@ -71,6 +77,23 @@ impl Observer for Console {
     }
 
     fn warn(&self, problem: &Problem) {
-        self.note(&(problem.render(true, true) + "\n"));
+        let mut warnings = self.warnings.lock().expect(UNPOISONED);
+        if warnings.contains(problem) {
+            return;
+        }
+        warnings.push(problem.clone());
+        if !self.strict {
+            self.note(&(problem.render(true, true) + "\n"));
+        }
+    }
+
+    fn warnings(&self) -> Result<Vec<Problem>> {
+        let mut problems = self.warnings.lock().expect(UNPOISONED).clone();
+        if !self.strict || problems.is_empty() {
+            return Ok(problems);
+        }
+        let refusal = Problem::new("`--strict` makes every warning an error");
+        problems.push(refusal.help("mend what is marked, or leave out `--strict` to go on all the same"));
+        Err(Error { problems })
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Machine {
     /// Force a narrower vector width; the results are the same [env: MUNUS_ENGINE]
     #[arg(long, global = true, ignore_case = true)]
     engine: Option<Engine>,
-    /// Show no progress and no warnings
+    /// Show no progress and no warnings; JSON, Markdown and the page still hold the warnings
     #[arg(long, short, global = true)]
     pub quiet: bool,
 }

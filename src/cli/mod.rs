@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{ArgAction, Parser};
 
-use crate::error::Result;
+use crate::error::{Problem, Result};
 use crate::report;
 use crate::run::runner::Runner;
 use commands::Command;
@@ -32,6 +32,9 @@ struct Cli {
     /// Print help
     #[arg(short, long, global = true, action = ArgAction::HelpShort, display_order = 99)]
     help: Option<bool>,
+    /// Make every warning an error, and write nothing
+    #[arg(long, global = true, display_order = 98)]
+    strict: bool,
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
@@ -42,6 +45,13 @@ struct Cli {
 struct Context {
     runner: Runner,
     console: Console,
+}
+
+impl Context {
+    /// The warnings that go with an answer. Ask before writing any of it, since `--strict` makes them an error.
+    fn warnings(&self) -> Result<Vec<Problem>> {
+        self.runner.observer.warnings()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,9 +65,9 @@ enum Status {
 
 /// Runs the `munus` program on the arguments of this process.
 pub fn command_line() -> ExitCode {
-    let Cli { command, machine, .. } = Cli::parse();
+    let Cli { command, machine, strict, .. } = Cli::parse();
     report::on_interrupt();
-    let console = Console::new(machine.quiet);
+    let console = Console::new(machine.quiet, strict);
     let status = execute(command, &machine, &console).unwrap_or_else(|error| {
         console.fail(&error);
         Status::Refused

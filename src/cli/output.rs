@@ -43,6 +43,8 @@ pub(super) struct Outlet<'a> {
 
 impl Outlet<'_> {
     pub fn deliver(self, context: &Context, answer: &Answer) -> Result<Status> {
+        let answer = answer.warned(context.warnings()?);
+        let answer = answer.as_ref();
         context.console.print(&report::render(answer, self.output.format, self.output.all))?;
         if let Some(folder) = self.folder {
             let page = folder.finish(answer, &command(answer.results.seed))?;

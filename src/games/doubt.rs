@@ -1,5 +1,7 @@
 //! Outcomes which suggest that the rules are not what their author meant.
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Place, Problem};
 use crate::rules::tree::{Layer, Table};
 use crate::stats::sheet::Counter;
@@ -7,12 +9,12 @@ use crate::stats::sheet::Counter;
 /// More fights than this share may not run into their limit unremarked.
 const MOST_CAPPED: f64 = 0.01;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Doubt {
     /// Fights that ran into a limit, of all fights: one a trial, unless they have a counter.
-    Capped { capped: Counter, fights: Option<Counter>, key: &'static str, place: Option<Place> },
+    Capped { capped: Counter, fights: Option<Counter>, key: String, place: Option<Place> },
     /// Other trials that ran into a limit. `what` stands between their share and its path: `contests are drawn at`.
-    Stopped { stopped: Counter, limit: &'static str, what: &'static str, help: &'static str },
+    Stopped { stopped: Counter, limit: String, what: String, help: String },
     /// An ending that the user added.
     Unseen { seen: Counter, ending: String, place: Place },
 }
@@ -21,12 +23,9 @@ impl Doubt {
     /// None if the user set the limit: five laps are a rule of the race, and no mishap.
     pub fn stopped(
         rules: &Table,
-        limit: &'static str,
-        stopped: Counter,
-        what: &'static str,
-        help: &'static str,
-    ) -> Option<Self> {
-        (rules.setting(limit)?.layer == Layer::RuleBook).then_some(Self::Stopped { stopped, limit, what, help })
+limit: &str, stopped: Counter, what: &str, help: &str    ) -> Option<Self> {
+        let doubt = || Self::Stopped { stopped, limit: limit.into(), what: what.into(), help: help.into() };
+(rules.setting(limit)?.layer == Layer::RuleBook).then(doubt)
     }
 
     pub fn voice(&self, means: &[f64]) -> Option<Problem> {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::doubt::Doubt;
 use super::rows::{Layout, Rows};
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
@@ -45,9 +46,14 @@ pub(crate) trait Game: Send + Sync {
         Vec::new()
     }
 
+    /// The outcomes that would give cause to warn.
+    fn possible_doubts(&self) -> &[Doubt] {
+        &[]
+    }
+
     /// What the outcome gives cause to warn of, from each counter's mean per trial.
-    fn doubts(&self, _means: &[f64]) -> Vec<Problem> {
-        Vec::new()
+    fn doubts(&self, means: &[f64]) -> Vec<Problem> {
+        self.possible_doubts().iter().filter_map(|doubt| doubt.voice(means)).collect()
     }
 }
 

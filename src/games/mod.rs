@@ -4,7 +4,7 @@ mod battle;
 pub(crate) mod bind;
 pub(crate) mod campaign;
 mod cast;
-mod doubt;
+pub(crate) mod doubt;
 mod duel;
 mod fight;
 pub(crate) mod find;

@@ -268,8 +268,8 @@ impl Game for Planned {
         self.warnings.clone()
     }
 
-    fn doubts(&self, means: &[f64]) -> Vec<Problem> {
-        self.doubts.iter().filter_map(|doubt| doubt.voice(means)).collect()
+    fn possible_doubts(&self) -> &[Doubt] {
+        &self.doubts
     }
 }
 

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::escape;
 use crate::analysis::answer::{Answer, Checked};
+use crate::error::Problem;
 use crate::run::results::{Estimate, Method, Results};
 
 #[derive(Serialize)]
@@ -18,6 +19,7 @@ struct Document<'a> {
     method: Method,
     seed: u64,
     trials: u64,
+    warnings: Vec<Warning<'a>>,
     metrics: &'a [Estimate],
     differences: &'a [Estimate],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -26,6 +28,25 @@ struct Document<'a> {
     checks: Option<&'a [Checked]>,
     #[serde(flatten)]
     extra: &'a Map<String, Value>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Warning<'a> {
+    message: &'a str,
+    help: Option<&'a str>,
+    /// A file, or the flag that gave the text.
+    file: Option<&'a str>,
+    line: Option<usize>,
+}
+
+pub(super) fn warnings<'a>(problems: &'a [Problem]) -> Vec<Warning<'a>> {
+    let warning = |problem: &'a Problem| Warning {
+        message: &problem.cause,
+        help: problem.help.as_deref(),
+        file: problem.place.as_ref().map(|place| place.source.name.as_str()),
+        line: problem.place.as_ref().map(|place| place.line()),
+    };
+    problems.iter().map(warning).collect()
 }
 
 pub(super) fn json(answer: &Answer) -> String {
@@ -37,6 +58,7 @@ pub(super) fn json(answer: &Answer) -> String {
         method: results.method,
         seed: results.seed,
         trials: results.trials,
+        warnings: warnings(&answer.warnings),
         metrics: &results.metrics,
         differences: &results.differences,
         patch: answer.patch.as_ref().map(|patch| patch.iter().cloned().collect()),

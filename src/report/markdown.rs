@@ -7,6 +7,7 @@ use crate::analysis::answer::{Answer, Table};
 /// Tables of detail are folded away, unless `all` are asked for.
 pub(super) fn render(answer: &Answer, all: bool) -> String {
     let mut blocks = vec![format!("# {}\n", markdown(&answer.title))];
+    blocks.extend(answer.warnings.iter().map(|warning| format!("> {}\n", markdown(&outline::warning(warning)))));
     blocks.push(answer.findings.iter().map(|finding| format!("- {}\n", markdown(finding))).collect());
     blocks.extend(outline::patch(answer).map(|patch| code(&patch)));
     for each in &answer.tables {

@@ -4,6 +4,7 @@ use toml::{Table as Toml, Value};
 
 use crate::analysis::answer::{Answer, Table};
 use crate::analysis::summary::words;
+use crate::error::Problem;
 use crate::run::results::Method;
 
 /// How the figures were reached, and what their ranges mean.
@@ -33,6 +34,16 @@ pub(super) fn origin(answer: &Answer) -> Option<String> {
 
 pub(super) fn is_sampled(answer: &Answer) -> bool {
     answer.results.method == Method::Sampled && !answer.results.metrics.is_empty()
+}
+
+/// A warning on one line: where, why and what to try.
+pub(super) fn warning(problem: &Problem) -> String {
+    let place = problem.place.as_ref().map(|place| match place.source.name.as_str() {
+        flag if flag.starts_with("--") => format!(" in {flag} {}", place.source.text),
+        file => format!(" at {file}:{}", place.line()),
+    });
+    let help = problem.help.as_ref().map(|help| format!(" Help: {}", help.replace('\n', " ")));
+    format!("Warning{}: {}.{}", place.unwrap_or_default(), problem.cause, help.unwrap_or_default())
 }
 
 /// The patch as TOML to paste into a scenario.

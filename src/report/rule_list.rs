@@ -6,6 +6,7 @@ use serde_json::json;
 use super::escape::{cell, printable};
 use super::{Format, data, markdown, text};
 use crate::analysis::answer::Table;
+use crate::error::Problem;
 use crate::rules::listing::{Listed, Mark, ORDER_OF_PLAY};
 
 const WIDTH: usize = 100;
@@ -13,11 +14,11 @@ const WIDTH: usize = 100;
 const WIDEST_RULE: usize = 64;
 
 /// With `explained`, text also tells what each rule means and why it is so. The other formats always do.
-pub(crate) fn rule_list(rules: &[Listed], format: Format, explained: bool) -> String {
+pub(crate) fn rule_list(rules: &[Listed], warnings: &[Problem], format: Format, explained: bool) -> String {
     match format {
         Format::Text => listing(rules, explained),
         Format::Markdown => markdown::table(&table(rules)),
-        Format::Json => data::pretty(&json!({ "format": 1, "rules": rules })),
+        Format::Json => data::pretty(&json!({ "format": 1, "warnings": data::warnings(warnings), "rules": rules })),
         Format::Csv => {
             let header = ["variant", "path", "value", "mark", "set_in", "printed", "meaning", "reason"];
             let text = |text: &Option<String>| text.as_deref().map(cell);

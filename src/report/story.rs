@@ -7,16 +7,17 @@ use super::escape::{self, cell, printable};
 use super::{Format, data, markdown, text};
 use crate::analysis::answer::Table;
 use crate::analysis::replay::{Replay, Telling};
+use crate::error::Problem;
 use crate::games::game::Beat;
 
 const WIDTH: usize = 100;
 const COLUMN: usize = 48;
 
-pub(crate) fn story(replay: &Replay, format: Format) -> String {
+pub(crate) fn story(replay: &Replay, warnings: &[Problem], format: Format) -> String {
     match format {
         Format::Text => plain(replay),
         Format::Markdown => marked_up(replay),
-        Format::Json => data::pretty(&document(replay)),
+        Format::Json => data::pretty(&document(replay, warnings)),
         Format::Csv => {
             let beats =
                 replay.tellings().flat_map(|telling| telling.story.beats.iter().map(move |beat| (telling, beat)));
@@ -109,7 +110,7 @@ fn marked_up(replay: &Replay) -> String {
     blocks.join("\n")
 }
 
-fn document(replay: &Replay) -> Value {
+fn document(replay: &Replay, warnings: &[Problem]) -> Value {
     let story = |Telling { variant, story, row }: &Telling| {
         let beat = |Beat { depth, text, rolls }: &Beat| json!({ "depth": depth, "text": text, "rolls": rolls });
         let (beats, fault) =
@@ -118,5 +119,13 @@ fn document(replay: &Replay) -> Value {
     };
     let Replay { kind, seed, trial, .. } = replay;
     let stories: Value = replay.tellings().map(story).collect();
-    json!({ "format": 1, "kind": kind, "seed": seed, "trial": trial, "shared_beats": replay.shared(), "stories": stories })
+    json!({
+        "format": 1,
+        "kind": kind,
+        "seed": seed,
+        "trial": trial,
+        "warnings": data::warnings(warnings),
+        "shared_beats": replay.shared(),
+        "stories": stories,
+    })
 }

@@ -15,3 +15,4 @@ pub(crate) mod signature;
 pub(crate) mod sink;
 pub(crate) mod study;
 mod vet;
+mod voiced;

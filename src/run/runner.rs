@@ -19,6 +19,11 @@ pub(crate) trait Observer: Send + Sync {
     fn advance(&self, _steps: u64) {}
 
     fn warn(&self, _problem: &Problem) {}
+
+    /// The warnings so far, or else an error if they forbid going on.
+    fn warnings(&self) -> Result<Vec<Problem>> {
+        Ok(Vec::new())
+    }
 }
 
 impl Observer for () {}

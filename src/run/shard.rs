@@ -10,9 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::measure::{Gauge, Survey};
 use super::pattern;
 use super::player::Depth;
+use super::runner::Observer;
 use super::signature::Signature;
 use super::study::{Effort, Study};
+use super::voiced::Voiced;
 use crate::error::{Problem, Result};
+use crate::games::doubt::Doubt;
 use crate::rules::listing::Listed;
 use crate::stats::outcome::Outcome;
 use crate::stats::sheet::Sheet;
@@ -61,6 +64,12 @@ pub(crate) struct Shard {
     title: Option<String>,
     pub rules: Vec<Listed>,
     variants: Vec<(String, Sheet, Tally)>,
+    /// What the rules gave cause to warn of. Older shards lack this and `doubts`, and were sealed without them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<Problem>,
+    /// Each variant's. Only the whole run can tell whether they hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    doubts: Vec<Vec<Doubt>>,
 }
 
 /// A shard as a file: sealed, so that a damaged one is refused.
@@ -80,14 +89,13 @@ impl Shard {
         let own = part.trials(trials);
         let played = study.tallies(&own, |player, tally| {
             let game = player.game()?;
-            let doubts = if own.is_empty() { Vec::new() } else { game.doubts(&tally.means(own.end - own.start)) };
-            Ok(((player.variant.name.clone(), game.sheet().clone(), tally), doubts))
+            Ok(((player.variant.name.clone(), game.sheet().clone(), tally), game.possible_doubts().to_vec()))
         })?;
-        played.iter().for_each(|((name, ..), doubts)| study.voice(name, doubts));
-        let variants = played.into_iter().map(|(variant, _)| variant).collect();
+        let (variants, doubts) = played.into_iter().unzip();
+        let warnings = study.runner.observer.warnings()?;
         let (stack, metrics) = (&study.scenario.stack, study.plan.metrics.clone());
         let stamp = Stamp { rules: rules_signature(study)?, seed: study.plan.seed, trials, metrics };
-        Ok(Self { stamp, part, kind: stack.kind.clone(), title: stack.title.clone(), rules: study.rules(), variants })
+        Ok(Self { stamp, part, kind: stack.kind.clone(), title: stack.title.clone(), rules: study.rules(), variants, warnings, doubts })
     }
 
     fn seal(&self) -> String {
@@ -139,6 +147,16 @@ impl Shard {
             metrics.map(|metric| metric.name.as_str()).collect::<IndexSet<_>>().into_iter().collect();
         asked.iter().try_for_each(|asked| pattern::select(asked, &names).map(drop))?;
         Ok(if asked.is_empty() { self.stamp.metrics.clone() } else { asked })
+    }
+
+    /// Warns of all that the run would have, had it not been split.
+    pub fn warn(&self, observer: &dyn Observer) {
+        self.warnings.iter().for_each(|warning| observer.warn(warning));
+        let mut voiced = Voiced::default();
+        for ((name, _, tally), doubts) in self.variants.iter().zip(&self.doubts) {
+            let means = tally.means(self.stamp.trials);
+            voiced.voice(observer, name, &Vec::from_iter(doubts.iter().filter_map(|doubt| doubt.voice(&means))));
+        }
     }
 
     /// The figures of a merged run.

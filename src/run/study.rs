@@ -6,17 +6,15 @@ use super::looks::{cap, looks};
 use super::measure::{Gauge, Measured, Survey};
 use super::pattern;
 use super::player::{Depth, Player, solve_all};
-use super::results::BASE;
 use super::runner::Runner;
 use super::scenario::{Scenario, Variant};
 use super::sink::Sink;
 use super::vet::{MOST_KEPT, Vetted, vet};
+use super::voiced::{MOST_DOUBTS, Voiced};
 use crate::error::{Error, Problem, Result};
 use crate::rules::listing::{Listed, leaned_on};
 use crate::stats::outcome::Outcome;
 use crate::stats::tally::Tally;
-
-const MOST_DOUBTS: usize = 8;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Plan {
@@ -45,8 +43,7 @@ pub(crate) struct Study<'a> {
     /// Whether a variant that cannot be played is left out. For those that munus itself thought of.
     pub lenient: bool,
     vetted: Vetted,
-    /// The doubts that have been warned of.
-    voiced: Vec<Problem>,
+    voiced: Voiced,
 }
 
 /// A variant's figures, and what its outcome gives cause to warn of.
@@ -58,7 +55,7 @@ impl<'a> Study<'a> {
         let variants = std::iter::once(Variant::base()).chain(scenario.variants()).chain(more);
         let mut players: Vec<_> = variants.map(|variant| Player::new(runner, scenario, variant, plan.seed)).collect();
         let vetted = vet(runner, scenario, &mut players)?;
-        let study = Self { runner, scenario, plan, players, narrow: false, lenient: false, vetted, voiced: Vec::new() };
+        let study = Self { runner, scenario, plan, players, narrow: false, lenient: false, vetted, voiced: Voiced::default() };
         let mut errors = Error::default();
         for pattern in &study.plan.metrics {
             errors.keep(pattern::select(pattern, &study.metrics()));
@@ -142,7 +139,7 @@ impl<'a> Study<'a> {
             }
         };
         for (measured, doubts) in readings.iter().take(if self.lenient { 1 } else { usize::MAX }) {
-            self.voice(&measured.variant, doubts);
+            self.voiced.voice(&*self.runner.observer, &measured.variant, doubts);
         }
         Ok(self.survey(depth, readings))
     }
@@ -250,18 +247,6 @@ impl<'a> Study<'a> {
             // No interval narrows faster than the trials grow, so the looks before that are passed over.
             let soonest = trials as f64 * widest.map_or(2.0, |(widest, _)| widest / width);
             trials = looks.iter().copied().find(|&look| look > trials && look as f64 >= soonest).unwrap_or(cap);
-        }
-    }
-
-    /// Warns once of each rule, however many variants and rounds of play cast doubt on it.
-    pub(super) fn voice(&mut self, variant: &str, doubts: &[Problem]) {
-        let known = self.voiced.len();
-        for doubt in doubts {
-            if self.voiced.len() < MOST_DOUBTS && !self.voiced[..known].iter().any(|told| told.place == doubt.place) {
-                let whose = if variant == BASE { String::new() } else { format!(" (in the variant `{variant}`)") };
-                self.runner.observer.warn(&Problem { cause: format!("{}{whose}", doubt.cause), ..doubt.clone() });
-                self.voiced.push(doubt.clone());
-            }
         }
     }
 }

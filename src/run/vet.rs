@@ -84,5 +84,7 @@ pub(super) fn vet(runner: &Runner, scenario: &Scenario, players: &mut [Player]) 
     }
     let idle = audit(&stack.kind, &stack.base, patches)?;
     idle.iter().chain(&vetted.warnings).for_each(|warning| runner.observer.warn(warning));
+    // Under `--strict` they stop the run before it is played.
+    runner.observer.warnings()?;
     Ok(vetted)
 }

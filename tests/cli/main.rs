@@ -20,3 +20,4 @@ mod rosters;
 mod running;
 mod setup;
 mod solving;
+mod warnings;

@@ -26,11 +26,7 @@ fn a_house_rule_is_listed_with_its_line_and_the_printed_value() {
 }
 
 #[test]
-fn every_template_runs_without_a_warning() {
-    for kind in KINDS {
-        let desk = Desk::with("it.toml", munus(&format!("new {kind}")).ok());
-        assert_eq!(desk.munus("run it.toml --trials 300").exits(0).err, "");
-    }
+fn a_misspelt_template_is_refused() {
     munus("new dual").refused(&["`duel`"]);
 }
 

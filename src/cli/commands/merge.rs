@@ -29,6 +29,7 @@ pub(in crate::cli) struct Merge {
 impl Merge {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let whole = Shard::merge(&self.shards[0], &self.shards[1..])?;
+        whole.warn(&context.console);
         let (metrics, rules) = (whole.metrics(self.metric)?, whole.rules.clone());
         let answer = Answer { rules, ..plain::answer(whole.survey().into(), &metrics) };
         self.output.open()?.deliver(context, &answer)

@@ -60,7 +60,7 @@ impl Replay {
         if self.brief {
             replay.abridge();
         }
-        context.console.print(&report::story(&replay, self.format))?;
+        context.console.print(&report::story(&replay, &context.warnings()?, self.format))?;
         if !self.brief && matches!(self.format, Format::Text) && replay.base.story.beats.len() > LONG {
             context.console.note("Add --brief for a shorter story.");
         }

@@ -44,7 +44,8 @@ impl Rules {
             None => return Err(Problem::new("`--set` needs a scenario to change").help("name a FILE").into()),
         }
         let rules = list(scenario.as_ref().map(|scenario| &scenario.stack), path.as_deref())?;
-        context.console.print(&report::rule_list(&rules, self.format, self.all || path.is_some()))?;
+        let explained = self.all || path.is_some();
+        context.console.print(&report::rule_list(&rules, &context.warnings()?, self.format, explained))?;
         Ok(Status::Done)
     }
 }

@@ -145,7 +145,7 @@ impl Game for Campaign {
         self.warnings.clone()
     }
 
-    fn doubts(&self, means: &[f64]) -> Vec<Problem> {
-        self.doubts.iter().filter_map(|doubt| doubt.voice(means)).collect()
+    fn possible_doubts(&self) -> &[Doubt] {
+        &self.doubts
     }
 }

@@ -86,7 +86,7 @@ impl Game for Morituri {
         self.warnings.clone()
     }
 
-    fn doubts(&self, means: &[f64]) -> Vec<Problem> {
-        self.doubt.iter().filter_map(|doubt| doubt.voice(means)).collect()
+    fn possible_doubts(&self) -> &[Doubt] {
+        self.doubt.as_slice()
     }
 }

@@ -25,6 +25,7 @@ pub(super) fn render(answer: &Answer, command: &[String]) -> String {
     let page = context! {
         style => Value::from_safe_string(include_str!("style.css").into()),
         title => printable(&answer.title),
+        warnings => answer.warnings.iter().map(|it| printable(&outline::warning(it))).collect::<Vec<_>>(),
         findings => answer.findings.iter().map(|it| finding(it)).collect::<Vec<_>>(),
         patch => outline::patch(answer),
         charts => answer.charts.iter().map(|it| chart(it, answer)).collect::<Vec<_>>(),
