@@ -21,11 +21,9 @@ pub(crate) enum Doubt {
 
 impl Doubt {
     /// None if the user set the limit: five laps are a rule of the race, and no mishap.
-    pub fn stopped(
-        rules: &Table,
-limit: &str, stopped: Counter, what: &str, help: &str    ) -> Option<Self> {
+    pub fn stopped(rules: &Table, limit: &str, stopped: Counter, what: &str, help: &str) -> Option<Self> {
         let doubt = || Self::Stopped { stopped, limit: limit.into(), what: what.into(), help: help.into() };
-(rules.setting(limit)?.layer == Layer::RuleBook).then(doubt)
+        (rules.setting(limit)?.layer == Layer::RuleBook).then(doubt)
     }
 
     pub fn voice(&self, means: &[f64]) -> Option<Problem> {

@@ -95,7 +95,16 @@ impl Shard {
         let warnings = study.runner.observer.warnings()?;
         let (stack, metrics) = (&study.scenario.stack, study.plan.metrics.clone());
         let stamp = Stamp { rules: rules_signature(study)?, seed: study.plan.seed, trials, metrics };
-        Ok(Self { stamp, part, kind: stack.kind.clone(), title: stack.title.clone(), rules: study.rules(), variants, warnings, doubts })
+        Ok(Self {
+            stamp,
+            part,
+            kind: stack.kind.clone(),
+            title: stack.title.clone(),
+            rules: study.rules(),
+            variants,
+            warnings,
+            doubts,
+        })
     }
 
     fn seal(&self) -> String {

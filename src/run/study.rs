@@ -55,7 +55,8 @@ impl<'a> Study<'a> {
         let variants = std::iter::once(Variant::base()).chain(scenario.variants()).chain(more);
         let mut players: Vec<_> = variants.map(|variant| Player::new(runner, scenario, variant, plan.seed)).collect();
         let vetted = vet(runner, scenario, &mut players)?;
-        let study = Self { runner, scenario, plan, players, narrow: false, lenient: false, vetted, voiced: Voiced::default() };
+        let study =
+            Self { runner, scenario, plan, players, narrow: false, lenient: false, vetted, voiced: Voiced::default() };
         let mut errors = Error::default();
         for pattern in &study.plan.metrics {
             errors.keep(pattern::select(pattern, &study.metrics()));

@@ -20,7 +20,8 @@ fn try_chapter(heading: &str, trials: u32) {
         let name = rule.lines().next().unwrap();
         let (metric, way) = rule.split_once("\nEffect: `").and_then(|(_, it)| it.trim().split_once("` ")).expect(name);
         desk.write("rule.toml", toml_block(rule));
-        let done = desk.munus(&format!("compare base.toml rule.toml --trials {trials} --format json --strict")).exits(0);
+        let done =
+            desk.munus(&format!("compare base.toml rule.toml --trials {trials} --format json --strict")).exits(0);
 
         let results = done.json();
         // A metric that the rule itself adds rises from nothing.

@@ -29,6 +29,8 @@ pub(super) struct Ledger {
     pub entered: Counter,
     pub fell: Counter,
     pub died_in_bouts: Counter,
+    /// Under a house rule a winner may die too, and he is not among these.
+    pub fell_and_died: Counter,
     pub capped: Counter,
     /// For each value of `ENDING`. The first counts those who did not fall.
     pub endings: Counter,
@@ -69,6 +71,7 @@ impl Ledger {
             entered: run(1),
             fell: run(1),
             died_in_bouts: run(1),
+            fell_and_died: run(1),
             capped: run(1),
             endings: run(1 + company.endings.len()),
             appeals: run(1 + RANKS.len()),
@@ -109,8 +112,7 @@ impl Ledger {
         sheet.add("berths", Figure::Mean { sum: self.berths, scale: stables }).within(0, i64::MAX);
         sheet.add("blackball_rate", Figure::Mean { sum: self.blackballed, scale: stables }).share();
         rate(sheet, "death_rate", self.died_in_bouts, self.entered);
-        // A winner may die too, under a house rule.
-        rate(sheet, "loser_death_rate", self.died_in_bouts, self.fell).within(0, i64::MAX).headline();
+        rate(sheet, "loser_death_rate", self.fell_and_died, self.fell).headline();
         for (of, name) in (self.endings + 1..).zip(&company.endings) {
             rate(sheet, format!("ending.{name}"), of, self.bouts);
         }

@@ -209,7 +209,9 @@ impl Terms {
         let unseen = added.filter_map(|((ending, place), &seen)| {
             Some(Doubt::Unseen { seen, ending: ending.clone(), place: place.clone()? })
         });
-        unseen.chain([Doubt::Capped { capped, fights, key: "max_attacks".into(), place: self.limit_place.clone() }]).collect()
+        unseen
+            .chain([Doubt::Capped { capped, fights, key: "max_attacks".into(), place: self.limit_place.clone() }])
+            .collect()
     }
 
     pub fn is_added(&self, ending: usize) -> bool {

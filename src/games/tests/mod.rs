@@ -1,6 +1,7 @@
 //! What every kind of scenario must do, and the means by which a kind's own tests play it.
 
 pub(super) mod samples;
+mod shares;
 
 use std::collections::HashSet;
 use std::ops::Range;

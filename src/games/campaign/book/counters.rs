@@ -18,8 +18,9 @@ impl Draft<'_, '_> {
             let before = Val { id: self.get(field, side), sort };
             let mut next = self.binder.value_or(who, &format!("{path}.{name}"), before);
             if field == WOUNDS {
-                next = self.binder.graph.clamp(next, 0, MOST_WOUNDS);
+                // One who is held at the most is wounded anew all the same.
                 self.set_wounds(side, next);
+                next = self.binder.graph.clamp(next, 0, MOST_WOUNDS);
             }
             self.set_told(field, side, next, name);
         }

@@ -74,7 +74,9 @@ impl Play<'_> {
         }
         for side in 0..2 {
             let appeals = [ledger.spared, ledger.appeals];
-            for ((&appeal, &dead), row) in column(APPEAL, side).iter().zip(column(DEAD, side)).zip(&rows) {
+            let verdicts = column(APPEAL, side).iter().zip(column(DEAD, side));
+            for (((&appeal, &dead), &ending), row) in verdicts.zip(column(ENDING, side)).zip(&rows) {
+                counts[row + ledger.fell_and_died] += i64::from((dead != 0) & (ending != 0));
                 counts[row + appeals[usize::from(dead != 0)] + appeal as usize] += 1;
             }
             let capped = book.bout.teller.as_ref().filter(|_| side == 0).map(|_| (ledger.capped, CAPPED));

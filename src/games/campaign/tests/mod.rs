@@ -79,6 +79,20 @@ fn heavy_wounds_heal_after_two_rests_unless_he_is_wounded_again() {
 }
 
 #[test]
+fn one_who_is_held_at_the_most_wounds_is_still_wounded_anew() {
+    let idle = "campaign.games=4; campaign.healing=0; stable.fights=false; campaign.metrics.hurt=total(wounds)";
+    gives(&format!("{idle}; campaign.after_games.wounds=wounds + 60"), &[("hurt.a", 99.0)]);
+    // He is wounded at the first games alone, and heals after the second.
+    gives(&format!("{idle}; campaign.after_games.wounds=if(game == 1, 120, wounds)"), &[("hurt.a", 0.0)]);
+}
+
+#[test]
+fn a_winner_who_dies_is_no_loser() {
+    gives("campaign.dies=won", &[("deaths", 1.0), ("loser_death_rate", 0.0)]);
+    gives("campaign.dies=true", &[("death_rate", 1.0), ("loser_death_rate", 1.0)]);
+}
+
+#[test]
 fn a_stable_bids_until_it_buys_or_has_failed_too_often() {
     let auction = "campaign.games=2; mercy.spared=game == 2; auction.bought=1d2 == 1; auction.max_failures=2";
     gives(auction, &[("recruits", 0.25), ("auction_success_rate", 0.5)]);
