@@ -12,6 +12,7 @@ use crate::games::plea::{Crowd, Facts, MODIFIERS, Plea, as_written};
 use crate::rules::listing;
 use crate::rules::tree::Layer;
 use crate::run::pattern;
+use crate::run::runner::Observer;
 use crate::run::scenario::Scenario;
 
 const TITLE: &str = "The mercy of the crowd";
@@ -20,16 +21,26 @@ const SPARED: &str = "spared";
 const MOST_NAMED: usize = 6;
 
 /// The card, unless the facts say where on it he stands.
-pub(crate) fn answer(scenario: &Scenario, facts: &Facts, stable: Option<&str>, patterns: &[String]) -> Result<Answer> {
+pub(crate) fn answer(
+    observer: &dyn Observer,
+    scenario: &Scenario,
+    facts: &Facts,
+    stable: Option<&str>,
+    patterns: &[String],
+) -> Result<Answer> {
     let rules = &scenario.stack.base;
     let crowd = Crowd::new(rules, facts, stable)?;
     let plea = crowd.hear(None)?;
+    crowd.warnings.iter().for_each(|warning| observer.warn(warning));
     let mut answer = if facts.has_claim() { one(&crowd, &plea) } else { card(&crowd, &plea)? };
     if !facts.is_empty() {
         answer.results.metrics.insert(0, chances::share(SPARED, chance(&plea)));
         answer.extra.extend(particulars(&plea));
         let told: Vec<String> = facts.told().map(|(name, value)| format!("{name} = {value}")).collect();
         answer.notes.push(format!("Given: {}.", told.join(", ")));
+    }
+    if !crowd.implied().is_empty() {
+        answer.findings.push(format!("From the facts given, this takes {}.", words::listed(&crowd.implied())));
     }
     if !crowd.assumed.is_empty() {
         let assumed: Vec<String> = crowd.assumed.iter().map(|(name, value)| format!("{name} = {value}")).collect();
@@ -215,7 +226,8 @@ fn card(crowd: &Crowd, plain: &Plea) -> Result<Answer> {
     let results = chances::results("mercy", metrics);
     let mut answer = Answer { charts: summarise(results.clone()).charts, ..Answer::new(TITLE, results) };
     let whom = if fixed(plain, "modifier") == Some(0) { "no modifier" } else { "nothing to his name" };
-    answer.findings.push(format!("A tiro with {whom} {}", verdict(crowd, plain)));
+    let whom = if crowd.implied().is_empty() { format!("A tiro with {whom}") } else { "He".to_owned() };
+    answer.findings.push(format!("{whom} {}", verdict(crowd, plain)));
     let title = match names_a_roll {
         true => format!("The roll needed on {}, and the chance of mercy", written(crowd, "roll")),
         false => "The chance of mercy".to_owned(),

@@ -40,10 +40,29 @@ pub(crate) fn members<'r>(
         .help(match kind {
             _ if all.len() < least => format!("give each its own heading, such as `[{group}.first]`"),
             _ if let Some(near) = slip => format!("did you mean `{near}`?"),
-            "duel" => "for more than two, set kind = \"tournament\"".to_owned(),
+            _ if let Some(help) = inherited(&all, most) => help,
+            "duel" => {
+                "a duel has two sides, so remove one. To have each pair duel in turn, set kind = \"tournament\" in \
+                       the file. For several against one, make them one fighter with their health added up"
+                    .to_owned()
+            }
+            "battle" => "a battle has two sides: add the troops of allies together, as one army".to_owned(),
             _ => "remove some".to_owned(),
         })
         .into())
+}
+
+/// What to try if all places were taken before the file or flag that names one too many.
+fn inherited(all: &[(&str, &Table)], most: usize) -> Option<String> {
+    let [taken, extra] = [all.get(most - 1)?, all.get(most)?].map(|(_, table)| &table.key.source.name);
+    let names: Vec<&str> = all[..most].iter().map(|member| member.0).collect();
+    (taken != extra).then(|| {
+        format!(
+            "a new name adds to `{}`, whom `{taken}` has: to change them, use their names; to share only rules, move \
+             those to a file that names nobody",
+            names.join("` and `")
+        )
+    })
 }
 
 /// The fighters of a scenario, if there are from `least` to `most` of them.

@@ -20,11 +20,12 @@ pub(crate) fn rule_list(rules: &[Listed], warnings: &[Problem], format: Format, 
         Format::Markdown => markdown::table(&table(rules)),
         Format::Json => data::pretty(&json!({ "format": 1, "warnings": data::warnings(warnings), "rules": rules })),
         Format::Csv => {
-            let header = ["variant", "path", "value", "mark", "set_in", "printed", "meaning", "reason"];
+            let header = ["variant", "path", "value", "mark", "set_in", "printed", "meaning", "reason", "builds_on"];
             let text = |text: &Option<String>| text.as_deref().map(cell);
             let record = |it: &Listed| {
                 let origin = (it.mark, cell(&it.set_in), text(&it.printed));
-                (text(&it.variant), cell(&it.path), cell(&it.value), origin, text(&it.meaning), text(&it.reason))
+                let notes = (text(&it.meaning), text(&it.reason), cell(&beneath(it).collect::<Vec<_>>().join("; ")));
+                (text(&it.variant), cell(&it.path), cell(&it.value), origin, notes)
             };
             data::table(&header, rules.iter().map(record))
         }
@@ -62,6 +63,7 @@ fn block(name: &str, rules: &[(&str, &Listed)], explained: bool) -> String {
     let mut block = format!("[{}]\n", printable(&quoted(name)));
     for (line, (_, rule)) in lines.iter().zip(rules) {
         block += &format!("{line:width$}  # {}\n", printable(&origin(rule)));
+        block.extend(beneath(rule).map(|line| format!("    # where usual is {}\n", printable(&line))));
         if explained && let Some(explanation) = explanation(rule) {
             block += &comment(&explanation, "    # ", "    # ");
         }
@@ -89,6 +91,11 @@ fn origin(rule: &Listed) -> String {
     }
 }
 
+/// Each line that a rule builds on, with its file.
+fn beneath(rule: &Listed) -> impl Iterator<Item = String> {
+    rule.builds_on.iter().map(|line| format!("{}, from {}", line.value, line.set_in))
+}
+
 fn explanation(rule: &Listed) -> Option<String> {
     let reason = rule.reason.as_ref().map(|reason| format!("Why: {reason}"));
     rule.meaning.iter().cloned().chain(reason).reduce(|meaning, reason| format!("{meaning} {reason}"))
@@ -98,7 +105,8 @@ fn table(rules: &[Listed]) -> Table {
     let row = |rule: &Listed| {
         let path =
             rule.variant.as_ref().map_or(rule.path.clone(), |variant| format!("variants.{variant}.{}", rule.path));
-        vec![path, rule.value.clone(), origin(rule), explanation(rule).unwrap_or_default()]
+        let value = beneath(rule).fold(rule.value.clone(), |above, line| format!("{above}, where usual is {line}"));
+        vec![path, value, origin(rule), explanation(rule).unwrap_or_default()]
     };
     let headers = ["Rule", "Value", "From", "Meaning"].map(String::from).into();
     Table { headers, rows: rules.iter().map(row).collect(), ..Table::default() }

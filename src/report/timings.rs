@@ -1,9 +1,19 @@
 //! What `munus bench` measured.
 
+use serde::Serialize;
+
 use super::{Format, data, markdown, text};
 use crate::analysis::answer::Table;
 use crate::analysis::bench::{Bench, Timing};
 use crate::analysis::summary::words;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(flatten)]
+    bench: &'a Bench,
+    /// The workloads give none, but a program may count on the key.
+    warnings: [(); 0],
+}
 
 pub(crate) fn timings(bench: &Bench, format: Format) -> String {
     let Bench { version, engine, threads, rounds, signature, workloads, .. } = bench;
@@ -11,7 +21,7 @@ pub(crate) fn timings(bench: &Bench, format: Format) -> String {
     match format {
         Format::Text => format!("{about}\n\n{}\nSignature: {signature}\n", text::table(&table(workloads))),
         Format::Markdown => format!("{about}\n\n{}\nSignature: `{signature}`\n", markdown::table(&table(workloads))),
-        Format::Json => data::pretty(bench),
+        Format::Json => data::pretty(&Document { bench, warnings: [] }),
         Format::Csv => {
             let header = ["name", "trials", "seconds", "fastest", "slowest", "trials_per_second", "signature"];
             data::table(&header, workloads.iter())

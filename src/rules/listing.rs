@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::glossary::{self, GLOSSARY};
 use super::known::{self, played};
+use super::merge::laid_alone;
 use super::names::plain;
 use super::tree::{Content, Entry, Layer, Setting, Table};
 use super::{Patch, Stack, book};
@@ -47,6 +48,16 @@ pub(crate) struct Listed {
     pub set_in: String,
     /// The variant that sets it, if only that one does.
     pub variant: Option<String>,
+    /// The house rules that its `usual` comes to, the nearest first. Older shards were sealed without them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub builds_on: Vec<Line>,
+}
+
+/// A house rule that stays in force beneath another.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Line {
+    pub value: String,
+    pub set_in: String,
 }
 
 /// The rules in force in a scenario, or without one the whole rule book. A `path` picks one table or value, whether or
@@ -59,10 +70,9 @@ pub(crate) fn list(stack: Option<&Stack>, path: Option<&str>) -> Result<Vec<List
         _ => true,
     };
     let mut lister = Lister::default();
-    let settings = stack.map_or(book::printed(), |stack| &stack.base).settings();
-    let mut all: Vec<Listed> = settings.into_iter().filter(|setting| shown(setting)).map(|s| lister.one(s)).collect();
+    let mut all = lister.all(stack.map_or(book::printed(), |stack| &stack.base), &shown);
     for (name, patch) in stack.into_iter().flat_map(|stack| &stack.variants) {
-        all.extend(lister.variant(name, patch.settings()));
+        all.extend(lister.variant(name, patch.sheets.iter()));
     }
     all.extend(order_of_play(|table| kind.is_none_or(|kind| played(kind, table))));
     match path {
@@ -74,11 +84,9 @@ pub(crate) fn list(stack: Option<&Stack>, path: Option<&str>) -> Result<Vec<List
 /// The house rules of the base and of each variant, then the rulings that their games read. Those must have been built.
 pub(crate) fn leaned_on<'a>(base: &Table, variants: impl IntoIterator<Item = (&'a str, &'a Patch)>) -> Vec<Listed> {
     let mut lister = Lister::default();
-    let house =
-        base.settings().into_iter().filter(|setting| !matches!(setting.layer, Layer::RuleBook | Layer::StandIn));
-    let mut all: Vec<Listed> = house.map(|setting| lister.one(setting)).collect();
+    let mut all = lister.all(base, &is_house_rule);
     for (name, patch) in variants {
-        all.extend(lister.variant(name, base.unlaid(patch).flat_map(Table::settings).collect()));
+        all.extend(lister.variant(name, base.unlaid(patch)));
     }
     let mut read = Vec::new();
     gather_read(base, &mut read);
@@ -91,6 +99,10 @@ pub(crate) fn leaned_on<'a>(base: &Table, variants: impl IntoIterator<Item = (&'
     all.extend(rulings.into_iter().flat_map(|(pattern, alike)| folded(pattern, alike)));
     all.extend(order_of_play(|table| read.iter().any(|setting| setting.path.split('.').next() == Some(table))));
     all
+}
+
+fn is_house_rule(setting: &Setting) -> bool {
+    !matches!(setting.layer, Layer::RuleBook | Layer::StandIn)
 }
 
 /// Whether a value of the rule book is worth a reader's time in a scenario of this kind.
@@ -132,6 +144,7 @@ fn order_of_play(is_played: impl Fn(&str) -> bool) -> impl Iterator<Item = Liste
         reason: Some(play.reason.clone()),
         set_in: book::NAME.to_owned(),
         variant: None,
+        builds_on: Vec::new(),
     })
 }
 
@@ -187,13 +200,28 @@ impl Lister {
             reason,
             set_in: self.set_in(setting),
             variant: None,
+            builds_on: Vec::new(),
         }
     }
 
-    /// The last value that a variant gives each path.
-    fn variant(&mut self, name: &str, settings: Vec<&Arc<Setting>>) -> Vec<Listed> {
-        let last: IndexMap<&str, _> = settings.into_iter().map(|setting| (setting.path.as_str(), setting)).collect();
-        last.into_values().map(|setting| Listed { variant: Some(name.to_owned()), ..self.one(setting) }).collect()
+    /// The values in force that are `shown`, each with the house rules that it builds on.
+    fn all(&mut self, rules: &Table, shown: &dyn Fn(&Setting) -> bool) -> Vec<Listed> {
+        let mut all = Vec::new();
+        for entry in rules.entries.values() {
+            let mut settings = entry.in_force().filter_map(Entry::setting);
+            if let Some(top) = settings.next().filter(|top| shown(top)) {
+                let line = |it: &Arc<Setting>| Line { value: it.value.to_string(), set_in: self.set_in(it) };
+                let builds_on = settings.filter(|it| is_house_rule(it)).map(line).collect();
+                all.push(Listed { builds_on, ..self.one(top) });
+            }
+            entry.in_force().filter_map(Entry::table).for_each(|inner| all.extend(self.all(inner, shown)));
+        }
+        all
+    }
+
+    fn variant<'a>(&mut self, name: &str, sheets: impl Iterator<Item = &'a Table>) -> Vec<Listed> {
+        let all = laid_alone(sheets).map(|rules| self.all(&rules, &|_| true)).unwrap_or_default();
+        all.into_iter().map(|rule| Listed { variant: Some(name.to_owned()), ..rule }).collect()
     }
 
     fn set_in(&mut self, setting: &Setting) -> String {

@@ -36,6 +36,14 @@ impl Table {
     }
 }
 
+/// Some sheets laid on each other, with no rule book beneath.
+pub(super) fn laid_alone<'a>(sheets: impl IntoIterator<Item = &'a Table>) -> Option<Table> {
+    let mut sheets = sheets.into_iter();
+    let mut rules = sheets.next()?.clone();
+    sheets.for_each(|sheet| lay(&mut rules, sheet, Shape::Root));
+    Some(rules)
+}
+
 pub(super) fn lay(old: &mut Table, new: &Table, shape: Shape) {
     // Whoever the scenario has named, `--set` and variants may name in any letter case.
     let loose = shape.has_loose_keys() || (matches!(shape, Shape::Group(_)) && new.layer > Layer::File);
@@ -101,7 +109,7 @@ fn check_names(sheet: &Table, before: &Table, after: &Table, errors: &mut Error)
 }
 
 /// Whether a path ends at this table, as in `fighters.c={}`, and so means to add it.
-fn is_given_whole(table: &Table) -> bool {
+pub(super) fn is_given_whole(table: &Table) -> bool {
     let rest = &table.key.source.text[table.key.span.end..];
     rest.trim_start_matches([' ', '"', '\'']).starts_with('=')
 }

@@ -8,9 +8,11 @@ mod book;
 mod checks;
 mod convert;
 mod elsewhere;
+mod erasures;
 mod files;
 mod glossary;
 mod header;
+mod headings;
 mod known;
 pub(crate) mod listing;
 mod merge;
@@ -34,6 +36,7 @@ pub(crate) use audit::{audit, typos};
 pub(crate) use checks::{Bound, Check};
 pub(crate) use header::{number, parse_precision, parse_seed, parse_trials};
 pub(crate) use patch::Patch;
+pub(crate) use remedy::without_counters;
 pub(crate) use stack::{Reading, Stack, load, load_text};
 
 /// The name of the variant that changes nothing.

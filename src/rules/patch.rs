@@ -21,8 +21,8 @@ pub(crate) struct Patch {
     pub(super) sheets: Arc<[Table]>,
     /// Whether it comes from the command line, where a new name is more often a slip than a new fighter.
     pub(super) typed: bool,
-    /// Warnings of what its file holds beside rules.
-    pub(super) ignored: Vec<Problem>,
+    /// Warnings of what its file holds beside rules, and of rules that are lost in it.
+    pub(super) warnings: Vec<Problem>,
 }
 
 impl Patch {
@@ -53,7 +53,8 @@ impl Patch {
             let problem = Problem::new(format!("the variants of `{name}` are not played")).at(&variant.key);
             problem.help("of a further file, only the rules count")
         });
-        Ok(Self { ignored: ignored.into_iter().collect(), ..Self::of(pile.sheets) })
+        let warnings = ignored.into_iter().chain(pile.lineage.erased_rules(&pile.sheets)).collect();
+        Ok(Self { warnings, ..Self::of(pile.sheets) })
     }
 
     /// Every value that it sets, in order.

@@ -34,6 +34,11 @@ impl Setting {
         Ok(inner.filter(|inner| !inner.contains(['\'', '‘', '’'])).unwrap_or(text))
     }
 
+    /// The words of its formula, without counting as a reading of it.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        words_of(if let Value::Text(text) = &self.value { text } else { "" })
+    }
+
     /// Its items. A lone name is a list of one.
     pub fn list(self: &Arc<Self>) -> Result<&[Arc<Self>]> {
         match self.read() {
@@ -45,6 +50,23 @@ impl Setting {
             }
         }
     }
+}
+
+impl Entry {
+    /// Whether what it replaced stays in force: it reads `usual`, or edits only some keys.
+    pub(super) fn builds_on_below(&self) -> bool {
+        let reads_usual = self.setting().is_some_and(|setting| setting.words().any(|word| word == "usual"));
+        reads_usual || self.table().is_some_and(|table| table.edits)
+    }
+
+    /// This and those beneath it that it builds on, top first.
+    pub(super) fn in_force(&self) -> impl Iterator<Item = &Entry> {
+        std::iter::successors(Some(self), |entry| entry.below.as_deref().filter(|_| entry.builds_on_below()))
+    }
+}
+
+pub(super) fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// A number that the loader itself needs, before any formula is compiled: a sum of whole numbers and `usual`.

@@ -114,6 +114,26 @@ pub(super) fn stranger(key: &str, beside: &[&str]) -> Problem {
     }
 }
 
+/// What serves in place of a counter, if those who play this table keep none.
+pub(crate) fn without_counters(table: &str) -> Option<&'static str> {
+    Some(match table.split('.').next()? {
+        "contest" => {
+            "a contest keeps no counters: of the rounds so far, a rule can read only `round` and `rounds_won`, as in \
+             `[test]` modifier = \"10 * rounds_won\""
+        }
+        "test" => {
+            "a test keeps no counters: of what went before, a rule can read only `attempt`; in a contest, `round` and \
+             `rounds_won`; in a progression, his `skill`"
+        }
+        "progression" => "a progression keeps no counters: of the tests so far, a rule can read only his `skill`",
+        "morituri" | "team" | "teams" => {
+            "this game keeps no counters: of the bouts so far, a rule can read only `survived` and `field`"
+        }
+        "cases" => "a case is one appeal, and keeps no counters: give it the value as a trait",
+        _ => return None,
+    })
+}
+
 /// For a table `name`, whose first key is `first`, within one of this path and shape that cannot hold it.
 pub(super) fn for_table(parent: &str, shape: Shape, name: &str, first: Option<&str>) -> String {
     let inner = known::INNER_TABLES.into_iter().filter(|table| shape.child(table) != Shape::Value);
@@ -123,6 +143,8 @@ pub(super) fn for_table(parent: &str, shape: Shape, name: &str, first: Option<&s
         "a stable changes its men and their duels under `gladiator.`".to_owned()
     } else if Shape::Stable == shape && name == "campaign" {
         format!("the keys of `[campaign]` go straight under `[{parent}]`")
+    } else if let Some(help) = without_counters(parent).filter(|_| name == "next" || name.starts_with("after_")) {
+        help.to_owned()
     } else if Shape::Root.child(name) != Shape::Value && shape != Shape::Counters {
         format!("`[{name}]` stands on its own, without `{parent}.`")
     } else if known::is_key(&format!("{parent}.{name}")) {

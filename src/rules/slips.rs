@@ -18,7 +18,9 @@ pub(super) fn slips(base: &Table, patches: &[&Patch]) -> Vec<Problem> {
     let rules =
         fighters.flat_map(|(_, fighter)| fighter.entries.values()).filter_map(|it| replaced_rule(it.setting()?));
     let settings = || all().flat_map(Table::settings).filter(|it| it.layer != Layer::RuleBook && it.was_read());
-    let formulas = settings().flat_map(|it| [bare_bonus(base, it), lost_as_defeat(it), mans_purse(base, it)]).flatten();
+    let formulas = settings()
+        .flat_map(|it| [bare_bonus(base, it), lost_as_defeat(it), mans_purse(base, it), duels_counter(base, it)])
+        .flatten();
     new_names.chain(members).chain(rules).chain(formulas).take(MOST).collect()
 }
 
@@ -131,5 +133,21 @@ fn mans_purse(base: &Table, setting: &Setting) -> Option<Problem> {
         let problem =
             Problem::new(format!("this `{key}` is each man's own, and leaves his stable's `{key}` as it was"));
         problem.at(&setting.key).help(format!("did you mean `stable.{key}`?"))
+    })
+}
+
+/// `momentum = "momentum / 2"` after a bout looks as if it carried half the duel's counter into his next.
+fn duels_counter(base: &Table, setting: &Setting) -> Option<Problem> {
+    let (table, key) = setting.path.rsplit_once('.')?;
+    let is_set_by_bouts = base.get(&format!("campaign.after_bout.{key}")).is_some();
+    let is_first = table.ends_with(".after_bout") || (table.ends_with(".after_games") && !is_set_by_bouts);
+    let is_a_duels = || base.setting(&format!("duel.next.{key}")).is_some_and(|counter| counter.was_read());
+    (is_first && is_a_duels() && setting.words().any(|word| word == key)).then(|| {
+        let cause =
+            format!("here `{key}` is the value that he starts each duel with, not the one that a duel ended with");
+        Problem::new(cause).at(&setting.place).help(format!(
+            "to carry it over, give this counter another name under `[campaign.after_bout]`, such as `kept_{key}`, \
+             and start each duel from that: under `[gladiator]`, {key} = \"kept_{key}\""
+        ))
     })
 }

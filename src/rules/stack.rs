@@ -1,6 +1,6 @@
 //! Loading a scenario: its files, what they extend, and `--set`.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
 use super::convert::{Converter, Item, Rosters};
+use super::erasures::Lineage;
 use super::header::{self, Header};
 use super::names::{self, composed};
 use super::tree::{Layer, Table, Value};
@@ -32,6 +33,8 @@ pub(crate) struct Stack {
     pub base: Table,
     pub variants: Vec<(String, Patch)>,
     pub readings: Vec<Reading>,
+    /// Of what one of its files takes from another.
+    pub warnings: Vec<Problem>,
 }
 
 /// Another way to read the texts.
@@ -71,6 +74,7 @@ fn stack(source: &Arc<Source>, path: Option<&Path>, sets: &[String], kinds: &[&s
     pile.check_variants(&mut errors);
     let Some(kind) = kind else { return Err(errors) };
 
+    let warnings = pile.erasures();
     let laid = printed.with(&Patch::of(pile.sheets)).and_then(|rules| stand_ins::lay(rules, &kind));
     let Some(base) = errors.keep(laid.and_then(|rules| rules.with(&sets.unwrap_or_default()))) else {
         return Err(errors);
@@ -85,7 +89,7 @@ fn stack(source: &Arc<Source>, path: Option<&Path>, sets: &[String], kinds: &[&s
         return Err(errors.in_order());
     }
     let readings = pile.readings.into_values().collect();
-    Ok(Stack { kind, place, title, trials, precision, seed, checks, base, variants, readings })
+    Ok(Stack { kind, place, title, trials, precision, seed, checks, base, variants, readings, warnings })
 }
 
 /// A file and all that it extends, lowest first.
@@ -96,9 +100,13 @@ pub(super) struct Pile {
     pub variants: IndexMap<String, Vec<Table>>,
     readings: IndexMap<String, Reading>,
     checks: Vec<(Check, Place)>,
-    /// The files being read, outermost first, and all that were begun.
+    /// Where each file's `[[checks]]` stand, lowest first.
+    checks_places: Vec<Place>,
+    /// The files being read, outermost first.
     open: Vec<Option<PathBuf>>,
-    seen: HashSet<PathBuf>,
+    /// All that were begun, each with the name that it was read under.
+    seen: HashMap<PathBuf, String>,
+    pub lineage: Lineage,
     rosters: Rosters,
     errors: Error,
     broken: bool,
@@ -107,7 +115,22 @@ pub(super) struct Pile {
 impl Pile {
     fn new(layer: Layer) -> Self {
         let (header, sheets, variants, readings, checks, open, seen, rosters, errors) = Default::default();
-        Self { layer, header, sheets, variants, readings, checks, open, seen, rosters, errors, broken: false }
+        let (checks_places, lineage) = Default::default();
+        Self {
+            layer,
+            header,
+            sheets,
+            variants,
+            readings,
+            checks,
+            checks_places,
+            open,
+            seen,
+            lineage,
+            rosters,
+            errors,
+            broken: false,
+        }
     }
 
     /// A file that is to be laid over another.
@@ -129,7 +152,7 @@ impl Pile {
             return;
         };
         let (file, folder) = (path.map(identity), path.and_then(Path::parent).unwrap_or(Path::new("")));
-        self.seen.extend(file.clone());
+        self.seen.extend(file.clone().map(|file| (file, source.name.clone())));
         self.open.push(file.clone());
         let extends = document.get("extends").map_or(&[][..], |item| match item.get_ref() {
             DeValue::Array(items) => items,
@@ -137,7 +160,7 @@ impl Pile {
         });
         for item in extends {
             if !self.errors.is_full()
-                && let Err(problem) = self.extend(item, folder)
+                && let Err(problem) = self.extend(&source.name, item, folder)
             {
                 self.errors.add(problem.at(&Place::new(source, item.span())));
                 self.broken = true;
@@ -148,7 +171,7 @@ impl Pile {
         self.sheets.push(Table { files: file.into_iter().collect(), ..sheet });
     }
 
-    fn extend(&mut self, item: &Item, folder: &Path) -> Result<(), Problem> {
+    fn extend(&mut self, child: &str, item: &Item, folder: &Path) -> Result<(), Problem> {
         let name =
             item.get_ref().as_str().ok_or_else(|| Problem::new("`extends` must name a file, or a list of files"))?;
         let path = folder.join(name.trim());
@@ -161,10 +184,23 @@ impl Pile {
             let problem = Problem::new(format!("`extends` goes deeper than the limit of {MAX_DEPTH} files"));
             return Err(problem.help("name several files in one list: extends = [\"a.toml\", \"b.toml\"]"));
         }
-        if !self.seen.contains(&file) {
+        if !self.seen.contains_key(&file) {
             self.add(&files::read(&path, SAVE_AS)?, Some(&path));
         }
+        if let Some(parent) = self.seen.get(&file) {
+            self.lineage.extend(child, parent);
+        }
         Ok(())
+    }
+
+    /// Warnings of the rules and checks that are lost because a file replaces them unawares.
+    fn erasures(&self) -> Vec<Problem> {
+        let piles = [&self.sheets].into_iter().chain(self.variants.values());
+        let rules = piles.flat_map(|sheets| self.lineage.erased_rules(sheets));
+        let checks = self.checks_places.split_last().and_then(|(last, earlier)| {
+            earlier.iter().rev().find_map(|earlier| self.lineage.erased("the `[[checks]]`", last, earlier))
+        });
+        rules.chain(checks).collect()
     }
 
     /// Notes all of a document that is not a rule, and gives its rules.
@@ -188,6 +224,7 @@ impl Pile {
         }
         if let Some(item) = document.get("checks") {
             self.checks = checks::read(item, converter);
+            self.checks_places.push(Place::new(source, item.span()));
         }
         sheet
     }

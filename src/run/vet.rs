@@ -8,6 +8,8 @@ use super::scenario::Scenario;
 use crate::error::{Error, Problem, Result};
 use crate::games::game::Game;
 use crate::games::rows::Layout;
+use crate::rules::names::plain;
+use crate::rules::tree::Table;
 use crate::rules::{audit, typos};
 
 /// So many variants keep their games and tallies. Any more are built, played and dropped in a stream.
@@ -83,8 +85,33 @@ pub(super) fn vet(runner: &Runner, scenario: &Scenario, players: &mut [Player]) 
         return Err(errors.in_order());
     }
     let idle = audit(&stack.kind, &stack.base, patches)?;
-    idle.iter().chain(&vetted.warnings).for_each(|warning| runner.observer.warn(warning));
+    let names = ambiguous_names(&stack.base, &vetted.layouts);
+    stack
+        .warnings
+        .iter()
+        .chain(&idle)
+        .chain(&vetted.warnings)
+        .chain(&names)
+        .for_each(|warning| runner.observer.warn(warning));
     // Under `--strict` they stop the run before it is played.
     runner.observer.warnings()?;
     Ok(vetted)
+}
+
+/// Warns of a name that a column of rows also holds for no one, as `winner` holds `none` for a draw.
+fn ambiguous_names(rules: &Table, layouts: &[Layout]) -> Vec<Problem> {
+    let mut found: IndexMap<&str, Problem> = IndexMap::new();
+    for column in layouts.iter().flat_map(|layout| &layout.columns) {
+        let Some((nobody, names)) = column.labels.as_deref().and_then(<[String]>::split_first) else { continue };
+        for name in names.iter().filter(|name| matches!(nobody.as_str(), "none" | "tie") && plain(name) == *nobody) {
+            let groups = ["fighters", "armies", "teams", "stables", "duel.endings", "battle.endings"];
+            let place = groups.iter().find_map(|group| Some(rules.get(&format!("{group}.{name}"))?.key().clone()));
+            let cause = format!(
+                "the name `{name}` cannot be told from the `{nobody}` that rows hold where there is no `{}`",
+                column.name
+            );
+            found.entry(name).or_insert(Problem { place, ..Problem::new(cause) }.help("choose another name"));
+        }
+    }
+    found.into_values().collect()
 }

@@ -20,4 +20,5 @@ mod rosters;
 mod running;
 mod setup;
 mod solving;
+mod surprises;
 mod warnings;

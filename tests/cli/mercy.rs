@@ -87,6 +87,29 @@ fn a_campaign_lends_its_house_rules() {
 }
 
 #[test]
+fn his_rank_follows_his_skill_and_his_other_claims_their_facts() {
+    let desk = Desk::with("it.toml", "kind = 'campaign'\nmercy.modifier = 'usual + skill / 10'");
+    let taken = r#"--set "mercy.modifier=usual + (wounds > 90) + (ending == 'maimed')""#;
+    let grit = "--fact wounds=60 --fact ending=knocked_out";
+    // He needs a 7 on a d6, less his rank, a tenth of his skill, and one for grit.
+    for (flags, faces) in [
+        ("--fact skill=10 --dealt 0", 1.0),
+        ("--fact skill=11 --dealt 0", 2.0),
+        ("--fact skill=30 --dealt 0", 5.0),
+        ("--fact skill=30", 5.0),
+        ("--fact skill=30 --set campaign.veteranus_from=31", 4.0),
+        (&format!("{taken} --fact skill=1 {grit}"), 1.0),
+    ] {
+        near(spared(desk.munus(&format!("mercy it.toml {flags} --format json --strict"))), faces / 6.0, 1e-12);
+    }
+    let card = desk.munus(&format!("mercy it.toml {taken} --fact skill=1 {grit} --format json")).json();
+    assert_eq!(figure(&card["metrics"], "base", "spared.tiro")[0], 0.0, "his grit is not everyone's");
+    desk.munus("mercy it.toml --fact skill=30 --dealt 0").says(&["rank = veteranus"]);
+    desk.munus("mercy it.toml --fact skill=30 --set campaign.veteranus_from=20+game").refused(&["--fact rank="]);
+    desk.munus("mercy it.toml --fact skill=30 --rank tiro --strict").refused(&["his `rank` veteranus"]);
+}
+
+#[test]
 fn facts_that_are_lacking_or_idle_are_refused() {
     let desk = Desk::with("table.toml", TABLE);
     desk.munus("mercy table.toml --fact mood=1").refused(&["`arena.mood`"]);

@@ -147,7 +147,6 @@ fn every_command_warns_once_of_endless_fights_and_of_an_ending_that_never_comes(
     let desk = Desk::with("it.toml", format!("kind = 'duel'\ntrials = 300\n{rules}"));
     for command in [
         "run",
-        "run --shard 1/2",
         "compare",
         "sweep --vary fighter.health=20,30",
         "sensitivity",

@@ -27,6 +27,11 @@ fn slipped() -> Desk {
     desk
 }
 
+/// The folder itself may have been made, to find out before the work whether it can be written.
+fn has_no_report(desk: &Desk) -> bool {
+    std::fs::read_dir(desk.path("report")).into_iter().flatten().count() == 0
+}
+
 #[test]
 fn the_json_of_every_command_holds_the_warnings_even_when_quiet() {
     let desk = slipped();
@@ -51,7 +56,7 @@ fn strict_refuses_and_writes_nothing() {
         let done = desk.munus(&format!("{command} --strict --quiet"));
         assert_eq!(done.out, "", "{command}");
         done.refused(&["error: `+10` replaces 30", "`--strict`"]);
-        assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 3, "{command}");
+        assert!(has_no_report(&desk) && !desk.path("checks.xml").exists(), "{command}");
     }
 }
 
@@ -61,7 +66,7 @@ fn strict_refuses_what_only_the_outcome_shows() {
     let done = desk.munus("run duel.toml --out report --strict");
     assert_eq!(done.out, "");
     done.refused(&["reach `max_attacks`"]);
-    assert!(!desk.path("report").exists());
+    assert!(has_no_report(&desk));
 }
 
 #[test]

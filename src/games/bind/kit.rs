@@ -250,5 +250,11 @@ impl<'r> Binder<'r> {
 
 fn no_damage(weapon: &Table) -> Problem {
     let problem = Problem::new(format!("`{}` has no `damage`", weapon.path)).at(&weapon.key);
-    problem.help("give it dice: damage = \"1d8\"")
+    let edit = match weapon.path.rsplit_once('.') {
+        Some((owner, "weapon")) => {
+            format!("; to change only part of his weapon, write `weapon.KEY = …` under `[{owner}]`")
+        }
+        _ => String::new(),
+    };
+    problem.help(format!("give it dice: damage = \"1d8\"{edit}"))
 }

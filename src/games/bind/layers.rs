@@ -131,6 +131,7 @@ impl<'r> Binder<'r> {
         let mut frame = Frame::new(self, query.who, &query.key, &setting.path, usuals);
         frame.usual = usual.map(|usual| usual.val);
         let laid = Laid { val: self.whole(&mut frame, &expr), usuals };
+        self.check_twice(&frame, &expr);
         self.laid.settings.insert(memory, laid);
         laid
     }

@@ -10,6 +10,7 @@ mod kit;
 mod layers;
 mod names;
 mod tables;
+mod twice;
 mod unknown;
 mod words;
 

@@ -1,9 +1,10 @@
 //! What to say of a word that means nothing.
 
 use super::formula::Frame;
-use super::{Binder, Val, Who};
+use super::{Binder, Sort, Val, Who};
 use crate::error::{Place, Problem, nearest};
-use crate::rules::tree::Value;
+use crate::rules::tree::{Setting, Value};
+use crate::rules::without_counters;
 
 const LINKS: [&str; 3] = ["foe", "stable", "arena"];
 
@@ -13,8 +14,44 @@ impl Binder<'_> {
         if let Some(problem) = self.removed(who, last) {
             return self.mistake(problem);
         }
+        if self.is_bare_name(frame, word) {
+            return self.mistake(self.unknown_name(word, Sort::Any).at(place));
+        }
         let problem = self.unknown_kit(frame, word).unwrap_or_else(|| self.unknown(who, last)).at(place);
         self.mistake(Problem { cause: format!("in `{}`: {}", frame.rule, problem.cause), ..problem })
+    }
+
+    /// A name in quotes that no list has, where one of the sort `like` is expected.
+    pub(super) fn unknown_name(&self, name: &str, like: Sort) -> Problem {
+        let problem = Problem::new(format!("there is no name '{name}'"));
+        let known = self.names.like(like);
+        if matches!(like, Sort::Name(_)) {
+            return problem.suggest(name, known);
+        }
+        let slip = nearest(name, known).map(|near| format!("\nor did you mean '{near}'?")).unwrap_or_default();
+        problem.help(format!(
+            "a name must be a type, class, rank, role, ending or row of a table; for a mark of your own, give everyone \
+             the trait `{name} = false`, make it `true` for those who have it, and test it without quotes{slip}"
+        ))
+    }
+
+    /// Whether a word is the whole of its setting, and some formula quotes it as a name.
+    fn is_bare_name(&self, frame: &Frame, word: &str) -> bool {
+        let quoted = format!("'{word}'");
+        let quotes = |setting: &Setting| matches!(&setting.value, Value::Text(text) if text.contains(&quoted));
+        let is_whole = self.rules.setting(&frame.rule).is_some_and(|setting| setting.words().eq([word]));
+        is_whole && self.rules.settings().into_iter().any(|setting| quotes(setting))
+    }
+
+    /// What serves him in place of a counter, if his kind of scenario keeps none.
+    pub(super) fn without_counters(&self, who: Who) -> Option<&'static str> {
+        self[who].played.iter().find_map(|table| without_counters(&table.path))
+    }
+
+    /// Whether some table sets a word as a counter.
+    fn is_counter(&self, word: &str) -> bool {
+        let ending = format!(".next.{word}");
+        self.rules.settings().iter().any(|setting| setting.path.ends_with(&ending))
     }
 
     /// The mistake is then where it was removed, and not in each rule that reads it.
@@ -91,6 +128,7 @@ impl Binder<'_> {
                 "`usual` stands for what a key would otherwise be, so it has no meaning here".to_owned()
             }
             "yes" | "no" | "on" | "off" => "write true or false, without quotes".to_owned(),
+            _ if let Some(help) = self.without_counters(who).filter(|_| self.is_counter(word)) => help.to_owned(),
             _ if let Some((link, _)) = links.find(|link| self.known(link.1).contains(&word)) => {
                 format!("did you mean `{link}.{word}`?")
             }

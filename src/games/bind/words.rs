@@ -117,8 +117,8 @@ impl Binder<'_> {
         }
         let cause = format!("rules read each other in a circle: `{}` reads `{}`", words.join("` reads `"), words[0]);
         let problem = Problem { place: place.cloned(), ..Problem::new(cause) };
-        self.mistake(
-            problem.help("for what a rule would otherwise be, write `usual`; for its last value, keep a counter"),
-        )
+        let who = self.underway.get_index(first).map(|((who, _), _)| *who);
+        let last = who.and_then(|who| self.without_counters(who)).unwrap_or("for its last value, keep a counter");
+        self.mistake(problem.help(format!("for what a rule would otherwise be, write `usual`; {last}")))
     }
 }

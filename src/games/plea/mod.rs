@@ -1,6 +1,7 @@
 //! One man's plea to the crowd, solved outside any bout. What play would know of him is given as facts.
 
 mod facts;
+mod implied;
 
 use std::rc::Rc;
 
@@ -30,6 +31,10 @@ pub(crate) struct Crowd<'r> {
     given: IndexMap<&'static str, Table>,
     /// What the rules read and nobody gave, with the value that it starts at.
     pub assumed: Vec<(String, String)>,
+    /// The claims that follow from his other facts. They are his alone, and no part of the card's cases.
+    implied: Table,
+    /// Of facts that contradict each other.
+    pub warnings: Vec<Problem>,
 }
 
 /// How a plea may go.
@@ -58,10 +63,17 @@ impl<'r> Crowd<'r> {
             })
         });
         let given = [""].into_iter().chain(LINKS).map(|link| (link, facts.table(link))).collect();
-        let mut crowd = Self { rules, stable: stable.transpose()?, given, assumed: Vec::new() };
+        let mut crowd = Self {
+            rules,
+            stable: stable.transpose()?,
+            given,
+            assumed: Vec::new(),
+            implied: Facts::default().table(""),
+            warnings: Vec::new(),
+        };
         let (mut errors, read) = (Error::default(), words_read(&crowd.tables()));
         for (name, setting) in facts.0.iter().filter(|(name, _)| !is_claim(name) && !read.contains_key(*name)) {
-            if split(name).1 != "type" {
+            if split(name).1 != "type" && name != "skill" {
                 let problem = Problem::new(format!("no rule of the crowd's reads `{name}`")).at(&setting.key);
                 let open = read.keys().filter(|word| crowd.rule(word).is_none());
                 let prefixed = read.keys().find(|word| split(word).1 == split(name).1);
@@ -90,6 +102,7 @@ impl<'r> Crowd<'r> {
             let problem = Problem::new(format!("the crowd's verdict depends on {}", words.join(" and "))).at(place);
             errors.add(problem.help(format!("say how things stand at your table: {}", flags.join(" "))));
         }
+        errors.keep(crowd.imply());
         errors.or(crowd)
     }
 
@@ -105,7 +118,7 @@ impl<'r> Crowd<'r> {
 
     /// The setting in force for one of the crowd's rules.
     pub fn rule(&self, key: &str) -> Option<&Setting> {
-        let tables = [&self.given[""]].into_iter().chain(self.tables());
+        let tables = [&self.implied, &self.given[""]].into_iter().chain(self.tables());
         tables.into_iter().find_map(|table| table.setting(key)).map(AsRef::as_ref)
     }
 
@@ -176,7 +189,7 @@ impl<'r> Crowd<'r> {
     pub fn hear(&self, case: Option<&Table>) -> Result<Plea> {
         let mut binder = Binder::new(self.rules);
         binder.names.declare("an ending", self.rules.keys("duel.endings"));
-        let own = [case, Some(&self.given[""]), self.own_rules()];
+        let own = [case.or(Some(&self.implied)), Some(&self.given[""]), self.own_rules()];
         let who = mercy::enter(&mut binder, Case::new("he", own));
         binder[who].behind = Some(self.holder(&mut binder, "", 0));
         for (link, side) in LINKS.into_iter().zip(1..) {

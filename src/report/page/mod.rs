@@ -9,7 +9,7 @@ use super::outline;
 use crate::analysis::answer::{Answer, METRIC, Table};
 use crate::analysis::chart::Chart;
 use crate::analysis::summary::VARIANTS_CHART;
-use crate::rules::listing::{Listed, Mark, ORDER_OF_PLAY};
+use crate::rules::listing::{Line, Listed, Mark, ORDER_OF_PLAY};
 
 /// A table of more columns than this becomes a list on a phone.
 const PHONE_COLUMNS: usize = 3;
@@ -122,6 +122,7 @@ fn rulings<'a>(rules: impl Iterator<Item = &'a Listed>) -> Vec<Value> {
 }
 
 fn rule(rule: &Listed) -> Value {
+    let line = |line: &Line| context! { value => printable(&line.value), set_in => printable(&line.set_in) };
     let text = |text: &Option<String>| text.as_deref().map(printable);
     context! {
         path => printable(&rule.path),
@@ -131,5 +132,6 @@ fn rule(rule: &Listed) -> Value {
         meaning => text(&rule.meaning),
         reason => text(&rule.reason),
         set_in => printable(&rule.set_in),
+        builds_on => rule.builds_on.iter().map(line).collect::<Vec<_>>(),
     }
 }

@@ -7,9 +7,10 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::known::played;
+use super::reads::words_of;
 use super::shape::Shape;
 use super::tree::{Content, Entry, Layer, Setting, Table, Value};
-use super::{Patch, known, slips};
+use super::{Patch, headings, known, slips};
 use crate::error::{Error, Problem, Result};
 
 const MOST_WARNINGS: usize = 20;
@@ -41,8 +42,9 @@ pub(crate) fn audit<'a>(kind: &str, base: &Table, patches: impl Iterator<Item = 
             warnings.extend(roster.unread());
         }
     }
-    warnings.extend(patches.iter().flat_map(|patch| patch.ignored.iter().cloned()));
+    warnings.extend(patches.iter().flat_map(|patch| patch.warnings.iter().cloned()));
     warnings.extend(slips::slips(base, &patches));
+    warnings.extend(headings::dropped(base, &patches));
     errors.or(warnings)
 }
 
@@ -54,7 +56,7 @@ pub(crate) fn typos<'a>(kind: &str, base: &Table, patches: impl Iterator<Item = 
     let settings = base.settings().into_iter().chain(patches.iter().flat_map(|patch| patch.settings()));
     let told = told.problems.iter().flat_map(|problem| [Some(&problem.cause), problem.help.as_ref()]).flatten();
     let spoken: HashSet<&str> =
-        settings.flat_map(|setting| words(setting)).chain(told.flat_map(|text| words_of(text))).collect();
+        settings.flat_map(|setting| setting.words()).chain(told.flat_map(|text| words_of(text))).collect();
     let unspoken = audit.found.iter().filter(|found| !spoken.contains(found.key));
     Error { problems: unspoken.filter_map(|found| audit.mistake(found)).take(MOST_WARNINGS).collect() }
 }
@@ -110,14 +112,14 @@ impl<'a> Audit<'a> {
         let beneath = base.entries.values().flat_map(replaced);
         let consulted = in_play.into_iter().chain(beneath).flat_map(|setting| {
             let own = setting.path.rsplit_once('.').filter(|(table, _)| holds_counters(table)).map(|(_, key)| key);
-            words(setting).filter(move |word| Some(*word) != own)
+            setting.words().filter(move |word| Some(*word) != own)
         });
         let consulted = consulted.collect();
         // Every type's class is read, to know the names of classes.
         let used = read_paths.iter().filter(|path| !path.ends_with(".class"));
         let read_tables = used.filter_map(|path| Some(path.rsplit_once('.')?.0)).collect();
         let read_keys = read().map(|found| (family(found.top), found.key)).collect();
-        let spoken = read().flat_map(|found| words(found.setting)).collect();
+        let spoken = read().flat_map(|found| found.setting.words()).collect();
         let dormant = HashSet::new();
         let mut audit = Self { kind, base, found, read_paths, read_tables, read_keys, spoken, consulted, dormant };
         audit.dormant = audit.dormant_words();
@@ -133,7 +135,7 @@ impl<'a> Audit<'a> {
         }
         let mut dormant = HashSet::new();
         while let Some(setting) = sound.pop() {
-            for word in words(setting) {
+            for word in setting.words() {
                 dormant.insert(word);
                 sound.extend(waiting.remove(word).unwrap_or_default());
             }
@@ -234,12 +236,4 @@ fn family(top: &str) -> &str {
         "stables" | "campaign" | "auction" | "arena" => "stable",
         _ => top,
     }
-}
-
-fn words(setting: &Setting) -> impl Iterator<Item = &str> {
-    words_of(if let Value::Text(text) = &setting.value { text } else { "" })
-}
-
-fn words_of(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

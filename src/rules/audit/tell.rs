@@ -1,6 +1,6 @@
 //! What to say of a setting that nothing read.
 
-use super::{Audit, Found, covers, family, removes, words};
+use super::{Audit, Found, covers, family, holds_counters, removes};
 use crate::error::{Problem, nearest};
 use crate::rules::known::{self, played};
 use crate::rules::shape::Shape;
@@ -19,10 +19,10 @@ impl<'a> Audit<'a> {
                 return Some(problem.suggest(key, self.base.keys(home).filter(|other| *other != key)));
             }
         }
-        let named = || words(setting).any(|word| word == key) || self.dormant.contains(key);
+        let named = || setting.words().any(|word| word == key) || self.dormant.contains(key);
         if self.is_lonely(found) && !named() && !known::keys("fighter").contains(&key) {
             let problem = Problem::new(format!("`{}` is a new counter, and no rule reads it", setting.path));
-            let near = nearest(key, known::keys(&found.general).into_iter().chain(words(setting)));
+            let near = nearest(key, known::keys(&found.general).into_iter().chain(setting.words()));
             let help = near.map_or_else(|| READ_IT.replace("KEY", key), |near| format!("did you mean `{near}`?"));
             return Some(problem.at(&setting.key).help(help));
         }
@@ -92,7 +92,14 @@ impl<'a> Audit<'a> {
         });
         let (why, help) = match over.min() {
             _ if self.is_lonely(found) => ("no other rule reads this counter", READ_IT.replace("KEY", key)),
+            Some(path) if is_played_table(table) && book::printed().get(path).is_some() => (
+                "everyone has a skill or trait of that name, which replaces it",
+                format!("give a rule of your own another name, such as `own_{key}`; to change theirs, set `{path}`"),
+            ),
             Some(path) => ("everyone overrides it", format!("set it where they do, as in `{path}`")),
+            None if let Some(help) = remedy::without_counters(self.kind).filter(|_| holds_counters(table)) => {
+                ("no rule in play reads it", help.to_owned())
+            }
             None if top == "quick_bout" => ("bouts are duels", "set `campaign.bout = \"quick\"`".to_owned()),
             None if setting.path == "campaign.stables" => {
                 ("the stables are named", "add or remove a `[stables.NAME]`".to_owned())
@@ -104,4 +111,9 @@ impl<'a> Audit<'a> {
         };
         (&setting.path, warn(format!("`{}` has no effect: {why}", setting.path)).help(help))
     }
+}
+
+/// Whether a table's keys are rules, which a holder's key of the same name replaces.
+fn is_played_table(table: &str) -> bool {
+    matches!(table, "duel" | "battle" | "test" | "contest" | "progression" | "morituri")
 }

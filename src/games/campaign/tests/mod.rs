@@ -241,6 +241,21 @@ fn after_a_duel_his_traits_are_those_that_he_fought_with() {
 }
 
 #[test]
+fn after_a_bout_his_rank_is_the_new_one_and_a_trait_keeps_the_old() {
+    let promoted = "campaign.bout=duel; campaign.dies=false; campaign.starting_skill=20; gladiator.billed=rank
+        ; campaign.metrics.seen=seen; campaign.after_bout.stable.seen";
+    gives(&format!("{promoted}=rank == 'veteranus'"), &[("seen.a", 1.0)]);
+    gives(&format!("{promoted}=billed == 'spectatus'"), &[("seen.a", 1.0)]);
+}
+
+#[test]
+fn fought_counts_the_whole_round_and_victories_go_bout_by_bout() {
+    let three = "campaign.berths=3; campaign.metrics.sum=sum; campaign.after_bout.stable.sum=sum";
+    gives(&format!("{three} + stable.fought"), &[("sum.a", 9.0)]);
+    gives(&format!("{three} + stable.victories"), &[("sum.a", 6.0)]);
+}
+
+#[test]
 fn his_own_trait_comes_before_his_stables() {
     let gains = "gladiator.morale=7; campaign.skill_gain=morale + stable.morale; campaign.metrics.skills=total(skill)";
     gives(&format!("{gains}; stable.morale=100"), &[("skills.a", 108.0)]);

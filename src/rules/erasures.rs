@@ -1,0 +1,72 @@
+//! Files of `extends` that know nothing of each other, where the later one undoes what the earlier one says.
+
+use std::collections::{HashMap, HashSet};
+
+use super::merge::laid_alone;
+use super::tree::{Entry, Table};
+use crate::error::{Place, Problem};
+
+const MOST: usize = 20;
+
+/// For each file by its name, those that it extends, however indirectly.
+#[derive(Default)]
+pub(super) struct Lineage(HashMap<String, HashSet<String>>);
+
+impl Lineage {
+    /// `parent` must have been read whole.
+    pub fn extend(&mut self, file: &str, parent: &str) {
+        let further = self.0.get(parent).cloned().unwrap_or_default();
+        self.0.entry(file.to_owned()).or_default().extend(further.into_iter().chain([parent.to_owned()]));
+    }
+
+    /// Whether the file of `later` was written with that of `earlier` in mind.
+    fn knows(&self, later: &Place, earlier: &Place) -> bool {
+        let [later, earlier] = [later, earlier].map(|place| &place.source.name);
+        later == earlier || self.0.get(later).is_some_and(|parents| parents.contains(earlier))
+    }
+
+    /// A warning for each key of these sheets whose value one file takes from another.
+    pub fn erased_rules(&self, sheets: &[Table]) -> Vec<Problem> {
+        let mut found = Vec::new();
+        if let Some(rules) = laid_alone(sheets).filter(|_| !self.0.is_empty()) {
+            self.search(&rules, &mut found);
+        }
+        found
+    }
+
+    fn search(&self, table: &Table, found: &mut Vec<Problem>) {
+        for entry in table.entries.values() {
+            let lowest = entry.in_force().last().unwrap_or(entry);
+            let erased = lowest.below.iter().flat_map(|below| below.in_force());
+            let mut erased = erased.filter(|old| !self.knows(lowest.key(), old.key()) && values(old) != values(lowest));
+            if let Some(old) = erased.next().filter(|_| found.len() < MOST) {
+                found.push(erasure(lowest, old));
+            }
+            entry.table().into_iter().for_each(|inner| self.search(inner, found));
+        }
+    }
+
+    /// The same for what is replaced whole, such as `[[checks]]`.
+    pub fn erased(&self, what: &str, later: &Place, earlier: &Place) -> Option<Problem> {
+        (!self.knows(later, earlier)).then(|| {
+            let [ours, theirs] = [later, earlier].map(|place| &place.source.name);
+            let problem = Problem::new(format!("`{ours}` replaces {what} of `{theirs}`, which it does not extend"));
+            problem.at(later).help("say what is to hold in the file that extends both")
+        })
+    }
+}
+
+fn values(entry: &Entry) -> Vec<(&str, String)> {
+    let settings = entry.table().map_or_else(|| Vec::from_iter(entry.setting()), Table::settings);
+    settings.into_iter().map(|setting| (setting.path.as_str(), setting.value.to_string())).collect()
+}
+
+fn erasure(new: &Entry, old: &Entry) -> Problem {
+    let [ours, theirs] = [new, old].map(|entry| &entry.key().source.name);
+    let line = old.key().line();
+    let cause = format!("`{ours}` replaces `{}`, so the rule at `{theirs}:{line}` is lost", new.path());
+    Problem::new(cause).at(new.key()).help(format!(
+        "to keep both, build on `usual` here, which is what `{theirs}` gives; to keep one, set the key in the file \
+         that extends both"
+    ))
+}
