@@ -73,9 +73,16 @@ pub(super) fn text(item: &Item, key: &str) -> Result<String, Problem> {
     item.get_ref().as_str().map(composed).ok_or_else(|| Problem::new(format!("`{key}` must be text, in quotes")))
 }
 
+/// A number without its `_`, and in tens if it is in one of TOML's other bases, as `0xFF` is.
+fn decimal(text: &str) -> String {
+    let text = text.trim().replace('_', "");
+    let read = |(prefix, radix)| u128::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
+    [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find_map(read).map_or(text, |number| number.to_string())
+}
+
 /// A count of trials: `50000`, `1_000_000` or `1e6`.
 pub(crate) fn parse_trials(text: &str) -> Result<u64, Problem> {
-    let count = text.trim().replace('_', "").parse::<f64>().ok();
+    let count = decimal(text).parse::<f64>().ok();
     // `10.000` is ten thousand in much of the world.
     let grouped = text.trim().split_once('.').is_some_and(|(_, rest)| rest == "000");
     match count.filter(|count| count.fract() == 0.0 && *count >= 1.0 && !grouped) {
@@ -88,7 +95,7 @@ pub(crate) fn parse_trials(text: &str) -> Result<u64, Problem> {
 
 /// A number, or a percentage as its share of 1, and which of the two it was.
 pub(crate) fn number(text: &str) -> Option<(f64, bool)> {
-    let text = text.trim().replace('_', "").replace(['−', '–'], "-");
+    let text = decimal(text).replace(['−', '–'], "-");
     let (number, percent) = match text.strip_suffix('%') {
         // Moving the point in the text keeps "7%" equal to 0.07, which dividing would not.
         Some(digits) => (format!("{}e-2", digits.trim_end()).parse::<f64>(), true),
@@ -105,8 +112,21 @@ pub(crate) fn parse_precision(text: &str) -> Result<f64, Problem> {
 }
 
 pub(crate) fn parse_seed(text: &str) -> Result<u64, Problem> {
-    text.replace('_', "").trim_end_matches(".0").parse().map_err(|_| {
+    decimal(text).trim_end_matches(".0").parse().map_err(|_| {
         Problem::new(format!("`seed` must be a whole number, 0 or more, not `{text}`"))
             .help("for fresh dice, run with `--seed random`")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_number_may_be_in_any_of_tomls_bases() {
+        assert_eq!(parse_seed("0xC0_FFEE"), Ok(12_648_430));
+        assert_eq!(["0x1000", "0o10000", "0b1000000000000"].map(parse_trials), [Ok(4096), Ok(4096), Ok(4096)]);
+        assert_eq!(number("0x10"), Some((16.0, false)));
+        assert!(parse_seed("0x1_0000_0000_0000_0000").is_err() && parse_trials("0x0").is_err());
+    }
 }

@@ -185,13 +185,18 @@ fn rows(source: &Arc<Source>, separator: u8) -> Vec<Row> {
         let first = end - raw.len();
         line += text[start..first].matches('\n').count();
         let place = Place::new(source, first..first + raw.trim_end().len());
-        if record.iter().any(|cell| !cell.trim().is_empty()) {
+        if !record.iter().all(is_blank) {
             rows.push(Row { line, cells: cells(&record, &place), place });
         }
         line += raw.matches('\n').count();
         start = end;
     }
     rows
+}
+
+/// A column of tick boxes fills even the unused rows with `FALSE`.
+fn is_blank(cell: &str) -> bool {
+    cell.trim().is_empty() || cell.trim().eq_ignore_ascii_case("false")
 }
 
 /// The reader gives no place for a cell, so each is looked for where the last one ended.
@@ -262,9 +267,13 @@ fn value(column: &str, cell: &Cell, path: &str) -> Result<Value, Problem> {
     })
 }
 
-/// `35`, `35%`, `35.0` or `35,00`; but not `35.000`, which may be thousands.
+/// `35`, `35%`, `35.0`, `35,00` or `3.5E+01`; but not `35.000`, which may be thousands.
 fn whole(text: &str) -> Option<i64> {
     let text = text.trim_end_matches('%').trim_end().replace(['−', '–'], "-");
+    if text.contains(['e', 'E']) {
+        let number = text.replace(',', ".").parse::<f64>().ok();
+        return number.filter(|number| number.fract() == 0.0 && number.abs() < 1e15).map(|number| number as i64);
+    }
     match text.split_once(['.', ',']) {
         Some((digits, "0" | "00")) => digits.parse().ok(),
         _ => text.parse().ok(),
