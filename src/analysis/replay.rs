@@ -1,6 +1,10 @@
 //! One trial told roll by roll: the very trial that a run counted.
 
+use std::cell::{Cell, OnceCell};
+use std::iter::{self, Peekable};
 use std::path::Path;
+use std::sync::{Arc, mpsc};
+use std::{panic, thread};
 
 use serde_json::{Map, Value};
 
@@ -9,9 +13,10 @@ use super::vary::items;
 use crate::error::{Problem, Result};
 use crate::games::campaign::BOUT_DEPTH;
 use crate::games::find::Finder;
-use crate::games::game::{Beat, Story};
+use crate::games::game::{Beat, Game, Story};
 use crate::games::rows::{Layout, Rows};
 use crate::run::player::Player;
+use crate::run::runner::STACK;
 use crate::run::scenario::{Scenario, Variant};
 use crate::run::study::Study;
 
@@ -25,11 +30,28 @@ pub(crate) struct Replay {
     pub variant: Option<Telling>,
 }
 
+/// One variant's story. No beat is kept: the trial is played again whenever they are read.
 pub(crate) struct Telling {
     pub variant: String,
-    pub story: Story,
     /// The trial's row of `trials`, unless it ended in a fault.
     pub row: Option<Map<String, Value>>,
+    game: Arc<dyn Game>,
+    seed: u64,
+    /// From 0.
+    trial: u64,
+    /// In a brief story, the depth below which beats are left out.
+    deepest: Option<usize>,
+    /// How many beats were last read.
+    length: Cell<usize>,
+    fault: OnceCell<Problem>,
+}
+
+type Beats<'a> = Peekable<Box<dyn Iterator<Item = Beat> + 'a>>;
+
+/// Reads the base's story and any variant's in step.
+pub(crate) struct Reader<'a> {
+    ours: Beats<'a>,
+    theirs: Option<(&'a str, Beats<'a>)>,
 }
 
 pub(crate) enum Choice<'a> {
@@ -85,7 +107,17 @@ fn tell(player: &mut Player, seed: u64, trial: u64) -> Result<Telling> {
     let layouts = game.layouts();
     // A fault in this trial is part of its story.
     let row = player.search(trial - 1..trial, |rows| Ok(Some(first_row(&layouts[0], rows)))).ok().flatten();
-    Ok(Telling { variant: player.variant.name.clone(), story: game.tell(seed, trial - 1), row })
+    let variant = player.variant.name.clone();
+    Ok(Telling {
+        variant,
+        row,
+        game,
+        seed,
+        trial: trial - 1,
+        deepest: None,
+        length: Cell::new(0),
+        fault: OnceCell::new(),
+    })
 }
 
 fn first_row(layout: &Layout, rows: &Rows) -> Map<String, Value> {
@@ -101,38 +133,85 @@ fn first_row(layout: &Layout, rows: &Rows) -> Map<String, Value> {
 
 impl Replay {
     pub fn tellings(&self) -> impl Iterator<Item = &Telling> {
-        std::iter::once(&self.base).chain(&self.variant)
+        iter::once(&self.base).chain(&self.variant)
     }
 
     /// Leaves out the rolls, and all that happens within a bout or a test.
     pub fn abridge(&mut self) {
         let deepest = if self.kind == "campaign" { BOUT_DEPTH } else { 0 };
-        for Telling { story, .. } in std::iter::once(&mut self.base).chain(&mut self.variant) {
-            story.beats.retain(|beat| beat.depth <= deepest);
-            story.beats.iter_mut().for_each(|beat| beat.rolls.clear());
-        }
+        iter::once(&mut self.base).chain(&mut self.variant).for_each(|telling| telling.deepest = Some(deepest));
     }
 
-    /// How many beats both stories begin with. A die that only one of them rolls does not part them.
+    pub fn read(&self) -> Reader<'_> {
+        let theirs = self.variant.as_ref().map(|telling| (telling.variant.as_str(), telling.beats().peekable()));
+        Reader { ours: self.base.beats().peekable(), theirs }
+    }
+
+    /// How many beats both stories begin with. Ask once they have been read.
     pub fn shared(&self) -> usize {
-        let ours = &self.base.story.beats;
-        let Some(theirs) = self.variant.as_ref().map(|variant| &variant.story.beats) else { return ours.len() };
-        ours.iter()
-            .zip(theirs)
-            .take_while(|(ours, theirs)| (ours.depth, &ours.text) == (theirs.depth, &theirs.text))
-            .count()
+        if self.variant.is_none() {
+            return self.base.length();
+        }
+        let mut reader = self.read();
+        iter::from_fn(|| reader.next_shared()).count()
+    }
+}
+
+impl Telling {
+    /// The trial is played on a thread of its own, which waits whenever it is ahead of the reader.
+    pub fn beats(&self) -> Box<dyn Iterator<Item = Beat> + '_> {
+        let Self { seed, trial, deepest, .. } = *self;
+        let game = self.game.clone();
+        let (sink, handfuls) = mpsc::sync_channel(2);
+        let story = Story { sink: Some(sink), ..Story::default() };
+        let narrate = move || Story { sink: None, ..game.narrate(seed, trial, story) };
+        let narrator = thread::Builder::new().stack_size(STACK).spawn(narrate).expect("there is room for a thread");
+        let last = iter::once_with(|| {
+            let story = narrator.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+            if let Some(fault) = story.fault {
+                self.fault.get_or_init(|| fault);
+            }
+            story.beats
+        });
+        let abridged = move |beat: Beat| match deepest {
+            Some(deepest) => (beat.depth <= deepest).then(|| Beat { rolls: Vec::new(), ..beat }),
+            None => Some(beat),
+        };
+        self.length.set(0);
+        let beats = handfuls.into_iter().chain(last).flatten().filter_map(abridged);
+        Box::new(beats.inspect(|_| self.length.update(|length| length + 1)))
     }
 
-    /// Those beats, with the base's rolls and then the variant's further ones.
-    pub fn opening(&self) -> Vec<Beat> {
-        let mut beats = self.base.story.beats[..self.shared()].to_vec();
-        if let Some(Telling { variant, story, .. }) = &self.variant {
-            for (ours, theirs) in beats.iter_mut().zip(&story.beats) {
-                let further = theirs.rolls.iter().filter(|roll| !ours.rolls.contains(roll));
-                let further: Vec<String> = further.map(|roll| format!("with {variant}, {roll}")).collect();
-                ours.rolls.extend(further);
-            }
-        }
-        beats
+    pub fn length(&self) -> usize {
+        self.length.get()
+    }
+
+    /// What cut the story short, once it has been read to its end.
+    pub fn fault(&self) -> Option<&Problem> {
+        self.fault.get()
+    }
+}
+
+impl Reader<'_> {
+    /// The next beat, if both stories have it, with the base's rolls and then the variant's further ones. A die that
+    /// only one of them rolls does not part them.
+    pub fn next_shared(&mut self) -> Option<Beat> {
+        let Some((variant, theirs)) = &mut self.theirs else { return self.ours.next() };
+        let ours = self.ours.peek()?;
+        let theirs = theirs.next_if(|theirs| (ours.depth, &ours.text) == (theirs.depth, &theirs.text))?;
+        let further = theirs.rolls.iter().filter(|roll| !ours.rolls.contains(roll));
+        let further: Vec<String> = further.map(|roll| format!("with {variant}, {roll}")).collect();
+        let mut beat = self.ours.next()?;
+        beat.rolls.extend(further);
+        Some(beat)
+    }
+
+    /// The next beat of each, until both are over.
+    pub fn next_pair(&mut self) -> Option<[Option<Beat>; 2]> {
+        (!self.is_done()).then(|| [self.ours.next(), self.theirs.as_mut().and_then(|(_, beats)| beats.next())])
+    }
+
+    pub fn is_done(&mut self) -> bool {
+        self.ours.peek().is_none() && self.theirs.as_mut().is_none_or(|(_, beats)| beats.peek().is_none())
     }
 }

@@ -1,6 +1,6 @@
 //! Results go to standard output; progress, warnings and errors to standard error.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -30,11 +30,15 @@ impl Console {
         Self { bar, quiet, strict, warnings: Arc::default() }
     }
 
-    /// A reader that has closed the pipe has all it wants, so that is no failure.
     pub fn print(&self, text: &str) -> Result<()> {
+        self.stream(|out| out.write_all(text.as_bytes()))
+    }
+
+    /// A reader that has closed the pipe has all it wants, so that is no failure.
+    pub fn stream(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         self.bar.finish_and_clear();
-        let mut out = io::stdout().lock();
-        match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        let mut out = BufWriter::new(io::stdout().lock());
+        match write(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(Problem::new(format!("cannot write to standard output: {error}")).into())
             }

@@ -1,6 +1,9 @@
 //! What every kind of scenario offers to `run`.
 
 use std::ops::Range;
+use std::sync::mpsc::SyncSender;
+
+use serde::Serialize;
 
 use super::doubt::Doubt;
 use super::rows::{Layout, Rows};
@@ -35,11 +38,27 @@ pub(crate) trait Game: Send + Sync {
     /// A fault names the lowest trial of the range that meets one.
     fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>>;
 
+    /// The most cells that the rows of one trial can have.
+    fn cells(&self) -> u64 {
+        self.layouts()[0].columns.len() as u64
+    }
+
+    /// Plays a single trial, and hands its rows over as they are made. For one with more than can be held.
+    fn pour(&self, batch: &Batch, tally: &mut Tally, take: &mut dyn FnMut(Vec<Rows>)) -> Result<()> {
+        self.play(batch, tally).map(take)
+    }
+
     /// The figures do not depend on the budget, if it is enough.
     fn solve(&self, budget: Budget) -> Result<Solved>;
 
-    /// One trial, roll by roll. A fault ends the story, and is not an error.
-    fn tell(&self, seed: u64, trial: u64) -> Story;
+    /// Adds one trial to a story, roll by roll. A fault ends the story, and is not an error.
+    fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story;
+
+    /// The whole story at once.
+    #[cfg(test)]
+    fn tell(&self, seed: u64, trial: u64) -> Story {
+        self.narrate(seed, trial, Story::default())
+    }
 
     /// What the rules themselves give cause to warn of.
     fn warnings(&self) -> Vec<Problem> {
@@ -67,13 +86,16 @@ pub(crate) struct Batch {
 }
 
 /// A trial, told in the game's words.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Story {
+    /// Those that the sink has not been handed.
     pub beats: Vec<Beat>,
+    /// Takes the beats a few at a time, so that a long story is never held whole.
+    pub sink: Option<SyncSender<Vec<Beat>>>,
     pub fault: Option<Problem>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub(crate) struct Beat {
     /// 0 for a heading or the outcome, more for what happens within it.
     pub depth: usize,

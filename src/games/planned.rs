@@ -251,8 +251,7 @@ impl Game for Planned {
         Ok(solved)
     }
 
-    fn tell(&self, seed: u64, trial: u64) -> Story {
-        let mut story = Story::default();
+    fn narrate(&self, seed: u64, trial: u64, mut story: Story) -> Story {
         for part in &self.parts {
             let key = Key::of_trial(part.seed(seed), trial);
             let see = |stage, walker: &mut Walker| (part.narrator)(stage, walker, &mut story);

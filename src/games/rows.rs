@@ -10,6 +10,14 @@ pub(crate) struct Layout {
     pub columns: Vec<Column>,
 }
 
+impl Layout {
+    /// Whether all its headings and names are.
+    pub fn is_ascii(&self) -> bool {
+        let labels = self.columns.iter().flat_map(|column| column.labels.as_deref().unwrap_or_default());
+        self.columns.iter().map(|column| &column.name).chain(labels).all(|text| text.is_ascii())
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Column {
     pub name: String,

@@ -8,12 +8,19 @@ use crate::formula::graph::{Graph, Node};
 const MOST_FACES: usize = 12;
 
 impl Story {
+    /// How many beats go to the sink together.
+    const HANDFUL: usize = 256;
+
     pub fn say(&mut self, depth: usize, text: impl Into<String>) {
         self.beat(depth, text, Vec::new());
     }
 
     pub fn beat(&mut self, depth: usize, text: impl Into<String>, rolls: Vec<String>) {
         self.beats.push(Beat { depth, text: text.into(), rolls });
+        if let Some(sink) = self.sink.as_ref().filter(|_| self.beats.len() >= Self::HANDFUL) {
+            // A reader that has gone has all it wants.
+            let _ = sink.send(std::mem::take(&mut self.beats));
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The folder that `--out` fills.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -10,12 +11,15 @@ use super::{RowFormat, charts, data, escape, page};
 use crate::analysis::answer::Answer;
 use crate::error::{Problem, Result};
 use crate::games::rows::{Layout, Rows};
+use crate::rules::files;
 use crate::run::sink::Sink;
 
 const PAGE: &str = "report.html";
 const JSON: &str = "summary.json";
 const CSV: &str = "summary.csv";
 const FIGURES: &str = "charts.csv";
+/// Without it Excel reads a CSV file in a legacy code page. Plain ASCII goes without, as some scripts stumble on it.
+const MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Nothing in the folder changes until [`Folder::finish`], so a run that fails leaves the last one's files as they were.
 pub(crate) struct Folder {
@@ -56,7 +60,7 @@ impl Folder {
             self.record(&name, file.finish())?;
         }
         self.put(JSON, data::json(answer).as_bytes())?;
-        self.put(CSV, data::csv(answer).as_bytes())?;
+        self.put_csv(CSV, data::csv(answer).as_bytes())?;
         self.put(PAGE, page::render(answer, command).as_bytes())?;
         self.put_charts(answer)?;
         self.commit()?;
@@ -75,7 +79,7 @@ impl Folder {
             return Ok(());
         }
         let figures = figures_csv(stems.iter().map(String::as_str).zip(&answer.charts));
-        self.record(FIGURES, figures.and_then(|csv| self.staging.write(FIGURES, &csv)))
+        self.put_csv(FIGURES, &figures.map_err(|cause| cannot_write(&self.path.join(FIGURES), cause))?)
     }
 
     /// Which charts there are is known only after the work. So where a name is taken, the chart steps aside.
@@ -90,10 +94,17 @@ impl Folder {
         // The run may have been long, and the folder is the user's meanwhile.
         self.earlier = Ledger::read(&self.path);
         self.written.names().try_for_each(|name| self.claim(name))?;
-        let fresh: Vec<&str> = self.written.names().chain([ledger::NAME]).collect();
-        let stale: Vec<&str> = self.earlier.names().filter(|name| !self.written.has(name)).collect();
         let listed = self.staging.write(ledger::NAME, self.written.text().as_bytes());
-        listed.and_then(|()| self.staging.commit(&fresh, &stale)).map_err(|cause| cannot_write(&self.path, cause))
+        listed.map_err(|cause| cannot_write(&self.path, cause))?;
+        // The old ledger goes last and the new one comes first, so even a run that is killed leaves no file unlisted.
+        let old = self.earlier.names().filter(|name| !self.is_input(name));
+        let old: Vec<&str> = old.chain(self.path.join(ledger::NAME).is_file().then_some(ledger::NAME)).collect();
+        let fresh: Vec<&str> = [ledger::NAME].into_iter().chain(self.written.names()).collect();
+        self.staging.commit(&old, &fresh)
+    }
+
+    fn put_csv(&mut self, name: &str, csv: &[u8]) -> Result<()> {
+        self.put(name, &[if csv.is_ascii() { &[] } else { MARK }, csv].concat())
     }
 
     fn put(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
@@ -105,28 +116,40 @@ impl Folder {
         recorded.map_err(|cause| cannot_write(&self.path.join(name), cause))
     }
 
+    fn is_input(&self, name: &str) -> bool {
+        files::was_read(&self.path.join(name))
+    }
+
     fn is_ours(&self, name: &str) -> bool {
-        self.earlier.has(name) || fs::symlink_metadata(self.path.join(name)).is_err()
+        self.earlier.has(name) && !self.is_input(name) || fs::symlink_metadata(self.path.join(name)).is_err()
     }
 
     fn claim(&self, name: &str) -> Result<()> {
         if self.is_ours(name) {
             return Ok(());
         }
-        let path = self.path.join(name);
-        let cause = format!("`{}` would be lost: munus did not write it, or it has been changed since", path.display());
+        let why = match self.is_input(name) {
+            true => "it is an input of this command",
+            false => "munus did not write it, or it has been changed since",
+        };
+        let cause = format!("`{}` would be lost: {why}", self.path.join(name).display());
         Err(Problem::new(cause).help("move or delete it, or give `--out` another folder").into())
     }
 }
 
 impl Sink for Folder {
-    fn begin(&mut self, layouts: &[Layout]) -> Result<()> {
+    fn begin(&mut self, variants: &[&str], layouts: &[Layout]) -> Result<()> {
         self.rows.clear();
         for table in layouts.iter().map(|layout| layout.table).collect::<indexmap::IndexSet<_>>() {
             let name = format!("{table}.{}", if self.row_format == RowFormat::Csv { "csv" } else { "parquet" });
             self.claim(&name)?;
             let layouts = layouts.iter().filter(|layout| layout.table == table);
-            let file = self.staging.create(&name).and_then(|file| RowFile::new(file, self.row_format, layouts));
+            let is_ascii = variants.iter().all(|name| name.is_ascii()) && layouts.clone().all(Layout::is_ascii);
+            let mark = if self.row_format == RowFormat::Csv && !is_ascii { MARK } else { &[] };
+            let file = self.staging.create(&name).and_then(|mut file| {
+                file.write_all(mark)?;
+                RowFile::new(file, self.row_format, layouts)
+            });
             let file = file.map_err(|cause| cannot_write(&self.path.join(&name), cause))?;
             self.rows.push((table, name, file));
         }

@@ -1,12 +1,53 @@
 //! Checks as JUnit XML, which CI servers show as tests.
 
+use std::collections::HashSet;
+use std::io::{self, Read};
+use std::path::Path;
+
 use indexmap::IndexMap;
 
 use super::escape::xml;
+use super::staging::{cannot_write, check_writable, write_file};
 use crate::analysis::answer::{Checked, Verdict};
+use crate::error::{Problem, Result};
+use crate::rules::files;
 
-/// A suite for each file. An inconclusive check counts as skipped.
-pub(crate) fn junit(checks: &[Checked]) -> String {
+/// The file of `--junit`.
+pub(crate) struct JunitFile<'a>(&'a Path);
+
+impl<'a> JunitFile<'a> {
+    /// Makes sure that it can be written. Call it after reading the inputs, and before the work.
+    pub fn open(path: &'a Path) -> Result<Self> {
+        claim(path)?;
+        check_writable(path).map(|()| Self(path))
+    }
+
+    pub fn write(self, checks: &[Checked]) -> Result<()> {
+        claim(self.0)?;
+        write_file(self.0, junit(checks))
+    }
+}
+
+fn claim(path: &Path) -> Result<()> {
+    let why = match path.is_file() {
+        true if files::was_read(path) => "it is an input of this command",
+        true if !is_empty_or_junit(path).map_err(|cause| cannot_write(path, cause))? => "it is not JUnit XML",
+        _ => return Ok(()),
+    };
+    let problem = Problem::new(format!("`{}` would be lost: {why}", path.display()));
+    Err(problem.help("`--junit` takes the file to write, as in `munus check *.toml --junit checks.xml`").into())
+}
+
+fn is_empty_or_junit(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    std::fs::File::open(path)?.take(1024).read_to_end(&mut start)?;
+    let start = String::from_utf8_lossy(&start);
+    let root = start.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>")).map_or(&*start, |(_, rest)| rest);
+    Ok(start.is_empty() || root.trim_start().starts_with("<testsuite"))
+}
+
+/// A suite for each file. An inconclusive check counts as skipped. Readers want a time; it is 0, so that the bytes repeat.
+pub(super) fn junit(checks: &[Checked]) -> String {
     let mut files: IndexMap<&str, Vec<&Checked>> = IndexMap::new();
     checks.iter().for_each(|check| files.entry(&check.file).or_default().push(check));
     let suites: String = files.iter().map(|(file, checks)| suite(file, checks)).collect();
@@ -15,23 +56,34 @@ pub(crate) fn junit(checks: &[Checked]) -> String {
 }
 
 fn suite(file: &str, checks: &[&Checked]) -> String {
-    let cases: String = checks.iter().map(|check| case(check)).collect();
-    format!("  <testsuite name=\"{}\" {}>\n{cases}  </testsuite>\n", xml(file), counts(checks))
+    let mut taken = HashSet::new();
+    let cases: String = checks.iter().map(|check| case(check, &own_name(check, &mut taken))).collect();
+    let skipped = count(checks, Verdict::Inconclusive);
+    format!("  <testsuite name=\"{}\" {} skipped=\"{skipped}\">\n{cases}  </testsuite>\n", xml(file), counts(checks))
+}
+
+/// Of two cases with one name, GitLab shows only one. The bounds are left out, so that a case keeps its history.
+fn own_name(check: &Checked, taken: &mut HashSet<String>) -> String {
+    let name = xml(&format!("{}: {}", check.variant, check.metric));
+    let mut names = std::iter::once(name.clone()).chain((2_u64..).map(|number| format!("{name} ({number})")));
+    names.find(|name| taken.insert(name.clone())).expect("they never end")
+}
+
+fn count(checks: &[&Checked], verdict: Verdict) -> usize {
+    checks.iter().filter(|check| check.verdict == verdict).count()
 }
 
 fn counts(checks: &[&Checked]) -> String {
-    let with = |verdict| checks.iter().filter(|check| check.verdict == verdict).count();
-    let (failures, skipped) = (with(Verdict::Fail), with(Verdict::Inconclusive));
-    format!("tests=\"{}\" failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\"", checks.len())
+    format!("tests=\"{}\" failures=\"{}\" errors=\"0\" time=\"0\"", checks.len(), count(checks, Verdict::Fail))
 }
 
-fn case(check: &Checked) -> String {
+fn case(check: &Checked, name: &str) -> String {
     let message = xml(&check.message);
     let outcome = match check.verdict {
         Verdict::Pass => format!("<system-out>{message}</system-out>"),
         Verdict::Fail => format!("<failure message=\"{message}\">{message}</failure>"),
         Verdict::Inconclusive => format!("<skipped message=\"{message}\"/>"),
     };
-    let (file, variant, metric) = (xml(&check.file), xml(&check.variant), xml(&check.metric));
-    format!("    <testcase classname=\"{file}\" name=\"{variant}: {metric}\">\n      {outcome}\n    </testcase>\n")
+    let file = xml(&check.file);
+    format!("    <testcase classname=\"{file}\" name=\"{name}\" time=\"0\">\n      {outcome}\n    </testcase>\n")
 }

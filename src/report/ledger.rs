@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub(super) const NAME: &str = ".munus-files";
+const WHOLE: u64 = u64::MAX;
 
 /// Each file's name and stamp.
 #[derive(Default)]
@@ -17,12 +18,12 @@ impl Ledger {
         let text = fs::read_to_string(folder.join(NAME)).unwrap_or_default();
         let entries = text.lines().filter_map(|line| line.split_once(' '));
         let inside = entries.filter(|(_, name)| Path::new(name).file_name() == Some(name.as_ref()));
-        let unchanged = inside.filter(|(then, name)| stamp(&folder.join(name)).is_ok_and(|now| now == *then));
+        let unchanged = inside.filter(|(then, name)| is_unchanged(folder, name, then).unwrap_or(false));
         Self(unchanged.map(|(stamp, name)| (name.into(), stamp.into())).collect())
     }
 
     pub fn add(&mut self, name: &str, path: &Path) -> io::Result<()> {
-        self.0.insert(name.into(), stamp(path)?);
+        self.0.insert(name.into(), stamp(path, WHOLE)?);
         Ok(())
     }
 
@@ -39,13 +40,27 @@ impl Ledger {
     }
 }
 
-/// A file's length and a checksum of its first megabyte, which is enough to notice an edit.
-fn stamp(path: &Path) -> io::Result<String> {
+/// A checksum of a file's first bytes, up to `most`, and its length.
+fn stamp(path: &Path, most: u64) -> io::Result<String> {
     let about = fs::symlink_metadata(path)?;
     if !about.is_file() {
         return Err(io::ErrorKind::InvalidInput.into());
     }
-    let mut start = Vec::new();
-    File::open(path)?.take(1 << 20).read_to_end(&mut start)?;
-    Ok(format!("{:08x}-{}", crc32fast::hash(&start), about.len()))
+    let mut file = File::open(path)?.take(most);
+    let mut checksum = crc32fast::Hasher::new();
+    let mut buffer = vec![0; 1 << 16];
+    while let length @ 1.. = file.read(&mut buffer)? {
+        checksum.update(&buffer[..length]);
+    }
+    Ok(format!("{:08x}-{}", checksum.finalize(), about.len()))
+}
+
+fn is_unchanged(folder: &Path, name: &str, then: &str) -> io::Result<bool> {
+    let path = folder.join(name);
+    if stamp(&path, WHOLE)? == then {
+        return Ok(true);
+    }
+    // A stamp of munus 0.1.0 covers only the first megabyte, so the file's date must vouch for the rest.
+    let date = |path: &Path| fs::metadata(path)?.modified();
+    Ok(stamp(&path, 1 << 20)? == then && date(&path)? <= date(&folder.join(NAME))?)
 }

@@ -20,9 +20,9 @@ mod text;
 mod timings;
 
 pub(crate) use folder::Folder;
-pub(crate) use junit::junit;
+pub(crate) use junit::JunitFile;
 pub(crate) use rule_list::rule_list;
-pub(crate) use staging::{check_writable, on_interrupt, write_file};
+pub(crate) use staging::on_interrupt;
 pub(crate) use story::story;
 pub(crate) use timings::timings;
 

@@ -1,6 +1,7 @@
 //! Files appear whole or not at all: they are written in a hidden folder beside their place, and then moved.
 
 use std::fmt::Display;
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
@@ -8,6 +9,10 @@ use std::{fs, io};
 use tempfile::TempDir;
 
 use crate::error::{Error, Problem, Result};
+
+const HIDDEN: &str = ".munus-unfinished-";
+const LOCK: &str = ".lock";
+const TRIES: usize = 10;
 
 /// The hidden folders that an interruption must clear away. Whoever holds the lock is not interrupted.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -18,7 +23,7 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 
 /// Makes Ctrl-C remove what is half written, and then end the program with the usual status of 130.
 pub(crate) fn on_interrupt() {
-    // Without the handler files are still whole; only the hidden folder would stay behind.
+    // Without the handler files are still whole; the hidden folder would only wait for the next run to clear it.
     let _ = ctrlc::set_handler(|| {
         let unfinished = unfinished();
         unfinished.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
@@ -27,18 +32,22 @@ pub(crate) fn on_interrupt() {
 }
 
 pub(super) struct Staging {
+    /// Tells other runs that the hidden folder is in use. The system lets go of it however this one ends.
+    _lock: File,
     hidden: TempDir,
     destination: PathBuf,
 }
 
 impl Staging {
     pub fn new(destination: &Path) -> io::Result<Self> {
+        clear_abandoned(destination);
         let mut unfinished = unfinished();
-        let hidden = tempfile::Builder::new().prefix(".munus-unfinished-").tempdir_in(destination);
+        // Another run may clear a new folder away before it is locked.
+        let locked = (0..TRIES).find_map(|_| locked_folder(destination).transpose());
         // The message would name the hidden folder, which means nothing to the user.
-        let hidden = hidden.map_err(|error| io::Error::from(error.kind()))?;
+        let (hidden, lock) = locked.ok_or(io::ErrorKind::ResourceBusy)?.map_err(|error| error.kind())?;
         unfinished.push(hidden.path().into());
-        Ok(Self { hidden, destination: destination.into() })
+        Ok(Self { _lock: lock, hidden, destination: destination.into() })
     }
 
     /// Where a file is until it is moved.
@@ -46,20 +55,60 @@ impl Staging {
         self.hidden.path().join(name)
     }
 
-    pub fn create(&self, name: impl AsRef<Path>) -> io::Result<fs::File> {
+    pub fn create(&self, name: impl AsRef<Path>) -> io::Result<File> {
         let _uninterrupted = unfinished();
-        fs::File::create(self.path(name))
+        File::create(self.path(name))
     }
 
     pub fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
         io::Write::write_all(&mut self.create(name)?, bytes)
     }
 
-    /// Removes the `stale` files and moves the `fresh` ones into place, with no interruption between.
-    pub fn commit(&self, fresh: &[impl AsRef<Path>], stale: &[&str]) -> io::Result<()> {
+    /// Takes the `old` files away and moves the `fresh` ones into place, each in order. If one move fails, as for a
+    /// file that another program holds open, those before it are undone.
+    pub fn commit(&self, old: &[&str], fresh: &[&str]) -> Result<()> {
         let _uninterrupted = unfinished();
-        stale.iter().try_for_each(|name| fs::remove_file(self.destination.join(name)))?;
-        fresh.iter().try_for_each(|name| fs::rename(self.path(name), self.destination.join(name)))
+        let place = |name: &str| self.destination.join(name);
+        let away = old.iter().map(|name| (name, place(name), self.path(format!("{name}.old"))));
+        let into_place = fresh.iter().map(|name| (name, self.path(name), place(name)));
+        let moves: Vec<_> = away.chain(into_place).collect();
+        for (done, (name, from, to)) in moves.iter().enumerate() {
+            if let Err(cause) = fs::rename(from, to) {
+                moves[..done].iter().rev().for_each(|(_, from, to)| drop(fs::rename(to, from)));
+                let problem = Problem::new(format!("cannot write `{}`: {cause}", place(name).display()));
+                return Err(problem.help("if another program has it open, close it there and run again").into());
+            }
+        }
+        Ok(())
+    }
+}
+
+fn lock_file(hidden: &Path) -> io::Result<File> {
+    File::options().create(true).write(true).truncate(false).open(hidden.join(LOCK))
+}
+
+/// A new hidden folder and its lock, unless it was cleared away meanwhile.
+fn locked_folder(destination: &Path) -> io::Result<Option<(TempDir, File)>> {
+    let hidden = tempfile::Builder::new().prefix(HIDDEN).tempdir_in(destination)?;
+    let lock = match lock_file(hidden.path()) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        lock => lock?,
+    };
+    // On a disk without locks no run can take this one either, so nothing is cleared there.
+    let is_taken = matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+    Ok((!is_taken && hidden.path().join(LOCK).exists()).then_some((hidden, lock)))
+}
+
+/// Removes the hidden folders of runs that were killed.
+fn clear_abandoned(destination: &Path) {
+    for entry in fs::read_dir(destination).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(HIDDEN)
+            && entry.file_type().is_ok_and(|it| it.is_dir())
+            && let Ok(lock) = lock_file(&entry.path())
+            && lock.try_lock().is_ok()
+        {
+            let _ = fs::remove_dir_all(entry.path());
+        }
     }
 }
 
@@ -75,14 +124,17 @@ pub(super) fn cannot_write(path: &Path, cause: impl Display) -> Error {
 }
 
 /// Finds out before the work whether [`write_file`] can succeed.
-pub(crate) fn check_writable(path: &Path) -> Result<()> {
+pub(super) fn check_writable(path: &Path) -> Result<()> {
     beside(path).map(drop).map_err(|cause| cannot_write(path, cause))
 }
 
 /// Writes one file, whole or not at all.
-pub(crate) fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+pub(super) fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let write = || match beside(path)? {
-        Some((staging, name)) => staging.write(&name, contents.as_ref()).and_then(|()| staging.commit(&[name], &[])),
+        Some((staging, name)) => {
+            staging.write(&name, contents.as_ref())?;
+            fs::rename(staging.path(&name), staging.destination.join(&name))
+        }
         None => fs::write(path, &contents),
     };
     write().map_err(|cause| cannot_write(path, cause))

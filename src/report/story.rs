@@ -1,32 +1,43 @@
-//! A replayed trial. With a variant, the two stories stand side by side from where they part.
+//! A replayed trial, written as it is told. With a variant, the two stories stand side by side from where they part.
 
-use serde_json::{Value, json};
+use std::io::{self, Write};
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use unicode_width::UnicodeWidthStr;
 
 use super::escape::{self, cell, printable};
-use super::{Format, data, markdown, text};
-use crate::analysis::answer::Table;
-use crate::analysis::replay::{Replay, Telling};
+use super::{Format, data, text};
+use crate::analysis::replay::{Reader, Replay, Telling};
 use crate::error::Problem;
 use crate::games::game::Beat;
 
 const WIDTH: usize = 100;
 const COLUMN: usize = 48;
 
-pub(crate) fn story(replay: &Replay, warnings: &[Problem], format: Format) -> String {
+pub(crate) fn story(out: &mut dyn Write, replay: &Replay, warnings: &[Problem], format: Format) -> io::Result<()> {
     match format {
-        Format::Text => plain(replay),
-        Format::Markdown => marked_up(replay),
-        Format::Json => data::pretty(&document(replay, warnings)),
-        Format::Csv => {
-            let beats =
-                replay.tellings().flat_map(|telling| telling.story.beats.iter().map(move |beat| (telling, beat)));
-            let record = |(telling, beat): (&Telling, &Beat)| {
-                (cell(&telling.variant), replay.trial, beat.depth, cell(&beat.text), cell(&beat.rolls.join("; ")))
-            };
-            data::table(&["variant", "trial", "depth", "text", "rolls"], beats.map(record))
+        Format::Text => plain(out, replay),
+        Format::Markdown => marked_up(out, replay),
+        Format::Json => {
+            serde_json::to_writer_pretty(&mut *out, &Document { replay, warnings })?;
+            writeln!(out)
+        }
+        Format::Csv => records(out, replay).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        }),
+    }
+}
+
+fn records(out: &mut dyn Write, replay: &Replay) -> csv::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(["variant", "trial", "depth", "text", "rolls"])?;
+    for telling in replay.tellings() {
+        for Beat { depth, text, rolls } in telling.beats() {
+            table.serialize((cell(&telling.variant), replay.trial, depth, cell(&text), cell(&rolls.join("; "))))?;
         }
     }
+    Ok(table.flush()?)
 }
 
 fn heading(replay: &Replay) -> String {
@@ -34,56 +45,46 @@ fn heading(replay: &Replay) -> String {
     format!("{title}: trial {}, seed {}", replay.trial, replay.seed)
 }
 
-/// The names of the base and the variant, each with the rest of its story.
-type Rests<'a> = [(&'a str, &'a [Beat]); 2];
+/// What is said once the shared beats are read.
+fn parting(reader: &mut Reader, variant: &str) -> String {
+    match reader.is_done() {
+        true => format!("With {variant}, this trial goes just the same."),
+        false => format!("From here, it goes otherwise with {variant}."),
+    }
+}
 
-/// What is said where the stories part, and the rests if they do.
-fn parting(replay: &Replay) -> Option<(String, Option<Rests<'_>>)> {
-    let (variant, shared) = (replay.variant.as_ref()?, replay.shared());
-    let rests = [&replay.base, variant].map(|telling| (telling.variant.as_str(), &telling.story.beats[shared..]));
-    Some(match rests {
-        [(_, []), (name, [])] => (format!("With {name}, this trial goes just the same."), None),
-        [_, (name, _)] => (format!("From here, it goes otherwise with {name}."), Some(rests)),
+fn plain(out: &mut dyn Write, replay: &Replay) -> io::Result<()> {
+    writeln!(out, "{}\n", printable(&heading(replay)))?;
+    let mut reader = replay.read();
+    while let Some(beat) = reader.next_shared() {
+        lines(&beat, WIDTH).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    }
+    let Some(Telling { variant, .. }) = &replay.variant else { return Ok(()) };
+    writeln!(out, "\n{}", printable(&parting(&mut reader, variant)))?;
+    if !reader.is_done() {
+        writeln!(out)?;
+        beside(out, [&replay.base.variant, variant].map(|name| vec![printable(name), "─".repeat(COLUMN)]))?;
+    }
+    while let Some(pair) = reader.next_pair() {
+        beside(out, pair.map(|beat| beat.map(|beat| lines(&beat, COLUMN)).unwrap_or_default()))?;
+    }
+    Ok(())
+}
+
+fn beside(out: &mut dyn Write, columns: [Vec<String>; 2]) -> io::Result<()> {
+    (0..columns[0].len().max(columns[1].len())).try_for_each(|place| {
+        let [left, right] = columns.each_ref().map(|lines| lines.get(place).map_or("", String::as_str));
+        let line = format!("{left}{} │ {right}", " ".repeat(COLUMN.saturating_sub(left.width())));
+        writeln!(out, "{}", line.trim_end())
     })
 }
 
-fn plain(replay: &Replay) -> String {
-    let mut page = vec![printable(&heading(replay)), String::new()];
-    page.extend(lines(&replay.opening(), WIDTH));
-    if let Some((sentence, rests)) = parting(replay) {
-        page.extend([String::new(), printable(&sentence)]);
-        page.extend(rests.into_iter().flat_map(side_by_side));
-    }
-    page.join("\n") + "\n"
-}
-
-fn side_by_side(rests: Rests) -> Vec<String> {
-    let [(ours, left), (theirs, right)] = rests;
-    let mut page = vec![String::new()];
-    page.extend(beside(&[printable(ours), "─".repeat(COLUMN)], &[printable(theirs), "─".repeat(COLUMN)]));
-    for place in 0..left.len().max(right.len()) {
-        page.extend(beside(&lines(left.get(place), COLUMN), &lines(right.get(place), COLUMN)));
-    }
-    page
-}
-
-fn beside(left: &[String], right: &[String]) -> Vec<String> {
-    let line = |place: usize| {
-        let [left, right] = [left, right].map(|lines| lines.get(place).map_or("", String::as_str));
-        format!("{left}{} │ {right}", " ".repeat(COLUMN.saturating_sub(left.width()))).trim_end().to_owned()
-    };
-    (0..left.len().max(right.len())).map(line).collect()
-}
-
-fn lines<'a>(beats: impl IntoIterator<Item = &'a Beat>, width: usize) -> Vec<String> {
-    let lines = |beat: &Beat| {
-        let indent = "  ".repeat(beat.depth);
-        let room = width.saturating_sub(indent.len());
-        let rolls = (!beat.rolls.is_empty()).then(|| text::wrapped(&rolls(beat), room.saturating_sub(4), " "));
-        let rolls = rolls.into_iter().flatten().map(|line| format!("    {line}"));
-        text::wrapped(&beat.text, room, "  ").into_iter().chain(rolls).map(move |line| format!("{indent}{line}"))
-    };
-    beats.into_iter().flat_map(lines).collect()
+fn lines(beat: &Beat, width: usize) -> Vec<String> {
+    let indent = "  ".repeat(beat.depth);
+    let room = width.saturating_sub(indent.len());
+    let rolls = (!beat.rolls.is_empty()).then(|| text::wrapped(&rolls(beat), room.saturating_sub(4), " "));
+    let rolls = rolls.into_iter().flatten().map(|line| format!("    {line}"));
+    text::wrapped(&beat.text, room, "  ").into_iter().chain(rolls).map(|line| format!("{indent}{line}")).collect()
 }
 
 fn sentence(beat: &Beat) -> String {
@@ -94,38 +95,61 @@ fn rolls(beat: &Beat) -> String {
     format!("({})", beat.rolls.join("; "))
 }
 
-fn marked_up(replay: &Replay) -> String {
-    let item = |beat: &Beat| format!("{}- {}\n", "  ".repeat(beat.depth), escape::markdown(&sentence(beat)));
-    let shared = replay.opening().iter().map(item).collect();
-    let mut blocks = vec![format!("# {}\n", escape::markdown(&heading(replay))), shared];
-    if let Some((said, rests)) = parting(replay) {
-        blocks.push(escape::markdown(&said) + "\n");
-        blocks.extend(rests.map(|rests| {
-            let row =
-                |place| rests.iter().map(|(_, beats)| beats.get(place).map(sentence).unwrap_or_default()).collect();
-            let rows = (0..rests[0].1.len().max(rests[1].1.len())).map(row).collect();
-            markdown::table(&Table { headers: rests.map(|(name, _)| name.to_owned()).into(), rows, ..Table::default() })
-        }));
+fn marked_up(out: &mut dyn Write, replay: &Replay) -> io::Result<()> {
+    writeln!(out, "# {}\n", escape::markdown(&heading(replay)))?;
+    let mut reader = replay.read();
+    while let Some(beat) = reader.next_shared() {
+        writeln!(out, "{}- {}", "  ".repeat(beat.depth), escape::markdown(&sentence(&beat)))?;
     }
-    blocks.join("\n")
+    let Some(Telling { variant, .. }) = &replay.variant else { return Ok(()) };
+    writeln!(out, "\n{}", escape::markdown(&parting(&mut reader, variant)))?;
+    if !reader.is_done() {
+        let [left, right] = [&replay.base.variant, variant].map(|name| escape::markdown(name));
+        writeln!(out, "\n| {left} | {right} |\n| --- | --- |")?;
+    }
+    while let Some(pair) = reader.next_pair() {
+        let [left, right] = pair.map(|beat| beat.map(|beat| escape::markdown(&sentence(&beat))).unwrap_or_default());
+        writeln!(out, "| {left} | {right} |")?;
+    }
+    Ok(())
 }
 
-fn document(replay: &Replay, warnings: &[Problem]) -> Value {
-    let story = |Telling { variant, story, row }: &Telling| {
-        let beat = |Beat { depth, text, rolls }: &Beat| json!({ "depth": depth, "text": text, "rolls": rolls });
-        let (beats, fault) =
-            (story.beats.iter().map(beat).collect::<Value>(), story.fault.as_ref().map(|it| &it.cause));
-        json!({ "variant": variant, "row": row, "fault": fault, "beats": beats })
-    };
-    let Replay { kind, seed, trial, .. } = replay;
-    let stories: Value = replay.tellings().map(story).collect();
-    json!({
-        "format": 1,
-        "kind": kind,
-        "seed": seed,
-        "trial": trial,
-        "warnings": data::warnings(warnings),
-        "shared_beats": replay.shared(),
-        "stories": stories,
-    })
+struct Document<'a> {
+    replay: &'a Replay,
+    warnings: &'a [Problem],
+}
+
+/// `shared_beats` and `fault` come last, since they are known only once the beats are told.
+impl Serialize for Document<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { replay, warnings } = self;
+        let mut document = serializer.serialize_map(None)?;
+        document.serialize_entry("format", &1)?;
+        document.serialize_entry("kind", &replay.kind)?;
+        document.serialize_entry("seed", &replay.seed)?;
+        document.serialize_entry("trial", &replay.trial)?;
+        document.serialize_entry("warnings", &data::warnings(warnings))?;
+        document.serialize_entry("stories", &replay.tellings().collect::<Vec<_>>())?;
+        document.serialize_entry("shared_beats", &replay.shared())?;
+        document.end()
+    }
+}
+
+impl Serialize for Telling {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut story = serializer.serialize_map(None)?;
+        story.serialize_entry("variant", &self.variant)?;
+        story.serialize_entry("row", &self.row)?;
+        story.serialize_entry("beats", &Beats(self))?;
+        story.serialize_entry("fault", &self.fault().map(|fault| &fault.cause))?;
+        story.end()
+    }
+}
+
+struct Beats<'a>(&'a Telling);
+
+impl Serialize for Beats<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.beats())
+    }
 }

@@ -3,7 +3,9 @@ use std::path::Path;
 
 use super::bins::Bins;
 use super::charts::tests::every_form;
-use super::{Folder, Format, RowFormat, escape, junit, render, write_file};
+use super::junit::junit;
+use super::staging::{Staging, write_file};
+use super::{Folder, Format, RowFormat, escape, render};
 use crate::analysis::answer::{Answer, Checked, Verdict};
 use crate::analysis::chart::Dot;
 use crate::analysis::summary::summarise;
@@ -83,7 +85,11 @@ fn junit_counts_verdicts_and_keeps_names_as_text() {
         message: "]]> & \u{0}".into(),
     };
     let xml = junit(&[Verdict::Pass, Verdict::Fail, Verdict::Fail, Verdict::Inconclusive].map(check));
-    assert!(xml.contains(r#"<testsuite name="a&quot;.toml" tests="4" failures="2" errors="0" skipped="1">"#), "{xml}");
+    assert!(
+        xml.contains(r#"<testsuite name="a&quot;.toml" tests="4" failures="2" errors="0" time="0" skipped="1">"#),
+        "{xml}"
+    );
+    assert!(xml.contains(r#"<testsuites name="munus" tests="4" failures="2" errors="0" time="0">"#), "{xml}");
     assert!(xml.contains(r#"name="]]&gt;: &lt;m&gt;""#) && !xml.contains("]]>") && !xml.contains('\0'), "{xml}");
 }
 
@@ -147,9 +153,57 @@ fn a_run_that_stops_leaves_the_last_one_as_it_was() {
     let before = listing(folder.path());
     let mut stopped = Folder::open(folder.path()).unwrap();
     let layout = Layout { table: "trials", columns: vec![Column::number("trial")] };
-    stopped.sink(RowFormat::Csv).unwrap().begin(&[layout]).unwrap();
+    stopped.sink(RowFormat::Csv).unwrap().begin(&[], &[layout]).unwrap();
     drop(stopped);
     assert_eq!(listing(folder.path()), before);
+}
+
+#[test]
+fn a_move_that_fails_undoes_those_before_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    ["a", "stale"].iter().for_each(|name| fs::write(folder.join(name), "old").unwrap());
+    for (old, fresh) in
+        [(["a", "stale", "absent"].as_slice(), ["a"].as_slice()), (&["a", "stale"], &["a", "b", "absent"])]
+    {
+        let staging = Staging::new(folder).unwrap();
+        ["a", "b"].iter().for_each(|name| staging.write(name, b"new").unwrap());
+        assert!(staging.commit(old, fresh).unwrap_err().to_string().contains("absent"));
+        drop(staging);
+        assert_eq!(listing(folder), ["a", "stale"]);
+        assert_eq!([read(folder, "a"), read(folder, "stale")], ["old"; 2]);
+    }
+}
+
+#[test]
+fn an_abandoned_hidden_folder_is_cleared_but_not_one_in_use() {
+    let folder = tempfile::tempdir().unwrap();
+    let running = Staging::new(folder.path()).unwrap();
+    running.write("half", b"").unwrap();
+    let abandoned = folder.path().join(".munus-unfinished-abc");
+    fs::create_dir(&abandoned).unwrap();
+    fill(folder.path(), &duel("a"));
+    assert!(running.path("half").exists() && !abandoned.exists());
+}
+
+#[test]
+fn a_large_file_is_ours_until_its_end_is_edited_even_by_the_first_releases_ledger() {
+    const LENGTH: usize = 3 << 19;
+    for (stamped, edited) in [(LENGTH, false), (LENGTH, true), (1 << 20, false), (1 << 20, true)] {
+        let folder = tempfile::tempdir().unwrap();
+        let rows = folder.path().join("trials.csv");
+        let mut bytes = vec![b'1'; LENGTH];
+        let ledger = format!("{:08x}-{LENGTH} trials.csv\n", crc32fast::hash(&bytes[..stamped]));
+        bytes[LENGTH - 1] += u8::from(edited);
+        fs::write(&rows, bytes).unwrap();
+        fs::write(folder.path().join(".munus-files"), ledger).unwrap();
+        if edited && stamped < LENGTH {
+            let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
+            File::options().write(true).open(&rows).unwrap().set_modified(later).unwrap();
+        }
+        fill(folder.path(), &duel("a"));
+        assert_eq!(rows.exists(), edited, "{stamped}");
+    }
 }
 
 #[cfg(unix)]
@@ -170,7 +224,7 @@ fn write_rows(folder: &Path, format: RowFormat) {
     let rich = Layout { table: "trials", columns };
     let mut folder = Folder::open(folder).unwrap();
     let sink = folder.sink(format).unwrap();
-    sink.begin(&[base.clone(), rich.clone()]).unwrap();
+    sink.begin(&[], &[base.clone(), rich.clone()]).unwrap();
     sink.write("base", &base, vec![vec![1, 2], vec![0, -1]]).unwrap();
     sink.write("rich", &rich, vec![vec![1], vec![1], vec![-5]]).unwrap();
     folder.finish(&Answer { charts: Vec::new(), ..duel("a") }, &[]).unwrap();
@@ -204,7 +258,7 @@ fn parquet_keeps_extreme_numbers_and_empty_cells_over_many_row_groups() {
     let indices: Vec<i64> = (0..HEIGHT as i64).map(|row| row * row / 7 % 301 - 1).collect();
     let mut folder = Folder::open(place.path()).unwrap();
     let sink = folder.sink(RowFormat::Parquet).unwrap();
-    sink.begin(std::slice::from_ref(&layout)).unwrap();
+    sink.begin(&[], std::slice::from_ref(&layout)).unwrap();
     for variant in ["a", "b", "c", "d"] {
         sink.write(variant, &layout, vec![numbers.clone(), indices.clone(), vec![-1; HEIGHT]]).unwrap();
     }
@@ -230,7 +284,7 @@ fn a_table_without_rows_still_has_its_columns() {
         folder
             .sink(format)
             .unwrap()
-            .begin(&[Layout { table: "bouts", columns: vec![Column::number("game")] }])
+            .begin(&[], &[Layout { table: "bouts", columns: vec![Column::number("game")] }])
             .unwrap();
         folder.finish(&Answer { charts: Vec::new(), ..duel("a") }, &[]).unwrap();
     };

@@ -1,15 +1,46 @@
-//! Reading a user's file, within the limit on size.
+//! Finding and reading a user's files.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::Path;
-use std::sync::Arc;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Problem, Source, nearest};
 
 const MAX_BYTES: usize = 1_000_000;
 
-/// The text of a file. `save_as` is what the program that wrote it calls UTF-8.
+/// Every file that was opened, by its true path, so that no output replaces one.
+fn inputs() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Any input, as UTF-8 without a byte order mark. A file whose mark says UTF-16 is decoded.
+pub(crate) fn open(path: &Path) -> io::Result<impl Read + use<>> {
+    let file = File::open(path)?;
+    inputs().extend(fs::canonicalize(path));
+    Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)))
+}
+
+pub(crate) fn was_read(path: &Path) -> bool {
+    fs::canonicalize(path).is_ok_and(|path| inputs().contains(&path))
+}
+
+/// With `*` and `?` expanded, which the shells of Windows leave to the program. What matches nothing stays as it is.
+pub(crate) fn expand(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let expand = |path: &PathBuf| {
+        let pattern = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists());
+        let matches = pattern.and_then(|pattern| glob::glob(&pattern.replace('[', "[[]")).ok());
+        let matches: Vec<PathBuf> = matches.into_iter().flatten().flatten().collect();
+        if matches.is_empty() { vec![path.clone()] } else { matches }
+    };
+    paths.iter().flat_map(expand).collect()
+}
+
+/// The text of a file, within the limit on size. `save_as` is what the program that wrote it calls UTF-8.
 pub(super) fn read(path: &Path, save_as: &str) -> Result<Arc<Source>, Problem> {
     let name = path.display().to_string();
     let bytes = bytes(path).map_err(|error| unreadable(path, &error))?;
@@ -34,7 +65,7 @@ fn bytes(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(format!("it is {what}, not a file")));
     }
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -9,7 +9,7 @@ mod checks;
 mod convert;
 mod elsewhere;
 mod erasures;
-mod files;
+pub(crate) mod files;
 mod glossary;
 mod header;
 mod headings;

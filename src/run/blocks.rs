@@ -11,6 +11,9 @@ use crate::stats::tally::Tally;
 
 /// How many blocks of rows are made while as many are being taken.
 const WAVE: Range<usize> = 2..8;
+/// The most cells of rows in a block of several trials, and in a wave. Two waves are held at once, in 128 MB at most.
+const BLOCK_CELLS: u64 = 1 << 20;
+const WAVE_CELLS: u64 = BLOCK_CELLS * WAVE.end as u64;
 
 /// Some trials of one game.
 pub(super) struct Stretch<'a> {
@@ -27,17 +30,17 @@ pub(super) struct Fault {
 }
 
 impl Stretch<'_> {
-    fn blocks(&self) -> u64 {
-        (self.trials.end - self.trials.start).div_ceil(self.game.block())
+    fn blocks(&self, size: u64) -> u64 {
+        (self.trials.end - self.trials.start).div_ceil(size)
     }
 
     fn batch(&self, trials: Range<u64>, rows: bool) -> Batch {
         Batch { seed: self.seed, trials, engine: self.runner.engine, rows }
     }
 
-    fn play(&self, block: u64, rows: bool, tally: &mut Tally) -> Result<Vec<Rows>, Fault> {
-        let start = self.trials.start + block * self.game.block();
-        let trials = start..self.trials.end.min(start + self.game.block());
+    fn play(&self, block: u64, size: u64, rows: bool, tally: &mut Tally) -> Result<Vec<Rows>, Fault> {
+        let start = self.trials.start + block * size;
+        let trials = start..self.trials.end.min(start + size);
         let played = self.game.play(&self.batch(trials.clone(), rows), tally);
         self.runner.observer.advance(trials.end - trials.start);
         played.map_err(|error| Fault { error, trials })
@@ -45,7 +48,9 @@ impl Stretch<'_> {
 
     /// Each thread takes the next block into a tally of its own, so they share nothing but a counter.
     pub fn tally(&self, total: &mut Tally) -> Result<(), Fault> {
-        let (next, blocks) = (AtomicU64::new(0), self.blocks());
+        let size = self.game.block();
+        let blocks = self.blocks(size);
+        let next = AtomicU64::new(0);
         let work = |_| -> Result<Option<Tally>, Fault> {
             let mut tally: Option<Tally> = None;
             loop {
@@ -55,7 +60,7 @@ impl Stretch<'_> {
                 }
                 let tally = tally.get_or_insert_with(|| Tally::new(self.game.sheet()));
                 // All earlier blocks are taken by now, so the lowest fault is still found.
-                self.play(block, false, tally).inspect_err(|_| next.store(blocks, Ordering::Relaxed))?;
+                self.play(block, size, false, tally).inspect_err(|_| next.store(blocks, Ordering::Relaxed))?;
             }
         };
         let mut parts = self.runner.each(0..blocks.min(self.runner.threads() as u64), work);
@@ -69,10 +74,16 @@ impl Stretch<'_> {
         total: &mut Tally,
         mut take: impl FnMut(Vec<Rows>) -> ControlFlow<B> + Send,
     ) -> Result<Option<B>, Fault> {
-        let wave = self.runner.threads().clamp(WAVE.start, WAVE.end) as u64;
+        let cells = self.game.cells();
+        if cells * WAVE.start as u64 > WAVE_CELLS {
+            return self.pour(total, take);
+        }
+        // The size must not depend on the threads, since it decides where a file's row groups end.
+        let size = self.game.block().min(1 << (BLOCK_CELLS / cells).max(1).ilog2());
+        let wave = (self.runner.threads().clamp(WAVE.start, WAVE.end) as u64).min(WAVE_CELLS / (size * cells));
         let play = |block| {
             let mut tally = Tally::new(self.game.sheet());
-            self.play(block, true, &mut tally).map(|rows| (tally, rows))
+            self.play(block, size, true, &mut tally).map(|rows| (tally, rows))
         };
         let mut hand_over = |played: Vec<Result<(Tally, Vec<Rows>), Fault>>| {
             for block in played {
@@ -85,8 +96,8 @@ impl Stretch<'_> {
             Ok(None)
         };
         let mut ready = Vec::new();
-        for first in (0..self.blocks()).step_by(wave as usize) {
-            let blocks = first..self.blocks().min(first + wave);
+        for first in (0..self.blocks(size)).step_by(wave as usize) {
+            let blocks = first..self.blocks(size).min(first + wave);
             let (taken, next) = self.runner.pool.join(|| hand_over(ready), || self.runner.each(blocks, play));
             if let Some(reason) = taken? {
                 return Ok(Some(reason));
@@ -94,6 +105,26 @@ impl Stretch<'_> {
             ready = next;
         }
         hand_over(ready)
+    }
+
+    /// Hands rows to `take` as they are made, trial by trial.
+    fn pour<B>(
+        &self,
+        total: &mut Tally,
+        mut take: impl FnMut(Vec<Rows>) -> ControlFlow<B>,
+    ) -> Result<Option<B>, Fault> {
+        for trial in self.trials.clone() {
+            let trials = trial..trial + 1;
+            let mut reason = None;
+            let mut take = |rows| reason = reason.take().or_else(|| take(rows).break_value());
+            let played = self.game.pour(&self.batch(trials.clone(), true), total, &mut take);
+            self.runner.observer.advance(1);
+            played.map_err(|error| Fault { error, trials })?;
+            if reason.is_some() {
+                return Ok(reason);
+            }
+        }
+        Ok(None)
     }
 
     /// The lowest trial of a failed block that fails, found by halving.

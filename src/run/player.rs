@@ -113,7 +113,9 @@ impl<'a> Player<'a> {
         let game = self.game()?;
         let stretch = self.stretch(&*game, trials);
         let found = stretch.rows(&mut Tally::new(game.sheet()), |tables| {
-            look(&tables[0]).transpose().map_or(ControlFlow::Continue(()), ControlFlow::Break)
+            // A long trial has its own row only in the last of its batches.
+            let rows = Some(&tables[0]).filter(|rows| !rows[0].is_empty());
+            rows.and_then(|rows| look(rows).transpose()).map_or(ControlFlow::Continue(()), ControlFlow::Break)
         });
         found.map_err(|fault| self.explain(&stretch, fault))?.transpose()
     }

@@ -9,7 +9,7 @@ use crate::error::{Problem, Result};
 use crate::eval::Engine;
 
 /// As much as a main thread has, so that a deep formula fares the same on any thread.
-const STACK: usize = 8 << 20;
+pub(crate) const STACK: usize = 8 << 20;
 
 /// Hears of progress and of warnings.
 pub(crate) trait Observer: Send + Sync {

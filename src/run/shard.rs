@@ -16,6 +16,7 @@ use super::study::{Effort, Study};
 use super::voiced::Voiced;
 use crate::error::{Problem, Result};
 use crate::games::doubt::Doubt;
+use crate::rules::files;
 use crate::rules::listing::Listed;
 use crate::stats::outcome::Outcome;
 use crate::stats::sheet::Sheet;
@@ -117,8 +118,8 @@ impl Shard {
 
     fn read(path: &Path) -> Result<Self, Problem> {
         let name = path.display();
-        let file = std::fs::File::open(path).map_err(|error| Problem::new(format!("cannot read `{name}`: {error}")))?;
-        let sealed = serde_json::from_reader::<_, Sealed>(std::io::BufReader::new(file));
+        let file = files::open(path).map_err(|error| Problem::new(format!("cannot read `{name}`: {error}")))?;
+        let sealed = serde_json::from_reader::<_, Sealed>(file);
         match sealed {
             Ok(Sealed { munus, .. }) if munus != VERSION => {
                 Err(Problem::new(format!("`{name}` is a shard of munus {munus}, and this is {VERSION}"))

@@ -5,8 +5,8 @@ use crate::games::rows::{Layout, Rows};
 
 /// Takes rows in batches, in the order of variants and then of trials.
 pub(crate) trait Sink: Send {
-    /// Called once, before any rows, with every table of every variant. Variants may differ in their columns.
-    fn begin(&mut self, layouts: &[Layout]) -> Result<()>;
+    /// Called once, before any rows, with every variant's name and tables. Variants may differ in their columns.
+    fn begin(&mut self, variants: &[&str], layouts: &[Layout]) -> Result<()>;
 
     fn write(&mut self, variant: &str, layout: &Layout, rows: Rows) -> Result<()>;
 }

@@ -194,7 +194,8 @@ impl<'a> Study<'a> {
     /// Rows go out in order, so here the variants take turns.
     fn record(&mut self, trials: u64, sink: &mut dyn Sink) -> Result<Vec<Reading>> {
         self.begin(Depth::Trials(trials));
-        sink.begin(&self.vetted.layouts)?;
+        let variants: Vec<&str> = self.players.iter().map(|player| player.variant.name.as_str()).collect();
+        sink.begin(&variants, &self.vetted.layouts)?;
         let (patterns, count) = (self.patterns(), self.players.len());
         let mut play = |player: &mut Player| -> Result<Outcome> {
             let game = player.game()?;

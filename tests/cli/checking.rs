@@ -1,6 +1,6 @@
 //! `check`, as CI uses it.
 
-use crate::desk::Desk;
+use crate::desk::{Desk, utf_16};
 
 /// The old man is spared one time in three, the young one in six.
 const CROWD: &str = "kind = 'mercy'
@@ -40,6 +40,8 @@ fn several_files_take_a_folder_of_baselines() {
     desk.write("bounded.toml", format!("{CROWD}[[checks]]\nmetric = 'spared.young'\nmin = 0.1"));
     desk.write("saved/it.json", desk.munus("run it.toml --format json").ok());
     desk.munus("check it.toml bare.toml bounded.toml --baseline saved").exits(0).says(&["Both checks pass"]);
+    desk.munus("check bounded.toml --baseline saved").exits(0);
+    desk.munus("check '*.toml' --baseline saved").exits(0).says(&["Both checks pass"]);
     desk.munus("check bare.toml").refused(&["[[checks]]"]);
 }
 
@@ -49,4 +51,43 @@ fn a_check_that_could_mean_nothing_is_refused() {
     misspelt.munus("check it.toml").refused(&["it.toml:5", "spared.*"]);
     assert!(misspelt.munus("run it.toml").exits(0).err.contains("spard.*"));
     desk("metric = 'spared.old'\nmax = 40").munus("check it.toml").refused(&["\"40%\""]);
+}
+
+#[test]
+fn a_scenario_and_its_baseline_may_have_byte_order_marks() {
+    let desk = desk("metric = 'spared.old'\nmax_change = 0.02");
+    let baseline = desk.munus("run it.toml --exact --format json").ok();
+    desk.write("it.toml", utf_16(&desk.read("it.toml")));
+    for saved in [utf_16(&baseline), format!("\u{feff}{baseline}").into_bytes()] {
+        desk.write("base.json", saved);
+        desk.munus("check it.toml --exact --baseline base.json").exits(0);
+    }
+}
+
+#[test]
+fn no_output_replaces_an_input_or_a_file_of_another_sort() {
+    let desk = desk("metric = 'spared.old'\nmax_change = 0.02");
+    desk.munus("run it.toml --exact --out out").ok();
+    desk.write("a.toml", CROWD);
+    desk.write("empty.toml", "");
+    desk.write("it.toml", format!("extends = 'empty.toml'\n{}", desk.read("it.toml")));
+    let check = |flags: &str| desk.munus(&format!("check it.toml --exact --baseline out/summary.json {flags}"));
+    for name in ["a.toml", "it.toml", "./empty.toml", "out/summary.json", "out/mercy.svg"] {
+        let before = desk.read(name);
+        check(&format!("--junit {name}")).refused(&[name, "would be lost"]);
+        assert_eq!(desk.read(name), before);
+    }
+    check("--out out").refused(&["summary.json", "an input"]);
+    desk.write("checks.xml", "");
+    for _ in ["onto an empty file", "onto its own"] {
+        check("--junit checks.xml").exits(0);
+    }
+}
+
+#[test]
+fn two_checks_of_one_metric_are_two_junit_cases() {
+    let desk = desk("metric = 'spared.old'\nmin = 0.1\n[[checks]]\nmetric = 'spared.old'\nmax = 0.2");
+    desk.munus("check it.toml --exact --junit out.xml").exits(1);
+    let xml = desk.read("out.xml");
+    assert!(xml.contains("name=\"base: spared.old\" ") && xml.contains("name=\"base: spared.old (2)\" "), "{xml}");
 }

@@ -127,6 +127,11 @@ pub fn figure(rows: &Value, variant: &str, metric: &str) -> [f64; 3] {
     ["value", "low", "high"].map(|key| row[key].as_f64().unwrap())
 }
 
+/// As Windows PowerShell's `>` writes it.
+pub fn utf_16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
 #[track_caller]
 pub fn near(found: f64, expected: f64, within: f64) {
     assert!((found - expected).abs() <= within, "{found} is not {expected} ± {within}");

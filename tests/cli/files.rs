@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use crate::desk::{Desk, Done, KINDS, figure, near, project};
+use crate::desk::{Desk, Done, KINDS, figure, near, project, utf_16};
 
 const DUEL: &str =
     "kind = 'duel'\n[fighters.a]\n[fighters.b]\nmelee = 40\n[variants.mail]\nfighters.a.armour = ['mail']";
@@ -143,20 +143,29 @@ fn a_full_disk_leaves_the_last_run_as_it_was() {
     }
 }
 
+/// Sends a signal to a run that has begun to write its rows.
 #[cfg(unix)]
-#[test]
-fn ctrl_c_leaves_the_last_run_as_it_was() {
+fn stop_a_run(desk: &Desk, signal: &str) -> std::process::ExitStatus {
     use std::process::{Command, Stdio};
-    let desk = Desk::with("s.toml", DUEL);
-    desk.munus("run s.toml --trials 100 --out out").ok();
-    let before = contents(&desk);
     let mut run = desk.command("run s.toml --trials 1e9 --out out").stdout(Stdio::null()).spawn().unwrap();
     let is_writing = |entry: std::io::Result<fs::DirEntry>| entry.unwrap().path().join("trials.parquet").exists();
     while run.try_wait().unwrap().is_none() && !fs::read_dir(desk.path("out")).unwrap().any(is_writing) {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-    Command::new("sh").args(["-c", &format!("kill -INT {}", run.id())]).status().unwrap();
-    assert_eq!(run.wait().unwrap().code(), Some(130));
+    Command::new("sh").args(["-c", &format!("kill -{signal} {}", run.id())]).status().unwrap();
+    run.wait().unwrap()
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_the_last_run_as_it_was_and_the_next_run_clears_up_after_a_kill() {
+    let desk = Desk::with("s.toml", DUEL);
+    desk.munus("run s.toml --trials 100 --out out").ok();
+    let before = contents(&desk);
+    assert_eq!(stop_a_run(&desk, "INT").code(), Some(130));
+    assert!(contents(&desk) == before);
+    assert!(!stop_a_run(&desk, "TERM").success());
+    desk.munus("run s.toml --trials 100 --out out").ok();
     assert!(contents(&desk) == before);
 }
 
@@ -190,4 +199,44 @@ fn a_link_in_the_folder_is_not_written_through() {
     desk.munus("run s.toml --trials 10 --out out").ok();
     assert_eq!([desk.read("out/notes.txt"), desk.read("out/win-rate.svg")], ["mine"; 2]);
     assert!(desk.read("out/win-rate-2.svg").starts_with("<svg"));
+}
+
+#[test]
+fn a_csv_file_has_a_byte_order_mark_if_a_name_needs_one() {
+    for scenario in [DUEL.into(), DUEL.replace("fighters.b", "fighters.'Léon'"), DUEL.replace("s.mail", "s.'épée'")]
+    {
+        let desk = Desk::with("s.toml", &scenario);
+        desk.munus("run s.toml --trials 10 --out out --rows csv").ok();
+        for file in ["summary", "charts", "trials"] {
+            let is_marked = desk.read(&format!("out/{file}.csv")).starts_with('\u{feff}');
+            assert_eq!(is_marked, !scenario.is_ascii(), "{file} of {scenario}");
+        }
+    }
+}
+
+#[test]
+fn shards_merge_as_a_windows_shell_saves_and_names_them() {
+    let desk = Desk::with("s.toml", DUEL);
+    for part in 1..=2 {
+        let shard = desk.munus(&format!("run s.toml --trials 100 --shard {part}/2")).ok();
+        desk.write(&format!("[old]/{part}.shard"), utf_16(&shard));
+    }
+    let whole = desk.munus("run s.toml --trials 100 --format json").ok();
+    assert_eq!(desk.munus("merge '[old]/*.shard' --format json").ok(), whole);
+    desk.munus("merge 'new/*.shard'").refused(&["new/*.shard"]);
+}
+
+/// With so many berths a campaign's rows are written while it is played.
+#[test]
+fn a_campaign_too_large_to_hold_has_all_its_rows_in_order() {
+    let desk =
+        Desk::with("s.toml", "kind = 'campaign'\ncampaign = { games = 250, berths = 'if(1d1000 == 1, 256, 64)' }");
+    let json = desk.munus("run s.toml --trials 2 --format json --out out --rows csv").json();
+    assert_eq!(json, desk.munus("run s.toml --trials 2 --format json").json());
+    let mut bouts = csv::Reader::from_path(desk.path("out/bouts.csv")).unwrap();
+    let when = |row: csv::StringRecord| [1, 2, 3].map(|column| row[column].parse::<u32>().unwrap());
+    let times: Vec<_> = bouts.records().map(|row| when(row.unwrap())).collect();
+    assert!(times.is_sorted() && times.len() > 40_000, "{}", times.len());
+    near(times.len() as f64, 2.0 * figure(&json["metrics"], "base", "bouts")[0], 1e-6);
+    assert_eq!(records(&desk, "out/trials.csv").len(), 2);
 }

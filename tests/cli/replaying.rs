@@ -89,3 +89,23 @@ fn a_brief_campaign_has_every_bout_and_death_that_was_counted_and_no_rolls() {
     assert_eq!(row["deaths"], count("put to death") + count("is dead"));
     assert!(count("Attack ") == 0 && beats.iter().all(|beat| beat["rolls"].as_array().unwrap().is_empty()));
 }
+
+/// Held whole, either story would take most of a gigabyte.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_story_begins_before_it_is_held_in_memory() {
+    use std::io::Read;
+    const ENDLESS: &str = "kind = 'duel'\nduel.max_attacks = 1000000\nfighter.armour = 100\n[fighters.a]\n[fighters.b]";
+    for (scenario, format) in [(ENDLESS, "text"), ("kind = 'campaign'\ncampaign.games = 2000", "json")] {
+        let desk = Desk::with("it.toml", scenario);
+        let mut replay = desk.command(&format!("replay it.toml --format {format}"));
+        let mut replay = replay.stdout(std::process::Stdio::piped()).spawn().unwrap();
+        let mut story = replay.stdout.take().unwrap();
+        story.read_exact(&mut [0; 10_000]).unwrap();
+        let status = std::fs::read_to_string(format!("/proc/{}/status", replay.id())).unwrap();
+        let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+        drop(story);
+        assert!(replay.wait().unwrap().success());
+        assert!(peak.parse::<u64>().unwrap() < 150_000, "{peak} kB");
+    }
+}

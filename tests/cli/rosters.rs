@@ -1,6 +1,6 @@
 //! A roster, however a spreadsheet saved it, gives the clean file's result.
 
-use crate::desk::{Desk, Done};
+use crate::desk::{Desk, Done, utf_16};
 
 const CLEAN: &str = "\
 stable,name,type,skill,wounds,accolades
@@ -46,6 +46,7 @@ fn each_way_of_saving_it_gives_the_same_json() {
     ] {
         assert!(run(&saved).ok() == clean, "another result for:\n{saved}");
     }
+    assert!(run(utf_16(&CLEAN.replace(',', "\t"))).ok() == clean);
 }
 
 #[test]

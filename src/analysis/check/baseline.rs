@@ -1,12 +1,12 @@
 //! The figures of an earlier run, which `max_change` measures from.
 
 use std::collections::HashMap;
-use std::io::BufReader;
 use std::path::Path;
 
 use serde::Deserialize;
 
 use crate::error::{Problem, Result};
+use crate::rules::files;
 use crate::run::results::Estimate;
 use crate::run::scenario::Scenario;
 
@@ -32,8 +32,8 @@ impl Baseline {
         let path = if path.is_dir() { path.join(own.file_name().unwrap_or_default()) } else { path.to_owned() };
         let name = path.display().to_string();
         let wrong = |cause: String| Problem::new(format!("cannot use the baseline `{name}`: {cause}")).help(REMEDY);
-        let file = std::fs::File::open(&path).map_err(|error| wrong(error.to_string()))?;
-        let saved: Saved = serde_json::from_reader(BufReader::new(file)).map_err(|error| wrong(error.to_string()))?;
+        let file = files::open(&path).map_err(|error| wrong(error.to_string()))?;
+        let saved: Saved = serde_json::from_reader(file).map_err(|error| wrong(error.to_string()))?;
 
         let prefix = qualified(scenario.file(), "");
         let is_shared = saved.metrics.iter().any(|row| row.variant.starts_with(&prefix));

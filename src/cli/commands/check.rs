@@ -8,7 +8,8 @@ use crate::cli::options::{Sets, Way};
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::{Error, Problem, Result};
-use crate::report;
+use crate::report::JunitFile;
+use crate::rules::files;
 use crate::run::looks::cap;
 use crate::run::scenario::Scenario;
 use crate::run::study::{Effort, Plan, Study};
@@ -42,7 +43,8 @@ pub(in crate::cli) struct Check {
 impl Check {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let mut errors = Error::default();
-        let scenarios: Vec<_> = self.files.iter().filter_map(|file| errors.keep(self.sets.load(file))).collect();
+        let paths = files::expand(&self.files);
+        let scenarios: Vec<_> = paths.iter().filter_map(|file| errors.keep(self.sets.load(file))).collect();
         let checkers = scenarios.iter().filter_map(|scenario| errors.keep(self.checker(context, scenario)));
         let checkers: Vec<Checker> = checkers.flatten().collect();
         let mut checkers = errors.or(checkers)?.into_iter();
@@ -50,14 +52,14 @@ impl Check {
             Problem::new("there is nothing to check: no file has `[[checks]]`")
                 .help("add one, such as:\n[[checks]]\nmetric = \"win_rate.*\"\nmin = \"45%\"")
         })?;
-        self.junit.as_deref().map(report::check_writable).transpose()?;
+        let junit = self.junit.as_deref().map(JunitFile::open).transpose()?;
         let outlet = self.output.open()?;
 
         let answer = answer(first.decide()?, checkers.map(Checker::decide).collect::<Result<_>>()?);
         let checks = answer.checks.as_deref().unwrap_or_default();
         outlet.deliver(context, &answer)?;
-        if let Some(path) = &self.junit {
-            report::write_file(path, report::junit(checks))?;
+        if let Some(junit) = junit {
+            junit.write(checks)?;
         }
         Ok(match Verdict::of_all(checks.iter().map(|check| check.verdict)) {
             Verdict::Pass => Status::Done,
@@ -74,9 +76,10 @@ impl Check {
             context.console.note(&format!("{} has no checks", scenario.file()));
             return Ok(None);
         }
-        // Of several files, one without `max_change` need not be in the baseline.
-        let is_wanted = self.files.len() == 1 || checks.iter().any(|check| check.max_change.is_some());
-        let baseline = self.baseline.as_ref().filter(|_| is_wanted);
+        // A scenario without `max_change` needs no baseline. A file that is named for it alone must still be its own.
+        let measures_change = checks.iter().any(|check| check.max_change.is_some());
+        let is_its_own = |path: &PathBuf| path.is_file() && self.files == [PathBuf::from(scenario.file())];
+        let baseline = self.baseline.as_ref().filter(|path| measures_change || is_its_own(path));
         let baseline = baseline.map(|path| Baseline::read(path, scenario)).transpose()?;
         Checker::new(study, baseline.as_ref()).map(Some)
     }

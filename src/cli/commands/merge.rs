@@ -7,6 +7,7 @@ use crate::analysis::plain;
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
+use crate::rules::files;
 use crate::run::shard::Shard;
 
 /// Put together a run that was split with --shard
@@ -28,7 +29,8 @@ pub(in crate::cli) struct Merge {
 
 impl Merge {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let whole = Shard::merge(&self.shards[0], &self.shards[1..])?;
+        let shards = files::expand(&self.shards);
+        let whole = Shard::merge(&shards[0], &shards[1..])?;
         whole.warn(&context.console);
         let (metrics, rules) = (whole.metrics(self.metric)?, whole.rules.clone());
         let answer = Answer { rules, ..plain::answer(whole.survey().into(), &metrics) };

@@ -60,13 +60,14 @@ impl Replay {
         if self.brief {
             replay.abridge();
         }
-        context.console.print(&report::story(&replay, &context.warnings()?, self.format))?;
-        if !self.brief && matches!(self.format, Format::Text) && replay.base.story.beats.len() > LONG {
+        let warnings = context.warnings()?;
+        context.console.stream(|out| report::story(out, &replay, &warnings, self.format))?;
+        if !self.brief && matches!(self.format, Format::Text) && replay.base.length() > LONG {
             context.console.note("Add --brief for a shorter story.");
         }
 
         let mut faults = Error::default();
-        replay.tellings().filter_map(|telling| telling.story.fault.clone()).for_each(|fault| faults.add(fault));
+        replay.tellings().filter_map(|telling| telling.fault().cloned()).for_each(|fault| faults.add(fault));
         faults.or(Status::Done)
     }
 }

@@ -156,8 +156,8 @@ impl Game for Card {
         Err(problem.help("leave out `--exact`, and sharpen its figures with `--precision`").into())
     }
 
-    fn tell(&self, seed: u64, trial: u64) -> Story {
-        self.campaign.tell(seed, trial)
+    fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story {
+        self.campaign.narrate(seed, trial, story)
     }
 
     fn warnings(&self) -> Vec<Problem> {

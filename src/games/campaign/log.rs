@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::fields::{Field, Level, WHICH};
-use super::step::BOUT_DEPTH;
+use super::step::{BOUT_DEPTH, Step};
 use super::world::{Seat, World};
+use crate::dice::Key;
 use crate::games::game::Story;
 use crate::games::story::spoken;
 
@@ -24,11 +25,19 @@ pub(super) struct Log {
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Told {
-    /// A duel, attack by attack.
-    pub story: Story,
+    pub duel: Option<Duel>,
     pub rolls: Vec<String>,
     /// A sentence for each counter that changed.
     pub changes: Vec<String>,
+}
+
+/// Enough to play a duel again when its turn comes to be told. Its beats may be too many to keep until then.
+#[derive(Debug, Clone)]
+pub(super) struct Duel {
+    pub key: Key,
+    pub inputs: Vec<i64>,
+    pub names: Vec<String>,
+    pub full_names: Vec<String>,
 }
 
 impl Told {
@@ -77,11 +86,11 @@ impl Log {
     }
 
     /// Tells as much as there is of the lane that met a fault.
-    pub fn stop(&mut self) {
+    pub fn stop(&mut self, step: &Step) {
         let last = self.lanes.pop().unwrap_or_default();
-        if last.story.beats.is_empty() {
-            self.story.beat(BOUT_DEPTH, "Play stops here.", last.rolls);
+        match &last.duel {
+            Some(duel) => step.tell_duel(duel, &mut self.story),
+            None => self.story.beat(BOUT_DEPTH, "Play stops here.", last.rolls),
         }
-        self.story.beats.extend(last.story.beats);
     }
 }

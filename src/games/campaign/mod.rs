@@ -105,11 +105,14 @@ impl Campaign {
     }
 }
 
-fn block(book: &Book, stables: usize) -> u64 {
+fn most_berths(book: &Book) -> u64 {
     let start = &book.stable_start;
     let berths = start.writes.iter().zip(start.evaluator.bounds()).find(|(write, _)| write.field == BERTHS);
-    let seats = stables as u64
-        * berths.map_or(1, |(_, bounds)| bounds.most.clamp(1, MAX_BERTHS as i64) as u64).next_power_of_two();
+    berths.map_or(1, |(_, bounds)| bounds.most.clamp(1, MAX_BERTHS as i64) as u64)
+}
+
+fn block(book: &Book, stables: usize) -> u64 {
+    let seats = stables as u64 * most_berths(book).next_power_of_two();
     (SEATS / seats).next_power_of_two().clamp(32, 256)
 }
 
@@ -132,13 +135,21 @@ impl Game for Campaign {
         Ok(play.hand_in(tally))
     }
 
+    fn cells(&self) -> u64 {
+        play::most_cells(self, self.trainers.len() as u64 * most_berths(&self.book))
+    }
+
+    fn pour(&self, batch: &Batch, tally: &mut Tally, take: &mut dyn FnMut(Vec<Rows>)) -> Result<()> {
+        Play::new(self, batch).pour(tally, take)
+    }
+
     fn solve(&self, _: Budget) -> Result<Solved> {
         let problem = Problem::new("a campaign has too many states to be solved exactly");
         Err(problem.help("leave out `--exact` to sample it, and sharpen a figure with `--precision`").into())
     }
 
-    fn tell(&self, seed: u64, trial: u64) -> Story {
-        Play::new(self, &Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false }).tell()
+    fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story {
+        Play::new(self, &Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false }).tell(story)
     }
 
     fn warnings(&self) -> Vec<Problem> {

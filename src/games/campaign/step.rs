@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cells::Cells;
 use super::fields::{Field, Level, SHARE};
-use super::log::Told;
+use super::log::{Duel, Told};
 use super::world::{Occasion, Seat, World};
 use crate::dice::Key;
 use crate::error::Result;
@@ -142,6 +142,17 @@ impl Step {
         Ok(())
     }
 
+    /// Tells attack by attack a duel that it has played.
+    pub fn tell_duel(&self, duel: &Duel, story: &mut Story) {
+        let Some(teller) = &self.teller else { return };
+        let see = |stage: Stage, walker: &mut Walker| {
+            let names = if matches!(stage, Stage::Start) { &duel.full_names } else { &duel.names };
+            teller.tell([&names[0], &names[1]], BOUT_DEPTH, stage, walker, story);
+        };
+        // Any fault was reported when it was played.
+        let _ = Walker::telling(&self.evaluator.plan).play(duel.key, &duel.inputs, see);
+    }
+
     /// Plays lane by lane, and leaves the story of each in the log.
     fn tell(&self, world: &mut World, party: Party, lanes: Lanes) -> Result<()> {
         let Some(mut log) = world.log.take() else { return Ok(()) };
@@ -151,15 +162,14 @@ impl Step {
             let pair = || seats.iter().filter(|_| seats.len() == 2);
             let names: Vec<String> = pair().map(|&seat| log.name(seat).to_owned()).collect();
             let full_names: Vec<String> = pair().map(|&seat| log.full_name(world, seat)).collect();
-            let (mut story, mut rolled) = (Story::default(), Vec::new());
-            let see = |stage: Stage, walker: &mut Walker| match &self.teller {
-                Some(teller) => {
-                    let names = if matches!(stage, Stage::Start) { &full_names } else { &names };
-                    teller.tell([&names[0], &names[1]], BOUT_DEPTH, stage, walker, &mut story);
-                }
-                None => rolled.extend(rolls(walker, &names)),
+            let key = lanes.key(lane);
+            let inputs = lanes.inputs_of(lane);
+            let mut rolled = Vec::new();
+            let outputs = match self.teller {
+                Some(_) => Walker::new(&self.evaluator.plan).play(key, &inputs, |_, _| {}),
+                None => Walker::telling(&self.evaluator.plan)
+                    .play(key, &inputs, |_, walker| rolled.extend(rolls(walker, &names))),
             };
-            let outputs = Walker::telling(&self.evaluator.plan).play(lanes.key(lane), &lanes.inputs_of(lane), see);
             let mut changes = Vec::new();
             for (write, &value) in self.writes.iter().zip(outputs.iter().flatten()) {
                 let seat = seats[write.side];
@@ -168,11 +178,12 @@ impl Step {
                 }
                 world.write(write, &[seat], party.first + lane, Values::Same(value, 1));
             }
-            log.lanes.push(Told { story, rolls: rolled, changes });
+            let duel = self.teller.is_some().then_some(Duel { key, inputs, names, full_names });
+            log.lanes.push(Told { duel, rolls: rolled, changes });
             outputs.map(drop)
         });
         if outcome.is_err() {
-            log.stop();
+            log.stop(self);
         }
         world.log = Some(log);
         Ok(outcome?)

@@ -78,8 +78,8 @@ impl Game for Morituri {
         exact::solve(&self.rules, &self.record, budget)
     }
 
-    fn tell(&self, seed: u64, trial: u64) -> Story {
-        tell::story(&self.rules, seed, trial)
+    fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story {
+        tell::story(&self.rules, seed, trial, story)
     }
 
     fn warnings(&self) -> Vec<Problem> {

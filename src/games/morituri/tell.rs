@@ -9,8 +9,8 @@ use crate::eval::scalar::Walker;
 use crate::games::game::Story;
 use crate::games::story::{counted, listed, rolls};
 
-pub(super) fn story(rules: &Rules, seed: u64, trial: u64) -> Story {
-    let (mut story, mut field) = (Story::default(), Field::new(rules, Engine::Scalar));
+pub(super) fn story(rules: &Rules, seed: u64, trial: u64, mut story: Story) -> Story {
+    let mut field = Field::new(rules, Engine::Scalar);
     story.fault = tell(rules, &mut field, (seed, trial), &mut story).err();
     if story.fault.is_some() {
         tell_fault(rules, &field, &mut story);

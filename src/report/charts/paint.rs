@@ -6,6 +6,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::register_font;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use unicode_bidi::{Level, ParagraphBidiInfo};
 
 use super::font::Font;
 use super::picture::{Align, Label, Picture, Shape, Spot};
@@ -102,11 +103,42 @@ fn write<B: DrawingBackend>(area: &DrawingArea<B, Shift>, label: &Label) -> Pain
 fn spell<B: DrawingBackend>(area: &DrawingArea<B, Shift>, label: &Label) -> Painted<B> {
     let (Label { font, at: (x, y), .. }, style) = (label, style(label, HPos::Left));
     let mut pen = -label.before();
-    for letter in label.text.chars() {
+    for letter in left_to_right(&label.text) {
         let (along, sink) = (pen + font.bearing(letter), 0.19 * font.size);
         let spot = if label.align == Align::Foot { (x + sink, y - along) } else { (x + along, y + sink) };
         area.draw_text(letter.encode_utf8(&mut [0; 4]), &style, unit(spot))?;
         pen += font.advance(letter);
     }
     Ok(())
+}
+
+/// The letters in the order that a browser shows them, with Hebrew and Arabic turned round.
+fn left_to_right(text: &str) -> Vec<char> {
+    let (levels, runs) = match ParagraphBidiInfo::new(text, Some(Level::ltr())) {
+        line if line.has_rtl() => line.visual_runs(0..text.len()),
+        _ => return text.chars().collect(),
+    };
+    let mut letters = Vec::new();
+    for run in runs {
+        match levels[run.start].is_rtl() {
+            true => letters.extend(text[run].chars().rev().map(mirrored)),
+            false => letters.extend(text[run].chars()),
+        }
+    }
+    letters
+}
+
+fn mirrored(letter: char) -> char {
+    let mut pairs = "()[]{}<>".chars().zip(")(][}{><".chars());
+    pairs.find(|pair| pair.0 == letter).map_or(letter, |pair| pair.1)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn hebrew_is_drawn_from_the_right_but_its_numbers_are_not() {
+        let drawn = |text| super::left_to_right(text).into_iter().collect::<String>();
+        assert_eq!(drawn("a \u{5d0}\u{5d1} 12 (\u{5d2}) b"), "a (\u{5d2}) 12 \u{5d1}\u{5d0} b");
+        assert_eq!([drawn("Léon (2)"), drawn("")], ["Léon (2)", ""]);
+    }
 }

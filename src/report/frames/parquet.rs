@@ -10,12 +10,21 @@ use polars::prelude::*;
 use polars_parquet::parquet::CowBuffer;
 use polars_parquet::parquet::encoding::hybrid_rle;
 use polars_parquet::parquet::page::{DataPage, DataPageHeader, DataPageHeaderV1, DictPage};
-use polars_parquet::write::{CompressionOptions, Descriptor, Encoding, Page, compress};
+use polars_parquet::write::{CompressionOptions, Descriptor, Encoding, Page, compress, schema_to_metadata_key};
 
 use super::rows::Names;
 
 /// Numbers that lie closer together than this get a dictionary, and so take only the bits that they need.
 const NARROW: u64 = 4096;
+
+/// Tells Arrow's readers that names are plain strings. polars would call them views, which pyarrow cannot filter or sort.
+pub(super) fn plain_strings(schema: &Schema) -> KeyValueMetadata {
+    let mut schema = schema.to_arrow(CompatLevel::newest());
+    for field in schema.iter_values_mut().filter(|field| field.dtype == ArrowDataType::Utf8View) {
+        field.dtype = ArrowDataType::Utf8;
+    }
+    KeyValueMetadata::Static(vec![schema_to_metadata_key(&schema)])
+}
 
 /// Each column of `frame` is of integers. Where it has `names`, they are indices into those.
 pub(super) fn write_group<'a>(

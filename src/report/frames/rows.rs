@@ -58,6 +58,7 @@ impl RowFile {
             true => CsvWriter::new(file).batched(&schema).map(Writer::Csv),
             false => ParquetWriter::new(file)
                 .with_statistics(StatisticsOptions::empty())
+                .with_key_value_metadata(Some(parquet::plain_strings(&schema)))
                 .batched(&schema)
                 .map(|writer| Writer::Parquet(Box::new(writer))),
         };
@@ -66,6 +67,9 @@ impl RowFile {
 
     pub fn write(&mut self, variant: &str, layout: &Layout, rows: Rows) -> io::Result<()> {
         let height = rows.first().map_or(0, Vec::len);
+        if height == 0 {
+            return Ok(());
+        }
         let mut given: HashMap<String, _> = headings(layout).into_iter().zip(layout.columns.iter().zip(rows)).collect();
         for (name, gathered) in &mut self.columns {
             let cells = match given.remove(name) {

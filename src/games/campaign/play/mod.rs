@@ -11,7 +11,7 @@ mod round;
 use careers::{Career, Origin};
 pub(super) use pairing::Bouts;
 use records::Records;
-pub(super) use records::layouts;
+pub(super) use records::{layouts, most_cells};
 
 use super::Campaign;
 use super::fields::*;
@@ -80,6 +80,10 @@ impl<'a> Play<'a> {
     }
 
     pub fn through(&mut self) -> Result<()> {
+        self.through_with(&mut |_| {})
+    }
+
+    fn through_with(&mut self, after_round: &mut dyn FnMut(&mut Self)) -> Result<()> {
         let book = &self.campaign.book;
         self.found()?;
         let mut bouts = Bouts::default();
@@ -88,6 +92,7 @@ impl<'a> Play<'a> {
             for round in 1..=book.rounds {
                 self.set_time(game, round);
                 self.round(&mut bouts)?;
+                after_round(self);
             }
             self.close_games()?;
             let over = if game == book.games { std::mem::take(&mut self.going) } else { self.those_over()? };
@@ -100,10 +105,10 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
-    pub fn tell(mut self) -> Story {
+    pub fn tell(mut self, story: Story) -> Story {
         let (stables, (named, spellings)) =
             (self.campaign.trainers.iter().map(|it| it.name.clone()), self.campaign.named.clone());
-        self.world.log = Some(Log { stables: stables.collect(), named, spellings, ..Log::default() });
+        self.world.log = Some(Log { story, stables: stables.collect(), named, spellings, ..Log::default() });
         let fault = self.through().err().and_then(|error| error.problems.into_iter().next());
         Story { fault, ..self.world.log.unwrap_or_default().story }
     }

@@ -4,16 +4,20 @@ use std::ops::Range;
 
 use super::careers::Origin;
 use super::{Bouts, Play};
+use crate::error::Result;
 use crate::games::campaign::Campaign;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::ledger::WIN;
 use crate::games::campaign::world::Seat;
 use crate::games::rows::{Column, Layout, Rows};
+use crate::stats::tally::Tally;
 
 const TRIALS: usize = 0;
 const CAREERS: usize = 1;
 const BOUT_ROWS: usize = 2;
 const SIDES: [&str; 2] = ["first", "second"];
+/// How many cells are poured out together.
+const POURED: usize = 1 << 18;
 
 /// For each table and each campaign, its rows end to end.
 pub(super) struct Records([Vec<Vec<i64>>; 3]);
@@ -23,9 +27,14 @@ impl Records {
         Self([(); 3].map(|()| vec![Vec::new(); campaigns]))
     }
 
+    fn cells(&self) -> usize {
+        self.0.iter().flatten().map(Vec::len).sum()
+    }
+
     pub fn rows(self, campaign: &Campaign) -> Vec<Rows> {
         let columns = |(layout, campaigns): (Layout, Vec<Vec<i64>>)| {
             let (width, all) = (layout.columns.len(), campaigns.concat());
+            drop(campaigns);
             (0..width).map(|column| all.iter().skip(column).step_by(width).copied().collect()).collect()
         };
         layouts(campaign).into_iter().zip(self.0).map(columns).collect()
@@ -74,7 +83,25 @@ pub(in crate::games::campaign) fn layouts(campaign: &Campaign) -> Vec<Layout> {
         .into()
 }
 
+/// The most cells in the rows of one campaign: every seat fights in each round, and has a new man at each games.
+pub(in crate::games::campaign) fn most_cells(campaign: &Campaign, seats: u64) -> u64 {
+    let layouts = layouts(campaign);
+    let [trial, career, bout] = [TRIALS, CAREERS, BOUT_ROWS].map(|table| layouts[table].columns.len() as u64);
+    trial + campaign.book.games * (seats * career + campaign.book.rounds * (seats / 2) * bout)
+}
+
 impl Play<'_> {
+    /// Plays a block of one campaign, and hands its rows over as they mount up.
+    pub fn pour(mut self, tally: &mut Tally, take: &mut dyn FnMut(Vec<Rows>)) -> Result<()> {
+        self.through_with(&mut |play| {
+            if let Some(records) = play.records.as_mut().filter(|records| records.cells() >= POURED) {
+                take(std::mem::replace(records, Records::new(1)).rows(play.campaign));
+            }
+        })?;
+        take(self.hand_in(tally));
+        Ok(())
+    }
+
     /// Adds a row, which begins with its trial.
     fn record(&mut self, table: usize, campaign: usize, cells: impl IntoIterator<Item = i64>) {
         if let Some(Records(tables)) = &mut self.records {

@@ -35,9 +35,10 @@ impl Play<'_> {
         let mut first = 0;
         for &end in if fought.is_empty() { &bouts.waves } else { &singly } {
             let pair = || [0, 1].map(|side| bouts.seats[side][first]);
-            let (endings, mut told) = (&self.campaign.endings, Told::default());
+            let campaign = self.campaign;
+            let mut told = Told::default();
             if let Some(bout) = fought.get_mut(first) {
-                self.telling(|log, world| tell_bout(log, world, endings, pair(), first, std::mem::take(bout)));
+                self.telling(|log, world| tell_bout(log, world, campaign, pair(), first, std::mem::take(bout)));
             }
             for step in &book.settling {
                 step.run(&mut self.world, party.part(first..end))?;
@@ -109,12 +110,12 @@ impl Play<'_> {
     }
 }
 
-fn tell_bout(log: &mut Log, world: &World, endings: &[String], pair: [Seat; 2], lane: usize, bout: Told) {
-    if !bout.story.beats.is_empty() {
-        return log.story.beats.extend(bout.story.beats);
+fn tell_bout(log: &mut Log, world: &World, campaign: &Campaign, pair: [Seat; 2], lane: usize, bout: Told) {
+    if let Some(duel) = &bout.duel {
+        return campaign.book.bout.tell_duel(duel, &mut log.story);
     }
     let loser = usize::from(world.lanes(ENDING, 0).at(lane) == 0);
-    let ending = spoken(&endings[world.lanes(ENDING, loser).at(lane) as usize - 1]);
+    let ending = spoken(&campaign.endings[world.lanes(ENDING, loser).at(lane) as usize - 1]);
     let [winner, loser] = [1 - loser, loser]
         .map(|side| format!("{} ({}% wounds)", log.full_name(world, pair[side]), world.at(WOUNDS, pair[side])));
     log.story.beat(BOUT_DEPTH, format!("{winner} beats {loser}, who falls: {ending}."), bout.rolls);
