@@ -21,8 +21,8 @@ pub(crate) struct Answer {
     pub results: Results,
     /// From `tune`: paths and their new values.
     pub patch: Option<Vec<(String, serde_json::Value)>>,
-    /// Values that must be pasted with the patch to stay as they are.
-    pub kept: Vec<(String, serde_json::Value)>,
+    /// The patch as text to paste, with all that must come with it.
+    pub toml: Option<String>,
     /// From `check`.
     pub checks: Option<Vec<Checked>>,
     /// Further keys of the JSON, particular to one command.
@@ -43,7 +43,7 @@ impl Answer {
             notes: Vec::new(),
             results,
             patch: None,
-            kept: Vec::new(),
+            toml: None,
             checks: None,
             extra: serde_json::Map::new(),
             rules: Vec::new(),

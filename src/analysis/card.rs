@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Table};
 use super::chart::{Chart, Dot, Plot};
 use super::effect::table;
-use super::summary::{STAND_IN, words};
+use super::summary::STAND_IN;
+use super::summary::words::{self, Precision};
 use crate::error::{Problem, Result};
 use crate::games::campaign::card::{Billed, CARD, bill};
 use crate::rules::listing::{Listed, Mark};
@@ -23,6 +24,7 @@ const OF_A_BOUT: [&str; 5] = ["duel", "quick_bout", "mercy", "fighter", "gladiat
 const OF_THE_SEASON: [&str; 7] = ["games", "rounds", "prefers", "excludes", "auction", "after_games", "after_bout"];
 
 /// The favourite comes first.
+#[derive(Clone, Copy)]
 struct Pairing<'a> {
     men: [&'a Billed; 2],
     wins: [&'a Estimate; 2],
@@ -47,10 +49,10 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     // Names may hold dots, so figures are found by their place and not by their name.
     let figures = std::mem::take(&mut survey.base.metrics);
     let played = bill.pairings.iter().zip(figures.as_chunks().0);
-    let mut pairings: Vec<_> = played.map(|(men, it)| Pairing::new(men.map(|man| &bill.men[man]), it)).collect();
+    let mut all: Vec<_> = played.map(|(men, it)| Pairing::new(men.map(|man| &bill.men[man]), it)).collect();
     let is_asked = |row: &&Estimate| admits(patterns, &row.metric);
-    pairings.retain(|pairing| pairing.figures().any(|row| is_asked(&row)));
-    pairings.sort_by(|one, other| chance(one.wins[0]).total_cmp(&chance(other.wins[0])));
+    all.sort_by(|one, other| chance(one.wins[0]).total_cmp(&chance(other.wins[0])));
+    let pairings: Vec<_> = all.iter().copied().filter(|pairing| pairing.figures().any(|row| is_asked(&row))).collect();
     survey.base.metrics = pairings.iter().flat_map(Pairing::figures).filter(is_asked).cloned().collect();
 
     let men: Vec<&Billed> = bill.men.iter().filter(|man| pairings.iter().any(|it| it.side_of(man).is_some())).collect();
@@ -60,8 +62,8 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     let note = "Each is the first bout of the next games, with the wounds that the men have now. A draw counts as half a \
                 win. Deaths include the crowd's verdict. ± is the reach of the interval, in points.";
     Ok(Answer {
-        findings: findings(&pairings),
-        tables: vec![pairings_table(&pairings), men_table(&men, &pairings)],
+        findings: findings(&pairings, pairings.len() < all.len()),
+        tables: vec![pairings_table(&pairings), men_table(&men, &all)],
         charts: (men.len() <= MOST_DRAWN).then(|| heat_map(&men, &pairings)).into_iter().collect(),
         notes: vec![note.to_owned(), STAND_IN.to_owned()],
         extra: [("pairings".to_owned(), pairings.iter().map(Pairing::json).collect())].into_iter().collect(),
@@ -111,19 +113,25 @@ fn bears_on_a_bout(rule: &Listed) -> bool {
     }
 }
 
-fn findings(pairings: &[Pairing]) -> Vec<String> {
+fn findings(pairings: &[Pairing], some_hidden: bool) -> Vec<String> {
+    let [shown, of_those] = if some_hidden { [" shown", " of those"] } else { [""; 2] };
     let mut findings = match pairings {
         [] => Vec::new(),
-        [only] => vec![format!("The only pairing is {}.", only.told())],
+        [only] => vec![format!("The only pairing{shown} is {}.", only.told())],
         [fairest, .., least] => vec![
-            format!("The fairest of {} pairings is {}.", words::count(pairings.len() as u64), fairest.told()),
-            format!("The most one-sided is {}.", least.told()),
+            format!("The fairest of {} pairings{shown} is {}.", words::count(pairings.len() as u64), fairest.told()),
+            format!("The most one-sided{of_those} is {}.", least.told()),
         ],
     };
     let risks = pairings.iter().flat_map(|it| [0, 1].map(|side| (it.dies[side], it.men[side], it.men[1 - side])));
     let worst = risks.filter(|risk| chance(risk.0) > 0.0).max_by(|a, b| chance(a.0).total_cmp(&chance(b.0)));
     findings.extend(worst.map(|(dies, man, foe)| {
-        format!("The greatest chance of death is {}, for {} against {}.", words::stated(dies), man.name, foe.name)
+        format!(
+            "The greatest chance of death{shown} is {}, for {} against {}.",
+            words::stated(dies),
+            man.name,
+            foe.name
+        )
     }));
     findings
 }
@@ -131,7 +139,7 @@ fn findings(pairings: &[Pairing]) -> Vec<String> {
 /// `41.3% ±0.3`: four whole intervals in a row would not fit a page.
 fn brief(row: &Estimate) -> String {
     let reach = (row.high.unwrap_or(1.0) - chance(row)).max(chance(row) - row.low.unwrap_or(0.0));
-    format!("{:.1}% ±{:.1}", 100.0 * chance(row), (100.0 * reach).max(0.1))
+    format!("{} ±{:.1}", Precision::percent(1).figure(chance(row)), (100.0 * reach).max(0.1))
 }
 
 fn pairings_table(pairings: &[Pairing]) -> Table {

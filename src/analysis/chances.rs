@@ -30,7 +30,17 @@ pub(super) fn results(kind: &str, metrics: Vec<Estimate>) -> Results {
 /// A figure about which there is no doubt.
 pub(super) fn figure(metric: impl Into<String>, value: f64) -> Estimate {
     let (variant, metric, value) = (BASE.to_owned(), metric.into(), Some(value));
-    Estimate { variant, metric, value, low: value, high: value, n: None, share: false, deviation: 0.0 }
+    Estimate {
+        variant,
+        metric,
+        value,
+        low: value,
+        high: value,
+        n: None,
+        share: false,
+        deviation: 0.0,
+        unbounded: false,
+    }
 }
 
 /// Sums of floats drift in their last digits, so a plain fraction is worked out afresh.

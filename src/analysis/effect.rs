@@ -8,7 +8,6 @@ use super::summary::words;
 use crate::run::measure::{Measured, Survey};
 use crate::run::results::{Estimate, Method};
 use crate::run::study::Study;
-use crate::stats::level::{RISK, normal};
 
 /// Commands that take `--metric` put so many in sentences and charts, and the rest in tables only.
 pub(super) const MOST_TOLD: usize = 3;
@@ -69,17 +68,9 @@ impl<'a> Effect<'a> {
         [self.before, self.after].map(|end| words::end_of(end, self.difference))
     }
 
-    /// The trials under each rule, on dice of their own, that show a real effect at the 5% level four times in five.
+    /// How many trials a table must play to notice it, if it is real.
     pub fn to_notice(self) -> Option<u64> {
-        // The solver gives no scatter, but a share's follows from its size.
-        let variance = |row: &Estimate| match row.value? {
-            share if row.n.is_none() && row.share => Some(share * (1.0 - share)),
-            _ => row.n.map(|_| row.deviation * row.deviation),
-        };
-        let z = normal(RISK) + normal(2.0 * 0.2);
-        let trials = (variance(self.before)? + variance(self.after)?) * (z / self.value) * (z / self.value);
-        let unit = libm::pow(10.0, libm::log10(trials.max(10.0)).floor() - 1.0);
-        self.real.then_some((((trials / unit).round() * unit) as u64).max(1))
+        self.difference.trials_to_notice(self.before, self.after).filter(|_| self.real)
     }
 
     /// That in a sentence, after a space; or nothing.
@@ -141,7 +132,8 @@ pub(super) fn table<const N: usize>(
 
 /// An answer under the scenario's title, or else under `untitled`.
 pub(super) fn answer(survey: Survey, untitled: &str) -> Answer {
-    Answer::new(survey.title.clone().unwrap_or_else(|| untitled.to_owned()), survey.into())
+    let answer = Answer::new(survey.title.clone().unwrap_or_else(|| untitled.to_owned()), survey.into());
+    Answer { notes: words::caveat(&answer.results).into_iter().collect(), ..answer }
 }
 
 /// A number that the user gave, as he might have typed it: `45%`, `0.95`.

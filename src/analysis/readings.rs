@@ -43,8 +43,10 @@ pub(crate) fn readings(study: &mut Study, sink: Option<&mut (dyn Sink + '_)>) ->
         let said = survey.variants.iter().map(|it| [it.variant.clone(), about(readings, &it.variant).to_owned()]);
         tables.push(table("The other readings", ["Reading", "What it says"], said));
     }
-    let notes = (among > 0).then(|| effect::key(&survey)).into_iter().collect();
-    Ok(Answer { findings, tables, charts, notes, rules, ..effect::answer(survey, "Other readings of the texts") })
+    let key = (among > 0).then(|| effect::key(&survey));
+    let mut answer = effect::answer(survey, "Other readings of the texts");
+    answer.notes.extend(key);
+    Ok(Answer { findings, tables, charts, rules, ..answer })
 }
 
 type Row<'a> = (&'a Measured, Option<Effect<'a>>);

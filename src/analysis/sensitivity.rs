@@ -169,8 +169,7 @@ impl Idle {
         };
         let zero = |path: &&str| format!("{path}=0");
         let probes = formulas.iter().map(zero).chain(still.iter().flat_map(|lever| far(lever)));
-        let trials = if survey.depth == Depth::Exact { study.scenario.kind.trials } else { survey.depth.trials() };
-        let changed = changes_anything(study, probes.collect(), trials)?;
+        let changed = changes_anything(study, probes.collect(), survey.depth)?;
 
         let (moved, never): (Vec<&Lever>, _) =
             still.iter().partition(|it| far(it).iter().any(|probe| changed.get(probe) == Some(&true)));
@@ -189,13 +188,16 @@ impl Idle {
 }
 
 /// For each `PATH=VALUE` that can be played, whether it changes any count.
-fn changes_anything(study: &mut Study, mut sets: Vec<String>, trials: u64) -> Result<HashMap<String, bool>> {
+fn changes_anything(study: &mut Study, mut sets: Vec<String>, deepest: Depth) -> Result<HashMap<String, bool>> {
+    let trials = if deepest == Depth::Exact { study.scenario.kind.trials } else { deepest.trials() };
+    let looks = std::iter::successors(Some(GLANCE.min(trials)), |&last| (last < trials).then(|| trials.min(last * 16)));
+    // A trial can show that a rule is in play, but only the solver that it never is.
+    let depths = looks.map(Depth::Trials).chain((deepest == Depth::Exact).then_some(deepest));
     let mut changed = HashMap::new();
-    for trials in
-        std::iter::successors(Some(GLANCE.min(trials)), |&last| (last < trials).then(|| trials.min(last * 16)))
-    {
+    for depth in depths {
+        changed.retain(|_, changed| *changed);
         study.recast(variants(sets.drain(..)));
-        for Measured { variant, unchanged, .. } in study.measure_at(Depth::Trials(trials))?.variants {
+        for Measured { variant, unchanged, .. } in study.measure_at(depth)?.variants {
             sets.extend(unchanged.then(|| variant.clone()));
             changed.insert(variant, !unchanged);
         }

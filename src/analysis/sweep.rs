@@ -1,5 +1,7 @@
 //! A metric over a grid of values.
 
+use indexmap::IndexMap;
+
 use super::answer::{Answer, Table};
 use super::chart::{Chart, Dot, Plot, Series};
 use super::effect::{self, MOST_TOLD};
@@ -18,6 +20,7 @@ const MOST_COLUMNS: usize = 4;
 const WIDEST_GRID: usize = 6;
 const LONGEST_LIST: usize = 100;
 const MOST_LINES: usize = 7;
+const MOST_CHARTS: usize = 12;
 
 /// Every combination, the last `--vary` running fastest. The paths of a pattern move together.
 pub(crate) fn variants(axes: &[Vary]) -> Result<Vec<Variant>> {
@@ -51,12 +54,14 @@ pub(crate) fn sweep(study: &mut Study, axes: &[Vary], sink: Option<&mut (dyn Sin
     }
     let told = &moved[..moved.len().min(if study.plan.metrics.is_empty() { 1 } else { MOST_TOLD })];
     let findings = told.iter().map(|metric| grid.finding(metric)).collect();
+    let charted = if study.plan.metrics.is_empty() { 1 } else { MOST_CHARTS };
+    let drawn = &moved[..moved.len().min(charted)];
     let (tables, charts) = match axes {
-        [_] => (vec![grid.list(&moved)], grid.lines(&moved).into_iter().collect()),
+        [_] => (vec![grid.list(&moved)], grid.line_charts(&moved, charted)),
         [_, along] if along.values.len() <= WIDEST_GRID => {
-            (told.iter().map(|metric| grid.square(metric)).collect(), grid.heat(told))
+            (told.iter().map(|metric| grid.square(metric)).collect(), grid.heat(drawn))
         }
-        _ => (vec![grid.list(&moved)], grid.heat(told)),
+        _ => (vec![grid.list(&moved)], grid.heat(drawn)),
     };
     Ok(Answer { findings, tables, charts, rules: study.rules(), ..effect::answer(survey, "A sweep") })
 }
@@ -142,7 +147,21 @@ impl Grid<'_> {
         Some(Chart { name: "sweep".into(), title, measure, share: least.share, plot })
     }
 
-    /// One chart, of the first metric and those of its family.
+    /// A chart for each family of metrics, since two families seldom share a scale.
+    fn line_charts(&self, metrics: &[String], most: usize) -> Vec<Chart> {
+        let mut families: IndexMap<&str, Vec<String>> = IndexMap::new();
+        for metric in metrics {
+            families.entry(metric.split('.').next().unwrap_or(metric)).or_default().push(metric.clone());
+        }
+        let charts = families.iter().filter_map(|(family, metrics)| Some((family, self.lines(metrics)?)));
+        let named = |(place, (family, chart)): (usize, (&&str, Chart))| Chart {
+            name: effect::chart_name("sweep", place, family),
+            ..chart
+        };
+        charts.take(most).enumerate().map(named).collect()
+    }
+
+    /// One chart, of the metrics of one family.
     fn lines(&self, metrics: &[String]) -> Option<Chart> {
         let (axis, first) = (&self.axes[0], metrics.first()?);
         let numbers: Option<Vec<f64>> =
@@ -157,8 +176,7 @@ impl Grid<'_> {
             });
             Series { name: metric.clone(), dots: dots.collect() }
         };
-        let family = metrics.iter().filter(|metric| metric.split('.').next() == first.split('.').next());
-        let series: Vec<Series> = family.take(MOST_LINES).map(series).collect();
+        let series: Vec<Series> = metrics.iter().take(MOST_LINES).map(series).collect();
         let ticks = if numbers.is_some() { Vec::new() } else { axis.values.clone() };
         let several =
             (series.len() > 1).then(|| words::capital(&first.split('.').next().unwrap_or(first).replace('_', " ")));

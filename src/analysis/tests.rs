@@ -108,3 +108,24 @@ fn a_step_starts_from_what_usual_comes_to() {
     assert_eq!(paths.map(now), ["20", "21", "1d8+3", "24"]);
     assert_eq!(now("fighters.a.health"), "");
 }
+
+/// One appeal in 10,000 wins 100,000, which is 10 an appeal.
+const PRIZE: &str = "kind = 'mercy'\ncases.v = {}\nmercy.metrics.purse = 'if(1d10000 == 1, 100000, 0)'\n";
+
+#[test]
+fn an_interval_leaves_room_for_a_prize_that_nobody_has_won_yet() {
+    let text = format!("{PRIZE}variants.unpaid.mercy.metrics.purse = 0");
+    for run in over_seeds(&text, Effort::Trials(1000), 40, |mut study| Results::from(study.measure(None).unwrap())) {
+        assert!(run.metric("purse.v").unwrap().high.unwrap() > 10.0);
+        assert!(run.difference("unpaid", "purse.v").unwrap().low.unwrap() < -10.0);
+    }
+}
+
+#[test]
+fn a_check_never_passes_for_want_of_a_rare_prize() {
+    let text = format!("{PRIZE}[[checks]]\nmetric = 'purse.v'\nmax = 2");
+    let verdicts = over_seeds(&text, Effort::Trials(10_000_000), 10, |study| {
+        answer(Checker::new(study, None).unwrap().decide().unwrap(), Vec::new()).checks.unwrap()[0].verdict
+    });
+    assert_eq!(verdicts, [Verdict::Fail; 10]);
+}

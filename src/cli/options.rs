@@ -1,6 +1,7 @@
 //! The options that several commands share: what to load, and how long to play it.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use clap::Args;
 use rand::TryRng;
@@ -22,6 +23,10 @@ pub(super) struct Input {
 impl Input {
     pub fn load(&self) -> Result<Scenario> {
         self.sets.load(&self.file)
+    }
+
+    pub fn sets(&self) -> &[String] {
+        &self.sets.set
     }
 }
 
@@ -119,11 +124,18 @@ fn precision(text: &str) -> Result<f64, String> {
     rules::parse_precision(text).map_err(complaint)
 }
 
+/// What `--seed random` came to. An answer's own seed may be another, as that of a confirmation is.
+static DRAWN: OnceLock<u32> = OnceLock::new();
+
+pub(super) fn drawn_seed() -> Option<u32> {
+    DRAWN.get().copied()
+}
+
 fn seed(text: &str) -> Result<Seed, String> {
     if text != "random" {
         return rules::parse_seed(text).map(|number| Seed { number, random: false }).map_err(complaint);
     }
     // Short enough to type again, and for any reader of JSON to hold.
     let number = rand::rngs::SysRng.try_next_u32().map_err(|error| error.to_string())?;
-    Ok(Seed { number: number.into(), random: true })
+    Ok(Seed { number: u64::from(*DRAWN.get_or_init(|| number)), random: true })
 }

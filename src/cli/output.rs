@@ -47,7 +47,7 @@ impl Outlet<'_> {
         let answer = answer.as_ref();
         context.console.print(&report::render(answer, self.output.format, self.output.all))?;
         if let Some(folder) = self.folder {
-            let page = folder.finish(answer, &command(answer.results.seed))?;
+            let page = folder.finish(answer, &command())?;
             context.console.note(&format!("The report is {}", page.display()));
         }
         Ok(Status::Done)
@@ -88,7 +88,8 @@ impl OutputWithRows {
 }
 
 /// The command that repeats this one: as it was typed, but with the seed that `random` came to.
-fn command(seed: u64) -> Vec<String> {
+fn command() -> Vec<String> {
+    let seed = super::options::drawn_seed().unwrap_or_default();
     let mut words = vec!["munus".to_owned()];
     for word in std::env::args_os().skip(1) {
         words.push(match word.to_string_lossy().as_ref() {

@@ -6,6 +6,7 @@ use super::fight::{Fight, verdict};
 use super::game::Game;
 use crate::error::Result;
 use crate::rules::tree::Table;
+use crate::stats::sheet::Tail;
 
 pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
     let mut binder = Binder::new(rules);
@@ -16,6 +17,6 @@ pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
     let fight = Fight::bind(&mut binder, holders);
     verdict::game(binder, &fight, [armies[0].0, armies[1].0], |game, outputs, binder, side| {
         let points = binder.within(fight.starts[side], "unit_points", 1..=MOST_METRIC);
-        game.mean(outputs, format!("unit_points.{}", armies[side].0), points);
+        game.mean(outputs, format!("unit_points.{}", armies[side].0), points).tail = Tail::Formula;
     })
 }

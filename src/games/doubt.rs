@@ -30,14 +30,14 @@ impl Doubt {
         match self {
             Self::Capped { capped, fights, key, place } => {
                 let share = means[*capped] / fights.map_or(1.0, |fights| means[fights]);
-                let cause = format!("{:.1}% of fights reach `{key}` and are called a draw", 100.0 * share);
+                let cause = format!("{:.1}% of fights reach `{key}` and are called a draw", percent(share));
                 let problem = Problem { place: place.clone(), ..Problem::new(cause) };
                 (share > MOST_CAPPED)
                     .then(|| problem.help(format!("raise `{key}`, or see whether both sides can be beaten")))
             }
             Self::Stopped { stopped, limit, what, help } => (means[*stopped] > MOST_CAPPED).then(|| {
                 let problem =
-                    Problem::new(format!("{:.1}% of {what} the rule book's `{limit}`", 100.0 * means[*stopped]));
+                    Problem::new(format!("{:.1}% of {what} the rule book's `{limit}`", percent(means[*stopped])));
                 problem.help(format!("{help}, or set a limit of your own"))
             }),
             Self::Unseen { seen, ending, place } => (means[*seen] == 0.0).then(|| {
@@ -46,4 +46,9 @@ impl Doubt {
             }),
         }
     }
+}
+
+/// A share in percent, which one decimal cannot round up to all.
+fn percent(share: f64) -> f64 {
+    if share < 1.0 - 1e-12 { (100.0 * share).min(99.9) } else { 100.0 }
 }

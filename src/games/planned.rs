@@ -133,16 +133,7 @@ impl Planned {
     pub fn add(&mut self, plan: Plan, outputs: Outputs, narrator: Narrator) {
         let evaluator = Evaluator::new(plan);
         for (output, metric) in outputs.means {
-            let (Bounds { least, most }, metric) = (evaluator.bounds()[output], &mut self.sheet.metrics[metric]);
-            let open =
-                |bound: i64, end: i64| if bound.unsigned_abs() >= MOST_METRIC.unsigned_abs() { end } else { bound };
-            metric.within(open(least, i64::MIN), open(most, i64::MAX));
-            if let Figure::Mean { sum, .. } = metric.figure
-                && metric.own
-                && evaluator.bounds()[output].lies_in(Bounds::TRUTH)
-            {
-                metric.share().figure = Figure::Share(sum);
-            }
+            confine(&mut self.sheet.metrics[metric], evaluator.bounds()[output]);
         }
         let watched = outputs.watched.into_iter().map(|counter| vec![Use::Counter(counter)]);
         let uses = outputs.uses.into_iter().chain(watched).collect();
@@ -158,6 +149,18 @@ impl Planned {
         binder.errors.add(taken_names(&self.sheet, &self.own, &self.columns));
         self.warnings = binder.finish()?;
         Ok(Box::new(self))
+    }
+}
+
+/// Gives a mean the bounds of what it is a mean of. One of the user's that is only ever 0 or 1 becomes a share.
+pub(crate) fn confine(metric: &mut Metric, bounds: Bounds) {
+    let open = |bound: i64, end: i64| if bound.unsigned_abs() >= MOST_METRIC.unsigned_abs() { end } else { bound };
+    metric.within(open(bounds.least, i64::MIN), open(bounds.most, i64::MAX));
+    if metric.own && bounds.lies_in(Bounds::TRUTH) {
+        metric.share();
+        if let Figure::Mean { sum, scale: 1 } = metric.figure {
+            metric.figure = Figure::Share(sum);
+        }
     }
 }
 

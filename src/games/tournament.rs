@@ -6,11 +6,11 @@ use super::bind::Binder;
 use super::cast;
 use super::fight::Fight;
 use super::game::Game;
-use super::planned::{Part, Planned, Use};
+use super::planned::{Part, Planned, Use, confine};
 use super::rows::Column;
 use crate::dice::fold_text;
 use crate::error::Result;
-use crate::eval::{Bounds, Evaluator};
+use crate::eval::Evaluator;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Id, Node};
 use crate::rules::tree::Table;
@@ -57,9 +57,7 @@ pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
             uses.push(vec![Use::Counter(sum)]);
             let metric =
                 game.add_own(format!("{key}.{name}"), Figure::Mean { sum, scale: names.len() as i64 - 1 }, entry.key());
-            if bounds.lies_in(Bounds::TRUTH) {
-                metric.share();
-            }
+            confine(metric, bounds);
         }
     }
     let [capped, fights] = [(); 2].map(|()| game.sheet.counter());

@@ -9,7 +9,7 @@ pub(super) fn render(answer: &Answer, all: bool) -> String {
     let mut blocks = vec![format!("# {}\n", markdown(&answer.title))];
     blocks.extend(answer.warnings.iter().map(|warning| format!("> {}\n", markdown(&outline::warning(warning)))));
     blocks.push(answer.findings.iter().map(|finding| format!("- {}\n", markdown(finding))).collect());
-    blocks.extend(outline::patch(answer).map(|patch| code(&patch)));
+    blocks.extend(answer.toml.clone().map(|patch| code(&patch)));
     for each in &answer.tables {
         let heading = if each.title.is_empty() { String::new() } else { format!("## {}\n\n", markdown(&each.title)) };
         blocks.push(match each.detail && !all {

@@ -1,7 +1,5 @@
 //! What the terminal, Markdown and the page all say in the same way.
 
-use toml::{Table as Toml, Value};
-
 use crate::analysis::answer::{Answer, Table};
 use crate::analysis::summary::words;
 use crate::error::Problem;
@@ -46,22 +44,8 @@ pub(super) fn warning(problem: &Problem) -> String {
     format!("Warning{}: {}.{}", place.unwrap_or_default(), problem.cause, help.unwrap_or_default())
 }
 
-/// The patch as TOML to paste into a scenario.
-pub(super) fn patch(answer: &Answer) -> Option<String> {
-    let mut root = Toml::new();
-    for (path, value) in answer.kept.iter().chain(answer.patch.as_ref().filter(|patch| !patch.is_empty())?) {
-        let mut keys: Vec<&str> = path.split('.').collect();
-        let last = keys.pop()?;
-        let table = keys
-            .into_iter()
-            .try_fold(&mut root, |table, key| table.entry(key).or_insert(Toml::new().into()).as_table_mut())?;
-        table.insert(last.into(), Value::try_from(value).ok()?);
-    }
-    Some(root.to_string())
-}
-
 pub(super) fn is_figure(text: &str) -> bool {
-    text.trim_start_matches(['+', '-', '−', '<']).starts_with(|it: char| it.is_ascii_digit())
+    text.trim_start_matches(['+', '-', '−', '<', '>']).starts_with(|it: char| it.is_ascii_digit())
 }
 
 /// For each column, whether it holds figures, which line up on the right.

@@ -17,7 +17,7 @@ const LONGEST_BAR: f64 = 40.0;
 
 pub(super) fn render(answer: &Answer, all: bool) -> String {
     let mut blocks = vec![paragraphs([&answer.title]), paragraphs(&answer.findings)];
-    blocks.extend(outline::patch(answer));
+    blocks.extend(answer.toml.clone());
     blocks.extend(answer.charts.iter().filter_map(histogram));
     blocks.extend(answer.tables.iter().filter(|table| all || !table.detail).map(table));
     let more =
@@ -98,6 +98,7 @@ fn histogram(chart: &Chart) -> Option<String> {
         let figure = match 100.0 * value {
             _ if !chart.share => format!("{value:.2}"),
             percent if percent > 0.0 && percent < 0.005 => "<0.01%".into(),
+            99.995..100.0 => ">99.99%".into(),
             percent => format!("{percent:.2}%"),
         };
         format!("{label:>width$}  {figure:>7}  {bar}").trim_end().to_owned() + "\n"

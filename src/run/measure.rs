@@ -1,12 +1,13 @@
 //! From what a variant came to, to the figures that are reported.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
 use super::pattern::admits;
 use super::player::Depth;
 use super::results::{BASE, Curve, Estimate, Method, Point, Results};
+use super::units::Units;
 use crate::stats::level::{Level, RISK};
 use crate::stats::outcome::{Interval, Outcome};
 use crate::stats::sheet::Metric;
@@ -24,6 +25,7 @@ pub(crate) struct Measured {
     pub unchanged: bool,
     curves: Vec<Curve>,
     own: Vec<String>,
+    units: Units,
 }
 
 /// The figures of the base and its variants, variant by variant.
@@ -61,7 +63,10 @@ impl<'a> Gauge<'a> {
             let theirs = *self.index.get(metric.name.as_str()).filter(|_| variant != BASE)?;
             Some(estimate(variant, metric, outcome.difference(ours, self.base, theirs, &self.level)))
         };
+        let mut units = Units::default();
+        units.note(&outcome.sheet.metrics);
         Measured {
+            units,
             variant: variant.to_owned(),
             metrics: kept().map(metric).collect(),
             differences: kept().filter_map(difference).collect(),
@@ -94,6 +99,7 @@ pub(crate) fn estimate(variant: &str, metric: &Metric, interval: Option<Interval
         n: interval.and_then(|it| it.n),
         share: metric.share,
         deviation: interval.map_or(0.0, |it| it.deviation),
+        unbounded: metric.is_unbounded() && interval.is_some_and(|it| it.n.is_some()),
     }
 }
 
@@ -114,6 +120,25 @@ impl Measured {
 }
 
 impl Survey {
+    /// The same, with each of the user's metrics in one unit. `units` knows of variants that were not played.
+    pub fn in_units(mut self, mut units: Units) -> Self {
+        self.all().for_each(|measured| units.add(&measured.units));
+        for measured in std::iter::once(&mut self.base).chain(&mut self.variants) {
+            let numbers: HashSet<&String> = measured.own.iter().filter(|name| units.is_number(name)).collect();
+            let rows = measured.metrics.iter_mut().chain(&mut measured.differences);
+            rows.filter(|row| numbers.contains(&row.metric)).for_each(|row| row.share = false);
+        }
+        self
+    }
+
+    /// Leaves out the figures that `patterns` do not name.
+    pub fn keep(&mut self, patterns: &[String]) {
+        for measured in std::iter::once(&mut self.base).chain(&mut self.variants) {
+            measured.metrics.retain(|row| admits(patterns, &row.metric));
+            measured.differences.retain(|row| admits(patterns, &row.metric));
+        }
+    }
+
     pub fn method(&self) -> Method {
         if self.depth == Depth::Exact { Method::Exact } else { Method::Sampled }
     }

@@ -14,5 +14,6 @@ pub(crate) mod shard;
 pub(crate) mod signature;
 pub(crate) mod sink;
 pub(crate) mod study;
+pub(crate) mod units;
 mod vet;
 mod voiced;

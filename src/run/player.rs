@@ -146,7 +146,8 @@ impl<'a> Player<'a> {
         }
         let dice =
             ["--seed".into(), self.seed.to_string(), "--trial".into(), (stretch.culprit(&fault) + 1).to_string()];
-        let words = self.scenario.origin.iter().chain(&self.variant.flags).chain(&dice);
+        let scenario = self.variant.whole.as_deref().unwrap_or(self.scenario);
+        let words = scenario.origin.iter().chain(&self.variant.flags).chain(&dice);
         let hint = format!("to watch it happen: munus replay {}", shell_words(words));
         let mut error = self.blame(fault.error);
         if let Some(problem) = error.problems.first_mut() {
@@ -157,7 +158,7 @@ impl<'a> Player<'a> {
 }
 
 /// Solves variants side by side within one allowance of memory. One that needs more than its share is solved again alone.
-pub(super) fn solve_all<T>(
+pub(crate) fn solve_all<T>(
     runner: &Runner,
     players: &mut [Player],
     read: impl Fn(&mut Player, Result<Outcome>) -> Result<T>,

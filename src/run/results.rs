@@ -41,12 +41,29 @@ pub struct Estimate {
     /// The spread of the figure over single trials: its standard error times the root of the trials.
     #[serde(skip)]
     pub(crate) deviation: f64,
+    /// Whether it is a sampled mean of values that have no known bound.
+    #[serde(skip)]
+    pub(crate) unbounded: bool,
 }
 
 impl Estimate {
     /// Half the width of its interval: infinite if that is open, and none if there was nothing to measure.
     pub fn half_width(&self) -> Option<f64> {
         self.value.map(|_| self.high.zip(self.low).map_or(f64::INFINITY, |(high, low)| (high - low) / 2.0))
+    }
+
+    /// For a difference from `before` to `after`: the trials under each rule, on dice of their own, that show it at
+    /// the 5% level four times in five.
+    pub(crate) fn trials_to_notice(&self, before: &Self, after: &Self) -> Option<u64> {
+        // The solver gives no scatter, but a share's follows from its size.
+        let variance = |row: &Self| match row.value? {
+            share if row.n.is_none() && row.share => Some(share * (1.0 - share)),
+            _ => row.n.map(|_| row.deviation * row.deviation),
+        };
+        let z = (normal(RISK) + normal(2.0 * 0.2)) / self.value?;
+        let trials = (variance(before)? + variance(after)?) * z * z;
+        let unit = libm::pow(10.0, libm::log10(trials.max(10.0)).floor() - 1.0);
+        Some((((trials / unit).round() * unit) as u64).max(1))
     }
 
     /// Whether a difference is more than chance would give when `among` of them are looked at (Bonferroni).

@@ -1,6 +1,7 @@
 //! A scenario, loaded and ready to play.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::results::{BASE, Results};
 use super::runner::Runner;
@@ -30,6 +31,8 @@ pub(crate) struct Variant {
     pub patch: Patch,
     /// The flags that make `munus replay` play it.
     pub flags: Vec<String>,
+    /// Another scenario, which is played in place of the base and the patch.
+    pub whole: Option<Arc<Scenario>>,
 }
 
 impl Scenario {
@@ -129,24 +132,25 @@ impl Scenario {
     }
 
     pub(crate) fn build(&self, variant: &Variant) -> Result<Box<dyn Game>> {
-        (self.kind.build)(&self.stack.base.with(&variant.patch)?)
+        let scenario = variant.whole.as_deref().unwrap_or(self);
+        (self.kind.build)(&scenario.stack.base.with(&variant.patch)?)
     }
 }
 
 impl Variant {
     pub fn base() -> Self {
-        Self { name: BASE.to_owned(), patch: Patch::default(), flags: Vec::new() }
+        Self { name: BASE.to_owned(), patch: Patch::default(), flags: Vec::new(), whole: None }
     }
 
     /// One that the file or the rule book names.
     pub fn named(name: &str, patch: Patch) -> Self {
-        Self { name: name.to_owned(), patch, flags: vec!["--variant".to_owned(), name.to_owned()] }
+        Self { name: name.to_owned(), patch, flags: vec!["--variant".to_owned(), name.to_owned()], whole: None }
     }
 
     /// Each `PATH=VALUE` that came from `flag`, and named by them.
     pub fn setting(flag: &str, sets: &[String]) -> Result<Self> {
         let patch = Patch::from_sets(flag, sets, Layer::Variant)?;
-        Ok(Self { name: sets.join(","), patch, flags: flagged("--with", sets).collect() })
+        Ok(Self { name: sets.join(","), patch, flags: flagged("--with", sets).collect(), whole: None })
     }
 
     /// A further file, named by its stem.

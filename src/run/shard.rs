@@ -13,6 +13,7 @@ use super::player::Depth;
 use super::runner::Observer;
 use super::signature::Signature;
 use super::study::{Effort, Study};
+use super::units::Units;
 use super::voiced::Voiced;
 use crate::error::{Problem, Result};
 use crate::games::doubt::Doubt;
@@ -178,7 +179,8 @@ impl Shard {
         let (name, base) = outcomes.next().expect("a sealed shard has its base");
         let gauge = Gauge::new(&base, depth, &[], count);
         let variants = outcomes.map(|(name, outcome)| gauge.measure(&name, &outcome)).collect();
-        Survey { kind: self.kind, title: self.title, seed, depth, base: gauge.measure(&name, &base), variants }
+        let base = gauge.measure(&name, &base);
+        Survey { kind: self.kind, title: self.title, seed, depth, base, variants }.in_units(Units::default())
     }
 }
 

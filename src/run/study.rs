@@ -6,13 +6,15 @@ use super::looks::{cap, looks};
 use super::measure::{Gauge, Measured, Survey};
 use super::pattern;
 use super::player::{Depth, Player, solve_all};
+use super::results::BASE;
 use super::runner::Runner;
 use super::scenario::{Scenario, Variant};
 use super::sink::Sink;
+use super::units::Units;
 use super::vet::{MOST_KEPT, Vetted, vet};
 use super::voiced::{MOST_DOUBTS, Voiced};
 use crate::error::{Error, Problem, Result};
-use crate::rules::listing::{Listed, leaned_on};
+use crate::rules::listing::{Listed, Mark, leaned_on};
 use crate::stats::outcome::Outcome;
 use crate::stats::tally::Tally;
 
@@ -96,6 +98,20 @@ impl<'a> Study<'a> {
         self.vetted.metrics.keys().map(String::as_str).collect()
     }
 
+    pub fn units(&self) -> &Units {
+        &self.vetted.units
+    }
+
+    /// Lets variants that may yet be played bear on the metrics' units. One that cannot be built does not.
+    pub fn foresee(&mut self, variants: &[Variant]) {
+        let units = self.runner.each(variants, |variant| {
+            let mut units = Units::default();
+            self.scenario.build(variant).iter().for_each(|game| units.note(&game.sheet().metrics));
+            units
+        });
+        units.iter().for_each(|units| self.vetted.units.add(units));
+    }
+
     /// Warns of each of `[[checks]]` that names no metric, for a command that does not decide them.
     pub fn doubt_checks(&self) {
         let metrics = self.metrics();
@@ -123,7 +139,11 @@ impl<'a> Study<'a> {
     /// The house rules in force and the rulings that play leans on; with those of the variants, if they are few.
     pub fn rules(&self) -> Vec<Listed> {
         let variants = self.players[1..].iter().map(|player| (player.variant.name.as_str(), &player.variant.patch));
-        leaned_on(&self.scenario.stack.base, variants.filter(|_| self.players.len() <= MOST_KEPT))
+        let mut rules = leaned_on(&self.scenario.stack.base, variants.filter(|_| self.players.len() <= MOST_KEPT));
+        for Variant { name, whole, .. } in self.players.iter().map(|player| &player.variant) {
+            whole.iter().for_each(|whole| set_beside(&mut rules, name, leaned_on(&whole.stack.base, [])));
+        }
+        rules
     }
 
     /// Plays as the plan says, and warns of what looks amiss.
@@ -153,7 +173,8 @@ impl<'a> Study<'a> {
 
     pub fn survey_of(&self, depth: Depth, base: Measured, variants: Vec<Measured>) -> Survey {
         let (Scenario { stack, kind, .. }, seed) = (self.scenario, self.plan.seed);
-        Survey { kind: kind.name.to_owned(), title: stack.title.clone(), seed, depth, base, variants }
+        let survey = Survey { kind: kind.name.to_owned(), title: stack.title.clone(), seed, depth, base, variants };
+        survey.in_units(self.vetted.units.clone())
     }
 
     fn survey(&self, depth: Depth, readings: Vec<Reading>) -> Survey {
@@ -237,7 +258,15 @@ impl<'a> Study<'a> {
         loop {
             let readings = self.read(Depth::Trials(trials))?;
             let figures = readings.iter().flat_map(|(it, _)| it.metrics.iter().chain(&it.differences));
-            let widths = figures.filter(|it| focus.contains(&it.metric)).filter_map(|it| Some((it.half_width()?, it)));
+            let figures = figures.filter(|it| focus.contains(&it.metric));
+            if let Some(open) = figures.clone().find(|it| it.unbounded) {
+                if trials < cap {
+                    trials = cap;
+                    continue;
+                }
+                self.runner.observer.warn(&unbounded(&open.metric));
+            }
+            let widths = figures.filter_map(|it| Some((it.half_width()?, it)));
             // If nothing could be measured yet, more trials may bring something.
             let widest = widths.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(widest, of)| (widest, of.metric.as_str()));
             if widest.is_some_and(|(widest, _)| widest <= width) {
@@ -253,12 +282,32 @@ impl<'a> Study<'a> {
     }
 }
 
+/// Adds the house rules of a variant that is a scenario of its own, and marks those that only the base has.
+fn set_beside(rules: &mut Vec<Listed>, variant: &str, mut theirs: Vec<Listed>) {
+    theirs.retain(|rule| rule.mark == Mark::HouseRule);
+    for rule in rules.iter_mut().filter(|rule| rule.mark == Mark::HouseRule && rule.variant.is_none()) {
+        match theirs.iter().position(|other| other.path == rule.path && other.value == rule.value) {
+            Some(same) => drop(theirs.remove(same)),
+            None => rule.variant = Some(BASE.to_owned()),
+        }
+    }
+    rules.extend(theirs.into_iter().map(|rule| Listed { variant: Some(variant.to_owned()), ..rule }));
+}
+
 fn reading(gauge: &Gauge, player: &mut Player, outcome: &Outcome, keep: bool) -> Result<Reading> {
     let doubts = player.game()?.doubts(&outcome.means());
     if !keep {
         player.forget();
     }
     Ok((gauge.measure(&player.variant.name, outcome), doubts))
+}
+
+/// For a command that would have stopped as soon as the metric's interval allowed.
+pub(crate) fn unbounded(metric: &str) -> Problem {
+    let cause = format!(
+        "`{metric}` is unbounded, so play cannot stop early, and its interval may still miss rare, extreme values"
+    );
+    Problem::new(cause).help("bound its formula with the least and the most that it can be: `max(0, min(1000, …))`")
 }
 
 fn capped(cap: u64, width: f64, widest: Option<(f64, &str)>) -> Problem {

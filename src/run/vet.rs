@@ -5,6 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::player::Player;
 use super::runner::Runner;
 use super::scenario::Scenario;
+use super::units::Units;
 use crate::error::{Error, Problem, Result};
 use crate::games::game::Game;
 use crate::games::rows::Layout;
@@ -21,6 +22,7 @@ const MOST_WARNINGS: usize = 20;
 pub(super) struct Vetted {
     /// Each metric, and whether it is a headline.
     pub metrics: IndexMap<String, bool>,
+    pub units: Units,
     /// Each distinct table of rows.
     pub layouts: Vec<Layout>,
     warnings: Vec<Problem>,
@@ -31,6 +33,7 @@ pub(super) struct Vetted {
 
 impl Vetted {
     fn note(&mut self, game: &dyn Game) {
+        self.units.note(&game.sheet().metrics);
         for metric in &game.sheet().metrics {
             if !self.metrics.contains_key(&metric.name) {
                 self.metrics.insert(metric.name.clone(), metric.headline);

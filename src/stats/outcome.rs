@@ -3,7 +3,7 @@
 use super::exact::Exact;
 use super::level::Level;
 use super::sampled::Sampled;
-use super::sheet::{Sheet, Solved, Trace};
+use super::sheet::{Metric, Sheet, Solved, Trace};
 use super::tally::Tally;
 
 /// A curve of more steps than this is thinned.
@@ -32,6 +32,13 @@ impl Interval {
 
     pub fn half_width(&self) -> f64 {
         (self.high - self.low) / 2.0
+    }
+
+    /// The same, but open on each side where the metric has no bound.
+    pub fn opened(self, metric: &Metric) -> Self {
+        let [least, most] = metric.extremes(self.value);
+        let low = least.map_or(f64::NEG_INFINITY, |_| self.low);
+        Self { low, high: most.map_or(f64::INFINITY, |_| self.high), ..self }
     }
 
     pub(super) fn less(&self, other: &Self) -> Self {

@@ -90,7 +90,7 @@ impl Sampled {
                 (spread.low, spread.high)
             }
             _ if metric.share => clustered_share(value, *reach, error, self.unseen(*n, level), level),
-            _ => around(value, error, self.unseen(*n, level), level),
+            _ => around(value, error, room(value, metric.extremes(value), self.unseen(*n, level)), level),
         };
         let (least, most) = range(metric);
         Some(Interval { n: Some(*n), ..self.finish(value, error, low.max(least), high.min(most)) })
@@ -112,7 +112,13 @@ impl Sampled {
         let sample = here.sample.with(&there.sample, |here, there| here - there);
         let error = sample.error(self.trials);
         let unseen = self.unseen(here.n.min(there.n), level) * here.reach.max(there.reach);
-        let (low, high) = around(sample.value, error, unseen, level);
+        let extremes = if ours.1.leaps() || theirs.1.leaps() {
+            let less = |ours: Option<f64>, theirs: Option<f64>| Some(ours? - theirs?);
+            [less(ours.1.least, theirs.1.most), less(ours.1.most, theirs.1.least)]
+        } else {
+            ours.1.extremes(sample.value)
+        };
+        let (low, high) = around(sample.value, error, room(sample.value, extremes, unseen), level);
         let (ours, theirs) = (range(ours.1), range(theirs.1));
         Some(self.finish(sample.value, error, low.max(ours.0 - theirs.1), high.min(ours.1 - theirs.0)))
     }
@@ -155,10 +161,16 @@ fn range(metric: &Metric) -> (f64, f64) {
     (metric.least.unwrap_or(f64::NEG_INFINITY), metric.most.unwrap_or(f64::INFINITY))
 }
 
-/// Student's interval, with room for what is too rare to have shown in the scatter.
-fn around(value: f64, error: f64, unseen: f64, level: &Level) -> (f64, f64) {
-    let half = if level.t.is_finite() { libm::hypot(level.t * error, unseen) } else { f64::INFINITY };
-    (value - half, value + half)
+/// How far a mean would fall, and rise, if the share `unseen` of all trials lay at either extreme.
+/// A side without a bound gets the room of a count.
+fn room(value: f64, extremes: [Option<f64>; 2], unseen: f64) -> [f64; 2] {
+    extremes.map(|extreme| unseen * extreme.map_or(1.0, |extreme| (extreme - value).abs()))
+}
+
+/// Student's interval, with room below and above for what is too rare to have shown in the scatter.
+fn around(value: f64, error: f64, room: [f64; 2], level: &Level) -> (f64, f64) {
+    let reach = |room| if level.t.is_finite() { libm::hypot(level.t * error, room) } else { f64::INFINITY };
+    (value - reach(room[0]), value + reach(room[1]))
 }
 
 /// Wilson's interval, for as many independent tries as would scatter this much.

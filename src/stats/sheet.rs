@@ -25,6 +25,27 @@ pub(crate) struct Metric {
     pub headline: bool,
     /// Defined by the scenario, under `[….metrics]`.
     pub own: bool,
+    /// A shard's seal covers its text, so the default is not written.
+    #[serde(default, skip_serializing_if = "Tail::is_count")]
+    pub tail: Tail,
+}
+
+/// How far from a mean a trial may lie that is of a sort not yet seen.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Tail {
+    /// It grows one at a time, so its scatter shows how far it goes.
+    #[default]
+    Count,
+    /// A percentage of something, all of which one blow may take.
+    Percent,
+    /// A formula, which may leap to any value within its bounds. Every metric of the user's is one.
+    Formula,
+}
+
+impl Tail {
+    fn is_count(&self) -> bool {
+        *self == Self::Count
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -83,7 +104,17 @@ impl Sheet {
     pub fn add(&mut self, name: impl Into<String>, figure: Figure) -> &mut Metric {
         let share = !matches!(figure, Figure::Mean { .. } | Figure::Ratio { .. });
         let (least, most) = (share.then_some(0.0), share.then_some(1.0));
-        self.metrics.push_mut(Metric { name: name.into(), figure, least, most, share, headline: false, own: false })
+        let name = name.into();
+        self.metrics.push_mut(Metric {
+            name,
+            figure,
+            least,
+            most,
+            share,
+            headline: false,
+            own: false,
+            tail: Tail::Count,
+        })
     }
 }
 
@@ -98,6 +129,26 @@ impl Metric {
         self.least = (least != i64::MIN).then_some(least as f64);
         self.most = (most != i64::MAX).then_some(most as f64);
         self
+    }
+
+    /// The least and the most that a trial of a sort not yet seen may add, where the mean is `value`.
+    /// None on a side that has no bound.
+    pub(super) fn extremes(&self, value: f64) -> [Option<f64>; 2] {
+        match self.tail {
+            _ if self.leaps() => [self.least, self.most],
+            Tail::Percent => [Some(value - 100.0), Some(value + 100.0)],
+            _ => [Some(value - 1.0), Some(value + 1.0)],
+        }
+    }
+
+    /// Whether it is the mean of a formula that is more than yes or no.
+    pub(super) fn leaps(&self) -> bool {
+        !self.share && (self.own || self.tail == Tail::Formula)
+    }
+
+    /// Whether a rare trial may be so extreme that no interval can leave room for it.
+    pub fn is_unbounded(&self) -> bool {
+        self.extremes(0.0).contains(&None)
     }
 
     pub fn headline(&mut self) -> &mut Self {

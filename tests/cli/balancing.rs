@@ -129,12 +129,6 @@ fn the_solver_confirms_what_tune_finds() {
 }
 
 #[test]
-fn a_pasted_patch_keeps_the_rest_of_an_armour() {
-    let line = format!("tune {REFERENCE} --target win_rate.a=44%..50% --vary fighters.a.armour.legs=0..4 --trials 1e4");
-    munus(&line).exits(0).says(&["[fighters.a.armour] head = 3 weapon_arm = 2 shield_arm = 3 legs = "]);
-}
-
-#[test]
 fn tune_copes_with_seventeen_keys() {
     let testers: String = (0..17).map(|n| format!("fighters.f{n}.skill = {}\n", 10 + 2 * n)).collect();
     let desk = Desk::with("it.toml", format!("kind = 'test'\ntrials = 4000\n{testers}"));

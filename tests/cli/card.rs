@@ -72,6 +72,19 @@ fn a_card_comes_in_every_format_and_as_a_page() {
 }
 
 #[test]
+fn a_filter_hides_pairings_and_changes_nobodys_fairest_foe() {
+    let desk = desk(&MEN, "campaign.bout = 'quick'");
+    let men = |more: &str| {
+        let card = desk.munus(&format!("card it.toml --trials 2000 {more}")).ok();
+        let rows = card.split("The men").nth(1).unwrap().lines().skip(3).take_while(|line| !line.is_empty());
+        rows.map(|row| row.split_whitespace().collect::<Vec<_>>().join(" ")).collect::<Vec<_>>()
+    };
+    assert_eq!(men("--metric 'matchup.Flamma.*'"), men(""));
+    // Skill 3 is nearer to 15 than to Flamma's 25.
+    assert!(men("").contains(&"Felix Capua samnite 3 0% 0 Q. Petillius".to_owned()));
+}
+
+#[test]
 fn what_is_no_card_is_refused() {
     munus("card scenarios/rome/duel.toml").refused(&["needs a campaign"]);
     munus("card scenarios/iacta-alea-est/campaign.toml").refused(&["campaign.roster"]);

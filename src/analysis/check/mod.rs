@@ -6,6 +6,7 @@ mod tell;
 use std::collections::HashMap;
 
 pub(crate) use baseline::Baseline;
+use indexmap::IndexSet;
 pub(crate) use tell::answer;
 
 use super::answer::{Checked, Verdict};
@@ -19,10 +20,13 @@ use crate::run::measure::{Gauge, Measured, estimate};
 use crate::run::pattern;
 use crate::run::player::{Depth, Player};
 use crate::run::results::{BASE, Estimate, ROUNDING, Results};
-use crate::run::study::{Effort, Study};
+use crate::run::study::{Effort, Study, unbounded};
+use crate::run::units::Units;
 use crate::stats::level::{Level, RISK};
 use crate::stats::outcome::Interval;
 use crate::stats::sheet::Metric;
+
+const MOST_WARNED: usize = 8;
 
 /// The checks of one file, ready to be decided.
 pub(crate) struct Checker<'a> {
@@ -34,6 +38,7 @@ pub(crate) struct Checker<'a> {
 /// One check of one metric.
 struct Goal {
     metric: usize,
+    share: bool,
     min: Option<f64>,
     max: Option<f64>,
 }
@@ -54,11 +59,12 @@ impl<'a> Checker<'a> {
         let checks = &study.scenario.stack.checks;
         study.players.retain(|it| it.variant.is_base() || checks.iter().any(|check| check.variant == it.variant.name));
         let (mut errors, mut goals) = (Error::default(), Vec::new());
+        let units = study.units().clone();
         for player in &mut study.players {
             let game = player.game()?;
             let own = checks.iter().filter(|check| check.variant == player.variant.name);
             let own = own.filter_map(|check| {
-                errors.keep(Goal::all(check, &game.sheet().metrics, baseline).map_err(|it| it.at(&check.place)))
+                errors.keep(Goal::all(check, &game.sheet().metrics, &units, baseline).map_err(|it| it.at(&check.place)))
             });
             goals.push(own.flatten().collect());
             player.forget();
@@ -88,6 +94,10 @@ impl<'a> Checker<'a> {
             deepest = if depth.trials() > deepest.trials() { depth } else { deepest };
             player.forget();
         }
+        let cap = depths[depths.len() - 1].trials();
+        let open = checks.iter().filter(|(check, figure)| figure.unbounded && check.trials == cap);
+        let open: IndexSet<&str> = open.map(|(check, _)| check.metric.as_str()).collect();
+        open.iter().take(MOST_WARNED).for_each(|metric| self.study.runner.observer.warn(&unbounded(metric)));
         let results = self.study.survey_of(deepest, measured.remove(0), measured).into();
         Ok(Decided { file, checks, results, rules: self.study.rules() })
     }
@@ -104,9 +114,11 @@ fn settle(player: &mut Player, goals: &[Goal], depths: &[Depth], file: &str) -> 
         let level = Level::new(RISK, depth.trials()).shared(depths.len());
         for (goal, slot) in goals.iter().zip(&mut verdicts).filter(|(_, slot)| slot.is_none()) {
             let interval = outcome.interval(goal.metric, &level);
-            let verdict = goal.verdict(interval);
+            let metric = &outcome.sheet.metrics[goal.metric];
+            // Until the last look, no verdict rests on an end of the interval where the metric has no bound.
+            let verdict = goal.verdict(interval.map(|it| if is_last { it } else { it.opened(metric) }));
             if verdict != Verdict::Inconclusive || is_last {
-                let figure = estimate(&player.variant.name, &outcome.sheet.metrics[goal.metric], interval);
+                let figure = Estimate { share: goal.share, ..estimate(&player.variant.name, metric, interval) };
                 *slot = Some((goal.checked(file, &figure, verdict, depth), figure));
             }
         }
@@ -120,17 +132,30 @@ fn settle(player: &mut Player, goals: &[Goal], depths: &[Depth], file: &str) -> 
 }
 
 impl Goal {
-    fn all(check: &Check, metrics: &[Metric], baseline: Option<&Baseline>) -> Result<Vec<Self>, Problem> {
+    fn all(
+        check: &Check,
+        metrics: &[Metric],
+        units: &Units,
+        baseline: Option<&Baseline>,
+    ) -> Result<Vec<Self>, Problem> {
         let index: HashMap<&str, usize> = metrics.iter().map(|metric| metric.name.as_str()).zip(0..).collect();
         let names: Vec<&str> = metrics.iter().map(|metric| metric.name.as_str()).collect();
-        let goal = |name| Self::new(check, index[name], &metrics[index[name]], baseline);
+        let goal = |name| Self::new(check, index[name], &metrics[index[name]], units, baseline);
         pattern::select(&check.metric, &names)?.into_iter().map(goal).collect()
     }
 
-    fn new(check: &Check, index: usize, metric: &Metric, baseline: Option<&Baseline>) -> Result<Self, Problem> {
+    fn new(
+        check: &Check,
+        index: usize,
+        metric: &Metric,
+        units: &Units,
+        baseline: Option<&Baseline>,
+    ) -> Result<Self, Problem> {
+        let share = units.is_share(metric);
+        // Where a metric is only 0 or 1, `45%` can mean nothing but 0.45, whatever it is in other variants.
         let [mut min, mut max, change] =
             [check.min, check.max, check.max_change].map(|it| it.map(|it| in_units(it, metric.share)));
-        if let Some(bound) = [min, max, change].into_iter().flatten().find(|bound| metric.share && *bound > 1.0) {
+        if let Some(bound) = [min, max, change].into_iter().flatten().find(|bound| share && *bound > 1.0) {
             let problem =
                 Problem::new(format!("`{}` is a share, from 0 to 1, so a bound of {bound} says nothing", metric.name));
             return Err(problem.help(format!("for a percentage, write \"{bound}%\"")));
@@ -140,7 +165,7 @@ impl Goal {
             min = Some(min.map_or(before - change, |min| min.max(before - change)));
             max = Some(max.map_or(before + change, |max| max.min(before + change)));
         }
-        Ok(Self { metric: index, min, max })
+        Ok(Self { metric: index, share, min, max })
     }
 
     fn verdict(&self, interval: Option<Interval>) -> Verdict {
@@ -164,6 +189,7 @@ impl Goal {
                 )
             }
         };
+        let message = message + if figure.unbounded { "; the metric is unbounded" } else { "" };
         let Estimate { variant, metric, value, low, high, .. } = figure.clone();
         Checked {
             file: file.to_owned(),

@@ -29,8 +29,7 @@ pub(crate) fn answer(first: Decided, rest: Vec<Decided>) -> Answer {
             results.kind = "mixed".to_owned();
         }
     }
-    let (findings, tables, charts) =
-        (findings(&checks, several), tables(&checks, several), chart(&checks).into_iter().collect());
+    let (findings, tables, charts) = (findings(&checks, several), tables(&checks, several), charts(&checks));
     let (checks, rules) =
         (Some(checks.into_iter().map(|(check, _)| check).collect()), if several { Vec::new() } else { rules });
     let widened = "Each check stops when it is decided, and its range is widened for having been looked at many times.";
@@ -96,19 +95,23 @@ fn tables(checks: &[Judged], several: bool) -> Vec<Table> {
     [open, all].into_iter().filter(|table| !table.rows.is_empty()).collect()
 }
 
-/// The checked shares beside their bounds.
-fn chart(checks: &[Judged]) -> Option<Chart> {
-    let shares: Vec<_> = checks.iter().filter(|(_, figure)| figure.share).take(MOST_LISTED).collect();
-    let found = shares.iter().enumerate().filter_map(|(row, (_, figure))| Dot::of(row, figure)).collect();
+/// The checked figures beside their bounds: the shares, and apart from them the others.
+fn charts(checks: &[Judged]) -> Vec<Chart> {
+    [true, false].into_iter().filter_map(|share| chart(checks, share)).collect()
+}
+
+fn chart(checks: &[Judged], share: bool) -> Option<Chart> {
+    let drawn: Vec<_> = checks.iter().filter(|(_, figure)| figure.share == share).take(MOST_LISTED).collect();
+    let found = drawn.iter().enumerate().filter_map(|(row, (_, figure))| Dot::of(row, figure)).collect();
     let allowed =
-        shares.iter().map(|(check, _)| (check.min.unwrap_or(f64::NEG_INFINITY), check.max.unwrap_or(f64::INFINITY)));
+        drawn.iter().map(|(check, _)| (check.min.unwrap_or(f64::NEG_INFINITY), check.max.unwrap_or(f64::INFINITY)));
     let (series, guide) = (vec![Series { name: "found".into(), dots: found }], Guide::Allowed(allowed.collect()));
-    let plot = Plot::Bars { rows: shares.iter().map(|(_, figure)| subject(figure)).collect(), series, guide };
-    (!shares.is_empty()).then(|| Chart {
-        name: "checks".into(),
+    let plot = Plot::Bars { rows: drawn.iter().map(|(_, figure)| subject(figure)).collect(), series, guide };
+    (!drawn.is_empty()).then(|| Chart {
+        name: if share { "checks" } else { "checks-figures" }.into(),
         title: headline(checks),
-        measure: "Share".into(),
-        share: true,
+        measure: if share { "Share" } else { "Figure" }.into(),
+        share,
         plot,
     })
 }

@@ -50,6 +50,15 @@ impl<'a> Draft<'a> {
 
 /// The answer of `run`.
 pub(crate) fn summarise(results: Results) -> Answer {
+    tell(results, true)
+}
+
+/// The same, where some of a family of metrics are hidden, so that nobody can be called the best or the last.
+pub(crate) fn summarise_part(results: Results) -> Answer {
+    tell(results, false)
+}
+
+fn tell(results: Results, can_rank: bool) -> Answer {
     let base = View::base(&results);
     let (title, mut draft) = match base.kind() {
         "duel" => ("A duel", fights::duel(&base)),
@@ -64,13 +73,14 @@ pub(crate) fn summarise(results: Results) -> Answer {
         _ => ("Results", Draft::default()),
     };
     draft.note(results.own_metrics.iter().filter_map(|metric| base.get(metric)));
-    if draft.findings.is_empty() {
+    if draft.findings.is_empty() || !can_rank {
         draft.findings = plain_findings(&base);
     }
     let mut tables = tables::first_screen(&base, &mut draft);
     tables.extend(variants::compare(&base, &mut draft));
     tables.extend(tables::details(&base, &draft));
     tables.append(&mut draft.details);
+    draft.notes.extend(words::caveat(&results));
     let Draft { findings, charts, notes, .. } = draft;
     let title = results.title.clone().unwrap_or(title.into());
     Answer { findings, tables, charts, notes, ..Answer::new(title, results) }

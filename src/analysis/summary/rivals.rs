@@ -23,7 +23,7 @@ pub(super) fn differ(base: &View) -> bool {
 /// Mentions draws if a table would meet them.
 pub(super) fn draws<'a>(base: &View<'a>, draft: &mut Draft<'a>) {
     if let Some(draws) = base.get("draw_rate").filter(|draws| draws.value >= 0.005) {
-        draft.findings.push(format!("Nobody wins {}.", draws.of(&format!("of {}", words::trial_word(base.kind())))));
+        draft.findings.push(format!("{}.", draws.of(&format!("of {} have no winner", words::trial_word(base.kind())))));
     }
     draft.note(base.get("draw_rate"));
 }

@@ -1,5 +1,5 @@
 use super::{summarise, words};
-use crate::analysis::chart::Plot;
+use crate::analysis::chart::{Dot, Plot};
 use crate::run::results::{Estimate, Method, Results};
 
 pub(crate) fn share(variant: &str, metric: &str, value: f64, doubt: f64) -> Estimate {
@@ -13,6 +13,7 @@ pub(crate) fn share(variant: &str, metric: &str, value: f64, doubt: f64) -> Esti
         n: Some(1000),
         share: true,
         deviation: 0.5,
+        unbounded: false,
     }
 }
 
@@ -114,4 +115,23 @@ fn every_kind_has_something_to_say_of_any_few_metrics() {
             assert!(!answer.findings.is_empty() && !answer.tables.is_empty(), "{kind} {metric}");
         }
     }
+}
+
+#[test]
+fn no_share_is_rounded_to_never_or_always() {
+    let figure = |value, doubt| words::figure(&share("base", "m", value, doubt));
+    assert_eq!([figure(0.997, 0.03), figure(0.0004, 0.01)], ["99.7%", "0.04%"]);
+    assert_eq!([figure(1.0 - 1e-10, 0.0), figure(1e-10, 0.0)], [">99.999999%", "<0.000001%"]);
+    assert_eq!([figure(1.0, 0.0), figure(0.0, 0.0)], ["100%", "0%"]);
+    assert_eq!(words::end_of(&share("v", "m", 0.999_999, 0.0), &share("v", "m", 0.000_24, 0.0)), "99.9999%");
+}
+
+#[test]
+fn a_chart_has_one_precision() {
+    let labels = |rows: [(f64, f64); 2]| {
+        let dots = rows.map(|(value, doubt)| Dot { x: 0.0, value, low: value - doubt, high: value + doubt });
+        dots.map(|dot| words::Precision::of(dots.iter(), true).figure(dot.value))
+    };
+    assert_eq!(labels([(0.4744, 0.021), (0.471, 0.019)]), ["47.4%", "47.1%"]);
+    assert_eq!(labels([(0.5, 0.0), (1.0 / 6.0, 0.0)]), ["50.00%", "16.67%"]);
 }

@@ -1,5 +1,6 @@
 //! How the variants differ from the base, without taking luck for a finding.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
@@ -22,6 +23,8 @@ struct Shift<'a> {
     after: &'a Estimate,
     difference: Measured<'a>,
     real: bool,
+    /// How many trials a table must play to notice it, if it is real and that is known.
+    to_notice: Option<u64>,
     /// How much a reader would care: 2 for a leading metric, 1 for a notable one.
     standing: u8,
     /// Its size beside other metrics' shifts: in points for a share, else in proportion.
@@ -35,12 +38,17 @@ impl Shift<'_> {
         if name.contains(' ') { format!("\"{name}\"") } else { name.into() }
     }
 
-    /// Real ones first, then those that a reader cares for, then the largest.
+    /// Real ones first, then those that a table would notice soonest, then those that a reader cares for, then the largest.
     fn before(&self, other: &Self) -> std::cmp::Ordering {
         // Rounded, so that of two win rates that mirror each other the first is told.
+        let size = |shift: &Self| if shift.real { (shift.size * 1e6).round() as u64 } else { 0 };
         let weight =
-            |shift: &Self| (shift.real, shift.standing, if shift.real { (shift.size * 1e6).round() as u64 } else { 0 });
+            |shift: &Self| (shift.real, Reverse(shift.to_notice.unwrap_or(u64::MAX)), shift.standing, size(shift));
         weight(other).cmp(&weight(self))
+    }
+
+    fn is_chief(&self) -> bool {
+        self.real && self.standing == 2
     }
 
     /// Whether it only says again that what one rival gains the other loses.
@@ -59,6 +67,10 @@ pub(super) fn compare(base: &View, draft: &mut Draft) -> Vec<Table> {
     for shifts in &mut variants {
         shifts.sort_by(Shift::before);
         shifts.dedup_by(|next, shift| next.mirrors(shift));
+        // Whatever leads, the kind's own question is answered next.
+        if let Some(chief @ 1..) = shifts.iter().position(Shift::is_chief) {
+            shifts[1..=chief].rotate_right(1);
+        }
     }
     variants.sort_by(|one, other| one[0].before(&other[0]));
     let Some(greatest) = variants.first().map(|shifts| shifts[0]) else { return Vec::new() };
@@ -90,10 +102,13 @@ fn shifts<'a>(base: &View<'a>, draft: &Draft) -> Vec<Shift<'a>> {
     let shift = |row: &'a Estimate| {
         let (difference, after) = (Measured::new(&row.variant, row)?, *figures.get(&key(row))?);
         let scale = if row.share { 1.0 } else { after.value?.abs().max((after.value? - difference.value).abs()) };
+        let real = row.is_real(results.method, results.differences.len());
+        let before = base.get(&row.metric).filter(|_| real);
         Some(Shift {
             after,
             difference,
-            real: row.is_real(results.method, results.differences.len()),
+            real,
+            to_notice: before.and_then(|before| row.trials_to_notice(before.row, after)),
             standing: standings.get(row.metric.as_str()).copied().unwrap_or(0),
             size: difference.value.abs() / scale,
         })
@@ -103,7 +118,8 @@ fn shifts<'a>(base: &View<'a>, draft: &Draft) -> Vec<Shift<'a>> {
 
 fn findings(base: &View, variants: &[Vec<Shift>]) -> Vec<String> {
     let (real, idle): (Vec<Shift>, Vec<Shift>) = variants.iter().map(|shifts| shifts[0]).partition(|shift| shift.real);
-    let mut findings: Vec<String> = real.iter().take(MOST_TOLD).map(|shift| sentence(base, shift)).collect();
+    let told = variants.iter().filter(|shifts| shifts[0].real).take(MOST_TOLD);
+    let mut findings: Vec<String> = told.map(|shifts| sentences(base, shifts)).collect();
     let named = |shifts: &[Shift], many: &str| match shifts {
         [one] => format!("the variant {}", one.called()),
         [_, _] | [_, _, _] => {
@@ -121,14 +137,23 @@ fn findings(base: &View, variants: &[Vec<Shift>]) -> Vec<String> {
     findings
 }
 
-fn sentence(base: &View, shift: &Shift) -> String {
-    let (Measured { row, value, .. }, name) = (shift.difference, shift.called());
+/// A variant's first shift, and then that of a leading metric.
+fn sentences(base: &View, shifts: &[Shift]) -> String {
+    let lead = format!("With the variant {}, {}.", shifts[0].called(), clause(base, &shifts[0]));
+    match shifts.get(1).filter(|next| next.is_chief() && !shifts[0].is_chief()) {
+        Some(next) => format!("{lead} {}.", words::capital(&clause(base, next))),
+        None => lead,
+    }
+}
+
+fn clause(base: &View, shift: &Shift) -> String {
+    let Measured { row, value, .. } = shift.difference;
     let moves = if value > 0.0 { "rises" } else { "falls" };
     let from =
         base.get(&row.metric).map_or(String::new(), |before| format!(" from {}", words::end_of(before.row, row)));
     let doubt = if words::is_settled(row) { String::new() } else { format!(" ({})", words::change_interval(row)) };
     let (meaning, to) = (words::meaning(base.kind(), &row.metric), words::end_of(shift.after, row));
-    format!("With the variant {name}, {meaning} {moves}{from} to {to}: {}{doubt}.", words::change(row))
+    format!("{meaning} {moves}{from} to {to}: {}{doubt}", words::change(row))
 }
 
 fn table(base: &View, title: &str, shifts: &[Shift]) -> Table {

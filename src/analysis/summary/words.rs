@@ -1,14 +1,18 @@
 //! How figures are put into words, the same way by every command.
 
+use indexmap::IndexSet;
+
 pub(crate) use super::meaning::meaning;
 use crate::analysis::chart::Dot;
-use crate::run::results::Estimate;
+use crate::run::results::{Estimate, Results};
 
 /// What stands for a figure that had nothing to measure.
 const NOTHING: &str = "n/a";
 const MOST_DECIMALS: f64 = 6.0;
 /// Anything smaller is the noise of floating point.
 const NOISE: f64 = 1e-7;
+/// A share so near to 0 or to 1 is that, but for the rounding of the solver's sums.
+const CERTAIN: f64 = 1e-12;
 
 /// The value, to as many digits as its interval warrants: `41.3%`, `178`.
 pub(crate) fn figure(row: &Estimate) -> String {
@@ -48,9 +52,48 @@ pub(crate) fn figure_of(dot: &Dot, share: bool) -> String {
     Digits::new(share, dot.value, (dot.high - dot.low) / 2.0).plain(dot.value)
 }
 
-/// A chart's difference, with its sign and without its unit.
-pub(crate) fn change_of(dot: &Dot, share: bool) -> String {
-    Digits::new(share, dot.value, (dot.high - dot.low) / 2.0).signed(dot.value)
+/// One precision for all the values of a chart.
+#[derive(Clone, Copy)]
+pub(crate) struct Precision(Digits);
+
+impl Precision {
+    /// That of the vaguest value, but with one decimal if any of them warrants it.
+    pub fn of<'a>(dots: impl Iterator<Item = &'a Dot> + Clone, share: bool) -> Self {
+        let open = dots.clone().filter(|dot| dot.value != 0.0 && !(share && dot.value == 1.0));
+        let each = open.map(|dot| Digits::new(share, dot.value, (dot.high - dot.low) / 2.0));
+        let least = each.clone().map(|digits| digits.decimals).min().unwrap_or(0);
+        let decimals = if each.clone().any(|digits| digits.decimals > 0) { least.max(1) } else { 0 };
+        let is_whole = |dot: &Dot| is_whole(Digits::scaled(share, dot.value));
+        Self(Digits {
+            share,
+            decimals,
+            settled: each.clone().all(|digits| digits.settled) && dots.clone().all(is_whole),
+        })
+    }
+
+    /// Shares to so many decimals, for where room is fixed.
+    pub fn percent(decimals: usize) -> Self {
+        Self(Digits { share: true, decimals, settled: false })
+    }
+
+    pub fn figure(self, value: f64) -> String {
+        self.0.plain(value)
+    }
+
+    /// A difference, with its sign and without its unit.
+    pub fn change(self, value: f64) -> String {
+        self.0.signed(value)
+    }
+}
+
+/// The small print for sampled means that have no bounds.
+pub(crate) fn caveat(results: &Results) -> Option<String> {
+    let unbounded = results.metrics.iter().filter(|row| row.unbounded);
+    let keys: IndexSet<&str> = unbounded.filter_map(|row| row.metric.split('.').next()).collect();
+    (!keys.is_empty()).then(|| {
+        let names = listed(&Vec::from_iter(keys));
+        format!("No bound is known for {names}. The range of an unbounded figure may miss rare, extreme values.")
+    })
 }
 
 /// Whether the interval is too narrow to show: the figure is exact, or the same in every trial.
@@ -114,7 +157,12 @@ fn span(row: &Estimate, write: fn(&Digits, f64) -> String) -> String {
     }
 }
 
+fn is_whole(number: f64) -> bool {
+    (number - number.round()).abs() < NOISE
+}
+
 /// How one estimate's numbers are written.
+#[derive(Clone, Copy)]
 struct Digits {
     share: bool,
     decimals: usize,
@@ -147,9 +195,8 @@ impl Digits {
 
     fn unsigned(&self, value: f64) -> String {
         let size = Self::scaled(self.share, value).abs();
-        let whole = (size - size.round()).abs() < NOISE;
         let at_an_end = size < NOISE || self.share && size > 100.0 - NOISE;
-        let decimals = if whole && (self.settled || at_an_end) { 0 } else { self.decimals };
+        let decimals = if is_whole(size) && (self.settled || at_an_end) { 0 } else { self.decimals };
         let text = format!("{size:.decimals$}");
         let (units, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
         format!("{}{fraction}", units.parse().map_or(units.into(), count))
@@ -169,7 +216,17 @@ impl Digits {
         self.with_sign(value, "+")
     }
 
+    /// A share that is neither impossible nor certain takes the further digits that keep it from looking so.
     fn plain(&self, value: f64) -> String {
-        self.with_sign(value, "") + if self.share { "%" } else { "" }
+        let margin = value.min(1.0 - value);
+        if !self.share || margin < CERTAIN {
+            return self.with_sign(value, "") + if self.share { "%" } else { "" };
+        }
+        let shows = |decimals: &usize| 100.0 * margin > 0.501 * libm::pow(0.1, *decimals as f64);
+        match (self.decimals..=MOST_DECIMALS as usize).find(shows) {
+            Some(decimals) => Self { decimals, ..*self }.with_sign(value, "") + "%",
+            None if value < 0.5 => "<0.000001%".into(),
+            None => ">99.999999%".into(),
+        }
     }
 }

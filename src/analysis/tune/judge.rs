@@ -7,10 +7,11 @@ use super::target::Target;
 use crate::analysis::answer::Verdict;
 use crate::error::Result;
 use crate::run::measure::Survey;
-use crate::run::player::{Depth, Player};
+use crate::run::player::{Depth, Player, solve_all};
 use crate::run::scenario::Variant;
 use crate::run::study::{Effort, Study};
 use crate::stats::level::{Level, RISK};
+use crate::stats::outcome::Outcome;
 
 /// The name of the variant that has the patch.
 pub(super) const TUNED: &str = "tuned";
@@ -55,47 +56,72 @@ impl<'s, 'a> Judge<'s, 'a> {
         std::iter::successors(Some(first), move |&last| (last < cap).then(|| cap.min(4 * last))).map(Depth::Trials)
     }
 
+    fn is_unbounded(&self) -> bool {
+        self.targets.iter().any(|target| target.unbounded)
+    }
+
+    /// The trials of a first look. A short one says nothing of a metric without bounds.
     fn glance(&self) -> u64 {
-        (self.trials.min(self.study.scenario.kind.trials) / 32).max(256)
+        if self.is_unbounded() { self.trials } else { (self.trials.min(self.study.scenario.kind.trials) / 32).max(256) }
     }
 
     fn player(&self, change: &Change) -> Result<Player<'a>> {
         Ok(Player::new(self.study.runner, self.study.scenario, knob::variant(&self.knobs, change)?, self.seed))
     }
 
-    /// Takes a first, short look at each of them, side by side.
+    /// Takes a first, short look at each of them, side by side; or in an exact search solves each.
     pub fn screen(&mut self, changes: &[Change]) {
         let new: Vec<&Change> = changes.iter().filter(|change| !self.scores.contains_key(*change)).collect();
-        let look =
-            |change| self.player(change).and_then(|mut player| self.score(&mut player, Depth::Trials(self.glance())));
-        let scores = self.study.runner.each(new.iter().copied(), look);
-        self.scores.extend(new.into_iter().cloned().zip(scores.into_iter().map(Result::unwrap_or_default)));
+        let look = |change| self.play(&mut self.player(change)?, Depth::Trials(self.glance()));
+        let scores: Vec<Score> = if self.is_exact() {
+            new.chunks(self.study.runner.threads()).flat_map(|changes| self.solve(changes)).collect()
+        } else {
+            self.study.runner.each(new.iter().copied(), look).into_iter().map(Result::unwrap_or_default).collect()
+        };
+        self.scores.extend(new.into_iter().cloned().zip(scores));
+    }
+
+    fn solve(&self, changes: &[&Change]) -> Vec<Score> {
+        let players: Vec<Option<Player>> = changes.iter().map(|change| self.player(change).ok()).collect();
+        let playable: Vec<bool> = players.iter().map(Option::is_some).collect();
+        let mut players: Vec<Player> = players.into_iter().flatten().collect();
+        let read = |_: &mut Player, outcome: Result<Outcome>| {
+            Ok(outcome.map(|outcome| self.score(&outcome, Depth::Exact)).unwrap_or_default())
+        };
+        let mut solved = solve_all(self.study.runner, &mut players, read).unwrap_or_default().into_iter();
+        playable.into_iter().map(|playable| playable.then(|| solved.next()).flatten().unwrap_or_default()).collect()
     }
 
     /// Plays on while the verdict is open and the intervals are wider than `blur`.
     pub fn weigh(&mut self, change: &Change, blur: f64) -> Verdict {
         self.screen(std::slice::from_ref(change));
+        if self.is_exact() {
+            return self.scores[change].verdict;
+        }
         let (mut score, mut player) = (self.scores[change].clone(), self.player(change).ok());
         for depth in self.depths(4 * self.glance()) {
             let Some(player) = player.as_mut().filter(|_| score.verdict == Verdict::Inconclusive && score.blur > blur)
             else {
                 break;
             };
-            score = self.score(player, depth).unwrap_or_default();
+            score = self.play(player, depth).unwrap_or_default();
         }
         let verdict = score.verdict;
         self.scores.insert(change.clone(), score);
         verdict
     }
 
-    fn score(&self, player: &mut Player, depth: Depth) -> Result<Score> {
-        let outcome = player.outcome(depth)?;
+    fn play(&self, player: &mut Player, depth: Depth) -> Result<Score> {
+        Ok(self.score(&player.outcome(depth)?, depth))
+    }
+
+    fn score(&self, outcome: &Outcome, depth: Depth) -> Score {
         let (usual, wide) = (Level::new(RISK, depth.trials()), Level::new(HASTE, depth.trials()));
         let (mut values, mut verdicts, mut blur) = (Vec::new(), Vec::new(), 0.0_f64);
         for target in &self.targets {
             let index = outcome.sheet.metrics.iter().position(|metric| metric.name == target.metric);
             let intervals = index.and_then(|index| outcome.interval(index, &usual).zip(outcome.interval(index, &wide)));
-            let Some((usual, wide)) = intervals else { return Ok(Score::default()) };
+            let Some((usual, wide)) = intervals else { return Score::default() };
             let verdict = match (
                 target.verdict(usual.value, usual.low, usual.high),
                 target.verdict(wide.value, wide.low, wide.high),
@@ -108,7 +134,7 @@ impl<'s, 'a> Judge<'s, 'a> {
             values.push(usual.value);
             verdicts.push(verdict);
         }
-        Ok(Score { values: Some(values), verdict: Verdict::of_all(verdicts), blur })
+        Score { values: Some(values), verdict: Verdict::of_all(verdicts), blur }
     }
 
     /// How far figures lie from the targets, all told.
@@ -141,8 +167,10 @@ impl<'s, 'a> Judge<'s, 'a> {
         loop {
             // A variant that met a fault is left out of the survey.
             let played = if change.is_empty() { Some(&survey.base) } else { survey.variants.first() };
-            let verdict = played.map_or(Verdict::Fail, |played| super::standing(&self.targets, played));
-            match deeper.next().filter(|_| verdict == Verdict::Inconclusive && !self.is_exact()) {
+            let verdict =
+                played.map_or(Verdict::Fail, |played| super::standing(&self.targets, played, Target::verdict));
+            let is_open = verdict == Verdict::Inconclusive || verdict == Verdict::Pass && self.is_unbounded();
+            match deeper.next().filter(|_| is_open && !self.is_exact()) {
                 Some(depth) => survey = self.study.measure_at(depth)?,
                 None => return Ok((verdict == Verdict::Pass).then_some(survey)),
             }

@@ -90,6 +90,15 @@ pub(super) fn variant(knobs: &[Knob], change: &Change) -> Result<Variant> {
     Variant::setting(FLAG, &change.iter().map(|&(knob, notch)| knobs[knob].set(notch)).collect::<Vec<_>>())
 }
 
+/// Each knob alone at either end, or at every notch if they have no order.
+pub(super) fn extremes(knobs: &[Knob]) -> Vec<Variant> {
+    let ends = knobs.iter().enumerate().flat_map(|(index, knob)| {
+        let last = knob.notches.len() - 1;
+        (0..=last).filter(move |&notch| !knob.ordered || notch == 0 || notch == last).map(move |notch| (index, notch))
+    });
+    ends.filter_map(|end| variant(knobs, &vec![end]).ok()).collect()
+}
+
 fn shown(value: &Value) -> String {
     if let Value::Text(text) = value { text.clone() } else { value.to_string() }
 }

@@ -5,6 +5,7 @@
 mod judge;
 mod knob;
 mod model;
+mod paste;
 mod search;
 mod target;
 mod tell;
@@ -21,7 +22,7 @@ use crate::error::Result;
 use crate::run::measure::Measured;
 use crate::run::player::Depth;
 use crate::run::scenario::Variant;
-use crate::run::study::{Effort, Study};
+use crate::run::study::{Effort, Study, unbounded};
 
 /// Left to choose its own keys, it changes no more than so many.
 const MOST_CHOSEN: usize = 6;
@@ -40,31 +41,43 @@ pub(crate) fn samples(varies: &[Vary]) -> Result<Vec<Variant>> {
 
 /// The answer, and whether the targets are met.
 pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Result<(Answer, bool)> {
-    let targets = Target::parse_all(targets, &study.players[0].game()?.sheet().metrics)?;
-    study.recast([]);
-    // A fault of the base is the user's to hear of, while a change that meets one is merely passed over.
-    study.measure_at(if study.plan.effort == Effort::Exact { Depth::Exact } else { Depth::Trials(256) })?;
-    study.lenient = true;
     let rules = &study.scenario.stack.base;
     let (knobs, most_keys) = match varies {
         [] => (Knob::found(rules), MOST_CHOSEN),
         _ => (Knob::given(varies, rules), usize::MAX),
     };
+    let game = study.players[0].game()?;
+    // What is yes or no as things stand may be more than that once a knob is turned.
+    if game.sheet().metrics.iter().any(|metric| metric.own && metric.share) {
+        study.foresee(&knob::extremes(&knobs));
+    }
+    let targets = Target::parse_all(targets, &game.sheet().metrics, study.units())?;
+    if let Some(target) = targets.iter().find(|target| target.unbounded && study.plan.effort != Effort::Exact) {
+        study.runner.observer.warn(&unbounded(&target.metric));
+    }
+    study.recast([]);
+    // A fault of the base is the user's to hear of, while a change that meets one is merely passed over.
+    study.measure_at(if study.plan.effort == Effort::Exact { Depth::Exact } else { Depth::Trials(256) })?;
+    study.lenient = true;
     let mut judge = Judge::new(study, knobs, targets);
     let Search { found, proven } = search(&mut judge, most_keys)?;
     let outcome = match found {
-        Some((change, survey)) => tell::Outcome { changes: vec![change], survey, met: Verdict::Pass, proven },
+        Some((change, survey)) => {
+            let played = survey.variants.first().unwrap_or(&survey.base);
+            let met = standing(&judge.targets, played, |target, _, low, high| target.holds(low, high));
+            tell::Outcome { changes: vec![change], survey, met, proven }
+        }
         None => nearest(&mut judge, proven)?,
     };
     let met = outcome.met != Verdict::Fail;
     Ok((tell::answer(&judge, outcome), met))
 }
 
-/// Whether a variant's intervals lie within all targets.
-fn standing(targets: &[Target], played: &Measured) -> Verdict {
+/// Whether a variant meets all targets, by a test of each value and its interval.
+fn standing(targets: &[Target], played: &Measured, test: fn(&Target, f64, f64, f64) -> Verdict) -> Verdict {
     Verdict::of_all(targets.iter().map(|target| {
         let figure = played.metric(&target.metric).and_then(|it| Some((it.value?, it.low?, it.high?)));
-        figure.map_or(Verdict::Fail, |(value, low, high)| target.verdict(value, low, high))
+        figure.map_or(Verdict::Fail, |(value, low, high)| test(target, value, low, high))
     }))
 }
 

@@ -13,6 +13,7 @@ use crate::run::measure::Survey;
 
 const MOST_LISTED: usize = 400;
 const BATCH: usize = 32;
+const SOLVED_BATCH: usize = 4;
 /// How many of the model's proposals are followed up at each size, and for how many tries each.
 const LEADS: usize = 8;
 const TRIES: usize = 6;
@@ -73,12 +74,10 @@ fn all_changes(knobs: &[Knob], keys: usize) -> Option<Vec<Change>> {
 
 fn try_each(judge: &mut Judge, mut changes: Vec<Change>) -> Result<Option<(Change, Survey)>> {
     changes.sort_by_cached_key(|change| knob::size(&judge.knobs, change));
-    for batch in changes.chunks(BATCH) {
+    for batch in changes.chunks(if judge.is_exact() { SOLVED_BATCH } else { BATCH }) {
         judge.screen(batch);
         for change in batch {
-            // What sampling leaves open, the solver can settle.
-            let verdict = judge.weigh(change, if judge.is_exact() { COARSE } else { FINE });
-            if (verdict == Verdict::Pass || verdict == Verdict::Inconclusive && judge.is_exact())
+            if judge.weigh(change, FINE) == Verdict::Pass
                 && let Some(survey) = judge.confirm(change)?
             {
                 return Ok(Some((change.clone(), survey)));

@@ -5,6 +5,7 @@ use crate::analysis::check::{bounds, in_units, verdict};
 use crate::error::{Error, Place, Problem, Result, Source};
 use crate::rules::{Bound, number};
 use crate::run::pattern;
+use crate::run::units::Units;
 use crate::stats::sheet::Metric;
 
 #[derive(Debug, Clone)]
@@ -15,14 +16,16 @@ pub(super) struct Target {
     pub share: bool,
     /// Whether the metric is never below 0.
     counts: bool,
+    pub unbounded: bool,
 }
 
 impl Target {
     /// One for each metric that a text names.
-    pub fn parse_all(texts: &[String], metrics: &[Metric]) -> Result<Vec<Self>> {
+    pub fn parse_all(texts: &[String], metrics: &[Metric], units: &Units) -> Result<Vec<Self>> {
         let mut errors = Error::default();
         let parse = |text| {
-            Self::parse(text, metrics).map_err(|problem| problem.at(&Place::whole(&Source::new("--target", text))))
+            Self::parse(text, metrics, units)
+                .map_err(|problem| problem.at(&Place::whole(&Source::new("--target", text))))
         };
         let all: Vec<Self> = texts.iter().filter_map(|text| errors.keep(parse(text.as_str()))).flatten().collect();
         let mut targets: Vec<Self> = Vec::new();
@@ -46,7 +49,7 @@ impl Target {
         Ok(())
     }
 
-    fn parse(text: &str, metrics: &[Metric]) -> Result<Vec<Self>, Problem> {
+    fn parse(text: &str, metrics: &[Metric], units: &Units) -> Result<Vec<Self>, Problem> {
         let form = |cause: &str| Problem::new(cause).help("write METRIC=19%, METRIC=1.5 or METRIC=45%..55%");
         let (pattern, value) = text.rsplit_once('=').ok_or_else(|| form("this target has no `=`"))?;
         let bound = |text: &str| {
@@ -68,19 +71,19 @@ impl Target {
         let names: Vec<&str> = metrics.iter().map(|metric| metric.name.as_str()).collect();
         pattern::select(pattern.trim(), &names)?;
         let named = metrics.iter().filter(|metric| pattern::matches(pattern.trim(), &metric.name));
-        named.map(|metric| Self::new(metric, ends, value.trim())).collect()
+        named.map(|metric| Self::new(metric, units.is_share(metric), ends, value.trim())).collect()
     }
 
-    fn new(metric: &Metric, ends: [Bound; 2], typed: &str) -> Result<Self, Problem> {
+    fn new(metric: &Metric, share: bool, ends: [Bound; 2], typed: &str) -> Result<Self, Problem> {
         let [low, high] = ends.map(|end| in_units(end, metric.share));
         if low > high {
             return Err(Problem::new("this range runs backwards").help("put the lower end first"));
-        } else if metric.share && low > 1.0 && !ends[0].percent {
+        } else if share && low > 1.0 && !ends[0].percent {
             let problem = Problem::new(format!("`{}` is a share, from 0 to 1", metric.name));
             return Err(problem.help(format!("for a percentage, write {typed}%")));
         }
         let counts = metric.least.is_some_and(|least| least >= 0.0);
-        Ok(Self { metric: metric.name.clone(), low, high, share: metric.share, counts })
+        Ok(Self { metric: metric.name.clone(), low, high, share, counts, unbounded: metric.is_unbounded() })
     }
 
     /// Half its width, which is the unit of a miss.
@@ -94,10 +97,18 @@ impl Target {
         (((self.low - value).max(value - self.high)) / room + margin).max(0.0)
     }
 
-    /// No interval fits in a target without width, so there the value decides.
-    pub fn verdict(&self, value: f64, low: f64, high: f64) -> Verdict {
-        let (low, high) = if self.high > self.low { (low, high) } else { (value, value) };
+    /// Whether an interval lies within it, beyond it, or across an end.
+    pub fn holds(&self, low: f64, high: f64) -> Verdict {
         verdict(low, high, Some(self.low), Some(self.high))
+    }
+
+    pub fn is_point(&self) -> bool {
+        self.low == self.high
+    }
+
+    /// As `holds`, for the search. No sampled interval fits in a point, so a value that lies on it is enough.
+    pub fn verdict(&self, value: f64, low: f64, high: f64) -> Verdict {
+        if self.is_point() && self.holds(value, value) == Verdict::Pass { Verdict::Pass } else { self.holds(low, high) }
     }
 
     /// The scale on which the effects of several changes come nearest to adding up: log odds for a share, and

@@ -1,16 +1,16 @@
 //! The patch that was found, or the nearest misses, in words, tables and a chart.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::judge::Judge;
 use super::knob::{Change, Knob};
+use super::paste::{Pasted, value};
 use super::target::Target;
 use crate::analysis::answer::{Answer, Table, Verdict};
 use crate::analysis::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::analysis::check::bounds;
 use crate::analysis::effect::{self, some_of, table};
 use crate::analysis::summary::words;
-use crate::rules::tree::{Layer, Table as Rules};
 use crate::run::measure::{Measured, Survey};
 use crate::run::results::Method;
 
@@ -38,7 +38,15 @@ pub(super) fn answer(judge: &Judge, outcome: Outcome) -> Answer {
         _ if change.is_empty() => format!("No change is needed: {state}."),
         _ => format!("To meet {goal}, change {what}: then {state}."),
     }];
+    let is_near = super::standing(targets, best, Target::verdict) != Verdict::Fail;
     findings.push(match (met, survey.method()) {
+        (Verdict::Fail, Method::Sampled) if is_near => {
+            "That is too near to rule out by sampling: widen the targets, or add --exact.".to_owned()
+        }
+        (Verdict::Inconclusive, Method::Sampled) if targets.iter().any(Target::is_point) => {
+            "It is not confirmed, since no sampled interval fits in a single value: give a range, or add --exact."
+                .to_owned()
+        }
         (Verdict::Fail, _) => "Widen the targets, or let more keys or longer ranges change with --vary.".to_owned(),
         (Verdict::Inconclusive, _) => "That lies too near the edge of a target to be sure of.".to_owned(),
         (Verdict::Pass, Method::Exact) => "The solver confirms it.".to_owned(),
@@ -57,54 +65,32 @@ pub(super) fn answer(judge: &Judge, outcome: Outcome) -> Answer {
         (false, _) => format!("{tried}, the most promising of too many to play. A better one may have been missed."),
     }];
     notes.retain(|_| judge.scores.len() > 1);
+    let failed = judge.scores.iter().filter(|(change, score)| !change.is_empty() && score.values.is_none()).count();
+    let how = if judge.is_exact() { "solved" } else { "played" };
+    notes.extend((failed > 0).then(|| format!("Of those, {failed} could not be {how} or had nothing to measure.")));
+    notes.extend((!judge.is_exact()).then(|| format!("The search used seed {}.", judge.seed)));
     let patch: Vec<_> = change
         .iter()
         .map(|&(knob, notch)| (knobs[knob].path.clone(), value(&knobs[knob].notches[notch].value)))
         .collect();
-    let rules = &judge.study.scenario.stack.base;
-    let kept: Option<Vec<_>> = patch.iter().map(|(path, _)| neighbours(rules, path)).collect();
-    notes.extend(
-        kept.is_none().then(|| "Pasted, this would replace a whole armour or weapon: give it with --set.".to_owned()),
-    );
-    let table_of = |path: &str| rules.table(path.rsplit_once('.')?.0);
-    let is_written = |(path, _): &(String, Value)| {
-        table_of(path).is_some_and(|it| it.settings().iter().any(|it| it.layer == Layer::File))
-    };
-    let twice = "TOML takes each heading and key once: where your file has them already, change them there.";
-    notes.extend(patch.iter().any(is_written).then(|| twice.to_owned()));
+    let sets: Vec<String> = change.iter().map(|&(knob, notch)| knobs[knob].set(notch)).collect();
+    let pasted = Pasted::of(judge.study.scenario, &sets);
+    notes.extend(pasted.as_ref().map(|pasted| pasted.note.clone()));
     let extra = json!({ "met": met != Verdict::Fail, "confirmed": met == Verdict::Pass, "search_seed": judge.seed });
+    let charts = charts(targets, &survey.base, best, met);
+    let answer = effect::answer(survey, "Tuning");
+    notes.extend(answer.notes.iter().cloned());
     Answer {
         findings,
         tables,
         notes,
-        charts: chart(targets, &survey.base, best, met).into_iter().collect(),
+        charts,
         patch: Some(patch),
-        kept: kept.unwrap_or_default().concat(),
+        toml: pasted.and_then(|pasted| pasted.toml),
         extra: extra.as_object().cloned().unwrap_or_default(),
         rules: judge.study.rules(),
-        ..effect::answer(survey, "Tuning")
+        ..answer
     }
-}
-
-/// In a file, an `armour`, `weapon` or `costs` replaces the old one whole, so a change to one of its keys must come
-/// with the others. None if they are not written in one table.
-fn neighbours(rules: &Rules, path: &str) -> Option<Vec<(String, Value)>> {
-    let Some((whole, _)) = path.rsplit_once('.').filter(|(whole, _)| is_replaced_whole(whole)) else {
-        return Some(Vec::new());
-    };
-    let settings = rules.table(whole).filter(|table| !table.edits)?.settings();
-    Some(settings.into_iter().map(|setting| (setting.path.clone(), value(&setting.value.to_string()))).collect())
-}
-
-fn is_replaced_whole(path: &str) -> bool {
-    [".armour", ".weapon", ".costs"].iter().any(|key| path.ends_with(key))
-}
-
-/// As `--set` reads it: TOML, or else a string.
-fn value(text: &str) -> Value {
-    let parsed = text.parse::<toml::Value>().ok().and_then(|value| serde_json::to_value(value).ok());
-    let names = || Some(text.strip_prefix('[')?.strip_suffix(']')?.split(',').map(str::trim).collect());
-    parsed.or_else(names).unwrap_or_else(|| text.into())
 }
 
 fn described(knobs: &[Knob], change: &Change) -> String {
@@ -168,10 +154,15 @@ fn nearest_table(targets: &[Target], survey: &Survey) -> Table {
     table("The nearest results", ["Change", "Gives"], survey.variants.iter().map(row))
 }
 
-/// Before and after, for the targets that are in the same unit as the first.
-fn chart(targets: &[Target], base: &Measured, best: &Measured, met: Verdict) -> Option<Chart> {
-    let first = targets.first()?;
-    let drawn: Vec<&Target> = targets.iter().filter(|target| target.share == first.share).collect();
+/// Before and after: for the targets that are in the same unit as the first, and then for the others.
+fn charts(targets: &[Target], base: &Measured, best: &Measured, met: Verdict) -> Vec<Chart> {
+    let (alike, others): (Vec<_>, Vec<_>) = targets.iter().partition(|target| target.share == targets[0].share);
+    let charts = [alike, others].into_iter().enumerate();
+    charts.filter_map(|(place, drawn)| chart(place, &drawn, [base, best], met)).collect()
+}
+
+fn chart(place: usize, drawn: &[&Target], [base, best]: [&Measured; 2], met: Verdict) -> Option<Chart> {
+    let first = drawn.first()?;
     let series = |(name, played): (&str, &Measured)| {
         let dots = drawn.iter().enumerate().filter_map(|(row, target)| Dot::of(row, played.metric(&target.metric)?));
         Series { name: name.to_owned(), dots: dots.collect() }
@@ -181,7 +172,12 @@ fn chart(targets: &[Target], base: &Measured, best: &Measured, met: Verdict) -> 
         series: [("before", base), ("after", best)].map(series).into(),
         guide: Guide::Allowed(drawn.iter().map(|target| (target.low, target.high)).collect()),
     };
-    let title = if met == Verdict::Fail { "Even the nearest change misses" } else { "The change meets the targets" };
+    let title = match met {
+        Verdict::Fail => "Even the nearest change misses",
+        Verdict::Inconclusive => "The change may meet the targets",
+        Verdict::Pass => "The change meets the targets",
+    };
     let measure = if first.share { "Share" } else { "Figure" };
-    Some(Chart { name: "tune".into(), title: title.into(), measure: measure.into(), share: first.share, plot })
+    let name = effect::chart_name("tune", place, &first.metric);
+    Some(Chart { name, title: title.into(), measure: measure.into(), share: first.share, plot })
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::analysis::compare::{compare, variants};
+use crate::analysis::compare::{Further, compare, variants};
 use crate::cli::options::{Input, Play};
 use crate::cli::output::OutputWithRows;
 use crate::cli::{Context, Status};
@@ -21,6 +21,9 @@ pub(in crate::cli) struct Compare {
     /// Further files, each laid over the first as a variant named by its stem
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Play each further file as a scenario of its own, with none of the first file's rules
+    #[arg(long, requires = "files", display_order = 1)]
+    whole: bool,
     /// A change to try; all of them together are the variant `with`
     #[arg(long, value_name = "PATH=VALUE", display_order = 0)]
     with: Vec<String>,
@@ -33,8 +36,8 @@ pub(in crate::cli) struct Compare {
 impl Compare {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load()?;
-        let variants = variants(&scenario, &self.files, &self.with)?;
-        let scenario = scenario.knowing(&variants);
+        let files = Further { paths: &self.files, sets: self.input.sets(), whole: self.whole };
+        let (scenario, variants) = variants(&context.runner, scenario, &files, &self.with)?;
         let study = Study::new(&context.runner, &scenario, self.play.over(scenario.plan()), variants)?;
         self.output.answer(context, study, RowFormat::None, |study, sink| compare(study, &self.with, sink))
     }

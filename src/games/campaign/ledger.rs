@@ -1,12 +1,13 @@
 //! A campaign's metrics, and the counters that they are made of.
 
+use super::book::ranges::Ranges;
 use super::book::{Book, Own};
 use super::company::Company;
 use super::roster::Veteran;
-use super::step::Step;
 use crate::error::Place;
 use crate::eval::Bounds;
 use crate::games::bind::{MOST_METRIC, RANKS};
+use crate::games::planned::confine;
 use crate::stats::sheet::{Counter, Figure, Metric, Sheet};
 
 /// A win in fixed point, which any two to six stables can split.
@@ -135,25 +136,23 @@ impl Ledger {
     /// Adds the user's metrics, and says which they are.
     pub fn add_own_metrics(&self, sheet: &mut Sheet, company: &Company, book: &Book) -> Vec<(usize, Place)> {
         let mut all = Vec::new();
-        let mut add = |own: &Own, step: &Step, name: String, mut figure: Figure| {
-            let outputs = step.writes.iter().zip(step.evaluator.bounds()).filter(|(write, _)| write.field == own.field);
-            let bounds =
-                outputs.map(|(_, &bounds)| bounds).reduce(Bounds::or).unwrap_or(Bounds::around_zero(MOST_METRIC));
-            if let (Figure::Mean { sum, .. }, true) = (&figure, bounds.lies_in(Bounds::TRUTH)) {
-                figure = Figure::Share(*sum);
-            }
+        if book.appeal_metrics.is_empty() && book.stable_metrics.is_empty() {
+            return all;
+        }
+        let ranges = Ranges::new(company, book);
+        let mut bounds = ranges.written(&book.settling[0]);
+        bounds.extend(ranges.written(&book.reckoning));
+        let mut add = |own: &Own, name: String, figure: Figure| {
             all.push((sheet.metrics.len(), own.place.clone()));
-            let metric = sheet.add(name, figure).own();
-            if bounds.lies_in(Bounds::TRUTH) {
-                metric.share();
-            }
+            let bounds = bounds.get(&own.field).copied().unwrap_or(Bounds::around_zero(MOST_METRIC));
+            confine(sheet.add(name, figure).own(), bounds);
         };
         for (of, own) in (self.of_appeals..).zip(&book.appeal_metrics) {
-            add(own, &book.settling[0], own.key.clone(), Figure::Ratio { of, per: self.appeals });
+            add(own, own.key.clone(), Figure::Ratio { of, per: self.appeals });
         }
         let each = book.stable_metrics.iter().flat_map(|own| company.stables.iter().map(move |stable| (own, stable.0)));
         for (sum, (own, stable)) in (self.of_stables..).zip(each) {
-            add(own, &book.reckoning, format!("{}.{stable}", own.key), Figure::Mean { sum, scale: 1 });
+            add(own, format!("{}.{stable}", own.key), Figure::Mean { sum, scale: 1 });
         }
         all
     }

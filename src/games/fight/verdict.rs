@@ -8,7 +8,7 @@ use crate::games::bind::{Binder, MOST_METRIC};
 use crate::games::game::Game;
 use crate::games::planned::{Outputs, Planned, Use};
 use crate::games::rows::Column;
-use crate::stats::sheet::{Figure, Trace};
+use crate::stats::sheet::{Figure, Tail, Trace};
 
 /// The game of one fight. `more` gives each side's further metrics, which come after its wounds.
 pub(crate) fn game<'r>(
@@ -22,7 +22,7 @@ pub(crate) fn game<'r>(
     outcome(&mut game, &mut outputs, &mut binder.graph, fight, names, wins);
     for (side, name) in names.into_iter().enumerate() {
         let wounds = binder.within(fight.ends[side], "wounds", -MOST_METRIC..=MOST_METRIC);
-        game.mean(&mut outputs, format!("wounds.{name}"), wounds);
+        game.mean(&mut outputs, format!("wounds.{name}"), wounds).tail = Tail::Percent;
         game.column(&mut outputs, Column::number(format!("wounds.{name}")), wounds);
         game.column(
             &mut outputs,

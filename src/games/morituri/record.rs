@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::eval::Bounds;
 use crate::games::bind::MOST_METRIC;
 use crate::games::game::Batch;
-use crate::games::planned::taken_names;
+use crate::games::planned::{confine, taken_names};
 use crate::games::rows::{Column, Rows};
 use crate::stats::sheet::{Counter, Figure, Sheet};
 use crate::stats::tally::Tally;
@@ -103,10 +103,7 @@ impl Record {
             for (team, &sum) in rules.teams.iter().zip(counters) {
                 named.push((self.sheet.metrics.len(), place.clone()));
                 let figure = Figure::Mean { sum, scale: team.size as i64 };
-                let metric = self.sheet.add(format!("{key}.{}", team.name), figure).own();
-                if bounds.lies_in(Bounds::TRUTH) {
-                    metric.share();
-                }
+                confine(self.sheet.add(format!("{key}.{}", team.name), figure).own(), bounds);
             }
         }
         taken_names(&self.sheet, &named, &self.columns)

@@ -4,7 +4,7 @@ use super::colours;
 use super::font::Font;
 use super::picture::{Align, MARGIN, Picture, Spot};
 use crate::analysis::chart::Dot;
-use crate::analysis::summary::words;
+use crate::analysis::summary::words::{self, Precision};
 use crate::report::escape::printable;
 
 /// The least space between two ticks' labels.
@@ -31,8 +31,8 @@ impl Unit {
         matches!(self, Self::Points | Self::Change)
     }
 
-    pub fn figure(self, dot: &Dot) -> String {
-        if self.is_change() { words::change_of(dot, self.is_share()) } else { words::figure_of(dot, self.is_share()) }
+    pub fn figure(self, dot: &Dot, precision: Precision) -> String {
+        if self.is_change() { precision.change(dot.value) } else { precision.figure(dot.value) }
     }
 
     /// A round number, to the digits that a step of that size needs.

@@ -5,6 +5,7 @@ use super::font::Font;
 use super::picture::{Align, MARGIN, Picture, Spot};
 use super::{colours, spaced};
 use crate::analysis::chart::{Dot, Guide, Series};
+use crate::analysis::summary::words::Precision;
 
 const MOST_BARS: usize = 120;
 /// The share of the width that names may take beside their bars. Longer names go above them.
@@ -23,6 +24,7 @@ struct Row<'a> {
     /// One for each series.
     dots: Vec<Option<&'a Dot>>,
     allowed: Option<(f64, f64)>,
+    precision: Precision,
 }
 
 impl Bars<'_> {
@@ -31,10 +33,11 @@ impl Bars<'_> {
         if series.len() > 1 {
             picture.legend(&series.iter().map(|bars| bars.name.as_str()).collect::<Vec<_>>(), key);
         }
+        let precision = Precision::of(series.iter().flat_map(|bars| &bars.dots), self.unit.is_share());
         let row = |row: usize| {
             let dots = series.iter().map(|bars| bars.dots.iter().find(|dot| dot.x == row as f64));
             let allowed = if let Guide::Allowed(bounds) = self.guide { bounds.get(row).copied() } else { None };
-            Row { name: &self.rows[row], dots: dots.collect(), allowed }
+            Row { name: &self.rows[row], dots: dots.collect(), allowed, precision }
         };
         let rows: Vec<Row> = spaced(self.rows.len(), MOST_BARS / series.len().max(1)).into_iter().map(row).collect();
         let dots = || rows.iter().flat_map(|row| &row.dots).flatten();
@@ -42,7 +45,7 @@ impl Bars<'_> {
         let names = Font::LABEL.widest(rows.iter().map(|row| row.name));
         let beside = names <= NAMES * picture.room();
         let left = MARGIN + if beside { names + GAP } else { 0.0 };
-        let right = picture.right() - Font::SMALL.widest(dots().map(|dot| self.unit.figure(dot))) - GAP;
+        let right = picture.right() - Font::SMALL.widest(dots().map(|dot| self.unit.figure(dot, precision))) - GAP;
         let bounds = rows.iter().filter_map(|row| row.allowed).flat_map(<[f64; 2]>::from);
         let values =
             dots().flat_map(|dot| [dot.low, dot.value, dot.high]).chain([0.0]).chain(self.even()).chain(bounds);
@@ -74,7 +77,8 @@ impl Bars<'_> {
         if let Guide::Even(value) = self.guide { Some(*value) } else { None }
     }
 
-    fn row(&self, picture: &mut Picture, axis: &Axis, Row { dots, allowed, .. }: &Row, thickness: f64, height: f64) {
+    fn row(&self, picture: &mut Picture, axis: &Axis, row: &Row, thickness: f64, height: f64) {
+        let Row { dots, allowed, precision, .. } = row;
         let (top, foot) = (picture.height, picture.height + height);
         if let Some((least, most)) = *allowed {
             picture.fill((axis.at(least) - 0.5, top + 0.5), (axis.at(most) + 0.5, foot - 0.5), colours::SHADE);
@@ -93,7 +97,13 @@ impl Bars<'_> {
                 picture.rule((low, y), (high, y), colours::INK);
                 [low, high].into_iter().for_each(|x| picture.rule((x, y - 3.5), (x, y + 3.5), colours::INK));
             }
-            picture.label(self.unit.figure(dot), (picture.right(), y), Align::End, Font::SMALL, colours::INK);
+            picture.label(
+                self.unit.figure(dot, *precision),
+                (picture.right(), y),
+                Align::End,
+                Font::SMALL,
+                colours::INK,
+            );
         }
         if let Some(x) = self.even().map(|even| axis.at(even)) {
             let dashes = (height / 7.0).round();

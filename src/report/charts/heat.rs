@@ -5,10 +5,14 @@ use super::font::Font;
 use super::picture::{Align, MARGIN, Picture};
 use super::{colours, spaced};
 use crate::analysis::chart::{Cells, Dot};
+use crate::analysis::summary::words::Precision;
 
 const MOST_EACH_WAY: usize = 64;
 const FONT: Font = Font::SMALL;
 const GAP: f64 = 6.0;
+
+/// Writes a cell's figure.
+type Writer = Box<dyn Fn(&Dot) -> String>;
 
 pub(super) struct Heat<'a> {
     pub measure: &'a str,
@@ -45,9 +49,9 @@ impl Heat<'_> {
                 let Some(dot) = &cells[row][column] else { continue };
                 let (x, colour) = (left + place as f64 * width, self.colour(&scale, dot.value));
                 picture.fill((x, top), (x + width - 1.0, top + height - 1.0), colour);
-                if let Some(figure) = figure {
+                if let Some(figure) = &figure {
                     let spot = (x + width / 2.0 - 0.5, middle - 0.5);
-                    picture.label(figure(self.unit, dot), spot, Align::Middle, FONT, colours::legible_on(colour));
+                    picture.label(figure(dot), spot, Align::Middle, FONT, colours::legible_on(colour));
                 }
             }
             picture.skip(height);
@@ -73,11 +77,13 @@ impl Heat<'_> {
     }
 
     /// The fullest way to write the figures that fits a cell, if any does.
-    fn figures(&self, cells: &Cells, room: f64) -> Option<fn(Unit, &Dot) -> String> {
-        let ways: [fn(Unit, &Dot) -> String; 2] = [Unit::figure, |_, dot| format!("{:.0}", 100.0 * dot.value)];
-        let ways = ways.into_iter().take(if self.unit == Unit::Percent { 2 } else { 1 });
-        ways.into_iter()
-            .find(|way| cells.iter().flatten().flatten().all(|dot| FONT.width(&way(self.unit, dot)) <= room))
+    fn figures(&self, cells: &Cells, room: f64) -> Option<Writer> {
+        let dots = || cells.iter().flatten().flatten();
+        let unit = self.unit;
+        let precision = Precision::of(dots(), unit.is_share());
+        let ways: [Writer; 2] = [Box::new(move |dot| unit.figure(dot, precision)), Box::new(bare)];
+        let mut ways = ways.into_iter().take(if unit == Unit::Percent { 2 } else { 1 });
+        ways.find(|way| dots().all(|dot| FONT.width(&way(dot)) <= room))
     }
 
     fn key(&self, picture: &mut Picture, scale: &Axis) {
@@ -100,6 +106,15 @@ impl Heat<'_> {
             let decimals = (1.0 - libm::log10(widest).floor()).max(0.0) as usize;
             format!("The {intervals} reach at most {widest:.decimals$}{unit} either way.")
         })
+    }
+}
+
+/// A share as a whole number of percent, without the sign.
+fn bare(dot: &Dot) -> String {
+    match 100.0 * dot.value {
+        1e-10..=0.5 => "<1".into(),
+        99.5..99.999_999_999_9 => ">99".into(),
+        percent => format!("{percent:.0}"),
     }
 }
 

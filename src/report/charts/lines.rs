@@ -7,6 +7,7 @@ use super::font::Font;
 use super::picture::{Align, Picture, Shape, Spot};
 use super::{colours, spaced};
 use crate::analysis::chart::{Dot, Series};
+use crate::analysis::summary::words::Precision;
 
 /// More would be closer together than the picture can show.
 const MOST_DOTS: usize = 300;
@@ -35,7 +36,9 @@ impl Lines<'_> {
         let values = extent(dots().flat_map(|dot| [dot.low, dot.value, dot.high]).chain(self.stepped.then_some(0.0)));
         let has_figures = self.stepped && series.len() == 1;
         let last = dots().next_back().filter(|_| has_figures);
-        let room = last.map_or(0.0, |last| CLEAR + Font::SMALL.width(&self.unit.figure(last)) + 1.0);
+        let room = last.map_or(0.0, |last| {
+            CLEAR + Font::SMALL.width(&self.unit.figure(last, self.precision(&series[0].dots))) + 1.0
+        });
         let across = |(left, right): (f64, f64), picture: &Picture| match self.ticks {
             [] => {
                 let mut axis = Axis::tight(extent(dots().map(|dot| dot.x)), Unit::Whole, (left, right - room), picture);
@@ -79,11 +82,16 @@ impl Lines<'_> {
         }
     }
 
+    fn precision(&self, dots: &[Dot]) -> Precision {
+        Precision::of(dots.iter(), self.unit.is_share())
+    }
+
     /// Writes its figure above each step of a falling curve, or above as many as there is room for.
     fn write_steps(&self, picture: &mut Picture, frame: &Frame, dots: &[Dot]) {
+        let precision = self.precision(dots);
         let (font, mut free_from) = (Font::SMALL, 0.0);
         for dot in dots.iter().skip(1) {
-            let (figure, (x, y)) = (self.unit.figure(dot), frame.spot(dot.x, dot.value));
+            let (figure, (x, y)) = (self.unit.figure(dot, precision), frame.spot(dot.x, dot.value));
             let (left, middle) = (x + CLEAR, y - CLEAR - font.size / 2.0);
             let right = left + font.width(&figure);
             if left >= free_from && right <= picture.right() && y - frame.up.ends.1 >= font.size / 2.0 {

@@ -27,7 +27,7 @@ pub(super) fn render(answer: &Answer, command: &[String]) -> String {
         title => printable(&answer.title),
         warnings => answer.warnings.iter().map(|it| printable(&outline::warning(it))).collect::<Vec<_>>(),
         findings => answer.findings.iter().map(|it| finding(it)).collect::<Vec<_>>(),
-        patch => outline::patch(answer),
+        patch => answer.toml.clone(),
         charts => answer.charts.iter().map(|it| chart(it, answer)).collect::<Vec<_>>(),
         tables => tables(false),
         details => tables(true),

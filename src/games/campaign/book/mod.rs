@@ -5,6 +5,7 @@ mod counters;
 mod draft;
 mod holders;
 mod lots;
+pub(super) mod ranges;
 mod settling;
 
 use draft::Draft;

@@ -1,93 +1,73 @@
 //! What a change does, whether that is real, and whether a table would notice.
 
+mod cast;
+
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use cast::WITH;
+pub(crate) use cast::{Further, variants};
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Table};
 use super::effect::{self, Effect, MOST_TOLD, table};
 use super::parts::Parts;
-use super::summary::{STAND_IN, summarise, words};
-use crate::error::{Problem, Result};
+use super::plain;
+use super::summary::{STAND_IN, words};
+use crate::error::Result;
 use crate::run::measure::{Measured, Survey};
 use crate::run::results::Estimate;
-use crate::run::scenario::{Scenario, Variant};
 use crate::run::sink::Sink;
 use crate::run::study::Study;
 
-/// The variant that all `--with` make together.
-const WITH: &str = "with";
 const SCREEN: usize = 14;
 const MOST_VARIANTS_TOLD: usize = 5;
 
-/// Further files, then all of `with` as one.
-pub(crate) fn variants(
-    scenario: &Scenario,
-    files: &[impl AsRef<std::path::Path>],
-    with: &[String],
-) -> Result<Vec<Variant>> {
-    let mut taken: HashSet<String> = scenario.variants().chain([Variant::base()]).map(|variant| variant.name).collect();
-    if taken.len() == 1 && files.is_empty() && with.is_empty() {
-        let problem = Problem::new(format!("`{}` has no variants, so there is nothing to compare", scenario.file()));
-        return Err(problem.help("name a second file, or a change such as `--with mercy.threshold=6`").into());
-    }
-    let together = (!with.is_empty()).then(|| Variant::setting("--with", with)).transpose()?;
-    if together.is_some() && !taken.insert(WITH.to_owned()) {
-        let problem = Problem::new(format!("`--with` makes the variant `{WITH}`, but the file has one of that name"));
-        return Err(problem.help("rename the file's").into());
-    }
-    let mut variants = Vec::new();
-    for path in files.iter().map(AsRef::as_ref) {
-        let variant = Variant::file(path)?;
-        // Where the stem is taken, the path tells them apart.
-        let name =
-            [variant.name.clone(), path.display().to_string()].into_iter().find(|name| taken.insert(name.clone()));
-        variants
-            .push(variant.called(&name.ok_or_else(|| Problem::new(format!("`{}` is named twice", path.display())))?));
-    }
-    variants.extend(together.map(|variant| variant.called(WITH)));
-    Ok(variants)
-}
-
 pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
-    study.narrow = true;
-    let (survey, rules) = (study.measure(sink)?, study.rules());
+    let mut survey = study.measure(sink)?;
+    let rules = study.rules();
+    let mut summary = plain::answer(survey.clone().into(), &study.plan.metrics);
+    survey.keep(&study.plan.metrics);
     let (focus, among) = (study.focus(), survey.variants.iter().map(|variant| variant.differences.len()).sum());
     // What was asked for on the command line comes last among the variants, and is told first.
     let (own, asked) = survey.variants.split_at(study.scenario.stack.variants.len());
     let variants: Vec<&Measured> = asked.iter().chain(own).collect();
     let ranked: Vec<_> = variants.iter().map(|variant| ranked(&survey, variant, &focus, among)).collect();
 
-    let mut findings = findings(&survey, &variants, &ranked, with);
+    let mut findings = findings(&survey, &variants, &ranked, with, &focus);
+    findings.extend(cast::laid_over(study, asked));
     let mut tables = tables(&survey, &ranked, &focus);
-    let (mut charts, mut extra) = (Vec::new(), serde_json::Map::new());
+    let mut extra = serde_json::Map::new();
     extra.insert("comparisons".into(), ranked.iter().flatten().map(comparison).collect());
     if with.len() > 1
-        && let Some(whole) = ranked[asked.len() - 1].first()
+        && let Some(whole) =
+            ranked[asked.len() - 1].iter().min_by_key(|it| (!it.real, !focus.contains(&it.after.metric)))
     {
         let parts = Parts::play(study, &survey, with, whole)?;
         let after_with = if ranked.len() == 1 { findings.len() } else { asked.len().min(findings.len()) };
         findings.splice(after_with..after_with, parts.finding(&survey.kind));
         tables.insert(tables.partition_point(|table| !table.detail), parts.table(&survey.kind));
-        charts.extend(parts.chart(&survey.kind));
+        summary.charts.extend(parts.chart(&survey.kind));
         extra.insert("parts".into(), parts.json());
     }
     let mut notes = vec![format!("Differences of shares are in points. {}", effect::key(&survey))];
     notes.extend((survey.kind == "campaign").then(|| STAND_IN.to_owned()));
-    let mut summary = summarise(survey.into());
-    summary.charts.extend(charts);
+    notes.extend(words::caveat(&summary.results));
     summary.charts.sort_by_key(|chart| !["variants", "parts"].contains(&chart.name.as_str()));
     Ok(Answer { findings, tables, notes, extra, rules, ..summary })
 }
 
-/// A variant's effects: the real ones first, then those in focus, then those that a table would notice soonest.
+/// A variant's effects: the real ones first, then those that a table would notice soonest, then those in focus.
 fn ranked<'a>(survey: &'a Survey, variant: &'a Measured, focus: &[String], among: usize) -> Vec<Effect<'a>> {
     let (mut effects, focus) =
         (Vec::from_iter(Effect::all(survey, variant, among)), focus.iter().collect::<HashSet<_>>());
     effects.sort_by_cached_key(|it| {
-        (Reverse(it.real), Reverse(focus.contains(&it.after.metric)), it.to_notice().unwrap_or(u64::MAX))
+        (Reverse(it.real), it.to_notice().unwrap_or(u64::MAX), Reverse(focus.contains(&it.after.metric)))
     });
+    // Whatever leads, the first real effect in focus comes next.
+    if let Some(chief @ 1..) = effects.iter().position(|it| it.real && focus.contains(&it.after.metric)) {
+        effects[1..=chief].rotate_right(1);
+    }
     effects
 }
 
@@ -96,8 +76,13 @@ fn comparison(effect: &Effect) -> Value {
     json!({ "variant": variant, "metric": metric, "real": effect.real, "trials_to_notice": effect.to_notice() })
 }
 
-fn findings(survey: &Survey, variants: &[&Measured], ranked: &[Vec<Effect>], with: &[String]) -> Vec<String> {
-    let each = if ranked.len() == 1 { MOST_TOLD } else { 1 };
+fn findings(
+    survey: &Survey,
+    variants: &[&Measured],
+    ranked: &[Vec<Effect>],
+    with: &[String],
+    focus: &[String],
+) -> Vec<String> {
     let mut variants: Vec<_> = variants.iter().zip(ranked).collect();
     if variants.len() > MOST_VARIANTS_TOLD {
         variants.sort_by_key(|(_, effects)| !effects.first().is_some_and(|effect| effect.real));
@@ -105,7 +90,14 @@ fn findings(survey: &Survey, variants: &[&Measured], ranked: &[Vec<Effect>], wit
     let mut findings: Vec<String> = variants
         .iter()
         .take(MOST_VARIANTS_TOLD)
-        .flat_map(|(variant, effects)| of_one(survey, variant, effects, each, with))
+        .flat_map(|(variant, effects)| {
+            if ranked.len() == 1 {
+                return of_one(survey, variant, effects, MOST_TOLD, with);
+            }
+            let in_focus = |place: usize| effects.get(place).is_some_and(|it| focus.contains(&it.after.metric));
+            let most = if in_focus(1) && !in_focus(0) { 2 } else { 1 };
+            vec![of_one(survey, variant, effects, most, with).join(" ")]
+        })
         .collect();
     if variants.len() > MOST_VARIANTS_TOLD {
         findings.push(format!("The table has {} more variants.", variants.len() - MOST_VARIANTS_TOLD));
@@ -130,7 +122,7 @@ fn of_one(survey: &Survey, variant: &Measured, effects: &[Effect], most: usize, 
     let mut sentences: Vec<String> = told.enumerate().map(sentence).collect();
     // That a rule leaves the balance alone is a finding too.
     let mut wins = effects.iter().filter(|it| it.after.metric.starts_with("win_rate."));
-    if most > 1
+    if most == MOST_TOLD
         && !sentences.is_empty()
         && !wins.clone().any(|it| it.real)
         && let Some(win) = wins.next()

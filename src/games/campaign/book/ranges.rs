@@ -1,0 +1,76 @@
+//! The least and the most that the user's metrics can be, following each counter through every step that sets it.
+
+use rustc_hash::FxHashMap;
+
+use super::Book;
+use crate::eval::{Bounds, Evaluator};
+use crate::formula::graph::Node;
+use crate::games::bind::MOST_METRIC;
+use crate::games::campaign::company::Company;
+use crate::games::campaign::fields::{Field, PLACE};
+use crate::games::campaign::step::{Input, Step};
+
+/// Bounds that still grow after this many passes are taken to grow without end.
+const PATIENT_PASSES: usize = 3;
+
+/// The bounds of each counter and rolled trait.
+pub(in crate::games::campaign) struct Ranges {
+    counters: FxHashMap<Field, Bounds>,
+    stables: i64,
+}
+
+impl Ranges {
+    pub fn new(company: &Company, book: &Book) -> Self {
+        let of_duels = company.duel.iter().flat_map(|(_, counters)| counters.iter().copied());
+        let fields = company.kept.values().map(|kept| kept.field).chain(of_duels);
+        let counters = fields.map(|field| (field, Bounds::exactly(0))).collect();
+        let mut ranges = Self { counters, stables: company.stables.len() as i64 };
+        let steps = [&book.arena_start, &book.stable_start, &book.bout, &book.bid].into_iter();
+        let steps = steps.chain(&book.man_start).chain(&book.settling).chain(book.after_games.iter().flatten());
+        let sets_counters = |step: &&Step| step.writes.iter().any(|write| ranges.counters.contains_key(&write.field));
+        let steps: Vec<&Step> = steps.filter(sets_counters).collect();
+        for pass in 0.. {
+            let before = ranges.counters.clone();
+            steps.iter().for_each(|step| ranges.follow(step, pass < PATIENT_PASSES));
+            if ranges.counters == before {
+                break;
+            }
+        }
+        ranges
+    }
+
+    /// The bounds of each field that a step writes, on either side.
+    pub fn written(&self, step: &Step) -> FxHashMap<Field, Bounds> {
+        let mut plan = step.evaluator.plan.clone();
+        for id in 0..plan.graph.size() {
+            if let Node::Input(input, (least, most)) = plan.graph[id] {
+                let Bounds { least, most } = self.of_input(&step.inputs[input].0, Bounds::new(least, most));
+                plan.graph.replace(id, Node::Input(input, (least, most)));
+            }
+        }
+        let mut written = FxHashMap::default();
+        for (write, &bounds) in step.writes.iter().zip(Evaluator::new(plan).bounds()) {
+            written.entry(write.field).and_modify(|known: &mut Bounds| *known = known.or(bounds)).or_insert(bounds);
+        }
+        written
+    }
+
+    fn of_input(&self, input: &Input, declared: Bounds) -> Bounds {
+        match input {
+            Input::Field(PLACE) => Bounds::new(0, self.stables),
+            Input::Field(field) if let Some(&bounds) = self.counters.get(field) => bounds,
+            // A bound that only guards against overflow is none: a tenth of it would pass for a real one.
+            _ if declared.most >= MOST_METRIC => Bounds::new(declared.least, i64::MAX),
+            _ => declared,
+        }
+    }
+
+    fn follow(&mut self, step: &Step, patient: bool) {
+        for (field, set) in self.written(step) {
+            let Some(known) = self.counters.get_mut(&field) else { continue };
+            let least = if set.least < known.least { i64::MIN } else { known.least };
+            let most = if set.most > known.most { i64::MAX } else { known.most };
+            *known = if patient { known.or(set) } else { Bounds::new(least, most) };
+        }
+    }
+}
