@@ -1,13 +1,16 @@
 //! `munus odds`: the exact distribution of one formula.
 
+use indexmap::IndexSet;
+
 use super::answer::{Answer, Table};
 use super::chances::{self, chance_of, open, percent, stated};
 use super::chart::{Chart, Dot, Plot, Series};
 use super::summary::words;
+use crate::dice::{Manner, PoolQuery};
 use crate::error::{Problem, Result};
 use crate::eval::exact::Distribution;
-use crate::games::formula::solve_alone;
-use crate::rules::tree::Table as Rules;
+use crate::formula::{Expr, Form};
+use crate::games::formula::SolvedFormula;
 use crate::run::pattern::admits;
 use crate::run::results::Estimate;
 
@@ -20,12 +23,13 @@ const TAIL: f64 = 0.05;
 const ROUNDING: f64 = 1e-12;
 
 /// With `patterns` it tells only the metrics that they name. `listed` asks for every metric, as JSON and CSV do.
-pub(crate) fn answer(formula: &str, rules: &Rules, patterns: &[String], listed: bool) -> Result<Answer> {
-    let (expr, distribution) = solve_alone(formula, rules)?;
+pub(crate) fn answer(formula: SolvedFormula, patterns: &[String], listed: bool) -> Result<Answer> {
+    let SolvedFormula { expr, distribution, .. } = formula;
     let odds = Odds::new(distribution);
     let wanted = listed || !patterns.is_empty();
     let metrics = if wanted { odds.metrics(patterns)? } else { vec![chances::figure("mean", odds.mean())] };
     let mut answer = Answer::new(format!("The odds of {expr}"), chances::results("odds", metrics));
+    answer.notes = terms_in_words(&expr);
     if !patterns.is_empty() {
         answer.tables.push(chances::table(&answer.results.metrics));
         return Ok(answer);
@@ -40,6 +44,24 @@ pub(crate) fn answer(formula: &str, rules: &Rules, patterns: &[String], listed: 
         answer.tables.extend((odds.values.len() <= MOST_ROWS).then(|| odds.table()));
     }
     Ok(answer)
+}
+
+/// How each dice term is read, but for a single plain die.
+fn terms_in_words(formula: &Expr) -> Vec<String> {
+    let mut sentences = IndexSet::new();
+    let mut told: Option<&Expr> = None;
+    for part in formula.walk() {
+        let (term, query) = part.pool_query().unwrap_or((part, PoolQuery::Sum));
+        let Form::Dice(dice) = &term.form else { continue };
+        // A walk meets a call's dice right after the call.
+        let is_told = told.replace(term).is_some_and(|told| std::ptr::eq(told, term));
+        let is_one_plain_die = dice.manner == Manner::default() && dice.count.number() == Some(1);
+        if !is_told && (!is_one_plain_die || query != PoolQuery::Sum) {
+            let rolled = dice.with(Manner { fate: dice.manner.fate, ..Manner::default() });
+            sentences.insert(format!("{part} is read as: roll {rolled}, {}.", dice.manner.describe(query)));
+        }
+    }
+    sentences.into_iter().collect()
 }
 
 struct Odds {

@@ -1,10 +1,14 @@
 //! Keyed dice: a face is a hash of who rolls what and when, so no roll depends on another.
 
+mod comparison;
+mod roll;
 mod term;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use term::{Keep, MOST_DICE, MOST_EXPLOSIONS, MOST_SIDES, Manner};
+pub(crate) use comparison::{Comparison, FaceTest, meets};
+pub(crate) use roll::Throw;
+pub(crate) use term::{Explode, FATE_SIDES, Keep, MOST_DICE, MOST_EXPLOSIONS, MOST_SIDES, Manner, PoolQuery, Reroll};
 
 const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 

@@ -1,13 +1,14 @@
-//! A handful of dice: exploded, kept or dropped, and added up.
+//! What a dice term does with its dice: it rerolls, then explodes, then keeps, and then something is asked of them.
 
 use std::fmt;
 use std::ops::Range;
 
-use super::{Die, Moment};
+use super::{Comparison, FaceTest};
 
 pub(crate) const MOST_DICE: i64 = 1_000;
 pub(crate) const MOST_SIDES: i64 = 1_000_000;
 pub(crate) const MOST_EXPLOSIONS: u32 = 20;
+pub(crate) const FATE_SIDES: i64 = 3;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Keep {
@@ -20,60 +21,141 @@ pub(crate) enum Keep {
 }
 
 impl Keep {
-    /// Which of `count` dice count, once sorted from low to high.
+    /// Which of `count` dice count, once sorted from high to low.
+    #[inline(always)]
     pub fn of(self, count: u32) -> Range<u32> {
         match self {
             Self::All => 0..count,
-            Self::Highest(n) => count.saturating_sub(n)..count,
-            Self::Lowest(n) => 0..n.min(count),
-            Self::DropHighest(n) => 0..count.saturating_sub(n),
-            Self::DropLowest(n) => n.min(count)..count,
+            Self::Highest(n) => 0..n.min(count),
+            Self::Lowest(n) => count.saturating_sub(n)..count,
+            Self::DropHighest(n) => n.min(count)..count,
+            Self::DropLowest(n) => 0..count.saturating_sub(n),
         }
     }
 }
 
-/// What follows the count and the sides. A die explodes first, and is then kept or dropped whole.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Reroll {
+    Once(FaceTest),
+    /// Until the die no longer meets the test.
+    Repeatedly(FaceTest),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Explode {
+    OnTopFace,
+    On(FaceTest),
+}
+
+/// What follows the count and the sides.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Manner {
-    pub explodes: bool,
+    /// The three faces are -1, 0 and 1. Such dice never explode.
+    pub fate: bool,
+    pub reroll: Option<Reroll>,
+    pub explode: Option<Explode>,
     pub keep: Keep,
 }
 
-impl Manner {
-    /// Rolls the dice numbered `dice` into `faces`, in the order rolled.
-    pub fn roll(self, name: u64, moment: Moment, key: (u32, u32), dice: Range<u32>, sides: u32, faces: &mut Vec<i64>) {
-        faces.clear();
-        faces.extend(dice.map(|index| {
-            let mut sum = 0;
-            for explosions in 0..=MOST_EXPLOSIONS {
-                let face = Die::new(name, moment, index, explosions).face(key, sides);
-                sum += i64::from(face);
-                if !self.explodes || face < sides {
-                    break;
-                }
-            }
-            sum
-        }));
+/// What is asked of a term's kept dice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum PoolQuery<T> {
+    Sum,
+    /// How many meet a comparison with this mark.
+    Successes(Comparison, T),
+    /// The die of this rank, from 1 for the highest; 0 if there is none.
+    Nth(T),
+}
+
+impl<T> PoolQuery<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> PoolQuery<U> {
+        match self {
+            Self::Sum => PoolQuery::Sum,
+            Self::Successes(comparison, mark) => PoolQuery::Successes(comparison, change(mark)),
+            Self::Nth(rank) => PoolQuery::Nth(change(rank)),
+        }
     }
 
-    pub fn add_up(self, faces: &mut [i64]) -> i64 {
-        if self.keep != Keep::All {
-            faces.sort_unstable();
+    pub fn argument(self) -> Option<T> {
+        match self {
+            Self::Sum => None,
+            Self::Successes(_, argument) | Self::Nth(argument) => Some(argument),
         }
-        let kept = self.keep.of(faces.len() as u32);
-        faces[kept.start as usize..kept.end as usize].iter().sum()
     }
 }
 
-impl fmt::Display for Manner {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(if self.explodes { "!" } else { "" })?;
-        match self.keep {
-            Keep::All => Ok(()),
-            Keep::Highest(n) => write!(f, "kh{n}"),
-            Keep::Lowest(n) => write!(f, "kl{n}"),
-            Keep::DropHighest(n) => write!(f, "dh{n}"),
-            Keep::DropLowest(n) => write!(f, "dl{n}"),
+impl PoolQuery<i64> {
+    /// The answer for some dice, which it may sort.
+    pub fn answer(self, keep: Keep, dice: &mut [i64]) -> i64 {
+        if keep != Keep::All || matches!(self, Self::Nth(_)) {
+            dice.sort_unstable_by(|a, b| b.cmp(a));
         }
+        let kept = keep.of(dice.len() as u32);
+        let kept = &dice[kept.start as usize..kept.end as usize];
+        match self {
+            Self::Sum => kept.iter().sum(),
+            Self::Successes(comparison, mark) => kept.iter().filter(|&&die| comparison.holds(die, mark)).count() as i64,
+            Self::Nth(rank) => {
+                let place = usize::try_from(rank.saturating_sub(1)).ok();
+                place.and_then(|place| kept.get(place)).copied().unwrap_or(0)
+            }
+        }
+    }
+}
+
+impl Manner {
+    /// The least and the most that one die can come to, if it has at most so many sides.
+    pub fn range(self, sides: i64) -> (i64, i64) {
+        let rolls = if self.explode.is_some() { i64::from(MOST_EXPLOSIONS) + 1 } else { 1 };
+        if self.fate { (-1, 1) } else { (1, sides * rolls) }
+    }
+
+    /// What is done with the dice once they are rolled, in words.
+    pub fn describe(self, query: PoolQuery<impl fmt::Display>) -> String {
+        let fate = self.fate.then(|| "read each die as -1, 0 or +1".to_owned());
+        let reroll = self.reroll.map(|reroll| match reroll {
+            Reroll::Once(test) => format!("reroll once each die that shows {}", test.describe()),
+            Reroll::Repeatedly(test) => format!("reroll each die while it shows {}", test.describe()),
+        });
+        let explode = self.explode.map(|explode| match explode {
+            Explode::OnTopFace => "roll again and add on the top face".to_owned(),
+            Explode::On(test) => format!("roll again and add on {}", test.describe()),
+        });
+        let keep = match self.keep {
+            Keep::All => None,
+            Keep::Highest(n) => Some(format!("keep the highest {n}")),
+            Keep::Lowest(n) => Some(format!("keep the lowest {n}")),
+            Keep::DropHighest(n) => Some(format!("drop the highest {n}")),
+            Keep::DropLowest(n) => Some(format!("drop the lowest {n}")),
+        };
+        let answer = match query {
+            PoolQuery::Sum => "add up".to_owned(),
+            PoolQuery::Successes(comparison, mark) => format!("count the dice that show {}", comparison.describe(mark)),
+            PoolQuery::Nth(rank) => format!("take number {rank} from the top"),
+        };
+        [fate, reroll, explode, keep, Some(answer)].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    /// The whole term as a formula, given its count and its sides.
+    pub fn term(self, count: impl fmt::Display, sides: impl fmt::Display) -> String {
+        let sides = if self.fate { "F".to_owned() } else { sides.to_string() };
+        let reroll = match self.reroll {
+            None => String::new(),
+            Some(Reroll::Once(test)) => format!("ro{test}"),
+            Some(Reroll::Repeatedly(test)) => format!("rr{test}"),
+        };
+        let explode = match self.explode {
+            None => String::new(),
+            Some(Explode::OnTopFace) => "!".to_owned(),
+            Some(Explode::On(test)) => format!("x{test}"),
+        };
+        let keep = match self.keep {
+            Keep::All => String::new(),
+            Keep::Highest(n) => format!("kh{n}"),
+            Keep::Lowest(n) => format!("kl{n}"),
+            Keep::DropHighest(n) => format!("dh{n}"),
+            Keep::DropLowest(n) => format!("dl{n}"),
+        };
+        format!("{count}d{sides}{reroll}{explode}{keep}")
     }
 }

@@ -29,7 +29,29 @@ fn dice_that_differ_in_one_respect_are_independent() {
 
 #[test]
 fn keeping_and_dropping_choose_the_right_dice() {
-    let total = |keep| Manner { explodes: false, keep }.add_up(&mut [3, 6, 1, 5]);
+    let total = |keep| PoolQuery::Sum.answer(keep, &mut [3, 6, 1, 5]);
     let kept = [Keep::All, Keep::Highest(3), Keep::Lowest(1), Keep::DropHighest(1), Keep::DropLowest(9)];
     assert_eq!(kept.map(total), [15, 14, 1, 9, 0]);
+}
+
+#[test]
+fn successes_and_ranks_see_the_kept_dice() {
+    let answer = |query: PoolQuery<i64>| query.answer(Keep::DropHighest(1), &mut [3, 6, 1, 5]);
+    assert_eq!([0, 1, 2, 3, 4].map(|rank| answer(PoolQuery::Nth(rank))), [0, 5, 3, 1, 0]);
+    assert_eq!(answer(PoolQuery::Successes(Comparison::AtLeast, 3)), 2);
+}
+
+#[test]
+fn rerolling_until_a_face_stands_draws_each_standing_face_once() {
+    use Comparison::*;
+    for comparison in [Equal, Unequal, Less, AtMost, More, AtLeast] {
+        for face in -1..9 {
+            let manner =
+                Manner { reroll: Some(Reroll::Repeatedly(FaceTest { comparison, face })), ..Manner::default() };
+            let rerolls = manner.rerolls().unwrap();
+            let standing = |sides| (1..=sides).filter(move |&shown| !comparison.holds(shown, face));
+            assert!((1..=rerolls.choices(6)).map(|choice| rerolls.face(choice, 6)).eq(standing(6)));
+            assert_eq!(manner.fewest_sides(), standing(20).next().map(i64::from));
+        }
+    }
 }

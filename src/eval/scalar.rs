@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::plan::{Plan, Route};
-use crate::dice::{Key, MOST_DICE, MOST_SIDES, Moment};
+use crate::dice::{Key, MOST_DICE, MOST_SIDES, Moment, PoolQuery};
 use crate::error::Problem;
 use crate::formula::graph::{Fault, Id, Node, Term, deep, taken};
 
@@ -27,9 +27,12 @@ pub(crate) enum Stage {
 #[derive(Debug, Clone)]
 pub(crate) struct Roll {
     pub node: Id,
+    pub term: Term,
     pub sides: i64,
+    pub query: PoolQuery<i64>,
+    /// Each die's total, in the order rolled.
     pub faces: Vec<i64>,
-    pub sum: i64,
+    pub answer: i64,
 }
 
 pub(crate) struct Walker<'a> {
@@ -43,8 +46,15 @@ pub(crate) struct Walker<'a> {
     known: Vec<(u64, i64)>,
     step: u64,
     faces: Vec<i64>,
-    /// For a replay: the rolls not yet told, and the terms rolled once that have been.
-    log: Option<(Vec<Roll>, FxHashSet<u64>)>,
+    log: Option<RollLog>,
+}
+
+/// The rolls that are kept for a replay.
+#[derive(Default)]
+struct RollLog {
+    untold: Vec<Roll>,
+    /// What has been told of the terms that are rolled once.
+    told: FxHashSet<(u64, PoolQuery<i64>)>,
 }
 
 impl<'a> Walker<'a> {
@@ -132,7 +142,7 @@ impl<'a> Walker<'a> {
 
     /// What has been rolled since the last call.
     pub fn rolls(&mut self) -> Vec<Roll> {
-        self.log.as_mut().map(|log| std::mem::take(&mut log.0)).unwrap_or_default()
+        self.log.as_mut().map(|log| std::mem::take(&mut log.untold)).unwrap_or_default()
     }
 
     fn values(&mut self, ids: impl Iterator<Item = Id>) -> Result<Vec<i64>, Trouble> {
@@ -169,30 +179,36 @@ impl<'a> Walker<'a> {
                 self.value(taken(cases, on).unwrap_or(otherwise))
             }
             Node::Lookup(of, ref steps) => Ok(steps.at(self.value(of)?)),
-            Node::Dice { term, count, sides } => {
-                let (count, sides) = (self.value(count)?, self.value(sides)?);
-                self.roll(id, term, count, sides).map_err(|fault| (id, fault))
+            Node::Dice { term, count, sides, query } => {
+                let count = self.value(count)?;
+                let sides = self.value(sides)?;
+                let argument = query.argument().map_or(Ok(0), |argument| self.value(argument))?;
+                self.roll(id, term, count, sides, query.map(|_| argument)).map_err(|fault| (id, fault))
             }
             Node::Refuse(_) => Err((id, Fault::Refused)),
         }
     }
 
-    fn roll(&mut self, node: Id, term: Term, count: i64, sides: i64) -> Result<i64, Fault> {
+    fn roll(&mut self, node: Id, term: Term, count: i64, sides: i64, query: PoolQuery<i64>) -> Result<i64, Fault> {
         if !(0..=MOST_DICE).contains(&count) {
             return Err(Fault::Count);
         }
         if !(1..=MOST_SIDES).contains(&sides) {
             return Err(Fault::Sides);
         }
-        let (moment, key) = (term.moment(self.moment), self.key.halves());
-        term.manner.roll(term.name, moment, key, 0..count as u32, sides as u32, &mut self.faces);
-        let faces = self.log.is_some().then(|| self.faces.clone());
-        let sum = term.manner.add_up(&mut self.faces);
-        if let (Some(faces), Some((rolls, told))) = (faces, &mut self.log)
-            && (!term.once || told.insert(term.name))
-        {
-            rolls.push(Roll { node, sides, faces, sum });
+        let manner = term.manner;
+        if manner.fewest_sides().is_none_or(|fewest| sides < fewest) {
+            return Err(Fault::EndlessRerolls);
         }
-        Ok(sum)
+        manner.roll(term.throw(self.moment), self.key.halves(), count as u32, sides as i32, &mut self.faces);
+        let faces = self.log.is_some().then(|| self.faces.clone());
+        let answer = query.answer(manner.keep, &mut self.faces);
+        if let (Some(faces), Some(log)) = (faces, &mut self.log)
+            && (!term.once || log.told.insert((term.name, query)))
+            && (query == PoolQuery::Sum || !log.untold.iter().any(|roll| (roll.term, roll.query) == (term, query)))
+        {
+            log.untold.push(Roll { node, term, sides, query, faces, answer });
+        }
+        Ok(answer)
     }
 }

@@ -2,15 +2,17 @@ use proptest::prelude::*;
 
 use super::plan::{Phase, Plan, Route, Watch};
 use super::*;
+use crate::dice::PoolQuery;
 use crate::error::{Place, Source};
 use crate::formula::graph::{Graph, Id, Node, Term};
 use crate::formula::tests::{formulas, seeded};
 use crate::formula::{Expr, Form, parse};
 
-const WORDS: &[&str] = &["first", "second", "tick", "skill", "luck"];
+const WORDS: &[&str] = &["first", "second", "tick", "skill", "luck", "pool"];
 const LANES: usize = 70;
 
-/// Turns formulas over `WORDS` into nodes: two slots, the tick, an input and a die that is rolled once.
+/// Turns formulas over `WORDS` into nodes: two slots, the tick, an input and a die that is rolled once. Every `pool`
+/// in a step is one roll of 3d6.
 pub(super) struct Maker(pub Graph);
 
 impl Maker {
@@ -22,15 +24,20 @@ impl Maker {
     }
 
     fn node(&mut self, expr: &Expr) -> Id {
-        let parts: Vec<Id> = expr.parts().into_iter().map(|part| self.node(part)).collect();
+        let parts: Vec<Id> = expr.operands().into_iter().map(|part| self.node(part)).collect();
         let graph = &mut self.0;
         match &expr.form {
             Form::Word(word) if word == "first" => graph.add(Node::Slot(0)),
             Form::Word(word) if word == "second" => graph.add(Node::Slot(1)),
             Form::Word(word) if word == "tick" => graph.add(Node::Tick),
             Form::Word(word) if word == "skill" => graph.add(Node::Input(0, (-5, 40))),
+            Form::Word(word) if word == "pool" => {
+                let term = Term { name: u64::MAX, manner: Default::default(), once: false };
+                let [count, sides] = [3, 6].map(|number| graph.number(number));
+                graph.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
+            }
             Form::Word(_) => graph.die(Term { name: 0, manner: Default::default(), once: true }, 4),
-            form => graph.combine(form, &parts, graph.size() as u64, false),
+            _ => graph.combine(expr, &parts, graph.size() as u64, false).unwrap(),
         }
     }
 }
@@ -76,7 +83,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn columns_agree_with_the_plain_evaluator_on_a_formula(text in formulas(&["skill", "luck"], true)) {
+    fn columns_agree_with_the_plain_evaluator_on_a_formula(text in formulas(&["skill", "luck", "pool"], true)) {
         let mut maker = Maker(Graph::default());
         let output = maker.text(&text);
         agrees_within_bounds(Plan::step(maker.0, vec![output]))?;

@@ -1,57 +1,109 @@
 //! What each sign and function means, as nodes of the graph.
 
+use rustc_hash::FxHashMap;
+
 use super::Arithmetic::*;
-use super::graph::{Graph, Id, Node, Term};
-use super::{Form, Function, Sign};
+use super::graph::{Graph, Id, Node, Term, deep};
+use super::{Expr, Form, Function, Sign};
+use crate::dice::{Comparison, PoolQuery};
+use crate::error::Problem;
 
 impl Graph {
-    /// A form whose `parts` are nodes already. If it is dice, they take this `name`, and may be rolled `once` a trial.
+    /// A formula whose operands are nodes already. If it is dice, they take this `name`, and may be rolled `once` a trial.
     /// Words, names and `total` mean what a game makes of them, and so count as 0 here.
-    pub fn combine(&mut self, form: &Form, parts: &[Id], name: u64, once: bool) -> Id {
-        match *form {
+    pub fn combine(&mut self, expr: &Expr, parts: &[Id], name: u64, once: bool) -> Result<Id, Problem> {
+        Ok(match expr.form {
             Form::Number(number) => self.number(number),
             Form::Truth(truth) => self.number(truth.into()),
             Form::Name(_) | Form::Word(_) | Form::Call(Function::Total, _) => self.number(0),
+            Form::Decimal { .. } => unreachable!("the parser leaves decimals only where they are rounded"),
             Form::Percent(_) => parts[0],
             Form::Negative(_) => self.negative(parts[0]),
             Form::Not(_) => self.not(parts[0]),
             Form::Binary(sign, ..) => self.sign(sign, parts[0], parts[1]),
             Form::Call(Function::Min, _) => parts[1..].iter().fold(parts[0], |a, &b| self.apply(Min, a, b)),
             Form::Call(Function::Max, _) => parts[1..].iter().fold(parts[0], |a, &b| self.apply(Max, a, b)),
-            Form::Call(Function::Abs, _) => {
-                let negative = self.negative(parts[0]);
-                let most = self.apply(Max, parts[0], negative);
-                // Range analysis does not know that the two are opposites.
-                self.apply_number(Max, most, 0)
-            }
+            Form::Call(Function::Abs, _) => self.abs(parts[0]),
             Form::Call(Function::Mod, _) => self.apply(Remainder, parts[0], parts[1]),
             Form::Call(Function::If, _) => self.choose(parts[0], parts[1], parts[2]),
+            Form::Call(function @ (Function::Floor | Function::Ceil | Function::Round), ref of) => {
+                self.round(function, &of[0], parts)
+            }
+            Form::Call(function @ (Function::Successes | Function::Nth), _) => {
+                let (pool, query) = expr.pool_query().expect("the parser has checked the call");
+                let answer = self.ask(parts[0], query.map(|_| parts[1]), &mut FxHashMap::default());
+                answer.ok_or_else(|| not_a_pool(function, pool))?
+            }
             Form::Dice(ref dice) => self.add(Node::Dice {
                 term: Term { name, manner: dice.manner, once },
                 count: parts[0],
                 sides: parts[1],
+                query: PoolQuery::Sum,
             }),
-        }
+        })
     }
 
-    fn negative(&mut self, of: Id) -> Id {
+    /// Another answer about the roll that `pool` is the sum of, whichever roll that turns out to be.
+    fn ask(&mut self, pool: Id, query: PoolQuery<Id>, asked: &mut FxHashMap<Id, Id>) -> Option<Id> {
+        if let Some(&answer) = asked.get(&pool) {
+            return Some(answer);
+        }
+        let mut node = self[pool].clone();
+        let mut within = |branch: &mut Id| deep(|| self.ask(*branch, query, asked)).map(|answer| *branch = answer);
+        match &mut node {
+            Node::Dice { query: own @ PoolQuery::Sum, .. } => *own = query,
+            Node::If(_, then, otherwise) => within(then).and(within(otherwise))?,
+            Node::Switch { cases, otherwise, .. } => {
+                cases.iter_mut().map(|case| &mut case.1).chain([otherwise]).try_for_each(within)?;
+            }
+            // A pool of 0 has no dice.
+            Node::Refuse(_) | Node::Number(0) => return Some(pool),
+            _ => return None,
+        }
+        let answer = self.add(node);
+        self.credit_like(answer, pool);
+        asked.insert(pool, answer);
+        Some(answer)
+    }
+
+    pub(super) fn negative(&mut self, of: Id) -> Id {
         let zero = self.number(0);
         self.apply(Subtract, zero, of)
     }
 
-    pub fn sign(&mut self, sign: Sign, a: Id, b: Id) -> Id {
-        let (arithmetic, a, b) = match sign {
-            Sign::Or => return self.or(a, b),
-            Sign::And => return self.and(a, b),
-            Sign::Equal | Sign::Unequal => (Equal, a, b),
-            Sign::AtMost | Sign::More => (AtMost, a, b),
-            Sign::AtLeast | Sign::Less => (AtMost, b, a),
-            Sign::Plus => (Add, a, b),
-            Sign::Minus => (Subtract, a, b),
-            Sign::Times => (Multiply, a, b),
-            Sign::Over => (Divide, a, b),
-        };
-        let value = self.apply(arithmetic, a, b);
-        if matches!(sign, Sign::Unequal | Sign::More | Sign::Less) { self.not(value) } else { value }
+    pub(super) fn abs(&mut self, of: Id) -> Id {
+        let negative = self.negative(of);
+        let most = self.apply(Max, of, negative);
+        // Range analysis does not know that the two are opposites.
+        self.apply_number(Max, most, 0)
     }
+
+    pub fn sign(&mut self, sign: Sign, a: Id, b: Id) -> Id {
+        match sign {
+            Sign::Or => self.or(a, b),
+            Sign::And => self.and(a, b),
+            Sign::Compare(comparison) => self.compare(comparison, a, b),
+            Sign::Plus => self.apply(Add, a, b),
+            Sign::Minus => self.apply(Subtract, a, b),
+            Sign::Times => self.apply(Multiply, a, b),
+            Sign::Over => self.apply(Divide, a, b),
+        }
+    }
+
+    pub fn compare(&mut self, comparison: Comparison, a: Id, b: Id) -> Id {
+        let value = match comparison {
+            Comparison::Equal | Comparison::Unequal => self.apply(Equal, a, b),
+            Comparison::AtMost | Comparison::More => self.apply(AtMost, a, b),
+            Comparison::AtLeast | Comparison::Less => self.apply(AtMost, b, a),
+        };
+        let is_denied = matches!(comparison, Comparison::Unequal | Comparison::More | Comparison::Less);
+        if is_denied { self.not(value) } else { value }
+    }
+}
+
+fn not_a_pool(function: Function, pool: &Expr) -> Problem {
+    let function = function.name();
+    let problem = Problem::new(format!("`{function}` reads the dice of one term, and `{pool}` is no such term"));
+    let help = "give it dice such as `6d6`, or a rule that is just that, on the left; move a bonus to the other side";
+    problem.at(&pool.place).help(help)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Arithmetic;
 use super::steps::Steps;
-use crate::dice::{MOST_DICE, MOST_SIDES, Manner, Moment};
+use crate::dice::{MOST_DICE, MOST_SIDES, Manner, Moment, PoolQuery, Throw};
 use crate::error::{Place, Problem};
 
 /// A node. Its parts always come before it.
@@ -39,6 +39,7 @@ pub(crate) enum Node {
         term: Term,
         count: Id,
         sides: Id,
+        query: PoolQuery<Id>,
     },
     /// A mistake in the rules, if play reaches it.
     Refuse(Arc<Problem>),
@@ -54,10 +55,10 @@ pub(crate) struct Term {
 }
 
 impl Term {
-    /// When it is rolled, if it is needed `now`.
+    /// Its roll, if it is needed `now`.
     #[inline(always)]
-    pub fn moment(self, now: Moment) -> Moment {
-        if self.once { Moment::default() } else { now }
+    pub fn throw(self, now: Moment) -> Throw {
+        Throw { name: self.name, moment: if self.once { Moment::default() } else { now } }
     }
 }
 
@@ -79,6 +80,7 @@ pub(crate) enum Fault {
     Overflow,
     Count,
     Sides,
+    EndlessRerolls,
     Refused,
 }
 
@@ -99,12 +101,22 @@ impl std::ops::Index<Id> for Graph {
 impl Node {
     pub fn parts(&self) -> Vec<Id> {
         match *self {
-            Self::Arithmetic(_, a, b) | Self::Dice { count: a, sides: b, .. } => vec![a, b],
+            Self::Arithmetic(_, a, b) => vec![a, b],
+            Self::Dice { count, sides, query, .. } => [count, sides].into_iter().chain(query.argument()).collect(),
             Self::If(condition, then, otherwise) => vec![condition, then, otherwise],
             Self::Switch { on, ref cases, otherwise } => {
                 cases.iter().map(|case| case.1).chain([on, otherwise]).collect()
             }
             Self::Lookup(of, _) => vec![of],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The nodes that a choice is between. Any other node has none.
+    pub fn branches(&self) -> Vec<Id> {
+        match *self {
+            Self::If(_, then, otherwise) => vec![then, otherwise],
+            Self::Switch { ref cases, otherwise, .. } => cases.iter().map(|case| case.1).chain([otherwise]).collect(),
             _ => Vec::new(),
         }
     }
@@ -126,9 +138,13 @@ impl Graph {
         self.nodes[id] = leaf;
     }
 
-    /// Notes where the nodes from `first` on were written.
+    /// Notes where the nodes from `first` on were written, unless that is known.
     pub fn credit(&mut self, first: Id, origin: &Origin) {
-        self.origins[first..].fill(Some(origin.clone()));
+        self.origins[first..].iter_mut().for_each(|known| _ = known.get_or_insert_with(|| origin.clone()));
+    }
+
+    pub(super) fn credit_like(&mut self, id: Id, other: Id) {
+        self.origins[id] = self.origins[other].clone();
     }
 
     pub fn origin(&self, id: Id) -> Option<&Origin> {
@@ -218,7 +234,7 @@ impl Graph {
     /// A single plain die.
     pub fn die(&mut self, term: Term, sides: i64) -> Id {
         let (count, sides) = (self.number(1), self.number(sides));
-        self.add(Node::Dice { term, count, sides })
+        self.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
     }
 
     /// One of `cases`, by its index.
@@ -267,6 +283,10 @@ impl Graph {
             Fault::Sides => (
                 format!("rolls a die without sides, or with more than {MOST_SIDES}"),
                 "bound the sides: `1d(max(1, n))`",
+            ),
+            Fault::EndlessRerolls => (
+                "rerolls every face of its die, so no face could stand".into(),
+                "reroll fewer faces, or only once with `ro`",
             ),
             Fault::Overflow | Fault::Refused => {
                 ("reaches a value beyond 64 bits".into(), "bound it, as in `min(1000, …)`")

@@ -3,8 +3,10 @@
 mod arithmetic;
 mod combine;
 pub(crate) mod graph;
+pub(crate) mod misread;
 mod parse;
 mod print;
+mod rounding;
 mod scan;
 pub(crate) mod steps;
 mod syntax;
@@ -12,5 +14,5 @@ mod syntax;
 pub(crate) mod tests;
 
 pub(crate) use arithmetic::Arithmetic;
-pub(crate) use parse::{is_reserved, parse};
+pub(crate) use parse::{is_reserved, parse, parse_among};
 pub(crate) use syntax::{Expr, Form, Function, Sign};

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::syntax::{Binding, Expr, Form, Sign};
+use super::syntax::{Binding, Dice, Expr, Form, Sign};
+use crate::dice::Manner;
 
 impl Expr {
     fn binding(&self) -> Binding {
@@ -33,6 +34,10 @@ impl fmt::Display for Expr {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         super::graph::deep(|| match &self.form {
             Form::Number(number) => write!(f, "{number}"),
+            &Form::Decimal { digits, places } => {
+                let unit = 10_i64.pow(places);
+                write!(f, "{}.{:02$}", digits / unit, digits % unit, places as usize)
+            }
             Form::Truth(truth) => write!(f, "{truth}"),
             Form::Name(name) => write!(f, "'{name}'"),
             Form::Word(word) => f.write_str(word),
@@ -49,13 +54,28 @@ impl fmt::Display for Expr {
                 let arguments: Vec<_> = arguments.iter().map(Expr::to_string).collect();
                 write!(f, "{}({})", function.name(), arguments.join(", "))
             }
-            Form::Dice(dice) => write!(f, "{}d{}{}", dice.count.beside_the_d(), dice.sides.beside_the_d(), dice.manner),
+            Form::Dice(dice) => f.write_str(&dice.with(dice.manner)),
         })
+    }
+}
+
+impl Dice {
+    /// The term as it is written in some manner.
+    pub fn with(&self, manner: Manner) -> String {
+        manner.term(self.count.beside_the_d(), self.sides.beside_the_d())
     }
 }
 
 impl fmt::Display for Sign {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(["or", "and", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/"][*self as usize])
+        f.write_str(match self {
+            Self::Compare(comparison) => return comparison.fmt(f),
+            Self::Or => "or",
+            Self::And => "and",
+            Self::Plus => "+",
+            Self::Minus => "-",
+            Self::Times => "*",
+            Self::Over => "/",
+        })
     }
 }

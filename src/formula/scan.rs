@@ -1,24 +1,26 @@
 //! The small pieces of a formula: signs, numbers, words and quotes, as people type or paste them.
 
-use super::syntax::Sign;
-use crate::dice::Keep;
+use super::syntax::{Form, Sign};
+use crate::dice::{Comparison, Keep};
 use crate::error::{Place, Problem};
 
 pub(super) const MINUS: [char; 7] = ['-', '−', '–', '—', '‐', '‑', '－'];
 pub(super) const QUOTES: [char; 9] = ['\'', '"', '‘', '’', '‚', '“', '”', '„', '´'];
 
 /// Longer spellings come first.
-const SIGNS: [(&str, Sign); 17] = [
-    ("==", Sign::Equal),
-    ("!=", Sign::Unequal),
-    ("<=", Sign::AtMost),
-    (">=", Sign::AtLeast),
-    ("=", Sign::Equal),
-    ("≠", Sign::Unequal),
-    ("≤", Sign::AtMost),
-    ("≥", Sign::AtLeast),
-    ("<", Sign::Less),
-    (">", Sign::More),
+const COMPARISONS: [(&str, Comparison); 10] = [
+    ("==", Comparison::Equal),
+    ("!=", Comparison::Unequal),
+    ("<=", Comparison::AtMost),
+    (">=", Comparison::AtLeast),
+    ("=", Comparison::Equal),
+    ("≠", Comparison::Unequal),
+    ("≤", Comparison::AtMost),
+    ("≥", Comparison::AtLeast),
+    ("<", Comparison::Less),
+    (">", Comparison::More),
+];
+const SIGNS: [(&str, Sign); 7] = [
     ("+", Sign::Plus),
     ("*", Sign::Times),
     ("×", Sign::Times),
@@ -27,6 +29,8 @@ const SIGNS: [(&str, Sign); 17] = [
     ("÷", Sign::Over),
     ("∕", Sign::Over),
 ];
+
+const MOST_PLACES: usize = 9;
 
 pub(super) fn in_word(letter: char) -> bool {
     // Scripts such as Devanagari need marks that are not letters.
@@ -48,6 +52,10 @@ impl<'a> Scanner<'a> {
 
     pub fn rest(&self) -> &'a str {
         &self.text[self.at..]
+    }
+
+    pub fn since(&self, start: usize) -> &'a str {
+        &self.text[start..self.at]
     }
 
     /// The text from `start` to here, or the next letter if that is nothing.
@@ -77,7 +85,7 @@ impl<'a> Scanner<'a> {
         next.is_some()
     }
 
-    fn eat_text(&mut self, text: &str) -> bool {
+    pub fn eat_text(&mut self, text: &str) -> bool {
         let found = self.rest().get(..text.len()).is_some_and(|next| next.eq_ignore_ascii_case(text));
         self.at += if found { text.len() } else { 0 };
         found
@@ -100,30 +108,59 @@ impl<'a> Scanner<'a> {
             return Some(Sign::Minus);
         }
         let spelt = [("and", Sign::And), ("or", Sign::Or)].into_iter().find(|(word, _)| self.eat_keyword(word));
-        spelt.or_else(|| SIGNS.into_iter().find(|(text, _)| self.eat_text(text))).map(|(_, sign)| sign)
+        spelt
+            .or_else(|| SIGNS.into_iter().find(|(text, _)| self.eat_text(text)))
+            .map(|(_, sign)| sign)
+            .or_else(|| self.comparison().map(Sign::Compare))
+    }
+
+    pub fn comparison(&mut self) -> Option<Comparison> {
+        COMPARISONS.into_iter().find(|(text, _)| self.eat_text(text)).map(|(_, comparison)| comparison)
     }
 
     pub fn at_digit(&self) -> bool {
         self.rest().starts_with(|next: char| next.is_ascii_digit())
     }
 
+    /// Whether a decimal without its 0 comes next: `.5`.
+    pub fn at_point(&self) -> bool {
+        self.rest().strip_prefix('.').is_some_and(|after| after.starts_with(|next: char| next.is_ascii_digit()))
+    }
+
     pub fn number(&mut self) -> Result<i64, Problem> {
         let start = self.at;
-        let digits = self.take_while(|letter| letter.is_ascii_digit() || letter == '_').replace('_', "");
-        // `1.000` may be one or a thousand.
-        if self.eat(&['.']) && !matches!(self.take_while(|letter| letter.is_ascii_digit()), "0" | "00") {
-            let help = "multiply first, then divide: `damage * 3 / 2` is one and a half times";
-            return Err(Problem::new("values are whole numbers").at(&self.place(start)).help(help));
+        match self.decimal()? {
+            Form::Number(number) => Ok(number),
+            _ => Err(Problem::new("this must be a whole number").at(&self.place(start)).help("leave out the decimals")),
         }
-        digits.parse().map_err(|_| {
-            Problem::new("this number is beyond 64 bits").at(&self.place(start)).help("use a smaller number")
+    }
+
+    /// A whole number, or one with decimals.
+    pub fn decimal(&mut self) -> Result<Form, Problem> {
+        let start = self.at;
+        let whole = self.take_while(|letter| letter.is_ascii_digit() || letter == '_').replace('_', "");
+        let decimals = if self.eat(&['.']) { self.take_while(|letter| letter.is_ascii_digit()) } else { "0" };
+        let refuse = |cause: &str, help: &str| Problem::new(cause).at(&self.place(start)).help(help);
+        if decimals.is_empty() || decimals == "000" {
+            return Err(refuse("a whole number takes no point", "write a thousand as `1000`, and one as `1`"));
+        }
+        let decimals = decimals.trim_end_matches('0');
+        if decimals.len() > MOST_PLACES {
+            return Err(refuse("a number may have at most nine decimals", "write it as a ratio, such as `1 / 3`"));
+        }
+        let digits = format!("0{whole}{decimals}").parse();
+        let digits = digits.map_err(|_| refuse("this number is beyond 64 bits", "use a smaller number"))?;
+        Ok(if decimals.is_empty() {
+            Form::Number(digits)
+        } else {
+            Form::Decimal { digits, places: decimals.len() as u32 }
         })
     }
 
     /// Whether a `d` and its sides come next.
     pub fn at_die(&self) -> bool {
         let sides = self.rest().strip_prefix(['d', 'D', 'w', 'W']);
-        sides.is_some_and(|sides| sides.starts_with(|next: char| next.is_ascii_digit() || next == '%' || next == '('))
+        sides.is_some_and(|sides| sides.starts_with(|next: char| next.is_ascii_digit() || "%(Ff".contains(next)))
     }
 
     /// A `!` that explodes: `1d6!=3` is a comparison, and `1d6!==3` is both.
@@ -131,9 +168,15 @@ impl<'a> Scanner<'a> {
         (!self.rest().starts_with("!=") || self.rest().starts_with("!==")) && self.eat(&['!'])
     }
 
+    /// `kh3`, `k3`, `dl` and their like, perhaps after a space.
     pub fn keep(&mut self) -> Result<Option<Keep>, Problem> {
-        let ways = [Keep::Highest, Keep::Lowest, Keep::DropHighest, Keep::DropLowest];
-        let Some(way) = ["kh", "kl", "dh", "dl"].iter().position(|text| self.eat_text(text)) else { return Ok(None) };
+        let before = self.at;
+        self.skip_space();
+        let ways = [Keep::Highest, Keep::Lowest, Keep::DropHighest, Keep::DropLowest, Keep::Highest];
+        let Some(way) = ["kh", "kl", "dh", "dl", "k"].iter().position(|text| self.eat_text(text)) else {
+            self.at = before;
+            return Ok(None);
+        };
         let count = if self.at_digit() { self.number()? } else { 1 };
         Ok(Some(ways[way](count.try_into().unwrap_or(u32::MAX))))
     }

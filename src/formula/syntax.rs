@@ -1,12 +1,25 @@
 //! A formula as written.
 
-use crate::dice::Manner;
+use crate::dice::{Comparison, Manner, PoolQuery};
 use crate::error::Place;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Expr {
     pub form: Form,
     pub place: Place,
+    pub spelling: Spelling,
+}
+
+/// How a formula was typed, where that changes no value but may show what was meant.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Spelling {
+    pub bracketed: bool,
+    /// Led by a `+`.
+    pub signed: bool,
+    /// Of dice: `4d6kh3!`, `1d10x2` and `3d6!>4`.
+    pub keeps_first: bool,
+    pub touches_x: bool,
+    pub bang_touches_sign: bool,
 }
 
 /// Formulas are equal if they say the same, wherever they stand.
@@ -19,6 +32,11 @@ impl PartialEq for Expr {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Form {
     Number(i64),
+    /// `1.25` has the digits 125 and two places. It stands only within `floor`, `ceil` or `round`.
+    Decimal {
+        digits: i64,
+        places: u32,
+    },
     Truth(bool),
     /// `'head'`
     Name(String),
@@ -43,12 +61,7 @@ pub(crate) struct Dice {
 pub(crate) enum Sign {
     Or,
     And,
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    More,
-    AtLeast,
+    Compare(Comparison),
     Plus,
     Minus,
     Times,
@@ -77,7 +90,7 @@ impl Sign {
             Self::And => Binding::And,
             Self::Plus | Self::Minus => Binding::Sum,
             Self::Times | Self::Over => Binding::Product,
-            _ => Binding::Comparison,
+            Self::Compare(_) => Binding::Comparison,
         }
     }
 
@@ -101,21 +114,66 @@ pub(crate) enum Function {
     Mod,
     If,
     Total,
+    Successes,
+    Nth,
+    Floor,
+    Ceil,
+    Round,
 }
 
 impl Function {
-    pub const ALL: [Self; 6] = [Self::Min, Self::Max, Self::Abs, Self::Mod, Self::If, Self::Total];
+    /// No key may have the name of one of these. It may have another's, since only a call has brackets.
+    pub const RESERVED: [Self; 6] = [Self::Min, Self::Max, Self::Abs, Self::Mod, Self::If, Self::Total];
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::RESERVED.into_iter().chain([Self::Successes, Self::Nth, Self::Floor, Self::Ceil, Self::Round])
+    }
 
     pub fn name(self) -> &'static str {
-        ["min", "max", "abs", "mod", "if", "total"][self as usize]
+        ["min", "max", "abs", "mod", "if", "total", "successes", "nth", "floor", "ceil", "round"][self as usize]
+    }
+
+    pub fn rounds(self) -> bool {
+        matches!(self, Self::Floor | Self::Ceil | Self::Round)
     }
 }
 
 impl Expr {
+    pub fn new(form: Form, place: Place) -> Self {
+        Self { form, place, spelling: Spelling::default() }
+    }
+
+    /// The formulas within this one that have values of their own, from left to right.
+    pub fn operands(&self) -> Vec<&Expr> {
+        match &self.form {
+            Form::Call(function, of) if function.rounds() => of[0].whole_parts(),
+            _ => self.counted_test().unwrap_or(self).parts(),
+        }
+    }
+
+    /// The comparison that each die is put to, if this is `successes`.
+    pub fn counted_test(&self) -> Option<&Expr> {
+        match &self.form {
+            Form::Call(Function::Successes, test) => Some(&test[0]),
+            _ => None,
+        }
+    }
+
+    /// What this asks of some dice, and the formula that names them, if it is `successes` or `nth`.
+    pub fn pool_query(&self) -> Option<(&Expr, PoolQuery<&Expr>)> {
+        match &self.counted_test().unwrap_or(self).form {
+            Form::Call(Function::Nth, parts) => Some((&parts[0], PoolQuery::Nth(&parts[1]))),
+            Form::Binary(Sign::Compare(comparison), pool, mark) if self.counted_test().is_some() => {
+                Some((pool, PoolQuery::Successes(*comparison, mark)))
+            }
+            _ => None,
+        }
+    }
+
     /// The formulas directly within this one, from left to right.
     pub fn parts(&self) -> Vec<&Expr> {
         match &self.form {
-            Form::Number(_) | Form::Truth(_) | Form::Name(_) | Form::Word(_) => Vec::new(),
+            Form::Number(_) | Form::Decimal { .. } | Form::Truth(_) | Form::Name(_) | Form::Word(_) => Vec::new(),
             Form::Percent(inner) | Form::Negative(inner) | Form::Not(inner) => vec![inner],
             Form::Binary(_, left, right) => vec![left, right],
             Form::Call(_, arguments) => arguments.iter().collect(),
@@ -135,6 +193,13 @@ impl Expr {
             Form::Binary(sign, ..) => sign.binding() <= Binding::Comparison,
             Form::Not(_) | Form::Truth(_) => true,
             _ => false,
+        }
+    }
+
+    pub fn number(&self) -> Option<i64> {
+        match self.form {
+            Form::Number(number) => Some(number),
+            _ => None,
         }
     }
 

@@ -4,14 +4,21 @@ use super::bind::{Binder, Holder};
 use crate::error::{Place, Problem, Result, Source};
 use crate::eval::exact::{Budget, Distribution, solve};
 use crate::eval::plan::Plan;
-use crate::formula::{Expr, parse};
+use crate::formula::{Expr, parse_among};
 use crate::rules::tree::Table;
 
 const LABEL: &str = "formula";
 
-/// The formula as munus reads it, and its distribution. It may roll the weapons and tables of the rules.
-pub(crate) fn solve_alone(text: &str, rules: &Table) -> Result<(Expr, Distribution)> {
-    let expr = parse(text, &Place::whole(&Source::new(LABEL, text)))?;
+pub(crate) struct SolvedFormula {
+    /// As munus reads it.
+    pub expr: Expr,
+    pub distribution: Distribution,
+    pub warnings: Vec<Problem>,
+}
+
+/// The formula may roll the weapons and tables of the rules.
+pub(crate) fn solve_alone(text: &str, rules: &Table) -> Result<SolvedFormula> {
+    let expr = parse_among(text, &Place::whole(&Source::new(LABEL, text)), &|_| false)?;
     let known: Vec<&str> = rules.keys("weapons").chain(rules.keys("tables")).collect();
     if let Some((word, part)) = expr.walk().find_map(|part| Some((part.word().filter(|it| !known.contains(it))?, part)))
     {
@@ -26,8 +33,8 @@ pub(crate) fn solve_alone(text: &str, rules: &Table) -> Result<(Expr, Distributi
     let who = binder.enter(Holder::new(rules, &[], "fighter"));
     let value = binder.formula(who, LABEL, &expr);
     let plan = Plan::step(binder.take_graph([]), vec![value]);
-    binder.finish()?;
+    let warnings = binder.finish()?;
     let remedy = "use fewer dice, or dice with fewer sides";
     let mut solution = solve(&plan, &[], &mut Budget::default().advising(remedy))?;
-    Ok((expr, solution.outputs.swap_remove(0)))
+    Ok(SolvedFormula { expr, distribution: solution.outputs.swap_remove(0), warnings })
 }

@@ -1,8 +1,9 @@
 //! What every kind's story is made of.
 
 use super::game::{Beat, Story};
+use crate::dice::{Manner, PoolQuery};
 use crate::eval::scalar::{Roll, Walker};
-use crate::formula::graph::{Graph, Node};
+use crate::formula::graph::Graph;
 
 /// No more faces than this are listed for one term.
 const MOST_FACES: usize = 12;
@@ -47,7 +48,6 @@ pub(crate) fn rolls_by_side(walker: &mut Walker, sides: usize) -> Vec<Vec<String
 }
 
 fn describe(graph: &Graph, roll: &Roll, name: Option<&str>) -> String {
-    let manner = if let Node::Dice { term, .. } = graph[roll.node] { term.manner.to_string() } else { String::new() };
     let faces = match roll.faces.len() {
         2..=MOST_FACES => format!(" ({})", roll.faces.iter().map(i64::to_string).collect::<Vec<_>>().join(", ")),
         _ => String::new(),
@@ -56,7 +56,11 @@ fn describe(graph: &Graph, roll: &Roll, name: Option<&str>) -> String {
         Some(name) => format!("{name}'s {}", origin.word),
         None => origin.word.to_string(),
     });
-    format!("{label}: {}d{}{manner} = {}{faces}", roll.faces.len(), roll.sides, roll.sum)
+    let manner = roll.term.manner;
+    let term = manner.term(roll.faces.len(), roll.sides);
+    let is_plain = manner == Manner::default() && roll.query == PoolQuery::Sum;
+    let reading = if is_plain { String::new() } else { format!(" [{}]", manner.describe(roll.query)) };
+    format!("{label}: {term}{reading} = {}{faces}", roll.answer)
 }
 
 /// A key as prose: `knocked out`.

@@ -31,6 +31,7 @@ pub(crate) mod template;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;
+mod units;
 
 pub(crate) use audit::{audit, typos};
 pub(crate) use checks::{Bound, Check};
@@ -38,6 +39,7 @@ pub(crate) use header::{number, parse_precision, parse_seed, parse_trials};
 pub(crate) use patch::Patch;
 pub(crate) use remedy::without_counters;
 pub(crate) use stack::{Reading, Stack, load, load_text};
+pub(crate) use units::unit_of;
 
 /// The name of the variant that changes nothing.
 pub(crate) const BASE: &str = "base";

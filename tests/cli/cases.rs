@@ -19,7 +19,7 @@ struct Case {
 impl Case {
     fn all(folder: &str) -> Vec<Self> {
         let read = |path: String| Self { text: fs::read_to_string(crate::desk::project(&path)).unwrap(), path };
-        scenarios(folder).into_iter().map(read).collect()
+        scenarios(folder).into_iter().filter(|path| !path.contains("/parts/")).map(read).collect()
     }
 
     /// The rest of each comment that begins with this word.
@@ -44,10 +44,19 @@ impl Case {
 
 #[test]
 fn each_case_gives_its_sampled_results() {
-    for case in Case::all("tests/cases").iter().filter(|case| case.says("refuse").is_empty()) {
+    let is_sampled = |case: &&Case| case.says("refuse").is_empty() && case.says("warn").is_empty();
+    for case in Case::all("tests/cases").iter().filter(is_sampled) {
         assert!(!case.says("expect").is_empty(), "{} expects nothing", case.path);
-        let trials = toml::from_str::<toml::Table>(&case.text).unwrap()["trials"].as_integer().unwrap();
+        let trials = toml::from_str::<toml::Table>(&case.text)
+            .unwrap()
+            .get("trials")
+            .map_or(100_000, |it| it.as_integer().unwrap());
         let results = case.run(&format!("--trials {}", trials / THINNING));
+        assert!(
+            case.says("quiet").is_empty() || results["warnings"] == Value::Array(Vec::new()),
+            "{} warns",
+            case.path
+        );
         let widening = (THINNING as f64).sqrt();
         for line in case.says("expect") {
             case.hold(line, &results["metrics"], &[0], widening);
@@ -73,15 +82,21 @@ fn each_case_gives_its_exact_results() {
 }
 
 #[test]
-fn each_mistake_is_refused_in_its_own_words() {
-    for case in Case::all("tests/cases/refused") {
-        let name = Path::new(&case.path).file_name().unwrap().to_str().unwrap();
-        // A file's name often holds the very word that is wanted.
-        let message = munus(&format!("run {}", case.path)).exits(2).err.replace(&case.path, "").replace(name, "");
-        let words = case.says("refuse").join(" ").to_lowercase();
-        assert!(!words.is_empty(), "{name} wants no word");
-        for word in words.split_whitespace() {
-            assert!(word.split('|').any(|it| message.to_lowercase().contains(it)), "{name}: no `{word}` in {message}");
+fn each_mistake_is_refused_or_warned_of_in_its_own_words() {
+    for (comment, status) in [("refuse", 2), ("warn", 0)] {
+        for case in Case::all("tests/cases").iter().filter(|case| !case.says(comment).is_empty()) {
+            let name = Path::new(&case.path).file_name().unwrap().to_str().unwrap();
+            // A file's name often holds the very word that is wanted.
+            let message =
+                munus(&format!("run {}", case.path)).exits(status).err.replace(&case.path, "").replace(name, "");
+            let words = case.says(comment).join(" ").to_lowercase();
+            assert!(!words.is_empty(), "{name} wants no word");
+            for word in words.split_whitespace() {
+                assert!(
+                    word.split('|').any(|it| message.to_lowercase().contains(it)),
+                    "{name}: no `{word}` in {message}"
+                );
+            }
         }
     }
 }

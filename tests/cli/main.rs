@@ -6,6 +6,7 @@ mod cases;
 mod checking;
 mod cookbook;
 mod desk;
+mod dice;
 mod examples;
 mod files;
 #[cfg(unix)]

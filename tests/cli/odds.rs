@@ -74,3 +74,54 @@ fn what_has_no_odds_is_refused() {
     munus("odds 1000d1000000").refused(&["fewer dice"]);
     munus("odds 1d6 --metric median").refused(&["at_least.VALUE"]);
 }
+
+#[test]
+fn pools_rerolls_and_rounding_give_the_means_of_algebra() {
+    for (formula, mean) in [
+        ("successes(13d10 >= 5)", 13.0 * 0.6),
+        ("4d6cs=6", 4.0 / 6.0),
+        ("successes(100d10 >= 8)", 30.0),
+        ("successes(2d6kh1 == 6)", 11.0 / 36.0),
+        ("nth(3d6, 2)", 3.5),
+        ("nth(2d6, 1)", 161.0 / 36.0),
+        ("nth(2d6, 3)", 0.0),
+        ("nth(31d6, 16)", 3.5),
+        ("2d6ro<3", 2.0 * (18.0 + 2.0 * 3.5) / 6.0),
+        ("2d6ro1", 2.0 * (20.0 + 3.5) / 6.0),
+        ("2d6rr<3", 9.0),
+        ("d6rr!=4", 4.0),
+        ("3d6x>=5", 3.0 * 3.5 / (1.0 - 2.0 / 6.0)),
+        ("1d6rr1!", 4.0 / (1.0 - 1.0 / 5.0)),
+        ("2d6!!", 8.4),
+        ("2d20 kl1", 287.0 / 40.0),
+        ("abs(dF)", 2.0 / 3.0),
+        ("2dFkh1", 4.0 / 9.0),
+        ("ceil(1d4 / 2)", 1.5),
+        ("floor(2d6 * 1.5)", 10.25),
+        ("round(25 / 6) + round(5 / 2) + round(-5 / 2)", 5.0),
+        ("floor(1 / 3 + 2 / 3) + ceil(7 / -2)", -2.0),
+        ("floor(max(1d2 / 2, 0.75) * 4)", 3.5),
+    ] {
+        near(metric(formula, "mean"), mean, 1e-8);
+    }
+    near(metric("4dF", "p.0"), 19.0 / 81.0, 1e-12);
+}
+
+#[test]
+fn a_term_is_told_in_words() {
+    munus("odds '4d6ro1kh3'")
+        .exits(0)
+        .says(&["roll 4d6, reroll once each die that shows 1, keep the highest 3, add up"]);
+    munus("odds 'successes(6d6 >= 5)'").exits(0).says(&["roll 6d6, count the dice that show 5 or more"]);
+}
+
+#[test]
+fn what_other_programs_spell_otherwise_is_warned_of_or_refused() {
+    assert!(munus("odds '13d10>=5'").exits(0).err.contains("successes(13d10 >= 5)"));
+    assert!(munus("odds '1 + (3d10>=8)'").exits(0).err.contains("successes(3d10 >= 8)"));
+    assert_eq!(munus("odds '2d10 >= 10'").exits(0).err, "");
+    munus("odds 4d6-L").refused(&["4d6dl1"]);
+    munus("odds d6min3").refused(&["max(3, 1d6)"]);
+    munus("odds 'successes(2d6 + 1 >= 5)'").refused(&["one term"]);
+    munus("odds 'floor(1 / (1 / (1d2 - 1)))'").refused(&["divides by zero"]);
+}

@@ -4,12 +4,14 @@ use crate::analysis::odds;
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
+use crate::games::formula::solve_alone;
 use crate::run::scenario::Scenario;
 
 /// The exact odds of a formula, with a histogram
 #[derive(Args)]
 #[command(after_help = "Examples:
   munus odds 4d6kh3
+  munus odds 'successes(6d6 >= 5)'
   munus odds '1d10 + 12 > 1d10 + 10'
   munus odds 'max(0, 2 * gladius - 3)' --metric at_least.12")]
 pub(in crate::cli) struct Odds {
@@ -30,6 +32,8 @@ impl Odds {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let (outlet, book) = (self.output.open()?, Scenario::of_rule_book(&[])?);
         let formula = [vec![self.formula], self.rest].concat().join(" ");
-        outlet.deliver(context, &odds::answer(&formula, &book.stack.base, &self.metric, self.output.lists_metrics())?)
+        let formula = solve_alone(&formula, &book.stack.base)?;
+        formula.warnings.iter().for_each(|warning| context.runner.observer.warn(warning));
+        outlet.deliver(context, &odds::answer(formula, &self.metric, self.output.lists_metrics())?)
     }
 }

@@ -69,7 +69,7 @@ pub(super) fn run<T: Lane>(engine: Engine, program: &Program, tile: &Tile<T>, re
             for (target, instruction) in &program.instructions {
                 let (before, rest) = registers.split_at_mut(*target);
                 let (out, after) = rest.split_at_mut(1);
-                execute(instruction, &Reader { tile, before, after }, &mut out[0].lanes[..lanes]);
+                execute(engine, instruction, &Reader { tile, before, after }, &mut out[0].lanes[..lanes]);
             }
         },
     );
@@ -102,7 +102,7 @@ impl<'a, T: Lane> Reader<'a, T> {
 }
 
 #[inline(always)]
-fn execute<T: Lane>(instruction: &Instruction, reader: &Reader<T>, out: &mut [T]) {
+fn execute<T: Lane>(engine: Engine, instruction: &Instruction, reader: &Reader<T>, out: &mut [T]) {
     let tile = reader.tile;
     match *instruction {
         Instruction::Copy(operand) => per_lane!(value = reader.given(operand) => fill(out, value)),
@@ -137,10 +137,17 @@ fn execute<T: Lane>(instruction: &Instruction, reader: &Reader<T>, out: &mut [T]
             let (of, last) = (reader.column(of), values.len() - 1);
             fill(out, |lane| T::of(values[(of[lane].into().max(least).abs_diff(least) as usize).min(last)]));
         }
-        Instruction::Dice { term, first, count, sides } => {
-            let keys = [tile.of(&tile.pool.papers.keys[0]), tile.of(&tile.pool.papers.keys[1])];
-            let (count, sides) = (reader.given(count), reader.given(sides));
-            Handful { term, first, count, sides, keys, moment: term.moment(tile.moment), in_use: tile.count }.roll(out);
+        Instruction::Dice { term, count, sides, query } => {
+            let handful = Handful {
+                throw: term.throw(tile.moment),
+                manner: term.manner,
+                count: reader.given(count),
+                sides: reader.given(sides),
+                query: query.map(|argument| reader.given(argument)),
+                keys: [tile.of(&tile.pool.papers.keys[0]), tile.of(&tile.pool.papers.keys[1])],
+                in_use: tile.count,
+            };
+            handful.roll(engine, out);
         }
     }
 }

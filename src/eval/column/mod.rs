@@ -7,6 +7,7 @@ mod play;
 mod pool;
 mod program;
 mod roll;
+mod sorting;
 
 pub(super) use machine::Machine;
 

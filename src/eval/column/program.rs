@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::dice::PoolQuery;
 use crate::eval::flat::{Bounds, Flat, Op, Val};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Term, deep};
@@ -61,9 +62,9 @@ pub(super) enum Instruction {
     },
     Dice {
         term: Term,
-        first: u32,
         count: Operand,
         sides: Operand,
+        query: PoolQuery<Operand>,
     },
 }
 
@@ -143,9 +144,12 @@ impl Compiler<'_> {
                 let (then, otherwise) = (self.operand(then), self.operand(otherwise));
                 self.pick(condition, then, otherwise)
             }
-            Op::Dice { term, first, count, sides } => {
-                Instruction::Dice { term, first, count: self.operand(count), sides: self.operand(sides) }
-            }
+            Op::Dice(ref roll) => Instruction::Dice {
+                term: roll.term,
+                count: self.operand(roll.count),
+                sides: self.operand(roll.sides),
+                query: roll.query.map(|argument| self.operand(argument)),
+            },
         };
         self.emit(instruction)
     }
@@ -223,7 +227,13 @@ impl Instruction {
                 tests.iter_mut().map(|test| &mut test.of).chain(then.source()).chain(otherwise.source()).collect()
             }
             Self::Table { of, .. } => vec![of],
-            Self::Dice { count, sides, .. } => count.source().into_iter().chain(sides.source()).collect(),
+            Self::Dice { count, sides, query, .. } => {
+                let argument = match query {
+                    PoolQuery::Sum => None,
+                    PoolQuery::Successes(_, argument) | PoolQuery::Nth(argument) => argument.source(),
+                };
+                count.source().into_iter().chain(sides.source()).chain(argument).collect()
+            }
         }
     }
 }

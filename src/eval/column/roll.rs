@@ -1,18 +1,19 @@
-//! Rolling a dice term in every lane.
+//! Rolling a dice term in every lane. A plain sum is added up in the lanes' own width; all else goes to `sorting`.
 
 use super::TILE;
 use super::kernel::{Given, fill, per_lane};
 use super::lane::Lane;
-use crate::dice::{Die, Keep, MOST_DICE, Moment};
-use crate::formula::graph::Term;
+use super::sorting::Pools;
+use crate::dice::{Die, MOST_DICE, MOST_SIDES, Manner, PoolQuery, Throw};
+use crate::eval::Engine;
 
 pub(super) struct Handful<'a, T> {
-    pub term: Term,
-    pub first: u32,
+    pub throw: Throw,
+    pub manner: Manner,
     pub count: Given<'a, T>,
     pub sides: Given<'a, T>,
+    pub query: PoolQuery<Given<'a, T>>,
     pub keys: [&'a [u32; TILE]; 2],
-    pub moment: Moment,
     /// The lanes past these only fill out a vector.
     pub in_use: usize,
 }
@@ -21,19 +22,15 @@ const SMALL_DIE: i64 = u16::MAX as i64;
 
 impl<T: Lane> Handful<'_, T> {
     #[inline(always)]
-    pub fn roll(&self, out: &mut [T]) {
+    pub fn roll(&self, engine: Engine, out: &mut [T]) {
+        if self.manner != Manner::default() || !matches!(self.query, PoolQuery::Sum) {
+            return self.as_pools(engine, out);
+        }
         let most = match self.count {
             Given::Column(counts) => counts[..self.in_use].iter().fold(T::default(), |most, &count| most.max(count)),
             Given::Number(count) => count,
         };
-        let most = most.into().clamp(0, MOST_DICE) as u32;
-        if self.term.manner.keep != Keep::All || (self.term.manner.explodes && most > 1) {
-            return self.one_by_one(out, |_, _| true);
-        }
-        self.plainly(most, out);
-        if self.term.manner.explodes {
-            self.one_by_one(out, |face, sides| face == sides);
-        }
+        self.plainly(most.into().clamp(0, MOST_DICE) as u32, out);
     }
 
     #[inline(always)]
@@ -61,7 +58,7 @@ impl<T: Lane> Handful<'_, T> {
     #[inline(always)]
     fn add_up(&self, most: u32, out: &mut [T], face: impl Fn(Die, usize, u32) -> u32) {
         per_lane!(sides = self.sides => {
-            let die = |index| Die::new(self.term.name, self.moment, self.first + index, 0);
+            let die = |index| Die::new(self.throw.name, self.throw.moment, index, 0);
             let face = |die: Die, lane: usize| T::of(face(die, lane, sides(lane).into() as u32).into());
             let rolled = if let Given::Number(_) = self.count && most > 0 {
                 let first = die(0);
@@ -81,24 +78,31 @@ impl<T: Lane> Handful<'_, T> {
         });
     }
 
-    /// Rolls the plain way in each lane for which `wanted` holds of its sum so far and its sides.
-    #[inline(never)]
-    fn one_by_one(&self, out: &mut [T], wanted: fn(T, T) -> bool) {
-        let (Term { name, manner, .. }, mut faces) = (self.term, Vec::new());
-        for (lane, sum) in out[..self.in_use].iter_mut().enumerate() {
-            let [count, sides] = [self.count, self.sides].map(|given| per_lane!(at = given => at(lane)));
-            if wanted(*sum, sides) {
-                let dice = self.first..self.first + count.into().clamp(0, MOST_DICE) as u32;
-                manner.roll(
-                    name,
-                    self.moment,
-                    self.keys.map(|half| half[lane]).into(),
-                    dice,
-                    sides.into() as u32,
-                    &mut faces,
-                );
-                *sum = T::of(manner.add_up(&mut faces));
-            }
+    #[inline(always)]
+    fn as_pools(&self, engine: Engine, out: &mut [T]) {
+        let lanes = self.in_use;
+        let pools = Pools {
+            throw: self.throw,
+            manner: self.manner,
+            counts: widened(self.count, lanes, 0, MOST_DICE),
+            sides: widened(self.sides, lanes, 1, MOST_SIDES),
+            // No die comes near either end, so a mark or a rank beyond them gives the same answer.
+            query: self.query.map(|argument| widened(argument, lanes, -(1 << 30), 1 << 30)),
+            keys: self.keys.map(|half| &half[..lanes]),
+        };
+        match pools.roll_together(engine) {
+            Some(answers) => out.iter_mut().zip(answers).for_each(|(out, answer)| *out = T::of(answer.into())),
+            None => out.iter_mut().zip(pools.roll_apart()).for_each(|(out, answer)| *out = T::of(answer)),
         }
+    }
+}
+
+/// The first lanes in 32 bits, within some bounds: where a lane has faulted, its value may be anything.
+#[inline(always)]
+fn widened<T: Lane>(given: Given<T>, lanes: usize, least: i64, most: i64) -> Vec<i32> {
+    let narrow = |value: T| value.into().clamp(least, most) as i32;
+    match given {
+        Given::Number(number) => vec![narrow(number); lanes],
+        Given::Column(column) => column[..lanes].iter().map(|&value| narrow(value)).collect(),
     }
 }

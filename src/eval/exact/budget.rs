@@ -68,6 +68,14 @@ impl Budget {
         self.most_work = self.most_work.max(self.patience / plans as u64 * done as u64);
     }
 
+    /// Does some work that is one of several slices. Each may take a whole allowance, as far as patience goes.
+    pub(super) fn slice<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.work;
+        let outcome = work(self);
+        self.most_work = self.most_work.max(self.patience.min(self.most_work + (self.work - before)));
+        outcome
+    }
+
     /// For a command that has no `--exact` to leave out.
     pub fn advising(self, remedy: &'static str) -> Self {
         Self { remedy, ..self }
@@ -84,7 +92,9 @@ impl Budget {
 
     pub(super) fn excuse(&self, stop: Stop) -> Problem {
         match stop {
-            Stop::ShiftingDice => self.refusal("dice that are rolled once change in number or sides during play"),
+            Stop::ShiftingDice => self.refusal(
+                "dice that are rolled once change during play: in number, in sides, or in what is asked of them",
+            ),
             Stop::States => self.refusal(&format!("it has more than {} million states", MOST_STATES / 1_000_000)),
             Stop::Memory => self.refusal("it has more states than fit in the limit of 500 MB"),
             _ => self.refusal("it has more states than the limit of a few seconds' work allows"),

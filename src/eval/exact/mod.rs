@@ -10,6 +10,7 @@
 //!    [`outputs`] gathers what has ended.
 //! 5. Play goes through one [`joint`] space, unless the parts fall into groups that never read each other. Then each
 //!    group has a far smaller space of its own, and they [`race`].
+//! 6. Where they cannot race, outputs that need different parts are solved apart, as [`slices`].
 //!
 //! All work and memory is paid for from a [`Budget`]. Nothing depends on a clock or on a hash's order, so every run
 //! gives the same bytes.
@@ -22,6 +23,7 @@ mod kernel;
 mod model;
 mod outputs;
 mod race;
+mod slices;
 mod space;
 mod tables;
 #[cfg(test)]
@@ -51,9 +53,37 @@ pub(crate) struct Solution {
 
 /// The distribution of each of a plan's outputs.
 pub(crate) fn solve(plan: &Plan, inputs: &[i64], budget: &mut Budget) -> Result<Solution> {
+    let slices = match attempt(plan, inputs, Slicing::Allowed, budget)? {
+        Attempt::Solved(solution) => return Ok(solution),
+        Attempt::Sliced(slices) => slices,
+    };
+    let mut solutions = Vec::new();
+    for slice in &slices {
+        let plan = slices::plan_of(plan, slice);
+        match budget.slice(|budget| attempt(&plan, inputs, Slicing::Done, budget))? {
+            Attempt::Solved(solution) => solutions.push(solution),
+            Attempt::Sliced(_) => unreachable!("a slice is solved whole"),
+        }
+    }
+    Ok(slices::join(plan, &slices, solutions))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Slicing {
+    Allowed,
+    Done,
+}
+
+enum Attempt {
+    Solved(Solution),
+    /// The plan is better solved in these slices.
+    Sliced(Vec<Vec<usize>>),
+}
+
+fn attempt(plan: &Plan, inputs: &[i64], slicing: Slicing, budget: &mut Budget) -> Result<Attempt> {
     let mut within = |reach| {
-        let lowered = lower(plan, Assume { reach, inputs: Some(inputs), whole_dice: true });
-        (solve_lowered(plan, &lowered, reach, budget), lowered.faults)
+        let lowered = lower(plan, Assume { reach, inputs: Some(inputs), links_answers: true });
+        (solve_lowered(plan, &lowered, reach, slicing, budget), lowered.faults)
     };
     // Nearly always the slots stay small. If one does not, we start again and check all arithmetic.
     let (solution, faults) = match within(LIKELY_REACH) {
@@ -69,15 +99,27 @@ pub(crate) fn solve(plan: &Plan, inputs: &[i64], budget: &mut Budget) -> Result<
     })
 }
 
-fn solve_lowered(plan: &Plan, lowered: &Lowered, reach: i64, budget: &mut Budget) -> Result<Solution, Stop> {
+fn solve_lowered(
+    plan: &Plan,
+    lowered: &Lowered,
+    reach: i64,
+    slicing: Slicing,
+    budget: &mut Budget,
+) -> Result<Attempt, Stop> {
     let model = Model::new(plan, lowered, reach, budget)?;
     if let Some(groups) = race::groups::find(&model, budget)? {
         budget.release_all();
         match flow::run(&model, race::Race::new(&model, &groups), budget) {
             Err(Stop::Tangled) => {} // The joint space can still solve it.
-            settled => return settled,
+            settled => return settled.map(Attempt::Solved),
         }
     }
+    if slicing == Slicing::Allowed
+        && let slices = slices::find(lowered)
+        && slices.len() > 1
+    {
+        return Ok(Attempt::Sliced(slices));
+    }
     budget.release_all();
-    flow::run(&model, joint::Joint::new(&model), budget)
+    flow::run(&model, joint::Joint::new(&model), budget).map(Attempt::Solved)
 }

@@ -86,7 +86,7 @@ impl<'a> Model<'a> {
             plan.watch.as_ref().is_some_and(|watch| watch.slot == slot) || !caps::keeps_its_bounds(plan, lowered, slot)
         };
         let pinned: Vec<bool> = (0..plan.slots.len()).map(pinned).collect();
-        let slots = slots_that_matter(lowered, &pinned);
+        let slots = slots_that_matter(lowered, lowered.outputs.iter().copied().chain([lowered.finish_fault]), &pinned);
         let mut model = Self::of_slots(plan, lowered, &slots, reach);
         model.keep_what_is_rolled_once()?;
         for (part, val) in model.parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.val?))) {
@@ -146,7 +146,7 @@ impl<'a> Model<'a> {
         for val in reached(flat, roots, |val| flat.is_steady(val)) {
             if flat.is_steady(val) && flat.known(val).is_none() {
                 self.parts.push(Part { val: Some(val), start: val, promised: ANYTHING, cap: ANYTHING, lasts: false });
-            } else if matches!(flat[val], Op::Dice { term, .. } if term.once) {
+            } else if matches!(flat[val], Op::Dice(ref roll) if roll.term.once) {
                 return Err(Stop::ShiftingDice);
             }
         }
@@ -197,11 +197,15 @@ impl<'a> Model<'a> {
     }
 }
 
-/// The slots that bear on a route, a fault or an output, rising.
-fn slots_that_matter(lowered: &Lowered, pinned: &[bool]) -> Vec<usize> {
+/// The slots that bear on a route, a fault in play or one of `outputs`, rising.
+pub(super) fn slots_that_matter(
+    lowered: &Lowered,
+    outputs: impl IntoIterator<Item = Val>,
+    pinned: &[bool],
+) -> Vec<usize> {
     let mut matters = pinned.to_vec();
     let mut waiting: Vec<Val> = lowered.steps.iter().flat_map(|step| [step.route, step.fault]).collect();
-    waiting.extend(lowered.outputs.iter().chain([&lowered.finish_fault]));
+    waiting.extend(outputs);
     waiting.extend((0..pinned.len()).filter(|&slot| pinned[slot]).flat_map(|slot| caps::next_values(lowered, slot)));
     let mut seen = rustc_hash::FxHashSet::default();
     while let Some(val) = waiting.pop() {

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use super::*;
-use crate::dice::{Keep, Manner};
+use crate::dice::{Comparison, Explode, Keep, Manner, PoolQuery};
 use crate::eval::plan::{Phase, Route};
 use crate::eval::tests::{Maker, plans};
 use crate::eval::{Engine, Evaluator, Keys, Lanes, Values};
@@ -68,17 +68,48 @@ fn a_dice_term_falls_as_all_its_faces_do() {
                 .collect(),
             false => (1..=sides).map(|face| (face, 1.0 / sides as f64)).collect(),
         };
-        let (manner, mut picks, mut expected) = (Manner { explodes, keep }, vec![0; count], BTreeMap::new());
+        let manner = Manner { explode: explodes.then_some(Explode::OnTopFace), keep, ..Manner::default() };
+        let term = manner.term(count, sides);
+        let queries = [PoolQuery::Sum, PoolQuery::Nth(2), PoolQuery::Successes(Comparison::Unequal, 3)];
+        let mut picks = vec![0; count];
+        let mut sums = BTreeMap::new();
+        let mut answers = BTreeMap::new();
         loop {
-            let sum = manner.add_up(&mut picks.iter().map(|&pick| faces[pick].0).collect::<Vec<_>>());
-            *expected.entry(sum).or_insert(0.0) += picks.iter().map(|&pick| faces[pick].1).product::<f64>();
+            let mut dice: Vec<i64> = picks.iter().map(|&pick| faces[pick].0).collect();
+            let chance: f64 = picks.iter().map(|&pick| faces[pick].1).product();
+            let all = queries.map(|query| query.answer(keep, &mut dice));
+            *sums.entry(all[0]).or_insert(0.0) += chance;
+            *answers.entry(all.to_vec()).or_insert(0.0) += chance;
             if !tables::next_pick(&mut picks, |_| faces.len()) {
                 break;
             }
         }
-        let found = kernel::rolls::distribution(manner, count as u32, sides as u32, &mut Budget::default()).unwrap();
-        assert!(found.iter().map(|entry| &entry.0).eq(expected.keys()), "{count}d{sides}{manner}");
-        found.iter().for_each(|(sum, chance)| assert_near(*chance, expected[sum]));
+        let budget = &mut Budget::default();
+        let found = kernel::rolls::distribution(manner, count as u32, sides as u32, budget).unwrap();
+        assert!(found.iter().map(|entry| &entry.0).eq(sums.keys()), "{term}");
+        found.iter().for_each(|(sum, chance)| assert_near(*chance, sums[sum]));
+        let joint = kernel::pools::joint_distribution(manner, count as u32, sides as u32, &queries, budget).unwrap();
+        assert_eq!(joint.chances.len(), answers.len(), "{term}");
+        joint.iter().for_each(|(all, chance)| assert_near(chance, answers[all]));
+    }
+}
+
+#[test]
+fn answers_about_one_roll_agree() {
+    // `pool` is three dice. They are all alike in 6 ways of 216, and two are highest in 3 * (0 + 1 + … + 5).
+    assert_eq!(odds("nth(pool, 1) + nth(pool, 2) + nth(pool, 3) - pool").iter().filter(|it| it.1 > 0.0).count(), 1);
+    let highest = odds("successes(pool == nth(pool, 1))");
+    assert_near(chance(&highest, 3), 6.0 / 216.0);
+    assert_near(chance(&highest, 2), 45.0 / 216.0);
+}
+
+#[test]
+fn outputs_that_read_different_counters_are_solved_apart() {
+    // Both counters read one die, so they cannot race; together they have some 4,000,000 states.
+    let next = ["first + pool * 1d30", "second + pool * 1d30"];
+    let plan = plan(&[(next, "0", &[Route::Next(0)])], 4, &["first", "second"]);
+    for output in solve(&plan, &[SKILL], &mut Budget::of_work(300_000_000)).unwrap().outputs {
+        assert_near(mean(&output), 4.0 * 10.5 * 15.5);
     }
 }
 
@@ -235,7 +266,7 @@ proptest! {
     #![proptest_config(ProptestConfig { max_global_rejects: 15, ..seeded(150) })]
 
     #[test]
-    fn exact_scalar_and_column_evaluation_agree_on_a_formula(text in formulas(&["skill", "luck"], true)) {
+    fn exact_scalar_and_column_evaluation_agree_on_a_formula(text in formulas(&["skill", "luck", "pool"], true)) {
         agrees_with_trials(plan(&[], 0, &[&text]))?;
     }
 
@@ -249,7 +280,7 @@ proptest! {
         let (budget, short) = (&mut Budget::default(), solved(&plan).unwrap());
         // An output that reads a slot whole leaves nothing to cap.
         plan.outputs.extend([0, 1].map(|slot| plan.graph.add(crate::formula::graph::Node::Slot(slot))));
-        let lowered = lower(&plan, Assume { reach: LIKELY_REACH, inputs: Some(&[SKILL]), whole_dice: true });
+        let lowered = lower(&plan, Assume { reach: LIKELY_REACH, inputs: Some(&[SKILL]), links_answers: true });
         let model = Model::new(&plan, &lowered, LIKELY_REACH, budget).unwrap();
         prop_assert!(race::groups::find(&model, budget).unwrap().is_some());
         let long = flow::run(&model, joint::Joint::new(&model), budget).unwrap();

@@ -1,6 +1,6 @@
 //! Range analysis: the least and the most that a value can be.
 
-use crate::dice::{MOST_EXPLOSIONS, Manner};
+use crate::dice::{Manner, PoolQuery};
 use crate::formula::Arithmetic;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,10 +80,14 @@ impl Bounds {
         (Self::new(cut(least), cut(most)), least < i128::from(i64::MIN) || most > i128::from(i64::MAX))
     }
 
-    pub(super) fn of_dice(manner: Manner, count: Self, sides: Self) -> Self {
-        let kept = |count: i64| manner.keep.of(count as u32).len() as i64;
-        let rolls = if manner.explodes { i64::from(MOST_EXPLOSIONS) + 1 } else { 1 };
-        Self::new(kept(count.least), kept(count.most) * sides.most * rolls)
+    pub(super) fn of_dice<T>(manner: Manner, count: Self, sides: Self, query: PoolQuery<T>) -> Self {
+        let [fewest, most] = [count.least, count.most].map(|count| manner.keep.of(count as u32).len() as i64);
+        let (lowest, highest) = manner.range(sides.most);
+        match query {
+            PoolQuery::Sum => Self::new((fewest * lowest).min(most * lowest), most * highest),
+            PoolQuery::Successes(..) => Self::new(0, most),
+            PoolQuery::Nth(_) => Self::new(lowest.min(0), highest),
+        }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::{Bounds, Flat, Op, Val};
+use super::{Bounds, Flat, Op, Roll, Val};
+use crate::dice::PoolQuery;
 use crate::formula::Arithmetic;
 use crate::formula::graph::Term;
 use crate::formula::steps::Steps;
@@ -14,7 +15,7 @@ const REACH: usize = 8;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Family {
     Numbers,
-    Dice(Term, u32),
+    Dice(Term, PoolQuery<()>),
     Alone(Val),
 }
 
@@ -131,7 +132,7 @@ impl Flat {
     fn by_family(&mut self, on: Val, labels: &[i64], arms: &[Val]) -> Val {
         let family = |flat: &Self, arm: Val| match flat[arm] {
             Op::Number(_) => Family::Numbers,
-            Op::Dice { term, first, .. } => Family::Dice(term, first),
+            Op::Dice(ref roll) if !flat.links_answers => Family::Dice(roll.term, roll.query.map(drop)),
             _ => Family::Alone(arm),
         };
         let mut families: IndexMap<Family, Vec<usize>> = IndexMap::new();
@@ -154,12 +155,19 @@ impl Flat {
             Family::Numbers => {
                 self.table(on, labels, &arms.iter().map(|&arm| self.bounds(arm).least).collect::<Vec<_>>())
             }
-            Family::Dice(term, first) => {
-                let [count, sides] = [0, 1].map(|part| {
+            Family::Dice(term, query) => {
+                let mut merged = |part: usize| {
                     let parts: Vec<Val> = arms.iter().map(|&arm| self[arm].parts()[part]).collect();
                     self.by_family(on, labels, &parts)
-                });
-                self.dice(term, first, count, sides)
+                };
+                let roll = Roll {
+                    term,
+                    count: merged(0),
+                    sides: merged(1),
+                    query: query.map(|()| merged(2)),
+                    earlier: Vec::new(),
+                };
+                self.dice(roll)
             }
         }
     }

@@ -12,13 +12,13 @@ pub(crate) struct Assume<'a> {
     pub reach: i64,
     /// The value of each input, if that is known.
     pub inputs: Option<&'a [i64]>,
-    /// Whether each dice term must stay one operation.
-    pub whole_dice: bool,
+    /// Whether an answer about a roll must name the earlier ones. In columns they agree by rolling the same dice.
+    pub links_answers: bool,
 }
 
 impl Assume<'_> {
     pub fn within(reach: i64) -> Self {
-        Self { reach, inputs: None, whole_dice: false }
+        Self { reach, inputs: None, links_answers: false }
     }
 }
 

@@ -15,6 +15,7 @@ use indexmap::IndexSet;
 pub(super) use lower::{Assume, Lowered, lower};
 use rustc_hash::FxBuildHasher;
 
+use crate::dice::PoolQuery;
 use crate::formula::Arithmetic;
 use crate::formula::graph::Term;
 use crate::formula::steps::Steps;
@@ -37,13 +38,18 @@ pub(super) enum Op {
     All(Vec<Val>),
     /// The second if the first is 1, the third if it is 0.
     Select(Val, Val, Val),
-    /// `count` of a term's dice, from number `first` on.
-    Dice {
-        term: Term,
-        first: u32,
-        count: Val,
-        sides: Val,
-    },
+    Dice(Box<Roll>),
+}
+
+/// One answer about a roll of a term.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Roll {
+    pub term: Term,
+    pub count: Val,
+    pub sides: Val,
+    pub query: PoolQuery<Val>,
+    /// For the solver: the other queries about the same roll that come before this one, and their answers.
+    pub earlier: Vec<(PoolQuery<Val>, Val)>,
 }
 
 /// Operations, each stored once.
@@ -52,12 +58,19 @@ pub(super) struct Flat {
     ops: IndexSet<Op, FxBuildHasher>,
     bounds: Vec<Bounds>,
     steady: Vec<bool>,
+    /// As in [`Assume`].
+    links_answers: bool,
 }
 
 impl Op {
     pub fn parts(&self) -> Vec<Val> {
         match *self {
-            Self::Arithmetic(_, a, b) | Self::Fails(_, a, b) | Self::Dice { count: a, sides: b, .. } => vec![a, b],
+            Self::Arithmetic(_, a, b) | Self::Fails(_, a, b) => vec![a, b],
+            Self::Dice(ref roll) => {
+                let earlier =
+                    roll.earlier.iter().flat_map(|&(query, answer)| query.argument().into_iter().chain([answer]));
+                [roll.count, roll.sides].into_iter().chain(roll.query.argument()).chain(earlier).collect()
+            }
             Self::Lookup(of, _) => vec![of],
             Self::All(ref all) => all.clone(),
             Self::Select(condition, then, otherwise) => vec![condition, then, otherwise],
@@ -114,7 +127,7 @@ impl Flat {
         if new {
             let changes = match &self[val] {
                 Op::Slot(_) | Op::Tick | Op::Retry => true,
-                Op::Dice { term, .. } => !term.once,
+                Op::Dice(roll) => !roll.term.once,
                 _ => false,
             };
             self.steady.push(!changes && self[val].parts().into_iter().all(|part| self.steady[part]));

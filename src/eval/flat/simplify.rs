@@ -3,10 +3,9 @@
 //! Constants move outwards through sums, and comparisons inwards through whatever keeps order. So
 //! `100 * lost / 30 >= 40` becomes `lost >= 12`, and neither the product nor the quotient is worked out.
 
-use super::{Bounds, Flat, Op, Val};
-use crate::dice::{Keep, Manner};
+use super::{Bounds, Flat, Op, Roll, Val};
 use crate::formula::Arithmetic::{self, *};
-use crate::formula::graph::{Term, deep};
+use crate::formula::graph::deep;
 use crate::formula::steps::Steps;
 
 impl Flat {
@@ -141,22 +140,8 @@ impl Flat {
     }
 
     /// The count and the sides must be ones that can be rolled.
-    pub(super) fn dice(&mut self, term: Term, first: u32, count: Val, sides: Val) -> Val {
-        let bounds = Bounds::of_dice(term.manner, self.bounds(count), self.bounds(sides));
-        self.add(Op::Dice { term, first, count, sides }, bounds)
-    }
-
-    /// A few dice of which some are kept, rolled one by one and sorted without a branch.
-    pub(super) fn sorted_dice(&mut self, term: Term, count: u32, sides: Val) -> Val {
-        let (single, one) = (Term { manner: Manner { keep: Keep::All, ..term.manner }, ..term }, self.number(1));
-        let mut faces: Vec<Val> = (0..count).map(|index| self.dice(single, index, one, sides)).collect();
-        for next in 1..faces.len() {
-            for at in (0..next).rev() {
-                let (a, b) = (faces[at], faces[at + 1]);
-                (faces[at], faces[at + 1]) = (self.apply(Min, a, b), self.apply(Max, a, b));
-            }
-        }
-        let zero = self.number(0);
-        term.manner.keep.of(count).fold(zero, |sum, kept| self.apply(Add, sum, faces[kept as usize]))
+    pub(super) fn dice(&mut self, roll: Roll) -> Val {
+        let bounds = Bounds::of_dice(roll.term.manner, self.bounds(roll.count), self.bounds(roll.sides), roll.query);
+        self.add(Op::Dice(roll.into()), bounds)
     }
 }

@@ -1,16 +1,14 @@
 //! From the graph's nodes, which branch and fail, to flat operations, which do neither.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
-use super::{Assume, Bounds, Flat, Op, Val};
-use crate::dice::{Keep, MOST_DICE, MOST_SIDES};
+use super::{Assume, Bounds, Flat, Op, Roll, Val};
+use crate::dice::{MOST_DICE, MOST_SIDES, PoolQuery};
 use crate::eval::plan::{LAST_RETRY, Plan};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Fault, Id, Node, Term, deep, taken};
 use crate::formula::steps::Steps;
-
-/// More dice than this are sorted lane by lane.
-const MOST_SORTED: i64 = 8;
 
 /// A node's value, and the first fault on the way to it: 0, or its place in `faults`, from 1.
 #[derive(Clone, Copy)]
@@ -19,12 +17,17 @@ pub(super) struct Outcome {
     pub fault: Val,
 }
 
+/// Queries, and their answers.
+type Answered = Vec<(PoolQuery<Val>, Val)>;
+
 pub(super) struct Translator<'a> {
     plan: &'a Plan,
     assume: Assume<'a>,
     /// The bounds of each slot that some phase sets.
     slots: &'a [Option<Bounds>],
     done: Vec<Option<Outcome>>,
+    /// By term, count and sides: what has been asked of that roll.
+    asked: FxHashMap<(Term, Val, Val), Answered>,
     pub flat: Flat,
     pub faults: IndexSet<(Id, Fault)>,
 }
@@ -32,7 +35,15 @@ pub(super) struct Translator<'a> {
 impl<'a> Translator<'a> {
     pub fn new(plan: &'a Plan, assume: Assume<'a>, slots: &'a [Option<Bounds>]) -> Self {
         let done = vec![None; plan.graph.size()];
-        Self { plan, assume, slots, done, flat: Flat::default(), faults: IndexSet::new() }
+        Self {
+            plan,
+            assume,
+            slots,
+            done,
+            asked: FxHashMap::default(),
+            flat: Flat { links_answers: assume.links_answers, ..Flat::default() },
+            faults: IndexSet::new(),
+        }
     }
 
     /// The values of some nodes, and the first fault among them.
@@ -75,7 +86,7 @@ impl<'a> Translator<'a> {
                 let of = self.node(of);
                 Outcome { value: self.flat.lookup(of.value, steps), ..of }
             }
-            Node::Dice { term, count, sides } => self.dice(id, term, count, sides),
+            Node::Dice { term, count, sides, query } => self.dice(id, term, [count, sides], query),
             Node::Refuse(_) => {
                 let (zero, always) = (self.flat.number(0), self.flat.number(1));
                 Outcome { value: zero, fault: self.check(zero, always, id, Fault::Refused) }
@@ -140,22 +151,32 @@ impl<'a> Translator<'a> {
         Outcome { value, fault: self.flat.either(on.fault, fault) }
     }
 
-    fn dice(&mut self, id: Id, term: Term, count: Id, sides: Id) -> Outcome {
-        let (count, sides) = (self.node(count), self.node(sides));
+    fn dice(&mut self, id: Id, term: Term, [count, sides]: [Id; 2], query: PoolQuery<Id>) -> Outcome {
+        let count = self.node(count);
+        let sides = self.node(sides);
+        let query = query.map(|argument| self.node(argument));
         let mut fault = self.flat.either(count.fault, sides.fault);
-        let limits = [(count.value, 0, MOST_DICE, Fault::Count), (sides.value, 1, MOST_SIDES, Fault::Sides)];
-        let [count, sides] = limits.map(|(value, least, most, outside)| {
+        if let Some(argument) = query.argument() {
+            fault = self.flat.either(fault, argument.fault);
+        }
+        let mut within = |value: Val, least: i64, most: i64, outside: Fault| {
             let wrong = self.flat.lookup(value, &Steps::points_over([(least, most, 0)], 1));
             fault = self.check(fault, wrong, id, outside);
             let value = self.flat.apply_number(Arithmetic::Max, value, least);
             self.flat.apply_number(Arithmetic::Min, value, most)
-        });
-        let value = match self.flat.known(count) {
-            Some(few @ ..=MOST_SORTED) if term.manner.keep != Keep::All && !self.assume.whole_dice => {
-                self.flat.sorted_dice(term, few as u32, sides)
-            }
-            _ => self.flat.dice(term, 0, count, sides),
         };
+        let count = within(count.value, 0, MOST_DICE, Fault::Count);
+        let sides = within(sides.value, 1, MOST_SIDES, Fault::Sides);
+        let fewest = term.manner.fewest_sides().expect("the parser refuses rerolls that no face of any die stands");
+        let sides = within(sides, fewest, MOST_SIDES, Fault::EndlessRerolls);
+        let query = query.map(|argument| argument.value);
+        let asked = self.asked.entry((term, count, sides)).or_default();
+        if let Some(&(_, value)) = asked.iter().find(|(earlier, _)| *earlier == query) {
+            return Outcome { value, fault };
+        }
+        let earlier = if self.flat.links_answers { asked.clone() } else { Vec::new() };
+        let value = self.flat.dice(Roll { term, count, sides, query, earlier });
+        asked.push((query, value));
         Outcome { value, fault }
     }
 }

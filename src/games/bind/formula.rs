@@ -3,11 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::misread::is_own_word;
 use super::{Binder, Sort, Val, Who};
-use crate::dice::{fold, fold_text};
+use crate::dice::{Comparison, fold, fold_text};
 use crate::error::{Error, Place, Problem, Result};
 use crate::formula::graph::{Id, Origin, deep};
-use crate::formula::{Expr, Form, Function, Sign, parse};
+use crate::formula::misread::Unit;
+use crate::formula::{Expr, Form, Function, Sign, parse_among};
 use crate::rules::tree::{Setting, Value};
 
 /// The formula being bound.
@@ -54,6 +56,7 @@ impl Binder<'_> {
     /// A formula that is no rule, such as one from the command line. `label` stands for its path.
     pub fn formula(&mut self, who: Who, label: &str, expr: &Expr) -> Id {
         let mut frame = Frame { once: false, ..Frame::new(self, who, label, label, 0) };
+        self.check_formula(label, expr, Unit::Unknown);
         self.operand(&mut frame, expr)
     }
 
@@ -89,6 +92,7 @@ impl Binder<'_> {
             error
         });
         let parsed = self.errors.keep(parsed).map(Rc::new);
+        parsed.iter().for_each(|expr| self.check_spelling(setting, expr));
         self.parsed.insert(Arc::as_ptr(setting), parsed.clone());
         parsed
     }
@@ -101,10 +105,10 @@ impl Binder<'_> {
             Value::Truth(truth) => Form::Truth(*truth),
             Value::Text(text) => match self.kit_word(setting) {
                 Some(word) => Form::Word(word),
-                None => return parse(text, &place),
+                None => return parse_among(text, &place, &|word| is_own_word(self.rules, word)),
             },
             Value::Fraction(_) => {
-                let help = "write 35 for 35%; for one and a half times, multiply and then divide: `x * 3 / 2`";
+                let help = "write 35 for 35%; for one and a half times, write a formula: \"floor(x * 1.5)\"";
                 return Err(refuse("must be a whole number", help).into());
             }
             Value::List(_) | Value::Roster(_) => {
@@ -113,7 +117,7 @@ impl Binder<'_> {
                 );
             }
         };
-        Ok(Expr { form, place })
+        Ok(Expr::new(form, place))
     }
 
     /// A setting's whole formula. If that is one word, it may be a name without its quotes.
@@ -135,20 +139,36 @@ impl Binder<'_> {
             }
             Form::Call(Function::Total, of) => self.total(frame, &of[0], &expr.place),
             Form::Call(Function::If, parts) => self.branch(frame, parts, &expr.place),
-            Form::Binary(sign @ (Sign::Equal | Sign::Unequal), a, b) => self.compare(frame, *sign, [a, b], &expr.place),
-            form => {
-                let name = fold(frame.dice, frame.terms);
-                frame.terms += u64::from(matches!(form, Form::Dice(_)));
-                let parts: Vec<Id> = expr.parts().into_iter().map(|part| self.operand(frame, part)).collect();
-                let first = self.graph.size();
-                let id = self.graph.combine(form, &parts, name, frame.once);
-                if !parts.is_empty() {
-                    let (rule, word, side) = (frame.rule.clone(), frame.word.clone(), self[frame.who].side);
-                    self.graph.credit(first, &Origin { rule, word, side, place: expr.place.clone() });
-                }
-                id.into()
+            Form::Binary(Sign::Compare(comparison @ (Comparison::Equal | Comparison::Unequal)), a, b) => {
+                self.compare(frame, *comparison, [a, b], expr)
             }
+            _ => self.arithmetic(frame, expr),
         })
+    }
+
+    /// A form whose operands are all numbers.
+    fn arithmetic(&mut self, frame: &mut Frame, expr: &Expr) -> Val {
+        let name = fold(frame.dice, frame.terms);
+        frame.terms += u64::from(matches!(expr.form, Form::Dice(_)));
+        let mistakes = self.errors.problems.len();
+        let operands: Vec<Id> = expr.operands().into_iter().map(|part| self.operand(frame, part)).collect();
+        let first = self.graph.size();
+        let id = match self.graph.combine(expr, &operands, name, frame.once) {
+            Ok(id) => id,
+            Err(_) if self.errors.problems.len() > mistakes => return self.noted(),
+            Err(problem) => {
+                return self.mistake(Problem { cause: format!("in `{}`: {}", frame.rule, problem.cause), ..problem });
+            }
+        };
+        if !expr.parts().is_empty() {
+            let side = self[frame.who].side;
+            self.graph.credit(
+                first,
+                &Origin { rule: frame.rule.clone(), word: frame.word.clone(), side, place: expr.place.clone() },
+            );
+        }
+        self.check_use(&frame.rule, expr, &operands, id);
+        id.into()
     }
 
     /// A part that must be a number.
@@ -191,7 +211,8 @@ impl Binder<'_> {
         }
     }
 
-    fn compare(&mut self, frame: &mut Frame, sign: Sign, sides: [&Expr; 2], place: &Place) -> Val {
+    fn compare(&mut self, frame: &mut Frame, comparison: Comparison, sides: [&Expr; 2], whole: &Expr) -> Val {
+        let place = &whole.place;
         if let Some(problem) = self.compares_weapons(sides) {
             return self.mistake(problem.at(place));
         }
@@ -209,7 +230,9 @@ impl Binder<'_> {
             let some = names[..names.len().min(5)].join("', '");
             return self.mistake(problem.help(format!("a name compares only with its own sort, such as '{some}'")));
         }
-        self.graph.sign(sign, first.id, second.id).into()
+        let id = self.graph.compare(comparison, first.id, second.id);
+        self.check_use(&frame.rule, whole, &[first.id, second.id], id);
+        id.into()
     }
 
     fn total(&mut self, frame: &mut Frame, of: &Expr, place: &Place) -> Val {

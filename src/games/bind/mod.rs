@@ -8,6 +8,7 @@ mod formula;
 mod holder;
 mod kit;
 mod layers;
+mod misread;
 mod names;
 mod tables;
 mod twice;
@@ -63,6 +64,8 @@ pub(crate) struct Binder<'r> {
     parsed: FxHashMap<*const Setting, Option<Rc<Expr>>>,
     words: FxHashMap<(Who, String), Val>,
     laid: layers::Memory,
+    /// The warning due for each comparison of a sum of dice, if it is ever used as a number.
+    compared_sums: FxHashMap<Id, Problem>,
     /// The words being worked out, outermost first, and where each was read.
     underway: IndexMap<(Who, String), Option<Place>, FxBuildHasher>,
 }
@@ -78,7 +81,22 @@ impl<'r> Binder<'r> {
     pub fn without_names(rules: &'r Table) -> Self {
         let (graph, errors, warnings, totals, lacks, holders, parsed, words, laid, underway) = Default::default();
         let names = Names::new();
-        Self { rules, graph, names, errors, warnings, totals, lacks, holders, parsed, words, laid, underway }
+        let compared_sums = FxHashMap::default();
+        Self {
+            rules,
+            graph,
+            names,
+            errors,
+            warnings,
+            totals,
+            lacks,
+            holders,
+            parsed,
+            words,
+            laid,
+            compared_sums,
+            underway,
+        }
     }
 
     /// Begins a step for one holder. Each of his rules is worked out once in it.
@@ -102,12 +120,14 @@ impl<'r> Binder<'r> {
 
     pub fn number(&mut self, who: Who, key: &str) -> Id {
         let val = self.value(who, key);
+        self.use_as_number(val.id);
         self.check_sort(who, key, val, Sort::Number)
     }
 
     /// 1 if the rule holds for him, else 0.
     pub fn holds(&mut self, who: Who, key: &str) -> Id {
-        let number = self.number(who, key);
+        let val = self.value(who, key);
+        let number = self.check_sort(who, key, val, Sort::Number);
         self.graph.holds(number)
     }
 
@@ -171,7 +191,7 @@ impl<'r> Binder<'r> {
     /// Hands over the graph and begins another. A lacking trait that `roots` may need is a mistake.
     pub fn take_graph(&mut self, roots: impl IntoIterator<Item = Id>) -> Graph {
         self.check_lacks(roots, &[]);
-        (self.holders, self.words, self.laid, self.lacks) = Default::default();
+        (self.holders, self.words, self.laid, self.lacks, self.compared_sums) = Default::default();
         std::mem::take(&mut self.graph)
     }
 

@@ -28,8 +28,9 @@ impl<'r> Binder<'r> {
             return self.mistake(problem.help("say what is rolled on it: die = \"1d10\""));
         };
         let face = self.inline(&mut Frame::new(self, who, &table.path, &table.path, 0), entry);
-        let faces = self.parse(die).and_then(|die| faces(&die));
-        let stretches = match stretches(table, name, faces) {
+        let formula = self.parse(die);
+        let faces = formula.as_deref().and_then(faces);
+        let stretches = match stretches(table, name, faces, formula.as_deref().and_then(as_digits)) {
             Ok(stretches) => stretches,
             Err(error) => return self.mistake(error),
         };
@@ -37,9 +38,7 @@ impl<'r> Binder<'r> {
             for beyond in stretches.iter().filter(|stretch| stretch.most < least || stretch.least > most) {
                 let cause = format!("`{}` names faces that its die never shows", beyond.setting.path);
                 let warning = Problem::new(cause).at(&beyond.setting.place).help(format!("it shows {least} to {most}"));
-                if !self.warnings.contains(&warning) {
-                    self.warnings.push(warning);
-                }
+                self.warn_once(warning);
             }
         }
         let rows = stretches.iter().map(|stretch| (stretch.least, stretch.most, self.names.number(stretch.row)));
@@ -70,8 +69,17 @@ fn faces(die: &Expr) -> Option<(i64, i64)> {
     }
 }
 
-/// A table's rows, rising. Each face must be in just one.
-fn stretches<'r>(table: &'r Table, name: &str, faces: Option<(i64, i64)>) -> Result<Vec<Stretch<'r>>> {
+fn as_digits(die: &Expr) -> Option<String> {
+    if let Form::Dice(dice) = &die.form { dice.as_digits() } else { None }
+}
+
+/// A table's rows, rising. Each face must be in just one. `digits` is what a die such as `d66` was likely meant for.
+fn stretches<'r>(
+    table: &'r Table,
+    name: &str,
+    faces: Option<(i64, i64)>,
+    digits: Option<String>,
+) -> Result<Vec<Stretch<'r>>> {
     let mut all = Vec::new();
     for (row, entry) in table.entries.iter().filter(|(key, _)| *key != "die") {
         let Some(setting) = entry.setting() else { continue };
@@ -104,7 +112,10 @@ fn stretches<'r>(table: &'r Table, name: &str, faces: Option<(i64, i64)>) -> Res
             let newest = table.settings().into_iter().max_by_key(|setting| setting.layer);
             let problem = Problem::new(format!("in the table `{name}`, {face} is in no row"));
             let problem = problem.at(newest.map_or(&table.key, |setting| &setting.place));
-            Err(problem.help(format!("the rows must cover every face from {least} to {most}")).into())
+            let other = digits.map(|digits| format!("; for a die for each digit, write die = \"{digits}\""));
+            Err(problem
+                .help(format!("the rows must cover every face from {least} to {most}{}", other.unwrap_or_default()))
+                .into())
         }
         None => Ok(all),
     }

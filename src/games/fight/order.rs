@@ -3,10 +3,11 @@
 use super::attack::Attack;
 use super::tell::Scene;
 use super::{Fight, slot_of};
+use crate::dice::Comparison;
 use crate::dice::{Manner, fold_text};
 use crate::eval::plan::{LAST_RETRY, Phase, Route};
+use crate::formula::Arithmetic;
 use crate::formula::graph::{Id, Node, Term};
-use crate::formula::{Arithmetic, Sign};
 use crate::games::bind::{Binder, Who};
 
 const ORDERS: [&str; 4] = ["alternate", "each_round", "contested", "together"];
@@ -49,8 +50,11 @@ fn initiative<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, recurs: bool) 
     let graph = &mut binder.graph;
     let retry = graph.add(Node::Retry);
     let last = graph.is(retry, LAST_RETRY);
-    let (tie, second, tied) =
-        (graph.sign(Sign::Equal, a, b), graph.sign(Sign::Less, a, b), graph.apply_number(Arithmetic::Add, last, 2));
+    let (tie, second, tied) = (
+        graph.compare(Comparison::Equal, a, b),
+        graph.compare(Comparison::Less, a, b),
+        graph.apply_number(Arithmetic::Add, last, 2),
+    );
     let route = graph.choose(tie, tied, second);
     let toss = graph.die(Term { name: fold_text(0, "coin"), manner: Manner::default(), once: false }, 2);
     let coin = graph.is(toss, 2);

@@ -1,9 +1,10 @@
 //! The metrics of a fight between two who have names: a duel or a battle.
 
 use super::Fight;
+use crate::dice::Comparison;
 use crate::error::Result;
+use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Id};
-use crate::formula::{Arithmetic, Sign};
 use crate::games::bind::{Binder, MOST_METRIC};
 use crate::games::game::Game;
 use crate::games::planned::{Outputs, Planned, Use};
@@ -63,7 +64,7 @@ fn outcome(
     }
     game.share(outputs, "draw_rate".into(), graph.not(winner));
     game.mean(outputs, "attacks".into(), fight.tick);
-    let leader_won = graph.sign(Sign::Equal, fight.first, winner);
+    let leader_won = graph.compare(Comparison::Equal, fight.first, winner);
     game.share(outputs, "first_strike_win_rate".into(), graph.and(winner, leader_won));
 
     let mut endings = Vec::new();

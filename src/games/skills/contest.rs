@@ -1,11 +1,12 @@
 //! `contest`: characters roll against each other, round by round.
 
 use super::{Attempt, Slots, character, check};
+use crate::dice::Comparison;
 use crate::error::Result;
 use crate::eval::plan::{Phase, Plan, Route};
 use crate::eval::scalar::{Stage, Walker};
+use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Id, Node};
-use crate::formula::{Arithmetic, Sign};
 use crate::games::bind::{Binder, Holder, Who};
 use crate::games::cast::{self, Fighter};
 use crate::games::doubt::Doubt;
@@ -112,7 +113,8 @@ fn offer(holder: &mut Holder, name: &str, value: Id) {
 fn taker(graph: &mut Graph, rivals: &[Rival]) -> Id {
     let (mut best, mut taker) = (rivals[0].score, graph.number(1));
     for (rival, number) in rivals[1..].iter().zip(2..) {
-        let (beats, ties) = (graph.sign(Sign::More, rival.score, best), graph.sign(Sign::Equal, rival.score, best));
+        let (beats, ties) =
+            (graph.compare(Comparison::More, rival.score, best), graph.compare(Comparison::Equal, rival.score, best));
         let unbeaten = graph.number_if(ties, 0, taker);
         taker = graph.number_if(beats, number, unbeaten);
         best = graph.apply(Arithmetic::Max, best, rival.score);

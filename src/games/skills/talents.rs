@@ -1,7 +1,7 @@
 //! Talents: those that a profession grants, and those that a skill unlocks.
 
+use crate::dice::Comparison;
 use crate::error::{Problem, Result};
-use crate::formula::Sign;
 use crate::formula::graph::Id;
 use crate::games::bind::{Binder, Case, Who};
 use crate::games::cast::Fighter;
@@ -69,6 +69,6 @@ impl<'r> Talent<'r> {
         holder.tiers.insert(0, Case::new(self.name, [Some(self.table)]).into());
         let seeker = binder.enter(holder);
         let (level, at) = (binder.number(who, skill), binder.number(seeker, "at"));
-        binder.graph.sign(Sign::AtLeast, level, at)
+        binder.graph.compare(Comparison::AtLeast, level, at)
     }
 }

@@ -1,6 +1,6 @@
 //! Working out an operation for many rows at once.
 
-use crate::eval::flat::{Op, Val};
+use crate::eval::flat::{Op, Roll, Val};
 use crate::formula::Arithmetic;
 
 /// An operation that reads its parts from other places.
@@ -11,7 +11,13 @@ pub(super) fn moved(op: &Op, place: impl Fn(Val) -> usize) -> Op {
         Op::Lookup(of, ref steps) => Op::Lookup(place(of), steps.clone()),
         Op::All(ref all) => Op::All(all.iter().map(|&part| place(part)).collect()),
         Op::Select(condition, then, otherwise) => Op::Select(place(condition), place(then), place(otherwise)),
-        Op::Dice { term, first, count, sides } => Op::Dice { term, first, count: place(count), sides: place(sides) },
+        Op::Dice(ref roll) => Op::Dice(Box::new(Roll {
+            term: roll.term,
+            count: place(roll.count),
+            sides: place(roll.sides),
+            query: roll.query.map(&place),
+            earlier: roll.earlier.iter().map(|&(query, answer)| (query.map(&place), place(answer))).collect(),
+        })),
         Op::Number(_) | Op::Input(_) | Op::Slot(_) | Op::Tick | Op::Retry => op.clone(),
     }
 }

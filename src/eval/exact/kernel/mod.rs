@@ -1,10 +1,12 @@
 //! The chances of some values falling together, when some others are given.
 //!
-//! It never goes through every way that the dice can fall. [`rolls`] gives each dice term's distribution, and a
+//! It never goes through every way that the dice can fall. [`answers`] gives each dice term's distribution, and a
 //! [`schedule`] joins those in small tables, one [`stage`] at a time, merging equal rows as it goes. Each stage
 //! remembers its table by the few values that it reads, so that most are worked out only once for many states.
 
+mod answers;
 mod columns;
+pub(super) mod pools;
 pub(super) mod rolls;
 mod schedule;
 mod stage;

@@ -1,17 +1,17 @@
-//! The distribution of one dice term, without going through every way that its dice can fall.
+//! The distribution of a dice term's sum, without going through every way that its dice can fall.
 
 use crate::dice::{MOST_EXPLOSIONS, Manner};
 use crate::eval::exact::Distribution;
 use crate::eval::exact::budget::{Budget, Stop};
 
 /// Tails below this are cut from long sums. All of them together are far below the rounding of any result.
-const NEGLIGIBLE: f64 = 1e-60;
+pub(super) const NEGLIGIBLE: f64 = 1e-60;
 
 /// The chances of the values from `least` on.
 #[derive(Clone, Default)]
-struct Sums {
-    least: i64,
-    chances: Vec<f64>,
+pub(super) struct Sums {
+    pub least: i64,
+    pub chances: Vec<f64>,
 }
 
 /// The count and the sides must be ones that can be rolled. A value that is too unlikely for a float has chance 0.
@@ -27,36 +27,63 @@ pub(in crate::eval::exact) fn distribution(
         return Ok(vec![(0, 1.0)]);
     }
     budget.has_room(keeps * sides as usize * 32)?;
-    let mut sum = match (keeps == count as usize, manner.explodes) {
-        (true, false) => plain_sum(keeps, sides as usize, budget)?,
-        (true, true) => die(sides, true, budget)?.repeated(count, budget)?,
-        (false, explodes) => {
-            let mut faces = die(sides, explodes, budget)?.possible();
-            if kept.start > 0 {
-                faces.reverse();
-            }
-            kept_sum(&faces, count as usize, keeps, budget)?
+    let is_uniform = manner.reroll.is_none() && manner.explode.is_none();
+    let mut sum = if keeps < count as usize {
+        let mut faces = die(manner, sides, budget)?.possible();
+        if kept.start == 0 {
+            faces.reverse();
         }
+        kept_sum(&faces, count as usize, keeps, budget)?
+    } else if is_uniform {
+        let mut sum = plain_sum(keeps, sides as usize, budget)?;
+        sum.least += keeps as i64 * i64::from(manner.shift());
+        sum
+    } else {
+        die(manner, sides, budget)?.repeated(count, budget)?
     };
-    if manner.explodes {
+    if !is_uniform {
         return Ok(sum.possible());
     }
-    sum.cover(keeps as i64, keeps * (sides as usize - 1) + 1);
+    sum.cover(keeps as i64 * manner.range(sides.into()).0, keeps * (sides as usize - 1) + 1);
     Ok((sum.least..).zip(sum.chances).collect())
 }
 
-/// One die, with its explosions.
-fn die(sides: u32, explodes: bool, budget: &mut Budget) -> Result<Sums, Stop> {
-    let (sides, rolls) = (sides as usize, if explodes { MOST_EXPLOSIONS as usize + 1 } else { 1 });
-    budget.has_room(32 * sides * rolls)?;
-    budget.spend(4 * sides * rolls)?;
-    let (mut chances, mut each) = (Vec::new(), 1.0);
-    for roll in 1..=rolls {
-        each /= sides as f64;
-        chances.extend(std::iter::repeat_n(each, sides - 1));
-        chances.push(if roll == rolls { each } else { 0.0 });
+/// One die, with its rerolls and explosions.
+pub(super) fn die(manner: Manner, sides: u32, budget: &mut Budget) -> Result<Sums, Stop> {
+    let (_, most) = manner.range(sides.into());
+    budget.has_room(32 * most as usize)?;
+    budget.spend(4 * most as usize)?;
+    let roll = Sums { least: 1 + i64::from(manner.shift()), chances: one_roll(manner, sides as i32) };
+    let mut stops = roll.clone();
+    let mut explosions = Vec::new();
+    for (face, chance) in (1..).zip(&mut stops.chances) {
+        if *chance > 0.0 && manner.explodes_on(face, sides as i32) {
+            explosions.push((i64::from(face), std::mem::take(chance)));
+        }
     }
-    Ok(Sums { least: 1, chances })
+    let mut done = Sums::default();
+    // The totals so far of a die that is still exploding.
+    let mut open = Sums { least: 0, chances: vec![1.0] };
+    for exploded in 0..=MOST_EXPLOSIONS {
+        budget.spend(open.chances.len().saturating_mul(sides as usize + explosions.len()) / 2)?;
+        let last = if exploded == MOST_EXPLOSIONS { &roll } else { &stops };
+        (open.least..).zip(&open.chances).for_each(|(total, &chance)| done.add(last, total, chance));
+        let mut next = Sums::default();
+        explosions.iter().for_each(|&(face, chance)| next.add(&open, face, chance));
+        open = next;
+    }
+    Ok(done)
+}
+
+/// The chance of each face from 1, after any reroll.
+fn one_roll(manner: Manner, sides: i32) -> Vec<f64> {
+    let each = 1.0 / f64::from(sides);
+    let Some(rerolls) = manner.rerolls() else { return vec![each; sides as usize] };
+    let mut chances: Vec<f64> = (1..=sides).map(|face| if rerolls.applies_to(face) { 0.0 } else { each }).collect();
+    let rerolled = each * (1..=sides).filter(|&face| rerolls.applies_to(face)).count() as f64;
+    let choices = rerolls.choices(sides);
+    (1..=choices).for_each(|choice| chances[rerolls.face(choice, sides) as usize - 1] += rerolled / f64::from(choices));
+    chances
 }
 
 /// Adds a die at a time with a sliding window. That is accurate only while chances rise, so the rest is mirrored.
@@ -118,7 +145,7 @@ fn kept_sum(faces: &[(i64, f64)], count: usize, keeps: usize, budget: &mut Budge
 }
 
 /// How many of so many dice show a face, at odds of `yes` to `no`. It works outwards from the likeliest number.
-fn binomial(dice: usize, yes: f64, no: f64) -> Sums {
+pub(super) fn binomial(dice: usize, yes: f64, no: f64) -> Sums {
     let likeliest = (((dice + 1) as f64 * yes / (yes + no)) as usize).min(dice);
     let outwards = |ratios: &mut dyn Iterator<Item = f64>| -> Vec<f64> {
         let weights = ratios.scan(1.0, |weight, ratio| {
@@ -135,7 +162,7 @@ fn binomial(dice: usize, yes: f64, no: f64) -> Sums {
 }
 
 impl Sums {
-    fn possible(self) -> Distribution {
+    pub fn possible(self) -> Distribution {
         (self.least..).zip(self.chances).filter(|&(_, chance)| chance > 0.0).collect()
     }
 

@@ -1,18 +1,15 @@
 //! One table of a kernel: every way that some values can fall together, kept for each case that has come up.
 
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::answers::Answers;
 use super::columns::{moved, work};
-use super::rolls;
 use super::schedule::Draft;
-use crate::dice::{MOST_DICE, MOST_SIDES, Manner};
-use crate::eval::exact::Distribution;
 use crate::eval::exact::budget::{Budget, Stop};
 use crate::eval::exact::tables::{Tuples, Weighted, next_pick};
-use crate::eval::flat::{Flat, Op, Val};
+use crate::eval::flat::{Flat, Op, Roll, Val};
 
 /// How many joined rows are worked on at once.
 const CHUNK: usize = 256;
@@ -24,7 +21,8 @@ pub(super) struct Stage {
     certain: Vec<usize>,
     /// Operations on columns: first come those joined, then the certain values, then one for each of these.
     works: Vec<Op>,
-    roll: Option<Roll>,
+    /// A dice term, whose answer is the last column that the stage keeps. Its parts are in other columns.
+    roll: Option<Box<Roll>>,
     /// The columns that make up a row of its own.
     keeps: Vec<usize>,
     /// A case is the cases of the joined stages, and the certain values. Each has a stretch of rows.
@@ -37,14 +35,6 @@ pub(super) struct Stage {
     merged: Weighted,
 }
 
-/// A dice term, which is the last column that its stage keeps. Its count and sides are in other columns.
-#[derive(Clone, Copy)]
-struct Roll {
-    manner: Manner,
-    count: usize,
-    sides: usize,
-}
-
 /// What the stages of a kernel share.
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -52,7 +42,7 @@ pub(super) struct Scratch {
     chances: Vec<f64>,
     tuple: Vec<i64>,
     picks: Vec<usize>,
-    rolls: FxHashMap<(Manner, u32, u32), Distribution>,
+    answers: Answers,
 }
 
 impl Stage {
@@ -64,8 +54,8 @@ impl Stage {
         let mut works: Vec<Op> = draft.works.iter().map(|&val| moved(&flat[val], |part| columns[&part])).collect();
         let mut keeps: Vec<usize> = draft.keeps.iter().map(|val| columns[val]).collect();
         let mut roll = None;
-        if let [Op::Dice { term, count, sides, .. }] = works[..] {
-            roll = Some(Roll { manner: term.manner, count, sides });
+        if let [Op::Dice(only)] = &works[..] {
+            roll = Some(only.clone());
             works.clear();
             keeps.pop();
         }
@@ -179,31 +169,22 @@ impl Stage {
     /// Adds the rows that were laid out to `merged`. If the stage rolls, each becomes a row for every sum.
     fn merge(&mut self, rows: usize, scratch: &mut Scratch, budget: &mut Budget) -> Result<(), Stop> {
         budget.has_room(2 * self.merged.bytes())?;
-        let Scratch { columns, chances, tuple, rolls, .. } = scratch;
+        let Scratch { columns, chances, tuple, answers, .. } = scratch;
         let cost = self.merged.tuples.lookup_cost() / 2;
         budget.spend(rows * cost)?;
         for (row, &chance) in chances.iter().enumerate() {
             let value = |column: usize| columns[column * rows + row];
             tuple.clear();
             tuple.extend(self.keeps.iter().map(|&column| value(column)));
-            let Some(Roll { manner, count, sides }) = self.roll else {
+            let Some(roll) = &self.roll else {
                 self.merged.add(tuple, chance);
                 continue;
             };
-            // In a row that has faulted they may be anything.
-            let (count, sides) = (value(count).clamp(0, MOST_DICE) as u32, value(sides).clamp(1, MOST_SIDES) as u32);
-            let sums = match rolls.entry((manner, count, sides)) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(place) => {
-                    let sums = place.insert(rolls::distribution(manner, count, sides, budget)?);
-                    budget.hold(64 + 16 * sums.len())?;
-                    sums
-                }
-            };
+            let sums = answers.of(roll, value, budget)?;
             budget.spend(sums.len() * self.merged.tuples.lookup_cost())?;
             budget.has_room(2 * (self.merged.bytes() + sums.len() * self.merged.tuples.bytes_each()))?;
             tuple.push(0);
-            for &(sum, share) in &*sums {
+            for &(sum, share) in sums {
                 tuple[self.keeps.len()] = sum;
                 self.merged.add(tuple, chance * share);
             }

@@ -1,9 +1,10 @@
 //! The arena, a stable and a gladiator as formulas see them: with their fields as facts.
 
 use super::draft::Draft;
+use crate::dice::Comparison;
+use crate::formula::Arithmetic;
 use crate::formula::graph::Id;
 use crate::formula::steps::Steps;
-use crate::formula::{Arithmetic, Sign};
 use crate::games::bind::{Case, Holder, RANKS, Tier, Val, Who};
 use crate::games::campaign::fields::*;
 use crate::games::cast::named;
@@ -98,7 +99,7 @@ impl<'r> Draft<'_, 'r> {
         let skill = self.get(SKILL, self.binder[stable].side);
         let [spectatus, veteranus] = ["spectatus_from", "veteranus_from"].map(|key| {
             let from = self.binder.number(stable, key);
-            self.binder.graph.sign(Sign::AtLeast, skill, from)
+            self.binder.graph.compare(Comparison::AtLeast, skill, from)
         });
         self.binder.graph.number_if(veteranus, 2, spectatus)
     }

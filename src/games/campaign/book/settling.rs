@@ -1,8 +1,8 @@
 //! The rules after a bout: the crowd, experience, counters, and who leaves.
 
 use super::draft::{Draft, MOST_WOUNDS};
+use crate::dice::Comparison;
 use crate::formula::Arithmetic::Add;
-use crate::formula::Sign;
 use crate::formula::graph::Id;
 use crate::games::bind::Who;
 use crate::games::campaign::fields::*;
@@ -89,7 +89,7 @@ impl Draft<'_, '_> {
             let (skill, longer, zero, one) =
                 (graph.apply(Add, skill, gain), graph.apply_number(Add, streak, 1), graph.number(0), graph.number(1));
             let streak = graph.choose(won, longer, zero);
-            let accolade = graph.sign(Sign::AtLeast, streak, needed);
+            let accolade = graph.compare(Comparison::AtLeast, streak, needed);
             let (streak, fell) = (graph.choose(accolade, afterwards, streak), graph.holds(ending));
             for (field, id) in [(SKILL, skill), (STREAK, streak), (ACCOLADE, accolade)] {
                 self.set(field, side, id);
@@ -124,7 +124,7 @@ impl Draft<'_, '_> {
             let [dead, appealed, accolades, needed, takes, retires, wounds] =
                 words.map(|key| self.binder.number(who, key));
             let graph = &mut self.binder.graph;
-            let earned = graph.sign(Sign::AtLeast, accolades, needed);
+            let earned = graph.compare(Comparison::AtLeast, accolades, needed);
             let (freed, stays, killed) =
                 (graph.and(earned, takes), graph.number(Fate::Stays as i64), graph.number(Fate::Killed as i64));
             let death = graph.number_if(appealed, Fate::PutToDeath as i64, killed);

@@ -1,59 +1,78 @@
 //! From text to syntax.
 
+mod dice;
+
+use dice::is_always_dice;
+
+use super::graph::deep;
 use super::scan::{MINUS, QUOTES, Scanner, in_word};
-use super::syntax::{Binding, Dice, Expr, Form, Function, Sign};
-use crate::dice::{Keep, MOST_DICE, MOST_SIDES, Manner};
-use crate::error::{Place, Problem, Result, Source};
+use super::syntax::{Binding, Expr, Form, Function, Sign, Spelling};
+use crate::error::{Place, Problem, Result};
 
 const MOST_LETTERS: usize = 4_000;
 const MOST_LEVELS: usize = 64;
 
 type Parsed<T = Expr> = Result<T, Problem>;
 
-/// Parses `text`, which stands at `place`.
+/// Parses `text`, which stands at `place`. Whatever could be a key is taken for one.
 pub(crate) fn parse(text: &str, place: &Place) -> Result<Expr> {
+    parse_among(text, place, &|_| true)
+}
+
+/// As [`parse`], but a word such as `dF` is dice unless it `is_own`: the name of something in the scenario.
+pub(crate) fn parse_among(text: &str, place: &Place, is_own: &dyn Fn(&str) -> bool) -> Result<Expr> {
     if text.chars().count() > MOST_LETTERS {
         let start = Place::new(&place.source, place.span.start..place.span.start + 20);
         let problem = Problem::new("a formula may have at most 4,000 characters").at(&start);
         return Err(problem.help("give its parts names, as rules of their own").into());
     }
-    let mut parser = Parser { scanner: Scanner::new(text, place), level: 0 };
+    let mut parser = Parser { scanner: Scanner::new(text, place), level: 0, is_own };
     let expr = parser.binary(Binding::Or)?;
-    if parser.scanner.rest().is_empty() { Ok(expr) } else { Err(parser.unexpected("a sign such as `+`").into()) }
+    if !parser.scanner.rest().is_empty() {
+        return Err(parser.unexpected("a sign such as `+`").into());
+    }
+    match stray_decimal(&expr, false) {
+        Some(decimal) => {
+            let problem = Problem::new("values are whole numbers, but within `floor`, `ceil` or `round`");
+            let example =
+                if matches!(expr.form, Form::Binary(..)) { expr.to_string() } else { format!("damage * {decimal}") };
+            Err(problem.at(&decimal.place).help(format!("say how to round it, as in `floor({example})`")).into())
+        }
+        None => Ok(expr),
+    }
+}
+
+/// A decimal that nothing rounds. `is_exact` says whether something rounds `expr`.
+fn stray_decimal(expr: &Expr, is_exact: bool) -> Option<&Expr> {
+    let parts_are_exact = match expr.form {
+        Form::Decimal { .. } => return (!is_exact).then_some(expr),
+        Form::Call(function, _) if function.rounds() => true,
+        _ => is_exact && !expr.exact_parts().is_empty(),
+    };
+    deep(|| expr.parts().into_iter().find_map(|part| stray_decimal(part, parts_are_exact)))
 }
 
 /// What a formula would take `key` for, if not for a word.
 pub(crate) fn is_reserved(key: &str) -> Option<&'static str> {
     let lower = key.to_lowercase();
-    if Function::ALL.iter().any(|function| function.name() == lower) {
+    if Function::RESERVED.iter().any(|function| function.name() == lower) {
         return Some("a function");
     }
     if ["and", "or", "not", "true", "false", "usual", "foe"].contains(&lower.as_str()) {
         return Some("a word of the formula language");
     }
-    reads_as_dice(key).then_some("dice")
-}
-
-fn reads_as_dice(word: &str) -> bool {
-    let place = Place::whole(&Source::new("", ""));
-    let mut parser = Parser { scanner: Scanner::new(word, &place), level: 0 };
-    parser.scanner.take_while(|letter| letter.is_ascii_digit());
-    if !parser.scanner.at_die() {
-        return false;
-    }
-    // Past a limit they are dice all the same.
-    let read = parser.dice(0, Expr { form: Form::Number(MOST_DICE), place: place.clone() });
-    read.is_err() || parser.scanner.rest().is_empty() || parser.scanner.sign() == Some(Sign::Times)
+    is_always_dice(key).then_some("dice")
 }
 
 struct Parser<'a> {
     scanner: Scanner<'a>,
     level: usize,
+    is_own: &'a dyn Fn(&str) -> bool,
 }
 
 impl Parser<'_> {
     fn made(&self, start: usize, form: Form) -> Expr {
-        Expr { form, place: self.scanner.place(start) }
+        Expr::new(form, self.scanner.place(start))
     }
 
     fn nested(&mut self, least: Binding) -> Parsed {
@@ -118,7 +137,8 @@ impl Parser<'_> {
             return Ok(self.made(start, Form::Negative(inner.into())));
         }
         if self.scanner.eat(&['+']) {
-            return self.nested(Binding::Negative);
+            let inner = self.nested(Binding::Negative)?;
+            return Ok(Expr { spelling: Spelling { signed: true, ..inner.spelling }, ..inner });
         }
         let inner = self.operand()?;
         self.scanner.skip_space();
@@ -136,8 +156,11 @@ impl Parser<'_> {
 
     fn operand(&mut self) -> Parsed {
         let start = self.scanner.at;
-        if self.scanner.at_digit() || self.scanner.rest().starts_with('(') {
+        if self.scanner.at_digit() || self.scanner.at_point() || self.scanner.rest().starts_with('(') {
             let count = self.number_or_brackets()?;
+            if !self.scanner.at_die() {
+                self.check_shorthand(start, &count)?;
+            }
             return if self.scanner.at_die() { self.dice(start, count) } else { Ok(count) };
         }
         if self.scanner.eat(&QUOTES) {
@@ -150,7 +173,7 @@ impl Parser<'_> {
         }
         let at_die = self.scanner.at_die();
         let word = self.scanner.take_while(|letter| in_word(letter) || letter == '.');
-        if at_die && (word.len() == 1 || reads_as_dice(word)) {
+        if at_die && (word.len() == 1 || is_always_dice(word) || self.is_unclaimed_dice(word)) {
             self.scanner.at = start;
             return self.dice(start, self.made(start, Form::Number(1)));
         }
@@ -169,20 +192,30 @@ impl Parser<'_> {
         if self.scanner.eat(&['(']) { self.call(start, word, &expr.place) } else { Ok(expr) }
     }
 
+    /// Whether a word such as `dF` or `d20ro1` is dice, since nothing in the scenario has that name.
+    fn is_unclaimed_dice(&self, word: &str) -> bool {
+        let sides = &word[1..];
+        let is_like_dice = sides.eq_ignore_ascii_case("f") || sides.starts_with(|next: char| next.is_ascii_digit());
+        is_like_dice && !word.contains(['_', '.']) && !(self.is_own)(word)
+    }
+
     fn number_or_brackets(&mut self) -> Parsed {
         let start = self.scanner.at;
         if !self.scanner.eat(&['(']) {
-            let number = self.scanner.number()?;
-            return Ok(self.made(start, Form::Number(number)));
+            let number = self.scanner.decimal()?;
+            return Ok(self.made(start, number));
         }
         let inner = self.nested(Binding::Or)?;
-        if self.scanner.eat(&[')']) { Ok(inner) } else { Err(self.unexpected("a closing `)`")) }
+        if !self.scanner.eat(&[')']) {
+            return Err(self.unexpected("a closing `)`"));
+        }
+        Ok(Expr { spelling: Spelling { bracketed: true, ..inner.spelling }, ..inner })
     }
 
     fn call(&mut self, start: usize, word: &str, place: &Place) -> Parsed {
-        let Some(function) = Function::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(word)) else {
+        let Some(function) = Function::all().find(|known| known.name().eq_ignore_ascii_case(word)) else {
             let problem = Problem::new(format!("there is no function `{word}`")).at(place);
-            return Err(problem.suggest(word, Function::ALL.map(Function::name)));
+            return Err(problem.suggest(word, Function::all().map(Function::name)));
         };
         let mut arguments = vec![self.nested(Binding::Or)?];
         while self.scanner.eat(&[',']) {
@@ -193,7 +226,9 @@ impl Parser<'_> {
         }
         let (takes, like) = match function {
             Function::Min | Function::Max => (1..=usize::MAX, "a, b"),
-            Function::Abs | Function::Total => (1..=1, "a"),
+            Function::Abs | Function::Total | Function::Floor | Function::Ceil | Function::Round => (1..=1, "a"),
+            Function::Successes => (1..=1, "6d6 >= 5"),
+            Function::Nth => (2..=2, "4d6, 2"),
             Function::Mod => (2..=2, "a, b"),
             Function::If => (3..=3, "condition, then, otherwise"),
         };
@@ -201,31 +236,11 @@ impl Parser<'_> {
             let problem = Problem::new(format!("`{word}` takes {}, and has {} here", takes.start(), arguments.len()));
             return Err(problem.at(&self.scanner.place(start)).help(format!("write `{word}({like})`")));
         }
-        Ok(self.made(start, Form::Call(function, arguments)))
-    }
-
-    fn dice(&mut self, start: usize, count: Expr) -> Parsed {
-        self.scanner.at += 1;
-        let percent = self.scanner.eat(&['%']);
-        let sides = if percent { self.made(start, Form::Number(100)) } else { self.number_or_brackets()? };
-        let explodes = self.scanner.eat_bang();
-        let keep = self.scanner.keep()?.unwrap_or_default();
-        let manner = Manner { explodes: explodes || self.scanner.eat_bang(), keep };
-        let refuse = |cause: &str, help: &str| Err(Problem::new(cause).at(&self.scanner.place(start)).help(help));
-        match (&count.form, &sides.form, keep) {
-            (Form::Number(count), ..) if *count > MOST_DICE => {
-                refuse("a term may have at most 1,000 dice", "roll fewer dice, and multiply")
-            }
-            (_, Form::Number(sides), _) if *sides > MOST_SIDES => {
-                refuse("a die may have at most 1,000,000 sides", "use a smaller die")
-            }
-            (Form::Number(count), _, Keep::Highest(kept) | Keep::Lowest(kept))
-                if i64::from(kept) > *count && *count > 0 =>
-            {
-                refuse("this keeps more dice than it rolls", "`4d6kh3` rolls four and keeps the highest three")
-            }
-            _ => Ok(self.made(start, Form::Dice(Dice { count, sides, manner }.into()))),
+        if function == Function::Successes && !matches!(arguments[0].form, Form::Binary(Sign::Compare(_), ..)) {
+            let problem = Problem::new(format!("`{word}` counts the dice that meet one comparison, and has none here"));
+            return Err(problem.at(&self.scanner.place(start)).help(format!("write `{word}({like})`")));
         }
+        Ok(self.made(start, Form::Call(function, arguments)))
     }
 
     fn unexpected(&self, wanted: &str) -> Problem {

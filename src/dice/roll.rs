@@ -1,0 +1,121 @@
+//! Rolling one die of a term, with its rerolls and explosions.
+
+use super::comparison::meets;
+use super::{Die, Explode, MOST_EXPLOSIONS, Manner, Moment, Reroll};
+
+/// A reroll is the die with this much added to its number, which is more than a term has dice.
+const REROLL: u32 = 1 << 10;
+/// What takes a Fate die's faces from 1, 2 and 3 to -1, 0 and 1.
+const FATE_SHIFT: i32 = -2;
+
+/// A term's rerolls, on faces counted from 1. Its methods have no branches, so loops over them are vectorised.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Rerolls {
+    mark: i32,
+    /// Whether the faces below, at and above the mark are rolled again, and whether a reroll can show them.
+    rerolled: [bool; 3],
+    shown: [bool; 3],
+}
+
+impl Rerolls {
+    #[inline(always)]
+    pub fn applies_to(self, face: i32) -> bool {
+        meets(self.rerolled, face, self.mark)
+    }
+
+    /// How many faces lie below, at and above the mark.
+    #[inline(always)]
+    fn runs(self, sides: i32) -> [i32; 3] {
+        let below = (self.mark - 1).max(0).min(sides);
+        let up_to = self.mark.max(0).min(sides);
+        [below, up_to - below, sides - up_to]
+    }
+
+    /// How many faces a reroll can show. To reroll until a face stands is to draw one of those that stand.
+    #[inline(always)]
+    pub fn choices(self, sides: i32) -> i32 {
+        let [below, at, above] = self.runs(sides);
+        let shown = |run: usize, faces: i32| if self.shown[run] { faces } else { 0 };
+        shown(0, below) + shown(1, at) + shown(2, above)
+    }
+
+    /// The face of one of those choices, from 1.
+    #[inline(always)]
+    pub fn face(self, choice: i32, sides: i32) -> i32 {
+        let [below, at, _] = self.runs(sides);
+        let face = choice + if self.shown[0] { 0 } else { below };
+        face + if !self.shown[1] & (face > below) { at } else { 0 }
+    }
+}
+
+/// One roll of a term in one trial.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Throw {
+    pub name: u64,
+    pub moment: Moment,
+}
+
+impl Throw {
+    /// Die number `index` after so many explosions, and its reroll.
+    #[inline(always)]
+    pub fn dice(self, index: u32, explosions: u32) -> [Die; 2] {
+        [index, index + REROLL].map(|index| Die::new(self.name, self.moment, index, explosions))
+    }
+}
+
+impl Manner {
+    /// What is added to a face counted from 1.
+    #[inline(always)]
+    pub fn shift(self) -> i32 {
+        if self.fate { FATE_SHIFT } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn rerolls(self) -> Option<Rerolls> {
+        let (test, shown) = match self.reroll? {
+            Reroll::Once(test) => (test, [true; 3]),
+            Reroll::Repeatedly(test) => (test, test.comparison.accepts().map(|rerolled| !rerolled)),
+        };
+        Some(Rerolls { mark: test.face - self.shift(), rerolled: test.comparison.accepts(), shown })
+    }
+
+    /// The fewest sides on which a face can stand the rerolls, if any can.
+    pub fn fewest_sides(self) -> Option<i64> {
+        let Some(rerolls) = self.rerolls() else { return Some(1) };
+        let candidates = [1, rerolls.mark, rerolls.mark + 1];
+        candidates.into_iter().find(|&sides| sides >= 1 && rerolls.choices(sides) > 0).map(i64::from)
+    }
+
+    #[inline(always)]
+    pub fn explodes_on(self, face: i32, sides: i32) -> bool {
+        match self.explode {
+            None => false,
+            Some(Explode::OnTopFace) => face == sides,
+            Some(Explode::On(test)) => test.comparison.holds(face, test.face),
+        }
+    }
+
+    /// The total of die number `index`, from its explosion number `first` on. Each added roll is rerolled too.
+    #[inline]
+    pub fn roll_from(self, first: u32, throw: Throw, key: (u32, u32), index: u32, sides: i32) -> i32 {
+        let mut total = 0;
+        for explosions in first..=MOST_EXPLOSIONS {
+            let [die, reroll] = throw.dice(index, explosions);
+            let mut face = die.face(key, sides as u32) as i32;
+            if let Some(rerolls) = self.rerolls().filter(|rerolls| rerolls.applies_to(face)) {
+                face = rerolls.face(reroll.face(key, rerolls.choices(sides) as u32) as i32, sides);
+            }
+            total += face + self.shift();
+            if !self.explodes_on(face, sides) {
+                break;
+            }
+        }
+        total
+    }
+
+    /// Rolls so many dice into `dice`, in the order rolled.
+    pub fn roll(self, throw: Throw, key: (u32, u32), count: u32, sides: i32, dice: &mut Vec<i64>) {
+        dice.clear();
+        dice.extend((0..count).map(|index| i64::from(self.roll_from(0, throw, key, index, sides))));
+    }
+}

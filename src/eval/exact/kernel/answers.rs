@@ -1,0 +1,81 @@
+//! The chances of one answer about a roll, given the earlier answers about the same roll.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::{pools, rolls};
+use crate::dice::{MOST_DICE, MOST_SIDES, Manner, PoolQuery};
+use crate::eval::exact::Distribution;
+use crate::eval::exact::budget::{Budget, Stop};
+use crate::eval::flat::Roll;
+
+#[derive(PartialEq, Eq, Hash)]
+struct Question {
+    manner: Manner,
+    count: u32,
+    sides: u32,
+    query: PoolQuery<i64>,
+    earlier: Vec<PoolQuery<i64>>,
+}
+
+/// By the earlier answers.
+type Conditional = FxHashMap<Vec<i64>, Distribution>;
+
+/// The distributions that have been worked out so far.
+#[derive(Default)]
+pub(super) struct Answers(FxHashMap<Question, Conditional>);
+
+impl Answers {
+    /// `value` gives each part of the roll.
+    pub fn of(
+        &mut self,
+        roll: &Roll,
+        value: impl Fn(usize) -> i64,
+        budget: &mut Budget,
+    ) -> Result<&[(i64, f64)], Stop> {
+        let manner = roll.term.manner;
+        // In a row that has faulted, the count and the sides may be anything.
+        let question = Question {
+            manner,
+            count: value(roll.count).clamp(0, MOST_DICE) as u32,
+            sides: value(roll.sides).clamp(manner.fewest_sides().unwrap_or(1), MOST_SIDES) as u32,
+            query: roll.query.map(&value),
+            earlier: roll.earlier.iter().map(|(query, _)| query.map(&value)).collect(),
+        };
+        let conditional = match self.0.entry(question) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let conditional = place.key().solve(budget)?;
+                budget.hold(conditional.values().map(|answers| 64 + 16 * answers.len()).sum())?;
+                place.insert(conditional)
+            }
+        };
+        let earlier: Vec<i64> = roll.earlier.iter().map(|&(_, answer)| value(answer)).collect();
+        // Earlier answers that are missing were too unlikely to keep.
+        Ok(conditional.get(&earlier).map_or(&[], Vec::as_slice))
+    }
+}
+
+impl Question {
+    fn solve(&self, budget: &mut Budget) -> Result<Conditional, Stop> {
+        let mut conditional = Conditional::default();
+        if self.query == PoolQuery::Sum && self.earlier.is_empty() {
+            conditional.insert(Vec::new(), rolls::distribution(self.manner, self.count, self.sides, budget)?);
+            return Ok(conditional);
+        }
+        let queries = [&self.earlier[..], &[self.query]].concat();
+        for (answers, chance) in
+            pools::joint_distribution(self.manner, self.count, self.sides, &queries, budget)?.iter()
+        {
+            let (earlier, own) = answers.split_at(self.earlier.len());
+            conditional.entry(earlier.to_vec()).or_default().push((own[0], chance));
+        }
+        for answers in conditional.values_mut() {
+            answers.sort_unstable_by_key(|answer| answer.0);
+            let total = answers.iter().map(|answer| answer.1).sum::<f64>().max(f64::MIN_POSITIVE);
+            answers.iter_mut().for_each(|answer| answer.1 /= total);
+        }
+        Ok(conditional)
+    }
+}
