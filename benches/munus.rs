@@ -52,6 +52,17 @@ fn dice(criterion: &mut Criterion) {
     }
 }
 
+/// The same duel with weapons that are pools, beside one that adds its dice up.
+fn pools(criterion: &mut Criterion) {
+    let mut group = group(criterion, "pools");
+    for weapon in ["6d6", "successes(6d6 >= 5)", "4d6kh3", "2d6ro<3"] {
+        // Nobody falls, so every duel has as many attacks.
+        let rules = "duel.max_attacks = 20\nfighter.health = 1000\nfighters = { a = {}, b = {} }";
+        let text = format!("kind = 'duel'\nfighter.weapon = '{weapon}'\n{rules}");
+        sample(&mut group, weapon, Scenario::parse(&text).unwrap(), 1_000_000);
+    }
+}
+
 /// From a file to the result of one trial.
 fn compiling(criterion: &mut Criterion) {
     let mut group = group(criterion, "compile");
@@ -117,7 +128,7 @@ fn main() {
     let criterion = Criterion::default().sample_size(10).nresamples(5_000);
     let criterion = criterion.warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(3));
     let mut criterion = criterion.configure_from_args();
-    for benchmarks in [dice, compiling, sampling, solving, writing_rows] {
+    for benchmarks in [dice, pools, compiling, sampling, solving, writing_rows] {
         benchmarks(&mut criterion);
     }
     criterion.final_summary();

@@ -13,7 +13,7 @@ fn a_pool_and_what_is_asked_of_it_are_one_roll_in_every_kind() {
     let gap = "abs(pool - nth(pool, 1) - nth(pool, 2) - nth(pool, 3))";
     for (kind, holder, table, metric) in [
         ("duel", "[fighters.b]\n[fighters.a]\n[fighter]", "duel", "gap.a"),
-        ("test", "[fighters.a]", "test", "gap.a"),
+        ("test", "[fighters.a]\nskill = 30", "test", "gap.a"),
         ("morituri", "[team]", "morituri", "gap.a"),
     ] {
         let desk = desk_with(&format!("kind = '{kind}'\n{holder}\npool = '3d4'\n[{table}.metrics]\ngap = '{gap}'"));
@@ -53,8 +53,9 @@ fn a_compared_sum_warns_only_where_it_is_used_as_a_number() {
 
 #[test]
 fn a_key_that_looks_like_dice_keeps_its_meaning() {
-    let desk =
-        desk_with("kind = 'test'\n[fighters.a]\ndF = 7\nL = 2\nround = 3\n[test.metrics]\nq = 'dF + 1d1-L + round'");
+    let desk = desk_with(
+        "kind = 'test'\n[fighters.a]\nskill = 30\ndF = 7\nL = 2\nround = 3\n[test.metrics]\nq = 'dF + 1d1-L + round'",
+    );
     let results = desk.munus("run a.toml --exact --format json").exits(0).json();
     near(figure(&results["metrics"], "base", "q.a")[0], 9.0, 1e-12);
 }

@@ -20,9 +20,11 @@ fn each_row(change: impl Fn(Vec<&str>) -> Vec<&str>) -> String {
 }
 
 #[test]
-fn each_way_of_saving_it_gives_the_same_json() {
-    let clean = run(CLEAN).ok();
-    assert_ne!(run(CLEAN.replace("35", "25")).ok(), clean, "a changed cell must show");
+fn each_way_of_saving_it_gives_the_same_figures() {
+    // A column that nothing reads adds a warning, which is no figure.
+    let figures = |saved: &[u8]| run(saved).exits(0).json()["metrics"].clone();
+    let clean = figures(CLEAN.as_bytes());
+    assert_ne!(figures(CLEAN.replace("35", "25").as_bytes()), clean, "a changed cell must show");
     let (heading, men) = CLEAN.split_once('\n').unwrap();
     for saved in [
         format!("\u{feff}{CLEAN}"),
@@ -44,9 +46,9 @@ fn each_way_of_saving_it_gives_the_same_json() {
             .replace("contra_retiarius", "Contra-Retiarius")
             .replace("laquerius_2", "Laquerius II"),
     ] {
-        assert!(run(&saved).ok() == clean, "another result for:\n{saved}");
+        assert!(figures(saved.as_bytes()) == clean, "another result for:\n{saved}");
     }
-    assert!(run(utf_16(&CLEAN.replace(',', "\t"))).ok() == clean);
+    assert!(figures(&utf_16(&CLEAN.replace(',', "\t"))) == clean);
 }
 
 #[test]
