@@ -62,7 +62,7 @@ pub(crate) struct Excerpt {
 
 impl Excerpt {
     /// No source has more, so a damaged number cannot fill the memory.
-    const MOST_LINES: usize = 1 << 21;
+    const MAX_LINES: usize = 1 << 21;
 }
 
 impl From<Place> for Excerpt {
@@ -77,7 +77,7 @@ impl From<Place> for Excerpt {
 
 impl From<Excerpt> for Place {
     fn from(Excerpt { file, line, text, span }: Excerpt) -> Self {
-        let above = line.clamp(1, Excerpt::MOST_LINES) - 1;
+        let above = line.clamp(1, Excerpt::MAX_LINES) - 1;
         let source = Source::new(file, "\n".repeat(above) + &text);
         Self::new(&source, span.start.saturating_add(above)..span.end.saturating_add(above))
     }
@@ -154,7 +154,7 @@ pub struct Error {
 
 impl Error {
     /// More than this many mistakes at once help nobody.
-    const MOST: usize = 20;
+    const MAX_PROBLEMS: usize = 20;
 
     pub(crate) fn add(&mut self, more: impl Into<Error>) {
         for problem in more.into().problems {
@@ -165,7 +165,7 @@ impl Error {
     }
 
     pub(crate) fn is_full(&self) -> bool {
-        self.problems.len() >= Self::MOST
+        self.problems.len() >= Self::MAX_PROBLEMS
     }
 
     /// Notes a failure and carries on, so that mistakes are reported together.

@@ -28,12 +28,15 @@
 //! scenario and seed give the same results on any number of threads and any CPU.
 
 mod analysis;
+mod bind;
 mod cli;
 mod dice;
 mod error;
 mod eval;
 mod formula;
 mod games;
+mod id;
+mod play;
 mod report;
 mod rules;
 mod run;

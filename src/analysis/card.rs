@@ -16,7 +16,7 @@ use crate::run::scenario::Scenario;
 use crate::run::study::Study;
 
 /// A heat map of more men than this cannot be read on a page.
-const MOST_DRAWN: usize = 24;
+const MAX_DRAWN: usize = 24;
 /// The tables whose rulings bear on one bout and its verdict.
 const OF_A_BOUT: [&str; 5] = ["duel", "quick_bout", "mercy", "fighter", "gladiator"];
 
@@ -45,7 +45,7 @@ pub(crate) fn scenario(mut campaign: Scenario) -> Result<Scenario> {
 pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     let bill = bill(&study.scenario.stack.base)?;
     study.narrow = false;
-    let (mut survey, patterns) = (study.measure(None)?, &study.plan.metrics);
+    let (mut survey, patterns) = (study.measure(None)?, &study.options.metrics);
     // Names may hold dots, so figures are found by their place and not by their name.
     let figures = std::mem::take(&mut survey.base.metrics);
     let played = bill.pairings.iter().zip(figures.as_chunks().0);
@@ -64,7 +64,7 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     Ok(Answer {
         findings: findings(&pairings, pairings.len() < all.len()),
         tables: vec![pairings_table(&pairings), men_table(&men, &all)],
-        charts: (men.len() <= MOST_DRAWN).then(|| heat_map(&men, &pairings)).into_iter().collect(),
+        charts: (men.len() <= MAX_DRAWN).then(|| heat_map(&men, &pairings)).into_iter().collect(),
         notes: vec![note.to_owned(), STAND_IN.to_owned()],
         extra: [("pairings".to_owned(), pairings.iter().map(Pairing::json).collect())].into_iter().collect(),
         rules,

@@ -10,7 +10,7 @@ use crate::run::results::{Estimate, Method};
 use crate::run::study::Study;
 
 /// Commands that take `--metric` put so many in sentences and charts, and the rest in tables only.
-pub(super) const MOST_TOLD: usize = 3;
+pub(super) const MAX_TOLD: usize = 3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Effect<'a> {
@@ -157,7 +157,7 @@ pub(super) fn chart_name(command: &str, place: usize, metric: &str) -> String {
 /// The metrics to tell of: the first few that were asked for, or else the headline that most variants really move.
 pub(super) fn told(study: &Study, survey: &Survey) -> Vec<String> {
     let mut focus = study.focus();
-    if study.plan.metrics.is_empty() {
+    if study.options.metrics.is_empty() {
         let among = survey.variants.len() * focus.len();
         let moves = |metric: &str| {
             survey.variants.iter().filter(|it| Effect::of(survey, it, metric, among).is_some_and(|it| it.real)).count()
@@ -165,7 +165,7 @@ pub(super) fn told(study: &Study, survey: &Survey) -> Vec<String> {
         focus.sort_by_cached_key(|metric| std::cmp::Reverse(moves(metric)));
         focus.truncate(1);
     }
-    focus.truncate(MOST_TOLD);
+    focus.truncate(MAX_TOLD);
     focus
 }
 

@@ -8,7 +8,7 @@ use super::chances::{self, chance_of, stated};
 use super::summary::{summarise, words};
 use crate::error::Result;
 use crate::eval::exact::Distribution;
-use crate::games::plea::{Crowd, Facts, MODIFIERS, Plea, as_written};
+use crate::games::mercy::plea::{Crowd, Facts, MODIFIERS, Plea, as_written};
 use crate::rules::listing;
 use crate::rules::tree::Layer;
 use crate::run::pattern;
@@ -18,7 +18,7 @@ use crate::run::scenario::Scenario;
 const TITLE: &str = "The mercy of the crowd";
 const SPARED: &str = "spared";
 /// More faces than this are not named one by one.
-const MOST_NAMED: usize = 6;
+const MAX_NAMED: usize = 6;
 
 /// The card, unless the facts say where on it he stands.
 pub(crate) fn answer(
@@ -95,7 +95,7 @@ impl Need {
             (_, Some(&least)) if decides && plea.faces[plea.faces.len() - saving.len()].value == least => {
                 Self::AtLeast(least)
             }
-            (_, Some(_)) if decides && saving.len() <= MOST_NAMED => Self::OneOf(saving),
+            (_, Some(_)) if decides && saving.len() <= MAX_NAMED => Self::OneOf(saving),
             _ => Self::Luck,
         }
     }

@@ -8,6 +8,7 @@ pub(crate) mod chart;
 pub(crate) mod check;
 pub(crate) mod compare;
 mod effect;
+mod find;
 mod in_force;
 pub(crate) mod mercy;
 mod number;

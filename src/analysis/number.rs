@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::dice::Manner;
+use crate::dice::DiceModifiers;
 use crate::error::{Place, Source};
 use crate::formula::{Expr, Form, Sign, parse};
 use crate::rules::tree::Value;
@@ -42,7 +42,7 @@ impl Number {
             Form::Number(whole) => Some(Self::Whole(*whole)),
             Form::Percent(inner) => whole(inner).map(Self::Whole),
             Form::Negative(inner) => whole(inner)?.checked_neg().map(Self::Whole),
-            Form::Dice(dice) if dice.manner == Manner::default() => {
+            Form::Dice(dice) if dice.modifiers == DiceModifiers::default() => {
                 Some(Self::Dice { count: whole(&dice.count)?, sides: whole(&dice.sides)?, bonus: 0 })
             }
             Form::Binary(sign @ (Sign::Plus | Sign::Minus), left, right) => {

@@ -15,7 +15,7 @@ use crate::run::study::Study;
 
 pub(crate) fn readings(study: &mut Study, sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
     let (rules, readings) = (study.rules(), &study.scenario.stack.readings);
-    study.recast(that_apply(study, readings)?);
+    study.replace_variants(that_apply(study, readings)?);
     let mut survey = study.measure(sink)?;
     let metrics = effect::told(study, &survey);
     let among = survey.variants.len() * metrics.len();
@@ -37,7 +37,7 @@ pub(crate) fn readings(study: &mut Study, sink: Option<&mut (dyn Sink + '_)>) ->
     if among == 0 {
         findings.push("None of the other readings of the texts touches a rule that this scenario plays.".to_owned());
     } else {
-        let chief = if study.plan.metrics.is_empty() { chief_effects(&survey) } else { Vec::new() };
+        let chief = if study.options.metrics.is_empty() { chief_effects(&survey) } else { Vec::new() };
         findings.extend(elsewhere(&survey, &metrics[0], &chief));
         tables.extend((!chief.is_empty()).then(|| chief_table(&chief)));
         let said = survey.variants.iter().map(|it| [it.variant.clone(), about(readings, &it.variant).to_owned()]);
@@ -56,8 +56,8 @@ fn that_apply(study: &Study, readings: &[Reading]) -> Result<Vec<Variant>> {
     let variants: Vec<_> =
         readings.iter().map(|reading| Variant::named(&reading.name, reading.patch.clone())).collect();
     study.runner.all(&variants, |variant| {
-        let mut player = study.player(variant.clone());
-        player.game().map(drop).map_err(|error| player.blame(error))
+        let mut run = study.run(variant.clone());
+        run.game().map(drop).map_err(|error| run.blame(error))
     })?;
     // A reading is meant to lie idle in other kinds, so only its mistakes are told.
     let stack = &study.scenario.stack;

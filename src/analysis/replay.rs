@@ -8,17 +8,18 @@ use std::{panic, thread};
 
 use serde_json::{Map, Value};
 
+use super::find::Finder;
 use super::summary::words;
 use super::vary::items;
 use crate::error::{Problem, Result};
 use crate::games::campaign::BOUT_DEPTH;
-use crate::games::find::Finder;
-use crate::games::game::{Beat, Game, Story};
-use crate::games::rows::{Layout, Rows};
-use crate::run::player::Player;
+use crate::play::game::Game;
+use crate::play::rows::{RowLayout, Rows};
+use crate::play::story::{Beat, Story};
 use crate::run::runner::STACK;
 use crate::run::scenario::{Scenario, Variant};
 use crate::run::study::Study;
+use crate::run::variant_run::VariantRun;
 
 pub(crate) struct Replay {
     pub kind: String,
@@ -78,8 +79,8 @@ pub(crate) fn variant(scenario: &Scenario, name: &str) -> Result<Variant> {
 
 /// With a variant, it is the variant's trials that are searched.
 pub(crate) fn replay(study: &Study, variant: Option<Variant>, choice: &Choice) -> Result<Replay> {
-    let mut base = study.player(Variant::base());
-    let mut variant = variant.filter(|variant| !variant.is_base()).map(|variant| study.player(variant));
+    let mut base = study.run(Variant::base());
+    let mut variant = variant.filter(|variant| !variant.is_base()).map(|variant| study.run(variant));
     let trial = match *choice {
         Choice::Trial(trial) => trial,
         Choice::Find(formula, trials) => {
@@ -87,27 +88,27 @@ pub(crate) fn replay(study: &Study, variant: Option<Variant>, choice: &Choice) -
             find(variant.as_mut().unwrap_or(&mut base), formula, trials)?
         }
     };
-    let (stack, seed) = (&study.scenario.stack, study.plan.seed);
+    let (stack, seed) = (&study.scenario.stack, study.options.seed);
     let (base, variant) =
         (tell(&mut base, seed, trial)?, variant.as_mut().map(|it| tell(it, seed, trial)).transpose()?);
     Ok(Replay { kind: stack.kind.clone(), title: stack.title.clone(), seed, trial, base, variant })
 }
 
-fn find(player: &mut Player, formula: &str, trials: u64) -> Result<u64> {
-    let finder = Finder::new(formula, &player.game()?.layouts()[0])?;
-    let found = player.search(0..trials, |rows| Ok(finder.first(rows)?.map(|row| rows[0][row] as u64)))?;
+fn find(run: &mut VariantRun, formula: &str, trials: u64) -> Result<u64> {
+    let finder = Finder::new(formula, &run.game()?.layouts()[0])?;
+    let found = run.search(0..trials, |rows| Ok(finder.first(rows)?.map(|row| rows[0][row] as u64)))?;
     found.ok_or_else(|| {
         let problem = Problem::new(format!("`{formula}` holds for none of the {} trials", words::count(trials)));
         problem.help("search further with `--trials`, or ask for less").into()
     })
 }
 
-fn tell(player: &mut Player, seed: u64, trial: u64) -> Result<Telling> {
-    let game = player.game()?;
+fn tell(run: &mut VariantRun, seed: u64, trial: u64) -> Result<Telling> {
+    let game = run.game()?;
     let layouts = game.layouts();
     // A fault in this trial is part of its story.
-    let row = player.search(trial - 1..trial, |rows| Ok(Some(first_row(&layouts[0], rows)))).ok().flatten();
-    let variant = player.variant.name.clone();
+    let row = run.search(trial - 1..trial, |rows| Ok(Some(first_row(&layouts[0], rows)))).ok().flatten();
+    let variant = run.variant.name.clone();
     Ok(Telling {
         variant,
         row,
@@ -120,7 +121,7 @@ fn tell(player: &mut Player, seed: u64, trial: u64) -> Result<Telling> {
     })
 }
 
-fn first_row(layout: &Layout, rows: &Rows) -> Map<String, Value> {
+fn first_row(layout: &RowLayout, rows: &Rows) -> Map<String, Value> {
     let cells = layout.columns.iter().zip(rows).map(|(column, values)| {
         let value = match &column.labels {
             Some(labels) => usize::try_from(values[0]).ok().and_then(|index| labels.get(index)).cloned().into(),

@@ -14,13 +14,13 @@ use super::summary::words;
 use crate::error::Result;
 use crate::rules::tree::Value;
 use crate::run::measure::{Measured, Survey};
-use crate::run::player::Depth;
 use crate::run::scenario::Variant;
 use crate::run::sink::Sink;
 use crate::run::study::Study;
+use crate::run::variant_run::Depth;
 
 const SCREEN: usize = 12;
-const MOST_DRAWN: usize = 20;
+const MAX_DRAWN: usize = 20;
 /// Most rules show within so few trials that they are in play, and need be played no further.
 const GLANCE: u64 = 8;
 
@@ -49,7 +49,7 @@ pub(crate) fn sensitivity(study: &mut Study, steps: i64, sink: Option<&mut (dyn 
 
     // A step may lead out of what the rules allow, as to a seventh stable.
     study.lenient = true;
-    study.recast(variants(levers.iter().flat_map(Lever::names).flatten()));
+    study.replace_variants(variants(levers.iter().flat_map(Lever::names).flatten()));
     let mut survey = study.measure(sink)?;
     let metrics = effect::told(study, &survey);
     let idle = Idle::find(study, &survey, &levers, &formulas)?;
@@ -143,7 +143,7 @@ fn chart(kind: &str, metric: &str, rows: &[Row]) -> Option<Chart> {
         false => format!("No single step clearly moves {meaning}"),
     };
     let rows =
-        rows.iter().take(MOST_DRAWN).map(|(lever, effects)| (format!("{} = {}", lever.path, lever.now), *effects));
+        rows.iter().take(MAX_DRAWN).map(|(lever, effects)| (format!("{} = {}", lever.path, lever.now), *effects));
     tornado(kind, title, ["a step down", "a step up"], &rows.collect::<Vec<_>>())
 }
 
@@ -196,7 +196,7 @@ fn changes_anything(study: &mut Study, mut sets: Vec<String>, deepest: Depth) ->
     let mut changed = HashMap::new();
     for depth in depths {
         changed.retain(|_, changed| *changed);
-        study.recast(variants(sets.drain(..)));
+        study.replace_variants(variants(sets.drain(..)));
         for Measured { variant, unchanged, .. } in study.measure_at(depth)?.variants {
             sets.extend(unchanged.then(|| variant.clone()));
             changed.insert(variant, !unchanged);

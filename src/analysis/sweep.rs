@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::answer::{Answer, Table};
 use super::chart::{Chart, Dot, Plot, Series};
-use super::effect::{self, MOST_TOLD};
+use super::effect::{self, MAX_TOLD};
 use super::summary::words;
 use super::vary::{FLAG, Vary, items, too_many};
 use crate::error::Result;
@@ -15,12 +15,12 @@ use crate::run::scenario::Variant;
 use crate::run::sink::Sink;
 use crate::run::study::Study;
 
-const MOST_COLUMNS: usize = 4;
+const MAX_COLUMNS: usize = 4;
 /// A grid with more columns than this is listed instead, and a longer list is left to `--all`.
 const WIDEST_GRID: usize = 6;
 const LONGEST_LIST: usize = 100;
-const MOST_LINES: usize = 7;
-const MOST_CHARTS: usize = 12;
+const MAX_LINES: usize = 7;
+const MAX_CHARTS: usize = 12;
 
 /// Every combination, the last `--vary` running fastest. The paths of a pattern move together.
 pub(crate) fn variants(axes: &[Vary]) -> Result<Vec<Variant>> {
@@ -49,12 +49,12 @@ pub(crate) fn sweep(study: &mut Study, axes: &[Vary], sink: Option<&mut (dyn Sin
     let (grid, focus) = (Grid { survey: &survey, axes }, study.focus());
     let mut moved = focus.clone();
     // Of the headlines, those that move most are told; the user's own choice keeps its order.
-    if study.plan.metrics.is_empty() {
+    if study.options.metrics.is_empty() {
         moved.sort_by_cached_key(|metric| std::cmp::Reverse((grid.reach(metric) * 1e6).round() as u64));
     }
-    let told = &moved[..moved.len().min(if study.plan.metrics.is_empty() { 1 } else { MOST_TOLD })];
+    let told = &moved[..moved.len().min(if study.options.metrics.is_empty() { 1 } else { MAX_TOLD })];
     let findings = told.iter().map(|metric| grid.finding(metric)).collect();
-    let charted = if study.plan.metrics.is_empty() { 1 } else { MOST_CHARTS };
+    let charted = if study.options.metrics.is_empty() { 1 } else { MAX_CHARTS };
     let drawn = &moved[..moved.len().min(charted)];
     let (tables, charts) = match axes {
         [_] => (vec![grid.list(&moved)], grid.line_charts(&moved, charted)),
@@ -116,7 +116,7 @@ impl Grid<'_> {
     }
 
     fn list(&self, metrics: &[String]) -> Table {
-        let metrics = &metrics[..metrics.len().min(MOST_COLUMNS)];
+        let metrics = &metrics[..metrics.len().min(MAX_COLUMNS)];
         let headers = self.axes.iter().map(|axis| &axis.path).chain(metrics).cloned().collect();
         let row = |(cell, variant): (usize, &Measured)| {
             let figures = metrics.iter().map(|metric| variant.metric(metric).map(words::stated).unwrap_or_default());
@@ -176,7 +176,7 @@ impl Grid<'_> {
             });
             Series { name: metric.clone(), dots: dots.collect() }
         };
-        let series: Vec<Series> = metrics.iter().take(MOST_LINES).map(series).collect();
+        let series: Vec<Series> = metrics.iter().take(MAX_LINES).map(series).collect();
         let ticks = if numbers.is_some() { Vec::new() } else { axis.values.clone() };
         let several =
             (series.len() > 1).then(|| words::capital(&first.split('.').next().unwrap_or(first).replace('_', " ")));

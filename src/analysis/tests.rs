@@ -8,7 +8,7 @@ use super::vary::Vary;
 use crate::run::results::{Estimate, Results};
 use crate::run::runner::Runner;
 use crate::run::scenario::Scenario;
-use crate::run::study::{Effort, Plan, Study};
+use crate::run::study::{Effort, RunOptions, Study};
 
 const SEEDS: u64 = 400;
 
@@ -17,7 +17,8 @@ const VETERAN: &str = "kind = 'mercy'\ncases.v.rank = 'veteranus'\nvariants.kind
 
 fn over_seeds<T: Send>(text: &str, effort: Effort, seeds: u64, ask: impl Fn(Study) -> T + Sync) -> Vec<T> {
     let (runner, scenario) = (Runner::silent().unwrap(), Scenario::parse(text).unwrap());
-    let study = |seed| Study::new(&runner, &scenario, Plan { seed, effort, metrics: Vec::new() }, Vec::new()).unwrap();
+    let study =
+        |seed| Study::new(&runner, &scenario, RunOptions { seed, effort, metrics: Vec::new() }, Vec::new()).unwrap();
     runner.each(1..=seeds, |seed| ask(study(seed)))
 }
 

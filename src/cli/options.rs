@@ -9,7 +9,7 @@ use rand::TryRng;
 use crate::error::{Problem, Result};
 use crate::rules;
 use crate::run::scenario::Scenario;
-use crate::run::study::{Effort, Plan};
+use crate::run::study::{Effort, RunOptions};
 
 /// One scenario file, and changes to it.
 #[derive(Args)]
@@ -62,9 +62,9 @@ struct Seed {
 
 impl Dice {
     /// The file's plan, with what these options say instead.
-    pub fn over(&self, plan: Plan) -> Plan {
-        let seed = self.seed.map_or(plan.seed, |seed| seed.number);
-        Plan { seed, effort: self.trials.map_or(plan.effort, Effort::Trials), ..plan }
+    pub fn over(&self, options: RunOptions) -> RunOptions {
+        let seed = self.seed.map_or(options.seed, |seed| seed.number);
+        RunOptions { seed, effort: self.trials.map_or(options.effort, Effort::Trials), ..options }
     }
 }
 
@@ -79,9 +79,9 @@ pub(super) struct Way {
 }
 
 impl Way {
-    pub fn over(&self, plan: Plan) -> Plan {
-        let plan = self.dice.over(plan);
-        if self.exact { Plan { effort: Effort::Exact, ..plan } } else { plan }
+    pub fn over(&self, options: RunOptions) -> RunOptions {
+        let options = self.dice.over(options);
+        if self.exact { RunOptions { effort: Effort::Exact, ..options } } else { options }
     }
 }
 
@@ -104,10 +104,10 @@ impl Play {
         self.way.dice.seed.is_some_and(|seed| seed.random)
     }
 
-    pub fn over(&self, plan: Plan) -> Plan {
-        let plan = self.way.over(plan);
+    pub fn over(&self, options: RunOptions) -> RunOptions {
+        let options = self.way.over(options);
         let metrics = self.metric.iter().map(|pattern| pattern.trim().to_owned()).collect();
-        Plan { effort: self.precision.map_or(plan.effort, Effort::Precision), metrics, ..plan }
+        RunOptions { effort: self.precision.map_or(options.effort, Effort::Precision), metrics, ..options }
     }
 }
 

@@ -73,7 +73,7 @@ impl OutputWithRows {
         usual: RowFormat,
         ask: impl FnOnce(&mut Study, Option<&mut (dyn Sink + '_)>) -> Result<Answer>,
     ) -> Result<Status> {
-        let rows = match (study.plan.effort, self.rows) {
+        let rows = match (study.options.effort, self.rows) {
             (Effort::Exact, Some(RowFormat::Parquet | RowFormat::Csv)) => {
                 let problem = Problem::new("`--exact` plays no trials, so there are no rows to write");
                 return Err(problem.help("leave out `--rows` or `--exact`").into());

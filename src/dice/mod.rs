@@ -8,7 +8,9 @@ mod tests;
 
 pub(crate) use comparison::{Comparison, FaceTest, meets};
 pub(crate) use roll::Throw;
-pub(crate) use term::{Explode, FATE_SIDES, Keep, MOST_DICE, MOST_EXPLOSIONS, MOST_SIDES, Manner, PoolQuery, Reroll};
+pub(crate) use term::{
+    DiceModifiers, Explode, FATE_SIDES, Keep, MAX_DICE, MAX_EXPLOSIONS, MAX_SIDES, PoolQuery, Reroll,
+};
 
 const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 

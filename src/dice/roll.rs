@@ -1,7 +1,7 @@
 //! Rolling one die of a term, with its rerolls and explosions.
 
 use super::comparison::meets;
-use super::{Die, Explode, MOST_EXPLOSIONS, Manner, Moment, Reroll};
+use super::{DiceModifiers, Die, Explode, MAX_EXPLOSIONS, Moment, Reroll};
 
 /// A reroll is the die with this much added to its number, which is more than a term has dice.
 const REROLL: u32 = 1 << 10;
@@ -63,7 +63,7 @@ impl Throw {
     }
 }
 
-impl Manner {
+impl DiceModifiers {
     /// What is added to a face counted from 1.
     #[inline(always)]
     pub fn shift(self) -> i32 {
@@ -99,7 +99,7 @@ impl Manner {
     #[inline]
     pub fn roll_from(self, first: u32, throw: Throw, key: (u32, u32), index: u32, sides: i32) -> i32 {
         let mut total = 0;
-        for explosions in first..=MOST_EXPLOSIONS {
+        for explosions in first..=MAX_EXPLOSIONS {
             let [die, reroll] = throw.dice(index, explosions);
             let mut face = die.face(key, sides as u32) as i32;
             if let Some(rerolls) = self.rerolls().filter(|rerolls| rerolls.applies_to(face)) {

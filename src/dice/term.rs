@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::{Comparison, FaceTest};
 
-pub(crate) const MOST_DICE: i64 = 1_000;
-pub(crate) const MOST_SIDES: i64 = 1_000_000;
-pub(crate) const MOST_EXPLOSIONS: u32 = 20;
+pub(crate) const MAX_DICE: i64 = 1_000;
+pub(crate) const MAX_SIDES: i64 = 1_000_000;
+pub(crate) const MAX_EXPLOSIONS: u32 = 20;
 pub(crate) const FATE_SIDES: i64 = 3;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -49,7 +49,7 @@ pub(crate) enum Explode {
 
 /// What follows the count and the sides.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Manner {
+pub(crate) struct DiceModifiers {
     /// The three faces are -1, 0 and 1. Such dice never explode.
     pub fate: bool,
     pub reroll: Option<Reroll>,
@@ -103,10 +103,10 @@ impl PoolQuery<i64> {
     }
 }
 
-impl Manner {
+impl DiceModifiers {
     /// The least and the most that one die can come to, if it has at most so many sides.
     pub fn range(self, sides: i64) -> (i64, i64) {
-        let rolls = if self.explode.is_some() { i64::from(MOST_EXPLOSIONS) + 1 } else { 1 };
+        let rolls = if self.explode.is_some() { i64::from(MAX_EXPLOSIONS) + 1 } else { 1 };
         if self.fate { (-1, 1) } else { (1, sides * rolls) }
     }
 

@@ -46,12 +46,14 @@ fn rerolling_until_a_face_stands_draws_each_standing_face_once() {
     use Comparison::*;
     for comparison in [Equal, Unequal, Less, AtMost, More, AtLeast] {
         for face in -1..9 {
-            let manner =
-                Manner { reroll: Some(Reroll::Repeatedly(FaceTest { comparison, face })), ..Manner::default() };
-            let rerolls = manner.rerolls().unwrap();
+            let modifiers = DiceModifiers {
+                reroll: Some(Reroll::Repeatedly(FaceTest { comparison, face })),
+                ..DiceModifiers::default()
+            };
+            let rerolls = modifiers.rerolls().unwrap();
             let standing = |sides| (1..=sides).filter(move |&shown| !comparison.holds(shown, face));
             assert!((1..=rerolls.choices(6)).map(|choice| rerolls.face(choice, 6)).eq(standing(6)));
-            assert_eq!(manner.fewest_sides(), standing(20).next().map(i64::from));
+            assert_eq!(modifiers.fewest_sides(), standing(20).next().map(i64::from));
         }
     }
 }

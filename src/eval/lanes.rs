@@ -41,7 +41,7 @@ impl Lanes<'_> {
 pub(crate) type Take<'a> = &'a mut dyn FnMut(usize, usize, Values);
 
 /// No stretch of an output is longer.
-pub(crate) const MOST_VALUES: usize = 1024;
+pub(crate) const MAX_VALUES: usize = 1024;
 
 /// An input's or an output's values in a stretch of lanes.
 #[derive(Debug, Clone, Copy)]
@@ -105,7 +105,7 @@ impl<'a> Values<'a> {
     }
 
     /// An output's values in 16 bits, if they fit.
-    pub fn narrowed(self, engine: Engine, room: &'a mut [i16; MOST_VALUES]) -> Option<&'a [i16]> {
+    pub fn narrowed(self, engine: Engine, room: &'a mut [i16; MAX_VALUES]) -> Option<&'a [i16]> {
         if let Self::Short(values) = self {
             return Some(values);
         }

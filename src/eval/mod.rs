@@ -14,4 +14,4 @@ mod tests;
 pub(crate) use engine::Engine;
 pub(crate) use evaluator::Evaluator;
 pub(crate) use flat::Bounds;
-pub(crate) use lanes::{Keys, Lanes, MOST_VALUES, Values};
+pub(crate) use lanes::{Keys, Lanes, MAX_VALUES, Values};

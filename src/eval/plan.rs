@@ -1,6 +1,6 @@
 //! The order of play, as data that every evaluator follows.
 
-use crate::formula::graph::{Graph, Id};
+use crate::formula::graph::{Graph, NodeId};
 
 /// One trial. Its slots take their first values; it steps through phases, from the first, until a route ends it;
 /// then its outputs are worked out. With no phases it is a single step: inputs in, outputs out.
@@ -8,11 +8,11 @@ use crate::formula::graph::{Graph, Id};
 pub(crate) struct Plan {
     pub graph: Graph,
     /// What each slot starts at. These read no slot.
-    pub slots: Vec<Id>,
+    pub slots: Vec<NodeId>,
     pub phases: Vec<Phase>,
     /// The last tick. Ticks count from 1; the outputs see the one at which play ended.
     pub limit: u32,
-    pub outputs: Vec<Id>,
+    pub outputs: Vec<NodeId>,
     pub watch: Option<Watch>,
 }
 
@@ -20,9 +20,9 @@ pub(crate) struct Plan {
 #[derive(Debug, Clone)]
 pub(crate) struct Phase {
     /// Slots and their next values, which all take at once.
-    pub sets: Vec<(usize, Id)>,
+    pub sets: Vec<(usize, NodeId)>,
     /// An index into `routes`. Play is fastest if the first is the likeliest.
-    pub route: Id,
+    pub route: NodeId,
     pub routes: Vec<Route>,
 }
 
@@ -48,7 +48,7 @@ pub(crate) struct Watch {
 }
 
 impl Plan {
-    pub fn step(graph: Graph, outputs: Vec<Id>) -> Self {
+    pub fn step(graph: Graph, outputs: Vec<NodeId>) -> Self {
         Self { graph, outputs, ..Self::default() }
     }
 
@@ -58,7 +58,7 @@ impl Plan {
     }
 
     /// Every node that is worked out for its own sake.
-    pub fn roots(&self) -> impl Iterator<Item = Id> {
+    pub fn roots(&self) -> impl Iterator<Item = NodeId> {
         let steps = self.phases.iter().flat_map(|phase| phase.sets.iter().map(|set| set.1).chain([phase.route]));
         self.slots.iter().copied().chain(steps).chain(self.outputs.iter().copied())
     }

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::plan::{Plan, Route};
-use crate::dice::{Key, MOST_DICE, MOST_SIDES, Moment, PoolQuery};
+use crate::dice::{Key, MAX_DICE, MAX_SIDES, Moment, PoolQuery};
 use crate::error::Problem;
-use crate::formula::graph::{Fault, Id, Node, Term, deep, taken};
+use crate::formula::graph::{Fault, Node, NodeId, Term, deep, taken};
 
 /// A fault, and the node that met it.
-type Trouble = (Id, Fault);
+type Trouble = (NodeId, Fault);
 
 /// What was just worked out. A step's slots have yet to take their next values.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(crate) enum Stage {
 /// A dice term as it fell.
 #[derive(Debug, Clone)]
 pub(crate) struct Roll {
-    pub node: Id,
+    pub node: NodeId,
     pub term: Term,
     pub sides: i64,
     pub query: PoolQuery<i64>,
@@ -130,13 +130,13 @@ impl<'a> Walker<'a> {
     }
 
     /// A node's value in this step, if play needed it.
-    pub fn needed(&self, id: Id) -> Option<i64> {
+    pub fn needed(&self, id: NodeId) -> Option<i64> {
         let (step, value) = self.known[id];
         (step == self.step).then_some(value)
     }
 
     /// A node's value in this step, for a story's sake: one that play did not need may fault.
-    pub fn ask(&mut self, id: Id) -> Option<i64> {
+    pub fn ask(&mut self, id: NodeId) -> Option<i64> {
         self.value(id).ok()
     }
 
@@ -145,11 +145,11 @@ impl<'a> Walker<'a> {
         self.log.as_mut().map(|log| std::mem::take(&mut log.untold)).unwrap_or_default()
     }
 
-    fn values(&mut self, ids: impl Iterator<Item = Id>) -> Result<Vec<i64>, Trouble> {
+    fn values(&mut self, ids: impl Iterator<Item = NodeId>) -> Result<Vec<i64>, Trouble> {
         ids.map(|id| self.value(id)).collect()
     }
 
-    fn value(&mut self, id: Id) -> Result<i64, Trouble> {
+    fn value(&mut self, id: NodeId) -> Result<i64, Trouble> {
         if let Some(value) = self.needed(id) {
             return Ok(value);
         }
@@ -158,7 +158,7 @@ impl<'a> Walker<'a> {
         Ok(value)
     }
 
-    fn work_out(&mut self, id: Id) -> Result<i64, Trouble> {
+    fn work_out(&mut self, id: NodeId) -> Result<i64, Trouble> {
         let plan = self.plan;
         match plan.graph[id] {
             Node::Number(number) => Ok(number),
@@ -189,20 +189,20 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn roll(&mut self, node: Id, term: Term, count: i64, sides: i64, query: PoolQuery<i64>) -> Result<i64, Fault> {
-        if !(0..=MOST_DICE).contains(&count) {
+    fn roll(&mut self, node: NodeId, term: Term, count: i64, sides: i64, query: PoolQuery<i64>) -> Result<i64, Fault> {
+        if !(0..=MAX_DICE).contains(&count) {
             return Err(Fault::Count);
         }
-        if !(1..=MOST_SIDES).contains(&sides) {
+        if !(1..=MAX_SIDES).contains(&sides) {
             return Err(Fault::Sides);
         }
-        let manner = term.manner;
-        if manner.fewest_sides().is_none_or(|fewest| sides < fewest) {
+        let modifiers = term.modifiers;
+        if modifiers.fewest_sides().is_none_or(|fewest| sides < fewest) {
             return Err(Fault::EndlessRerolls);
         }
-        manner.roll(term.throw(self.moment), self.key.halves(), count as u32, sides as i32, &mut self.faces);
+        modifiers.roll(term.throw(self.moment), self.key.halves(), count as u32, sides as i32, &mut self.faces);
         let faces = self.log.is_some().then(|| self.faces.clone());
-        let answer = query.answer(manner.keep, &mut self.faces);
+        let answer = query.answer(modifiers.keep, &mut self.faces);
         if let (Some(faces), Some(log)) = (faces, &mut self.log)
             && (!term.once || log.told.insert((term.name, query)))
             && (query == PoolQuery::Sum || !log.untold.iter().any(|roll| (roll.term, roll.query) == (term, query)))

@@ -4,7 +4,7 @@ use super::plan::{Phase, Plan, Route, Watch};
 use super::*;
 use crate::dice::PoolQuery;
 use crate::error::{Place, Source};
-use crate::formula::graph::{Graph, Id, Node, Term};
+use crate::formula::graph::{Graph, Node, NodeId, Term};
 use crate::formula::tests::{formulas, seeded};
 use crate::formula::{Expr, Form, parse};
 
@@ -16,15 +16,15 @@ const LANES: usize = 70;
 pub(super) struct Maker(pub Graph);
 
 impl Maker {
-    pub fn text(&mut self, text: &str) -> Id {
+    pub fn text(&mut self, text: &str) -> NodeId {
         match parse(text, &Place::whole(&Source::new("formula", text))) {
             Ok(expr) => self.node(&expr),
             Err(_) => self.0.number(1),
         }
     }
 
-    fn node(&mut self, expr: &Expr) -> Id {
-        let parts: Vec<Id> = expr.operands().into_iter().map(|part| self.node(part)).collect();
+    fn node(&mut self, expr: &Expr) -> NodeId {
+        let parts: Vec<NodeId> = expr.operands().into_iter().map(|part| self.node(part)).collect();
         let graph = &mut self.0;
         match &expr.form {
             Form::Word(word) if word == "first" => graph.add(Node::Slot(0)),
@@ -32,11 +32,11 @@ impl Maker {
             Form::Word(word) if word == "tick" => graph.add(Node::Tick),
             Form::Word(word) if word == "skill" => graph.add(Node::Input(0, (-5, 40))),
             Form::Word(word) if word == "pool" => {
-                let term = Term { name: u64::MAX, manner: Default::default(), once: false };
+                let term = Term { name: u64::MAX, modifiers: Default::default(), once: false };
                 let [count, sides] = [3, 6].map(|number| graph.number(number));
                 graph.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
             }
-            Form::Word(_) => graph.die(Term { name: 0, manner: Default::default(), once: true }, 4),
+            Form::Word(_) => graph.die(Term { name: 0, modifiers: Default::default(), once: true }, 4),
             _ => graph.combine(expr, &parts, graph.size() as u64, false).unwrap(),
         }
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Arithmetic::*;
-use super::graph::{Graph, Id, Node, Term, deep};
+use super::graph::{Graph, Node, NodeId, Term, deep};
 use super::{Expr, Form, Function, Sign};
 use crate::dice::{Comparison, PoolQuery};
 use crate::error::Problem;
@@ -11,7 +11,7 @@ use crate::error::Problem;
 impl Graph {
     /// A formula whose operands are nodes already. If it is dice, they take this `name`, and may be rolled `once` a trial.
     /// Words, names and `total` mean what a game makes of them, and so count as 0 here.
-    pub fn combine(&mut self, expr: &Expr, parts: &[Id], name: u64, once: bool) -> Result<Id, Problem> {
+    pub fn combine(&mut self, expr: &Expr, parts: &[NodeId], name: u64, once: bool) -> Result<NodeId, Problem> {
         Ok(match expr.form {
             Form::Number(number) => self.number(number),
             Form::Truth(truth) => self.number(truth.into()),
@@ -35,7 +35,7 @@ impl Graph {
                 answer.ok_or_else(|| not_a_pool(function, pool))?
             }
             Form::Dice(ref dice) => self.add(Node::Dice {
-                term: Term { name, manner: dice.manner, once },
+                term: Term { name, modifiers: dice.modifiers, once },
                 count: parts[0],
                 sides: parts[1],
                 query: PoolQuery::Sum,
@@ -44,12 +44,12 @@ impl Graph {
     }
 
     /// Another answer about the roll that `pool` is the sum of, whichever roll that turns out to be.
-    fn ask(&mut self, pool: Id, query: PoolQuery<Id>, asked: &mut FxHashMap<Id, Id>) -> Option<Id> {
+    fn ask(&mut self, pool: NodeId, query: PoolQuery<NodeId>, asked: &mut FxHashMap<NodeId, NodeId>) -> Option<NodeId> {
         if let Some(&answer) = asked.get(&pool) {
             return Some(answer);
         }
         let mut node = self[pool].clone();
-        let mut within = |branch: &mut Id| deep(|| self.ask(*branch, query, asked)).map(|answer| *branch = answer);
+        let mut within = |branch: &mut NodeId| deep(|| self.ask(*branch, query, asked)).map(|answer| *branch = answer);
         match &mut node {
             Node::Dice { query: own @ PoolQuery::Sum, .. } => *own = query,
             Node::If(_, then, otherwise) => within(then).and(within(otherwise))?,
@@ -66,19 +66,19 @@ impl Graph {
         Some(answer)
     }
 
-    pub(super) fn negative(&mut self, of: Id) -> Id {
+    pub(super) fn negative(&mut self, of: NodeId) -> NodeId {
         let zero = self.number(0);
         self.apply(Subtract, zero, of)
     }
 
-    pub(super) fn abs(&mut self, of: Id) -> Id {
+    pub(super) fn abs(&mut self, of: NodeId) -> NodeId {
         let negative = self.negative(of);
         let most = self.apply(Max, of, negative);
         // Range analysis does not know that the two are opposites.
         self.apply_number(Max, most, 0)
     }
 
-    pub fn sign(&mut self, sign: Sign, a: Id, b: Id) -> Id {
+    pub fn sign(&mut self, sign: Sign, a: NodeId, b: NodeId) -> NodeId {
         match sign {
             Sign::Or => self.or(a, b),
             Sign::And => self.and(a, b),
@@ -90,7 +90,7 @@ impl Graph {
         }
     }
 
-    pub fn compare(&mut self, comparison: Comparison, a: Id, b: Id) -> Id {
+    pub fn compare(&mut self, comparison: Comparison, a: NodeId, b: NodeId) -> NodeId {
         let value = match comparison {
             Comparison::Equal | Comparison::Unequal => self.apply(Equal, a, b),
             Comparison::AtMost | Comparison::More => self.apply(AtMost, a, b),

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::Arithmetic;
-use super::steps::Steps;
-use crate::dice::{MOST_DICE, MOST_SIDES, Manner, Moment, PoolQuery, Throw};
+use super::steps::StepFunction;
+use crate::dice::{DiceModifiers, MAX_DICE, MAX_SIDES, Moment, PoolQuery, Throw};
 use crate::error::{Place, Problem};
+use crate::id::{Id, id_type};
 
-/// A node. Its parts always come before it.
-pub(crate) type Id = usize;
+id_type! {
+    /// A node of a [`Graph`]. Its parts always come before it.
+    pub(crate) NodeId
+}
 
 /// Recurses on a stack that grows, since rules may read each other in chains of any length.
 #[inline]
@@ -25,21 +28,21 @@ pub(crate) enum Node {
     Slot(usize),
     Tick,
     Retry,
-    Arithmetic(Arithmetic, Id, Id),
+    Arithmetic(Arithmetic, NodeId, NodeId),
     /// Works out only the branch that it takes.
-    If(Id, Id, Id),
+    If(NodeId, NodeId, NodeId),
     /// The case with the value of `on`, else `otherwise`. Cases rise, and only the one taken is worked out.
     Switch {
-        on: Id,
-        cases: Vec<(i64, Id)>,
-        otherwise: Id,
+        on: NodeId,
+        cases: Vec<(i64, NodeId)>,
+        otherwise: NodeId,
     },
-    Lookup(Id, Arc<Steps>),
+    Lookup(NodeId, Arc<StepFunction>),
     Dice {
         term: Term,
-        count: Id,
-        sides: Id,
-        query: PoolQuery<Id>,
+        count: NodeId,
+        sides: NodeId,
+        query: PoolQuery<NodeId>,
     },
     /// A mistake in the rules, if play reaches it.
     Refuse(Arc<Problem>),
@@ -49,7 +52,7 @@ pub(crate) enum Node {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Term {
     pub name: u64,
-    pub manner: Manner,
+    pub modifiers: DiceModifiers,
     /// Rolled once for the whole trial, not at each step.
     pub once: bool,
 }
@@ -90,16 +93,16 @@ pub(crate) struct Graph {
     origins: Vec<Option<Origin>>,
 }
 
-impl std::ops::Index<Id> for Graph {
+impl std::ops::Index<NodeId> for Graph {
     type Output = Node;
 
-    fn index(&self, id: Id) -> &Node {
+    fn index(&self, id: NodeId) -> &Node {
         &self.nodes[id]
     }
 }
 
 impl Node {
-    pub fn parts(&self) -> Vec<Id> {
+    pub fn parts(&self) -> Vec<NodeId> {
         match *self {
             Self::Arithmetic(_, a, b) => vec![a, b],
             Self::Dice { count, sides, query, .. } => [count, sides].into_iter().chain(query.argument()).collect(),
@@ -113,7 +116,7 @@ impl Node {
     }
 
     /// The nodes that a choice is between. Any other node has none.
-    pub fn branches(&self) -> Vec<Id> {
+    pub fn branches(&self) -> Vec<NodeId> {
         match *self {
             Self::If(_, then, otherwise) => vec![then, otherwise],
             Self::Switch { ref cases, otherwise, .. } => cases.iter().map(|case| case.1).chain([otherwise]).collect(),
@@ -127,46 +130,56 @@ impl Graph {
         self.nodes.len()
     }
 
-    pub fn add(&mut self, node: Node) -> Id {
+    /// Every node, with parts before what they are part of.
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        NodeId::all(self.size())
+    }
+
+    /// The id that the next node will have.
+    pub fn next_id(&self) -> NodeId {
+        NodeId::new(self.size())
+    }
+
+    pub fn add(&mut self, node: Node) -> NodeId {
         self.nodes.push(node);
         self.origins.push(None);
-        self.nodes.len() - 1
+        NodeId::new(self.nodes.len() - 1)
     }
 
     /// Puts a node without parts in the place of another, for all who read that one.
-    pub fn replace(&mut self, id: Id, leaf: Node) {
+    pub fn replace(&mut self, id: NodeId, leaf: Node) {
         self.nodes[id] = leaf;
     }
 
     /// Notes where the nodes from `first` on were written, unless that is known.
-    pub fn credit(&mut self, first: Id, origin: &Origin) {
-        self.origins[first..].iter_mut().for_each(|known| _ = known.get_or_insert_with(|| origin.clone()));
+    pub fn credit(&mut self, first: NodeId, origin: &Origin) {
+        self.origins[first.index()..].iter_mut().for_each(|known| _ = known.get_or_insert_with(|| origin.clone()));
     }
 
-    pub(super) fn credit_like(&mut self, id: Id, other: Id) {
+    pub(super) fn credit_like(&mut self, id: NodeId, other: NodeId) {
         self.origins[id] = self.origins[other].clone();
     }
 
-    pub fn origin(&self, id: Id) -> Option<&Origin> {
+    pub fn origin(&self, id: NodeId) -> Option<&Origin> {
         self.origins[id].as_ref()
     }
 
-    pub fn number(&mut self, number: i64) -> Id {
+    pub fn number(&mut self, number: i64) -> NodeId {
         self.add(Node::Number(number))
     }
 
     /// An input within some bounds, which has yet to be given its index.
-    pub fn input(&mut self, bounds: (i64, i64)) -> Id {
+    pub fn input(&mut self, bounds: (i64, i64)) -> NodeId {
         self.add(Node::Input(usize::MAX, bounds))
     }
 
     /// Gives an index to each input that `roots` may need, and lists those. A story that asks for another is refused.
-    pub fn index_inputs(&mut self, roots: impl IntoIterator<Item = Id>) -> Vec<Id> {
+    pub fn index_inputs(&mut self, roots: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
         let mut needed = self.reached(roots, &[]);
         needed.retain(|&id| matches!(self[id], Node::Input(..)));
         needed.sort_unstable();
         let unread = Arc::new(Problem::new("play does not read this"));
-        for (id, node) in self.nodes.iter_mut().enumerate() {
+        for (id, node) in self.ids().zip(&mut self.nodes) {
             if let Node::Input(_, bounds) = *node {
                 *node = needed
                     .binary_search(&id)
@@ -176,82 +189,82 @@ impl Graph {
         needed
     }
 
-    pub fn apply(&mut self, arithmetic: Arithmetic, a: Id, b: Id) -> Id {
+    pub fn apply(&mut self, arithmetic: Arithmetic, a: NodeId, b: NodeId) -> NodeId {
         self.add(Node::Arithmetic(arithmetic, a, b))
     }
 
-    pub fn apply_number(&mut self, arithmetic: Arithmetic, a: Id, b: i64) -> Id {
+    pub fn apply_number(&mut self, arithmetic: Arithmetic, a: NodeId, b: i64) -> NodeId {
         let b = self.number(b);
         self.apply(arithmetic, a, b)
     }
 
-    pub fn choose(&mut self, condition: Id, then: Id, otherwise: Id) -> Id {
+    pub fn choose(&mut self, condition: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
         self.add(Node::If(condition, then, otherwise))
     }
 
     /// `then` if the condition holds, else the formula `otherwise`.
-    pub fn number_if(&mut self, condition: Id, then: i64, otherwise: Id) -> Id {
+    pub fn number_if(&mut self, condition: NodeId, then: i64, otherwise: NodeId) -> NodeId {
         let then = self.number(then);
         self.choose(condition, then, otherwise)
     }
 
-    pub fn lookup(&mut self, of: Id, steps: Steps) -> Id {
+    pub fn lookup(&mut self, of: NodeId, steps: StepFunction) -> NodeId {
         self.add(Node::Lookup(of, steps.into()))
     }
 
-    pub fn between(&mut self, of: Id, least: i64, most: i64) -> Id {
-        self.lookup(of, Steps::between(least, most))
+    pub fn between(&mut self, of: NodeId, least: i64, most: i64) -> NodeId {
+        self.lookup(of, StepFunction::between(least, most))
     }
 
-    pub fn is(&mut self, of: Id, value: i64) -> Id {
+    pub fn is(&mut self, of: NodeId, value: i64) -> NodeId {
         self.between(of, value, value)
     }
 
-    pub fn not(&mut self, of: Id) -> Id {
+    pub fn not(&mut self, of: NodeId) -> NodeId {
         self.is(of, 0)
     }
 
     /// 1 for anything but 0.
-    pub fn holds(&mut self, of: Id) -> Id {
-        self.lookup(of, Steps::points_over([(0, 0, 0)], 1))
+    pub fn holds(&mut self, of: NodeId) -> NodeId {
+        self.lookup(of, StepFunction::points_over([(0, 0, 0)], 1))
     }
 
-    pub fn and(&mut self, a: Id, b: Id) -> Id {
+    pub fn and(&mut self, a: NodeId, b: NodeId) -> NodeId {
         let (b, no) = (self.holds(b), self.number(0));
         self.choose(a, b, no)
     }
 
-    pub fn or(&mut self, a: Id, b: Id) -> Id {
+    pub fn or(&mut self, a: NodeId, b: NodeId) -> NodeId {
         let b = self.holds(b);
         self.number_if(a, 1, b)
     }
 
-    pub fn clamp(&mut self, of: Id, least: i64, most: i64) -> Id {
+    pub fn clamp(&mut self, of: NodeId, least: i64, most: i64) -> NodeId {
         let of = self.apply_number(Arithmetic::Max, of, least);
         self.apply_number(Arithmetic::Min, of, most)
     }
 
     /// A single plain die.
-    pub fn die(&mut self, term: Term, sides: i64) -> Id {
+    pub fn die(&mut self, term: Term, sides: i64) -> NodeId {
         let (count, sides) = (self.number(1), self.number(sides));
         self.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
     }
 
     /// One of `cases`, by its index.
-    pub fn pick(&mut self, on: Id, cases: &[Id]) -> Id {
+    pub fn pick(&mut self, on: NodeId, cases: &[NodeId]) -> NodeId {
         let Some((&otherwise, rest)) = cases.split_last() else { return self.number(0) };
         let cases: Vec<_> = (0..).zip(rest.iter().copied()).filter(|case| case.1 != otherwise).collect();
         if cases.is_empty() { otherwise } else { self.add(Node::Switch { on, cases, otherwise }) }
     }
 
     /// `of`, which is refused if it lies outside the bounds.
-    pub fn require(&mut self, of: Id, least: i64, most: i64, problem: Problem) -> Id {
+    pub fn require(&mut self, of: NodeId, least: i64, most: i64, problem: Problem) -> NodeId {
         let (inside, refuse) = (self.between(of, least, most), self.add(Node::Refuse(problem.into())));
         self.choose(inside, of, refuse)
     }
 
     /// The nodes that `roots` may need, with the `fixed` ones known to have those values.
-    pub fn reached(&self, roots: impl IntoIterator<Item = Id>, fixed: &[(Id, i64)]) -> Vec<Id> {
+    pub fn reached(&self, roots: impl IntoIterator<Item = NodeId>, fixed: &[(NodeId, i64)]) -> Vec<NodeId> {
         let mut seen = rustc_hash::FxHashSet::default();
         let (mut waiting, mut reached) = (Vec::from_iter(roots), Vec::new());
         while let Some(id) = waiting.pop() {
@@ -271,17 +284,17 @@ impl Graph {
     }
 
     /// A fault at a node, in words.
-    pub fn explain(&self, id: Id, fault: Fault) -> Problem {
+    pub fn explain(&self, id: NodeId, fault: Fault) -> Problem {
         if let Node::Refuse(problem) = &self[id] {
             return Problem::clone(problem);
         }
         let (what, help) = match fault {
             Fault::DivisionByZero => ("divides by zero".into(), "guard the divisor, as in `a / max(1, b)`"),
             Fault::Count => {
-                (format!("rolls fewer than no dice, or more than {MOST_DICE}"), "bound the count: `(max(0, n))d6`")
+                (format!("rolls fewer than no dice, or more than {MAX_DICE}"), "bound the count: `(max(0, n))d6`")
             }
             Fault::Sides => (
-                format!("rolls a die without sides, or with more than {MOST_SIDES}"),
+                format!("rolls a die without sides, or with more than {MAX_SIDES}"),
                 "bound the sides: `1d(max(1, n))`",
             ),
             Fault::EndlessRerolls => (
@@ -299,6 +312,6 @@ impl Graph {
     }
 }
 
-pub(crate) fn taken(cases: &[(i64, Id)], value: i64) -> Option<Id> {
+pub(crate) fn taken(cases: &[(i64, NodeId)], value: i64) -> Option<NodeId> {
     cases.binary_search_by_key(&value, |case| case.0).ok().map(|found| cases[found].1)
 }

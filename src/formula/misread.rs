@@ -3,7 +3,7 @@
 use super::graph::deep;
 use super::syntax::Dice;
 use super::{Expr, Form, Sign};
-use crate::dice::{Comparison, Explode, FaceTest, Manner};
+use crate::dice::{Comparison, DiceModifiers, Explode, FaceTest};
 use crate::error::Problem;
 
 /// What a rule's value is a number of.
@@ -62,8 +62,8 @@ fn span(expr: &Expr) -> Option<(i64, i64)> {
             span(inner).and_then(|(least, most)| Some((most.checked_neg()?, least.checked_neg()?)))
         }
         Form::Dice(dice) => {
-            let kept = dice.manner.keep.of(dice.count.number()? as u32).len() as i64;
-            let (least, most) = dice.manner.range(dice.sides.number()?);
+            let kept = dice.modifiers.keep.of(dice.count.number()? as u32).len() as i64;
+            let (least, most) = dice.modifiers.range(dice.sides.number()?);
             Some((kept * least, kept * most))
         }
         Form::Binary(sign, a, b) => match (sign, span(a)?, span(b)?) {
@@ -90,7 +90,7 @@ impl<'a> ComparedPool<'a> {
         let Form::Binary(Sign::Compare(comparison), left, mark) = &expr.form else { return None };
         let (term, dice) = last_dice(left)?;
         let most_dice = dice.count.number().map_or(u32::MAX, |count| count as u32);
-        let is_pool = dice.manner.keep.of(most_dice).len() > 1 && !term.spelling.bang_touches_sign;
+        let is_pool = dice.modifiers.keep.of(most_dice).len() > 1 && !term.spelling.bang_touches_sign;
         (is_pool && !has_dice(mark)).then_some(Self { left, term, dice, comparison: *comparison, mark })
     }
 
@@ -124,8 +124,9 @@ fn foregone(expr: &Expr) -> Option<Problem> {
 pub(crate) fn sum_for_successes(expr: &Expr, marks: Option<&[i64]>) -> Option<Problem> {
     let pool = ComparedPool::of(expr).filter(|pool| pool.outcome().is_none())?;
     let sides = pool.dice.sides.number();
-    let one_die_could =
-        |&mark: &i64| sides.is_none_or(|sides| mark <= Manner { explode: None, ..pool.dice.manner }.range(sides).1);
+    let one_die_could = |&mark: &i64| {
+        sides.is_none_or(|sides| mark <= DiceModifiers { explode: None, ..pool.dice.modifiers }.range(sides).1)
+    };
     marks.is_none_or(|marks| marks.iter().any(one_die_could)).then(|| pool.warning(expr, "is 0 or 1"))
 }
 
@@ -134,15 +135,16 @@ fn explodes_above(expr: &Expr) -> Option<Problem> {
     let (_, dice) = last_dice(left).filter(|(term, _)| term.spelling.bang_touches_sign)?;
     let face = mark.number().and_then(|face| face.try_into().ok())?;
     let test = FaceTest { comparison: *comparison, face };
-    let exploding = dice.with(Manner { explode: Some(Explode::On(test)), ..dice.manner });
+    let exploding = dice.with(DiceModifiers { explode: Some(Explode::On(test)), ..dice.modifiers });
     let help =
         format!("to explode on {}, write `{exploding}`; to compare, write `{expr}`, with the spaces", test.describe());
     Some(warning(expr, "explodes on the top face and then compares the sum, so it is 0 or 1", help))
 }
 
 fn x_for_explode(expr: &Expr, left: &Expr, right: &Expr) -> Option<Problem> {
-    let (_, dice) = last_dice(left).filter(|(term, dice)| term.spelling.touches_x && dice.manner.explode.is_none())?;
-    let with = |explode| dice.with(Manner { explode: Some(explode), ..dice.manner });
+    let (_, dice) =
+        last_dice(left).filter(|(term, dice)| term.spelling.touches_x && dice.modifiers.explode.is_none())?;
+    let with = |explode| dice.with(DiceModifiers { explode: Some(explode), ..dice.modifiers });
     let exploding = match &right.form {
         _ if right.spelling.bracketed => return None,
         _ if right.spelling.signed => format!("{} + {right}", with(Explode::OnTopFace)),
@@ -158,7 +160,7 @@ fn x_for_explode(expr: &Expr, left: &Expr, right: &Expr) -> Option<Problem> {
 }
 
 fn keeps_first(expr: &Expr, dice: &Dice) -> Option<Problem> {
-    let kept = dice.with(Manner { reroll: None, explode: None, ..dice.manner });
+    let kept = dice.with(DiceModifiers { reroll: None, explode: None, ..dice.modifiers });
     let problem = Problem::new(format!("these dice are rerolled and exploded before any is kept, as in `{expr}`"));
     let help = format!(
         "write `{expr}` for that. No term keeps first; for that, make `{kept}` a rule, and read each kept die with `nth`"

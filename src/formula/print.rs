@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::syntax::{Binding, Dice, Expr, Form, Sign};
-use crate::dice::Manner;
+use crate::dice::DiceModifiers;
 
 impl Expr {
     fn binding(&self) -> Binding {
@@ -54,15 +54,15 @@ impl fmt::Display for Expr {
                 let arguments: Vec<_> = arguments.iter().map(Expr::to_string).collect();
                 write!(f, "{}({})", function.name(), arguments.join(", "))
             }
-            Form::Dice(dice) => f.write_str(&dice.with(dice.manner)),
+            Form::Dice(dice) => f.write_str(&dice.with(dice.modifiers)),
         })
     }
 }
 
 impl Dice {
     /// The term as it is written in some manner.
-    pub fn with(&self, manner: Manner) -> String {
-        manner.term(self.count.beside_the_d(), self.sides.beside_the_d())
+    pub fn with(&self, modifiers: DiceModifiers) -> String {
+        modifiers.term(self.count.beside_the_d(), self.sides.beside_the_d())
     }
 }
 

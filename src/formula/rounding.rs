@@ -1,14 +1,14 @@
 //! `floor`, `ceil` and `round`, within which a value is a ratio of two whole numbers and so is exact.
 
 use super::Arithmetic::{self, *};
-use super::graph::{Graph, Id, Node, deep};
+use super::graph::{Graph, Node, NodeId, deep};
 use super::{Expr, Form, Function, Sign};
 
 /// `bottom` is always above 0.
 #[derive(Clone, Copy)]
 struct Ratio {
-    top: Id,
-    bottom: Id,
+    top: NodeId,
+    bottom: NodeId,
 }
 
 impl Expr {
@@ -38,7 +38,7 @@ impl Expr {
 
 impl Graph {
     /// `wholes` are the nodes of the [`whole_parts`](Expr::whole_parts) of `of`.
-    pub(super) fn round(&mut self, function: Function, of: &Expr, wholes: &[Id]) -> Id {
+    pub(super) fn round(&mut self, function: Function, of: &Expr, wholes: &[NodeId]) -> NodeId {
         let Ratio { top, bottom } = self.ratio(of, &mut wholes.iter().copied());
         match function {
             Function::Ceil => {
@@ -55,7 +55,7 @@ impl Graph {
         }
     }
 
-    fn ratio(&mut self, expr: &Expr, wholes: &mut impl Iterator<Item = Id>) -> Ratio {
+    fn ratio(&mut self, expr: &Expr, wholes: &mut impl Iterator<Item = NodeId>) -> Ratio {
         if !expr.has_fraction() {
             return self.over_one(wholes.next().expect("each whole part has a node"));
         }
@@ -99,7 +99,7 @@ impl Graph {
         }
     }
 
-    fn over_one(&mut self, top: Id) -> Ratio {
+    fn over_one(&mut self, top: NodeId) -> Ratio {
         Ratio { top, bottom: self.number(1) }
     }
 
@@ -133,7 +133,7 @@ impl Graph {
     }
 
     /// A product, which is a number if both are, so that bottoms stay known.
-    fn times(&mut self, a: Id, b: Id) -> Id {
+    fn times(&mut self, a: NodeId, b: NodeId) -> NodeId {
         match (&self[a], &self[b]) {
             (&Node::Number(a), &Node::Number(b)) if let Some(product) = a.checked_mul(b) => self.number(product),
             _ => self.apply(Multiply, a, b),

@@ -30,7 +30,7 @@ const SIGNS: [(&str, Sign); 7] = [
     ("∕", Sign::Over),
 ];
 
-const MOST_PLACES: usize = 9;
+const MAX_PLACES: usize = 9;
 
 pub(super) fn in_word(letter: char) -> bool {
     // Scripts such as Devanagari need marks that are not letters.
@@ -145,7 +145,7 @@ impl<'a> Scanner<'a> {
             return Err(refuse("a whole number takes no point", "write a thousand as `1000`, and one as `1`"));
         }
         let decimals = decimals.trim_end_matches('0');
-        if decimals.len() > MOST_PLACES {
+        if decimals.len() > MAX_PLACES {
             return Err(refuse("a number may have at most nine decimals", "write it as a ratio, such as `1 / 3`"));
         }
         let digits = format!("0{whole}{decimals}").parse();

@@ -1,14 +1,14 @@
 //! A function of one number that is level between a few thresholds: a table's rows, or a comparison with a constant.
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Steps {
+pub(crate) struct StepFunction {
     /// The value below the first threshold.
     pub first: i64,
     /// Each threshold, rising, and the value from there on. Neighbours differ in value.
     pub then: Vec<(i64, i64)>,
 }
 
-impl Steps {
+impl StepFunction {
     /// Thresholds must not fall. Of equal ones the last counts.
     pub fn new(first: i64, then: impl IntoIterator<Item = (i64, i64)>) -> Self {
         let mut steps = Self { first, then: Vec::new() };

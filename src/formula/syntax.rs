@@ -1,6 +1,6 @@
 //! A formula as written.
 
-use crate::dice::{Comparison, Manner, PoolQuery};
+use crate::dice::{Comparison, DiceModifiers, PoolQuery};
 use crate::error::Place;
 
 #[derive(Debug, Clone)]
@@ -54,7 +54,7 @@ pub(crate) enum Form {
 pub(crate) struct Dice {
     pub count: Expr,
     pub sides: Expr,
-    pub manner: Manner,
+    pub modifiers: DiceModifiers,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use super::staging::{Staging, cannot_write};
 use super::{RowFormat, charts, data, escape, page};
 use crate::analysis::answer::Answer;
 use crate::error::{Problem, Result};
-use crate::games::rows::{Layout, Rows};
+use crate::play::rows::{RowLayout, Rows};
 use crate::rules::files;
 use crate::run::sink::Sink;
 
@@ -138,13 +138,13 @@ impl Folder {
 }
 
 impl Sink for Folder {
-    fn begin(&mut self, variants: &[&str], layouts: &[Layout]) -> Result<()> {
+    fn begin(&mut self, variants: &[&str], layouts: &[RowLayout]) -> Result<()> {
         self.rows.clear();
         for table in layouts.iter().map(|layout| layout.table).collect::<indexmap::IndexSet<_>>() {
             let name = format!("{table}.{}", if self.row_format == RowFormat::Csv { "csv" } else { "parquet" });
             self.claim(&name)?;
             let layouts = layouts.iter().filter(|layout| layout.table == table);
-            let is_ascii = variants.iter().all(|name| name.is_ascii()) && layouts.clone().all(Layout::is_ascii);
+            let is_ascii = variants.iter().all(|name| name.is_ascii()) && layouts.clone().all(RowLayout::is_ascii);
             let mark = if self.row_format == RowFormat::Csv && !is_ascii { MARK } else { &[] };
             let file = self.staging.create(&name).and_then(|mut file| {
                 file.write_all(mark)?;
@@ -156,7 +156,7 @@ impl Sink for Folder {
         Ok(())
     }
 
-    fn write(&mut self, variant: &str, layout: &Layout, rows: Rows) -> Result<()> {
+    fn write(&mut self, variant: &str, layout: &RowLayout, rows: Rows) -> Result<()> {
         let table = self.rows.iter_mut().find(|(table, ..)| *table == layout.table);
         let (_, name, file) = table.expect("`begin` was given every layout");
         file.write(variant, layout, rows).map_err(|cause| cannot_write(&self.path.join(name), cause))

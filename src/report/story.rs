@@ -9,7 +9,7 @@ use super::escape::{self, cell, printable};
 use super::{Format, data, text};
 use crate::analysis::replay::{Reader, Replay, Telling};
 use crate::error::Problem;
-use crate::games::game::Beat;
+use crate::play::story::Beat;
 
 const WIDTH: usize = 100;
 const COLUMN: usize = 48;

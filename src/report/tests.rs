@@ -10,7 +10,7 @@ use crate::analysis::answer::{Answer, Checked, Verdict};
 use crate::analysis::chart::Dot;
 use crate::analysis::summary::summarise;
 use crate::analysis::summary::tests::{results, share};
-use crate::games::rows::{Column, Layout};
+use crate::play::rows::{RowColumn, RowLayout};
 
 pub(super) fn duel(name: &str) -> Answer {
     let metrics = vec![share("base", &format!("win_rate.{name}"), 0.7, 0.01), share("base", "win_rate.b", 0.3, 0.01)];
@@ -152,7 +152,7 @@ fn a_run_that_stops_leaves_the_last_one_as_it_was() {
     fill(folder.path(), &duel("a"));
     let before = listing(folder.path());
     let mut stopped = Folder::open(folder.path()).unwrap();
-    let layout = Layout { table: "trials", columns: vec![Column::number("trial")] };
+    let layout = RowLayout { table: "trials", columns: vec![RowColumn::number("trial")] };
     stopped.sink(RowFormat::Csv).unwrap().begin(&[], &[layout]).unwrap();
     drop(stopped);
     assert_eq!(listing(folder.path()), before);
@@ -218,10 +218,10 @@ fn a_single_file_is_written_through_a_link() {
 
 /// Two variants, of which only the second has a counter.
 fn write_rows(folder: &Path, format: RowFormat) {
-    let mut columns = vec![Column::number("trial"), Column::named("winner", ["=a", "b"])];
-    let base = Layout { table: "trials", columns: columns.clone() };
-    columns.push(Column::number("purse"));
-    let rich = Layout { table: "trials", columns };
+    let mut columns = vec![RowColumn::number("trial"), RowColumn::named("winner", ["=a", "b"])];
+    let base = RowLayout { table: "trials", columns: columns.clone() };
+    columns.push(RowColumn::number("purse"));
+    let rich = RowLayout { table: "trials", columns };
     let mut folder = Folder::open(folder).unwrap();
     let sink = folder.sink(format).unwrap();
     sink.begin(&[], &[base.clone(), rich.clone()]).unwrap();
@@ -252,8 +252,8 @@ fn parquet_keeps_extreme_numbers_and_empty_cells_over_many_row_groups() {
     use polars::prelude::{ParquetReader, SerReader};
     const HEIGHT: usize = 250_001;
     let labels: Vec<String> = (0..300).map(|label| format!("é{label}")).collect();
-    let columns = vec![Column::number("n"), Column::named("who", &labels), Column::named("nobody", [""; 0])];
-    let (layout, place) = (Layout { table: "trials", columns }, tempfile::tempdir().unwrap());
+    let columns = vec![RowColumn::number("n"), RowColumn::named("who", &labels), RowColumn::named("nobody", [""; 0])];
+    let (layout, place) = (RowLayout { table: "trials", columns }, tempfile::tempdir().unwrap());
     let numbers: Vec<i64> = (0..HEIGHT).map(|row| [i64::MIN, i64::MAX, 0, row as i64][row / 700 % 4]).collect();
     let indices: Vec<i64> = (0..HEIGHT as i64).map(|row| row * row / 7 % 301 - 1).collect();
     let mut folder = Folder::open(place.path()).unwrap();
@@ -284,7 +284,7 @@ fn a_table_without_rows_still_has_its_columns() {
         folder
             .sink(format)
             .unwrap()
-            .begin(&[], &[Layout { table: "bouts", columns: vec![Column::number("game")] }])
+            .begin(&[], &[RowLayout { table: "bouts", columns: vec![RowColumn::number("game")] }])
             .unwrap();
         folder.finish(&Answer { charts: Vec::new(), ..duel("a") }, &[]).unwrap();
     };

@@ -12,7 +12,7 @@ const PROSE_WIDTH: usize = 80;
 const TABLE_WIDTH: usize = 104;
 /// The widths at which a column of words may be wrapped, in the order tried.
 const WRAP_AT: [usize; 5] = [80, 60, 48, 36, 28];
-const MOST_BARS: usize = 30;
+const MAX_BARS: usize = 30;
 const LONGEST_BAR: f64 = 40.0;
 
 pub(super) fn render(answer: &Answer, all: bool) -> String {
@@ -89,7 +89,7 @@ fn histogram(chart: &Chart) -> Option<String> {
     let bar = |Bin { holds: (from, to), value, .. }| {
         (if from == to { from.to_string() } else { format!("{from} to {to}") }, value)
     };
-    let bars: Vec<_> = Bins::of(&series.dots, MOST_BARS).bins.into_iter().map(bar).collect();
+    let bars: Vec<_> = Bins::of(&series.dots, MAX_BARS).bins.into_iter().map(bar).collect();
     let tallest = bars.iter().map(|(_, value)| *value).fold(f64::MIN_POSITIVE, f64::max);
     let width = bars.iter().map(|(label, _)| label.len()).max()?;
     let line = |(label, value): &(String, f64)| {

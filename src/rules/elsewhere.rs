@@ -6,7 +6,7 @@ use super::tree::{Content, Entry, Layer, Setting, Table, Value};
 use super::{Patch, known};
 
 /// Every variant copies these names, so thousands of variants must not each bring one.
-const MOST_NAMES: usize = 512;
+const MAX_NAMES: usize = 512;
 
 impl Entry {
     /// Whether it is only a name, of an ending, a row or a type that another variant adds.
@@ -30,7 +30,7 @@ impl Table {
         for (name, entry) in &table.entries {
             let removes = entry.setting().is_some_and(|setting| matches!(setting.value, Value::Truth(false)));
             if let Some(names) = home.as_deref().filter(|_| !removes).and_then(|home| self.table_mut(home))
-                && names.entries.len() < MOST_NAMES
+                && names.entries.len() < MAX_NAMES
                 && names.find(name).is_none()
             {
                 let (path, place) = (names.path_of(name), entry.key());

@@ -6,7 +6,7 @@ use super::merge::laid_alone;
 use super::tree::{Entry, Table};
 use crate::error::{Place, Problem};
 
-const MOST: usize = 20;
+const MAX_WARNINGS: usize = 20;
 
 /// For each file by its name, those that it extends, however indirectly.
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Lineage {
             let lowest = entry.in_force().last().unwrap_or(entry);
             let erased = lowest.below.iter().flat_map(|below| below.in_force());
             let mut erased = erased.filter(|old| !self.knows(lowest.key(), old.key()) && values(old) != values(lowest));
-            if let Some(old) = erased.next().filter(|_| found.len() < MOST) {
+            if let Some(old) = erased.next().filter(|_| found.len() < MAX_WARNINGS) {
                 found.push(erasure(lowest, old));
             }
             entry.table().into_iter().for_each(|inner| self.search(inner, found));

@@ -8,14 +8,14 @@ use super::shape::Shape;
 use super::tree::{Entry, Layer, Setting, Table, Value};
 use crate::error::Problem;
 
-const MOST: usize = 20;
+const MAX_WARNINGS: usize = 20;
 
 /// A warning for each heading that leaves out something that lay beneath it.
 pub(super) fn dropped(base: &Table, patches: &[&Patch]) -> Vec<Problem> {
     let has_heading = |patch: &&&Patch| base.unlaid(patch).any(|sheet| !headings(sheet, Shape::Root).is_empty());
     let variants = patches.iter().filter(has_heading).filter_map(|patch| base.with(patch).ok());
     let of_variants = variants.flat_map(|rules| warnings(&rules, Layer::Variant));
-    warnings(base, Layer::File).into_iter().chain(of_variants).take(MOST).collect()
+    warnings(base, Layer::File).into_iter().chain(of_variants).take(MAX_WARNINGS).collect()
 }
 
 /// For the headings of the layer `from` and above.

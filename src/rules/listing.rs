@@ -17,7 +17,7 @@ use crate::error::{Problem, Result, Source};
 /// The rulings that no key holds are listed under this path, each with a sentence for its value.
 pub(crate) const ORDER_OF_PLAY: &str = "order_of_play";
 /// More rulings than this under one note, such as every type's armour, are leaned on as one.
-const MOST_ALIKE: usize = 3;
+const MAX_ALIKE: usize = 3;
 
 /// Who says so.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -127,7 +127,7 @@ fn gather_read<'a>(table: &'a Table, read: &mut Vec<&'a Setting>) {
 }
 
 fn folded(pattern: &str, mut alike: Vec<Listed>) -> Vec<Listed> {
-    if alike.len() > MOST_ALIKE {
+    if alike.len() > MAX_ALIKE {
         let value = format!("{} values", alike.len());
         alike = vec![Listed { path: pattern.to_owned(), value, ..alike.swap_remove(0) }];
     }

@@ -7,6 +7,7 @@ mod audit;
 mod book;
 mod checks;
 mod convert;
+mod declaration;
 mod elsewhere;
 mod erasures;
 pub(crate) mod files;
@@ -35,6 +36,7 @@ mod units;
 
 pub(crate) use audit::{audit, typos};
 pub(crate) use checks::{Bound, Check};
+pub(crate) use declaration::KindRules;
 pub(crate) use header::{number, parse_precision, parse_seed, parse_trials};
 pub(crate) use patch::Patch;
 pub(crate) use remedy::without_counters;

@@ -7,7 +7,7 @@ use super::{Patch, book};
 use crate::error::Problem;
 use crate::formula::{Expr, Form, Function, Sign, parse};
 
-const MOST: usize = 20;
+const MAX_WARNINGS: usize = 20;
 
 pub(super) fn slips(base: &Table, patches: &[&Patch]) -> Vec<Problem> {
     let sheets = || patches.iter().flat_map(|patch| base.unlaid(patch));
@@ -21,7 +21,7 @@ pub(super) fn slips(base: &Table, patches: &[&Patch]) -> Vec<Problem> {
     let formulas = settings()
         .flat_map(|it| [bare_bonus(base, it), lost_as_defeat(it), mans_purse(base, it), duels_counter(base, it)])
         .flatten();
-    new_names.chain(members).chain(rules).chain(formulas).take(MOST).collect()
+    new_names.chain(members).chain(rules).chain(formulas).take(MAX_WARNINGS).collect()
 }
 
 /// The one of `known` that `name` differs from by a letter. `team_a` and `team_b`, or `rank1` and `rank2`, are two names.

@@ -9,15 +9,15 @@ const SCHEMA: &str = "\
 ";
 
 const TEMPLATES: [(&str, &str); 9] = [
-    ("duel", include_str!("templates/duel.toml")),
-    ("tournament", include_str!("templates/tournament.toml")),
-    ("battle", include_str!("templates/battle.toml")),
-    ("mercy", include_str!("templates/mercy.toml")),
-    ("test", include_str!("templates/test.toml")),
-    ("contest", include_str!("templates/contest.toml")),
-    ("progression", include_str!("templates/progression.toml")),
-    ("morituri", include_str!("templates/morituri.toml")),
-    ("campaign", include_str!("templates/campaign.toml")),
+    ("duel", include_str!("../games/duel/template.toml")),
+    ("tournament", include_str!("../games/tournament/template.toml")),
+    ("battle", include_str!("../games/battle/template.toml")),
+    ("mercy", include_str!("../games/mercy/template.toml")),
+    ("test", include_str!("../games/skills/test/template.toml")),
+    ("contest", include_str!("../games/skills/contest/template.toml")),
+    ("progression", include_str!("../games/skills/progression/template.toml")),
+    ("morituri", include_str!("../games/morituri/template.toml")),
+    ("campaign", include_str!("../games/campaign/template.toml")),
 ];
 
 pub(super) fn kinds() -> impl Iterator<Item = &'static str> {

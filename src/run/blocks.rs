@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::runner::Runner;
 use crate::error::{Error, Result};
-use crate::games::game::{Batch, Game};
-use crate::games::rows::Rows;
+use crate::play::game::{Batch, Game};
+use crate::play::rows::Rows;
 use crate::stats::tally::Tally;
 
 /// How many blocks of rows are made while as many are being taken.
@@ -16,7 +16,7 @@ const BLOCK_CELLS: u64 = 1 << 20;
 const WAVE_CELLS: u64 = BLOCK_CELLS * WAVE.end as u64;
 
 /// Some trials of one game.
-pub(super) struct Stretch<'a> {
+pub(super) struct TrialRange<'a> {
     pub runner: &'a Runner,
     pub game: &'a dyn Game,
     pub seed: u64,
@@ -29,7 +29,7 @@ pub(super) struct Fault {
     pub trials: Range<u64>,
 }
 
-impl Stretch<'_> {
+impl TrialRange<'_> {
     fn blocks(&self, size: u64) -> u64 {
         (self.trials.end - self.trials.start).div_ceil(size)
     }
@@ -58,7 +58,7 @@ impl Stretch<'_> {
                 if block >= blocks {
                     return Ok(tally);
                 }
-                let tally = tally.get_or_insert_with(|| Tally::new(self.game.sheet()));
+                let tally = tally.get_or_insert_with(|| Tally::new(self.game.schema()));
                 // All earlier blocks are taken by now, so the lowest fault is still found.
                 self.play(block, size, false, tally).inspect_err(|_| next.store(blocks, Ordering::Relaxed))?;
             }
@@ -82,7 +82,7 @@ impl Stretch<'_> {
         let size = self.game.block().min(1 << (BLOCK_CELLS / cells).max(1).ilog2());
         let wave = (self.runner.threads().clamp(WAVE.start, WAVE.end) as u64).min(WAVE_CELLS / (size * cells));
         let play = |block| {
-            let mut tally = Tally::new(self.game.sheet());
+            let mut tally = Tally::new(self.game.schema());
             self.play(block, size, true, &mut tally).map(|rows| (tally, rows))
         };
         let mut hand_over = |played: Vec<Result<(Tally, Vec<Rows>), Fault>>| {
@@ -129,7 +129,7 @@ impl Stretch<'_> {
 
     /// The lowest trial of a failed block that fails, found by halving.
     pub fn culprit(&self, fault: &Fault) -> u64 {
-        let (mut suspects, mut scrap) = (fault.trials.clone(), Tally::new(self.game.sheet()));
+        let (mut suspects, mut scrap) = (fault.trials.clone(), Tally::new(self.game.schema()));
         while suspects.end - suspects.start > 1 {
             let middle = suspects.start.midpoint(suspects.end);
             match self.game.play(&self.batch(suspects.start..middle, false), &mut scrap) {

@@ -1,6 +1,6 @@
 //! The counts of trials at which `--precision` and `check` look. They are fixed, so threads cannot move them.
 
-use crate::games::game::Kind;
+use crate::play::kind::Kind;
 
 const FIRST: u64 = 1_000;
 

@@ -5,15 +5,16 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::pattern::admits;
-use super::player::Depth;
 use super::results::{BASE, Curve, Estimate, Method, Point, Results};
 use super::units::Units;
+use super::variant_run::Depth;
 use crate::stats::level::{Level, RISK};
+use crate::stats::metric_key::MetricKey;
 use crate::stats::outcome::{Interval, Outcome};
-use crate::stats::sheet::Metric;
+use crate::stats::schema::Metric;
 
 /// Past this many variants nobody reads their curves, which would be most of the memory.
-const MOST_WITH_CURVES: usize = 32;
+const MAX_WITH_CURVES: usize = 32;
 
 /// One variant's figures.
 #[derive(Debug, Clone)]
@@ -24,7 +25,7 @@ pub(crate) struct Measured {
     /// Whether every count came out just as in the base.
     pub unchanged: bool,
     curves: Vec<Curve>,
-    own: Vec<String>,
+    own: Vec<MetricKey>,
     units: Units,
 }
 
@@ -40,7 +41,7 @@ pub(crate) struct Survey {
 }
 
 /// Measures variants against one base.
-pub(crate) struct Gauge<'a> {
+pub(crate) struct Comparer<'a> {
     base: &'a Outcome,
     index: HashMap<&'a str, usize>,
     level: Level,
@@ -48,23 +49,23 @@ pub(crate) struct Gauge<'a> {
     with_curves: bool,
 }
 
-impl<'a> Gauge<'a> {
+impl<'a> Comparer<'a> {
     /// It keeps the metrics that `patterns` admit, and is to measure this many `variants`.
     pub fn new(base: &'a Outcome, depth: Depth, patterns: &'a [String], variants: usize) -> Self {
-        let index = base.sheet.metrics.iter().map(|metric| metric.name.as_str()).zip(0..).collect();
+        let index = base.schema.metrics.iter().map(|metric| metric.name()).zip(0..).collect();
         let level = Level::new(RISK, depth.trials());
-        Self { base, index, level, patterns, with_curves: variants <= MOST_WITH_CURVES }
+        Self { base, index, level, patterns, with_curves: variants <= MAX_WITH_CURVES }
     }
 
     pub fn measure(&self, variant: &str, outcome: &Outcome) -> Measured {
-        let kept = || outcome.sheet.metrics.iter().enumerate().filter(|(_, it)| admits(self.patterns, &it.name));
+        let kept = || outcome.schema.metrics.iter().enumerate().filter(|(_, it)| admits(self.patterns, it.name()));
         let metric = |(index, metric)| estimate(variant, metric, outcome.interval(index, &self.level));
         let difference = |(ours, metric): (usize, &Metric)| {
-            let theirs = *self.index.get(metric.name.as_str()).filter(|_| variant != BASE)?;
+            let theirs = *self.index.get(metric.name()).filter(|_| variant != BASE)?;
             Some(estimate(variant, metric, outcome.difference(ours, self.base, theirs, &self.level)))
         };
         let mut units = Units::default();
-        units.note(&outcome.sheet.metrics);
+        units.note(&outcome.schema.metrics);
         Measured {
             units,
             variant: variant.to_owned(),
@@ -72,7 +73,7 @@ impl<'a> Gauge<'a> {
             differences: kept().filter_map(difference).collect(),
             unchanged: outcome.same_as(self.base),
             curves: if self.with_curves || variant == BASE { self.curves(variant, outcome) } else { Vec::new() },
-            own: kept().filter(|(_, metric)| metric.own).map(|(_, metric)| metric.name.clone()).collect(),
+            own: kept().filter(|(_, metric)| metric.key.is_own()).map(|(_, metric)| metric.key.clone()).collect(),
         }
     }
 
@@ -92,12 +93,12 @@ pub(crate) fn estimate(variant: &str, metric: &Metric, interval: Option<Interval
     let finite = |end: fn(Interval) -> f64| interval.map(end).filter(|end| end.is_finite()).map(|end| end + 0.0);
     Estimate {
         variant: variant.to_owned(),
-        metric: metric.name.clone(),
+        metric: metric.name().to_owned(),
         value: finite(|it| it.value),
         low: finite(|it| it.low),
         high: finite(|it| it.high),
         n: interval.and_then(|it| it.n),
-        share: metric.share,
+        share: metric.is_share(),
         deviation: interval.map_or(0.0, |it| it.deviation),
         unbounded: metric.is_unbounded() && interval.is_some_and(|it| it.n.is_some()),
     }
@@ -124,9 +125,10 @@ impl Survey {
     pub fn in_units(mut self, mut units: Units) -> Self {
         self.all().for_each(|measured| units.add(&measured.units));
         for measured in std::iter::once(&mut self.base).chain(&mut self.variants) {
-            let numbers: HashSet<&String> = measured.own.iter().filter(|name| units.is_number(name)).collect();
+            let numbers: HashSet<&str> =
+                measured.own.iter().filter(|key| units.is_number(key)).map(MetricKey::name).collect();
             let rows = measured.metrics.iter_mut().chain(&mut measured.differences);
-            rows.filter(|row| numbers.contains(&row.metric)).for_each(|row| row.share = false);
+            rows.filter(|row| numbers.contains(row.metric.as_str())).for_each(|row| row.share = false);
         }
         self
     }
@@ -152,8 +154,8 @@ impl Survey {
 impl From<Survey> for Results {
     fn from(survey: Survey) -> Self {
         let method = survey.method();
-        let own: IndexSet<&String> = survey.all().flat_map(|measured| &measured.own).collect();
-        let own_metrics = own.into_iter().cloned().collect();
+        let own: IndexSet<&MetricKey> = survey.all().flat_map(|measured| &measured.own).collect();
+        let own_metrics = own.into_iter().map(MetricKey::to_string).collect();
         let Survey { kind, title, seed, depth, base, variants: others } = survey;
         let (mut metrics, mut differences, mut curves, mut variants) = <(Vec<_>, Vec<_>, Vec<_>, Vec<_>)>::default();
         for measured in std::iter::once(base).chain(others) {

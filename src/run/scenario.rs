@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use super::results::{BASE, Results};
 use super::runner::Runner;
-use super::study::{Effort, Plan, Study};
+use super::study::{Effort, RunOptions, Study};
 use crate::error::{Error, Result};
 use crate::games::KINDS;
-use crate::games::game::{Game, Kind};
+use crate::play::game::Game;
+use crate::play::kind::Kind;
 use crate::rules::tree::Layer;
 use crate::rules::{self, Patch, Stack};
 
 const DEFAULT_SEED: u64 = 1;
-const CAMPAIGNS_OF_MANY: u64 = 2_000;
 
 /// A scenario file laid over the rule book. The crate's front page has an example.
 #[derive(Debug, Clone)]
@@ -63,17 +63,17 @@ impl Scenario {
 
     /// Samples the base and every variant on all cores, as `munus run` does. Warnings are dropped.
     pub fn run(&self) -> Result<Results, Error> {
-        self.results(self.plan())
+        self.results(self.options())
     }
 
     /// Solves the base and every variant, as `munus run --exact` does. Warnings are dropped.
     pub fn solve(&self) -> Result<Results, Error> {
-        self.results(Plan { effort: Effort::Exact, ..self.plan() })
+        self.results(RunOptions { effort: Effort::Exact, ..self.options() })
     }
 
-    fn results(&self, plan: Plan) -> Result<Results> {
+    fn results(&self, options: RunOptions) -> Result<Results> {
         let runner = Runner::silent()?;
-        Ok(Study::new(&runner, self, plan, Vec::new())?.measure(None)?.into())
+        Ok(Study::new(&runner, self, options, Vec::new())?.measure(None)?.into())
     }
 
     pub(crate) fn load_with(path: &Path, sets: &[String]) -> Result<Self> {
@@ -97,19 +97,19 @@ impl Scenario {
     }
 
     /// How the file asks to be played.
-    pub(crate) fn plan(&self) -> Plan {
-        self.plan_or(self.kind.trials)
+    pub(crate) fn options(&self) -> RunOptions {
+        self.options_or(self.kind.trials)
     }
 
     /// The same, for a command that plays dozens of variants of its own.
-    pub(crate) fn plan_for_many(&self) -> Plan {
-        self.plan_or(if self.kind.name == "campaign" { CAMPAIGNS_OF_MANY } else { self.kind.trials })
+    pub(crate) fn options_for_many(&self) -> RunOptions {
+        self.options_or(self.kind.trials_for_many)
     }
 
-    fn plan_or(&self, trials: u64) -> Plan {
+    fn options_or(&self, trials: u64) -> RunOptions {
         let trials = Effort::Trials(self.stack.trials.unwrap_or(trials));
         let effort = self.stack.precision.map_or(trials, Effort::Precision);
-        Plan { seed: self.stack.seed.unwrap_or(DEFAULT_SEED), effort, metrics: Vec::new() }
+        RunOptions { seed: self.stack.seed.unwrap_or(DEFAULT_SEED), effort, metrics: Vec::new() }
     }
 
     /// The variants that the file names.

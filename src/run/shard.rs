@@ -7,20 +7,22 @@ use std::str::FromStr;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use super::measure::{Gauge, Survey};
+use super::measure::{Comparer, Survey};
+use super::outcome_warnings::OutcomeWarnings;
 use super::pattern;
-use super::player::Depth;
 use super::runner::Observer;
 use super::signature::Signature;
+use super::stored_schema::StoredSchema;
 use super::study::{Effort, Study};
 use super::units::Units;
-use super::voiced::Voiced;
+use super::variant_run::Depth;
 use crate::error::{Problem, Result};
-use crate::games::doubt::Doubt;
+use crate::games::KINDS;
+use crate::play::kind::Kind;
+use crate::play::outcome_warning::OutcomeWarning;
 use crate::rules::files;
 use crate::rules::listing::Listed;
 use crate::stats::outcome::Outcome;
-use crate::stats::sheet::Sheet;
 use crate::stats::tally::Tally;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -65,13 +67,13 @@ pub(crate) struct Shard {
     kind: String,
     title: Option<String>,
     pub rules: Vec<Listed>,
-    variants: Vec<(String, Sheet, Tally)>,
+    variants: Vec<(String, StoredSchema, Tally)>,
     /// What the rules gave cause to warn of. Older shards lack this and `doubts`, and were sealed without them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<Problem>,
     /// Each variant's. Only the whole run can tell whether they hold.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    doubts: Vec<Vec<Doubt>>,
+    doubts: Vec<Vec<OutcomeWarning>>,
 }
 
 /// A shard as a file: sealed, so that a damaged one is refused.
@@ -84,19 +86,22 @@ struct Sealed {
 
 impl Shard {
     pub fn play(study: &mut Study, part: Part) -> Result<Self> {
-        let Effort::Trials(trials) = study.plan.effort else {
+        let Effort::Trials(trials) = study.options.effort else {
             let problem = Problem::new("a run that stops at a `precision` cannot be split into shards");
             return Err(problem.help("give every shard the same `--trials`").into());
         };
         let own = part.trials(trials);
-        let played = study.tallies(&own, |player, tally| {
-            let game = player.game()?;
-            Ok(((player.variant.name.clone(), game.sheet().clone(), tally), game.possible_doubts().to_vec()))
+        let played = study.tallies(&own, |run, tally| {
+            let game = run.game()?;
+            Ok((
+                (run.variant.name.clone(), StoredSchema::of(game.schema()), tally),
+                game.possible_outcome_warnings().to_vec(),
+            ))
         })?;
         let (variants, doubts) = played.into_iter().unzip();
         let warnings = study.runner.observer.warnings()?;
-        let (stack, metrics) = (&study.scenario.stack, study.plan.metrics.clone());
-        let stamp = Stamp { rules: rules_signature(study)?, seed: study.plan.seed, trials, metrics };
+        let (stack, metrics) = (&study.scenario.stack, study.options.metrics.clone());
+        let stamp = Stamp { rules: rules_signature(study)?, seed: study.options.seed, trials, metrics };
         Ok(Self {
             stamp,
             part,
@@ -107,6 +112,10 @@ impl Shard {
             warnings,
             doubts,
         })
+    }
+
+    fn kind(&self) -> Option<&'static Kind> {
+        KINDS.iter().copied().find(|kind| kind.name == self.kind)
     }
 
     fn seal(&self) -> String {
@@ -126,7 +135,7 @@ impl Shard {
                 Err(Problem::new(format!("`{name}` is a shard of munus {munus}, and this is {VERSION}"))
                     .help("play and merge all shards with one version"))
             }
-            Ok(Sealed { seal, shard, .. }) if seal == shard.seal() => Ok(shard),
+            Ok(Sealed { seal, shard, .. }) if seal == shard.seal() && shard.kind().is_some() => Ok(shard),
             _ => Err(Problem::new(format!("`{name}` is not a shard, or is damaged"))
                 .help("a shard is the whole standard output of `munus run FILE --shard K/N`")),
         }
@@ -153,9 +162,8 @@ impl Shard {
 
     /// The patterns that are `asked` for now, if each names a metric; or else those that its run asked for.
     pub fn metrics(&self, asked: Vec<String>) -> Result<Vec<String>> {
-        let metrics = self.variants.iter().flat_map(|(_, sheet, _)| &sheet.metrics);
-        let names: Vec<&str> =
-            metrics.map(|metric| metric.name.as_str()).collect::<IndexSet<_>>().into_iter().collect();
+        let names: IndexSet<&str> = self.variants.iter().flat_map(|(_, schema, _)| schema.names()).collect();
+        let names = Vec::from_iter(names);
         asked.iter().try_for_each(|asked| pattern::select(asked, &names).map(drop))?;
         Ok(if asked.is_empty() { self.stamp.metrics.clone() } else { asked })
     }
@@ -163,23 +171,30 @@ impl Shard {
     /// Warns of all that the run would have, had it not been split.
     pub fn warn(&self, observer: &dyn Observer) {
         self.warnings.iter().for_each(|warning| observer.warn(warning));
-        let mut voiced = Voiced::default();
+        let mut outcome_warnings = OutcomeWarnings::default();
         for ((name, _, tally), doubts) in self.variants.iter().zip(&self.doubts) {
             let means = tally.means(self.stamp.trials);
-            voiced.voice(observer, name, &Vec::from_iter(doubts.iter().filter_map(|doubt| doubt.voice(&means))));
+            outcome_warnings.voice(
+                observer,
+                name,
+                &Vec::from_iter(doubts.iter().filter_map(|doubt| doubt.check(&means))),
+            );
         }
     }
 
     /// The figures of a merged run.
     pub fn survey(self) -> Survey {
+        let kind = self.kind().expect("only a shard of a known kind is read");
         let (Stamp { seed, trials, .. }, count) = (self.stamp, self.variants.len());
         let depth = Depth::Trials(trials);
-        let mut outcomes =
-            self.variants.into_iter().map(|(name, sheet, tally)| (name, Outcome::sampled(&sheet, tally, trials)));
+        let mut outcomes = self
+            .variants
+            .into_iter()
+            .map(|(name, schema, tally)| (name, Outcome::sampled(&schema.restore(kind), tally, trials)));
         let (name, base) = outcomes.next().expect("a sealed shard has its base");
-        let gauge = Gauge::new(&base, depth, &[], count);
-        let variants = outcomes.map(|(name, outcome)| gauge.measure(&name, &outcome)).collect();
-        let base = gauge.measure(&name, &base);
+        let comparer = Comparer::new(&base, depth, &[], count);
+        let variants = outcomes.map(|(name, outcome)| comparer.measure(&name, &outcome)).collect();
+        let base = comparer.measure(&name, &base);
         Survey { kind: self.kind, title: self.title, seed, depth, base, variants }.in_units(Units::default())
     }
 }

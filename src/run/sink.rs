@@ -1,12 +1,12 @@
 //! Where a run's rows go.
 
 use crate::error::Result;
-use crate::games::rows::{Layout, Rows};
+use crate::play::rows::{RowLayout, Rows};
 
 /// Takes rows in batches, in the order of variants and then of trials.
 pub(crate) trait Sink: Send {
     /// Called once, before any rows, with every variant's name and tables. Variants may differ in their columns.
-    fn begin(&mut self, variants: &[&str], layouts: &[Layout]) -> Result<()>;
+    fn begin(&mut self, variants: &[&str], layouts: &[RowLayout]) -> Result<()>;
 
-    fn write(&mut self, variant: &str, layout: &Layout, rows: Rows) -> Result<()>;
+    fn write(&mut self, variant: &str, layout: &RowLayout, rows: Rows) -> Result<()>;
 }

@@ -3,23 +3,23 @@
 use std::ops::Range;
 
 use super::looks::{cap, looks};
-use super::measure::{Gauge, Measured, Survey};
+use super::measure::{Comparer, Measured, Survey};
+use super::outcome_warnings::{MAX_DOUBTS, OutcomeWarnings};
 use super::pattern;
-use super::player::{Depth, Player, solve_all};
 use super::results::BASE;
 use super::runner::Runner;
 use super::scenario::{Scenario, Variant};
 use super::sink::Sink;
 use super::units::Units;
-use super::vet::{MOST_KEPT, Vetted, vet};
-use super::voiced::{MOST_DOUBTS, Voiced};
+use super::validate::{MAX_KEPT, Validated, validate};
+use super::variant_run::{Depth, VariantRun, solve_all};
 use crate::error::{Error, Problem, Result};
 use crate::rules::listing::{Listed, Mark, leaned_on};
 use crate::stats::outcome::Outcome;
 use crate::stats::tally::Tally;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Plan {
+pub(crate) struct RunOptions {
     pub seed: u64,
     pub effort: Effort,
     /// The metrics that were asked for, as patterns.
@@ -37,15 +37,15 @@ pub(crate) enum Effort {
 pub(crate) struct Study<'a> {
     pub runner: &'a Runner,
     pub scenario: &'a Scenario,
-    pub plan: Plan,
+    pub options: RunOptions,
     /// The base comes first.
-    pub players: Vec<Player<'a>>,
+    pub runs: Vec<VariantRun<'a>>,
     /// Whether only the metrics that were asked for are kept.
     pub narrow: bool,
     /// Whether a variant that cannot be played is left out. For those that munus itself thought of.
     pub lenient: bool,
-    vetted: Vetted,
-    voiced: Voiced,
+    validated: Validated,
+    outcome_warnings: OutcomeWarnings,
 }
 
 /// A variant's figures, and what its outcome gives cause to warn of.
@@ -53,14 +53,23 @@ type Reading = (Measured, Vec<Problem>);
 
 impl<'a> Study<'a> {
     /// Of the base, the file's variants and `more`.
-    pub fn new(runner: &'a Runner, scenario: &'a Scenario, plan: Plan, more: Vec<Variant>) -> Result<Self> {
+    pub fn new(runner: &'a Runner, scenario: &'a Scenario, options: RunOptions, more: Vec<Variant>) -> Result<Self> {
         let variants = std::iter::once(Variant::base()).chain(scenario.variants()).chain(more);
-        let mut players: Vec<_> = variants.map(|variant| Player::new(runner, scenario, variant, plan.seed)).collect();
-        let vetted = vet(runner, scenario, &mut players)?;
-        let study =
-            Self { runner, scenario, plan, players, narrow: false, lenient: false, vetted, voiced: Voiced::default() };
+        let mut runs: Vec<_> =
+            variants.map(|variant| VariantRun::new(runner, scenario, variant, options.seed)).collect();
+        let validated = validate(runner, scenario, &mut runs)?;
+        let study = Self {
+            runner,
+            scenario,
+            options,
+            runs,
+            narrow: false,
+            lenient: false,
+            validated,
+            outcome_warnings: OutcomeWarnings::default(),
+        };
         let mut errors = Error::default();
-        for pattern in &study.plan.metrics {
+        for pattern in &study.options.metrics {
             errors.keep(pattern::select(pattern, &study.metrics()));
         }
         errors.or(study)
@@ -70,63 +79,63 @@ impl<'a> Study<'a> {
     pub fn without_variants(
         runner: &'a Runner,
         scenario: &'a Scenario,
-        plan: Plan,
+        options: RunOptions,
         instead: Vec<Variant>,
     ) -> Result<Self> {
-        let mut study = Self::new(runner, scenario, plan, instead)?;
-        study.players.drain(1..=scenario.stack.variants.len());
+        let mut study = Self::new(runner, scenario, options, instead)?;
+        study.runs.drain(1..=scenario.stack.variants.len());
         Ok(Self { narrow: true, ..study })
     }
 
-    pub fn player(&self, variant: Variant) -> Player<'a> {
-        Player::new(self.runner, self.scenario, variant, self.plan.seed)
+    pub fn run(&self, variant: Variant) -> VariantRun<'a> {
+        VariantRun::new(self.runner, self.scenario, variant, self.options.seed)
     }
 
     /// Puts these in place of the variants. They are not checked beforehand.
-    pub fn recast(&mut self, variants: impl IntoIterator<Item = Variant>) {
-        let players: Vec<_> = variants.into_iter().map(|variant| self.player(variant)).collect();
-        self.players.splice(1.., players);
+    pub fn replace_variants(&mut self, variants: impl IntoIterator<Item = Variant>) {
+        let runs: Vec<_> = variants.into_iter().map(|variant| self.run(variant)).collect();
+        self.runs.splice(1.., runs);
     }
 
     /// Starts again on other dice.
     pub fn reseed(&mut self, seed: u64) {
-        self.plan.seed = seed;
-        self.players = self.players.iter().map(|player| self.player(player.variant.clone())).collect();
+        self.options.seed = seed;
+        self.runs = self.runs.iter().map(|run| self.run(run.variant.clone())).collect();
     }
 
     pub fn metrics(&self) -> Vec<&str> {
-        self.vetted.metrics.keys().map(String::as_str).collect()
+        self.validated.metrics.keys().map(String::as_str).collect()
     }
 
     pub fn units(&self) -> &Units {
-        &self.vetted.units
+        &self.validated.units
     }
 
     /// Lets variants that may yet be played bear on the metrics' units. One that cannot be built does not.
     pub fn foresee(&mut self, variants: &[Variant]) {
         let units = self.runner.each(variants, |variant| {
             let mut units = Units::default();
-            self.scenario.build(variant).iter().for_each(|game| units.note(&game.sheet().metrics));
+            self.scenario.build(variant).iter().for_each(|game| units.note(&game.schema().metrics));
             units
         });
-        units.iter().for_each(|units| self.vetted.units.add(units));
+        units.iter().for_each(|units| self.validated.units.add(units));
     }
 
     /// Warns of each of `[[checks]]` that names no metric, for a command that does not decide them.
-    pub fn doubt_checks(&self) {
+    pub fn warn_of_stray_checks(&self) {
         let metrics = self.metrics();
         let strays =
             self.scenario.stack.checks.iter().filter_map(|check| {
                 pattern::select(&check.metric, &metrics).err().map(|problem| problem.at(&check.place))
             });
-        strays.take(MOST_DOUBTS).for_each(|stray| self.runner.observer.warn(&stray));
+        strays.take(MAX_DOUBTS).for_each(|stray| self.runner.observer.warn(&stray));
     }
 
     /// The metrics that were asked for, in that order, or else the kind's headlines.
     pub fn focus(&self) -> Vec<String> {
-        let all = &self.vetted.metrics;
+        let all = &self.validated.metrics;
         let named = |pattern| all.keys().filter(move |name| pattern::matches(pattern, name));
-        let mut focus: indexmap::IndexSet<_> = self.plan.metrics.iter().flat_map(|it| named(it.as_str())).collect();
+        let mut focus: indexmap::IndexSet<_> = self.options.metrics.iter().flat_map(|it| named(it.as_str())).collect();
         if focus.is_empty() {
             focus.extend(all.iter().filter(|(_, headline)| **headline).map(|(name, _)| name));
         }
@@ -138,9 +147,9 @@ impl<'a> Study<'a> {
 
     /// The house rules in force and the rulings that play leans on; with those of the variants, if they are few.
     pub fn rules(&self) -> Vec<Listed> {
-        let variants = self.players[1..].iter().map(|player| (player.variant.name.as_str(), &player.variant.patch));
-        let mut rules = leaned_on(&self.scenario.stack.base, variants.filter(|_| self.players.len() <= MOST_KEPT));
-        for Variant { name, whole, .. } in self.players.iter().map(|player| &player.variant) {
+        let variants = self.runs[1..].iter().map(|run| (run.variant.name.as_str(), &run.variant.patch));
+        let mut rules = leaned_on(&self.scenario.stack.base, variants.filter(|_| self.runs.len() <= MAX_KEPT));
+        for Variant { name, whole, .. } in self.runs.iter().map(|run| &run.variant) {
             whole.iter().for_each(|whole| set_beside(&mut rules, name, leaned_on(&whole.stack.base, [])));
         }
         rules
@@ -148,7 +157,7 @@ impl<'a> Study<'a> {
 
     /// Plays as the plan says, and warns of what looks amiss.
     pub fn measure(&mut self, sink: Option<&mut (dyn Sink + '_)>) -> Result<Survey> {
-        let (depth, readings) = match (self.plan.effort, sink) {
+        let (depth, readings) = match (self.options.effort, sink) {
             (Effort::Exact, _) => (Depth::Exact, self.read(Depth::Exact)?),
             (Effort::Trials(0), _) => return Err(Problem::new("there must be at least one trial").into()),
             (Effort::Trials(trials), None) => (Depth::Trials(trials), self.read(Depth::Trials(trials))?),
@@ -160,7 +169,7 @@ impl<'a> Study<'a> {
             }
         };
         for (measured, doubts) in readings.iter().take(if self.lenient { 1 } else { usize::MAX }) {
-            self.voiced.voice(&*self.runner.observer, &measured.variant, doubts);
+            self.outcome_warnings.voice(&*self.runner.observer, &measured.variant, doubts);
         }
         Ok(self.survey(depth, readings))
     }
@@ -172,9 +181,9 @@ impl<'a> Study<'a> {
     }
 
     pub fn survey_of(&self, depth: Depth, base: Measured, variants: Vec<Measured>) -> Survey {
-        let (Scenario { stack, kind, .. }, seed) = (self.scenario, self.plan.seed);
+        let (Scenario { stack, kind, .. }, seed) = (self.scenario, self.options.seed);
         let survey = Survey { kind: kind.name.to_owned(), title: stack.title.clone(), seed, depth, base, variants };
-        survey.in_units(self.vetted.units.clone())
+        survey.in_units(self.validated.units.clone())
     }
 
     fn survey(&self, depth: Depth, readings: Vec<Reading>) -> Survey {
@@ -183,30 +192,30 @@ impl<'a> Study<'a> {
     }
 
     fn patterns(&self) -> Vec<String> {
-        if self.narrow { self.plan.metrics.clone() } else { Vec::new() }
+        if self.narrow { self.options.metrics.clone() } else { Vec::new() }
     }
 
     fn begin(&self, depth: Depth) {
         let what = if depth == Depth::Exact { "solving" } else { "playing" };
-        self.runner.observer.begin(what, depth.steps().saturating_mul(self.players.len() as u64));
+        self.runner.observer.begin(what, depth.steps().saturating_mul(self.runs.len() as u64));
     }
 
     fn read(&mut self, depth: Depth) -> Result<Vec<Reading>> {
         self.begin(depth);
-        let (patterns, count, lenient) = (self.patterns(), self.players.len(), self.lenient);
-        let base = self.players[0].outcome(depth)?;
-        let gauge = Gauge::new(&base, depth, &patterns, count);
-        let first = reading(&gauge, &mut self.players[0], &base, true)?;
-        let read = |player: &mut Player, outcome: Result<Outcome>| match outcome {
-            Ok(outcome) => reading(&gauge, player, &outcome, count <= MOST_KEPT).map(Some),
+        let (patterns, count, lenient) = (self.patterns(), self.runs.len(), self.lenient);
+        let base = self.runs[0].outcome(depth)?;
+        let comparer = Comparer::new(&base, depth, &patterns, count);
+        let first = reading(&comparer, &mut self.runs[0], &base, true)?;
+        let read = |run: &mut VariantRun, outcome: Result<Outcome>| match outcome {
+            Ok(outcome) => reading(&comparer, run, &outcome, count <= MAX_KEPT).map(Some),
             Err(_) if lenient => Ok(None),
             Err(error) => Err(error),
         };
         let others = match depth {
-            Depth::Exact => solve_all(self.runner, &mut self.players[1..], read)?,
-            Depth::Trials(_) => self.runner.all(&mut self.players[1..], |player| {
-                let outcome = player.outcome(depth);
-                read(player, outcome)
+            Depth::Exact => solve_all(self.runner, &mut self.runs[1..], read)?,
+            Depth::Trials(_) => self.runner.all(&mut self.runs[1..], |run| {
+                let outcome = run.outcome(depth);
+                read(run, outcome)
             })?,
         };
         Ok(std::iter::once(first).chain(others.into_iter().flatten()).collect())
@@ -215,21 +224,21 @@ impl<'a> Study<'a> {
     /// Rows go out in order, so here the variants take turns.
     fn record(&mut self, trials: u64, sink: &mut dyn Sink) -> Result<Vec<Reading>> {
         self.begin(Depth::Trials(trials));
-        let variants: Vec<&str> = self.players.iter().map(|player| player.variant.name.as_str()).collect();
-        sink.begin(&variants, &self.vetted.layouts)?;
-        let (patterns, count) = (self.patterns(), self.players.len());
-        let mut play = |player: &mut Player| -> Result<Outcome> {
-            let game = player.game()?;
-            let mut tally = Tally::new(game.sheet());
-            player.add(0..trials, &mut tally, Some(sink))?;
-            Ok(Outcome::sampled(game.sheet(), tally, trials))
+        let variants: Vec<&str> = self.runs.iter().map(|run| run.variant.name.as_str()).collect();
+        sink.begin(&variants, &self.validated.layouts)?;
+        let (patterns, count) = (self.patterns(), self.runs.len());
+        let mut play = |run: &mut VariantRun| -> Result<Outcome> {
+            let game = run.game()?;
+            let mut tally = Tally::new(game.schema());
+            run.add(0..trials, &mut tally, Some(sink))?;
+            Ok(Outcome::sampled(game.schema(), tally, trials))
         };
-        let base = play(&mut self.players[0])?;
-        let gauge = Gauge::new(&base, Depth::Trials(trials), &patterns, count);
-        let mut readings = vec![reading(&gauge, &mut self.players[0], &base, true)?];
-        for player in &mut self.players[1..] {
-            let outcome = play(player)?;
-            readings.push(reading(&gauge, player, &outcome, false)?);
+        let base = play(&mut self.runs[0])?;
+        let comparer = Comparer::new(&base, Depth::Trials(trials), &patterns, count);
+        let mut readings = vec![reading(&comparer, &mut self.runs[0], &base, true)?];
+        for run in &mut self.runs[1..] {
+            let outcome = play(run)?;
+            readings.push(reading(&comparer, run, &outcome, false)?);
         }
         Ok(readings)
     }
@@ -238,14 +247,14 @@ impl<'a> Study<'a> {
     pub(super) fn tallies<T: Send>(
         &mut self,
         trials: &Range<u64>,
-        keep: impl Fn(&mut Player, Tally) -> Result<T> + Sync,
+        keep: impl Fn(&mut VariantRun, Tally) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         self.begin(Depth::Trials(trials.end - trials.start));
-        self.runner.all(&mut self.players, |player| {
-            let mut tally = Tally::new(player.game()?.sheet());
-            player.add(trials.clone(), &mut tally, None)?;
-            let kept = keep(player, tally);
-            player.forget();
+        self.runner.all(&mut self.runs, |run| {
+            let mut tally = Tally::new(run.game()?.schema());
+            run.add(trials.clone(), &mut tally, None)?;
+            let kept = keep(run, tally);
+            run.forget();
             kept
         })
     }
@@ -294,12 +303,12 @@ fn set_beside(rules: &mut Vec<Listed>, variant: &str, mut theirs: Vec<Listed>) {
     rules.extend(theirs.into_iter().map(|rule| Listed { variant: Some(variant.to_owned()), ..rule }));
 }
 
-fn reading(gauge: &Gauge, player: &mut Player, outcome: &Outcome, keep: bool) -> Result<Reading> {
-    let doubts = player.game()?.doubts(&outcome.means());
+fn reading(comparer: &Comparer, run: &mut VariantRun, outcome: &Outcome, keep: bool) -> Result<Reading> {
+    let doubts = run.game()?.outcome_warnings(&outcome.means());
     if !keep {
-        player.forget();
+        run.forget();
     }
-    Ok((gauge.measure(&player.variant.name, outcome), doubts))
+    Ok((comparer.measure(&run.variant.name, outcome), doubts))
 }
 
 /// For a command that would have stopped as soon as the metric's interval allowed.

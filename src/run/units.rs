@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::stats::sheet::Metric;
+use crate::stats::metric_key::MetricKey;
+use crate::stats::schema::Metric;
 
 /// The user's metrics that can be more than yes or no, for someone in some variant. They are shares for nobody.
 #[derive(Debug, Clone, Default)]
@@ -12,8 +13,8 @@ pub(crate) struct Units {
 
 impl Units {
     pub fn note(&mut self, metrics: &[Metric]) {
-        let numbers = metrics.iter().filter(|metric| metric.own && !metric.share);
-        self.numbers.extend(numbers.map(|metric| key(&metric.name).to_owned()));
+        let numbers = metrics.iter().filter(|metric| metric.key.is_own() && !metric.is_share());
+        self.numbers.extend(numbers.map(|metric| metric.key.stem().to_owned()));
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -21,16 +22,11 @@ impl Units {
     }
 
     pub fn is_share(&self, metric: &Metric) -> bool {
-        metric.share && !(metric.own && self.is_number(&metric.name))
+        metric.is_share() && !(metric.key.is_own() && self.is_number(&metric.key))
     }
 
     /// Of one of the user's metrics.
-    pub(super) fn is_number(&self, name: &str) -> bool {
-        self.numbers.contains(key(name))
+    pub(super) fn is_number(&self, key: &MetricKey) -> bool {
+        self.numbers.contains(key.stem())
     }
-}
-
-/// The `purse` of `purse.marcus`.
-fn key(name: &str) -> &str {
-    name.split_once('.').map_or(name, |(key, _)| key)
 }

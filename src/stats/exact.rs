@@ -1,7 +1,7 @@
 //! Figures and their bounds from what the solver found, by interval arithmetic.
 
 use super::outcome::{Interval, standing};
-use super::sheet::{Bounded, Counter, Figure, Sheet, Solved, Trace};
+use super::schema::{Bounded, CounterId, CurveSource, Estimator, MetricSchema, Solved};
 
 #[derive(Debug)]
 pub(super) struct Exact {
@@ -11,47 +11,47 @@ pub(super) struct Exact {
 }
 
 impl Exact {
-    pub fn new(sheet: &Sheet, solved: Solved) -> Self {
-        let mut exact = Self { solved, figures: Vec::with_capacity(sheet.metrics.len()) };
-        for metric in &sheet.metrics {
+    pub fn new(schema: &MetricSchema, solved: Solved) -> Self {
+        let mut exact = Self { solved, figures: Vec::with_capacity(schema.metrics.len()) };
+        for metric in &schema.metrics {
             let hold =
                 |x: f64| x.max(metric.least.unwrap_or(f64::NEG_INFINITY)).min(metric.most.unwrap_or(f64::INFINITY));
             let figure =
-                exact.work_out(&metric.figure).map(|it| Interval::new(hold(it.value), hold(it.low), hold(it.high)));
+                exact.work_out(&metric.estimator).map(|it| Interval::new(hold(it.value), hold(it.low), hold(it.high)));
             // A single trial's scatter is known only for what it either is or is not.
-            let yes_or_no = matches!(metric.figure, Figure::Share(_));
+            let yes_or_no = matches!(metric.estimator, Estimator::Share(_));
             let deviation = |share: f64| if yes_or_no { libm::sqrt(share * (1.0 - share)) } else { 0.0 };
             exact.figures.push(figure.map(|it| Interval { deviation: deviation(it.value), ..it }));
         }
         exact
     }
 
-    fn counter(&self, counter: Counter) -> Interval {
+    fn counter(&self, counter: CounterId) -> Interval {
         let Bounded { value, low, high } = self.solved.counters[counter];
         Interval::new(value, low, high)
     }
 
-    fn work_out(&self, figure: &Figure) -> Option<Interval> {
+    fn work_out(&self, figure: &Estimator) -> Option<Interval> {
         match *figure {
-            Figure::Share(counter) => Some(self.counter(counter)),
-            Figure::Mean { sum, scale } => divide(self.counter(sum), Interval::point(scale as f64)),
-            Figure::Ratio { of, per } => divide(self.counter(of), self.counter(per)),
-            Figure::Survival { first, steps } => (0..steps).try_fold(Interval::point(1.0), |alive, step| {
+            Estimator::Share(counter) => Some(self.counter(counter)),
+            Estimator::Mean { sum, scale } => divide(self.counter(sum), Interval::point(scale as f64)),
+            Estimator::Ratio { of, per } => divide(self.counter(of), self.counter(per)),
+            Estimator::Survival { first, steps } => (0..steps).try_fold(Interval::point(1.0), |alive, step| {
                 let hazard = divide(self.counter(first + 2 * step), self.counter(first + 2 * step + 1))?;
                 let lives = Interval::point(1.0).less(&hazard);
                 Some(Interval::new(alive.value * lives.value, alive.low * lives.low.max(0.0), alive.high * lives.high))
             }),
-            Figure::Rest(other) => Some(Interval::point(1.0).less(&self.figures[other]?)),
-            Figure::Spread(ref among) => Interval::spread(among.iter().filter_map(|&index| self.figures[index])),
+            Estimator::Rest(other) => Some(Interval::point(1.0).less(&self.figures[other]?)),
+            Estimator::Spread(ref among) => Interval::spread(among.iter().filter_map(|&index| self.figures[index])),
         }
     }
 
-    pub fn curve(&self, trace: &Trace) -> Vec<(u64, Interval)> {
+    pub fn curve(&self, trace: &CurveSource) -> Vec<(u64, Interval)> {
         match trace {
-            Trace::Standing { histogram, .. } => standing(&self.solved.histograms, *histogram, |&chance| chance)
+            CurveSource::Standing { histogram, .. } => standing(&self.solved.histograms, *histogram, |&chance| chance)
                 .map(|(step, fallen)| (step, Interval::point((1.0 - fallen).max(0.0))))
                 .collect(),
-            Trace::Means { points, .. } => {
+            CurveSource::Means { points, .. } => {
                 points.iter().map(|&(step, counter)| (step, self.counter(counter))).collect()
             }
         }

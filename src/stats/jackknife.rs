@@ -1,6 +1,6 @@
 //! The scatter of a figure, from leaving out one bucket of trials at a time.
 
-use super::sheet::Counter;
+use super::schema::CounterId;
 use super::tally::{BUCKETS, Tally};
 
 /// A figure, and what it is without each bucket in turn.
@@ -20,16 +20,16 @@ impl Sample {
         Self { value, without: vec![value; BUCKETS] }
     }
 
-    pub fn mean(tally: &Tally, sum: Counter, scale: i64, trials: u64) -> Option<Self> {
+    pub fn mean(tally: &Tally, sum: CounterId, scale: i64, trials: u64) -> Option<Self> {
         let scale = i128::from(scale);
         Self::quotient(tally, sum, scale * i128::from(trials), |bucket| scale * i128::from(size(bucket, trials)))
     }
 
-    pub fn ratio(tally: &Tally, of: Counter, per: Counter) -> Option<Self> {
+    pub fn ratio(tally: &Tally, of: CounterId, per: CounterId) -> Option<Self> {
         Self::quotient(tally, of, tally.total(per), |bucket| tally.sums(per)[bucket].into())
     }
 
-    fn quotient(tally: &Tally, of: Counter, per: i128, per_bucket: impl Fn(usize) -> i128) -> Option<Self> {
+    fn quotient(tally: &Tally, of: CounterId, per: i128, per_bucket: impl Fn(usize) -> i128) -> Option<Self> {
         let divide = |of: i128, per: i128| (per != 0).then(|| of as f64 / per as f64);
         let total = tally.total(of);
         let value = divide(total, per)?;

@@ -3,11 +3,11 @@
 use super::exact::Exact;
 use super::level::Level;
 use super::sampled::Sampled;
-use super::sheet::{Metric, Sheet, Solved, Trace};
+use super::schema::{CurveSource, Metric, MetricSchema, Solved};
 use super::tally::Tally;
 
 /// A curve of more steps than this is thinned.
-const MOST_POINTS: usize = 1000;
+const MAX_POINTS: usize = 1000;
 
 /// A figure and its bounds, which are infinite where nothing is known.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -57,7 +57,7 @@ impl Interval {
 
 #[derive(Debug)]
 pub(crate) struct Outcome {
-    pub sheet: Sheet,
+    pub schema: MetricSchema,
     source: Source,
 }
 
@@ -69,18 +69,18 @@ enum Source {
 
 impl Outcome {
     /// From a tally of the first `trials` trials.
-    pub fn sampled(sheet: &Sheet, tally: Tally, trials: u64) -> Self {
-        Self { sheet: sheet.clone(), source: Source::Sampled(Sampled::new(sheet, tally, trials)) }
+    pub fn sampled(schema: &MetricSchema, tally: Tally, trials: u64) -> Self {
+        Self { schema: schema.clone(), source: Source::Sampled(Sampled::new(schema, tally, trials)) }
     }
 
-    pub fn exact(sheet: &Sheet, solved: Solved) -> Self {
-        Self { sheet: sheet.clone(), source: Source::Exact(Exact::new(sheet, solved)) }
+    pub fn exact(schema: &MetricSchema, solved: Solved) -> Self {
+        Self { schema: schema.clone(), source: Source::Exact(Exact::new(schema, solved)) }
     }
 
     /// The metric with this index, unless there was nothing to measure.
     pub fn interval(&self, metric: usize, level: &Level) -> Option<Interval> {
         match &self.source {
-            Source::Sampled(sampled) => sampled.interval(&self.sheet, metric, level),
+            Source::Sampled(sampled) => sampled.interval(&self.schema, metric, level),
             Source::Exact(exact) => exact.figures[metric],
         }
     }
@@ -88,17 +88,20 @@ impl Outcome {
     /// Our metric less the base's, paired on the same dice.
     pub fn difference(&self, ours: usize, base: &Self, theirs: usize, level: &Level) -> Option<Interval> {
         match (&self.source, &base.source) {
-            (Source::Sampled(here), Source::Sampled(there)) => {
-                here.difference((ours, &self.sheet.metrics[ours]), there, (theirs, &base.sheet.metrics[theirs]), level)
-            }
+            (Source::Sampled(here), Source::Sampled(there)) => here.difference(
+                (ours, &self.schema.metrics[ours]),
+                there,
+                (theirs, &base.schema.metrics[theirs]),
+                level,
+            ),
             _ => Some(self.interval(ours, level)?.less(&base.interval(theirs, level)?)),
         }
     }
 
     /// Each curve's name, and its figure step by step.
     pub fn curves(&self, level: &Level) -> impl Iterator<Item = (&str, Vec<(u64, Interval)>)> {
-        self.sheet.curves.iter().map(|trace| {
-            let (Trace::Standing { name, .. } | Trace::Means { name, .. }) = trace;
+        self.schema.curves.iter().map(|trace| {
+            let (CurveSource::Standing { name, .. } | CurveSource::Means { name, .. }) = trace;
             match &self.source {
                 Source::Sampled(sampled) => (name.as_str(), sampled.curve(trace, level)),
                 Source::Exact(exact) => (name.as_str(), exact.curve(trace)),
@@ -134,7 +137,7 @@ pub(super) fn standing<T>(
     weight: fn(&T) -> f64,
 ) -> impl Iterator<Item = (u64, f64)> {
     let last = histograms.iter().map(Vec::len).max().unwrap_or(0).max(2) - 1;
-    let stride = last.div_ceil(MOST_POINTS);
+    let stride = last.div_ceil(MAX_POINTS);
     let mut fallen = 0.0;
     (0..=last).filter_map(move |step| {
         fallen += histograms[which].get(step).map_or(0.0, weight);

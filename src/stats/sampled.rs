@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::jackknife::Sample;
 use super::level::{Level, wilson};
 use super::outcome::{Interval, standing};
-use super::sheet::{Counter, Figure, Metric, Sheet, Trace};
+use super::schema::{CounterId, CurveSource, Estimator, Metric, MetricSchema};
 use super::tally::Tally;
 
 #[derive(Debug)]
@@ -26,36 +26,36 @@ struct Counted {
 }
 
 /// For each Kaplan–Meier curve, how many steps are multiplied out, and their product.
-type Products = BTreeMap<Counter, (usize, Sample)>;
+type Products = BTreeMap<CounterId, (usize, Sample)>;
 
 impl Sampled {
-    pub fn new(sheet: &Sheet, tally: Tally, trials: u64) -> Self {
-        let mut sampled = Self { tally, trials, figures: Vec::with_capacity(sheet.metrics.len()) };
+    pub fn new(schema: &MetricSchema, tally: Tally, trials: u64) -> Self {
+        let mut sampled = Self { tally, trials, figures: Vec::with_capacity(schema.metrics.len()) };
         let mut products = Products::new();
-        for metric in &sheet.metrics {
-            let figure = sampled.count(&metric.figure, &mut products);
+        for metric in &schema.metrics {
+            let figure = sampled.count(&metric.estimator, &mut products);
             sampled.figures.push(figure);
         }
         sampled
     }
 
-    fn count(&self, figure: &Figure, products: &mut Products) -> Option<Counted> {
+    fn count(&self, figure: &Estimator, products: &mut Products) -> Option<Counted> {
         let total = |counter| self.tally.total(counter).unsigned_abs() as u64;
         let mut reach = 1.0;
         let (sample, n) = match *figure {
-            Figure::Share(counter) => (Sample::mean(&self.tally, counter, 1, self.trials)?, self.trials),
-            Figure::Mean { sum, scale } => (Sample::mean(&self.tally, sum, scale, self.trials)?, self.trials),
-            Figure::Ratio { of, per } => (Sample::ratio(&self.tally, of, per)?, total(per)),
-            Figure::Survival { first, steps } => {
-                let at_risk = Some(total(first + 2 * steps.max(1) - 1)).filter(|&n| n > 0)?;
+            Estimator::Share(counter) => (Sample::mean(&self.tally, counter, 1, self.trials)?, self.trials),
+            Estimator::Mean { sum, scale } => (Sample::mean(&self.tally, sum, scale, self.trials)?, self.trials),
+            Estimator::Ratio { of, per } => (Sample::ratio(&self.tally, of, per)?, total(per)),
+            Estimator::Survival { first, steps } => {
+                let at_risk = Some(total(first + (2 * steps.max(1) - 1))).filter(|&n| n > 0)?;
                 reach = self.survival(first, steps.saturating_sub(1), products).value;
                 (self.survival(first, steps, products), at_risk)
             }
-            Figure::Rest(other) => {
+            Estimator::Rest(other) => {
                 let other = self.figures[other].as_ref()?;
                 (Sample::constant(1.0).with(&other.sample, |all, part| all - part), other.n)
             }
-            Figure::Spread(ref among) => {
+            Estimator::Spread(ref among) => {
                 let samples = || among.iter().filter_map(|&index| Some(self.figures[index].as_ref()?.sample.clone()));
                 let most = samples().reduce(|a, b| a.with(&b, f64::max))?;
                 let least = samples().reduce(|a, b| a.with(&b, f64::min))?;
@@ -66,7 +66,7 @@ impl Sampled {
     }
 
     /// Carries on from the last point of the same curve, so that a whole curve takes one pass.
-    fn survival(&self, first: Counter, steps: usize, products: &mut Products) -> Sample {
+    fn survival(&self, first: CounterId, steps: usize, products: &mut Products) -> Sample {
         let begun = products.remove(&first).filter(|(done, _)| *done <= steps);
         let (done, mut alive) = begun.unwrap_or_else(|| (0, Sample::constant(1.0)));
         for deaths in (done..steps).map(|step| first + 2 * step) {
@@ -78,18 +78,18 @@ impl Sampled {
         alive
     }
 
-    pub fn interval(&self, sheet: &Sheet, index: usize, level: &Level) -> Option<Interval> {
-        let (metric, Counted { sample, n, reach }) = (&sheet.metrics[index], self.figures[index].as_ref()?);
+    pub fn interval(&self, schema: &MetricSchema, index: usize, level: &Level) -> Option<Interval> {
+        let (metric, Counted { sample, n, reach }) = (&schema.metrics[index], self.figures[index].as_ref()?);
         let (value, error) = (sample.value, sample.error(self.trials));
-        let (low, high) = match &metric.figure {
-            Figure::Share(_) => wilson(value, *n as f64, level.z),
-            Figure::Rest(other) => self.interval(sheet, *other, level).map(|it| (1.0 - it.high, 1.0 - it.low))?,
-            Figure::Spread(among) => {
+        let (low, high) = match &metric.estimator {
+            Estimator::Share(_) => wilson(value, *n as f64, level.z),
+            Estimator::Rest(other) => self.interval(schema, *other, level).map(|it| (1.0 - it.high, 1.0 - it.low))?,
+            Estimator::Spread(among) => {
                 let level = level.shared(among.len());
-                let spread = Interval::spread(among.iter().filter_map(|&index| self.interval(sheet, index, &level)))?;
+                let spread = Interval::spread(among.iter().filter_map(|&index| self.interval(schema, index, &level)))?;
                 (spread.low, spread.high)
             }
-            _ if metric.share => clustered_share(value, *reach, error, self.unseen(*n, level), level),
+            _ if metric.is_share() => clustered_share(value, *reach, error, self.unseen(*n, level), level),
             _ => around(value, error, room(value, metric.extremes(value), self.unseen(*n, level)), level),
         };
         let (least, most) = range(metric);
@@ -105,8 +105,8 @@ impl Sampled {
         level: &Level,
     ) -> Option<Interval> {
         let (here, there) = (self.figures[ours.0].as_ref()?, base.figures[theirs.0].as_ref()?);
-        let level = match &ours.1.figure {
-            Figure::Spread(among) => &level.shared(among.len()),
+        let level = match &ours.1.estimator {
+            Estimator::Spread(among) => &level.shared(among.len()),
             _ => level,
         };
         let sample = here.sample.with(&there.sample, |here, there| here - there);
@@ -123,10 +123,10 @@ impl Sampled {
         Some(self.finish(sample.value, error, low.max(ours.0 - theirs.1), high.min(ours.1 - theirs.0)))
     }
 
-    pub fn curve(&self, trace: &Trace, level: &Level) -> Vec<(u64, Interval)> {
+    pub fn curve(&self, trace: &CurveSource, level: &Level) -> Vec<(u64, Interval)> {
         let n = self.trials as f64;
         match trace {
-            Trace::Standing { histogram, .. } => {
+            CurveSource::Standing { histogram, .. } => {
                 let point = |(step, fallen): (u64, f64)| {
                     let value = (n - fallen) / n;
                     let (low, high) = wilson(value, n, level.z);
@@ -134,8 +134,8 @@ impl Sampled {
                 };
                 standing(&self.tally.histograms, *histogram, |&count| count as f64).map(point).collect()
             }
-            Trace::Means { points, .. } => {
-                let point = |&(step, counter): &(u64, Counter)| {
+            CurveSource::Means { points, .. } => {
+                let point = |&(step, counter): &(u64, CounterId)| {
                     let sample = Sample::mean(&self.tally, counter, 1, self.trials)?;
                     let (value, error) = (sample.value, sample.error(self.trials));
                     let half = if error > 0.0 { level.t * error } else { 0.0 };

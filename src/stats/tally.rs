@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::sheet::{Counter, Sheet};
+use super::schema::{CounterId, MetricSchema};
+use crate::id::Id;
 
 /// Trial `t` counts in bucket `t % BUCKETS`. The scatter between buckets gives the intervals.
 pub(crate) const BUCKETS: usize = 256;
@@ -15,19 +16,19 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub fn new(sheet: &Sheet) -> Self {
-        Self { sums: vec![0; sheet.counters * BUCKETS], histograms: vec![Vec::new(); sheet.histograms] }
+    pub fn new(schema: &MetricSchema) -> Self {
+        Self { sums: vec![0; schema.counters * BUCKETS], histograms: vec![Vec::new(); schema.histograms] }
     }
 
     #[inline]
-    pub fn add(&mut self, counter: Counter, trial: u64, value: i64) {
-        let sum = &mut self.sums[counter * BUCKETS + trial as usize % BUCKETS];
+    pub fn add(&mut self, counter: CounterId, trial: u64, value: i64) {
+        let sum = &mut self.sums[counter.index() * BUCKETS + trial as usize % BUCKETS];
         *sum = sum.saturating_add(value);
     }
 
     /// A counter's buckets, for a game that adds many trials at once.
     #[inline]
-    pub fn buckets(&mut self, counter: Counter) -> &mut [i64; BUCKETS] {
+    pub fn buckets(&mut self, counter: CounterId) -> &mut [i64; BUCKETS] {
         &mut self.sums.as_chunks_mut().0[counter]
     }
 
@@ -56,16 +57,18 @@ impl Tally {
         self.sums.iter().any(|sum| sum.unsigned_abs() >= 1 << 62)
     }
 
-    pub(super) fn sums(&self, counter: Counter) -> &[i64; BUCKETS] {
+    pub(super) fn sums(&self, counter: CounterId) -> &[i64; BUCKETS] {
         &self.sums.as_chunks().0[counter]
     }
 
-    pub(super) fn total(&self, counter: Counter) -> i128 {
+    pub(super) fn total(&self, counter: CounterId) -> i128 {
         self.sums(counter).iter().map(|&sum| i128::from(sum)).sum()
     }
 
     /// Each counter's mean over `trials` trials.
     pub fn means(&self, trials: u64) -> Vec<f64> {
-        (0..self.sums.len() / BUCKETS).map(|counter| self.total(counter) as f64 / trials.max(1) as f64).collect()
+        CounterId::all(self.sums.len() / BUCKETS)
+            .map(|counter| self.total(counter) as f64 / trials.max(1) as f64)
+            .collect()
     }
 }

@@ -9,7 +9,7 @@ use crate::run::results::Results;
 use crate::run::runner::Runner;
 use crate::run::scenario::Scenario;
 use crate::run::signature::Signature;
-use crate::run::study::{Effort, Plan, Study};
+use crate::run::study::{Effort, RunOptions, Study};
 
 const WORKLOADS: [(&str, &str, Effort); 5] = [
     ("duel", include_str!("duel.toml"), Effort::Trials(1_000_000)),
@@ -50,7 +50,8 @@ pub(crate) fn bench(runner: &Runner, rounds: usize) -> Result<Bench> {
     for _ in 0..rounds {
         for ((_, text, effort), (times, signature)) in WORKLOADS.iter().zip(&mut played) {
             let scenario = Scenario::parse(text)?;
-            let mut study = Study::new(runner, &scenario, Plan { effort: *effort, ..scenario.plan() }, Vec::new())?;
+            let mut study =
+                Study::new(runner, &scenario, RunOptions { effort: *effort, ..scenario.options() }, Vec::new())?;
             let start = Instant::now();
             let survey = study.measure(None)?;
             times.push(start.elapsed().as_secs_f64());

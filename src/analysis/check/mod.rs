@@ -16,17 +16,17 @@ use crate::error::{Error, Problem, Result};
 use crate::rules::listing::Listed;
 use crate::rules::{Bound, Check};
 use crate::run::looks::{cap, looks};
-use crate::run::measure::{Gauge, Measured, estimate};
+use crate::run::measure::{Comparer, Measured, estimate};
 use crate::run::pattern;
-use crate::run::player::{Depth, Player};
 use crate::run::results::{BASE, Estimate, ROUNDING, Results};
 use crate::run::study::{Effort, Study, unbounded};
 use crate::run::units::Units;
+use crate::run::variant_run::{Depth, VariantRun};
 use crate::stats::level::{Level, RISK};
 use crate::stats::outcome::Interval;
-use crate::stats::sheet::Metric;
+use crate::stats::schema::Metric;
 
-const MOST_WARNED: usize = 8;
+const MAX_WARNED: usize = 8;
 
 /// The checks of one file, ready to be decided.
 pub(crate) struct Checker<'a> {
@@ -57,17 +57,18 @@ pub(crate) struct Decided {
 impl<'a> Checker<'a> {
     pub fn new(mut study: Study<'a>, baseline: Option<&Baseline>) -> Result<Self> {
         let checks = &study.scenario.stack.checks;
-        study.players.retain(|it| it.variant.is_base() || checks.iter().any(|check| check.variant == it.variant.name));
+        study.runs.retain(|it| it.variant.is_base() || checks.iter().any(|check| check.variant == it.variant.name));
         let (mut errors, mut goals) = (Error::default(), Vec::new());
         let units = study.units().clone();
-        for player in &mut study.players {
-            let game = player.game()?;
-            let own = checks.iter().filter(|check| check.variant == player.variant.name);
+        for run in &mut study.runs {
+            let game = run.game()?;
+            let own = checks.iter().filter(|check| check.variant == run.variant.name);
             let own = own.filter_map(|check| {
-                errors.keep(Goal::all(check, &game.sheet().metrics, &units, baseline).map_err(|it| it.at(&check.place)))
+                errors
+                    .keep(Goal::all(check, &game.schema().metrics, &units, baseline).map_err(|it| it.at(&check.place)))
             });
             goals.push(own.flatten().collect());
-            player.forget();
+            run.forget();
         }
         for check in checks.iter().filter(|check| check.max_change.is_some() && baseline.is_none()) {
             let problem = Problem::new("this check's `max_change` has nothing to measure from").at(&check.place);
@@ -79,7 +80,7 @@ impl<'a> Checker<'a> {
 
     /// The plan's count of trials is the cap.
     pub fn decide(mut self) -> Result<Decided> {
-        let depths: Vec<Depth> = match self.study.plan.effort {
+        let depths: Vec<Depth> = match self.study.options.effort {
             Effort::Exact => vec![Depth::Exact],
             Effort::Trials(cap) => looks(cap).into_iter().map(Depth::Trials).collect(),
             Effort::Precision(_) => looks(cap(self.study.scenario.kind)).into_iter().map(Depth::Trials).collect(),
@@ -87,45 +88,50 @@ impl<'a> Checker<'a> {
         let file = self.study.scenario.file().to_owned();
         self.study.runner.observer.begin(&format!("checking {file}"), 0);
         let (mut checks, mut measured, mut deepest) = (Vec::new(), Vec::new(), depths[0]);
-        for (player, goals) in self.study.players.iter_mut().zip(&self.goals) {
-            let (verdicts, figures, depth) = settle(player, goals, &depths, &file)?;
+        for (run, goals) in self.study.runs.iter_mut().zip(&self.goals) {
+            let (verdicts, figures, depth) = settle(run, goals, &depths, &file)?;
             checks.extend(verdicts);
             measured.push(figures);
             deepest = if depth.trials() > deepest.trials() { depth } else { deepest };
-            player.forget();
+            run.forget();
         }
         let cap = depths[depths.len() - 1].trials();
         let open = checks.iter().filter(|(check, figure)| figure.unbounded && check.trials == cap);
         let open: IndexSet<&str> = open.map(|(check, _)| check.metric.as_str()).collect();
-        open.iter().take(MOST_WARNED).for_each(|metric| self.study.runner.observer.warn(&unbounded(metric)));
+        open.iter().take(MAX_WARNED).for_each(|metric| self.study.runner.observer.warn(&unbounded(metric)));
         let results = self.study.survey_of(deepest, measured.remove(0), measured).into();
         Ok(Decided { file, checks, results, rules: self.study.rules() })
     }
 }
 
 /// Plays one variant until all its goals are decided. A verdict, once reached, stands.
-fn settle(player: &mut Player, goals: &[Goal], depths: &[Depth], file: &str) -> Result<(Vec<Judged>, Measured, Depth)> {
+fn settle(
+    run: &mut VariantRun,
+    goals: &[Goal],
+    depths: &[Depth],
+    file: &str,
+) -> Result<(Vec<Judged>, Measured, Depth)> {
     let mut verdicts: Vec<Option<Judged>> = vec![None; goals.len()];
     let mut looks = depths.iter().copied().peekable();
     loop {
         let depth = looks.next().expect("the last look decides every goal");
-        let (outcome, is_last) = (player.outcome(depth)?, looks.peek().is_none());
+        let (outcome, is_last) = (run.outcome(depth)?, looks.peek().is_none());
         // Each look may err, so each gets its part of the 5%.
         let level = Level::new(RISK, depth.trials()).shared(depths.len());
         for (goal, slot) in goals.iter().zip(&mut verdicts).filter(|(_, slot)| slot.is_none()) {
             let interval = outcome.interval(goal.metric, &level);
-            let metric = &outcome.sheet.metrics[goal.metric];
+            let metric = &outcome.schema.metrics[goal.metric];
             // Until the last look, no verdict rests on an end of the interval where the metric has no bound.
             let verdict = goal.verdict(interval.map(|it| if is_last { it } else { it.opened(metric) }));
             if verdict != Verdict::Inconclusive || is_last {
-                let figure = Estimate { share: goal.share, ..estimate(&player.variant.name, metric, interval) };
+                let figure = Estimate { share: goal.share, ..estimate(&run.variant.name, metric, interval) };
                 *slot = Some((goal.checked(file, &figure, verdict, depth), figure));
             }
         }
         if verdicts.iter().all(Option::is_some) {
-            let mut measured = Gauge::new(&outcome, depth, &[], 1).measure(&player.variant.name, &outcome);
+            let mut measured = Comparer::new(&outcome, depth, &[], 1).measure(&run.variant.name, &outcome);
             measured.differences.clear();
-            player.voice_doubts(&outcome)?;
+            run.warn_of_outcome(&outcome)?;
             return Ok((verdicts.into_iter().flatten().collect(), measured, depth));
         }
     }
@@ -138,8 +144,8 @@ impl Goal {
         units: &Units,
         baseline: Option<&Baseline>,
     ) -> Result<Vec<Self>, Problem> {
-        let index: HashMap<&str, usize> = metrics.iter().map(|metric| metric.name.as_str()).zip(0..).collect();
-        let names: Vec<&str> = metrics.iter().map(|metric| metric.name.as_str()).collect();
+        let index: HashMap<&str, usize> = metrics.iter().map(|metric| metric.name()).zip(0..).collect();
+        let names: Vec<&str> = metrics.iter().map(|metric| metric.name()).collect();
         let goal = |name| Self::new(check, index[name], &metrics[index[name]], units, baseline);
         pattern::select(&check.metric, &names)?.into_iter().map(goal).collect()
     }
@@ -154,14 +160,16 @@ impl Goal {
         let share = units.is_share(metric);
         // Where a metric is only 0 or 1, `45%` can mean nothing but 0.45, whatever it is in other variants.
         let [mut min, mut max, change] =
-            [check.min, check.max, check.max_change].map(|it| it.map(|it| in_units(it, metric.share)));
+            [check.min, check.max, check.max_change].map(|it| it.map(|it| in_units(it, metric.is_share())));
         if let Some(bound) = [min, max, change].into_iter().flatten().find(|bound| share && *bound > 1.0) {
-            let problem =
-                Problem::new(format!("`{}` is a share, from 0 to 1, so a bound of {bound} says nothing", metric.name));
+            let problem = Problem::new(format!(
+                "`{}` is a share, from 0 to 1, so a bound of {bound} says nothing",
+                metric.name()
+            ));
             return Err(problem.help(format!("for a percentage, write \"{bound}%\"")));
         }
         if let Some((change, baseline)) = change.zip(baseline) {
-            let before = baseline.value(&check.variant, &metric.name)?;
+            let before = baseline.value(&check.variant, metric.name())?;
             min = Some(min.map_or(before - change, |min| min.max(before - change)));
             max = Some(max.map_or(before + change, |max| max.min(before + change)));
         }

@@ -8,8 +8,8 @@ use crate::analysis::effect::table;
 use crate::analysis::summary::words;
 use crate::run::results::{Method, Results};
 
-const MOST_TOLD: usize = 5;
-const MOST_LISTED: usize = 30;
+const MAX_TOLD: usize = 5;
+const MAX_LISTED: usize = 30;
 
 /// One answer for the checks of `first` and of any further files.
 pub(crate) fn answer(first: Decided, rest: Vec<Decided>) -> Answer {
@@ -65,7 +65,7 @@ fn headline(checks: &[Judged]) -> String {
 
 fn findings(checks: &[Judged], several: bool) -> Vec<String> {
     let of = |verdict| checks.iter().map(|(check, _)| check).filter(move |check| check.verdict == verdict);
-    let told = of(Verdict::Fail).chain(of(Verdict::Inconclusive)).take(MOST_TOLD).map(|check| {
+    let told = of(Verdict::Fail).chain(of(Verdict::Inconclusive)).take(MAX_TOLD).map(|check| {
         let label = if check.verdict == Verdict::Fail { "Failed" } else { "Inconclusive" };
         let file = if several { format!(" in {}", check.file) } else { String::new() };
         format!("{label}{file}: {}.", check.message)
@@ -87,7 +87,7 @@ fn tables(checks: &[Judged], several: bool) -> Vec<Table> {
     };
     let headers = ["Verdict", "Metric", "Figure", "Must be", "Trials"];
     let all = table("", headers, checks.iter().map(row));
-    if checks.len() <= MOST_LISTED {
+    if checks.len() <= MAX_LISTED {
         return vec![all];
     }
     let open = table("", headers, checks.iter().filter(|(check, _)| check.verdict != Verdict::Pass).map(row));
@@ -101,7 +101,7 @@ fn charts(checks: &[Judged]) -> Vec<Chart> {
 }
 
 fn chart(checks: &[Judged], share: bool) -> Option<Chart> {
-    let drawn: Vec<_> = checks.iter().filter(|(_, figure)| figure.share == share).take(MOST_LISTED).collect();
+    let drawn: Vec<_> = checks.iter().filter(|(_, figure)| figure.share == share).take(MAX_LISTED).collect();
     let found = drawn.iter().enumerate().filter_map(|(row, (_, figure))| Dot::of(row, figure)).collect();
     let allowed =
         drawn.iter().map(|(check, _)| (check.min.unwrap_or(f64::NEG_INFINITY), check.max.unwrap_or(f64::INFINITY)));

@@ -71,7 +71,7 @@ fn whole(runner: &Runner, first: &Scenario, path: &Path, sets: &[String]) -> Res
         let [ours, theirs] = [first, &whole].map(|it| format!("`{}` is a {}", it.file(), it.kind.name));
         return Err(Problem::new(format!("{ours}, and {theirs}")).help("compare two scenarios of one kind").into());
     }
-    Study::new(runner, &whole, whole.plan(), Vec::new())?;
+    Study::new(runner, &whole, whole.options(), Vec::new())?;
     Ok(whole.knowing(&[Variant::file(Path::new(first.file()))?]))
 }
 
@@ -112,10 +112,10 @@ fn in_force<'a>(rules: &'a Table, path: &str) -> Vec<&'a Setting> {
 
 /// Why a further file may have changed nothing.
 pub(super) fn laid_over(study: &Study, asked: &[Measured]) -> Option<String> {
-    let players = &study.players[study.players.len() - asked.len()..];
+    let runs = &study.runs[study.runs.len() - asked.len()..];
     let is_laid =
         |variant: &Variant| variant.whole.is_none() && variant.flags.first().is_some_and(|it| it == "--variant");
-    let (_, idle) = players.iter().zip(asked).find(|(player, played)| played.unchanged && is_laid(&player.variant))?;
+    let (_, idle) = runs.iter().zip(asked).find(|(run, played)| played.unchanged && is_laid(&run.variant))?;
     Some(format!(
         "But {} is laid over {}, and keeps every rule of it that it does not set. To compare the two whole files, \
          add --whole.",

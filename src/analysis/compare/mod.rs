@@ -10,7 +10,7 @@ pub(crate) use cast::{Further, variants};
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Table};
-use super::effect::{self, Effect, MOST_TOLD, table};
+use super::effect::{self, Effect, MAX_TOLD, table};
 use super::parts::Parts;
 use super::plain;
 use super::summary::{STAND_IN, words};
@@ -21,13 +21,13 @@ use crate::run::sink::Sink;
 use crate::run::study::Study;
 
 const SCREEN: usize = 14;
-const MOST_VARIANTS_TOLD: usize = 5;
+const MAX_VARIANTS_TOLD: usize = 5;
 
 pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
     let mut survey = study.measure(sink)?;
     let rules = study.rules();
-    let mut summary = plain::answer(survey.clone().into(), &study.plan.metrics);
-    survey.keep(&study.plan.metrics);
+    let mut summary = plain::answer(survey.clone().into(), &study.options.metrics);
+    survey.keep(&study.options.metrics);
     let (focus, among) = (study.focus(), survey.variants.iter().map(|variant| variant.differences.len()).sum());
     // What was asked for on the command line comes last among the variants, and is told first.
     let (own, asked) = survey.variants.split_at(study.scenario.stack.variants.len());
@@ -84,23 +84,23 @@ fn findings(
     focus: &[String],
 ) -> Vec<String> {
     let mut variants: Vec<_> = variants.iter().zip(ranked).collect();
-    if variants.len() > MOST_VARIANTS_TOLD {
+    if variants.len() > MAX_VARIANTS_TOLD {
         variants.sort_by_key(|(_, effects)| !effects.first().is_some_and(|effect| effect.real));
     }
     let mut findings: Vec<String> = variants
         .iter()
-        .take(MOST_VARIANTS_TOLD)
+        .take(MAX_VARIANTS_TOLD)
         .flat_map(|(variant, effects)| {
             if ranked.len() == 1 {
-                return of_one(survey, variant, effects, MOST_TOLD, with);
+                return of_one(survey, variant, effects, MAX_TOLD, with);
             }
             let in_focus = |place: usize| effects.get(place).is_some_and(|it| focus.contains(&it.after.metric));
             let most = if in_focus(1) && !in_focus(0) { 2 } else { 1 };
             vec![of_one(survey, variant, effects, most, with).join(" ")]
         })
         .collect();
-    if variants.len() > MOST_VARIANTS_TOLD {
-        findings.push(format!("The table has {} more variants.", variants.len() - MOST_VARIANTS_TOLD));
+    if variants.len() > MAX_VARIANTS_TOLD {
+        findings.push(format!("The table has {} more variants.", variants.len() - MAX_VARIANTS_TOLD));
     }
     findings
 }
@@ -122,7 +122,7 @@ fn of_one(survey: &Survey, variant: &Measured, effects: &[Effect], most: usize, 
     let mut sentences: Vec<String> = told.enumerate().map(sentence).collect();
     // That a rule leaves the balance alone is a finding too.
     let mut wins = effects.iter().filter(|it| it.after.metric.starts_with("win_rate."));
-    if most == MOST_TOLD
+    if most == MAX_TOLD
         && !sentences.is_empty()
         && !wins.clone().any(|it| it.real)
         && let Some(win) = wins.next()

@@ -5,9 +5,9 @@ use crate::analysis::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::run::results::{Curve, Point};
 
 /// As many bars as are worth setting side by side.
-const MOST_BARS: usize = 72;
+const MAX_BARS: usize = 72;
 /// As many lines as have colours of their own.
-const MOST_LINES: usize = 7;
+const MAX_LINES: usize = 7;
 /// Fewer men than this say too little of a bout for a curve to go on.
 const FEWEST_AT_RISK: u64 = 30;
 
@@ -26,7 +26,7 @@ pub(super) fn bars(
     };
     let plot = Plot::Bars {
         rows: members.iter().map(|member| member.name.into()).collect(),
-        series: base.drawn(members.len(), MOST_BARS).iter().map(series).collect(),
+        series: base.drawn(members.len(), MAX_BARS).iter().map(series).collect(),
         guide: even.map_or(Guide::None, Guide::Even),
     };
     let share = members.iter().all(|member| member.row.share);
@@ -53,14 +53,14 @@ pub(super) fn survival_by_bouts(base: &View, title: String) -> Chart {
         let all_alive = Dot { x: 0.0, value: 1.0, low: 1.0, high: 1.0 };
         Series { name: view.variant.into(), dots: [all_alive].into_iter().chain(steps).collect() }
     };
-    let series = base.drawn(1, MOST_LINES).iter().map(series).collect();
+    let series = base.drawn(1, MAX_LINES).iter().map(series).collect();
     survival(title, "Still alive", "Bouts fought", without_flat_tail(series))
 }
 
 /// The results' curves: the base's, and the variants' where there is room.
 pub(super) fn curves(base: &View) -> Vec<Series> {
     let of = |variant| base.results.curves.iter().filter(move |curve| curve.variant == variant);
-    let views = base.drawn(of(base.variant).count(), MOST_LINES);
+    let views = base.drawn(of(base.variant).count(), MAX_LINES);
     let series = |curve: &Curve| {
         let name = if views.len() > 1 { format!("{} ({})", curve.name, curve.variant) } else { curve.name.clone() };
         Series { name, dots: curve.points.iter().map(dot).collect() }

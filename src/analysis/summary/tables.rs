@@ -12,7 +12,7 @@ const SCREEN: usize = 24;
 /// With this few metrics there is no call to choose among them.
 const FEW: usize = 8;
 /// Nobody reads a longer table; CSV and JSON hold every row.
-pub(super) const MOST_ROWS: usize = 2000;
+pub(super) const MAX_ROWS: usize = 2000;
 
 pub(super) fn first_screen<'a>(base: &View<'a>, draft: &mut Draft<'a>) -> Vec<Table> {
     let grid = draft.grid.take();
@@ -30,7 +30,7 @@ pub(super) fn details(base: &View, draft: &Draft) -> Option<Table> {
     let shown: IndexSet<&&str> = draft.leading.iter().chain(&draft.notable).collect();
     let is_all_shown = base.rows.len() <= SCREEN && shown.len() == base.rows.len();
     let title = if base.results.variants.len() > 1 { "Every figure of the base" } else { "Every figure" };
-    let table = shortened(list(base, title, base.rows.values().copied()), MOST_ROWS);
+    let table = shortened(list(base, title, base.rows.values().copied()), MAX_ROWS);
     (!is_all_shown).then_some(Table { detail: true, ..table })
 }
 

@@ -13,9 +13,9 @@ use crate::run::results::Estimate;
 
 /// The name of the chart of their effects.
 pub(crate) const CHART: &str = "variants";
-const MOST_TOLD: usize = 4;
-const MOST_LISTED: usize = 8;
-const MOST_DRAWN: usize = 24;
+const MAX_TOLD: usize = 4;
+const MAX_LISTED: usize = 8;
+const MAX_DRAWN: usize = 24;
 
 /// One metric of one variant, beside the base's.
 #[derive(Clone, Copy)]
@@ -80,14 +80,14 @@ pub(super) fn compare(base: &View, draft: &mut Draft) -> Vec<Table> {
     // The titles so far tell of the base alone.
     draft.charts.iter_mut().for_each(|chart| chart.title += " (base)");
     draft.charts.insert(0, chart(base, &all, greatest));
-    let each = (MOST_LISTED / variants.len()).clamp(1, 4);
+    let each = (MAX_LISTED / variants.len()).clamp(1, 4);
     let chief = variants.iter().flat_map(|shifts| {
         shifts.iter().take(each).enumerate().filter(|(place, shift)| *place == 0 || shift.real).map(|(_, shift)| *shift)
     });
-    let first_screen = table(base, "What the variants change most", &chief.take(MOST_LISTED).collect::<Vec<_>>());
-    let mut whole = table(base, "Every figure of the variants", &all[..all.len().min(tables::MOST_ROWS)]);
-    if all.len() > tables::MOST_ROWS {
-        whole.title = format!("The first {} figures of the variants", words::count(tables::MOST_ROWS as u64));
+    let first_screen = table(base, "What the variants change most", &chief.take(MAX_LISTED).collect::<Vec<_>>());
+    let mut whole = table(base, "Every figure of the variants", &all[..all.len().min(tables::MAX_ROWS)]);
+    if all.len() > tables::MAX_ROWS {
+        whole.title = format!("The first {} figures of the variants", words::count(tables::MAX_ROWS as u64));
     }
     draft.details.push(Table { detail: true, ..whole });
     vec![first_screen]
@@ -118,7 +118,7 @@ fn shifts<'a>(base: &View<'a>, draft: &Draft) -> Vec<Shift<'a>> {
 
 fn findings(base: &View, variants: &[Vec<Shift>]) -> Vec<String> {
     let (real, idle): (Vec<Shift>, Vec<Shift>) = variants.iter().map(|shifts| shifts[0]).partition(|shift| shift.real);
-    let told = variants.iter().filter(|shifts| shifts[0].real).take(MOST_TOLD);
+    let told = variants.iter().filter(|shifts| shifts[0].real).take(MAX_TOLD);
     let mut findings: Vec<String> = told.map(|shifts| sentences(base, shifts)).collect();
     let named = |shifts: &[Shift], many: &str| match shifts {
         [one] => format!("the variant {}", one.called()),
@@ -127,8 +127,8 @@ fn findings(base: &View, variants: &[Vec<Shift>]) -> Vec<String> {
         }
         _ => format!("{} {many}", words::count(shifts.len() as u64)),
     };
-    if real.len() > MOST_TOLD {
-        findings.push(format!("There are real changes also with {}.", named(&real[MOST_TOLD..], "more variants")));
+    if real.len() > MAX_TOLD {
+        findings.push(format!("There are real changes also with {}.", named(&real[MAX_TOLD..], "more variants")));
     }
     if !idle.is_empty() {
         let how = if base.is_exact() { "" } else { " by more than luck could explain" };
@@ -183,7 +183,7 @@ fn chart(base: &View, all: &[Shift], greatest: Shift) -> Chart {
     let mut effects: Vec<_> =
         all.iter().map(|shift| shift.difference).filter(|it| it.row.metric == row.metric).collect();
     effects.sort_by(|one, other| other.value.abs().total_cmp(&one.value.abs()));
-    effects.truncate(MOST_DRAWN);
+    effects.truncate(MAX_DRAWN);
     let meaning = words::meaning(base.kind(), &row.metric);
     let title = match greatest.real {
         true => {

@@ -7,7 +7,7 @@ use crate::analysis::chart::Dot;
 use crate::run::results::{BASE, Estimate, Method, Results};
 
 /// As many variants as one chart can tell apart.
-const MOST_DRAWN: usize = 6;
+const MAX_DRAWN: usize = 6;
 
 pub(super) struct View<'a> {
     pub results: &'a Results,
@@ -38,7 +38,7 @@ impl<'a> View<'a> {
     /// The base and every variant, if a chart has room for `each` marks apiece; else the base alone.
     pub fn drawn(&self, each: usize, room: usize) -> Vec<Self> {
         let variants = &self.results.variants;
-        if (2..=MOST_DRAWN).contains(&variants.len()) && variants.len() * each <= room {
+        if (2..=MAX_DRAWN).contains(&variants.len()) && variants.len() * each <= room {
             variants.iter().map(|variant| Self::of(self.results, variant)).collect()
         } else {
             vec![Self::of(self.results, self.variant)]

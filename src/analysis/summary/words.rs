@@ -8,7 +8,7 @@ use crate::run::results::{Estimate, Results};
 
 /// What stands for a figure that had nothing to measure.
 const NOTHING: &str = "n/a";
-const MOST_DECIMALS: f64 = 6.0;
+const MAX_DECIMALS: f64 = 6.0;
 /// Anything smaller is the noise of floating point.
 const NOISE: f64 = 1e-7;
 /// A share so near to 0 or to 1 is that, but for the rounding of the solver's sums.
@@ -186,7 +186,7 @@ impl Digits {
             false if doubt < 2.0 => (-libm::log10(doubt)).ceil().max(1.0),
             false => 0.0,
         };
-        Self { share, decimals: decimals.min(MOST_DECIMALS) as usize, settled }
+        Self { share, decimals: decimals.min(MAX_DECIMALS) as usize, settled }
     }
 
     fn scaled(share: bool, value: f64) -> f64 {
@@ -223,7 +223,7 @@ impl Digits {
             return self.with_sign(value, "") + if self.share { "%" } else { "" };
         }
         let shows = |decimals: &usize| 100.0 * margin > 0.501 * libm::pow(0.1, *decimals as f64);
-        match (self.decimals..=MOST_DECIMALS as usize).find(shows) {
+        match (self.decimals..=MAX_DECIMALS as usize).find(shows) {
             Some(decimals) => Self { decimals, ..*self }.with_sign(value, "") + "%",
             None if value < 0.5 => "<0.000001%".into(),
             None => ">99.999999%".into(),

@@ -7,9 +7,9 @@ use super::target::Target;
 use crate::analysis::answer::Verdict;
 use crate::error::Result;
 use crate::run::measure::Survey;
-use crate::run::player::{Depth, Player, solve_all};
 use crate::run::scenario::Variant;
 use crate::run::study::{Effort, Study};
+use crate::run::variant_run::{Depth, VariantRun, solve_all};
 use crate::stats::level::{Level, RISK};
 use crate::stats::outcome::Outcome;
 
@@ -42,12 +42,13 @@ pub(super) struct Judge<'s, 'a> {
 
 impl<'s, 'a> Judge<'s, 'a> {
     pub fn new(study: &'s mut Study<'a>, knobs: Vec<Knob>, targets: Vec<Target>) -> Self {
-        let trials = if let Effort::Trials(trials) = study.plan.effort { trials } else { study.scenario.kind.trials };
-        Self { seed: study.plan.seed, study, knobs, targets, scores: IndexMap::new(), trials }
+        let trials =
+            if let Effort::Trials(trials) = study.options.effort { trials } else { study.scenario.kind.trials };
+        Self { seed: study.options.seed, study, knobs, targets, scores: IndexMap::new(), trials }
     }
 
     pub fn is_exact(&self) -> bool {
-        self.study.plan.effort == Effort::Exact
+        self.study.options.effort == Effort::Exact
     }
 
     /// Each four times the last.
@@ -65,14 +66,14 @@ impl<'s, 'a> Judge<'s, 'a> {
         if self.is_unbounded() { self.trials } else { (self.trials.min(self.study.scenario.kind.trials) / 32).max(256) }
     }
 
-    fn player(&self, change: &Change) -> Result<Player<'a>> {
-        Ok(Player::new(self.study.runner, self.study.scenario, knob::variant(&self.knobs, change)?, self.seed))
+    fn run(&self, change: &Change) -> Result<VariantRun<'a>> {
+        Ok(VariantRun::new(self.study.runner, self.study.scenario, knob::variant(&self.knobs, change)?, self.seed))
     }
 
     /// Takes a first, short look at each of them, side by side; or in an exact search solves each.
     pub fn screen(&mut self, changes: &[Change]) {
         let new: Vec<&Change> = changes.iter().filter(|change| !self.scores.contains_key(*change)).collect();
-        let look = |change| self.play(&mut self.player(change)?, Depth::Trials(self.glance()));
+        let look = |change| self.play(&mut self.run(change)?, Depth::Trials(self.glance()));
         let scores: Vec<Score> = if self.is_exact() {
             new.chunks(self.study.runner.threads()).flat_map(|changes| self.solve(changes)).collect()
         } else {
@@ -82,13 +83,13 @@ impl<'s, 'a> Judge<'s, 'a> {
     }
 
     fn solve(&self, changes: &[&Change]) -> Vec<Score> {
-        let players: Vec<Option<Player>> = changes.iter().map(|change| self.player(change).ok()).collect();
-        let playable: Vec<bool> = players.iter().map(Option::is_some).collect();
-        let mut players: Vec<Player> = players.into_iter().flatten().collect();
-        let read = |_: &mut Player, outcome: Result<Outcome>| {
+        let runs: Vec<Option<VariantRun>> = changes.iter().map(|change| self.run(change).ok()).collect();
+        let playable: Vec<bool> = runs.iter().map(Option::is_some).collect();
+        let mut runs: Vec<VariantRun> = runs.into_iter().flatten().collect();
+        let read = |_: &mut VariantRun, outcome: Result<Outcome>| {
             Ok(outcome.map(|outcome| self.score(&outcome, Depth::Exact)).unwrap_or_default())
         };
-        let mut solved = solve_all(self.study.runner, &mut players, read).unwrap_or_default().into_iter();
+        let mut solved = solve_all(self.study.runner, &mut runs, read).unwrap_or_default().into_iter();
         playable.into_iter().map(|playable| playable.then(|| solved.next()).flatten().unwrap_or_default()).collect()
     }
 
@@ -98,28 +99,27 @@ impl<'s, 'a> Judge<'s, 'a> {
         if self.is_exact() {
             return self.scores[change].verdict;
         }
-        let (mut score, mut player) = (self.scores[change].clone(), self.player(change).ok());
+        let (mut score, mut run) = (self.scores[change].clone(), self.run(change).ok());
         for depth in self.depths(4 * self.glance()) {
-            let Some(player) = player.as_mut().filter(|_| score.verdict == Verdict::Inconclusive && score.blur > blur)
-            else {
+            let Some(run) = run.as_mut().filter(|_| score.verdict == Verdict::Inconclusive && score.blur > blur) else {
                 break;
             };
-            score = self.play(player, depth).unwrap_or_default();
+            score = self.play(run, depth).unwrap_or_default();
         }
         let verdict = score.verdict;
         self.scores.insert(change.clone(), score);
         verdict
     }
 
-    fn play(&self, player: &mut Player, depth: Depth) -> Result<Score> {
-        Ok(self.score(&player.outcome(depth)?, depth))
+    fn play(&self, run: &mut VariantRun, depth: Depth) -> Result<Score> {
+        Ok(self.score(&run.outcome(depth)?, depth))
     }
 
     fn score(&self, outcome: &Outcome, depth: Depth) -> Score {
         let (usual, wide) = (Level::new(RISK, depth.trials()), Level::new(HASTE, depth.trials()));
         let (mut values, mut verdicts, mut blur) = (Vec::new(), Vec::new(), 0.0_f64);
         for target in &self.targets {
-            let index = outcome.sheet.metrics.iter().position(|metric| metric.name == target.metric);
+            let index = outcome.schema.metrics.iter().position(|metric| metric.name() == target.metric);
             let intervals = index.and_then(|index| outcome.interval(index, &usual).zip(outcome.interval(index, &wide)));
             let Some((usual, wide)) = intervals else { return Score::default() };
             let verdict = match (
@@ -154,8 +154,8 @@ impl<'s, 'a> Judge<'s, 'a> {
 
     /// The base and these variants on dice that nothing was chosen by.
     pub fn afresh(&mut self, variants: Vec<Variant>) -> Result<Survey> {
-        self.study.recast(variants);
-        self.study.reseed(if self.is_exact() { self.seed } else { self.study.plan.seed.wrapping_add(1) });
+        self.study.replace_variants(variants);
+        self.study.reseed(if self.is_exact() { self.seed } else { self.study.options.seed.wrapping_add(1) });
         self.study.measure(None)
     }
 

@@ -20,13 +20,13 @@ use super::number::Number;
 use super::vary::{FLAG, Vary};
 use crate::error::Result;
 use crate::run::measure::Measured;
-use crate::run::player::Depth;
 use crate::run::scenario::Variant;
 use crate::run::study::{Effort, Study, unbounded};
+use crate::run::variant_run::Depth;
 
 /// Left to choose its own keys, it changes no more than so many.
-const MOST_CHOSEN: usize = 6;
-const MOST_NEAREST: usize = 5;
+const MAX_CHOSEN: usize = 6;
+const MAX_NEAREST: usize = 5;
 
 /// Variants to check before the search, so that a misspelt path is an error. In a range, a value that fails is passed over.
 pub(crate) fn samples(varies: &[Vary]) -> Result<Vec<Variant>> {
@@ -43,21 +43,21 @@ pub(crate) fn samples(varies: &[Vary]) -> Result<Vec<Variant>> {
 pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Result<(Answer, bool)> {
     let rules = &study.scenario.stack.base;
     let (knobs, most_keys) = match varies {
-        [] => (Knob::found(rules), MOST_CHOSEN),
+        [] => (Knob::found(rules), MAX_CHOSEN),
         _ => (Knob::given(varies, rules), usize::MAX),
     };
-    let game = study.players[0].game()?;
+    let game = study.runs[0].game()?;
     // What is yes or no as things stand may be more than that once a knob is turned.
-    if game.sheet().metrics.iter().any(|metric| metric.own && metric.share) {
+    if game.schema().metrics.iter().any(|metric| metric.key.is_own() && metric.is_share()) {
         study.foresee(&knob::extremes(&knobs));
     }
-    let targets = Target::parse_all(targets, &game.sheet().metrics, study.units())?;
-    if let Some(target) = targets.iter().find(|target| target.unbounded && study.plan.effort != Effort::Exact) {
+    let targets = Target::parse_all(targets, &game.schema().metrics, study.units())?;
+    if let Some(target) = targets.iter().find(|target| target.unbounded && study.options.effort != Effort::Exact) {
         study.runner.observer.warn(&unbounded(&target.metric));
     }
-    study.recast([]);
+    study.replace_variants([]);
     // A fault of the base is the user's to hear of, while a change that meets one is merely passed over.
-    study.measure_at(if study.plan.effort == Effort::Exact { Depth::Exact } else { Depth::Trials(256) })?;
+    study.measure_at(if study.options.effort == Effort::Exact { Depth::Exact } else { Depth::Trials(256) })?;
     study.lenient = true;
     let mut judge = Judge::new(study, knobs, targets);
     let Search { found, proven } = search(&mut judge, most_keys)?;
@@ -83,7 +83,7 @@ fn standing(targets: &[Target], played: &Measured, test: fn(&Target, f64, f64, f
 
 /// The changes that came nearer than none, played afresh. The first may meet the targets, but too narrowly to be sure.
 fn nearest(judge: &mut Judge, proven: bool) -> Result<tell::Outcome> {
-    let changes: Vec<Change> = judge.nearest().into_iter().take_while(|it| !it.is_empty()).take(MOST_NEAREST).collect();
+    let changes: Vec<Change> = judge.nearest().into_iter().take_while(|it| !it.is_empty()).take(MAX_NEAREST).collect();
     let variants: Vec<Variant> = changes.iter().map(|it| knob::variant(&judge.knobs, it)).collect::<Result<_>>()?;
     let mut survey = judge.afresh(variants.clone())?;
     let miss = |played: &Measured| {

@@ -13,7 +13,7 @@ const MARGIN: f64 = 0.15;
 /// How many sets of keys are carried on from one size of change to the next.
 const BEAM: usize = 24;
 /// Two knobs are turned together where that makes no more pairs of notches than this.
-const MOST_PAIRS: usize = 6_000;
+const MAX_PAIRS: usize = 6_000;
 
 pub(super) struct Model {
     knobs: Vec<Knob>,
@@ -44,7 +44,7 @@ impl Model {
         judge.screen(&probes.collect::<Vec<_>>());
         let stretched = |change: &Change| {
             let values = judge.scores.get(change)?.values.as_ref()?;
-            Some(judge.targets.iter().zip(values).map(|(target, value)| target.stretch(*value)).collect::<Vec<f64>>())
+            Some(judge.targets.iter().zip(values).map(|(target, value)| target.range(*value)).collect::<Vec<f64>>())
         };
         let origin = stretched(&Change::new())?;
         let effects = judge.knobs.iter().enumerate().map(|(index, knob)| {
@@ -59,7 +59,7 @@ impl Model {
     pub fn anchor(&mut self, change: &Change, values: &[f64]) {
         let Some(guess) = self.stretched(change) else { return };
         for (index, target) in self.targets.iter().enumerate() {
-            self.origin[index] += target.stretch(values[index]) - guess[index];
+            self.origin[index] += target.range(values[index]) - guess[index];
         }
     }
 
@@ -132,7 +132,7 @@ impl Model {
     fn turn(&self, change: &mut Change, one: usize, other: usize) {
         let notches = |place: usize| self.knobs[change[place].0].notches.len();
         let (ours, theirs) = (notches(one), if one == other { 1 } else { notches(other) });
-        if one != other && ours * theirs > MOST_PAIRS {
+        if one != other && ours * theirs > MAX_PAIRS {
             return;
         }
         let (mut best, mut trial) = (self.rank(change), change.clone());

@@ -11,7 +11,7 @@ use crate::analysis::answer::Verdict;
 use crate::error::Result;
 use crate::run::measure::Survey;
 
-const MOST_LISTED: usize = 400;
+const MAX_LISTED: usize = 400;
 const BATCH: usize = 32;
 const SOLVED_BATCH: usize = 4;
 /// How many of the model's proposals are followed up at each size, and for how many tries each.
@@ -67,7 +67,7 @@ fn all_changes(knobs: &[Knob], keys: usize) -> Option<Vec<Change>> {
                 (0..knobs[knob].notches.len()).map(move |notch| [&change[..], &[(knob, notch)]].concat())
             })
         });
-        changes = Some(longer.take(MOST_LISTED + 1).collect::<Vec<_>>()).filter(|all| all.len() <= MOST_LISTED)?;
+        changes = Some(longer.take(MAX_LISTED + 1).collect::<Vec<_>>()).filter(|all| all.len() <= MAX_LISTED)?;
     }
     Some(changes)
 }

@@ -6,7 +6,7 @@ use crate::error::{Error, Place, Problem, Result, Source};
 use crate::rules::{Bound, number};
 use crate::run::pattern;
 use crate::run::units::Units;
-use crate::stats::sheet::Metric;
+use crate::stats::schema::Metric;
 
 #[derive(Debug, Clone)]
 pub(super) struct Target {
@@ -68,22 +68,22 @@ impl Target {
                 [value - room, value + room].map(|value| Bound { value, percent })
             }
         };
-        let names: Vec<&str> = metrics.iter().map(|metric| metric.name.as_str()).collect();
+        let names: Vec<&str> = metrics.iter().map(|metric| metric.name()).collect();
         pattern::select(pattern.trim(), &names)?;
-        let named = metrics.iter().filter(|metric| pattern::matches(pattern.trim(), &metric.name));
+        let named = metrics.iter().filter(|metric| pattern::matches(pattern.trim(), metric.name()));
         named.map(|metric| Self::new(metric, units.is_share(metric), ends, value.trim())).collect()
     }
 
     fn new(metric: &Metric, share: bool, ends: [Bound; 2], typed: &str) -> Result<Self, Problem> {
-        let [low, high] = ends.map(|end| in_units(end, metric.share));
+        let [low, high] = ends.map(|end| in_units(end, metric.is_share()));
         if low > high {
             return Err(Problem::new("this range runs backwards").help("put the lower end first"));
         } else if share && low > 1.0 && !ends[0].percent {
-            let problem = Problem::new(format!("`{}` is a share, from 0 to 1", metric.name));
+            let problem = Problem::new(format!("`{}` is a share, from 0 to 1", metric.name()));
             return Err(problem.help(format!("for a percentage, write {typed}%")));
         }
         let counts = metric.least.is_some_and(|least| least >= 0.0);
-        Ok(Self { metric: metric.name.clone(), low, high, share, counts, unbounded: metric.is_unbounded() })
+        Ok(Self { metric: metric.name().to_owned(), low, high, share, counts, unbounded: metric.is_unbounded() })
     }
 
     /// Half its width, which is the unit of a miss.
@@ -113,7 +113,7 @@ impl Target {
 
     /// The scale on which the effects of several changes come nearest to adding up: log odds for a share, and
     /// logarithms for a count. The small addition keeps 0 within reach.
-    pub fn stretch(&self, value: f64) -> f64 {
+    pub fn range(&self, value: f64) -> f64 {
         let small = self.small();
         match (self.share, self.counts) {
             (true, _) => libm::log((value + small) / (1.0 - value + small)),

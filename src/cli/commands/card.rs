@@ -28,7 +28,7 @@ impl Card {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = scenario(self.input.load()?)?;
         let mut study =
-            Study::without_variants(&context.runner, &scenario, self.play.over(scenario.plan()), Vec::new())?;
+            Study::without_variants(&context.runner, &scenario, self.play.over(scenario.options()), Vec::new())?;
         let outlet = self.output.open()?;
         outlet.deliver(context, &card(&mut study)?)
     }

@@ -12,7 +12,7 @@ use crate::report::JunitFile;
 use crate::rules::files;
 use crate::run::looks::cap;
 use crate::run::scenario::Scenario;
-use crate::run::study::{Effort, Plan, Study};
+use crate::run::study::{Effort, RunOptions, Study};
 
 /// Whether each of a scenario's checks passes, fails or is inconclusive, for CI
 #[derive(Args)]
@@ -69,8 +69,8 @@ impl Check {
     }
 
     fn checker<'a>(&self, context: &'a Context, scenario: &'a Scenario) -> Result<Option<Checker<'a>>> {
-        let plan = self.way.over(Plan { effort: Effort::Trials(cap(scenario.kind)), ..scenario.plan() });
-        let study = Study::new(&context.runner, scenario, plan, Vec::new())?;
+        let options = self.way.over(RunOptions { effort: Effort::Trials(cap(scenario.kind)), ..scenario.options() });
+        let study = Study::new(&context.runner, scenario, options, Vec::new())?;
         let checks = &scenario.stack.checks;
         if checks.is_empty() {
             context.console.note(&format!("{} has no checks", scenario.file()));

@@ -38,7 +38,7 @@ impl Compare {
         let scenario = self.input.load()?;
         let files = Further { paths: &self.files, sets: self.input.sets(), whole: self.whole };
         let (scenario, variants) = variants(&context.runner, scenario, &files, &self.with)?;
-        let study = Study::new(&context.runner, &scenario, self.play.over(scenario.plan()), variants)?;
+        let study = Study::new(&context.runner, &scenario, self.play.over(scenario.options()), variants)?;
         self.output.answer(context, study, RowFormat::None, |study, sink| compare(study, &self.with, sink))
     }
 }

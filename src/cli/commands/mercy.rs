@@ -7,7 +7,7 @@ use crate::cli::options::Sets;
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
-use crate::games::plea::Facts;
+use crate::games::mercy::plea::Facts;
 use crate::rules::Patch;
 use crate::rules::tree::Layer;
 use crate::run::scenario::{Scenario, Variant};
@@ -64,7 +64,7 @@ impl Mercy {
         };
         let (facts, stable) = (self.facts()?, self.stable.as_deref());
         let variant = self.variant.as_deref().map(|name| replay::variant(&scenario, name)).transpose()?;
-        vet(context, &scenario, variant.as_ref(), &facts)?;
+        validate(context, &scenario, variant.as_ref(), &facts)?;
         if let Some(variant) = &variant {
             scenario.stack.base = scenario.stack.base.with(&variant.patch)?;
         }
@@ -92,15 +92,15 @@ impl Mercy {
 }
 
 /// Checks the whole scenario as `run` would, so that a misspelt house rule does not pass.
-fn vet(context: &Context, scenario: &Scenario, variant: Option<&Variant>, facts: &Facts) -> Result<()> {
+fn validate(context: &Context, scenario: &Scenario, variant: Option<&Variant>, facts: &Facts) -> Result<()> {
     let mut scenario = scenario.clone();
     // A mercy scenario may read a trait that only `--fact` gives.
     if scenario.stack.kind == "mercy" {
         let defaults = Patch::from_sets("--fact", &facts.as_defaults(&scenario.stack.base), Layer::Set)?;
         scenario.stack.base = scenario.stack.base.with(&defaults)?;
     }
-    let unvetted = variant.filter(|variant| !scenario.names(&variant.name)).cloned();
-    Study::new(&context.runner, &scenario, scenario.plan(), Vec::from_iter(unvetted)).map(drop)
+    let unchecked = variant.filter(|variant| !scenario.names(&variant.name)).cloned();
+    Study::new(&context.runner, &scenario, scenario.options(), Vec::from_iter(unchecked)).map(drop)
 }
 
 fn wounds(text: &str) -> Result<u32, String> {

@@ -1,10 +1,10 @@
 use clap::Args;
 
 use crate::analysis::odds;
+use crate::analysis::odds::solve::solve_alone;
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
-use crate::games::formula::solve_alone;
 use crate::run::scenario::Scenario;
 
 /// The exact odds of a formula, with a histogram

@@ -51,10 +51,10 @@ impl Replay {
             None if self.with.is_empty() => None,
             None => Some(Variant::setting("--with", &self.with)?),
         };
-        let unvetted: Vec<_> = variant.iter().filter(|variant| !scenario.names(&variant.name)).cloned().collect();
-        let scenario = scenario.knowing(&unvetted);
-        let study = Study::new(&context.runner, &scenario, self.dice.over(scenario.plan()), unvetted)?;
-        let trials = if let Effort::Trials(trials) = study.plan.effort { trials } else { scenario.kind.trials };
+        let unchecked: Vec<_> = variant.iter().filter(|variant| !scenario.names(&variant.name)).cloned().collect();
+        let scenario = scenario.knowing(&unchecked);
+        let study = Study::new(&context.runner, &scenario, self.dice.over(scenario.options()), unchecked)?;
+        let trials = if let Effort::Trials(trials) = study.options.effort { trials } else { scenario.kind.trials };
         let choice = self.find.as_deref().map_or(Choice::Trial(self.trial), |formula| Choice::Find(formula, trials));
         let mut replay = replay(&study, variant, &choice)?;
         if self.brief {

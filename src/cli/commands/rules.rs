@@ -39,7 +39,7 @@ impl Rules {
         let scenario = file.map(|file| self.sets.load(&file)).transpose()?;
         match &scenario {
             // A misspelt key would otherwise be listed as a house rule in force.
-            Some(scenario) => drop(Study::new(&context.runner, scenario, scenario.plan(), Vec::new())?),
+            Some(scenario) => drop(Study::new(&context.runner, scenario, scenario.options(), Vec::new())?),
             None if self.sets.set.is_empty() => {}
             None => return Err(Problem::new("`--set` needs a scenario to change").help("name a FILE").into()),
         }

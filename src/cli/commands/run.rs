@@ -35,15 +35,15 @@ impl Run {
             return Err(problem.help("give every shard the same `--seed N`").into());
         }
         let scenario = self.input.load()?;
-        let mut study = Study::new(&context.runner, &scenario, self.play.over(scenario.plan()), Vec::new())?;
-        study.doubt_checks();
+        let mut study = Study::new(&context.runner, &scenario, self.play.over(scenario.options()), Vec::new())?;
+        study.warn_of_stray_checks();
         if let Some(part) = self.shard {
             context.console.print(&Shard::play(&mut study, part)?.into_text())?;
             return Ok(Status::Done);
         }
         self.output.answer(context, study, RowFormat::Parquet, |study, sink| {
             let results = study.measure(sink)?.into();
-            Ok(Answer { rules: study.rules(), ..plain::answer(results, &study.plan.metrics) })
+            Ok(Answer { rules: study.rules(), ..plain::answer(results, &study.options.metrics) })
         })
     }
 }

@@ -27,8 +27,8 @@ pub(in crate::cli) struct Sensitivity {
 impl Sensitivity {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load()?;
-        let plan = self.play.over(scenario.plan_for_many());
-        let study = Study::without_variants(&context.runner, &scenario, plan, Vec::new())?;
+        let options = self.play.over(scenario.options_for_many());
+        let study = Study::without_variants(&context.runner, &scenario, options, Vec::new())?;
         self.output.answer(context, study, RowFormat::None, |study, sink| sensitivity(study, self.steps, sink))
     }
 }

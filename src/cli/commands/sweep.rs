@@ -32,7 +32,7 @@ impl Sweep {
         let axes = Vary::parse_all(&self.vary, &scenario.stack.base)?;
         let variants = variants(&axes)?;
         let scenario = scenario.knowing(&variants);
-        let study = Study::without_variants(&context.runner, &scenario, self.play.over(scenario.plan()), variants)?;
+        let study = Study::without_variants(&context.runner, &scenario, self.play.over(scenario.options()), variants)?;
         self.output.answer(context, study, RowFormat::None, |study, sink| sweep(study, &axes, sink))
     }
 }

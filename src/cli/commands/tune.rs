@@ -32,8 +32,8 @@ impl Tune {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load()?;
         let varies = Vary::parse_all(&self.vary, &scenario.stack.base)?;
-        let plan = self.way.over(scenario.plan());
-        let mut study = Study::without_variants(&context.runner, &scenario, plan, samples(&varies)?)?;
+        let options = self.way.over(scenario.options());
+        let mut study = Study::without_variants(&context.runner, &scenario, options, samples(&varies)?)?;
         let outlet = self.output.open()?;
         let (answer, met) = tune(&mut study, &self.target, &varies)?;
         outlet.deliver(context, &answer)?;

@@ -140,7 +140,7 @@ fn execute<T: Lane>(engine: Engine, instruction: &Instruction, reader: &Reader<T
         Instruction::Dice { term, count, sides, query } => {
             let handful = Handful {
                 throw: term.throw(tile.moment),
-                manner: term.manner,
+                modifiers: term.modifiers,
                 count: reader.given(count),
                 sides: reader.given(sides),
                 query: query.map(|argument| reader.given(argument)),

@@ -14,7 +14,7 @@ pub(super) use machine::Machine;
 /// How many trials are in play at once: enough that the long ones at the end still fill some vectors.
 pub(super) const BLOCK: usize = 8192;
 /// How many of them a program runs over at once: few enough that its registers stay in the first cache.
-const TILE: usize = super::MOST_VALUES;
+const TILE: usize = super::MAX_VALUES;
 /// Loops run over a multiple of this, and so have no scalar tail.
 const VECTOR: usize = 32;
 

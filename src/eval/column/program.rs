@@ -6,12 +6,12 @@ use crate::dice::PoolQuery;
 use crate::eval::flat::{Bounds, Flat, Op, Val};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Term, deep};
-use crate::formula::steps::Steps;
+use crate::formula::steps::StepFunction;
 
 /// How many tests or thresholds one instruction takes.
 pub(super) const FUSED: usize = 4;
 /// A lookup with more thresholds than this reads a table, if one no longer than `LONGEST_TABLE` will do.
-const MOST_STAIRS: usize = 4 * FUSED;
+const MAX_STAIRS: usize = 4 * FUSED;
 const LONGEST_TABLE: u64 = 1 << 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -186,14 +186,14 @@ impl Compiler<'_> {
         Test { of: self.column(truth), least: 1, most: 1 }
     }
 
-    fn lookup(&mut self, subject: Val, steps: &Steps) -> Source {
+    fn lookup(&mut self, subject: Val, steps: &StepFunction) -> Source {
         if let Op::All(_) = self.flat[subject] {
             let pick = self.pick(subject, Operand::Number(steps.at(1)), Operand::Number(steps.first));
             return self.emit(pick);
         }
         let of = self.column(subject);
         let (least, most) = (steps.then[0].0 - 1, steps.then[steps.then.len() - 1].0);
-        if steps.then.len() > MOST_STAIRS && most.abs_diff(least) < LONGEST_TABLE {
+        if steps.then.len() > MAX_STAIRS && most.abs_diff(least) < LONGEST_TABLE {
             return self.emit(Instruction::Table { of, least, values: (least..=most).map(|x| steps.at(x)).collect() });
         }
         let (mut below, mut last) = (Operand::Number(steps.first), of);

@@ -4,12 +4,12 @@ use super::TILE;
 use super::kernel::{Given, fill, per_lane};
 use super::lane::Lane;
 use super::sorting::Pools;
-use crate::dice::{Die, MOST_DICE, MOST_SIDES, Manner, PoolQuery, Throw};
+use crate::dice::{DiceModifiers, Die, MAX_DICE, MAX_SIDES, PoolQuery, Throw};
 use crate::eval::Engine;
 
 pub(super) struct Handful<'a, T> {
     pub throw: Throw,
-    pub manner: Manner,
+    pub modifiers: DiceModifiers,
     pub count: Given<'a, T>,
     pub sides: Given<'a, T>,
     pub query: PoolQuery<Given<'a, T>>,
@@ -23,14 +23,14 @@ const SMALL_DIE: i64 = u16::MAX as i64;
 impl<T: Lane> Handful<'_, T> {
     #[inline(always)]
     pub fn roll(&self, engine: Engine, out: &mut [T]) {
-        if self.manner != Manner::default() || !matches!(self.query, PoolQuery::Sum) {
+        if self.modifiers != DiceModifiers::default() || !matches!(self.query, PoolQuery::Sum) {
             return self.as_pools(engine, out);
         }
         let most = match self.count {
             Given::Column(counts) => counts[..self.in_use].iter().fold(T::default(), |most, &count| most.max(count)),
             Given::Number(count) => count,
         };
-        self.plainly(most.into().clamp(0, MOST_DICE) as u32, out);
+        self.plainly(most.into().clamp(0, MAX_DICE) as u32, out);
     }
 
     #[inline(always)]
@@ -83,9 +83,9 @@ impl<T: Lane> Handful<'_, T> {
         let lanes = self.in_use;
         let pools = Pools {
             throw: self.throw,
-            manner: self.manner,
-            counts: widened(self.count, lanes, 0, MOST_DICE),
-            sides: widened(self.sides, lanes, 1, MOST_SIDES),
+            modifiers: self.modifiers,
+            counts: widened(self.count, lanes, 0, MAX_DICE),
+            sides: widened(self.sides, lanes, 1, MAX_SIDES),
             // No die comes near either end, so a mark or a rank beyond them gives the same answer.
             query: self.query.map(|argument| widened(argument, lanes, -(1 << 30), 1 << 30)),
             keys: self.keys.map(|half| &half[..lanes]),

@@ -2,7 +2,7 @@
 //!
 //! Each die is a column. Where order matters, it sinks through the columns of the best dice so far, by `min` and `max`.
 
-use crate::dice::{Keep, Manner, PoolQuery, Throw, meets};
+use crate::dice::{DiceModifiers, Keep, PoolQuery, Throw, meets};
 use crate::eval::Engine;
 
 /// Sorting deeper than this is quicker lane by lane.
@@ -15,7 +15,7 @@ const ABSENT: i32 = i32::MIN;
 /// A dice term in some lanes. All columns are of one length.
 pub(super) struct Pools<'a> {
     pub throw: Throw,
-    pub manner: Manner,
+    pub modifiers: DiceModifiers,
     pub counts: Vec<i32>,
     pub sides: Vec<i32>,
     pub query: PoolQuery<Vec<i32>>,
@@ -59,13 +59,13 @@ impl Pools<'_> {
         let mut dice = Vec::new();
         let answer = |lane: usize| {
             let key = self.keys.map(|half| half[lane]).into();
-            self.manner.roll(self.throw, key, self.counts[lane] as u32, self.sides[lane], &mut dice);
+            self.modifiers.roll(self.throw, key, self.counts[lane] as u32, self.sides[lane], &mut dice);
             let query = match &self.query {
                 PoolQuery::Sum => PoolQuery::Sum,
                 PoolQuery::Successes(comparison, marks) => PoolQuery::Successes(*comparison, marks[lane].into()),
                 PoolQuery::Nth(ranks) => PoolQuery::Nth(ranks[lane].into()),
             };
-            query.answer(self.manner.keep, &mut dice)
+            query.answer(self.modifiers.keep, &mut dice)
         };
         (0..self.counts.len()).map(answer).collect()
     }
@@ -73,10 +73,10 @@ impl Pools<'_> {
     /// How many of the highest dice must be known in order, if any.
     #[inline(always)]
     fn depth(&self, most: u32) -> Option<u32> {
-        let kept = self.manner.keep.of(most);
+        let kept = self.modifiers.keep.of(most);
         match &self.query {
             PoolQuery::Nth(ranks) => Some(kept.end.min(kept.start + greatest(ranks) as u32)),
-            _ => (self.manner.keep != Keep::All).then_some(kept.end),
+            _ => (self.modifiers.keep != Keep::All).then_some(kept.end),
         }
     }
 
@@ -89,21 +89,21 @@ impl Pools<'_> {
         for lane in 0..lanes {
             out[lane] = die.small_face((low[lane], high[lane]), sides[lane] as u16) as i32;
         }
-        if let Some(rerolls) = self.manner.rerolls() {
+        if let Some(rerolls) = self.modifiers.rerolls() {
             for lane in 0..lanes {
                 let choice = reroll.small_face((low[lane], high[lane]), rerolls.choices(sides[lane]) as u16);
                 let second = rerolls.face(choice as i32, sides[lane]);
                 out[lane] = if rerolls.applies_to(out[lane]) { second } else { out[lane] };
             }
         }
-        if self.manner.explode.is_some() {
+        if self.modifiers.explode.is_some() {
             for lane in 0..lanes {
-                if self.manner.explodes_on(out[lane], sides[lane]) {
-                    out[lane] += self.manner.roll_from(1, self.throw, (low[lane], high[lane]), index, sides[lane]);
+                if self.modifiers.explodes_on(out[lane], sides[lane]) {
+                    out[lane] += self.modifiers.roll_from(1, self.throw, (low[lane], high[lane]), index, sides[lane]);
                 }
             }
         }
-        let shift = self.manner.shift();
+        let shift = self.modifiers.shift();
         for (face, &count) in out.iter_mut().zip(&self.counts) {
             *face = if (index as i32) < count { *face + shift } else { ABSENT };
         }
@@ -115,7 +115,7 @@ impl Pools<'_> {
         // Every way to keep leaves the ranks from `skip` or from the last `tail`, up to `head` or the last `cut`.
         let size = |dice: u32| dice.min(u16::MAX.into()) as i32;
         let all = size(u32::MAX);
-        let [skip, tail, head, cut] = match self.manner.keep {
+        let [skip, tail, head, cut] = match self.modifiers.keep {
             Keep::All => [0, all, all, 0],
             Keep::Highest(dice) => [0, all, size(dice), 0],
             Keep::Lowest(dice) => [0, size(dice), all, 0],

@@ -2,14 +2,14 @@
 
 use crate::error::Problem;
 
-pub(super) const MOST_STATES: usize = 5_000_000;
+pub(super) const MAX_STATES: usize = 5_000_000;
 /// A unit of work is about a nanosecond. The numbers that are passed to [`Budget::spend`] are estimates in that unit.
-const MOST_WORK: u64 = 3_500_000_000;
+const MAX_WORK: u64 = 3_500_000_000;
 /// Of the bytes that we count. Growing tables take the rest of 500 MB.
-const MOST_BYTES: usize = 330 << 20;
+const MAX_BYTES: usize = 330 << 20;
 
 /// A game of many plans may take so many times as long, while it keeps the pace to finish.
-const MOST_PATIENCE: u64 = 3;
+const MAX_PATIENCE: u64 = 3;
 /// One that is solved beside others gets this part of the work, so that trying it again alone wastes little.
 const SHARED_WORK: u64 = 3;
 
@@ -47,19 +47,19 @@ pub(crate) struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self::of_work(MOST_WORK)
+        Self::of_work(MAX_WORK)
     }
 }
 
 impl Budget {
     pub(super) fn of_work(most_work: u64) -> Self {
         let remedy = "sample it instead: leave out `--exact`, and ask for more `--trials` or a finer `--precision`";
-        Self { work: 0, most_work, patience: MOST_PATIENCE * most_work, bytes: 0, most_bytes: MOST_BYTES, remedy }
+        Self { work: 0, most_work, patience: MAX_PATIENCE * most_work, bytes: 0, most_bytes: MAX_BYTES, remedy }
     }
 
     /// The allowance of each of so many variants that are solved at the same time.
     pub fn shared(among: usize) -> Self {
-        Self { most_bytes: MOST_BYTES / among, ..Self::of_work(MOST_WORK / SHARED_WORK) }
+        Self { most_bytes: MAX_BYTES / among, ..Self::of_work(MAX_WORK / SHARED_WORK) }
     }
 
     /// For a game that solves its plans in turn, before each of them. The allowance grows with the share that is done,
@@ -95,7 +95,7 @@ impl Budget {
             Stop::ShiftingDice => self.refusal(
                 "dice that are rolled once change during play: in number, in sides, or in what is asked of them",
             ),
-            Stop::States => self.refusal(&format!("it has more than {} million states", MOST_STATES / 1_000_000)),
+            Stop::States => self.refusal(&format!("it has more than {} million states", MAX_STATES / 1_000_000)),
             Stop::Memory => self.refusal("it has more states than fit in the limit of 500 MB"),
             _ => self.refusal("it has more states than the limit of a few seconds' work allows"),
         }

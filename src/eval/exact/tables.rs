@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxHasher;
 
-use super::budget::{Budget, LOOKUP, MOST_STATES, Stop};
+use super::budget::{Budget, LOOKUP, MAX_STATES, Stop};
 
 /// Tuples of one width, each stored once.
 #[derive(Default)]
@@ -67,7 +67,7 @@ impl Tuples {
             budget.spend(2 * self.lookup_cost())?;
             budget.hold(self.bytes_each())?;
         }
-        if number as usize >= MOST_STATES { Err(Stop::States) } else { Ok((number, new)) }
+        if number as usize >= MAX_STATES { Err(Stop::States) } else { Ok((number, new)) }
     }
 
     /// A table that has outgrown the processor's caches is slower.

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use super::*;
-use crate::dice::{Comparison, Explode, Keep, Manner, PoolQuery};
+use crate::dice::{Comparison, DiceModifiers, Explode, Keep, PoolQuery};
 use crate::eval::plan::{Phase, Route};
 use crate::eval::tests::{Maker, plans};
 use crate::eval::{Engine, Evaluator, Keys, Lanes, Values};
@@ -68,8 +68,9 @@ fn a_dice_term_falls_as_all_its_faces_do() {
                 .collect(),
             false => (1..=sides).map(|face| (face, 1.0 / sides as f64)).collect(),
         };
-        let manner = Manner { explode: explodes.then_some(Explode::OnTopFace), keep, ..Manner::default() };
-        let term = manner.term(count, sides);
+        let modifiers =
+            DiceModifiers { explode: explodes.then_some(Explode::OnTopFace), keep, ..DiceModifiers::default() };
+        let term = modifiers.term(count, sides);
         let queries = [PoolQuery::Sum, PoolQuery::Nth(2), PoolQuery::Successes(Comparison::Unequal, 3)];
         let mut picks = vec![0; count];
         let mut sums = BTreeMap::new();
@@ -85,10 +86,10 @@ fn a_dice_term_falls_as_all_its_faces_do() {
             }
         }
         let budget = &mut Budget::default();
-        let found = kernel::rolls::distribution(manner, count as u32, sides as u32, budget).unwrap();
+        let found = kernel::rolls::distribution(modifiers, count as u32, sides as u32, budget).unwrap();
         assert!(found.iter().map(|entry| &entry.0).eq(sums.keys()), "{term}");
         found.iter().for_each(|(sum, chance)| assert_near(*chance, sums[sum]));
-        let joint = kernel::pools::joint_distribution(manner, count as u32, sides as u32, &queries, budget).unwrap();
+        let joint = kernel::pools::joint_distribution(modifiers, count as u32, sides as u32, &queries, budget).unwrap();
         assert_eq!(joint.chances.len(), answers.len(), "{term}");
         joint.iter().for_each(|(all, chance)| assert_near(chance, answers[all]));
     }

@@ -1,6 +1,6 @@
 //! Range analysis: the least and the most that a value can be.
 
-use crate::dice::{Manner, PoolQuery};
+use crate::dice::{DiceModifiers, PoolQuery};
 use crate::formula::Arithmetic;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,9 +80,9 @@ impl Bounds {
         (Self::new(cut(least), cut(most)), least < i128::from(i64::MIN) || most > i128::from(i64::MAX))
     }
 
-    pub(super) fn of_dice<T>(manner: Manner, count: Self, sides: Self, query: PoolQuery<T>) -> Self {
-        let [fewest, most] = [count.least, count.most].map(|count| manner.keep.of(count as u32).len() as i64);
-        let (lowest, highest) = manner.range(sides.most);
+    pub(super) fn of_dice<T>(modifiers: DiceModifiers, count: Self, sides: Self, query: PoolQuery<T>) -> Self {
+        let [fewest, most] = [count.least, count.most].map(|count| modifiers.keep.of(count as u32).len() as i64);
+        let (lowest, highest) = modifiers.range(sides.most);
         match query {
             PoolQuery::Sum => Self::new((fewest * lowest).min(most * lowest), most * highest),
             PoolQuery::Successes(..) => Self::new(0, most),

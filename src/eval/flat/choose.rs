@@ -6,7 +6,7 @@ use super::{Bounds, Flat, Op, Roll, Val};
 use crate::dice::PoolQuery;
 use crate::formula::Arithmetic;
 use crate::formula::graph::Term;
-use crate::formula::steps::Steps;
+use crate::formula::steps::StepFunction;
 
 /// How far we look into a chain of conditions, so that a long one compiles in linear time.
 const REACH: usize = 8;
@@ -21,7 +21,7 @@ enum Family {
 
 impl Flat {
     pub(super) fn holds(&mut self, val: Val) -> Val {
-        self.lookup(val, &Steps::points_over([(0, 0, 0)], 1))
+        self.lookup(val, &StepFunction::points_over([(0, 0, 0)], 1))
     }
 
     fn not(&mut self, val: Val) -> Val {
@@ -126,7 +126,7 @@ impl Flat {
     /// The value that goes with the label that `on` is, else the last.
     fn table(&mut self, on: Val, labels: &[i64], values: &[i64]) -> Val {
         let points = labels.iter().zip(values).map(|(&label, &value)| (label, label, value));
-        self.lookup(on, &Steps::points_over(points, values[labels.len()]))
+        self.lookup(on, &StepFunction::points_over(points, values[labels.len()]))
     }
 
     fn by_family(&mut self, on: Val, labels: &[i64], arms: &[Val]) -> Val {

@@ -3,7 +3,7 @@
 use super::translate::Translator;
 use super::{Bounds, Flat, Op, Val};
 use crate::eval::plan::Plan;
-use crate::formula::graph::{Fault, Id};
+use crate::formula::graph::{Fault, NodeId};
 
 /// What lowering may take for granted.
 #[derive(Debug, Clone, Copy)]
@@ -33,7 +33,7 @@ pub(in crate::eval) struct Lowered {
     pub outputs: Vec<Val>,
     pub finish_fault: Val,
     /// What each fault's value stands for, from 1.
-    pub faults: Vec<(Id, Fault)>,
+    pub faults: Vec<(NodeId, Fault)>,
 }
 
 /// A phase.
@@ -47,7 +47,7 @@ pub(in crate::eval) struct Step {
 
 /// Bounds that still grow after this many passes go straight to the guess, and later so do all others.
 const PATIENT_PASSES: usize = 2;
-const MOST_PASSES: usize = 8;
+const MAX_PASSES: usize = 8;
 
 pub(in crate::eval) fn lower(plan: &Plan, assume: Assume) -> Lowered {
     let mut slots = vec![None; plan.slots.len()];
@@ -69,7 +69,7 @@ pub(in crate::eval) fn lower(plan: &Plan, assume: Assume) -> Lowered {
         if slots == lowered.slots {
             return lowered;
         }
-        if pass == MOST_PASSES {
+        if pass == MAX_PASSES {
             break;
         }
     }

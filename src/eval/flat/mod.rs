@@ -18,7 +18,7 @@ use rustc_hash::FxBuildHasher;
 use crate::dice::PoolQuery;
 use crate::formula::Arithmetic;
 use crate::formula::graph::Term;
-use crate::formula::steps::Steps;
+use crate::formula::steps::StepFunction;
 
 /// An operation's value. Its parts always come before it.
 pub(super) type Val = usize;
@@ -33,7 +33,7 @@ pub(super) enum Op {
     Arithmetic(Arithmetic, Val, Val),
     /// 1 if that arithmetic has no result.
     Fails(Arithmetic, Val, Val),
-    Lookup(Val, Arc<Steps>),
+    Lookup(Val, Arc<StepFunction>),
     /// 1 if all are 1. Each is 0 or 1.
     All(Vec<Val>),
     /// The second if the first is 1, the third if it is 0.

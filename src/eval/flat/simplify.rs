@@ -6,7 +6,7 @@
 use super::{Bounds, Flat, Op, Roll, Val};
 use crate::formula::Arithmetic::{self, *};
 use crate::formula::graph::deep;
-use crate::formula::steps::Steps;
+use crate::formula::steps::StepFunction;
 
 impl Flat {
     pub(super) fn apply(&mut self, arithmetic: Arithmetic, a: Val, b: Val) -> Val {
@@ -78,10 +78,10 @@ impl Flat {
     }
 
     pub(super) fn between(&mut self, of: Val, least: i64, most: i64) -> Val {
-        self.lookup(of, &Steps::between(least, most))
+        self.lookup(of, &StepFunction::between(least, most))
     }
 
-    pub(super) fn lookup(&mut self, of: Val, steps: &Steps) -> Val {
+    pub(super) fn lookup(&mut self, of: Val, steps: &StepFunction) -> Val {
         let bounds = self.bounds(of);
         let steps = steps.trimmed(bounds.least, bounds.most);
         if steps.then.is_empty() {
@@ -98,7 +98,7 @@ impl Flat {
     }
 
     /// The same lookup, made in what `of` is worked out from. The thresholds lie within its bounds.
-    fn inwards(&self, of: Val, steps: &Steps) -> Option<(Val, Steps)> {
+    fn inwards(&self, of: Val, steps: &StepFunction) -> Option<(Val, StepFunction)> {
         let (arithmetic, inner, by) = match &self[of] {
             Op::Lookup(inner, first) => return Some((*inner, first.map(|value| steps.at(value)))),
             &Op::Arithmetic(arithmetic, inner, by) if [of, inner, by].iter().all(|&val| self.bounds(val).is_tame()) => {
@@ -113,7 +113,10 @@ impl Flat {
             Min | Max => |from, _| from,
             _ => return None,
         };
-        Some((inner, Steps::new(steps.first, steps.then.iter().map(|&(from, value)| (least_giving(from, by), value)))))
+        Some((
+            inner,
+            StepFunction::new(steps.first, steps.then.iter().map(|&(from, value)| (least_giving(from, by), value))),
+        ))
     }
 
     /// What a value is a lookup in, if anything. A truth is a lookup in itself.
@@ -132,16 +135,16 @@ impl Flat {
         };
         let subject = subject.filter(|_| subjects.all(|other| other == subject))?;
         let all = vals.map(|val| match &self[val] {
-            Op::Number(number) => Steps::new(*number, []),
-            Op::Lookup(_, steps) => Steps::clone(steps),
-            _ => Steps::between(1, 1),
+            Op::Number(number) => StepFunction::new(*number, []),
+            Op::Lookup(_, steps) => StepFunction::clone(steps),
+            _ => StepFunction::between(1, 1),
         });
-        Some(self.lookup(subject, &Steps::join(all.each_ref(), join)))
+        Some(self.lookup(subject, &StepFunction::join(all.each_ref(), join)))
     }
 
     /// The count and the sides must be ones that can be rolled.
     pub(super) fn dice(&mut self, roll: Roll) -> Val {
-        let bounds = Bounds::of_dice(roll.term.manner, self.bounds(roll.count), self.bounds(roll.sides), roll.query);
+        let bounds = Bounds::of_dice(roll.term.modifiers, self.bounds(roll.count), self.bounds(roll.sides), roll.query);
         self.add(Op::Dice(roll.into()), bounds)
     }
 }

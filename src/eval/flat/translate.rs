@@ -4,11 +4,11 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::{Assume, Bounds, Flat, Op, Roll, Val};
-use crate::dice::{MOST_DICE, MOST_SIDES, PoolQuery};
+use crate::dice::{MAX_DICE, MAX_SIDES, PoolQuery};
 use crate::eval::plan::{LAST_RETRY, Plan};
 use crate::formula::Arithmetic;
-use crate::formula::graph::{Fault, Id, Node, Term, deep, taken};
-use crate::formula::steps::Steps;
+use crate::formula::graph::{Fault, Node, NodeId, Term, deep, taken};
+use crate::formula::steps::StepFunction;
 
 /// A node's value, and the first fault on the way to it: 0, or its place in `faults`, from 1.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub(super) struct Translator<'a> {
     /// By term, count and sides: what has been asked of that roll.
     asked: FxHashMap<(Term, Val, Val), Answered>,
     pub flat: Flat,
-    pub faults: IndexSet<(Id, Fault)>,
+    pub faults: IndexSet<(NodeId, Fault)>,
 }
 
 impl<'a> Translator<'a> {
@@ -47,7 +47,7 @@ impl<'a> Translator<'a> {
     }
 
     /// The values of some nodes, and the first fault among them.
-    pub fn all(&mut self, ids: impl IntoIterator<Item = Id>) -> (Vec<Val>, Val) {
+    pub fn all(&mut self, ids: impl IntoIterator<Item = NodeId>) -> (Vec<Val>, Val) {
         let (mut values, mut fault) = (Vec::new(), self.flat.number(0));
         for id in ids {
             let outcome = self.node(id);
@@ -57,13 +57,13 @@ impl<'a> Translator<'a> {
         (values, fault)
     }
 
-    fn node(&mut self, id: Id) -> Outcome {
+    fn node(&mut self, id: NodeId) -> Outcome {
         let outcome = self.done[id].unwrap_or_else(|| deep(|| self.translate(id)));
         self.done[id] = Some(outcome);
         outcome
     }
 
-    fn translate(&mut self, id: Id) -> Outcome {
+    fn translate(&mut self, id: NodeId) -> Outcome {
         let (plan, guess) = (self.plan, Bounds::around_zero(self.assume.reach));
         match plan.graph[id] {
             Node::Number(number) => self.leaf(Op::Number(number), Bounds::exactly(number)),
@@ -99,16 +99,16 @@ impl<'a> Translator<'a> {
     }
 
     /// The fault so far, or else this one where `wrong` holds.
-    fn check(&mut self, so_far: Val, wrong: Val, id: Id, fault: Fault) -> Val {
+    fn check(&mut self, so_far: Val, wrong: Val, id: NodeId, fault: Fault) -> Val {
         if self.flat.known(wrong) == Some(0) {
             return so_far;
         }
         let code = self.faults.insert_full((id, fault)).0 as i64 + 1;
-        let own = self.flat.lookup(wrong, &Steps::points_over([(0, 0, 0)], code));
+        let own = self.flat.lookup(wrong, &StepFunction::points_over([(0, 0, 0)], code));
         self.flat.either(so_far, own)
     }
 
-    fn arithmetic(&mut self, id: Id, arithmetic: Arithmetic, a: Id, b: Id) -> Outcome {
+    fn arithmetic(&mut self, id: NodeId, arithmetic: Arithmetic, a: NodeId, b: NodeId) -> Outcome {
         let (a, b) = (self.node(a), self.node(b));
         let (mut fault, a, b) = (self.flat.either(a.fault, b.fault), a.value, b.value);
         if arithmetic.divides() {
@@ -123,7 +123,7 @@ impl<'a> Translator<'a> {
         Outcome { value: self.flat.apply(arithmetic, a, b), fault }
     }
 
-    fn branch(&mut self, condition: Id, then: Id, otherwise: Id) -> Outcome {
+    fn branch(&mut self, condition: NodeId, then: NodeId, otherwise: NodeId) -> Outcome {
         let condition = self.node(condition);
         let holds = self.flat.holds(condition.value);
         let [a, b] = match self.flat.known(holds) {
@@ -134,7 +134,7 @@ impl<'a> Translator<'a> {
         Outcome { value: self.flat.select(holds, a.value, b.value), fault: self.flat.either(condition.fault, fault) }
     }
 
-    fn switch(&mut self, on: Id, cases: &[(i64, Id)], otherwise: Id) -> Outcome {
+    fn switch(&mut self, on: NodeId, cases: &[(i64, NodeId)], otherwise: NodeId) -> Outcome {
         let on = self.node(on);
         let bounds = self.flat.bounds(on.value);
         let (cases, otherwise) = match bounds.only() {
@@ -151,7 +151,7 @@ impl<'a> Translator<'a> {
         Outcome { value, fault: self.flat.either(on.fault, fault) }
     }
 
-    fn dice(&mut self, id: Id, term: Term, [count, sides]: [Id; 2], query: PoolQuery<Id>) -> Outcome {
+    fn dice(&mut self, id: NodeId, term: Term, [count, sides]: [NodeId; 2], query: PoolQuery<NodeId>) -> Outcome {
         let count = self.node(count);
         let sides = self.node(sides);
         let query = query.map(|argument| self.node(argument));
@@ -160,15 +160,15 @@ impl<'a> Translator<'a> {
             fault = self.flat.either(fault, argument.fault);
         }
         let mut within = |value: Val, least: i64, most: i64, outside: Fault| {
-            let wrong = self.flat.lookup(value, &Steps::points_over([(least, most, 0)], 1));
+            let wrong = self.flat.lookup(value, &StepFunction::points_over([(least, most, 0)], 1));
             fault = self.check(fault, wrong, id, outside);
             let value = self.flat.apply_number(Arithmetic::Max, value, least);
             self.flat.apply_number(Arithmetic::Min, value, most)
         };
-        let count = within(count.value, 0, MOST_DICE, Fault::Count);
-        let sides = within(sides.value, 1, MOST_SIDES, Fault::Sides);
-        let fewest = term.manner.fewest_sides().expect("the parser refuses rerolls that no face of any die stands");
-        let sides = within(sides, fewest, MOST_SIDES, Fault::EndlessRerolls);
+        let count = within(count.value, 0, MAX_DICE, Fault::Count);
+        let sides = within(sides.value, 1, MAX_SIDES, Fault::Sides);
+        let fewest = term.modifiers.fewest_sides().expect("the parser refuses rerolls that no face of any die stands");
+        let sides = within(sides, fewest, MAX_SIDES, Fault::EndlessRerolls);
         let query = query.map(|argument| argument.value);
         let asked = self.asked.entry((term, count, sides)).or_default();
         if let Some(&(_, value)) = asked.iter().find(|(earlier, _)| *earlier == query) {

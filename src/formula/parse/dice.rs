@@ -1,7 +1,7 @@
 //! A dice term from its `d` on, and what to say of the spellings that other programs use.
 
 use super::{Parsed, Parser};
-use crate::dice::{Comparison, Explode, FATE_SIDES, FaceTest, Keep, MOST_DICE, MOST_SIDES, Manner, Reroll};
+use crate::dice::{Comparison, DiceModifiers, Explode, FATE_SIDES, FaceTest, Keep, MAX_DICE, MAX_SIDES, Reroll};
 use crate::error::Problem;
 use crate::formula::scan::{MINUS, in_word};
 use crate::formula::syntax::{Binding, Dice, Expr, Form, Function, Sign, Spelling};
@@ -30,23 +30,23 @@ pub(super) fn is_always_dice(word: &str) -> bool {
 impl Parser<'_> {
     pub(super) fn dice(&mut self, start: usize, count: Expr) -> Parsed {
         self.scanner.at += 1;
-        let mut manner = Manner { fate: self.scanner.eat(&['F', 'f']), ..Manner::default() };
-        let sides = self.sides(start, manner)?;
+        let mut modifiers = DiceModifiers { fate: self.scanner.eat(&['F', 'f']), ..DiceModifiers::default() };
+        let sides = self.sides(start, modifiers)?;
         let mut spelling = Spelling::default();
         loop {
-            let kept = manner.keep != Keep::All;
-            if manner.reroll.is_none()
+            let kept = modifiers.keep != Keep::All;
+            if modifiers.reroll.is_none()
                 && let Some(reroll) = self.reroll(start)?
             {
-                manner.reroll = Some(reroll);
+                modifiers.reroll = Some(reroll);
                 spelling.keeps_first |= kept;
-            } else if manner.explode.is_none()
+            } else if modifiers.explode.is_none()
                 && let Some(explode) = self.explosion(start)?
             {
-                manner.explode = Some(explode);
+                modifiers.explode = Some(explode);
                 spelling.keeps_first |= kept;
             } else if !kept && let Some(keep) = self.scanner.keep()? {
-                manner.keep = keep;
+                modifiers.keep = keep;
             } else {
                 break;
             }
@@ -54,7 +54,7 @@ impl Parser<'_> {
         spelling.touches_x = self.scanner.rest().starts_with(['x', 'X']);
         spelling.bang_touches_sign =
             self.scanner.since(start).ends_with('!') && self.scanner.rest().starts_with(['<', '>', '≤', '≥']);
-        let dice = Dice { count, sides, manner };
+        let dice = Dice { count, sides, modifiers };
         if let Some((cause, help)) = beyond_limits(&dice) {
             return Err(Problem::new(cause).at(&self.scanner.place(start)).help(help));
         }
@@ -71,8 +71,8 @@ impl Parser<'_> {
         }
     }
 
-    fn sides(&mut self, start: usize, manner: Manner) -> Parsed {
-        if manner.fate {
+    fn sides(&mut self, start: usize, modifiers: DiceModifiers) -> Parsed {
+        if modifiers.fate {
             return Ok(self.made(start, Form::Number(FATE_SIDES)));
         }
         if self.scanner.eat(&['%']) {
@@ -118,7 +118,7 @@ impl Parser<'_> {
         self.scanner.skip_space();
         let sign = if self.scanner.eat(&MINUS) { -1 } else { 1 };
         let face = if self.scanner.at_digit() { Some(self.scanner.number()?) } else { None };
-        match face.filter(|&face| face <= MOST_SIDES) {
+        match face.filter(|&face| face <= MAX_SIDES) {
             Some(face) => Ok(FaceTest { comparison, face: sign * face as i32 }),
             None => {
                 let problem = Problem::new("a reroll or an explosion needs a face, as a plain number up to 1,000,000");
@@ -203,18 +203,20 @@ impl Parser<'_> {
 }
 
 /// The cause and the remedy, if a term can be seen to be one that cannot be rolled.
-fn beyond_limits(Dice { count, sides, manner }: &Dice) -> Option<(&'static str, &'static str)> {
-    let most_sides = sides.number().unwrap_or(MOST_SIDES).max(1);
-    match (count.number(), manner.keep) {
-        (Some(count), _) if count > MOST_DICE => {
+fn beyond_limits(Dice { count, sides, modifiers }: &Dice) -> Option<(&'static str, &'static str)> {
+    let most_sides = sides.number().unwrap_or(MAX_SIDES).max(1);
+    match (count.number(), modifiers.keep) {
+        (Some(count), _) if count > MAX_DICE => {
             Some(("a term may have at most 1,000 dice", "roll fewer dice, and multiply"))
         }
-        _ if most_sides > MOST_SIDES => Some(("a die may have at most 1,000,000 sides", "use a smaller die")),
+        _ if most_sides > MAX_SIDES => Some(("a die may have at most 1,000,000 sides", "use a smaller die")),
         (Some(count @ 1..), Keep::Highest(kept) | Keep::Lowest(kept)) if i64::from(kept) > count => {
             Some(("this keeps more dice than it rolls", "`4d6kh3` rolls four and keeps the highest three"))
         }
-        _ if manner.fate && manner.explode.is_some() => Some(("Fate dice do not explode", "leave out the explosion")),
-        _ if manner.fewest_sides().is_none_or(|fewest| fewest > most_sides) => {
+        _ if modifiers.fate && modifiers.explode.is_some() => {
+            Some(("Fate dice do not explode", "leave out the explosion"))
+        }
+        _ if modifiers.fewest_sides().is_none_or(|fewest| fewest > most_sides) => {
             Some(("this rerolls every face, so no face could stand", "reroll fewer faces, or only once with `ro`"))
         }
         _ => None,

@@ -9,8 +9,8 @@ use super::scan::{MINUS, QUOTES, Scanner, in_word};
 use super::syntax::{Binding, Expr, Form, Function, Sign, Spelling};
 use crate::error::{Place, Problem, Result};
 
-const MOST_LETTERS: usize = 4_000;
-const MOST_LEVELS: usize = 64;
+const MAX_LETTERS: usize = 4_000;
+const MAX_LEVELS: usize = 64;
 
 type Parsed<T = Expr> = Result<T, Problem>;
 
@@ -21,7 +21,7 @@ pub(crate) fn parse(text: &str, place: &Place) -> Result<Expr> {
 
 /// As [`parse`], but a word such as `dF` is dice unless it `is_own`: the name of something in the scenario.
 pub(crate) fn parse_among(text: &str, place: &Place, is_own: &dyn Fn(&str) -> bool) -> Result<Expr> {
-    if text.chars().count() > MOST_LETTERS {
+    if text.chars().count() > MAX_LETTERS {
         let start = Place::new(&place.source, place.span.start..place.span.start + 20);
         let problem = Problem::new("a formula may have at most 4,000 characters").at(&start);
         return Err(problem.help("give its parts names, as rules of their own").into());
@@ -77,7 +77,7 @@ impl Parser<'_> {
 
     fn nested(&mut self, least: Binding) -> Parsed {
         self.level += 1;
-        if self.level > MOST_LEVELS {
+        if self.level > MAX_LEVELS {
             let problem = Problem::new("a formula may be at most 64 levels deep");
             return Err(problem.at(&self.scanner.place(self.scanner.at)).help("give its parts names, as rules"));
         }

@@ -1,21 +1,41 @@
 //! Tonight's card: every pairing of a roster's men across stables, as the first bout of the next games.
 
-use super::Campaign;
 use super::fields::*;
+use super::game::Campaign;
 use super::play::{Bouts, Play};
-use super::world::{Occasion, Seat, World};
+use super::tables;
+use super::world::{DiceStream, Seat, World};
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
-use crate::games::game::{Batch, Game, Kind, Story};
-use crate::games::rows::{Column, Layout, Rows};
+use crate::games::tournament::metrics::MATCHUP;
+use crate::id::Id;
+use crate::play::game::{Batch, Game};
+use crate::play::kind::{Kind, USUAL_TRIALS};
+use crate::play::rows::{RowColumn, RowLayout, Rows};
+use crate::play::story::Story;
 use crate::rules::tree::Table;
-use crate::stats::sheet::{Figure, Sheet, Solved};
+use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
+use crate::stats::schema::CounterId;
+use crate::stats::schema::{Estimator, MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
 /// It reads a campaign's rules. For each pairing of the [`Bill`], in order, its metrics are `matchup.A.B` and
 /// `matchup.B.A`, with draws as halves, then `dies.A.B` and `dies.B.A`.
-pub(crate) const CARD: Kind = Kind { name: "card", trials: 100_000, build };
-const MOST_PAIRINGS: usize = 10_000;
+pub(crate) static CARD: Kind = Kind {
+    name: "card",
+    rules: &tables::RULES,
+    trials: USUAL_TRIALS,
+    trials_for_many: USUAL_TRIALS,
+    build,
+    metrics: &[&MATCHUP, &DIES],
+};
+static DIES: MetricFamily = MetricFamily::new(
+    "dies",
+    Unit::Share,
+    MetricLabel::Pair(|man, foe| format!("the chance that {man} dies against {foe}")),
+);
+
+const MAX_PAIRINGS: usize = 10_000;
 /// Each pairing has counters for the first man's half-wins, and for each one's deaths.
 const COUNTERS: usize = 3;
 
@@ -38,7 +58,7 @@ pub(crate) struct Billed {
 struct Card {
     campaign: Campaign,
     pairings: Vec<[usize; 2]>,
-    sheet: Sheet,
+    schema: MetricSchema,
 }
 
 fn build(rules: &Table) -> Result<Box<dyn Game>> {
@@ -60,11 +80,11 @@ pub(crate) fn bill(rules: &Table) -> Result<Bill> {
 
 impl Card {
     fn new(rules: &Table) -> Result<Self> {
-        let (campaign, mut sheet) = (Campaign::new(rules, true)?, Sheet::default());
+        let (campaign, mut schema) = (Campaign::new(rules, true)?, MetricSchema::default());
         let men = &campaign.veterans;
         let all = (0..men.len()).flat_map(|a| (a + 1..men.len()).map(move |b| [a, b]));
         let pairings: Vec<[usize; 2]> =
-            all.filter(|&[a, b]| men[a].stable != men[b].stable).take(MOST_PAIRINGS + 1).collect();
+            all.filter(|&[a, b]| men[a].stable != men[b].stable).take(MAX_PAIRINGS + 1).collect();
         let place = rules.setting("campaign.roster").map(|roster| roster.place.clone());
         let refuse = |cause: &str, help: &str| Err(Problem { place, ..Problem::new(cause) }.help(help).into());
         if pairings.is_empty() {
@@ -72,7 +92,7 @@ impl Card {
                 "a card needs a roster with men of two stables or more",
                 "list them in a CSV file with the columns stable, name, type and skill, and name it as `campaign.roster`",
             );
-        } else if pairings.len() > MOST_PAIRINGS {
+        } else if pairings.len() > MAX_PAIRINGS {
             return refuse(
                 "this card would pass the limit of 10,000 pairings",
                 "use a roster of only those who fight tonight",
@@ -80,13 +100,13 @@ impl Card {
         }
         for pairing in &pairings {
             let ([sum, a_dies, b_dies], [a, b]) =
-                ([(); COUNTERS].map(|()| sheet.counter()), pairing.map(|man| &men[man].name));
-            sheet.add(format!("matchup.{a}.{b}"), Figure::Mean { sum, scale: 2 }).share().headline();
-            sheet.add(format!("matchup.{b}.{a}"), Figure::Rest(sheet.metrics.len() - 1));
-            sheet.add(format!("dies.{a}.{b}"), Figure::Share(a_dies)).headline();
-            sheet.add(format!("dies.{b}.{a}"), Figure::Share(b_dies)).headline();
+                ([(); COUNTERS].map(|()| schema.counter()), pairing.map(|man| &men[man].name));
+            schema.add(MATCHUP.of_pair(a, b), Estimator::Mean { sum, scale: 2 }).headline();
+            schema.add(MATCHUP.of_pair(b, a), Estimator::Rest(schema.metrics.len() - 1));
+            schema.add(DIES.of_pair(a, b), Estimator::Share(a_dies)).headline();
+            schema.add(DIES.of_pair(b, a), Estimator::Share(b_dies)).headline();
         }
-        Ok(Self { campaign, pairings, sheet })
+        Ok(Self { campaign, pairings, schema })
     }
 
     /// Fights one pairing in every campaign of the world, hears the crowd, and leaves the men as it found them.
@@ -101,7 +121,7 @@ impl Card {
         let mut sides = Vec::new();
         for campaign in 0..world.campaigns() {
             let seats = places.map(|(stable, berth)| world.seat(campaign, stable) + berth);
-            let key = world.key(campaign, Occasion::Bout, index as u64);
+            let key = world.key(campaign, DiceStream::Bout, index as u64);
             let first = key.within(0).0 as usize & 1;
             bouts.push(sides.push_mut([first, 1 - first]).map(|man| seats[man]), key);
         }
@@ -114,7 +134,9 @@ impl Card {
         for (lane, (trial, sides)) in batch.trials.clone().zip(sides).enumerate() {
             let [a_fell, b_fell] = sides.map(|side| i64::from(world.lanes(ENDING, side).at(lane) != 0));
             let [a_dies, b_dies] = sides.map(|side| world.lanes(DEAD, side).at(lane));
-            for (counter, value) in (COUNTERS * index..).zip([1 + b_fell - a_fell, a_dies, b_dies]) {
+            for (counter, value) in
+                CounterId::new(COUNTERS * index).onwards().zip([1 + b_fell - a_fell, a_dies, b_dies])
+            {
                 tally.add(counter, trial, value);
             }
         }
@@ -124,12 +146,12 @@ impl Card {
 }
 
 impl Game for Card {
-    fn sheet(&self) -> &Sheet {
-        &self.sheet
+    fn schema(&self) -> &MetricSchema {
+        &self.schema
     }
 
-    fn layouts(&self) -> Vec<Layout> {
-        vec![Layout { table: "trials", columns: vec![Column::number("trial")] }]
+    fn layouts(&self) -> Vec<RowLayout> {
+        vec![RowLayout { table: "trials", columns: vec![RowColumn::number("trial")] }]
     }
 
     fn block(&self) -> u64 {

@@ -6,29 +6,30 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::fields::{BUILT_IN, Field, Level};
+use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ValueType, fact_as_counter, rule_as_counter};
 use crate::error::{Problem, Result};
-use crate::games::bind::{Binder, Case, Holder, Sort, Tier, fact_as_counter, rule_as_counter};
-use crate::games::cast;
-use crate::games::fight::Terms;
+use crate::games::duel::fight::FightTerms;
+use crate::games::duel::fighters;
+use crate::play::cast;
 use crate::rules::tree::{Entry, Table};
 
-pub(super) const MOST_STABLES: usize = 6;
+pub(super) const MAX_STABLES: usize = 6;
 /// What an `after_` table may set beside counters.
 pub(super) const SETTABLE: [&str; 2] = ["skill", "wounds"];
 /// Facts that a key may give a start to, but that only play changes.
 const KEPT_BY_PLAY: [&str; 7] = ["accolades", "rudii", "prefers", "type", "class", "starting_wounds", "lost"];
 
-pub(super) struct Company<'r> {
+pub(super) struct CampaignSchema<'r> {
     pub stables: Vec<(&'r str, &'r Table)>,
     pub types: Vec<(&'r str, &'r Table)>,
     pub classes: Vec<String>,
-    pub type_cases: Rc<[Case<'r>]>,
+    pub type_cases: Rc<[ScopeCase<'r>]>,
     /// The roster's own keys for each id, and none for any other man. Empty if it gives none.
-    pub roster_cases: Rc<[Case<'r>]>,
+    pub roster_cases: Rc<[ScopeCase<'r>]>,
     pub kept: IndexMap<(Level, &'r str), Kept<'r>>,
     pub endings: Vec<String>,
     /// If bouts are duels: their terms, and the field of each counter as the duel ended.
-    pub duel: Option<(Terms, Vec<Field>)>,
+    pub duel: Option<(FightTerms, Vec<Field>)>,
     /// The level of each field.
     pub levels: Vec<Level>,
     /// The fields that some step reads.
@@ -39,22 +40,24 @@ pub(super) struct Company<'r> {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Kept<'r> {
     pub field: Field,
-    pub sort: Sort,
+    pub value_type: ValueType,
     /// Where a counter was first named.
     pub counter: Option<&'r Entry>,
 }
 
-impl<'r> Company<'r> {
+impl<'r> CampaignSchema<'r> {
     /// `roster` holds the further keys of each of its men.
     pub fn new(binder: &mut Binder<'r>, roster: &'r [Table]) -> Result<Self> {
         let rules = binder.rules;
-        let stables = cast::members(rules, "stables", "campaign", 2, MOST_STABLES)?;
+        let stables = cast::members(rules, "stables", "campaign", 2, MAX_STABLES)?;
         let types = cast::members(rules, "types", "campaign", 1, usize::MAX)?;
-        let type_cases: Rc<[Case]> = types.iter().map(|&(name, table)| Case::new(name, [Some(table)])).collect();
-        let classes =
-            types.iter().map(|&(name, table)| cast::class(&Case::new(name, [Some(table), rules.table("gladiator")])));
-        let men = roster.iter().map(|man| Case::new(&man.path, [Some(man)]));
-        let other = || [Case::new("a recruit", [])];
+        let type_cases: Rc<[ScopeCase]> =
+            types.iter().map(|&(name, table)| ScopeCase::new(name, [Some(table)])).collect();
+        let classes = types
+            .iter()
+            .map(|&(name, table)| fighters::class(&ScopeCase::new(name, [Some(table), rules.table("gladiator")])));
+        let men = roster.iter().map(|man| ScopeCase::new(&man.path, [Some(man)]));
+        let other = || [ScopeCase::new("a recruit", [])];
         let has_keys = roster.iter().any(|man| !man.entries.is_empty());
         let mut company = Self {
             roster_cases: other().into_iter().chain(men).chain(other()).filter(|_| has_keys).collect(),
@@ -80,16 +83,16 @@ impl<'r> Company<'r> {
     }
 
     /// Each stable's own part of a table, then `[stable]`'s.
-    pub fn stable_cases(&self, rules: &'r Table, table: &str) -> Rc<[Case<'r>]> {
+    pub fn stable_cases(&self, rules: &'r Table, table: &str) -> Rc<[ScopeCase<'r>]> {
         let part = |whole: &'r Table| if table == "campaign" { Some(whole) } else { whole.table(table) };
         let case =
-            |&(name, own): &(&str, &'r Table)| Case::new(name, [part(own), rules.table("stable").and_then(part)]);
+            |&(name, own): &(&str, &'r Table)| ScopeCase::new(name, [part(own), rules.table("stable").and_then(part)]);
         self.stables.iter().map(case).collect()
     }
 
     /// Any stable, playing a table: for finding which keys there are.
-    pub fn any_stable(&self, rules: &'r Table, table: &str) -> Holder<'r> {
-        Holder::new(rules, &[table], "stable").with(Tier { selector: None, cases: self.stable_cases(rules, table) })
+    pub fn any_stable(&self, rules: &'r Table, table: &str) -> Scope<'r> {
+        Scope::new(rules, &[table], "stable").with(ScopeTier { selector: None, cases: self.stable_cases(rules, table) })
     }
 
     pub fn kept(&self, level: Level) -> impl Iterator<Item = (&'r str, Kept<'r>)> {
@@ -102,9 +105,9 @@ impl<'r> Company<'r> {
 
     fn find_counters(&mut self, binder: &mut Binder<'r>) {
         for (table, after) in [("campaign", "after_bout"), ("campaign", "after_games"), ("auction", "after_bid")] {
-            let holder = self.any_stable(binder.rules, table);
+            let scope = self.any_stable(binder.rules, table);
             for (level, prefix) in [(Level::Man, ""), (Level::Stable, ".stable"), (Level::Arena, ".arena")] {
-                for (name, entry) in holder.entries(&format!("{after}{prefix}")) {
+                for (name, entry) in scope.entries(&format!("{after}{prefix}")) {
                     if let Err(problem) = self.add_counter(binder.rules, (level, name), entry, table == "auction") {
                         binder.errors.add(problem.at(entry.key()));
                     }
@@ -141,7 +144,7 @@ impl<'r> Company<'r> {
                 Problem::new(format!("`{}` and `{}` are two counters of one name", other.path(), entry.path()));
             return Err(problem.help("if they are one, lead both with the same `stable.` or `arena.`; else rename one"));
         }
-        let kept = Kept { field: self.field(level), sort: Sort::Number, counter: Some(entry) };
+        let kept = Kept { field: self.field(level), value_type: ValueType::Number, counter: Some(entry) };
         self.kept.insert((level, name), kept);
         Ok(())
     }
@@ -160,8 +163,10 @@ impl<'r> Company<'r> {
                     && rules.get(&format!("campaign.{name}")).is_none()
                     && !matches!(name.as_str(), "accolades" | "rudii");
                 let rolled = entry.layers().filter_map(Entry::setting).find_map(|setting| binder.rolled_sort(setting));
-                if let Some(sort) = rolled.filter(|_| is_trait && !self.kept.contains_key(&(level, name.as_str()))) {
-                    let kept = Kept { field: self.field(level), sort, counter: None };
+                if let Some(value_type) =
+                    rolled.filter(|_| is_trait && !self.kept.contains_key(&(level, name.as_str())))
+                {
+                    let kept = Kept { field: self.field(level), value_type, counter: None };
                     self.kept.insert((level, name), kept);
                 }
             }

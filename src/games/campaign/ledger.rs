@@ -1,14 +1,18 @@
 //! A campaign's metrics, and the counters that they are made of.
 
 use super::book::ranges::Ranges;
-use super::book::{Book, Own};
-use super::company::Company;
+use super::book::{Own, Steps};
+use super::company::CampaignSchema;
+use super::metrics::*;
 use super::roster::Veteran;
+use crate::bind::{MAX_METRIC, RANKS};
 use crate::error::Place;
 use crate::eval::Bounds;
-use crate::games::bind::{MOST_METRIC, RANKS};
-use crate::games::planned::confine;
-use crate::stats::sheet::{Counter, Figure, Metric, Sheet};
+use crate::id::Id;
+use crate::play::metrics::{SURVIVAL, WIN_RATE};
+use crate::play::planned::confine;
+use crate::stats::metric_key::{MetricFamily, MetricKey};
+use crate::stats::schema::{CounterId, Estimator, Metric, MetricSchema};
 
 /// A win in fixed point, which any two to six stables can split.
 pub(super) const WIN: i64 = 60;
@@ -18,45 +22,42 @@ const LONGEST_CAREER: u64 = 500;
 /// Where there are several of a kind, the counter is the first of a run.
 #[derive(Debug)]
 pub(super) struct Ledger {
-    pub wins: Counter,
-    pub games: Counter,
-    pub bouts: Counter,
-    pub deaths: Counter,
-    pub accolades: Counter,
-    pub rudii: Counter,
-    pub recruits: Counter,
-    pub berths: Counter,
-    pub blackballed: Counter,
-    pub entered: Counter,
-    pub fell: Counter,
-    pub died_in_bouts: Counter,
+    pub wins: CounterId,
+    pub games: CounterId,
+    pub bouts: CounterId,
+    pub deaths: CounterId,
+    pub accolades: CounterId,
+    pub rudii: CounterId,
+    pub recruits: CounterId,
+    pub berths: CounterId,
+    pub blackballed: CounterId,
+    pub entered: CounterId,
+    pub fell: CounterId,
+    pub died_in_bouts: CounterId,
     /// Under a house rule a winner may die too, and he is not among these.
-    pub fell_and_died: Counter,
-    pub capped: Counter,
+    pub fell_and_died: CounterId,
+    pub capped: CounterId,
     /// For each value of `ENDING`. The first counts those who did not fall.
-    pub endings: Counter,
+    pub endings: CounterId,
     /// Those of all ranks, then those of each.
-    pub appeals: Counter,
-    pub spared: Counter,
-    pub bids: Counter,
-    pub bought: Counter,
-    pub type_bouts: Counter,
-    pub type_wins: Counter,
+    pub appeals: CounterId,
+    pub spared: CounterId,
+    pub bids: CounterId,
+    pub bought: CounterId,
+    pub type_bouts: CounterId,
+    pub type_wins: CounterId,
     /// For each bout of a career, its deaths and then those at risk.
-    pub survival: Counter,
+    pub survival: CounterId,
     pub longest: usize,
-    pub alive: Counter,
-    pub of_appeals: Counter,
+    pub alive: CounterId,
+    pub of_appeals: CounterId,
     /// For each metric, every stable's.
-    pub of_stables: Counter,
+    pub of_stables: CounterId,
 }
 
 impl Ledger {
-    pub fn new(sheet: &mut Sheet, company: &Company, book: &Book, veterans: usize) -> Self {
-        let mut run = |count: usize| {
-            sheet.counters += count;
-            sheet.counters - count
-        };
+    pub fn new(schema: &mut MetricSchema, company: &CampaignSchema, book: &Steps, veterans: usize) -> Self {
+        let mut run = |count: usize| schema.counter_run(count);
         let (stables, types) = (company.stables.len(), company.types.len());
         let longest = (book.games * book.rounds).min(LONGEST_CAREER) as usize;
         Self {
@@ -90,51 +91,56 @@ impl Ledger {
     }
 
     /// The means per campaign, which are also columns of its row.
-    pub fn totals(&self) -> [(&'static str, Counter); 6] {
+    pub fn totals(&self) -> [(&'static MetricFamily, CounterId); 6] {
         let Self { games, bouts, deaths, accolades, rudii, recruits, .. } = *self;
         [
-            ("games", games),
-            ("bouts", bouts),
-            ("deaths", deaths),
-            ("accolades", accolades),
-            ("rudii", rudii),
-            ("recruits", recruits),
+            (&GAMES, games),
+            (&BOUTS, bouts),
+            (&DEATHS, deaths),
+            (&ACCOLADES, accolades),
+            (&RUDII, rudii),
+            (&RECRUITS, recruits),
         ]
     }
 
-    pub fn add_metrics(&self, sheet: &mut Sheet, company: &Company, veterans: &[Veteran]) {
+    pub fn add_metrics(&self, schema: &mut MetricSchema, company: &CampaignSchema, veterans: &[Veteran]) {
         let stables = company.stables.len() as i64;
-        for (sum, (name, _)) in (self.wins..).zip(&company.stables) {
-            sheet.add(format!("win_rate.{name}"), Figure::Mean { sum, scale: WIN }).share().headline();
+        for (sum, (name, _)) in self.wins.onwards().zip(&company.stables) {
+            schema.add(WIN_RATE.of(name), Estimator::Mean { sum, scale: WIN }).headline();
         }
-        for (name, sum) in self.totals() {
-            sheet.add(name, Figure::Mean { sum, scale: 1 }).within(0, i64::MAX);
+        for (family, sum) in self.totals() {
+            schema.add(family.key(), Estimator::Mean { sum, scale: 1 }).within(0, i64::MAX);
         }
-        sheet.add("berths", Figure::Mean { sum: self.berths, scale: stables }).within(0, i64::MAX);
-        sheet.add("blackball_rate", Figure::Mean { sum: self.blackballed, scale: stables }).share();
-        rate(sheet, "death_rate", self.died_in_bouts, self.entered);
-        rate(sheet, "loser_death_rate", self.fell_and_died, self.fell).headline();
-        for (of, name) in (self.endings + 1..).zip(&company.endings) {
-            rate(sheet, format!("ending.{name}"), of, self.bouts);
+        schema.add(BERTHS.key(), Estimator::Mean { sum: self.berths, scale: stables }).within(0, i64::MAX);
+        schema.add(BLACKBALL_RATE.key(), Estimator::Mean { sum: self.blackballed, scale: stables });
+        rate(schema, DEATH_RATE.key(), self.died_in_bouts, self.entered);
+        rate(schema, LOSER_DEATH_RATE.key(), self.fell_and_died, self.fell).headline();
+        for (of, name) in (self.endings + 1).onwards().zip(&company.endings) {
+            rate(schema, ENDING.of(name), of, self.bouts);
         }
-        rate(sheet, "mercy_rate", self.spared, self.appeals);
+        rate(schema, MERCY_RATE.key(), self.spared, self.appeals);
         for (at, rank) in (1..).zip(RANKS) {
-            rate(sheet, format!("mercy_rate.{rank}"), self.spared + at, self.appeals + at);
+            rate(schema, MERCY_RATE_BY_RANK.of(rank), self.spared + at, self.appeals + at);
         }
-        rate(sheet, "auction_success_rate", self.bought, self.bids);
+        rate(schema, AUCTION_SUCCESS_RATE.key(), self.bought, self.bids);
         for (at, (name, _)) in company.types.iter().enumerate() {
-            rate(sheet, format!("type_win_rate.{name}"), self.type_wins + at, self.type_bouts + at);
+            rate(schema, TYPE_WIN_RATE.of(name), self.type_wins + at, self.type_bouts + at);
         }
         for steps in 1..=self.longest {
-            sheet.add(format!("survival.{steps}"), Figure::Survival { first: self.survival, steps });
+            schema.add(SURVIVAL.at(steps as i64), Estimator::Survival { first: self.survival, steps });
         }
-        for (counter, man) in (self.alive..).zip(veterans) {
-            sheet.add(format!("alive.{}", man.name), Figure::Share(counter));
+        for (counter, man) in self.alive.onwards().zip(veterans) {
+            schema.add(ALIVE.of(&man.name), Estimator::Share(counter));
         }
     }
 
     /// Adds the user's metrics, and says which they are.
-    pub fn add_own_metrics(&self, sheet: &mut Sheet, company: &Company, book: &Book) -> Vec<(usize, Place)> {
+    pub fn add_own_metrics(
+        &self,
+        schema: &mut MetricSchema,
+        company: &CampaignSchema,
+        book: &Steps,
+    ) -> Vec<(usize, Place)> {
         let mut all = Vec::new();
         if book.appeal_metrics.is_empty() && book.stable_metrics.is_empty() {
             return all;
@@ -142,22 +148,22 @@ impl Ledger {
         let ranges = Ranges::new(company, book);
         let mut bounds = ranges.written(&book.settling[0]);
         bounds.extend(ranges.written(&book.reckoning));
-        let mut add = |own: &Own, name: String, figure: Figure| {
-            all.push((sheet.metrics.len(), own.place.clone()));
-            let bounds = bounds.get(&own.field).copied().unwrap_or(Bounds::around_zero(MOST_METRIC));
-            confine(sheet.add(name, figure).own(), bounds);
+        let mut add = |own: &Own, key: MetricKey, figure: Estimator| {
+            all.push((schema.metrics.len(), own.place.clone()));
+            let bounds = bounds.get(&own.field).copied().unwrap_or(Bounds::around_zero(MAX_METRIC));
+            confine(schema.add(key, figure), bounds);
         };
-        for (of, own) in (self.of_appeals..).zip(&book.appeal_metrics) {
-            add(own, own.key.clone(), Figure::Ratio { of, per: self.appeals });
+        for (of, own) in self.of_appeals.onwards().zip(&book.appeal_metrics) {
+            add(own, MetricKey::own(&own.key, None), Estimator::Ratio { of, per: self.appeals });
         }
         let each = book.stable_metrics.iter().flat_map(|own| company.stables.iter().map(move |stable| (own, stable.0)));
-        for (sum, (own, stable)) in (self.of_stables..).zip(each) {
-            add(own, format!("{}.{stable}", own.key), Figure::Mean { sum, scale: 1 });
+        for (sum, (own, stable)) in self.of_stables.onwards().zip(each) {
+            add(own, MetricKey::own(&own.key, Some(stable)), Estimator::Mean { sum, scale: 1 });
         }
         all
     }
 }
 
-fn rate(sheet: &mut Sheet, name: impl Into<String>, of: Counter, per: Counter) -> &mut Metric {
-    sheet.add(name, Figure::Ratio { of, per }).share()
+fn rate(schema: &mut MetricSchema, key: MetricKey, of: CounterId, per: CounterId) -> &mut Metric {
+    schema.add(key, Estimator::Ratio { of, per })
 }

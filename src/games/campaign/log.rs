@@ -7,8 +7,7 @@ use super::fields::{Field, Level, WHICH};
 use super::step::{BOUT_DEPTH, Step};
 use super::world::{Seat, World};
 use crate::dice::Key;
-use crate::games::game::Story;
-use crate::games::story::spoken;
+use crate::play::story::{Story, spoken};
 
 #[derive(Debug, Default)]
 pub(super) struct Log {
@@ -61,14 +60,14 @@ impl Log {
     }
 
     pub fn change(&self, world: &World, field: Field, seat: Seat, label: &str, value: i64) -> String {
-        let holder = match field.level {
+        let scope = match field.level {
             Level::Man | Level::Lane => self.name(seat),
             Level::Stable => self.stable(world, seat),
             Level::Arena => "The arena",
         };
         let value =
             if self.named.contains(&field) { spoken(&self.spellings[value as usize]) } else { value.to_string() };
-        format!("{holder} now has {} {value}.", spoken(label))
+        format!("{scope} now has {} {value}.", spoken(label))
     }
 
     /// Tells what a lane of the last step came to, with its rolls and its changes. If that is nothing, it is left out.

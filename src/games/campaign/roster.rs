@@ -1,8 +1,8 @@
 //! The men that a campaign under way begins with.
 
+use super::company::CampaignSchema;
+use crate::bind::{Binder, MAX_METRIC};
 use crate::error::Problem;
-use crate::games::bind::{Binder, MOST_METRIC};
-use crate::games::campaign::company::Company;
 use crate::rules::names::plain;
 use crate::rules::roster::Man;
 use crate::rules::tree::{Layer, Table, Value};
@@ -52,7 +52,7 @@ pub(super) fn own_tables(rules: &Table) -> Vec<Table> {
     men(rules).iter().map(table).collect()
 }
 
-pub(super) fn veterans(binder: &mut Binder, company: &Company) -> Vec<Veteran> {
+pub(super) fn veterans(binder: &mut Binder, company: &CampaignSchema) -> Vec<Veteran> {
     let types: Vec<&str> = company.types.iter().map(|kind| kind.0).collect();
     let veteran = |man: &Man| {
         let stable = man.cells["stable"].text().unwrap_or_default();
@@ -60,7 +60,7 @@ pub(super) fn veterans(binder: &mut Binder, company: &Company) -> Vec<Veteran> {
         let stable = by_name(&|name| name == stable).or_else(|| by_name(&|name| plain(name) == plain(stable)));
         let kind = binder.errors.keep(man.cells["type"].choice("type", &types));
         let counts = COUNTS.map(|column| match man.cells.get(column).map(|cell| (cell, cell.read())) {
-            Some((_, &Value::Whole(count @ ..=MOST_METRIC))) => count,
+            Some((_, &Value::Whole(count @ ..=MAX_METRIC))) => count,
             Some((cell, _)) => {
                 let problem = Problem::new(format!("{} is too large", cell.path)).at(&cell.place);
                 binder.errors.add(problem.help("see whether the cell holds something else, such as a date"));

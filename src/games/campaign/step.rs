@@ -5,14 +5,13 @@ use std::ops::Range;
 use super::cells::Cells;
 use super::fields::{Field, Level, SHARE};
 use super::log::{Duel, Told};
-use super::world::{Occasion, Seat, World};
+use super::world::{DiceStream, Seat, World};
 use crate::dice::Key;
 use crate::error::Result;
 use crate::eval::scalar::{Stage, Walker};
 use crate::eval::{Evaluator, Keys, Lanes, Values};
-use crate::games::fight::Teller;
-use crate::games::game::Story;
-use crate::games::story::rolls;
+use crate::games::duel::fight::Teller;
+use crate::play::story::{Story, rolls};
 
 /// The depth of a bout in a campaign's story.
 pub(crate) const BOUT_DEPTH: usize = 2;
@@ -43,14 +42,14 @@ pub(super) struct Write {
 
 /// Those whom a step is worked out for. A stable or an arena goes by its first seat.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Party<'a> {
+pub(super) struct LaneSet<'a> {
     pub seats: [&'a [Seat]; 2],
     pub keys: &'a [Key],
     /// Where its lanes stand among the lane fields.
     pub first: usize,
 }
 
-impl<'a> Party<'a> {
+impl<'a> LaneSet<'a> {
     pub fn of(seats: &'a [Seat], keys: &'a [Key]) -> Self {
         Self { seats: [seats, &[]], keys, first: 0 }
     }
@@ -67,17 +66,17 @@ impl<'a> Party<'a> {
 
 impl Step {
     /// Works it out for some seats, each on dice of his own.
-    pub fn run_each(&self, world: &mut World, seats: &[Seat], occasion: Occasion) -> Result<()> {
+    pub fn run_each(&self, world: &mut World, seats: &[Seat], occasion: DiceStream) -> Result<()> {
         let keys = self.keys(world, seats, occasion);
-        self.run(world, Party::of(seats, &keys))
+        self.run(world, LaneSet::of(seats, &keys))
     }
 
     /// None, if it rolls no dice.
-    pub fn keys(&self, world: &World, seats: &[Seat], occasion: Occasion) -> Vec<Key> {
+    pub fn keys(&self, world: &World, seats: &[Seat], occasion: DiceStream) -> Vec<Key> {
         if self.evaluator.rolls() { world.keys(seats, occasion) } else { Vec::new() }
     }
 
-    pub fn run(&self, world: &mut World, party: Party) -> Result<()> {
+    pub fn run(&self, world: &mut World, party: LaneSet) -> Result<()> {
         let inputs = self.gather(world, party)?;
         self.play(world, party, inputs)
     }
@@ -92,7 +91,7 @@ impl Step {
         })
     }
 
-    pub fn gather(&self, world: &mut World, party: Party) -> Result<Vec<Cells>> {
+    pub fn gather(&self, world: &mut World, party: LaneSet) -> Result<Vec<Cells>> {
         let column = |(input, side): &(Input, usize)| {
             let (seats, mut values) = (party.seats[*side], world.spare.pop().unwrap_or_default());
             match input {
@@ -109,12 +108,12 @@ impl Step {
         let (shift, rolls_anew) = (world.shift, self.evaluator.rolls() && !keys.is_empty());
         let runs = || seats.chunk_by(|a, b| !rolls_anew && a >> shift == b >> shift);
         let men: Vec<Seat> = runs().flat_map(|run| world.men_of(run[0])).copied().collect();
-        let mut own = self.keys(world, &men, Occasion::Total);
+        let mut own = self.keys(world, &men, DiceStream::Total);
         let occasions = seats.iter().zip(keys).flat_map(|(&seat, key)| world.men_of(seat).iter().map(move |_| key));
         own.iter_mut().zip(occasions).for_each(|(own, occasion)| *own = own.within(occasion.0));
         // A story tells of the rule that reads the total, and not of each man's share.
         let log = world.log.take();
-        let outcome = self.run(world, Party::of(&men, &own));
+        let outcome = self.run(world, LaneSet::of(&men, &own));
         world.log = log;
         outcome?;
         let (mut shares, mut totals) = ((0..).map(|lane| world.lanes(SHARE, 0).at(lane)), Vec::new());
@@ -126,7 +125,7 @@ impl Step {
     }
 
     /// Writes its fields, from inputs that were gathered before.
-    pub fn play(&self, world: &mut World, party: Party, inputs: Vec<Cells>) -> Result<()> {
+    pub fn play(&self, world: &mut World, party: LaneSet, inputs: Vec<Cells>) -> Result<()> {
         let keys = if party.keys.is_empty() { Keys::Trials { seed: 0, first: 0 } } else { Keys::Given(party.keys) };
         let values: Vec<Values> = inputs.iter().map(Cells::values).collect();
         let (lanes, engine) = (Lanes { count: party.count(), keys, inputs: &values }, world.engine);
@@ -154,7 +153,7 @@ impl Step {
     }
 
     /// Plays lane by lane, and leaves the story of each in the log.
-    fn tell(&self, world: &mut World, party: Party, lanes: Lanes) -> Result<()> {
+    fn tell(&self, world: &mut World, party: LaneSet, lanes: Lanes) -> Result<()> {
         let Some(mut log) = world.log.take() else { return Ok(()) };
         log.lanes.clear();
         let outcome = (0..lanes.count).try_for_each(|lane| {

@@ -2,9 +2,9 @@
 
 use indexmap::IndexSet;
 
-use super::company::Company;
+use super::company::CampaignSchema;
+use crate::bind::{Binder, ScopeCase};
 use crate::error::Problem;
-use crate::games::bind::{Binder, Case};
 use crate::rules::names::plain;
 
 #[derive(Debug, Clone)]
@@ -35,15 +35,15 @@ pub(super) enum Entry {
 /// The trainer of each stable. Each class that one of them rolls is added to `tables`.
 pub(super) fn trainers<'r>(
     binder: &mut Binder<'r>,
-    company: &Company<'r>,
+    company: &CampaignSchema<'r>,
     tables: &mut IndexSet<&'r str>,
 ) -> Vec<Trainer> {
     let rules = binder.rules;
     let cases = company.stable_cases(rules, "campaign");
     let men = rules.roster().into_iter().flat_map(|roster| &roster.men);
     let founded: IndexSet<String> = men.filter_map(|man| man.cells["stable"].text().ok()).map(plain).collect();
-    let trainer = |own: &Case<'r>| {
-        let case = Case::new(&own.name, own.tables.iter().copied().map(Some).chain([rules.table("campaign")]));
+    let trainer = |own: &ScopeCase<'r>| {
+        let case = ScopeCase::new(&own.name, own.tables.iter().copied().map(Some).chain([rules.table("campaign")]));
         let mut wish = |key, others: &[_]| wish(binder, company, &case, key, others);
         let (prefers, excludes) = (wish("prefers", &[Wish::Random]), wish("excludes", &[Wish::Random, Wish::None]));
         let bids_for = wish("bids_for", &[Wish::Preferred, Wish::Random, Wish::None]);
@@ -62,7 +62,7 @@ pub(super) fn trainers<'r>(
     cases.iter().map(trainer).collect()
 }
 
-fn wish(binder: &mut Binder, company: &Company, case: &Case, key: &str, others: &[Wish]) -> Wish {
+fn wish(binder: &mut Binder, company: &CampaignSchema, case: &ScopeCase, key: &str, others: &[Wish]) -> Wish {
     let word = |wish: &Wish| match wish {
         Wish::Random => "random",
         Wish::Preferred => "preferred",
@@ -75,8 +75,8 @@ fn wish(binder: &mut Binder, company: &Company, case: &Case, key: &str, others: 
 
 fn entries<'r>(
     binder: &mut Binder<'r>,
-    company: &Company<'r>,
-    case: &Case<'r>,
+    company: &CampaignSchema<'r>,
+    case: &ScopeCase<'r>,
     key: &str,
     tables: &mut IndexSet<&'r str>,
 ) -> Vec<Entry> {

@@ -10,14 +10,14 @@ use super::fields::{Columns, Field, ID, Level, WHICH};
 use super::log::Log;
 use super::step::Write;
 use crate::dice::Key;
-use crate::eval::{Bounds, Engine, MOST_VALUES, Values};
+use crate::eval::{Bounds, Engine, MAX_VALUES, Values};
 
 /// A berth. Each stable has a power of two of them, so that a shift gives a man's stable.
 pub(super) type Seat = u32;
 
 /// What dice are rolled for. With the games, the round and the holder, it sets them apart from all others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Occasion {
+pub(super) enum DiceStream {
     Founding,
     Choosing,
     Blackballing,
@@ -39,9 +39,9 @@ pub(super) enum Occasion {
     Ending,
 }
 
-impl Occasion {
+impl DiceStream {
     fn is_a_mans(self) -> bool {
-        use Occasion::*;
+        use DiceStream::*;
         matches!(self, Enrolling | Muster | Match | Total | MansCounters | Perishing | Recovery)
     }
 }
@@ -65,7 +65,7 @@ pub(super) struct World {
     places: Vec<u32>,
     /// Room for inputs, used again and again.
     pub spare: Vec<Cells>,
-    narrowed: Box<[i16; MOST_VALUES]>,
+    narrowed: Box<[i16; MAX_VALUES]>,
     pub log: Option<Log>,
 }
 
@@ -100,13 +100,13 @@ impl World {
             sizes,
             places,
             spare,
-            narrowed: Box::new([0; MOST_VALUES]),
+            narrowed: Box::new([0; MAX_VALUES]),
             log: None,
         }
     }
 
     /// Gives every stable so many empty seats, or more. It changes the seat that a stable goes by.
-    pub fn furnish(&mut self, berths: usize) {
+    pub fn allocate_seats(&mut self, berths: usize) {
         self.shift = berths.next_power_of_two().ilog2();
         self.order = (0..(self.sizes.len() << self.shift) as Seat).collect();
         self.places = self.order.clone();
@@ -253,11 +253,11 @@ impl World {
 
     /// The dice of one occasion in this round of a campaign, for the holder or bout with this number.
     #[inline]
-    pub fn key(&self, campaign: usize, occasion: Occasion, number: u64) -> Key {
+    pub fn key(&self, campaign: usize, occasion: DiceStream, number: u64) -> Key {
         self.trials[campaign].within((occasion as u64) << 59 | self.game << 45 | self.round << 31 | number)
     }
 
-    pub fn keys(&self, seats: &[Seat], occasion: Occasion) -> Vec<Key> {
+    pub fn keys(&self, seats: &[Seat], occasion: DiceStream) -> Vec<Key> {
         let number = if occasion.is_a_mans() { ID } else { WHICH };
         seats.iter().map(|&seat| self.key(self.campaign(seat), occasion, self.at(number, seat) as u64)).collect()
     }

@@ -1,14 +1,18 @@
 //! What is counted of the bouts: the metrics, and a row for each trial.
 
 use super::field::{Bout, Field, dying_together, leaders};
-use super::rules::{LIVES, METRICS, MOST_TEAMS, Rules, SCORE};
+use super::metrics;
+use super::rules::{LIVES, MAX_TEAMS, METRICS, Rules, SCORE};
+use crate::bind::MAX_METRIC;
 use crate::error::Error;
 use crate::eval::Bounds;
-use crate::games::bind::MOST_METRIC;
-use crate::games::game::Batch;
-use crate::games::planned::{confine, taken_names};
-use crate::games::rows::{Column, Rows};
-use crate::stats::sheet::{Counter, Figure, Sheet};
+use crate::id::Id;
+use crate::play::game::Batch;
+use crate::play::metrics::SURVIVAL;
+use crate::play::planned::{confine, taken_names};
+use crate::play::rows::{RowColumn, Rows};
+use crate::stats::metric_key::MetricKey;
+use crate::stats::schema::{CounterId, Estimator, MetricSchema};
 use crate::stats::tally::Tally;
 
 /// One win in fixed point. Any number of teams up to 22 divides it; more lose under a millionth of it between them.
@@ -24,25 +28,25 @@ const SIMULTANEOUS: usize = 6;
 const OF_TEAMS: usize = 7;
 
 pub(super) struct Record {
-    pub sheet: Sheet,
-    pub columns: Vec<Column>,
+    pub schema: MetricSchema,
+    pub columns: Vec<RowColumn>,
     /// The least and the most that a trial can add to each counter.
     pub bounds: Vec<Bounds>,
     /// The gladiators who enter, and those who live through each bout.
-    pub gladiators: Counter,
-    pub survival: Vec<Counter>,
-    pub bouts: Counter,
+    pub gladiators: CounterId,
+    pub survival: Vec<CounterId>,
+    pub bouts: CounterId,
     /// Trials in which someone outlives `max_bouts`.
-    pub stopped: Counter,
+    pub stopped: CounterId,
     /// Of the first bout.
-    pub survivors: Counter,
-    pub deaths: Counter,
-    pub simultaneous: Counter,
+    pub survivors: CounterId,
+    pub deaths: CounterId,
+    pub simultaneous: CounterId,
     /// For each team.
-    pub wins: Vec<Counter>,
-    pub last_standing: Vec<Counter>,
+    pub wins: Vec<CounterId>,
+    pub last_standing: Vec<CounterId>,
     /// For each of the user's metrics, and each team.
-    pub own: Vec<Vec<Counter>>,
+    pub own: Vec<Vec<CounterId>>,
 }
 
 impl Record {
@@ -50,7 +54,7 @@ impl Record {
         let (teams, men, mut bounds) = (&rules.teams, rules.men() as i64, Vec::new());
         let mut counter = |least: i64, most: i64| {
             bounds.push(Bounds::new(least, most));
-            bounds.len() - 1
+            CounterId::new(bounds.len() - 1)
         };
         let [gladiators, survivors, deaths, simultaneous] = [(); 4].map(|()| counter(0, men));
         let (bouts, stopped) = (counter(0, rules.max_bouts as i64), counter(0, 1));
@@ -61,7 +65,7 @@ impl Record {
         });
         let mut record = Self {
             own: own.collect(),
-            sheet: Sheet { counters: bounds.len(), ..Sheet::default() },
+            schema: MetricSchema { counters: bounds.len(), ..MetricSchema::default() },
             columns: columns(rules),
             bounds,
             gladiators,
@@ -80,19 +84,23 @@ impl Record {
     }
 
     fn add_metrics(&mut self, rules: &Rules) {
-        let sheet = &mut self.sheet;
+        let schema = &mut self.schema;
         for (bout, &of) in (1..).zip(&self.survival) {
-            sheet.add(format!("survival.{bout}"), Figure::Ratio { of, per: self.gladiators }).share().headline =
+            schema.add(SURVIVAL.at(bout), Estimator::Ratio { of, per: self.gladiators }).headline =
                 bout == 1 && rules.teams.iter().any(|team| team.is_of_gladiators());
         }
-        sheet.add("bouts", Figure::Mean { sum: self.bouts, scale: 1 }).within(1, rules.max_bouts as i64);
-        sheet.add("survivors", Figure::Mean { sum: self.survivors, scale: 1 }).within(0, rules.men() as i64);
-        sheet.add("simultaneous_rate", Figure::Ratio { of: self.simultaneous, per: self.deaths }).share();
+        schema
+            .add(metrics::BOUTS.key(), Estimator::Mean { sum: self.bouts, scale: 1 })
+            .within(1, rules.max_bouts as i64);
+        schema
+            .add(metrics::SURVIVORS.key(), Estimator::Mean { sum: self.survivors, scale: 1 })
+            .within(0, rules.men() as i64);
+        schema.add(metrics::SIMULTANEOUS_RATE.key(), Estimator::Ratio { of: self.simultaneous, per: self.deaths });
         for (team, &sum) in rules.teams.iter().zip(&self.wins) {
-            sheet.add(format!("win_rate.{}", team.name), Figure::Mean { sum, scale: WIN }).share().headline();
+            schema.add(metrics::WIN_RATE.of(&team.name), Estimator::Mean { sum, scale: WIN }).headline();
         }
         for (team, &sum) in rules.teams.iter().zip(&self.last_standing) {
-            sheet.add(format!("last_standing.{}", team.name), Figure::Mean { sum, scale: WIN }).share();
+            schema.add(metrics::LAST_STANDING.of(&team.name), Estimator::Mean { sum, scale: WIN });
         }
     }
 
@@ -101,26 +109,26 @@ impl Record {
         let mut named = Vec::new();
         for (((key, place), counters), bounds) in rules.metrics.iter().zip(&self.own).zip(own_bounds(rules)) {
             for (team, &sum) in rules.teams.iter().zip(counters) {
-                named.push((self.sheet.metrics.len(), place.clone()));
-                let figure = Figure::Mean { sum, scale: team.size as i64 };
-                confine(self.sheet.add(format!("{key}.{}", team.name), figure).own(), bounds);
+                named.push((self.schema.metrics.len(), place.clone()));
+                let figure = Estimator::Mean { sum, scale: team.size as i64 };
+                confine(self.schema.add(MetricKey::own(key, Some(&team.name)), figure), bounds);
             }
         }
-        taken_names(&self.sheet, &named, &self.columns)
+        taken_names(&self.schema, &named, &self.columns)
     }
 }
 
 fn own_bounds(rules: &Rules) -> impl Iterator<Item = Bounds> {
-    rules.verdict.evaluator.bounds()[METRICS..].iter().map(|bounds| bounds.cut_to(Bounds::around_zero(MOST_METRIC)))
+    rules.verdict.evaluator.bounds()[METRICS..].iter().map(|bounds| bounds.cut_to(Bounds::around_zero(MAX_METRIC)))
 }
 
-fn columns(rules: &Rules) -> Vec<Column> {
+fn columns(rules: &Rules) -> Vec<RowColumn> {
     let teams = || rules.teams.iter().map(|team| team.name.as_str());
-    let mut columns = vec![Column::number("trial")];
-    columns.extend(["winner", "last_standing"].map(|name| Column::named(name, ["none"].into_iter().chain(teams()))));
-    columns.extend(["bouts", "emperor", "survivors", "simultaneous"].map(Column::number));
+    let mut columns = vec![RowColumn::number("trial")];
+    columns.extend(["winner", "last_standing"].map(|name| RowColumn::named(name, ["none"].into_iter().chain(teams()))));
+    columns.extend(["bouts", "emperor", "survivors", "simultaneous"].map(RowColumn::number));
     for key in ["survivors"].into_iter().chain(rules.metrics.iter().map(|metric| metric.0.as_str())) {
-        columns.extend(teams().map(|team| Column::number(format!("{key}.{team}"))));
+        columns.extend(teams().map(|team| RowColumn::number(format!("{key}.{team}"))));
     }
     columns
 }
@@ -133,7 +141,7 @@ pub(super) struct Recorder<'a> {
     first_trial: u64,
     pub rows: Option<Rows>,
     /// For each team, 1 if its men are gladiators; and how many gladiators there are.
-    gladiatorial: [i64; MOST_TEAMS],
+    gladiatorial: [i64; MAX_TEAMS],
     gladiators: i64,
     /// What each of so many tied teams gets.
     shares: Vec<i64>,
@@ -156,7 +164,7 @@ impl<'a> Recorder<'a> {
 
     /// Counts the bout that has just been fought.
     pub fn note(&mut self, field: &Field) {
-        let (record, mut room) = (self.record, [0; MOST_TEAMS + 1]);
+        let (record, mut room) = (self.record, [0; MAX_TEAMS + 1]);
         let (is_first, is_final) = (field.bout == 1, field.bout == self.rules.max_bouts);
         for bout in field.bouts() {
             let (men, trial) = (&field.men[bout.men.clone()], bout.trial);

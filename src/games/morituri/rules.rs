@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 
 use super::traits;
+use crate::bind::{Binder, ROLES, Scope, ScopeCase, ScopeId, ScopeTier};
 use crate::error::{Place, Result};
 use crate::eval::plan::Plan;
 use crate::eval::{Bounds, Evaluator};
-use crate::formula::graph::{Id, Node};
-use crate::games::bind::{Binder, Case, Holder, ROLES, Tier, Who};
-use crate::games::cast::{members, named};
+use crate::formula::graph::{Node, NodeId};
+use crate::play::cast::{members, named};
 
-pub(super) const MOST_TEAMS: usize = 256;
-const MOST_MEN: i64 = 256;
+pub(super) const MAX_TEAMS: usize = 256;
+const MAX_MEN: i64 = 256;
 /// Each bout has a metric.
-const MOST_BOUTS: i64 = 10_000;
+const MAX_BOUTS: i64 = 10_000;
 const PLAYED: &[&str] = &["morituri"];
 
 /// The outputs of [`Rules::verdict`]. The user's metrics follow, each 0 but in a man's last bout.
@@ -60,16 +60,16 @@ pub(super) struct Rules {
 
 /// The inputs of the graph that is being made.
 #[derive(Default)]
-struct Inputs(HashMap<Id, Fact>);
+struct Inputs(HashMap<NodeId, Fact>);
 
 impl Inputs {
-    fn add(&mut self, binder: &mut Binder, fact: Fact, bounds: Bounds) -> Id {
+    fn add(&mut self, binder: &mut Binder, fact: Fact, bounds: Bounds) -> NodeId {
         let id = binder.graph.input((bounds.least, bounds.most));
         self.0.insert(id, fact);
         id
     }
 
-    fn step(&self, binder: &Binder, outputs: Vec<Id>) -> Step {
+    fn step(&self, binder: &Binder, outputs: Vec<NodeId>) -> Step {
         let mut graph = binder.graph.clone();
         let reads = graph.index_inputs(outputs.iter().copied()).iter().map(|input| self.0[input]).collect();
         Step { evaluator: Evaluator::new(Plan::step(graph, outputs)), reads }
@@ -85,29 +85,30 @@ impl Team {
 impl Rules {
     pub fn bind(binder: &mut Binder) -> Result<Self> {
         let (tables, mut inputs) = (binder.rules, Inputs::default());
-        let cases = members(tables, "teams", "morituri scenario", 1, MOST_TEAMS)?.into_iter();
-        let cases: Vec<Case> = cases.map(|(name, own)| Case::new(name, [Some(own), tables.table("team")])).collect();
+        let cases = members(tables, "teams", "morituri scenario", 1, MAX_TEAMS)?.into_iter();
+        let cases: Vec<ScopeCase> =
+            cases.map(|(name, own)| ScopeCase::new(name, [Some(own), tables.table("team")])).collect();
         let teams: Vec<Team> = cases.iter().map(|case| team(binder, case)).collect();
         let men = teams.iter().map(|team| team.size as i64).sum();
 
-        let mut holder = Holder::new(tables, PLAYED, "team");
-        let referee = binder.enter(holder.clone());
-        let max_bouts = binder.constant(referee, "max_bouts", 1..=MOST_BOUTS);
+        let mut scope = Scope::new(tables, PLAYED, "team");
+        let referee = binder.enter(scope.clone());
+        let max_bouts = binder.constant(referee, "max_bouts", 1..=MAX_BOUTS);
         let survived = inputs.add(binder, Fact::Survived, Bounds::new(0, max_bouts - 1));
-        holder.fact("survived", survived);
-        holder.fact("field", inputs.add(binder, Fact::Field, Bounds::new(1, men)));
-        let throne = binder.enter(holder.clone());
+        scope.fact("survived", survived);
+        scope.fact("field", inputs.add(binder, Fact::Field, Bounds::new(1, men)));
+        let throne = binder.enter(scope.clone());
         let emperor = binder.number(throne, "emperor");
         let emperor = inputs.step(binder, vec![emperor]);
 
         let selector = inputs.add(binder, Fact::Team, Bounds::new(0, teams.len() as i64 - 1));
-        let mut holder = holder.with(Tier { selector: Some(selector), cases: cases.into() });
-        holder.keyed_fact("role", named(binder, "a role", selector, teams.iter().map(|team| team.role)));
-        holder.keyed_fact("emperor", inputs.add(binder, Fact::Emperor, emperor.evaluator.bounds()[0]));
-        holder.fact("outlasted", inputs.add(binder, Fact::Outlasted, Bounds::new(0, men - 1)));
+        let mut scope = scope.with(ScopeTier { selector: Some(selector), cases: cases.into() });
+        scope.keyed_fact("role", named(binder, "a role", selector, teams.iter().map(|team| team.role)));
+        scope.keyed_fact("emperor", inputs.add(binder, Fact::Emperor, emperor.evaluator.bounds()[0]));
+        scope.fact("outlasted", inputs.add(binder, Fact::Outlasted, Bounds::new(0, men - 1)));
 
         let last_bout = binder.graph.is(survived, max_bouts - 1);
-        let (man, outputs) = verdict(binder, holder, last_bout);
+        let (man, outputs) = verdict(binder, scope, last_bout);
         binder.check_keys(man);
         (0..teams.len()).for_each(|team| binder.check_lacks(outputs.iter().copied(), &[(selector, team as i64)]));
         let rolled = traits::rolled(binder, man, &outputs, (selector, teams.len()));
@@ -139,18 +140,18 @@ impl Rules {
     }
 }
 
-fn team<'r>(binder: &mut Binder<'r>, case: &Case<'r>) -> Team {
-    let who = binder.enter(Holder::new(binder.rules, PLAYED, "team").with(case.clone()));
+fn team<'r>(binder: &mut Binder<'r>, case: &ScopeCase<'r>) -> Team {
+    let who = binder.enter(Scope::new(binder.rules, PLAYED, "team").with(case.clone()));
     let role = binder.choice(who, "role", "role", &ROLES);
     let index = binder.graph.number(role as i64);
     let fact = named(binder, "a role", index, ROLES);
     binder[who].keyed_fact("role", fact);
-    Team { name: case.name.clone(), size: binder.constant(who, "size", 1..=MOST_MEN) as usize, role: ROLES[role] }
+    Team { name: case.name.clone(), size: binder.constant(who, "size", 1..=MAX_MEN) as usize, role: ROLES[role] }
 }
 
 /// A man in a bout, and the outputs of [`Rules::verdict`].
-fn verdict<'r>(binder: &mut Binder<'r>, holder: Holder<'r>, last_bout: Id) -> (Who, Vec<Id>) {
-    let man = binder.enter(holder);
+fn verdict<'r>(binder: &mut Binder<'r>, scope: Scope<'r>, last_bout: NodeId) -> (ScopeId, Vec<NodeId>) {
+    let man = binder.enter(scope);
     let (score, lives) = (binder.number(man, "score"), binder.holds(man, "lives"));
     let (dies, zero) = (binder.graph.not(lives), binder.graph.number(0));
     let (his_last, mut outputs) = (binder.graph.or(dies, last_bout), vec![score, lives]);

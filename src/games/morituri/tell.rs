@@ -1,13 +1,12 @@
 //! A game of Nos Morituri in words.
 
 use super::field::{Field, Man, leaders};
-use super::rules::{LIVES, MOST_TEAMS, Rules, SCORE, Step};
+use super::rules::{LIVES, MAX_TEAMS, Rules, SCORE, Step};
 use crate::dice::Key;
 use crate::error::Problem;
 use crate::eval::Engine;
 use crate::eval::scalar::Walker;
-use crate::games::game::Story;
-use crate::games::story::{counted, listed, rolls};
+use crate::play::story::{Story, counted, listed, rolls};
 
 pub(super) fn story(rules: &Rules, seed: u64, trial: u64, mut story: Story) -> Story {
     let mut field = Field::new(rules, Engine::Scalar);
@@ -93,7 +92,7 @@ fn name(rules: &Rules, man: Man) -> String {
 
 /// The teams that hold the highest score of this bout.
 fn leading(rules: &Rules, field: &Field) -> String {
-    let mut room = [0; MOST_TEAMS + 1];
+    let mut room = [0; MAX_TEAMS + 1];
     let teams = leaders(&field.men, &field.verdicts[SCORE], &mut room);
     let names: Vec<&str> = teams.iter().map(|&team| rules.teams[usize::from(team)].name.as_str()).collect();
     format!("{}{}", listed(&names), if names.len() > 1 { ", in a tie" } else { "" })

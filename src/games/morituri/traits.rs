@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
+use crate::bind::{Binder, ScopeId};
 use crate::error::Problem;
-use crate::formula::graph::{Graph, Id, Node};
-use crate::games::bind::{Binder, Who};
+use crate::formula::graph::{Graph, Node, NodeId};
 
 /// What a node's value hangs on, beside his team.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,21 +19,26 @@ enum Cause {
 /// The nodes beneath `outputs` that he rolls as he enters. With each comes one that is 0 if his team never reads it.
 ///
 /// A trait is taken whole where it can be: to the solver, `1d100 <= 30` then makes two sorts of men and not a hundred.
-pub(super) fn rolled(binder: &mut Binder, man: Who, outputs: &[Id], (team, teams): (Id, usize)) -> Vec<(Id, Id)> {
+pub(super) fn rolled(
+    binder: &mut Binder,
+    man: ScopeId,
+    outputs: &[NodeId],
+    (team, teams): (NodeId, usize),
+) -> Vec<(NodeId, NodeId)> {
     let causes = causes(&binder.graph, team);
     let keys = binder[man].tiers.iter().flat_map(|tier| tier.cases.iter()).flat_map(|case| &case.tables);
     let keys = keys.flat_map(|table| table.entries.keys()).filter(|key| !binder[man].is_rule(key));
-    let dice = (0..causes.len()).filter(|&id| matches!(binder.graph[id], Node::Dice { term, .. } if term.once));
+    let dice = binder.graph.ids().filter(|&id| matches!(binder.graph[id], Node::Dice { term, .. } if term.once));
     let traits = keys.filter_map(|key| binder.peek(man, key)).filter(|&id| causes[id] == Cause::TraitDice);
-    let candidates: IndexSet<Id> = traits.chain(dice).collect();
+    let candidates: IndexSet<NodeId> = traits.chain(dice).collect();
 
     let mut cut = binder.graph.clone();
     candidates.iter().for_each(|&id| cut.replace(id, Node::Number(0)));
     let read_by = |index| HashSet::from_iter(cut.reached(outputs.iter().copied(), &[(team, index)]));
-    let reads: Vec<HashSet<Id>> = (0..teams as i64).map(read_by).collect();
+    let reads: Vec<HashSet<NodeId>> = (0..teams as i64).map(read_by).collect();
     let (zero, mut rolled) = (binder.graph.number(0), Vec::new());
     for id in candidates.into_iter().filter(|id| reads.iter().any(|read| read.contains(id))) {
-        let by_team: Vec<Id> = reads.iter().map(|read| if read.contains(&id) { id } else { zero }).collect();
+        let by_team: Vec<NodeId> = reads.iter().map(|read| if read.contains(&id) { id } else { zero }).collect();
         match binder.graph.origin(id).filter(|_| causes[id] == Cause::Play) {
             None => rolled.push((id, binder.graph.pick(team, &by_team))),
             Some(origin) => {
@@ -47,9 +52,9 @@ pub(super) fn rolled(binder: &mut Binder, man: Who, outputs: &[Id], (team, teams
     rolled
 }
 
-fn causes(graph: &Graph, team: Id) -> Vec<Cause> {
+fn causes(graph: &Graph, team: NodeId) -> Vec<Cause> {
     let mut causes: Vec<Cause> = Vec::new();
-    for id in 0..graph.size() {
+    for id in graph.ids() {
         let own = match graph[id] {
             Node::Dice { term, .. } if term.once => Cause::TraitDice,
             Node::Dice { .. } | Node::Input(..) if id != team => Cause::Play,

@@ -31,13 +31,15 @@ fn a_tied_round_goes_to_nobody_but_counts() {
 
 #[test]
 fn draws_are_doubted_only_at_the_rule_books_limit() {
-    let doubts = |limit: &str| {
+    let outcome_warnings = |limit: &str| {
         let game =
             build("contest", &format!("contest.score = 1\nfighters = {{ a = {{}}, b = {{}} }}\n{limit}")).unwrap();
-        game.doubts(&game.solve(Default::default()).unwrap().counters.iter().map(|mean| mean.value).collect::<Vec<_>>())
+        game.outcome_warnings(
+            &game.solve(Default::default()).unwrap().counters.iter().map(|mean| mean.value).collect::<Vec<_>>(),
+        )
     };
-    assert!(doubts("")[0].cause.starts_with("100.0% of contests"));
-    assert_eq!(doubts("contest.max_rounds = 5"), []);
+    assert!(outcome_warnings("")[0].cause.starts_with("100.0% of contests"));
+    assert_eq!(outcome_warnings("contest.max_rounds = 5"), []);
 }
 
 #[test]

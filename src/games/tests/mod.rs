@@ -9,10 +9,11 @@ use std::ops::Range;
 use samples::{Row, SAMPLES, Sample};
 
 use super::KINDS;
-use super::game::{Batch, Game, Story};
-use super::rows::{Layout, Rows};
 use crate::error::Result;
 use crate::eval::Engine;
+use crate::play::game::{Batch, Game};
+use crate::play::rows::{RowLayout, Rows};
+use crate::play::story::Story;
 use crate::rules::{self, Patch, Stack, template};
 use crate::stats::level::Level;
 use crate::stats::outcome::{Interval, Outcome};
@@ -50,10 +51,10 @@ pub(super) fn fastest() -> Engine {
 /// Plays each range by itself, in blocks, and joins what comes of them.
 fn play(game: &dyn Game, engine: Engine, ranges: impl IntoIterator<Item = Range<u64>>) -> Result<(Tally, Vec<Rows>)> {
     let mut tables: Vec<Rows> = game.layouts().iter().map(|layout| vec![Vec::new(); layout.columns.len()]).collect();
-    let mut total = Tally::new(game.sheet());
+    let mut total = Tally::new(game.schema());
     for range in ranges {
         for first in range.clone().step_by(game.block() as usize) {
-            let (trials, mut tally) = (first..range.end.min(first + game.block()), Tally::new(game.sheet()));
+            let (trials, mut tally) = (first..range.end.min(first + game.block()), Tally::new(game.schema()));
             let more = game.play(&Batch { seed: SEED, trials, engine, rows: true }, &mut tally)?;
             assert!(more.iter().map(Vec::len).eq(tables.iter().map(Vec::len)), "rows must have their layouts' columns");
             tables.iter_mut().flatten().zip(more.into_iter().flatten()).for_each(|(column, more)| column.extend(more));
@@ -69,23 +70,23 @@ pub(super) fn play_first(game: &dyn Game, engine: Engine, trials: u64) -> (Tally
 
 fn figures(outcome: &Outcome, trials: u64) -> Vec<Option<Interval>> {
     let level = Level::new(RISK, trials);
-    (0..outcome.sheet.metrics.len()).map(|metric| outcome.interval(metric, &level)).collect()
+    (0..outcome.schema.metrics.len()).map(|metric| outcome.interval(metric, &level)).collect()
 }
 
 pub(super) fn sampled(game: &dyn Game, trials: u64) -> Vec<Option<Interval>> {
-    figures(&Outcome::sampled(game.sheet(), play_first(game, fastest(), trials).0, trials), trials)
+    figures(&Outcome::sampled(game.schema(), play_first(game, fastest(), trials).0, trials), trials)
 }
 
 /// Every metric's exact value, having held the sampled one to it.
 #[track_caller]
 pub(super) fn solved(game: &dyn Game) -> Vec<Option<f64>> {
-    let exact = figures(&Outcome::exact(game.sheet(), game.solve(Default::default()).unwrap()), 1);
-    for ((metric, exact), sampled) in game.sheet().metrics.iter().zip(&exact).zip(sampled(game, 4000)) {
+    let exact = figures(&Outcome::exact(game.schema(), game.solve(Default::default()).unwrap()), 1);
+    for ((metric, exact), sampled) in game.schema().metrics.iter().zip(&exact).zip(sampled(game, 4000)) {
         let agree = match (exact, sampled) {
             (Some(exact), Some(sampled)) => (sampled.low - 1e-9..=sampled.high + 1e-9).contains(&exact.value),
             (exact, sampled) => exact.is_none() && sampled.is_none(),
         };
-        assert!(agree, "`{}` is exactly {exact:?}, and sampled {sampled:?}", metric.name);
+        assert!(agree, "`{}` is exactly {exact:?}, and sampled {sampled:?}", metric.name());
     }
     exact.iter().map(|exact| exact.map(|exact| exact.value)).collect()
 }
@@ -96,7 +97,7 @@ pub(super) fn gives(kind: &str, rules: &str, expected: &[(&str, f64)]) {
     let game = build(kind, rules).unwrap();
     let values = solved(&*game);
     for (name, expected) in expected {
-        let found = game.sheet().metrics.iter().position(|metric| metric.name == *name).and_then(|at| values[at]);
+        let found = game.schema().metrics.iter().position(|metric| metric.name() == *name).and_then(|at| values[at]);
         assert!(found.is_some_and(|found| (found - expected).abs() < 1e-9), "`{name}` is {found:?}, not {expected}");
     }
 }
@@ -146,7 +147,7 @@ fn the_tally_hangs_on_the_seed_and_not_on_whether_rows_are_wanted() {
     for (sample, game) in games() {
         let [same, other] = [SEED, SEED + 1].map(|seed| {
             let (batch, mut tally) =
-                (Batch { seed, trials: 0..30, engine: fastest(), rows: false }, Tally::new(game.sheet()));
+                (Batch { seed, trials: 0..30, engine: fastest(), rows: false }, Tally::new(game.schema()));
             assert!(game.play(&batch, &mut tally).unwrap().is_empty(), "{}", sample.kind);
             tally
         });
@@ -159,7 +160,7 @@ fn rows_match_their_layouts() {
     for (Sample { kind, .. }, game) in games() {
         let (layouts, (_, tables)) = (game.layouts(), play(&*game, fastest(), Some(10..60)).unwrap());
         assert_eq!((layouts[0].table, &tables[0][0]), ("trials", &(11..=60).collect()), "{kind}");
-        for (Layout { table, columns }, rows) in layouts.iter().zip(&tables) {
+        for (RowLayout { table, columns }, rows) in layouts.iter().zip(&tables) {
             assert!(columns[0].name == "trial" && rows[0].is_sorted(), "{kind}: {table}");
             let mut names = HashSet::new();
             for (column, values) in columns.iter().zip(rows) {
@@ -210,11 +211,11 @@ fn exact_and_sampled_figures_agree() {
 #[test]
 fn metrics_have_their_own_names_and_shares_lie_between_0_and_1() {
     for (Sample { kind, .. }, game) in games() {
-        let (metrics, mut names) = (&game.sheet().metrics, HashSet::new());
+        let (metrics, mut names) = (&game.schema().metrics, HashSet::new());
         assert!(metrics.iter().any(|metric| metric.headline), "{kind}");
         for (metric, figure) in metrics.iter().zip(sampled(&*game, 200)) {
-            let inside = figure.is_none_or(|it| !metric.share || (0.0 <= it.low && it.high <= 1.0));
-            assert!(inside && names.insert(&metric.name), "{kind}: `{}` is {figure:?}", metric.name);
+            let inside = figure.is_none_or(|it| !metric.is_share() || (0.0 <= it.low && it.high <= 1.0));
+            assert!(inside && names.insert(metric.name()), "{kind}: `{}` is {figure:?}", metric.name());
         }
     }
 }

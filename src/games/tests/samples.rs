@@ -1,6 +1,6 @@
 //! A small scenario of each kind, and how to read its stories.
 
-use crate::games::rows::{Layout, Rows};
+use crate::play::rows::{RowLayout, Rows};
 
 pub(super) struct Sample {
     pub kind: &'static str,
@@ -99,13 +99,13 @@ fn count(story: &str, phrase: &str) -> i64 {
 }
 
 pub(in crate::games) struct Row<'a> {
-    pub layout: &'a Layout,
+    pub layout: &'a RowLayout,
     pub rows: &'a Rows,
     pub at: usize,
 }
 
 impl<'a> Row<'a> {
-    pub fn all(layout: &'a Layout, rows: &'a Rows) -> Vec<Self> {
+    pub fn all(layout: &'a RowLayout, rows: &'a Rows) -> Vec<Self> {
         (0..rows[0].len()).map(|at| Self { layout, rows, at }).collect()
     }
 

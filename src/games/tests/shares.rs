@@ -54,10 +54,10 @@ proptest! {
             let game = build_variant(&stack, &Patch::default()).unwrap();
             // A rule that leaves its range stops play, and then there is no figure.
             let Ok((tally, _)) = play(&*game, Engine::Scalar, Some(0..TRIALS)) else { continue };
-            let found = figures(&Outcome::sampled(game.sheet(), tally, TRIALS), TRIALS);
-            for (metric, figure) in game.sheet().metrics.iter().zip(found).filter(|(metric, _)| metric.share) {
+            let found = figures(&Outcome::sampled(game.schema(), tally, TRIALS), TRIALS);
+            for (metric, figure) in game.schema().metrics.iter().zip(found).filter(|(metric, _)| metric.is_share()) {
                 let inside = figure.is_none_or(|it| [it.low, it.value, it.high].iter().all(|x| (0.0..=1.0).contains(x)));
-                prop_assert!(inside, "{} with {sets:?}: `{}` is {figure:?}", sample.kind, metric.name);
+                prop_assert!(inside, "{} with {sets:?}: `{}` is {figure:?}", sample.kind, metric.name());
             }
         }
     }

@@ -7,7 +7,7 @@ use super::{colours, spaced};
 use crate::analysis::chart::{Dot, Guide, Series};
 use crate::analysis::summary::words::Precision;
 
-const MOST_BARS: usize = 120;
+const MAX_BARS: usize = 120;
 /// The share of the width that names may take beside their bars. Longer names go above them.
 const NAMES: f64 = 0.42;
 const GAP: f64 = 8.0;
@@ -39,7 +39,7 @@ impl Bars<'_> {
             let allowed = if let Guide::Allowed(bounds) = self.guide { bounds.get(row).copied() } else { None };
             Row { name: &self.rows[row], dots: dots.collect(), allowed, precision }
         };
-        let rows: Vec<Row> = spaced(self.rows.len(), MOST_BARS / series.len().max(1)).into_iter().map(row).collect();
+        let rows: Vec<Row> = spaced(self.rows.len(), MAX_BARS / series.len().max(1)).into_iter().map(row).collect();
         let dots = || rows.iter().flat_map(|row| &row.dots).flatten();
 
         let names = Font::LABEL.widest(rows.iter().map(|row| row.name));

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthChar;
 use crate::report::escape::printable;
 
 /// No label has room for more letters than this, so no more are measured.
-const MOST_LETTERS: usize = 600;
+const MAX_LETTERS: usize = 600;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Font {
@@ -53,7 +53,7 @@ impl Font {
     }
 
     pub fn width(self, text: &str) -> f64 {
-        printable(text).chars().take(MOST_LETTERS).map(|letter| self.advance(letter)).sum()
+        printable(text).chars().take(MAX_LETTERS).map(|letter| self.advance(letter)).sum()
     }
 
     pub fn widest(self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
@@ -62,7 +62,7 @@ impl Font {
 
     /// As many of `letters` as fit.
     fn fitting(self, letters: impl Iterator<Item = char>, mut room: f64) -> impl Iterator<Item = char> {
-        letters.take(MOST_LETTERS).take_while(move |&letter| {
+        letters.take(MAX_LETTERS).take_while(move |&letter| {
             room -= self.advance(letter);
             room >= -1e-6
         })

@@ -7,7 +7,7 @@ use super::{colours, spaced};
 use crate::analysis::chart::{Cells, Dot};
 use crate::analysis::summary::words::Precision;
 
-const MOST_EACH_WAY: usize = 64;
+const MAX_EACH_WAY: usize = 64;
 const FONT: Font = Font::SMALL;
 const GAP: f64 = 6.0;
 
@@ -26,7 +26,7 @@ pub(super) struct Heat<'a> {
 
 impl Heat<'_> {
     pub fn draw(&self, picture: &mut Picture, cells: &Cells) {
-        let (rows, columns) = (spaced(self.rows.len(), MOST_EACH_WAY), spaced(self.columns.len(), MOST_EACH_WAY));
+        let (rows, columns) = (spaced(self.rows.len(), MAX_EACH_WAY), spaced(self.columns.len(), MAX_EACH_WAY));
         let names = |all: &[String], shown: &[usize], room: f64| -> Vec<String> {
             shown.iter().map(|&at| FONT.shortened(&all[at], room)).collect()
         };
@@ -59,7 +59,7 @@ impl Heat<'_> {
         self.key(picture, &scale);
 
         if rows.len() * columns.len() < self.rows.len() * self.columns.len() {
-            picture.notes.push(format!("At most {MOST_EACH_WAY} rows and columns are shown, evenly spaced."));
+            picture.notes.push(format!("At most {MAX_EACH_WAY} rows and columns are shown, evenly spaced."));
         }
         picture.notes.extend(
             self.doubt(picture.intervals, extent(dots().flat_map(|dot| [dot.high - dot.value, dot.value - dot.low])).1),

@@ -7,10 +7,10 @@ use crate::analysis::chart::Dot;
 use crate::analysis::summary::words;
 use crate::report::bins::Bins;
 
-const MOST_BARS: usize = 80;
+const MAX_BARS: usize = 80;
 
 pub(super) fn draw(picture: &mut Picture, measure: &str, unit: Unit, along: &str, dots: &[Dot]) {
-    let Bins { bins, stretch, each } = Bins::of(dots, MOST_BARS);
+    let Bins { bins, stretch, each } = Bins::of(dots, MAX_BARS);
     let (first, last) = extent(bins.iter().map(|bin| bin.middle));
     let heights = extent(bins.iter().map(|bin| bin.value).chain([0.0]));
     let across = |ends, picture: &Picture| {

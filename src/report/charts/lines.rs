@@ -10,8 +10,8 @@ use crate::analysis::chart::{Dot, Series};
 use crate::analysis::summary::words::Precision;
 
 /// More would be closer together than the picture can show.
-const MOST_DOTS: usize = 300;
-const MOST_MARKERS: usize = 30;
+const MAX_DOTS: usize = 300;
+const MAX_MARKERS: usize = 30;
 /// From a marker's middle to its figure.
 const CLEAR: f64 = 4.0;
 
@@ -55,7 +55,7 @@ impl Lines<'_> {
         };
         let frame = Frame::draw(picture, (self.measure, self.along), (values, self.unit), across);
 
-        let thinned = |line: &Series| spaced(line.dots.len(), MOST_DOTS).into_iter().map(|at| line.dots[at]).collect();
+        let thinned = |line: &Series| spaced(line.dots.len(), MAX_DOTS).into_iter().map(|at| line.dots[at]).collect();
         let lines: Vec<Vec<Dot>> = series.iter().map(thinned).collect();
         for (dots, colour) in lines.iter().zip(colours::SERIES) {
             self.band(picture, &frame, dots, colour);
@@ -64,7 +64,7 @@ impl Lines<'_> {
         for (which, dots) in lines.iter().enumerate().rev() {
             let spots = self.path(&frame, dots, |dot| dot.value);
             picture.shapes.push(Shape::Line { spots, colour: colours::SERIES[which], weight: 2.0 });
-            let crowded = dots.len() > MOST_MARKERS || self.stepped && lines.len() > 2;
+            let crowded = dots.len() > MAX_MARKERS || self.stepped && lines.len() > 2;
             let every = if crowded { dots.len().div_ceil(6).max(1) } else { 1 };
             for dot in dots.iter().skip(which * every / lines.len()).step_by(every) {
                 picture.marker(frame.spot(dot.x, dot.value), which);

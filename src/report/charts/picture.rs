@@ -6,7 +6,7 @@ use super::colours::{self, Colour};
 use super::font::Font;
 
 pub(super) const MARGIN: f64 = 12.0;
-const MOST_LINES: usize = 5;
+const MAX_LINES: usize = 5;
 
 /// Across and down, in CSS pixels.
 pub(super) type Spot = (f64, f64);
@@ -108,7 +108,7 @@ impl Picture {
     }
 
     pub(super) fn paragraph(&mut self, text: &str, font: Font, colour: Colour) {
-        for line in font.wrapped(text, self.room(), MOST_LINES) {
+        for line in font.wrapped(text, self.room(), MAX_LINES) {
             self.label(line, (MARGIN, self.height + font.leading() / 2.0), Align::Start, font, colour);
             self.skip(font.leading());
         }
@@ -117,7 +117,7 @@ impl Picture {
     /// The name of a level axis, as near to `middle` as the margins allow.
     pub(super) fn axis_title(&mut self, text: &str, middle: f64) {
         let font = Font::LABEL;
-        let lines = font.wrapped(text, self.room(), MOST_LINES);
+        let lines = font.wrapped(text, self.room(), MAX_LINES);
         let half = font.widest(&lines) / 2.0;
         let x = middle.min(self.right() - half).max(MARGIN + half);
         for line in lines {

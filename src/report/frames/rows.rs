@@ -10,7 +10,7 @@ use polars::io::parquet::write::BatchedWriter as ParquetBatches;
 use polars::prelude::*;
 
 use super::{failure, parquet};
-use crate::games::rows::{Layout, Rows};
+use crate::play::rows::{RowLayout, Rows};
 use crate::report::{RowFormat, escape};
 
 /// The values in one data frame. It makes a row group that readers like, in some tens of megabytes.
@@ -39,7 +39,7 @@ struct Gathered {
 }
 
 impl RowFile {
-    pub fn new<'a>(file: File, format: RowFormat, layouts: impl Iterator<Item = &'a Layout>) -> io::Result<Self> {
+    pub fn new<'a>(file: File, format: RowFormat, layouts: impl Iterator<Item = &'a RowLayout>) -> io::Result<Self> {
         let mut named = IndexMap::from([(VARIANT.to_owned(), true)]);
         for layout in layouts {
             for (name, column) in headings(layout).into_iter().zip(&layout.columns) {
@@ -65,7 +65,7 @@ impl RowFile {
         Ok(Self { writer: writer.map_err(failure)?, columns, height: 0 })
     }
 
-    pub fn write(&mut self, variant: &str, layout: &Layout, rows: Rows) -> io::Result<()> {
+    pub fn write(&mut self, variant: &str, layout: &RowLayout, rows: Rows) -> io::Result<()> {
         let height = rows.first().map_or(0, Vec::len);
         if height == 0 {
             return Ok(());
@@ -141,7 +141,7 @@ impl Gathered {
 }
 
 /// The columns' names, made unique: a user's counter may be called what one of ours is.
-fn headings(layout: &Layout) -> Vec<String> {
+fn headings(layout: &RowLayout) -> Vec<String> {
     let mut taken = HashSet::from([VARIANT.to_owned()]);
     let unique = |mut name: String| {
         while !taken.insert(name.clone()) {

@@ -13,7 +13,7 @@ use super::tree::{Content, Entry, Layer, Setting, Table, Value};
 use super::{Patch, headings, known, slips};
 use crate::error::{Error, Problem, Result};
 
-const MOST_WARNINGS: usize = 20;
+const MAX_WARNINGS: usize = 20;
 
 /// Refuses the unknown keys that nothing read, and warns of other settings without effect.
 /// The games of the base and of every patch must have been built.
@@ -28,7 +28,7 @@ pub(crate) fn audit<'a>(kind: &str, base: &Table, patches: impl Iterator<Item = 
             break;
         } else if let Some(problem) = audit.mistake(found) {
             errors.add(problem);
-        } else if audit.is_idle(found) && warnings.len() < MOST_WARNINGS {
+        } else if audit.is_idle(found) && warnings.len() < MAX_WARNINGS {
             let (subject, problem) = audit.warning(found);
             warnings.entry(subject).or_insert(problem);
         }
@@ -58,7 +58,7 @@ pub(crate) fn typos<'a>(kind: &str, base: &Table, patches: impl Iterator<Item = 
     let spoken: HashSet<&str> =
         settings.flat_map(|setting| setting.words()).chain(told.flat_map(|text| words_of(text))).collect();
     let unspoken = audit.found.iter().filter(|found| !spoken.contains(found.key));
-    Error { problems: unspoken.filter_map(|found| audit.mistake(found)).take(MOST_WARNINGS).collect() }
+    Error { problems: unspoken.filter_map(|found| audit.mistake(found)).take(MAX_WARNINGS).collect() }
 }
 
 /// A setting of the user's that is in force in the base or in a variant.

@@ -5,14 +5,14 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::{pools, rolls};
-use crate::dice::{MOST_DICE, MOST_SIDES, Manner, PoolQuery};
+use crate::dice::{DiceModifiers, MAX_DICE, MAX_SIDES, PoolQuery};
 use crate::eval::exact::Distribution;
 use crate::eval::exact::budget::{Budget, Stop};
 use crate::eval::flat::Roll;
 
 #[derive(PartialEq, Eq, Hash)]
 struct Question {
-    manner: Manner,
+    modifiers: DiceModifiers,
     count: u32,
     sides: u32,
     query: PoolQuery<i64>,
@@ -34,12 +34,12 @@ impl Answers {
         value: impl Fn(usize) -> i64,
         budget: &mut Budget,
     ) -> Result<&[(i64, f64)], Stop> {
-        let manner = roll.term.manner;
+        let modifiers = roll.term.modifiers;
         // In a row that has faulted, the count and the sides may be anything.
         let question = Question {
-            manner,
-            count: value(roll.count).clamp(0, MOST_DICE) as u32,
-            sides: value(roll.sides).clamp(manner.fewest_sides().unwrap_or(1), MOST_SIDES) as u32,
+            modifiers,
+            count: value(roll.count).clamp(0, MAX_DICE) as u32,
+            sides: value(roll.sides).clamp(modifiers.fewest_sides().unwrap_or(1), MAX_SIDES) as u32,
             query: roll.query.map(&value),
             earlier: roll.earlier.iter().map(|(query, _)| query.map(&value)).collect(),
         };
@@ -61,12 +61,12 @@ impl Question {
     fn solve(&self, budget: &mut Budget) -> Result<Conditional, Stop> {
         let mut conditional = Conditional::default();
         if self.query == PoolQuery::Sum && self.earlier.is_empty() {
-            conditional.insert(Vec::new(), rolls::distribution(self.manner, self.count, self.sides, budget)?);
+            conditional.insert(Vec::new(), rolls::distribution(self.modifiers, self.count, self.sides, budget)?);
             return Ok(conditional);
         }
         let queries = [&self.earlier[..], &[self.query]].concat();
         for (answers, chance) in
-            pools::joint_distribution(self.manner, self.count, self.sides, &queries, budget)?.iter()
+            pools::joint_distribution(self.modifiers, self.count, self.sides, &queries, budget)?.iter()
         {
             let (earlier, own) = answers.split_at(self.earlier.len());
             conditional.entry(earlier.to_vec()).or_default().push((own[0], chance));

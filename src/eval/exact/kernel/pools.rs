@@ -5,24 +5,24 @@
 use std::ops::Range;
 
 use super::rolls::{NEGLIGIBLE, binomial, die};
-use crate::dice::{Keep, Manner, PoolQuery};
+use crate::dice::{DiceModifiers, Keep, PoolQuery};
 use crate::eval::exact::budget::{Budget, Stop};
 use crate::eval::exact::tables::Weighted;
 
 /// Each way that the answers to `queries` can fall together.
 pub(in crate::eval::exact) fn joint_distribution(
-    manner: Manner,
+    modifiers: DiceModifiers,
     count: u32,
     sides: u32,
     queries: &[PoolQuery<i64>],
     budget: &mut Budget,
 ) -> Result<Weighted, Stop> {
-    let faces = distinct_faces(&die(manner, sides, budget)?.possible(), queries);
+    let faces = distinct_faces(&die(modifiers, sides, budget)?.possible(), queries);
     let mut lower = vec![0.0; faces.len()];
     for at in (1..faces.len()).rev() {
         lower[at - 1] = lower[at] + faces[at].1;
     }
-    let kept = ranks_that_matter(manner.keep, count, queries);
+    let kept = ranks_that_matter(modifiers.keep, count, queries);
     let mut done = Weighted::new(queries.len());
     // A row is the answers so far, and then how many dice have been placed.
     let mut row = vec![0; queries.len() + 1];

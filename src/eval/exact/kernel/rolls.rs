@@ -1,6 +1,6 @@
 //! The distribution of a dice term's sum, without going through every way that its dice can fall.
 
-use crate::dice::{MOST_EXPLOSIONS, Manner};
+use crate::dice::{DiceModifiers, MAX_EXPLOSIONS};
 use crate::eval::exact::Distribution;
 use crate::eval::exact::budget::{Budget, Stop};
 
@@ -16,57 +16,57 @@ pub(super) struct Sums {
 
 /// The count and the sides must be ones that can be rolled. A value that is too unlikely for a float has chance 0.
 pub(in crate::eval::exact) fn distribution(
-    manner: Manner,
+    modifiers: DiceModifiers,
     count: u32,
     sides: u32,
     budget: &mut Budget,
 ) -> Result<Distribution, Stop> {
-    let kept = manner.keep.of(count);
+    let kept = modifiers.keep.of(count);
     let keeps = kept.len();
     if keeps == 0 {
         return Ok(vec![(0, 1.0)]);
     }
     budget.has_room(keeps * sides as usize * 32)?;
-    let is_uniform = manner.reroll.is_none() && manner.explode.is_none();
+    let is_uniform = modifiers.reroll.is_none() && modifiers.explode.is_none();
     let mut sum = if keeps < count as usize {
-        let mut faces = die(manner, sides, budget)?.possible();
+        let mut faces = die(modifiers, sides, budget)?.possible();
         if kept.start == 0 {
             faces.reverse();
         }
         kept_sum(&faces, count as usize, keeps, budget)?
     } else if is_uniform {
         let mut sum = plain_sum(keeps, sides as usize, budget)?;
-        sum.least += keeps as i64 * i64::from(manner.shift());
+        sum.least += keeps as i64 * i64::from(modifiers.shift());
         sum
     } else {
-        die(manner, sides, budget)?.repeated(count, budget)?
+        die(modifiers, sides, budget)?.repeated(count, budget)?
     };
     if !is_uniform {
         return Ok(sum.possible());
     }
-    sum.cover(keeps as i64 * manner.range(sides.into()).0, keeps * (sides as usize - 1) + 1);
+    sum.cover(keeps as i64 * modifiers.range(sides.into()).0, keeps * (sides as usize - 1) + 1);
     Ok((sum.least..).zip(sum.chances).collect())
 }
 
 /// One die, with its rerolls and explosions.
-pub(super) fn die(manner: Manner, sides: u32, budget: &mut Budget) -> Result<Sums, Stop> {
-    let (_, most) = manner.range(sides.into());
+pub(super) fn die(modifiers: DiceModifiers, sides: u32, budget: &mut Budget) -> Result<Sums, Stop> {
+    let (_, most) = modifiers.range(sides.into());
     budget.has_room(32 * most as usize)?;
     budget.spend(4 * most as usize)?;
-    let roll = Sums { least: 1 + i64::from(manner.shift()), chances: one_roll(manner, sides as i32) };
+    let roll = Sums { least: 1 + i64::from(modifiers.shift()), chances: one_roll(modifiers, sides as i32) };
     let mut stops = roll.clone();
     let mut explosions = Vec::new();
     for (face, chance) in (1..).zip(&mut stops.chances) {
-        if *chance > 0.0 && manner.explodes_on(face, sides as i32) {
+        if *chance > 0.0 && modifiers.explodes_on(face, sides as i32) {
             explosions.push((i64::from(face), std::mem::take(chance)));
         }
     }
     let mut done = Sums::default();
     // The totals so far of a die that is still exploding.
     let mut open = Sums { least: 0, chances: vec![1.0] };
-    for exploded in 0..=MOST_EXPLOSIONS {
+    for exploded in 0..=MAX_EXPLOSIONS {
         budget.spend(open.chances.len().saturating_mul(sides as usize + explosions.len()) / 2)?;
-        let last = if exploded == MOST_EXPLOSIONS { &roll } else { &stops };
+        let last = if exploded == MAX_EXPLOSIONS { &roll } else { &stops };
         (open.least..).zip(&open.chances).for_each(|(total, &chance)| done.add(last, total, chance));
         let mut next = Sums::default();
         explosions.iter().for_each(|&(face, chance)| next.add(&open, face, chance));
@@ -76,9 +76,9 @@ pub(super) fn die(manner: Manner, sides: u32, budget: &mut Budget) -> Result<Sum
 }
 
 /// The chance of each face from 1, after any reroll.
-fn one_roll(manner: Manner, sides: i32) -> Vec<f64> {
+fn one_roll(modifiers: DiceModifiers, sides: i32) -> Vec<f64> {
     let each = 1.0 / f64::from(sides);
-    let Some(rerolls) = manner.rerolls() else { return vec![each; sides as usize] };
+    let Some(rerolls) = modifiers.rerolls() else { return vec![each; sides as usize] };
     let mut chances: Vec<f64> = (1..=sides).map(|face| if rerolls.applies_to(face) { 0.0 } else { each }).collect();
     let rerolled = each * (1..=sides).filter(|&face| rerolls.applies_to(face)).count() as f64;
     let choices = rerolls.choices(sides);

@@ -24,7 +24,7 @@ use crate::eval::flat::Val;
 use crate::eval::plan::Route;
 
 /// How often, for each start, play may go on from one prospect to a second.
-const MOST_FORKS: usize = 16;
+const MAX_FORKS: usize = 16;
 
 pub(super) struct Race<'a> {
     model: &'a Model<'a>,
@@ -122,7 +122,7 @@ impl Chain for Race<'_> {
         for racer in &mut self.racers {
             state.push(racer.start(parts, budget)?.into());
         }
-        self.forks_left += MOST_FORKS;
+        self.forks_left += MAX_FORKS;
         Ok(self.states.keep(&state, budget)?.0)
     }
 

@@ -1,13 +1,13 @@
 //! The rules of a bout: a duel, or the quick one.
 
-use super::draft::{Closed, Draft};
+use super::draft::{Closed, StepBuilder};
+use crate::bind::MAX_METRIC;
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic::*;
-use crate::formula::graph::Id;
-use crate::games::bind::MOST_METRIC;
+use crate::formula::graph::NodeId;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::step::Step;
-use crate::games::fight::Fight;
+use crate::games::duel::fight::Fight;
 
 /// Wounds are a percentage, and all of it kills.
 const FULL_WOUNDS: i64 = 100;
@@ -18,7 +18,7 @@ pub(super) struct Bout<'r> {
     fight: Option<Fight<'r>>,
 }
 
-impl<'r> Draft<'_, 'r> {
+impl<'r> StepBuilder<'_, 'r> {
     pub fn duel(&mut self) -> Bout<'r> {
         let fighters = [0, 1].map(|side| self.duellist(side));
         let fight = Fight::bind(self.binder, fighters);
@@ -27,7 +27,7 @@ impl<'r> Draft<'_, 'r> {
             self.set(TURN, side, standing.turn);
             counters.iter().zip(&standing.counters).for_each(|(&field, &id)| self.set(field, side, id));
         }
-        let wounds = fight.ends.map(|who| self.binder.within(who, "wounds", -MOST_METRIC..=MOST_METRIC));
+        let wounds = fight.ends.map(|who| self.binder.within(who, "wounds", -MAX_METRIC..=MAX_METRIC));
         self.conclude(fight.sides.each_ref().map(|side| side.ending), wounds);
         let capped = fight.capped(&mut self.binder.graph);
         self.set(ATTACKS, 0, fight.tick);
@@ -46,7 +46,7 @@ impl<'r> Draft<'_, 'r> {
         let outcomes = [0, 1].map(|side| {
             let (before, binder) = (self.get(WOUNDS, side), &mut *self.binder);
             let [as_winner, as_loser, stop] = ["winner_wounds", "loser_wounds", "winner_stops_at"]
-                .map(|key| binder.within(pair[side], key, -MOST_METRIC..=MOST_METRIC));
+                .map(|key| binder.within(pair[side], key, -MAX_METRIC..=MAX_METRIC));
             let (knockout, graph) = (binder.holds(pair[side], "knockout"), &mut binder.graph);
             let [as_winner, as_loser] = [as_winner, as_loser].map(|more| graph.apply(Add, before, more));
             let stop = graph.apply(Max, stop, before);
@@ -62,7 +62,7 @@ impl<'r> Draft<'_, 'r> {
         Bout { closed: self.close(Vec::new()), fight: None }
     }
 
-    fn conclude(&mut self, endings: [Id; 2], wounds: [Id; 2]) {
+    fn conclude(&mut self, endings: [NodeId; 2], wounds: [NodeId; 2]) {
         for side in 0..2 {
             let before = self.get(WOUNDS, side);
             let grew = self.binder.graph.apply(Subtract, wounds[side], before);

@@ -1,33 +1,33 @@
 //! House rules that last: how counters start, and the `after_` tables that change them.
 
-use super::draft::{Draft, MOST_WOUNDS};
-use crate::games::bind::{Sort, Val, Who};
+use super::draft::{MAX_WOUNDS, StepBuilder};
+use crate::bind::{ScopeId, TypedNode, ValueType};
 use crate::games::campaign::fields::*;
 
-impl Draft<'_, '_> {
+impl StepBuilder<'_, '_> {
     /// Sets the counters of one level that an `after_` table names. `who` sees them as they stood, so all change at once.
-    pub fn set_counters(&mut self, who: Who, after: &str, level: Level) {
+    pub fn set_counters(&mut self, who: ScopeId, after: &str, level: Level) {
         let (side, path) = (self.binder[who].side, format!("{after}{}", prefix(level)));
         for name in self.binder[who].entries(&path).into_keys() {
-            let (field, sort) = match (self.company.kept.get(&(level, name)), name) {
-                (Some(kept), _) => (kept.field, kept.sort),
-                (None, "skill") if level == Level::Man => (SKILL, Sort::Number),
-                (None, "wounds") if level == Level::Man => (WOUNDS, Sort::Number),
+            let (field, value_type) = match (self.company.kept.get(&(level, name)), name) {
+                (Some(kept), _) => (kept.field, kept.value_type),
+                (None, "skill") if level == Level::Man => (SKILL, ValueType::Number),
+                (None, "wounds") if level == Level::Man => (WOUNDS, ValueType::Number),
                 _ => continue,
             };
-            let before = Val { id: self.get(field, side), sort };
+            let before = TypedNode { id: self.get(field, side), value_type };
             let mut next = self.binder.value_or(who, &format!("{path}.{name}"), before);
             if field == WOUNDS {
                 // One who is held at the most is wounded anew all the same.
                 self.set_wounds(side, next);
-                next = self.binder.graph.clamp(next, 0, MOST_WOUNDS);
+                next = self.binder.graph.clamp(next, 0, MAX_WOUNDS);
             }
             self.set_told(field, side, next, name);
         }
     }
 
     /// A holder of each level before anything is kept for him.
-    pub fn newcomer(&mut self, level: Level) -> Who {
+    pub fn newcomer(&mut self, level: Level) -> ScopeId {
         match level {
             Level::Arena => self.arena(true),
             Level::Stable => self.stable(0, true),
@@ -45,18 +45,18 @@ impl Draft<'_, '_> {
             let who = (!counters.is_empty()).then(|| self.newcomer(level));
             for ((name, _), who) in counters.into_iter().zip(who.into_iter().cycle()) {
                 let start = self.binder.value(who, name);
-                self.company.kept[&(level, name)].sort = self.binder.names.of_counter(start.sort);
+                self.company.kept[&(level, name)].value_type = self.binder.names.of_counter(start.value_type);
             }
         }
         self.close(Vec::new());
     }
 
     /// Gives a newcomer's counters their first values, and rolls the traits that some step reads.
-    pub fn start(&mut self, who: Who, level: Level) {
+    pub fn start(&mut self, who: ScopeId, level: Level) {
         for (name, kept) in self.company.kept(level).collect::<Vec<_>>() {
             if kept.counter.is_some() || self.company.read.contains(&kept.field) {
                 let start = self.binder.value(who, name);
-                let start = self.binder.check_sort(who, name, start, kept.sort);
+                let start = self.binder.check_type(who, name, start, kept.value_type);
                 self.set_told(kept.field, 0, start, name);
             }
         }
@@ -64,7 +64,7 @@ impl Draft<'_, '_> {
     }
 
     /// Refuses his keys, and the counters of his level, whose names mean something else to him.
-    pub fn check_names(&mut self, who: Who, level: Level) {
+    pub fn check_names(&mut self, who: ScopeId, level: Level) {
         self.binder.check_keys(who);
         for (name, kept) in self.company.kept(level) {
             kept.counter.into_iter().for_each(|entry| self.binder.check_counter(who, name, entry));

@@ -3,50 +3,50 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use crate::bind::{Binder, MAX_METRIC, RANKS, Total};
 use crate::error::Problem;
 use crate::eval::Evaluator;
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
-use crate::formula::graph::{Graph, Id};
-use crate::games::bind::{Binder, MOST_METRIC, RANKS, Total};
-use crate::games::campaign::company::Company;
+use crate::formula::graph::{Graph, NodeId};
+use crate::games::campaign::company::CampaignSchema;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::step::{Input, Step, Write};
 
-pub(super) const MOST_WOUNDS: i64 = 99;
+pub(super) const MAX_WOUNDS: i64 = 99;
 /// How deep one `total` may lie within another.
-const MOST_NESTING: usize = 3;
+const MAX_NESTING: usize = 3;
 
-pub(super) struct Draft<'a, 'r> {
+pub(super) struct StepBuilder<'a, 'r> {
     pub binder: &'a mut Binder<'r>,
-    pub company: &'a mut Company<'r>,
+    pub company: &'a mut CampaignSchema<'r>,
     /// Between a bout and his leaving, a man's wounds may be anything.
     pub after_bout: bool,
     /// Whether fields are read as they stood when the bout began.
     pub as_fought: bool,
     /// The lane field in which a bout leaves each field that is read so.
     remembered: IndexMap<Field, Field>,
-    now: FxHashMap<(Field, usize), Id>,
-    inputs: FxHashMap<Id, (Field, usize)>,
-    writes: IndexMap<(Field, usize), (Write, Id)>,
+    now: FxHashMap<(Field, usize), NodeId>,
+    inputs: FxHashMap<NodeId, (Field, usize)>,
+    writes: IndexMap<(Field, usize), (Write, NodeId)>,
 }
 
 /// A draft whose graph is complete.
 pub(super) struct Closed {
     graph: Graph,
-    inputs: FxHashMap<Id, (Field, usize)>,
-    totals: FxHashMap<Id, (Total, usize)>,
-    pub writes: Vec<(Write, Id)>,
+    inputs: FxHashMap<NodeId, (Field, usize)>,
+    totals: FxHashMap<NodeId, (Total, usize)>,
+    pub writes: Vec<(Write, NodeId)>,
 }
 
-impl<'a, 'r> Draft<'a, 'r> {
-    pub fn new(binder: &'a mut Binder<'r>, company: &'a mut Company<'r>) -> Self {
+impl<'a, 'r> StepBuilder<'a, 'r> {
+    pub fn new(binder: &'a mut Binder<'r>, company: &'a mut CampaignSchema<'r>) -> Self {
         let (remembered, now, inputs, writes) = Default::default();
         Self { binder, company, after_bout: false, as_fought: false, remembered, now, inputs, writes }
     }
 
     /// A field of one side, as it stands by now.
-    pub fn get(&mut self, mut field: Field, side: usize) -> Id {
+    pub fn get(&mut self, mut field: Field, side: usize) -> NodeId {
         if self.as_fought && ![TYPE, ID, WHICH, PREFERS, GAME, ROUND].contains(&field) {
             field = *self.remembered.entry(field).or_insert_with(|| self.company.field(Level::Lane));
         }
@@ -68,14 +68,14 @@ impl<'a, 'r> Draft<'a, 'r> {
             ENDING => below(self.company.endings.len() + 1),
             APPEAL => below(RANKS.len() + 1),
             MENDING | BUYING_PREFERRED | DEAD | ACCOLADE => (0, 1),
-            WOUNDS if !self.after_bout => (0, MOST_WOUNDS),
+            WOUNDS if !self.after_bout => (0, MAX_WOUNDS),
             ID | ACCOLADES | BOUTS | BERTHS | SIZE | PLACE | FOUGHT | VICTORIES | DEFEATS | PREFERRED | FAILURES
-            | GAME | ROUND | ATTACKS | TURN => (0, 2 * MOST_METRIC),
+            | GAME | ROUND | ATTACKS | TURN => (0, 2 * MAX_METRIC),
             _ => (i64::MIN, i64::MAX),
         }
     }
 
-    pub fn set(&mut self, field: Field, side: usize, id: Id) {
+    pub fn set(&mut self, field: Field, side: usize, id: NodeId) {
         let (key, label) =
             (place(field, side), self.writes.get(&place(field, side)).and_then(|write| write.0.label.clone()));
         self.now.insert(key, id);
@@ -83,20 +83,20 @@ impl<'a, 'r> Draft<'a, 'r> {
     }
 
     /// The same, of a field whose changes a story tells.
-    pub fn set_told(&mut self, field: Field, side: usize, id: Id, label: &str) {
+    pub fn set_told(&mut self, field: Field, side: usize, id: NodeId, label: &str) {
         self.set(field, side, id);
         self.writes[&place(field, side)].0.label = Some(label.to_owned());
     }
 
     /// Adds 0 or 1 to a count, which the step then need not read. A draft may do so once to a field.
-    pub fn count(&mut self, field: Field, side: usize, more: Id) {
+    pub fn count(&mut self, field: Field, side: usize, more: NodeId) {
         let before = self.get(field, side);
         self.now.insert((field, side), self.binder.graph.apply(Arithmetic::Add, before, more));
         self.writes.insert((field, side), (Write { field, side, adds: true, label: None }, more));
     }
 
     /// New wounds undo the rest that he has had.
-    pub fn set_wounds(&mut self, side: usize, wounds: Id) {
+    pub fn set_wounds(&mut self, side: usize, wounds: NodeId) {
         let (before, mending) = (self.get(WOUNDS, side), self.get(MENDING, side));
         let no_worse = self.binder.graph.apply(Arithmetic::AtMost, wounds, before);
         let mending = self.binder.graph.and(mending, no_worse);
@@ -105,8 +105,8 @@ impl<'a, 'r> Draft<'a, 'r> {
     }
 
     /// Ends this step's graph, and begins afresh. `more` are nodes that it works out beside those it writes.
-    pub fn close(&mut self, more: Vec<Id>) -> Closed {
-        let writes: Vec<(Write, Id)> = std::mem::take(&mut self.writes).into_values().collect();
+    pub fn close(&mut self, more: Vec<NodeId>) -> Closed {
+        let writes: Vec<(Write, NodeId)> = std::mem::take(&mut self.writes).into_values().collect();
         let totals = std::mem::take(&mut self.binder.totals).into_iter();
         let totals = totals.map(|total| (total.node, (total.clone(), self.binder[total.who].side))).collect();
         let graph = self.binder.take_graph(more.into_iter().chain(writes.iter().map(|write| write.1)));
@@ -132,7 +132,7 @@ impl<'a, 'r> Draft<'a, 'r> {
     }
 
     /// `depth` is how many totals it lies within.
-    pub fn finish(&mut self, mut closed: Closed, plan: impl FnOnce(Graph, Vec<Id>) -> Plan, depth: usize) -> Step {
+    pub fn finish(&mut self, mut closed: Closed, plan: impl FnOnce(Graph, Vec<NodeId>) -> Plan, depth: usize) -> Step {
         let (writes, outputs) = closed.writes.into_iter().unzip();
         let mut plan = plan(closed.graph, outputs);
         let needed = plan.graph.index_inputs(plan.roots().collect::<Vec<_>>());
@@ -148,7 +148,7 @@ impl<'a, 'r> Draft<'a, 'r> {
     }
 
     fn total(&mut self, total: &Total, depth: usize) -> Input {
-        if depth == MOST_NESTING {
+        if depth == MAX_NESTING {
             let problem = Problem::new("this `total` reads itself, or lies within three others").at(&total.of.place);
             self.binder.errors.add(problem.help("keep the inner sum in a counter of the stable"));
         }

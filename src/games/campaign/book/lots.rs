@@ -6,17 +6,17 @@ use indexmap::IndexSet;
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
-use super::draft::Draft;
+use super::draft::StepBuilder;
 use crate::error::{Problem, Result};
 use crate::eval::exact::{Budget, solve};
 use crate::games::campaign::fields::Level;
-use crate::games::campaign::step::{Party, Step};
+use crate::games::campaign::step::{LaneSet, Step};
 use crate::games::campaign::trainer::Entry;
 use crate::games::campaign::world::{Seat, World};
 use crate::rules::tree::Value;
 
 const RECRUIT: &str = "recruit";
-const MOST_REMEMBERED: usize = 4096;
+const MAX_REMEMBERED: usize = 4096;
 /// A draw is made again this often, before we leave out the types that are not allowed and draw from the rest.
 const TRIES: usize = 4;
 
@@ -44,7 +44,7 @@ pub(in crate::games::campaign) struct Lots {
     solved: Mutex<FxHashMap<Vec<i64>, Arc<Chances>>>,
 }
 
-impl<'r> Draft<'_, 'r> {
+impl<'r> StepBuilder<'_, 'r> {
     /// `classes` are the tables that trainers roll on as they found their stables.
     pub fn lots(&mut self, mut classes: IndexSet<&'r str>) -> Lots {
         let mut rows = FxHashMap::default();
@@ -98,7 +98,7 @@ impl Drawn {
 
 impl Lots {
     pub fn chances(&self, world: &mut World, stables: &[Seat]) -> Result<Drawn> {
-        let inputs = self.step.gather(world, Party::of(stables, &[]))?;
+        let inputs = self.step.gather(world, LaneSet::of(stables, &[]))?;
         let lanes = if inputs.is_empty() { 1 } else { stables.len() };
         let each = (0..lanes).map(|lane| self.given(inputs.iter().map(|input| input.at(lane)).collect()));
         each.collect::<Result<_>>().map(Drawn)
@@ -113,7 +113,7 @@ impl Lots {
         let (recruit, mut chances) = (tables.pop().unwrap_or_default(), Chances::default());
         chances.classes = tables.iter().map(|rows| self.odds(rows, &[])).collect();
         chances.recruit = self.odds(&recruit, &chances.classes);
-        if solved.len() == MOST_REMEMBERED {
+        if solved.len() == MAX_REMEMBERED {
             solved.clear();
         }
         Ok(solved.entry(inputs).or_insert(chances.into()).clone())

@@ -3,31 +3,31 @@
 mod bout;
 mod counters;
 mod draft;
-mod holders;
 mod lots;
 pub(super) mod ranges;
+mod scopes;
 mod settling;
 
-use draft::Draft;
-pub(super) use holders::SPECIALIST;
+use draft::StepBuilder;
 use indexmap::IndexSet;
 pub(super) use lots::{Drawn, Lots};
+pub(super) use scopes::SPECIALIST;
 
-use super::company::Company;
+use super::company::CampaignSchema;
 use super::fields::*;
 use super::roster::Veteran;
 use super::step::{Input, Step};
+use crate::bind::{Binder, MAX_METRIC, Scope, ScopeId};
 use crate::error::{Place, Problem};
 use crate::formula::Arithmetic::*;
-use crate::formula::graph::{Id, Node};
-use crate::formula::steps::Steps;
-use crate::games::bind::{Binder, Holder, MOST_METRIC, Who};
-use crate::games::fight::MOST_STEPS;
+use crate::formula::graph::{Node, NodeId};
+use crate::formula::steps::StepFunction;
+use crate::games::duel::fight::MAX_STEPS;
 use crate::rules::roster::MAX_BERTHS;
 
-const MOST_ROUNDS: i64 = 10_000;
+const MAX_ROUNDS: i64 = 10_000;
 
-pub(super) struct Book {
+pub(super) struct Steps {
     pub games: u64,
     pub rounds: u64,
     pub pairs_by_rank: bool,
@@ -76,23 +76,23 @@ pub(super) struct Own {
     pub field: Field,
 }
 
-impl Book {
+impl Steps {
     /// `classes` are the tables that trainers roll on.
     pub fn bind<'r>(
         binder: &mut Binder<'r>,
-        company: &mut Company<'r>,
+        company: &mut CampaignSchema<'r>,
         veterans: &[Veteran],
         classes: IndexSet<&'r str>,
         card: bool,
     ) -> Self {
-        let referee = binder.enter(Holder::new(binder.rules, &["campaign"], "campaign"));
+        let referee = binder.enter(Scope::new(binder.rules, &["campaign"], "campaign"));
         let (games, rounds) = length(binder, referee);
         let pairs_by_rank = binder.choice(referee, "pairing", "pairing", &["rank", "random"]) == 0;
         let by_duel = binder.choice(referee, "bout", "kind of bout", &["duel", "quick"]) == 0;
         let [appeal_metrics, stable_metrics] = ["mercy", "campaign"].map(|table| own_metrics(binder, company, table));
         let appeals: Vec<(&str, Field)> = appeal_metrics.iter().map(|own| (own.key.as_str(), own.field)).collect();
 
-        let mut draft = Draft::new(binder, company);
+        let mut draft = StepBuilder::new(binder, company);
         draft.sort_counters();
         let bout = if by_duel { draft.duel() } else { draft.quick_bout() };
         let settling = draft.settling(&appeals);
@@ -128,9 +128,9 @@ impl Book {
     }
 }
 
-fn length(binder: &mut Binder, referee: Who) -> (u64, u64) {
-    let [games, rounds] = ["games", "rounds"].map(|key| binder.constant(referee, key, 1..=MOST_ROUNDS));
-    if games * rounds > MOST_ROUNDS {
+fn length(binder: &mut Binder, referee: ScopeId) -> (u64, u64) {
+    let [games, rounds] = ["games", "rounds"].map(|key| binder.constant(referee, key, 1..=MAX_ROUNDS));
+    if games * rounds > MAX_ROUNDS {
         let what =
             format!("makes {games} games of {rounds} rounds, which is past the limit of 10,000 for games × rounds");
         let problem = binder.about(referee, if games < rounds { "rounds" } else { "games" }, &what);
@@ -139,15 +139,15 @@ fn length(binder: &mut Binder, referee: Who) -> (u64, u64) {
     (games as u64, rounds as u64)
 }
 
-fn own_metrics<'r>(binder: &Binder<'r>, company: &mut Company<'r>, table: &str) -> Vec<Own> {
+fn own_metrics<'r>(binder: &Binder<'r>, company: &mut CampaignSchema<'r>, table: &str) -> Vec<Own> {
     let entries = company.any_stable(binder.rules, table).entries("metrics").into_iter();
     entries
         .map(|(key, entry)| Own { key: key.to_owned(), place: entry.key().clone(), field: company.field(Level::Lane) })
         .collect()
 }
 
-impl Draft<'_, '_> {
-    fn anyone(&mut self, level: Level) -> Who {
+impl StepBuilder<'_, '_> {
+    fn anyone(&mut self, level: Level) -> ScopeId {
         match level {
             Level::Man | Level::Lane => self.man(0, "campaign"),
             Level::Stable => self.stable(0, false),
@@ -155,13 +155,13 @@ impl Draft<'_, '_> {
         }
     }
 
-    fn answer(&mut self, id: Id) -> Step {
+    fn answer(&mut self, id: NodeId) -> Step {
         self.set(ANSWER, 0, id);
         self.step()
     }
 
     /// The step that answers a rule, unless that is `false` for all.
-    fn answer_if_ever(&mut self, rule: Id, answer: Id) -> Option<Step> {
+    fn answer_if_ever(&mut self, rule: NodeId, answer: NodeId) -> Option<Step> {
         let never = matches!(self.binder.graph[rule], Node::Number(0));
         Some(self.answer(answer)).filter(|_| !never)
     }
@@ -203,7 +203,7 @@ impl Draft<'_, '_> {
         Some(self.step()).filter(|step| !step.writes.is_empty())
     }
 
-    fn limit_specialists(&mut self) -> Who {
+    fn limit_specialists(&mut self) -> ScopeId {
         let stable = self.stable(0, false);
         let most = self.binder.number(stable, "max_specialists");
         self.set(MAX_SPECIALISTS, 0, most);
@@ -213,7 +213,7 @@ impl Draft<'_, '_> {
     fn market(&mut self) -> Step {
         self.limit_specialists();
         let bidder = self.bidder();
-        let most = self.binder.within(bidder, "max_failures", 0..=MOST_STEPS);
+        let most = self.binder.within(bidder, "max_failures", 0..=MAX_STEPS);
         self.set(MAX_FAILURES, 0, most);
         self.step()
     }
@@ -238,7 +238,7 @@ impl Draft<'_, '_> {
         let (wounds, mending) = (self.get(WOUNDS, 0), self.get(MENDING, 0));
         let graph = &mut self.binder.graph;
         let (slight, left) = (graph.apply(AtMost, wounds, light), graph.apply(Subtract, wounds, healing));
-        let (heals, left) = (graph.or(slight, mending), graph.clamp(left, 0, draft::MOST_WOUNDS));
+        let (heals, left) = (graph.or(slight, mending), graph.clamp(left, 0, draft::MAX_WOUNDS));
         let (wounds, mending) = (graph.number_if(heals, 0, left), graph.not(heals));
         self.set_told(WOUNDS, 0, wounds, "wounds");
         self.set(MENDING, 0, mending);
@@ -289,11 +289,11 @@ impl Draft<'_, '_> {
         let (stable, which) = (self.newcomer(Level::Stable), self.get(WHICH, 0));
         let [men, accolades] = [|_: &Veteran| 1, Veteran::accolades].map(|of| {
             let sum = |stable| (stable as i64, veterans.iter().filter(|man| man.stable == stable).map(of).sum());
-            self.binder.graph.lookup(which, Steps::new(0, (0..self.company.stables.len()).map(sum)))
+            self.binder.graph.lookup(which, StepFunction::new(0, (0..self.company.stables.len()).map(sum)))
         });
         let zero = self.binder.graph.number(0);
         for (key, field, otherwise) in [("accolades", HONOURS, accolades), ("rudii", RUDII, zero)] {
-            let earned = self.binder.within_or(stable, key, otherwise, -MOST_METRIC..=MOST_METRIC);
+            let earned = self.binder.within_or(stable, key, otherwise, -MAX_METRIC..=MAX_METRIC);
             self.binder[stable].keyed_fact(key, earned);
             self.set(field, 0, earned);
         }

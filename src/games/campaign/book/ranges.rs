@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Book;
+use super::Steps;
+use crate::bind::MAX_METRIC;
 use crate::eval::{Bounds, Evaluator};
 use crate::formula::graph::Node;
-use crate::games::bind::MOST_METRIC;
-use crate::games::campaign::company::Company;
+use crate::games::campaign::company::CampaignSchema;
 use crate::games::campaign::fields::{Field, PLACE};
 use crate::games::campaign::step::{Input, Step};
 
@@ -20,7 +20,7 @@ pub(in crate::games::campaign) struct Ranges {
 }
 
 impl Ranges {
-    pub fn new(company: &Company, book: &Book) -> Self {
+    pub fn new(company: &CampaignSchema, book: &Steps) -> Self {
         let of_duels = company.duel.iter().flat_map(|(_, counters)| counters.iter().copied());
         let fields = company.kept.values().map(|kept| kept.field).chain(of_duels);
         let counters = fields.map(|field| (field, Bounds::exactly(0))).collect();
@@ -42,7 +42,7 @@ impl Ranges {
     /// The bounds of each field that a step writes, on either side.
     pub fn written(&self, step: &Step) -> FxHashMap<Field, Bounds> {
         let mut plan = step.evaluator.plan.clone();
-        for id in 0..plan.graph.size() {
+        for id in plan.graph.ids() {
             if let Node::Input(input, (least, most)) = plan.graph[id] {
                 let Bounds { least, most } = self.of_input(&step.inputs[input].0, Bounds::new(least, most));
                 plan.graph.replace(id, Node::Input(input, (least, most)));
@@ -60,7 +60,7 @@ impl Ranges {
             Input::Field(PLACE) => Bounds::new(0, self.stables),
             Input::Field(field) if let Some(&bounds) = self.counters.get(field) => bounds,
             // A bound that only guards against overflow is none: a tenth of it would pass for a real one.
-            _ if declared.most >= MOST_METRIC => Bounds::new(declared.least, i64::MAX),
+            _ if declared.most >= MAX_METRIC => Bounds::new(declared.least, i64::MAX),
             _ => declared,
         }
     }

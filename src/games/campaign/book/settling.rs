@@ -1,14 +1,14 @@
 //! The rules after a bout: the crowd, experience, counters, and who leaves.
 
-use super::draft::{Draft, MOST_WOUNDS};
+use super::draft::{MAX_WOUNDS, StepBuilder};
+use crate::bind::ScopeId;
 use crate::dice::Comparison;
 use crate::formula::Arithmetic::Add;
-use crate::formula::graph::Id;
-use crate::games::bind::Who;
+use crate::formula::graph::NodeId;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::step::{Input, Step};
 
-impl Draft<'_, '_> {
+impl StepBuilder<'_, '_> {
     /// One step for it all; but a `total` must see the stable as each part leaves it, and then each is a step.
     /// `metrics` are the user's own, over appeals.
     pub fn settling(&mut self, metrics: &[(&str, Field)]) -> Vec<Step> {
@@ -69,7 +69,7 @@ impl Draft<'_, '_> {
     }
 
     /// Both men once the crowd has spoken.
-    fn judged(&mut self) -> [Who; 2] {
+    fn judged(&mut self) -> [ScopeId; 2] {
         let men = self.pair_after("campaign");
         for (side, who) in men.into_iter().enumerate() {
             let (dead, appeal) = (self.get(DEAD, side), self.get(APPEAL, side));
@@ -130,8 +130,8 @@ impl Draft<'_, '_> {
             let death = graph.number_if(appealed, Fate::PutToDeath as i64, killed);
             let unfreed = graph.number_if(retires, Fate::Retired as i64, stays);
             let living = graph.number_if(freed, Fate::Freed as i64, unfreed);
-            let (fate, rudis): (Id, Id) = (graph.choose(dead, death, living), graph.number_if(dead, 0, freed));
-            let wounds = graph.clamp(wounds, 0, MOST_WOUNDS);
+            let (fate, rudis): (NodeId, NodeId) = (graph.choose(dead, death, living), graph.number_if(dead, 0, freed));
+            let wounds = graph.clamp(wounds, 0, MAX_WOUNDS);
             self.set(FATE, side, fate);
             self.set(WOUNDS, side, wounds);
             self.count(RUDII, side, rudis);

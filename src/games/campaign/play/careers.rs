@@ -2,11 +2,11 @@
 
 use super::{Play, Stable};
 use crate::error::Result;
-use crate::games::campaign::Campaign;
 use crate::games::campaign::fields::*;
+use crate::games::campaign::game::Campaign;
 use crate::games::campaign::step::Step;
-use crate::games::campaign::world::{Occasion, Seat, World};
-use crate::games::story::spoken;
+use crate::games::campaign::world::{DiceStream, Seat, World};
+use crate::play::story::spoken;
 
 /// What no rule reads of a man.
 #[derive(Debug, Clone, Copy, Default)]
@@ -79,7 +79,7 @@ impl Play<'_> {
     /// Rolls the skill of new men, unless they have it, and starts their counters.
     pub(super) fn enrol(&mut self, men: &[Seat], skill: Option<&Step>) -> Result<()> {
         if let Some(skill) = skill {
-            skill.run_each(&mut self.world, men, Occasion::Enrolling)?;
+            skill.run_each(&mut self.world, men, DiceStream::Enrolling)?;
         }
         self.telling(|log, world| {
             log.lanes.truncate(if skill.is_some() { men.len() } else { 0 });
@@ -89,7 +89,7 @@ impl Play<'_> {
             }
         });
         if let Some(start) = &self.campaign.book.man_start {
-            start.run_each(&mut self.world, men, Occasion::Enrolling)?;
+            start.run_each(&mut self.world, men, DiceStream::Enrolling)?;
             self.telling(|log, _| {
                 log.lanes.iter_mut().filter(|told| told.rolls.is_empty()).for_each(|told| told.changes.clear())
             });
@@ -105,7 +105,7 @@ impl Play<'_> {
             men.iter().zip(fates).for_each(|(&seat, &fate)| self.record_career(seat, fate));
         }
         let Self { campaign, world, arenas, stables, careers, counts, .. } = self;
-        let (ledger, counters) = (&campaign.ledger, campaign.sheet.counters);
+        let (ledger, counters) = (&campaign.ledger, campaign.schema.counters);
         for (&seat, &fate) in men.iter().zip(fates) {
             let (arena, career) = (world.campaign(seat), careers[seat as usize]);
             let (counts, kind) = (&mut counts[arena * counters..][..counters], usize::from(career.kind));
@@ -117,7 +117,7 @@ impl Play<'_> {
             counts[last] += i64::from(in_bout & (bouts <= ledger.longest));
             counts[last + 1] += i64::from(bouts > 0);
             if career.origin == Origin::Roster {
-                counts[ledger.alive + world.at(ID, seat) as usize - 1] = (!in_bout && fate != Fate::Perished).into();
+                counts[ledger.alive + (world.at(ID, seat) as usize - 1)] = (!in_bout && fate != Fate::Perished).into();
             }
             stables[world.stable(seat)].left += 1;
             number_among_his_kind(campaign, world, stables, seat, kind, -1);

@@ -5,14 +5,14 @@ use rand::RngExt;
 use super::Play;
 use super::careers::{Career, Origin};
 use crate::error::Result;
-use crate::games::campaign::company::MOST_STABLES;
+use crate::games::campaign::company::MAX_STABLES;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::trainer::{Entry, Wish};
-use crate::games::campaign::world::{Occasion, Seat, World};
-use crate::games::story::{counted, spoken};
+use crate::games::campaign::world::{DiceStream, Seat, World};
+use crate::play::story::{counted, spoken};
 
 /// The type that each trainer of a campaign names for exclusion.
-type Exclusions = [Option<usize>; MOST_STABLES];
+type Exclusions = [Option<usize>; MAX_STABLES];
 
 impl Play<'_> {
     pub fn found(&mut self) -> Result<()> {
@@ -20,7 +20,7 @@ impl Play<'_> {
         [GAME, ROUND, PLACE].into_iter().for_each(|field| self.world.fill(field, 1));
         self.telling(|log, _| log.story.say(0, "Founding"));
         let (arenas, stables) = (self.arenas_going(), self.stables_of(&self.going));
-        book.arena_start.run_each(&mut self.world, &arenas, Occasion::Founding)?;
+        book.arena_start.run_each(&mut self.world, &arenas, DiceStream::Founding)?;
         self.telling(|log, _| log.tell_changes(1));
 
         let exclusions: Vec<Exclusions> = (0..arenas.len()).map(|campaign| self.choose(campaign)).collect();
@@ -34,14 +34,15 @@ impl Play<'_> {
             self.stables[self.world.stable(stable)].prefers = self.world.at(PREFERS, stable) as u8;
         }
 
-        self.world.furnish(stables.iter().map(|&stable| self.world.at(BERTHS, stable) as usize).max().unwrap_or(0));
+        self.world
+            .allocate_seats(stables.iter().map(|&stable| self.world.at(BERTHS, stable) as usize).max().unwrap_or(0));
         self.careers = vec![Career::default(); self.world.seats()];
         self.seat_veterans()?;
         self.fill_berths()
     }
 
     fn start(&mut self, stables: &[Seat]) -> Result<()> {
-        self.campaign.book.stable_start.run_each(&mut self.world, stables, Occasion::Founding)?;
+        self.campaign.book.stable_start.run_each(&mut self.world, stables, DiceStream::Founding)?;
         let types = &self.campaign.types;
         self.telling(|log, world| {
             for (lane, &stable) in stables.iter().enumerate() {
@@ -58,7 +59,7 @@ impl Play<'_> {
         let (types, mut exclusions) = (self.campaign.types.len(), Exclusions::default());
         for (which, (trainer, stable)) in self.campaign.trainers.iter().zip(self.world.stables_of(campaign)).enumerate()
         {
-            let mut lots = World::lots(self.world.key(campaign, Occasion::Choosing, which as u64));
+            let mut lots = World::lots(self.world.key(campaign, DiceStream::Choosing, which as u64));
             let mut any_but = |other: Option<usize>| {
                 let choices = types - usize::from(other.is_some());
                 let drawn = (choices > 0).then(|| lots.random_range(0..choices))?;
@@ -101,7 +102,7 @@ impl Play<'_> {
         });
         for &stable in &blackballed {
             let open: Vec<usize> = (0..types.len()).filter(|&kind| !exclusions.contains(&Some(kind))).collect();
-            let mut lots = World::lots(self.world.keys(&[stable], Occasion::Blackballing)[0]);
+            let mut lots = World::lots(self.world.keys(&[stable], DiceStream::Blackballing)[0]);
             if !open.is_empty() {
                 self.world.set(PREFERS, stable, open[lots.random_range(0..open.len())] as i64);
             }
@@ -128,9 +129,10 @@ impl Play<'_> {
         let (book, mut stables) = (&self.campaign.book, self.stables_of(&self.going));
         stables.retain(|&stable| self.world.men_of(stable).is_empty());
         let chances = book.lots.chances(&mut self.world, &stables)?;
-        book.plan_berths.run_each(&mut self.world, &stables, Occasion::Founding)?;
+        book.plan_berths.run_each(&mut self.world, &stables, DiceStream::Founding)?;
         let mut men = Vec::new();
-        for (lane, (&stable, key)) in stables.iter().zip(self.world.keys(&stables, Occasion::Recruiting)).enumerate() {
+        for (lane, (&stable, key)) in stables.iter().zip(self.world.keys(&stables, DiceStream::Recruiting)).enumerate()
+        {
             let (trainer, mut lots) =
                 (&self.campaign.trainers[self.world.at(WHICH, stable) as usize], World::lots(key));
             let wanted = self.world.lanes(ANSWER, 0).at(lane).clamp(0, self.world.at(BERTHS, stable)) as usize;

@@ -6,10 +6,10 @@ use crate::dice::Key;
 use crate::error::Result;
 use crate::games::campaign::book::Drawn;
 use crate::games::campaign::fields::*;
-use crate::games::campaign::step::Party;
+use crate::games::campaign::step::LaneSet;
 use crate::games::campaign::trainer::Wish;
-use crate::games::campaign::world::{Occasion, Seat, World};
-use crate::games::story::spoken;
+use crate::games::campaign::world::{DiceStream, Seat, World};
+use crate::play::story::spoken;
 
 /// A stable that may still buy.
 #[derive(Debug, Clone, Copy)]
@@ -55,7 +55,7 @@ impl Play<'_> {
         for &stable in &come {
             self.world.set(FAILURES, stable, 0);
         }
-        book.market.run_each(&mut self.world, &come, Occasion::Market)?;
+        book.market.run_each(&mut self.world, &come, DiceStream::Market)?;
         let chances = book.lots.chances(&mut self.world, &come)?;
         let bidders = come.iter().enumerate().map(|(lane, &stable)| Bidder {
             stable,
@@ -77,7 +77,7 @@ impl Play<'_> {
                 break;
             }
             let seats: Vec<Seat> = bidders.iter().map(|bidder| bidder.stable).collect();
-            book.bid.run(&mut self.world, Party::of(&seats, &keys))?;
+            book.bid.run(&mut self.world, LaneSet::of(&seats, &keys))?;
             self.take_bids(&mut bidders)?;
         }
         Ok(())
@@ -93,7 +93,7 @@ impl Play<'_> {
             let (campaign, allowed) = (world.campaign(stable), |kind| self.allows(stable, kind));
             if purchases > 0 && patience > 0 {
                 let which = world.stable(stable) - campaign * world.stables;
-                let key = world.key(campaign, Occasion::Bid, bid << 3 | which as u64);
+                let key = world.key(campaign, DiceStream::Bid, bid << 3 | which as u64);
                 let drawn = || chances.of(lane).recruit.draw(allowed, &mut World::lots(key));
                 if let Some(kind) = named.filter(|&kind| allowed(kind)).or_else(drawn) {
                     self.world.set(BUYING_PREFERRED, stable, (kind == prefers).into());
@@ -139,7 +139,7 @@ impl Play<'_> {
             men[wounded] = men[place];
             wounded += usize::from(self.world.at(WOUNDS, men[place]) > 0);
         }
-        self.campaign.book.recovery.run_each(&mut self.world, &men[..wounded], Occasion::Recovery)?;
+        self.campaign.book.recovery.run_each(&mut self.world, &men[..wounded], DiceStream::Recovery)?;
         self.telling(|log, _| log.tell_changes(1));
         Ok(())
     }
@@ -148,9 +148,9 @@ impl Play<'_> {
         let book = &self.campaign.book;
         let short: Vec<Seat> = stables.iter().copied().filter(|&stable| self.has_room(stable)).collect();
         let chances = book.lots.chances(&mut self.world, &short)?;
-        book.recruiting.run_each(&mut self.world, &short, Occasion::Recruiting)?;
+        book.recruiting.run_each(&mut self.world, &short, DiceStream::Recruiting)?;
         let mut men = Vec::new();
-        for (lane, (&stable, key)) in short.iter().zip(self.world.keys(&short, Occasion::Recruiting)).enumerate() {
+        for (lane, (&stable, key)) in short.iter().zip(self.world.keys(&short, DiceStream::Recruiting)).enumerate() {
             let (recruits, mut lots) = (self.world.lanes(ANSWER, 0).at(lane) != 0, World::lots(key));
             while recruits
                 && self.has_room(stable)

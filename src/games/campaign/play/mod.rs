@@ -13,17 +13,19 @@ pub(super) use pairing::Bouts;
 use records::Records;
 pub(super) use records::{layouts, most_cells};
 
-use super::Campaign;
 use super::fields::*;
+use super::game::Campaign;
 use super::ledger::WIN;
 use super::log::Log;
-use super::step::Party;
-use super::world::{Occasion, Seat, World};
+use super::step::LaneSet;
+use super::world::{DiceStream, Seat, World};
+use crate::bind::RANKS;
 use crate::error::Result;
-use crate::games::bind::RANKS;
-use crate::games::game::{Batch, Story};
-use crate::games::rows::Rows;
-use crate::stats::sheet::Counter;
+use crate::id::Id;
+use crate::play::game::Batch;
+use crate::play::rows::Rows;
+use crate::play::story::Story;
+use crate::stats::schema::CounterId;
 use crate::stats::tally::Tally;
 
 pub(super) struct Play<'a> {
@@ -73,7 +75,7 @@ impl<'a> Play<'a> {
             arenas: vec![Arena::default(); count],
             stables: vec![Stable::default(); count * world.stables],
             careers: Vec::new(),
-            counts: vec![0; count * campaign.sheet.counters],
+            counts: vec![0; count * campaign.schema.counters],
             records: batch.rows.then(|| Records::new(count)),
             world,
         }
@@ -96,7 +98,7 @@ impl<'a> Play<'a> {
             }
             self.close_games()?;
             let over = if game == book.games { std::mem::take(&mut self.going) } else { self.those_over()? };
-            self.reckon(&over)?;
+            self.score(&over)?;
             if self.going.is_empty() {
                 break;
             }
@@ -114,25 +116,25 @@ impl<'a> Play<'a> {
     }
 
     /// Adds the campaigns to a tally, and gives their rows.
-    pub fn hand_in(self, tally: &mut Tally) -> Vec<Rows> {
-        for (trial, counts) in (self.first_trial..).zip(self.counts.chunks(self.campaign.sheet.counters)) {
+    pub fn add_to_tally(self, tally: &mut Tally) -> Vec<Rows> {
+        for (trial, counts) in (self.first_trial..).zip(self.counts.chunks(self.campaign.schema.counters)) {
             counts
                 .iter()
                 .enumerate()
                 .filter(|(_, count)| **count != 0)
-                .for_each(|(counter, &count)| tally.add(counter, trial, count));
+                .for_each(|(counter, &count)| tally.add(CounterId::new(counter), trial, count));
         }
         self.records.map(|records| records.rows(self.campaign)).unwrap_or_default()
     }
 
     #[inline]
     fn counts(&mut self, campaign: usize) -> &mut [i64] {
-        let counters = self.campaign.sheet.counters;
+        let counters = self.campaign.schema.counters;
         &mut self.counts[campaign * counters..][..counters]
     }
 
     #[inline]
-    fn count(&mut self, seat: Seat, counter: Counter, more: i64) {
+    fn count(&mut self, seat: Seat, counter: CounterId, more: i64) {
         self.counts(self.world.campaign(seat))[counter] += more;
     }
 
@@ -175,7 +177,7 @@ impl<'a> Play<'a> {
             self.world.set(SIZE, stable, self.world.men_of(stable).len() as i64);
         }
         if let Some(standing) = &self.campaign.book.standing {
-            standing.run_each(&mut self.world, &stables, Occasion::Standing)?;
+            standing.run_each(&mut self.world, &stables, DiceStream::Standing)?;
             self.place(&stables);
         }
         [FOUGHT, VICTORIES, DEFEATS].into_iter().for_each(|field| self.world.fill(field, 0));
@@ -200,22 +202,22 @@ impl<'a> Play<'a> {
             return Ok(());
         }
         let stables = self.stables_of(&self.going);
-        let holders = [self.world.men_of_all(&stables), stables, self.arenas_going()];
-        let occasions = [Occasion::MansCounters, Occasion::StablesCounters, Occasion::ArenasCounters];
+        let scopes = [self.world.men_of_all(&stables), stables, self.arenas_going()];
+        let occasions = [DiceStream::MansCounters, DiceStream::StablesCounters, DiceStream::ArenasCounters];
         // All are read before any is written.
         let mut pending = Vec::new();
-        for ((step, seats), occasion) in book.after_games.iter().zip(&holders).zip(occasions) {
+        for ((step, seats), occasion) in book.after_games.iter().zip(&scopes).zip(occasions) {
             let Some(step) = step else { continue };
             let keys = step.keys(&self.world, seats, occasion);
-            pending.push((step, seats, step.gather(&mut self.world, Party::of(seats, &keys))?, keys));
+            pending.push((step, seats, step.gather(&mut self.world, LaneSet::of(seats, &keys))?, keys));
         }
         for (step, seats, inputs, keys) in pending {
-            step.play(&mut self.world, Party::of(seats, &keys), inputs)?;
+            step.play(&mut self.world, LaneSet::of(seats, &keys), inputs)?;
             self.telling(|log, _| log.tell_changes(1));
         }
         let Some(perishes) = &book.perishes else { return Ok(()) };
-        perishes.run_each(&mut self.world, &holders[0], Occasion::Perishing)?;
-        for (lane, &seat) in holders[0].iter().enumerate() {
+        perishes.run_each(&mut self.world, &scopes[0], DiceStream::Perishing)?;
+        for (lane, &seat) in scopes[0].iter().enumerate() {
             let dies = self.world.lanes(ANSWER, 0).at(lane) != 0;
             self.telling(|log, _| {
                 log.tell(1, lane, format!("{} {}.", log.name(seat), if dies { "perishes" } else { "lives on" }))
@@ -231,7 +233,7 @@ impl<'a> Play<'a> {
     fn those_over(&mut self) -> Result<Vec<usize>> {
         let Some(over) = &self.campaign.book.over else { return Ok(Vec::new()) };
         let arenas = self.arenas_going();
-        over.run_each(&mut self.world, &arenas, Occasion::Ending)?;
+        over.run_each(&mut self.world, &arenas, DiceStream::Ending)?;
         self.telling(|log, world| {
             log.tell(1, 0, if world.lanes(ANSWER, 0).at(0) != 0 { "The campaign is over early." } else { "" }.into())
         });
@@ -240,9 +242,9 @@ impl<'a> Play<'a> {
     }
 
     /// Ends some campaigns: the scores, the winners, and the careers of those still alive.
-    fn reckon(&mut self, over: &[usize]) -> Result<()> {
+    fn score(&mut self, over: &[usize]) -> Result<()> {
         let (Campaign { book, ledger, .. }, stables) = (self.campaign, self.stables_of(over));
-        book.reckoning.run_each(&mut self.world, &stables, Occasion::Ending)?;
+        book.reckoning.run_each(&mut self.world, &stables, DiceStream::Ending)?;
         self.place(&stables);
         for (index, (&campaign, rivals)) in over.iter().zip(stables.chunks(self.world.stables)).enumerate() {
             let winners = rivals.iter().filter(|&&stable| self.world.at(PLACE, stable) == 1).count() as i64;
@@ -290,7 +292,7 @@ impl<'a> Play<'a> {
         counts[ledger.rudii] = met(Fate::Freed);
         counts[ledger.bought] = origins[Origin::Bought as usize];
         counts[ledger.recruits] = origins[Origin::Recruited as usize];
-        let endings = &counts[ledger.endings..][..=endings];
+        let endings = &counts[ledger.endings.index()..][..=endings];
         let (stood, fell) = (endings[0], endings[1..].iter().sum::<i64>());
         counts[ledger.fell] += fell;
         counts[ledger.entered] = stood + counts[ledger.fell];
@@ -300,7 +302,7 @@ impl<'a> Play<'a> {
             counts[ledger.appeals + rank] += counts[ledger.spared + rank];
         }
         for all in [ledger.appeals, ledger.spared] {
-            counts[all] = counts[all + 1..][..RANKS.len()].iter().sum();
+            counts[all] = counts[all.index() + 1..][..RANKS.len()].iter().sum();
         }
         // So far a career has counted only at its last bout, but he was at risk in every one.
         for at_risk in (0..ledger.longest - 1).rev().map(|bout| ledger.survival + 2 * bout + 1) {

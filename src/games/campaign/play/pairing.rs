@@ -7,8 +7,8 @@ use super::passes::{Entrant, pair_off};
 use crate::dice::Key;
 use crate::error::Result;
 use crate::games::campaign::fields::*;
-use crate::games::campaign::step::{Party, Step};
-use crate::games::campaign::world::{Occasion, Seat, World};
+use crate::games::campaign::step::{LaneSet, Step};
+use crate::games::campaign::world::{DiceStream, Seat, World};
 
 /// The bouts of a round in every campaign.
 #[derive(Debug, Default)]
@@ -23,8 +23,8 @@ pub(in crate::games::campaign) struct Bouts {
 }
 
 impl Bouts {
-    pub fn party(&self) -> Party<'_> {
-        Party { seats: [&self.seats[0], &self.seats[1]], keys: &self.keys, first: 0 }
+    pub fn party(&self) -> LaneSet<'_> {
+        LaneSet { seats: [&self.seats[0], &self.seats[1]], keys: &self.keys, first: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -59,7 +59,7 @@ impl Play<'_> {
     #[inline(never)]
     fn muster(&mut self, bouts: &mut Bouts) -> Result<()> {
         let men = self.world.men_of_all(&self.stables_of(&self.going));
-        self.campaign.book.muster.run_each(&mut self.world, &men, Occasion::Muster)?;
+        self.campaign.book.muster.run_each(&mut self.world, &men, DiceStream::Muster)?;
         bouts.fields.resize_with(self.going.len(), Vec::new);
         bouts.pairs.resize_with(self.going.len(), Vec::new);
         bouts.pairs.iter_mut().for_each(Vec::clear);
@@ -78,7 +78,7 @@ impl Play<'_> {
                 kept += fights as usize;
             }
             field.truncate(kept);
-            field.shuffle(&mut World::lots(world.key(campaign, Occasion::Pairing, 0)));
+            field.shuffle(&mut World::lots(world.key(campaign, DiceStream::Pairing, 0)));
             first = lanes.end;
         }
         Ok(())
@@ -94,7 +94,7 @@ impl Play<'_> {
             let world = &self.world;
             for (index, field) in bouts.fields.iter().enumerate() {
                 let Some((man, later)) = field.get(next[index]..).and_then(<[_]>::split_first) else { continue };
-                let key = world.key(self.going[index], Occasion::Match, world.at(ID, man.seat) as u64);
+                let key = world.key(self.going[index], DiceStream::Match, world.at(ID, man.seat) as u64);
                 for foe in later.iter().filter(|foe| foe.stable != man.stable) {
                     let key = if matches.evaluator.rolls() { key.within(world.at(ID, foe.seat) as u64) } else { key };
                     trials.push([man.seat, foe.seat], key);
@@ -122,7 +122,7 @@ impl Play<'_> {
     fn list(&self, bouts: &mut Bouts) {
         let pairs = std::mem::take(&mut bouts.pairs);
         let add = |bouts: &mut Bouts, campaign, number: usize, pair| {
-            bouts.push(pair, self.world.key(campaign, Occasion::Bout, number as u64))
+            bouts.push(pair, self.world.key(campaign, DiceStream::Bout, number as u64))
         };
         bouts.clear();
         if self.campaign.book.settling.iter().any(Step::is_entangled) {

@@ -1,12 +1,12 @@
 //! The passes over a shuffled field, in which each in turn takes the first unpaired man after him from another stable.
 
-use crate::games::bind::RANKS;
-use crate::games::campaign::company::MOST_STABLES;
+use crate::bind::RANKS;
+use crate::games::campaign::company::MAX_STABLES;
 use crate::games::campaign::world::Seat;
 use crate::rules::roster::MAX_BERTHS;
 
 const WORD: usize = u64::BITS as usize;
-const MOST_WORDS: usize = (MOST_STABLES * MAX_BERTHS).div_ceil(WORD);
+const MAX_WORDS: usize = (MAX_STABLES * MAX_BERTHS).div_ceil(WORD);
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Entrant {
@@ -19,12 +19,12 @@ pub(super) struct Entrant {
 /// Adds the pairs in the order paired: first those of equal rank, if `by_rank`, and then the rest.
 #[inline]
 pub(super) fn pair_off(field: &[Entrant], by_rank: bool, pairs: &mut Vec<[Seat; 2]>) {
-    if field.len() <= WORD { passes::<1>(field, by_rank, pairs) } else { passes::<MOST_WORDS>(field, by_rank, pairs) }
+    if field.len() <= WORD { passes::<1>(field, by_rank, pairs) } else { passes::<MAX_WORDS>(field, by_rank, pairs) }
 }
 
 /// A set of men is a bit for each place in the field, so the first who fits is found without a search.
 fn passes<const WORDS: usize>(field: &[Entrant], by_rank: bool, pairs: &mut Vec<[Seat; 2]>) {
-    let (mut ranks, mut stables) = ([[0_u64; WORDS]; RANKS.len()], [[0_u64; WORDS]; MOST_STABLES]);
+    let (mut ranks, mut stables) = ([[0_u64; WORDS]; RANKS.len()], [[0_u64; WORDS]; MAX_STABLES]);
     for (place, man) in field.iter().enumerate() {
         let (word, bit) = (place / WORD % WORDS, 1 << (place % WORD));
         ranks[usize::from(man.rank)][word] |= bit;

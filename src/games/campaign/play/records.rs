@@ -5,11 +5,12 @@ use std::ops::Range;
 use super::careers::Origin;
 use super::{Bouts, Play};
 use crate::error::Result;
-use crate::games::campaign::Campaign;
 use crate::games::campaign::fields::*;
+use crate::games::campaign::game::Campaign;
 use crate::games::campaign::ledger::WIN;
 use crate::games::campaign::world::Seat;
-use crate::games::rows::{Column, Layout, Rows};
+use crate::id::Id;
+use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::stats::tally::Tally;
 
 const TRIALS: usize = 0;
@@ -32,7 +33,7 @@ impl Records {
     }
 
     pub fn rows(self, campaign: &Campaign) -> Vec<Rows> {
-        let columns = |(layout, campaigns): (Layout, Vec<Vec<i64>>)| {
+        let columns = |(layout, campaigns): (RowLayout, Vec<Vec<i64>>)| {
             let (width, all) = (layout.columns.len(), campaigns.concat());
             drop(campaigns);
             (0..width).map(|column| all.iter().skip(column).step_by(width).copied().collect()).collect()
@@ -41,45 +42,45 @@ impl Records {
     }
 }
 
-pub(in crate::games::campaign) fn layouts(campaign: &Campaign) -> Vec<Layout> {
+pub(in crate::games::campaign) fn layouts(campaign: &Campaign) -> Vec<RowLayout> {
     let stables = || campaign.trainers.iter().map(|trainer| trainer.name.as_str());
     let endings = || ["none"].into_iter().chain(campaign.endings.iter().map(String::as_str));
-    let numbers = |names: &[&str]| names.iter().copied().map(Column::number).collect::<Vec<_>>();
+    let numbers = |names: &[&str]| names.iter().copied().map(RowColumn::number).collect::<Vec<_>>();
 
-    let mut trials = vec![Column::number("trial"), Column::named("winner", ["tie"].into_iter().chain(stables()))];
-    trials.extend(campaign.ledger.totals().map(|(name, _)| Column::number(name)));
+    let mut trials = vec![RowColumn::number("trial"), RowColumn::named("winner", ["tie"].into_iter().chain(stables()))];
+    trials.extend(campaign.ledger.totals().map(|(family, _)| RowColumn::number(family.name)));
     let keys = ["score"].into_iter().chain(campaign.book.stable_metrics.iter().map(|own| own.key.as_str()));
-    trials.extend(keys.flat_map(|key| stables().map(move |stable| Column::number(format!("{key}.{stable}")))));
-    trials.extend(campaign.veterans.iter().map(|man| Column::number(format!("alive.{}", man.name))));
+    trials.extend(keys.flat_map(|key| stables().map(move |stable| RowColumn::number(format!("{key}.{stable}")))));
+    trials.extend(campaign.veterans.iter().map(|man| RowColumn::number(format!("alive.{}", man.name))));
 
     let mut careers = numbers(&["trial", "id"]);
     careers.extend([
-        Column::named("name", campaign.veterans.iter().map(|man| &man.name)),
-        Column::named("stable", stables()),
-        Column::named("type", &campaign.types),
-        Column::named("origin", Origin::LABELS),
-        Column::named("fate", Fate::LABELS),
+        RowColumn::named("name", campaign.veterans.iter().map(|man| &man.name)),
+        RowColumn::named("stable", stables()),
+        RowColumn::named("type", &campaign.types),
+        RowColumn::named("origin", Origin::LABELS),
+        RowColumn::named("fate", Fate::LABELS),
     ]);
     careers.extend(numbers(&["first_game", "last_game", "bouts", "wins", "skill", "accolades"]));
 
     let mut bouts = numbers(&["trial", "game", "round"]);
-    bouts.extend([Column::named("winner", ["none"].into_iter().chain(SIDES)), Column::number("attacks")]);
+    bouts.extend([RowColumn::named("winner", ["none"].into_iter().chain(SIDES)), RowColumn::number("attacks")]);
     for side in SIDES {
         let name = |key: &str| format!("{key}.{side}");
         bouts.extend([
-            Column::number(name("id")),
-            Column::named(name("stable"), stables()),
-            Column::named(name("type"), &campaign.types),
+            RowColumn::number(name("id")),
+            RowColumn::named(name("stable"), stables()),
+            RowColumn::named(name("type"), &campaign.types),
         ]);
         bouts.extend([
-            Column::named(name("ending"), endings()),
-            Column::number(name("wounds")),
-            Column::number(name("appealed")),
+            RowColumn::named(name("ending"), endings()),
+            RowColumn::number(name("wounds")),
+            RowColumn::number(name("appealed")),
         ]);
-        bouts.push(Column::named(name("fate"), Fate::LABELS));
+        bouts.push(RowColumn::named(name("fate"), Fate::LABELS));
     }
     [("trials", trials), ("careers", careers), ("bouts", bouts)]
-        .map(|(table, columns)| Layout { table, columns })
+        .map(|(table, columns)| RowLayout { table, columns })
         .into()
 }
 
@@ -98,7 +99,7 @@ impl Play<'_> {
                 take(std::mem::replace(records, Records::new(1)).rows(play.campaign));
             }
         })?;
-        take(self.hand_in(tally));
+        take(self.add_to_tally(tally));
         Ok(())
     }
 
@@ -117,13 +118,13 @@ impl Play<'_> {
         let (Campaign { ledger, book, veterans, .. }, stables) = (self.campaign, self.world.stables);
         let scores: Vec<i64> = self.world.stables_of(campaign).map(|stable| self.world.at(SCORE, stable)).collect();
         let counts = self.counts(campaign);
-        let winner = counts[ledger.wins..][..stables]
+        let winner = counts[ledger.wins.index()..][..stables]
             .iter()
             .position(|&share| share == WIN)
             .map_or(0, |stable| stable as i64 + 1);
         let (own, alive) = (
-            &counts[ledger.of_stables..][..book.stable_metrics.len() * stables],
-            &counts[ledger.alive..][..veterans.len()],
+            &counts[ledger.of_stables.index()..][..book.stable_metrics.len() * stables],
+            &counts[ledger.alive.index()..][..veterans.len()],
         );
         let cells = [&[winner][..], &ledger.totals().map(|(_, counter)| counts[counter]), &scores, own, alive].concat();
         self.record(TRIALS, campaign, cells);

@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use super::{Bouts, Play};
+use crate::bind::RANKS;
 use crate::error::Result;
 use crate::eval::Bounds;
-use crate::games::bind::RANKS;
-use crate::games::campaign::Campaign;
 use crate::games::campaign::fields::*;
+use crate::games::campaign::game::Campaign;
 use crate::games::campaign::log::{Log, Told};
 use crate::games::campaign::step::BOUT_DEPTH;
 use crate::games::campaign::world::{Seat, World};
-use crate::games::story::spoken;
+use crate::id::Id;
+use crate::play::story::spoken;
 
 impl Play<'_> {
     pub(super) fn round(&mut self, bouts: &mut Bouts) -> Result<()> {
@@ -49,7 +50,7 @@ impl Play<'_> {
             }
             self.record_bouts(bouts, first..end);
             self.account(bouts, first..end);
-            self.see_off(bouts, first..end);
+            self.remove_leavers(bouts, first..end);
             first = end;
         }
         Ok(())
@@ -57,35 +58,35 @@ impl Play<'_> {
 
     #[inline(never)]
     fn account(&mut self, bouts: &Bouts, lanes: Range<usize>) {
-        let Campaign { ledger, book, sheet, .. } = self.campaign;
+        let Campaign { ledger, book, schema, .. } = self.campaign;
         let (world, counts, careers) = (&self.world, &mut self.counts[..], &mut self.careers[..]);
         let column = |field, side| &world.lanes(field, side).small()[lanes.clone()];
         let seats = bouts.seats.each_ref().map(|seats| &seats[lanes.clone()]);
-        let rows: Vec<usize> = seats[0].iter().map(|&seat| world.campaign(seat) * sheet.counters).collect();
+        let rows: Vec<usize> = seats[0].iter().map(|&seat| world.campaign(seat) * schema.counters).collect();
         let (endings, pairs) = (column(ENDING, 0).iter().zip(column(ENDING, 1)), seats[0].iter().zip(seats[1]));
         for (((&first, &second), (&a, &b)), row) in endings.zip(pairs).zip(&rows) {
             for (seat, won) in [(a, (first == 0) & (second != 0)), (b, (second == 0) & (first != 0))] {
                 careers[seat as usize].bouts += 1;
                 careers[seat as usize].wins += u16::from(won);
             }
-            counts[row + ledger.endings + first as usize] += 1;
+            counts[ledger.endings + *row + first as usize] += 1;
             // Where both fell the same way, the bout counts once for that ending.
             let alike = (first == second) & (first != 0);
-            counts[row + if alike { ledger.fell } else { ledger.endings + second as usize }] += 1;
+            counts[if alike { ledger.fell } else { ledger.endings + second as usize } + *row] += 1;
         }
         for side in 0..2 {
             let appeals = [ledger.spared, ledger.appeals];
             let verdicts = column(APPEAL, side).iter().zip(column(DEAD, side));
             for (((&appeal, &dead), &ending), row) in verdicts.zip(column(ENDING, side)).zip(&rows) {
-                counts[row + ledger.fell_and_died] += i64::from((dead != 0) & (ending != 0));
-                counts[row + appeals[usize::from(dead != 0)] + appeal as usize] += 1;
+                counts[ledger.fell_and_died + *row] += i64::from((dead != 0) & (ending != 0));
+                counts[appeals[usize::from(dead != 0)] + *row + appeal as usize] += 1;
             }
             let capped = book.bout.teller.as_ref().filter(|_| side == 0).map(|_| (ledger.capped, CAPPED));
-            let own = (ledger.of_appeals..).zip(book.appeal_metrics.iter().map(|own| own.field));
+            let own = ledger.of_appeals.onwards().zip(book.appeal_metrics.iter().map(|own| own.field));
             for (counter, field) in own.chain(capped).chain([(ledger.accolades, ACCOLADE)]) {
                 let values = world.lanes(field, side).values().part(lanes.clone());
                 if !values.lie_in(world.engine, Bounds::exactly(0)) {
-                    values.zip(0, rows.iter(), |value, row| counts[row + counter] += value);
+                    values.zip(0, rows.iter(), |value, row| counts[counter + *row] += value);
                 }
             }
         }
@@ -93,7 +94,7 @@ impl Play<'_> {
 
     /// Men leave in the order paired, whatever the waves: it decides the order of the seats that are shuffled next.
     #[inline(never)]
-    fn see_off(&mut self, bouts: &Bouts, lanes: Range<usize>) {
+    fn remove_leavers(&mut self, bouts: &Bouts, lanes: Range<usize>) {
         let (mut leavers, mut leaving) = (vec![(0, 0); 2 * lanes.len() + 1], 0);
         let [firsts, seconds] = [0, 1].map(|side| {
             bouts.seats[side][lanes.clone()].iter().zip(&self.world.lanes(FATE, side).small()[lanes.clone()])

@@ -53,8 +53,8 @@ proptest! {
             stables_keep_their_limits(trial, &careers);
             only_the_living_fight(trial, &careers, &bouts.iter().filter(own).collect::<Vec<_>>());
         }
-        let figures = game.sheet().metrics.iter().zip(sampled(&*game, TRIALS));
-        let wins = figures.filter(|(metric, _)| metric.name.starts_with("win_rate."));
+        let figures = game.schema().metrics.iter().zip(sampled(&*game, TRIALS));
+        let wins = figures.filter(|(metric, _)| metric.name().starts_with("win_rate."));
         prop_assert!((wins.map(|(_, share)| share.unwrap().value).sum::<f64>() - 1.0).abs() < 1e-12);
     }
 }

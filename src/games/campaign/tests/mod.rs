@@ -7,8 +7,8 @@ use rand::seq::SliceRandom;
 
 use super::world::World;
 use crate::dice::Key;
-use crate::games::game::Game;
 use crate::games::tests::{build, build_variant, load, sampled, solved};
+use crate::play::game::Game;
 use crate::rules::Patch;
 
 /// One man a side. The thracian of `a` always wins, nobody is hurt, and the loser is spared.
@@ -30,7 +30,7 @@ fn changed(text: &str, changes: &str) -> Box<dyn Game> {
 fn meets(game: &dyn Game, expected: &[(&str, f64)]) {
     let figures = sampled(game, if expected.iter().all(|figure| figure.1.fract() == 0.0) { 20 } else { 10_000 });
     for &(name, expected) in expected {
-        let found = game.sheet().metrics.iter().position(|metric| metric.name == name).and_then(|at| figures[at]);
+        let found = game.schema().metrics.iter().position(|metric| metric.name() == name).and_then(|at| figures[at]);
         let holds = found.is_some_and(|found| match expected.fract() {
             0.0 => found.value == expected,
             _ => (found.low..=found.high).contains(&expected),
@@ -186,7 +186,7 @@ fn a_bout_is_the_duel_of_two_such_men() {
     let duel = "fighters = { a = { type = 'thracian', skill = 25, starting_wounds = 20 }, b = { type = 'secutor', skill = 5 } }";
     let duel = build("duel", duel).unwrap();
     let exact = solved(&*duel);
-    let of = |name| exact[duel.sheet().metrics.iter().position(|metric| metric.name == name).unwrap()].unwrap();
+    let of = |name| exact[duel.schema().metrics.iter().position(|metric| metric.name() == name).unwrap()].unwrap();
     gives(
         "campaign.bout=duel; campaign.games=2; stable.fights=game == 2; campaign.light_wounds=0; campaign.healing=0
         ; campaign.after_games={ skill = 'if(stable.strong, 25, 5)', wounds = 'if(stable.strong, 20, 0)' }

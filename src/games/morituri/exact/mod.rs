@@ -17,7 +17,7 @@ use super::record::{Record, WIN};
 use super::rules::Rules;
 use crate::error::Result;
 use crate::eval::exact::Budget;
-use crate::stats::sheet::{Bounded, Counter, Solved};
+use crate::stats::schema::{Bounded, CounterId, Solved};
 
 /// Some men who are alike. A `stock` is a team and the traits that they rolled; stocks rise with teams.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,7 +41,7 @@ struct Solver<'a> {
 }
 
 pub(super) fn solve(rules: &Rules, record: &Record, budget: Budget) -> Result<Solved> {
-    let (mut effort, means) = (Effort { budget, unresolved: 0.0 }, vec![0.0; record.sheet.counters]);
+    let (mut effort, means) = (Effort { budget, unresolved: 0.0 }, vec![0.0; record.schema.counters]);
     let lots = Lots::new(rules, &mut effort)?;
     let mut solver = Solver { rules, record, lots, effort, means, left: Chances::default() };
     solver.enter()?;
@@ -116,7 +116,7 @@ impl Solver<'_> {
     }
 
     /// Adds to a team's counter of wins, or of standing last.
-    fn credit(&mut self, counters: &[Counter], team: usize, chance: f64) {
+    fn credit(&mut self, counters: &[CounterId], team: usize, chance: f64) {
         self.means[counters[team]] += chance * WIN as f64;
     }
 

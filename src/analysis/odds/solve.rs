@@ -1,0 +1,40 @@
+//! A formula on its own, outside any game.
+
+use crate::bind::{Binder, Scope};
+use crate::error::{Place, Problem, Result, Source};
+use crate::eval::exact::{Budget, Distribution, solve};
+use crate::eval::plan::Plan;
+use crate::formula::{Expr, parse_among};
+use crate::rules::tree::Table;
+
+const LABEL: &str = "formula";
+
+pub(crate) struct SolvedFormula {
+    /// As munus reads it.
+    pub expr: Expr,
+    pub distribution: Distribution,
+    pub warnings: Vec<Problem>,
+}
+
+/// The formula may roll the weapons and tables of the rules.
+pub(crate) fn solve_alone(text: &str, rules: &Table) -> Result<SolvedFormula> {
+    let expr = parse_among(text, &Place::whole(&Source::new(LABEL, text)), &|_| false)?;
+    let known: Vec<&str> = rules.keys("weapons").chain(rules.keys("tables")).collect();
+    if let Some((word, part)) = expr.walk().find_map(|part| Some((part.word().filter(|it| !known.contains(it))?, part)))
+    {
+        let problem = Problem::new(format!("`{word}` has no value here")).at(&part.place);
+        return Err(match crate::error::nearest(word, &known) {
+            Some(near) => problem.help(format!("did you mean `{near}`?")),
+            None => problem.help("write a number in its place; only weapons and tables have names here"),
+        }
+        .into());
+    }
+    let mut binder = Binder::new(rules);
+    let who = binder.enter(Scope::new(rules, &[], "fighter"));
+    let value = binder.formula(who, LABEL, &expr);
+    let plan = Plan::step(binder.take_graph([]), vec![value]);
+    let warnings = binder.finish()?;
+    let remedy = "use fewer dice, or dice with fewer sides";
+    let mut solution = solve(&plan, &[], &mut Budget::default().advising(remedy))?;
+    Ok(SolvedFormula { expr, distribution: solution.outputs.swap_remove(0), warnings })
+}

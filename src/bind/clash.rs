@@ -1,0 +1,92 @@
+//! New keys that take a name which a formula would read as something else.
+
+use indexmap::IndexMap;
+
+use super::{Binder, ScopeId};
+use crate::error::{Place, Problem};
+use crate::formula::is_reserved;
+use crate::rules::tree::Entry;
+
+impl Binder<'_> {
+    /// Refuses each key of his tables and kit that has the name of a fact, a function, a table or a weapon.
+    pub fn check_keys(&mut self, who: ScopeId) {
+        let rules = self.rules;
+        let kit = ["weapons", "pieces"].into_iter().flat_map(|path| rules.members(path).map(|member| member.1));
+        let kit: Vec<_> = kit.filter(|_| self[who].general == "fighter").collect();
+        // A roster's tables are not among the rules, and a column that means nothing there is only warned of.
+        let own =
+            self[who].tables().filter(|table| rules.table(&table.path).is_some_and(|laid| std::ptr::eq(laid, *table)));
+        let entries = own.chain(kit).flat_map(|table| &table.entries);
+        let mut keys: IndexMap<&str, &Entry> = IndexMap::new();
+        for (key, entry) in entries.filter(|(_, entry)| entry.setting().is_some() && !entry.is_printed()) {
+            keys.entry(key).or_insert(entry);
+        }
+        for (key, entry) in keys {
+            if rules.get(&format!("tables.part.{key}")).is_none() {
+                self.check_name(who, key, entry.key());
+            }
+        }
+        for (path, noun) in [("tables", "table"), (self.catalogue(who), "weapon")] {
+            let listed = rules.table(path).into_iter().flat_map(|table| &table.entries);
+            for (name, entry) in listed.filter(|(_, entry)| !entry.is_printed()) {
+                let scope = &self[who];
+                let printed = || scope.tables().any(|table| table.entries.get(name).is_some_and(Entry::is_printed));
+                let other = || {
+                    (path != "tables" && rules.table("tables").is_some_and(|all| all.get(name).is_some()))
+                        .then_some("a table")
+                };
+                let taken = (scope.facts.contains_key(name) || printed()).then_some("a rule, trait or fact");
+                if let Some(what) = is_reserved(name).or(taken).or_else(other) {
+                    let problem = Problem::new(format!("a {noun} cannot be named `{name}`, which reads as {what}"));
+                    self.errors
+                        .add(problem.at(entry.key()).help(format!("choose another name, such as `{name}_{noun}`")));
+                }
+            }
+        }
+    }
+
+    /// Refuses a new counter that has the name of a rule, or any name that a key may not have.
+    pub fn check_counter(&mut self, who: ScopeId, key: &str, entry: &Entry) {
+        if entry.is_printed() {
+            return;
+        }
+        let rule = self[who].played.iter().find_map(|table| table.entries.get(key).filter(|it| it.setting().is_some()));
+        if rule.is_some() || key == "weapon" {
+            self.errors.add(rule_as_counter(key, rule).at(entry.key()));
+        } else if matches!(key, "type" | "class") {
+            self.errors.add(fact_as_counter(key).at(entry.key()));
+        }
+        self.check_name(who, key, entry.key());
+    }
+
+    fn check_name(&mut self, who: ScopeId, key: &str, place: &Place) {
+        let listed = |path| self.rules.table(path).and_then(|table| table.get(key));
+        let is_weapon =
+            listed(self.catalogue(who)).is_some_and(|entry| entry.table().is_some() || self[who].general == "army");
+        let taken = is_reserved(key)
+            .or_else(|| self[who].facts.get(key).is_some_and(|fact| !fact.keyed).then_some("a fact that play keeps"))
+            .or_else(|| listed("tables").is_some_and(|entry| entry.table().is_some()).then_some("a table"))
+            .or_else(|| is_weapon.then_some("a weapon"));
+        if let Some(what) = taken {
+            let problem = Problem::new(format!("a new key cannot be named `{key}`, which reads as {what}")).at(place);
+            self.errors.add(problem.help(format!("choose another name, such as `own_{key}`")));
+        }
+    }
+}
+
+/// `rule` is the entry that makes `key` a rule.
+pub(crate) fn rule_as_counter(key: &str, rule: Option<&Entry>) -> Problem {
+    let problem = Problem::new(format!("`{key}` is a rule, so it cannot be a counter too"));
+    problem.help(match rule.filter(|rule| !rule.is_printed()) {
+        Some(own) => format!(
+            "if `{}` is where the counter starts, move it to its holder: `[fighter]`, `[army]`, `[stable]` or `[arena]`",
+            own.path()
+        ),
+        None => format!("keep a counter of another name, and read it in the rule: {key} = \"usual - worn\""),
+    })
+}
+
+pub(crate) fn fact_as_counter(key: &str) -> Problem {
+    let problem = Problem::new(format!("`{key}` is a fact that play keeps, so a counter cannot set it"));
+    problem.help(format!("keep a counter of another name, such as `more_{key}`, and read it in the rules that matter"))
+}

@@ -1,0 +1,262 @@
+//! From a formula as written to nodes, keeping names apart from numbers.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::misread::is_own_word;
+use super::{Binder, ScopeId, TypedNode, ValueType};
+use crate::dice::{Comparison, fold, fold_text};
+use crate::error::{Error, Place, Problem, Result};
+use crate::formula::graph::{NodeId, Origin, deep};
+use crate::formula::misread::Unit;
+use crate::formula::{Expr, Form, Function, Sign, parse_among};
+use crate::rules::tree::{Setting, Value};
+
+/// The formula being bound.
+#[derive(Debug, Clone)]
+pub(super) struct Frame {
+    pub who: ScopeId,
+    /// The path of its setting, and the word that it gives.
+    pub rule: Arc<str>,
+    word: Arc<str>,
+    /// What its dice are named after, and how many terms have been met.
+    dice: u64,
+    terms: u64,
+    once: bool,
+    pub usual: Option<TypedNode>,
+    /// How many weapons have been rolled within it.
+    pub weapons: usize,
+}
+
+/// A `total(…)`, whose node is an input that the game must supply.
+#[derive(Debug, Clone)]
+pub(crate) struct Total {
+    pub node: NodeId,
+    /// Whose stable is meant, and the table being played.
+    pub who: ScopeId,
+    pub table: String,
+    pub of: Expr,
+    frame: Frame,
+}
+
+impl Frame {
+    /// Dice are named after the key's general path, so that whoever replaces a rule rolls its dice.
+    pub fn new(binder: &Binder, who: ScopeId, key: &str, path: &str, usuals: u64) -> Self {
+        let scope = &binder[who];
+        let home = scope.played.iter().rfind(|table| table.get(key).is_some());
+        let once = home.is_none() && !key.contains('.') && !matches!(key, "weapon" | "arms");
+        let general = fold_text(fold_text(0, home.map_or(scope.general, |table| &table.path)), key);
+        let dice = fold(fold(general, scope.side as u64), usuals);
+        let word = key.strip_prefix("tables.").unwrap_or(key).into();
+        Self { who, rule: path.into(), word, dice, terms: 0, once, usual: None, weapons: 0 }
+    }
+}
+
+impl Binder<'_> {
+    /// A formula that is no rule, such as one from the command line. `label` stands for its path.
+    pub fn formula(&mut self, who: ScopeId, label: &str, expr: &Expr) -> NodeId {
+        let mut frame = Frame { once: false, ..Frame::new(self, who, label, label, 0) };
+        self.check_formula(label, expr, Unit::Unknown);
+        self.operand(&mut frame, expr)
+    }
+
+    /// What one man adds to a total.
+    pub fn share_of(&mut self, total: &Total, man: ScopeId) -> NodeId {
+        self.operand(&mut Frame { who: man, usual: None, ..total.frame.clone() }, &total.of)
+    }
+
+    /// What a setting gives, if it holds dice itself. Unlike all else, this does not count as reading it.
+    pub fn rolled_sort(&mut self, setting: &Setting) -> Option<ValueType> {
+        let (expr, rules) = (self.syntax(setting).ok()?, self.rules);
+        let table = |word: &str| rules.table("tables")?.table(word);
+        if let Some((name, table)) = expr.word().and_then(|word| Some((word, table(word)?))) {
+            return Some(self.row_sort(name, table));
+        }
+        let listed = |word| table(word).is_some() || self.weapon(word).is_some();
+        let rolls = expr.walk().any(|part| matches!(part.form, Form::Dice(_)) || part.word().is_some_and(listed));
+        rolls.then_some(ValueType::Number)
+    }
+
+    /// None if it is no formula, which is then noted.
+    pub(super) fn parse(&mut self, setting: &Arc<Setting>) -> Option<Rc<Expr>> {
+        if let Some(known) = self.parsed.get(&Arc::as_ptr(setting)) {
+            return known.clone();
+        }
+        setting.read();
+        let parsed = self.syntax(setting).map_err(|mut error| {
+            for problem in &mut error.problems {
+                if !problem.cause.contains(&setting.path) {
+                    problem.cause = format!("in `{}`: {}", setting.path, problem.cause);
+                }
+            }
+            error
+        });
+        let parsed = self.errors.keep(parsed).map(Rc::new);
+        parsed.iter().for_each(|expr| self.check_spelling(setting, expr));
+        self.parsed.insert(Arc::as_ptr(setting), parsed.clone());
+        parsed
+    }
+
+    fn syntax(&self, setting: &Setting) -> Result<Expr> {
+        let (path, place) = (&setting.path, setting.place.clone());
+        let refuse = |what: &str, help: &str| Problem::new(format!("`{path}` {what}")).at(&setting.place).help(help);
+        let form = match &setting.value {
+            Value::Whole(whole) => Form::Number(*whole),
+            Value::Truth(truth) => Form::Truth(*truth),
+            Value::Text(text) => match self.kit_word(setting) {
+                Some(word) => Form::Word(word),
+                None => return parse_among(text, &place, &|word| is_own_word(self.rules, word)),
+            },
+            Value::Fraction(_) => {
+                let help = "write 35 for 35%; for one and a half times, write a formula: \"floor(x * 1.5)\"";
+                return Err(refuse("must be a whole number", help).into());
+            }
+            Value::List(_) | Value::Roster(_) => {
+                return Err(
+                    refuse("is a list, where a number belongs", "write a number, or a formula in quotes").into()
+                );
+            }
+        };
+        Ok(Expr::new(form, place))
+    }
+
+    /// A setting's whole formula. If that is one word, it may be a name without its quotes.
+    pub(super) fn whole(&mut self, frame: &mut Frame, expr: &Expr) -> TypedNode {
+        match expr.word().filter(|word| *word != "usual") {
+            Some(word) => self
+                .meaning(frame, word, &expr.place)
+                .or_else(|| self.name(word))
+                .unwrap_or_else(|| self.unknown_in(frame, word, &expr.place)),
+            None => self.expr(frame, expr),
+        }
+    }
+
+    pub(super) fn expr(&mut self, frame: &mut Frame, expr: &Expr) -> TypedNode {
+        deep(|| match &expr.form {
+            Form::Name(name) => self.name_like(name, ValueType::Any, &expr.place),
+            Form::Word(word) => {
+                self.meaning(frame, word, &expr.place).unwrap_or_else(|| self.unknown_in(frame, word, &expr.place))
+            }
+            Form::Call(Function::Total, of) => self.total(frame, &of[0], &expr.place),
+            Form::Call(Function::If, parts) => self.branch(frame, parts, &expr.place),
+            Form::Binary(Sign::Compare(comparison @ (Comparison::Equal | Comparison::Unequal)), a, b) => {
+                self.compare(frame, *comparison, [a, b], expr)
+            }
+            _ => self.arithmetic(frame, expr),
+        })
+    }
+
+    /// A form whose operands are all numbers.
+    fn arithmetic(&mut self, frame: &mut Frame, expr: &Expr) -> TypedNode {
+        let name = fold(frame.dice, frame.terms);
+        frame.terms += u64::from(matches!(expr.form, Form::Dice(_)));
+        let mistakes = self.errors.problems.len();
+        let operands: Vec<NodeId> = expr.operands().into_iter().map(|part| self.operand(frame, part)).collect();
+        let first = self.graph.next_id();
+        let id = match self.graph.combine(expr, &operands, name, frame.once) {
+            Ok(id) => id,
+            Err(_) if self.errors.problems.len() > mistakes => return self.noted(),
+            Err(problem) => {
+                return self.mistake(Problem { cause: format!("in `{}`: {}", frame.rule, problem.cause), ..problem });
+            }
+        };
+        if !expr.parts().is_empty() {
+            let side = self[frame.who].side;
+            self.graph.credit(
+                first,
+                &Origin { rule: frame.rule.clone(), word: frame.word.clone(), side, place: expr.place.clone() },
+            );
+        }
+        self.check_use(&frame.rule, expr, &operands, id);
+        id.into()
+    }
+
+    /// A part that must be a number.
+    pub(super) fn operand(&mut self, frame: &mut Frame, expr: &Expr) -> NodeId {
+        let val = self.expr(frame, expr);
+        if let ValueType::Name(_) = val.value_type {
+            let (noun, example) = (self.names.noun(val.value_type), self.names.like(val.value_type));
+            let problem = Problem::new(format!("in `{}`: `{expr}` is {noun}, not a number", frame.rule));
+            let example = example.first().copied().unwrap_or("none");
+            self.errors
+                .add(problem.at(&expr.place).help(format!("names compare only by `==` and `!=`: `… == '{example}'`")));
+        }
+        val.id
+    }
+
+    fn name(&mut self, name: &str) -> Option<TypedNode> {
+        self.names.literal(name).map(|(number, value_type)| TypedNode { id: self.graph.number(number), value_type })
+    }
+
+    /// A name that is expected to be of some sort.
+    fn name_like(&mut self, name: &str, like: ValueType, place: &Place) -> TypedNode {
+        self.name(name).unwrap_or_else(|| {
+            let problem = Problem::new(format!("there is no name '{name}'")).at(place);
+            self.mistake(problem.suggest(name, self.names.like(like)))
+        })
+    }
+
+    fn branch(&mut self, frame: &mut Frame, parts: &[Expr], place: &Place) -> TypedNode {
+        let condition = self.operand(frame, &parts[0]);
+        let (then, otherwise) = (self.expr(frame, &parts[1]), self.expr(frame, &parts[2]));
+        match self.names.join(then.value_type, otherwise.value_type) {
+            Some(value_type) => TypedNode { id: self.graph.choose(condition, then.id, otherwise.id), value_type },
+            None => {
+                let [a, b] = [then, otherwise].map(|val| self.names.noun(val.value_type));
+                let problem = Problem::new(format!("in `{}`: this `if` gives either {a} or {b}", frame.rule)).at(place);
+                let help =
+                    "give both ways the same sort; a counter that keeps a name must start as one, such as \"'none'\"";
+                self.mistake(problem.help(help))
+            }
+        }
+    }
+
+    fn compare(&mut self, frame: &mut Frame, comparison: Comparison, sides: [&Expr; 2], whole: &Expr) -> TypedNode {
+        let place = &whole.place;
+        if let Some(problem) = self.compares_weapons(sides) {
+            return self.mistake(problem.at(place));
+        }
+        // A name goes last, so that a slip in it can be matched against the other side's sort.
+        let [a, b] = if matches!(sides[0].form, Form::Name(_)) { [sides[1], sides[0]] } else { sides };
+        let first = self.expr(frame, a);
+        let second = match &b.form {
+            Form::Name(name) => self.name_like(name, first.value_type, &b.place),
+            _ => self.expr(frame, b),
+        };
+        if !self.names.compare(first.value_type, second.value_type) {
+            let [of_a, of_b] = [first, second].map(|val| self.names.noun(val.value_type));
+            let problem = Problem::new(format!("in `{}`: `{a}` is {of_a}, but `{b}` is {of_b}", frame.rule)).at(place);
+            let names = self.names.like(if first.value_type == ValueType::Number {
+                second.value_type
+            } else {
+                first.value_type
+            });
+            let some = names[..names.len().min(5)].join("', '");
+            return self.mistake(problem.help(format!("a name compares only with its own sort, such as '{some}'")));
+        }
+        let id = self.graph.compare(comparison, first.id, second.id);
+        self.check_use(&frame.rule, whole, &[first.id, second.id], id);
+        id.into()
+    }
+
+    fn total(&mut self, frame: &mut Frame, of: &Expr, place: &Place) -> TypedNode {
+        let scope = &self[frame.who];
+        let Some(who) = scope.link("stable") else {
+            let problem = Problem::new(format!(
+                "in `{}`: `total` sums over a stable's men, and no stable is at hand",
+                frame.rule
+            ));
+            return self.mistake(problem.at(place).help("use it in a campaign, in a rule of a gladiator or a stable"));
+        };
+        let table = scope.played.first().map(|table| table.path.clone()).unwrap_or_default();
+        let node = self.graph.input((i64::MIN, i64::MAX));
+        self.totals.push(Total { node, who, table, of: of.clone(), frame: frame.clone() });
+        frame.terms += of.walk().filter(|part| matches!(part.form, Form::Dice(_))).count() as u64;
+        node.into()
+    }
+
+    /// A value that stands for a mistake already noted.
+    pub(super) fn noted(&mut self) -> TypedNode {
+        self.mistake(Error::default())
+    }
+}

@@ -1,0 +1,265 @@
+//! Weapons and armour, and the skill and traits that follow from them.
+
+use std::sync::Arc;
+
+use super::formula::Frame;
+use super::layers::{Beneath, Laid, Query, Reading};
+use super::{Binder, ScopeId, TypedNode};
+use crate::error::{Place, Problem};
+use crate::formula::graph::{Node, NodeId};
+use crate::formula::{Arithmetic, Expr, Form};
+use crate::rules::tree::{Entry, Setting, Table, Value};
+
+/// Weapons may be rolled within weapons, but not without end.
+const MAX_WEAPONS: usize = 1_000;
+const DEFAULT_SKILL: &str = "melee";
+
+impl<'r> Binder<'r> {
+    pub(super) fn catalogue(&self, who: ScopeId) -> &'static str {
+        if self[who].general == "army" { "arms" } else { "weapons" }
+    }
+
+    pub(super) fn weapon(&self, word: &str) -> Option<&'r Table> {
+        self.rules.table("weapons")?.find(word)?.1.table()
+    }
+
+    /// The weapon or arms that a setting's whole text names, however it is spelt.
+    pub(super) fn kit_word(&self, setting: &Setting) -> Option<String> {
+        let catalogue = match setting.path.rsplit('.').next()? {
+            "weapon" => "weapons",
+            "arms" => "arms",
+            _ => return None,
+        };
+        let Value::Text(text) = &setting.value else { return None };
+        Some(self.rules.table(catalogue)?.find(text.trim().trim_matches(['\'', '‘', '’']))?.0.to_owned())
+    }
+
+    /// A roll of the weapon or arms that a word names. Its dice count as those of the formula that names it.
+    pub(super) fn roll_weapon(&mut self, frame: &mut Frame, word: &str, place: &Place) -> Option<TypedNode> {
+        let (name, entry) = self.rules.table(self.catalogue(frame.who))?.find(word)?;
+        let damage = match entry.table() {
+            Some(weapon) => match weapon.get("damage") {
+                Some(damage) => damage,
+                None => return Some(self.mistake(no_damage(weapon))),
+            },
+            None if self.catalogue(frame.who) == "arms" => entry,
+            None => return None,
+        };
+        frame.weapons += 1;
+        if frame.weapons > MAX_WEAPONS {
+            let problem = Problem::new(format!("`{}` rolls more than 1,000 weapons", frame.rule));
+            return Some(self.mistake(problem.at(place).help("write their damage as dice")));
+        }
+        self.guarded((frame.who, name.to_owned()), Some(place), |binder| Some(binder.inline(frame, damage)))
+    }
+
+    /// An entry with its own layers beneath it, as part of another formula.
+    pub(super) fn inline(&mut self, frame: &mut Frame, entry: &'r Entry) -> TypedNode {
+        let Some((setting, expr)) = entry.setting().and_then(|setting| Some((setting, self.parse(setting)?))) else {
+            return self.noted();
+        };
+        let below = entry.below.as_deref().filter(|_| expr.walk().any(|part| part.word() == Some("usual")));
+        let usual = below.map(|below| self.inline(frame, below));
+        let outer = (std::mem::replace(&mut frame.rule, setting.path.as_str().into()), frame.usual);
+        frame.usual = usual;
+        let id = self.operand(frame, &expr);
+        (frame.rule, frame.usual) = outer;
+        id.into()
+    }
+
+    pub(super) fn compares_weapons(&self, sides: [&Expr; 2]) -> Option<Problem> {
+        [sides, [sides[1], sides[0]]].into_iter().find_map(|[held, named]| {
+            let (Form::Word(name) | Form::Name(name)) = &named.form else { return None };
+            let (catalogue, general) = match held.word()?.rsplit('.').next()? {
+                "weapon" => ("weapons", "weapons.NAME"),
+                "arms" => ("arms", "armies.NAME"),
+                _ => return None,
+            };
+            let name = self.rules.table(catalogue)?.find(name)?.0;
+            let problem = Problem::new(format!("`{held}` is a roll of damage, so it cannot be compared with `{name}`"));
+            let table = if catalogue == "weapons" { general.replace("NAME", name) } else { general.to_owned() };
+            Some(problem.help(format!("use a trait: put `is_{name} = true` under `[{table}]`, and test `is_{name}`")))
+        })
+    }
+
+    /// The keys of weapons and pieces, which are traits of every fighter.
+    pub(super) fn kit_keys(&self, who: ScopeId) -> impl Iterator<Item = &'r str> {
+        let own = self[who].tables().flat_map(|table| ["weapon", "armour"].map(|key| table.table(key))).flatten();
+        let listed = ["weapons", "pieces"].into_iter().flat_map(|path| self.rules.members(path).map(|member| member.1));
+        let tables = listed.chain(own).filter(move |_| self[who].general == "fighter");
+        let keys = tables.flat_map(|table| table.entries.keys().map(String::as_str));
+        keys.filter(|key| !matches!(*key, "damage" | "uses") && !self.parts().any(|part| part == *key))
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &'r str> + use<'r> {
+        self.rules.keys("tables.part").filter(|key| *key != "die")
+    }
+
+    pub(super) fn fighters_trait(
+        &mut self,
+        who: ScopeId,
+        key: &str,
+        otherwise: Option<TypedNode>,
+    ) -> Option<TypedNode> {
+        if key == "armour" {
+            return Some(self.armour(who));
+        }
+        let Some(added) = self.kit_adds(who, key) else { return self.read(who, key, Reading::Formula, otherwise) };
+        let zero = self.graph.number(0).into();
+        let own = self.read(who, key, Reading::Formula, Some(zero))?;
+        Some(self.graph.apply(Arithmetic::Add, own.id, added).into())
+    }
+
+    /// What his named weapon and his pieces add to a trait, if any weapon or piece has it.
+    pub fn kit_adds(&mut self, who: ScopeId, key: &str) -> Option<NodeId> {
+        self.kit_keys(who).find(|known| *known == key)?;
+        // It is no slip of the pen on a weapon that nobody holds, either.
+        for (_, table) in ["weapons", "pieces"].into_iter().flat_map(|path| self.rules.members(path)) {
+            table.setting(key).map(|setting| setting.read());
+        }
+        let zero = self.graph.number(0).into();
+        let weapon = self.read(who, "weapon", Reading::OfWeapon(key.to_owned()), Some(zero))?;
+        let pieces = self.read(who, "armour", Reading::OfPieces(key.to_owned()), Some(zero))?;
+        Some(self.graph.apply(Arithmetic::Add, weapon.id, pieces.id))
+    }
+
+    /// His armour on the part that his foe strikes.
+    fn armour(&mut self, who: ScopeId) -> TypedNode {
+        let zero: TypedNode = self.graph.number(0).into();
+        let mut cases = Vec::new();
+        for part in self.parts() {
+            let cover = self.read(who, "armour", Reading::Armour(part.to_owned()), Some(zero)).unwrap_or(zero);
+            cases.push((self.names.number(part), self.check_type(who, "armour", cover, zero.value_type)));
+        }
+        cases.sort_unstable();
+        let otherwise = cases.pop().map_or(zero.id, |case| case.1);
+        if cases.iter().all(|case| case.1 == otherwise) {
+            return otherwise.into();
+        }
+        match self[who].link("foe").filter(|_| !self[who].starting.contains("armour")) {
+            Some(foe) => {
+                let on = self.value(foe, "part").id;
+                self.graph.add(Node::Switch { on, cases, otherwise }).into()
+            }
+            None => {
+                let problem = self.about(who, "armour", "differs by part, so it has no value until a foe strikes");
+                self.mistake(
+                    problem
+                        .help("give the pieces a trait, such as `weight`; or keep a counter, and take it off `usual`"),
+                )
+            }
+        }
+    }
+
+    /// What is left when none of his tables has the key.
+    pub(super) fn bottom(&mut self, query: &Query) -> Option<TypedNode> {
+        match (query.key.as_str(), &query.reading) {
+            ("skill", Reading::Formula) if self[query.who].general == "fighter" => {
+                self.read(query.who, "uses", Reading::Skill, None)
+            }
+            ("uses", Reading::Skill) => self.read(query.who, "weapon", Reading::Skill, None),
+            ("weapon", Reading::Skill) => self.find(query.who, DEFAULT_SKILL, None),
+            _ => query.otherwise,
+        }
+    }
+
+    /// An entry that is not read as a plain formula.
+    pub(super) fn kit(&mut self, query: &Query, entry: &'r Entry, beneath: Beneath<'_, 'r>) -> Option<Laid> {
+        let val = match (&query.reading, entry.setting(), entry.table()) {
+            (Reading::Skill, Some(uses), _) if query.key == "uses" => self.skill(query.who, uses),
+            (Reading::Skill | Reading::OfWeapon(_), ..) => return self.of_named_weapon(query, entry, beneath),
+            (Reading::Armour(key) | Reading::OfPieces(key), Some(setting), _) => match self.pieces(setting) {
+                Some(pieces) => {
+                    let each: Vec<NodeId> =
+                        pieces.iter().filter_map(|piece| self.of_table(query, piece, key)).map(|val| val.id).collect();
+                    let sum = each.into_iter().reduce(|sum, more| self.graph.apply(Arithmetic::Add, sum, more));
+                    sum.map(TypedNode::from).or(query.otherwise)?
+                }
+                None if matches!(query.reading, Reading::Armour(_)) => {
+                    return Some(self.setting(query, setting, beneath));
+                }
+                None if self.parse(setting)?.walk().any(|part| part.word() == Some("usual")) => {
+                    return self.beneath(query, beneath);
+                }
+                None => query.otherwise?,
+            },
+            (Reading::Armour(key) | Reading::OfPieces(key), _, Some(table)) => match table.setting(key) {
+                Some(setting) if table.entries[key].below.is_none() => {
+                    return Some(self.setting(query, setting, beneath));
+                }
+                Some(_) => self.of_table(query, table, key)?,
+                None if table.edits => return self.beneath(query, beneath),
+                None => query.otherwise?,
+            },
+            (_, _, Some(weapon)) if query.key == "weapon" => match weapon.setting("damage") {
+                Some(damage) => return Some(self.setting(query, damage, beneath)),
+                None if weapon.edits => return self.beneath(query, beneath),
+                None => self.mistake(no_damage(weapon)),
+            },
+            _ => {
+                let problem = Problem::new(format!("`{}` is a table, where a number belongs", entry.path()));
+                self.mistake(problem.at(entry.key()).help("a formula can read only numbers and other formulas"))
+            }
+        };
+        Some(val.into())
+    }
+
+    /// The pieces that a value of `armour` lists, unless it is a number or a formula.
+    fn pieces(&mut self, armour: &'r Arc<Setting>) -> Option<Vec<&'r Table>> {
+        let pieces: Vec<(&str, &Table)> = self.rules.members("pieces").collect();
+        let names: Vec<&str> = pieces.iter().map(|piece| piece.0).collect();
+        if !matches!(armour.value, Value::List(_)) && armour.choice("piece", &names).is_err() {
+            return None;
+        }
+        let items = armour.list().ok()?.iter();
+        Some(items.filter_map(|item| self.errors.keep(item.choice("piece", &names))).map(|at| pieces[at].1).collect())
+    }
+
+    /// A key of a weapon or a piece, which rolls its dice once, as a trait does.
+    fn of_table(&mut self, query: &Query, table: &'r Table, key: &str) -> Option<TypedNode> {
+        let mut frame = Frame::new(self, query.who, &format!("{} {key}", table.path.replace('.', " ")), &table.path, 0);
+        Some(self.inline(&mut frame, table.get(key)?))
+    }
+
+    fn of_named_weapon(&mut self, query: &Query, entry: &'r Entry, beneath: Beneath<'_, 'r>) -> Option<Laid> {
+        let key = if let Reading::OfWeapon(key) = &query.reading { key.as_str() } else { "uses" };
+        let weapon = match (entry.table(), entry.setting().and_then(|setting| self.parse(setting))) {
+            (Some(own), _) if own.edits && own.get(key).is_none() => return self.beneath(query, beneath),
+            (Some(own), _) => Some(own),
+            (_, Some(expr)) => {
+                match expr.walk().filter_map(Expr::word).find(|word| *word == "usual" || self.weapon(word).is_some()) {
+                    Some("usual") => return self.beneath(query, beneath),
+                    word => word.and_then(|word| self.weapon(word)),
+                }
+            }
+            _ => None,
+        };
+        let own = weapon.and_then(|weapon| match query.reading {
+            Reading::Skill => weapon.setting("uses").map(|uses| self.skill(query.who, uses)),
+            _ => self.of_table(query, weapon, key),
+        });
+        own.or_else(|| self.bottom(query)).map(Laid::from)
+    }
+
+    /// The skill that a `uses` names.
+    fn skill(&mut self, who: ScopeId, uses: &Setting) -> TypedNode {
+        let tables =
+            self[who].tables().filter(|table| !self[who].played.iter().any(|played| played.path == table.path));
+        let keys = tables.flat_map(|table| table.entries.keys()).chain(self[who].facts.keys());
+        let skills: Vec<String> = keys.filter(|key| !matches!(key.as_str(), "skill" | "uses")).cloned().collect();
+        let chosen = uses.choice("skill", &skills.iter().map(String::as_str).collect::<Vec<_>>());
+        let val = self.errors.keep(chosen).and_then(|at| self.find(who, &skills[at], Some(&uses.place)));
+        val.unwrap_or_else(|| self.noted())
+    }
+}
+
+fn no_damage(weapon: &Table) -> Problem {
+    let problem = Problem::new(format!("`{}` has no `damage`", weapon.path)).at(&weapon.key);
+    let edit = match weapon.path.rsplit_once('.') {
+        Some((owner, "weapon")) => {
+            format!("; to change only part of his weapon, write `weapon.KEY = …` under `[{owner}]`")
+        }
+        _ => String::new(),
+    };
+    problem.help(format!("give it dice: damage = \"1d8\"{edit}"))
+}

@@ -1,0 +1,170 @@
+//! Names such as `'head'`, the numbers that stand for them, and which of them may be compared.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::error::{Error, Problem, nearest};
+use crate::formula::steps::StepFunction;
+use crate::rules::names::plain;
+use crate::rules::tree::Table;
+
+pub(crate) const RANKS: [&str; 3] = ["tiro", "spectatus", "veteranus"];
+pub(crate) const ROLES: [&str; 4] = ["gladiator", "beast", "slave", "criminal"];
+/// The name of no ending, type or class. Its number is 0.
+const NONE: &str = "none";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum ValueType {
+    Number,
+    /// An index into `NameTable::kinships`.
+    Name(usize),
+    /// Unknown, as after a mistake, and so never a mistake itself.
+    Any,
+}
+
+/// The lists that a name may be from: `'light'` is both a class and a row.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+struct NameSet {
+    lists: Vec<usize>,
+    may_be_none: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct NameTable {
+    /// Each plain name and the lists that it is in. Its index is its number.
+    all: IndexMap<String, Vec<usize>>,
+    /// The noun of each list, such as `a rank`.
+    lists: IndexSet<String>,
+    kinships: IndexSet<NameSet>,
+}
+
+impl NameTable {
+    pub(super) fn new() -> Self {
+        Self { all: [(NONE.to_owned(), Vec::new())].into(), lists: IndexSet::new(), kinships: IndexSet::new() }
+    }
+
+    /// All but the endings, which depend on what is fought.
+    pub(super) fn declare_all(&mut self, rules: &Table, errors: &mut Error) {
+        self.declare("a type", rules.keys("types"));
+        self.declare("a rank", RANKS);
+        self.declare("a role", ROLES);
+        let printed: Vec<&str> = rules.keys("tables.recruit").filter(|key| *key != "die").collect();
+        self.declare("a class", printed.iter().copied());
+        for class in rules.members("types").filter_map(|(_, table)| table.setting("class")) {
+            let Some(name) = errors.keep(class.text()).map(plain) else { continue };
+            if let Some(near) = nearest(&name, &printed).filter(|_| !printed.iter().any(|known| plain(known) == name)) {
+                let problem = Problem::new(format!("there is no class `{name}`")).at(&class.place);
+                errors.add(problem.help(format!("did you mean `{near}`?")));
+            }
+            self.declare("a class", [name.as_str()]);
+        }
+        for (table, rows) in rules.members("tables") {
+            self.declare(&Self::row_of(table), rows.entries.keys().map(String::as_str).filter(|key| *key != "die"));
+        }
+    }
+
+    pub(super) fn row_of(table: &str) -> String {
+        format!("a row of `{table}`")
+    }
+
+    /// Adds names to the list with this noun.
+    pub fn declare<'a>(&mut self, noun: &str, names: impl IntoIterator<Item = &'a str>) {
+        let list = self.lists.insert_full(noun.to_owned()).0;
+        for name in names {
+            let lists = self.all.entry(plain(name)).or_default();
+            if !lists.contains(&list) {
+                lists.push(list);
+            }
+        }
+    }
+
+    pub fn is_in(&self, noun: &str, name: &str) -> bool {
+        self.lists.get_index_of(noun).zip(self.all.get(&plain(name))).is_some_and(|(list, lists)| lists.contains(&list))
+    }
+
+    /// 0 for one that was never declared.
+    pub fn number(&self, name: &str) -> i64 {
+        self.all.get_index_of(&plain(name)).unwrap_or(0) as i64
+    }
+
+    /// Each name, by its number.
+    pub fn spellings(&self) -> Arc<[String]> {
+        self.all.keys().cloned().collect()
+    }
+
+    /// The sort of a list's names, and the number of each of `names` by its index.
+    pub fn indexed<'a>(&mut self, noun: &str, names: impl IntoIterator<Item = &'a str>) -> (ValueType, StepFunction) {
+        let numbers: Vec<i64> = names.into_iter().map(|name| self.number(name)).collect();
+        let value_type = self.value_type(noun, numbers.contains(&0) || matches!(noun, "a type" | "a class"));
+        (value_type, StepFunction::new(numbers.first().copied().unwrap_or(0), (0..).zip(numbers)))
+    }
+
+    pub(super) fn value_type(&mut self, noun: &str, may_be_none: bool) -> ValueType {
+        let lists = vec![self.lists.insert_full(noun.to_owned()).0];
+        self.of(NameSet { lists, may_be_none })
+    }
+
+    fn of(&mut self, kinship: NameSet) -> ValueType {
+        ValueType::Name(self.kinships.insert_full(kinship).0)
+    }
+
+    /// A name as written in a formula.
+    pub(super) fn literal(&mut self, name: &str) -> Option<(i64, ValueType)> {
+        let (number, _, lists) = self.all.get_full(&plain(name))?;
+        Some((number as i64, self.of(NameSet { lists: lists.clone(), may_be_none: number == 0 })))
+    }
+
+    /// The names that a value of this sort may have.
+    pub(super) fn like(&self, value_type: ValueType) -> Vec<&str> {
+        let fits = |lists: &[usize]| match value_type {
+            ValueType::Name(kinship) => lists.iter().any(|list| self.kinships[kinship].lists.contains(list)),
+            _ => true,
+        };
+        self.all.iter().filter(|(_, lists)| fits(lists)).map(|(name, _)| name.as_str()).collect()
+    }
+
+    /// The sort of what may be either of two values, if they go together.
+    pub(super) fn join(&mut self, a: ValueType, b: ValueType) -> Option<ValueType> {
+        let (ValueType::Name(a), ValueType::Name(b)) = (a, b) else {
+            return if a == ValueType::Any { Some(b) } else { (a == b || b == ValueType::Any).then_some(a) };
+        };
+        let (a, b) = (&self.kinships[a], &self.kinships[b]);
+        let lists: Vec<usize> = match (a.lists.is_empty(), b.lists.is_empty()) {
+            (false, false) => Some(a.lists.iter().copied().filter(|list| b.lists.contains(list)).collect())
+                .filter(|shared: &Vec<usize>| !shared.is_empty())?,
+            _ => [&a.lists[..], &b.lists].concat(),
+        };
+        Some(self.of(NameSet { lists, may_be_none: a.may_be_none || b.may_be_none }))
+    }
+
+    /// Whether two values could ever be equal.
+    pub(super) fn compare(&mut self, a: ValueType, b: ValueType) -> bool {
+        let never = |none: ValueType, other: ValueType| {
+            self.is_none(none) && matches!(other, ValueType::Name(other) if !self.kinships[other].may_be_none)
+        };
+        !never(a, b) && !never(b, a) && self.join(a, b).is_some()
+    }
+
+    fn is_none(&self, value_type: ValueType) -> bool {
+        matches!(value_type, ValueType::Name(kinship) if self.kinships[kinship].lists.is_empty())
+    }
+
+    /// The sort of a counter that starts with a value of this sort. One that starts as `'none'` may keep any name.
+    pub fn of_counter(&mut self, start: ValueType) -> ValueType {
+        if self.is_none(start) {
+            self.of(NameSet { lists: (0..self.lists.len()).collect(), may_be_none: true })
+        } else {
+            start
+        }
+    }
+
+    pub(super) fn noun(&self, value_type: ValueType) -> &str {
+        match value_type {
+            ValueType::Name(kinship) => {
+                self.kinships[kinship].lists.first().map_or("a name", |&list| &self.lists[list])
+            }
+            _ => "a number",
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! One for whom formulas are worked out: a fighter, an army, a case, a stable or the arena.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+use super::TypedNode;
+use crate::formula::graph::NodeId;
+use crate::rules::tree::{Entry, Setting, Table};
+
+/// A holder in one step of play.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ScopeId(pub(super) usize);
+
+#[derive(Debug, Clone)]
+pub(crate) struct Scope<'r> {
+    /// Holders of different sides roll different dice.
+    pub side: usize,
+    /// His own tables, the narrowest first.
+    pub tiers: Vec<ScopeTier<'r>>,
+    /// The tables being played. Their keys are rules, which his own may replace; his other keys are traits.
+    pub played: Vec<&'r Table>,
+    /// The table where a trait's default belongs. A `fighter` also has kit, and an `army` arms.
+    pub general: &'static str,
+    /// Who `foe.`, `stable.` and `arena.` lead to.
+    pub links: Vec<(&'static str, ScopeId)>,
+    /// Someone whose facts and traits are his too, where he has none of that name.
+    pub behind: Option<ScopeId>,
+    /// Counters that are yet to start: each is his key of that name, else 0.
+    pub starting: Rc<IndexSet<String>>,
+    pub(super) facts: IndexMap<String, Fact, FxBuildHasher>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Fact {
+    pub val: TypedNode,
+    /// Whether a key may have its name, as one that a counter starts from does.
+    pub keyed: bool,
+    /// Whether it is his stable's, and so gives way to a trait of his own.
+    pub lent: bool,
+}
+
+/// Tables that may differ from lane to lane: those of the case whose index is `selector`, or else of the last.
+#[derive(Debug, Clone)]
+pub(crate) struct ScopeTier<'r> {
+    pub selector: Option<NodeId>,
+    pub cases: Rc<[ScopeCase<'r>]>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct ScopeCase<'r> {
+    pub name: String,
+    /// The narrowest first.
+    pub tables: Vec<&'r Table>,
+}
+
+impl<'r> ScopeCase<'r> {
+    pub fn new(name: &str, tables: impl IntoIterator<Item = Option<&'r Table>>) -> Self {
+        Self { name: name.to_owned(), tables: tables.into_iter().flatten().collect() }
+    }
+
+    /// The narrowest value that it gives a key.
+    pub fn setting(&self, key: &str) -> Option<&'r Arc<Setting>> {
+        self.tables.iter().find_map(|table| table.setting(key))
+    }
+}
+
+impl<'r> From<ScopeCase<'r>> for ScopeTier<'r> {
+    fn from(case: ScopeCase<'r>) -> Self {
+        Self { selector: None, cases: [case].into() }
+    }
+}
+
+impl<'r> Scope<'r> {
+    /// One on side 0, with no tables of his own, who plays the tables at these paths.
+    pub fn new(rules: &'r Table, played: &[&str], general: &'static str) -> Self {
+        let played = played.iter().filter_map(|path| rules.table(path)).collect();
+        let (tiers, links, starting, facts) = Default::default();
+        Self { side: 0, tiers, played, general, links, behind: None, starting, facts }
+    }
+
+    /// The same, with tables more general than those he has.
+    pub fn with(mut self, tier: impl Into<ScopeTier<'r>>) -> Self {
+        self.tiers.push(tier.into());
+        self
+    }
+
+    /// Something that play tells him, whose name no key may take.
+    pub fn fact(&mut self, name: &str, val: impl Into<TypedNode>) {
+        self.facts.insert(name.to_owned(), Fact { val: val.into(), keyed: false, lent: false });
+    }
+
+    /// A fact that stands in for any key of its name, as a counter does.
+    pub fn keyed_fact(&mut self, name: &str, val: impl Into<TypedNode>) {
+        self.facts.insert(name.to_owned(), Fact { val: val.into(), keyed: true, lent: false });
+    }
+
+    pub fn lent_fact(&mut self, name: &str, val: TypedNode) {
+        self.facts.insert(name.to_owned(), Fact { val, keyed: true, lent: true });
+    }
+
+    /// All his tables in every case, the narrowest first.
+    pub fn tables(&self) -> impl DoubleEndedIterator<Item = &'r Table> {
+        let cases = self.tiers.iter().flat_map(|tier| tier.cases.iter());
+        cases.flat_map(|case| &case.tables).chain(&self.played).copied()
+    }
+
+    /// The narrowest value that a key has, in any case.
+    pub fn setting(&self, key: &str) -> Option<&'r Arc<Setting>> {
+        self.tables().find_map(|table| table.setting(key))
+    }
+
+    /// The values within his tables at `path`, such as `next`, by key. The most general come first.
+    pub fn entries(&self, path: &str) -> IndexMap<&'r str, &'r Entry> {
+        let mut all = IndexMap::new();
+        let inner: Vec<&Table> = self.tables().filter_map(|table| table.table(path)).collect();
+        for (key, entry) in inner.into_iter().rev().flat_map(|table| &table.entries) {
+            if entry.setting().is_some() {
+                all.entry(key.as_str()).or_insert(entry);
+            }
+        }
+        all
+    }
+
+    pub fn is_rule(&self, key: &str) -> bool {
+        self.played.iter().any(|table| table.setting(key).is_some())
+    }
+
+    pub fn link(&self, name: &str) -> Option<ScopeId> {
+        self.links.iter().find(|link| link.0 == name).map(|link| link.1)
+    }
+}

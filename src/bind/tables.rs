@@ -1,0 +1,152 @@
+//! Tables of rows: which row each face of the die gives.
+
+use super::formula::Frame;
+use super::{Binder, NameTable, ScopeId, TypedNode, ValueType};
+use crate::dice::DiceModifiers;
+use crate::error::{Problem, Result};
+use crate::formula::graph::Node;
+use crate::formula::steps::StepFunction;
+use crate::formula::{Expr, Form, Sign};
+use crate::rules::tree::{Setting, Table, Value};
+
+/// Some faces in a row, from the least to the most.
+struct Stretch<'r> {
+    least: i64,
+    most: i64,
+    row: &'r str,
+    setting: &'r Setting,
+}
+
+impl<'r> Binder<'r> {
+    pub(super) fn row_sort(&mut self, name: &str, table: &Table) -> ValueType {
+        self.names.value_type(&NameTable::row_of(name), table.get("none").is_some())
+    }
+
+    pub(super) fn roll_table(&mut self, who: ScopeId, name: &str, table: &'r Table) -> TypedNode {
+        let Some((entry, die)) = table.get("die").and_then(|entry| Some((entry, entry.setting()?))) else {
+            let problem = Problem::new(format!("the table `{name}` has no `die`")).at(&table.key);
+            return self.mistake(problem.help("say what is rolled on it: die = \"1d10\""));
+        };
+        let face = self.inline(&mut Frame::new(self, who, &table.path, &table.path, 0), entry);
+        let formula = self.parse(die);
+        let faces = formula.as_deref().and_then(faces);
+        let stretches = match stretches(table, name, faces, formula.as_deref().and_then(as_digits)) {
+            Ok(stretches) => stretches,
+            Err(error) => return self.mistake(error),
+        };
+        if let Some((least, most)) = faces {
+            for beyond in stretches.iter().filter(|stretch| stretch.most < least || stretch.least > most) {
+                let cause = format!("`{}` names faces that its die never shows", beyond.setting.path);
+                let warning = Problem::new(cause).at(&beyond.setting.place).help(format!("it shows {least} to {most}"));
+                self.warn_once(warning);
+            }
+        }
+        let rows = stretches.iter().map(|stretch| (stretch.least, stretch.most, self.names.number(stretch.row)));
+        let row = self.graph.lookup(face.id, StepFunction::points_over(rows, -1));
+        let problem = Problem::new(format!("the die of the table `{name}` shows a face that is in no row"));
+        let problem = problem.at(&die.place).help("widen a row, as in \"8+\", or bound the die with `min` and `max`");
+        let (missing, refuse) = (self.graph.is(row, -1), self.graph.add(Node::Refuse(problem.into())));
+        let value_type = self.row_sort(name, table);
+        // Where no face is missing, this leaves a plain lookup.
+        TypedNode { id: self.graph.choose(missing, refuse, row), value_type }
+    }
+}
+
+/// The least and the most that a die shows, if it plainly shows all between.
+fn faces(die: &Expr) -> Option<(i64, i64)> {
+    match &die.form {
+        &Form::Number(number) => Some((number, number)),
+        Form::Dice(dice) if dice.modifiers == DiceModifiers::default() => match (&dice.count.form, &dice.sides.form) {
+            (&Form::Number(count), &Form::Number(sides)) => Some((count, count.checked_mul(sides)?)),
+            _ => None,
+        },
+        Form::Binary(sign @ (Sign::Plus | Sign::Minus), a, b) => {
+            let (a, b) = (crate::formula::graph::deep(|| faces(a))?, faces(b)?);
+            let b = if *sign == Sign::Plus { b } else { (b.1.checked_neg()?, b.0.checked_neg()?) };
+            Some((a.0.checked_add(b.0)?, a.1.checked_add(b.1)?))
+        }
+        _ => None,
+    }
+}
+
+fn as_digits(die: &Expr) -> Option<String> {
+    if let Form::Dice(dice) = &die.form { dice.as_digits() } else { None }
+}
+
+/// A table's rows, rising. Each face must be in just one. `digits` is what a die such as `d66` was likely meant for.
+fn stretches<'r>(
+    table: &'r Table,
+    name: &str,
+    faces: Option<(i64, i64)>,
+    digits: Option<String>,
+) -> Result<Vec<Stretch<'r>>> {
+    let mut all = Vec::new();
+    for (row, entry) in table.entries.iter().filter(|(key, _)| *key != "die") {
+        let Some(setting) = entry.setting() else { continue };
+        let written = written(setting.read())
+            .split(',')
+            .filter(|part| !part.trim().is_empty())
+            .map(str::to_owned)
+            .collect::<Vec<_>>();
+        for part in written {
+            let (least, most) = stretch(&part, faces).ok_or_else(|| {
+                let problem = Problem::new(format!("`{}` is no run of faces", setting.path)).at(&setting.place);
+                problem.help("write it as \"3\", \"2-5\", \"8+\" or \"1, 4-5\", or as false to remove the row")
+            })?;
+            all.push(Stretch { least, most, row, setting });
+        }
+    }
+    all.sort_by_key(|stretch| stretch.least);
+    if let Some([a, b]) = all.array_windows().find(|[a, b]| b.least <= a.most) {
+        let cause = format!("in the table `{name}`, {} is in two rows: `{}` and `{}`", b.least, a.row, b.row);
+        let newer = if a.setting.layer > b.setting.layer { a } else { b };
+        return Err(Problem::new(cause).at(&newer.setting.place).help("narrow one of them, or set it to false").into());
+    }
+    let Some((least, most)) = faces else { return Ok(all) };
+    let covered = |face: i64| {
+        all.get(all.partition_point(|stretch| stretch.most < face)).is_some_and(|stretch| stretch.least <= face)
+    };
+    let mut edges = std::iter::once(least).chain(all.iter().filter_map(|stretch| stretch.most.checked_add(1)));
+    match edges.find(|&face| (least..=most).contains(&face) && !covered(face)) {
+        Some(face) => {
+            let newest = table.settings().into_iter().max_by_key(|setting| setting.layer);
+            let problem = Problem::new(format!("in the table `{name}`, {face} is in no row"));
+            let problem = problem.at(newest.map_or(&table.key, |setting| &setting.place));
+            let other = digits.map(|digits| format!("; for a die for each digit, write die = \"{digits}\""));
+            Err(problem
+                .help(format!("the rows must cover every face from {least} to {most}{}", other.unwrap_or_default()))
+                .into())
+        }
+        None => Ok(all),
+    }
+}
+
+fn written(value: &Value) -> String {
+    match value {
+        Value::Truth(false) => String::new(),
+        Value::Text(text) => text.replace(['−', '–', '—', '‑'], "-").replace(char::is_whitespace, ""),
+        Value::List(items) => items.iter().map(|item| written(&item.value)).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
+}
+
+/// As in the texts, `0` is 10 on a d10, and `00` is 100 on a d100.
+fn stretch(text: &str, faces: Option<(i64, i64)>) -> Option<(i64, i64)> {
+    let face = |text: &str| match (text.parse().ok()?, faces) {
+        (0, Some((1, top @ (10 | 100)))) => Some(top),
+        (face, _) => Some(face),
+    };
+    if let Some(least) = text.strip_suffix('+') {
+        return Some((face(least)?, i64::MAX));
+    }
+    let Some((dash, _)) = text.match_indices('-').find(|(at, _)| *at > 0) else {
+        return face(text).map(|face| (face, face));
+    };
+    let (least, most) = (face(&text[..dash])?, &text[dash + 1..]);
+    let most = match (face(most)?, most) {
+        (0, "0") if least > 0 => 10,
+        (0, "00") if least > 0 => 100,
+        (most, _) => most,
+    };
+    (least <= most).then_some((least, most))
+}

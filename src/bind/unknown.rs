@@ -1,0 +1,170 @@
+//! What to say of a word that means nothing.
+
+use super::formula::Frame;
+use super::{Binder, ScopeId, TypedNode, ValueType};
+use crate::error::{Place, Problem, nearest};
+use crate::rules::tree::{Setting, Value};
+use crate::rules::without_counters;
+
+const LINKS: [&str; 3] = ["foe", "stable", "arena"];
+
+impl Binder<'_> {
+    pub(super) fn unknown_in(&mut self, frame: &Frame, word: &str, place: &Place) -> TypedNode {
+        let (who, last) = self.follow(frame.who, word);
+        if let Some(problem) = self.removed(who, last) {
+            return self.mistake(problem);
+        }
+        if self.is_bare_name(frame, word) {
+            return self.mistake(self.unknown_name(word, ValueType::Any).at(place));
+        }
+        let problem = self.unknown_kit(frame, word).unwrap_or_else(|| self.unknown(who, last)).at(place);
+        self.mistake(Problem { cause: format!("in `{}`: {}", frame.rule, problem.cause), ..problem })
+    }
+
+    /// A name in quotes that no list has, where one of the sort `like` is expected.
+    pub(super) fn unknown_name(&self, name: &str, like: ValueType) -> Problem {
+        let problem = Problem::new(format!("there is no name '{name}'"));
+        let known = self.names.like(like);
+        if matches!(like, ValueType::Name(_)) {
+            return problem.suggest(name, known);
+        }
+        let slip = nearest(name, known).map(|near| format!("\nor did you mean '{near}'?")).unwrap_or_default();
+        problem.help(format!(
+            "a name must be a type, class, rank, role, ending or row of a table; for a mark of your own, give everyone \
+             the trait `{name} = false`, make it `true` for those who have it, and test it without quotes{slip}"
+        ))
+    }
+
+    /// Whether a word is the whole of its setting, and some formula quotes it as a name.
+    fn is_bare_name(&self, frame: &Frame, word: &str) -> bool {
+        let quoted = format!("'{word}'");
+        let quotes = |setting: &Setting| matches!(&setting.value, Value::Text(text) if text.contains(&quoted));
+        let is_whole = self.rules.setting(&frame.rule).is_some_and(|setting| setting.words().eq([word]));
+        is_whole && self.rules.settings().into_iter().any(|setting| quotes(setting))
+    }
+
+    /// What serves him in place of a counter, if his kind of scenario keeps none.
+    pub(super) fn without_counters(&self, who: ScopeId) -> Option<&'static str> {
+        self[who].played.iter().find_map(|table| without_counters(&table.path))
+    }
+
+    /// Whether some table sets a word as a counter.
+    fn is_counter(&self, word: &str) -> bool {
+        let ending = format!(".next.{word}");
+        self.rules.settings().iter().any(|setting| setting.path.ends_with(&ending))
+    }
+
+    /// The mistake is then where it was removed, and not in each rule that reads it.
+    fn removed(&self, who: ScopeId, word: &str) -> Option<Problem> {
+        let listed = [self.catalogue(who), "tables"].map(|path| self.rules.setting(&format!("{path}.{word}")));
+        let setting = listed.into_iter().flatten().find(|setting| matches!(setting.value, Value::Truth(false)))?;
+        let problem = Problem::new(format!("`{}` is removed, but a rule in play still reads it", setting.path));
+        Some(problem.at(&setting.place).help(format!("keep it, or replace each rule that names `{word}`")))
+    }
+
+    /// In the value of `weapon`, `arms` or `armour`, a word is most likely meant for a piece of kit.
+    fn unknown_kit(&self, frame: &Frame, word: &str) -> Option<Problem> {
+        let (noun, path) = match frame.rule.rsplit('.').next()? {
+            "weapon" => ("weapon", "weapons"),
+            "arms" => ("kind of arms", "arms"),
+            "armour" => ("piece", "pieces"),
+            _ => return None,
+        };
+        let listed: Vec<&str> = self.rules.keys(path).collect();
+        if listed.contains(&word) {
+            let problem = Problem::new(format!("`{word}` is a {noun}, which a formula cannot read"));
+            return Some(problem.help(format!("name pieces in a list: [\"{word}\", …]")));
+        }
+        let is_trait = nearest(word, &listed).is_none() && nearest(word, self.known(frame.who)).is_some();
+        let problem = Problem::new(format!("there is no {noun}, rule or trait `{word}`")).suggest(word, listed);
+        (!is_trait && !word.contains('.')).then_some(problem)
+    }
+
+    pub(super) fn unknown(&self, who: ScopeId, word: &str) -> Problem {
+        if let Some((link, _)) = word.split_once('.') {
+            return self.unknown_path(who, link, word);
+        }
+        let peers =
+            ["fighters", "types", "armies", "cases", "teams"].into_iter().flat_map(|group| self.rules.members(group));
+        if peers.into_iter().any(|(_, table)| table.setting(word).is_some_and(|_| !table.entries[word].is_printed()))
+            && let Some(tier) = self[who].tiers.first().filter(|tier| tier.selector.is_none())
+        {
+            return self.lacking(who, &tier.cases[0].name, word);
+        }
+        Problem::new(format!("no rule, trait or fact here is called `{word}`")).help(self.remedy(who, word))
+    }
+
+    fn sharing(&self, who: ScopeId, word: &str) -> String {
+        match self[who].link("stable") {
+            Some(_) => format!("to share it between tables, put it under `[stable]` and write `stable.{word}`"),
+            None => format!("to share it between tables, make it a trait under `[{}]`", self[who].general),
+        }
+    }
+
+    fn unknown_path(&self, who: ScopeId, link: &str, word: &str) -> Problem {
+        let last = word.rsplit('.').next().unwrap_or(word);
+        if LINKS.contains(&link) {
+            Problem::new(format!("there is no `{link}` here, so `{word}` means nothing"))
+                .help("`foe.` is for fights and what follows them; `stable.` and `arena.` are for a campaign")
+        } else if self.rules.get(word).is_some() {
+            Problem::new(format!("`{word}` is out of reach: a formula reads only the table being played"))
+                .help(format!("write `{last}` if it is his own or this table's; {}", self.sharing(who, last)))
+        } else {
+            let near = nearest(link, LINKS).map(|near| format!("did you mean `{near}`?"));
+            let plain = || format!("write `{last}` for his own, or lead it with `foe.`, `stable.` or `arena.`");
+            Problem::new(format!("`{link}.` leads to nobody")).help(near.unwrap_or_else(plain))
+        }
+    }
+
+    fn remedy(&self, who: ScopeId, word: &str) -> String {
+        let scope = &self[who];
+        let mut links = scope.links.iter().filter(|link| link.0 != "foe");
+        let is_near = |table: &&String| matches!(table.as_str(), "army" | "battle") == (scope.general == "army");
+        let mut tables = self.rules.entries.keys().filter(is_near);
+        let facts = scope.facts.keys().take(24).map(String::as_str).collect::<Vec<_>>().join(", ");
+        let near = nearest(word, self.known(who)).filter(|near| near != word);
+        match word.to_lowercase().as_str() {
+            "usual" if word == "usual" => {
+                "`usual` stands for what a key would otherwise be, so it has no meaning here".to_owned()
+            }
+            "yes" | "no" | "on" | "off" => "write true or false, without quotes".to_owned(),
+            _ if let Some(help) = self.without_counters(who).filter(|_| self.is_counter(word)) => help.to_owned(),
+            _ if let Some((link, _)) = links.find(|link| self.known(link.1).contains(&word)) => {
+                format!("did you mean `{link}.{word}`?")
+            }
+            _ if self.names.number(word) != 0 => format!("a name takes single quotes: '{word}'"),
+            _ if scope.general == "stable" && near.is_none() => format!(
+                "this rule is worked out for a stable: sum what its men have with `total({word})`, keep \
+                 `stable.{word}` in an `after_` table, or give it a value under `[stable]`"
+            ),
+            _ if scope.general == "arena" && near.is_none() => format!(
+                "this rule is worked out for the arena: keep `arena.{word}` in an `after_` table, or give it a value \
+                 under `[arena]`"
+            ),
+            _ if let Some(table) = tables.find(|table| self.rules.setting(&format!("{table}.{word}")).is_some()) => {
+                let share = self.sharing(who, word);
+                format!("`[{table}]` has it, but a formula reads only the table being played; {share}")
+            }
+            _ if let Some(near) = near => format!("did you mean `{near}`?"),
+            _ if facts.is_empty() => format!("give it a value under `[{}]`", scope.general),
+            _ => format!("give it a value under `[{}]`; the facts at this point are {facts}", scope.general),
+        }
+    }
+
+    /// That `name` lacks a trait that others have.
+    pub(super) fn lacking(&self, who: ScopeId, name: &str, word: &str) -> Problem {
+        let place = self.underway.values().rev().flatten().next().cloned();
+        let problem =
+            Problem { place, ..Problem::new(format!("`{name}` has no trait `{word}`, though a rule reads it")) };
+        problem.help(format!("give everyone a default under `[{}]`: {word} = 0", self[who].general))
+    }
+
+    /// Every word that he could read.
+    fn known(&self, who: ScopeId) -> Vec<&str> {
+        let scopes = std::iter::successors(Some(&self[who]), |scope| scope.behind.map(|behind| &self[behind]));
+        let own =
+            scopes.flat_map(|scope| scope.facts.keys().chain(scope.tables().flat_map(|table| table.entries.keys())));
+        let listed = [self.catalogue(who), "tables"].into_iter().flat_map(|path| self.rules.keys(path));
+        own.map(String::as_str).chain(listed).chain(self.kit_keys(who)).chain(["usual"]).collect()
+    }
+}

@@ -1,0 +1,124 @@
+//! What a word in a formula means.
+
+use super::formula::Frame;
+use super::layers::Reading;
+use super::{Binder, ScopeId, TypedNode};
+use crate::error::{Place, Problem};
+use crate::formula::graph::deep;
+
+impl Binder<'_> {
+    /// A word of a formula, perhaps led by `foe.`, `stable.` or `arena.`.
+    pub(super) fn meaning(&mut self, frame: &mut Frame, word: &str, place: &Place) -> Option<TypedNode> {
+        if word == "usual" {
+            return frame.usual;
+        }
+        let (who, last) = self.follow(frame.who, word);
+        if last.contains('.') {
+            return self[who].facts.get(last).map(|fact| fact.val);
+        }
+        self.find(who, last, Some(place)).or_else(|| self.roll_weapon(frame, last, place))
+    }
+
+    /// Whom a word's links lead to, and what is left of it.
+    pub(super) fn follow<'a>(&self, mut who: ScopeId, mut word: &'a str) -> (ScopeId, &'a str) {
+        while let Some((link, rest)) = word.split_once('.')
+            && let Some(next) = self[who].link(link)
+        {
+            (who, word) = (next, rest);
+        }
+        (who, word)
+    }
+
+    pub(super) fn find(&mut self, who: ScopeId, word: &str, place: Option<&Place>) -> Option<TypedNode> {
+        self.held(who, word, place).or_else(|| {
+            let table = self.rules.table("tables")?.table(word)?;
+            self.once(who, word, place, |binder| Some(binder.roll_table(who, word, table)))
+        })
+    }
+
+    /// A fact, rule or trait of his, or a fact or trait of whoever stands behind him.
+    fn held(&mut self, who: ScopeId, word: &str, place: Option<&Place>) -> Option<TypedNode> {
+        if let Some(fighter) = self.own_before_his_stables(who, word) {
+            return self.held(fighter, word, place);
+        }
+        if let Some(fact) = self[who].facts.get(word) {
+            return Some(fact.val);
+        }
+        let own = self.once(who, word, place, |binder| {
+            let zero = binder[who].starting.contains(word).then(|| binder.graph.number(0).into());
+            binder.key(who, word, zero)
+        });
+        let behind = self[who].behind;
+        own.or_else(|| {
+            let behind = behind.filter(|&behind| !self[behind].is_rule(word))?;
+            self.held(behind, word, place)
+        })
+    }
+
+    /// A gladiator plays under his stable's keys, but a trait or counter that he has as a fighter comes before them.
+    fn own_before_his_stables(&self, who: ScopeId, word: &str) -> Option<ScopeId> {
+        let (man, fighter) = (&self[who], self[who].behind?);
+        let is_open = man.general == "gladiator" && !man.is_rule(word) && man.facts.get(word).is_none_or(|it| it.lent);
+        let his = &self[fighter];
+        (is_open && !his.is_rule(word) && (his.facts.contains_key(word) || his.setting(word).is_some()))
+            .then_some(fighter)
+    }
+
+    /// What his tables give a key.
+    pub(super) fn key(&mut self, who: ScopeId, key: &str, otherwise: Option<TypedNode>) -> Option<TypedNode> {
+        if self[who].general == "fighter" && !key.contains('.') && !self[who].is_rule(key) {
+            self.fighters_trait(who, key, otherwise)
+        } else {
+            self.read(who, key, Reading::Formula, otherwise)
+        }
+    }
+
+    /// Works a word out once for him, and notes a circle if that comes back to it.
+    fn once(
+        &mut self,
+        who: ScopeId,
+        word: &str,
+        place: Option<&Place>,
+        work: impl FnOnce(&mut Self) -> Option<TypedNode>,
+    ) -> Option<TypedNode> {
+        let key = (who, word.to_owned());
+        if let Some(&known) = self.words.get(&key) {
+            return Some(known);
+        }
+        let val = self.guarded(key.clone(), place, work)?;
+        self.words.insert(key, val);
+        Some(val)
+    }
+
+    pub(super) fn guarded(
+        &mut self,
+        key: (ScopeId, String),
+        place: Option<&Place>,
+        work: impl FnOnce(&mut Self) -> Option<TypedNode>,
+    ) -> Option<TypedNode> {
+        if let Some(first) = self.underway.get_index_of(&key) {
+            return Some(self.circle(first, place));
+        }
+        self.underway.insert(key, place.cloned());
+        let val = deep(|| work(self));
+        self.underway.pop();
+        val
+    }
+
+    fn circle(&mut self, first: usize, place: Option<&Place>) -> TypedNode {
+        let words: Vec<&str> = self.underway[first..].keys().map(|(_, word)| word.as_str()).take(12).collect();
+        // The same circle may be entered at any of its words.
+        let noted = |problem: &Problem| {
+            problem.cause.contains("in a circle")
+                && words.iter().all(|word| problem.cause.contains(&format!("`{word}`")))
+        };
+        if self.errors.problems.iter().any(noted) {
+            return self.noted();
+        }
+        let cause = format!("rules read each other in a circle: `{}` reads `{}`", words.join("` reads `"), words[0]);
+        let problem = Problem { place: place.cloned(), ..Problem::new(cause) };
+        let who = self.underway.get_index(first).map(|((who, _), _)| *who);
+        let last = who.and_then(|who| self.without_counters(who)).unwrap_or("for its last value, keep a counter");
+        self.mistake(problem.help(format!("for what a rule would otherwise be, write `usual`; {last}")))
+    }
+}

@@ -1,0 +1,22 @@
+//! The order of play of `battle`.
+
+use super::metrics::{FIGHT, UNIT_POINTS};
+use crate::bind::{Binder, MAX_METRIC, Scope, ScopeCase};
+use crate::error::Result;
+use crate::games::duel::fight::{Fight, verdict};
+use crate::play::cast;
+use crate::play::game::Game;
+use crate::rules::tree::Table;
+
+pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
+    let mut binder = Binder::new(rules);
+    let armies = cast::members(rules, "armies", "battle", 2, 2)?;
+    let scopes = [armies[0], armies[1]].map(|(name, own)| {
+        Scope::new(rules, &["battle"], "army").with(ScopeCase::new(name, [Some(own), rules.table("army")]))
+    });
+    let fight = Fight::bind(&mut binder, scopes);
+    verdict::game(binder, &fight, [armies[0].0, armies[1].0], &FIGHT, |game, outputs, binder, side| {
+        let points = binder.within(fight.starts[side], "unit_points", 1..=MAX_METRIC);
+        game.mean(outputs, UNIT_POINTS.of(armies[side].0), points);
+    })
+}

@@ -1,0 +1,219 @@
+//! The arena, a stable and a gladiator as formulas see them: with their fields as facts.
+
+use super::draft::StepBuilder;
+use crate::bind::{RANKS, Scope, ScopeCase, ScopeId, ScopeTier, TypedNode};
+use crate::dice::Comparison;
+use crate::formula::Arithmetic;
+use crate::formula::graph::NodeId;
+use crate::formula::steps::StepFunction;
+use crate::games::campaign::fields::*;
+use crate::games::duel::fight::{self, Standing};
+use crate::play::cast::named;
+
+pub(in crate::games::campaign) const SPECIALIST: &str = "specialist";
+
+impl<'r> StepBuilder<'_, 'r> {
+    /// One who plays a table, with each stable's own part of it, and knows the games and the round.
+    fn scope(&mut self, side: usize, table: &str, general: &'static str) -> Scope<'r> {
+        let mut scope = Scope::new(self.binder.rules, &[table], general);
+        scope.side = side;
+        self.facts(&mut scope, side, &[("game", GAME), ("round", ROUND)]);
+        scope
+    }
+
+    fn stable_tier(&mut self, side: usize, table: &str) -> ScopeTier<'r> {
+        ScopeTier { selector: Some(self.get(WHICH, side)), cases: self.company.stable_cases(self.binder.rules, table) }
+    }
+
+    fn facts(&mut self, scope: &mut Scope, side: usize, facts: &[(&str, Field)]) {
+        facts.iter().for_each(|&(name, field)| scope.fact(name, self.get(field, side)));
+    }
+
+    /// His counters as they stand; or, if he is `new`, as they start.
+    fn keep(&mut self, scope: &mut Scope, level: Level, side: usize, new: bool) {
+        if new {
+            scope.starting = self.company.counters(level);
+            return;
+        }
+        self.kept(level, side).into_iter().for_each(|(name, val)| scope.keyed_fact(name, val));
+    }
+
+    fn kept(&mut self, level: Level, side: usize) -> Vec<(&'r str, TypedNode)> {
+        let all: Vec<_> = self.company.kept(level).collect();
+        all.into_iter()
+            .map(|(name, kept)| (name, TypedNode { id: self.get(kept.field, side), value_type: kept.value_type }))
+            .collect()
+    }
+
+    pub fn arena(&mut self, new: bool) -> ScopeId {
+        let mut scope =
+            self.scope(0, "campaign", "arena").with(ScopeCase::new("the arena", [self.binder.rules.table("arena")]));
+        self.keep(&mut scope, Level::Arena, 0, new);
+        let who = self.binder.enter(scope);
+        self.binder[who].links.push(("arena", who));
+        who
+    }
+
+    /// A stable, playing `[campaign]` and `[stable]`.
+    pub fn stable(&mut self, side: usize, new: bool) -> ScopeId {
+        let mut scope = self.scope(side, "campaign", "stable").with(self.stable_tier(side, "campaign"));
+        let record =
+            [("size", SIZE), ("place", PLACE), ("fought", FOUGHT), ("victories", VICTORIES), ("defeats", DEFEATS)];
+        self.facts(&mut scope, side, &record);
+        for (name, field) in [("accolades", HONOURS), ("rudii", RUDII), ("berths", BERTHS)].into_iter().filter(|_| !new)
+        {
+            scope.keyed_fact(name, self.get(field, side));
+        }
+        scope.keyed_fact("prefers", self.type_name(PREFERS, side));
+        self.keep(&mut scope, Level::Stable, side, new);
+        scope.links.push(("arena", self.arena(false)));
+        let who = self.binder.enter(scope);
+        self.binder[who].links.push(("stable", who));
+        who
+    }
+
+    /// A stable, playing `[auction]`.
+    pub fn bidder(&mut self) -> ScopeId {
+        let (stable, prefers) = (self.stable(0, false), self.get(PREFERS, 0));
+        let mut scope = self.scope(0, "auction", "stable").with(self.stable_tier(0, "auction"));
+        self.facts(
+            &mut scope,
+            0,
+            &[("preferred", PREFERRED), ("buying_preferred", BUYING_PREFERRED), ("failures", FAILURES)],
+        );
+        scope.fact("prefers_specialist", self.is_specialist(prefers));
+        (scope.links, scope.behind) = (self.binder[stable].links.clone(), Some(stable));
+        self.binder.enter(scope)
+    }
+
+    pub fn is_specialist(&mut self, kind: NodeId) -> NodeId {
+        let each = self.company.classes.iter().map(|class| i64::from(class == SPECIALIST));
+        self.binder.graph.lookup(kind, StepFunction::new(0, (0..).zip(each)))
+    }
+
+    fn type_name(&mut self, field: Field, side: usize) -> TypedNode {
+        let index = self.get(field, side);
+        named(self.binder, "a type", index, self.company.types.iter().map(|kind| kind.0))
+    }
+
+    /// An index into the ranks, by his skill as it is now.
+    pub fn rank(&mut self, stable: ScopeId) -> NodeId {
+        let skill = self.get(SKILL, self.binder[stable].side);
+        let [spectatus, veteranus] = ["spectatus_from", "veteranus_from"].map(|key| {
+            let from = self.binder.number(stable, key);
+            self.binder.graph.compare(Comparison::AtLeast, skill, from)
+        });
+        self.binder.graph.number_if(veteranus, 2, spectatus)
+    }
+
+    /// The facts that a man has under every table.
+    fn gladiator(&mut self, scope: &mut Scope<'r>, stable: ScopeId, new: bool) {
+        let side = scope.side;
+        self.facts(scope, side, &[("streak", STREAK), ("bouts", BOUTS), ("id", ID)]);
+        for (name, field) in [("skill", SKILL), ("accolades", ACCOLADES)] {
+            scope.keyed_fact(name, self.get(field, side));
+        }
+        let (rank, kind) = (self.rank(stable), self.get(TYPE, side));
+        scope.fact("rank", named(self.binder, "a rank", rank, RANKS));
+        scope.keyed_fact("type", self.type_name(TYPE, side));
+        scope.keyed_fact("class", named(self.binder, "a class", kind, self.company.classes.iter().map(String::as_str)));
+        self.keep(scope, Level::Man, side, new);
+        scope.links = self.binder[stable].links.clone();
+    }
+
+    /// A man as `[duel]` sees him.
+    pub fn fighter(&mut self, stable: ScopeId, new: bool) -> Scope<'r> {
+        let (side, rules) = (self.binder[stable].side, self.binder.rules);
+        let mut scope = self.scope(side, "duel", "fighter");
+        if !self.company.roster_cases.is_empty() {
+            let (id, last) = (self.get(ID, side), self.company.roster_cases.len() as i64 - 1);
+            let selector = Some(self.binder.graph.apply_number(Arithmetic::Min, id, last));
+            scope = scope.with(ScopeTier { selector, cases: self.company.roster_cases.clone() });
+        }
+        let types = ScopeTier { selector: Some(self.get(TYPE, side)), cases: self.company.type_cases.clone() };
+        let general = ScopeCase::new("a gladiator", [rules.table("gladiator"), rules.table("fighter")]);
+        scope = scope.with(self.stable_tier(side, "gladiator")).with(types).with(general);
+        self.gladiator(&mut scope, stable, new);
+        scope
+    }
+
+    /// The same, as he enters a duel.
+    pub fn duellist(&mut self, side: usize) -> Scope<'r> {
+        let stable = self.stable(side, false);
+        let mut fighter = self.fighter(stable, false);
+        fighter.keyed_fact("starting_wounds", self.get(WOUNDS, side));
+        let kitted = self.binder.enter(fighter.clone());
+        if let Some(more) = self.binder.kit_adds(kitted, "skill") {
+            let skill = self.get(SKILL, side);
+            fighter.keyed_fact("skill", self.binder.graph.apply(Arithmetic::Add, skill, more));
+        }
+        fighter
+    }
+
+    /// The same, outside a duel: only his traits are of use.
+    pub fn idle_fighter(&mut self, stable: ScopeId, new: bool) -> ScopeId {
+        let mut scope = self.fighter(stable, new);
+        scope.keyed_fact("wounds", self.get(WOUNDS, scope.side));
+        self.binder.enter(scope)
+    }
+
+    /// A man playing a table, whose traits are those of `fighter`.
+    fn man_holder(&mut self, table: &str, stable: ScopeId, fighter: ScopeId) -> Scope<'r> {
+        let side = self.binder[stable].side;
+        let mut scope = self.scope(side, table, "gladiator").with(self.stable_tier(side, table));
+        if table == "campaign" {
+            // His stable's keys are rules of this table, and must not be read as they started.
+            self.kept(Level::Stable, side).into_iter().for_each(|(name, val)| scope.lent_fact(name, val));
+            scope.keyed_fact("prefers", self.type_name(PREFERS, side));
+            for (name, field) in [("rudii", RUDII), ("berths", BERTHS)] {
+                scope.keyed_fact(name, self.get(field, side));
+            }
+        }
+        self.gladiator(&mut scope, stable, false);
+        scope.keyed_fact("wounds", self.get(WOUNDS, side));
+        scope.behind = Some(fighter);
+        scope
+    }
+
+    pub fn man(&mut self, side: usize, table: &str) -> ScopeId {
+        let stable = self.stable(side, false);
+        let fighter = self.idle_fighter(stable, false);
+        let scope = self.man_holder(table, stable, fighter);
+        self.binder.enter(scope)
+    }
+
+    /// Two men, each the other's foe, before they fight.
+    pub fn pair(&mut self, table: &str) -> [ScopeId; 2] {
+        let [a, b] = [0, 1].map(|side| self.man(side, table));
+        for (who, foe) in [(a, b), (b, a)] {
+            self.binder[who].links.push(("foe", foe));
+            if let (Some(fighter), Some(foe)) = (self.binder[who].behind, self.binder[foe].behind) {
+                self.binder[fighter].links.push(("foe", foe));
+            }
+        }
+        [a, b]
+    }
+
+    /// The same after their bout.
+    pub fn pair_after(&mut self, table: &str) -> [ScopeId; 2] {
+        let (pair, endings) = (self.pair(table), [0, 1].map(|side| self.get(ENDING, side)));
+        if let Some((terms, counters)) = self.company.duel.clone() {
+            self.as_fought = true;
+            let fighters = [0, 1].map(|side| self.duellist(side));
+            self.as_fought = false;
+            let sides = [0, 1].map(|side| Standing {
+                counters: counters.iter().map(|&field| self.get(field, side)).collect(),
+                turn: self.get(TURN, side),
+                ending: endings[side],
+            });
+            let attacks = self.get(ATTACKS, 0);
+            for (who, fighter) in pair.into_iter().zip(terms.aftermath(self.binder, fighters, &sides, attacks)) {
+                self.binder[who].behind = Some(fighter);
+            }
+        }
+        for (side, who) in pair.into_iter().enumerate() {
+            fight::bind_outcome(self.binder, who, &self.company.endings, endings[side], endings[1 - side]);
+        }
+        pair
+    }
+}

@@ -1,0 +1,74 @@
+//! Who attacks when: initiative, and the four orders as phases.
+
+use super::attack::Attack;
+use super::tell::Scene;
+use super::{Fight, slot_of};
+use crate::bind::{Binder, ScopeId};
+use crate::dice::{Comparison, DiceModifiers, fold_text};
+use crate::eval::plan::{LAST_RETRY, Phase, Route};
+use crate::formula::Arithmetic;
+use crate::formula::graph::{Node, NodeId, Term};
+
+const ORDERS: [&str; 4] = ["alternate", "each_round", "contested", "together"];
+
+/// The phases, where initiative is rolled. Each side's attack follows, and then each one's answer.
+const INITIATIVE: usize = 0;
+const COIN: usize = 1;
+const ATTACKS: [usize; 2] = [2, 3];
+const ANSWERS: [usize; 2] = [4, 5];
+
+pub(super) fn phases<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, referee: ScopeId) -> Vec<Phase> {
+    let order = ORDERS[binder.choice(referee, "order", "order", &ORDERS)];
+    if order == "together" {
+        let attack = Attack::bind(fight, binder, [true; 2]);
+        let phase = attack.phase(0, 0);
+        fight.teller.scenes.push(Scene::Attack(attack.blows.into(), phase.sets.clone()));
+        return vec![phase];
+    }
+    let mut phases = initiative(fight, binder, order != "alternate");
+    let attacks = [[true, false], [false, true]].map(|attacking| Attack::bind(fight, binder, attacking));
+    let thens: &[usize] = match order {
+        "alternate" => &[ATTACKS[1], ATTACKS[0]],
+        "each_round" => &[ANSWERS[1], ANSWERS[0], INITIATIVE, INITIATIVE],
+        _ => &[INITIATIVE, INITIATIVE],
+    };
+    for (attack, &then) in attacks.iter().cycle().zip(thens) {
+        let phase = attack.phase(phases.len(), then);
+        fight.teller.scenes.push(Scene::Attack(attack.blows.clone().into(), phase.sets.clone()));
+        phases.push(phase);
+    }
+    phases
+}
+
+/// The roll for initiative, and the coin that ends a long run of ties.
+fn initiative<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, recurs: bool) -> Vec<Phase> {
+    let so_far =
+        if recurs { binder.graph.apply_number(Arithmetic::Subtract, fight.tick, 1) } else { binder.graph.number(0) };
+    let pair = fight.terms.enter(binder, fight.scopes.clone(), &fight.sides, so_far, [false; 2]);
+    let [a, b] = pair.map(|who| binder.number(who, "initiative"));
+    let graph = &mut binder.graph;
+    let retry = graph.add(Node::Retry);
+    let last = graph.is(retry, LAST_RETRY);
+    let (tie, second, tied) = (
+        graph.compare(Comparison::Equal, a, b),
+        graph.compare(Comparison::Less, a, b),
+        graph.apply_number(Arithmetic::Add, last, 2),
+    );
+    let route = graph.choose(tie, tied, second);
+    let toss = graph.die(Term { name: fold_text(0, "coin"), modifiers: DiceModifiers::default(), once: false }, 2);
+    let coin = graph.is(toss, 2);
+    let leader = graph.apply_number(Arithmetic::Add, second, 1);
+    let winners = [graph.number_if(tie, 0, leader), toss];
+
+    let mut phase = |route: NodeId, winner: NodeId| Phase {
+        sets: vec![(
+            slot_of(graph, fight.first),
+            if recurs { graph.choose(fight.first, fight.first, winner) } else { winner },
+        )],
+        route,
+        routes: vec![Route::Now(ATTACKS[0]), Route::Now(ATTACKS[1]), Route::Stay, Route::Now(COIN)],
+    };
+    let phases = vec![phase(route, winners[0]), phase(coin, winners[1])];
+    fight.teller.scenes.extend([Scene::Initiative([a, b]), Scene::Coin(coin)]);
+    phases
+}

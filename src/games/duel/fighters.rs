@@ -1,0 +1,58 @@
+//! The fighters that a scenario names, and the tables that each is made of.
+
+use crate::bind::{Binder, Scope, ScopeCase, ScopeTier};
+use crate::error::Result;
+use crate::formula::graph::NodeId;
+use crate::play::cast::{members, named};
+use crate::rules::names::plain;
+use crate::rules::tree::Table;
+
+/// The most that a tournament or a contest may have.
+pub(crate) const MAX_FIGHTERS: usize = 256;
+
+/// One of `[fighters.NAME]`.
+#[derive(Debug, Clone)]
+pub(crate) struct Fighter<'r> {
+    /// His own table, then his type's and `[gladiator]` if he has a type, then `[fighter]`.
+    pub case: ScopeCase<'r>,
+    kind: Option<(&'r str, &'r Table)>,
+}
+
+/// The fighters of a scenario, if there are from `least` to `most` of them.
+pub(crate) fn fighters<'r>(binder: &mut Binder<'r>, kind: &str, least: usize, most: usize) -> Result<Vec<Fighter<'r>>> {
+    let rules = binder.rules;
+    let types: Vec<(&str, &Table)> = rules.members("types").collect();
+    let names: Vec<&str> = types.iter().map(|kind| kind.0).chain(["none"]).collect();
+    let fighter = |(name, own): (&str, &'r Table)| {
+        let named = own.setting("type").or_else(|| rules.setting("fighter.type"));
+        let chosen = named.and_then(|named| binder.errors.keep(named.choice("type", &names)));
+        let kind = chosen.and_then(|at| types.get(at).copied());
+        let typed = [kind.map(|kind| kind.1), kind.and(rules.table("gladiator"))];
+        Fighter {
+            case: ScopeCase::new(name, [Some(own)].into_iter().chain(typed).chain([rules.table("fighter")])),
+            kind,
+        }
+    };
+    Ok(members(rules, "fighters", kind, least, most)?.into_iter().map(fighter).collect())
+}
+
+/// The one of `fighters` whose index is `selector`, playing some tables. One alone needs no selector.
+pub(crate) fn scope<'r>(
+    binder: &mut Binder<'r>,
+    fighters: &[Fighter<'r>],
+    selector: Option<NodeId>,
+    played: &[&str],
+) -> Scope<'r> {
+    let tier = ScopeTier { selector, cases: fighters.iter().map(|fighter| fighter.case.clone()).collect() };
+    let mut scope = Scope::new(binder.rules, played, "fighter").with(tier);
+    let index = selector.unwrap_or_else(|| binder.graph.number(0));
+    let classes: Vec<String> = fighters.iter().map(|fighter| class(&fighter.case)).collect();
+    let types = fighters.iter().map(|fighter| fighter.kind.map_or("none", |kind| kind.0));
+    scope.keyed_fact("type", named(binder, "a type", index, types));
+    scope.keyed_fact("class", named(binder, "a class", index, classes.iter().map(String::as_str)));
+    scope
+}
+
+pub(crate) fn class(case: &ScopeCase) -> String {
+    case.setting("class").and_then(|class| class.text().ok()).map_or("none".to_owned(), plain)
+}

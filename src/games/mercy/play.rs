@@ -1,0 +1,82 @@
+//! The order of play of `mercy`. All cases share its dice, so that they differ by their claims alone.
+
+use super::metrics::SPARED;
+use crate::bind::{Binder, RANKS, Scope, ScopeCase, ScopeId};
+use crate::error::Result;
+use crate::eval::plan::Plan;
+use crate::eval::scalar::{Stage, Walker};
+use crate::formula::graph::NodeId;
+use crate::play::cast;
+use crate::play::cast::named;
+use crate::play::game::Game;
+use crate::play::planned::{PlanOutputs, PlannedGame};
+use crate::play::rows::RowColumn;
+use crate::play::story::rolls;
+use crate::rules::tree::Table;
+
+const MAX_CASES: usize = 10_000;
+/// The facts that a case may give beside its rank.
+pub(super) const CLAIMS: [&str; 4] = ["accolades", "dealt", "taken", "unconscious"];
+
+pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
+    let (mut binder, mut game) = (Binder::new(rules), PlannedGame::default());
+    for (name, case) in cast::members(rules, "cases", "mercy scenario", 1, MAX_CASES)? {
+        let (who, mut outputs) = (enter(&mut binder, ScopeCase::new(name, [Some(case)])), PlanOutputs::default());
+        let appeal = Appeal::bind(&mut binder, who);
+        game.share(&mut outputs, SPARED.of(name), appeal.spared).headline();
+        game.column(&mut outputs, RowColumn::number(format!("spared.{name}")), appeal.spared);
+        game.own_metrics(&mut outputs, &mut binder, who, name);
+        binder.check_keys(who);
+        let (plan, name) = (Plan::step(binder.take_graph([]), outputs.nodes.clone()), name.to_owned());
+        game.add(
+            plan,
+            outputs,
+            Box::new(move |stage, walker, story| {
+                let rolled = rolls(walker, &[""; 0]);
+                match stage {
+                    Stage::Finish => story.beat(0, appeal.tell(walker, &name), rolled),
+                    Stage::Fault => story.beat(0, format!("{name} appeals, and play stops here."), rolled),
+                    _ => {}
+                }
+            }),
+        );
+    }
+    game.finish(binder)
+}
+
+/// A case before the crowd, with the facts that it gives and the defaults of the rest.
+pub(crate) fn enter<'r>(binder: &mut Binder<'r>, case: ScopeCase<'r>) -> ScopeId {
+    let mut scope = Scope::new(binder.rules, &["mercy"], "mercy").with(case);
+    scope.starting = std::rc::Rc::new(CLAIMS.map(String::from).into());
+    let who = binder.enter(scope);
+    let rank = binder.choice(who, "rank", "rank", &RANKS);
+    let index = binder.graph.number(rank as i64);
+    let rank = named(binder, "a rank", index, RANKS);
+    binder[who].keyed_fact("rank", rank);
+    who
+}
+
+/// The crowd's verdict, and what a story says of it.
+#[derive(Debug, Clone)]
+pub(crate) struct Appeal {
+    pub spared: NodeId,
+    terms: [Option<NodeId>; 3],
+}
+
+impl Appeal {
+    pub fn bind(binder: &mut Binder, who: ScopeId) -> Self {
+        let spared = binder.holds(who, "spared");
+        Self { spared, terms: ["roll", "modifier", "threshold"].map(|word| binder.peek(who, word)) }
+    }
+
+    pub fn tell(&self, walker: &Walker, name: &str) -> String {
+        let sum = match self.terms.map(|term| walker.needed(term?)) {
+            [Some(roll), Some(modifier), Some(threshold)] => {
+                format!(" rolls {roll}{modifier:+} against {threshold}, and")
+            }
+            _ => String::new(),
+        };
+        let verdict = if walker.needed(self.spared) == Some(1) { "spares him" } else { "has him put to death" };
+        format!("{name} appeals. The crowd{sum} {verdict}.")
+    }
+}

@@ -1,0 +1,85 @@
+//! `morituri` as a game that `run` can play.
+
+use super::field::Field;
+use super::record::{Record, Recorder};
+use super::rules::Rules;
+use super::{exact, tell};
+
+use crate::bind::Binder;
+use crate::error::{Problem, Result};
+use crate::eval::exact::Budget;
+use crate::play::game::{Batch, Game};
+use crate::play::outcome_warning::OutcomeWarning;
+use crate::play::rows::{RowLayout, Rows};
+use crate::play::story::Story;
+use crate::rules::tree::Table;
+use crate::stats::schema::{MetricSchema, Solved};
+use crate::stats::tally::Tally;
+
+/// About so many men are played side by side, and a block has so many such batches.
+const MEN: u64 = 8192;
+const BATCHES: u64 = 8;
+
+struct Morituri {
+    rules: Rules,
+    record: Record,
+    outcome_warning: Option<OutcomeWarning>,
+    warnings: Vec<Problem>,
+}
+
+pub(super) fn build(tables: &Table) -> Result<Box<dyn Game>> {
+    let mut binder = Binder::new(tables);
+    let rules = Rules::bind(&mut binder)?;
+    let record = Record::new(&rules, &mut binder.errors);
+    let (what, help) = ("spectacles have someone still alive at", "see whether `lives` lets everyone die in the end");
+    let outcome_warning = OutcomeWarning::stopped(tables, "morituri.max_bouts", record.stopped, what, help);
+    Ok(Box::new(Morituri { rules, record, outcome_warning, warnings: binder.finish()? }))
+}
+
+impl Morituri {
+    fn batch(&self) -> u64 {
+        (MEN / self.rules.men() as u64).max(1)
+    }
+}
+
+impl Game for Morituri {
+    fn schema(&self) -> &MetricSchema {
+        &self.record.schema
+    }
+
+    fn layouts(&self) -> Vec<RowLayout> {
+        vec![RowLayout { table: "trials", columns: self.record.columns.clone() }]
+    }
+
+    fn block(&self) -> u64 {
+        BATCHES * self.batch()
+    }
+
+    fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>> {
+        let mut field = Field::new(&self.rules, batch.engine);
+        let mut recorder = Recorder::new(&self.rules, &self.record, batch, tally);
+        for first in batch.trials.clone().step_by(self.batch() as usize) {
+            field.enter(batch.seed, first..batch.trials.end.min(first + self.batch()))?;
+            while field.fight()? {
+                recorder.note(&field);
+            }
+        }
+        Ok(recorder.rows.into_iter().collect())
+    }
+
+    fn solve(&self, budget: Budget) -> Result<Solved> {
+        exact::solve(&self.rules, &self.record, budget)
+    }
+
+    fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story {
+        tell::story(&self.rules, seed, trial, story)
+    }
+
+    fn warnings(&self) -> Vec<Problem> {
+        self.warnings.clone()
+    }
+
+    fn possible_outcome_warnings(&self) -> &[OutcomeWarning] {
+        self.outcome_warning.as_slice()
+    }
+}

@@ -1,0 +1,182 @@
+//! The order of play of `progression`. All characters share the dice.
+
+use std::ops::Range;
+
+use super::costs::{MAX_LEVEL, cost};
+use super::metrics::{SKILL, TALENT};
+use super::talents::{self, Talent};
+use crate::bind::{Binder, Scope, ScopeId};
+use crate::dice::Comparison;
+use crate::error::Result;
+use crate::eval::plan::{Phase, Plan, Route, Watch};
+use crate::eval::scalar::{Stage, Walker};
+use crate::eval::{Bounds, Evaluator};
+use crate::formula::Arithmetic;
+use crate::formula::graph::{Graph, NodeId};
+use crate::games::duel::fight::MAX_STEPS;
+use crate::games::duel::fighters::MAX_FIGHTERS;
+use crate::games::duel::fighters::{self, Fighter};
+use crate::games::skills::character::{Attempt, Slots, character, check};
+use crate::play::game::Game;
+use crate::play::planned::{PlanOutputs, PlannedGame};
+use crate::play::rows::RowColumn;
+use crate::play::story::{Story, counted, listed, rolls, spoken};
+use crate::rules::tree::Table;
+use crate::stats::schema::CurveSource;
+
+/// The most points on a curve, beside its first.
+const POINTS: u32 = 50;
+
+pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
+    let (mut binder, mut game) = (Binder::new(rules), PlannedGame::default());
+    let fighters = fighters::fighters(&mut binder, "progression", 1, MAX_FIGHTERS)?;
+    let talents = talents::all(&mut binder, &fighters);
+    for fighter in &fighters {
+        add(&mut game, &mut binder, fighter, &talents);
+    }
+    game.finish(binder)
+}
+
+fn add<'r>(game: &mut PlannedGame, binder: &mut Binder<'r>, fighter: &Fighter<'r>, talents: &[Talent<'r>]) {
+    let (name, scope) = (&fighter.case.name, character(binder, fighter, &["progression", "test"]));
+    let (start, mut slots) = (binder.enter(scope), Slots::default());
+    let tests = binder.constant(start, "tests", 0..=MAX_STEPS) as u32;
+    let [first, most] = ["skill", "max_skill"].map(|key| binder.within(start, key, -MAX_LEVEL..=MAX_LEVEL));
+    let (levels, reach) = levels(&binder.graph, first, most);
+    let (watched, skill) = slots.add(binder, first);
+    let scope = at_level(binder, start, fighter, skill);
+    let [now, end] = [scope.clone(), scope].map(|scope| binder.enter(scope));
+    let cost = cost(binder, [start, now], skill, levels);
+    let lesson = Lesson::bind(binder, now, &mut slots, [skill, most, cost]);
+    let next = binder.graph.apply(Arithmetic::Add, skill, lesson.rises);
+    slots.sets.push((watched, next));
+
+    let mut outputs = PlanOutputs::default();
+    // This changes no value, but tells the solver how little the careers that it prunes can matter.
+    let bounded = binder.graph.clamp(skill, reach.least, reach.most);
+    game.column(&mut outputs, RowColumn::number(format!("skill.{name}")), bounded);
+    game.mean(&mut outputs, SKILL.of(name), bounded).headline();
+    let held = talents::held(binder, end, talents);
+    for (talent, &has) in talents.iter().zip(&held) {
+        let metric = TALENT.of_pair(talent.name, name);
+        game.column(&mut outputs, RowColumn::number(metric.name()), has);
+        game.share(&mut outputs, metric, has);
+    }
+    game.own_metrics(&mut outputs, binder, end, name);
+    let watch = Watch { slot: watched, ticks: curve(game, &mut outputs, name, first, tests) };
+    check(binder, now, fighter);
+
+    let talents = talents.iter().map(|talent| spoken(talent.name)).zip(held).collect();
+    let teller = Teller { name: name.clone(), tests, first, skill, lesson, talents };
+    // One who makes no tests takes a step in which nothing happens.
+    let sets = if tests == 0 { Vec::new() } else { slots.sets };
+    let phases = vec![Phase { sets, route: binder.graph.number(0), routes: vec![Route::Next(0)] }];
+    let (slots, limit, watch) = (slots.starts, tests.max(1), Some(watch));
+    let mut plan = Plan { slots, phases, limit, outputs: outputs.nodes.clone(), watch, ..Plan::default() };
+    plan.graph = binder.take_graph(plan.roots());
+    game.add(plan, outputs, Box::new(move |stage, walker, story| teller.tell(stage, walker, story)));
+}
+
+/// The levels that he may have to leave, and those at which he may end.
+fn levels(graph: &Graph, first: NodeId, most: NodeId) -> (Range<i64>, Bounds) {
+    let ends = Evaluator::new(Plan::step(graph.clone(), vec![first, most]));
+    let [first, most] = [0, 1].map(|end| ends.bounds()[end].cut_to(Bounds::around_zero(MAX_LEVEL)));
+    (first.least..most.most, Bounds::new(first.least, first.most.max(most.most)))
+}
+
+/// The character once he has this skill, which the one that he `uses` keeps up with.
+fn at_level<'r>(binder: &mut Binder<'r>, start: ScopeId, fighter: &Fighter<'r>, skill: NodeId) -> Scope<'r> {
+    let mut scope = binder[start].clone();
+    let used = scope.setting("uses").map(|uses| talents::skill_named(uses, std::slice::from_ref(fighter)));
+    for name in used.and_then(|used| binder.errors.keep(used)).into_iter().chain(["skill"]) {
+        scope.keyed_fact(name, skill);
+    }
+    scope
+}
+
+/// Adds his curve, and gives the tests after which it looks at his skill.
+fn curve(game: &mut PlannedGame, outputs: &mut PlanOutputs, name: &str, first: NodeId, tests: u32) -> Vec<u32> {
+    let stride = tests.div_ceil(POINTS).max(1);
+    let ticks: Vec<u32> = (1..=tests.div_ceil(stride)).map(|point| tests.min(point * stride)).collect();
+    let mut points = vec![(0, game.count(outputs, first))];
+    points.extend(ticks.iter().map(|&tick| (tick.into(), *outputs.watched.push_mut(game.schema.counter()))));
+    game.schema.curves.push(CurveSource::Means { name: name.to_owned(), points });
+    ticks
+}
+
+/// What comes of one test.
+struct Lesson {
+    attempt: Attempt,
+    xp: NodeId,
+    /// His XP with that of this test.
+    earned: NodeId,
+    cost: NodeId,
+    /// Whether he is still below `max_skill`, and whether he goes up a level.
+    learns: NodeId,
+    rises: NodeId,
+}
+
+impl Lesson {
+    fn bind(binder: &mut Binder, who: ScopeId, slots: &mut Slots, [skill, most, cost]: [NodeId; 3]) -> Self {
+        let zero = binder.graph.number(0);
+        let ((slot, saved), (_, most)) = (slots.add(binder, zero), slots.add(binder, most));
+        let (xp, keeps_surplus) = (binder.number(who, "xp"), binder.holds(who, "keeps_surplus"));
+        let graph = &mut binder.graph;
+        let (learns, earned) = (graph.compare(Comparison::Less, skill, most), graph.apply(Arithmetic::Add, saved, xp));
+        let enough = graph.compare(Comparison::AtLeast, earned, cost);
+        let (rises, surplus) = (graph.and(learns, enough), graph.apply(Arithmetic::Subtract, earned, cost));
+        let carried = graph.choose(keeps_surplus, surplus, zero);
+        let left = graph.choose(enough, carried, earned);
+        slots.sets.push((slot, graph.choose(learns, left, zero)));
+        Self { attempt: Attempt::new(binder, who), xp, earned, cost, learns, rises }
+    }
+}
+
+struct Teller {
+    name: String,
+    tests: u32,
+    first: NodeId,
+    skill: NodeId,
+    lesson: Lesson,
+    talents: Vec<(String, NodeId)>,
+}
+
+impl Teller {
+    fn tell(&self, stage: Stage, walker: &mut Walker, story: &mut Story) {
+        let (name, rolled) = (&self.name, rolls(walker, &[""; 0]));
+        match stage {
+            Stage::Start => {
+                story.beat(0, format!("{name} begins at skill {}.", walker.ask(self.first).unwrap_or(0)), rolled)
+            }
+            Stage::Step { .. } if walker.needed(self.lesson.learns) == Some(1) => {
+                story.beat(1, self.step(walker), rolled)
+            }
+            Stage::Step { .. } => {}
+            Stage::Finish => story.beat(0, self.outcome(walker), rolled),
+            Stage::Fault => story.beat(1, "Play stops here.", rolled),
+        }
+        // What only the story asked for was not rolled in play.
+        walker.rolls();
+    }
+
+    fn step(&self, walker: &mut Walker) -> String {
+        let Lesson { xp, earned, cost, rises, .. } = self.lesson;
+        let [skill, xp, earned, cost, rises] =
+            [self.skill, xp, earned, cost, rises].map(|id| walker.ask(id).unwrap_or(0));
+        let test = self.lesson.attempt.tell(walker).map_or(String::new(), |test| format!(" {test}, and"));
+        let rise = if rises == 0 { String::new() } else { format!(" His skill rises to {}.", skill + 1) };
+        format!("Test {}: {}{test} gains {xp} XP, which makes {earned} of {cost}.{rise}", walker.tick(), self.name)
+    }
+
+    fn outcome(&self, walker: &mut Walker) -> String {
+        let held = self.talents.iter().filter(|(_, has)| walker.needed(*has) == Some(1));
+        let held: Vec<&String> = held.map(|(talent, _)| talent).collect();
+        let talents = match held.len() {
+            0 => String::new(),
+            1 => format!(", and the talent {}", held[0]),
+            _ => format!(", and the talents {}", listed(&held)),
+        };
+        let (skill, tests) = (walker.ask(self.skill).unwrap_or(0), counted(self.tests.into(), "test"));
+        format!("After {tests} {} has skill {skill}{talents}.", self.name)
+    }
+}

@@ -1,0 +1,20 @@
+//! The metrics of `test`.
+
+use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
+
+pub(super) static SUCCESS: MetricFamily =
+    MetricFamily::new("success", Unit::Share, MetricLabel::One(|name| format!("the chance that {name} succeeds")));
+pub(super) static CRITICAL_SUCCESS: MetricFamily = MetricFamily::new(
+    "critical_success",
+    Unit::Share,
+    MetricLabel::One(|name| format!("the chance of a critical success for {name}")),
+);
+pub(super) static CRITICAL_FAILURE: MetricFamily = MetricFamily::new(
+    "critical_failure",
+    Unit::Share,
+    MetricLabel::One(|name| format!("the chance of a critical failure for {name}")),
+);
+pub(super) static ATTEMPTS: MetricFamily =
+    MetricFamily::new("attempts", Unit::Count, MetricLabel::One(|name| format!("the number of attempts by {name}")));
+
+pub(super) static ALL: &[&MetricFamily] = &[&SUCCESS, &CRITICAL_SUCCESS, &CRITICAL_FAILURE, &ATTEMPTS];

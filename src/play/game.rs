@@ -1,0 +1,74 @@
+//! What every kind of scenario offers to `run`.
+
+use std::ops::Range;
+
+use super::outcome_warning::OutcomeWarning;
+use super::rows::{RowLayout, Rows};
+use super::story::Story;
+use crate::error::{Problem, Result};
+use crate::eval::Engine;
+use crate::eval::exact::Budget;
+use crate::stats::schema::{MetricSchema, Solved};
+use crate::stats::tally::Tally;
+
+/// One variant's rules, ready to play.
+pub(crate) trait Game: Send + Sync {
+    fn schema(&self) -> &MetricSchema;
+
+    /// Its tables of rows. The first is `trials`, with one row a trial; the first column of each is `trial`.
+    fn layouts(&self) -> Vec<RowLayout>;
+
+    /// How many trials are worth handing to a thread at once: some milliseconds of work.
+    fn block(&self) -> u64;
+
+    /// Plays trials into a tally. Users and rows count trials from 1, so `0..10` here is their 1 to 10.
+    /// A fault names the lowest trial of the range that meets one.
+    fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>>;
+
+    /// The most cells that the rows of one trial can have.
+    fn cells(&self) -> u64 {
+        self.layouts()[0].columns.len() as u64
+    }
+
+    /// Plays a single trial, and hands its rows over as they are made. For one with more than can be held.
+    fn pour(&self, batch: &Batch, tally: &mut Tally, take: &mut dyn FnMut(Vec<Rows>)) -> Result<()> {
+        self.play(batch, tally).map(take)
+    }
+
+    /// The figures do not depend on the budget, if it is enough.
+    fn solve(&self, budget: Budget) -> Result<Solved>;
+
+    /// Adds one trial to a story, roll by roll. A fault ends the story, and is not an error.
+    fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story;
+
+    /// The whole story at once.
+    #[cfg(test)]
+    fn tell(&self, seed: u64, trial: u64) -> Story {
+        self.narrate(seed, trial, Story::default())
+    }
+
+    /// What the rules themselves give cause to warn of.
+    fn warnings(&self) -> Vec<Problem> {
+        Vec::new()
+    }
+
+    /// The outcomes that would give cause to warn.
+    fn possible_outcome_warnings(&self) -> &[OutcomeWarning] {
+        &[]
+    }
+
+    /// What the outcome gives cause to warn of, from each counter's mean per trial.
+    fn outcome_warnings(&self, means: &[f64]) -> Vec<Problem> {
+        self.possible_outcome_warnings().iter().filter_map(|outcome_warning| outcome_warning.check(means)).collect()
+    }
+}
+
+/// Some trials to play, and how.
+#[derive(Debug, Clone)]
+pub(crate) struct Batch {
+    pub seed: u64,
+    pub trials: Range<u64>,
+    pub engine: Engine,
+    /// Whether to give back rows, one batch for each layout.
+    pub rows: bool,
+}

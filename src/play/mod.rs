@@ -1,0 +1,10 @@
+//! What a kind of scenario declares, and what the kinds share to play it: casts, plans, rows and stories.
+
+pub(crate) mod cast;
+pub(crate) mod game;
+pub(crate) mod kind;
+pub(crate) mod metrics;
+pub(crate) mod outcome_warning;
+pub(crate) mod planned;
+pub(crate) mod rows;
+pub(crate) mod story;

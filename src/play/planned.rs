@@ -1,0 +1,302 @@
+//! A game whose trial is one or more plans, each played once. Sampling, solving and telling it are written here, once.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::game::{Batch, Game};
+use super::outcome_warning::OutcomeWarning;
+use super::rows::{RowColumn, RowLayout, Rows};
+use super::story::Story;
+use crate::bind::{Binder, MAX_METRIC, ScopeId};
+use crate::dice::{Key, fold};
+use crate::error::{Error, Place, Problem, Result};
+use crate::eval::exact::{Budget, solve};
+use crate::eval::plan::Plan;
+use crate::eval::scalar::{Stage, Walker};
+use crate::eval::{Bounds, Evaluator, Keys, Lanes, Values};
+use crate::formula::graph::NodeId;
+use crate::stats::metric_key::{MetricKey, Unit};
+use crate::stats::schema::{Bounded, CounterId, Estimator, Metric, MetricSchema, Solved};
+use crate::stats::tally::Tally;
+
+const BLOCK: u64 = 8192;
+/// Past this many plans, a block has fewer trials.
+const MANY_PARTS: u64 = 256;
+
+/// Adds to a story what a plan has just worked out.
+pub(crate) type Narrator = Box<dyn Fn(Stage, &mut Walker, &mut Story) + Send + Sync>;
+
+#[derive(Default)]
+pub(crate) struct PlannedGame {
+    pub schema: MetricSchema,
+    pub outcome_warnings: Vec<OutcomeWarning>,
+    /// Those after `trial`.
+    columns: Vec<RowColumn>,
+    parts: Vec<TrialPart>,
+    warnings: Vec<Problem>,
+    /// The user's own metrics, and where each was named.
+    own: Vec<(usize, Place)>,
+}
+
+/// One plan of a trial.
+pub(crate) struct TrialPart {
+    pub evaluator: Arc<Evaluator>,
+    pub inputs: Vec<i64>,
+    /// Parts roll the same dice unless this sets them apart.
+    pub salt: Option<u64>,
+    /// What each output adds to, and then each watched tick.
+    pub uses: Vec<Vec<OutputUse>>,
+    pub narrator: Narrator,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum OutputUse {
+    Counter(CounterId),
+    /// Counts a trial at the step that is its value, unless that is 0.
+    Histogram(usize),
+    RowColumn(usize),
+}
+
+/// The outputs of a plan that is being made, and what each adds to.
+#[derive(Default)]
+pub(crate) struct PlanOutputs {
+    pub nodes: Vec<NodeId>,
+    uses: Vec<Vec<OutputUse>>,
+    /// Outputs whose bounds are those of a metric.
+    means: Vec<(usize, usize)>,
+    /// The counter of each watched tick.
+    pub watched: Vec<CounterId>,
+}
+
+impl PlanOutputs {
+    pub fn add(&mut self, node: NodeId, to: OutputUse) -> usize {
+        let output = self.nodes.iter().position(|&other| other == node).unwrap_or_else(|| {
+            self.nodes.push(node);
+            self.uses.push(Vec::new());
+            self.nodes.len() - 1
+        });
+        self.uses[output].push(to);
+        output
+    }
+}
+
+impl PlannedGame {
+    pub fn count(&mut self, outputs: &mut PlanOutputs, node: NodeId) -> CounterId {
+        let counter = self.schema.counter();
+        outputs.add(node, OutputUse::Counter(counter));
+        counter
+    }
+
+    /// The share of trials in which a node that is 0 or 1 is 1.
+    pub fn share(&mut self, outputs: &mut PlanOutputs, key: MetricKey, node: NodeId) -> &mut Metric {
+        let counter = self.count(outputs, node);
+        self.schema.add(key, Estimator::Share(counter))
+    }
+
+    /// The mean of a node, which must keep within [`MAX_METRIC`].
+    pub fn mean(&mut self, outputs: &mut PlanOutputs, key: MetricKey, node: NodeId) -> &mut Metric {
+        let sum = self.schema.counter();
+        let output = outputs.add(node, OutputUse::Counter(sum));
+        outputs.means.push((output, self.schema.metrics.len()));
+        self.schema.add(key, Estimator::Mean { sum, scale: 1 })
+    }
+
+    /// A metric that the user named at `place`.
+    pub fn add_own(&mut self, key: MetricKey, estimator: Estimator, place: &Place) -> &mut Metric {
+        self.own.push((self.schema.metrics.len(), place.clone()));
+        self.schema.add(key, estimator)
+    }
+
+    /// His own metrics, each as `KEY.NAME`, with a column.
+    pub fn own_metrics(&mut self, outputs: &mut PlanOutputs, binder: &mut Binder, who: ScopeId, name: &str) {
+        for (key, entry) in binder[who].entries("metrics") {
+            self.own_metric(outputs, MetricKey::own(key, Some(name)), entry.key(), binder.metric(who, key));
+        }
+    }
+
+    /// The mean of a node that the user named at `place`, with a column.
+    pub fn own_metric(&mut self, outputs: &mut PlanOutputs, key: MetricKey, place: &Place, node: NodeId) {
+        self.own.push((self.schema.metrics.len(), place.clone()));
+        self.column(outputs, RowColumn::number(key.name()), node);
+        self.mean(outputs, key, node);
+    }
+
+    /// A column for any number of parts to add to.
+    pub fn shared_column(&mut self, column: RowColumn) -> OutputUse {
+        self.columns.push(column);
+        OutputUse::RowColumn(self.columns.len())
+    }
+
+    pub fn column(&mut self, outputs: &mut PlanOutputs, column: RowColumn, node: NodeId) {
+        outputs.add(node, self.shared_column(column));
+    }
+
+    /// Adds a plan that has no inputs, and whose outputs are `outputs.nodes`.
+    pub fn add(&mut self, plan: Plan, outputs: PlanOutputs, narrator: Narrator) {
+        let evaluator = Evaluator::new(plan);
+        for (output, metric) in outputs.means {
+            confine(&mut self.schema.metrics[metric], evaluator.bounds()[output]);
+        }
+        let watched = outputs.watched.into_iter().map(|counter| vec![OutputUse::Counter(counter)]);
+        let uses = outputs.uses.into_iter().chain(watched).collect();
+        self.add_part(TrialPart { evaluator: evaluator.into(), inputs: Vec::new(), salt: None, uses, narrator });
+    }
+
+    pub fn add_part(&mut self, part: TrialPart) {
+        self.parts.push(part);
+    }
+
+    /// The game, unless the rules had mistakes.
+    pub fn finish(mut self, mut binder: Binder) -> Result<Box<dyn Game>> {
+        binder.errors.add(taken_names(&self.schema, &self.own, &self.columns));
+        self.warnings = binder.finish()?;
+        Ok(Box::new(self))
+    }
+}
+
+/// Gives a mean the bounds of what it is a mean of. One of the user's that is only ever 0 or 1 becomes a share.
+pub(crate) fn confine(metric: &mut Metric, bounds: Bounds) {
+    let open = |bound: i64, end: i64| if bound.unsigned_abs() >= MAX_METRIC.unsigned_abs() { end } else { bound };
+    metric.within(open(bounds.least, i64::MIN), open(bounds.most, i64::MAX));
+    if metric.key.is_own() && bounds.lies_in(Bounds::TRUTH) {
+        metric.unit = Unit::Share;
+        metric.within(0, 1);
+        if let Estimator::Mean { sum, scale: 1 } = metric.estimator {
+            metric.estimator = Estimator::Share(sum);
+        }
+    }
+}
+
+/// A mistake for each of the user's metrics that has the name of another metric or column.
+pub(crate) fn taken_names(schema: &MetricSchema, own: &[(usize, Place)], columns: &[RowColumn]) -> Error {
+    let (mut errors, mut twice) = (Error::default(), HashSet::new());
+    let metrics: Vec<&str> = schema.metrics.iter().map(Metric::name).collect();
+    let columns: Vec<&str> = columns.iter().map(|column| column.name.as_str()).chain(["trial", "variant"]).collect();
+    for names in [&metrics, &columns].into_iter().filter(|_| !own.is_empty()) {
+        let mut seen = HashSet::new();
+        twice.extend(names.iter().copied().filter(|&name| !seen.insert(name)));
+    }
+    for (metric, place) in own.iter().filter(|own| twice.contains(metrics[own.0])) {
+        let problem = Problem::new(format!("munus already reports `{}`", metrics[*metric])).at(place);
+        errors.add(problem.help("give your metric another name"));
+    }
+    errors
+}
+
+impl TrialPart {
+    fn seed(&self, seed: u64) -> u64 {
+        self.salt.map_or(seed, |salt| fold(seed, salt))
+    }
+}
+
+impl Game for PlannedGame {
+    fn schema(&self) -> &MetricSchema {
+        &self.schema
+    }
+
+    fn layouts(&self) -> Vec<RowLayout> {
+        let columns = [RowColumn::number("trial")].into_iter().chain(self.columns.iter().cloned()).collect();
+        vec![RowLayout { table: "trials", columns }]
+    }
+
+    fn block(&self) -> u64 {
+        (BLOCK >> (self.parts.len() as u64).div_ceil(MANY_PARTS).max(1).ilog2()).max(1024)
+    }
+
+    fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>> {
+        let (first, count) = (batch.trials.start, (batch.trials.end - batch.trials.start) as usize);
+        let mut rows = Rows::new();
+        if batch.rows {
+            rows.push(batch.trials.clone().map(|trial| trial as i64 + 1).collect());
+            rows.resize(1 + self.columns.len(), vec![0; count]);
+        }
+        for part in &self.parts {
+            let inputs: Vec<Values> = part.inputs.iter().map(|&input| Values::Same(input, count)).collect();
+            let lanes = Lanes { count, keys: Keys::Trials { seed: part.seed(batch.seed), first }, inputs: &inputs };
+            let mut take = |output: usize, lane: usize, values: Values| {
+                for &to in &part.uses[output] {
+                    match to {
+                        OutputUse::Counter(counter) => {
+                            values.add_to(batch.engine, tally.buckets(counter), first as usize + lane)
+                        }
+                        OutputUse::Histogram(histogram) => {
+                            values.count_each(batch.engine, |step, trials| tally.count(histogram, step, trials))
+                        }
+                        OutputUse::RowColumn(column) if batch.rows => {
+                            values.zip(0, rows[column][lane..].iter_mut(), |value, cell| *cell += value)
+                        }
+                        OutputUse::RowColumn(_) => {}
+                    }
+                }
+            };
+            part.evaluator.run(batch.engine, lanes, &mut take)?;
+        }
+        Ok(if batch.rows { vec![rows] } else { Vec::new() })
+    }
+
+    fn solve(&self, mut budget: Budget) -> Result<Solved> {
+        let (counters, histograms) =
+            (vec![Bounded::default(); self.schema.counters], vec![Vec::new(); self.schema.histograms]);
+        let mut solved = Solved { counters, histograms };
+        for (done, part) in self.parts.iter().enumerate() {
+            budget.keep_pace(done, self.parts.len());
+            let solution = solve(&part.evaluator.plan, &part.inputs, &mut budget)?;
+            for (output, chances) in solution.outputs.iter().enumerate() {
+                let bounds = part.evaluator.bounds().get(output).copied().unwrap_or(Bounds::around_zero(MAX_METRIC));
+                for &to in &part.uses[output] {
+                    add_chances(
+                        &mut solved,
+                        to,
+                        chances,
+                        bounds.cut_to(Bounds::around_zero(MAX_METRIC)),
+                        solution.unresolved,
+                    );
+                }
+            }
+        }
+        Ok(solved)
+    }
+
+    fn narrate(&self, seed: u64, trial: u64, mut story: Story) -> Story {
+        for part in &self.parts {
+            let key = Key::of_trial(part.seed(seed), trial);
+            let see = |stage, walker: &mut Walker| (part.narrator)(stage, walker, &mut story);
+            story.fault = Walker::telling(&part.evaluator.plan).play(key, &part.inputs, see).err();
+            if story.fault.is_some() {
+                break;
+            }
+        }
+        story
+    }
+
+    fn warnings(&self) -> Vec<Problem> {
+        self.warnings.clone()
+    }
+
+    fn possible_outcome_warnings(&self) -> &[OutcomeWarning] {
+        &self.outcome_warnings
+    }
+}
+
+/// What the solver left unresolved may have any value within the bounds.
+fn add_chances(solved: &mut Solved, to: OutputUse, chances: &[(i64, f64)], bounds: Bounds, unresolved: f64) {
+    match to {
+        OutputUse::Counter(counter) => {
+            let (mean, sum) = (
+                chances.iter().map(|&(value, chance)| value as f64 * chance).sum::<f64>(),
+                &mut solved.counters[counter],
+            );
+            let [low, high] = [bounds.least, bounds.most].map(|bound| mean + unresolved * bound as f64);
+            let value = (mean / (1.0 - unresolved)).max(low).min(high);
+            *sum = Bounded { value: sum.value + value, low: sum.low + low, high: sum.high + high };
+        }
+        OutputUse::Histogram(histogram) => {
+            let steps = &mut solved.histograms[histogram];
+            for &(step, chance) in chances.iter().filter(|(step, _)| *step > 0) {
+                steps.resize(steps.len().max(step as usize + 1), 0.0);
+                steps[step as usize] += chance;
+            }
+        }
+        OutputUse::RowColumn(_) => {}
+    }
+}

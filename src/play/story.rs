@@ -1,0 +1,107 @@
+//! What every kind's story is made of.
+
+use std::sync::mpsc::SyncSender;
+
+use serde::Serialize;
+
+use crate::dice::{DiceModifiers, PoolQuery};
+use crate::error::Problem;
+use crate::eval::scalar::{Roll, Walker};
+use crate::formula::graph::Graph;
+
+/// No more faces than this are listed for one term.
+const MAX_FACES: usize = 12;
+
+/// A trial, told in the game's words.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Story {
+    /// Those that the sink has not been handed.
+    pub beats: Vec<Beat>,
+    /// Takes the beats a few at a time, so that a long story is never held whole.
+    pub sink: Option<SyncSender<Vec<Beat>>>,
+    pub fault: Option<Problem>,
+}
+
+/// One line of a story.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Beat {
+    /// 0 for a heading or the outcome, more for what happens within it.
+    pub depth: usize,
+    pub text: String,
+    /// Each roll that it rests on, such as `roll: 1d100 = 37`.
+    pub rolls: Vec<String>,
+}
+
+impl Story {
+    /// How many beats go to the sink together.
+    const HANDFUL: usize = 256;
+
+    pub fn say(&mut self, depth: usize, text: impl Into<String>) {
+        self.beat(depth, text, Vec::new());
+    }
+
+    pub fn beat(&mut self, depth: usize, text: impl Into<String>, rolls: Vec<String>) {
+        self.beats.push(Beat { depth, text: text.into(), rolls });
+        if let Some(sink) = self.sink.as_ref().filter(|_| self.beats.len() >= Self::HANDFUL) {
+            // A reader that has gone has all it wants.
+            let _ = sink.send(std::mem::take(&mut self.beats));
+        }
+    }
+}
+
+/// What has been rolled since the last call. `names` are those of the sides, where more than one rolls.
+pub(crate) fn rolls(walker: &mut Walker, names: &[impl AsRef<str>]) -> Vec<String> {
+    let (rolls, mut last) = (walker.rolls(), None);
+    let each = rolls.iter().map(|roll| {
+        // A name holds for the rolls that follow it.
+        let side = walker.plan.graph.origin(roll.node).map(|origin| origin.side);
+        let name = side.filter(|_| std::mem::replace(&mut last, side) != side).and_then(|side| names.get(side));
+        describe(&walker.plan.graph, roll, name.map(AsRef::as_ref))
+    });
+    each.collect()
+}
+
+/// The same, set apart by the side that rolled.
+pub(crate) fn rolls_by_side(walker: &mut Walker, sides: usize) -> Vec<Vec<String>> {
+    let mut all = vec![Vec::new(); sides];
+    for roll in walker.rolls() {
+        let graph = &walker.plan.graph;
+        all[graph.origin(roll.node).map_or(0, |origin| origin.side)].push(describe(graph, &roll, None));
+    }
+    all
+}
+
+fn describe(graph: &Graph, roll: &Roll, name: Option<&str>) -> String {
+    let faces = match roll.faces.len() {
+        2..=MAX_FACES => format!(" ({})", roll.faces.iter().map(i64::to_string).collect::<Vec<_>>().join(", ")),
+        _ => String::new(),
+    };
+    let label = graph.origin(roll.node).map_or("coin".to_owned(), |origin| match name {
+        Some(name) => format!("{name}'s {}", origin.word),
+        None => origin.word.to_string(),
+    });
+    let modifiers = roll.term.modifiers;
+    let term = modifiers.term(roll.faces.len(), roll.sides);
+    let is_plain = modifiers == DiceModifiers::default() && roll.query == PoolQuery::Sum;
+    let reading = if is_plain { String::new() } else { format!(" [{}]", modifiers.describe(roll.query)) };
+    format!("{label}: {term}{reading} = {}{faces}", roll.answer)
+}
+
+/// A key as prose: `knocked out`.
+pub(crate) fn spoken(key: &str) -> String {
+    key.replace('_', " ")
+}
+
+/// `1 attack`, `2 attacks`
+pub(crate) fn counted(count: i64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `a, b and c`
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    match names.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}

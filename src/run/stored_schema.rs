@@ -1,0 +1,64 @@
+//! A schema of metrics as a shard stores it, with each metric known by its name alone.
+
+use serde::{Deserialize, Serialize};
+
+use crate::play::kind::Kind;
+use crate::stats::metric_key::{MetricKey, Unit};
+use crate::stats::schema::{CurveSource, Estimator, Metric, MetricSchema};
+
+/// A shard's seal covers its text, so these fields keep their names and their order.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct StoredSchema {
+    counters: usize,
+    histograms: usize,
+    metrics: Vec<StoredMetric>,
+    curves: Vec<CurveSource>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredMetric {
+    name: String,
+    figure: Estimator,
+    least: Option<f64>,
+    most: Option<f64>,
+    share: bool,
+    headline: bool,
+    own: bool,
+}
+
+impl StoredSchema {
+    pub fn of(schema: &MetricSchema) -> Self {
+        let stored = |metric: &Metric| StoredMetric {
+            name: metric.name().to_owned(),
+            figure: metric.estimator.clone(),
+            least: metric.least,
+            most: metric.most,
+            share: metric.is_share(),
+            headline: metric.headline,
+            own: metric.key.is_own(),
+        };
+        let metrics = schema.metrics.iter().map(stored).collect();
+        Self { counters: schema.counters, histograms: schema.histograms, metrics, curves: schema.curves.clone() }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.metrics.iter().map(|metric| metric.name.as_str())
+    }
+
+    pub fn restore(self, kind: &Kind) -> MetricSchema {
+        let metrics = self.metrics.into_iter().map(|metric| metric.restore(kind)).collect();
+        MetricSchema { counters: self.counters, histograms: self.histograms, metrics, curves: self.curves }
+    }
+}
+
+impl StoredMetric {
+    fn restore(self, kind: &Kind) -> Metric {
+        let declared = kind.metrics.iter().filter(|_| !self.own).find_map(|family| family.parse(&self.name));
+        let key = declared.unwrap_or_else(|| match self.name.split_once('.') {
+            Some((key, owner)) => MetricKey::own(key, Some(owner)),
+            None => MetricKey::own(&self.name, None),
+        });
+        let unit = if self.share { Unit::Share } else { key.unit() };
+        Metric { key, unit, estimator: self.figure, least: self.least, most: self.most, headline: self.headline }
+    }
+}

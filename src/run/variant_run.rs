@@ -1,0 +1,180 @@
+//! One variant in play. It keeps what it has played, so that asking for more trials plays only the new ones.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use super::blocks::{Fault, TrialRange};
+use super::runner::Runner;
+use super::scenario::{Scenario, Variant};
+use super::sink::Sink;
+use crate::error::{Error, Problem, Result};
+use crate::eval::exact::Budget;
+use crate::play::game::Game;
+use crate::play::rows::Rows;
+use crate::stats::outcome::Outcome;
+use crate::stats::tally::Tally;
+
+pub(crate) struct VariantRun<'a> {
+    runner: &'a Runner,
+    scenario: &'a Scenario,
+    pub variant: Variant,
+    seed: u64,
+    game: Option<Arc<dyn Game>>,
+    /// How many trials are played, and their tally.
+    played: Option<(u64, Tally)>,
+}
+
+/// How far to take a variant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    Trials(u64),
+    Exact,
+}
+
+impl Depth {
+    /// As `Results` counts them.
+    pub fn trials(self) -> u64 {
+        match self {
+            Self::Trials(trials) => trials,
+            Self::Exact => 0,
+        }
+    }
+
+    /// As an `Observer` counts them.
+    pub fn steps(self) -> u64 {
+        self.trials().max(1)
+    }
+}
+
+impl<'a> VariantRun<'a> {
+    pub fn new(runner: &'a Runner, scenario: &'a Scenario, variant: Variant, seed: u64) -> Self {
+        Self { runner, scenario, variant, seed, game: None, played: None }
+    }
+
+    /// Its rules, compiled when first asked for.
+    pub fn game(&mut self) -> Result<Arc<dyn Game>> {
+        let game = self.game.take().map_or_else(|| self.scenario.build(&self.variant).map(Arc::from), Ok)?;
+        Ok(self.game.insert(game).clone())
+    }
+
+    /// Frees its memory. It can still play, from the start.
+    pub fn forget(&mut self) {
+        (self.game, self.played) = (None, None);
+    }
+
+    pub fn outcome(&mut self, depth: Depth) -> Result<Outcome> {
+        let Depth::Trials(trials) = depth else { return self.solve(Budget::default()) };
+        let game = self.game()?;
+        let begun = self.played.take().filter(|(done, _)| *done <= trials);
+        let (done, mut tally) = begun.unwrap_or_else(|| (0, Tally::new(game.schema())));
+        self.runner.observer.advance(done);
+        self.add(done..trials, &mut tally, None)?;
+        self.played = Some((trials, tally.clone()));
+        Ok(Outcome::sampled(game.schema(), tally, trials))
+    }
+
+    pub fn solve(&mut self, budget: Budget) -> Result<Outcome> {
+        let game = self.game()?;
+        let solved = game.solve(budget).map_err(|error| self.blame(error))?;
+        self.runner.observer.advance(1);
+        Ok(Outcome::exact(game.schema(), solved))
+    }
+
+    /// Plays some trials into `tally`, and their rows into `sink`.
+    pub fn add(&mut self, trials: Range<u64>, tally: &mut Tally, sink: Option<&mut (dyn Sink + '_)>) -> Result<()> {
+        let game = self.game()?;
+        let range = self.range(&*game, trials);
+        let played = match sink {
+            None => range.tally(tally).map(|()| None),
+            Some(sink) => {
+                let (name, layouts) = (&self.variant.name, game.layouts());
+                range.rows(tally, |tables| {
+                    let written = layouts.iter().zip(tables).try_for_each(|(of, rows)| sink.write(name, of, rows));
+                    written.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+                })
+            }
+        };
+        match played.map_err(|fault| self.explain(&range, fault))? {
+            Some(unwritten) => Err(unwritten),
+            None if tally.overflowed() => {
+                let problem = Problem::new("the total of a metric over all trials does not fit in 64 bits");
+                Err(self.blame(problem.help("divide the metric's formula by a large number").into()))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The first answer that `look` gives, shown the rows of `trials` in order.
+    pub fn search<T: Send>(
+        &mut self,
+        trials: Range<u64>,
+        mut look: impl FnMut(&Rows) -> Result<Option<T>> + Send,
+    ) -> Result<Option<T>> {
+        let game = self.game()?;
+        let range = self.range(&*game, trials);
+        let found = range.rows(&mut Tally::new(game.schema()), |tables| {
+            // A long trial has its own row only in the last of its batches.
+            let rows = Some(&tables[0]).filter(|rows| !rows[0].is_empty());
+            rows.and_then(|rows| look(rows).transpose()).map_or(ControlFlow::Continue(()), ControlFlow::Break)
+        });
+        found.map_err(|fault| self.explain(&range, fault))?.transpose()
+    }
+
+    fn range<'s>(&'s self, game: &'s dyn Game, trials: Range<u64>) -> TrialRange<'s> {
+        TrialRange { runner: self.runner, game, seed: self.seed, trials }
+    }
+
+    /// Says which variant it was, unless that is the base.
+    pub fn blame(&self, mut error: Error) -> Error {
+        for problem in error.problems.iter_mut().filter(|_| !self.variant.is_base()) {
+            problem.cause += &format!(" (in the variant `{}`)", self.variant.name);
+        }
+        error
+    }
+
+    /// Warns of what looks amiss in its outcome.
+    pub fn warn_of_outcome(&mut self, outcome: &Outcome) -> Result<()> {
+        let doubts = Error { problems: self.game()?.outcome_warnings(&outcome.means()) };
+        self.blame(doubts).problems.iter().for_each(|doubt| self.runner.observer.warn(doubt));
+        Ok(())
+    }
+
+    fn explain(&self, range: &TrialRange, fault: Fault) -> Error {
+        // `replay` tells the file's own kind, and so never a card's bouts.
+        if self.scenario.kind.name != self.scenario.stack.kind {
+            return self.blame(fault.error);
+        }
+        let dice = ["--seed".into(), self.seed.to_string(), "--trial".into(), (range.culprit(&fault) + 1).to_string()];
+        let scenario = self.variant.whole.as_deref().unwrap_or(self.scenario);
+        let words = scenario.origin.iter().chain(&self.variant.flags).chain(&dice);
+        let hint = format!("to watch it happen: munus replay {}", shell_words(words));
+        let mut error = self.blame(fault.error);
+        if let Some(problem) = error.problems.first_mut() {
+            problem.help = Some(problem.help.take().map_or(hint.clone(), |help| format!("{help}\n{hint}")));
+        }
+        error
+    }
+}
+
+/// Solves variants side by side within one allowance of memory. One that needs more than its share is solved again alone.
+pub(crate) fn solve_all<T>(
+    runner: &Runner,
+    runs: &mut [VariantRun],
+    read: impl Fn(&mut VariantRun, Result<Outcome>) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut readings = Vec::new();
+    for group in runs.chunks_mut(runner.threads()) {
+        let among = group.len();
+        let tries = runner.each(group.iter_mut(), |it| (among > 1).then(|| it.solve(Budget::shared(among)).ok())?);
+        for (run, tried) in group.iter_mut().zip(tries) {
+            let outcome = tried.map_or_else(|| run.solve(Budget::default()), Ok);
+            readings.push(read(run, outcome)?);
+        }
+    }
+    Ok(readings)
+}
+
+/// Arguments as a shell would need them typed.
+pub(crate) fn shell_words<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
+    shlex::Quoter::new().allow_nul(true).join(words.into_iter().map(String::as_str)).unwrap_or_default()
+}

@@ -1,0 +1,193 @@
+//! What a metric is of, what it is counted in, and what it is called.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Unit {
+    /// From 0 to 1, and shown in percent.
+    Share,
+    /// Already in percent, as wounds are. One trial may take all of it.
+    Percent,
+    /// It grows one at a time, so its scatter shows how far it goes.
+    Count,
+    /// A formula's value, which may leap to anything within its bounds.
+    #[default]
+    Amount,
+}
+
+/// The metrics that differ only in whom they are of, such as each `win_rate.NAME`. A kind declares each as a `static`.
+#[derive(Debug)]
+pub(crate) struct MetricFamily {
+    pub name: &'static str,
+    pub unit: Unit,
+    pub label: MetricLabel,
+    /// Whether what one member gains, the others lose.
+    pub is_rivalry: bool,
+}
+
+/// What a family's metrics mean, as a phrase that starts with `the`. Its form says what each is of.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum MetricLabel {
+    Whole(&'static str),
+    One(fn(&str) -> String),
+    Pair(fn(&str, &str) -> String),
+    Step(fn(i64) -> String),
+}
+
+/// Whom or what one metric of a family is of.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Subject {
+    #[default]
+    Whole,
+    One(String),
+    Pair(String, String),
+    Step(i64),
+}
+
+/// One metric's identity. It is cheap to clone.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct MetricKey(Arc<KeyParts>);
+
+#[derive(Debug, Default)]
+struct KeyParts {
+    /// None for a metric of the scenario's own.
+    family: Option<&'static MetricFamily>,
+    stem: String,
+    subject: Subject,
+    name: String,
+}
+
+impl MetricFamily {
+    pub const fn new(name: &'static str, unit: Unit, label: MetricLabel) -> Self {
+        Self { name, unit, label, is_rivalry: false }
+    }
+
+    /// Shares of the wins, which rivals divide between them.
+    pub const fn rivalry(name: &'static str, label: fn(&str) -> String) -> Self {
+        Self { is_rivalry: true, ..Self::new(name, Unit::Share, MetricLabel::One(label)) }
+    }
+
+    pub fn key(&'static self) -> MetricKey {
+        self.with(Subject::Whole)
+    }
+
+    pub fn of(&'static self, name: &str) -> MetricKey {
+        self.with(Subject::One(name.to_owned()))
+    }
+
+    pub fn of_pair(&'static self, one: &str, other: &str) -> MetricKey {
+        self.with(Subject::Pair(one.to_owned(), other.to_owned()))
+    }
+
+    pub fn at(&'static self, step: i64) -> MetricKey {
+        self.with(Subject::Step(step))
+    }
+
+    fn with(&'static self, subject: Subject) -> MetricKey {
+        MetricKey::new(Some(self), self.name, subject)
+    }
+
+    /// The member with this name, as a user types it or a shard stores it.
+    pub fn parse(&'static self, name: &str) -> Option<MetricKey> {
+        let rest = name.strip_prefix(self.name)?;
+        let subject = rest.strip_prefix('.');
+        match self.label {
+            MetricLabel::Whole(_) => rest.is_empty().then(|| self.key()),
+            MetricLabel::One(_) => subject.map(|name| self.of(name)),
+            MetricLabel::Pair(_) => subject?.split_once('.').map(|(one, other)| self.of_pair(one, other)),
+            MetricLabel::Step(_) => subject?.parse().ok().map(|step| self.at(step)),
+        }
+    }
+}
+
+impl MetricKey {
+    fn new(family: Option<&'static MetricFamily>, stem: &str, subject: Subject) -> Self {
+        let name = match subject {
+            Subject::Whole => stem.to_owned(),
+            _ => format!("{stem}.{subject}"),
+        };
+        Self(Arc::new(KeyParts { family, stem: stem.to_owned(), subject, name }))
+    }
+
+    /// A metric that the scenario defines under `[….metrics]`, for one who is named or else for all.
+    pub fn own(key: &str, owner: Option<&str>) -> Self {
+        Self::new(None, key, owner.map_or(Subject::Whole, |name| Subject::One(name.to_owned())))
+    }
+
+    /// As users type it and programs read it: `win_rate.marcus`.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The name of its family, or the scenario's own key: `win_rate`.
+    pub fn stem(&self) -> &str {
+        &self.0.stem
+    }
+
+    pub fn subject(&self) -> &Subject {
+        &self.0.subject
+    }
+
+    pub fn is_own(&self) -> bool {
+        self.0.family.is_none()
+    }
+
+    pub fn is_in(&self, family: &MetricFamily) -> bool {
+        self.0.family.is_some_and(|ours| std::ptr::eq(ours, family))
+    }
+
+    pub fn is_rivalry(&self) -> bool {
+        self.0.family.is_some_and(|family| family.is_rivalry)
+    }
+
+    /// Its unit, until its bounds show that a metric of the scenario's own is a share.
+    pub fn unit(&self) -> Unit {
+        self.0.family.map_or(Unit::Amount, |family| family.unit)
+    }
+
+    /// A phrase to put in a sentence: `the share of losers who die`.
+    pub fn label(&self) -> String {
+        match (self.0.family.map(|family| family.label), self.subject()) {
+            (Some(MetricLabel::Whole(label)), _) => label.to_owned(),
+            (Some(MetricLabel::One(label)), Subject::One(name)) => label(name),
+            (Some(MetricLabel::Pair(label)), Subject::Pair(one, other)) => label(one, other),
+            (Some(MetricLabel::Step(label)), Subject::Step(step)) => label(*step),
+            (_, Subject::Whole) => format!("the figure {}", self.stem()),
+            (_, subject) => format!("the figure {} for {subject}", self.stem()),
+        }
+    }
+}
+
+/// No two metrics of a scenario have one name.
+impl PartialEq for MetricKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for MetricKey {}
+
+impl Hash for MetricKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name().hash(state);
+    }
+}
+
+impl fmt::Display for MetricKey {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Whole => Ok(()),
+            Self::One(name) => f.write_str(name),
+            Self::Pair(one, other) => write!(f, "{one}.{other}"),
+            Self::Step(step) => write!(f, "{step}"),
+        }
+    }
+}
