@@ -7,6 +7,7 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
 
+/// What a step that can refuse its input gives.
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A text that the user gave us: a file, or an argument.

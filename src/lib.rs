@@ -26,9 +26,17 @@
 //!
 //! [`Scenario::load`] reads a file, and [`Scenario::solve`] gives exact figures in place of sampled ones. The same
 //! scenario and seed give the same results on any number of threads and any CPU.
+//!
+//! The default feature `cli` builds the `munus` program. All of the above works without it, and so without polars,
+//! plotters or clap.
 
+// The lower modules also serve the commands. The default build is the one that finds dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 mod analysis;
 mod bind;
+#[cfg(feature = "cli")]
 mod cli;
 mod dice;
 mod error;
@@ -37,11 +45,13 @@ mod formula;
 mod games;
 mod id;
 mod play;
+#[cfg(feature = "cli")]
 mod report;
 mod rules;
 mod run;
 mod stats;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
 pub use error::Error;

@@ -8,7 +8,7 @@ use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::dice::{Comparison, fold, fold_text};
 use crate::error::{Error, Place, Problem, Result};
 use crate::formula::graph::{NodeId, Origin, deep};
-use crate::formula::misread::Unit;
+use crate::formula::misread::Quantity;
 use crate::formula::{Expr, Form, Function, Sign, parse_among};
 use crate::rules::tree::{Setting, Value};
 
@@ -56,7 +56,7 @@ impl Binder<'_> {
     /// A formula that is no rule, such as one from the command line. `label` stands for its path.
     pub fn formula(&mut self, who: ScopeId, label: &str, expr: &Expr) -> NodeId {
         let mut frame = Frame { once: false, ..Frame::new(self, who, label, label, 0) };
-        self.check_formula(label, expr, Unit::Unknown);
+        self.check_formula(label, expr, Quantity::Unknown);
         self.operand(&mut frame, expr)
     }
 

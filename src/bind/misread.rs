@@ -3,7 +3,7 @@
 use super::Binder;
 use crate::error::Problem;
 use crate::formula::graph::{Graph, Node, NodeId};
-use crate::formula::misread::{Unit, misreadings, sum_for_successes};
+use crate::formula::misread::{Quantity, misreadings, sum_for_successes};
 use crate::formula::{Expr, Form, Function, Sign};
 use crate::rules::tree::{Layer, Setting, Table, Value};
 use crate::rules::unit_of;
@@ -25,7 +25,7 @@ impl Binder<'_> {
         }
     }
 
-    pub(super) fn check_formula(&mut self, path: &str, expr: &Expr, unit: Unit) {
+    pub(super) fn check_formula(&mut self, path: &str, expr: &Expr, unit: Quantity) {
         misreadings(expr, unit).into_iter().for_each(|warning| self.warn_once(in_rule(path, warning)));
     }
 

@@ -12,7 +12,7 @@ const ENGINE_VARIABLE: &str = "MUNUS_ENGINE";
 
 #[derive(Args)]
 #[command(next_help_heading = "This machine", next_display_order = 100)]
-pub(super) struct Machine {
+pub(super) struct MachineOptions {
     /// Play on this many threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -24,7 +24,7 @@ pub(super) struct Machine {
     pub quiet: bool,
 }
 
-impl Machine {
+impl MachineOptions {
     pub fn runner(&self, console: &Console) -> Result<Runner> {
         Runner::new(self.threads.map(usize::from), self.engine()?, Box::new(console.clone()))
     }

@@ -15,7 +15,7 @@ use crate::report;
 use crate::run::runner::Runner;
 use commands::Command;
 use console::Console;
-use machine::Machine;
+use machine::MachineOptions;
 
 const AFTER_HELP: &str = "\
 Start here:
@@ -38,7 +38,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineOptions,
 }
 
 /// What every command is given.
@@ -75,6 +75,6 @@ pub fn command_line() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn execute(command: Command, machine: &Machine, console: &Console) -> Result<Status> {
+fn execute(command: Command, machine: &MachineOptions, console: &Console) -> Result<Status> {
     command.execute(&Context { runner: machine.runner(console)?, console: console.clone() })
 }

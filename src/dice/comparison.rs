@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+/// How a face or a number is held against another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Comparison {
     Equal,

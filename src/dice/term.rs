@@ -10,6 +10,7 @@ pub(crate) const MAX_SIDES: i64 = 1_000_000;
 pub(crate) const MAX_EXPLOSIONS: u32 = 20;
 pub(crate) const FATE_SIDES: i64 = 3;
 
+/// Which of a term's dice count.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Keep {
     #[default]
@@ -34,6 +35,7 @@ impl Keep {
     }
 }
 
+/// Which faces are rolled again, and how often.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Reroll {
     Once(FaceTest),
@@ -41,6 +43,7 @@ pub(crate) enum Reroll {
     Repeatedly(FaceTest),
 }
 
+/// Which faces add another die.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Explode {
     OnTopFace,

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Engine;
-use super::column::{BLOCK, Machine, Stop};
+use super::column::{Abandoned, BLOCK, ColumnPlan};
 use super::flat::{Assume, Bounds, lower};
 use super::lanes::{Lanes, Take, Values};
 use super::plan::Plan;
@@ -16,6 +16,7 @@ use crate::formula::graph::Node;
 /// How far from 0 we guess that counters and inputs stay, narrowest first. The last is no guess.
 const GUESSES: [i64; 5] = [250, 4_000, 30_000, 1 << 22, i64::MAX];
 
+/// Plays one plan for many lanes, on any engine.
 pub(crate) struct Evaluator {
     pub plan: Plan,
     tiers: [Tier; GUESSES.len()],
@@ -26,7 +27,7 @@ pub(crate) struct Evaluator {
 /// The plan as compiled under one guess, and how that guess has fared.
 #[derive(Default)]
 struct Tier {
-    machine: OnceLock<Box<Machine>>,
+    compiled: OnceLock<Box<ColumnPlan>>,
     tries: AtomicU64,
     misses: AtomicU64,
 }
@@ -74,7 +75,7 @@ impl Evaluator {
         self.run(engine, lanes, &mut |output, _, values| values.append_to(engine, &mut outputs[output]))
     }
 
-    fn run_block(&self, engine: Engine, lanes: Lanes, block: Range<usize>, take: Take) -> Result<(), Stop> {
+    fn run_block(&self, engine: Engine, lanes: Lanes, block: Range<usize>, take: Take) -> Result<(), Abandoned> {
         for (tier, guess) in self.tiers.iter().zip(GUESSES) {
             // A guess that fails for one block in four costs more than it saves.
             if tier.misses.load(Relaxed) > 1 + tier.tries.load(Relaxed) / 4 {
@@ -83,13 +84,13 @@ impl Evaluator {
             if tier.tries.load(Relaxed) < 16 * (1 + tier.misses.load(Relaxed)) {
                 tier.tries.fetch_add(1, Relaxed);
             }
-            let machine = tier.machine.get_or_init(|| Machine::new(&self.plan, Assume::within(guess)).into());
-            match machine.play(&self.plan, engine, lanes, block.clone(), take) {
-                Err(Stop::TooNarrow) => tier.misses.fetch_add(1, Relaxed),
+            let compiled = tier.compiled.get_or_init(|| ColumnPlan::new(&self.plan, Assume::within(guess)).into());
+            match compiled.play(&self.plan, engine, lanes, block.clone(), take) {
+                Err(Abandoned::TooNarrow) => tier.misses.fetch_add(1, Relaxed),
                 outcome => return outcome,
             };
         }
-        Err(Stop::TooNarrow)
+        Err(Abandoned::TooNarrow)
     }
 
     fn walk(&self, lanes: Lanes, block: Range<usize>, take: Take) -> Result<(), Problem> {

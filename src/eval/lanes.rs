@@ -14,6 +14,7 @@ pub(crate) struct Lanes<'a> {
     pub inputs: &'a [Values<'a>],
 }
 
+/// Which dice each lane rolls.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Keys<'a> {
     /// Those of the trials from `first` on.

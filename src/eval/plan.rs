@@ -26,6 +26,7 @@ pub(crate) struct Phase {
     pub routes: Vec<Route>,
 }
 
+/// Where a trial goes after a phase.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Route {
     /// The same phase and tick, on fresh dice. A plan must move on by retry [`LAST_RETRY`].

@@ -35,6 +35,7 @@ pub(crate) struct Roll {
     pub answer: i64,
 }
 
+/// Plays one trial of a plan, node by node.
 pub(crate) struct Walker<'a> {
     pub plan: &'a Plan,
     inputs: Vec<i64>,

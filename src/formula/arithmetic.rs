@@ -1,5 +1,6 @@
 //! What the signs do to whole numbers.
 
+/// An operation on two whole numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Arithmetic {
     Add,

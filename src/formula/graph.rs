@@ -19,6 +19,7 @@ pub(crate) fn deep<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 << 10, 4 << 20, work)
 }
 
+/// One operation of a [`Graph`].
 #[derive(Debug, Clone)]
 pub(crate) enum Node {
     Number(i64),
@@ -87,6 +88,7 @@ pub(crate) enum Fault {
     Refused,
 }
 
+/// The nodes of all the rules that a plan reads, each with the rule that it came from.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Graph {
     nodes: Vec<Node>,

@@ -1,21 +1,21 @@
 //! Formulas that have a value, but that most tables would read another way. Each warning gives both readings.
 
 use super::graph::deep;
-use super::syntax::Dice;
+use super::syntax::DiceExpr;
 use super::{Expr, Form, Sign};
 use crate::dice::{Comparison, DiceModifiers, Explode, FaceTest};
 use crate::error::Problem;
 
 /// What a rule's value is a number of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Unit {
+pub(crate) enum Quantity {
     Percent,
     Points,
     Unknown,
 }
 
 /// The warnings about a rule's whole formula. Those of [`sum_for_successes`] depend on how the rule is used.
-pub(crate) fn misreadings(whole: &Expr, unit: Unit) -> Vec<Problem> {
+pub(crate) fn misreadings(whole: &Expr, unit: Quantity) -> Vec<Problem> {
     let mut found = Vec::from_iter(range(whole));
     let mut counted = Vec::new();
     for part in whole.walk() {
@@ -38,7 +38,7 @@ fn warning(about: &Expr, reads_as: &str, help: String) -> Problem {
 }
 
 /// The dice that a formula ends with, unless brackets part them from what follows.
-fn last_dice(mut expr: &Expr) -> Option<(&Expr, &Dice)> {
+fn last_dice(mut expr: &Expr) -> Option<(&Expr, &DiceExpr)> {
     loop {
         match &expr.form {
             _ if expr.spelling.bracketed => return None,
@@ -80,7 +80,7 @@ fn span(expr: &Expr) -> Option<(i64, i64)> {
 struct ComparedPool<'a> {
     left: &'a Expr,
     term: &'a Expr,
-    dice: &'a Dice,
+    dice: &'a DiceExpr,
     comparison: Comparison,
     mark: &'a Expr,
 }
@@ -159,7 +159,7 @@ fn x_for_explode(expr: &Expr, left: &Expr, right: &Expr) -> Option<Problem> {
     Some(problem.help(format!("to explode, write `{exploding}`; to multiply, write `{expr}`")))
 }
 
-fn keeps_first(expr: &Expr, dice: &Dice) -> Option<Problem> {
+fn keeps_first(expr: &Expr, dice: &DiceExpr) -> Option<Problem> {
     let kept = dice.with(DiceModifiers { reroll: None, explode: None, ..dice.modifiers });
     let problem = Problem::new(format!("these dice are rerolled and exploded before any is kept, as in `{expr}`"));
     let help = format!(
@@ -168,7 +168,7 @@ fn keeps_first(expr: &Expr, dice: &Dice) -> Option<Problem> {
     expr.spelling.keeps_first.then(|| problem.at(&expr.place).help(help))
 }
 
-impl Dice {
+impl DiceExpr {
     /// The formula that most tables mean by a die such as `d66`.
     pub fn as_digits(&self) -> Option<String> {
         let digits = self.sides.number().filter(|_| !self.sides.spelling.bracketed)?.to_string();
@@ -183,7 +183,7 @@ impl Dice {
     }
 }
 
-fn tens_and_units(expr: &Expr, dice: &Dice) -> Option<Problem> {
+fn tens_and_units(expr: &Expr, dice: &DiceExpr) -> Option<Problem> {
     let sides = &dice.sides;
     let help = format!("for a die for each digit, write `{}`; for one die, write `1d({sides})`", dice.as_digits()?);
     Some(warning(expr, &format!("is one die of {sides} sides"), help))
@@ -198,21 +198,22 @@ fn beside_a_percentage(expr: &Expr) -> Option<(&Expr, &Expr)> {
     })
 }
 
-fn percent_of(expr: &Expr, unit: Unit) -> Option<Problem> {
+fn percent_of(expr: &Expr, unit: Quantity) -> Option<Problem> {
     let (roll, percent) = beside_a_percentage(expr)?;
-    let could_be_percentage = unit == Unit::Unknown && span(expr).is_none_or(|(_, most)| most <= 100);
+    let could_be_percentage = unit == Quantity::Unknown && span(expr).is_none_or(|(_, most)| most <= 100);
     let help = format!(
         "for {percent} percent of the roll, write `({roll}) * {percent} / 100`; to multiply by {percent}, leave out the `%`"
     );
-    (unit != Unit::Percent && !could_be_percentage).then(|| warning(expr, &format!("multiplies by {percent}"), help))
+    (unit != Quantity::Percent && !could_be_percentage)
+        .then(|| warning(expr, &format!("multiplies by {percent}"), help))
 }
 
-fn percent_more(expr: &Expr, unit: Unit) -> Option<Problem> {
+fn percent_more(expr: &Expr, unit: Quantity) -> Option<Problem> {
     let (other, percent) = beside_a_percentage(expr)?;
     let Form::Binary(sign, ..) = expr.form else { return None };
     let is_percentage = other.walk().any(|part| matches!(part.form, Form::Percent(_)));
     let is_bare_roll = has_dice(other) && span(other).is_some_and(|(_, most)| most < 100);
-    let is_suspect = unit == Unit::Points || unit == Unit::Unknown && is_bare_roll;
+    let is_suspect = unit == Quantity::Points || unit == Quantity::Unknown && is_bare_roll;
     let help = format!(
         "to change it by {percent} percent, write `({other}) * (100 {sign} {percent}) / 100`; for the plain number, leave out the `%`"
     );

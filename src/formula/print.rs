@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::syntax::{Binding, Dice, Expr, Form, Sign};
+use super::syntax::{Binding, DiceExpr, Expr, Form, Sign};
 use crate::dice::DiceModifiers;
 
 impl Expr {
@@ -59,7 +59,7 @@ impl fmt::Display for Expr {
     }
 }
 
-impl Dice {
+impl DiceExpr {
     /// The term as it is written in some manner.
     pub fn with(&self, modifiers: DiceModifiers) -> String {
         modifiers.term(self.count.beside_the_d(), self.sides.beside_the_d())

@@ -1,5 +1,6 @@
 //! A function of one number that is level between a few thresholds: a table's rows, or a comparison with a constant.
 
+/// A function of one number that changes only at its thresholds.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct StepFunction {
     /// The value below the first threshold.

@@ -3,6 +3,7 @@
 use crate::dice::{Comparison, DiceModifiers, PoolQuery};
 use crate::error::Place;
 
+/// A formula or a part of one, with its place in the source.
 #[derive(Debug, Clone)]
 pub(crate) struct Expr {
     pub form: Form,
@@ -29,6 +30,7 @@ impl PartialEq for Expr {
     }
 }
 
+/// What an [`Expr`] is, and its parts.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Form {
     Number(i64),
@@ -47,16 +49,18 @@ pub(crate) enum Form {
     Not(Box<Expr>),
     Binary(Sign, Box<Expr>, Box<Expr>),
     Call(Function, Vec<Expr>),
-    Dice(Box<Dice>),
+    Dice(Box<DiceExpr>),
 }
 
+/// A dice term as written, such as `4d6kh3`.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Dice {
+pub(crate) struct DiceExpr {
     pub count: Expr,
     pub sides: Expr,
     pub modifiers: DiceModifiers,
 }
 
+/// What stands between two operands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sign {
     Or,
@@ -106,6 +110,7 @@ impl Sign {
     }
 }
 
+/// A function that a formula can call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Function {
     Min,

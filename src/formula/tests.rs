@@ -188,7 +188,7 @@ fn a_scenarios_own_name_wins_over_dice_and_functions() {
 
 #[test]
 fn a_formula_that_tables_read_otherwise_warns_with_both_readings() {
-    use misread::Unit::*;
+    use misread::Quantity::*;
     let warned = |text: &str, unit| -> String {
         misread::misreadings(&read(text).unwrap(), unit).iter().map(|warning| warning.render(true, false)).collect()
     };

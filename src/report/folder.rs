@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::frames::{RowFile, figures_csv};
-use super::ledger::{self, Ledger};
+use super::ledger::{self, Manifest};
 use super::staging::{Staging, cannot_write};
 use super::{RowFormat, charts, data, escape, page};
 use crate::analysis::answer::Answer;
@@ -24,8 +24,8 @@ const MARK: &[u8] = "\u{feff}".as_bytes();
 /// Nothing in the folder changes until [`Folder::finish`], so a run that fails leaves the last one's files as they were.
 pub(crate) struct Folder {
     path: PathBuf,
-    earlier: Ledger,
-    written: Ledger,
+    earlier: Manifest,
+    written: Manifest,
     row_format: RowFormat,
     /// Each table of rows: its name, its file's name, and the file.
     rows: Vec<(&'static str, String, RowFile)>,
@@ -40,7 +40,7 @@ impl Folder {
         }
         let staging =
             fs::create_dir_all(path).and_then(|()| Staging::new(path)).map_err(|cause| cannot_write(path, cause))?;
-        let (earlier, written) = (Ledger::read(path), Ledger::default());
+        let (earlier, written) = (Manifest::read(path), Manifest::default());
         let folder =
             Self { path: path.into(), earlier, written, row_format: RowFormat::None, rows: Vec::new(), staging };
         [PAGE, JSON, CSV, FIGURES].into_iter().try_for_each(|name| folder.claim(name))?;
@@ -92,7 +92,7 @@ impl Folder {
 
     fn commit(&mut self) -> Result<()> {
         // The run may have been long, and the folder is the user's meanwhile.
-        self.earlier = Ledger::read(&self.path);
+        self.earlier = Manifest::read(&self.path);
         self.written.names().try_for_each(|name| self.claim(name))?;
         let listed = self.staging.write(ledger::NAME, self.written.text().as_bytes());
         listed.map_err(|cause| cannot_write(&self.path, cause))?;

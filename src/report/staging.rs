@@ -31,6 +31,7 @@ pub(crate) fn on_interrupt() {
     });
 }
 
+/// A hidden folder in which files are written before they are moved into place.
 pub(super) struct Staging {
     /// Tells other runs that the hidden folder is in use. The system lets go of it however this one ends.
     _lock: File,

@@ -24,7 +24,7 @@ pub(super) struct TrialRange<'a> {
 }
 
 /// What went wrong in play, and in which block.
-pub(super) struct Fault {
+pub(super) struct BlockFault {
     pub error: Error,
     pub trials: Range<u64>,
 }
@@ -38,20 +38,20 @@ impl TrialRange<'_> {
         Batch { seed: self.seed, trials, engine: self.runner.engine, rows }
     }
 
-    fn play(&self, block: u64, size: u64, rows: bool, tally: &mut Tally) -> Result<Vec<Rows>, Fault> {
+    fn play(&self, block: u64, size: u64, rows: bool, tally: &mut Tally) -> Result<Vec<Rows>, BlockFault> {
         let start = self.trials.start + block * size;
         let trials = start..self.trials.end.min(start + size);
         let played = self.game.play(&self.batch(trials.clone(), rows), tally);
         self.runner.observer.advance(trials.end - trials.start);
-        played.map_err(|error| Fault { error, trials })
+        played.map_err(|error| BlockFault { error, trials })
     }
 
     /// Each thread takes the next block into a tally of its own, so they share nothing but a counter.
-    pub fn tally(&self, total: &mut Tally) -> Result<(), Fault> {
+    pub fn tally(&self, total: &mut Tally) -> Result<(), BlockFault> {
         let size = self.game.block();
         let blocks = self.blocks(size);
         let next = AtomicU64::new(0);
-        let work = |_| -> Result<Option<Tally>, Fault> {
+        let work = |_| -> Result<Option<Tally>, BlockFault> {
             let mut tally: Option<Tally> = None;
             loop {
                 let block = next.fetch_add(1, Ordering::Relaxed);
@@ -73,7 +73,7 @@ impl TrialRange<'_> {
         &self,
         total: &mut Tally,
         mut take: impl FnMut(Vec<Rows>) -> ControlFlow<B> + Send,
-    ) -> Result<Option<B>, Fault> {
+    ) -> Result<Option<B>, BlockFault> {
         let cells = self.game.cells();
         if cells * WAVE.start as u64 > WAVE_CELLS {
             return self.pour(total, take);
@@ -85,7 +85,7 @@ impl TrialRange<'_> {
             let mut tally = Tally::new(self.game.schema());
             self.play(block, size, true, &mut tally).map(|rows| (tally, rows))
         };
-        let mut hand_over = |played: Vec<Result<(Tally, Vec<Rows>), Fault>>| {
+        let mut hand_over = |played: Vec<Result<(Tally, Vec<Rows>), BlockFault>>| {
             for block in played {
                 let (tally, rows) = block?;
                 total.merge(&tally);
@@ -112,14 +112,14 @@ impl TrialRange<'_> {
         &self,
         total: &mut Tally,
         mut take: impl FnMut(Vec<Rows>) -> ControlFlow<B>,
-    ) -> Result<Option<B>, Fault> {
+    ) -> Result<Option<B>, BlockFault> {
         for trial in self.trials.clone() {
             let trials = trial..trial + 1;
             let mut reason = None;
             let mut take = |rows| reason = reason.take().or_else(|| take(rows).break_value());
             let played = self.game.pour(&self.batch(trials.clone(), true), total, &mut take);
             self.runner.observer.advance(1);
-            played.map_err(|error| Fault { error, trials })?;
+            played.map_err(|error| BlockFault { error, trials })?;
             if reason.is_some() {
                 return Ok(reason);
             }
@@ -128,7 +128,7 @@ impl TrialRange<'_> {
     }
 
     /// The lowest trial of a failed block that fails, found by halving.
-    pub fn culprit(&self, fault: &Fault) -> u64 {
+    pub fn culprit(&self, fault: &BlockFault) -> u64 {
         let (mut suspects, mut scrap) = (fault.trials.clone(), Tally::new(self.game.schema()));
         while suspects.end - suspects.start > 1 {
             let middle = suspects.start.midpoint(suspects.end);

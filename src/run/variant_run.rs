@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use super::blocks::{Fault, TrialRange};
+use super::blocks::{BlockFault, TrialRange};
 use super::runner::Runner;
 use super::scenario::{Scenario, Variant};
 use super::sink::Sink;
@@ -139,7 +139,7 @@ impl<'a> VariantRun<'a> {
         Ok(())
     }
 
-    fn explain(&self, range: &TrialRange, fault: Fault) -> Error {
+    fn explain(&self, range: &TrialRange, fault: BlockFault) -> Error {
         // `replay` tells the file's own kind, and so never a card's bouts.
         if self.scenario.kind.name != self.scenario.stack.kind {
             return self.blame(fault.error);

@@ -1,8 +1,10 @@
 //! Figures and their bounds from what the solver found, by interval arithmetic.
 
-use super::outcome::{Interval, standing};
+use super::curve::standing;
+use super::interval::Interval;
 use super::schema::{Bounded, CounterId, CurveSource, Estimator, MetricSchema, Solved};
 
+/// A solved variant's figures.
 #[derive(Debug)]
 pub(super) struct Exact {
     pub solved: Solved,

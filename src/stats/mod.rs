@@ -1,6 +1,8 @@
 //! Tallies, and the intervals that follow from them.
 
+mod curve;
 mod exact;
+pub(crate) mod interval;
 mod jackknife;
 pub(crate) mod level;
 pub(crate) mod metric_key;

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::curve::standing;
+use super::interval::Interval;
 use super::jackknife::Sample;
 use super::level::{Level, wilson};
-use super::outcome::{Interval, standing};
 use super::schema::{CounterId, CurveSource, Estimator, Metric, MetricSchema};
 use super::tally::Tally;
 
+/// A sampled variant's tally and figures.
 #[derive(Debug)]
 pub(super) struct Sampled {
     pub tally: Tally,
@@ -16,6 +18,7 @@ pub(super) struct Sampled {
     figures: Vec<Option<Counted>>,
 }
 
+/// One metric's figure in a tally, with what its interval needs.
 #[derive(Debug, Clone)]
 struct Counted {
     sample: Sample,

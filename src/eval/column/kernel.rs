@@ -1,14 +1,16 @@
 //! Running a program over one tile of lanes.
 
+use super::argument::{Argument, fill, per_lane};
 use super::lane::{Column, Lane};
 use super::pool::Pool;
-use super::program::{FUSED, Instruction, Operand, Program, Source, Test};
-use super::roll::Handful;
+use super::program::{ColumnSource, FUSED, Instruction, Operand, Program, RangeTest};
+use super::roll::LaneRoll;
 use super::{BLOCK, TILE, VECTOR};
 use crate::dice::Moment;
 use crate::eval::{Engine, Values};
 use crate::formula::Arithmetic;
 
+/// One tile's lanes of a value that a program works out.
 pub(super) type Register<T> = Column<T, TILE>;
 
 /// Some lanes of a pool, and what they can read.
@@ -28,38 +30,6 @@ impl<T> Tile<'_, T> {
     }
 }
 
-/// A column or a number.
-#[derive(Clone, Copy)]
-pub(super) enum Given<'a, T> {
-    Column(&'a [T; TILE]),
-    Number(T),
-}
-
-/// Compiles `$body` once for a column and once for a number, with `$name` a function of the lane.
-macro_rules! per_lane {
-    ($name:ident = $given:expr => $body:expr) => {
-        match $given {
-            Given::Column(column) => {
-                let $name = move |lane: usize| column[lane];
-                $body
-            }
-            Given::Number(number) => {
-                let $name = move |_: usize| number;
-                $body
-            }
-        }
-    };
-}
-pub(super) use per_lane;
-
-/// Every column is a whole tile, so no bounds check is left to keep the loop from being vectorised.
-#[inline(always)]
-pub(super) fn fill<T>(out: &mut [T], value: impl Fn(usize) -> T) {
-    for lane in 0..out.len().min(TILE) {
-        out[lane] = value(lane);
-    }
-}
-
 #[inline(never)]
 pub(super) fn run<T: Lane>(engine: Engine, program: &Program, tile: &Tile<T>, registers: &mut [Register<T>]) {
     engine.run(
@@ -69,40 +39,40 @@ pub(super) fn run<T: Lane>(engine: Engine, program: &Program, tile: &Tile<T>, re
             for (target, instruction) in &program.instructions {
                 let (before, rest) = registers.split_at_mut(*target);
                 let (out, after) = rest.split_at_mut(1);
-                execute(engine, instruction, &Reader { tile, before, after }, &mut out[0].lanes[..lanes]);
+                execute(engine, instruction, &Readable { tile, before, after }, &mut out[0].lanes[..lanes]);
             }
         },
     );
 }
 
 /// Every column but the one being written.
-struct Reader<'a, T> {
+struct Readable<'a, T> {
     tile: &'a Tile<'a, T>,
     before: &'a [Register<T>],
     after: &'a [Register<T>],
 }
 
-impl<'a, T: Lane> Reader<'a, T> {
+impl<'a, T: Lane> Readable<'a, T> {
     #[inline(always)]
-    fn column(&self, source: Source) -> &'a [T; TILE] {
+    fn column(&self, source: ColumnSource) -> &'a [T; TILE] {
         match source {
-            Source::Register(register) if register < self.before.len() => &self.before[register].lanes,
-            Source::Register(register) => &self.after[register - self.before.len() - 1].lanes,
-            Source::Slot(slot) => self.tile.of(&self.tile.pool.slots[slot]),
+            ColumnSource::Register(register) if register < self.before.len() => &self.before[register].lanes,
+            ColumnSource::Register(register) => &self.after[register - self.before.len() - 1].lanes,
+            ColumnSource::Slot(slot) => self.tile.of(&self.tile.pool.slots[slot]),
         }
     }
 
     #[inline(always)]
-    fn given(&self, operand: Operand) -> Given<'a, T> {
+    fn given(&self, operand: Operand) -> Argument<'a, T> {
         match operand {
-            Operand::Column(source) => Given::Column(self.column(source)),
-            Operand::Number(number) => Given::Number(T::of(number)),
+            Operand::Column(source) => Argument::Column(self.column(source)),
+            Operand::Number(number) => Argument::Number(T::of(number)),
         }
     }
 }
 
 #[inline(always)]
-fn execute<T: Lane>(engine: Engine, instruction: &Instruction, reader: &Reader<T>, out: &mut [T]) {
+fn execute<T: Lane>(engine: Engine, instruction: &Instruction, reader: &Readable<T>, out: &mut [T]) {
     let tile = reader.tile;
     match *instruction {
         Instruction::Copy(operand) => per_lane!(value = reader.given(operand) => fill(out, value)),
@@ -138,24 +108,24 @@ fn execute<T: Lane>(engine: Engine, instruction: &Instruction, reader: &Reader<T
             fill(out, |lane| T::of(values[(of[lane].into().max(least).abs_diff(least) as usize).min(last)]));
         }
         Instruction::Dice { term, count, sides, query } => {
-            let handful = Handful {
+            let roll = LaneRoll {
                 throw: term.throw(tile.moment),
                 modifiers: term.modifiers,
                 count: reader.given(count),
                 sides: reader.given(sides),
                 query: query.map(|argument| reader.given(argument)),
-                keys: [tile.of(&tile.pool.papers.keys[0]), tile.of(&tile.pool.papers.keys[1])],
+                keys: [tile.of(&tile.pool.identity.keys[0]), tile.of(&tile.pool.identity.keys[1])],
                 in_use: tile.count,
             };
-            handful.roll(engine, out);
+            roll.roll(engine, out);
         }
     }
 }
 
 #[inline(always)]
-fn apply<T: Lane>(arithmetic: Arithmetic, a: &[T; TILE], b: Given<T>, out: &mut [T]) {
+fn apply<T: Lane>(arithmetic: Arithmetic, a: &[T; TILE], b: Argument<T>, out: &mut [T]) {
     match (arithmetic, b) {
-        (Arithmetic::Divide, Given::Number(by)) if by > T::default() => {
+        (Arithmetic::Divide, Argument::Number(by)) if by > T::default() => {
             let divide = T::divider(by);
             fill(out, |lane| divide(a[lane]));
         }
@@ -174,7 +144,12 @@ fn apply<T: Lane>(arithmetic: Arithmetic, a: &[T; TILE], b: Given<T>, out: &mut 
 }
 
 #[inline(always)]
-fn pick<T: Lane, const N: usize>(tests: &[Test], reader: &Reader<T>, arms: (Given<T>, Given<T>), out: &mut [T]) {
+fn pick<T: Lane, const N: usize>(
+    tests: &[RangeTest],
+    reader: &Readable<T>,
+    arms: (Argument<T>, Argument<T>),
+    out: &mut [T],
+) {
     // Shifting the start of a stretch to the least number leaves one comparison to make.
     let mut shifted = [(reader.column(tests[0].of), T::default(), T::default()); N];
     for (shifted, test) in shifted.iter_mut().zip(&tests[..N]) {
@@ -189,7 +164,7 @@ fn pick<T: Lane, const N: usize>(tests: &[Test], reader: &Reader<T>, arms: (Give
 }
 
 #[inline(always)]
-fn climb<T: Lane, const N: usize>(stairs: &[(i64, i64)], of: &[T; TILE], below: Given<T>, out: &mut [T]) {
+fn climb<T: Lane, const N: usize>(stairs: &[(i64, i64)], of: &[T; TILE], below: Argument<T>, out: &mut [T]) {
     // Repeating the last stair changes nothing.
     let mut narrow = [(T::default(), T::default()); N];
     for (stair, narrow) in narrow.iter_mut().enumerate() {

@@ -1,9 +1,5 @@
 //! The three widths of number that columns come in. Their arithmetic wraps, since unused lanes hold anything.
 
-use std::cell::Cell;
-use std::thread::LocalKey;
-
-use super::play::Room;
 use crate::eval::Values;
 use crate::formula::Arithmetic;
 
@@ -21,6 +17,7 @@ impl<T: Copy + Default, const N: usize> Default for Column<T, N> {
     }
 }
 
+/// A width of whole number that columns can hold.
 pub(super) trait Lane: Copy + Default + Ord + Into<i64> + 'static {
     const LEAST: Self;
 
@@ -33,8 +30,6 @@ pub(super) trait Lane: Copy + Default + Ord + Into<i64> + 'static {
     /// Division by one positive number.
     fn divider(divisor: Self) -> impl Fn(Self) -> Self;
     fn values(lanes: &[Self]) -> Values<'_>;
-    /// The memory that this thread plays in.
-    fn room() -> &'static LocalKey<Cell<Room<Self>>>;
 }
 
 macro_rules! whole_number {
@@ -63,11 +58,6 @@ macro_rules! whole_number {
 
         fn values(lanes: &[Self]) -> Values<'_> {
             Values::$variant(lanes)
-        }
-
-        fn room() -> &'static LocalKey<Cell<Room<Self>>> {
-            thread_local!(static ROOM: Cell<Room<$lane>> = Cell::default());
-            &ROOM
         }
     };
 }

@@ -4,18 +4,15 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use super::Stop;
-use super::play::Block;
 use super::pool::LAST_TICK;
 use super::program::{Program, compile};
-use crate::eval::Engine;
-use crate::eval::flat::{Assume, Bounds, Flat, Lowered, Op, Val, lower};
-use crate::eval::lanes::{Lanes, Take};
+use crate::eval::flat::{Assume, Bounds, Flat, Lowered, Op, ValueId, lower};
 use crate::eval::plan::{Plan, Route};
 
-pub(in crate::eval) struct Machine {
-    pub(super) start: Stage,
-    pub(super) steps: Vec<Stage>,
+/// A plan as programs over columns, under one guess at how large its numbers grow.
+pub(in crate::eval) struct ColumnPlan {
+    pub(super) start: StageProgram,
+    pub(super) steps: Vec<StageProgram>,
     /// Its results are the fault, then the outputs.
     pub(super) finish: Program,
     /// How many columns a pool has: the last tick, the slots, and then steady values.
@@ -29,21 +26,22 @@ pub(in crate::eval) struct Machine {
     pub(super) inputs: Vec<(usize, Bounds)>,
     pub(super) last_tick: i64,
     pub(super) rolls: bool,
-    bounds: Bounds,
+    /// Of every number that it works out.
+    pub(super) bounds: Bounds,
 }
 
 /// A column, and the bounds that it must be seen to keep.
-type Set = (usize, Option<Bounds>);
+type SetColumn = (usize, Option<Bounds>);
 
 /// A program whose results are the fault, the route, and then a value for each of `sets`.
-pub(super) struct Stage {
+pub(super) struct StageProgram {
     pub program: Program,
-    pub sets: Vec<Set>,
+    pub sets: Vec<SetColumn>,
     /// The routes but the first that can be taken.
     pub turnings: Vec<u8>,
 }
 
-impl Machine {
+impl ColumnPlan {
     pub fn new(plan: &Plan, assume: Assume) -> Self {
         let lowered = lower(plan, assume);
         let flat = &lowered.flat;
@@ -62,19 +60,19 @@ impl Machine {
         let (first, past_slots) = (LAST_TICK + 1, LAST_TICK + 1 + slots.len());
         let column = |slot: usize| Some(first + slots.get_index_of(&slot)?);
         let read = |val| if let Op::Slot(slot) = flat[val] { column(slot) } else { None };
-        let set = |(slot, value): (usize, Val)| Some(((column(slot)?, guard(slot, value)), value));
+        let set = |(slot, value): (usize, ValueId)| Some(((column(slot)?, guard(slot, value)), value));
         let finish = compile(flat, outputs(), &mut |val| read(val).or((flat[val] == Op::Tick).then_some(LAST_TICK)));
 
         // What stays the same for a whole trial is worked out at the start, and carried.
         let mut steady = IndexSet::new();
         let mut hoist = |val| read(val).or_else(|| flat.is_steady(val).then(|| past_slots + steady.insert_full(val).0));
         let steps = lowered.steps.iter().map(|step| {
-            Stage::new(flat, step.fault, step.route, step.sets.iter().copied().filter_map(set), &mut hoist)
+            StageProgram::new(flat, step.fault, step.route, step.sets.iter().copied().filter_map(set), &mut hoist)
         });
-        let steps: Vec<Stage> = steps.collect();
+        let steps: Vec<StageProgram> = steps.collect();
         let starts = carried.iter().filter_map(|&slot| set((slot, lowered.starts[slot])));
         let starts = starts.chain((past_slots..).zip(&steady).map(|(column, &val)| ((column, None), val)));
-        let start = Stage::new(flat, lowered.start_fault, lowered.start_fault, starts, &mut |_| None);
+        let start = StageProgram::new(flat, lowered.start_fault, lowered.start_fault, starts, &mut |_| None);
 
         let programs = steps.iter().chain([&start]).map(|stage| &stage.program).chain([&finish]);
         let kept = slots.iter().filter_map(|&slot| lowered.slots[slot]);
@@ -96,33 +94,23 @@ impl Machine {
             finish,
         }
     }
-
-    pub fn play(&self, plan: &Plan, engine: Engine, lanes: Lanes, block: Range<usize>, take: Take) -> Result<(), Stop> {
-        if self.bounds.lies_in(Bounds::new(i16::MIN.into(), i16::MAX.into())) {
-            Block::<i16>::play(self, plan, engine, lanes, block, take)
-        } else if self.bounds.lies_in(Bounds::new(i32::MIN.into(), i32::MAX.into())) {
-            Block::<i32>::play(self, plan, engine, lanes, block, take)
-        } else {
-            Block::<i64>::play(self, plan, engine, lanes, block, take)
-        }
-    }
 }
 
-impl Stage {
+impl StageProgram {
     fn new(
         flat: &Flat,
-        fault: Val,
-        route: Val,
-        sets: impl Iterator<Item = (Set, Val)>,
-        pooled: &mut dyn FnMut(Val) -> Option<usize>,
+        fault: ValueId,
+        route: ValueId,
+        sets: impl Iterator<Item = (SetColumn, ValueId)>,
+        pooled: &mut dyn FnMut(ValueId) -> Option<usize>,
     ) -> Self {
-        let ((sets, values), routes): ((_, Vec<Val>), _) = (sets.unzip(), flat.bounds(route));
+        let ((sets, values), routes): ((_, Vec<ValueId>), _) = (sets.unzip(), flat.bounds(route));
         let program = compile(flat, [fault, route].into_iter().chain(values), pooled);
         Self { program, sets, turnings: (1..=u8::MAX).filter(|&route| routes.holds(route.into())).collect() }
     }
 }
 
-fn slots_read(flat: &Flat, roots: impl Iterator<Item = Val>) -> impl Iterator<Item = usize> {
+fn slots_read(flat: &Flat, roots: impl Iterator<Item = ValueId>) -> impl Iterator<Item = usize> {
     flat.reached(roots).into_iter().filter_map(|val| match flat[val] {
         Op::Slot(slot) => Some(slot),
         _ => None,

@@ -1,5 +1,6 @@
 //! The fast evaluator: each operation is a plain loop over a column of trials, which the compiler vectorises.
 
+mod argument;
 mod kernel;
 mod lane;
 mod machine;
@@ -9,7 +10,7 @@ mod program;
 mod roll;
 mod sorting;
 
-pub(super) use machine::Machine;
+pub(super) use machine::ColumnPlan;
 
 /// How many trials are in play at once: enough that the long ones at the end still fill some vectors.
 pub(super) const BLOCK: usize = 8192;
@@ -20,7 +21,7 @@ const VECTOR: usize = 32;
 
 /// Why a block was given up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stop {
+pub(super) enum Abandoned {
     /// A number passed the bounds that we guessed. No output has been handed over.
     TooNarrow,
     Fault,

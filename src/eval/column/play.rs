@@ -1,67 +1,96 @@
 //! Playing a block of trials to the end. Each phase has a pool; most lanes move on together, and the rest are sent.
 
+use std::cell::Cell;
 use std::ops::Range;
+use std::thread::LocalKey;
 
 use super::kernel::{self, Register, Tile};
 use super::lane::{Column, Lane};
-use super::machine::{Machine, Stage};
-use super::pool::{Pool, Routes, Seat, Seats, select};
-use super::program::{Operand, Program, Source};
-use super::{Stop, TILE};
+use super::machine::{ColumnPlan, StageProgram};
+use super::pool::{LaneIndex, LaneList, Pool, Routes, select};
+use super::program::{ColumnSource, Operand, Program};
+use super::{Abandoned, TILE};
 use crate::dice::Moment;
 use crate::eval::Engine;
 use crate::eval::flat::Bounds;
 use crate::eval::lanes::{Lanes, Take, Values};
 use crate::eval::plan::{Plan, Route};
 
+impl ColumnPlan {
+    /// Plays a block in the narrowest lanes that hold its numbers.
+    pub fn play(
+        &self,
+        plan: &Plan,
+        engine: Engine,
+        lanes: Lanes,
+        block: Range<usize>,
+        take: Take,
+    ) -> Result<(), Abandoned> {
+        if self.bounds.lies_in(Bounds::new(i16::MIN.into(), i16::MAX.into())) {
+            BlockRun::play(&SHORT, self, plan, engine, lanes, block, take)
+        } else if self.bounds.lies_in(Bounds::new(i32::MIN.into(), i32::MAX.into())) {
+            BlockRun::play(&MEDIUM, self, plan, engine, lanes, block, take)
+        } else {
+            BlockRun::play(&LONG, self, plan, engine, lanes, block, take)
+        }
+    }
+}
+
+thread_local! {
+    static SHORT: Cell<ThreadScratch<i16>> = Cell::default();
+    static MEDIUM: Cell<ThreadScratch<i32>> = Cell::default();
+    static LONG: Cell<ThreadScratch<i64>> = Cell::default();
+}
+
 /// The memory that a thread keeps from block to block.
 #[derive(Default)]
-pub(super) struct Room<T> {
+struct ThreadScratch<T> {
     registers: Vec<Register<T>>,
     spare: Vec<Pool<T>>,
-    sorting: Option<Box<Sorting>>,
+    sorting: Option<Box<Routing>>,
 }
 
 /// The route that each lane takes, and lists of lanes.
 #[derive(Default)]
-struct Sorting {
+struct Routing {
     routes: Routes,
-    leavers: Seats,
-    others: Seats,
+    leavers: LaneList,
+    others: LaneList,
 }
 
-pub(super) struct Block<'a, T> {
-    machine: &'a Machine,
+/// One block of trials while it is played.
+struct BlockRun<'a, T> {
+    compiled: &'a ColumnPlan,
     plan: &'a Plan,
     engine: Engine,
     inputs: Vec<Values<'a>>,
-    room: Room<T>,
+    scratch: ThreadScratch<T>,
     /// The lanes in the order of trials, where each leaves its slots when it ends. After its columns come the watched.
     home: Pool<T>,
     /// Who waits at each phase in this tick, and then in the next.
     waiting: Vec<Option<Pool<T>>>,
 }
 
-impl<T: Lane> Room<T> {
+impl<T: Lane> ThreadScratch<T> {
     fn pool(&mut self, columns: usize) -> Pool<T> {
         let mut pool = self.spare.pop().unwrap_or_default();
         pool.slots.resize_with(columns.max(pool.slots.len()), Column::default);
         Pool { count: 0, ..pool }
     }
 
-    fn run(&mut self, engine: Engine, program: &Program, tile: &Tile<T>) -> Result<(), Stop> {
+    fn run(&mut self, engine: Engine, program: &Program, tile: &Tile<T>) -> Result<(), Abandoned> {
         self.registers.resize_with(program.registers.max(self.registers.len()), Register::default);
         kernel::run(engine, program, tile, &mut self.registers);
         let faultless = self
             .read(program.results[0], tile.count)
             .map_or_else(|fault| fault == 0, |faults| T::values(faults).lie_in(engine, Bounds::exactly(0)));
-        if faultless { Ok(()) } else { Err(Stop::Fault) }
+        if faultless { Ok(()) } else { Err(Abandoned::Fault) }
     }
 
     /// A program's result: a column, or else a number.
     fn read(&self, result: Operand, count: usize) -> Result<&[T], i64> {
         match result {
-            Operand::Column(Source::Register(register) | Source::Slot(register)) => {
+            Operand::Column(ColumnSource::Register(register) | ColumnSource::Slot(register)) => {
                 Ok(&self.registers[register].lanes[..count])
             }
             Operand::Number(number) => Err(number),
@@ -73,56 +102,57 @@ fn tiles(count: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..count).step_by(TILE).map(move |first| (first, TILE.min(count - first)))
 }
 
-impl<'a, T: Lane> Block<'a, T> {
-    pub fn play(
-        machine: &'a Machine,
+impl<'a, T: Lane> BlockRun<'a, T> {
+    fn play(
+        kept: &'static LocalKey<Cell<ThreadScratch<T>>>,
+        compiled: &'a ColumnPlan,
         plan: &'a Plan,
         engine: Engine,
         lanes: Lanes<'a>,
         block: Range<usize>,
         take: Take,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Abandoned> {
         let inputs: Vec<Values> = lanes.inputs.iter().map(|input| input.part(block.clone())).collect();
-        if !machine.inputs.iter().all(|&(input, bounds)| inputs[input].lie_in(engine, bounds)) {
-            return Err(Stop::TooNarrow);
+        if !compiled.inputs.iter().all(|&(input, bounds)| inputs[input].lie_in(engine, bounds)) {
+            return Err(Abandoned::TooNarrow);
         }
-        let mut room = T::room().take();
-        let mut home = room.pool(machine.columns + plan.watched_ticks().len());
+        let mut scratch = kept.take();
+        let mut home = scratch.pool(compiled.columns + plan.watched_ticks().len());
         home.count = block.len();
-        if machine.rolls {
+        if compiled.rolls {
             engine.run(
                 #[inline(always)]
                 || home.take_keys(lanes, block.clone()),
             );
         }
         let waiting = std::iter::repeat_with(|| None).take(2 * plan.phases.len()).collect();
-        let mut this = Self { machine, plan, engine, inputs, room, home, waiting };
-        let mut sorting = this.room.sorting.take().unwrap_or_default();
+        let mut this = Self { compiled, plan, engine, inputs, scratch, home, waiting };
+        let mut sorting = this.scratch.sorting.take().unwrap_or_default();
         let outcome = this.steps(&mut sorting).and_then(|()| this.finish(block.start, take));
-        this.room.spare.extend(this.waiting.into_iter().flatten().chain([this.home]));
-        T::room().set(Room { sorting: Some(sorting), ..this.room });
+        this.scratch.spare.extend(this.waiting.into_iter().flatten().chain([this.home]));
+        kept.set(ThreadScratch { sorting: Some(sorting), ..this.scratch });
         outcome
     }
 
-    fn steps(&mut self, sorting: &mut Sorting) -> Result<(), Stop> {
-        let (machine, phases) = (self.machine, self.plan.phases.len());
+    fn steps(&mut self, sorting: &mut Routing) -> Result<(), Abandoned> {
+        let (compiled, phases) = (self.compiled, self.plan.phases.len());
         if phases == 0 {
             return Ok(());
         }
-        let mut all = self.room.pool(machine.columns);
+        let mut all = self.scratch.pool(compiled.columns);
         all.set_out(&self.home);
-        self.stage(&machine.start, &mut all, Moment::default(), sorting)?;
+        self.stage(&compiled.start, &mut all, Moment::default(), sorting)?;
         self.waiting[0] = Some(all);
         let (mut tick, mut watched) = (0, 0);
         while self.waiting.iter().any(Option::is_some) {
             tick += 1;
-            if i64::from(tick) > machine.last_tick {
-                return Err(Stop::TooNarrow);
+            if i64::from(tick) > compiled.last_tick {
+                return Err(Abandoned::TooNarrow);
             }
             for phase in 0..phases {
                 for retry in 0.. {
                     let Some(mut pool) = self.waiting[phase].take() else { break };
-                    self.stage(&machine.steps[phase], &mut pool, Moment { tick, retry }, sorting)?;
+                    self.stage(&compiled.steps[phase], &mut pool, Moment { tick, retry }, sorting)?;
                     self.part_ways(phase, tick, pool, sorting);
                 }
             }
@@ -134,12 +164,18 @@ impl<'a, T: Lane> Block<'a, T> {
     }
 
     /// Sets a pool's slots, and notes the route of each lane.
-    fn stage(&mut self, stage: &Stage, pool: &mut Pool<T>, moment: Moment, sorting: &mut Sorting) -> Result<(), Stop> {
+    fn stage(
+        &mut self,
+        stage: &StageProgram,
+        pool: &mut Pool<T>,
+        moment: Moment,
+        sorting: &mut Routing,
+    ) -> Result<(), Abandoned> {
         let (engine, results) = (self.engine, &stage.program.results);
         for (first, count) in tiles(pool.count) {
-            self.room.run(engine, &stage.program, &Tile { pool, first, count, inputs: &self.inputs, moment })?;
+            self.scratch.run(engine, &stage.program, &Tile { pool, first, count, inputs: &self.inputs, moment })?;
             let routes = &mut sorting.routes.lanes[first..first + count];
-            match self.room.read(results[1], count) {
+            match self.scratch.read(results[1], count) {
                 Ok(taken) => engine.run(
                     #[inline(always)]
                     || routes.iter_mut().zip(taken).for_each(|(route, &taken)| *route = taken.into() as u8),
@@ -148,12 +184,12 @@ impl<'a, T: Lane> Block<'a, T> {
             }
             for (&(slot, guard), &result) in stage.sets.iter().zip(&results[2..]) {
                 let column = &mut pool.slots[slot].lanes[first..first + count];
-                match self.room.read(result, count) {
+                match self.scratch.read(result, count) {
                     Ok(values) => column.copy_from_slice(values),
                     Err(value) => column.fill(T::of(value)),
                 }
                 if guard.is_some_and(|bounds| !T::values(column).lie_in(engine, bounds)) {
-                    return Err(Stop::TooNarrow);
+                    return Err(Abandoned::TooNarrow);
                 }
             }
         }
@@ -170,9 +206,9 @@ impl<'a, T: Lane> Block<'a, T> {
         }
     }
 
-    fn part_ways(&mut self, phase: usize, tick: u32, mut pool: Pool<T>, sorting: &mut Sorting) {
-        let (machine, engine, everyone) = (self.machine, self.engine, 0..pool.count);
-        let (turnings, Sorting { routes, leavers, others }) = (&machine.steps[phase].turnings, sorting);
+    fn part_ways(&mut self, phase: usize, tick: u32, mut pool: Pool<T>, sorting: &mut Routing) {
+        let (compiled, engine, everyone) = (self.compiled, self.engine, 0..pool.count);
+        let (turnings, Routing { routes, leavers, others }) = (&compiled.steps[phase].turnings, sorting);
         let leavers =
             if turnings.is_empty() { &[] } else { taking(engine, routes, everyone.clone(), 1..=u8::MAX, leavers) };
         let mut unsent = leavers.len();
@@ -190,8 +226,8 @@ impl<'a, T: Lane> Block<'a, T> {
                 _ if seats.is_empty() => {}
                 Some(goal) => pool.send(
                     seats,
-                    &machine.carried,
-                    self.waiting[goal].get_or_insert_with(|| self.room.pool(machine.columns)),
+                    &compiled.carried,
+                    self.waiting[goal].get_or_insert_with(|| self.scratch.pool(compiled.columns)),
                 ),
                 None => self.end(&mut pool, seats, tick),
             }
@@ -199,12 +235,12 @@ impl<'a, T: Lane> Block<'a, T> {
         let staying = pool.count - leavers.len();
         match self.goal(phase, 0, tick) {
             Some(goal) if staying > 0 => {
-                pool.close_up(leavers, taking(engine, routes, staying..pool.count, 0..=0, others), &machine.carried);
+                pool.close_up(leavers, taking(engine, routes, staying..pool.count, 0..=0, others), &compiled.carried);
                 self.gather(Pool { count: staying, ..pool }, goal);
             }
             _ => {
                 self.end(&mut pool, taking(engine, routes, everyone, 0..=0, others), tick);
-                self.room.spare.push(pool);
+                self.scratch.spare.push(pool);
             }
         }
     }
@@ -215,39 +251,39 @@ impl<'a, T: Lane> Block<'a, T> {
             if other.count > pool.count {
                 std::mem::swap(&mut other, &mut pool);
             }
-            other.join(&self.machine.carried, &mut pool);
-            self.room.spare.push(other);
+            other.join(&self.compiled.carried, &mut pool);
+            self.scratch.spare.push(other);
         }
         self.waiting[goal] = Some(pool);
     }
 
-    fn end(&mut self, pool: &mut Pool<T>, seats: &[Seat], tick: u32) {
-        pool.report(seats, &self.machine.reported, &mut self.home, T::of(tick.into()));
+    fn end(&mut self, pool: &mut Pool<T>, seats: &[LaneIndex], tick: u32) {
+        pool.report(seats, &self.compiled.reported, &mut self.home, T::of(tick.into()));
     }
 
     /// Notes the watched slot for each tick that has fallen due, and says how many have been noted.
     fn watch(&mut self, mut noted: usize, tick: u32) -> usize {
-        while let Some(watched) = self.machine.watched
+        while let Some(watched) = self.compiled.watched
             && self.plan.watched_ticks().get(noted).is_some_and(|&due| due <= tick)
         {
             let mut seen = self.home.slots[watched].clone();
             self.waiting.iter().flatten().for_each(|pool| pool.show(watched, &mut seen));
-            self.home.slots[self.machine.columns + noted] = seen;
+            self.home.slots[self.compiled.columns + noted] = seen;
             noted += 1;
         }
         noted
     }
 
-    fn finish(&mut self, first_lane: usize, take: Take) -> Result<(), Stop> {
-        let (program, pool) = (&self.machine.finish, &self.home);
-        let watched = &pool.slots[self.machine.columns..][..self.plan.watched_ticks().len()];
+    fn finish(&mut self, first_lane: usize, take: Take) -> Result<(), Abandoned> {
+        let (program, pool) = (&self.compiled.finish, &self.home);
+        let watched = &pool.slots[self.compiled.columns..][..self.plan.watched_ticks().len()];
         for (first, count) in tiles(pool.count) {
-            self.room.run(
+            self.scratch.run(
                 self.engine,
                 program,
                 &Tile { pool, first, count, inputs: &self.inputs, moment: Moment::default() },
             )?;
-            let outputs = program.results[1..].iter().map(|&result| self.room.read(result, count));
+            let outputs = program.results[1..].iter().map(|&result| self.scratch.read(result, count));
             let outputs = outputs.chain(watched.iter().map(|column| Ok(&column.lanes[first..first + count])));
             for (output, values) in outputs.enumerate() {
                 take(output, first_lane + first, values.map_or_else(|number| Values::Same(number, count), T::values));
@@ -263,8 +299,8 @@ fn taking<'a>(
     routes: &Routes,
     span: Range<usize>,
     wanted: std::ops::RangeInclusive<u8>,
-    seats: &'a mut Seats,
-) -> &'a [Seat] {
+    seats: &'a mut LaneList,
+) -> &'a [LaneIndex] {
     let (least, more) = (*wanted.start(), wanted.end() - wanted.start());
     engine.run(
         #[inline(always)]

@@ -8,41 +8,42 @@ use crate::dice::Key;
 use crate::eval::lanes::{Keys, Lanes};
 
 /// A lane's place in a pool.
-pub(super) type Seat = u16;
+pub(super) type LaneIndex = u16;
 
 /// The column for the tick at which a trial ended.
 pub(super) const LAST_TICK: usize = 0;
 
+/// The lanes that wait at one phase, with their slots.
 #[derive(Default)]
 pub(super) struct Pool<T> {
     pub count: usize,
-    pub papers: Box<Papers>,
+    pub identity: Box<LaneIdentity>,
     pub slots: Vec<Column<T, BLOCK>>,
 }
 
 /// What travels with every lane.
 #[derive(Default)]
-pub(super) struct Papers {
+pub(super) struct LaneIdentity {
     pub keys: [Column<u32, BLOCK>; 2],
     /// Where it stands in the order of trials.
-    homes: Column<Seat, BLOCK>,
+    homes: Column<LaneIndex, BLOCK>,
 }
 
-impl Papers {
+impl LaneIdentity {
     #[inline(always)]
-    fn get(&self, seat: usize) -> (u32, u32, Seat) {
+    fn get(&self, seat: usize) -> (u32, u32, LaneIndex) {
         (self.keys[0].lanes[seat], self.keys[1].lanes[seat], self.homes.lanes[seat])
     }
 
     #[inline(always)]
-    fn put(&mut self, seat: usize, papers: (u32, u32, Seat)) {
-        (self.keys[0].lanes[seat], self.keys[1].lanes[seat], self.homes.lanes[seat]) = papers;
+    fn put(&mut self, seat: usize, identity: (u32, u32, LaneIndex)) {
+        (self.keys[0].lanes[seat], self.keys[1].lanes[seat], self.homes.lanes[seat]) = identity;
     }
 }
 
 /// The remainder changes nothing but to spare a bounds check.
 #[inline(always)]
-fn at(seat: Seat) -> usize {
+fn at(seat: LaneIndex) -> usize {
     usize::from(seat) % BLOCK
 }
 
@@ -78,7 +79,7 @@ fn group<T, const N: usize>(slots: &mut [Column<T, BLOCK>], first: usize) -> &mu
 fn copy<T: Copy, const N: usize>(
     from: &[Column<T, BLOCK>; N],
     to: &mut [Column<T, BLOCK>; N],
-    moves: impl Iterator<Item = (Seat, Seat)>,
+    moves: impl Iterator<Item = (LaneIndex, LaneIndex)>,
     mut also: impl FnMut(usize, usize),
 ) {
     for (seat, goal) in moves.map(|(seat, goal)| (at(seat), at(goal))) {
@@ -91,7 +92,7 @@ impl<T: Lane> Pool<T> {
     /// For a block of trials in their order.
     #[inline(always)]
     pub fn take_keys(&mut self, lanes: Lanes, block: Range<usize>) {
-        let [low, high] = &mut self.papers.keys;
+        let [low, high] = &mut self.identity.keys;
         let halves = low.lanes[..self.count].iter_mut().zip(&mut high.lanes[..self.count]);
         match lanes.keys {
             Keys::Trials { seed, first } => halves.enumerate().for_each(|(lane, (low, high))| {
@@ -104,16 +105,16 @@ impl<T: Lane> Pool<T> {
     /// Sets out with every lane of `home`.
     pub fn set_out(&mut self, home: &Self) {
         self.count = home.count;
-        for (half, given) in self.papers.keys.iter_mut().zip(&home.papers.keys) {
+        for (half, given) in self.identity.keys.iter_mut().zip(&home.identity.keys) {
             half.lanes[..home.count].copy_from_slice(&given.lanes[..home.count]);
         }
-        self.papers.homes.lanes[..home.count].iter_mut().zip(0..Seat::MAX).for_each(|(home, seat)| *home = seat);
+        self.identity.homes.lanes[..home.count].iter_mut().zip(0..LaneIndex::MAX).for_each(|(home, seat)| *home = seat);
     }
 
     /// Copies some lanes to the end of another pool.
-    pub fn send(&mut self, seats: &[Seat], carried: &Range<usize>, other: &mut Self) {
-        let (ours, theirs, end) = (&*self.papers, &mut *other.papers, other.count);
-        let moves = || seats.iter().enumerate().map(|(index, &seat)| (seat, (end + index) as Seat));
+    pub fn send(&mut self, seats: &[LaneIndex], carried: &Range<usize>, other: &mut Self) {
+        let (ours, theirs, end) = (&*self.identity, &mut *other.identity, other.count);
+        let moves = || seats.iter().enumerate().map(|(index, &seat)| (seat, (end + index) as LaneIndex));
         in_groups!(carried, |first, N| {
             let (from, to) = (group::<T, N>(&mut self.slots, first), group(&mut other.slots, first));
             copy(from, to, moves(), |seat, goal| {
@@ -127,33 +128,33 @@ impl<T: Lane> Pool<T> {
 
     /// Moves every lane to the end of another pool.
     pub fn join(&mut self, carried: &Range<usize>, other: &mut Self) {
-        fn append<U: Copy>(from: &Column<U, BLOCK>, to: &mut Column<U, BLOCK>, room: &Range<usize>) {
-            to.lanes[room.clone()].copy_from_slice(&from.lanes[..room.len()]);
+        fn append<U: Copy>(from: &Column<U, BLOCK>, to: &mut Column<U, BLOCK>, scratch: &Range<usize>) {
+            to.lanes[scratch.clone()].copy_from_slice(&from.lanes[..scratch.len()]);
         }
-        let room = other.count..other.count + std::mem::take(&mut self.count);
-        carried.clone().for_each(|column| append(&self.slots[column], &mut other.slots[column], &room));
-        self.papers.keys.iter().zip(&mut other.papers.keys).for_each(|(from, to)| append(from, to, &room));
-        append(&self.papers.homes, &mut other.papers.homes, &room);
-        other.count = room.end;
+        let scratch = other.count..other.count + std::mem::take(&mut self.count);
+        carried.clone().for_each(|column| append(&self.slots[column], &mut other.slots[column], &scratch));
+        self.identity.keys.iter().zip(&mut other.identity.keys).for_each(|(from, to)| append(from, to, &scratch));
+        append(&self.identity.homes, &mut other.identity.homes, &scratch);
+        other.count = scratch.end;
     }
 
     /// Fills each of `gaps` with one of `stayers`, who stand at the end.
-    pub fn close_up(&mut self, gaps: &[Seat], stayers: &[Seat], carried: &Range<usize>) {
-        let papers = &mut *self.papers;
+    pub fn close_up(&mut self, gaps: &[LaneIndex], stayers: &[LaneIndex], carried: &Range<usize>) {
+        let identity = &mut *self.identity;
         in_groups!(carried, |first, N| {
             let columns = group::<T, N>(&mut self.slots, first);
             for (seat, gap) in stayers.iter().zip(gaps).map(|(&seat, &gap)| (at(seat), at(gap))) {
                 columns.iter_mut().for_each(|column| column.lanes[gap] = column.lanes[seat]);
                 if first == carried.start {
-                    papers.put(gap, papers.get(seat));
+                    identity.put(gap, identity.get(seat));
                 }
             }
         });
     }
 
     /// Writes some columns of some lanes to their homes, and the tick at which they ended.
-    pub fn report(&mut self, seats: &[Seat], reported: &Range<usize>, home: &mut Self, tick: T) {
-        let (homes, (ticks, slots)) = (&self.papers.homes.lanes, home.slots.split_at_mut(LAST_TICK + 1));
+    pub fn report(&mut self, seats: &[LaneIndex], reported: &Range<usize>, home: &mut Self, tick: T) {
+        let (homes, (ticks, slots)) = (&self.identity.homes.lanes, home.slots.split_at_mut(LAST_TICK + 1));
         let (moves, ticks) = (|| seats.iter().map(|&seat| (seat, homes[at(seat)])), &mut ticks[LAST_TICK].lanes);
         in_groups!(reported, |first, N| {
             let (from, to) = (group::<T, N>(&mut self.slots, first), group(slots, first - (LAST_TICK + 1)));
@@ -163,19 +164,19 @@ impl<T: Lane> Pool<T> {
 
     /// Writes a column of every lane to its home in another.
     pub fn show(&self, column: usize, to: &mut Column<T, BLOCK>) {
-        let lanes = self.slots[column].lanes.iter().zip(&self.papers.homes.lanes[..self.count]);
+        let lanes = self.slots[column].lanes.iter().zip(&self.identity.homes.lanes[..self.count]);
         lanes.for_each(|(&value, &home)| to.lanes[at(home)] = value);
     }
 }
 
 /// For each set of eight flags, the places of those that are raised.
-static RAISED: [[Seat; 8]; 256] = {
+static RAISED: [[LaneIndex; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut flags: usize = 0;
     while flags < table.len() {
         let (mut left, mut found) = (flags, 0);
         while left != 0 {
-            table[flags][found] = left.trailing_zeros() as Seat;
+            table[flags][found] = left.trailing_zeros() as LaneIndex;
             (left, found) = (left & (left - 1), found + 1);
         }
         flags += 1;
@@ -184,10 +185,11 @@ static RAISED: [[Seat; 8]; 256] = {
 };
 
 /// Room for a list of seats, and for the eight that [`select`] writes at once.
-pub(super) type Seats = Column<Seat, { BLOCK + 8 }>;
+pub(super) type LaneList = Column<LaneIndex, { BLOCK + 8 }>;
 
 /// How many routes [`select`] compares at once. A column of routes has as many to spare.
 pub(super) const STRIDE: usize = 64;
+/// The route that each lane of a pool takes.
 pub(super) type Routes = Column<u8, { BLOCK + STRIDE }>;
 
 /// The seats among `span` whose route is `wanted`, rising. No branch depends on a route, since none could be foreseen.
@@ -196,10 +198,10 @@ pub(super) fn select<'a>(
     routes: &Routes,
     span: Range<usize>,
     wanted: impl Fn(u8) -> bool,
-    seats: &'a mut Seats,
-) -> &'a [Seat] {
+    seats: &'a mut LaneList,
+) -> &'a [LaneIndex] {
     const ONES_THEN_ZEROS: [[u8; STRIDE]; 2] = [[1; STRIDE], [0; STRIDE]];
-    let (mut found, mut first) = (0, [span.start as Seat; 8]);
+    let (mut found, mut first) = (0, [span.start as LaneIndex; 8]);
     let strides = &routes.lanes[span.start..].as_chunks::<STRIDE>().0[..span.len().div_ceil(STRIDE)];
     for (stride, left) in strides.iter().zip((1..=span.len()).rev().step_by(STRIDE)) {
         let mut flags = [0; STRIDE];
@@ -210,7 +212,7 @@ pub(super) fn select<'a>(
         for eight in flags.as_chunks::<8>().0 {
             // The product gathers the low bit of each byte into the top one.
             let raised = (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize;
-            let places: [Seat; 8] = std::array::from_fn(|place| RAISED[raised][place].wrapping_add(first[place]));
+            let places: [LaneIndex; 8] = std::array::from_fn(|place| RAISED[raised][place].wrapping_add(first[place]));
             seats.lanes[found.min(BLOCK)..][..8].copy_from_slice(&places);
             found += raised.count_ones() as usize;
             first = first.map(|first| first.wrapping_add(8));

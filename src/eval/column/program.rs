@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::dice::PoolQuery;
-use crate::eval::flat::{Bounds, Flat, Op, Val};
+use crate::eval::flat::{Bounds, Flat, Op, ValueId};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Term, deep};
 use crate::formula::steps::StepFunction;
@@ -14,49 +14,52 @@ pub(super) const FUSED: usize = 4;
 const MAX_STAIRS: usize = 4 * FUSED;
 const LONGEST_TABLE: u64 = 1 << 12;
 
+/// Where a column lies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Source {
+pub(super) enum ColumnSource {
     Register(usize),
     /// A column of the pool.
     Slot(usize),
 }
 
+/// What an instruction reads: a column, or one number for every lane.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operand {
-    Column(Source),
+    Column(ColumnSource),
     Number(i64),
 }
 
 /// Holds from `least` up to `most`, going round past the greatest number if `most` is the lower.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Test {
-    pub of: Source,
+pub(super) struct RangeTest {
+    pub of: ColumnSource,
     pub least: i64,
     pub most: i64,
 }
 
+/// One loop over a tile, which fills a register.
 #[derive(Debug)]
 pub(super) enum Instruction {
     Copy(Operand),
     Input(usize),
     Tick,
     Retry,
-    Arithmetic(Arithmetic, Source, Operand),
-    Fails(Arithmetic, Source, Source),
+    Arithmetic(Arithmetic, ColumnSource, Operand),
+    Fails(Arithmetic, ColumnSource, ColumnSource),
     /// `then` where all the tests hold.
     Pick {
-        tests: Vec<Test>,
+        tests: Vec<RangeTest>,
         then: Operand,
         otherwise: Operand,
     },
     /// The value of the last threshold that is reached, else `below`.
     Stairs {
-        of: Source,
+        of: ColumnSource,
         below: Operand,
         stairs: Vec<(i64, i64)>,
     },
     Table {
-        of: Source,
+        of: ColumnSource,
         least: i64,
         values: Vec<i64>,
     },
@@ -68,6 +71,7 @@ pub(super) enum Instruction {
     },
 }
 
+/// Instructions that work out some values for a tile of lanes.
 #[derive(Debug)]
 pub(super) struct Program {
     /// Each with the register that it writes.
@@ -80,22 +84,23 @@ pub(super) struct Program {
 }
 
 /// Says which column of the pool, if any, already holds a value.
-type Pooled<'a> = &'a mut dyn FnMut(Val) -> Option<usize>;
+type Pooled<'a> = &'a mut dyn FnMut(ValueId) -> Option<usize>;
 
+/// Turns the values asked for into a [`Program`].
 struct Compiler<'a> {
     flat: &'a Flat,
     pooled: Pooled<'a>,
-    done: FxHashMap<Val, Operand>,
+    done: FxHashMap<ValueId, Operand>,
     /// Until registers are shared out, instruction `n` writes register `n`.
     instructions: Vec<Instruction>,
     bounds: Bounds,
 }
 
-pub(super) fn compile<'a>(flat: &'a Flat, wanted: impl IntoIterator<Item = Val>, pooled: Pooled<'a>) -> Program {
+pub(super) fn compile<'a>(flat: &'a Flat, wanted: impl IntoIterator<Item = ValueId>, pooled: Pooled<'a>) -> Program {
     let (done, instructions) = Default::default();
     let mut compiler = Compiler { flat, pooled, done, instructions, bounds: Bounds::TRUTH };
     let results = wanted.into_iter().map(|val| match compiler.operand(val) {
-        slot @ Operand::Column(Source::Slot(_)) => Operand::Column(compiler.emit(Instruction::Copy(slot))),
+        slot @ Operand::Column(ColumnSource::Slot(_)) => Operand::Column(compiler.emit(Instruction::Copy(slot))),
         other => other,
     });
     let results = results.collect();
@@ -103,32 +108,32 @@ pub(super) fn compile<'a>(flat: &'a Flat, wanted: impl IntoIterator<Item = Val>,
 }
 
 impl Compiler<'_> {
-    fn emit(&mut self, instruction: Instruction) -> Source {
+    fn emit(&mut self, instruction: Instruction) -> ColumnSource {
         self.instructions.push(instruction);
-        Source::Register(self.instructions.len() - 1)
+        ColumnSource::Register(self.instructions.len() - 1)
     }
 
-    fn operand(&mut self, val: Val) -> Operand {
+    fn operand(&mut self, val: ValueId) -> Operand {
         if let Some(&done) = self.done.get(&val) {
             return done;
         }
         self.bounds = self.bounds.or(self.flat.bounds(val));
         let operand = match self.flat.known(val) {
             Some(number) => Operand::Number(number),
-            None => Operand::Column((self.pooled)(val).map_or_else(|| deep(|| self.work_out(val)), Source::Slot)),
+            None => Operand::Column((self.pooled)(val).map_or_else(|| deep(|| self.work_out(val)), ColumnSource::Slot)),
         };
         self.done.insert(val, operand);
         operand
     }
 
-    fn column(&mut self, val: Val) -> Source {
+    fn column(&mut self, val: ValueId) -> ColumnSource {
         match self.operand(val) {
             Operand::Column(source) => source,
             number => self.emit(Instruction::Copy(number)),
         }
     }
 
-    fn work_out(&mut self, val: Val) -> Source {
+    fn work_out(&mut self, val: ValueId) -> ColumnSource {
         let flat = self.flat;
         let instruction = match flat[val] {
             Op::Number(number) => Instruction::Copy(Operand::Number(number)),
@@ -154,9 +159,9 @@ impl Compiler<'_> {
         self.emit(instruction)
     }
 
-    fn pick(&mut self, condition: Val, then: Operand, otherwise: Operand) -> Instruction {
+    fn pick(&mut self, condition: ValueId, then: Operand, otherwise: Operand) -> Instruction {
         let flat = self.flat;
-        let mut tests: Vec<Test> = match flat[condition] {
+        let mut tests: Vec<RangeTest> = match flat[condition] {
             Op::Lookup(denied, _) if matches!(flat[denied], Op::All(_)) => return self.pick(denied, otherwise, then),
             Op::All(ref all) => all.iter().map(|&truth| self.test(truth)).collect(),
             _ => vec![self.test(condition)],
@@ -165,12 +170,12 @@ impl Compiler<'_> {
             let some = tests.split_off(tests.len() - FUSED);
             let of =
                 self.emit(Instruction::Pick { tests: some, then: Operand::Number(1), otherwise: Operand::Number(0) });
-            tests.push(Test { of, least: 1, most: 1 });
+            tests.push(RangeTest { of, least: 1, most: 1 });
         }
         Instruction::Pick { tests, then, otherwise }
     }
 
-    fn test(&mut self, truth: Val) -> Test {
+    fn test(&mut self, truth: ValueId) -> RangeTest {
         if let Op::Lookup(of, ref steps) = self.flat[truth] {
             let bounds = self.flat.bounds(of);
             let stretch = match (steps.first, &steps.then[..]) {
@@ -180,13 +185,13 @@ impl Compiler<'_> {
                 _ => None,
             };
             if let Some((least, most)) = stretch {
-                return Test { of: self.column(of), least, most };
+                return RangeTest { of: self.column(of), least, most };
             }
         }
-        Test { of: self.column(truth), least: 1, most: 1 }
+        RangeTest { of: self.column(truth), least: 1, most: 1 }
     }
 
-    fn lookup(&mut self, subject: Val, steps: &StepFunction) -> Source {
+    fn lookup(&mut self, subject: ValueId, steps: &StepFunction) -> ColumnSource {
         if let Op::All(_) = self.flat[subject] {
             let pick = self.pick(subject, Operand::Number(steps.at(1)), Operand::Number(steps.first));
             return self.emit(pick);
@@ -206,7 +211,7 @@ impl Compiler<'_> {
 }
 
 impl Operand {
-    fn source(&mut self) -> Option<&mut Source> {
+    fn source(&mut self) -> Option<&mut ColumnSource> {
         match self {
             Self::Column(source) => Some(source),
             Self::Number(_) => None,
@@ -215,7 +220,7 @@ impl Operand {
 }
 
 impl Instruction {
-    fn sources(&mut self) -> Vec<&mut Source> {
+    fn sources(&mut self) -> Vec<&mut ColumnSource> {
         match self {
             Self::Input(_) | Self::Tick | Self::Retry => Vec::new(),
             Self::Copy(operand) => operand.source().into_iter().collect(),
@@ -243,8 +248,8 @@ impl Instruction {
 fn share_registers(instructions: Vec<Instruction>, mut results: Vec<Operand>, bounds: Bounds) -> Program {
     let mut given: Vec<Option<usize>> = vec![None; instructions.len()];
     let (mut free, mut registers) = (Vec::new(), 0);
-    let mut give = |source: &mut Source, given: &mut [Option<usize>], free: &mut Vec<usize>| {
-        if let Source::Register(register) = source {
+    let mut give = |source: &mut ColumnSource, given: &mut [Option<usize>], free: &mut Vec<usize>| {
+        if let ColumnSource::Register(register) = source {
             *register = *given[*register].get_or_insert_with(|| free.pop().unwrap_or(registers));
             registers = registers.max(*register + 1);
         }

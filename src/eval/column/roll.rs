@@ -1,18 +1,19 @@
 //! Rolling a dice term in every lane. A plain sum is added up in the lanes' own width; all else goes to `sorting`.
 
 use super::TILE;
-use super::kernel::{Given, fill, per_lane};
+use super::argument::{Argument, fill, per_lane};
 use super::lane::Lane;
-use super::sorting::Pools;
+use super::sorting::DicePools;
 use crate::dice::{DiceModifiers, Die, MAX_DICE, MAX_SIDES, PoolQuery, Throw};
 use crate::eval::Engine;
 
-pub(super) struct Handful<'a, T> {
+/// A dice term, with its count, sides and keys in each lane of a tile.
+pub(super) struct LaneRoll<'a, T> {
     pub throw: Throw,
     pub modifiers: DiceModifiers,
-    pub count: Given<'a, T>,
-    pub sides: Given<'a, T>,
-    pub query: PoolQuery<Given<'a, T>>,
+    pub count: Argument<'a, T>,
+    pub sides: Argument<'a, T>,
+    pub query: PoolQuery<Argument<'a, T>>,
     pub keys: [&'a [u32; TILE]; 2],
     /// The lanes past these only fill out a vector.
     pub in_use: usize,
@@ -20,15 +21,15 @@ pub(super) struct Handful<'a, T> {
 
 const SMALL_DIE: i64 = u16::MAX as i64;
 
-impl<T: Lane> Handful<'_, T> {
+impl<T: Lane> LaneRoll<'_, T> {
     #[inline(always)]
     pub fn roll(&self, engine: Engine, out: &mut [T]) {
         if self.modifiers != DiceModifiers::default() || !matches!(self.query, PoolQuery::Sum) {
             return self.as_pools(engine, out);
         }
         let most = match self.count {
-            Given::Column(counts) => counts[..self.in_use].iter().fold(T::default(), |most, &count| most.max(count)),
-            Given::Number(count) => count,
+            Argument::Column(counts) => counts[..self.in_use].iter().fold(T::default(), |most, &count| most.max(count)),
+            Argument::Number(count) => count,
         };
         self.plainly(most.into().clamp(0, MAX_DICE) as u32, out);
     }
@@ -36,8 +37,8 @@ impl<T: Lane> Handful<'_, T> {
     #[inline(always)]
     fn plainly(&self, most: u32, out: &mut [T]) {
         let [low, high] = self.keys;
-        if matches!(self.sides, Given::Number(sides) if sides.into() > SMALL_DIE)
-            || (size_of::<T>() > 2 && matches!(self.sides, Given::Column(_)))
+        if matches!(self.sides, Argument::Number(sides) if sides.into() > SMALL_DIE)
+            || (size_of::<T>() > 2 && matches!(self.sides, Argument::Column(_)))
         {
             self.add_up(
                 most,
@@ -60,7 +61,7 @@ impl<T: Lane> Handful<'_, T> {
         per_lane!(sides = self.sides => {
             let die = |index| Die::new(self.throw.name, self.throw.moment, index, 0);
             let face = |die: Die, lane: usize| T::of(face(die, lane, sides(lane).into() as u32).into());
-            let rolled = if let Given::Number(_) = self.count && most > 0 {
+            let rolled = if let Argument::Number(_) = self.count && most > 0 {
                 let first = die(0);
                 fill(out, |lane| face(first, lane));
                 1
@@ -81,7 +82,7 @@ impl<T: Lane> Handful<'_, T> {
     #[inline(always)]
     fn as_pools(&self, engine: Engine, out: &mut [T]) {
         let lanes = self.in_use;
-        let pools = Pools {
+        let pools = DicePools {
             throw: self.throw,
             modifiers: self.modifiers,
             counts: widened(self.count, lanes, 0, MAX_DICE),
@@ -99,10 +100,10 @@ impl<T: Lane> Handful<'_, T> {
 
 /// The first lanes in 32 bits, within some bounds: where a lane has faulted, its value may be anything.
 #[inline(always)]
-fn widened<T: Lane>(given: Given<T>, lanes: usize, least: i64, most: i64) -> Vec<i32> {
+fn widened<T: Lane>(given: Argument<T>, lanes: usize, least: i64, most: i64) -> Vec<i32> {
     let narrow = |value: T| value.into().clamp(least, most) as i32;
     match given {
-        Given::Number(number) => vec![narrow(number); lanes],
-        Given::Column(column) => column[..lanes].iter().map(|&value| narrow(value)).collect(),
+        Argument::Number(number) => vec![narrow(number); lanes],
+        Argument::Column(column) => column[..lanes].iter().map(|&value| narrow(value)).collect(),
     }
 }

@@ -13,7 +13,7 @@ const SMALL_DIE: i32 = u16::MAX as i32;
 const ABSENT: i32 = i32::MIN;
 
 /// A dice term in some lanes. All columns are of one length.
-pub(super) struct Pools<'a> {
+pub(super) struct DicePools<'a> {
     pub throw: Throw,
     pub modifiers: DiceModifiers,
     pub counts: Vec<i32>,
@@ -22,7 +22,7 @@ pub(super) struct Pools<'a> {
     pub keys: [&'a [u32]; 2],
 }
 
-impl Pools<'_> {
+impl DicePools<'_> {
     /// The answer in each lane, unless the dice are too large or too many to sort in columns.
     #[inline(never)]
     pub fn roll_together(&self, engine: Engine) -> Option<Vec<i32>> {

@@ -4,71 +4,26 @@
 //! for them all. Range analysis finds that point, for any rule.
 
 use super::budget::{Budget, Stop};
-use super::model::{Model, Phase};
-use crate::eval::flat::{Bounds, Flat, Lowered, Op, Val};
-use crate::eval::plan::{LAST_RETRY, Plan};
-use crate::formula::Arithmetic::{Add, Max, Min, Subtract};
+use super::drift::DEPTH;
+use super::model::{StateModel, StatePhase};
+use crate::eval::flat::{Bounds, Flat, Op, ValueId};
+use crate::formula::Arithmetic::{Max, Min};
 
 /// A cap further from 0 than this would save nothing.
 const FURTHEST: i64 = 1 << 16;
-/// How far we look into a slot's next value.
-const DEPTH: usize = 8;
 
-/// What each phase sets a slot to.
-pub(super) fn next_values(lowered: &Lowered, slot: usize) -> impl Iterator<Item = Val> {
-    lowered.steps.iter().flat_map(|step| &step.sets).filter(move |set| set.0 == slot).map(|set| set.1)
-}
-
-/// Whether a slot is sure to stay within the bounds that lowering gave it, for as long as play can last.
-pub(super) fn keeps_its_bounds(plan: &Plan, lowered: &Lowered, slot: usize) -> bool {
-    let (flat, Some(bounds)) = (&lowered.flat, lowered.slots[slot]) else { return true };
-    if next_values(lowered, slot).all(|next| flat.bounds(next).lies_in(bounds)) {
-        return true;
-    }
-    let mut drift = Drift { base: flat.bounds(lowered.starts[slot]), step: Bounds::exactly(0) };
-    next_values(lowered, slot).for_each(|next| drift = drift.or(Drift::of(flat, slot, next, DEPTH)));
-    let steps = i64::from(plan.limit.max(1)).saturating_mul((LAST_RETRY + 1) * plan.phases.len() as i64);
-    let travel = Bounds::apply(crate::formula::Arithmetic::Multiply, drift.step, Bounds::exactly(steps)).0;
-    Bounds::apply(Add, drift.base, travel).0.lies_in(bounds)
-}
-
-/// A value that lies within `base`, or else is a slot's plus something within `step`. Either may be empty.
-#[derive(Clone, Copy)]
-struct Drift {
-    base: Bounds,
-    step: Bounds,
-}
-
-impl Drift {
-    const NOTHING: Bounds = Bounds::new(i64::MAX, i64::MIN);
-
-    fn of(flat: &Flat, slot: usize, val: Val, depth: usize) -> Self {
-        let within = |part| Self::of(flat, slot, part, depth - 1);
-        let plain = Self { base: flat.bounds(val), step: Self::NOTHING };
-        match flat[val] {
-            Op::Slot(read) if read == slot => Self { base: Self::NOTHING, step: Bounds::exactly(0) },
-            _ if depth == 0 => plain,
-            Op::Select(_, a, b) | Op::Arithmetic(Min | Max, a, b) => within(a).or(within(b)),
-            Op::Arithmetic(sign @ (Add | Subtract), a, b) => {
-                let moved = |drifting: Val, by: Val| {
-                    let drift = Some(within(drifting)).filter(|drift| drift.step != Self::NOTHING)?;
-                    let shift =
-                        |old| if old == Self::NOTHING { old } else { Bounds::apply(sign, old, flat.bounds(by)).0 };
-                    Some(Self { base: shift(drift.base), step: shift(drift.step) })
-                };
-                moved(a, b).or_else(|| if sign == Add { moved(b, a) } else { None }).unwrap_or(plain)
-            }
-            _ => plain,
+/// Caps each part that holds a slot, unless that slot is pinned.
+pub(super) fn apply(model: &mut StateModel, budget: &mut Budget) -> Result<(), Stop> {
+    for part in 0..model.parts.len() {
+        if model.parts[part].may_be_capped {
+            model.parts[part].cap = cap(model, part, budget)?;
         }
     }
-
-    fn or(self, other: Self) -> Self {
-        Self { base: self.base.or(other.base), step: self.step.or(other.step) }
-    }
+    Ok(())
 }
 
 /// The narrowest bounds that we can find, beyond each end of which all of a part's values play alike.
-pub(super) fn cap(model: &Model, part: usize, budget: &mut Budget) -> Result<Bounds, Stop> {
+fn cap(model: &StateModel, part: usize, budget: &mut Budget) -> Result<Bounds, Stop> {
     let Some(val) = model.parts[part].val else { return Ok(Bounds::around_zero(i64::MAX)) };
     let mut probe = Probe::new(model, part, val);
     budget.spend(2000 * probe.readers.len())?;
@@ -100,19 +55,20 @@ struct Known {
     heedless: bool,
 }
 
+/// Finds out whether all values of a part within some range play alike.
 struct Probe<'a> {
     flat: &'a Flat,
-    val: Val,
+    val: ValueId,
     /// All that is made of the part, parts first.
-    readers: Vec<Val>,
+    readers: Vec<ValueId>,
     known: Vec<Known>,
     /// The part's own next values, and all else that play works out.
-    own: Vec<Val>,
-    others: Vec<Val>,
+    own: Vec<ValueId>,
+    others: Vec<ValueId>,
 }
 
 impl<'a> Probe<'a> {
-    fn new(model: &Model<'a>, part: usize, val: Val) -> Self {
+    fn new(model: &StateModel<'a>, part: usize, val: ValueId) -> Self {
         let flat = model.flat;
         let sets = || model.phases.iter().flat_map(|phase| &phase.sets);
         let own = sets().filter(|set| set.0 == part).map(|set| set.1).collect();
@@ -120,7 +76,7 @@ impl<'a> Probe<'a> {
         let others = others.chain(model.phases.iter().flat_map(|phase| [phase.route, phase.fault])).collect();
         let mut known: Vec<Known> = flat.all().map(|(_, bounds)| Known { bounds, heedless: true }).collect();
         known[val].heedless = false;
-        let mut readers = model.reached(model.phases.iter().flat_map(Phase::roots).chain(model.finish()));
+        let mut readers = model.reached(model.phases.iter().flat_map(StatePhase::roots).chain(model.finish()));
         readers.retain(|&reader| {
             let reads = flat[reader].parts().iter().any(|&part| !known[part].heedless);
             known[reader].heedless &= !reads;
@@ -144,7 +100,7 @@ impl<'a> Probe<'a> {
     }
 
     /// Whether the part's next value is the same for the whole range, or else lies in it.
-    fn stays(&self, val: Val, range: Bounds, depth: usize) -> bool {
+    fn stays(&self, val: ValueId, range: Bounds, depth: usize) -> bool {
         match self.flat[val] {
             _ if self.known[val].heedless || self.known[val].bounds.lies_in(range) => true,
             Op::Select(condition, then, otherwise) if depth > 0 && self.known[condition].heedless => {
@@ -154,9 +110,10 @@ impl<'a> Probe<'a> {
         }
     }
 
-    fn work_out(&self, val: Val) -> Known {
+    fn work_out(&self, val: ValueId) -> Known {
         let (known, usual) = (&self.known, self.flat.bounds(val));
-        let from = |bounds, parts: &[Val]| Known { bounds, heedless: parts.iter().all(|&part| known[part].heedless) };
+        let from =
+            |bounds, parts: &[ValueId]| Known { bounds, heedless: parts.iter().all(|&part| known[part].heedless) };
         match self.flat[val] {
             Op::Arithmetic(arithmetic, a, b) => match (arithmetic, known[a].bounds, known[b].bounds) {
                 (Min, low, high) | (Max, high, low) if low.most <= high.least => known[a],

@@ -1,9 +1,9 @@
 //! The order of play, followed by all of the probability at once.
 
-use super::Solution;
 use super::budget::{Budget, Stop};
-use super::model::Model;
+use super::model::StateModel;
 use super::outputs::Outputs;
+use super::solution::Solution;
 use super::tables::{Mass, Spread, Weighted, prune};
 use crate::dice::Moment;
 use crate::eval::plan::Route;
@@ -33,8 +33,9 @@ pub(super) trait Chain {
     fn size(&self) -> usize;
 }
 
+/// The probability that is still in play, and the phase at which it waits.
 struct Flow<'a, C> {
-    model: &'a Model<'a>,
+    model: &'a StateModel<'a>,
     chain: C,
     /// What waits to play each phase, in this tick and in the next.
     now: Vec<Mass>,
@@ -48,7 +49,7 @@ struct Flow<'a, C> {
 }
 
 /// Plays until nothing is left in play.
-pub(super) fn run(model: &Model, mut chain: impl Chain, budget: &mut Budget) -> Result<Solution, Stop> {
+pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget) -> Result<Solution, Stop> {
     let mut starts = Spread::new();
     for (parts, chance) in model.starts(budget)?.iter() {
         starts.push((chain.start(parts, budget)?, chance));

@@ -2,21 +2,22 @@
 
 use super::budget::{Budget, Stop};
 use super::flow::Chain;
-use super::model::{Model, check, time};
+use super::model::{StateModel, check, time};
 use super::space::Space;
 use super::tables::{Mass, Spread, Weighted};
 use crate::dice::Moment;
 
-pub(super) struct Joint<'a>(Space<'a>);
+/// A chain whose states hold every part.
+pub(super) struct JointChain<'a>(Space<'a>);
 
-impl<'a> Joint<'a> {
-    pub fn new(model: &'a Model) -> Self {
+impl<'a> JointChain<'a> {
+    pub fn new(model: &'a StateModel) -> Self {
         let signals: Vec<_> = model.phases.iter().map(|phase| vec![phase.fault, phase.route]).collect();
         Self(Space::new(model, (0..model.parts.len()).collect(), &[], &signals))
     }
 }
 
-impl Chain for Joint<'_> {
+impl Chain for JointChain<'_> {
     fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, Stop> {
         Ok(self.0.states.keep(parts, budget)?.0)
     }

@@ -17,6 +17,7 @@
 
 mod budget;
 mod caps;
+mod drift;
 mod flow;
 mod joint;
 mod kernel;
@@ -24,6 +25,7 @@ mod model;
 mod outputs;
 mod race;
 mod slices;
+mod solution;
 mod space;
 mod tables;
 #[cfg(test)]
@@ -31,7 +33,8 @@ mod tests;
 
 pub(crate) use budget::Budget;
 use budget::Stop;
-use model::Model;
+use model::StateModel;
+pub(crate) use solution::{Distribution, Solution};
 
 use super::flat::{Assume, Lowered, lower};
 use super::plan::Plan;
@@ -40,47 +43,38 @@ use crate::error::Result;
 /// How far from 0 slots are first taken to stay. It leaves room to multiply them with no check for overflow.
 const LIKELY_REACH: i64 = 1 << 40;
 
-/// Values, rising, and their chances.
-pub(crate) type Distribution = Vec<(i64, f64)>;
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Solution {
-    /// For each output of the plan, and then for each watched tick.
-    pub outputs: Vec<Distribution>,
-    /// The chance of all that was pruned as too unlikely. No distribution lacks more than this.
-    pub unresolved: f64,
-}
-
 /// The distribution of each of a plan's outputs.
 pub(crate) fn solve(plan: &Plan, inputs: &[i64], budget: &mut Budget) -> Result<Solution> {
     let slices = match attempt(plan, inputs, Slicing::Allowed, budget)? {
-        Attempt::Solved(solution) => return Ok(solution),
-        Attempt::Sliced(slices) => slices,
+        SolveAttempt::Solved(solution) => return Ok(solution),
+        SolveAttempt::Sliced(slices) => slices,
     };
     let mut solutions = Vec::new();
     for slice in &slices {
         let plan = slices::plan_of(plan, slice);
         match budget.slice(|budget| attempt(&plan, inputs, Slicing::Done, budget))? {
-            Attempt::Solved(solution) => solutions.push(solution),
-            Attempt::Sliced(_) => unreachable!("a slice is solved whole"),
+            SolveAttempt::Solved(solution) => solutions.push(solution),
+            SolveAttempt::Sliced(_) => unreachable!("a slice is solved whole"),
         }
     }
     Ok(slices::join(plan, &slices, solutions))
 }
 
+/// Whether a plan may still be cut into slices.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Slicing {
     Allowed,
     Done,
 }
 
-enum Attempt {
+/// What came of trying to solve a plan whole.
+enum SolveAttempt {
     Solved(Solution),
     /// The plan is better solved in these slices.
     Sliced(Vec<Vec<usize>>),
 }
 
-fn attempt(plan: &Plan, inputs: &[i64], slicing: Slicing, budget: &mut Budget) -> Result<Attempt> {
+fn attempt(plan: &Plan, inputs: &[i64], slicing: Slicing, budget: &mut Budget) -> Result<SolveAttempt> {
     let mut within = |reach| {
         let lowered = lower(plan, Assume { reach, inputs: Some(inputs), links_answers: true });
         (solve_lowered(plan, &lowered, reach, slicing, budget), lowered.faults)
@@ -105,21 +99,22 @@ fn solve_lowered(
     reach: i64,
     slicing: Slicing,
     budget: &mut Budget,
-) -> Result<Attempt, Stop> {
-    let model = Model::new(plan, lowered, reach, budget)?;
+) -> Result<SolveAttempt, Stop> {
+    let mut model = StateModel::new(plan, lowered, reach, budget)?;
+    caps::apply(&mut model, budget)?;
     if let Some(groups) = race::groups::find(&model, budget)? {
         budget.release_all();
         match flow::run(&model, race::Race::new(&model, &groups), budget) {
             Err(Stop::Tangled) => {} // The joint space can still solve it.
-            settled => return settled.map(Attempt::Solved),
+            settled => return settled.map(SolveAttempt::Solved),
         }
     }
     if slicing == Slicing::Allowed
         && let slices = slices::find(lowered)
         && slices.len() > 1
     {
-        return Ok(Attempt::Sliced(slices));
+        return Ok(SolveAttempt::Sliced(slices));
     }
     budget.release_all();
-    flow::run(&model, joint::Joint::new(&model), budget).map(Attempt::Solved)
+    flow::run(&model, joint::JointChain::new(&model), budget).map(SolveAttempt::Solved)
 }

@@ -1,52 +1,55 @@
 //! What a state holds: the slots that matter, and what is kept of the dice that are rolled once.
 
 use super::budget::{Budget, Stop};
-use super::caps;
+use super::drift;
 use super::kernel::{Kernel, reached};
 use super::tables::Weighted;
 use crate::dice::Moment;
-use crate::eval::flat::{Bounds, Flat, Lowered, Op, Val};
+use crate::eval::flat::{Bounds, Flat, Lowered, Op, ValueId};
 use crate::eval::plan::{Plan, Route};
 
 const ANYTHING: Bounds = Bounds::around_zero(i64::MAX);
 
 /// One value of a state.
-pub(super) struct Part {
+pub(super) struct StatePart {
     /// The value that reads it, if anything does.
-    pub val: Option<Val>,
-    start: Val,
+    pub val: Option<ValueId>,
+    start: ValueId,
     /// What lowering took for granted.
     promised: Bounds,
     /// Beyond either end, all values play alike.
-    cap: Bounds,
+    pub cap: Bounds,
+    /// Whether it is a slot that is neither watched nor able to outgrow its bounds.
+    pub may_be_capped: bool,
     /// Whether it is read when play is over.
     pub lasts: bool,
 }
 
 /// A phase of the plan, as it bears on the parts.
-pub(super) struct Phase<'a> {
+pub(super) struct StatePhase<'a> {
     /// Parts and their next values.
-    pub sets: Vec<(usize, Val)>,
-    pub route: Val,
-    pub fault: Val,
+    pub sets: Vec<(usize, ValueId)>,
+    pub route: ValueId,
+    pub fault: ValueId,
     pub routes: &'a [Route],
 }
 
-pub(super) struct Model<'a> {
+/// A plan as the solver sees it: the parts of a state, and what each phase does to them.
+pub(super) struct StateModel<'a> {
     pub plan: &'a Plan,
     pub lowered: &'a Lowered,
     pub flat: &'a Flat,
-    pub parts: Vec<Part>,
-    pub phases: Vec<Phase<'a>>,
+    pub parts: Vec<StatePart>,
+    pub phases: Vec<StatePhase<'a>>,
     /// The values that read the tick and the retry.
-    pub clock: [Option<Val>; 2],
+    pub clock: [Option<ValueId>; 2],
     /// The part that the plan watches.
     pub watched: Option<usize>,
     /// The part that each value reads.
     readers: Vec<Option<usize>>,
 }
 
-/// The values of [`Model::clock`].
+/// The values of [`StateModel::clock`].
 pub(super) fn time(moment: Moment) -> [i64; 2] {
     [moment.tick.into(), moment.retry.into()]
 }
@@ -57,7 +60,7 @@ pub(super) fn check(fault: i64) -> Result<(), Stop> {
     if fault == 0 { Ok(()) } else { Err(Stop::Fault(fault)) }
 }
 
-impl Part {
+impl StatePart {
     /// The value that stands for `value` in a state.
     #[inline]
     pub fn settle(&self, value: i64) -> Result<i64, Stop> {
@@ -65,7 +68,7 @@ impl Part {
     }
 }
 
-impl Phase<'_> {
+impl StatePhase<'_> {
     /// Whether it does all that another does, and ends play alike. They may differ in who plays next.
     pub fn is_like(&self, other: &Self) -> bool {
         let ends = |phase: &Self| -> Vec<bool> { phase.routes.iter().map(|&route| route == Route::End).collect() };
@@ -73,21 +76,22 @@ impl Phase<'_> {
     }
 
     /// Every value that it works out.
-    pub fn roots(&self) -> impl Iterator<Item = Val> {
+    pub fn roots(&self) -> impl Iterator<Item = ValueId> {
         self.sets.iter().map(|set| set.1).chain([self.route, self.fault])
     }
 }
 
-impl<'a> Model<'a> {
+impl<'a> StateModel<'a> {
+    /// With no caps yet.
     pub fn new(plan: &'a Plan, lowered: &'a Lowered, reach: i64, budget: &mut Budget) -> Result<Self, Stop> {
         budget.spend(lowered.flat.all().count().saturating_mul(2000 + 100 * plan.slots.len()))?;
         // A slot that might outgrow its bounds is followed to the letter, so that we see it if it does.
         let pinned = |slot: usize| {
-            plan.watch.as_ref().is_some_and(|watch| watch.slot == slot) || !caps::keeps_its_bounds(plan, lowered, slot)
+            plan.watch.as_ref().is_some_and(|watch| watch.slot == slot) || !drift::keeps_its_bounds(plan, lowered, slot)
         };
         let pinned: Vec<bool> = (0..plan.slots.len()).map(pinned).collect();
         let slots = slots_that_matter(lowered, lowered.outputs.iter().copied().chain([lowered.finish_fault]), &pinned);
-        let mut model = Self::of_slots(plan, lowered, &slots, reach);
+        let mut model = Self::of_slots(plan, lowered, &slots, &pinned, reach);
         model.keep_what_is_rolled_once()?;
         for (part, val) in model.parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.val?))) {
             model.readers[val] = Some(part);
@@ -95,28 +99,26 @@ impl<'a> Model<'a> {
         for part in model.parts_read(model.finish()).into_iter().chain(model.watched) {
             model.parts[part].lasts = true;
         }
-        for part in (0..slots.len()).filter(|&part| !pinned[slots[part]]) {
-            model.parts[part].cap = caps::cap(&model, part, budget)?;
-        }
         Ok(model)
     }
 
-    /// With a part for each of `slots`, and no caps yet.
-    fn of_slots(plan: &'a Plan, lowered: &'a Lowered, slots: &[usize], reach: i64) -> Self {
+    /// With a part for each of `slots`.
+    fn of_slots(plan: &'a Plan, lowered: &'a Lowered, slots: &[usize], pinned: &[bool], reach: i64) -> Self {
         let flat = &lowered.flat;
-        let find = |wanted: Op| flat.all().position(|(op, _)| *op == wanted);
+        let find = |wanted: Op| flat.find(&wanted);
         let part_of = |slot: usize| slots.binary_search(&slot).ok();
-        let phases = lowered.steps.iter().zip(&plan.phases).map(|(step, phase)| Phase {
+        let phases = lowered.steps.iter().zip(&plan.phases).map(|(step, phase)| StatePhase {
             sets: step.sets.iter().filter_map(|&(slot, value)| Some((part_of(slot)?, value))).collect(),
             route: step.route,
             fault: step.fault,
             routes: &phase.routes,
         });
-        let parts = slots.iter().map(|&slot| Part {
+        let parts = slots.iter().map(|&slot| StatePart {
             val: find(Op::Slot(slot)),
             start: lowered.starts[slot],
             promised: lowered.slots[slot].filter(|_| reach < i64::MAX).unwrap_or(ANYTHING),
             cap: ANYTHING,
+            may_be_capped: !pinned[slot],
             lasts: false,
         });
         Self {
@@ -132,7 +134,7 @@ impl<'a> Model<'a> {
     }
 
     /// The values that are worked out when play is over.
-    pub fn finish(&self) -> impl Iterator<Item = Val> {
+    pub fn finish(&self) -> impl Iterator<Item = ValueId> {
         self.lowered.outputs.iter().copied().chain([self.lowered.finish_fault])
     }
 
@@ -142,10 +144,17 @@ impl<'a> Model<'a> {
         if self.phases.is_empty() && self.parts.is_empty() {
             return Ok(());
         }
-        let roots = self.phases.iter().flat_map(Phase::roots).chain(self.finish());
+        let roots = self.phases.iter().flat_map(StatePhase::roots).chain(self.finish());
         for val in reached(flat, roots, |val| flat.is_steady(val)) {
             if flat.is_steady(val) && flat.known(val).is_none() {
-                self.parts.push(Part { val: Some(val), start: val, promised: ANYTHING, cap: ANYTHING, lasts: false });
+                self.parts.push(StatePart {
+                    val: Some(val),
+                    start: val,
+                    promised: ANYTHING,
+                    cap: ANYTHING,
+                    may_be_capped: false,
+                    lasts: false,
+                });
             } else if matches!(flat[val], Op::Dice(ref roll) if roll.term.once) {
                 return Err(Stop::ShiftingDice);
             }
@@ -153,29 +162,29 @@ impl<'a> Model<'a> {
         Ok(())
     }
 
-    pub fn part_read_by(&self, val: Val) -> Option<usize> {
+    pub fn part_read_by(&self, val: ValueId) -> Option<usize> {
         self.readers[val]
     }
 
     /// All that `roots` are made of, down to the parts of a state.
-    pub fn reached(&self, roots: impl IntoIterator<Item = Val>) -> Vec<Val> {
+    pub fn reached(&self, roots: impl IntoIterator<Item = ValueId>) -> Vec<ValueId> {
         reached(self.flat, roots, |val| self.readers[val].is_some())
     }
 
     /// The parts that `roots` read, rising.
-    pub fn parts_read(&self, roots: impl IntoIterator<Item = Val>) -> Vec<usize> {
+    pub fn parts_read(&self, roots: impl IntoIterator<Item = ValueId>) -> Vec<usize> {
         let mut parts: Vec<usize> = self.reached(roots).into_iter().filter_map(|val| self.readers[val]).collect();
         parts.sort_unstable();
         parts
     }
 
     /// Whether it is a dice term that a step rolls afresh.
-    pub fn is_rolled(&self, val: Val) -> bool {
+    pub fn is_rolled(&self, val: ValueId) -> bool {
         self.readers[val].is_none() && matches!(self.flat[val], Op::Dice { .. })
     }
 
     /// A kernel that is given the clock, some parts, and then `more`.
-    pub fn kernel(&self, parts: &[usize], more: &[Val], roots: &[Val]) -> Kernel {
+    pub fn kernel(&self, parts: &[usize], more: &[ValueId], roots: &[ValueId]) -> Kernel {
         let parts = parts.iter().map(|&part| self.parts[part].val);
         let given: Vec<_> = self.clock.into_iter().chain(parts).chain(more.iter().copied().map(Some)).collect();
         Kernel::new(self.flat, &given, roots)
@@ -183,8 +192,9 @@ impl<'a> Model<'a> {
 
     /// The states in which play can begin.
     pub fn starts(&self, budget: &mut Budget) -> Result<Weighted, Stop> {
-        let roots: Vec<Val> = self.parts.iter().map(|part| part.start).chain([self.lowered.start_fault]).collect();
-        let (mut starts, mut state) = (Weighted::new(self.parts.len()), vec![0; self.parts.len()]);
+        let roots: Vec<ValueId> = self.parts.iter().map(|part| part.start).chain([self.lowered.start_fault]).collect();
+        let mut starts = Weighted::new(self.parts.len());
+        let mut state = vec![0; self.parts.len()];
         self.kernel(&[], &[], &roots).solve(time(Moment::default()), budget, |values, chance, budget| {
             check(values[state.len()])?;
             for (at, part) in self.parts.iter().enumerate() {
@@ -200,20 +210,20 @@ impl<'a> Model<'a> {
 /// The slots that bear on a route, a fault in play or one of `outputs`, rising.
 pub(super) fn slots_that_matter(
     lowered: &Lowered,
-    outputs: impl IntoIterator<Item = Val>,
+    outputs: impl IntoIterator<Item = ValueId>,
     pinned: &[bool],
 ) -> Vec<usize> {
     let mut matters = pinned.to_vec();
-    let mut waiting: Vec<Val> = lowered.steps.iter().flat_map(|step| [step.route, step.fault]).collect();
+    let mut waiting: Vec<ValueId> = lowered.steps.iter().flat_map(|step| [step.route, step.fault]).collect();
     waiting.extend(outputs);
-    waiting.extend((0..pinned.len()).filter(|&slot| pinned[slot]).flat_map(|slot| caps::next_values(lowered, slot)));
+    waiting.extend((0..pinned.len()).filter(|&slot| pinned[slot]).flat_map(|slot| drift::next_values(lowered, slot)));
     let mut seen = rustc_hash::FxHashSet::default();
     while let Some(val) = waiting.pop() {
         if seen.insert(val) {
             waiting.extend(lowered.flat[val].parts());
             if let Op::Slot(slot) = lowered.flat[val] {
                 matters[slot] = true;
-                waiting.extend(caps::next_values(lowered, slot));
+                waiting.extend(drift::next_values(lowered, slot));
             }
         }
     }

@@ -2,16 +2,17 @@
 
 use indexmap::IndexMap;
 
-use super::Distribution;
 use super::budget::{Budget, Stop};
 use super::flow::Chain;
 use super::kernel::Kernel;
-use super::model::{Model, check, time};
+use super::model::{StateModel, check, time};
+use super::solution::Distribution;
 use super::tables::{Mass, Spread, Weighted};
 use crate::dice::Moment;
 
+/// Gathers the distribution of each output from the states in which play ends.
 pub(super) struct Outputs<'a> {
-    model: &'a Model<'a>,
+    model: &'a StateModel<'a>,
     /// For each output, and last for the fault that they may meet.
     kernels: Vec<Kernel>,
     found: Vec<Weighted>,
@@ -31,7 +32,7 @@ fn sorted<'a>(values: impl Iterator<Item = (&'a [i64], f64)>) -> Distribution {
 }
 
 impl<'a> Outputs<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub fn new(model: &'a StateModel) -> Self {
         let (mut kernels, mut found, mut views) = (Vec::new(), Vec::new(), IndexMap::<_, Vec<usize>>::new());
         for (output, val) in model.finish().enumerate() {
             let parts = model.parts_read([val]);

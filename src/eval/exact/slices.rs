@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Solution;
 use super::model::slots_that_matter;
+use super::solution::Solution;
 use crate::eval::flat::{Lowered, Op};
 use crate::eval::plan::Plan;
 

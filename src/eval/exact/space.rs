@@ -10,16 +10,17 @@ use rustc_hash::FxHashSet;
 
 use super::budget::{Budget, Stop};
 use super::kernel::{Kernel, reached};
-use super::model::Model;
+use super::model::StateModel;
 use super::tables::{Mass, Spread, Tuples, Weighted};
-use crate::eval::flat::Val;
+use crate::eval::flat::ValueId;
 use crate::eval::plan::Route;
 
 /// Edges are kept for every setting that has come up, until those of a phase take this many bytes.
 const ROOMY: usize = 64 << 20;
 
+/// The states of some parts, numbered as they come up, and the edges between them.
 pub(super) struct Space<'a> {
-    model: &'a Model<'a>,
+    model: &'a StateModel<'a>,
     /// The model's parts that a state holds, rising.
     pub parts: Vec<usize>,
     pub states: Tuples,
@@ -56,6 +57,7 @@ struct Edges {
     all: Vec<Edge>,
 }
 
+/// One way that a phase can go from a state: the signal that it sends, and the next state.
 struct Edge {
     signal: u32,
     to: u32,
@@ -63,7 +65,7 @@ struct Edge {
 }
 
 /// The largest values within `roots` that need neither dice nor any of `parts`.
-fn read_from_outside(model: &Model, parts: &[usize], roots: &[Val]) -> Vec<Val> {
+fn read_from_outside(model: &StateModel, parts: &[usize], roots: &[ValueId]) -> Vec<ValueId> {
     let (flat, mut inside) = (model.flat, FxHashSet::default());
     for val in model.reached(roots.iter().copied()) {
         let made_inside = || model.is_rolled(val) || flat[val].parts().iter().any(|part| inside.contains(part));
@@ -77,10 +79,10 @@ fn read_from_outside(model: &Model, parts: &[usize], roots: &[Val]) -> Vec<Val> 
 }
 
 impl Transitions {
-    fn new(model: &Model, parts: &[usize], shared: &[usize], phase: usize, signal: &[Val]) -> Self {
+    fn new(model: &StateModel, parts: &[usize], shared: &[usize], phase: usize, signal: &[ValueId]) -> Self {
         let (flat, own) = (model.flat, |part: usize| parts.binary_search(&part).ok());
         let sets = model.phases[phase].sets.iter().filter_map(|&(part, value)| Some((own(part)?, value)));
-        let (sets, values): (Vec<usize>, Vec<Val>) = sets.unzip();
+        let (sets, values): (Vec<usize>, Vec<ValueId>) = sets.unzip();
         let roots = [signal, &values].concat();
         let setting = read_from_outside(model, parts, &roots);
         let given = setting.iter().copied().map(Some).chain(parts.iter().map(|&part| model.parts[part].val));
@@ -107,7 +109,7 @@ impl Transitions {
 
 impl<'a> Space<'a> {
     /// Its phases may read the `shared` parts too. There is a signal for each phase.
-    pub fn new(model: &'a Model, parts: Vec<usize>, shared: &[usize], signals: &[Vec<Val>]) -> Self {
+    pub fn new(model: &'a StateModel, parts: Vec<usize>, shared: &[usize], signals: &[Vec<ValueId>]) -> Self {
         let (mut transitions, mut of_phase) = (Vec::new(), Vec::new());
         for (phase, signal) in signals.iter().enumerate() {
             let twin = (0..phase).find(|&it| signals[it] == *signal && model.phases[it].is_like(&model.phases[phase]));

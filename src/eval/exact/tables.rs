@@ -127,15 +127,16 @@ pub(super) type Spread = Vec<(u32, f64)>;
 /// that order, so the next step reads them from start to end.
 #[derive(Default)]
 pub(super) struct Mass {
-    blocks: Vec<Block>,
+    blocks: Vec<MassBlock>,
     /// The blocks that hold anything.
     touched: Vec<u32>,
 }
 
 const BLOCK: u32 = u64::BITS;
 
+/// The chances of a run of neighbouring states.
 #[derive(Clone)]
-struct Block {
+struct MassBlock {
     /// A bit for each state that has been added to.
     marks: u64,
     chances: [f64; BLOCK as usize],
@@ -162,7 +163,7 @@ impl Mass {
 
     #[cold]
     fn grow(&mut self, block: u32) {
-        self.blocks.resize(block as usize + 1, Block { marks: 0, chances: [0.0; BLOCK as usize] });
+        self.blocks.resize(block as usize + 1, MassBlock { marks: 0, chances: [0.0; BLOCK as usize] });
     }
 
     pub fn add_all(&mut self, spread: &[(u32, f64)]) {
@@ -175,7 +176,7 @@ impl Mass {
         let count = self.touched.iter().map(|&number| self.blocks[number as usize].marks.count_ones() as usize).sum();
         let mut spread = Spread::with_capacity(count);
         for number in self.touched.drain(..) {
-            let Block { marks, chances } = &mut self.blocks[number as usize];
+            let MassBlock { marks, chances } = &mut self.blocks[number as usize];
             while *marks != 0 {
                 let place = marks.trailing_zeros();
                 spread.push((number * BLOCK + place, std::mem::take(&mut chances[place as usize])));

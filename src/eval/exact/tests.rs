@@ -155,7 +155,7 @@ fn a_counter_that_no_longer_matters_is_capped() {
     let plan =
         plan(&[(["first + 1d100", "0"], "first >= 150 and 1d2 == 1", &[Route::Next(0), Route::End])], 400, &["tick"]);
     let lowered = lower(&plan, Assume::within(LIKELY_REACH));
-    let model = Model::new(&plan, &lowered, LIKELY_REACH, &mut Budget::default()).unwrap();
+    let model = StateModel::new(&plan, &lowered, LIKELY_REACH, &mut Budget::default()).unwrap();
     assert_eq!([149, 150, 9000].map(|value| model.parts[0].settle(value)), [Ok(149), Ok(150), Ok(150)]);
 }
 
@@ -186,10 +186,10 @@ fn rivals_are_raced_whichever_of_them_goes_first_in_a_round() {
     // As in a fight, the answer is the same attack, on the same dice, as the opening.
     (plan.phases[3].sets, plan.phases[4].sets) = (plan.phases[1].sets.clone(), plan.phases[2].sets.clone());
     let (lowered, budget) = (lower(&plan, Assume::within(LIKELY_REACH)), &mut Budget::default());
-    let model = Model::new(&plan, &lowered, LIKELY_REACH, budget).unwrap();
+    let model = StateModel::new(&plan, &lowered, LIKELY_REACH, budget).unwrap();
     let groups = race::groups::find(&model, budget).unwrap().unwrap();
     let raced = flow::run(&model, race::Race::new(&model, &groups), budget).unwrap();
-    assert!(same(&raced.outputs[0], &flow::run(&model, joint::Joint::new(&model), budget).unwrap().outputs[0]));
+    assert!(same(&raced.outputs[0], &flow::run(&model, joint::JointChain::new(&model), budget).unwrap().outputs[0]));
 }
 
 #[test]
@@ -282,9 +282,9 @@ proptest! {
         // An output that reads a slot whole leaves nothing to cap.
         plan.outputs.extend([0, 1].map(|slot| plan.graph.add(crate::formula::graph::Node::Slot(slot))));
         let lowered = lower(&plan, Assume { reach: LIKELY_REACH, inputs: Some(&[SKILL]), links_answers: true });
-        let model = Model::new(&plan, &lowered, LIKELY_REACH, budget).unwrap();
+        let model = StateModel::new(&plan, &lowered, LIKELY_REACH, budget).unwrap();
         prop_assert!(race::groups::find(&model, budget).unwrap().is_some());
-        let long = flow::run(&model, joint::Joint::new(&model), budget).unwrap();
+        let long = flow::run(&model, joint::JointChain::new(&model), budget).unwrap();
         prop_assert!(short.outputs.iter().zip(&long.outputs).all(|(a, b)| same(a, b)), "{short:?} against {long:?}");
     }
 }

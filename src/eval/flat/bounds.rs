@@ -3,6 +3,7 @@
 use crate::dice::{DiceModifiers, PoolQuery};
 use crate::formula::Arithmetic;
 
+/// The least and the most that a value can be, both included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Bounds {
     pub least: i64,

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Bounds, Flat, Op, Roll, Val};
+use super::{Bounds, DiceQuery, Flat, Op, ValueId};
 use crate::dice::PoolQuery;
 use crate::formula::Arithmetic;
 use crate::formula::graph::Term;
@@ -16,26 +16,26 @@ const REACH: usize = 8;
 enum Family {
     Numbers,
     Dice(Term, PoolQuery<()>),
-    Alone(Val),
+    Alone(ValueId),
 }
 
 impl Flat {
-    pub(super) fn holds(&mut self, val: Val) -> Val {
+    pub(super) fn holds(&mut self, val: ValueId) -> ValueId {
         self.lookup(val, &StepFunction::points_over([(0, 0, 0)], 1))
     }
 
-    fn not(&mut self, val: Val) -> Val {
+    fn not(&mut self, val: ValueId) -> ValueId {
         self.between(val, 0, 0)
     }
 
-    fn conjuncts(&self, truth: Val) -> Vec<Val> {
+    fn conjuncts(&self, truth: ValueId) -> Vec<ValueId> {
         match &self[truth] {
             Op::All(all) if all.len() <= REACH => all.clone(),
             _ => vec![truth],
         }
     }
 
-    fn both(&mut self, a: Val, b: Val) -> Val {
+    fn both(&mut self, a: ValueId, b: ValueId) -> ValueId {
         let mut all = self.conjuncts(a);
         for next in self.conjuncts(b) {
             match all.iter().position(|&other| self.subject(other) == self.subject(next)) {
@@ -55,7 +55,7 @@ impl Flat {
         }
     }
 
-    pub(super) fn select(&mut self, condition: Val, then: Val, otherwise: Val) -> Val {
+    pub(super) fn select(&mut self, condition: ValueId, then: ValueId, otherwise: ValueId) -> ValueId {
         let condition = self.holds(condition);
         match self.known(condition) {
             Some(0) => otherwise,
@@ -68,7 +68,7 @@ impl Flat {
     }
 
     /// A chain of choices, without those that cannot be taken unless `condition` holds.
-    fn unless(&mut self, condition: Val, chain: Val, reach: usize) -> Val {
+    fn unless(&mut self, condition: ValueId, chain: ValueId, reach: usize) -> ValueId {
         match self[chain].clone() {
             Op::Select(next, then, rest) if reach > 0 => {
                 let rest = self.unless(condition, rest, reach - 1);
@@ -81,7 +81,7 @@ impl Flat {
         }
     }
 
-    fn choose(&mut self, condition: Val, then: Val, otherwise: Val) -> Val {
+    fn choose(&mut self, condition: ValueId, then: ValueId, otherwise: ValueId) -> ValueId {
         if then == otherwise {
             return then;
         }
@@ -104,33 +104,33 @@ impl Flat {
     }
 
     /// The first of two values that is not 0.
-    pub(super) fn either(&mut self, first: Val, second: Val) -> Val {
+    pub(super) fn either(&mut self, first: ValueId, second: ValueId) -> ValueId {
         if first == second || self.known(second) == Some(0) { first } else { self.select(first, first, second) }
     }
 
     /// The case with the value of `on`, else `otherwise`. Seventeen weapons become one roll and one sum.
-    pub(super) fn switch(&mut self, on: Val, cases: &[(i64, Val)], otherwise: Val) -> Val {
+    pub(super) fn switch(&mut self, on: ValueId, cases: &[(i64, ValueId)], otherwise: ValueId) -> ValueId {
         if cases.iter().all(|case| case.1 == otherwise) {
             return otherwise;
         }
-        let arms: Vec<Val> = cases.iter().map(|case| case.1).chain([otherwise]).collect();
+        let arms: Vec<ValueId> = cases.iter().map(|case| case.1).chain([otherwise]).collect();
         let labels: Vec<i64> = cases.iter().map(|case| case.0).collect();
         if !arms.iter().all(|&arm| self.bounds(arm).is_tame()) {
             return self.by_family(on, &labels, &arms);
         }
-        let (rests, offsets): (Vec<Val>, Vec<i64>) = arms.iter().map(|&arm| self.offset(arm)).unzip();
+        let (rests, offsets): (Vec<ValueId>, Vec<i64>) = arms.iter().map(|&arm| self.offset(arm)).unzip();
         let (rest, offset) = (self.by_family(on, &labels, &rests), self.table(on, &labels, &offsets));
         self.apply(Arithmetic::Add, rest, offset)
     }
 
     /// The value that goes with the label that `on` is, else the last.
-    fn table(&mut self, on: Val, labels: &[i64], values: &[i64]) -> Val {
+    fn table(&mut self, on: ValueId, labels: &[i64], values: &[i64]) -> ValueId {
         let points = labels.iter().zip(values).map(|(&label, &value)| (label, label, value));
         self.lookup(on, &StepFunction::points_over(points, values[labels.len()]))
     }
 
-    fn by_family(&mut self, on: Val, labels: &[i64], arms: &[Val]) -> Val {
-        let family = |flat: &Self, arm: Val| match flat[arm] {
+    fn by_family(&mut self, on: ValueId, labels: &[i64], arms: &[ValueId]) -> ValueId {
+        let family = |flat: &Self, arm: ValueId| match flat[arm] {
             Op::Number(_) => Family::Numbers,
             Op::Dice(ref roll) if !flat.links_answers => Family::Dice(roll.term, roll.query.map(drop)),
             _ => Family::Alone(arm),
@@ -149,7 +149,7 @@ impl Flat {
         chosen.unwrap_or(on)
     }
 
-    fn merge(&mut self, family: Family, on: Val, labels: &[i64], arms: &[Val]) -> Val {
+    fn merge(&mut self, family: Family, on: ValueId, labels: &[i64], arms: &[ValueId]) -> ValueId {
         match family {
             Family::Alone(val) => val,
             Family::Numbers => {
@@ -157,10 +157,10 @@ impl Flat {
             }
             Family::Dice(term, query) => {
                 let mut merged = |part: usize| {
-                    let parts: Vec<Val> = arms.iter().map(|&arm| self[arm].parts()[part]).collect();
+                    let parts: Vec<ValueId> = arms.iter().map(|&arm| self[arm].parts()[part]).collect();
                     self.by_family(on, labels, &parts)
                 };
-                let roll = Roll {
+                let roll = DiceQuery {
                     term,
                     count: merged(0),
                     sides: merged(1),

@@ -1,48 +1,32 @@
 //! Lowering a whole plan, and finding the bounds of its slots.
 
 use super::translate::Translator;
-use super::{Bounds, Flat, Op, Val};
+use super::{Assume, Bounds, Flat, Op, ValueId};
 use crate::eval::plan::Plan;
 use crate::formula::graph::{Fault, NodeId};
 
-/// What lowering may take for granted.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Assume<'a> {
-    /// How far from 0 slots, inputs and ticks stay. Whoever plays must watch that they keep to their bounds.
-    pub reach: i64,
-    /// The value of each input, if that is known.
-    pub inputs: Option<&'a [i64]>,
-    /// Whether an answer about a roll must name the earlier ones. In columns they agree by rolling the same dice.
-    pub links_answers: bool,
-}
-
-impl Assume<'_> {
-    pub fn within(reach: i64) -> Self {
-        Self { reach, inputs: None, links_answers: false }
-    }
-}
-
+/// A whole plan as flat operations.
 #[derive(Debug)]
 pub(in crate::eval) struct Lowered {
     pub flat: Flat,
     /// The bounds that each slot must keep. One that never changes has none: its first value stands for it.
     pub slots: Vec<Option<Bounds>>,
-    pub starts: Vec<Val>,
-    pub start_fault: Val,
-    pub steps: Vec<Step>,
-    pub outputs: Vec<Val>,
-    pub finish_fault: Val,
+    pub starts: Vec<ValueId>,
+    pub start_fault: ValueId,
+    pub steps: Vec<LoweredPhase>,
+    pub outputs: Vec<ValueId>,
+    pub finish_fault: ValueId,
     /// What each fault's value stands for, from 1.
     pub faults: Vec<(NodeId, Fault)>,
 }
 
 /// A phase.
 #[derive(Debug)]
-pub(in crate::eval) struct Step {
+pub(in crate::eval) struct LoweredPhase {
     /// The slots that it may change.
-    pub sets: Vec<(usize, Val)>,
-    pub route: Val,
-    pub fault: Val,
+    pub sets: Vec<(usize, ValueId)>,
+    pub route: ValueId,
+    pub fault: ValueId,
 }
 
 /// Bounds that still grow after this many passes go straight to the guess, and later so do all others.
@@ -87,7 +71,7 @@ fn lower_within(plan: &Plan, assume: Assume, slots: Vec<Option<Bounds>>) -> Lowe
                 || flat.known(value).is_some_and(|known| slots[slot] == Some(Bounds::exactly(known)))
         };
         let sets = phase.sets.iter().zip(&values).map(|(set, &value)| (set.0, value));
-        Step {
+        LoweredPhase {
             sets: sets.filter(|&(slot, value)| !stays(slot, value)).collect(),
             route: values[phase.sets.len()],
             fault,

@@ -2,6 +2,7 @@
 //!
 //! Faults become values. Where a lane has faulted, or will not use a value, that value may be anything.
 
+mod assume;
 mod bounds;
 mod choose;
 mod lower;
@@ -10,46 +11,51 @@ mod translate;
 
 use std::sync::Arc;
 
+pub(super) use assume::Assume;
 pub(crate) use bounds::Bounds;
 use indexmap::IndexSet;
-pub(super) use lower::{Assume, Lowered, lower};
+pub(super) use lower::{Lowered, lower};
 use rustc_hash::FxBuildHasher;
 
 use crate::dice::PoolQuery;
 use crate::formula::Arithmetic;
 use crate::formula::graph::Term;
 use crate::formula::steps::StepFunction;
+use crate::id::{Id, id_type};
 
-/// An operation's value. Its parts always come before it.
-pub(super) type Val = usize;
+id_type! {
+    /// An operation's value. Its parts always come before it.
+    pub(super) ValueId
+}
 
+/// One operation. `P` names its parts: by their values, or in the solver by their columns.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Op {
+pub(super) enum Op<P = ValueId> {
     Number(i64),
     Input(usize),
     Slot(usize),
     Tick,
     Retry,
-    Arithmetic(Arithmetic, Val, Val),
+    Arithmetic(Arithmetic, P, P),
     /// 1 if that arithmetic has no result.
-    Fails(Arithmetic, Val, Val),
-    Lookup(Val, Arc<StepFunction>),
+    Fails(Arithmetic, P, P),
+    Lookup(P, Arc<StepFunction>),
     /// 1 if all are 1. Each is 0 or 1.
-    All(Vec<Val>),
+    All(Vec<P>),
     /// The second if the first is 1, the third if it is 0.
-    Select(Val, Val, Val),
-    Dice(Box<Roll>),
+    Select(P, P, P),
+    Dice(Box<DiceQuery<P>>),
 }
 
 /// One answer about a roll of a term.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Roll {
+pub(super) struct DiceQuery<P = ValueId> {
     pub term: Term,
-    pub count: Val,
-    pub sides: Val,
-    pub query: PoolQuery<Val>,
+    pub count: P,
+    pub sides: P,
+    pub query: PoolQuery<P>,
     /// For the solver: the other queries about the same roll that come before this one, and their answers.
-    pub earlier: Vec<(PoolQuery<Val>, Val)>,
+    pub earlier: Vec<(PoolQuery<P>, P)>,
 }
 
 /// Operations, each stored once.
@@ -62,8 +68,8 @@ pub(super) struct Flat {
     links_answers: bool,
 }
 
-impl Op {
-    pub fn parts(&self) -> Vec<Val> {
+impl<P: Copy> Op<P> {
+    pub fn parts(&self) -> Vec<P> {
         match *self {
             Self::Arithmetic(_, a, b) | Self::Fails(_, a, b) => vec![a, b],
             Self::Dice(ref roll) => {
@@ -79,25 +85,25 @@ impl Op {
     }
 }
 
-impl std::ops::Index<Val> for Flat {
+impl std::ops::Index<ValueId> for Flat {
     type Output = Op;
 
-    fn index(&self, val: Val) -> &Op {
-        &self.ops[val]
+    fn index(&self, val: ValueId) -> &Op {
+        &self.ops[val.index()]
     }
 }
 
 impl Flat {
-    pub fn bounds(&self, val: Val) -> Bounds {
+    pub fn bounds(&self, val: ValueId) -> Bounds {
         self.bounds[val]
     }
 
-    pub fn known(&self, val: Val) -> Option<i64> {
+    pub fn known(&self, val: ValueId) -> Option<i64> {
         self.bounds[val].only()
     }
 
     /// Whether it stays the same for a whole trial.
-    pub fn is_steady(&self, val: Val) -> bool {
+    pub fn is_steady(&self, val: ValueId) -> bool {
         self.steady[val]
     }
 
@@ -105,25 +111,31 @@ impl Flat {
         self.ops.iter().zip(self.bounds.iter().copied())
     }
 
+    /// The value of an operation, if it is stored.
+    pub fn find(&self, op: &Op) -> Option<ValueId> {
+        self.ops.get_index_of(op).map(ValueId::new)
+    }
+
     /// All that `roots` are made of, parts first.
-    pub fn reached(&self, roots: impl IntoIterator<Item = Val>) -> Vec<Val> {
+    pub fn reached(&self, roots: impl IntoIterator<Item = ValueId>) -> Vec<ValueId> {
         let mut needed = vec![false; self.ops.len()];
         roots.into_iter().for_each(|root| needed[root] = true);
-        for val in (0..needed.len()).rev() {
+        for val in ValueId::all(needed.len()).rev() {
             if needed[val] {
                 self[val].parts().into_iter().for_each(|part| needed[part] = true);
             }
         }
-        (0..needed.len()).filter(|&val| needed[val]).collect()
+        ValueId::all(needed.len()).filter(|&val| needed[val]).collect()
     }
 
-    fn number(&mut self, number: i64) -> Val {
+    fn number(&mut self, number: i64) -> ValueId {
         self.add(Op::Number(number), Bounds::exactly(number))
     }
 
     /// Stores an operation as it is, or its value if it can have but one.
-    fn add(&mut self, op: Op, bounds: Bounds) -> Val {
-        let (val, new) = self.ops.insert_full(bounds.only().map_or(op, Op::Number));
+    fn add(&mut self, op: Op, bounds: Bounds) -> ValueId {
+        let (index, new) = self.ops.insert_full(bounds.only().map_or(op, Op::Number));
+        let val = ValueId::new(index);
         if new {
             let changes = match &self[val] {
                 Op::Slot(_) | Op::Tick | Op::Retry => true,

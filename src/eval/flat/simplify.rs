@@ -3,13 +3,13 @@
 //! Constants move outwards through sums, and comparisons inwards through whatever keeps order. So
 //! `100 * lost / 30 >= 40` becomes `lost >= 12`, and neither the product nor the quotient is worked out.
 
-use super::{Bounds, Flat, Op, Roll, Val};
+use super::{Bounds, DiceQuery, Flat, Op, ValueId};
 use crate::formula::Arithmetic::{self, *};
 use crate::formula::graph::deep;
 use crate::formula::steps::StepFunction;
 
 impl Flat {
-    pub(super) fn apply(&mut self, arithmetic: Arithmetic, a: Val, b: Val) -> Val {
+    pub(super) fn apply(&mut self, arithmetic: Arithmetic, a: ValueId, b: ValueId) -> ValueId {
         if let Some(joined) = self.join([a, b], |[a, b]| arithmetic.apply(a, b).unwrap_or(0)) {
             return joined;
         }
@@ -42,18 +42,18 @@ impl Flat {
         }
     }
 
-    pub(super) fn apply_number(&mut self, arithmetic: Arithmetic, a: Val, b: i64) -> Val {
+    pub(super) fn apply_number(&mut self, arithmetic: Arithmetic, a: ValueId, b: i64) -> ValueId {
         let b = self.number(b);
         self.apply(arithmetic, a, b)
     }
 
-    fn as_written(&mut self, arithmetic: Arithmetic, a: Val, b: Val) -> Val {
+    fn as_written(&mut self, arithmetic: Arithmetic, a: ValueId, b: ValueId) -> ValueId {
         let (bounds, _) = Bounds::apply(arithmetic, self.bounds(a), self.bounds(b));
         self.add(Op::Arithmetic(arithmetic, a, b), bounds)
     }
 
     /// A tame value as something plus a constant.
-    pub(super) fn offset(&mut self, val: Val) -> (Val, i64) {
+    pub(super) fn offset(&mut self, val: ValueId) -> (ValueId, i64) {
         match self[val] {
             Op::Number(number) => (self.number(0), number),
             Op::Arithmetic(Add, a, b) if self.bounds(a).is_tame() && self.bounds(b).is_tame() => {
@@ -63,7 +63,7 @@ impl Flat {
         }
     }
 
-    fn sum(&mut self, sign: Arithmetic, a: Val, b: Val) -> Val {
+    fn sum(&mut self, sign: Arithmetic, a: ValueId, b: ValueId) -> ValueId {
         let ((a, to_a), (b, to_b), zero) = (self.offset(a), self.offset(b), self.number(0));
         let constant = self.number(if sign == Add { to_a + to_b } else { to_a - to_b });
         let rest = match sign {
@@ -77,11 +77,11 @@ impl Flat {
         if constant == zero { rest } else { self.as_written(Add, rest, constant) }
     }
 
-    pub(super) fn between(&mut self, of: Val, least: i64, most: i64) -> Val {
+    pub(super) fn between(&mut self, of: ValueId, least: i64, most: i64) -> ValueId {
         self.lookup(of, &StepFunction::between(least, most))
     }
 
-    pub(super) fn lookup(&mut self, of: Val, steps: &StepFunction) -> Val {
+    pub(super) fn lookup(&mut self, of: ValueId, steps: &StepFunction) -> ValueId {
         let bounds = self.bounds(of);
         let steps = steps.trimmed(bounds.least, bounds.most);
         if steps.then.is_empty() {
@@ -98,7 +98,7 @@ impl Flat {
     }
 
     /// The same lookup, made in what `of` is worked out from. The thresholds lie within its bounds.
-    fn inwards(&self, of: Val, steps: &StepFunction) -> Option<(Val, StepFunction)> {
+    fn inwards(&self, of: ValueId, steps: &StepFunction) -> Option<(ValueId, StepFunction)> {
         let (arithmetic, inner, by) = match &self[of] {
             Op::Lookup(inner, first) => return Some((*inner, first.map(|value| steps.at(value)))),
             &Op::Arithmetic(arithmetic, inner, by) if [of, inner, by].iter().all(|&val| self.bounds(val).is_tame()) => {
@@ -120,7 +120,7 @@ impl Flat {
     }
 
     /// What a value is a lookup in, if anything. A truth is a lookup in itself.
-    pub(super) fn subject(&self, val: Val) -> Option<Val> {
+    pub(super) fn subject(&self, val: ValueId) -> Option<ValueId> {
         match self[val] {
             Op::Lookup(of, _) => Some(of),
             _ => (self.bounds(val) == Bounds::TRUTH).then_some(val),
@@ -128,7 +128,11 @@ impl Flat {
     }
 
     /// A function of constants and of lookups in one value, as a single lookup.
-    pub(super) fn join<const N: usize>(&mut self, vals: [Val; N], join: impl Fn([i64; N]) -> i64) -> Option<Val> {
+    pub(super) fn join<const N: usize>(
+        &mut self,
+        vals: [ValueId; N],
+        join: impl Fn([i64; N]) -> i64,
+    ) -> Option<ValueId> {
         let mut subjects = vals.iter().filter(|&&val| self.known(val).is_none()).map(|&val| self.subject(val));
         let Some(subject) = subjects.next() else {
             return Some(self.number(join(vals.map(|val| self.bounds(val).least))));
@@ -143,7 +147,7 @@ impl Flat {
     }
 
     /// The count and the sides must be ones that can be rolled.
-    pub(super) fn dice(&mut self, roll: Roll) -> Val {
+    pub(super) fn dice(&mut self, roll: DiceQuery) -> ValueId {
         let bounds = Bounds::of_dice(roll.term.modifiers, self.bounds(roll.count), self.bounds(roll.sides), roll.query);
         self.add(Op::Dice(roll.into()), bounds)
     }

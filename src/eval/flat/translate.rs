@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::{Assume, Bounds, Flat, Op, Roll, Val};
+use super::{Assume, Bounds, DiceQuery, Flat, Op, ValueId};
 use crate::dice::{MAX_DICE, MAX_SIDES, PoolQuery};
 use crate::eval::plan::{LAST_RETRY, Plan};
 use crate::formula::Arithmetic;
@@ -12,22 +12,23 @@ use crate::formula::steps::StepFunction;
 
 /// A node's value, and the first fault on the way to it: 0, or its place in `faults`, from 1.
 #[derive(Clone, Copy)]
-pub(super) struct Outcome {
-    pub value: Val,
-    pub fault: Val,
+pub(super) struct Translated {
+    pub value: ValueId,
+    pub fault: ValueId,
 }
 
 /// Queries, and their answers.
-type Answered = Vec<(PoolQuery<Val>, Val)>;
+type Answered = Vec<(PoolQuery<ValueId>, ValueId)>;
 
+/// Turns a graph's nodes into flat operations, each node once.
 pub(super) struct Translator<'a> {
     plan: &'a Plan,
     assume: Assume<'a>,
     /// The bounds of each slot that some phase sets.
     slots: &'a [Option<Bounds>],
-    done: Vec<Option<Outcome>>,
+    done: Vec<Option<Translated>>,
     /// By term, count and sides: what has been asked of that roll.
-    asked: FxHashMap<(Term, Val, Val), Answered>,
+    asked: FxHashMap<(Term, ValueId, ValueId), Answered>,
     pub flat: Flat,
     pub faults: IndexSet<(NodeId, Fault)>,
 }
@@ -47,7 +48,7 @@ impl<'a> Translator<'a> {
     }
 
     /// The values of some nodes, and the first fault among them.
-    pub fn all(&mut self, ids: impl IntoIterator<Item = NodeId>) -> (Vec<Val>, Val) {
+    pub fn all(&mut self, ids: impl IntoIterator<Item = NodeId>) -> (Vec<ValueId>, ValueId) {
         let (mut values, mut fault) = (Vec::new(), self.flat.number(0));
         for id in ids {
             let outcome = self.node(id);
@@ -57,13 +58,13 @@ impl<'a> Translator<'a> {
         (values, fault)
     }
 
-    fn node(&mut self, id: NodeId) -> Outcome {
+    fn node(&mut self, id: NodeId) -> Translated {
         let outcome = self.done[id].unwrap_or_else(|| deep(|| self.translate(id)));
         self.done[id] = Some(outcome);
         outcome
     }
 
-    fn translate(&mut self, id: NodeId) -> Outcome {
+    fn translate(&mut self, id: NodeId) -> Translated {
         let (plan, guess) = (self.plan, Bounds::around_zero(self.assume.reach));
         match plan.graph[id] {
             Node::Number(number) => self.leaf(Op::Number(number), Bounds::exactly(number)),
@@ -75,7 +76,7 @@ impl<'a> Translator<'a> {
             }
             Node::Slot(slot) => match self.slots[slot] {
                 Some(bounds) => self.leaf(Op::Slot(slot), bounds),
-                None => Outcome { fault: self.flat.number(0), ..self.node(plan.slots[slot]) },
+                None => Translated { fault: self.flat.number(0), ..self.node(plan.slots[slot]) },
             },
             Node::Tick => self.leaf(Op::Tick, Bounds::new(0, plan.limit.into()).cut_to(guess)),
             Node::Retry => self.leaf(Op::Retry, Bounds::new(0, LAST_RETRY)),
@@ -84,22 +85,22 @@ impl<'a> Translator<'a> {
             Node::Switch { on, ref cases, otherwise } => self.switch(on, cases, otherwise),
             Node::Lookup(of, ref steps) => {
                 let of = self.node(of);
-                Outcome { value: self.flat.lookup(of.value, steps), ..of }
+                Translated { value: self.flat.lookup(of.value, steps), ..of }
             }
             Node::Dice { term, count, sides, query } => self.dice(id, term, [count, sides], query),
             Node::Refuse(_) => {
                 let (zero, always) = (self.flat.number(0), self.flat.number(1));
-                Outcome { value: zero, fault: self.check(zero, always, id, Fault::Refused) }
+                Translated { value: zero, fault: self.check(zero, always, id, Fault::Refused) }
             }
         }
     }
 
-    fn leaf(&mut self, op: Op, bounds: Bounds) -> Outcome {
-        Outcome { value: self.flat.add(op, bounds), fault: self.flat.number(0) }
+    fn leaf(&mut self, op: Op, bounds: Bounds) -> Translated {
+        Translated { value: self.flat.add(op, bounds), fault: self.flat.number(0) }
     }
 
     /// The fault so far, or else this one where `wrong` holds.
-    fn check(&mut self, so_far: Val, wrong: Val, id: NodeId, fault: Fault) -> Val {
+    fn check(&mut self, so_far: ValueId, wrong: ValueId, id: NodeId, fault: Fault) -> ValueId {
         if self.flat.known(wrong) == Some(0) {
             return so_far;
         }
@@ -108,7 +109,7 @@ impl<'a> Translator<'a> {
         self.flat.either(so_far, own)
     }
 
-    fn arithmetic(&mut self, id: NodeId, arithmetic: Arithmetic, a: NodeId, b: NodeId) -> Outcome {
+    fn arithmetic(&mut self, id: NodeId, arithmetic: Arithmetic, a: NodeId, b: NodeId) -> Translated {
         let (a, b) = (self.node(a), self.node(b));
         let (mut fault, a, b) = (self.flat.either(a.fault, b.fault), a.value, b.value);
         if arithmetic.divides() {
@@ -120,10 +121,10 @@ impl<'a> Translator<'a> {
             let fails = joined.unwrap_or_else(|| self.flat.add(Op::Fails(arithmetic, a, b), Bounds::TRUTH));
             fault = self.check(fault, fails, id, Fault::Overflow);
         }
-        Outcome { value: self.flat.apply(arithmetic, a, b), fault }
+        Translated { value: self.flat.apply(arithmetic, a, b), fault }
     }
 
-    fn branch(&mut self, condition: NodeId, then: NodeId, otherwise: NodeId) -> Outcome {
+    fn branch(&mut self, condition: NodeId, then: NodeId, otherwise: NodeId) -> Translated {
         let condition = self.node(condition);
         let holds = self.flat.holds(condition.value);
         let [a, b] = match self.flat.known(holds) {
@@ -131,10 +132,10 @@ impl<'a> Translator<'a> {
             None => [self.node(then), self.node(otherwise)],
         };
         let fault = self.flat.select(holds, a.fault, b.fault);
-        Outcome { value: self.flat.select(holds, a.value, b.value), fault: self.flat.either(condition.fault, fault) }
+        Translated { value: self.flat.select(holds, a.value, b.value), fault: self.flat.either(condition.fault, fault) }
     }
 
-    fn switch(&mut self, on: NodeId, cases: &[(i64, NodeId)], otherwise: NodeId) -> Outcome {
+    fn switch(&mut self, on: NodeId, cases: &[(i64, NodeId)], otherwise: NodeId) -> Translated {
         let on = self.node(on);
         let bounds = self.flat.bounds(on.value);
         let (cases, otherwise) = match bounds.only() {
@@ -142,16 +143,16 @@ impl<'a> Translator<'a> {
             None => (cases, otherwise),
         };
         let cases = cases.iter().filter(|case| bounds.holds(case.0));
-        let cases: Vec<(i64, Outcome)> = cases.map(|&(label, id)| (label, self.node(id))).collect();
+        let cases: Vec<(i64, Translated)> = cases.map(|&(label, id)| (label, self.node(id))).collect();
         let otherwise = self.node(otherwise);
-        let [value, fault] = [|outcome: Outcome| outcome.value, |outcome: Outcome| outcome.fault].map(|part| {
+        let [value, fault] = [|outcome: Translated| outcome.value, |outcome: Translated| outcome.fault].map(|part| {
             let parts: Vec<_> = cases.iter().map(|&(label, outcome)| (label, part(outcome))).collect();
             self.flat.switch(on.value, &parts, part(otherwise))
         });
-        Outcome { value, fault: self.flat.either(on.fault, fault) }
+        Translated { value, fault: self.flat.either(on.fault, fault) }
     }
 
-    fn dice(&mut self, id: NodeId, term: Term, [count, sides]: [NodeId; 2], query: PoolQuery<NodeId>) -> Outcome {
+    fn dice(&mut self, id: NodeId, term: Term, [count, sides]: [NodeId; 2], query: PoolQuery<NodeId>) -> Translated {
         let count = self.node(count);
         let sides = self.node(sides);
         let query = query.map(|argument| self.node(argument));
@@ -159,7 +160,7 @@ impl<'a> Translator<'a> {
         if let Some(argument) = query.argument() {
             fault = self.flat.either(fault, argument.fault);
         }
-        let mut within = |value: Val, least: i64, most: i64, outside: Fault| {
+        let mut within = |value: ValueId, least: i64, most: i64, outside: Fault| {
             let wrong = self.flat.lookup(value, &StepFunction::points_over([(least, most, 0)], 1));
             fault = self.check(fault, wrong, id, outside);
             let value = self.flat.apply_number(Arithmetic::Max, value, least);
@@ -172,11 +173,11 @@ impl<'a> Translator<'a> {
         let query = query.map(|argument| argument.value);
         let asked = self.asked.entry((term, count, sides)).or_default();
         if let Some(&(_, value)) = asked.iter().find(|(earlier, _)| *earlier == query) {
-            return Outcome { value, fault };
+            return Translated { value, fault };
         }
         let earlier = if self.flat.links_answers { asked.clone() } else { Vec::new() };
-        let value = self.flat.dice(Roll { term, count, sides, query, earlier });
+        let value = self.flat.dice(DiceQuery { term, count, sides, query, earlier });
         asked.push((query, value));
-        Outcome { value, fault }
+        Translated { value, fault }
     }
 }

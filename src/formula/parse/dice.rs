@@ -1,10 +1,10 @@
 //! A dice term from its `d` on, and what to say of the spellings that other programs use.
 
-use super::{Parsed, Parser};
+use super::parser::{Parsed, Parser};
 use crate::dice::{Comparison, DiceModifiers, Explode, FATE_SIDES, FaceTest, Keep, MAX_DICE, MAX_SIDES, Reroll};
 use crate::error::Problem;
 use crate::formula::scan::{MINUS, in_word};
-use crate::formula::syntax::{Binding, Dice, Expr, Form, Function, Sign, Spelling};
+use crate::formula::syntax::{Binding, DiceExpr, Expr, Form, Function, Sign, Spelling};
 
 /// Whether a word without a count is dice, and so can be no key: `d6`, `d20kh1`, `d6x10`.
 ///
@@ -54,7 +54,7 @@ impl Parser<'_> {
         spelling.touches_x = self.scanner.rest().starts_with(['x', 'X']);
         spelling.bang_touches_sign =
             self.scanner.since(start).ends_with('!') && self.scanner.rest().starts_with(['<', '>', '≤', '≥']);
-        let dice = Dice { count, sides, modifiers };
+        let dice = DiceExpr { count, sides, modifiers };
         if let Some((cause, help)) = beyond_limits(&dice) {
             return Err(Problem::new(cause).at(&self.scanner.place(start)).help(help));
         }
@@ -203,7 +203,7 @@ impl Parser<'_> {
 }
 
 /// The cause and the remedy, if a term can be seen to be one that cannot be rolled.
-fn beyond_limits(Dice { count, sides, modifiers }: &Dice) -> Option<(&'static str, &'static str)> {
+fn beyond_limits(DiceExpr { count, sides, modifiers }: &DiceExpr) -> Option<(&'static str, &'static str)> {
     let most_sides = sides.number().unwrap_or(MAX_SIDES).max(1);
     match (count.number(), modifiers.keep) {
         (Some(count), _) if count > MAX_DICE => {

@@ -1,8 +1,10 @@
 //! From text to syntax.
 
 mod dice;
+mod parser;
 
 use dice::is_always_dice;
+use parser::{Parsed, Parser};
 
 use super::graph::deep;
 use super::scan::{MINUS, QUOTES, Scanner, in_word};
@@ -11,8 +13,6 @@ use crate::error::{Place, Problem, Result};
 
 const MAX_LETTERS: usize = 4_000;
 const MAX_LEVELS: usize = 64;
-
-type Parsed<T = Expr> = Result<T, Problem>;
 
 /// Parses `text`, which stands at `place`. Whatever could be a key is taken for one.
 pub(crate) fn parse(text: &str, place: &Place) -> Result<Expr> {
@@ -62,12 +62,6 @@ pub(crate) fn is_reserved(key: &str) -> Option<&'static str> {
         return Some("a word of the formula language");
     }
     is_always_dice(key).then_some("dice")
-}
-
-struct Parser<'a> {
-    scanner: Scanner<'a>,
-    level: usize,
-    is_own: &'a dyn Fn(&str) -> bool,
 }
 
 impl Parser<'_> {

@@ -1,10 +1,10 @@
 //! Tonight's card: every pairing of a roster's men across stables, as the first bout of the next games.
 
-use super::fields::*;
-use super::game::Campaign;
+use super::bound::Campaign;
+use super::fields::{Seat, *};
 use super::play::{Bouts, Play};
 use super::tables;
-use super::world::{DiceStream, Seat, World};
+use super::world::{DiceStream, World};
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
 use crate::games::tournament::metrics::MATCHUP;
@@ -15,8 +15,7 @@ use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::play::story::Story;
 use crate::rules::tree::Table;
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
-use crate::stats::schema::CounterId;
-use crate::stats::schema::{Estimator, MetricSchema, Solved};
+use crate::stats::schema::{CounterId, Estimator, MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
 /// It reads a campaign's rules. For each pairing of the [`Bill`], in order, its metrics are `matchup.A.B` and
@@ -126,7 +125,7 @@ impl Card {
             bouts.push(sides.push_mut([first, 1 - first]).map(|man| seats[man]), key);
         }
         let steps = || std::iter::once(&book.bout).chain(&book.verdict);
-        let lasting = steps().flat_map(|step| &step.writes).filter(|write| write.field.level != Level::Lane);
+        let lasting = steps().flat_map(|step| &step.writes).filter(|write| write.field.level != FieldOwner::Lane);
         let touched = lasting.flat_map(|write| bouts.seats[write.side].iter().map(|&seat| (write.field, seat)));
         let before: Vec<_> = touched.map(|(field, seat)| (field, seat, world.at(field, seat))).collect();
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::eval::{Engine, Values};
 
+/// A column of numbers, no wider than they need.
 #[derive(Debug, Clone)]
 pub(super) enum Cells {
     Short(Vec<i16>),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::fields::{BUILT_IN, Field, Level};
+use super::fields::{BUILT_IN, Field, FieldOwner};
 use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ValueType, fact_as_counter, rule_as_counter};
 use crate::error::{Problem, Result};
 use crate::games::duel::fight::FightTerms;
@@ -26,12 +26,12 @@ pub(super) struct CampaignSchema<'r> {
     pub type_cases: Rc<[ScopeCase<'r>]>,
     /// The roster's own keys for each id, and none for any other man. Empty if it gives none.
     pub roster_cases: Rc<[ScopeCase<'r>]>,
-    pub kept: IndexMap<(Level, &'r str), Kept<'r>>,
+    pub kept: IndexMap<(FieldOwner, &'r str), Kept<'r>>,
     pub endings: Vec<String>,
     /// If bouts are duels: their terms, and the field of each counter as the duel ended.
     pub duel: Option<(FightTerms, Vec<Field>)>,
     /// The level of each field.
-    pub levels: Vec<Level>,
+    pub levels: Vec<FieldOwner>,
     /// The fields that some step reads.
     pub read: FxHashSet<Field>,
 }
@@ -77,7 +77,7 @@ impl<'r> CampaignSchema<'r> {
         Ok(company)
     }
 
-    pub fn field(&mut self, level: Level) -> Field {
+    pub fn field(&mut self, level: FieldOwner) -> Field {
         self.levels.push(level);
         Field { level, index: self.levels.len() - 1 }
     }
@@ -95,18 +95,20 @@ impl<'r> CampaignSchema<'r> {
         Scope::new(rules, &[table], "stable").with(ScopeTier { selector: None, cases: self.stable_cases(rules, table) })
     }
 
-    pub fn kept(&self, level: Level) -> impl Iterator<Item = (&'r str, Kept<'r>)> {
+    pub fn kept(&self, level: FieldOwner) -> impl Iterator<Item = (&'r str, Kept<'r>)> {
         self.kept.iter().filter(move |(key, _)| key.0 == level).map(|(key, kept)| (key.1, *kept))
     }
 
-    pub fn counters(&self, level: Level) -> Rc<IndexSet<String>> {
+    pub fn counters(&self, level: FieldOwner) -> Rc<IndexSet<String>> {
         Rc::new(self.kept(level).filter(|(_, kept)| kept.counter.is_some()).map(|(name, _)| name.to_owned()).collect())
     }
 
     fn find_counters(&mut self, binder: &mut Binder<'r>) {
         for (table, after) in [("campaign", "after_bout"), ("campaign", "after_games"), ("auction", "after_bid")] {
             let scope = self.any_stable(binder.rules, table);
-            for (level, prefix) in [(Level::Man, ""), (Level::Stable, ".stable"), (Level::Arena, ".arena")] {
+            for (level, prefix) in
+                [(FieldOwner::Man, ""), (FieldOwner::Stable, ".stable"), (FieldOwner::Arena, ".arena")]
+            {
                 for (name, entry) in scope.entries(&format!("{after}{prefix}")) {
                     if let Err(problem) = self.add_counter(binder.rules, (level, name), entry, table == "auction") {
                         binder.errors.add(problem.at(entry.key()));
@@ -119,16 +121,16 @@ impl<'r> CampaignSchema<'r> {
     fn add_counter(
         &mut self,
         rules: &Table,
-        (level, name): (Level, &'r str),
+        (level, name): (FieldOwner, &'r str),
         entry: &'r Entry,
         at_auction: bool,
     ) -> Result<(), Problem> {
-        if level == Level::Man && at_auction {
+        if level == FieldOwner::Man && at_auction {
             let problem =
                 Problem::new(format!("`{}` would be a gladiator's, but a stable makes the bid", entry.path()));
             return Err(problem.help(format!("write `stable.{name}` or `arena.{name}`")));
         }
-        if self.kept.contains_key(&(level, name)) || (level == Level::Man && SETTABLE.contains(&name)) {
+        if self.kept.contains_key(&(level, name)) || (level == FieldOwner::Man && SETTABLE.contains(&name)) {
             return Ok(());
         }
         if SETTABLE.contains(&name) || KEPT_BY_PLAY.contains(&name) {
@@ -138,7 +140,8 @@ impl<'r> CampaignSchema<'r> {
         if rule.is_some_and(Entry::is_printed) {
             return Err(rule_as_counter(name, rule));
         }
-        let others = [Level::Man, Level::Stable, Level::Arena].map(|level| self.kept.get(&(level, name)));
+        let others =
+            [FieldOwner::Man, FieldOwner::Stable, FieldOwner::Arena].map(|level| self.kept.get(&(level, name)));
         if let Some(other) = others.into_iter().flatten().find_map(|kept| kept.counter) {
             let problem =
                 Problem::new(format!("`{}` and `{}` are two counters of one name", other.path(), entry.path()));
@@ -153,8 +156,8 @@ impl<'r> CampaignSchema<'r> {
         let rules = binder.rules;
         let stables = self.stables.iter().map(|stable| stable.1).chain(rules.table("stable"));
         let tables: Vec<_> = stables
-            .map(|table| (Level::Stable, table))
-            .chain(rules.table("arena").map(|table| (Level::Arena, table)))
+            .map(|table| (FieldOwner::Stable, table))
+            .chain(rules.table("arena").map(|table| (FieldOwner::Arena, table)))
             .collect();
         for (level, table) in tables {
             for (name, entry) in &table.entries {

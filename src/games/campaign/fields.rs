@@ -4,7 +4,7 @@ use super::cells::Cells;
 
 /// Who has a field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Level {
+pub(super) enum FieldOwner {
     Man,
     Stable,
     Arena,
@@ -12,9 +12,10 @@ pub(super) enum Level {
     Lane,
 }
 
+/// A number that each man, stable, arena or lane has, and that steps read and write.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Field {
-    pub level: Level,
+    pub level: FieldOwner,
     pub index: usize,
 }
 
@@ -23,8 +24,8 @@ macro_rules! fields {
     ($($level:ident: $($(#[$doc:meta])* $name:ident),+;)+) => {
         #[expect(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Index { $($($name,)+)+ Count }
-        $($($(#[$doc])* pub(super) const $name: Field = Field { level: Level::$level, index: Index::$name as usize };)+)+
-        pub(super) const BUILT_IN: [Level; Index::Count as usize] = [$($($name.level,)+)+];
+        $($($(#[$doc])* pub(super) const $name: Field = Field { level: FieldOwner::$level, index: Index::$name as usize };)+)+
+        pub(super) const BUILT_IN: [FieldOwner; Index::Count as usize] = [$($($name.level,)+)+];
     };
 }
 
@@ -99,4 +100,17 @@ impl Fate {
     pub const ALL: [Self; 6] =
         [Self::Stays, Self::Killed, Self::PutToDeath, Self::Freed, Self::Retired, Self::Perished];
     pub const LABELS: [&str; 6] = ["alive", "killed", "put_to_death", "freed", "retired", "perished"];
+}
+
+/// A berth. Each stable has a power of two of them, so that a shift gives a man's stable.
+pub(super) type Seat = u32;
+
+/// Where a step puts one of its outputs.
+#[derive(Debug, Clone)]
+pub(super) struct Write {
+    pub field: Field,
+    pub side: usize,
+    pub adds: bool,
+    /// What a story calls it, if a story tells of it.
+    pub label: Option<String>,
 }

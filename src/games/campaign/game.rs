@@ -1,14 +1,13 @@
 //! `campaign` as a game that `run` can play.
 
-use std::sync::Arc;
-
 use super::book::{self, Steps};
+use super::bound::Campaign;
 use super::company::CampaignSchema;
-use super::fields::{BERTHS, Field, Level};
+use super::fields::BERTHS;
 use super::ledger::Ledger;
 use super::play::{self, Play};
-use super::roster::{self, Veteran};
-use super::trainer::{self, Trainer};
+use super::roster::{self};
+use super::trainer::{self};
 use indexmap::IndexSet;
 
 use crate::bind::{Binder, ValueType};
@@ -28,25 +27,6 @@ use crate::stats::tally::Tally;
 
 /// A block has about this many seats, so that its fields stay in the second cache.
 const SEATS: u64 = 8192;
-
-/// One variant's rules, bound as steps.
-pub(super) struct Campaign {
-    pub book: Steps,
-    pub trainers: Vec<Trainer>,
-    pub veterans: Vec<Veteran>,
-    pub types: Vec<String>,
-    pub specialists: Vec<bool>,
-    pub endings: Vec<String>,
-    /// The level of each field.
-    pub levels: Vec<Level>,
-    /// The counters that keep names, and each name by its number.
-    pub named: (Vec<Field>, Arc<[String]>),
-    pub ledger: Ledger,
-    pub schema: MetricSchema,
-    pub block: u64,
-    pub outcome_warnings: Vec<OutcomeWarning>,
-    pub warnings: Vec<Problem>,
-}
 
 pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
     Ok(Box::new(Campaign::new(rules, false)?))

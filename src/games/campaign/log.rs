@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::fields::{Field, Level, WHICH};
-use super::step::{BOUT_DEPTH, Step};
-use super::world::{Seat, World};
+use super::fields::{Field, Seat};
 use crate::dice::Key;
-use crate::play::story::{Story, spoken};
+use crate::play::story::Story;
 
+/// The depth of a bout in a campaign's story.
+pub(crate) const BOUT_DEPTH: usize = 2;
+
+/// The story of one campaign so far, and the names that it uses.
 #[derive(Debug, Default)]
 pub(super) struct Log {
     pub story: Story,
@@ -22,6 +24,7 @@ pub(super) struct Log {
     pub lanes: Vec<Told>,
 }
 
+/// What there is to tell of one lane of a step.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Told {
     pub duel: Option<Duel>,
@@ -51,25 +54,6 @@ impl Log {
         self.names.get(&seat).map_or("nobody", String::as_str)
     }
 
-    pub fn stable(&self, world: &World, seat: Seat) -> &str {
-        &self.stables[world.at(WHICH, seat) as usize]
-    }
-
-    pub fn full_name(&self, world: &World, seat: Seat) -> String {
-        format!("{} of {}", self.name(seat), self.stable(world, seat))
-    }
-
-    pub fn change(&self, world: &World, field: Field, seat: Seat, label: &str, value: i64) -> String {
-        let scope = match field.level {
-            Level::Man | Level::Lane => self.name(seat),
-            Level::Stable => self.stable(world, seat),
-            Level::Arena => "The arena",
-        };
-        let value =
-            if self.named.contains(&field) { spoken(&self.spellings[value as usize]) } else { value.to_string() };
-        format!("{scope} now has {} {value}.", spoken(label))
-    }
-
     /// Tells what a lane of the last step came to, with its rolls and its changes. If that is nothing, it is left out.
     pub fn tell(&mut self, depth: usize, lane: usize, text: String) {
         let Told { rolls, changes, .. } = self.lanes.get_mut(lane).map(std::mem::take).unwrap_or_default();
@@ -82,14 +66,5 @@ impl Log {
     /// Tells the changes in every lane of the last step.
     pub fn tell_changes(&mut self, depth: usize) {
         (0..self.lanes.len()).for_each(|lane| self.tell(depth, lane, String::new()));
-    }
-
-    /// Tells as much as there is of the lane that met a fault.
-    pub fn stop(&mut self, step: &Step) {
-        let last = self.lanes.pop().unwrap_or_default();
-        match &last.duel {
-            Some(duel) => step.tell_duel(duel, &mut self.story),
-            None => self.story.beat(BOUT_DEPTH, "Play stops here.", last.rolls),
-        }
     }
 }

@@ -4,6 +4,7 @@
 //! of some hundreds of campaigns through it together, so that every step fills columns.
 
 mod book;
+mod bound;
 pub(crate) mod card;
 mod cells;
 mod company;
@@ -12,6 +13,7 @@ mod game;
 mod ledger;
 mod log;
 mod metrics;
+mod naming;
 mod play;
 mod roster;
 mod step;
@@ -21,7 +23,7 @@ mod tests;
 mod trainer;
 mod world;
 
-pub(crate) use step::BOUT_DEPTH;
+pub(crate) use log::BOUT_DEPTH;
 
 use crate::play::kind::Kind;
 

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::cells::Cells;
-use super::fields::{Field, Level, SHARE};
-use super::log::{Duel, Told};
-use super::world::{DiceStream, Seat, World};
+use super::fields::{Field, FieldOwner, SHARE, Seat, Write};
+use super::log::{BOUT_DEPTH, Duel, Log, Told};
+use super::world::{DiceStream, World};
 use crate::dice::Key;
 use crate::error::Result;
 use crate::eval::scalar::{Stage, Walker};
@@ -13,9 +13,7 @@ use crate::eval::{Evaluator, Keys, Lanes, Values};
 use crate::games::duel::fight::Teller;
 use crate::play::story::{Story, rolls};
 
-/// The depth of a bout in a campaign's story.
-pub(crate) const BOUT_DEPTH: usize = 2;
-
+/// Some rules as one plan, with the fields that it reads and writes.
 pub(super) struct Step {
     pub evaluator: Evaluator,
     /// Each with the side that it is read from.
@@ -25,19 +23,11 @@ pub(super) struct Step {
     pub teller: Option<Teller>,
 }
 
+/// Where a step takes one of its inputs from.
 pub(super) enum Input {
     Field(Field),
     /// The sum of a step's [`SHARE`] over the stable's men.
     Total(Box<Step>),
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct Write {
-    pub field: Field,
-    pub side: usize,
-    pub adds: bool,
-    /// What a story calls it, if a story tells of it.
-    pub label: Option<String>,
 }
 
 /// Those whom a step is worked out for. A stable or an arena goes by its first seat.
@@ -83,7 +73,7 @@ impl Step {
 
     /// Whether one lane may read what another writes, though their men differ.
     pub fn is_entangled(&self) -> bool {
-        let shared = |field: Field| matches!(field.level, Level::Stable | Level::Arena);
+        let shared = |field: Field| matches!(field.level, FieldOwner::Stable | FieldOwner::Arena);
         let set = self.writes.iter().any(|write| shared(write.field) && !write.adds);
         set || self.inputs.iter().any(|(input, _)| match *input {
             Input::Field(field) => shared(field) && self.writes.iter().any(|write| write.field == field),
@@ -152,6 +142,15 @@ impl Step {
         let _ = Walker::telling(&self.evaluator.plan).play(duel.key, &duel.inputs, see);
     }
 
+    /// Tells as much as there is of the lane that met a fault.
+    fn tell_fault(&self, log: &mut Log) {
+        let last = log.lanes.pop().unwrap_or_default();
+        match &last.duel {
+            Some(duel) => self.tell_duel(duel, &mut log.story),
+            None => log.story.beat(BOUT_DEPTH, "Play stops here.", last.rolls),
+        }
+    }
+
     /// Plays lane by lane, and leaves the story of each in the log.
     fn tell(&self, world: &mut World, party: LaneSet, lanes: Lanes) -> Result<()> {
         let Some(mut log) = world.log.take() else { return Ok(()) };
@@ -182,7 +181,7 @@ impl Step {
             outputs.map(drop)
         });
         if outcome.is_err() {
-            log.stop(self);
+            self.tell_fault(&mut log);
         }
         world.log = Some(log);
         Ok(outcome?)

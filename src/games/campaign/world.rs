@@ -6,14 +6,10 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::cells::{Cells, Written};
-use super::fields::{Columns, Field, ID, Level, WHICH};
+use super::fields::{Columns, Field, FieldOwner, ID, Seat, WHICH, Write};
 use super::log::Log;
-use super::step::Write;
 use crate::dice::Key;
 use crate::eval::{Bounds, Engine, MAX_VALUES, Values};
-
-/// A berth. Each stable has a power of two of them, so that a shift gives a man's stable.
-pub(super) type Seat = u32;
 
 /// What dice are rolled for. With the games, the round and the holder, it sets them apart from all others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,6 +42,7 @@ impl DiceStream {
     }
 }
 
+/// The fields and the seats of a block of campaigns.
 pub(super) struct World {
     pub engine: Engine,
     /// The dice of each campaign.
@@ -55,7 +52,7 @@ pub(super) struct World {
     pub shift: u32,
     pub game: u64,
     pub round: u64,
-    levels: Vec<Level>,
+    levels: Vec<FieldOwner>,
     columns: Columns,
     /// The campaign of each stable.
     arenas: Vec<u32>,
@@ -71,13 +68,13 @@ pub(super) struct World {
 
 impl World {
     /// With one seat to a stable, until their berths are known.
-    pub fn new(levels: &[Level], stables: usize, seed: u64, trials: Range<u64>, engine: Engine) -> Self {
+    pub fn new(levels: &[FieldOwner], stables: usize, seed: u64, trials: Range<u64>, engine: Engine) -> Self {
         let trials: Vec<Key> = trials.map(|trial| Key::of_trial(seed, trial)).collect();
         let all = trials.len() * stables;
-        let length = |level: &Level| match level {
-            Level::Stable => all,
-            Level::Arena => trials.len(),
-            Level::Man | Level::Lane => 0,
+        let length = |level: &FieldOwner| match level {
+            FieldOwner::Stable => all,
+            FieldOwner::Arena => trials.len(),
+            FieldOwner::Man | FieldOwner::Lane => 0,
         };
         let mut columns = Columns::new(levels.len());
         for (field, level) in levels.iter().enumerate() {
@@ -110,7 +107,7 @@ impl World {
         self.shift = berths.next_power_of_two().ilog2();
         self.order = (0..(self.sizes.len() << self.shift) as Seat).collect();
         self.places = self.order.clone();
-        for (field, _) in self.levels.iter().enumerate().filter(|(_, level)| **level == Level::Man) {
+        for (field, _) in self.levels.iter().enumerate().filter(|(_, level)| **level == FieldOwner::Man) {
             self.columns[(field, 0)] = Cells::zeros(self.order.len());
         }
     }
@@ -186,11 +183,11 @@ impl World {
     }
 
     #[inline(always)]
-    fn index(&self, level: Level, seat: Seat) -> usize {
+    fn index(&self, level: FieldOwner, seat: Seat) -> usize {
         match level {
-            Level::Man | Level::Lane => seat as usize,
-            Level::Stable => self.stable(seat),
-            Level::Arena => self.campaign(seat),
+            FieldOwner::Man | FieldOwner::Lane => seat as usize,
+            FieldOwner::Stable => self.stable(seat),
+            FieldOwner::Arena => self.campaign(seat),
         }
     }
 
@@ -229,10 +226,10 @@ impl World {
     pub fn read(&self, field: Field, side: usize, seats: &[Seat], first: usize, values: &mut Cells) {
         let (column, shift) = (self.lanes(field, 0), self.shift);
         match field.level {
-            Level::Lane => values.take(self.lanes(field, side), first..first + seats.len()),
-            Level::Man => values.gather(column, seats, |&seat| seat as usize),
-            Level::Stable => values.gather(column, seats, move |&seat| (seat >> shift) as usize),
-            Level::Arena => values.gather(column, seats, |&seat| self.campaign(seat)),
+            FieldOwner::Lane => values.take(self.lanes(field, side), first..first + seats.len()),
+            FieldOwner::Man => values.gather(column, seats, |&seat| seat as usize),
+            FieldOwner::Stable => values.gather(column, seats, move |&seat| (seat >> shift) as usize),
+            FieldOwner::Arena => values.gather(column, seats, |&seat| self.campaign(seat)),
         }
     }
 
@@ -241,13 +238,13 @@ impl World {
         if write.adds && all.lie_in(engine, Bounds::exactly(0)) {
             return;
         }
-        let column = &mut self.columns[(index, if level == Level::Lane { write.side } else { 0 })];
+        let column = &mut self.columns[(index, if level == FieldOwner::Lane { write.side } else { 0 })];
         let values = Written { all, narrow: all.narrowed(engine, &mut self.narrowed), adds: write.adds };
         match level {
-            Level::Lane => column.copy(engine, values, first),
-            Level::Man => column.scatter(values, seats, |&seat| seat as usize),
-            Level::Stable => column.scatter(values, seats, move |&seat| (seat >> shift) as usize),
-            Level::Arena => column.scatter(values, seats, |&seat| arenas[(seat >> shift) as usize] as usize),
+            FieldOwner::Lane => column.copy(engine, values, first),
+            FieldOwner::Man => column.scatter(values, seats, |&seat| seat as usize),
+            FieldOwner::Stable => column.scatter(values, seats, move |&seat| (seat >> shift) as usize),
+            FieldOwner::Arena => column.scatter(values, seats, |&seat| arenas[(seat >> shift) as usize] as usize),
         }
     }
 

@@ -10,8 +10,9 @@ use crate::eval::{Engine, Keys, Lanes, Values};
 /// Among so few scores, counting is quicker than sorting.
 const FEW: usize = 16;
 
+/// One man of one trial.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Man {
+pub(super) struct Contender {
     /// Which of the batch's trials he is in.
     trial: u16,
     pub team: u8,
@@ -20,24 +21,25 @@ pub(super) struct Man {
 }
 
 /// One trial.
-struct Arena {
+struct TrialState {
     key: Key,
     /// How many have entered this bout.
     field: usize,
     emperor: i64,
 }
 
-pub(super) struct Field<'a> {
+/// A block of trials in the course of play.
+pub(super) struct Contenders<'a> {
     rules: &'a Rules,
     engine: Engine,
     first_trial: u64,
-    arenas: Vec<Arena>,
+    arenas: Vec<TrialState>,
     /// The trials in which someone lives.
     playing: Vec<usize>,
     /// The bout that was last fought, from 1.
     pub bout: usize,
     /// Those who fought it, by trial and then by team. The other lists have a value for each.
-    pub men: Vec<Man>,
+    pub men: Vec<Contender>,
     keys: Vec<Key>,
     pub traits: Vec<Vec<i64>>,
     outlasted: Vec<i64>,
@@ -49,17 +51,29 @@ pub(super) struct Field<'a> {
 }
 
 /// One trial's part in a bout.
-pub(super) struct Bout {
+pub(super) struct TrialBout {
     pub trial: u64,
     pub emperor: i64,
     pub men: Range<usize>,
 }
 
-impl<'a> Field<'a> {
+impl<'a> Contenders<'a> {
     pub fn new(rules: &'a Rules, engine: Engine) -> Self {
-        let (arenas, playing, men, keys, traits, outlasted, verdicts, step, inputs) = Default::default();
-        let (first_trial, bout) = (0, 0);
-        Self { rules, engine, first_trial, arenas, playing, bout, men, keys, traits, outlasted, verdicts, step, inputs }
+        Self {
+            rules,
+            engine,
+            first_trial: 0,
+            bout: 0,
+            step: None,
+            arenas: Vec::new(),
+            playing: Vec::new(),
+            men: Vec::new(),
+            keys: Vec::new(),
+            traits: Vec::new(),
+            outlasted: Vec::new(),
+            verdicts: Vec::new(),
+            inputs: Vec::new(),
+        }
     }
 
     /// Brings in everyone for some trials.
@@ -67,14 +81,14 @@ impl<'a> Field<'a> {
         let (rules, field) = (self.rules, self.rules.men());
         (self.first_trial, self.bout) = (trials.start, 0);
         self.arenas.clear();
-        self.arenas.extend(trials.map(|trial| Arena { key: Key::of_trial(seed, trial), field, emperor: 0 }));
+        self.arenas.extend(trials.map(|trial| TrialState { key: Key::of_trial(seed, trial), field, emperor: 0 }));
         self.playing.clear();
         self.playing.extend(0..self.arenas.len());
         let teams = (0..=u8::MAX).zip(&rules.teams);
         let cast: Vec<_> = teams.flat_map(|(team, it)| (0..it.size).map(move |number| (team, number as u8))).collect();
         self.men.clear();
         for trial in 0..self.arenas.len() as u16 {
-            self.men.extend(cast.iter().map(|&(team, number)| Man { trial, team, number }));
+            self.men.extend(cast.iter().map(|&(team, number)| Contender { trial, team, number }));
         }
         if rules.traits.evaluator.rolls() {
             self.hand_out_dice();
@@ -105,11 +119,11 @@ impl<'a> Field<'a> {
         Ok(true)
     }
 
-    pub fn bouts(&self) -> impl Iterator<Item = Bout> {
+    pub fn bouts(&self) -> impl Iterator<Item = TrialBout> {
         self.playing.iter().scan(0, |next, &trial| {
-            let Arena { field, emperor, .. } = self.arenas[trial];
+            let TrialState { field, emperor, .. } = self.arenas[trial];
             *next += field;
-            Some(Bout { trial: self.first_trial + trial as u64, emperor, men: *next - field..*next })
+            Some(TrialBout { trial: self.first_trial + trial as u64, emperor, men: *next - field..*next })
         })
     }
 
@@ -129,7 +143,7 @@ impl<'a> Field<'a> {
     /// A man's dice hang on his team and his place in it, so they stay as they fell when another team grows.
     fn hand_out_dice(&mut self) {
         let (bout, arenas) = ((self.bout as u64) << 17, &self.arenas);
-        let key = |man: &Man| {
+        let key = |man: &Contender| {
             arenas[usize::from(man.trial)].key.within(bout | u64::from(man.team) << 8 | u64::from(man.number))
         };
         self.keys.clear();
@@ -174,7 +188,7 @@ impl<'a> Field<'a> {
 
     fn gather(&self, fact: Fact, some: Range<usize>, input: &mut Vec<i64>) {
         let men = self.men[some.clone()].iter();
-        let arena = |man: &Man| &self.arenas[usize::from(man.trial)];
+        let arena = |man: &Contender| &self.arenas[usize::from(man.trial)];
         match fact {
             Fact::Team => input.extend(men.map(|man| i64::from(man.team))),
             Fact::Survived => input.extend(men.map(|_| self.bout as i64 - 1)),
@@ -235,7 +249,7 @@ pub(super) fn dying_together(scores: &[i64], lives: &[i64], room: &mut Vec<i64>)
 }
 
 /// The teams that hold the highest score, in `room`, which has a place for every team and one more.
-pub(super) fn leaders<'a>(men: &[Man], scores: &[i64], room: &'a mut [u8]) -> &'a [u8] {
+pub(super) fn leaders<'a>(men: &[Contender], scores: &[i64], room: &'a mut [u8]) -> &'a [u8] {
     let (best, mut count, mut last) = (scores.iter().copied().fold(i64::MIN, i64::max), 0, u16::MAX);
     for (man, &score) in men.iter().zip(scores) {
         let leads = (score == best) & (u16::from(man.team) != last);

@@ -1,6 +1,6 @@
 //! `morituri` as a game that `run` can play.
 
-use super::field::Field;
+use super::field::Contenders;
 use super::record::{Record, Recorder};
 use super::rules::Rules;
 use super::{exact, tell};
@@ -56,7 +56,7 @@ impl Game for Morituri {
     }
 
     fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>> {
-        let mut field = Field::new(&self.rules, batch.engine);
+        let mut field = Contenders::new(&self.rules, batch.engine);
         let mut recorder = Recorder::new(&self.rules, &self.record, batch, tally);
         for first in batch.trials.clone().step_by(self.batch() as usize) {
             field.enter(batch.seed, first..batch.trials.end.min(first + self.batch()))?;

@@ -1,6 +1,6 @@
 //! What is counted of the bouts: the metrics, and a row for each trial.
 
-use super::field::{Bout, Field, dying_together, leaders};
+use super::field::{Contenders, TrialBout, dying_together, leaders};
 use super::metrics;
 use super::rules::{LIVES, MAX_TEAMS, METRICS, Rules, SCORE};
 use crate::bind::MAX_METRIC;
@@ -163,7 +163,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Counts the bout that has just been fought.
-    pub fn note(&mut self, field: &Field) {
+    pub fn note(&mut self, field: &Contenders) {
         let (record, mut room) = (self.record, [0; MAX_TEAMS + 1]);
         let (is_first, is_final) = (field.bout == 1, field.bout == self.rules.max_bouts);
         for bout in field.bouts() {
@@ -205,7 +205,15 @@ impl<'a> Recorder<'a> {
 }
 
 /// Adds a bout to its trial's row. Teams that tie leave it without a name.
-fn write(rows: &mut Rows, row: usize, rules: &Rules, field: &Field, bout: &Bout, leaders: &[u8], together: i64) {
+fn write(
+    rows: &mut Rows,
+    row: usize,
+    rules: &Rules,
+    field: &Contenders,
+    bout: &TrialBout,
+    leaders: &[u8],
+    together: i64,
+) {
     let (leader, teams) = (if let [only] = *leaders { i64::from(only) + 1 } else { 0 }, rules.teams.len());
     (rows[LAST_STANDING][row], rows[BOUTS][row]) = (leader, field.bout as i64);
     if field.bout == 1 {

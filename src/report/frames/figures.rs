@@ -9,7 +9,7 @@ use crate::analysis::chart::{Chart, Dot, Plot, Series};
 use crate::report::escape;
 
 /// A figure, the series that it belongs to, and where it stands along the chart.
-type Figure<'a> = (&'a str, String, &'a Dot);
+type PlottedPoint<'a> = (&'a str, String, &'a Dot);
 
 /// One table for all the `charts`, each under the name of its files.
 pub(in crate::report) fn figures_csv<'a>(charts: impl Iterator<Item = (&'a str, &'a Chart)>) -> io::Result<Vec<u8>> {
@@ -22,7 +22,7 @@ pub(in crate::report) fn figures_csv<'a>(charts: impl Iterator<Item = (&'a str, 
     Ok(csv)
 }
 
-fn frame(chart: &str, figures: &[Figure]) -> PolarsResult<DataFrame> {
+fn frame(chart: &str, figures: &[PlottedPoint]) -> PolarsResult<DataFrame> {
     let numbers = |part: fn(&Dot) -> f64| figures.iter().map(|(.., dot)| part(dot)).collect::<Vec<_>>();
     df! {
         "chart" => vec![chart; figures.len()],
@@ -34,7 +34,7 @@ fn frame(chart: &str, figures: &[Figure]) -> PolarsResult<DataFrame> {
     }
 }
 
-fn figures(plot: &Plot) -> Vec<Figure<'_>> {
+fn figures(plot: &Plot) -> Vec<PlottedPoint<'_>> {
     match plot {
         Plot::Lines { ticks: names, series, .. }
         | Plot::Bars { rows: names, series, .. }
@@ -48,7 +48,7 @@ fn figures(plot: &Plot) -> Vec<Figure<'_>> {
     }
 }
 
-fn along<'a>(series: &'a Series, names: &'a [String]) -> impl Iterator<Item = Figure<'a>> {
+fn along<'a>(series: &'a Series, names: &'a [String]) -> impl Iterator<Item = PlottedPoint<'a>> {
     let at = |dot: &Dot| names.get(dot.x as usize).map_or_else(|| dot.x.to_string(), |name| escape::cell(name));
     series.dots.iter().map(move |dot| (series.name.as_str(), at(dot), dot))
 }

@@ -5,6 +5,7 @@
 
 use std::fs::File;
 
+use indexmap::IndexSet;
 use polars::io::parquet::write::BatchedWriter;
 use polars::prelude::*;
 use polars_parquet::parquet::CowBuffer;
@@ -12,7 +13,8 @@ use polars_parquet::parquet::encoding::hybrid_rle;
 use polars_parquet::parquet::page::{DataPage, DataPageHeader, DataPageHeaderV1, DictPage};
 use polars_parquet::write::{CompressionOptions, Descriptor, Encoding, Page, compress, schema_to_metadata_key};
 
-use super::rows::Names;
+/// The names that a column has held. Its cells are indices into them.
+pub(super) type Dictionary = IndexSet<String>;
 
 /// Numbers that lie closer together than this get a dictionary, and so take only the bits that they need.
 const NARROW: u64 = 4096;
@@ -30,7 +32,7 @@ pub(super) fn plain_strings(schema: &Schema) -> KeyValueMetadata {
 pub(super) fn write_group<'a>(
     writer: &mut BatchedWriter<File>,
     frame: &DataFrame,
-    names: impl Iterator<Item = Option<&'a Names>>,
+    names: impl Iterator<Item = Option<&'a Dictionary>>,
 ) -> PolarsResult<()> {
     let mut group = Vec::new();
     for ((column, names), about) in frame.columns().iter().zip(names).zip(writer.parquet_schema().columns()) {
@@ -42,7 +44,7 @@ pub(super) fn write_group<'a>(
 }
 
 /// A dictionary, if there is one. Then a page that says which cells are filled, and holds the values of those.
-fn pages(column: &Int64Chunked, names: Option<&Names>, descriptor: &Descriptor) -> PolarsResult<Vec<Page>> {
+fn pages(column: &Int64Chunked, names: Option<&Dictionary>, descriptor: &Descriptor) -> PolarsResult<Vec<Page>> {
     let (filled, values) = cells(column);
     let (mut levels, mut bytes, mut pages) = (Vec::new(), Vec::new(), Vec::new());
     hybrid_rle::encode(&mut levels, filled.into_iter(), 1)?;
@@ -85,7 +87,7 @@ fn cells(column: &Int64Chunked) -> (Vec<bool>, Vec<i64>) {
     (filled, values)
 }
 
-fn listed(names: &Names) -> DictPage {
+fn listed(names: &Dictionary) -> DictPage {
     let mut bytes = Vec::new();
     names.iter().for_each(|name| with_length(&mut bytes, name.as_bytes()));
     DictPage::new(CowBuffer::Owned(bytes), names.len(), false)

@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use polars::io::csv::write::BatchedWriter as CsvBatches;
 use polars::io::parquet::write::BatchedWriter as ParquetBatches;
 use polars::prelude::*;
 
-use super::{failure, parquet};
+use super::failure;
+use super::parquet::{self, Dictionary};
 use crate::play::rows::{RowLayout, Rows};
 use crate::report::{RowFormat, escape};
 
@@ -17,17 +18,16 @@ use crate::report::{RowFormat, escape};
 const CELLS: usize = 1 << 21;
 const VARIANT: &str = "variant";
 
-/// The names that a column has held. Its cells are indices into them.
-pub(super) type Names = IndexSet<String>;
-
+/// One file of rows that is being written.
 pub(in crate::report) struct RowFile {
-    writer: Writer,
+    writer: BatchWriter,
     /// The columns of every variant together. A variant that lacks one leaves it empty.
     columns: IndexMap<String, Gathered>,
     height: usize,
 }
 
-enum Writer {
+/// Takes data frames in the format of the file.
+enum BatchWriter {
     Parquet(Box<ParquetBatches<File>>),
     Csv(CsvBatches<File>),
 }
@@ -35,7 +35,7 @@ enum Writer {
 /// One column's cells that are not yet written.
 struct Gathered {
     cells: Int64Chunked,
-    names: Option<Names>,
+    names: Option<Dictionary>,
 }
 
 impl RowFile {
@@ -52,15 +52,15 @@ impl RowFile {
             let heading = PlSmallStr::from(if for_spreadsheet { escape::cell(&name) } else { name.clone() });
             schema.insert(heading.clone(), if named { DataType::String } else { DataType::Int64 });
             let cells = Int64Chunked::from_vec(heading, Vec::new());
-            columns.insert(name, Gathered { cells, names: named.then(Names::new) });
+            columns.insert(name, Gathered { cells, names: named.then(Dictionary::new) });
         }
         let writer = match for_spreadsheet {
-            true => CsvWriter::new(file).batched(&schema).map(Writer::Csv),
+            true => CsvWriter::new(file).batched(&schema).map(BatchWriter::Csv),
             false => ParquetWriter::new(file)
                 .with_statistics(StatisticsOptions::empty())
                 .with_key_value_metadata(Some(parquet::plain_strings(&schema)))
                 .batched(&schema)
-                .map(|writer| Writer::Parquet(Box::new(writer))),
+                .map(|writer| BatchWriter::Parquet(Box::new(writer))),
         };
         Ok(Self { writer: writer.map_err(failure)?, columns, height: 0 })
     }
@@ -86,8 +86,8 @@ impl RowFile {
     pub fn finish(mut self) -> io::Result<()> {
         self.flush().map_err(failure)?;
         match self.writer {
-            Writer::Parquet(writer) => writer.finish().map(drop),
-            Writer::Csv(mut writer) => writer.finish(),
+            BatchWriter::Parquet(writer) => writer.finish().map(drop),
+            BatchWriter::Csv(mut writer) => writer.finish(),
         }
         .map_err(failure)
     }
@@ -96,11 +96,11 @@ impl RowFile {
         let (height, columns) = (std::mem::take(&mut self.height), &mut self.columns);
         match &mut self.writer {
             _ if height == 0 => Ok(()),
-            Writer::Parquet(writer) => {
+            BatchWriter::Parquet(writer) => {
                 let frame = DataFrame::new(height, columns.values_mut().map(|it| it.take().into_column()).collect())?;
                 parquet::write_group(writer, &frame, columns.values().map(|column| column.names.as_ref()))
             }
-            Writer::Csv(writer) => {
+            BatchWriter::Csv(writer) => {
                 writer.write_batch(&DataFrame::new(height, columns.values_mut().map(Gathered::spell_out).collect())?)
             }
         }

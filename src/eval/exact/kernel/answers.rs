@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::{pools, rolls};
 use crate::dice::{DiceModifiers, MAX_DICE, MAX_SIDES, PoolQuery};
-use crate::eval::exact::Distribution;
 use crate::eval::exact::budget::{Budget, Stop};
-use crate::eval::flat::Roll;
+use crate::eval::exact::solution::Distribution;
+use crate::eval::flat::DiceQuery;
 
+/// One query about a roll, by which its distributions are remembered.
 #[derive(PartialEq, Eq, Hash)]
 struct Question {
     modifiers: DiceModifiers,
@@ -30,7 +31,7 @@ impl Answers {
     /// `value` gives each part of the roll.
     pub fn of(
         &mut self,
-        roll: &Roll,
+        roll: &DiceQuery<usize>,
         value: impl Fn(usize) -> i64,
         budget: &mut Budget,
     ) -> Result<&[(i64, f64)], Stop> {

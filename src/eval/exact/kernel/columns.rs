@@ -1,30 +1,34 @@
 //! Working out an operation for many rows at once.
 
-use crate::eval::flat::{Op, Roll, Val};
+use crate::eval::flat::{DiceQuery, Op, ValueId};
 use crate::formula::Arithmetic;
 
 /// An operation that reads its parts from other places.
-pub(super) fn moved(op: &Op, place: impl Fn(Val) -> usize) -> Op {
+pub(super) fn moved(op: &Op, place: impl Fn(ValueId) -> usize) -> Op<usize> {
     match *op {
         Op::Arithmetic(arithmetic, a, b) => Op::Arithmetic(arithmetic, place(a), place(b)),
         Op::Fails(arithmetic, a, b) => Op::Fails(arithmetic, place(a), place(b)),
         Op::Lookup(of, ref steps) => Op::Lookup(place(of), steps.clone()),
         Op::All(ref all) => Op::All(all.iter().map(|&part| place(part)).collect()),
         Op::Select(condition, then, otherwise) => Op::Select(place(condition), place(then), place(otherwise)),
-        Op::Dice(ref roll) => Op::Dice(Box::new(Roll {
+        Op::Dice(ref roll) => Op::Dice(Box::new(DiceQuery {
             term: roll.term,
             count: place(roll.count),
             sides: place(roll.sides),
             query: roll.query.map(&place),
             earlier: roll.earlier.iter().map(|&(query, answer)| (query.map(&place), place(answer))).collect(),
         })),
-        Op::Number(_) | Op::Input(_) | Op::Slot(_) | Op::Tick | Op::Retry => op.clone(),
+        Op::Number(number) => Op::Number(number),
+        Op::Input(input) => Op::Input(input),
+        Op::Slot(slot) => Op::Slot(slot),
+        Op::Tick => Op::Tick,
+        Op::Retry => Op::Retry,
     }
 }
 
 /// Fills `out` from the columns before it, which are as long as it is. Where a value faults it is 0.
 #[inline]
-pub(super) fn work(op: &Op, columns: &[i64], out: &mut [i64]) {
+pub(super) fn work(op: &Op<usize>, columns: &[i64], out: &mut [i64]) {
     let rows = out.len();
     let column = |place: usize| &columns[place * rows..][..rows];
     match *op {

@@ -14,26 +14,29 @@ mod stage;
 use columns::{moved, work};
 use rustc_hash::FxHashMap;
 use schedule::schedule;
-use stage::{Scratch, Stage};
+use stage::{JoinTable, KernelScratch};
 
 use super::budget::{Budget, Stop};
-use crate::eval::flat::{Flat, Op, Val};
+use crate::eval::flat::{Flat, Op, ValueId};
+use crate::id::Id;
 
+/// Gives the joint chances of some values, for any values of those that it is given.
 pub(super) struct Kernel {
     /// The values without dice: those given, the constants, and then one for each of `works`.
     certain: Vec<i64>,
     /// Operations on places of `certain`.
-    works: Vec<Op>,
-    stages: Vec<Stage>,
+    works: Vec<Op<usize>>,
+    stages: Vec<JoinTable>,
     /// The case of each stage for the values last given.
     cases: Vec<u32>,
     /// Where to find each value that was asked for.
-    roots: Vec<Source>,
-    scratch: Scratch,
+    roots: Vec<RootSource>,
+    scratch: KernelScratch,
 }
 
+/// Where a kernel finds a value that was asked for.
 #[derive(Clone, Copy)]
-enum Source {
+enum RootSource {
     /// A place of [`Kernel::certain`].
     Certain(usize),
     /// A column of the last stage.
@@ -41,9 +44,13 @@ enum Source {
 }
 
 /// All that `roots` are made of, parts first, without looking inside the `whole` values.
-pub(super) fn reached(flat: &Flat, roots: impl IntoIterator<Item = Val>, whole: impl Fn(Val) -> bool) -> Vec<Val> {
+pub(super) fn reached(
+    flat: &Flat,
+    roots: impl IntoIterator<Item = ValueId>,
+    whole: impl Fn(ValueId) -> bool,
+) -> Vec<ValueId> {
     let mut waiting = Vec::from_iter(roots);
-    let mut seen = vec![false; waiting.iter().max().map_or(0, |last| last + 1)];
+    let mut seen = vec![false; waiting.iter().max().map_or(0, |last| last.index() + 1)];
     let mut reached = Vec::new();
     while let Some(val) = waiting.pop() {
         if !std::mem::replace(&mut seen[val], true) {
@@ -59,15 +66,16 @@ pub(super) fn reached(flat: &Flat, roots: impl IntoIterator<Item = Val>, whole: 
 
 impl Kernel {
     /// The `given` values must cover every slot, tick and retry that is read. None stands for one that never is.
-    pub fn new(flat: &Flat, given: &[Option<Val>], roots: &[Val]) -> Self {
+    pub fn new(flat: &Flat, given: &[Option<ValueId>], roots: &[ValueId]) -> Self {
         // Each value that needs no dice gets a place in `certain`. The others are `random`, and go to the stages.
-        let mut places: FxHashMap<Val, usize> =
+        let mut places: FxHashMap<ValueId, usize> =
             given.iter().zip(0..).filter_map(|(val, at)| Some(((*val)?, at))).collect();
         let mut needed = reached(flat, roots.iter().copied(), |val| places.contains_key(&val));
-        let mut random = vec![false; needed.last().map_or(0, |last| last + 1)];
+        let mut random = vec![false; needed.last().map_or(0, |last| last.index() + 1)];
         needed.retain(|val| !places.contains_key(val));
         let (mut certain, mut works) = (vec![0; given.len()], Vec::new());
-        let (constants, others): (Vec<Val>, Vec<Val>) = needed.iter().partition(|&&val| flat.known(val).is_some());
+        let (constants, others): (Vec<ValueId>, Vec<ValueId>) =
+            needed.iter().partition(|&&val| flat.known(val).is_some());
         for val in constants.into_iter().chain(others) {
             random[val] = matches!(flat[val], Op::Dice { .. }) || flat[val].parts().iter().any(|&part| random[part]);
             if !random[val] {
@@ -76,12 +84,13 @@ impl Kernel {
                 certain.push(flat.known(val).unwrap_or(0));
             }
         }
-        let drafts = schedule(flat, &random, roots);
-        let stages = drafts.iter().map(|draft| Stage::new(flat, draft, &drafts, &places)).collect();
-        let columns: FxHashMap<Val, usize> = drafts[drafts.len() - 1].keeps.iter().copied().zip(0..).collect();
-        let source = |root| columns.get(root).map_or_else(|| Source::Certain(places[root]), |&at| Source::Column(at));
+        let specs = schedule(flat, &random, roots);
+        let stages = specs.iter().map(|spec| JoinTable::new(flat, spec, &specs, &places)).collect();
+        let columns: FxHashMap<ValueId, usize> = specs[specs.len() - 1].keeps.iter().copied().zip(0..).collect();
+        let source =
+            |root| columns.get(root).map_or_else(|| RootSource::Certain(places[root]), |&at| RootSource::Column(at));
         let roots = roots.iter().map(source).collect();
-        Self { certain, works, stages, cases: Vec::new(), roots, scratch: Scratch::default() }
+        Self { certain, works, stages, cases: Vec::new(), roots, scratch: KernelScratch::default() }
     }
 
     /// Hands `each` every way that the roots can fall, with its chance.
@@ -110,8 +119,8 @@ impl Kernel {
             let (columns, chance) = self.stages[last].row(row);
             for (value, source) in values.iter_mut().zip(&self.roots) {
                 *value = match *source {
-                    Source::Certain(place) => self.certain[place],
-                    Source::Column(column) => columns[column],
+                    RootSource::Certain(place) => self.certain[place],
+                    RootSource::Column(column) => columns[column],
                 };
             }
             each(&values, chance, budget)?;

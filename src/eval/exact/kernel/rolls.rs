@@ -1,8 +1,8 @@
 //! The distribution of a dice term's sum, without going through every way that its dice can fall.
 
 use crate::dice::{DiceModifiers, MAX_EXPLOSIONS};
-use crate::eval::exact::Distribution;
 use crate::eval::exact::budget::{Budget, Stop};
+use crate::eval::exact::solution::Distribution;
 
 /// Tails below this are cut from long sums. All of them together are far below the rounding of any result.
 pub(super) const NEGLIGIBLE: f64 = 1e-60;

@@ -6,39 +6,42 @@
 
 use std::collections::BTreeSet;
 
-use crate::eval::flat::{Flat, Op, Val};
+use crate::eval::flat::{Flat, Op, ValueId};
+use crate::id::Id;
 
 /// One table, made by joining earlier ones and working on the rows.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct TableSpec {
     pub joins: Vec<usize>,
     /// The values without dice that it reads.
-    pub certain: Vec<Val>,
+    pub certain: Vec<ValueId>,
     /// A dice term stands alone here.
-    pub works: Vec<Val>,
+    pub works: Vec<ValueId>,
     /// The columns that are needed later.
-    pub keeps: Vec<Val>,
+    pub keeps: Vec<ValueId>,
 }
 
+/// Chooses which value is worked out next, and in which table.
 struct Scheduler<'a> {
     flat: &'a Flat,
     random: &'a [bool],
     /// For each value, the random operations that read it, and how many readers are still to come.
-    readers: Vec<Vec<Val>>,
+    readers: Vec<Vec<ValueId>>,
     unread: Vec<usize>,
     /// How many random parts each operation still waits for.
     waits: Vec<usize>,
-    ready: BTreeSet<Val>,
+    ready: BTreeSet<ValueId>,
     /// The table that holds each random value now.
     homes: Vec<usize>,
-    drafts: Vec<Draft>,
+    specs: Vec<TableSpec>,
 }
 
 /// The tables that work out the `random` values. The last one holds all the random roots.
-pub(super) fn schedule(flat: &Flat, random: &[bool], roots: &[Val]) -> Vec<Draft> {
+pub(super) fn schedule(flat: &Flat, random: &[bool], roots: &[ValueId]) -> Vec<TableSpec> {
     let size = random.len();
-    let (mut readers, mut waits) = (vec![Vec::new(); size], vec![0; size]);
-    for val in (0..size).filter(|&val| random[val]) {
+    let mut readers = vec![Vec::new(); size];
+    let mut waits = vec![0; size];
+    for val in ValueId::all(size).filter(|&val| random[val]) {
         for part in flat[val].parts().into_iter().filter(|&part| random[part]) {
             readers[part].push(val);
             waits[val] += 1;
@@ -46,82 +49,82 @@ pub(super) fn schedule(flat: &Flat, random: &[bool], roots: &[Val]) -> Vec<Draft
     }
     let mut unread: Vec<usize> = readers.iter().map(Vec::len).collect();
     roots.iter().for_each(|&root| unread[root] += 1);
-    let ready = (0..size).filter(|&val| random[val] && waits[val] == 0).collect();
+    let ready = ValueId::all(size).filter(|&val| random[val] && waits[val] == 0).collect();
     let mut scheduler =
-        Scheduler { flat, random, readers, unread, waits, ready, homes: vec![0; size], drafts: Vec::new() };
+        Scheduler { flat, random, readers, unread, waits, ready, homes: vec![0; size], specs: Vec::new() };
     while let Some(next) = scheduler.choose() {
-        scheduler.draft(scheduler.tables_of(&flat[next].parts()), Some(next));
+        scheduler.add_table(scheduler.tables_of(&flat[next].parts()), Some(next));
     }
     let last = scheduler.tables_of(roots);
     if last.len() != 1 {
-        scheduler.draft(last, None);
+        scheduler.add_table(last, None);
     }
-    scheduler.drafts
+    scheduler.specs
 }
 
 impl Scheduler<'_> {
-    fn tables_of(&self, vals: &[Val]) -> Vec<usize> {
+    fn tables_of(&self, vals: &[ValueId]) -> Vec<usize> {
         let homes = vals.iter().filter(|&&val| self.random[val]).map(|&val| self.homes[val]);
         homes.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    fn is_dice(&self, val: Val) -> bool {
+    fn is_dice(&self, val: ValueId) -> bool {
         matches!(self.flat[val], Op::Dice { .. })
     }
 
     /// Work within the newest table can only shrink it, so that goes first. The rest goes in the order written.
-    fn choose(&self) -> Option<Val> {
-        let newest = self.drafts.last().map_or(&[][..], |draft| &draft.keeps);
+    fn choose(&self) -> Option<ValueId> {
+        let newest = self.specs.last().map_or(&[][..], |spec| &spec.keeps);
         let readers = newest.iter().flat_map(|&val| &self.readers[val]).copied();
-        let shrinks = |val: &Val| {
+        let shrinks = |val: &ValueId| {
             self.ready.contains(val) && !self.is_dice(*val) && self.tables_of(&self.flat[*val].parts()).len() == 1
         };
         readers.filter(shrinks).min().or(self.ready.first().copied())
     }
 
-    fn draft(&mut self, joins: Vec<usize>, first: Option<Val>) {
-        let home = self.drafts.len();
-        let mut columns: Vec<Val> = joins.iter().flat_map(|&table| self.drafts[table].keeps.clone()).collect();
+    fn add_table(&mut self, joins: Vec<usize>, first: Option<ValueId>) {
+        let home = self.specs.len();
+        let mut columns: Vec<ValueId> = joins.iter().flat_map(|&table| self.specs[table].keeps.clone()).collect();
         columns.iter().for_each(|&val| self.homes[val] = home);
-        let mut draft = Draft { joins, ..Draft::default() };
+        let mut spec = TableSpec { joins, ..TableSpec::default() };
         if let Some(first) = first {
-            self.work(first, &mut draft);
+            self.work(first, &mut spec);
             if !self.is_dice(first) {
                 let readers = columns.iter().chain([&first]).flat_map(|&val| &self.readers[val]);
-                self.absorb(readers.copied().collect(), &mut draft);
+                self.absorb(readers.copied().collect(), &mut spec);
             }
         }
-        columns.extend(&draft.works);
-        draft.keeps = columns.into_iter().filter(|&val| self.unread[val] > 0).collect();
-        self.drafts.push(draft);
+        columns.extend(&spec.works);
+        spec.keeps = columns.into_iter().filter(|&val| self.unread[val] > 0).collect();
+        self.specs.push(spec);
     }
 
     /// Adds the work that needs nothing new. A table that reads fewer slots is found in the cache more often.
-    fn absorb(&mut self, mut candidates: BTreeSet<Val>, draft: &mut Draft) {
+    fn absorb(&mut self, mut candidates: BTreeSet<ValueId>, spec: &mut TableSpec) {
         while let Some(val) = candidates.pop_first() {
-            let at_hand = |part: &Val| {
+            let at_hand = |part: &ValueId| {
                 if self.random[*part] {
-                    self.homes[*part] == self.drafts.len()
+                    self.homes[*part] == self.specs.len()
                 } else {
-                    self.flat.known(*part).is_some() || draft.certain.contains(part)
+                    self.flat.known(*part).is_some() || spec.certain.contains(part)
                 }
             };
             if self.ready.contains(&val) && !self.is_dice(val) && self.flat[val].parts().iter().all(at_hand) {
-                self.work(val, draft);
+                self.work(val, spec);
                 candidates.extend(&self.readers[val]);
             }
         }
     }
 
-    fn work(&mut self, val: Val, draft: &mut Draft) {
+    fn work(&mut self, val: ValueId, spec: &mut TableSpec) {
         self.ready.remove(&val);
-        self.homes[val] = self.drafts.len();
-        draft.works.push(val);
+        self.homes[val] = self.specs.len();
+        spec.works.push(val);
         for part in self.flat[val].parts() {
             if self.random[part] {
                 self.unread[part] -= 1;
-            } else if !draft.certain.contains(&part) {
-                draft.certain.push(part);
+            } else if !spec.certain.contains(&part) {
+                spec.certain.push(part);
             }
         }
         for &reader in &self.readers[val] {

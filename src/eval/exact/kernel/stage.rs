@@ -6,23 +6,24 @@ use rustc_hash::FxHashMap;
 
 use super::answers::Answers;
 use super::columns::{moved, work};
-use super::schedule::Draft;
+use super::schedule::TableSpec;
 use crate::eval::exact::budget::{Budget, Stop};
 use crate::eval::exact::tables::{Tuples, Weighted, next_pick};
-use crate::eval::flat::{Flat, Op, Roll, Val};
+use crate::eval::flat::{DiceQuery, Flat, Op, ValueId};
 
 /// How many joined rows are worked on at once.
 const CHUNK: usize = 256;
 
-pub(super) struct Stage {
+/// One table of a kernel, with the rows of each case that has come up.
+pub(super) struct JoinTable {
     /// The earlier stages whose rows it takes in every combination.
     joins: Vec<usize>,
     /// Where the kernel has the values without dice that this reads.
     certain: Vec<usize>,
     /// Operations on columns: first come those joined, then the certain values, then one for each of these.
-    works: Vec<Op>,
+    works: Vec<Op<usize>>,
     /// A dice term, whose answer is the last column that the stage keeps. Its parts are in other columns.
-    roll: Option<Box<Roll>>,
+    roll: Option<Box<DiceQuery<usize>>>,
     /// The columns that make up a row of its own.
     keeps: Vec<usize>,
     /// A case is the cases of the joined stages, and the certain values. Each has a stretch of rows.
@@ -37,7 +38,7 @@ pub(super) struct Stage {
 
 /// What the stages of a kernel share.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct KernelScratch {
     columns: Vec<i64>,
     chances: Vec<f64>,
     tuple: Vec<i64>,
@@ -45,14 +46,15 @@ pub(super) struct Scratch {
     answers: Answers,
 }
 
-impl Stage {
+impl JoinTable {
     /// `places` says where the kernel has each value without dice.
-    pub fn new(flat: &Flat, draft: &Draft, drafts: &[Draft], places: &FxHashMap<Val, usize>) -> Self {
-        let joined = draft.joins.iter().flat_map(|&table| &drafts[table].keeps);
-        let columns: FxHashMap<Val, usize> =
-            joined.chain(&draft.certain).chain(&draft.works).copied().zip(0..).collect();
-        let mut works: Vec<Op> = draft.works.iter().map(|&val| moved(&flat[val], |part| columns[&part])).collect();
-        let mut keeps: Vec<usize> = draft.keeps.iter().map(|val| columns[val]).collect();
+    pub fn new(flat: &Flat, spec: &TableSpec, specs: &[TableSpec], places: &FxHashMap<ValueId, usize>) -> Self {
+        let joined = spec.joins.iter().flat_map(|&table| &specs[table].keeps);
+        let columns: FxHashMap<ValueId, usize> =
+            joined.chain(&spec.certain).chain(&spec.works).copied().zip(0..).collect();
+        let mut works: Vec<Op<usize>> =
+            spec.works.iter().map(|&val| moved(&flat[val], |part| columns[&part])).collect();
+        let mut keeps: Vec<usize> = spec.keeps.iter().map(|val| columns[val]).collect();
         let mut roll = None;
         if let [Op::Dice(only)] = &works[..] {
             roll = Some(only.clone());
@@ -60,16 +62,16 @@ impl Stage {
             keeps.pop();
         }
         Self {
-            joins: draft.joins.clone(),
-            certain: draft.certain.iter().map(|val| places[val]).collect(),
+            joins: spec.joins.clone(),
+            certain: spec.certain.iter().map(|val| places[val]).collect(),
             works,
             roll,
             keeps,
-            cases: Tuples::new(draft.joins.len() + draft.certain.len()),
+            cases: Tuples::new(spec.joins.len() + spec.certain.len()),
             stretches: Vec::new(),
             values: Vec::new(),
             chances: Vec::new(),
-            merged: Weighted::new(draft.keeps.len()),
+            merged: Weighted::new(spec.keeps.len()),
         }
     }
 
@@ -92,7 +94,7 @@ impl Stage {
         earlier: &[Self],
         cases: &[u32],
         certain: &[i64],
-        scratch: &mut Scratch,
+        scratch: &mut KernelScratch,
         budget: &mut Budget,
     ) -> Result<u32, Stop> {
         scratch.tuple.clear();
@@ -120,7 +122,7 @@ impl Stage {
         earlier: &[Self],
         cases: &[u32],
         certain: &[i64],
-        scratch: &mut Scratch,
+        scratch: &mut KernelScratch,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
         let mut left =
@@ -148,7 +150,7 @@ impl Stage {
     }
 
     /// Lays out the next so many ways to take a row from each joined stage.
-    fn join(&self, earlier: &[Self], cases: &[u32], rows: usize, scratch: &mut Scratch) {
+    fn join(&self, earlier: &[Self], cases: &[u32], rows: usize, scratch: &mut KernelScratch) {
         let stretch = |join: usize| earlier[self.joins[join]].rows(cases[self.joins[join]]);
         scratch.chances.clear();
         for row in 0..rows {
@@ -167,9 +169,9 @@ impl Stage {
     }
 
     /// Adds the rows that were laid out to `merged`. If the stage rolls, each becomes a row for every sum.
-    fn merge(&mut self, rows: usize, scratch: &mut Scratch, budget: &mut Budget) -> Result<(), Stop> {
+    fn merge(&mut self, rows: usize, scratch: &mut KernelScratch, budget: &mut Budget) -> Result<(), Stop> {
         budget.has_room(2 * self.merged.bytes())?;
-        let Scratch { columns, chances, tuple, answers, .. } = scratch;
+        let KernelScratch { columns, chances, tuple, answers, .. } = scratch;
         let cost = self.merged.tuples.lookup_cost() / 2;
         budget.spend(rows * cost)?;
         for (row, &chance) in chances.iter().enumerate() {

@@ -7,19 +7,21 @@ use rustc_hash::FxHashMap;
 
 use crate::eval::exact::budget::{Budget, Stop};
 use crate::eval::exact::kernel::reached;
-use crate::eval::exact::model::{Model, Phase};
-use crate::eval::flat::Val;
+use crate::eval::exact::model::{StateModel, StatePhase};
+use crate::eval::flat::ValueId;
 
-pub(in crate::eval::exact) struct Groups {
+/// A state's parts, sorted into the groups and those that all groups share.
+pub(in crate::eval::exact) struct Partition {
     pub shared: Vec<usize>,
-    pub groups: Vec<Group>,
+    pub groups: Vec<PartGroup>,
 }
 
-pub(in crate::eval::exact) struct Group {
+/// Parts that read each other, and no other group's.
+pub(in crate::eval::exact) struct PartGroup {
     /// Rising.
     pub parts: Vec<usize>,
     /// For each phase, the values of this group that the route, the fault and the shared parts are made of.
-    pub signals: Vec<Vec<Val>>,
+    pub signals: Vec<Vec<ValueId>>,
 }
 
 /// Whose parts and dice a value is made of.
@@ -31,7 +33,7 @@ enum Owner {
 }
 
 /// None unless there are two groups or more.
-pub(in crate::eval::exact) fn find(model: &Model, budget: &mut Budget) -> Result<Option<Groups>, Stop> {
+pub(in crate::eval::exact) fn find(model: &StateModel, budget: &mut Budget) -> Result<Option<Partition>, Stop> {
     let shared = shared_parts(model, budget)?;
     // A group goes by the number of one of its parts, its leader. At first each part leads a group of its own.
     let mut leaders: Vec<Option<usize>> =
@@ -48,13 +50,13 @@ pub(in crate::eval::exact) fn find(model: &Model, budget: &mut Budget) -> Result
     }
     let group = |head: usize| {
         let own =
-            |all: &Vec<(usize, Val)>| all.iter().filter(|signal| signal.0 == head).map(|signal| signal.1).collect();
-        Group {
+            |all: &Vec<(usize, ValueId)>| all.iter().filter(|signal| signal.0 == head).map(|signal| signal.1).collect();
+        PartGroup {
             parts: all().filter(|&part| leaders[part] == Some(head)).collect(),
             signals: signals.iter().map(own).collect(),
         }
     };
-    Ok(Some(Groups {
+    Ok(Some(Partition {
         shared: all().filter(|&part| shared[part]).collect(),
         groups: heads.into_iter().map(group).collect(),
     }))
@@ -62,7 +64,7 @@ pub(in crate::eval::exact) fn find(model: &Model, budget: &mut Budget) -> Result
 
 /// Puts each part that a phase sets in one group with the parts that it reads, and with those that read the same dice.
 /// Gives, for each die, a part that reads it.
-fn unite(model: &Model, phase: &Phase, leaders: &mut [Option<usize>]) -> FxHashMap<Val, usize> {
+fn unite(model: &StateModel, phase: &StatePhase, leaders: &mut [Option<usize>]) -> FxHashMap<ValueId, usize> {
     let mut dice = FxHashMap::default();
     for &(part, value) in &phase.sets {
         let Some(leader) = leaders[part] else { continue };
@@ -78,14 +80,15 @@ fn unite(model: &Model, phase: &Phase, leaders: &mut [Option<usize>]) -> FxHashM
 }
 
 /// For each part, whether it is shared. One is not if a phase reads it, and dice or such a part decide it.
-fn shared_parts(model: &Model, budget: &mut Budget) -> Result<Vec<bool>, Stop> {
-    let read = model.parts_read(model.phases.iter().flat_map(Phase::roots));
+fn shared_parts(model: &StateModel, budget: &mut Budget) -> Result<Vec<bool>, Stop> {
+    let read = model.parts_read(model.phases.iter().flat_map(StatePhase::roots));
     let sets = model.phases.iter().flat_map(|phase| &phase.sets).filter(|set| read.contains(&set.0));
-    let sets: Vec<(usize, Vec<Val>)> = sets.map(|&(part, value)| (part, model.reached([value]))).collect();
+    let sets: Vec<(usize, Vec<ValueId>)> = sets.map(|&(part, value)| (part, model.reached([value]))).collect();
     let mut shared = vec![true; model.parts.len()];
     loop {
         budget.spend(sets.iter().map(|set| 5 * set.1.len()).sum())?;
-        let by_chance = |&val: &Val| model.is_rolled(val) || model.part_read_by(val).is_some_and(|part| !shared[part]);
+        let by_chance =
+            |&val: &ValueId| model.is_rolled(val) || model.part_read_by(val).is_some_and(|part| !shared[part]);
         match sets.iter().find(|(part, made_of)| shared[*part] && made_of.iter().any(by_chance)) {
             Some(&(part, _)) => shared[part] = false,
             None => return Ok(shared),
@@ -95,18 +98,18 @@ fn shared_parts(model: &Model, budget: &mut Budget) -> Result<Vec<bool>, Stop> {
 
 /// The largest values that are one group's alone, with that group. `dice` gives a part of the group that rolls each.
 fn signals_of(
-    model: &Model,
-    phase: &Phase,
+    model: &StateModel,
+    phase: &StatePhase,
     leaders: &[Option<usize>],
-    mut dice: FxHashMap<Val, usize>,
+    mut dice: FxHashMap<ValueId, usize>,
     budget: &mut Budget,
-) -> Result<Vec<(usize, Val)>, Stop> {
+) -> Result<Vec<(usize, ValueId)>, Stop> {
     let shared_sets = phase.sets.iter().filter(|set| leaders[set.0].is_none());
-    let roots: Vec<Val> = shared_sets.map(|set| set.1).chain([phase.route, phase.fault]).collect();
+    let roots: Vec<ValueId> = shared_sets.map(|set| set.1).chain([phase.route, phase.fault]).collect();
     let all = model.reached(roots.iter().copied());
     loop {
         budget.spend(200 * all.len())?;
-        let mut owners: FxHashMap<Val, Owner> = FxHashMap::default();
+        let mut owners: FxHashMap<ValueId, Owner> = FxHashMap::default();
         for &val in &all {
             let owner = match model.part_read_by(val).or(dice.get(&val).copied()) {
                 Some(part) => leaders[part].map_or(Owner::Nobody, Owner::Group),
@@ -115,8 +118,8 @@ fn signals_of(
             owners.insert(val, owner);
         }
         let outside = reached(model.flat, roots.iter().copied(), |val| owners[&val] != Owner::Several);
-        let signal = |val: Val| if let Owner::Group(group) = owners[&val] { Some((group, val)) } else { None };
-        let signals: Vec<(usize, Val)> = outside.into_iter().filter_map(signal).collect();
+        let signal = |val: ValueId| if let Owner::Group(group) = owners[&val] { Some((group, val)) } else { None };
+        let signals: Vec<(usize, ValueId)> = outside.into_iter().filter_map(signal).collect();
         // A die that only decides an ending, such as a roll to escape, goes to the group that it is read with.
         let unclaimed = signals.iter().find_map(|&(group, signal)| {
             let die =

@@ -11,23 +11,24 @@
 pub(super) mod groups;
 mod racer;
 
-use groups::Groups;
+use groups::Partition;
 use racer::{Branch, Racer};
 
 use super::budget::{Budget, Stop};
 use super::flow::Chain;
 use super::kernel::Kernel;
-use super::model::{Model, check, time};
+use super::model::{StateModel, check, time};
 use super::tables::{Mass, Spread, Tuples, Weighted, next_pick};
 use crate::dice::Moment;
-use crate::eval::flat::Val;
+use crate::eval::flat::ValueId;
 use crate::eval::plan::Route;
 
 /// How often, for each start, play may go on from one prospect to a second.
 const MAX_FORKS: usize = 16;
 
+/// A chain whose states hold the shared parts and a prospect of each racer.
 pub(super) struct Race<'a> {
-    model: &'a Model<'a>,
+    model: &'a StateModel<'a>,
     shared: &'a [usize],
     racers: Vec<Racer<'a>>,
     /// For each phase: its fault, its route and the shared parts' next values, given the racers' signals.
@@ -49,12 +50,12 @@ struct Departure {
 }
 
 impl<'a> Race<'a> {
-    pub fn new(model: &'a Model, Groups { shared, groups }: &'a Groups) -> Self {
+    pub fn new(model: &'a StateModel, Partition { shared, groups }: &'a Partition) -> Self {
         let (mut kernels, mut sets) = (Vec::new(), Vec::new());
         for (number, phase) in model.phases.iter().enumerate() {
             let own = phase.sets.iter().filter_map(|&(part, value)| Some((shared.binary_search(&part).ok()?, value)));
-            let (places, values): (Vec<usize>, Vec<Val>) = own.unzip();
-            let signals: Vec<Val> = groups.iter().flat_map(|group| group.signals[number].clone()).collect();
+            let (places, values): (Vec<usize>, Vec<ValueId>) = own.unzip();
+            let signals: Vec<ValueId> = groups.iter().flat_map(|group| group.signals[number].clone()).collect();
             kernels.push(model.kernel(shared, &signals, &[&[phase.fault, phase.route][..], &values].concat()));
             sets.push(places);
         }

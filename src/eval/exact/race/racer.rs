@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::groups::Group;
+use super::groups::PartGroup;
 use crate::eval::exact::budget::{Budget, Stop};
-use crate::eval::exact::model::Model;
+use crate::eval::exact::model::StateModel;
 use crate::eval::exact::space::Space;
 use crate::eval::exact::tables::{Spread, Weighted, prune};
 
 /// What a prospect may leave out.
 const UNLIKELY: f64 = 1e-18;
 
+/// One group's space, and its prospects so far.
 pub(super) struct Racer<'a> {
     pub space: Space<'a>,
     /// Whether it takes part in each phase.
@@ -52,7 +53,7 @@ pub(super) struct Branches {
 }
 
 impl<'a> Racer<'a> {
-    pub fn new(model: &'a Model, group: &Group, shared: &[usize]) -> Self {
+    pub fn new(model: &'a StateModel, group: &PartGroup, shared: &[usize]) -> Self {
         let plays = model
             .phases
             .iter()

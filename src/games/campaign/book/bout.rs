@@ -22,7 +22,7 @@ impl<'r> StepBuilder<'_, 'r> {
     pub fn duel(&mut self) -> Bout<'r> {
         let fighters = [0, 1].map(|side| self.duellist(side));
         let fight = Fight::bind(self.binder, fighters);
-        let counters: Vec<Field> = fight.terms.counters.iter().map(|_| self.company.field(Level::Lane)).collect();
+        let counters: Vec<Field> = fight.terms.counters.iter().map(|_| self.company.field(FieldOwner::Lane)).collect();
         for (side, standing) in fight.sides.iter().enumerate() {
             self.set(TURN, side, standing.turn);
             counters.iter().zip(&standing.counters).for_each(|(&field, &id)| self.set(field, side, id));
@@ -74,7 +74,7 @@ impl<'r> StepBuilder<'_, 'r> {
 
     pub fn finish_bout(&mut self, Bout { mut closed, fight }: Bout<'r>) -> Step {
         let Some(fight) = fight else { return self.finish(closed, Plan::step, 0) };
-        let wanted = |field: Field| field.level != Level::Lane || [ENDING, ATTACKS, CAPPED].contains(&field);
+        let wanted = |field: Field| field.level != FieldOwner::Lane || [ENDING, ATTACKS, CAPPED].contains(&field);
         closed.writes.retain(|(write, _)| wanted(write.field) || self.company.read.contains(&write.field));
         self.remember(&mut closed);
         Step {

@@ -10,8 +10,8 @@ use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::campaign::company::CampaignSchema;
-use crate::games::campaign::fields::*;
-use crate::games::campaign::step::{Input, Step, Write};
+use crate::games::campaign::fields::{Write, *};
+use crate::games::campaign::step::{Input, Step};
 
 pub(super) const MAX_WOUNDS: i64 = 99;
 /// How deep one `total` may lie within another.
@@ -48,7 +48,7 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
     /// A field of one side, as it stands by now.
     pub fn get(&mut self, mut field: Field, side: usize) -> NodeId {
         if self.as_fought && ![TYPE, ID, WHICH, PREFERS, GAME, ROUND].contains(&field) {
-            field = *self.remembered.entry(field).or_insert_with(|| self.company.field(Level::Lane));
+            field = *self.remembered.entry(field).or_insert_with(|| self.company.field(FieldOwner::Lane));
         }
         let key = place(field, side);
         if let Some(&id) = self.now.get(&key) {
@@ -173,5 +173,5 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
 
 /// Both sides share one arena.
 fn place(field: Field, side: usize) -> (Field, usize) {
-    (field, if field.level == Level::Arena { 0 } else { side })
+    (field, if field.level == FieldOwner::Arena { 0 } else { side })
 }

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use super::draft::StepBuilder;
 use crate::error::{Problem, Result};
 use crate::eval::exact::{Budget, solve};
-use crate::games::campaign::fields::Level;
+use crate::games::campaign::fields::{FieldOwner, Seat};
 use crate::games::campaign::step::{LaneSet, Step};
 use crate::games::campaign::trainer::Entry;
-use crate::games::campaign::world::{Seat, World};
+use crate::games::campaign::world::World;
 use crate::rules::tree::Value;
 
 const RECRUIT: &str = "recruit";
@@ -54,7 +54,7 @@ impl<'r> StepBuilder<'_, 'r> {
         }
         let stable = self.stable(0, false);
         for table in classes.iter().copied().chain([RECRUIT]) {
-            let (row, field) = (self.binder.value(stable, table).id, self.company.field(Level::Lane));
+            let (row, field) = (self.binder.value(stable, table).id, self.company.field(FieldOwner::Lane));
             self.set(field, 0, row);
         }
         Lots { step: self.step(), rows, solved: Mutex::default() }

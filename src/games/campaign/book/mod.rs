@@ -105,9 +105,9 @@ impl Steps {
             verdict: card.then(|| draft.verdict_alone()),
             muster: draft.muster(),
             matches: draft.matches(),
-            after_games: [Level::Man, Level::Stable, Level::Arena].map(|level| draft.after_games(level)),
-            perishes: draft.if_ever(Level::Man, "perishes"),
-            over: draft.if_ever(Level::Arena, "over"),
+            after_games: [FieldOwner::Man, FieldOwner::Stable, FieldOwner::Arena].map(|level| draft.after_games(level)),
+            perishes: draft.if_ever(FieldOwner::Man, "perishes"),
+            over: draft.if_ever(FieldOwner::Arena, "over"),
             market: draft.market(),
             bid: draft.bid(),
             recovery: draft.recovery(),
@@ -142,16 +142,20 @@ fn length(binder: &mut Binder, referee: ScopeId) -> (u64, u64) {
 fn own_metrics<'r>(binder: &Binder<'r>, company: &mut CampaignSchema<'r>, table: &str) -> Vec<Own> {
     let entries = company.any_stable(binder.rules, table).entries("metrics").into_iter();
     entries
-        .map(|(key, entry)| Own { key: key.to_owned(), place: entry.key().clone(), field: company.field(Level::Lane) })
+        .map(|(key, entry)| Own {
+            key: key.to_owned(),
+            place: entry.key().clone(),
+            field: company.field(FieldOwner::Lane),
+        })
         .collect()
 }
 
 impl StepBuilder<'_, '_> {
-    fn anyone(&mut self, level: Level) -> ScopeId {
+    fn anyone(&mut self, level: FieldOwner) -> ScopeId {
         match level {
-            Level::Man | Level::Lane => self.man(0, "campaign"),
-            Level::Stable => self.stable(0, false),
-            Level::Arena => self.arena(false),
+            FieldOwner::Man | FieldOwner::Lane => self.man(0, "campaign"),
+            FieldOwner::Stable => self.stable(0, false),
+            FieldOwner::Arena => self.arena(false),
         }
     }
 
@@ -166,7 +170,7 @@ impl StepBuilder<'_, '_> {
         Some(self.answer(answer)).filter(|_| !never)
     }
 
-    fn if_ever(&mut self, level: Level, key: &str) -> Option<Step> {
+    fn if_ever(&mut self, level: FieldOwner, key: &str) -> Option<Step> {
         let who = self.anyone(level);
         let rule = self.binder.number(who, key);
         self.answer_if_ever(rule, rule)
@@ -192,10 +196,10 @@ impl StepBuilder<'_, '_> {
         self.answer_if_ever(a, either)
     }
 
-    fn after_games(&mut self, level: Level) -> Option<Step> {
+    fn after_games(&mut self, level: FieldOwner) -> Option<Step> {
         let who = self.anyone(level);
         // The arena has no stable's tables, but `[stable]` is played with `[campaign]`.
-        if level == Level::Arena {
+        if level == FieldOwner::Arena {
             let stable = self.binder.rules.table("stable");
             self.binder[who].played.splice(0..0, stable);
         }
@@ -226,9 +230,9 @@ impl StepBuilder<'_, '_> {
         let failed = graph.choose(retry, zero, spent);
         let (skill, answer) = (graph.choose(bought, skill, zero), graph.number_if(bought, 1, failed));
         self.set(NEW_SKILL, 0, skill);
-        self.set_counters(bidder, "after_bid", Level::Stable);
-        self.set_counters(bidder, "after_bid", Level::Arena);
-        self.check_names(bidder, Level::Stable);
+        self.set_counters(bidder, "after_bid", FieldOwner::Stable);
+        self.set_counters(bidder, "after_bid", FieldOwner::Arena);
+        self.check_names(bidder, FieldOwner::Stable);
         self.answer(answer)
     }
 
@@ -280,13 +284,13 @@ impl StepBuilder<'_, '_> {
     }
 
     fn man_start(&mut self) -> Option<Step> {
-        let man = self.newcomer(Level::Man);
-        self.start(man, Level::Man);
+        let man = self.newcomer(FieldOwner::Man);
+        self.start(man, FieldOwner::Man);
         Some(self.step()).filter(|step| !step.writes.is_empty())
     }
 
     fn stable_start(&mut self, veterans: &[Veteran]) -> Step {
-        let (stable, which) = (self.newcomer(Level::Stable), self.get(WHICH, 0));
+        let (stable, which) = (self.newcomer(FieldOwner::Stable), self.get(WHICH, 0));
         let [men, accolades] = [|_: &Veteran| 1, Veteran::accolades].map(|of| {
             let sum = |stable| (stable as i64, veterans.iter().filter(|man| man.stable == stable).map(of).sum());
             self.binder.graph.lookup(which, StepFunction::new(0, (0..self.company.stables.len()).map(sum)))
@@ -303,7 +307,7 @@ impl StepBuilder<'_, '_> {
         self.binder[stable].keyed_fact("berths", berths);
         self.set(BERTHS, 0, berths);
         self.set(BLACKBALL_AT, 0, blackball_at);
-        self.start(stable, Level::Stable);
+        self.start(stable, FieldOwner::Stable);
         let total = self.binder.totals.first().map(|total| total.of.place.clone());
         let step = self.step();
         if step.inputs.iter().any(|(input, _)| matches!(input, Input::Total(_) | Input::Field(SIZE))) {
@@ -317,8 +321,8 @@ impl StepBuilder<'_, '_> {
     }
 
     fn arena_start(&mut self) -> Step {
-        let arena = self.newcomer(Level::Arena);
-        self.start(arena, Level::Arena);
+        let arena = self.newcomer(FieldOwner::Arena);
+        self.start(arena, FieldOwner::Arena);
         self.step()
     }
 }

@@ -30,7 +30,7 @@ impl<'r> StepBuilder<'_, 'r> {
     }
 
     /// His counters as they stand; or, if he is `new`, as they start.
-    fn keep(&mut self, scope: &mut Scope, level: Level, side: usize, new: bool) {
+    fn keep(&mut self, scope: &mut Scope, level: FieldOwner, side: usize, new: bool) {
         if new {
             scope.starting = self.company.counters(level);
             return;
@@ -38,7 +38,7 @@ impl<'r> StepBuilder<'_, 'r> {
         self.kept(level, side).into_iter().for_each(|(name, val)| scope.keyed_fact(name, val));
     }
 
-    fn kept(&mut self, level: Level, side: usize) -> Vec<(&'r str, TypedNode)> {
+    fn kept(&mut self, level: FieldOwner, side: usize) -> Vec<(&'r str, TypedNode)> {
         let all: Vec<_> = self.company.kept(level).collect();
         all.into_iter()
             .map(|(name, kept)| (name, TypedNode { id: self.get(kept.field, side), value_type: kept.value_type }))
@@ -48,7 +48,7 @@ impl<'r> StepBuilder<'_, 'r> {
     pub fn arena(&mut self, new: bool) -> ScopeId {
         let mut scope =
             self.scope(0, "campaign", "arena").with(ScopeCase::new("the arena", [self.binder.rules.table("arena")]));
-        self.keep(&mut scope, Level::Arena, 0, new);
+        self.keep(&mut scope, FieldOwner::Arena, 0, new);
         let who = self.binder.enter(scope);
         self.binder[who].links.push(("arena", who));
         who
@@ -65,7 +65,7 @@ impl<'r> StepBuilder<'_, 'r> {
             scope.keyed_fact(name, self.get(field, side));
         }
         scope.keyed_fact("prefers", self.type_name(PREFERS, side));
-        self.keep(&mut scope, Level::Stable, side, new);
+        self.keep(&mut scope, FieldOwner::Stable, side, new);
         scope.links.push(("arena", self.arena(false)));
         let who = self.binder.enter(scope);
         self.binder[who].links.push(("stable", who));
@@ -117,7 +117,7 @@ impl<'r> StepBuilder<'_, 'r> {
         scope.fact("rank", named(self.binder, "a rank", rank, RANKS));
         scope.keyed_fact("type", self.type_name(TYPE, side));
         scope.keyed_fact("class", named(self.binder, "a class", kind, self.company.classes.iter().map(String::as_str)));
-        self.keep(scope, Level::Man, side, new);
+        self.keep(scope, FieldOwner::Man, side, new);
         scope.links = self.binder[stable].links.clone();
     }
 
@@ -163,7 +163,7 @@ impl<'r> StepBuilder<'_, 'r> {
         let mut scope = self.scope(side, table, "gladiator").with(self.stable_tier(side, table));
         if table == "campaign" {
             // His stable's keys are rules of this table, and must not be read as they started.
-            self.kept(Level::Stable, side).into_iter().for_each(|(name, val)| scope.lent_fact(name, val));
+            self.kept(FieldOwner::Stable, side).into_iter().for_each(|(name, val)| scope.lent_fact(name, val));
             scope.keyed_fact("prefers", self.type_name(PREFERS, side));
             for (name, field) in [("rudii", RUDII), ("berths", BERTHS)] {
                 scope.keyed_fact(name, self.get(field, side));

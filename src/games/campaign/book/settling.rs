@@ -65,7 +65,7 @@ impl StepBuilder<'_, '_> {
                 self.set(field, side, value);
             }
         }
-        self.check_names(accused[0], Level::Man);
+        self.check_names(accused[0], FieldOwner::Man);
     }
 
     /// Both men once the crowd has spoken.
@@ -105,16 +105,16 @@ impl StepBuilder<'_, '_> {
     fn counters(&mut self) {
         let men = self.judged();
         for who in men {
-            self.set_counters(who, "after_bout", Level::Man);
-            self.set_counters(who, "after_bout", Level::Stable);
+            self.set_counters(who, "after_bout", FieldOwner::Man);
+            self.set_counters(who, "after_bout", FieldOwner::Stable);
         }
-        self.check_names(men[0], Level::Man);
+        self.check_names(men[0], FieldOwner::Man);
     }
 
     fn arenas_counters(&mut self, side: usize) {
-        if self.company.kept(Level::Arena).next().is_some() {
+        if self.company.kept(FieldOwner::Arena).next().is_some() {
             let who = self.judged()[side];
-            self.set_counters(who, "after_bout", Level::Arena);
+            self.set_counters(who, "after_bout", FieldOwner::Arena);
         }
     }
 

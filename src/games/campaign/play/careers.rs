@@ -1,38 +1,12 @@
 //! Men joining their stables and leaving them.
 
-use super::{Play, Stable};
+use super::state::{Arrival, Career, Play, StableState};
 use crate::error::Result;
+use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::*;
-use crate::games::campaign::game::Campaign;
 use crate::games::campaign::step::Step;
-use crate::games::campaign::world::{DiceStream, Seat, World};
+use crate::games::campaign::world::{DiceStream, World};
 use crate::play::story::spoken;
-
-/// What no rule reads of a man.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Career {
-    /// His bouts and wins in this campaign.
-    pub bouts: u16,
-    pub wins: u16,
-    /// The games after which he joined, and the last at which he fought.
-    pub joined: u16,
-    pub fought: u16,
-    pub origin: Origin,
-    kind: u8,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Origin {
-    #[default]
-    Founding,
-    Roster,
-    Bought,
-    Recruited,
-}
-
-impl Origin {
-    pub const LABELS: [&str; 4] = ["founding", "roster", "bought", "recruited"];
-}
 
 impl Play<'_> {
     /// Whether a type is open to a stable, which must know its limit on specialists.
@@ -55,7 +29,7 @@ impl Play<'_> {
 
     /// Seats a new man in a stable that has room.
     #[inline(always)]
-    pub(super) fn join(&mut self, stable: Seat, kind: usize, origin: Origin) -> Seat {
+    pub(super) fn join(&mut self, stable: Seat, kind: usize, origin: Arrival) -> Seat {
         let (seat, arena) = (self.world.take_seat(stable), &mut self.arenas[self.world.campaign(stable)]);
         arena.last_id += 1;
         arena.origins[origin as usize] += 1;
@@ -116,7 +90,7 @@ impl Play<'_> {
             let last = ledger.survival + 2 * (bouts.min(ledger.longest).max(1) - 1);
             counts[last] += i64::from(in_bout & (bouts <= ledger.longest));
             counts[last + 1] += i64::from(bouts > 0);
-            if career.origin == Origin::Roster {
+            if career.origin == Arrival::Roster {
                 counts[ledger.alive + (world.at(ID, seat) as usize - 1)] = (!in_bout && fate != Fate::Perished).into();
             }
             stables[world.stable(seat)].left += 1;
@@ -131,7 +105,7 @@ impl Play<'_> {
 fn number_among_his_kind(
     campaign: &Campaign,
     world: &mut World,
-    stables: &mut [Stable],
+    stables: &mut [StableState],
     seat: Seat,
     kind: usize,
     more: i32,

@@ -2,13 +2,12 @@
 
 use rand::RngExt;
 
-use super::Play;
-use super::careers::{Career, Origin};
+use super::state::{Arrival, Career, Play};
 use crate::error::Result;
 use crate::games::campaign::company::MAX_STABLES;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::trainer::{Entry, Wish};
-use crate::games::campaign::world::{DiceStream, Seat, World};
+use crate::games::campaign::world::{DiceStream, World};
 use crate::play::story::{counted, spoken};
 
 /// The type that each trainer of a campaign names for exclusion.
@@ -115,7 +114,7 @@ impl Play<'_> {
         for campaign in 0..self.world.campaigns() {
             for veteran in &self.campaign.veterans {
                 let seat =
-                    *men.push_mut(self.join(self.world.seat(campaign, veteran.stable), veteran.kind, Origin::Roster));
+                    *men.push_mut(self.join(self.world.seat(campaign, veteran.stable), veteran.kind, Arrival::Roster));
                 for (field, count) in [SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS].into_iter().zip(veteran.counts) {
                     self.world.set(field, seat, count);
                 }
@@ -149,7 +148,7 @@ impl Play<'_> {
                 };
                 men.extend(
                     kind.filter(|&kind| self.allows(stable, kind))
-                        .map(|kind| self.join(stable, kind, Origin::Founding)),
+                        .map(|kind| self.join(stable, kind, Arrival::Founding)),
                 );
             }
         }

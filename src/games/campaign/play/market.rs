@@ -1,14 +1,13 @@
 //! Between games, stable by stable: the auction, recovery and recruits.
 
-use super::Play;
-use super::careers::Origin;
+use super::state::{Arrival, Play};
 use crate::dice::Key;
 use crate::error::Result;
 use crate::games::campaign::book::Drawn;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::step::LaneSet;
 use crate::games::campaign::trainer::Wish;
-use crate::games::campaign::world::{DiceStream, Seat, World};
+use crate::games::campaign::world::{DiceStream, World};
 use crate::play::story::spoken;
 
 /// A stable that may still buy.
@@ -30,7 +29,7 @@ struct Bidder {
 impl Play<'_> {
     pub(super) fn between_games(&mut self) -> Result<()> {
         // Only through the arena's counters can one stable's turn bear on another's.
-        let in_turn = self.campaign.book.bid.writes.iter().any(|write| write.field.level == Level::Arena);
+        let in_turn = self.campaign.book.bid.writes.iter().any(|write| write.field.level == FieldOwner::Arena);
         let turns = if in_turn { self.world.stables } else { 1 };
         for turn in 0..turns {
             let stables: Vec<Seat> = self.stables_of(&self.going).into_iter().skip(turn).step_by(turns).collect();
@@ -123,7 +122,7 @@ impl Play<'_> {
             });
             bidder.purchases -= u32::from(answer != 0);
             if answer == 1 {
-                let seat = *men.push_mut(self.join(stable, bidder.kind, Origin::Bought));
+                let seat = *men.push_mut(self.join(stable, bidder.kind, Arrival::Bought));
                 self.world.set(SKILL, seat, self.world.lanes(NEW_SKILL, 0).at(lane));
             } else {
                 self.world.add(FAILURES, stable, 1);
@@ -156,7 +155,7 @@ impl Play<'_> {
                 && self.has_room(stable)
                 && let Some(kind) = chances.of(lane).recruit.draw(|kind| self.allows(stable, kind), &mut lots)
             {
-                men.push(self.join(stable, kind, Origin::Recruited));
+                men.push(self.join(stable, kind, Arrival::Recruited));
             }
         }
         self.enrol(&men, Some(&book.recruit_skill))

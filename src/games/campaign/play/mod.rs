@@ -7,18 +7,19 @@ mod pairing;
 mod passes;
 mod records;
 mod round;
+mod state;
 
-use careers::{Career, Origin};
 pub(super) use pairing::Bouts;
-use records::Records;
 pub(super) use records::{layouts, most_cells};
+pub(super) use state::Play;
+use state::{ArenaState, Arrival, Records, StableState};
 
+use super::bound::Campaign;
 use super::fields::*;
-use super::game::Campaign;
 use super::ledger::WIN;
 use super::log::Log;
 use super::step::LaneSet;
-use super::world::{DiceStream, Seat, World};
+use super::world::{DiceStream, World};
 use crate::bind::RANKS;
 use crate::error::Result;
 use crate::id::Id;
@@ -27,41 +28,6 @@ use crate::play::rows::Rows;
 use crate::play::story::Story;
 use crate::stats::schema::CounterId;
 use crate::stats::tally::Tally;
-
-pub(super) struct Play<'a> {
-    campaign: &'a Campaign,
-    pub world: World,
-    first_trial: u64,
-    /// The campaigns that are not yet over.
-    going: Vec<usize>,
-    arenas: Vec<Arena>,
-    stables: Vec<Stable>,
-    /// By seat.
-    careers: Vec<Career>,
-    /// Each campaign's counters, one campaign after another.
-    counts: Vec<i64>,
-    records: Option<Records>,
-}
-
-/// What no rule reads of a campaign.
-#[derive(Debug, Clone, Copy, Default)]
-struct Arena {
-    /// A bit for each type.
-    barred: [u32; 8],
-    last_id: i64,
-    /// How many men have joined from each [`Origin`], and left by each [`Fate`].
-    origins: [i64; Origin::LABELS.len()],
-    fates: [i64; Fate::ALL.len()],
-}
-
-/// What no rule reads of a stable.
-#[derive(Debug, Clone, Default)]
-struct Stable {
-    prefers: u8,
-    specialists: i32,
-    /// How many men left it at these games.
-    left: u32,
-}
 
 impl<'a> Play<'a> {
     pub fn new(campaign: &'a Campaign, batch: &Batch) -> Self {
@@ -72,8 +38,8 @@ impl<'a> Play<'a> {
             campaign,
             first_trial: batch.trials.start,
             going: (0..count).collect(),
-            arenas: vec![Arena::default(); count],
-            stables: vec![Stable::default(); count * world.stables],
+            arenas: vec![ArenaState::default(); count],
+            stables: vec![StableState::default(); count * world.stables],
             careers: Vec::new(),
             counts: vec![0; count * campaign.schema.counters],
             records: batch.rows.then(|| Records::new(count)),
@@ -125,42 +91,6 @@ impl<'a> Play<'a> {
                 .for_each(|(counter, &count)| tally.add(CounterId::new(counter), trial, count));
         }
         self.records.map(|records| records.rows(self.campaign)).unwrap_or_default()
-    }
-
-    #[inline]
-    fn counts(&mut self, campaign: usize) -> &mut [i64] {
-        let counters = self.campaign.schema.counters;
-        &mut self.counts[campaign * counters..][..counters]
-    }
-
-    #[inline]
-    fn count(&mut self, seat: Seat, counter: CounterId, more: i64) {
-        self.counts(self.world.campaign(seat))[counter] += more;
-    }
-
-    /// Does something only if the campaign is being told.
-    #[inline]
-    fn telling(&mut self, tell: impl FnOnce(&mut Log, &World)) {
-        if self.world.log.is_some() {
-            self.tell_now(tell);
-        }
-    }
-
-    #[cold]
-    fn tell_now(&mut self, tell: impl FnOnce(&mut Log, &World)) {
-        let mut log = self.world.log.take().unwrap_or_default();
-        tell(&mut log, &self.world);
-        self.world.log = Some(log);
-    }
-
-    fn stables_of(&self, campaigns: &[usize]) -> Vec<Seat> {
-        let mut stables = Vec::with_capacity(campaigns.len() * self.world.stables);
-        campaigns.iter().for_each(|&campaign| stables.extend(self.world.stables_of(campaign)));
-        stables
-    }
-
-    fn arenas_going(&self) -> Vec<Seat> {
-        self.going.iter().map(|&campaign| self.world.seat(campaign, 0)).collect()
     }
 
     fn set_time(&mut self, game: u64, round: u64) {
@@ -284,14 +214,14 @@ impl<'a> Play<'a> {
     /// Works out the counters that follow from others.
     fn sum_up(&mut self, campaign: usize) {
         let (ledger, endings, games) = (&self.campaign.ledger, self.campaign.endings.len(), self.world.game as i64);
-        let Arena { origins, fates, .. } = self.arenas[campaign];
+        let ArenaState { origins, fates, .. } = self.arenas[campaign];
         let (met, counts) = (|fate: Fate| fates[fate as usize], self.counts(campaign));
         counts[ledger.games] = games;
         counts[ledger.died_in_bouts] = met(Fate::Killed) + met(Fate::PutToDeath);
         counts[ledger.deaths] = counts[ledger.died_in_bouts] + met(Fate::Perished);
         counts[ledger.rudii] = met(Fate::Freed);
-        counts[ledger.bought] = origins[Origin::Bought as usize];
-        counts[ledger.recruits] = origins[Origin::Recruited as usize];
+        counts[ledger.bought] = origins[Arrival::Bought as usize];
+        counts[ledger.recruits] = origins[Arrival::Recruited as usize];
         let endings = &counts[ledger.endings.index()..][..=endings];
         let (stood, fell) = (endings[0], endings[1..].iter().sum::<i64>());
         counts[ledger.fell] += fell;

@@ -2,13 +2,13 @@
 
 use rand::seq::SliceRandom;
 
-use super::Play;
 use super::passes::{Entrant, pair_off};
+use super::state::Play;
 use crate::dice::Key;
 use crate::error::Result;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::step::{LaneSet, Step};
-use crate::games::campaign::world::{DiceStream, Seat, World};
+use crate::games::campaign::world::{DiceStream, World};
 
 /// The bouts of a round in every campaign.
 #[derive(Debug, Default)]

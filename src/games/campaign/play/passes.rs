@@ -2,12 +2,13 @@
 
 use crate::bind::RANKS;
 use crate::games::campaign::company::MAX_STABLES;
-use crate::games::campaign::world::Seat;
+use crate::games::campaign::fields::Seat;
 use crate::rules::roster::MAX_BERTHS;
 
 const WORD: usize = u64::BITS as usize;
 const MAX_WORDS: usize = (MAX_STABLES * MAX_BERTHS).div_ceil(WORD);
 
+/// A man who is to be paired.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Entrant {
     pub seat: Seat,

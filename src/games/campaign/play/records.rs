@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::careers::Origin;
-use super::{Bouts, Play};
+use super::pairing::Bouts;
+use super::state::{Arrival, Play, Records};
 use crate::error::Result;
+use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::*;
-use crate::games::campaign::game::Campaign;
 use crate::games::campaign::ledger::WIN;
-use crate::games::campaign::world::Seat;
 use crate::id::Id;
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::stats::tally::Tally;
@@ -19,9 +18,6 @@ const BOUT_ROWS: usize = 2;
 const SIDES: [&str; 2] = ["first", "second"];
 /// How many cells are poured out together.
 const POURED: usize = 1 << 18;
-
-/// For each table and each campaign, its rows end to end.
-pub(super) struct Records([Vec<Vec<i64>>; 3]);
 
 impl Records {
     pub fn new(campaigns: usize) -> Self {
@@ -58,7 +54,7 @@ pub(in crate::games::campaign) fn layouts(campaign: &Campaign) -> Vec<RowLayout>
         RowColumn::named("name", campaign.veterans.iter().map(|man| &man.name)),
         RowColumn::named("stable", stables()),
         RowColumn::named("type", &campaign.types),
-        RowColumn::named("origin", Origin::LABELS),
+        RowColumn::named("origin", Arrival::LABELS),
         RowColumn::named("fate", Fate::LABELS),
     ]);
     careers.extend(numbers(&["first_game", "last_game", "bouts", "wins", "skill", "accolades"]));
@@ -133,7 +129,7 @@ impl Play<'_> {
     pub(super) fn record_career(&mut self, seat: Seat, fate: Fate) {
         let ([id, stable, kind, skill, accolades], career) =
             ([ID, WHICH, TYPE, SKILL, ACCOLADES].map(|field| self.world.at(field, seat)), self.careers[seat as usize]);
-        let name = if career.origin == Origin::Roster { id - 1 } else { -1 };
+        let name = if career.origin == Arrival::Roster { id - 1 } else { -1 };
         let who = [id, name, stable, kind, career.origin as i64, fate as i64];
         let course = [
             i64::from(career.joined) + 1,

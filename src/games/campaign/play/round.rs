@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use super::{Bouts, Play};
+use super::pairing::Bouts;
+use super::state::Play;
 use crate::bind::RANKS;
 use crate::error::Result;
 use crate::eval::Bounds;
+use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::*;
-use crate::games::campaign::game::Campaign;
+use crate::games::campaign::log::BOUT_DEPTH;
 use crate::games::campaign::log::{Log, Told};
-use crate::games::campaign::step::BOUT_DEPTH;
-use crate::games::campaign::world::{Seat, World};
+use crate::games::campaign::world::World;
 use crate::id::Id;
 use crate::play::story::spoken;
 

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::lots::{Level, Lot, Scene};
+use super::lots::{BoutFacts, Lot, ScoreOdds};
 use super::ways::{binomial, combine};
-use super::{Chances, Group, Solver, reach};
+use super::{Cohort, Solver, StateChances, reach};
 use crate::error::Result;
 
 /// A group, with what may befall each of its men.
-struct Company {
+struct CohortOdds {
     team: usize,
     men: usize,
     lot: Rc<Lot>,
@@ -16,18 +16,22 @@ struct Company {
 
 impl Solver<'_> {
     /// `scenes` has each roll of the Emperor, with the chance that these groups meet it.
-    pub(super) fn fight_apart(&mut self, groups: &[Group], scenes: impl Iterator<Item = (Scene, f64)>) -> Result<()> {
+    pub(super) fn fight_apart(
+        &mut self,
+        groups: &[Cohort],
+        scenes: impl Iterator<Item = (BoutFacts, f64)>,
+    ) -> Result<()> {
         // Most of his rolls give everyone the same odds of living, and so leave the same men.
-        let mut alike = Chances::default();
+        let mut alike = StateChances::default();
         for (scene, chance) in scenes {
             let mut companies = Vec::new();
-            for &Group { stock, men } in groups {
+            for &Cohort { stock, men } in groups {
                 let lot = self.lots.of(stock, scene, &mut self.effort)?;
-                companies.push(Company { team: self.lots.team(stock), men, lot });
+                companies.push(CohortOdds { team: self.lots.team(stock), men, lot });
             }
             self.count(&companies, scene, chance)?;
             let odds = companies.iter().map(|company| {
-                let fates: [fn(&Level) -> f64; 2] = [|level| level.lives, |level| level.dies];
+                let fates: [fn(&ScoreOdds) -> f64; 2] = [|level| level.lives, |level| level.dies];
                 fates.map(|fate| company.lot.values().map(fate).sum::<f64>().to_bits())
             });
             reach(&mut alike, &odds.collect::<Vec<_>>(), chance, &mut self.effort)?;
@@ -40,7 +44,7 @@ impl Solver<'_> {
             });
             combine(&living.collect::<Result<Vec<_>>>()?, chance, &mut self.effort, |living, chance, effort| {
                 left.clear();
-                left.extend(groups.iter().zip(living).filter(|it| *it.1 > 0).map(|(it, &men)| Group { men, ..*it }));
+                left.extend(groups.iter().zip(living).filter(|it| *it.1 > 0).map(|(it, &men)| Cohort { men, ..*it }));
                 reach(&mut self.left, &left, chance, effort)
             })?;
         }
@@ -48,7 +52,7 @@ impl Solver<'_> {
     }
 
     /// Counts all that does not depend on who is left.
-    fn count(&mut self, companies: &[Company], scene: Scene, chance: f64) -> Result<()> {
+    fn count(&mut self, companies: &[CohortOdds], scene: BoutFacts, chance: f64) -> Result<()> {
         let mut scores: Vec<i64> = companies.iter().flat_map(|company| company.lot.keys().copied()).collect();
         self.effort.spend(scores.len() * (20 + 4 * self.record.own.len()), 0)?;
         scores.sort_unstable();
@@ -57,17 +61,17 @@ impl Solver<'_> {
         let passes = if scene.bout == 1 { 3 } else { 1 };
         self.effort.spend(passes * scores.len() * (70 * companies.len() + teams * teams * (8 + teams)), 0)?;
 
-        for Company { team, men, lot } in companies {
+        for CohortOdds { team, men, lot } in companies {
             lot.values().for_each(|level| self.measure(*team, &level.metrics, chance * *men as f64));
         }
         let record = self.record;
         // It is the last bout if everyone dies, or if no other may follow.
-        let ends = if scene.bout == self.rules.max_bouts { Level::chance } else { |level: &Level| level.dies };
+        let ends = if scene.bout == self.rules.max_bouts { ScoreOdds::chance } else { |level: &ScoreOdds| level.dies };
         for (team, share) in highest(companies, &scores, ends) {
             self.credit(&record.last_standing, team, chance * share);
         }
         if scene.bout == 1 {
-            for (team, share) in highest(companies, &scores, Level::chance) {
+            for (team, share) in highest(companies, &scores, ScoreOdds::chance) {
                 self.credit(&record.wins, team, chance * share);
             }
             let together: f64 = scores.iter().map(|score| dying_together(companies, *score)).sum();
@@ -78,8 +82,8 @@ impl Solver<'_> {
 }
 
 /// Each team's share of the highest score, over the ways in which every man fares as `fate` counts.
-fn highest(companies: &[Company], scores: &[i64], fate: fn(&Level) -> f64) -> Vec<(usize, f64)> {
-    let teams: Vec<&[Company]> = companies.chunk_by(|a, b| a.team == b.team).collect();
+fn highest(companies: &[CohortOdds], scores: &[i64], fate: fn(&ScoreOdds) -> f64) -> Vec<(usize, f64)> {
+    let teams: Vec<&[CohortOdds]> = companies.chunk_by(|a, b| a.team == b.team).collect();
     let mut shares: Vec<(usize, f64)> = teams.iter().map(|team| (team[0].team, 0.0)).collect();
     let mut at_most = vec![0.0; companies.len()];
     // For each team, the chances that its best score is below this one, and that it is this one.
@@ -110,7 +114,7 @@ fn highest(companies: &[Company], scores: &[i64], fate: fn(&Level) -> f64) -> Ve
 }
 
 /// How many die with this score on average, less the chance that just one does.
-fn dying_together(companies: &[Company], score: i64) -> f64 {
+fn dying_together(companies: &[CohortOdds], score: i64) -> f64 {
     let (mut deaths, mut none, mut one) = (0.0, 1.0, 0.0);
     for company in companies {
         let (men, dies) = (company.men as f64, company.lot.get(&score).map_or(0.0, |level| level.dies));

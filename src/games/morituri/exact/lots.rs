@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::ways::Effort;
+use super::ways::WorkMeter;
 use crate::error::Result;
 use crate::eval::Bounds;
 use crate::eval::exact::solve;
@@ -15,7 +15,7 @@ use crate::games::morituri::rules::{Fact, LIVES, METRICS, Rules, SCORE, Step};
 
 /// The facts of a bout.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Scene {
+pub(super) struct BoutFacts {
     pub bout: usize,
     pub field: usize,
     pub emperor: i64,
@@ -24,7 +24,7 @@ pub(super) struct Scene {
 
 /// One score that a man may have.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Level {
+pub(super) struct ScoreOdds {
     /// The chance that he has it and lives, and that he has it and dies.
     pub lives: f64,
     pub dies: f64,
@@ -33,7 +33,7 @@ pub(super) struct Level {
 }
 
 /// By score.
-pub(super) type Lot = BTreeMap<i64, Level>;
+pub(super) type Lot = BTreeMap<i64, ScoreOdds>;
 
 /// Men of one team who rolled the same traits, and the chance that one of its men did.
 struct Stock {
@@ -42,29 +42,30 @@ struct Stock {
     chance: f64,
 }
 
-pub(super) struct Lots<'a> {
+/// The chances of each score that a man may have in a bout.
+pub(super) struct ScoreTables<'a> {
     stocks: Vec<Stock>,
-    emperor: Joint<'a>,
-    verdict: Joint<'a>,
+    emperor: PackedStep<'a>,
+    verdict: PackedStep<'a>,
     /// What has been solved, by its inputs.
     rolls: FxHashMap<Vec<i64>, Rc<[(i64, f64)]>>,
     lots: FxHashMap<Vec<i64>, Rc<Lot>>,
 }
 
-impl Level {
+impl ScoreOdds {
     pub fn chance(&self) -> f64 {
         self.lives + self.dies
     }
 }
 
-impl<'a> Lots<'a> {
-    pub fn new(rules: &'a Rules, effort: &mut Effort) -> Result<Self> {
-        let (traits, mut stocks) = (Joint::new(&rules.traits, effort)?, Vec::new());
+impl<'a> ScoreTables<'a> {
+    pub fn new(rules: &'a Rules, effort: &mut WorkMeter) -> Result<Self> {
+        let (traits, mut stocks) = (PackedStep::new(&rules.traits, effort)?, Vec::new());
         for team in 0..rules.teams.len() {
-            let rolled = traits.solve(&traits.inputs(Scene::default(), team, &[]), effort)?;
+            let rolled = traits.solve(&traits.inputs(BoutFacts::default(), team, &[]), effort)?;
             stocks.extend(rolled.into_iter().map(|(traits, chance)| Stock { team, traits, chance }));
         }
-        let (emperor, verdict) = (Joint::new(&rules.emperor, effort)?, Joint::new(&rules.verdict, effort)?);
+        let (emperor, verdict) = (PackedStep::new(&rules.emperor, effort)?, PackedStep::new(&rules.verdict, effort)?);
         Ok(Self { stocks, emperor, verdict, rolls: FxHashMap::default(), lots: FxHashMap::default() })
     }
 
@@ -79,7 +80,7 @@ impl<'a> Lots<'a> {
     }
 
     /// The Emperor's rolls and their chances.
-    pub fn emperor(&mut self, scene: Scene, effort: &mut Effort) -> Result<Rc<[(i64, f64)]>> {
+    pub fn emperor(&mut self, scene: BoutFacts, effort: &mut WorkMeter) -> Result<Rc<[(i64, f64)]>> {
         let inputs = self.emperor.inputs(scene, 0, &[]);
         if let Some(known) = self.rolls.get(&inputs) {
             return Ok(known.clone());
@@ -88,7 +89,7 @@ impl<'a> Lots<'a> {
         Ok(self.rolls.entry(inputs).or_insert(rolls.collect()).clone())
     }
 
-    pub fn of(&mut self, stock: usize, scene: Scene, effort: &mut Effort) -> Result<Rc<Lot>> {
+    pub fn of(&mut self, stock: usize, scene: BoutFacts, effort: &mut WorkMeter) -> Result<Rc<Lot>> {
         effort.spend(80, 0)?;
         let inputs = self.verdict.inputs(scene, self.team(stock), &self.stocks[stock].traits);
         if let Some(known) = self.lots.get(&inputs) {
@@ -106,15 +107,15 @@ impl<'a> Lots<'a> {
 }
 
 /// A step whose outputs are the digits of one number, so that the solver says how they fall together.
-struct Joint<'a> {
+struct PackedStep<'a> {
     step: &'a Step,
     plan: Plan,
     /// The least that each output can be, and how many values it has room for.
     digits: Vec<(i64, i64)>,
 }
 
-impl<'a> Joint<'a> {
-    fn new(step: &'a Step, effort: &Effort) -> Result<Self> {
+impl<'a> PackedStep<'a> {
+    fn new(step: &'a Step, effort: &WorkMeter) -> Result<Self> {
         let (mut graph, mut digits, mut room) = (step.evaluator.plan.graph.clone(), Vec::new(), 1_i64);
         let mut number = graph.number(0);
         for (&output, &Bounds { least, most }) in step.evaluator.plan.outputs.iter().zip(step.evaluator.bounds()) {
@@ -131,7 +132,7 @@ impl<'a> Joint<'a> {
         Ok(Self { step, plan: Plan::step(graph, vec![number]), digits })
     }
 
-    fn inputs(&self, scene: Scene, team: usize, traits: &[i64]) -> Vec<i64> {
+    fn inputs(&self, scene: BoutFacts, team: usize, traits: &[i64]) -> Vec<i64> {
         let input = |fact: &Fact| match *fact {
             Fact::Team => team as i64,
             Fact::Survived => scene.bout as i64 - 1,
@@ -143,7 +144,7 @@ impl<'a> Joint<'a> {
         self.step.reads.iter().map(input).collect()
     }
 
-    fn solve(&self, inputs: &[i64], effort: &mut Effort) -> Result<Vec<(Vec<i64>, f64)>> {
+    fn solve(&self, inputs: &[i64], effort: &mut WorkMeter) -> Result<Vec<(Vec<i64>, f64)>> {
         let numbers = solve(&self.plan, inputs, &mut effort.budget)?.outputs.swap_remove(0);
         // They are kept to the end, and at this price the work runs out before the memory does.
         effort.spend(numbers.len() * (1500 + 100 * self.digits.len()), 0)?;

@@ -9,9 +9,9 @@ mod ranked;
 mod ways;
 
 use indexmap::IndexMap;
-use lots::{Lots, Scene};
+use lots::{BoutFacts, ScoreTables};
 use rustc_hash::FxBuildHasher;
-use ways::{Effort, binomial};
+use ways::{WorkMeter, binomial};
 
 use super::record::{Record, WIN};
 use super::rules::Rules;
@@ -21,29 +21,30 @@ use crate::stats::schema::{Bounded, CounterId, Solved};
 
 /// Some men who are alike. A `stock` is a team and the traits that they rolled; stocks rise with teams.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-struct Group {
+struct Cohort {
     stock: usize,
     men: usize,
 }
 
 /// States and their chances, in an order that no hash decides.
-type Chances<T> = IndexMap<Vec<T>, f64, FxBuildHasher>;
+type StateChances<T> = IndexMap<Vec<T>, f64, FxBuildHasher>;
 
+/// Carries the chances of who is alive from one bout to the next.
 struct Solver<'a> {
     rules: &'a Rules,
     record: &'a Record,
-    lots: Lots<'a>,
-    effort: Effort,
+    lots: ScoreTables<'a>,
+    effort: WorkMeter,
     /// Each counter's mean per trial so far.
     means: Vec<f64>,
     /// Who may be left after the bout being solved.
-    left: Chances<Group>,
+    left: StateChances<Cohort>,
 }
 
 pub(super) fn solve(rules: &Rules, record: &Record, budget: Budget) -> Result<Solved> {
-    let (mut effort, means) = (Effort { budget, unresolved: 0.0 }, vec![0.0; record.schema.counters]);
-    let lots = Lots::new(rules, &mut effort)?;
-    let mut solver = Solver { rules, record, lots, effort, means, left: Chances::default() };
+    let (mut effort, means) = (WorkMeter { budget, unresolved: 0.0 }, vec![0.0; record.schema.counters]);
+    let lots = ScoreTables::new(rules, &mut effort)?;
+    let mut solver = Solver { rules, record, lots, effort, means, left: StateChances::default() };
     solver.enter()?;
     (1..=rules.max_bouts).try_for_each(|bout| solver.fight(bout))?;
     solver.means[record.stopped] = solver.left.iter().filter(|left| !left.0.is_empty()).map(|left| left.1).sum();
@@ -60,7 +61,7 @@ pub(super) fn solve(rules: &Rules, record: &Record, budget: Budget) -> Result<So
 impl Solver<'_> {
     /// The ways in which each team's men can fall into its stocks.
     fn enter(&mut self) -> Result<()> {
-        let mut ways: Vec<(Vec<Group>, f64)> = vec![(Vec::new(), 1.0)];
+        let mut ways: Vec<(Vec<Cohort>, f64)> = vec![(Vec::new(), 1.0)];
         for (team, stocks) in self.rules.teams.iter().zip(self.lots.stocks_by_team()) {
             let mut open: Vec<_> = ways.drain(..).map(|(groups, chance)| (groups, team.size, chance)).collect();
             for (at, &(stock, share)) in stocks.iter().enumerate() {
@@ -69,7 +70,7 @@ impl Solver<'_> {
                 for (groups, unplaced, chance) in std::mem::take(&mut open) {
                     for (men, share) in binomial(unplaced, share, later, &mut self.effort)? {
                         self.effort.hold(ways.len() + open.len(), groups.len())?;
-                        let groups = groups.iter().copied().chain((men > 0).then_some(Group { stock, men })).collect();
+                        let groups = groups.iter().copied().chain((men > 0).then_some(Cohort { stock, men })).collect();
                         match unplaced - men {
                             0 => ways.push((groups, chance * share)),
                             unplaced => open.push((groups, unplaced, chance * share)),
@@ -89,9 +90,9 @@ impl Solver<'_> {
                 continue;
             }
             self.means[self.record.bouts] += chance;
-            let scene = Scene { bout, field: groups.iter().map(|group| group.men).sum(), emperor: 0, outlasted: 0 };
+            let scene = BoutFacts { bout, field: groups.iter().map(|group| group.men).sum(), emperor: 0, outlasted: 0 };
             let rolls = self.lots.emperor(scene, &mut self.effort)?;
-            let scenes = rolls.iter().map(|&(emperor, share)| (Scene { emperor, ..scene }, chance * share));
+            let scenes = rolls.iter().map(|&(emperor, share)| (BoutFacts { emperor, ..scene }, chance * share));
             if self.rules.score.is_some() {
                 scenes.into_iter().try_for_each(|(scene, chance)| self.fight_ranked(&groups, scene, chance))?;
             } else {
@@ -128,10 +129,10 @@ impl Solver<'_> {
 
 /// Adds to the chance of a state.
 fn reach<T: Clone + Eq + std::hash::Hash>(
-    states: &mut Chances<T>,
+    states: &mut StateChances<T>,
     state: &[T],
     chance: f64,
-    effort: &mut Effort,
+    effort: &mut WorkMeter,
 ) -> Result<()> {
     if let Some(known) = states.get_mut(state) {
         *known += chance;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::lots::{Level, Scene};
+use super::lots::{BoutFacts, ScoreOdds};
 use super::ways::{binomial, combine};
-use super::{Chances, Group, Solver, reach};
+use super::{Cohort, Solver, StateChances, reach};
 use crate::error::Result;
 
 /// Of one group: those who have a higher score than any so far, and those of the others who live.
@@ -21,13 +21,13 @@ struct Rung {
 }
 
 impl Solver<'_> {
-    pub(super) fn fight_ranked(&mut self, groups: &[Group], scene: Scene, chance: f64) -> Result<()> {
+    pub(super) fn fight_ranked(&mut self, groups: &[Cohort], scene: BoutFacts, chance: f64) -> Result<()> {
         let start = groups.iter().map(|group| Placing { higher: group.men, living: 0 }).collect();
-        let mut placings = Chances::from_iter([(start, chance)]);
+        let mut placings = StateChances::from_iter([(start, chance)]);
         for rung in self.rungs(groups, scene)? {
             for (placing, chance) in std::mem::take(&mut placings) {
                 let outlasted = scene.field - placing.iter().map(|group| group.higher).sum::<usize>();
-                let ways = self.ways(groups, &placing, Scene { outlasted, ..scene }, &rung, chance)?;
+                let ways = self.ways(groups, &placing, BoutFacts { outlasted, ..scene }, &rung, chance)?;
                 self.place(groups, &placing, scene, &ways, chance, &mut placings)?;
             }
         }
@@ -35,7 +35,7 @@ impl Solver<'_> {
     }
 
     /// The scores that anyone may have, rising. None depends on whom he outlasted.
-    fn rungs(&mut self, groups: &[Group], scene: Scene) -> Result<Vec<Rung>> {
+    fn rungs(&mut self, groups: &[Cohort], scene: BoutFacts) -> Result<Vec<Rung>> {
         let lots = groups.iter().map(|group| self.lots.of(group.stock, scene, &mut self.effort));
         let lots = lots.collect::<Result<Vec<_>>>()?;
         let scores: BTreeSet<i64> = lots.iter().flat_map(|lot| lot.keys().copied()).collect();
@@ -43,7 +43,7 @@ impl Solver<'_> {
         let (mut rungs, mut odds) = (Vec::new(), vec![(0.0, 0.0); lots.len()]);
         for score in scores.into_iter().rev() {
             for (lot, odds) in lots.iter().zip(&mut odds) {
-                *odds = (lot.get(&score).map_or(0.0, Level::chance), odds.0 + odds.1);
+                *odds = (lot.get(&score).map_or(0.0, ScoreOdds::chance), odds.0 + odds.1);
             }
             rungs.push(Rung { score, odds: odds.clone() });
         }
@@ -54,9 +54,9 @@ impl Solver<'_> {
     /// For each group, how it may stand after a rung. This counts the metrics of those who land on it.
     fn ways(
         &mut self,
-        groups: &[Group],
+        groups: &[Cohort],
         placing: &[Placing],
-        scene: Scene,
+        scene: BoutFacts,
         rung: &Rung,
         chance: f64,
     ) -> Result<Vec<Vec<(Placing, f64)>>> {
@@ -86,12 +86,12 @@ impl Solver<'_> {
     /// Takes every group's ways together. Where nobody is left to place, this rung is the highest, and the bout is over.
     fn place(
         &mut self,
-        groups: &[Group],
+        groups: &[Cohort],
         before: &[Placing],
-        scene: Scene,
+        scene: BoutFacts,
         ways: &[Vec<(Placing, f64)>],
         chance: f64,
-        placings: &mut Chances<Placing>,
+        placings: &mut StateChances<Placing>,
     ) -> Result<()> {
         let undying = |placing: &[Placing]| placing.iter().map(|group| group.higher + group.living).sum::<usize>();
         let (mut together, mut over, mut last, mut left) = (0.0, 0.0, 0.0, Vec::new());
@@ -104,7 +104,7 @@ impl Solver<'_> {
             }
             let living = groups.iter().zip(after).filter(|(_, placing)| placing.living > 0);
             left.clear();
-            left.extend(living.map(|(group, placing)| Group { men: placing.living, ..*group }));
+            left.extend(living.map(|(group, placing)| Cohort { men: placing.living, ..*group }));
             over += chance;
             last += if left.is_empty() || scene.bout == self.rules.max_bouts { chance } else { 0.0 };
             reach(&mut self.left, &left, chance, effort)

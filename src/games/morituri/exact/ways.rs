@@ -6,14 +6,15 @@ use crate::eval::exact::Budget;
 /// What is less likely than this is followed no further.
 const UNLIKELY: f64 = 1e-20;
 
+/// Counts the solver's work against its budget.
 #[derive(Default)]
-pub(super) struct Effort {
+pub(super) struct WorkMeter {
     pub budget: Budget,
     /// The chance of all that was not followed.
     pub unresolved: f64,
 }
 
-impl Effort {
+impl WorkMeter {
     /// Pays for some nanoseconds of work, on tables of so many bytes.
     pub fn spend(&mut self, work: usize, bytes: usize) -> Result<()> {
         Ok(self.budget.afford(work, bytes)?)
@@ -33,7 +34,7 @@ impl Effort {
 }
 
 /// How many of some men it may befall, at odds of `yes` to `no` for each, and the chance of each number.
-pub(super) fn binomial(men: usize, yes: f64, no: f64, effort: &mut Effort) -> Result<Vec<(usize, f64)>> {
+pub(super) fn binomial(men: usize, yes: f64, no: f64, effort: &mut WorkMeter) -> Result<Vec<(usize, f64)>> {
     if men == 0 || yes == 0.0 || no == 0.0 {
         effort.spend(40, 0)?;
         return Ok(vec![(if yes == 0.0 { 0 } else { men }, 1.0)]);
@@ -56,8 +57,8 @@ pub(super) fn binomial(men: usize, yes: f64, no: f64, effort: &mut Effort) -> Re
 pub(super) fn combine<T: Copy>(
     lists: &[Vec<(T, f64)>],
     chance: f64,
-    effort: &mut Effort,
-    mut each: impl FnMut(&[T], f64, &mut Effort) -> Result<()>,
+    effort: &mut WorkMeter,
+    mut each: impl FnMut(&[T], f64, &mut WorkMeter) -> Result<()>,
 ) -> Result<()> {
     // For each list so far, the next option to take from it, and the chance of those taken before it.
     let (mut path, mut taken) = (vec![(0, chance)], Vec::with_capacity(lists.len()));
