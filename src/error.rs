@@ -7,6 +7,9 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
 
+/// Of any one sort. More would bury the results.
+pub(crate) const MAX_WARNINGS: usize = 20;
+
 /// What a step that can refuse its input gives.
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 

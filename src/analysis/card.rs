@@ -33,8 +33,8 @@ struct Pairing<'a> {
 
 /// A campaign's rules, to be played as a card. Its `trials` count whole campaigns, and so do not apply.
 pub(crate) fn scenario(mut campaign: Scenario) -> Result<Scenario> {
-    if campaign.kind.name != "campaign" {
-        let cause = format!("a card needs a campaign, and `{}` is a {}", campaign.file(), campaign.kind.name);
+    if campaign.kind.name() != "campaign" {
+        let cause = format!("a card needs a campaign, and `{}` is a {}", campaign.file(), campaign.kind.name());
         let help = "give a campaign with a `campaign.roster`; for fighters of your own, `munus run` a tournament";
         return Err(Problem::new(cause).help(help).into());
     }

@@ -1,5 +1,6 @@
 //! Searching rows with a formula over their columns.
 
+use crate::bind::ScopeType;
 use crate::bind::{Binder, Scope, TypedNode};
 use crate::error::{Place, Problem, Result, Source};
 use crate::eval::plan::Plan;
@@ -8,8 +9,8 @@ use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::formula::{Form, parse};
 use crate::play::rows::{RowLayout, Rows};
+use crate::rules::Rules;
 use crate::rules::names::plain;
-use crate::rules::tree::{Layer, Table};
 
 const FLAG: &str = "--find";
 
@@ -21,14 +22,14 @@ pub(crate) struct Finder {
 
 impl Finder {
     /// A space or a hyphen in a column's name is written as `_`.
-    pub fn new(formula: &str, layout: &RowLayout) -> Result<Self> {
+    pub fn new(formula: &str, layout: &RowLayout, rules: &Rules) -> Result<Self> {
         let place = Place::whole(&Source::new(FLAG, formula));
         let expr = parse(formula, &place)?;
         let words: Vec<String> =
             layout.columns.iter().map(|column| column.name.replace([' ', '-', '+'], "_")).collect();
-        let no_rules = Table::new("", place, Layer::RuleBook);
+        let no_rules = rules.emptied();
         let mut binder = Binder::without_names(&no_rules);
-        let (mut row, mut inputs) = (Scope::new(&no_rules, &[], ""), Vec::new());
+        let (mut row, mut inputs) = (Scope::new(&no_rules, &[], ScopeType::Plain("")), Vec::new());
         for (column, word) in layout.columns.iter().zip(&words) {
             let bounds = column.labels.as_ref().map_or((i64::MIN, i64::MAX), |labels| (-1, labels.len() as i64));
             let input = *inputs.push_mut(binder.graph.input(bounds));

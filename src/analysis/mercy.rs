@@ -8,6 +8,7 @@ use super::chances::{self, chance_of, stated};
 use super::summary::{summarise, words};
 use crate::error::Result;
 use crate::eval::exact::Distribution;
+use crate::games::mercy::KIND;
 use crate::games::mercy::plea::{Crowd, Facts, MODIFIERS, Plea, as_written};
 use crate::rules::listing;
 use crate::rules::tree::Layer;
@@ -52,9 +53,9 @@ pub(crate) fn answer(
     if stable.is_none() && !apart.is_empty() {
         answer.findings.push(format!("The crowd has other rules for {}: add --stable NAME.", words::listed(&apart)));
     }
-    answer.rules = listing::list(Some(&scenario.stack), Some("mercy"))?;
+    answer.rules = listing::list(rules.book, Some(&scenario.stack), Some("mercy"))?;
     if let Some(own) = crowd.own_rules() {
-        answer.rules.extend(listing::list(Some(&scenario.stack), Some(&own.path))?);
+        answer.rules.extend(listing::list(rules.book, Some(&scenario.stack), Some(&own.path))?);
     }
     answer.rules.retain(|rule| rule.variant.is_none());
     narrowed(answer, patterns)
@@ -205,7 +206,7 @@ fn particulars(plea: &Plea) -> [(String, serde_json::Value); 3] {
 
 /// Every combination of rank and claims, as a mercy scenario with no cases names them.
 fn card(crowd: &Crowd, plain: &Plea) -> Result<Answer> {
-    let book = Scenario::of_rule_book(&[])?;
+    let book = Scenario::of_rule_book(&KIND, &[])?;
     let (mut metrics, mut headers, mut rows) = (Vec::new(), vec!["With".to_owned()], IndexMap::new());
     let mut names_a_roll = false;
     for (name, case) in book.stack.base.members("cases") {

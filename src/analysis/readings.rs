@@ -62,7 +62,7 @@ fn that_apply(study: &Study, readings: &[Reading]) -> Result<Vec<Variant>> {
     // A reading is meant to lie idle in other kinds, so only its mistakes are told.
     let stack = &study.scenario.stack;
     let patches = stack.variants.iter().map(|(_, patch)| patch).chain(readings.iter().map(|reading| &reading.patch));
-    audit(&stack.kind, &stack.base, patches)?;
+    audit(&stack.base, &patches.collect::<Vec<_>>())?;
     Ok(variants.into_iter().filter(|it| it.patch.settings().iter().any(|setting| setting.was_read())).collect())
 }
 

@@ -16,6 +16,7 @@ use crate::games::campaign::BOUT_DEPTH;
 use crate::play::game::Game;
 use crate::play::rows::{RowLayout, Rows};
 use crate::play::story::{Beat, Story};
+use crate::rules::Rules;
 use crate::run::runner::STACK;
 use crate::run::scenario::{Scenario, Variant};
 use crate::run::study::Study;
@@ -85,17 +86,17 @@ pub(crate) fn replay(study: &Study, variant: Option<Variant>, choice: &Choice) -
         Choice::Trial(trial) => trial,
         Choice::Find(formula, trials) => {
             study.runner.observer.begin("searching", trials);
-            find(variant.as_mut().unwrap_or(&mut base), formula, trials)?
+            find(variant.as_mut().unwrap_or(&mut base), formula, trials, &study.scenario.stack.base)?
         }
     };
     let (stack, seed) = (&study.scenario.stack, study.options.seed);
     let (base, variant) =
         (tell(&mut base, seed, trial)?, variant.as_mut().map(|it| tell(it, seed, trial)).transpose()?);
-    Ok(Replay { kind: stack.kind.clone(), title: stack.title.clone(), seed, trial, base, variant })
+    Ok(Replay { kind: stack.base.kind.name.to_owned(), title: stack.title.clone(), seed, trial, base, variant })
 }
 
-fn find(run: &mut VariantRun, formula: &str, trials: u64) -> Result<u64> {
-    let finder = Finder::new(formula, &run.game()?.layouts()[0])?;
+fn find(run: &mut VariantRun, formula: &str, trials: u64, rules: &Rules) -> Result<u64> {
+    let finder = Finder::new(formula, &run.game()?.layouts()[0], rules)?;
     let found = run.search(0..trials, |rows| Ok(finder.first(rows)?.map(|row| rows[0][row] as u64)))?;
     found.ok_or_else(|| {
         let problem = Problem::new(format!("`{formula}` holds for none of the {} trials", words::count(trials)));

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::ScopeType;
 use super::{Binder, ScopeId};
 use crate::error::{Place, Problem};
 use crate::formula::is_reserved;
@@ -12,7 +13,7 @@ impl Binder<'_> {
     pub fn check_keys(&mut self, who: ScopeId) {
         let rules = self.rules;
         let kit = ["weapons", "pieces"].into_iter().flat_map(|path| rules.members(path).map(|member| member.1));
-        let kit: Vec<_> = kit.filter(|_| self[who].general == "fighter").collect();
+        let kit: Vec<_> = kit.filter(|_| self[who].scope_type == ScopeType::Fighter).collect();
         // A roster's tables are not among the rules, and a column that means nothing there is only warned of.
         let own =
             self[who].tables().filter(|table| rules.table(&table.path).is_some_and(|laid| std::ptr::eq(laid, *table)));
@@ -61,8 +62,8 @@ impl Binder<'_> {
 
     fn check_name(&mut self, who: ScopeId, key: &str, place: &Place) {
         let listed = |path| self.rules.table(path).and_then(|table| table.get(key));
-        let is_weapon =
-            listed(self.catalogue(who)).is_some_and(|entry| entry.table().is_some() || self[who].general == "army");
+        let is_weapon = listed(self.catalogue(who))
+            .is_some_and(|entry| entry.table().is_some() || self[who].scope_type == ScopeType::Army);
         let taken = is_reserved(key)
             .or_else(|| self[who].facts.get(key).is_some_and(|fact| !fact.keyed).then_some("a fact that play keeps"))
             .or_else(|| listed("tables").is_some_and(|entry| entry.table().is_some()).then_some("a table"))

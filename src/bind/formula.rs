@@ -45,7 +45,7 @@ impl Frame {
         let scope = &binder[who];
         let home = scope.played.iter().rfind(|table| table.get(key).is_some());
         let once = home.is_none() && !key.contains('.') && !matches!(key, "weapon" | "arms");
-        let general = fold_text(fold_text(0, home.map_or(scope.general, |table| &table.path)), key);
+        let general = fold_text(fold_text(0, home.map_or(scope.scope_type.table(), |table| &table.path)), key);
         let dice = fold(fold(general, scope.side as u64), usuals);
         let word = key.strip_prefix("tables.").unwrap_or(key).into();
         Self { who, rule: path.into(), word, dice, terms: 0, once, usual: None, weapons: 0 }

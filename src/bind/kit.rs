@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::ScopeType;
 use super::formula::Frame;
-use super::layers::{Beneath, Laid, Query, Reading};
+use super::layers::{Beneath, Laid, Query, Wanted};
 use super::{Binder, ScopeId, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
 use crate::formula::{Arithmetic, Expr, Form};
+use crate::rules::BODY_PARTS;
 use crate::rules::tree::{Entry, Setting, Table, Value};
 
 /// Weapons may be rolled within weapons, but not without end.
@@ -16,7 +18,7 @@ const DEFAULT_SKILL: &str = "melee";
 
 impl<'r> Binder<'r> {
     pub(super) fn catalogue(&self, who: ScopeId) -> &'static str {
-        if self[who].general == "army" { "arms" } else { "weapons" }
+        if self[who].scope_type == ScopeType::Army { "arms" } else { "weapons" }
     }
 
     pub(super) fn weapon(&self, word: &str) -> Option<&'r Table> {
@@ -86,13 +88,13 @@ impl<'r> Binder<'r> {
     pub(super) fn kit_keys(&self, who: ScopeId) -> impl Iterator<Item = &'r str> {
         let own = self[who].tables().flat_map(|table| ["weapon", "armour"].map(|key| table.table(key))).flatten();
         let listed = ["weapons", "pieces"].into_iter().flat_map(|path| self.rules.members(path).map(|member| member.1));
-        let tables = listed.chain(own).filter(move |_| self[who].general == "fighter");
+        let tables = listed.chain(own).filter(move |_| self[who].scope_type == ScopeType::Fighter);
         let keys = tables.flat_map(|table| table.entries.keys().map(String::as_str));
         keys.filter(|key| !matches!(*key, "damage" | "uses") && !self.parts().any(|part| part == *key))
     }
 
     fn parts(&self) -> impl Iterator<Item = &'r str> + use<'r> {
-        self.rules.keys("tables.part").filter(|key| *key != "die")
+        self.rules.keys(BODY_PARTS).filter(|key| *key != "die")
     }
 
     pub(super) fn fighters_trait(
@@ -104,9 +106,9 @@ impl<'r> Binder<'r> {
         if key == "armour" {
             return Some(self.armour(who));
         }
-        let Some(added) = self.kit_adds(who, key) else { return self.read(who, key, Reading::Formula, otherwise) };
+        let Some(added) = self.kit_adds(who, key) else { return self.read(who, key, Wanted::Formula, otherwise) };
         let zero = self.graph.number(0).into();
-        let own = self.read(who, key, Reading::Formula, Some(zero))?;
+        let own = self.read(who, key, Wanted::Formula, Some(zero))?;
         Some(self.graph.apply(Arithmetic::Add, own.id, added).into())
     }
 
@@ -118,8 +120,8 @@ impl<'r> Binder<'r> {
             table.setting(key).map(|setting| setting.read());
         }
         let zero = self.graph.number(0).into();
-        let weapon = self.read(who, "weapon", Reading::OfWeapon(key.to_owned()), Some(zero))?;
-        let pieces = self.read(who, "armour", Reading::OfPieces(key.to_owned()), Some(zero))?;
+        let weapon = self.read(who, "weapon", Wanted::OfWeapon(key.to_owned()), Some(zero))?;
+        let pieces = self.read(who, "armour", Wanted::OfPieces(key.to_owned()), Some(zero))?;
         Some(self.graph.apply(Arithmetic::Add, weapon.id, pieces.id))
     }
 
@@ -128,7 +130,7 @@ impl<'r> Binder<'r> {
         let zero: TypedNode = self.graph.number(0).into();
         let mut cases = Vec::new();
         for part in self.parts() {
-            let cover = self.read(who, "armour", Reading::Armour(part.to_owned()), Some(zero)).unwrap_or(zero);
+            let cover = self.read(who, "armour", Wanted::Armour(part.to_owned()), Some(zero)).unwrap_or(zero);
             cases.push((self.names.number(part), self.check_type(who, "armour", cover, zero.value_type)));
         }
         cases.sort_unstable();
@@ -153,29 +155,29 @@ impl<'r> Binder<'r> {
 
     /// What is left when none of his tables has the key.
     pub(super) fn bottom(&mut self, query: &Query) -> Option<TypedNode> {
-        match (query.key.as_str(), &query.reading) {
-            ("skill", Reading::Formula) if self[query.who].general == "fighter" => {
-                self.read(query.who, "uses", Reading::Skill, None)
+        match (query.key.as_str(), &query.wanted) {
+            ("skill", Wanted::Formula) if self[query.who].scope_type == ScopeType::Fighter => {
+                self.read(query.who, "uses", Wanted::Skill, None)
             }
-            ("uses", Reading::Skill) => self.read(query.who, "weapon", Reading::Skill, None),
-            ("weapon", Reading::Skill) => self.find(query.who, DEFAULT_SKILL, None),
+            ("uses", Wanted::Skill) => self.read(query.who, "weapon", Wanted::Skill, None),
+            ("weapon", Wanted::Skill) => self.find(query.who, DEFAULT_SKILL, None),
             _ => query.otherwise,
         }
     }
 
     /// An entry that is not read as a plain formula.
     pub(super) fn kit(&mut self, query: &Query, entry: &'r Entry, beneath: Beneath<'_, 'r>) -> Option<Laid> {
-        let val = match (&query.reading, entry.setting(), entry.table()) {
-            (Reading::Skill, Some(uses), _) if query.key == "uses" => self.skill(query.who, uses),
-            (Reading::Skill | Reading::OfWeapon(_), ..) => return self.of_named_weapon(query, entry, beneath),
-            (Reading::Armour(key) | Reading::OfPieces(key), Some(setting), _) => match self.pieces(setting) {
+        let val = match (&query.wanted, entry.setting(), entry.table()) {
+            (Wanted::Skill, Some(uses), _) if query.key == "uses" => self.skill(query.who, uses),
+            (Wanted::Skill | Wanted::OfWeapon(_), ..) => return self.of_named_weapon(query, entry, beneath),
+            (Wanted::Armour(key) | Wanted::OfPieces(key), Some(setting), _) => match self.pieces(setting) {
                 Some(pieces) => {
                     let each: Vec<NodeId> =
                         pieces.iter().filter_map(|piece| self.of_table(query, piece, key)).map(|val| val.id).collect();
                     let sum = each.into_iter().reduce(|sum, more| self.graph.apply(Arithmetic::Add, sum, more));
                     sum.map(TypedNode::from).or(query.otherwise)?
                 }
-                None if matches!(query.reading, Reading::Armour(_)) => {
+                None if matches!(query.wanted, Wanted::Armour(_)) => {
                     return Some(self.setting(query, setting, beneath));
                 }
                 None if self.parse(setting)?.walk().any(|part| part.word() == Some("usual")) => {
@@ -183,7 +185,7 @@ impl<'r> Binder<'r> {
                 }
                 None => query.otherwise?,
             },
-            (Reading::Armour(key) | Reading::OfPieces(key), _, Some(table)) => match table.setting(key) {
+            (Wanted::Armour(key) | Wanted::OfPieces(key), _, Some(table)) => match table.setting(key) {
                 Some(setting) if table.entries[key].below.is_none() => {
                     return Some(self.setting(query, setting, beneath));
                 }
@@ -222,7 +224,7 @@ impl<'r> Binder<'r> {
     }
 
     fn of_named_weapon(&mut self, query: &Query, entry: &'r Entry, beneath: Beneath<'_, 'r>) -> Option<Laid> {
-        let key = if let Reading::OfWeapon(key) = &query.reading { key.as_str() } else { "uses" };
+        let key = if let Wanted::OfWeapon(key) = &query.wanted { key.as_str() } else { "uses" };
         let weapon = match (entry.table(), entry.setting().and_then(|setting| self.parse(setting))) {
             (Some(own), _) if own.edits && own.get(key).is_none() => return self.beneath(query, beneath),
             (Some(own), _) => Some(own),
@@ -234,8 +236,8 @@ impl<'r> Binder<'r> {
             }
             _ => None,
         };
-        let own = weapon.and_then(|weapon| match query.reading {
-            Reading::Skill => weapon.setting("uses").map(|uses| self.skill(query.who, uses)),
+        let own = weapon.and_then(|weapon| match query.wanted {
+            Wanted::Skill => weapon.setting("uses").map(|uses| self.skill(query.who, uses)),
             _ => self.of_table(query, weapon, key),
         });
         own.or_else(|| self.bottom(query)).map(Laid::from)

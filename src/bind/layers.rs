@@ -13,7 +13,7 @@ use crate::rules::tree::{Entry, Setting, Table};
 
 /// What is wanted of a key.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Reading {
+pub(super) enum Wanted {
     Formula,
     /// Of `armour`: what covers a part.
     Armour(String),
@@ -29,7 +29,7 @@ pub(super) enum Reading {
 pub(super) struct Query {
     pub who: ScopeId,
     pub key: String,
-    pub reading: Reading,
+    pub wanted: Wanted,
     /// What whoever lacks the key has instead.
     pub otherwise: Option<TypedNode>,
 }
@@ -66,10 +66,10 @@ impl<'r> Binder<'r> {
         &mut self,
         who: ScopeId,
         key: &str,
-        reading: Reading,
+        wanted: Wanted,
         otherwise: Option<TypedNode>,
     ) -> Option<TypedNode> {
-        self.tier(&Query { who, key: key.to_owned(), reading, otherwise }, 0).map(|laid| laid.val)
+        self.tier(&Query { who, key: key.to_owned(), wanted, otherwise }, 0).map(|laid| laid.val)
     }
 
     /// After a holder's own tiers come the tables being played.
@@ -116,8 +116,8 @@ impl<'r> Binder<'r> {
     pub(super) fn beneath(&mut self, query: &Query, beneath: Beneath<'_, 'r>) -> Option<Laid> {
         let Some((entry, entries)) = beneath.entries.split_first() else { return self.tier(query, beneath.tier) };
         let beneath = Beneath { entries, ..beneath };
-        deep(|| match (&query.reading, entry.setting()) {
-            (Reading::Formula, Some(setting)) => Some(self.setting(query, setting, beneath)),
+        deep(|| match (&query.wanted, entry.setting()) {
+            (Wanted::Formula, Some(setting)) => Some(self.setting(query, setting, beneath)),
             _ => self.kit(query, entry, beneath),
         })
     }

@@ -6,7 +6,6 @@ use crate::formula::graph::{Graph, Node, NodeId};
 use crate::formula::misread::{Quantity, misreadings, sum_for_successes};
 use crate::formula::{Expr, Form, Function, Sign};
 use crate::rules::tree::{Layer, Setting, Table, Value};
-use crate::rules::unit_of;
 
 /// How far we follow a value through the choices and the arithmetic that make it.
 const DEPTH: usize = 6;
@@ -21,7 +20,7 @@ impl Binder<'_> {
 
     pub(super) fn check_spelling(&mut self, setting: &Setting, expr: &Expr) {
         if setting.layer != Layer::RuleBook {
-            self.check_formula(&setting.path, expr, unit_of(&setting.path));
+            self.check_formula(&setting.path, expr, self.rules.book.unit(&setting.path));
         }
     }
 

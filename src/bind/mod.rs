@@ -24,7 +24,7 @@ pub(crate) use formula::Total;
 use indexmap::IndexMap;
 pub(crate) use names::{NameTable, RANKS, ROLES, ValueType};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-pub(crate) use scope::{Scope, ScopeCase, ScopeId, ScopeTier};
+pub(crate) use scope::{Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
 
 use crate::dice::Key;
 use crate::error::{Error, Place, Problem, Result};
@@ -32,7 +32,8 @@ use crate::eval::plan::Plan;
 use crate::eval::scalar::Walker;
 use crate::formula::Expr;
 use crate::formula::graph::{Graph, Node, NodeId};
-use crate::rules::tree::{Setting, Table};
+use crate::rules::Rules;
+use crate::rules::tree::Setting;
 
 /// Metrics stay this near to 0, so that their sums cannot overflow.
 pub(crate) const MAX_METRIC: i64 = 1 << 31;
@@ -50,8 +51,9 @@ impl From<NodeId> for TypedNode {
     }
 }
 
+/// Turns the rules that a game asks for into nodes of a graph, and collects what is wrong with them.
 pub(crate) struct Binder<'r> {
-    pub rules: &'r Table,
+    pub rules: &'r Rules,
     pub graph: Graph,
     pub names: NameTable,
     pub errors: Error,
@@ -71,14 +73,14 @@ pub(crate) struct Binder<'r> {
 }
 
 impl<'r> Binder<'r> {
-    pub fn new(rules: &'r Table) -> Self {
+    pub fn new(rules: &'r Rules) -> Self {
         let mut binder = Self::without_names(rules);
         binder.names.declare_all(rules, &mut binder.errors);
         binder
     }
 
     /// One that knows no name but `'none'`.
-    pub fn without_names(rules: &'r Table) -> Self {
+    pub fn without_names(rules: &'r Rules) -> Self {
         let (graph, errors, warnings, totals, lacks, scopes, parsed, words, laid, underway) = Default::default();
         let names = NameTable::new();
         let compared_sums = FxHashMap::default();
@@ -99,7 +101,7 @@ impl<'r> Binder<'r> {
         }
     }
 
-    /// Begins a step for one holder. Each of his rules is worked out once in it.
+    /// Begins a step for one scope. Each of his rules is worked out once in it.
     pub fn enter(&mut self, scope: Scope<'r>) -> ScopeId {
         self.scopes.push(scope);
         ScopeId(self.scopes.len() - 1)

@@ -10,20 +10,49 @@ use super::TypedNode;
 use crate::formula::graph::NodeId;
 use crate::rules::tree::{Entry, Setting, Table};
 
-/// A holder in one step of play.
+/// A scope in one step of play.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct ScopeId(pub(super) usize);
 
+/// What sort of being a scope is, where that bears on what its formulas may read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ScopeType {
+    /// He has a weapon and armour, and the traits that they add.
+    Fighter,
+    /// It has arms.
+    Army,
+    /// A man of a stable outside a fight, who has the traits that he would have in one.
+    Gladiator,
+    Stable,
+    Arena,
+    /// It has only keys, whose defaults belong in this table.
+    Plain(&'static str),
+}
+
+impl ScopeType {
+    /// The table where the default of a trait belongs.
+    pub fn table(self) -> &'static str {
+        match self {
+            Self::Fighter => "fighter",
+            Self::Army => "army",
+            Self::Gladiator => "gladiator",
+            Self::Stable => "stable",
+            Self::Arena => "arena",
+            Self::Plain(table) => table,
+        }
+    }
+}
+
+/// Someone for whom formulas are worked out: his tables, the facts that play tells him, and whom he can name.
 #[derive(Debug, Clone)]
 pub(crate) struct Scope<'r> {
-    /// Holders of different sides roll different dice.
+    /// Scopes of different sides roll different dice.
     pub side: usize,
     /// His own tables, the narrowest first.
     pub tiers: Vec<ScopeTier<'r>>,
     /// The tables being played. Their keys are rules, which his own may replace; his other keys are traits.
     pub played: Vec<&'r Table>,
-    /// The table where a trait's default belongs. A `fighter` also has kit, and an `army` arms.
-    pub general: &'static str,
+    pub scope_type: ScopeType,
     /// Who `foe.`, `stable.` and `arena.` lead to.
     pub links: Vec<(&'static str, ScopeId)>,
     /// Someone whose facts and traits are his too, where he has none of that name.
@@ -33,6 +62,7 @@ pub(crate) struct Scope<'r> {
     pub(super) facts: IndexMap<String, Fact, FxBuildHasher>,
 }
 
+/// A value that play gives a scope.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Fact {
     pub val: TypedNode,
@@ -49,6 +79,7 @@ pub(crate) struct ScopeTier<'r> {
     pub cases: Rc<[ScopeCase<'r>]>,
 }
 
+/// One of those whom a scope may stand for, and the tables that he is made of.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ScopeCase<'r> {
     pub name: String,
@@ -75,10 +106,10 @@ impl<'r> From<ScopeCase<'r>> for ScopeTier<'r> {
 
 impl<'r> Scope<'r> {
     /// One on side 0, with no tables of his own, who plays the tables at these paths.
-    pub fn new(rules: &'r Table, played: &[&str], general: &'static str) -> Self {
+    pub fn new(rules: &'r Table, played: &[&str], scope_type: ScopeType) -> Self {
         let played = played.iter().filter_map(|path| rules.table(path)).collect();
         let (tiers, links, starting, facts) = Default::default();
-        Self { side: 0, tiers, played, general, links, behind: None, starting, facts }
+        Self { side: 0, tiers, played, scope_type, links, behind: None, starting, facts }
     }
 
     /// The same, with tables more general than those he has.

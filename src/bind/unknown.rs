@@ -1,10 +1,11 @@
 //! What to say of a word that means nothing.
 
+use super::ScopeType;
 use super::formula::Frame;
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::error::{Place, Problem, nearest};
+use crate::rules::declaration::Rung;
 use crate::rules::tree::{Setting, Value};
-use crate::rules::without_counters;
 
 const LINKS: [&str; 3] = ["foe", "stable", "arena"];
 
@@ -45,7 +46,7 @@ impl Binder<'_> {
 
     /// What serves him in place of a counter, if his kind of scenario keeps none.
     pub(super) fn without_counters(&self, who: ScopeId) -> Option<&'static str> {
-        self[who].played.iter().find_map(|table| without_counters(&table.path))
+        self[who].played.iter().find_map(|table| self.rules.book.without_counters(&table.path))
     }
 
     /// Whether some table sets a word as a counter.
@@ -84,9 +85,10 @@ impl Binder<'_> {
         if let Some((link, _)) = word.split_once('.') {
             return self.unknown_path(who, link, word);
         }
-        let peers =
-            ["fighters", "types", "armies", "cases", "teams"].into_iter().flat_map(|group| self.rules.members(group));
-        if peers.into_iter().any(|(_, table)| table.setting(word).is_some_and(|_| !table.entries[word].is_printed()))
+        let of_peers = self.rules.book.tables().filter(|table| matches!(table.rung, Rung::Member | Rung::Type));
+        let of_peers = of_peers.filter(|table| table.ladder != ScopeType::Stable.table());
+        let mut peers = of_peers.flat_map(|group| self.rules.members(group.name));
+        if peers.any(|(_, table)| table.setting(word).is_some_and(|_| !table.entries[word].is_printed()))
             && let Some(tier) = self[who].tiers.first().filter(|tier| tier.selector.is_none())
         {
             return self.lacking(who, &tier.cases[0].name, word);
@@ -97,7 +99,7 @@ impl Binder<'_> {
     fn sharing(&self, who: ScopeId, word: &str) -> String {
         match self[who].link("stable") {
             Some(_) => format!("to share it between tables, put it under `[stable]` and write `stable.{word}`"),
-            None => format!("to share it between tables, make it a trait under `[{}]`", self[who].general),
+            None => format!("to share it between tables, make it a trait under `[{}]`", self[who].scope_type.table()),
         }
     }
 
@@ -119,7 +121,9 @@ impl Binder<'_> {
     fn remedy(&self, who: ScopeId, word: &str) -> String {
         let scope = &self[who];
         let mut links = scope.links.iter().filter(|link| link.0 != "foe");
-        let is_near = |table: &&String| matches!(table.as_str(), "army" | "battle") == (scope.general == "army");
+        let is_of_armies =
+            |table: &str| self.rules.book.top(table).is_some_and(|top| top.ladder == ScopeType::Army.table());
+        let is_near = |table: &&String| is_of_armies(table) == (scope.scope_type == ScopeType::Army);
         let mut tables = self.rules.entries.keys().filter(is_near);
         let facts = scope.facts.keys().take(24).map(String::as_str).collect::<Vec<_>>().join(", ");
         let near = nearest(word, self.known(who)).filter(|near| near != word);
@@ -133,11 +137,11 @@ impl Binder<'_> {
                 format!("did you mean `{link}.{word}`?")
             }
             _ if self.names.number(word) != 0 => format!("a name takes single quotes: '{word}'"),
-            _ if scope.general == "stable" && near.is_none() => format!(
+            _ if scope.scope_type == ScopeType::Stable && near.is_none() => format!(
                 "this rule is worked out for a stable: sum what its men have with `total({word})`, keep \
                  `stable.{word}` in an `after_` table, or give it a value under `[stable]`"
             ),
-            _ if scope.general == "arena" && near.is_none() => format!(
+            _ if scope.scope_type == ScopeType::Arena && near.is_none() => format!(
                 "this rule is worked out for the arena: keep `arena.{word}` in an `after_` table, or give it a value \
                  under `[arena]`"
             ),
@@ -146,8 +150,8 @@ impl Binder<'_> {
                 format!("`[{table}]` has it, but a formula reads only the table being played; {share}")
             }
             _ if let Some(near) = near => format!("did you mean `{near}`?"),
-            _ if facts.is_empty() => format!("give it a value under `[{}]`", scope.general),
-            _ => format!("give it a value under `[{}]`; the facts at this point are {facts}", scope.general),
+            _ if facts.is_empty() => format!("give it a value under `[{}]`", scope.scope_type.table()),
+            _ => format!("give it a value under `[{}]`; the facts at this point are {facts}", scope.scope_type.table()),
         }
     }
 
@@ -156,7 +160,7 @@ impl Binder<'_> {
         let place = self.underway.values().rev().flatten().next().cloned();
         let problem =
             Problem { place, ..Problem::new(format!("`{name}` has no trait `{word}`, though a rule reads it")) };
-        problem.help(format!("give everyone a default under `[{}]`: {word} = 0", self[who].general))
+        problem.help(format!("give everyone a default under `[{}]`: {word} = 0", self[who].scope_type.table()))
     }
 
     /// Every word that he could read.

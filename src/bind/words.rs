@@ -1,7 +1,8 @@
 //! What a word in a formula means.
 
+use super::ScopeType;
 use super::formula::Frame;
-use super::layers::Reading;
+use super::layers::Wanted;
 use super::{Binder, ScopeId, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::deep;
@@ -58,7 +59,9 @@ impl Binder<'_> {
     /// A gladiator plays under his stable's keys, but a trait or counter that he has as a fighter comes before them.
     fn own_before_his_stables(&self, who: ScopeId, word: &str) -> Option<ScopeId> {
         let (man, fighter) = (&self[who], self[who].behind?);
-        let is_open = man.general == "gladiator" && !man.is_rule(word) && man.facts.get(word).is_none_or(|it| it.lent);
+        let is_open = man.scope_type == ScopeType::Gladiator
+            && !man.is_rule(word)
+            && man.facts.get(word).is_none_or(|it| it.lent);
         let his = &self[fighter];
         (is_open && !his.is_rule(word) && (his.facts.contains_key(word) || his.setting(word).is_some()))
             .then_some(fighter)
@@ -66,10 +69,10 @@ impl Binder<'_> {
 
     /// What his tables give a key.
     pub(super) fn key(&mut self, who: ScopeId, key: &str, otherwise: Option<TypedNode>) -> Option<TypedNode> {
-        if self[who].general == "fighter" && !key.contains('.') && !self[who].is_rule(key) {
+        if self[who].scope_type == ScopeType::Fighter && !key.contains('.') && !self[who].is_rule(key) {
             self.fighters_trait(who, key, otherwise)
         } else {
-            self.read(who, key, Reading::Formula, otherwise)
+            self.read(who, key, Wanted::Formula, otherwise)
         }
     }
 

@@ -10,16 +10,24 @@ mod skills;
 mod tests;
 mod tournament;
 
-use crate::play::kind::Kind;
+use std::sync::LazyLock;
 
+use crate::play::kind::Kind;
+use crate::rules::book::RuleBook;
+
+/// Every kind of scenario. Nothing else lists them.
 pub(crate) static KINDS: &[&Kind] = &[
     &duel::KIND,
     &tournament::KIND,
     &battle::KIND,
-    &mercy::KIND,
-    &campaign::KIND,
     &skills::test::KIND,
     &skills::contest::KIND,
     &skills::progression::KIND,
+    &mercy::KIND,
+    &campaign::KIND,
     &morituri::KIND,
 ];
+
+/// Their chapters, put together.
+pub(crate) static RULE_BOOK: LazyLock<RuleBook> =
+    LazyLock::new(|| RuleBook::new(KINDS.iter().map(|kind| kind.rules).collect()));

@@ -4,16 +4,20 @@ use crate::bind::{Binder, TypedNode};
 use crate::error::{Problem, Result, nearest};
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
+use crate::rules::Rules;
+use crate::rules::declaration::Cast;
 use crate::rules::tree::{Layer, Table};
 
-/// The members of a group such as `fighters`, if there are from `least` to `most` of them.
-pub(crate) fn members<'r>(
-    rules: &'r Table,
-    group: &str,
-    kind: &str,
-    least: usize,
-    most: usize,
-) -> Result<Vec<(&'r str, &'r Table)>> {
+/// Those who take part, if there are as many as the kind takes.
+pub(crate) fn members(rules: &Rules) -> Result<Vec<(&str, &Table)>> {
+    members_of(rules, &rules.kind.cast)
+}
+
+/// The same for any group of tables.
+pub(crate) fn members_of<'r>(rules: &'r Rules, cast: &Cast) -> Result<Vec<(&'r str, &'r Table)>> {
+    let Cast { group, too_many, .. } = *cast;
+    let (least, most) = cast.size.clone().into_inner();
+    let kind = rules.kind.name;
     let all: Vec<_> = rules.members(group).collect();
     if (least..=most).contains(&all.len()) {
         return Ok(all);
@@ -27,20 +31,12 @@ pub(crate) fn members<'r>(
     let problem = Problem { place: all.get(most).or(all.last()).map(|(_, table)| table.key.clone()), ..problem };
     let extra = all.get(most).filter(|(name, table)| name.len() > 2 && table.layer > Layer::File);
     let slip = extra.and_then(|(name, _)| nearest(name, all[..most].iter().map(|member| member.0)));
-    Err(problem
-        .help(match kind {
-            _ if all.len() < least => format!("give each its own heading, such as `[{group}.first]`"),
-            _ if let Some(near) = slip => format!("did you mean `{near}`?"),
-            _ if let Some(help) = inherited(&all, most) => help,
-            "duel" => {
-                "a duel has two sides, so remove one. To have each pair duel in turn, set kind = \"tournament\" in \
-                       the file. For several against one, make them one fighter with their health added up"
-                    .to_owned()
-            }
-            "battle" => "a battle has two sides: add the troops of allies together, as one army".to_owned(),
-            _ => "remove some".to_owned(),
-        })
-        .into())
+    let help = match slip {
+        _ if all.len() < least => format!("give each its own heading, such as `[{group}.first]`"),
+        Some(near) => format!("did you mean `{near}`?"),
+        None => inherited(&all, most).unwrap_or_else(|| too_many.to_owned()),
+    };
+    Err(problem.help(help).into())
 }
 
 /// What to try if all places were taken before the file or flag that names one too many.

@@ -7,4 +7,6 @@ pub(crate) mod metrics;
 pub(crate) mod outcome_warning;
 pub(crate) mod planned;
 pub(crate) mod rows;
+#[cfg(test)]
+pub(crate) mod sample;
 pub(crate) mod story;

@@ -1,23 +1,227 @@
-//! The rule book, compiled into the program.
+//! The rule book: the chapters of every kind put together, and what follows from them for any path.
 
-use std::sync::LazyLock;
+use indexmap::IndexSet;
 
-use super::stack::Pile;
-use super::tree::Table;
-use super::{Reading, syntax};
-use crate::error::Source;
+use super::declaration::{Chapter, KindRules, ROLL_TABLES, Rung, TableRules};
+use super::glossary::Glossary;
+use super::names::plain;
+use super::patch::{Patch, Reading};
+use super::shape::{Group, KeySort, Shape, TableShape};
+use super::tree::{Layer, Table};
+use crate::error::{Place, Problem, Source};
+use crate::formula::misread::Quantity;
 
 pub(super) const NAME: &str = "rule book";
+/// The table to roll on whose rows are the parts of the body.
+pub(crate) const BODY_PARTS: &str = "tables.part";
 
-/// A copy of the rule book in which nothing has been read yet, and its readings.
-pub(super) fn open() -> (Table, Vec<Reading>) {
-    let source = Source::new(NAME, include_str!("rulebook.toml"));
-    let document = syntax::parse(&source).expect("the rule book is TOML");
-    Pile::of_rule_book(&source, &document).expect("the rule book is a sound scenario")
+/// The keys of a scenario that are not rules.
+pub(super) const HEADER_KEYS: [&str; 9] =
+    ["kind", "title", "extends", "trials", "precision", "seed", "variants", "checks", "readings"];
+
+/// What every scenario may have, whatever its kind.
+static COMMON: Chapter = Chapter::new(&[ROLLS], "", include_str!("glossary.toml"));
+const ROLLS: TableRules = TableRules::new(ROLL_TABLES, Shape::Group(&Group::catalogue("table", &ROWS)), "Fighting");
+const ROWS: TableShape = TableShape { fixed: &["die"], ..TableShape::of(KeySort::Rows) };
+
+/// Every table and value that the kinds declare. `games::RULE_BOOK` is the only one.
+#[derive(Debug)]
+pub(crate) struct RuleBook {
+    pub kinds: Vec<&'static KindRules>,
+    pub(super) chapters: Vec<&'static Chapter>,
+    /// The values of each chapter.
+    pub(super) sheets: Vec<Table>,
+    /// All its values, to look things up in. No game reads these.
+    pub printed: Table,
+    pub(super) readings: Vec<Reading>,
+    pub(super) glossary: Glossary,
 }
 
-/// The rule book, to look things up in.
-pub(super) fn printed() -> &'static Table {
-    static PRINTED: LazyLock<Table> = LazyLock::new(|| open().0);
-    &PRINTED
+impl RuleBook {
+    /// With its tables, but without their values yet.
+    pub(super) fn blank(kinds: Vec<&'static KindRules>) -> Self {
+        let mut chapters: Vec<&Chapter> = Vec::new();
+        for &chapter in kinds.iter().flat_map(|kind| kind.chapters).chain([&&COMMON]) {
+            if !chapters.iter().any(|known| std::ptr::eq(*known, chapter)) {
+                chapters.push(chapter);
+            }
+        }
+        let glossary = Glossary::of(chapters.iter().map(|chapter| chapter.glossary));
+        let printed = Table::new("", Place::whole(&Source::new(NAME, "")), Layer::RuleBook);
+        Self { kinds, chapters, sheets: Vec::new(), printed, readings: Vec::new(), glossary }
+    }
+
+    /// Its other readings of the texts, of which nothing has been read yet.
+    pub(super) fn unread_readings(&self) -> impl Iterator<Item = Reading> {
+        self.readings.iter().map(|reading| {
+            let sheets = reading.patch.sheets.iter().map(Table::unread_copy).collect();
+            Reading { patch: Patch::of(sheets), ..reading.clone() }
+        })
+    }
+
+    /// What the key at a path is a number of, in whichever table it stands.
+    pub fn unit(&self, path: &str) -> Quantity {
+        self.glossary.unit(path.rsplit('.').next().unwrap_or(path))
+    }
+
+    /// What serves in place of a counter, if those who play the table at this path keep none.
+    pub fn without_counters(&self, table: &str) -> Option<&'static str> {
+        self.top(table)?.without_counters
+    }
+
+    /// Whether the table at this path holds counters.
+    pub fn holds_counters(&self, table: &str) -> bool {
+        self.shape(table).keys() == Some(KeySort::Counters)
+    }
+
+    /// The paths of the tables of endings that have values here.
+    pub fn endings(&self) -> impl Iterator<Item = &str> {
+        let inner = self.tables().flat_map(|table| self.printed.members(table.name));
+        let paths = inner.map(|(_, table)| table.path.as_str());
+        paths.filter(|path| self.shape(path).keys() == Some(KeySort::Endings))
+    }
+
+    /// The kind of this name, in any spelling.
+    pub fn kind(&self, name: &str) -> Result<&'static KindRules, Problem> {
+        let wanted = plain(name);
+        let found = self.kinds.iter().copied().find(|kind| kind.name == wanted);
+        found.ok_or_else(|| {
+            Problem::new(format!("there is no kind of scenario `{name}`")).suggest(name, self.kind_names())
+        })
+    }
+
+    pub fn kind_names(&self) -> Vec<&'static str> {
+        self.kinds.iter().map(|kind| kind.name).collect()
+    }
+
+    /// The tables at the top of a scenario.
+    pub fn tables(&self) -> impl Iterator<Item = &'static TableRules> {
+        self.chapters.iter().flat_map(|chapter| chapter.tables)
+    }
+
+    /// Those of them that hold tables of the user's naming.
+    pub fn groups(&self) -> impl Iterator<Item = (&'static str, &'static Group)> {
+        self.tables().filter_map(|table| Some((table.name, table.shape.group()?)))
+    }
+
+    /// The table at the top in which a path lies.
+    pub fn top(&self, path: &str) -> Option<&'static TableRules> {
+        let name = path.split('.').next()?;
+        self.tables().find(|table| table.name == name)
+    }
+
+    /// What may stand at one key of a table of some shape.
+    pub fn child(&self, shape: Shape, key: &str) -> Shape {
+        match (shape, shape.inner().iter().find(|(name, _)| *name == key)) {
+            (Shape::Root, _) | (_, Some((_, Shape::OwnPart))) => {
+                self.tables().find(|table| table.name == key).map_or(Shape::Value, |table| table.shape)
+            }
+            (Shape::Group(group), _) => Shape::Table(group.member),
+            (_, inner) => inner.map_or(Shape::Value, |(_, shape)| *shape),
+        }
+    }
+
+    /// What may stand at a path.
+    pub fn shape(&self, path: &str) -> Shape {
+        path.split('.').fold(Shape::Root, |shape, key| self.child(shape, key))
+    }
+
+    /// The path of each setting that names a roster, and the group that its stables join.
+    pub(super) fn rosters(&self) -> impl Iterator<Item = (String, &'static str)> {
+        self.tables().flat_map(|table| {
+            table.shape.inner().iter().filter_map(|&(key, shape)| match shape {
+                Shape::Roster(group) => Some((format!("{}.{key}", table.name), group)),
+                _ => None,
+            })
+        })
+    }
+
+    /// A table as the rule book sees it: `stables.capua.mercy` is `mercy`, and `fighters.a` is `fighters`.
+    pub(super) fn general(&self, table: &str) -> String {
+        let mut keys: Vec<&str> = table.split('.').collect();
+        let shape = self.child(Shape::Root, keys[0]);
+        if keys.len() > 1 && shape.group().is_some() {
+            keys.remove(1);
+        }
+        if keys.len() > 1 && own_parts(shape.of_each()).any(|part| part == keys[1]) {
+            keys.remove(0);
+        }
+        keys.join(".")
+    }
+
+    /// The tables of the rule book whose keys a table may hold, the nearest first.
+    pub(super) fn sources(&self, table: &str) -> Vec<String> {
+        let general = self.general(table);
+        let Some(top) = self.top(&general) else { return Vec::new() };
+        let tops: Vec<&str> = match top.rung {
+            Rung::Rules | Rung::Aside if top.shape.group().is_some() => Vec::new(),
+            Rung::Rules | Rung::Aside => [top.name].into_iter().chain(top.borrows.iter().copied()).collect(),
+            _ => {
+                let has_values = |other: &&TableRules| (Rung::Typed..=Rung::Rules).contains(&other.rung);
+                self.ladder(top.ladder).filter(has_values).map(|other| other.name).collect()
+            }
+        };
+        let inner = &general[top.name.len()..];
+        let paths = tops.into_iter().map(|top| format!("{top}{inner}"));
+        paths.filter(|path| inner.is_empty() || self.printed.table(path).is_some()).collect()
+    }
+
+    pub fn ladder(&self, name: &str) -> impl Iterator<Item = &'static TableRules> {
+        self.tables().filter(move |table| table.ladder == name)
+    }
+
+    /// The keys that munus knows in a table.
+    pub(super) fn keys(&self, table: &str) -> IndexSet<&str> {
+        let printed = self.sources(table).into_iter().flat_map(|source| self.printed.keys(&source));
+        let fixed = self.shape(table).table().map_or(&[][..], |shape| shape.fixed);
+        let general = self.general(table);
+        let top = self.top(&general).filter(|top| top.name == general);
+        // What one may say of himself may be said of all.
+        let said_of_all = top.filter(|top| matches!(top.rung, Rung::Typed | Rung::Default));
+        let members = said_of_all.and_then(|top| self.ladder(top.ladder).find(|other| other.rung == Rung::Member));
+        let unprinted = top.into_iter().chain(members).flat_map(|table| table.unprinted);
+        printed.chain(unprinted.chain(fixed).copied()).collect()
+    }
+
+    /// Where the rule book has the value that a key replaces: for `health` of `fighters.a`, at `fighter.health`.
+    pub(super) fn printed_path(&self, table: &str, key: &str) -> Option<String> {
+        let tables = [table.to_owned()].into_iter().chain(self.sources(table));
+        tables.map(|table| format!("{table}.{key}")).find(|path| self.printed.get(path).is_some())
+    }
+
+    /// Whether the table at one path is laid over that at another, for those whom it concerns.
+    pub(super) fn lies_over(&self, narrow: &str, wide: &str) -> bool {
+        let place = |table: &str| {
+            let general = self.general(table);
+            let top = self.top(&general).filter(|top| top.name == general)?;
+            let owner = self.top(table).filter(|owner| owner.name != top.name);
+            Some((top, owner))
+        };
+        let Some(((narrow, narrow_owner), (wide, wide_owner))) = place(narrow).zip(place(wide)) else { return false };
+        let is_alike = narrow.name == wide.name || (narrow.ladder == wide.ladder && wide.rung != Rung::Aside);
+        // Someone's own part of a table lies over all of that table's ladder.
+        match (narrow_owner, wide_owner) {
+            (None, None) => narrow.lies_over(wide),
+            (Some(ours), Some(theirs)) => is_alike && ours.lies_over(theirs),
+            (ours, _) => is_alike && ours.is_some(),
+        }
+    }
+
+    /// What a key of any table means, if munus knows it: `fighters.a.health` means what `fighter.health` does.
+    pub(super) fn meaning(&self, table: &str, key: &str) -> Option<&str> {
+        let glossary = &self.glossary;
+        let general = self.general(table);
+        let exact = |table: &str| glossary.keys.get(&format!("{table}.{key}"));
+        let printed = || glossary.note(&self.printed_path(table, key)?).map(|(_, note)| note);
+        let of_member = || glossary.note(&format!("{general}.*.{key}")).map(|(_, note)| note);
+        let unprinted = || self.sources(table).iter().find_map(|source| exact(source));
+        let of_inner = || exact(general.rsplit_once('.')?.1);
+        let note = exact(table).or_else(printed).or_else(of_member).or_else(unprinted).or_else(of_inner);
+        note.map(|note| note.means.as_str())
+    }
+}
+
+/// The tables at the top of which a table of this shape may have a part of its own.
+pub(super) fn own_parts(shape: Shape) -> impl Iterator<Item = &'static str> {
+    shape.inner().iter().filter(|(_, inner)| matches!(inner, Shape::OwnPart)).map(|(name, _)| *name)
 }

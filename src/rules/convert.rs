@@ -8,11 +8,11 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
+use super::book::{self, BODY_PARTS, RuleBook};
 use super::names::{self, composed};
-use super::roster::Roster;
-use super::shape::Shape;
-use super::tree::{Entry, Layer, Setting, Table, Value};
-use super::{book, remedy};
+use super::remedy;
+use super::shape::{KeySort, Shape};
+use super::tree::{Entry, Layer, Roster, Setting, Table, Value};
 use crate::error::{Error, Place, Problem, Result, Source};
 
 pub(super) type Key<'a> = Spanned<DeString<'a>>;
@@ -23,6 +23,7 @@ pub(super) type Rosters = HashMap<PathBuf, Arc<Roster>>;
 
 /// Converts the parts of one source, and notes their mistakes.
 pub(super) struct Converter<'a> {
+    pub book: &'a RuleBook,
     pub source: &'a Arc<Source>,
     /// What a path in it is relative to.
     pub folder: &'a Path,
@@ -47,10 +48,10 @@ impl Converter<'_> {
     pub fn sheet(&mut self, document: &DeTable, layer: Layer, skip: &[&str]) -> Table {
         let mut root = Table::new("", self.place(0..0), layer);
         for (key, item) in document.iter().filter(|(key, _)| !skip.contains(&key.get_ref().as_ref())) {
-            if Shape::Root.child(key.get_ref()) != Shape::Value {
+            if !self.book.child(Shape::Root, key.get_ref()).is_value() {
                 self.insert(&mut root, Shape::Root, key, item);
             } else if !self.errors.is_full() {
-                self.errors.add(remedy::stranger(key.get_ref(), skip).at(&self.place(key.span())));
+                self.errors.add(remedy::stranger(self.book, key.get_ref(), skip).at(&self.place(key.span())));
             }
         }
         root
@@ -60,8 +61,12 @@ impl Converter<'_> {
         if self.errors.is_full() {
             return;
         }
-        let slot =
-            Slot { name: spelling(table, shape, key.get_ref()), key: self.place(key.span()), parent: table, shape };
+        let slot = Slot {
+            name: spelling(self.book, table, shape, key.get_ref()),
+            key: self.place(key.span()),
+            parent: table,
+            shape,
+        };
         let entry = self.entry(&slot, item);
         let name = slot.name;
         if let Some(entry) = self.errors.keep(entry) {
@@ -80,19 +85,21 @@ impl Converter<'_> {
         if slot.parent.entries.contains_key(&slot.name) {
             return Err(Problem::new(format!("`{path}` is given twice, in two spellings")).at(&slot.key).into());
         }
-        let shape = slot.shape.child(&slot.name);
+        let shape = self.book.child(slot.shape, &slot.name);
         match (item.get_ref(), shape) {
-            (DeValue::Table(inner), Shape::Value) => Err(misplaced_table(slot, inner).into()),
+            (DeValue::Table(inner), Shape::Value | Shape::Roster(_)) => {
+                Err(misplaced_table(self.book, slot, inner).into())
+            }
             (DeValue::Table(inner), _) => {
                 let mut table = Table::new(path, slot.key.clone(), slot.parent.layer);
                 // Only its first sign tells `armour = { head = 5 }` or a heading from `armour.head = 5`.
-                table.edits = shape == Shape::Whole && !self.place(item.span()).text().starts_with(['{', '[']);
+                table.edits = shape.is_whole() && !self.place(item.span()).text().starts_with(['{', '[']);
                 inner.iter().for_each(|(key, item)| self.insert(&mut table, shape, key, item));
                 Ok(table.into())
             }
-            (_, Shape::Value | Shape::Whole) => Ok(self.setting(slot, item)?.into()),
+            (_, Shape::Value | Shape::Roster(_) | Shape::Whole(_)) => Ok(self.setting(slot, item)?.into()),
             (DeValue::Boolean(false), _) if slot.shape.is_catalogue() => Ok(self.setting(slot, item)?.into()),
-            _ => Err(misplaced_value(slot, shape).into()),
+            _ => Err(misplaced_value(self.book, slot, shape).into()),
         }
     }
 
@@ -100,7 +107,9 @@ impl Converter<'_> {
         let path = slot.parent.path_of(&slot.name);
         let place = self.place(item.span());
         let value = match item.get_ref() {
-            written if path == "campaign.roster" => self.roster(written, &place)?,
+            written if matches!(self.book.child(slot.shape, &slot.name), Shape::Roster(_)) => {
+                self.roster(written, &path, &place)?
+            }
             DeValue::Array(items) => {
                 if let Some(inner) = items.iter().find(|item| item.get_ref().is_array() || item.get_ref().is_table()) {
                     let problem = Problem::new(format!("the list `{path}` can hold only names and numbers"));
@@ -113,11 +122,11 @@ impl Converter<'_> {
         Ok(Setting::new(path, value, place, slot.key.clone(), slot.parent.layer))
     }
 
-    fn roster(&mut self, written: &DeValue, place: &Place) -> Result<Value> {
+    fn roster(&mut self, written: &DeValue, key: &str, place: &Place) -> Result<Value> {
         let path = match written {
             DeValue::String(name) => self.folder.join(name.trim()),
             DeValue::Boolean(false) => return Ok(Value::Truth(false)),
-            _ => return Err(Problem::new("`campaign.roster` must name a CSV file, in quotes").at(place).into()),
+            _ => return Err(Problem::new(format!("`{key}` must name a CSV file, in quotes")).at(place).into()),
         };
         if !self.rosters.contains_key(&path) {
             self.rosters.insert(path.clone(), Arc::new(Roster::read(&path, place)?));
@@ -127,13 +136,13 @@ impl Converter<'_> {
 }
 
 /// The key as the rule book spells it, if it has it: dice are named after paths, so `Gladius` must become `gladius`.
-fn spelling(table: &Table, shape: Shape, key: &str) -> String {
+fn spelling(book: &RuleBook, table: &Table, shape: Shape, key: &str) -> String {
     let key = composed(key.trim());
     if table.layer == Layer::RuleBook || table.key.source.name == book::NAME || !shape.has_loose_keys() {
         return key;
     }
-    let parts = shape == Shape::Whole || table.path.starts_with("pieces.");
-    let printed = book::printed().table(if parts { "tables.part" } else { &table.path });
+    let parts = shape.is_whole() || shape.keys() == Some(KeySort::BodyParts);
+    let printed = book.printed.table(if parts { BODY_PARTS } else { &table.path });
     printed.and_then(|printed| printed.find(&key)).map_or(key, |(name, _)| name.to_owned())
 }
 
@@ -156,24 +165,28 @@ pub(super) fn scalar(written: &DeValue, path: &str, place: &Place) -> Result<Val
     }
 }
 
-fn misplaced_table(slot: &Slot, inner: &DeTable) -> Problem {
+fn misplaced_table(book: &RuleBook, slot: &Slot, inner: &DeTable) -> Problem {
     let (name, parent) = (&slot.name, &slot.parent.path);
     let problem = Problem::new(format!("`{parent}.{name}` is a table, where a value belongs")).at(&slot.key);
-    problem.help(remedy::for_table(parent, slot.shape, name, inner.keys().next().map(|key| key.get_ref().as_ref())))
+    problem.help(remedy::for_table(
+        book,
+        parent,
+        slot.shape,
+        name,
+        inner.keys().next().map(|key| key.get_ref().as_ref()),
+    ))
 }
 
-fn misplaced_value(slot: &Slot, shape: Shape) -> Problem {
-    let (name, path) = (&slot.name, slot.parent.path_of(&slot.name));
+fn misplaced_value(book: &RuleBook, slot: &Slot, shape: Shape) -> Problem {
+    let name = &slot.name;
+    let path = slot.parent.path_of(name);
     let problem = Problem::new(format!("`{path}` is a value, where a table belongs")).at(&slot.key);
     problem.help(match (slot.shape, shape) {
-        (_, Shape::Group(_)) if path == "stables" => {
-            "name each under `[stables.NAME]`, or set `campaign.stables`".into()
+        (_, Shape::Group(_)) if let Some(home) = remedy::homes(book, name).first() => {
+            format!("name each under `[{path}.NAME]`, or set `{home}.{name}`")
         }
         (_, Shape::Group(group)) => format!("give each {} a heading of the form `[{path}.NAME]`", group.noun),
-        (Shape::Group(group), _) if group.noun == "weapon" => format!("write it as {name} = {{ damage = \"1d8\" }}"),
-        (Shape::Group(group), _) if group.noun == "piece" => {
-            format!("name the parts it covers: {name} = {{ head = 3 }}")
-        }
+        (Shape::Group(group), _) if let Some(example) = group.example => format!("write it as {name} = {example}"),
         (Shape::Group(group), _) if !group.catalogue => {
             format!("set it under `[{}.NAME]`, for one {} by name", slot.parent.path, group.noun)
         }

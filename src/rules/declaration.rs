@@ -1,10 +1,191 @@
-//! What a kind of scenario says of its tables.
+//! What a kind of scenario says of its tables. The loader knows nothing else of any kind.
+
+use std::ops::RangeInclusive;
+
+use super::shape::Shape;
+use super::tree::{Table, Value};
+use crate::error::Result;
+
+/// The table of tables to roll on, which every kind plays.
+pub(super) const ROLL_TABLES: &str = "tables";
 
 /// A kind of scenario, as far as the loader knows it.
 #[derive(Debug)]
 pub(crate) struct KindRules {
     /// As a scenario's `kind` names it.
     pub name: &'static str,
+    /// The chapters of the rule book that it plays, its own last.
+    pub chapters: &'static [&'static Chapter],
+    pub cast: Cast,
     /// A short, commented scenario that runs as it is.
     pub template: &'static str,
+}
+
+/// Who takes part in a scenario of some kind.
+#[derive(Debug)]
+pub(crate) struct Cast {
+    /// The table that names them, such as `fighters`.
+    pub group: &'static str,
+    pub size: RangeInclusive<usize>,
+    /// What to try if there are more.
+    pub too_many: &'static str,
+    /// Who plays if the scenario names nobody.
+    pub stand_ins: Option<ListStandIns>,
+}
+
+type ListStandIns = fn(&Table) -> Result<Vec<StandIn>>;
+
+/// One who plays though the scenario does not name him.
+#[derive(Debug)]
+pub(crate) struct StandIn {
+    pub name: String,
+    pub keys: Vec<(&'static str, Value)>,
+}
+
+/// One part of the rule book: some tables, and their values.
+#[derive(Debug)]
+pub(crate) struct Chapter {
+    pub tables: &'static [TableRules],
+    /// Its values and other readings, written as a scenario is.
+    pub values: &'static str,
+    /// What each of them means, as TOML.
+    pub glossary: &'static str,
+    /// What to try for a key that nothing read, where the chapter knows better than the loader.
+    pub advice: fn(&Misplaced) -> Option<String>,
+    /// Why the sound key of this table and name has no effect, and what to try, where the chapter knows.
+    pub idle: fn(&str, &str) -> Option<(&'static str, &'static str)>,
+}
+
+/// A key that nothing read where it stands.
+pub(crate) struct Misplaced<'a> {
+    pub table: &'a str,
+    pub key: &'a str,
+    /// The tables in play that have a key of its name.
+    pub homes: &'a [String],
+    /// The rule book's values.
+    pub printed: &'a Table,
+}
+
+/// A table at the top of a scenario.
+#[derive(Debug)]
+pub(crate) struct TableRules {
+    pub name: &'static str,
+    pub shape: Shape,
+    /// The heading of its rulings on a page.
+    pub subject: &'static str,
+    /// The tables of one ladder describe the same people. It is named after the table of their defaults.
+    pub ladder: &'static str,
+    pub rung: Rung,
+    /// Other tables whose keys it may hold too.
+    pub borrows: &'static [&'static str],
+    /// The keys that munus reads in it, and for which the rule book has no value.
+    pub unprinted: &'static [&'static str],
+    /// What serves in place of a counter, if those who play it keep none.
+    pub without_counters: Option<&'static str>,
+    /// Its values are worth listing only where this table is played too.
+    pub matters_in: Option<&'static str>,
+}
+
+/// A table's place on its ladder. Each lies over those that come after it here.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rung {
+    /// Those who take part, by name.
+    Member,
+    /// The types, of which a member's key `type` names one.
+    Type,
+    /// What all have who have a type.
+    Typed,
+    /// What all have unless they say otherwise.
+    Default,
+    /// The rules that are played.
+    Rules,
+    /// It concerns them too, but lies over nothing and under nothing.
+    Aside,
+}
+
+impl KindRules {
+    /// A first scenario, for `munus new`.
+    pub fn first_scenario(&self) -> String {
+        const SCHEMA: &str = "#:schema ./munus.schema.json\n\
+            # For help from your editor as you type, make that file with: munus schema > munus.schema.json\n";
+        format!("{SCHEMA}\n{}", self.template)
+    }
+
+    /// Whether its scenarios read this table at the top.
+    pub fn plays(&self, table: &str) -> bool {
+        table == ROLL_TABLES || self.tables().any(|played| played.name == table)
+    }
+
+    pub(super) fn has(&self, chapter: &Chapter) -> bool {
+        self.chapters.iter().any(|own| std::ptr::eq(*own, chapter))
+    }
+
+    /// The tables of its chapters, but for the casts of other kinds.
+    pub fn tables(&self) -> impl DoubleEndedIterator<Item = &'static TableRules> {
+        let all = self.chapters.iter().flat_map(|chapter| chapter.tables);
+        all.filter(|table| table.rung != Rung::Member || table.name == self.cast.group)
+    }
+}
+
+impl Cast {
+    pub const fn new(group: &'static str, size: RangeInclusive<usize>) -> Self {
+        Self { group, size, too_many: "remove some", stand_ins: None }
+    }
+}
+
+impl StandIn {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), keys: Vec::new() }
+    }
+}
+
+impl Chapter {
+    /// One with no advice of its own.
+    pub const fn new(tables: &'static [TableRules], values: &'static str, glossary: &'static str) -> Self {
+        Self { tables, values, glossary, advice: |_| None, idle: |_, _| None }
+    }
+}
+
+impl TableRules {
+    /// One that is on no ladder but its own.
+    pub const fn new(name: &'static str, shape: Shape, subject: &'static str) -> Self {
+        let rung = Rung::Aside;
+        Self {
+            name,
+            shape,
+            subject,
+            ladder: name,
+            rung,
+            borrows: &[],
+            unprinted: &[],
+            without_counters: None,
+            matters_in: None,
+        }
+    }
+
+    pub const fn on(self, ladder: &'static str, rung: Rung) -> Self {
+        Self { ladder, rung, ..self }
+    }
+
+    pub const fn borrowing(self, borrows: &'static [&'static str]) -> Self {
+        Self { borrows, ..self }
+    }
+
+    pub const fn with_unprinted(self, unprinted: &'static [&'static str]) -> Self {
+        Self { unprinted, ..self }
+    }
+
+    pub const fn without_counters(self, help: &'static str) -> Self {
+        Self { without_counters: Some(help), ..self }
+    }
+
+    pub const fn mattering_in(self, table: &'static str) -> Self {
+        Self { matters_in: Some(table), ..self }
+    }
+
+    /// Whether it is laid over another, for those whom it concerns.
+    pub fn lies_over(&self, other: &Self) -> bool {
+        let borrows = self.rung == other.rung && self.borrows.contains(&other.name);
+        self.ladder == other.ladder && other.rung != Rung::Aside && (self.rung < other.rung || borrows)
+    }
 }

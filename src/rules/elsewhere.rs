@@ -2,59 +2,45 @@
 
 use std::sync::Arc;
 
-use super::tree::{Content, Entry, Layer, Setting, Table, Value};
-use super::{Patch, known};
+use super::book::RuleBook;
+use super::declaration::Rung;
+use super::shape::KeySort;
+use super::tree::{Content, Layer, Setting, Table, Value};
 
 /// Every variant copies these names, so thousands of variants must not each bring one.
 const MAX_NAMES: usize = 512;
 
-impl Entry {
-    /// Whether it is only a name, of an ending, a row or a type that another variant adds.
-    pub fn is_elsewhere(&self) -> bool {
-        self.setting()
-            .is_some_and(|setting| setting.layer == Layer::StandIn && matches!(setting.value, Value::Truth(false)))
+/// Gives `rules` a `false` for each ending, row and type that they lack and `added` has.
+pub(super) fn learn(book: &RuleBook, rules: &mut Table, added: &Table) {
+    let home = home(book, &added.path);
+    for (name, entry) in &added.entries {
+        let removes = entry.setting().is_some_and(|setting| matches!(setting.value, Value::Truth(false)));
+        if let Some(names) = home.as_deref().filter(|_| !removes).and_then(|home| table_mut(rules, home))
+            && names.entries.len() < MAX_NAMES
+            && names.find(name).is_none()
+        {
+            let place = entry.key();
+            let absent =
+                Setting::new(names.path_of(name), Value::Truth(false), place.clone(), place.clone(), Layer::StandIn);
+            names.entries.insert(name.clone(), absent.into());
+        }
+        entry.table().into_iter().for_each(|inner| learn(book, rules, inner));
     }
 }
 
-impl Table {
-    /// These rules, with a `false` for each ending, row and type that they lack and one of the patches adds.
-    pub fn knowing<'a>(mut self, patches: impl IntoIterator<Item = &'a Patch>) -> Self {
-        for sheet in patches.into_iter().flat_map(|patch| patch.sheets.iter()) {
-            self.learn(sheet);
-        }
-        self
-    }
-
-    fn learn(&mut self, table: &Table) {
-        let home = home(&table.path);
-        for (name, entry) in &table.entries {
-            let removes = entry.setting().is_some_and(|setting| matches!(setting.value, Value::Truth(false)));
-            if let Some(names) = home.as_deref().filter(|_| !removes).and_then(|home| self.table_mut(home))
-                && names.entries.len() < MAX_NAMES
-                && names.find(name).is_none()
-            {
-                let (path, place) = (names.path_of(name), entry.key());
-                let absent = Setting::new(path, Value::Truth(false), place.clone(), place.clone(), Layer::StandIn);
-                names.entries.insert(name.clone(), absent.into());
-            }
-            entry.table().into_iter().for_each(|inner| self.learn(inner));
-        }
-    }
-
-    fn table_mut(&mut self, path: &str) -> Option<&mut Self> {
-        path.split('.').try_fold(self, |table, key| match &mut table.entries.get_mut(key)?.content {
-            Content::Table(inner) => Some(Arc::make_mut(inner)),
-            Content::Setting(_) => None,
-        })
-    }
+fn table_mut<'a>(rules: &'a mut Table, path: &str) -> Option<&'a mut Table> {
+    path.split('.').try_fold(rules, |table, key| match &mut table.entries.get_mut(key)?.content {
+        Content::Table(inner) => Some(Arc::make_mut(inner)),
+        Content::Setting(_) => None,
+    })
 }
 
 /// If the keys of this table are names, the table that lists all of their sort.
-fn home(table: &str) -> Option<String> {
-    match known::general(table).as_str() {
-        "types" if table == "types" => Some(table.to_owned()),
-        "tables" if table != "tables" => Some(table.to_owned()),
-        general if general.ends_with(".endings") => known::sources(general).0.first().map(|home| (*home).to_owned()),
-        _ => None,
+fn home(book: &RuleBook, table: &str) -> Option<String> {
+    let lists_types = book.top(table).is_some_and(|top| top.name == table && top.rung == Rung::Type);
+    match book.shape(table).keys() {
+        Some(KeySort::Rows) => Some(table.to_owned()),
+        Some(KeySort::Endings) => book.sources(table).into_iter().next(),
+        _ => lists_types.then(|| table.to_owned()),
     }
 }

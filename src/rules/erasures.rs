@@ -2,11 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::book::RuleBook;
 use super::merge::laid_alone;
 use super::tree::{Entry, Table};
-use crate::error::{Place, Problem};
-
-const MAX_WARNINGS: usize = 20;
+use crate::error::{MAX_WARNINGS, Place, Problem};
 
 /// For each file by its name, those that it extends, however indirectly.
 #[derive(Default)]
@@ -26,9 +25,9 @@ impl Lineage {
     }
 
     /// A warning for each key of these sheets whose value one file takes from another.
-    pub fn erased_rules(&self, sheets: &[Table]) -> Vec<Problem> {
+    pub fn erased_rules(&self, book: &RuleBook, sheets: &[Table]) -> Vec<Problem> {
         let mut found = Vec::new();
-        if let Some(rules) = laid_alone(sheets).filter(|_| !self.0.is_empty()) {
+        if let Some(rules) = laid_alone(book, sheets).filter(|_| !self.0.is_empty()) {
             self.search(&rules, &mut found);
         }
         found

@@ -1,21 +1,27 @@
 //! What each key means, whether its game states it, and the reason for each ruling.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::known;
+use crate::formula::misread::Quantity;
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// The notes of one chapter of the rule book, or of all.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct Glossary {
+    /// The keys that hold a percentage, in whichever table they stand. A `%` in their formula depends on it.
+    percentages: Vec<String>,
+    /// Those that hold points, as of health or damage.
+    points: Vec<String>,
     /// What each table is for, by its last key.
     pub tables: HashMap<String, String>,
+    /// By path. `*` stands for any one key, and a path without it comes first.
     pub keys: HashMap<String, Note>,
     pub play: Vec<PlayRuling>,
 }
 
+/// What the glossary says of a key.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Note {
@@ -35,28 +41,34 @@ pub(super) struct PlayRuling {
     pub reason: String,
 }
 
-pub(super) static GLOSSARY: LazyLock<Glossary> =
-    LazyLock::new(|| toml::from_str(include_str!("glossary.toml")).expect("the glossary is well formed"));
+impl Glossary {
+    pub fn of<'a>(chapters: impl Iterator<Item = &'a str>) -> Self {
+        let mut all = Self::default();
+        for text in chapters {
+            let chapter: Self = toml::from_str(text).expect("the glossary is well formed");
+            all.percentages.extend(chapter.percentages);
+            all.points.extend(chapter.points);
+            all.tables.extend(chapter.tables);
+            all.keys.extend(chapter.keys);
+            all.play.extend(chapter.play);
+        }
+        all
+    }
 
-/// The note on a path of the rule book, and the pattern that it stands under.
-pub(super) fn note(path: &str) -> Option<(&'static str, &'static Note)> {
-    let patterns = match path.split('.').collect::<Vec<_>>()[..] {
-        [table, _] => vec![format!("{table}.*")],
-        [group, name, key] => vec![format!("{group}.{name}.*"), format!("{group}.*.{key}"), format!("{group}.*.*")],
-        _ => Vec::new(),
-    };
-    let mut patterns = [path].into_iter().chain(patterns.iter().map(String::as_str));
-    patterns.find_map(|pattern| GLOSSARY.keys.get_key_value(pattern)).map(|(pattern, note)| (pattern.as_str(), note))
-}
+    /// The note on a path of the rule book, and the pattern that it stands under.
+    pub fn note(&self, path: &str) -> Option<(&str, &Note)> {
+        let patterns = match path.split('.').collect::<Vec<_>>()[..] {
+            [table, _] => vec![format!("{table}.*")],
+            [group, name, key] => vec![format!("{group}.{name}.*"), format!("{group}.*.{key}"), format!("{group}.*.*")],
+            _ => Vec::new(),
+        };
+        let mut patterns = [path].into_iter().chain(patterns.iter().map(String::as_str));
+        patterns.find_map(|pattern| self.keys.get_key_value(pattern)).map(|(pattern, note)| (pattern.as_str(), note))
+    }
 
-/// What a key of any table means, if munus knows it: `fighters.a.health` means what `fighter.health` does.
-pub(super) fn meaning(table: &str, key: &str) -> Option<&'static str> {
-    let general = known::general(table);
-    let exact = |table: &str| GLOSSARY.keys.get(&format!("{table}.{key}"));
-    let of_member = || note(&format!("{general}.*.{key}")).map(|(_, note)| note);
-    let printed = || note(&known::printed_path(table, key)?).map(|(_, note)| note);
-    let unprinted = || known::sources(&general).0.into_iter().find_map(exact);
-    let lasting = || general.rsplit('.').next().filter(|last| last.starts_with("after_")).and_then(|_| exact("after"));
-    let note = exact(table).or_else(printed).or_else(of_member).or_else(unprinted).or_else(lasting);
-    note.map(|note| note.means.as_str())
+    pub fn unit(&self, key: &str) -> Quantity {
+        let lists = [(&self.percentages, Quantity::Percent), (&self.points, Quantity::Points)];
+        let listed = lists.into_iter().find(|(keys, _)| keys.iter().any(|listed| listed == key));
+        listed.map_or(Quantity::Unknown, |(_, unit)| unit)
+    }
 }

@@ -2,13 +2,11 @@
 
 use toml::de::{DeTable, DeValue};
 
+use super::book::RuleBook;
 use super::convert::{Converter, Item};
-use super::names::{composed, plain};
+use super::declaration::KindRules;
+use super::names::composed;
 use crate::error::{Place, Problem};
-
-/// The keys of a scenario that are not rules.
-pub(super) const KEYS: [&str; 9] =
-    ["kind", "title", "extends", "trials", "precision", "seed", "variants", "checks", "readings"];
 
 /// Beyond this a float no longer counts by ones.
 const MAX_TRIALS: f64 = 1e15;
@@ -52,20 +50,18 @@ impl Header {
         Ok(())
     }
 
-    /// The kind, as `kinds` spells it.
-    pub fn kind(&self, kinds: &[&str], file: &Place) -> Result<String, Problem> {
+    pub fn kind(&self, book: &RuleBook, file: &Place) -> Result<&'static KindRules, Problem> {
         let Some((kind, place)) = &self.kind else {
             let problem = Problem::new("this scenario does not say what `kind` it is").at(file);
+            let kinds = book.kind_names();
             let help = format!(
-                "put a line such as `kind = \"duel\"` above the first heading; the kinds are {}",
+                "put a line such as `kind = \"{}\"` above the first heading; the kinds are {}",
+                kinds[0],
                 kinds.join(", ")
             );
             return Err(problem.help(help));
         };
-        let known = Some(plain(kind)).filter(|kind| kinds.contains(&kind.as_str()));
-        known.ok_or_else(|| {
-            Problem::new(format!("there is no kind of scenario `{kind}`")).at(place).suggest(kind, kinds)
-        })
+        book.kind(kind).map_err(|problem| problem.at(place))
     }
 }
 

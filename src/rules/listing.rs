@@ -6,12 +6,14 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::glossary::{self, GLOSSARY};
-use super::known::{self, played};
+use super::book::{self, RuleBook};
+use super::declaration::KindRules;
+use super::in_force::Rules;
 use super::merge::laid_alone;
 use super::names::plain;
+use super::patch::Patch;
+use super::stack::Stack;
 use super::tree::{Content, Entry, Layer, Setting, Table};
-use super::{Patch, Stack, book};
 use crate::error::{Problem, Result, Source};
 
 /// The rulings that no key holds are listed under this path, each with a sentence for its value.
@@ -62,28 +64,28 @@ pub(crate) struct Line {
 
 /// The rules in force in a scenario, or without one the whole rule book. A `path` picks one table or value, whether or
 /// not the scenario's kind plays it.
-pub(crate) fn list(stack: Option<&Stack>, path: Option<&str>) -> Result<Vec<Listed>> {
-    let kind = stack.filter(|_| path.is_none()).map(|stack| stack.kind.as_str());
+pub(crate) fn list(book: &'static RuleBook, stack: Option<&Stack>, path: Option<&str>) -> Result<Vec<Listed>> {
+    let kind = stack.filter(|_| path.is_none()).map(|stack| stack.base.kind);
     let shown = |setting: &Setting| match setting.layer {
-        Layer::RuleBook => kind.is_none_or(|kind| concerns(kind, &setting.path)),
+        Layer::RuleBook => kind.is_none_or(|kind| concerns(book, kind, &setting.path)),
         Layer::StandIn => false,
         _ => true,
     };
-    let mut lister = Lister::default();
-    let mut all = lister.all(stack.map_or(book::printed(), |stack| &stack.base), &shown);
+    let mut lister = Lister::new(book);
+    let mut all = lister.all(stack.map_or(&book.printed, |stack| &stack.base), &shown);
     for (name, patch) in stack.into_iter().flat_map(|stack| &stack.variants) {
         all.extend(lister.variant(name, patch.sheets.iter()));
     }
-    all.extend(order_of_play(|table| kind.is_none_or(|kind| played(kind, table))));
+    all.extend(order_of_play(book, |table| kind.is_none_or(|kind| kind.plays(table))));
     match path {
-        Some(path) => under(all, path),
+        Some(path) => under(book, all, path),
         None => Ok(all),
     }
 }
 
 /// The house rules of the base and of each variant, then the rulings that their games read. Those must have been built.
-pub(crate) fn leaned_on<'a>(base: &Table, variants: impl IntoIterator<Item = (&'a str, &'a Patch)>) -> Vec<Listed> {
-    let mut lister = Lister::default();
+pub(crate) fn leaned_on<'a>(base: &Rules, variants: impl IntoIterator<Item = (&'a str, &'a Patch)>) -> Vec<Listed> {
+    let mut lister = Lister::new(base.book);
     let mut all = lister.all(base, &is_house_rule);
     for (name, patch) in variants {
         all.extend(lister.variant(name, base.unlaid(patch)));
@@ -92,12 +94,14 @@ pub(crate) fn leaned_on<'a>(base: &Table, variants: impl IntoIterator<Item = (&'
     gather_read(base, &mut read);
     let mut rulings: IndexMap<&str, Vec<Listed>> = IndexMap::new();
     for setting in &read {
-        if let Some((pattern, _)) = glossary::note(&setting.path).filter(|(_, note)| note.ruling.is_some()) {
+        if let Some((pattern, _)) = base.book.glossary.note(&setting.path).filter(|(_, note)| note.ruling.is_some()) {
             rulings.entry(pattern).or_default().push(lister.one(setting));
         }
     }
     all.extend(rulings.into_iter().flat_map(|(pattern, alike)| folded(pattern, alike)));
-    all.extend(order_of_play(|table| read.iter().any(|setting| setting.path.split('.').next() == Some(table))));
+    all.extend(order_of_play(base.book, |table| {
+        read.iter().any(|setting| setting.path.split('.').next() == Some(table))
+    }));
     all
 }
 
@@ -106,13 +110,11 @@ fn is_house_rule(setting: &Setting) -> bool {
 }
 
 /// Whether a value of the rule book is worth a reader's time in a scenario of this kind.
-fn concerns(kind: &str, path: &str) -> bool {
-    let fights = played(kind, "duel");
-    match path.split('.').next().unwrap_or(path) {
-        "tables" => kind == "campaign" || (fights && path.starts_with("tables.part.")),
-        "gladiator" | "types" | "weapons" | "pieces" => fights,
-        table => played(kind, table),
-    }
+fn concerns(book: &RuleBook, kind: &KindRules, path: &str) -> bool {
+    let Some(top) = book.top(path) else { return false };
+    let mut chapters = book.chapters.iter().zip(&book.sheets);
+    let is_played = chapters.any(|(chapter, sheet)| kind.has(chapter) && sheet.get(path).is_some());
+    is_played && top.matters_in.is_none_or(|table| kind.plays(table))
 }
 
 /// The rule book's values that were read, in force or as a house rule's `usual`.
@@ -134,8 +136,8 @@ fn folded(pattern: &str, mut alike: Vec<Listed>) -> Vec<Listed> {
     alike
 }
 
-fn order_of_play(is_played: impl Fn(&str) -> bool) -> impl Iterator<Item = Listed> {
-    GLOSSARY.play.iter().filter(move |play| play.tables.iter().any(|table| is_played(table))).map(|play| Listed {
+fn order_of_play(book: &RuleBook, is_played: impl Fn(&str) -> bool) -> impl Iterator<Item = Listed> {
+    book.glossary.play.iter().filter(move |play| play.tables.iter().any(|table| is_played(table))).map(|play| Listed {
         path: format!("{ORDER_OF_PLAY}.{}", play.name),
         value: play.ruling.clone(),
         mark: Mark::Ruling,
@@ -149,7 +151,7 @@ fn order_of_play(is_played: impl Fn(&str) -> bool) -> impl Iterator<Item = Liste
 }
 
 /// Those at or under a path, in any spelling.
-fn under(mut rules: Vec<Listed>, path: &str) -> Result<Vec<Listed>> {
+fn under(book: &RuleBook, mut rules: Vec<Listed>, path: &str) -> Result<Vec<Listed>> {
     let typed: Vec<&str> = path.trim_end_matches(['.', '*']).split('.').map(|key| key.trim_matches('"')).collect();
     for (depth, key) in typed.iter().enumerate() {
         let key_of = |rule: &Listed| rule.path.split('.').nth(depth).map(str::to_owned);
@@ -158,7 +160,8 @@ fn under(mut rules: Vec<Listed>, path: &str) -> Result<Vec<Listed>> {
             rules.into_iter().partition(|rule| key_of(rule).is_some_and(|key| plain(&key) == wanted));
         if within.is_empty() {
             let problem = Problem::new(format!("there is no rule or table `{path}`"));
-            let homes: Vec<String> = super::remedy::homes(key).iter().map(|table| format!("`{table}.{key}`")).collect();
+            let homes: Vec<String> =
+                super::remedy::homes(book, key).iter().map(|table| format!("`{table}.{key}`")).collect();
             if !homes.is_empty() {
                 return Err(problem.help(format!("did you mean {}?", homes.join(" or "))).into());
             }
@@ -175,18 +178,24 @@ fn under(mut rules: Vec<Listed>, path: &str) -> Result<Vec<Listed>> {
     Ok(rules)
 }
 
-#[derive(Default)]
+/// Turns settings into what is listed of them.
 struct Lister {
+    book: &'static RuleBook,
     /// Where the lines of each source end, so that a file of many rules is counted through only once.
     line_ends: HashMap<*const Source, Vec<usize>>,
 }
 
 impl Lister {
+    fn new(book: &'static RuleBook) -> Self {
+        Self { book, line_ends: HashMap::new() }
+    }
+
     fn one(&mut self, setting: &Setting) -> Listed {
         let (table, key) = setting.path.rsplit_once('.').unwrap_or_default();
         let is_printed = setting.layer == Layer::RuleBook;
-        let reason = glossary::note(&setting.path).filter(|_| is_printed).and_then(|(_, note)| note.ruling.clone());
-        let printed = || Some(book::printed().setting(&known::printed_path(table, key)?)?.value.to_string());
+        let book = self.book;
+        let reason = book.glossary.note(&setting.path).filter(|_| is_printed).and_then(|(_, note)| note.ruling.clone());
+        let printed = || Some(book.printed.setting(&book.printed_path(table, key)?)?.value.to_string());
         Listed {
             path: setting.path.clone(),
             value: setting.value.to_string(),
@@ -196,7 +205,7 @@ impl Lister {
                 (false, _) => Mark::HouseRule,
             },
             printed: if is_printed { None } else { printed() },
-            meaning: glossary::meaning(table, key).map(str::to_owned),
+            meaning: book.meaning(table, key).map(str::to_owned),
             reason,
             set_in: self.set_in(setting),
             variant: None,
@@ -220,7 +229,7 @@ impl Lister {
     }
 
     fn variant<'a>(&mut self, name: &str, sheets: impl Iterator<Item = &'a Table>) -> Vec<Listed> {
-        let all = laid_alone(sheets).map(|rules| self.all(&rules, &|_| true)).unwrap_or_default();
+        let all = laid_alone(self.book, sheets).map(|rules| self.all(&rules, &|_| true)).unwrap_or_default();
         all.into_iter().map(|rule| Listed { variant: Some(name.to_owned()), ..rule }).collect()
     }
 

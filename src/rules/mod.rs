@@ -1,48 +1,48 @@
-//! Scenario files: the rule book, the layers over it, and what is wrong with them.
+//! Scenario files: the rule book, the layers over it, and what is wrong with them. It knows no kind by name.
 //!
-//! `stack` reads files into patches, `merge` lays those into a `tree`, a game reads the tree, and `audit` then
-//! reports what nothing read. `listing`, `schema` and `template` show the rules to people and to editors.
+//! Each kind gives a `declaration` of its tables, and the `book` puts those together. `stack` reads files into patches,
+//! `merge` lays those into a `tree`, a game reads the tree, and `audit` then reports what nothing read. `listing` and
+//! `schema` show the rules to people and to editors.
 
 mod audit;
-mod book;
+pub(crate) mod book;
 mod checks;
 mod convert;
-mod declaration;
+pub(crate) mod declaration;
 mod elsewhere;
 mod erasures;
 pub(crate) mod files;
 mod glossary;
 mod header;
-mod headings;
-mod known;
+mod in_force;
 pub(crate) mod listing;
 mod merge;
 pub(crate) mod names;
 mod patch;
+mod pile;
+mod printing;
 mod reads;
 mod remedy;
 pub(crate) mod roster;
 pub(crate) mod schema;
-mod shape;
-mod slips;
+mod sets;
+pub(crate) mod shape;
+pub(crate) mod slips;
 mod stack;
-pub(crate) mod stand_ins;
+mod stand_ins;
 mod syntax;
-pub(crate) mod template;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;
-mod units;
 
 pub(crate) use audit::{audit, typos};
+pub(crate) use book::BODY_PARTS;
 pub(crate) use checks::{Bound, Check};
 pub(crate) use declaration::KindRules;
 pub(crate) use header::{number, parse_precision, parse_seed, parse_trials};
-pub(crate) use patch::Patch;
-pub(crate) use remedy::without_counters;
-pub(crate) use stack::{Reading, Stack, load, load_text};
-pub(crate) use units::unit_of;
-
-/// The name of the variant that changes nothing.
-pub(crate) const BASE: &str = "base";
-pub(crate) const MAX_VARIANTS: usize = 10_000;
+pub(crate) use in_force::Rules;
+pub(crate) use merge::is_given_whole;
+pub(crate) use names::BASE;
+pub(crate) use patch::{Patch, Reading};
+pub(crate) use pile::MAX_VARIANTS;
+pub(crate) use stack::{Stack, load, load_text};

@@ -4,6 +4,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Place, Problem};
 
+/// The name of the variant that changes nothing.
+pub(crate) const BASE: &str = "base";
+
 const NUMERALS: [&str; 9] = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
 const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 

@@ -1,19 +1,9 @@
 //! Changes to lay over a scenario: a variant, a further file, or `PATH=VALUE` from the command line.
 
-use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
-use toml::Spanned;
-use toml::de::{DeArray, DeTable, DeValue};
-
-use super::convert::{Converter, Item, Rosters};
-use super::stack::Pile;
-use super::tree::{Layer, Setting, Table};
-use crate::error::{Error, Place, Problem, Result, Source};
-
-/// No rule lies deeper than this.
-const MAX_KEYS: usize = 8;
+use super::tree::{Setting, Table};
+use crate::error::Problem;
 
 /// Layers to lay in order. A clone shares its settings.
 #[derive(Debug, Clone, Default)]
@@ -25,116 +15,21 @@ pub(crate) struct Patch {
     pub(super) warnings: Vec<Problem>,
 }
 
+/// Another way to read the texts.
+#[derive(Debug, Clone)]
+pub(crate) struct Reading {
+    pub name: String,
+    pub about: String,
+    pub patch: Patch,
+}
+
 impl Patch {
     pub(super) fn of(sheets: Vec<Table>) -> Self {
         Self { sheets: sheets.into(), ..Self::default() }
-    }
-
-    /// Each `PATH=VALUE` that was given with `flag`. `VALUE` is TOML, or else a string.
-    pub fn from_sets(flag: &str, sets: &[String], layer: Layer) -> Result<Self> {
-        let (mut errors, mut rosters, mut sheets) = (Error::default(), Rosters::new(), Vec::new());
-        for set in sets {
-            let source = &Source::new(flag, set);
-            if let Some(document) = errors.keep(assignment(source)) {
-                let mut converter =
-                    Converter { source, folder: Path::new(""), rosters: &mut rosters, errors: &mut errors };
-                sheets.push(converter.sheet(&document, layer, &[]));
-            }
-        }
-        errors.or(Self { typed: true, ..Self::of(sheets) })
-    }
-
-    /// The rules of a file and of what it extends, as a variant. Files that the base already has are not laid again.
-    pub fn from_file(path: &Path) -> Result<Self> {
-        let pile = Pile::of_file(path)?;
-        let name = path.display().to_string();
-        let variant = pile.variants.values().flatten().find(|variant| variant.key.source.name == name);
-        let ignored = variant.map(|variant| {
-            let problem = Problem::new(format!("the variants of `{name}` are not played")).at(&variant.key);
-            problem.help("of a further file, only the rules count")
-        });
-        let warnings = ignored.into_iter().chain(pile.lineage.erased_rules(&pile.sheets)).collect();
-        Ok(Self { warnings, ..Self::of(pile.sheets) })
     }
 
     /// Every value that it sets, in order.
     pub fn settings(&self) -> Vec<&Arc<Setting>> {
         self.sheets.iter().flat_map(Table::settings).collect()
     }
-}
-
-/// `PATH=VALUE` as a document, with spans that point into the argument. Names in the path need no quotes.
-fn assignment(source: &Arc<Source>) -> Result<DeTable<'_>, Problem> {
-    let text = source.text.as_str();
-    let wrong = |cause: &str| {
-        let problem = Problem::new(format!("`{text}` {cause}")).at(&Place::whole(source));
-        problem.help(format!("write PATH=VALUE, as in `{} mercy.threshold=6`", source.name))
-    };
-    let equals = text.find('=').ok_or_else(|| wrong("has no `=`"))?;
-    let keys: Vec<_> = pieces(text, 0..equals, '.').collect();
-    if keys.iter().any(Range::is_empty) || keys.len() > MAX_KEYS {
-        return Err(wrong("does not begin with the path of a rule"));
-    }
-    let span = trimmed(text, equals + 1..text.len(), &[]);
-    if span.is_empty() {
-        return Err(wrong("has no value"));
-    }
-    let mut item = value(text, span);
-    let mut document = DeTable::new();
-    for key in keys.into_iter().rev() {
-        if !document.is_empty() {
-            item = Spanned::new(key.clone(), DeValue::Table(std::mem::take(&mut document)));
-        }
-        document.insert(Spanned::new(key.clone(), text[key].into()), item.clone());
-    }
-    Ok(document)
-}
-
-fn value(text: &str, span: Range<usize>) -> Item<'_> {
-    let written = &text[span.clone()];
-    let string = |span: Range<usize>| Spanned::new(span.clone(), DeValue::String(text[span].into()));
-    match DeValue::parse(written) {
-        Ok(item) if item.span().len() == written.len() && !item.get_ref().is_datetime() => shifted(item, span.start),
-        // The shell eats the quotes of `armour=["helmet","manica"]`.
-        _ if written.starts_with('[') && written.ends_with(']') => {
-            let names = pieces(text, span.start + 1..span.end - 1, ',').filter(|name| !name.is_empty());
-            Spanned::new(span, DeValue::Array(names.map(string).collect::<DeArray>()))
-        }
-        _ => string(span),
-    }
-}
-
-fn shifted(item: Item<'_>, by: usize) -> Item<'_> {
-    let moved = |span: Range<usize>| span.start + by..span.end + by;
-    let span = moved(item.span());
-    let value = match item.into_inner() {
-        DeValue::Array(items) => DeValue::Array(items.into_iter().map(|item| shifted(item, by)).collect()),
-        DeValue::Table(table) => {
-            let entries = table.into_iter();
-            DeValue::Table(
-                entries
-                    .map(|(key, item)| (Spanned::new(moved(key.span()), key.into_inner()), shifted(item, by)))
-                    .collect(),
-            )
-        }
-        value => value,
-    };
-    Spanned::new(span, value)
-}
-
-/// The parts of a stretch between separators, without spaces or quotes around them.
-fn pieces(text: &str, span: Range<usize>, separator: char) -> impl Iterator<Item = Range<usize>> {
-    let mut start = span.start;
-    text[span].split(separator).map(move |piece| {
-        let span = start..start + piece.len();
-        start = span.end + 1;
-        trimmed(text, span, &['"', '\''])
-    })
-}
-
-fn trimmed(text: &str, span: Range<usize>, quotes: &[char]) -> Range<usize> {
-    let spare = |c: char| c.is_whitespace() || quotes.contains(&c);
-    let rest = text[span.clone()].trim_start_matches(spare);
-    let start = span.end - rest.len();
-    start..start + rest.trim_end_matches(spare).len()
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::names::plain;
-use super::tree::{Entry, Setting, Value};
+use super::tree::{Entry, Setting, Table, Value};
 use crate::error::{Problem, Result};
 
 impl Setting {
@@ -53,8 +53,30 @@ impl Setting {
 }
 
 impl Entry {
+    /// A number that the loader itself needs, before any formula is compiled: a sum of whole numbers and `usual`.
+    pub fn constant(&self) -> Result<i64> {
+        let sum = |text: &str| {
+            let text = text.replace(['−', '–'], "-").replace(char::is_whitespace, "").replace('-', "+-");
+            let mut usual = None;
+            text.strip_prefix('+').unwrap_or(&text).split('+').try_fold(0_i64, |sum, term| match term {
+                "usual" => sum.checked_add((*usual.get_or_insert_with(|| self.below.as_deref()?.constant().ok()))?),
+                _ => sum.checked_add(term.parse().ok()?),
+            })
+        };
+        let number = match self.setting().map(|setting| setting.read()) {
+            Some(Value::Whole(whole)) => Some(*whole),
+            Some(Value::Text(text)) => sum(text),
+            _ => None,
+        };
+        number.ok_or_else(|| {
+            let place = self.setting().map_or(self.key(), |setting| &setting.place);
+            let problem = Problem::new(format!("`{}` must be a whole number, and takes no dice", self.path()));
+            problem.at(place).help("write a number, or a sum such as \"usual + 1\"").into()
+        })
+    }
+
     /// Whether what it replaced stays in force: it reads `usual`, or edits only some keys.
-    pub(super) fn builds_on_below(&self) -> bool {
+    pub fn builds_on_below(&self) -> bool {
         let reads_usual = self.setting().is_some_and(|setting| setting.words().any(|word| word == "usual"));
         reads_usual || self.table().is_some_and(|table| table.edits)
     }
@@ -65,30 +87,16 @@ impl Entry {
     }
 }
 
-pub(super) fn words_of(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+impl Table {
+    /// The member of a catalogue, such as `weapons`, that a setting names. The setting does not count as read.
+    pub fn member_named(&self, catalogue: &str, setting: &Setting) -> Option<&Self> {
+        let Value::Text(name) = &setting.value else { return None };
+        self.table(catalogue)?.find(name.trim().trim_matches(['\'', '‘', '’']))?.1.table()
+    }
 }
 
-/// A number that the loader itself needs, before any formula is compiled: a sum of whole numbers and `usual`.
-pub(super) fn constant(entry: &Entry) -> Result<i64> {
-    let sum = |text: &str| {
-        let text = text.replace(['−', '–'], "-").replace(char::is_whitespace, "").replace('-', "+-");
-        let mut usual = None;
-        text.strip_prefix('+').unwrap_or(&text).split('+').try_fold(0_i64, |sum, term| match term {
-            "usual" => sum.checked_add((*usual.get_or_insert_with(|| constant(entry.below.as_deref()?).ok()))?),
-            _ => sum.checked_add(term.parse().ok()?),
-        })
-    };
-    let number = match entry.setting().map(|setting| setting.read()) {
-        Some(Value::Whole(whole)) => Some(*whole),
-        Some(Value::Text(text)) => sum(text),
-        _ => None,
-    };
-    number.ok_or_else(|| {
-        let place = entry.setting().map_or(entry.key(), |setting| &setting.place);
-        let problem = Problem::new(format!("`{}` must be a whole number, and takes no dice", entry.path()));
-        problem.at(place).help("write a number, or a sum such as \"usual + 1\"").into()
-    })
+pub(super) fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// The value as TOML.

@@ -1,4 +1,4 @@
-//! The living gladiators of a campaign under way, as a spreadsheet saves them.
+//! Reading a roster, as a spreadsheet saves it.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -8,40 +8,18 @@ use indexmap::IndexMap;
 
 use super::files;
 use super::names::{self, composed, plain};
-use super::tree::{Layer, Setting, Value};
+use super::tree::{Layer, Roster, RosterCell, RosterMan, Setting, Value};
 use crate::error::{Error, Place, Problem, Result, Source, nearest};
 
 const REQUIRED: [&str; 4] = ["stable", "name", "type", "skill"];
 const COUNTS: [&str; 5] = ["skill", "wounds", "accolades", "streak", "bouts"];
-const MAX_STABLES: usize = 6;
+pub(crate) const MAX_STABLES: usize = 6;
 pub(crate) const MAX_BERTHS: usize = 256;
 
-#[derive(Debug)]
-pub(crate) struct Roster {
-    pub men: Vec<Man>,
-    pub(super) file: String,
-    /// Each stable as it is first spelt, and where.
-    pub(super) stables: Vec<(String, Place)>,
-    columns: Vec<Cell>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Man {
-    pub name: String,
-    /// By `plain` heading. An empty cell is absent; `stable`, `name`, `type` and `skill` never are.
-    pub cells: IndexMap<String, Arc<Setting>>,
-}
-
-#[derive(Debug)]
-struct Cell {
-    text: String,
-    place: Place,
-}
-
 /// A row with something in it.
-struct Row {
+struct RosterRow {
     line: usize,
-    cells: Vec<Cell>,
+    cells: Vec<RosterCell>,
     place: Place,
 }
 
@@ -87,7 +65,7 @@ impl Roster {
             let mut cells = self.men.iter().filter_map(|man| man.cells.get(&column.text)).peekable();
             !REQUIRED.contains(&column.text.as_str()) && cells.peek().is_some() && !cells.any(|cell| cell.was_read())
         });
-        let warn = |column: &Cell| {
+        let warn = |column: &RosterCell| {
             let problem =
                 Problem::new(format!("the roster's column `{}` has no effect: no rule reads it", column.text));
             let near = nearest(&column.text, COUNTS).filter(|near| *near != column.text);
@@ -100,7 +78,7 @@ impl Roster {
         unread.take(20).map(warn).collect()
     }
 
-    fn man(&self, row: &Row) -> Result<Man> {
+    fn man(&self, row: &RosterRow) -> Result<RosterMan> {
         if let Some(stray) = row.cells.iter().skip(self.columns.len()).find(|cell| !cell.text.is_empty()) {
             let problem = Problem::new(format!("row {} has more cells than the heading", row.line)).at(&stray.place);
             return Err(problem
@@ -122,11 +100,11 @@ impl Roster {
                 .add(problem.help("every man needs a stable, a name, a type and a skill; remove a row that is no man"));
         }
         errors.or(())?;
-        Ok(Man { name: written(&cells["name"]).to_owned(), cells })
+        Ok(RosterMan { name: written(&cells["name"]).to_owned(), cells })
     }
 
     /// Counts a man into his stable. `berths` has each stable's plain name and its men so far.
-    fn lodge(&mut self, man: &Man, berths: &mut Vec<(String, usize)>) -> Result<(), Problem> {
+    fn lodge(&mut self, man: &RosterMan, berths: &mut Vec<(String, usize)>) -> Result<(), Problem> {
         let cell = &man.cells["stable"];
         let (name, key) = (written(cell), plain(written(cell)));
         if let Some((_, men)) = berths.iter_mut().find(|(other, _)| *other == key) {
@@ -155,8 +133,8 @@ fn written(cell: &Setting) -> &str {
 
 /// The heading and the rows below it. The heading is the row that names most of the required columns, under
 /// whichever separator gives most.
-fn table(source: &Arc<Source>) -> Result<(Row, Vec<Row>)> {
-    let mut best: Option<(usize, Row, Vec<Row>)> = None;
+fn table(source: &Arc<Source>) -> Result<(RosterRow, Vec<RosterRow>)> {
+    let mut best: Option<(usize, RosterRow, Vec<RosterRow>)> = None;
     for separator in [b',', b';', b'\t'] {
         let mut rows = rows(source, separator);
         let found = rows.iter().map(required).enumerate().min_by_key(|(_, count)| std::cmp::Reverse(*count));
@@ -172,7 +150,7 @@ fn table(source: &Arc<Source>) -> Result<(Row, Vec<Row>)> {
     Ok((heading, rows))
 }
 
-fn rows(source: &Arc<Source>, separator: u8) -> Vec<Row> {
+fn rows(source: &Arc<Source>, separator: u8) -> Vec<RosterRow> {
     let text = &source.text;
     let mut reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
@@ -186,7 +164,7 @@ fn rows(source: &Arc<Source>, separator: u8) -> Vec<Row> {
         line += text[start..first].matches('\n').count();
         let place = Place::new(source, first..first + raw.trim_end().len());
         if !record.iter().all(is_blank) {
-            rows.push(Row { line, cells: cells(&record, &place), place });
+            rows.push(RosterRow { line, cells: cells(&record, &place), place });
         }
         line += raw.matches('\n').count();
         start = end;
@@ -200,7 +178,7 @@ fn is_blank(cell: &str) -> bool {
 }
 
 /// The reader gives no place for a cell, so each is looked for where the last one ended.
-fn cells(record: &csv::StringRecord, row: &Place) -> Vec<Cell> {
+fn cells(record: &csv::StringRecord, row: &Place) -> Vec<RosterCell> {
     let mut at = row.span.start;
     let cell = |cell: &str| {
         let quoted = row.source.text.as_bytes().get(at) == Some(&b'"');
@@ -212,23 +190,23 @@ fn cells(record: &csv::StringRecord, row: &Place) -> Vec<Cell> {
         let text = cell.trim();
         let text = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).filter(|_| !quoted).unwrap_or(text);
         let text = composed(&text.split_whitespace().collect::<Vec<_>>().join(" "));
-        Cell { text, place: Place::new(&row.source, start.min(row.span.end)..end.min(row.span.end)) }
+        RosterCell { text, place: Place::new(&row.source, start.min(row.span.end)..end.min(row.span.end)) }
     };
     record.iter().map(cell).collect()
 }
 
 /// The key of a column: `Wounds (%)` is `wounds`.
-fn key(heading: &Cell) -> String {
+fn key(heading: &RosterCell) -> String {
     plain(&heading.text.replace(['%', '(', ')', ':'], " "))
 }
 
 /// How many of the required columns a row names.
-fn required(row: &Row) -> usize {
+fn required(row: &RosterRow) -> usize {
     let keys: Vec<String> = row.cells.iter().map(key).collect();
     REQUIRED.iter().filter(|column| keys.iter().any(|key| key == *column)).count()
 }
 
-fn columns(heading: &Row) -> Result<Vec<Cell>> {
+fn columns(heading: &RosterRow) -> Result<Vec<RosterCell>> {
     let (mut errors, mut columns) = (Error::default(), IndexMap::new());
     for (index, cell) in heading.cells.iter().enumerate() {
         let key = Some(key(cell)).filter(|key| !key.is_empty()).unwrap_or_else(|| format!("#{}", index + 1));
@@ -247,10 +225,10 @@ fn columns(heading: &Row) -> Result<Vec<Cell>> {
             None => problem.at(&heading.place).help("it needs the columns stable, name, type and skill"),
         });
     }
-    errors.or(columns.into_iter().map(|(text, place)| Cell { text, place }).collect())
+    errors.or(columns.into_iter().map(|(text, place)| RosterCell { text, place }).collect())
 }
 
-fn value(column: &str, cell: &Cell, path: &str) -> Result<Value, Problem> {
+fn value(column: &str, cell: &RosterCell, path: &str) -> Result<Value, Problem> {
     let text = || Value::Text(cell.text.clone());
     if COUNTS.contains(&column) {
         let (most, range) = if column == "wounds" { (99, "from 0 to 99") } else { (i64::MAX, "of 0 or more") };

@@ -1,104 +1,129 @@
 //! Where tables belong in a scenario, and where values do.
 
 /// What may stand at a path.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Shape {
     Value,
+    /// The name of a CSV file of men, whose stables join the group of this name.
+    Roster(&'static str),
     Root,
     /// A table of tables that the user names.
     Group(&'static Group),
-    /// A table of values.
-    Flat,
-    /// A table of values whose keys are names: the rows of a table, or the parts that a piece covers.
-    Named,
-    /// `armour`, `weapon` or `costs`: a value or a table, which replaces the old one whole.
-    Whole,
-    /// Rules with `metrics`.
-    Measured,
-    /// Rules with `endings`, `next` and `metrics`.
-    Fight,
-    /// A fight's rules, and kit.
-    Fighter,
-    Progression,
-    Campaign,
-    Stable,
-    Auction,
-    /// An `after_` table, with its `stable.` and `arena.` keys.
-    Counters,
+    Table(&'static TableShape),
+    /// A value or a table, which replaces the old one whole, as `armour` does.
+    Whole(&'static TableShape),
+    /// Someone's own part of the table at the top that has its name, as a stable's `mercy` is.
+    OwnPart,
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Group {
+/// A table of tables, such as `fighters` or `weapons`.
+#[derive(Debug)]
+pub(crate) struct Group {
     pub noun: &'static str,
-    pub member: Shape,
+    pub member: &'static TableShape,
     /// Whether its members are things that the rules name, in any spelling, rather than those who play.
     pub catalogue: bool,
+    pub most: Option<usize>,
+    /// A member as an inline table, for a message.
+    pub example: Option<&'static str>,
+    /// What people may write in place of its name.
+    pub also_called: &'static [&'static str],
 }
 
-const fn cast(noun: &'static str, member: Shape) -> Group {
-    Group { noun, member, catalogue: false }
+/// A table of values.
+#[derive(Debug)]
+pub(crate) struct TableShape {
+    pub keys: KeySort,
+    /// Its keys that hold something else than a plain value.
+    pub inner: &'static [(&'static str, Shape)],
+    /// The keys that munus reads in every table of this shape.
+    pub fixed: &'static [&'static str],
 }
 
-const fn catalogue(noun: &'static str, member: Shape) -> Group {
-    Group { noun, member, catalogue: true }
+/// What the keys of a table stand for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum KeySort {
+    /// Rules and traits: the rule book's, or new ones that a formula reads.
+    Rules,
+    /// Values that play keeps from one step to the next.
+    Counters,
+    Metrics,
+    Endings,
+    /// The rows of a table to roll on.
+    Rows,
+    /// Parts of the body, or traits.
+    BodyParts,
+    /// Other names of the user's choosing.
+    Names,
 }
 
-/// The tables at the top of a scenario.
-pub(super) const TABLES: [(&str, Shape); 28] = [
-    ("fighter", Shape::Fighter),
-    ("fighters", Shape::Group(&cast("fighter", Shape::Fighter))),
-    ("duel", Shape::Fight),
-    ("mercy", Shape::Measured),
-    ("cases", Shape::Group(&cast("case", Shape::Measured))),
-    ("campaign", Shape::Campaign),
-    ("stable", Shape::Stable),
-    ("stables", Shape::Group(&cast("stable", Shape::Stable))),
-    ("auction", Shape::Auction),
-    ("arena", Shape::Flat),
-    ("gladiator", Shape::Fighter),
-    ("types", Shape::Group(&catalogue("type", Shape::Fighter))),
-    ("weapons", Shape::Group(&catalogue("weapon", Shape::Flat))),
-    ("pieces", Shape::Group(&catalogue("piece", Shape::Named))),
-    ("tables", Shape::Group(&catalogue("table", Shape::Named))),
-    ("quick_bout", Shape::Flat),
-    ("army", Shape::Fight),
-    ("armies", Shape::Group(&cast("army", Shape::Fight))),
-    ("arms", Shape::Named),
-    ("battle", Shape::Fight),
-    ("test", Shape::Measured),
-    ("contest", Shape::Measured),
-    ("progression", Shape::Progression),
-    ("talents", Shape::Group(&catalogue("talent", Shape::Flat))),
-    ("professions", Shape::Group(&catalogue("profession", Shape::Flat))),
-    ("team", Shape::Measured),
-    ("teams", Shape::Group(&cast("team", Shape::Measured))),
-    ("morituri", Shape::Measured),
-];
+impl TableShape {
+    pub const fn of(keys: KeySort) -> Self {
+        Self { keys, inner: &[], fixed: &[] }
+    }
+
+    pub const fn rules(inner: &'static [(&'static str, Shape)]) -> Self {
+        Self { keys: KeySort::Rules, inner, fixed: &[] }
+    }
+}
+
+impl Group {
+    pub const fn cast(noun: &'static str, member: &'static TableShape) -> Self {
+        Self { noun, member, catalogue: false, most: None, example: None, also_called: &[] }
+    }
+
+    pub const fn catalogue(noun: &'static str, member: &'static TableShape) -> Self {
+        Self { catalogue: true, ..Self::cast(noun, member) }
+    }
+}
+
+/// Rules, and no table among them.
+pub(crate) const FLAT: TableShape = TableShape::of(KeySort::Rules);
+/// Rules, and the scenario's own metrics.
+pub(crate) const MEASURED: TableShape = TableShape::rules(&[METRICS]);
+pub(crate) const METRICS: (&str, Shape) = ("metrics", Shape::Table(&TableShape::of(KeySort::Metrics)));
+pub(crate) const ENDINGS: (&str, Shape) = ("endings", Shape::Table(&TableShape::of(KeySort::Endings)));
+pub(crate) const COUNTERS: Shape = Shape::Table(&TableShape::of(KeySort::Counters));
 
 impl Shape {
-    /// What may stand at one of its keys.
-    pub fn child(self, key: &str) -> Self {
-        use Shape::*;
-        match (self, key) {
-            (Root, _) => TABLES.iter().find(|(name, _)| *name == key).map_or(Value, |(_, shape)| *shape),
-            (Group(group), _) => group.member,
-            (Fighter, "armour" | "weapon" | "costs") | (Progression, "costs") => Whole,
-            (Fight | Fighter, "endings" | "next") => Flat,
-            (Measured | Fight | Fighter | Progression | Campaign | Stable, "metrics") => Flat,
-            (Campaign | Stable, "after_bout" | "after_games") | (Auction, "after_bid") => Counters,
-            (Counters, "stable" | "arena") => Flat,
-            (Stable, "auction" | "mercy" | "gladiator") => Root.child(key),
-            _ => Value,
-        }
+    pub fn table(self) -> Option<&'static TableShape> {
+        if let Self::Table(table) | Self::Whole(table) = self { Some(table) } else { None }
+    }
+
+    pub fn group(self) -> Option<&'static Group> {
+        if let Self::Group(group) = self { Some(group) } else { None }
+    }
+
+    /// Its own shape or, if it is a group, that of each member.
+    pub fn of_each(self) -> Self {
+        self.group().map_or(self, |group| Self::Table(group.member))
+    }
+
+    pub fn keys(self) -> Option<KeySort> {
+        self.table().map(|table| table.keys)
+    }
+
+    pub fn inner(self) -> &'static [(&'static str, Self)] {
+        self.table().map_or(&[], |table| table.inner)
+    }
+
+    /// Whether no table may stand there.
+    pub fn is_value(self) -> bool {
+        matches!(self, Self::Value | Self::Roster(_))
+    }
+
+    pub fn is_whole(self) -> bool {
+        matches!(self, Self::Whole(_))
     }
 
     /// Whether its keys compare by `names::plain`.
     pub fn has_loose_keys(self) -> bool {
-        matches!(self, Self::Named | Self::Whole) || self.is_catalogue()
+        let are_names = matches!(self.keys(), Some(KeySort::Rows | KeySort::BodyParts | KeySort::Names));
+        are_names || self.is_whole() || self.is_catalogue()
     }
 
     /// Whether `false` may stand for one of its tables, to remove it.
     pub fn is_catalogue(self) -> bool {
-        matches!(self, Self::Group(group) if group.catalogue)
+        self.group().is_some_and(|group| group.catalogue)
     }
 }

@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use indexmap::IndexMap;
 
 use super::names::plain;
-use super::roster::Roster;
 use crate::error::Place;
 
 /// Who set a value, lowest first.
@@ -23,6 +22,7 @@ pub(crate) enum Layer {
     Variant,
 }
 
+/// What a setting holds.
 #[derive(Debug, Clone)]
 pub(crate) enum Value {
     Whole(i64),
@@ -32,8 +32,39 @@ pub(crate) enum Value {
     /// A formula or a name.
     Text(String),
     List(Vec<Arc<Setting>>),
-    /// Only at `campaign.roster`.
+    /// Only where a kind declares `Shape::Roster`.
     Roster(Arc<Roster>),
+}
+
+/// The living gladiators of a campaign under way.
+#[derive(Debug)]
+pub(crate) struct Roster {
+    pub men: Vec<RosterMan>,
+    pub(super) file: String,
+    /// Each stable as it is first spelt, and where.
+    pub(super) stables: Vec<(String, Place)>,
+    pub(super) columns: Vec<RosterCell>,
+}
+
+/// One row of a roster.
+#[derive(Debug)]
+pub(crate) struct RosterMan {
+    pub name: String,
+    /// By `plain` heading. An empty cell is absent; `stable`, `name`, `type` and `skill` never are.
+    pub cells: IndexMap<String, Arc<Setting>>,
+}
+
+/// A cell of a roster as it is written, and where.
+#[derive(Debug)]
+pub(super) struct RosterCell {
+    pub text: String,
+    pub place: Place,
+}
+
+impl Value {
+    pub fn roster(&self) -> Option<&Arc<Roster>> {
+        if let Self::Roster(roster) = self { Some(roster) } else { None }
+    }
 }
 
 /// One value of one layer. Variants share it, so it counts as read if any of them reads it.
@@ -55,6 +86,14 @@ impl Setting {
         Arc::new(Self { path: path.into(), value, place, key, layer, read: AtomicBool::new(false) })
     }
 
+    fn unread_copy(&self) -> Arc<Self> {
+        let value = match &self.value {
+            Value::List(items) => Value::List(items.iter().map(|item| item.unread_copy()).collect()),
+            value => value.clone(),
+        };
+        Self::new(&self.path, value, self.place.clone(), self.key.clone(), self.layer)
+    }
+
     /// The value, noting that play depends on it.
     pub fn read(&self) -> &Value {
         self.read.store(true, Ordering::Relaxed);
@@ -74,18 +113,19 @@ pub(crate) struct Entry {
     pub below: Option<Arc<Entry>>,
 }
 
+/// What a key holds in one layer.
 #[derive(Debug, Clone)]
 pub(crate) enum Content {
     Setting(Arc<Setting>),
     Table(Arc<Table>),
 }
 
-/// A table of rules. The root is the rules in force for one variant.
+/// A table of rules, or the root of one layer.
 ///
 /// Every key of an `endings` table, of a table of rows and of `types` is a known name, even where its value is `false`.
 /// That is either because a layer removed it, or because only another variant adds it. In the second case
 /// (`Entry::is_elsewhere`) a game still reports its metric, so that the variants' metrics line up.
-/// `load` lays those for a scenario's own variants; `Table::knowing` does so for any further patches.
+/// `load` lays those for a scenario's own variants; `Rules::knowing` does so for any further patches.
 #[derive(Debug, Clone)]
 pub(crate) struct Table {
     pub path: String,
@@ -147,6 +187,12 @@ impl Entry {
         std::iter::successors(Some(self), |entry| entry.below.as_deref())
     }
 
+    /// Whether it is only a name, of an ending, a row or a type that another variant adds.
+    pub fn is_elsewhere(&self) -> bool {
+        self.setting()
+            .is_some_and(|setting| setting.layer == Layer::StandIn && matches!(setting.value, Value::Truth(false)))
+    }
+
     /// Whether the rule book has this very key.
     pub fn is_printed(&self) -> bool {
         self.layers().any(|entry| match &entry.content {
@@ -159,6 +205,18 @@ impl Entry {
 impl Table {
     pub fn new(path: impl Into<String>, key: Place, layer: Layer) -> Self {
         Self { path: path.into(), key, layer, entries: IndexMap::new(), edits: false, files: Vec::new() }
+    }
+
+    /// A copy of a single layer, in which nothing has been read yet.
+    pub(super) fn unread_copy(&self) -> Self {
+        let mut copy = self.clone();
+        for entry in copy.entries.values_mut() {
+            *entry = match &entry.content {
+                Content::Table(table) => table.unread_copy().into(),
+                Content::Setting(setting) => setting.unread_copy().into(),
+            };
+        }
+        copy
     }
 
     /// The path of one of its keys.
@@ -185,14 +243,6 @@ impl Table {
             }
         }
         all
-    }
-
-    /// The gladiators of `campaign.roster`.
-    pub fn roster(&self) -> Option<&Arc<Roster>> {
-        match self.setting("campaign.roster")?.read() {
-            Value::Roster(roster) => Some(roster),
-            _ => None,
-        }
     }
 
     /// The entry at a dotted path.

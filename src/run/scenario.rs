@@ -7,7 +7,7 @@ use super::results::{BASE, Results};
 use super::runner::Runner;
 use super::study::{Effort, RunOptions, Study};
 use crate::error::{Error, Result};
-use crate::games::KINDS;
+use crate::games::{KINDS, RULE_BOOK};
 use crate::play::game::Game;
 use crate::play::kind::Kind;
 use crate::rules::tree::Layer;
@@ -44,7 +44,7 @@ impl Scenario {
     /// Reads a scenario from its text. Paths in it are relative to the working folder.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let name = "scenario";
-        Ok(Self::of(rules::load_text(name, text, &[], &kind_names())?, vec![name.to_owned()]))
+        Ok(Self::of(rules::load_text(&RULE_BOOK, name, text, &[])?, vec![name.to_owned()]))
     }
 
     /// Plays this many trials of each variant, whatever the file says.
@@ -78,17 +78,19 @@ impl Scenario {
 
     pub(crate) fn load_with(path: &Path, sets: &[String]) -> Result<Self> {
         let origin = [path.display().to_string()].into_iter().chain(flagged("--set", sets)).collect();
-        Ok(Self::of(rules::load(path, sets, &kind_names())?, origin))
+        Ok(Self::of(rules::load(&RULE_BOOK, path, sets)?, origin))
     }
 
-    /// For a question that needs no file: the rule book, with the cases of a mercy scenario that names none.
-    pub(crate) fn of_rule_book(sets: &[String]) -> Result<Self> {
+    /// For a question that needs no file: the rule book, as a scenario of this kind plays it.
+    pub(crate) fn of_rule_book(kind: &Kind, sets: &[String]) -> Result<Self> {
         let name = "the rule book";
-        Ok(Self::of(rules::load_text(name, "kind = 'mercy'", sets, &kind_names())?, vec![name.to_owned()]))
+        let text = format!("kind = '{}'", kind.name());
+        Ok(Self::of(rules::load_text(&RULE_BOOK, name, &text, sets)?, vec![name.to_owned()]))
     }
 
     pub(crate) fn of(stack: Stack, origin: Vec<String>) -> Self {
-        let kind = KINDS.iter().find(|kind| kind.name == stack.kind).expect("the loader admits only listed kinds");
+        let kind =
+            KINDS.iter().find(|kind| kind.name() == stack.base.kind.name).expect("the loader admits only listed kinds");
         Self { stack, kind, origin }
     }
 
@@ -149,13 +151,13 @@ impl Variant {
 
     /// Each `PATH=VALUE` that came from `flag`, and named by them.
     pub fn setting(flag: &str, sets: &[String]) -> Result<Self> {
-        let patch = Patch::from_sets(flag, sets, Layer::Variant)?;
+        let patch = Patch::from_sets(&RULE_BOOK, flag, sets, Layer::Variant)?;
         Ok(Self { name: sets.join(","), patch, flags: flagged("--with", sets).collect(), whole: None })
     }
 
     /// A further file, named by its stem.
     pub fn file(path: &Path) -> Result<Self> {
-        let variant = Self::named(&path.display().to_string(), Patch::from_file(path)?);
+        let variant = Self::named(&path.display().to_string(), Patch::from_file(&RULE_BOOK, path)?);
         Ok(variant.called(&path.file_stem().unwrap_or_default().to_string_lossy()))
     }
 
@@ -166,10 +168,6 @@ impl Variant {
     pub fn is_base(&self) -> bool {
         self.name == BASE
     }
-}
-
-pub(crate) fn kind_names() -> Vec<&'static str> {
-    KINDS.iter().map(|kind| kind.name).collect()
 }
 
 fn flagged(flag: &str, values: &[String]) -> impl Iterator<Item = String> {

@@ -105,7 +105,7 @@ impl Shard {
         Ok(Self {
             stamp,
             part,
-            kind: stack.kind.clone(),
+            kind: stack.base.kind.name.to_owned(),
             title: stack.title.clone(),
             rules: study.rules(),
             variants,
@@ -115,7 +115,7 @@ impl Shard {
     }
 
     fn kind(&self) -> Option<&'static Kind> {
-        KINDS.iter().copied().find(|kind| kind.name == self.kind)
+        KINDS.iter().copied().find(|kind| kind.name() == self.kind)
     }
 
     fn seal(&self) -> String {
@@ -217,9 +217,9 @@ fn json(value: &impl Serialize) -> String {
 
 fn rules_signature(study: &Study) -> Result<String> {
     let (stack, mut signature) = (&study.scenario.stack, Signature::default());
-    signature.add(&stack.kind).add_rules(&stack.base);
+    signature.add(stack.base.kind.name).add_rules(&stack.base);
     for (name, patch) in &stack.variants {
-        signature.add(name).add_rules(&stack.base.with(patch)?);
+        signature.add(name).add_rules(&*stack.base.with(patch)?);
     }
     Ok(signature.to_string())
 }

@@ -182,7 +182,7 @@ impl<'a> Study<'a> {
 
     pub fn survey_of(&self, depth: Depth, base: Measured, variants: Vec<Measured>) -> Survey {
         let (Scenario { stack, kind, .. }, seed) = (self.scenario, self.options.seed);
-        let survey = Survey { kind: kind.name.to_owned(), title: stack.title.clone(), seed, depth, base, variants };
+        let survey = Survey { kind: kind.name().to_owned(), title: stack.title.clone(), seed, depth, base, variants };
         survey.in_units(self.validated.units.clone())
     }
 

@@ -6,16 +6,14 @@ use super::runner::Runner;
 use super::scenario::Scenario;
 use super::units::Units;
 use super::variant_run::VariantRun;
-use crate::error::{Error, Problem, Result};
+use crate::error::{Error, MAX_WARNINGS, Problem, Result};
 use crate::play::game::Game;
 use crate::play::rows::RowLayout;
 use crate::rules::names::plain;
-use crate::rules::tree::Table;
-use crate::rules::{audit, typos};
+use crate::rules::{Patch, Rules, audit, typos};
 
 /// So many variants keep their games and tallies. Any more are built, played and dropped in a stream.
 pub(super) const MAX_KEPT: usize = 16;
-const MAX_WARNINGS: usize = 20;
 
 /// What the variants have to show between them.
 #[derive(Default)]
@@ -79,20 +77,23 @@ pub(super) fn validate(runner: &Runner, scenario: &Scenario, runs: &mut [Variant
             break;
         }
     }
-    let (stack, patches) = (&scenario.stack, runs.iter().map(|run| &run.variant.patch));
+    let stack = &scenario.stack;
+    let patches: Vec<&Patch> = runs.iter().map(|run| &run.variant.patch).collect();
     if !validated.errors.problems.is_empty() {
         let mut errors = validated.errors;
-        errors.add(typos(&stack.kind, &stack.base, patches, &errors));
+        errors.add(typos(&stack.base, &patches, &errors));
         // What the scenario lacks has no line of its own.
         errors.problems.iter_mut().for_each(|problem| _ = problem.place.get_or_insert_with(|| stack.place.clone()));
         return Err(errors.in_order());
     }
-    let idle = audit(&stack.kind, &stack.base, patches)?;
+    let idle = audit(&stack.base, &patches)?;
+    let slips = scenario.kind.slips.map(|find| find(&stack.base, &patches)).unwrap_or_default();
     let names = ambiguous_names(&stack.base, &validated.layouts);
     stack
         .warnings
         .iter()
         .chain(&idle)
+        .chain(&slips)
         .chain(&validated.warnings)
         .chain(&names)
         .for_each(|warning| runner.observer.warn(warning));
@@ -102,13 +103,13 @@ pub(super) fn validate(runner: &Runner, scenario: &Scenario, runs: &mut [Variant
 }
 
 /// Warns of a name that a column of rows also holds for no one, as `winner` holds `none` for a draw.
-fn ambiguous_names(rules: &Table, layouts: &[RowLayout]) -> Vec<Problem> {
+fn ambiguous_names(rules: &Rules, layouts: &[RowLayout]) -> Vec<Problem> {
     let mut found: IndexMap<&str, Problem> = IndexMap::new();
     for column in layouts.iter().flat_map(|layout| &layout.columns) {
         let Some((nobody, names)) = column.labels.as_deref().and_then(<[String]>::split_first) else { continue };
         for name in names.iter().filter(|name| matches!(nobody.as_str(), "none" | "tie") && plain(name) == *nobody) {
-            let groups = ["fighters", "armies", "teams", "stables", "duel.endings", "battle.endings"];
-            let place = groups.iter().find_map(|group| Some(rules.get(&format!("{group}.{name}"))?.key().clone()));
+            let mut groups = [rules.kind.cast.group].into_iter().chain(rules.book.endings());
+            let place = groups.find_map(|group| Some(rules.get(&format!("{group}.{name}"))?.key().clone()));
             let cause = format!(
                 "the name `{name}` cannot be told from the `{nobody}` that rows hold where there is no `{}`",
                 column.name

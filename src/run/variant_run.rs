@@ -141,7 +141,7 @@ impl<'a> VariantRun<'a> {
 
     fn explain(&self, range: &TrialRange, fault: BlockFault) -> Error {
         // `replay` tells the file's own kind, and so never a card's bouts.
-        if self.scenario.kind.name != self.scenario.stack.kind {
+        if self.scenario.kind.name() != self.scenario.stack.base.kind.name {
             return self.blame(fault.error);
         }
         let dice = ["--seed".into(), self.seed.to_string(), "--trial".into(), (range.culprit(&fault) + 1).to_string()];

@@ -37,12 +37,12 @@ impl Baseline {
 
         let prefix = qualified(scenario.file(), "");
         let is_shared = saved.metrics.iter().any(|row| row.variant.starts_with(&prefix));
-        if !is_shared && saved.kind != scenario.stack.kind {
+        if !is_shared && saved.kind != scenario.stack.base.kind.name {
             return Err(wrong(format!(
                 "it is of a {}, and `{}` is a {}",
                 saved.kind,
                 scenario.file(),
-                scenario.stack.kind
+                scenario.stack.base.kind.name
             ))
             .into());
         }

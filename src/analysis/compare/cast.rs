@@ -67,8 +67,8 @@ pub(crate) fn variants(
 /// A further file as a scenario, read for its own mistakes.
 fn whole(runner: &Runner, first: &Scenario, path: &Path, sets: &[String]) -> Result<Scenario> {
     let whole = Scenario::load_with(path, sets)?;
-    if whole.kind.name != first.kind.name {
-        let [ours, theirs] = [first, &whole].map(|it| format!("`{}` is a {}", it.file(), it.kind.name));
+    if whole.kind.name() != first.kind.name() {
+        let [ours, theirs] = [first, &whole].map(|it| format!("`{}` is a {}", it.file(), it.kind.name()));
         return Err(Problem::new(format!("{ours}, and {theirs}")).help("compare two scenarios of one kind").into());
     }
     Study::new(runner, &whole, whole.options(), Vec::new())?;

@@ -1,11 +1,12 @@
 //! A formula on its own, outside any game.
 
+use crate::bind::ScopeType;
 use crate::bind::{Binder, Scope};
 use crate::error::{Place, Problem, Result, Source};
 use crate::eval::exact::{Budget, Distribution, solve};
 use crate::eval::plan::Plan;
 use crate::formula::{Expr, parse_among};
-use crate::rules::tree::Table;
+use crate::rules::Rules;
 
 const LABEL: &str = "formula";
 
@@ -17,7 +18,7 @@ pub(crate) struct SolvedFormula {
 }
 
 /// The formula may roll the weapons and tables of the rules.
-pub(crate) fn solve_alone(text: &str, rules: &Table) -> Result<SolvedFormula> {
+pub(crate) fn solve_alone(text: &str, rules: &Rules) -> Result<SolvedFormula> {
     let expr = parse_among(text, &Place::whole(&Source::new(LABEL, text)), &|_| false)?;
     let known: Vec<&str> = rules.keys("weapons").chain(rules.keys("tables")).collect();
     if let Some((word, part)) = expr.walk().find_map(|part| Some((part.word().filter(|it| !known.contains(it))?, part)))
@@ -30,7 +31,7 @@ pub(crate) fn solve_alone(text: &str, rules: &Table) -> Result<SolvedFormula> {
         .into());
     }
     let mut binder = Binder::new(rules);
-    let who = binder.enter(Scope::new(rules, &[], "fighter"));
+    let who = binder.enter(Scope::new(rules, &[], ScopeType::Fighter));
     let value = binder.formula(who, LABEL, &expr);
     let plan = Plan::step(binder.take_graph([]), vec![value]);
     let warnings = binder.finish()?;

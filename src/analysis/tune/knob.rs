@@ -4,7 +4,8 @@ use crate::analysis::in_force::{self, numbers_in_play};
 use crate::analysis::number::Number;
 use crate::analysis::vary::{FLAG, Vary};
 use crate::error::Result;
-use crate::rules::tree::{Table, Value};
+use crate::rules::Rules;
+use crate::rules::tree::Value;
 use crate::run::scenario::Variant;
 
 /// These only keep play from going on for ever. They are no rules of a game.
@@ -34,13 +35,13 @@ pub(super) type Change = Vec<(usize, usize)>;
 
 impl Knob {
     /// One for each path of each `--vary`.
-    pub fn given(varies: &[Vary], rules: &Table) -> Vec<Self> {
+    pub fn given(varies: &[Vary], rules: &Rules) -> Vec<Self> {
         let knobs = varies.iter().flat_map(|vary| vary.paths.iter().map(|path| Self::new(path, &vary.values, rules)));
         knobs.filter(|knob| !knob.notches.is_empty()).collect()
     }
 
     /// One for each number in play.
-    pub fn found(rules: &Table) -> Vec<Self> {
+    pub fn found(rules: &Rules) -> Vec<Self> {
         let knob = |(path, now): (String, Number)| {
             let reach = (now.whole().map_or(0, i64::saturating_abs) / now.stride() * 3).clamp(REACH.0, REACH.1);
             let notch = |offset| Some(Notch { value: now.playable(&path, offset)?.to_string(), offset });
@@ -51,7 +52,7 @@ impl Knob {
         numbers_in_play(rules).into_iter().filter(is_rule).map(knob).filter(|knob| !knob.notches.is_empty()).collect()
     }
 
-    fn new(path: &str, values: &[String], rules: &Table) -> Self {
+    fn new(path: &str, values: &[String], rules: &Rules) -> Self {
         let home = in_force::number(rules, path);
         let now = home.map(|home| home.to_string()).or_else(|| in_force::value(rules, path).map(shown));
         let numbers: Option<Vec<(Number, &String)>> = values.iter().map(|it| Some((Number::parse(it)?, it))).collect();

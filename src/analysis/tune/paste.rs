@@ -3,12 +3,10 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use crate::games::RULE_BOOK;
 use crate::rules::Patch;
 use crate::rules::tree::{Content, Entry, Layer, Setting, Table};
 use crate::run::scenario::Scenario;
-
-/// A table under one of these keys replaces the old value whole, unless its keys are written dotted.
-const REPLACED_WHOLE: [&str; 3] = ["armour", "weapon", "costs"];
 
 pub(super) struct Pasted {
     /// None if no one file can hold it.
@@ -19,7 +17,7 @@ pub(super) struct Pasted {
 
 /// The lines under each heading.
 #[derive(Default)]
-struct Document {
+struct TomlText {
     headings: IndexMap<String, Vec<String>>,
     /// Whether a key has two values that both count, as when one edits the other.
     is_stacked: bool,
@@ -29,8 +27,8 @@ impl Pasted {
     /// Of the scenario's `--set` and then the patch, since the figures rest on both. None if there is no patch.
     pub fn of(scenario: &Scenario, sets: &[String]) -> Option<Self> {
         let base = &scenario.stack.base;
-        let patch = Patch::from_sets("--vary", sets, Layer::Variant).ok().filter(|_| !sets.is_empty())?;
-        let mut document = Document::default();
+        let patch = Patch::from_sets(&RULE_BOOK, "--vary", sets, Layer::Variant).ok().filter(|_| !sets.is_empty())?;
+        let mut document = TomlText::default();
         for table in base.with(&patch).ok()?.entries.values().filter_map(Entry::table) {
             // A file that names one stable, team, case or fighter loses those that stood in, unless it names all.
             let names_all = table.layer == Layer::StandIn && table.entries.values().any(is_typed);
@@ -52,7 +50,7 @@ impl Pasted {
     }
 }
 
-impl Document {
+impl TomlText {
     fn add(&mut self, table: &Table, names_all: bool) {
         let heading = table.path.split('.').map(key).collect::<Vec<_>>().join(".");
         let is_member = table.path.matches('.').count() == 1;
@@ -61,7 +59,7 @@ impl Document {
         }
         for (name, entry) in &table.entries {
             let lines = match &entry.content {
-                Content::Table(whole) if is_replaced_whole(&whole.path) => self.whole(name, entry, whole),
+                Content::Table(whole) if RULE_BOOK.shape(&whole.path).is_whole() => self.whole(name, entry, whole),
                 Content::Table(inner) => {
                     self.add(inner, names_all);
                     continue;
@@ -105,13 +103,6 @@ fn is_typed(entry: &Entry) -> bool {
         Content::Setting(setting) => setting.layer >= Layer::Set,
         Content::Table(table) => table.layer >= Layer::Set || table.entries.values().any(is_typed),
     }
-}
-
-fn is_replaced_whole(path: &str) -> bool {
-    let keys: Vec<&str> = path.split('.').collect();
-    // In `fighters.NAME`, `tables.NAME` and their like, the last key is a name of the user's.
-    let is_a_name = keys.len() == 2 && keys[0].ends_with('s');
-    !is_a_name && keys.last().is_some_and(|last| REPLACED_WHOLE.contains(last))
 }
 
 /// Whether it changes one key of an armour or a weapon that a file gives by name or as a list.

@@ -7,6 +7,8 @@ use crate::cli::options::Sets;
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
+use crate::games::RULE_BOOK;
+use crate::games::mercy::KIND;
 use crate::games::mercy::plea::Facts;
 use crate::rules::Patch;
 use crate::rules::tree::Layer;
@@ -60,7 +62,7 @@ impl Mercy {
         let outlet = self.output.open()?;
         let mut scenario = match &self.file {
             Some(file) => self.sets.load(file)?,
-            None => Scenario::of_rule_book(&self.sets.set)?,
+            None => Scenario::of_rule_book(&KIND, &self.sets.set)?,
         };
         let (facts, stable) = (self.facts()?, self.stable.as_deref());
         let variant = self.variant.as_deref().map(|name| replay::variant(&scenario, name)).transpose()?;
@@ -95,8 +97,8 @@ impl Mercy {
 fn validate(context: &Context, scenario: &Scenario, variant: Option<&Variant>, facts: &Facts) -> Result<()> {
     let mut scenario = scenario.clone();
     // A mercy scenario may read a trait that only `--fact` gives.
-    if scenario.stack.kind == "mercy" {
-        let defaults = Patch::from_sets("--fact", &facts.as_defaults(&scenario.stack.base), Layer::Set)?;
+    if scenario.kind.name() == KIND.name() {
+        let defaults = Patch::from_sets(&RULE_BOOK, "--fact", &facts.as_defaults(&scenario.stack.base), Layer::Set)?;
         scenario.stack.base = scenario.stack.base.with(&defaults)?;
     }
     let unchecked = variant.filter(|variant| !scenario.names(&variant.name)).cloned();

@@ -34,7 +34,7 @@ pub(super) enum Command {
     Mercy(mercy::Mercy),
     Card(card::Card),
     Odds(odds::Odds),
-    Rules(rules::Rules),
+    Rules(rules::ListRules),
     New(setup::New),
     Merge(merge::Merge),
     Bench(bench::Bench),

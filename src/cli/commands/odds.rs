@@ -5,6 +5,7 @@ use crate::analysis::odds::solve::solve_alone;
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
+use crate::games::KINDS;
 use crate::run::scenario::Scenario;
 
 /// The exact odds of a formula, with a histogram
@@ -30,7 +31,9 @@ pub(in crate::cli) struct Odds {
 
 impl Odds {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let (outlet, book) = (self.output.open()?, Scenario::of_rule_book(&[])?);
+        let outlet = self.output.open()?;
+        // Every kind has the whole rule book beneath it, so any will do.
+        let book = Scenario::of_rule_book(KINDS[0], &[])?;
         let formula = [vec![self.formula], self.rest].concat().join(" ");
         let formula = solve_alone(&formula, &book.stack.base)?;
         formula.warnings.iter().for_each(|warning| context.runner.observer.warn(warning));

@@ -5,6 +5,7 @@ use clap::Args;
 use crate::cli::options::Sets;
 use crate::cli::{Context, Status};
 use crate::error::{Problem, Result};
+use crate::games::RULE_BOOK;
 use crate::report::{self, Format};
 use crate::rules::listing::list;
 use crate::run::study::Study;
@@ -15,7 +16,7 @@ use crate::run::study::Study;
   munus rules mercy
   munus rules duel.toml
   munus rules duel.toml duel.endings")]
-pub(in crate::cli) struct Rules {
+pub(in crate::cli) struct ListRules {
     /// A scenario; without one, the whole rule book
     file: Option<PathBuf>,
     /// One table or rule, such as mercy or duel.attack_rate; it shows what each rule means, and why it is so
@@ -30,7 +31,7 @@ pub(in crate::cli) struct Rules {
     all: bool,
 }
 
-impl Rules {
+impl ListRules {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let (file, path) = match (self.file, self.path) {
             (Some(word), None) if !names_a_file(&word) => (None, Some(word.display().to_string())),
@@ -43,7 +44,7 @@ impl Rules {
             None if self.sets.set.is_empty() => {}
             None => return Err(Problem::new("`--set` needs a scenario to change").help("name a FILE").into()),
         }
-        let rules = list(scenario.as_ref().map(|scenario| &scenario.stack), path.as_deref())?;
+        let rules = list(&RULE_BOOK, scenario.as_ref().map(|scenario| &scenario.stack), path.as_deref())?;
         let explained = self.all || path.is_some();
         context.console.print(&report::rule_list(&rules, &context.warnings()?, self.format, explained))?;
         Ok(Status::Done)

@@ -5,20 +5,21 @@ use clap_complete::Shell;
 
 use crate::cli::{Cli, Context, Status};
 use crate::error::Result;
-use crate::rules::{schema, template};
+use crate::games::{KINDS, RULE_BOOK};
+use crate::rules::schema;
 
 /// Print a short, commented scenario that runs as it is
 #[derive(Args)]
 #[command(after_help = "Example:
   munus new duel > duel.toml")]
 pub(in crate::cli) struct New {
-    /// duel, tournament, battle, mercy, test, contest, progression, morituri or campaign
+    #[arg(help = format!("One of: {}", KINDS.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ")))]
     kind: String,
 }
 
 impl New {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        context.console.print(&template::new(&self.kind)?)?;
+        context.console.print(&RULE_BOOK.kind(&self.kind)?.first_scenario())?;
         Ok(Status::Done)
     }
 }
@@ -31,7 +32,7 @@ pub(in crate::cli) struct Schema {}
 
 impl Schema {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        context.console.print(&format!("{:#}\n", schema::schema()))?;
+        context.console.print(&format!("{:#}\n", schema::schema(&RULE_BOOK)))?;
         Ok(Status::Done)
     }
 }

@@ -2,15 +2,19 @@
 
 mod metrics;
 mod play;
+#[cfg(test)]
+mod sample;
 mod tables;
 
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
 pub(in crate::games) static KIND: Kind = Kind {
-    name: "battle",
     rules: &tables::RULES,
     trials: USUAL_TRIALS,
     trials_for_many: USUAL_TRIALS,
     build: play::build,
+    slips: None,
     metrics: metrics::ALL,
+    #[cfg(test)]
+    sample: &sample::SAMPLE,
 };

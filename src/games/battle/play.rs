@@ -1,18 +1,19 @@
 //! The order of play of `battle`.
 
 use super::metrics::{FIGHT, UNIT_POINTS};
+use crate::bind::ScopeType;
 use crate::bind::{Binder, MAX_METRIC, Scope, ScopeCase};
 use crate::error::Result;
 use crate::games::duel::fight::{Fight, verdict};
 use crate::play::cast;
 use crate::play::game::Game;
-use crate::rules::tree::Table;
+use crate::rules::Rules;
 
-pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
+pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let mut binder = Binder::new(rules);
-    let armies = cast::members(rules, "armies", "battle", 2, 2)?;
+    let armies = cast::members(rules)?;
     let scopes = [armies[0], armies[1]].map(|(name, own)| {
-        Scope::new(rules, &["battle"], "army").with(ScopeCase::new(name, [Some(own), rules.table("army")]))
+        Scope::new(rules, &["battle"], ScopeType::Army).with(ScopeCase::new(name, [Some(own), rules.table("army")]))
     });
     let fight = Fight::bind(&mut binder, scopes);
     verdict::game(binder, &fight, [armies[0].0, armies[1].0], &FIGHT, |game, outputs, binder, side| {

@@ -13,7 +13,8 @@ use crate::play::game::{Batch, Game};
 use crate::play::kind::{Kind, USUAL_TRIALS};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::play::story::Story;
-use crate::rules::tree::Table;
+use crate::rules::KindRules;
+use crate::rules::Rules;
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::stats::schema::{CounterId, Estimator, MetricSchema, Solved};
 use crate::stats::tally::Tally;
@@ -21,12 +22,14 @@ use crate::stats::tally::Tally;
 /// It reads a campaign's rules. For each pairing of the [`Bill`], in order, its metrics are `matchup.A.B` and
 /// `matchup.B.A`, with draws as halves, then `dies.A.B` and `dies.B.A`.
 pub(crate) static CARD: Kind = Kind {
-    name: "card",
-    rules: &tables::RULES,
+    rules: &KindRules { name: "card", ..tables::RULES },
     trials: USUAL_TRIALS,
     trials_for_many: USUAL_TRIALS,
     build,
+    slips: super::KIND.slips,
     metrics: &[&MATCHUP, &DIES],
+    #[cfg(test)]
+    sample: super::KIND.sample,
 };
 static DIES: MetricFamily = MetricFamily::new(
     "dies",
@@ -60,11 +63,11 @@ struct Card {
     schema: MetricSchema,
 }
 
-fn build(rules: &Table) -> Result<Box<dyn Game>> {
+fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     Ok(Box::new(Card::new(rules)?))
 }
 
-pub(crate) fn bill(rules: &Table) -> Result<Bill> {
+pub(crate) fn bill(rules: &Rules) -> Result<Bill> {
     let Card { campaign, pairings, .. } = Card::new(rules)?;
     let men = campaign.veterans.iter().map(|man| Billed {
         name: man.name.clone(),
@@ -78,7 +81,7 @@ pub(crate) fn bill(rules: &Table) -> Result<Bill> {
 }
 
 impl Card {
-    fn new(rules: &Table) -> Result<Self> {
+    fn new(rules: &Rules) -> Result<Self> {
         let (campaign, mut schema) = (Campaign::new(rules, true)?, MetricSchema::default());
         let men = &campaign.veterans;
         let all = (0..men.len()).flat_map(|a| (a + 1..men.len()).map(move |b| [a, b]));

@@ -6,11 +6,13 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::fields::{BUILT_IN, Field, FieldOwner};
+use crate::bind::ScopeType;
 use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ValueType, fact_as_counter, rule_as_counter};
 use crate::error::{Problem, Result};
 use crate::games::duel::fight::FightTerms;
 use crate::games::duel::fighters;
 use crate::play::cast;
+use crate::rules::declaration::Cast;
 use crate::rules::tree::{Entry, Table};
 
 pub(super) const MAX_STABLES: usize = 6;
@@ -49,8 +51,8 @@ impl<'r> CampaignSchema<'r> {
     /// `roster` holds the further keys of each of its men.
     pub fn new(binder: &mut Binder<'r>, roster: &'r [Table]) -> Result<Self> {
         let rules = binder.rules;
-        let stables = cast::members(rules, "stables", "campaign", 2, MAX_STABLES)?;
-        let types = cast::members(rules, "types", "campaign", 1, usize::MAX)?;
+        let stables = cast::members(rules)?;
+        let types = cast::members_of(rules, &Cast::new("types", 1..=usize::MAX))?;
         let type_cases: Rc<[ScopeCase]> =
             types.iter().map(|&(name, table)| ScopeCase::new(name, [Some(table)])).collect();
         let classes = types
@@ -92,7 +94,8 @@ impl<'r> CampaignSchema<'r> {
 
     /// Any stable, playing a table: for finding which keys there are.
     pub fn any_stable(&self, rules: &'r Table, table: &str) -> Scope<'r> {
-        Scope::new(rules, &[table], "stable").with(ScopeTier { selector: None, cases: self.stable_cases(rules, table) })
+        Scope::new(rules, &[table], ScopeType::Stable)
+            .with(ScopeTier { selector: None, cases: self.stable_cases(rules, table) })
     }
 
     pub fn kept(&self, level: FieldOwner) -> impl Iterator<Item = (&'r str, Kept<'r>)> {

@@ -8,6 +8,7 @@ use super::ledger::Ledger;
 use super::play::{self, Play};
 use super::roster::{self};
 use super::trainer::{self};
+use crate::rules::Rules;
 use indexmap::IndexSet;
 
 use crate::bind::{Binder, ValueType};
@@ -21,19 +22,18 @@ use crate::play::planned::taken_names;
 use crate::play::rows::{RowLayout, Rows};
 use crate::play::story::Story;
 use crate::rules::roster::MAX_BERTHS;
-use crate::rules::tree::Table;
 use crate::stats::schema::{MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
 /// A block has about this many seats, so that its fields stay in the second cache.
 const SEATS: u64 = 8192;
 
-pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
+pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     Ok(Box::new(Campaign::new(rules, false)?))
 }
 
 impl Campaign {
-    pub fn new(rules: &Table, card: bool) -> Result<Self> {
+    pub fn new(rules: &Rules, card: bool) -> Result<Self> {
         let own_tables = roster::own_tables(rules);
         let binder = &mut Binder::new(rules);
         let (mut company, mut classes) = (CampaignSchema::new(binder, &own_tables)?, IndexSet::new());

@@ -16,6 +16,9 @@ mod metrics;
 mod naming;
 mod play;
 mod roster;
+#[cfg(test)]
+mod sample;
+mod slips;
 mod step;
 mod tables;
 #[cfg(test)]
@@ -28,10 +31,12 @@ pub(crate) use log::BOUT_DEPTH;
 use crate::play::kind::Kind;
 
 pub(crate) static KIND: Kind = Kind {
-    name: "campaign",
     rules: &tables::RULES,
     trials: 10_000,
     trials_for_many: 2_000,
     build: game::build,
+    slips: Some(slips::of_campaign),
     metrics: metrics::ALL,
+    #[cfg(test)]
+    sample: &sample::SAMPLE,
 };

@@ -1,10 +1,11 @@
 //! The men that a campaign under way begins with.
 
 use super::company::CampaignSchema;
+use super::tables::ROSTER;
 use crate::bind::{Binder, MAX_METRIC};
 use crate::error::Problem;
 use crate::rules::names::plain;
-use crate::rules::roster::Man;
+use crate::rules::tree::RosterMan;
 use crate::rules::tree::{Layer, Table, Value};
 
 const COUNTS: [&str; 5] = ["skill", "wounds", "accolades", "streak", "bouts"];
@@ -33,8 +34,8 @@ impl Veteran {
     }
 }
 
-fn men(rules: &Table) -> &[Man] {
-    rules.roster().map_or(&[], |roster| &roster.men)
+pub(super) fn men(rules: &Table) -> &[RosterMan] {
+    rules.setting(ROSTER).and_then(|setting| setting.read().roster()).map_or(&[], |roster| &roster.men)
 }
 
 /// Each man's traits and counters, as a table under his name. A column that names a rule, a table or a weapon is neither.
@@ -43,7 +44,7 @@ pub(super) fn own_tables(rules: &Table) -> Vec<Table> {
         let taken = ["duel", "tables", "weapons"].iter().any(|table| rules.get(&format!("{table}.{column}")).is_some());
         !taken && !COUNTS.contains(&column) && !["stable", "name", "type"].contains(&column)
     };
-    let table = |man: &Man| {
+    let table = |man: &RosterMan| {
         let mut table = Table::new(&man.name, man.cells["name"].place.clone(), Layer::File);
         let cells = man.cells.iter().filter(|(column, _)| is_trait(column));
         table.entries.extend(cells.map(|(column, cell)| (column.clone(), cell.clone().into())));
@@ -54,7 +55,7 @@ pub(super) fn own_tables(rules: &Table) -> Vec<Table> {
 
 pub(super) fn veterans(binder: &mut Binder, company: &CampaignSchema) -> Vec<Veteran> {
     let types: Vec<&str> = company.types.iter().map(|kind| kind.0).collect();
-    let veteran = |man: &Man| {
+    let veteran = |man: &RosterMan| {
         let stable = man.cells["stable"].text().unwrap_or_default();
         let by_name = |same: &dyn Fn(&str) -> bool| company.stables.iter().position(|(name, _)| same(name));
         let stable = by_name(&|name| name == stable).or_else(|| by_name(&|name| plain(name) == plain(stable)));

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::company::CampaignSchema;
+use super::roster::men;
 use crate::bind::{Binder, ScopeCase};
 use crate::error::Problem;
 use crate::rules::names::plain;
@@ -40,7 +41,7 @@ pub(super) fn trainers<'r>(
 ) -> Vec<Trainer> {
     let rules = binder.rules;
     let cases = company.stable_cases(rules, "campaign");
-    let men = rules.roster().into_iter().flat_map(|roster| &roster.men);
+    let men = men(rules).iter();
     let founded: IndexSet<String> = men.filter_map(|man| man.cells["stable"].text().ok()).map(plain).collect();
     let trainer = |own: &ScopeCase<'r>| {
         let case = ScopeCase::new(&own.name, own.tables.iter().copied().map(Some).chain([rules.table("campaign")]));

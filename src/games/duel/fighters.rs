@@ -1,14 +1,12 @@
 //! The fighters that a scenario names, and the tables that each is made of.
 
+use crate::bind::ScopeType;
 use crate::bind::{Binder, Scope, ScopeCase, ScopeTier};
 use crate::error::Result;
 use crate::formula::graph::NodeId;
 use crate::play::cast::{members, named};
 use crate::rules::names::plain;
 use crate::rules::tree::Table;
-
-/// The most that a tournament or a contest may have.
-pub(crate) const MAX_FIGHTERS: usize = 256;
 
 /// One of `[fighters.NAME]`.
 #[derive(Debug, Clone)]
@@ -18,8 +16,8 @@ pub(crate) struct Fighter<'r> {
     kind: Option<(&'r str, &'r Table)>,
 }
 
-/// The fighters of a scenario, if there are from `least` to `most` of them.
-pub(crate) fn fighters<'r>(binder: &mut Binder<'r>, kind: &str, least: usize, most: usize) -> Result<Vec<Fighter<'r>>> {
+/// The fighters of a scenario, if there are as many as its kind takes.
+pub(crate) fn fighters<'r>(binder: &mut Binder<'r>) -> Result<Vec<Fighter<'r>>> {
     let rules = binder.rules;
     let types: Vec<(&str, &Table)> = rules.members("types").collect();
     let names: Vec<&str> = types.iter().map(|kind| kind.0).chain(["none"]).collect();
@@ -33,7 +31,7 @@ pub(crate) fn fighters<'r>(binder: &mut Binder<'r>, kind: &str, least: usize, mo
             kind,
         }
     };
-    Ok(members(rules, "fighters", kind, least, most)?.into_iter().map(fighter).collect())
+    Ok(members(rules)?.into_iter().map(fighter).collect())
 }
 
 /// The one of `fighters` whose index is `selector`, playing some tables. One alone needs no selector.
@@ -44,7 +42,7 @@ pub(crate) fn scope<'r>(
     played: &[&str],
 ) -> Scope<'r> {
     let tier = ScopeTier { selector, cases: fighters.iter().map(|fighter| fighter.case.clone()).collect() };
-    let mut scope = Scope::new(binder.rules, played, "fighter").with(tier);
+    let mut scope = Scope::new(binder.rules, played, ScopeType::Fighter).with(tier);
     let index = selector.unwrap_or_else(|| binder.graph.number(0));
     let classes: Vec<String> = fighters.iter().map(|fighter| class(&fighter.case)).collect();
     let types = fighters.iter().map(|fighter| fighter.kind.map_or("none", |kind| kind.0));

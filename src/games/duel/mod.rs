@@ -2,17 +2,23 @@
 
 pub(crate) mod fight;
 pub(crate) mod fighters;
+mod headings;
 pub(crate) mod metrics;
 mod play;
-mod tables;
+#[cfg(test)]
+pub(in crate::games) mod sample;
+pub(in crate::games) mod slips;
+pub(in crate::games) mod tables;
 
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
 pub(in crate::games) static KIND: Kind = Kind {
-    name: "duel",
     rules: &tables::RULES,
     trials: USUAL_TRIALS,
     trials_for_many: USUAL_TRIALS,
     build: play::build,
+    slips: Some(slips::of_fighters),
     metrics: metrics::ALL,
+    #[cfg(test)]
+    sample: &sample::SAMPLE,
 };

@@ -6,11 +6,11 @@ use super::metrics::{FIGHT, KILLED};
 use crate::bind::Binder;
 use crate::error::Result;
 use crate::play::game::Game;
-use crate::rules::tree::Table;
+use crate::rules::Rules;
 
-pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
+pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let mut binder = Binder::new(rules);
-    let fighters = fighters::fighters(&mut binder, "duel", 2, 2)?;
+    let fighters = fighters::fighters(&mut binder)?;
     let scopes = [0, 1].map(|side| fighters::scope(&mut binder, &fighters[side..=side], None, &["duel"]));
     let fight = Fight::bind(&mut binder, scopes);
     let names = [0, 1].map(|side| fighters[side].case.name.as_str());

@@ -1,5 +1,95 @@
-//! The tables of `duel`.
+//! The tables of `duel`, and those of a fighter in any kind.
 
-use crate::rules::KindRules;
+use crate::rules::BODY_PARTS;
+use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, TableRules};
+use crate::rules::shape::{COUNTERS, ENDINGS, Group, KeySort, METRICS, Shape, TableShape};
 
-pub(super) static RULES: KindRules = KindRules { name: "duel", template: include_str!("template.toml") };
+pub(in crate::games) const MAX_FIGHTERS: usize = 256;
+
+pub(super) static RULES: KindRules = KindRules {
+    name: "duel",
+    chapters: &[&FIGHTERS, &DUELS],
+    cast: Cast {
+        too_many: "a duel has two sides, so remove one. To have each pair duel in turn, set kind = \"tournament\" in \
+                   the file. For several against one, make them one fighter with their health added up",
+        ..Cast::new("fighters", 2..=2)
+    },
+    template: include_str!("template.toml"),
+};
+
+pub(in crate::games) static FIGHTERS: Chapter = Chapter {
+    advice: advise_on_kit,
+    ..Chapter::new(OF_FIGHTERS, include_str!("fighter-rules.toml"), include_str!("fighter-glossary.toml"))
+};
+pub(in crate::games) static DUELS: Chapter = Chapter {
+    advice: advise_on_duels,
+    ..Chapter::new(&[DUEL], include_str!("rules.toml"), include_str!("glossary.toml"))
+};
+
+const FIGHTING: &str = "Fighting";
+const KIT: &str = "Weapons, armour and types";
+
+const DUEL: TableRules = TableRules::new("duel", Shape::Table(&FIGHT), FIGHTING).on("fighter", Rung::Rules);
+const OF_FIGHTERS: &[TableRules] = &[
+    TableRules::new("fighter", Shape::Table(&FIGHTER), FIGHTING).on("fighter", Rung::Default),
+    TableRules::new("fighters", Shape::Group(&NAMED), FIGHTING).on("fighter", Rung::Member).with_unprinted(&[
+        "type",
+        "uses",
+        "profession",
+    ]),
+    TableRules::new("gladiator", Shape::Table(&FIGHTER), KIT).on("fighter", Rung::Typed).mattering_in(DUEL.name),
+    TableRules::new("types", Shape::Group(&TYPES), KIT)
+        .on("fighter", Rung::Type)
+        .mattering_in(DUEL.name)
+        .with_unprinted(&["class", "uses"]),
+    TableRules::new("weapons", Shape::Group(&WEAPONS), KIT).on("fighter", Rung::Aside).mattering_in(DUEL.name),
+    TableRules::new("pieces", Shape::Group(&PIECES), KIT).on("fighter", Rung::Aside).mattering_in(DUEL.name),
+];
+
+pub(in crate::games) const FIGHT: TableShape = TableShape::rules(&[ENDINGS, ("next", COUNTERS), METRICS]);
+/// The price of each level of a skill.
+pub(in crate::games) const COSTS: (&str, Shape) = ("costs", Shape::Whole(&TableShape::of(KeySort::Names)));
+const FIGHTER: TableShape = TableShape::rules(&[
+    ("armour", Shape::Whole(&ARMOUR)),
+    ("weapon", Shape::Whole(&WEAPON)),
+    COSTS,
+    ENDINGS,
+    ("next", COUNTERS),
+    METRICS,
+]);
+const ARMOUR: TableShape = TableShape::of(KeySort::BodyParts);
+const WEAPON: TableShape = TableShape { fixed: &["damage", "uses"], ..TableShape::of(KeySort::Rules) };
+
+const NAMED: Group = Group {
+    most: Some(MAX_FIGHTERS),
+    also_called: &["gladiators", "characters", "players"],
+    ..Group::cast("fighter", &FIGHTER)
+};
+const TYPES: Group = Group { most: Some(MAX_FIGHTERS), ..Group::catalogue("type", &FIGHTER) };
+const WEAPONS: Group = Group { example: Some("{ damage = \"1d8\" }"), ..Group::catalogue("weapon", &WEAPON) };
+const PIECES: Group = Group { example: Some("{ head = 3 }"), ..Group::catalogue("piece", &ARMOUR) };
+
+fn advise_on_kit(&Misplaced { table, key, homes, .. }: &Misplaced) -> Option<String> {
+    let (group, _) = table.split_once('.')?;
+    Some(match (group, key) {
+        ("pieces", "armour" | "damage") => "name the parts that it covers: head = 3".to_owned(),
+        ("weapons", "armour") => "only pieces give armour: add one to his list".to_owned(),
+        ("weapons" | "pieces", _) => format!(
+            "a weapon or a piece adds only to traits: give it `more_{key}`, and set `{}.{key} = \"usual + more_{key}\"`",
+            homes.first()?
+        ),
+        _ => return None,
+    })
+}
+
+fn advise_on_duels(&Misplaced { key, printed, .. }: &Misplaced) -> Option<String> {
+    if key == "lost" {
+        Some("for a man who starts hurt, set `starting_wounds`".to_owned())
+    } else if printed.keys("pieces").any(|piece| piece == key) {
+        Some(format!("a piece goes in a list: armour = [\"{key}\"]"))
+    } else if key != "die" && printed.keys(BODY_PARTS).any(|part| part == key) {
+        Some(format!("a part goes in a table of armour: armour = {{ {key} = 2 }}"))
+    } else {
+        None
+    }
+}

@@ -1,17 +1,22 @@
 //! `mercy`: fallen men before the crowd.
 
+pub(crate) mod cases;
 pub(crate) mod metrics;
 pub(crate) mod play;
 pub(crate) mod plea;
-mod tables;
+#[cfg(test)]
+mod sample;
+pub(in crate::games) mod tables;
 
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
 pub(crate) static KIND: Kind = Kind {
-    name: "mercy",
     rules: &tables::RULES,
     trials: USUAL_TRIALS,
     trials_for_many: USUAL_TRIALS,
     build: play::build,
+    slips: None,
     metrics: metrics::ALL,
+    #[cfg(test)]
+    sample: &sample::SAMPLE,
 };

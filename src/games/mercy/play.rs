@@ -1,6 +1,7 @@
 //! The order of play of `mercy`. All cases share its dice, so that they differ by their claims alone.
 
 use super::metrics::SPARED;
+use crate::bind::ScopeType;
 use crate::bind::{Binder, RANKS, Scope, ScopeCase, ScopeId};
 use crate::error::Result;
 use crate::eval::plan::Plan;
@@ -12,15 +13,14 @@ use crate::play::game::Game;
 use crate::play::planned::{PlanOutputs, PlannedGame};
 use crate::play::rows::RowColumn;
 use crate::play::story::rolls;
-use crate::rules::tree::Table;
+use crate::rules::Rules;
 
-const MAX_CASES: usize = 10_000;
 /// The facts that a case may give beside its rank.
 pub(super) const CLAIMS: [&str; 4] = ["accolades", "dealt", "taken", "unconscious"];
 
-pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
+pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let (mut binder, mut game) = (Binder::new(rules), PlannedGame::default());
-    for (name, case) in cast::members(rules, "cases", "mercy scenario", 1, MAX_CASES)? {
+    for (name, case) in cast::members(rules)? {
         let (who, mut outputs) = (enter(&mut binder, ScopeCase::new(name, [Some(case)])), PlanOutputs::default());
         let appeal = Appeal::bind(&mut binder, who);
         game.share(&mut outputs, SPARED.of(name), appeal.spared).headline();
@@ -46,7 +46,7 @@ pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
 
 /// A case before the crowd, with the facts that it gives and the defaults of the rest.
 pub(crate) fn enter<'r>(binder: &mut Binder<'r>, case: ScopeCase<'r>) -> ScopeId {
-    let mut scope = Scope::new(binder.rules, &["mercy"], "mercy").with(case);
+    let mut scope = Scope::new(binder.rules, &["mercy"], ScopeType::Plain("mercy")).with(case);
     scope.starting = std::rc::Rc::new(CLAIMS.map(String::from).into());
     let who = binder.enter(scope);
     let rank = binder.choice(who, "rank", "rank", &RANKS);

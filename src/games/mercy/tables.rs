@@ -1,5 +1,31 @@
 //! The tables of `mercy`.
 
-use crate::rules::KindRules;
+use super::cases;
+use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, TableRules};
+use crate::rules::shape::{Group, MEASURED, Shape};
 
-pub(super) static RULES: KindRules = KindRules { name: "mercy", template: include_str!("template.toml") };
+const MAX_CASES: usize = 10_000;
+
+pub(super) static RULES: KindRules = KindRules {
+    name: "mercy",
+    chapters: &[&MERCY],
+    cast: Cast { stand_ins: Some(cases::stand_ins), ..Cast::new("cases", 1..=MAX_CASES) },
+    template: include_str!("template.toml"),
+};
+
+pub(in crate::games) static MERCY: Chapter =
+    Chapter { advice, ..Chapter::new(TABLES, include_str!("rules.toml"), include_str!("glossary.toml")) };
+
+const SUBJECT: &str = "The crowd";
+const TABLES: &[TableRules] = &[
+    TableRules::new("mercy", Shape::Table(&MEASURED), SUBJECT).on("mercy", Rung::Rules),
+    TableRules::new("cases", Shape::Group(&Group::cast("case", &MEASURED)), SUBJECT)
+        .on("mercy", Rung::Member)
+        .with_unprinted(&["rank", "accolades", "dealt", "taken", "unconscious"])
+        .without_counters("a case is one appeal, and keeps no counters: give it the value as a trait"),
+];
+
+fn advice(misplaced: &Misplaced) -> Option<String> {
+    let is_unseen = matches!(misplaced.key, "skill" | "wounds");
+    is_unseen.then(|| "the crowd sees `rank`, `accolades`, `dealt` and `taken`".to_owned())
+}

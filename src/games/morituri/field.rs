@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::rules::{Fact, LIVES, Rules, SCORE, Step};
+use super::rules::{Fact, LIVES, SCORE, Step, TeamRules};
 use crate::dice::Key;
 use crate::error::Problem;
 use crate::eval::{Engine, Keys, Lanes, Values};
@@ -30,7 +30,7 @@ struct TrialState {
 
 /// A block of trials in the course of play.
 pub(super) struct Contenders<'a> {
-    rules: &'a Rules,
+    rules: &'a TeamRules,
     engine: Engine,
     first_trial: u64,
     arenas: Vec<TrialState>,
@@ -58,7 +58,7 @@ pub(super) struct TrialBout {
 }
 
 impl<'a> Contenders<'a> {
-    pub fn new(rules: &'a Rules, engine: Engine) -> Self {
+    pub fn new(rules: &'a TeamRules, engine: Engine) -> Self {
         Self {
             rules,
             engine,

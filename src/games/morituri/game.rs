@@ -2,8 +2,9 @@
 
 use super::field::Contenders;
 use super::record::{Record, Recorder};
-use super::rules::Rules;
+use super::rules::TeamRules;
 use super::{exact, tell};
+use crate::rules::Rules;
 
 use crate::bind::Binder;
 use crate::error::{Problem, Result};
@@ -12,7 +13,6 @@ use crate::play::game::{Batch, Game};
 use crate::play::outcome_warning::OutcomeWarning;
 use crate::play::rows::{RowLayout, Rows};
 use crate::play::story::Story;
-use crate::rules::tree::Table;
 use crate::stats::schema::{MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
@@ -21,15 +21,15 @@ const MEN: u64 = 8192;
 const BATCHES: u64 = 8;
 
 struct Morituri {
-    rules: Rules,
+    rules: TeamRules,
     record: Record,
     outcome_warning: Option<OutcomeWarning>,
     warnings: Vec<Problem>,
 }
 
-pub(super) fn build(tables: &Table) -> Result<Box<dyn Game>> {
+pub(super) fn build(tables: &Rules) -> Result<Box<dyn Game>> {
     let mut binder = Binder::new(tables);
-    let rules = Rules::bind(&mut binder)?;
+    let rules = TeamRules::bind(&mut binder)?;
     let record = Record::new(&rules, &mut binder.errors);
     let (what, help) = ("spectacles have someone still alive at", "see whether `lives` lets everyone die in the end");
     let outcome_warning = OutcomeWarning::stopped(tables, "morituri.max_bouts", record.stopped, what, help);

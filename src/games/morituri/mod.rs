@@ -6,6 +6,8 @@ mod game;
 mod metrics;
 mod record;
 mod rules;
+#[cfg(test)]
+mod sample;
 mod tables;
 mod tell;
 #[cfg(test)]
@@ -15,10 +17,12 @@ mod traits;
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
 pub(in crate::games) static KIND: Kind = Kind {
-    name: "morituri",
     rules: &tables::RULES,
     trials: USUAL_TRIALS,
     trials_for_many: USUAL_TRIALS,
     build: game::build,
+    slips: None,
     metrics: metrics::ALL,
+    #[cfg(test)]
+    sample: &sample::SAMPLE,
 };

@@ -2,7 +2,7 @@
 
 use super::field::{Contenders, TrialBout, dying_together, leaders};
 use super::metrics;
-use super::rules::{LIVES, MAX_TEAMS, METRICS, Rules, SCORE};
+use super::rules::{LIVES, MAX_TEAMS, METRICS, SCORE, TeamRules};
 use crate::bind::MAX_METRIC;
 use crate::error::Error;
 use crate::eval::Bounds;
@@ -50,7 +50,7 @@ pub(super) struct Record {
 }
 
 impl Record {
-    pub fn new(rules: &Rules, errors: &mut Error) -> Self {
+    pub fn new(rules: &TeamRules, errors: &mut Error) -> Self {
         let (teams, men, mut bounds) = (&rules.teams, rules.men() as i64, Vec::new());
         let mut counter = |least: i64, most: i64| {
             bounds.push(Bounds::new(least, most));
@@ -83,7 +83,7 @@ impl Record {
         record
     }
 
-    fn add_metrics(&mut self, rules: &Rules) {
+    fn add_metrics(&mut self, rules: &TeamRules) {
         let schema = &mut self.schema;
         for (bout, &of) in (1..).zip(&self.survival) {
             schema.add(SURVIVAL.at(bout), Estimator::Ratio { of, per: self.gladiators }).headline =
@@ -105,7 +105,7 @@ impl Record {
     }
 
     /// Each is a mean over a team's men. Gives a mistake for each name that is taken.
-    fn add_own_metrics(&mut self, rules: &Rules) -> Error {
+    fn add_own_metrics(&mut self, rules: &TeamRules) -> Error {
         let mut named = Vec::new();
         for (((key, place), counters), bounds) in rules.metrics.iter().zip(&self.own).zip(own_bounds(rules)) {
             for (team, &sum) in rules.teams.iter().zip(counters) {
@@ -118,11 +118,11 @@ impl Record {
     }
 }
 
-fn own_bounds(rules: &Rules) -> impl Iterator<Item = Bounds> {
+fn own_bounds(rules: &TeamRules) -> impl Iterator<Item = Bounds> {
     rules.verdict.evaluator.bounds()[METRICS..].iter().map(|bounds| bounds.cut_to(Bounds::around_zero(MAX_METRIC)))
 }
 
-fn columns(rules: &Rules) -> Vec<RowColumn> {
+fn columns(rules: &TeamRules) -> Vec<RowColumn> {
     let teams = || rules.teams.iter().map(|team| team.name.as_str());
     let mut columns = vec![RowColumn::number("trial")];
     columns.extend(["winner", "last_standing"].map(|name| RowColumn::named(name, ["none"].into_iter().chain(teams()))));
@@ -135,7 +135,7 @@ fn columns(rules: &Rules) -> Vec<RowColumn> {
 
 /// Counts a block of trials.
 pub(super) struct Recorder<'a> {
-    rules: &'a Rules,
+    rules: &'a TeamRules,
     record: &'a Record,
     tally: &'a mut Tally,
     first_trial: u64,
@@ -149,7 +149,7 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(rules: &'a Rules, record: &'a Record, batch: &Batch, tally: &'a mut Tally) -> Self {
+    pub fn new(rules: &'a TeamRules, record: &'a Record, batch: &Batch, tally: &'a mut Tally) -> Self {
         let rows = batch.rows.then(|| {
             let mut rows: Rows = vec![batch.trials.clone().map(|trial| trial as i64 + 1).collect()];
             rows.resize(record.columns.len(), vec![0; rows[0].len()]);
@@ -208,7 +208,7 @@ impl<'a> Recorder<'a> {
 fn write(
     rows: &mut Rows,
     row: usize,
-    rules: &Rules,
+    rules: &TeamRules,
     field: &Contenders,
     bout: &TrialBout,
     leaders: &[u8],

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::traits;
+use crate::bind::ScopeType;
 use crate::bind::{Binder, ROLES, Scope, ScopeCase, ScopeId, ScopeTier};
 use crate::error::{Place, Result};
 use crate::eval::plan::Plan;
@@ -16,7 +17,7 @@ const MAX_MEN: i64 = 256;
 const MAX_BOUTS: i64 = 10_000;
 const PLAYED: &[&str] = &["morituri"];
 
-/// The outputs of [`Rules::verdict`]. The user's metrics follow, each 0 but in a man's last bout.
+/// The outputs of [`TeamRules::verdict`]. The user's metrics follow, each 0 but in a man's last bout.
 pub(super) const SCORE: usize = 0;
 pub(super) const LIVES: usize = 1;
 pub(super) const METRICS: usize = 2;
@@ -35,7 +36,7 @@ pub(super) enum Fact {
     Field,
     Emperor,
     Outlasted,
-    /// An output of [`Rules::traits`].
+    /// An output of [`TeamRules::traits`].
     Trait(usize),
 }
 
@@ -45,7 +46,7 @@ pub(super) struct Step {
     pub reads: Vec<Fact>,
 }
 
-pub(super) struct Rules {
+pub(super) struct TeamRules {
     pub teams: Vec<Team>,
     pub max_bouts: usize,
     /// The keys of the user's metrics, and where each was named.
@@ -82,16 +83,16 @@ impl Team {
     }
 }
 
-impl Rules {
+impl TeamRules {
     pub fn bind(binder: &mut Binder) -> Result<Self> {
         let (tables, mut inputs) = (binder.rules, Inputs::default());
-        let cases = members(tables, "teams", "morituri scenario", 1, MAX_TEAMS)?.into_iter();
+        let cases = members(tables)?.into_iter();
         let cases: Vec<ScopeCase> =
             cases.map(|(name, own)| ScopeCase::new(name, [Some(own), tables.table("team")])).collect();
         let teams: Vec<Team> = cases.iter().map(|case| team(binder, case)).collect();
         let men = teams.iter().map(|team| team.size as i64).sum();
 
-        let mut scope = Scope::new(tables, PLAYED, "team");
+        let mut scope = Scope::new(tables, PLAYED, ScopeType::Plain("team"));
         let referee = binder.enter(scope.clone());
         let max_bouts = binder.constant(referee, "max_bouts", 1..=MAX_BOUTS);
         let survived = inputs.add(binder, Fact::Survived, Bounds::new(0, max_bouts - 1));
@@ -141,7 +142,7 @@ impl Rules {
 }
 
 fn team<'r>(binder: &mut Binder<'r>, case: &ScopeCase<'r>) -> Team {
-    let who = binder.enter(Scope::new(binder.rules, PLAYED, "team").with(case.clone()));
+    let who = binder.enter(Scope::new(binder.rules, PLAYED, ScopeType::Plain("team")).with(case.clone()));
     let role = binder.choice(who, "role", "role", &ROLES);
     let index = binder.graph.number(role as i64);
     let fact = named(binder, "a role", index, ROLES);
@@ -149,7 +150,7 @@ fn team<'r>(binder: &mut Binder<'r>, case: &ScopeCase<'r>) -> Team {
     Team { name: case.name.clone(), size: binder.constant(who, "size", 1..=MAX_MEN) as usize, role: ROLES[role] }
 }
 
-/// A man in a bout, and the outputs of [`Rules::verdict`].
+/// A man in a bout, and the outputs of [`TeamRules::verdict`].
 fn verdict<'r>(binder: &mut Binder<'r>, scope: Scope<'r>, last_bout: NodeId) -> (ScopeId, Vec<NodeId>) {
     let man = binder.enter(scope);
     let (score, lives) = (binder.number(man, "score"), binder.holds(man, "lives"));

@@ -1,14 +1,14 @@
 //! A game of Nos Morituri in words.
 
 use super::field::{Contender, Contenders, leaders};
-use super::rules::{LIVES, MAX_TEAMS, Rules, SCORE, Step};
+use super::rules::{LIVES, MAX_TEAMS, SCORE, Step, TeamRules};
 use crate::dice::Key;
 use crate::error::Problem;
 use crate::eval::Engine;
 use crate::eval::scalar::Walker;
 use crate::play::story::{Story, counted, listed, rolls};
 
-pub(super) fn story(rules: &Rules, seed: u64, trial: u64, mut story: Story) -> Story {
+pub(super) fn story(rules: &TeamRules, seed: u64, trial: u64, mut story: Story) -> Story {
     let mut field = Contenders::new(rules, Engine::Scalar);
     story.fault = tell(rules, &mut field, (seed, trial), &mut story).err();
     if story.fault.is_some() {
@@ -17,7 +17,12 @@ pub(super) fn story(rules: &Rules, seed: u64, trial: u64, mut story: Story) -> S
     story
 }
 
-fn tell(rules: &Rules, field: &mut Contenders, (seed, trial): (u64, u64), story: &mut Story) -> Result<(), Problem> {
+fn tell(
+    rules: &TeamRules,
+    field: &mut Contenders,
+    (seed, trial): (u64, u64),
+    story: &mut Story,
+) -> Result<(), Problem> {
     let teams = rules.teams.iter().map(|team| format!("{} ({})", team.name, counted(team.size as i64, team.role)));
     story.say(0, format!("Into the arena: {}.", listed(&teams.collect::<Vec<_>>())));
     field.enter(seed, trial..trial + 1)?;
@@ -44,7 +49,7 @@ fn tell(rules: &Rules, field: &mut Contenders, (seed, trial): (u64, u64), story:
     Ok(())
 }
 
-fn tell_fault(rules: &Rules, field: &Contenders, story: &mut Story) {
+fn tell_fault(rules: &TeamRules, field: &Contenders, story: &mut Story) {
     let Some(step) = field.step else {
         let text = format!("Play stops at the Emperor's roll for bout {}.", field.bout);
         return story.beat(1, text, rolled(&rules.emperor, field.emperors_lane()));
@@ -58,14 +63,14 @@ fn tell_fault(rules: &Rules, field: &Contenders, story: &mut Story) {
     }
 }
 
-fn tell_emperor(rules: &Rules, field: &Contenders, story: &mut Story) {
+fn tell_emperor(rules: &TeamRules, field: &Contenders, story: &mut Story) {
     let (emperor, entered) = (field.bouts().next().map_or(0, |bout| bout.emperor), field.men.len());
     let heading = format!("Bout {}, with {entered} in the field: the Emperor rolls {emperor}.", field.bout);
     story.beat(1, heading, rolled(&rules.emperor, field.emperors_lane()));
 }
 
 /// The dead fall in order of score, and the living come last.
-fn tell_bout(rules: &Rules, field: &Contenders, story: &mut Story) {
+fn tell_bout(rules: &TeamRules, field: &Contenders, story: &mut Story) {
     tell_emperor(rules, field, story);
     let fate = |man: usize| (field.verdicts[LIVES][man], field.verdicts[SCORE][man]);
     let mut order: Vec<usize> = (0..field.men.len()).collect();
@@ -85,13 +90,13 @@ fn tell_bout(rules: &Rules, field: &Contenders, story: &mut Story) {
 }
 
 /// `lions 2`, or just `elephant` for one who is a team by himself.
-fn name(rules: &Rules, man: Contender) -> String {
+fn name(rules: &TeamRules, man: Contender) -> String {
     let team = &rules.teams[usize::from(man.team)];
     if team.size == 1 { team.name.clone() } else { format!("{} {}", team.name, usize::from(man.number) + 1) }
 }
 
 /// The teams that hold the highest score of this bout.
-fn leading(rules: &Rules, field: &Contenders) -> String {
+fn leading(rules: &TeamRules, field: &Contenders) -> String {
     let mut room = [0; MAX_TEAMS + 1];
     let teams = leaders(&field.men, &field.verdicts[SCORE], &mut room);
     let names: Vec<&str> = teams.iter().map(|&team| rules.teams[usize::from(team)].name.as_str()).collect();

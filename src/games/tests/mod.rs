@@ -1,20 +1,19 @@
 //! What every kind of scenario must do, and the means by which a kind's own tests play it.
 
-pub(super) mod samples;
 mod shares;
 
 use std::collections::HashSet;
 use std::ops::Range;
 
-use samples::{Row, SAMPLES, Sample};
-
-use super::KINDS;
+use super::{KINDS, RULE_BOOK};
 use crate::error::Result;
 use crate::eval::Engine;
 use crate::play::game::{Batch, Game};
+use crate::play::kind::Kind;
 use crate::play::rows::{RowLayout, Rows};
+use crate::play::sample::{Row, Sample};
 use crate::play::story::Story;
-use crate::rules::{self, Patch, Stack, template};
+use crate::rules::{self, Patch, Stack};
 use crate::stats::level::Level;
 use crate::stats::outcome::{Interval, Outcome};
 use crate::stats::tally::Tally;
@@ -24,11 +23,11 @@ const SEED: u64 = 7;
 const RISK: f64 = 1e-6;
 
 pub(super) fn load(text: &str, sets: &[String]) -> Result<Stack> {
-    rules::load_text("sample", text, sets, &KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>())
+    rules::load_text(&RULE_BOOK, "sample", text, sets)
 }
 
 pub(super) fn build_variant(stack: &Stack, patch: &Patch) -> Result<Box<dyn Game>> {
-    let kind = KINDS.iter().find(|kind| kind.name == stack.kind).unwrap();
+    let kind = KINDS.iter().find(|kind| kind.name() == stack.base.kind.name).unwrap();
     (kind.build)(&stack.base.with(patch)?)
 }
 
@@ -36,12 +35,9 @@ pub(super) fn build(kind: &str, rules: &str) -> Result<Box<dyn Game>> {
     build_variant(&load(&format!("kind = '{kind}'\n{rules}"), &[])?, &Patch::default())
 }
 
-/// The sample of every kind, and its game.
-fn games() -> impl Iterator<Item = (&'static Sample, Box<dyn Game>)> {
-    KINDS.iter().map(|kind| {
-        let sample = SAMPLES.iter().find(|sample| sample.kind == kind.name).expect("each kind has a sample");
-        (sample, build(sample.kind, sample.rules).unwrap())
-    })
+/// Every kind, and the game of its sample.
+fn games() -> impl Iterator<Item = (&'static Kind, Box<dyn Game>)> {
+    KINDS.iter().map(|&kind| (kind, build(kind.name(), kind.sample.rules).unwrap()))
 }
 
 pub(super) fn fastest() -> Engine {
@@ -116,48 +112,49 @@ fn prose(story: &Story) -> String {
 #[test]
 fn its_template_builds_without_a_warning() {
     for kind in KINDS {
-        let stack = load(&template::new(kind.name).unwrap(), &[]).unwrap();
-        assert_eq!(stack.kind, kind.name);
+        let stack = load(&kind.rules.first_scenario(), &[]).unwrap();
+        assert_eq!(stack.base.kind.name, kind.name());
         for patch in stack.variants.iter().map(|variant| &variant.1).chain([&Patch::default()]) {
-            assert_eq!(build_variant(&stack, patch).unwrap().warnings(), [], "{}", kind.name);
+            assert_eq!(build_variant(&stack, patch).unwrap().warnings(), [], "{}", kind.name());
         }
     }
 }
 
 #[test]
 fn every_engine_gives_the_same_tally_and_rows() {
-    for (sample, game) in games() {
+    for (kind, game) in games() {
         let plain = play_first(&*game, Engine::Scalar, 300);
         for engine in Engine::available().into_iter().skip(1) {
-            assert!(play_first(&*game, engine, 300) == plain, "{} on {engine:?}", sample.kind);
+            assert!(play_first(&*game, engine, 300) == plain, "{} on {engine:?}", kind.name());
         }
     }
 }
 
 #[test]
 fn split_ranges_give_what_the_whole_does() {
-    for (sample, game) in games() {
+    for (kind, game) in games() {
         let parts = play(&*game, fastest(), [0..1, 1..70, 70..333, 333..1500]).unwrap();
-        assert!(parts == play_first(&*game, fastest(), 1500), "{}", sample.kind);
+        assert!(parts == play_first(&*game, fastest(), 1500), "{}", kind.name());
     }
 }
 
 #[test]
 fn the_tally_hangs_on_the_seed_and_not_on_whether_rows_are_wanted() {
-    for (sample, game) in games() {
+    for (kind, game) in games() {
         let [same, other] = [SEED, SEED + 1].map(|seed| {
             let (batch, mut tally) =
                 (Batch { seed, trials: 0..30, engine: fastest(), rows: false }, Tally::new(game.schema()));
-            assert!(game.play(&batch, &mut tally).unwrap().is_empty(), "{}", sample.kind);
+            assert!(game.play(&batch, &mut tally).unwrap().is_empty(), "{}", kind.name());
             tally
         });
-        assert!(same == play_first(&*game, fastest(), 30).0 && same != other, "{}", sample.kind);
+        assert!(same == play_first(&*game, fastest(), 30).0 && same != other, "{}", kind.name());
     }
 }
 
 #[test]
 fn rows_match_their_layouts() {
-    for (Sample { kind, .. }, game) in games() {
+    for (kind, game) in games() {
+        let kind = kind.name();
         let (layouts, (_, tables)) = (game.layouts(), play(&*game, fastest(), Some(10..60)).unwrap());
         assert_eq!((layouts[0].table, &tables[0][0]), ("trials", &(11..=60).collect()), "{kind}");
         for (RowLayout { table, columns }, rows) in layouts.iter().zip(&tables) {
@@ -174,19 +171,21 @@ fn rows_match_their_layouts() {
 
 #[test]
 fn a_story_is_the_trial_that_was_counted() {
-    for (sample, game) in games() {
+    for (kind, game) in games() {
         let (layouts, (_, tables)) = (game.layouts(), play_first(&*game, fastest(), 30));
         for at in 0..30 {
             let (story, row) = (game.tell(SEED, at as u64), Row { layout: &layouts[0], rows: &tables[0], at });
-            assert!(story.fault.is_none() && story.beats.iter().any(|beat| !beat.rolls.is_empty()), "{}", sample.kind);
-            assert!((sample.agrees)(&prose(&story), &row), "{}, trial {at}:\n{}", sample.kind, prose(&story));
+            assert!(story.fault.is_none() && story.beats.iter().any(|beat| !beat.rolls.is_empty()), "{}", kind.name());
+            assert!((kind.sample.agrees)(&prose(&story), &row), "{}, trial {at}:\n{}", kind.name(), prose(&story));
         }
     }
 }
 
 #[test]
 fn a_fault_names_its_rule_and_ends_the_story_of_its_trial_alone() {
-    for Sample { kind, rules, pitfall: (rule, die), .. } in SAMPLES {
+    for kind in KINDS {
+        let Sample { rules, pitfall: (rule, die), .. } = kind.sample;
+        let kind = kind.name();
         let stack = load(&format!("kind = '{kind}'\n{rules}"), &[format!("{rule}=usual + 1 / ({die} - 1)")]).unwrap();
         let (game, mut faults) = (build_variant(&stack, &Patch::default()).unwrap(), 0);
         for trial in 0..30 {
@@ -203,14 +202,15 @@ fn a_fault_names_its_rule_and_ends_the_story_of_its_trial_alone() {
 
 #[test]
 fn exact_and_sampled_figures_agree() {
-    for (sample, game) in games().filter(|(sample, _)| sample.kind != "campaign") {
-        assert!(solved(&*game).iter().all(Option::is_some), "{}", sample.kind);
+    for (kind, game) in games().filter(|(kind, _)| kind.sample.is_solvable) {
+        assert!(solved(&*game).iter().all(Option::is_some), "{}", kind.name());
     }
 }
 
 #[test]
 fn metrics_have_their_own_names_and_shares_lie_between_0_and_1() {
-    for (Sample { kind, .. }, game) in games() {
+    for (kind, game) in games() {
+        let kind = kind.name();
         let (metrics, mut names) = (&game.schema().metrics, HashSet::new());
         assert!(metrics.iter().any(|metric| metric.headline), "{kind}");
         for (metric, figure) in metrics.iter().zip(sampled(&*game, 200)) {

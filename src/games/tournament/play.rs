@@ -10,21 +10,21 @@ use crate::eval::Evaluator;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Node, NodeId};
 use crate::games::duel::fight::Fight;
-use crate::games::duel::fighters::{self, MAX_FIGHTERS};
+use crate::games::duel::fighters::{self};
 use crate::play::game::Game;
 use crate::play::metrics::WIN_RATE;
 use crate::play::planned::{OutputUse, PlannedGame, TrialPart, confine};
 use crate::play::rows::RowColumn;
-use crate::rules::tree::Table;
+use crate::rules::Rules;
 use crate::stats::metric_key::MetricKey;
 use crate::stats::schema::{CounterId, Estimator};
 
 /// A win is worth two points, and a draw one.
 const WIN: i64 = 2;
 
-pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
+pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let mut binder = Binder::new(rules);
-    let fighters = fighters::fighters(&mut binder, "tournament", 2, MAX_FIGHTERS)?;
+    let fighters = fighters::fighters(&mut binder)?;
     let names: Arc<[String]> = fighters.iter().map(|fighter| fighter.case.name.clone()).collect();
     let selectors = [0, 1].map(|side| binder.graph.add(Node::Input(side, (0, names.len() as i64 - 1))));
     let scopes = selectors.map(|selector| fighters::scope(&mut binder, &fighters, Some(selector), &["duel"]));

@@ -3,17 +3,19 @@
 use indexmap::IndexMap;
 use minijinja::{Value, context};
 
+use crate::games::RULE_BOOK;
 use crate::report::escape::printable;
+use crate::rules::declaration::Rung;
 use crate::rules::listing::{Line, Listed, ORDER_OF_PLAY};
 
 /// In groups: those that hold for all, those of one fighter or stable, then each variant's.
 pub(super) fn house_rules<'a>(rules: impl Iterator<Item = &'a Listed>) -> Vec<Value> {
-    const CASTS: [&str; 5] = ["fighters.", "armies.", "cases.", "teams.", "stables."];
+    let is_of_cast = |path: &str| RULE_BOOK.top(path).is_some_and(|top| top.rung == Rung::Member);
     let mut groups = IndexMap::from([(String::new(), Vec::new())]);
     for listed in rules {
         let heading = match &listed.variant {
             Some(variant) => format!("Only in the variant \"{}\"", printable(variant)),
-            None if CASTS.iter().any(|cast| listed.path.starts_with(cast)) => "Who takes part".to_owned(),
+            None if is_of_cast(&listed.path) => "Who takes part".to_owned(),
             None => String::new(),
         };
         groups.entry(heading).or_default().push(rule(listed));
@@ -26,17 +28,7 @@ pub(super) fn house_rules<'a>(rules: impl Iterator<Item = &'a Listed>) -> Vec<Va
 pub(super) fn rulings<'a>(rules: impl Iterator<Item = &'a Listed>) -> Vec<Value> {
     let mut groups: IndexMap<&str, Vec<Value>> = IndexMap::new();
     for listed in rules {
-        let subject = match listed.path.split('.').next().unwrap_or_default() {
-            "fighter" | "duel" | "quick_bout" | "tables" => "Fighting",
-            "weapons" | "pieces" | "types" | "gladiator" => "Weapons, armour and types",
-            "army" | "arms" | "battle" => "Battles",
-            "test" | "contest" | "progression" | "talents" | "professions" => "Skills",
-            "mercy" => "The crowd",
-            "campaign" | "auction" | "stable" => "The campaign",
-            "team" | "morituri" => "Nos Morituri",
-            ORDER_OF_PLAY => "The order of play",
-            _ => "Others",
-        };
+        let subject = RULE_BOOK.top(&listed.path).map_or("The order of play", |top| top.subject);
         groups.entry(subject).or_default().push(rule(listed));
     }
     groups.into_iter().map(|(subject, rules)| context! { subject => subject, rules => rules }).collect()

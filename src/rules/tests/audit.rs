@@ -8,7 +8,7 @@ fn audited(text: &str, read: &[&str]) -> Result<Vec<String>> {
     for setting in settings.filter(|setting| read.contains(&setting.path.as_str())) {
         setting.read();
     }
-    let warnings = crate::rules::audit(&stack.kind, &stack.base, patches())?;
+    let warnings = crate::rules::audit(&stack.base, &patches().collect::<Vec<_>>())?;
     Ok(warnings.into_iter().map(|warning| warning.cause).collect())
 }
 

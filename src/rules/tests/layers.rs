@@ -10,7 +10,7 @@ fn layers_lie_in_order_and_each_keeps_what_it_replaced() {
         ("sub/deep.toml", "kind = 'mercy'\nmercy.threshold = 6"),
         ("b.toml", "mercy.threshold = 4"),
     ]);
-    let stack = load(&folder.path().join("main.toml"), &["mercy.threshold=2".into()], &kinds()).unwrap();
+    let stack = load(&RULE_BOOK, &folder.path().join("main.toml"), &["mercy.threshold=2".into()]).unwrap();
     assert_eq!(layers(&variant(&stack, "v"), "mercy.threshold"), ["1", "2", "3", "4", "5", "6", "7"]);
     assert_eq!(layers(&stack.base, "mercy.threshold")[0], "2");
     assert_eq!(layers(&stack.base, "mercy.roll"), ["\"1d6\""]);
@@ -25,8 +25,8 @@ fn a_file_reached_twice_is_laid_once() {
         ("further.toml", "extends = 'table.toml'\nmercy.roll = '1d8'"),
         ("table.toml", "kind = 'mercy'\nmercy.threshold = 'usual - 1'"),
     ]);
-    let stack = load(&folder.path().join("main.toml"), &[], &kinds()).unwrap();
-    let further = stack.base.with(&Patch::from_file(&folder.path().join("further.toml")).unwrap()).unwrap();
+    let stack = load(&RULE_BOOK, &folder.path().join("main.toml"), &[]).unwrap();
+    let further = stack.base.with(&Patch::from_file(&RULE_BOOK, &folder.path().join("further.toml")).unwrap()).unwrap();
     assert_eq!(layers(&further, "mercy.threshold"), ["\"usual - 1\"", "7"]);
     assert_eq!(layers(&further, "mercy.roll")[0], "\"1d8\"");
 }
@@ -35,7 +35,7 @@ fn a_file_reached_twice_is_laid_once() {
 fn the_last_file_says_how_long_to_play() {
     let base = ("base.toml", "kind = 'Mercy'\ntitle = 'Old'\ntrials = 1e4\nseed = 7");
     let stack = from_files(&[("a.toml", "extends = 'base.toml'\nprecision = '0.2%'"), base]).unwrap();
-    assert_eq!((stack.kind.as_str(), stack.title.as_deref()), ("mercy", Some("Old")));
+    assert_eq!((stack.base.kind.name, stack.title.as_deref()), ("mercy", Some("Old")));
     assert_eq!((stack.trials, stack.precision, stack.seed), (None, Some(0.002), Some(7)));
 }
 
@@ -117,7 +117,8 @@ fn what_one_variant_adds_is_a_known_name_in_the_others() {
     assert!(keys(&two, "duel.endings").ends_with("tired bled"), "each variant keeps its own order");
     assert_eq!(layers(&two, "duel.endings.bled"), ["\"lost > 5\""], "and has no `usual` from another");
 
-    let with = Patch::from_sets("--with", &["battle.endings.broke=wounds > 50".into()], Layer::Variant).unwrap();
+    let with =
+        Patch::from_sets(&RULE_BOOK, "--with", &["battle.endings.broke=wounds > 50".into()], Layer::Variant).unwrap();
     assert!(stack.base.knowing([&with]).get("battle.endings.broke").unwrap().is_elsewhere());
 }
 

@@ -50,7 +50,10 @@ fn a_roster_may_have_six_stables_of_256_men() {
         let text = format!("stable,name,type,skill\n{rows}");
         from_files(&[("a.toml", "kind = 'campaign'\ncampaign.roster = 'men.csv'"), ("men.csv", &text)])
     };
-    assert_eq!(roster(6, 256).unwrap().base.roster().unwrap().men.len(), 6 * 256);
+    assert_eq!(
+        roster(6, 256).unwrap().base.setting("campaign.roster").unwrap().value.roster().unwrap().men.len(),
+        6 * 256
+    );
     assert_refused(roster(2, 257), &["256 berths"]);
     assert_refused(roster(7, 1), &["6 stables", "s6"]);
 }

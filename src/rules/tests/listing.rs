@@ -1,7 +1,5 @@
 use super::*;
-use crate::rules::glossary::{self, GLOSSARY};
 use crate::rules::listing::{Listed, Mark, leaned_on, list};
-use crate::rules::{book, shape};
 
 fn find<'a>(rules: &'a [Listed], path: &str) -> Option<&'a Listed> {
     rules.iter().find(|rule| rule.path == path)
@@ -9,20 +7,20 @@ fn find<'a>(rules: &'a [Listed], path: &str) -> Option<&'a Listed> {
 
 #[test]
 fn the_glossary_covers_the_rule_book() {
-    for setting in book::printed().settings() {
-        assert!(glossary::note(&setting.path).is_some(), "{} has no note", setting.path);
+    for setting in RULE_BOOK.printed.settings() {
+        assert!(RULE_BOOK.glossary.note(&setting.path).is_some(), "{} has no note", setting.path);
     }
-    for (table, _) in shape::TABLES {
-        assert!(GLOSSARY.tables.contains_key(table), "[{table}] has no note");
+    for table in RULE_BOOK.tables().map(|table| table.name) {
+        assert!(RULE_BOOK.glossary.tables.contains_key(table), "[{table}] has no note");
     }
-    for play in &GLOSSARY.play {
-        assert!(play.tables.iter().all(|table| book::printed().table(table).is_some()), "{}", play.name);
+    for play in &RULE_BOOK.glossary.play {
+        assert!(play.tables.iter().all(|table| RULE_BOOK.printed.table(table).is_some()), "{}", play.name);
     }
 }
 
 #[test]
 fn each_printed_value_is_marked_text_or_ruling() {
-    let book = list(None, None).unwrap();
+    let book = list(&RULE_BOOK, None, None).unwrap();
     for path in ["mercy.threshold", "fighter.melee", "weapons.gladius.damage", "tables.part.die", "types.velite.class"]
     {
         assert_eq!(find(&book, path).unwrap().mark, Mark::Text, "{path}");
@@ -36,7 +34,7 @@ fn each_printed_value_is_marked_text_or_ruling() {
 #[test]
 fn a_house_rule_stands_beside_the_printed_one_with_its_place() {
     let text = "kind = 'duel'\n\nfighters.a.health = 20\n[variants.v]\nduel.luck = 1";
-    let rules = list(Some(&with_sets(text, &["duel.hit_bonus=5"]).unwrap()), None).unwrap();
+    let rules = list(&RULE_BOOK, Some(&with_sets(text, &["duel.hit_bonus=5"]).unwrap()), None).unwrap();
     let told = |path| {
         let rule = find(&rules, path).unwrap();
         assert_eq!(rule.mark, Mark::HouseRule);
@@ -50,11 +48,12 @@ fn a_house_rule_stands_beside_the_printed_one_with_its_place() {
 
 #[test]
 fn a_path_picks_rules_or_gets_a_suggestion() {
-    let paths = |path| list(None, Some(path)).unwrap().into_iter().map(|rule| rule.path).collect::<Vec<_>>();
+    let paths =
+        |path| list(&RULE_BOOK, None, Some(path)).unwrap().into_iter().map(|rule| rule.path).collect::<Vec<_>>();
     assert_eq!(paths("mercy.show"), ["mercy.show"]);
     assert_eq!(paths("Weapons.Two Blades"), ["weapons.two_blades.damage", "weapons.two_blades.uses"]);
-    assert_refused(list(None, Some("mercy.treshold")), &["`mercy.threshold`"]);
-    assert_refused(list(None, Some("threshold")), &["`mercy.threshold` or `auction.threshold`"]);
+    assert_refused(list(&RULE_BOOK, None, Some("mercy.treshold")), &["`mercy.threshold`"]);
+    assert_refused(list(&RULE_BOOK, None, Some("threshold")), &["`mercy.threshold` or `auction.threshold`"]);
 }
 
 #[test]

@@ -5,15 +5,13 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use super::*;
-use crate::rules::book;
-use crate::rules::glossary::{self, GLOSSARY};
 
 const HEADING: &str = "\n## Rulings\n";
 
 fn rulings() -> String {
     let mut patterns: IndexMap<&str, (Vec<_>, &str)> = IndexMap::new();
-    for setting in book::printed().settings() {
-        let (pattern, note) = glossary::note(&setting.path).unwrap();
+    for setting in RULE_BOOK.printed.settings() {
+        let (pattern, note) = RULE_BOOK.glossary.note(&setting.path).unwrap();
         if let Some(reason) = &note.ruling {
             patterns.entry(pattern).or_insert((Vec::new(), reason)).0.push(setting);
         }
@@ -34,12 +32,12 @@ fn rulings() -> String {
 fn sections() -> String {
     let mut text = format!("{HEADING}\nA `*` stands for several keys, which `munus rules TABLE` lists.\n{}", rulings());
     text += "\n### The order of play\n\nNo key holds these.\n\n| in | ruling | why |\n| --- | --- | --- |\n";
-    for play in &GLOSSARY.play {
+    for play in &RULE_BOOK.glossary.play {
         text += &format!("| {} | {} | {} |\n", play.tables.join(", "), play.ruling, play.reason);
     }
     text += "\n## Other readings\n\n`munus readings FILE --metric M` plays each of these, and says which matter.\n";
     text += "\n| name | the text is read as |\n| --- | --- |\n";
-    for reading in book::open().1 {
+    for reading in &RULE_BOOK.readings {
         text += &format!("| `{}` | {} |\n", reading.name, reading.about);
     }
     text

@@ -66,7 +66,7 @@ fn an_unreadable_file_says_why() {
     fs::write(folder.path().join("wide.toml"), b"k\0i\0n\0d\0").unwrap();
     for (name, word) in [("deul.toml", "duel.toml"), ("latin.toml", "UTF-8"), ("wide.toml", "UTF-8"), ("", "a folder")]
     {
-        assert_refused(load(&folder.path().join(name), &[], &kinds()), &[word]);
+        assert_refused(load(&RULE_BOOK, &folder.path().join(name), &[]), &[word]);
     }
 }
 

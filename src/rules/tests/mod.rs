@@ -15,15 +15,12 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::tree::{Entry, Table};
-use super::{Stack, load, load_text, template};
+use super::{Rules, Stack, load, load_text};
 use crate::error::Result;
-
-fn kinds() -> Vec<&'static str> {
-    template::kinds().collect()
-}
+use crate::games::RULE_BOOK;
 
 fn with_sets(text: &str, sets: &[&str]) -> Result<Stack> {
-    load_text("test.toml", text, &sets.iter().map(|set| (*set).to_owned()).collect::<Vec<_>>(), &kinds())
+    load_text(&RULE_BOOK, "test.toml", text, &sets.iter().map(|set| (*set).to_owned()).collect::<Vec<_>>())
 }
 
 fn loaded(text: &str) -> Stack {
@@ -42,10 +39,10 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 
 /// Saves the files, and loads the first.
 fn from_files(files: &[(&str, &str)]) -> Result<Stack> {
-    load(&folder(files).path().join(files[0].0), &[], &kinds())
+    load(&RULE_BOOK, &folder(files).path().join(files[0].0), &[])
 }
 
-fn variant(stack: &Stack, name: &str) -> Table {
+fn variant(stack: &Stack, name: &str) -> Rules {
     stack.base.with(&stack.variants.iter().find(|(other, _)| other == name).unwrap().1).unwrap()
 }
 

@@ -5,7 +5,7 @@ use super::*;
 use crate::error::Source;
 use crate::formula::tests::seeded;
 use crate::rules::names::plain;
-use crate::rules::roster::Roster;
+use crate::rules::tree::Roster;
 
 const KEYS: &[&str] = &[
     "fighters",
@@ -42,13 +42,13 @@ proptest! {
 
     #[test]
     fn any_scenario_loads_or_is_refused_with_a_place(
-        kind in select(kinds()),
+        kind in select(RULE_BOOK.kind_names()),
         lines in prop::collection::vec(assignment(), 0..3),
         set in prop::option::of(assignment()),
     ) {
         let outcome = with_sets(&format!("kind = '{kind}'\n{}", lines.join("\n")), set.as_deref().as_slice()).and_then(|stack| {
             stack.variants.iter().try_for_each(|(_, patch)| stack.base.with(patch).map(drop))?;
-            crate::rules::audit(kind, &stack.base, stack.variants.iter().map(|(_, patch)| patch))
+            crate::rules::audit(&stack.base, &stack.variants.iter().map(|(_, patch)| patch).collect::<Vec<_>>())
         });
         for problem in outcome.unwrap_or_else(|error| error.problems) {
             prop_assert!(problem.render(false, false).contains("-->"), "{problem:?}");

@@ -8,7 +8,7 @@ fn campaign(more: &str, csv: &str) -> Result<Stack> {
 
 fn men(csv: &str) -> Vec<String> {
     let stack = campaign("", csv).unwrap_or_else(|error| panic!("{error}"));
-    let cells = stack.base.roster().unwrap().men.iter().flat_map(|man| {
+    let cells = stack.base.setting("campaign.roster").unwrap().value.roster().unwrap().men.iter().flat_map(|man| {
         let cell = |column: &str| man.cells.get(column).map(|cell| cell.value.to_string()).unwrap_or_default();
         ["stable", "name", "type", "skill", "wounds"].map(cell)
     });
@@ -78,6 +78,6 @@ fn its_stables_join_those_named() {
 #[test]
 fn a_column_that_nothing_reads_gets_a_warning() {
     let stack = campaign("", &CLEAN.replace("wounds", "wunds")).unwrap();
-    let warnings = stack.base.roster().unwrap().unread();
+    let warnings = stack.base.setting("campaign.roster").unwrap().value.roster().unwrap().unread();
     assert!(matches!(&warnings[..], [warning] if warning.help.as_deref() == Some("did you mean `wounds`?")));
 }

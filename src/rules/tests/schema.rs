@@ -5,7 +5,7 @@ use crate::rules::schema::schema;
 
 fn faults(text: &str) -> Vec<String> {
     static VALIDATOR: std::sync::LazyLock<jsonschema::Validator> =
-        std::sync::LazyLock::new(|| jsonschema::validator_for(&schema()).unwrap());
+        std::sync::LazyLock::new(|| jsonschema::validator_for(&schema(&RULE_BOOK)).unwrap());
     let scenario: serde_json::Value = toml::from_str(text).unwrap();
     VALIDATOR.iter_errors(&scenario).map(|fault| fault.to_string()).collect()
 }
@@ -20,10 +20,10 @@ fn scenarios(path: &Path) -> Vec<PathBuf> {
 #[test]
 fn the_rule_book_and_every_example_are_valid() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    for path in ["src/rules/rulebook.toml", "src/rules/templates", "scenarios"].map(|path| root.join(path)) {
-        for file in scenarios(&path) {
-            assert_eq!(faults(&fs::read_to_string(&file).unwrap()), [""; 0], "{}", file.display());
-        }
+    let examples = scenarios(&root.join("scenarios")).into_iter().map(|file| fs::read_to_string(file).unwrap());
+    let chapters = RULE_BOOK.chapters.iter().map(|chapter| chapter.values.to_owned());
+    for text in examples.chain(chapters).chain(RULE_BOOK.kinds.iter().map(|kind| kind.first_scenario())) {
+        assert_eq!(faults(&text), [""; 0], "{text}");
     }
 }
 
@@ -45,17 +45,17 @@ fn every_key_has_a_description() {
         }
         schema.as_object().into_iter().flatten().for_each(|(key, inner)| check(&format!("{path}/{key}"), inner));
     }
-    let schema = schema();
+    let schema = schema(&RULE_BOOK);
     check("", &schema);
     assert_eq!(schema["definitions"]["mercy"]["properties"]["threshold"]["default"], 7);
 }
 
 #[test]
 fn each_kind_has_a_template_that_names_the_schema() {
-    for kind in kinds() {
-        let text = template::new(kind).unwrap();
+    for kind in RULE_BOOK.kind_names() {
+        let text = RULE_BOOK.kind(kind).unwrap().first_scenario();
         assert!(text.starts_with("#:schema "));
-        assert_eq!(loaded(&text).kind, kind);
+        assert_eq!(loaded(&text).base.kind.name, kind);
     }
-    assert_refused(template::new("deul"), &["`duel`"]);
+    assert_refused(RULE_BOOK.kind("deul").map_err(Into::into), &["`duel`"]);
 }

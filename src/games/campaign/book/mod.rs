@@ -17,6 +17,7 @@ use super::company::CampaignSchema;
 use super::fields::*;
 use super::roster::Veteran;
 use super::step::{Input, Step};
+use crate::bind::ScopeType;
 use crate::bind::{Binder, MAX_METRIC, Scope, ScopeId};
 use crate::error::{Place, Problem};
 use crate::formula::Arithmetic::*;
@@ -85,7 +86,7 @@ impl Steps {
         classes: IndexSet<&'r str>,
         card: bool,
     ) -> Self {
-        let referee = binder.enter(Scope::new(binder.rules, &["campaign"], "campaign"));
+        let referee = binder.enter(Scope::new(binder.rules, &["campaign"], ScopeType::Plain("campaign")));
         let (games, rounds) = length(binder, referee);
         let pairs_by_rank = binder.choice(referee, "pairing", "pairing", &["rank", "random"]) == 0;
         let by_duel = binder.choice(referee, "bout", "kind of bout", &["duel", "quick"]) == 0;

@@ -1,6 +1,7 @@
 //! The arena, a stable and a gladiator as formulas see them: with their fields as facts.
 
 use super::draft::StepBuilder;
+use crate::bind::ScopeType;
 use crate::bind::{RANKS, Scope, ScopeCase, ScopeId, ScopeTier, TypedNode};
 use crate::dice::Comparison;
 use crate::formula::Arithmetic;
@@ -14,8 +15,8 @@ pub(in crate::games::campaign) const SPECIALIST: &str = "specialist";
 
 impl<'r> StepBuilder<'_, 'r> {
     /// One who plays a table, with each stable's own part of it, and knows the games and the round.
-    fn scope(&mut self, side: usize, table: &str, general: &'static str) -> Scope<'r> {
-        let mut scope = Scope::new(self.binder.rules, &[table], general);
+    fn scope(&mut self, side: usize, table: &str, scope_type: ScopeType) -> Scope<'r> {
+        let mut scope = Scope::new(self.binder.rules, &[table], scope_type);
         scope.side = side;
         self.facts(&mut scope, side, &[("game", GAME), ("round", ROUND)]);
         scope
@@ -46,8 +47,9 @@ impl<'r> StepBuilder<'_, 'r> {
     }
 
     pub fn arena(&mut self, new: bool) -> ScopeId {
-        let mut scope =
-            self.scope(0, "campaign", "arena").with(ScopeCase::new("the arena", [self.binder.rules.table("arena")]));
+        let mut scope = self
+            .scope(0, "campaign", ScopeType::Arena)
+            .with(ScopeCase::new("the arena", [self.binder.rules.table("arena")]));
         self.keep(&mut scope, FieldOwner::Arena, 0, new);
         let who = self.binder.enter(scope);
         self.binder[who].links.push(("arena", who));
@@ -56,7 +58,7 @@ impl<'r> StepBuilder<'_, 'r> {
 
     /// A stable, playing `[campaign]` and `[stable]`.
     pub fn stable(&mut self, side: usize, new: bool) -> ScopeId {
-        let mut scope = self.scope(side, "campaign", "stable").with(self.stable_tier(side, "campaign"));
+        let mut scope = self.scope(side, "campaign", ScopeType::Stable).with(self.stable_tier(side, "campaign"));
         let record =
             [("size", SIZE), ("place", PLACE), ("fought", FOUGHT), ("victories", VICTORIES), ("defeats", DEFEATS)];
         self.facts(&mut scope, side, &record);
@@ -75,7 +77,7 @@ impl<'r> StepBuilder<'_, 'r> {
     /// A stable, playing `[auction]`.
     pub fn bidder(&mut self) -> ScopeId {
         let (stable, prefers) = (self.stable(0, false), self.get(PREFERS, 0));
-        let mut scope = self.scope(0, "auction", "stable").with(self.stable_tier(0, "auction"));
+        let mut scope = self.scope(0, "auction", ScopeType::Stable).with(self.stable_tier(0, "auction"));
         self.facts(
             &mut scope,
             0,
@@ -124,7 +126,7 @@ impl<'r> StepBuilder<'_, 'r> {
     /// A man as `[duel]` sees him.
     pub fn fighter(&mut self, stable: ScopeId, new: bool) -> Scope<'r> {
         let (side, rules) = (self.binder[stable].side, self.binder.rules);
-        let mut scope = self.scope(side, "duel", "fighter");
+        let mut scope = self.scope(side, "duel", ScopeType::Fighter);
         if !self.company.roster_cases.is_empty() {
             let (id, last) = (self.get(ID, side), self.company.roster_cases.len() as i64 - 1);
             let selector = Some(self.binder.graph.apply_number(Arithmetic::Min, id, last));
@@ -160,7 +162,7 @@ impl<'r> StepBuilder<'_, 'r> {
     /// A man playing a table, whose traits are those of `fighter`.
     fn man_holder(&mut self, table: &str, stable: ScopeId, fighter: ScopeId) -> Scope<'r> {
         let side = self.binder[stable].side;
-        let mut scope = self.scope(side, table, "gladiator").with(self.stable_tier(side, table));
+        let mut scope = self.scope(side, table, ScopeType::Gladiator).with(self.stable_tier(side, table));
         if table == "campaign" {
             // His stable's keys are rules of this table, and must not be read as they started.
             self.kept(FieldOwner::Stable, side).into_iter().for_each(|(name, val)| scope.lent_fact(name, val));

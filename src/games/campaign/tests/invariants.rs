@@ -8,8 +8,8 @@ use proptest::sample::subsequence;
 use super::changed;
 use crate::eval::Engine;
 use crate::formula::tests::seeded;
-use crate::games::tests::samples::Row;
 use crate::games::tests::{fastest, play_first, sampled};
+use crate::play::sample::Row;
 
 const TRIALS: u64 = 4;
 const SCENARIO: &str = "kind = 'campaign'

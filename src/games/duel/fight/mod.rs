@@ -10,6 +10,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 pub(crate) use tell::Teller;
 
+use crate::bind::ScopeType;
 use crate::bind::{Binder, Scope, ScopeId, TypedNode, ValueType};
 use crate::error::{Place, Problem};
 use crate::eval::plan::{Phase, Plan};
@@ -258,7 +259,7 @@ fn start<'r>(binder: &mut Binder<'r>, scopes: &[Scope<'r>; 2], terms: &FightTerm
     }
     let unhurt = binder.enter_pair(scopes.clone());
     for (scope, who) in scopes.iter_mut().zip(unhurt) {
-        let lost = if scope.general == "army" {
+        let lost = if scope.scope_type == ScopeType::Army {
             let points = binder.within(who, "unit_points", 1..=i64::MAX);
             binder.graph.choose(points, zero, zero)
         } else {

@@ -1,6 +1,7 @@
 //! The crowd's claims that follow from other facts, as they would in a campaign.
 
 use super::Crowd;
+use crate::bind::ScopeType;
 use crate::bind::{Binder, RANKS, Scope, ScopeCase};
 use crate::error::{Problem, Result};
 use crate::rules::names::plain;
@@ -50,11 +51,12 @@ impl Crowd<'_> {
     /// The rank of his skill, if neither that nor the ranks' limits depend on dice or on play.
     fn rank(&self) -> Option<&'static str> {
         let mut binder = Binder::new(self.rules);
-        let man =
-            binder.enter(Scope::new(self.rules, &[], "mercy").with(ScopeCase::new("he", [Some(&self.given[""])])));
+        let man = binder.enter(
+            Scope::new(self.rules, &[], ScopeType::Plain("mercy")).with(ScopeCase::new("he", [Some(&self.given[""])])),
+        );
         let tables = [Some(&self.given["stable"]), self.stable, self.rules.table("stable")];
-        let stable =
-            binder.enter(Scope::new(self.rules, &["campaign"], "stable").with(ScopeCase::new("his stable", tables)));
+        let stable = binder
+            .enter(Scope::new(self.rules, &["campaign"], ScopeType::Stable).with(ScopeCase::new("his stable", tables)));
         binder[stable].links.push(("stable", stable));
         let skill = binder.constant(man, "skill", i64::MIN..=i64::MAX);
         let limits = ["spectatus_from", "veteranus_from"].map(|key| binder.constant(stable, key, i64::MIN..=i64::MAX));

@@ -10,6 +10,7 @@ use facts::{LINKS, TOTAL, is_claim, split, words_read};
 use indexmap::{IndexMap, IndexSet};
 
 use super::play as mercy;
+use crate::bind::ScopeType;
 use crate::bind::{Binder, Scope, ScopeCase, ScopeId};
 use crate::error::{Error, Problem, Result, nearest};
 use crate::eval::exact::{Budget, Distribution, solve};
@@ -18,6 +19,7 @@ use crate::formula::Arithmetic;
 use crate::formula::graph::NodeId;
 use crate::games::duel::fighters;
 use crate::play::cast::named;
+use crate::rules::Rules;
 use crate::rules::tree::{Entry, Setting, Table};
 
 /// The rules that the printed `modifier` adds up.
@@ -26,7 +28,7 @@ const COUNTERS: [&str; 3] = ["campaign.after_bout", "campaign.after_games", "auc
 
 /// The crowd's rules for one stable, and the facts that were given.
 pub(crate) struct Crowd<'r> {
-    rules: &'r Table,
+    rules: &'r Rules,
     stable: Option<&'r Table>,
     /// The facts about the man and about each of [`LINKS`].
     given: IndexMap<&'static str, Table>,
@@ -56,7 +58,7 @@ pub(crate) struct Face {
 
 impl<'r> Crowd<'r> {
     /// Refuses a fact that no rule reads, and rules that need one that was not given.
-    pub fn new(rules: &'r Table, facts: &Facts, stable: Option<&str>) -> Result<Self> {
+    pub fn new(rules: &'r Rules, facts: &Facts, stable: Option<&str>) -> Result<Self> {
         let stable = stable.map(|name| {
             let found = rules.table("stables").and_then(|all| all.find(name)?.1.table());
             found.ok_or_else(|| {
@@ -161,7 +163,7 @@ impl<'r> Crowd<'r> {
     /// The counters that a holder keeps through a campaign.
     fn counters(&self, link: &str) -> IndexSet<String> {
         let path = |table: &str| if matches!(link, "" | "foe") { table.to_owned() } else { format!("{table}.{link}") };
-        let homes = [Some(self.rules), self.stable].into_iter().flatten();
+        let homes = [Some(&**self.rules), self.stable].into_iter().flatten();
         let tables = homes.flat_map(|home| {
             COUNTERS.map(|it| home.table(&path(it)).or(home.table(&path(it.trim_start_matches("campaign.")))))
         });
@@ -171,9 +173,13 @@ impl<'r> Crowd<'r> {
     }
 
     fn scope<'a>(&'a self, binder: &mut Binder<'a>, link: &'static str, side: usize) -> ScopeId {
-        let general = if matches!(link, "" | "foe") { "fighter" } else { link };
+        let scope_type = match link {
+            "stable" => ScopeType::Stable,
+            "arena" => ScopeType::Arena,
+            _ => ScopeType::Fighter,
+        };
         let case = ScopeCase::new(link, [&self.given[link]].into_iter().chain(self.homes(link)).map(Some));
-        let mut scope = Scope::new(self.rules, &[], general).with(case.clone());
+        let mut scope = Scope::new(self.rules, &[], scope_type).with(case.clone());
         (scope.side, scope.starting) = (side, Rc::new(self.counters(link)));
         let (types, zero): (Vec<&str>, _) = (self.rules.keys("types").collect(), binder.graph.number(0));
         let kind = self.given[link].setting("type").and_then(|kind| binder.errors.keep(kind.choice("type", &types)));

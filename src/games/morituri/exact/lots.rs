@@ -11,7 +11,7 @@ use crate::eval::Bounds;
 use crate::eval::exact::solve;
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
-use crate::games::morituri::rules::{Fact, LIVES, METRICS, Rules, SCORE, Step};
+use crate::games::morituri::rules::{Fact, LIVES, METRICS, SCORE, Step, TeamRules};
 
 /// The facts of a bout.
 #[derive(Debug, Clone, Copy, Default)]
@@ -59,7 +59,7 @@ impl ScoreOdds {
 }
 
 impl<'a> ScoreTables<'a> {
-    pub fn new(rules: &'a Rules, effort: &mut WorkMeter) -> Result<Self> {
+    pub fn new(rules: &'a TeamRules, effort: &mut WorkMeter) -> Result<Self> {
         let (traits, mut stocks) = (PackedStep::new(&rules.traits, effort)?, Vec::new());
         for team in 0..rules.teams.len() {
             let rolled = traits.solve(&traits.inputs(BoutFacts::default(), team, &[]), effort)?;

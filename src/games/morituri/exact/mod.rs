@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 use ways::{WorkMeter, binomial};
 
 use super::record::{Record, WIN};
-use super::rules::Rules;
+use super::rules::TeamRules;
 use crate::error::Result;
 use crate::eval::exact::Budget;
 use crate::stats::schema::{Bounded, CounterId, Solved};
@@ -31,7 +31,7 @@ type StateChances<T> = IndexMap<Vec<T>, f64, FxBuildHasher>;
 
 /// Carries the chances of who is alive from one bout to the next.
 struct Solver<'a> {
-    rules: &'a Rules,
+    rules: &'a TeamRules,
     record: &'a Record,
     lots: ScoreTables<'a>,
     effort: WorkMeter,
@@ -41,7 +41,7 @@ struct Solver<'a> {
     left: StateChances<Cohort>,
 }
 
-pub(super) fn solve(rules: &Rules, record: &Record, budget: Budget) -> Result<Solved> {
+pub(super) fn solve(rules: &TeamRules, record: &Record, budget: Budget) -> Result<Solved> {
     let (mut effort, means) = (WorkMeter { budget, unresolved: 0.0 }, vec![0.0; record.schema.counters]);
     let lots = ScoreTables::new(rules, &mut effort)?;
     let mut solver = Solver { rules, record, lots, effort, means, left: StateChances::default() };

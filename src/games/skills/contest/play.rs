@@ -1,6 +1,7 @@
 //! The order of play of `contest`.
 
 use super::metrics::ROUNDS;
+use crate::bind::ScopeType;
 use crate::bind::{Binder, Scope, ScopeId};
 use crate::dice::Comparison;
 use crate::error::Result;
@@ -9,7 +10,6 @@ use crate::eval::scalar::{Stage, Walker};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Node, NodeId};
 use crate::games::duel::fight::MAX_STEPS;
-use crate::games::duel::fighters::MAX_FIGHTERS;
 use crate::games::duel::fighters::{self, Fighter};
 use crate::games::skills::character::{Attempt, Slots, character, check};
 use crate::play::game::Game;
@@ -18,7 +18,7 @@ use crate::play::outcome_warning::OutcomeWarning;
 use crate::play::planned::{PlanOutputs, PlannedGame};
 use crate::play::rows::RowColumn;
 use crate::play::story::{Story, counted, listed, rolls, rolls_by_side};
-use crate::rules::tree::Table;
+use crate::rules::Rules;
 use crate::stats::schema::Estimator;
 
 const PLAYED: &[&str] = &["contest", "test"];
@@ -33,11 +33,11 @@ struct Rival {
     score: NodeId,
 }
 
-pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
+pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let (mut binder, mut slots) = (Binder::new(rules), Slots::default());
-    let fighters = fighters::fighters(&mut binder, "contest", 2, MAX_FIGHTERS)?;
+    let fighters = fighters::fighters(&mut binder)?;
     let names: Vec<String> = fighters.iter().map(|fighter| fighter.case.name.clone()).collect();
-    let referee = binder.enter(Scope::new(rules, PLAYED, "fighter"));
+    let referee = binder.enter(Scope::new(rules, PLAYED, ScopeType::Fighter));
     let limit = binder.constant(referee, "max_rounds", 1..=MAX_STEPS);
     let round = binder.graph.add(Node::Tick);
     let rivals = enter(&mut binder, &fighters, &mut slots, round);

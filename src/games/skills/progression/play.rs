@@ -14,22 +14,21 @@ use crate::eval::{Bounds, Evaluator};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::duel::fight::MAX_STEPS;
-use crate::games::duel::fighters::MAX_FIGHTERS;
 use crate::games::duel::fighters::{self, Fighter};
 use crate::games::skills::character::{Attempt, Slots, character, check};
 use crate::play::game::Game;
 use crate::play::planned::{PlanOutputs, PlannedGame};
 use crate::play::rows::RowColumn;
 use crate::play::story::{Story, counted, listed, rolls, spoken};
-use crate::rules::tree::Table;
+use crate::rules::Rules;
 use crate::stats::schema::CurveSource;
 
 /// The most points on a curve, beside its first.
 const POINTS: u32 = 50;
 
-pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
+pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let (mut binder, mut game) = (Binder::new(rules), PlannedGame::default());
-    let fighters = fighters::fighters(&mut binder, "progression", 1, MAX_FIGHTERS)?;
+    let fighters = fighters::fighters(&mut binder)?;
     let talents = talents::all(&mut binder, &fighters);
     for fighter in &fighters {
         add(&mut game, &mut binder, fighter, &talents);

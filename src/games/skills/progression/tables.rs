@@ -1,5 +1,26 @@
 //! The tables of `progression`.
 
-use crate::rules::KindRules;
+use crate::games::duel::tables::{COSTS, FIGHTERS, MAX_FIGHTERS};
+use crate::games::skills::test::tables::{SUBJECT, TESTS};
+use crate::rules::declaration::{Cast, Chapter, KindRules, Rung, TableRules};
+use crate::rules::shape::{FLAT, Group, METRICS, Shape, TableShape};
 
-pub(super) static RULES: KindRules = KindRules { name: "progression", template: include_str!("template.toml") };
+pub(super) static RULES: KindRules = KindRules {
+    name: "progression",
+    chapters: &[&FIGHTERS, &TESTS, &PROGRESSION],
+    cast: Cast::new("fighters", 1..=MAX_FIGHTERS),
+    template: include_str!("template.toml"),
+};
+
+static PROGRESSION: Chapter = Chapter::new(TABLES, include_str!("rules.toml"), include_str!("glossary.toml"));
+
+const TABLES: &[TableRules] = &[
+    TableRules::new("progression", Shape::Table(&TableShape::rules(&[COSTS, METRICS])), SUBJECT)
+        .on("fighter", Rung::Rules)
+        .borrowing(&["test"])
+        .without_counters("a progression keeps no counters: of the tests so far, a rule can read only his `skill`"),
+    TableRules::new("talents", Shape::Group(&Group::catalogue("talent", &TALENT)), SUBJECT),
+    TableRules::new("professions", Shape::Group(&Group::catalogue("profession", &PROFESSION)), SUBJECT),
+];
+const TALENT: TableShape = TableShape { fixed: &["skill", "at"], ..FLAT };
+const PROFESSION: TableShape = TableShape { fixed: &["talents"], ..FLAT };

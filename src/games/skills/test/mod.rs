@@ -2,15 +2,20 @@
 
 mod metrics;
 mod play;
-mod tables;
+#[cfg(test)]
+mod sample;
+pub(in crate::games) mod tables;
 
+use crate::games::duel::slips::of_fighters;
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
 pub(in crate::games) static KIND: Kind = Kind {
-    name: "test",
     rules: &tables::RULES,
     trials: USUAL_TRIALS,
     trials_for_many: USUAL_TRIALS,
     build: play::build,
+    slips: Some(of_fighters),
     metrics: metrics::ALL,
+    #[cfg(test)]
+    sample: &sample::SAMPLE,
 };

@@ -7,18 +7,17 @@ use crate::eval::plan::{Phase, Plan, Route};
 use crate::eval::scalar::Stage;
 use crate::formula::graph::{Node, NodeId};
 use crate::games::duel::fight::MAX_STEPS;
-use crate::games::duel::fighters::MAX_FIGHTERS;
 use crate::games::duel::fighters::{self, Fighter};
 use crate::games::skills::character::{Attempt, Slots, character, check};
 use crate::play::game::Game;
 use crate::play::planned::{Narrator, PlanOutputs, PlannedGame};
 use crate::play::rows::RowColumn;
 use crate::play::story::{counted, rolls};
-use crate::rules::tree::Table;
+use crate::rules::Rules;
 
-pub(super) fn build(rules: &Table) -> Result<Box<dyn Game>> {
+pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let (mut binder, mut game) = (Binder::new(rules), PlannedGame::default());
-    for fighter in fighters::fighters(&mut binder, "test", 1, MAX_FIGHTERS)? {
+    for fighter in fighters::fighters(&mut binder)? {
         add(&mut game, &mut binder, &fighter);
     }
     game.finish(binder)

@@ -1,5 +1,22 @@
 //! The tables of `test`.
 
-use crate::rules::KindRules;
+use crate::games::duel::tables::{FIGHTERS, MAX_FIGHTERS};
+use crate::rules::declaration::{Cast, Chapter, KindRules, Rung, TableRules};
+use crate::rules::shape::{MEASURED, Shape};
 
-pub(super) static RULES: KindRules = KindRules { name: "test", template: include_str!("template.toml") };
+pub(super) static RULES: KindRules = KindRules {
+    name: "test",
+    chapters: &[&FIGHTERS, &TESTS],
+    cast: Cast::new("fighters", 1..=MAX_FIGHTERS),
+    template: include_str!("template.toml"),
+};
+
+pub(in crate::games::skills) static TESTS: Chapter =
+    Chapter::new(&[TEST], include_str!("rules.toml"), include_str!("glossary.toml"));
+
+pub(in crate::games::skills) const SUBJECT: &str = "Skills";
+const TEST: TableRules =
+    TableRules::new("test", Shape::Table(&MEASURED), SUBJECT).on("fighter", Rung::Rules).without_counters(
+        "a test keeps no counters: of what went before, a rule can read only `attempt`; in a contest, `round` and \
+     `rounds_won`; in a progression, his `skill`",
+    );

@@ -2,24 +2,23 @@
 
 use indexmap::IndexSet;
 
-use super::Patch;
-use super::merge::is_given_whole;
-use super::shape::Shape;
-use super::tree::{Entry, Layer, Setting, Table, Value};
-use crate::error::Problem;
-
-const MAX_WARNINGS: usize = 20;
+use crate::error::{MAX_WARNINGS, Problem};
+use crate::rules::book::RuleBook;
+use crate::rules::shape::Shape;
+use crate::rules::tree::{Entry, Layer, Setting, Table, Value};
+use crate::rules::{BODY_PARTS, Patch, Rules, is_given_whole};
 
 /// A warning for each heading that leaves out something that lay beneath it.
-pub(super) fn dropped(base: &Table, patches: &[&Patch]) -> Vec<Problem> {
-    let has_heading = |patch: &&&Patch| base.unlaid(patch).any(|sheet| !headings(sheet, Shape::Root).is_empty());
+pub(super) fn dropped(base: &Rules, patches: &[&Patch]) -> Vec<Problem> {
+    let has_heading =
+        |patch: &&&Patch| base.unlaid(patch).any(|sheet| !headings(base.book, sheet, Shape::Root).is_empty());
     let variants = patches.iter().filter(has_heading).filter_map(|patch| base.with(patch).ok());
     let of_variants = variants.flat_map(|rules| warnings(&rules, Layer::Variant));
     warnings(base, Layer::File).into_iter().chain(of_variants).take(MAX_WARNINGS).collect()
 }
 
 /// For the headings of the layer `from` and above.
-fn warnings(rules: &Table, from: Layer) -> Vec<Problem> {
+fn warnings(rules: &Rules, from: Layer) -> Vec<Problem> {
     let warn = |(entry, heading): (&Entry, &Table)| {
         let (owner, key) = heading.path.rsplit_once('.')?;
         let mut lost = beneath(rules, entry, owner, key).into_iter().map(|layers| keys(rules, key, &layers));
@@ -37,41 +36,34 @@ fn warnings(rules: &Table, from: Layer) -> Vec<Problem> {
              `{key} = {{ {edit} }}`"
         )))
     };
-    headings(rules, Shape::Root).into_iter().filter(|(_, heading)| heading.layer >= from).filter_map(warn).collect()
+    headings(rules.book, rules, Shape::Root)
+        .into_iter()
+        .filter(|(_, heading)| heading.layer >= from)
+        .filter_map(warn)
+        .collect()
 }
 
 /// Each `armour`, `weapon` or `costs` that stands under a heading of its own.
-fn headings(table: &Table, shape: Shape) -> Vec<(&Entry, &Table)> {
-    let tables = table.entries.iter().filter_map(|(key, entry)| Some((shape.child(key), entry, entry.table()?)));
+fn headings<'a>(book: &RuleBook, table: &'a Table, shape: Shape) -> Vec<(&'a Entry, &'a Table)> {
+    let tables = table.entries.iter().filter_map(|(key, entry)| Some((book.child(shape, key), entry, entry.table()?)));
     let within = tables.flat_map(|(shape, entry, inner)| match shape {
-        Shape::Whole if inner.edits || is_given_whole(inner) => Vec::new(),
-        Shape::Whole => vec![(entry, inner)],
-        _ => headings(inner, shape),
+        Shape::Whole(_) if inner.edits || is_given_whole(inner) => Vec::new(),
+        Shape::Whole(_) => vec![(entry, inner)],
+        _ => headings(book, inner, shape),
     });
     within.collect()
 }
 
 /// The layers beneath an owner's entry, top first. A stable's gladiators have other layers for each type.
-fn beneath<'a>(rules: &'a Table, entry: &'a Entry, owner: &str, key: &str) -> Vec<Vec<&'a Entry>> {
-    let [gladiator, fighter, progression] = ["gladiator", "fighter", "progression"].map(|path| rules.table(path));
-    let typed = |kind: &'a Table| vec![Some(kind), gladiator, fighter, progression];
-    let ladders = match owner.split('.').next().unwrap_or(owner) {
-        "fighters" => {
-            let named = rules.setting(&format!("{owner}.type")).or_else(|| rules.setting("fighter.type"));
-            let kind = named.and_then(|named| listed(rules, "types", named));
-            vec![kind.map_or(vec![fighter, progression], typed)]
-        }
-        "stable" | "stables" => rules.members("types").map(|(_, kind)| typed(kind)).collect(),
-        "types" => vec![vec![gladiator, fighter, progression]],
-        "gladiator" => vec![vec![fighter, progression]],
-        "fighter" => vec![vec![progression]],
-        _ => vec![Vec::new()],
-    };
-    let layers = |tables: Vec<Option<&'a Table>>| {
-        let general = tables.into_iter().flatten().filter_map(|table| table.get(key));
+fn beneath<'a>(rules: &'a Rules, entry: &'a Entry, owner: &str, key: &str) -> Vec<Vec<&'a Entry>> {
+    let layers = |tables: Vec<&'a Table>| {
+        let general = tables.into_iter().filter_map(|table| table.get(key));
         entry.layers().skip(1).chain(general.flat_map(Entry::layers)).collect()
     };
-    ladders.into_iter().map(layers).collect()
+    if rules.book.top(owner).is_some_and(|top| top.ladder == "fighter") {
+        return vec![layers(rules.beneath(owner))];
+    }
+    rules.members("types").map(|(_, table)| layers([vec![table], rules.beneath(&table.path)].concat())).collect()
 }
 
 /// The keys that some layers of an `armour`, `weapon` or `costs` give between them.
@@ -79,7 +71,9 @@ fn keys<'a>(rules: &'a Table, key: &str, layers: &[&'a Entry]) -> IndexSet<&'a s
     let lowest = layers.iter().position(|entry| !entry.builds_on_below()).unwrap_or(usize::MAX);
     let of_entry = |entry: &&'a Entry| match entry.setting() {
         None => entry.table().into_iter().flat_map(own_keys).collect(),
-        Some(weapon) if key == "weapon" => listed(rules, "weapons", weapon).into_iter().flat_map(own_keys).collect(),
+        Some(weapon) if key == "weapon" => {
+            rules.member_named("weapons", weapon).into_iter().flat_map(own_keys).collect()
+        }
         Some(armour) if key == "armour" => covered(rules, armour),
         Some(_) => Vec::new(),
     };
@@ -88,13 +82,13 @@ fn keys<'a>(rules: &'a Table, key: &str, layers: &[&'a Entry]) -> IndexSet<&'a s
 
 /// The parts that a value of `armour` covers, and the traits of its pieces.
 fn covered<'a>(rules: &'a Table, armour: &'a Setting) -> Vec<&'a str> {
-    match (&armour.value, listed(rules, "pieces", armour)) {
+    match (&armour.value, rules.member_named("pieces", armour)) {
         (Value::List(items), _) => {
-            items.iter().filter_map(|item| listed(rules, "pieces", item)).flat_map(own_keys).collect()
+            items.iter().filter_map(|item| rules.member_named("pieces", item)).flat_map(own_keys).collect()
         }
         (_, Some(piece)) => own_keys(piece).collect(),
         (Value::Whole(0), _) => Vec::new(),
-        _ => rules.keys("tables.part").filter(|part| *part != "die").collect(),
+        _ => rules.keys(BODY_PARTS).filter(|part| *part != "die").collect(),
     }
 }
 
@@ -102,10 +96,4 @@ fn covered<'a>(rules: &'a Table, armour: &'a Setting) -> Vec<&'a str> {
 fn own_keys(table: &Table) -> impl Iterator<Item = &str> {
     let is_default = |key: &str| key == "uses" && table.setting(key).is_some_and(|it| it.words().eq(["melee"]));
     table.entries.keys().map(String::as_str).filter(move |key| !is_default(key))
-}
-
-/// The type, weapon or piece that a setting names.
-fn listed<'a>(rules: &'a Table, catalogue: &str, setting: &Setting) -> Option<&'a Table> {
-    let Value::Text(name) = &setting.value else { return None };
-    rules.table(catalogue)?.find(name.trim().trim_matches(['\'', '‘', '’']))?.1.table()
 }

@@ -1,0 +1,63 @@
+//! The cases that stand in when a scenario names none: every rank, with every set of claims on the crowd.
+
+use crate::bind::RANKS;
+use crate::error::Result;
+use crate::rules::declaration::StandIn;
+use crate::rules::tree::{Table, Value};
+
+const CLAIMS: [Claim; 3] = [Claim::Accolade, Claim::Show, Claim::Grit];
+
+/// One place on the card of the crowd's odds.
+pub(crate) struct StandardCase {
+    pub rank: &'static str,
+    pub claims: Vec<Claim>,
+}
+
+/// Something beside his rank that moves the crowd.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Claim {
+    Accolade,
+    Show,
+    Grit,
+}
+
+impl StandardCase {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let claims = |set: usize| CLAIMS.into_iter().zip([4, 2, 1]).filter(move |(_, bit)| set & bit != 0);
+        let of_rank = move |rank| (0..8).map(move |set| Self { rank, claims: claims(set).map(|it| it.0).collect() });
+        RANKS.into_iter().flat_map(of_rank)
+    }
+
+    /// `tiro+show+grit`
+    pub fn name(&self) -> String {
+        self.claims.iter().fold(self.rank.to_owned(), |name, claim| format!("{name}+{}", claim.name()))
+    }
+}
+
+impl Claim {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Accolade => "accolade",
+            Self::Show => "show",
+            Self::Grit => "grit",
+        }
+    }
+
+    /// The least that counts.
+    fn keys(self) -> Vec<(&'static str, Value)> {
+        match self {
+            Self::Accolade => vec![("accolades", Value::Whole(1))],
+            Self::Show => vec![("dealt", Value::Text("show_above + 1".into()))],
+            Self::Grit => vec![("taken", Value::Text("grit_above + 1".into())), ("unconscious", Value::Truth(true))],
+        }
+    }
+}
+
+pub(super) fn stand_ins(_: &Table) -> Result<Vec<StandIn>> {
+    let stand_in = |case: StandardCase| {
+        let mut keys = vec![("rank", Value::Text(case.rank.to_owned()))];
+        keys.extend(case.claims.iter().flat_map(|claim| claim.keys()));
+        StandIn { name: case.name(), keys }
+    };
+    Ok(StandardCase::all().map(stand_in).collect())
+}

@@ -1,0 +1,119 @@
+//! The rules in force for one variant, and laying a further patch over them.
+
+use std::ops::Deref;
+
+use super::book::RuleBook;
+use super::declaration::{KindRules, Rung};
+use super::patch::Patch;
+use super::shape::{Group, Shape};
+use super::tree::{Layer, Table};
+use super::{elsewhere, merge, stand_ins};
+use crate::error::{Error, Problem, Result, nearest};
+
+/// The rule book with some layers over it, as a scenario of one kind plays it. It reads as the table at its root.
+#[derive(Debug, Clone)]
+pub(crate) struct Rules {
+    pub book: &'static RuleBook,
+    pub kind: &'static KindRules,
+    root: Table,
+}
+
+impl Deref for Rules {
+    type Target = Table;
+
+    fn deref(&self) -> &Table {
+        &self.root
+    }
+}
+
+impl Rules {
+    /// The rule book alone, of which nothing has been read yet.
+    pub fn printed(book: &'static RuleBook, kind: &'static KindRules) -> Self {
+        Self { book, kind, root: book.printed.unread_copy() }
+    }
+
+    /// No rule at all, for a formula that reads only facts.
+    pub fn emptied(&self) -> Self {
+        Self { root: Table::new("", self.key.clone(), Layer::RuleBook), ..*self }
+    }
+
+    /// These rules with a patch laid over them.
+    pub fn with(&self, patch: &Patch) -> Result<Self> {
+        let mut rules = self.clone();
+        for sheet in self.unlaid(patch) {
+            merge::lay(self.book, &mut rules.root, sheet, Shape::Root);
+            rules.root.files.extend_from_slice(&sheet.files);
+        }
+        stand_ins::keep_in_step(self.book, &self.kind.cast, &mut rules.root, &self.root)?;
+        let mut errors = Error::default();
+        for (path, group) in self.book.groups() {
+            errors.keep(rules.check_size(path, group));
+        }
+        if patch.typed {
+            patch.sheets.iter().for_each(|sheet| self.check_names(sheet, &rules, &mut errors));
+        }
+        errors.or(rules)
+    }
+
+    /// Adds those whom the kind plays, unless the rules name their own.
+    pub(super) fn with_stand_ins(mut self) -> Self {
+        stand_ins::lay(self.book, &self.kind.cast, &mut self.root);
+        self
+    }
+
+    /// These rules, with a `false` for each ending, row and type that they lack and one of the patches adds.
+    pub fn knowing<'a>(mut self, patches: impl IntoIterator<Item = &'a Patch>) -> Self {
+        for sheet in patches.into_iter().flat_map(|patch| patch.sheets.iter()) {
+            elsewhere::learn(self.book, &mut self.root, sheet);
+        }
+        self
+    }
+
+    /// The sheets of a patch, but for files that these rules already have.
+    pub fn unlaid<'a>(&self, patch: &'a Patch) -> impl Iterator<Item = &'a Table> {
+        patch.sheets.iter().filter(|sheet| !sheet.files.iter().any(|file| self.files.contains(file)))
+    }
+
+    /// The base, and then each sheet that one of the patches lays over it.
+    pub fn and_sheets<'a>(&'a self, patches: &'a [&Patch]) -> impl Iterator<Item = &'a Table> {
+        [&self.root].into_iter().chain(patches.iter().flat_map(|patch| self.unlaid(patch)))
+    }
+
+    /// The tables in play from which the one at `owner`, such as `fighters.a`, has what it lacks. The nearest is first.
+    pub fn beneath(&self, owner: &str) -> Vec<&Table> {
+        let Some(top) = self.book.top(owner) else { return Vec::new() };
+        let mut lower: Vec<_> = self.kind.tables().rev().filter(|table| top.lies_over(table)).collect();
+        lower.sort_by_key(|table| table.rung);
+        let named_type =
+            self.setting(&format!("{owner}.type")).or_else(|| self.setting(&format!("{}.type", top.ladder)));
+        let has_type = top.rung != Rung::Member || named_type.is_some();
+        let tables = lower.into_iter().filter_map(|table| match table.rung {
+            Rung::Type => self.member_named(table.name, named_type?),
+            Rung::Typed if !has_type => None,
+            _ => self.table(table.name),
+        });
+        tables.collect()
+    }
+
+    fn check_size(&self, path: &str, group: &Group) -> Result<(), Problem> {
+        let Some(most) = group.most else { return Ok(()) };
+        let Some((_, extra)) = self.members(path).nth(most) else { return Ok(()) };
+        let problem = Problem::new(format!("there are more {path} than the limit of {most}"));
+        Err(problem.at(&extra.key).help("split them over several scenarios"))
+    }
+
+    /// Refuses a path to a member of a cast who is not there, if one of nearly that name is.
+    fn check_names(&self, sheet: &Table, after: &Table, errors: &mut Error) {
+        for (path, group) in self.book.groups().filter(|(_, group)| !group.catalogue) {
+            for (name, member) in sheet.members(path) {
+                let path_to = format!("{path}.{name}");
+                let is_in_passing = |laid: &Table| laid.layer > Layer::StandIn && !merge::is_given_whole(laid);
+                let is_new = self.get(&path_to).is_none() && after.table(&path_to).is_some_and(is_in_passing);
+                if is_new && let Some(near) = nearest(name, self.keys(path)) {
+                    let problem = Problem::new(format!("there is no {} `{name}`", group.noun)).at(&member.key);
+                    errors.add(problem.help(format!("did you mean `{near}`? To add one, first set `{path_to}={{}}`")));
+                }
+            }
+        }
+    }
+}

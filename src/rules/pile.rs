@@ -1,0 +1,211 @@
+//! Reading a file and all that it extends.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use toml::de::{DeTable, DeValue};
+
+use super::book::{HEADER_KEYS, RuleBook};
+use super::checks::{self, Check};
+use super::convert::{Converter, Item, Rosters};
+use super::erasures::Lineage;
+use super::header::Header;
+use super::names::{self, BASE, composed};
+use super::patch::{Patch, Reading};
+use super::tree::{Layer, Table};
+use super::{files, syntax};
+use crate::error::{Error, Place, Problem, Result, Source};
+
+pub(crate) const MAX_VARIANTS: usize = 10_000;
+const MAX_DEPTH: usize = 16;
+pub(super) const SAVE_AS: &str = "UTF-8, which most editors offer under `Save As`, `Encoding`";
+
+impl Patch {
+    /// The rules of a file and of what it extends, as a variant. Files that the base already has are not laid again.
+    pub fn from_file(book: &RuleBook, path: &Path) -> Result<Self> {
+        let mut pile = Pile::new(book, Layer::Variant);
+        pile.add(&files::read(path, SAVE_AS)?, Some(path));
+        std::mem::take(&mut pile.errors).or(())?;
+        let name = path.display().to_string();
+        let variant = pile.variants.values().flatten().find(|variant| variant.key.source.name == name);
+        let ignored = variant.map(|variant| {
+            let problem = Problem::new(format!("the variants of `{name}` are not played")).at(&variant.key);
+            problem.help("of a further file, only the rules count")
+        });
+        let warnings = ignored.into_iter().chain(pile.lineage.erased_rules(book, &pile.sheets)).collect();
+        Ok(Self { warnings, ..Self::of(pile.sheets) })
+    }
+}
+
+/// A file and all that it extends, lowest first.
+pub(super) struct Pile<'b> {
+    book: &'b RuleBook,
+    layer: Layer,
+    pub header: Header,
+    pub sheets: Vec<Table>,
+    pub variants: IndexMap<String, Vec<Table>>,
+    pub readings: IndexMap<String, Reading>,
+    pub checks: Vec<(Check, Place)>,
+    /// Where each file's `[[checks]]` stand, lowest first.
+    checks_places: Vec<Place>,
+    /// The files being read, outermost first.
+    open: Vec<Option<PathBuf>>,
+    /// All that were begun, each with the name that it was read under.
+    seen: HashMap<PathBuf, String>,
+    lineage: Lineage,
+    rosters: Rosters,
+    pub errors: Error,
+    /// Whether a file could not be read at all.
+    pub broken: bool,
+}
+
+impl<'b> Pile<'b> {
+    pub fn new(book: &'b RuleBook, layer: Layer) -> Self {
+        Self {
+            book,
+            layer,
+            header: Header::default(),
+            sheets: Vec::new(),
+            variants: IndexMap::new(),
+            readings: IndexMap::new(),
+            checks: Vec::new(),
+            checks_places: Vec::new(),
+            open: Vec::new(),
+            seen: HashMap::new(),
+            lineage: Lineage::default(),
+            rosters: Rosters::new(),
+            errors: Error::default(),
+            broken: false,
+        }
+    }
+
+    pub fn add(&mut self, source: &Arc<Source>, path: Option<&Path>) {
+        let Some(document) = self.errors.keep(syntax::parse(source)) else {
+            self.broken = true;
+            return;
+        };
+        let (file, folder) = (path.map(identity), path.and_then(Path::parent).unwrap_or(Path::new("")));
+        self.seen.extend(file.clone().map(|file| (file, source.name.clone())));
+        self.open.push(file.clone());
+        let extends = document.get("extends").map_or(&[][..], |item| match item.get_ref() {
+            DeValue::Array(items) => items,
+            _ => std::slice::from_ref(item),
+        });
+        for item in extends {
+            if !self.errors.is_full()
+                && let Err(problem) = self.extend(&source.name, item, folder)
+            {
+                self.errors.add(problem.at(&Place::new(source, item.span())));
+                self.broken = true;
+            }
+        }
+        self.open.pop();
+        let sheet = self.read(source, folder, &document);
+        self.sheets.push(Table { files: file.into_iter().collect(), ..sheet });
+    }
+
+    fn extend(&mut self, child: &str, item: &Item, folder: &Path) -> Result<(), Problem> {
+        let name =
+            item.get_ref().as_str().ok_or_else(|| Problem::new("`extends` must name a file, or a list of files"))?;
+        let path = folder.join(name.trim());
+        let file = identity(&path);
+        if self.open.iter().flatten().any(|open| *open == file) {
+            let problem = Problem::new(format!("`extends` goes round in a circle: `{name}` extends itself"));
+            return Err(problem.help("put what the files share in one that extends none of them"));
+        }
+        if self.open.len() > MAX_DEPTH {
+            let problem = Problem::new(format!("`extends` goes deeper than the limit of {MAX_DEPTH} files"));
+            return Err(problem.help("name several files in one list: extends = [\"a.toml\", \"b.toml\"]"));
+        }
+        if !self.seen.contains_key(&file) {
+            self.add(&files::read(&path, SAVE_AS)?, Some(&path));
+        }
+        if let Some(parent) = self.seen.get(&file) {
+            self.lineage.extend(child, parent);
+        }
+        Ok(())
+    }
+
+    /// Warnings of the rules and checks that are lost because a file replaces them unawares.
+    pub fn erasures(&self) -> Vec<Problem> {
+        let piles = [&self.sheets].into_iter().chain(self.variants.values());
+        let rules = piles.flat_map(|sheets| self.lineage.erased_rules(self.book, sheets));
+        let checks = self.checks_places.split_last().and_then(|(last, earlier)| {
+            earlier.iter().rev().find_map(|earlier| self.lineage.erased("the `[[checks]]`", last, earlier))
+        });
+        rules.chain(checks).collect()
+    }
+
+    /// Notes all of a document that is not a rule, and gives its rules.
+    fn read(&mut self, source: &Arc<Source>, folder: &Path, document: &DeTable) -> Table {
+        let converter =
+            &mut Converter { book: self.book, source, folder, rosters: &mut self.rosters, errors: &mut self.errors };
+        self.header.read(document, converter);
+        let sheet = converter.sheet(document, self.layer, &HEADER_KEYS);
+        for (name, key, rules) in members(document, "variants", "variant", converter) {
+            if self.variants.len() == MAX_VARIANTS && !self.variants.contains_key(&name) {
+                let problem = Problem::new("there are more variants than the limit of 10,000").at(&key);
+                converter.errors.add(problem.help("split them over several scenarios"));
+                break;
+            }
+            let sheet = Table { key, ..converter.sheet(rules, Layer::Variant, &[]) };
+            self.variants.entry(name).or_default().push(sheet);
+        }
+        for (name, _, rules) in members(document, "readings", "reading", converter) {
+            let about = rules.get("about").and_then(|about| about.get_ref().as_str()).map(composed).unwrap_or_default();
+            let patch = Patch::of(vec![converter.sheet(rules, Layer::Variant, &["about"])]);
+            self.readings.insert(name.clone(), Reading { name, about, patch });
+        }
+        if let Some(item) = document.get("checks") {
+            self.checks = checks::read(item, converter);
+            self.checks_places.push(Place::new(source, item.span()));
+        }
+        sheet
+    }
+
+    pub fn check_variants(&self, errors: &mut Error) {
+        for (Check { variant, .. }, place) in &self.checks {
+            if variant != BASE && !self.variants.contains_key(variant) && !self.broken && !errors.is_full() {
+                let known = [BASE].into_iter().chain(self.variants.keys().map(String::as_str));
+                errors.add(Problem::new(format!("there is no variant `{variant}`")).at(place).suggest(variant, known));
+            }
+        }
+    }
+}
+
+/// One name for a file, however it is reached.
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// Each `[variants.NAME]` or `[readings.NAME]`: its name, where that stands, and its rules.
+fn members<'a>(
+    document: &'a DeTable<'a>,
+    group: &str,
+    noun: &str,
+    converter: &mut Converter,
+) -> Vec<(String, Place, &'a DeTable<'a>)> {
+    let no_table = |place: &Place| {
+        let problem = Problem::new(format!("a {noun} must be a table with a name")).at(place);
+        problem.help(format!("begin each with `[{group}.NAME]`, and set rules under it: mercy.threshold = 6"))
+    };
+    let Some(item) = document.get(group) else { return Vec::new() };
+    let Some(table) = item.get_ref().as_table() else {
+        converter.errors.add(no_table(&converter.place(item.span())));
+        return Vec::new();
+    };
+    let mut members = Vec::new();
+    for (key, item) in table {
+        let (name, place) = (composed(key.get_ref().trim()), converter.place(key.span()));
+        let rules = names::check(&name, noun, &place).and_then(|()| match item.get_ref().as_table() {
+            Some(_) if name == BASE => Err(Problem::new(format!("a {noun} cannot be named `{BASE}`"))
+                .at(&place)
+                .help("that is the name of the scenario without any variant; choose another")),
+            rules => rules.ok_or_else(|| no_table(&place)),
+        });
+        members.extend(converter.errors.keep(rules).map(|rules| (name, place, rules)));
+    }
+    members
+}
