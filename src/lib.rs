@@ -35,6 +35,7 @@
 
 #[cfg(feature = "cli")]
 mod analysis;
+mod answer;
 mod bind;
 #[cfg(feature = "cli")]
 mod cli;
@@ -50,10 +51,11 @@ mod report;
 mod rules;
 mod run;
 mod stats;
+mod words;
 
+pub use answer::results::{BASE, Estimate, Method, Results};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
 pub use error::Error;
-pub use run::results::{BASE, Estimate, Method, Results};
 pub use run::scenario::Scenario;

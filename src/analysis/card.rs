@@ -2,18 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::answer::{Answer, Table};
-use super::chart::{Chart, Dot, Plot};
-use super::effect::table;
-use super::summary::STAND_IN;
-use super::summary::words::{self, Precision};
+use crate::answer::chart::{Chart, Dot, Plot, Precision};
+use crate::answer::results::Estimate;
+use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::{Problem, Result};
+use crate::games::campaign::KIND;
 use crate::games::campaign::card::{Billed, CARD, bill};
 use crate::rules::listing::{Listed, Mark};
 use crate::run::pattern::admits;
-use crate::run::results::Estimate;
 use crate::run::scenario::Scenario;
 use crate::run::study::Study;
+use crate::words;
 
 /// A heat map of more men than this cannot be read on a page.
 const MAX_DRAWN: usize = 24;
@@ -33,7 +32,7 @@ struct Pairing<'a> {
 
 /// A campaign's rules, to be played as a card. Its `trials` count whole campaigns, and so do not apply.
 pub(crate) fn scenario(mut campaign: Scenario) -> Result<Scenario> {
-    if campaign.kind.name() != "campaign" {
+    if campaign.kind.name() != KIND.name() {
         let cause = format!("a card needs a campaign, and `{}` is a {}", campaign.file(), campaign.kind.name());
         let help = "give a campaign with a `campaign.roster`; for fighters of your own, `munus run` a tournament";
         return Err(Problem::new(cause).help(help).into());
@@ -65,8 +64,8 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
         findings: findings(&pairings, pairings.len() < all.len()),
         tables: vec![pairings_table(&pairings), men_table(&men, &all)],
         charts: (men.len() <= MAX_DRAWN).then(|| heat_map(&men, &pairings)).into_iter().collect(),
-        notes: vec![note.to_owned(), STAND_IN.to_owned()],
-        extra: [("pairings".to_owned(), pairings.iter().map(Pairing::json).collect())].into_iter().collect(),
+        notes: vec![note.to_owned()],
+        data: [("pairings".to_owned(), pairings.iter().map(Pairing::json).collect())].into_iter().collect(),
         rules,
         ..Answer::new(title, survey.into())
     })
@@ -89,9 +88,9 @@ impl<'a> Pairing<'a> {
     }
 
     /// `Flamma against Verus, whom he beats with a chance of 50.2%`
-    fn told(&self) -> String {
+    fn told(&self) -> Text {
         let [favourite, foe] = self.men.map(|man| &man.name);
-        format!("{favourite} against {foe}, whom he beats with a chance of {}", words::stated(self.wins[0]))
+        text![favourite, " against ", foe, ", whom he beats with a chance of ", self.wins[0].stated()]
     }
 
     fn json(&self) -> Value {
@@ -113,25 +112,38 @@ fn bears_on_a_bout(rule: &Listed) -> bool {
     }
 }
 
-fn findings(pairings: &[Pairing], some_hidden: bool) -> Vec<String> {
+fn findings(pairings: &[Pairing], some_hidden: bool) -> Vec<Text> {
     let [shown, of_those] = if some_hidden { [" shown", " of those"] } else { [""; 2] };
     let mut findings = match pairings {
         [] => Vec::new(),
-        [only] => vec![format!("The only pairing{shown} is {}.", only.told())],
+        [only] => vec![text!["The only pairing", shown, " is ", only.told(), "."]],
         [fairest, .., least] => vec![
-            format!("The fairest of {} pairings{shown} is {}.", words::count(pairings.len() as u64), fairest.told()),
-            format!("The most one-sided{of_those} is {}.", least.told()),
+            text![
+                "The fairest of ",
+                words::count(pairings.len() as u64),
+                " pairings",
+                shown,
+                " is ",
+                fairest.told(),
+                "."
+            ],
+            text!["The most one-sided", of_those, " is ", least.told(), "."],
         ],
     };
     let risks = pairings.iter().flat_map(|it| [0, 1].map(|side| (it.dies[side], it.men[side], it.men[1 - side])));
     let worst = risks.filter(|risk| chance(risk.0) > 0.0).max_by(|a, b| chance(a.0).total_cmp(&chance(b.0)));
     findings.extend(worst.map(|(dies, man, foe)| {
-        format!(
-            "The greatest chance of death{shown} is {}, for {} against {}.",
-            words::stated(dies),
+        text![
+            "The greatest chance of death",
+            shown,
+            " is ",
+            dies.stated(),
+            ", for ",
             man.name,
-            foe.name
-        )
+            " against ",
+            foe.name,
+            "."
+        ]
     }));
     findings
 }
@@ -142,24 +154,39 @@ fn brief(row: &Estimate) -> String {
     format!("{} ±{:.1}", Precision::percent(1).figure(chance(row)), (100.0 * reach).max(0.1))
 }
 
-fn pairings_table(pairings: &[Pairing]) -> Table {
+fn pairings_table(pairings: &[Pairing]) -> TextTable {
     let row = |Pairing { men, wins, dies }: &Pairing| {
         let [favourite, foe] = men.map(|man| format!("{} ({})", man.name, man.stable));
         [favourite, brief(wins[0]), brief(dies[0]), foe, brief(wins[1]), brief(dies[1])]
     };
-    let headers = ["Favourite", "Wins", "Dies", "Underdog", "Wins", "Dies"];
-    table("Every pairing, fairest first", headers, pairings.iter().map(row))
+    let headers = [
+        Column::words("Favourite"),
+        Column::figures("Wins"),
+        Column::figures("Dies"),
+        Column::words("Underdog"),
+        Column::figures("Wins"),
+        Column::figures("Dies"),
+    ];
+    TextTable::new("Every pairing, fairest first", headers, pairings.iter().map(row))
 }
 
-fn men_table(men: &[&Billed], pairings: &[Pairing]) -> Table {
+fn men_table(men: &[&Billed], pairings: &[Pairing]) -> TextTable {
     let row = |man: &&Billed| {
         let fairest = pairings.iter().find_map(|it| Some(it.men[1 - it.side_of(man)?].name.clone()));
         let Billed { name, stable, kind, skill, wounds, accolades } = man;
         let (kind, wounds, foe) = (kind.replace('_', " "), format!("{wounds}%"), fairest.unwrap_or_default());
         [name.clone(), stable.clone(), kind, skill.to_string(), wounds, accolades.to_string(), foe]
     };
-    let headers = ["Gladiator", "Stable", "Type", "Skill", "Wounds", "Accolades", "Fairest foe"];
-    table("The men", headers, men.iter().map(row))
+    let headers = [
+        Column::words("Gladiator"),
+        Column::words("Stable"),
+        Column::words("Type"),
+        Column::figures("Skill"),
+        Column::figures("Wounds"),
+        Column::figures("Accolades"),
+        Column::words("Fairest foe"),
+    ];
+    TextTable::new("The men", headers, men.iter().map(row))
 }
 
 fn heat_map(men: &[&Billed], pairings: &[Pairing]) -> Chart {

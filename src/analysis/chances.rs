@@ -1,8 +1,9 @@
 //! Exact chances, as figures and in words.
 
-use super::answer::Table;
-use super::summary::words;
-use crate::run::results::{BASE, Estimate, Method, Results};
+use crate::answer::results::{BASE, Estimate, Method, Results};
+use crate::answer::{Column, TextTable, Wording, text};
+use crate::stats::metric_key::MetricKey;
+use crate::words;
 
 /// Beyond this a float cannot tell one fraction from the next, and nobody can picture one.
 const LARGEST_DENOMINATOR: f64 = 100_000.0;
@@ -12,7 +13,7 @@ const RARE: f64 = 0.00005;
 const LONGEST_ODDS: f64 = 1e12;
 
 /// The results of a question that has no variants.
-pub(super) fn results(kind: &str, metrics: Vec<Estimate>) -> Results {
+pub(super) fn results(kind: &str, wording: Wording, metrics: Vec<Estimate>) -> Results {
     Results {
         kind: kind.to_owned(),
         title: None,
@@ -23,16 +24,17 @@ pub(super) fn results(kind: &str, metrics: Vec<Estimate>) -> Results {
         differences: Vec::new(),
         curves: Vec::new(),
         variants: vec![BASE.to_owned()],
-        own_metrics: Vec::new(),
+        wording,
     }
 }
 
 /// A figure about which there is no doubt.
-pub(super) fn figure(metric: impl Into<String>, value: f64) -> Estimate {
-    let (variant, metric, value) = (BASE.to_owned(), metric.into(), Some(value));
+pub(super) fn figure(key: MetricKey, value: f64) -> Estimate {
+    let value = Some(value);
     Estimate {
-        variant,
-        metric,
+        variant: BASE.to_owned(),
+        metric: key.to_string(),
+        key,
         value,
         low: value,
         high: value,
@@ -44,9 +46,9 @@ pub(super) fn figure(metric: impl Into<String>, value: f64) -> Estimate {
 }
 
 /// Sums of floats drift in their last digits, so a plain fraction is worked out afresh.
-pub(super) fn share(metric: impl Into<String>, chance: f64) -> Estimate {
+pub(super) fn share(key: MetricKey, chance: f64) -> Estimate {
     let chance = fraction(chance).filter(|&(_, of)| of > 1).map_or(chance, |(ways, of)| ways as f64 / of as f64);
-    Estimate { share: true, ..figure(metric, chance.min(1.0)) }
+    Estimate { share: true, ..figure(key, chance.min(1.0)) }
 }
 
 /// The share of some outcomes that pass a test. It is 0 or 1 only if none do or all do.
@@ -69,7 +71,7 @@ pub(super) fn percent(chance: f64) -> String {
     match chance {
         ..=0.0 => "0%".into(),
         ..RARE => "<0.01%".into(),
-        ..0.99995 => words::figure(&share("", chance)),
+        ..0.99995 => share(MetricKey::default(), chance).figure().to_string(),
         ..1.0 => ">99.99%".into(),
         _ => "100%".into(),
     }
@@ -106,10 +108,15 @@ pub(super) fn stated(chance: f64) -> String {
 }
 
 /// Some metrics by name.
-pub(super) fn table(metrics: &[Estimate]) -> Table {
-    let value = |row: &Estimate| row.value.filter(|_| row.share).map_or_else(|| words::figure(row), stated);
-    let rows = metrics.iter().map(|row| vec![row.metric.clone(), value(row)]).collect();
-    Table { headers: ["Metric", "Value"].map(String::from).into(), rows, ..Table::default() }
+pub(super) fn table(metrics: &[Estimate]) -> TextTable {
+    let value = |row: &Estimate| {
+        row.value.filter(|_| row.share).map_or_else(|| text![row.figure()], |chance| stated(chance).into())
+    };
+    TextTable::new(
+        "",
+        [Column::words("Metric"), Column::figures("Value")],
+        metrics.iter().map(|row| [text![row.metric], value(row)]),
+    )
 }
 
 #[cfg(test)]

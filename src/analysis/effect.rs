@@ -2,16 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::answer::{Answer, Table};
-use super::chart::{Chart, Dot, Plot, Series};
-use super::summary::words;
-use crate::run::measure::{Measured, Survey};
-use crate::run::results::{Estimate, Method};
+use crate::answer::chart::{Chart, Dot, Plot, Series};
+use crate::answer::figure::Figure;
+use crate::answer::results::{Estimate, Method};
+use crate::answer::{Answer, Text, Wording, text};
+use crate::run::measure::{Survey, VariantFigures};
 use crate::run::study::Study;
+use crate::stats::metric_key::MetricKey;
+use crate::words;
 
 /// Commands that take `--metric` put so many in sentences and charts, and the rest in tables only.
 pub(super) const MAX_TOLD: usize = 3;
 
+/// One metric before and after a change.
 #[derive(Clone, Copy)]
 pub(super) struct Effect<'a> {
     pub before: &'a Estimate,
@@ -24,14 +27,15 @@ pub(super) struct Effect<'a> {
 
 impl<'a> Effect<'a> {
     /// One of `among` effects; none if either side had nothing to measure.
-    pub fn of(survey: &'a Survey, variant: &'a Measured, metric: &str, among: usize) -> Option<Self> {
+    pub fn of(survey: &'a Survey, variant: &'a VariantFigures, metric: &MetricKey, among: usize) -> Option<Self> {
         let (before, after) = (survey.base.metric(metric)?, variant.metric(metric)?);
         Self::new(before, after, variant.difference(metric)?, survey.method(), among)
     }
 
     /// A variant's effect on each metric that it shares with the base.
-    pub fn all(survey: &'a Survey, variant: &'a Measured, among: usize) -> impl Iterator<Item = Self> {
-        let by_name = |of: &'a Measured| of.metrics.iter().map(|row| (&row.metric, row)).collect::<HashMap<_, _>>();
+    pub fn all(survey: &'a Survey, variant: &'a VariantFigures, among: usize) -> impl Iterator<Item = Self> {
+        let by_name =
+            |of: &'a VariantFigures| of.metrics.iter().map(|row| (&row.metric, row)).collect::<HashMap<_, _>>();
         let (before, after) = (by_name(&survey.base), by_name(variant));
         let effect =
             move |row: &'a Estimate| Self::new(before[&row.metric], after[&row.metric], row, survey.method(), among);
@@ -48,24 +52,9 @@ impl<'a> Effect<'a> {
         Some(Self { before, after, difference, value: difference.value?, real: difference.is_real(method, among) })
     }
 
-    /// `+2.1 points (+2.0 to +2.2)`.
-    pub fn stated(&self) -> String {
-        let change = words::change(self.difference);
-        if words::is_settled(self.difference) {
-            change
-        } else {
-            format!("{change} ({})", words::change_interval(self.difference))
-        }
-    }
-
-    /// The same without its unit, for a table: `+2.1 (+2.0 to +2.2)`.
-    pub fn cell(&self) -> String {
-        self.stated().replacen(" points", "", 1).replacen(" point", "", 1)
-    }
-
     /// The figures before and after.
-    pub fn ends(&self) -> [String; 2] {
-        [self.before, self.after].map(|end| words::end_of(end, self.difference))
+    pub fn ends(&self) -> [Figure; 2] {
+        [self.before, self.after].map(|end| end.end_of(self.difference))
     }
 
     /// How many trials a table must play to notice it, if it is real.
@@ -74,27 +63,26 @@ impl<'a> Effect<'a> {
     }
 
     /// That in a sentence, after a space; or nothing.
-    pub fn noticed(&self, kind: &str) -> String {
+    pub fn noticed(&self, wording: Wording) -> String {
         match self.to_notice() {
             None => String::new(),
             Some(1) => " A table would notice at once.".to_owned(),
-            Some(trials) => format!(" A table would notice after about {} {}.", words::count(trials), plays(kind)),
+            Some(trials) => format!(" A table would notice after about {} {}.", words::count(trials), wording.plays()),
         }
     }
 
     /// `the share of draws rises from 2.0% to 4.1%: +2.1 points (+2.0 to +2.2)`.
-    pub fn clause(&self, kind: &str) -> String {
-        let (meaning, moves) =
-            (words::meaning(kind, &self.after.metric), if self.value > 0.0 { "rises" } else { "falls" });
+    pub fn clause(&self) -> Text {
+        let (meaning, moves) = (self.after.key.label(), if self.value > 0.0 { "rises" } else { "falls" });
         let [from, to] = self.ends();
-        format!("{meaning} {moves} from {from} to {to}: {}", self.stated())
+        text![meaning, " ", moves, " from ", from, " to ", to, ": ", self.difference.change_stated()]
     }
 
     /// For a column headed `Real?`.
     pub fn verdict(&self) -> &'static str {
         match self.real {
             true => "yes",
-            false if self.value == 0.0 || words::is_settled(self.difference) => "no",
+            false if self.value == 0.0 || self.difference.is_settled() => "no",
             false => "unproven",
         }
     }
@@ -106,34 +94,20 @@ impl<'a> Effect<'a> {
     }
 }
 
-/// What a table plays that counts as trials.
-pub(super) fn plays(kind: &str) -> &'static str {
-    if kind == "tournament" { "duels of each pairing" } else { words::trial_word(kind) }
-}
-
 /// The small print for the columns `Real?` and `To notice`.
 pub(super) fn key(survey: &Survey) -> String {
     let real = "\"Real\" is more than luck could explain; \"unproven\" may be 0, or may need more --trials. ";
     let real = if survey.method() == Method::Sampled { real } else { "" };
     format!(
         "{real}\"To notice\" is how many {} a table must play under each rule to tell them apart.",
-        plays(&survey.kind)
+        survey.kind.wording.plays()
     )
-}
-
-pub(super) fn table<const N: usize>(
-    title: impl Into<String>,
-    headers: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
-) -> Table {
-    let rows = rows.into_iter().map(Vec::from).collect();
-    Table { title: title.into(), headers: headers.map(String::from).into(), rows, detail: false }
 }
 
 /// An answer under the scenario's title, or else under `untitled`.
 pub(super) fn answer(survey: Survey, untitled: &str) -> Answer {
     let answer = Answer::new(survey.title.clone().unwrap_or_else(|| untitled.to_owned()), survey.into());
-    Answer { notes: words::caveat(&answer.results).into_iter().collect(), ..answer }
+    Answer { notes: answer.results.caveat().into_iter().collect(), ..answer }
 }
 
 /// A number that the user gave, as he might have typed it: `45%`, `0.95`.
@@ -142,24 +116,17 @@ pub(super) fn typed(value: f64, share: bool) -> String {
     if share { format!("{}%", tidy(100.0 * value)) } else { tidy(value).to_string() }
 }
 
-/// The first few names, and how many more there are.
-pub(super) fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
-    let mut shown: Vec<String> = names.iter().take(most).map(|name| name.as_ref().to_owned()).collect();
-    shown.extend((names.len() > most).then(|| format!("{} more", names.len() - most)));
-    words::listed(&shown)
-}
-
 /// The first chart of a command has its name alone, and further ones add their metric's.
 pub(super) fn chart_name(command: &str, place: usize, metric: &str) -> String {
     if place == 0 { command.to_owned() } else { format!("{command}-{metric}") }
 }
 
 /// The metrics to tell of: the first few that were asked for, or else the headline that most variants really move.
-pub(super) fn told(study: &Study, survey: &Survey) -> Vec<String> {
+pub(super) fn told(study: &Study, survey: &Survey) -> Vec<MetricKey> {
     let mut focus = study.focus();
     if study.options.metrics.is_empty() {
         let among = survey.variants.len() * focus.len();
-        let moves = |metric: &str| {
+        let moves = |metric: &MetricKey| {
             survey.variants.iter().filter(|it| Effect::of(survey, it, metric, among).is_some_and(|it| it.real)).count()
         };
         focus.sort_by_cached_key(|metric| std::cmp::Reverse(moves(metric)));
@@ -171,7 +138,6 @@ pub(super) fn told(study: &Study, survey: &Survey) -> Vec<String> {
 
 /// A tornado: a row for each name, with its effect in each of `series`.
 pub(super) fn tornado<const N: usize>(
-    kind: &str,
     title: String,
     series: [&str; N],
     rows: &[(String, [Option<Effect>; N])],
@@ -182,6 +148,6 @@ pub(super) fn tornado<const N: usize>(
         Series { name: (*name).to_owned(), dots: dots.collect() }
     });
     let plot = Plot::Effects { rows: rows.iter().map(|(name, _)| name.clone()).collect(), series: series.collect() };
-    let measure = format!("Change in {}", words::meaning(kind, &first.metric));
+    let measure = format!("Change in {}", first.key.label());
     Some(Chart { name: String::new(), title, measure, share: first.share, plot })
 }

@@ -1,7 +1,6 @@
 //! Searching rows with a formula over their columns.
 
-use crate::bind::ScopeType;
-use crate::bind::{Binder, Scope, TypedNode};
+use crate::bind::{Binder, Scope, ScopeType, TypedNode};
 use crate::error::{Place, Problem, Result, Source};
 use crate::eval::plan::Plan;
 use crate::eval::{Engine, Evaluator, Keys, Lanes, Values};

@@ -3,21 +3,26 @@
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::answer::{Answer, Table};
 use super::chances::{self, chance_of, stated};
-use super::summary::{summarise, words};
+use super::plain::summarise;
+use crate::answer::{Answer, Column, TextTable, text};
+use crate::bind::RANKS;
 use crate::error::Result;
 use crate::eval::exact::Distribution;
 use crate::games::mercy::KIND;
+use crate::games::mercy::cases::{Claim, StandardCase};
+use crate::games::mercy::metrics::SPARED;
 use crate::games::mercy::plea::{Crowd, Facts, MODIFIERS, Plea, as_written};
 use crate::rules::listing;
 use crate::rules::tree::Layer;
 use crate::run::pattern;
 use crate::run::runner::Observer;
 use crate::run::scenario::Scenario;
+use crate::stats::metric_key::{MetricFamily, MetricKey, MetricLabel, Unit};
+use crate::words;
 
-const TITLE: &str = "The mercy of the crowd";
-const SPARED: &str = "spared";
+/// For the one man whom the facts describe.
+static HE_IS_SPARED: MetricFamily = MetricFamily::new(SPARED.name, Unit::Share, MetricLabel::Whole("chance of mercy"));
 /// More faces than this are not named one by one.
 const MAX_NAMED: usize = 6;
 
@@ -35,23 +40,23 @@ pub(crate) fn answer(
     crowd.warnings.iter().for_each(|warning| observer.warn(warning));
     let mut answer = if facts.has_claim() { one(&crowd, &plea) } else { card(&crowd, &plea)? };
     if !facts.is_empty() {
-        answer.results.metrics.insert(0, chances::share(SPARED, chance(&plea)));
-        answer.extra.extend(particulars(&plea));
+        answer.results.metrics.insert(0, chances::share(HE_IS_SPARED.key(), chance(&plea)));
+        answer.data.extend(particulars(&plea));
         let told: Vec<String> = facts.told().map(|(name, value)| format!("{name} = {value}")).collect();
         answer.notes.push(format!("Given: {}.", told.join(", ")));
     }
     if !crowd.implied().is_empty() {
-        answer.findings.push(format!("From the facts given, this takes {}.", words::listed(&crowd.implied())));
+        answer.findings.push(text!["From the facts given, this takes ", words::listed(&crowd.implied()), "."]);
     }
     if !crowd.assumed.is_empty() {
         let assumed: Vec<String> = crowd.assumed.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         let assumed = words::listed(&assumed);
-        answer.findings.push(format!("This takes {assumed}, as at the start. Say otherwise with --fact NAME=VALUE."));
+        answer.findings.push(text!["This takes ", assumed, ", as at the start. Say otherwise with --fact NAME=VALUE."]);
     }
     let apart = rules.members("stables").filter(|(_, stable)| stable.table("mercy").is_some());
     let apart: Vec<&str> = apart.map(|(name, _)| name).collect();
     if stable.is_none() && !apart.is_empty() {
-        answer.findings.push(format!("The crowd has other rules for {}: add --stable NAME.", words::listed(&apart)));
+        answer.findings.push(text!["The crowd has other rules for ", words::listed(&apart), ": add --stable NAME."]);
     }
     answer.rules = listing::list(rules.book, Some(&scenario.stack), Some("mercy"))?;
     if let Some(own) = crowd.own_rules() {
@@ -63,10 +68,10 @@ pub(crate) fn answer(
 
 /// Keeps only the metrics that were asked for.
 fn narrowed(mut answer: Answer, patterns: &[String]) -> Result<Answer> {
-    let names: Vec<&str> = answer.results.metrics.iter().map(|row| row.metric.as_str()).collect();
+    let names: Vec<&MetricKey> = answer.results.metrics.iter().map(|row| &row.key).collect();
     patterns.iter().try_for_each(|wanted| pattern::select(wanted, &names).map(drop))?;
     answer.results.metrics.retain(|row| pattern::admits(patterns, &row.metric));
-    if !patterns.is_empty() && answer.results.metrics.iter().any(|row| row.metric != SPARED) {
+    if !patterns.is_empty() && answer.results.metrics.iter().any(|row| !row.key.is_in(&HE_IS_SPARED)) {
         (answer.tables, answer.charts) = (vec![chances::table(&answer.results.metrics)], Vec::new());
     }
     Ok(answer)
@@ -142,15 +147,15 @@ fn verdict(crowd: &Crowd, plea: &Plea) -> String {
 }
 
 fn one(crowd: &Crowd, plea: &Plea) -> Answer {
-    let mut answer = Answer::new(TITLE, chances::results("mercy", Vec::new()));
+    let mut answer = Answer::new(KIND.wording.title, chances::results(KIND.name(), KIND.wording, Vec::new()));
     let unaided = written(crowd, "rank").trim().eq_ignore_ascii_case("tiro") || crowd.rule("rank").is_none();
     let whom = if unaided && fixed(plea, "modifier") == Some(0) { "A tiro with no modifier" } else { "He" };
-    answer.findings.push(format!("{whom} {}", verdict(crowd, plea)));
+    answer.findings.push(text![whom, " ", verdict(crowd, plea)]);
     answer.tables.extend(modifiers(crowd, plea));
     if matches!(Need::of(plea), Need::Luck) && (2..=20).contains(&plea.faces.len()) {
         let rows = plea.faces.iter().map(|face| vec![face.value.to_string(), stated(face.chance), stated(face.spared)]);
-        let headers = vec![format!("Roll of {}", written(crowd, "roll")), "Comes up".into(), "Then spared".into()];
-        answer.tables.push(Table { headers, rows: rows.collect(), ..Table::default() });
+        let columns = [&format!("Roll of {}", written(crowd, "roll")), "Comes up", "Then spared"].map(Column::figures);
+        answer.tables.push(TextTable::new("", columns, rows));
     }
     answer
 }
@@ -175,7 +180,7 @@ fn earned_by(crowd: &Crowd, modifier: &str) -> String {
     }
 }
 
-fn modifiers(crowd: &Crowd, plea: &Plea) -> Option<Table> {
+fn modifiers(crowd: &Crowd, plea: &Plea) -> Option<TextTable> {
     let total = plea.terms.get("modifier")?;
     let printed = MODIFIERS.into_iter().filter_map(|name| Some((name, plea.terms.get(name)?)));
     let mut rows: Vec<_> =
@@ -188,7 +193,7 @@ fn modifiers(crowd: &Crowd, plea: &Plea) -> Option<Table> {
         format!("with the roll it must reach {goal}")
     });
     rows.push(vec!["in all".into(), signed(total), goal]);
-    Some(Table { headers: ["Modifier", "Counts", "For"].map(String::from).into(), rows, ..Table::default() })
+    Some(TextTable::new("", [Column::words("Modifier"), Column::figures("Counts"), Column::words("For")], rows))
 }
 
 /// What the JSON says of one plea beside its chance.
@@ -207,16 +212,15 @@ fn particulars(plea: &Plea) -> [(String, serde_json::Value); 3] {
 /// Every combination of rank and claims, as a mercy scenario with no cases names them.
 fn card(crowd: &Crowd, plain: &Plea) -> Result<Answer> {
     let book = Scenario::of_rule_book(&KIND, &[])?;
-    let (mut metrics, mut headers, mut rows) = (Vec::new(), vec!["With".to_owned()], IndexMap::new());
+    let mut metrics = Vec::new();
+    let mut rows: IndexMap<Vec<Claim>, Vec<String>> = IndexMap::new();
     let mut names_a_roll = false;
-    for (name, case) in book.stack.base.members("cases") {
-        let plea = crowd.hear(Some(case))?;
-        metrics.push(chances::share(format!("{SPARED}.{name}"), chance(&plea)));
-        let claims = name.split_once('+').map_or("nothing".to_owned(), |(_, claims)| claims.replace('+', " + "));
-        headers.extend((!name.contains('+')).then(|| words::capital(name)));
+    for (case, (name, table)) in StandardCase::all().zip(book.stack.base.members("cases")) {
+        let plea = crowd.hear(Some(table))?;
+        metrics.push(chances::share(SPARED.of(name), chance(&plea)));
         let (need, odds) = (Need::of(&plea), stated(chance(&plea)));
         names_a_roll |= matches!(need, Need::AtLeast(_) | Need::OneOf(_));
-        rows.entry(claims.clone()).or_insert(vec![claims]).push(match need {
+        rows.entry(case.claims).or_default().push(match need {
             Need::Hopeless => "never".to_owned(),
             Need::Nothing => "always".to_owned(),
             Need::AtLeast(least) => format!("{least}+: {odds}"),
@@ -224,18 +228,23 @@ fn card(crowd: &Crowd, plain: &Plea) -> Result<Answer> {
             Need::Luck => odds,
         });
     }
-    let results = chances::results("mercy", metrics);
-    let mut answer = Answer { charts: summarise(results.clone()).charts, ..Answer::new(TITLE, results) };
+    let results = chances::results(KIND.name(), KIND.wording, metrics);
+    let mut answer =
+        Answer { charts: summarise(&KIND, results.clone()).charts, ..Answer::new(KIND.wording.title, results) };
     let whom = if fixed(plain, "modifier") == Some(0) { "no modifier" } else { "nothing to his name" };
     let whom = if crowd.implied().is_empty() { format!("A tiro with {whom}") } else { "He".to_owned() };
-    answer.findings.push(format!("{whom} {}", verdict(crowd, plain)));
+    answer.findings.push(text![whom, " ", verdict(crowd, plain)]);
     let title = match names_a_roll {
         true => format!("The roll needed on {}, and the chance of mercy", written(crowd, "roll")),
         false => "The chance of mercy".to_owned(),
     };
-    let mut rows: Vec<Vec<String>> = rows.into_values().collect();
-    rows.sort_by_key(|row| row[0].matches('+').count());
-    answer.tables.push(Table { title, headers, rows, detail: false });
+    rows.sort_by_cached_key(|claims, _| claims.len());
+    let row = |(claims, cells): (Vec<Claim>, Vec<String>)| {
+        let names: Vec<&str> = claims.into_iter().map(Claim::name).collect();
+        [if names.is_empty() { "nothing".to_owned() } else { names.join(" + ") }].into_iter().chain(cells)
+    };
+    let columns = [Column::words("With")].into_iter().chain(RANKS.map(|rank| Column::figures(words::capital(rank))));
+    answer.tables.push(TextTable::new(title, columns, rows.into_iter().map(row)));
     answer.notes.push(format!("Show: {}. Grit: {}.", earned_by(crowd, "show"), earned_by(crowd, "grit")));
     Ok(answer)
 }

@@ -1,10 +1,8 @@
 //! From results to answers: a module for each question that a command asks.
 
-pub(crate) mod answer;
 pub(crate) mod bench;
 pub(crate) mod card;
 mod chances;
-pub(crate) mod chart;
 pub(crate) mod check;
 pub(crate) mod compare;
 mod effect;
@@ -18,7 +16,6 @@ pub(crate) mod plain;
 pub(crate) mod readings;
 pub(crate) mod replay;
 pub(crate) mod sensitivity;
-pub(crate) mod summary;
 pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;

@@ -2,15 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::answer::Table;
-use super::chart::Chart;
-use super::effect::{Effect, table, tornado};
-use super::summary::words;
+use super::effect::{Effect, tornado};
+use crate::answer::chart::Chart;
+use crate::answer::{Column, Text, TextTable, text};
 use crate::error::Result;
 use crate::run::measure::Survey;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
 
+/// An effect, and the same changes played one at a time.
 pub(super) struct Parts<'a> {
     whole: &'a Effect<'a>,
     with: &'a [String],
@@ -29,7 +29,7 @@ impl<'a> Parts<'a> {
     fn effects(&self) -> impl Iterator<Item = (&str, Option<Effect<'_>>)> {
         self.with.iter().map(|set| {
             let played = self.alone.variants.iter().find(|variant| variant.variant == *set);
-            let effect = played.and_then(|it| Effect::of(&self.alone, it, &self.whole.after.metric, self.with.len()));
+            let effect = played.and_then(|it| Effect::of(&self.alone, it, &self.whole.after.key, self.with.len()));
             (set.as_str(), effect)
         })
     }
@@ -43,38 +43,40 @@ impl<'a> Parts<'a> {
         self.share(value).map(|share| format!("about {:.0}%", (100.0 * share).round() + 0.0)).unwrap_or_default()
     }
 
-    pub fn finding(&self, kind: &str) -> Option<String> {
+    pub fn finding(&self) -> Option<Text> {
         let real = self
             .effects()
             .filter_map(|(set, effect)| Some((set, effect.filter(|effect| effect.real && self.whole.real)?)));
         let (set, most) =
             real.max_by(|a, b| (a.1.value / self.whole.value).total_cmp(&(b.1.value / self.whole.value)))?;
-        let (meaning, portion) = (words::meaning(kind, &most.after.metric), self.portion(most.value));
-        Some(format!("Of the effect on {meaning}, {set} carries most: alone it gives {portion} of it."))
+        let (meaning, portion) = (most.after.key.label(), self.portion(most.value));
+        Some(text!["Of the effect on ", meaning, ", ", set, " carries most: alone it gives ", portion, " of it."])
     }
 
-    pub fn table(&self, kind: &str) -> Table {
+    pub fn table(&self) -> TextTable {
         let row = |(set, effect): (&str, Option<Effect>)| match effect {
-            Some(effect) if effect.real => [set.to_owned(), effect.stated(), self.portion(effect.value)],
-            Some(effect) => [set.to_owned(), effect.stated(), "none proven".to_owned()],
-            None => [set.to_owned(), "cannot be played alone".to_owned(), String::new()],
+            Some(effect) if effect.real => {
+                [set.into(), effect.difference.change_stated(), self.portion(effect.value).into()]
+            }
+            Some(effect) => [set.into(), effect.difference.change_stated(), "none proven".into()],
+            None => [set, "cannot be played alone", ""].map(Text::from),
         };
         let rest = self.whole.value - self.effects().filter_map(|(_, effect)| Some(effect?.value)).sum::<f64>();
-        let rest = ["only in combination".to_owned(), String::new(), self.portion(rest)];
-        let title = format!("What each change does to {}", words::meaning(kind, &self.whole.after.metric));
-        table(
+        let rest = ["only in combination", "", &self.portion(rest)].map(Text::from);
+        let title = format!("What each change does to {}", self.whole.after.key.label());
+        TextTable::new(
             title,
-            ["Change", "Alone", "Share of the effect"],
+            [Column::words("Change"), Column::figures("Alone"), Column::words("Share of the effect")],
             self.effects().map(row).chain(self.whole.real.then_some(rest)),
         )
     }
 
-    pub fn chart(&self, kind: &str) -> Option<Chart> {
+    pub fn chart(&self) -> Option<Chart> {
         let effects = self.effects().chain([("all together", Some(*self.whole))]);
         let rows: Vec<_> = effects.map(|(set, effect)| (set.to_owned(), [effect])).collect();
-        let meaning = words::meaning(kind, &self.whole.after.metric);
-        let title = format!("Together the changes move {meaning} by {}", words::change(self.whole.difference));
-        Some(Chart { name: "parts".into(), ..tornado(kind, title, ["change"], &rows)? })
+        let meaning = self.whole.after.key.label();
+        let title = format!("Together the changes move {meaning} by {}", self.whole.difference.change());
+        Some(Chart { name: "parts".into(), ..tornado(title, ["change"], &rows)? })
     }
 
     pub fn json(&self) -> Value {

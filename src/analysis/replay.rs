@@ -9,11 +9,10 @@ use std::{panic, thread};
 use serde_json::{Map, Value};
 
 use super::find::Finder;
-use super::summary::words;
 use super::vary::items;
 use crate::error::{Problem, Result};
-use crate::games::campaign::BOUT_DEPTH;
 use crate::play::game::Game;
+use crate::play::kind::Kind;
 use crate::play::rows::{RowLayout, Rows};
 use crate::play::story::{Beat, Story};
 use crate::rules::Rules;
@@ -21,9 +20,11 @@ use crate::run::runner::STACK;
 use crate::run::scenario::{Scenario, Variant};
 use crate::run::study::Study;
 use crate::run::variant_run::VariantRun;
+use crate::words;
 
+/// One trial, as the base and perhaps a variant play it.
 pub(crate) struct Replay {
-    pub kind: String,
+    pub kind: &'static Kind,
     pub title: Option<String>,
     pub seed: u64,
     /// From 1.
@@ -56,6 +57,7 @@ pub(crate) struct Reader<'a> {
     theirs: Option<(&'a str, Beats<'a>)>,
 }
 
+/// Which trial to replay.
 pub(crate) enum Choice<'a> {
     /// From 1.
     Trial(u64),
@@ -92,7 +94,7 @@ pub(crate) fn replay(study: &Study, variant: Option<Variant>, choice: &Choice) -
     let (stack, seed) = (&study.scenario.stack, study.options.seed);
     let (base, variant) =
         (tell(&mut base, seed, trial)?, variant.as_mut().map(|it| tell(it, seed, trial)).transpose()?);
-    Ok(Replay { kind: stack.base.kind.name.to_owned(), title: stack.title.clone(), seed, trial, base, variant })
+    Ok(Replay { kind: study.scenario.kind, title: stack.title.clone(), seed, trial, base, variant })
 }
 
 fn find(run: &mut VariantRun, formula: &str, trials: u64, rules: &Rules) -> Result<u64> {
@@ -140,7 +142,7 @@ impl Replay {
 
     /// Leaves out the rolls, and all that happens within a bout or a test.
     pub fn abridge(&mut self) {
-        let deepest = if self.kind == "campaign" { BOUT_DEPTH } else { 0 };
+        let deepest = self.kind.brief_depth;
         iter::once(&mut self.base).chain(&mut self.variant).for_each(|telling| telling.deepest = Some(deepest));
     }
 

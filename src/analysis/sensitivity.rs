@@ -5,19 +5,21 @@ use std::collections::HashMap;
 
 use serde_json::json;
 
-use super::answer::{Answer, Table};
-use super::chart::Chart;
-use super::effect::{self, Effect, some_of, table, tornado};
+use super::effect::{self, Effect, tornado};
 use super::in_force::{self, numbers_in_play, values_in_play};
 use super::number::Number;
-use super::summary::words;
+use crate::answer::chart::Chart;
+use crate::answer::results::Estimate;
+use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
 use crate::rules::tree::Value;
-use crate::run::measure::{Measured, Survey};
+use crate::run::measure::{Survey, VariantFigures};
 use crate::run::scenario::Variant;
 use crate::run::sink::Sink;
 use crate::run::study::Study;
 use crate::run::variant_run::Depth;
+use crate::stats::metric_key::MetricKey;
+use crate::words::some_of;
 
 const SCREEN: usize = 12;
 const MAX_DRAWN: usize = 20;
@@ -32,7 +34,7 @@ struct Lever {
 }
 
 /// Its effects on one metric.
-type Row<'a> = (&'a Lever, [Option<Effect<'a>>; 2]);
+type LeverEffects<'a> = (&'a Lever, [Option<Effect<'a>>; 2]);
 
 /// Each number is moved by `steps` steps.
 pub(crate) fn sensitivity(study: &mut Study, steps: i64, sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
@@ -59,18 +61,19 @@ pub(crate) fn sensitivity(study: &mut Study, steps: i64, sink: Option<&mut (dyn 
     for (place, metric) in metrics.iter().enumerate() {
         let rows = rows(&survey, &levers, metric, metrics.len());
         let (real, rest) = rows.split_at(rows.partition_point(|row| strongest(row).is_some_and(|effect| effect.real)));
-        findings.extend(findings_on(&survey.kind, metric, real));
+        findings.extend(findings_on(metric, real));
         tables.extend((!real.is_empty()).then(|| table_of(&survey, metric, &real[..real.len().min(SCREEN)])));
         tables.extend(
-            (rows.len() > real.len().min(SCREEN)).then(|| Table { detail: true, ..table_of(&survey, metric, &rows) }),
+            (rows.len() > real.len().min(SCREEN))
+                .then(|| TextTable { detail: true, ..table_of(&survey, metric, &rows) }),
         );
-        let chart = chart(&survey.kind, metric, if real.is_empty() { rest } else { real });
-        charts.extend(chart.map(|it| Chart { name: effect::chart_name("sensitivity", place, metric), ..it }));
+        let chart = chart(metric, if real.is_empty() { rest } else { real });
+        charts.extend(chart.map(|it| Chart { name: effect::chart_name("sensitivity", place, metric.name()), ..it }));
     }
     findings.extend(idle.findings());
-    let extra = [("never_in_play".to_owned(), json!(idle.never)), ("unmoved".to_owned(), json!(idle.unmoved))];
-    let extra = extra.into_iter().collect();
-    Ok(Answer { findings, tables, charts, extra, rules, ..effect::answer(survey, "Which numbers matter") })
+    let data = [("never_in_play".to_owned(), json!(idle.never)), ("unmoved".to_owned(), json!(idle.unmoved))];
+    let data = data.into_iter().collect();
+    Ok(Answer { findings, tables, charts, data, rules, ..effect::answer(survey, "Which numbers matter") })
 }
 
 impl Lever {
@@ -83,68 +86,88 @@ fn variants(sets: impl Iterator<Item = String>) -> impl Iterator<Item = Variant>
     sets.filter_map(|set| Variant::setting("--with", &[set]).ok())
 }
 
-fn by_name(survey: &Survey) -> HashMap<&str, &Measured> {
+fn by_name(survey: &Survey) -> HashMap<&str, &VariantFigures> {
     survey.variants.iter().map(|variant| (variant.variant.as_str(), variant)).collect()
 }
 
-fn strongest<'a>((_, effects): &Row<'a>) -> Option<Effect<'a>> {
+fn strongest<'a>((_, effects): &LeverEffects<'a>) -> Option<Effect<'a>> {
     effects.iter().flatten().copied().max_by_key(|effect| Effect::weight(Some(effect)))
 }
 
 /// The strongest first.
-fn rows<'a>(survey: &'a Survey, levers: &'a [Lever], metric: &str, metrics: usize) -> Vec<Row<'a>> {
+fn rows<'a>(survey: &'a Survey, levers: &'a [Lever], metric: &MetricKey, metrics: usize) -> Vec<LeverEffects<'a>> {
     let (played, among) = (by_name(survey), survey.variants.len() * metrics);
     let effect = |name: Option<String>| Effect::of(survey, played.get(name?.as_str())?, metric, among);
-    let mut rows: Vec<Row> = levers.iter().map(|lever| (lever, lever.names().map(effect))).collect();
+    let mut rows: Vec<LeverEffects> = levers.iter().map(|lever| (lever, lever.names().map(effect))).collect();
     rows.sort_by_cached_key(|row| Reverse(Effect::weight(strongest(row).as_ref())));
     rows
 }
 
 /// The variants of the strongest levers come first in JSON and CSV too.
-fn put_in_order(survey: &mut Survey, levers: &[Lever], metrics: &[String]) {
+fn put_in_order(survey: &mut Survey, levers: &[Lever], metrics: &[MetricKey]) {
     let names = rows(survey, levers, &metrics[0], metrics.len()).into_iter().flat_map(|(lever, _)| lever.names());
     let places: HashMap<String, usize> = names.flatten().zip(0..).collect();
     survey.variants.sort_by_key(|variant| places.get(&variant.variant).copied());
 }
 
-fn findings_on(kind: &str, metric: &str, real: &[Row]) -> Vec<String> {
+fn findings_on(metric: &MetricKey, real: &[LeverEffects]) -> Vec<Text> {
     let Some((first, most)) = real.first().and_then(|row| Some((row.0, strongest(row)?))) else {
-        return vec![format!("No number clearly moves {} by a single step.", words::meaning(kind, metric))];
+        return vec![text!["No number clearly moves ", metric.label(), " by a single step."]];
     };
-    let to = most.after.variant.rsplit('=').next().unwrap_or_default();
-    let lead = format!(
-        "The number that matters most is {}: at {to} instead of {}, {}.",
+    let mut ends = first.ends.iter().zip(&real[0].1);
+    let reached = ends.find(|(_, effect)| effect.is_some_and(|effect| std::ptr::eq(effect.after, most.after)));
+    let to = reached.and_then(|(end, _)| *end).map(|end| end.to_string());
+    let lead = text![
+        "The number that matters most is ",
         first.path,
-        first.now,
-        most.clause(kind)
-    );
+        ": at ",
+        to,
+        " instead of ",
+        first.now.to_string(),
+        ", ",
+        most.clause(),
+        "."
+    ];
     let next: Vec<&str> = real[1..].iter().map(|(lever, _)| lever.path.as_str()).collect();
-    std::iter::once(lead).chain((!next.is_empty()).then(|| format!("Next in weight: {}.", some_of(&next, 3)))).collect()
+    std::iter::once(lead).chain((!next.is_empty()).then(|| text!["Next in weight: ", some_of(&next, 3), "."])).collect()
 }
 
-fn table_of(survey: &Survey, metric: &str, rows: &[Row]) -> Table {
-    let row = |row @ (lever, effects): &Row| {
-        let cell =
-            |end: usize| lever.ends[end].zip(effects[end]).map(|(to, effect)| format!("{to}: {}", effect.cell()));
-        let real = strongest(row).map(|effect| effect.verdict()).unwrap_or_default().to_owned();
-        [lever.path.clone(), lever.now.to_string(), cell(0).unwrap_or_default(), cell(1).unwrap_or_default(), real]
+fn table_of(survey: &Survey, metric: &MetricKey, rows: &[LeverEffects]) -> TextTable {
+    let row = |row @ (lever, effects): &LeverEffects| {
+        let cell = |end: usize| {
+            lever.ends[end]
+                .zip(effects[end])
+                .map(|(to, effect)| text![to.to_string(), ": ", effect.difference.change_cell()])
+        };
+        let real = strongest(row).map(|effect| effect.verdict()).unwrap_or_default();
+        [text![lever.path], text![lever.now.to_string()], text![cell(0)], text![cell(1)], text![real]]
     };
     let base = survey.base.metric(metric);
     let unit = if base.is_some_and(|base| base.share) { ", in points" } else { "" };
-    let (meaning, base) = (words::meaning(&survey.kind, metric), base.map(words::stated).unwrap_or_default());
-    let title = format!("Change in {meaning}{unit}, from {base}");
-    table(title, ["Number", "Now", "Down", "Up", "Real?"], rows.iter().map(row))
+    let (meaning, base) = (metric.label(), base.map(Estimate::stated).unwrap_or_default());
+    let title = text!["Change in ", meaning, unit, ", from ", base];
+    TextTable::new(
+        title,
+        [
+            Column::words("Number"),
+            Column::figures("Now"),
+            Column::figures("Down"),
+            Column::figures("Up"),
+            Column::words("Real?"),
+        ],
+        rows.iter().map(row),
+    )
 }
 
-fn chart(kind: &str, metric: &str, rows: &[Row]) -> Option<Chart> {
-    let (first, meaning) = (rows.first()?, words::meaning(kind, metric));
+fn chart(metric: &MetricKey, rows: &[LeverEffects]) -> Option<Chart> {
+    let (first, meaning) = (rows.first()?, metric.label());
     let title = match strongest(first)?.real {
         true => format!("A step in {} moves {meaning} most", first.0.path),
         false => format!("No single step clearly moves {meaning}"),
     };
     let rows =
         rows.iter().take(MAX_DRAWN).map(|(lever, effects)| (format!("{} = {}", lever.path, lever.now), *effects));
-    tornado(kind, title, ["a step down", "a step up"], &rows.collect::<Vec<_>>())
+    tornado(title, ["a step down", "a step up"], &rows.collect::<Vec<_>>())
 }
 
 /// What changed no count in any trial.
@@ -179,9 +202,9 @@ impl Idle {
         Ok(Self { never: silent.chain(paths(never)).collect(), unmoved: paths(moved) })
     }
 
-    fn findings(&self) -> impl Iterator<Item = String> {
+    fn findings(&self) -> impl Iterator<Item = Text> {
         let sentence =
-            |lead: &str, paths: &[String]| (!paths.is_empty()).then(|| format!("{lead}: {}.", some_of(paths, 30)));
+            |lead: &str, paths: &[String]| (!paths.is_empty()).then(|| text![lead, ": ", some_of(paths, 30), "."]);
         let never = sentence("These rules never came into play, or never changed an outcome", &self.never);
         never.into_iter().chain(sentence("A step in these changed nothing, though a longer one would", &self.unmoved))
     }
@@ -197,7 +220,7 @@ fn changes_anything(study: &mut Study, mut sets: Vec<String>, deepest: Depth) ->
     for depth in depths {
         changed.retain(|_, changed| *changed);
         study.replace_variants(variants(sets.drain(..)));
-        for Measured { variant, unchanged, .. } in study.measure_at(depth)?.variants {
+        for VariantFigures { variant, unchanged, .. } in study.measure_at(depth)?.variants {
             sets.extend(unchanged.then(|| variant.clone()));
             changed.insert(variant, !unchanged);
         }

@@ -2,18 +2,20 @@
 
 use indexmap::IndexMap;
 
-use super::answer::{Answer, Table};
-use super::chart::{Chart, Dot, Plot, Series};
 use super::effect::{self, MAX_TOLD};
-use super::summary::words;
-use super::vary::{FLAG, Vary, items, too_many};
+use super::number::Number;
+use super::vary::{FLAG, Vary, too_many};
+use crate::answer::chart::{Chart, Dot, Plot, Series};
+use crate::answer::results::Estimate;
+use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
 use crate::rules::MAX_VARIANTS;
-use crate::run::measure::{Measured, Survey};
-use crate::run::results::Estimate;
+use crate::run::measure::{Survey, VariantFigures};
 use crate::run::scenario::Variant;
 use crate::run::sink::Sink;
 use crate::run::study::Study;
+use crate::stats::metric_key::MetricKey;
+use crate::words;
 
 const MAX_COLUMNS: usize = 4;
 /// A grid with more columns than this is listed instead, and a longer list is left to `--all`.
@@ -29,10 +31,19 @@ pub(crate) fn variants(axes: &[Vary]) -> Result<Vec<Variant>> {
     let variant = |cell| {
         let values: Vec<_> = axes.iter().zip(values_at(axes, cell)).collect();
         let sets = values.iter().flat_map(|(axis, value)| axis.paths.iter().map(move |path| format!("{path}={value}")));
-        let name: Vec<_> = values.iter().map(|(axis, value)| format!("{}={value}", axis.path)).collect();
-        Ok(Variant::setting(FLAG, &sets.collect::<Vec<_>>())?.called(&name.join(",")))
+        Ok(Variant::setting(FLAG, &sets.collect::<Vec<_>>())?.called(&settings(axes, cell).join(",")))
     };
     (0..size).map(variant).collect()
+}
+
+/// Each `PATH=VALUE` of one cell, with its path as it was typed.
+fn settings(axes: &[Vary], cell: usize) -> Vec<String> {
+    axes.iter().zip(values_at(axes, cell)).map(|(axis, value)| format!("{}={value}", axis.path)).collect()
+}
+
+fn column(axis: &Vary) -> Column {
+    let is_numbers = axis.values.iter().all(|value| Number::parse(value).is_some());
+    if is_numbers { Column::figures(&axis.path) } else { Column::words(&axis.path) }
 }
 
 fn values_at(axes: &[Vary], mut cell: usize) -> Vec<&str> {
@@ -66,92 +77,92 @@ pub(crate) fn sweep(study: &mut Study, axes: &[Vary], sink: Option<&mut (dyn Sin
     Ok(Answer { findings, tables, charts, rules: study.rules(), ..effect::answer(survey, "A sweep") })
 }
 
+/// The figures of every combination.
 struct Grid<'a> {
     survey: &'a Survey,
     axes: &'a [Vary],
 }
 
 impl Grid<'_> {
-    fn meaning(&self, metric: &str) -> String {
-        words::meaning(&self.survey.kind, metric)
-    }
-
-    fn figures(&self, metric: &str) -> impl Iterator<Item = Option<&Estimate>> {
+    fn figures(&self, metric: &MetricKey) -> impl Iterator<Item = Option<&Estimate>> {
         self.survey.variants.iter().map(|variant| variant.metric(metric).filter(|row| row.value.is_some()))
     }
 
     /// The first of the lowest figures and the first of the highest.
-    fn extremes(&self, metric: &str) -> Option<(&Estimate, &Estimate)> {
+    fn extremes(&self, metric: &MetricKey) -> Option<(&Estimate, &Estimate)> {
         let least = self.figures(metric).flatten().reduce(|a, b| if b.value < a.value { b } else { a })?;
         Some((least, self.figures(metric).flatten().reduce(|a, b| if b.value > a.value { b } else { a })?))
     }
 
     /// Two figures in the order of the sweep.
     fn in_order<'a>(&self, a: &'a Estimate, b: &'a Estimate) -> [&'a Estimate; 2] {
-        let place = |row: &Estimate| self.survey.variants.iter().position(|it| it.variant == row.variant);
-        if place(a) <= place(b) { [a, b] } else { [b, a] }
+        if self.cell_of(a) <= self.cell_of(b) { [a, b] } else { [b, a] }
     }
 
-    fn reach(&self, metric: &str) -> f64 {
+    fn cell_of(&self, row: &Estimate) -> usize {
+        self.survey.variants.iter().position(|it| it.variant == row.variant).unwrap_or(0)
+    }
+
+    fn reach(&self, metric: &MetricKey) -> f64 {
         self.extremes(metric).and_then(|(least, most)| Some(most.value? - least.value?)).unwrap_or(0.0)
     }
 
-    fn finding(&self, metric: &str) -> String {
-        let meaning = self.meaning(metric);
+    fn finding(&self, metric: &MetricKey) -> Text {
+        let meaning = metric.label();
         let Some((least, most)) = self.extremes(metric) else {
-            return format!("Nothing happened that could measure {meaning}.");
+            return text!["Nothing happened that could measure ", meaning, "."];
         };
-        let (low, high) = (words::stated(least), words::stated(most));
+        let (low, high) = (least.stated(), most.stated());
         let doubt = least.half_width().unwrap_or(0.0) + most.half_width().unwrap_or(0.0);
         if self.reach(metric) == 0.0 {
-            format!("{} is {low} throughout.", words::capital(&meaning))
+            text![words::capital(&meaning), " is ", low, " throughout."]
         } else if self.reach(metric) <= doubt {
-            format!("{} hardly moves: it stays between {low} and {high}.", words::capital(&meaning))
+            text![words::capital(&meaning), " hardly moves: it stays between ", low, " and ", high, "."]
         } else {
             let [from, to] = self
                 .in_order(least, most)
-                .map(|end| format!("{} at {}", words::stated(end), items(&end.variant).collect::<Vec<_>>().join(", ")));
-            format!("{} runs from {from} to {to}.", words::capital(&meaning))
+                .map(|end| text![end.stated(), " at ", settings(self.axes, self.cell_of(end)).join(", ")]);
+            text![words::capital(&meaning), " runs from ", from, " to ", to, "."]
         }
     }
 
-    fn list(&self, metrics: &[String]) -> Table {
+    fn list(&self, metrics: &[MetricKey]) -> TextTable {
         let metrics = &metrics[..metrics.len().min(MAX_COLUMNS)];
-        let headers = self.axes.iter().map(|axis| &axis.path).chain(metrics).cloned().collect();
-        let row = |(cell, variant): (usize, &Measured)| {
-            let figures = metrics.iter().map(|metric| variant.metric(metric).map(words::stated).unwrap_or_default());
-            values_at(self.axes, cell).into_iter().map(String::from).chain(figures).collect()
+        let columns = self.axes.iter().map(column).chain(metrics.iter().map(|metric| Column::figures(metric.name())));
+        let row = |(cell, variant): (usize, &VariantFigures)| {
+            let figures = metrics.iter().map(|metric| text![variant.metric(metric).map(Estimate::stated)]);
+            values_at(self.axes, cell).into_iter().map(Text::from).chain(figures).collect::<Vec<_>>()
         };
-        let rows: Vec<_> = self.survey.variants.iter().enumerate().map(row).collect();
-        Table { title: String::new(), headers, detail: rows.len() > LONGEST_LIST, rows }
+        let table = TextTable::new("", columns, self.survey.variants.iter().enumerate().map(row));
+        TextTable { detail: table.rows.len() > LONGEST_LIST, ..table }
     }
 
     /// The first `--vary` down the page, and the second along it.
-    fn square(&self, metric: &str) -> Table {
+    fn square(&self, metric: &MetricKey) -> TextTable {
         let (down, along) = (&self.axes[0], &self.axes[1]);
-        let cells: Vec<String> = self.figures(metric).map(|row| row.map(words::stated).unwrap_or_default()).collect();
-        let row = |(value, cells): (&String, &[String])| std::iter::once(value).chain(cells).cloned().collect();
-        Table {
-            title: format!("{}, with {} along the top", words::capital(&self.meaning(metric)), along.path),
-            headers: std::iter::once(&down.path).chain(&along.values).cloned().collect(),
+        let cells: Vec<Text> = self.figures(metric).map(|row| row.map(Estimate::stated).unwrap_or_default()).collect();
+        let row =
+            |(value, cells): (&String, &[Text])| [text![value]].into_iter().chain(cells.iter().cloned()).collect();
+        TextTable {
+            title: text![words::capital(&metric.label()), ", with ", along.path, " along the top"],
+            columns: [column(down)].into_iter().chain(along.values.iter().map(Column::figures)).collect(),
             rows: down.values.iter().zip(cells.chunks(along.values.len())).map(row).collect(),
             detail: down.values.len() > LONGEST_LIST,
         }
     }
 
-    fn chart(&self, metric: &str, plot: Plot) -> Option<Chart> {
+    fn chart(&self, metric: &MetricKey, plot: Plot) -> Option<Chart> {
         let (least, most) = self.extremes(metric)?;
-        let (measure, [from, to]) =
-            (words::capital(&self.meaning(metric)), self.in_order(least, most).map(words::figure));
+        let (measure, [from, to]) = (words::capital(&metric.label()), self.in_order(least, most).map(Estimate::figure));
         let title = format!("{measure} runs from {from} to {to}");
         Some(Chart { name: "sweep".into(), title, measure, share: least.share, plot })
     }
 
     /// A chart for each family of metrics, since two families seldom share a scale.
-    fn line_charts(&self, metrics: &[String], most: usize) -> Vec<Chart> {
-        let mut families: IndexMap<&str, Vec<String>> = IndexMap::new();
+    fn line_charts(&self, metrics: &[MetricKey], most: usize) -> Vec<Chart> {
+        let mut families: IndexMap<&str, Vec<MetricKey>> = IndexMap::new();
         for metric in metrics {
-            families.entry(metric.split('.').next().unwrap_or(metric)).or_default().push(metric.clone());
+            families.entry(metric.stem()).or_default().push(metric.clone());
         }
         let charts = families.iter().filter_map(|(family, metrics)| Some((family, self.lines(metrics)?)));
         let named = |(place, (family, chart)): (usize, (&&str, Chart))| Chart {
@@ -162,32 +173,31 @@ impl Grid<'_> {
     }
 
     /// One chart, of the metrics of one family.
-    fn lines(&self, metrics: &[String]) -> Option<Chart> {
+    fn lines(&self, metrics: &[MetricKey]) -> Option<Chart> {
         let (axis, first) = (&self.axes[0], metrics.first()?);
         let numbers: Option<Vec<f64>> =
             axis.values.iter().map(|value| Some(value.parse::<i64>().ok()? as f64)).collect();
         let numbers = numbers.filter(|numbers| numbers.is_sorted());
-        let series = |metric: &String| {
+        let series = |metric: &MetricKey| {
             let dots = self.figures(metric).enumerate().filter_map(|(index, row)| {
                 Some(Dot {
                     x: numbers.as_ref().map_or(index as f64, |numbers| numbers[index]),
                     ..Dot::of(index, row?)?
                 })
             });
-            Series { name: metric.clone(), dots: dots.collect() }
+            Series { name: metric.to_string(), dots: dots.collect() }
         };
         let series: Vec<Series> = metrics.iter().take(MAX_LINES).map(series).collect();
         let ticks = if numbers.is_some() { Vec::new() } else { axis.values.clone() };
-        let several =
-            (series.len() > 1).then(|| words::capital(&first.split('.').next().unwrap_or(first).replace('_', " ")));
+        let several = (series.len() > 1).then(|| words::capital(&words::spoken(first.stem())));
         let chart = self.chart(first, Plot::Lines { along: axis.path.clone(), ticks, stepped: false, series })?;
         Some(Chart { measure: several.unwrap_or(chart.measure), ..chart })
     }
 
     /// The last `--vary` runs along a heat map, and all the others down it.
-    fn heat(&self, metrics: &[String]) -> Vec<Chart> {
+    fn heat(&self, metrics: &[MetricKey]) -> Vec<Chart> {
         let Some((along, down)) = self.axes.split_last() else { return Vec::new() };
-        let chart = |(place, metric): (usize, &String)| {
+        let chart = |(place, metric): (usize, &MetricKey)| {
             let dots: Vec<_> = self.figures(metric).map(|row| Dot::of(0, row?)).collect();
             let cells: Vec<_> = dots.chunks(along.values.len()).map(<[_]>::to_vec).collect();
             let plot = Plot::Heat {
@@ -198,7 +208,7 @@ impl Grid<'_> {
                 cells,
                 centre: None,
             };
-            Some(Chart { name: effect::chart_name("sweep", place, metric), ..self.chart(metric, plot)? })
+            Some(Chart { name: effect::chart_name("sweep", place, metric.name()), ..self.chart(metric, plot)? })
         };
         metrics.iter().enumerate().filter_map(chart).collect()
     }

@@ -1,11 +1,11 @@
 //! Intervals and verdicts against known values, over many seeds.
 
-use super::answer::Verdict;
 use super::check::{Checker, answer};
 use super::in_force;
 use super::number::Number;
 use super::vary::Vary;
-use crate::run::results::{Estimate, Results};
+use crate::answer::results::{Estimate, Results};
+use crate::answer::verdict::Verdict;
 use crate::run::runner::Runner;
 use crate::run::scenario::Scenario;
 use crate::run::study::{Effort, RunOptions, Study};
@@ -62,7 +62,7 @@ fn intervals_cover_a_ratio_of_campaigns() {
 fn verdicts(min: f64, cap: u64, seeds: u64) -> Vec<Verdict> {
     let text = format!("{VETERAN}[[checks]]\nmetric = 'spared.v'\nmin = {min}");
     over_seeds(&text, Effort::Trials(cap), seeds, |study| {
-        answer(Checker::new(study, None).unwrap().decide().unwrap(), Vec::new()).checks.unwrap()[0].verdict
+        answer(Checker::new(study, None).unwrap().decide().unwrap(), Vec::new()).1[0].verdict
     })
 }
 
@@ -126,7 +126,7 @@ fn an_interval_leaves_room_for_a_prize_that_nobody_has_won_yet() {
 fn a_check_never_passes_for_want_of_a_rare_prize() {
     let text = format!("{PRIZE}[[checks]]\nmetric = 'purse.v'\nmax = 2");
     let verdicts = over_seeds(&text, Effort::Trials(10_000_000), 10, |study| {
-        answer(Checker::new(study, None).unwrap().decide().unwrap(), Vec::new()).checks.unwrap()[0].verdict
+        answer(Checker::new(study, None).unwrap().decide().unwrap(), Vec::new()).1[0].verdict
     });
     assert_eq!(verdicts, [Verdict::Fail; 10]);
 }

@@ -2,8 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::ScopeType;
-use super::{Binder, ScopeId};
+use super::{Binder, ScopeId, ScopeType};
 use crate::error::{Place, Problem};
 use crate::formula::is_reserved;
 use crate::rules::tree::Entry;

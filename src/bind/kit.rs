@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::ScopeType;
 use super::formula::Frame;
 use super::layers::{Beneath, Laid, Query, Wanted};
-use super::{Binder, ScopeId, TypedNode};
+use super::{Binder, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
 use crate::formula::{Arithmetic, Expr, Form};

@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 use super::formula::Frame;
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::error::Problem;
-use crate::formula::graph::NodeId;
-use crate::formula::graph::deep;
+use crate::formula::graph::{NodeId, deep};
 use crate::rules::tree::{Entry, Setting, Table};
 
 /// What is wanted of a key.

@@ -229,7 +229,7 @@ impl<'r> Binder<'r> {
 
     fn require(&mut self, who: ScopeId, key: &str, number: NodeId, range: RangeInclusive<i64>) -> NodeId {
         let (least, most) = range.into_inner();
-        let [from, to] = [least, most].map(grouped);
+        let [from, to] = [least, most].map(crate::words::signed_count);
         let allowed = if most == i64::MAX { format!("{from} or more") } else { format!("from {from} to {to}") };
         let problem = self.about(who, key, &format!("must be {allowed}"));
         let problem =
@@ -275,13 +275,5 @@ impl<'r> std::ops::Index<ScopeId> for Binder<'r> {
 impl std::ops::IndexMut<ScopeId> for Binder<'_> {
     fn index_mut(&mut self, who: ScopeId) -> &mut Self::Output {
         &mut self.scopes[who.0]
-    }
-}
-
-/// With a comma between thousands.
-fn grouped(number: i64) -> String {
-    match number {
-        -999..=999 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), (number % 1000).abs()),
     }
 }

@@ -1,8 +1,7 @@
 //! What to say of a word that means nothing.
 
-use super::ScopeType;
 use super::formula::Frame;
-use super::{Binder, ScopeId, TypedNode, ValueType};
+use super::{Binder, ScopeId, ScopeType, TypedNode, ValueType};
 use crate::error::{Place, Problem, nearest};
 use crate::rules::declaration::Rung;
 use crate::rules::tree::{Setting, Value};

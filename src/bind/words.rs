@@ -1,9 +1,8 @@
 //! What a word in a formula means.
 
-use super::ScopeType;
 use super::formula::Frame;
 use super::layers::Wanted;
-use super::{Binder, ScopeId, TypedNode};
+use super::{Binder, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::deep;
 

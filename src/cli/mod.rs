@@ -9,13 +9,13 @@ mod output;
 use std::process::ExitCode;
 
 use clap::{ArgAction, Parser};
+use commands::Command;
+use console::Console;
+use machine::MachineOptions;
 
 use crate::error::{Problem, Result};
 use crate::report;
 use crate::run::runner::Runner;
-use commands::Command;
-use console::Console;
-use machine::MachineOptions;
 
 const AFTER_HELP: &str = "\
 Start here:

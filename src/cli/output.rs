@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Context, Status};
-use crate::analysis::answer::Answer;
+use crate::answer::Answer;
 use crate::error::{Problem, Result};
 use crate::report::{self, Folder, Format, RowFormat};
 use crate::run::sink::Sink;

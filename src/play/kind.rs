@@ -1,6 +1,8 @@
 //! What a kind of scenario declares about itself.
 
 use super::game::Game;
+use super::summary::{Summary, View};
+use crate::answer::Wording;
 use crate::error::Result;
 use crate::rules::slips::FindSlips;
 use crate::rules::{KindRules, Rules};
@@ -21,6 +23,12 @@ pub(crate) struct Kind {
     pub slips: Option<FindSlips>,
     /// Every family of metrics that its games report.
     pub metrics: &'static [&'static MetricFamily],
+    /// How its results are spoken of.
+    pub wording: Wording,
+    /// What it has to say of a run.
+    pub summarise: for<'a> fn(&View<'a>) -> Summary<'a>,
+    /// A brief story leaves out what is told deeper than this.
+    pub brief_depth: usize,
     #[cfg(test)]
     pub sample: &'static super::sample::Sample,
 }

@@ -10,3 +10,4 @@ pub(crate) mod rows;
 #[cfg(test)]
 pub(crate) mod sample;
 pub(crate) mod story;
+pub(crate) mod summary;

@@ -86,22 +86,3 @@ fn describe(graph: &Graph, roll: &Roll, name: Option<&str>) -> String {
     let reading = if is_plain { String::new() } else { format!(" [{}]", modifiers.describe(roll.query)) };
     format!("{label}: {term}{reading} = {}{faces}", roll.answer)
 }
-
-/// A key as prose: `knocked out`.
-pub(crate) fn spoken(key: &str) -> String {
-    key.replace('_', " ")
-}
-
-/// `1 attack`, `2 attacks`
-pub(crate) fn counted(count: i64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// `a, b and c`
-pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
-    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-    match names.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
-    }
-}

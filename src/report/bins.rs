@@ -1,6 +1,6 @@
 //! A distribution gathered into as many bars as there is room for.
 
-use crate::analysis::chart::Dot;
+use crate::answer::chart::Dot;
 
 pub(super) struct Bins {
     pub bins: Vec<Bin>,

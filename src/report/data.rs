@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::escape;
-use crate::analysis::answer::{Answer, Checked};
+use crate::answer::results::{Estimate, Method, Results};
+use crate::answer::{Answer, Records};
 use crate::error::Problem;
-use crate::run::results::{Estimate, Method, Results};
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct AnswerJson<'a> {
     format: u32,
     kind: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,12 +22,8 @@ struct Document<'a> {
     warnings: Vec<Warning<'a>>,
     metrics: &'a [Estimate],
     differences: &'a [Estimate],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    patch: Option<Map<String, Value>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    checks: Option<&'a [Checked]>,
     #[serde(flatten)]
-    extra: &'a Map<String, Value>,
+    data: &'a Map<String, Value>,
 }
 
 #[derive(Serialize)]
@@ -51,7 +47,7 @@ pub(super) fn warnings<'a>(problems: &'a [Problem]) -> Vec<Warning<'a>> {
 
 pub(super) fn json(answer: &Answer) -> String {
     let results = &answer.results;
-    let document = Document {
+    let document = AnswerJson {
         format: 1,
         kind: &results.kind,
         title: results.title.as_deref(),
@@ -61,9 +57,7 @@ pub(super) fn json(answer: &Answer) -> String {
         warnings: warnings(&answer.warnings),
         metrics: &results.metrics,
         differences: &results.differences,
-        patch: answer.patch.as_ref().map(|patch| patch.iter().cloned().collect()),
-        checks: answer.checks.as_deref(),
-        extra: &answer.extra,
+        data: &answer.data,
     };
     pretty(&document)
 }
@@ -72,9 +66,9 @@ pub(super) fn pretty(document: &impl Serialize) -> String {
     serde_json::to_string_pretty(document).expect("every key is a string") + "\n"
 }
 
-/// The verdicts, if the answer has any; else the metrics.
+/// Its own records, if the answer has any; else the metrics.
 pub(super) fn csv(answer: &Answer) -> String {
-    answer.checks.as_deref().map_or_else(|| metrics(&answer.results), checks)
+    answer.records.as_ref().map_or_else(|| metrics(&answer.results), records)
 }
 
 fn metrics(results: &Results) -> String {
@@ -90,13 +84,9 @@ fn metrics(results: &Results) -> String {
     table(&header, results.metrics.iter().map(record))
 }
 
-fn checks(checks: &[Checked]) -> String {
-    let record = |check: &Checked| {
-        let (names, file) = ([&check.variant, &check.metric].map(|name| escape::cell(name)), escape::cell(&check.file));
-        (names, check.value, check.low, check.high, check.trials, check.min, check.max, check.verdict, file)
-    };
-    let header = ["variant", "metric", "value", "low", "high", "n", "min", "max", "verdict", "file"];
-    table(&header, checks.iter().map(record))
+fn records(records: &Records) -> String {
+    let field = |value: &Value| value.as_str().map_or_else(|| value.clone(), |text| json!(escape::cell(text)));
+    table(records.header, records.rows.iter().map(|row| row.iter().map(field).collect::<Vec<_>>()))
 }
 
 pub(super) fn table(header: &[&str], mut records: impl Iterator<Item = impl Serialize>) -> String {

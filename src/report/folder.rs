@@ -8,7 +8,7 @@ use super::frames::{RowFile, figures_csv};
 use super::ledger::{self, Manifest};
 use super::staging::{Staging, cannot_write};
 use super::{RowFormat, charts, data, escape, page};
-use crate::analysis::answer::Answer;
+use crate::answer::Answer;
 use crate::error::{Problem, Result};
 use crate::play::rows::{RowLayout, Rows};
 use crate::rules::files;

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use super::escape::xml;
 use super::staging::{cannot_write, check_writable, write_file};
-use crate::analysis::answer::{Checked, Verdict};
+use crate::answer::verdict::{Checked, Verdict};
 use crate::error::{Problem, Result};
 use crate::rules::files;
 
@@ -78,7 +78,7 @@ fn counts(checks: &[&Checked]) -> String {
 }
 
 fn case(check: &Checked, name: &str) -> String {
-    let message = xml(&check.message);
+    let message = xml(&check.message.to_string());
     let outcome = match check.verdict {
         Verdict::Pass => format!("<system-out>{message}</system-out>"),
         Verdict::Fail => format!("<failure message=\"{message}\">{message}</failure>"),

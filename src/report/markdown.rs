@@ -2,22 +2,23 @@
 
 use super::escape::{markdown, xml};
 use super::outline;
-use crate::analysis::answer::{Answer, Table};
+use crate::answer::{Answer, Text, TextTable};
 
 /// Tables of detail are folded away, unless `all` are asked for.
 pub(super) fn render(answer: &Answer, all: bool) -> String {
     let mut blocks = vec![format!("# {}\n", markdown(&answer.title))];
     blocks.extend(answer.warnings.iter().map(|warning| format!("> {}\n", markdown(&outline::warning(warning)))));
-    blocks.push(answer.findings.iter().map(|finding| format!("- {}\n", markdown(finding))).collect());
-    blocks.extend(answer.toml.clone().map(|patch| code(&patch)));
+    blocks.push(answer.findings.iter().map(|finding| format!("- {}\n", markdown(&finding.to_string()))).collect());
+    blocks.extend(answer.paste.clone().map(|patch| code(&patch)));
     for each in &answer.tables {
-        let heading = if each.title.is_empty() { String::new() } else { format!("## {}\n\n", markdown(&each.title)) };
+        let title = each.title.to_string();
+        let heading = if each.title.is_empty() { String::new() } else { format!("## {}\n\n", markdown(&title)) };
         blocks.push(match each.detail && !all {
-            true => format!("<details>\n<summary>{}</summary>\n\n{}\n</details>\n", xml(&each.title), table(each)),
+            true => format!("<details>\n<summary>{}</summary>\n\n{}\n</details>\n", xml(&title), table(each)),
             false => heading + &table(each),
         });
     }
-    blocks.extend(answer.notes.iter().chain(&outline::method(answer)).map(|note| markdown(note) + "\n"));
+    blocks.extend(answer.small_print().chain(outline::method(answer).as_deref()).map(|note| markdown(note) + "\n"));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
 }
@@ -28,9 +29,11 @@ fn code(toml: &str) -> String {
     format!("{fence}toml\n{toml}{fence}\n")
 }
 
-pub(super) fn table(table: &Table) -> String {
+pub(super) fn table(table: &TextTable) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-    let row = |cells: &Vec<String>| line(cells.iter().map(|cell| markdown(cell)).collect());
-    let rule = outline::figure_columns(table).into_iter().map(|right| if right { "---:" } else { "---" }.to_owned());
-    row(&table.headers) + &line(rule.collect()) + &table.rows.iter().map(row).collect::<String>()
+    let row = |cells: &Vec<Text>| line(cells.iter().map(|cell| markdown(&cell.to_string())).collect());
+    let rule = table.columns.iter().map(|column| if column.holds_figures() { "---:" } else { "---" }.to_owned());
+    line(table.columns.iter().map(|column| markdown(&column.heading)).collect())
+        + &line(rule.collect())
+        + &table.rows.iter().map(row).collect::<String>()
 }

@@ -1,5 +1,7 @@
 //! Exporters: an answer as text, JSON, CSV, Markdown or JUnit, and the folder that `--out` fills.
 
+use crate::answer::Answer;
+
 mod bins;
 mod charts;
 mod data;
@@ -25,8 +27,6 @@ pub(crate) use rule_list::rule_list;
 pub(crate) use staging::on_interrupt;
 pub(crate) use story::story;
 pub(crate) use timings::timings;
-
-use crate::analysis::answer::Answer;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {

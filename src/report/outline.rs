@@ -1,9 +1,9 @@
 //! What the terminal, Markdown and the page all say in the same way.
 
-use crate::analysis::answer::{Answer, Table};
-use crate::analysis::summary::words;
+use crate::answer::Answer;
+use crate::answer::results::Method;
 use crate::error::Problem;
-use crate::run::results::Method;
+use crate::words;
 
 /// How the figures were reached, and what their ranges mean.
 pub(super) fn method(answer: &Answer) -> Option<String> {
@@ -16,14 +16,14 @@ pub(super) fn origin(answer: &Answer) -> Option<String> {
     if results.metrics.is_empty() {
         return None;
     }
-    let each = match (results.kind.as_str(), results.variants.len() > 1) {
-        ("tournament" | "card", false) => " for each pairing",
-        ("tournament", true) => " for each pairing and variant",
-        (_, true) => " for each variant",
-        (_, false) => "",
+    let each = match (results.wording.is_by_pairing, results.variants.len() > 1) {
+        (true, false) => " for each pairing",
+        (true, true) => " for each pairing and variant",
+        (false, true) => " for each variant",
+        (false, false) => "",
     };
-    let (trials, word) = (words::count(results.trials), words::trial_word(&results.kind));
-    let word = if results.trials == 1 { word.trim_end_matches('s') } else { word };
+    let trials = words::count(results.trials);
+    let word = if results.trials == 1 { results.wording.trial.to_owned() } else { results.wording.trials() };
     Some(match results.method {
         Method::Exact => "Solved exactly.".into(),
         Method::Sampled => format!("From {trials} {word}{each}, seed {}.", results.seed),
@@ -42,18 +42,4 @@ pub(super) fn warning(problem: &Problem) -> String {
     });
     let help = problem.help.as_ref().map(|help| format!(" Help: {}", help.replace('\n', " ")));
     format!("Warning{}: {}.{}", place.unwrap_or_default(), problem.cause, help.unwrap_or_default())
-}
-
-pub(super) fn is_figure(text: &str) -> bool {
-    text.trim_start_matches(['+', '-', '−', '<', '>']).starts_with(|it: char| it.is_ascii_digit())
-}
-
-/// For each column, whether it holds figures, which line up on the right.
-pub(super) fn figure_columns(table: &Table) -> Vec<bool> {
-    let holds_figures = |column: usize| {
-        let filled = table.rows.iter().filter_map(|row| row.get(column)).filter(|cell| !cell.is_empty());
-        let (figures, others): (Vec<_>, Vec<_>) = filled.partition(|cell| is_figure(cell));
-        figures.len() > others.len()
-    };
-    (0..table.headers.len()).map(holds_figures).collect()
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::escape::{cell, printable};
 use super::{Format, data, markdown, text};
-use crate::analysis::answer::Table;
+use crate::answer::{Column, TextTable};
 use crate::error::Problem;
 use crate::rules::listing::{Listed, Mark, ORDER_OF_PLAY};
 
@@ -101,13 +101,12 @@ fn explanation(rule: &Listed) -> Option<String> {
     rule.meaning.iter().cloned().chain(reason).reduce(|meaning, reason| format!("{meaning} {reason}"))
 }
 
-fn table(rules: &[Listed]) -> Table {
+fn table(rules: &[Listed]) -> TextTable {
     let row = |rule: &Listed| {
         let path =
             rule.variant.as_ref().map_or(rule.path.clone(), |variant| format!("variants.{variant}.{}", rule.path));
         let value = beneath(rule).fold(rule.value.clone(), |above, line| format!("{above}, where usual is {line}"));
         vec![path, value, origin(rule), explanation(rule).unwrap_or_default()]
     };
-    let headers = ["Rule", "Value", "From", "Meaning"].map(String::from).into();
-    Table { headers, rows: rules.iter().map(row).collect(), ..Table::default() }
+    TextTable::new("", ["Rule", "Value", "From", "Meaning"].map(Column::words), rules.iter().map(row))
 }

@@ -16,10 +16,10 @@ const COLUMN: usize = 48;
 
 pub(crate) fn story(out: &mut dyn Write, replay: &Replay, warnings: &[Problem], format: Format) -> io::Result<()> {
     match format {
-        Format::Text => plain(out, replay),
-        Format::Markdown => marked_up(out, replay),
+        Format::Text => plain(out, replay).and_then(|()| note(out, replay)),
+        Format::Markdown => marked_up(out, replay).and_then(|()| note(out, replay)),
         Format::Json => {
-            serde_json::to_writer_pretty(&mut *out, &Document { replay, warnings })?;
+            serde_json::to_writer_pretty(&mut *out, &StoryJson { replay, warnings })?;
             writeln!(out)
         }
         Format::Csv => records(out, replay).map_err(|error| match error.into_kind() {
@@ -27,6 +27,10 @@ pub(crate) fn story(out: &mut dyn Write, replay: &Replay, warnings: &[Problem], 
             other => io::Error::other(format!("{other:?}")),
         }),
     }
+}
+
+fn note(out: &mut dyn Write, replay: &Replay) -> io::Result<()> {
+    replay.kind.wording.note.iter().try_for_each(|note| writeln!(out, "\n{note}"))
 }
 
 fn records(out: &mut dyn Write, replay: &Replay) -> csv::Result<()> {
@@ -41,7 +45,7 @@ fn records(out: &mut dyn Write, replay: &Replay) -> csv::Result<()> {
 }
 
 fn heading(replay: &Replay) -> String {
-    let title = replay.title.clone().unwrap_or_else(|| format!("A {}", replay.kind));
+    let title = replay.title.clone().unwrap_or_else(|| format!("A {}", replay.kind.name()));
     format!("{title}: trial {}, seed {}", replay.trial, replay.seed)
 }
 
@@ -114,18 +118,18 @@ fn marked_up(out: &mut dyn Write, replay: &Replay) -> io::Result<()> {
     Ok(())
 }
 
-struct Document<'a> {
+struct StoryJson<'a> {
     replay: &'a Replay,
     warnings: &'a [Problem],
 }
 
 /// `shared_beats` and `fault` come last, since they are known only once the beats are told.
-impl Serialize for Document<'_> {
+impl Serialize for StoryJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { replay, warnings } = self;
         let mut document = serializer.serialize_map(None)?;
         document.serialize_entry("format", &1)?;
-        document.serialize_entry("kind", &replay.kind)?;
+        document.serialize_entry("kind", replay.kind.name())?;
         document.serialize_entry("seed", &replay.seed)?;
         document.serialize_entry("trial", &replay.trial)?;
         document.serialize_entry("warnings", &data::warnings(warnings))?;

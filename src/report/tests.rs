@@ -6,15 +6,15 @@ use super::charts::tests::every_form;
 use super::junit::junit;
 use super::staging::{Staging, write_file};
 use super::{Folder, Format, RowFormat, escape, render};
-use crate::analysis::answer::{Answer, Checked, Verdict};
-use crate::analysis::chart::Dot;
-use crate::analysis::summary::summarise;
-use crate::analysis::summary::tests::{results, share};
+use crate::analysis::plain::tests::{share, summarised};
+use crate::answer::Answer;
+use crate::answer::chart::Dot;
+use crate::answer::verdict::{Checked, Verdict};
 use crate::play::rows::{RowColumn, RowLayout};
 
 pub(super) fn duel(name: &str) -> Answer {
     let metrics = vec![share("base", &format!("win_rate.{name}"), 0.7, 0.01), share("base", "win_rate.b", 0.3, 0.01)];
-    summarise(results("duel", metrics, Vec::new()))
+    summarised("duel", metrics, Vec::new())
 }
 
 fn fill(folder: &Path, answer: &Answer) {
@@ -65,7 +65,7 @@ fn a_name_starts_no_markdown_list_but_a_figure_keeps_its_sign() {
 #[test]
 fn a_csv_cell_is_never_a_formula_but_a_number_keeps_its_sign() {
     let (figure, difference) = (share("=1+1", "@a,b", 0.5, 0.25), share("=1+1", "@a,b", -0.5, 0.25));
-    let csv = render(&summarise(results("duel", vec![figure], vec![difference])), Format::Csv, false);
+    let csv = render(&summarised("duel", vec![figure], vec![difference]), Format::Csv, false);
     assert_eq!(csv.lines().nth(1), Some("'=1+1,\"'@a,b\",0.5,0.25,0.75,1000,-0.5,-0.75,-0.25"));
 }
 
@@ -116,7 +116,7 @@ fn charts_stay_in_the_folder_under_names_of_their_own() {
 fn the_charts_figures_are_written_beside_them() {
     let folder = tempfile::tempdir().unwrap();
     let metrics = vec![share("base", "win_rate.=a", 0.75, 0.125), share("base", "win_rate.b", 0.25, 0.125)];
-    fill(folder.path(), &summarise(results("duel", metrics, Vec::new())));
+    fill(folder.path(), &summarised("duel", metrics, Vec::new()));
     let expected =
         "chart,series,at,value,low,high\nwin-rate,base,'=a,0.75,0.625,0.875\nwin-rate,base,b,0.25,0.125,0.375\n";
     assert_eq!(read(folder.path(), "charts.csv"), expected);

@@ -5,8 +5,8 @@ use unicode_width::UnicodeWidthStr;
 use super::bins::{Bin, Bins};
 use super::escape::printable;
 use super::outline;
-use crate::analysis::answer::{Answer, Table};
-use crate::analysis::chart::{Chart, Plot};
+use crate::answer::chart::{Chart, Plot};
+use crate::answer::{Answer, Column, Span, Text, TextTable};
 
 const PROSE_WIDTH: usize = 80;
 const TABLE_WIDTH: usize = 104;
@@ -17,18 +17,17 @@ const LONGEST_BAR: f64 = 40.0;
 
 pub(super) fn render(answer: &Answer, all: bool) -> String {
     let mut blocks = vec![paragraphs([&answer.title]), paragraphs(&answer.findings)];
-    blocks.extend(answer.toml.clone());
+    blocks.extend(answer.paste.clone());
     blocks.extend(answer.charts.iter().filter_map(histogram));
     blocks.extend(answer.tables.iter().filter(|table| all || !table.detail).map(table));
-    let more =
-        (!all && answer.tables.iter().any(|table| table.detail)).then(|| "Add --all for every figure.".to_owned());
-    blocks.push(paragraphs(answer.notes.iter().chain(&outline::method(answer)).chain(&more)));
+    let more = (!all && answer.tables.iter().any(|table| table.detail)).then_some("Add --all for every figure.");
+    blocks.push(paragraphs(answer.small_print().chain(outline::method(answer).as_deref()).chain(more)));
     blocks.retain(|block| !block.trim().is_empty());
     blocks.join("\n")
 }
 
-fn paragraphs<'a>(texts: impl IntoIterator<Item = &'a String>) -> String {
-    texts.into_iter().map(|text| wrapped(text, PROSE_WIDTH, "  ").join("\n") + "\n").collect()
+fn paragraphs(texts: impl IntoIterator<Item = impl ToString>) -> String {
+    texts.into_iter().map(|text| wrapped(&text.to_string(), PROSE_WIDTH, "  ").join("\n") + "\n").collect()
 }
 
 /// Breaks only at spaces, so that a path or a metric can be copied whole.
@@ -42,12 +41,11 @@ pub(super) fn wrapped(text: &str, width: usize, indent: &str) -> Vec<String> {
     textwrap::wrap(&printable(text), options).into_iter().map(String::from).collect()
 }
 
-pub(super) fn table(table: &Table) -> String {
-    let right = outline::figure_columns(table);
+pub(super) fn table(table: &TextTable) -> String {
     // Words give way first, and then each interval goes under its figure.
     let mut rows = Vec::new();
     for (parted, most) in [false, true].into_iter().flat_map(|parted| WRAP_AT.map(|most| (parted, most))) {
-        rows = cells(table, &right, parted, most);
+        rows = cells(table, parted, most);
         if widths(&rows).iter().map(|width| width + 2).sum::<usize>() <= TABLE_WIDTH + 2 {
             break;
         }
@@ -57,7 +55,7 @@ pub(super) fn table(table: &Table) -> String {
         let cell = |(column, lines): (usize, &Vec<String>)| {
             let text = lines.get(at).map_or("", String::as_str);
             let gap = " ".repeat(widths[column] - text.width());
-            if right[column] { gap + text } else { text.to_owned() + &gap }
+            if table.columns[column].holds_figures() { gap + text } else { text.to_owned() + &gap }
         };
         row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
     };
@@ -70,13 +68,17 @@ pub(super) fn table(table: &Table) -> String {
 }
 
 /// The lines of each cell of each row, with the headings first.
-fn cells(table: &Table, figures: &[bool], parted: bool, most: usize) -> Vec<Vec<Vec<String>>> {
-    let lines = |(cell, &is_figure): (&String, &bool)| match cell.split_once(" (") {
-        Some((figure, interval)) if is_figure && parted => vec![printable(figure), format!("({}", printable(interval))],
-        Some(_) if is_figure => vec![printable(cell)],
-        _ => wrapped(cell, most, "  "),
+fn cells(table: &TextTable, parted: bool, most: usize) -> Vec<Vec<Vec<String>>> {
+    let lines = |(cell, column): (&Text, &Column)| match cell.spans() {
+        [figure @ .., interval @ Span::Interval(_)] if column.holds_figures() && parted => {
+            vec![printable(Text::join(figure, "").to_string().trim_end()), interval.to_string()]
+        }
+        [.., Span::Interval(_)] if column.holds_figures() => vec![printable(&cell.to_string())],
+        _ => wrapped(&cell.to_string(), most, "  "),
     };
-    [&table.headers].into_iter().chain(&table.rows).map(|row| row.iter().zip(figures).map(lines).collect()).collect()
+    let headings = table.columns.iter().map(|column| wrapped(&column.heading, most, "  ")).collect();
+    let rows = table.rows.iter().map(|row| row.iter().zip(&table.columns).map(lines).collect());
+    [headings].into_iter().chain(rows).collect()
 }
 
 fn widths(rows: &[Vec<Vec<String>>]) -> Vec<usize> {

@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::{Format, data, markdown, text};
-use crate::analysis::answer::Table;
 use crate::analysis::bench::{Bench, Timing};
-use crate::analysis::summary::words;
+use crate::answer::{Column, TextTable};
+use crate::words;
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct BenchJson<'a> {
     #[serde(flatten)]
     bench: &'a Bench,
     /// The workloads give none, but a program may count on the key.
@@ -21,7 +21,7 @@ pub(crate) fn timings(bench: &Bench, format: Format) -> String {
     match format {
         Format::Text => format!("{about}\n\n{}\nSignature: {signature}\n", text::table(&table(workloads))),
         Format::Markdown => format!("{about}\n\n{}\nSignature: `{signature}`\n", markdown::table(&table(workloads))),
-        Format::Json => data::pretty(&Document { bench, warnings: [] }),
+        Format::Json => data::pretty(&BenchJson { bench, warnings: [] }),
         Format::Csv => {
             let header = ["name", "trials", "seconds", "fastest", "slowest", "trials_per_second", "signature"];
             data::table(&header, workloads.iter())
@@ -29,15 +29,24 @@ pub(crate) fn timings(bench: &Bench, format: Format) -> String {
     }
 }
 
-fn table(workloads: &[Timing]) -> Table {
+fn table(workloads: &[Timing]) -> TextTable {
     let row = |timing: &Timing| {
         let each = |seconds: f64| duration(seconds / timing.trials as f64);
         let range = format!("{} to {}", each(timing.fastest), each(timing.slowest));
         let rate = words::count(timing.trials_per_second as u64);
         vec![timing.name.to_owned(), words::count(timing.trials), each(timing.seconds), range, rate]
     };
-    let headers = ["Workload", "Trials", "Time each", "Fastest to slowest", "Trials a second"];
-    Table { headers: headers.map(String::from).into(), rows: workloads.iter().map(row).collect(), ..Table::default() }
+    TextTable::new(
+        "",
+        [
+            Column::words("Workload"),
+            Column::figures("Trials"),
+            Column::figures("Time each"),
+            Column::figures("Fastest to slowest"),
+            Column::figures("Trials a second"),
+        ],
+        workloads.iter().map(row),
+    )
 }
 
 fn duration(seconds: f64) -> String {

@@ -1,13 +1,12 @@
 //! From what a variant came to, to the figures that are reported.
 
-use std::collections::{HashMap, HashSet};
-
-use indexmap::IndexSet;
+use std::collections::HashMap;
 
 use super::pattern::admits;
-use super::results::{BASE, Curve, Estimate, Method, Point, Results};
 use super::units::Units;
 use super::variant_run::Depth;
+use crate::answer::results::{BASE, Curve, Estimate, Method, Point, Results};
+use crate::play::kind::Kind;
 use crate::stats::level::{Level, RISK};
 use crate::stats::metric_key::MetricKey;
 use crate::stats::outcome::{Interval, Outcome};
@@ -18,26 +17,25 @@ const MAX_WITH_CURVES: usize = 32;
 
 /// One variant's figures.
 #[derive(Debug, Clone)]
-pub(crate) struct Measured {
+pub(crate) struct VariantFigures {
     pub variant: String,
     pub metrics: Vec<Estimate>,
     pub differences: Vec<Estimate>,
     /// Whether every count came out just as in the base.
     pub unchanged: bool,
     curves: Vec<Curve>,
-    own: Vec<MetricKey>,
     units: Units,
 }
 
 /// The figures of the base and its variants, variant by variant.
 #[derive(Debug, Clone)]
 pub(crate) struct Survey {
-    pub kind: String,
+    pub kind: &'static Kind,
     pub title: Option<String>,
     pub seed: u64,
     pub depth: Depth,
-    pub base: Measured,
-    pub variants: Vec<Measured>,
+    pub base: VariantFigures,
+    pub variants: Vec<VariantFigures>,
 }
 
 /// Measures variants against one base.
@@ -57,7 +55,7 @@ impl<'a> Comparer<'a> {
         Self { base, index, level, patterns, with_curves: variants <= MAX_WITH_CURVES }
     }
 
-    pub fn measure(&self, variant: &str, outcome: &Outcome) -> Measured {
+    pub fn measure(&self, variant: &str, outcome: &Outcome) -> VariantFigures {
         let kept = || outcome.schema.metrics.iter().enumerate().filter(|(_, it)| admits(self.patterns, it.name()));
         let metric = |(index, metric)| estimate(variant, metric, outcome.interval(index, &self.level));
         let difference = |(ours, metric): (usize, &Metric)| {
@@ -66,14 +64,13 @@ impl<'a> Comparer<'a> {
         };
         let mut units = Units::default();
         units.note(&outcome.schema.metrics);
-        Measured {
+        VariantFigures {
             units,
             variant: variant.to_owned(),
             metrics: kept().map(metric).collect(),
             differences: kept().filter_map(difference).collect(),
             unchanged: outcome.same_as(self.base),
             curves: if self.with_curves || variant == BASE { self.curves(variant, outcome) } else { Vec::new() },
-            own: kept().filter(|(_, metric)| metric.key.is_own()).map(|(_, metric)| metric.key.clone()).collect(),
         }
     }
 
@@ -94,6 +91,7 @@ pub(crate) fn estimate(variant: &str, metric: &Metric, interval: Option<Interval
     Estimate {
         variant: variant.to_owned(),
         metric: metric.name().to_owned(),
+        key: metric.key.clone(),
         value: finite(|it| it.value),
         low: finite(|it| it.low),
         high: finite(|it| it.high),
@@ -104,19 +102,19 @@ pub(crate) fn estimate(variant: &str, metric: &Metric, interval: Option<Interval
     }
 }
 
-impl Measured {
+impl VariantFigures {
     pub fn rename(&mut self, name: &str) {
         let rows = self.metrics.iter_mut().chain(&mut self.differences).map(|row| &mut row.variant);
         let names = rows.chain(self.curves.iter_mut().map(|curve| &mut curve.variant)).chain([&mut self.variant]);
         names.for_each(|old| name.clone_into(old));
     }
 
-    pub fn metric(&self, name: &str) -> Option<&Estimate> {
-        self.metrics.iter().find(|estimate| estimate.metric == name)
+    pub fn metric(&self, key: &MetricKey) -> Option<&Estimate> {
+        self.metrics.iter().find(|estimate| estimate.key == *key)
     }
 
-    pub fn difference(&self, name: &str) -> Option<&Estimate> {
-        self.differences.iter().find(|estimate| estimate.metric == name)
+    pub fn difference(&self, key: &MetricKey) -> Option<&Estimate> {
+        self.differences.iter().find(|estimate| estimate.key == *key)
     }
 }
 
@@ -125,10 +123,8 @@ impl Survey {
     pub fn in_units(mut self, mut units: Units) -> Self {
         self.all().for_each(|measured| units.add(&measured.units));
         for measured in std::iter::once(&mut self.base).chain(&mut self.variants) {
-            let numbers: HashSet<&str> =
-                measured.own.iter().filter(|key| units.is_number(key)).map(MetricKey::name).collect();
             let rows = measured.metrics.iter_mut().chain(&mut measured.differences);
-            rows.filter(|row| numbers.contains(row.metric.as_str())).for_each(|row| row.share = false);
+            rows.filter(|row| row.key.is_own() && units.is_number(&row.key)).for_each(|row| row.share = false);
         }
         self
     }
@@ -146,7 +142,7 @@ impl Survey {
     }
 
     /// The base, then each variant.
-    pub fn all(&self) -> impl Iterator<Item = &Measured> {
+    pub fn all(&self) -> impl Iterator<Item = &VariantFigures> {
         std::iter::once(&self.base).chain(&self.variants)
     }
 }
@@ -154,8 +150,6 @@ impl Survey {
 impl From<Survey> for Results {
     fn from(survey: Survey) -> Self {
         let method = survey.method();
-        let own: IndexSet<&MetricKey> = survey.all().flat_map(|measured| &measured.own).collect();
-        let own_metrics = own.into_iter().map(MetricKey::to_string).collect();
         let Survey { kind, title, seed, depth, base, variants: others } = survey;
         let (mut metrics, mut differences, mut curves, mut variants) = <(Vec<_>, Vec<_>, Vec<_>, Vec<_>)>::default();
         for measured in std::iter::once(base).chain(others) {
@@ -164,6 +158,8 @@ impl From<Survey> for Results {
             curves.extend(measured.curves);
             variants.push(measured.variant);
         }
-        Self { kind, title, method, seed, trials: depth.trials(), metrics, differences, curves, variants, own_metrics }
+        let wording = kind.wording;
+        let kind = kind.name().to_owned();
+        Self { kind, title, method, seed, trials: depth.trials(), metrics, differences, curves, variants, wording }
     }
 }

@@ -7,7 +7,6 @@ pub(crate) mod looks;
 pub(crate) mod measure;
 mod outcome_warnings;
 pub(crate) mod pattern;
-pub(crate) mod results;
 pub(crate) mod runner;
 pub(crate) mod scenario;
 pub(crate) mod shard;

@@ -1,7 +1,7 @@
 //! Warning of outcomes that look amiss, in a run or in its merged shards.
 
-use super::results::BASE;
 use super::runner::Observer;
+use crate::answer::results::BASE;
 use crate::error::Problem;
 
 pub(super) const MAX_DOUBTS: usize = 8;

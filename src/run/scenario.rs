@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::results::{BASE, Results};
 use super::runner::Runner;
 use super::study::{Effort, RunOptions, Study};
+use crate::answer::results::{BASE, Results};
 use crate::error::{Error, Result};
 use crate::games::{KINDS, RULE_BOOK};
 use crate::play::game::Game;

@@ -22,6 +22,7 @@ use crate::play::kind::Kind;
 use crate::play::outcome_warning::OutcomeWarning;
 use crate::rules::files;
 use crate::rules::listing::Listed;
+use crate::stats::metric_key::MetricKey;
 use crate::stats::outcome::Outcome;
 use crate::stats::tally::Tally;
 
@@ -162,9 +163,10 @@ impl Shard {
 
     /// The patterns that are `asked` for now, if each names a metric; or else those that its run asked for.
     pub fn metrics(&self, asked: Vec<String>) -> Result<Vec<String>> {
-        let names: IndexSet<&str> = self.variants.iter().flat_map(|(_, schema, _)| schema.names()).collect();
-        let names = Vec::from_iter(names);
-        asked.iter().try_for_each(|asked| pattern::select(asked, &names).map(drop))?;
+        let kind = self.kind().expect("only a shard of a known kind is read");
+        let keys: IndexSet<MetricKey> = self.variants.iter().flat_map(|(_, schema, _)| schema.keys(kind)).collect();
+        let keys = Vec::from_iter(&keys);
+        asked.iter().try_for_each(|asked| pattern::select(asked, &keys).map(drop))?;
         Ok(if asked.is_empty() { self.stamp.metrics.clone() } else { asked })
     }
 
@@ -195,7 +197,7 @@ impl Shard {
         let comparer = Comparer::new(&base, depth, &[], count);
         let variants = outcomes.map(|(name, outcome)| comparer.measure(&name, &outcome)).collect();
         let base = comparer.measure(&name, &base);
-        Survey { kind: self.kind, title: self.title, seed, depth, base, variants }.in_units(Units::default())
+        Survey { kind, title: self.title, seed, depth, base, variants }.in_units(Units::default())
     }
 }
 

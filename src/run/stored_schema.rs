@@ -15,6 +15,7 @@ pub(super) struct StoredSchema {
     curves: Vec<CurveSource>,
 }
 
+/// One metric of a `StoredSchema`.
 #[derive(Debug, Serialize, Deserialize)]
 struct StoredMetric {
     name: String,
@@ -41,8 +42,8 @@ impl StoredSchema {
         Self { counters: schema.counters, histograms: schema.histograms, metrics, curves: schema.curves.clone() }
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.metrics.iter().map(|metric| metric.name.as_str())
+    pub fn keys(&self, kind: &Kind) -> impl Iterator<Item = MetricKey> {
+        self.metrics.iter().map(|metric| metric.key(kind))
     }
 
     pub fn restore(self, kind: &Kind) -> MetricSchema {
@@ -52,12 +53,16 @@ impl StoredSchema {
 }
 
 impl StoredMetric {
-    fn restore(self, kind: &Kind) -> Metric {
+    fn key(&self, kind: &Kind) -> MetricKey {
         let declared = kind.metrics.iter().filter(|_| !self.own).find_map(|family| family.parse(&self.name));
-        let key = declared.unwrap_or_else(|| match self.name.split_once('.') {
+        declared.unwrap_or_else(|| match self.name.split_once('.') {
             Some((key, owner)) => MetricKey::own(key, Some(owner)),
             None => MetricKey::own(&self.name, None),
-        });
+        })
+    }
+
+    fn restore(self, kind: &Kind) -> Metric {
+        let key = self.key(kind);
         let unit = if self.share { Unit::Share } else { key.unit() };
         Metric { key, unit, estimator: self.figure, least: self.least, most: self.most, headline: self.headline }
     }

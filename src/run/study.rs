@@ -3,18 +3,19 @@
 use std::ops::Range;
 
 use super::looks::{cap, looks};
-use super::measure::{Comparer, Measured, Survey};
+use super::measure::{Comparer, Survey, VariantFigures};
 use super::outcome_warnings::{MAX_DOUBTS, OutcomeWarnings};
 use super::pattern;
-use super::results::BASE;
 use super::runner::Runner;
 use super::scenario::{Scenario, Variant};
 use super::sink::Sink;
 use super::units::Units;
 use super::validate::{MAX_KEPT, Validated, validate};
 use super::variant_run::{Depth, VariantRun, solve_all};
+use crate::answer::results::BASE;
 use crate::error::{Error, Problem, Result};
 use crate::rules::listing::{Listed, Mark, leaned_on};
+use crate::stats::metric_key::MetricKey;
 use crate::stats::outcome::Outcome;
 use crate::stats::tally::Tally;
 
@@ -49,7 +50,7 @@ pub(crate) struct Study<'a> {
 }
 
 /// A variant's figures, and what its outcome gives cause to warn of.
-type Reading = (Measured, Vec<Problem>);
+type Finished = (VariantFigures, Vec<Problem>);
 
 impl<'a> Study<'a> {
     /// Of the base, the file's variants and `more`.
@@ -103,8 +104,8 @@ impl<'a> Study<'a> {
         self.runs = self.runs.iter().map(|run| self.run(run.variant.clone())).collect();
     }
 
-    pub fn metrics(&self) -> Vec<&str> {
-        self.validated.metrics.keys().map(String::as_str).collect()
+    pub fn metrics(&self) -> Vec<&MetricKey> {
+        self.validated.metrics.keys().collect()
     }
 
     pub fn units(&self) -> &Units {
@@ -132,9 +133,9 @@ impl<'a> Study<'a> {
     }
 
     /// The metrics that were asked for, in that order, or else the kind's headlines.
-    pub fn focus(&self) -> Vec<String> {
+    pub fn focus(&self) -> Vec<MetricKey> {
         let all = &self.validated.metrics;
-        let named = |pattern| all.keys().filter(move |name| pattern::matches(pattern, name));
+        let named = |pattern| all.keys().filter(move |key| pattern::matches(pattern, key.name()));
         let mut focus: indexmap::IndexSet<_> = self.options.metrics.iter().flat_map(|it| named(it.as_str())).collect();
         if focus.is_empty() {
             focus.extend(all.iter().filter(|(_, headline)| **headline).map(|(name, _)| name));
@@ -157,7 +158,7 @@ impl<'a> Study<'a> {
 
     /// Plays as the plan says, and warns of what looks amiss.
     pub fn measure(&mut self, sink: Option<&mut (dyn Sink + '_)>) -> Result<Survey> {
-        let (depth, readings) = match (self.options.effort, sink) {
+        let (depth, finished) = match (self.options.effort, sink) {
             (Effort::Exact, _) => (Depth::Exact, self.read(Depth::Exact)?),
             (Effort::Trials(0), _) => return Err(Problem::new("there must be at least one trial").into()),
             (Effort::Trials(trials), None) => (Depth::Trials(trials), self.read(Depth::Trials(trials))?),
@@ -168,26 +169,26 @@ impl<'a> Study<'a> {
                 (depth, self.record(depth.trials(), sink)?)
             }
         };
-        for (measured, doubts) in readings.iter().take(if self.lenient { 1 } else { usize::MAX }) {
+        for (measured, doubts) in finished.iter().take(if self.lenient { 1 } else { usize::MAX }) {
             self.outcome_warnings.voice(&*self.runner.observer, &measured.variant, doubts);
         }
-        Ok(self.survey(depth, readings))
+        Ok(self.survey(depth, finished))
     }
 
     /// Plays to a depth of the caller's, without warnings.
     pub fn measure_at(&mut self, depth: Depth) -> Result<Survey> {
-        let readings = self.read(depth)?;
-        Ok(self.survey(depth, readings))
+        let finished = self.read(depth)?;
+        Ok(self.survey(depth, finished))
     }
 
-    pub fn survey_of(&self, depth: Depth, base: Measured, variants: Vec<Measured>) -> Survey {
+    pub fn survey_of(&self, depth: Depth, base: VariantFigures, variants: Vec<VariantFigures>) -> Survey {
         let (Scenario { stack, kind, .. }, seed) = (self.scenario, self.options.seed);
-        let survey = Survey { kind: kind.name().to_owned(), title: stack.title.clone(), seed, depth, base, variants };
+        let survey = Survey { kind, title: stack.title.clone(), seed, depth, base, variants };
         survey.in_units(self.validated.units.clone())
     }
 
-    fn survey(&self, depth: Depth, readings: Vec<Reading>) -> Survey {
-        let mut variants: Vec<_> = readings.into_iter().map(|(measured, _)| measured).collect();
+    fn survey(&self, depth: Depth, finished: Vec<Finished>) -> Survey {
+        let mut variants: Vec<_> = finished.into_iter().map(|(measured, _)| measured).collect();
         self.survey_of(depth, variants.remove(0), variants)
     }
 
@@ -200,14 +201,14 @@ impl<'a> Study<'a> {
         self.runner.observer.begin(what, depth.steps().saturating_mul(self.runs.len() as u64));
     }
 
-    fn read(&mut self, depth: Depth) -> Result<Vec<Reading>> {
+    fn read(&mut self, depth: Depth) -> Result<Vec<Finished>> {
         self.begin(depth);
         let (patterns, count, lenient) = (self.patterns(), self.runs.len(), self.lenient);
         let base = self.runs[0].outcome(depth)?;
         let comparer = Comparer::new(&base, depth, &patterns, count);
-        let first = reading(&comparer, &mut self.runs[0], &base, true)?;
+        let first = finish(&comparer, &mut self.runs[0], &base, true)?;
         let read = |run: &mut VariantRun, outcome: Result<Outcome>| match outcome {
-            Ok(outcome) => reading(&comparer, run, &outcome, count <= MAX_KEPT).map(Some),
+            Ok(outcome) => finish(&comparer, run, &outcome, count <= MAX_KEPT).map(Some),
             Err(_) if lenient => Ok(None),
             Err(error) => Err(error),
         };
@@ -222,7 +223,7 @@ impl<'a> Study<'a> {
     }
 
     /// Rows go out in order, so here the variants take turns.
-    fn record(&mut self, trials: u64, sink: &mut dyn Sink) -> Result<Vec<Reading>> {
+    fn record(&mut self, trials: u64, sink: &mut dyn Sink) -> Result<Vec<Finished>> {
         self.begin(Depth::Trials(trials));
         let variants: Vec<&str> = self.runs.iter().map(|run| run.variant.name.as_str()).collect();
         sink.begin(&variants, &self.validated.layouts)?;
@@ -235,12 +236,12 @@ impl<'a> Study<'a> {
         };
         let base = play(&mut self.runs[0])?;
         let comparer = Comparer::new(&base, Depth::Trials(trials), &patterns, count);
-        let mut readings = vec![reading(&comparer, &mut self.runs[0], &base, true)?];
+        let mut finished = vec![finish(&comparer, &mut self.runs[0], &base, true)?];
         for run in &mut self.runs[1..] {
             let outcome = play(run)?;
-            readings.push(reading(&comparer, run, &outcome, false)?);
+            finished.push(finish(&comparer, run, &outcome, false)?);
         }
-        Ok(readings)
+        Ok(finished)
     }
 
     /// Every variant's tally of some of the trials, for a shard.
@@ -260,14 +261,14 @@ impl<'a> Study<'a> {
     }
 
     /// Plays on until the metrics in focus, and their differences, are as sharp as asked.
-    fn sharpen(&mut self, width: f64) -> Result<(Depth, Vec<Reading>)> {
+    fn sharpen(&mut self, width: f64) -> Result<(Depth, Vec<Finished>)> {
         let (focus, cap) = (self.focus().into_iter().collect::<indexmap::IndexSet<_>>(), cap(self.scenario.kind));
         let looks = looks(cap);
         let mut trials = looks[0];
         loop {
-            let readings = self.read(Depth::Trials(trials))?;
-            let figures = readings.iter().flat_map(|(it, _)| it.metrics.iter().chain(&it.differences));
-            let figures = figures.filter(|it| focus.contains(&it.metric));
+            let finished = self.read(Depth::Trials(trials))?;
+            let figures = finished.iter().flat_map(|(it, _)| it.metrics.iter().chain(&it.differences));
+            let figures = figures.filter(|it| focus.contains(&it.key));
             if let Some(open) = figures.clone().find(|it| it.unbounded) {
                 if trials < cap {
                     trials = cap;
@@ -279,10 +280,10 @@ impl<'a> Study<'a> {
             // If nothing could be measured yet, more trials may bring something.
             let widest = widths.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(widest, of)| (widest, of.metric.as_str()));
             if widest.is_some_and(|(widest, _)| widest <= width) {
-                return Ok((Depth::Trials(trials), readings));
+                return Ok((Depth::Trials(trials), finished));
             } else if trials == cap {
                 self.runner.observer.warn(&capped(cap, width, widest));
-                return Ok((Depth::Trials(trials), readings));
+                return Ok((Depth::Trials(trials), finished));
             }
             // No interval narrows faster than the trials grow, so the looks before that are passed over.
             let soonest = trials as f64 * widest.map_or(2.0, |(widest, _)| widest / width);
@@ -303,7 +304,7 @@ fn set_beside(rules: &mut Vec<Listed>, variant: &str, mut theirs: Vec<Listed>) {
     rules.extend(theirs.into_iter().map(|rule| Listed { variant: Some(variant.to_owned()), ..rule }));
 }
 
-fn reading(comparer: &Comparer, run: &mut VariantRun, outcome: &Outcome, keep: bool) -> Result<Reading> {
+fn finish(comparer: &Comparer, run: &mut VariantRun, outcome: &Outcome, keep: bool) -> Result<Finished> {
     let doubts = run.game()?.outcome_warnings(&outcome.means());
     if !keep {
         run.forget();

@@ -11,6 +11,7 @@ use crate::play::game::Game;
 use crate::play::rows::RowLayout;
 use crate::rules::names::plain;
 use crate::rules::{Patch, Rules, audit, typos};
+use crate::stats::metric_key::MetricKey;
 
 /// So many variants keep their games and tallies. Any more are built, played and dropped in a stream.
 pub(super) const MAX_KEPT: usize = 16;
@@ -19,7 +20,7 @@ pub(super) const MAX_KEPT: usize = 16;
 #[derive(Default)]
 pub(super) struct Validated {
     /// Each metric, and whether it is a headline.
-    pub metrics: IndexMap<String, bool>,
+    pub metrics: IndexMap<MetricKey, bool>,
     pub units: Units,
     /// Each distinct table of rows.
     pub layouts: Vec<RowLayout>,
@@ -33,9 +34,7 @@ impl Validated {
     fn note(&mut self, game: &dyn Game) {
         self.units.note(&game.schema().metrics);
         for metric in &game.schema().metrics {
-            if !self.metrics.contains_key(metric.name()) {
-                self.metrics.insert(metric.name().to_owned(), metric.headline);
-            }
+            self.metrics.entry(metric.key.clone()).or_insert(metric.headline);
         }
         for layout in game.layouts() {
             if !self.layouts.contains(&layout) {

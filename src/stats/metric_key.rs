@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+/// What a metric is counted in.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Unit {
     /// From 0 to 1, and shown in percent.
@@ -27,7 +28,7 @@ pub(crate) struct MetricFamily {
     pub is_rivalry: bool,
 }
 
-/// What a family's metrics mean, as a phrase that starts with `the`. Its form says what each is of.
+/// What a family's metrics mean, as a phrase to follow `the`. Its form says what each is of.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum MetricLabel {
     Whole(&'static str),
@@ -50,6 +51,7 @@ pub(crate) enum Subject {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct MetricKey(Arc<KeyParts>);
 
+/// What a `MetricKey` shares between its clones.
 #[derive(Debug, Default)]
 struct KeyParts {
     /// None for a metric of the scenario's own.
@@ -130,6 +132,11 @@ impl MetricKey {
         &self.0.subject
     }
 
+    /// Its subject as it stands in its name: `marcus`, or nothing for a metric of the whole.
+    pub fn subject_name(&self) -> &str {
+        self.name().get(self.stem().len() + 1..).unwrap_or_default()
+    }
+
     pub fn is_own(&self) -> bool {
         self.0.family.is_none()
     }
@@ -147,15 +154,24 @@ impl MetricKey {
         self.0.family.map_or(Unit::Amount, |family| family.unit)
     }
 
+    /// Its label at the head of a row: `Share of losers who die`.
+    pub fn heading(&self) -> String {
+        crate::words::capital(&self.noun_phrase())
+    }
+
     /// A phrase to put in a sentence: `the share of losers who die`.
     pub fn label(&self) -> String {
+        format!("the {}", self.noun_phrase())
+    }
+
+    fn noun_phrase(&self) -> String {
         match (self.0.family.map(|family| family.label), self.subject()) {
             (Some(MetricLabel::Whole(label)), _) => label.to_owned(),
             (Some(MetricLabel::One(label)), Subject::One(name)) => label(name),
             (Some(MetricLabel::Pair(label)), Subject::Pair(one, other)) => label(one, other),
             (Some(MetricLabel::Step(label)), Subject::Step(step)) => label(*step),
-            (_, Subject::Whole) => format!("the figure {}", self.stem()),
-            (_, subject) => format!("the figure {} for {subject}", self.stem()),
+            (_, Subject::Whole) => format!("figure {}", self.stem()),
+            (_, subject) => format!("figure {} for {subject}", self.stem()),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::outcome::{Interval, Outcome};
 use super::schema::{Bounded, CounterId, CurveSource, Estimator, MetricSchema, Solved};
 use super::tally::Tally;
 use crate::id::Id;
+use crate::play::metrics::SURVIVAL;
 
 #[track_caller]
 fn near(found: f64, expected: f64, within: f64) {
@@ -14,7 +15,8 @@ fn near(found: f64, expected: f64, within: f64) {
 fn outcome(figures: Vec<Estimator>, trials: u64, values: impl Fn(u64) -> Vec<i64>) -> Outcome {
     let mut schema = MetricSchema { counters: values(0).len(), ..MetricSchema::default() };
     for figure in figures {
-        schema.add(MetricKey::own("metric", None), figure);
+        let is_share = matches!(figure, Estimator::Survival { .. });
+        schema.add(if is_share { SURVIVAL.at(1) } else { MetricKey::own("metric", None) }, figure);
     }
     let mut tally = Tally::new(&schema);
     for trial in 0..trials {

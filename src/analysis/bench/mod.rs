@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+use crate::answer::results::Results;
 use crate::error::Result;
-use crate::run::results::Results;
 use crate::run::runner::Runner;
 use crate::run::scenario::Scenario;
 use crate::run::signature::Signature;

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use crate::answer::results::Estimate;
 use crate::error::{Problem, Result};
 use crate::rules::files;
-use crate::run::results::Estimate;
 use crate::run::scenario::Scenario;
 
 const REMEDY: &str = "make one with `munus run FILE --format json > baseline.json`";

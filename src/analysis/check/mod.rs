@@ -9,29 +9,31 @@ pub(crate) use baseline::Baseline;
 use indexmap::IndexSet;
 pub(crate) use tell::answer;
 
-use super::answer::{Checked, Verdict};
 use super::effect::typed;
-use super::summary::words;
+use crate::answer::results::{BASE, Estimate, ROUNDING, Results};
+use crate::answer::text;
+use crate::answer::verdict::{Checked, Verdict};
 use crate::error::{Error, Problem, Result};
 use crate::rules::listing::Listed;
 use crate::rules::{Bound, Check};
 use crate::run::looks::{cap, looks};
-use crate::run::measure::{Comparer, Measured, estimate};
+use crate::run::measure::{Comparer, VariantFigures, estimate};
 use crate::run::pattern;
-use crate::run::results::{BASE, Estimate, ROUNDING, Results};
 use crate::run::study::{Effort, Study, unbounded};
 use crate::run::units::Units;
 use crate::run::variant_run::{Depth, VariantRun};
 use crate::stats::level::{Level, RISK};
+use crate::stats::metric_key::MetricKey;
 use crate::stats::outcome::Interval;
 use crate::stats::schema::Metric;
+use crate::words;
 
 const MAX_WARNED: usize = 8;
 
 /// The checks of one file, ready to be decided.
 pub(crate) struct Checker<'a> {
     study: Study<'a>,
-    /// Those of each of the study's players.
+    /// Those of each of the study's variants.
     goals: Vec<Vec<Goal>>,
 }
 
@@ -110,7 +112,7 @@ fn settle(
     goals: &[Goal],
     depths: &[Depth],
     file: &str,
-) -> Result<(Vec<Judged>, Measured, Depth)> {
+) -> Result<(Vec<Judged>, VariantFigures, Depth)> {
     let mut verdicts: Vec<Option<Judged>> = vec![None; goals.len()];
     let mut looks = depths.iter().copied().peekable();
     loop {
@@ -144,8 +146,8 @@ impl Goal {
         units: &Units,
         baseline: Option<&Baseline>,
     ) -> Result<Vec<Self>, Problem> {
-        let index: HashMap<&str, usize> = metrics.iter().map(|metric| metric.name()).zip(0..).collect();
-        let names: Vec<&str> = metrics.iter().map(|metric| metric.name()).collect();
+        let index: HashMap<&MetricKey, usize> = metrics.iter().map(|metric| &metric.key).zip(0..).collect();
+        let names: Vec<&MetricKey> = metrics.iter().map(|metric| &metric.key).collect();
         let goal = |name| Self::new(check, index[name], &metrics[index[name]], units, baseline);
         pattern::select(&check.metric, &names)?.into_iter().map(goal).collect()
     }
@@ -182,22 +184,25 @@ impl Goal {
 
     fn checked(&self, file: &str, figure: &Estimate, verdict: Verdict, depth: Depth) -> Checked {
         let bounds = bounds(self.min, self.max, figure.share);
-        let (found, trials) = (format!("{} is {}", subject(figure), words::stated(figure)), depth.trials());
+        let (found, trials) = (text![subject(figure), " is ", figure.stated()], depth.trials());
         let message = match verdict {
-            Verdict::Pass => format!("{found}, and so {bounds}"),
-            Verdict::Fail => format!("{found}, but should be {bounds}"),
+            Verdict::Pass => text![found, ", and so ", bounds],
+            Verdict::Fail => text![found, ", but should be ", bounds],
             Verdict::Inconclusive if figure.value.is_none() => {
-                format!("nothing happened that could measure {}", subject(figure))
+                text!["nothing happened that could measure ", subject(figure)]
             }
-            Verdict::Inconclusive if trials == 0 => format!("{found}, too near the edge to say whether it is {bounds}"),
+            Verdict::Inconclusive if trials == 0 => text![found, ", too near the edge to say whether it is ", bounds],
             Verdict::Inconclusive => {
-                format!(
-                    "{found} at the cap of {} trials, too near the edge to say whether it is {bounds}",
-                    words::count(trials)
-                )
+                text![
+                    found,
+                    " at the cap of ",
+                    words::count(trials),
+                    " trials, too near the edge to say whether it is ",
+                    bounds
+                ]
             }
         };
-        let message = message + if figure.unbounded { "; the metric is unbounded" } else { "" };
+        let message = message.and(&figure.unbounded.then_some("; the metric is unbounded"));
         let Estimate { variant, metric, value, low, high, .. } = figure.clone();
         Checked {
             file: file.to_owned(),

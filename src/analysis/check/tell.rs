@@ -1,25 +1,30 @@
 //! The verdicts in words, tables and a chart.
 
+use indexmap::IndexSet;
+use serde_json::json;
+
 use super::baseline::qualified;
 use super::{Decided, Judged, bounds, subject};
-use crate::analysis::answer::{Answer, Table, Verdict};
-use crate::analysis::chart::{Chart, Dot, Guide, Plot, Series};
-use crate::analysis::effect::table;
-use crate::analysis::summary::words;
-use crate::run::results::{Method, Results};
+use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
+use crate::answer::results::{Method, Results};
+use crate::answer::verdict::{Checked, Verdict};
+use crate::answer::{Answer, Column, Records, Text, TextTable, Wording, text};
+use crate::words;
 
 const MAX_TOLD: usize = 5;
 const MAX_LISTED: usize = 30;
 
-/// One answer for the checks of `first` and of any further files.
-pub(crate) fn answer(first: Decided, rest: Vec<Decided>) -> Answer {
+/// One answer for the checks of `first` and of any further files, and the verdicts.
+pub(crate) fn answer(first: Decided, rest: Vec<Decided>) -> (Answer, Vec<Checked>) {
     let several = !rest.is_empty();
     let Decided { mut checks, mut results, rules, file } = first;
     if several {
         qualify(&mut results, &file);
         results.title = None;
     }
+    let mut notes: IndexSet<&str> = results.wording.note.into_iter().collect();
     for mut other in rest {
+        notes.extend(other.results.wording.note);
         qualify(&mut other.results, &other.file);
         checks.extend(other.checks);
         results.metrics.extend(other.results.metrics);
@@ -27,15 +32,30 @@ pub(crate) fn answer(first: Decided, rest: Vec<Decided>) -> Answer {
         results.trials = results.trials.max(other.results.trials);
         if results.kind != other.results.kind {
             results.kind = "mixed".to_owned();
+            results.wording = Wording::PLAIN;
         }
     }
     let (findings, tables, charts) = (findings(&checks, several), tables(&checks, several), charts(&checks));
-    let (checks, rules) =
-        (Some(checks.into_iter().map(|(check, _)| check).collect()), if several { Vec::new() } else { rules });
+    let checks: Vec<Checked> = checks.into_iter().map(|(check, _)| check).collect();
+    let rules = if several { Vec::new() } else { rules };
     let widened = "Each check stops when it is decided, and its range is widened for having been looked at many times.";
-    let notes = (results.method == Method::Sampled).then(|| widened.to_owned()).into_iter().collect();
+    notes.extend((results.method == Method::Sampled).then_some(widened));
+    notes.retain(|note| results.wording.note != Some(note));
+    let notes = notes.into_iter().map(String::from).collect();
+    let data = [("checks".to_owned(), json!(checks))].into_iter().collect();
     let answer = Answer::new(results.title.clone().unwrap_or_else(|| "Checks".to_owned()), results);
-    Answer { findings, tables, charts, notes, checks, rules, ..answer }
+    (Answer { findings, tables, charts, notes, data, records: Some(records(&checks)), rules, ..answer }, checks)
+}
+
+fn records(checks: &[Checked]) -> Records {
+    let row = |check: &Checked| {
+        let Checked { variant, metric, value, low, high, trials, min, max, verdict, file, .. } = check;
+        let names = [json!(variant), json!(metric)];
+        let figure = [json!(value), json!(low), json!(high), json!(trials)];
+        names.into_iter().chain(figure).chain([json!(min), json!(max), json!(verdict), json!(file)]).collect()
+    };
+    let header = &["variant", "metric", "value", "low", "high", "n", "min", "max", "verdict", "file"];
+    Records { header, rows: checks.iter().map(row).collect() }
 }
 
 fn qualify(results: &mut Results, file: &str) {
@@ -44,37 +64,39 @@ fn qualify(results: &mut Results, file: &str) {
 }
 
 fn headline(checks: &[Judged]) -> String {
-    let count = |verdict| checks.iter().filter(|(check, _)| check.verdict == verdict).count();
-    let part = |verdict, one: &str, many: &str| match count(verdict) {
-        0 => None,
-        1 => Some(format!("1 {one}")),
-        count => Some(format!("{count} {many}")),
-    };
-    let parts = [
-        part(Verdict::Fail, "fails", "fail"),
-        part(Verdict::Inconclusive, "is inconclusive", "are inconclusive"),
-        part(Verdict::Pass, "passes", "pass"),
+    let verbs = [
+        (Verdict::Fail, "fails", "fail"),
+        (Verdict::Inconclusive, "is inconclusive", "are inconclusive"),
+        (Verdict::Pass, "passes", "pass"),
     ];
-    match (checks.len(), parts.into_iter().flatten().collect::<Vec<_>>()) {
-        (1, parts) => format!("The check {}", parts.concat().trim_start_matches("1 ")),
-        (2, parts) if parts.len() == 1 => format!("Both checks {}", parts.concat().trim_start_matches("2 ")),
-        (_, parts) if parts.len() == 1 => format!("All {}", parts.concat().replacen(' ', " checks ", 1)),
-        (all, parts) => format!("Of {all} checks, {}", words::listed(&parts)),
+    let part = |(verdict, one, many)| {
+        let count = checks.iter().filter(|(check, _)| check.verdict == verdict).count();
+        (count > 0).then_some((count, if count == 1 { one } else { many }))
+    };
+    let parts: Vec<(usize, &str)> = verbs.into_iter().filter_map(part).collect();
+    match parts[..] {
+        [(1, verb)] => format!("The check {verb}"),
+        [(2, verb)] => format!("Both checks {verb}"),
+        [(all, verb)] => format!("All {all} checks {verb}"),
+        _ => {
+            let parts: Vec<String> = parts.iter().map(|(count, verb)| format!("{count} {verb}")).collect();
+            format!("Of {} checks, {}", checks.len(), words::listed(&parts))
+        }
     }
 }
 
-fn findings(checks: &[Judged], several: bool) -> Vec<String> {
+fn findings(checks: &[Judged], several: bool) -> Vec<Text> {
     let of = |verdict| checks.iter().map(|(check, _)| check).filter(move |check| check.verdict == verdict);
     let told = of(Verdict::Fail).chain(of(Verdict::Inconclusive)).take(MAX_TOLD).map(|check| {
         let label = if check.verdict == Verdict::Fail { "Failed" } else { "Inconclusive" };
-        let file = if several { format!(" in {}", check.file) } else { String::new() };
-        format!("{label}{file}: {}.", check.message)
+        let file = if several { text![" in ", check.file] } else { Text::default() };
+        text![label, file, ": ", check.message, "."]
     });
-    std::iter::once(headline(checks) + ".").chain(told).collect()
+    std::iter::once(text![headline(checks), "."]).chain(told).collect()
 }
 
 /// Of a long list, the terminal shows only those that did not pass.
-fn tables(checks: &[Judged], several: bool) -> Vec<Table> {
+fn tables(checks: &[Judged], several: bool) -> Vec<TextTable> {
     let row = |(check, figure): &Judged| {
         let verdict = match check.verdict {
             Verdict::Pass => "pass",
@@ -83,15 +105,21 @@ fn tables(checks: &[Judged], several: bool) -> Vec<Table> {
         };
         let what = if several { format!("{}: {}", check.file, subject(figure)) } else { subject(figure) };
         let trials = if check.trials == 0 { "exact".to_owned() } else { words::count(check.trials) };
-        [verdict.to_owned(), what, words::stated(figure), bounds(check.min, check.max, figure.share), trials]
+        [verdict.into(), what.into(), figure.stated(), bounds(check.min, check.max, figure.share).into(), trials.into()]
     };
-    let headers = ["Verdict", "Metric", "Figure", "Must be", "Trials"];
-    let all = table("", headers, checks.iter().map(row));
+    let headers = [
+        Column::words("Verdict"),
+        Column::words("Metric"),
+        Column::figures("Figure"),
+        Column::words("Must be"),
+        Column::figures("Trials"),
+    ];
+    let all = TextTable::new("", headers.clone(), checks.iter().map(row));
     if checks.len() <= MAX_LISTED {
         return vec![all];
     }
-    let open = table("", headers, checks.iter().filter(|(check, _)| check.verdict != Verdict::Pass).map(row));
-    let all = Table { title: "Every check".into(), detail: true, ..all };
+    let open = TextTable::new("", headers, checks.iter().filter(|(check, _)| check.verdict != Verdict::Pass).map(row));
+    let all = TextTable { title: "Every check".into(), detail: true, ..all };
     [open, all].into_iter().filter(|table| !table.rows.is_empty()).collect()
 }
 

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::analysis::effect::some_of;
 use crate::error::{Problem, Result};
 use crate::rules::Patch;
 use crate::rules::tree::{Entry, Layer, Setting, Table, Value};
-use crate::run::measure::Measured;
+use crate::run::measure::VariantFigures;
 use crate::run::runner::Runner;
 use crate::run::scenario::{Scenario, Variant};
 use crate::run::study::Study;
+use crate::words::some_of;
 
 /// The variant that all `--with` make together.
 pub(super) const WITH: &str = "with";
@@ -111,7 +111,7 @@ fn in_force<'a>(rules: &'a Table, path: &str) -> Vec<&'a Setting> {
 }
 
 /// Why a further file may have changed nothing.
-pub(super) fn laid_over(study: &Study, asked: &[Measured]) -> Option<String> {
+pub(super) fn laid_over(study: &Study, asked: &[VariantFigures]) -> Option<String> {
     let runs = &study.runs[study.runs.len() - asked.len()..];
     let is_laid =
         |variant: &Variant| variant.whole.is_none() && variant.flags.first().is_some_and(|it| it == "--variant");

@@ -3,18 +3,19 @@
 pub(crate) mod solve;
 
 use indexmap::IndexSet;
+use solve::SolvedFormula;
 
-use super::answer::{Answer, Table};
 use super::chances::{self, chance_of, open, percent, stated};
-use super::chart::{Chart, Dot, Plot, Series};
-use super::summary::words;
+use crate::answer::chart::{Chart, Dot, Plot, Series};
+use crate::answer::results::Estimate;
+use crate::answer::{Answer, Column, Text, TextTable, Wording};
 use crate::dice::{DiceModifiers, PoolQuery};
 use crate::error::{Problem, Result};
 use crate::eval::exact::Distribution;
 use crate::formula::{Expr, Form};
 use crate::run::pattern::admits;
-use crate::run::results::Estimate;
-use solve::SolvedFormula;
+use crate::stats::metric_key::{MetricFamily, MetricLabel, Subject, Unit};
+use crate::words;
 
 /// More values than this make no table for people, and no list of metrics that fits in memory.
 const MAX_ROWS: usize = 10_000;
@@ -24,25 +25,31 @@ const TAIL: f64 = 0.05;
 /// Chances that differ by less than this share of themselves are equal.
 const ROUNDING: f64 = 1e-12;
 
+static MEAN: MetricFamily = MetricFamily::new("mean", Unit::Amount, MetricLabel::Whole("mean"));
+static CHANCE: MetricFamily =
+    MetricFamily::new("p", Unit::Share, MetricLabel::Step(|value| format!("chance of {value}")));
+static AT_LEAST: MetricFamily =
+    MetricFamily::new("at_least", Unit::Share, MetricLabel::Step(|value| format!("chance of {value} or more")));
+
 /// With `patterns` it tells only the metrics that they name. `listed` asks for every metric, as JSON and CSV do.
 pub(crate) fn answer(formula: SolvedFormula, patterns: &[String], listed: bool) -> Result<Answer> {
     let SolvedFormula { expr, distribution, .. } = formula;
-    let odds = Odds::new(distribution);
+    let odds = Chances::new(distribution);
     let wanted = listed || !patterns.is_empty();
-    let metrics = if wanted { odds.metrics(patterns)? } else { vec![chances::figure("mean", odds.mean())] };
-    let mut answer = Answer::new(format!("The odds of {expr}"), chances::results("odds", metrics));
+    let metrics = if wanted { odds.metrics(patterns)? } else { vec![chances::figure(MEAN.key(), odds.mean())] };
+    let mut answer = Answer::new(format!("The odds of {expr}"), chances::results("odds", Wording::PLAIN, metrics));
     answer.notes = terms_in_words(&expr);
     if !patterns.is_empty() {
         answer.tables.push(chances::table(&answer.results.metrics));
         return Ok(answer);
     }
     if expr.is_question() {
-        answer.findings.push(odds.verdict());
+        answer.findings.push(odds.verdict().into());
         return Ok(answer);
     }
-    answer.findings = odds.findings();
+    answer.findings = odds.findings().into_iter().map(Text::from).collect();
     if odds.values.len() > 1 {
-        answer.charts.push(odds.chart(answer.findings[0].clone(), expr.to_string()));
+        answer.charts.push(odds.chart(answer.findings[0].to_string(), expr.to_string()));
         answer.tables.extend((odds.values.len() <= MAX_ROWS).then(|| odds.table()));
     }
     Ok(answer)
@@ -66,13 +73,14 @@ fn terms_in_words(formula: &Expr) -> Vec<String> {
     sentences.into_iter().collect()
 }
 
-struct Odds {
+/// The chance of each value of a formula.
+struct Chances {
     values: Distribution,
     /// The chance of each value or a greater one.
     at_least: Vec<f64>,
 }
 
-impl Odds {
+impl Chances {
     fn new(values: Distribution) -> Self {
         let mut at_least = vec![0.0; values.len() + 1];
         for (at, &(_, chance)) in values.iter().enumerate().rev() {
@@ -97,10 +105,10 @@ impl Odds {
     }
 
     fn metrics(&self, patterns: &[String]) -> Result<Vec<Estimate>> {
-        let each = self.values.iter().map(|&(value, chance)| chances::share(format!("p.{value}"), chance));
+        let each = self.values.iter().map(|&(value, chance)| chances::share(CHANCE.at(value), chance));
         let sums = self.values.iter().zip(&self.at_least);
-        let sums = sums.map(|(&(value, _), &sum)| chances::share(format!("at_least.{value}"), sum));
-        let all = [chances::figure("mean", self.mean())].into_iter().chain(each).chain(sums);
+        let sums = sums.map(|(&(value, _), &sum)| chances::share(AT_LEAST.at(value), sum));
+        let all = [chances::figure(MEAN.key(), self.mean())].into_iter().chain(each).chain(sums);
         let mut metrics: Vec<_> = all.filter(|row| admits(patterns, &row.metric)).take(2 * MAX_LISTED + 2).collect();
         if metrics.len() > 2 * MAX_LISTED + 1 {
             let most = words::count(MAX_LISTED as u64);
@@ -117,9 +125,12 @@ impl Odds {
 
     /// A metric of a value that the formula never has.
     fn unlisted(&self, metric: &str) -> Result<Estimate, Problem> {
-        match metric.split_once('.').and_then(|(family, value)| Some((family, value.parse::<i64>().ok()?))) {
-            Some(("p", value)) => Ok(chances::share(metric, chance_of(&self.values, |&it| it == value))),
-            Some(("at_least", least)) => Ok(chances::share(metric, chance_of(&self.values, |&it| it >= least))),
+        let key = CHANCE.parse(metric).or_else(|| AT_LEAST.parse(metric)).unwrap_or_default();
+        match *key.subject() {
+            Subject::Step(step) => {
+                let is_sum = key.is_in(&AT_LEAST);
+                Ok(chances::share(key, chance_of(&self.values, |&value| value == step || (is_sum && value > step))))
+            }
             _ => Err(Problem::new(format!("`odds` has no metric `{metric}`"))
                 .help("its metrics are `mean`, `p.VALUE` and `at_least.VALUE`, as in `at_least.10`")),
         }
@@ -139,7 +150,7 @@ impl Odds {
         if least == most {
             return vec![format!("It is always {least}.")];
         }
-        let mean = words::figure(&chances::figure("", self.mean()));
+        let mean = chances::figure(MEAN.key(), self.mean()).figure();
         let mut findings = vec![format!("It averages {mean}, and runs from {least} to {most}.")];
         let peak = self.values.iter().map(|value| value.1).fold(0.0, f64::max);
         let likeliest = self.values.iter().filter(|value| value.1 >= peak * (1.0 - ROUNDING));
@@ -175,15 +186,24 @@ impl Odds {
         }
     }
 
-    fn table(&self) -> Table {
+    fn table(&self) -> TextTable {
         let (mut rows, mut at_most) = (Vec::new(), 0.0);
         for (at, &(value, chance)) in self.values.iter().enumerate() {
             at_most += chance;
             let at_most = if at + 1 == self.values.len() { 1.0 } else { open(at_most) };
             let shares = [open(chance), self.at_least[at], at_most].map(percent);
-            rows.push([value.to_string()].into_iter().chain(shares).collect());
+            rows.push([value.to_string()].into_iter().chain(shares));
         }
-        let headers = ["Value", "Chance", "At least", "At most"].map(String::from).into();
-        Table { title: "Each value".into(), headers, rows, detail: true }
+        TextTable::new(
+            "Each value",
+            [
+                Column::figures("Value"),
+                Column::figures("Chance"),
+                Column::figures("At least"),
+                Column::figures("At most"),
+            ],
+            rows,
+        )
+        .in_detail()
     }
 }

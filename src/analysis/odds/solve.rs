@@ -1,7 +1,6 @@
 //! A formula on its own, outside any game.
 
-use crate::bind::ScopeType;
-use crate::bind::{Binder, Scope};
+use crate::bind::{Binder, Scope, ScopeType};
 use crate::error::{Place, Problem, Result, Source};
 use crate::eval::exact::{Budget, Distribution, solve};
 use crate::eval::plan::Plan;

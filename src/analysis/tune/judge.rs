@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::knob::{self, Change, Knob};
 use super::target::Target;
-use crate::analysis::answer::Verdict;
+use crate::answer::verdict::Verdict;
 use crate::error::Result;
 use crate::run::measure::Survey;
 use crate::run::scenario::Variant;
@@ -119,7 +119,7 @@ impl<'s, 'a> Judge<'s, 'a> {
         let (usual, wide) = (Level::new(RISK, depth.trials()), Level::new(HASTE, depth.trials()));
         let (mut values, mut verdicts, mut blur) = (Vec::new(), Vec::new(), 0.0_f64);
         for target in &self.targets {
-            let index = outcome.schema.metrics.iter().position(|metric| metric.name() == target.metric);
+            let index = outcome.schema.metrics.iter().position(|metric| metric.key == target.metric);
             let intervals = index.and_then(|index| outcome.interval(index, &usual).zip(outcome.interval(index, &wide)));
             let Some((usual, wide)) = intervals else { return Score::default() };
             let verdict = match (

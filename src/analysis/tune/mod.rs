@@ -15,11 +15,12 @@ use knob::{Change, Knob};
 use search::{Search, search};
 use target::Target;
 
-use super::answer::{Answer, Verdict};
 use super::number::Number;
 use super::vary::{FLAG, Vary};
+use crate::answer::Answer;
+use crate::answer::verdict::Verdict;
 use crate::error::Result;
-use crate::run::measure::Measured;
+use crate::run::measure::VariantFigures;
 use crate::run::scenario::Variant;
 use crate::run::study::{Effort, Study, unbounded};
 use crate::run::variant_run::Depth;
@@ -53,7 +54,7 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
     }
     let targets = Target::parse_all(targets, &game.schema().metrics, study.units())?;
     if let Some(target) = targets.iter().find(|target| target.unbounded && study.options.effort != Effort::Exact) {
-        study.runner.observer.warn(&unbounded(&target.metric));
+        study.runner.observer.warn(&unbounded(target.metric.name()));
     }
     study.replace_variants([]);
     // A fault of the base is the user's to hear of, while a change that meets one is merely passed over.
@@ -65,7 +66,7 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
         Some((change, survey)) => {
             let played = survey.variants.first().unwrap_or(&survey.base);
             let met = standing(&judge.targets, played, |target, _, low, high| target.holds(low, high));
-            tell::Outcome { changes: vec![change], survey, met, proven }
+            tell::Tuning { changes: vec![change], survey, met, proven }
         }
         None => nearest(&mut judge, proven)?,
     };
@@ -74,7 +75,7 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
 }
 
 /// Whether a variant meets all targets, by a test of each value and its interval.
-fn standing(targets: &[Target], played: &Measured, test: fn(&Target, f64, f64, f64) -> Verdict) -> Verdict {
+fn standing(targets: &[Target], played: &VariantFigures, test: fn(&Target, f64, f64, f64) -> Verdict) -> Verdict {
     Verdict::of_all(targets.iter().map(|target| {
         let figure = played.metric(&target.metric).and_then(|it| Some((it.value?, it.low?, it.high?)));
         figure.map_or(Verdict::Fail, |(value, low, high)| test(target, value, low, high))
@@ -82,18 +83,18 @@ fn standing(targets: &[Target], played: &Measured, test: fn(&Target, f64, f64, f
 }
 
 /// The changes that came nearer than none, played afresh. The first may meet the targets, but too narrowly to be sure.
-fn nearest(judge: &mut Judge, proven: bool) -> Result<tell::Outcome> {
+fn nearest(judge: &mut Judge, proven: bool) -> Result<tell::Tuning> {
     let changes: Vec<Change> = judge.nearest().into_iter().take_while(|it| !it.is_empty()).take(MAX_NEAREST).collect();
     let variants: Vec<Variant> = changes.iter().map(|it| knob::variant(&judge.knobs, it)).collect::<Result<_>>()?;
     let mut survey = judge.afresh(variants.clone())?;
-    let miss = |played: &Measured| {
+    let miss = |played: &VariantFigures| {
         let values: Option<Vec<f64>> =
             judge.targets.iter().map(|target| played.metric(&target.metric)?.value).collect();
         judge.miss(values.as_deref())
     };
     survey.variants.sort_by_cached_key(|played| miss(played).to_bits());
     let change_of =
-        |played: &Measured| Some(changes[variants.iter().position(|it| it.name == played.variant)?].clone());
+        |played: &VariantFigures| Some(changes[variants.iter().position(|it| it.name == played.variant)?].clone());
     let mut changes: Vec<Change> = survey.variants.iter().filter_map(change_of).collect();
 
     let is_within =
@@ -108,5 +109,5 @@ fn nearest(judge: &mut Judge, proven: bool) -> Result<tell::Outcome> {
     } else {
         met = Verdict::Fail;
     }
-    Ok(tell::Outcome { changes, survey, met, proven })
+    Ok(tell::Tuning { changes, survey, met, proven })
 }

@@ -44,7 +44,7 @@ impl Model {
         judge.screen(&probes.collect::<Vec<_>>());
         let stretched = |change: &Change| {
             let values = judge.scores.get(change)?.values.as_ref()?;
-            Some(judge.targets.iter().zip(values).map(|(target, value)| target.range(*value)).collect::<Vec<f64>>())
+            Some(judge.targets.iter().zip(values).map(|(target, value)| target.stretch(*value)).collect::<Vec<f64>>())
         };
         let origin = stretched(&Change::new())?;
         let effects = judge.knobs.iter().enumerate().map(|(index, knob)| {
@@ -59,7 +59,7 @@ impl Model {
     pub fn anchor(&mut self, change: &Change, values: &[f64]) {
         let Some(guess) = self.stretched(change) else { return };
         for (index, target) in self.targets.iter().enumerate() {
-            self.origin[index] += target.range(values[index]) - guess[index];
+            self.origin[index] += target.stretch(values[index]) - guess[index];
         }
     }
 

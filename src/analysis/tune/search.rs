@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::judge::Judge;
 use super::knob::{self, Change, Knob};
 use super::model::Model;
-use crate::analysis::answer::Verdict;
+use crate::answer::verdict::Verdict;
 use crate::error::Result;
 use crate::run::measure::Survey;
 

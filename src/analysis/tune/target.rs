@@ -1,16 +1,18 @@
 //! `--target METRIC=VALUE`: where a metric should lie.
 
-use crate::analysis::answer::Verdict;
 use crate::analysis::check::{bounds, in_units, verdict};
+use crate::answer::verdict::Verdict;
 use crate::error::{Error, Place, Problem, Result, Source};
 use crate::rules::{Bound, number};
 use crate::run::pattern;
 use crate::run::units::Units;
+use crate::stats::metric_key::MetricKey;
 use crate::stats::schema::Metric;
 
+/// Where one metric should lie.
 #[derive(Debug, Clone)]
 pub(super) struct Target {
-    pub metric: String,
+    pub metric: MetricKey,
     pub low: f64,
     pub high: f64,
     pub share: bool,
@@ -68,7 +70,7 @@ impl Target {
                 [value - room, value + room].map(|value| Bound { value, percent })
             }
         };
-        let names: Vec<&str> = metrics.iter().map(|metric| metric.name()).collect();
+        let names: Vec<&MetricKey> = metrics.iter().map(|metric| &metric.key).collect();
         pattern::select(pattern.trim(), &names)?;
         let named = metrics.iter().filter(|metric| pattern::matches(pattern.trim(), metric.name()));
         named.map(|metric| Self::new(metric, units.is_share(metric), ends, value.trim())).collect()
@@ -83,7 +85,7 @@ impl Target {
             return Err(problem.help(format!("for a percentage, write {typed}%")));
         }
         let counts = metric.least.is_some_and(|least| least >= 0.0);
-        Ok(Self { metric: metric.name().to_owned(), low, high, share, counts, unbounded: metric.is_unbounded() })
+        Ok(Self { metric: metric.key.clone(), low, high, share, counts, unbounded: metric.is_unbounded() })
     }
 
     /// Half its width, which is the unit of a miss.
@@ -113,7 +115,7 @@ impl Target {
 
     /// The scale on which the effects of several changes come nearest to adding up: log odds for a share, and
     /// logarithms for a count. The small addition keeps 0 within reach.
-    pub fn range(&self, value: f64) -> f64 {
+    pub fn stretch(&self, value: f64) -> f64 {
         let small = self.small();
         match (self.share, self.counts) {
             (true, _) => libm::log((value + small) / (1.0 - value + small)),

@@ -6,15 +6,18 @@ use super::judge::Judge;
 use super::knob::{Change, Knob};
 use super::paste::{Pasted, value};
 use super::target::Target;
-use crate::analysis::answer::{Answer, Table, Verdict};
-use crate::analysis::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::analysis::check::bounds;
-use crate::analysis::effect::{self, some_of, table};
-use crate::analysis::summary::words;
-use crate::run::measure::{Measured, Survey};
-use crate::run::results::Method;
+use crate::analysis::effect::{self};
+use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
+use crate::answer::results::{Estimate, Method};
+use crate::answer::verdict::Verdict;
+use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::run::measure::{Survey, VariantFigures};
+use crate::words;
+use crate::words::some_of;
 
-pub(super) struct Outcome {
+/// What came of a search.
+pub(super) struct Tuning {
     /// The one that was found, or else the nearest: one for each variant of the survey. No change at all has none.
     pub changes: Vec<Change>,
     pub survey: Survey,
@@ -23,41 +26,43 @@ pub(super) struct Outcome {
     pub proven: bool,
 }
 
-pub(super) fn answer(judge: &Judge, outcome: Outcome) -> Answer {
-    let Outcome { changes, survey, met, proven } = outcome;
+pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
+    let Tuning { changes, survey, met, proven } = outcome;
     let (knobs, targets) = (&judge.knobs, &judge.targets);
     let (change, best) =
         (changes.first().cloned().unwrap_or_default(), survey.variants.first().unwrap_or(&survey.base));
     let goal = if targets.len() == 1 { "the target" } else { "all targets" };
-    let (what, state) = (described(knobs, &change), state(&survey.kind, targets, best));
+    let (what, state) = (described(knobs, &change), state(targets, best));
     let mut findings = vec![match met {
-        Verdict::Fail if change.is_empty() => format!("No change was found that meets {goal}. As it is, {state}."),
-        Verdict::Fail => {
-            format!("No change was found that meets {goal}. The nearest is to change {what}: then {state}.")
+        Verdict::Fail if change.is_empty() => {
+            text!["No change was found that meets ", goal, ". As it is, ", state, "."]
         }
-        _ if change.is_empty() => format!("No change is needed: {state}."),
-        _ => format!("To meet {goal}, change {what}: then {state}."),
+        Verdict::Fail => {
+            text!["No change was found that meets ", goal, ". The nearest is to change ", what, ": then ", state, "."]
+        }
+        _ if change.is_empty() => text!["No change is needed: ", state, "."],
+        _ => text!["To meet ", goal, ", change ", what, ": then ", state, "."],
     }];
     let is_near = super::standing(targets, best, Target::verdict) != Verdict::Fail;
     findings.push(match (met, survey.method()) {
         (Verdict::Fail, Method::Sampled) if is_near => {
-            "That is too near to rule out by sampling: widen the targets, or add --exact.".to_owned()
+            "That is too near to rule out by sampling: widen the targets, or add --exact.".into()
         }
         (Verdict::Inconclusive, Method::Sampled) if targets.iter().any(Target::is_point) => {
             "It is not confirmed, since no sampled interval fits in a single value: give a range, or add --exact."
-                .to_owned()
+                .into()
         }
-        (Verdict::Fail, _) => "Widen the targets, or let more keys or longer ranges change with --vary.".to_owned(),
-        (Verdict::Inconclusive, _) => "That lies too near the edge of a target to be sure of.".to_owned(),
-        (Verdict::Pass, Method::Exact) => "The solver confirms it.".to_owned(),
+        (Verdict::Fail, _) => "Widen the targets, or let more keys or longer ranges change with --vary.".into(),
+        (Verdict::Inconclusive, _) => "That lies too near the edge of a target to be sure of.".into(),
+        (Verdict::Pass, Method::Exact) => "The solver confirms it.".into(),
         (Verdict::Pass, Method::Sampled) => {
-            let (trials, word) = (words::count(survey.depth.trials()), effect::plays(&survey.kind));
-            format!("It was confirmed in {trials} {word}, on dice that the search did not use.")
+            let (trials, word) = (words::count(survey.depth.trials()), survey.kind.wording.plays());
+            text!["It was confirmed in ", trials, " ", word, ", on dice that the search did not use."]
         }
     });
     let mut tables = vec![targets_table(targets, &survey.base, best)];
     tables.extend((change.len() > 2).then(|| change_table(knobs, &change)));
-    tables.extend((changes.len() > 1).then(|| nearest_table(targets, &survey)));
+    tables.extend((changes.len() > 1).then(|| nearest_table(judge, &changes, &survey)));
     let tried = format!("Changes played: {}", words::count(judge.scores.len() as u64 - 1));
     let mut notes = vec![match (proven, met) {
         (true, Verdict::Pass) => format!("{tried}, among them every smaller one."),
@@ -69,14 +74,14 @@ pub(super) fn answer(judge: &Judge, outcome: Outcome) -> Answer {
     let how = if judge.is_exact() { "solved" } else { "played" };
     notes.extend((failed > 0).then(|| format!("Of those, {failed} could not be {how} or had nothing to measure.")));
     notes.extend((!judge.is_exact()).then(|| format!("The search used seed {}.", judge.seed)));
-    let patch: Vec<_> = change
+    let patch: serde_json::Map<_, _> = change
         .iter()
         .map(|&(knob, notch)| (knobs[knob].path.clone(), value(&knobs[knob].notches[notch].value)))
         .collect();
     let sets: Vec<String> = change.iter().map(|&(knob, notch)| knobs[knob].set(notch)).collect();
     let pasted = Pasted::of(judge.study.scenario, &sets);
     notes.extend(pasted.as_ref().map(|pasted| pasted.note.clone()));
-    let extra = json!({ "met": met != Verdict::Fail, "confirmed": met == Verdict::Pass, "search_seed": judge.seed });
+    let data = json!({ "patch": patch, "met": met != Verdict::Fail, "confirmed": met == Verdict::Pass, "search_seed": judge.seed });
     let charts = charts(targets, &survey.base, best, met);
     let answer = effect::answer(survey, "Tuning");
     notes.extend(answer.notes.iter().cloned());
@@ -85,9 +90,8 @@ pub(super) fn answer(judge: &Judge, outcome: Outcome) -> Answer {
         tables,
         notes,
         charts,
-        patch: Some(patch),
-        toml: pasted.and_then(|pasted| pasted.toml),
-        extra: extra.as_object().cloned().unwrap_or_default(),
+        paste: pasted.and_then(|pasted| pasted.toml),
+        data: data.as_object().cloned().unwrap_or_default(),
         rules: judge.study.rules(),
         ..answer
     }
@@ -106,69 +110,94 @@ fn described(knobs: &[Knob], change: &Change) -> String {
     }
 }
 
-fn figure(played: &Measured, target: &Target) -> String {
-    played.metric(&target.metric).map(words::stated).unwrap_or_default()
+fn figure(played: &VariantFigures, target: &Target) -> Text {
+    played.metric(&target.metric).map(Estimate::stated).unwrap_or_default()
 }
 
-fn is_met(played: &Measured, target: &Target) -> bool {
+fn is_met(played: &VariantFigures, target: &Target) -> bool {
     let value = played.metric(&target.metric).and_then(|row| row.value);
     value.is_some_and(|value| target.verdict(value, value, value) == Verdict::Pass)
 }
 
-fn state(kind: &str, targets: &[Target], played: &Measured) -> String {
-    let missed: Vec<&str> = targets.iter().filter(|it| !is_met(played, it)).map(|it| it.metric.as_str()).collect();
-    let clause = |target: &Target| format!("{} is {}", words::meaning(kind, &target.metric), figure(played, target));
+fn state(targets: &[Target], played: &VariantFigures) -> Text {
+    let missed: Vec<&str> = targets.iter().filter(|it| !is_met(played, it)).map(|it| it.metric.name()).collect();
+    let clause = |target: &Target| text![target.metric.label(), " is ", figure(played, target)];
     match targets.len() {
-        ..=2 => words::listed(&targets.iter().map(clause).collect::<Vec<_>>()),
-        all if missed.is_empty() => format!("all {all} figures lie within their bounds"),
-        all => format!("{} of the {all} figures still miss ({})", missed.len(), some_of(&missed, 3)),
+        ..=2 => Text::listed(&targets.iter().map(clause).collect::<Vec<_>>()),
+        all if missed.is_empty() => text!["all ", all, " figures lie within their bounds"],
+        all => text![missed.len(), " of the ", all, " figures still miss (", some_of(&missed, 3), ")"],
     }
 }
 
-fn targets_table(targets: &[Target], base: &Measured, best: &Measured) -> Table {
+fn targets_table(targets: &[Target], base: &VariantFigures, best: &VariantFigures) -> TextTable {
     let row = |target: &Target| {
         let (wanted, met) = (
             bounds(Some(target.low), Some(target.high), target.share),
             if is_met(best, target) { "yes" } else { "no" },
         );
-        let before = base.metric(&target.metric).map(words::figure).unwrap_or_default();
-        [target.metric.clone(), wanted, before, figure(best, target), met.to_owned()]
+        let before = text![base.metric(&target.metric).map(Estimate::figure)];
+        [target.metric.name().into(), wanted.into(), before, figure(best, target), met.into()]
     };
-    table("", ["Metric", "Target", "Before", "After", "Met?"], targets.iter().map(row))
+    TextTable::new(
+        "",
+        [
+            Column::words("Metric"),
+            Column::words("Target"),
+            Column::figures("Before"),
+            Column::figures("After"),
+            Column::words("Met?"),
+        ],
+        targets.iter().map(row),
+    )
 }
 
-fn change_table(knobs: &[Knob], change: &Change) -> Table {
+fn change_table(knobs: &[Knob], change: &Change) -> TextTable {
     let row = |&(knob, notch): &(usize, usize)| {
         let Knob { path, now, notches, .. } = &knobs[knob];
         [path.clone(), now.clone().unwrap_or_default(), notches[notch].value.clone()]
     };
-    Table { detail: true, ..table("The change", ["Key", "From", "To"], change.iter().map(row)) }
+    TextTable::new(
+        "The change",
+        [Column::words("Key"), Column::figures("From"), Column::figures("To")],
+        change.iter().map(row),
+    )
+    .in_detail()
 }
 
-fn nearest_table(targets: &[Target], survey: &Survey) -> Table {
-    let row = |played: &Measured| {
-        let missed = targets.iter().filter(|target| targets.len() == 1 || !is_met(played, target));
-        let figures: Vec<String> = missed.map(|it| format!("{} {}", it.metric, figure(played, it))).collect();
-        [played.variant.replace(',', ", "), some_of(&figures, 2)]
+fn nearest_table(judge: &Judge, changes: &[Change], survey: &Survey) -> TextTable {
+    const MAX_SHOWN: usize = 2;
+    let row = |(change, played): (&Change, &VariantFigures)| {
+        let sets: Vec<String> = change.iter().map(|&(knob, notch)| judge.knobs[knob].set(notch)).collect();
+        let missed = judge.targets.iter().filter(|target| judge.targets.len() == 1 || !is_met(played, target));
+        let mut figures: Vec<Text> = missed.map(|it| text![it.metric.name(), " ", figure(played, it)]).collect();
+        if figures.len() > MAX_SHOWN {
+            let more = text![figures.len() - MAX_SHOWN, " more"];
+            figures.splice(MAX_SHOWN.., [more]);
+        }
+        [sets.join(", ").into(), Text::listed(&figures)]
     };
-    table("The nearest results", ["Change", "Gives"], survey.variants.iter().map(row))
+    TextTable::new(
+        "The nearest results",
+        [Column::words("Change"), Column::words("Gives")],
+        changes.iter().zip(&survey.variants).map(row),
+    )
 }
 
 /// Before and after: for the targets that are in the same unit as the first, and then for the others.
-fn charts(targets: &[Target], base: &Measured, best: &Measured, met: Verdict) -> Vec<Chart> {
+fn charts(targets: &[Target], base: &VariantFigures, best: &VariantFigures, met: Verdict) -> Vec<Chart> {
     let (alike, others): (Vec<_>, Vec<_>) = targets.iter().partition(|target| target.share == targets[0].share);
     let charts = [alike, others].into_iter().enumerate();
     charts.filter_map(|(place, drawn)| chart(place, &drawn, [base, best], met)).collect()
 }
 
-fn chart(place: usize, drawn: &[&Target], [base, best]: [&Measured; 2], met: Verdict) -> Option<Chart> {
+fn chart(place: usize, drawn: &[&Target], [base, best]: [&VariantFigures; 2], met: Verdict) -> Option<Chart> {
     let first = drawn.first()?;
-    let series = |(name, played): (&str, &Measured)| {
+    let series = |(name, played): (&str, &VariantFigures)| {
         let dots = drawn.iter().enumerate().filter_map(|(row, target)| Dot::of(row, played.metric(&target.metric)?));
         Series { name: name.to_owned(), dots: dots.collect() }
     };
     let plot = Plot::Bars {
-        rows: drawn.iter().map(|target| target.metric.clone()).collect(),
+        rows: drawn.iter().map(|target| target.metric.to_string()).collect(),
         series: [("before", base), ("after", best)].map(series).into(),
         guide: Guide::Allowed(drawn.iter().map(|target| (target.low, target.high)).collect()),
     };
@@ -178,6 +207,6 @@ fn chart(place: usize, drawn: &[&Target], [base, best]: [&Measured; 2], met: Ver
         Verdict::Pass => "The change meets the targets",
     };
     let measure = if first.share { "Share" } else { "Figure" };
-    let name = effect::chart_name("tune", place, &first.metric);
+    let name = effect::chart_name("tune", place, first.metric.name());
     Some(Chart { name, title: title.into(), measure: measure.into(), share: first.share, plot })
 }

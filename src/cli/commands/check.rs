@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::analysis::answer::Verdict;
 use crate::analysis::check::{Baseline, Checker, answer};
+use crate::answer::verdict::Verdict;
 use crate::cli::options::{Sets, Way};
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
@@ -55,11 +55,10 @@ impl Check {
         let junit = self.junit.as_deref().map(JunitFile::open).transpose()?;
         let outlet = self.output.open()?;
 
-        let answer = answer(first.decide()?, checkers.map(Checker::decide).collect::<Result<_>>()?);
-        let checks = answer.checks.as_deref().unwrap_or_default();
+        let (answer, checks) = answer(first.decide()?, checkers.map(Checker::decide).collect::<Result<_>>()?);
         outlet.deliver(context, &answer)?;
         if let Some(junit) = junit {
-            junit.write(checks)?;
+            junit.write(&checks)?;
         }
         Ok(match Verdict::of_all(checks.iter().map(|check| check.verdict)) {
             Verdict::Pass => Status::Done,

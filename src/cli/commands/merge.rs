@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::analysis::answer::Answer;
 use crate::analysis::plain;
+use crate::answer::Answer;
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
@@ -33,7 +33,7 @@ impl Merge {
         let whole = Shard::merge(&shards[0], &shards[1..])?;
         whole.warn(&context.console);
         let (metrics, rules) = (whole.metrics(self.metric)?, whole.rules.clone());
-        let answer = Answer { rules, ..plain::answer(whole.survey().into(), &metrics) };
+        let answer = Answer { rules, ..plain::answer(whole.survey(), &metrics) };
         self.output.open()?.deliver(context, &answer)
     }
 }

@@ -1,7 +1,7 @@
 use clap::Args;
 
-use crate::analysis::answer::Answer;
 use crate::analysis::plain;
+use crate::answer::Answer;
 use crate::cli::options::{Input, Play};
 use crate::cli::output::OutputWithRows;
 use crate::cli::{Context, Status};
@@ -42,8 +42,8 @@ impl Run {
             return Ok(Status::Done);
         }
         self.output.answer(context, study, RowFormat::Parquet, |study, sink| {
-            let results = study.measure(sink)?.into();
-            Ok(Answer { rules: study.rules(), ..plain::answer(results, &study.options.metrics) })
+            let survey = study.measure(sink)?;
+            Ok(Answer { rules: study.rules(), ..plain::answer(survey, &study.options.metrics) })
         })
     }
 }

@@ -155,7 +155,8 @@ fn a_counter_that_no_longer_matters_is_capped() {
     let plan =
         plan(&[(["first + 1d100", "0"], "first >= 150 and 1d2 == 1", &[Route::Next(0), Route::End])], 400, &["tick"]);
     let lowered = lower(&plan, Assume::within(LIKELY_REACH));
-    let model = StateModel::new(&plan, &lowered, LIKELY_REACH, &mut Budget::default()).unwrap();
+    let mut model = StateModel::new(&plan, &lowered, LIKELY_REACH, &mut Budget::default()).unwrap();
+    super::caps::apply(&mut model, &mut Budget::default()).unwrap();
     assert_eq!([149, 150, 9000].map(|value| model.parts[0].settle(value)), [Ok(149), Ok(150), Ok(150)]);
 }
 

@@ -2,25 +2,25 @@
 
 use crate::games::duel::fight::verdict::FightMetrics;
 use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
-use crate::play::story::spoken;
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
+use crate::words::spoken;
 
 pub(super) static ATTACKS: MetricFamily =
-    MetricFamily::new("attacks", Unit::Count, MetricLabel::Whole("the number of attacks in a battle"));
+    MetricFamily::new("attacks", Unit::Count, MetricLabel::Whole("number of attacks in a battle"));
 pub(super) static ENDING: MetricFamily = MetricFamily::new(
     "ending",
     Unit::Share,
-    MetricLabel::One(|name| format!("the share of battles that end {}", how_it_ends(name))),
+    MetricLabel::One(|name| format!("share of battles that end {}", how_it_ends(name))),
 );
 pub(super) static WOUNDS: MetricFamily = MetricFamily::new(
     "wounds",
     Unit::Percent,
-    MetricLabel::One(|name| format!("the percentage of strength that {name} loses")),
+    MetricLabel::One(|name| format!("percentage of strength that {name} loses")),
 );
 pub(super) static UNIT_POINTS: MetricFamily = MetricFamily::new(
     "unit_points",
     Unit::Amount,
-    MetricLabel::One(|name| format!("the strength of {name} in unit points")),
+    MetricLabel::One(|name| format!("strength of {name} in unit points")),
 );
 
 pub(super) static FIGHT: FightMetrics = FightMetrics { attacks: &ATTACKS, ending: &ENDING, wounds: &WOUNDS };

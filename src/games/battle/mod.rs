@@ -4,8 +4,10 @@ mod metrics;
 mod play;
 #[cfg(test)]
 mod sample;
+mod summary;
 mod tables;
 
+use crate::answer::Wording;
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
 pub(in crate::games) static KIND: Kind = Kind {
@@ -15,6 +17,9 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: None,
     metrics: metrics::ALL,
+    wording: Wording::new("A battle", "battle"),
+    summarise: summary::summarise,
+    brief_depth: 0,
     #[cfg(test)]
     sample: &sample::SAMPLE,
 };

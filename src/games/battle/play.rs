@@ -1,8 +1,7 @@
 //! The order of play of `battle`.
 
 use super::metrics::{FIGHT, UNIT_POINTS};
-use crate::bind::ScopeType;
-use crate::bind::{Binder, MAX_METRIC, Scope, ScopeCase};
+use crate::bind::{Binder, MAX_METRIC, Scope, ScopeCase, ScopeType};
 use crate::error::Result;
 use crate::games::duel::fight::{Fight, verdict};
 use crate::play::cast;

@@ -5,6 +5,7 @@ use super::fields::{Seat, *};
 use super::play::{Bouts, Play};
 use super::tables;
 use super::world::{DiceStream, World};
+use crate::answer::Wording;
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
 use crate::games::tournament::metrics::MATCHUP;
@@ -13,8 +14,8 @@ use crate::play::game::{Batch, Game};
 use crate::play::kind::{Kind, USUAL_TRIALS};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::play::story::Story;
-use crate::rules::KindRules;
-use crate::rules::Rules;
+use crate::play::summary::Summary;
+use crate::rules::{KindRules, Rules};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::stats::schema::{CounterId, Estimator, MetricSchema, Solved};
 use crate::stats::tally::Tally;
@@ -28,13 +29,16 @@ pub(crate) static CARD: Kind = Kind {
     build,
     slips: super::KIND.slips,
     metrics: &[&MATCHUP, &DIES],
+    wording: Wording { trial: "bout", is_by_pairing: true, ..super::KIND.wording },
+    summarise: |_| Summary::default(),
+    brief_depth: 0,
     #[cfg(test)]
     sample: super::KIND.sample,
 };
 static DIES: MetricFamily = MetricFamily::new(
     "dies",
     Unit::Share,
-    MetricLabel::Pair(|man, foe| format!("the chance that {man} dies against {foe}")),
+    MetricLabel::Pair(|man, foe| format!("chance that {man} dies against {foe}")),
 );
 
 const MAX_PAIRINGS: usize = 10_000;

@@ -6,8 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::fields::{BUILT_IN, Field, FieldOwner};
-use crate::bind::ScopeType;
-use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ValueType, fact_as_counter, rule_as_counter};
+use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ScopeType, ValueType, fact_as_counter, rule_as_counter};
 use crate::error::{Problem, Result};
 use crate::games::duel::fight::FightTerms;
 use crate::games::duel::fighters;

@@ -1,5 +1,7 @@
 //! `campaign` as a game that `run` can play.
 
+use indexmap::IndexSet;
+
 use super::book::{self, Steps};
 use super::bound::Campaign;
 use super::company::CampaignSchema;
@@ -8,9 +10,6 @@ use super::ledger::Ledger;
 use super::play::{self, Play};
 use super::roster::{self};
 use super::trainer::{self};
-use crate::rules::Rules;
-use indexmap::IndexSet;
-
 use crate::bind::{Binder, ValueType};
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
@@ -21,6 +20,7 @@ use crate::play::outcome_warning::OutcomeWarning;
 use crate::play::planned::taken_names;
 use crate::play::rows::{RowLayout, Rows};
 use crate::play::story::Story;
+use crate::rules::Rules;
 use crate::rules::roster::MAX_BERTHS;
 use crate::stats::schema::{MetricSchema, Solved};
 use crate::stats::tally::Tally;

@@ -2,47 +2,44 @@
 
 use crate::games::duel::metrics::how_it_ends;
 use crate::play::metrics::{SURVIVAL, WIN_RATE};
-use crate::play::story::spoken;
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
+use crate::words::spoken;
 
 pub(super) static GAMES: MetricFamily =
-    MetricFamily::new("games", Unit::Count, MetricLabel::Whole("the number of games in a campaign"));
+    MetricFamily::new("games", Unit::Count, MetricLabel::Whole("number of games in a campaign"));
 pub(super) static BOUTS: MetricFamily =
-    MetricFamily::new("bouts", Unit::Count, MetricLabel::Whole("the number of bouts in a campaign"));
+    MetricFamily::new("bouts", Unit::Count, MetricLabel::Whole("number of bouts in a campaign"));
 pub(super) static DEATHS: MetricFamily =
-    MetricFamily::new("deaths", Unit::Count, MetricLabel::Whole("the number of deaths in a campaign"));
+    MetricFamily::new("deaths", Unit::Count, MetricLabel::Whole("number of deaths in a campaign"));
 pub(super) static ACCOLADES: MetricFamily =
-    MetricFamily::new("accolades", Unit::Count, MetricLabel::Whole("the number of accolades in a campaign"));
+    MetricFamily::new("accolades", Unit::Count, MetricLabel::Whole("number of accolades in a campaign"));
 pub(super) static RUDII: MetricFamily =
-    MetricFamily::new("rudii", Unit::Count, MetricLabel::Whole("the number of men freed in a campaign"));
+    MetricFamily::new("rudii", Unit::Count, MetricLabel::Whole("number of men freed in a campaign"));
 pub(super) static RECRUITS: MetricFamily =
-    MetricFamily::new("recruits", Unit::Count, MetricLabel::Whole("the number of raw recruits in a campaign"));
+    MetricFamily::new("recruits", Unit::Count, MetricLabel::Whole("number of raw recruits in a campaign"));
 pub(super) static BERTHS: MetricFamily =
-    MetricFamily::new("berths", Unit::Count, MetricLabel::Whole("the number of berths in a stable"));
+    MetricFamily::new("berths", Unit::Count, MetricLabel::Whole("number of berths in a stable"));
 pub(super) static BLACKBALL_RATE: MetricFamily =
-    MetricFamily::new("blackball_rate", Unit::Share, MetricLabel::Whole("the share of stables blackballed"));
+    MetricFamily::new("blackball_rate", Unit::Share, MetricLabel::Whole("share of stables blackballed"));
 pub(super) static DEATH_RATE: MetricFamily =
-    MetricFamily::new("death_rate", Unit::Share, MetricLabel::Whole("the chance of dying in any one bout"));
+    MetricFamily::new("death_rate", Unit::Share, MetricLabel::Whole("chance of dying in any one bout"));
 pub(super) static LOSER_DEATH_RATE: MetricFamily =
-    MetricFamily::new("loser_death_rate", Unit::Share, MetricLabel::Whole("the share of losers who die"));
-pub(super) static ENDING: MetricFamily = MetricFamily::new(
-    "ending",
-    Unit::Share,
-    MetricLabel::One(|name| format!("the share of bouts {}", how_it_ends(name))),
-);
+    MetricFamily::new("loser_death_rate", Unit::Share, MetricLabel::Whole("share of losers who die"));
+pub(super) static ENDING: MetricFamily =
+    MetricFamily::new("ending", Unit::Share, MetricLabel::One(|name| format!("share of bouts {}", how_it_ends(name))));
 pub(super) static MERCY_RATE: MetricFamily =
-    MetricFamily::new("mercy_rate", Unit::Share, MetricLabel::Whole("the share of appeals that are granted"));
+    MetricFamily::new("mercy_rate", Unit::Share, MetricLabel::Whole("share of appeals that are granted"));
 pub(super) static MERCY_RATE_BY_RANK: MetricFamily =
-    MetricFamily::new("mercy_rate", Unit::Share, MetricLabel::One(|name| format!("the chance of mercy for a {name}")));
+    MetricFamily::new("mercy_rate", Unit::Share, MetricLabel::One(|name| format!("chance of mercy for a {name}")));
 pub(super) static AUCTION_SUCCESS_RATE: MetricFamily =
-    MetricFamily::new("auction_success_rate", Unit::Share, MetricLabel::Whole("the share of bids that buy a man"));
+    MetricFamily::new("auction_success_rate", Unit::Share, MetricLabel::Whole("share of bids that buy a man"));
 pub(super) static TYPE_WIN_RATE: MetricFamily = MetricFamily::new(
     "type_win_rate",
     Unit::Share,
-    MetricLabel::One(|name| format!("the win rate of a {} in bouts", spoken(name))),
+    MetricLabel::One(|name| format!("win rate of a {} in bouts", spoken(name))),
 );
 pub(super) static ALIVE: MetricFamily =
-    MetricFamily::new("alive", Unit::Share, MetricLabel::One(|name| format!("the chance that {name} stays alive")));
+    MetricFamily::new("alive", Unit::Share, MetricLabel::One(|name| format!("chance that {name} stays alive")));
 
 pub(super) static ALL: &[&MetricFamily] = &[
     &WIN_RATE,

@@ -20,15 +20,17 @@ mod roster;
 mod sample;
 mod slips;
 mod step;
+mod summary;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod trainer;
 mod world;
 
-pub(crate) use log::BOUT_DEPTH;
-
+use crate::answer::Wording;
 use crate::play::kind::Kind;
+
+const STAND_IN: &str = "The Rudis combat rules are not among our sources, so bouts use a stand-in.";
 
 pub(crate) static KIND: Kind = Kind {
     rules: &tables::RULES,
@@ -37,6 +39,9 @@ pub(crate) static KIND: Kind = Kind {
     build: game::build,
     slips: Some(slips::of_campaign),
     metrics: metrics::ALL,
+    wording: Wording { note: Some(STAND_IN), ..Wording::new("A campaign", "campaign") },
+    summarise: summary::summarise,
+    brief_depth: log::BOUT_DEPTH,
     #[cfg(test)]
     sample: &sample::SAMPLE,
 };

@@ -3,7 +3,7 @@
 use super::fields::{Field, FieldOwner, Seat, WHICH};
 use super::log::Log;
 use super::world::World;
-use crate::play::story::spoken;
+use crate::words::spoken;
 
 impl Log {
     pub fn stable(&self, world: &World, seat: Seat) -> &str {

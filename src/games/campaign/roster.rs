@@ -5,8 +5,7 @@ use super::tables::ROSTER;
 use crate::bind::{Binder, MAX_METRIC};
 use crate::error::Problem;
 use crate::rules::names::plain;
-use crate::rules::tree::RosterMan;
-use crate::rules::tree::{Layer, Table, Value};
+use crate::rules::tree::{Layer, RosterMan, Table, Value};
 
 const COUNTS: [&str; 5] = ["skill", "wounds", "accolades", "streak", "bouts"];
 

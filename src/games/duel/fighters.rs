@@ -1,7 +1,6 @@
 //! The fighters that a scenario names, and the tables that each is made of.
 
-use crate::bind::ScopeType;
-use crate::bind::{Binder, Scope, ScopeCase, ScopeTier};
+use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ScopeType};
 use crate::error::Result;
 use crate::formula::graph::NodeId;
 use crate::play::cast::{members, named};

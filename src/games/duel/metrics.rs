@@ -2,22 +2,19 @@
 
 use super::fight::verdict::FightMetrics;
 use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
-use crate::play::story::spoken;
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
+use crate::words::spoken;
 
 pub(super) static ATTACKS: MetricFamily =
-    MetricFamily::new("attacks", Unit::Count, MetricLabel::Whole("the number of attacks in a duel"));
-pub(super) static ENDING: MetricFamily = MetricFamily::new(
-    "ending",
-    Unit::Share,
-    MetricLabel::One(|name| format!("the share of duels {}", how_it_ends(name))),
-);
+    MetricFamily::new("attacks", Unit::Count, MetricLabel::Whole("number of attacks in a duel"));
+pub(super) static ENDING: MetricFamily =
+    MetricFamily::new("ending", Unit::Share, MetricLabel::One(|name| format!("share of duels {}", how_it_ends(name))));
 pub(super) static KILLED: MetricFamily =
-    MetricFamily::new("killed", Unit::Share, MetricLabel::One(|name| format!("the chance that {name} is killed")));
+    MetricFamily::new("killed", Unit::Share, MetricLabel::One(|name| format!("chance that {name} is killed")));
 pub(super) static WOUNDS: MetricFamily = MetricFamily::new(
     "wounds",
     Unit::Percent,
-    MetricLabel::One(|name| format!("the percentage of health that {name} loses")),
+    MetricLabel::One(|name| format!("percentage of health that {name} loses")),
 );
 
 pub(super) static FIGHT: FightMetrics = FightMetrics { attacks: &ATTACKS, ending: &ENDING, wounds: &WOUNDS };

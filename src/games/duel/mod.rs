@@ -8,8 +8,10 @@ mod play;
 #[cfg(test)]
 pub(in crate::games) mod sample;
 pub(in crate::games) mod slips;
+pub(in crate::games) mod summary;
 pub(in crate::games) mod tables;
 
+use crate::answer::Wording;
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
 pub(in crate::games) static KIND: Kind = Kind {
@@ -19,6 +21,9 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: Some(slips::of_fighters),
     metrics: metrics::ALL,
+    wording: Wording::new("A duel", "duel"),
+    summarise: summary::summarise,
+    brief_depth: 0,
     #[cfg(test)]
     sample: &sample::SAMPLE,
 };

@@ -6,8 +6,10 @@ pub(crate) mod play;
 pub(crate) mod plea;
 #[cfg(test)]
 mod sample;
+mod summary;
 pub(in crate::games) mod tables;
 
+use crate::answer::Wording;
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
 pub(crate) static KIND: Kind = Kind {
@@ -17,6 +19,9 @@ pub(crate) static KIND: Kind = Kind {
     build: play::build,
     slips: None,
     metrics: metrics::ALL,
+    wording: Wording::new("The mercy of the crowd", "appeal"),
+    summarise: summary::summarise,
+    brief_depth: 0,
     #[cfg(test)]
     sample: &sample::SAMPLE,
 };

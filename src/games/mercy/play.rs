@@ -1,8 +1,7 @@
 //! The order of play of `mercy`. All cases share its dice, so that they differ by their claims alone.
 
 use super::metrics::SPARED;
-use crate::bind::ScopeType;
-use crate::bind::{Binder, RANKS, Scope, ScopeCase, ScopeId};
+use crate::bind::{Binder, RANKS, Scope, ScopeCase, ScopeId, ScopeType};
 use crate::error::Result;
 use crate::eval::plan::Plan;
 use crate::eval::scalar::{Stage, Walker};

@@ -4,8 +4,6 @@ use super::field::Contenders;
 use super::record::{Record, Recorder};
 use super::rules::TeamRules;
 use super::{exact, tell};
-use crate::rules::Rules;
-
 use crate::bind::Binder;
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
@@ -13,6 +11,7 @@ use crate::play::game::{Batch, Game};
 use crate::play::outcome_warning::OutcomeWarning;
 use crate::play::rows::{RowLayout, Rows};
 use crate::play::story::Story;
+use crate::rules::Rules;
 use crate::stats::schema::{MetricSchema, Solved};
 use crate::stats::tally::Tally;
 

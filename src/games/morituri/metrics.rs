@@ -4,17 +4,17 @@ use crate::play::metrics::SURVIVAL;
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 
 pub(super) static BOUTS: MetricFamily =
-    MetricFamily::new("bouts", Unit::Count, MetricLabel::Whole("the number of bouts fought"));
+    MetricFamily::new("bouts", Unit::Count, MetricLabel::Whole("number of bouts fought"));
 pub(super) static SURVIVORS: MetricFamily =
-    MetricFamily::new("survivors", Unit::Count, MetricLabel::Whole("the number who survive the first bout"));
+    MetricFamily::new("survivors", Unit::Count, MetricLabel::Whole("number who survive the first bout"));
 pub(super) static SIMULTANEOUS_RATE: MetricFamily =
-    MetricFamily::new("simultaneous_rate", Unit::Share, MetricLabel::Whole("the share of deaths that come together"));
+    MetricFamily::new("simultaneous_rate", Unit::Share, MetricLabel::Whole("share of deaths that come together"));
 pub(super) static WIN_RATE: MetricFamily =
-    MetricFamily::rivalry("win_rate", |name| format!("the chance that {name} wins the first bout"));
+    MetricFamily::rivalry("win_rate", |name| format!("chance that {name} wins the first bout"));
 pub(super) static LAST_STANDING: MetricFamily = MetricFamily::new(
     "last_standing",
     Unit::Share,
-    MetricLabel::One(|name| format!("the chance that {name} wins the last bout")),
+    MetricLabel::One(|name| format!("chance that {name} wins the last bout")),
 );
 
 pub(super) static ALL: &[&MetricFamily] =

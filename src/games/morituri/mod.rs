@@ -8,12 +8,14 @@ mod record;
 mod rules;
 #[cfg(test)]
 mod sample;
+mod summary;
 mod tables;
 mod tell;
 #[cfg(test)]
 mod tests;
 mod traits;
 
+use crate::answer::Wording;
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
 pub(in crate::games) static KIND: Kind = Kind {
@@ -23,6 +25,9 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: game::build,
     slips: None,
     metrics: metrics::ALL,
+    wording: Wording::new("Nos Morituri", "spectacle"),
+    summarise: summary::summarise,
+    brief_depth: 0,
     #[cfg(test)]
     sample: &sample::SAMPLE,
 };

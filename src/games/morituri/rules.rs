@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use super::traits;
-use crate::bind::ScopeType;
-use crate::bind::{Binder, ROLES, Scope, ScopeCase, ScopeId, ScopeTier};
+use crate::bind::{Binder, ROLES, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
 use crate::error::{Place, Result};
 use crate::eval::plan::Plan;
 use crate::eval::{Bounds, Evaluator};

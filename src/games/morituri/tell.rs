@@ -6,7 +6,8 @@ use crate::dice::Key;
 use crate::error::Problem;
 use crate::eval::Engine;
 use crate::eval::scalar::Walker;
-use crate::play::story::{Story, counted, listed, rolls};
+use crate::play::story::{Story, rolls};
+use crate::words::{counted, listed};
 
 pub(super) fn story(rules: &TeamRules, seed: u64, trial: u64, mut story: Story) -> Story {
     let mut field = Contenders::new(rules, Engine::Scalar);

@@ -2,6 +2,7 @@
 
 mod character;
 pub(super) mod contest;
+mod extremes;
 pub(super) mod progression;
 pub(super) mod test;
 #[cfg(test)]

@@ -4,11 +4,11 @@ use crate::play::metrics::WIN_RATE;
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 
 pub(crate) static SPREAD: MetricFamily =
-    MetricFamily::new("spread", Unit::Share, MetricLabel::Whole("the gap from best win rate to worst"));
+    MetricFamily::new("spread", Unit::Share, MetricLabel::Whole("gap from best win rate to worst"));
 pub(crate) static MATCHUP: MetricFamily = MetricFamily::new(
     "matchup",
     Unit::Share,
-    MetricLabel::Pair(|one, other| format!("the chance that {one} beats {other}")),
+    MetricLabel::Pair(|one, other| format!("chance that {one} beats {other}")),
 );
 
 pub(super) static ALL: &[&MetricFamily] = &[&WIN_RATE, &SPREAD, &MATCHUP];

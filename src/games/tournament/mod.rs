@@ -4,8 +4,10 @@ pub(crate) mod metrics;
 mod play;
 #[cfg(test)]
 mod sample;
+mod summary;
 mod tables;
 
+use crate::answer::Wording;
 use crate::games::duel::slips::of_fighters;
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
@@ -16,6 +18,9 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: Some(of_fighters),
     metrics: metrics::ALL,
+    wording: Wording { is_by_pairing: true, ..Wording::new("A tournament", "duel") },
+    summarise: summary::summarise,
+    brief_depth: 0,
     #[cfg(test)]
     sample: &sample::SAMPLE,
 };

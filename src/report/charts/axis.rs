@@ -3,9 +3,9 @@
 use super::colours;
 use super::font::Font;
 use super::picture::{Align, MARGIN, Picture, Spot};
-use crate::analysis::chart::Dot;
-use crate::analysis::summary::words::{self, Precision};
+use crate::answer::chart::{Dot, Precision};
 use crate::report::escape::printable;
+use crate::words;
 
 /// The least space between two ticks' labels.
 const GAP: f64 = 14.0;

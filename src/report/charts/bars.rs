@@ -4,8 +4,7 @@ use super::axis::{Axis, Unit, extent};
 use super::font::Font;
 use super::picture::{Align, MARGIN, Picture, Spot};
 use super::{colours, spaced};
-use crate::analysis::chart::{Dot, Guide, Series};
-use crate::analysis::summary::words::Precision;
+use crate::answer::chart::{Dot, Guide, Precision, Series};
 
 const MAX_BARS: usize = 120;
 /// The share of the width that names may take beside their bars. Longer names go above them.

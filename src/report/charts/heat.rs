@@ -4,8 +4,7 @@ use super::axis::{Axis, Unit, extent};
 use super::font::Font;
 use super::picture::{Align, MARGIN, Picture};
 use super::{colours, spaced};
-use crate::analysis::chart::{Cells, Dot};
-use crate::analysis::summary::words::Precision;
+use crate::answer::chart::{Cells, Dot, Precision};
 
 const MAX_EACH_WAY: usize = 64;
 const FONT: Font = Font::SMALL;

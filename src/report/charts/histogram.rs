@@ -3,9 +3,9 @@
 use super::axis::{Axis, Frame, Unit, extent};
 use super::colours;
 use super::picture::Picture;
-use crate::analysis::chart::Dot;
-use crate::analysis::summary::words;
+use crate::answer::chart::Dot;
 use crate::report::bins::Bins;
+use crate::words;
 
 const MAX_BARS: usize = 80;
 

@@ -6,8 +6,7 @@ use super::axis::{Axis, Frame, Unit, extent};
 use super::font::Font;
 use super::picture::{Align, Picture, Shape, Spot};
 use super::{colours, spaced};
-use crate::analysis::chart::{Dot, Series};
-use crate::analysis::summary::words::Precision;
+use crate::answer::chart::{Dot, Precision, Series};
 
 /// More would be closer together than the picture can show.
 const MAX_DOTS: usize = 300;

@@ -13,13 +13,13 @@ mod picture;
 #[cfg(test)]
 pub(super) mod tests;
 
+use axis::{Axis, Unit};
+use font::Font;
 pub(super) use picture::Picture;
 
 use super::outline;
-use crate::analysis::answer::Answer;
-use crate::analysis::chart::{Chart, Guide, Plot};
-use axis::{Axis, Unit};
-use font::Font;
+use crate::answer::Answer;
+use crate::answer::chart::{Chart, Guide, Plot};
 
 /// The width of a chart for a desk or for paper, and for a phone, in CSS pixels.
 pub(super) const WIDE: f64 = 720.0;

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::axis::{Axis, Unit};
 use super::picture::{Align, Label, Shape};
 use super::{Font, NARROW, Picture, WIDE, colours, draw};
-use crate::analysis::chart::{Chart, Dot, Guide, Plot, Series};
+use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::report::tests::duel;
 
 /// A chart of every form, with a row, a line or a column for each name.

@@ -5,7 +5,7 @@ use std::io;
 use polars::prelude::*;
 
 use super::failure;
-use crate::analysis::chart::{Chart, Dot, Plot, Series};
+use crate::answer::chart::{Chart, Dot, Plot, Series};
 use crate::report::escape;
 
 /// A figure, the series that it belongs to, and where it stands along the chart.

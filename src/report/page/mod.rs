@@ -8,9 +8,8 @@ use rules::{house_rules, rulings};
 use super::charts::{self, NARROW, WIDE};
 use super::escape::{self, printable};
 use super::outline;
-use crate::analysis::answer::{Answer, METRIC, Table};
-use crate::analysis::chart::Chart;
-use crate::analysis::summary::VARIANTS_CHART;
+use crate::answer::chart::{Chart, VARIANTS_CHART};
+use crate::answer::{Answer, Column, ColumnType, Span, Text, TextTable};
 use crate::rules::listing::Mark;
 
 /// A table of more columns than this becomes a list on a phone.
@@ -21,19 +20,18 @@ const LONG_WORD: usize = 24;
 const MAX_RULES: usize = 300;
 
 pub(super) fn render(answer: &Answer, command: &[String]) -> String {
-    let texts = |texts: &[String]| texts.iter().map(|text| printable(text)).collect::<Vec<_>>();
     let tables = |detail| answer.tables.iter().filter(|it| it.detail == detail).map(table).collect::<Vec<_>>();
     let marked = |mark| answer.rules.iter().filter(move |rule| rule.mark == mark);
     let page = context! {
         style => Value::from_safe_string(include_str!("style.css").into()),
         title => printable(&answer.title),
         warnings => answer.warnings.iter().map(|it| printable(&outline::warning(it))).collect::<Vec<_>>(),
-        findings => answer.findings.iter().map(|it| finding(it)).collect::<Vec<_>>(),
-        patch => answer.toml.clone(),
+        findings => answer.findings.iter().map(finding).collect::<Vec<_>>(),
+        patch => answer.paste.clone(),
         charts => answer.charts.iter().map(|it| chart(it, answer)).collect::<Vec<_>>(),
         tables => tables(false),
         details => tables(true),
-        notes => texts(&answer.notes),
+        notes => answer.small_print().map(printable).collect::<Vec<_>>(),
         sampled => outline::is_sampled(answer),
         has_variants => answer.charts.iter().any(|it| it.name == VARIANTS_CHART),
         has_rules => !answer.rules.is_empty(),
@@ -49,16 +47,12 @@ pub(super) fn render(answer: &Answer, command: &[String]) -> String {
 }
 
 /// A sentence in pieces, so that its intervals can stand back from its words.
-fn finding(sentence: &str) -> Vec<Value> {
-    let piece = |text: &str| {
-        let is_range = |range: &&str| {
-            range.contains(" to ") && range.split(" to ").all(|end| !end.contains(' ') && outline::is_figure(end))
-        };
-        let parted = text.strip_suffix(')').and_then(|text| text.rsplit_once('(')).filter(|(_, range)| is_range(range));
-        let (words, range) = parted.unwrap_or((text, ""));
-        context! { words => printable(words), range => printable(range) }
+fn finding(sentence: &Text) -> Vec<Value> {
+    let piece = |span: &Span| match span {
+        Span::Interval(range) => context! { range => range.to_string() },
+        _ => context! { words => printable(&span.to_string()) },
     };
-    sentence.split_inclusive(')').map(piece).collect()
+    sentence.spans().iter().map(piece).collect()
 }
 
 /// Drawn twice, since a chart shrunk to a phone's width could not be read.
@@ -67,22 +61,20 @@ fn chart(chart: &Chart, answer: &Answer) -> Value {
     context! { title => printable(&chart.title), wide => svg(WIDE), narrow => svg(NARROW) }
 }
 
-fn table(table: &Table) -> Value {
-    let figures = outline::figure_columns(table);
-    let row = |cells: &Vec<String>| {
-        let cells = cells.iter().zip(&table.headers).zip(&figures);
-        let cell = |((text, heading), figure): ((&String, &String), &bool)| {
-            let long = text.split(' ').any(|word| word.len() > LONG_WORD);
-            context! { text => printable(text), heading => printable(heading), figure => *figure, long => long }
-        };
-        cells.map(cell).collect::<Vec<_>>()
+fn table(table: &TextTable) -> Value {
+    let cell = |text: &str, column: &Column| {
+        let long = text.split(' ').any(|word| word.len() > LONG_WORD);
+        context! { text => printable(text), heading => printable(&column.heading), figure => column.holds_figures(), long => long }
     };
-    let keyed = table.headers.last().is_some_and(|heading| heading == METRIC);
+    let row = |cells: &Vec<Text>| -> Vec<Value> {
+        cells.iter().zip(&table.columns).map(|(text, column)| cell(&text.to_string(), column)).collect()
+    };
+    let keyed = table.columns.last().is_some_and(|column| column.column_type == ColumnType::Keys);
     context! {
-        title => printable(&table.title),
-        headers => row(&table.headers),
+        title => printable(&table.title.to_string()),
+        headers => table.columns.iter().map(|column| cell(&column.heading, column)).collect::<Vec<_>>(),
         rows => table.rows.iter().map(row).collect::<Vec<_>>(),
         keyed => keyed,
-        wide => table.headers.len() - usize::from(keyed) > PHONE_COLUMNS,
+        wide => table.columns.len() - usize::from(keyed) > PHONE_COLUMNS,
     }
 }

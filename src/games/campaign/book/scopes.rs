@@ -1,8 +1,7 @@
 //! The arena, a stable and a gladiator as formulas see them: with their fields as facts.
 
 use super::draft::StepBuilder;
-use crate::bind::ScopeType;
-use crate::bind::{RANKS, Scope, ScopeCase, ScopeId, ScopeTier, TypedNode};
+use crate::bind::{RANKS, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, TypedNode};
 use crate::dice::Comparison;
 use crate::formula::Arithmetic;
 use crate::formula::graph::NodeId;

@@ -6,7 +6,7 @@ use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::step::Step;
 use crate::games::campaign::world::{DiceStream, World};
-use crate::play::story::spoken;
+use crate::words::spoken;
 
 impl Play<'_> {
     /// Whether a type is open to a stable, which must know its limit on specialists.

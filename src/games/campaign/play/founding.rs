@@ -8,7 +8,7 @@ use crate::games::campaign::company::MAX_STABLES;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::trainer::{Entry, Wish};
 use crate::games::campaign::world::{DiceStream, World};
-use crate::play::story::{counted, spoken};
+use crate::words::{counted, spoken};
 
 /// The type that each trainer of a campaign names for exclusion.
 type Exclusions = [Option<usize>; MAX_STABLES];

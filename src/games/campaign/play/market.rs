@@ -8,7 +8,7 @@ use crate::games::campaign::fields::*;
 use crate::games::campaign::step::LaneSet;
 use crate::games::campaign::trainer::Wish;
 use crate::games::campaign::world::{DiceStream, World};
-use crate::play::story::spoken;
+use crate::words::spoken;
 
 /// A stable that may still buy.
 #[derive(Debug, Clone, Copy)]

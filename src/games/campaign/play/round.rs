@@ -9,11 +9,10 @@ use crate::error::Result;
 use crate::eval::Bounds;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::*;
-use crate::games::campaign::log::BOUT_DEPTH;
-use crate::games::campaign::log::{Log, Told};
+use crate::games::campaign::log::{BOUT_DEPTH, Log, Told};
 use crate::games::campaign::world::World;
 use crate::id::Id;
-use crate::play::story::spoken;
+use crate::words::spoken;
 
 impl Play<'_> {
     pub(super) fn round(&mut self, bouts: &mut Bouts) -> Result<()> {

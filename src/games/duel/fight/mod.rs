@@ -10,8 +10,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 pub(crate) use tell::Teller;
 
-use crate::bind::ScopeType;
-use crate::bind::{Binder, Scope, ScopeId, TypedNode, ValueType};
+use crate::bind::{Binder, Scope, ScopeId, ScopeType, TypedNode, ValueType};
 use crate::error::{Place, Problem};
 use crate::eval::plan::{Phase, Plan};
 use crate::formula::Arithmetic;

@@ -6,7 +6,8 @@ use super::{FightTerms, LOST, Standing};
 use crate::bind::{Binder, ScopeId, ValueType};
 use crate::eval::scalar::{Stage, Walker};
 use crate::formula::graph::{Node, NodeId};
-use crate::play::story::{Story, counted, rolls, spoken};
+use crate::play::story::{Story, rolls};
+use crate::words::{counted, spoken};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Teller {

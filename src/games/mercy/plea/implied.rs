@@ -1,8 +1,7 @@
 //! The crowd's claims that follow from other facts, as they would in a campaign.
 
 use super::Crowd;
-use crate::bind::ScopeType;
-use crate::bind::{Binder, RANKS, Scope, ScopeCase};
+use crate::bind::{Binder, RANKS, Scope, ScopeCase, ScopeType};
 use crate::error::{Problem, Result};
 use crate::rules::names::plain;
 use crate::rules::tree::{Layer, Setting, Value};

@@ -10,8 +10,7 @@ use facts::{LINKS, TOTAL, is_claim, split, words_read};
 use indexmap::{IndexMap, IndexSet};
 
 use super::play as mercy;
-use crate::bind::ScopeType;
-use crate::bind::{Binder, Scope, ScopeCase, ScopeId};
+use crate::bind::{Binder, Scope, ScopeCase, ScopeId, ScopeType};
 use crate::error::{Error, Problem, Result, nearest};
 use crate::eval::exact::{Budget, Distribution, solve};
 use crate::eval::plan::Plan;

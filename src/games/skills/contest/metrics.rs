@@ -4,6 +4,6 @@ use crate::play::metrics::{DRAW_RATE, WIN_RATE};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 
 pub(super) static ROUNDS: MetricFamily =
-    MetricFamily::new("rounds", Unit::Count, MetricLabel::Whole("the number of rounds in a contest"));
+    MetricFamily::new("rounds", Unit::Count, MetricLabel::Whole("number of rounds in a contest"));
 
 pub(super) static ALL: &[&MetricFamily] = &[&WIN_RATE, &DRAW_RATE, &ROUNDS];

@@ -4,8 +4,10 @@ mod metrics;
 mod play;
 #[cfg(test)]
 mod sample;
+mod summary;
 mod tables;
 
+use crate::answer::Wording;
 use crate::games::duel::slips::of_fighters;
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
@@ -16,6 +18,9 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: Some(of_fighters),
     metrics: metrics::ALL,
+    wording: Wording::new("A contest", "contest"),
+    summarise: summary::summarise,
+    brief_depth: 0,
     #[cfg(test)]
     sample: &sample::SAMPLE,
 };

@@ -1,8 +1,7 @@
 //! The order of play of `contest`.
 
 use super::metrics::ROUNDS;
-use crate::bind::ScopeType;
-use crate::bind::{Binder, Scope, ScopeId};
+use crate::bind::{Binder, Scope, ScopeId, ScopeType};
 use crate::dice::Comparison;
 use crate::error::Result;
 use crate::eval::plan::{Phase, Plan, Route};
@@ -17,9 +16,10 @@ use crate::play::metrics::{DRAW_RATE, WIN_RATE};
 use crate::play::outcome_warning::OutcomeWarning;
 use crate::play::planned::{PlanOutputs, PlannedGame};
 use crate::play::rows::RowColumn;
-use crate::play::story::{Story, counted, listed, rolls, rolls_by_side};
+use crate::play::story::{Story, rolls, rolls_by_side};
 use crate::rules::Rules;
 use crate::stats::schema::Estimator;
+use crate::words::{counted, listed};
 
 const PLAYED: &[&str] = &["contest", "test"];
 

@@ -3,11 +3,11 @@
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 
 pub(super) static SKILL: MetricFamily =
-    MetricFamily::new("skill", Unit::Count, MetricLabel::One(|name| format!("the final skill of {name}")));
+    MetricFamily::new("skill", Unit::Count, MetricLabel::One(|name| format!("final skill of {name}")));
 pub(super) static TALENT: MetricFamily = MetricFamily::new(
     "talent",
     Unit::Share,
-    MetricLabel::Pair(|talent, name| format!("the chance that {name} has the talent {talent}")),
+    MetricLabel::Pair(|talent, name| format!("chance that {name} has the talent {talent}")),
 );
 
 pub(super) static ALL: &[&MetricFamily] = &[&SKILL, &TALENT];

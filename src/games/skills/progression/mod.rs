@@ -5,9 +5,11 @@ mod metrics;
 mod play;
 #[cfg(test)]
 mod sample;
+mod summary;
 mod tables;
 mod talents;
 
+use crate::answer::Wording;
 use crate::games::duel::slips::of_fighters;
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
@@ -18,6 +20,9 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: Some(of_fighters),
     metrics: metrics::ALL,
+    wording: Wording::new("Learning a skill", "career"),
+    summarise: summary::summarise,
+    brief_depth: 0,
     #[cfg(test)]
     sample: &sample::SAMPLE,
 };

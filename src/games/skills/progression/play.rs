@@ -19,9 +19,10 @@ use crate::games::skills::character::{Attempt, Slots, character, check};
 use crate::play::game::Game;
 use crate::play::planned::{PlanOutputs, PlannedGame};
 use crate::play::rows::RowColumn;
-use crate::play::story::{Story, counted, listed, rolls, spoken};
+use crate::play::story::{Story, rolls};
 use crate::rules::Rules;
 use crate::stats::schema::CurveSource;
+use crate::words::{counted, listed, spoken};
 
 /// The most points on a curve, beside its first.
 const POINTS: u32 = 50;

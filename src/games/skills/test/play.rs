@@ -12,8 +12,9 @@ use crate::games::skills::character::{Attempt, Slots, character, check};
 use crate::play::game::Game;
 use crate::play::planned::{Narrator, PlanOutputs, PlannedGame};
 use crate::play::rows::RowColumn;
-use crate::play::story::{counted, rolls};
+use crate::play::story::rolls;
 use crate::rules::Rules;
+use crate::words::counted;
 
 pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let (mut binder, mut game) = (Binder::new(rules), PlannedGame::default());

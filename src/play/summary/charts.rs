@@ -1,8 +1,9 @@
 //! Charts that several kinds share.
 
 use super::view::{Measured, View};
-use crate::analysis::chart::{Chart, Dot, Guide, Plot, Series};
-use crate::run::results::{Curve, Point};
+use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
+use crate::answer::results::{Curve, Point};
+use crate::play::metrics::SURVIVAL;
 
 /// As many bars as are worth setting side by side.
 const MAX_BARS: usize = 72;
@@ -12,7 +13,7 @@ const MAX_LINES: usize = 7;
 const FEWEST_AT_RISK: u64 = 30;
 
 /// A bar for each of `members`, with the variants' beside it where there is room.
-pub(super) fn bars(
+pub(crate) fn bars(
     base: &View,
     name: &str,
     title: String,
@@ -21,7 +22,7 @@ pub(super) fn bars(
     even: Option<f64>,
 ) -> Chart {
     let series = |view: &View| {
-        let dots = members.iter().enumerate().filter_map(|(row, member)| Some(view.get(&member.row.metric)?.dot(row)));
+        let dots = members.iter().enumerate().filter_map(|(row, member)| Some(view.get(&member.row.key)?.dot(row)));
         Series { name: view.variant.into(), dots: dots.collect() }
     };
     let plot = Plot::Bars {
@@ -33,23 +34,23 @@ pub(super) fn bars(
     Chart { name: name.into(), title, measure: measure.into(), share, plot }
 }
 
-pub(super) fn survival(title: String, measure: &str, along: &str, series: Vec<Series>) -> Chart {
+pub(crate) fn survival(title: String, measure: &str, along: &str, series: Vec<Series>) -> Chart {
     let plot = Plot::Lines { along: along.into(), ticks: Vec::new(), stepped: true, series };
     Chart { name: "survival".into(), title, measure: measure.into(), share: true, plot }
 }
 
 /// The metrics `survival.N`, for as long as enough men fought so many bouts.
-pub(super) fn well_trodden<'a>(view: &View<'a>) -> Vec<Measured<'a>> {
-    let mut steps = view.family("survival");
+pub(crate) fn well_trodden<'a>(view: &View<'a>) -> Vec<Measured<'a>> {
+    let mut steps = view.family(&SURVIVAL);
     let enough = steps.iter().take_while(|step| step.row.n.is_none_or(|men| men >= FEWEST_AT_RISK)).count();
     steps.truncate(enough.max(1));
     steps
 }
 
 /// The metrics `survival.N` as a curve for each variant.
-pub(super) fn survival_by_bouts(base: &View, title: String) -> Chart {
+pub(crate) fn survival_by_bouts(base: &View, title: String) -> Chart {
     let series = |view: &View| {
-        let steps = well_trodden(view).into_iter().filter_map(|step| Some(step.dot(step.name.parse().ok()?)));
+        let steps = well_trodden(view).into_iter().filter_map(|step| Some(step.dot(step.step()? as usize)));
         let all_alive = Dot { x: 0.0, value: 1.0, low: 1.0, high: 1.0 };
         Series { name: view.variant.into(), dots: [all_alive].into_iter().chain(steps).collect() }
     };
@@ -58,7 +59,7 @@ pub(super) fn survival_by_bouts(base: &View, title: String) -> Chart {
 }
 
 /// The results' curves: the base's, and the variants' where there is room.
-pub(super) fn curves(base: &View) -> Vec<Series> {
+pub(crate) fn curves(base: &View) -> Vec<Series> {
     let of = |variant| base.results.curves.iter().filter(move |curve| curve.variant == variant);
     let views = base.drawn(of(base.variant).count(), MAX_LINES);
     let series = |curve: &Curve| {
@@ -68,12 +69,12 @@ pub(super) fn curves(base: &View) -> Vec<Series> {
     views.iter().flat_map(|view| of(view.variant)).map(series).collect()
 }
 
-pub(super) fn dot(point: &Point) -> Dot {
+pub(crate) fn dot(point: &Point) -> Dot {
     Dot { x: point.at as f64, value: point.value, low: point.low, high: point.high }
 }
 
 /// Carries each curve on, level, to the end of the longest: once all its fights are over, nobody else falls.
-pub(super) fn levelled(mut series: Vec<Series>) -> Vec<Series> {
+pub(crate) fn levelled(mut series: Vec<Series>) -> Vec<Series> {
     let end = series.iter().filter_map(|line| line.dots.last()).map(|dot| dot.x).fold(0.0, f64::max);
     for line in &mut series {
         line.dots.extend(line.dots.last().filter(|last| last.x < end).map(|last| Dot { x: end, ..*last }));
@@ -82,7 +83,7 @@ pub(super) fn levelled(mut series: Vec<Series>) -> Vec<Series> {
 }
 
 /// Ends curves of shares soon after the last of them has all but stopped falling.
-pub(super) fn without_flat_tail(mut series: Vec<Series>) -> Vec<Series> {
+pub(crate) fn without_flat_tail(mut series: Vec<Series>) -> Vec<Series> {
     let settles = |line: &Series| {
         let last = line.dots.last()?;
         line.dots.iter().find(|dot| (dot.value - last.value).abs() < 0.001).map(|dot| dot.x)

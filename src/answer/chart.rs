@@ -1,7 +1,12 @@
 //! What a chart shows, apart from how it is drawn.
 
-use crate::run::results::Estimate;
+use super::figure::{Digits, Figure, Notation, is_whole};
+use super::results::Estimate;
 
+/// The name of the chart of what each variant changes.
+pub(crate) const VARIANTS_CHART: &str = "variants";
+
+/// One finding as a picture.
 #[derive(Debug, Clone)]
 pub(crate) struct Chart {
     /// The file's name without its ending, such as `survival`. It may hold a user's words.
@@ -15,6 +20,7 @@ pub(crate) struct Chart {
     pub plot: Plot,
 }
 
+/// The form of a chart, and its values.
 #[derive(Debug, Clone)]
 pub(crate) enum Plot {
     /// Lines with bands, over an axis labelled `along`. If `ticks` is not empty, x is an index into it.
@@ -41,6 +47,7 @@ pub(crate) enum Guide {
 
 pub(crate) type Cells = Vec<Vec<Option<Dot>>>;
 
+/// The values that a chart draws in one colour.
 #[derive(Debug, Clone)]
 pub(crate) struct Series {
     pub name: String,
@@ -61,5 +68,44 @@ impl Dot {
     pub fn of(x: usize, estimate: &Estimate) -> Option<Self> {
         let (low, high) = (estimate.low.unwrap_or(f64::NEG_INFINITY), estimate.high.unwrap_or(f64::INFINITY));
         Some(Self { x: x as f64, value: estimate.value?, low, high })
+    }
+
+    pub fn figure(&self, share: bool) -> Figure {
+        let digits = Digits::new(share, self.value, (self.high - self.low) / 2.0);
+        Figure { value: Some(self.value), digits, notation: Notation::Plain }
+    }
+}
+
+/// One precision for all the values of a chart.
+#[derive(Clone, Copy)]
+pub(crate) struct Precision(Digits);
+
+impl Precision {
+    /// That of the vaguest value, but with one decimal if any of them warrants it.
+    pub fn of<'a>(dots: impl Iterator<Item = &'a Dot> + Clone, share: bool) -> Self {
+        let open = dots.clone().filter(|dot| dot.value != 0.0 && !(share && dot.value == 1.0));
+        let each = open.map(|dot| Digits::new(share, dot.value, (dot.high - dot.low) / 2.0));
+        let least = each.clone().map(|digits| digits.decimals).min().unwrap_or(0);
+        let decimals = if each.clone().any(|digits| digits.decimals > 0) { least.max(1) } else { 0 };
+        let is_whole = |dot: &Dot| is_whole(Digits::scaled(share, dot.value));
+        Self(Digits {
+            share,
+            decimals,
+            settled: each.clone().all(|digits| digits.settled) && dots.clone().all(is_whole),
+        })
+    }
+
+    /// Shares to so many decimals, for where room is fixed.
+    pub fn percent(decimals: usize) -> Self {
+        Self(Digits { share: true, decimals, settled: false })
+    }
+
+    pub fn figure(self, value: f64) -> String {
+        self.0.plain(value)
+    }
+
+    /// A difference, with its sign and without its unit.
+    pub fn change(self, value: f64) -> String {
+        self.0.signed(value)
     }
 }

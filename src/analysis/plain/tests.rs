@@ -1,12 +1,17 @@
-use super::{summarise, words};
-use crate::analysis::chart::{Dot, Plot};
-use crate::run::results::{Estimate, Method, Results};
+use crate::analysis::chances;
+use crate::answer::chart::{Dot, Plot, Precision};
+use crate::answer::results::{Estimate, Method, Results};
+use crate::answer::{Answer, Text};
+use crate::games::KINDS;
+use crate::stats::metric_key::MetricKey;
+use crate::words;
 
 pub(crate) fn share(variant: &str, metric: &str, value: f64, doubt: f64) -> Estimate {
     let (value, low, high) = (Some(value), Some(value - doubt), Some(value + doubt));
     Estimate {
         variant: variant.into(),
         metric: metric.into(),
+        key: MetricKey::own(metric, None),
         value,
         low,
         high,
@@ -17,11 +22,17 @@ pub(crate) fn share(variant: &str, metric: &str, value: f64, doubt: f64) -> Esti
     }
 }
 
-pub(crate) fn results(kind: &str, metrics: Vec<Estimate>, differences: Vec<Estimate>) -> Results {
+/// The answer of a run of some kind that found these figures.
+pub(crate) fn summarised(kind: &str, mut metrics: Vec<Estimate>, mut differences: Vec<Estimate>) -> Answer {
+    let kind = KINDS.iter().find(|other| other.name() == kind).unwrap();
+    for row in metrics.iter_mut().chain(&mut differences) {
+        row.key = kind.metrics.iter().find_map(|family| family.parse(&row.metric)).unwrap_or(row.key.clone());
+    }
     let mut variants: Vec<String> = metrics.iter().map(|row| row.variant.clone()).collect();
     variants.dedup();
-    let (kind, method, curves, own_metrics) = (kind.into(), Method::Sampled, Vec::new(), Vec::new());
-    Results { kind, title: None, method, seed: 1, trials: 1000, metrics, differences, curves, variants, own_metrics }
+    let sampled =
+        Results { method: Method::Sampled, trials: 1000, ..chances::results(kind.name(), kind.wording, metrics) };
+    super::summarise(kind, Results { differences, variants, ..sampled })
 }
 
 fn duel(variant: &str, first: f64, doubt: f64) -> Vec<Estimate> {
@@ -30,15 +41,15 @@ fn duel(variant: &str, first: f64, doubt: f64) -> Vec<Estimate> {
 
 #[test]
 fn a_figure_has_the_digits_that_its_interval_warrants() {
-    let stated = |value, doubt| words::stated(&share("base", "m", value, doubt));
+    let stated = |value, doubt| share("base", "m", value, doubt).stated().to_string();
     assert_eq!(stated(0.41342, 0.0031), "41.3% (41.0% to 41.7%)");
     assert_eq!(stated(0.41342, 0.1), "41% (31% to 51%)");
     assert_eq!(stated(1.0 / 6.0, 0.0), "16.67%");
     assert_eq!(stated(0.5, 0.0), "50%");
     assert_eq!(stated(0.999_975, 0.0), "99.9975%");
-    assert_eq!(words::change(&share("v", "m", -0.021, 0.002)), "-2.1 points");
+    assert_eq!(share("v", "m", -0.021, 0.002).change().to_string(), "-2.1 points");
     assert_eq!(
-        words::stated(&Estimate { high: None, share: false, ..share("base", "m", 178.0, 178.0) }),
+        Estimate { high: None, share: false, ..share("base", "m", 178.0, 178.0) }.stated().to_string(),
         "178 (0 or more)"
     );
     assert_eq!(words::count(1_002_003), "1,002,003");
@@ -46,7 +57,7 @@ fn a_figure_has_the_digits_that_its_interval_warrants() {
 
 #[test]
 fn a_favourite_is_named_only_if_luck_cannot_explain_his_lead() {
-    let lead = |doubt| summarise(results("duel", duel("base", 0.48, doubt), Vec::new())).findings.remove(0);
+    let lead = |doubt| summarised("duel", duel("base", 0.48, doubt), Vec::new()).findings[0].to_string();
     assert!(lead(0.003).starts_with("The favourite is b, who wins 52.0% of duels (51.7% to 52.3%)"));
     assert!(lead(0.03).starts_with("No clear favourite"));
 }
@@ -58,7 +69,11 @@ fn a_chance_hit_among_many_differences_is_no_finding() {
         let metrics = duel("base", 0.4, 0.01).into_iter().chain(names.iter().flat_map(|name| duel(name, 0.412, 0.01)));
         // 2.35 standard errors: one in 53 by luck.
         let differences = names.iter().map(|name| share(name, "win_rate.a", 0.012, 0.01));
-        summarise(results("duel", metrics.collect(), differences.collect())).findings.join(" ")
+        summarised("duel", metrics.collect(), differences.collect())
+            .findings
+            .iter()
+            .map(Text::to_string)
+            .collect::<String>()
     };
     assert!(findings(1).contains("the win rate of a rises from 40.0% to 41.2%"), "{}", findings(1));
     assert!(findings(20).contains("nothing changes by more than luck could explain"), "{}", findings(20));
@@ -70,7 +85,7 @@ fn a_campaign_is_drawn_as_a_survival_curve_from_everyone_alive() {
         .iter()
         .zip(1..)
         .map(|(alive, bouts)| share("base", &format!("survival.{bouts}"), *alive, 0.01));
-    let answer = summarise(results("campaign", steps.collect(), Vec::new()));
+    let answer = summarised("campaign", steps.collect(), Vec::new());
     let chart = answer.charts.iter().find(|chart| chart.name == "survival").unwrap();
     assert_eq!(chart.title, "Most gladiators are dead within 2 bouts");
     let Plot::Lines { series, .. } = &chart.plot else { panic!("a curve is a line") };
@@ -81,16 +96,16 @@ fn a_campaign_is_drawn_as_a_survival_curve_from_everyone_alive() {
 #[test]
 fn a_curve_ends_where_too_few_fought_on() {
     let step = |(men, bouts)| Estimate { n: Some(men), ..share("base", &format!("survival.{bouts}"), 0.9, 0.01) };
-    let answer = summarise(results("campaign", [900, 200, 3].into_iter().zip(1..).map(step).collect(), Vec::new()));
+    let answer = summarised("campaign", [900, 200, 3].into_iter().zip(1..).map(step).collect(), Vec::new());
     assert_eq!(answer.charts[0].title, "90.0% of gladiators live through 2 bouts");
-    assert!(answer.findings[0].contains("through 2 bouts"), "{}", answer.findings[0]);
+    assert!(answer.findings[0].to_string().contains("through 2 bouts"), "{}", answer.findings[0]);
 }
 
 #[test]
 fn a_campaign_leads_with_its_stables_only_if_they_differ() {
     let lead = |first| {
         let metrics = [duel("base", first, 0.01), vec![share("base", "survival.1", 0.6, 0.01)]].concat();
-        summarise(results("campaign", metrics, Vec::new())).findings.remove(0)
+        summarised("campaign", metrics, Vec::new()).findings[0].to_string()
     };
     assert!(lead(0.7).starts_with("The favourite is a"));
     assert!(lead(0.501).starts_with("60.0% of gladiators live through their first bout (59.0% to 61.0%)"));
@@ -100,18 +115,17 @@ fn a_campaign_leads_with_its_stables_only_if_they_differ() {
 fn two_who_are_close_each_keep_their_own_figure() {
     let rates =
         [("a", 0.48), ("b", 0.42), ("c", 0.1)].map(|(who, rate)| share("base", &format!("win_rate.{who}"), rate, 0.05));
-    let answer = summarise(results("contest", rates.into(), Vec::new()));
+    let answer = summarised("contest", rates.into(), Vec::new());
     assert_eq!(answer.charts[0].title, "a wins 48% of contests, b 42%, and c only 10%");
 }
 
 #[test]
 fn every_kind_has_something_to_say_of_any_few_metrics() {
-    let kinds = ["duel", "battle", "tournament", "mercy", "test", "contest", "progression", "morituri", "campaign"];
     let metrics = ["win_rate.a", "survival.2", "spared.x", "matchup.a.b", "success.a", "skill.a", "rudii", "own"];
-    for (kind, metric) in kinds.into_iter().flat_map(|kind| metrics.map(|metric| (kind, metric))) {
+    for (kind, metric) in KINDS.iter().map(|kind| kind.name()).flat_map(|kind| metrics.map(|metric| (kind, metric))) {
         let measured = share("base", metric, 0.25, 0.01);
         for row in [Estimate { value: None, low: None, high: None, ..measured.clone() }, measured] {
-            let answer = summarise(results(kind, vec![row], Vec::new()));
+            let answer = summarised(kind, vec![row], Vec::new());
             assert!(!answer.findings.is_empty() && !answer.tables.is_empty(), "{kind} {metric}");
         }
     }
@@ -119,18 +133,18 @@ fn every_kind_has_something_to_say_of_any_few_metrics() {
 
 #[test]
 fn no_share_is_rounded_to_never_or_always() {
-    let figure = |value, doubt| words::figure(&share("base", "m", value, doubt));
+    let figure = |value, doubt| share("base", "m", value, doubt).figure().to_string();
     assert_eq!([figure(0.997, 0.03), figure(0.0004, 0.01)], ["99.7%", "0.04%"]);
     assert_eq!([figure(1.0 - 1e-10, 0.0), figure(1e-10, 0.0)], [">99.999999%", "<0.000001%"]);
     assert_eq!([figure(1.0, 0.0), figure(0.0, 0.0)], ["100%", "0%"]);
-    assert_eq!(words::end_of(&share("v", "m", 0.999_999, 0.0), &share("v", "m", 0.000_24, 0.0)), "99.9999%");
+    assert_eq!(share("v", "m", 0.999_999, 0.0).end_of(&share("v", "m", 0.000_24, 0.0)).to_string(), "99.9999%");
 }
 
 #[test]
 fn a_chart_has_one_precision() {
     let labels = |rows: [(f64, f64); 2]| {
         let dots = rows.map(|(value, doubt)| Dot { x: 0.0, value, low: value - doubt, high: value + doubt });
-        dots.map(|dot| words::Precision::of(dots.iter(), true).figure(dot.value))
+        dots.map(|dot| Precision::of(dots.iter(), true).figure(dot.value))
     };
     assert_eq!(labels([(0.4744, 0.021), (0.471, 0.019)]), ["47.4%", "47.1%"]);
     assert_eq!(labels([(0.5, 0.0), (1.0 / 6.0, 0.0)]), ["50.00%", "16.67%"]);

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::wording::Wording;
 use crate::stats::level::{RISK, normal};
+use crate::stats::metric_key::MetricKey;
 
 /// The name of the variant that is the scenario itself.
 pub const BASE: &str = crate::rules::BASE;
@@ -35,6 +37,9 @@ pub struct Estimate {
     /// How many trials, bouts or bids it rests on. Exact figures and differences have none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub n: Option<u64>,
+    /// What the metric is of, and what it is called.
+    #[serde(skip)]
+    pub(crate) key: MetricKey,
     /// Whether it is a share, and so reads best as a percentage.
     #[serde(skip)]
     pub(crate) share: bool,
@@ -93,6 +98,7 @@ pub(crate) struct Curve {
     pub points: Vec<Point>,
 }
 
+/// One step of a curve, with its interval.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Point {
     pub at: u64,
@@ -122,8 +128,7 @@ pub struct Results {
     pub(crate) curves: Vec<Curve>,
     /// Where the base and the variants are named, in order.
     pub(crate) variants: Vec<String>,
-    /// The metrics that the scenario itself defines, under `[….metrics]`.
-    pub(crate) own_metrics: Vec<String>,
+    pub(crate) wording: Wording,
 }
 
 impl Results {

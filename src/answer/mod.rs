@@ -1,0 +1,83 @@
+//! What a command found: the one thing that every command gives and every exporter reads.
+//!
+//! Nothing here is text yet. A `figure` knows its digits, a `text` is words with figures among them, and a `table`
+//! knows which of its columns hold what. `report` writes them.
+
+pub(crate) mod chart;
+pub(crate) mod figure;
+pub(crate) mod results;
+mod stating;
+mod table;
+mod text;
+pub(crate) mod verdict;
+mod wording;
+
+use std::borrow::Cow;
+
+use chart::Chart;
+use results::Results;
+use serde_json::{Map, Value};
+pub(crate) use table::{Column, ColumnType, TextTable};
+pub(crate) use text::{Span, Text, text};
+pub(crate) use wording::Wording;
+
+use crate::error::Problem;
+use crate::rules::listing::Listed;
+
+/// A document for people, and the figures behind it for programs.
+#[derive(Debug, Clone)]
+pub(crate) struct Answer {
+    pub title: String,
+    /// Plain sentences, the most important first.
+    pub findings: Vec<Text>,
+    /// TOML for the user to paste into a scenario.
+    pub paste: Option<String>,
+    pub tables: Vec<TextTable>,
+    pub charts: Vec<Chart>,
+    /// The command's own small print. `small_print` has all of it.
+    pub notes: Vec<String>,
+    pub results: Results,
+    /// The command's own keys of the JSON.
+    pub data: Map<String, Value>,
+    /// The command's own CSV, in place of a row for each metric.
+    pub records: Option<Records>,
+    /// The house rules in force, and the rulings that the result leans on.
+    pub rules: Vec<Listed>,
+    /// What is valid, but most likely not meant.
+    pub warnings: Vec<Problem>,
+}
+
+/// Rows of values for a spreadsheet.
+#[derive(Debug, Clone)]
+pub(crate) struct Records {
+    pub header: &'static [&'static str],
+    pub rows: Vec<Vec<Value>>,
+}
+
+impl Answer {
+    pub fn new(title: impl Into<String>, results: Results) -> Self {
+        Self {
+            title: title.into(),
+            findings: Vec::new(),
+            paste: None,
+            tables: Vec::new(),
+            charts: Vec::new(),
+            notes: Vec::new(),
+            results,
+            data: Map::new(),
+            records: None,
+            rules: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// What the kind says of all its results, and then the command's notes.
+    pub fn small_print(&self) -> impl Iterator<Item = &str> {
+        self.results.wording.note.into_iter().chain(self.notes.iter().map(String::as_str))
+    }
+
+    /// With the warnings that its command gave. Most have none, and are not copied.
+    pub fn warned(&self, warnings: Vec<Problem>) -> Cow<'_, Self> {
+        if warnings.is_empty() { Cow::Borrowed(self) } else { Cow::Owned(Self { warnings, ..self.clone() }) }
+    }
+}

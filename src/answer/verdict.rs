@@ -1,0 +1,40 @@
+//! Whether a figure keeps its bounds.
+
+use serde::Serialize;
+
+use super::text::Text;
+
+/// What came of a check, or of several.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Verdict {
+    Pass,
+    Fail,
+    Inconclusive,
+}
+
+impl Verdict {
+    /// One failure fails them all, and they pass only if each does.
+    pub fn of_all(verdicts: impl IntoIterator<Item = Self>) -> Self {
+        verdicts.into_iter().fold(Self::Pass, |all, one| if all == Self::Fail || one == Self::Pass { all } else { one })
+    }
+}
+
+/// One of `[[checks]]`, for one metric.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Checked {
+    pub file: String,
+    pub variant: String,
+    pub metric: String,
+    pub verdict: Verdict,
+    /// The bounds that it must keep, `max_change` folded in.
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub value: Option<f64>,
+    /// The interval that the verdict rests on: wider than a run's, since it is looked at many times.
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+    pub trials: u64,
+    /// The verdict in a sentence.
+    pub message: Text,
+}

@@ -1,0 +1,129 @@
+//! What a run of `campaign` found.
+
+use super::metrics::{
+    ACCOLADES, ALIVE, BOUTS, DEATHS, LOSER_DEATH_RATE, MERCY_RATE, MERCY_RATE_BY_RANK, RUDII, TYPE_WIN_RATE,
+};
+use crate::answer::{Text, text};
+use crate::play::metrics::{SURVIVAL, WIN_RATE};
+use crate::play::summary::rivals::Rivalry;
+use crate::play::summary::{Measured, Summary, View, charts, rivals};
+use crate::stats::metric_key::MetricFamily;
+use crate::words;
+
+const STABLES: Rivalry = Rivalry { each: "each stable", ..Rivalry::new(&WIN_RATE, "campaigns") };
+
+pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
+    let mut summary = Summary::default();
+    // Stables that differ were set up to be compared. Those that are alike leave only the men's lot to tell.
+    if rivals::differ(base, &WIN_RATE) {
+        rivals::tell(base, &STABLES, &mut summary);
+        roster(base, &mut summary);
+        survival(base, &mut summary);
+        crowd(base, &mut summary);
+    } else {
+        survival(base, &mut summary);
+        crowd(base, &mut summary);
+        rivals::tell(base, &STABLES, &mut summary);
+        roster(base, &mut summary);
+    }
+    summary.findings.extend(toll(base));
+    types(base, &mut summary);
+    summary.lead(base.whole(&LOSER_DEATH_RATE));
+    summary.note(base.whole(&MERCY_RATE));
+    summary.note([1, 5].into_iter().filter_map(|bouts| base.get(&SURVIVAL.at(bouts))));
+    summary.note([&BOUTS, &DEATHS, &ACCOLADES, &RUDII].into_iter().filter_map(|family| base.whole(family)));
+    summary
+}
+
+fn survival(base: &View, summary: &mut Summary) {
+    let steps = charts::well_trodden(base);
+    let Some(&last) = steps.last() else { return };
+    let bouts = |step: &Measured| words::counted(step.step().unwrap_or(0), "bout");
+    let whole = steps[0].step() == Some(1);
+    let title = match steps.iter().find(|step| step.value < 0.5).filter(|_| whole) {
+        Some(half) if half.step() == Some(1) => "Most gladiators die in their first bout".into(),
+        Some(half) => format!("Most gladiators are dead within {}", bouts(half)),
+        None => format!("{} of gladiators live through {}", last.figure(), bouts(&last)),
+    };
+    let first = if whole { "their first bout".into() } else { bouts(&steps[0]) };
+    let mut finding = steps[0].of(&format!("of gladiators live through {first}"));
+    let later = steps.iter().find(|step| step.step() == Some(5)).unwrap_or(&last);
+    if later.name != steps[0].name {
+        finding = text![finding, ", and ", later.of(&format!("through {}", bouts(later)))];
+    }
+    summary.findings.push(text![finding, "."]);
+    summary.charts.push(charts::survival_by_bouts(base, title));
+}
+
+fn crowd(base: &View, summary: &mut Summary) {
+    let deaths = base.whole(&LOSER_DEATH_RATE).map(|deaths| deaths.of("of losers die"));
+    let spared = base.whole(&MERCY_RATE).map(|spared| text!["the crowd spares ", spared.of("of those who appeal")]);
+    let parts: Vec<Text> = deaths.into_iter().chain(spared).collect();
+    summary.findings.extend((!parts.is_empty()).then(|| text![Text::join(&parts, "; ").capital(), "."]));
+    if let [best, .., worst] = base.ranked(&MERCY_RATE_BY_RANK)[..] {
+        let title = format!(
+            "The crowd spares a {} {} of the time, and a {} {}",
+            best.name,
+            best.figure(),
+            worst.name,
+            worst.figure()
+        );
+        summary.charts.push(charts::bars(
+            base,
+            "mercy",
+            title,
+            "Spared, of those who appeal",
+            &base.family(&MERCY_RATE_BY_RANK),
+            None,
+        ));
+    }
+}
+
+fn toll(base: &View) -> Option<Text> {
+    let mean = |family: &'static MetricFamily| Some(format!("{} {}", roughly(base.whole(family)?.value), family.name));
+    let seen: Vec<String> = [&BOUTS, &DEATHS].into_iter().filter_map(mean).collect();
+    let freed = base.whole(&RUDII).map(|rudii| match rudii.value {
+        0.0 => "nobody was ever freed".into(),
+        ..0.2 if rudii.doubt() < rudii.value / 2.0 => {
+            format!("it takes about {} campaigns to free one man", words::rounded(1.0 / rudii.value))
+        }
+        ..0.2 => "hardly anyone is freed".into(),
+        _ => format!("{} men are freed", roughly(rudii.value)),
+    });
+    let freed = freed.map_or(String::new(), |freed| format!("; {freed}"));
+    (!seen.is_empty()).then(|| text!["The average campaign sees about ", words::listed(&seen), freed, "."])
+}
+
+fn roughly(mean: f64) -> String {
+    if mean < 9.95 { format!("{mean:.1}") } else { words::count(mean.round() as u64) }
+}
+
+fn types(base: &View, summary: &mut Summary) {
+    let ranked = base.ranked(&TYPE_WIN_RATE);
+    let [best, .., worst] = ranked[..] else { return };
+    let title = match base.are_apart(best, worst, ranked.len()) {
+        true => format!("The types win between {} and {} of their bouts", worst.figure(), best.figure()),
+        false => "No type wins clearly more of its bouts than another".into(),
+    };
+    let measure = if base.family(&ALIVE).is_empty() { "Bouts won" } else { "Bouts won, with the roster's skills" };
+    summary.charts.push(charts::bars(base, "types", title, measure, &ranked, Some(0.5)));
+}
+
+fn roster(base: &View, summary: &mut Summary) {
+    let ranked = base.ranked(&ALIVE);
+    let [best, .., worst] = ranked[..] else { return };
+    let (most, least) = (best.stated(), worst.stated());
+    summary.findings.push(text![
+        "The chance of staying alive runs from ",
+        most,
+        " for ",
+        best.name,
+        " to ",
+        least,
+        " for ",
+        worst.name,
+        "."
+    ]);
+    let title = format!("The chance of staying alive is best for {}, at {}", best.name, best.figure());
+    summary.charts.push(charts::bars(base, "alive", title, "Chance of staying alive", &ranked, None));
+}

@@ -1,0 +1,105 @@
+//! Who wins, for every kind that has a winner.
+
+use super::draft::Summary;
+use super::view::{Measured, View};
+use crate::answer::{Text, text};
+use crate::play::metrics::DRAW_RATE;
+use crate::play::summary::charts;
+use crate::stats::metric_key::MetricFamily;
+
+/// What some rivals compete for, in a kind's words.
+pub(crate) struct Rivalry<'a> {
+    pub wins: &'static MetricFamily,
+    /// What they win, in the plural.
+    pub trials: &'a str,
+    /// To begin "each wins 25%".
+    pub each: &'static str,
+}
+
+impl<'a> Rivalry<'a> {
+    pub const fn new(wins: &'static MetricFamily, trials: &'a str) -> Self {
+        Self { wins, trials, each: "each" }
+    }
+}
+
+/// Says who is the favourite, if anyone is, and draws the win rates.
+pub(crate) fn tell<'a>(base: &View<'a>, rivalry: &Rivalry, summary: &mut Summary<'a>) {
+    let Rivalry { wins, trials, .. } = *rivalry;
+    let ranked = base.ranked(wins);
+    let Some((finding, title)) = verdict(base, &ranked, rivalry) else { return };
+    let members = base.family(wins);
+    let fair = (members.len() > 1).then(|| 1.0 / members.len() as f64);
+    summary.findings.push(finding);
+    summary.charts.push(charts::bars(base, "win-rate", title, &format!("Share of {trials} won"), &members, fair));
+    summary.lead(members);
+}
+
+/// Whether anyone is proven to win more often than another.
+pub(crate) fn differ(base: &View, wins: &MetricFamily) -> bool {
+    let ranked = base.ranked(wins);
+    matches!(ranked[..], [first, .., last] if base.are_apart(first, last, ranked.len()))
+}
+
+/// Mentions draws if a table would meet them.
+pub(crate) fn draws<'a>(base: &View<'a>, summary: &mut Summary<'a>) {
+    if let Some(draws) = base.whole(&DRAW_RATE).filter(|draws| draws.value >= 0.005) {
+        summary.findings.push(text![draws.of(&format!("of {} have no winner", base.wording().trials())), "."]);
+    }
+    summary.note(base.whole(&DRAW_RATE));
+}
+
+/// The finding, and a shorter form of it to head a chart.
+fn verdict(base: &View, ranked: &[Measured], rivalry: &Rivalry) -> Option<(Text, String)> {
+    let Rivalry { trials, each: who, .. } = *rivalry;
+    let (&first, &last) = (ranked.first()?, ranked.last()?);
+    let wins = first.of(&format!("of {trials}"));
+    let headline = format!("{} of {trials} are won by {}", first.figure(), first.name);
+    let Some(&second) = ranked.get(1) else { return Some((text![first.name, " wins ", wins, "."], headline)) };
+    let others = match ranked.len() {
+        2 => text![last.name, " wins ", last.stated()],
+        _ => text![last.name, " comes last, with ", last.stated()],
+    };
+    Some(if first.value == 0.0 {
+        (text!["Nobody ever wins: all the ", trials, " are drawn."], "Nobody ever wins".into())
+    } else if !differ(base, rivalry.wins) {
+        let (even, most, least) = (
+            if base.is_exact() { "The odds are even" } else { "No clear favourite" },
+            first.figure().to_string(),
+            last.figure().to_string(),
+        );
+        let each = if most == least { most } else { format!("between {least} and {most}") };
+        let title = format!("{even}: {who} wins {each} of {trials}");
+        let finding = match ranked.len() == 2 && !base.is_exact() {
+            true => text![even, ": ", first.name, " wins ", wins, ", and ", last.name, " ", last.stated(), "."],
+            false => text![title, "."],
+        };
+        (finding, title)
+    } else if base.are_apart(first, second, ranked.len()) {
+        (text!["The favourite is ", first.name, ", who wins ", wins, "; ", others, "."], headline)
+    } else {
+        let (one, other) = (first.name, second.name);
+        let finding = text![
+            "No clear favourite: ",
+            one,
+            " wins ",
+            wins,
+            ", and ",
+            other,
+            " ",
+            second.stated(),
+            "; ",
+            others,
+            "."
+        ];
+        (
+            finding,
+            format!(
+                "{one} wins {} of {trials}, {other} {}, and {} only {}",
+                first.figure(),
+                second.figure(),
+                last.name,
+                last.figure()
+            ),
+        )
+    })
+}
