@@ -13,6 +13,7 @@ use crate::rules::names::plain;
 
 const FLAG: &str = "--find";
 
+/// The formula of `--find`, ready to test rows.
 pub(crate) struct Finder {
     evaluator: Evaluator,
     /// The column of each input.

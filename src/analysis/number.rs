@@ -9,6 +9,7 @@ use crate::rules::tree::Value;
 
 const REAL_DICE: [i64; 9] = [2, 3, 4, 6, 8, 10, 12, 20, 30];
 
+/// A value of a rule that can be moved a step: a whole number, or plain dice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Number {
     Whole(i64),

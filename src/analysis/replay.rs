@@ -49,6 +49,7 @@ pub(crate) struct Telling {
     fault: OnceCell<Problem>,
 }
 
+/// A story as it is told, one beat at a time.
 type Beats<'a> = Peekable<Box<dyn Iterator<Item = Beat> + 'a>>;
 
 /// Reads the base's story and any variant's in step.

@@ -13,11 +13,11 @@ use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
 use crate::rules::tree::Value;
+use crate::run::depth::Depth;
 use crate::run::measure::{Survey, VariantFigures};
 use crate::run::scenario::Variant;
 use crate::run::sink::Sink;
 use crate::run::study::Study;
-use crate::run::variant_run::Depth;
 use crate::stats::metric_key::MetricKey;
 use crate::words::some_of;
 

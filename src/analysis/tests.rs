@@ -1,14 +1,16 @@
 //! Intervals and verdicts against known values, over many seeds.
 
-use super::check::{Checker, answer};
+use super::check::Checker;
+use super::check::tell::answer;
 use super::in_force;
 use super::number::Number;
 use super::vary::Vary;
 use crate::answer::results::{Estimate, Results};
 use crate::answer::verdict::Verdict;
+use crate::run::options::{Effort, RunOptions};
 use crate::run::runner::Runner;
 use crate::run::scenario::Scenario;
-use crate::run::study::{Effort, RunOptions, Study};
+use crate::run::study::Study;
 
 const SEEDS: u64 = 400;
 

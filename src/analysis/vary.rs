@@ -10,6 +10,7 @@ use crate::run::pattern;
 
 pub(super) const FLAG: &str = "--vary";
 
+/// One `--vary`: a path, and the values to try there.
 #[derive(Debug, Clone)]
 pub(crate) struct Vary {
     /// As typed. It may hold `*`.

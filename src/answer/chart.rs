@@ -32,7 +32,7 @@ pub(crate) enum Plot {
     /// Upright bars over whole numbers.
     Histogram { along: String, series: Series },
     /// `cells[row][column]`. With a `centre`, the colours part there.
-    Heat { down: String, along: String, rows: Vec<String>, columns: Vec<String>, cells: Cells, centre: Option<f64> },
+    Heat { down: String, along: String, rows: Vec<String>, columns: Vec<String>, cells: HeatCells, centre: Option<f64> },
 }
 
 /// What bars are to be judged against.
@@ -45,7 +45,8 @@ pub(crate) enum Guide {
     Allowed(Vec<(f64, f64)>),
 }
 
-pub(crate) type Cells = Vec<Vec<Option<Dot>>>;
+/// The values of a heat map, by row and column.
+pub(crate) type HeatCells = Vec<Vec<Option<Dot>>>;
 
 /// The values that a chart draws in one colour.
 #[derive(Debug, Clone)]

@@ -40,7 +40,7 @@ pub(crate) struct Answer {
     /// The command's own keys of the JSON.
     pub data: Map<String, Value>,
     /// The command's own CSV, in place of a row for each metric.
-    pub records: Option<Records>,
+    pub records: Option<CsvRecords>,
     /// The house rules in force, and the rulings that the result leans on.
     pub rules: Vec<Listed>,
     /// What is valid, but most likely not meant.
@@ -49,7 +49,7 @@ pub(crate) struct Answer {
 
 /// Rows of values for a spreadsheet.
 #[derive(Debug, Clone)]
-pub(crate) struct Records {
+pub(crate) struct CsvRecords {
     pub header: &'static [&'static str],
     pub rows: Vec<Vec<Value>>,
 }

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::counter_names::{fact_as_counter, rule_as_counter};
 use super::{Binder, ScopeId, ScopeType};
 use crate::error::{Place, Problem};
 use crate::formula::is_reserved;
@@ -72,21 +73,4 @@ impl Binder<'_> {
             self.errors.add(problem.help(format!("choose another name, such as `own_{key}`")));
         }
     }
-}
-
-/// `rule` is the entry that makes `key` a rule.
-pub(crate) fn rule_as_counter(key: &str, rule: Option<&Entry>) -> Problem {
-    let problem = Problem::new(format!("`{key}` is a rule, so it cannot be a counter too"));
-    problem.help(match rule.filter(|rule| !rule.is_printed()) {
-        Some(own) => format!(
-            "if `{}` is where the counter starts, move it to its holder: `[fighter]`, `[army]`, `[stable]` or `[arena]`",
-            own.path()
-        ),
-        None => format!("keep a counter of another name, and read it in the rule: {key} = \"usual - worn\""),
-    })
-}
-
-pub(crate) fn fact_as_counter(key: &str) -> Problem {
-    let problem = Problem::new(format!("`{key}` is a fact that play keeps, so a counter cannot set it"));
-    problem.help(format!("keep a counter of another name, such as `more_{key}`, and read it in the rules that matter"))
 }

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::frame::Frame;
 use super::misread::is_own_word;
+use super::total::Total;
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::dice::{Comparison, fold, fold_text};
 use crate::error::{Error, Place, Problem, Result};
@@ -11,33 +13,6 @@ use crate::formula::graph::{NodeId, Origin, deep};
 use crate::formula::misread::Quantity;
 use crate::formula::{Expr, Form, Function, Sign, parse_among};
 use crate::rules::tree::{Setting, Value};
-
-/// The formula being bound.
-#[derive(Debug, Clone)]
-pub(super) struct Frame {
-    pub who: ScopeId,
-    /// The path of its setting, and the word that it gives.
-    pub rule: Arc<str>,
-    word: Arc<str>,
-    /// What its dice are named after, and how many terms have been met.
-    dice: u64,
-    terms: u64,
-    once: bool,
-    pub usual: Option<TypedNode>,
-    /// How many weapons have been rolled within it.
-    pub weapons: usize,
-}
-
-/// A `total(…)`, whose node is an input that the game must supply.
-#[derive(Debug, Clone)]
-pub(crate) struct Total {
-    pub node: NodeId,
-    /// Whose stable is meant, and the table being played.
-    pub who: ScopeId,
-    pub table: String,
-    pub of: Expr,
-    frame: Frame,
-}
 
 impl Frame {
     /// Dice are named after the key's general path, so that whoever replaces a rule rolls its dice.

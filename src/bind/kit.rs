@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::formula::Frame;
-use super::layers::{Beneath, Laid, Query, Wanted};
+use super::frame::Frame;
+use super::layers::Beneath;
+use super::query::{Laid, Query, Wanted};
 use super::{Binder, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};

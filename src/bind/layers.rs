@@ -2,62 +2,18 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::formula::Frame;
+use super::frame::Frame;
+use super::query::{Laid, Query, Wanted};
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::error::Problem;
 use crate::formula::graph::{NodeId, deep};
 use crate::rules::tree::{Entry, Setting, Table};
-
-/// What is wanted of a key.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Wanted {
-    Formula,
-    /// Of `armour`: what covers a part.
-    Armour(String),
-    /// Of `armour`: what his pieces add to a trait.
-    OfPieces(String),
-    /// Of `weapon`: what his named weapon adds to a trait.
-    OfWeapon(String),
-    /// Of `uses` or `weapon`: the skill that it uses.
-    Skill,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Query {
-    pub who: ScopeId,
-    pub key: String,
-    pub wanted: Wanted,
-    /// What whoever lacks the key has instead.
-    pub otherwise: Option<TypedNode>,
-}
-
-/// A value, and how many `usual`s lie beneath it.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Laid {
-    pub val: TypedNode,
-    pub usuals: u64,
-}
-
-impl From<TypedNode> for Laid {
-    fn from(val: TypedNode) -> Self {
-        Self { val, usuals: 0 }
-    }
-}
 
 /// What lies beneath an entry: those left in its own case, then the tiers from this one on.
 #[derive(Clone, Copy)]
 pub(super) struct Beneath<'a, 'r> {
     entries: &'a [&'r Entry],
     tier: usize,
-}
-
-#[derive(Default)]
-pub(super) struct Memory {
-    tiers: FxHashMap<(Query, usize), Option<Laid>>,
-    /// Cases that share a setting and its `usual` share its nodes.
-    settings: FxHashMap<(ScopeId, *const Setting, Option<TypedNode>), Laid>,
 }
 
 impl<'r> Binder<'r> {

@@ -4,14 +4,19 @@
 //! mistake is noted and binding carries on, so that all are reported together by [`Binder::finish`].
 
 mod clash;
+mod counter_names;
 mod formula;
+mod frame;
 mod kit;
 mod layers;
 mod misread;
 mod names;
+mod query;
 mod scope;
 mod tables;
+mod total;
 mod twice;
+mod typed_node;
 mod unknown;
 mod words;
 
@@ -19,12 +24,13 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub(crate) use clash::{fact_as_counter, rule_as_counter};
-pub(crate) use formula::Total;
+pub(crate) use counter_names::{fact_as_counter, rule_as_counter};
 use indexmap::IndexMap;
 pub(crate) use names::{NameTable, RANKS, ROLES, ValueType};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 pub(crate) use scope::{Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
+pub(crate) use total::Total;
+pub(crate) use typed_node::TypedNode;
 
 use crate::dice::Key;
 use crate::error::{Error, Place, Problem, Result};
@@ -37,19 +43,6 @@ use crate::rules::tree::Setting;
 
 /// Metrics stay this near to 0, so that their sums cannot overflow.
 pub(crate) const MAX_METRIC: i64 = 1 << 31;
-
-/// A node, and what sort of value it has.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct TypedNode {
-    pub id: NodeId,
-    pub value_type: ValueType,
-}
-
-impl From<NodeId> for TypedNode {
-    fn from(id: NodeId) -> Self {
-        Self { id, value_type: ValueType::Number }
-    }
-}
 
 /// Turns the rules that a game asks for into nodes of a graph, and collects what is wrong with them.
 pub(crate) struct Binder<'r> {
@@ -65,7 +58,7 @@ pub(crate) struct Binder<'r> {
     scopes: Vec<Scope<'r>>,
     parsed: FxHashMap<*const Setting, Option<Rc<Expr>>>,
     words: FxHashMap<(ScopeId, String), TypedNode>,
-    laid: layers::Memory,
+    laid: query::Memory,
     /// The warning due for each comparison of a sum of dice, if it is ever used as a number.
     compared_sums: FxHashMap<NodeId, Problem>,
     /// The words being worked out, outermost first, and where each was read.

@@ -14,6 +14,7 @@ pub(crate) const ROLES: [&str; 4] = ["gladiator", "beast", "slave", "criminal"];
 /// The name of no ending, type or class. Its number is 0.
 const NONE: &str = "none";
 
+/// Whether a value is a number or a name, and of which names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum ValueType {
     Number,
@@ -30,6 +31,7 @@ struct NameSet {
     may_be_none: bool,
 }
 
+/// The names that formulas may quote, such as ranks and types, each with its number.
 #[derive(Debug)]
 pub(crate) struct NameTable {
     /// Each plain name and the lists that it is in. Its index is its number.

@@ -1,6 +1,6 @@
 //! Tables of rows: which row each face of the die gives.
 
-use super::formula::Frame;
+use super::frame::Frame;
 use super::{Binder, NameTable, ScopeId, TypedNode, ValueType};
 use crate::dice::DiceModifiers;
 use crate::error::{Problem, Result};

@@ -1,7 +1,7 @@
 //! Formulas that name one roll twice, as if that rolled it twice.
 
 use super::Binder;
-use super::formula::Frame;
+use super::frame::Frame;
 use crate::error::Problem;
 use crate::formula::graph::{Node, NodeId};
 use crate::formula::{Expr, Form, Function, Sign};

@@ -1,6 +1,6 @@
 //! What to say of a word that means nothing.
 
-use super::formula::Frame;
+use super::frame::Frame;
 use super::{Binder, ScopeId, ScopeType, TypedNode, ValueType};
 use crate::error::{Place, Problem, nearest};
 use crate::rules::declaration::Rung;

@@ -1,7 +1,7 @@
 //! What a word in a formula means.
 
-use super::formula::Frame;
-use super::layers::Wanted;
+use super::frame::Frame;
+use super::query::Wanted;
 use super::{Binder, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::deep;

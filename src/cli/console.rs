@@ -14,6 +14,7 @@ const SPINNER: &str = "{msg} {spinner} {elapsed}";
 const TICK: Duration = Duration::from_millis(200);
 const UNPOISONED: &str = "nothing panics while it holds the warnings";
 
+/// Standard output and standard error: answers, warnings and progress.
 #[derive(Clone)]
 pub(super) struct Console {
     /// It draws only on a terminal.

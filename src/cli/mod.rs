@@ -2,20 +2,21 @@
 
 mod commands;
 mod console;
+mod context;
 mod machine;
 mod options;
 mod output;
 
 use std::process::ExitCode;
 
-use clap::{ArgAction, Parser};
+use clap::{ArgAction, CommandFactory, Parser};
 use commands::Command;
 use console::Console;
+use context::{Context, Status};
 use machine::MachineOptions;
 
-use crate::error::{Problem, Result};
+use crate::error::Result;
 use crate::report;
-use crate::run::runner::Runner;
 
 const AFTER_HELP: &str = "\
 Start here:
@@ -41,28 +42,6 @@ struct Cli {
     machine: MachineOptions,
 }
 
-/// What every command is given.
-struct Context {
-    runner: Runner,
-    console: Console,
-}
-
-impl Context {
-    /// The warnings that go with an answer. Ask before writing any of it, since `--strict` makes them an error.
-    fn warnings(&self) -> Result<Vec<Problem>> {
-        self.runner.observer.warnings()
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Done = 0,
-    /// A check failed, or a target cannot be met.
-    Failed = 1,
-    Refused = 2,
-    Inconclusive = 3,
-}
-
 /// Runs the `munus` program on the arguments of this process.
 pub fn command_line() -> ExitCode {
     let Cli { command, machine, strict, .. } = Cli::parse();
@@ -76,5 +55,5 @@ pub fn command_line() -> ExitCode {
 }
 
 fn execute(command: Command, machine: &MachineOptions, console: &Console) -> Result<Status> {
-    command.execute(&Context { runner: machine.runner(console)?, console: console.clone() })
+    command.execute(&Context { runner: machine.runner(console)?, console: console.clone(), grammar: Cli::command })
 }

@@ -8,19 +8,19 @@ use rand::TryRng;
 
 use crate::error::{Problem, Result};
 use crate::rules;
+use crate::run::options::{Effort, RunOptions};
 use crate::run::scenario::Scenario;
-use crate::run::study::{Effort, RunOptions};
 
 /// One scenario file, and changes to it.
 #[derive(Args)]
-pub(super) struct Input {
+pub(super) struct InputArgs {
     /// The scenario; `munus new KIND` writes one
     file: PathBuf,
     #[command(flatten)]
     sets: Sets,
 }
 
-impl Input {
+impl InputArgs {
     pub fn load(&self) -> Result<Scenario> {
         self.sets.load(&self.file)
     }
@@ -54,6 +54,7 @@ pub(super) struct Dice {
     seed: Option<Seed>,
 }
 
+/// The value of `--seed`.
 #[derive(Clone, Copy)]
 struct Seed {
     number: u64,
@@ -87,7 +88,7 @@ impl Way {
 
 /// What to measure, and how sharply.
 #[derive(Args)]
-pub(super) struct Play {
+pub(super) struct PlayArgs {
     /// Report only this metric, or all that match a pattern such as 'win_rate.*'
     #[arg(long, value_name = "METRIC")]
     metric: Vec<String>,
@@ -99,7 +100,7 @@ pub(super) struct Play {
     precision: Option<f64>,
 }
 
-impl Play {
+impl PlayArgs {
     pub fn is_random(&self) -> bool {
         self.way.dice.seed.is_some_and(|seed| seed.random)
     }

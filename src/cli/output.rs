@@ -8,8 +8,9 @@ use super::{Context, Status};
 use crate::answer::Answer;
 use crate::error::{Problem, Result};
 use crate::report::{self, Folder, Format, RowFormat};
+use crate::run::options::Effort;
 use crate::run::sink::Sink;
-use crate::run::study::{Effort, Study};
+use crate::run::study::Study;
 
 #[derive(Args)]
 pub(super) struct Output {
@@ -36,6 +37,7 @@ impl Output {
     }
 }
 
+/// Where an answer goes, opened before the work so that a bad path fails at once.
 pub(super) struct Outlet<'a> {
     output: &'a Output,
     folder: Option<Folder>,

@@ -9,6 +9,7 @@ use crate::stats::schema::CounterId;
 /// More fights than this share may not run into their limit unremarked.
 const MAX_CAPPED: f64 = 0.01;
 
+/// Something to warn of if the counters show that it happened.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum OutcomeWarning {
     /// Fights that ran into a limit, of all fights: one a trial, unless they have a counter.

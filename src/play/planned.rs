@@ -26,6 +26,7 @@ const MANY_PARTS: u64 = 256;
 /// Adds to a story what a plan has just worked out.
 pub(crate) type Narrator = Box<dyn Fn(Stage, &mut Walker, &mut Story) + Send + Sync>;
 
+/// A game with a fixed cast, whose trial is one or more plans.
 #[derive(Default)]
 pub(crate) struct PlannedGame {
     pub schema: MetricSchema,
@@ -49,6 +50,7 @@ pub(crate) struct TrialPart {
     pub narrator: Narrator,
 }
 
+/// What becomes of one output of a plan.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum OutputUse {
     Counter(CounterId),

@@ -18,6 +18,7 @@ impl RowLayout {
     }
 }
 
+/// One column of a table of rows.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct RowColumn {
     pub name: String,

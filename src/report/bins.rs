@@ -2,6 +2,7 @@
 
 use crate::answer::chart::Dot;
 
+/// The bars of a histogram, few enough to draw.
 pub(super) struct Bins {
     pub bins: Vec<Bin>,
     /// From the middle of one bin to the middle of the next.
@@ -10,6 +11,7 @@ pub(super) struct Bins {
     pub each: u64,
 }
 
+/// One bar of a histogram.
 pub(super) struct Bin {
     pub middle: f64,
     /// The least and the greatest value that it holds.

@@ -7,9 +7,10 @@ use serde_json::{Map, Value, json};
 
 use super::escape;
 use crate::answer::results::{Estimate, Method, Results};
-use crate::answer::{Answer, Records};
+use crate::answer::{Answer, CsvRecords};
 use crate::error::Problem;
 
+/// The keys of an answer's JSON, in their order.
 #[derive(Serialize)]
 struct AnswerJson<'a> {
     format: u32,
@@ -26,6 +27,7 @@ struct AnswerJson<'a> {
     data: &'a Map<String, Value>,
 }
 
+/// A warning as JSON has it.
 #[derive(Serialize)]
 pub(super) struct Warning<'a> {
     message: &'a str,
@@ -84,7 +86,7 @@ fn metrics(results: &Results) -> String {
     table(&header, results.metrics.iter().map(record))
 }
 
-fn records(records: &Records) -> String {
+fn records(records: &CsvRecords) -> String {
     let field = |value: &Value| value.as_str().map_or_else(|| value.clone(), |text| json!(escape::cell(text)));
     table(records.header, records.rows.iter().map(|row| row.iter().map(field).collect::<Vec<_>>()))
 }

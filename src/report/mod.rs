@@ -7,6 +7,7 @@ mod charts;
 mod data;
 mod escape;
 mod folder;
+mod format;
 mod frames;
 mod junit;
 mod ledger;
@@ -22,34 +23,12 @@ mod text;
 mod timings;
 
 pub(crate) use folder::Folder;
+pub(crate) use format::{Format, RowFormat};
 pub(crate) use junit::JunitFile;
 pub(crate) use rule_list::rule_list;
 pub(crate) use staging::on_interrupt;
 pub(crate) use story::story;
 pub(crate) use timings::timings;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    /// Sentences and tables, for reading
-    #[default]
-    Text,
-    /// Every metric and difference, for programs
-    Json,
-    /// A row for each metric, for spreadsheets
-    Csv,
-    /// Sentences and tables, for a forum or a pull request
-    Markdown,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum RowFormat {
-    /// Small and quick, for data frames
-    Parquet,
-    /// For spreadsheets
-    Csv,
-    /// Write no rows
-    None,
-}
 
 /// The answer for standard output, ending in a newline. Text shows the tables of detail only with `all`.
 pub(crate) fn render(answer: &Answer, format: Format, all: bool) -> String {

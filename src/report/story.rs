@@ -118,6 +118,7 @@ fn marked_up(out: &mut dyn Write, replay: &Replay) -> io::Result<()> {
     Ok(())
 }
 
+/// A replay as JSON, written as it is told.
 struct StoryJson<'a> {
     replay: &'a Replay,
     warnings: &'a [Problem],
@@ -144,15 +145,16 @@ impl Serialize for Telling {
         let mut story = serializer.serialize_map(None)?;
         story.serialize_entry("variant", &self.variant)?;
         story.serialize_entry("row", &self.row)?;
-        story.serialize_entry("beats", &Beats(self))?;
+        story.serialize_entry("beats", &BeatsJson(self))?;
         story.serialize_entry("fault", &self.fault().map(|fault| &fault.cause))?;
         story.end()
     }
 }
 
-struct Beats<'a>(&'a Telling);
+/// One variant's beats as a JSON array.
+struct BeatsJson<'a>(&'a Telling);
 
-impl Serialize for Beats<'_> {
+impl Serialize for BeatsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.beats())
     }

@@ -7,6 +7,7 @@ use crate::analysis::bench::{Bench, Timing};
 use crate::answer::{Column, TextTable};
 use crate::words;
 
+/// What `munus bench` prints as JSON.
 #[derive(Serialize)]
 struct BenchJson<'a> {
     #[serde(flatten)]

@@ -23,6 +23,7 @@ pub(crate) struct Check {
     pub place: Place,
 }
 
+/// A `min`, `max` or `max_change` of a check.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Bound {
     /// `"45%"` is 0.45.

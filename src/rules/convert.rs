@@ -15,7 +15,9 @@ use super::shape::{KeySort, Shape};
 use super::tree::{Entry, Layer, Roster, Setting, Table, Value};
 use crate::error::{Error, Place, Problem, Result, Source};
 
-pub(super) type Key<'a> = Spanned<DeString<'a>>;
+/// A key as the parser gives it, with its place.
+pub(super) type TomlKey<'a> = Spanned<DeString<'a>>;
+/// A value as the parser gives it, with its place.
 pub(super) type Item<'a> = Spanned<DeValue<'a>>;
 
 /// The rosters read so far, so that variants which name one file share it.
@@ -57,7 +59,7 @@ impl Converter<'_> {
         root
     }
 
-    fn insert(&mut self, table: &mut Table, shape: Shape, key: &Key, item: &Item) {
+    fn insert(&mut self, table: &mut Table, shape: Shape, key: &TomlKey, item: &Item) {
         if self.errors.is_full() {
             return;
         }

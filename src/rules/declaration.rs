@@ -33,6 +33,7 @@ pub(crate) struct Cast {
     pub stand_ins: Option<ListStandIns>,
 }
 
+/// Names those who play, from the rules in force.
 type ListStandIns = fn(&Table) -> Result<Vec<StandIn>>;
 
 /// One who plays though the scenario does not name him.

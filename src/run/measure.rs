@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::depth::Depth;
 use super::pattern::admits;
 use super::units::Units;
-use super::variant_run::Depth;
 use crate::answer::results::{BASE, Curve, Estimate, Method, Point, Results};
 use crate::play::kind::Kind;
 use crate::stats::level::{Level, RISK};

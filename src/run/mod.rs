@@ -3,8 +3,11 @@
 //! A `Study` checks every variant and then has each `VariantRun` play its trials through the `Runner`.
 
 mod blocks;
+pub(crate) mod depth;
+mod library;
 pub(crate) mod looks;
 pub(crate) mod measure;
+pub(crate) mod options;
 mod outcome_warnings;
 pub(crate) mod pattern;
 pub(crate) mod runner;

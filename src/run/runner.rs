@@ -28,6 +28,7 @@ pub(crate) trait Observer: Send + Sync {
 
 impl Observer for () {}
 
+/// The threads and the engine that play, and whoever watches them.
 pub(crate) struct Runner {
     pub(super) pool: ThreadPool,
     pub engine: Engine,

@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::runner::Runner;
-use super::study::{Effort, RunOptions, Study};
-use crate::answer::results::{BASE, Results};
+use super::options::{Effort, RunOptions};
+use crate::answer::results::BASE;
 use crate::error::{Error, Result};
 use crate::games::{KINDS, RULE_BOOK};
 use crate::play::game::Game;
@@ -59,21 +58,6 @@ impl Scenario {
     pub fn seed(mut self, seed: u64) -> Self {
         self.stack.seed = Some(seed);
         self
-    }
-
-    /// Samples the base and every variant on all cores, as `munus run` does. Warnings are dropped.
-    pub fn run(&self) -> Result<Results, Error> {
-        self.results(self.options())
-    }
-
-    /// Solves the base and every variant, as `munus run --exact` does. Warnings are dropped.
-    pub fn solve(&self) -> Result<Results, Error> {
-        self.results(RunOptions { effort: Effort::Exact, ..self.options() })
-    }
-
-    fn results(&self, options: RunOptions) -> Result<Results> {
-        let runner = Runner::silent()?;
-        Ok(Study::new(&runner, self, options, Vec::new())?.measure(None)?.into())
     }
 
     pub(crate) fn load_with(path: &Path, sets: &[String]) -> Result<Self> {

@@ -7,15 +7,16 @@ use std::str::FromStr;
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
+use super::depth::Depth;
 use super::measure::{Comparer, Survey};
+use super::options::Effort;
 use super::outcome_warnings::OutcomeWarnings;
 use super::pattern;
 use super::runner::Observer;
 use super::signature::Signature;
 use super::stored_schema::StoredSchema;
-use super::study::{Effort, Study};
+use super::study::Study;
 use super::units::Units;
-use super::variant_run::Depth;
 use crate::error::{Problem, Result};
 use crate::games::KINDS;
 use crate::play::kind::Kind;
@@ -61,6 +62,7 @@ struct Stamp {
     metrics: Vec<String>,
 }
 
+/// The tallies of one part of a run, and all that `munus merge` needs to report them.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Shard {
     stamp: Stamp,

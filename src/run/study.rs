@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::depth::Depth;
 use super::looks::{cap, looks};
 use super::measure::{Comparer, Survey, VariantFigures};
+use super::options::{Effort, RunOptions};
 use super::outcome_warnings::{MAX_DOUBTS, OutcomeWarnings};
 use super::pattern;
 use super::runner::Runner;
@@ -11,7 +13,7 @@ use super::scenario::{Scenario, Variant};
 use super::sink::Sink;
 use super::units::Units;
 use super::validate::{MAX_KEPT, Validated, validate};
-use super::variant_run::{Depth, VariantRun, solve_all};
+use super::variant_run::{VariantRun, solve_all};
 use crate::answer::results::BASE;
 use crate::error::{Error, Problem, Result};
 use crate::rules::listing::{Listed, Mark, leaned_on};
@@ -19,22 +21,7 @@ use crate::stats::metric_key::MetricKey;
 use crate::stats::outcome::Outcome;
 use crate::stats::tally::Tally;
 
-#[derive(Debug, Clone)]
-pub(crate) struct RunOptions {
-    pub seed: u64,
-    pub effort: Effort,
-    /// The metrics that were asked for, as patterns.
-    pub metrics: Vec<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Effort {
-    Trials(u64),
-    /// Until intervals reach no further than this either way.
-    Precision(f64),
-    Exact,
-}
-
+/// A scenario and some variants, checked and ready to play on the same dice.
 pub(crate) struct Study<'a> {
     pub runner: &'a Runner,
     pub scenario: &'a Scenario,

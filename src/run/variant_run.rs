@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use super::blocks::{BlockFault, TrialRange};
+use super::depth::Depth;
 use super::runner::Runner;
 use super::scenario::{Scenario, Variant};
 use super::sink::Sink;
@@ -14,6 +15,7 @@ use crate::play::rows::Rows;
 use crate::stats::outcome::Outcome;
 use crate::stats::tally::Tally;
 
+/// One variant being played. It keeps its game and its tally between looks.
 pub(crate) struct VariantRun<'a> {
     runner: &'a Runner,
     scenario: &'a Scenario,
@@ -22,28 +24,6 @@ pub(crate) struct VariantRun<'a> {
     game: Option<Arc<dyn Game>>,
     /// How many trials are played, and their tally.
     played: Option<(u64, Tally)>,
-}
-
-/// How far to take a variant.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Depth {
-    Trials(u64),
-    Exact,
-}
-
-impl Depth {
-    /// As `Results` counts them.
-    pub fn trials(self) -> u64 {
-        match self {
-            Self::Trials(trials) => trials,
-            Self::Exact => 0,
-        }
-    }
-
-    /// As an `Observer` counts them.
-    pub fn steps(self) -> u64 {
-        self.trials().max(1)
-    }
 }
 
 impl<'a> VariantRun<'a> {

@@ -5,7 +5,7 @@ use super::tally::{BUCKETS, Tally};
 
 /// A figure, and what it is without each bucket in turn.
 #[derive(Debug, Clone)]
-pub(super) struct Sample {
+pub(super) struct Jackknife {
     pub value: f64,
     without: Vec<f64>,
 }
@@ -15,7 +15,7 @@ fn size(bucket: usize, trials: u64) -> u64 {
     (trials + (BUCKETS - 1 - bucket) as u64) / BUCKETS as u64
 }
 
-impl Sample {
+impl Jackknife {
     pub fn constant(value: f64) -> Self {
         Self { value, without: vec![value; BUCKETS] }
     }

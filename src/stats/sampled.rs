@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::curve::standing;
 use super::interval::Interval;
-use super::jackknife::Sample;
+use super::jackknife::Jackknife;
 use super::level::{Level, wilson};
 use super::schema::{CounterId, CurveSource, Estimator, Metric, MetricSchema};
 use super::tally::Tally;
@@ -21,7 +21,7 @@ pub(super) struct Sampled {
 /// One metric's figure in a tally, with what its interval needs.
 #[derive(Debug, Clone)]
 struct Counted {
-    sample: Sample,
+    sample: Jackknife,
     /// How many trials, bouts or bids it rests on.
     n: u64,
     /// The most that those could have made of it. For a survival curve, that is the share alive a step before.
@@ -29,7 +29,7 @@ struct Counted {
 }
 
 /// For each Kaplan–Meier curve, how many steps are multiplied out, and their product.
-type Products = BTreeMap<CounterId, (usize, Sample)>;
+type Products = BTreeMap<CounterId, (usize, Jackknife)>;
 
 impl Sampled {
     pub fn new(schema: &MetricSchema, tally: Tally, trials: u64) -> Self {
@@ -46,9 +46,9 @@ impl Sampled {
         let total = |counter| self.tally.total(counter).unsigned_abs() as u64;
         let mut reach = 1.0;
         let (sample, n) = match *figure {
-            Estimator::Share(counter) => (Sample::mean(&self.tally, counter, 1, self.trials)?, self.trials),
-            Estimator::Mean { sum, scale } => (Sample::mean(&self.tally, sum, scale, self.trials)?, self.trials),
-            Estimator::Ratio { of, per } => (Sample::ratio(&self.tally, of, per)?, total(per)),
+            Estimator::Share(counter) => (Jackknife::mean(&self.tally, counter, 1, self.trials)?, self.trials),
+            Estimator::Mean { sum, scale } => (Jackknife::mean(&self.tally, sum, scale, self.trials)?, self.trials),
+            Estimator::Ratio { of, per } => (Jackknife::ratio(&self.tally, of, per)?, total(per)),
             Estimator::Survival { first, steps } => {
                 let at_risk = Some(total(first + (2 * steps.max(1) - 1))).filter(|&n| n > 0)?;
                 reach = self.survival(first, steps.saturating_sub(1), products).value;
@@ -56,7 +56,7 @@ impl Sampled {
             }
             Estimator::Rest(other) => {
                 let other = self.figures[other].as_ref()?;
-                (Sample::constant(1.0).with(&other.sample, |all, part| all - part), other.n)
+                (Jackknife::constant(1.0).with(&other.sample, |all, part| all - part), other.n)
             }
             Estimator::Spread(ref among) => {
                 let samples = || among.iter().filter_map(|&index| Some(self.figures[index].as_ref()?.sample.clone()));
@@ -69,11 +69,11 @@ impl Sampled {
     }
 
     /// Carries on from the last point of the same curve, so that a whole curve takes one pass.
-    fn survival(&self, first: CounterId, steps: usize, products: &mut Products) -> Sample {
+    fn survival(&self, first: CounterId, steps: usize, products: &mut Products) -> Jackknife {
         let begun = products.remove(&first).filter(|(done, _)| *done <= steps);
-        let (done, mut alive) = begun.unwrap_or_else(|| (0, Sample::constant(1.0)));
+        let (done, mut alive) = begun.unwrap_or_else(|| (0, Jackknife::constant(1.0)));
         for deaths in (done..steps).map(|step| first + 2 * step) {
-            if let Some(hazard) = Sample::ratio(&self.tally, deaths, deaths + 1) {
+            if let Some(hazard) = Jackknife::ratio(&self.tally, deaths, deaths + 1) {
                 alive = alive.with(&hazard, |alive, hazard| alive * (1.0 - hazard));
             }
         }
@@ -139,7 +139,7 @@ impl Sampled {
             }
             CurveSource::Means { points, .. } => {
                 let point = |&(step, counter): &(u64, CounterId)| {
-                    let sample = Sample::mean(&self.tally, counter, 1, self.trials)?;
+                    let sample = Jackknife::mean(&self.tally, counter, 1, self.trials)?;
                     let (value, error) = (sample.value, sample.error(self.trials));
                     let half = if error > 0.0 { level.t * error } else { 0.0 };
                     Some((step, self.finish(value, error, value - half, value + half)))

@@ -14,7 +14,7 @@ fn a_pool_and_what_is_asked_of_it_are_one_roll_in_every_kind() {
     for (kind, holder, table, metric) in [
         ("duel", "[fighters.b]\n[fighters.a]\n[fighter]", "duel", "gap.a"),
         ("test", "[fighters.a]\nskill = 30", "test", "gap.a"),
-        ("morituri", "[team]", "morituri", "gap.a"),
+        ("morituri", "[team]\nsize = 1", "morituri", "gap.a"),
     ] {
         let desk = desk_with(&format!("kind = '{kind}'\n{holder}\npool = '3d4'\n[{table}.metrics]\ngap = '{gap}'"));
         for way in ["--exact", "--trials 500"] {

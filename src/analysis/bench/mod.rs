@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use crate::answer::results::Results;
 use crate::error::Result;
+use crate::run::options::{Effort, RunOptions};
 use crate::run::runner::Runner;
 use crate::run::scenario::Scenario;
 use crate::run::signature::Signature;
-use crate::run::study::{Effort, RunOptions, Study};
+use crate::run::study::Study;
 
 const WORKLOADS: [(&str, &str, Effort); 5] = [
     ("duel", include_str!("duel.toml"), Effort::Trials(1_000_000)),
@@ -19,6 +20,7 @@ const WORKLOADS: [(&str, &str, Effort); 5] = [
     ("exact", include_str!("duel.toml"), Effort::Exact),
 ];
 
+/// What `munus bench` measured.
 #[derive(Debug, Serialize)]
 pub(crate) struct Bench {
     format: u32,
@@ -31,6 +33,7 @@ pub(crate) struct Bench {
     pub workloads: Vec<Timing>,
 }
 
+/// How long one workload took.
 #[derive(Debug, Serialize)]
 pub(crate) struct Timing {
     pub name: &'static str,

@@ -12,6 +12,7 @@ use crate::run::scenario::Scenario;
 
 const REMEDY: &str = "make one with `munus run FILE --format json > baseline.json`";
 
+/// The figures of an earlier run, from which `max_change` measures.
 #[derive(Debug)]
 pub(crate) struct Baseline {
     name: String,
@@ -19,8 +20,9 @@ pub(crate) struct Baseline {
     values: HashMap<(String, String), f64>,
 }
 
+/// What a baseline needs of a run's JSON.
 #[derive(Deserialize)]
-struct Saved {
+struct SavedResults {
     kind: String,
     metrics: Vec<Estimate>,
 }
@@ -33,7 +35,7 @@ impl Baseline {
         let name = path.display().to_string();
         let wrong = |cause: String| Problem::new(format!("cannot use the baseline `{name}`: {cause}")).help(REMEDY);
         let file = files::open(&path).map_err(|error| wrong(error.to_string()))?;
-        let saved: Saved = serde_json::from_reader(file).map_err(|error| wrong(error.to_string()))?;
+        let saved: SavedResults = serde_json::from_reader(file).map_err(|error| wrong(error.to_string()))?;
 
         let prefix = qualified(scenario.file(), "");
         let is_shared = saved.metrics.iter().any(|row| row.variant.starts_with(&prefix));

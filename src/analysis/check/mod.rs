@@ -1,13 +1,12 @@
 //! Whether each of `[[checks]]` holds: sampled until that is decided, or up to a cap.
 
 mod baseline;
-mod tell;
+pub(crate) mod tell;
 
 use std::collections::HashMap;
 
 pub(crate) use baseline::Baseline;
 use indexmap::IndexSet;
-pub(crate) use tell::answer;
 
 use super::effect::typed;
 use crate::answer::results::{BASE, Estimate, ROUNDING, Results};
@@ -16,12 +15,14 @@ use crate::answer::verdict::{Checked, Verdict};
 use crate::error::{Error, Problem, Result};
 use crate::rules::listing::Listed;
 use crate::rules::{Bound, Check};
+use crate::run::depth::Depth;
 use crate::run::looks::{cap, looks};
 use crate::run::measure::{Comparer, VariantFigures, estimate};
+use crate::run::options::Effort;
 use crate::run::pattern;
-use crate::run::study::{Effort, Study, unbounded};
+use crate::run::study::{Study, unbounded};
 use crate::run::units::Units;
-use crate::run::variant_run::{Depth, VariantRun};
+use crate::run::variant_run::VariantRun;
 use crate::stats::level::{Level, RISK};
 use crate::stats::metric_key::MetricKey;
 use crate::stats::outcome::Interval;

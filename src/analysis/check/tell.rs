@@ -8,7 +8,7 @@ use super::{Decided, Judged, bounds, subject};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::answer::results::{Method, Results};
 use crate::answer::verdict::{Checked, Verdict};
-use crate::answer::{Answer, Column, Records, Text, TextTable, Wording, text};
+use crate::answer::{Answer, Column, CsvRecords, Text, TextTable, Wording, text};
 use crate::words;
 
 const MAX_TOLD: usize = 5;
@@ -47,7 +47,7 @@ pub(crate) fn answer(first: Decided, rest: Vec<Decided>) -> (Answer, Vec<Checked
     (Answer { findings, tables, charts, notes, data, records: Some(records(&checks)), rules, ..answer }, checks)
 }
 
-fn records(checks: &[Checked]) -> Records {
+fn records(checks: &[Checked]) -> CsvRecords {
     let row = |check: &Checked| {
         let Checked { variant, metric, value, low, high, trials, min, max, verdict, file, .. } = check;
         let names = [json!(variant), json!(metric)];
@@ -55,7 +55,7 @@ fn records(checks: &[Checked]) -> Records {
         names.into_iter().chain(figure).chain([json!(min), json!(max), json!(verdict), json!(file)]).collect()
     };
     let header = &["variant", "metric", "value", "low", "high", "n", "min", "max", "verdict", "file"];
-    Records { header, rows: checks.iter().map(row).collect() }
+    CsvRecords { header, rows: checks.iter().map(row).collect() }
 }
 
 fn qualify(results: &mut Results, file: &str) {

@@ -34,7 +34,7 @@ static AT_LEAST: MetricFamily =
 /// With `patterns` it tells only the metrics that they name. `listed` asks for every metric, as JSON and CSV do.
 pub(crate) fn answer(formula: SolvedFormula, patterns: &[String], listed: bool) -> Result<Answer> {
     let SolvedFormula { expr, distribution, .. } = formula;
-    let odds = Chances::new(distribution);
+    let odds = FormulaOdds::new(distribution);
     let wanted = listed || !patterns.is_empty();
     let metrics = if wanted { odds.metrics(patterns)? } else { vec![chances::figure(MEAN.key(), odds.mean())] };
     let mut answer = Answer::new(format!("The odds of {expr}"), chances::results("odds", Wording::PLAIN, metrics));
@@ -74,13 +74,13 @@ fn terms_in_words(formula: &Expr) -> Vec<String> {
 }
 
 /// The chance of each value of a formula.
-struct Chances {
+struct FormulaOdds {
     values: Distribution,
     /// The chance of each value or a greater one.
     at_least: Vec<f64>,
 }
 
-impl Chances {
+impl FormulaOdds {
     fn new(values: Distribution) -> Self {
         let mut at_least = vec![0.0; values.len() + 1];
         for (at, &(_, chance)) in values.iter().enumerate().rev() {

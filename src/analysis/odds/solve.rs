@@ -9,6 +9,7 @@ use crate::rules::Rules;
 
 const LABEL: &str = "formula";
 
+/// A formula, and the chance of each of its values.
 pub(crate) struct SolvedFormula {
     /// As munus reads it.
     pub expr: Expr,

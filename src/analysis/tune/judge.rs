@@ -6,10 +6,12 @@ use super::knob::{self, Change, Knob};
 use super::target::Target;
 use crate::answer::verdict::Verdict;
 use crate::error::Result;
+use crate::run::depth::Depth;
 use crate::run::measure::Survey;
+use crate::run::options::Effort;
 use crate::run::scenario::Variant;
-use crate::run::study::{Effort, Study};
-use crate::run::variant_run::{Depth, VariantRun, solve_all};
+use crate::run::study::Study;
+use crate::run::variant_run::{VariantRun, solve_all};
 use crate::stats::level::{Level, RISK};
 use crate::stats::outcome::Outcome;
 
@@ -30,6 +32,7 @@ pub(super) struct Score {
     pub blur: f64,
 }
 
+/// Plays changes against the targets, and remembers how each fared.
 pub(super) struct Judge<'s, 'a> {
     pub study: &'s mut Study<'a>,
     pub knobs: Vec<Knob>,
@@ -139,7 +142,7 @@ impl<'s, 'a> Judge<'s, 'a> {
 
     /// How far figures lie from the targets, all told.
     pub fn miss(&self, values: Option<&[f64]>) -> f64 {
-        values.map_or(HOPELESS, |values| super::model::miss(&self.targets, values.iter().copied(), 0.0))
+        values.map_or(HOPELESS, |values| super::target::miss(&self.targets, values.iter().copied(), 0.0))
     }
 
     /// The changes that were played, the nearest first. Of those that came to the same, it keeps the smallest.
@@ -168,7 +171,7 @@ impl<'s, 'a> Judge<'s, 'a> {
             // A variant that met a fault is left out of the survey.
             let played = if change.is_empty() { Some(&survey.base) } else { survey.variants.first() };
             let verdict =
-                played.map_or(Verdict::Fail, |played| super::standing(&self.targets, played, Target::verdict));
+                played.map_or(Verdict::Fail, |played| super::target::standing(&self.targets, played, Target::verdict));
             let is_open = verdict == Verdict::Inconclusive || verdict == Verdict::Pass && self.is_unbounded();
             match deeper.next().filter(|_| is_open && !self.is_exact()) {
                 Some(depth) => survey = self.study.measure_at(depth)?,

@@ -13,6 +13,7 @@ const GUARDS: [&str; 3] = ["max_attacks", "max_bouts", "max_rounds"];
 /// How many steps a number may go either way when the user gives no range: three times its size, within these.
 const REACH: (i64, i64) = (8, 50);
 
+/// A key that `tune` may change.
 #[derive(Debug, Clone)]
 pub(super) struct Knob {
     pub path: String,
@@ -23,6 +24,7 @@ pub(super) struct Knob {
     pub ordered: bool,
 }
 
+/// One value that a knob may take.
 #[derive(Debug, Clone)]
 pub(super) struct Notch {
     pub value: String,

@@ -13,17 +13,18 @@ mod tell;
 use judge::{Judge, TUNED};
 use knob::{Change, Knob};
 use search::{Search, search};
-use target::Target;
+use target::{Target, standing};
 
 use super::number::Number;
 use super::vary::{FLAG, Vary};
 use crate::answer::Answer;
 use crate::answer::verdict::Verdict;
 use crate::error::Result;
+use crate::run::depth::Depth;
 use crate::run::measure::VariantFigures;
+use crate::run::options::Effort;
 use crate::run::scenario::Variant;
-use crate::run::study::{Effort, Study, unbounded};
-use crate::run::variant_run::Depth;
+use crate::run::study::{Study, unbounded};
 
 /// Left to choose its own keys, it changes no more than so many.
 const MAX_CHOSEN: usize = 6;
@@ -72,14 +73,6 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
     };
     let met = outcome.met != Verdict::Fail;
     Ok((tell::answer(&judge, outcome), met))
-}
-
-/// Whether a variant meets all targets, by a test of each value and its interval.
-fn standing(targets: &[Target], played: &VariantFigures, test: fn(&Target, f64, f64, f64) -> Verdict) -> Verdict {
-    Verdict::of_all(targets.iter().map(|target| {
-        let figure = played.metric(&target.metric).and_then(|it| Some((it.value?, it.low?, it.high?)));
-        figure.map_or(Verdict::Fail, |(value, low, high)| test(target, value, low, high))
-    }))
 }
 
 /// The changes that came nearer than none, played afresh. The first may meet the targets, but too narrowly to be sure.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::judge::Judge;
 use super::knob::{self, Change, Knob};
-use super::target::Target;
+use super::target::{Target, miss};
 
 /// A knob with no more notches than this is played at every one.
 const FEW_NOTCHES: usize = 12;
@@ -15,7 +15,8 @@ const BEAM: usize = 24;
 /// Two knobs are turned together where that makes no more pairs of notches than this.
 const MAX_PAIRS: usize = 6_000;
 
-pub(super) struct Model {
+/// Predicts a change of several knobs from what each does alone.
+pub(super) struct EffectModel {
     knobs: Vec<Knob>,
     targets: Vec<Target>,
     /// For each knob and notch, what it adds to each target's stretched figure; none where it cannot be played.
@@ -27,13 +28,7 @@ pub(super) struct Model {
 /// How far it misses, then its size. The bits of a float that is not negative sort as it does.
 type Rank = (u64, (usize, u64));
 
-/// The root of the sum of the squared misses.
-pub(super) fn miss(targets: &[Target], values: impl Iterator<Item = f64>, margin: f64) -> f64 {
-    let misses = targets.iter().zip(values).map(|(target, value)| target.miss(value, margin));
-    libm::sqrt(misses.map(|miss| miss * miss).sum::<f64>().abs())
-}
-
-impl Model {
+impl EffectModel {
     /// None if the base has nothing to measure.
     pub fn measure(judge: &mut Judge) -> Option<Self> {
         let probes = judge

@@ -8,6 +8,7 @@ use crate::rules::Patch;
 use crate::rules::tree::{Content, Entry, Layer, Setting, Table};
 use crate::run::scenario::Scenario;
 
+/// A change as text for the user's file.
 pub(super) struct Pasted {
     /// None if no one file can hold it.
     pub toml: Option<String>,

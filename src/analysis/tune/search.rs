@@ -1,12 +1,12 @@
 //! Looking for the smallest change: of one key, then of two, and so on.
 //!
-//! While the changes of a size are few, all are played, the fewest steps first. Beyond that a `Model` proposes some.
+//! While the changes of a size are few, all are played, the fewest steps first. Beyond that a `EffectModel` proposes some.
 
 use std::collections::BTreeSet;
 
 use super::judge::Judge;
 use super::knob::{self, Change, Knob};
-use super::model::Model;
+use super::model::EffectModel;
 use crate::answer::verdict::Verdict;
 use crate::error::Result;
 use crate::run::measure::Survey;
@@ -23,6 +23,7 @@ const PROMISING: f64 = 0.4;
 const FINE: f64 = 0.02;
 const COARSE: f64 = 0.1;
 
+/// The smallest change that met the targets, if any did.
 pub(super) struct Search {
     pub found: Option<(Change, Survey)>,
     /// Whether every smaller change was played, or every change at all if none was found.
@@ -41,7 +42,7 @@ pub(super) fn search(judge: &mut Judge, most_keys: usize) -> Result<Search> {
         let found = match listed {
             Some(changes) => try_each(judge, changes)?,
             None => {
-                model = model.or_else(|| Model::measure(judge));
+                model = model.or_else(|| EffectModel::measure(judge));
                 let Some(model) = &mut model else { return Ok(Search { found: None, proven: false }) };
                 anchor(judge, model, &judge.nearest()[0]);
                 while proposals.first().is_some_and(|change| change.len() < keys) {
@@ -87,7 +88,7 @@ fn try_each(judge: &mut Judge, mut changes: Vec<Change>) -> Result<Option<(Chang
     Ok(None)
 }
 
-fn try_proposals(judge: &mut Judge, model: &mut Model, proposals: &[Change]) -> Result<Option<(Change, Survey)>> {
+fn try_proposals(judge: &mut Judge, model: &mut EffectModel, proposals: &[Change]) -> Result<Option<(Change, Survey)>> {
     let blur = judge.scores[&judge.nearest()[0]].blur;
     let promising = proposals.iter().take(LEADS).filter(|change| model.miss(change) <= PROMISING + 2.0 * blur).count();
     let mut met: Vec<Change> = Vec::new();
@@ -109,14 +110,14 @@ fn try_proposals(judge: &mut Judge, model: &mut Model, proposals: &[Change]) -> 
     Ok(None)
 }
 
-fn anchor(judge: &Judge, model: &mut Model, change: &Change) {
+fn anchor(judge: &Judge, model: &mut EffectModel, change: &Change) {
     if let Some(values) = &judge.scores[change].values {
         model.anchor(change, values);
     }
 }
 
 /// Plays a proposal, corrects the model by what came of it, and asks again for the same keys.
-fn follow(judge: &mut Judge, model: &mut Model, mut change: Change) -> Option<Change> {
+fn follow(judge: &mut Judge, model: &mut EffectModel, mut change: Change) -> Option<Change> {
     for _ in 0..TRIES {
         if judge.weigh(&change, COARSE) == Verdict::Pass {
             return Some(change);
@@ -129,7 +130,7 @@ fn follow(judge: &mut Judge, model: &mut Model, mut change: Change) -> Option<Ch
 
 /// A change of fewer steps that also meets the targets. The model guesses best close to what was played, so this
 /// adds one key to each of the near misses that have a key less.
-fn undercut(judge: &mut Judge, model: &mut Model, best: &Change) -> Option<Change> {
+fn undercut(judge: &mut Judge, model: &mut EffectModel, best: &Change) -> Option<Change> {
     let near = judge.nearest().into_iter().filter(|change| change.len() + 1 == best.len()).take(LEADS);
     let mut misses: Vec<Change> = near.collect();
     let stepped_back = misses.iter().flat_map(|miss| (0..miss.len()).filter_map(|place| step_back(judge, miss, place)));

@@ -4,6 +4,7 @@ use crate::analysis::check::{bounds, in_units, verdict};
 use crate::answer::verdict::Verdict;
 use crate::error::{Error, Place, Problem, Result, Source};
 use crate::rules::{Bound, number};
+use crate::run::measure::VariantFigures;
 use crate::run::pattern;
 use crate::run::units::Units;
 use crate::stats::metric_key::MetricKey;
@@ -136,4 +137,22 @@ impl Target {
     fn small(&self) -> f64 {
         self.room() / 5.0
     }
+}
+
+/// The root of the sum of the squared misses.
+pub(super) fn miss(targets: &[Target], values: impl Iterator<Item = f64>, margin: f64) -> f64 {
+    let misses = targets.iter().zip(values).map(|(target, value)| target.miss(value, margin));
+    libm::sqrt(misses.map(|miss| miss * miss).sum::<f64>().abs())
+}
+
+/// Whether a variant meets all targets, by a test of each value and its interval.
+pub(super) fn standing(
+    targets: &[Target],
+    played: &VariantFigures,
+    test: fn(&Target, f64, f64, f64) -> Verdict,
+) -> Verdict {
+    Verdict::of_all(targets.iter().map(|target| {
+        let figure = played.metric(&target.metric).and_then(|it| Some((it.value?, it.low?, it.high?)));
+        figure.map_or(Verdict::Fail, |(value, low, high)| test(target, value, low, high))
+    }))
 }

@@ -43,7 +43,7 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
         _ if change.is_empty() => text!["No change is needed: ", state, "."],
         _ => text!["To meet ", goal, ", change ", what, ": then ", state, "."],
     }];
-    let is_near = super::standing(targets, best, Target::verdict) != Verdict::Fail;
+    let is_near = super::target::standing(targets, best, Target::verdict) != Verdict::Fail;
     findings.push(match (met, survey.method()) {
         (Verdict::Fail, Method::Sampled) if is_near => {
             "That is too near to rule out by sampling: widen the targets, or add --exact.".into()

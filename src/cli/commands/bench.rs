@@ -9,7 +9,7 @@ use crate::report::{self, Format};
 #[derive(Args)]
 #[command(after_help = "Example:
   munus bench --threads 1 --format json > bench.json")]
-pub(in crate::cli) struct Bench {
+pub(in crate::cli) struct BenchArgs {
     /// Time the workload this many times
     #[arg(long, value_name = "N", default_value_t = 9, value_parser = clap::value_parser!(u16).range(1..=1000))]
     rounds: u16,
@@ -18,7 +18,7 @@ pub(in crate::cli) struct Bench {
     format: Format,
 }
 
-impl Bench {
+impl BenchArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let bench = bench(&context.runner, self.rounds.into())?;
         context.console.print(&report::timings(&bench, self.format))?;

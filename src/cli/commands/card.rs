@@ -1,7 +1,7 @@
 use clap::Args;
 
 use crate::analysis::card::{card, scenario};
-use crate::cli::options::{Input, Play};
+use crate::cli::options::{InputArgs, PlayArgs};
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
@@ -15,16 +15,16 @@ use crate::run::study::Study;
 #[command(after_help = "Examples:
   munus card campaign.toml --set campaign.roster=table.csv
   munus card campaign.toml --set campaign.roster=table.csv --out tonight")]
-pub(in crate::cli) struct Card {
+pub(in crate::cli) struct CardArgs {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     #[command(flatten)]
-    play: Play,
+    play: PlayArgs,
     #[command(flatten)]
     output: Output,
 }
 
-impl Card {
+impl CardArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = scenario(self.input.load()?)?;
         let mut study =

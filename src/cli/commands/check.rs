@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::analysis::check::{Baseline, Checker, answer};
+use crate::analysis::check::tell::answer;
+use crate::analysis::check::{Baseline, Checker};
 use crate::answer::verdict::Verdict;
 use crate::cli::options::{Sets, Way};
 use crate::cli::output::Output;
@@ -11,8 +12,9 @@ use crate::error::{Error, Problem, Result};
 use crate::report::JunitFile;
 use crate::rules::files;
 use crate::run::looks::cap;
+use crate::run::options::{Effort, RunOptions};
 use crate::run::scenario::Scenario;
-use crate::run::study::{Effort, RunOptions, Study};
+use crate::run::study::Study;
 
 /// Whether each of a scenario's checks passes, fails or is inconclusive, for CI
 #[derive(Args)]
@@ -22,7 +24,7 @@ use crate::run::study::{Effort, RunOptions, Study};
   munus check duel.toml --baseline baseline.json --junit checks.xml
 
 Exit status: 0 if all pass, 1 if any fails, else 3 if any is inconclusive.")]
-pub(in crate::cli) struct Check {
+pub(in crate::cli) struct CheckArgs {
     /// Scenarios with `[[checks]]`; one without any is only read for mistakes
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -40,7 +42,7 @@ pub(in crate::cli) struct Check {
     output: Output,
 }
 
-impl Check {
+impl CheckArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let mut errors = Error::default();
         let paths = files::expand(&self.files);

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::analysis::compare::{Further, compare, variants};
-use crate::cli::options::{Input, Play};
+use crate::cli::options::{InputArgs, PlayArgs};
 use crate::cli::output::OutputWithRows;
 use crate::cli::{Context, Status};
 use crate::error::Result;
@@ -15,9 +15,9 @@ use crate::run::study::Study;
 #[command(after_help = "Examples:
   munus compare duel.toml --with duel.critical_multiplier=3
   munus compare campaign.toml --with mercy.threshold=5 --with mercy.roll=1d8")]
-pub(in crate::cli) struct Compare {
+pub(in crate::cli) struct CompareArgs {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// Further files, each laid over the first as a variant named by its stem
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -28,12 +28,12 @@ pub(in crate::cli) struct Compare {
     #[arg(long, value_name = "PATH=VALUE", display_order = 0)]
     with: Vec<String>,
     #[command(flatten)]
-    play: Play,
+    play: PlayArgs,
     #[command(flatten)]
     output: OutputWithRows,
 }
 
-impl Compare {
+impl CompareArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load()?;
         let files = Further { paths: &self.files, sets: self.input.sets(), whole: self.whole };

@@ -21,7 +21,7 @@ use crate::run::study::Study;
   munus mercy
   munus mercy --rank veteranus --accolades 1 --dealt 40
   munus mercy campaign.toml --rank spectatus --variant kinder_crowd")]
-pub(in crate::cli) struct Mercy {
+pub(in crate::cli) struct MercyArgs {
     /// A mercy scenario or a campaign, whose house rules apply
     file: Option<PathBuf>,
     /// tiro, spectatus or veteranus [default: tiro]
@@ -57,7 +57,7 @@ pub(in crate::cli) struct Mercy {
     output: Output,
 }
 
-impl Mercy {
+impl MercyArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let outlet = self.output.open()?;
         let mut scenario = match &self.file {

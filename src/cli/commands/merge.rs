@@ -16,7 +16,7 @@ use crate::run::shard::Shard;
   munus run duel.toml --shard 1/2 > 1.shard
   munus run duel.toml --shard 2/2 > 2.shard
   munus merge 1.shard 2.shard")]
-pub(in crate::cli) struct Merge {
+pub(in crate::cli) struct MergeArgs {
     /// Every shard of the run, in any order
     #[arg(required = true, value_name = "SHARD")]
     shards: Vec<PathBuf>,
@@ -27,7 +27,7 @@ pub(in crate::cli) struct Merge {
     output: Output,
 }
 
-impl Merge {
+impl MergeArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let shards = files::expand(&self.shards);
         let whole = Shard::merge(&shards[0], &shards[1..])?;

@@ -21,25 +21,26 @@ use clap::Subcommand;
 use super::{Context, Status};
 use crate::error::Result;
 
+/// A command, with its arguments.
 #[derive(Subcommand)]
 pub(super) enum Command {
-    Run(run::Run),
-    Compare(compare::Compare),
-    Sweep(sweep::Sweep),
-    Sensitivity(sensitivity::Sensitivity),
-    Readings(readings::Readings),
-    Tune(tune::Tune),
-    Check(check::Check),
-    Replay(replay::Replay),
-    Mercy(mercy::Mercy),
-    Card(card::Card),
-    Odds(odds::Odds),
-    Rules(rules::ListRules),
-    New(setup::New),
-    Merge(merge::Merge),
-    Bench(bench::Bench),
-    Schema(setup::Schema),
-    Completions(setup::Completions),
+    Run(run::RunArgs),
+    Compare(compare::CompareArgs),
+    Sweep(sweep::SweepArgs),
+    Sensitivity(sensitivity::SensitivityArgs),
+    Readings(readings::ReadingsArgs),
+    Tune(tune::TuneArgs),
+    Check(check::CheckArgs),
+    Replay(replay::ReplayArgs),
+    Mercy(mercy::MercyArgs),
+    Card(card::CardArgs),
+    Odds(odds::OddsArgs),
+    Rules(rules::RulesArgs),
+    New(setup::NewArgs),
+    Merge(merge::MergeArgs),
+    Bench(bench::BenchArgs),
+    Schema(setup::SchemaArgs),
+    Completions(setup::CompletionsArgs),
 }
 
 impl Command {

@@ -15,7 +15,7 @@ use crate::run::scenario::Scenario;
   munus odds 'successes(6d6 >= 5)'
   munus odds '1d10 + 12 > 1d10 + 10'
   munus odds 'max(0, 2 * gladius - 3)' --metric at_least.12")]
-pub(in crate::cli) struct Odds {
+pub(in crate::cli) struct OddsArgs {
     /// Dice and numbers, in quotes; it may roll the rule book's weapons and tables
     #[arg(allow_hyphen_values = true)]
     formula: String,
@@ -29,7 +29,7 @@ pub(in crate::cli) struct Odds {
     output: Output,
 }
 
-impl Odds {
+impl OddsArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let outlet = self.output.open()?;
         // Every kind has the whole rule book beneath it, so any will do.

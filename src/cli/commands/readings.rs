@@ -1,7 +1,7 @@
 use clap::Args;
 
 use crate::analysis::readings::readings;
-use crate::cli::options::{Input, Play};
+use crate::cli::options::{InputArgs, PlayArgs};
 use crate::cli::output::OutputWithRows;
 use crate::cli::{Context, Status};
 use crate::error::Result;
@@ -12,16 +12,16 @@ use crate::run::study::Study;
 #[derive(Args)]
 #[command(after_help = "Example:
   munus readings campaign.toml --metric loser_death_rate")]
-pub(in crate::cli) struct Readings {
+pub(in crate::cli) struct ReadingsArgs {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     #[command(flatten)]
-    play: Play,
+    play: PlayArgs,
     #[command(flatten)]
     output: OutputWithRows,
 }
 
-impl Readings {
+impl ReadingsArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load()?;
         let options = self.play.over(scenario.options_for_many());

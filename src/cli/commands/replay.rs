@@ -1,12 +1,13 @@
 use clap::Args;
 
 use crate::analysis::replay::{Choice, replay, variant};
-use crate::cli::options::{Dice, Input};
+use crate::cli::options::{Dice, InputArgs};
 use crate::cli::{Context, Status};
 use crate::error::{Error, Result};
 use crate::report::{self, Format};
+use crate::run::options::Effort;
 use crate::run::scenario::Variant;
-use crate::run::study::{Effort, Study};
+use crate::run::study::Study;
 
 /// A story of more beats than this is long.
 const LONG: usize = 200;
@@ -18,9 +19,9 @@ const LONG: usize = 200;
   munus replay duel.toml --trial 7
   munus replay duel.toml --find \"ending == 'killed' and attacks >= 9\"
   munus replay campaign.toml --with mercy.threshold=5 --brief")]
-pub(in crate::cli) struct Replay {
+pub(in crate::cli) struct ReplayArgs {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// Which trial, from 1
     #[arg(long, value_name = "N", default_value = "1", value_parser = crate::cli::options::trials, display_order = 0)]
     trial: u64,
@@ -43,7 +44,7 @@ pub(in crate::cli) struct Replay {
     format: Format,
 }
 
-impl Replay {
+impl ReplayArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load()?;
         let variant = match &self.variant {

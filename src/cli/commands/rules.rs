@@ -16,7 +16,7 @@ use crate::run::study::Study;
   munus rules mercy
   munus rules duel.toml
   munus rules duel.toml duel.endings")]
-pub(in crate::cli) struct ListRules {
+pub(in crate::cli) struct RulesArgs {
     /// A scenario; without one, the whole rule book
     file: Option<PathBuf>,
     /// One table or rule, such as mercy or duel.attack_rate; it shows what each rule means, and why it is so
@@ -31,7 +31,7 @@ pub(in crate::cli) struct ListRules {
     all: bool,
 }
 
-impl ListRules {
+impl RulesArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let (file, path) = match (self.file, self.path) {
             (Some(word), None) if !names_a_file(&word) => (None, Some(word.display().to_string())),

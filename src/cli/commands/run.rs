@@ -2,7 +2,7 @@ use clap::Args;
 
 use crate::analysis::plain;
 use crate::answer::Answer;
-use crate::cli::options::{Input, Play};
+use crate::cli::options::{InputArgs, PlayArgs};
 use crate::cli::output::OutputWithRows;
 use crate::cli::{Context, Status};
 use crate::error::{Problem, Result};
@@ -16,11 +16,11 @@ use crate::run::study::Study;
   munus run duel.toml
   munus run duel.toml --exact --set duel.order=each_round
   munus run campaign.toml --trials 2000 --out report")]
-pub(in crate::cli) struct Run {
+pub(in crate::cli) struct RunArgs {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     #[command(flatten)]
-    play: Play,
+    play: PlayArgs,
     #[command(flatten)]
     output: OutputWithRows,
     /// Play only part K of N, and print a shard for `munus merge`
@@ -28,7 +28,7 @@ pub(in crate::cli) struct Run {
     shard: Option<Part>,
 }
 
-impl Run {
+impl RunArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         if self.shard.is_some() && self.play.is_random() {
             let problem = Problem::new("shards with random seeds cannot be merged");

@@ -1,7 +1,7 @@
 use clap::Args;
 
 use crate::analysis::sensitivity::sensitivity;
-use crate::cli::options::{Input, Play};
+use crate::cli::options::{InputArgs, PlayArgs};
 use crate::cli::output::OutputWithRows;
 use crate::cli::{Context, Status};
 use crate::error::Result;
@@ -12,11 +12,11 @@ use crate::run::study::Study;
 #[derive(Args)]
 #[command(after_help = "Example:
   munus sensitivity duel.toml --metric attacks")]
-pub(in crate::cli) struct Sensitivity {
+pub(in crate::cli) struct SensitivityArgs {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     #[command(flatten)]
-    play: Play,
+    play: PlayArgs,
     /// Move each number this many steps down and up
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(i64).range(1..=1000))]
     steps: i64,
@@ -24,7 +24,7 @@ pub(in crate::cli) struct Sensitivity {
     output: OutputWithRows,
 }
 
-impl Sensitivity {
+impl SensitivityArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load()?;
         let options = self.play.over(scenario.options_for_many());

@@ -1,9 +1,9 @@
 //! The commands that print a file to start from.
 
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 
-use crate::cli::{Cli, Context, Status};
+use crate::cli::{Context, Status};
 use crate::error::Result;
 use crate::games::{KINDS, RULE_BOOK};
 use crate::rules::schema;
@@ -12,12 +12,12 @@ use crate::rules::schema;
 #[derive(Args)]
 #[command(after_help = "Example:
   munus new duel > duel.toml")]
-pub(in crate::cli) struct New {
+pub(in crate::cli) struct NewArgs {
     #[arg(help = format!("One of: {}", KINDS.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ")))]
     kind: String,
 }
 
-impl New {
+impl NewArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         context.console.print(&RULE_BOOK.kind(&self.kind)?.first_scenario())?;
         Ok(Status::Done)
@@ -28,9 +28,9 @@ impl New {
 #[derive(Args)]
 #[command(after_help = "Example:
   munus schema > munus.schema.json")]
-pub(in crate::cli) struct Schema {}
+pub(in crate::cli) struct SchemaArgs {}
 
-impl Schema {
+impl SchemaArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         context.console.print(&format!("{:#}\n", schema::schema(&RULE_BOOK)))?;
         Ok(Status::Done)
@@ -41,16 +41,16 @@ impl Schema {
 #[derive(Args)]
 #[command(after_help = "Example:
   munus completions bash > munus.bash")]
-pub(in crate::cli) struct Completions {
+pub(in crate::cli) struct CompletionsArgs {
     /// The shell that is to load them
     #[arg(ignore_case = true)]
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "munus", &mut script);
+        clap_complete::generate(self.shell, &mut (context.grammar)(), "munus", &mut script);
         context.console.print(&String::from_utf8_lossy(&script))?;
         Ok(Status::Done)
     }

@@ -2,7 +2,7 @@ use clap::Args;
 
 use crate::analysis::sweep::{sweep, variants};
 use crate::analysis::vary::Vary;
-use crate::cli::options::{Input, Play};
+use crate::cli::options::{InputArgs, PlayArgs};
 use crate::cli::output::OutputWithRows;
 use crate::cli::{Context, Status};
 use crate::error::Result;
@@ -14,19 +14,19 @@ use crate::run::study::Study;
 #[command(after_help = "Examples:
   munus sweep duel.toml --vary fighter.health=20..40:5 --metric attacks
   munus sweep mercy.toml --vary mercy.threshold=5..9 --vary mercy.roll=1d6,1d8")]
-pub(in crate::cli) struct Sweep {
+pub(in crate::cli) struct SweepArgs {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// A key and its values: 5..9, 20..80:10, 1d4..1d12 or a list such as sica,spear
     #[arg(long, required = true, value_name = "PATH=VALUES", display_order = 0)]
     vary: Vec<String>,
     #[command(flatten)]
-    play: Play,
+    play: PlayArgs,
     #[command(flatten)]
     output: OutputWithRows,
 }
 
-impl Sweep {
+impl SweepArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load()?;
         let axes = Vary::parse_all(&self.vary, &scenario.stack.base)?;

@@ -2,7 +2,7 @@ use clap::Args;
 
 use crate::analysis::tune::{samples, tune};
 use crate::analysis::vary::Vary;
-use crate::cli::options::{Input, Way};
+use crate::cli::options::{InputArgs, Way};
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
@@ -13,9 +13,9 @@ use crate::run::study::Study;
 #[command(after_help = "Examples:
   munus tune duel.toml --target attacks=12 --vary fighter.health=10..60
   munus tune duel.toml --target win_rate.bandit=45%..55%")]
-pub(in crate::cli) struct Tune {
+pub(in crate::cli) struct TuneArgs {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
     /// Where a metric should lie: 19% allows a point either way, another number 5% of itself; or 45%..55%
     #[arg(long, required = true, value_name = "METRIC=VALUE", display_order = 0)]
     target: Vec<String>,
@@ -28,7 +28,7 @@ pub(in crate::cli) struct Tune {
     output: Output,
 }
 
-impl Tune {
+impl TuneArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load()?;
         let varies = Vary::parse_all(&self.vary, &scenario.stack.base)?;

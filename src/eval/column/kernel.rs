@@ -1,7 +1,7 @@
 //! Running a program over one tile of lanes.
 
 use super::argument::{Argument, fill, per_lane};
-use super::lane::{Column, Lane};
+use super::lane::{Lane, LaneColumn};
 use super::pool::Pool;
 use super::program::{ColumnSource, FUSED, Instruction, Operand, Program, RangeTest};
 use super::roll::LaneRoll;
@@ -11,7 +11,7 @@ use crate::eval::{Engine, Values};
 use crate::formula::Arithmetic;
 
 /// One tile's lanes of a value that a program works out.
-pub(super) type Register<T> = Column<T, TILE>;
+pub(super) type Register<T> = LaneColumn<T, TILE>;
 
 /// Some lanes of a pool, and what they can read.
 pub(super) struct Tile<'a, T> {
@@ -25,7 +25,7 @@ pub(super) struct Tile<'a, T> {
 
 impl<T> Tile<'_, T> {
     #[inline(always)]
-    fn of<'a, U>(&self, column: &'a Column<U, BLOCK>) -> &'a [U; TILE] {
+    fn of<'a, U>(&self, column: &'a LaneColumn<U, BLOCK>) -> &'a [U; TILE] {
         &column.lanes.as_chunks().0[self.first / TILE]
     }
 }
@@ -65,7 +65,7 @@ impl<'a, T: Lane> Readable<'a, T> {
     #[inline(always)]
     fn given(&self, operand: Operand) -> Argument<'a, T> {
         match operand {
-            Operand::Column(source) => Argument::Column(self.column(source)),
+            Operand::LaneColumn(source) => Argument::LaneColumn(self.column(source)),
             Operand::Number(number) => Argument::Number(T::of(number)),
         }
     }

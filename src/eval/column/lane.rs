@@ -6,12 +6,12 @@ use crate::formula::Arithmetic;
 /// So many lanes, aligned to a cache line. The gap keeps columns from sharing cache sets.
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub(super) struct Column<T, const N: usize> {
+pub(super) struct LaneColumn<T, const N: usize> {
     pub lanes: [T; N],
     gap: u8,
 }
 
-impl<T: Copy + Default, const N: usize> Default for Column<T, N> {
+impl<T: Copy + Default, const N: usize> Default for LaneColumn<T, N> {
     fn default() -> Self {
         Self { lanes: [T::default(); N], gap: 0 }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::thread::LocalKey;
 
 use super::kernel::{self, Register, Tile};
-use super::lane::{Column, Lane};
+use super::lane::{Lane, LaneColumn};
 use super::machine::{ColumnPlan, StageProgram};
 use super::pool::{LaneIndex, LaneList, Pool, Routes, select};
 use super::program::{ColumnSource, Operand, Program};
@@ -74,7 +74,7 @@ struct BlockRun<'a, T> {
 impl<T: Lane> ThreadScratch<T> {
     fn pool(&mut self, columns: usize) -> Pool<T> {
         let mut pool = self.spare.pop().unwrap_or_default();
-        pool.slots.resize_with(columns.max(pool.slots.len()), Column::default);
+        pool.slots.resize_with(columns.max(pool.slots.len()), LaneColumn::default);
         Pool { count: 0, ..pool }
     }
 
@@ -90,7 +90,7 @@ impl<T: Lane> ThreadScratch<T> {
     /// A program's result: a column, or else a number.
     fn read(&self, result: Operand, count: usize) -> Result<&[T], i64> {
         match result {
-            Operand::Column(ColumnSource::Register(register) | ColumnSource::Slot(register)) => {
+            Operand::LaneColumn(ColumnSource::Register(register) | ColumnSource::Slot(register)) => {
                 Ok(&self.registers[register].lanes[..count])
             }
             Operand::Number(number) => Err(number),

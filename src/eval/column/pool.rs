@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::BLOCK;
-use super::lane::{Column, Lane};
+use super::lane::{Lane, LaneColumn};
 use crate::dice::Key;
 use crate::eval::lanes::{Keys, Lanes};
 
@@ -18,15 +18,15 @@ pub(super) const LAST_TICK: usize = 0;
 pub(super) struct Pool<T> {
     pub count: usize,
     pub identity: Box<LaneIdentity>,
-    pub slots: Vec<Column<T, BLOCK>>,
+    pub slots: Vec<LaneColumn<T, BLOCK>>,
 }
 
 /// What travels with every lane.
 #[derive(Default)]
 pub(super) struct LaneIdentity {
-    pub keys: [Column<u32, BLOCK>; 2],
+    pub keys: [LaneColumn<u32, BLOCK>; 2],
     /// Where it stands in the order of trials.
-    homes: Column<LaneIndex, BLOCK>,
+    homes: LaneColumn<LaneIndex, BLOCK>,
 }
 
 impl LaneIdentity {
@@ -70,15 +70,15 @@ macro_rules! in_groups {
 }
 
 #[inline(always)]
-fn group<T, const N: usize>(slots: &mut [Column<T, BLOCK>], first: usize) -> &mut [Column<T, BLOCK>; N] {
+fn group<T, const N: usize>(slots: &mut [LaneColumn<T, BLOCK>], first: usize) -> &mut [LaneColumn<T, BLOCK>; N] {
     slots[first..].first_chunk_mut().expect("a pool has all the columns of its machine")
 }
 
 /// Copies the lane at the first seat of each move to the second, in some columns and by `also`.
 #[inline(always)]
 fn copy<T: Copy, const N: usize>(
-    from: &[Column<T, BLOCK>; N],
-    to: &mut [Column<T, BLOCK>; N],
+    from: &[LaneColumn<T, BLOCK>; N],
+    to: &mut [LaneColumn<T, BLOCK>; N],
     moves: impl Iterator<Item = (LaneIndex, LaneIndex)>,
     mut also: impl FnMut(usize, usize),
 ) {
@@ -128,7 +128,7 @@ impl<T: Lane> Pool<T> {
 
     /// Moves every lane to the end of another pool.
     pub fn join(&mut self, carried: &Range<usize>, other: &mut Self) {
-        fn append<U: Copy>(from: &Column<U, BLOCK>, to: &mut Column<U, BLOCK>, scratch: &Range<usize>) {
+        fn append<U: Copy>(from: &LaneColumn<U, BLOCK>, to: &mut LaneColumn<U, BLOCK>, scratch: &Range<usize>) {
             to.lanes[scratch.clone()].copy_from_slice(&from.lanes[..scratch.len()]);
         }
         let scratch = other.count..other.count + std::mem::take(&mut self.count);
@@ -163,7 +163,7 @@ impl<T: Lane> Pool<T> {
     }
 
     /// Writes a column of every lane to its home in another.
-    pub fn show(&self, column: usize, to: &mut Column<T, BLOCK>) {
+    pub fn show(&self, column: usize, to: &mut LaneColumn<T, BLOCK>) {
         let lanes = self.slots[column].lanes.iter().zip(&self.identity.homes.lanes[..self.count]);
         lanes.for_each(|(&value, &home)| to.lanes[at(home)] = value);
     }
@@ -185,12 +185,12 @@ static RAISED: [[LaneIndex; 8]; 256] = {
 };
 
 /// Room for a list of seats, and for the eight that [`select`] writes at once.
-pub(super) type LaneList = Column<LaneIndex, { BLOCK + 8 }>;
+pub(super) type LaneList = LaneColumn<LaneIndex, { BLOCK + 8 }>;
 
 /// How many routes [`select`] compares at once. A column of routes has as many to spare.
 pub(super) const STRIDE: usize = 64;
 /// The route that each lane of a pool takes.
-pub(super) type Routes = Column<u8, { BLOCK + STRIDE }>;
+pub(super) type Routes = LaneColumn<u8, { BLOCK + STRIDE }>;
 
 /// The seats among `span` whose route is `wanted`, rising. No branch depends on a route, since none could be foreseen.
 #[inline(always)]

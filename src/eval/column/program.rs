@@ -25,7 +25,7 @@ pub(super) enum ColumnSource {
 /// What an instruction reads: a column, or one number for every lane.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operand {
-    Column(ColumnSource),
+    LaneColumn(ColumnSource),
     Number(i64),
 }
 
@@ -100,7 +100,9 @@ pub(super) fn compile<'a>(flat: &'a Flat, wanted: impl IntoIterator<Item = Value
     let (done, instructions) = Default::default();
     let mut compiler = Compiler { flat, pooled, done, instructions, bounds: Bounds::TRUTH };
     let results = wanted.into_iter().map(|val| match compiler.operand(val) {
-        slot @ Operand::Column(ColumnSource::Slot(_)) => Operand::Column(compiler.emit(Instruction::Copy(slot))),
+        slot @ Operand::LaneColumn(ColumnSource::Slot(_)) => {
+            Operand::LaneColumn(compiler.emit(Instruction::Copy(slot)))
+        }
         other => other,
     });
     let results = results.collect();
@@ -120,7 +122,9 @@ impl Compiler<'_> {
         self.bounds = self.bounds.or(self.flat.bounds(val));
         let operand = match self.flat.known(val) {
             Some(number) => Operand::Number(number),
-            None => Operand::Column((self.pooled)(val).map_or_else(|| deep(|| self.work_out(val)), ColumnSource::Slot)),
+            None => {
+                Operand::LaneColumn((self.pooled)(val).map_or_else(|| deep(|| self.work_out(val)), ColumnSource::Slot))
+            }
         };
         self.done.insert(val, operand);
         operand
@@ -128,7 +132,7 @@ impl Compiler<'_> {
 
     fn column(&mut self, val: ValueId) -> ColumnSource {
         match self.operand(val) {
-            Operand::Column(source) => source,
+            Operand::LaneColumn(source) => source,
             number => self.emit(Instruction::Copy(number)),
         }
     }
@@ -204,7 +208,7 @@ impl Compiler<'_> {
         let (mut below, mut last) = (Operand::Number(steps.first), of);
         for stairs in steps.then.chunks(FUSED) {
             last = self.emit(Instruction::Stairs { of, below, stairs: stairs.to_vec() });
-            below = Operand::Column(last);
+            below = Operand::LaneColumn(last);
         }
         last
     }
@@ -213,7 +217,7 @@ impl Compiler<'_> {
 impl Operand {
     fn source(&mut self) -> Option<&mut ColumnSource> {
         match self {
-            Self::Column(source) => Some(source),
+            Self::LaneColumn(source) => Some(source),
             Self::Number(_) => None,
         }
     }

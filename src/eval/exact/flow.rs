@@ -1,37 +1,16 @@
 //! The order of play, followed by all of the probability at once.
 
 use super::budget::{Budget, Stop};
+use super::chain::Chain;
 use super::model::StateModel;
 use super::outputs::Outputs;
 use super::solution::Solution;
-use super::tables::{Mass, Spread, Weighted, prune};
+use super::tables::{Mass, Spread, prune};
 use crate::dice::Moment;
 use crate::eval::plan::Route;
 
 /// A state that is less likely than this, at some step, is played no further.
 const UNLIKELY: f64 = 1e-16;
-
-/// Numbered states, and how the phases lead between them.
-pub(super) trait Chain {
-    /// The state in which each of the model's parts has the given value.
-    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, Stop>;
-
-    /// Plays a phase from some states, into each of its routes. Gives the chance of what it pruned.
-    fn push(
-        &mut self,
-        phase: usize,
-        moment: Moment,
-        from: &Spread,
-        routes: &mut [Mass],
-        budget: &mut Budget,
-    ) -> Result<f64, Stop>;
-
-    /// Adds to `seen` the values that some parts have in some states.
-    fn look(&mut self, parts: &[usize], states: &Spread, seen: &mut Weighted, budget: &mut Budget) -> Result<(), Stop>;
-
-    /// How many states there are so far.
-    fn size(&self) -> usize;
-}
 
 /// The probability that is still in play, and the phase at which it waits.
 struct Flow<'a, C> {

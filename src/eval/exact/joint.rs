@@ -1,7 +1,7 @@
 //! The plain way to solve: every part is in one state.
 
 use super::budget::{Budget, Stop};
-use super::flow::Chain;
+use super::chain::Chain;
 use super::model::{StateModel, check, time};
 use super::space::Space;
 use super::tables::{Mass, Spread, Weighted};

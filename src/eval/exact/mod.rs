@@ -17,6 +17,7 @@
 
 mod budget;
 mod caps;
+mod chain;
 mod drift;
 mod flow;
 mod joint;

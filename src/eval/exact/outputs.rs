@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::budget::{Budget, Stop};
-use super::flow::Chain;
+use super::chain::Chain;
 use super::kernel::Kernel;
 use super::model::{StateModel, check, time};
 use super::solution::Distribution;

@@ -52,6 +52,7 @@ pub(crate) struct Bill {
     pub pairings: Vec<[usize; 2]>,
 }
 
+/// One man of a roster, as the card shows him.
 pub(crate) struct Billed {
     pub name: String,
     pub stable: String,
@@ -61,6 +62,7 @@ pub(crate) struct Billed {
     pub accolades: i64,
 }
 
+/// The game that plays one bout for each pairing.
 struct Card {
     campaign: Campaign,
     pairings: Vec<[usize; 2]>,

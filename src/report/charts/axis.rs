@@ -10,8 +10,9 @@ use crate::words;
 /// The least space between two ticks' labels.
 const GAP: f64 = 14.0;
 
+/// What an axis counts in, which decides its ticks and labels.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Unit {
+pub(super) enum AxisUnit {
     Plain,
     /// Counts, which have no ticks between whole numbers.
     Whole,
@@ -22,7 +23,7 @@ pub(super) enum Unit {
     Change,
 }
 
-impl Unit {
+impl AxisUnit {
     pub fn is_share(self) -> bool {
         matches!(self, Self::Percent | Self::Points)
     }
@@ -61,6 +62,7 @@ pub(super) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 0.0))
 }
 
+/// A scale from values to places in the picture, with its ticks.
 #[derive(Debug, Clone)]
 pub(super) struct Axis {
     pub low: f64,
@@ -72,10 +74,10 @@ pub(super) struct Axis {
 
 impl Axis {
     /// Reaches to the round numbers beyond `low` and `high`, in about `steps` steps or fewer.
-    pub fn round((low, high): (f64, f64), unit: Unit, steps: f64, ends: (f64, f64)) -> Self {
+    pub fn round((low, high): (f64, f64), unit: AxisUnit, steps: f64, ends: (f64, f64)) -> Self {
         let span = high - low;
         let span = if span > 1e-9 * high.abs().max(1.0) { span } else { (high.abs() / 10.0).max(1.0) };
-        let least = if unit == Unit::Whole { (span / steps).max(1.0) } else { span / steps };
+        let least = if unit == AxisUnit::Whole { (span / steps).max(1.0) } else { span / steps };
         let mut round = [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power_below(least));
         let step = round.find(|step| *step >= least * 0.999).unwrap_or(10.0 * power_below(least));
         let first = (low / step + 1e-6).floor();
@@ -86,7 +88,7 @@ impl Axis {
     }
 
     /// A level axis with as many ticks as have room. Its labels stay within the picture.
-    pub fn level(extent: (f64, f64), unit: Unit, (left, right): (f64, f64), picture: &Picture) -> Self {
+    pub fn level(extent: (f64, f64), unit: AxisUnit, (left, right): (f64, f64), picture: &Picture) -> Self {
         let mut axis = Self::round(extent, unit, ((right - left) / 48.0).clamp(3.0, 10.0), (left, right));
         let half = Font::SMALL.widest(axis.ticks.iter().map(|(_, label)| label)) / 2.0;
         axis.ends = (left.max(half + 4.0), right.min(picture.width - half - 4.0));
@@ -94,7 +96,7 @@ impl Axis {
     }
 
     /// The same, but ending where the figures do.
-    pub fn tight(extent: (f64, f64), unit: Unit, ends: (f64, f64), picture: &Picture) -> Self {
+    pub fn tight(extent: (f64, f64), unit: AxisUnit, ends: (f64, f64), picture: &Picture) -> Self {
         let mut axis = Self::level(extent, unit, ends, picture);
         if extent.0 < extent.1 {
             (axis.low, axis.high) = extent;
@@ -135,17 +137,17 @@ impl Axis {
 }
 
 /// Two axes, with their grid and their labels.
-pub(super) struct Frame {
+pub(super) struct PlotArea {
     pub across: Axis,
     pub up: Axis,
 }
 
-impl Frame {
+impl PlotArea {
     /// Draws it below what the picture holds. `across` makes the level axis between two ends.
     pub fn draw(
         picture: &mut Picture,
         (measure, along): (&str, &str),
-        (extent, unit): ((f64, f64), Unit),
+        (extent, unit): ((f64, f64), AxisUnit),
         across: impl FnOnce((f64, f64), &Picture) -> Axis,
     ) -> Self {
         picture.paragraph(measure, Font::LABEL, colours::FAINT);
@@ -172,5 +174,13 @@ impl Frame {
 
     pub fn spot(&self, x: f64, value: f64) -> Spot {
         (self.across.at(x), self.up.at(value))
+    }
+}
+
+/// At most `most` of the indices below `count`, evenly spaced, with the first and the last among them.
+pub(super) fn spaced(count: usize, most: usize) -> Vec<usize> {
+    match count <= most {
+        true => (0..count).collect(),
+        false => (0..most).map(|place| place * (count - 1) / (most - 1)).collect(),
     }
 }

@@ -1,9 +1,9 @@
 //! Level bars with whiskers: win rates, and tornadoes.
 
-use super::axis::{Axis, Unit, extent};
+use super::axis::{Axis, AxisUnit, extent, spaced};
+use super::colours;
 use super::font::Font;
 use super::picture::{Align, MARGIN, Picture, Spot};
-use super::{colours, spaced};
 use crate::answer::chart::{Dot, Guide, Precision, Series};
 
 const MAX_BARS: usize = 120;
@@ -11,14 +11,16 @@ const MAX_BARS: usize = 120;
 const NAMES: f64 = 0.42;
 const GAP: f64 = 8.0;
 
+/// A chart of bars, to be laid out.
 pub(super) struct Bars<'a> {
     pub measure: &'a str,
-    pub unit: Unit,
+    pub unit: AxisUnit,
     pub rows: &'a [String],
     pub guide: &'a Guide,
 }
 
-struct Row<'a> {
+/// The bars beside one name.
+struct BarGroup<'a> {
     name: &'a str,
     /// One for each series.
     dots: Vec<Option<&'a Dot>>,
@@ -36,9 +38,10 @@ impl Bars<'_> {
         let row = |row: usize| {
             let dots = series.iter().map(|bars| bars.dots.iter().find(|dot| dot.x == row as f64));
             let allowed = if let Guide::Allowed(bounds) = self.guide { bounds.get(row).copied() } else { None };
-            Row { name: &self.rows[row], dots: dots.collect(), allowed, precision }
+            BarGroup { name: &self.rows[row], dots: dots.collect(), allowed, precision }
         };
-        let rows: Vec<Row> = spaced(self.rows.len(), MAX_BARS / series.len().max(1)).into_iter().map(row).collect();
+        let rows: Vec<BarGroup> =
+            spaced(self.rows.len(), MAX_BARS / series.len().max(1)).into_iter().map(row).collect();
         let dots = || rows.iter().flat_map(|row| &row.dots).flatten();
 
         let names = Font::LABEL.widest(rows.iter().map(|row| row.name));
@@ -56,7 +59,7 @@ impl Bars<'_> {
             self.row(picture, &axis, row, thickness, height);
         }
         axis.write_labels(picture);
-        let points = if self.unit == Unit::Points { ", in percentage points" } else { "" };
+        let points = if self.unit == AxisUnit::Points { ", in percentage points" } else { "" };
         picture.axis_title(&format!("{}{points}", self.measure), left.midpoint(right));
 
         if rows.len() < self.rows.len() {
@@ -76,8 +79,8 @@ impl Bars<'_> {
         if let Guide::Even(value) = self.guide { Some(*value) } else { None }
     }
 
-    fn row(&self, picture: &mut Picture, axis: &Axis, row: &Row, thickness: f64, height: f64) {
-        let Row { dots, allowed, precision, .. } = row;
+    fn row(&self, picture: &mut Picture, axis: &Axis, row: &BarGroup, thickness: f64, height: f64) {
+        let BarGroup { dots, allowed, precision, .. } = row;
         let (top, foot) = (picture.height, picture.height + height);
         if let Some((least, most)) = *allowed {
             picture.fill((axis.at(least) - 0.5, top + 0.5), (axis.at(most) + 0.5, foot - 0.5), colours::SHADE);

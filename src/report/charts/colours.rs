@@ -2,6 +2,7 @@
 
 use plotters::style::RGBAColor;
 
+/// With its opacity.
 pub(super) type Colour = RGBAColor;
 
 pub(super) const PAPER: Colour = RGBAColor(255, 255, 255, 1.0);

@@ -11,6 +11,7 @@ use crate::report::escape::printable;
 /// No label has room for more letters than this, so no more are measured.
 const MAX_LETTERS: usize = 600;
 
+/// The size and weight of a label.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Font {
     /// From the top of the tallest letter to the foot of the deepest.

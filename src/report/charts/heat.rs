@@ -1,10 +1,10 @@
 //! Heat maps: a tournament's pairings, and sweeps of two keys.
 
-use super::axis::{Axis, Unit, extent};
+use super::axis::{Axis, AxisUnit, extent, spaced};
+use super::colours;
 use super::font::Font;
 use super::picture::{Align, MARGIN, Picture};
-use super::{colours, spaced};
-use crate::answer::chart::{Cells, Dot, Precision};
+use crate::answer::chart::{Dot, HeatCells, Precision};
 
 const MAX_EACH_WAY: usize = 64;
 const FONT: Font = Font::SMALL;
@@ -13,9 +13,10 @@ const GAP: f64 = 6.0;
 /// Writes a cell's figure.
 type Writer = Box<dyn Fn(&Dot) -> String>;
 
+/// A heat map, to be laid out.
 pub(super) struct Heat<'a> {
     pub measure: &'a str,
-    pub unit: Unit,
+    pub unit: AxisUnit,
     pub down: &'a str,
     pub along: &'a str,
     pub rows: &'a [String],
@@ -24,7 +25,7 @@ pub(super) struct Heat<'a> {
 }
 
 impl Heat<'_> {
-    pub fn draw(&self, picture: &mut Picture, cells: &Cells) {
+    pub fn draw(&self, picture: &mut Picture, cells: &HeatCells) {
         let (rows, columns) = (spaced(self.rows.len(), MAX_EACH_WAY), spaced(self.columns.len(), MAX_EACH_WAY));
         let names = |all: &[String], shown: &[usize], room: f64| -> Vec<String> {
             shown.iter().map(|&at| FONT.shortened(&all[at], room)).collect()
@@ -76,12 +77,12 @@ impl Heat<'_> {
     }
 
     /// The fullest way to write the figures that fits a cell, if any does.
-    fn figures(&self, cells: &Cells, room: f64) -> Option<Writer> {
+    fn figures(&self, cells: &HeatCells, room: f64) -> Option<Writer> {
         let dots = || cells.iter().flatten().flatten();
         let unit = self.unit;
         let precision = Precision::of(dots(), unit.is_share());
         let ways: [Writer; 2] = [Box::new(move |dot| unit.figure(dot, precision)), Box::new(bare)];
-        let mut ways = ways.into_iter().take(if unit == Unit::Percent { 2 } else { 1 });
+        let mut ways = ways.into_iter().take(if unit == AxisUnit::Percent { 2 } else { 1 });
         ways.find(|way| dots().all(|dot| FONT.width(&way(dot)) <= room))
     }
 

@@ -2,10 +2,10 @@
 
 use plotters::style::Color;
 
-use super::axis::{Axis, Frame, Unit, extent};
+use super::axis::{Axis, AxisUnit, PlotArea, extent, spaced};
+use super::colours;
 use super::font::Font;
-use super::picture::{Align, Picture, Shape, Spot};
-use super::{colours, spaced};
+use super::picture::{Align, Picture, Spot, Stroke};
 use crate::answer::chart::{Dot, Precision, Series};
 
 /// More would be closer together than the picture can show.
@@ -14,9 +14,10 @@ const MAX_MARKERS: usize = 30;
 /// From a marker's middle to its figure.
 const CLEAR: f64 = 4.0;
 
+/// A chart of lines, to be laid out.
 pub(super) struct Lines<'a> {
     pub measure: &'a str,
-    pub unit: Unit,
+    pub unit: AxisUnit,
     pub along: &'a str,
     pub ticks: &'a [String],
     pub stepped: bool,
@@ -40,19 +41,20 @@ impl Lines<'_> {
         });
         let across = |(left, right): (f64, f64), picture: &Picture| match self.ticks {
             [] => {
-                let mut axis = Axis::tight(extent(dots().map(|dot| dot.x)), Unit::Whole, (left, right - room), picture);
+                let mut axis =
+                    Axis::tight(extent(dots().map(|dot| dot.x)), AxisUnit::Whole, (left, right - room), picture);
                 // A short line has a tick at each of its dots.
                 if let [Series { dots, .. }, others @ ..] = series
                     && is_short_and_even(dots)
                     && others.iter().all(|other| other.dots.len() <= dots.len())
                 {
-                    axis.ticks = dots.iter().map(|dot| (dot.x, Unit::Whole.tick(dot.x, 1.0))).collect();
+                    axis.ticks = dots.iter().map(|dot| (dot.x, AxisUnit::Whole.tick(dot.x, 1.0))).collect();
                 }
                 axis
             }
             names => Axis::named(names, (left, right)),
         };
-        let frame = Frame::draw(picture, (self.measure, self.along), (values, self.unit), across);
+        let frame = PlotArea::draw(picture, (self.measure, self.along), (values, self.unit), across);
 
         let thinned = |line: &Series| spaced(line.dots.len(), MAX_DOTS).into_iter().map(|at| line.dots[at]).collect();
         let lines: Vec<Vec<Dot>> = series.iter().map(thinned).collect();
@@ -62,7 +64,7 @@ impl Lines<'_> {
         // The first line is the one that the title tells of, so it lies on top.
         for (which, dots) in lines.iter().enumerate().rev() {
             let spots = self.path(&frame, dots, |dot| dot.value);
-            picture.shapes.push(Shape::Line { spots, colour: colours::SERIES[which], weight: 2.0 });
+            picture.shapes.push(Stroke::Line { spots, colour: colours::SERIES[which], weight: 2.0 });
             let crowded = dots.len() > MAX_MARKERS || self.stepped && lines.len() > 2;
             let every = if crowded { dots.len().div_ceil(6).max(1) } else { 1 };
             for dot in dots.iter().skip(which * every / lines.len()).step_by(every) {
@@ -86,7 +88,7 @@ impl Lines<'_> {
     }
 
     /// Writes its figure above each step of a falling curve, or above as many as there is room for.
-    fn write_steps(&self, picture: &mut Picture, frame: &Frame, dots: &[Dot]) {
+    fn write_steps(&self, picture: &mut Picture, frame: &PlotArea, dots: &[Dot]) {
         let precision = self.precision(dots);
         let (font, mut free_from) = (Font::SMALL, 0.0);
         for dot in dots.iter().skip(1) {
@@ -100,16 +102,16 @@ impl Lines<'_> {
         }
     }
 
-    fn band(&self, picture: &mut Picture, frame: &Frame, dots: &[Dot], colour: colours::Colour) {
+    fn band(&self, picture: &mut Picture, frame: &PlotArea, dots: &[Dot], colour: colours::Colour) {
         if let [only] = dots {
             picture.rule(frame.spot(only.x, only.low), frame.spot(only.x, only.high), colour);
         }
         let mut spots = self.path(frame, dots, |dot| dot.high);
         spots.extend(self.path(frame, dots, |dot| dot.low).into_iter().rev());
-        picture.shapes.push(Shape::Area { spots, colour: colour.mix(0.25) });
+        picture.shapes.push(Stroke::Area { spots, colour: colour.mix(0.25) });
     }
 
-    fn path(&self, frame: &Frame, dots: &[Dot], height: impl Fn(&Dot) -> f64) -> Vec<Spot> {
+    fn path(&self, frame: &PlotArea, dots: &[Dot], height: impl Fn(&Dot) -> f64) -> Vec<Spot> {
         let mut spots: Vec<Spot> = Vec::new();
         for dot in dots {
             let spot = frame.spot(dot.x, height(dot));

@@ -13,7 +13,7 @@ mod picture;
 #[cfg(test)]
 pub(super) mod tests;
 
-use axis::{Axis, Unit};
+use axis::{Axis, AxisUnit};
 use font::Font;
 pub(super) use picture::Picture;
 
@@ -30,7 +30,7 @@ pub(super) fn draw(chart: &Chart, answer: &Answer, width: f64) -> Picture {
     let mut picture = Picture::new(width, if outline::is_sampled(answer) { "95% intervals" } else { "bounds" });
     picture.paragraph(&chart.title, Font::TITLE, colours::INK);
     picture.skip(8.0);
-    let unit = if chart.share { Unit::Percent } else { Unit::Plain };
+    let unit = if chart.share { AxisUnit::Percent } else { AxisUnit::Plain };
     let measure = &chart.measure;
     match &chart.plot {
         // Names that have no room side by side are set one below another.
@@ -47,7 +47,7 @@ pub(super) fn draw(chart: &Chart, answer: &Answer, width: f64) -> Picture {
             bars::Bars { measure, unit, rows, guide }.draw(&mut picture, series);
         }
         Plot::Effects { rows, series } => {
-            let unit = if chart.share { Unit::Points } else { Unit::Change };
+            let unit = if chart.share { AxisUnit::Points } else { AxisUnit::Change };
             bars::Bars { measure, unit, rows, guide: &Guide::None }.draw(&mut picture, series);
         }
         Plot::Histogram { along, series } => histogram::draw(&mut picture, measure, unit, along, &series.dots),
@@ -57,12 +57,4 @@ pub(super) fn draw(chart: &Chart, answer: &Answer, width: f64) -> Picture {
     }
     picture.close(outline::origin(answer).as_deref());
     picture
-}
-
-/// At most `most` of the indices below `count`, evenly spaced, with the first and the last among them.
-fn spaced(count: usize, most: usize) -> Vec<usize> {
-    match count <= most {
-        true => (0..count).collect(),
-        false => (0..most).map(|place| place * (count - 1) / (most - 1)).collect(),
-    }
 }

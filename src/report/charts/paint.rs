@@ -9,12 +9,13 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
 use super::font::Font;
-use super::picture::{Align, Label, Picture, Shape, Spot};
+use super::picture::{Align, Label, Picture, Spot, Stroke};
 
 const FAMILY: &str = "sans-serif";
 /// plotters counts in whole units, so a CSS pixel is made this many.
 const SCALE: f64 = 2.0;
 
+/// Whether a backend could draw.
 type Painted<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
 impl Picture {
@@ -58,9 +59,9 @@ impl Picture {
         area.fill(&WHITE)?;
         for shape in &self.shapes {
             match shape {
-                Shape::Box { corners, colour } => area.draw(&Rectangle::new(corners.map(unit), colour.filled()))?,
-                Shape::Area { spots, colour } => area.draw(&Polygon::new(units(spots), colour.filled()))?,
-                Shape::Line { spots, colour, weight } => {
+                Stroke::Box { corners, colour } => area.draw(&Rectangle::new(corners.map(unit), colour.filled()))?,
+                Stroke::Area { spots, colour } => area.draw(&Polygon::new(units(spots), colour.filled()))?,
+                Stroke::Line { spots, colour, weight } => {
                     area.draw(&PathElement::new(units(spots), colour.stroke_width((weight * SCALE) as u32)))?;
                 }
             }

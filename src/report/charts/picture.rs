@@ -11,11 +11,12 @@ const MAX_LINES: usize = 5;
 /// Across and down, in CSS pixels.
 pub(super) type Spot = (f64, f64);
 
+/// A chart laid out as shapes and labels, for SVG and PNG alike.
 pub(in crate::report) struct Picture {
     pub(super) width: f64,
     /// How far down the layout has come.
     pub(super) height: f64,
-    pub(super) shapes: Vec<Shape>,
+    pub(super) shapes: Vec<Stroke>,
     /// They lie over all the shapes.
     pub(super) labels: Vec<Label>,
     /// Small print for the foot.
@@ -24,12 +25,14 @@ pub(in crate::report) struct Picture {
     pub(super) intervals: &'static str,
 }
 
-pub(super) enum Shape {
+/// One box, line or area of a picture.
+pub(super) enum Stroke {
     Box { corners: [Spot; 2], colour: Colour },
     Line { spots: Vec<Spot>, colour: Colour, weight: f64 },
     Area { spots: Vec<Spot>, colour: Colour },
 }
 
+/// One piece of text in a picture.
 #[derive(Debug, Clone)]
 pub(super) struct Label {
     pub text: String,
@@ -81,7 +84,7 @@ impl Picture {
 
     pub(super) fn fill(&mut self, from: Spot, to: Spot, colour: Colour) {
         let corners = [(from.0.min(to.0), from.1.min(to.1)), (from.0.max(to.0), from.1.max(to.1))];
-        self.shapes.push(Shape::Box { corners, colour });
+        self.shapes.push(Stroke::Box { corners, colour });
     }
 
     /// A thin line, across or down.
@@ -100,7 +103,7 @@ impl Picture {
             let (sine, cosine) = libm::sincos((f64::from(corner) + turn) * TAU / f64::from(corners));
             (x + radius * sine, y - radius * cosine)
         };
-        self.shapes.push(Shape::Area { spots: (0..corners).map(corner).collect(), colour: colours::SERIES[series] });
+        self.shapes.push(Stroke::Area { spots: (0..corners).map(corner).collect(), colour: colours::SERIES[series] });
     }
 
     pub(super) fn label(&mut self, text: impl Into<String>, at: Spot, align: Align, font: Font, colour: Colour) {

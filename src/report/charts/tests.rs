@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::axis::{Axis, Unit};
-use super::picture::{Align, Label, Shape};
+use super::axis::{Axis, AxisUnit};
+use super::picture::{Align, Label, Stroke};
 use super::{Font, NARROW, Picture, WIDE, colours, draw};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::report::tests::duel;
@@ -112,7 +112,7 @@ fn bars_are_as_long_as_their_figures() {
     let picture =
         draw(&Chart { name: "x".into(), title: "T".into(), measure: "M".into(), share: true, plot }, &duel("a"), WIDE);
     let lengths = picture.shapes.iter().filter_map(|shape| match shape {
-        Shape::Box { corners: [from, to], colour } if ![colours::GRID, colours::FAINT].contains(colour) => {
+        Stroke::Box { corners: [from, to], colour } if ![colours::GRID, colours::FAINT].contains(colour) => {
             Some(to.0 - from.0)
         }
         _ => None,
@@ -139,10 +139,10 @@ fn ticks_are_round_and_shares_are_in_percent() {
     let ticks = |extent, unit| -> Vec<String> {
         Axis::round(extent, unit, 5.0, (0.0, 1.0)).ticks.into_iter().map(|(_, label)| label).collect()
     };
-    assert_eq!(ticks((0.0, 1.0), Unit::Percent), ["0%", "20%", "40%", "60%", "80%", "100%"]);
-    assert_eq!(ticks((-0.004, 0.013), Unit::Points), ["-0.5", "0", "+0.5", "+1.0", "+1.5"]);
-    assert_eq!(ticks((0.0, 2.0), Unit::Whole), ["0", "1", "2"]);
-    assert_eq!(ticks((0.0, 4100.0), Unit::Plain), ["0", "1,000", "2,000", "3,000", "4,000", "5,000"]);
+    assert_eq!(ticks((0.0, 1.0), AxisUnit::Percent), ["0%", "20%", "40%", "60%", "80%", "100%"]);
+    assert_eq!(ticks((-0.004, 0.013), AxisUnit::Points), ["-0.5", "0", "+0.5", "+1.0", "+1.5"]);
+    assert_eq!(ticks((0.0, 2.0), AxisUnit::Whole), ["0", "1", "2"]);
+    assert_eq!(ticks((0.0, 4100.0), AxisUnit::Plain), ["0", "1,000", "2,000", "3,000", "4,000", "5,000"]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::rules::shape::{KeySort, Shape};
 use crate::rules::tree::{Content, Entry, Layer, Setting, Table, Value};
 
 /// A setting of the user's that is in force in the base or in a variant.
-pub(super) struct Found<'a> {
+pub(super) struct UserSetting<'a> {
     pub setting: &'a Setting,
     /// The table at the top in which it lies.
     pub top: &'static TableRules,
@@ -29,7 +29,7 @@ pub(super) struct Found<'a> {
 /// What the games read of a scenario's settings.
 pub(super) struct Audit<'a> {
     pub base: &'a Rules,
-    pub found: Vec<Found<'a>>,
+    pub found: Vec<UserSetting<'a>>,
     pub read_paths: HashSet<&'a str>,
     /// The tables that something was read in.
     pub read_tables: HashSet<&'a str>,
@@ -97,7 +97,7 @@ impl<'a> Audit<'a> {
     }
 
     /// Whether there is a reason to think that its key is spelt as meant.
-    pub fn is_sound(&self, found: &Found) -> bool {
+    pub fn is_sound(&self, found: &UserSetting) -> bool {
         // A trait may be meant for a type that nobody here has.
         let has_types = self.base.book.ladder(found.top.ladder).any(|table| table.rung == Rung::Type);
         let may_lie_idle = has_types || !self.base.kind.plays(found.top.name);
@@ -107,14 +107,14 @@ impl<'a> Audit<'a> {
             || (may_lie_idle && self.spoken.contains(found.key))
     }
 
-    pub fn is_idle(&self, found: &Found) -> bool {
+    pub fn is_idle(&self, found: &UserSetting) -> bool {
         let replaced = found.setting.layer != Layer::Variant && self.read_paths.contains(found.setting.path.as_str());
         self.is_lonely(found)
             || !(found.setting.was_read() || replaced || (found.removes() && self.base.kind.plays(found.top.name)))
     }
 
     /// Whether it sets a counter that no other rule reads.
-    pub fn is_lonely(&self, found: &Found) -> bool {
+    pub fn is_lonely(&self, found: &UserSetting) -> bool {
         found.is_counter() && found.setting.was_read() && !found.known && !self.consulted.contains(found.key)
     }
 }
@@ -147,7 +147,7 @@ fn lookup(table: &Table, path: &str) -> bool {
     }
 }
 
-fn describe<'a>(base: &Rules, settings: Vec<(&'a Setting, bool)>) -> Vec<Found<'a>> {
+fn describe<'a>(base: &Rules, settings: Vec<(&'a Setting, bool)>) -> Vec<UserSetting<'a>> {
     let book: &RuleBook = base.book;
     let mut keys: HashMap<String, IndexSet<&str>> = HashMap::new();
     let describe = |(setting, replaces): (&'a Setting, bool)| {
@@ -160,12 +160,12 @@ fn describe<'a>(base: &Rules, settings: Vec<(&'a Setting, bool)>) -> Vec<Found<'
             None => shape.is_catalogue(),
         };
         let known = is_free || keys.entry(book.general(table)).or_insert_with(|| book.keys(table)).contains(key);
-        Some(Found { setting, top: book.top(table)?, table, shape, key, replaces, known })
+        Some(UserSetting { setting, top: book.top(table)?, table, shape, key, replaces, known })
     };
     settings.into_iter().filter_map(describe).collect()
 }
 
-impl Found<'_> {
+impl UserSetting<'_> {
     pub fn is_counter(&self) -> bool {
         self.shape.keys() == Some(KeySort::Counters)
     }

@@ -1,6 +1,6 @@
 //! What to say of a setting that nothing read.
 
-use super::survey::{Audit, Found};
+use super::survey::{Audit, UserSetting};
 use crate::error::{Problem, nearest};
 use crate::rules::book::BODY_PARTS;
 use crate::rules::declaration::Rung;
@@ -14,7 +14,7 @@ fn read_it(key: &str) -> String {
 }
 
 impl<'a> Audit<'a> {
-    pub(super) fn mistake(&self, found: &Found) -> Option<Problem> {
+    pub(super) fn mistake(&self, found: &UserSetting) -> Option<Problem> {
         if let Some(problem) = self.nothing_to_remove(found).or_else(|| self.unread_counter(found)) {
             return Some(problem);
         }
@@ -26,8 +26,8 @@ impl<'a> Audit<'a> {
         Some(problem.at(&setting.key).help(self.remedy(found)))
     }
 
-    fn nothing_to_remove(&self, found: &Found) -> Option<Problem> {
-        let Found { setting, table, key, .. } = *found;
+    fn nothing_to_remove(&self, found: &UserSetting) -> Option<Problem> {
+        let UserSetting { setting, table, key, .. } = *found;
         if !found.removes() || found.replaces {
             return None;
         }
@@ -42,8 +42,8 @@ impl<'a> Audit<'a> {
         Some(problem.suggest(key, self.base.keys(home).filter(|other| *other != key)))
     }
 
-    fn unread_counter(&self, found: &Found) -> Option<Problem> {
-        let Found { setting, table, key, .. } = *found;
+    fn unread_counter(&self, found: &UserSetting) -> Option<Problem> {
+        let UserSetting { setting, table, key, .. } = *found;
         let book = self.base.book;
         if !self.is_lonely(found) || setting.words().any(|word| word == key) || self.dormant.contains(key) {
             return None;
@@ -58,7 +58,7 @@ impl<'a> Audit<'a> {
         Some(problem.at(&setting.key).help(help))
     }
 
-    fn remedy(&self, found: &Found) -> String {
+    fn remedy(&self, found: &UserSetting) -> String {
         let key = found.key;
         let covers = found.shape.keys() == Some(KeySort::BodyParts);
         let parts = self.base.keys(BODY_PARTS).filter(|part| *part != "die" && covers);
@@ -70,7 +70,7 @@ impl<'a> Audit<'a> {
         self.rehome(found).or(near).unwrap_or_else(|| read_it(key))
     }
 
-    fn rehome(&self, found: &Found) -> Option<String> {
+    fn rehome(&self, found: &UserSetting) -> Option<String> {
         remedy::rehome(self.base.book, self.base.kind, found.table, found.key)
     }
 
@@ -80,8 +80,8 @@ impl<'a> Audit<'a> {
     }
 
     /// What has no effect, and the warning for it.
-    pub(super) fn warning(&self, found: &Found<'a>) -> (&'a str, Problem) {
-        let Found { setting, table, key, .. } = *found;
+    pub(super) fn warning(&self, found: &UserSetting<'a>) -> (&'a str, Problem) {
+        let UserSetting { setting, table, key, .. } = *found;
         let top = found.top.name;
         let warn = |cause: String| Problem::new(cause).at(&setting.key);
         let kind = self.base.kind;
@@ -105,8 +105,8 @@ impl<'a> Audit<'a> {
     }
 
     /// Why a sound setting in a table that is played has no effect, and what to try.
-    fn why_idle(&self, found: &Found) -> (&'static str, String) {
-        let Found { setting, top, table, key, .. } = *found;
+    fn why_idle(&self, found: &UserSetting) -> (&'static str, String) {
+        let UserSetting { setting, top, table, key, .. } = *found;
         let Self { base, .. } = self;
         if self.is_lonely(found) {
             return ("no other rule reads this counter", read_it(key));

@@ -40,7 +40,7 @@ enum RootSource {
     /// A place of [`Kernel::certain`].
     Certain(usize),
     /// A column of the last stage.
-    Column(usize),
+    LaneColumn(usize),
 }
 
 /// All that `roots` are made of, parts first, without looking inside the `whole` values.
@@ -87,8 +87,9 @@ impl Kernel {
         let specs = schedule(flat, &random, roots);
         let stages = specs.iter().map(|spec| JoinTable::new(flat, spec, &specs, &places)).collect();
         let columns: FxHashMap<ValueId, usize> = specs[specs.len() - 1].keeps.iter().copied().zip(0..).collect();
-        let source =
-            |root| columns.get(root).map_or_else(|| RootSource::Certain(places[root]), |&at| RootSource::Column(at));
+        let source = |root| {
+            columns.get(root).map_or_else(|| RootSource::Certain(places[root]), |&at| RootSource::LaneColumn(at))
+        };
         let roots = roots.iter().map(source).collect();
         Self { certain, works, stages, cases: Vec::new(), roots, scratch: KernelScratch::default() }
     }
@@ -120,7 +121,7 @@ impl Kernel {
             for (value, source) in values.iter_mut().zip(&self.roots) {
                 *value = match *source {
                     RootSource::Certain(place) => self.certain[place],
-                    RootSource::Column(column) => columns[column],
+                    RootSource::LaneColumn(column) => columns[column],
                 };
             }
             each(&values, chance, budget)?;

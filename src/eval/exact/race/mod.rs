@@ -15,7 +15,7 @@ use groups::Partition;
 use racer::{Branch, Racer};
 
 use super::budget::{Budget, Stop};
-use super::flow::Chain;
+use super::chain::Chain;
 use super::kernel::Kernel;
 use super::model::{StateModel, check, time};
 use super::tables::{Mass, Spread, Tuples, Weighted, next_pick};

@@ -6,6 +6,7 @@ use crate::bind::{Binder, ScopeId, TypedNode};
 use crate::eval::plan::{Phase, Route};
 use crate::formula::graph::NodeId;
 
+/// One side's attack as a phase of a plan.
 pub(super) struct Attack {
     sets: Vec<(usize, NodeId)>,
     route: NodeId,

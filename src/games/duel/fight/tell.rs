@@ -9,6 +9,7 @@ use crate::formula::graph::{Node, NodeId};
 use crate::play::story::{Story, rolls};
 use crate::words::{counted, spoken};
 
+/// Tells one fight from the values that its phases worked out.
 #[derive(Debug, Clone)]
 pub(crate) struct Teller {
     terms: FightTerms,
@@ -17,6 +18,7 @@ pub(crate) struct Teller {
     pub(super) scenes: Vec<Scene>,
 }
 
+/// The nodes that a story reads in one phase of a fight.
 #[derive(Debug, Clone)]
 pub(super) enum Scene {
     Initiative([NodeId; 2]),

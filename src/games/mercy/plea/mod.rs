@@ -49,6 +49,7 @@ pub(crate) struct Plea {
     pub terms: IndexMap<&'static str, Distribution>,
 }
 
+/// One value of the crowd's roll, its chance, and the chance of mercy when it shows.
 pub(crate) struct Face {
     pub value: i64,
     pub chance: f64,

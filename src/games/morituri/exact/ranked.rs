@@ -15,7 +15,7 @@ struct Placing {
 }
 
 /// A score, and for each group the odds that a man who has no lower one has this one, or a higher.
-struct Rung {
+struct ScoreLevel {
     score: i64,
     odds: Vec<(f64, f64)>,
 }
@@ -35,7 +35,7 @@ impl Solver<'_> {
     }
 
     /// The scores that anyone may have, rising. None depends on whom he outlasted.
-    fn rungs(&mut self, groups: &[Cohort], scene: BoutFacts) -> Result<Vec<Rung>> {
+    fn rungs(&mut self, groups: &[Cohort], scene: BoutFacts) -> Result<Vec<ScoreLevel>> {
         let lots = groups.iter().map(|group| self.lots.of(group.stock, scene, &mut self.effort));
         let lots = lots.collect::<Result<Vec<_>>>()?;
         let scores: BTreeSet<i64> = lots.iter().flat_map(|lot| lot.keys().copied()).collect();
@@ -45,7 +45,7 @@ impl Solver<'_> {
             for (lot, odds) in lots.iter().zip(&mut odds) {
                 *odds = (lot.get(&score).map_or(0.0, ScoreOdds::chance), odds.0 + odds.1);
             }
-            rungs.push(Rung { score, odds: odds.clone() });
+            rungs.push(ScoreLevel { score, odds: odds.clone() });
         }
         rungs.reverse();
         Ok(rungs)
@@ -57,7 +57,7 @@ impl Solver<'_> {
         groups: &[Cohort],
         placing: &[Placing],
         scene: BoutFacts,
-        rung: &Rung,
+        rung: &ScoreLevel,
         chance: f64,
     ) -> Result<Vec<Vec<(Placing, f64)>>> {
         let mut all = Vec::new();

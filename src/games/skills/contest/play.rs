@@ -74,7 +74,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     }
 
     let attempts = rivals.iter().map(|rival| Attempt::new(&binder, rival.who)).collect();
-    let teller = Teller { names, rivals, attempts, taker, winner };
+    let teller = ContestTeller { names, rivals, attempts, taker, winner };
     let phases = vec![Phase { sets: slots.sets, route: over, routes: vec![Route::Next(0), Route::End] }];
     let (slots, limit) = (slots.starts, limit as u32);
     let mut plan = Plan { slots, phases, limit, outputs: outputs.nodes.clone(), ..Plan::default() };
@@ -152,7 +152,8 @@ impl Rival {
     }
 }
 
-struct Teller {
+/// Tells one contest, round by round.
+struct ContestTeller {
     names: Vec<String>,
     rivals: Vec<Rival>,
     attempts: Vec<Attempt>,
@@ -160,7 +161,7 @@ struct Teller {
     winner: NodeId,
 }
 
-impl Teller {
+impl ContestTeller {
     fn tell(&self, stage: Stage, walker: &mut Walker, story: &mut Story) {
         let (depth, text) = match stage {
             Stage::Start => (0, format!("A contest between {}.", listed(&self.names))),

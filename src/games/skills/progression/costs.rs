@@ -14,8 +14,9 @@ use crate::rules::tree::{Entry, Table};
 pub(super) const MAX_LEVEL: i64 = 10_000;
 const MAX_COST: i64 = 1_000_000_000_000_000;
 
+/// How the price of a level grows beyond those that are listed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Curve {
+enum CostGrowth {
     Geometric,
     Linear,
 }
@@ -28,14 +29,15 @@ pub(super) fn cost(binder: &mut Binder, [start, now]: [ScopeId; 2], level: NodeI
         let formula = binder.number(now, "costs");
         return binder.graph.apply_number(Arithmetic::Max, formula, 1);
     }
-    let curve = [Curve::Geometric, Curve::Linear][binder.choice(start, "curve", "curve", &["geometric", "linear"])];
+    let curve =
+        [CostGrowth::Geometric, CostGrowth::Linear][binder.choice(start, "curve", "curve", &["geometric", "linear"])];
     let given = given(binder, start, layers.into_iter().filter_map(Entry::table).collect(), curve);
     let costs = StepFunction::new(curve.at(&given, levels.start), levels.map(|level| (level, curve.at(&given, level))));
     binder.graph.lookup(level, costs)
 }
 
 /// The levels that his tables of costs give, rising, and the cost of each. The tables come topmost first.
-fn given<'r>(binder: &mut Binder<'r>, who: ScopeId, tables: Vec<&'r Table>, curve: Curve) -> Vec<(i64, i64)> {
+fn given<'r>(binder: &mut Binder<'r>, who: ScopeId, tables: Vec<&'r Table>, curve: CostGrowth) -> Vec<(i64, i64)> {
     let mut scope = binder[who].clone();
     scope.tiers.insert(0, ScopeCase::new("costs", tables.iter().copied().map(Some)).into());
     let (who, mut given) = (binder.enter(scope), BTreeMap::new());
@@ -44,7 +46,7 @@ fn given<'r>(binder: &mut Binder<'r>, who: ScopeId, tables: Vec<&'r Table>, curv
     for (key, entry) in tables[..in_force].iter().flat_map(|table| &table.entries) {
         match key.parse::<i64>().ok().filter(|level| (0..=MAX_LEVEL).contains(level) && level.to_string() == *key) {
             Some(level) => {
-                let least = i64::from(curve == Curve::Geometric);
+                let least = i64::from(curve == CostGrowth::Geometric);
                 given.entry(level).or_insert_with(|| binder.constant(who, key, least..=MAX_COST));
             }
             None => {
@@ -60,7 +62,7 @@ fn given<'r>(binder: &mut Binder<'r>, who: ScopeId, tables: Vec<&'r Table>, curv
     given.into_iter().collect()
 }
 
-impl Curve {
+impl CostGrowth {
     /// Along the nearest stretch between given levels, rounded with halves up. One level alone gives all its cost.
     fn at(self, given: &[(i64, i64)], level: i64) -> i64 {
         let next = given.partition_point(|known| known.0 <= level).min(given.len().saturating_sub(1)).max(1);
@@ -85,7 +87,7 @@ impl Curve {
 
 #[cfg(test)]
 mod tests {
-    use super::Curve::{Geometric, Linear};
+    use super::CostGrowth::{Geometric, Linear};
 
     #[test]
     fn costs_follow_the_nearest_stretch() {

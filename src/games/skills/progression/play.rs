@@ -67,7 +67,7 @@ fn add<'r>(game: &mut PlannedGame, binder: &mut Binder<'r>, fighter: &Fighter<'r
     check(binder, now, fighter);
 
     let talents = talents.iter().map(|talent| spoken(talent.name)).zip(held).collect();
-    let teller = Teller { name: name.clone(), tests, first, skill, lesson, talents };
+    let teller = CareerTeller { name: name.clone(), tests, first, skill, lesson, talents };
     // One who makes no tests takes a step in which nothing happens.
     let sets = if tests == 0 { Vec::new() } else { slots.sets };
     let phases = vec![Phase { sets, route: binder.graph.number(0), routes: vec![Route::Next(0)] }];
@@ -132,7 +132,8 @@ impl Lesson {
     }
 }
 
-struct Teller {
+/// Tells one character's tests, and what he learns from them.
+struct CareerTeller {
     name: String,
     tests: u32,
     first: NodeId,
@@ -141,7 +142,7 @@ struct Teller {
     talents: Vec<(String, NodeId)>,
 }
 
-impl Teller {
+impl CareerTeller {
     fn tell(&self, stage: Stage, walker: &mut Walker, story: &mut Story) {
         let (name, rolled) = (&self.name, rolls(walker, &[""; 0]));
         match stage {

@@ -16,6 +16,7 @@ pub(super) fn skill_named<'r>(setting: &Setting, fighters: &[Fighter<'r>]) -> Re
     Ok(skills[setting.choice("skill", &skills)?])
 }
 
+/// One of `[talents.NAME]`.
 pub(super) struct Talent<'r> {
     pub name: &'r str,
     table: &'r Table,

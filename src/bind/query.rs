@@ -1,0 +1,51 @@
+//! One question to the layers of a key, and the answers that are remembered.
+
+use rustc_hash::FxHashMap;
+
+use super::{ScopeId, TypedNode};
+use crate::rules::tree::Setting;
+
+/// What is wanted of a key.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) enum Wanted {
+    Formula,
+    /// Of `armour`: what covers a part.
+    Armour(String),
+    /// Of `armour`: what his pieces add to a trait.
+    OfPieces(String),
+    /// Of `weapon`: what his named weapon adds to a trait.
+    OfWeapon(String),
+    /// Of `uses` or `weapon`: the skill that it uses.
+    Skill,
+}
+
+/// A key of one scope, and what is wanted of it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Query {
+    pub who: ScopeId,
+    pub key: String,
+    pub wanted: Wanted,
+    /// What whoever lacks the key has instead.
+    pub otherwise: Option<TypedNode>,
+}
+
+/// A value, and how many `usual`s lie beneath it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Laid {
+    pub val: TypedNode,
+    pub usuals: u64,
+}
+
+impl From<TypedNode> for Laid {
+    fn from(val: TypedNode) -> Self {
+        Self { val, usuals: 0 }
+    }
+}
+
+/// The queries answered so far, so that each is bound once.
+#[derive(Default)]
+pub(super) struct Memory {
+    pub tiers: FxHashMap<(Query, usize), Option<Laid>>,
+    /// Cases that share a setting and its `usual` share its nodes.
+    pub settings: FxHashMap<(ScopeId, *const Setting, Option<TypedNode>), Laid>,
+}

@@ -1,0 +1,139 @@
+//! The operations, and the list that holds each of them once.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::bounds::Bounds;
+use crate::dice::PoolQuery;
+use crate::formula::Arithmetic;
+use crate::formula::graph::Term;
+use crate::formula::steps::StepFunction;
+use crate::id::{Id, id_type};
+
+id_type! {
+    /// An operation's value. Its parts always come before it.
+    pub(in crate::eval) ValueId
+}
+
+/// One operation. `P` names its parts: by their values, or in the solver by their columns.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(in crate::eval) enum Op<P = ValueId> {
+    Number(i64),
+    Input(usize),
+    Slot(usize),
+    Tick,
+    Retry,
+    Arithmetic(Arithmetic, P, P),
+    /// 1 if that arithmetic has no result.
+    Fails(Arithmetic, P, P),
+    Lookup(P, Arc<StepFunction>),
+    /// 1 if all are 1. Each is 0 or 1.
+    All(Vec<P>),
+    /// The second if the first is 1, the third if it is 0.
+    Select(P, P, P),
+    Dice(Box<DiceQuery<P>>),
+}
+
+/// One answer about a roll of a term.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(in crate::eval) struct DiceQuery<P = ValueId> {
+    pub term: Term,
+    pub count: P,
+    pub sides: P,
+    pub query: PoolQuery<P>,
+    /// For the solver: the other queries about the same roll that come before this one, and their answers.
+    pub earlier: Vec<(PoolQuery<P>, P)>,
+}
+
+/// Operations, each stored once.
+#[derive(Debug, Default)]
+pub(in crate::eval) struct Flat {
+    pub(super) ops: IndexSet<Op, FxBuildHasher>,
+    pub(super) bounds: Vec<Bounds>,
+    pub(super) steady: Vec<bool>,
+    /// As in [`Assume`].
+    pub(super) links_answers: bool,
+}
+
+impl<P: Copy> Op<P> {
+    pub fn parts(&self) -> Vec<P> {
+        match *self {
+            Self::Arithmetic(_, a, b) | Self::Fails(_, a, b) => vec![a, b],
+            Self::Dice(ref roll) => {
+                let earlier =
+                    roll.earlier.iter().flat_map(|&(query, answer)| query.argument().into_iter().chain([answer]));
+                [roll.count, roll.sides].into_iter().chain(roll.query.argument()).chain(earlier).collect()
+            }
+            Self::Lookup(of, _) => vec![of],
+            Self::All(ref all) => all.clone(),
+            Self::Select(condition, then, otherwise) => vec![condition, then, otherwise],
+            Self::Number(_) | Self::Input(_) | Self::Slot(_) | Self::Tick | Self::Retry => Vec::new(),
+        }
+    }
+}
+
+impl std::ops::Index<ValueId> for Flat {
+    type Output = Op;
+
+    fn index(&self, val: ValueId) -> &Op {
+        &self.ops[val.index()]
+    }
+}
+
+impl Flat {
+    pub fn bounds(&self, val: ValueId) -> Bounds {
+        self.bounds[val]
+    }
+
+    pub fn known(&self, val: ValueId) -> Option<i64> {
+        self.bounds[val].only()
+    }
+
+    /// Whether it stays the same for a whole trial.
+    pub fn is_steady(&self, val: ValueId) -> bool {
+        self.steady[val]
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (&Op, Bounds)> {
+        self.ops.iter().zip(self.bounds.iter().copied())
+    }
+
+    /// The value of an operation, if it is stored.
+    pub fn find(&self, op: &Op) -> Option<ValueId> {
+        self.ops.get_index_of(op).map(ValueId::new)
+    }
+
+    /// All that `roots` are made of, parts first.
+    pub fn reached(&self, roots: impl IntoIterator<Item = ValueId>) -> Vec<ValueId> {
+        let mut needed = vec![false; self.ops.len()];
+        roots.into_iter().for_each(|root| needed[root] = true);
+        for val in ValueId::all(needed.len()).rev() {
+            if needed[val] {
+                self[val].parts().into_iter().for_each(|part| needed[part] = true);
+            }
+        }
+        ValueId::all(needed.len()).filter(|&val| needed[val]).collect()
+    }
+
+    pub(super) fn number(&mut self, number: i64) -> ValueId {
+        self.add(Op::Number(number), Bounds::exactly(number))
+    }
+
+    /// Stores an operation as it is, or its value if it can have but one.
+    pub(super) fn add(&mut self, op: Op, bounds: Bounds) -> ValueId {
+        let (index, new) = self.ops.insert_full(bounds.only().map_or(op, Op::Number));
+        let val = ValueId::new(index);
+        if new {
+            let changes = match &self[val] {
+                Op::Slot(_) | Op::Tick | Op::Retry => true,
+                Op::Dice(roll) => !roll.term.once,
+                _ => false,
+            };
+            self.steady.push(!changes && self[val].parts().into_iter().all(|part| self.steady[part]));
+            self.bounds.push(bounds);
+        }
+        val
+    }
+}

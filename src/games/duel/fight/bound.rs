@@ -1,0 +1,31 @@
+//! A fight as far as it has been bound.
+
+use super::tell::Teller;
+use super::terms::{FightTerms, Standing};
+use crate::bind::{Scope, ScopeId};
+use crate::eval::plan::Phase;
+use crate::formula::graph::{Graph, Node, NodeId};
+
+/// Two sides trading blows, bound as the phases of a plan.
+pub(crate) struct Fight<'r> {
+    pub terms: FightTerms,
+    pub(super) scopes: [Scope<'r>; 2],
+    /// Each side's slots.
+    pub sides: [Standing; 2],
+    /// 0 until initiative is first won, then one more than the side that won it.
+    pub first: NodeId,
+    pub tick: NodeId,
+    pub(super) slots: Vec<NodeId>,
+    pub(super) phases: Vec<Phase>,
+    /// Both sides as the fight begins, and when it is over.
+    pub starts: [ScopeId; 2],
+    pub ends: [ScopeId; 2],
+    pub teller: Teller,
+}
+
+pub(super) fn slot_of(graph: &Graph, node: NodeId) -> usize {
+    match graph[node] {
+        Node::Slot(slot) => slot,
+        _ => unreachable!("a side's standing in play is made of slots"),
+    }
+}

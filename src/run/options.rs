@@ -1,0 +1,19 @@
+//! How a scenario is to be played.
+
+/// The seed, the effort and the metrics of one run.
+#[derive(Debug, Clone)]
+pub(crate) struct RunOptions {
+    pub seed: u64,
+    pub effort: Effort,
+    /// The metrics that were asked for, as patterns.
+    pub metrics: Vec<String>,
+}
+
+/// How much to play.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Effort {
+    Trials(u64),
+    /// Until intervals reach no further than this either way.
+    Precision(f64),
+    Exact,
+}
