@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures munus beside the reference duel in C, NumPy and icepool, and prints the ratios as Markdown.
+"""Measures munus beside the same rules in C, NumPy and icepool, and prints the ratios as Markdown.
 
 Each figure is of a whole process, and is the best of several rounds in which the programs take turns. Work on one
 thread is timed in CPU seconds, and work on two by the clock. The peers are built in target/peers.
@@ -15,7 +15,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -26,6 +25,7 @@ BUILD = ROOT / "target/peers"
 CASES = ROOT / "tests/cases"
 DUEL = CASES / "duel-reference.toml"
 CAMPAIGN = ROOT / "scenarios/iacta-alea-est/campaign.toml"
+SCENARIOS = PEERS / "scenarios"
 ENGINES = ["baseline", "avx2", "avx512"]
 # A forced engine or BLAS kernel would skew the comparison, and idle BLAS threads would count against NumPy.
 UNSET = ("MUNUS_ENGINE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -51,6 +51,16 @@ class Run:
         return float(words[words.index(name) + 1])
 
 
+@dataclass(frozen=True)
+class Work:
+    name: str
+    scenario: Path
+    trials: int
+    against: str
+    unit: str | None = None
+    """The metric that counts what is timed, if that is not the trial."""
+
+
 def call(command: Command) -> str:
     words = [str(word) for word in command]
     return subprocess.run(words, cwd=ROOT, env=ENVIRONMENT, check=True, stdout=subprocess.PIPE, text=True).stdout
@@ -62,18 +72,16 @@ def run(command: Command) -> Run:
     return Run("\n".join(output), float(seconds), int(peak) / 1e6)
 
 
-def side_by_side(*commands: Command) -> float:
-    """Seconds by the clock until all have ended."""
+def by_the_clock(command: Command) -> float:
     start = time.perf_counter()
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(call, commands))
+    call(command)
     return time.perf_counter() - start
 
 
 def build_peers() -> None:
     call([sys.executable, "-m", "venv", BUILD])
     call([BUILD / "bin/pip", "install", "--quiet", "--disable-pip-version-check", "-r", PEERS / "requirements.txt"])
-    for program in ("duel", "usage"):
+    for program in ("duel", "campaign", "usage"):
         call(["cc", "-O3", "-march=native", PEERS / f"{program}.c", "-o", BUILD / program])
 
 
@@ -116,52 +124,65 @@ class Comparison:
         played = run(self.command(scenario, "--trials", trials, "--engine", engine))
         return played.seconds / trials / (played.metric(unit) if unit else 1)
 
-    def sampling(self) -> tuple[float, list[Row]]:
-        """The seconds of a C duel, and each workload on each vector width."""
-        works = [
-            ("a duel of `duel-reference`", DUEL, 20_000_000, 0.5),
-            ("a duel of `duel-house-rules`", CASES / "duel-house-rules.toml", 10_000_000, 1),
-            ("a duel of `duel-ambush`", CASES / "duel-ambush.toml", 10_000_000, 1),
-            ("the default campaign", CAMPAIGN, 30_000, 500),
-        ]
-        timers: dict[str, Callable[[], float]] = {
-            "c": partial(self.peer_duel, [BUILD / "duel"], 10_000_000),
-            "numpy": partial(self.peer_duel, [BUILD / "bin/python", PEERS / "duel_numpy.py"], 10_000_000),
-        }
-        for engine in self.engines:
-            timers |= {name + engine: partial(self.each, file, trials, engine) for name, file, trials, _ in works}
-            timers["purse" + engine] = partial(self.each, CASES / "campaign-purse.toml", 60_000, engine, "bouts")
-        best = self.best(timers)
-        bouts = run(self.command(CAMPAIGN)).metric("bouts")
+    def peer_campaign(self) -> float:
+        trials = self.trials(30_000)
+        peer = run([BUILD / "campaign", trials])
+        ours = run(self.command(CAMPAIGN, "--trials", trials))
+        for name in ("bouts", "deaths"):
+            if not math.isclose(peer.figure(name), ours.metric(name), rel_tol=2 / math.sqrt(trials)):
+                sys.exit(f"a peer plays another campaign: munus gives {name} {ours.metric(name)}; it, {peer.output}")
+        return peer.seconds / trials
 
-        rows = [["Work, on one thread", "In", *self.engines, "Goal, at most"]]
-        for name, _, _, goal in works:
-            rows.append([name, "C duels", *(ratio(best[name + it], best["c"]) for it in self.engines), str(goal)])
-        purse = (ratio(best["purse" + it], best["the default campaign" + it] / bouts) for it in self.engines)
-        rows.append(["a bout of `campaign-purse`", "default bouts", *purse, "2"])
-        numpy = (ratio(best[works[0][0] + it], best["numpy"]) for it in self.engines)
-        rows.append(["a duel of `duel-reference`", "NumPy duels", *numpy, ""])
-        return best["c"], rows
+    def sampling(self) -> tuple[dict[str, float], list[Row]]:
+        """The seconds of each peer, and each workload on each vector width."""
+        peers: dict[str, Callable[[], float]] = {
+            "C duels": partial(self.peer_duel, [BUILD / "duel"], 10_000_000),
+            "NumPy duels": partial(self.peer_duel, [BUILD / "bin/python", PEERS / "duel_numpy.py"], 10_000_000),
+            "C campaigns": self.peer_campaign,
+        }
+        default_bout = Work("a bout of the default campaign", CAMPAIGN, 30_000, "default bouts", "bouts")
+        works = [
+            Work("the default campaign", CAMPAIGN, 30_000, "C campaigns"),
+            Work("with fumbles, scars, a following and a purse", SCENARIOS / "house-rules.toml", 30_000, "C campaigns"),
+            Work("a bout, with 60 berths in each stable", SCENARIOS / "large.toml", 5_000, "default bouts", "bouts"),
+            Work("a bout, over 120 games", SCENARIOS / "long.toml", 3_000, "default bouts", "bouts"),
+            Work("a duel of `duel-reference`", DUEL, 20_000_000, "C duels"),
+            Work("the same", DUEL, 20_000_000, "NumPy duels"),
+            Work("a duel of `duel-house-rules`", CASES / "duel-house-rules.toml", 10_000_000, "C duels"),
+            Work("a duel of `duel-ambush`", CASES / "duel-ambush.toml", 10_000_000, "C duels"),
+        ]
+        timers = dict(peers)
+        for engine in self.engines:
+            for work in [default_bout, *works]:
+                timers[work.name + engine] = partial(self.each, work.scenario, work.trials, engine, work.unit)
+        best = self.best(timers)
+
+        def measured(work: Work, engine: str) -> str:
+            yardstick = work.against if work.against in peers else default_bout.name + engine
+            return ratio(best[work.name + engine], best[yardstick])
+
+        rows = [[work.name, work.against, *(measured(work, engine) for engine in self.engines)] for work in works]
+        return {name: best[name] for name in peers}, [["Work, on one thread", "In", *self.engines], *rows]
 
     def threads(self, name: str, scenario: Path, at_full_scale: int) -> Row:
         trials = self.trials(at_full_scale)
-        half, whole = (self.command(scenario, "--trials", count * trials, threads=count) for count in (1, 2))
-        best = self.best({"threads": partial(side_by_side, whole), "processes": partial(side_by_side, half, half)})
-        return [f"{name} on two threads, over two processes", ratio(best["threads"], best["processes"]), "1.1"]
+        one, two = (self.command(scenario, "--trials", trials, threads=count) for count in (1, 2))
+        best = self.best({"one": partial(by_the_clock, one), "two": partial(by_the_clock, two)})
+        return [f"{name} a second on two threads, over one", ratio(best["one"], best["two"])]
 
     def memory(self, name: str, scenario: Path, at_full_scale: int) -> list[Row]:
         counts = [self.trials(at_full_scale), self.trials(at_full_scale // 10)]
         whole, tenth = (run(self.command(scenario, "--trials", count, threads=2)).megabytes for count in counts)
         return [
-            [f"peak memory, {counts[0]:,} {name}", f"{whole:.0f} MB", "100 MB"],
-            ["the same, over that of a tenth of them", ratio(whole, tenth), "1.1"],
+            [f"peak memory, {counts[0]:,} {name}", f"{whole:.0f} MB"],
+            ["the same, over that of a tenth of them", ratio(whole, tenth)],
         ]
 
     def rows(self) -> Row:
         trials = self.trials(10_000_000)
         with tempfile.TemporaryDirectory() as folder:
             written = run(self.command(DUEL, "--trials", trials, "--out", folder, threads=2))
-        return [f"peak memory, writing {trials:,} rows", f"{written.megabytes:.0f} MB", "500 MB"]
+        return [f"peak memory, writing {trials:,} rows", f"{written.megabytes:.0f} MB"]
 
     def icepool(self) -> float:
         """By its own count, which leaves out starting Python."""
@@ -177,8 +198,8 @@ class Comparison:
         best = self.best({"icepool": self.icepool, "duel": partial(solve, DUEL), "types": partial(solve, types)})
         times = f"{1000 * best['duel']:.0f} ms against {1000 * best['icepool']:.0f} ms"
         return [
-            ["`duel-reference` solved, over icepool", f"{ratio(best['duel'], best['icepool'])} ({times})", "0.05"],
-            ["the tournament of all types solved, on one thread", f"{best['types']:.1f} s", "10 s"],
+            ["`duel-reference` solved, over icepool", f"{ratio(best['duel'], best['icepool'])} ({times})"],
+            ["the tournament of all types solved, on one thread", f"{best['types']:.1f} s"],
         ]
 
 
@@ -210,13 +231,14 @@ def main() -> None:
     build_peers()
     comparison = Comparison(munus, arguments.rounds, arguments.scale)
 
-    c_duel, sampling = comparison.sampling()
-    print(f"{version} on {processor()}, best of {arguments.rounds}. A C duel takes {1e9 * c_duel:.1f} ns.\n")
+    peers, sampling = comparison.sampling()
+    print(f"{version} on {processor()}, best of {arguments.rounds}.")
+    print(f"In C, a duel takes {1e9 * peers['C duels']:.1f} ns and a campaign {1e6 * peers['C campaigns']:.1f} µs.\n")
     print(markdown(sampling), flush=True)
     others = [
-        [f"Work, on {comparison.engines[-1]}", "Measured", "Goal, at most"],
-        comparison.threads("duels", DUEL, 30_000_000),
-        comparison.threads("campaigns", CAMPAIGN, 30_000),
+        [f"Work, on {comparison.engines[-1]}", "Measured"],
+        comparison.threads("duels", DUEL, 100_000_000),
+        comparison.threads("campaigns", CAMPAIGN, 100_000),
         *comparison.memory("duels", DUEL, 100_000_000),
         *comparison.memory("campaigns", CAMPAIGN, 1_000_000),
         comparison.rows(),

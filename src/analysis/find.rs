@@ -66,7 +66,7 @@ impl Finder {
     /// The first row for which the formula holds.
     pub fn first(&self, rows: &Rows) -> Result<Option<usize>> {
         let inputs: Vec<Values> = self.columns.iter().map(|&column| Values::Long(&rows[column])).collect();
-        let lanes = Lanes { count: rows[0].len(), keys: Keys::Trials { seed: 0, first: 0 }, inputs: &inputs };
+        let lanes = Lanes::new(rows[0].len(), Keys::Trials { seed: 0, first: 0 }, &inputs);
         let mut outputs = Vec::new();
         self.evaluator.collect(Engine::Baseline, lanes, &mut outputs)?;
         Ok(outputs[0].iter().position(|&holds| holds != 0))

@@ -100,6 +100,15 @@ impl<'r> Binder<'r> {
         ScopeId(self.scopes.len() - 1)
     }
 
+    /// Lets him play a further table, whose rules can read all his words, while his other rules can read none of its.
+    pub fn enter_within(&mut self, who: ScopeId, table: &'static str) -> ScopeId {
+        let mut inner = Scope::new(self.rules, &[table], ScopeType::Plain(table));
+        inner.side = self[who].side;
+        inner.links.clone_from(&self[who].links);
+        inner.within = Some(who);
+        self.enter(inner)
+    }
+
     /// Begins a step for two, each the other's `foe`.
     pub fn enter_pair(&mut self, scopes: [Scope<'r>; 2]) -> [ScopeId; 2] {
         let [a, b] = scopes.map(|scope| self.enter(scope));

@@ -57,6 +57,8 @@ pub(crate) struct Scope<'r> {
     pub links: Vec<(&'static str, ScopeId)>,
     /// Someone whose facts and traits are his too, where he has none of that name.
     pub behind: Option<ScopeId>,
+    /// Someone whose every word is his too, where he has none of that name.
+    pub within: Option<ScopeId>,
     /// Counters that are yet to start: each is his key of that name, else 0.
     pub starting: Rc<IndexSet<String>>,
     pub(super) facts: IndexMap<String, Fact, FxBuildHasher>,
@@ -109,7 +111,7 @@ impl<'r> Scope<'r> {
     pub fn new(rules: &'r Table, played: &[&str], scope_type: ScopeType) -> Self {
         let played = played.iter().filter_map(|path| rules.table(path)).collect();
         let (tiers, links, starting, facts) = Default::default();
-        Self { side: 0, tiers, played, scope_type, links, behind: None, starting, facts }
+        Self { side: 0, tiers, played, scope_type, links, behind: None, within: None, starting, facts }
     }
 
     /// The same, with tables more general than those he has.

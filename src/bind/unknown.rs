@@ -164,7 +164,8 @@ impl Binder<'_> {
 
     /// Every word that he could read.
     fn known(&self, who: ScopeId) -> Vec<&str> {
-        let scopes = std::iter::successors(Some(&self[who]), |scope| scope.behind.map(|behind| &self[behind]));
+        let scopes =
+            std::iter::successors(Some(&self[who]), |scope| scope.within.or(scope.behind).map(|behind| &self[behind]));
         let own =
             scopes.flat_map(|scope| scope.facts.keys().chain(scope.tables().flat_map(|table| table.entries.keys())));
         let listed = [self.catalogue(who), "tables"].into_iter().flat_map(|path| self.rules.keys(path));

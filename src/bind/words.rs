@@ -50,6 +50,9 @@ impl Binder<'_> {
         });
         let behind = self[who].behind;
         own.or_else(|| {
+            if let Some(outer) = self[who].within {
+                return self.held(outer, word, place);
+            }
             let behind = behind.filter(|&behind| !self[behind].is_rule(word))?;
             self.held(behind, word, place)
         })

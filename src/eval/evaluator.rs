@@ -97,7 +97,11 @@ impl Evaluator {
     fn walk(&self, lanes: Lanes, block: Range<usize>, take: Take) -> Result<(), Problem> {
         let mut walker = Walker::new(&self.plan);
         for lane in block {
-            let outputs = walker.play(lanes.key(lane), &lanes.inputs_of(lane), |_, _| ())?;
+            let outputs = if lanes.mask.is_some_and(|mask| mask[lane] == 0) {
+                vec![0; self.plan.outputs.len()]
+            } else {
+                walker.play(lanes.key(lane), &lanes.inputs_of(lane), |_, _| ())?
+            };
             for (output, value) in outputs.into_iter().enumerate() {
                 take(output, lane, Values::Same(value, 1));
             }

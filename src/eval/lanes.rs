@@ -12,6 +12,8 @@ pub(crate) struct Lanes<'a> {
     pub keys: Keys<'a>,
     /// For each of the plan's inputs, its value in each lane.
     pub inputs: &'a [Values<'a>],
+    /// Only for a plan with no phases. A lane whose flag is 0 meets no fault, and its outputs may be anything.
+    pub mask: Option<&'a [i16]>,
 }
 
 /// Which dice each lane rolls.
@@ -25,7 +27,11 @@ pub(crate) enum Keys<'a> {
     Given(&'a [Key]),
 }
 
-impl Lanes<'_> {
+impl<'a> Lanes<'a> {
+    pub fn new(count: usize, keys: Keys<'a>, inputs: &'a [Values<'a>]) -> Self {
+        Self { count, keys, inputs, mask: None }
+    }
+
     pub fn key(&self, lane: usize) -> Key {
         match self.keys {
             Keys::Trials { seed, first } => Key::of_trial(seed, first + lane as u64),
@@ -55,6 +61,7 @@ pub(crate) enum Values<'a> {
 }
 
 impl<'a> Values<'a> {
+    #[cfg(test)]
     pub fn of_each(columns: &'a [Vec<i64>]) -> Vec<Self> {
         columns.iter().map(|column| Self::Long(column)).collect()
     }
@@ -105,19 +112,6 @@ impl<'a> Values<'a> {
         ends.is_none_or(|[least, most]| bounds.holds(least) && bounds.holds(most))
     }
 
-    /// An output's values in 16 bits, if they fit.
-    pub fn narrowed(self, engine: Engine, room: &'a mut [i16; MAX_VALUES]) -> Option<&'a [i16]> {
-        if let Self::Short(values) = self {
-            return Some(values);
-        }
-        let room = &mut room[..self.count()];
-        engine.run(
-            #[inline(always)]
-            || self.zip(0, room.iter_mut(), |value, narrow| *narrow = value as i16),
-        );
-        self.lie_in(engine, Bounds::new(i16::MIN.into(), i16::MAX.into())).then_some(room)
-    }
-
     /// Hands each value from `skip` on to `take`, with one of `others`, until either runs out.
     #[inline(always)]
     pub fn zip<O>(self, skip: usize, others: impl Iterator<Item = O>, mut take: impl FnMut(i64, O)) {
@@ -138,13 +132,6 @@ impl<'a> Values<'a> {
                 Self::Medium(values) => list.extend(values.iter().map(|&value| i64::from(value))),
                 Self::Long(values) => list.extend_from_slice(values),
             },
-        );
-    }
-
-    pub fn copy_to(self, engine: Engine, cells: &mut [i64]) {
-        engine.run(
-            #[inline(always)]
-            || self.zip(0, cells.iter_mut(), |value, cell| *cell = value),
         );
     }
 

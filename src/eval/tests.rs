@@ -62,8 +62,9 @@ pub(super) fn plans(wild: bool) -> impl Strategy<Value = (Vec<String>, Plan)> {
 /// The outputs in each lane, or the cause of the first fault.
 fn play(evaluator: &Evaluator, engine: Engine) -> Result<Vec<Vec<i64>>, String> {
     let inputs = [(0..LANES as i64).map(|lane| lane % 46 - 5).collect()];
-    let (lanes, mut outputs) =
-        (Lanes { count: LANES, keys: Keys::Trials { seed: 1, first: 0 }, inputs: &Values::of_each(&inputs) }, vec![]);
+    let inputs = Values::of_each(&inputs);
+    let lanes = Lanes::new(LANES, Keys::Trials { seed: 1, first: 0 }, &inputs);
+    let mut outputs = Vec::new();
     evaluator.collect(engine, lanes, &mut outputs).map(|()| outputs).map_err(|problem| problem.cause)
 }
 

@@ -1,4 +1,4 @@
-//! What a kind of scenario declares, and what the kinds share to play it: casts, plans, rows and stories.
+//! What a kind of scenario declares, and what the kinds share to play it: casts, plans, populations, rows and stories.
 
 pub(crate) mod cast;
 pub(crate) mod game;
@@ -6,6 +6,7 @@ pub(crate) mod kind;
 pub(crate) mod metrics;
 pub(crate) mod outcome_warning;
 pub(crate) mod planned;
+pub(crate) mod population;
 pub(crate) mod rows;
 #[cfg(test)]
 pub(crate) mod sample;

@@ -214,7 +214,7 @@ impl Game for PlannedGame {
         }
         for part in &self.parts {
             let inputs: Vec<Values> = part.inputs.iter().map(|&input| Values::Same(input, count)).collect();
-            let lanes = Lanes { count, keys: Keys::Trials { seed: part.seed(batch.seed), first }, inputs: &inputs };
+            let lanes = Lanes::new(count, Keys::Trials { seed: part.seed(batch.seed), first }, &inputs);
             let mut take = |output: usize, lane: usize, values: Values| {
                 for &to in &part.uses[output] {
                     match to {

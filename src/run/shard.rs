@@ -56,6 +56,9 @@ impl Part {
 /// What all shards of one run agree on.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct Stamp {
+    /// That of munus, whose rolls may differ from another's. In a file it stands outside the seal.
+    #[serde(skip)]
+    version: String,
     rules: String,
     seed: u64,
     trials: u64,
@@ -104,7 +107,7 @@ impl Shard {
         let (variants, doubts) = played.into_iter().unzip();
         let warnings = study.runner.observer.warnings()?;
         let (stack, metrics) = (&study.scenario.stack, study.options.metrics.clone());
-        let stamp = Stamp { rules: rules_signature(study)?, seed: study.options.seed, trials, metrics };
+        let stamp = Stamp { version: VERSION.to_owned(), rules: rules_signature(study)?, seed: study.options.seed, trials, metrics };
         Ok(Self {
             stamp,
             part,
@@ -134,11 +137,14 @@ impl Shard {
         let file = files::open(path).map_err(|error| Problem::new(format!("cannot read `{name}`: {error}")))?;
         let sealed = serde_json::from_reader::<_, Sealed>(file);
         match sealed {
-            Ok(Sealed { munus, .. }) if munus != VERSION => {
-                Err(Problem::new(format!("`{name}` is a shard of munus {munus}, and this is {VERSION}"))
-                    .help("play and merge all shards with one version"))
+            Ok(Sealed { munus, seal, mut shard }) if seal == shard.seal() && shard.kind().is_some() => {
+                shard.stamp.version = munus;
+                Ok(shard)
             }
-            Ok(Sealed { seal, shard, .. }) if seal == shard.seal() && shard.kind().is_some() => Ok(shard),
+            Ok(Sealed { munus, .. }) if munus != VERSION => {
+                Err(Problem::new(format!("`{name}` is a shard of munus {munus}, which {VERSION} cannot read"))
+                    .help("merge it with the version that played it"))
+            }
             _ => Err(Problem::new(format!("`{name}` is not a shard, or is damaged"))
                 .help("a shard is the whole standard output of `munus run FILE --shard K/N`")),
         }
@@ -206,6 +212,7 @@ impl Shard {
 impl Stamp {
     fn unlike(&self, other: &Self) -> Option<&'static str> {
         let differences = [
+            (self.version != other.version, "version of munus"),
             (self.rules != other.rules, "rules"),
             (self.seed != other.seed, "seed"),
             (self.trials != other.trials, "number of trials"),

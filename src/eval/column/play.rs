@@ -78,12 +78,22 @@ impl<T: Lane> ThreadScratch<T> {
         Pool { count: 0, ..pool }
     }
 
-    fn run(&mut self, engine: Engine, program: &Program, tile: &Tile<T>) -> Result<(), Abandoned> {
+    /// A fault counts only where the `mask`, if there is one, is not 0.
+    fn run(
+        &mut self,
+        engine: Engine,
+        program: &Program,
+        tile: &Tile<T>,
+        mask: Option<&[i16]>,
+    ) -> Result<(), Abandoned> {
         self.registers.resize_with(program.registers.max(self.registers.len()), Register::default);
         kernel::run(engine, program, tile, &mut self.registers);
-        let faultless = self
-            .read(program.results[0], tile.count)
-            .map_or_else(|fault| fault == 0, |faults| T::values(faults).lie_in(engine, Bounds::exactly(0)));
+        let faultless = match (self.read(program.results[0], tile.count), mask) {
+            (Err(fault), _) => fault == 0,
+            (Ok(faults), _) if T::values(faults).lie_in(engine, Bounds::exactly(0)) => true,
+            (Ok(faults), Some(mask)) => faults.iter().zip(mask).all(|(&fault, &flag)| flag == 0 || fault.into() == 0),
+            (Ok(_), None) => false,
+        };
         if faultless { Ok(()) } else { Err(Abandoned::Fault) }
     }
 
@@ -128,7 +138,7 @@ impl<'a, T: Lane> BlockRun<'a, T> {
         let waiting = std::iter::repeat_with(|| None).take(2 * plan.phases.len()).collect();
         let mut this = Self { compiled, plan, engine, inputs, scratch, home, waiting };
         let mut sorting = this.scratch.sorting.take().unwrap_or_default();
-        let outcome = this.steps(&mut sorting).and_then(|()| this.finish(block.start, take));
+        let outcome = this.steps(&mut sorting).and_then(|()| this.finish(block.start, lanes.mask, take));
         this.scratch.spare.extend(this.waiting.into_iter().flatten().chain([this.home]));
         kept.set(ThreadScratch { sorting: Some(sorting), ..this.scratch });
         outcome
@@ -173,7 +183,12 @@ impl<'a, T: Lane> BlockRun<'a, T> {
     ) -> Result<(), Abandoned> {
         let (engine, results) = (self.engine, &stage.program.results);
         for (first, count) in tiles(pool.count) {
-            self.scratch.run(engine, &stage.program, &Tile { pool, first, count, inputs: &self.inputs, moment })?;
+            self.scratch.run(
+                engine,
+                &stage.program,
+                &Tile { pool, first, count, inputs: &self.inputs, moment },
+                None,
+            )?;
             let routes = &mut sorting.routes.lanes[first..first + count];
             match self.scratch.read(results[1], count) {
                 Ok(taken) => engine.run(
@@ -274,15 +289,18 @@ impl<'a, T: Lane> BlockRun<'a, T> {
         noted
     }
 
-    fn finish(&mut self, first_lane: usize, take: Take) -> Result<(), Abandoned> {
+    fn finish(&mut self, first_lane: usize, mask: Option<&[i16]>, take: Take) -> Result<(), Abandoned> {
         let (program, pool) = (&self.compiled.finish, &self.home);
         let watched = &pool.slots[self.compiled.columns..][..self.plan.watched_ticks().len()];
         for (first, count) in tiles(pool.count) {
-            self.scratch.run(
-                self.engine,
-                program,
-                &Tile { pool, first, count, inputs: &self.inputs, moment: Moment::default() },
-            )?;
+            let mask = mask.map(|mask| &mask[first_lane + first..][..count]);
+            if mask.is_some_and(|mask| Values::Short(mask).lie_in(self.engine, Bounds::exactly(0))) {
+                (0..self.plan.outputs.len())
+                    .for_each(|output| take(output, first_lane + first, Values::Same(0, count)));
+                continue;
+            }
+            let tile = Tile { pool, first, count, inputs: &self.inputs, moment: Moment::default() };
+            self.scratch.run(self.engine, program, &tile, mask)?;
             let outputs = program.results[1..].iter().map(|&result| self.scratch.read(result, count));
             let outputs = outputs.chain(watched.iter().map(|column| Ok(&column.lanes[first..first + count])));
             for (output, values) in outputs.enumerate() {

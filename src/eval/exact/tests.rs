@@ -213,7 +213,7 @@ fn agrees_with_trials(plan: Plan) -> Result<(), TestCaseError> {
     let solution = solve(&plan, &[SKILL], &mut Budget::of_work(30_000_000));
     let (evaluator, inputs) = (Evaluator::new(plan), [Values::Same(SKILL, TRIALS)]);
     for engine in [Engine::Scalar, *Engine::available().last().unwrap()] {
-        let lanes = Lanes { count: TRIALS, keys: Keys::Trials { seed: 1, first: 0 }, inputs: &inputs };
+        let lanes = Lanes::new(TRIALS, Keys::Trials { seed: 1, first: 0 }, &inputs);
         let mut played = Vec::new();
         let fault = evaluator.collect(engine, lanes, &mut played).err();
         // A fault may be too rare for the trials to meet, and a wild formula too much to solve. Proptest fails the

@@ -2,27 +2,27 @@
 
 use std::sync::Arc;
 
-use super::book::Steps;
-use super::fields::{Field, FieldOwner};
 use super::ledger::Ledger;
 use super::roster::Veteran;
+use super::steps::Steps;
 use super::trainer::Trainer;
 use crate::error::Problem;
 use crate::play::outcome_warning::OutcomeWarning;
+use crate::play::population::{Field, FieldList};
 use crate::stats::schema::MetricSchema;
 
 /// One variant's rules, bound as steps.
 pub(super) struct Campaign {
-    pub book: Steps,
+    pub steps: Steps,
     pub trainers: Vec<Trainer>,
     pub veterans: Vec<Veteran>,
     pub types: Vec<String>,
     pub specialists: Vec<bool>,
     pub endings: Vec<String>,
-    /// The level of each field.
-    pub levels: Vec<FieldOwner>,
+    pub fields: FieldList,
     /// The counters that keep names, and each name by its number.
-    pub named: (Vec<Field>, Arc<[String]>),
+    pub name_fields: Vec<Field>,
+    pub spellings: Arc<[String]>,
     pub ledger: Ledger,
     pub schema: MetricSchema,
     pub block: u64,

@@ -1,8 +1,9 @@
 //! Tonight's card: every pairing of a roster's men across stables, as the first bout of the next games.
 
 use super::bound::Campaign;
-use super::fields::{Seat, *};
-use super::play::{Bouts, Play};
+use super::events::Bouts;
+use super::fields::*;
+use super::play::Play;
 use super::tables;
 use super::world::{DiceStream, World};
 use crate::answer::Wording;
@@ -12,6 +13,7 @@ use crate::games::tournament::metrics::MATCHUP;
 use crate::id::Id;
 use crate::play::game::{Batch, Game};
 use crate::play::kind::{Kind, USUAL_TRIALS};
+use crate::play::population::Level;
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::play::story::Story;
 use crate::play::summary::Summary;
@@ -119,36 +121,37 @@ impl Card {
 
     /// Fights one pairing in every campaign of the world, hears the crowd, and leaves the men as it found them.
     fn fight(&self, index: usize, world: &mut World, batch: &Batch, tally: &mut Tally) -> Result<()> {
-        let (book, men, mut bouts) = (&self.campaign.book, &self.campaign.veterans, Bouts::default());
+        let (steps, men, mut bouts) = (&self.campaign.steps, &self.campaign.veterans, Bouts::default());
         // A stable seats its men in the roster's order.
         let places = self.pairings[index].map(|man| {
             let stable = men[man].stable;
-            (stable, men[..man].iter().filter(|other| other.stable == stable).count() as Seat)
+            (stable, men[..man].iter().filter(|other| other.stable == stable).count())
         });
         // At the games the shuffle decides who is the first of a pair, which a quick bout may favour.
         let mut sides = Vec::new();
-        for campaign in 0..world.campaigns() {
-            let seats = places.map(|(stable, berth)| world.seat(campaign, stable) + berth);
+        for campaign in 0..world.population.trials() {
+            let seats = places.map(|(stable, berth)| world.population.seat(campaign, stable, berth));
             let key = world.key(campaign, DiceStream::Bout, index as u64);
             let first = key.within(0).0 as usize & 1;
             bouts.push(sides.push_mut([first, 1 - first]).map(|man| seats[man]), key);
         }
-        let steps = || std::iter::once(&book.bout).chain(&book.verdict);
-        let lasting = steps().flat_map(|step| &step.writes).filter(|write| write.field.level != FieldOwner::Lane);
+        let population = &mut world.population;
+        let steps = || std::iter::once(&steps.bout).chain(&steps.verdict);
+        let lasting = steps().flat_map(|step| &step.writes).filter(|write| write.field.level != Level::Encounter);
         let touched = lasting.flat_map(|write| bouts.seats[write.side].iter().map(|&seat| (write.field, seat)));
-        let before: Vec<_> = touched.map(|(field, seat)| (field, seat, world.at(field, seat))).collect();
+        let before: Vec<_> = touched.map(|(field, seat)| (field, seat, population.at(field, seat))).collect();
 
-        steps().try_for_each(|step| step.run(world, bouts.party()))?;
+        steps().try_for_each(|step| step.run(population, bouts.lanes()).map(drop))?;
         for (lane, (trial, sides)) in batch.trials.clone().zip(sides).enumerate() {
-            let [a_fell, b_fell] = sides.map(|side| i64::from(world.lanes(ENDING, side).at(lane) != 0));
-            let [a_dies, b_dies] = sides.map(|side| world.lanes(DEAD, side).at(lane));
+            let [a_fell, b_fell] = sides.map(|side| i64::from(population.side(ENDING, side).at(lane) != 0));
+            let [a_dies, b_dies] = sides.map(|side| population.side(DEAD, side).at(lane));
             for (counter, value) in
                 CounterId::new(COUNTERS * index).onwards().zip([1 + b_fell - a_fell, a_dies, b_dies])
             {
                 tally.add(counter, trial, value);
             }
         }
-        before.into_iter().for_each(|(field, seat, value)| world.set(field, seat, value));
+        before.into_iter().for_each(|(field, seat, value)| population.set(field, seat, value));
         Ok(())
     }
 }
@@ -167,7 +170,7 @@ impl Game for Card {
     }
 
     fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>> {
-        let mut play = Play::new(&self.campaign, batch);
+        let mut play = Play::new(&self.campaign, batch, Vec::new());
         play.found()?;
         play.open_games(1)?;
         for (index, pairing) in self.pairings.iter().enumerate() {

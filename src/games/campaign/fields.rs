@@ -1,45 +1,19 @@
-//! The numbers that a campaign keeps, each a column over all who have it.
+//! The numbers that every campaign keeps. A member is a man, a group his stable, and a trial the arena.
 
-use super::cells::Cells;
-
-/// Who has a field.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum FieldOwner {
-    Man,
-    Stable,
-    Arena,
-    /// Each side of each lane in the step at hand: what a bout or a bid came to.
-    Lane,
-}
-
-/// A number that each man, stable, arena or lane has, and that steps read and write.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Field {
-    pub level: FieldOwner,
-    pub index: usize,
-}
-
-/// Numbers the fields that every campaign has. Those of house rules follow.
-macro_rules! fields {
-    ($($level:ident: $($(#[$doc:meta])* $name:ident),+;)+) => {
-        #[expect(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Index { $($($name,)+)+ Count }
-        $($($(#[$doc])* pub(super) const $name: Field = Field { level: FieldOwner::$level, index: Index::$name as usize };)+)+
-        pub(super) const BUILT_IN: [FieldOwner; Index::Count as usize] = [$($($name.level,)+)+];
-    };
-}
+use crate::play::population::fields;
 
 fields! {
-    Man: TYPE, ID, SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS,
+    Member: TYPE, ID, SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS,
         /// He rolled `healing` last time, and has not been wounded since.
         MENDING;
-    Stable:
-        /// Its place among the scenario's stables.
-        WHICH,
-        PREFERS, BERTHS, HONOURS, RUDII, SIZE, PLACE, FOUGHT, VICTORIES, DEFEATS, PREFERRED, BUYING_PREFERRED, FAILURES,
-        SCORE, MAX_SPECIALISTS, MAX_FAILURES;
-    Arena: GAME, ROUND;
-    Lane:
+    Group: PREFERS, BERTHS, HONOURS, RUDII, SIZE, PLACE, FOUGHT, VICTORIES, DEFEATS, SCORE,
+        /// How many of its men are of its preferred type, and how many are specialists.
+        PREFERRED, SPECIALISTS, MAX_SPECIALISTS,
+        /// How many men it may still buy: one for each that left at these games.
+        PURCHASES,
+        BUYING_PREFERRED, FAILURES, MAX_FAILURES;
+    Trial: GAME, ROUND;
+    Encounter:
         /// 0, or else one more than the index of the ending that he fell by.
         ENDING,
         ATTACKS, TURN, DEALT, CAPPED,
@@ -47,42 +21,7 @@ fields! {
         APPEAL,
         DEAD, ACCOLADE,
         /// A [`Fate`].
-        FATE,
-        /// The answer of a step that asks one thing.
-        ANSWER,
-        /// What a man adds to a `total`.
-        SHARE,
-        RANK, BLACKBALL_AT, NEW_SKILL;
-}
-
-/// Each field's values, by its index and side: only a lane's has a second side.
-pub(super) struct Columns {
-    /// These lie in place, so that play reaches one with no look-up.
-    built_in: [[Cells; 2]; BUILT_IN.len()],
-    added: Vec<[Cells; 2]>,
-}
-
-impl Columns {
-    pub fn new(fields: usize) -> Self {
-        let added = vec![Default::default(); fields - BUILT_IN.len()];
-        Self { built_in: std::array::from_fn(|_| Default::default()), added }
-    }
-}
-
-impl std::ops::Index<(usize, usize)> for Columns {
-    type Output = Cells;
-
-    #[inline(always)]
-    fn index(&self, (field, side): (usize, usize)) -> &Cells {
-        &self.built_in.get(field).unwrap_or_else(|| &self.added[field - BUILT_IN.len()])[side]
-    }
-}
-
-impl std::ops::IndexMut<(usize, usize)> for Columns {
-    #[inline(always)]
-    fn index_mut(&mut self, (field, side): (usize, usize)) -> &mut Cells {
-        &mut self.built_in.get_mut(field).unwrap_or_else(|| &mut self.added[field - BUILT_IN.len()])[side]
-    }
+        FATE;
 }
 
 /// Whether a man stays, or else how he leaves.
@@ -100,17 +39,12 @@ impl Fate {
     pub const ALL: [Self; 6] =
         [Self::Stays, Self::Killed, Self::PutToDeath, Self::Freed, Self::Retired, Self::Perished];
     pub const LABELS: [&str; 6] = ["alive", "killed", "put_to_death", "freed", "retired", "perished"];
-}
 
-/// A berth. Each stable has a power of two of them, so that a shift gives a man's stable.
-pub(super) type Seat = u32;
+    pub fn is_death_in_a_bout(self) -> bool {
+        matches!(self, Self::Killed | Self::PutToDeath)
+    }
 
-/// Where a step puts one of its outputs.
-#[derive(Debug, Clone)]
-pub(super) struct Write {
-    pub field: Field,
-    pub side: usize,
-    pub adds: bool,
-    /// What a story calls it, if a story tells of it.
-    pub label: Option<String>,
+    pub fn is_death(self) -> bool {
+        self.is_death_in_a_bout() || self == Self::Perished
+    }
 }

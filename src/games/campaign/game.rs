@@ -2,13 +2,17 @@
 
 use indexmap::IndexSet;
 
-use super::book::{self, Steps};
+use super::accounts::Accounts;
 use super::bound::Campaign;
-use super::company::CampaignSchema;
+use super::events::Listener;
 use super::fields::BERTHS;
 use super::ledger::Ledger;
-use super::play::{self, Play};
+use super::play::Play;
 use super::roster::{self};
+use super::rows::{self, RowWriter};
+use super::schema::CampaignSchema;
+use super::steps::{self, Steps};
+use super::story::Narrator;
 use super::trainer::{self};
 use crate::bind::{Binder, ValueType};
 use crate::error::{Problem, Result};
@@ -36,32 +40,31 @@ impl Campaign {
     pub fn new(rules: &Rules, card: bool) -> Result<Self> {
         let own_tables = roster::own_tables(rules);
         let binder = &mut Binder::new(rules);
-        let (mut company, mut classes) = (CampaignSchema::new(binder, &own_tables)?, IndexSet::new());
-        let trainers = trainer::trainers(binder, &company, &mut classes);
-        let veterans = roster::veterans(binder, &company);
-        let book = Steps::bind(binder, &mut company, &veterans, classes, card);
+        let (mut cast, mut classes) = (CampaignSchema::new(binder, &own_tables)?, IndexSet::new());
+        let trainers = trainer::trainers(binder, &cast, &mut classes);
+        let veterans = roster::veterans(binder, &cast);
+        let steps = Steps::bind(binder, &mut cast, &veterans, classes, card);
         let warnings = binder.finish()?;
 
         let mut schema = MetricSchema::default();
-        let ledger = Ledger::new(&mut schema, &company, &book, veterans.len());
-        ledger.add_metrics(&mut schema, &company, &veterans);
-        let own = ledger.add_own_metrics(&mut schema, &company, &book);
-        let endings: Vec<_> = (ledger.endings + 1).onwards().take(company.endings.len()).collect();
-        let outcome_warnings = company
-            .duel
-            .iter()
-            .flat_map(|(terms, _)| terms.outcome_warnings(ledger.capped, Some(ledger.bouts), &endings));
+        let ledger = Ledger::new(&mut schema, &cast, &steps, veterans.len());
+        ledger.add_metrics(&mut schema, &cast, &veterans);
+        let own = ledger.add_own_metrics(&mut schema, &cast, &steps);
+        let endings: Vec<_> = ledger.endings.onwards().take(cast.endings.len()).collect();
+        let outcome_warnings =
+            cast.duel.iter().flat_map(|(terms, _)| terms.outcome_warnings(ledger.capped, Some(ledger.bouts), &endings));
         let named =
-            company.kept.values().filter(|kept| matches!(kept.value_type, ValueType::Name(_))).map(|kept| kept.field);
+            cast.kept.values().filter(|kept| matches!(kept.value_type, ValueType::Name(_))).map(|kept| kept.field);
         let campaign = Self {
-            block: block(&book, trainers.len()),
+            block: block(&steps, trainers.len()),
             outcome_warnings: outcome_warnings.collect(),
-            named: (named.collect(), binder.names.spellings()),
-            types: company.types.iter().map(|kind| kind.0.to_owned()).collect(),
-            specialists: company.classes.iter().map(|class| class == book::SPECIALIST).collect(),
-            endings: company.endings,
-            levels: company.levels,
-            book,
+            name_fields: named.collect(),
+            spellings: binder.names.spellings(),
+            types: cast.types.iter().map(|kind| kind.0.to_owned()).collect(),
+            specialists: cast.classes.iter().map(|class| class == steps::SPECIALIST).collect(),
+            endings: cast.endings,
+            fields: cast.fields,
+            steps,
             trainers,
             veterans,
             ledger,
@@ -70,17 +73,28 @@ impl Campaign {
         };
         taken_names(&campaign.schema, &own, &campaign.layouts()[0].columns[1..]).or(campaign)
     }
+
+    /// Plays some campaigns into a tally, and gives the rows that the writer, if there is one, is left with.
+    fn play_block(&self, batch: &Batch, tally: &mut Tally, mut writer: Option<RowWriter>) -> Result<Vec<Rows>> {
+        let mut accounts = Accounts::new(self, &batch.trials);
+        let mut listeners: Vec<&mut dyn Listener> = vec![&mut accounts];
+        listeners.extend(writer.as_mut().map(|writer| writer as &mut dyn Listener));
+        Play::new(self, batch, listeners).through()?;
+        let counts = accounts.close();
+        counts.add_to(tally, self.schema.counters, batch.trials.start);
+        Ok(writer.map(|writer| writer.finish(&counts)).unwrap_or_default())
+    }
 }
 
-fn most_berths(book: &Steps) -> u64 {
-    let start = &book.stable_start;
+fn most_berths(steps: &Steps) -> u64 {
+    let start = &steps.stable_start;
     let berths = start.writes.iter().zip(start.evaluator.bounds()).find(|(write, _)| write.field == BERTHS);
     berths.map_or(1, |(_, bounds)| bounds.most.clamp(1, MAX_BERTHS as i64) as u64)
 }
 
-fn block(book: &Steps, stables: usize) -> u64 {
-    let seats = stables as u64 * most_berths(book).next_power_of_two();
-    (SEATS / seats).next_power_of_two().clamp(32, 256)
+fn block(steps: &Steps, stables: usize) -> u64 {
+    let seats = stables as u64 * most_berths(steps);
+    (SEATS / seats).next_power_of_two().clamp(64, 256)
 }
 
 impl Game for Campaign {
@@ -89,7 +103,7 @@ impl Game for Campaign {
     }
 
     fn layouts(&self) -> Vec<RowLayout> {
-        play::layouts(self)
+        rows::layouts(self)
     }
 
     fn block(&self) -> u64 {
@@ -97,17 +111,19 @@ impl Game for Campaign {
     }
 
     fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>> {
-        let mut play = Play::new(self, batch);
-        play.through()?;
-        Ok(play.add_to_tally(tally))
+        self.play_block(batch, tally, batch.rows.then(|| RowWriter::new(self, &batch.trials)))
     }
 
     fn cells(&self) -> u64 {
-        play::most_cells(self, self.trainers.len() as u64 * most_berths(&self.book))
+        rows::most_cells(self, self.trainers.len() as u64 * most_berths(&self.steps))
     }
 
     fn pour(&self, batch: &Batch, tally: &mut Tally, take: &mut dyn FnMut(Vec<Rows>)) -> Result<()> {
-        Play::new(self, batch).pour(tally, take)
+        let mut writer = RowWriter::new(self, &batch.trials);
+        writer.overflow = Some(take);
+        let rest = self.play_block(batch, tally, Some(writer))?;
+        take(rest);
+        Ok(())
     }
 
     fn solve(&self, _: Budget) -> Result<Solved> {
@@ -116,7 +132,14 @@ impl Game for Campaign {
     }
 
     fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story {
-        Play::new(self, &Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false }).tell(story)
+        let batch = Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false };
+        let mut narrator = Narrator::new(self, story);
+        let mut play = Play::new(self, &batch, vec![&mut narrator]);
+        play.world.population.keep_journal();
+        let fault = play.through().err().and_then(|error| error.problems.into_iter().next());
+        let world = play.world;
+        narrator.tell_fault(&world);
+        Story { fault, ..narrator.story }
     }
 
     fn warnings(&self) -> Vec<Problem> {

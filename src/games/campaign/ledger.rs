@@ -1,11 +1,11 @@
 //! A campaign's metrics, and the counters that they are made of.
 
-use super::book::ranges::Ranges;
-use super::book::{Own, Steps};
-use super::company::CampaignSchema;
 use super::metrics::*;
 use super::roster::Veteran;
-use crate::bind::{MAX_METRIC, RANKS};
+use super::schema::CampaignSchema;
+use super::steps::ranges::Ranges;
+use super::steps::{OwnMetric, Steps};
+use crate::bind::RANKS;
 use crate::error::Place;
 use crate::eval::Bounds;
 use crate::id::Id;
@@ -37,7 +37,6 @@ pub(super) struct Ledger {
     /// Under a house rule a winner may die too, and he is not among these.
     pub fell_and_died: CounterId,
     pub capped: CounterId,
-    /// For each value of `ENDING`. The first counts those who did not fall.
     pub endings: CounterId,
     /// Those of all ranks, then those of each.
     pub appeals: CounterId,
@@ -56,10 +55,10 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    pub fn new(schema: &mut MetricSchema, company: &CampaignSchema, book: &Steps, veterans: usize) -> Self {
+    pub fn new(schema: &mut MetricSchema, cast: &CampaignSchema, steps: &Steps, veterans: usize) -> Self {
         let mut run = |count: usize| schema.counter_run(count);
-        let (stables, types) = (company.stables.len(), company.types.len());
-        let longest = (book.games * book.rounds).min(LONGEST_CAREER) as usize;
+        let (stables, types) = (cast.stables.len(), cast.types.len());
+        let longest = (steps.games * steps.rounds).min(LONGEST_CAREER) as usize;
         Self {
             wins: run(stables),
             games: run(1),
@@ -75,7 +74,7 @@ impl Ledger {
             died_in_bouts: run(1),
             fell_and_died: run(1),
             capped: run(1),
-            endings: run(1 + company.endings.len()),
+            endings: run(cast.endings.len()),
             appeals: run(1 + RANKS.len()),
             spared: run(1 + RANKS.len()),
             bids: run(1),
@@ -85,8 +84,8 @@ impl Ledger {
             survival: run(2 * longest),
             longest,
             alive: run(veterans),
-            of_appeals: run(book.appeal_metrics.len()),
-            of_stables: run(book.stable_metrics.len() * stables),
+            of_appeals: run(steps.appeal_metrics.len()),
+            of_stables: run(steps.stable_metrics.len() * stables),
         }
     }
 
@@ -103,9 +102,9 @@ impl Ledger {
         ]
     }
 
-    pub fn add_metrics(&self, schema: &mut MetricSchema, company: &CampaignSchema, veterans: &[Veteran]) {
-        let stables = company.stables.len() as i64;
-        for (sum, (name, _)) in self.wins.onwards().zip(&company.stables) {
+    pub fn add_metrics(&self, schema: &mut MetricSchema, cast: &CampaignSchema, veterans: &[Veteran]) {
+        let stables = cast.stables.len() as i64;
+        for (sum, (name, _)) in self.wins.onwards().zip(&cast.stables) {
             schema.add(WIN_RATE.of(name), Estimator::Mean { sum, scale: WIN }).headline();
         }
         for (family, sum) in self.totals() {
@@ -115,7 +114,7 @@ impl Ledger {
         schema.add(BLACKBALL_RATE.key(), Estimator::Mean { sum: self.blackballed, scale: stables });
         rate(schema, DEATH_RATE.key(), self.died_in_bouts, self.entered);
         rate(schema, LOSER_DEATH_RATE.key(), self.fell_and_died, self.fell).headline();
-        for (of, name) in (self.endings + 1).onwards().zip(&company.endings) {
+        for (of, name) in self.endings.onwards().zip(&cast.endings) {
             rate(schema, ENDING.of(name), of, self.bouts);
         }
         rate(schema, MERCY_RATE.key(), self.spared, self.appeals);
@@ -123,7 +122,7 @@ impl Ledger {
             rate(schema, MERCY_RATE_BY_RANK.of(rank), self.spared + at, self.appeals + at);
         }
         rate(schema, AUCTION_SUCCESS_RATE.key(), self.bought, self.bids);
-        for (at, (name, _)) in company.types.iter().enumerate() {
+        for (at, (name, _)) in cast.types.iter().enumerate() {
             rate(schema, TYPE_WIN_RATE.of(name), self.type_wins + at, self.type_bouts + at);
         }
         for steps in 1..=self.longest {
@@ -138,27 +137,27 @@ impl Ledger {
     pub fn add_own_metrics(
         &self,
         schema: &mut MetricSchema,
-        company: &CampaignSchema,
-        book: &Steps,
+        cast: &CampaignSchema,
+        steps: &Steps,
     ) -> Vec<(usize, Place)> {
         let mut all = Vec::new();
-        if book.appeal_metrics.is_empty() && book.stable_metrics.is_empty() {
+        if steps.appeal_metrics.is_empty() && steps.stable_metrics.is_empty() {
             return all;
         }
-        let ranges = Ranges::new(company, book);
-        let mut bounds = ranges.written(&book.settling[0]);
-        bounds.extend(ranges.written(&book.reckoning));
-        let mut add = |own: &Own, key: MetricKey, figure: Estimator| {
+        let ranges = Ranges::new(cast, steps);
+        let of_appeals = ranges.written(&steps.settling[0]);
+        let of_stables = ranges.outputs(&steps.scoring).split_off(steps.scoring.writes.len());
+        let mut add = |own: &OwnMetric, key: MetricKey, figure: Estimator, bounds: Bounds| {
             all.push((schema.metrics.len(), own.place.clone()));
-            let bounds = bounds.get(&own.field).copied().unwrap_or(Bounds::around_zero(MAX_METRIC));
             confine(schema.add(key, figure), bounds);
         };
-        for (of, own) in self.of_appeals.onwards().zip(&book.appeal_metrics) {
-            add(own, MetricKey::own(&own.key, None), Estimator::Ratio { of, per: self.appeals });
+        for (of, (own, field)) in self.of_appeals.onwards().zip(&steps.appeal_metrics) {
+            add(own, MetricKey::own(&own.key, None), Estimator::Ratio { of, per: self.appeals }, of_appeals[field]);
         }
-        let each = book.stable_metrics.iter().flat_map(|own| company.stables.iter().map(move |stable| (own, stable.0)));
-        for (sum, (own, stable)) in self.of_stables.onwards().zip(each) {
-            add(own, MetricKey::own(&own.key, Some(stable)), Estimator::Mean { sum, scale: 1 });
+        let each = steps.stable_metrics.iter().zip(of_stables);
+        let each = each.flat_map(|metric| cast.stables.iter().map(move |stable| (metric, stable.0)));
+        for (sum, ((own, bounds), stable)) in self.of_stables.onwards().zip(each) {
+            add(own, MetricKey::own(&own.key, Some(stable)), Estimator::Mean { sum, scale: 1 }, bounds);
         }
         all
     }

@@ -1,25 +1,25 @@
 //! `campaign`: stables of gladiators through a run of games.
 //!
-//! The [`book`] binds the rules as [`step`]s over [`fields`]. [`play`] knows the order of play, and takes a [`world`]
-//! of some hundreds of campaigns through it together, so that every step fills columns.
+//! The rules are bound as [`steps`] over [`fields`]. [`play`] knows the order of play, and takes a [`world`] of some
+//! hundreds of campaigns through it together. The [`accounts`], the [`rows`] and the [`story`] listen to its [`events`].
 
-mod book;
+mod accounts;
 mod bound;
 pub(crate) mod card;
-mod cells;
-mod company;
+mod events;
 mod fields;
 mod game;
 mod ledger;
-mod log;
 mod metrics;
-mod naming;
 mod play;
 mod roster;
+mod rows;
 #[cfg(test)]
 mod sample;
+mod schema;
 mod slips;
-mod step;
+mod steps;
+mod story;
 mod summary;
 mod tables;
 #[cfg(test)]
@@ -41,7 +41,7 @@ pub(crate) static KIND: Kind = Kind {
     metrics: metrics::ALL,
     wording: Wording { note: Some(STAND_IN), ..Wording::new("A campaign", "campaign") },
     summarise: summary::summarise,
-    brief_depth: log::BOUT_DEPTH,
+    brief_depth: story::BOUT_DEPTH,
     #[cfg(test)]
     sample: &sample::SAMPLE,
 };

@@ -1,6 +1,6 @@
 //! The men that a campaign under way begins with.
 
-use super::company::CampaignSchema;
+use super::schema::CampaignSchema;
 use super::tables::ROSTER;
 use crate::bind::{Binder, MAX_METRIC};
 use crate::error::Problem;
@@ -52,11 +52,11 @@ pub(super) fn own_tables(rules: &Table) -> Vec<Table> {
     men(rules).iter().map(table).collect()
 }
 
-pub(super) fn veterans(binder: &mut Binder, company: &CampaignSchema) -> Vec<Veteran> {
-    let types: Vec<&str> = company.types.iter().map(|kind| kind.0).collect();
+pub(super) fn veterans(binder: &mut Binder, schema: &CampaignSchema) -> Vec<Veteran> {
+    let types: Vec<&str> = schema.types.iter().map(|kind| kind.0).collect();
     let veteran = |man: &RosterMan| {
         let stable = man.cells["stable"].text().unwrap_or_default();
-        let by_name = |same: &dyn Fn(&str) -> bool| company.stables.iter().position(|(name, _)| same(name));
+        let by_name = |same: &dyn Fn(&str) -> bool| schema.stables.iter().position(|(name, _)| same(name));
         let stable = by_name(&|name| name == stable).or_else(|| by_name(&|name| plain(name) == plain(stable)));
         let kind = binder.errors.keep(man.cells["type"].choice("type", &types));
         let counts = COUNTS.map(|column| match man.cells.get(column).map(|cell| (cell, cell.read())) {

@@ -33,6 +33,9 @@ const TABLES: &[TableRules] = &[
     TableRules::new("auction", Shape::Table(&AUCTION), SUBJECT).on("stable", Rung::Aside),
     TableRules::new("arena", Shape::Table(&FLAT), SUBJECT).on("stable", Rung::Aside),
     TableRules::new("quick_bout", Shape::Table(&FLAT), "Fighting"),
+    TableRules::new("quick_outcome", Shape::Table(&FLAT), "Fighting"),
+    TableRules::new("honours", Shape::Table(&FLAT), SUBJECT),
+    TableRules::new("recovery", Shape::Table(&FLAT), SUBJECT),
 ];
 
 const CAMPAIGN: TableShape =
@@ -77,7 +80,7 @@ fn advice(misplaced: &Misplaced) -> Option<String> {
 fn idle(table: &str, key: &str) -> Option<(&'static str, &'static str)> {
     const UNREAD: &str = "no rule in play reads it";
     Some(match (table, key) {
-        ("quick_bout", _) => ("bouts are duels", "set `campaign.bout = \"quick\"`"),
+        ("quick_bout" | "quick_outcome", _) => ("bouts are duels", "set `campaign.bout = \"quick\"`"),
         ("campaign", "stables") => ("the stables are named", "add or remove a `[stables.NAME]`"),
         _ if table.ends_with(".metrics") => (UNREAD, "a campaign reports `[campaign.metrics]` and `[mercy.metrics]`"),
         _ if OWN_TO_A_MAN.contains(&key) => (UNREAD, HIS_OWN),

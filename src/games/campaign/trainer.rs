@@ -2,12 +2,13 @@
 
 use indexmap::IndexSet;
 
-use super::company::CampaignSchema;
 use super::roster::men;
+use super::schema::CampaignSchema;
 use crate::bind::{Binder, ScopeCase};
 use crate::error::Problem;
 use crate::rules::names::plain;
 
+/// The choices of one stable.
 #[derive(Debug, Clone)]
 pub(super) struct Trainer {
     pub name: String,
@@ -15,9 +16,10 @@ pub(super) struct Trainer {
     pub excludes: Wish,
     pub bids_for: Wish,
     /// His picks, then the rolled classes.
-    pub entries: Vec<Entry>,
+    pub founders: Vec<Founder>,
 }
 
+/// A type as a trainer names it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wish {
     Type(usize),
@@ -26,8 +28,15 @@ pub(super) enum Wish {
     Preferred,
 }
 
+impl Wish {
+    pub fn named(self) -> Option<usize> {
+        if let Self::Type(kind) = self { Some(kind) } else { None }
+    }
+}
+
+/// A man whom a stable is founded with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Entry {
+pub(super) enum Founder {
     Type(usize),
     /// An index into the classes' tables that are rolled on.
     Class(usize),
@@ -36,61 +45,60 @@ pub(super) enum Entry {
 /// The trainer of each stable. Each class that one of them rolls is added to `tables`.
 pub(super) fn trainers<'r>(
     binder: &mut Binder<'r>,
-    company: &CampaignSchema<'r>,
+    schema: &CampaignSchema<'r>,
     tables: &mut IndexSet<&'r str>,
 ) -> Vec<Trainer> {
     let rules = binder.rules;
-    let cases = company.stable_cases(rules, "campaign");
+    let cases = schema.stable_cases(rules, "campaign");
     let men = men(rules).iter();
     let founded: IndexSet<String> = men.filter_map(|man| man.cells["stable"].text().ok()).map(plain).collect();
     let trainer = |own: &ScopeCase<'r>| {
         let case = ScopeCase::new(&own.name, own.tables.iter().copied().map(Some).chain([rules.table("campaign")]));
-        let mut wish = |key, others: &[_]| wish(binder, company, &case, key, others);
+        let mut wish = |key, others: &[_]| wish(binder, schema, &case, key, others);
         let (prefers, excludes) = (wish("prefers", &[Wish::Random]), wish("excludes", &[Wish::Random, Wish::None]));
         let bids_for = wish("bids_for", &[Wish::Preferred, Wish::Random, Wish::None]);
         if let (Wish::Type(kind), Some(setting)) = (prefers, case.setting("excludes"))
             && excludes == prefers
         {
-            let cause =
-                format!("`{}` excludes `{}`, which is its own preferred type", case.name, company.types[kind].0);
+            let cause = format!("`{}` excludes `{}`, which is its own preferred type", case.name, schema.types[kind].0);
             binder.errors.add(Problem::new(cause).at(&setting.place).help("exclude another type, or \"none\""));
         }
         // A roster's stable is founded already.
         let keys = ["picks", "rolled"].into_iter().filter(|_| !founded.contains(&plain(&case.name)));
-        let entries = keys.flat_map(|key| entries(binder, company, &case, key, tables)).collect();
-        Trainer { name: case.name, prefers, excludes, bids_for, entries }
+        let founders = keys.flat_map(|key| founders(binder, schema, &case, key, tables)).collect();
+        Trainer { name: case.name, prefers, excludes, bids_for, founders }
     };
     cases.iter().map(trainer).collect()
 }
 
-fn wish(binder: &mut Binder, company: &CampaignSchema, case: &ScopeCase, key: &str, others: &[Wish]) -> Wish {
+fn wish(binder: &mut Binder, schema: &CampaignSchema, case: &ScopeCase, key: &str, others: &[Wish]) -> Wish {
     let word = |wish: &Wish| match wish {
         Wish::Random => "random",
         Wish::Preferred => "preferred",
         _ => "none",
     };
-    let options: Vec<&str> = others.iter().map(word).chain(company.types.iter().map(|kind| kind.0)).collect();
+    let options: Vec<&str> = others.iter().map(word).chain(schema.types.iter().map(|kind| kind.0)).collect();
     let chosen = case.setting(key).and_then(|setting| binder.errors.keep(setting.choice("type", &options)));
     chosen.map_or(Wish::Random, |at| others.get(at).copied().unwrap_or_else(|| Wish::Type(at - others.len())))
 }
 
-fn entries<'r>(
+fn founders<'r>(
     binder: &mut Binder<'r>,
-    company: &CampaignSchema<'r>,
+    schema: &CampaignSchema<'r>,
     case: &ScopeCase<'r>,
     key: &str,
     tables: &mut IndexSet<&'r str>,
-) -> Vec<Entry> {
+) -> Vec<Founder> {
     let is_class = |name: &&str| binder.names.is_in("a class", name);
     let classes: Vec<&str> = binder.rules.members("tables").map(|table| table.0).filter(is_class).collect();
-    let options: Vec<&str> = classes.iter().copied().chain(company.types.iter().map(|kind| kind.0)).collect();
+    let options: Vec<&str> = classes.iter().copied().chain(schema.types.iter().map(|kind| kind.0)).collect();
     let items = case.setting(key).and_then(|setting| binder.errors.keep(setting.list())).unwrap_or_default();
     let chosen =
         items.iter().filter_map(|item| binder.errors.keep(item.choice("type, or class with a table,", &options)));
     let entry = |at: usize| {
         classes
             .get(at)
-            .map_or_else(|| Entry::Type(at - classes.len()), |class| Entry::Class(tables.insert_full(class).0))
+            .map_or_else(|| Founder::Type(at - classes.len()), |class| Founder::Class(tables.insert_full(class).0))
     };
     chosen.map(entry).collect()
 }

@@ -2,7 +2,7 @@
 
 use crate::rules::BODY_PARTS;
 use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, TableRules};
-use crate::rules::shape::{COUNTERS, ENDINGS, Group, KeySort, METRICS, Shape, TableShape};
+use crate::rules::shape::{COUNTERS, ENDINGS, FLAT, Group, KeySort, METRICS, Shape, TableShape};
 
 pub(in crate::games) const MAX_FIGHTERS: usize = 256;
 
@@ -23,13 +23,14 @@ pub(in crate::games) static FIGHTERS: Chapter = Chapter {
 };
 pub(in crate::games) static DUELS: Chapter = Chapter {
     advice: advise_on_duels,
-    ..Chapter::new(&[DUEL], include_str!("rules.toml"), include_str!("glossary.toml"))
+    ..Chapter::new(&[DUEL, DUEL_START], include_str!("rules.toml"), include_str!("glossary.toml"))
 };
 
 const FIGHTING: &str = "Fighting";
 const KIT: &str = "Weapons, armour and types";
 
 const DUEL: TableRules = TableRules::new("duel", Shape::Table(&FIGHT), FIGHTING).on("fighter", Rung::Rules);
+const DUEL_START: TableRules = TableRules::new("duel_start", Shape::Table(&FLAT), FIGHTING);
 const OF_FIGHTERS: &[TableRules] = &[
     TableRules::new("fighter", Shape::Table(&FIGHTER), FIGHTING).on("fighter", Rung::Default),
     TableRules::new("fighters", Shape::Group(&NAMED), FIGHTING).on("fighter", Rung::Member).with_unprinted(&[

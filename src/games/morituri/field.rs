@@ -1,14 +1,19 @@
-//! The living men of a batch of trials, played bout by bout with a lane for each.
+//! The order of play, for a batch of trials. A team is a group of the population, and each living man is a lane.
 
 use std::ops::Range;
 
-use super::rules::{Fact, LIVES, SCORE, Step, TeamRules};
+use super::rules::{EMPEROR, FIELD, LIVES, OUTLASTED, SCORE, SURVIVED, TeamRules};
 use crate::dice::Key;
 use crate::error::Problem;
-use crate::eval::{Engine, Keys, Lanes, Values};
+use crate::play::game::Batch;
+use crate::play::population::{Cells, Dice, LaneSet, Population, Seat, Step};
 
 /// Among so few scores, counting is quicker than sorting.
 const FEW: usize = 16;
+/// The occasion of a man's dice is his bout, his team and his place in it, in these bits. The Emperor is a team apart.
+const BOUT_SHIFT: u32 = 17;
+const TEAM_SHIFT: u32 = 8;
+const THE_EMPEROR: u64 = 1 << 16;
 
 /// One man of one trial.
 #[derive(Debug, Clone, Copy)]
@@ -20,34 +25,20 @@ pub(super) struct Contender {
     pub number: u8,
 }
 
-/// One trial.
-struct TrialState {
-    key: Key,
-    /// How many have entered this bout.
-    field: usize,
-    emperor: i64,
-}
-
-/// A block of trials in the course of play.
+/// A batch of trials in the course of play.
 pub(super) struct Contenders<'a> {
     rules: &'a TeamRules,
-    engine: Engine,
+    pub population: Population,
     first_trial: u64,
-    arenas: Vec<TrialState>,
     /// The trials in which someone lives.
-    playing: Vec<usize>,
+    playing: Vec<Seat>,
     /// The bout that was last fought, from 1.
     pub bout: usize,
-    /// Those who fought it, by trial and then by team. The other lists have a value for each.
+    /// Those who fought it, by trial and then by team. Each of the other lists has a value for each.
     pub men: Vec<Contender>,
+    seats: Vec<Seat>,
     keys: Vec<Key>,
-    pub traits: Vec<Vec<i64>>,
-    outlasted: Vec<i64>,
     pub verdicts: Vec<Vec<i64>>,
-    /// The step that the men last began, unless the Emperor has rolled since.
-    pub step: Option<&'a Step>,
-    /// Room for the inputs of a step.
-    inputs: Vec<Vec<i64>>,
 }
 
 /// One trial's part in a bout.
@@ -58,43 +49,33 @@ pub(super) struct TrialBout {
 }
 
 impl<'a> Contenders<'a> {
-    pub fn new(rules: &'a TeamRules, engine: Engine) -> Self {
-        Self {
-            rules,
-            engine,
-            first_trial: 0,
-            bout: 0,
-            step: None,
-            arenas: Vec::new(),
-            playing: Vec::new(),
-            men: Vec::new(),
-            keys: Vec::new(),
-            traits: Vec::new(),
-            outlasted: Vec::new(),
-            verdicts: Vec::new(),
-            inputs: Vec::new(),
+    /// Everyone, before he has rolled his traits.
+    pub fn new(rules: &'a TeamRules, batch: &Batch) -> Self {
+        let mut population =
+            Population::new(&rules.fields, rules.teams.len(), batch.seed, batch.trials.clone(), batch.engine);
+        population.reserve(rules.largest_team());
+        let mut men = Vec::new();
+        let mut seats = Vec::new();
+        for trial in 0..population.trials() {
+            for ((team, it), group) in (0..=u8::MAX).zip(&rules.teams).zip(population.groups_of(trial)) {
+                men.extend((0..it.size).map(|number| Contender { trial: trial as u16, team, number: number as u8 }));
+                seats.extend((0..it.size).map(|_| population.admit(group as usize)));
+            }
+            population[FIELD].set(trial, rules.men() as i64);
         }
+        let playing = (0..population.trials() as Seat).collect();
+        let first_trial = batch.trials.start;
+        Self { rules, population, first_trial, playing, bout: 0, men, seats, keys: Vec::new(), verdicts: Vec::new() }
     }
 
-    /// Brings in everyone for some trials.
-    pub fn enter(&mut self, seed: u64, trials: Range<u64>) -> Result<(), Problem> {
-        let (rules, field) = (self.rules, self.rules.men());
-        (self.first_trial, self.bout) = (trials.start, 0);
-        self.arenas.clear();
-        self.arenas.extend(trials.map(|trial| TrialState { key: Key::of_trial(seed, trial), field, emperor: 0 }));
-        self.playing.clear();
-        self.playing.extend(0..self.arenas.len());
-        let teams = (0..=u8::MAX).zip(&rules.teams);
-        let cast: Vec<_> = teams.flat_map(|(team, it)| (0..it.size).map(move |number| (team, number as u8))).collect();
-        self.men.clear();
-        for trial in 0..self.arenas.len() as u16 {
-            self.men.extend(cast.iter().map(|&(team, number)| Contender { trial, team, number }));
+    pub fn roll_traits(&mut self) -> Result<(), Problem> {
+        if self.rules.trait_fields.is_empty() {
+            return Ok(());
         }
-        if rules.traits.evaluator.rolls() {
-            self.hand_out_dice();
-            self.work_out(&rules.traits)?;
-            self.traits = std::mem::take(&mut self.verdicts);
-            self.traits.truncate(rules.traits.evaluator.plan.outputs.len());
+        self.hand_out_dice();
+        self.work_out(&self.rules.traits)?;
+        for (&field, values) in self.rules.trait_fields.iter().zip(&self.verdicts) {
+            self.seats.iter().zip(values).for_each(|(&seat, &value)| self.population.set(field, seat, value));
         }
         Ok(())
     }
@@ -108,7 +89,8 @@ impl<'a> Contenders<'a> {
         if self.men.is_empty() || self.bout == rules.max_bouts {
             return Ok(false);
         }
-        (self.bout, self.step) = (self.bout + 1, None);
+        self.population[SURVIVED].fill(self.bout as i16);
+        self.bout += 1;
         self.ask_the_emperor()?;
         self.hand_out_dice();
         if let Some(score) = &rules.score {
@@ -121,108 +103,72 @@ impl<'a> Contenders<'a> {
 
     pub fn bouts(&self) -> impl Iterator<Item = TrialBout> {
         self.playing.iter().scan(0, |next, &trial| {
-            let TrialState { field, emperor, .. } = self.arenas[trial];
-            *next += field;
-            Some(TrialBout { trial: self.first_trial + trial as u64, emperor, men: *next - field..*next })
+            let [field, emperor] = [FIELD, EMPEROR].map(|field| self.population[field].at(trial as usize));
+            let men = *next..*next + field as usize;
+            *next = men.end;
+            Some(TrialBout { trial: self.first_trial + u64::from(trial), emperor, men })
         })
     }
 
-    /// The dice and the inputs with which one man played a step.
-    pub fn lane(&self, step: &Step, man: usize) -> (Key, Vec<i64>) {
-        let mut inputs = Vec::new();
-        step.reads.iter().for_each(|&fact| self.gather(fact, man..man + 1, &mut inputs));
-        (self.keys[man], inputs)
-    }
-
-    /// The same for the Emperor, in a batch of one trial.
-    pub fn emperors_lane(&self) -> (Key, Vec<i64>) {
-        let inputs = self.rules.emperor.reads.iter().map(|&fact| self.emperors_fact(fact, 0));
-        (self.emperors_key(0), inputs.collect())
+    pub fn man_in(&self, seat: Seat) -> Contender {
+        self.men[self.seats.iter().position(|&other| other == seat).unwrap_or(0)]
     }
 
     /// A man's dice hang on his team and his place in it, so they stay as they fell when another team grows.
     fn hand_out_dice(&mut self) {
-        let (bout, arenas) = ((self.bout as u64) << 17, &self.arenas);
+        let bout = (self.bout as u64) << BOUT_SHIFT;
+        let trials = self.population.keys();
         let key = |man: &Contender| {
-            arenas[usize::from(man.trial)].key.within(bout | u64::from(man.team) << 8 | u64::from(man.number))
+            trials[usize::from(man.trial)].within(bout | u64::from(man.team) << TEAM_SHIFT | u64::from(man.number))
         };
         self.keys.clear();
         self.keys.extend(self.men.iter().map(key));
     }
 
-    fn emperors_key(&self, trial: usize) -> Key {
-        self.arenas[trial].key.within((self.bout as u64) << 17 | 1 << 16)
-    }
-
-    /// He knows the field, and how many bouts it has survived.
-    fn emperors_fact(&self, fact: Fact, trial: usize) -> i64 {
-        (if fact == Fact::Field { self.arenas[trial].field } else { self.bout - 1 }) as i64
-    }
-
     fn ask_the_emperor(&mut self) -> Result<(), Problem> {
-        let (step, playing) = (&self.rules.emperor, self.playing.iter().copied());
-        let keys: Vec<Key> = playing.clone().map(|trial| self.emperors_key(trial)).collect();
-        let input = |&fact| playing.clone().map(|trial| self.emperors_fact(fact, trial)).collect();
-        let inputs: Vec<Vec<i64>> = step.reads.iter().map(input).collect();
-        let lanes = Lanes { count: keys.len(), keys: Keys::Given(&keys), inputs: &Values::of_each(&inputs) };
-        step.evaluator.collect(self.engine, lanes, &mut self.verdicts)?;
-        playing.zip(&self.verdicts[0]).for_each(|(trial, &roll)| self.arenas[trial].emperor = roll);
+        let lanes = LaneSet::listed(&self.playing, Dice::Own((self.bout as u64) << BOUT_SHIFT | THE_EMPEROR));
+        let [rolls] = self.rules.emperor.ask(&mut self.population, lanes)?;
+        let emperors = &mut self.population[EMPEROR];
+        rolls.values().zip(0, self.playing.iter(), |roll, &trial| emperors.set(trial as usize, roll));
         Ok(())
     }
 
     /// Plays a step for every man, into `verdicts`.
-    fn work_out(&mut self, step: &'a Step) -> Result<(), Problem> {
-        self.step = Some(step);
-        let (count, mut inputs) = (self.men.len(), std::mem::take(&mut self.inputs));
-        inputs.resize_with(inputs.len().max(step.reads.len()), Vec::new);
-        for (input, &fact) in inputs.iter_mut().zip(&step.reads) {
-            input.clear();
-            self.gather(fact, 0..count, input);
-        }
-        let lanes =
-            Lanes { count, keys: Keys::Given(&self.keys), inputs: &Values::of_each(&inputs[..step.reads.len()]) };
-        let played = step.evaluator.collect(self.engine, lanes, &mut self.verdicts);
-        self.inputs = inputs;
-        played
-    }
-
-    fn gather(&self, fact: Fact, some: Range<usize>, input: &mut Vec<i64>) {
-        let men = self.men[some.clone()].iter();
-        let arena = |man: &Contender| &self.arenas[usize::from(man.trial)];
-        match fact {
-            Fact::Team => input.extend(men.map(|man| i64::from(man.team))),
-            Fact::Survived => input.extend(men.map(|_| self.bout as i64 - 1)),
-            Fact::Field => input.extend(men.map(|man| arena(man).field as i64)),
-            Fact::Emperor => input.extend(men.map(|man| arena(man).emperor)),
-            Fact::Outlasted => input.extend(&self.outlasted[some]),
-            Fact::Trait(index) => input.extend(&self.traits[index][some]),
-        }
+    fn work_out(&mut self, step: &Step) -> Result<(), Problem> {
+        let answers = step.run(&mut self.population, LaneSet::listed(&self.seats, Dice::Given(&self.keys)))?;
+        self.verdicts = answers.into_iter().map(Cells::into_wide).collect();
+        Ok(())
     }
 
     fn rank(&mut self) {
-        let (mut outlasted, mut sorted) = (std::mem::take(&mut self.outlasted), Vec::new());
-        outlasted.clear();
+        let mut outlasted = std::mem::take(&mut self.population[OUTLASTED]);
+        let mut sorted = Vec::new();
         for bout in self.bouts() {
-            let scores = &self.verdicts[SCORE][bout.men];
-            if scores.len() <= FEW {
-                outlasted.extend(scores.iter().map(|his| scores.iter().filter(|score| *score < his).count() as i64));
-            } else {
+            let scores = &self.verdicts[SCORE][bout.men.clone()];
+            let is_crowded = scores.len() > FEW;
+            if is_crowded {
                 scores.clone_into(&mut sorted);
                 sorted.sort_unstable();
-                outlasted.extend(scores.iter().map(|his| sorted.partition_point(|score| score < his) as i64));
+            }
+            for (his, &seat) in scores.iter().zip(&self.seats[bout.men]) {
+                let below = if is_crowded {
+                    sorted.partition_point(|score| score < his)
+                } else {
+                    scores.iter().filter(|score| *score < his).count()
+                };
+                outlasted.set(seat as usize, below as i64);
             }
         }
-        self.outlasted = outlasted;
+        self.population[OUTLASTED] = outlasted;
     }
 
     fn clear(&mut self) {
         let lives = &self.verdicts[LIVES];
+        let left: Vec<i64> = self.bouts().map(|bout| lives[bout.men].iter().sum()).collect();
+        self.playing.iter().zip(&left).for_each(|(&trial, &men)| self.population[FIELD].set(trial as usize, men));
+        keep(&mut self.playing, &Vec::from_iter(left.into_iter().map(|men| i64::from(men > 0))));
         keep(&mut self.men, lives);
-        self.traits.iter_mut().for_each(|values| keep(values, lives));
-        self.playing.iter().for_each(|&trial| self.arenas[trial].field = 0);
-        self.men.iter().for_each(|man| self.arenas[usize::from(man.trial)].field += 1);
-        let living: Vec<i64> = self.playing.iter().map(|&trial| i64::from(self.arenas[trial].field > 0)).collect();
-        keep(&mut self.playing, &living);
+        keep(&mut self.seats, lives);
     }
 }
 

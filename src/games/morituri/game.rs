@@ -15,10 +15,11 @@ use crate::rules::Rules;
 use crate::stats::schema::{MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
-/// About so many men are played side by side, and a block has so many such batches.
-const MEN: u64 = 8192;
+/// About so many places are played side by side, and a block has so many such batches.
+const PLACES: u64 = 8192;
 const BATCHES: u64 = 8;
 
+/// One variant's rules, and what is counted of them.
 struct Morituri {
     rules: TeamRules,
     record: Record,
@@ -37,7 +38,7 @@ pub(super) fn build(tables: &Rules) -> Result<Box<dyn Game>> {
 
 impl Morituri {
     fn batch(&self) -> u64 {
-        (MEN / self.rules.men() as u64).max(1)
+        (PLACES / (self.rules.teams.len() * self.rules.largest_team()) as u64).max(1)
     }
 }
 
@@ -55,10 +56,11 @@ impl Game for Morituri {
     }
 
     fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>> {
-        let mut field = Contenders::new(&self.rules, batch.engine);
         let mut recorder = Recorder::new(&self.rules, &self.record, batch, tally);
         for first in batch.trials.clone().step_by(self.batch() as usize) {
-            field.enter(batch.seed, first..batch.trials.end.min(first + self.batch()))?;
+            let trials = first..batch.trials.end.min(first + self.batch());
+            let mut field = Contenders::new(&self.rules, &Batch { trials, ..*batch });
+            field.roll_traits()?;
             while field.fight()? {
                 recorder.note(&field);
             }

@@ -2,7 +2,8 @@
 
 use super::field::{Contenders, TrialBout, dying_together, leaders};
 use super::metrics;
-use super::rules::{LIVES, MAX_TEAMS, METRICS, SCORE, TeamRules};
+use super::rules::{LIVES, METRICS, SCORE, TeamRules};
+use super::tables::MAX_TEAMS;
 use crate::bind::MAX_METRIC;
 use crate::error::Error;
 use crate::eval::Bounds;
@@ -27,6 +28,7 @@ const SURVIVORS: usize = 5;
 const SIMULTANEOUS: usize = 6;
 const OF_TEAMS: usize = 7;
 
+/// The counters and the columns of a game.
 pub(super) struct Record {
     pub schema: MetricSchema,
     pub columns: Vec<RowColumn>,

@@ -1,50 +1,37 @@
 //! The teams, and the rules of a bout as single steps for the Emperor and for one man.
 
-use std::collections::HashMap;
-
 use super::traits;
 use crate::bind::{Binder, ROLES, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
 use crate::error::{Place, Result};
+use crate::eval::Bounds;
 use crate::eval::plan::Plan;
-use crate::eval::{Bounds, Evaluator};
 use crate::formula::graph::{Node, NodeId};
 use crate::play::cast::{members, named};
+use crate::play::population::{Closed, Draft, Field, FieldList, GROUP, Level, Step, fields};
 
-pub(super) const MAX_TEAMS: usize = 256;
 const MAX_MEN: i64 = 256;
 /// Each bout has a metric.
 const MAX_BOUTS: i64 = 10_000;
 const PLAYED: &[&str] = &["morituri"];
 
-/// The outputs of [`TeamRules::verdict`]. The user's metrics follow, each 0 but in a man's last bout.
+/// The answers of [`TeamRules::verdict`]. The user's metrics follow, each 0 but in a man's last bout.
 pub(super) const SCORE: usize = 0;
 pub(super) const LIVES: usize = 1;
 pub(super) const METRICS: usize = 2;
 
+/// Some men who enter together.
 pub(super) struct Team {
     pub name: String,
     pub size: usize,
     pub role: &'static str,
 }
 
-/// What play tells a step.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fact {
-    Team,
-    Survived,
-    Field,
-    Emperor,
-    Outlasted,
-    /// An output of [`TeamRules::traits`].
-    Trait(usize),
+fields! {
+    Member: OUTLASTED;
+    Trial: SURVIVED, FIELD, EMPEROR;
 }
 
-pub(super) struct Step {
-    pub evaluator: Evaluator,
-    /// What each of its inputs is.
-    pub reads: Vec<Fact>,
-}
-
+/// The teams, and the steps of a bout.
 pub(super) struct TeamRules {
     pub teams: Vec<Team>,
     pub max_bouts: usize,
@@ -52,28 +39,19 @@ pub(super) struct TeamRules {
     pub metrics: Vec<(String, Place)>,
     /// What a man rolls once, for all his bouts.
     pub traits: Step,
+    /// Where each of its answers is kept.
+    pub trait_fields: Vec<Field>,
+    pub fields: FieldList,
     pub emperor: Step,
     /// The score alone, if the verdict needs to know whom he outlasted.
     pub score: Option<Step>,
     pub verdict: Step,
 }
 
-/// The inputs of the graph that is being made.
-#[derive(Default)]
-struct Inputs(HashMap<NodeId, Fact>);
-
-impl Inputs {
-    fn add(&mut self, binder: &mut Binder, fact: Fact, bounds: Bounds) -> NodeId {
-        let id = binder.graph.input((bounds.least, bounds.most));
-        self.0.insert(id, fact);
-        id
-    }
-
-    fn step(&self, binder: &Binder, outputs: Vec<NodeId>) -> Step {
-        let mut graph = binder.graph.clone();
-        let reads = graph.index_inputs(outputs.iter().copied()).iter().map(|input| self.0[input]).collect();
-        Step { evaluator: Evaluator::new(Plan::step(graph, outputs)), reads }
-    }
+/// A step of the graph so far, which binding goes on with.
+fn step(binder: &Binder, draft: &Draft, answers: Vec<NodeId>) -> Step {
+    let closed = Closed { graph: binder.graph.clone(), draft: draft.clone(), answers };
+    closed.finish(Plan::step, |_| unreachable!("every input is a field"))
 }
 
 impl Team {
@@ -84,7 +62,9 @@ impl Team {
 
 impl TeamRules {
     pub fn bind(binder: &mut Binder) -> Result<Self> {
-        let (tables, mut inputs) = (binder.rules, Inputs::default());
+        let tables = binder.rules;
+        let mut draft = Draft::default();
+        let mut fields = FieldList::new(FIXED);
         let cases = members(tables)?.into_iter();
         let cases: Vec<ScopeCase> =
             cases.map(|(name, own)| ScopeCase::new(name, [Some(own), tables.table("team")])).collect();
@@ -94,31 +74,32 @@ impl TeamRules {
         let mut scope = Scope::new(tables, PLAYED, ScopeType::Plain("team"));
         let referee = binder.enter(scope.clone());
         let max_bouts = binder.constant(referee, "max_bouts", 1..=MAX_BOUTS);
-        let survived = inputs.add(binder, Fact::Survived, Bounds::new(0, max_bouts - 1));
+        let survived = draft.get(&mut binder.graph, SURVIVED, 0, Bounds::new(0, max_bouts - 1));
         scope.fact("survived", survived);
-        scope.fact("field", inputs.add(binder, Fact::Field, Bounds::new(1, men)));
+        scope.fact("field", draft.get(&mut binder.graph, FIELD, 0, Bounds::new(1, men)));
         let throne = binder.enter(scope.clone());
         let emperor = binder.number(throne, "emperor");
-        let emperor = inputs.step(binder, vec![emperor]);
+        let emperor = step(binder, &draft, vec![emperor]);
 
-        let selector = inputs.add(binder, Fact::Team, Bounds::new(0, teams.len() as i64 - 1));
+        let selector = draft.get(&mut binder.graph, GROUP, 0, Bounds::new(0, teams.len() as i64 - 1));
         let mut scope = scope.with(ScopeTier { selector: Some(selector), cases: cases.into() });
         scope.keyed_fact("role", named(binder, "a role", selector, teams.iter().map(|team| team.role)));
-        scope.keyed_fact("emperor", inputs.add(binder, Fact::Emperor, emperor.evaluator.bounds()[0]));
-        scope.fact("outlasted", inputs.add(binder, Fact::Outlasted, Bounds::new(0, men - 1)));
+        scope.keyed_fact("emperor", draft.get(&mut binder.graph, EMPEROR, 0, emperor.evaluator.bounds()[0]));
+        scope.fact("outlasted", draft.get(&mut binder.graph, OUTLASTED, 0, Bounds::new(0, men - 1)));
 
         let last_bout = binder.graph.is(survived, max_bouts - 1);
         let (man, outputs) = verdict(binder, scope, last_bout);
         binder.check_keys(man);
         (0..teams.len()).for_each(|team| binder.check_lacks(outputs.iter().copied(), &[(selector, team as i64)]));
         let rolled = traits::rolled(binder, man, &outputs, (selector, teams.len()));
-        let traits = inputs.step(binder, rolled.iter().map(|rolled| rolled.1).collect());
+        let traits = step(binder, &draft, rolled.iter().map(|rolled| rolled.1).collect());
+        let mut trait_fields = Vec::new();
         for (index, (&(id, _), bounds)) in rolled.iter().zip(traits.evaluator.bounds()).enumerate() {
             binder.graph.replace(id, Node::Input(index, (bounds.least, bounds.most)));
-            inputs.0.insert(id, Fact::Trait(index));
+            draft.supply(id, *trait_fields.push_mut(fields.add(Level::Member)), 0);
         }
-        let (score, verdict) = (inputs.step(binder, vec![outputs[SCORE]]), inputs.step(binder, outputs));
-        if score.reads.contains(&Fact::Outlasted) {
+        let (score, verdict) = (step(binder, &draft, vec![outputs[SCORE]]), step(binder, &draft, outputs));
+        if score.reads(OUTLASTED) {
             let problem = binder.about(man, "score", "reads `outlasted`, which is known only when all have scored");
             binder.errors.add(problem.help("read `outlasted` in `lives`, or in a metric"));
         }
@@ -128,10 +109,16 @@ impl TeamRules {
             max_bouts: max_bouts as usize,
             metrics: metrics.map(|(key, entry)| (key.to_owned(), entry.key().clone())).collect(),
             traits,
+            trait_fields,
+            fields,
             emperor,
-            score: verdict.reads.contains(&Fact::Outlasted).then_some(score),
+            score: verdict.reads(OUTLASTED).then_some(score),
             verdict,
         })
+    }
+
+    pub fn largest_team(&self) -> usize {
+        self.teams.iter().map(|team| team.size).max().unwrap_or(0)
     }
 
     /// How many enter the first bout.

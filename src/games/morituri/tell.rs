@@ -1,34 +1,31 @@
 //! A game of Nos Morituri in words.
 
 use super::field::{Contender, Contenders, leaders};
-use super::rules::{LIVES, MAX_TEAMS, SCORE, Step, TeamRules};
-use crate::dice::Key;
+use super::rules::{LIVES, SCORE, TeamRules};
+use super::tables::MAX_TEAMS;
 use crate::error::Problem;
 use crate::eval::Engine;
-use crate::eval::scalar::Walker;
-use crate::play::story::{Story, rolls};
+use crate::play::game::Batch;
+use crate::play::population::{Step, Trace};
+use crate::play::story::Story;
 use crate::words::{counted, listed};
 
 pub(super) fn story(rules: &TeamRules, seed: u64, trial: u64, mut story: Story) -> Story {
-    let mut field = Contenders::new(rules, Engine::Scalar);
-    story.fault = tell(rules, &mut field, (seed, trial), &mut story).err();
+    let mut field =
+        Contenders::new(rules, &Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false });
+    field.population.keep_journal();
+    story.fault = tell(rules, &mut field, &mut story).err();
     if story.fault.is_some() {
         tell_fault(rules, &field, &mut story);
     }
     story
 }
 
-fn tell(
-    rules: &TeamRules,
-    field: &mut Contenders,
-    (seed, trial): (u64, u64),
-    story: &mut Story,
-) -> Result<(), Problem> {
+fn tell(rules: &TeamRules, field: &mut Contenders, story: &mut Story) -> Result<(), Problem> {
     let teams = rules.teams.iter().map(|team| format!("{} ({})", team.name, counted(team.size as i64, team.role)));
     story.say(0, format!("Into the arena: {}.", listed(&teams.collect::<Vec<_>>())));
-    field.enter(seed, trial..trial + 1)?;
-    for (at, &man) in field.men.iter().enumerate().filter(|_| rules.traits.evaluator.rolls()) {
-        let rolled = rolled(&rules.traits, field.lane(&rules.traits, at));
+    field.roll_traits()?;
+    for (&man, rolled) in field.men.iter().zip(rolls_of(&rules.traits, &field.population.take_journal())) {
         if !rolled.is_empty() {
             story.beat(1, format!("{} enters.", name(rules, man)), rolled);
         }
@@ -51,28 +48,29 @@ fn tell(
 }
 
 fn tell_fault(rules: &TeamRules, field: &Contenders, story: &mut Story) {
-    let Some(step) = field.step else {
-        let text = format!("Play stops at the Emperor's roll for bout {}.", field.bout);
-        return story.beat(1, text, rolled(&rules.emperor, field.emperors_lane()));
-    };
+    let traces = field.population.take_journal();
+    let Some(last) = traces.last().filter(|trace| trace.faulted) else { return };
+    let rolled = last.rolls(&[""; 0]);
+    if last.is_of(&rules.emperor.evaluator) {
+        return story.beat(1, format!("Play stops at the Emperor's roll for bout {}.", field.bout), rolled);
+    }
     if field.bout > 0 {
-        tell_emperor(rules, field, story);
+        tell_emperor(rules, field, &traces, story);
     }
-    let mut walks = field.men.iter().enumerate().map(|(at, &man)| (man, walk(step, field.lane(step, at))));
-    if let Some((man, (rolled, _))) = walks.find(|(_, (_, fails))| *fails) {
-        story.beat(2, format!("Play stops at {}.", name(rules, man)), rolled);
-    }
+    story.beat(2, format!("Play stops at {}.", name(rules, field.man_in(last.seats[0]))), rolled);
 }
 
-fn tell_emperor(rules: &TeamRules, field: &Contenders, story: &mut Story) {
+fn tell_emperor(rules: &TeamRules, field: &Contenders, traces: &[Trace], story: &mut Story) {
     let (emperor, entered) = (field.bouts().next().map_or(0, |bout| bout.emperor), field.men.len());
     let heading = format!("Bout {}, with {entered} in the field: the Emperor rolls {emperor}.", field.bout);
-    story.beat(1, heading, rolled(&rules.emperor, field.emperors_lane()));
+    story.beat(1, heading, rolls_of(&rules.emperor, traces).concat());
 }
 
 /// The dead fall in order of score, and the living come last.
 fn tell_bout(rules: &TeamRules, field: &Contenders, story: &mut Story) {
-    tell_emperor(rules, field, story);
+    let traces = field.population.take_journal();
+    tell_emperor(rules, field, &traces, story);
+    let rolled = rolls_of(&rules.verdict, &traces);
     let fate = |man: usize| (field.verdicts[LIVES][man], field.verdicts[SCORE][man]);
     let mut order: Vec<usize> = (0..field.men.len()).collect();
     order.sort_by_key(|&man| fate(man));
@@ -85,7 +83,7 @@ fn tell_bout(rules: &TeamRules, field: &Contenders, story: &mut Story) {
         };
         for &man in alike {
             let text = format!("{} scores {score} and {end}.", name(rules, field.men[man]));
-            story.beat(2, text, rolled(&rules.verdict, field.lane(&rules.verdict, man)));
+            story.beat(2, text, rolled[man].clone());
         }
     }
 }
@@ -104,14 +102,7 @@ fn leading(rules: &TeamRules, field: &Contenders) -> String {
     format!("{}{}", listed(&names), if names.len() > 1 { ", in a tie" } else { "" })
 }
 
-/// The rolls of a step, as far as it gets, and whether it meets a fault.
-fn walk(step: &Step, (key, inputs): (Key, Vec<i64>)) -> (Vec<String>, bool) {
-    let mut rolled = Vec::new();
-    let see = |_, walker: &mut Walker| rolled.extend(rolls(walker, &[""; 0]));
-    let fails = Walker::telling(&step.evaluator.plan).play(key, &inputs, see).is_err();
-    (rolled, fails)
-}
-
-fn rolled(step: &Step, lane: (Key, Vec<i64>)) -> Vec<String> {
-    walk(step, lane).0
+/// The rolls of each lane of a step.
+fn rolls_of(step: &Step, traces: &[Trace]) -> Vec<Vec<String>> {
+    traces.iter().filter(|trace| trace.is_of(&step.evaluator)).map(|trace| trace.rolls(&[""; 0])).collect()
 }

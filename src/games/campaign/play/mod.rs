@@ -1,242 +1,142 @@
 //! A campaign's order of play, for a block of campaigns at once.
 
-mod careers;
 mod founding;
 mod market;
+mod men;
 mod pairing;
 mod passes;
-mod records;
 mod round;
 mod state;
 
-pub(super) use pairing::Bouts;
-pub(super) use records::{layouts, most_cells};
 pub(super) use state::Play;
-use state::{ArenaState, Arrival, Records, StableState};
 
-use super::bound::Campaign;
+use super::events::{Departure, Event};
 use super::fields::*;
-use super::ledger::WIN;
-use super::log::Log;
-use super::step::LaneSet;
-use super::world::{DiceStream, World};
-use crate::bind::RANKS;
+use super::world::DiceStream;
 use crate::error::Result;
-use crate::id::Id;
-use crate::play::game::Batch;
-use crate::play::rows::Rows;
-use crate::play::story::Story;
-use crate::stats::schema::CounterId;
-use crate::stats::tally::Tally;
+use crate::play::population::{LaneSet, Level, Mask, Seat};
 
-impl<'a> Play<'a> {
-    pub fn new(campaign: &'a Campaign, batch: &Batch) -> Self {
-        let world =
-            World::new(&campaign.levels, campaign.trainers.len(), batch.seed, batch.trials.clone(), batch.engine);
-        let count = world.campaigns();
-        Self {
-            campaign,
-            first_trial: batch.trials.start,
-            going: (0..count).collect(),
-            arenas: vec![ArenaState::default(); count],
-            stables: vec![StableState::default(); count * world.stables],
-            careers: Vec::new(),
-            counts: vec![0; count * campaign.schema.counters],
-            records: batch.rows.then(|| Records::new(count)),
-            world,
-        }
-    }
-
+impl Play<'_> {
     pub fn through(&mut self) -> Result<()> {
-        self.through_with(&mut |_| {})
-    }
-
-    fn through_with(&mut self, after_round: &mut dyn FnMut(&mut Self)) -> Result<()> {
-        let book = &self.campaign.book;
+        let steps = &self.campaign.steps;
         self.found()?;
-        let mut bouts = Bouts::default();
-        for game in 1..=book.games {
+        for game in 1..=steps.games {
             self.open_games(game)?;
-            for round in 1..=book.rounds {
+            for round in 1..=steps.rounds {
                 self.set_time(game, round);
-                self.round(&mut bouts)?;
-                after_round(self);
+                self.round()?;
             }
-            self.close_games()?;
-            let over = if game == book.games { std::mem::take(&mut self.going) } else { self.those_over()? };
-            self.score(&over)?;
-            if self.going.is_empty() {
+            self.move_counters()?;
+            self.perish()?;
+            let over = if game == steps.games { self.going.clone() } else { self.those_over()? };
+            self.finish(&over)?;
+            if !self.going.any() {
                 break;
             }
-            self.between_games()?;
+            for stables in self.turns() {
+                self.auction(&stables)?;
+                self.recover(&stables)?;
+                self.recruit(&stables)?;
+            }
         }
         Ok(())
-    }
-
-    pub fn tell(mut self, story: Story) -> Story {
-        let (stables, (named, spellings)) =
-            (self.campaign.trainers.iter().map(|it| it.name.clone()), self.campaign.named.clone());
-        self.world.log = Some(Log { story, stables: stables.collect(), named, spellings, ..Log::default() });
-        let fault = self.through().err().and_then(|error| error.problems.into_iter().next());
-        Story { fault, ..self.world.log.unwrap_or_default().story }
-    }
-
-    /// Adds the campaigns to a tally, and gives their rows.
-    pub fn add_to_tally(self, tally: &mut Tally) -> Vec<Rows> {
-        for (trial, counts) in (self.first_trial..).zip(self.counts.chunks(self.campaign.schema.counters)) {
-            counts
-                .iter()
-                .enumerate()
-                .filter(|(_, count)| **count != 0)
-                .for_each(|(counter, &count)| tally.add(CounterId::new(counter), trial, count));
-        }
-        self.records.map(|records| records.rows(self.campaign)).unwrap_or_default()
-    }
-
-    fn set_time(&mut self, game: u64, round: u64) {
-        (self.world.game, self.world.round) = (game, round);
-        self.world.fill(GAME, game as i16);
-        self.world.fill(ROUND, round as i16);
     }
 
     pub fn open_games(&mut self, game: u64) -> Result<()> {
         self.set_time(game, 1);
-        self.telling(|log, _| log.story.say(0, format!("Games {game}")));
-        let stables = self.stables_of(&self.going);
-        for &stable in &stables {
-            self.world.set(SIZE, stable, self.world.men_of(stable).len() as i64);
+        self.emit(Event::GamesBegin);
+        let population = &mut self.world.population;
+        let sizes = population.sizes().to_vec();
+        population[SIZE].small_mut().copy_from_slice(&sizes);
+        if let Some(standing) = &self.campaign.steps.standing {
+            self.run(standing, &self.spread(&self.going, Level::Group), DiceStream::Standing)?;
+            self.place(&self.going.clone());
         }
-        if let Some(standing) = &self.campaign.book.standing {
-            standing.run_each(&mut self.world, &stables, DiceStream::Standing)?;
-            self.place(&stables);
+        for field in [FOUGHT, VICTORIES, DEFEATS, PURCHASES] {
+            self.world.population[field].fill(0);
         }
-        [FOUGHT, VICTORIES, DEFEATS].into_iter().for_each(|field| self.world.fill(field, 0));
-        self.stables.iter_mut().for_each(|stable| stable.left = 0);
         Ok(())
     }
 
-    /// Ranks the stables of whole campaigns by their scores.
-    fn place(&mut self, stables: &[Seat]) {
-        for rivals in stables.chunks(self.world.stables) {
-            for &stable in rivals {
-                let ahead = rivals.iter().filter(|&&rival| self.world.at(SCORE, rival) > self.world.at(SCORE, stable));
-                self.world.set(PLACE, stable, 1 + ahead.count() as i64);
+    /// Ranks the stables of some campaigns by their scores.
+    fn place(&mut self, campaigns: &Mask) {
+        let population = &mut self.world.population;
+        for campaign in campaigns.seats() {
+            let rivals = population.groups_of(campaign as usize);
+            for stable in rivals.clone() {
+                let score = |stable: Seat| population[SCORE].at(stable as usize);
+                let ahead = rivals.clone().filter(|&rival| score(rival) > score(stable)).count();
+                population[PLACE].set(stable as usize, 1 + ahead as i64);
             }
         }
     }
 
-    /// The counters of `after_games`, and then who perishes.
-    fn close_games(&mut self) -> Result<()> {
-        let book = &self.campaign.book;
-        if book.perishes.is_none() && book.after_games.iter().all(Option::is_none) {
+    /// The counters of `after_games`. Those of men, stables and the arena are all read before any is written.
+    fn move_counters(&mut self) -> Result<()> {
+        let holders = [
+            (Level::Member, DiceStream::MansCounters),
+            (Level::Group, DiceStream::StablesCounters),
+            (Level::Trial, DiceStream::ArenasCounters),
+        ];
+        let mut pending = Vec::new();
+        for (step, (level, stream)) in self.campaign.steps.after_games.iter().zip(holders) {
+            let Some(step) = step else { continue };
+            let mask = self.spread(&self.going, level);
+            let outputs = step.work_out(&self.world.population, LaneSet::under(&mask, self.world.occasion(stream)))?;
+            self.emit(Event::Changed(step));
+            pending.push((step, mask, outputs));
+        }
+        for (step, mask, outputs) in pending {
+            step.commit(&mut self.world.population, LaneSet::under(&mask, 0), outputs);
+        }
+        Ok(())
+    }
+
+    fn perish(&mut self) -> Result<()> {
+        let Some(perishes) = &self.campaign.steps.perishes else { return Ok(()) };
+        let dead = self.select(perishes, &self.world.population.present(), DiceStream::Perishing)?;
+        self.emit(Event::Perishing(&dead));
+        self.leave_all(&dead, Fate::Perished);
+        Ok(())
+    }
+
+    /// The campaigns that end early.
+    fn those_over(&mut self) -> Result<Mask> {
+        let Some(over) = &self.campaign.steps.over else { return Ok(Mask::default()) };
+        let over = self.select(over, &self.going.clone(), DiceStream::Ending)?;
+        self.emit(Event::Ending(&over));
+        Ok(over)
+    }
+
+    /// Ends some campaigns: the scores, the places, and the careers of those still alive.
+    fn finish(&mut self, over: &Mask) -> Result<()> {
+        if !over.any() {
             return Ok(());
         }
-        let stables = self.stables_of(&self.going);
-        let scopes = [self.world.men_of_all(&stables), stables, self.arenas_going()];
-        let occasions = [DiceStream::MansCounters, DiceStream::StablesCounters, DiceStream::ArenasCounters];
-        // All are read before any is written.
-        let mut pending = Vec::new();
-        for ((step, seats), occasion) in book.after_games.iter().zip(&scopes).zip(occasions) {
-            let Some(step) = step else { continue };
-            let keys = step.keys(&self.world, seats, occasion);
-            pending.push((step, seats, step.gather(&mut self.world, LaneSet::of(seats, &keys))?, keys));
-        }
-        for (step, seats, inputs, keys) in pending {
-            step.play(&mut self.world, LaneSet::of(seats, &keys), inputs)?;
-            self.telling(|log, _| log.tell_changes(1));
-        }
-        let Some(perishes) = &book.perishes else { return Ok(()) };
-        perishes.run_each(&mut self.world, &scopes[0], DiceStream::Perishing)?;
-        for (lane, &seat) in scopes[0].iter().enumerate() {
-            let dies = self.world.lanes(ANSWER, 0).at(lane) != 0;
-            self.telling(|log, _| {
-                log.tell(1, lane, format!("{} {}.", log.name(seat), if dies { "perishes" } else { "lives on" }))
-            });
-            if dies {
-                self.leave(&[seat], &[Fate::Perished]);
-            }
-        }
+        let metrics = self.run(&self.campaign.steps.scoring, &self.spread(over, Level::Group), DiceStream::Ending)?;
+        self.place(over);
+        self.emit(Event::Scored { over, metrics: &metrics });
+        self.leave_all(&self.spread(over, Level::Member), Fate::Stays);
+        self.going.keep(over.flags().iter().map(|&over| over == 0));
         Ok(())
     }
 
-    /// Takes the campaigns for which `over` holds from those going.
-    fn those_over(&mut self) -> Result<Vec<usize>> {
-        let Some(over) = &self.campaign.book.over else { return Ok(Vec::new()) };
-        let arenas = self.arenas_going();
-        over.run_each(&mut self.world, &arenas, DiceStream::Ending)?;
-        self.telling(|log, world| {
-            log.tell(1, 0, if world.lanes(ANSWER, 0).at(0) != 0 { "The campaign is over early." } else { "" }.into())
-        });
-        let mut answers = (0..).map(|lane| self.world.lanes(ANSWER, 0).at(lane));
-        Ok(self.going.extract_if(.., |_| answers.next() != Some(0)).collect())
+    fn leave_all(&mut self, men: &Mask, fate: Fate) {
+        self.leave(&Vec::from_iter(men.seats().into_iter().map(|seat| Departure { seat, fate })));
     }
 
-    /// Ends some campaigns: the scores, the winners, and the careers of those still alive.
-    fn score(&mut self, over: &[usize]) -> Result<()> {
-        let (Campaign { book, ledger, .. }, stables) = (self.campaign, self.stables_of(over));
-        book.reckoning.run_each(&mut self.world, &stables, DiceStream::Ending)?;
-        self.place(&stables);
-        for (index, (&campaign, rivals)) in over.iter().zip(stables.chunks(self.world.stables)).enumerate() {
-            let winners = rivals.iter().filter(|&&stable| self.world.at(PLACE, stable) == 1).count() as i64;
-            for (which, &stable) in rivals.iter().enumerate() {
-                let (lane, won) = (index * rivals.len() + which, self.world.at(PLACE, stable) == 1);
-                self.count(stable, ledger.wins + which, if won { WIN / winners } else { 0 });
-                for (metric, own) in book.stable_metrics.iter().enumerate() {
-                    self.count(
-                        stable,
-                        ledger.of_stables + metric * rivals.len() + which,
-                        self.world.lanes(own.field, 0).at(lane),
-                    );
-                }
-                self.telling(|log, world| {
-                    let verb = if !won {
-                        "ends"
-                    } else if winners > 1 {
-                        "shares the win"
-                    } else {
-                        "wins"
-                    };
-                    log.tell(
-                        0,
-                        lane,
-                        format!("{} {verb} with a score of {}.", log.stable(world, stable), world.at(SCORE, stable)),
-                    );
-                });
-            }
-            let men: Vec<Seat> = rivals.iter().flat_map(|&it| self.world.men_of(it).iter().rev()).copied().collect();
-            self.leave(&men, &vec![Fate::Stays; men.len()]);
-            self.sum_up(campaign);
-            self.record_trial(campaign);
+    /// The stables that act at once between games. Only through the arena's counters can one's turn bear on another's.
+    fn turns(&self) -> Vec<Mask> {
+        let all = self.spread(&self.going, Level::Group);
+        let shares_arena = self.campaign.steps.bid.writes.iter().any(|write| write.field.level == Level::Trial);
+        if !shares_arena && !self.world.population.keeps_journal() {
+            return vec![all];
         }
-        Ok(())
-    }
-
-    /// Works out the counters that follow from others.
-    fn sum_up(&mut self, campaign: usize) {
-        let (ledger, endings, games) = (&self.campaign.ledger, self.campaign.endings.len(), self.world.game as i64);
-        let ArenaState { origins, fates, .. } = self.arenas[campaign];
-        let (met, counts) = (|fate: Fate| fates[fate as usize], self.counts(campaign));
-        counts[ledger.games] = games;
-        counts[ledger.died_in_bouts] = met(Fate::Killed) + met(Fate::PutToDeath);
-        counts[ledger.deaths] = counts[ledger.died_in_bouts] + met(Fate::Perished);
-        counts[ledger.rudii] = met(Fate::Freed);
-        counts[ledger.bought] = origins[Arrival::Bought as usize];
-        counts[ledger.recruits] = origins[Arrival::Recruited as usize];
-        let endings = &counts[ledger.endings.index()..][..=endings];
-        let (stood, fell) = (endings[0], endings[1..].iter().sum::<i64>());
-        counts[ledger.fell] += fell;
-        counts[ledger.entered] = stood + counts[ledger.fell];
-        counts[ledger.bouts] = counts[ledger.entered] / 2;
-        // So far an appeal has counted as such only if it failed.
-        for rank in 1..=RANKS.len() {
-            counts[ledger.appeals + rank] += counts[ledger.spared + rank];
-        }
-        for all in [ledger.appeals, ledger.spared] {
-            counts[all] = counts[all.index() + 1..][..RANKS.len()].iter().sum();
-        }
-        // So far a career has counted only at its last bout, but he was at risk in every one.
-        for at_risk in (0..ledger.longest - 1).rev().map(|bout| ledger.survival + 2 * bout + 1) {
-            counts[at_risk] += counts[at_risk + 2];
-        }
+        let turn = |turn: usize| {
+            let mut stables = all.clone();
+            stables.keep((0..).map(|stable| stable / self.world.population.trials() == turn));
+            stables
+        };
+        (0..self.campaign.trainers.len()).map(turn).collect()
     }
 }

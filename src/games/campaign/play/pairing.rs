@@ -1,115 +1,97 @@
 //! Who meets whom in a round.
 
-use rand::seq::SliceRandom;
+use std::ops::Range;
 
-use super::passes::{Entrant, pair_off};
+use super::passes::{Entrant, Passes, shuffle};
 use super::state::Play;
-use crate::dice::Key;
+use crate::bind::RANKS;
 use crate::error::Result;
-use crate::games::campaign::fields::*;
-use crate::games::campaign::step::{LaneSet, Step};
-use crate::games::campaign::world::{DiceStream, World};
+use crate::games::campaign::events::Bouts;
+use crate::games::campaign::world::DiceStream;
+use crate::play::population::{LaneSet, Seat, Step};
 
-/// The bouts of a round in every campaign.
+/// Room for pairing, used again in each round.
 #[derive(Debug, Default)]
-pub(in crate::games::campaign) struct Bouts {
-    pub seats: [Vec<Seat>; 2],
-    pub keys: Vec<Key>,
-    /// Where each wave ends. The bouts of one wave can be settled at once.
-    pub(super) waves: Vec<usize>,
-    /// Each campaign's men who fight and are unpaired, shuffled, and its pairs in the order paired.
+pub(super) struct Pairing {
+    pub bouts: Bouts,
+    passes: Passes,
+    /// Each campaign's men who fight and are unpaired, shuffled, and the rows of its pairs in the order paired.
     fields: Vec<Vec<Entrant>>,
-    pairs: Vec<Vec<[Seat; 2]>>,
-}
-
-impl Bouts {
-    pub fn party(&self) -> LaneSet<'_> {
-        LaneSet { seats: [&self.seats[0], &self.seats[1]], keys: &self.keys, first: 0 }
-    }
-
-    pub fn clear(&mut self) {
-        self.seats.iter_mut().for_each(Vec::clear);
-        self.keys.clear();
-        self.waves.clear();
-    }
-
-    #[inline]
-    pub fn push(&mut self, pair: [Seat; 2], key: Key) {
-        self.seats[0].push(pair[0]);
-        self.seats[1].push(pair[1]);
-        self.keys.push(key);
-    }
+    pairs: Vec<Vec<[u16; 2]>>,
 }
 
 impl Play<'_> {
-    pub(super) fn pair(&mut self, bouts: &mut Bouts) -> Result<()> {
-        let book = &self.campaign.book;
-        self.muster(bouts)?;
-        if let Some(matches) = &book.matches {
-            self.make_matches(matches, bouts)?;
+    /// Lists the bouts, and gives the waves in which they are to be settled.
+    pub(super) fn pair(&mut self, bouts: &mut Bouts) -> Result<Vec<Range<usize>>> {
+        let steps = &self.campaign.steps;
+        self.muster()?;
+        if let Some(matches) = &steps.matches {
+            self.make_matches(matches)?;
         }
-        for (field, pairs) in bouts.fields.iter().zip(&mut bouts.pairs) {
-            pair_off(field, book.pairs_by_rank, pairs);
-        }
-        self.list(bouts);
-        Ok(())
+        self.pair_the_rest();
+        // A story settles one bout at a time, so that each stands with what came of it.
+        let one_by_one = steps.settling.iter().any(Step::is_entangled) || self.world.population.keeps_journal();
+        Ok(self.list(bouts, one_by_one))
     }
 
     /// Shuffles those who fight.
     #[inline(never)]
-    fn muster(&mut self, bouts: &mut Bouts) -> Result<()> {
-        let men = self.world.men_of_all(&self.stables_of(&self.going));
-        self.campaign.book.muster.run_each(&mut self.world, &men, DiceStream::Muster)?;
-        bouts.fields.resize_with(self.going.len(), Vec::new);
-        bouts.pairs.resize_with(self.going.len(), Vec::new);
-        bouts.pairs.iter_mut().for_each(Vec::clear);
-        let (world, mut first) = (&self.world, 0);
-        let [fights, ranks] = [ANSWER, RANK].map(|field| world.lanes(field, 0).small());
-        for (field, &campaign) in bouts.fields.iter_mut().zip(&self.going) {
-            let lanes =
-                first..first + world.stables_of(campaign).map(|stable| world.men_of(stable).len()).sum::<usize>();
-            let (fights, ranks) = (&fights[lanes.clone()], &ranks[lanes.clone()]);
-            field.resize(lanes.len(), Entrant::default());
+    fn muster(&mut self) -> Result<()> {
+        let men = self.world.population.present();
+        let lanes = LaneSet::under(&men, self.world.occasion(DiceStream::Muster));
+        let [fights, ranks] = self.campaign.steps.muster.ask(&mut self.world.population, lanes)?;
+        let campaigns = self.world.population.trials();
+        let rows = fights.small().chunks(campaigns).zip(ranks.small().chunks(campaigns));
+        let stables = (0..self.campaign.trainers.len() as u8).cycle();
+        let rows: Vec<_> = (0..).zip(stables).zip(rows).filter(|(_, (fights, _))| fights.contains(&1)).collect();
+        let Pairing { fields, pairs, .. } = &mut self.pairing;
+        fields.resize_with(campaigns, Vec::new);
+        pairs.resize_with(campaigns, Vec::new);
+        pairs.iter_mut().for_each(Vec::clear);
+        for (campaign, field) in fields.iter_mut().enumerate() {
+            field.resize(rows.len(), Entrant::default());
+            let entrants = &mut field[..];
+            let mut kept = 0;
             // Each is written, and kept only if he fights, which no branch could foresee.
-            let (mut kept, first_stable) = (0, (campaign * world.stables) as Seat);
-            let (entrants, shift) = (&mut field[..], world.shift);
-            for ((&seat, &fights), &rank) in men[lanes.clone()].iter().zip(fights).zip(ranks) {
-                entrants[kept] = Entrant { seat, rank: rank as u8, stable: ((seat >> shift) - first_stable) as u8 };
-                kept += fights as usize;
+            for &((row, stable), (fights, ranks)) in &rows {
+                entrants[kept] = Entrant { row, rank: ranks[campaign] as u8, stable };
+                kept += fights[campaign] as usize;
             }
             field.truncate(kept);
-            field.shuffle(&mut World::lots(world.key(campaign, DiceStream::Pairing, 0)));
-            first = lanes.end;
+            shuffle(field, self.world.key(campaign, DiceStream::Pairing, 0));
         }
         Ok(())
     }
 
     /// The pass of `match`. In every campaign at once, the next man is tried against all who come after him.
-    fn make_matches(&mut self, matches: &Step, bouts: &mut Bouts) -> Result<()> {
-        let mut next = vec![0; bouts.fields.len()];
-        let (mut trials, mut owners) = (Bouts::default(), Vec::new());
-        while bouts.fields.iter().zip(&next).any(|(field, &next)| next < field.len()) {
-            trials.clear();
-            owners.clear();
-            let world = &self.world;
-            for (index, field) in bouts.fields.iter().enumerate() {
-                let Some((man, later)) = field.get(next[index]..).and_then(<[_]>::split_first) else { continue };
-                let key = world.key(self.going[index], DiceStream::Match, world.at(ID, man.seat) as u64);
+    fn make_matches(&mut self, matches: &Step) -> Result<()> {
+        let campaigns = self.world.population.trials();
+        let Pairing { fields, pairs, .. } = &mut self.pairing;
+        let mut next = vec![0; campaigns];
+        let mut tried = Bouts::default();
+        let mut ends = Vec::new();
+        while fields.iter().zip(&next).any(|(field, &next)| next < field.len()) {
+            tried.clear();
+            ends.clear();
+            for (campaign, field) in fields.iter().enumerate() {
+                let Some((man, later)) = field.get(next[campaign]..).and_then(<[_]>::split_first) else { continue };
+                let key = self.world.key(campaign, DiceStream::Match, man.row.into());
                 for foe in later.iter().filter(|foe| foe.stable != man.stable) {
-                    let key = if matches.evaluator.rolls() { key.within(world.at(ID, foe.seat) as u64) } else { key };
-                    trials.push([man.seat, foe.seat], key);
+                    let key = if matches.evaluator.rolls() { key.within(foe.row.into()) } else { key };
+                    tried.push([man.row, foe.row].map(|row| seat(row, campaign, campaigns)), key);
                 }
-                owners.push((index, trials.keys.len()));
+                ends.push((campaign, tried.count()));
             }
-            matches.run(&mut self.world, trials.party())?;
+            let made = matches.select(&mut self.world.population, tried.lanes())?;
             let mut first = 0;
-            for &(index, end) in &owners {
-                match (first..end).find(|&lane| self.world.lanes(ANSWER, 0).at(lane) != 0) {
+            for &(campaign, end) in &ends {
+                match (first..end).find(|&lane| made.holds(lane)) {
                     Some(lane) => {
-                        let pair = *bouts.pairs[index].push_mut([trials.seats[0][lane], trials.seats[1][lane]]);
-                        bouts.fields[index].retain(|entrant| !pair.contains(&entrant.seat));
+                        let pair = tried.pair(lane).map(|seat| (seat as usize / campaigns) as u16);
+                        fields[campaign].retain(|entrant| !pair.contains(&entrant.row));
+                        pairs[campaign].push(pair);
                     }
-                    None => next[index] += 1,
+                    None => next[campaign] += 1,
                 }
                 first = end;
             }
@@ -117,27 +99,50 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// Where settling one bout bears on the next, wave `n` has the `n`th bout of every campaign.
     #[inline(never)]
-    fn list(&self, bouts: &mut Bouts) {
-        let pairs = std::mem::take(&mut bouts.pairs);
-        let add = |bouts: &mut Bouts, campaign, number: usize, pair| {
-            bouts.push(pair, self.world.key(campaign, DiceStream::Bout, number as u64))
-        };
-        bouts.clear();
-        if self.campaign.book.settling.iter().any(Step::is_entangled) {
-            for number in 0..pairs.iter().map(Vec::len).max().unwrap_or(0) {
-                for (pairs, &campaign) in pairs.iter().zip(&self.going) {
-                    pairs.get(number).into_iter().for_each(|&pair| add(bouts, campaign, number, pair));
-                }
-                bouts.waves.push(bouts.keys.len());
+    fn pair_the_rest(&mut self) {
+        let Pairing { passes, fields, pairs, .. } = &mut self.pairing;
+        for (field, pairs) in fields.iter_mut().zip(pairs) {
+            if self.campaign.steps.pairs_by_rank {
+                passes.pair_off(field, RANKS.len(), pairs);
             }
-        } else {
-            for (pairs, &campaign) in pairs.iter().zip(&self.going) {
-                pairs.iter().enumerate().for_each(|(number, &pair)| add(bouts, campaign, number, pair));
-            }
-            bouts.waves.push(bouts.keys.len());
+            passes.pair_off(field, 1, pairs);
         }
-        bouts.pairs = pairs;
     }
+
+    /// If they are settled `one_by_one`, wave `n` has the `n`th bout of every campaign. Else all are one wave.
+    #[inline(never)]
+    fn list(&self, bouts: &mut Bouts, one_by_one: bool) -> Vec<Range<usize>> {
+        let all = &self.pairing.pairs;
+        let most = all.iter().map(Vec::len).max().unwrap_or(0);
+        let count = all.iter().map(Vec::len).sum();
+        let Bouts { seats: [firsts, seconds], keys } = bouts;
+        firsts.resize(count + 1, 0);
+        seconds.resize(count + 1, 0);
+        keys.resize(count + 1, self.world.key(0, DiceStream::Bout, 0));
+        let mut waves = Vec::new();
+        let mut listed = 0;
+        for number in 0..most {
+            let first = listed;
+            for (campaign, pairs) in all.iter().enumerate() {
+                // Each is written, and kept only if the campaign has so many bouts.
+                let Some(pair) = pairs.get(number.min(pairs.len().wrapping_sub(1))) else { continue };
+                firsts[listed] = seat(pair[0], campaign, all.len());
+                seconds[listed] = seat(pair[1], campaign, all.len());
+                keys[listed] = self.world.key(campaign, DiceStream::Bout, number as u64);
+                listed += usize::from(number < pairs.len());
+            }
+            waves.push(first..listed);
+        }
+        firsts.truncate(count);
+        seconds.truncate(count);
+        keys.truncate(count);
+        if one_by_one { waves } else { Vec::from([0..count; 1]) }
+    }
+}
+
+/// The seat in a row, of one of so many campaigns.
+#[inline(always)]
+fn seat(row: u16, campaign: usize, campaigns: usize) -> Seat {
+    (usize::from(row) * campaigns + campaign) as Seat
 }

@@ -1,111 +1,96 @@
-//! What play keeps beside the fields that the rules read.
+//! What play keeps beside the fields that the rules read, and how it calls on steps and listeners.
 
+use super::pairing::Pairing;
+use crate::error::Result;
 use crate::games::campaign::bound::Campaign;
-use crate::games::campaign::fields::{Fate, Seat};
-use crate::games::campaign::log::Log;
-use crate::games::campaign::world::World;
-use crate::stats::schema::CounterId;
+use crate::games::campaign::events::{Event, Listener};
+use crate::games::campaign::fields::{GAME, ROUND};
+use crate::games::campaign::world::{DiceStream, World};
+use crate::play::game::Batch;
+use crate::play::population::{Cells, LaneSet, Level, Mask, PRESENT, Population, Step};
 
 /// A block of campaigns in the course of play.
 pub(in crate::games::campaign) struct Play<'a> {
     pub(super) campaign: &'a Campaign,
     pub world: World,
-    pub(super) first_trial: u64,
+    listeners: Vec<&'a mut dyn Listener>,
     /// The campaigns that are not yet over.
-    pub(super) going: Vec<usize>,
+    pub(super) going: Mask,
     pub(super) arenas: Vec<ArenaState>,
-    pub(super) stables: Vec<StableState>,
-    /// By seat.
-    pub(super) careers: Vec<Career>,
-    /// Each campaign's counters, one campaign after another.
-    pub(super) counts: Vec<i64>,
-    pub(super) records: Option<Records>,
+    /// The type that each stable bids for while it may, unless it rolls for one.
+    pub(super) wanted: Vec<Option<u8>>,
+    pub(super) pairing: Pairing,
 }
 
 /// What no rule reads of a campaign.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct ArenaState {
     /// A bit for each type.
-    pub barred: [u32; 8],
+    barred: [u32; 8],
     pub last_id: i64,
-    /// How many men have joined from each [`Arrival`], and left by each [`Fate`].
-    pub origins: [i64; Arrival::LABELS.len()],
-    pub fates: [i64; Fate::ALL.len()],
 }
 
-/// What no rule reads of a stable.
-#[derive(Debug, Clone, Default)]
-pub(super) struct StableState {
-    pub prefers: u8,
-    pub specialists: i32,
-    /// How many men left it at these games.
-    pub left: u32,
-}
-
-/// What no rule reads of a man.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Career {
-    /// His bouts and wins in this campaign.
-    pub bouts: u16,
-    pub wins: u16,
-    /// The games after which he joined, and the last at which he fought.
-    pub joined: u16,
-    pub fought: u16,
-    pub origin: Arrival,
-    pub kind: u8,
-}
-
-/// How a man came to his stable.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Arrival {
-    #[default]
-    Founding,
-    Roster,
-    Bought,
-    Recruited,
-}
-
-impl Arrival {
-    pub const LABELS: [&str; 4] = ["founding", "roster", "bought", "recruited"];
-}
-
-/// For each table and each campaign, its rows end to end.
-pub(super) struct Records(pub [Vec<Vec<i64>>; 3]);
-
-impl Play<'_> {
-    #[inline]
-    pub(super) fn counts(&mut self, campaign: usize) -> &mut [i64] {
-        let counters = self.campaign.schema.counters;
-        &mut self.counts[campaign * counters..][..counters]
+impl ArenaState {
+    pub fn bar(&mut self, kind: usize) {
+        self.barred[kind / 32] |= 1 << (kind % 32);
     }
 
     #[inline]
-    pub(super) fn count(&mut self, seat: Seat, counter: CounterId, more: i64) {
-        self.counts(self.world.campaign(seat))[counter] += more;
+    pub fn bars(&self, kind: usize) -> bool {
+        self.barred[kind / 32 % 8] >> (kind % 32) & 1 != 0
     }
+}
 
-    /// Does something only if the campaign is being told.
-    #[inline]
-    pub(super) fn telling(&mut self, tell: impl FnOnce(&mut Log, &World)) {
-        if self.world.log.is_some() {
-            self.tell_now(tell);
+impl<'a> Play<'a> {
+    pub fn new(campaign: &'a Campaign, batch: &Batch, listeners: Vec<&'a mut dyn Listener>) -> Self {
+        let stables = campaign.trainers.len();
+        let population = Population::new(&campaign.fields, stables, batch.seed, batch.trials.clone(), batch.engine);
+        Self {
+            campaign,
+            listeners,
+            going: Mask::all(population.trials()),
+            arenas: vec![ArenaState::default(); population.trials()],
+            wanted: Vec::new(),
+            pairing: Pairing::default(),
+            world: World { population, careers: Vec::new(), game: 0, round: 0 },
         }
     }
 
-    #[cold]
-    fn tell_now(&mut self, tell: impl FnOnce(&mut Log, &World)) {
-        let mut log = self.world.log.take().unwrap_or_default();
-        tell(&mut log, &self.world);
-        self.world.log = Some(log);
+    pub(super) fn emit(&mut self, event: Event) {
+        let traces = self.world.population.take_journal();
+        self.listeners.iter_mut().for_each(|listener| listener.hear(&event, &self.world, &traces));
     }
 
-    pub(super) fn stables_of(&self, campaigns: &[usize]) -> Vec<Seat> {
-        let mut stables = Vec::with_capacity(campaigns.len() * self.world.stables);
-        campaigns.iter().for_each(|&campaign| stables.extend(self.world.stables_of(campaign)));
-        stables
+    pub(super) fn set_time(&mut self, game: u64, round: u64) {
+        self.world.game = game;
+        self.world.round = round;
+        self.world.population[GAME].fill(game as i16);
+        self.world.population[ROUND].fill(round as i16);
     }
 
-    pub(super) fn arenas_going(&self) -> Vec<Seat> {
-        self.going.iter().map(|&campaign| self.world.seat(campaign, 0)).collect()
+    /// The stables or the living men of some campaigns or stables.
+    pub(super) fn spread(&self, mask: &Mask, level: Level) -> Mask {
+        let population = &self.world.population;
+        let mut spread = mask.spread(population.count(level));
+        if level == Level::Member {
+            spread.keep(population[PRESENT].small().iter().map(|&present| present != 0));
+        }
+        spread
+    }
+
+    /// Runs a step for some men, stables or arenas, each on dice of his own, and gives its answers.
+    pub(super) fn run(&mut self, step: &Step, mask: &Mask, stream: DiceStream) -> Result<Vec<Cells>> {
+        let lanes = LaneSet::under(mask, self.world.occasion(stream));
+        Ok(step.run(&mut self.world.population, lanes)?)
+    }
+
+    /// The same for a step with one answer.
+    pub(super) fn ask(&mut self, step: &Step, mask: &Mask, stream: DiceStream) -> Result<Cells> {
+        Ok(self.run(step, mask, stream)?.remove(0))
+    }
+
+    /// Those of them for whom that answer holds.
+    pub(super) fn select(&mut self, step: &Step, mask: &Mask, stream: DiceStream) -> Result<Mask> {
+        Ok(Mask::of(self.ask(step, mask, stream)?.small()))
     }
 }

@@ -2,11 +2,9 @@
 
 mod invariants;
 
-use rand::RngExt;
-use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::world::World;
-use crate::dice::Key;
 use crate::games::tests::{build, build_variant, load, sampled, solved};
 use crate::play::game::Game;
 use crate::rules::Patch;
@@ -202,11 +200,26 @@ fn a_bout_is_the_duel_of_two_such_men() {
 /// Saved results depend on these, so a new version of `rand` must not change them unnoticed.
 #[test]
 fn lots_fall_as_they_always_have() {
-    let (mut lots, mut field) = (World::lots(Key(1)), [0, 1, 2, 3, 4, 5, 6, 7]);
-    field.shuffle(&mut lots);
-    assert_eq!(
-        (field, lots.random_range(0..17_usize), lots.random::<f64>()),
-        ([4, 2, 5, 1, 6, 0, 3, 7], 12, 0.10015090353378375)
+    let mut lots = Xoshiro256PlusPlus::seed_from_u64(1);
+    // The first two outputs of the reference generator, seeded by SplitMix64 from 1.
+    let words = [0xcfc5_d07f_6f03_c29b_u64, 0xbf42_4132_963f_e08d];
+    assert_eq!(lots.random_range(0..17_usize) as u64, ((words[0] >> 32) * 17) >> 32);
+    assert_eq!(lots.random::<f64>(), (words[1] >> 11) as f64 / (1_u64 << 53) as f64);
+}
+
+#[test]
+fn recovery_honours_and_a_quick_bouts_outcome_are_rules() {
+    let hurt =
+        "campaign.games=2; stable.fights=game == 1; quick_bout.loser_wounds=80; campaign.metrics.hurt=total(wounds)";
+    gives(&format!("{hurt}; recovery.wounds_left=wounds / 4"), &[("hurt.b", 20.0)]);
+    gives(&format!("{hurt}; recovery.heals=true"), &[("hurt.b", 0.0)]);
+    gives("campaign.games=4; honours.accolade=won and game > 1", &[("accolades", 3.0), ("rudii", 1.0)]);
+    gives("campaign.games=4; campaign.accolade_streak=1; honours.freed=false", &[("accolades", 4.0), ("rudii", 0.0)]);
+    gives("quick_outcome.falls_by='maimed'", &[("ending.maimed", 1.0)]);
+    // A scenario's own key is not one of theirs.
+    gives(
+        "campaign.games=5; campaign.accolade=0; campaign.skill_gain=accolade; campaign.metrics.sum=total(skill)",
+        &[("accolades", 1.0), ("sum.a", 1.0)],
     );
 }
 

@@ -18,7 +18,6 @@ use terms::{LOST, bind_facts};
 
 use crate::bind::{Binder, Scope, ScopeId, ScopeType};
 use crate::eval::plan::Plan;
-use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Node, NodeId};
 
 impl<'r> Fight<'r> {
@@ -109,11 +108,12 @@ fn start<'r>(binder: &mut Binder<'r>, scopes: &[Scope<'r>; 2], terms: &FightTerm
             let points = binder.within(who, "unit_points", 1..=i64::MAX);
             binder.graph.choose(points, zero, zero)
         } else {
-            let (health, wounds) =
-                (binder.within(who, "health", 1..=i64::MAX), binder.within(who, "starting_wounds", 0..=99));
-            let hundredths = binder.graph.apply(Arithmetic::Multiply, health, wounds);
-            let rounded_up = binder.graph.apply_number(Arithmetic::Add, hundredths, 99);
-            binder.graph.apply_number(Arithmetic::Divide, rounded_up, 100)
+            let start = binder.enter_within(who, "duel_start");
+            for (key, range) in [("health", 1..=i64::MAX), ("starting_wounds", 0..=99)] {
+                let checked = binder.within(who, key, range);
+                binder[start].fact(key, checked);
+            }
+            binder.number(start, "lost")
         };
         scope.keyed_fact(LOST, lost);
     }

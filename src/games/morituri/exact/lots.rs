@@ -11,7 +11,8 @@ use crate::eval::Bounds;
 use crate::eval::exact::solve;
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
-use crate::games::morituri::rules::{Fact, LIVES, METRICS, SCORE, Step, TeamRules};
+use crate::games::morituri::rules::{EMPEROR, FIELD, LIVES, METRICS, OUTLASTED, SCORE, SURVIVED, TeamRules};
+use crate::play::population::{Field, GROUP, Input, Step};
 
 /// The facts of a bout.
 #[derive(Debug, Clone, Copy, Default)]
@@ -60,12 +61,13 @@ impl ScoreOdds {
 
 impl<'a> ScoreTables<'a> {
     pub fn new(rules: &'a TeamRules, effort: &mut WorkMeter) -> Result<Self> {
-        let (traits, mut stocks) = (PackedStep::new(&rules.traits, effort)?, Vec::new());
+        let (traits, mut stocks) = (PackedStep::new(rules, &rules.traits, effort)?, Vec::new());
         for team in 0..rules.teams.len() {
             let rolled = traits.solve(&traits.inputs(BoutFacts::default(), team, &[]), effort)?;
             stocks.extend(rolled.into_iter().map(|(traits, chance)| Stock { team, traits, chance }));
         }
-        let (emperor, verdict) = (PackedStep::new(&rules.emperor, effort)?, PackedStep::new(&rules.verdict, effort)?);
+        let (emperor, verdict) =
+            (PackedStep::new(rules, &rules.emperor, effort)?, PackedStep::new(rules, &rules.verdict, effort)?);
         Ok(Self { stocks, emperor, verdict, rolls: FxHashMap::default(), lots: FxHashMap::default() })
     }
 
@@ -109,13 +111,14 @@ impl<'a> ScoreTables<'a> {
 /// A step whose outputs are the digits of one number, so that the solver says how they fall together.
 struct PackedStep<'a> {
     step: &'a Step,
+    trait_fields: &'a [Field],
     plan: Plan,
     /// The least that each output can be, and how many values it has room for.
     digits: Vec<(i64, i64)>,
 }
 
 impl<'a> PackedStep<'a> {
-    fn new(step: &'a Step, effort: &WorkMeter) -> Result<Self> {
+    fn new(rules: &'a TeamRules, step: &'a Step, effort: &WorkMeter) -> Result<Self> {
         let (mut graph, mut digits, mut room) = (step.evaluator.plan.graph.clone(), Vec::new(), 1_i64);
         let mut number = graph.number(0);
         for (&output, &Bounds { least, most }) in step.evaluator.plan.outputs.iter().zip(step.evaluator.bounds()) {
@@ -129,19 +132,20 @@ impl<'a> PackedStep<'a> {
             room *= base;
             digits.push((least, base));
         }
-        Ok(Self { step, plan: Plan::step(graph, vec![number]), digits })
+        Ok(Self { step, trait_fields: &rules.trait_fields, plan: Plan::step(graph, vec![number]), digits })
     }
 
     fn inputs(&self, scene: BoutFacts, team: usize, traits: &[i64]) -> Vec<i64> {
-        let input = |fact: &Fact| match *fact {
-            Fact::Team => team as i64,
-            Fact::Survived => scene.bout as i64 - 1,
-            Fact::Field => scene.field as i64,
-            Fact::Emperor => scene.emperor,
-            Fact::Outlasted => scene.outlasted as i64,
-            Fact::Trait(index) => traits[index],
+        let input = |(input, _): &(Input, usize)| match *input {
+            Input::Field(GROUP) => team as i64,
+            Input::Field(SURVIVED) => scene.bout as i64 - 1,
+            Input::Field(FIELD) => scene.field as i64,
+            Input::Field(EMPEROR) => scene.emperor,
+            Input::Field(OUTLASTED) => scene.outlasted as i64,
+            Input::Field(field) => traits[self.trait_fields.partition_point(|earlier| earlier.index < field.index)],
+            Input::Aggregate(_) => unreachable!("no rule of this game sums over a group"),
         };
-        self.step.reads.iter().map(input).collect()
+        self.step.inputs.iter().map(input).collect()
     }
 
     fn solve(&self, inputs: &[i64], effort: &mut WorkMeter) -> Result<Vec<(Vec<i64>, f64)>> {

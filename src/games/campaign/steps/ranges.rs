@@ -6,9 +6,9 @@ use super::Steps;
 use crate::bind::MAX_METRIC;
 use crate::eval::{Bounds, Evaluator};
 use crate::formula::graph::Node;
-use crate::games::campaign::company::CampaignSchema;
-use crate::games::campaign::fields::{Field, PLACE};
-use crate::games::campaign::step::{Input, Step};
+use crate::games::campaign::fields::PLACE;
+use crate::games::campaign::schema::CampaignSchema;
+use crate::play::population::{Field, Input, Step};
 
 /// Bounds that still grow after this many passes are taken to grow without end.
 const PATIENT_PASSES: usize = 3;
@@ -20,13 +20,13 @@ pub(in crate::games::campaign) struct Ranges {
 }
 
 impl Ranges {
-    pub fn new(company: &CampaignSchema, book: &Steps) -> Self {
-        let of_duels = company.duel.iter().flat_map(|(_, counters)| counters.iter().copied());
-        let fields = company.kept.values().map(|kept| kept.field).chain(of_duels);
+    pub fn new(schema: &CampaignSchema, steps: &Steps) -> Self {
+        let of_duels = schema.duel.iter().flat_map(|(_, counters)| counters.iter().copied());
+        let fields = schema.kept.values().map(|kept| kept.field).chain(of_duels);
         let counters = fields.map(|field| (field, Bounds::exactly(0))).collect();
-        let mut ranges = Self { counters, stables: company.stables.len() as i64 };
-        let steps = [&book.arena_start, &book.stable_start, &book.bout, &book.bid].into_iter();
-        let steps = steps.chain(&book.man_start).chain(&book.settling).chain(book.after_games.iter().flatten());
+        let mut ranges = Self { counters, stables: schema.stables.len() as i64 };
+        let always = [&steps.arena_start, &steps.stable_start, &steps.bout, &steps.bid].into_iter();
+        let steps = always.chain(&steps.man_start).chain(&steps.settling).chain(steps.after_games.iter().flatten());
         let sets_counters = |step: &&Step| step.writes.iter().any(|write| ranges.counters.contains_key(&write.field));
         let steps: Vec<&Step> = steps.filter(sets_counters).collect();
         for pass in 0.. {
@@ -39,8 +39,8 @@ impl Ranges {
         ranges
     }
 
-    /// The bounds of each field that a step writes, on either side.
-    pub fn written(&self, step: &Step) -> FxHashMap<Field, Bounds> {
+    /// The bounds of each output of a step.
+    pub fn outputs(&self, step: &Step) -> Vec<Bounds> {
         let mut plan = step.evaluator.plan.clone();
         for id in plan.graph.ids() {
             if let Node::Input(input, (least, most)) = plan.graph[id] {
@@ -48,8 +48,13 @@ impl Ranges {
                 plan.graph.replace(id, Node::Input(input, (least, most)));
             }
         }
+        Evaluator::new(plan).bounds().to_vec()
+    }
+
+    /// The bounds of each field that a step writes, on either side.
+    pub fn written(&self, step: &Step) -> FxHashMap<Field, Bounds> {
         let mut written = FxHashMap::default();
-        for (write, &bounds) in step.writes.iter().zip(Evaluator::new(plan).bounds()) {
+        for (write, bounds) in step.writes.iter().zip(self.outputs(step)) {
             written.entry(write.field).and_modify(|known: &mut Bounds| *known = known.or(bounds)).or_insert(bounds);
         }
         written

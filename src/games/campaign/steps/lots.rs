@@ -6,13 +6,11 @@ use indexmap::IndexSet;
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
-use super::draft::StepBuilder;
+use super::builder::StepBuilder;
 use crate::error::{Problem, Result};
 use crate::eval::exact::{Budget, solve};
-use crate::games::campaign::fields::{FieldOwner, Seat};
-use crate::games::campaign::step::{LaneSet, Step};
-use crate::games::campaign::trainer::Entry;
-use crate::games::campaign::world::World;
+use crate::games::campaign::trainer::Founder;
+use crate::play::population::{LaneSet, Mask, Population, Seat, Step};
 use crate::rules::tree::Value;
 
 const RECRUIT: &str = "recruit";
@@ -28,6 +26,7 @@ pub(in crate::games::campaign) struct Odds {
     rising: Vec<f64>,
 }
 
+/// The odds on each table of types.
 #[derive(Debug, Default)]
 pub(in crate::games::campaign) struct Chances {
     pub classes: Vec<Odds>,
@@ -35,11 +34,12 @@ pub(in crate::games::campaign) struct Chances {
     pub recruit: Odds,
 }
 
+/// The tables of types, solved as they are needed.
 pub(in crate::games::campaign) struct Lots {
-    /// Its outputs are a roll on each class's table, then one on `recruit`.
+    /// Its answers are a roll on each class's table, then one on `recruit`.
     step: Step,
     /// What each row gives, by the number of its name. A type that was removed gives nothing.
-    rows: FxHashMap<i64, Entry>,
+    rows: FxHashMap<i64, Founder>,
     /// A table's die may read the stable, and then has chances for each state of it.
     solved: Mutex<FxHashMap<Vec<i64>, Arc<Chances>>>,
 }
@@ -53,14 +53,12 @@ impl<'r> StepBuilder<'_, 'r> {
             self.find_rows(class, &mut classes, &mut rows);
         }
         let stable = self.stable(0, false);
-        for table in classes.iter().copied().chain([RECRUIT]) {
-            let (row, field) = (self.binder.value(stable, table).id, self.company.field(FieldOwner::Lane));
-            self.set(field, 0, row);
-        }
-        Lots { step: self.step(), rows, solved: Mutex::default() }
+        let rolls =
+            Vec::from_iter(classes.iter().copied().chain([RECRUIT]).map(|table| self.binder.value(stable, table).id));
+        Lots { step: self.step(rolls), rows, solved: Mutex::default() }
     }
 
-    fn find_rows(&mut self, table: &str, classes: &mut IndexSet<&'r str>, rows: &mut FxHashMap<i64, Entry>) {
+    fn find_rows(&mut self, table: &str, classes: &mut IndexSet<&'r str>, rows: &mut FxHashMap<i64, Founder>) {
         let rules = self.binder.rules;
         let entries =
             rules.table("tables").and_then(|tables| tables.table(table)).into_iter().flat_map(|table| &table.entries);
@@ -72,9 +70,9 @@ impl<'r> StepBuilder<'_, 'r> {
             let number = self.binder.names.number(row);
             match (kind, class.filter(|(_, class)| table == RECRUIT && class.table().is_some())) {
                 (Some((name, _)), _) => rows.extend(
-                    self.company.types.iter().position(|kind| kind.0 == name).map(|at| (number, Entry::Type(at))),
+                    self.schema.types.iter().position(|kind| kind.0 == name).map(|at| (number, Founder::Type(at))),
                 ),
-                (_, Some((name, _))) => rows.extend([(number, Entry::Class(classes.insert_full(name).0))]),
+                (_, Some((name, _))) => rows.extend([(number, Founder::Class(classes.insert_full(name).0))]),
                 _ => {
                     let (noun, path) =
                         if table == RECRUIT { ("class with a table of its own", "tables") } else { ("type", "types") };
@@ -87,21 +85,26 @@ impl<'r> StepBuilder<'_, 'r> {
     }
 }
 
-/// The chances for each of some stables.
-pub(in crate::games::campaign) struct Drawn(Vec<Arc<Chances>>);
+/// The chances for some stables: by seat, or else one for all.
+pub(in crate::games::campaign) struct Drawn(Vec<Option<Arc<Chances>>>);
 
 impl Drawn {
-    pub fn of(&self, lane: usize) -> &Chances {
-        &self.0[lane.min(self.0.len() - 1)]
+    pub fn of(&self, stable: Seat) -> &Chances {
+        self.0[(stable as usize).min(self.0.len() - 1)]
+            .as_ref()
+            .expect("only a stable that asked for its chances draws")
     }
 }
 
 impl Lots {
-    pub fn chances(&self, world: &mut World, stables: &[Seat]) -> Result<Drawn> {
-        let inputs = self.step.gather(world, LaneSet::of(stables, &[]))?;
-        let lanes = if inputs.is_empty() { 1 } else { stables.len() };
-        let each = (0..lanes).map(|lane| self.given(inputs.iter().map(|input| input.at(lane)).collect()));
-        each.collect::<Result<_>>().map(Drawn)
+    pub fn chances(&self, population: &Population, stables: &Mask) -> Result<Drawn> {
+        let inputs = self.step.gather(population, LaneSet::under(stables, 0))?;
+        if inputs.is_empty() {
+            return Ok(Drawn(vec![Some(self.given(Vec::new())?)]));
+        }
+        let of =
+            |lane: usize| stables.holds(lane).then(|| self.given(inputs.iter().map(|input| input[lane]).collect()));
+        (0..stables.flags().len()).map(|lane| of(lane).transpose()).collect::<Result<_>>().map(Drawn)
     }
 
     fn given(&self, inputs: Vec<i64>) -> Result<Arc<Chances>> {
@@ -123,8 +126,8 @@ impl Lots {
         let mut odds = Vec::new();
         for &(row, chance) in rows {
             match self.rows.get(&row) {
-                Some(&Entry::Type(kind)) => odds.push((kind, chance)),
-                Some(&Entry::Class(class)) => odds.extend(
+                Some(&Founder::Type(kind)) => odds.push((kind, chance)),
+                Some(&Founder::Class(class)) => odds.extend(
                     classes
                         .get(class)
                         .into_iter()

@@ -5,21 +5,22 @@ use std::rc::Rc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::fields::{BUILT_IN, Field, FieldOwner};
+use super::fields::FIXED;
 use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ScopeType, ValueType, fact_as_counter, rule_as_counter};
 use crate::error::{Problem, Result};
 use crate::games::duel::fight::FightTerms;
 use crate::games::duel::fighters;
 use crate::play::cast;
+use crate::play::population::{Field, FieldList, Level};
 use crate::rules::declaration::Cast;
 use crate::rules::tree::{Entry, Table};
 
-pub(super) const MAX_STABLES: usize = 6;
 /// What an `after_` table may set beside counters.
 pub(super) const SETTABLE: [&str; 2] = ["skill", "wounds"];
 /// Facts that a key may give a start to, but that only play changes.
 const KEPT_BY_PLAY: [&str; 7] = ["accolades", "rudii", "prefers", "type", "class", "starting_wounds", "lost"];
 
+/// What the steps of a campaign are bound against.
 pub(super) struct CampaignSchema<'r> {
     pub stables: Vec<(&'r str, &'r Table)>,
     pub types: Vec<(&'r str, &'r Table)>,
@@ -27,12 +28,11 @@ pub(super) struct CampaignSchema<'r> {
     pub type_cases: Rc<[ScopeCase<'r>]>,
     /// The roster's own keys for each id, and none for any other man. Empty if it gives none.
     pub roster_cases: Rc<[ScopeCase<'r>]>,
-    pub kept: IndexMap<(FieldOwner, &'r str), Kept<'r>>,
+    pub kept: IndexMap<(Level, &'r str), Kept<'r>>,
     pub endings: Vec<String>,
     /// If bouts are duels: their terms, and the field of each counter as the duel ended.
     pub duel: Option<(FightTerms, Vec<Field>)>,
-    /// The level of each field.
-    pub levels: Vec<FieldOwner>,
+    pub fields: FieldList,
     /// The fields that some step reads.
     pub read: FxHashSet<Field>,
 }
@@ -60,7 +60,7 @@ impl<'r> CampaignSchema<'r> {
         let men = roster.iter().map(|man| ScopeCase::new(&man.path, [Some(man)]));
         let other = || [ScopeCase::new("a recruit", [])];
         let has_keys = roster.iter().any(|man| !man.entries.is_empty());
-        let mut company = Self {
+        let mut schema = Self {
             roster_cases: other().into_iter().chain(men).chain(other()).filter(|_| has_keys).collect(),
             classes: classes.collect(),
             stables,
@@ -69,18 +69,13 @@ impl<'r> CampaignSchema<'r> {
             kept: IndexMap::new(),
             endings: rules.keys("duel.endings").map(str::to_owned).collect(),
             duel: None,
-            levels: BUILT_IN.to_vec(),
+            fields: FieldList::new(FIXED),
             read: FxHashSet::default(),
         };
-        binder.names.declare("an ending", company.endings.iter().map(String::as_str));
-        company.find_counters(binder);
-        company.find_rolled_traits(binder);
-        Ok(company)
-    }
-
-    pub fn field(&mut self, level: FieldOwner) -> Field {
-        self.levels.push(level);
-        Field { level, index: self.levels.len() - 1 }
+        binder.names.declare("an ending", schema.endings.iter().map(String::as_str));
+        schema.find_counters(binder);
+        schema.find_rolled_traits(binder);
+        Ok(schema)
     }
 
     /// Each stable's own part of a table, then `[stable]`'s.
@@ -97,20 +92,18 @@ impl<'r> CampaignSchema<'r> {
             .with(ScopeTier { selector: None, cases: self.stable_cases(rules, table) })
     }
 
-    pub fn kept(&self, level: FieldOwner) -> impl Iterator<Item = (&'r str, Kept<'r>)> {
+    pub fn kept(&self, level: Level) -> impl Iterator<Item = (&'r str, Kept<'r>)> {
         self.kept.iter().filter(move |(key, _)| key.0 == level).map(|(key, kept)| (key.1, *kept))
     }
 
-    pub fn counters(&self, level: FieldOwner) -> Rc<IndexSet<String>> {
+    pub fn counters(&self, level: Level) -> Rc<IndexSet<String>> {
         Rc::new(self.kept(level).filter(|(_, kept)| kept.counter.is_some()).map(|(name, _)| name.to_owned()).collect())
     }
 
     fn find_counters(&mut self, binder: &mut Binder<'r>) {
         for (table, after) in [("campaign", "after_bout"), ("campaign", "after_games"), ("auction", "after_bid")] {
             let scope = self.any_stable(binder.rules, table);
-            for (level, prefix) in
-                [(FieldOwner::Man, ""), (FieldOwner::Stable, ".stable"), (FieldOwner::Arena, ".arena")]
-            {
+            for (level, prefix) in [(Level::Member, ""), (Level::Group, ".stable"), (Level::Trial, ".arena")] {
                 for (name, entry) in scope.entries(&format!("{after}{prefix}")) {
                     if let Err(problem) = self.add_counter(binder.rules, (level, name), entry, table == "auction") {
                         binder.errors.add(problem.at(entry.key()));
@@ -123,16 +116,16 @@ impl<'r> CampaignSchema<'r> {
     fn add_counter(
         &mut self,
         rules: &Table,
-        (level, name): (FieldOwner, &'r str),
+        (level, name): (Level, &'r str),
         entry: &'r Entry,
         at_auction: bool,
     ) -> Result<(), Problem> {
-        if level == FieldOwner::Man && at_auction {
+        if level == Level::Member && at_auction {
             let problem =
                 Problem::new(format!("`{}` would be a gladiator's, but a stable makes the bid", entry.path()));
             return Err(problem.help(format!("write `stable.{name}` or `arena.{name}`")));
         }
-        if self.kept.contains_key(&(level, name)) || (level == FieldOwner::Man && SETTABLE.contains(&name)) {
+        if self.kept.contains_key(&(level, name)) || (level == Level::Member && SETTABLE.contains(&name)) {
             return Ok(());
         }
         if SETTABLE.contains(&name) || KEPT_BY_PLAY.contains(&name) {
@@ -142,14 +135,13 @@ impl<'r> CampaignSchema<'r> {
         if rule.is_some_and(Entry::is_printed) {
             return Err(rule_as_counter(name, rule));
         }
-        let others =
-            [FieldOwner::Man, FieldOwner::Stable, FieldOwner::Arena].map(|level| self.kept.get(&(level, name)));
+        let others = [Level::Member, Level::Group, Level::Trial].map(|level| self.kept.get(&(level, name)));
         if let Some(other) = others.into_iter().flatten().find_map(|kept| kept.counter) {
             let problem =
                 Problem::new(format!("`{}` and `{}` are two counters of one name", other.path(), entry.path()));
             return Err(problem.help("if they are one, lead both with the same `stable.` or `arena.`; else rename one"));
         }
-        let kept = Kept { field: self.field(level), value_type: ValueType::Number, counter: Some(entry) };
+        let kept = Kept { field: self.fields.add(level), value_type: ValueType::Number, counter: Some(entry) };
         self.kept.insert((level, name), kept);
         Ok(())
     }
@@ -158,8 +150,8 @@ impl<'r> CampaignSchema<'r> {
         let rules = binder.rules;
         let stables = self.stables.iter().map(|stable| stable.1).chain(rules.table("stable"));
         let tables: Vec<_> = stables
-            .map(|table| (FieldOwner::Stable, table))
-            .chain(rules.table("arena").map(|table| (FieldOwner::Arena, table)))
+            .map(|table| (Level::Group, table))
+            .chain(rules.table("arena").map(|table| (Level::Trial, table)))
             .collect();
         for (level, table) in tables {
             for (name, entry) in &table.entries {
@@ -171,7 +163,7 @@ impl<'r> CampaignSchema<'r> {
                 if let Some(value_type) =
                     rolled.filter(|_| is_trait && !self.kept.contains_key(&(level, name.as_str())))
                 {
-                    let kept = Kept { field: self.field(level), value_type, counter: None };
+                    let kept = Kept { field: self.fields.add(level), value_type, counter: None };
                     self.kept.insert((level, name), kept);
                 }
             }

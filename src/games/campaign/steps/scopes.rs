@@ -1,6 +1,6 @@
 //! The arena, a stable and a gladiator as formulas see them: with their fields as facts.
 
-use super::draft::StepBuilder;
+use super::builder::StepBuilder;
 use crate::bind::{RANKS, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, TypedNode};
 use crate::dice::Comparison;
 use crate::formula::Arithmetic;
@@ -9,6 +9,7 @@ use crate::formula::steps::StepFunction;
 use crate::games::campaign::fields::*;
 use crate::games::duel::fight::{self, Standing};
 use crate::play::cast::named;
+use crate::play::population::{Field, GROUP, Level};
 
 pub(in crate::games::campaign) const SPECIALIST: &str = "specialist";
 
@@ -22,7 +23,7 @@ impl<'r> StepBuilder<'_, 'r> {
     }
 
     fn stable_tier(&mut self, side: usize, table: &str) -> ScopeTier<'r> {
-        ScopeTier { selector: Some(self.get(WHICH, side)), cases: self.company.stable_cases(self.binder.rules, table) }
+        ScopeTier { selector: Some(self.get(GROUP, side)), cases: self.schema.stable_cases(self.binder.rules, table) }
     }
 
     fn facts(&mut self, scope: &mut Scope, side: usize, facts: &[(&str, Field)]) {
@@ -30,16 +31,16 @@ impl<'r> StepBuilder<'_, 'r> {
     }
 
     /// His counters as they stand; or, if he is `new`, as they start.
-    fn keep(&mut self, scope: &mut Scope, level: FieldOwner, side: usize, new: bool) {
+    fn keep(&mut self, scope: &mut Scope, level: Level, side: usize, new: bool) {
         if new {
-            scope.starting = self.company.counters(level);
+            scope.starting = self.schema.counters(level);
             return;
         }
         self.kept(level, side).into_iter().for_each(|(name, val)| scope.keyed_fact(name, val));
     }
 
-    fn kept(&mut self, level: FieldOwner, side: usize) -> Vec<(&'r str, TypedNode)> {
-        let all: Vec<_> = self.company.kept(level).collect();
+    fn kept(&mut self, level: Level, side: usize) -> Vec<(&'r str, TypedNode)> {
+        let all: Vec<_> = self.schema.kept(level).collect();
         all.into_iter()
             .map(|(name, kept)| (name, TypedNode { id: self.get(kept.field, side), value_type: kept.value_type }))
             .collect()
@@ -49,7 +50,7 @@ impl<'r> StepBuilder<'_, 'r> {
         let mut scope = self
             .scope(0, "campaign", ScopeType::Arena)
             .with(ScopeCase::new("the arena", [self.binder.rules.table("arena")]));
-        self.keep(&mut scope, FieldOwner::Arena, 0, new);
+        self.keep(&mut scope, Level::Trial, 0, new);
         let who = self.binder.enter(scope);
         self.binder[who].links.push(("arena", who));
         who
@@ -66,7 +67,7 @@ impl<'r> StepBuilder<'_, 'r> {
             scope.keyed_fact(name, self.get(field, side));
         }
         scope.keyed_fact("prefers", self.type_name(PREFERS, side));
-        self.keep(&mut scope, FieldOwner::Stable, side, new);
+        self.keep(&mut scope, Level::Group, side, new);
         scope.links.push(("arena", self.arena(false)));
         let who = self.binder.enter(scope);
         self.binder[who].links.push(("stable", who));
@@ -88,13 +89,13 @@ impl<'r> StepBuilder<'_, 'r> {
     }
 
     pub fn is_specialist(&mut self, kind: NodeId) -> NodeId {
-        let each = self.company.classes.iter().map(|class| i64::from(class == SPECIALIST));
+        let each = self.schema.classes.iter().map(|class| i64::from(class == SPECIALIST));
         self.binder.graph.lookup(kind, StepFunction::new(0, (0..).zip(each)))
     }
 
     fn type_name(&mut self, field: Field, side: usize) -> TypedNode {
         let index = self.get(field, side);
-        named(self.binder, "a type", index, self.company.types.iter().map(|kind| kind.0))
+        named(self.binder, "a type", index, self.schema.types.iter().map(|kind| kind.0))
     }
 
     /// An index into the ranks, by his skill as it is now.
@@ -117,8 +118,8 @@ impl<'r> StepBuilder<'_, 'r> {
         let (rank, kind) = (self.rank(stable), self.get(TYPE, side));
         scope.fact("rank", named(self.binder, "a rank", rank, RANKS));
         scope.keyed_fact("type", self.type_name(TYPE, side));
-        scope.keyed_fact("class", named(self.binder, "a class", kind, self.company.classes.iter().map(String::as_str)));
-        self.keep(scope, FieldOwner::Man, side, new);
+        scope.keyed_fact("class", named(self.binder, "a class", kind, self.schema.classes.iter().map(String::as_str)));
+        self.keep(scope, Level::Member, side, new);
         scope.links = self.binder[stable].links.clone();
     }
 
@@ -126,12 +127,12 @@ impl<'r> StepBuilder<'_, 'r> {
     pub fn fighter(&mut self, stable: ScopeId, new: bool) -> Scope<'r> {
         let (side, rules) = (self.binder[stable].side, self.binder.rules);
         let mut scope = self.scope(side, "duel", ScopeType::Fighter);
-        if !self.company.roster_cases.is_empty() {
-            let (id, last) = (self.get(ID, side), self.company.roster_cases.len() as i64 - 1);
+        if !self.schema.roster_cases.is_empty() {
+            let (id, last) = (self.get(ID, side), self.schema.roster_cases.len() as i64 - 1);
             let selector = Some(self.binder.graph.apply_number(Arithmetic::Min, id, last));
-            scope = scope.with(ScopeTier { selector, cases: self.company.roster_cases.clone() });
+            scope = scope.with(ScopeTier { selector, cases: self.schema.roster_cases.clone() });
         }
-        let types = ScopeTier { selector: Some(self.get(TYPE, side)), cases: self.company.type_cases.clone() };
+        let types = ScopeTier { selector: Some(self.get(TYPE, side)), cases: self.schema.type_cases.clone() };
         let general = ScopeCase::new("a gladiator", [rules.table("gladiator"), rules.table("fighter")]);
         scope = scope.with(self.stable_tier(side, "gladiator")).with(types).with(general);
         self.gladiator(&mut scope, stable, new);
@@ -164,7 +165,7 @@ impl<'r> StepBuilder<'_, 'r> {
         let mut scope = self.scope(side, table, ScopeType::Gladiator).with(self.stable_tier(side, table));
         if table == "campaign" {
             // His stable's keys are rules of this table, and must not be read as they started.
-            self.kept(FieldOwner::Stable, side).into_iter().for_each(|(name, val)| scope.lent_fact(name, val));
+            self.kept(Level::Group, side).into_iter().for_each(|(name, val)| scope.lent_fact(name, val));
             scope.keyed_fact("prefers", self.type_name(PREFERS, side));
             for (name, field) in [("rudii", RUDII), ("berths", BERTHS)] {
                 scope.keyed_fact(name, self.get(field, side));
@@ -198,7 +199,7 @@ impl<'r> StepBuilder<'_, 'r> {
     /// The same after their bout.
     pub fn pair_after(&mut self, table: &str) -> [ScopeId; 2] {
         let (pair, endings) = (self.pair(table), [0, 1].map(|side| self.get(ENDING, side)));
-        if let Some((terms, counters)) = self.company.duel.clone() {
+        if let Some((terms, counters)) = self.schema.duel.clone() {
             self.as_fought = true;
             let fighters = [0, 1].map(|side| self.duellist(side));
             self.as_fought = false;
@@ -213,7 +214,7 @@ impl<'r> StepBuilder<'_, 'r> {
             }
         }
         for (side, who) in pair.into_iter().enumerate() {
-            fight::bind_outcome(self.binder, who, &self.company.endings, endings[side], endings[1 - side]);
+            fight::bind_outcome(self.binder, who, &self.schema.endings, endings[side], endings[1 - side]);
         }
         pair
     }

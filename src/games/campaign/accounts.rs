@@ -1,0 +1,273 @@
+//! The listener that counts what each campaign of a block comes to.
+
+use std::ops::{Index, IndexMut, Range};
+
+use super::bound::Campaign;
+use super::events::{Bouts, Departure, Event, Listener};
+use super::fields::*;
+use super::ledger::WIN;
+use super::world::{Origin, World};
+use crate::bind::RANKS;
+use crate::eval::Bounds;
+use crate::id::Id;
+use crate::play::population::{Cells, Mask, Seat, Trace};
+use crate::stats::schema::CounterId;
+use crate::stats::tally::Tally;
+
+/// Counts for a block of campaigns.
+pub(super) struct Accounts<'a> {
+    campaign: &'a Campaign,
+    /// A row for each counter of the ledger.
+    counts: Grid,
+    /// What several counters follow from is counted once: men by their [`Verdict`], and careers by their [`Fate`].
+    verdicts: Grid,
+    fates: Grid,
+    /// Careers by their number of bouts. Two rows for each: those that ended otherwise, and by death in the last.
+    lengths: Grid,
+    /// Bouts by each value of `ENDING` that is in them.
+    endings: Grid,
+}
+
+/// The counters of each campaign in a block.
+pub(super) struct Counts(Grid);
+
+/// Rows of counts, with one for each campaign in every row.
+struct Grid {
+    campaigns: usize,
+    cells: Vec<i64>,
+}
+
+/// What one bout did to one man.
+struct Verdict {
+    /// As in the field [`APPEAL`].
+    appeal: usize,
+    fell: bool,
+    dead: bool,
+    accolade: bool,
+}
+
+impl Verdict {
+    const COUNT: usize = 8 * (1 + RANKS.len());
+
+    #[inline(always)]
+    fn row(&self) -> usize {
+        self.appeal << 3 | usize::from(self.fell) << 2 | usize::from(self.dead) << 1 | usize::from(self.accolade)
+    }
+
+    fn of_row(row: usize) -> Self {
+        Self { appeal: row >> 3, fell: row & 4 != 0, dead: row & 2 != 0, accolade: row & 1 != 0 }
+    }
+}
+
+impl Grid {
+    /// Keeps the rows from sharing cache sets.
+    const GAP: usize = 8;
+
+    fn new(rows: usize, campaigns: usize) -> Self {
+        Self { campaigns, cells: vec![0; rows * (campaigns + Self::GAP)] }
+    }
+
+    fn row(&self, row: usize) -> &[i64] {
+        &self.cells[row * (self.campaigns + Self::GAP)..][..self.campaigns]
+    }
+
+    fn add(&mut self, counter: CounterId, more: impl IntoIterator<Item = impl Into<i64>>) {
+        let row = &mut self.cells[counter.index() * (self.campaigns + Self::GAP)..][..self.campaigns];
+        row.iter_mut().zip(more).for_each(|(count, more)| *count += more.into());
+    }
+
+    /// Adds a row of another grid to some counters.
+    fn add_row(&mut self, counters: impl IntoIterator<Item = CounterId>, row: &[i64]) {
+        counters.into_iter().for_each(|counter| self.add(counter, row.iter().copied()));
+    }
+}
+
+impl Index<(usize, usize)> for Grid {
+    type Output = i64;
+
+    fn index(&self, (row, campaign): (usize, usize)) -> &i64 {
+        &self.row(row)[campaign]
+    }
+}
+
+impl IndexMut<(usize, usize)> for Grid {
+    #[inline(always)]
+    fn index_mut(&mut self, (row, campaign): (usize, usize)) -> &mut i64 {
+        &mut self.cells[row * (self.campaigns + Self::GAP) + campaign]
+    }
+}
+
+impl Listener for Accounts<'_> {
+    fn hear(&mut self, event: &Event, world: &World, _: &[Trace]) {
+        let ledger = &self.campaign.ledger;
+        let campaigns = self.counts.campaigns;
+        match *event {
+            Event::ExclusionsSettled(exclusions) => {
+                self.count(ledger.blackballed, exclusions.campaign, exclusions.blackballed.len() as i64);
+            }
+            Event::GamesBegin if world.game == 1 => {
+                let rows = world.population[BERTHS].small().chunks(campaigns);
+                rows.for_each(|berths| self.counts.add(ledger.berths, berths.iter().copied()));
+            }
+            Event::Joined { men, origin: Origin::Recruited } => {
+                men.iter().for_each(|&man| self.count(ledger.recruits, world.campaign(man), 1));
+            }
+            Event::Bids { bidding, bought, .. } => {
+                for (counter, stables) in [(ledger.bids, bidding), (ledger.bought, bought)] {
+                    let mut sums = vec![0; campaigns];
+                    for flags in stables.flags().chunks(campaigns) {
+                        sums.iter_mut().zip(flags).for_each(|(sum, flag): (&mut i16, _)| *sum += flag);
+                    }
+                    self.counts.add(counter, sums);
+                }
+            }
+            Event::Settled(bouts, ref wave) => self.count_bouts(world, bouts, wave.clone()),
+            Event::Leaving(men) => self.count_careers(world, men),
+            Event::Scored { over, metrics } => self.count_scores(world, over, metrics),
+            _ => {}
+        }
+    }
+}
+
+impl<'a> Accounts<'a> {
+    pub fn new(campaign: &'a Campaign, trials: &Range<u64>) -> Self {
+        let grid = |rows| Grid::new(rows, (trials.end - trials.start) as usize);
+        Self {
+            campaign,
+            counts: grid(campaign.schema.counters),
+            verdicts: grid(Verdict::COUNT),
+            fates: grid(Fate::ALL.len()),
+            lengths: grid(2 * (campaign.ledger.longest + 1)),
+            endings: grid(1 + campaign.endings.len()),
+        }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, counter: CounterId, campaign: usize, more: i64) {
+        self.counts[(counter.index(), campaign)] += more;
+    }
+
+    #[inline(never)]
+    fn count_bouts(&mut self, world: &World, bouts: &Bouts, wave: Range<usize>) {
+        let Campaign { ledger, steps, .. } = self.campaign;
+        let population = &world.population;
+        let column = |field, side| &population.side(field, side).small()[wave.clone()];
+        let campaigns: Vec<usize> = bouts.seats[0][wave.clone()].iter().map(|&seat| world.campaign(seat)).collect();
+        for ((&first, &second), &campaign) in column(ENDING, 0).iter().zip(column(ENDING, 1)).zip(&campaigns) {
+            self.endings[(first as usize, campaign)] += 1;
+            self.endings[(second as usize, campaign)] += i64::from(first != second);
+        }
+        for side in 0..2 {
+            let judged = column(APPEAL, side).iter().zip(column(ENDING, side));
+            let outcomes = column(DEAD, side).iter().zip(column(ACCOLADE, side));
+            let rows = judged.zip(outcomes).map(|((&appeal, &ending), (&dead, &accolade))| {
+                Verdict { appeal: appeal as usize, fell: ending != 0, dead: dead != 0, accolade: accolade != 0 }.row()
+                    as u16
+            });
+            for (row, &campaign) in Vec::from_iter(rows).into_iter().zip(&campaigns) {
+                self.verdicts[(row.into(), campaign)] += 1;
+            }
+            let capped = (side == 0 && steps.teller.is_some()).then_some((ledger.capped, CAPPED));
+            let own = ledger.of_appeals.onwards().zip(steps.appeal_metrics.iter().map(|(_, field)| *field));
+            for (counter, field) in own.chain(capped) {
+                let values = population.side(field, side).values().part(wave.clone());
+                if !values.lie_in(population.engine, Bounds::exactly(0)) {
+                    values.zip(0, campaigns.iter(), |value, &campaign| self.count(counter, campaign, value));
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn count_careers(&mut self, world: &World, men: &[Departure]) {
+        let ledger = &self.campaign.ledger;
+        for &Departure { seat, fate } in men {
+            let campaign = world.campaign(seat);
+            let career = world.careers[seat as usize];
+            let bouts = usize::from(career.bouts);
+            self.fates[(fate as usize, campaign)] += 1;
+            self.count(ledger.type_bouts + career.kind.into(), campaign, career.bouts.into());
+            self.count(ledger.type_wins + career.kind.into(), campaign, career.wins.into());
+            let died_in_the_last = fate.is_death_in_a_bout() & (bouts <= ledger.longest);
+            self.lengths[(2 * bouts.min(ledger.longest) + usize::from(died_in_the_last), campaign)] += 1;
+            if career.origin == Origin::Roster {
+                let veteran = world.population.at(ID, seat) as usize - 1;
+                self.count(ledger.alive + veteran, campaign, (!fate.is_death()).into());
+            }
+        }
+    }
+
+    fn count_scores(&mut self, world: &World, over: &Mask, metrics: &[Cells]) {
+        let ledger = &self.campaign.ledger;
+        for campaign in over.seats().into_iter().map(|seat| seat as usize) {
+            let stables = world.population.groups_of(campaign);
+            let won = |stable: Seat| world.population[PLACE].at(stable as usize) == 1;
+            let winners = stables.clone().filter(|&stable| won(stable)).count() as i64;
+            self.count(ledger.games, campaign, world.game as i64);
+            for (counter, stable) in ledger.wins.onwards().zip(stables.clone()) {
+                self.count(counter, campaign, if won(stable) { WIN / winners } else { 0 });
+            }
+            let values = metrics.iter().flat_map(|metric| stables.clone().map(|stable| metric.at(stable as usize)));
+            ledger.of_stables.onwards().zip(values).for_each(|(counter, value)| self.count(counter, campaign, value));
+        }
+    }
+
+    /// Works out the counters that follow from the verdicts, fates, lengths and endings.
+    pub fn close(self) -> Counts {
+        let Self { campaign: Campaign { ledger, endings: names, .. }, mut counts, verdicts, fates, lengths, endings } =
+            self;
+        for row in 0..Verdict::COUNT {
+            let Verdict { appeal, fell, dead, accolade } = Verdict::of_row(row);
+            let is_spared = appeal > 0 && !dead;
+            let counted = [
+                (true, ledger.entered),
+                (fell, ledger.fell),
+                (fell && dead, ledger.fell_and_died),
+                (accolade, ledger.accolades),
+                (appeal > 0, ledger.appeals),
+                (appeal > 0, ledger.appeals + appeal),
+                (is_spared, ledger.spared),
+                (is_spared, ledger.spared + appeal),
+            ];
+            counts.add_row(those_that_hold(counted), verdicts.row(row));
+        }
+        let entered = counts.row(ledger.entered.index()).to_vec();
+        counts.add(ledger.bouts, entered.into_iter().map(|men| men / 2));
+        for fate in Fate::ALL {
+            let counted = [
+                (fate.is_death_in_a_bout(), ledger.died_in_bouts),
+                (fate.is_death(), ledger.deaths),
+                (fate == Fate::Freed, ledger.rudii),
+            ];
+            counts.add_row(those_that_hold(counted), fates.row(fate as usize));
+        }
+        (0..names.len()).for_each(|ending| counts.add_row([ledger.endings + ending], endings.row(1 + ending)));
+        // He was at risk in every bout up to his last.
+        let mut at_risk = vec![0; counts.campaigns];
+        for bouts in (1..=ledger.longest).rev() {
+            let [others, dead] = [0, 1].map(|died| lengths.row(2 * bouts + died));
+            at_risk.iter_mut().zip(others.iter().zip(dead)).for_each(|(men, (others, dead))| *men += others + dead);
+            let deaths = ledger.survival + 2 * (bouts - 1);
+            counts.add_row([deaths], dead);
+            counts.add_row([deaths + 1], &at_risk);
+        }
+        Counts(counts)
+    }
+}
+
+fn those_that_hold<const N: usize>(counted: [(bool, CounterId); N]) -> impl Iterator<Item = CounterId> {
+    counted.into_iter().filter_map(|(holds, counter)| holds.then_some(counter))
+}
+
+impl Counts {
+    /// One counter, in each campaign.
+    pub fn of(&self, counter: CounterId) -> &[i64] {
+        self.0.row(counter.index())
+    }
+
+    pub fn add_to(&self, tally: &mut Tally, counters: usize, first_trial: u64) {
+        for counter in CounterId::all(counters) {
+            (first_trial..).zip(self.of(counter)).for_each(|(trial, &count)| tally.add(counter, trial, count));
+        }
+    }
+}

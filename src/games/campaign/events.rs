@@ -1,0 +1,99 @@
+//! What happens in a block of campaigns, as those who count, list or tell it hear of it.
+
+use std::ops::Range;
+
+use super::fields::Fate;
+use super::world::{Origin, World};
+use crate::dice::Key;
+use crate::play::population::{Cells, Dice, LaneSet, Mask, Seat, Step, Trace};
+
+/// Something that has just happened, in all the campaigns that it concerns.
+pub(super) enum Event<'a> {
+    FoundingBegins,
+    /// Stables have rolled their berths, and started their counters.
+    StablesStarted,
+    ExclusionsSettled(&'a Exclusions),
+    Joined {
+        men: &'a [Seat],
+        origin: Origin,
+    },
+    /// A step has set some counters or wounds.
+    Changed(&'a Step),
+    GamesBegin,
+    RoundBegins,
+    Fought(&'a Bouts),
+    /// Some of those bouts are about to be settled, and then have been.
+    Settling(Range<usize>),
+    Settled(&'a Bouts, Range<usize>),
+    /// The men whom `perishes` holds for.
+    Perishing(&'a Mask),
+    /// Their fields are still as they left them.
+    Leaving(&'a [Departure]),
+    /// One bid of each stable that is still bidding, and the type that each bid for.
+    Bids {
+        bidding: &'a Mask,
+        bought: &'a Mask,
+        kinds: &'a [i16],
+    },
+    /// The campaigns that `over` holds for.
+    Ending(&'a Mask),
+    /// Some campaigns are over, and their stables have their scores and places, and these values of the user's metrics.
+    Scored {
+        over: &'a Mask,
+        metrics: &'a [Cells],
+    },
+}
+
+/// One who hears of every event.
+pub(super) trait Listener {
+    /// `traces` are of the steps since the last event, if the population keeps a journal.
+    fn hear(&mut self, event: &Event, world: &World, traces: &[Trace]);
+}
+
+/// The bouts of a round in every campaign.
+#[derive(Debug, Default)]
+pub(super) struct Bouts {
+    pub seats: [Vec<Seat>; 2],
+    pub keys: Vec<Key>,
+}
+
+/// The end of a career. One who is still alive at the campaign's end leaves as one who stays.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Departure {
+    pub seat: Seat,
+    pub fate: Fate,
+}
+
+/// What came of the types that one campaign's trainers named for exclusion.
+pub(super) struct Exclusions {
+    pub campaign: usize,
+    /// Each trainer's, and whether it is barred.
+    pub named: Vec<Option<(usize, bool)>>,
+    pub blackballed: Vec<Seat>,
+}
+
+impl Bouts {
+    pub fn count(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn lanes(&self) -> LaneSet<'_> {
+        LaneSet::encounters([&self.seats[0], &self.seats[1]], Dice::Given(&self.keys))
+    }
+
+    pub fn pair(&self, bout: usize) -> [Seat; 2] {
+        [self.seats[0][bout], self.seats[1][bout]]
+    }
+
+    pub fn clear(&mut self) {
+        self.seats.iter_mut().for_each(Vec::clear);
+        self.keys.clear();
+    }
+
+    #[inline]
+    pub fn push(&mut self, pair: [Seat; 2], key: Key) {
+        self.seats[0].push(pair[0]);
+        self.seats[1].push(pair[1]);
+        self.keys.push(key);
+    }
+}

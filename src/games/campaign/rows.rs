@@ -1,0 +1,176 @@
+//! The listener that makes rows: one for each campaign, each career and each bout.
+
+use std::ops::Range;
+
+use super::accounts::Counts;
+use super::bound::Campaign;
+use super::events::{Bouts, Departure, Event, Listener};
+use super::fields::*;
+use super::ledger::WIN;
+use super::world::{Origin, World};
+use crate::id::Id;
+use crate::play::population::{GROUP, Trace};
+use crate::play::rows::{RowColumn, RowLayout, Rows};
+
+const TRIALS: usize = 0;
+const CAREERS: usize = 1;
+const BOUT_ROWS: usize = 2;
+const SIDES: [&str; 2] = ["first", "second"];
+/// How many cells are poured out together.
+const POURED: usize = 1 << 18;
+
+/// The rows of a block of campaigns.
+pub(super) struct RowWriter<'a> {
+    campaign: &'a Campaign,
+    first_trial: u64,
+    /// For each table and each campaign, its rows end to end.
+    tables: [Vec<Vec<i64>>; 3],
+    /// Each campaign's scores, once it is over.
+    scores: Vec<Vec<i64>>,
+    /// For a block of one campaign: takes its rows as they mount up.
+    pub overflow: Option<&'a mut dyn FnMut(Vec<Rows>)>,
+}
+
+pub(super) fn layouts(campaign: &Campaign) -> Vec<RowLayout> {
+    let stables = || campaign.trainers.iter().map(|trainer| trainer.name.as_str());
+    let endings = || ["none"].into_iter().chain(campaign.endings.iter().map(String::as_str));
+    let numbers = |names: &[&str]| names.iter().copied().map(RowColumn::number).collect::<Vec<_>>();
+
+    let mut trials = vec![RowColumn::number("trial"), RowColumn::named("winner", ["tie"].into_iter().chain(stables()))];
+    trials.extend(campaign.ledger.totals().map(|(family, _)| RowColumn::number(family.name)));
+    let keys = ["score"].into_iter().chain(campaign.steps.stable_metrics.iter().map(|own| own.key.as_str()));
+    trials.extend(keys.flat_map(|key| stables().map(move |stable| RowColumn::number(format!("{key}.{stable}")))));
+    trials.extend(campaign.veterans.iter().map(|man| RowColumn::number(format!("alive.{}", man.name))));
+
+    let mut careers = numbers(&["trial", "id"]);
+    careers.extend([
+        RowColumn::named("name", campaign.veterans.iter().map(|man| &man.name)),
+        RowColumn::named("stable", stables()),
+        RowColumn::named("type", &campaign.types),
+        RowColumn::named("origin", Origin::LABELS),
+        RowColumn::named("fate", Fate::LABELS),
+    ]);
+    careers.extend(numbers(&["first_game", "last_game", "bouts", "wins", "skill", "accolades"]));
+
+    let mut bouts = numbers(&["trial", "game", "round"]);
+    bouts.extend([RowColumn::named("winner", ["none"].into_iter().chain(SIDES)), RowColumn::number("attacks")]);
+    for side in SIDES {
+        let name = |key: &str| format!("{key}.{side}");
+        bouts.extend([
+            RowColumn::number(name("id")),
+            RowColumn::named(name("stable"), stables()),
+            RowColumn::named(name("type"), &campaign.types),
+        ]);
+        bouts.extend([
+            RowColumn::named(name("ending"), endings()),
+            RowColumn::number(name("wounds")),
+            RowColumn::number(name("appealed")),
+        ]);
+        bouts.push(RowColumn::named(name("fate"), Fate::LABELS));
+    }
+    [("trials", trials), ("careers", careers), ("bouts", bouts)]
+        .map(|(table, columns)| RowLayout { table, columns })
+        .into()
+}
+
+/// The most cells in the rows of one campaign: every seat fights in each round, and has a new man at each games.
+pub(super) fn most_cells(campaign: &Campaign, seats: u64) -> u64 {
+    let layouts = layouts(campaign);
+    let [trial, career, bout] = [TRIALS, CAREERS, BOUT_ROWS].map(|table| layouts[table].columns.len() as u64);
+    trial + campaign.steps.games * (seats * career + campaign.steps.rounds * (seats / 2) * bout)
+}
+
+impl Listener for RowWriter<'_> {
+    fn hear(&mut self, event: &Event, world: &World, _: &[Trace]) {
+        match *event {
+            Event::Settled(bouts, ref wave) => wave.clone().for_each(|lane| self.add_bout(world, bouts, lane)),
+            Event::Leaving(men) => men.iter().for_each(|&man| self.add_career(world, man)),
+            Event::Scored { over, .. } => {
+                for campaign in over.seats().into_iter().map(|seat| seat as usize) {
+                    let stables = world.population.groups_of(campaign);
+                    self.scores[campaign] = stables.map(|stable| world.population.at(SCORE, stable)).collect();
+                }
+            }
+            Event::RoundBegins if self.overflow.is_some() && self.cells() >= POURED => {
+                let rows = self.take();
+                self.overflow.as_mut().into_iter().zip([rows]).for_each(|(overflow, rows)| overflow(rows));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl<'a> RowWriter<'a> {
+    pub fn new(campaign: &'a Campaign, trials: &Range<u64>) -> Self {
+        let each = || vec![Vec::new(); (trials.end - trials.start) as usize];
+        Self { campaign, first_trial: trials.start, tables: [each(), each(), each()], scores: each(), overflow: None }
+    }
+
+    fn cells(&self) -> usize {
+        self.tables.iter().flatten().map(Vec::len).sum()
+    }
+
+    /// The rows so far, as columns.
+    fn take(&mut self) -> Vec<Rows> {
+        let columns = |(layout, campaigns): (RowLayout, &mut Vec<Vec<i64>>)| {
+            let width = layout.columns.len();
+            let all: Vec<i64> = campaigns.iter_mut().flat_map(std::mem::take).collect();
+            (0..width).map(|column| all.iter().skip(column).step_by(width).copied().collect()).collect()
+        };
+        layouts(self.campaign).into_iter().zip(&mut self.tables).map(columns).collect()
+    }
+
+    /// Adds each campaign's own row, and gives all that are left.
+    pub fn finish(mut self, counts: &Counts) -> Vec<Rows> {
+        let Campaign { ledger, steps, veterans, trainers, .. } = self.campaign;
+        for (campaign, scores) in std::mem::take(&mut self.scores).into_iter().enumerate() {
+            let count = |counter| counts.of(counter)[campaign];
+            let sole_winner = ledger.wins.onwards().take(trainers.len()).position(|wins| count(wins) == WIN);
+            let winner = sole_winner.map_or(0, |stable| stable as i64 + 1);
+            let totals = ledger.totals().map(|(_, counter)| count(counter));
+            let own = ledger.of_stables.onwards().take(steps.stable_metrics.len() * trainers.len());
+            let alive = ledger.alive.onwards().take(veterans.len());
+            self.add(
+                TRIALS,
+                campaign,
+                [winner].into_iter().chain(totals).chain(scores).chain(own.chain(alive).map(count)),
+            );
+        }
+        self.take()
+    }
+
+    /// Adds a row, which begins with its trial.
+    fn add(&mut self, table: usize, campaign: usize, cells: impl IntoIterator<Item = i64>) {
+        self.tables[table][campaign].push((self.first_trial + campaign as u64 + 1) as i64);
+        self.tables[table][campaign].extend(cells);
+    }
+
+    fn add_career(&mut self, world: &World, Departure { seat, fate }: Departure) {
+        let [id, stable, kind, skill, accolades] =
+            [ID, GROUP, TYPE, SKILL, ACCOLADES].map(|field| world.population.at(field, seat));
+        let career = world.careers[seat as usize];
+        let name = if career.origin == Origin::Roster { id - 1 } else { -1 };
+        let who = [id, name, stable, kind, career.origin as i64, fate as i64];
+        let games = [i64::from(career.joined) + 1, world.game as i64];
+        let record = [career.bouts.into(), career.wins.into(), skill, accolades];
+        self.add(CAREERS, world.campaign(seat), who.into_iter().chain(games).chain(record));
+    }
+
+    fn add_bout(&mut self, world: &World, bouts: &Bouts, lane: usize) {
+        let population = &world.population;
+        let pair = bouts.pair(lane);
+        let sides = [0, 1].map(|side| {
+            let [id, stable, kind, wounds] = [ID, GROUP, TYPE, WOUNDS].map(|field| population.at(field, pair[side]));
+            let [ending, appeal, fate] = [ENDING, APPEAL, FATE].map(|field| population.side(field, side).at(lane));
+            [id, stable, kind, ending, wounds, (appeal != 0).into(), fate]
+        });
+        let winner = match [0, 1].map(|side| population.side(ENDING, side).at(lane) != 0) {
+            [false, true] => 1,
+            [true, false] => 2,
+            _ => 0,
+        };
+        let attacks = if self.campaign.steps.teller.is_some() { population[ATTACKS].at(lane) } else { 0 };
+        let bout = [world.game as i64, world.round as i64, winner, attacks];
+        self.add(BOUT_ROWS, world.campaign(pair[0]), bout.into_iter().chain(sides.into_iter().flatten()));
+    }
+}

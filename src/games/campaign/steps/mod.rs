@@ -1,0 +1,172 @@
+//! A campaign's rules, bound as the steps that its order of play calls on.
+
+mod between;
+mod bout;
+mod builder;
+mod counters;
+mod founding;
+mod lots;
+pub(super) mod ranges;
+mod scopes;
+mod settling;
+
+use builder::StepBuilder;
+use indexmap::IndexSet;
+pub(super) use lots::{Drawn, Lots};
+pub(super) use scopes::SPECIALIST;
+
+use super::fields::PLACE;
+use super::roster::Veteran;
+use super::schema::CampaignSchema;
+use crate::bind::{Binder, Scope, ScopeId, ScopeType};
+use crate::error::Place;
+use crate::games::duel::fight::Teller;
+use crate::play::population::{Field, Level, Step};
+
+const MAX_ROUNDS: i64 = 10_000;
+
+/// Every step of a campaign, in the order of play.
+pub(super) struct Steps {
+    pub games: u64,
+    pub rounds: u64,
+    pub pairs_by_rank: bool,
+
+    pub arena_start: Step,
+    /// Answers `blackball_at`.
+    pub stable_start: Step,
+    /// Answers how many berths go to the preferred type.
+    pub plan_berths: Step,
+    pub starting_skill: Step,
+    pub man_start: Option<Step>,
+    pub lots: Lots,
+
+    /// The scores as games begin, if some rule reads `place`.
+    pub standing: Option<Step>,
+    /// Answers who `fights`, and gives his rank.
+    pub muster: Step,
+    /// Answers whether two men are a `match`.
+    pub matches: Option<Step>,
+    pub bout: Step,
+    /// If bouts are duels.
+    pub teller: Option<Teller>,
+    pub settling: Vec<Step>,
+    /// The first part of settling by itself, for a card.
+    pub verdict: Option<Step>,
+
+    /// The counters of men, stables and the arena.
+    pub after_games: [Option<Step>; 3],
+    pub perishes: Option<Step>,
+    pub over: Option<Step>,
+    /// Sets the limits on bidding, and answers whether it bids at all.
+    pub market: Step,
+    /// Answers whether it bought, the new man's skill, and whether it bids again.
+    pub bid: Step,
+    pub recovery: Step,
+    /// Answers whether it `recruits`.
+    pub recruiting: Step,
+    pub recruit_skill: Step,
+    /// Sets the scores, and answers the user's metrics of each stable.
+    pub scoring: Step,
+
+    /// Each with the encounter's field that it is written to.
+    pub appeal_metrics: Vec<(OwnMetric, Field)>,
+    pub stable_metrics: Vec<OwnMetric>,
+}
+
+/// A metric of the user's own.
+pub(super) struct OwnMetric {
+    pub key: String,
+    pub place: Place,
+}
+
+impl Steps {
+    /// `classes` are the tables that trainers roll on.
+    pub fn bind<'r>(
+        binder: &mut Binder<'r>,
+        schema: &mut CampaignSchema<'r>,
+        veterans: &[Veteran],
+        classes: IndexSet<&'r str>,
+        card: bool,
+    ) -> Self {
+        let referee = binder.enter(Scope::new(binder.rules, &["campaign"], ScopeType::Plain("campaign")));
+        let (games, rounds) = length(binder, referee);
+        let pairs_by_rank = binder.choice(referee, "pairing", "pairing", &["rank", "random"]) == 0;
+        let by_duel = binder.choice(referee, "bout", "kind of bout", &["duel", "quick"]) == 0;
+        let [appeal_metrics, stable_metrics] = ["mercy", "campaign"].map(|table| own_metrics(binder, schema, table));
+        let appeal_metrics: Vec<_> =
+            appeal_metrics.into_iter().map(|own| (own, schema.fields.add(Level::Encounter))).collect();
+        let appeals: Vec<(&str, Field)> =
+            appeal_metrics.iter().map(|(own, field)| (own.key.as_str(), *field)).collect();
+
+        let mut builder = StepBuilder::new(binder, schema);
+        builder.sort_counters();
+        let bout = if by_duel { builder.duel() } else { builder.quick_bout() };
+        let settling = builder.settling(&appeals);
+        let verdict = card.then(|| builder.verdict_alone());
+        let muster = builder.muster();
+        let matches = builder.matches();
+        let after_games = [Level::Member, Level::Group, Level::Trial].map(|level| builder.after_games(level));
+        let perishes = builder.if_ever(Level::Member, "perishes");
+        let over = builder.if_ever(Level::Trial, "over");
+        let market = builder.market();
+        let bid = builder.bid();
+        let recovery = builder.recovery();
+        let recruiting = builder.recruiting();
+        let [recruit_skill, starting_skill] = ["recruit_skill", "starting_skill"].map(|key| builder.skill(key));
+        let plan_berths = builder.plan_berths();
+        let scoring = builder.scores(&stable_metrics);
+        let lots = builder.lots(classes);
+
+        // Each of these writes only what some step bound before it reads.
+        let (bout, teller) = builder.finish_bout(bout);
+        let man_start = builder.man_start();
+        let stable_start = builder.stable_start(veterans);
+        let arena_start = builder.arena_start();
+        let standing = builder.schema.read.contains(&PLACE).then(|| builder.scores(&[]));
+        Self {
+            games,
+            rounds,
+            pairs_by_rank,
+            arena_start,
+            stable_start,
+            plan_berths,
+            starting_skill,
+            man_start,
+            lots,
+            standing,
+            muster,
+            matches,
+            bout,
+            teller,
+            settling,
+            verdict,
+            after_games,
+            perishes,
+            over,
+            market,
+            bid,
+            recovery,
+            recruiting,
+            recruit_skill,
+            scoring,
+            appeal_metrics,
+            stable_metrics,
+        }
+    }
+}
+
+fn length(binder: &mut Binder, referee: ScopeId) -> (u64, u64) {
+    let [games, rounds] = ["games", "rounds"].map(|key| binder.constant(referee, key, 1..=MAX_ROUNDS));
+    if games * rounds > MAX_ROUNDS {
+        let what =
+            format!("makes {games} games of {rounds} rounds, which is past the limit of 10,000 for games × rounds");
+        let problem = binder.about(referee, if games < rounds { "rounds" } else { "games" }, &what);
+        binder.errors.add(problem.help("play fewer games, or fewer rounds"));
+    }
+    (games as u64, rounds as u64)
+}
+
+fn own_metrics<'r>(binder: &Binder<'r>, schema: &CampaignSchema<'r>, table: &str) -> Vec<OwnMetric> {
+    let entries = schema.any_stable(binder.rules, table).entries("metrics").into_iter();
+    entries.map(|(key, entry)| OwnMetric { key: key.to_owned(), place: entry.key().clone() }).collect()
+}

@@ -1,0 +1,221 @@
+//! The listener that tells one campaign.
+
+use std::collections::HashMap;
+
+use super::bound::Campaign;
+use super::events::{Event, Exclusions, Listener};
+use super::fields::*;
+use super::world::World;
+use crate::bind::RANKS;
+use crate::eval::scalar::Stage;
+use crate::play::population::{Change, GROUP, Level, Seat, Step, Trace};
+use crate::play::story::Story;
+use crate::words::{counted, spoken};
+
+/// The depth of a bout in a campaign's story.
+pub(super) const BOUT_DEPTH: usize = 2;
+
+/// The story of one campaign so far, and the names that it uses.
+pub(super) struct Narrator<'a> {
+    campaign: &'a Campaign,
+    pub story: Story,
+    /// The man in each seat.
+    names: HashMap<Seat, String>,
+    /// The round's bouts. Each is told when its turn comes to be settled.
+    bouts: Vec<Trace>,
+}
+
+impl Listener for Narrator<'_> {
+    fn hear(&mut self, event: &Event, world: &World, traces: &[Trace]) {
+        let steps = &self.campaign.steps;
+        match *event {
+            Event::FoundingBegins => self.story.say(0, "Founding"),
+            Event::StablesStarted => self.tell_each(world, traces, &steps.stable_start, 1, |this, stable| {
+                let berths = counted(world.population.at(BERTHS, stable), "berth");
+                let prefers = this.kind(world.population.at(PREFERS, stable));
+                format!("{} has {berths}, and prefers the {prefers}.", this.stable(world, stable))
+            }),
+            Event::ExclusionsSettled(exclusions) => self.tell_exclusions(world, exclusions),
+            Event::Joined { men, .. } => men.iter().for_each(|&man| self.tell_joining(world, traces, man)),
+            Event::Changed(step) if steps.man_start.as_ref().is_some_and(|start| std::ptr::eq(start, step)) => {
+                // Counters that start at a plain number go without saying.
+                let rolled = traces.iter().filter(|trace| !trace.rolls(&[""; 0]).is_empty());
+                rolled.for_each(|trace| self.tell(world, 2, String::new(), &[trace], &[]));
+            }
+            Event::Changed(step) => self.tell_each(world, traces, step, 1, |_, _| String::new()),
+            Event::GamesBegin => self.story.say(0, format!("Games {}", world.game)),
+            Event::RoundBegins => self.story.say(1, format!("Round {}", world.round)),
+            Event::Fought(bouts) if bouts.count() == 0 => self.story.say(BOUT_DEPTH, "No two men can be paired."),
+            Event::Fought(_) => self.bouts = of(&steps.bout, traces).cloned().collect(),
+            Event::Settling(ref wave) => self.tell_bout(world, &self.bouts[wave.start].clone(), wave.start),
+            Event::Settled(bouts, ref wave) => self.tell_settling(world, bouts.pair(wave.start), wave.start, traces),
+            Event::Perishing(dead) => steps.perishes.iter().for_each(|step| {
+                self.tell_each(world, traces, step, 1, |this, man| {
+                    format!("{} {}.", this.name(man), if dead.holds(man as usize) { "perishes" } else { "lives on" })
+                });
+            }),
+            Event::Bids { bought, kinds, .. } => self.tell_each(world, traces, &steps.bid, 1, |this, stable| {
+                let outcome = if bought.holds(stable as usize) { "and buys him" } else { "and fails" };
+                let kind = this.kind(kinds[stable as usize].into());
+                format!("{} bids for a {kind}, {outcome}.", this.stable(world, stable))
+            }),
+            Event::Ending(over) => steps.over.iter().for_each(|step| {
+                let text = if over.any() { "The campaign is over early." } else { "" };
+                self.tell_each(world, traces, step, 1, |_, _| text.to_owned());
+            }),
+            Event::Scored { .. } => self.tell_scores(world, traces),
+            Event::Leaving(_) => {}
+        }
+    }
+}
+
+fn of<'t>(step: &Step, traces: &'t [Trace]) -> impl Iterator<Item = &'t Trace> {
+    traces.iter().filter(|trace| trace.is_of(&step.evaluator))
+}
+
+impl<'a> Narrator<'a> {
+    pub fn new(campaign: &'a Campaign, story: Story) -> Self {
+        Self { campaign, story, names: HashMap::new(), bouts: Vec::new() }
+    }
+
+    /// Tells as much as there is of the lane that met a fault.
+    pub fn tell_fault(&mut self, world: &World) {
+        let Some(trace) = world.population.take_journal().pop().filter(|trace| trace.faulted) else { return };
+        if self.campaign.steps.teller.is_some() && trace.is_of(&self.campaign.steps.bout.evaluator) {
+            return self.tell_bout(world, &trace, 0);
+        }
+        let names = if trace.seats[0] == trace.seats[1] { Vec::new() } else { self.names_of(trace.seats).into() };
+        self.story.beat(BOUT_DEPTH, "Play stops here.", trace.rolls(&names));
+    }
+
+    fn name(&self, seat: Seat) -> &str {
+        self.names.get(&seat).map_or("nobody", String::as_str)
+    }
+
+    fn names_of(&self, pair: [Seat; 2]) -> [String; 2] {
+        pair.map(|seat| self.name(seat).to_owned())
+    }
+
+    fn stable(&self, world: &World, seat: Seat) -> &str {
+        &self.campaign.trainers[world.population.at(GROUP, seat) as usize].name
+    }
+
+    fn full_name(&self, world: &World, seat: Seat) -> String {
+        format!("{} of {}", self.name(seat), self.stable(world, seat))
+    }
+
+    fn kind(&self, index: i64) -> String {
+        spoken(&self.campaign.types[index as usize])
+    }
+
+    fn change(&self, world: &World, &Change { field, seat, ref label, value }: &Change) -> String {
+        let holder = match field.level {
+            Level::Member | Level::Encounter => self.name(seat),
+            Level::Group => self.stable(world, seat),
+            Level::Trial => "The arena",
+        };
+        let is_name = self.campaign.name_fields.contains(&field);
+        let value = if is_name { spoken(&self.campaign.spellings[value as usize]) } else { value.to_string() };
+        format!("{holder} now has {} {value}.", spoken(label))
+    }
+
+    /// Tells something with the rolls and the changes of some lanes. If that is nothing, it is left out.
+    fn tell(&mut self, world: &World, depth: usize, text: String, traces: &[&Trace], names: &[String]) {
+        let rolls: Vec<String> = traces.iter().flat_map(|trace| trace.rolls(names)).collect();
+        let changes = traces.iter().flat_map(|trace| &trace.changes).map(|change| self.change(world, change));
+        let text = [text].into_iter().filter(|text| !text.is_empty()).chain(changes).collect::<Vec<_>>().join(" ");
+        if !text.is_empty() || !rolls.is_empty() {
+            self.story.beat(depth, if text.is_empty() { "Nothing changes.".to_owned() } else { text }, rolls);
+        }
+    }
+
+    /// Tells each lane of a step.
+    fn tell_each(
+        &mut self,
+        world: &World,
+        traces: &[Trace],
+        step: &Step,
+        depth: usize,
+        text: impl Fn(&Self, Seat) -> String,
+    ) {
+        for trace in of(step, traces) {
+            self.tell(world, depth, text(self, trace.seats[0]), &[trace], &[]);
+        }
+    }
+
+    fn tell_exclusions(&mut self, world: &World, exclusions: &Exclusions) {
+        for (trainer, named) in self.campaign.trainers.iter().zip(&exclusions.named) {
+            let Some((kind, is_barred)) = *named else { continue };
+            let outcome = if is_barred { "which is barred" } else { "but another trainer prefers it" };
+            self.story.say(1, format!("{} excludes the {}, {outcome}.", trainer.name, self.kind(kind as i64)));
+        }
+        for &stable in &exclusions.blackballed {
+            self.story.say(1, format!("{} is blackballed, and starts again.", self.stable(world, stable)));
+        }
+    }
+
+    fn tell_joining(&mut self, world: &World, traces: &[Trace], man: Seat) {
+        let [id, kind, skill] = [ID, TYPE, SKILL].map(|field| world.population.at(field, man));
+        let veteran = self.campaign.veterans.get(id as usize - 1);
+        let name = veteran.map_or_else(|| format!("{} #{id}", self.kind(kind)), |veteran| veteran.name.clone());
+        let text = format!("{name} joins {}, with skill {skill}.", self.stable(world, man));
+        self.names.insert(man, name);
+        let steps = &self.campaign.steps;
+        let skills = of(&steps.starting_skill, traces).chain(of(&steps.recruit_skill, traces));
+        self.tell(world, 1, text, &Vec::from_iter(skills.filter(|trace| trace.seats[0] == man)), &[]);
+    }
+
+    fn tell_bout(&mut self, world: &World, bout: &Trace, lane: usize) {
+        let names = self.names_of(bout.seats);
+        let full_names = bout.seats.map(|seat| self.full_name(world, seat));
+        if let Some(teller) = &self.campaign.steps.teller {
+            return bout.replay(|stage, walker| {
+                let [first, second] = if stage == Stage::Start { &full_names } else { &names };
+                teller.tell([first, second], BOUT_DEPTH, stage, walker, &mut self.story);
+            });
+        }
+        let endings = [0, 1].map(|side| world.population.side(ENDING, side).at(lane) as usize);
+        let loser = usize::from(endings[0] == 0);
+        let [winner, beaten] = [1 - loser, loser]
+            .map(|side| format!("{} ({}% wounds)", full_names[side], world.population.at(WOUNDS, bout.seats[side])));
+        let text = match endings[loser].checked_sub(1) {
+            Some(ending) => format!("{winner} beats {beaten}, who falls: {}.", spoken(&self.campaign.endings[ending])),
+            None => format!("{winner} draws with {beaten}."),
+        };
+        self.story.beat(BOUT_DEPTH, text, bout.rolls(&names));
+    }
+
+    fn tell_settling(&mut self, world: &World, pair: [Seat; 2], lane: usize, traces: &[Trace]) {
+        let names = self.names_of(pair);
+        let mut sentences = Vec::new();
+        for (side, name) in names.iter().enumerate() {
+            let [appeal, accolade, fate] =
+                [APPEAL, ACCOLADE, FATE].map(|field| world.population.side(field, side).at(lane) as usize);
+            if let Some(rank) = appeal.checked_sub(1).map(|rank| RANKS[rank]) {
+                let verdict = if Fate::ALL[fate] == Fate::PutToDeath { "has him put to death" } else { "spares him" };
+                sentences.push(format!("{name}, a {rank}, appeals, and the crowd {verdict}."));
+            }
+            sentences.extend((accolade != 0).then(|| format!("{name} gains an accolade.")));
+            sentences.extend(match Fate::ALL[fate] {
+                Fate::Killed => Some(format!("{name} is dead.")),
+                Fate::Freed => Some(format!("{name} takes the rudis, and is free.")),
+                Fate::Retired => Some(format!("{name} retires.")),
+                _ => None,
+            });
+        }
+        self.tell(world, BOUT_DEPTH, sentences.join(" "), &Vec::from_iter(traces), &names);
+    }
+
+    fn tell_scores(&mut self, world: &World, traces: &[Trace]) {
+        let won = |stable: Seat| world.population.at(PLACE, stable) == 1;
+        let is_shared = world.population.groups_of(0).filter(|&stable| won(stable)).count() > 1;
+        self.tell_each(world, traces, &self.campaign.steps.scoring, 0, |this, stable| {
+            let verb = match (won(stable), is_shared) {
+                (false, _) => "ends",
+                (true, true) => "shares the win",
+                (true, false) => "wins",
+            };
+            format!("{} {verb} with a score of {}.", this.stable(world, stable), world.population.at(SCORE, stable))
+        });
+    }
+}

@@ -1,0 +1,178 @@
+//! Those whom a step is worked out for, and how their fields become its lanes.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::cells::Cells;
+use super::field::{Field, Level, Seat};
+use super::mask::Mask;
+use super::store::Population;
+use crate::dice::Key;
+use crate::eval::Values;
+
+/// The lanes of one run of a step. Each has one or two sides, and a side has a seat.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct LaneSet<'a> {
+    pub(super) sides: [Side<'a>; 2],
+    pub(super) count: usize,
+    /// Lanes whose flag is 0 change nothing, meet no fault and answer 0.
+    pub(super) mask: Option<&'a Mask>,
+    pub(super) dice: Dice<'a>,
+    /// Where its lanes begin in the fields of encounters.
+    pub(super) first: usize,
+}
+
+/// Which dice each lane rolls.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Dice<'a> {
+    /// Those of its seat in its trial, on an occasion. The occasion's low bits must leave room for the seat's number.
+    Own(u64),
+    Given(&'a [Key]),
+}
+
+/// The seat of one side in every lane.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Side<'a> {
+    pub anchor: Anchor<'a>,
+    /// If given, it is not the anchor's own seat, but that of his group or trial, moved on by whole rows.
+    pub shift: Option<(Level, usize)>,
+}
+
+/// Some seats.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Anchor<'a> {
+    /// Every one, in order, as far as there are lanes.
+    All,
+    Listed(&'a [Seat]),
+}
+
+/// An input of a step in every lane.
+pub(super) enum Read<'a> {
+    InPlace(Values<'a>),
+    Made(Cells),
+}
+
+impl Read<'_> {
+    pub fn values(&self) -> Values<'_> {
+        match self {
+            Self::InPlace(values) => *values,
+            Self::Made(cells) => cells.values(),
+        }
+    }
+}
+
+impl<'a> LaneSet<'a> {
+    /// Every place of the mask's level.
+    pub fn under(mask: &'a Mask, occasion: u64) -> Self {
+        let side = Side { anchor: Anchor::All, shift: None };
+        Self { sides: [side; 2], count: mask.flags().len(), mask: Some(mask), dice: Dice::Own(occasion), first: 0 }
+    }
+
+    pub fn listed(seats: &'a [Seat], dice: Dice<'a>) -> Self {
+        Self::encounters([seats; 2], dice)
+    }
+
+    pub fn encounters(seats: [&'a [Seat]; 2], dice: Dice<'a>) -> Self {
+        let sides = seats.map(|seats| Side { anchor: Anchor::Listed(seats), shift: None });
+        Self { sides, count: seats[0].len(), mask: None, dice, first: 0 }
+    }
+
+    /// Some of a list of encounters.
+    pub fn part(self, lanes: Range<usize>) -> Self {
+        let sides = self.sides.map(|side| match side.anchor {
+            Anchor::Listed(seats) => Side { anchor: Anchor::Listed(&seats[lanes.clone()]), ..side },
+            Anchor::All => unreachable!("only a list is played in parts"),
+        });
+        let dice = match self.dice {
+            Dice::Given(keys) => Dice::Given(&keys[lanes.clone()]),
+            own @ Dice::Own(_) => own,
+        };
+        Self { sides, count: lanes.len(), dice, first: self.first + lanes.start, ..self }
+    }
+
+    pub(super) fn takes_part(&self, lane: usize) -> bool {
+        self.mask.is_none_or(|mask| mask.holds(lane))
+    }
+
+    pub(super) fn keys(&self, population: &Population) -> Cow<'a, [Key]> {
+        let trials = population.keys();
+        let occasion = match self.dice {
+            Dice::Given(keys) => return keys.into(),
+            Dice::Own(occasion) => occasion,
+        };
+        let mut keys = vec![Key(0); self.count];
+        if let Side { anchor: Anchor::All, shift: None } = self.sides[0] {
+            population.engine.run(
+                #[inline(always)]
+                || {
+                    for (row, keys) in keys.chunks_mut(trials.len()).enumerate() {
+                        keys.iter_mut().zip(trials).for_each(|(key, trial)| *key = trial.within(occasion | row as u64));
+                    }
+                },
+            );
+        } else {
+            let period = population.per_trial();
+            for (lane, key) in keys.iter_mut().enumerate() {
+                let seat = self.sides[0].seat(population, lane);
+                *key = trials[period.place(seat)].within(occasion | period.row(seat) as u64);
+            }
+        }
+        keys.into()
+    }
+
+    pub(super) fn read<'p>(&self, population: &'p Population, field: Field, side: usize) -> Read<'p> {
+        if field.level == Level::Encounter {
+            return Read::InPlace(population.side(field, side).values().part(self.first..self.first + self.count));
+        }
+        self.spread(population, population[field].values(), field.level, side)
+    }
+
+    /// The value of a column for one side of every lane.
+    pub(super) fn spread<'p>(
+        &self,
+        population: &Population,
+        column: Values<'p>,
+        level: Level,
+        side: usize,
+    ) -> Read<'p> {
+        let Side { anchor, shift } = self.sides[side];
+        let (column, level) = match shift {
+            None => (column, level),
+            Some((within, offset)) => {
+                let level = if level == Level::Trial { level } else { within };
+                let first = offset % column.count();
+                (column.part(first..first + population.count(level)), level)
+            }
+        };
+        let period = if level == Level::Trial { population.per_trial() } else { population.per_group() };
+        match anchor {
+            Anchor::All if column.count() >= self.count => Read::InPlace(column.part(0..self.count)),
+            Anchor::All => Read::Made(Cells::repeat(column, self.count)),
+            Anchor::Listed(seats) if level == Level::Member => {
+                Read::Made(Cells::gather(column, seats, |seat| seat as usize))
+            }
+            Anchor::Listed(seats) => Read::Made(Cells::gather(column, seats, move |seat| period.place(seat))),
+        }
+    }
+}
+
+impl Side<'_> {
+    #[inline]
+    pub fn seat(self, population: &Population, lane: usize) -> Seat {
+        let own = match self.anchor {
+            Anchor::All => lane as Seat,
+            Anchor::Listed(seats) => seats[lane],
+        };
+        self.shift.map_or(own, |(within, offset)| (offset + population.place(within, own)) as Seat)
+    }
+
+    /// The seat with this number among those of his own group, or of his own trial.
+    pub fn fellow(self, population: &Population, within: Level, number: usize) -> Self {
+        let offset = number * population.count(within);
+        let shift = match (within, self.shift) {
+            (Level::Group, Some((Level::Trial, own))) => (Level::Trial, offset + own % population.count(Level::Group)),
+            _ => (within, offset),
+        };
+        Self { shift: Some(shift), ..self }
+    }
+}

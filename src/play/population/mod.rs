@@ -1,0 +1,27 @@
+//! The runtime for a cast that changes in play.
+//!
+//! A [`Population`] holds some hundreds of trials. Each has groups with fixed places for members, and every number
+//! is a [`Field`]: a column over all who have it. A [`Step`] works some rules out for a [`LaneSet`]: for every place
+//! at once under a [`Mask`], which copies whole rows and gathers nothing, or for a list of encounters.
+
+mod aggregate;
+mod cells;
+mod draft;
+mod field;
+mod lane_set;
+mod mask;
+mod step;
+mod store;
+#[cfg(test)]
+mod tests;
+mod trace;
+
+pub(crate) use aggregate::Aggregate;
+pub(crate) use cells::Cells;
+pub(crate) use draft::{Closed, Draft};
+pub(crate) use field::{Field, FieldList, GROUP, Level, PRESENT, Seat, fields};
+pub(crate) use lane_set::{Dice, LaneSet};
+pub(crate) use mask::Mask;
+pub(crate) use step::{Input, Step};
+pub(crate) use store::Population;
+pub(crate) use trace::{Change, Trace};

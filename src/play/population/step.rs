@@ -1,0 +1,185 @@
+//! Some rules, worked out for many at once: fields in, and fields and answers out.
+
+use std::sync::Arc;
+
+use super::aggregate::Aggregate;
+use super::cells::Cells;
+use super::field::{Field, Level, Seat};
+use super::lane_set::{Anchor, LaneSet, Read};
+use super::mask::Mask;
+use super::store::Population;
+use super::trace::{Change, Trace};
+use crate::error::Problem;
+use crate::eval::scalar::Walker;
+use crate::eval::{Bounds, Evaluator, Keys, Lanes, Values};
+
+/// Some rules as one plan. Its first outputs are written to fields, and the rest are its answers.
+pub(crate) struct Step {
+    pub evaluator: Arc<Evaluator>,
+    /// Each with the side that it is read from.
+    pub inputs: Vec<(Input, usize)>,
+    pub writes: Vec<Write>,
+}
+
+/// Where a step takes one of its inputs from.
+pub(crate) enum Input {
+    Field(Field),
+    Aggregate(Box<Aggregate>),
+}
+
+/// Where a step puts one of its outputs.
+#[derive(Debug, Clone)]
+pub(crate) struct Write {
+    pub field: Field,
+    pub side: usize,
+    /// Whether it is added to the field, which the step then need not read.
+    pub adds: bool,
+    /// What a story calls it, if a story tells of it.
+    pub label: Option<Arc<str>>,
+}
+
+impl Step {
+    /// Works it out, and writes its fields.
+    pub fn run(&self, population: &mut Population, lanes: LaneSet) -> Result<Vec<Cells>, Problem> {
+        let outputs = self.work_out(population, lanes)?;
+        Ok(self.commit(population, lanes, outputs))
+    }
+
+    /// The same, for a step with `N` answers.
+    pub fn ask<const N: usize>(&self, population: &mut Population, lanes: LaneSet) -> Result<[Cells; N], Problem> {
+        Ok(self.run(population, lanes)?.try_into().expect("a step is asked for the answers that it was made with"))
+    }
+
+    /// The lanes in which its one answer, which is 0 or 1, holds.
+    pub fn select(&self, population: &mut Population, lanes: LaneSet) -> Result<Mask, Problem> {
+        self.ask(population, lanes).map(|[holds]| Mask::of(holds.small()))
+    }
+
+    /// All its outputs. No field changes until they are committed.
+    pub fn work_out(&self, population: &Population, lanes: LaneSet) -> Result<Vec<Cells>, Problem> {
+        self.evaluate(population, lanes, population.keeps_journal())
+    }
+
+    pub fn reads(&self, field: Field) -> bool {
+        self.inputs.iter().any(|(input, _)| matches!(*input, Input::Field(read) if read == field))
+    }
+
+    pub fn aggregates(&self) -> bool {
+        self.inputs.iter().any(|(input, _)| matches!(input, Input::Aggregate(_)))
+    }
+
+    /// Whether one lane may read what another writes, though their members differ.
+    pub fn is_entangled(&self) -> bool {
+        let mut shared = self.writes.iter().filter(|write| matches!(write.field.level, Level::Group | Level::Trial));
+        self.aggregates() || shared.any(|write| !write.adds || self.reads(write.field))
+    }
+
+    /// Its inputs in every lane.
+    pub fn gather(&self, population: &Population, lanes: LaneSet) -> Result<Vec<Vec<i64>>, Problem> {
+        let wide = |read: Read| (0..lanes.count).map(|lane| read.values().at(lane)).collect();
+        Ok(self.read(population, lanes)?.into_iter().map(wide).collect())
+    }
+
+    fn read<'p>(&self, population: &'p Population, lanes: LaneSet) -> Result<Vec<Read<'p>>, Problem> {
+        let read = |(input, side): &(Input, usize)| match input {
+            Input::Field(field) => Ok(lanes.read(population, *field, *side)),
+            Input::Aggregate(aggregate) => aggregate.work_out(population, lanes, *side).map(Read::Made),
+        };
+        self.inputs.iter().map(read).collect()
+    }
+
+    pub(super) fn evaluate(&self, population: &Population, set: LaneSet, traced: bool) -> Result<Vec<Cells>, Problem> {
+        let engine = population.engine;
+        let read = self.read(population, set)?;
+        let inputs: Vec<Values> = read.iter().map(Read::values).collect();
+        let keys = self.evaluator.rolls().then(|| set.keys(population));
+        let keys = keys.as_deref().map_or(Keys::Trials { seed: 0, first: 0 }, Keys::Given);
+        let lanes = Lanes { mask: set.mask.map(Mask::flags), ..Lanes::new(set.count, keys, &inputs) };
+        if traced {
+            self.trace(population, set, lanes)?;
+        }
+        let room = |_| Cells::Short(Vec::with_capacity(set.count));
+        let mut outputs: Vec<Cells> = self.evaluator.plan.outputs.iter().map(room).collect();
+        self.evaluator.run(engine, lanes, &mut |output, _, values| outputs[output].append(engine, values))?;
+        if let Some(mask) = set.mask {
+            outputs.iter_mut().for_each(|output| output.keep(engine, mask.flags()));
+        }
+        Ok(outputs)
+    }
+
+    /// Writes its fields, and gives its answers.
+    pub fn commit(&self, population: &mut Population, lanes: LaneSet, mut outputs: Vec<Cells>) -> Vec<Cells> {
+        let answers = outputs.split_off(self.writes.len());
+        for (write, values) in self.writes.iter().zip(&outputs) {
+            write.commit(population, lanes, values);
+        }
+        answers
+    }
+
+    /// Notes each lane in the journal, group by group, as far as the first fault.
+    fn trace(&self, population: &Population, set: LaneSet, lanes: Lanes) -> Result<(), Problem> {
+        let Some(journal) = &population.journal else { return Ok(()) };
+        let mut order: Vec<usize> = (0..set.count).filter(|&lane| set.takes_part(lane)).collect();
+        if matches!(set.sides[0].anchor, Anchor::All) {
+            order.sort_by_key(|&lane| population.place(Level::Group, lane as Seat));
+        }
+        for lane in order {
+            let seats = set.sides.map(|side| side.seat(population, lane));
+            let key = lanes.key(lane);
+            let inputs = lanes.inputs_of(lane);
+            let outputs = Walker::new(&self.evaluator.plan).play(key, &inputs, |_, _| ());
+            let changes = self.writes.iter().zip(outputs.iter().flatten()).filter_map(|(write, &value)| {
+                let seat = seats[write.side];
+                let label = write.label.clone().filter(|_| population.at(write.field, seat) != value)?;
+                Some(Change { field: write.field, seat, label, value })
+            });
+            let changes = changes.collect();
+            journal.borrow_mut().push(Trace {
+                evaluator: self.evaluator.clone(),
+                seats,
+                key,
+                inputs,
+                changes,
+                faulted: outputs.is_err(),
+            });
+            outputs?;
+        }
+        Ok(())
+    }
+}
+
+impl Write {
+    fn commit(&self, population: &mut Population, lanes: LaneSet, values: &Cells) {
+        let engine = population.engine;
+        if self.field.level == Level::Encounter {
+            return population.side_mut(self.field, self.side).put(lanes.first, values);
+        }
+        if self.adds && values.values().lie_in(engine, Bounds::exactly(0)) {
+            return;
+        }
+        let side = lanes.sides[self.side];
+        match (side.anchor, lanes.mask) {
+            (Anchor::Listed(seats), None) => self.scatter(population, values, seats),
+            (Anchor::All, Some(mask)) if !self.adds && population.count(self.field.level) == lanes.count => {
+                population[self.field].blend(engine, values, mask.flags());
+            }
+            _ => {
+                let taking_part = lanes.mask.map_or_else(|| (0..lanes.count as Seat).collect(), Mask::seats);
+                let seats = Vec::from_iter(taking_part.iter().map(|&lane| side.seat(population, lane as usize)));
+                self.scatter(population, &Cells::gather(values.values(), &taking_part, |lane| lane as usize), &seats);
+            }
+        }
+    }
+
+    fn scatter(&self, population: &mut Population, values: &Cells, seats: &[Seat]) {
+        let level = self.field.level;
+        let period = if level == Level::Trial { population.per_trial() } else { population.per_group() };
+        let column = &mut population[self.field];
+        match (level, self.adds) {
+            (Level::Member, false) => column.scatter(values, seats, |seat| seat as usize),
+            (Level::Member, true) => column.scatter_add(values, seats, |seat| seat as usize),
+            (_, false) => column.scatter(values, seats, move |seat| period.place(seat)),
+            (_, true) => column.scatter_add(values, seats, move |seat| period.place(seat)),
+        }
+    }
+}

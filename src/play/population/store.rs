@@ -1,0 +1,224 @@
+//! The fields and the places of a block of trials.
+
+use std::cell::RefCell;
+use std::ops::{Index, IndexMut, Range};
+
+use super::cells::Cells;
+use super::field::{Field, FieldList, GROUP, Level, PRESENT, Seat};
+use super::mask::Mask;
+use super::trace::Trace;
+use crate::dice::Key;
+use crate::eval::Engine;
+
+/// Some trials that advance in step, and everyone in them.
+pub(crate) struct Population {
+    pub engine: Engine,
+    /// The dice of each trial.
+    keys: Vec<Key>,
+    /// How many groups a trial has, and how many places a group.
+    groups: usize,
+    places: usize,
+    per_trial: Period,
+    per_group: Period,
+    levels: Vec<Level>,
+    /// Only an encounter's field has a second side.
+    columns: Vec<[Cells; 2]>,
+    /// How many members each group has. Its vacant seats lie in `vacant` from that row on, the next to be taken first.
+    sizes: Vec<i16>,
+    vacant: Vec<Seat>,
+    /// What steps have worked out since it was last taken, if that is to be told.
+    pub(super) journal: Option<RefCell<Vec<Trace>>>,
+}
+
+/// The length of a column, ready to divide seats by without a division.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Period {
+    length: u64,
+    inverse: u64,
+}
+
+impl Period {
+    /// Quotients are exact while a seat times the length is below 2 to this power.
+    const BITS: u32 = 40;
+
+    fn new(length: usize) -> Self {
+        Self { length: length as u64, inverse: (1_u64 << Self::BITS).div_ceil(length as u64) }
+    }
+
+    /// How many whole columns lie before a seat.
+    #[inline(always)]
+    pub fn row(self, seat: Seat) -> usize {
+        ((u64::from(seat) * self.inverse) >> Self::BITS) as usize
+    }
+
+    /// A seat's place in the column.
+    #[inline(always)]
+    pub fn place(self, seat: Seat) -> usize {
+        seat as usize - self.row(seat) * self.length as usize
+    }
+}
+
+impl Population {
+    /// Its groups have no places yet, and every field is 0.
+    pub fn new(fields: &FieldList, groups: usize, seed: u64, trials: Range<u64>, engine: Engine) -> Self {
+        let keys: Vec<Key> = trials.map(|trial| Key::of_trial(seed, trial)).collect();
+        let trials = keys.len();
+        let mut population = Self {
+            engine,
+            keys,
+            groups,
+            places: 0,
+            per_trial: Period::new(trials),
+            per_group: Period::new(groups * trials),
+            levels: fields.0.clone(),
+            columns: vec![Default::default(); fields.0.len()],
+            sizes: vec![0; groups * trials],
+            vacant: Vec::new(),
+            journal: None,
+        };
+        population.reserve(0);
+        (0..).zip(population[GROUP].small_mut().chunks_mut(trials)).for_each(|(group, row)| row.fill(group));
+        population
+    }
+
+    /// Gives every group at least so many places. No seat moves.
+    pub fn reserve(&mut self, places: usize) {
+        self.places = self.places.max(places);
+        self.vacant.extend(self.vacant.len() as Seat..self.count(Level::Member) as Seat);
+        for field in 0..self.levels.len() {
+            if self.levels[field] != Level::Encounter {
+                let count = self.count(self.levels[field]);
+                self.columns[field][0].resize(count);
+            }
+        }
+    }
+
+    /// The length of a level's columns.
+    #[inline]
+    pub fn count(&self, level: Level) -> usize {
+        match level {
+            Level::Member => self.places * self.groups * self.keys.len(),
+            Level::Group => self.groups * self.keys.len(),
+            Level::Trial => self.keys.len(),
+            Level::Encounter => 0,
+        }
+    }
+
+    pub fn trials(&self) -> usize {
+        self.keys.len()
+    }
+
+    #[inline]
+    pub fn seat(&self, trial: usize, group: usize, place: usize) -> Seat {
+        ((place * self.groups + group) * self.keys.len() + trial) as Seat
+    }
+
+    /// The seats of a trial's groups.
+    pub fn groups_of(&self, trial: usize) -> impl Iterator<Item = Seat> + Clone + use<> {
+        (trial as Seat..self.count(Level::Group) as Seat).step_by(self.trials())
+    }
+
+    #[inline(always)]
+    pub fn per_trial(&self) -> Period {
+        self.per_trial
+    }
+
+    #[inline(always)]
+    pub fn per_group(&self) -> Period {
+        self.per_group
+    }
+
+    /// A seat's place in the columns of a level.
+    #[inline(always)]
+    pub fn place(&self, level: Level, seat: Seat) -> usize {
+        match level {
+            Level::Member | Level::Encounter => seat as usize,
+            Level::Group => self.per_group.place(seat),
+            Level::Trial => self.per_trial.place(seat),
+        }
+    }
+
+    /// A field of the member in a seat, of his group or of his trial.
+    #[inline(always)]
+    pub fn at(&self, field: Field, seat: Seat) -> i64 {
+        self[field].at(self.place(field.level, seat))
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, field: Field, seat: Seat, value: i64) {
+        let place = self.place(field.level, seat);
+        self[field].set(place, value);
+    }
+
+    /// An encounter's field, as the last step to write it left it. Any other field has only side 0.
+    #[inline]
+    pub fn side(&self, field: Field, side: usize) -> &Cells {
+        &self.columns[field.index][side]
+    }
+
+    pub fn side_mut(&mut self, field: Field, side: usize) -> &mut Cells {
+        &mut self.columns[field.index][side]
+    }
+
+    pub fn present(&self) -> Mask {
+        Mask::of(self[PRESENT].small())
+    }
+
+    /// How many members each group has.
+    #[inline]
+    pub fn sizes(&self) -> &[i16] {
+        &self.sizes
+    }
+
+    /// Takes a vacant place of a group that has one. Its fields are as the last member left them.
+    #[inline(always)]
+    pub fn admit(&mut self, group: usize) -> Seat {
+        let seat = self.vacant[self.sizes[group] as usize * self.sizes.len() + group];
+        self.sizes[group] += 1;
+        self[PRESENT].small_mut()[seat as usize] = 1;
+        seat
+    }
+
+    #[inline(always)]
+    pub fn dismiss(&mut self, seat: Seat) {
+        let group = self.per_group.place(seat);
+        self.sizes[group] -= 1;
+        self.vacant[self.sizes[group] as usize * self.sizes.len() + group] = seat;
+        self[PRESENT].small_mut()[seat as usize] = 0;
+    }
+
+    /// The dice of each trial, of which all others are derived.
+    #[inline]
+    pub fn keys(&self) -> &[Key] {
+        &self.keys
+    }
+
+    /// From now on, steps note what they work out.
+    pub fn keep_journal(&mut self) {
+        self.journal = Some(RefCell::default());
+    }
+
+    pub fn keeps_journal(&self) -> bool {
+        self.journal.is_some()
+    }
+
+    pub fn take_journal(&self) -> Vec<Trace> {
+        self.journal.as_ref().map(RefCell::take).unwrap_or_default()
+    }
+}
+
+impl Index<Field> for Population {
+    type Output = Cells;
+
+    #[inline(always)]
+    fn index(&self, field: Field) -> &Cells {
+        &self.columns[field.index][0]
+    }
+}
+
+impl IndexMut<Field> for Population {
+    #[inline(always)]
+    fn index_mut(&mut self, field: Field) -> &mut Cells {
+        &mut self.columns[field.index][0]
+    }
+}

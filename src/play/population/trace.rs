@@ -1,0 +1,49 @@
+//! One lane of a step, kept so that a story can tell it.
+
+use std::sync::Arc;
+
+use super::field::{Field, Seat};
+use crate::dice::Key;
+use crate::eval::Evaluator;
+use crate::eval::scalar::{Stage, Walker};
+use crate::play::story::rolls;
+
+/// Enough to play a lane again.
+#[derive(Clone)]
+pub(crate) struct Trace {
+    pub(super) evaluator: Arc<Evaluator>,
+    /// A lane with one side has the same seat twice.
+    pub seats: [Seat; 2],
+    pub(super) key: Key,
+    pub(super) inputs: Vec<i64>,
+    pub changes: Vec<Change>,
+    pub faulted: bool,
+}
+
+/// A new value of a field that stories tell of.
+#[derive(Debug, Clone)]
+pub(crate) struct Change {
+    pub field: Field,
+    pub seat: Seat,
+    pub label: Arc<str>,
+    pub value: i64,
+}
+
+impl Trace {
+    pub fn is_of(&self, evaluator: &Arc<Evaluator>) -> bool {
+        Arc::ptr_eq(&self.evaluator, evaluator)
+    }
+
+    /// Plays it again, as far as any fault. `see` may look at each stage.
+    pub fn replay(&self, see: impl FnMut(Stage, &mut Walker)) {
+        // A fault was reported when the step was played.
+        let _ = Walker::telling(&self.evaluator.plan).play(self.key, &self.inputs, see);
+    }
+
+    /// Its rolls. `names` are those of the sides, where more than one rolls.
+    pub fn rolls(&self, names: &[impl AsRef<str>]) -> Vec<String> {
+        let mut rolled = Vec::new();
+        self.replay(|_, walker| rolled.extend(rolls(walker, names)));
+        rolled
+    }
+}
