@@ -61,8 +61,9 @@ impl Die {
         Self(low, high)
     }
 
+    /// 32 random bits.
     #[inline(always)]
-    fn word(self, (low, high): (u32, u32)) -> u32 {
+    pub fn word(self, (low, high): (u32, u32)) -> u32 {
         let x = (low ^ self.0).wrapping_mul(0x9E37_79B1);
         let x = (x ^ x >> 16).wrapping_add(high ^ self.1).wrapping_mul(0x21F0_AAAD);
         (x ^ x >> 15).wrapping_mul(0x735A_2D97)

@@ -107,7 +107,13 @@ impl Shard {
         let (variants, doubts) = played.into_iter().unzip();
         let warnings = study.runner.observer.warnings()?;
         let (stack, metrics) = (&study.scenario.stack, study.options.metrics.clone());
-        let stamp = Stamp { version: VERSION.to_owned(), rules: rules_signature(study)?, seed: study.options.seed, trials, metrics };
+        let stamp = Stamp {
+            version: VERSION.to_owned(),
+            rules: rules_signature(study)?,
+            seed: study.options.seed,
+            trials,
+            metrics,
+        };
         Ok(Self {
             stamp,
             part,

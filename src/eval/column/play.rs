@@ -190,22 +190,28 @@ impl<'a, T: Lane> BlockRun<'a, T> {
                 None,
             )?;
             let routes = &mut sorting.routes.lanes[first..first + count];
-            match self.scratch.read(results[1], count) {
-                Ok(taken) => engine.run(
-                    #[inline(always)]
-                    || routes.iter_mut().zip(taken).for_each(|(route, &taken)| *route = taken.into() as u8),
-                ),
-                Err(taken) => routes.fill(taken as u8),
-            }
-            for (&(slot, guard), &result) in stage.sets.iter().zip(&results[2..]) {
-                let column = &mut pool.slots[slot].lanes[first..first + count];
-                match self.scratch.read(result, count) {
-                    Ok(values) => column.copy_from_slice(values),
-                    Err(value) => column.fill(T::of(value)),
-                }
-                if guard.is_some_and(|bounds| !T::values(column).lie_in(engine, bounds)) {
-                    return Err(Abandoned::TooNarrow);
-                }
+            let within_guesses = engine.run(
+                #[inline(always)]
+                || {
+                    match self.scratch.read(results[1], count) {
+                        Ok(taken) => {
+                            routes.iter_mut().zip(taken).for_each(|(route, &taken)| *route = taken.into() as u8)
+                        }
+                        Err(taken) => routes.fill(taken as u8),
+                    }
+                    let mut within = true;
+                    for (&(slot, guard), &result) in stage.sets.iter().zip(&results[2..]) {
+                        within &= store(
+                            self.scratch.read(result, count),
+                            &mut pool.slots[slot].lanes[first..first + count],
+                            guard,
+                        );
+                    }
+                    within
+                },
+            );
+            if !within_guesses {
+                return Err(Abandoned::TooNarrow);
             }
         }
         Ok(())
@@ -324,4 +330,29 @@ fn taking<'a>(
         #[inline(always)]
         || select(routes, span, |route| route.wrapping_sub(least) <= more, seats),
     )
+}
+
+/// Copies a result into a slot, and says whether it keeps within the bounds that were guessed.
+#[inline(always)]
+fn store<T: Lane>(result: Result<&[T], i64>, slot: &mut [T], guard: Option<Bounds>) -> bool {
+    match (result, guard) {
+        (Err(number), _) => {
+            slot.fill(T::of(number));
+            guard.is_none_or(|bounds| bounds.holds(number))
+        }
+        (Ok(values), None) => {
+            slot.copy_from_slice(values);
+            true
+        }
+        (Ok(values), Some(bounds)) => {
+            // Shifting the least bound to the least number leaves one comparison to make.
+            let shift = T::LEAST.minus(T::of(bounds.least));
+            let mut most = T::LEAST;
+            for (cell, &value) in slot.iter_mut().zip(values) {
+                *cell = value;
+                most = most.max(value.plus(shift));
+            }
+            most <= T::of(bounds.most).plus(shift)
+        }
+    }
 }

@@ -1,9 +1,9 @@
 //! The listener that counts what each campaign of a block comes to.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::{AddAssign, Range};
 
 use super::bound::Campaign;
-use super::events::{Bouts, Departure, Event, Listener};
+use super::events::{Bouts, Departures, Event, Listener};
 use super::fields::*;
 use super::ledger::WIN;
 use super::world::{Origin, World};
@@ -18,23 +18,25 @@ use crate::stats::tally::Tally;
 pub(super) struct Accounts<'a> {
     campaign: &'a Campaign,
     /// A row for each counter of the ledger.
-    counts: Grid,
+    counts: Grid<i64>,
     /// What several counters follow from is counted once: men by their [`Verdict`], and careers by their [`Fate`].
-    verdicts: Grid,
-    fates: Grid,
+    verdicts: Grid<i32>,
+    fates: Grid<i32>,
     /// Careers by their number of bouts. Two rows for each: those that ended otherwise, and by death in the last.
-    lengths: Grid,
+    lengths: Grid<i32>,
+    /// Two rows for each type: its bouts, and its wins.
+    types: Grid<i32>,
     /// Bouts by each value of `ENDING` that is in them.
-    endings: Grid,
+    endings: Grid<i32>,
 }
 
 /// The counters of each campaign in a block.
-pub(super) struct Counts(Grid);
+pub(super) struct Counts(Grid<i64>);
 
 /// Rows of counts, with one for each campaign in every row.
-struct Grid {
+struct Grid<T> {
     campaigns: usize,
-    cells: Vec<i64>,
+    cells: Vec<T>,
 }
 
 /// What one bout did to one man.
@@ -59,41 +61,33 @@ impl Verdict {
     }
 }
 
-impl Grid {
+impl<T: Copy + Default + AddAssign> Grid<T> {
     /// Keeps the rows from sharing cache sets.
-    const GAP: usize = 8;
+    const GAP: usize = 16;
 
     fn new(rows: usize, campaigns: usize) -> Self {
-        Self { campaigns, cells: vec![0; rows * (campaigns + Self::GAP)] }
+        Self { campaigns, cells: vec![T::default(); rows * (campaigns + Self::GAP)] }
     }
 
-    fn row(&self, row: usize) -> &[i64] {
+    fn row(&self, row: usize) -> &[T] {
         &self.cells[row * (self.campaigns + Self::GAP)..][..self.campaigns]
     }
 
-    fn add(&mut self, counter: CounterId, more: impl IntoIterator<Item = impl Into<i64>>) {
+    /// What adds to one campaign's count in a row.
+    #[inline(always)]
+    fn open(&mut self) -> impl FnMut(usize, usize, T) {
+        let (cells, width) = (&mut self.cells[..], self.campaigns + Self::GAP);
+        move |row, campaign, more| cells[row * width + campaign] += more
+    }
+
+    fn add(&mut self, counter: CounterId, more: impl IntoIterator<Item = impl Into<T>>) {
         let row = &mut self.cells[counter.index() * (self.campaigns + Self::GAP)..][..self.campaigns];
         row.iter_mut().zip(more).for_each(|(count, more)| *count += more.into());
     }
 
     /// Adds a row of another grid to some counters.
-    fn add_row(&mut self, counters: impl IntoIterator<Item = CounterId>, row: &[i64]) {
+    fn add_row(&mut self, counters: impl IntoIterator<Item = CounterId>, row: &[impl Copy + Into<T>]) {
         counters.into_iter().for_each(|counter| self.add(counter, row.iter().copied()));
-    }
-}
-
-impl Index<(usize, usize)> for Grid {
-    type Output = i64;
-
-    fn index(&self, (row, campaign): (usize, usize)) -> &i64 {
-        &self.row(row)[campaign]
-    }
-}
-
-impl IndexMut<(usize, usize)> for Grid {
-    #[inline(always)]
-    fn index_mut(&mut self, (row, campaign): (usize, usize)) -> &mut i64 {
-        &mut self.cells[row * (self.campaigns + Self::GAP) + campaign]
     }
 }
 
@@ -131,10 +125,12 @@ impl Listener for Accounts<'_> {
 
 impl<'a> Accounts<'a> {
     pub fn new(campaign: &'a Campaign, trials: &Range<u64>) -> Self {
-        let grid = |rows| Grid::new(rows, (trials.end - trials.start) as usize);
+        let campaigns = (trials.end - trials.start) as usize;
+        let grid = |rows| Grid::new(rows, campaigns);
         Self {
             campaign,
-            counts: grid(campaign.schema.counters),
+            counts: Grid::new(campaign.schema.counters, campaigns),
+            types: grid(2 * campaign.types.len()),
             verdicts: grid(Verdict::COUNT),
             fates: grid(Fate::ALL.len()),
             lengths: grid(2 * (campaign.ledger.longest + 1)),
@@ -144,7 +140,7 @@ impl<'a> Accounts<'a> {
 
     #[inline(always)]
     fn count(&mut self, counter: CounterId, campaign: usize, more: i64) {
-        self.counts[(counter.index(), campaign)] += more;
+        self.counts.open()(counter.index(), campaign, more);
     }
 
     #[inline(never)]
@@ -153,9 +149,10 @@ impl<'a> Accounts<'a> {
         let population = &world.population;
         let column = |field, side| &population.side(field, side).small()[wave.clone()];
         let campaigns: Vec<usize> = bouts.seats[0][wave.clone()].iter().map(|&seat| world.campaign(seat)).collect();
+        let mut endings = self.endings.open();
         for ((&first, &second), &campaign) in column(ENDING, 0).iter().zip(column(ENDING, 1)).zip(&campaigns) {
-            self.endings[(first as usize, campaign)] += 1;
-            self.endings[(second as usize, campaign)] += i64::from(first != second);
+            endings(first as usize, campaign, 1);
+            endings(second as usize, campaign, (first != second).into());
         }
         for side in 0..2 {
             let judged = column(APPEAL, side).iter().zip(column(ENDING, side));
@@ -164,35 +161,46 @@ impl<'a> Accounts<'a> {
                 Verdict { appeal: appeal as usize, fell: ending != 0, dead: dead != 0, accolade: accolade != 0 }.row()
                     as u16
             });
-            for (row, &campaign) in Vec::from_iter(rows).into_iter().zip(&campaigns) {
-                self.verdicts[(row.into(), campaign)] += 1;
-            }
+            let mut verdicts = self.verdicts.open();
+            Vec::from_iter(rows)
+                .into_iter()
+                .zip(&campaigns)
+                .for_each(|(row, &campaign)| verdicts(row.into(), campaign, 1));
             let capped = (side == 0 && steps.teller.is_some()).then_some((ledger.capped, CAPPED));
             let own = ledger.of_appeals.onwards().zip(steps.appeal_metrics.iter().map(|(_, field)| *field));
             for (counter, field) in own.chain(capped) {
                 let values = population.side(field, side).values().part(wave.clone());
                 if !values.lie_in(population.engine, Bounds::exactly(0)) {
-                    values.zip(0, campaigns.iter(), |value, &campaign| self.count(counter, campaign, value));
+                    let mut count = self.counts.open();
+                    values.zip(0, campaigns.iter(), |value, &campaign| count(counter.index(), campaign, value));
                 }
             }
         }
     }
 
     #[inline(never)]
-    fn count_careers(&mut self, world: &World, men: &[Departure]) {
-        let ledger = &self.campaign.ledger;
-        for &Departure { seat, fate } in men {
-            let campaign = world.campaign(seat);
-            let career = world.careers[seat as usize];
-            let bouts = usize::from(career.bouts);
-            self.fates[(fate as usize, campaign)] += 1;
-            self.count(ledger.type_bouts + career.kind.into(), campaign, career.bouts.into());
-            self.count(ledger.type_wins + career.kind.into(), campaign, career.wins.into());
+    fn count_careers(&mut self, world: &World, men: &Departures) {
+        let Campaign { ledger, veterans, .. } = self.campaign;
+        let population = &world.population;
+        let campaigns = population.per_trial();
+        let [kinds, entered, wins] = [TYPE, ENTERED, WINS].map(|field| population[field].small());
+        let (mut fates, mut lengths, mut types) = (self.fates.open(), self.lengths.open(), self.types.open());
+        for (&seat, &fate) in men.seats.iter().zip(&men.fates) {
+            let (campaign, seat) = (campaigns.place(seat), seat as usize);
+            let (kind, bouts) = (kinds[seat] as usize, entered[seat] as usize);
             let died_in_the_last = fate.is_death_in_a_bout() & (bouts <= ledger.longest);
-            self.lengths[(2 * bouts.min(ledger.longest) + usize::from(died_in_the_last), campaign)] += 1;
-            if career.origin == Origin::Roster {
-                let veteran = world.population.at(ID, seat) as usize - 1;
-                self.count(ledger.alive + veteran, campaign, (!fate.is_death()).into());
+            fates(fate as usize, campaign, 1);
+            types(2 * kind, campaign, entered[seat].into());
+            types(2 * kind + 1, campaign, wins[seat].into());
+            lengths(2 * bouts.min(ledger.longest) + usize::from(died_in_the_last), campaign, 1);
+        }
+        if veterans.is_empty() {
+            return;
+        }
+        for (&seat, _) in men.seats.iter().zip(&men.fates).filter(|(_, fate)| !fate.is_death()) {
+            let id = population.at(ID, seat) as usize;
+            if id <= veterans.len() {
+                self.counts.open()((ledger.alive + (id - 1)).index(), campaigns.place(seat), 1);
             }
         }
     }
@@ -214,8 +222,12 @@ impl<'a> Accounts<'a> {
 
     /// Works out the counters that follow from the verdicts, fates, lengths and endings.
     pub fn close(self) -> Counts {
-        let Self { campaign: Campaign { ledger, endings: names, .. }, mut counts, verdicts, fates, lengths, endings } =
-            self;
+        let Self { campaign, mut counts, verdicts, fates, lengths, types, endings } = self;
+        let Campaign { ledger, endings: names, .. } = campaign;
+        for kind in 0..campaign.types.len() {
+            counts.add_row([ledger.type_bouts + kind], types.row(2 * kind));
+            counts.add_row([ledger.type_wins + kind], types.row(2 * kind + 1));
+        }
         for row in 0..Verdict::COUNT {
             let Verdict { appeal, fell, dead, accolade } = Verdict::of_row(row);
             let is_spared = appeal > 0 && !dead;
@@ -243,7 +255,7 @@ impl<'a> Accounts<'a> {
         }
         (0..names.len()).for_each(|ending| counts.add_row([ledger.endings + ending], endings.row(1 + ending)));
         // He was at risk in every bout up to his last.
-        let mut at_risk = vec![0; counts.campaigns];
+        let mut at_risk = vec![0_i32; counts.campaigns];
         for bouts in (1..=ledger.longest).rev() {
             let [others, dead] = [0, 1].map(|died| lengths.row(2 * bouts + died));
             at_risk.iter_mut().zip(others.iter().zip(dead)).for_each(|(men, (others, dead))| *men += others + dead);

@@ -28,7 +28,7 @@ pub(super) enum Event<'a> {
     /// The men whom `perishes` holds for.
     Perishing(&'a Mask),
     /// Their fields are still as they left them.
-    Leaving(&'a [Departure]),
+    Leaving(&'a Departures),
     /// One bid of each stable that is still bidding, and the type that each bid for.
     Bids {
         bidding: &'a Mask,
@@ -57,11 +57,11 @@ pub(super) struct Bouts {
     pub keys: Vec<Key>,
 }
 
-/// The end of a career. One who is still alive at the campaign's end leaves as one who stays.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Departure {
-    pub seat: Seat,
-    pub fate: Fate,
+/// The ends of some careers. One who is still alive at the campaign's end leaves as one who stays.
+#[derive(Debug, Default)]
+pub(super) struct Departures {
+    pub seats: Vec<Seat>,
+    pub fates: Vec<Fate>,
 }
 
 /// What came of the types that one campaign's trainers named for exclusion.

@@ -5,14 +5,18 @@ use crate::play::population::fields;
 fields! {
     Member: TYPE, ID, SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS,
         /// He rolled `healing` last time, and has not been wounded since.
-        MENDING;
+        MENDING,
+        /// His bouts and wins in this campaign, which no rule reads.
+        ENTERED, WINS,
+        /// Whether he has fought at these games, and in this round: 0, or else 1 and 2 for a win.
+        HAS_FOUGHT, RESULT;
     Group: PREFERS, BERTHS, HONOURS, RUDII, SIZE, PLACE, FOUGHT, VICTORIES, DEFEATS, SCORE,
         /// How many of its men are of its preferred type, and how many are specialists.
         PREFERRED, SPECIALISTS, MAX_SPECIALISTS,
         /// How many men it may still buy: one for each that left at these games.
         PURCHASES,
         BUYING_PREFERRED, FAILURES, MAX_FAILURES;
-    Trial: GAME, ROUND;
+    Trial: GAME, ROUND, LAST_ID;
     Encounter:
         /// 0, or else one more than the index of the ending that he fell by.
         ENDING,

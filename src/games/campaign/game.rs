@@ -29,8 +29,8 @@ use crate::rules::roster::MAX_BERTHS;
 use crate::stats::schema::{MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
-/// A block has about this many seats, so that its fields stay in the second cache.
-const SEATS: u64 = 8192;
+/// A block has about this many seats: with fewer the last bouts of a round cost more, and with more the cache does.
+const SEATS: u64 = 16_384;
 
 pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     Ok(Box::new(Campaign::new(rules, false)?))
@@ -94,7 +94,7 @@ fn most_berths(steps: &Steps) -> u64 {
 
 fn block(steps: &Steps, stables: usize) -> u64 {
     let seats = stables as u64 * most_berths(steps);
-    (SEATS / seats).next_power_of_two().clamp(64, 256)
+    (SEATS / seats).next_power_of_two().clamp(64, 512)
 }
 
 impl Game for Campaign {

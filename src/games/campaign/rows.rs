@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::accounts::Counts;
 use super::bound::Campaign;
-use super::events::{Bouts, Departure, Event, Listener};
+use super::events::{Bouts, Event, Listener};
 use super::fields::*;
 use super::ledger::WIN;
 use super::world::{Origin, World};
 use crate::id::Id;
 use crate::play::population::{GROUP, Trace};
+use crate::play::population::{Level, Seat};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 
 const TRIALS: usize = 0;
@@ -27,6 +28,8 @@ pub(super) struct RowWriter<'a> {
     tables: [Vec<Vec<i64>>; 3],
     /// Each campaign's scores, once it is over.
     scores: Vec<Vec<i64>>,
+    /// How the man in each seat came to it, and after which games.
+    arrivals: Vec<(Origin, u64)>,
     /// For a block of one campaign: takes its rows as they mount up.
     pub overflow: Option<&'a mut dyn FnMut(Vec<Rows>)>,
 }
@@ -84,7 +87,13 @@ impl Listener for RowWriter<'_> {
     fn hear(&mut self, event: &Event, world: &World, _: &[Trace]) {
         match *event {
             Event::Settled(bouts, ref wave) => wave.clone().for_each(|lane| self.add_bout(world, bouts, lane)),
-            Event::Leaving(men) => men.iter().for_each(|&man| self.add_career(world, man)),
+            Event::Joined { men, origin } => {
+                self.arrivals.resize(world.population.count(Level::Member), Default::default());
+                men.iter().for_each(|&man| self.arrivals[man as usize] = (origin, world.game));
+            }
+            Event::Leaving(men) => {
+                men.seats.iter().zip(&men.fates).for_each(|(&man, &fate)| self.add_career(world, man, fate))
+            }
             Event::Scored { over, .. } => {
                 for campaign in over.seats().into_iter().map(|seat| seat as usize) {
                     let stables = world.population.groups_of(campaign);
@@ -103,7 +112,14 @@ impl Listener for RowWriter<'_> {
 impl<'a> RowWriter<'a> {
     pub fn new(campaign: &'a Campaign, trials: &Range<u64>) -> Self {
         let each = || vec![Vec::new(); (trials.end - trials.start) as usize];
-        Self { campaign, first_trial: trials.start, tables: [each(), each(), each()], scores: each(), overflow: None }
+        Self {
+            campaign,
+            first_trial: trials.start,
+            tables: [each(), each(), each()],
+            scores: each(),
+            arrivals: Vec::new(),
+            overflow: None,
+        }
     }
 
     fn cells(&self) -> usize {
@@ -145,14 +161,15 @@ impl<'a> RowWriter<'a> {
         self.tables[table][campaign].extend(cells);
     }
 
-    fn add_career(&mut self, world: &World, Departure { seat, fate }: Departure) {
+    fn add_career(&mut self, world: &World, seat: Seat, fate: Fate) {
         let [id, stable, kind, skill, accolades] =
             [ID, GROUP, TYPE, SKILL, ACCOLADES].map(|field| world.population.at(field, seat));
-        let career = world.careers[seat as usize];
-        let name = if career.origin == Origin::Roster { id - 1 } else { -1 };
-        let who = [id, name, stable, kind, career.origin as i64, fate as i64];
-        let games = [i64::from(career.joined) + 1, world.game as i64];
-        let record = [career.bouts.into(), career.wins.into(), skill, accolades];
+        let [bouts, wins] = [ENTERED, WINS].map(|field| world.population.at(field, seat));
+        let (origin, joined) = self.arrivals[seat as usize];
+        let name = if origin == Origin::Roster { id - 1 } else { -1 };
+        let who = [id, name, stable, kind, origin as i64, fate as i64];
+        let games = [joined as i64 + 1, world.game as i64];
+        let record = [bouts, wins, skill, accolades];
         self.add(CAREERS, world.campaign(seat), who.into_iter().chain(games).chain(record));
     }
 

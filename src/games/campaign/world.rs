@@ -32,24 +32,10 @@ pub(super) enum DiceStream {
 /// All that a listener may look at.
 pub(super) struct World {
     pub population: Population,
-    /// By seat.
-    pub careers: Vec<Career>,
+
     /// Both are 0 while the stables are founded.
     pub game: u64,
     pub round: u64,
-}
-
-/// What no rule reads of a man.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Career {
-    /// His bouts and wins in this campaign.
-    pub bouts: u16,
-    pub wins: u16,
-    /// The games after which he joined, and the last at which he fought.
-    pub joined: u16,
-    pub fought: u16,
-    pub origin: Origin,
-    pub kind: u8,
 }
 
 /// How a man came to his stable.

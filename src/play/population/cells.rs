@@ -36,14 +36,9 @@ impl Cells {
         }
     }
 
-    pub fn clear(&mut self, places: impl Iterator<Item = usize>) {
-        match self {
-            Self::Short(cells) => {
-                let cells = &mut cells[..];
-                places.for_each(|place| cells[place] = 0);
-            }
-            Self::Long(cells) => places.for_each(|place| cells[place] = 0),
-        }
+    /// Copies the values at some places of another column to some seats.
+    pub fn copy(&mut self, values: Values, places: &[Seat], seats: &[Seat]) {
+        self.scatter(&Self::gather(values, places, |place| place as usize), seats, |seat| seat as usize);
     }
 
     pub fn fill(&mut self, value: i16) {

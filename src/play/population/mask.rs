@@ -45,15 +45,15 @@ impl Mask {
         Self(self.0.repeat(count / self.0.len()))
     }
 
-    /// The places that it holds, rising. No branch depends on a flag, since none could be foreseen.
+    /// The places that it holds, rising.
     pub fn seats(&self) -> Vec<Seat> {
-        let mut seats = vec![0; self.0.len() + 1];
-        let mut found = 0;
-        for (seat, &flag) in (0..).zip(&self.0) {
-            seats[found] = seat;
-            found += flag as usize;
+        let (rows, rest) = self.0.as_chunks::<64>();
+        let mut seats = Vec::with_capacity(self.0.len());
+        for (first, flags) in (0..).step_by(64).zip(rows) {
+            seats.extend(raised(flags, |flag| flag != 0).map(|place| first + place as Seat));
         }
-        seats.truncate(found);
+        let places = (64 * rows.len()) as Seat..;
+        seats.extend(places.zip(rest).filter(|&(_, &flag)| flag != 0).map(|(seat, _)| seat));
         seats
     }
 }
@@ -63,4 +63,23 @@ impl FromIterator<bool> for Mask {
     fn from_iter<I: IntoIterator<Item = bool>>(tests: I) -> Self {
         Self(tests.into_iter().map(i16::from).collect())
     }
+}
+
+/// The places, among up to 64, of the values that pass a test. No branch depends on one, since none could be foreseen.
+#[inline(always)]
+pub(crate) fn raised<T: Copy, const N: usize>(
+    values: &[T; N],
+    test: impl Fn(T) -> bool,
+) -> impl Iterator<Item = usize> {
+    let mut flags = [0; N];
+    flags.iter_mut().zip(values).for_each(|(flag, &value)| *flag = u8::from(test(value)));
+    // The product gathers the low bit of each byte into the top one.
+    let bytes =
+        flags.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56);
+    let mut bits = bytes.rfold(0, |bits, byte| bits << 8 | byte);
+    (0..bits.count_ones()).map(move |_| {
+        let place = bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        place
+    })
 }

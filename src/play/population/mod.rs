@@ -10,6 +10,7 @@ mod draft;
 mod field;
 mod lane_set;
 mod mask;
+mod places;
 mod step;
 mod store;
 #[cfg(test)]
@@ -21,7 +22,7 @@ pub(crate) use cells::Cells;
 pub(crate) use draft::{Closed, Draft};
 pub(crate) use field::{Field, FieldList, GROUP, Level, PRESENT, Seat, fields};
 pub(crate) use lane_set::{Dice, LaneSet};
-pub(crate) use mask::Mask;
+pub(crate) use mask::{Mask, raised};
 pub(crate) use step::{Input, Step};
 pub(crate) use store::Population;
 pub(crate) use trace::{Change, Trace};

@@ -61,7 +61,10 @@ impl Step {
     }
 
     pub fn reads(&self, field: Field) -> bool {
-        self.inputs.iter().any(|(input, _)| matches!(*input, Input::Field(read) if read == field))
+        self.inputs.iter().any(|(input, _)| match input {
+            Input::Field(read) => *read == field,
+            Input::Aggregate(aggregate) => aggregate.each.reads(field),
+        })
     }
 
     pub fn aggregates(&self) -> bool {
@@ -102,7 +105,11 @@ impl Step {
         let mut outputs: Vec<Cells> = self.evaluator.plan.outputs.iter().map(room).collect();
         self.evaluator.run(engine, lanes, &mut |output, _, values| outputs[output].append(engine, values))?;
         if let Some(mask) = set.mask {
-            outputs.iter_mut().for_each(|output| output.keep(engine, mask.flags()));
+            // A field is masked as it is written, but a masked lane must not widen it.
+            let outputs = outputs.iter_mut().enumerate();
+            let exposed =
+                outputs.filter(|(index, output)| *index >= self.writes.len() || matches!(output, Cells::Long(_)));
+            exposed.for_each(|(_, output)| output.keep(engine, mask.flags()));
         }
         Ok(outputs)
     }

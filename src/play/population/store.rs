@@ -23,9 +23,8 @@ pub(crate) struct Population {
     levels: Vec<Level>,
     /// Only an encounter's field has a second side.
     columns: Vec<[Cells; 2]>,
-    /// How many members each group has. Its vacant seats lie in `vacant` from that row on, the next to be taken first.
-    sizes: Vec<i16>,
-    vacant: Vec<Seat>,
+    /// How many members each group has.
+    pub(super) sizes: Vec<i16>,
     /// What steps have worked out since it was last taken, if that is to be told.
     pub(super) journal: Option<RefCell<Vec<Trace>>>,
 }
@@ -73,7 +72,7 @@ impl Population {
             levels: fields.0.clone(),
             columns: vec![Default::default(); fields.0.len()],
             sizes: vec![0; groups * trials],
-            vacant: Vec::new(),
+
             journal: None,
         };
         population.reserve(0);
@@ -84,7 +83,7 @@ impl Population {
     /// Gives every group at least so many places. No seat moves.
     pub fn reserve(&mut self, places: usize) {
         self.places = self.places.max(places);
-        self.vacant.extend(self.vacant.len() as Seat..self.count(Level::Member) as Seat);
+
         for field in 0..self.levels.len() {
             if self.levels[field] != Level::Encounter {
                 let count = self.count(self.levels[field]);
@@ -160,6 +159,18 @@ impl Population {
         &mut self.columns[field.index][side]
     }
 
+    /// Several fields whose values cannot be large, to be changed together.
+    #[inline(always)]
+    pub fn small_columns<const N: usize>(&mut self, fields: [Field; N]) -> [&mut [i16]; N] {
+        self.columns_mut(fields).map(Cells::small_mut)
+    }
+
+    #[inline(always)]
+    pub(super) fn columns_mut<const N: usize>(&mut self, fields: [Field; N]) -> [&mut Cells; N] {
+        let columns = self.columns.get_disjoint_mut(fields.map(|field| field.index));
+        columns.expect("no field is asked for twice").map(|sides| &mut sides[0])
+    }
+
     pub fn present(&self) -> Mask {
         Mask::of(self[PRESENT].small())
     }
@@ -168,23 +179,6 @@ impl Population {
     #[inline]
     pub fn sizes(&self) -> &[i16] {
         &self.sizes
-    }
-
-    /// Takes a vacant place of a group that has one. Its fields are as the last member left them.
-    #[inline(always)]
-    pub fn admit(&mut self, group: usize) -> Seat {
-        let seat = self.vacant[self.sizes[group] as usize * self.sizes.len() + group];
-        self.sizes[group] += 1;
-        self[PRESENT].small_mut()[seat as usize] = 1;
-        seat
-    }
-
-    #[inline(always)]
-    pub fn dismiss(&mut self, seat: Seat) {
-        let group = self.per_group.place(seat);
-        self.sizes[group] -= 1;
-        self.vacant[self.sizes[group] as usize * self.sizes.len() + group] = seat;
-        self[PRESENT].small_mut()[seat as usize] = 0;
     }
 
     /// The dice of each trial, of which all others are derived.

@@ -69,8 +69,8 @@ fn encounters_add_to_their_groups_past_16_bits_and_count_once() {
 #[test]
 fn a_vacated_place_is_the_next_to_be_taken_and_no_seat_moves() {
     let (mut population, worth, _) = populated(Engine::Baseline);
-    population.dismiss(25);
+    population.dismiss(&[25]);
     population.reserve(5);
-    assert_eq!([population.admit(10), population.admit(10)], [25, 55]);
+    assert_eq!([population.admit_each(&[10])[0], population.admit(10)], [25, 55]);
     assert_eq!(population.at(worth, 40), 40);
 }

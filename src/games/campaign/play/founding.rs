@@ -31,7 +31,10 @@ impl Play<'_> {
             }
         }
         self.start(&Mask::of(&again))?;
-        self.wanted = stables.seats().into_iter().map(|stable| self.wanted_by(stable)).collect();
+        let wanted = Vec::from_iter(stables.seats().into_iter().map(|stable| self.wanted_by(stable)));
+        self.wanted = wanted.iter().map(|kind| kind.map_or(-1, |kind| kind as i16)).collect();
+        self.wants_specialist =
+            wanted.iter().map(|kind| kind.is_some_and(|kind| self.campaign.specialists[kind])).collect();
 
         self.build_berths();
         self.seat_veterans()?;
@@ -82,7 +85,7 @@ impl Play<'_> {
         };
         let named: Vec<_> = named.map(|kind| kind.map(|kind| (kind, is_barred(kind)))).collect();
         for &(kind, _) in named.iter().flatten().filter(|(_, is_barred)| *is_barred) {
-            self.arenas[campaign].bar(kind);
+            self.barred[campaign].insert(kind);
         }
         Exclusions { campaign, named, blackballed }
     }
@@ -97,18 +100,20 @@ impl Play<'_> {
         }
     }
 
-    fn wanted_by(&self, stable: Seat) -> Option<u8> {
+    fn wanted_by(&self, stable: Seat) -> Option<usize> {
         let wish = self.campaign.trainers[self.which(stable)].bids_for;
         let kind = if wish == Wish::Preferred { Some(self.prefers(stable)) } else { wish.named() };
-        kind.filter(|&kind| !self.is_barred(stable, kind)).map(|kind| kind as u8)
+        kind.filter(|&kind| !self.is_barred(stable, kind))
     }
 
     fn seat_veterans(&mut self) -> Result<()> {
         let mut men = Vec::new();
-        for veteran in &self.campaign.veterans {
+        for (id, veteran) in (1..).zip(&self.campaign.veterans) {
             for campaign in 0..self.world.population.trials() {
                 let stable = self.world.population.seat(campaign, veteran.stable, 0);
-                let seat = *men.push_mut(self.join(stable, veteran.kind, Origin::Roster));
+                let seat = *men.push_mut(self.join(stable, veteran.kind));
+                self.world.population.set(ID, seat, id);
+                self.world.population.set(LAST_ID, seat, id);
                 for (field, count) in [SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS].into_iter().zip(veteran.counts) {
                     self.world.population.set(field, seat, count);
                 }
@@ -139,7 +144,7 @@ impl Play<'_> {
                     }
                 };
                 if let Some(kind) = kind.filter(|&kind| self.allows(stable, kind)) {
-                    men.push(self.join(stable, kind, Origin::Founding));
+                    men.push(self.join(stable, kind));
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use super::state::Play;
 use crate::error::Result;
+use crate::eval::Values;
 use crate::games::campaign::events::Event;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::steps::Drawn;
@@ -20,14 +21,8 @@ impl Play<'_> {
         self.world.population[FAILURES].fill(0);
         let mut bidding = self.select(&steps.market, &come, DiceStream::Market)?;
         let chances = steps.lots.chances(&self.world.population, &come)?;
-        let wanted: Vec<i16> = self.wanted.iter().map(|kind| kind.map_or(-1, i16::from)).collect();
-        let limited: Mask = self
-            .wanted
-            .iter()
-            .map(|kind| kind.is_some_and(|kind| self.campaign.specialists[usize::from(kind)]))
-            .collect();
         for bid in 0.. {
-            let kinds = self.choose_types(&mut bidding, &wanted, &limited, bid, &chances);
+            let kinds = self.choose_types(&mut bidding, bid, &chances);
             if !bidding.any() {
                 break;
             }
@@ -41,17 +36,10 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// The type that each bids for: the one `wanted`, unless that is below 0, or is `limited` and he has no room for
-    /// a specialist. Then he rolls, and if no type is open to him he stops bidding.
+    /// The type that each bids for: the one that he wants, if he may have it. Else he rolls, and if no type is open
+    /// to him he stops bidding.
     #[inline(never)]
-    fn choose_types(
-        &mut self,
-        bidding: &mut Mask,
-        wanted: &[i16],
-        limited: &Mask,
-        bid: u64,
-        chances: &Drawn,
-    ) -> Vec<i16> {
+    fn choose_types(&mut self, bidding: &mut Mask, bid: u64, chances: &Drawn) -> Vec<i16> {
         let population = &self.world.population;
         let full = population[SPECIALISTS]
             .small()
@@ -59,9 +47,9 @@ impl Play<'_> {
             .zip(population[MAX_SPECIALISTS].small())
             .map(|(has, most)| has >= most);
         let mut rolling = bidding.clone();
-        let wishes = wanted.iter().zip(limited.flags());
+        let wishes = self.wanted.iter().zip(self.wants_specialist.flags());
         rolling.keep(wishes.zip(full).map(|((&kind, &limited), full)| (kind < 0) | (limited != 0) & full));
-        let mut kinds = wanted.to_vec();
+        let mut kinds = self.wanted.clone();
         for stable in rolling.seats() {
             let mut lots = self.world.lots(stable, DiceStream::Bid, bid);
             match chances.of(stable).recruit.draw(|kind| self.allows(stable, kind), &mut lots) {
@@ -76,13 +64,13 @@ impl Play<'_> {
 
     #[inline(never)]
     fn take_in(&mut self, buyers: &Mask, kinds: &[i16], skills: &Cells) -> Result<()> {
-        let mut seats = buyers.seats();
-        for seat in &mut seats {
-            let stable = *seat as usize;
-            *seat = self.join(*seat, kinds[stable] as usize, Origin::Bought);
-            self.world.population[SKILL].set(*seat as usize, skills.at(stable));
-        }
-        self.enrol(&seats, Origin::Bought, None)
+        let population = &mut self.world.population;
+        let stables = buyers.seats();
+        let men = population.admit_each(&stables);
+        population[TYPE].copy(Values::Short(kinds), &stables, &men);
+        population[SKILL].copy(skills.values(), &stables, &men);
+        self.count_types(&men, 1);
+        self.enrol(&men, Origin::Bought, None)
     }
 
     pub(super) fn recover(&mut self, stables: &Mask) -> Result<()> {
@@ -109,7 +97,7 @@ impl Play<'_> {
             while self.has_room(stable)
                 && let Some(kind) = chances.of(stable).recruit.draw(|kind| self.allows(stable, kind), &mut lots)
             {
-                men.push(self.join(stable, kind, Origin::Recruited));
+                men.push(self.join(stable, kind));
             }
         }
         self.enrol(&men, Origin::Recruited, Some(&steps.recruit_skill))

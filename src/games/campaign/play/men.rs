@@ -2,10 +2,10 @@
 
 use super::state::Play;
 use crate::error::Result;
-use crate::games::campaign::events::{Departure, Event};
+use crate::games::campaign::events::{Departures, Event};
 use crate::games::campaign::fields::*;
-use crate::games::campaign::world::{Career, DiceStream, Origin};
-use crate::play::population::{Dice, Field, LaneSet, Level, Seat, Step};
+use crate::games::campaign::world::{DiceStream, Origin};
+use crate::play::population::{Dice, LaneSet, Seat, Step};
 
 impl Play<'_> {
     /// Whether a type is open to a stable, which must know its limit on specialists.
@@ -17,7 +17,7 @@ impl Play<'_> {
 
     #[inline]
     pub(super) fn is_barred(&self, stable: Seat, kind: usize) -> bool {
-        self.arenas[self.world.campaign(stable)].bars(kind)
+        self.barred[self.world.campaign(stable)].contains(kind)
     }
 
     #[inline]
@@ -31,21 +31,14 @@ impl Play<'_> {
         let population = &mut self.world.population;
         let most = population[BERTHS].small().iter().fold(0, |most, &berths| berths.max(most));
         population.reserve(most as usize);
-        self.world.careers.resize(population.count(Level::Member), Career::default());
     }
 
     /// Seats a new man in a stable that has room.
     #[inline(always)]
-    pub(super) fn join(&mut self, stable: Seat, kind: usize, origin: Origin) -> Seat {
-        let arena = &mut self.arenas[self.world.campaign(stable)];
-        arena.last_id += 1;
-        let population = &mut self.world.population;
-        let seat = population.admit(stable as usize);
-        population[ID].set(seat as usize, arena.last_id);
-        population[TYPE].small_mut()[seat as usize] = kind as i16;
-        self.world.careers[seat as usize] =
-            Career { joined: self.world.game as u16, origin, kind: kind as u8, ..Career::default() };
-        self.count_among_his_type(stable as usize, kind, 1);
+    pub(super) fn join(&mut self, stable: Seat, kind: usize) -> Seat {
+        let seat = self.world.population.admit(stable as usize);
+        self.world.population[TYPE].small_mut()[seat as usize] = kind as i16;
+        self.count_types(&[seat], 1);
         seat
     }
 
@@ -53,6 +46,9 @@ impl Play<'_> {
     pub(super) fn enrol(&mut self, men: &[Seat], origin: Origin, skill: Option<&Step>) -> Result<()> {
         if men.is_empty() {
             return Ok(());
+        }
+        if origin == Origin::Founding || self.is_stable_by_stable() {
+            self.number_newcomers();
         }
         let lanes = LaneSet::listed(men, Dice::Own(self.world.occasion(DiceStream::Enrolling)));
         if let Some(skill) = skill {
@@ -66,32 +62,38 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// Ends some careers, and leaves their berths as a new man should find them.
+    /// Gives an `id` to each who has none, stable by stable and berth by berth.
+    pub(super) fn number_newcomers(&mut self) {
+        self.world.population.number(ID, LAST_ID);
+    }
+
+    /// Ends some careers. Their berths keep their fields until they are cleared.
     #[inline(never)]
-    pub(super) fn leave(&mut self, men: &[Departure]) {
+    pub(super) fn leave(&mut self, men: &Departures) {
         self.emit(Event::Leaving(men));
+        self.count_types(&men.seats, -1);
         let stables = self.world.population.per_group();
-        for &Departure { seat, .. } in men {
-            let stable = stables.place(seat);
-            self.count_among_his_type(stable, self.world.careers[seat as usize].kind.into(), -1);
-            self.add(PURCHASES, stable, 1);
-            self.world.population.dismiss(seat);
-        }
-        for field in [SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS, MENDING] {
-            self.world.population[field].clear(men.iter().map(|man| man.seat as usize));
-        }
+        let [purchases] = self.world.population.small_columns([PURCHASES]);
+        men.seats.iter().for_each(|&seat| purchases[stables.place(seat)] += 1);
+        self.world.population.dismiss(&men.seats);
     }
 
-    #[inline(always)]
-    fn count_among_his_type(&mut self, stable: usize, kind: usize, more: i16) {
-        let is_preferred = self.world.population[PREFERS].small()[stable] == kind as i16;
-        self.add(PREFERRED, stable, more * i16::from(is_preferred));
-        self.add(SPECIALISTS, stable, more * i16::from(self.campaign.specialists[kind]));
+    /// Leaves the vacant berths as a new man should find them.
+    pub(super) fn clear_berths(&mut self) {
+        self.world.population.clear_vacant(&[ID, SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS, MENDING, ENTERED, WINS]);
     }
 
-    /// For a count of a stable's men, which cannot be large.
+    /// Counts some men in, or out of, their stables' preferred men and specialists.
     #[inline(always)]
-    fn add(&mut self, field: Field, stable: usize, more: i16) {
-        self.world.population[field].small_mut()[stable] += more;
+    pub(super) fn count_types(&mut self, men: &[Seat], more: i16) {
+        let stables = self.world.population.per_group();
+        let is_specialist = &self.campaign.specialists[..];
+        let [kinds, prefers, preferred, specialists] =
+            self.world.population.small_columns([TYPE, PREFERS, PREFERRED, SPECIALISTS]);
+        for &seat in men {
+            let (stable, kind) = (stables.place(seat), kinds[seat as usize]);
+            preferred[stable] += more * i16::from(kind == prefers[stable]);
+            specialists[stable] += more * i16::from(is_specialist[kind as usize]);
+        }
     }
 }

@@ -1,16 +1,17 @@
 //! A campaign's order of play, for a block of campaigns at once.
 
 mod founding;
+mod lineup;
 mod market;
 mod men;
 mod pairing;
-mod passes;
+
 mod round;
 mod state;
 
 pub(super) use state::Play;
 
-use super::events::{Departure, Event};
+use super::events::{Departures, Event};
 use super::fields::*;
 use super::world::DiceStream;
 use crate::error::Result;
@@ -33,11 +34,13 @@ impl Play<'_> {
             if !self.going.any() {
                 break;
             }
+            self.clear_berths();
             for stables in self.turns() {
                 self.auction(&stables)?;
                 self.recover(&stables)?;
                 self.recruit(&stables)?;
             }
+            self.number_newcomers();
         }
         Ok(())
     }
@@ -52,7 +55,7 @@ impl Play<'_> {
             self.run(standing, &self.spread(&self.going, Level::Group), DiceStream::Standing)?;
             self.place(&self.going.clone());
         }
-        for field in [FOUGHT, VICTORIES, DEFEATS, PURCHASES] {
+        for field in [HAS_FOUGHT, FOUGHT, VICTORIES, DEFEATS, PURCHASES] {
             self.world.population[field].fill(0);
         }
         Ok(())
@@ -122,14 +125,22 @@ impl Play<'_> {
     }
 
     fn leave_all(&mut self, men: &Mask, fate: Fate) {
-        self.leave(&Vec::from_iter(men.seats().into_iter().map(|seat| Departure { seat, fate })));
+        let seats = men.seats();
+        self.leave(&Departures { fates: vec![fate; seats.len()], seats });
     }
 
-    /// The stables that act at once between games. Only through the arena's counters can one's turn bear on another's.
+    /// Whether stables must take turns between games. One's turn bears on another's only through the arena's counters
+    /// and the `id` of new men. A story tells of one stable at a time.
+    fn is_stable_by_stable(&self) -> bool {
+        let steps = &self.campaign.steps;
+        let shares_arena = steps.bid.writes.iter().any(|write| write.field.level == Level::Trial);
+        shares_arena || steps.market_reads(ID) || self.world.population.keeps_journal()
+    }
+
+    /// The stables that act at once between games.
     fn turns(&self) -> Vec<Mask> {
         let all = self.spread(&self.going, Level::Group);
-        let shares_arena = self.campaign.steps.bid.writes.iter().any(|write| write.field.level == Level::Trial);
-        if !shares_arena && !self.world.population.keeps_journal() {
+        if !self.is_stable_by_stable() {
             return vec![all];
         }
         let turn = |turn: usize| {

@@ -1,23 +1,63 @@
 //! Who meets whom in a round.
 
+use std::array::from_fn;
 use std::ops::Range;
 
-use super::passes::{Entrant, Passes, shuffle};
+use super::lineup::{ABREAST, Entrant, Lineup};
 use super::state::Play;
-use crate::bind::RANKS;
 use crate::error::Result;
 use crate::games::campaign::events::Bouts;
-use crate::games::campaign::world::DiceStream;
+use crate::games::campaign::world::{DiceStream, World};
 use crate::play::population::{LaneSet, Seat, Step};
 
 /// Room for pairing, used again in each round.
 #[derive(Debug, Default)]
 pub(super) struct Pairing {
     pub bouts: Bouts,
-    passes: Passes,
-    /// Each campaign's men who fight and are unpaired, shuffled, and the rows of its pairs in the order paired.
-    fields: Vec<Vec<Entrant>>,
-    pairs: Vec<Vec<[u16; 2]>>,
+    lineups: Vec<Lineup>,
+    pairs: Pairs,
+}
+
+/// A round's pairs. Those of one campaign are in the order paired.
+#[derive(Debug, Default)]
+struct Pairs {
+    list: Vec<Pair>,
+    /// How many each campaign has.
+    counts: Vec<u16>,
+}
+
+/// Two men who are to fight.
+#[derive(Debug, Clone, Copy)]
+struct Pair {
+    men: [Entrant; 2],
+    campaign: u16,
+    /// Its place among the pairs of its campaign.
+    number: u16,
+}
+
+impl Pairs {
+    #[inline(always)]
+    fn add(&mut self, campaign: usize, men: [Entrant; 2]) {
+        self.list.push(Pair { men, campaign: campaign as u16, number: self.counts[campaign] });
+        self.counts[campaign] += 1;
+    }
+
+    /// Puts the first pair of every campaign first, and so on. It gives the stretch that has each number.
+    fn sort_into_waves(&mut self) -> Vec<Range<usize>> {
+        let most = self.counts.iter().copied().max().unwrap_or(0);
+        let mut end = 0;
+        let waves = Vec::from_iter((0..most).map(|number| {
+            let first = end;
+            end += self.counts.iter().filter(|&&count| count > number).count();
+            first..end
+        }));
+        let mut next = Vec::from_iter(waves.iter().map(|wave| wave.start));
+        for pair in self.list.clone() {
+            self.list[next[usize::from(pair.number)]] = pair;
+            next[usize::from(pair.number)] += 1;
+        }
+        waves
+    }
 }
 
 impl Play<'_> {
@@ -31,118 +71,114 @@ impl Play<'_> {
         self.pair_the_rest();
         // A story settles one bout at a time, so that each stands with what came of it.
         let one_by_one = steps.settling.iter().any(Step::is_entangled) || self.world.population.keeps_journal();
-        Ok(self.list(bouts, one_by_one))
+        let pairs = &mut self.pairing.pairs;
+        let waves = if one_by_one { pairs.sort_into_waves() } else { Vec::from([0..pairs.list.len(); 1]) };
+        self.list(bouts);
+        Ok(waves)
     }
 
     /// Shuffles those who fight.
-    #[inline(never)]
     fn muster(&mut self) -> Result<()> {
         let men = self.world.population.present();
         let lanes = LaneSet::under(&men, self.world.occasion(DiceStream::Muster));
         let [fights, ranks] = self.campaign.steps.muster.ask(&mut self.world.population, lanes)?;
-        let campaigns = self.world.population.trials();
-        let rows = fights.small().chunks(campaigns).zip(ranks.small().chunks(campaigns));
-        let stables = (0..self.campaign.trainers.len() as u8).cycle();
-        let rows: Vec<_> = (0..).zip(stables).zip(rows).filter(|(_, (fights, _))| fights.contains(&1)).collect();
-        let Pairing { fields, pairs, .. } = &mut self.pairing;
-        fields.resize_with(campaigns, Vec::new);
-        pairs.resize_with(campaigns, Vec::new);
-        pairs.iter_mut().for_each(Vec::clear);
-        for (campaign, field) in fields.iter_mut().enumerate() {
-            field.resize(rows.len(), Entrant::default());
-            let entrants = &mut field[..];
-            let mut kept = 0;
-            // Each is written, and kept only if he fights, which no branch could foresee.
-            for &((row, stable), (fights, ranks)) in &rows {
-                entrants[kept] = Entrant { row, rank: ranks[campaign] as u8, stable };
-                kept += fights[campaign] as usize;
-            }
-            field.truncate(kept);
-            shuffle(field, self.world.key(campaign, DiceStream::Pairing, 0));
-        }
-        Ok(())
-    }
-
-    /// The pass of `match`. In every campaign at once, the next man is tried against all who come after him.
-    fn make_matches(&mut self, matches: &Step) -> Result<()> {
-        let campaigns = self.world.population.trials();
-        let Pairing { fields, pairs, .. } = &mut self.pairing;
-        let mut next = vec![0; campaigns];
-        let mut tried = Bouts::default();
-        let mut ends = Vec::new();
-        while fields.iter().zip(&next).any(|(field, &next)| next < field.len()) {
-            tried.clear();
-            ends.clear();
-            for (campaign, field) in fields.iter().enumerate() {
-                let Some((man, later)) = field.get(next[campaign]..).and_then(<[_]>::split_first) else { continue };
-                let key = self.world.key(campaign, DiceStream::Match, man.row.into());
-                for foe in later.iter().filter(|foe| foe.stable != man.stable) {
-                    let key = if matches.evaluator.rolls() { key.within(foe.row.into()) } else { key };
-                    tried.push([man.row, foe.row].map(|row| seat(row, campaign, campaigns)), key);
-                }
-                ends.push((campaign, tried.count()));
-            }
-            let made = matches.select(&mut self.world.population, tried.lanes())?;
-            let mut first = 0;
-            for &(campaign, end) in &ends {
-                match (first..end).find(|&lane| made.holds(lane)) {
-                    Some(lane) => {
-                        let pair = tried.pair(lane).map(|seat| (seat as usize / campaigns) as u16);
-                        fields[campaign].retain(|entrant| !pair.contains(&entrant.row));
-                        pairs[campaign].push(pair);
+        let world = &self.world;
+        let campaigns = world.population.trials();
+        let stables = self.campaign.trainers.len();
+        let Pairing { lineups, pairs, .. } = &mut self.pairing;
+        pairs.list.clear();
+        pairs.counts = vec![0; campaigns];
+        lineups.resize_with(campaigns.div_ceil(ABREAST), Lineup::default);
+        for (first, lineup) in (0..).step_by(ABREAST).zip(lineups) {
+            let keys = from_fn(|lane| world.key((first + lane).min(campaigns - 1), DiceStream::Pairing, 0));
+            let rows = fights.small().chunks(campaigns).zip(ranks.small().chunks(campaigns));
+            let seats = (0..).flat_map(|berth| (0..stables).map(move |stable| (berth, stable)));
+            world.population.engine.run(
+                #[inline(always)]
+                || {
+                    lineup.men.clear();
+                    for ((fights, ranks), (berth, stable)) in rows.zip(seats) {
+                        let (fights, ranks) = (abreast(&fights[first..]), abreast(&ranks[first..]));
+                        let mut men = [Entrant::new(berth, stable, 0, false); ABREAST];
+                        for (lane, man) in men.iter_mut().enumerate() {
+                            *man = Entrant::new(berth, stable, ranks[lane], fights[lane] != 0);
+                        }
+                        lineup.men.push(men);
                     }
-                    None => next[campaign] += 1,
+                    lineup.shuffle(&keys);
+                },
+            );
+        }
+        Ok(())
+    }
+
+    /// The pass of `match`. In every campaign at once, the man whose turn it is is tried against all who come after.
+    fn make_matches(&mut self, matches: &Step) -> Result<()> {
+        let Pairing { lineups, pairs, .. } = &mut self.pairing;
+        let world = &mut self.world;
+        let mut tried = Bouts::default();
+        let mut foes = Vec::new();
+        for turn in 0..lineups.iter().map(|lineup| lineup.men.len()).max().unwrap_or(0) {
+            tried.clear();
+            foes.clear();
+            for campaign in 0..world.population.trials() {
+                let men = lineups[campaign / ABREAST].men.iter().map(|men| men[campaign % ABREAST]);
+                let mut men = men.enumerate().skip(turn);
+                let Some((_, man)) = men.next().filter(|(_, man)| man.is_free()) else { continue };
+                let number = |man: Entrant| (man.berth() << 3 | man.stable()) as u64;
+                let key = world.key(campaign, DiceStream::Match, number(man));
+                for (place, foe) in men.filter(|(_, foe)| foe.is_free() && foe.stable() != man.stable()) {
+                    let key = if matches.evaluator.rolls() { key.within(number(foe)) } else { key };
+                    tried.push([man, foe].map(|man| seat(world, campaign, man)), key);
+                    foes.push((campaign, place));
                 }
-                first = end;
+            }
+            for lane in matches.select(&mut world.population, tried.lanes())?.seats() {
+                let (campaign, place) = foes[lane as usize];
+                let (men, lane) = (&mut lineups[campaign / ABREAST].men, campaign % ABREAST);
+                if men[turn][lane].is_free() {
+                    pairs.add(campaign, [men[turn][lane], men[place][lane]]);
+                    men[turn][lane].take();
+                    men[place][lane].take();
+                }
             }
         }
         Ok(())
     }
 
-    #[inline(never)]
     fn pair_the_rest(&mut self) {
-        let Pairing { passes, fields, pairs, .. } = &mut self.pairing;
-        for (field, pairs) in fields.iter_mut().zip(pairs) {
-            if self.campaign.steps.pairs_by_rank {
-                passes.pair_off(field, RANKS.len(), pairs);
+        let Pairing { lineups, pairs, .. } = &mut self.pairing;
+        let passes: &[bool] = if self.campaign.steps.pairs_by_rank { &[true, false] } else { &[false] };
+        for (first, lineup) in (0..).step_by(ABREAST).zip(lineups) {
+            for &by_rank in passes {
+                self.world.population.engine.run(
+                    #[inline(always)]
+                    || lineup.pair_off(by_rank, |lane, men| pairs.add(first + lane, men)),
+                );
             }
-            passes.pair_off(field, 1, pairs);
         }
     }
 
-    /// If they are settled `one_by_one`, wave `n` has the `n`th bout of every campaign. Else all are one wave.
     #[inline(never)]
-    fn list(&self, bouts: &mut Bouts, one_by_one: bool) -> Vec<Range<usize>> {
-        let all = &self.pairing.pairs;
-        let most = all.iter().map(Vec::len).max().unwrap_or(0);
-        let count = all.iter().map(Vec::len).sum();
-        let Bouts { seats: [firsts, seconds], keys } = bouts;
-        firsts.resize(count + 1, 0);
-        seconds.resize(count + 1, 0);
-        keys.resize(count + 1, self.world.key(0, DiceStream::Bout, 0));
-        let mut waves = Vec::new();
-        let mut listed = 0;
-        for number in 0..most {
-            let first = listed;
-            for (campaign, pairs) in all.iter().enumerate() {
-                // Each is written, and kept only if the campaign has so many bouts.
-                let Some(pair) = pairs.get(number.min(pairs.len().wrapping_sub(1))) else { continue };
-                firsts[listed] = seat(pair[0], campaign, all.len());
-                seconds[listed] = seat(pair[1], campaign, all.len());
-                keys[listed] = self.world.key(campaign, DiceStream::Bout, number as u64);
-                listed += usize::from(number < pairs.len());
-            }
-            waves.push(first..listed);
+    fn list(&self, bouts: &mut Bouts) {
+        let world = &self.world;
+        let pairs = &self.pairing.pairs.list;
+        bouts.clear();
+        for (side, seats) in bouts.seats.iter_mut().enumerate() {
+            seats.extend(pairs.iter().map(|pair| seat(world, pair.campaign.into(), pair.men[side])));
         }
-        firsts.truncate(count);
-        seconds.truncate(count);
-        keys.truncate(count);
-        if one_by_one { waves } else { Vec::from([0..count; 1]) }
+        let key = |pair: &Pair| world.key(pair.campaign.into(), DiceStream::Bout, pair.number.into());
+        bouts.keys.extend(pairs.iter().map(key));
     }
 }
 
-/// The seat in a row, of one of so many campaigns.
 #[inline(always)]
-fn seat(row: u16, campaign: usize, campaigns: usize) -> Seat {
-    (usize::from(row) * campaigns + campaign) as Seat
+fn seat(world: &World, campaign: usize, man: Entrant) -> Seat {
+    world.population.seat(campaign, man.stable(), man.berth())
+}
+
+/// The values of the first campaigns, and 0 for any that a lineup lacks.
+#[inline(always)]
+fn abreast(values: &[i16]) -> [i16; ABREAST] {
+    values.first_chunk().copied().unwrap_or_else(|| from_fn(|lane| values.get(lane).copied().unwrap_or(0)))
 }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::state::Play;
 use crate::error::Result;
-use crate::games::campaign::events::{Bouts, Departure, Event};
+use crate::games::campaign::events::{Bouts, Departures, Event};
 use crate::games::campaign::fields::*;
+use crate::play::population::Mask;
 
 impl Play<'_> {
     pub(super) fn round(&mut self) -> Result<()> {
@@ -27,22 +28,36 @@ impl Play<'_> {
     #[inline(never)]
     fn note_careers(&mut self, bouts: &Bouts) {
         let population = &mut self.world.population;
-        let mut fought = std::mem::take(&mut population[FOUGHT]);
-        let fighters = fought.small_mut();
-        let careers = &mut self.world.careers[..];
-        let stables = population.per_group();
-        let game = self.world.game as u16;
+        let mut results = std::mem::take(&mut population[RESULT]);
+        results.fill(0);
         for side in 0..2 {
+            let results = results.small_mut();
             let endings = population.side(ENDING, side).small().iter().zip(population.side(ENDING, 1 - side).small());
             for (&seat, (&own, &foes)) in bouts.seats[side].iter().zip(endings) {
-                let career = &mut careers[seat as usize];
-                career.bouts += 1;
-                career.wins += u16::from((own == 0) & (foes != 0));
-                fighters[stables.place(seat)] += i16::from(career.fought != game);
-                career.fought = game;
+                results[seat as usize] = 1 + i16::from((own == 0) & (foes != 0));
             }
         }
-        population[FOUGHT] = fought;
+        let engine = population.engine;
+        let [entered, wins, has_fought, fought] = population.small_columns([ENTERED, WINS, HAS_FOUGHT, FOUGHT]);
+        let stables = fought.len();
+        let careers = entered.chunks_mut(stables).zip(wins.chunks_mut(stables));
+        let berths = results.small().chunks(stables).zip(careers).zip(has_fought.chunks_mut(stables));
+        for ((results, (entered, wins)), has_fought) in berths {
+            engine.run(
+                #[inline(always)]
+                || {
+                    for ((&result, entered), wins) in results.iter().zip(entered).zip(wins) {
+                        *entered += i16::from(result > 0);
+                        *wins += result >> 1;
+                    }
+                    for ((&result, has_fought), fought) in results.iter().zip(has_fought).zip(&mut *fought) {
+                        *fought += i16::from(result > 0) & !*has_fought;
+                        *has_fought |= i16::from(result > 0);
+                    }
+                },
+            );
+        }
+        population[RESULT] = results;
     }
 
     /// Settles bouts that have no bearing on each other.
@@ -56,22 +71,15 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// In the order paired, whatever the waves: it decides which berths are filled next.
     #[inline(never)]
-    fn leavers(&self, bouts: &Bouts, wave: Range<usize>) -> Vec<Departure> {
-        let mut leavers = vec![Departure { seat: 0, fate: Fate::Stays }; 2 * wave.len() + 1];
-        let mut leaving = 0;
-        let [firsts, seconds] = [0, 1].map(|side| {
-            bouts.seats[side][wave.clone()].iter().zip(&self.world.population.side(FATE, side).small()[wave.clone()])
-        });
-        for pair in firsts.zip(seconds) {
-            // Each is written, and kept only if he leaves, which no branch could foresee.
-            for (&seat, &fate) in [pair.0, pair.1] {
-                leavers[leaving] = Departure { seat, fate: Fate::ALL[fate as usize] };
-                leaving += usize::from(fate != Fate::Stays as i16);
-            }
+    fn leavers(&self, bouts: &Bouts, wave: Range<usize>) -> Departures {
+        let mut leavers = Departures::default();
+        for (side, seats) in bouts.seats.iter().enumerate() {
+            let fates = &self.world.population.side(FATE, side).small()[wave.clone()];
+            let lanes = Mask::from_iter(fates.iter().map(|&fate| fate != Fate::Stays as i16)).seats();
+            leavers.seats.extend(lanes.iter().map(|&lane| seats[wave.start + lane as usize]));
+            leavers.fates.extend(lanes.iter().map(|&lane| Fate::ALL[fates[lane as usize] as usize]));
         }
-        leavers.truncate(leaving);
         leavers
     }
 }

@@ -16,28 +16,27 @@ pub(in crate::games::campaign) struct Play<'a> {
     listeners: Vec<&'a mut dyn Listener>,
     /// The campaigns that are not yet over.
     pub(super) going: Mask,
-    pub(super) arenas: Vec<ArenaState>,
-    /// The type that each stable bids for while it may, unless it rolls for one.
-    pub(super) wanted: Vec<Option<u8>>,
+    /// The types that each campaign excludes.
+    pub(super) barred: Vec<TypeSet>,
+    /// The type that each stable bids for while it may, or -1 if it rolls for one.
+    pub(super) wanted: Vec<i16>,
+    /// The stables for which that is a specialist.
+    pub(super) wants_specialist: Mask,
     pub(super) pairing: Pairing,
 }
 
-/// What no rule reads of a campaign.
+/// A bit for each type.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct ArenaState {
-    /// A bit for each type.
-    barred: [u32; 8],
-    pub last_id: i64,
-}
+pub(super) struct TypeSet([u32; 8]);
 
-impl ArenaState {
-    pub fn bar(&mut self, kind: usize) {
-        self.barred[kind / 32] |= 1 << (kind % 32);
+impl TypeSet {
+    pub fn insert(&mut self, kind: usize) {
+        self.0[kind / 32] |= 1 << (kind % 32);
     }
 
     #[inline]
-    pub fn bars(&self, kind: usize) -> bool {
-        self.barred[kind / 32 % 8] >> (kind % 32) & 1 != 0
+    pub fn contains(&self, kind: usize) -> bool {
+        self.0[kind / 32 % 8] >> (kind % 32) & 1 != 0
     }
 }
 
@@ -49,10 +48,11 @@ impl<'a> Play<'a> {
             campaign,
             listeners,
             going: Mask::all(population.trials()),
-            arenas: vec![ArenaState::default(); population.trials()],
+            barred: vec![TypeSet::default(); population.trials()],
             wanted: Vec::new(),
+            wants_specialist: Mask::default(),
             pairing: Pairing::default(),
-            world: World { population, careers: Vec::new(), game: 0, round: 0 },
+            world: World { population, game: 0, round: 0 },
         }
     }
 

@@ -20,7 +20,7 @@ pub(super) struct Bout<'r> {
 impl<'r> StepBuilder<'_, 'r> {
     pub fn duel(&mut self) -> Bout<'r> {
         let fighters = [0, 1].map(|side| self.duellist(side));
-        let fight = Fight::bind(self.binder, fighters);
+        let fight = Fight::bind_in_step(self.binder, fighters);
         let counters: Vec<Field> =
             fight.terms.counters.iter().map(|_| self.schema.fields.add(Level::Encounter)).collect();
         for (side, standing) in fight.sides.iter().enumerate() {

@@ -37,7 +37,7 @@ pub(in crate::games::campaign) struct Chances {
 /// The tables of types, solved as they are needed.
 pub(in crate::games::campaign) struct Lots {
     /// Its answers are a roll on each class's table, then one on `recruit`.
-    step: Step,
+    pub(super) step: Step,
     /// What each row gives, by the number of its name. A type that was removed gives nothing.
     rows: FxHashMap<i64, Founder>,
     /// A table's die may read the stable, and then has chances for each state of it.

@@ -153,6 +153,12 @@ impl Steps {
             stable_metrics,
         }
     }
+
+    /// Whether any rule between games reads a field.
+    pub fn market_reads(&self, field: Field) -> bool {
+        let always = [&self.market, &self.bid, &self.recovery, &self.recruiting, &self.recruit_skill, &self.lots.step];
+        always.into_iter().chain(&self.man_start).any(|step| step.reads(field))
+    }
 }
 
 fn length(binder: &mut Binder, referee: ScopeId) -> (u64, u64) {

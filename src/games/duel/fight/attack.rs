@@ -36,6 +36,10 @@ impl Attack {
             let draw = binder.holds(who, "draw");
             over = binder.graph.or(over, draw);
         }
+        if fight.second_waits {
+            let last = binder.graph.is(fight.tick, fight.terms.limit.into());
+            over = binder.graph.or(over, last);
+        }
         let mut goes_on = binder.graph.number(0);
         if let [alone] = attackers[..] {
             let again = binder.holds(alone, "again");

@@ -14,7 +14,10 @@ pub(crate) struct Fight<'r> {
     pub sides: [Standing; 2],
     /// 0 until initiative is first won, then one more than the side that won it.
     pub first: NodeId,
+    /// The number of the attack.
     pub tick: NodeId,
+    /// Whether the second side lets a tick pass before he strikes first.
+    pub(super) second_waits: bool,
     pub(super) slots: Vec<NodeId>,
     pub(super) phases: Vec<Phase>,
     /// Both sides as the fight begins, and when it is over.

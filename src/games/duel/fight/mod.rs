@@ -18,11 +18,22 @@ use terms::{LOST, bind_facts};
 
 use crate::bind::{Binder, Scope, ScopeId, ScopeType};
 use crate::eval::plan::Plan;
+use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Node, NodeId};
 
 impl<'r> Fight<'r> {
     /// Binds the rules of the table that both holders play.
-    pub fn bind(binder: &mut Binder<'r>, mut scopes: [Scope<'r>; 2]) -> Self {
+    pub fn bind(binder: &mut Binder<'r>, scopes: [Scope<'r>; 2]) -> Self {
+        Self::bind_with(binder, scopes, false)
+    }
+
+    /// The same fight on other dice. Where the sides alternate, the second waits a tick before he strikes first. Then
+    /// the same side attacks in every lane, and a small batch takes half as many steps.
+    pub fn bind_in_step(binder: &mut Binder<'r>, scopes: [Scope<'r>; 2]) -> Self {
+        Self::bind_with(binder, scopes, true)
+    }
+
+    fn bind_with(binder: &mut Binder<'r>, mut scopes: [Scope<'r>; 2], may_wait: bool) -> Self {
         scopes[1].side = 1;
         let referee = binder.enter(scopes[0].clone());
         binder[referee].tiers.clear();
@@ -44,11 +55,19 @@ impl<'r> Fight<'r> {
             turn: slot(zero),
             ending: slot(zero),
         });
-        let (first, tick) = (slot(zero), binder.graph.add(Node::Tick));
+        let first = slot(zero);
+        let order = order::Order::bind(binder, referee);
+        let second_waits = may_wait && order == order::Order::Alternate;
+        let mut tick = binder.graph.add(Node::Tick);
+        if second_waits {
+            let waited = binder.graph.is(first, 2);
+            tick = binder.graph.apply(Arithmetic::Subtract, tick, waited);
+        }
         let ends = terms.aftermath(binder, scopes.clone(), &sides, tick);
-        let teller = Teller::new(&terms, &sides);
-        let mut fight = Self { terms, scopes, sides, first, tick, slots, phases: Vec::new(), starts, ends, teller };
-        fight.phases = order::phases(&mut fight, binder, referee);
+        let teller = Teller::new(&terms, &sides, tick);
+        let mut fight =
+            Self { terms, scopes, sides, first, tick, second_waits, slots, phases: Vec::new(), starts, ends, teller };
+        fight.phases = order::phases(&mut fight, binder, order);
         ends.into_iter().for_each(|who| fight.check_names(binder, who));
         fight
     }
@@ -70,7 +89,7 @@ impl<'r> Fight<'r> {
             graph,
             slots: self.slots.clone(),
             phases: self.phases.clone(),
-            limit: self.terms.limit,
+            limit: self.terms.limit + u32::from(self.second_waits),
             outputs,
             watch: None,
         };

@@ -9,7 +9,22 @@ use crate::eval::plan::{LAST_RETRY, Phase, Route};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Node, NodeId, Term};
 
-const ORDERS: [&str; 4] = ["alternate", "each_round", "contested", "together"];
+/// The rule `order`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    Alternate,
+    EachRound,
+    Contested,
+    Together,
+}
+
+impl Order {
+    pub fn bind(binder: &mut Binder, referee: ScopeId) -> Self {
+        let names = ["alternate", "each_round", "contested", "together"];
+        [Self::Alternate, Self::EachRound, Self::Contested, Self::Together]
+            [binder.choice(referee, "order", "order", &names)]
+    }
+}
 
 /// The phases, where initiative is rolled. Each side's attack follows, and then each one's answer.
 const INITIATIVE: usize = 0;
@@ -17,19 +32,18 @@ const COIN: usize = 1;
 const ATTACKS: [usize; 2] = [2, 3];
 const ANSWERS: [usize; 2] = [4, 5];
 
-pub(super) fn phases<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, referee: ScopeId) -> Vec<Phase> {
-    let order = ORDERS[binder.choice(referee, "order", "order", &ORDERS)];
-    if order == "together" {
+pub(super) fn phases<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, order: Order) -> Vec<Phase> {
+    if order == Order::Together {
         let attack = Attack::bind(fight, binder, [true; 2]);
         let phase = attack.phase(0, 0);
         fight.teller.scenes.push(Scene::Attack(attack.blows.into(), phase.sets.clone()));
         return vec![phase];
     }
-    let mut phases = initiative(fight, binder, order != "alternate");
+    let mut phases = initiative(fight, binder, order != Order::Alternate);
     let attacks = [[true, false], [false, true]].map(|attacking| Attack::bind(fight, binder, attacking));
     let thens: &[usize] = match order {
-        "alternate" => &[ATTACKS[1], ATTACKS[0]],
-        "each_round" => &[ANSWERS[1], ANSWERS[0], INITIATIVE, INITIATIVE],
+        Order::Alternate => &[ATTACKS[1], ATTACKS[0]],
+        Order::EachRound => &[ANSWERS[1], ANSWERS[0], INITIATIVE, INITIATIVE],
         _ => &[INITIATIVE, INITIATIVE],
     };
     for (attack, &then) in attacks.iter().cycle().zip(thens) {
@@ -60,13 +74,14 @@ fn initiative<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, recurs: bool) 
     let leader = graph.apply_number(Arithmetic::Add, second, 1);
     let winners = [graph.number_if(tie, 0, leader), toss];
 
+    let second_strikes = if fight.second_waits { Route::Next(ATTACKS[1]) } else { Route::Now(ATTACKS[1]) };
     let mut phase = |route: NodeId, winner: NodeId| Phase {
         sets: vec![(
             slot_of(graph, fight.first),
             if recurs { graph.choose(fight.first, fight.first, winner) } else { winner },
         )],
         route,
-        routes: vec![Route::Now(ATTACKS[0]), Route::Now(ATTACKS[1]), Route::Stay, Route::Now(COIN)],
+        routes: vec![Route::Now(ATTACKS[0]), second_strikes, Route::Stay, Route::Now(COIN)],
     };
     let phases = vec![phase(route, winners[0]), phase(coin, winners[1])];
     fight.teller.scenes.extend([Scene::Initiative([a, b]), Scene::Coin(coin)]);

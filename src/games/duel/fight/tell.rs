@@ -14,6 +14,7 @@ use crate::words::{counted, spoken};
 pub(crate) struct Teller {
     terms: FightTerms,
     sides: [Standing; 2],
+    attacks: NodeId,
     /// What each phase shows.
     pub(super) scenes: Vec<Scene>,
 }
@@ -63,8 +64,8 @@ impl Blow {
 }
 
 impl Teller {
-    pub(super) fn new(terms: &FightTerms, sides: &[Standing; 2]) -> Self {
-        Self { terms: terms.clone(), sides: sides.clone(), scenes: Vec::new() }
+    pub(super) fn new(terms: &FightTerms, sides: &[Standing; 2], attacks: NodeId) -> Self {
+        Self { terms: terms.clone(), sides: sides.clone(), attacks, scenes: Vec::new() }
     }
 
     /// Tells a stage of a fight whose outcome stands at `depth`.
@@ -96,7 +97,7 @@ impl Teller {
                 let attackers = blows.iter().zip(names).filter(|side| side.0.attacking);
                 let mut sentences: Vec<String> = attackers.map(|(blow, name)| blow.tell(walker, name)).collect();
                 sentences.extend((0..2).filter_map(|side| self.changes(side, &blows[side], sets, names[side], walker)));
-                format!("Attack {}: {}", walker.tick(), sentences.join(" "))
+                format!("Attack {}: {}", walker.ask(self.attacks).unwrap_or(0), sentences.join(" "))
             }
         }
     }
@@ -128,7 +129,7 @@ impl Teller {
     }
 
     fn outcome(&self, names: [&str; 2], walker: &mut Walker) -> String {
-        let after = counted(walker.tick().into(), "attack");
+        let after = counted(walker.ask(self.attacks).unwrap_or(0), "attack");
         let falls = [0, 1].map(|side| {
             let ending = self.terms.endings.get(usize::try_from(walker.ask(self.sides[side].ending)? - 1).ok()?)?;
             Some(format!("{} falls: {}", names[side], spoken(ending)))

@@ -1,0 +1,213 @@
+//! The shuffle and the passes of pairing, for a few campaigns side by side. No branch depends on any one of them.
+
+use crate::dice::{Die, Key, Moment};
+use crate::play::population::raised;
+
+/// How many campaigns line up together.
+pub(super) const ABREAST: usize = 32;
+
+/// One value for each of them.
+pub(super) type Row<T> = [T; ABREAST];
+
+/// A man who is to be paired: his berth, his stable and his rank, and whether he is out of the pairing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Entrant(u16);
+
+const BERTH: u16 = 0x00FF;
+const STABLE: u16 = 0x0700;
+const RANK: u16 = 0x7800;
+const OUT: u16 = 0x8000;
+
+impl Entrant {
+    const NOBODY: Self = Self(u16::MAX);
+
+    #[inline(always)]
+    pub fn new(berth: usize, stable: usize, rank: i16, fights: bool) -> Self {
+        let place = berth as u16 | (stable as u16) << STABLE.trailing_zeros();
+        Self(place | (rank as u16) << RANK.trailing_zeros() | if fights { 0 } else { OUT })
+    }
+
+    #[inline(always)]
+    pub fn berth(self) -> usize {
+        (self.0 & BERTH).into()
+    }
+
+    #[inline(always)]
+    pub fn stable(self) -> usize {
+        ((self.0 & STABLE) >> STABLE.trailing_zeros()).into()
+    }
+
+    #[inline(always)]
+    pub fn is_free(self) -> bool {
+        self.0 & OUT == 0
+    }
+
+    pub fn take(&mut self) {
+        self.0 |= OUT;
+    }
+}
+
+/// The men of some campaigns, in the order in which they look for a foe.
+#[derive(Debug, Default)]
+pub(super) struct Lineup {
+    pub men: Vec<Row<Entrant>>,
+    /// Room for the shuffle: each man under a random number.
+    drawn: Vec<Row<u32>>,
+}
+
+impl Lineup {
+    /// Puts the men in a random order, and leaves off the rows in which nobody fights.
+    #[inline(always)]
+    pub fn shuffle(&mut self, keys: &Row<Key>) {
+        let halves = [keys.map(|key| key.halves().0), keys.map(|key| key.halves().1)];
+        let draw = |die: Die, lane: usize| die.word((halves[0][lane], halves[1][lane])) & 0xFFFF_0000;
+        // Men who draw the same number are ordered by their own bits. With a random salt, that favours neither.
+        let mut salts = [0; ABREAST];
+        let die = Die::new(1, Moment::default(), 0, 0);
+        for (lane, salt) in salts.iter_mut().enumerate() {
+            *salt = draw(die, lane) >> 17;
+        }
+        self.drawn.clear();
+        for (number, men) in (0..).zip(&self.men) {
+            let die = Die::new(0, Moment::default(), number, 0);
+            let mut drawn = [0; ABREAST];
+            for (lane, drawn) in drawn.iter_mut().enumerate() {
+                let entry = draw(die, lane) | u32::from(men[lane].0) ^ salts[lane];
+                *drawn = if men[lane].is_free() { entry } else { u32::MAX };
+            }
+            self.drawn.push(drawn);
+        }
+        sort(&mut self.drawn);
+        self.men.clear();
+        for drawn in &self.drawn {
+            let mut men = [Entrant::NOBODY; ABREAST];
+            for (lane, man) in men.iter_mut().enumerate() {
+                *man = Entrant((drawn[lane] ^ salts[lane]) as u16);
+            }
+            if !any_free(&men) {
+                break;
+            }
+            self.men.push(men);
+        }
+    }
+
+    /// One pass, in which each in turn takes the first free man after him from another stable. `meet` is given a
+    /// campaign's lane and a pair, in the order paired.
+    #[inline(always)]
+    pub fn pair_off(&mut self, by_rank: bool, mut meet: impl FnMut(usize, [Entrant; 2])) {
+        /// So many rows are tried before we look whether anyone still seeks a foe.
+        const STRETCH: usize = 4;
+        let alike = if by_rank { RANK } else { 0 };
+        for turn in 0..self.men.len() {
+            let (done, later) = self.men.split_at_mut(turn + 1);
+            let mut seekers = done[turn];
+            let mut foes = [Entrant::NOBODY; ABREAST];
+            for stretch in later.chunks_mut(STRETCH) {
+                if !any_free(&seekers) {
+                    break;
+                }
+                for others in stretch {
+                    for lane in 0..ABREAST {
+                        let (man, other) = (seekers[lane].0, others[lane].0);
+                        let differences = man ^ other;
+                        let fits = ((man | other) & OUT | differences & alike == 0) & (differences & STABLE != 0);
+                        let taken = if fits { OUT } else { 0 };
+                        foes[lane].0 = if fits { other } else { foes[lane].0 };
+                        seekers[lane].0 = man | taken;
+                        others[lane].0 = other | taken;
+                    }
+                }
+            }
+            done[turn] = seekers;
+            for lane in raised(&foes, Entrant::is_free) {
+                meet(lane, [seekers[lane], foes[lane]]);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn any_free(men: &Row<Entrant>) -> bool {
+    men.iter().fold(OUT, |all, man| all & man.0) == 0
+}
+
+/// Sorts each lane by Batcher's merge exchange, whose comparisons are the same whatever the numbers.
+#[inline(always)]
+fn sort(rows: &mut [Row<u32>]) {
+    let half = rows.len().next_power_of_two() / 2;
+    let halvings = |from: usize| std::iter::successors(Some(from), |span| Some(span / 2)).take_while(|&span| span > 0);
+    for bit in halvings(half) {
+        let merges = halvings(half).take_while(|&span| span > bit).map(|span| (span - bit, bit));
+        for (distance, wanted) in std::iter::once((bit, 0)).chain(merges) {
+            for first in (0..rows.len().saturating_sub(distance)).filter(|first| first & bit == wanted) {
+                let (lower, upper) = rows.split_at_mut(first + distance);
+                let (low, high) = (lower[first], upper[0]);
+                for lane in 0..ABREAST {
+                    lower[first][lane] = low[lane].min(high[lane]);
+                    upper[0][lane] = low[lane].max(high[lane]);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::array::from_fn;
+    use std::collections::HashMap;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::formula::tests::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn the_passes_pair_as_the_rule_says(men in prop::collection::vec((0..3_usize, 0..3_i16), 0..150), by_rank: bool) {
+            let entrant = |berth: usize| Entrant::new(berth, men[berth].0, men[berth].1, true);
+            let mut lineup = Lineup::default();
+            lineup.men.extend((0..men.len()).map(|berth| [entrant(berth); ABREAST]));
+            let mut left = Vec::from_iter(0..men.len());
+            let mut expected = Vec::new();
+            let mut pairs = Vec::new();
+            for by_rank in [by_rank, false] {
+                let mut next = 0;
+                while let Some(&man) = left.get(next) {
+                    let fits = |foe: usize| (!by_rank || men[foe].1 == men[man].1) && men[foe].0 != men[man].0;
+                    match (next + 1..left.len()).find(|&foe| fits(left[foe])) {
+                        Some(foe) => expected.push([left.remove(next), left.remove(foe - 1)]),
+                        None => next += 1,
+                    }
+                }
+                lineup.pair_off(by_rank, |lane, pair| pairs.extend((lane == 7).then(|| pair.map(Entrant::berth))));
+            }
+            prop_assert_eq!(pairs, expected);
+        }
+
+        #[test]
+        fn the_network_sorts(mut numbers in prop::collection::vec(0..99_u32, 0..150)) {
+            let mut rows = Vec::from_iter(numbers.iter().map(|&number| [number; ABREAST]));
+            sort(&mut rows);
+            numbers.sort_unstable();
+            prop_assert_eq!(Vec::from_iter(rows.iter().map(|row| row[0])), numbers);
+        }
+    }
+
+    #[test]
+    fn every_order_of_the_six_men_who_fight_is_as_likely() {
+        let mut seen = HashMap::new();
+        for first in (0..72_000).step_by(ABREAST) {
+            let mut lineup = Lineup::default();
+            lineup.men.extend((0..7).map(|berth| [Entrant::new(berth, 0, 0, berth != 2); ABREAST]));
+            lineup.shuffle(&from_fn(|lane| Key::of_trial(1, first + lane as u64)));
+            for lane in 0..ABREAST {
+                *seen.entry(Vec::from_iter(lineup.men.iter().map(|men| men[lane].berth()))).or_insert(0.0) += 1.0;
+            }
+        }
+        let chi_square: f64 = seen.values().map(|count: &f64| (count - 100.0).powi(2) / 100.0).sum();
+        // With 719 degrees of freedom, its standard deviation is 38.
+        assert!(seen.len() == 720 && (chi_square - 719.0).abs() < 4.0 * 38.0, "{chi_square}");
+    }
+}
