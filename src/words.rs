@@ -36,7 +36,11 @@ pub(crate) fn spoken(key: &str) -> String {
 
 /// `1 attack`, `2 attacks`
 pub(crate) fn counted(count: i64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{count} {}", if count == 1 { noun.to_owned() } else { plural(noun) })
+}
+
+pub(crate) fn plural(noun: &str) -> String {
+    format!("{noun}{}", if noun.ends_with("sh") { "es" } else { "s" })
 }
 
 /// The first few names, and how many more there are.

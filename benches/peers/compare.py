@@ -25,6 +25,7 @@ BUILD = ROOT / "target/peers"
 CASES = ROOT / "tests/cases"
 DUEL = CASES / "duel-reference.toml"
 CAMPAIGN = ROOT / "scenarios/iacta-alea-est/campaign.toml"
+SKIRMISH = CASES / "fights/skirmish-ambush.toml"
 SCENARIOS = PEERS / "scenarios"
 ENGINES = ["baseline", "avx2", "avx512"]
 # A forced engine or BLAS kernel would skew the comparison, and idle BLAS threads would count against NumPy.
@@ -81,7 +82,7 @@ def by_the_clock(command: Command) -> float:
 def build_peers() -> None:
     call([sys.executable, "-m", "venv", BUILD])
     call([BUILD / "bin/pip", "install", "--quiet", "--disable-pip-version-check", "-r", PEERS / "requirements.txt"])
-    for program in ("duel", "campaign", "usage"):
+    for program in ("duel", "campaign", "skirmish", "usage"):
         call(["cc", "-O3", "-march=native", PEERS / f"{program}.c", "-o", BUILD / program])
 
 
@@ -133,14 +134,25 @@ class Comparison:
                 sys.exit(f"a peer plays another campaign: munus gives {name} {ours.metric(name)}; it, {peer.output}")
         return peer.seconds / trials
 
+    def peer_skirmish(self) -> float:
+        trials = self.trials(500_000)
+        peer = run([BUILD / "skirmish", trials])
+        ours = run(self.command(SKIRMISH, "--trials", trials)).metric("win_rate.rome")
+        if abs(peer.figure("win_rate.rome") - ours) > 4 / math.sqrt(trials):
+            sys.exit(f"a peer plays another skirmish: munus gives win_rate.rome {ours}; it, {peer.output}")
+        return peer.seconds / trials
+
     def sampling(self) -> tuple[dict[str, float], list[Row]]:
         """The seconds of each peer, and each workload on each vector width."""
         peers: dict[str, Callable[[], float]] = {
             "C duels": partial(self.peer_duel, [BUILD / "duel"], 10_000_000),
             "NumPy duels": partial(self.peer_duel, [BUILD / "bin/python", PEERS / "duel_numpy.py"], 10_000_000),
             "C campaigns": self.peer_campaign,
+            "C skirmishes": self.peer_skirmish,
         }
         default_bout = Work("a bout of the default campaign", CAMPAIGN, 30_000, "default bouts", "bouts")
+        among_eight = Work("an attack among 8 men", SCENARIOS / "eight.toml", 500_000, "attacks among 8", "attacks")
+        yardsticks = {work.against: work for work in (default_bout, among_eight)}
         works = [
             Work("the default campaign", CAMPAIGN, 30_000, "C campaigns"),
             Work("with fumbles, scars, a following and a purse", SCENARIOS / "house-rules.toml", 30_000, "C campaigns"),
@@ -150,15 +162,17 @@ class Comparison:
             Work("the same", DUEL, 20_000_000, "NumPy duels"),
             Work("a duel of `duel-house-rules`", CASES / "duel-house-rules.toml", 10_000_000, "C duels"),
             Work("a duel of `duel-ambush`", CASES / "duel-ambush.toml", 10_000_000, "C duels"),
+            Work("a skirmish of `skirmish-ambush`", SKIRMISH, 500_000, "C skirmishes"),
+            Work("an attack among 64 men", SCENARIOS / "sixty-four.toml", 20_000, "attacks among 8", "attacks"),
         ]
         timers = dict(peers)
         for engine in self.engines:
-            for work in [default_bout, *works]:
+            for work in [*yardsticks.values(), *works]:
                 timers[work.name + engine] = partial(self.each, work.scenario, work.trials, engine, work.unit)
         best = self.best(timers)
 
         def measured(work: Work, engine: str) -> str:
-            yardstick = work.against if work.against in peers else default_bout.name + engine
+            yardstick = work.against if work.against in peers else yardsticks[work.against].name + engine
             return ratio(best[work.name + engine], best[yardstick])
 
         rows = [[work.name, work.against, *(measured(work, engine) for engine in self.engines)] for work in works]

@@ -6,7 +6,6 @@ use serde_json::json;
 use super::chances::{self, chance_of, stated};
 use super::plain::summarise;
 use crate::answer::{Answer, Column, TextTable, text};
-use crate::bind::RANKS;
 use crate::error::Result;
 use crate::eval::exact::Distribution;
 use crate::games::mercy::KIND;
@@ -215,7 +214,7 @@ fn card(crowd: &Crowd, plain: &Plea) -> Result<Answer> {
     let mut metrics = Vec::new();
     let mut rows: IndexMap<Vec<Claim>, Vec<String>> = IndexMap::new();
     let mut names_a_roll = false;
-    for (case, (name, table)) in StandardCase::all().zip(book.stack.base.members("cases")) {
+    for (case, (name, table)) in StandardCase::all(&book.stack.base).zip(book.stack.base.members("cases")) {
         let plea = crowd.hear(Some(table))?;
         metrics.push(chances::share(SPARED.of(name), chance(&plea)));
         let (need, odds) = (Need::of(&plea), stated(chance(&plea)));
@@ -231,8 +230,9 @@ fn card(crowd: &Crowd, plain: &Plea) -> Result<Answer> {
     let results = chances::results(KIND.name(), KIND.wording, metrics);
     let mut answer =
         Answer { charts: summarise(&KIND, results.clone()).charts, ..Answer::new(KIND.wording.title, results) };
+    let ranks = book.stack.base.names("rank");
     let whom = if fixed(plain, "modifier") == Some(0) { "no modifier" } else { "nothing to his name" };
-    let whom = if crowd.implied().is_empty() { format!("A tiro with {whom}") } else { "He".to_owned() };
+    let whom = if crowd.implied().is_empty() { format!("A {} with {whom}", ranks[0]) } else { "He".to_owned() };
     answer.findings.push(text![whom, " ", verdict(crowd, plain)]);
     let title = match names_a_roll {
         true => format!("The roll needed on {}, and the chance of mercy", written(crowd, "roll")),
@@ -243,7 +243,8 @@ fn card(crowd: &Crowd, plain: &Plea) -> Result<Answer> {
         let names: Vec<&str> = claims.into_iter().map(Claim::name).collect();
         [if names.is_empty() { "nothing".to_owned() } else { names.join(" + ") }].into_iter().chain(cells)
     };
-    let columns = [Column::words("With")].into_iter().chain(RANKS.map(|rank| Column::figures(words::capital(rank))));
+    let columns =
+        [Column::words("With")].into_iter().chain(ranks.iter().map(|rank| Column::figures(words::capital(rank))));
     answer.tables.push(TextTable::new(title, columns, rows.into_iter().map(row)));
     answer.notes.push(format!("Show: {}. Grit: {}.", earned_by(crowd, "show"), earned_by(crowd, "grit")));
     Ok(answer)

@@ -5,7 +5,7 @@
 pub(crate) struct Wording {
     /// For a scenario that has no title of its own.
     pub title: &'static str,
-    /// What one trial is, as a noun whose plural takes an `s`.
+    /// What one trial is.
     pub trial: &'static str,
     /// Whether each pairing plays all the trials.
     pub is_by_pairing: bool,
@@ -22,7 +22,7 @@ impl Wording {
     }
 
     pub fn trials(&self) -> String {
-        format!("{}s", self.trial)
+        crate::words::plural(self.trial)
     }
 
     /// What a table plays that counts as trials: `duels of each pairing`.

@@ -31,7 +31,11 @@ impl Binder<'_> {
             let listed = rules.table(path).into_iter().flat_map(|table| &table.entries);
             for (name, entry) in listed.filter(|(_, entry)| !entry.is_printed()) {
                 let scope = &self[who];
-                let printed = || scope.tables().any(|table| table.entries.get(name).is_some_and(Entry::is_printed));
+                let printed = || {
+                    scope.tables().any(|table| {
+                        table.entries.get(name).is_some_and(|it| it.is_printed() && !rules.book.is_late(it))
+                    })
+                };
                 let other = || {
                     (path != "tables" && rules.table("tables").is_some_and(|all| all.get(name).is_some()))
                         .then_some("a table")

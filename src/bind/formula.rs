@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::frame::Frame;
 use super::misread::is_own_word;
-use super::total::Total;
 use super::{Binder, ScopeId, TypedNode, ValueType};
-use crate::dice::{Comparison, fold, fold_text};
+use crate::dice::{Comparison, fold_text};
 use crate::error::{Error, Place, Problem, Result};
 use crate::formula::graph::{NodeId, Origin, deep};
 use crate::formula::misread::Quantity;
@@ -18,12 +17,25 @@ impl Frame {
     /// Dice are named after the key's general path, so that whoever replaces a rule rolls its dice.
     pub fn new(binder: &Binder, who: ScopeId, key: &str, path: &str, usuals: u64) -> Self {
         let scope = &binder[who];
-        let home = scope.played.iter().rfind(|table| table.get(key).is_some());
+        let home = scope.played.iter().rfind(|table| table.setting(key).is_some());
         let once = home.is_none() && !key.contains('.') && !matches!(key, "weapon" | "arms");
         let general = fold_text(fold_text(0, home.map_or(scope.scope_type.table(), |table| &table.path)), key);
-        let dice = fold(fold(general, scope.side as u64), usuals);
+
         let word = key.strip_prefix("tables.").unwrap_or(key).into();
-        Self { who, rule: path.into(), word, dice, terms: 0, once, usual: None, weapons: 0 }
+        Self {
+            who,
+            rule: path.into(),
+            word,
+            general,
+            side: scope.side,
+            usuals,
+            terms: 0,
+            once,
+            usual: None,
+            weapons: 0,
+            charts: 0,
+            mine: Rc::default(),
+        }
     }
 }
 
@@ -33,11 +45,6 @@ impl Binder<'_> {
         let mut frame = Frame { once: false, ..Frame::new(self, who, label, label, 0) };
         self.check_formula(label, expr, Quantity::Unknown);
         self.operand(&mut frame, expr)
-    }
-
-    /// What one man adds to a total.
-    pub fn share_of(&mut self, total: &Total, man: ScopeId) -> NodeId {
-        self.operand(&mut Frame { who: man, usual: None, ..total.frame.clone() }, &total.of)
     }
 
     /// What a setting gives, if it holds dice itself. Unlike all else, this does not count as reading it.
@@ -112,7 +119,8 @@ impl Binder<'_> {
             Form::Word(word) => {
                 self.meaning(frame, word, &expr.place).unwrap_or_else(|| self.unknown_in(frame, word, &expr.place))
             }
-            Form::Call(Function::Total, of) => self.total(frame, &of[0], &expr.place),
+            Form::Group(look) => self.look_across(frame, look, &expr.place),
+            Form::Chart(chart, arguments) => self.look_up(frame, chart, arguments, &expr.place),
             Form::Call(Function::If, parts) => self.branch(frame, parts, &expr.place),
             Form::Binary(Sign::Compare(comparison @ (Comparison::Equal | Comparison::Unequal)), a, b) => {
                 self.compare(frame, *comparison, [a, b], expr)
@@ -121,40 +129,72 @@ impl Binder<'_> {
         })
     }
 
-    /// A form whose operands are all numbers.
+    /// A form whose operands are all numbers, or names that are put in order.
     fn arithmetic(&mut self, frame: &mut Frame, expr: &Expr) -> TypedNode {
-        let name = fold(frame.dice, frame.terms);
-        frame.terms += u64::from(matches!(expr.form, Form::Dice(_)));
+        let before = frame.clone();
+        let is_dice = matches!(expr.form, Form::Dice(_));
+        frame.terms += u64::from(is_dice);
         let mistakes = self.errors.problems.len();
-        let operands: Vec<NodeId> = expr.operands().into_iter().map(|part| self.operand(frame, part)).collect();
-        let first = self.graph.next_id();
-        let id = match self.graph.combine(expr, &operands, name, frame.once) {
-            Ok(id) => id,
-            Err(_) if self.errors.problems.len() > mistakes => return self.noted(),
-            Err(problem) => {
-                return self.mistake(Problem { cause: format!("in `{}`: {}", frame.rule, problem.cause), ..problem });
+        let operands = self.operands(frame, expr);
+        let made = match self[frame.who].one_of.clone().filter(|_| is_dice && frame.once) {
+            None => self.combine(&before, before.side, expr, &operands),
+            Some((which, sides)) => {
+                let each: Result<Vec<_>, _> = sides.map(|side| self.combine(&before, side, expr, &operands)).collect();
+                each.map(|each| self.graph.pick(which, &each))
             }
         };
-        if !expr.parts().is_empty() {
-            let side = self[frame.who].side;
-            self.graph.credit(
-                first,
-                &Origin { rule: frame.rule.clone(), word: frame.word.clone(), side, place: expr.place.clone() },
-            );
+        match made {
+            Ok(id) => {
+                self.check_use(&frame.rule, expr, &operands, id);
+                id.into()
+            }
+            Err(_) if self.errors.problems.len() > mistakes => self.noted(),
+            Err(problem) => {
+                self.mistake(Problem { cause: format!("in `{}`: {}", frame.rule, problem.cause), ..problem })
+            }
         }
-        self.check_use(&frame.rule, expr, &operands, id);
-        id.into()
+    }
+
+    /// Makes a form's own nodes, with the dice of one side.
+    fn combine(&mut self, frame: &Frame, side: usize, expr: &Expr, operands: &[NodeId]) -> Result<NodeId, Problem> {
+        let first = self.graph.next_id();
+        let id = self.graph.combine(expr, operands, frame.next_dice(side), frame.once)?;
+        if !expr.parts().is_empty() {
+            let side = if side == frame.side { self[frame.who].side } else { side };
+            let origin = Origin { rule: frame.rule.clone(), word: frame.word.clone(), side, place: expr.place.clone() };
+            self.graph.credit(first, &origin);
+        }
+        Ok(id)
+    }
+
+    /// Two names of one list stand for their places in it, if they are compared.
+    fn operands(&mut self, frame: &mut Frame, expr: &Expr) -> Vec<NodeId> {
+        let parts = expr.operands();
+        let values = Vec::from_iter(parts.iter().map(|part| self.expr(frame, part)));
+        if let (Form::Binary(Sign::Compare(_), ..), &[a, b]) = (&expr.form, &values[..])
+            && let Some(order) = self.names.join(a.value_type, b.value_type).and_then(|both| self.names.order(both))
+        {
+            return [a, b].map(|name| self.graph.lookup(name.id, order.clone())).into();
+        }
+        parts.into_iter().zip(values).map(|(part, val)| self.as_number(frame, part, val)).collect()
     }
 
     /// A part that must be a number.
     pub(super) fn operand(&mut self, frame: &mut Frame, expr: &Expr) -> NodeId {
         let val = self.expr(frame, expr);
+        self.as_number(frame, expr, val)
+    }
+
+    fn as_number(&mut self, frame: &Frame, expr: &Expr, val: TypedNode) -> NodeId {
         if let ValueType::Name(_) = val.value_type {
             let (noun, example) = (self.names.noun(val.value_type), self.names.like(val.value_type));
             let problem = Problem::new(format!("in `{}`: `{expr}` is {noun}, not a number", frame.rule));
             let example = example.first().copied().unwrap_or("none");
-            self.errors
-                .add(problem.at(&expr.place).help(format!("names compare only by `==` and `!=`: `… == '{example}'`")));
+            let signs = match self.names.order(val.value_type) {
+                Some(_) => "a name compares only with others of its list",
+                None => "these names compare only by `==` and `!=`",
+            };
+            self.errors.add(problem.at(&expr.place).help(format!("{signs}: `… == '{example}'`")));
         }
         val.id
     }
@@ -212,22 +252,6 @@ impl Binder<'_> {
         let id = self.graph.compare(comparison, first.id, second.id);
         self.check_use(&frame.rule, whole, &[first.id, second.id], id);
         id.into()
-    }
-
-    fn total(&mut self, frame: &mut Frame, of: &Expr, place: &Place) -> TypedNode {
-        let scope = &self[frame.who];
-        let Some(who) = scope.link("stable") else {
-            let problem = Problem::new(format!(
-                "in `{}`: `total` sums over a stable's men, and no stable is at hand",
-                frame.rule
-            ));
-            return self.mistake(problem.at(place).help("use it in a campaign, in a rule of a gladiator or a stable"));
-        };
-        let table = scope.played.first().map(|table| table.path.clone()).unwrap_or_default();
-        let node = self.graph.input((i64::MIN, i64::MAX));
-        self.totals.push(Total { node, who, table, of: of.clone(), frame: frame.clone() });
-        frame.terms += of.walk().filter(|part| matches!(part.form, Form::Dice(_))).count() as u64;
-        node.into()
     }
 
     /// A value that stands for a mistake already noted.

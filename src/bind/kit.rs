@@ -30,6 +30,7 @@ impl<'r> Binder<'r> {
         let catalogue = match setting.path.rsplit('.').next()? {
             "weapon" => "weapons",
             "arms" => "arms",
+            "type" if setting.path.contains(".arrivals.") => "types",
             _ => return None,
         };
         let Value::Text(text) = &setting.value else { return None };

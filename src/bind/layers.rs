@@ -7,6 +7,7 @@ use super::query::{Laid, Query, Wanted};
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::error::Problem;
 use crate::formula::graph::{NodeId, deep};
+use crate::rules::book::RuleBook;
 use crate::rules::tree::{Entry, Setting, Table};
 
 /// What lies beneath an entry: those left in its own case, then the tiers from this one on.
@@ -35,10 +36,16 @@ impl<'r> Binder<'r> {
         let scope = &self[query.who];
         let laid = match scope.tiers.get(tier).cloned() {
             None if tier > scope.tiers.len() => self.bottom(query).map(Laid::from),
-            None => self.beneath(query, Beneath { entries: &layers(&scope.played, &query.key), tier: tier + 1 }),
+            None => self.beneath(
+                query,
+                Beneath { entries: &layers(self.rules.book, &scope.played, &query.key), tier: tier + 1 },
+            ),
             Some(own) => {
                 let each = own.cases.iter().map(|case| {
-                    self.beneath(query, Beneath { entries: &layers(&case.tables, &query.key), tier: tier + 1 })
+                    self.beneath(
+                        query,
+                        Beneath { entries: &layers(self.rules.book, &case.tables, &query.key), tier: tier + 1 },
+                    )
                 });
                 let each: Vec<Option<Laid>> = each.collect();
                 match own.selector {
@@ -102,7 +109,7 @@ impl<'r> Binder<'r> {
 }
 
 /// Every value that some tables give a key, the topmost first.
-fn layers<'r>(tables: &[&'r Table], key: &str) -> Vec<&'r Entry> {
+fn layers<'r>(book: &RuleBook, tables: &[&'r Table], key: &str) -> Vec<&'r Entry> {
     let entries = tables.iter().filter_map(|table| table.get(key));
-    entries.flat_map(Entry::layers).filter(|entry| !entry.is_elsewhere()).collect()
+    entries.flat_map(Entry::layers).filter(|entry| !entry.is_elsewhere() && !book.is_late(entry)).collect()
 }

@@ -3,18 +3,21 @@
 //! A game describes each [`Scope`] and its facts, and asks for rules by name. Only what is asked for is read. A
 //! mistake is noted and binding carries on, so that all are reported together by [`Binder::finish`].
 
+mod charts;
 mod clash;
 mod counter_names;
 mod formula;
 mod frame;
+mod groups;
 mod kit;
 mod layers;
 mod misread;
 mod names;
 mod query;
 mod scope;
+mod steps;
 mod tables;
-mod total;
+
 mod twice;
 mod typed_node;
 mod unknown;
@@ -25,11 +28,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(crate) use counter_names::{fact_as_counter, rule_as_counter};
+pub(crate) use groups::{Company, GroupLook, Member, Members};
 use indexmap::IndexMap;
-pub(crate) use names::{NameTable, RANKS, ROLES, ValueType};
+pub(crate) use names::{A_MANS_NAME, NameTable, ValueType};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 pub(crate) use scope::{Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
-pub(crate) use total::Total;
+pub(crate) use steps::{NOBODY, SHARED};
 pub(crate) use typed_node::TypedNode;
 
 use crate::dice::Key;
@@ -51,8 +55,10 @@ pub(crate) struct Binder<'r> {
     pub names: NameTable,
     pub errors: Error,
     pub warnings: Vec<Problem>,
-    /// Each `total(…)` met so far, for a campaign to supply.
-    pub totals: Vec<Total>,
+    /// Each look across a group so far that play must supply.
+    pub looks: Vec<GroupLook>,
+    /// Those of whom groups are made, where the graph lists them.
+    crowds: Vec<Rc<[Member]>>,
     /// The nodes that stand for a trait that somebody lacks.
     pub lacks: Vec<NodeId>,
     scopes: Vec<Scope<'r>>,
@@ -74,7 +80,7 @@ impl<'r> Binder<'r> {
 
     /// One that knows no name but `'none'`.
     pub fn without_names(rules: &'r Rules) -> Self {
-        let (graph, errors, warnings, totals, lacks, scopes, parsed, words, laid, underway) = Default::default();
+        let (graph, errors, warnings, looks, lacks, scopes, parsed, words, laid, underway) = Default::default();
         let names = NameTable::new();
         let compared_sums = FxHashMap::default();
         Self {
@@ -83,7 +89,7 @@ impl<'r> Binder<'r> {
             names,
             errors,
             warnings,
-            totals,
+            looks,
             lacks,
             scopes,
             parsed,
@@ -91,6 +97,7 @@ impl<'r> Binder<'r> {
             laid,
             compared_sums,
             underway,
+            crowds: Vec::new(),
         }
     }
 
@@ -105,6 +112,7 @@ impl<'r> Binder<'r> {
         let mut inner = Scope::new(self.rules, &[table], ScopeType::Plain(table));
         inner.side = self[who].side;
         inner.links.clone_from(&self[who].links);
+        inner.company = self[who].company;
         inner.within = Some(who);
         self.enter(inner)
     }
@@ -166,18 +174,28 @@ impl<'r> Binder<'r> {
         if self.errors.problems.len() > mistakes {
             return least;
         }
-        let varies = |&id: &NodeId| {
-            matches!(self.graph[id], Node::Dice { .. } | Node::Input(..) | Node::Slot(_) | Node::Tick | Node::Retry)
+        self.fixed(number).unwrap_or_else(|| {
+            if self.errors.problems.len() == mistakes {
+                let problem =
+                    self.about(who, key, "shapes the run, so it takes no dice and nothing that changes in play");
+                self.errors.add(problem.help("write a whole number"));
+            }
+            least
+        })
+    }
+
+    /// A node's value, unless dice or play have a say in it. A fault on the way is a mistake.
+    pub fn fixed(&mut self, id: NodeId) -> Option<i64> {
+        let varies = |node: &Node| {
+            matches!(node, Node::Dice { .. } | Node::Input(..) | Node::Slot(_) | Node::Tick | Node::Retry)
         };
-        if self.graph.reached([number], &[]).iter().any(varies) {
-            let problem = self.about(who, key, "shapes the run, so it takes no dice and nothing that changes in play");
-            self.errors.add(problem.help("write a whole number"));
-            return least;
+        if self.graph.reaches([id], varies) {
+            return None;
         }
-        let plan = Plan::step(std::mem::take(&mut self.graph), vec![number]);
+        let plan = Plan::step(std::mem::take(&mut self.graph), vec![id]);
         let value = Walker::new(&plan).play(Key(0), &[], |_, _| ());
         self.graph = plan.graph;
-        self.errors.keep(value).map_or(least, |outputs| outputs[0])
+        self.errors.keep(value).map(|outputs| outputs[0])
     }
 
     /// Which of `options` his key names. It is the first if the key is wrong or missing.
@@ -195,7 +213,7 @@ impl<'r> Binder<'r> {
     /// Hands over the graph and begins another. A lacking trait that `roots` may need is a mistake.
     pub fn take_graph(&mut self, roots: impl IntoIterator<Item = NodeId>) -> Graph {
         self.check_lacks(roots, &[]);
-        (self.scopes, self.words, self.laid, self.lacks, self.compared_sums) = Default::default();
+        (self.scopes, self.words, self.laid, self.lacks, self.compared_sums, self.crowds) = Default::default();
         std::mem::take(&mut self.graph)
     }
 

@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use crate::error::Result;
 use crate::error::{Error, Problem, nearest};
 use crate::formula::steps::StepFunction;
 use crate::rules::names::plain;
+use crate::rules::tree::Setting;
 use crate::rules::tree::Table;
 
-pub(crate) const RANKS: [&str; 3] = ["tiro", "spectatus", "veteranus"];
-pub(crate) const ROLES: [&str; 4] = ["gladiator", "beast", "slave", "criminal"];
+/// The noun of the list of those who have a `name`.
+pub(crate) const A_MANS_NAME: &str = "a man's name";
+/// A longer list would make every comparison of its names slow.
+const MAX_LISTED: usize = 1000;
 /// The name of no ending, type or class. Its number is 0.
 const NONE: &str = "none";
 
@@ -39,18 +43,27 @@ pub(crate) struct NameTable {
     /// The noun of each list, such as `a rank`.
     lists: IndexSet<String>,
     kinships: IndexSet<NameSet>,
+    /// For each list of `[names]`, the numbers of its names in their order.
+    orders: IndexMap<usize, Vec<i64>>,
 }
 
 impl NameTable {
     pub(super) fn new() -> Self {
-        Self { all: [(NONE.to_owned(), Vec::new())].into(), lists: IndexSet::new(), kinships: IndexSet::new() }
+        Self {
+            all: [(NONE.to_owned(), Vec::new())].into(),
+            lists: IndexSet::new(),
+            kinships: IndexSet::new(),
+            orders: IndexMap::new(),
+        }
     }
 
     /// All but the endings, which depend on what is fought.
     pub(super) fn declare_all(&mut self, rules: &Table, errors: &mut Error) {
         self.declare("a type", rules.keys("types"));
-        self.declare("a rank", RANKS);
-        self.declare("a role", ROLES);
+        let lists = rules.table("names").into_iter().flat_map(|names| &names.entries);
+        for (key, list) in lists.filter_map(|(key, entry)| Some((key, entry.setting()?))) {
+            errors.keep(self.declare_in_order(key, list));
+        }
         let printed: Vec<&str> = rules.keys("tables.recruit").filter(|key| *key != "die").collect();
         self.declare("a class", printed.iter().copied());
         for class in rules.members("types").filter_map(|(_, table)| table.setting("class")) {
@@ -64,6 +77,47 @@ impl NameTable {
         for (table, rows) in rules.members("tables") {
             self.declare(&Self::row_of(table), rows.entries.keys().map(String::as_str).filter(|key| *key != "die"));
         }
+    }
+
+    fn declare_in_order(&mut self, key: &str, list: &Arc<Setting>) -> Result<()> {
+        let items = list.list()?;
+        if !(1..=MAX_LISTED).contains(&items.len()) {
+            let problem = Problem::new(format!("`{}` must have 1 to 1,000 names, and has {}", list.path, items.len()));
+            return Err(problem.at(&list.place).help(format!("write it as {key} = [\"one\", \"another\"]")).into());
+        }
+        let noun = Self::one_of(key);
+        let mut order = Vec::new();
+        for item in items {
+            let name = item.text()?;
+            if plain(name).is_empty() || name.contains([',', '.', ':', '\'']) {
+                let problem = Problem::new(format!("`{name}` cannot be one of `{}`", list.path)).at(&item.place);
+                return Err(problem
+                    .help("put each name in quotes of its own, with no dot, comma, colon or quote")
+                    .into());
+            }
+            self.declare(&noun, [name]);
+            if order.contains(&self.number(name)) {
+                let problem = Problem::new(format!("`{}` has `{name}` twice", list.path)).at(&item.place);
+                return Err(problem.help("a name has one place in the order, so remove one").into());
+            }
+            order.push(self.number(name));
+        }
+        self.orders.insert(self.lists.insert_full(noun).0, order);
+        Ok(())
+    }
+
+    /// The noun of a list of `[names]`.
+    fn one_of(key: &str) -> String {
+        if matches!(key, "rank" | "role") { format!("a {key}") } else { format!("one of `names.{key}`") }
+    }
+
+    /// Each name's place in the order of their list, from 0, if names of this sort have one. Any other name has -1.
+    pub fn order(&self, value_type: ValueType) -> Option<StepFunction> {
+        let ValueType::Name(kinship) = value_type else { return None };
+        let order = self.kinships[kinship].lists.iter().find_map(|list| self.orders.get(list))?;
+        let mut places = Vec::from_iter((0..).zip(order).map(|(place, &number)| (number, number, place)));
+        places.sort_unstable();
+        Some(StepFunction::points_over(places, -1))
     }
 
     pub(super) fn row_of(table: &str) -> String {
@@ -98,11 +152,12 @@ impl NameTable {
     /// The sort of a list's names, and the number of each of `names` by its index.
     pub fn indexed<'a>(&mut self, noun: &str, names: impl IntoIterator<Item = &'a str>) -> (ValueType, StepFunction) {
         let numbers: Vec<i64> = names.into_iter().map(|name| self.number(name)).collect();
-        let value_type = self.value_type(noun, numbers.contains(&0) || matches!(noun, "a type" | "a class"));
+        let value_type =
+            self.value_type(noun, numbers.contains(&0) || matches!(noun, "a type" | "a class" | A_MANS_NAME));
         (value_type, StepFunction::new(numbers.first().copied().unwrap_or(0), (0..).zip(numbers)))
     }
 
-    pub(super) fn value_type(&mut self, noun: &str, may_be_none: bool) -> ValueType {
+    pub fn value_type(&mut self, noun: &str, may_be_none: bool) -> ValueType {
         let lists = vec![self.lists.insert_full(noun.to_owned()).0];
         self.of(NameSet { lists, may_be_none })
     }

@@ -7,8 +7,10 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::TypedNode;
+use super::groups::Company;
 use crate::formula::graph::NodeId;
 use crate::rules::tree::{Entry, Setting, Table};
+use std::ops::Range;
 
 /// A scope in one step of play.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -53,7 +55,7 @@ pub(crate) struct Scope<'r> {
     /// The tables being played. Their keys are rules, which his own may replace; his other keys are traits.
     pub played: Vec<&'r Table>,
     pub scope_type: ScopeType,
-    /// Who `foe.`, `stable.` and `arena.` lead to.
+    /// Who `foe.`, `stable.`, `arena.` and `shared.` lead to.
     pub links: Vec<(&'static str, ScopeId)>,
     /// Someone whose facts and traits are his too, where he has none of that name.
     pub behind: Option<ScopeId>,
@@ -61,7 +63,17 @@ pub(crate) struct Scope<'r> {
     pub within: Option<ScopeId>,
     /// Counters that are yet to start: each is his key of that name, else 0.
     pub starting: Rc<IndexSet<String>>,
+    /// The groups that he can look across.
+    pub company: Option<Company>,
+    /// If he stands for one of several who each rolled their own traits: which, and the side of the first.
+    pub one_of: Option<(NodeId, Range<usize>)>,
+    /// The keys of his table `skips`, and the rules that are 0 for him while one of those holds.
+    pub skips: Rc<[String]>,
+    pub forgone: &'static [&'static str],
+    /// If given, this is the only key of his tables that is worked out for him. The rest are of whom he is `within`.
+    pub sole_rule: Option<&'static str>,
     pub(super) facts: IndexMap<String, Fact, FxBuildHasher>,
+    pub(super) offers: Vec<(&'static str, TypedNode)>,
 }
 
 /// A value that play gives a scope.
@@ -111,7 +123,23 @@ impl<'r> Scope<'r> {
     pub fn new(rules: &'r Table, played: &[&str], scope_type: ScopeType) -> Self {
         let played = played.iter().filter_map(|path| rules.table(path)).collect();
         let (tiers, links, starting, facts) = Default::default();
-        Self { side: 0, tiers, played, scope_type, links, behind: None, within: None, starting, facts }
+        Self {
+            side: 0,
+            tiers,
+            played,
+            scope_type,
+            links,
+            behind: None,
+            within: None,
+            starting,
+            company: None,
+            one_of: None,
+            skips: Rc::default(),
+            forgone: &[],
+            sole_rule: None,
+            facts,
+            offers: Vec::new(),
+        }
     }
 
     /// The same, with tables more general than those he has.
@@ -128,6 +156,12 @@ impl<'r> Scope<'r> {
     /// A fact that stands in for any key of its name, as a counter does.
     pub fn keyed_fact(&mut self, name: &str, val: impl Into<TypedNode>) {
         self.facts.insert(name.to_owned(), Fact { val: val.into(), keyed: true, lent: false });
+    }
+
+    /// A fact that gives way to whatever else a scenario may mean by its name.
+    pub fn offer(&mut self, name: &'static str, val: impl Into<TypedNode>) {
+        self.offers.retain(|offer| offer.0 != name);
+        self.offers.push((name, val.into()));
     }
 
     pub fn lent_fact(&mut self, name: &str, val: TypedNode) {

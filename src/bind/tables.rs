@@ -27,6 +27,7 @@ impl<'r> Binder<'r> {
             let problem = Problem::new(format!("the table `{name}` has no `die`")).at(&table.key);
             return self.mistake(problem.help("say what is rolled on it: die = \"1d10\""));
         };
+        let first = self.graph.next_id();
         let face = self.inline(&mut Frame::new(self, who, &table.path, &table.path, 0), entry);
         let formula = self.parse(die);
         let faces = formula.as_deref().and_then(faces);
@@ -43,6 +44,8 @@ impl<'r> Binder<'r> {
         }
         let rows = stretches.iter().map(|stretch| (stretch.least, stretch.most, self.names.number(stretch.row)));
         let row = self.graph.lookup(face.id, StepFunction::points_over(rows, -1));
+        let names = stretches.iter().map(|stretch| (self.names.number(stretch.row), stretch.row.to_owned()));
+        self.graph.name_rows(first, row, names.collect());
         let problem = Problem::new(format!("the die of the table `{name}` shows a face that is in no row"));
         let problem = problem.at(&die.place).help("widen a row, as in \"8+\", or bound the die with `min` and `max`");
         let (missing, refuse) = (self.graph.is(row, -1), self.graph.add(Node::Refuse(problem.into())));
@@ -131,7 +134,7 @@ fn written(value: &Value) -> String {
 }
 
 /// As in the texts, `0` is 10 on a d10, and `00` is 100 on a d100.
-fn stretch(text: &str, faces: Option<(i64, i64)>) -> Option<(i64, i64)> {
+pub(super) fn stretch(text: &str, faces: Option<(i64, i64)>) -> Option<(i64, i64)> {
     let face = |text: &str| match (text.parse().ok()?, faces) {
         (0, Some((1, top @ (10 | 100)))) => Some(top),
         (face, _) => Some(face),

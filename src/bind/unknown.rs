@@ -29,10 +29,7 @@ impl Binder<'_> {
             return problem.suggest(name, known);
         }
         let slip = nearest(name, known).map(|near| format!("\nor did you mean '{near}'?")).unwrap_or_default();
-        problem.help(format!(
-            "a name must be a type, class, rank, role, ending or row of a table; for a mark of your own, give everyone \
-             the trait `{name} = false`, make it `true` for those who have it, and test it without quotes{slip}"
-        ))
+        problem.help(format!("to have names of your own, list them under `[names]`: state = [\"{name}\", …]{slip}"))
     }
 
     /// Whether a word is the whole of its setting, and some formula quotes it as a name.
@@ -104,7 +101,12 @@ impl Binder<'_> {
 
     fn unknown_path(&self, who: ScopeId, link: &str, word: &str) -> Problem {
         let last = word.rsplit('.').next().unwrap_or(word);
-        if LINKS.contains(&link) {
+        if let Some(problem) = self.unknown_of_step(who, link, word) {
+            problem
+        } else if link == "foe" && self[who].company.is_some_and(|company| company.groups.contains(&"foes")) {
+            Problem::new(format!("there is no `foe` here, so `{word}` means nothing"))
+                .help(format!("he faces nobody at this point; look across his foes, as in `highest(foes, {last})`"))
+        } else if LINKS.contains(&link) {
             Problem::new(format!("there is no `{link}` here, so `{word}` means nothing"))
                 .help("`foe.` is for fights and what follows them; `stable.` and `arena.` are for a campaign")
         } else if self.rules.get(word).is_some() {

@@ -2,6 +2,7 @@
 
 use super::frame::Frame;
 use super::query::Wanted;
+use super::steps::SHARED;
 use super::{Binder, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::deep;
@@ -12,17 +13,34 @@ impl Binder<'_> {
         if word == "usual" {
             return frame.usual;
         }
-        let (who, last) = self.follow(frame.who, word);
-        if last.contains('.') {
-            return self[who].facts.get(last).map(|fact| fact.val);
+        if let Some((_, val)) = frame.mine.iter().find(|(mine, _)| mine == word) {
+            return Some(*val);
         }
-        self.find(who, last, Some(place)).or_else(|| self.roll_weapon(frame, last, place))
+        let (who, last) = self.follow(frame.who, word);
+        if let Some(fact) = self[who].facts.get(last).filter(|_| last.contains('.')) {
+            return Some(fact.val);
+        }
+        match last.split_once('.') {
+            Some(("next", counter)) => self.about_to_take(frame, who, counter, place),
+            Some(("skips", reason)) => self.skips(who, reason, Some(place)),
+            Some(_) => None,
+            None => {
+                let own = self.find(who, last, Some(place)).or_else(|| self.roll_weapon(frame, last, place));
+                own.or_else(|| self.offered(who, last))
+            }
+        }
+    }
+
+    fn offered(&self, who: ScopeId, word: &str) -> Option<TypedNode> {
+        let scope = &self[who];
+        let own = scope.offers.iter().find(|offer| offer.0 == word).map(|offer| offer.1);
+        own.or_else(|| self.offered(scope.within.or(scope.behind)?, word))
     }
 
     /// Whom a word's links lead to, and what is left of it.
     pub(super) fn follow<'a>(&self, mut who: ScopeId, mut word: &'a str) -> (ScopeId, &'a str) {
         while let Some((link, rest)) = word.split_once('.')
-            && let Some(next) = self[who].link(link)
+            && let Some(next) = if link == SHARED { self.sharing_with(who, rest) } else { self[who].link(link) }
         {
             (who, word) = (next, rest);
         }
@@ -46,7 +64,11 @@ impl Binder<'_> {
         }
         let own = self.once(who, word, place, |binder| {
             let zero = binder[who].starting.contains(word).then(|| binder.graph.number(0).into());
-            binder.key(who, word, zero)
+            if binder[who].sole_rule.is_some_and(|rule| rule != word) {
+                return None;
+            }
+            let val = binder.key(who, word, zero)?;
+            Some(binder.unless_skipped(who, word, val, place))
         });
         let behind = self[who].behind;
         own.or_else(|| {
@@ -79,7 +101,7 @@ impl Binder<'_> {
     }
 
     /// Works a word out once for him, and notes a circle if that comes back to it.
-    fn once(
+    pub(super) fn once(
         &mut self,
         who: ScopeId,
         word: &str,

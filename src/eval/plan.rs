@@ -1,6 +1,8 @@
 //! The order of play, as data that every evaluator follows.
 
+use crate::formula::graph::Node;
 use crate::formula::graph::{Graph, NodeId};
+use std::collections::HashSet;
 
 /// One trial. Its slots take their first values; it steps through phases, from the first, until a route ends it;
 /// then its outputs are worked out. With no phases it is a single step: inputs in, outputs out.
@@ -14,6 +16,8 @@ pub(crate) struct Plan {
     pub limit: u32,
     pub outputs: Vec<NodeId>,
     pub watch: Option<Watch>,
+    /// So many ticks are nothing unusual, though the slots stay small.
+    pub usual_ticks: u32,
 }
 
 /// A step of play, such as one side's attack.
@@ -62,6 +66,23 @@ impl Plan {
     pub fn roots(&self) -> impl Iterator<Item = NodeId> {
         let steps = self.phases.iter().flat_map(|phase| phase.sets.iter().map(|set| set.1).chain([phase.route]));
         self.slots.iter().copied().chain(steps).chain(self.outputs.iter().copied())
+    }
+
+    /// Stops setting those of some slots that only keep themselves up.
+    pub fn drop_unread(&mut self, slots: &[usize]) {
+        let mut unread = slots.to_vec();
+        loop {
+            let sets = self.phases.iter().flat_map(|phase| &phase.sets).filter(|set| !unread.contains(&set.0));
+            let routes = self.phases.iter().map(|phase| phase.route);
+            let reached = self.graph.reached(sets.map(|set| set.1).chain(routes).chain(self.outputs.clone()), &[]);
+            let read = |id: NodeId| if let Node::Slot(slot) = self.graph[id] { Some(slot) } else { None };
+            let read: HashSet<usize> = reached.into_iter().filter_map(read).collect();
+            if !unread.iter().any(|slot| read.contains(slot)) {
+                break;
+            }
+            unread.retain(|slot| !read.contains(slot));
+        }
+        self.phases.iter_mut().for_each(|phase| phase.sets.retain(|set| !unread.contains(&set.0)));
     }
 
     pub fn watched_ticks(&self) -> &[u32] {

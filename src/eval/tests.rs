@@ -55,7 +55,10 @@ pub(super) fn plans(wild: bool) -> impl Strategy<Value = (Vec<String>, Plan)> {
         });
         let outputs = [&rules[4], &rules[5], "tick", "first"].map(|text| maker.text(text)).into();
         let watch = Some(Watch { slot: 1, ticks: vec![1, 3] });
-        ([starts, rules].concat(), Plan { graph: maker.0, slots, phases: phases.into(), limit: 4, outputs, watch })
+        (
+            [starts, rules].concat(),
+            Plan { graph: maker.0, slots, phases: phases.into(), limit: 4, outputs, watch, usual_ticks: 0 },
+        )
     })
 }
 
@@ -107,7 +110,7 @@ proptest! {
         let [start, next, read, route] = [&format!("({start})"), next, read, "0"]
             .map(|text| maker.text(&text.replace("STEP", &format!("({step})")).replace("MARK", &format!("({mark})"))));
         let phases = vec![Phase { sets: vec![(0, next)], route, routes: vec![Route::Next(0)] }];
-        let plan = Plan { graph: maker.0, slots: vec![start], phases, limit: 3, outputs: vec![read], watch: None };
+        let plan = Plan { graph: maker.0, slots: vec![start], phases, limit: 3, outputs: vec![read], ..Plan::default() };
         agrees_within_bounds(plan)?;
     }
 }

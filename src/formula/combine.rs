@@ -10,12 +10,15 @@ use crate::error::Problem;
 
 impl Graph {
     /// A formula whose operands are nodes already. If it is dice, they take this `name`, and may be rolled `once` a trial.
-    /// Words, names and `total` mean what a game makes of them, and so count as 0 here.
+    /// Words, names, groups and charts mean what a game makes of them, and so count as 0 here.
     pub fn combine(&mut self, expr: &Expr, parts: &[NodeId], name: u64, once: bool) -> Result<NodeId, Problem> {
         Ok(match expr.form {
             Form::Number(number) => self.number(number),
             Form::Truth(truth) => self.number(truth.into()),
-            Form::Name(_) | Form::Word(_) | Form::Call(Function::Total, _) => self.number(0),
+            Form::Name(_) | Form::Word(_) | Form::Group(_) | Form::Chart(..) => self.number(0),
+            Form::Call(Function::Count | Function::Total | Function::Highest | Function::Lowest, _) => {
+                unreachable!("the parser gives these a form of their own")
+            }
             Form::Decimal { .. } => unreachable!("the parser leaves decimals only where they are rounded"),
             Form::Percent(_) => parts[0],
             Form::Negative(_) => self.negative(parts[0]),

@@ -93,7 +93,12 @@ pub(crate) enum Fault {
 pub(crate) struct Graph {
     nodes: Vec<Node>,
     origins: Vec<Option<Origin>>,
+    /// For each die of a table to roll on: the node of its row, and each row's name by its value.
+    rows: rustc_hash::FxHashMap<NodeId, (NodeId, RowNames)>,
 }
+
+/// The name of each row of a table, with the value that stands for it.
+pub(crate) type RowNames = Arc<[(i64, String)]>;
 
 impl std::ops::Index<NodeId> for Graph {
     type Output = Node;
@@ -160,6 +165,16 @@ impl Graph {
 
     pub(super) fn credit_like(&mut self, id: NodeId, other: NodeId) {
         self.origins[id] = self.origins[other].clone();
+    }
+
+    /// Notes that the last dice from `first` on pick the `row` of a table.
+    pub fn name_rows(&mut self, first: NodeId, row: NodeId, names: RowNames) {
+        let dice = self.ids().skip(first.index()).filter(|&id| matches!(self[id], Node::Dice { .. })).last();
+        self.rows.extend(dice.map(|dice| (dice, (row, names))));
+    }
+
+    pub fn rows_of(&self, dice: NodeId) -> Option<&(NodeId, RowNames)> {
+        self.rows.get(&dice)
     }
 
     pub fn origin(&self, id: NodeId) -> Option<&Origin> {
@@ -239,6 +254,50 @@ impl Graph {
     pub fn or(&mut self, a: NodeId, b: NodeId) -> NodeId {
         let b = self.holds(b);
         self.number_if(a, 1, b)
+    }
+
+    /// 0 if there are none.
+    pub fn sum(&mut self, terms: impl IntoIterator<Item = NodeId>) -> NodeId {
+        let zero = self.number(0);
+        terms.into_iter().fold(zero, |sum, term| self.apply(Arithmetic::Add, sum, term))
+    }
+
+    /// `of` where the condition holds, else 0.
+    pub fn only_if(&mut self, condition: NodeId, of: NodeId) -> NodeId {
+        let zero = self.number(0);
+        self.choose(condition, of, zero)
+    }
+
+    /// The greatest (`Max`) or least (`Min`) of the values whose condition holds, or 0 if none does.
+    pub fn extreme(&mut self, which: Arithmetic, candidates: &[(NodeId, NodeId)]) -> NodeId {
+        let opposite = if which == Arithmetic::Max { Arithmetic::Min } else { Arithmetic::Max };
+        // No fixed number is sure to lose to all of them, and a huge one would need wide lanes.
+        let mut worst = self.number(0);
+        let mut any = worst;
+        for &(counts, value) in candidates {
+            let value = self.only_if(counts, value);
+            worst = self.apply(opposite, worst, value);
+            any = self.apply(Arithmetic::Max, any, counts);
+        }
+        let best = candidates.iter().fold(worst, |best, &(counts, value)| {
+            let value = self.choose(counts, value, worst);
+            self.apply(which, best, value)
+        });
+        self.only_if(any, best)
+    }
+
+    /// One more than the index of the first that holds, or else 0.
+    pub fn first_that_holds(&mut self, conditions: &[NodeId]) -> NodeId {
+        let none = self.number(0);
+        conditions
+            .iter()
+            .enumerate()
+            .rfold(none, |later, (index, &holds)| self.number_if(holds, index as i64 + 1, later))
+    }
+
+    /// Whether `roots` may need a node that passes a test.
+    pub fn reaches(&self, roots: impl IntoIterator<Item = NodeId>, test: impl Fn(&Node) -> bool) -> bool {
+        self.reached(roots, &[]).into_iter().any(|id| test(&self[id]))
     }
 
     pub fn clamp(&mut self, of: NodeId, least: i64, most: i64) -> NodeId {

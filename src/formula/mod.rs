@@ -15,4 +15,4 @@ pub(crate) mod tests;
 
 pub(crate) use arithmetic::Arithmetic;
 pub(crate) use parse::{is_reserved, parse, parse_among};
-pub(crate) use syntax::{Expr, Form, Function, Sign};
+pub(crate) use syntax::{Expr, Form, Function, GroupExpr, Sign};

@@ -54,6 +54,13 @@ impl fmt::Display for Expr {
                 let arguments: Vec<_> = arguments.iter().map(Expr::to_string).collect();
                 write!(f, "{}({})", function.name(), arguments.join(", "))
             }
+            Form::Group(look) => {
+                let arguments = look.group.clone().into_iter().chain(look.each.iter().map(Expr::to_string));
+                write!(f, "{}({})", look.function.name(), Vec::from_iter(arguments).join(", "))
+            }
+            Form::Chart(chart, arguments) => {
+                write!(f, "{chart}({})", Vec::from_iter(arguments.iter().map(Expr::to_string)).join(", "))
+            }
             Form::Dice(dice) => f.write_str(&dice.with(dice.modifiers)),
         })
     }

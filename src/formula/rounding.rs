@@ -16,7 +16,7 @@ impl Expr {
     pub(super) fn exact_parts(&self) -> Vec<&Expr> {
         match self.form {
             Form::Call(Function::Min | Function::Max | Function::Abs | Function::Mod | Function::If, _) => self.parts(),
-            Form::Call(..) | Form::Dice(_) => Vec::new(),
+            Form::Call(..) | Form::Group(_) | Form::Chart(..) | Form::Dice(_) => Vec::new(),
             _ => self.parts(),
         }
     }

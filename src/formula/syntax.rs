@@ -49,7 +49,22 @@ pub(crate) enum Form {
     Not(Box<Expr>),
     Binary(Sign, Box<Expr>, Box<Expr>),
     Call(Function, Vec<Expr>),
+    /// `count(foes, wounds > 50)`
+    Group(Box<GroupExpr>),
+    /// `fee(rank)`
+    Chart(String, Vec<Expr>),
     Dice(Box<DiceExpr>),
+}
+
+/// A look across a group, as written.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct GroupExpr {
+    /// One of [`Function::OF_GROUPS`].
+    pub function: Function,
+    /// None in `total(F)`.
+    pub group: Option<String>,
+    /// What is worked out for each member. None in `count(G)`.
+    pub each: Option<Expr>,
 }
 
 /// A dice term as written, such as `4d6kh3`.
@@ -124,18 +139,49 @@ pub(crate) enum Function {
     Floor,
     Ceil,
     Round,
+    Count,
+    Highest,
+    Lowest,
 }
 
 impl Function {
     /// No key may have the name of one of these. It may have another's, since only a call has brackets.
     pub const RESERVED: [Self; 6] = [Self::Min, Self::Max, Self::Abs, Self::Mod, Self::If, Self::Total];
 
+    pub const OF_GROUPS: [Self; 4] = [Self::Count, Self::Total, Self::Highest, Self::Lowest];
+
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::RESERVED.into_iter().chain([Self::Successes, Self::Nth, Self::Floor, Self::Ceil, Self::Round])
+        let later = [
+            Self::Successes,
+            Self::Nth,
+            Self::Floor,
+            Self::Ceil,
+            Self::Round,
+            Self::Count,
+            Self::Highest,
+            Self::Lowest,
+        ];
+        Self::RESERVED.into_iter().chain(later)
     }
 
     pub fn name(self) -> &'static str {
-        ["min", "max", "abs", "mod", "if", "total", "successes", "nth", "floor", "ceil", "round"][self as usize]
+        let names = [
+            "min",
+            "max",
+            "abs",
+            "mod",
+            "if",
+            "total",
+            "successes",
+            "nth",
+            "floor",
+            "ceil",
+            "round",
+            "count",
+            "highest",
+            "lowest",
+        ];
+        names[self as usize]
     }
 
     pub fn rounds(self) -> bool {
@@ -181,7 +227,8 @@ impl Expr {
             Form::Number(_) | Form::Decimal { .. } | Form::Truth(_) | Form::Name(_) | Form::Word(_) => Vec::new(),
             Form::Percent(inner) | Form::Negative(inner) | Form::Not(inner) => vec![inner],
             Form::Binary(_, left, right) => vec![left, right],
-            Form::Call(_, arguments) => arguments.iter().collect(),
+            Form::Call(_, arguments) | Form::Chart(_, arguments) => arguments.iter().collect(),
+            Form::Group(group) => group.each.iter().collect(),
             Form::Dice(dice) => vec![&dice.count, &dice.sides],
         }
     }

@@ -6,6 +6,7 @@ mod duel;
 pub(crate) mod mercy;
 mod morituri;
 mod skills;
+mod skirmish;
 #[cfg(test)]
 mod tests;
 mod tournament;
@@ -19,6 +20,7 @@ use crate::rules::book::RuleBook;
 pub(crate) static KINDS: &[&Kind] = &[
     &duel::KIND,
     &tournament::KIND,
+    &skirmish::KIND,
     &battle::KIND,
     &skills::test::KIND,
     &skills::contest::KIND,

@@ -1,6 +1,7 @@
 //! What a kind of scenario declares, and what the kinds share to play it: casts, plans, populations, rows and stories.
 
 pub(crate) mod cast;
+pub(crate) mod counters;
 pub(crate) mod game;
 pub(crate) mod kind;
 pub(crate) mod metrics;
@@ -10,5 +11,6 @@ pub(crate) mod population;
 pub(crate) mod rows;
 #[cfg(test)]
 pub(crate) mod sample;
+pub(crate) mod slots;
 pub(crate) mod story;
 pub(crate) mod summary;

@@ -103,6 +103,20 @@ impl PlannedGame {
         self.schema.add(key, Estimator::Mean { sum, scale: 1 })
     }
 
+    /// The mean over several men of a node of each, with a column of their sum. It is the user's if it has a `place`.
+    pub fn mean_over(&mut self, outputs: &mut PlanOutputs, key: MetricKey, place: Option<&Place>, nodes: &[NodeId]) {
+        let sum = self.schema.counter();
+        let metric = self.schema.metrics.len();
+        let column = self.shared_column(RowColumn::number(key.name()));
+        for &node in nodes {
+            outputs.add(node, column);
+            let output = outputs.add(node, OutputUse::Counter(sum));
+            outputs.means.push((output, metric));
+        }
+        self.own.extend(place.map(|place| (metric, place.clone())));
+        self.schema.add(key, Estimator::Mean { sum, scale: nodes.len() as i64 });
+    }
+
     /// A metric that the user named at `place`.
     pub fn add_own(&mut self, key: MetricKey, estimator: Estimator, place: &Place) -> &mut Metric {
         self.own.push((self.schema.metrics.len(), place.clone()));
@@ -136,8 +150,9 @@ impl PlannedGame {
     /// Adds a plan that has no inputs, and whose outputs are `outputs.nodes`.
     pub fn add(&mut self, plan: Plan, outputs: PlanOutputs, narrator: Narrator) {
         let evaluator = Evaluator::new(plan);
-        for (output, metric) in outputs.means {
-            confine(&mut self.schema.metrics[metric], evaluator.bounds()[output]);
+        for alike in outputs.means.chunk_by(|a, b| a.1 == b.1) {
+            let bounds = alike.iter().map(|&(output, _)| evaluator.bounds()[output]).reduce(Bounds::or);
+            bounds.into_iter().for_each(|bounds| confine(&mut self.schema.metrics[alike[0].1], bounds));
         }
         let watched = outputs.watched.into_iter().map(|counter| vec![OutputUse::Counter(counter)]);
         let uses = outputs.uses.into_iter().chain(watched).collect();

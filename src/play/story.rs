@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::dice::{DiceModifiers, PoolQuery};
 use crate::error::Problem;
 use crate::eval::scalar::{Roll, Walker};
-use crate::formula::graph::Graph;
+use crate::words::spoken;
 
 /// No more faces than this are listed for one term.
 const MAX_FACES: usize = 12;
@@ -56,22 +56,28 @@ pub(crate) fn rolls(walker: &mut Walker, names: &[impl AsRef<str>]) -> Vec<Strin
         // A name holds for the rolls that follow it.
         let side = walker.plan.graph.origin(roll.node).map(|origin| origin.side);
         let name = side.filter(|_| std::mem::replace(&mut last, side) != side).and_then(|side| names.get(side));
-        describe(&walker.plan.graph, roll, name.map(AsRef::as_ref))
+        describe(walker, roll, name.map(AsRef::as_ref))
     });
     each.collect()
 }
 
-/// The same, set apart by the side that rolled.
+/// The same, set apart by the side that rolled. Those of no side come last.
 pub(crate) fn rolls_by_side(walker: &mut Walker, sides: usize) -> Vec<Vec<String>> {
-    let mut all = vec![Vec::new(); sides];
+    let mut all = vec![Vec::new(); sides + 1];
     for roll in walker.rolls() {
         let graph = &walker.plan.graph;
-        all[graph.origin(roll.node).map_or(0, |origin| origin.side)].push(describe(graph, &roll, None));
+        let side = graph.origin(roll.node).map(|origin| origin.side).filter(|&side| side < sides);
+        all[side.unwrap_or(sides)].push(describe(walker, &roll, None));
     }
     all
 }
 
-fn describe(graph: &Graph, roll: &Roll, name: Option<&str>) -> String {
+fn describe(walker: &Walker, roll: &Roll, name: Option<&str>) -> String {
+    let graph = &walker.plan.graph;
+    let row = graph.rows_of(roll.node).and_then(|(row, names)| {
+        let row = walker.needed(*row)?;
+        Some(format!(", {}", spoken(&names.iter().find(|name| name.0 == row)?.1)))
+    });
     let faces = match roll.faces.len() {
         2..=MAX_FACES => format!(" ({})", roll.faces.iter().map(i64::to_string).collect::<Vec<_>>().join(", ")),
         _ => String::new(),
@@ -84,5 +90,5 @@ fn describe(graph: &Graph, roll: &Roll, name: Option<&str>) -> String {
     let term = modifiers.term(roll.faces.len(), roll.sides);
     let is_plain = modifiers == DiceModifiers::default() && roll.query == PoolQuery::Sum;
     let reading = if is_plain { String::new() } else { format!(" [{}]", modifiers.describe(roll.query)) };
-    format!("{label}: {term}{reading} = {}{faces}", roll.answer)
+    format!("{label}: {term}{reading} = {}{faces}{}", roll.answer, row.unwrap_or_default())
 }

@@ -2,11 +2,13 @@
 
 use indexmap::IndexSet;
 
-use super::declaration::{Chapter, KindRules, ROLL_TABLES, Rung, TableRules};
+use super::declaration::{Chapter, KindRules, Rung, TableRules};
 use super::glossary::Glossary;
 use super::names::plain;
 use super::patch::{Patch, Reading};
+use super::shape::CELLS;
 use super::shape::{Group, KeySort, Shape, TableShape};
+use super::tree::Entry;
 use super::tree::{Layer, Table};
 use crate::error::{Place, Problem, Source};
 use crate::formula::misread::Quantity;
@@ -20,8 +22,11 @@ pub(super) const HEADER_KEYS: [&str; 9] =
     ["kind", "title", "extends", "trials", "precision", "seed", "variants", "checks", "readings"];
 
 /// What every scenario may have, whatever its kind.
-static COMMON: Chapter = Chapter::new(&[ROLLS], "", include_str!("glossary.toml"));
-const ROLLS: TableRules = TableRules::new(ROLL_TABLES, Shape::Group(&Group::catalogue("table", &ROWS)), "Fighting");
+static COMMON: Chapter = Chapter::new(&[ROLLS, NAMES, CHARTS], "", include_str!("glossary.toml"));
+const ROLLS: TableRules = TableRules::new("tables", Shape::Group(&Group::catalogue("table", &ROWS)), "Fighting");
+const NAMES: TableRules = TableRules::new("names", Shape::Table(&TableShape::of(KeySort::Names)), "Names");
+const CHARTS: TableRules = TableRules::new("charts", Shape::Group(&Group::catalogue("chart", &LINES)), "Names");
+const LINES: TableShape = TableShape::of(KeySort::Lines);
 const ROWS: TableShape = TableShape { fixed: &["die"], ..TableShape::of(KeySort::Rows) };
 
 /// Every table and value that the kinds declare. `games::RULE_BOOK` is the only one.
@@ -74,6 +79,12 @@ impl RuleBook {
         self.shape(table).keys() == Some(KeySort::Counters)
     }
 
+    /// Whether this is a table whose name a scenario may have for a rule or trait of its own.
+    pub fn is_late(&self, entry: &Entry) -> bool {
+        let parent = entry.table().and_then(|table| table.path.rsplit_once('.'));
+        parent.is_some_and(|(parent, key)| self.shape(parent).takes_either(key))
+    }
+
     /// The paths of the tables of endings that have values here.
     pub fn endings(&self) -> impl Iterator<Item = &str> {
         let inner = self.tables().flat_map(|table| self.printed.members(table.name));
@@ -117,6 +128,7 @@ impl RuleBook {
                 self.tables().find(|table| table.name == key).map_or(Shape::Value, |table| table.shape)
             }
             (Shape::Group(group), _) => Shape::Table(group.member),
+            _ if shape.keys() == Some(KeySort::Lines) => Shape::Table(&CELLS),
             (_, inner) => inner.map_or(Shape::Value, |(_, shape)| *shape),
         }
     }

@@ -100,6 +100,7 @@ impl Converter<'_> {
                 Ok(table.into())
             }
             (_, Shape::Value | Shape::Roster(_) | Shape::Whole(_)) => Ok(self.setting(slot, item)?.into()),
+            _ if slot.shape.takes_either(&slot.name) => Ok(self.setting(slot, item)?.into()),
             (DeValue::Boolean(false), _) if slot.shape.is_catalogue() => Ok(self.setting(slot, item)?.into()),
             _ => Err(misplaced_value(self.book, slot, shape).into()),
         }

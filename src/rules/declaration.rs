@@ -6,8 +6,8 @@ use super::shape::Shape;
 use super::tree::{Table, Value};
 use crate::error::Result;
 
-/// The table of tables to roll on, which every kind plays.
-pub(super) const ROLL_TABLES: &str = "tables";
+/// The tables at the top that every kind plays.
+const COMMON_TABLES: [&str; 3] = ["tables", "names", "charts"];
 
 /// A kind of scenario, as far as the loader knows it.
 #[derive(Debug)]
@@ -114,7 +114,7 @@ impl KindRules {
 
     /// Whether its scenarios read this table at the top.
     pub fn plays(&self, table: &str) -> bool {
-        table == ROLL_TABLES || self.tables().any(|played| played.name == table)
+        COMMON_TABLES.contains(&table) || self.tables().any(|played| played.name == table)
     }
 
     pub(super) fn has(&self, chapter: &Chapter) -> bool {

@@ -29,7 +29,7 @@ pub(super) fn composed(text: &str) -> String {
 }
 
 /// Refuses a name that could not stand in a path or in the name of a metric.
-pub(super) fn check(name: &str, noun: &str, place: &Place) -> Result<(), Problem> {
+pub(crate) fn check(name: &str, noun: &str, place: &Place) -> Result<(), Problem> {
     if name.is_empty() {
         return Err(Problem::new(format!("this {noun} has no name")).at(place));
     }

@@ -88,6 +88,12 @@ impl Entry {
 }
 
 impl Table {
+    /// The names of one list of `[names]`, in their order.
+    pub fn names(&self, list: &str) -> Vec<&str> {
+        let items = self.setting(&format!("names.{list}")).and_then(|list| list.list().ok()).unwrap_or_default();
+        items.iter().filter_map(|item| item.text().ok()).collect()
+    }
+
     /// The member of a catalogue, such as `weapons`, that a setting names. The setting does not count as read.
     pub fn member_named(&self, catalogue: &str, setting: &Setting) -> Option<&Self> {
         let Value::Text(name) = &setting.value else { return None };

@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::book::{HEADER_KEYS, RuleBook};
 use super::checks;
+use super::shape::KeySort;
 use super::shape::Shape;
 
 /// In draft 7, which TOML editors understand.
@@ -63,6 +64,9 @@ fn table(book: &RuleBook, path: &str, shape: Shape) -> Value {
             let member = table(book, &format!("{path}.NAME"), Shape::Table(group.member));
             object(Map::new(), if group.catalogue { json!({ "anyOf": [member, { "const": false }] }) } else { member })
         }
+        _ if shape.keys() == Some(KeySort::Lines) => {
+            object(Map::new(), json!({ "anyOf": [defined("value"), object(Map::new(), defined("value"))] }))
+        }
         _ => {
             let inner = shape.inner().iter().map(|(key, _)| *key);
             let keys = book.keys(path).into_iter().chain(inner);
@@ -79,6 +83,9 @@ fn property(book: &RuleBook, parent: &str, key: &str, parent_shape: Shape) -> Va
         Shape::Value | Shape::Roster(_) => json!({ "allOf": [defined("value")] }),
         Shape::Whole(_) => json!({ "anyOf": [defined("value"), object(Map::new(), defined("value"))] }),
         Shape::OwnPart => return defined(key),
+        shape if parent_shape.takes_either(key) => {
+            return json!({ "anyOf": [table(book, &format!("{parent}.{key}"), shape), defined("value")] });
+        }
         shape => return table(book, &format!("{parent}.{key}"), shape),
     };
     let printed = book.printed_path(parent, key).and_then(|path| book.printed.setting(&path));

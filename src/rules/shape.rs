@@ -38,6 +38,8 @@ pub(crate) struct TableShape {
     pub inner: &'static [(&'static str, Shape)],
     /// The keys that munus reads in every table of this shape.
     pub fixed: &'static [&'static str],
+    /// Those of `inner` that may hold a value instead: a scenario's own rule of that name is older than our table.
+    pub late: &'static [&'static str],
 }
 
 /// What the keys of a table stand for.
@@ -53,17 +55,24 @@ pub(crate) enum KeySort {
     Rows,
     /// Parts of the body, or traits.
     BodyParts,
+    /// What a chart is looked up by. Each holds a value, or a table of [`KeySort::Cells`].
+    Lines,
+    Cells,
     /// Other names of the user's choosing.
     Names,
 }
 
 impl TableShape {
     pub const fn of(keys: KeySort) -> Self {
-        Self { keys, inner: &[], fixed: &[] }
+        Self { keys, inner: &[], fixed: &[], late: &[] }
     }
 
     pub const fn rules(inner: &'static [(&'static str, Shape)]) -> Self {
-        Self { keys: KeySort::Rules, inner, fixed: &[] }
+        Self { inner, ..Self::of(KeySort::Rules) }
+    }
+
+    pub const fn with_late(self, late: &'static [&'static str]) -> Self {
+        Self { late, ..self }
     }
 }
 
@@ -85,7 +94,24 @@ pub(crate) const METRICS: (&str, Shape) = ("metrics", Shape::Table(&TableShape::
 pub(crate) const ENDINGS: (&str, Shape) = ("endings", Shape::Table(&TableShape::of(KeySort::Endings)));
 pub(crate) const COUNTERS: Shape = Shape::Table(&TableShape::of(KeySort::Counters));
 
+/// The counters of each who plays, and those that all share.
+pub(crate) const NEXT: (&str, Shape) = (
+    "next",
+    Shape::Table(&TableShape {
+        inner: &[("shared", COUNTERS)],
+        late: &["shared"],
+        ..TableShape::of(KeySort::Counters)
+    }),
+);
+pub(crate) const SHARED: (&str, Shape) = ("shared", Shape::Table(&FLAT));
+pub(super) const CELLS: TableShape = TableShape::of(KeySort::Cells);
+
 impl Shape {
+    /// Whether one of its keys may hold a value, though a table may stand there too.
+    pub fn takes_either(self, key: &str) -> bool {
+        self.table().is_some_and(|table| table.keys == KeySort::Lines || table.late.contains(&key))
+    }
+
     pub fn table(self) -> Option<&'static TableShape> {
         if let Self::Table(table) | Self::Whole(table) = self { Some(table) } else { None }
     }

@@ -1,14 +1,32 @@
 //! Curves that follow from histograms.
 
+use super::schema::CurveSource;
 /// A curve of more steps than this is thinned.
 const MAX_POINTS: usize = 1000;
 
-/// How much has fallen by each step, as far as the longest of the histograms goes.
-pub(super) fn standing<T>(
+/// The share at each step of a curve that follows from a histogram. `weight` gives the trials in one of its steps.
+pub(super) fn shares<T>(
+    curve: &CurveSource,
     histograms: &[Vec<T>],
-    which: usize,
     weight: fn(&T) -> f64,
-) -> impl Iterator<Item = (u64, f64)> {
+    trials: f64,
+) -> Vec<(u64, f64)> {
+    let left = |histogram: usize, all: f64| {
+        standing(histograms, histogram, weight).map(|(step, fallen)| (step, ((all - fallen) / all).max(0.0))).collect()
+    };
+    match *curve {
+        CurveSource::Standing { histogram, .. } => left(histogram, trials),
+        CurveSource::Men { histogram, men, .. } => left(histogram, trials * men as f64),
+        CurveSource::Counts { histogram, most, .. } => {
+            let share = |count: u64| histograms[histogram].get(count as usize + 1).map_or(0.0, weight) / trials;
+            (0..=most).map(|count| (count, share(count))).collect()
+        }
+        CurveSource::Means { .. } => Vec::new(),
+    }
+}
+
+/// How much has fallen by each step, as far as the longest of the histograms goes.
+fn standing<T>(histograms: &[Vec<T>], which: usize, weight: fn(&T) -> f64) -> impl Iterator<Item = (u64, f64)> {
     let last = histograms.iter().map(Vec::len).max().unwrap_or(0).max(2) - 1;
     let stride = last.div_ceil(MAX_POINTS);
     let mut fallen = 0.0;

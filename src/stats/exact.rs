@@ -1,6 +1,6 @@
 //! Figures and their bounds from what the solver found, by interval arithmetic.
 
-use super::curve::standing;
+use super::curve::shares;
 use super::interval::Interval;
 use super::schema::{Bounded, CounterId, CurveSource, Estimator, MetricSchema, Solved};
 
@@ -50,11 +50,12 @@ impl Exact {
 
     pub fn curve(&self, trace: &CurveSource) -> Vec<(u64, Interval)> {
         match trace {
-            CurveSource::Standing { histogram, .. } => standing(&self.solved.histograms, *histogram, |&chance| chance)
-                .map(|(step, fallen)| (step, Interval::point((1.0 - fallen).max(0.0))))
-                .collect(),
             CurveSource::Means { points, .. } => {
                 points.iter().map(|&(step, counter)| (step, self.counter(counter))).collect()
+            }
+            _ => {
+                let shares = shares(trace, &self.solved.histograms, |&chance| chance, 1.0).into_iter();
+                shares.map(|(step, share)| (step, Interval::point(share))).collect()
             }
         }
     }

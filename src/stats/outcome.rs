@@ -55,7 +55,10 @@ impl Outcome {
     /// Each curve's name, and its figure step by step.
     pub fn curves(&self, level: &Level) -> impl Iterator<Item = (&str, Vec<(u64, Interval)>)> {
         self.schema.curves.iter().map(|trace| {
-            let (CurveSource::Standing { name, .. } | CurveSource::Means { name, .. }) = trace;
+            let (CurveSource::Standing { name, .. }
+            | CurveSource::Men { name, .. }
+            | CurveSource::Counts { name, .. }
+            | CurveSource::Means { name, .. }) = trace;
             match &self.source {
                 Found::Sampled(sampled) => (name.as_str(), sampled.curve(trace, level)),
                 Found::Exact(exact) => (name.as_str(), exact.curve(trace)),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::curve::standing;
+use super::curve::shares;
 use super::interval::Interval;
 use super::jackknife::Jackknife;
 use super::level::{Level, wilson};
@@ -129,14 +129,6 @@ impl Sampled {
     pub fn curve(&self, trace: &CurveSource, level: &Level) -> Vec<(u64, Interval)> {
         let n = self.trials as f64;
         match trace {
-            CurveSource::Standing { histogram, .. } => {
-                let point = |(step, fallen): (u64, f64)| {
-                    let value = (n - fallen) / n;
-                    let (low, high) = wilson(value, n, level.z);
-                    (step, self.finish(value, 0.0, low, high))
-                };
-                standing(&self.tally.histograms, *histogram, |&count| count as f64).map(point).collect()
-            }
             CurveSource::Means { points, .. } => {
                 let point = |&(step, counter): &(u64, CounterId)| {
                     let sample = Jackknife::mean(&self.tally, counter, 1, self.trials)?;
@@ -145,6 +137,14 @@ impl Sampled {
                     Some((step, self.finish(value, error, value - half, value + half)))
                 };
                 points.iter().filter_map(point).collect()
+            }
+            // The men of one trial fall together, so they count for no more tries than there were trials.
+            _ => {
+                let point = |(step, value): (u64, f64)| {
+                    let (low, high) = wilson(value, n, level.z);
+                    (step, self.finish(value, 0.0, low, high))
+                };
+                shares(trace, &self.tally.histograms, |&count| count as f64, n).into_iter().map(point).collect()
             }
         }
     }

@@ -56,6 +56,10 @@ pub(crate) enum Estimator {
 pub(crate) enum CurveSource {
     /// The share of trials in which he has not fallen, step by step. A trial in which he fell adds to `histogram` at that step.
     Standing { name: String, histogram: usize },
+    /// The same for the share of so many men. Each who fell adds to `histogram`.
+    Men { name: String, histogram: usize, men: u64 },
+    /// The chance of each count from 0 to `most`. A trial adds to `histogram` at one more than its count.
+    Counts { name: String, histogram: usize, most: u64 },
     /// A counter's mean per trial at each of some steps.
     Means { name: String, points: Vec<(u64, CounterId)> },
 }

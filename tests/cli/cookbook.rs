@@ -15,7 +15,7 @@ fn try_chapter(heading: &str, trials: u32) {
     let mut sections = chapter.split("\n### ");
     let desk = Desk::with("base.toml", toml_block(sections.next().unwrap()));
     let rules: Vec<&str> = sections.collect();
-    assert!(rules.len() >= 10);
+    assert!(rules.len() >= 3);
     for rule in rules {
         let name = rule.lines().next().unwrap();
         let (metric, way) = rule.split_once("\nEffect: `").and_then(|(_, it)| it.trim().split_once("` ")).expect(name);
@@ -44,4 +44,14 @@ fn each_rule_for_a_duel_has_its_effect() {
 #[test]
 fn each_rule_for_a_campaign_has_its_effect() {
     try_chapter("In a campaign", 2500);
+}
+
+#[test]
+fn each_rule_for_a_skirmish_has_its_effect() {
+    try_chapter("In a skirmish", 10_000);
+}
+
+#[test]
+fn each_rule_for_a_contest_has_its_effect() {
+    try_chapter("In a contest", 10_000);
 }

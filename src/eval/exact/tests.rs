@@ -25,7 +25,7 @@ fn plan(phases: &[Rules], limit: u32, outputs: &[&str]) -> Plan {
     };
     let phases = phases.iter().map(&mut phase).collect();
     let outputs = outputs.iter().map(|text| maker.text(text)).collect();
-    Plan { graph: maker.0, slots, phases, limit, outputs, watch: None }
+    Plan { graph: maker.0, slots, phases, limit, outputs, ..Plan::default() }
 }
 
 fn solved(plan: &Plan) -> Result<Solution> {

@@ -78,7 +78,10 @@ impl<'a> Translator<'a> {
                 Some(bounds) => self.leaf(Op::Slot(slot), bounds),
                 None => Translated { fault: self.flat.number(0), ..self.node(plan.slots[slot]) },
             },
-            Node::Tick => self.leaf(Op::Tick, Bounds::new(0, plan.limit.into()).cut_to(guess)),
+            Node::Tick => {
+                let guess = Bounds::around_zero(self.assume.reach.max(plan.usual_ticks.into()));
+                self.leaf(Op::Tick, Bounds::new(0, plan.limit.into()).cut_to(guess))
+            }
             Node::Retry => self.leaf(Op::Retry, Bounds::new(0, LAST_RETRY)),
             Node::Arithmetic(arithmetic, a, b) => self.arithmetic(id, arithmetic, a, b),
             Node::If(condition, then, otherwise) => self.branch(condition, then, otherwise),

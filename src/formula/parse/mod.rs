@@ -1,5 +1,6 @@
 //! From text to syntax.
 
+mod call;
 mod dice;
 mod parser;
 
@@ -204,37 +205,6 @@ impl Parser<'_> {
             return Err(self.unexpected("a closing `)`"));
         }
         Ok(Expr { spelling: Spelling { bracketed: true, ..inner.spelling }, ..inner })
-    }
-
-    fn call(&mut self, start: usize, word: &str, place: &Place) -> Parsed {
-        let Some(function) = Function::all().find(|known| known.name().eq_ignore_ascii_case(word)) else {
-            let problem = Problem::new(format!("there is no function `{word}`")).at(place);
-            return Err(problem.suggest(word, Function::all().map(Function::name)));
-        };
-        let mut arguments = vec![self.nested(Binding::Or)?];
-        while self.scanner.eat(&[',']) {
-            arguments.push(self.nested(Binding::Or)?);
-        }
-        if !self.scanner.eat(&[')']) {
-            return Err(self.unexpected("a `,` or a closing `)`"));
-        }
-        let (takes, like) = match function {
-            Function::Min | Function::Max => (1..=usize::MAX, "a, b"),
-            Function::Abs | Function::Total | Function::Floor | Function::Ceil | Function::Round => (1..=1, "a"),
-            Function::Successes => (1..=1, "6d6 >= 5"),
-            Function::Nth => (2..=2, "4d6, 2"),
-            Function::Mod => (2..=2, "a, b"),
-            Function::If => (3..=3, "condition, then, otherwise"),
-        };
-        if !takes.contains(&arguments.len()) {
-            let problem = Problem::new(format!("`{word}` takes {}, and has {} here", takes.start(), arguments.len()));
-            return Err(problem.at(&self.scanner.place(start)).help(format!("write `{word}({like})`")));
-        }
-        if function == Function::Successes && !matches!(arguments[0].form, Form::Binary(Sign::Compare(_), ..)) {
-            let problem = Problem::new(format!("`{word}` counts the dice that meet one comparison, and has none here"));
-            return Err(problem.at(&self.scanner.place(start)).help(format!("write `{word}({like})`")));
-        }
-        Ok(self.made(start, Form::Call(function, arguments)))
     }
 
     fn unexpected(&self, wanted: &str) -> Problem {

@@ -1,6 +1,7 @@
 //! The metrics of `battle`.
 
 use crate::games::duel::fight::verdict::FightMetrics;
+use crate::games::duel::fight::verdict::SKIPPED;
 use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::words::spoken;
@@ -26,7 +27,7 @@ pub(super) static UNIT_POINTS: MetricFamily = MetricFamily::new(
 pub(super) static FIGHT: FightMetrics = FightMetrics { attacks: &ATTACKS, ending: &ENDING, wounds: &WOUNDS };
 
 pub(super) static ALL: &[&MetricFamily] =
-    &[&WIN_RATE, &DRAW_RATE, &FIRST_STRIKE_WIN_RATE, &ATTACKS, &ENDING, &WOUNDS, &UNIT_POINTS];
+    &[&WIN_RATE, &DRAW_RATE, &FIRST_STRIKE_WIN_RATE, &ATTACKS, &ENDING, &WOUNDS, &UNIT_POINTS, &SKIPPED];
 
 /// To follow "it ends".
 pub(super) fn how_it_ends(ending: &str) -> String {

@@ -1,6 +1,7 @@
 //! The tables of `battle`.
 
 use crate::games::duel::tables::FIGHT;
+use crate::games::duel::tables::FOE;
 use crate::rules::declaration::{Cast, Chapter, KindRules, Rung, TableRules};
 use crate::rules::shape::{Group, KeySort, Shape, TableShape};
 
@@ -18,8 +19,8 @@ static BATTLES: Chapter = Chapter::new(TABLES, include_str!("rules.toml"), inclu
 
 const SUBJECT: &str = "Battles";
 const TABLES: &[TableRules] = &[
-    TableRules::new("army", Shape::Table(&FIGHT), SUBJECT).on("army", Rung::Default),
-    TableRules::new("armies", Shape::Group(&Group::cast("army", &FIGHT)), SUBJECT).on("army", Rung::Member),
+    TableRules::new("army", Shape::Table(&FOE), SUBJECT).on("army", Rung::Default),
+    TableRules::new("armies", Shape::Group(&Group::cast("army", &FOE)), SUBJECT).on("army", Rung::Member),
     TableRules::new("arms", Shape::Table(&TableShape::of(KeySort::Names)), SUBJECT),
     TableRules::new("battle", Shape::Table(&FIGHT), SUBJECT).on("army", Rung::Rules),
 ];

@@ -1,5 +1,7 @@
 //! The listener that counts what each campaign of a block comes to.
 
+use super::fields::ATTACKS;
+use super::ledger::LEAD;
 use std::ops::{AddAssign, Range};
 
 use super::bound::Campaign;
@@ -7,7 +9,6 @@ use super::events::{Bouts, Departures, Event, Listener};
 use super::fields::*;
 use super::ledger::WIN;
 use super::world::{Origin, World};
-use crate::bind::RANKS;
 use crate::eval::Bounds;
 use crate::id::Id;
 use crate::play::population::{Cells, Mask, Seat, Trace};
@@ -28,6 +29,8 @@ pub(super) struct Accounts<'a> {
     types: Grid<i32>,
     /// Bouts by each value of `ENDING` that is in them.
     endings: Grid<i32>,
+    /// What [`Event::Leading`] said after each games.
+    leaders: Vec<Vec<u8>>,
 }
 
 /// The counters of each campaign in a block.
@@ -49,7 +52,9 @@ struct Verdict {
 }
 
 impl Verdict {
-    const COUNT: usize = 8 * (1 + RANKS.len());
+    fn count(campaign: &Campaign) -> usize {
+        8 * (1 + campaign.ranks.len())
+    }
 
     #[inline(always)]
     fn row(&self) -> usize {
@@ -116,6 +121,10 @@ impl Listener for Accounts<'_> {
                 }
             }
             Event::Settled(bouts, ref wave) => self.count_bouts(world, bouts, wave.clone()),
+            Event::Leading(leaders) => self.leaders.push(leaders.to_vec()),
+            Event::Arriving { arrival, stables } => {
+                stables.flags().chunks(campaigns).for_each(|row| self.counts.add_row([ledger.arrivals + arrival], row));
+            }
             Event::Leaving(men) => self.count_careers(world, men),
             Event::Scored { over, metrics } => self.count_scores(world, over, metrics),
             _ => {}
@@ -131,10 +140,11 @@ impl<'a> Accounts<'a> {
             campaign,
             counts: Grid::new(campaign.schema.counters, campaigns),
             types: grid(2 * campaign.types.len()),
-            verdicts: grid(Verdict::COUNT),
+            verdicts: grid(Verdict::count(campaign)),
             fates: grid(Fate::ALL.len()),
             lengths: grid(2 * (campaign.ledger.longest + 1)),
             endings: grid(1 + campaign.endings.len()),
+            leaders: Vec::new(),
         }
     }
 
@@ -166,9 +176,11 @@ impl<'a> Accounts<'a> {
                 .into_iter()
                 .zip(&campaigns)
                 .for_each(|(row, &campaign)| verdicts(row.into(), campaign, 1));
-            let capped = (side == 0 && steps.teller.is_some()).then_some((ledger.capped, CAPPED));
+            let of_duels = [(ledger.capped, CAPPED), (ledger.attacks, ATTACKS)]
+                .into_iter()
+                .filter(|_| side == 0 && steps.teller.is_some());
             let own = ledger.of_appeals.onwards().zip(steps.appeal_metrics.iter().map(|(_, field)| *field));
-            for (counter, field) in own.chain(capped) {
+            for (counter, field) in own.chain(of_duels) {
                 let values = population.side(field, side).values().part(wave.clone());
                 if !values.lie_in(population.engine, Bounds::exactly(0)) {
                     let mut count = self.counts.open();
@@ -197,10 +209,12 @@ impl<'a> Accounts<'a> {
         if veterans.is_empty() {
             return;
         }
-        for (&seat, _) in men.seats.iter().zip(&men.fates).filter(|(_, fate)| !fate.is_death()) {
+        for (&seat, &fate) in men.seats.iter().zip(&men.fates).filter(|(_, fate)| !fate.is_death()) {
             let id = population.at(ID, seat) as usize;
             if id <= veterans.len() {
-                self.counts.open()((ledger.alive + (id - 1)).index(), campaigns.place(seat), 1);
+                let mut count = self.counts.open();
+                count((ledger.alive + (id - 1)).index(), campaigns.place(seat), 1);
+                count((ledger.freed + (id - 1)).index(), campaigns.place(seat), (fate == Fate::Freed).into());
             }
         }
     }
@@ -215,20 +229,37 @@ impl<'a> Accounts<'a> {
             for (counter, stable) in ledger.wins.onwards().zip(stables.clone()) {
                 self.count(counter, campaign, if won(stable) { WIN / winners } else { 0 });
             }
+            self.count_leaders(
+                campaign,
+                (0..).zip(stables.clone()).map(|(bit, stable)| u8::from(won(stable)) << bit).sum(),
+            );
             let values = metrics.iter().flat_map(|metric| stables.clone().map(|stable| metric.at(stable as usize)));
             ledger.of_stables.onwards().zip(values).for_each(|(counter, value)| self.count(counter, campaign, value));
         }
     }
 
+    /// `winners` has a bit for each stable that won.
+    fn count_leaders(&mut self, campaign: usize, winners: u8) {
+        let mut count = self.counts.open();
+        for (games, leaders) in
+            self.leaders.iter().map(|all| all[campaign]).enumerate().filter(|(_, leaders)| *leaders != 0)
+        {
+            let won = (self.campaign.ledger.leaders + 2 * games).index();
+            let share = LEAD as u32 * (leaders & winners).count_ones() / (leaders.count_ones() * winners.count_ones());
+            count(won, campaign, share.into());
+            count(won + 1, campaign, LEAD);
+        }
+    }
+
     /// Works out the counters that follow from the verdicts, fates, lengths and endings.
     pub fn close(self) -> Counts {
-        let Self { campaign, mut counts, verdicts, fates, lengths, types, endings } = self;
+        let Self { campaign, mut counts, verdicts, fates, lengths, types, endings, .. } = self;
         let Campaign { ledger, endings: names, .. } = campaign;
         for kind in 0..campaign.types.len() {
             counts.add_row([ledger.type_bouts + kind], types.row(2 * kind));
             counts.add_row([ledger.type_wins + kind], types.row(2 * kind + 1));
         }
-        for row in 0..Verdict::COUNT {
+        for row in 0..Verdict::count(campaign) {
             let Verdict { appeal, fell, dead, accolade } = Verdict::of_row(row);
             let is_spared = appeal > 0 && !dead;
             let counted = [

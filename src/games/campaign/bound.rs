@@ -17,6 +17,7 @@ pub(super) struct Campaign {
     pub trainers: Vec<Trainer>,
     pub veterans: Vec<Veteran>,
     pub types: Vec<String>,
+    pub ranks: Vec<String>,
     pub specialists: Vec<bool>,
     pub endings: Vec<String>,
     pub fields: FieldList,

@@ -35,6 +35,13 @@ pub(super) enum Event<'a> {
         bought: &'a Mask,
         kinds: &'a [i16],
     },
+    /// For each campaign, a bit for each stable that leads after these games. One that has no scores has none.
+    Leading(&'a [u8]),
+    /// The stables that gain the man of one of the arrivals.
+    Arriving {
+        arrival: usize,
+        stables: &'a Mask,
+    },
     /// The campaigns that `over` holds for.
     Ending(&'a Mask),
     /// Some campaigns are over, and their stables have their scores and places, and these values of the user's metrics.

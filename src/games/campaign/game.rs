@@ -49,6 +49,7 @@ impl Campaign {
         let mut schema = MetricSchema::default();
         let ledger = Ledger::new(&mut schema, &cast, &steps, veterans.len());
         ledger.add_metrics(&mut schema, &cast, &veterans);
+        ledger.add_later_metrics(&mut schema, &cast, &steps, &veterans);
         let own = ledger.add_own_metrics(&mut schema, &cast, &steps);
         let endings: Vec<_> = ledger.endings.onwards().take(cast.endings.len()).collect();
         let outcome_warnings =
@@ -61,6 +62,7 @@ impl Campaign {
             name_fields: named.collect(),
             spellings: binder.names.spellings(),
             types: cast.types.iter().map(|kind| kind.0.to_owned()).collect(),
+            ranks: cast.ranks.iter().map(|&rank| rank.to_owned()).collect(),
             specialists: cast.classes.iter().map(|class| class == steps::SPECIALIST).collect(),
             endings: cast.endings,
             fields: cast.fields,
@@ -115,7 +117,9 @@ impl Game for Campaign {
     }
 
     fn cells(&self) -> u64 {
-        rows::most_cells(self, self.trainers.len() as u64 * most_berths(&self.steps))
+        let arrivals = self.steps.games * self.steps.arrivals.len() as u64;
+        let berths = (most_berths(&self.steps) + arrivals).min(MAX_BERTHS as u64);
+        rows::most_cells(self, self.trainers.len() as u64 * berths)
     }
 
     fn pour(&self, batch: &Batch, tally: &mut Tally, take: &mut dyn FnMut(Vec<Rows>)) -> Result<()> {

@@ -1,11 +1,11 @@
 //! A campaign's metrics, and the counters that they are made of.
 
 use super::metrics::*;
+use super::metrics::{ARRIVALS, ATTACKS, FREED, LEADER_WINS};
 use super::roster::Veteran;
 use super::schema::CampaignSchema;
 use super::steps::ranges::Ranges;
 use super::steps::{OwnMetric, Steps};
-use crate::bind::RANKS;
 use crate::error::Place;
 use crate::eval::Bounds;
 use crate::id::Id;
@@ -16,7 +16,9 @@ use crate::stats::schema::{CounterId, Estimator, Metric, MetricSchema};
 
 /// A win in fixed point, which any two to six stables can split.
 pub(super) const WIN: i64 = 60;
-/// Survival is followed through no more bouts than this.
+/// A win that any leaders can split again.
+pub(super) const LEAD: i64 = WIN * WIN;
+/// Survival is followed through no more bouts than this, and the lead through no more games.
 const LONGEST_CAREER: u64 = 500;
 
 /// Where there are several of a kind, the counter is the first of a run.
@@ -49,6 +51,12 @@ pub(super) struct Ledger {
     pub survival: CounterId,
     pub longest: usize,
     pub alive: CounterId,
+    pub freed: CounterId,
+    pub attacks: CounterId,
+    pub arrivals: CounterId,
+    /// For each of the first `leads` games: the leaders' share of the win, and then [`LEAD`] if there were leaders.
+    pub leaders: CounterId,
+    pub leads: usize,
     pub of_appeals: CounterId,
     /// For each metric, every stable's.
     pub of_stables: CounterId,
@@ -58,6 +66,7 @@ impl Ledger {
     pub fn new(schema: &mut MetricSchema, cast: &CampaignSchema, steps: &Steps, veterans: usize) -> Self {
         let mut run = |count: usize| schema.counter_run(count);
         let (stables, types) = (cast.stables.len(), cast.types.len());
+        let leads = steps.games.min(LONGEST_CAREER) as usize;
         let longest = (steps.games * steps.rounds).min(LONGEST_CAREER) as usize;
         Self {
             wins: run(stables),
@@ -75,8 +84,8 @@ impl Ledger {
             fell_and_died: run(1),
             capped: run(1),
             endings: run(cast.endings.len()),
-            appeals: run(1 + RANKS.len()),
-            spared: run(1 + RANKS.len()),
+            appeals: run(1 + cast.ranks.len()),
+            spared: run(1 + cast.ranks.len()),
             bids: run(1),
             bought: run(1),
             type_bouts: run(types),
@@ -84,6 +93,11 @@ impl Ledger {
             survival: run(2 * longest),
             longest,
             alive: run(veterans),
+            freed: run(veterans),
+            attacks: run(1),
+            arrivals: run(steps.arrivals.len()),
+            leaders: run(2 * leads),
+            leads,
             of_appeals: run(steps.appeal_metrics.len()),
             of_stables: run(steps.stable_metrics.len() * stables),
         }
@@ -118,7 +132,7 @@ impl Ledger {
             rate(schema, ENDING.of(name), of, self.bouts);
         }
         rate(schema, MERCY_RATE.key(), self.spared, self.appeals);
-        for (at, rank) in (1..).zip(RANKS) {
+        for (at, rank) in (1..).zip(&cast.ranks) {
             rate(schema, MERCY_RATE_BY_RANK.of(rank), self.spared + at, self.appeals + at);
         }
         rate(schema, AUCTION_SUCCESS_RATE.key(), self.bought, self.bids);
@@ -130,6 +144,31 @@ impl Ledger {
         }
         for (counter, man) in self.alive.onwards().zip(veterans) {
             schema.add(ALIVE.of(&man.name), Estimator::Share(counter));
+        }
+    }
+
+    /// Adds those whose names a scenario's own metrics may have too. Where one has, ours gives way.
+    pub fn add_later_metrics(
+        &self,
+        schema: &mut MetricSchema,
+        cast: &CampaignSchema,
+        steps: &Steps,
+        veterans: &[Veteran],
+    ) {
+        let own = || steps.stable_metrics.iter().chain(steps.appeal_metrics.iter().map(|(own, _)| own));
+        let is_free = |family: &MetricFamily| own().all(|own| own.key != family.name);
+        if cast.duel.is_some() && is_free(&ATTACKS) {
+            rate(schema, ATTACKS.key(), self.attacks, self.bouts).within(0, i64::MAX);
+        }
+        for (counter, man) in self.freed.onwards().zip(veterans).filter(|_| is_free(&FREED)) {
+            schema.add(FREED.of(&man.name), Estimator::Share(counter));
+        }
+        for (sum, arrival) in self.arrivals.onwards().zip(&steps.arrivals).filter(|_| is_free(&ARRIVALS)) {
+            schema.add(ARRIVALS.of(&arrival.name), Estimator::Mean { sum, scale: 1 }).within(0, i64::MAX);
+        }
+        for games in (0..self.leads).filter(|_| is_free(&LEADER_WINS)) {
+            let won = self.leaders + 2 * games;
+            rate(schema, LEADER_WINS.at(games as i64 + 1), won, won + 1);
         }
     }
 

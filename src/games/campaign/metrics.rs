@@ -41,6 +41,21 @@ pub(super) static TYPE_WIN_RATE: MetricFamily = MetricFamily::new(
 pub(super) static ALIVE: MetricFamily =
     MetricFamily::new("alive", Unit::Share, MetricLabel::One(|name| format!("chance that {name} stays alive")));
 
+pub(super) static FREED: MetricFamily =
+    MetricFamily::new("freed", Unit::Share, MetricLabel::One(|name| format!("chance that {name} is freed")));
+pub(super) static ATTACKS: MetricFamily =
+    MetricFamily::new("attacks", Unit::Count, MetricLabel::Whole("number of attacks in a bout"));
+pub(super) static ARRIVALS: MetricFamily = MetricFamily::new(
+    "arrivals",
+    Unit::Count,
+    MetricLabel::One(|name| format!("number of men who arrive as {} in a campaign", spoken(name))),
+);
+pub(super) static LEADER_WINS: MetricFamily = MetricFamily::new(
+    "leader_wins",
+    Unit::Share,
+    MetricLabel::Step(|games| format!("chance that a stable that leads after games {games} wins")),
+);
+
 pub(super) static ALL: &[&MetricFamily] = &[
     &WIN_RATE,
     &SURVIVAL,
@@ -60,4 +75,8 @@ pub(super) static ALL: &[&MetricFamily] = &[
     &AUCTION_SUCCESS_RATE,
     &TYPE_WIN_RATE,
     &ALIVE,
+    &FREED,
+    &ATTACKS,
+    &ARRIVALS,
+    &LEADER_WINS,
 ];

@@ -1,5 +1,7 @@
 //! Who there is in a campaign, as its rules are bound: the stables, the types, and the counters that they keep.
 
+use crate::bind::A_MANS_NAME;
+use crate::games::mercy::rank::RANK;
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -20,11 +22,16 @@ pub(super) const SETTABLE: [&str; 2] = ["skill", "wounds"];
 /// Facts that a key may give a start to, but that only play changes.
 const KEPT_BY_PLAY: [&str; 7] = ["accolades", "rudii", "prefers", "type", "class", "starting_wounds", "lost"];
 
+/// Pairing keeps a rank in four bits.
+const MAX_RANKS: usize = 16;
+
 /// What the steps of a campaign are bound against.
 pub(super) struct CampaignSchema<'r> {
     pub stables: Vec<(&'r str, &'r Table)>,
     pub types: Vec<(&'r str, &'r Table)>,
     pub classes: Vec<String>,
+    pub ranks: Vec<&'r str>,
+    pub roster_names: Vec<&'r str>,
     pub type_cases: Rc<[ScopeCase<'r>]>,
     /// The roster's own keys for each id, and none for any other man. Empty if it gives none.
     pub roster_cases: Rc<[ScopeCase<'r>]>,
@@ -63,6 +70,8 @@ impl<'r> CampaignSchema<'r> {
         let mut schema = Self {
             roster_cases: other().into_iter().chain(men).chain(other()).filter(|_| has_keys).collect(),
             classes: classes.collect(),
+            ranks: ranks(rules)?,
+            roster_names: roster.iter().map(|man| man.path.as_str()).collect(),
             stables,
             types,
             type_cases,
@@ -73,6 +82,7 @@ impl<'r> CampaignSchema<'r> {
             read: FxHashSet::default(),
         };
         binder.names.declare("an ending", schema.endings.iter().map(String::as_str));
+        binder.names.declare(A_MANS_NAME, schema.roster_names.iter().copied());
         schema.find_counters(binder);
         schema.find_rolled_traits(binder);
         Ok(schema)
@@ -132,7 +142,7 @@ impl<'r> CampaignSchema<'r> {
             return Err(fact_as_counter(name));
         }
         let rule = ["campaign", "stable"].into_iter().find_map(|table| rules.get(&format!("{table}.{name}")));
-        if rule.is_some_and(Entry::is_printed) {
+        if rule.is_some_and(Entry::is_printed) && name != RANK {
             return Err(rule_as_counter(name, rule));
         }
         let others = [Level::Member, Level::Group, Level::Trial].map(|level| self.kept.get(&(level, name)));
@@ -157,7 +167,7 @@ impl<'r> CampaignSchema<'r> {
             for (name, entry) in &table.entries {
                 let printed = rules.table("stable").and_then(|stable| stable.get(name)).is_some_and(Entry::is_printed);
                 let is_trait = !printed
-                    && rules.get(&format!("campaign.{name}")).is_none()
+                    && (name == RANK || rules.get(&format!("campaign.{name}")).is_none())
                     && !matches!(name.as_str(), "accolades" | "rudii");
                 let rolled = entry.layers().filter_map(Entry::setting).find_map(|setting| binder.rolled_sort(setting));
                 if let Some(value_type) =
@@ -169,4 +179,13 @@ impl<'r> CampaignSchema<'r> {
             }
         }
     }
+}
+
+fn ranks(rules: &Table) -> Result<Vec<&str>> {
+    let ranks = rules.names(RANK);
+    let Some(list) = rules.setting("names.rank").filter(|_| !(1..=MAX_RANKS).contains(&ranks.len())) else {
+        return Ok(ranks);
+    };
+    let problem = Problem::new(format!("a campaign has 1 to {MAX_RANKS} ranks, and `names.rank` has {}", ranks.len()));
+    Err(problem.at(&list.place).help("list them in quotes, lowest first; for finer steps, read `skill`").into())
 }

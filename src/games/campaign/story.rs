@@ -6,7 +6,6 @@ use super::bound::Campaign;
 use super::events::{Event, Exclusions, Listener};
 use super::fields::*;
 use super::world::World;
-use crate::bind::RANKS;
 use crate::eval::scalar::Stage;
 use crate::play::population::{Change, GROUP, Level, Seat, Step, Trace};
 use crate::play::story::Story;
@@ -64,7 +63,14 @@ impl Listener for Narrator<'_> {
                 self.tell_each(world, traces, step, 1, |_, _| text.to_owned());
             }),
             Event::Scored { .. } => self.tell_scores(world, traces),
-            Event::Leaving(_) => {}
+            Event::Arriving { arrival, stables } => {
+                let arrival = &steps.arrivals[arrival];
+                self.tell_each(world, traces, &arrival.step, 1, |this, stable| {
+                    let text = || format!("{} has an arrival: {}.", this.stable(world, stable), spoken(&arrival.name));
+                    if stables.holds(stable as usize) { text() } else { String::new() }
+                });
+            }
+            Event::Leaving(_) | Event::Leading(_) => {}
         }
     }
 }
@@ -191,7 +197,7 @@ impl<'a> Narrator<'a> {
         for (side, name) in names.iter().enumerate() {
             let [appeal, accolade, fate] =
                 [APPEAL, ACCOLADE, FATE].map(|field| world.population.side(field, side).at(lane) as usize);
-            if let Some(rank) = appeal.checked_sub(1).map(|rank| RANKS[rank]) {
+            if let Some(rank) = appeal.checked_sub(1).map(|rank| &self.campaign.ranks[rank]) {
                 let verdict = if Fate::ALL[fate] == Fate::PutToDeath { "has him put to death" } else { "spares him" };
                 sentences.push(format!("{name}, a {rank}, appeals, and the crowd {verdict}."));
             }

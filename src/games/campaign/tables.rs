@@ -39,7 +39,8 @@ const TABLES: &[TableRules] = &[
 ];
 
 const CAMPAIGN: TableShape =
-    TableShape::rules(&[METRICS, AFTER_BOUT, AFTER_GAMES, ("roster", Shape::Roster("stables"))]);
+    TableShape::rules(&[METRICS, AFTER_BOUT, AFTER_GAMES, ARRIVALS, ("roster", Shape::Roster("stables"))])
+        .with_late(&["arrivals"]);
 const STABLE: TableShape = TableShape::rules(&[
     METRICS,
     AFTER_BOUT,
@@ -47,7 +48,12 @@ const STABLE: TableShape = TableShape::rules(&[
     ("auction", Shape::OwnPart),
     ("mercy", Shape::OwnPart),
     ("gladiator", Shape::OwnPart),
-]);
+    ARRIVALS,
+])
+.with_late(&["arrivals"]);
+const ARRIVALS: (&str, Shape) =
+    ("arrivals", Shape::Group(&Group { most: Some(100), ..Group::cast("arrival", &ARRIVAL) }));
+const ARRIVAL: TableShape = TableShape { fixed: &["when", "type", "skill"], ..FLAT };
 const AUCTION: TableShape = TableShape::rules(&[("after_bid", Shape::Table(&LASTING))]);
 /// Counters that last through a campaign.
 const LASTING: TableShape =

@@ -27,6 +27,7 @@ pub(super) enum DiceStream {
     Recovery,
     Recruiting,
     Ending,
+    Arriving,
 }
 
 /// All that a listener may look at.
@@ -46,10 +47,11 @@ pub(super) enum Origin {
     Roster,
     Bought,
     Recruited,
+    Arrived,
 }
 
 impl Origin {
-    pub const LABELS: [&str; 4] = ["founding", "roster", "bought", "recruited"];
+    pub const LABELS: [&str; 5] = ["founding", "roster", "bought", "recruited", "arrived"];
 }
 
 impl World {

@@ -1,5 +1,6 @@
 //! The fighters that a scenario names, and the tables that each is made of.
 
+use crate::bind::A_MANS_NAME;
 use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ScopeType};
 use crate::error::Result;
 use crate::formula::graph::NodeId;
@@ -30,7 +31,9 @@ pub(crate) fn fighters<'r>(binder: &mut Binder<'r>) -> Result<Vec<Fighter<'r>>> 
             kind,
         }
     };
-    Ok(members(rules)?.into_iter().map(fighter).collect())
+    let all: Vec<Fighter> = members(rules)?.into_iter().map(fighter).collect();
+    binder.names.declare(A_MANS_NAME, all.iter().map(|fighter| fighter.case.name.as_str()));
+    Ok(all)
 }
 
 /// The one of `fighters` whose index is `selector`, playing some tables. One alone needs no selector.
@@ -46,6 +49,8 @@ pub(crate) fn scope<'r>(
     let classes: Vec<String> = fighters.iter().map(|fighter| class(&fighter.case)).collect();
     let types = fighters.iter().map(|fighter| fighter.kind.map_or("none", |kind| kind.0));
     scope.keyed_fact("type", named(binder, "a type", index, types));
+    let names = || fighters.iter().map(|fighter| fighter.case.name.as_str());
+    scope.offer("name", named(binder, A_MANS_NAME, index, names()));
     scope.keyed_fact("class", named(binder, "a class", index, classes.iter().map(String::as_str)));
     scope
 }

@@ -1,6 +1,7 @@
 //! The metrics of `duel`.
 
 use super::fight::verdict::FightMetrics;
+use crate::games::duel::fight::verdict::SKIPPED;
 use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::words::spoken;
@@ -9,9 +10,9 @@ pub(super) static ATTACKS: MetricFamily =
     MetricFamily::new("attacks", Unit::Count, MetricLabel::Whole("number of attacks in a duel"));
 pub(super) static ENDING: MetricFamily =
     MetricFamily::new("ending", Unit::Share, MetricLabel::One(|name| format!("share of duels {}", how_it_ends(name))));
-pub(super) static KILLED: MetricFamily =
+pub(crate) static KILLED: MetricFamily =
     MetricFamily::new("killed", Unit::Share, MetricLabel::One(|name| format!("chance that {name} is killed")));
-pub(super) static WOUNDS: MetricFamily = MetricFamily::new(
+pub(crate) static WOUNDS: MetricFamily = MetricFamily::new(
     "wounds",
     Unit::Percent,
     MetricLabel::One(|name| format!("percentage of health that {name} loses")),
@@ -20,7 +21,7 @@ pub(super) static WOUNDS: MetricFamily = MetricFamily::new(
 pub(super) static FIGHT: FightMetrics = FightMetrics { attacks: &ATTACKS, ending: &ENDING, wounds: &WOUNDS };
 
 pub(super) static ALL: &[&MetricFamily] =
-    &[&WIN_RATE, &DRAW_RATE, &FIRST_STRIKE_WIN_RATE, &ATTACKS, &ENDING, &KILLED, &WOUNDS];
+    &[&WIN_RATE, &DRAW_RATE, &FIRST_STRIKE_WIN_RATE, &ATTACKS, &ENDING, &KILLED, &WOUNDS, &SKIPPED];
 
 /// To follow "it ends".
 pub(crate) fn how_it_ends(ending: &str) -> String {

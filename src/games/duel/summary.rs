@@ -63,6 +63,6 @@ fn standing(base: &View, fights: &str, attacks: f64) -> Option<Chart> {
             one.name, other.name
         ),
     };
-    let series = charts::without_flat_tail(charts::levelled(charts::curves(base)));
+    let series = charts::without_flat_tail(charts::levelled(charts::curves(base, |_| true)));
     Some(charts::survival(title, "Still standing", "Attacks made, by both sides", series))
 }

@@ -2,7 +2,8 @@
 
 use crate::rules::BODY_PARTS;
 use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, TableRules};
-use crate::rules::shape::{COUNTERS, ENDINGS, FLAT, Group, KeySort, METRICS, Shape, TableShape};
+use crate::rules::shape::{ENDINGS, FLAT, Group, KeySort, METRICS, Shape, TableShape};
+use crate::rules::shape::{NEXT, SHARED};
 
 pub(in crate::games) const MAX_FIGHTERS: usize = 256;
 
@@ -11,7 +12,7 @@ pub(super) static RULES: KindRules = KindRules {
     chapters: &[&FIGHTERS, &DUELS],
     cast: Cast {
         too_many: "a duel has two sides, so remove one. To have each pair duel in turn, set kind = \"tournament\" in \
-                   the file. For several against one, make them one fighter with their health added up",
+                   the file. For a fight of them all, set kind = \"skirmish\"",
         ..Cast::new("fighters", 2..=2)
     },
     template: include_str!("template.toml"),
@@ -47,7 +48,14 @@ const OF_FIGHTERS: &[TableRules] = &[
     TableRules::new("pieces", Shape::Group(&PIECES), KIT).on("fighter", Rung::Aside).mattering_in(DUEL.name),
 ];
 
-pub(in crate::games) const FIGHT: TableShape = TableShape::rules(&[ENDINGS, ("next", COUNTERS), METRICS]);
+pub(in crate::games) const FIGHT: TableShape =
+    TableShape::rules(&[ENDINGS, NEXT, SKIPS, SHARED, METRICS]).with_late(&["skips", "shared"]);
+/// An army has its own reasons to skip, but shares values only through `[battle]`.
+pub(in crate::games) const FOE: TableShape = TableShape::rules(&[ENDINGS, NEXT, SKIPS, METRICS]).with_late(&["skips"]);
+const SKIPS: (&str, Shape) = ("skips", Shape::Table(&TableShape::of(KeySort::Names)));
+/// How a race is won.
+pub(in crate::games) const FINISH: (&str, Shape) =
+    ("finish", Shape::Table(&TableShape { fixed: &["when", "lead"], ..FLAT }));
 /// The price of each level of a skill.
 pub(in crate::games) const COSTS: (&str, Shape) = ("costs", Shape::Whole(&TableShape::of(KeySort::Names)));
 const FIGHTER: TableShape = TableShape::rules(&[
@@ -55,9 +63,12 @@ const FIGHTER: TableShape = TableShape::rules(&[
     ("weapon", Shape::Whole(&WEAPON)),
     COSTS,
     ENDINGS,
-    ("next", COUNTERS),
+    NEXT,
+    SKIPS,
+    FINISH,
     METRICS,
-]);
+])
+.with_late(&["skips", "finish"]);
 const ARMOUR: TableShape = TableShape::of(KeySort::BodyParts);
 const WEAPON: TableShape = TableShape { fixed: &["damage", "uses"], ..TableShape::of(KeySort::Rules) };
 

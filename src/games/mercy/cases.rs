@@ -1,6 +1,5 @@
 //! The cases that stand in when a scenario names none: every rank, with every set of claims on the crowd.
 
-use crate::bind::RANKS;
 use crate::error::Result;
 use crate::rules::declaration::StandIn;
 use crate::rules::tree::{Table, Value};
@@ -8,8 +7,8 @@ use crate::rules::tree::{Table, Value};
 const CLAIMS: [Claim; 3] = [Claim::Accolade, Claim::Show, Claim::Grit];
 
 /// One place on the card of the crowd's odds.
-pub(crate) struct StandardCase {
-    pub rank: &'static str,
+pub(crate) struct StandardCase<'r> {
+    pub rank: &'r str,
     pub claims: Vec<Claim>,
 }
 
@@ -21,11 +20,11 @@ pub(crate) enum Claim {
     Grit,
 }
 
-impl StandardCase {
-    pub fn all() -> impl Iterator<Item = Self> {
+impl<'r> StandardCase<'r> {
+    pub fn all(rules: &'r Table) -> impl Iterator<Item = Self> {
         let claims = |set: usize| CLAIMS.into_iter().zip([4, 2, 1]).filter(move |(_, bit)| set & bit != 0);
         let of_rank = move |rank| (0..8).map(move |set| Self { rank, claims: claims(set).map(|it| it.0).collect() });
-        RANKS.into_iter().flat_map(of_rank)
+        rules.names("rank").into_iter().flat_map(of_rank)
     }
 
     /// `tiro+show+grit`
@@ -53,11 +52,11 @@ impl Claim {
     }
 }
 
-pub(super) fn stand_ins(_: &Table) -> Result<Vec<StandIn>> {
+pub(super) fn stand_ins(rules: &Table) -> Result<Vec<StandIn>> {
     let stand_in = |case: StandardCase| {
         let mut keys = vec![("rank", Value::Text(case.rank.to_owned()))];
         keys.extend(case.claims.iter().flat_map(|claim| claim.keys()));
         StandIn { name: case.name(), keys }
     };
-    Ok(StandardCase::all().map(stand_in).collect())
+    Ok(StandardCase::all(rules).map(stand_in).collect())
 }

@@ -4,6 +4,7 @@ pub(crate) mod cases;
 pub(crate) mod metrics;
 pub(crate) mod play;
 pub(crate) mod plea;
+pub(super) mod rank;
 #[cfg(test)]
 mod sample;
 mod summary;

@@ -1,7 +1,7 @@
 //! The order of play of `mercy`. All cases share its dice, so that they differ by their claims alone.
 
 use super::metrics::SPARED;
-use crate::bind::{Binder, RANKS, Scope, ScopeCase, ScopeId, ScopeType};
+use crate::bind::{Binder, Scope, ScopeCase, ScopeId, ScopeType};
 use crate::error::Result;
 use crate::eval::plan::Plan;
 use crate::eval::scalar::{Stage, Walker};
@@ -48,9 +48,10 @@ pub(crate) fn enter<'r>(binder: &mut Binder<'r>, case: ScopeCase<'r>) -> ScopeId
     let mut scope = Scope::new(binder.rules, &["mercy"], ScopeType::Plain("mercy")).with(case);
     scope.starting = std::rc::Rc::new(CLAIMS.map(String::from).into());
     let who = binder.enter(scope);
-    let rank = binder.choice(who, "rank", "rank", &RANKS);
+    let ranks = binder.rules.names("rank");
+    let rank = binder.choice(who, "rank", "rank", &ranks);
     let index = binder.graph.number(rank as i64);
-    let rank = named(binder, "a rank", index, RANKS);
+    let rank = named(binder, "a rank", index, ranks);
     binder[who].keyed_fact("rank", rank);
     who
 }

@@ -2,24 +2,20 @@
 
 use std::ops::Range;
 
-use super::rules::{EMPEROR, FIELD, LIVES, OUTLASTED, SCORE, SURVIVED, TeamRules};
-use crate::dice::Key;
+use super::rules::{EMPEROR, FIELD, LIVES, OUTLASTED, SCORE, SURVIVED, TeamRules, Upkeep};
 use crate::error::Problem;
 use crate::play::game::Batch;
 use crate::play::population::{Cells, Dice, LaneSet, Population, Seat, Step};
 
 /// Among so few scores, counting is quicker than sorting.
 const FEW: usize = 16;
-/// The occasion of a man's dice is his bout, his team and his place in it, in these bits. The Emperor is a team apart.
+/// The occasion of a man's dice is his bout, above the bits of his team and his place. The Emperor is a team apart.
 const BOUT_SHIFT: u32 = 17;
-const TEAM_SHIFT: u32 = 8;
 const THE_EMPEROR: u64 = 1 << 16;
 
 /// One man of one trial.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Contender {
-    /// Which of the batch's trials he is in.
-    trial: u16,
     pub team: u8,
     /// His place in his team, from 0.
     pub number: u8,
@@ -37,7 +33,7 @@ pub(super) struct Contenders<'a> {
     /// Those who fought it, by trial and then by team. Each of the other lists has a value for each.
     pub men: Vec<Contender>,
     seats: Vec<Seat>,
-    keys: Vec<Key>,
+
     pub verdicts: Vec<Vec<i64>>,
 }
 
@@ -58,21 +54,28 @@ impl<'a> Contenders<'a> {
         let mut seats = Vec::new();
         for trial in 0..population.trials() {
             for ((team, it), group) in (0..=u8::MAX).zip(&rules.teams).zip(population.groups_of(trial)) {
-                men.extend((0..it.size).map(|number| Contender { trial: trial as u16, team, number: number as u8 }));
+                men.extend((0..it.size).map(|number| Contender { team, number: number as u8 }));
                 seats.extend((0..it.size).map(|_| population.admit(group as usize)));
             }
             population[FIELD].set(trial, rules.men() as i64);
         }
         let playing = (0..population.trials() as Seat).collect();
         let first_trial = batch.trials.start;
-        Self { rules, population, first_trial, playing, bout: 0, men, seats, keys: Vec::new(), verdicts: Vec::new() }
+        Self { rules, population, first_trial, playing, bout: 0, men, seats, verdicts: Vec::new() }
     }
 
-    pub fn roll_traits(&mut self) -> Result<(), Problem> {
+    /// Everyone rolls his traits, and the counters start.
+    pub fn enter(&mut self) -> Result<(), Problem> {
+        self.roll_traits()?;
+        self.roll_shared_dice(&self.rules.start)?;
+        self.keep_up(&self.rules.start)
+    }
+
+    fn roll_traits(&mut self) -> Result<(), Problem> {
         if self.rules.trait_fields.is_empty() {
             return Ok(());
         }
-        self.hand_out_dice();
+
         self.work_out(&self.rules.traits)?;
         for (&field, values) in self.rules.trait_fields.iter().zip(&self.verdicts) {
             self.seats.iter().zip(values).for_each(|(&seat, &value)| self.population.set(field, seat, value));
@@ -91,13 +94,15 @@ impl<'a> Contenders<'a> {
         }
         self.population[SURVIVED].fill(self.bout as i16);
         self.bout += 1;
+        self.roll_shared_dice(&rules.next)?;
         self.ask_the_emperor()?;
-        self.hand_out_dice();
+
         if let Some(score) = &rules.score {
             self.work_out(score)?;
             self.rank();
         }
         self.work_out(&rules.verdict)?;
+        self.keep_up(&rules.next)?;
         Ok(true)
     }
 
@@ -115,18 +120,34 @@ impl<'a> Contenders<'a> {
     }
 
     /// A man's dice hang on his team and his place in it, so they stay as they fell when another team grows.
-    fn hand_out_dice(&mut self) {
-        let bout = (self.bout as u64) << BOUT_SHIFT;
-        let trials = self.population.keys();
-        let key = |man: &Contender| {
-            trials[usize::from(man.trial)].within(bout | u64::from(man.team) << TEAM_SHIFT | u64::from(man.number))
-        };
-        self.keys.clear();
-        self.keys.extend(self.men.iter().map(key));
+    fn dice(&self) -> Dice<'static> {
+        Dice::Placed((self.bout as u64) << BOUT_SHIFT)
+    }
+
+    /// The trials, each with the Emperor's dice.
+    fn thrones<'s>(&self, playing: &'s [Seat]) -> LaneSet<'s> {
+        LaneSet::listed(playing, Dice::Own((self.bout as u64) << BOUT_SHIFT | THE_EMPEROR)).among(self.dice())
+    }
+
+    fn roll_shared_dice(&mut self, upkeep: &Upkeep) -> Result<(), Problem> {
+        let lanes = self.thrones(&self.playing);
+        upkeep.shared_dice.iter().try_for_each(|step| step.run(&mut self.population, lanes).map(drop))
+    }
+
+    /// Sets the counters. All are read before any is written.
+    fn keep_up(&mut self, upkeep: &Upkeep) -> Result<(), Problem> {
+        let steps =
+            [(&upkeep.own, LaneSet::listed(&self.seats, self.dice())), (&upkeep.shared, self.thrones(&self.playing))];
+        let mut pending = Vec::new();
+        for (step, lanes) in steps.into_iter().filter_map(|(step, lanes)| Some((step.as_ref()?, lanes))) {
+            pending.push((step, lanes, step.work_out(&self.population, lanes)?));
+        }
+        pending.into_iter().for_each(|(step, lanes, outputs)| drop(step.commit(&mut self.population, lanes, outputs)));
+        Ok(())
     }
 
     fn ask_the_emperor(&mut self) -> Result<(), Problem> {
-        let lanes = LaneSet::listed(&self.playing, Dice::Own((self.bout as u64) << BOUT_SHIFT | THE_EMPEROR));
+        let lanes = self.thrones(&self.playing);
         let [rolls] = self.rules.emperor.ask(&mut self.population, lanes)?;
         let emperors = &mut self.population[EMPEROR];
         rolls.values().zip(0, self.playing.iter(), |roll, &trial| emperors.set(trial as usize, roll));
@@ -135,7 +156,8 @@ impl<'a> Contenders<'a> {
 
     /// Plays a step for every man, into `verdicts`.
     fn work_out(&mut self, step: &Step) -> Result<(), Problem> {
-        let answers = step.run(&mut self.population, LaneSet::listed(&self.seats, Dice::Given(&self.keys)))?;
+        let lanes = LaneSet::listed(&self.seats, self.dice());
+        let answers = step.run(&mut self.population, lanes)?;
         self.verdicts = answers.into_iter().map(Cells::into_wide).collect();
         Ok(())
     }
@@ -167,6 +189,11 @@ impl<'a> Contenders<'a> {
         let left: Vec<i64> = self.bouts().map(|bout| lives[bout.men].iter().sum()).collect();
         self.playing.iter().zip(&left).for_each(|(&trial, &men)| self.population[FIELD].set(trial as usize, men));
         keep(&mut self.playing, &Vec::from_iter(left.into_iter().map(|men| i64::from(men > 0))));
+        // Only a look across a group asks who is there.
+        if self.rules.looks() {
+            let dead = self.seats.iter().zip(lives).filter(|(_, lives)| **lives == 0);
+            self.population.dismiss(&Vec::from_iter(dead.map(|(&seat, _)| seat)));
+        }
         keep(&mut self.men, lives);
         keep(&mut self.seats, lives);
     }

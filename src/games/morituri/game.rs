@@ -60,7 +60,7 @@ impl Game for Morituri {
         for first in batch.trials.clone().step_by(self.batch() as usize) {
             let trials = first..batch.trials.end.min(first + self.batch());
             let mut field = Contenders::new(&self.rules, &Batch { trials, ..*batch });
-            field.roll_traits()?;
+            field.enter()?;
             while field.fight()? {
                 recorder.note(&field);
             }

@@ -8,6 +8,7 @@ mod record;
 mod rules;
 #[cfg(test)]
 mod sample;
+mod steps;
 mod summary;
 mod tables;
 mod tell;

@@ -1,13 +1,17 @@
 //! The teams, and the rules of a bout as single steps for the Emperor and for one man.
 
+use std::sync::Arc;
+
+use super::steps::{GROUPS, Setting, StepMaker};
 use super::traits;
-use crate::bind::{Binder, ROLES, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
-use crate::error::{Place, Result};
+use crate::bind::{Binder, Company, Members, NOBODY, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
+use crate::error::{Place, Problem, Result};
 use crate::eval::Bounds;
-use crate::eval::plan::Plan;
 use crate::formula::graph::{Node, NodeId};
 use crate::play::cast::{members, named};
-use crate::play::population::{Closed, Draft, Field, FieldList, GROUP, Level, Step, fields};
+use crate::play::counters::Counters;
+use crate::play::population::{Draft, Field, FieldList, GROUP, Level, Step, fields};
+use crate::rules::names::plain;
 
 const MAX_MEN: i64 = 256;
 /// Each bout has a metric.
@@ -23,7 +27,7 @@ pub(super) const METRICS: usize = 2;
 pub(super) struct Team {
     pub name: String,
     pub size: usize,
-    pub role: &'static str,
+    pub role: String,
 }
 
 fields! {
@@ -42,21 +46,29 @@ pub(super) struct TeamRules {
     /// Where each of its answers is kept.
     pub trait_fields: Vec<Field>,
     pub fields: FieldList,
+    pub counters: Counters,
+    /// Where each counter is kept, and each name that one may hold, by its number.
+    pub counter_fields: Vec<Field>,
+    pub spellings: Arc<[String]>,
+    pub start: Upkeep,
     pub emperor: Step,
     /// The score alone, if the verdict needs to know whom he outlasted.
     pub score: Option<Step>,
     pub verdict: Step,
+    pub next: Upkeep,
 }
 
-/// A step of the graph so far, which binding goes on with.
-fn step(binder: &Binder, draft: &Draft, answers: Vec<NodeId>) -> Step {
-    let closed = Closed { graph: binder.graph.clone(), draft: draft.clone(), answers };
-    closed.finish(Plan::step, |_| unreachable!("every input is a field"))
+/// The steps that start the counters, or move them on.
+pub(super) struct Upkeep {
+    /// Rolls the dice of the shared values, before any rule reads one.
+    pub shared_dice: Option<Step>,
+    pub own: Option<Step>,
+    pub shared: Option<Step>,
 }
 
 impl Team {
     pub fn is_of_gladiators(&self) -> bool {
-        self.role == ROLES[0]
+        plain(&self.role) == "gladiator"
     }
 }
 
@@ -71,38 +83,65 @@ impl TeamRules {
         let teams: Vec<Team> = cases.iter().map(|case| team(binder, case)).collect();
         let men = teams.iter().map(|team| team.size as i64).sum();
 
-        let mut scope = Scope::new(tables, PLAYED, ScopeType::Plain("team"));
-        let referee = binder.enter(scope.clone());
+        let mut nobody = Scope::new(tables, PLAYED, ScopeType::Plain("team"));
+        let referee = binder.enter(nobody.clone());
         let max_bouts = binder.constant(referee, "max_bouts", 1..=MAX_BOUTS);
         let survived = draft.get(&mut binder.graph, SURVIVED, 0, Bounds::new(0, max_bouts - 1));
-        scope.fact("survived", survived);
-        scope.fact("field", draft.get(&mut binder.graph, FIELD, 0, Bounds::new(1, men)));
-        let throne = binder.enter(scope.clone());
-        let emperor = binder.number(throne, "emperor");
-        let emperor = step(binder, &draft, vec![emperor]);
+        nobody.fact("survived", survived);
+        nobody.fact("field", draft.get(&mut binder.graph, FIELD, 0, Bounds::new(1, men)));
+        let throne = nobody.clone();
+        let his_roll = draft.get(&mut binder.graph, EMPEROR, 0, Bounds::around_zero(i64::MAX));
+        nobody.keyed_fact("emperor", his_roll);
 
         let selector = draft.get(&mut binder.graph, GROUP, 0, Bounds::new(0, teams.len() as i64 - 1));
-        let mut scope = scope.with(ScopeTier { selector: Some(selector), cases: cases.into() });
-        scope.keyed_fact("role", named(binder, "a role", selector, teams.iter().map(|team| team.role)));
-        scope.keyed_fact("emperor", draft.get(&mut binder.graph, EMPEROR, 0, emperor.evaluator.bounds()[0]));
-        scope.fact("outlasted", draft.get(&mut binder.graph, OUTLASTED, 0, Bounds::new(0, men - 1)));
+        let mut anyone = nobody.clone().with(ScopeTier { selector: Some(selector), cases: cases.into() });
+        anyone.keyed_fact("role", named(binder, "a role", selector, teams.iter().map(|team| team.role.as_str())));
+        anyone.fact("outlasted", draft.get(&mut binder.graph, OUTLASTED, 0, Bounds::new(0, men - 1)));
+        nobody.side = NOBODY;
 
+        let mut counters = Counters::new(std::slice::from_ref(&anyone), "morituri.shared");
+        let [newcomer, referee] = enter(binder, &anyone, &nobody);
+        counters.start(&mut binder[newcomer]);
+        counters.start_shared(binder, referee, &[newcomer]);
+        let firsts = counters.first_values(binder, &[newcomer]).remove(0);
+        let level = |shared| if shared { Level::Trial } else { Level::Member };
+        let counter_fields = Vec::from_iter(counters.iter().map(|counter| fields.add(level(counter.is_shared()))));
+        let now =
+            counter_fields.iter().map(|&field| draft.get(&mut binder.graph, field, 0, Bounds::around_zero(i64::MAX)));
+        let now = Vec::from_iter(now);
+
+        let [man, referee] = enter(binder, &anyone, &nobody);
+        let throne = binder.enter(throne);
+        binder[throne].company = binder[referee].company;
+        counters.hand(&mut binder[man], &now);
+        counters.share(binder, referee, &now, &[man, throne]);
+        let emperor = binder.number(throne, "emperor");
         let last_bout = binder.graph.is(survived, max_bouts - 1);
-        let (man, outputs) = verdict(binder, scope, last_bout);
-        binder.check_keys(man);
-        (0..teams.len()).for_each(|team| binder.check_lacks(outputs.iter().copied(), &[(selector, team as i64)]));
-        let rolled = traits::rolled(binder, man, &outputs, (selector, teams.len()));
-        let traits = step(binder, &draft, rolled.iter().map(|rolled| rolled.1).collect());
-        let mut trait_fields = Vec::new();
-        for (index, (&(id, _), bounds)) in rolled.iter().zip(traits.evaluator.bounds()).enumerate() {
-            binder.graph.replace(id, Node::Input(index, (bounds.least, bounds.most)));
-            draft.supply(id, *trait_fields.push_mut(fields.add(Level::Member)), 0);
-        }
-        let (score, verdict) = (step(binder, &draft, vec![outputs[SCORE]]), step(binder, &draft, outputs));
-        if score.reads(OUTLASTED) {
-            let problem = binder.about(man, "score", "reads `outlasted`, which is known only when all have scored");
-            binder.errors.add(problem.help("read `outlasted` in `lives`, or in a metric"));
-        }
+        let outputs = verdict(binder, man, last_bout);
+        let nexts = counters.next_values(binder, man, referee, &now);
+        check(binder, man, men);
+
+        let mut maker = StepMaker { binder, draft, fields };
+        let in_play = [&outputs[..], &nexts, &[emperor]].concat();
+        let roots = maker.with_looks([&in_play[..], &firsts].concat());
+        (0..teams.len()).for_each(|team| maker.binder.check_lacks(roots.clone(), &[(selector, team as i64)]));
+        let (traits, trait_fields) = roll_once(&mut maker, man, &roots, (selector, teams.len()));
+        let [first_dice, dice] = maker.roll_for_all([firsts.clone(), in_play]);
+        let emperor = maker.answering(vec![emperor]);
+        let Bounds { least, most } = emperor.evaluator.bounds()[0];
+        maker.binder.graph.replace(his_roll, Node::Input(0, (least, most)));
+        let mut upkeep = |shared_dice, values: &[NodeId]| {
+            let settings = counters.iter().zip(&counter_fields).zip(values);
+            let settings = settings.map(|((counter, &field), &value)| (field, value, counter.key()));
+            let (shared, own): (Vec<Setting>, Vec<Setting>) =
+                settings.partition(|setting| setting.0.level == Level::Trial);
+            Upkeep { shared_dice, own: maker.setting(&own), shared: maker.setting(&shared) }
+        };
+        let (start, next) = (upkeep(first_dice, &firsts), upkeep(dice, &nexts));
+        let (score, verdict) = (maker.answering(vec![outputs[SCORE]]), maker.answering(outputs));
+        let StepMaker { binder, fields, .. } = maker;
+        check_order(binder, man, &score, &emperor, [&start, &next]);
+        let is_ranked = next.steps().chain([&verdict]).any(|step| step.reads(OUTLASTED));
         let metrics = binder[man].entries("metrics").into_iter();
         Ok(Self {
             teams,
@@ -111,9 +150,14 @@ impl TeamRules {
             traits,
             trait_fields,
             fields,
+            counters,
+            counter_fields,
+            spellings: binder.names.spellings(),
+            start,
             emperor,
-            score: verdict.reads(OUTLASTED).then_some(score),
+            score: is_ranked.then_some(score),
             verdict,
+            next,
         })
     }
 
@@ -125,20 +169,41 @@ impl TeamRules {
     pub fn men(&self) -> usize {
         self.teams.iter().map(|team| team.size).sum()
     }
+
+    /// Whether some rule looks across a group.
+    pub fn looks(&self) -> bool {
+        self.start.steps().chain(self.next.steps()).chain([&self.emperor, &self.verdict]).any(Step::aggregates)
+    }
+}
+
+impl Upkeep {
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        [&self.shared_dice, &self.own, &self.shared].into_iter().flatten()
+    }
 }
 
 fn team<'r>(binder: &mut Binder<'r>, case: &ScopeCase<'r>) -> Team {
+    let roles = binder.rules.names("role");
     let who = binder.enter(Scope::new(binder.rules, PLAYED, ScopeType::Plain("team")).with(case.clone()));
-    let role = binder.choice(who, "role", "role", &ROLES);
+    let role = binder.choice(who, "role", "role", &roles);
     let index = binder.graph.number(role as i64);
-    let fact = named(binder, "a role", index, ROLES);
+    let fact = named(binder, "a role", index, roles.iter().copied());
     binder[who].keyed_fact("role", fact);
-    Team { name: case.name.clone(), size: binder.constant(who, "size", 1..=MAX_MEN) as usize, role: ROLES[role] }
+    let size = binder.constant(who, "size", 1..=MAX_MEN) as usize;
+    Team { name: case.name.clone(), size, role: roles.get(role).copied().unwrap_or_default().to_owned() }
 }
 
-/// A man in a bout, and the outputs of [`TeamRules::verdict`].
-fn verdict<'r>(binder: &mut Binder<'r>, scope: Scope<'r>, last_bout: NodeId) -> (ScopeId, Vec<NodeId>) {
-    let man = binder.enter(scope);
+/// A man, who stands for every member of a group too, and nobody, for whom the shared values are worked out.
+fn enter<'r>(binder: &mut Binder<'r>, anyone: &Scope<'r>, nobody: &Scope<'r>) -> [ScopeId; 2] {
+    let [man, referee] = [anyone, nobody].map(|scope| binder.enter(scope.clone()));
+    let members = Members::Supplied(Some(man));
+    binder[man].company = Some(Company { groups: GROUPS, members });
+    binder[referee].company = Some(Company { groups: &GROUPS[..1], members });
+    [man, referee]
+}
+
+/// The outputs of [`TeamRules::verdict`].
+fn verdict(binder: &mut Binder, man: ScopeId, last_bout: NodeId) -> Vec<NodeId> {
     let (score, lives) = (binder.number(man, "score"), binder.holds(man, "lives"));
     let (dies, zero) = (binder.graph.not(lives), binder.graph.number(0));
     let (his_last, mut outputs) = (binder.graph.or(dies, last_bout), vec![score, lives]);
@@ -146,5 +211,50 @@ fn verdict<'r>(binder: &mut Binder<'r>, scope: Scope<'r>, last_bout: NodeId) -> 
         let metric = binder.metric(man, key);
         outputs.push(binder.graph.choose(his_last, metric, zero));
     }
-    (man, outputs)
+    outputs
+}
+
+/// The step that rolls a man's traits, and their fields. From then on every step reads those.
+fn roll_once(maker: &mut StepMaker, man: ScopeId, roots: &[NodeId], teams: (NodeId, usize)) -> (Step, Vec<Field>) {
+    let rolled = traits::rolled(maker.binder, man, roots, teams);
+    let traits = maker.answering(rolled.iter().map(|rolled| rolled.1).collect());
+    let mut fields = Vec::new();
+    for (index, (&(id, _), bounds)) in rolled.iter().zip(traits.evaluator.bounds()).enumerate() {
+        maker.binder.graph.replace(id, Node::Input(index, (bounds.least, bounds.most)));
+        maker.draft.supply(id, *fields.push_mut(maker.fields.add(Level::Member)), 0);
+    }
+    (traits, fields)
+}
+
+fn check(binder: &mut Binder, man: ScopeId, men: i64) {
+    binder.check_keys(man);
+    for (name, entry) in binder[man].entries("next") {
+        binder.check_counter(man, name, entry);
+    }
+    if let Some(look) = binder.looks.first().filter(|_| men > MAX_MEN) {
+        let problem = Problem::new(format!("a rule can look across {MAX_MEN} men at most, and there are {men}"));
+        binder.errors.add(problem.at(&look.place).help("have smaller teams, or read `field` or `outlasted`"));
+    }
+}
+
+/// Refuses a rule that reads what is known only after it.
+fn check_order(binder: &mut Binder, man: ScopeId, score: &Step, emperor: &Step, [start, next]: [&Upkeep; 2]) {
+    if score.reads(OUTLASTED) {
+        let problem = binder.about(man, "score", "reads `outlasted`, which is known only when all have scored");
+        binder.errors.add(problem.help("read `outlasted` in `lives`, or in a metric"));
+    }
+    let is_early = |step: &Step| step.reads(EMPEROR) || step.reads(OUTLASTED);
+    if is_early(emperor) {
+        let problem = binder.about(man, "emperor", "reads `emperor` or `outlasted`, which are known only after it");
+        binder.errors.add(problem.help("let it read `roll`, `field`, or a counter"));
+    }
+    if start.steps().chain(&next.shared_dice).any(is_early) {
+        let cause =
+            "a counter's start, or the number or sides of a shared value's dice, reads `emperor` or `outlasted`";
+        let place = binder[man].entries("next").values().map(|entry| entry.key().clone()).next();
+        let place = place.or_else(|| Some(binder.rules.table("morituri.shared")?.key.clone()));
+        binder
+            .errors
+            .add(Problem { place, ..Problem::new(cause) }.help("those are known only in the bout; use a number"));
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::rules::declaration::{Cast, Chapter, KindRules, Rung, StandIn, TableRules};
-use crate::rules::shape::{Group, MEASURED, Shape};
+use crate::rules::shape::{Group, METRICS, NEXT, SHARED, Shape, TableShape};
 use crate::rules::tree::Table;
 
 pub(super) const MAX_TEAMS: usize = 256;
@@ -17,14 +17,16 @@ pub(super) static RULES: KindRules = KindRules {
 static MORITURI: Chapter = Chapter::new(TABLES, include_str!("rules.toml"), include_str!("glossary.toml"));
 
 const TABLES: &[TableRules] = &[
-    table("team", Shape::Table(&MEASURED), Rung::Default),
-    table("teams", Shape::Group(&Group::cast("team", &MEASURED)), Rung::Member),
-    table("morituri", Shape::Table(&MEASURED), Rung::Rules),
+    table("team", Shape::Table(&TEAM), Rung::Default),
+    table("teams", Shape::Group(&Group::cast("team", &TEAM)), Rung::Member),
+    table("morituri", Shape::Table(&BOUT), Rung::Rules),
 ];
 
+const TEAM: TableShape = TableShape::rules(&[NEXT, METRICS]).with_late(&["next"]);
+const BOUT: TableShape = TableShape::rules(&[NEXT, SHARED, METRICS]).with_late(&["next", "shared"]);
+
 const fn table(name: &'static str, shape: Shape, rung: Rung) -> TableRules {
-    let help = "this game keeps no counters: of the bouts so far, a rule can read only `survived` and `field`";
-    TableRules::new(name, shape, "Nos Morituri").on("team", rung).without_counters(help)
+    TableRules::new(name, shape, "Nos Morituri").on("team", rung)
 }
 
 fn two_teams(_: &Table) -> Result<Vec<StandIn>> {

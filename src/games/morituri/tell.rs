@@ -5,6 +5,7 @@ use super::rules::{LIVES, SCORE, TeamRules};
 use super::tables::MAX_TEAMS;
 use crate::error::Problem;
 use crate::eval::Engine;
+use crate::play::counters::tell_changes;
 use crate::play::game::Batch;
 use crate::play::population::{Step, Trace};
 use crate::play::story::Story;
@@ -22,9 +23,9 @@ pub(super) fn story(rules: &TeamRules, seed: u64, trial: u64, mut story: Story) 
 }
 
 fn tell(rules: &TeamRules, field: &mut Contenders, story: &mut Story) -> Result<(), Problem> {
-    let teams = rules.teams.iter().map(|team| format!("{} ({})", team.name, counted(team.size as i64, team.role)));
+    let teams = rules.teams.iter().map(|team| format!("{} ({})", team.name, counted(team.size as i64, &team.role)));
     story.say(0, format!("Into the arena: {}.", listed(&teams.collect::<Vec<_>>())));
-    field.roll_traits()?;
+    field.enter()?;
     for (&man, rolled) in field.men.iter().zip(rolls_of(&rules.traits, &field.population.take_journal())) {
         if !rolled.is_empty() {
             story.beat(1, format!("{} enters.", name(rules, man)), rolled);
@@ -51,6 +52,11 @@ fn tell_fault(rules: &TeamRules, field: &Contenders, story: &mut Story) {
     let traces = field.population.take_journal();
     let Some(last) = traces.last().filter(|trace| trace.faulted) else { return };
     let rolled = last.rolls(&[""; 0]);
+    let for_all =
+        [&rules.start, &rules.next].into_iter().flat_map(|upkeep| upkeep.shared_dice.iter().chain(&upkeep.shared));
+    if for_all.into_iter().any(|step| last.is_of(&step.evaluator)) {
+        return story.beat(1, "Play stops at the shared values.", rolled);
+    }
     if last.is_of(&rules.emperor.evaluator) {
         return story.beat(1, format!("Play stops at the Emperor's roll for bout {}.", field.bout), rolled);
     }
@@ -63,7 +69,8 @@ fn tell_fault(rules: &TeamRules, field: &Contenders, story: &mut Story) {
 fn tell_emperor(rules: &TeamRules, field: &Contenders, traces: &[Trace], story: &mut Story) {
     let (emperor, entered) = (field.bouts().next().map_or(0, |bout| bout.emperor), field.men.len());
     let heading = format!("Bout {}, with {entered} in the field: the Emperor rolls {emperor}.", field.bout);
-    story.beat(1, heading, rolls_of(&rules.emperor, traces).concat());
+    let rolled = rules.next.shared_dice.iter().chain([&rules.emperor]).flat_map(|step| rolls_of(step, traces));
+    story.beat(1, heading, rolled.flatten().collect());
 }
 
 /// The dead fall in order of score, and the living come last.
@@ -71,6 +78,7 @@ fn tell_bout(rules: &TeamRules, field: &Contenders, story: &mut Story) {
     let traces = field.population.take_journal();
     tell_emperor(rules, field, &traces, story);
     let rolled = rolls_of(&rules.verdict, &traces);
+    let nexts = traces_of(rules.next.own.as_ref(), &traces);
     let fate = |man: usize| (field.verdicts[LIVES][man], field.verdicts[SCORE][man]);
     let mut order: Vec<usize> = (0..field.men.len()).collect();
     order.sort_by_key(|&man| fate(man));
@@ -82,10 +90,32 @@ fn tell_bout(rules: &TeamRules, field: &Contenders, story: &mut Story) {
             _ => "lives".to_owned(),
         };
         for &man in alike {
-            let text = format!("{} scores {score} and {end}.", name(rules, field.men[man]));
-            story.beat(2, text, rolled[man].clone());
+            let name = name(rules, field.men[man]);
+            let mut text = format!("{name} scores {score} and {end}.");
+            let mut rolled = rolled[man].clone();
+            if let Some(next) = nexts.get(man).filter(|_| lives != 0) {
+                text.extend(changes(rules, next, Some(&name)).map(|changes| format!(" {changes}")));
+                let more = Vec::from_iter(next.rolls(&[""; 0]).into_iter().filter(|roll| !rolled.contains(roll)));
+                rolled.extend(more);
+            }
+            story.beat(2, text, rolled);
         }
     }
+    for next in traces_of(rules.next.shared.as_ref(), &traces) {
+        changes(rules, next, None).into_iter().for_each(|changes| story.say(2, changes));
+    }
+}
+
+fn changes(rules: &TeamRules, trace: &Trace, holder: Option<&str>) -> Option<String> {
+    let stated = trace.changes.iter().filter_map(|change| {
+        let counter = rules.counter_fields.iter().position(|&field| field == change.field)?;
+        Some(rules.counters[counter].stated(change.value, &rules.spellings))
+    });
+    tell_changes(holder, &Vec::from_iter(stated))
+}
+
+fn traces_of<'t>(step: Option<&Step>, traces: &'t [Trace]) -> Vec<&'t Trace> {
+    traces.iter().filter(|trace| step.is_some_and(|step| trace.is_of(&step.evaluator))).collect()
 }
 
 /// `lions 2`, or just `elephant` for one who is a team by himself.
@@ -104,5 +134,5 @@ fn leading(rules: &TeamRules, field: &Contenders) -> String {
 
 /// The rolls of each lane of a step.
 fn rolls_of(step: &Step, traces: &[Trace]) -> Vec<Vec<String>> {
-    traces.iter().filter(|trace| trace.is_of(&step.evaluator)).map(|trace| trace.rolls(&[""; 0])).collect()
+    traces_of(Some(step), traces).into_iter().map(|trace| trace.rolls(&[""; 0])).collect()
 }

@@ -1,11 +1,10 @@
 //! What the kinds that rest on the skill test know of a character.
 
 use crate::bind::{Binder, Scope, ScopeId};
-use crate::error::{Place, Problem};
+use crate::error::Problem;
 use crate::eval::scalar::Walker;
-use crate::formula::graph::{Node, NodeId};
+use crate::formula::graph::NodeId;
 use crate::games::duel::fighters::{self, Fighter};
-use crate::stats::metric_key::MetricKey;
 
 /// A character who plays some tables, at his first attempt.
 pub(super) fn character<'r>(binder: &mut Binder<'r>, fighter: &Fighter<'r>, played: &[&str]) -> Scope<'r> {
@@ -22,44 +21,6 @@ pub(super) fn check(binder: &mut Binder, who: ScopeId, fighter: &Fighter) {
         let problem = Problem::new(format!("`{}` gives neither `skill` nor `uses`", fighter.case.name));
         let help = "give his skill as a number, skill = 50, or name the one that he uses: uses = \"athletics\"";
         binder.errors.add(problem.at(&fighter.case.tables[0].key).help(help));
-    }
-}
-
-/// The slots of a plan that is being made.
-#[derive(Default)]
-pub(super) struct Slots {
-    pub starts: Vec<NodeId>,
-    pub sets: Vec<(usize, NodeId)>,
-}
-
-impl Slots {
-    /// A new slot's index, and the node that reads it.
-    pub fn add(&mut self, binder: &mut Binder, start: NodeId) -> (usize, NodeId) {
-        self.starts.push(start);
-        (self.starts.len() - 1, binder.graph.add(Node::Slot(self.starts.len() - 1)))
-    }
-
-    /// What `value` was in the step that is the `last`, since its dice are gone when play is over.
-    pub fn keep(&mut self, binder: &mut Binder, last: NodeId, value: NodeId) -> NodeId {
-        let zero = binder.graph.number(0);
-        let (slot, kept) = self.add(binder, zero);
-        self.sets.push((slot, binder.graph.choose(last, value, zero)));
-        kept
-    }
-
-    /// The user's own metrics for one man in the last step: each one's key, where it was named, and its node.
-    pub fn keep_metrics(
-        &mut self,
-        binder: &mut Binder,
-        last: NodeId,
-        who: ScopeId,
-        name: &str,
-    ) -> Vec<(MetricKey, Place, NodeId)> {
-        let kept = binder[who].entries("metrics").into_iter().map(|(key, entry)| {
-            let metric = binder.metric(who, key);
-            (MetricKey::own(key, Some(name)), entry.key().clone(), self.keep(binder, last, metric))
-        });
-        kept.collect()
     }
 }
 

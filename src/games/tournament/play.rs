@@ -10,6 +10,7 @@ use crate::eval::Evaluator;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Node, NodeId};
 use crate::games::duel::fight::Fight;
+use crate::games::duel::fight::Fitting;
 use crate::games::duel::fighters::{self};
 use crate::play::game::Game;
 use crate::play::metrics::WIN_RATE;
@@ -28,7 +29,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let names: Arc<[String]> = fighters.iter().map(|fighter| fighter.case.name.clone()).collect();
     let selectors = [0, 1].map(|side| binder.graph.add(Node::Input(side, (0, names.len() as i64 - 1))));
     let scopes = selectors.map(|selector| fighters::scope(&mut binder, &fighters, Some(selector), &["duel"]));
-    let fight = Fight::bind(&mut binder, scopes);
+    let fight = Fight::bind(&mut binder, scopes, Fitting::default());
 
     // Each side's outputs are his points and then his own metrics. After both come those that raise doubts.
     let own = binder[fight.ends[0]].entries("metrics");

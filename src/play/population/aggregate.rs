@@ -1,67 +1,161 @@
-//! A sum over the members of a group, as an input of a step.
+//! A look across others, as an input of a step.
 
 use super::cells::Cells;
-use super::field::{Level, PRESENT};
-use super::lane_set::{Dice, LaneSet};
+use super::field::{Level, PRESENT, Seat};
+use super::lane_set::{Dice, LaneSet, Side};
 use super::mask::Mask;
 use super::step::Step;
 use super::store::Population;
 use crate::dice::Key;
 use crate::error::Problem;
-use crate::eval::Values;
+use crate::formula::Function;
 
-/// The sum of what each member of the asker's group answers.
+/// One number made of what each of some others answers. It is 0 if there are none.
 pub(crate) struct Aggregate {
+    pub function: Function,
+    pub over: Others,
+    /// One other's answer. Its inputs of [`super::Input::Asked`] are the answers of `asked`.
     pub each: Step,
+    /// Worked out for the askers.
+    pub asked: Option<Step>,
+    /// Whether the others roll the dice that they have in this step. If not, they roll anew for each asker.
+    pub take_part: bool,
+}
+
+/// Those whom an asker looks across.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Others {
+    /// The members of his group, with him or without.
+    Group,
+    RestOfGroup,
+    /// The members of his trial, or those of them in other groups.
+    Trial,
+    RestOfTrial,
+    /// The groups of his trial.
+    Groups,
+}
+
+impl Others {
+    /// Their level, and that of what holds them and the asker.
+    fn levels(self) -> (Level, Level) {
+        match self {
+            Self::Group | Self::RestOfGroup => (Level::Member, Level::Group),
+            Self::Trial | Self::RestOfTrial => (Level::Member, Level::Trial),
+            Self::Groups => (Level::Group, Level::Trial),
+        }
+    }
+
+    fn include(self, population: &Population, asker: Seat, other: Seat) -> bool {
+        let is_present = || population[PRESENT].small()[other as usize] != 0;
+        match self {
+            Self::Groups => true,
+            Self::Group | Self::Trial => is_present(),
+            Self::RestOfGroup => is_present() && other != asker,
+            Self::RestOfTrial => {
+                is_present() && population.per_group().place(other) != population.per_group().place(asker)
+            }
+        }
+    }
+}
+
+/// What the answers so far come to for each of some askers, and whether there has been one.
+struct Folds {
+    function: Function,
+    values: Vec<i64>,
+    begun: Vec<bool>,
 }
 
 impl Aggregate {
+    /// Whether it reads more than the asker's own group.
+    pub fn looks_past_group(&self) -> bool {
+        self.over.levels().1 == Level::Trial || self.steps().any(Step::looks_past_group)
+    }
+
+    pub(super) fn steps(&self) -> impl Iterator<Item = &Step> {
+        std::iter::once(&self.each).chain(&self.asked)
+    }
+
     /// Its value for one side of every lane.
     pub(super) fn work_out(&self, population: &Population, askers: LaneSet, side: usize) -> Result<Cells, Problem> {
-        let mut sums = Cells::Long(if self.each.evaluator.rolls() {
-            self.for_each_asker(population, askers, side)?
-        } else {
-            self.for_each_group(population, askers, side)?
+        let leaves_out = matches!(self.over, Others::RestOfGroup | Others::RestOfTrial);
+        let differs = leaves_out || self.asked.is_some() || (self.each.rolls() && !self.take_part);
+        let mut values = Cells::Long(match differs {
+            true => self.for_each_asker(population, askers, side)?,
+            false => self.for_all_alike(population, askers, side)?,
         });
-        sums.narrow(population.engine);
-        Ok(sums)
+        values.narrow(population.engine);
+        Ok(values)
     }
 
-    /// Askers of one group share its sum.
-    fn for_each_group(&self, population: &Population, askers: LaneSet, side: usize) -> Result<Vec<i64>, Problem> {
-        let groups = population.count(Level::Group);
-        let group_of = |lane| population.place(Level::Group, askers.sides[side].seat(population, lane));
-        let mut asked = vec![0; groups];
-        (0..askers.count).for_each(|lane| asked[group_of(lane)] |= i16::from(askers.takes_part(lane)));
-        let mut members = Mask::of(&asked).spread(population.count(Level::Member));
-        members.keep(population[PRESENT].small().iter().map(|&present| present != 0));
-        let shares = self.each.evaluate(population, LaneSet::under(&members, 0), false)?;
-        let mut sums = vec![0; groups];
-        for first in (0..population.count(Level::Member)).step_by(groups) {
-            add(&mut sums, shares[0].values().part(first..first + groups));
+    /// Askers of one group, or of one trial, share its value.
+    fn for_all_alike(&self, population: &Population, askers: LaneSet, side: usize) -> Result<Vec<i64>, Problem> {
+        let (level, within) = self.over.levels();
+        let holders = population.count(within);
+        let holder = |lane| population.place(within, askers.sides[side].seat(population, lane));
+        let mut asked = vec![0; holders];
+        (0..askers.count).for_each(|lane| asked[holder(lane)] |= i16::from(askers.takes_part(lane)));
+        let mut others = Mask::of(&asked).spread(population.count(level));
+        if level == Level::Member {
+            others.keep(population[PRESENT].small().iter().map(|&present| present != 0));
         }
-        Ok((0..askers.count).map(|lane| sums[group_of(lane)]).collect())
+        let mut lanes = LaneSet::under(&others, 0);
+        if self.take_part {
+            lanes = LaneSet { dice: askers.fellows, fellows: askers.fellows, ..lanes };
+        }
+        let answers = self.each.evaluate(population, lanes, false)?.remove(0);
+        let mut folds = Folds::new(self.function, holders);
+        for first in (0..population.count(level)).step_by(holders) {
+            folds.add(&answers, first, &others.flags()[first..]);
+        }
+        Ok((0..askers.count).map(|lane| folds.values[holder(lane)]).collect())
     }
 
-    /// Each asker has its dice rolled anew.
+    /// Every asker at once puts his question to one place after another.
     fn for_each_asker(&self, population: &Population, askers: LaneSet, side: usize) -> Result<Vec<i64>, Problem> {
-        let asker_keys = askers.keys(population);
-        let mut sums = vec![0; askers.count];
-        for place in 0..population.count(Level::Member) / population.count(Level::Group) {
-            let asker = askers.sides[side];
+        let (level, within) = self.over.levels();
+        let asked = self.asked.as_ref().map(|asked| asked.evaluate(population, askers, false)).transpose()?;
+        let rolls_anew = self.each.rolls() && !self.take_part;
+        let asker_keys = if rolls_anew { askers.keys(population) } else { Vec::new().into() };
+        let asker = askers.sides[side];
+        let seats = Vec::from_iter((0..askers.count).map(|lane| asker.seat(population, lane)));
+        let mut folds = Folds::new(self.function, askers.count);
+        for place in 0..population.count(level) / population.count(within) {
+            let other: Side = asker.fellow(population, within, place);
+            let counts = |(lane, &seat)| {
+                askers.takes_part(lane) && self.over.include(population, seat, other.seat(population, lane))
+            };
+            let mask: Mask = seats.iter().enumerate().map(counts).collect();
+            if !mask.any() {
+                continue;
+            }
             let keys: Vec<Key> = asker_keys.iter().map(|key| key.within(place as u64)).collect();
-            let sides = [asker.fellow(population, Level::Group, place), asker];
-            let pairs = LaneSet { sides, dice: Dice::Given(&keys), ..askers };
-            let present = pairs.read(population, PRESENT, 0);
-            let mask =
-                (0..askers.count).map(|lane| askers.takes_part(lane) && present.values().at(lane) != 0).collect();
-            let shares = self.each.evaluate(population, LaneSet { mask: Some(&mask), ..pairs }, false)?;
-            add(&mut sums, shares[0].values());
+            let dice = if rolls_anew { Dice::Given(&keys) } else { askers.fellows };
+            let asked = asked.as_deref().unwrap_or_default();
+            let pairs = LaneSet { sides: [other, asker], mask: Some(&mask), dice, asked, ..askers };
+            folds.add(&self.each.evaluate(population, pairs, false)?[0], 0, mask.flags());
         }
-        Ok(sums)
+        Ok(folds.values)
     }
 }
 
-fn add(sums: &mut [i64], shares: Values) {
-    shares.zip(0, sums.iter_mut(), |share, sum| *sum += share);
+impl Folds {
+    fn new(function: Function, count: usize) -> Self {
+        Self { function, values: vec![0; count], begun: vec![false; count] }
+    }
+
+    /// Takes one more answer for each, from `first` on. One whose flag is 0 answers 0, and does not count.
+    fn add(&mut self, answers: &Cells, first: usize, flags: &[i16]) {
+        let better = match self.function {
+            Function::Highest => i64::max,
+            Function::Lowest => i64::min,
+            _ => return answers.values().zip(first, self.values.iter_mut(), |answer, sum| *sum += answer),
+        };
+        let folds = self.values.iter_mut().zip(&mut self.begun).zip(flags);
+        answers.values().zip(first, folds, |answer, ((best, begun), &flag)| {
+            if flag != 0 {
+                *best = if *begun { better(*best, answer) } else { answer };
+                *begun = true;
+            }
+        });
+    }
 }

@@ -22,6 +22,7 @@ pub(crate) struct Draft {
 }
 
 /// A draft whose graph is complete.
+#[derive(Clone)]
 pub(crate) struct Closed {
     pub graph: Graph,
     pub draft: Draft,

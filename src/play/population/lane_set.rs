@@ -18,6 +18,10 @@ pub(crate) struct LaneSet<'a> {
     /// Lanes whose flag is 0 change nothing, meet no fault and answer 0.
     pub(super) mask: Option<&'a Mask>,
     pub(super) dice: Dice<'a>,
+    /// The dice of those whom its lanes look across, where they take part in the step.
+    pub(super) fellows: Dice<'a>,
+    /// If its lanes are looked across: the values of each one's asker.
+    pub(super) asked: &'a [Cells],
     /// Where its lanes begin in the fields of encounters.
     pub(super) first: usize,
 }
@@ -27,6 +31,8 @@ pub(crate) struct LaneSet<'a> {
 pub(crate) enum Dice<'a> {
     /// Those of its seat in its trial, on an occasion. The occasion's low bits must leave room for the seat's number.
     Own(u64),
+    /// The same, with its group in the second byte and its place in the first: they stay when a group is added.
+    Placed(u64),
     Given(&'a [Key]),
 }
 
@@ -65,7 +71,16 @@ impl<'a> LaneSet<'a> {
     /// Every place of the mask's level.
     pub fn under(mask: &'a Mask, occasion: u64) -> Self {
         let side = Side { anchor: Anchor::All, shift: None };
-        Self { sides: [side; 2], count: mask.flags().len(), mask: Some(mask), dice: Dice::Own(occasion), first: 0 }
+        let dice = Dice::Own(occasion);
+        Self {
+            sides: [side; 2],
+            count: mask.flags().len(),
+            mask: Some(mask),
+            dice,
+            fellows: dice,
+            asked: &[],
+            first: 0,
+        }
     }
 
     pub fn listed(seats: &'a [Seat], dice: Dice<'a>) -> Self {
@@ -74,7 +89,12 @@ impl<'a> LaneSet<'a> {
 
     pub fn encounters(seats: [&'a [Seat]; 2], dice: Dice<'a>) -> Self {
         let sides = seats.map(|seats| Side { anchor: Anchor::Listed(seats), shift: None });
-        Self { sides, count: seats[0].len(), mask: None, dice, first: 0 }
+        Self { sides, count: seats[0].len(), mask: None, dice, fellows: dice, asked: &[], first: 0 }
+    }
+
+    /// The same, where those whom it looks across roll other dice than its own.
+    pub fn among(self, fellows: Dice<'a>) -> Self {
+        Self { fellows, ..self }
     }
 
     /// Some of a list of encounters.
@@ -85,7 +105,7 @@ impl<'a> LaneSet<'a> {
         });
         let dice = match self.dice {
             Dice::Given(keys) => Dice::Given(&keys[lanes.clone()]),
-            own @ Dice::Own(_) => own,
+            own => own,
         };
         Self { sides, count: lanes.len(), dice, first: self.first + lanes.start, ..self }
     }
@@ -98,6 +118,7 @@ impl<'a> LaneSet<'a> {
         let trials = population.keys();
         let occasion = match self.dice {
             Dice::Given(keys) => return keys.into(),
+            Dice::Placed(occasion) => return self.placed_keys(population, occasion).into(),
             Dice::Own(occasion) => occasion,
         };
         let mut keys = vec![Key(0); self.count];
@@ -118,6 +139,16 @@ impl<'a> LaneSet<'a> {
             }
         }
         keys.into()
+    }
+
+    fn placed_keys(&self, population: &Population, occasion: u64) -> Vec<Key> {
+        let (trials, groups) = (population.per_trial(), population.per_group());
+        let key = |lane| {
+            let seat = self.sides[0].seat(population, lane);
+            let group = trials.row(groups.place(seat) as Seat);
+            population.keys()[trials.place(seat)].within(occasion | (group << 8 | groups.row(seat)) as u64)
+        };
+        (0..self.count).map(key).collect()
     }
 
     pub(super) fn read<'p>(&self, population: &'p Population, field: Field, side: usize) -> Read<'p> {

@@ -17,7 +17,7 @@ mod store;
 mod tests;
 mod trace;
 
-pub(crate) use aggregate::Aggregate;
+pub(crate) use aggregate::{Aggregate, Others};
 pub(crate) use cells::Cells;
 pub(crate) use draft::{Closed, Draft};
 pub(crate) use field::{Field, FieldList, GROUP, Level, PRESENT, Seat, fields};

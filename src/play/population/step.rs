@@ -25,6 +25,8 @@ pub(crate) struct Step {
 pub(crate) enum Input {
     Field(Field),
     Aggregate(Box<Aggregate>),
+    /// In the step that an aggregate works out for each other: one of the asker's values.
+    Asked(usize),
 }
 
 /// Where a step puts one of its outputs.
@@ -63,12 +65,26 @@ impl Step {
     pub fn reads(&self, field: Field) -> bool {
         self.inputs.iter().any(|(input, _)| match input {
             Input::Field(read) => *read == field,
-            Input::Aggregate(aggregate) => aggregate.each.reads(field),
+            Input::Aggregate(aggregate) => aggregate.steps().any(|step| step.reads(field)),
+            Input::Asked(_) => false,
         })
     }
 
     pub fn aggregates(&self) -> bool {
-        self.inputs.iter().any(|(input, _)| matches!(input, Input::Aggregate(_)))
+        self.each_aggregate().next().is_some()
+    }
+
+    pub fn looks_past_group(&self) -> bool {
+        self.each_aggregate().any(Aggregate::looks_past_group)
+    }
+
+    /// Whether it rolls dice, or some look of its does.
+    pub(super) fn rolls(&self) -> bool {
+        self.evaluator.rolls() || self.each_aggregate().flat_map(Aggregate::steps).any(Self::rolls)
+    }
+
+    fn each_aggregate(&self) -> impl Iterator<Item = &Aggregate> {
+        self.inputs.iter().filter_map(|(input, _)| if let Input::Aggregate(it) = input { Some(&**it) } else { None })
     }
 
     /// Whether one lane may read what another writes, though their members differ.
@@ -83,10 +99,11 @@ impl Step {
         Ok(self.read(population, lanes)?.into_iter().map(wide).collect())
     }
 
-    fn read<'p>(&self, population: &'p Population, lanes: LaneSet) -> Result<Vec<Read<'p>>, Problem> {
+    fn read<'p>(&self, population: &'p Population, lanes: LaneSet<'p>) -> Result<Vec<Read<'p>>, Problem> {
         let read = |(input, side): &(Input, usize)| match input {
             Input::Field(field) => Ok(lanes.read(population, *field, *side)),
             Input::Aggregate(aggregate) => aggregate.work_out(population, lanes, *side).map(Read::Made),
+            Input::Asked(index) => Ok(Read::InPlace(lanes.asked[*index].values())),
         };
         self.inputs.iter().map(read).collect()
     }

@@ -58,9 +58,9 @@ pub(crate) fn survival_by_bouts(base: &View, title: String) -> Chart {
     survival(title, "Still alive", "Bouts fought", without_flat_tail(series))
 }
 
-/// The results' curves: the base's, and the variants' where there is room.
-pub(crate) fn curves(base: &View) -> Vec<Series> {
-    let of = |variant| base.results.curves.iter().filter(move |curve| curve.variant == variant);
+/// The curves that are `wanted`: the base's, and the variants' where there is room.
+pub(crate) fn curves(base: &View, wanted: fn(&Curve) -> bool) -> Vec<Series> {
+    let of = |variant| base.results.curves.iter().filter(move |curve| curve.variant == variant && wanted(curve));
     let views = base.drawn(of(base.variant).count(), MAX_LINES);
     let series = |curve: &Curve| {
         let name = if views.len() > 1 { format!("{} ({})", curve.name, curve.variant) } else { curve.name.clone() };

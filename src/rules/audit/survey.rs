@@ -154,7 +154,9 @@ fn describe<'a>(base: &Rules, settings: Vec<(&'a Setting, bool)>) -> Vec<UserSet
         let (table, key) = setting.path.rsplit_once('.')?;
         let shape = book.shape(table);
         let is_free = match shape.keys() {
-            Some(KeySort::Rows | KeySort::Names | KeySort::Endings | KeySort::Metrics) => true,
+            Some(
+                KeySort::Rows | KeySort::Names | KeySort::Endings | KeySort::Metrics | KeySort::Lines | KeySort::Cells,
+            ) => true,
             Some(KeySort::BodyParts) => key != "die" && base.get(&format!("{BODY_PARTS}.{key}")).is_some(),
             Some(KeySort::Rules | KeySort::Counters) => false,
             None => shape.is_catalogue(),

@@ -47,7 +47,7 @@ impl Play<'_> {
         if men.is_empty() {
             return Ok(());
         }
-        if origin == Origin::Founding || self.is_stable_by_stable() {
+        if matches!(origin, Origin::Founding | Origin::Arrived) || self.is_stable_by_stable() {
             self.number_newcomers();
         }
         let lanes = LaneSet::listed(men, Dice::Own(self.world.occasion(DiceStream::Enrolling)));

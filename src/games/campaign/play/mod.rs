@@ -1,5 +1,6 @@
 //! A campaign's order of play, for a block of campaigns at once.
 
+mod arrivals;
 mod founding;
 mod lineup;
 mod market;
@@ -7,6 +8,7 @@ mod men;
 mod pairing;
 
 mod round;
+mod scores;
 mod state;
 
 pub(super) use state::Play;
@@ -15,7 +17,7 @@ use super::events::{Departures, Event};
 use super::fields::*;
 use super::world::DiceStream;
 use crate::error::Result;
-use crate::play::population::{LaneSet, Level, Mask, Seat};
+use crate::play::population::{LaneSet, Level, Mask};
 
 impl Play<'_> {
     pub fn through(&mut self) -> Result<()> {
@@ -29,12 +31,14 @@ impl Play<'_> {
             }
             self.move_counters()?;
             self.perish()?;
+            self.note_leaders();
             let over = if game == steps.games { self.going.clone() } else { self.those_over()? };
             self.finish(&over)?;
             if !self.going.any() {
                 break;
             }
             self.clear_berths();
+            self.welcome_arrivals()?;
             for stables in self.turns() {
                 self.auction(&stables)?;
                 self.recover(&stables)?;
@@ -59,19 +63,6 @@ impl Play<'_> {
             self.world.population[field].fill(0);
         }
         Ok(())
-    }
-
-    /// Ranks the stables of some campaigns by their scores.
-    fn place(&mut self, campaigns: &Mask) {
-        let population = &mut self.world.population;
-        for campaign in campaigns.seats() {
-            let rivals = population.groups_of(campaign as usize);
-            for stable in rivals.clone() {
-                let score = |stable: Seat| population[SCORE].at(stable as usize);
-                let ahead = rivals.clone().filter(|&rival| score(rival) > score(stable)).count();
-                population[PLACE].set(stable as usize, 1 + ahead as i64);
-            }
-        }
     }
 
     /// The counters of `after_games`. Those of men, stables and the arena are all read before any is written.
@@ -129,12 +120,13 @@ impl Play<'_> {
         self.leave(&Departures { fates: vec![fate; seats.len()], seats });
     }
 
-    /// Whether stables must take turns between games. One's turn bears on another's only through the arena's counters
-    /// and the `id` of new men. A story tells of one stable at a time.
+    /// Whether stables must take turns between games. One's turn bears on another's only through the arena's counters,
+    /// groups and the `id` of new men. A story tells of one stable at a time.
     fn is_stable_by_stable(&self) -> bool {
         let steps = &self.campaign.steps;
         let shares_arena = steps.bid.writes.iter().any(|write| write.field.level == Level::Trial);
-        shares_arena || steps.market_reads(ID) || self.world.population.keeps_journal()
+        let sees_others = steps.of_a_turn().any(|step| step.reads(ID) || step.looks_past_group());
+        shares_arena || sees_others || self.world.population.keeps_journal()
     }
 
     /// The stables that act at once between games.

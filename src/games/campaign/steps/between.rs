@@ -26,14 +26,14 @@ impl StepBuilder<'_, '_> {
         let rule = self.binder.number(who, key);
         let never = matches!(self.binder.graph[rule], Node::Number(0));
         let holds = self.binder.graph.holds(rule);
-        Some(self.step([holds])).filter(|_| !never)
+        Some(self.step_for(level, [holds])).filter(|_| !never)
     }
 
     pub fn muster(&mut self) -> Step {
         let man = self.man(0, "campaign");
         let stable = self.stable(0, false);
-        let answers = [self.binder.holds(man, "fights"), self.rank(stable)];
-        self.step(answers)
+        let answers = [self.binder.holds(man, "fights"), self.rank(stable, false).1];
+        self.step_for(Level::Member, answers)
     }
 
     pub fn matches(&mut self) -> Option<Step> {
@@ -51,7 +51,7 @@ impl StepBuilder<'_, '_> {
             self.binder[who].played.splice(0..0, stable);
         }
         self.set_counters(who, "after_games", level);
-        Some(self.step([])).filter(|step| !step.writes.is_empty())
+        Some(self.step_for(level, [])).filter(|step| !step.writes.is_empty())
     }
 
     /// A stable, which sets its limit on specialists.
@@ -68,7 +68,7 @@ impl StepBuilder<'_, '_> {
         let most = self.binder.within(bidder, "max_failures", 0..=MAX_STEPS);
         self.draft.set(MAX_FAILURES, 0, most);
         let bids = self.binder.graph.holds(most);
-        self.step([bids])
+        self.step_for(Level::Group, [bids])
     }
 
     pub fn bid(&mut self) -> Step {
@@ -91,7 +91,7 @@ impl StepBuilder<'_, '_> {
         let skill = graph.number_if(failed, 0, skill);
         self.draft.set(PURCHASES, 0, purchases);
         self.draft.set(FAILURES, 0, failures);
-        self.step([bought, skill, goes_on])
+        self.step_for(Level::Group, [bought, skill, goes_on])
     }
 
     pub fn recovery(&mut self) -> Step {
@@ -103,19 +103,25 @@ impl StepBuilder<'_, '_> {
         let left = self.binder.number(patient, "wounds_left");
         self.draft.set_told(WOUNDS, 0, self.binder.graph.clamp(left, 0, MAX_WOUNDS), "wounds");
         self.draft.set(MENDING, 0, self.binder.graph.not(heals));
-        self.step([])
+        self.step_for(Level::Member, [])
     }
 
     pub fn recruiting(&mut self) -> Step {
         let stable = self.limit_specialists();
         let recruits = self.binder.holds(stable, "recruits");
-        self.step([recruits])
+        self.step_for(Level::Group, [recruits])
+    }
+
+    pub fn score_so_far(&mut self) -> Step {
+        let stable = self.stable(0, false);
+        let score = self.binder.number(stable, "score");
+        self.step_for(Level::Group, [score])
     }
 
     pub fn scores(&mut self, metrics: &[OwnMetric]) -> Step {
         let stable = self.stable(0, false);
         let values = Vec::from_iter(metrics.iter().map(|own| self.binder.metric(stable, &own.key)));
         self.draft.set(SCORE, 0, self.binder.number(stable, "score"));
-        self.step(values)
+        self.step_for(Level::Group, values)
     }
 }

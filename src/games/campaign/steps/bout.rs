@@ -7,6 +7,7 @@ use crate::formula::Arithmetic::*;
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::games::campaign::fields::*;
+use crate::games::duel::fight::Fitting;
 use crate::games::duel::fight::{Fight, Teller};
 use crate::play::cast::named;
 use crate::play::population::{Field, Level, Step};
@@ -20,7 +21,7 @@ pub(super) struct Bout<'r> {
 impl<'r> StepBuilder<'_, 'r> {
     pub fn duel(&mut self) -> Bout<'r> {
         let fighters = [0, 1].map(|side| self.duellist(side));
-        let fight = Fight::bind_in_step(self.binder, fighters);
+        let fight = Fight::bind(self.binder, fighters, Fitting { in_step: true, limit: None });
         let counters: Vec<Field> =
             fight.terms.counters.iter().map(|_| self.schema.fields.add(Level::Encounter)).collect();
         for (side, standing) in fight.sides.iter().enumerate() {

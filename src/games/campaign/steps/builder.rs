@@ -1,22 +1,20 @@
-//! A step while it is being bound: the bounds of each field, and the totals that it reads.
+//! A step while it is being bound: the bounds of each field, and the inputs that it reads.
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use crate::bind::{Binder, MAX_METRIC, RANKS, Total};
-use crate::error::Problem;
+use super::looks::Look;
+use crate::bind::{Binder, MAX_METRIC, ScopeType};
 use crate::eval::Bounds;
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::campaign::fields::*;
 use crate::games::campaign::schema::CampaignSchema;
-use crate::play::population::{Aggregate, Closed, Draft, Field, GROUP, Input, Level, Step};
+use crate::play::population::{Closed, Draft, Field, GROUP, Input, Level, Step};
 use crate::rules::roster::MAX_BERTHS;
 
 pub(super) const MAX_WOUNDS: i64 = 99;
-/// How deep one `total` may lie within another.
-const MAX_NESTING: usize = 3;
 
 /// Binds one step after another.
 pub(super) struct StepBuilder<'a, 'r> {
@@ -27,20 +25,44 @@ pub(super) struct StepBuilder<'a, 'r> {
     pub after_bout: bool,
     /// Whether fields are read as they stood when the bout began.
     pub as_fought: bool,
+    /// The sort of scope for each of whom the step is played on his own dice, unless it is one of encounters.
+    pub played_for: Option<ScopeType>,
     /// The encounter's field in which a bout leaves each field that is read so.
     remembered: IndexMap<Field, Field>,
 }
 
-/// A step whose graph is complete, and the totals in it, each with the side that asks.
+/// A step whose graph is complete, and the looks across groups in it.
+#[derive(Clone)]
 pub(super) struct Unfinished {
     pub closed: Closed,
-    totals: FxHashMap<NodeId, (Total, usize)>,
+    pub looks: FxHashMap<NodeId, Look>,
+    /// If it is worked out for each member of a group: the inputs that stand for the asker's values.
+    pub asked: Vec<NodeId>,
+    pub is_duel: bool,
+}
+
+impl Unfinished {
+    /// The same graph, with other answers and nothing to write.
+    pub fn answering(&self, answers: Vec<NodeId>) -> Self {
+        let mut other = self.clone();
+        other.closed.draft.retain(|_| false);
+        other.closed.answers = answers;
+        other
+    }
 }
 
 impl<'a, 'r> StepBuilder<'a, 'r> {
     pub fn new(binder: &'a mut Binder<'r>, schema: &'a mut CampaignSchema<'r>) -> Self {
         let remembered = IndexMap::new();
-        Self { binder, schema, draft: Draft::default(), after_bout: false, as_fought: false, remembered }
+        Self {
+            binder,
+            schema,
+            draft: Draft::default(),
+            after_bout: false,
+            as_fought: false,
+            played_for: None,
+            remembered,
+        }
     }
 
     /// A field of one side, as it stands by now.
@@ -58,7 +80,7 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
             TYPE | PREFERS => below(self.schema.types.len()),
             GROUP => below(self.schema.stables.len()),
             ENDING => below(self.schema.endings.len() + 1),
-            APPEAL => below(RANKS.len() + 1),
+            APPEAL => below(self.schema.ranks.len() + 1),
             PURCHASES => below(MAX_BERTHS + 1),
             MENDING | BUYING_PREFERRED | DEAD | ACCOLADE => Bounds::TRUTH,
             WOUNDS if !self.after_bout => Bounds::new(0, MAX_WOUNDS),
@@ -82,13 +104,16 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
         self.draft.set(WOUNDS, side, wounds);
     }
 
-    /// Ends this step's graph, and begins afresh. `more` are nodes that it works out beside its outputs.
-    pub fn close(&mut self, answers: Vec<NodeId>, more: Vec<NodeId>) -> Unfinished {
+    /// Ends this step's graph, and begins afresh. `duel` are the nodes that a duel works out beside its outputs.
+    pub fn close(&mut self, answers: Vec<NodeId>, duel: Vec<NodeId>) -> Unfinished {
         let draft = std::mem::take(&mut self.draft);
-        let totals = std::mem::take(&mut self.binder.totals).into_iter();
-        let totals = totals.map(|total| (total.node, (total.clone(), self.binder[total.who].side))).collect();
-        let graph = self.binder.take_graph(more.into_iter().chain(draft.written()).chain(answers.iter().copied()));
-        Unfinished { closed: Closed { graph, draft, answers }, totals }
+        let played_for = self.played_for.take();
+        let looks = std::mem::take(&mut self.binder.looks);
+        let mine = Vec::from_iter(looks.iter().flat_map(|look| look.mine.clone()));
+        let looks = looks.into_iter().map(|look| (look.node, Look::new(self.binder, look, played_for))).collect();
+        let is_duel = !duel.is_empty();
+        let graph = self.binder.take_graph([duel, mine, answers.clone()].into_iter().flatten().chain(draft.written()));
+        Unfinished { closed: Closed { graph, draft, answers }, looks, asked: Vec::new(), is_duel }
     }
 
     /// Has a bout write down the fields that later steps read as they stood.
@@ -107,37 +132,28 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
         self.finish(unfinished, Plan::step, 0)
     }
 
-    /// `depth` is how many totals it lies within.
+    /// The same, for a step that is played for every man, stable or arena at once.
+    pub fn step_for(&mut self, level: Level, answers: impl Into<Vec<NodeId>>) -> Step {
+        self.played_for = Some(match level {
+            Level::Member | Level::Encounter => ScopeType::Gladiator,
+            Level::Group => ScopeType::Stable,
+            Level::Trial => ScopeType::Arena,
+        });
+        self.step(answers)
+    }
+
+    /// `depth` is how many looks it lies within.
     pub fn finish(&mut self, step: Unfinished, plan: impl FnOnce(Graph, Vec<NodeId>) -> Plan, depth: usize) -> Step {
-        let Unfinished { closed, totals } = step;
-        let step = closed.finish(plan, |id| (self.total(&totals[&id].0, depth), totals[&id].1));
+        let other = |id| match step.looks.get(&id) {
+            Some(look) => (self.aggregate(look, &step, depth), look.side),
+            None => (Input::Asked(step.asked.iter().position(|&asked| asked == id).expect("no input is left over")), 0),
+        };
+        let step = step.closed.clone().finish(plan, other);
         for (input, _) in &step.inputs {
             if let Input::Field(field) = *input {
                 self.schema.read.insert(field);
             }
         }
         step
-    }
-
-    fn total(&mut self, total: &Total, depth: usize) -> Input {
-        if depth == MAX_NESTING {
-            let problem = Problem::new("this `total` reads itself, or lies within three others").at(&total.of.place);
-            self.binder.errors.add(problem.help("keep the inner sum in a counter of the stable"));
-        }
-        if depth > 0 && !self.binder.errors.problems.is_empty() {
-            return Input::Field(SIZE);
-        }
-        // Others of his stable may be fresh from their bouts.
-        let outer = std::mem::replace(&mut self.after_bout, true);
-        let table =
-            ["mercy", "quick_bout", "auction"].into_iter().find(|table| *table == total.table).unwrap_or("campaign");
-        let man = self.man(0, table);
-        let share = self.binder.share_of(total, man);
-        let problem =
-            Problem::new("this `total` is too large").at(&total.of.place).help("bound it, as in `total(min(1000, …))`");
-        let share = self.binder.graph.require(share, -1 << 54, 1 << 54, problem);
-        self.after_bout = outer;
-        let unfinished = self.close(vec![share], Vec::new());
-        Input::Aggregate(Aggregate { each: self.finish(unfinished, Plan::step, depth + 1) }.into())
     }
 }

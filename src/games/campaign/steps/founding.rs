@@ -4,6 +4,7 @@ use super::builder::StepBuilder;
 use crate::bind::MAX_METRIC;
 use crate::error::Problem;
 use crate::formula::Arithmetic::{Max, Min};
+use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::roster::Veteran;
@@ -54,14 +55,18 @@ impl StepBuilder<'_, '_> {
         self.binder[stable].keyed_fact("berths", berths);
         self.draft.set(BERTHS, 0, berths);
         self.start(stable, Level::Group);
-        let total = self.binder.totals.first().map(|total| total.of.place.clone());
-        let step = self.step([blackball_at]);
+        self.without_men([blackball_at], "a stable's berths, counters and rolled traits")
+    }
+
+    /// A step that is played before there are men to look across or count.
+    fn without_men(&mut self, answers: impl Into<Vec<NodeId>>, what: &str) -> Step {
+        let look = self.binder.looks.first().map(|look| look.place.clone());
+        let step = self.step(answers);
         if step.aggregates() || step.reads(SIZE) {
-            let cause = "a stable's berths, counters and rolled traits start before it has men, so they cannot read \
-                         `total` or `size`";
+            let cause = format!("{what} start before it has men, so they cannot read a group, `total` or `size`");
             let help =
                 "start it at a number, and set it in `[campaign.after_games]`, where `game == 1` is the first time";
-            self.binder.errors.add(Problem { place: total, ..Problem::new(cause) }.help(help));
+            self.binder.errors.add(Problem { place: look, ..Problem::new(cause) }.help(help));
         }
         step
     }
@@ -69,6 +74,6 @@ impl StepBuilder<'_, '_> {
     pub fn arena_start(&mut self) -> Step {
         let arena = self.newcomer(Level::Trial);
         self.start(arena, Level::Trial);
-        self.step([])
+        self.without_men([], "the arena's counters and rolled traits")
     }
 }

@@ -1,15 +1,18 @@
 //! A campaign's rules, bound as the steps that its order of play calls on.
 
+mod arrivals;
 mod between;
 mod bout;
 mod builder;
 mod counters;
 mod founding;
+mod looks;
 mod lots;
 pub(super) mod ranges;
 mod scopes;
 mod settling;
 
+pub(super) use arrivals::{Arrival, ROLLED};
 use builder::StepBuilder;
 use indexmap::IndexSet;
 pub(super) use lots::{Drawn, Lots};
@@ -56,7 +59,10 @@ pub(super) struct Steps {
     /// The counters of men, stables and the arena.
     pub after_games: [Option<Step>; 3],
     pub perishes: Option<Step>,
+    /// Answers each stable's score, to see who leads.
+    pub score_so_far: Step,
     pub over: Option<Step>,
+    pub arrivals: Vec<Arrival>,
     /// Sets the limits on bidding, and answers whether it bids at all.
     pub market: Step,
     /// Answers whether it bought, the new man's skill, and whether it bids again.
@@ -108,6 +114,8 @@ impl Steps {
         let after_games = [Level::Member, Level::Group, Level::Trial].map(|level| builder.after_games(level));
         let perishes = builder.if_ever(Level::Member, "perishes");
         let over = builder.if_ever(Level::Trial, "over");
+        let score_so_far = builder.score_so_far();
+        let arrivals = builder.arrivals();
         let market = builder.market();
         let bid = builder.bid();
         let recovery = builder.recovery();
@@ -142,7 +150,9 @@ impl Steps {
             verdict,
             after_games,
             perishes,
+            score_so_far,
             over,
+            arrivals,
             market,
             bid,
             recovery,
@@ -154,10 +164,10 @@ impl Steps {
         }
     }
 
-    /// Whether any rule between games reads a field.
-    pub fn market_reads(&self, field: Field) -> bool {
+    /// Those that one stable's turn between games plays.
+    pub fn of_a_turn(&self) -> impl Iterator<Item = &Step> {
         let always = [&self.market, &self.bid, &self.recovery, &self.recruiting, &self.recruit_skill, &self.lots.step];
-        always.into_iter().chain(&self.man_start).any(|step| step.reads(field))
+        always.into_iter().chain(&self.man_start)
     }
 }
 

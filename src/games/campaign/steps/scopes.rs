@@ -1,13 +1,14 @@
 //! The arena, a stable and a gladiator as formulas see them: with their fields as facts.
 
 use super::builder::StepBuilder;
-use crate::bind::{RANKS, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, TypedNode};
-use crate::dice::Comparison;
+use super::looks;
+use crate::bind::{A_MANS_NAME, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, TypedNode};
 use crate::formula::Arithmetic;
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::games::campaign::fields::*;
 use crate::games::duel::fight::{self, Standing};
+use crate::games::mercy::rank::{RANK, rank_of, unranked};
 use crate::play::cast::named;
 use crate::play::population::{Field, GROUP, Level};
 
@@ -18,6 +19,7 @@ impl<'r> StepBuilder<'_, 'r> {
     fn scope(&mut self, side: usize, table: &str, scope_type: ScopeType) -> Scope<'r> {
         let mut scope = Scope::new(self.binder.rules, &[table], scope_type);
         scope.side = side;
+        scope.company = Some(looks::company(scope_type));
         self.facts(&mut scope, side, &[("game", GAME), ("round", ROUND)]);
         scope
     }
@@ -98,28 +100,36 @@ impl<'r> StepBuilder<'_, 'r> {
         named(self.binder, "a type", index, self.schema.types.iter().map(|kind| kind.0))
     }
 
-    /// An index into the ranks, by his skill as it is now.
-    pub fn rank(&mut self, stable: ScopeId) -> NodeId {
-        let skill = self.get(SKILL, self.binder[stable].side);
-        let [spectatus, veteranus] = ["spectatus_from", "veteranus_from"].map(|key| {
-            let from = self.binder.number(stable, key);
-            self.binder.graph.compare(Comparison::AtLeast, skill, from)
-        });
-        self.binder.graph.number_if(veteranus, 2, spectatus)
+    /// His rank as he is now, and its index. The counters of one who is `new` are not yet started, and count as 0.
+    pub fn rank(&mut self, stable: ScopeId, new: bool) -> (TypedNode, NodeId) {
+        let mut scope = unranked(self.binder, stable);
+        self.career(&mut scope);
+        scope.fact("wounds", self.get(WOUNDS, scope.side));
+        for (name, val) in self.kept(Level::Member, scope.side) {
+            scope.fact(name, if new { TypedNode { id: self.binder.graph.number(0), ..val } } else { val });
+        }
+        rank_of(self.binder, scope)
     }
 
-    /// The facts that a man has under every table.
-    fn gladiator(&mut self, scope: &mut Scope<'r>, stable: ScopeId, new: bool) {
+    /// Who he is, and what he has done.
+    fn career(&mut self, scope: &mut Scope<'r>) {
         let side = scope.side;
         self.facts(scope, side, &[("streak", STREAK), ("bouts", BOUTS), ("id", ID)]);
         for (name, field) in [("skill", SKILL), ("accolades", ACCOLADES)] {
             scope.keyed_fact(name, self.get(field, side));
         }
-        let (rank, kind) = (self.rank(stable), self.get(TYPE, side));
-        scope.fact("rank", named(self.binder, "a rank", rank, RANKS));
+        let [id, kind] = [ID, TYPE].map(|field| self.get(field, side));
         scope.keyed_fact("type", self.type_name(TYPE, side));
         scope.keyed_fact("class", named(self.binder, "a class", kind, self.schema.classes.iter().map(String::as_str)));
-        self.keep(scope, Level::Member, side, new);
+        let names = ["none"].into_iter().chain(self.schema.roster_names.iter().copied()).chain(["none"]);
+        scope.offer("name", named(self.binder, A_MANS_NAME, id, names));
+    }
+
+    /// The facts that a man has under every table.
+    fn gladiator(&mut self, scope: &mut Scope<'r>, stable: ScopeId, new: bool) {
+        self.career(scope);
+        scope.fact(RANK, self.rank(stable, new).0);
+        self.keep(scope, Level::Member, scope.side, new);
         scope.links = self.binder[stable].links.clone();
     }
 

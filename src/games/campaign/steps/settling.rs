@@ -7,7 +7,7 @@ use crate::games::campaign::fields::*;
 use crate::play::population::{Field, Level, Step};
 
 impl StepBuilder<'_, '_> {
-    /// One step for it all; but a `total` must see the stable as each part leaves it, and then each is a step.
+    /// One step for it all; but a look across a group must see the stable as each part leaves it, and then each is a step.
     /// `metrics` are the user's own, over appeals.
     pub fn settling(&mut self, metrics: &[(&str, Field)]) -> Vec<Step> {
         let whole = self.parts(metrics, false);
@@ -53,7 +53,7 @@ impl StepBuilder<'_, '_> {
         }
         for side in 0..2 {
             let (fell, stable) = (self.get(ENDING, side), self.stable(side, false));
-            let rank = self.rank(stable);
+            let rank = self.rank(stable, false).1;
             let [dies, appeals] = ["dies", "appeals"].map(|key| self.binder.holds(men[side], key));
             let (spared, graph) = (self.binder.holds(accused[side], "spared"), &mut self.binder.graph);
             let (pleads, zero) = (graph.and(fell, appeals), graph.number(0));

@@ -4,7 +4,7 @@ use super::tell::Teller;
 use super::terms::{FightTerms, Standing};
 use crate::bind::{Scope, ScopeId};
 use crate::eval::plan::Phase;
-use crate::formula::graph::{Graph, Node, NodeId};
+use crate::formula::graph::NodeId;
 
 /// Two sides trading blows, bound as the phases of a plan.
 pub(crate) struct Fight<'r> {
@@ -18,17 +18,12 @@ pub(crate) struct Fight<'r> {
     pub tick: NodeId,
     /// Whether the second side lets a tick pass before he strikes first.
     pub(super) second_waits: bool,
+    /// How often each side has skipped an attack, for each reason.
+    pub skipped: [Vec<NodeId>; 2],
     pub(super) slots: Vec<NodeId>,
     pub(super) phases: Vec<Phase>,
     /// Both sides as the fight begins, and when it is over.
     pub starts: [ScopeId; 2],
     pub ends: [ScopeId; 2],
     pub teller: Teller,
-}
-
-pub(super) fn slot_of(graph: &Graph, node: NodeId) -> usize {
-    match graph[node] {
-        Node::Slot(slot) => slot,
-        _ => unreachable!("a side's standing in play is made of slots"),
-    }
 }

@@ -2,62 +2,67 @@
 
 mod attack;
 mod bound;
+pub(crate) mod exchange;
 mod order;
 mod tell;
 mod terms;
 pub(crate) mod verdict;
 
-use std::rc::Rc;
-
 pub(crate) use bound::Fight;
-use bound::slot_of;
-use indexmap::IndexSet;
-pub(crate) use tell::Teller;
-pub(crate) use terms::{FightTerms, MAX_STEPS, Standing, bind_outcome};
-use terms::{LOST, bind_facts};
 
-use crate::bind::{Binder, Scope, ScopeId, ScopeType};
+pub(crate) use order::Order;
+pub(crate) use tell::Teller;
+pub(crate) use terms::{FightTerms, MAX_STEPS, Standing, bind_outcome, check_names};
+
+use crate::bind::{Binder, Scope};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Node, NodeId};
+use crate::play::slots::slot_of;
+
+/// How a fight is fitted to the game that it is part of.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Fitting {
+    /// Where the sides alternate, the second waits a tick before he strikes first. Then the same side attacks in
+    /// every lane, and a small batch takes half as many steps. Only the dice differ.
+    pub in_step: bool,
+    /// In place of `max_attacks`: a key, and the attacks that it allows.
+    pub limit: Option<(&'static str, u32)>,
+}
 
 impl<'r> Fight<'r> {
     /// Binds the rules of the table that both holders play.
-    pub fn bind(binder: &mut Binder<'r>, scopes: [Scope<'r>; 2]) -> Self {
-        Self::bind_with(binder, scopes, false)
-    }
-
-    /// The same fight on other dice. Where the sides alternate, the second waits a tick before he strikes first. Then
-    /// the same side attacks in every lane, and a small batch takes half as many steps.
-    pub fn bind_in_step(binder: &mut Binder<'r>, scopes: [Scope<'r>; 2]) -> Self {
-        Self::bind_with(binder, scopes, true)
-    }
-
-    fn bind_with(binder: &mut Binder<'r>, mut scopes: [Scope<'r>; 2], may_wait: bool) -> Self {
+    pub fn bind(binder: &mut Binder<'r>, mut scopes: [Scope<'r>; 2], fitting: Fitting) -> Self {
         scopes[1].side = 1;
         let referee = binder.enter(scopes[0].clone());
         binder[referee].tiers.clear();
-        let mut terms = FightTerms::new(binder, &scopes, referee);
-        let (starts, mut slots) = (start(binder, &scopes, &terms), Vec::new());
-        let (zero, mut firsts) = (binder.graph.number(0), Vec::new());
-        for (name, value_type) in &mut terms.counters {
-            let first = binder.value(starts[0], name);
-            *value_type = binder.names.of_counter(first.value_type);
-            let second = binder.value(starts[1], name);
-            firsts.push([first.id, binder.check_type(starts[1], name, second, *value_type)]);
-        }
+        let limit = fitting
+            .limit
+            .unwrap_or_else(|| ("max_attacks", binder.constant(referee, "max_attacks", 1..=MAX_STEPS) as u32));
+        let mut terms = FightTerms::new(binder, &scopes, limit);
+        let starts = terms.start(binder, scopes.to_vec(), |binder, scopes| {
+            binder.enter_pair(scopes.try_into().expect("two were given")).into()
+        });
+        let firsts = terms.counters.first_values(binder, &starts);
+        let zero = binder.graph.number(0);
+        let mut slots = Vec::new();
         let mut slot = |start: NodeId| {
             slots.push(start);
             binder.graph.add(Node::Slot(slots.len() - 1))
         };
-        let sides = [0, 1].map(|side| Standing {
-            counters: firsts.iter().map(|first| slot(first[side])).collect(),
-            turn: slot(zero),
-            ending: slot(zero),
-        });
+        let mut standing = |firsts: &[NodeId], other: Option<&Standing>| {
+            let counters = terms.counters.iter().zip(firsts).enumerate().map(|(index, (counter, &first))| {
+                other.filter(|_| counter.is_shared()).map_or_else(|| slot(first), |other| other.counters[index])
+            });
+            Standing { counters: counters.collect(), turn: slot(zero), ending: slot(zero) }
+        };
+        let leader = standing(&firsts[0], None);
+        let follower = standing(&firsts[1], Some(&leader));
+        let sides = [leader, follower];
         let first = slot(zero);
-        let order = order::Order::bind(binder, referee);
-        let second_waits = may_wait && order == order::Order::Alternate;
+        let skipped = [(); 2].map(|()| terms.skips.iter().map(|_| slot(zero)).collect());
+        let order = Order::bind(binder, referee);
+        let second_waits = fitting.in_step && order == Order::Alternate;
         let mut tick = binder.graph.add(Node::Tick);
         if second_waits {
             let waited = binder.graph.is(first, 2);
@@ -65,18 +70,13 @@ impl<'r> Fight<'r> {
         }
         let ends = terms.aftermath(binder, scopes.clone(), &sides, tick);
         let teller = Teller::new(&terms, &sides, tick);
+        let starts = [starts[0], starts[1]];
+        let phases = Vec::new();
         let mut fight =
-            Self { terms, scopes, sides, first, tick, second_waits, slots, phases: Vec::new(), starts, ends, teller };
+            Self { terms, scopes, sides, first, tick, second_waits, skipped, slots, phases, starts, ends, teller };
         fight.phases = order::phases(&mut fight, binder, order);
-        ends.into_iter().for_each(|who| fight.check_names(binder, who));
+        ends.into_iter().for_each(|who| check_names(binder, who));
         fight
-    }
-
-    fn check_names(&self, binder: &mut Binder, who: ScopeId) {
-        binder.check_keys(who);
-        for (name, entry) in binder[who].entries("next") {
-            binder.check_counter(who, name, entry);
-        }
     }
 
     /// Every node that play works out.
@@ -85,22 +85,11 @@ impl<'r> Fight<'r> {
     }
 
     pub fn plan(&self, graph: Graph, outputs: Vec<NodeId>) -> Plan {
-        let mut plan = Plan {
-            graph,
-            slots: self.slots.clone(),
-            phases: self.phases.clone(),
-            limit: self.terms.limit + u32::from(self.second_waits),
-            outputs,
-            watch: None,
-        };
-        // These two keep themselves up, whether or not anything reads them.
-        for kept in [self.sides[0].turn, self.sides[1].turn, self.first] {
-            let (slot, phases) = (slot_of(&plan.graph, kept), plan.phases.clone());
-            plan.phases.iter_mut().for_each(|phase| phase.sets.retain(|set| set.0 != slot));
-            if plan.graph.reached(plan.roots(), &[]).contains(&kept) {
-                plan.phases = phases;
-            }
-        }
+        let limit = self.terms.limit + u32::from(self.second_waits);
+        let mut plan =
+            Plan { graph, slots: self.slots.clone(), phases: self.phases.clone(), limit, outputs, ..Plan::default() };
+        let tallies = [self.sides[0].turn, self.sides[1].turn, self.first].into_iter().chain(self.skipped.concat());
+        plan.drop_unread(&Vec::from_iter(tallies.map(|tally| slot_of(&plan.graph, tally))));
         plan
     }
 
@@ -110,31 +99,4 @@ impl<'r> Fight<'r> {
         let last = graph.is(self.tick, self.terms.limit.into());
         graph.number_if(fell, 0, last)
     }
-}
-
-/// Both sides before the first attack, where each counter is what it starts at.
-fn start<'r>(binder: &mut Binder<'r>, scopes: &[Scope<'r>; 2], terms: &FightTerms) -> [ScopeId; 2] {
-    let starting: Rc<IndexSet<String>> = Rc::new(terms.counters.iter().map(|counter| counter.0.clone()).collect());
-    let (zero, mut scopes) = (binder.graph.number(0), scopes.clone());
-    for scope in &mut scopes {
-        scope.starting = starting.clone();
-        scope.keyed_fact(LOST, zero);
-        bind_facts(&mut binder.graph, scope, zero, zero, false);
-    }
-    let unhurt = binder.enter_pair(scopes.clone());
-    for (scope, who) in scopes.iter_mut().zip(unhurt) {
-        let lost = if scope.scope_type == ScopeType::Army {
-            let points = binder.within(who, "unit_points", 1..=i64::MAX);
-            binder.graph.choose(points, zero, zero)
-        } else {
-            let start = binder.enter_within(who, "duel_start");
-            for (key, range) in [("health", 1..=i64::MAX), ("starting_wounds", 0..=99)] {
-                let checked = binder.within(who, key, range);
-                binder[start].fact(key, checked);
-            }
-            binder.number(start, "lost")
-        };
-        scope.keyed_fact(LOST, lost);
-    }
-    binder.enter_pair(scopes)
 }

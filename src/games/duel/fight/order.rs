@@ -1,17 +1,18 @@
 //! Who attacks when: initiative, and the four orders as phases.
 
+use super::Fight;
 use super::attack::Attack;
 use super::tell::Scene;
-use super::{Fight, slot_of};
 use crate::bind::{Binder, ScopeId};
 use crate::dice::{Comparison, DiceModifiers, fold_text};
 use crate::eval::plan::{LAST_RETRY, Phase, Route};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Node, NodeId, Term};
+use crate::play::slots::slot_of;
 
 /// The rule `order`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Order {
+pub(crate) enum Order {
     Alternate,
     EachRound,
     Contested,
@@ -36,7 +37,7 @@ pub(super) fn phases<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, order: 
     if order == Order::Together {
         let attack = Attack::bind(fight, binder, [true; 2]);
         let phase = attack.phase(0, 0);
-        fight.teller.scenes.push(Scene::Attack(attack.blows.into(), phase.sets.clone()));
+        fight.teller.scenes.push(Scene::Attack(attack.exchange.into()));
         return vec![phase];
     }
     let mut phases = initiative(fight, binder, order != Order::Alternate);
@@ -48,7 +49,7 @@ pub(super) fn phases<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, order: 
     };
     for (attack, &then) in attacks.iter().cycle().zip(thens) {
         let phase = attack.phase(phases.len(), then);
-        fight.teller.scenes.push(Scene::Attack(attack.blows.clone().into(), phase.sets.clone()));
+        fight.teller.scenes.push(Scene::Attack(attack.exchange.clone().into()));
         phases.push(phase);
     }
     phases

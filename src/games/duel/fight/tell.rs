@@ -1,11 +1,9 @@
 //! A fight in words.
 
-use std::sync::Arc;
-
-use super::{FightTerms, LOST, Standing};
-use crate::bind::{Binder, ScopeId, ValueType};
+use super::exchange::Exchange;
+use super::{FightTerms, Standing};
 use crate::eval::scalar::{Stage, Walker};
-use crate::formula::graph::{Node, NodeId};
+use crate::formula::graph::NodeId;
 use crate::play::story::{Story, rolls};
 use crate::words::{counted, spoken};
 
@@ -24,43 +22,7 @@ pub(crate) struct Teller {
 pub(super) enum Scene {
     Initiative([NodeId; 2]),
     Coin(NodeId),
-    Attack(Box<[Blow; 2]>, Vec<(usize, NodeId)>),
-}
-
-/// The rules of one side in an attack, where play has read them.
-#[derive(Debug, Clone)]
-pub(super) struct Blow {
-    attacking: bool,
-    rate: Option<NodeId>,
-    hit: Option<NodeId>,
-    critical: Option<NodeId>,
-    part: Option<NodeId>,
-    damage: Option<NodeId>,
-    wounds: Option<NodeId>,
-    spellings: Arc<[String]>,
-}
-
-impl Blow {
-    pub fn new(binder: &Binder, who: ScopeId, attacking: bool) -> Self {
-        let words = ["attack_rate", "hit", "critical", "part", "damage", "wounds_after"];
-        let [rate, hit, critical, part, damage, wounds] = words.map(|word| binder.peek(who, word));
-        Self { attacking, rate, hit, critical, part, damage, wounds, spellings: binder.names.spellings() }
-    }
-
-    fn tell(&self, walker: &mut Walker, name: &str) -> String {
-        let [rate, hit, critical, part, damage] =
-            [self.rate, self.hit, self.critical, self.part, self.damage].map(|id| id.and_then(|id| walker.needed(id)));
-        let rate = rate.map_or(String::new(), |rate| format!(", at attack rate {rate},"));
-        let verb = match (hit, critical, damage) {
-            (Some(0), _, None | Some(0)) => return format!("{name}{rate} misses."),
-            (_, Some(1..), _) => "lands a critical hit",
-            (Some(1..), ..) => "hits",
-            _ => "attacks",
-        };
-        let part = part.map_or(String::new(), |part| format!(" on the {}", spoken(&self.spellings[part as usize])));
-        let damage = damage.map_or(String::new(), |damage| format!(" for {damage}"));
-        format!("{name}{rate} {verb}{part}{damage}.")
-    }
+    Attack(Box<Exchange>),
 }
 
 impl Teller {
@@ -93,39 +55,11 @@ impl Teller {
             Scene::Coin(coin) => {
                 format!("A coin decides: {} strikes first.", names[usize::from(walker.ask(*coin) == Some(1))])
             }
-            Scene::Attack(blows, sets) => {
-                let attackers = blows.iter().zip(names).filter(|side| side.0.attacking);
-                let mut sentences: Vec<String> = attackers.map(|(blow, name)| blow.tell(walker, name)).collect();
-                sentences.extend((0..2).filter_map(|side| self.changes(side, &blows[side], sets, names[side], walker)));
-                format!("Attack {}: {}", walker.ask(self.attacks).unwrap_or(0), sentences.join(" "))
+            Scene::Attack(exchange) => {
+                let told = exchange.tell(&self.terms, names, "", walker);
+                format!("Attack {}: {told}", walker.ask(self.attacks).unwrap_or(0))
             }
         }
-    }
-
-    /// What an attack has made of his counters.
-    fn changes(
-        &self,
-        side: usize,
-        blow: &Blow,
-        sets: &[(usize, NodeId)],
-        name: &str,
-        walker: &mut Walker,
-    ) -> Option<String> {
-        let mut changes = Vec::new();
-        for ((counter, value_type), &node) in self.terms.counters.iter().zip(&self.sides[side].counters) {
-            let next = sets.iter().find(|set| matches!(walker.plan.graph[node], Node::Slot(slot) if slot == set.0))?.1;
-            let Some(next) = walker.ask(next).filter(|&next| Some(next) != walker.ask(node)) else { continue };
-            changes.push(
-                match (blow.wounds.filter(|_| counter == LOST).and_then(|wounds| walker.ask(wounds)), value_type) {
-                    (Some(wounds), _) => format!("lost {next} ({wounds}% wounds)"),
-                    (_, ValueType::Name(_)) => {
-                        format!("{} {}", spoken(counter), spoken(&blow.spellings[next as usize]))
-                    }
-                    _ => format!("{} {next}", spoken(counter)),
-                },
-            );
-        }
-        (!changes.is_empty()).then(|| format!("{name} now has {}.", changes.join(", ")))
     }
 
     fn outcome(&self, names: [&str; 2], walker: &mut Walker) -> String {

@@ -1,21 +1,25 @@
 //! What a fight keeps track of, whoever fights it.
 
-use crate::bind::{Binder, Scope, ScopeId, TypedNode, ValueType};
+use indexmap::IndexMap;
+
+use crate::bind::{Binder, Scope, ScopeId, ScopeType};
 use crate::error::{Place, Problem};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
 use crate::play::cast::named;
+use crate::play::counters::Counters;
 use crate::play::outcome_warning::OutcomeWarning;
-use crate::rules::tree::{Layer, Value};
+use crate::rules::tree::{Entry, Layer, Value};
 use crate::stats::schema::CounterId;
 
 /// The limit on any count of attacks, tests, retries or bids.
 pub(crate) const MAX_STEPS: i64 = 1_000_000;
-
+/// The limit on endings, and on reasons to skip.
 pub(super) const MAX_ENDINGS: usize = 1000;
-
 /// The counter of what a side has lost, which starts from its wounds.
 pub(super) const LOST: &str = "lost";
+/// The rules that are 0 for one who does not strike.
+const STRIKE: &[&str] = &["hit", "critical", "damage", "backlash"];
 
 /// What is needed to read a fight's end, even in another graph.
 #[derive(Debug, Clone)]
@@ -23,14 +27,19 @@ pub(crate) struct FightTerms {
     pub endings: Vec<String>,
     /// Where each ending was added, if a user added it.
     added: Vec<Option<Place>>,
-    pub counters: Vec<(String, ValueType)>,
+    pub counters: Counters,
+    pub skips: Vec<String>,
+
+    /// The most attacks, and the key that sets it.
     pub(super) limit: u32,
+    limit_key: &'static str,
     limit_place: Option<Place>,
 }
 
 /// A side between attacks.
 #[derive(Debug, Clone)]
 pub(crate) struct Standing {
+    /// The shared ones too.
     pub counters: Vec<NodeId>,
     /// His attacks so far.
     pub turn: NodeId,
@@ -39,35 +48,78 @@ pub(crate) struct Standing {
 }
 
 impl FightTerms {
-    pub(super) fn new(binder: &mut Binder, scopes: &[Scope; 2], referee: ScopeId) -> Self {
-        let [mut endings, mut counters] = ["endings", "next"].map(|path| scopes[0].entries(path));
-        for (all, path) in [(&mut endings, "endings"), (&mut counters, "next")] {
-            for (key, entry) in scopes[1].entries(path) {
-                all.entry(key).or_insert(entry);
+    /// `limit` is the key that bounds the fight, and the attacks that it allows.
+    pub fn new(binder: &mut Binder, scopes: &[Scope], (limit_key, limit): (&'static str, u32)) -> Self {
+        let entries = |path: &str| {
+            let mut all: IndexMap<&str, &Entry> = IndexMap::new();
+            scopes
+                .iter()
+                .flat_map(|scope| scope.entries(path))
+                .for_each(|(key, entry)| _ = all.entry(key).or_insert(entry));
+            all
+        };
+        let [endings, skips] = [("endings", "endings"), ("skips", "reasons to skip")].map(|(path, noun)| {
+            let mut all = entries(path);
+            if let Some((_, entry)) = all.get_index(MAX_ENDINGS) {
+                let problem = Problem::new(format!("there are more {noun} than the limit of 1,000")).at(entry.key());
+                binder.errors.add(problem.help("join some of them with `or`"));
+                all.truncate(MAX_ENDINGS);
             }
-        }
-        if let Some((_, entry)) = endings.get_index(MAX_ENDINGS) {
-            let problem = Problem::new("there are more endings than the limit of 1,000").at(entry.key());
-            binder.errors.add(problem.help("join some of them with `or`"));
-            endings.truncate(MAX_ENDINGS);
-        }
+            all
+        });
         binder.names.declare("an ending", endings.keys().copied());
         let added = endings.values().map(|entry| {
             let removed = entry.setting().is_some_and(|setting| matches!(setting.value, Value::Truth(false)));
             (!entry.is_printed() && !removed).then(|| entry.key().clone())
         });
-        let limit = binder[referee].setting("max_attacks").filter(|setting| setting.layer != Layer::RuleBook);
+        let shared_table = if scopes[0].scope_type == ScopeType::Army { "battle.shared" } else { "duel.shared" };
+        let set = scopes[0].played.iter().find_map(|table| table.setting(limit_key));
         Self {
             added: added.collect(),
             endings: endings.into_keys().map(str::to_owned).collect(),
-            counters: counters.into_keys().map(|name| (name.to_owned(), ValueType::Number)).collect(),
-            limit_place: limit.map(|setting| setting.place.clone()),
-            limit: binder.constant(referee, "max_attacks", 1..=MAX_STEPS) as u32,
+            counters: Counters::new(scopes, shared_table),
+            skips: skips.into_keys().map(str::to_owned).collect(),
+
+            limit,
+            limit_key,
+            limit_place: set.filter(|setting| setting.layer != Layer::RuleBook).map(|setting| setting.place.clone()),
         }
     }
 
-    /// Both sides in one step. For one who is not attacking, nothing comes of an attack.
-    pub(super) fn enter<'r>(
+    /// Everyone before the first attack, where each counter is what it starts at. `enter` enters them all, and links
+    /// them to each other.
+    pub fn start<'r>(
+        &self,
+        binder: &mut Binder<'r>,
+        mut scopes: Vec<Scope<'r>>,
+        mut enter: impl FnMut(&mut Binder<'r>, Vec<Scope<'r>>) -> Vec<ScopeId>,
+    ) -> Vec<ScopeId> {
+        let zero = binder.graph.number(0);
+        for scope in &mut scopes {
+            self.counters.start(scope);
+            scope.keyed_fact(LOST, zero);
+            self.bind_facts(&mut binder.graph, scope, zero, zero, false);
+        }
+        let mut enter = |binder: &mut Binder<'r>, scopes: Vec<Scope<'r>>| {
+            let all = enter(binder, scopes);
+            self.counters.start_shared(binder, all[0], &all);
+            all
+        };
+        let unhurt = enter(binder, scopes.clone());
+        for (scope, who) in scopes.iter_mut().zip(unhurt) {
+            scope.keyed_fact(LOST, lost_at_the_start(binder, who));
+        }
+        enter(binder, scopes)
+    }
+
+    /// Tells him how he stands in one step. For one who is not attacking, nothing comes of an attack.
+    pub fn stand(&self, graph: &mut Graph, scope: &mut Scope, standing: &Standing, attacks: NodeId, attacking: bool) {
+        self.counters.hand(scope, &standing.counters);
+        self.bind_facts(graph, scope, standing.turn, attacks, attacking);
+    }
+
+    /// Both sides in one step.
+    pub fn enter<'r>(
         &self,
         binder: &mut Binder<'r>,
         mut scopes: [Scope<'r>; 2],
@@ -77,12 +129,11 @@ impl FightTerms {
     ) -> [ScopeId; 2] {
         for (side, scope) in scopes.iter_mut().enumerate() {
             scope.side = side;
-            for ((name, value_type), &id) in self.counters.iter().zip(&sides[side].counters) {
-                scope.keyed_fact(name, TypedNode { id, value_type: *value_type });
-            }
-            bind_facts(&mut binder.graph, scope, sides[side].turn, attacks, attacking[side]);
+            self.stand(&mut binder.graph, scope, &sides[side], attacks, attacking[side]);
         }
-        binder.enter_pair(scopes)
+        let pair = binder.enter_pair(scopes);
+        self.counters.share(binder, pair[usize::from(attacking == [false, true])], &sides[0].counters, &pair);
+        pair
     }
 
     /// Both sides when it is over.
@@ -98,6 +149,17 @@ impl FightTerms {
             bind_outcome(binder, who, &self.endings, sides[side].ending, sides[1 - side].ending);
         }
         pair
+    }
+
+    fn bind_facts(&self, graph: &mut Graph, scope: &mut Scope, turn: NodeId, attacks: NodeId, attacking: bool) {
+        scope.fact("attacking", graph.number(attacking.into()));
+        scope.fact("attacks", attacks);
+        scope.fact("turn", if attacking { graph.apply_number(Arithmetic::Add, turn, 1) } else { turn });
+        scope.skips = self.skips.clone().into();
+        scope.forgone = STRIKE;
+        for idle in STRIKE.iter().filter(|_| !attacking) {
+            scope.keyed_fact(idle, graph.number(0));
+        }
     }
 
     /// The name of each value of [`Standing::ending`].
@@ -116,14 +178,9 @@ impl FightTerms {
         let unseen = added.filter_map(|((ending, place), &seen)| {
             Some(OutcomeWarning::Unseen { seen, ending: ending.clone(), place: place.clone()? })
         });
-        unseen
-            .chain([OutcomeWarning::Capped {
-                capped,
-                fights,
-                key: "max_attacks".into(),
-                place: self.limit_place.clone(),
-            }])
-            .collect()
+        let capped =
+            OutcomeWarning::Capped { capped, fights, key: self.limit_key.into(), place: self.limit_place.clone() };
+        unseen.chain([capped]).collect()
     }
 
     pub fn is_added(&self, ending: usize) -> bool {
@@ -131,12 +188,25 @@ impl FightTerms {
     }
 }
 
-pub(super) fn bind_facts(graph: &mut Graph, scope: &mut Scope, turn: NodeId, attacks: NodeId, attacking: bool) {
-    scope.fact("attacking", graph.number(attacking.into()));
-    scope.fact("attacks", attacks);
-    scope.fact("turn", if attacking { graph.apply_number(Arithmetic::Add, turn, 1) } else { turn });
-    for idle in ["hit", "critical", "damage", "backlash"].into_iter().filter(|_| !attacking) {
-        scope.keyed_fact(idle, graph.number(0));
+fn lost_at_the_start(binder: &mut Binder, who: ScopeId) -> NodeId {
+    if binder[who].scope_type == ScopeType::Army {
+        let points = binder.within(who, "unit_points", 1..=i64::MAX);
+        let zero = binder.graph.number(0);
+        return binder.graph.choose(points, zero, zero);
+    }
+    let start = binder.enter_within(who, "duel_start");
+    for (key, range) in [("health", 1..=i64::MAX), ("starting_wounds", 0..=99)] {
+        let checked = binder.within(who, key, range);
+        binder[start].fact(key, checked);
+    }
+    binder.number(start, "lost")
+}
+
+/// Refuses his keys and counters whose names mean something else to him.
+pub(crate) fn check_names(binder: &mut Binder, who: ScopeId) {
+    binder.check_keys(who);
+    for (name, entry) in binder[who].entries("next") {
+        binder.check_counter(who, name, entry);
     }
 }
 

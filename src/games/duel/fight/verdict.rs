@@ -11,7 +11,15 @@ use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
 use crate::play::planned::{OutputUse, PlanOutputs, PlannedGame};
 use crate::play::rows::RowColumn;
 use crate::stats::metric_key::MetricFamily;
+use crate::stats::metric_key::{MetricLabel, Unit};
 use crate::stats::schema::{CurveSource, Estimator};
+use crate::words::spoken;
+
+pub(crate) static SKIPPED: MetricFamily = MetricFamily::new(
+    "skipped",
+    Unit::Count,
+    MetricLabel::Pair(|reason, name| format!("number of attacks that {name} skips: {}", spoken(reason))),
+);
 
 /// The families whose labels speak of men in a duel, and of armies in a battle.
 pub(crate) struct FightMetrics {
@@ -40,6 +48,9 @@ pub(crate) fn game<'r>(
             RowColumn::named(format!("ending.{name}"), fight.terms.labels()),
             fight.sides[side].ending,
         );
+        for (reason, &count) in fight.terms.skips.iter().zip(&fight.skipped[side]) {
+            game.mean(&mut outputs, SKIPPED.of_pair(reason, name), count);
+        }
         more(&mut game, &mut outputs, &mut binder, side);
         game.own_metrics(&mut outputs, &mut binder, fight.ends[side], name);
 

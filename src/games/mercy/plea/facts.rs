@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::error::{Place, Problem, Source};
-use crate::formula::{Form, Function, parse};
+use crate::formula::{Form, parse};
 use crate::games::mercy::play::CLAIMS;
 use crate::rules::names::plain;
 use crate::rules::tree::{Entry, Layer, Setting, Table, Value};
@@ -99,7 +99,7 @@ pub(super) fn words_read(tables: &[&Table]) -> IndexMap<String, Place> {
             let Value::Text(text) = &setting.value else { break };
             let Ok(formula) = parse(text, &setting.place) else { break };
             for part in formula.walk() {
-                let total = matches!(part.form, Form::Call(Function::Total, _)).then_some(TOTAL);
+                let total = matches!(part.form, Form::Group(_)).then_some(TOTAL);
                 if let Some(word) = part.word().or(total).filter(|word| *word != "usual" && !words.contains_key(*word))
                 {
                     words.insert(word.to_owned(), part.place.clone());

@@ -1,8 +1,9 @@
 //! The crowd's claims that follow from other facts, as they would in a campaign.
 
 use super::Crowd;
-use crate::bind::{Binder, RANKS, Scope, ScopeCase, ScopeType};
+use crate::bind::{Binder, Scope, ScopeCase, ScopeType};
 use crate::error::{Problem, Result};
+use crate::games::mercy::rank::{RANK, rank_of, unranked};
 use crate::rules::names::plain;
 use crate::rules::tree::{Layer, Setting, Value};
 
@@ -47,8 +48,8 @@ impl Crowd<'_> {
         Ok(())
     }
 
-    /// The rank of his skill, if neither that nor the ranks' limits depend on dice or on play.
-    fn rank(&self) -> Option<&'static str> {
+    /// The rank of his skill, if `campaign.rank` needs no dice and no more than is given.
+    fn rank(&self) -> Option<&str> {
         let mut binder = Binder::new(self.rules);
         let man = binder.enter(
             Scope::new(self.rules, &[], ScopeType::Plain("mercy")).with(ScopeCase::new("he", [Some(&self.given[""])])),
@@ -57,10 +58,16 @@ impl Crowd<'_> {
         let stable = binder
             .enter(Scope::new(self.rules, &["campaign"], ScopeType::Stable).with(ScopeCase::new("his stable", tables)));
         binder[stable].links.push(("stable", stable));
-        let skill = binder.constant(man, "skill", i64::MIN..=i64::MAX);
-        let limits = ["spectatus_from", "veteranus_from"].map(|key| binder.constant(stable, key, i64::MIN..=i64::MAX));
+        let mut ranked = unranked(&binder, stable);
+        let read =
+            self.rules.get("campaign.rank")?.layers().filter_map(|entry| entry.setting()).flat_map(|rule| rule.words());
+        for fact in read.filter(|word| self.given[""].setting(word).is_some() && *word != RANK) {
+            ranked.fact(fact, binder.value(man, fact));
+        }
+        let index = rank_of(&mut binder, ranked).1;
+        let index = binder.fixed(index)?;
         binder.finish().ok()?;
-        Some(RANKS[limits.iter().rposition(|&from| skill >= from).map_or(0, |reached| reached + 1)])
+        self.rules.names(RANK).get(index as usize).copied()
     }
 }
 

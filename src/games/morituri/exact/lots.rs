@@ -143,7 +143,7 @@ impl<'a> PackedStep<'a> {
             Input::Field(EMPEROR) => scene.emperor,
             Input::Field(OUTLASTED) => scene.outlasted as i64,
             Input::Field(field) => traits[self.trait_fields.partition_point(|earlier| earlier.index < field.index)],
-            Input::Aggregate(_) => unreachable!("no rule of this game sums over a group"),
+            Input::Aggregate(_) | Input::Asked(_) => unreachable!("no rule of this game sums over a group"),
         };
         self.step.inputs.iter().map(input).collect()
     }

@@ -8,6 +8,7 @@ mod lots;
 mod ranked;
 mod ways;
 
+use crate::error::Problem;
 use indexmap::IndexMap;
 use lots::{BoutFacts, ScoreTables};
 use rustc_hash::FxBuildHasher;
@@ -42,6 +43,13 @@ struct Solver<'a> {
 }
 
 pub(super) fn solve(rules: &TeamRules, record: &Record, budget: Budget) -> Result<Solved> {
+    if rules.looks() || rules.next.steps().next().is_some() {
+        let cause =
+            "counters, groups and shared dice set men apart, and `morituri` is solved only for men who are alike";
+        return Err(Problem::new(cause)
+            .help("leave out `--exact` to sample it, and sharpen a figure with `--precision`")
+            .into());
+    }
     let (mut effort, means) = (WorkMeter { budget, unresolved: 0.0 }, vec![0.0; record.schema.counters]);
     let lots = ScoreTables::new(rules, &mut effort)?;
     let mut solver = Solver { rules, record, lots, effort, means, left: StateChances::default() };

@@ -2,10 +2,13 @@
 
 mod metrics;
 mod play;
+mod round;
 #[cfg(test)]
 mod sample;
 mod summary;
 mod tables;
+mod tell;
+mod track;
 
 use crate::answer::Wording;
 use crate::games::duel::slips::of_fighters;

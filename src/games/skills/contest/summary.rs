@@ -1,5 +1,6 @@
 //! What a run of `contest` found.
 
+use super::metrics::ENDING;
 use super::metrics::ROUNDS;
 use crate::answer::text;
 use crate::play::metrics::WIN_RATE;
@@ -13,5 +14,6 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     let rounds = base.whole(&ROUNDS);
     summary.findings.extend(rounds.map(|rounds| text!["On average a contest takes ", rounds.of("rounds"), "."]));
     summary.note(rounds);
+    summary.note(base.family(&ENDING));
     summary
 }

@@ -1,9 +1,9 @@
 //! The tables of `contest`.
 
-use crate::games::duel::tables::{FIGHTERS, MAX_FIGHTERS};
+use crate::games::duel::tables::{FIGHTERS, FINISH, MAX_FIGHTERS};
 use crate::games::skills::test::tables::{SUBJECT, TESTS};
 use crate::rules::declaration::{Cast, Chapter, KindRules, Rung, TableRules};
-use crate::rules::shape::{MEASURED, Shape};
+use crate::rules::shape::{ENDINGS, METRICS, NEXT, SHARED, Shape, TableShape};
 
 pub(super) static RULES: KindRules = KindRules {
     name: "contest",
@@ -14,10 +14,8 @@ pub(super) static RULES: KindRules = KindRules {
 
 static CONTESTS: Chapter = Chapter::new(&[CONTEST], include_str!("rules.toml"), include_str!("glossary.toml"));
 
-const CONTEST: TableRules = TableRules::new("contest", Shape::Table(&MEASURED), SUBJECT)
-    .on("fighter", Rung::Rules)
-    .borrowing(&["test"])
-    .without_counters(
-        "a contest keeps no counters: of the rounds so far, a rule can read only `round` and `rounds_won`, as in \
-     `[test]` modifier = \"10 * rounds_won\"",
-    );
+const CONTEST: TableRules =
+    TableRules::new("contest", Shape::Table(&SHAPE), SUBJECT).on("fighter", Rung::Rules).borrowing(&["test"]);
+
+const SHAPE: TableShape =
+    TableShape::rules(&[ENDINGS, NEXT, FINISH, SHARED, METRICS]).with_late(&["endings", "next", "finish", "shared"]);

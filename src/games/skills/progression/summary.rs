@@ -12,7 +12,7 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     let characters = base.family(&SKILL);
     if let Some((finding, title)) = extremes(base, &SKILL, "In the end the average skill") {
         summary.findings.push(finding);
-        let series = charts::curves(base);
+        let series = charts::curves(base, |_| true);
         summary.charts.push(match series.is_empty() {
             true => charts::bars(base, "skill", title, "Skill at the end", &characters, None),
             false => {

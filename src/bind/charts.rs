@@ -1,0 +1,175 @@
+//! Charts: tables to look things up in, by one or two names or numbers.
+
+use super::frame::Frame;
+use super::tables::stretch;
+use super::{Binder, TypedNode, ValueType};
+use crate::error::{Place, Problem};
+use crate::formula::graph::{Node, NodeId};
+use crate::formula::steps::StepFunction;
+use crate::formula::{Expr, Function};
+use crate::rules::names::plain;
+use crate::rules::tree::{Entry, Table};
+use crate::words::counted;
+
+/// Charts may read charts, but not without end.
+const MAX_DEPTH: usize = 8;
+
+/// The values from one number to another, and what a chart has for them.
+struct Line<'r> {
+    least: i64,
+    most: i64,
+    entry: &'r Entry,
+}
+
+impl<'r> Binder<'r> {
+    pub(super) fn look_up(&mut self, frame: &mut Frame, name: &str, arguments: &[Expr], place: &Place) -> TypedNode {
+        let rules = self.rules;
+        let Some(chart) = rules.table("charts").and_then(|charts| charts.find(name)?.1.table()) else {
+            let problem =
+                Problem::new(format!("in `{}`: there is no function or chart `{name}`", frame.rule)).at(place);
+            let known = rules.members("charts").map(|chart| chart.0).chain(Function::all().map(|it| it.name()));
+            return self.mistake(problem.suggest(name, known));
+        };
+        let takes = 1 + usize::from(chart.entries.values().any(|line| line.table().is_some()));
+        if arguments.len() != takes {
+            let cause = format!(
+                "the chart `{name}` is looked up by {}, and has {} here",
+                counted(takes as i64, "value"),
+                arguments.len()
+            );
+            let like = if takes == 1 { "a" } else { "line, column" };
+            return self.mistake(Problem::new(cause).at(place).help(format!("write `{name}({like})`")));
+        }
+        let values = Vec::from_iter(arguments.iter().map(|argument| self.expr(frame, argument)));
+        if values.iter().any(|val| val.value_type == ValueType::Any) {
+            return self.noted();
+        }
+        if frame.charts == MAX_DEPTH {
+            let problem = Problem::new(format!("the chart `{name}` reads itself, or lies within {MAX_DEPTH} others"));
+            return self.mistake(problem.at(place).help("write its values out"));
+        }
+        frame.charts += 1;
+        let found = self.find_in(frame, chart, &values, place);
+        frame.charts -= 1;
+        found
+    }
+
+    /// What a chart, or one of its lines, has for the first of some values, and then for the rest.
+    fn find_in(&mut self, frame: &mut Frame, table: &'r Table, values: &[TypedNode], place: &Place) -> TypedNode {
+        let (by, rest) = (values[0], &values[1..]);
+        let lines = match self.lines(table, by.value_type) {
+            Ok(lines) => lines,
+            Err(problem) => return self.mistake(problem),
+        };
+        let mistakes = self.errors.problems.len();
+        let mut value_type = ValueType::Any;
+        let mut found = Vec::new();
+        for line in &lines {
+            let val = match (line.entry.table(), rest) {
+                (Some(cells), [_]) => self.find_in(frame, cells, rest, place),
+                (None, []) => self.cell(frame, line.entry),
+                _ => {
+                    let problem =
+                        Problem::new(format!("`{}` is one value, where other lines have a table", line.entry.path()));
+                    self.mistake(
+                        problem.at(line.entry.key()).help("write every line as a table: { high = 5, low = 2 }"),
+                    )
+                }
+            };
+            value_type = self.names.join(value_type, val.value_type).unwrap_or_else(|| {
+                let problem = Problem::new(format!(
+                    "`{}` is not the same sort of value as the rest of its chart",
+                    line.entry.path()
+                ));
+                self.mistake(problem.at(line.entry.key()).help("make all numbers, or all names of one sort")).value_type
+            });
+            if self.errors.problems.len() > mistakes {
+                return self.noted();
+            }
+            found.push(val.id);
+        }
+        let mut stretches = Vec::from_iter((0..).zip(&lines).map(|(index, line)| (line.least, line.most, index)));
+        for (least, most, what) in self.gaps(&lines, by.value_type) {
+            stretches.push((least, most, found.len() as i64));
+            found.push(self.gap(table, &what, place));
+        }
+        stretches.sort_unstable();
+        let index = self.graph.lookup(by.id, StepFunction::points_over(stretches, 0));
+        TypedNode { id: self.graph.pick(index, &found), value_type }
+    }
+
+    /// A number, a name or a formula, with the layers beneath it as its `usual`.
+    fn cell(&mut self, frame: &mut Frame, entry: &'r Entry) -> TypedNode {
+        let Some((setting, expr)) = entry.setting().and_then(|setting| Some((setting, self.parse(setting)?))) else {
+            return self.noted();
+        };
+        let below = entry.below.as_deref().filter(|_| entry.builds_on_below());
+        let usual = below.map(|below| self.cell(frame, below));
+        let mut within = Frame { rule: setting.path.as_str().into(), usual, ..frame.clone() };
+        let val = self.whole(&mut within, &expr);
+        frame.terms = within.terms;
+        val
+    }
+
+    /// A table's keys as values of one sort, rising.
+    fn lines(&mut self, table: &'r Table, sort: ValueType) -> Result<Vec<Line<'r>>, Problem> {
+        let names = self.names.like(sort);
+        let mut lines = Vec::new();
+        for (key, entry) in &table.entries {
+            let (least, most) = if sort == ValueType::Number {
+                stretch(&key.replace(['−', '–'], "-").replace(char::is_whitespace, ""), None).ok_or_else(|| {
+                    let problem =
+                        Problem::new(format!("`[{}]` is looked up by a number, and `{key}` is none", table.path));
+                    problem.at(entry.key()).help("write its keys as 3, \"2-5\" or \"8+\", or look it up by a name")
+                })?
+            } else if key == "none" || names.contains(&plain(key).as_str()) {
+                (self.names.number(key), self.names.number(key))
+            } else {
+                let cause =
+                    format!("`[{}]` is looked up by {}, and `{key}` is none", table.path, self.names.noun(sort));
+                return Err(Problem::new(cause).at(entry.key()).suggest(key, &names));
+            };
+            lines.push(Line { least, most, entry });
+        }
+        lines.sort_by_key(|line| line.least);
+        match lines.array_windows().find(|[a, b]| b.least <= a.most) {
+            Some([a, b]) => {
+                let problem = Problem::new(format!("`{}` and `{}` overlap", a.entry.path(), b.entry.path()));
+                Err(problem.at(b.entry.key()).help("narrow one of them, or remove it"))
+            }
+            None => Ok(lines),
+        }
+    }
+
+    /// The values of a sort that no line has: the least and the most of each stretch, and its words.
+    fn gaps(&self, lines: &[Line], sort: ValueType) -> Vec<(i64, i64, String)> {
+        if sort != ValueType::Number {
+            let names = self.names.like(sort).into_iter().filter(|name| *name != "none").chain(["none"]);
+            let numbered = names.map(|name| (self.names.number(name), name));
+            let lacking = numbered.filter(|&(number, _)| lines.iter().all(|line| line.least != number));
+            return lacking.map(|(number, name)| (number, number, format!("`{name}`"))).collect();
+        }
+        let starts = std::iter::once(Some(i64::MIN)).chain(lines.iter().map(|line| line.most.checked_add(1)));
+        let ends = lines.iter().map(|line| line.least.checked_sub(1)).chain([Some(i64::MAX)]);
+        let stretches =
+            starts.zip(ends).filter_map(|(least, most)| least.zip(most)).filter(|(least, most)| least <= most);
+        let worded = |(least, most)| {
+            let what = match (least, most) {
+                (i64::MIN, i64::MAX) => "any number".to_owned(),
+                (i64::MIN, _) => format!("numbers below {}", most + 1),
+                (_, i64::MAX) => format!("numbers above {}", least - 1),
+                _ if least == most => least.to_string(),
+                _ => format!("{least} to {most}"),
+            };
+            (least, most, what)
+        };
+        stretches.map(worded).collect()
+    }
+
+    fn gap(&mut self, table: &Table, what: &str, place: &Place) -> NodeId {
+        let problem = Problem::new(format!("`[{}]` has nothing for {what}, which play reaches", table.path)).at(place);
+        self.graph.add(Node::Refuse(
+            problem.help("add it to the chart, or keep play from it with `if`, `min` or `max`").into(),
+        ))
+    }
+}

@@ -1,0 +1,67 @@
+//! A word with brackets after it: a function, a look across a group, or a chart.
+
+use super::parser::{Parsed, Parser};
+use crate::error::{Place, Problem};
+use crate::formula::syntax::{Binding, Expr, Form, Function, GroupExpr, Sign};
+
+impl Parser<'_> {
+    /// The opening bracket has been read.
+    pub(super) fn call(&mut self, start: usize, word: &str, place: &Place) -> Parsed {
+        let function = Function::all().find(|known| known.name().eq_ignore_ascii_case(word));
+        if function.is_none() && !(self.is_own)(word) {
+            let problem = Problem::new(format!("there is no function `{word}`")).at(place);
+            return Err(problem.suggest(word, Function::all().map(Function::name)));
+        }
+        let mut arguments = vec![self.nested(Binding::Or)?];
+        while self.scanner.eat(&[',']) {
+            arguments.push(self.nested(Binding::Or)?);
+        }
+        if !self.scanner.eat(&[')']) {
+            return Err(self.unexpected("a `,` or a closing `)`"));
+        }
+        let Some(function) = function else { return Ok(self.made(start, Form::Chart(word.to_owned(), arguments))) };
+        let (takes, like) = match function {
+            Function::Min | Function::Max => (1..=usize::MAX, "a, b"),
+            Function::Abs | Function::Floor | Function::Ceil | Function::Round => (1..=1, "a"),
+            Function::Successes => (1..=1, "6d6 >= 5"),
+            Function::Nth => (2..=2, "4d6, 2"),
+            Function::Mod => (2..=2, "a, b"),
+            Function::If => (3..=3, "condition, then, otherwise"),
+            Function::Count => (1..=2, "foes, wounds > 50"),
+            Function::Total => (1..=2, "men, skill"),
+            Function::Highest | Function::Lowest => (2..=2, "everyone, skill"),
+        };
+        let refuse =
+            |cause: String| Problem::new(cause).at(&self.scanner.place(start)).help(format!("write `{word}({like})`"));
+        if !takes.contains(&arguments.len()) {
+            let wanted = arguments.len().clamp(*takes.start(), *takes.end());
+            return Err(refuse(format!("`{word}` takes {wanted}, and has {} here", arguments.len())));
+        }
+        if function == Function::Successes && !matches!(arguments[0].form, Form::Binary(Sign::Compare(_), ..)) {
+            return Err(refuse(format!("`{word}` counts the dice that meet one comparison, and has none here")));
+        }
+        if !Function::OF_GROUPS.contains(&function) {
+            return Ok(self.made(start, Form::Call(function, arguments)));
+        }
+        let look = group(function, arguments).ok_or_else(|| {
+            let problem = refuse(format!("`{word}` looks across a group, which must be named first"));
+            let numbers = match function {
+                Function::Highest => "; for the greater of two numbers, `max(a, b)`",
+                Function::Lowest => "; for the lesser of two numbers, `min(a, b)`",
+                Function::Count => "; to count dice, `successes(6d6 >= 5)`",
+                _ => "",
+            };
+            problem.help(format!("write `{word}({like})`{numbers}"))
+        })?;
+        Ok(self.made(start, Form::Group(look.into())))
+    }
+}
+
+/// None if the first argument should name a group, and does not.
+fn group(function: Function, mut arguments: Vec<Expr>) -> Option<GroupExpr> {
+    if function == Function::Total && arguments.len() == 1 {
+        return Some(GroupExpr { function, group: None, each: arguments.pop() });
+    }
+    let group = arguments.remove(0).word()?.to_owned();
+    Some(GroupExpr { function, group: Some(group), each: arguments.pop() })
+}

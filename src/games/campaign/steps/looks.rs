@@ -1,0 +1,129 @@
+//! Looks across `men`, `everyone` and `stables`, as inputs of a step.
+
+use super::builder::{StepBuilder, Unfinished};
+use crate::bind::{Binder, Company, GroupLook, Members, NOBODY, ScopeId, ScopeType};
+use crate::error::Problem;
+use crate::eval::plan::Plan;
+use crate::formula::Function;
+use crate::formula::graph::{Graph, Node, NodeId};
+use crate::games::campaign::fields::SIZE;
+use crate::play::population::{Aggregate, Input, Others, Step};
+
+/// The arena has no men of its own.
+const GROUPS: &[&str] = &["men", "everyone", "stables"];
+/// How deep one look may lie within another.
+const MAX_NESTING: usize = 3;
+
+/// A look, and what must be known of its asker when his scope is gone.
+#[derive(Clone)]
+pub(super) struct Look {
+    pub look: GroupLook,
+    pub side: usize,
+    /// Whether the step is played for everyone in the group, each on his own dice.
+    take_part: bool,
+}
+
+pub(super) fn company(scope_type: ScopeType) -> Company {
+    let groups = if scope_type == ScopeType::Arena { &GROUPS[1..] } else { GROUPS };
+    Company { groups, members: Members::Supplied(None) }
+}
+
+impl Look {
+    /// `played_for` is the sort of scope whose own dice the step rolls, if it is no encounter.
+    pub fn new(binder: &Binder, look: GroupLook, played_for: Option<ScopeType>) -> Self {
+        let members = if look.group == "stables" { ScopeType::Stable } else { ScopeType::Gladiator };
+        Self { side: side_of(binder, look.asker), take_part: played_for == Some(members), look }
+    }
+
+    fn over(&self) -> Others {
+        match self.look.group {
+            "men" => Others::Group,
+            "everyone" => Others::Trial,
+            _ => Others::Groups,
+        }
+    }
+}
+
+/// A shared value is worked out for the attacker.
+fn side_of(binder: &Binder, who: ScopeId) -> usize {
+    match (binder[who].side, binder[who].within) {
+        (NOBODY, Some(outer)) => side_of(binder, outer),
+        (side, _) => side,
+    }
+}
+
+impl StepBuilder<'_, '_> {
+    /// `step` is the one that asks, and `depth` is how many looks that lies within.
+    pub fn aggregate(&mut self, look: &Look, step: &Unfinished, depth: usize) -> Input {
+        let GroupLook { function, ref place, .. } = look.look;
+        if depth == MAX_NESTING {
+            let problem = Problem::new(format!("this `{}` reads itself, or lies within three others", function.name()));
+            self.binder.errors.add(problem.at(place).help("keep the inner one in a counter of the stable"));
+        }
+        if depth > 0 && !self.binder.errors.problems.is_empty() {
+            return Input::Field(SIZE);
+        }
+        let asked = self.asked(&look.look, step, depth);
+        let each = self.each(look, depth);
+        Input::Aggregate(Aggregate { function, over: look.over(), each, asked, take_part: look.take_part }.into())
+    }
+
+    /// The step that answers the asker's values that `my.` leads.
+    fn asked(&mut self, look: &GroupLook, step: &Unfinished, depth: usize) -> Option<Step> {
+        let changes = |node: &Node| match node {
+            Node::Dice { term, .. } => !term.once,
+            node => matches!(node, Node::Slot(_) | Node::Tick | Node::Retry),
+        };
+        if step.is_duel && step.closed.graph.reaches(look.mine.clone(), changes) {
+            let problem =
+                Problem::new("a group is looked across as the bout begins, but `my.` here reads what changes in it");
+            self.binder
+                .errors
+                .add(problem.at(&look.place).help("read `my.skill`, `my.starting_wounds` or a campaign's counter"));
+            return None;
+        }
+        (!look.mine.is_empty()).then(|| self.finish(step.answering(look.mine.clone()), Plan::step, depth + 1))
+    }
+
+    fn each(&mut self, look: &Look, depth: usize) -> Step {
+        // Others of his stable may be fresh from their bouts.
+        let outer = std::mem::replace(&mut self.after_bout, true);
+        let tables = ["mercy", "quick_bout", "auction"];
+        let table = tables.into_iter().find(|table| *table == look.look.table).unwrap_or("campaign");
+        let member = match (look.over(), table) {
+            (Others::Groups, "auction") => self.bidder(),
+            (Others::Groups, _) => self.stable(0, false),
+            _ => self.man(0, table),
+        };
+        let share = self.binder.share_of(&look.look, member);
+        // A `total` of his men may read any rule, which is then rolled anew.
+        let is_own_total = look.look.function == Function::Total && look.over() == Others::Group;
+        if !look.take_part && !is_own_total {
+            self.binder.errors.add(unrolled(&self.binder.graph, share.value, &look.look));
+        }
+        self.after_bout = outer;
+        self.played_for = look.take_part.then(|| self.binder[member].scope_type);
+        let unfinished = Unfinished { asked: share.asked, ..self.close(vec![share.value], Vec::new()) };
+        self.finish(unfinished, Plan::step, depth + 1)
+    }
+}
+
+/// A mistake if a member's value needs the dice of a rule, though he takes no part in the step.
+fn unrolled(graph: &Graph, value: NodeId, look: &GroupLook) -> crate::error::Error {
+    let dice = graph
+        .reached([value], &[])
+        .into_iter()
+        .filter(|&id| matches!(graph[id], Node::Dice { term, .. } if !term.once));
+    let rolled = dice.filter_map(|id| graph.origin(id)).find(|origin| *origin.rule != *look.rule());
+    let problem = rolled.map(|origin| {
+        let cause = format!(
+            "in `{}`: this needs everyone's `{}`, which they do not roll at this point",
+            look.rule(),
+            origin.word
+        );
+        Problem::new(cause)
+            .at(&look.place)
+            .help("of others, read only what needs no die; a counter can keep a roll for later")
+    });
+    problem.map(Into::into).unwrap_or_default()
+}

@@ -1,0 +1,123 @@
+//! One attack between two: who falls, whether play goes on, and what the counters become.
+
+use std::sync::Arc;
+
+use super::terms::{FightTerms, LOST, Standing};
+use crate::bind::{Binder, ScopeId};
+use crate::eval::scalar::Walker;
+use crate::formula::graph::NodeId;
+use crate::play::counters::tell_changes;
+use crate::words::spoken;
+
+/// What comes of one attack.
+#[derive(Debug, Clone)]
+pub(crate) struct Exchange {
+    before: [Standing; 2],
+    /// A shared counter has the same node on both sides.
+    pub after: [Standing; 2],
+    /// 1 if the fight is stopped.
+    pub draw: NodeId,
+    /// 1 if the one attacker strikes once more.
+    pub again: NodeId,
+    pub blows: [Option<Blow>; 2],
+    wounds: [Option<NodeId>; 2],
+    spellings: Arc<[String]>,
+}
+
+/// The rules of one who attacks, where play has read them.
+#[derive(Debug, Clone)]
+pub(crate) struct Blow {
+    /// One more than the index of his reason to skip, or else 0.
+    pub skipped: NodeId,
+    rules: [Option<NodeId>; 5],
+}
+
+impl Exchange {
+    /// `pair` has been entered by [`FightTerms::enter`], with the same `sides` and `attacking`.
+    pub fn bind(
+        binder: &mut Binder,
+        terms: &FightTerms,
+        pair: [ScopeId; 2],
+        sides: &[Standing; 2],
+        attacking: [bool; 2],
+    ) -> Self {
+        let leader = usize::from(!attacking[0]);
+        let mut after = sides.clone();
+        for (who, after) in pair.into_iter().zip(&mut after) {
+            after.ending = ending(binder, who, &terms.endings);
+        }
+        for side in 0..2 {
+            after[side].counters = terms.counters.next_values(binder, pair[side], pair[leader], &sides[side].counters);
+            if attacking[side] {
+                after[side].turn = binder.number(pair[side], "turn");
+            }
+        }
+        let mut draw = binder.graph.number(0);
+        for (who, _) in pair.into_iter().zip(attacking).filter(|side| side.1) {
+            let stops = binder.holds(who, "draw");
+            draw = binder.graph.or(draw, stops);
+        }
+        let again = if attacking == [true; 2] { binder.graph.number(0) } else { binder.holds(pair[leader], "again") };
+        let blows = [0, 1].map(|side| attacking[side].then(|| Blow::new(binder, pair[side])));
+        let wounds = pair.map(|who| binder.peek(who, "wounds_after"));
+        Self { before: sides.clone(), after, draw, again, blows, wounds, spellings: binder.names.spellings() }
+    }
+
+    /// What was done, and what it made of the counters. `whom` follows each verb: ` Marcus`, or nothing.
+    pub fn tell(&self, terms: &FightTerms, names: [&str; 2], whom: &str, walker: &mut Walker) -> String {
+        let blows = self.blows.iter().zip(names).filter_map(|(blow, name)| Some((blow.as_ref()?, name)));
+        let mut sentences = Vec::from_iter(blows.map(|(blow, name)| blow.tell(self, terms, name, whom, walker)));
+        for (side, name) in names.into_iter().enumerate() {
+            let changes = self.changes(terms, side, false, walker);
+            sentences.extend(tell_changes(Some(name), &changes));
+        }
+        let changes = self.changes(terms, 0, true, walker);
+        sentences.extend(tell_changes(None, &changes));
+        sentences.join(" ")
+    }
+
+    /// What the attack has made of one side's counters, or of the shared ones.
+    fn changes(&self, terms: &FightTerms, side: usize, shared: bool, walker: &mut Walker) -> Vec<String> {
+        let values = [&self.before, &self.after].map(|sides| &sides[side].counters[..]);
+        let changed = terms.counters.changed(values, shared, walker).into_iter().map(|(counter, next)| {
+            match self.wounds[side].filter(|_| counter.name == LOST).and_then(|wounds| walker.ask(wounds)) {
+                Some(wounds) => format!("lost {next} ({wounds}% wounds)"),
+                None => counter.stated(next, &self.spellings),
+            }
+        });
+        changed.collect()
+    }
+}
+
+/// One more than the index of the first of some endings that holds for him, or else 0.
+pub(crate) fn ending(binder: &mut Binder, who: ScopeId, endings: &[String]) -> NodeId {
+    let none = binder.graph.number(0);
+    let holds =
+        Vec::from_iter(endings.iter().map(|name| binder.value_or(who, &format!("endings.{name}"), none.into())));
+    binder.graph.first_that_holds(&holds)
+}
+
+impl Blow {
+    fn new(binder: &mut Binder, who: ScopeId) -> Self {
+        let rules = ["attack_rate", "hit", "critical", "part", "damage"].map(|word| binder.peek(who, word));
+        Self { skipped: binder.reason_to_skip(who), rules }
+    }
+
+    fn tell(&self, exchange: &Exchange, terms: &FightTerms, name: &str, whom: &str, walker: &mut Walker) -> String {
+        if let Some(reason) = walker.ask(self.skipped).filter(|&reason| reason > 0) {
+            return format!("{name} does not strike{whom}: {}.", spoken(&terms.skips[reason as usize - 1]));
+        }
+        let [rate, hit, critical, part, damage] = self.rules.map(|id| walker.needed(id?));
+        let rate = rate.map_or(String::new(), |rate| format!(", at attack rate {rate},"));
+        let verb = match (hit, critical, damage) {
+            (Some(0), _, None | Some(0)) => return format!("{name}{rate} misses{whom}."),
+            (_, Some(1..), _) if whom.is_empty() => "lands a critical hit",
+            (_, Some(1..), _) => "critically hits",
+            (Some(1..), ..) => "hits",
+            _ => "attacks",
+        };
+        let part = part.map_or(String::new(), |part| format!(" on the {}", spoken(&exchange.spellings[part as usize])));
+        let damage = damage.map_or(String::new(), |damage| format!(" for {damage}"));
+        format!("{name}{rate} {verb}{whom}{part}{damage}.")
+    }
+}

@@ -1,0 +1,129 @@
+//! One round of a contest: who drops out, who takes it, and whether somebody has won.
+
+use super::track::{Position, Scene, Track};
+use crate::bind::{Binder, ScopeId};
+use crate::dice::Comparison;
+use crate::formula::Arithmetic::{Add, Max};
+use crate::formula::graph::{Graph, NodeId};
+use crate::games::duel::fight::{MAX_STEPS, exchange::ending};
+use crate::rules::tree::Layer;
+
+/// What comes of a round.
+#[derive(Debug, Clone)]
+pub(super) struct Round {
+    pub after: Vec<Position>,
+    /// Unless it is a race in which nothing hangs on who takes a round.
+    pub scores: Option<Vec<NodeId>>,
+    /// For each rival, if rounds can win the contest.
+    pub first_to: Option<Vec<i64>>,
+    pub is_race: bool,
+    /// Each of these counts from 1, or else is 0.
+    pub taker: NodeId,
+    pub winner: NodeId,
+    /// 1 if it is over by its rules, and 1 if it is over at all.
+    pub is_decided: NodeId,
+    pub is_last: NodeId,
+}
+
+impl Round {
+    /// `scene` is everyone at the positions `before`, and `limit` the most rounds.
+    pub fn bind<'r>(
+        binder: &mut Binder<'r>,
+        track: &Track<'r>,
+        scene: &Scene,
+        before: &[Position],
+        limit: i64,
+    ) -> Self {
+        let is_set = |key: &str| {
+            scene.rivals.iter().filter_map(|&who| binder[who].setting(key)).any(|set| set.layer != Layer::RuleBook)
+        };
+        let is_race = is_set("finish.when") || is_set("finish.lead");
+        let goes_by_rounds = !is_race || is_set("first_to");
+        let first_to = |&who| binder.constant(who, "first_to", 1..=MAX_STEPS);
+        let first_to = goes_by_rounds.then(|| Vec::from_iter(scene.rivals.iter().map(first_to)));
+        let scores = scores(binder, scene, goes_by_rounds);
+        let mut after =
+            Vec::from_iter((0..before.len()).map(|rival| advance(binder, track, scene, rival, &before[rival])));
+        let graph = &mut binder.graph;
+        let are_in = Vec::from_iter(after.iter().map(|position| graph.not(position.ending)));
+        let taker = alone_highest(graph, &are_in, scores.as_deref().unwrap_or_default());
+        let mut enough = Vec::new();
+        for (index, position) in after.iter_mut().enumerate() {
+            let takes = graph.is(taker, index as i64 + 1);
+            position.rounds_won = graph.apply(Add, position.rounds_won, takes);
+            enough.extend(first_to.as_ref().map(|needed| graph.between(position.rounds_won, needed[index], i64::MAX)));
+        }
+        let by_rounds = graph.first_that_holds(&enough);
+        let is_spent = graph.is(track.round, limit);
+        let (is_finished, leader) = finish(binder, track, &after, is_race);
+        let graph = &mut binder.graph;
+        let left = graph.sum(are_in.clone());
+        let is_down_to_one = graph.between(left, 0, 1);
+        let survivor = graph.first_that_holds(&are_in);
+        let goes_by_lead = graph.or(is_finished, is_spent);
+        let by_lead = graph.only_if(goes_by_lead, leader);
+        let of_several = graph.choose(by_rounds, by_rounds, by_lead);
+        let winner = graph.choose(is_down_to_one, survivor, of_several);
+        let is_decided = [by_rounds, is_finished].into_iter().fold(is_down_to_one, |any, holds| graph.or(any, holds));
+        Self { after, scores, first_to, is_race, taker, winner, is_decided, is_last: graph.or(is_decided, is_spent) }
+    }
+}
+
+/// A race of dice alone needs no skills.
+fn scores(binder: &mut Binder, scene: &Scene, goes_by_rounds: bool) -> Option<Vec<NodeId>> {
+    let settings = binder.rules.settings();
+    let is_needed = goes_by_rounds || settings.iter().any(|setting| setting.words().any(|word| word == "rounds_won"));
+    let is_skilled = |&who: &ScopeId| ["skill", "uses"].iter().any(|key| binder[who].setting(key).is_some());
+    let can_score = is_needed || scene.rivals.iter().all(is_skilled);
+    let scores = can_score.then(|| scene.rivals.iter().map(|&who| binder.number(who, "score")).collect());
+    scores.filter(|_| is_needed)
+}
+
+/// A rival's ending and counters after the round. One who was out already stays as he was.
+fn advance(binder: &mut Binder, track: &Track, scene: &Scene, rival: usize, before: &Position) -> Position {
+    let (who, is_in) = (scene.rivals[rival], scene.are_in[rival]);
+    let drops = ending(binder, who, &track.endings);
+    let next = track.counters.next_values(binder, who, scene.referee, &before.counters);
+    let graph = &mut binder.graph;
+    let counters = track.counters.iter().zip(next).zip(&before.counters);
+    let counters =
+        counters.map(|((counter, next), &now)| if counter.is_shared() { next } else { graph.choose(is_in, next, now) });
+    Position { counters: counters.collect(), ending: graph.choose(is_in, drops, before.ending), ..*before }
+}
+
+/// On the new values: whether `when` holds for anyone still in, and who alone has the highest `lead`.
+fn finish<'r>(binder: &mut Binder<'r>, track: &Track<'r>, after: &[Position], is_race: bool) -> (NodeId, NodeId) {
+    let mut is_finished = binder.graph.number(0);
+    if !is_race {
+        return (is_finished, is_finished);
+    }
+    let scene = track.scene(binder, after);
+    let mut leads = Vec::new();
+    for (&who, &is_in) in scene.rivals.iter().zip(&scene.are_in) {
+        let when = binder.holds(who, "finish.when");
+        let finishes = binder.graph.and(is_in, when);
+        is_finished = binder.graph.or(is_finished, finishes);
+        leads.push(binder.number(who, "finish.lead"));
+    }
+    (is_finished, alone_highest(&mut binder.graph, &scene.are_in, &leads))
+}
+
+/// Who alone of those who are in has the highest value, counting from 1, or else 0.
+fn alone_highest(graph: &mut Graph, are_in: &[NodeId], values: &[NodeId]) -> NodeId {
+    let zero = graph.number(0);
+    let (mut best, mut holder, mut is_held) = (zero, zero, zero);
+    for ((&is_in, &value), number) in are_in.iter().zip(values).zip(1..) {
+        let beats = graph.compare(Comparison::More, value, best);
+        let ties = graph.compare(Comparison::Equal, value, best);
+        let unbeaten = graph.number_if(ties, 0, holder);
+        let of_several = graph.number_if(beats, number, unbeaten);
+        let own = graph.number(number);
+        let with_him = graph.choose(is_held, of_several, own);
+        holder = graph.choose(is_in, with_him, holder);
+        let higher = graph.apply(Max, best, value);
+        let with_him = graph.choose(is_held, higher, value);
+        best = graph.choose(is_in, with_him, best);
+        is_held = graph.or(is_held, is_in);
+    }
+    holder
+}

@@ -1,0 +1,119 @@
+//! The men of a skirmish, and their sides.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+
+use super::tables::{MAX_MEN, PLAYED};
+use crate::bind::{Binder, Scope};
+use crate::error::{Problem, Result};
+use crate::formula::graph::NodeId;
+use crate::formula::steps::StepFunction;
+use crate::games::duel::fighters::{self, Fighter};
+use crate::play::cast::named;
+use crate::rules::names::{check, plain};
+use crate::rules::tree::Value;
+
+const A_SIDE: &str = "a side";
+
+/// Who fights whom.
+pub(super) struct Cast<'r> {
+    pub fighters: Vec<Fighter<'r>>,
+    pub sides: Vec<String>,
+    /// A fighter's copies stand together.
+    pub men: Vec<Man>,
+}
+
+/// One copy of a fighter.
+#[derive(Debug, Clone)]
+pub(super) struct Man {
+    pub fighter: usize,
+    pub side: usize,
+    /// `bandit 3`, or just `chief` for one who has no copies.
+    pub name: String,
+}
+
+impl<'r> Cast<'r> {
+    pub fn new(binder: &mut Binder<'r>) -> Result<Self> {
+        let fighters = fighters::fighters(binder)?;
+        let mut sides: IndexMap<String, String> = IndexMap::new();
+        let mut men = Vec::new();
+        for (index, fighter) in fighters.iter().enumerate() {
+            let scope = fighters::scope(binder, std::slice::from_ref(fighter), None, PLAYED);
+            let side = side_of(&scope, &fighter.case.name)?;
+            let entry = sides.entry(plain(&side));
+            let number = entry.index();
+            entry.or_insert(side);
+            let who = binder.enter(scope);
+            let copies = binder.constant(who, "copies", 1..=i64::MAX) as usize;
+            if copies > MAX_MEN - men.len() {
+                let all = men.len().saturating_add(copies);
+                let problem = Problem::new(format!(
+                    "with `{}` there are {all} men, past the limit of {MAX_MEN}",
+                    fighter.case.name
+                ));
+                let place = fighter.case.setting("copies").map_or(&fighter.case.tables[0].key, |copies| &copies.place);
+                return Err(problem.at(place).help("have fewer `copies`; for armies, try kind = \"battle\"").into());
+            }
+            let name =
+                |copy| if copies == 1 { fighter.case.name.clone() } else { format!("{} {copy}", fighter.case.name) };
+            men.extend((1..=copies).map(|copy| Man { fighter: index, side: number, name: name(copy) }));
+        }
+        let sides = Vec::from_iter(sides.into_values());
+        if let ([only], Some(last)) = (&sides[..], fighters.last()) {
+            let problem =
+                Problem::new(format!("a skirmish needs two sides or more, and all here are on the side `{only}`"));
+            let place = last.case.setting("side").map_or(&last.case.tables[0].key, |side| &side.place);
+            let help = "add a `[fighters.NAME]` with another `side`; one without a `side` is a side of his own";
+            return Err(problem.at(place).help(help).into());
+        }
+        binder.names.declare(A_SIDE, sides.iter().map(String::as_str));
+        Ok(Self { fighters, sides, men })
+    }
+
+    /// The men who are copies of one fighter.
+    pub fn copies(&self, fighter: usize) -> Range<usize> {
+        self.men.partition_point(|man| man.fighter < fighter)..self.men.partition_point(|man| man.fighter <= fighter)
+    }
+
+    pub fn men_of(&self, side: usize) -> impl Iterator<Item = usize> {
+        (0..self.men.len()).filter(move |&man| self.men[man].side == side)
+    }
+
+    /// Something about each man, by his index. Nobody has the index -1.
+    pub fn by_man(&self, about: impl Fn(&Man) -> usize) -> StepFunction {
+        StepFunction::new(-1, (0..).zip(self.men.iter().map(|man| about(man) as i64)))
+    }
+
+    /// One man, with the facts that never change.
+    pub fn scope_of(&self, binder: &mut Binder<'r>, man: usize) -> Scope<'r> {
+        let Man { fighter, side, .. } = self.men[man];
+        let mut scope = fighters::scope(binder, &self.fighters[fighter..=fighter], None, PLAYED);
+        let side = binder.graph.number(side as i64);
+        self.take_side(binder, &mut scope, side);
+        scope
+    }
+
+    /// The same for whoever has an index.
+    pub fn scope_at(&self, binder: &mut Binder<'r>, man: NodeId) -> Scope<'r> {
+        let fighter = binder.graph.lookup(man, self.by_man(|man| man.fighter));
+        let mut scope = fighters::scope(binder, &self.fighters, Some(fighter), PLAYED);
+        let side = binder.graph.lookup(man, self.by_man(|man| man.side));
+        self.take_side(binder, &mut scope, side);
+        scope
+    }
+
+    fn take_side(&self, binder: &mut Binder, scope: &mut Scope, side: NodeId) {
+        scope.keyed_fact("side", named(binder, A_SIDE, side, self.sides.iter().map(String::as_str)));
+    }
+}
+
+fn side_of(scope: &Scope, own_name: &str) -> Result<String> {
+    let Some(setting) = scope.setting("side") else { return Ok(own_name.to_owned()) };
+    let side = match setting.read() {
+        Value::Whole(number) => number.to_string(),
+        _ => setting.text()?.to_owned(),
+    };
+    check(&side, "side", &setting.place)?;
+    Ok(side)
+}

@@ -1,0 +1,154 @@
+//! How a skirmish stands between two attacks, as slots of a plan, and how formulas see its men.
+
+use super::cast::Cast;
+use crate::bind::{Binder, Company, Member, Members, Scope, ScopeId};
+use crate::formula::Arithmetic::Subtract;
+use crate::formula::graph::{Graph, Node, NodeId};
+use crate::games::duel::fight::{FightTerms, Standing};
+use crate::play::slots::Slots;
+
+pub(super) const GROUPS: &[&str] = &["everyone", "allies", "foes"];
+
+/// The phases of the plan.
+pub(super) const INITIATIVE: usize = 0;
+pub(super) const LOTS: usize = 1;
+pub(super) const TURN: usize = 2;
+pub(super) const AIM: usize = 3;
+pub(super) const ATTACK: usize = 4;
+
+/// Dice go by side. The attacker and his foe have the first two, and each man has his own from here on.
+pub(super) const FIRST_MAN: usize = 2;
+
+/// The index of no man, and the place before the first.
+pub(super) const NONE: i64 = -1;
+
+/// Everyone in the field.
+pub(super) struct Field<'r> {
+    pub cast: Cast<'r>,
+    pub terms: FightTerms,
+    pub slots: Slots,
+    pub men: Vec<ManState>,
+    /// How many of each side stand.
+    pub strengths: Vec<NodeId>,
+    pub round: NodeId,
+    /// The man whose turn it is, his place, and whom he attacks.
+    pub actor: NodeId,
+    pub cursor: NodeId,
+    pub target: NodeId,
+    /// The ticks without an attack, and so the number of the attack in this one.
+    pub lulls: NodeId,
+    pub attacks: NodeId,
+    /// 1 once `draw` has ended it.
+    pub stopped: NodeId,
+    /// For each fighter and each reason, the attacks that his copies have skipped.
+    pub skipped: Vec<Vec<NodeId>>,
+}
+
+/// The slots of one man.
+#[derive(Debug, Clone)]
+pub(super) struct ManState {
+    pub standing: Standing,
+    /// 1 until he falls.
+    pub stands: NodeId,
+    /// How many come before him in the order of initiative.
+    pub place: NodeId,
+    /// The round in which he fell, or 0.
+    pub fell_in: NodeId,
+}
+
+impl<'r> Field<'r> {
+    /// `limit` is that on rounds.
+    pub fn new(binder: &mut Binder<'r>, cast: Cast<'r>, limit: u32) -> Self {
+        let [zero, one] = [0, 1].map(|number| binder.graph.number(number));
+        let scopes = Vec::from_iter((0..cast.men.len()).map(|man| own_scope(binder, &cast, man, one)));
+        let mut terms = FightTerms::new(binder, &scopes, ("max_rounds", limit));
+        let starts =
+            terms.start(binder, scopes, |binder, scopes| enter_all(binder, &cast, scopes, &vec![one; cast.men.len()]));
+        let mut slots = Slots::default();
+        let mut men: Vec<ManState> = Vec::new();
+        for firsts in terms.counters.first_values(binder, &starts) {
+            let counters =
+                terms.counters.iter().zip(firsts).enumerate().map(|(index, (counter, first))| match men.first() {
+                    Some(other) if counter.is_shared() => other.standing.counters[index],
+                    _ => slots.add(binder, first).1,
+                });
+            let counters = counters.collect();
+            let [turn, ending, place, fell_in] = [(); 4].map(|()| slots.add(binder, zero).1);
+            let stands = binder.graph.not(ending);
+            men.push(ManState { standing: Standing { counters, turn, ending }, stands, place, fell_in });
+        }
+        let mut slot = |start: i64| {
+            let start = binder.graph.number(start);
+            slots.add(binder, start).1
+        };
+        let strengths = (0..cast.sides.len()).map(|side| slot(cast.men_of(side).count() as i64)).collect();
+        let [round, actor, cursor, target, lulls, stopped] = [1, 0, NONE, 0, 0, 0].map(&mut slot);
+        let skipped = cast.fighters.iter().map(|_| terms.skips.iter().map(|_| slot(0)).collect()).collect();
+        let tick = binder.graph.add(Node::Tick);
+        let attacks = binder.graph.apply(Subtract, tick, lulls);
+        Self { cast, terms, slots, men, strengths, round, actor, cursor, target, lulls, attacks, stopped, skipped }
+    }
+
+    /// A man who takes no part in an attack.
+    pub fn bystander(&self, binder: &mut Binder<'r>, man: usize, attacks: NodeId) -> Scope<'r> {
+        let mut scope = own_scope(binder, &self.cast, man, self.round);
+        self.terms.stand(&mut binder.graph, &mut scope, &self.men[man].standing, attacks, false);
+        scope.keyed_fact("hurt", binder.graph.number(0));
+        scope
+    }
+
+    /// Everyone, while nobody attacks.
+    pub fn at_rest(&self, binder: &mut Binder<'r>, attacks: NodeId) -> Vec<ScopeId> {
+        let scopes = (0..self.men.len()).map(|man| self.bystander(binder, man, attacks)).collect();
+        let all = enter_all(binder, &self.cast, scopes, &Vec::from_iter(self.men.iter().map(|man| man.stands)));
+        self.terms.counters.share(binder, all[0], &self.men[0].standing.counters, &all);
+        all
+    }
+
+    /// Whoever has an index, who must stand, and how he stands.
+    pub fn man_at(&self, binder: &mut Binder<'r>, man: NodeId) -> (Scope<'r>, Standing) {
+        let mut scope = self.cast.scope_at(binder, man);
+        scope.one_of = Some((man, FIRST_MAN..FIRST_MAN + self.men.len()));
+        scope.offer("round", self.round);
+        let graph = &mut binder.graph;
+        let mut gather = |part: &dyn Fn(&Standing) -> NodeId| {
+            graph.pick(man, &Vec::from_iter(self.men.iter().map(|man| part(&man.standing))))
+        };
+        let counters =
+            (0..self.terms.counters.len()).map(|counter| gather(&|standing| standing.counters[counter])).collect();
+        let turn = gather(&|standing| standing.turn);
+        (scope, Standing { counters, turn, ending: graph.number(0) })
+    }
+
+    /// One whose index is `seat`, as a member of a crowd.
+    pub fn member(&self, graph: &mut Graph, who: ScopeId, seat: NodeId) -> Member {
+        let side = graph.lookup(seat, self.cast.by_man(|man| man.side));
+        Member { who, present: graph.number(1), side, seat, rolls: true }
+    }
+}
+
+fn own_scope<'r>(binder: &mut Binder<'r>, cast: &Cast<'r>, man: usize, round: NodeId) -> Scope<'r> {
+    let mut scope = cast.scope_of(binder, man);
+    scope.side = FIRST_MAN + man;
+    scope.offer("round", round);
+    scope
+}
+
+/// Enters a scope for each man, as a crowd of those who are `present`.
+fn enter_all<'r>(binder: &mut Binder<'r>, cast: &Cast, scopes: Vec<Scope<'r>>, present: &[NodeId]) -> Vec<ScopeId> {
+    let mut members = Vec::new();
+    for (index, (scope, &present)) in scopes.into_iter().zip(present).enumerate() {
+        let [side, seat] = [cast.men[index].side, index].map(|number| binder.graph.number(number as i64));
+        members.push(Member { who: binder.enter(scope), present, side, seat, rolls: false });
+    }
+    binder.gather(GROUPS, &members, members.len());
+    members.iter().map(|member| member.who).collect()
+}
+
+/// Lets a member look across the crowd that `other` does.
+pub(super) fn join_company(binder: &mut Binder, member: Member, other: ScopeId) {
+    if let Some(Company { members: Members::Listed { crowd, .. }, .. }) = binder[other].company {
+        let members = Members::Listed { crowd, own: Some((member.side, member.seat)) };
+        binder[member.who].company = Some(Company { groups: GROUPS, members });
+    }
+}

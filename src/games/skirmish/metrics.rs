@@ -1,0 +1,21 @@
+//! The metrics of `skirmish`.
+
+use crate::games::duel::fight::verdict::SKIPPED;
+use crate::games::duel::metrics::{KILLED, WOUNDS};
+use crate::play::metrics::{DRAW_RATE, WIN_RATE};
+use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
+
+pub(super) static LOSSES: MetricFamily =
+    MetricFamily::new("losses", Unit::Count, MetricLabel::One(|side| format!("number of men who fall for {side}")));
+pub(super) static ROUNDS: MetricFamily =
+    MetricFamily::new("rounds", Unit::Count, MetricLabel::Whole("number of rounds in a skirmish"));
+pub(super) static ATTACKS: MetricFamily =
+    MetricFamily::new("attacks", Unit::Count, MetricLabel::Whole("number of attacks in a skirmish"));
+pub(super) static STANDING: MetricFamily = MetricFamily::new(
+    "standing",
+    Unit::Share,
+    MetricLabel::One(|name| format!("chance that {name} stands at the end")),
+);
+
+pub(super) static ALL: &[&MetricFamily] =
+    &[&WIN_RATE, &LOSSES, &DRAW_RATE, &ROUNDS, &ATTACKS, &STANDING, &KILLED, &WOUNDS, &SKIPPED];

@@ -1,0 +1,35 @@
+//! `skirmish`: several men on two sides or more, under the rules of a duel.
+
+mod attack;
+mod cast;
+mod field;
+mod initiative;
+mod metrics;
+mod play;
+mod record;
+#[cfg(test)]
+mod sample;
+mod summary;
+mod tables;
+mod tell;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+use crate::answer::Wording;
+use crate::games::duel::slips::of_fighters;
+use crate::play::kind::{Kind, USUAL_TRIALS};
+
+pub(in crate::games) static KIND: Kind = Kind {
+    rules: &tables::RULES,
+    trials: USUAL_TRIALS,
+    trials_for_many: USUAL_TRIALS / 5,
+    build: play::build,
+    slips: Some(of_fighters),
+    metrics: metrics::ALL,
+    wording: Wording::new("A skirmish", "skirmish"),
+    summarise: summary::summarise,
+    brief_depth: 0,
+    #[cfg(test)]
+    sample: &sample::SAMPLE,
+};
