@@ -163,7 +163,7 @@ class Comparison:
             Work("a duel of `duel-house-rules`", CASES / "duel-house-rules.toml", 10_000_000, "C duels"),
             Work("a duel of `duel-ambush`", CASES / "duel-ambush.toml", 10_000_000, "C duels"),
             Work("a skirmish of `skirmish-ambush`", SKIRMISH, 500_000, "C skirmishes"),
-            Work("an attack among 64 men", SCENARIOS / "sixty-four.toml", 20_000, "attacks among 8", "attacks"),
+            Work("an attack among 64 men", SCENARIOS / "sixty-four.toml", 60_000, "attacks among 8", "attacks"),
         ]
         timers = dict(peers)
         for engine in self.engines:

@@ -206,8 +206,8 @@ impl Binder<'_> {
     /// A name that is expected to be of some sort.
     fn name_like(&mut self, name: &str, like: ValueType, place: &Place) -> TypedNode {
         self.name(name).unwrap_or_else(|| {
-            let problem = Problem::new(format!("there is no name '{name}'")).at(place);
-            self.mistake(problem.suggest(name, self.names.like(like)))
+            let problem = self.dropped_name(name).unwrap_or_else(|| self.unknown_name(name, like).at(place));
+            self.mistake(problem)
         })
     }
 

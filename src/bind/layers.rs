@@ -69,7 +69,11 @@ impl<'r> Binder<'r> {
             cases.iter().try_fold(ValueType::Any, |value_type, case| self.names.join(value_type, case.val.value_type))
         else {
             let problem = self.about(query.who, &query.key, "is not the same sort of value for everyone");
-            return self.mistake(problem.help("make it a number for all, or a name of one sort for all")).into();
+            return self
+                .mistake(problem.help(
+                    "make it a number for all, or a name of one sort for all; `foe.name == 'Flamma'` is a number",
+                ))
+                .into();
         };
         let id = self.graph.pick(selector, &cases.iter().map(|case| case.val.id).collect::<Vec<_>>());
         Laid { val: TypedNode { id, value_type }, usuals: cases.iter().map(|case| case.usuals).max().unwrap_or(0) }

@@ -5,6 +5,7 @@ use super::{Binder, ScopeId, ScopeType, TypedNode, ValueType};
 use crate::error::{Place, Problem, nearest};
 use crate::rules::declaration::Rung;
 use crate::rules::tree::{Setting, Value};
+use crate::words::listed;
 
 const LINKS: [&str; 3] = ["foe", "stable", "arena"];
 
@@ -32,6 +33,22 @@ impl Binder<'_> {
         problem.help(format!("to have names of your own, list them under `[names]`: state = [\"{name}\", …]{slip}"))
     }
 
+    /// The mistake is in a list of the rule book's, if a scenario has taken out of it a name that a printed rule uses.
+    pub(super) fn dropped_name(&self, name: &str) -> Option<Problem> {
+        let printed = &self.rules.book.printed;
+        let key = printed.keys("names").find(|key| printed.names(key).contains(&name))?;
+        let (list, kept) = (self.rules.setting(&format!("names.{key}"))?, self.rules.names(key));
+        let dropped = Vec::from_iter(printed.names(key).into_iter().filter(|name| !kept.contains(name)));
+        let uses = |rule: &Setting| dropped.iter().any(|name| rule.value.to_string().contains(&format!("'{name}'")));
+        let rules = printed
+            .settings()
+            .into_iter()
+            .filter(|rule| uses(rule) && self.rules.kind.plays(rule.path.split('.').next().unwrap_or_default()));
+        let rules = Vec::from_iter(rules.map(|rule| format!("`{}`", rule.path)));
+        let problem = Problem::new(format!("`{}` leaves out a name that a rule in play still uses", list.path));
+        Some(problem.at(&list.place).help(format!("keep {}, or replace {} too", listed(&dropped), listed(&rules))))
+    }
+
     /// Whether a word is the whole of its setting, and some formula quotes it as a name.
     fn is_bare_name(&self, frame: &Frame, word: &str) -> bool {
         let quoted = format!("'{word}'");
@@ -42,7 +59,7 @@ impl Binder<'_> {
 
     /// What serves him in place of a counter, if his kind of scenario keeps none.
     pub(super) fn without_counters(&self, who: ScopeId) -> Option<&'static str> {
-        self[who].played.iter().find_map(|table| self.rules.book.without_counters(&table.path))
+        self.rules.book.without_counters(&self[who].played.first()?.path)
     }
 
     /// Whether some table sets a word as a counter.
@@ -65,6 +82,7 @@ impl Binder<'_> {
             "weapon" => ("weapon", "weapons"),
             "arms" => ("kind of arms", "arms"),
             "armour" => ("piece", "pieces"),
+            "type" if frame.rule.contains(".arrivals.") => ("type", "types"),
             _ => return None,
         };
         let listed: Vec<&str> = self.rules.keys(path).collect();

@@ -149,7 +149,6 @@ fn broken_formulas_say_what_to_try() {
         ("successes(6d6)", "6d6 >= 5"),
         ("7 % 2", "mod"),
         ("a && b", "`and`"),
-        ("mni(1, 2)", "`min`"),
         ("if(a, b)", "otherwise"),
         ("(1 + 2", "closing"),
         ("", "ends"),

@@ -18,7 +18,7 @@ const LONGEST_BAR: f64 = 40.0;
 pub(super) fn render(answer: &Answer, all: bool) -> String {
     let mut blocks = vec![paragraphs([&answer.title]), paragraphs(&answer.findings)];
     blocks.extend(answer.paste.clone());
-    blocks.extend(answer.charts.iter().filter_map(histogram));
+    blocks.extend(answer.charts.first().and_then(histogram));
     blocks.extend(answer.tables.iter().filter(|table| all || !table.detail).map(table));
     let more = (!all && answer.tables.iter().any(|table| table.detail)).then_some("Add --all for every figure.");
     blocks.push(paragraphs(answer.small_print().chain(outline::method(answer).as_deref()).chain(more)));

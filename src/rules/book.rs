@@ -227,7 +227,7 @@ impl RuleBook {
         let printed = || glossary.note(&self.printed_path(table, key)?).map(|(_, note)| note);
         let of_member = || glossary.note(&format!("{general}.*.{key}")).map(|(_, note)| note);
         let unprinted = || self.sources(table).iter().find_map(|source| exact(source));
-        let of_inner = || exact(general.rsplit_once('.')?.1);
+        let of_inner = || general.rsplit('.').take(2).find_map(exact).filter(|_| general.contains('.'));
         let note = exact(table).or_else(printed).or_else(of_member).or_else(unprinted).or_else(of_inner);
         note.map(|note| note.means.as_str())
     }

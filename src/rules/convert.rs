@@ -170,7 +170,11 @@ pub(super) fn scalar(written: &DeValue, path: &str, place: &Place) -> Result<Val
 
 fn misplaced_table(book: &RuleBook, slot: &Slot, inner: &DeTable) -> Problem {
     let (name, parent) = (&slot.name, &slot.parent.path);
-    let problem = Problem::new(format!("`{parent}.{name}` is a table, where a value belongs")).at(&slot.key);
+    let cause = match book.keys(parent).contains(name.as_str()) {
+        true => format!("`{parent}.{name}` is a table, where a value belongs"),
+        false => format!("`{parent}.{name}` is a table, and `[{parent}]` has no table of that name"),
+    };
+    let problem = Problem::new(cause).at(&slot.key);
     problem.help(remedy::for_table(
         book,
         parent,

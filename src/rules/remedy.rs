@@ -31,8 +31,8 @@ pub(super) fn rehome(book: &RuleBook, kind: &KindRules, table: &str, key: &str) 
     own_paths.dedup();
     Some(match key {
         _ if HEADER_KEYS.contains(&key) => format!("`{key}` belongs at the top of the file, above the first heading"),
-        "name" => format!("the name goes in the heading, as in `[{}.Marcus]`", kind.cast.group),
         _ if let Some(advice) = kind.chapters.iter().rev().find_map(|chapter| (chapter.advice)(&misplaced)) => advice,
+        "name" => format!("the name goes in the heading, as in `[{}.Marcus]`", kind.cast.group),
         _ if homes.is_empty() => {
             format!("only `[{}]` has it, and a scenario of kind `{}` never reads that", unplayed.first()?, kind.name)
         }
@@ -85,6 +85,8 @@ pub(super) fn for_table(book: &RuleBook, parent: &str, shape: Shape, name: &str,
         format!("the keys of `[{name}]` go straight under `[{parent}]`")
     } else if let Some(help) = book.without_counters(parent).filter(|_| name == "next" || name.starts_with("after_")) {
         help.to_owned()
+    } else if name.starts_with("after_") && inner().any(|table| table == "next") {
+        format!("counters go under `[{parent}.next]`")
     } else if book.top(name).is_some() && !has_links {
         format!("`[{name}]` stands on its own, without `{parent}.`")
     } else if book.keys(parent).contains(name) {

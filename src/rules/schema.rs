@@ -84,7 +84,8 @@ fn property(book: &RuleBook, parent: &str, key: &str, parent_shape: Shape) -> Va
         Shape::Whole(_) => json!({ "anyOf": [defined("value"), object(Map::new(), defined("value"))] }),
         Shape::OwnPart => return defined(key),
         shape if parent_shape.takes_either(key) => {
-            return json!({ "anyOf": [table(book, &format!("{parent}.{key}"), shape), defined("value")] });
+            let either = json!({ "anyOf": [table(book, &format!("{parent}.{key}"), shape), defined("value")] });
+            return described(either, book.glossary.tables.get(key).map(String::as_str));
         }
         shape => return table(book, &format!("{parent}.{key}"), shape),
     };

@@ -69,7 +69,8 @@ impl<'a> Comparer<'a> {
             variant: variant.to_owned(),
             metrics: kept().map(metric).collect(),
             differences: kept().filter_map(difference).collect(),
-            unchanged: outcome.same_as(self.base),
+            unchanged: outcome.same_as(self.base)
+                && outcome.schema.metrics.iter().all(|it| self.index.contains_key(it.name())),
             curves: if self.with_curves || variant == BASE { self.curves(variant, outcome) } else { Vec::new() },
         }
     }

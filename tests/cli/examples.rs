@@ -54,8 +54,9 @@ fn every_engine_gives_the_scalar_bytes() {
 fn sampled_and_exact_results_agree() {
     for file in scenarios("scenarios") {
         let trials = match kind(&file).as_str() {
-            // Campaigns are only sampled, and armies of real size have too many states.
-            "campaign" | "battle" => continue,
+            // Campaigns are only sampled, and fights and races of real size have too many states.
+            "campaign" | "battle" | "skirmish" => continue,
+            "contest" if file.ends_with("chariot-race.toml") => continue,
             "tournament" | "progression" => 1000,
             _ => 10_000,
         };

@@ -198,5 +198,5 @@ fn colour_is_for_terminals_only() {
 /// Change the signature only with a change that is meant to alter results.
 #[test]
 fn the_benchmarks_results_are_pinned() {
-    assert_eq!(munus("bench --rounds 1 --format json").json()["signature"], "5b299a13e01c43ed");
+    assert_eq!(munus("bench --rounds 1 --format json").json()["signature"], "9f5ce106135de86d");
 }

@@ -156,27 +156,17 @@ fn a_rule_with_the_name_of_a_skill_is_told() {
 }
 
 #[test]
-fn a_counter_in_a_contest_leads_to_what_a_contest_has() {
-    for lines in [
-        "contest.next.lead = 'lead + 1'",
-        "test.next.lead = 'lead + 1'",
-        "contest.after_round.lead = 'lead + 1'",
-        "fighter.next.lead = 'lead + 1'\ntest.modifier = 'lead'",
-        "duel.next.lead = 'lead + 1'\ntest.modifier = 'lead'",
-        "fighter = { lead = 0, next.lead = 'lead + 1' }\ntest.modifier = 'lead'",
-        "test = { lead = 'lead + 1', modifier = 'lead' }",
-    ] {
-        strictly(CONTEST, lines).refused(&["keeps no counters", "`rounds_won`"]);
+fn a_counter_in_a_contest_leads_to_its_table() {
+    for lines in ["contest.after_round.lead = 'lead + 1'", "test.next.lead = 'lead + 1'"] {
+        strictly(CONTEST, lines).refused(&["[contest.next]"]);
     }
-    strictly(CONTEST, "test.modifier = '10 * rounds_won'").ok();
+    strictly(CONTEST, "fighter = { lead = 0, next.lead = 'lead + 1' }\ntest.modifier = 'lead'")
+        .refused(&["[contest.next]"]);
+    strictly(CONTEST, "contest.next.lead = 'lead + 1'\ntest.modifier = 'lead'").ok();
 }
 
 #[test]
 fn a_third_fighter_leads_to_what_was_likely_meant() {
-    strictly("kind = 'duel'", "fighters = { a = {}, b = {}, c = {} }").refused(&[
-        "two sides",
-        "each pair",
-        "against one",
-    ]);
+    strictly("kind = 'duel'", "fighters = { a = {}, b = {}, c = {} }").refused(&["two sides", "each pair", "skirmish"]);
     strictly(DUEL, "fighters = { marcus = {}, titus = {} }").refused(&["adds to `a` and `b`, whom `base.toml` has"]);
 }

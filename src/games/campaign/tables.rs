@@ -1,6 +1,6 @@
 //! The tables of `campaign`.
 
-use crate::error::{Problem, Result};
+use crate::error::{Problem, Result, nearest};
 use crate::games::duel::tables::{DUELS, FIGHTERS};
 use crate::games::mercy::tables::MERCY;
 use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, StandIn, TableRules};
@@ -80,6 +80,9 @@ fn numbered_stables(rules: &Table) -> Result<Vec<StandIn>> {
 }
 
 fn advice(misplaced: &Misplaced) -> Option<String> {
+    if misplaced.table.contains(".arrivals.") && nearest(misplaced.key, ARRIVAL.fixed).is_none() {
+        return Some("an arrival has only `when`, `type` and `skill`; all else is as for any new man".to_owned());
+    }
     OWN_TO_A_MAN.contains(&misplaced.key).then(|| HIS_OWN.to_owned())
 }
 

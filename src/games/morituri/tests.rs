@@ -1,6 +1,8 @@
 //! House rules whose figures follow from algebra.
 
+use crate::eval::Engine;
 use crate::games::tests::{build, gives, refuses};
+use crate::games::tests::{fastest, play_first, sampled};
 
 const KIND: &str = "morituri";
 
@@ -76,4 +78,39 @@ fn a_story_shows_the_roll_at_which_play_stops() {
         let last = build(KIND, rules).unwrap().tell(1, 0).beats.pop().unwrap();
         assert_eq!((last.text.as_str(), last.rolls), (text, vec![roll.to_owned()]));
     }
+}
+
+/// Counters and groups are not solved, so these are sampled.
+#[track_caller]
+fn samples(rules: &str, expected: &[(&str, f64)]) {
+    let game = build(KIND, rules).unwrap();
+    assert!(play_first(&*game, Engine::Scalar, 50) == play_first(&*game, fastest(), 50));
+    let figures = sampled(&*game, 20_000);
+    for &(name, expected) in expected {
+        let found =
+            game.schema().metrics.iter().position(|metric| metric.name() == name).and_then(|at| figures[at]).unwrap();
+        assert!((found.value - expected).abs() <= found.high - found.low, "`{name}` is {found:?}, not {expected}");
+    }
+}
+
+#[test]
+fn a_look_sees_the_rolls_of_the_living() {
+    let teams = "teams = { a.size = 3, b.size = 1 }\n[morituri]\nlot = '1d1000000'\n";
+    // One man dies in each bout, and the last has no foe.
+    samples(&format!("{teams}lives = 'lot > lowest(everyone, lot)'"), &[("bouts", 4.0), ("survival.2", 0.5)]);
+    let metrics = "lives = false\nmetrics = { mates = 'count(allies)', beaten = 'count(foes, lot < my.lot)' }";
+    samples(&format!("{teams}{metrics}"), &[("mates.a", 2.0), ("mates.b", 0.0), ("beaten.a", 0.5), ("beaten.b", 1.5)]);
+}
+
+#[test]
+fn counters_last_and_shared_values_are_the_same_for_all() {
+    samples(
+        "team.spare = '1d3'\nmorituri = { lives = 'spare > 0', next.spare = 'spare - 1' }",
+        &[("survival.2", 2.0 / 3.0)],
+    );
+    let omen = "[morituri]\nshared.omen = '1d2'\nlives = 'shared.omen == 1'\nmetrics.alike = 'field == 4'";
+    samples(omen, &[("survival.1", 0.5), ("alike.a", 1.0)]);
+    let toll =
+        "[morituri]\nshared.left = 7\nnext.shared.left = 'shared.left - count(everyone)'\nlives = 'shared.left > 0'";
+    samples(toll, &[("bouts", 3.0)]);
 }

@@ -68,3 +68,19 @@ fn a_talent_comes_of_a_profession_or_of_its_own_skill() {
         fighters = { a.uses = 'endurance', b.uses = 'melee', c = { skill = 1, profession = 'pearl_gatherer' } }";
     gives("progression", rules, &[("talent.diver.a", 0.49), ("talent.diver.b", 0.0), ("talent.diver.c", 1.0)]);
 }
+
+#[test]
+fn a_race_goes_to_the_last_one_in_and_else_to_the_leader() {
+    let rules = "fighters = { a.pace = 2, b.pace = 1 }\n[contest]\nmax_rounds = 2\nnext.ground = 'ground + pace'\n\
+                 endings.wrecked = '1d2 < pace'\nfinish.lead = 'ground'\nmetrics.far = 'ground'";
+    // He keeps the ground of the round in which he is wrecked.
+    gives("contest", rules, &[("win_rate.a", 0.25), ("ending.wrecked.a", 0.75), ("rounds", 1.5), ("far.a", 3.0)]);
+}
+
+#[test]
+fn a_shared_die_is_one_roll_for_all() {
+    let rules = "fighters = { a = {}, b = {} }\n[contest]\nshared.wind = '1d6'\nnext.ground = 'shared.wind'\n\
+                 finish = { when = 'shared.laps == 3', lead = 'ground' }\nnext.shared.laps = 'shared.laps + 1'";
+    gives("contest", rules, &[("draw_rate", 1.0), ("rounds", 3.0)]);
+    refuses("contest", "fighters = { a.skill = 1, b.skill = 1 }\ncontest.score = 'count(allies)'", "no group `allies`");
+}

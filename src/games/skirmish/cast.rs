@@ -1,5 +1,6 @@
 //! The men of a skirmish, and their sides.
 
+use crate::rules::slips::misspelt;
 use std::ops::Range;
 
 use indexmap::IndexMap;
@@ -41,6 +42,13 @@ impl<'r> Cast<'r> {
         for (index, fighter) in fighters.iter().enumerate() {
             let scope = fighters::scope(binder, std::slice::from_ref(fighter), None, PLAYED);
             let side = side_of(&scope, &fighter.case.name)?;
+            if let Some(near) =
+                misspelt(&side, sides.values().map(String::as_str)).filter(|_| !sides.contains_key(&plain(&side)))
+            {
+                let place = fighter.case.setting("side").map_or(&fighter.case.tables[0].key, |side| &side.place);
+                let warning = Problem::new(format!("this adds a side `{side}`, beside `{near}`")).at(place);
+                binder.warnings.push(warning.help("if they fight together, give both the same `side`"));
+            }
             let entry = sides.entry(plain(&side));
             let number = entry.index();
             entry.or_insert(side);

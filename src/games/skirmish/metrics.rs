@@ -6,7 +6,7 @@ use crate::play::metrics::{DRAW_RATE, WIN_RATE};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 
 pub(super) static LOSSES: MetricFamily =
-    MetricFamily::new("losses", Unit::Count, MetricLabel::One(|side| format!("number of men who fall for {side}")));
+    MetricFamily::new("losses", Unit::Count, MetricLabel::One(|side| format!("number of men that {side} loses")));
 pub(super) static ROUNDS: MetricFamily =
     MetricFamily::new("rounds", Unit::Count, MetricLabel::Whole("number of rounds in a skirmish"));
 pub(super) static ATTACKS: MetricFamily =
@@ -17,5 +17,11 @@ pub(super) static STANDING: MetricFamily = MetricFamily::new(
     MetricLabel::One(|name| format!("chance that {name} stands at the end")),
 );
 
+pub(super) static ENDING: MetricFamily = MetricFamily::new(
+    "ending",
+    Unit::Share,
+    MetricLabel::Pair(|ending, name| format!("chance that {name} falls: {}", crate::words::spoken(ending))),
+);
+
 pub(super) static ALL: &[&MetricFamily] =
-    &[&WIN_RATE, &LOSSES, &DRAW_RATE, &ROUNDS, &ATTACKS, &STANDING, &KILLED, &WOUNDS, &SKIPPED];
+    &[&WIN_RATE, &LOSSES, &DRAW_RATE, &ROUNDS, &ATTACKS, &STANDING, &KILLED, &WOUNDS, &SKIPPED, &ENDING];

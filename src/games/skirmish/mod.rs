@@ -9,6 +9,7 @@ mod play;
 mod record;
 #[cfg(test)]
 mod sample;
+mod slips;
 mod summary;
 mod tables;
 mod tell;
@@ -17,7 +18,6 @@ mod tests;
 mod turn;
 
 use crate::answer::Wording;
-use crate::games::duel::slips::of_fighters;
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
 pub(in crate::games) static KIND: Kind = Kind {
@@ -25,7 +25,7 @@ pub(in crate::games) static KIND: Kind = Kind {
     trials: USUAL_TRIALS,
     trials_for_many: USUAL_TRIALS / 5,
     build: play::build,
-    slips: Some(of_fighters),
+    slips: Some(slips::find),
     metrics: metrics::ALL,
     wording: Wording::new("A skirmish", "skirmish"),
     summarise: summary::summarise,

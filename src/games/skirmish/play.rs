@@ -59,6 +59,7 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Cast<'r>, each_round: bool, max_rou
         binder[who].fact("won", outcome.wins[man.side]);
     }
     let is_open = binder.graph.between(outcome.sides_left, 2, i64::MAX);
+    let limit = TURNS_EACH * max_rounds * men.len() as i64 + SPARE_TURNS;
     let aftermath = Aftermath {
         cast: &field.cast,
         terms: &field.terms,
@@ -66,8 +67,8 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Cast<'r>, each_round: bool, max_rou
         endings,
         fell_in: field.men.iter().map(|man| man.fell_in).collect(),
         outcome: &outcome,
-        rounds: field.round,
-        attacks: field.attacks,
+        rounds: binder.graph.clamp(field.round, 1, max_rounds),
+        attacks: binder.graph.clamp(field.attacks, 0, limit),
         capped: binder.graph.number_if(field.stopped, 0, is_open),
         skipped: &field.skipped,
     };
@@ -80,7 +81,7 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Cast<'r>, each_round: bool, max_rou
         graph: binder.take_graph([]),
         slots: field.slots.starts,
         phases: vec![initiative, lots, turn, aim, attack],
-        limit: (TURNS_EACH * max_rounds * men.len() as i64 + SPARE_TURNS) as u32,
+        limit: limit as u32,
         outputs: outputs.nodes.clone(),
         usual_ticks: USUAL_TICKS,
         watch: None,

@@ -1,6 +1,7 @@
 //! What is counted of a skirmish when it is over.
 
 use super::cast::Cast;
+use super::metrics::ENDING;
 use super::metrics::{ATTACKS, LOSSES, ROUNDS, STANDING};
 use crate::bind::{Binder, MAX_METRIC, ScopeId};
 use crate::formula::Arithmetic::{Add, Max, Subtract};
@@ -93,6 +94,8 @@ impl Aftermath<'_> {
             let men = self.cast.men_of(index).count() as u64;
             let all = graph.number(men as i64);
             let losses = graph.apply(Subtract, all, strengths[index]);
+            // The solver states its doubt by what range analysis can see.
+            let losses = graph.clamp(losses, 0, men as i64);
             game.mean_over(outputs, LOSSES.of(side), None, &[losses]);
             let [by_round, by_count] = [(); 2].map(|()| game.schema.histogram());
             self.cast.men_of(index).for_each(|man| _ = outputs.add(self.fell_in[man], OutputUse::Histogram(by_round)));
@@ -111,6 +114,10 @@ impl Aftermath<'_> {
         for (family, ending) in [(&STANDING, 0), (&KILLED, killed)] {
             let each = Vec::from_iter(self.endings[copies.clone()].iter().map(|&own| binder.graph.is(own, ending)));
             game.mean_over(outputs, family.of(name), None, &each);
+        }
+        for (index, ending) in self.terms.endings.iter().enumerate().filter(|&(index, _)| self.terms.is_added(index)) {
+            let each = self.endings[copies.clone()].iter().map(|&own| binder.graph.is(own, index as i64 + 1));
+            game.mean_over(outputs, ENDING.of_pair(ending, name), None, &Vec::from_iter(each));
         }
         let men = &self.men[copies];
         let wounds = Vec::from_iter(men.iter().map(|&who| binder.within(who, "wounds", -MAX_METRIC..=MAX_METRIC)));

@@ -69,6 +69,7 @@ fn toll(side: &str, number: usize, chances: &Curve) -> Option<Chart> {
     let men = match usual.at {
         0 => "nobody".to_owned(),
         1 => "one man".to_owned(),
+        2 if chances.points.len() == 3 => "both men".to_owned(),
         all if all as usize == chances.points.len() - 1 => format!("all {all} men"),
         men => format!("{men} men"),
     };

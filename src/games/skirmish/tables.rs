@@ -1,7 +1,7 @@
 //! The tables of `skirmish`.
 
 use crate::games::duel::tables::{DUELS, FIGHTERS};
-use crate::rules::declaration::{Cast, Chapter, KindRules, Rung, TableRules};
+use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, TableRules};
 use crate::rules::shape::{FLAT, Shape};
 
 pub(super) const MAX_MEN: usize = 64;
@@ -20,7 +20,7 @@ pub(super) static RULES: KindRules = KindRules {
 };
 
 static SKIRMISHES: Chapter =
-    Chapter { idle, ..Chapter::new(&[SKIRMISH], include_str!("rules.toml"), include_str!("glossary.toml")) };
+    Chapter { advice, idle, ..Chapter::new(&[SKIRMISH], include_str!("rules.toml"), include_str!("glossary.toml")) };
 
 const SKIRMISH: TableRules =
     TableRules::new("skirmish", Shape::Table(&FLAT), "Fighting").on("fighter", Rung::Rules).with_unprinted(&["side"]);
@@ -31,4 +31,8 @@ fn idle(table: &str, key: &str) -> Option<(&'static str, &'static str)> {
         (_, "target") => ("two men have no choice of foe", "remove it, or add a third man"),
         _ => return None,
     })
+}
+
+fn advice(misplaced: &Misplaced) -> Option<String> {
+    matches!(misplaced.key, "count" | "number" | "size" | "men").then(|| "did you mean `copies`?".to_owned())
 }

@@ -80,7 +80,7 @@ const OF_SKIRMISHES: &[&str] = &[
     "fighters.c.attack_rate = 'usual + count(allies, lost > my.lost) - highest(foes, lost)'",
     "fighters.c.metrics.worst = 'lowest(everyone, health - lost) + total(foes, turn)'",
 ];
-const SMALL: &str = "fighter = { health = 3, weapon = 1 }\nduel.roll = '1d6'\nduel.critical = 'roll == 1'\n\
+const SMALL: &str = "fighter.health = 3\nfighter.weapon = 1\nduel.roll = '1d6'\nduel.critical = 'roll == 1'\n\
                      duel.attack_rate = 3\nduel.initiative = '1d2'\nfighters.a.skill = 1\nfighters.b.skill = 2\n";
 
 proptest! {

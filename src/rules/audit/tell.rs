@@ -123,9 +123,7 @@ impl<'a> Audit<'a> {
             }
             return ("everyone overrides it", format!("set it where they do, as in `{path}`"));
         }
-        if let Some(help) =
-            base.kind.tables().rev().find_map(|table| table.without_counters).filter(|_| found.is_counter())
-        {
+        if let Some(help) = base.book.without_counters(base.kind.name).filter(|_| found.is_counter()) {
             return (UNREAD, help.to_owned());
         }
         if top.rung == Rung::Typed && !self.read_tables.contains(top.name) {

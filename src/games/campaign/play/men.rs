@@ -56,6 +56,10 @@ impl Play<'_> {
         }
         self.emit(Event::Joined { men, origin });
         if let Some(start) = &self.campaign.steps.man_start {
+            // A story tells what changes, which must not hang on who had the berth before.
+            for write in start.writes.iter().filter(|_| self.world.population.keeps_journal()).collect::<Vec<_>>() {
+                men.iter().for_each(|&man| self.world.population.set(write.field, man, 0));
+            }
             start.run(&mut self.world.population, lanes)?;
             self.emit(Event::Changed(start));
         }

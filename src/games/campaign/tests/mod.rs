@@ -1,5 +1,6 @@
 //! Campaigns that are small enough to work out by hand.
 
+mod groups;
 mod invariants;
 
 use rand::{RngExt, SeedableRng};

@@ -39,6 +39,16 @@ impl Round {
         };
         let is_race = is_set("finish.when") || is_set("finish.lead");
         let goes_by_rounds = !is_race || is_set("first_to");
+        if is_race && !is_set("finish.lead") {
+            let warning = binder.about(
+                scene.rivals[0],
+                "finish.when",
+                "ends the race, but nobody leads it, so it is then a draw",
+            );
+            binder
+                .warnings
+                .push(warning.help("say who is ahead, as in finish.lead = \"ground\"; for a draw, set it to 0"));
+        }
         let first_to = |&who| binder.constant(who, "first_to", 1..=MAX_STEPS);
         let first_to = goes_by_rounds.then(|| Vec::from_iter(scene.rivals.iter().map(first_to)));
         let scores = scores(binder, scene, goes_by_rounds);

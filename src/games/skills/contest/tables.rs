@@ -12,10 +12,20 @@ pub(super) static RULES: KindRules = KindRules {
     template: include_str!("template.toml"),
 };
 
-static CONTESTS: Chapter = Chapter::new(&[CONTEST], include_str!("rules.toml"), include_str!("glossary.toml"));
+static CONTESTS: Chapter =
+    Chapter { idle, ..Chapter::new(&[CONTEST], include_str!("rules.toml"), include_str!("glossary.toml")) };
 
 const CONTEST: TableRules =
     TableRules::new("contest", Shape::Table(&SHAPE), SUBJECT).on("fighter", Rung::Rules).borrowing(&["test"]);
 
 const SHAPE: TableShape =
     TableShape::rules(&[ENDINGS, NEXT, FINISH, SHARED, METRICS]).with_late(&["endings", "next", "finish", "shared"]);
+
+fn idle(table: &str, key: &str) -> Option<(&'static str, &'static str)> {
+    Some(match (table.rsplit('.').next()?, key) {
+        ("contest", "finish") => ("a race is set by the keys within it", "write `finish.when` and `finish.lead`"),
+        ("endings", _) => ("the contest has no such ending", "name it under `[contest.endings]` too, as false"),
+        ("next", _) => ("the contest has no such counter", "name it under `[contest.next]` too"),
+        _ => return None,
+    })
+}

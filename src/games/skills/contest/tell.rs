@@ -61,13 +61,13 @@ impl ContestTeller {
     fn tell_round(&self, walker: &mut Walker, story: &mut Story) {
         let mut rolled = rolls_by_side(walker, self.names.len());
         let heading = format!("Round {}{}.", walker.tick(), self.outcome(walker));
-        let text = [heading].into_iter().chain(self.changes(0, true, walker));
-        story.beat(1, Vec::from_iter(text).join(" "), rolled.pop().unwrap_or_default());
+        story.beat(1, heading, rolled.pop().unwrap_or_default());
         for (rival, rolled) in rolled.into_iter().enumerate() {
             if walker.ask(self.before[rival].ending) == Some(0) {
                 story.beat(2, self.tell_rival(rival, walker), rolled);
             }
         }
+        self.changes(0, true, walker).into_iter().for_each(|changes| story.say(2, changes));
         // What only the story asked for was not rolled in play.
         walker.rolls();
     }

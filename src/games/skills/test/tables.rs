@@ -18,5 +18,5 @@ pub(in crate::games::skills) const SUBJECT: &str = "Skills";
 const TEST: TableRules =
     TableRules::new("test", Shape::Table(&MEASURED), SUBJECT).on("fighter", Rung::Rules).without_counters(
         "a test keeps no counters: of what went before, a rule can read only `attempt`; in a contest, `round` and \
-     `rounds_won`; in a progression, his `skill`",
+     `rounds_won`; in a progression, his `skill`; a contest has `[contest.next]`",
     );
