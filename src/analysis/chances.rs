@@ -15,6 +15,7 @@ const LONGEST_ODDS: f64 = 1e12;
 /// The results of a question that has no variants.
 pub(super) fn results(kind: &str, wording: Wording, metrics: Vec<Estimate>) -> Results {
     Results {
+        notes: Vec::new(),
         kind: kind.to_owned(),
         title: None,
         method: Method::Exact,

@@ -12,10 +12,12 @@ pub(crate) mod mercy;
 mod number;
 pub(crate) mod odds;
 mod parts;
+mod paste;
 pub(crate) mod plain;
 pub(crate) mod readings;
 pub(crate) mod replay;
 pub(crate) mod sensitivity;
+pub(crate) mod strategy;
 pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;

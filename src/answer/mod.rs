@@ -73,7 +73,7 @@ impl Answer {
 
     /// What the kind says of all its results, and then the command's notes.
     pub fn small_print(&self) -> impl Iterator<Item = &str> {
-        self.results.wording.note.into_iter().chain(self.notes.iter().map(String::as_str))
+        self.results.wording.note.into_iter().chain(self.results.notes.iter().chain(&self.notes).map(String::as_str))
     }
 
     /// With the warnings that its command gave. Most have none, and are not copied.

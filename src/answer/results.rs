@@ -126,6 +126,7 @@ pub struct Results {
     /// Each variant's metrics less the base's, paired on the same dice.
     pub differences: Vec<Estimate>,
     pub(crate) curves: Vec<Curve>,
+    pub(crate) notes: Vec<String>,
     /// Where the base and the variants are named, in order.
     pub(crate) variants: Vec<String>,
     pub(crate) wording: Wording,

@@ -18,7 +18,7 @@ impl Frame {
     pub fn new(binder: &Binder, who: ScopeId, key: &str, path: &str, usuals: u64) -> Self {
         let scope = &binder[who];
         let home = scope.played.iter().rfind(|table| table.setting(key).is_some());
-        let once = home.is_none() && !key.contains('.') && !matches!(key, "weapon" | "arms");
+        let once = !scope.is_rule(key) && !key.contains('.') && !matches!(key, "weapon" | "arms");
         let general = fold_text(fold_text(0, home.map_or(scope.scope_type.table(), |table| &table.path)), key);
 
         let word = key.strip_prefix("tables.").unwrap_or(key).into();
@@ -106,7 +106,8 @@ impl Binder<'_> {
     pub(super) fn whole(&mut self, frame: &mut Frame, expr: &Expr) -> TypedNode {
         match expr.word().filter(|word| *word != "usual") {
             Some(word) => self
-                .meaning(frame, word, &expr.place)
+                .bare_option(frame, word)
+                .or_else(|| self.meaning(frame, word, &expr.place))
                 .or_else(|| self.name(word))
                 .unwrap_or_else(|| self.unknown_in(frame, word, &expr.place)),
             None => self.expr(frame, expr),

@@ -4,6 +4,7 @@
 //! mistake is noted and binding carries on, so that all are reported together by [`Binder::finish`].
 
 mod charts;
+mod choices;
 mod clash;
 mod counter_names;
 mod formula;
@@ -23,10 +24,12 @@ mod typed_node;
 mod unknown;
 mod words;
 
+use indexmap::IndexSet;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(crate) use choices::{BEST, Choice, Chosen, Occasion, Offered, RANDOM};
 pub(crate) use counter_names::{fact_as_counter, rule_as_counter};
 pub(crate) use groups::{Company, GroupLook, Member, Members};
 use indexmap::IndexMap;
@@ -55,6 +58,10 @@ pub(crate) struct Binder<'r> {
     pub names: NameTable,
     pub errors: Error,
     pub warnings: Vec<Problem>,
+    /// What every reader of the results should know of these rules.
+    pub notes: IndexSet<String>,
+    /// Where a policy first asks for best play.
+    pub best_at: Option<Place>,
     /// Each look across a group so far that play must supply.
     pub looks: Vec<GroupLook>,
     /// Those of whom groups are made, where the graph lists them.
@@ -98,6 +105,8 @@ impl<'r> Binder<'r> {
             compared_sums,
             underway,
             crowds: Vec::new(),
+            notes: IndexSet::new(),
+            best_at: None,
         }
     }
 

@@ -1,5 +1,6 @@
 //! One for whom formulas are worked out: a fighter, an army, a case, a stable or the arena.
 
+use super::choices::Offered;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -70,6 +71,7 @@ pub(crate) struct Scope<'r> {
     /// The keys of his table `skips`, and the rules that are 0 for him while one of those holds.
     pub skips: Rc<[String]>,
     pub forgone: &'static [&'static str],
+    pub choices: Vec<Offered>,
     /// If given, this is the only key of his tables that is worked out for him. The rest are of whom he is `within`.
     pub sole_rule: Option<&'static str>,
     pub(super) facts: IndexMap<String, Fact, FxBuildHasher>,
@@ -136,6 +138,7 @@ impl<'r> Scope<'r> {
             one_of: None,
             skips: Rc::default(),
             forgone: &[],
+            choices: Vec::new(),
             sole_rule: None,
             facts,
             offers: Vec::new(),
@@ -192,7 +195,15 @@ impl<'r> Scope<'r> {
     }
 
     pub fn is_rule(&self, key: &str) -> bool {
-        self.played.iter().any(|table| table.setting(key).is_some())
+        self.played.iter().any(|table| table.setting(key).is_some()) || self.choice(key).is_some()
+    }
+
+    pub fn choice(&self, name: &str) -> Option<&Offered> {
+        self.choices.iter().find(|offered| offered.choice.name == name)
+    }
+
+    pub fn has_fact(&self, name: &str) -> bool {
+        self.facts.contains_key(name)
     }
 
     pub fn link(&self, name: &str) -> Option<ScopeId> {

@@ -15,6 +15,9 @@ impl Binder<'_> {
         if let Some(problem) = self.removed(who, last) {
             return self.mistake(problem);
         }
+        if let Some(problem) = self.unknown_option(frame, word) {
+            return self.mistake(problem.at(place));
+        }
         if self.is_bare_name(frame, word) {
             return self.mistake(self.unknown_name(word, ValueType::Any).at(place));
         }

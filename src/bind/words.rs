@@ -26,7 +26,7 @@ impl Binder<'_> {
             Some(_) => None,
             None => {
                 let own = self.find(who, last, Some(place)).or_else(|| self.roll_weapon(frame, last, place));
-                own.or_else(|| self.offered(who, last))
+                own.or_else(|| self.offered(who, last)).or_else(|| self.policy_word(frame, word, place))
             }
         }
     }
@@ -66,6 +66,9 @@ impl Binder<'_> {
             let zero = binder[who].starting.contains(word).then(|| binder.graph.number(0).into());
             if binder[who].sole_rule.is_some_and(|rule| rule != word) {
                 return None;
+            }
+            if let Some(offered) = binder[who].choice(word).cloned() {
+                return Some(binder.decide(who, &offered, place));
             }
             let val = binder.key(who, word, zero)?;
             Some(binder.unless_skipped(who, word, val, place))

@@ -6,6 +6,7 @@ mod evaluator;
 pub(crate) mod exact;
 mod flat;
 mod lanes;
+pub(crate) mod matrix_game;
 pub(crate) mod plan;
 pub(crate) mod scalar;
 #[cfg(test)]

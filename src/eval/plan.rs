@@ -18,6 +18,9 @@ pub(crate) struct Plan {
     pub watch: Option<Watch>,
     /// So many ticks are nothing unusual, though the slots stay small.
     pub usual_ticks: u32,
+    /// Slots that start at 0, that play adds 2 at most to in a tick, and that only outputs read, as they are. The solver
+    /// finds their means alone.
+    pub tallies: Vec<usize>,
 }
 
 /// A step of play, such as one side's attack.
@@ -83,6 +86,11 @@ impl Plan {
             unread.retain(|slot| !read.contains(slot));
         }
         self.phases.iter_mut().for_each(|phase| phase.sets.retain(|set| !unread.contains(&set.0)));
+    }
+
+    /// Which of the tallies a node is, if any.
+    pub fn tally_read_by(&self, id: NodeId) -> Option<usize> {
+        self.tallies.iter().position(|&tally| matches!(self.graph[id], Node::Slot(slot) if slot == tally))
     }
 
     pub fn watched_ticks(&self) -> &[u32] {

@@ -57,7 +57,7 @@ pub(super) fn plans(wild: bool) -> impl Strategy<Value = (Vec<String>, Plan)> {
         let watch = Some(Watch { slot: 1, ticks: vec![1, 3] });
         (
             [starts, rules].concat(),
-            Plan { graph: maker.0, slots, phases: phases.into(), limit: 4, outputs, watch, usual_ticks: 0 },
+            Plan { graph: maker.0, slots, phases: phases.into(), limit: 4, outputs, watch, ..Plan::default() },
         )
     })
 }

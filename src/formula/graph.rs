@@ -153,9 +153,33 @@ impl Graph {
         NodeId::new(self.nodes.len() - 1)
     }
 
-    /// Puts a node without parts in the place of another, for all who read that one.
+    /// Puts a node in the place of another, for all who read that one. If it has parts, they then come after it.
     pub fn replace(&mut self, id: NodeId, leaf: Node) {
         self.nodes[id] = leaf;
+    }
+
+    /// Adds a copy of every node, and gives what finds the copy of one.
+    pub fn double(&mut self) -> impl Fn(NodeId) -> NodeId + use<> {
+        let size = self.size();
+        let copy = move |id: NodeId| NodeId::new(id.index() + size);
+        for id in self.ids() {
+            let node = match self[id].clone() {
+                Node::Arithmetic(arithmetic, a, b) => Node::Arithmetic(arithmetic, copy(a), copy(b)),
+                Node::If(condition, then, otherwise) => Node::If(copy(condition), copy(then), copy(otherwise)),
+                Node::Switch { on, cases, otherwise } => {
+                    let cases = cases.into_iter().map(|(label, case)| (label, copy(case))).collect();
+                    Node::Switch { on: copy(on), cases, otherwise: copy(otherwise) }
+                }
+                Node::Lookup(of, steps) => Node::Lookup(copy(of), steps),
+                Node::Dice { term, count, sides, query } => {
+                    Node::Dice { term, count: copy(count), sides: copy(sides), query: query.map(copy) }
+                }
+                leaf => leaf,
+            };
+            let new = self.add(node);
+            self.credit_like(new, id);
+        }
+        copy
     }
 
     /// Notes where the nodes from `first` on were written, unless that is known.

@@ -16,6 +16,9 @@ use std::sync::LazyLock;
 use crate::play::kind::Kind;
 use crate::rules::book::RuleBook;
 
+pub(crate) use duel::fight::choices::chosen_key;
+pub(crate) use tournament::metrics::MATCHUP;
+
 /// Every kind of scenario. Nothing else lists them.
 pub(crate) static KINDS: &[&Kind] = &[
     &duel::KIND,

@@ -1,5 +1,6 @@
 //! What every kind of scenario offers to `run`.
 
+use super::best::Unsolved;
 use std::ops::Range;
 
 use super::outcome_warning::OutcomeWarning;
@@ -45,6 +46,11 @@ pub(crate) trait Game: Send + Sync {
     #[cfg(test)]
     fn tell(&self, seed: u64, trial: u64) -> Story {
         self.narrate(seed, trial, Story::default())
+    }
+
+    /// Its plan, if someone in it plays his best.
+    fn unsolved(&self) -> Option<&Unsolved> {
+        None
     }
 
     /// What the rules themselves give cause to warn of.

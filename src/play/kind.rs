@@ -1,6 +1,7 @@
 //! What a kind of scenario declares about itself.
 
 use super::game::Game;
+use super::players::Players;
 use super::summary::{Summary, View};
 use crate::answer::Wording;
 use crate::error::Result;
@@ -23,6 +24,8 @@ pub(crate) struct Kind {
     pub slips: Option<FindSlips>,
     /// Every family of metrics that its games report.
     pub metrics: &'static [&'static MetricFamily],
+    /// Those who have choices to make in it.
+    pub players: Option<&'static Players>,
     /// How its results are spoken of.
     pub wording: Wording,
     /// What it has to say of a run.

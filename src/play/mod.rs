@@ -1,5 +1,6 @@
 //! What a kind of scenario declares, and what the kinds share to play it: casts, plans, populations, rows and stories.
 
+pub(crate) mod best;
 pub(crate) mod cast;
 pub(crate) mod counters;
 pub(crate) mod game;
@@ -7,6 +8,7 @@ pub(crate) mod kind;
 pub(crate) mod metrics;
 pub(crate) mod outcome_warning;
 pub(crate) mod planned;
+pub(crate) mod players;
 pub(crate) mod population;
 pub(crate) mod rows;
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! A game whose trial is one or more plans, each played once. Sampling, solving and telling it are written here, once.
 
+use super::best::Unsolved;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -31,6 +32,8 @@ pub(crate) type Narrator = Box<dyn Fn(Stage, &mut Walker, &mut Story) + Send + S
 pub(crate) struct PlannedGame {
     pub schema: MetricSchema,
     pub outcome_warnings: Vec<OutcomeWarning>,
+    /// If given, its one part plays this plan once that is solved.
+    pub unsolved: Option<Unsolved>,
     /// Those after `trial`.
     columns: Vec<RowColumn>,
     parts: Vec<TrialPart>,
@@ -163,9 +166,19 @@ impl PlannedGame {
         self.parts.push(part);
     }
 
+    /// Lets a node add to each of some counters.
+    pub fn count_in(outputs: &mut PlanOutputs, counters: impl IntoIterator<Item = CounterId>, node: NodeId) {
+        counters.into_iter().for_each(|counter| _ = outputs.add(node, OutputUse::Counter(counter)));
+    }
+
+    fn evaluator<'s>(&'s self, part: &'s TrialPart) -> Result<&'s Evaluator> {
+        self.unsolved.as_ref().map_or(Ok(&part.evaluator), Unsolved::evaluator)
+    }
+
     /// The game, unless the rules had mistakes.
     pub fn finish(mut self, mut binder: Binder) -> Result<Box<dyn Game>> {
         binder.errors.add(taken_names(&self.schema, &self.own, &self.columns));
+        self.schema.notes.extend(binder.notes.drain(..));
         self.warnings = binder.finish()?;
         Ok(Box::new(self))
     }
@@ -246,7 +259,7 @@ impl Game for PlannedGame {
                     }
                 }
             };
-            part.evaluator.run(batch.engine, lanes, &mut take)?;
+            self.evaluator(part)?.run(batch.engine, lanes, &mut take)?;
         }
         Ok(if batch.rows { vec![rows] } else { Vec::new() })
     }
@@ -257,9 +270,12 @@ impl Game for PlannedGame {
         let mut solved = Solved { counters, histograms };
         for (done, part) in self.parts.iter().enumerate() {
             budget.keep_pace(done, self.parts.len());
-            let solution = solve(&part.evaluator.plan, &part.inputs, &mut budget)?;
+            let plan = &self.evaluator(part)?.plan;
+            let solution = solve(plan, &part.inputs, &mut budget)?;
             for (output, chances) in solution.outputs.iter().enumerate() {
                 let bounds = part.evaluator.bounds().get(output).copied().unwrap_or(Bounds::around_zero(MAX_METRIC));
+                let is_tally = plan.outputs.get(output).is_some_and(|&node| plan.tally_read_by(node).is_some());
+                let bounds = if is_tally { Bounds::new(0, 2 * i64::from(plan.limit)) } else { bounds };
                 for &to in &part.uses[output] {
                     add_chances(
                         &mut solved,
@@ -278,12 +294,19 @@ impl Game for PlannedGame {
         for part in &self.parts {
             let key = Key::of_trial(part.seed(seed), trial);
             let see = |stage, walker: &mut Walker| (part.narrator)(stage, walker, &mut story);
-            story.fault = Walker::telling(&part.evaluator.plan).play(key, &part.inputs, see).err();
+            story.fault = match self.evaluator(part) {
+                Ok(evaluator) => Walker::telling(&evaluator.plan).play(key, &part.inputs, see).err(),
+                Err(error) => error.problems.into_iter().next(),
+            };
             if story.fault.is_some() {
                 break;
             }
         }
         story
+    }
+
+    fn unsolved(&self) -> Option<&Unsolved> {
+        self.unsolved.as_ref()
     }
 
     fn warnings(&self) -> Vec<Problem> {

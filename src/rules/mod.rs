@@ -18,6 +18,7 @@ mod in_force;
 pub(crate) mod listing;
 mod merge;
 pub(crate) mod names;
+pub(crate) mod options;
 mod patch;
 mod pile;
 mod printing;

@@ -104,6 +104,9 @@ pub(crate) const NEXT: (&str, Shape) = (
     }),
 );
 pub(crate) const SHARED: (&str, Shape) = ("shared", Shape::Table(&FLAT));
+/// What is left to a player, each with the options that a search tries.
+pub(crate) const OPTIONS: (&str, Shape) =
+    ("choices", Shape::Group(&Group::cast("choice", &TableShape { fixed: &["options"], ..FLAT })));
 pub(super) const CELLS: TableShape = TableShape::of(KeySort::Cells);
 
 impl Shape {

@@ -24,6 +24,7 @@ pub(crate) struct VariantFigures {
     /// Whether every count came out just as in the base.
     pub unchanged: bool,
     curves: Vec<Curve>,
+    notes: Vec<String>,
     units: Units,
 }
 
@@ -66,6 +67,7 @@ impl<'a> Comparer<'a> {
         units.note(&outcome.schema.metrics);
         VariantFigures {
             units,
+            notes: outcome.schema.notes.clone(),
             variant: variant.to_owned(),
             metrics: kept().map(metric).collect(),
             differences: kept().filter_map(difference).collect(),
@@ -151,6 +153,12 @@ impl Survey {
 impl From<Survey> for Results {
     fn from(survey: Survey) -> Self {
         let method = survey.method();
+        let notes = survey
+            .all()
+            .flat_map(|figures| figures.notes.clone())
+            .collect::<indexmap::IndexSet<_>>()
+            .into_iter()
+            .collect();
         let Survey { kind, title, seed, depth, base, variants: others } = survey;
         let (mut metrics, mut differences, mut curves, mut variants) = <(Vec<_>, Vec<_>, Vec<_>, Vec<_>)>::default();
         for measured in std::iter::once(base).chain(others) {
@@ -161,6 +169,18 @@ impl From<Survey> for Results {
         }
         let wording = kind.wording;
         let kind = kind.name().to_owned();
-        Self { kind, title, method, seed, trials: depth.trials(), metrics, differences, curves, variants, wording }
+        Self {
+            kind,
+            title,
+            method,
+            seed,
+            trials: depth.trials(),
+            metrics,
+            differences,
+            curves,
+            notes,
+            variants,
+            wording,
+        }
     }
 }

@@ -13,6 +13,8 @@ pub(super) struct StoredSchema {
     histograms: usize,
     metrics: Vec<StoredMetric>,
     curves: Vec<CurveSource>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
 }
 
 /// One metric of a `StoredSchema`.
@@ -39,7 +41,13 @@ impl StoredSchema {
             own: metric.key.is_own(),
         };
         let metrics = schema.metrics.iter().map(stored).collect();
-        Self { counters: schema.counters, histograms: schema.histograms, metrics, curves: schema.curves.clone() }
+        Self {
+            counters: schema.counters,
+            histograms: schema.histograms,
+            metrics,
+            curves: schema.curves.clone(),
+            notes: schema.notes.clone(),
+        }
     }
 
     pub fn keys(&self, kind: &Kind) -> impl Iterator<Item = MetricKey> {
@@ -48,7 +56,13 @@ impl StoredSchema {
 
     pub fn restore(self, kind: &Kind) -> MetricSchema {
         let metrics = self.metrics.into_iter().map(|metric| metric.restore(kind)).collect();
-        MetricSchema { counters: self.counters, histograms: self.histograms, metrics, curves: self.curves }
+        MetricSchema {
+            counters: self.counters,
+            histograms: self.histograms,
+            metrics,
+            curves: self.curves,
+            notes: self.notes,
+        }
     }
 }
 

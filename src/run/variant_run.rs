@@ -37,6 +37,13 @@ impl<'a> VariantRun<'a> {
         Ok(self.game.insert(game).clone())
     }
 
+    /// The same, with any best play found. That it cannot be is no fault of one trial.
+    pub fn solved_game(&mut self) -> Result<Arc<dyn Game>> {
+        let game = self.game()?;
+        game.unsolved().map(|unsolved| unsolved.evaluator()).transpose().map_err(|error| self.blame(error))?;
+        Ok(game)
+    }
+
     /// Frees its memory. It can still play, from the start.
     pub fn forget(&mut self) {
         (self.game, self.played) = (None, None);
@@ -62,7 +69,7 @@ impl<'a> VariantRun<'a> {
 
     /// Plays some trials into `tally`, and their rows into `sink`.
     pub fn add(&mut self, trials: Range<u64>, tally: &mut Tally, sink: Option<&mut (dyn Sink + '_)>) -> Result<()> {
-        let game = self.game()?;
+        let game = self.solved_game()?;
         let range = self.range(&*game, trials);
         let played = match sink {
             None => range.tally(tally).map(|()| None),
@@ -90,7 +97,7 @@ impl<'a> VariantRun<'a> {
         trials: Range<u64>,
         mut look: impl FnMut(&Rows) -> Result<Option<T>> + Send,
     ) -> Result<Option<T>> {
-        let game = self.game()?;
+        let game = self.solved_game()?;
         let range = self.range(&*game, trials);
         let found = range.rows(&mut Tally::new(game.schema()), |tables| {
             // A long trial has its own row only in the last of its batches.

@@ -18,6 +18,8 @@ pub(crate) struct MetricSchema {
     pub histograms: usize,
     pub metrics: Vec<Metric>,
     pub curves: Vec<CurveSource>,
+    /// What a reader of these figures should know.
+    pub notes: Vec<String>,
 }
 
 /// One figure that a game reports, and how it is worked out.

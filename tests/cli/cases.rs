@@ -27,6 +27,10 @@ impl Case {
         self.text.lines().filter_map(|line| Some(line.strip_prefix("# ")?.strip_prefix(word)?.trim())).collect()
     }
 
+    fn is_for_strategy_alone(&self) -> bool {
+        self.says("expect").is_empty() && !self.says("strategy").is_empty()
+    }
+
     fn run(&self, flags: &str) -> Value {
         munus(&format!("run {} --format json {flags}", self.path)).exits(0).json()
     }
@@ -44,7 +48,7 @@ impl Case {
 
 #[test]
 fn each_case_gives_its_sampled_results() {
-    let is_sampled = |case: &&Case| case.says("refuse").is_empty() && case.says("warn").is_empty();
+    let is_sampled = |case: &&Case| ["refuse", "warn"].iter().all(|word| case.says(word).is_empty()) && !case.is_for_strategy_alone();
     for case in Case::all("tests/cases").iter().filter(is_sampled) {
         assert!(!case.says("expect").is_empty(), "{} expects nothing", case.path);
         let trials = toml::from_str::<toml::Table>(&case.text)
@@ -98,5 +102,15 @@ fn each_mistake_is_refused_or_warned_of_in_its_own_words() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn each_case_gives_its_best_play() {
+    // Pig to 100 takes half a minute in a release build.
+    let is_quick = |case: &&Case| THINNING == 1 || !case.path.ends_with("/pig.toml");
+    for case in Case::all("tests/cases").iter().filter(|case| !case.says("strategy").is_empty()).filter(is_quick) {
+        let results = munus(&format!("strategy {} --format json", case.path)).exits(0).json();
+        case.says("strategy").iter().for_each(|line| case.hold(line, &results["metrics"], &[0], 1.0));
     }
 }

@@ -22,6 +22,7 @@ mod rosters;
 mod running;
 mod setup;
 mod solving;
+mod strategy;
 mod surprises;
 mod trust;
 mod warnings;

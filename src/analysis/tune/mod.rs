@@ -5,7 +5,6 @@
 mod judge;
 mod knob;
 mod model;
-mod paste;
 mod search;
 mod target;
 mod tell;

@@ -4,10 +4,10 @@ use serde_json::json;
 
 use super::judge::Judge;
 use super::knob::{Change, Knob};
-use super::paste::{Pasted, value};
 use super::target::Target;
 use crate::analysis::check::bounds;
 use crate::analysis::effect::{self};
+use crate::analysis::paste::{Pasted, value};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::answer::results::{Estimate, Method};
 use crate::answer::verdict::Verdict;

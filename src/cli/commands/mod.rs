@@ -13,6 +13,7 @@ mod rules;
 mod run;
 mod sensitivity;
 mod setup;
+mod strategy;
 mod sweep;
 mod tune;
 
@@ -30,6 +31,7 @@ pub(super) enum Command {
     Sensitivity(sensitivity::SensitivityArgs),
     Readings(readings::ReadingsArgs),
     Tune(tune::TuneArgs),
+    Strategy(strategy::StrategyArgs),
     Check(check::CheckArgs),
     Replay(replay::ReplayArgs),
     Mercy(mercy::MercyArgs),
@@ -52,6 +54,7 @@ impl Command {
             Self::Sensitivity(command) => command.execute(context),
             Self::Readings(command) => command.execute(context),
             Self::Tune(command) => command.execute(context),
+            Self::Strategy(command) => command.execute(context),
             Self::Check(command) => command.execute(context),
             Self::Replay(command) => command.execute(context),
             Self::Mercy(command) => command.execute(context),

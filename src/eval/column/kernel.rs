@@ -107,6 +107,10 @@ fn execute<T: Lane>(engine: Engine, instruction: &Instruction, reader: &Readable
             let (of, last) = (reader.column(of), values.len() - 1);
             fill(out, |lane| T::of(values[(of[lane].into().max(least).abs_diff(least) as usize).min(last)]));
         }
+        Instruction::Search { of, ref steps } => {
+            let of = reader.column(of);
+            fill(out, |lane| T::of(steps.at(of[lane].into())));
+        }
         Instruction::Dice { term, count, sides, query } => {
             let roll = LaneRoll {
                 throw: term.throw(tile.moment),

@@ -13,6 +13,7 @@ pub(super) const FUSED: usize = 4;
 /// A lookup with more thresholds than this reads a table, if one no longer than `LONGEST_TABLE` will do.
 const MAX_STAIRS: usize = 4 * FUSED;
 const LONGEST_TABLE: u64 = 1 << 12;
+const LONGEST_CLIMB: usize = 256;
 
 /// Where a column lies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,6 +63,11 @@ pub(super) enum Instruction {
         of: ColumnSource,
         least: i64,
         values: Vec<i64>,
+    },
+    /// For steps that are too many to climb, and too far apart for a table.
+    Search {
+        of: ColumnSource,
+        steps: StepFunction,
     },
     Dice {
         term: Term,
@@ -205,6 +211,9 @@ impl Compiler<'_> {
         if steps.then.len() > MAX_STAIRS && most.abs_diff(least) < LONGEST_TABLE {
             return self.emit(Instruction::Table { of, least, values: (least..=most).map(|x| steps.at(x)).collect() });
         }
+        if steps.then.len() > LONGEST_CLIMB {
+            return self.emit(Instruction::Search { of, steps: steps.clone() });
+        }
         let (mut below, mut last) = (Operand::Number(steps.first), of);
         for stairs in steps.then.chunks(FUSED) {
             last = self.emit(Instruction::Stairs { of, below, stairs: stairs.to_vec() });
@@ -235,7 +244,7 @@ impl Instruction {
             Self::Pick { tests, then, otherwise } => {
                 tests.iter_mut().map(|test| &mut test.of).chain(then.source()).chain(otherwise.source()).collect()
             }
-            Self::Table { of, .. } => vec![of],
+            Self::Table { of, .. } | Self::Search { of, .. } => vec![of],
             Self::Dice { count, sides, query, .. } => {
                 let argument = match query {
                     PoolQuery::Sum => None,

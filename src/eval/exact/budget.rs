@@ -5,6 +5,8 @@ use crate::error::Problem;
 pub(super) const MAX_STATES: usize = 5_000_000;
 /// A unit of work is about a nanosecond. The numbers that are passed to [`Budget::spend`] are estimates in that unit.
 const MAX_WORK: u64 = 3_500_000_000;
+const PATIENT_WORK: u64 = 25_000_000_000;
+const REFUSAL: &str = "this cannot be solved exactly";
 /// Of the bytes that we count. Growing tables take the rest of 500 MB.
 const MAX_BYTES: usize = 330 << 20;
 
@@ -41,6 +43,7 @@ pub(crate) struct Budget {
     patience: u64,
     bytes: usize,
     most_bytes: usize,
+    is_patient: bool,
     /// What to try when it runs out.
     remedy: &'static str,
 }
@@ -54,12 +57,30 @@ impl Default for Budget {
 impl Budget {
     pub(super) fn of_work(most_work: u64) -> Self {
         let remedy = "sample it instead: leave out `--exact`, and ask for more `--trials` or a finer `--precision`";
-        Self { work: 0, most_work, patience: MAX_PATIENCE * most_work, bytes: 0, most_bytes: MAX_BYTES, remedy }
+        Self {
+            work: 0,
+            most_work,
+            patience: MAX_PATIENCE * most_work,
+            bytes: 0,
+            most_bytes: MAX_BYTES,
+            is_patient: false,
+            remedy,
+        }
     }
 
     /// The allowance of each of so many variants that are solved at the same time.
     pub fn shared(among: usize) -> Self {
         Self { most_bytes: MAX_BYTES / among, ..Self::of_work(MAX_WORK / SHARED_WORK) }
+    }
+
+    /// For best play, which is worth a longer wait.
+    pub fn patient() -> Self {
+        Self { is_patient: true, patience: PATIENT_WORK, ..Self::of_work(PATIENT_WORK) }
+    }
+
+    /// Whether an error says only that something is too much to solve.
+    pub fn has_run_out(error: &crate::error::Error) -> bool {
+        error.problems.iter().all(|problem| problem.cause.starts_with(REFUSAL))
     }
 
     /// For a game that solves its plans in turn, before each of them. The allowance grows with the share that is done,
@@ -87,7 +108,7 @@ impl Budget {
     }
 
     pub fn refusal(&self, why: &str) -> Problem {
-        Problem::new(format!("this cannot be solved exactly: {why}")).help(self.remedy)
+        Problem::new(format!("{REFUSAL}: {why}")).help(self.remedy)
     }
 
     pub(super) fn excuse(&self, stop: Stop) -> Problem {
@@ -97,6 +118,7 @@ impl Budget {
             ),
             Stop::States => self.refusal(&format!("it has more than {} million states", MAX_STATES / 1_000_000)),
             Stop::Memory => self.refusal("it has more states than fit in the limit of 500 MB"),
+            _ if self.is_patient => self.refusal("it has more states than the limit of half a minute's work allows"),
             _ => self.refusal("it has more states than the limit of a few seconds' work allows"),
         }
     }

@@ -73,6 +73,7 @@ impl<'a> Probe<'a> {
         let sets = || model.phases.iter().flat_map(|phase| &phase.sets);
         let own = sets().filter(|set| set.0 == part).map(|set| set.1).collect();
         let others = sets().filter(|set| set.0 != part).map(|set| set.1).chain(model.finish());
+        let others = others.chain(model.phases.iter().flat_map(|phase| &phase.tallies).map(|tally| tally.1));
         let others = others.chain(model.phases.iter().flat_map(|phase| [phase.route, phase.fault])).collect();
         let mut known: Vec<Known> = flat.all().map(|(_, bounds)| Known { bounds, heedless: true }).collect();
         known[val].heedless = false;

@@ -6,6 +6,7 @@ use super::model::StateModel;
 use super::outputs::Outputs;
 use super::solution::Solution;
 use super::tables::{Mass, Spread, prune};
+use super::tallies::Tallies;
 use crate::dice::Moment;
 use crate::eval::plan::Route;
 
@@ -16,6 +17,7 @@ const UNLIKELY: f64 = 1e-16;
 struct Flow<'a, C> {
     model: &'a StateModel<'a>,
     chain: C,
+    tallies: Tallies,
     /// What waits to play each phase, in this tick and in the next.
     now: Vec<Mass>,
     next: Vec<Mass>,
@@ -36,7 +38,8 @@ pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget
     let masses = |count: usize| -> Vec<Mass> { (0..count).map(|_| Mass::default()).collect() };
     let (now, next) = (masses(model.phases.len()), masses(model.phases.len()));
     let routes = masses(model.phases.iter().map(|phase| phase.routes.len()).max().unwrap_or(0));
-    let mut flow = Flow { model, chain, now, next, routes, ended: Mass::default(), unresolved: 0.0 };
+    let mut flow =
+        Flow { model, chain, tallies: Tallies::new(model), now, next, routes, ended: Mass::default(), unresolved: 0.0 };
     let mut outputs = Outputs::new(model);
     match flow.now.first_mut() {
         Some(first) => first.add_all(&starts),
@@ -55,7 +58,9 @@ pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget
         }
         std::mem::swap(&mut flow.now, &mut flow.next);
     }
-    Ok(Solution { outputs: outputs.finish(&mut flow.chain, budget)?, unresolved: flow.unresolved })
+    let mut outputs = outputs.finish(&mut flow.chain, budget)?;
+    outputs.extend(flow.tallies.finish());
+    Ok(Solution { outputs, unresolved: flow.unresolved })
 }
 
 impl<C: Chain> Flow<'_, C> {
@@ -65,6 +70,7 @@ impl<C: Chain> Flow<'_, C> {
         while !self.now[phase].is_empty() {
             let mut from = self.now[phase].take();
             self.unresolved += prune(&mut from, UNLIKELY);
+            self.tallies.add(phase, moment, &from, &mut self.chain, budget)?;
             self.unresolved += self.chain.push(phase, moment, &from, &mut self.routes, budget)?;
             // Each of our masses may come to have a float for every state.
             budget.has_room(8 * (2 * self.now.len() + self.routes.len()) * self.chain.size())?;

@@ -11,10 +11,14 @@
 //! 5. Play goes through one [`joint`] space, unless the parts fall into groups that never read each other. Then each
 //!    group has a far smaller space of its own, and they [`race`].
 //! 6. Where they cannot race, outputs that need different parts are solved apart, as [`slices`].
+//! 7. Counts whose mean alone is wanted stay out of the states, as [`tallies`].
+//!
+//! [`best`] uses the same model and kernels to find best play.
 //!
 //! All work and memory is paid for from a [`Budget`]. Nothing depends on a clock or on a hash's order, so every run
 //! gives the same bytes.
 
+pub(crate) mod best;
 mod budget;
 mod caps;
 mod chain;
@@ -29,6 +33,7 @@ mod slices;
 mod solution;
 mod space;
 mod tables;
+mod tallies;
 #[cfg(test)]
 mod tests;
 
@@ -46,6 +51,13 @@ const LIKELY_REACH: i64 = 1 << 40;
 
 /// The distribution of each of a plan's outputs.
 pub(crate) fn solve(plan: &Plan, inputs: &[i64], budget: &mut Budget) -> Result<Solution> {
+    if plan.tallies.is_empty() {
+        return solve_in_slices(plan, inputs, budget);
+    }
+    solve_in_slices(&tallies::unread(plan), inputs, budget).map(|solution| tallies::restore(plan, solution))
+}
+
+fn solve_in_slices(plan: &Plan, inputs: &[i64], budget: &mut Budget) -> Result<Solution> {
     let slices = match attempt(plan, inputs, Slicing::Allowed, budget)? {
         SolveAttempt::Solved(solution) => return Ok(solution),
         SolveAttempt::Sliced(slices) => slices,
@@ -76,9 +88,21 @@ enum SolveAttempt {
 }
 
 fn attempt(plan: &Plan, inputs: &[i64], slicing: Slicing, budget: &mut Budget) -> Result<SolveAttempt> {
+    with_lowered(plan, Some(inputs), budget, |lowered, reach, budget| {
+        solve_lowered(plan, lowered, reach, slicing, budget)
+    })
+}
+
+/// Does some work on a lowered plan, which is told how far from 0 the slots are taken to stay.
+fn with_lowered<T>(
+    plan: &Plan,
+    inputs: Option<&[i64]>,
+    budget: &mut Budget,
+    work: impl Fn(&Lowered, i64, &mut Budget) -> Result<T, Stop>,
+) -> Result<T> {
     let mut within = |reach| {
-        let lowered = lower(plan, Assume { reach, inputs: Some(inputs), links_answers: true });
-        (solve_lowered(plan, &lowered, reach, slicing, budget), lowered.faults)
+        let lowered = lower(plan, Assume { reach, inputs, links_answers: true });
+        (work(&lowered, reach, budget), lowered.faults)
     };
     // Nearly always the slots stay small. If one does not, we start again and check all arithmetic.
     let (solution, faults) = match within(LIKELY_REACH) {

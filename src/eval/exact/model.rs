@@ -29,6 +29,8 @@ pub(super) struct StatePart {
 pub(super) struct StatePhase<'a> {
     /// Parts and their next values.
     pub sets: Vec<(usize, ValueId)>,
+    /// Tallies, and what it adds to them.
+    pub tallies: Vec<(usize, ValueId)>,
     pub route: ValueId,
     pub fault: ValueId,
     pub routes: &'a [Route],
@@ -40,6 +42,8 @@ pub(super) struct StateModel<'a> {
     pub lowered: &'a Lowered,
     pub flat: &'a Flat,
     pub parts: Vec<StatePart>,
+    /// The slot of each of the first parts.
+    pub slots: Vec<usize>,
     pub phases: Vec<StatePhase<'a>>,
     /// The values that read the tick and the retry.
     pub clock: [Option<ValueId>; 2],
@@ -77,7 +81,7 @@ impl StatePhase<'_> {
 
     /// Every value that it works out.
     pub fn roots(&self) -> impl Iterator<Item = ValueId> {
-        self.sets.iter().map(|set| set.1).chain([self.route, self.fault])
+        self.sets.iter().chain(&self.tallies).map(|set| set.1).chain([self.route, self.fault])
     }
 }
 
@@ -109,6 +113,11 @@ impl<'a> StateModel<'a> {
         let part_of = |slot: usize| slots.binary_search(&slot).ok();
         let phases = lowered.steps.iter().zip(&plan.phases).map(|(step, phase)| StatePhase {
             sets: step.sets.iter().filter_map(|&(slot, value)| Some((part_of(slot)?, value))).collect(),
+            tallies: step
+                .sets
+                .iter()
+                .filter_map(|&(slot, value)| Some((plan.tallies.iter().position(|&it| it == slot)?, value)))
+                .collect(),
             route: step.route,
             fault: step.fault,
             routes: &phase.routes,
@@ -126,6 +135,7 @@ impl<'a> StateModel<'a> {
             lowered,
             flat,
             parts: parts.collect(),
+            slots: slots.to_vec(),
             phases: phases.collect(),
             clock: [find(Op::Tick), find(Op::Retry)],
             watched: plan.watch.as_ref().and_then(|watch| part_of(watch.slot)),
@@ -216,6 +226,7 @@ pub(super) fn slots_that_matter(
     let mut matters = pinned.to_vec();
     let mut waiting: Vec<ValueId> = lowered.steps.iter().flat_map(|step| [step.route, step.fault]).collect();
     waiting.extend(outputs);
+    waiting.extend(lowered.tallies.iter().flat_map(|&tally| drift::next_values(lowered, tally)));
     waiting.extend((0..pinned.len()).filter(|&slot| pinned[slot]).flat_map(|slot| drift::next_values(lowered, slot)));
     let mut seen = rustc_hash::FxHashSet::default();
     while let Some(val) = waiting.pop() {

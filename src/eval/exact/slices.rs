@@ -42,9 +42,9 @@ pub(super) fn plan_of(plan: &Plan, slice: &[usize]) -> Plan {
     Plan { outputs: slice.iter().map(|&output| plan.outputs[output]).collect(), ..plan.clone() }
 }
 
-/// Puts the slices' solutions together. Each has the watched slot after its own outputs.
+/// Puts the slices' solutions together. Each has the watched slot and the tallies after its own outputs.
 pub(super) fn join(plan: &Plan, slices: &[Vec<usize>], solutions: Vec<Solution>) -> Solution {
-    let outputs = vec![Vec::new(); plan.outputs.len() + plan.watched_ticks().len()];
+    let outputs = vec![Vec::new(); plan.outputs.len() + plan.watched_ticks().len() + plan.tallies.len()];
     let mut whole = Solution { outputs, unresolved: 0.0 };
     for (slice, solution) in slices.iter().zip(solutions) {
         let places = slice.iter().copied().chain(plan.outputs.len()..);

@@ -11,6 +11,7 @@ pub(in crate::eval) struct Lowered {
     pub flat: Flat,
     /// The bounds that each slot must keep. One that never changes has none: its first value stands for it.
     pub slots: Vec<Option<Bounds>>,
+    pub tallies: Vec<usize>,
     pub starts: Vec<ValueId>,
     pub start_fault: ValueId,
     pub steps: Vec<LoweredPhase>,
@@ -80,5 +81,15 @@ fn lower_within(plan: &Plan, assume: Assume, slots: Vec<Option<Bounds>>) -> Lowe
     let steps = steps.collect();
     let (outputs, finish_fault) = translator.all(plan.outputs.iter().copied());
     let Translator { flat, faults, .. } = translator;
-    Lowered { flat, slots, starts, start_fault, steps, outputs, finish_fault, faults: faults.into_iter().collect() }
+    Lowered {
+        flat,
+        slots,
+        tallies: plan.tallies.clone(),
+        starts,
+        start_fault,
+        steps,
+        outputs,
+        finish_fault,
+        faults: faults.into_iter().collect(),
+    }
 }

@@ -8,6 +8,9 @@ use crate::formula::Arithmetic::{self, *};
 use crate::formula::graph::deep;
 use crate::formula::steps::StepFunction;
 
+/// A lookup with more steps than this is made once, and not again for each thing that follows from it.
+const MAX_JOINED: usize = 256;
+
 impl Flat {
     pub(super) fn apply(&mut self, arithmetic: Arithmetic, a: ValueId, b: ValueId) -> ValueId {
         if let Some(joined) = self.join([a, b], |[a, b]| arithmetic.apply(a, b).unwrap_or(0)) {
@@ -100,7 +103,9 @@ impl Flat {
     /// The same lookup, made in what `of` is worked out from. The thresholds lie within its bounds.
     fn inwards(&self, of: ValueId, steps: &StepFunction) -> Option<(ValueId, StepFunction)> {
         let (arithmetic, inner, by) = match &self[of] {
-            Op::Lookup(inner, first) => return Some((*inner, first.map(|value| steps.at(value)))),
+            Op::Lookup(inner, first) if first.then.len() <= MAX_JOINED => {
+                return Some((*inner, first.map(|value| steps.at(value))));
+            }
             &Op::Arithmetic(arithmetic, inner, by) if [of, inner, by].iter().all(|&val| self.bounds(val).is_tame()) => {
                 (arithmetic, inner, self.known(by)?)
             }
@@ -122,7 +127,7 @@ impl Flat {
     /// What a value is a lookup in, if anything. A truth is a lookup in itself.
     pub(super) fn subject(&self, val: ValueId) -> Option<ValueId> {
         match self[val] {
-            Op::Lookup(of, _) => Some(of),
+            Op::Lookup(of, ref steps) if steps.then.len() <= MAX_JOINED => Some(of),
             _ => (self.bounds(val) == Bounds::TRUTH).then_some(val),
         }
     }
@@ -140,7 +145,7 @@ impl Flat {
         let subject = subject.filter(|_| subjects.all(|other| other == subject))?;
         let all = vals.map(|val| match &self[val] {
             Op::Number(number) => StepFunction::new(*number, []),
-            Op::Lookup(_, steps) => StepFunction::clone(steps),
+            Op::Lookup(_, steps) if steps.then.len() <= MAX_JOINED => StepFunction::clone(steps),
             _ => StepFunction::between(1, 1),
         });
         Some(self.lookup(subject, &StepFunction::join(all.each_ref(), join)))

@@ -1,5 +1,6 @@
 //! The metrics of `battle`.
 
+use crate::games::duel::fight::choices::CHOSEN;
 use crate::games::duel::fight::verdict::FightMetrics;
 use crate::games::duel::fight::verdict::SKIPPED;
 use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
@@ -27,7 +28,7 @@ pub(super) static UNIT_POINTS: MetricFamily = MetricFamily::new(
 pub(super) static FIGHT: FightMetrics = FightMetrics { attacks: &ATTACKS, ending: &ENDING, wounds: &WOUNDS };
 
 pub(super) static ALL: &[&MetricFamily] =
-    &[&WIN_RATE, &DRAW_RATE, &FIRST_STRIKE_WIN_RATE, &ATTACKS, &ENDING, &WOUNDS, &UNIT_POINTS, &SKIPPED];
+    &[&WIN_RATE, &DRAW_RATE, &FIRST_STRIKE_WIN_RATE, &ATTACKS, &ENDING, &WOUNDS, &UNIT_POINTS, &SKIPPED, &CHOSEN];
 
 /// To follow "it ends".
 pub(super) fn how_it_ends(ending: &str) -> String {

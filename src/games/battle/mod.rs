@@ -17,6 +17,7 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: None,
     metrics: metrics::ALL,
+    players: Some(&crate::games::duel::fight::players::PLAYERS),
     wording: Wording::new("A battle", "battle"),
     summarise: summary::summarise,
     brief_depth: 0,

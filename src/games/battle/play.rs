@@ -15,7 +15,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let scopes = [armies[0], armies[1]].map(|(name, own)| {
         Scope::new(rules, &["battle"], ScopeType::Army).with(ScopeCase::new(name, [Some(own), rules.table("army")]))
     });
-    let fight = Fight::bind(&mut binder, scopes, Fitting::default());
+    let fight = Fight::bind(&mut binder, scopes, Fitting { is_solved: true, ..Fitting::default() });
     verdict::game(binder, &fight, [armies[0].0, armies[1].0], &FIGHT, |game, outputs, binder, side| {
         let points = binder.within(fight.starts[side], "unit_points", 1..=MAX_METRIC);
         game.mean(outputs, UNIT_POINTS.of(armies[side].0), points);

@@ -2,6 +2,7 @@
 
 use super::fields::ATTACKS;
 use super::ledger::LEAD;
+use crate::play::population::GROUP;
 use std::ops::{AddAssign, Range};
 
 use super::bound::Campaign;
@@ -176,6 +177,17 @@ impl<'a> Accounts<'a> {
                 .into_iter()
                 .zip(&campaigns)
                 .for_each(|(row, &campaign)| verdicts(row.into(), campaign, 1));
+            for (field, counters) in &self.campaign.chosen {
+                let mut count = self.counts.open();
+                population.side(*field, side).values().zip(
+                    wave.start,
+                    bouts.seats[side][wave.clone()].iter(),
+                    |times, &seat| {
+                        let counters = counters[population.at(GROUP, seat) as usize];
+                        counters.into_iter().for_each(|counter| count(counter.index(), world.campaign(seat), times));
+                    },
+                );
+            }
             let of_duels = [(ledger.capped, CAPPED), (ledger.attacks, ATTACKS)]
                 .into_iter()
                 .filter(|_| side == 0 && steps.teller.is_some());

@@ -1,5 +1,6 @@
 //! A campaign's rules, ready to be played.
 
+use crate::stats::schema::CounterId;
 use std::sync::Arc;
 
 use super::ledger::Ledger;
@@ -25,6 +26,8 @@ pub(super) struct Campaign {
     pub name_fields: Vec<Field>,
     pub spellings: Arc<[String]>,
     pub ledger: Ledger,
+    /// For each option of a duel: its field, and the counters that it adds to for each stable.
+    pub chosen: Vec<(Field, Vec<[CounterId; 2]>)>,
     pub schema: MetricSchema,
     pub block: u64,
     pub outcome_warnings: Vec<OutcomeWarning>,

@@ -31,6 +31,7 @@ pub(crate) static CARD: Kind = Kind {
     build,
     slips: super::KIND.slips,
     metrics: &[&MATCHUP, &DIES],
+    players: None,
     wording: Wording { trial: "bout", is_by_pairing: true, ..super::KIND.wording },
     summarise: |_| Summary::default(),
     brief_depth: 0,

@@ -1,5 +1,6 @@
 //! `campaign` as a game that `run` can play.
 
+use crate::games::duel::fight::choices;
 use indexmap::IndexSet;
 
 use super::accounts::Accounts;
@@ -50,6 +51,16 @@ impl Campaign {
         let ledger = Ledger::new(&mut schema, &cast, &steps, veterans.len());
         ledger.add_metrics(&mut schema, &cast, &veterans);
         ledger.add_later_metrics(&mut schema, &cast, &steps, &veterans);
+        schema.notes.extend(binder.notes.drain(..));
+        let choices = cast.duel.as_ref().map_or(&[][..], |(terms, _)| &terms.choices);
+        let by_stable =
+            Vec::from_iter(cast.stables.iter().map(|stable| choices::add_metrics(&mut schema, choices, stable.0)));
+        let chosen = cast
+            .chosen
+            .iter()
+            .enumerate()
+            .map(|(option, &field)| (field, by_stable.iter().map(|all| all[option]).collect()));
+        let chosen = chosen.collect();
         let own = ledger.add_own_metrics(&mut schema, &cast, &steps);
         let endings: Vec<_> = ledger.endings.onwards().take(cast.endings.len()).collect();
         let outcome_warnings =
@@ -70,6 +81,7 @@ impl Campaign {
             trainers,
             veterans,
             ledger,
+            chosen,
             schema,
             warnings,
         };

@@ -1,5 +1,6 @@
 //! The metrics of `campaign`.
 
+use crate::games::duel::fight::choices::CHOSEN;
 use crate::games::duel::metrics::how_it_ends;
 use crate::play::metrics::{SURVIVAL, WIN_RATE};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
@@ -79,4 +80,5 @@ pub(super) static ALL: &[&MetricFamily] = &[
     &ATTACKS,
     &ARRIVALS,
     &LEADER_WINS,
+    &CHOSEN,
 ];

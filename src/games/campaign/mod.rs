@@ -12,6 +12,7 @@ mod game;
 mod ledger;
 mod metrics;
 mod play;
+mod players;
 mod roster;
 mod rows;
 #[cfg(test)]
@@ -39,6 +40,7 @@ pub(crate) static KIND: Kind = Kind {
     build: game::build,
     slips: Some(slips::of_campaign),
     metrics: metrics::ALL,
+    players: Some(&players::PLAYERS),
     wording: Wording { note: Some(STAND_IN), ..Wording::new("A campaign", "campaign") },
     summarise: summary::summarise,
     brief_depth: story::BOUT_DEPTH,

@@ -1,8 +1,12 @@
 //! Who there is in a campaign, as its rules are bound: the stables, the types, and the counters that they keep.
 
+use super::players::known_key;
 use crate::bind::A_MANS_NAME;
+use crate::bind::Choice;
 use crate::games::mercy::rank::RANK;
+use crate::rules::options::{mark_as_read, options_of};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
@@ -36,6 +40,10 @@ pub(super) struct CampaignSchema<'r> {
     /// The roster's own keys for each id, and none for any other man. Empty if it gives none.
     pub roster_cases: Rc<[ScopeCase<'r>]>,
     pub kept: IndexMap<(Level, &'r str), Kept<'r>>,
+    /// The choices that a scenario gives its stables, each with the field of the lot that `random` takes.
+    pub choices: Vec<(Arc<Choice>, Field)>,
+    /// For each option of a duel, the field of how often a man took it.
+    pub chosen: Vec<Field>,
     pub endings: Vec<String>,
     /// If bouts are duels: their terms, and the field of each counter as the duel ended.
     pub duel: Option<(FightTerms, Vec<Field>)>,
@@ -78,11 +86,14 @@ impl<'r> CampaignSchema<'r> {
             kept: IndexMap::new(),
             endings: rules.keys("duel.endings").map(str::to_owned).collect(),
             duel: None,
+            choices: Vec::new(),
+            chosen: Vec::new(),
             fields: FieldList::new(FIXED),
             read: FxHashSet::default(),
         };
         binder.names.declare("an ending", schema.endings.iter().map(String::as_str));
         binder.names.declare(A_MANS_NAME, schema.roster_names.iter().copied());
+        schema.find_choices(binder);
         schema.find_counters(binder);
         schema.find_rolled_traits(binder);
         Ok(schema)
@@ -108,6 +119,28 @@ impl<'r> CampaignSchema<'r> {
 
     pub fn counters(&self, level: Level) -> Rc<IndexSet<String>> {
         Rc::new(self.kept(level).filter(|(_, kept)| kept.counter.is_some()).map(|(name, _)| name.to_owned()).collect())
+    }
+
+    /// One that is a key of the rules already only lists what a search may try for it.
+    fn find_choices(&mut self, binder: &mut Binder<'r>) {
+        let rules = binder.rules;
+        let formulas = || rules.settings().into_iter().filter(|setting| !setting.path.contains(".choices."));
+        for (name, table) in rules.members("stable.choices") {
+            if known_key(rules, name).is_some() {
+                mark_as_read(table);
+            } else if formulas().any(|setting| setting.words().any(|word| word == name)) {
+                mark_as_read(table);
+                let is_key = |word: &str| self.any_stable(rules, "campaign").setting(word).is_some();
+                let is_name = |option: &str| {
+                    option.starts_with(char::is_alphabetic)
+                        && option.chars().all(|it| it.is_alphanumeric() || it == '_')
+                        && !matches!(option, "true" | "false")
+                        && !is_key(option)
+                };
+                let choice = binder.declare_choice(name, table, options_of(table), is_name);
+                self.choices.extend(choice.map(|choice| (choice, self.fields.add(Level::Group))));
+            }
+        }
     }
 
     fn find_counters(&mut self, binder: &mut Binder<'r>) {

@@ -5,6 +5,7 @@ use crate::games::duel::tables::{DUELS, FIGHTERS};
 use crate::games::mercy::tables::MERCY;
 use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, StandIn, TableRules};
 use crate::rules::roster::MAX_STABLES;
+use crate::rules::shape::OPTIONS;
 use crate::rules::shape::{COUNTERS, FLAT, Group, KeySort, METRICS, Shape, TableShape};
 use crate::rules::tree::Table;
 
@@ -49,8 +50,9 @@ const STABLE: TableShape = TableShape::rules(&[
     ("mercy", Shape::OwnPart),
     ("gladiator", Shape::OwnPart),
     ARRIVALS,
+    OPTIONS,
 ])
-.with_late(&["arrivals"]);
+.with_late(&["arrivals", "choices"]);
 const ARRIVALS: (&str, Shape) =
     ("arrivals", Shape::Group(&Group { most: Some(100), ..Group::cast("arrival", &ARRIVAL) }));
 const ARRIVAL: TableShape = TableShape { fixed: &["when", "type", "skill"], ..FLAT };

@@ -1,6 +1,7 @@
 //! The metrics of `duel`.
 
 use super::fight::verdict::FightMetrics;
+use crate::games::duel::fight::choices::CHOSEN;
 use crate::games::duel::fight::verdict::SKIPPED;
 use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
@@ -21,7 +22,7 @@ pub(crate) static WOUNDS: MetricFamily = MetricFamily::new(
 pub(super) static FIGHT: FightMetrics = FightMetrics { attacks: &ATTACKS, ending: &ENDING, wounds: &WOUNDS };
 
 pub(super) static ALL: &[&MetricFamily] =
-    &[&WIN_RATE, &DRAW_RATE, &FIRST_STRIKE_WIN_RATE, &ATTACKS, &ENDING, &KILLED, &WOUNDS, &SKIPPED];
+    &[&WIN_RATE, &DRAW_RATE, &FIRST_STRIKE_WIN_RATE, &ATTACKS, &ENDING, &KILLED, &WOUNDS, &SKIPPED, &CHOSEN];
 
 /// To follow "it ends".
 pub(crate) fn how_it_ends(ending: &str) -> String {

@@ -13,7 +13,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let mut binder = Binder::new(rules);
     let fighters = fighters::fighters(&mut binder)?;
     let scopes = [0, 1].map(|side| fighters::scope(&mut binder, &fighters[side..=side], None, &["duel"]));
-    let fight = Fight::bind(&mut binder, scopes, Fitting::default());
+    let fight = Fight::bind(&mut binder, scopes, Fitting { is_solved: true, ..Fitting::default() });
     let names = [0, 1].map(|side| fighters[side].case.name.as_str());
     let killed = fight.terms.labels().position(|ending| ending == "killed").map_or(-1, |killed| killed as i64);
     verdict::game(binder, &fight, names, &FIGHT, |game, outputs, binder, side| {

@@ -49,7 +49,9 @@ const OF_FIGHTERS: &[TableRules] = &[
 ];
 
 pub(in crate::games) const FIGHT: TableShape =
-    TableShape::rules(&[ENDINGS, NEXT, SKIPS, SHARED, METRICS]).with_late(&["skips", "shared"]);
+    TableShape::rules(&[ENDINGS, NEXT, SKIPS, SHARED, CHOICES, METRICS]).with_late(&["skips", "shared", "choices"]);
+const CHOICES: (&str, Shape) =
+    ("choices", Shape::Group(&Group::cast("choice", &TableShape { fixed: &["options", "when"], ..FLAT })));
 /// An army has its own reasons to skip, but shares values only through `[battle]`.
 pub(in crate::games) const FOE: TableShape = TableShape::rules(&[ENDINGS, NEXT, SKIPS, METRICS]).with_late(&["skips"]);
 const SKIPS: (&str, Shape) = ("skips", Shape::Table(&TableShape::of(KeySort::Names)));

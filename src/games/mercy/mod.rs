@@ -20,6 +20,7 @@ pub(crate) static KIND: Kind = Kind {
     build: play::build,
     slips: None,
     metrics: metrics::ALL,
+    players: None,
     wording: Wording::new("The mercy of the crowd", "appeal"),
     summarise: summary::summarise,
     brief_depth: 0,

@@ -26,6 +26,7 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: game::build,
     slips: None,
     metrics: metrics::ALL,
+    players: None,
     wording: Wording::new("Nos Morituri", "spectacle"),
     summarise: summary::summarise,
     brief_depth: 0,

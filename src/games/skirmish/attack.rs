@@ -7,6 +7,7 @@ use crate::eval::plan::{Phase, Route};
 use crate::formula::Arithmetic::{Add, Max, Subtract};
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::duel::fight::Standing;
+use crate::games::duel::fight::choices::counted;
 use crate::games::duel::fight::exchange::Exchange;
 use crate::play::slots::sets;
 
@@ -41,6 +42,7 @@ pub(super) fn phase<'r>(binder: &mut Binder<'r>, field: &Field<'r>, at_rest: &[S
         sides_left = graph.apply(Add, sides_left, stands);
     }
     changes.extend(skips(graph, field, &exchange));
+    changes.extend(options_taken(graph, field, &exchange));
     let fell = graph.or(exchange.after[0].ending, exchange.after[1].ending);
     let stopped = graph.number_if(fell, 0, exchange.draw);
     // The next attack has a target of its own, and states that differ only in the last one would be solved twice.
@@ -118,6 +120,19 @@ fn skips(graph: &mut Graph, field: &Field, exchange: &Exchange) -> Vec<(NodeId, 
             let skips = graph.and(is_he, is_why);
             changes.push((so_far, graph.apply(Add, so_far, skips)));
         }
+    }
+    changes
+}
+
+fn options_taken(graph: &mut Graph, field: &Field, exchange: &Exchange) -> Vec<(NodeId, NodeId)> {
+    let fighters = [field.actor, field.target].map(|seat| graph.lookup(seat, field.cast.by_man(|man| man.fighter)));
+    let mut changes = Vec::new();
+    for (index, counts) in (0..).zip(&field.chosen) {
+        let next = fighters.iter().zip(&exchange.chosen).fold(counts.clone(), |so_far, (&fighter, chosen)| {
+            let is_he = graph.is(fighter, index);
+            counted(graph, &field.terms.choices, chosen, &so_far, Some(is_he))
+        });
+        changes.extend(counts.iter().copied().zip(next));
     }
     changes
 }

@@ -4,6 +4,7 @@ use super::cast::Cast;
 use crate::bind::{Binder, Company, Member, Members, Scope, ScopeId};
 use crate::formula::Arithmetic::Subtract;
 use crate::formula::graph::{Graph, Node, NodeId};
+use crate::games::duel::fight::choices::option_count;
 use crate::games::duel::fight::{FightTerms, Standing};
 use crate::play::slots::Slots;
 
@@ -42,6 +43,8 @@ pub(super) struct Field<'r> {
     pub stopped: NodeId,
     /// For each fighter and each reason, the attacks that his copies have skipped.
     pub skipped: Vec<Vec<NodeId>>,
+    /// The same for how often they have taken each option.
+    pub chosen: Vec<Vec<NodeId>>,
 }
 
 /// The slots of one man.
@@ -84,9 +87,26 @@ impl<'r> Field<'r> {
         let strengths = (0..cast.sides.len()).map(|side| slot(cast.men_of(side).count() as i64)).collect();
         let [round, actor, cursor, target, lulls, stopped] = [1, 0, NONE, 0, 0, 0].map(&mut slot);
         let skipped = cast.fighters.iter().map(|_| terms.skips.iter().map(|_| slot(0)).collect()).collect();
+        let chosen =
+            cast.fighters.iter().map(|_| (0..option_count(&terms.choices)).map(|_| slot(0)).collect()).collect();
         let tick = binder.graph.add(Node::Tick);
         let attacks = binder.graph.apply(Subtract, tick, lulls);
-        Self { cast, terms, slots, men, strengths, round, actor, cursor, target, lulls, attacks, stopped, skipped }
+        Self {
+            cast,
+            terms,
+            slots,
+            men,
+            strengths,
+            round,
+            actor,
+            cursor,
+            target,
+            lulls,
+            attacks,
+            stopped,
+            skipped,
+            chosen,
+        }
     }
 
     /// A man who takes no part in an attack.

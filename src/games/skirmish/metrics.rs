@@ -1,5 +1,6 @@
 //! The metrics of `skirmish`.
 
+use crate::games::duel::fight::choices::CHOSEN;
 use crate::games::duel::fight::verdict::SKIPPED;
 use crate::games::duel::metrics::{KILLED, WOUNDS};
 use crate::play::metrics::{DRAW_RATE, WIN_RATE};
@@ -24,4 +25,4 @@ pub(super) static ENDING: MetricFamily = MetricFamily::new(
 );
 
 pub(super) static ALL: &[&MetricFamily] =
-    &[&WIN_RATE, &LOSSES, &DRAW_RATE, &ROUNDS, &ATTACKS, &STANDING, &KILLED, &WOUNDS, &SKIPPED, &ENDING];
+    &[&WIN_RATE, &LOSSES, &DRAW_RATE, &ROUNDS, &ATTACKS, &STANDING, &KILLED, &WOUNDS, &SKIPPED, &ENDING, &CHOSEN];

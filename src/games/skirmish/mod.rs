@@ -6,6 +6,7 @@ mod field;
 mod initiative;
 mod metrics;
 mod play;
+mod players;
 mod record;
 #[cfg(test)]
 mod sample;
@@ -27,6 +28,7 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: Some(slips::find),
     metrics: metrics::ALL,
+    players: Some(&players::PLAYERS),
     wording: Wording::new("A skirmish", "skirmish"),
     summarise: summary::summarise,
     brief_depth: 0,

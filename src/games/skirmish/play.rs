@@ -16,6 +16,7 @@ use crate::play::cast::named;
 use crate::play::game::Game;
 use crate::play::slots::slot_of;
 use crate::rules::Rules;
+use crate::rules::options::mark_as_read;
 use crate::rules::tree::Layer;
 
 /// `again` may make a round so many times as long, and a short fight so many ticks longer, before it is a draw.
@@ -27,6 +28,10 @@ const USUAL_TICKS: u32 = 30_000;
 pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let mut binder = Binder::new(rules);
     let cast = Cast::new(&mut binder)?;
+    let is_a_rule = |name: &str| {
+        ["skirmish", "duel", "fighter"].iter().any(|table| rules.setting(&format!("{table}.{name}")).is_some())
+    };
+    rules.members("skirmish.choices").filter(|choice| is_a_rule(choice.0)).for_each(|choice| mark_as_read(choice.1));
     let referee = binder.enter(Scope::new(rules, PLAYED, ScopeType::Fighter));
     let max_rounds = binder.constant(referee, "max_rounds", 1..=MAX_STEPS);
     let order = Order::bind(&mut binder, referee);
@@ -71,12 +76,16 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Cast<'r>, each_round: bool, max_rou
         attacks: binder.graph.clamp(field.attacks, 0, limit),
         capped: binder.graph.number_if(field.stopped, 0, is_open),
         skipped: &field.skipped,
+        chosen: &field.chosen,
     };
     let (mut game, outputs) = aftermath.record(&mut binder);
     (0..field.cast.fighters.len()).for_each(|fighter| check_names(&mut binder, men[field.cast.copies(fighter).start]));
 
     let teller = SkirmishTeller::new(&field, [by_roll, by_lot], round, exchange, outcome);
+    let tallies =
+        field.skipped.iter().chain(&field.chosen).flatten().map(|&tally| slot_of(&binder.graph, tally)).collect();
     let mut plan = Plan {
+        tallies,
         // A trait that one man lacks is a mistake only where play asks him for it.
         graph: binder.take_graph([]),
         slots: field.slots.starts,
@@ -106,7 +115,7 @@ fn of_two<'r>(mut binder: Binder<'r>, cast: &Cast<'r>, max_rounds: i64) -> Resul
     let fight = Fight::bind(
         &mut binder,
         scopes,
-        Fitting { limit: Some(("max_rounds", 2 * max_rounds as u32)), in_step: false },
+        Fitting { limit: Some(("max_rounds", 2 * max_rounds as u32)), ..Fitting::default() },
     );
     // Two men have no choice of foe, but a mistake in the rule is one all the same.
     fight.ends.into_iter().for_each(|who| _ = binder.number(who, "target"));
@@ -130,6 +139,7 @@ fn of_two<'r>(mut binder: Binder<'r>, cast: &Cast<'r>, max_rounds: i64) -> Resul
         attacks: fight.tick,
         capped,
         skipped: &fight.skipped,
+        chosen: &fight.chosen,
     };
     let (mut game, outputs) = aftermath.record(&mut binder);
     let graph = binder.take_graph(fight.roots().into_iter().chain(outputs.nodes.clone()));

@@ -7,6 +7,7 @@ use crate::bind::{Binder, MAX_METRIC, ScopeId};
 use crate::formula::Arithmetic::{Add, Max, Subtract};
 use crate::formula::graph::NodeId;
 use crate::games::duel::fight::FightTerms;
+use crate::games::duel::fight::choices;
 use crate::games::duel::fight::verdict::SKIPPED;
 use crate::games::duel::metrics::{KILLED, WOUNDS};
 use crate::play::metrics::{DRAW_RATE, WIN_RATE};
@@ -30,6 +31,8 @@ pub(super) struct Aftermath<'a> {
     pub capped: NodeId,
     /// For each fighter and each reason.
     pub skipped: &'a [Vec<NodeId>],
+    /// For each fighter and each option.
+    pub chosen: &'a [Vec<NodeId>],
 }
 
 /// How the sides have fared.
@@ -127,6 +130,11 @@ impl Aftermath<'_> {
             game.schema
                 .add(SKIPPED.of_pair(reason, name), Estimator::Mean { sum, scale: men.len() as i64 })
                 .within(0, i64::MAX);
+        }
+        for (counters, &count) in
+            choices::add_metrics(&mut game.schema, &self.terms.choices, name).into_iter().zip(&self.chosen[fighter])
+        {
+            PlannedGame::count_in(outputs, counters, count);
         }
         for (key, entry) in binder[men[0]].entries("metrics") {
             let each = Vec::from_iter(men.iter().map(|&who| binder.metric(who, key)));

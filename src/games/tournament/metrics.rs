@@ -1,5 +1,6 @@
 //! The metrics of `tournament`.
 
+use crate::games::duel::fight::choices::CHOSEN;
 use crate::play::metrics::WIN_RATE;
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 
@@ -11,4 +12,4 @@ pub(crate) static MATCHUP: MetricFamily = MetricFamily::new(
     MetricLabel::Pair(|one, other| format!("chance that {one} beats {other}")),
 );
 
-pub(super) static ALL: &[&MetricFamily] = &[&WIN_RATE, &SPREAD, &MATCHUP];
+pub(super) static ALL: &[&MetricFamily] = &[&WIN_RATE, &SPREAD, &MATCHUP, &CHOSEN];

@@ -1,5 +1,6 @@
 //! The order of play of `tournament`. One plan serves all pairs, with the two fighters as its inputs.
 
+use crate::games::duel::fight::choices;
 use std::sync::Arc;
 
 use super::metrics::{MATCHUP, SPREAD};
@@ -31,13 +32,14 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let scopes = selectors.map(|selector| fighters::scope(&mut binder, &fighters, Some(selector), &["duel"]));
     let fight = Fight::bind(&mut binder, scopes, Fitting::default());
 
-    // Each side's outputs are his points and then his own metrics. After both come those that raise doubts.
+    // Each side's outputs are his points, his own metrics and his counts of options. After both come those that raise doubts.
     let own = binder[fight.ends[0]].entries("metrics");
     let (wins, mut outputs) = (fight.ends.map(|who| binder.number(who, "won")), Vec::new());
     for (side, who) in fight.ends.into_iter().enumerate() {
         let lead = binder.graph.apply(Arithmetic::Subtract, wins[side], wins[1 - side]);
         outputs.push(binder.graph.apply_number(Arithmetic::Add, lead, WIN / 2));
         outputs.extend(own.keys().map(|key| binder.metric(who, key)));
+        outputs.extend(&fight.chosen[side]);
     }
     let added: Vec<usize> = (0..fight.terms.endings.len()).filter(|&ending| fight.terms.is_added(ending)).collect();
     outputs.extend([fight.capped(&mut binder.graph), binder.graph.number(1)]);
@@ -54,7 +56,8 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let mut game = PlannedGame::default();
     let mut each_fighter = standings(&mut game, &names);
     for (index, (key, entry)) in own.iter().enumerate() {
-        let bounds = evaluator.bounds()[1 + index].or(evaluator.bounds()[own.len() + 2 + index]);
+        let bounds =
+            evaluator.bounds()[1 + index].or(evaluator.bounds()[own.len() + fight.chosen[0].len() + 2 + index]);
         for (name, uses) in names.iter().zip(&mut each_fighter) {
             let sum = game.schema.counter();
             uses.push(vec![OutputUse::Counter(sum)]);
@@ -65,6 +68,10 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
             );
             confine(metric, bounds);
         }
+    }
+    for (name, uses) in names.iter().zip(&mut each_fighter) {
+        let counters = choices::add_metrics(&mut game.schema, &fight.terms.choices, name);
+        uses.extend(counters.into_iter().map(|counters| counters.map(OutputUse::Counter).into()));
     }
     let [capped, fights] = [(); 2].map(|()| game.schema.counter());
     let endings: Vec<CounterId> = fight.terms.endings.iter().map(|_| game.schema.counter()).collect();

@@ -17,7 +17,11 @@ pub(in crate::eval::exact) fn joint_distribution(
     queries: &[PoolQuery<i64>],
     budget: &mut Budget,
 ) -> Result<Weighted, Stop> {
-    let faces = distinct_faces(&die(modifiers, sides, budget)?.possible(), queries);
+    let faces = match runs_of_faces(modifiers, sides, queries) {
+        Some(runs) => runs,
+        None => die(modifiers, sides, budget)?.possible(),
+    };
+    let faces = distinct_faces(&faces, queries);
     let mut lower = vec![0.0; faces.len()];
     for at in (1..faces.len()).rev() {
         lower[at - 1] = lower[at] + faces[at].1;
@@ -51,6 +55,19 @@ pub(in crate::eval::exact) fn joint_distribution(
         open = next;
     }
     Ok(done)
+}
+
+/// For a large plain die whose faces are only compared with marks: one face of each run between those, and its chance.
+fn runs_of_faces(modifiers: DiceModifiers, sides: u32, queries: &[PoolQuery<i64>]) -> Option<Vec<(i64, f64)>> {
+    let past = i64::from(sides) + 1;
+    let mut firsts = Some(vec![1, past]).filter(|_| sides > 1000 && modifiers == DiceModifiers::default())?;
+    for query in queries {
+        let PoolQuery::Successes(_, mark) = *query else { return None };
+        firsts.extend([mark, mark.saturating_add(1)].map(|first| first.clamp(1, past)));
+    }
+    firsts.sort_unstable();
+    firsts.dedup();
+    Some(firsts.array_windows().map(|&[first, next]| (first, (next - first) as f64 / f64::from(sides))).collect())
 }
 
 /// The faces from the highest down. Neighbours that no query tells apart are one.

@@ -21,10 +21,17 @@ pub(super) struct Bout<'r> {
 impl<'r> StepBuilder<'_, 'r> {
     pub fn duel(&mut self) -> Bout<'r> {
         let fighters = [0, 1].map(|side| self.duellist(side));
-        let fight = Fight::bind(self.binder, fighters, Fitting { in_step: true, limit: None });
+        let fight = Fight::bind(self.binder, fighters, Fitting { in_step: true, ..Fitting::default() });
         let counters: Vec<Field> =
             fight.terms.counters.iter().map(|_| self.schema.fields.add(Level::Encounter)).collect();
+        self.schema.chosen = fight.chosen[0].iter().map(|_| self.schema.fields.add(Level::Encounter)).collect();
+        self.schema.read.extend(&self.schema.chosen);
         for (side, standing) in fight.sides.iter().enumerate() {
+            self.schema
+                .chosen
+                .iter()
+                .zip(&fight.chosen[side])
+                .for_each(|(&field, &id)| self.draft.set(field, side, id));
             self.draft.set(TURN, side, standing.turn);
             counters.iter().zip(&standing.counters).for_each(|(&field, &id)| self.draft.set(field, side, id));
         }

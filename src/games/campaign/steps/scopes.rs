@@ -3,6 +3,7 @@
 use super::builder::StepBuilder;
 use super::looks;
 use crate::bind::{A_MANS_NAME, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, TypedNode};
+use crate::bind::{Occasion, Offered};
 use crate::formula::Arithmetic;
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
@@ -70,10 +71,22 @@ impl<'r> StepBuilder<'_, 'r> {
         }
         scope.keyed_fact("prefers", self.type_name(PREFERS, side));
         self.keep(&mut scope, Level::Group, side, new);
+        self.offer_choices(&mut scope, new);
         scope.links.push(("arena", self.arena(false)));
         let who = self.binder.enter(scope);
         self.binder[who].links.push(("stable", who));
         who
+    }
+
+    /// A stable that is `new` draws the lots of its choices.
+    fn offer_choices(&mut self, scope: &mut Scope, new: bool) {
+        for (choice, field) in self.schema.choices.clone() {
+            if new {
+                self.draft.set(field, 0, self.binder.lot_for(&choice, 0));
+            }
+            let lot = self.get(field, scope.side);
+            scope.choices.push(Offered { choice, occasion: Occasion::Founding(lot) });
+        }
     }
 
     /// A stable, playing `[auction]`.
@@ -176,6 +189,7 @@ impl<'r> StepBuilder<'_, 'r> {
         if table == "campaign" {
             // His stable's keys are rules of this table, and must not be read as they started.
             self.kept(Level::Group, side).into_iter().for_each(|(name, val)| scope.lent_fact(name, val));
+            self.offer_choices(&mut scope, false);
             scope.keyed_fact("prefers", self.type_name(PREFERS, side));
             for (name, field) in [("rudii", RUDII), ("berths", BERTHS)] {
                 scope.keyed_fact(name, self.get(field, side));

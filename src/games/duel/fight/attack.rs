@@ -1,6 +1,7 @@
 //! One side's attack in a fight of two, as a phase of a plan.
 
 use super::bound::Fight;
+use super::choices;
 use super::exchange::Exchange;
 use crate::bind::Binder;
 use crate::eval::plan::{Phase, Route};
@@ -26,6 +27,14 @@ impl Attack {
             let counters = fight.terms.counters.iter().zip(now.counters.iter().zip(&next.counters));
             let own = counters.filter(|(counter, _)| side == 0 || !counter.is_shared());
             sets.extend(own.map(|(_, (&now, &next))| (now, next)));
+            let counts = &fight.chosen[side];
+            sets.extend(counts.iter().copied().zip(choices::counted(
+                graph,
+                &fight.terms.choices,
+                &exchange.chosen[side],
+                counts,
+                None,
+            )));
             let Some(blow) = &exchange.blows[side] else { continue };
             sets.push((now.turn, next.turn));
             for (reason, &so_far) in (1..).zip(&fight.skipped[side]) {

@@ -20,6 +20,8 @@ pub(crate) struct Fight<'r> {
     pub(super) second_waits: bool,
     /// How often each side has skipped an attack, for each reason.
     pub skipped: [Vec<NodeId>; 2],
+    /// How often each side has taken each option.
+    pub chosen: [Vec<NodeId>; 2],
     pub(super) slots: Vec<NodeId>,
     pub(super) phases: Vec<Phase>,
     /// Both sides as the fight begins, and when it is over.

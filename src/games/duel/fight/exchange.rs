@@ -1,5 +1,6 @@
 //! One attack between two: who falls, whether play goes on, and what the counters become.
 
+use crate::bind::Chosen;
 use std::sync::Arc;
 
 use super::terms::{FightTerms, LOST, Standing};
@@ -20,6 +21,7 @@ pub(crate) struct Exchange {
     /// 1 if the one attacker strikes once more.
     pub again: NodeId,
     pub blows: [Option<Blow>; 2],
+    pub chosen: [Vec<Chosen>; 2],
     wounds: [Option<NodeId>; 2],
     spellings: Arc<[String]>,
 }
@@ -41,6 +43,7 @@ impl Exchange {
         sides: &[Standing; 2],
         attacking: [bool; 2],
     ) -> Self {
+        let chosen = binder.choose_both(pair);
         let leader = usize::from(!attacking[0]);
         let mut after = sides.clone();
         for (who, after) in pair.into_iter().zip(&mut after) {
@@ -60,13 +63,15 @@ impl Exchange {
         let again = if attacking == [true; 2] { binder.graph.number(0) } else { binder.holds(pair[leader], "again") };
         let blows = [0, 1].map(|side| attacking[side].then(|| Blow::new(binder, pair[side])));
         let wounds = pair.map(|who| binder.peek(who, "wounds_after"));
-        Self { before: sides.clone(), after, draw, again, blows, wounds, spellings: binder.names.spellings() }
+        Self { before: sides.clone(), after, draw, again, blows, chosen, wounds, spellings: binder.names.spellings() }
     }
 
     /// What was done, and what it made of the counters. `whom` follows each verb: ` Marcus`, or nothing.
     pub fn tell(&self, terms: &FightTerms, names: [&str; 2], whom: &str, walker: &mut Walker) -> String {
         let blows = self.blows.iter().zip(names).filter_map(|(blow, name)| Some((blow.as_ref()?, name)));
-        let mut sentences = Vec::from_iter(blows.map(|(blow, name)| blow.tell(self, terms, name, whom, walker)));
+        let mut sentences =
+            Vec::from_iter((0..2).filter_map(|side| self.tell_choices(terms, side, names[side], walker)));
+        sentences.extend(blows.map(|(blow, name)| blow.tell(self, terms, name, whom, walker)));
         for (side, name) in names.into_iter().enumerate() {
             let changes = self.changes(terms, side, false, walker);
             sentences.extend(tell_changes(Some(name), &changes));
@@ -74,6 +79,19 @@ impl Exchange {
         let changes = self.changes(terms, 0, true, walker);
         sentences.extend(tell_changes(None, &changes));
         sentences.join(" ")
+    }
+
+    fn tell_choices(&self, terms: &FightTerms, side: usize, name: &str, walker: &mut Walker) -> Option<String> {
+        let made = terms.choices.iter().zip(&self.chosen[side]).filter_map(|(choice, chosen)| {
+            walker.ask(chosen.is_open).filter(|&is_open| is_open != 0)?;
+            Some(format!(
+                "{} for {}",
+                spoken(&choice.options[walker.ask(chosen.index)? as usize]),
+                spoken(&choice.name)
+            ))
+        });
+        let made = Vec::from_iter(made);
+        (!made.is_empty()).then(|| format!("{name} chooses {}.", crate::words::listed(&made)))
     }
 
     /// What the attack has made of one side's counters, or of the shared ones.

@@ -1,11 +1,16 @@
 //! A fight between two sides, attack by attack: the order of play that duels, battles and a campaign's bouts share.
 
 mod attack;
+mod best;
 mod bound;
+pub(crate) mod choices;
 pub(crate) mod exchange;
 mod order;
+pub(crate) mod players;
 mod tell;
 mod terms;
+#[cfg(test)]
+mod tests;
 pub(crate) mod verdict;
 
 pub(crate) use bound::Fight;
@@ -28,6 +33,8 @@ pub(crate) struct Fitting {
     pub in_step: bool,
     /// In place of `max_attacks`: a key, and the attacks that it allows.
     pub limit: Option<(&'static str, u32)>,
+    /// Whether a policy may be `best`.
+    pub is_solved: bool,
 }
 
 impl<'r> Fight<'r> {
@@ -40,6 +47,7 @@ impl<'r> Fight<'r> {
             .limit
             .unwrap_or_else(|| ("max_attacks", binder.constant(referee, "max_attacks", 1..=MAX_STEPS) as u32));
         let mut terms = FightTerms::new(binder, &scopes, limit);
+        terms.is_solved = fitting.is_solved;
         let starts = terms.start(binder, scopes.to_vec(), |binder, scopes| {
             binder.enter_pair(scopes.try_into().expect("two were given")).into()
         });
@@ -61,6 +69,7 @@ impl<'r> Fight<'r> {
         let sides = [leader, follower];
         let first = slot(zero);
         let skipped = [(); 2].map(|()| terms.skips.iter().map(|_| slot(zero)).collect());
+        let chosen = [(); 2].map(|()| (0..choices::option_count(&terms.choices)).map(|_| slot(zero)).collect());
         let order = Order::bind(binder, referee);
         let second_waits = fitting.in_step && order == Order::Alternate;
         let mut tick = binder.graph.add(Node::Tick);
@@ -72,8 +81,21 @@ impl<'r> Fight<'r> {
         let teller = Teller::new(&terms, &sides, tick);
         let starts = [starts[0], starts[1]];
         let phases = Vec::new();
-        let mut fight =
-            Self { terms, scopes, sides, first, tick, second_waits, skipped, slots, phases, starts, ends, teller };
+        let mut fight = Self {
+            terms,
+            scopes,
+            sides,
+            first,
+            tick,
+            second_waits,
+            skipped,
+            chosen,
+            slots,
+            phases,
+            starts,
+            ends,
+            teller,
+        };
         fight.phases = order::phases(&mut fight, binder, order);
         ends.into_iter().for_each(|who| check_names(binder, who));
         fight
@@ -88,8 +110,10 @@ impl<'r> Fight<'r> {
         let limit = self.terms.limit + u32::from(self.second_waits);
         let mut plan =
             Plan { graph, slots: self.slots.clone(), phases: self.phases.clone(), limit, outputs, ..Plan::default() };
-        let tallies = [self.sides[0].turn, self.sides[1].turn, self.first].into_iter().chain(self.skipped.concat());
-        plan.drop_unread(&Vec::from_iter(tallies.map(|tally| slot_of(&plan.graph, tally))));
+        let tallies = self.skipped.iter().chain(&self.chosen).flatten();
+        plan.tallies = tallies.map(|&tally| slot_of(&plan.graph, tally)).collect();
+        let counts = [self.sides[0].turn, self.sides[1].turn, self.first].map(|count| slot_of(&plan.graph, count));
+        plan.drop_unread(&[&counts[..], &plan.tallies].concat());
         plan
     }
 

@@ -32,6 +32,8 @@ const INITIATIVE: usize = 0;
 const COIN: usize = 1;
 const ATTACKS: [usize; 2] = [2, 3];
 const ANSWERS: [usize; 2] = [4, 5];
+/// Who attacks in each of those pairs.
+const SIDES: [[bool; 2]; 2] = [[true, false], [false, true]];
 
 pub(super) fn phases<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, order: Order) -> Vec<Phase> {
     if order == Order::Together {
@@ -41,7 +43,11 @@ pub(super) fn phases<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, order: 
         return vec![phase];
     }
     let mut phases = initiative(fight, binder, order != Order::Alternate);
-    let attacks = [[true, false], [false, true]].map(|attacking| Attack::bind(fight, binder, attacking));
+    let mut attacks = Vec::from(SIDES.map(|attacking| Attack::bind(fight, binder, attacking)));
+    // What is best in an answer may not be so in the attack that opens a round.
+    if order == Order::EachRound && binder.best_at.is_some() {
+        attacks.extend(SIDES.map(|attacking| Attack::bind(fight, binder, attacking)));
+    }
     let thens: &[usize] = match order {
         Order::Alternate => &[ATTACKS[1], ATTACKS[0]],
         Order::EachRound => &[ANSWERS[1], ANSWERS[0], INITIATIVE, INITIATIVE],

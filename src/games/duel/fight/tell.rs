@@ -30,6 +30,11 @@ impl Teller {
         Self { terms: terms.clone(), sides: sides.clone(), attacks, scenes: Vec::new() }
     }
 
+    /// The attack in each phase that has one.
+    pub(super) fn exchanges(&self) -> impl Iterator<Item = Option<&Exchange>> {
+        self.scenes.iter().map(|scene| if let Scene::Attack(exchange) = scene { Some(&**exchange) } else { None })
+    }
+
     /// Tells a stage of a fight whose outcome stands at `depth`.
     pub fn tell(&self, names: [&str; 2], depth: usize, stage: Stage, walker: &mut Walker, story: &mut Story) {
         let rolled = rolls(walker, &names);

@@ -1,6 +1,9 @@
 //! What a fight keeps track of, whoever fights it.
 
+use super::choices;
+use crate::bind::{Choice, Occasion, Offered};
 use indexmap::IndexMap;
+use std::sync::Arc;
 
 use crate::bind::{Binder, Scope, ScopeId, ScopeType};
 use crate::error::{Place, Problem};
@@ -29,6 +32,9 @@ pub(crate) struct FightTerms {
     added: Vec<Option<Place>>,
     pub counters: Counters,
     pub skips: Vec<String>,
+    pub choices: Vec<Arc<Choice>>,
+    /// Whether a policy may be `best`.
+    pub(super) is_solved: bool,
 
     /// The most attacks, and the key that sets it.
     pub(super) limit: u32,
@@ -78,6 +84,8 @@ impl FightTerms {
             added: added.collect(),
             endings: endings.into_keys().map(str::to_owned).collect(),
             counters: Counters::new(scopes, shared_table),
+            choices: choices::declare(binder, &scopes[0]),
+            is_solved: false,
             skips: skips.into_keys().map(str::to_owned).collect(),
 
             limit,
@@ -130,6 +138,12 @@ impl FightTerms {
         for (side, scope) in scopes.iter_mut().enumerate() {
             scope.side = side;
             self.stand(&mut binder.graph, scope, &sides[side], attacks, attacking[side]);
+            if attacking.contains(&true) {
+                scope
+                    .choices
+                    .iter_mut()
+                    .for_each(|offered| offered.occasion = Occasion::Attack { is_solved: self.is_solved });
+            }
         }
         let pair = binder.enter_pair(scopes);
         self.counters.share(binder, pair[usize::from(attacking == [false, true])], &sides[0].counters, &pair);
@@ -157,6 +171,8 @@ impl FightTerms {
         scope.fact("turn", if attacking { graph.apply_number(Arithmetic::Add, turn, 1) } else { turn });
         scope.skips = self.skips.clone().into();
         scope.forgone = STRIKE;
+        scope.choices =
+            self.choices.iter().map(|choice| Offered { choice: choice.clone(), occasion: Occasion::Idle }).collect();
         for idle in STRIKE.iter().filter(|_| !attacking) {
             scope.keyed_fact(idle, graph.number(0));
         }

@@ -1,6 +1,7 @@
 //! The metrics of a fight between two who have names: a duel or a battle.
 
 use super::Fight;
+use super::choices;
 use crate::bind::{Binder, MAX_METRIC};
 use crate::dice::Comparison;
 use crate::error::Result;
@@ -51,6 +52,11 @@ pub(crate) fn game<'r>(
         for (reason, &count) in fight.terms.skips.iter().zip(&fight.skipped[side]) {
             game.mean(&mut outputs, SKIPPED.of_pair(reason, name), count);
         }
+        for (counters, &count) in
+            choices::add_metrics(&mut game.schema, &fight.terms.choices, name).into_iter().zip(&fight.chosen[side])
+        {
+            PlannedGame::count_in(&mut outputs, counters, count);
+        }
         more(&mut game, &mut outputs, &mut binder, side);
         game.own_metrics(&mut outputs, &mut binder, fight.ends[side], name);
 
@@ -60,7 +66,8 @@ pub(crate) fn game<'r>(
     }
     let graph = binder.take_graph(fight.roots().into_iter().chain(outputs.nodes.clone()));
     let (teller, names) = (fight.teller.clone(), names.map(str::to_owned));
-    let plan = fight.plan(graph, outputs.nodes.clone());
+    let mut plan = fight.plan(graph, outputs.nodes.clone());
+    game.unsolved = fight.unsolved(&mut plan, binder.best_at.clone(), binder.names.spellings());
     game.add(
         plan,
         outputs,

@@ -21,6 +21,7 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: Some(of_fighters),
     metrics: metrics::ALL,
+    players: None,
     wording: Wording::new("A contest", "contest"),
     summarise: summary::summarise,
     brief_depth: 0,

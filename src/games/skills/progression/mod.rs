@@ -20,6 +20,7 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: Some(of_fighters),
     metrics: metrics::ALL,
+    players: None,
     wording: Wording::new("Learning a skill", "career"),
     summarise: summary::summarise,
     brief_depth: 0,

@@ -18,6 +18,7 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: Some(of_fighters),
     metrics: metrics::ALL,
+    players: None,
     wording: Wording::new("A test of skill", "test"),
     summarise: summary::summarise,
     brief_depth: 0,

@@ -112,6 +112,15 @@ fn edits_a_whole(rules: &Table, set: &str) -> bool {
     whole.and_then(|whole| rules.setting(whole)).is_some_and(|setting| setting.layer == Layer::File)
 }
 
+/// Each `PATH=VALUE`, whose value is TOML, as a variant of this name.
+pub(super) fn variant_text(name: &str, sets: &[String]) -> String {
+    let lines = sets
+        .iter()
+        .filter_map(|set| set.split_once('='))
+        .map(|(path, value)| format!("{} = {value}\n", Vec::from_iter(path.split('.').map(key)).join(".")));
+    format!("[variants.{}]\n{}", key(name), String::from_iter(lines))
+}
+
 fn line(name: &str, setting: &Setting) -> String {
     format!("{} = {}", key(name), setting.value)
 }

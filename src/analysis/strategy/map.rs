@@ -1,0 +1,124 @@
+//! Charts of what to choose, by the two counters that matter most.
+
+use crate::answer::chart::{Chart, Dot, Plot};
+use crate::eval::exact::best::Visit;
+use crate::play::best::{Lessons, Seen, Sight, Unsolved};
+use crate::words::spoken;
+
+const MAX_BANDS: usize = 10;
+const MAX_CHARTS: usize = 6;
+
+/// One counter, cut into bands of values.
+struct Axis<'a> {
+    sight: &'a Sight,
+    /// The least and the most of each.
+    bands: Vec<(i64, i64)>,
+}
+
+/// For each option of one side that is taken in some states and not in others.
+pub(super) fn charts(unsolved: &Unsolved, lessons: &Lessons, side: usize, name: &str) -> Vec<Chart> {
+    let mut charts = Vec::new();
+    for (subject, choice) in unsolved.choices.iter().enumerate() {
+        let visits = Vec::from_iter(
+            lessons.visits.iter().filter(|it| (it.decision.side, it.decision.subject) == (side, subject)),
+        );
+        let axes = Vec::from_iter(unsolved.sights[side].iter().filter_map(|sight| Axis::new(sight, &visits)));
+        let pairs = (0..axes.len()).flat_map(|a| (a + usize::from(axes.len() > 1)..axes.len()).map(move |b| [a, b]));
+        let scored = pairs.map(|pair| pair.map(|at| &axes[at])).map(|pair| (explained(&shares(pair, &visits)), pair));
+        let Some((_, [down, along])) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+        let is_single = std::ptr::eq(down, along);
+        let cells = shares([down, along], &visits);
+        // Of two options, the one's chart says all about the other.
+        for option in usize::from(choice.options.len() == 2)..choice.options.len() {
+            let share = |(weight, shares): &(f64, Vec<f64>)| (*weight > 0.0).then(|| shares[option] / weight);
+            let found = || cells.iter().flatten().filter_map(share);
+            if found().fold(0.0, f64::max) - found().fold(1.0, f64::min) < 0.05 {
+                continue;
+            }
+            let dot = |cell| share(cell).map(|value| Dot { x: 0.0, value, low: value, high: value });
+            let grid = match is_single {
+                true => vec![cells.iter().enumerate().map(|(band, row)| dot(&row[band])).collect()],
+                false => cells.iter().map(|row| row.iter().map(dot).collect()).collect(),
+            };
+            let (rows, down_word) = if is_single {
+                (vec![name.to_owned()], String::new())
+            } else {
+                (down.labels(), down.sight.word.clone())
+            };
+            let by = if is_single {
+                along.sight.word.clone()
+            } else {
+                format!("{} and {}", down.sight.word, along.sight.word)
+            };
+            charts.push(Chart {
+                name: if charts.is_empty() {
+                    "strategy".to_owned()
+                } else {
+                    format!("strategy-{}-{}", choice.name, choice.options[option])
+                },
+                title: format!(
+                    "When {name} should choose {} for {}, by {by}",
+                    spoken(&choice.options[option]),
+                    spoken(&choice.name)
+                ),
+                measure: "Share of his choices, in a sample of best play".to_owned(),
+                share: true,
+                plot: Plot::Heat {
+                    down: down_word,
+                    along: along.sight.word.clone(),
+                    rows,
+                    columns: along.labels(),
+                    cells: grid,
+                    centre: None,
+                },
+            });
+        }
+    }
+    charts.truncate(MAX_CHARTS);
+    charts
+}
+
+/// For each pair of bands: the weight of its visits, and that of each option.
+fn shares(axes: [&Axis; 2], visits: &[&Visit]) -> Vec<Vec<(f64, Vec<f64>)>> {
+    let empty = (0.0, vec![0.0; visits[0].shares.len()]);
+    let mut cells = vec![vec![empty; axes[1].bands.len()]; axes[0].bands.len()];
+    for visit in visits {
+        let (weight, shares) = &mut cells[axes[0].band(visit)][axes[1].band(visit)];
+        *weight += visit.weight;
+        shares.iter_mut().zip(&visit.shares).for_each(|(sum, share)| *sum += visit.weight * share);
+    }
+    cells
+}
+
+/// It grows as each cell comes nearer to having one answer.
+fn explained(cells: &[Vec<(f64, Vec<f64>)>]) -> f64 {
+    let met = cells.iter().flatten().filter(|(weight, _)| *weight > 0.0);
+    met.map(|(weight, shares)| shares.iter().map(|share| share * share).sum::<f64>() / weight).sum()
+}
+
+impl<'a> Axis<'a> {
+    /// None if it has but one value.
+    fn new(sight: &'a Sight, visits: &[&Visit]) -> Option<Self> {
+        let mut values: Vec<i64> = visits.iter().map(|visit| sight.at(visit)).collect::<Option<_>>()?;
+        values.sort_unstable();
+        values.dedup();
+        let each =
+            if matches!(sight.seen, Seen::Slot(_, Some(_))) { 1 } else { values.len().div_ceil(MAX_BANDS).max(1) };
+        let bands = Vec::from_iter(values.chunks(each).map(|band| (band[0], band[band.len() - 1])));
+        (bands.len() > 1).then_some(Self { sight, bands })
+    }
+
+    fn band(&self, visit: &Visit) -> usize {
+        self.bands.partition_point(|band| Some(band.1) < self.sight.at(visit))
+    }
+
+    fn labels(&self) -> Vec<String> {
+        let label = |&(least, most): &(i64, i64)| match &self.sight.seen {
+            Seen::Truth(_) => if least == 0 { "no" } else { "yes" }.to_owned(),
+            Seen::Slot(_, Some(names)) => spoken(&names[least as usize]),
+            Seen::Slot(_, None) if least == most => least.to_string(),
+            Seen::Slot(_, None) => format!("{least} to {most}"),
+        };
+        self.bands.iter().map(label).collect()
+    }
+}

@@ -1,0 +1,108 @@
+//! What a clever player would do, and whether that breaks the rules.
+//!
+//! A duel or a battle is `solved`, and `thumb` makes a rule of its solution. Anything larger is `searched`, by a
+//! `search` over the knobs of one player. A tournament has its `blend`.
+
+mod blend;
+mod map;
+mod search;
+mod searched;
+mod solved;
+mod thumb;
+
+use crate::analysis::plain;
+use crate::answer::Answer;
+use crate::error::{Problem, Result};
+use crate::eval::exact::Budget;
+use crate::games::MATCHUP;
+use crate::play::players::Player;
+use crate::rules::names::plain as loose;
+use crate::run::measure::Survey;
+use crate::run::options::Effort;
+use crate::run::scenario::Variant;
+use crate::run::study::Study;
+
+const FLAG: &str = "--with";
+
+/// `wanted` is the player whose side is taken.
+pub(crate) fn strategy(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
+    let kind = study.scenario.kind;
+    if kind.metrics.iter().any(|family| std::ptr::eq(*family, &MATCHUP)) {
+        return blend::answer(study);
+    }
+    let Some(players) = kind.players else { return nothing_to_choose(study) };
+    let all = (players.list)(&study.scenario.stack.base)?;
+    let first = wanted.map_or(Ok(0), |name| find(&all, name, players.noun))?;
+    if all[first].knobs.is_empty() {
+        return nothing_to_choose(study);
+    }
+    let mut notes = Vec::new();
+    if players.is_solved {
+        match solved::answer(study, &all, first) {
+            Err(error) if Budget::has_run_out(&error) && study.options.effort != Effort::Exact => {
+                notes.push(
+                    "This fight has too many states to be solved, so munus searched among simple policies instead."
+                        .into(),
+                );
+            }
+            answer => return answer,
+        }
+    }
+    let mut answer = searched::answer(study, players, &all, first)?;
+    answer.findings.splice(1..1, notes);
+    Ok(answer)
+}
+
+fn find(players: &[Player], name: &str, noun: &str) -> Result<usize> {
+    let names = || players.iter().map(|player| player.name.as_str());
+    let found =
+        names().position(|other| other == name).or_else(|| names().position(|other| loose(other) == loose(name)));
+    found.ok_or_else(|| {
+        Problem::new(format!("`--for` names no {noun}: there is no `{name}`")).suggest(name, names()).into()
+    })
+}
+
+fn nothing_to_choose(study: &mut Study) -> Result<Answer> {
+    let survey = study.measure(None)?;
+    let mut answer = told(study, survey);
+    let kind = study.scenario.kind;
+    let table = if kind.name() == "battle" { "battle" } else { "duel" };
+    let how = match kind.players {
+        Some(_) => "To give the two sides one, declare it as below, and read it in a rule.",
+        None => "A duel, a battle, a skirmish or a campaign can have them, declared as below.",
+    };
+    answer
+        .findings
+        .insert(0, format!("Nobody has any choices to make here, so there is no clever way to play. {how}").into());
+    answer.paste = Some(format!(
+        "[{table}.choices.stance]\noptions = [\"steady\", \"reckless\"]\n\n[{table}]\n\
+         attack_rate = \"usual + if(stance == 'reckless', 20, 0) + if(foe.stance == 'reckless', 20, 0)\"\n"
+    ));
+    Ok(answer)
+}
+
+/// What a plain run would say of these figures.
+fn told(study: &Study, survey: Survey) -> Answer {
+    Answer { rules: study.rules(), ..plain::answer(survey, &study.options.metrics) }
+}
+
+/// The same, with its tables behind `--all` and no findings, for an answer that has its own.
+fn backdrop(study: &Study, survey: Survey) -> Answer {
+    let mut answer = told(study, survey);
+    answer.findings.clear();
+    answer.tables.iter_mut().for_each(|table| table.detail = true);
+    answer
+}
+
+fn variant(name: &str, sets: &[String]) -> Result<Variant> {
+    Ok(Variant::setting(FLAG, sets)?.called(name))
+}
+
+/// Each `PATH=VALUE` as a key of the JSON.
+fn patch(sets: &[String]) -> serde_json::Value {
+    let pairs = sets.iter().filter_map(|set| set.split_once('='));
+    pairs
+        .map(|(path, value)| (path.to_owned(), crate::analysis::paste::value(value)))
+        .collect::<serde_json::Map<_, _>>()
+        .into()
+}

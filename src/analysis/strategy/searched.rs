@@ -1,0 +1,201 @@
+//! What a search found for one player, on dice that it did not use.
+
+use serde_json::json;
+
+use super::search::{Policy, Search, sets, without};
+use super::{backdrop, patch, variant};
+use crate::analysis::effect::{self, Effect};
+use crate::analysis::paste::Pasted;
+use crate::answer::chart::{Chart, Dot, Plot, Series};
+use crate::answer::results::{Estimate, Results};
+use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::error::{Problem, Result};
+use crate::play::metrics::WIN_RATE;
+use crate::play::players::{Player, Players};
+use crate::play::summary::View;
+use crate::run::depth::Depth;
+use crate::run::measure::{Comparer, Survey};
+use crate::run::options::Effort;
+use crate::run::study::Study;
+use crate::words::{capital, count, listed};
+
+const COPIED: &str = "copied";
+/// Enough trials to see how much work one is.
+const GLANCE: u64 = 32;
+/// A gain of so much win rate is called breaking the rules.
+const BREAKS: f64 = 0.1;
+
+/// One line of a policy, and what the policy wins with it over what it wins without.
+struct Part {
+    words: String,
+    sets: Vec<String>,
+    worth: Estimate,
+}
+
+pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], first: usize) -> Result<Answer> {
+    if study.options.effort == Effort::Exact {
+        return Err(Problem::new("a search for a policy samples, so it cannot be exact")
+            .help("leave out `--exact`")
+            .into());
+    }
+    let player = &players[first];
+    let work = (kind.work)(&View::base(&Results::from(study.measure_at(Depth::Trials(GLANCE))?))).max(20.0);
+    let mut search = Search::new(study, player, Vec::new(), work, "reply");
+    let policy = search.improve(Policy::new(), usize::MAX)?;
+    let policy = search.prune(policy)?;
+    let (own, copies) = (sets(player, &policy), copies(study, players, first, &policy));
+    let mut counter = Search::new(study, player, copies.clone(), work, COPIED);
+    let answer_to_it = if policy.is_empty() { Policy::new() } else { counter.improve(policy.clone(), 1)? };
+    let tried = search.tried + counter.tried;
+
+    let copied = [copies.clone(), own.clone()].concat();
+    study.replace_variants([variant(&format!("reply_{}", player.name), &own)?, variant(COPIED, &copied)?]);
+    let survey = study.measure(None)?;
+    let gain = |from: &[String], to: &[String]| gain(study, player, [from, to], survey.depth);
+    let mut parts = Vec::new();
+    for (&knob, stance) in &policy {
+        let worth = gain(&sets(player, &without(&policy, knob)), &own)?;
+        parts.extend(worth.map(|worth| Part {
+            words: stance.words.clone(),
+            sets: sets(player, &[(knob, stance.clone())].into()),
+            worth,
+        }));
+    }
+    parts.sort_by(|a, b| b.worth.value.unwrap_or(0.0).total_cmp(&a.worth.value.unwrap_or(0.0)));
+    let change: Policy =
+        answer_to_it.clone().into_iter().filter(|(knob, stance)| policy.get(knob) != Some(stance)).collect();
+    let beaten = if change.is_empty() { None } else { gain(&copied, &[copies, sets(player, &answer_to_it)].concat())? };
+    let beaten = beaten.filter(|gain| gain.is_real(survey.method(), 1) && gain.value > Some(0.0));
+
+    let mut findings = Vec::from_iter(verdict(&survey, player, &parts, kind.noun));
+    if !policy.is_empty() {
+        findings.push(when_copied(study, &survey, player));
+        findings.push(match &beaten {
+            Some(gain) => {
+                let words = listed(&Vec::from_iter(change.values().map(|stance| stance.words.as_str())));
+                text![
+                    "That does not settle it: one ",
+                    kind.noun,
+                    " then gains ",
+                    gain.change_stated(),
+                    " by ",
+                    words,
+                    "."
+                ]
+            }
+            None => "No single change that was tried then does better.".into(),
+        });
+    }
+    let part = |part: &Part| json!({ "patch": patch(&part.sets), "words": part.words, "worth": part.worth });
+    let beaten = beaten.map(|gain| json!({ "patch": patch(&sets(player, &change)), "gain": gain }));
+    let data = [("patch", patch(&own)), ("parts", parts.iter().map(part).collect()), ("beats_copied", json!(beaten))];
+    let pasted = Pasted::of(study.scenario, &own);
+    let mut answer = backdrop(study, survey);
+    answer.findings = findings;
+    answer.tables.splice(0..0, (!parts.is_empty()).then(|| table(&parts)));
+    answer.charts.splice(0..0, chart(player, &parts));
+    answer.data.extend(data.map(|(key, value)| (key.to_owned(), value)));
+    let tried = count(tried as u64);
+    answer.notes.push(format!(
+        "A search tried {tried} policies, so a better one may exist. The figures come from dice that it did not use."
+    ));
+    answer.notes.extend(pasted.as_ref().map(|pasted| pasted.note.clone()));
+    Ok(Answer { paste: pasted.and_then(|pasted| pasted.toml), ..answer })
+}
+
+/// The policy for all the others. A line that clashes with one's own keys is left out for him.
+fn copies(study: &Study, players: &[Player], first: usize, policy: &Policy) -> Vec<String> {
+    let mut all = Vec::new();
+    for other in (0..players.len()).filter(|&other| other != first) {
+        for (&knob, stance) in policy {
+            let with_it = [all.clone(), sets(&players[other], &[(knob, stance.clone())].into())].concat();
+            if variant(COPIED, &with_it).and_then(|variant| study.scenario.build(&variant)).is_ok() {
+                all = with_it;
+            }
+        }
+    }
+    all
+}
+
+/// How much more he wins with the second of two patches than with the first, on the study's dice.
+fn gain(study: &Study, player: &Player, patches: [&[String]; 2], depth: Depth) -> Result<Option<Estimate>> {
+    study.runner.observer.begin("playing", 2 * depth.trials());
+    let [Ok(before), after] = patches.map(|sets| study.run(variant(&player.name, sets)?).outcome(depth)) else {
+        return Ok(None);
+    };
+    let figures = Comparer::new(&before, depth, &[], 2).measure(&format!("reply_{}", player.name), &after?);
+    Ok(figures.difference(&WIN_RATE.of(&player.name)).cloned())
+}
+
+fn verdict(survey: &Survey, player: &Player, parts: &[Part], noun: &str) -> Option<Text> {
+    let effect = Effect::of(survey, survey.variants.first()?, &WIN_RATE.of(&player.name), 1)?;
+    let (name, trials) = (&player.name, survey.kind.wording.trials());
+    let Some((chief, lesser)) = parts.split_first() else {
+        let wins = effect.before.of(&format!("of {trials}"));
+        return Some(text![
+            "No policy that was tried does better for ",
+            name,
+            " than the one written, which wins ",
+            wins,
+            "."
+        ]);
+    };
+    let lesser = match lesser.len() {
+        0 => String::new(),
+        1 => format!(", with {},", lesser[0].words),
+        more => format!(", with {more} lesser changes,"),
+    };
+    let outcome = match effect.value {
+        _ if !effect.real => " On fresh dice that gain is unproven.".to_owned(),
+        BREAKS.. => format!(" So a clever {noun} upsets the balance."),
+        _ => String::new(),
+    };
+    let wins = effect.after.of(&format!("of {trials} for {name}"));
+    Some(text![
+        capital(&chief.words),
+        lesser,
+        " wins ",
+        wins,
+        ", against ",
+        effect.before.stated(),
+        " as written.",
+        outcome
+    ])
+}
+
+/// What becomes of the game when all play it: first of the kind's headlines, and else of his own wins.
+fn when_copied(study: &Study, survey: &Survey, player: &Player) -> Text {
+    let copied = &survey.variants[1];
+    let mut metrics = study.focus();
+    metrics.retain(|metric| !metric.is_rivalry());
+    metrics.push(WIN_RATE.of(&player.name));
+    let effects =
+        metrics.iter().filter_map(|metric| Effect::of(survey, copied, metric, metrics.len())).filter(|it| it.real);
+    let clauses = Vec::from_iter(effects.take(effect::MAX_TOLD).map(|effect| effect.clause()));
+    match clauses.is_empty() {
+        true => "If all copy it, the chief figures stay as they were.".into(),
+        false => text!["If all copy it, ", Text::join(&clauses, "; "), "."],
+    }
+}
+
+fn table(parts: &[Part]) -> TextTable {
+    let row = |part: &Part| [text![capital(&part.words)], part.worth.change_stated()];
+    TextTable::new(
+        "What each line adds to the others",
+        [Column::words("Line"), Column::figures("Win rate")],
+        parts.iter().map(row),
+    )
+}
+
+fn chart(player: &Player, parts: &[Part]) -> Option<Chart> {
+    let chief = parts.first()?;
+    let dots = parts.iter().enumerate().filter_map(|(row, part)| Dot::of(row, &part.worth)).collect();
+    let rows = parts.iter().map(|part| capital(&part.words)).collect();
+    Some(Chart {
+        name: "strategy".to_owned(),
+        title: format!("{} is worth {} to {}", capital(&chief.words), chief.worth.size(), player.name),
+        measure: format!("Change in {}", chief.worth.key.label()),
+        share: true,
+        plot: Plot::Effects { rows, series: vec![Series { name: "worth".to_owned(), dots }] },
+    })
+}

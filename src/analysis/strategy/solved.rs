@@ -1,0 +1,235 @@
+//! Best play in a fight that can be solved: what it wins, which options are worth having, and a rule of thumb.
+
+use serde_json::json;
+
+use super::{backdrop, map, patch, thumb, variant};
+use crate::analysis::paste::variant_text;
+use crate::answer::{Answer, Column, Text, TextTable, results::Estimate, text};
+use crate::bind::BEST;
+use crate::error::Result;
+use crate::eval::exact::Budget;
+use crate::games::chosen_key;
+use crate::play::best::{Lessons, Unsolved};
+use crate::play::metrics::WIN_RATE;
+use crate::play::players::Player;
+use crate::rules::tree::Value;
+use crate::run::depth::Depth;
+use crate::run::measure::{Comparer, Survey, VariantFigures};
+use crate::run::options::Effort;
+use crate::run::study::Study;
+use crate::run::variant_run::VariantRun;
+use crate::stats::outcome::Outcome;
+use crate::words::{listed, spoken};
+
+/// The solver's values are no sharper than this.
+const DOUBT: f64 = 1e-7;
+/// So much win rate is worth a player's trouble.
+const MATTERS: f64 = 0.005;
+
+/// One option of one fighter, in best play.
+struct Worth<'a> {
+    fighter: &'a str,
+    choice: &'a str,
+    option: &'a str,
+    /// None if he never has the choice.
+    share: Option<Estimate>,
+    cost: Estimate,
+}
+
+pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Result<Answer> {
+    let bests = Vec::from_iter(players.iter().map(|player| sets(player, |_| Some(BEST.to_owned()))));
+    let mut best = study.run(variant(BEST, &bests.concat())?);
+    let game = best.game()?;
+    let unsolved = game.unsolved().expect("a fight with choices has been told to play them best");
+    study.runner.observer.begin("finding best play", 0);
+    let lessons = unsolved.lessons()?;
+    let thumbs = [0, 1].map(|side| sets(&players[side], |subject| thumb::formula(unsolved, &lessons, side, subject)));
+    let mut runs = vec![study.runs.remove(0)];
+    for (player, best) in players.iter().zip(&bests) {
+        runs.push(study.run(variant(&format!("reply_{}", player.name), best)?));
+    }
+    runs.push(best);
+    let mut paste = Vec::new();
+    for side in [0, 1].into_iter().filter(|&side| !thumbs[side].is_empty()) {
+        let (name, sets) = (format!("thumb_{}", players[side].name), [&thumbs[side][..], &bests[1 - side]].concat());
+        paste.push(variant_text(&name, &sets));
+        runs.push(study.run(variant(&name, &sets)?));
+    }
+    study.runs = runs;
+    let survey = measure(study).inspect_err(|_| study.runs.truncate(1))?;
+    let worths = worths(unsolved, &lessons, players, &survey);
+    let mut findings = verdicts(&worths, players);
+    findings.extend(standings(&survey, players));
+    let tables = [standings_table(&survey, players), options_table(&worths)];
+    let option = |worth: &Worth| {
+        let share = worth.share.as_ref().and_then(|share| share.value);
+        json!({ "fighter": worth.fighter, "choice": worth.choice, "option": worth.option, "share": share, "cost": worth.cost.value })
+    };
+    let options = worths.iter().map(option).collect();
+    let mut answer = backdrop(study, survey);
+    answer.findings = findings;
+    answer.tables.splice(0..0, tables);
+    answer.charts.splice(
+        0..0,
+        [first, 1 - first]
+            .into_iter()
+            .map(|side| map::charts(unsolved, &lessons, side, &players[side].name))
+            .find(|charts| !charts.is_empty())
+            .unwrap_or_default(),
+    );
+    answer.data.extend([("options".to_owned(), options), ("patch".to_owned(), patch(&thumbs.concat()))]);
+    answer.paste = Some(paste.join("\n")).filter(|paste| !paste.is_empty());
+    answer.notes.push("Best play wins most, with draws as halves. A cost is what he loses by never taking that option, against a foe who knows it.".to_owned());
+    Ok(answer)
+}
+
+/// A player's policy for each of his choices that has one.
+fn sets(player: &Player, policy: impl Fn(usize) -> Option<String>) -> Vec<String> {
+    let each = player.knobs.iter().enumerate().filter_map(|(subject, knob)| Some((&knob.paths[0], policy(subject)?)));
+    each.map(|(path, policy)| format!("{path}={}", Value::Text(policy))).collect()
+}
+
+/// Solves every variant's figures, or else samples them all.
+fn measure(study: &mut Study) -> Result<Survey> {
+    study.runner.observer.begin("solving", study.runs.len() as u64);
+    // Each may fill its allowance of memory, so no more than two are solved at once.
+    let (runner, half) = (study.runner, study.runs.len().div_ceil(2));
+    let solve =
+        |runs: &mut [VariantRun]| runs.iter_mut().map(|run| run.solve(Budget::patient())).collect::<Result<Vec<_>>>();
+    let outcomes: Vec<Outcome> = match runner.all(study.runs.chunks_mut(half), solve) {
+        Err(error) if Budget::has_run_out(&error) && study.options.effort != Effort::Exact => {
+            return study.measure(None);
+        }
+        outcomes => outcomes?.into_iter().flatten().collect(),
+    };
+    let comparer = Comparer::new(&outcomes[0], Depth::Exact, &[], outcomes.len());
+    let mut figures =
+        study.runs.iter().zip(&outcomes).map(|(run, outcome)| comparer.measure(&run.variant.name, outcome));
+    let base = figures.next().expect("the base comes first");
+    let survey = study.survey_of(Depth::Exact, base, figures.collect());
+    study.runs[0].warn_of_outcome(&outcomes[0])?;
+    Ok(survey)
+}
+
+fn named<'s>(survey: &'s Survey, name: &str) -> Option<&'s VariantFigures> {
+    survey.all().find(|figures| figures.variant == name)
+}
+
+fn worths<'a>(unsolved: &'a Unsolved, lessons: &Lessons, players: &'a [Player], survey: &Survey) -> Vec<Worth<'a>> {
+    let mut costs = lessons.costs.clone();
+    costs.sort_by_key(|(ban, _)| (ban.side, ban.subject, ban.option));
+    let worth = |(ban, cost): (crate::eval::exact::best::Ban, f64)| {
+        let (fighter, choice) = (&players[ban.side].name, &unsolved.choices[ban.subject]);
+        let option = &choice.options[ban.option];
+        let best = named(survey, BEST)?;
+        let share = best.metric(&chosen_key(&choice.name, option, fighter)).filter(|share| share.value.is_some());
+        let cost = if cost < DOUBT { 0.0 } else { cost };
+        let (value, n) = (Some(cost), None);
+        let cost = Estimate { value, low: value, high: value, n, ..best.metric(&WIN_RATE.of(fighter))?.clone() };
+        Some(Worth { fighter, choice: &choice.name, option, share: share.cloned(), cost })
+    };
+    costs.into_iter().filter_map(worth).collect()
+}
+
+impl Worth<'_> {
+    fn share(&self) -> f64 {
+        self.share.as_ref().and_then(|share| share.value).unwrap_or(f64::NAN)
+    }
+
+    fn cost(&self) -> f64 {
+        self.cost.value.unwrap_or(0.0)
+    }
+}
+
+/// Which options are always worth choosing, which never, and which hardly matter.
+fn verdicts(worths: &[Worth], players: &[Player]) -> Vec<Text> {
+    let open = Vec::from_iter(worths.iter().filter(|worth| worth.share.is_some()));
+    let is_always = |worth: &Worth| worth.share() > 1.0 - DOUBT && worth.cost() > 0.0;
+    let is_settled = |worth: &Worth| {
+        open.iter().any(|other| (other.fighter, other.choice) == (worth.fighter, worth.choice) && is_always(other))
+    };
+    let is_never = |worth: &Worth| worth.share() < DOUBT && !is_settled(worth);
+    let mut findings = Vec::new();
+    for knob in &players[0].knobs {
+        let of_it = || open.iter().filter(|worth| worth.choice == knob.name);
+        let mut choosers = Vec::from_iter(of_it().map(|worth| worth.fighter));
+        choosers.dedup();
+        if of_it().all(|worth| worth.cost() == 0.0) {
+            let why = if choosers.is_empty() { "Nobody ever has the choice of" } else { "No one option is needed for" };
+            findings.push(format!("{why} {}.", spoken(&knob.name)));
+            continue;
+        }
+        let tests = [
+            (&is_always as &dyn Fn(&Worth) -> bool, "Everyone should always", "should always"),
+            (&is_never, "Nobody should ever", "should never"),
+        ];
+        for (holds, for_all, for_one) in tests {
+            let options = |fighter| {
+                Vec::from_iter(of_it().filter(|it| it.fighter == fighter && holds(it)).map(|it| spoken(it.option)))
+            };
+            let mut each =
+                Vec::from_iter(choosers.iter().map(|&fighter| (format!("{fighter} {for_one}"), options(fighter))));
+            if matches!(&each[..], [a, b] if a.1 == b.1) {
+                each = vec![(for_all.to_owned(), each.remove(0).1)];
+            }
+            let said = each.into_iter().filter(|(_, options)| !options.is_empty());
+            findings.extend(
+                said.map(|(who, options)| format!("{who} choose {} for {}.", options.join(" or "), spoken(&knob.name))),
+            );
+        }
+    }
+    if findings.is_empty() {
+        findings.push("Every option is worth choosing at some point.".to_owned());
+    }
+    let slight = open.iter().filter(|worth| worth.share() >= DOUBT && worth.cost() < MATTERS && worth.cost() > 0.0);
+    let slight = Vec::from_iter(slight.map(|worth| format!("{}'s {}", worth.fighter, spoken(worth.option))));
+    findings.extend(
+        (!slight.is_empty()).then(|| format!("Doing without costs under half a point for {}.", listed(&slight))),
+    );
+    vec![findings.join(" ").into()]
+}
+
+fn standings(survey: &Survey, players: &[Player]) -> Vec<Text> {
+    let wins = |variant: &str, player: &Player| named(survey, variant)?.metric(&WIN_RATE.of(&player.name));
+    let each = players.iter().filter_map(|player| {
+        let name = &player.name;
+        let [written, alone, both] = ["base", &format!("reply_{name}"), BEST].map(|variant| wins(variant, player));
+        let thumb = wins(&format!("thumb_{name}"), player);
+        let thumb = thumb.map(|thumb| {
+            text![" With the rule of thumb below he wins ", thumb.stated(), ", even if his foe knows it."]
+        });
+        let alone = text![", ", alone?.stated(), " if he alone plays his best, and "];
+        Some(text![name, " wins ", written?.stated(), " as written", alone, both?.stated(), " if both do.", thumb])
+    });
+    each.collect()
+}
+
+fn standings_table(survey: &Survey, players: &[Player]) -> TextTable {
+    let row = |figures: &VariantFigures| {
+        let what = match figures.variant.split_once('_') {
+            Some(("reply", name)) => format!("{name} alone plays his best"),
+            Some((_, name)) => format!("{name} goes by his rule of thumb, against the best reply"),
+            None if figures.variant == BEST => "both play their best".to_owned(),
+            None => "as written".to_owned(),
+        };
+        let wins = players.iter().map(|player| text![figures.metric(&WIN_RATE.of(&player.name)).map(Estimate::stated)]);
+        [text![figures.variant], text![what]].into_iter().chain(wins).collect::<Vec<_>>()
+    };
+    let wins = players.iter().map(|player| Column::figures(format!("{} wins", player.name)));
+    TextTable::new("", [Column::keys("Variant"), Column::words("Play")].into_iter().chain(wins), survey.all().map(row))
+}
+
+fn options_table(worths: &[Worth]) -> TextTable {
+    let row = |worth: &Worth| {
+        Some([
+            text![worth.fighter],
+            text![worth.choice],
+            text![worth.option],
+            worth.share.as_ref()?.stated(),
+            text![worth.cost.size()],
+        ])
+    };
+    let words = ["Fighter", "Choice", "Option"].map(Column::words);
+    let columns = words.into_iter().chain(["Share", "Cost of doing without"].map(Column::figures));
+    TextTable::new("The options, when both play their best", columns, worths.iter().filter_map(row))
+}

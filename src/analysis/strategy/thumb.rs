@@ -1,0 +1,155 @@
+//! A rule of thumb: a policy of at most three tests that gives away little against a foe who knows it.
+
+use crate::bind::RANDOM;
+use crate::eval::exact::best::Visit;
+use crate::play::best::{Lessons, Seen, Sight, Unsolved};
+
+const MAX_TESTS: usize = 3;
+/// A test must save this much in one play, where a win and a loss lie 2 apart.
+const WORTH_A_TEST: f64 = 0.002;
+
+/// What a rule ends in: even chances among some options.
+struct Leaf {
+    options: Vec<usize>,
+    /// Two of three or more take a coin, which is a test.
+    tests: usize,
+}
+
+/// A visit, and what each leaf would lose there in all.
+struct Case<'a> {
+    visit: &'a Visit,
+    losses: Vec<f64>,
+}
+
+/// Some part of a rule.
+struct Branch {
+    formula: String,
+    loss: f64,
+    tests: usize,
+}
+
+/// A question about a state.
+#[derive(Clone, Copy)]
+struct Test<'a> {
+    sight: &'a Sight,
+    mark: i64,
+}
+
+struct Fitter<'a> {
+    options: &'a [String],
+    sights: &'a [Sight],
+    leaves: Vec<Leaf>,
+}
+
+/// None if that side never has the choice.
+pub(super) fn formula(unsolved: &Unsolved, lessons: &Lessons, side: usize, subject: usize) -> Option<String> {
+    let options = &unsolved.choices[subject].options[..];
+    let count = options.len();
+    let pairs = (0..count)
+        .flat_map(|a| (a + 1..count).map(move |b| Leaf { options: vec![a, b], tests: 1 }))
+        .filter(|_| count > 2);
+    let plain =
+        (0..count).map(|option| vec![option]).chain([(0..count).collect()]).map(|options| Leaf { options, tests: 0 });
+    let fitter = Fitter { options, sights: &unsolved.sights[side], leaves: plain.chain(pairs).collect() };
+    let visits = lessons.visits.iter().filter(|visit| (visit.decision.side, visit.decision.subject) == (side, subject));
+    let cases = Vec::from_iter(
+        visits.map(|visit| Case { visit, losses: fitter.leaves.iter().map(|leaf| leaf.loss(visit)).collect() }),
+    );
+    (!cases.is_empty()).then(|| fitter.fit(&Vec::from_iter(&cases), MAX_TESTS).formula)
+}
+
+impl Leaf {
+    /// Against the foe's action that punishes it most.
+    fn loss(&self, visit: &Visit) -> f64 {
+        let against = |action: usize| self.options.iter().map(|&option| visit.losses[option][action]).sum::<f64>();
+        visit.weight * (0..visit.losses[0].len()).map(against).fold(0.0, f64::max) / self.options.len() as f64
+    }
+}
+
+impl Test<'_> {
+    fn is_by_name(&self) -> bool {
+        matches!(self.sight.seen, Seen::Slot(_, Some(_)))
+    }
+
+    fn holds(&self, case: &Case) -> bool {
+        let value = self.sight.at(case.visit).unwrap_or(0);
+        if self.is_by_name() { value == self.mark } else { value >= self.mark }
+    }
+
+    fn written(&self) -> String {
+        let word = &self.sight.word;
+        match &self.sight.seen {
+            Seen::Truth(_) => word.clone(),
+            Seen::Slot(_, Some(names)) => format!("{word} == '{}'", names[self.mark as usize]),
+            Seen::Slot(_, None) => format!("{word} >= {}", self.mark),
+        }
+    }
+}
+
+impl Branch {
+    fn price(&self) -> f64 {
+        self.loss + WORTH_A_TEST * self.tests as f64
+    }
+}
+
+impl<'a> Fitter<'a> {
+    /// Tries the best mark of each sight first, and shares the tests that are left in every way.
+    fn fit(&self, cases: &[&Case], tests: usize) -> Branch {
+        let mut best = self.leaf(&self.sum(cases.iter().copied()), tests);
+        for test in self.sights.iter().filter(|_| tests > 0).filter_map(|sight| self.best_mark(sight, cases)) {
+            let (yes, no): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| test.holds(case));
+            for share in 0..tests {
+                let (then, otherwise) = (self.fit(&yes, share), self.fit(&no, tests - 1 - share));
+                let branch = Branch {
+                    formula: format!("if({}, {}, {})", test.written(), then.formula, otherwise.formula),
+                    loss: then.loss + otherwise.loss,
+                    tests: 1 + then.tests + otherwise.tests,
+                };
+                if branch.price() < best.price() {
+                    best = branch;
+                }
+            }
+        }
+        best
+    }
+
+    fn sum<'c>(&self, cases: impl Iterator<Item = &'c Case<'c>>) -> Vec<f64> {
+        let mut sums = vec![0.0; self.leaves.len()];
+        cases.for_each(|case| sums.iter_mut().zip(&case.losses).for_each(|(sum, loss)| *sum += loss));
+        sums
+    }
+
+    fn leaf(&self, losses: &[f64], tests: usize) -> Branch {
+        let branch = |(leaf, &loss): (&Leaf, &f64)| {
+            let formula = match leaf.options[..] {
+                [only] => format!("'{}'", self.options[only]),
+                [a, b] if leaf.tests > 0 => format!("if(1d2 == 1, '{}', '{}')", self.options[a], self.options[b]),
+                _ => RANDOM.to_owned(),
+            };
+            Branch { formula, loss, tests: leaf.tests }
+        };
+        let open = self.leaves.iter().zip(losses).filter(|(leaf, _)| leaf.tests <= tests);
+        open.map(branch).min_by(|a, b| a.price().total_cmp(&b.price())).expect("an option is a leaf without a test")
+    }
+
+    /// The test of one sight that loses least if a leaf follows either way. None if the sight is the same in all cases.
+    fn best_mark(&self, sight: &'a Sight, cases: &[&Case]) -> Option<Test<'a>> {
+        let mut sorted: Vec<(i64, &Case)> =
+            cases.iter().map(|&case| Some((sight.at(case.visit)?, case))).collect::<Option<_>>()?;
+        sorted.sort_by_key(|(value, _)| std::cmp::Reverse(*value));
+        let all = self.sum(cases.iter().copied());
+        let (mut yes, mut best) = (vec![0.0; all.len()], None);
+        let lowest = sorted.last()?.0;
+        for alike in sorted.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike[0].0 > lowest) {
+            let test = Test { sight, mark: alike[0].0 };
+            let kept = if test.is_by_name() { 0.0 } else { 1.0 };
+            yes.iter_mut().zip(self.sum(alike.iter().map(|it| it.1))).for_each(|(sum, more)| *sum = kept * *sum + more);
+            let least = |losses: &mut dyn Iterator<Item = f64>| losses.fold(f64::INFINITY, f64::min);
+            let loss = least(&mut yes.iter().copied()) + least(&mut all.iter().zip(&yes).map(|(all, yes)| all - yes));
+            if best.is_none_or(|(so_far, _)| loss < so_far) {
+                best = Some((loss, test));
+            }
+        }
+        best.map(|(_, test)| test)
+    }
+}

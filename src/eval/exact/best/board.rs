@@ -1,0 +1,100 @@
+//! An open plan, rewritten so that slots hold all that play depends on: the tick, the dice that are rolled once, and
+//! the decisions too.
+
+use super::OpenPlan;
+use crate::eval::plan::{Plan, Route};
+use crate::formula::Arithmetic;
+use crate::formula::graph::{Graph, Node, NodeId};
+use crate::formula::steps::StepFunction;
+
+/// The tallies of a board's plan: each phase's signs as bits, and its stake.
+pub(super) const SIGNS: usize = 0;
+pub(super) const STAKE: usize = 1;
+
+pub(super) struct Board {
+    pub plan: Plan,
+    /// For each slot that a state may hold: what has its value in the open plan.
+    pub sights: Vec<Node>,
+    /// For each phase, the slot of each decision.
+    pub decisions: Vec<Vec<usize>>,
+}
+
+/// Some values of 0 or 1 as the bits of one.
+pub(super) fn bits(graph: &mut Graph, signs: &[NodeId]) -> NodeId {
+    let terms = Vec::from_iter(
+        signs.iter().enumerate().map(|(bit, &sign)| graph.apply_number(Arithmetic::Multiply, sign, 1 << bit)),
+    );
+    graph.sum(terms)
+}
+
+impl Board {
+    pub fn new(open: &OpenPlan) -> Self {
+        let mut plan = Plan { outputs: Vec::new(), watch: None, tallies: Vec::new(), ..open.plan.clone() };
+        let in_play = plan.graph.ids();
+        // The slots start from a copy, in which the dice are still dice.
+        let copy = plan.graph.double();
+        plan.slots.iter_mut().for_each(|start| *start = copy(*start));
+        let sights = (0..plan.slots.len()).map(Node::Slot).collect();
+        let mut board = Self { plan, sights, decisions: Vec::new() };
+        let [zero, one] = [0, 1].map(|number| board.plan.graph.number(number));
+        let tick = board.add_slot(one, Node::Tick);
+        for id in in_play {
+            match board.plan.graph[id].clone() {
+                Node::Tick => board.plan.graph.replace(id, Node::Slot(tick)),
+                dice @ Node::Dice { term, .. } if term.once => {
+                    let slot = board.add_slot(copy(id), dice);
+                    board.plan.graph.replace(id, Node::Slot(slot));
+                }
+                _ => {}
+            }
+        }
+        board.keep_time(tick, &open.clocks);
+        board.keep_every_slot();
+        let tallies = [SIGNS, STAKE].map(|_| board.add_slot(zero, Node::Number(0)));
+        board.plan.tallies = tallies.into();
+        for (phase, turn) in open.turns.iter().enumerate() {
+            let signs = bits(&mut board.plan.graph, &turn.signs);
+            let mut sets = vec![(tallies[SIGNS], signs), (tallies[STAKE], turn.stake.unwrap_or(zero))];
+            let mut slots = Vec::new();
+            for decision in &turn.decisions {
+                let slot = *slots.push_mut(board.add_slot(zero, Node::Number(0)));
+                board.plan.graph.replace(decision.node, Node::Slot(slot));
+                // This only tells range analysis how far the slot goes.
+                sets.push((slot, board.plan.graph.number(decision.options as i64 - 1)));
+            }
+            board.plan.phases[phase].sets.extend(sets);
+            board.decisions.push(slots);
+        }
+        board
+    }
+
+    fn add_slot(&mut self, start: NodeId, sight: Node) -> usize {
+        self.plan.slots.push(start);
+        self.sights.push(sight);
+        self.sights.len() - 1
+    }
+
+    /// Moves the tick on, and stops it and the other clocks at the limit.
+    fn keep_time(&mut self, tick: usize, clocks: &[usize]) {
+        let Plan { graph, phases, limit, .. } = &mut self.plan;
+        for phase in phases {
+            let is_later = phase.routes.iter().map(|route| i64::from(matches!(route, Route::Next(_))));
+            let step = graph.lookup(phase.route, StepFunction::new(0, (0..).zip(is_later)));
+            let now = graph.add(Node::Slot(tick));
+            phase.sets.push((tick, graph.apply(Arithmetic::Add, now, step)));
+            for (_, next) in phase.sets.iter_mut().filter(|set| set.0 == tick || clocks.contains(&set.0)) {
+                *next = graph.apply_number(Arithmetic::Min, *next, (*limit).into());
+            }
+        }
+    }
+
+    /// Lowering puts its start in place of a slot that no phase sets, and a state would then hold something else.
+    fn keep_every_slot(&mut self) {
+        let Plan { graph, phases, slots, .. } = &mut self.plan;
+        for slot in 0..slots.len() {
+            if phases.iter().flat_map(|phase| &phase.sets).all(|set| set.0 != slot) {
+                phases[0].sets.push((slot, graph.add(Node::Slot(slot))));
+            }
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! The states of a board, and where each pair of decisions leads from one.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::board::{Board, SIGNS, STAKE};
+use super::{Ban, Decision, OpenPlan};
+use crate::eval::exact::budget::{Budget, Stop};
+use crate::eval::exact::kernel::Kernel;
+use crate::eval::exact::model::{StateModel, check};
+use crate::eval::exact::tables::{Spread, Tuples};
+use crate::eval::flat::Op;
+use crate::eval::plan::{LAST_RETRY, Route};
+
+/// The most ways in which one side can decide in a phase, and the most signs.
+const MAX_ACTIONS: usize = 4096;
+const MAX_SIGNS: usize = 30;
+
+/// Numbers the states as they come up. A state is its phase, and then the value of each of `slots`.
+pub(super) struct Moves<'a> {
+    model: &'a StateModel<'a>,
+    pub states: Tuples,
+    pub slots: Vec<usize>,
+    /// The model's part for each of `slots`.
+    parts: Vec<usize>,
+    pub phases: Vec<PhaseMoves>,
+    outcomes: Vec<Outcome>,
+}
+
+/// How one phase is played.
+pub(super) struct PhaseMoves {
+    /// An action of a side is all his decisions as one number, the first as its lowest digit.
+    pub decisions: [Vec<Decision>; 2],
+    /// Is given the retry, the state and each side's decisions. Gives the fault, the route, the two tallies and `sets`.
+    kernel: Kernel,
+    /// Where in a state each further value goes.
+    sets: Vec<usize>,
+    /// By the signs: the actions that each side has.
+    actions: FxHashMap<u32, Rc<[Vec<u32>; 2]>>,
+}
+
+/// One way that a phase can go. It leads to a state, or else ends play at a stake.
+#[derive(Clone, Copy)]
+struct Outcome {
+    signs: u32,
+    to: Result<u32, i64>,
+    chance: f64,
+}
+
+/// All that can follow one state.
+#[derive(Default)]
+pub(super) struct Fork {
+    pub phase: usize,
+    pub views: Vec<View>,
+    pub cells: Vec<Cell>,
+    /// States, and their chances once the signs are known.
+    pub edges: Vec<(u32, f64)>,
+}
+
+/// The game that the two play when they have seen some signs.
+pub(super) struct View {
+    pub signs: u32,
+    pub chance: f64,
+    pub actions: Rc<[Vec<u32>; 2]>,
+    /// Row by row.
+    pub cells: Range<usize>,
+}
+
+/// What comes of one action of each side.
+#[derive(Clone, Default)]
+pub(super) struct Cell {
+    /// The first side's mean winnings from play that ends at once.
+    pub stake: f64,
+    pub edges: Range<usize>,
+}
+
+/// The option that an action takes for each decision.
+pub(super) fn options(decisions: &[Decision], mut action: u32) -> impl Iterator<Item = (&Decision, usize)> {
+    decisions.iter().map(move |decision| {
+        let option = action as usize % decision.options;
+        action /= decision.options as u32;
+        (decision, option)
+    })
+}
+
+pub(super) fn is_open(decision: &Decision, signs: u32) -> bool {
+    signs >> decision.sign & 1 != 0
+}
+
+impl Ban {
+    pub(super) fn forbids(&self, decisions: &[Decision], action: u32, signs: u32) -> bool {
+        options(decisions, action)
+            .any(|(it, option)| it.subject == self.subject && option == self.option && is_open(it, signs))
+    }
+}
+
+impl Fork {
+    pub fn bytes(&self) -> usize {
+        100 + size_of_val(&self.views[..]) + size_of_val(&self.cells[..]) + size_of_val(&self.edges[..])
+    }
+}
+
+impl<'a> Moves<'a> {
+    pub fn new(open: &OpenPlan, board: &Board, model: &'a StateModel<'a>) -> Result<Self, Stop> {
+        let is_decision = |slot: &usize| board.decisions.iter().flatten().any(|other| other == slot);
+        let held = model.slots.iter().copied().enumerate().filter(|(_, slot)| !is_decision(slot));
+        let (parts, slots): (Vec<usize>, Vec<usize>) = held.unzip();
+        let mut phases = Vec::new();
+        for ((phase, turn), decided) in model.phases.iter().zip(&open.turns).zip(&board.decisions) {
+            let of_side = |side| turn.decisions.iter().zip(decided).filter(move |(decision, _)| decision.side == side);
+            let decisions = [0, 1].map(|side| Vec::from_iter(of_side(side).map(|(&decision, _)| decision)));
+            let count = |all: &Vec<Decision>| all.iter().fold(1_usize, |count, it| count.saturating_mul(it.options));
+            if decisions.iter().any(|all| count(all) > MAX_ACTIONS) || turn.signs.len() > MAX_SIGNS {
+                return Err(Stop::Work);
+            }
+            let read = slots.iter().chain([0, 1].into_iter().flat_map(of_side).map(|(_, slot)| slot));
+            let given = [model.clock[1]].into_iter().chain(read.map(|&slot| model.flat.find(&Op::Slot(slot))));
+            let zero = model.flat.find(&Op::Number(0)).expect("every plan has the number that stands for no fault");
+            let tally = |wanted| phase.tallies.iter().find(|tally| tally.0 == wanted).map_or(zero, |tally| tally.1);
+            let sets =
+                phase.sets.iter().filter_map(|&(part, value)| Some((1 + parts.binary_search(&part).ok()?, value)));
+            let (sets, values): (Vec<usize>, Vec<_>) = sets.unzip();
+            let roots = [&[phase.fault, phase.route, tally(SIGNS), tally(STAKE)], &values[..]].concat();
+            let kernel = Kernel::new(model.flat, &Vec::from_iter(given), &roots);
+            phases.push(PhaseMoves { decisions, kernel, sets, actions: FxHashMap::default() });
+        }
+        Ok(Self { model, states: Tuples::new(1 + slots.len()), slots, parts, phases, outcomes: Vec::new() })
+    }
+
+    pub fn starts(&mut self, budget: &mut Budget) -> Result<Spread, Stop> {
+        let starts = self.model.starts(budget)?;
+        let each = starts.iter().map(|(values, chance)| {
+            let state = Vec::from_iter([0].into_iter().chain(self.parts.iter().map(|&part| values[part])));
+            Ok((self.states.keep(&state, budget)?.0, chance))
+        });
+        each.collect()
+    }
+
+    pub fn fork(&mut self, state: u32, budget: &mut Budget) -> Result<Fork, Stop> {
+        let state = self.states.get(state).to_vec();
+        let mut fork = Fork { phase: state[0] as usize, ..Fork::default() };
+        // No sign reads a decision, so any pair of actions shows them all.
+        self.play(&state, [0; 2], budget)?;
+        for &Outcome { signs, chance, .. } in &self.outcomes {
+            match fork.views.iter_mut().find(|view| view.signs == signs) {
+                Some(view) => view.chance += chance,
+                None => {
+                    let actions = self.phases[fork.phase].actions(signs);
+                    let cells = fork.cells.len()..fork.cells.len() + actions[0].len() * actions[1].len();
+                    budget.has_room(size_of::<Cell>() * cells.end)?;
+                    fork.cells.resize(cells.end, Cell::default());
+                    fork.views.push(View { signs, chance, actions, cells });
+                }
+            }
+        }
+        let mut wanted = Vec::new();
+        for (index, view) in fork.views.iter().enumerate() {
+            let pairs =
+                view.actions[0].iter().flat_map(|&row| view.actions[1].iter().map(move |&column| [row, column]));
+            wanted.extend(pairs.zip(view.cells.clone()).map(|(pair, cell)| (pair, index, cell)));
+        }
+        wanted.sort_unstable();
+        for alike in wanted.chunk_by(|a, b| a.0 == b.0) {
+            if alike[0].0 != [0; 2] {
+                self.play(&state, alike[0].0, budget)?;
+            }
+            budget.spend(200 + 4 * alike.len() * self.outcomes.len())?;
+            for &(_, view, cell) in alike {
+                let (view, first, mut stake) = (&fork.views[view], fork.edges.len(), 0.0);
+                for outcome in self.outcomes.iter().filter(|outcome| outcome.signs == view.signs) {
+                    match outcome.to {
+                        Ok(next) => fork.edges.push((next, outcome.chance / view.chance)),
+                        Err(won) => stake += won as f64 * outcome.chance / view.chance,
+                    }
+                }
+                fork.cells[cell] = Cell { stake, edges: first..fork.edges.len() };
+            }
+            budget.has_room(fork.bytes())?;
+        }
+        Ok(fork)
+    }
+
+    /// Finds the `outcomes` of one action of each side, with all the phase's retries.
+    fn play(&mut self, state: &[i64], actions: [u32; 2], budget: &mut Budget) -> Result<(), Stop> {
+        self.outcomes.clear();
+        let stays = self.try_once(state, actions, 0, 1.0, budget)?;
+        if stays > 0.0 {
+            let to_the_last = libm::pow(stays, LAST_RETRY as f64);
+            let tries = if self.outcomes.is_empty() { 0.0 } else { (1.0 - to_the_last) / (1.0 - stays) };
+            self.outcomes.iter_mut().for_each(|outcome| outcome.chance *= tries);
+            self.try_once(state, actions, LAST_RETRY, to_the_last, budget)?;
+        }
+        Ok(())
+    }
+
+    /// Adds a `share` of each outcome at one retry, and gives the chance of another.
+    fn try_once(
+        &mut self,
+        state: &[i64],
+        actions: [u32; 2],
+        retry: i64,
+        share: f64,
+        budget: &mut Budget,
+    ) -> Result<f64, Stop> {
+        let Self { model, states, parts, phases, outcomes, .. } = self;
+        let PhaseMoves { decisions, kernel, sets, .. } = &mut phases[state[0] as usize];
+        let routes = model.phases[state[0] as usize].routes;
+        let decided = (0..2).flat_map(|side| options(&decisions[side], actions[side])).map(|(_, option)| option as i64);
+        let (mut next, mut stays) = (state.to_vec(), 0.0);
+        kernel.solve(
+            [retry].into_iter().chain(state[1..].iter().copied()).chain(decided),
+            budget,
+            |values, chance, budget| {
+                let (&[fault, route, signs, stake], set) =
+                    values.split_first_chunk().expect("these four were asked for");
+                check(fault)?;
+                let to = match routes[route as usize] {
+                    Route::Stay => {
+                        stays += chance;
+                        return Ok(());
+                    }
+                    _ if share * chance == 0.0 => return Ok(()),
+                    Route::End => Err(stake),
+                    Route::Now(phase) | Route::Next(phase) => {
+                        next[0] = phase as i64;
+                        for (&at, &value) in sets.iter().zip(set) {
+                            next[at] = model.parts[parts[at - 1]].settle(value)?;
+                        }
+                        Ok(states.keep(&next, budget)?.0)
+                    }
+                };
+                outcomes.push(Outcome { signs: signs as u32, to, chance: share * chance });
+                Ok(())
+            },
+        )?;
+        Ok(stays)
+    }
+}
+
+impl PhaseMoves {
+    fn actions(&mut self, signs: u32) -> Rc<[Vec<u32>; 2]> {
+        let of = |decisions: &Vec<Decision>| {
+            let all = 0..decisions.iter().map(|decision| decision.options as u32).product();
+            all.filter(|&action| options(decisions, action).all(|(it, option)| option == 0 || is_open(it, signs)))
+                .collect()
+        };
+        self.actions.entry(signs).or_insert_with(|| Rc::new(self.decisions.each_ref().map(of))).clone()
+    }
+}

@@ -1,0 +1,92 @@
+//! What each side should do, written into the plan: the state becomes one number, and tables give his action for it.
+
+use super::OpenPlan;
+use super::board::{Board, bits};
+use super::moves::Moves;
+use super::values::{Pick, Picks};
+use crate::dice::{Comparison, DiceModifiers, MAX_SIDES, PoolQuery, fold, fold_text};
+use crate::eval::exact::budget::Stop;
+use crate::eval::plan::Plan;
+use crate::formula::Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
+use crate::formula::graph::{Graph, Node, NodeId, Term};
+use crate::formula::steps::StepFunction;
+
+type Keyed<'p> = (i64, &'p Pick);
+
+pub(super) fn write(open: &OpenPlan, board: &Board, moves: &Moves, picks: &Picks) -> Result<Plan, Stop> {
+    let mut plan = open.plan.clone();
+    let graph = &mut plan.graph;
+    for (phase, turn) in open.turns.iter().enumerate() {
+        let mut sights = Vec::from_iter(moves.slots.iter().map(|&slot| graph.add(board.sights[slot].clone())));
+        sights.push(bits(graph, &turn.signs));
+        for (side, decisions) in moves.phases[phase].decisions.iter().enumerate() {
+            let is_his =
+                |pick: &&Pick| usize::from(pick.side) == side && moves.states.get(pick.state)[0] == phase as i64;
+            let (key, keyed) = keys(graph, &sights, Vec::from_iter(picks.all.iter().filter(is_his)), moves)?;
+            let mut action = action(graph, key, &keyed, picks, side);
+            for decision in decisions {
+                let option = graph.apply_number(Remainder, action, decision.options as i64);
+                graph.replace(decision.node, graph[option].clone());
+                action = graph.apply_number(Divide, action, decision.options as i64);
+            }
+        }
+    }
+    Ok(plan)
+}
+
+/// A number that differs for each pick, as a node and for each of them, rising.
+fn keys<'p>(
+    graph: &mut Graph,
+    sights: &[NodeId],
+    picks: Vec<&'p Pick>,
+    moves: &Moves,
+) -> Result<(NodeId, Vec<Keyed<'p>>), Stop> {
+    let mut keyed = Vec::from_iter(picks.into_iter().map(|pick| (0, pick)));
+    let (mut key, mut room) = (graph.number(0), 1_i64);
+    for (at, &sight) in sights.iter().enumerate() {
+        let seen = |pick: &Pick| moves.states.get(pick.state).get(1 + at).copied().unwrap_or(pick.signs.into());
+        let values = || keyed.iter().map(|(_, pick)| seen(pick));
+        let Some((least, most)) = values().min().zip(values().max()).filter(|(least, most)| least < most) else {
+            continue;
+        };
+        let base = most.checked_sub(least).and_then(|range| range.checked_add(1)).ok_or(Stop::States)?;
+        room = room.checked_mul(base).ok_or(Stop::States)?;
+        keyed.iter_mut().for_each(|(key, pick)| *key = *key * base + seen(pick) - least);
+        // A state stands for all values past a cap.
+        let held = graph.clamp(sight, least, most);
+        let digit = graph.apply_number(Subtract, held, least);
+        let shifted = graph.apply_number(Multiply, key, base);
+        key = graph.apply(Add, shifted, digit);
+    }
+    keyed.sort_unstable_by_key(|keyed| keyed.0);
+    Ok((key, keyed))
+}
+
+/// He takes the first action of his mix by its chance, else the second by its share of the rest, and so on.
+fn action(graph: &mut Graph, key: NodeId, keyed: &[Keyed], picks: &Picks, side: usize) -> NodeId {
+    let mut later = None;
+    for depth in (0..keyed.iter().map(|(_, pick)| pick.mix.len()).max().unwrap_or(0)).rev() {
+        let rests = keyed.iter().filter(|(_, pick)| pick.mix.len() > depth);
+        let rests =
+            rests.map(|&(key, pick)| (key, &picks.mixes[pick.mix.start as usize + depth..pick.mix.end as usize]));
+        let own = graph.lookup(key, StepFunction::new(0, rests.clone().map(|(key, rest)| (key, rest[0].0.into()))));
+        later = Some(later.map_or(own, |later| {
+            let mark = graph.lookup(key, StepFunction::new(0, rests.map(|(key, rest)| (key, mark_of_first(rest)))));
+            let takes_it = lot(graph, mark, fold(fold(fold_text(0, "best play"), side as u64), depth as u64));
+            graph.choose(takes_it, own, later)
+        }));
+    }
+    later.unwrap_or_else(|| graph.number(0))
+}
+
+fn mark_of_first(mix: &[(u32, f32)]) -> i64 {
+    let all: f64 = mix.iter().map(|&(_, chance)| f64::from(chance)).sum();
+    (f64::from(mix[0].1) / all * MAX_SIDES as f64).round() as i64
+}
+
+/// 1 with a chance of `mark` in [`MAX_SIDES`].
+fn lot(graph: &mut Graph, mark: NodeId, name: u64) -> NodeId {
+    let [count, sides] = [1, MAX_SIDES].map(|number| graph.number(number));
+    let term = Term { name, modifiers: DiceModifiers::default(), once: false };
+    graph.add(Node::Dice { term, count, sides, query: PoolQuery::Successes(Comparison::AtMost, mark) })
+}

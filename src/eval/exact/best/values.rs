@@ -1,0 +1,265 @@
+//! What each state is worth to the first side. Tarjan's walk hands over the states that lead back to each other, last
+//! first, so only the forks of those still waiting are held.
+
+use std::ops::Range;
+
+use super::Ban;
+use super::moves::{Fork, Moves, View};
+use crate::eval::exact::budget::{Budget, Stop};
+use crate::eval::matrix_game::{MatrixGame, best_in, pure_bounds, worst};
+
+/// Each step is worth this much of the one before, so that putting a win off is worse than winning.
+const PATIENCE: f64 = 1.0 - 1e-9;
+/// A sweep that moves no value by more has settled: with no ban, and under one.
+const SETTLED: [f64; 2] = [1e-13, 1e-9];
+/// Where a guessing game can go on for ever, values close in only slowly.
+const MAX_SWEEPS: usize = 20_000;
+/// To one who is not ahead, options this near are equally good: he has nothing to lose by a delay.
+const ALIKE: f64 = 5e-8;
+/// A state's place on the stack, before it is met and once it is valued.
+const UNMET: u32 = u32::MAX;
+const VALUED: u32 = u32::MAX - 1;
+
+/// The values found so far, in each game: that with no ban, and then one for each ban.
+pub(super) struct Valued<'a> {
+    bans: &'a [Ban],
+    values: Vec<f64>,
+    places: Vec<u32>,
+    pub picks: Picks,
+    solver: MatrixGame,
+}
+
+/// What each side does, wherever he has more than one action.
+#[derive(Default)]
+pub(super) struct Picks {
+    pub all: Vec<Pick>,
+    /// Actions and their chances.
+    pub mixes: Vec<(u32, f32)>,
+}
+
+pub(super) struct Pick {
+    pub state: u32,
+    pub signs: u32,
+    pub side: u8,
+    pub mix: Range<u32>,
+}
+
+/// A state that the walk is in the midst of.
+struct Visiting {
+    place: usize,
+    edges_seen: usize,
+    /// The lowest place on the stack that it leads back to.
+    lowest: usize,
+}
+
+/// The views of some states that lead to each other, with all that leads elsewhere summed up.
+#[derive(Default)]
+struct Knot {
+    /// For each cell: what it gets from outside in each game, and its stretch of `edges`.
+    outside: Vec<f64>,
+    inside: Vec<Range<usize>>,
+    /// By place within the knot.
+    edges: Vec<(usize, f64)>,
+}
+
+/// The cells of one view that a ban leaves, and how many are in a row.
+struct Allowed {
+    chance: f64,
+    cells: Range<usize>,
+    columns: usize,
+}
+
+impl<'a> Valued<'a> {
+    pub fn new(bans: &'a [Ban]) -> Self {
+        Self { bans, values: Vec::new(), places: Vec::new(), picks: Picks::default(), solver: MatrixGame::default() }
+    }
+
+    fn games(&self) -> usize {
+        1 + self.bans.len()
+    }
+
+    pub fn of(&self, state: u32, game: usize) -> f64 {
+        self.values[state as usize * self.games() + game]
+    }
+
+    pub fn value_from(&mut self, start: u32, moves: &mut Moves, budget: &mut Budget) -> Result<(), Stop> {
+        let mut stack: Vec<(u32, Fork)> = Vec::new();
+        let mut path: Vec<Visiting> = Vec::new();
+        let mut met = Some(start).filter(|&start| self.places.get(start as usize).is_none_or(|&place| place == UNMET));
+        loop {
+            if let Some(state) = met.take() {
+                let fork = moves.fork(state, budget)?;
+                budget.hold(fork.bytes() + (moves.states.len() - self.places.len()) * (4 + 8 * self.games()))?;
+                self.places.resize(moves.states.len(), UNMET);
+                self.values.resize(moves.states.len() * self.games(), 0.0);
+                self.places[state as usize] = stack.len() as u32;
+                path.push(Visiting { place: stack.len(), edges_seen: 0, lowest: stack.len() });
+                stack.push((state, fork));
+            }
+            let Some(here) = path.last_mut() else { return Ok(()) };
+            for &(next, _) in &stack[here.place].1.edges[here.edges_seen..] {
+                here.edges_seen += 1;
+                match self.places[next as usize] {
+                    UNMET => met = Some(next),
+                    place => here.lowest = here.lowest.min(place as usize),
+                }
+                if met.is_some() {
+                    break;
+                }
+            }
+            let Some(Visiting { place, lowest, .. }) = path.pop_if(|_| met.is_none()) else { continue };
+            if let Some(caller) = path.last_mut().filter(|_| lowest < place) {
+                caller.lowest = caller.lowest.min(lowest);
+                continue;
+            }
+            self.value_knot(&stack[place..], place, moves, budget)?;
+            stack.drain(place..).for_each(|(_, fork)| budget.release(fork.bytes()));
+        }
+    }
+
+    /// Values the states on the stack from the place `first` on.
+    fn value_knot(
+        &mut self,
+        states: &[(u32, Fork)],
+        first: usize,
+        moves: &Moves,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        let games = self.games();
+        let knot = self.knot(states, first, budget)?;
+        for game in 0..games {
+            let values = self.iterate(states, &knot, game, moves, budget)?;
+            states
+                .iter()
+                .zip(values)
+                .for_each(|((state, _), value)| self.values[*state as usize * games + game] = value);
+        }
+        for (state, fork) in states {
+            self.places[*state as usize] = VALUED;
+            for view in fork.views.iter().filter(|view| view.cells.len() > 1) {
+                budget.spend(200 + 30 * view.cells.len())?;
+                let mixes = best_mixes(&self.matrix(fork, view), view, &mut self.solver);
+                for (side, mix) in (0..).zip(mixes).filter(|&(side, _)| view.actions[usize::from(side)].len() > 1) {
+                    budget.hold(2 * (size_of::<Pick>() + 8 * mix.len()))?;
+                    let first = self.picks.mixes.len() as u32;
+                    let actions = &view.actions[usize::from(side)];
+                    self.picks.mixes.extend(mix.into_iter().map(|(at, chance)| (actions[at], chance as f32)));
+                    self.picks.all.push(Pick {
+                        state: *state,
+                        signs: view.signs,
+                        side,
+                        mix: first..self.picks.mixes.len() as u32,
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn knot(&self, states: &[(u32, Fork)], first: usize, budget: &mut Budget) -> Result<Knot, Stop> {
+        let (games, mut knot) = (self.games(), Knot::default());
+        for (_, fork) in states {
+            budget.spend(100 + fork.edges.len() * (10 + games))?;
+            for cell in &fork.cells {
+                let (begun, edges_begun) = (knot.outside.len(), knot.edges.len());
+                knot.outside.resize(begun + games, cell.stake);
+                for &(next, chance) in &fork.edges[cell.edges.clone()] {
+                    match self.places[next as usize] {
+                        VALUED => {
+                            let values = &self.values[next as usize * games..][..games];
+                            knot.outside[begun..]
+                                .iter_mut()
+                                .zip(values)
+                                .for_each(|(sum, value)| *sum += PATIENCE * chance * value);
+                        }
+                        place => knot.edges.push((place as usize - first, PATIENCE * chance)),
+                    }
+                }
+                knot.inside.push(edges_begun..knot.edges.len());
+            }
+        }
+        budget.has_room(8 * knot.outside.len() + 16 * (2 * knot.inside.len() + knot.edges.len()))?;
+        Ok(knot)
+    }
+
+    /// Sweeps over the knot until its values settle. They start at 0, which is what endless play is worth.
+    fn iterate(
+        &mut self,
+        states: &[(u32, Fork)],
+        knot: &Knot,
+        game: usize,
+        moves: &Moves,
+        budget: &mut Budget,
+    ) -> Result<Vec<f64>, Stop> {
+        let ban = game.checked_sub(1).map(|ban| self.bans[ban]);
+        let (mut cells, mut views, mut first) = (Vec::new(), Vec::new(), 0);
+        for (_, fork) in states {
+            for view in &fork.views {
+                let decisions = &moves.phases[fork.phase].decisions;
+                let is_allowed = |side: usize, at: usize| {
+                    ban.is_none_or(|ban| {
+                        ban.side != side || !ban.forbids(&decisions[side], view.actions[side][at], view.signs)
+                    })
+                };
+                let (begun, width) = (cells.len(), view.actions[1].len());
+                let allowed =
+                    (0..view.cells.len()).filter(|cell| is_allowed(0, cell / width) && is_allowed(1, cell % width));
+                cells.extend(allowed.map(|cell| first + view.cells.start + cell));
+                let columns = (0..width).filter(|&column| is_allowed(1, column)).count();
+                views.push(Allowed { chance: view.chance, cells: begun..cells.len(), columns });
+            }
+            first += fork.cells.len();
+        }
+        let is_mixed = |view: &&Allowed| view.columns > 1 && view.cells.len() > view.columns;
+        let mixed_cells: usize = views.iter().filter(is_mixed).map(|view| view.cells.len()).sum();
+        let work = 10 * views.len() + 3 * cells.len() + 15 * mixed_cells + knot.edges.len();
+        let (mut values, mut matrix) = (vec![0.0; states.len()], Vec::new());
+        for _ in 0..if knot.edges.is_empty() { 1 } else { MAX_SWEEPS } {
+            budget.spend(work)?;
+            let (mut moved, mut views) = (0.0_f64, views.iter().rev());
+            for (place, (_, fork)) in states.iter().enumerate().rev() {
+                let mut value = 0.0;
+                for view in views.by_ref().take(fork.views.len()) {
+                    matrix.clear();
+                    matrix.extend(cells[view.cells.clone()].iter().map(|&cell| {
+                        let edges = knot.edges[knot.inside[cell].clone()].iter();
+                        edges.fold(knot.outside[cell * self.games() + game], |sum, &(next, chance)| {
+                            sum + chance * values[next]
+                        })
+                    }));
+                    value += view.chance * self.solver.value(&matrix, view.columns);
+                }
+                moved = moved.max((value - values[place]).abs());
+                values[place] = value;
+            }
+            if moved <= SETTLED[game.min(1)] {
+                break;
+            }
+        }
+        Ok(values)
+    }
+
+    /// What each cell of a view is worth with no ban, once all that it leads to has its value.
+    pub fn matrix(&self, fork: &Fork, view: &View) -> Vec<f64> {
+        let worth = fork.cells[view.cells.clone()].iter().map(|cell| {
+            let edges = fork.edges[cell.edges.clone()].iter();
+            edges.fold(cell.stake, |sum, &(next, chance)| sum + PATIENCE * chance * self.of(next, 0))
+        });
+        worth.collect()
+    }
+}
+
+/// The places of each side's actions, with their chances. Of actions that are equally good he takes the first.
+pub(super) fn best_mixes(matrix: &[f64], view: &View, solver: &mut MatrixGame) -> [Vec<(usize, f64)>; 2] {
+    let columns = view.actions[1].len();
+    let (lower, upper) = pure_bounds(matrix, columns);
+    if upper - lower > 1e-14 {
+        solver.solve(matrix, columns);
+        let played = |mix: &Vec<f64>| mix.iter().copied().enumerate().filter(|&(_, chance)| chance > 1e-7).collect();
+        return solver.mixes.each_ref().map(played);
+    }
+    let slack = |ahead: f64| if ahead > 0.0 { 0.1 * (1.0 - PATIENCE) * ahead } else { ALIKE };
+    let row = matrix.chunks(columns).position(|row| worst(row) >= lower - slack(lower));
+    let column = (0..columns).position(|column| best_in(matrix, columns, column) <= upper + slack(-upper));
+    [row, column].map(|at| vec![(at.unwrap_or(0), 1.0)])
+}

@@ -1,0 +1,136 @@
+//! A sample of the decisions that come up in best play, with what each option is worth there.
+
+use indexmap::IndexMap;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::Decision;
+use super::moves::{Fork, Moves, View, is_open, options};
+use super::values::{Valued, best_mixes};
+use crate::eval::exact::budget::{Budget, Stop};
+use crate::eval::exact::tables::Spread;
+use crate::eval::matrix_game::MatrixGame;
+
+/// Best play may never end, so no one play is followed further.
+const LONGEST: usize = 1000;
+
+/// One decision, in one state.
+#[derive(Debug, Clone)]
+pub(crate) struct Visit {
+    pub phase: usize,
+    pub decision: Decision,
+    /// Each slot that bears on play, and its value.
+    pub slots: Vec<(usize, i64)>,
+    /// How often it comes up in one play.
+    pub weight: f64,
+    /// The chance of each option in best play.
+    pub shares: Vec<f64>,
+    /// For each option, and each action of the other side: how much less he wins than in best play.
+    pub losses: Vec<Vec<f64>>,
+}
+
+/// A state that the sample has met.
+struct Met {
+    fork: Fork,
+    /// For each view: how often, and both sides' mixes.
+    views: Vec<(u32, Mixes)>,
+}
+
+type Mixes = [Vec<(usize, f64)>; 2];
+
+pub(super) fn sample(
+    starts: &Spread,
+    steps: usize,
+    valued: &Valued,
+    moves: &mut Moves,
+    budget: &mut Budget,
+) -> Result<Vec<Visit>, Stop> {
+    let mut lots = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut met: IndexMap<u32, Met> = IndexMap::new();
+    let mut solver = MatrixGame::default();
+    let (mut taken, mut plays) = (0, 0);
+    while taken < steps {
+        plays += 1;
+        let mut state = draw(starts.iter().copied(), &mut lots).or(Some(starts[0].0));
+        for _ in 0..LONGEST {
+            let Some(now) = state else { break };
+            taken += 1;
+            if !met.contains_key(&now) {
+                let fork = moves.fork(now, budget)?;
+                budget.hold(fork.bytes())?;
+                let views =
+                    fork.views.iter().map(|view| (0, best_mixes(&valued.matrix(&fork, view), view, &mut solver)));
+                met.insert(now, Met { views: views.collect(), fork });
+            }
+            state = met[&now].step(&mut lots);
+        }
+    }
+    let mut visits = Vec::new();
+    for (&state, Met { fork, views }) in &met {
+        let slots = Vec::from_iter(moves.slots.iter().copied().zip(moves.states.get(state)[1..].iter().copied()));
+        for (view, (times, mixes)) in fork.views.iter().zip(views).filter(|(_, (times, _))| *times > 0) {
+            let matrix = valued.matrix(fork, view);
+            for decisions in &moves.phases[fork.phase].decisions {
+                for at in (0..decisions.len()).filter(|&at| is_open(&decisions[at], view.signs)) {
+                    let (shares, losses) = weigh(&matrix, view, mixes, decisions, at);
+                    let weight = f64::from(*times) / f64::from(plays);
+                    visits.push(Visit {
+                        phase: fork.phase,
+                        decision: decisions[at],
+                        slots: slots.clone(),
+                        weight,
+                        shares,
+                        losses,
+                    });
+                }
+            }
+        }
+    }
+    Ok(visits)
+}
+
+impl Met {
+    /// The next state, unless play ends.
+    fn step(&mut self, lots: &mut impl RngExt) -> Option<u32> {
+        let at = draw(self.fork.views.iter().map(|view| view.chance).enumerate(), lots)?;
+        let (view, (times, mixes)) = (&self.fork.views[at], &mut self.views[at]);
+        *times += 1;
+        let [row, column] = mixes.each_ref().map(|mix| draw(mix.iter().copied(), lots).unwrap_or(mix[0].0));
+        let cell = &self.fork.cells[view.cells.start + row * view.actions[1].len() + column];
+        draw(self.fork.edges[cell.edges.clone()].iter().copied(), lots)
+    }
+}
+
+/// One by its chance, or none with the chance that is left over.
+fn draw<T>(mut among: impl Iterator<Item = (T, f64)>, lots: &mut impl RngExt) -> Option<T> {
+    let mut lot: f64 = lots.random();
+    let drawn = among.find(|(_, chance)| {
+        lot -= chance;
+        lot < 0.0
+    });
+    drawn.map(|(drawn, _)| drawn)
+}
+
+/// The shares and the losses of one of a side's decisions. He makes his others as in best play.
+fn weigh(matrix: &[f64], view: &View, mixes: &Mixes, decisions: &[Decision], at: usize) -> (Vec<f64>, Vec<Vec<f64>>) {
+    let Decision { side, options: count, .. } = decisions[at];
+    let columns = view.actions[1].len();
+    let won = |own: usize, other: usize| {
+        if side == 0 { matrix[own * columns + other] } else { -matrix[other * columns + own] }
+    };
+    let both = mixes[side].iter().flat_map(|own| mixes[1 - side].iter().map(move |other| (own, other)));
+    let value: f64 = both.map(|(own, other)| own.1 * other.1 * won(own.0, other.0)).sum();
+    let stride: usize = decisions[..at].iter().map(|decision| decision.options).product();
+    let (mut shares, mut losses) = (vec![0.0; count], vec![vec![value; view.actions[1 - side].len()]; count]);
+    for &(own, chance) in &mixes[side] {
+        let action = view.actions[side][own];
+        let taken = options(decisions, action).nth(at).map_or(0, |(_, option)| option);
+        shares[taken] += chance;
+        for (option, losses) in losses.iter_mut().enumerate() {
+            let instead = (action as usize - taken * stride + option * stride) as u32;
+            let instead = view.actions[side].partition_point(|&action| action < instead);
+            losses.iter_mut().enumerate().for_each(|(other, loss)| *loss -= chance * won(instead, other));
+        }
+    }
+    (shares, losses)
+}

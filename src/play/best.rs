@@ -1,0 +1,88 @@
+//! A plan in which someone plays his best. It is solved when it is first played.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::bind::Choice;
+use crate::error::{Place, Result};
+use crate::eval::Evaluator;
+use crate::eval::exact::Budget;
+use crate::eval::exact::best::{Ban, BestPlay, OpenPlan, Visit, solve};
+
+/// So many steps of best play are sampled, to see where it goes.
+const STEPS: usize = 40_000;
+const REMEDY: &str = "\"best\" needs fewer states: lower `health`, drop a counter, or write a policy. \
+                      `munus strategy` can search for one";
+
+pub(crate) struct Unsolved {
+    open: OpenPlan,
+    /// The subjects of the decisions.
+    pub choices: Vec<Arc<Choice>>,
+    /// What a policy of each side can read of a state.
+    pub sights: [Vec<Sight>; 2],
+    /// Where `best` was first asked for.
+    place: Place,
+    solved: OnceLock<Result<Evaluator>>,
+}
+
+/// A word of a formula, and where a state has its value.
+pub(crate) struct Sight {
+    pub word: String,
+    pub seen: Seen,
+}
+
+pub(crate) enum Seen {
+    /// With each name by its number, if it holds one.
+    Slot(usize, Option<Arc<[String]>>),
+    /// By the phase.
+    Truth(Vec<i64>),
+}
+
+/// What there is to learn from best play, beside its figures.
+pub(crate) struct Lessons {
+    /// For each option: how much of his win rate a side loses by doing without it.
+    pub costs: Vec<(Ban, f64)>,
+    pub visits: Vec<Visit>,
+}
+
+impl Sight {
+    /// None if it has no bearing on play.
+    pub fn at(&self, visit: &Visit) -> Option<i64> {
+        match &self.seen {
+            Seen::Slot(slot, _) => visit.slots.iter().find(|held| held.0 == *slot).map(|held| held.1),
+            Seen::Truth(by_phase) => Some(by_phase[visit.phase]),
+        }
+    }
+}
+
+impl Unsolved {
+    pub fn new(open: OpenPlan, choices: Vec<Arc<Choice>>, sights: [Vec<Sight>; 2], place: Place) -> Self {
+        Self { open, choices, sights, place, solved: OnceLock::new() }
+    }
+
+    pub fn evaluator(&self) -> Result<&Evaluator> {
+        let solved = self.solved.get_or_init(|| self.solve(&[], 0).map(|best| Evaluator::new(best.plan)));
+        solved.as_ref().map_err(Clone::clone)
+    }
+
+    /// Solves it for that too.
+    pub fn lessons(&self) -> Result<Lessons> {
+        let mut bans = Vec::new();
+        for decision in self.open.turns.iter().flat_map(|turn| &turn.decisions) {
+            let each =
+                (0..decision.options).map(|option| Ban { side: decision.side, subject: decision.subject, option });
+            bans.extend(Vec::from_iter(each.filter(|ban| !bans.contains(ban))));
+        }
+        let BestPlay { plan, values, visits } = self.solve(&bans, STEPS)?;
+        self.solved.get_or_init(|| Ok(Evaluator::new(plan)));
+        // A win and a loss lie 2 apart.
+        let cost = |(ban, value): (Ban, &f64)| (ban, (values[0] - value) / if ban.side == 0 { 2.0 } else { -2.0 });
+        Ok(Lessons { costs: bans.into_iter().zip(&values[1..]).map(cost).collect(), visits })
+    }
+
+    fn solve(&self, bans: &[Ban], steps: usize) -> Result<BestPlay> {
+        solve(&self.open, bans, steps, &mut Budget::patient().advising(REMEDY)).map_err(|mut error| {
+            error.problems.iter_mut().for_each(|problem| _ = problem.place.get_or_insert_with(|| self.place.clone()));
+            error
+        })
+    }
+}
