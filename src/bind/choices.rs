@@ -104,7 +104,7 @@ impl<'r> Binder<'r> {
             return None;
         }
         let names = choice.options.iter().filter(|option| is_name(option) && plain(option) != "none");
-        self.names.declare(&choice.noun(), names.map(String::as_str));
+        self.names.declare_options(&choice.noun(), names.map(String::as_str));
         Some(choice.into())
     }
 
@@ -128,6 +128,12 @@ impl<'r> Binder<'r> {
             });
             each.collect()
         })
+    }
+
+    /// What every reader of the results should know of these rules.
+    pub fn note(&self) -> Option<String> {
+        let choices = crate::words::listed(&Vec::from_iter(&self.left_to_chance));
+        (!choices.is_empty()).then(|| format!("Whoever has no policy for {choices} chooses at random."))
     }
 
     fn is_open(&mut self, who: ScopeId, choice: &Choice) -> NodeId {
@@ -191,7 +197,7 @@ impl<'r> Binder<'r> {
             return self.mistake(self.no_option(who, choice));
         }
         if self.graph.reached([policy.id], &[]).contains(&by_default.id) {
-            self.notes.insert(format!("Whoever has no policy for `{}` chooses at random.", choice.name));
+            self.left_to_chance.insert(format!("`{}`", choice.name));
         }
         let first = self.option_at(choice, first);
         TypedNode { id: self.graph.choose(is_open, policy.id, first.id), ..first }

@@ -58,8 +58,8 @@ pub(crate) struct Binder<'r> {
     pub names: NameTable,
     pub errors: Error,
     pub warnings: Vec<Problem>,
-    /// What every reader of the results should know of these rules.
-    pub notes: IndexSet<String>,
+    /// The choices for which someone has no policy.
+    left_to_chance: IndexSet<String>,
     /// Where a policy first asks for best play.
     pub best_at: Option<Place>,
     /// Each look across a group so far that play must supply.
@@ -105,7 +105,7 @@ impl<'r> Binder<'r> {
             compared_sums,
             underway,
             crowds: Vec::new(),
-            notes: IndexSet::new(),
+            left_to_chance: IndexSet::new(),
             best_at: None,
         }
     }

@@ -45,6 +45,8 @@ pub(crate) struct NameTable {
     kinships: IndexSet<NameSet>,
     /// For each list of `[names]`, the numbers of its names in their order.
     orders: IndexMap<usize, Vec<i64>>,
+    /// The lists that are the options of a choice.
+    choices: Vec<usize>,
 }
 
 impl NameTable {
@@ -53,7 +55,7 @@ impl NameTable {
             all: [(NONE.to_owned(), Vec::new())].into(),
             lists: IndexSet::new(),
             kinships: IndexSet::new(),
-            orders: IndexMap::new(),
+            orders: IndexMap::new(), choices: Vec::new(),
         }
     }
 
@@ -135,6 +137,11 @@ impl NameTable {
         }
     }
 
+    pub(super) fn declare_options<'a>(&mut self, noun: &str, options: impl IntoIterator<Item = &'a str>) {
+        self.declare(noun, options);
+        self.choices.extend(self.lists.get_index_of(noun));
+    }
+
     pub fn is_in(&self, noun: &str, name: &str) -> bool {
         self.lists.get_index_of(noun).zip(self.all.get(&plain(name))).is_some_and(|(list, lists)| lists.contains(&list))
     }
@@ -200,7 +207,16 @@ impl NameTable {
         let never = |none: ValueType, other: ValueType| {
             self.is_none(none) && matches!(other, ValueType::Name(other) if !self.kinships[other].may_be_none)
         };
-        !never(a, b) && !never(b, a) && self.join(a, b).is_some()
+        !never(a, b) && !never(b, a) && (self.join(a, b).is_some() || self.share_an_option(a, b))
+    }
+
+    /// As an attack and the guard against it may.
+    fn share_an_option(&self, a: ValueType, b: ValueType) -> bool {
+        let (ValueType::Name(a), ValueType::Name(b)) = (a, b) else { return false };
+        let offers = |kinship: usize, lists: &[usize]| {
+            self.kinships[kinship].lists.iter().any(|list| self.choices.contains(list) && lists.contains(list))
+        };
+        self.all.values().any(|lists| offers(a, lists) && offers(b, lists))
     }
 
     fn is_none(&self, value_type: ValueType) -> bool {

@@ -9,7 +9,7 @@ use crate::eval::exact::Budget;
 use crate::eval::exact::best::{Ban, BestPlay, OpenPlan, Visit, solve};
 
 /// So many steps of best play are sampled, to see where it goes.
-const STEPS: usize = 40_000;
+const STEPS: usize = 60_000;
 const REMEDY: &str = "\"best\" needs fewer states: lower `health`, drop a counter, or write a policy. \
                       `munus strategy` can search for one";
 

@@ -178,7 +178,7 @@ impl PlannedGame {
     /// The game, unless the rules had mistakes.
     pub fn finish(mut self, mut binder: Binder) -> Result<Box<dyn Game>> {
         binder.errors.add(taken_names(&self.schema, &self.own, &self.columns));
-        self.schema.notes.extend(binder.notes.drain(..));
+        self.schema.notes.extend(binder.note());
         self.warnings = binder.finish()?;
         Ok(Box::new(self))
     }

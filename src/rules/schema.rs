@@ -11,7 +11,7 @@ use super::shape::Shape;
 pub(crate) fn schema(book: &RuleBook) -> Value {
     let mut definitions: Map<String, Value> =
         book.tables().map(|top| (top.name.to_owned(), table(book, top.name, top.shape))).collect();
-    let list = json!({ "type": "array", "items": { "type": ["string", "integer"] } });
+    let list = json!({ "type": "array", "items": { "type": ["string", "integer", "boolean"] } });
     definitions.insert("value".into(), json!({ "anyOf": [{ "type": ["integer", "string", "boolean"] }, list] }));
     let top = HEADER_KEYS.iter().map(|key| ((*key).to_owned(), described(heading(book, key), means(book, key))));
     json!({
@@ -69,7 +69,8 @@ fn table(book: &RuleBook, path: &str, shape: Shape) -> Value {
         }
         _ => {
             let inner = shape.inner().iter().map(|(key, _)| *key);
-            let keys = book.keys(path).into_iter().chain(inner);
+            let is_table = |key| book.printed_path(path, key).is_some_and(|path| book.printed.table(&path).is_some());
+let keys = book.keys(path).into_iter().filter(|key| !is_table(key)).chain(inner);
             object(keys.map(|key| (key.to_owned(), property(book, path, key, shape))).collect(), defined("value"))
         }
     };

@@ -54,6 +54,10 @@ impl Runner {
         self.pool.current_num_threads()
     }
 
+    pub fn both<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+        self.pool.join(a, b)
+    }
+
     /// Works on all items side by side, and gives the results in their order.
     pub fn each<I: Send, T: Send>(&self, items: impl IntoIterator<Item = I>, work: impl Fn(I) -> T + Sync) -> Vec<T> {
         let items: Vec<I> = items.into_iter().collect();

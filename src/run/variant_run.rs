@@ -2,6 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
+use std::sync::{Mutex, PoisonError};
 
 use super::blocks::{BlockFault, TrialRange};
 use super::depth::Depth;
@@ -159,6 +160,17 @@ pub(crate) fn solve_all<T>(
         }
     }
     Ok(readings)
+}
+
+/// Solves variants with patience. Each may fill a whole allowance of memory, so no more than two are solved at once.
+pub(crate) fn solve_by_twos(runner: &Runner, runs: &mut [VariantRun]) -> Result<Vec<Outcome>> {
+    let waiting = Mutex::new(runs.iter_mut().enumerate());
+    let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = || Vec::from_iter(std::iter::from_fn(next).map(|(place, run)| (place, run.solve(Budget::patient()))));
+    let (mut solved, more) = runner.both(work, work);
+    solved.extend(more);
+    solved.sort_by_key(|(place, _)| *place);
+    solved.into_iter().map(|(_, outcome)| outcome).collect()
 }
 
 /// Arguments as a shell would need them typed.

@@ -48,7 +48,9 @@ impl Case {
 
 #[test]
 fn each_case_gives_its_sampled_results() {
-    let is_sampled = |case: &&Case| ["refuse", "warn"].iter().all(|word| case.says(word).is_empty()) && !case.is_for_strategy_alone();
+    let is_sampled = |case: &&Case| {
+        ["refuse", "warn"].iter().all(|word| case.says(word).is_empty()) && !case.is_for_strategy_alone()
+    };
     for case in Case::all("tests/cases").iter().filter(is_sampled) {
         assert!(!case.says("expect").is_empty(), "{} expects nothing", case.path);
         let trials = toml::from_str::<toml::Table>(&case.text)

@@ -10,12 +10,15 @@ const SHORT: &str = "kind = 'campaign'\ntrials = 2000\n[campaign]\ngames = 4\nbe
 #[test]
 fn a_solved_duel_names_its_idle_option_and_its_rule_of_thumb_can_be_pasted() {
     let text = fs::read_to_string(project("tests/cases/strategy/second-chance.toml")).unwrap();
-    let text = text.replace(r#"["keep", "spend"]"#, r#"["keep", "spend", "curse"]"#).replace("backlash = \"", "backlash = \"token == 'curse' or ");
+    let text = text
+        .replace(r#"["keep", "spend"]"#, r#"["keep", "spend", "curse"]"#)
+        .replace("backlash = \"", "backlash = \"token == 'curse' or ");
     let desk = Desk::with("duel.toml", &text);
     let said = desk.munus("strategy duel.toml --out out").ok();
     assert!(said.contains("a should never choose curse for token"), "{said}");
     let found = desk.munus("strategy duel.toml --format json").exits(0).json();
-    let curse = found["options"].as_array().unwrap().iter().find(|it| it["fighter"] == "a" && it["option"] == "curse").unwrap();
+    let curse =
+        found["options"].as_array().unwrap().iter().find(|it| it["fighter"] == "a" && it["option"] == "curse").unwrap();
     assert_eq!([&curse["share"], &curse["cost"]], [0.0; 2]);
 
     let paste = &said[said.find("[variants.thumb_a]").unwrap()..];
@@ -37,7 +40,10 @@ fn a_search_finds_opposite_policies_where_winning_pays_and_where_losing_does() {
 
         let sets: String = patch.iter().map(|(path, value)| format!(" --set '{path}={value}'")).collect();
         let pasted = desk.munus(&format!("run it.toml --format json{sets}")).exits(0).json();
-        assert_eq!(figure(&pasted["metrics"], "base", "win_rate.stable_2"), figure(&found["metrics"], "reply_stable_2", "win_rate.stable_2"));
+        assert_eq!(
+            figure(&pasted["metrics"], "base", "win_rate.stable_2"),
+            figure(&found["metrics"], "reply_stable_2", "win_rate.stable_2")
+        );
     }
 }
 
@@ -46,7 +52,8 @@ fn a_choice_of_a_stables_own_is_made_once_at_founding() {
     let rules = "kind = 'campaign'\n[campaign]\ngames = 2\nmetrics.keen = \"school == 'attack'\"\n\
                  after_games.stable.first = \"if(game == 1, school == 'attack', first)\"\nmetrics.same = \"first == (school == 'attack')\"\n\
                  [stable.choices.school]\noptions = ['attack', 'defence']\n[stables.a]\nschool = 'defence'\n[stables.b]";
-    let results = Desk::with("it.toml", rules).munus("run it.toml --trials 4000 --strict --format json").exits(0).json();
+    let results =
+        Desk::with("it.toml", rules).munus("run it.toml --trials 4000 --strict --format json").exits(0).json();
     for (metric, expected) in [("keen.a", 0.0), ("keen.b", 0.5), ("same.b", 1.0)] {
         near(figure(&results["metrics"], "base", metric)[0], expected, 0.04);
     }

@@ -20,7 +20,10 @@ pub(super) fn charts(unsolved: &Unsolved, lessons: &Lessons, side: usize, name: 
     let mut charts = Vec::new();
     for (subject, choice) in unsolved.choices.iter().enumerate() {
         let visits = Vec::from_iter(
-            lessons.visits.iter().filter(|it| (it.decision.side, it.decision.subject) == (side, subject)),
+            lessons
+                .visits
+                .iter()
+                .filter(|it| it.weight > 0.0 && (it.decision.side, it.decision.subject) == (side, subject)),
         );
         let axes = Vec::from_iter(unsolved.sights[side].iter().filter_map(|sight| Axis::new(sight, &visits)));
         let pairs = (0..axes.len()).flat_map(|a| (a + usize::from(axes.len() > 1)..axes.len()).map(move |b| [a, b]));
@@ -28,6 +31,7 @@ pub(super) fn charts(unsolved: &Unsolved, lessons: &Lessons, side: usize, name: 
         let Some((_, [down, along])) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
         let is_single = std::ptr::eq(down, along);
         let cells = shares([down, along], &visits);
+        let one_visit = visits.iter().map(|visit| visit.weight).fold(f64::INFINITY, f64::min);
         // Of two options, the one's chart says all about the other.
         for option in usize::from(choice.options.len() == 2)..choice.options.len() {
             let share = |(weight, shares): &(f64, Vec<f64>)| (*weight > 0.0).then(|| shares[option] / weight);
@@ -35,7 +39,16 @@ pub(super) fn charts(unsolved: &Unsolved, lessons: &Lessons, side: usize, name: 
             if found().fold(0.0, f64::max) - found().fold(1.0, f64::min) < 0.05 {
                 continue;
             }
-            let dot = |cell| share(cell).map(|value| Dot { x: 0.0, value, low: value, high: value });
+            let dot = |cell: &(f64, Vec<f64>)| {
+                // The margin of a share in so many visits, at its widest.
+                let margin = (one_visit / cell.0).sqrt();
+                share(cell).map(|value| Dot {
+                    x: 0.0,
+                    value,
+                    low: (value - margin).max(0.0),
+                    high: (value + margin).min(1.0),
+                })
+            };
             let grid = match is_single {
                 true => vec![cells.iter().enumerate().map(|(band, row)| dot(&row[band])).collect()],
                 false => cells.iter().map(|row| row.iter().map(dot).collect()).collect(),

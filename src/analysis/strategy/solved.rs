@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::{backdrop, map, patch, thumb, variant};
 use crate::analysis::paste::variant_text;
-use crate::answer::{Answer, Column, Text, TextTable, results::Estimate, text};
+use crate::answer::results::Estimate;
+use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::bind::BEST;
 use crate::error::Result;
 use crate::eval::exact::Budget;
@@ -17,7 +18,7 @@ use crate::run::depth::Depth;
 use crate::run::measure::{Comparer, Survey, VariantFigures};
 use crate::run::options::Effort;
 use crate::run::study::Study;
-use crate::run::variant_run::VariantRun;
+use crate::run::variant_run::solve_by_twos;
 use crate::stats::outcome::Outcome;
 use crate::words::{listed, spoken};
 
@@ -42,7 +43,9 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
     let game = best.game()?;
     let unsolved = game.unsolved().expect("a fight with choices has been told to play them best");
     study.runner.observer.begin("finding best play", 0);
-    let lessons = unsolved.lessons()?;
+    let mut base = study.run(study.runs[0].variant.clone());
+    let (lessons, written) = study.runner.both(|| unsolved.lessons(), || base.solve(Budget::patient()));
+    let lessons = lessons?;
     let thumbs = [0, 1].map(|side| sets(&players[side], |subject| thumb::formula(unsolved, &lessons, side, subject)));
     let mut runs = vec![study.runs.remove(0)];
     for (player, best) in players.iter().zip(&bests) {
@@ -56,7 +59,7 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
         runs.push(study.run(variant(&name, &sets)?));
     }
     study.runs = runs;
-    let survey = measure(study).inspect_err(|_| study.runs.truncate(1))?;
+    let survey = measure(study, written).inspect_err(|_| study.runs.truncate(1))?;
     let worths = worths(unsolved, &lessons, players, &survey);
     let mut findings = verdicts(&worths, players);
     findings.extend(standings(&survey, players));
@@ -89,18 +92,17 @@ fn sets(player: &Player, policy: impl Fn(usize) -> Option<String>) -> Vec<String
     each.map(|(path, policy)| format!("{path}={}", Value::Text(policy))).collect()
 }
 
-/// Solves every variant's figures, or else samples them all.
-fn measure(study: &mut Study) -> Result<Survey> {
-    study.runner.observer.begin("solving", study.runs.len() as u64);
-    // Each may fill its allowance of memory, so no more than two are solved at once.
-    let (runner, half) = (study.runner, study.runs.len().div_ceil(2));
-    let solve =
-        |runs: &mut [VariantRun]| runs.iter_mut().map(|run| run.solve(Budget::patient())).collect::<Result<Vec<_>>>();
-    let outcomes: Vec<Outcome> = match runner.all(study.runs.chunks_mut(half), solve) {
+/// Solves every variant's figures, or else samples them all. Those of the base are `written`.
+fn measure(study: &mut Study, written: Result<Outcome>) -> Result<Survey> {
+    study.runner.observer.begin("solving", study.runs.len() as u64 - 1);
+    let solved = written.and_then(|written| {
+        Ok([written].into_iter().chain(solve_by_twos(study.runner, &mut study.runs[1..])?).collect())
+    });
+    let outcomes: Vec<Outcome> = match solved {
         Err(error) if Budget::has_run_out(&error) && study.options.effort != Effort::Exact => {
             return study.measure(None);
         }
-        outcomes => outcomes?.into_iter().flatten().collect(),
+        outcomes => outcomes?,
     };
     let comparer = Comparer::new(&outcomes[0], Depth::Exact, &[], outcomes.len());
     let mut figures =

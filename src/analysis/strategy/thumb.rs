@@ -58,11 +58,25 @@ pub(super) fn formula(unsolved: &Unsolved, lessons: &Lessons, side: usize, subje
     (!cases.is_empty()).then(|| fitter.fit(&Vec::from_iter(&cases), MAX_TESTS).formula)
 }
 
+/// Marks that cut the cases into equal parts. A test that saves nothing alone may open the way for the next.
+fn even_marks<'a>(sight: &'a Sight, cases: &[&Case], tests: usize) -> Vec<Test<'a>> {
+    let parts = [1, 1, 2, 6][tests];
+    let mut values = Vec::from_iter(cases.iter().filter_map(|case| sight.at(case.visit)).filter(|_| parts > 1));
+    if values.is_empty() || values.len() < cases.len() {
+        return Vec::new();
+    }
+    values.sort_unstable();
+    let mut marks = Vec::from_iter((1..parts).map(|part| values[values.len() * part / parts]));
+    marks.dedup();
+    marks.into_iter().filter(|&mark| mark > values[0]).map(|mark| Test { sight, mark }).collect()
+}
+
 impl Leaf {
     /// Against the foe's action that punishes it most.
     fn loss(&self, visit: &Visit) -> f64 {
         let against = |action: usize| self.options.iter().map(|&option| visit.losses[option][action]).sum::<f64>();
-        visit.weight * (0..visit.losses[0].len()).map(against).fold(0.0, f64::max) / self.options.len() as f64
+        (visit.weight + visit.straying) / 2.0 * (0..visit.losses[0].len()).map(against).fold(0.0, f64::max)
+            / self.options.len() as f64
     }
 }
 
@@ -93,10 +107,11 @@ impl Branch {
 }
 
 impl<'a> Fitter<'a> {
-    /// Tries the best mark of each sight first, and shares the tests that are left in every way.
+    /// Tries each sight's marks first, and shares the tests that are left in every way.
     fn fit(&self, cases: &[&Case], tests: usize) -> Branch {
         let mut best = self.leaf(&self.sum(cases.iter().copied()), tests);
-        for test in self.sights.iter().filter(|_| tests > 0).filter_map(|sight| self.best_mark(sight, cases)) {
+        let marks = |sight| self.best_mark(sight, cases).into_iter().chain(even_marks(sight, cases, tests));
+        for test in self.sights.iter().filter(|_| tests > 0).flat_map(marks) {
             let (yes, no): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| test.holds(case));
             for share in 0..tests {
                 let (then, otherwise) = (self.fit(&yes, share), self.fit(&no, tests - 1 - share));

@@ -59,7 +59,7 @@ pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget
         std::mem::swap(&mut flow.now, &mut flow.next);
     }
     let mut outputs = outputs.finish(&mut flow.chain, budget)?;
-    outputs.extend(flow.tallies.finish());
+    outputs.extend(flow.tallies.finish(&mut flow.chain, budget)?);
     Ok(Solution { outputs, unresolved: flow.unresolved })
 }
 

@@ -5,7 +5,7 @@ use super::chain::Chain;
 use super::kernel::Kernel;
 use super::model::{StateModel, time};
 use super::solution::{Distribution, Solution};
-use super::tables::{Spread, Tuples, Weighted};
+use super::tables::{Mass, Spread, Weighted};
 use crate::dice::Moment;
 use crate::eval::plan::Plan;
 use crate::formula::graph::Node;
@@ -22,9 +22,8 @@ struct Additions {
     parts: Vec<usize>,
     is_timed: bool,
     kernel: Kernel,
-    /// The values of the parts that have come up, and for each the mean that every tally gains.
-    seen: Tuples,
-    gains: Vec<f64>,
+    /// How often it has been played from each state, as far as that is not yet counted.
+    played: Mass,
 }
 
 /// The plan with every tally read as 0, so that its next value is what a step adds.
@@ -55,13 +54,13 @@ impl Tallies {
             let (tallies, values): (Vec<usize>, Vec<_>) = phase.tallies.iter().copied().unzip();
             let parts = model.parts_read(values.clone());
             let is_timed = model.reached(values.clone()).iter().any(|&val| model.clock.contains(&Some(val)));
-            let (kernel, seen) = (model.kernel(&parts, &[], &values), Tuples::new(2 + parts.len()));
-            (!tallies.is_empty()).then_some(Additions { tallies, parts, is_timed, kernel, seen, gains: Vec::new() })
+            let kernel = model.kernel(&parts, &[], &values);
+            (!tallies.is_empty()).then_some(Additions { tallies, parts, is_timed, kernel, played: Mass::default() })
         });
         Self { means: vec![0.0; model.plan.tallies.len()], phases: phases.collect() }
     }
 
-    /// Notes that a phase is played from some states.
+    /// Notes that a phase is played from some states. Unless the moment matters, all are counted together at the end.
     pub fn add(
         &mut self,
         phase: usize,
@@ -70,32 +69,44 @@ impl Tallies {
         chain: &mut impl Chain,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
-        let Some(Additions { tallies, parts, is_timed, kernel, seen, gains }) = &mut self.phases[phase] else {
-            return Ok(());
-        };
-        let mut states = Weighted::new(parts.len());
-        chain.look(parts, from, &mut states, budget)?;
-        let mut given = Vec::from(if *is_timed { time(moment) } else { [0; 2] });
-        for (values, chance) in states.iter() {
-            given.truncate(2);
-            given.extend(values);
-            let (number, new) = seen.keep(&given, budget)?;
-            let first = number as usize * tallies.len();
-            if new {
-                budget.hold(8 * tallies.len())?;
-                gains.resize(first + tallies.len(), 0.0);
-                kernel.solve(given.iter().copied(), budget, |added, share, _| {
-                    gains[first..].iter_mut().zip(added).for_each(|(gain, &added)| *gain += share * added as f64);
-                    Ok(())
-                })?;
-            }
-            tallies.iter().zip(&gains[first..]).for_each(|(&tally, gain)| self.means[tally] += chance * gain);
-        }
-        Ok(())
+        let Some(additions) = &mut self.phases[phase] else { return Ok(()) };
+        budget.spend(5 * from.len())?;
+        additions.played.add_all(from);
+        if additions.is_timed { additions.count(&mut self.means, moment, chain, budget) } else { Ok(()) }
     }
 
     /// For each tally, the narrowest distribution that has its mean.
-    pub fn finish(self) -> impl Iterator<Item = Distribution> {
-        self.means.into_iter().map(|mean| vec![(mean as i64, 1.0 - mean.fract()), (mean as i64 + 1, mean.fract())])
+    pub fn finish(mut self, chain: &mut impl Chain, budget: &mut Budget) -> Result<Vec<Distribution>, Stop> {
+        for additions in self.phases.iter_mut().flatten() {
+            additions.count(&mut self.means, Moment::default(), chain, budget)?;
+        }
+        Ok(self
+            .means
+            .into_iter()
+            .map(|mean| vec![(mean as i64, 1.0 - mean.fract()), (mean as i64 + 1, mean.fract())])
+            .collect())
+    }
+}
+
+impl Additions {
+    fn count(
+        &mut self,
+        means: &mut [f64],
+        moment: Moment,
+        chain: &mut impl Chain,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
+        let mut states = Weighted::new(self.parts.len());
+        chain.look(&self.parts, &self.played.take(), &mut states, budget)?;
+        for (values, chance) in states.iter() {
+            self.kernel.solve(time(moment).into_iter().chain(values.iter().copied()), budget, |added, share, _| {
+                self.tallies
+                    .iter()
+                    .zip(added)
+                    .for_each(|(&tally, &added)| means[tally] += chance * share * added as f64);
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 }

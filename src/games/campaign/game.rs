@@ -51,7 +51,7 @@ impl Campaign {
         let ledger = Ledger::new(&mut schema, &cast, &steps, veterans.len());
         ledger.add_metrics(&mut schema, &cast, &veterans);
         ledger.add_later_metrics(&mut schema, &cast, &steps, &veterans);
-        schema.notes.extend(binder.notes.drain(..));
+        schema.notes.extend(binder.note());
         let choices = cast.duel.as_ref().map_or(&[][..], |(terms, _)| &terms.choices);
         let by_stable =
             Vec::from_iter(cast.stables.iter().map(|stable| choices::add_metrics(&mut schema, choices, stable.0)));

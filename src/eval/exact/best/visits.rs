@@ -21,8 +21,9 @@ pub(crate) struct Visit {
     pub decision: Decision,
     /// Each slot that bears on play, and its value.
     pub slots: Vec<(usize, i64)>,
-    /// How often it comes up in one play.
+    /// How often it comes up in one play of the best, and in one in which a side may stray from that.
     pub weight: f64,
+    pub straying: f64,
     /// The chance of each option in best play.
     pub shares: Vec<f64>,
     /// For each option, and each action of the other side: how much less he wins than in best play.
@@ -32,8 +33,15 @@ pub(crate) struct Visit {
 /// A state that the sample has met.
 struct Met {
     fork: Fork,
-    /// For each view: how often, and both sides' mixes.
-    views: Vec<(u32, Mixes)>,
+    /// For each view: how often in best play and in straying play, and both sides' mixes.
+    views: Vec<([u32; 2], Mixes)>,
+}
+
+/// A side that mostly takes one of his actions, whatever is best.
+#[derive(Clone, Copy)]
+struct Habit {
+    side: usize,
+    action: u16,
 }
 
 type Mixes = [Vec<(usize, f64)>; 2];
@@ -48,9 +56,11 @@ pub(super) fn sample(
     let mut lots = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut met: IndexMap<u32, Met> = IndexMap::new();
     let mut solver = MatrixGame::default();
-    let (mut taken, mut plays) = (0, 0);
+    let (mut taken, mut plays) = (0, [0_u32; 2]);
     while taken < steps {
-        plays += 1;
+        // A simple rule errs where best play never goes, so in every other play one side keeps to one action.
+        let habit = (plays[0] > plays[1]).then(|| Habit { side: lots.random_range(0..2), action: lots.random() });
+        plays[usize::from(habit.is_some())] += 1;
         let mut state = draw(starts.iter().copied(), &mut lots).or(Some(starts[0].0));
         for _ in 0..LONGEST {
             let Some(now) = state else { break };
@@ -59,26 +69,27 @@ pub(super) fn sample(
                 let fork = moves.fork(now, budget)?;
                 budget.hold(fork.bytes())?;
                 let views =
-                    fork.views.iter().map(|view| (0, best_mixes(&valued.matrix(&fork, view), view, &mut solver)));
+                    fork.views.iter().map(|view| ([0; 2], best_mixes(&valued.matrix(&fork, view), view, &mut solver)));
                 met.insert(now, Met { views: views.collect(), fork });
             }
-            state = met[&now].step(&mut lots);
+            state = met[&now].step(habit, &mut lots);
         }
     }
     let mut visits = Vec::new();
     for (&state, Met { fork, views }) in &met {
         let slots = Vec::from_iter(moves.slots.iter().copied().zip(moves.states.get(state)[1..].iter().copied()));
-        for (view, (times, mixes)) in fork.views.iter().zip(views).filter(|(_, (times, _))| *times > 0) {
+        for (view, (times, mixes)) in fork.views.iter().zip(views).filter(|(_, (times, _))| *times != [0; 2]) {
             let matrix = valued.matrix(fork, view);
             for decisions in &moves.phases[fork.phase].decisions {
                 for at in (0..decisions.len()).filter(|&at| is_open(&decisions[at], view.signs)) {
                     let (shares, losses) = weigh(&matrix, view, mixes, decisions, at);
-                    let weight = f64::from(*times) / f64::from(plays);
+                    let [weight, straying] = [0, 1].map(|way| f64::from(times[way]) / f64::from(plays[way].max(1)));
                     visits.push(Visit {
                         phase: fork.phase,
                         decision: decisions[at],
                         slots: slots.clone(),
                         weight,
+                        straying,
                         shares,
                         losses,
                     });
@@ -91,11 +102,15 @@ pub(super) fn sample(
 
 impl Met {
     /// The next state, unless play ends.
-    fn step(&mut self, lots: &mut impl RngExt) -> Option<u32> {
+    fn step(&mut self, habit: Option<Habit>, lots: &mut impl RngExt) -> Option<u32> {
         let at = draw(self.fork.views.iter().map(|view| view.chance).enumerate(), lots)?;
         let (view, (times, mixes)) = (&self.fork.views[at], &mut self.views[at]);
-        *times += 1;
-        let [row, column] = mixes.each_ref().map(|mix| draw(mix.iter().copied(), lots).unwrap_or(mix[0].0));
+        times[usize::from(habit.is_some())] += 1;
+        let [row, column] =
+            [0, 1].map(|side| match habit.filter(|habit| habit.side == side && lots.random_ratio(3, 4)) {
+                Some(habit) => usize::from(habit.action) % view.actions[side].len(),
+                None => draw(mixes[side].iter().copied(), lots).unwrap_or(mixes[side][0].0),
+            });
         let cell = &self.fork.cells[view.cells.start + row * view.actions[1].len() + column];
         draw(self.fork.edges[cell.edges.clone()].iter().copied(), lots)
     }

@@ -42,7 +42,7 @@ fn a_choice_that_cannot_be_played_is_refused() {
     let with = |lines: &str| format!("{ONE_BLOW}duel.hit = 'aim != foe.guard'\n{lines}");
     refuses("duel", &with("duel.aim = 'hihg'"), "no option `hihg`");
     refuses("duel", &with("duel.aim = 3"), "gives no option");
-    refuses("duel", &with("duel.aim = 'foe.guard'"), "in secret");
+    refuses("duel", &with("duel.aim = \"if(foe.guard == 'low', 'high', 'low')\""), "in secret");
     refuses("duel", &with("duel.choices.dodge = { options = ['no', 'yes'], when = 'hit' }"), "reads the choice");
     refuses("duel", &with("duel.choices.dodge.options = ['yes']"), "2 to 16");
     refuses("duel", &with("duel.choices.roll.options = ['no', 'yes']"), "cannot be named");
@@ -51,7 +51,9 @@ fn a_choice_that_cannot_be_played_is_refused() {
 
 #[test]
 fn a_skirmish_counts_the_choices_of_both_men() {
-    let rules = format!("{ONE_BLOW}fighters.a.hit = 'aim != foe.guard'\nfighters.a.copies = 2\nfighters.b.guard = \"if(1d4 == 1, 'high', 'low')\"");
+    let rules = format!(
+        "{ONE_BLOW}fighters.a.hit = 'aim != foe.guard'\nfighters.a.copies = 2\nfighters.b.guard = \"if(1d4 == 1, 'high', 'low')\""
+    );
     gives("skirmish", &rules, &[("chosen.guard.high.b", 0.25), ("chosen.aim.low.a", 0.5), ("win_rate.b", 0.0625)]);
 }
 
