@@ -144,6 +144,7 @@ impl Grid<'_> {
         let row =
             |(value, cells): (&String, &[Text])| [text![value]].into_iter().chain(cells.iter().cloned()).collect();
         TextTable {
+            leads: false,
             title: text![words::capital(&metric.label()), ", with ", along.path, " along the top"],
             columns: [column(down)].into_iter().chain(along.values.iter().map(Column::figures)).collect(),
             rows: down.values.iter().zip(cells.chunks(along.values.len())).map(row).collect(),

@@ -45,6 +45,10 @@ pub(crate) struct Answer {
     pub rules: Vec<Listed>,
     /// What is valid, but most likely not meant.
     pub warnings: Vec<Problem>,
+    /// The command's own files for `--out`, each with its name.
+    pub files: Vec<(&'static str, String)>,
+    /// Whether those and the page are the user's data, which no later command may replace.
+    pub is_kept: bool,
 }
 
 /// Rows of values for a spreadsheet.
@@ -68,6 +72,8 @@ impl Answer {
             records: None,
             rules: Vec::new(),
             warnings: Vec::new(),
+            files: Vec::new(),
+            is_kept: false,
         }
     }
 

@@ -133,6 +133,25 @@ pub struct Results {
 }
 
 impl Results {
+    /// For an answer that has no metrics.
+    pub(crate) fn without_figures(kind: &str, wording: Wording, seed: u64) -> Self {
+        let (metrics, differences, curves, notes) = Default::default();
+        let (kind, variants) = (kind.to_owned(), vec![BASE.to_owned()]);
+        Self {
+            kind,
+            title: None,
+            method: Method::Sampled,
+            seed,
+            trials: 0,
+            metrics,
+            differences,
+            curves,
+            notes,
+            variants,
+            wording,
+        }
+    }
+
     /// A metric of the base.
     pub fn metric(&self, metric: &str) -> Option<&Estimate> {
         self.metric_of(BASE, metric)

@@ -11,6 +11,8 @@ pub(crate) struct TextTable {
     pub rows: Vec<Vec<Text>>,
     /// Left out of the terminal unless `--all` asks, so that the answer fits a screen.
     pub detail: bool,
+    /// What a reader of the page looks for first, so it stands above the charts.
+    pub leads: bool,
 }
 
 /// The heading of one column, and what stands under it.
@@ -55,7 +57,11 @@ impl TextTable {
         rows: impl IntoIterator<Item = R>,
     ) -> Self {
         let rows = rows.into_iter().map(|row| row.into_iter().map(Into::into).collect()).collect();
-        Self { title: title.into(), columns: columns.into_iter().collect(), rows, detail: false }
+        Self { title: title.into(), columns: columns.into_iter().collect(), rows, ..Self::default() }
+    }
+
+    pub fn leading(self) -> Self {
+        Self { leads: true, ..self }
     }
 
     pub fn in_detail(self) -> Self {

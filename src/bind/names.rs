@@ -55,7 +55,8 @@ impl NameTable {
             all: [(NONE.to_owned(), Vec::new())].into(),
             lists: IndexSet::new(),
             kinships: IndexSet::new(),
-            orders: IndexMap::new(), choices: Vec::new(),
+            orders: IndexMap::new(),
+            choices: Vec::new(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The options that several commands share: what to load, and how long to play it.
 
+use crate::games::campaign;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -23,6 +24,19 @@ pub(super) struct InputArgs {
 impl InputArgs {
     pub fn load(&self) -> Result<Scenario> {
         self.sets.load(&self.file)
+    }
+
+    /// For a command that takes no other kind.
+    pub fn load_campaign(&self, command: &str) -> Result<Scenario> {
+        let scenario = self.load()?;
+        let kind = scenario.kind.name();
+        if kind == campaign::KIND.name() {
+            return Ok(scenario);
+        }
+        let problem = Problem::new(format!("`{command}` needs a campaign, and `{}` is a {kind}", scenario.file()));
+        Err(problem
+            .help("give a campaign with a `campaign.roster`; for fighters of your own, `munus run` a tournament")
+            .into())
     }
 
     pub fn sets(&self) -> &[String] {

@@ -1,5 +1,6 @@
 //! Where an answer goes: to standard output in some format, and with `--out` to a folder.
 
+use std::path::Path;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -29,6 +30,10 @@ impl Output {
     /// Whether every metric is written out, as it is for programs.
     pub fn lists_metrics(&self) -> bool {
         self.out.is_some() || matches!(self.format, Format::Json | Format::Csv)
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        self.out.as_deref()
     }
 
     /// Call it before the work, so that a folder that cannot be written shows at once.

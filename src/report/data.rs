@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::escape;
 use crate::answer::results::{Estimate, Method, Results};
 use crate::answer::{Answer, CsvRecords};
 use crate::error::Problem;
+use crate::rules::sheet::guarded;
 
 /// The keys of an answer's JSON, in their order.
 #[derive(Serialize)]
@@ -80,14 +80,14 @@ fn metrics(results: &Results) -> String {
     let differences: HashMap<_, _> = results.differences.iter().map(|row| (key(row), row)).collect();
     let record = |row: &Estimate| {
         let difference = differences.get(&key(row)).map_or([None; 3], |it| [it.value, it.low, it.high]);
-        (escape::cell(&row.variant), escape::cell(&row.metric), row.value, row.low, row.high, row.n, difference)
+        (guarded(&row.variant), guarded(&row.metric), row.value, row.low, row.high, row.n, difference)
     };
     let header = ["variant", "metric", "value", "low", "high", "n", "difference", "difference_low", "difference_high"];
     table(&header, results.metrics.iter().map(record))
 }
 
 fn records(records: &CsvRecords) -> String {
-    let field = |value: &Value| value.as_str().map_or_else(|| value.clone(), |text| json!(escape::cell(text)));
+    let field = |value: &Value| value.as_str().map_or_else(|| value.clone(), |text| json!(guarded(text)));
     table(records.header, records.rows.iter().map(|row| row.iter().map(field).collect::<Vec<_>>()))
 }
 

@@ -15,12 +15,6 @@ pub(super) fn xml(text: &str) -> String {
     minijinja::HtmlEscape(&printable(text)).to_string().replace("&#x2f;", "/")
 }
 
-/// A spreadsheet would run a cell that begins like a formula, unless an apostrophe comes first.
-pub(super) fn cell(text: &str) -> String {
-    let runs = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    if runs { format!("'{text}") } else { text.into() }
-}
-
 pub(super) fn markdown(text: &str) -> String {
     let letters: Vec<char> = printable(text).trim().chars().collect();
     let is_word = |at: usize| letters.get(at).is_some_and(|letter| letter.is_alphanumeric());

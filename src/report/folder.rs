@@ -59,11 +59,14 @@ impl Folder {
         for (_, name, file) in std::mem::take(&mut self.rows) {
             self.record(&name, file.finish())?;
         }
-        self.put(JSON, data::json(answer).as_bytes())?;
-        self.put_csv(CSV, data::csv(answer).as_bytes())?;
         self.put(PAGE, page::render(answer, command).as_bytes())?;
-        self.put_charts(answer)?;
-        self.commit()?;
+        answer.files.iter().try_for_each(|(name, text)| self.put(name, text.as_bytes()))?;
+        if !answer.is_kept {
+            self.put(JSON, data::json(answer).as_bytes())?;
+            self.put_csv(CSV, data::csv(answer).as_bytes())?;
+            self.put_charts(answer)?;
+        }
+        self.commit(answer.is_kept)?;
         Ok(self.path.join(PAGE))
     }
 
@@ -90,7 +93,8 @@ impl Folder {
         stems.find(|stem| [format!("{stem}.svg"), format!("{stem}.png")].iter().all(is_free)).expect("they never end")
     }
 
-    fn commit(&mut self) -> Result<()> {
+    /// Files that are `kept` go in no ledger, so that no later run takes them for its own.
+    fn commit(&mut self, kept: bool) -> Result<()> {
         // The run may have been long, and the folder is the user's meanwhile.
         self.earlier = Manifest::read(&self.path);
         self.written.names().try_for_each(|name| self.claim(name))?;
@@ -99,7 +103,7 @@ impl Folder {
         // The old ledger goes last and the new one comes first, so even a run that is killed leaves no file unlisted.
         let old = self.earlier.names().filter(|name| !self.is_input(name));
         let old: Vec<&str> = old.chain(self.path.join(ledger::NAME).is_file().then_some(ledger::NAME)).collect();
-        let fresh: Vec<&str> = [ledger::NAME].into_iter().chain(self.written.names()).collect();
+        let fresh: Vec<&str> = (!kept).then_some(ledger::NAME).into_iter().chain(self.written.names()).collect();
         self.staging.commit(&old, &fresh)
     }
 
@@ -130,10 +134,10 @@ impl Folder {
         }
         let why = match self.is_input(name) {
             true => "it is an input of this command",
-            false => "munus did not write it, or it has been changed since",
+            false => "munus did not write it, it has been changed since, or it is part of a campaign's book",
         };
         let cause = format!("`{}` would be lost: {why}", self.path.join(name).display());
-        Err(Problem::new(cause).help("move or delete it, or give `--out` another folder").into())
+        Err(Problem::new(cause).help("give `--out` another folder, or move the file").into())
     }
 }
 

@@ -1,9 +1,10 @@
 //! The rules in force, for `munus rules`.
 
+use crate::rules::sheet::guarded;
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::escape::{cell, printable};
+use super::escape::printable;
 use super::{Format, data, markdown, text};
 use crate::answer::{Column, TextTable};
 use crate::error::Problem;
@@ -21,11 +22,11 @@ pub(crate) fn rule_list(rules: &[Listed], warnings: &[Problem], format: Format, 
         Format::Json => data::pretty(&json!({ "format": 1, "warnings": data::warnings(warnings), "rules": rules })),
         Format::Csv => {
             let header = ["variant", "path", "value", "mark", "set_in", "printed", "meaning", "reason", "builds_on"];
-            let text = |text: &Option<String>| text.as_deref().map(cell);
+            let text = |text: &Option<String>| text.as_deref().map(guarded);
             let record = |it: &Listed| {
-                let origin = (it.mark, cell(&it.set_in), text(&it.printed));
-                let notes = (text(&it.meaning), text(&it.reason), cell(&beneath(it).collect::<Vec<_>>().join("; ")));
-                (text(&it.variant), cell(&it.path), cell(&it.value), origin, notes)
+                let origin = (it.mark, guarded(&it.set_in), text(&it.printed));
+                let notes = (text(&it.meaning), text(&it.reason), guarded(&beneath(it).collect::<Vec<_>>().join("; ")));
+                (text(&it.variant), guarded(&it.path), guarded(&it.value), origin, notes)
             };
             data::table(&header, rules.iter().map(record))
         }

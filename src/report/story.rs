@@ -1,11 +1,12 @@
 //! A replayed trial, written as it is told. With a variant, the two stories stand side by side from where they part.
 
+use crate::rules::sheet::guarded;
 use std::io::{self, Write};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use unicode_width::UnicodeWidthStr;
 
-use super::escape::{self, cell, printable};
+use super::escape::{self, printable};
 use super::{Format, data, text};
 use crate::analysis::replay::{Reader, Replay, Telling};
 use crate::error::Problem;
@@ -38,7 +39,13 @@ fn records(out: &mut dyn Write, replay: &Replay) -> csv::Result<()> {
     table.write_record(["variant", "trial", "depth", "text", "rolls"])?;
     for telling in replay.tellings() {
         for Beat { depth, text, rolls } in telling.beats() {
-            table.serialize((cell(&telling.variant), replay.trial, depth, cell(&text), cell(&rolls.join("; "))))?;
+            table.serialize((
+                guarded(&telling.variant),
+                replay.trial,
+                depth,
+                guarded(&text),
+                guarded(&rolls.join("; ")),
+            ))?;
         }
     }
     Ok(table.flush()?)

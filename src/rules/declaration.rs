@@ -85,6 +85,8 @@ pub(crate) struct TableRules {
     pub without_counters: Option<&'static str>,
     /// Its values are worth listing only where this table is played too.
     pub matters_in: Option<&'static str>,
+    /// It says how play stands, and holds no rules.
+    pub is_state: bool,
 }
 
 /// A table's place on its ladder. Each lies over those that come after it here.
@@ -161,6 +163,7 @@ impl TableRules {
             unprinted: &[],
             without_counters: None,
             matters_in: None,
+            is_state: false,
         }
     }
 
@@ -178,6 +181,10 @@ impl TableRules {
 
     pub const fn without_counters(self, help: &'static str) -> Self {
         Self { without_counters: Some(help), ..self }
+    }
+
+    pub const fn of_state(self) -> Self {
+        Self { is_state: true, ..self }
     }
 
     pub const fn mattering_in(self, table: &'static str) -> Self {

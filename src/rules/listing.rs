@@ -86,7 +86,8 @@ pub(crate) fn list(book: &'static RuleBook, stack: Option<&Stack>, path: Option<
 /// The house rules of the base and of each variant, then the rulings that their games read. Those must have been built.
 pub(crate) fn leaned_on<'a>(base: &Rules, variants: impl IntoIterator<Item = (&'a str, &'a Patch)>) -> Vec<Listed> {
     let mut lister = Lister::new(base.book);
-    let mut all = lister.all(base, &is_house_rule);
+    let is_rule = |setting: &Setting| base.book.top(&setting.path).is_none_or(|table| !table.is_state);
+    let mut all = lister.all(base, &|setting| is_house_rule(setting) && is_rule(setting));
     for (name, patch) in variants {
         all.extend(lister.variant(name, base.unlaid(patch)));
     }

@@ -28,6 +28,7 @@ pub(crate) mod roster;
 pub(crate) mod schema;
 mod sets;
 pub(crate) mod shape;
+pub(crate) mod sheet;
 pub(crate) mod slips;
 mod stack;
 mod stand_ins;

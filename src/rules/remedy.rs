@@ -86,7 +86,8 @@ pub(super) fn for_table(book: &RuleBook, parent: &str, shape: Shape, name: &str,
     } else if let Some(help) = book.without_counters(parent).filter(|_| name == "next" || name.starts_with("after_")) {
         help.to_owned()
     } else if name.starts_with("after_") && inner().any(|table| table == "next") {
-        format!("counters go under `[{parent}.next]`")
+        let homes = holders.iter().map(|home| format!("`[{home}.{name}]`"));
+        format!("counters go under {}", either([format!("`[{parent}.next]`")].into_iter().chain(homes)))
     } else if book.top(name).is_some() && !has_links {
         format!("`[{name}]` stands on its own, without `{parent}.`")
     } else if book.keys(parent).contains(name) {

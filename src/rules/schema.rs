@@ -70,7 +70,7 @@ fn table(book: &RuleBook, path: &str, shape: Shape) -> Value {
         _ => {
             let inner = shape.inner().iter().map(|(key, _)| *key);
             let is_table = |key| book.printed_path(path, key).is_some_and(|path| book.printed.table(&path).is_some());
-let keys = book.keys(path).into_iter().filter(|key| !is_table(key)).chain(inner);
+            let keys = book.keys(path).into_iter().filter(|key| !is_table(key)).chain(inner);
             object(keys.map(|key| (key.to_owned(), property(book, path, key, shape))).collect(), defined("value"))
         }
     };

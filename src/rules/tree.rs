@@ -1,5 +1,6 @@
 //! The rules in force, as a tree of values that each remember where they were set and what lay beneath.
 
+use super::sheet::SheetCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -36,14 +37,18 @@ pub(crate) enum Value {
     Roster(Arc<Roster>),
 }
 
-/// The living gladiators of a campaign under way.
+/// The gladiators of a campaign under way.
 #[derive(Debug)]
 pub(crate) struct Roster {
+    /// The living.
     pub men: Vec<RosterMan>,
+    /// The dead, the freed and the retired.
+    pub departed: Vec<RosterMan>,
     pub(super) file: String,
     /// Each stable as it is first spelt, and where.
     pub(super) stables: Vec<(String, Place)>,
-    pub(super) columns: Vec<RosterCell>,
+    /// Each heading by its key.
+    pub columns: IndexMap<String, SheetCell>,
 }
 
 /// One row of a roster.
@@ -52,13 +57,8 @@ pub(crate) struct RosterMan {
     pub name: String,
     /// By `plain` heading. An empty cell is absent; `stable`, `name`, `type` and `skill` never are.
     pub cells: IndexMap<String, Arc<Setting>>,
-}
-
-/// A cell of a roster as it is written, and where.
-#[derive(Debug)]
-pub(super) struct RosterCell {
-    pub text: String,
-    pub place: Place,
+    /// The same as they were typed, to be written back.
+    pub written: IndexMap<String, String>,
 }
 
 impl Value {

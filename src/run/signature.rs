@@ -51,7 +51,7 @@ impl Signature {
             self.add(value);
             return;
         };
-        for (column, cell) in roster.men.iter().flat_map(|man| &man.cells) {
+        for (column, cell) in roster.men.iter().chain(&roster.departed).flat_map(|man| &man.cells) {
             self.add(column).add(&cell.value);
         }
     }

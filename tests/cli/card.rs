@@ -61,11 +61,15 @@ fn pairings_come_fairest_first_and_the_crowd_has_its_say() {
 fn a_card_comes_in_every_format_and_as_a_page() {
     let desk = desk(&MEN, "");
     let card = |more: &str| desk.munus(&format!("card it.toml --trials 500 {more}")).exits(0);
-    card("--out tonight").says(&["The fairest of 5 pairings", "Q. Petillius (Pompeii)", "500 bouts for each pairing"]);
+    card("--out tonight --all").says(&[
+        "The fairest of 2 pairings on the programme",
+        "Q. Petillius (Pompeii)",
+        "500 bouts for each pairing",
+    ]);
     assert!(
         desk.read("tonight/report.html").contains("Q. Petillius (Pompeii)") && desk.path("tonight/card.svg").exists()
     );
-    card("--format markdown").says(&["| Favourite | Wins | Dies |"]);
+    card("--format markdown --all").says(&["| Favourite | Wins | Dies |"]);
     assert_eq!(card("--format csv").out.lines().count(), 1 + 4 * 5);
     assert_eq!(card("--metric 'dies.Felix.*' --format json").json()["pairings"].as_array().unwrap().len(), 2);
     assert!(card("--format json --threads 1").out == card("--format json --threads 7").out);
@@ -81,7 +85,7 @@ fn a_filter_hides_pairings_and_changes_nobodys_fairest_foe() {
     };
     assert_eq!(men("--metric 'matchup.Flamma.*'"), men(""));
     // Skill 3 is nearer to 15 than to Flamma's 25.
-    assert!(men("").contains(&"Felix Capua samnite 3 0% 0 Q. Petillius".to_owned()));
+    assert!(men("").contains(&"Felix Capua samnite tiro 3 0% 0 Q. Petillius".to_owned()));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The program as users meet it. It is one binary with a module for each subject, since each binary links polars.
 
 mod balancing;
+mod book;
 mod card;
 mod cases;
 mod checking;

@@ -1,7 +1,7 @@
-//! The gallery, the links, and the README and the tutorial followed as a reader would follow them.
+//! The gallery, the links, and the README, the tutorial and the book's page followed as a reader would follow them.
 //!
 //! Each munus command of an `sh` block is run by the shell, in a folder that has the project's `scenarios`. It must
-//! succeed, unless it ends in `# exit status N`. A `toml` block that begins `# NAME.toml` is written to that file, and
+//! succeed, unless it ends in `# exit status N`. A `toml` or `csv` block that begins `# FILE` is written to that file, and
 //! one that begins `# Add to NAME.toml` is added to it. A `text` block quotes the last command's output, with `…` on a
 //! line of its own for lines that are left out.
 
@@ -28,9 +28,9 @@ fn follow(page: &str, check_quotes: bool) -> usize {
     std::os::unix::fs::symlink(project("scenarios"), desk.path("scenarios")).unwrap();
     let (mut count, mut output) = (0, String::new());
     for (language, block) in blocks(page) {
-        let heading = block.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|it| it.ends_with(".toml"));
+        let heading = block.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|it| it.ends_with(language));
         match (language, heading) {
-            ("toml", Some(heading)) => match heading.strip_prefix("Add to ") {
+            ("toml" | "csv", Some(heading)) => match heading.strip_prefix("Add to ") {
                 Some(name) => desk.write(name, desk.read(name) + "\n" + block),
                 None => desk.write(heading, block),
             },
@@ -72,6 +72,11 @@ fn the_tutorial_shows_what_munus_says() {
     for figure in page.split("```").step_by(2).flat_map(percentages).filter(|it| !["95%", "35%"].contains(it)) {
         assert!(shown.contains(&figure), "no block shows the {figure} that the prose quotes");
     }
+}
+
+#[test]
+fn a_campaign_is_kept_as_its_page_says() {
+    assert!(follow(&fs::read_to_string(project("docs/book.md")).unwrap(), true) > 0);
 }
 
 #[test]

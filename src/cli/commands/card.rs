@@ -7,10 +7,10 @@ use crate::cli::{Context, Status};
 use crate::error::Result;
 use crate::run::study::Study;
 
-/// Tonight's odds for every pairing of a campaign's roster, fairest first
+/// Tonight's programme and a sheet to fill in, with the odds of every pairing
 #[derive(Args)]
 #[command(mut_arg("exact", |arg| arg.hide(true)))]
-#[command(mut_arg("trials", |arg| arg.help("How many bouts of each pairing [default: 100000]")))]
+#[command(mut_arg("trials", |arg| arg.help("How many bouts of each pairing [default: 100000, or fewer for a large roster]")))]
 #[command(mut_arg("metric", |arg| arg.help("Only the pairings with a metric that matches, as in 'matchup.Flamma.*'")))]
 #[command(after_help = "Examples:
   munus card campaign.toml --set campaign.roster=table.csv
@@ -26,7 +26,7 @@ pub(in crate::cli) struct CardArgs {
 
 impl CardArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let scenario = scenario(self.input.load()?)?;
+        let scenario = scenario(self.input.load_campaign("card")?);
         let mut study =
             Study::without_variants(&context.runner, &scenario, self.play.over(scenario.options()), Vec::new())?;
         let outlet = self.output.open()?;

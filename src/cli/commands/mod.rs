@@ -4,10 +4,12 @@ mod bench;
 mod card;
 mod check;
 mod compare;
+mod fit;
 mod mercy;
 mod merge;
 mod odds;
 mod readings;
+mod record;
 mod replay;
 mod rules;
 mod run;
@@ -36,6 +38,8 @@ pub(super) enum Command {
     Replay(replay::ReplayArgs),
     Mercy(mercy::MercyArgs),
     Card(card::CardArgs),
+    Record(record::RecordArgs),
+    Fit(fit::FitArgs),
     Odds(odds::OddsArgs),
     Rules(rules::RulesArgs),
     New(setup::NewArgs),
@@ -59,6 +63,8 @@ impl Command {
             Self::Replay(command) => command.execute(context),
             Self::Mercy(command) => command.execute(context),
             Self::Card(command) => command.execute(context),
+            Self::Record(command) => command.execute(context),
+            Self::Fit(command) => command.execute(context),
             Self::Odds(command) => command.execute(context),
             Self::Rules(command) => command.execute(context),
             Self::New(command) => command.execute(context),

@@ -105,7 +105,7 @@ impl Listener for Accounts<'_> {
             Event::ExclusionsSettled(exclusions) => {
                 self.count(ledger.blackballed, exclusions.campaign, exclusions.blackballed.len() as i64);
             }
-            Event::GamesBegin if world.game == 1 => {
+            Event::GamesBegin if world.game <= self.campaign.past.games + 1 => {
                 let rows = world.population[BERTHS].small().chunks(campaigns);
                 rows.for_each(|berths| self.counts.add(ledger.berths, berths.iter().copied()));
             }

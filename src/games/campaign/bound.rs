@@ -1,30 +1,34 @@
 //! A campaign's rules, ready to be played.
 
-use crate::stats::schema::CounterId;
-use std::sync::Arc;
-
 use super::ledger::Ledger;
+use super::past::Past;
 use super::roster::Veteran;
+use super::state::StateKey;
 use super::steps::Steps;
 use super::trainer::Trainer;
 use crate::error::Problem;
 use crate::play::outcome_warning::OutcomeWarning;
 use crate::play::population::{Field, FieldList};
-use crate::stats::schema::MetricSchema;
+use crate::rules::tree::RosterMan;
+use crate::stats::schema::{CounterId, MetricSchema};
 
 /// One variant's rules, bound as steps.
 pub(super) struct Campaign {
     pub steps: Steps,
     pub trainers: Vec<Trainer>,
     pub veterans: Vec<Veteran>,
+    /// The name of each `id` from 1 on that the roster gives, with those who have left.
+    pub names: Vec<String>,
+    /// What a book keeps beside the men's careers.
+    pub state: Vec<StateKey>,
+    pub past: Past,
+    /// What a duel leaves for later rules, by the word that reads it.
+    pub leavings: Vec<StateKey>,
     pub types: Vec<String>,
     pub ranks: Vec<String>,
     pub specialists: Vec<bool>,
     pub endings: Vec<String>,
     pub fields: FieldList,
-    /// The counters that keep names, and each name by its number.
-    pub name_fields: Vec<Field>,
-    pub spellings: Arc<[String]>,
     pub ledger: Ledger,
     /// For each option of a duel: its field, and the counters that it adds to for each stable.
     pub chosen: Vec<(Field, Vec<[CounterId; 2]>)>,
@@ -32,4 +36,13 @@ pub(super) struct Campaign {
     pub block: u64,
     pub outcome_warnings: Vec<OutcomeWarning>,
     pub warnings: Vec<Problem>,
+}
+
+/// What a campaign's rules are bound for.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose<'a> {
+    Simulating,
+    /// Single bouts, and bouts that were fought at the table. These men may fight them too, with the `id`s that follow
+    /// the roster's.
+    SingleBouts(&'a [RosterMan]),
 }

@@ -1,6 +1,8 @@
 //! Tonight's card: every pairing of a roster's men across stables, as the first bout of the next games.
 
+use super::book;
 use super::bound::Campaign;
+use super::bound::Purpose;
 use super::events::Bouts;
 use super::fields::*;
 use super::play::Play;
@@ -8,11 +10,13 @@ use super::tables;
 use super::world::{DiceStream, World};
 use crate::answer::Wording;
 use crate::error::{Problem, Result};
+use crate::eval::Engine;
 use crate::eval::exact::Budget;
 use crate::games::tournament::metrics::MATCHUP;
 use crate::id::Id;
 use crate::play::game::{Batch, Game};
 use crate::play::kind::{Kind, USUAL_TRIALS};
+use crate::play::population::LaneSet;
 use crate::play::population::Level;
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::play::story::Story;
@@ -53,6 +57,9 @@ pub(crate) struct Bill {
     pub men: Vec<Billed>,
     /// Places among the men.
     pub pairings: Vec<[usize; 2]>,
+    /// Whether the rules' `match` holds for each pairing.
+    pub matches: Vec<bool>,
+    campaign: Campaign,
 }
 
 /// One man of a roster, as the card shows him.
@@ -63,12 +70,17 @@ pub(crate) struct Billed {
     pub skill: i64,
     pub wounds: i64,
     pub accolades: i64,
+    pub rank: String,
+    /// Whether his trainer sends him out.
+    pub fights: bool,
 }
 
 /// The game that plays one bout for each pairing.
 struct Card {
     campaign: Campaign,
     pairings: Vec<[usize; 2]>,
+    /// The stable and the berth of each man.
+    places: Vec<(usize, usize)>,
     schema: MetricSchema,
 }
 
@@ -76,22 +88,51 @@ fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     Ok(Box::new(Card::new(rules)?))
 }
 
-pub(crate) fn bill(rules: &Rules) -> Result<Bill> {
-    let Card { campaign, pairings, .. } = Card::new(rules)?;
-    let men = campaign.veterans.iter().map(|man| Billed {
+/// Where `fights` or `match` rolls dice, they are those of the seed's first trial.
+pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Bill> {
+    let card = Card::new(rules)?;
+    let campaign = &card.campaign;
+    let mut world = card.open(&Batch { seed, trials: 0..1, engine: Engine::Scalar, rows: false })?;
+    let seats = Vec::from_iter(card.places.iter().map(|&(stable, berth)| world.population.seat(0, stable, berth)));
+    let present = world.population.present();
+    let lanes = LaneSet::under(&present, world.occasion(DiceStream::Muster));
+    let [fights, ranks] = campaign.steps.muster.ask(&mut world.population, lanes)?;
+    let men = campaign.veterans.iter().zip(&seats).map(|(man, &seat)| Billed {
         name: man.name.clone(),
         stable: campaign.trainers[man.stable].name.clone(),
         kind: campaign.types[man.kind].clone(),
         skill: man.skill(),
         wounds: man.wounds(),
         accolades: man.accolades(),
+        rank: campaign.ranks[ranks.at(seat as usize) as usize].clone(),
+        fights: fights.at(seat as usize) != 0,
     });
-    Ok(Bill { men: men.collect(), pairings })
+    let men = men.collect();
+    let mut matches = vec![false; card.pairings.len()];
+    if let Some(step) = &campaign.steps.matches {
+        let mut tried = Bouts::default();
+        for (number, pairing) in (0..).zip(&card.pairings) {
+            tried.push(pairing.map(|man| seats[man]), world.key(0, DiceStream::Match, number));
+        }
+        step.select(&mut world.population, tried.lanes())?
+            .seats()
+            .into_iter()
+            .for_each(|lane| matches[lane as usize] = true);
+    }
+    Ok(Bill { men, pairings: card.pairings, matches, campaign: card.campaign })
+}
+
+impl Bill {
+    /// Some bouts as a sheet to fill in.
+    pub fn sheet<'a>(&self, pairs: impl Iterator<Item = [&'a str; 2]>) -> String {
+        book::blank_sheet(&self.campaign, pairs)
+    }
 }
 
 impl Card {
     fn new(rules: &Rules) -> Result<Self> {
-        let (campaign, mut schema) = (Campaign::new(rules, true)?, MetricSchema::default());
+        let (campaign, mut schema) = (Campaign::new(rules, Purpose::SingleBouts(&[]))?, MetricSchema::default());
+        campaign.past.check_goes_on(rules)?;
         let men = &campaign.veterans;
         let all = (0..men.len()).flat_map(|a| (a + 1..men.len()).map(move |b| [a, b]));
         let pairings: Vec<[usize; 2]> =
@@ -117,17 +158,26 @@ impl Card {
             schema.add(DIES.of_pair(a, b), Estimator::Share(a_dies)).headline();
             schema.add(DIES.of_pair(b, a), Estimator::Share(b_dies)).headline();
         }
-        Ok(Self { campaign, pairings, schema })
+        // A stable seats its men in the roster's order.
+        let berth = |man: usize| men[..man].iter().filter(|other| other.stable == men[man].stable).count();
+        let places = (0..men.len()).map(|man| (men[man].stable, berth(man))).collect();
+        Ok(Self { campaign, pairings, places, schema })
+    }
+
+    /// Some campaigns as their next games begin.
+    fn open(&self, batch: &Batch) -> Result<World> {
+        let mut play = Play::new(&self.campaign, batch, Vec::new());
+        play.found()?;
+        play.open_games(self.campaign.past.games + 1)?;
+        let campaigns = play.world.population.trials();
+        book::leave_to_the_dice(campaigns, &mut play.world.population);
+        Ok(play.world)
     }
 
     /// Fights one pairing in every campaign of the world, hears the crowd, and leaves the men as it found them.
     fn fight(&self, index: usize, world: &mut World, batch: &Batch, tally: &mut Tally) -> Result<()> {
-        let (steps, men, mut bouts) = (&self.campaign.steps, &self.campaign.veterans, Bouts::default());
-        // A stable seats its men in the roster's order.
-        let places = self.pairings[index].map(|man| {
-            let stable = men[man].stable;
-            (stable, men[..man].iter().filter(|other| other.stable == stable).count())
-        });
+        let (steps, mut bouts) = (&self.campaign.steps, Bouts::default());
+        let places = self.pairings[index].map(|man| self.places[man]);
         // At the games the shuffle decides who is the first of a pair, which a quick bout may favour.
         let mut sides = Vec::new();
         for campaign in 0..world.population.trials() {
@@ -137,7 +187,7 @@ impl Card {
             bouts.push(sides.push_mut([first, 1 - first]).map(|man| seats[man]), key);
         }
         let population = &mut world.population;
-        let steps = || std::iter::once(&steps.bout).chain(&steps.verdict);
+        let steps = || [&steps.bout, &steps.single().verdict].into_iter();
         let lasting = steps().flat_map(|step| &step.writes).filter(|write| write.field.level != Level::Encounter);
         let touched = lasting.flat_map(|write| bouts.seats[write.side].iter().map(|&seat| (write.field, seat)));
         let before: Vec<_> = touched.map(|(field, seat)| (field, seat, population.at(field, seat))).collect();
@@ -171,11 +221,9 @@ impl Game for Card {
     }
 
     fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>> {
-        let mut play = Play::new(&self.campaign, batch, Vec::new());
-        play.found()?;
-        play.open_games(1)?;
+        let mut world = self.open(batch)?;
         for (index, pairing) in self.pairings.iter().enumerate() {
-            self.fight(index, &mut play.world, batch, tally).map_err(|mut error| {
+            self.fight(index, &mut world, batch, tally).map_err(|mut error| {
                 let [a, b] = pairing.map(|man| &self.campaign.veterans[man].name);
                 error.problems.iter_mut().for_each(|problem| problem.cause += &format!(" (when {a} meets {b})"));
                 error

@@ -25,7 +25,10 @@ fields! {
         APPEAL,
         DEAD, ACCOLADE,
         /// A [`Fate`].
-        FATE;
+        FATE,
+        /// Of a bout that was fought at the table: his wounds after it, and 0 if the crowd is still to be rolled
+        /// for, or else 1 if he was put to death and 2 if he was spared.
+        WOUNDS_AFTER, VERDICT;
 }
 
 /// Whether a man stays, or else how he leaves.

@@ -1,24 +1,24 @@
 //! `campaign` as a game that `run` can play.
 
-use crate::games::duel::fight::choices;
 use indexmap::IndexSet;
 
 use super::accounts::Accounts;
-use super::bound::Campaign;
+use super::bound::{Campaign, Purpose};
 use super::events::Listener;
 use super::fields::BERTHS;
 use super::ledger::Ledger;
+use super::past::Past;
 use super::play::Play;
-use super::roster::{self};
 use super::rows::{self, RowWriter};
 use super::schema::CampaignSchema;
 use super::steps::{self, Steps};
 use super::story::Narrator;
-use super::trainer::{self};
-use crate::bind::{Binder, ValueType};
+use super::{roster, state, trainer};
+use crate::bind::Binder;
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
 use crate::eval::exact::Budget;
+use crate::games::duel::fight::choices;
 use crate::id::Id;
 use crate::play::game::{Batch, Game};
 use crate::play::outcome_warning::OutcomeWarning;
@@ -34,21 +34,28 @@ use crate::stats::tally::Tally;
 const SEATS: u64 = 16_384;
 
 pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
-    Ok(Box::new(Campaign::new(rules, false)?))
+    Ok(Box::new(Campaign::new(rules, Purpose::Simulating)?))
 }
 
 impl Campaign {
-    pub fn new(rules: &Rules, card: bool) -> Result<Self> {
-        let own_tables = roster::own_tables(rules);
+    pub fn new(rules: &Rules, purpose: Purpose) -> Result<Self> {
+        let guests = if let Purpose::SingleBouts(men) = purpose { men } else { &[] };
+        let own_tables = roster::own_tables(rules, guests);
         let binder = &mut Binder::new(rules);
         let (mut cast, mut classes) = (CampaignSchema::new(binder, &own_tables)?, IndexSet::new());
         let trainers = trainer::trainers(binder, &cast, &mut classes);
-        let veterans = roster::veterans(binder, &cast);
-        let steps = Steps::bind(binder, &mut cast, &veterans, classes, card);
+        let mut veterans = roster::veterans(binder, &cast, roster::men(rules));
+        let honours = roster::honours(rules, &cast);
+        let steps = Steps::bind(binder, &mut cast, (&veterans, &honours), classes, purpose);
+        let names = Vec::from_iter(cast.roster_names.iter().map(|&name| name.to_owned()));
+        let state = state::keys(binder, &cast);
+        let leavings = state::leavings(binder, &cast);
+        roster::read_state(binder, &state, &names, &mut veterans);
+        let past = Past::read(binder, &cast, &state, (&names, &honours), steps.games);
         let warnings = binder.finish()?;
 
         let mut schema = MetricSchema::default();
-        let ledger = Ledger::new(&mut schema, &cast, &steps, veterans.len());
+        let ledger = Ledger::new(&mut schema, &cast, &steps, veterans.len(), past.games);
         ledger.add_metrics(&mut schema, &cast, &veterans);
         ledger.add_later_metrics(&mut schema, &cast, &steps, &veterans);
         schema.notes.extend(binder.note());
@@ -65,13 +72,10 @@ impl Campaign {
         let endings: Vec<_> = ledger.endings.onwards().take(cast.endings.len()).collect();
         let outcome_warnings =
             cast.duel.iter().flat_map(|(terms, _)| terms.outcome_warnings(ledger.capped, Some(ledger.bouts), &endings));
-        let named =
-            cast.kept.values().filter(|kept| matches!(kept.value_type, ValueType::Name(_))).map(|kept| kept.field);
         let campaign = Self {
             block: block(&steps, trainers.len()),
             outcome_warnings: outcome_warnings.collect(),
-            name_fields: named.collect(),
-            spellings: binder.names.spellings(),
+
             types: cast.types.iter().map(|kind| kind.0.to_owned()).collect(),
             ranks: cast.ranks.iter().map(|&rank| rank.to_owned()).collect(),
             specialists: cast.classes.iter().map(|class| class == steps::SPECIALIST).collect(),
@@ -80,6 +84,10 @@ impl Campaign {
             steps,
             trainers,
             veterans,
+            names,
+            state,
+            past,
+            leavings,
             ledger,
             chosen,
             schema,

@@ -57,17 +57,20 @@ pub(super) struct Ledger {
     /// For each of the first `leads` games: the leaders' share of the win, and then [`LEAD`] if there were leaders.
     pub leaders: CounterId,
     pub leads: usize,
+    /// The games that a book has behind it.
+    pub played: u64,
     pub of_appeals: CounterId,
     /// For each metric, every stable's.
     pub of_stables: CounterId,
 }
 
 impl Ledger {
-    pub fn new(schema: &mut MetricSchema, cast: &CampaignSchema, steps: &Steps, veterans: usize) -> Self {
+    pub fn new(schema: &mut MetricSchema, cast: &CampaignSchema, steps: &Steps, veterans: usize, played: u64) -> Self {
         let mut run = |count: usize| schema.counter_run(count);
         let (stables, types) = (cast.stables.len(), cast.types.len());
-        let leads = steps.games.min(LONGEST_CAREER) as usize;
-        let longest = (steps.games * steps.rounds).min(LONGEST_CAREER) as usize;
+        let games = steps.games.saturating_sub(played).max(1);
+        let leads = games.min(LONGEST_CAREER) as usize;
+        let longest = (games * steps.rounds).min(LONGEST_CAREER) as usize;
         Self {
             wins: run(stables),
             games: run(1),
@@ -98,6 +101,7 @@ impl Ledger {
             arrivals: run(steps.arrivals.len()),
             leaders: run(2 * leads),
             leads,
+            played,
             of_appeals: run(steps.appeal_metrics.len()),
             of_stables: run(steps.stable_metrics.len() * stables),
         }
@@ -168,7 +172,7 @@ impl Ledger {
         }
         for games in (0..self.leads).filter(|_| is_free(&LEADER_WINS)) {
             let won = self.leaders + 2 * games;
-            rate(schema, LEADER_WINS.at(games as i64 + 1), won, won + 1);
+            rate(schema, LEADER_WINS.at(self.played as i64 + games as i64 + 1), won, won + 1);
         }
     }
 

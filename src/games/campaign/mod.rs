@@ -4,6 +4,7 @@
 //! hundreds of campaigns through it together. The [`accounts`], the [`rows`] and the [`story`] listen to its [`events`].
 
 mod accounts;
+pub(crate) mod book;
 mod bound;
 pub(crate) mod card;
 mod events;
@@ -11,6 +12,7 @@ mod fields;
 mod game;
 mod ledger;
 mod metrics;
+mod past;
 mod play;
 mod players;
 mod roster;
@@ -19,6 +21,7 @@ mod rows;
 mod sample;
 mod schema;
 mod slips;
+mod state;
 mod steps;
 mod story;
 mod summary;

@@ -1,13 +1,24 @@
 //! The men that a campaign under way begins with.
 
+use super::fields::{ACCOLADES, BOUTS, SKILL, STREAK, WOUNDS};
 use super::schema::CampaignSchema;
+use super::state;
+use super::state::StateKey;
 use super::tables::ROSTER;
 use crate::bind::{Binder, MAX_METRIC};
 use crate::error::Problem;
+use crate::formula::parse;
+use crate::play::population::{Field, Level};
 use crate::rules::names::plain;
+use crate::rules::sheet;
 use crate::rules::tree::{Layer, RosterMan, Table, Value};
+use crate::rules::tree::{Roster, Setting};
+use std::collections::HashSet;
 
-const COUNTS: [&str; 5] = ["skill", "wounds", "accolades", "streak", "bouts"];
+pub(super) const COUNTS: [&str; 5] = ["skill", "wounds", "accolades", "streak", "bouts"];
+pub(super) const COUNT_FIELDS: [Field; 5] = [SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS];
+/// A man's other facts, which a cell may read.
+const FACTS: [&str; 5] = ["id", "name", "type", "class", "rank"];
 
 /// His id is one more than his place in the roster.
 #[derive(Debug, Clone)]
@@ -17,6 +28,8 @@ pub(super) struct Veteran {
     pub kind: usize,
     /// His skill, wounds, accolades, streak and bouts.
     pub counts: [i64; 5],
+    /// What his row says of his counters.
+    pub state: Vec<(Field, i64)>,
 }
 
 impl Veteran {
@@ -33,42 +46,122 @@ impl Veteran {
     }
 }
 
-pub(super) fn men(rules: &Table) -> &[RosterMan] {
-    rules.setting(ROSTER).and_then(|setting| setting.read().roster()).map_or(&[], |roster| &roster.men)
+/// What the men of one stable have earned, with those who have left.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Honours {
+    pub men: usize,
+    pub living: usize,
+    pub accolades: i64,
+    pub rudii: i64,
 }
 
-/// Each man's traits and counters, as a table under his name. A column that names a rule, a table or a weapon is neither.
-pub(super) fn own_tables(rules: &Table) -> Vec<Table> {
+pub(super) fn roster(rules: &Table) -> Option<&Roster> {
+    rules.setting(ROSTER)?.read().roster().map(|roster| &**roster)
+}
+
+/// The living.
+pub(super) fn men(rules: &Table) -> &[RosterMan] {
+    roster(rules).map_or(&[], |roster| &roster.men)
+}
+
+pub(super) fn departed(rules: &Table) -> &[RosterMan] {
+    roster(rules).map_or(&[], |roster| &roster.departed)
+}
+
+/// Each man's traits and counters, as a table under his name: the living, the departed, and then the guests. A column
+/// that names a rule, a table or a weapon is neither.
+pub(super) fn own_tables(rules: &Table, guests: &[RosterMan]) -> Vec<Table> {
+    let everyone = || men(rules).iter().chain(departed(rules)).chain(guests);
+    let mending = state::mending(rules);
     let is_trait = |column: &str| {
         let taken = ["duel", "tables", "weapons"].iter().any(|table| rules.get(&format!("{table}.{column}")).is_some());
-        !taken && !COUNTS.contains(&column) && !["stable", "name", "type"].contains(&column)
+        !taken && !COUNTS.contains(&column) && !["stable", "name", "type", mending].contains(&column)
+    };
+    let names = HashSet::<String>::from_iter(everyone().map(|man| plain(&man.name)));
+    let paths = || rules.settings().into_iter().filter_map(|setting| setting.path.rsplit_once('.'));
+    let counters = counters(rules);
+    let keys = HashSet::<&str>::from_iter(paths().map(|(_, key)| key).chain(COUNTS).chain(FACTS));
+    // A counter's cell holds a name without quotes, which `read_state` reads. Any other text is a formula.
+    let is_name = |man: &RosterMan, cell: &Setting| match &cell.value {
+        Value::Text(text) if names.contains(&plain(text)) => true,
+        Value::Text(text) => match parse(text, &cell.place) {
+            Ok(formula) => formula
+                .word()
+                .is_some_and(|word| !word.contains('.') && !keys.contains(word) && !man.cells.contains_key(word)),
+            Err(_) => text.chars().all(|letter| letter.is_alphanumeric() || letter == ' '),
+        },
+        _ => false,
     };
     let table = |man: &RosterMan| {
         let mut table = Table::new(&man.name, man.cells["name"].place.clone(), Layer::File);
-        let cells = man.cells.iter().filter(|(column, _)| is_trait(column));
+        let cells = man.cells.iter().filter(|(column, _)| man.fate().is_none() && is_trait(column));
+        let cells = cells.filter(|(column, cell)| !(counters.contains(*column) && is_name(man, cell)));
         table.entries.extend(cells.map(|(column, cell)| (column.clone(), cell.clone().into())));
         table
     };
-    men(rules).iter().map(table).collect()
+    everyone().map(table).collect()
 }
 
-pub(super) fn veterans(binder: &mut Binder, schema: &CampaignSchema) -> Vec<Veteran> {
+/// The columns that hold the men's counters.
+pub(super) fn counters(rules: &Table) -> HashSet<String> {
+    let paths = rules.settings().into_iter().filter_map(|setting| setting.path.rsplit_once('.'));
+    let counters = paths.filter(|(table, _)| table.ends_with(".after_bout") || table.ends_with(".after_games"));
+    counters.map(|(_, key)| sheet::key(key)).collect()
+}
+
+/// The place of a man's stable among `stables`.
+pub(super) fn stable_of<'a>(man: &RosterMan, stables: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
+    let stable = man.cells["stable"].text().unwrap_or_default();
+    stables
+        .clone()
+        .position(|name| name == stable)
+        .or_else(|| stables.clone().position(|name| plain(name) == plain(stable)))
+}
+
+pub(super) fn veterans(binder: &mut Binder, schema: &CampaignSchema, men: &[RosterMan]) -> Vec<Veteran> {
     let types: Vec<&str> = schema.types.iter().map(|kind| kind.0).collect();
     let veteran = |man: &RosterMan| {
-        let stable = man.cells["stable"].text().unwrap_or_default();
-        let by_name = |same: &dyn Fn(&str) -> bool| schema.stables.iter().position(|(name, _)| same(name));
-        let stable = by_name(&|name| name == stable).or_else(|| by_name(&|name| plain(name) == plain(stable)));
-        let kind = binder.errors.keep(man.cells["type"].choice("type", &types));
-        let counts = COUNTS.map(|column| match man.cells.get(column).map(|cell| (cell, cell.read())) {
-            Some((_, &Value::Whole(count @ ..=MAX_METRIC))) => count,
-            Some((cell, _)) => {
-                let problem = Problem::new(format!("{} is too large", cell.path)).at(&cell.place);
-                binder.errors.add(problem.help("see whether the cell holds something else, such as a date"));
-                0
-            }
-            None => 0,
-        });
-        Veteran { name: man.name.clone(), stable: stable.unwrap_or(0), kind: kind.unwrap_or(0), counts }
+        let stable = stable_of(man, schema.stables.iter().map(|stable| stable.0)).unwrap_or(0);
+        let kind = binder.errors.keep(man.cells["type"].choice("type", &types)).unwrap_or(0);
+        let counts = COUNTS.map(|column| binder.errors.keep(count(man, column)).unwrap_or(0));
+        Veteran { name: man.name.clone(), stable, kind, counts, state: Vec::new() }
     };
-    men(binder.rules).iter().map(veteran).collect()
+    men.iter().map(veteran).collect()
+}
+
+pub(super) fn count(man: &RosterMan, column: &str) -> Result<i64, Problem> {
+    match man.cells.get(column).map(|cell| (cell, cell.read())) {
+        Some((_, &Value::Whole(count @ ..=MAX_METRIC))) => Ok(count),
+        Some((cell, _)) => {
+            let problem = Problem::new(format!("{} is too large", cell.path)).at(&cell.place);
+            Err(problem.help("see whether the cell holds something else, such as a date"))
+        }
+        None => Ok(0),
+    }
+}
+
+pub(super) fn honours(rules: &Table, schema: &CampaignSchema) -> Vec<Honours> {
+    let mut all = vec![Honours::default(); schema.stables.len()];
+    for man in men(rules).iter().chain(departed(rules)) {
+        let Some(stable) = stable_of(man, schema.stables.iter().map(|stable| stable.0)) else { continue };
+        all[stable].men += 1;
+        all[stable].living += usize::from(man.fate().is_none());
+        all[stable].accolades += count(man, "accolades").unwrap_or(0);
+        all[stable].rudii += i64::from(man.fate() == Some("freed"));
+    }
+    all
+}
+
+/// Reads the cells that hold the men's counters as plain numbers and names.
+pub(super) fn read_state(binder: &mut Binder, keys: &[StateKey], names: &[String], veterans: &mut [Veteran]) {
+    let rows = men(binder.rules);
+    for (man, veteran) in rows.iter().zip(veterans) {
+        for key in keys.iter().filter(|key| key.field.level == Level::Member) {
+            let Some(cell) = man.cells.get(&key.column()) else { continue };
+            // The binder has read a formula already.
+            if !(cell.was_read() && matches!(cell.value, Value::Text(_))) || key.is_known(cell, names) {
+                veteran.state.extend(key.read(cell, names, binder).map(|value| (key.field, value)));
+            }
+        }
+    }
 }

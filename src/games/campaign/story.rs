@@ -1,5 +1,6 @@
 //! The listener that tells one campaign.
 
+use super::world::Origin;
 use std::collections::HashMap;
 
 use super::bound::Campaign;
@@ -18,6 +19,10 @@ pub(super) const BOUT_DEPTH: usize = 2;
 pub(super) struct Narrator<'a> {
     campaign: &'a Campaign,
     pub story: Story,
+    /// The name of each `id` from 1 on. A later man goes by his type and number.
+    roll_call: &'a [String],
+    /// Whether the bouts were fought at the table.
+    is_given: bool,
     /// The man in each seat.
     names: HashMap<Seat, String>,
     /// The round's bouts. Each is told when its turn comes to be settled.
@@ -35,7 +40,7 @@ impl Listener for Narrator<'_> {
                 format!("{} has {berths}, and prefers the {prefers}.", this.stable(world, stable))
             }),
             Event::ExclusionsSettled(exclusions) => self.tell_exclusions(world, exclusions),
-            Event::Joined { men, .. } => men.iter().for_each(|&man| self.tell_joining(world, traces, man)),
+            Event::Joined { men, origin } => men.iter().for_each(|&man| self.tell_joining(world, traces, man, origin)),
             Event::Changed(step) if steps.man_start.as_ref().is_some_and(|start| std::ptr::eq(start, step)) => {
                 // Counters that start at a plain number go without saying.
                 let rolled = traces.iter().filter(|trace| !trace.rolls(&[""; 0]).is_empty());
@@ -45,6 +50,7 @@ impl Listener for Narrator<'_> {
             Event::GamesBegin => self.story.say(0, format!("Games {}", world.game)),
             Event::RoundBegins => self.story.say(1, format!("Round {}", world.round)),
             Event::Fought(bouts) if bouts.count() == 0 => self.story.say(BOUT_DEPTH, "No two men can be paired."),
+            Event::Fought(_) if self.is_given => self.bouts = of(&steps.single().given, traces).cloned().collect(),
             Event::Fought(_) => self.bouts = of(&steps.bout, traces).cloned().collect(),
             Event::Settling(ref wave) => self.tell_bout(world, &self.bouts[wave.start].clone(), wave.start),
             Event::Settled(bouts, ref wave) => self.tell_settling(world, bouts.pair(wave.start), wave.start, traces),
@@ -81,7 +87,12 @@ fn of<'t>(step: &Step, traces: &'t [Trace]) -> impl Iterator<Item = &'t Trace> {
 
 impl<'a> Narrator<'a> {
     pub fn new(campaign: &'a Campaign, story: Story) -> Self {
-        Self { campaign, story, names: HashMap::new(), bouts: Vec::new() }
+        Self { campaign, story, roll_call: &campaign.names, is_given: false, names: HashMap::new(), bouts: Vec::new() }
+    }
+
+    /// One who tells of real games.
+    pub fn at_the_table(campaign: &'a Campaign, roll_call: &'a [String]) -> Self {
+        Self { roll_call, is_given: true, ..Self::new(campaign, Story::default()) }
     }
 
     /// Tells as much as there is of the lane that met a fault.
@@ -120,8 +131,8 @@ impl<'a> Narrator<'a> {
             Level::Group => self.stable(world, seat),
             Level::Trial => "The arena",
         };
-        let is_name = self.campaign.name_fields.contains(&field);
-        let value = if is_name { spoken(&self.campaign.spellings[value as usize]) } else { value.to_string() };
+        let key = self.campaign.state.iter().find(|key| key.field == field);
+        let value = key.map_or_else(|| value.to_string(), |key| spoken(&key.spell(value, self.roll_call).to_string()));
         format!("{holder} now has {} {value}.", spoken(label))
     }
 
@@ -160,12 +171,15 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    fn tell_joining(&mut self, world: &World, traces: &[Trace], man: Seat) {
+    fn tell_joining(&mut self, world: &World, traces: &[Trace], man: Seat, origin: Origin) {
         let [id, kind, skill] = [ID, TYPE, SKILL].map(|field| world.population.at(field, man));
-        let veteran = self.campaign.veterans.get(id as usize - 1);
-        let name = veteran.map_or_else(|| format!("{} #{id}", self.kind(kind)), |veteran| veteran.name.clone());
-        let text = format!("{name} joins {}, with skill {skill}.", self.stable(world, man));
+        let name = self.roll_call.get(id as usize - 1).cloned().unwrap_or_else(|| format!("{} #{id}", self.kind(kind)));
+        let as_what = if self.is_given { format!(" as a {}", self.kind(kind)) } else { String::new() };
+        let text = format!("{name} joins {}{as_what}, with skill {skill}.", self.stable(world, man));
         self.names.insert(man, name);
+        if self.is_given && origin == Origin::Roster {
+            return;
+        }
         let steps = &self.campaign.steps;
         let skills = of(&steps.starting_skill, traces).chain(of(&steps.recruit_skill, traces));
         self.tell(world, 1, text, &Vec::from_iter(skills.filter(|trace| trace.seats[0] == man)), &[]);
@@ -174,7 +188,7 @@ impl<'a> Narrator<'a> {
     fn tell_bout(&mut self, world: &World, bout: &Trace, lane: usize) {
         let names = self.names_of(bout.seats);
         let full_names = bout.seats.map(|seat| self.full_name(world, seat));
-        if let Some(teller) = &self.campaign.steps.teller {
+        if let Some(teller) = self.campaign.steps.teller.as_ref().filter(|_| !self.is_given) {
             return bout.replay(|stage, walker| {
                 let [first, second] = if stage == Stage::Start { &full_names } else { &names };
                 teller.tell([first, second], BOUT_DEPTH, stage, walker, &mut self.story);

@@ -37,7 +37,16 @@ const TABLES: &[TableRules] = &[
     TableRules::new("quick_outcome", Shape::Table(&FLAT), "Fighting"),
     TableRules::new("honours", Shape::Table(&FLAT), SUBJECT),
     TableRules::new("recovery", Shape::Table(&FLAT), SUBJECT),
+    TableRules::new("book", Shape::Table(&BOOK), SUBJECT).of_state(),
 ];
+
+const BOOK: TableShape = TableShape {
+    inner: &[("stables", Shape::Group(&Group::cast("stable", &STATE))), ("arena", Shape::Table(&STATE))],
+    fixed: &["version", "games_played", "over", "barred"],
+    ..FLAT
+};
+/// A counter that a later change to the rules drops is no mistake.
+const STATE: TableShape = TableShape::of(KeySort::Names);
 
 const CAMPAIGN: TableShape =
     TableShape::rules(&[METRICS, AFTER_BOUT, AFTER_GAMES, ARRIVALS, ("roster", Shape::Roster("stables"))])
@@ -92,6 +101,7 @@ fn idle(table: &str, key: &str) -> Option<(&'static str, &'static str)> {
     const UNREAD: &str = "no rule in play reads it";
     Some(match (table, key) {
         ("quick_bout" | "quick_outcome", _) => ("bouts are duels", "set `campaign.bout = \"quick\"`"),
+        _ if table.starts_with("book.") => ("the rules keep no such value", "remove the line, or mend its spelling"),
         ("campaign", "stables") => ("the stables are named", "add or remove a `[stables.NAME]`"),
         _ if table.ends_with(".metrics") => (UNREAD, "a campaign reports `[campaign.metrics]` and `[mercy.metrics]`"),
         _ if OWN_TO_A_MAN.contains(&key) => (UNREAD, HIS_OWN),

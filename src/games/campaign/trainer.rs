@@ -1,5 +1,6 @@
 //! What each trainer chooses by name: the types he prefers, excludes, picks and bids for.
 
+use super::roster::departed;
 use indexmap::IndexSet;
 
 use super::roster::men;
@@ -50,7 +51,7 @@ pub(super) fn trainers<'r>(
 ) -> Vec<Trainer> {
     let rules = binder.rules;
     let cases = schema.stable_cases(rules, "campaign");
-    let men = men(rules).iter();
+    let men = men(rules).iter().chain(departed(rules));
     let founded: IndexSet<String> = men.filter_map(|man| man.cells["stable"].text().ok()).map(plain).collect();
     let trainer = |own: &ScopeCase<'r>| {
         let case = ScopeCase::new(&own.name, own.tables.iter().copied().map(Some).chain([rules.table("campaign")]));

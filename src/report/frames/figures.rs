@@ -6,7 +6,7 @@ use polars::prelude::*;
 
 use super::failure;
 use crate::answer::chart::{Chart, Dot, Plot, Series};
-use crate::report::escape;
+use crate::rules::sheet::guarded;
 
 /// A figure, the series that it belongs to, and where it stands along the chart.
 type PlottedPoint<'a> = (&'a str, String, &'a Dot);
@@ -26,7 +26,7 @@ fn frame(chart: &str, figures: &[PlottedPoint]) -> PolarsResult<DataFrame> {
     let numbers = |part: fn(&Dot) -> f64| figures.iter().map(|(.., dot)| part(dot)).collect::<Vec<_>>();
     df! {
         "chart" => vec![chart; figures.len()],
-        "series" => figures.iter().map(|(series, ..)| escape::cell(series)).collect::<Vec<_>>(),
+        "series" => figures.iter().map(|(series, ..)| guarded(series)).collect::<Vec<_>>(),
         "at" => figures.iter().map(|(_, at, _)| at.as_str()).collect::<Vec<_>>(),
         "value" => numbers(|dot| dot.value),
         "low" => numbers(|dot| dot.low),
@@ -43,12 +43,12 @@ fn figures(plot: &Plot) -> Vec<PlottedPoint<'_>> {
         Plot::Heat { rows, columns, cells, .. } => {
             let cells =
                 rows.iter().zip(cells).flat_map(|(row, cells)| columns.iter().zip(cells).map(move |cell| (row, cell)));
-            cells.filter_map(|(row, (column, dot))| Some((row.as_str(), escape::cell(column), dot.as_ref()?))).collect()
+            cells.filter_map(|(row, (column, dot))| Some((row.as_str(), guarded(column), dot.as_ref()?))).collect()
         }
     }
 }
 
 fn along<'a>(series: &'a Series, names: &'a [String]) -> impl Iterator<Item = PlottedPoint<'a>> {
-    let at = |dot: &Dot| names.get(dot.x as usize).map_or_else(|| dot.x.to_string(), |name| escape::cell(name));
+    let at = |dot: &Dot| names.get(dot.x as usize).map_or_else(|| dot.x.to_string(), |name| guarded(name));
     series.dots.iter().map(move |dot| (series.name.as_str(), at(dot), dot))
 }

@@ -12,7 +12,8 @@ use polars::prelude::*;
 use super::failure;
 use super::parquet::{self, Dictionary};
 use crate::play::rows::{RowLayout, Rows};
-use crate::report::{RowFormat, escape};
+use crate::report::RowFormat;
+use crate::rules::sheet::guarded;
 
 /// The values in one data frame. It makes a row group that readers like, in some tens of megabytes.
 const CELLS: usize = 1 << 21;
@@ -49,7 +50,7 @@ impl RowFile {
         let for_spreadsheet = format == RowFormat::Csv;
         let (mut columns, mut schema) = (IndexMap::new(), Schema::default());
         for (name, named) in named {
-            let heading = PlSmallStr::from(if for_spreadsheet { escape::cell(&name) } else { name.clone() });
+            let heading = PlSmallStr::from(if for_spreadsheet { guarded(&name) } else { name.clone() });
             schema.insert(heading.clone(), if named { DataType::String } else { DataType::Int64 });
             let cells = Int64Chunked::from_vec(heading, Vec::new());
             columns.insert(name, Gathered { cells, names: named.then(Dictionary::new) });
@@ -134,7 +135,7 @@ impl Gathered {
     fn spell_out(&mut self) -> Column {
         let cells = self.take().rechunk().into_owned();
         let Some(names) = &self.names else { return cells.into_column() };
-        let names: Vec<String> = names.iter().map(|name| escape::cell(name)).collect();
+        let names: Vec<String> = names.iter().map(|name| guarded(name)).collect();
         let spelt = cells.downcast_as_array().iter().map(|index| Some(names[*index? as usize].as_str()));
         StringChunked::from_iter_options(cells.name().clone(), spelt).into_column()
     }

@@ -20,7 +20,8 @@ const LONG_WORD: usize = 24;
 const MAX_RULES: usize = 300;
 
 pub(super) fn render(answer: &Answer, command: &[String]) -> String {
-    let tables = |detail| answer.tables.iter().filter(|it| it.detail == detail).map(table).collect::<Vec<_>>();
+    let tables =
+        |detail| answer.tables.iter().filter(|it| it.detail == detail && !it.leads).map(table).collect::<Vec<_>>();
     let marked = |mark| answer.rules.iter().filter(move |rule| rule.mark == mark);
     let page = context! {
         style => Value::from_safe_string(include_str!("style.css").into()),
@@ -29,6 +30,7 @@ pub(super) fn render(answer: &Answer, command: &[String]) -> String {
         findings => answer.findings.iter().map(finding).collect::<Vec<_>>(),
         patch => answer.paste.clone(),
         charts => answer.charts.iter().map(|it| chart(it, answer)).collect::<Vec<_>>(),
+        leading => answer.tables.iter().filter(|it| it.leads).map(table).collect::<Vec<_>>(),
         tables => tables(false),
         details => tables(true),
         notes => answer.small_print().map(printable).collect::<Vec<_>>(),

@@ -1,5 +1,8 @@
 //! Founding: berths, preferred and excluded types, blackballing, and the first men.
 
+use crate::games::campaign::bound::Campaign;
+use crate::games::campaign::roster::COUNT_FIELDS;
+use crate::play::population::Field;
 use rand::RngExt;
 
 use super::state::Play;
@@ -12,10 +15,11 @@ use crate::play::population::{Cells, GROUP, Level, Mask, Seat};
 
 impl Play<'_> {
     pub fn found(&mut self) -> Result<()> {
-        let steps = &self.campaign.steps;
+        let Campaign { steps, past, .. } = self.campaign;
         [GAME, ROUND, PLACE].into_iter().for_each(|field| self.world.population[field].fill(1));
         self.emit(Event::FoundingBegins);
         self.run(&steps.arena_start, &self.going.clone(), DiceStream::Founding)?;
+        self.recall(&past.arena, 0);
         self.emit(Event::Changed(&steps.arena_start));
 
         let stables = self.spread(&self.going, Level::Group);
@@ -23,6 +27,10 @@ impl Play<'_> {
         let blackball_at = self.start(&stables)?;
         let mut again = vec![0; named.len()];
         for campaign in 0..self.world.population.trials() {
+            if let Some(barred) = &past.barred {
+                barred.iter().for_each(|&kind| self.barred[campaign].insert(kind));
+                continue;
+            }
             let exclusions = self.settle_exclusions(campaign, &named, &blackball_at);
             self.emit(Event::ExclusionsSettled(&exclusions));
             for &stable in &exclusions.blackballed {
@@ -44,8 +52,21 @@ impl Play<'_> {
     /// Starts some stables, and gives their `blackball_at`.
     fn start(&mut self, stables: &Mask) -> Result<Cells> {
         let blackball_at = self.ask(&self.campaign.steps.stable_start, stables, DiceStream::Founding)?;
+        for (stable, state) in self.campaign.past.stables.iter().enumerate() {
+            self.recall(state.as_deref().unwrap_or_default(), stable);
+        }
         self.emit(Event::StablesStarted);
         Ok(blackball_at)
+    }
+
+    /// Sets what a book says of the arena or one stable, in every campaign. The rolls that it replaces are not told.
+    fn recall(&mut self, state: &[(Field, i64)], stable: usize) {
+        let population = &mut self.world.population;
+        for &(field, value) in state {
+            population.take_journal();
+            (0..population.trials())
+                .for_each(|campaign| population.set(field, population.seat(campaign, stable, 0), value));
+        }
     }
 
     fn which(&self, stable: Seat) -> usize {
@@ -107,27 +128,38 @@ impl Play<'_> {
     }
 
     fn seat_veterans(&mut self) -> Result<()> {
+        for campaign in 0..self.world.population.trials() {
+            self.world.population[LAST_ID].set(campaign, self.campaign.names.len() as i64);
+        }
         let mut men = Vec::new();
         for (id, veteran) in (1..).zip(&self.campaign.veterans) {
             for campaign in 0..self.world.population.trials() {
                 let stable = self.world.population.seat(campaign, veteran.stable, 0);
                 let seat = *men.push_mut(self.join(stable, veteran.kind));
                 self.world.population.set(ID, seat, id);
-                self.world.population.set(LAST_ID, seat, id);
-                for (field, count) in [SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS].into_iter().zip(veteran.counts) {
+                for (field, count) in COUNT_FIELDS.into_iter().zip(veteran.counts) {
                     self.world.population.set(field, seat, count);
                 }
             }
         }
-        self.enrol(&men, Origin::Roster, None)
+        self.enrol(&men, Origin::Roster, None)?;
+        let population = &mut self.world.population;
+        for (veteran, seats) in self.campaign.veterans.iter().zip(men.chunks(population.trials())) {
+            for &(field, value) in &veteran.state {
+                seats.iter().for_each(|&seat| population.set(field, seat, value));
+            }
+        }
+        Ok(())
     }
 
     /// The preferred type, the picks and the rolled classes, for each stable that is not on the roster.
     fn fill_berths(&mut self, mut stables: Mask) -> Result<()> {
         let steps = &self.campaign.steps;
-        stables.keep(self.world.population.sizes().iter().map(|&men| men == 0));
-        let chances = steps.lots.chances(&self.world.population, &stables)?;
+        // It also sets the limit on specialists, which an arrival at any stable needs.
         let preferred_berths = self.ask(&steps.plan_berths, &stables, DiceStream::Founding)?;
+        let is_new = |&which: &i16| !self.campaign.past.is_founded[which as usize];
+        stables.keep(self.world.population[GROUP].small().iter().map(is_new));
+        let chances = steps.lots.chances(&self.world.population, &stables)?;
         let mut men = Vec::new();
         for stable in stables.seats() {
             let mut lots = self.world.lots(stable, DiceStream::Recruiting, 0);

@@ -13,6 +13,7 @@ mod state;
 
 pub(super) use state::Play;
 
+use super::bound::Campaign;
 use super::events::{Departures, Event};
 use super::fields::*;
 use super::world::DiceStream;
@@ -21,31 +22,49 @@ use crate::play::population::{LaneSet, Level, Mask};
 
 impl Play<'_> {
     pub fn through(&mut self) -> Result<()> {
-        let steps = &self.campaign.steps;
+        let Campaign { steps, past, .. } = self.campaign;
         self.found()?;
-        for game in 1..=steps.games {
+        if past.is_over {
+            self.open_games(past.games)?;
+            self.set_time(past.games, steps.rounds);
+            return self.finish(&self.going.clone());
+        }
+        for game in past.games + 1..=steps.games {
             self.open_games(game)?;
             for round in 1..=steps.rounds {
                 self.set_time(game, round);
                 self.round()?;
             }
-            self.move_counters()?;
-            self.perish()?;
-            self.note_leaders();
-            let over = if game == steps.games { self.going.clone() } else { self.those_over()? };
-            self.finish(&over)?;
-            if !self.going.any() {
+            if !self.close_games()? {
                 break;
             }
-            self.clear_berths();
-            self.welcome_arrivals()?;
-            for stables in self.turns() {
-                self.auction(&stables)?;
-                self.recover(&stables)?;
-                self.recruit(&stables)?;
-            }
-            self.number_newcomers();
+            self.between_games()?;
         }
+        Ok(())
+    }
+
+    /// All that follows the last bout and comes before the auction. It says whether any campaign goes on.
+    pub fn close_games(&mut self) -> Result<bool> {
+        self.move_counters()?;
+        self.perish()?;
+        self.note_leaders();
+        let over = if self.world.game == self.campaign.steps.games { self.going.clone() } else { self.those_over()? };
+        self.finish(&over)?;
+        if !self.going.any() {
+            return Ok(false);
+        }
+        self.clear_berths();
+        self.welcome_arrivals()?;
+        Ok(true)
+    }
+
+    pub fn between_games(&mut self) -> Result<()> {
+        for stables in self.turns() {
+            self.auction(&stables)?;
+            self.recover(&stables)?;
+            self.recruit(&stables)?;
+        }
+        self.number_newcomers();
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! A round: its bouts are all fought, and then settled in the order paired.
 
+use crate::play::population::Step;
 use std::ops::Range;
 
 use super::state::Play;
@@ -9,20 +10,28 @@ use crate::games::campaign::fields::*;
 use crate::play::population::Mask;
 
 impl Play<'_> {
-    pub(super) fn round(&mut self) -> Result<()> {
+    pub fn round(&mut self) -> Result<()> {
         self.emit(Event::RoundBegins);
         let mut bouts = std::mem::take(&mut self.pairing.bouts);
         let waves = self.pair(&mut bouts)?;
-        if bouts.count() > 0 {
-            self.campaign.steps.bout.run(&mut self.world.population, bouts.lanes())?;
-            self.note_careers(&bouts);
-        }
-        self.emit(Event::Fought(&bouts));
-        for wave in waves.into_iter().filter(|wave| !wave.is_empty()) {
-            self.settle(&bouts, wave)?;
-        }
+        self.fight(&self.campaign.steps.bout, &bouts, waves)?;
         self.pairing.bouts = bouts;
         Ok(())
+    }
+
+    /// A round that was fought at the table. The fields of its encounters say how each bout ended.
+    pub fn given_round(&mut self, given: &Step, bouts: &Bouts) -> Result<()> {
+        self.emit(Event::RoundBegins);
+        self.fight(given, bouts, (0..bouts.count()).map(|bout| bout..bout + 1).collect())
+    }
+
+    fn fight(&mut self, bout: &Step, bouts: &Bouts, waves: Vec<Range<usize>>) -> Result<()> {
+        if bouts.count() > 0 {
+            bout.run(&mut self.world.population, bouts.lanes())?;
+            self.note_careers(bouts);
+        }
+        self.emit(Event::Fought(bouts));
+        waves.into_iter().filter(|wave| !wave.is_empty()).try_for_each(|wave| self.settle(bouts, wave))
     }
 
     #[inline(never)]

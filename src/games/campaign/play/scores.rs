@@ -32,7 +32,9 @@ impl Play<'_> {
     /// its campaign without a leader.
     pub(super) fn note_leaders(&mut self) {
         let population = &self.world.population;
-        if population.keeps_journal() || self.world.game as usize > self.campaign.ledger.leads {
+        if population.keeps_journal()
+            || (self.world.game - self.campaign.past.games) as usize > self.campaign.ledger.leads
+        {
             return;
         }
         let step = &self.campaign.steps.score_so_far;

@@ -56,12 +56,17 @@ impl<'a> Play<'a> {
         }
     }
 
+    /// The types that one campaign excludes.
+    pub fn barred(&self, campaign: usize) -> impl Iterator<Item = usize> {
+        (0..self.campaign.types.len()).filter(move |&kind| self.barred[campaign].contains(kind))
+    }
+
     pub(super) fn emit(&mut self, event: Event) {
         let traces = self.world.population.take_journal();
         self.listeners.iter_mut().for_each(|listener| listener.hear(&event, &self.world, &traces));
     }
 
-    pub(super) fn set_time(&mut self, game: u64, round: u64) {
+    pub fn set_time(&mut self, game: u64, round: u64) {
         self.world.game = game;
         self.world.round = round;
         self.world.population[GAME].fill(game as i16);

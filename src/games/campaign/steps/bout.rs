@@ -61,6 +61,15 @@ impl<'r> StepBuilder<'_, 'r> {
         Bout { step: self.close(Vec::new(), Vec::new()), fight: None }
     }
 
+    /// A bout whose endings and wounds are in the encounter's fields already. Bind it after all that settles one.
+    pub fn given_bout(&mut self) -> Step {
+        let [endings, wounds] = [ENDING, WOUNDS_AFTER].map(|field| [0, 1].map(|side| self.get(field, side)));
+        self.conclude(endings, wounds);
+        let mut step = self.close(Vec::new(), Vec::new());
+        self.remember(&mut step.closed);
+        self.finish(step, Plan::step, 0)
+    }
+
     /// The ending that a quick bout's loser falls by, as the field [`ENDING`] has it.
     fn falls_by(&mut self, outcome: ScopeId) -> NodeId {
         let names = || std::iter::once("none").chain(self.schema.endings.iter().map(String::as_str));

@@ -25,6 +25,8 @@ pub(super) struct StepBuilder<'a, 'r> {
     pub after_bout: bool,
     /// Whether fields are read as they stood when the bout began.
     pub as_fought: bool,
+    /// Whether the table may have given the crowd's verdict.
+    pub takes_verdicts: bool,
     /// The sort of scope for each of whom the step is played on his own dice, unless it is one of encounters.
     pub played_for: Option<ScopeType>,
     /// The encounter's field in which a bout leaves each field that is read so.
@@ -60,6 +62,7 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
             draft: Draft::default(),
             after_bout: false,
             as_fought: false,
+            takes_verdicts: false,
             played_for: None,
             remembered,
         }
@@ -81,6 +84,7 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
             GROUP => below(self.schema.stables.len()),
             ENDING => below(self.schema.endings.len() + 1),
             APPEAL => below(self.schema.ranks.len() + 1),
+            VERDICT => below(3),
             PURCHASES => below(MAX_BERTHS + 1),
             MENDING | BUYING_PREFERRED | DEAD | ACCOLADE => Bounds::TRUTH,
             WOUNDS if !self.after_bout => Bounds::new(0, MAX_WOUNDS),

@@ -7,6 +7,7 @@ use crate::formula::Arithmetic::{Max, Min};
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::games::campaign::fields::*;
+use crate::games::campaign::roster::Honours;
 use crate::games::campaign::roster::Veteran;
 use crate::play::population::{GROUP, Level, Step};
 use crate::rules::roster::MAX_BERTHS;
@@ -37,14 +38,16 @@ impl StepBuilder<'_, '_> {
         Some(self.step([])).filter(|step| !step.writes.is_empty())
     }
 
-    pub fn stable_start(&mut self, veterans: &[Veteran]) -> Step {
+    pub fn stable_start(&mut self, (veterans, honours): (&[Veteran], &[Honours])) -> Step {
         let (stable, which) = (self.newcomer(Level::Group), self.get(GROUP, 0));
-        let [men, accolades] = [|_: &Veteran| 1, Veteran::accolades].map(|of| {
-            let sum = |stable| (stable as i64, veterans.iter().filter(|man| man.stable == stable).map(of).sum());
-            self.binder.graph.lookup(which, StepFunction::new(0, (0..self.schema.stables.len()).map(sum)))
-        });
-        let zero = self.binder.graph.number(0);
-        for (key, field, otherwise) in [("accolades", HONOURS, accolades), ("rudii", RUDII, zero)] {
+        let mut of_each = |count: &dyn Fn(usize) -> i64| {
+            let counts = (0..honours.len()).map(|stable| (stable as i64, count(stable)));
+            self.binder.graph.lookup(which, StepFunction::new(0, counts))
+        };
+        let men = of_each(&|stable| veterans.iter().filter(|man| man.stable == stable).count() as i64);
+        let accolades = of_each(&|stable| honours[stable].accolades);
+        let rudii = of_each(&|stable| honours[stable].rudii);
+        for (key, field, otherwise) in [("accolades", HONOURS, accolades), ("rudii", RUDII, rudii)] {
             let earned = self.binder.within_or(stable, key, otherwise, -MAX_METRIC..=MAX_METRIC);
             self.binder[stable].keyed_fact(key, earned);
             self.draft.set(field, 0, earned);

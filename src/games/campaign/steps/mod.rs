@@ -12,6 +12,8 @@ pub(super) mod ranges;
 mod scopes;
 mod settling;
 
+use super::bound::Purpose;
+use super::roster::Honours;
 pub(super) use arrivals::{Arrival, ROLLED};
 use builder::StepBuilder;
 use indexmap::IndexSet;
@@ -53,8 +55,7 @@ pub(super) struct Steps {
     /// If bouts are duels.
     pub teller: Option<Teller>,
     pub settling: Vec<Step>,
-    /// The first part of settling by itself, for a card.
-    pub verdict: Option<Step>,
+    pub single: Option<SingleSteps>,
 
     /// The counters of men, stables and the arena.
     pub after_games: [Option<Step>; 3],
@@ -79,6 +80,14 @@ pub(super) struct Steps {
     pub stable_metrics: Vec<OwnMetric>,
 }
 
+/// The steps of bouts that are played or recorded one by one.
+pub(super) struct SingleSteps {
+    /// In place of a bout that was fought at the table.
+    pub given: Step,
+    /// The first part of settling by itself.
+    pub verdict: Step,
+}
+
 /// A metric of the user's own.
 pub(super) struct OwnMetric {
     pub key: String,
@@ -90,9 +99,9 @@ impl Steps {
     pub fn bind<'r>(
         binder: &mut Binder<'r>,
         schema: &mut CampaignSchema<'r>,
-        veterans: &[Veteran],
+        roster: (&[Veteran], &[Honours]),
         classes: IndexSet<&'r str>,
-        card: bool,
+        purpose: Purpose,
     ) -> Self {
         let referee = binder.enter(Scope::new(binder.rules, &["campaign"], ScopeType::Plain("campaign")));
         let (games, rounds) = length(binder, referee);
@@ -105,10 +114,11 @@ impl Steps {
             appeal_metrics.iter().map(|(own, field)| (own.key.as_str(), *field)).collect();
 
         let mut builder = StepBuilder::new(binder, schema);
+        builder.takes_verdicts = matches!(purpose, Purpose::SingleBouts(_));
         builder.sort_counters();
         let bout = if by_duel { builder.duel() } else { builder.quick_bout() };
         let settling = builder.settling(&appeals);
-        let verdict = card.then(|| builder.verdict_alone());
+        let verdict = builder.takes_verdicts.then(|| builder.verdict_alone());
         let muster = builder.muster();
         let matches = builder.matches();
         let after_games = [Level::Member, Level::Group, Level::Trial].map(|level| builder.after_games(level));
@@ -127,8 +137,9 @@ impl Steps {
 
         // Each of these writes only what some step bound before it reads.
         let (bout, teller) = builder.finish_bout(bout);
+        let single = verdict.map(|verdict| SingleSteps { given: builder.given_bout(), verdict });
         let man_start = builder.man_start();
-        let stable_start = builder.stable_start(veterans);
+        let stable_start = builder.stable_start(roster);
         let arena_start = builder.arena_start();
         let standing = builder.schema.read.contains(&PLACE).then(|| builder.scores(&[]));
         Self {
@@ -147,7 +158,7 @@ impl Steps {
             bout,
             teller,
             settling,
-            verdict,
+            single,
             after_games,
             perishes,
             score_so_far,
@@ -162,6 +173,10 @@ impl Steps {
             appeal_metrics,
             stable_metrics,
         }
+    }
+
+    pub fn single(&self) -> &SingleSteps {
+        self.single.as_ref().expect("the rules were bound for single bouts")
     }
 
     /// Those that one stable's turn between games plays.

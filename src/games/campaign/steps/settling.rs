@@ -3,6 +3,8 @@
 use super::builder::{MAX_WOUNDS, StepBuilder};
 use crate::bind::ScopeId;
 use crate::formula::Arithmetic::Add;
+use crate::formula::Arithmetic::Subtract;
+use crate::formula::graph::NodeId;
 use crate::games::campaign::fields::*;
 use crate::play::population::{Field, Level, Step};
 
@@ -55,7 +57,8 @@ impl StepBuilder<'_, '_> {
             let (fell, stable) = (self.get(ENDING, side), self.stable(side, false));
             let rank = self.rank(stable, false).1;
             let [dies, appeals] = ["dies", "appeals"].map(|key| self.binder.holds(men[side], key));
-            let (spared, graph) = (self.binder.holds(accused[side], "spared"), &mut self.binder.graph);
+            let spared = self.spared(accused[side], side);
+            let graph = &mut self.binder.graph;
             let (pleads, zero) = (graph.and(fell, appeals), graph.number(0));
             let appealed = graph.number_if(dies, 0, pleads);
             let (condemned, rank) = (graph.not(spared), graph.apply_number(Add, rank, 1));
@@ -70,6 +73,17 @@ impl StepBuilder<'_, '_> {
             }
         }
         self.check_names(accused[0], Level::Member);
+    }
+
+    /// By the table's verdict, if there is one.
+    fn spared(&mut self, accused: ScopeId, side: usize) -> NodeId {
+        let rolled = self.binder.holds(accused, "spared");
+        if !self.takes_verdicts {
+            return rolled;
+        }
+        let verdict = self.get(VERDICT, side);
+        let given = self.binder.graph.apply_number(Subtract, verdict, 1);
+        self.binder.graph.choose(verdict, given, rolled)
     }
 
     /// Both men once the crowd has spoken.

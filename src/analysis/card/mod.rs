@@ -1,12 +1,13 @@
-//! Tonight's odds: every pairing of a roster's men, fairest first.
+//! Tonight's card: a programme, and the odds of every pairing of a roster's men.
+
+mod programme;
 
 use serde_json::{Value, json};
 
 use crate::answer::chart::{Chart, Dot, Plot, Precision};
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
-use crate::error::{Problem, Result};
-use crate::games::campaign::KIND;
+use crate::error::Result;
 use crate::games::campaign::card::{Billed, CARD, bill};
 use crate::rules::listing::{Listed, Mark};
 use crate::run::pattern::admits;
@@ -16,6 +17,8 @@ use crate::words;
 
 /// A heat map of more men than this cannot be read on a page.
 const MAX_DRAWN: usize = 24;
+/// Unless told otherwise, a card plays about so many bouts in all at the most.
+const USUAL_BOUTS: u64 = 48_000_000;
 /// The tables whose rulings bear on one bout and its verdict.
 const OF_A_BOUT: [&str; 5] = ["duel", "quick_bout", "mercy", "fighter", "gladiator"];
 
@@ -31,18 +34,15 @@ struct Pairing<'a> {
 }
 
 /// A campaign's rules, to be played as a card. Its `trials` count whole campaigns, and so do not apply.
-pub(crate) fn scenario(mut campaign: Scenario) -> Result<Scenario> {
-    if campaign.kind.name() != KIND.name() {
-        let cause = format!("a card needs a campaign, and `{}` is a {}", campaign.file(), campaign.kind.name());
-        let help = "give a campaign with a `campaign.roster`; for fighters of your own, `munus run` a tournament";
-        return Err(Problem::new(cause).help(help).into());
-    }
-    campaign.stack.trials = None;
-    Ok(Scenario { kind: &CARD, ..campaign })
+pub(crate) fn scenario(mut campaign: Scenario) -> Scenario {
+    // Whatever is wrong with the rules is told when they are checked as a whole.
+    let pairings = bill(&campaign.stack.base, 0).map_or(1, |bill| bill.pairings.len() as u64);
+    campaign.stack.trials = Some(CARD.trials.min((USUAL_BOUTS / pairings).next_multiple_of(1000)));
+    Scenario { kind: &CARD, ..campaign }
 }
 
 pub(crate) fn card(study: &mut Study) -> Result<Answer> {
-    let bill = bill(&study.scenario.stack.base)?;
+    let bill = bill(&study.scenario.stack.base, study.options.seed)?;
     study.narrow = false;
     let (mut survey, patterns) = (study.measure(None)?, &study.options.metrics);
     // Names may hold dots, so figures are found by their place and not by their name.
@@ -50,7 +50,10 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     let played = bill.pairings.iter().zip(figures.as_chunks().0);
     let mut all: Vec<_> = played.map(|(men, it)| Pairing::new(men.map(|man| &bill.men[man]), it)).collect();
     let is_asked = |row: &&Estimate| admits(patterns, &row.metric);
-    all.sort_by(|one, other| chance(one.wins[0]).total_cmp(&chance(other.wins[0])));
+    let mut programme = programme::make(&bill, &all);
+    for pairings in [&mut all, &mut programme] {
+        pairings.sort_by(|one, other| chance(one.wins[0]).total_cmp(&chance(other.wins[0])));
+    }
     let pairings: Vec<_> = all.iter().copied().filter(|pairing| pairing.figures().any(|row| is_asked(&row))).collect();
     survey.base.metrics = pairings.iter().flat_map(Pairing::figures).filter(is_asked).cloned().collect();
 
@@ -60,12 +63,26 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     let title = survey.title.as_ref().map_or("Tonight's card".to_owned(), |title| format!("{title}: tonight's card"));
     let note = "Each is the first bout of the next games, with the wounds that the men have now. A draw counts as half a \
                 win. Deaths include the crowd's verdict. ± is the reach of the interval, in points.";
+    let is_whole = pairings.len() == all.len();
+    let every_pairing = pairings_table(&pairings);
+    let mut tables = vec![men_table(&men, &all), if is_whole { every_pairing.in_detail() } else { every_pairing }];
+    tables.splice(0..0, is_whole.then(|| programme::table(&bill.men, &programme)));
+    let man_json = |man: &Billed| {
+        let Billed { name, stable, kind, rank, wounds, .. } = man;
+        json!({ "name": name, "stable": stable, "type": kind, "rank": rank, "wounds": wounds, "rests": programme::why_he_rests(man, &programme) })
+    };
+    let data = [
+        ("pairings", pairings.iter().map(Pairing::json).collect()),
+        ("programme", programme.iter().map(Pairing::json).collect()),
+        ("men", bill.men.iter().map(man_json).collect()),
+    ];
     Ok(Answer {
-        findings: findings(&pairings, pairings.len() < all.len()),
-        tables: vec![pairings_table(&pairings), men_table(&men, &all)],
+        findings: if is_whole { findings(&programme, " on the programme") } else { findings(&pairings, " shown") },
+        tables,
         charts: (men.len() <= MAX_DRAWN).then(|| heat_map(&men, &pairings)).into_iter().collect(),
         notes: vec![note.to_owned()],
-        data: [("pairings".to_owned(), pairings.iter().map(Pairing::json).collect())].into_iter().collect(),
+        data: data.into_iter().map(|(key, value)| (key.to_owned(), value)).collect(),
+        files: vec![("results.csv", bill.sheet(programme.iter().map(|bout| bout.men.map(|man| man.name.as_str()))))],
         rules,
         ..Answer::new(title, survey.into())
     })
@@ -112,10 +129,9 @@ fn bears_on_a_bout(rule: &Listed) -> bool {
     }
 }
 
-fn findings(pairings: &[Pairing], some_hidden: bool) -> Vec<Text> {
-    let [shown, of_those] = if some_hidden { [" shown", " of those"] } else { [""; 2] };
+fn findings(pairings: &[Pairing], shown: &str) -> Vec<Text> {
     let mut findings = match pairings {
-        [] => Vec::new(),
+        [] => vec![text!["There is no pairing", shown, "."]],
         [only] => vec![text!["The only pairing", shown, " is ", only.told(), "."]],
         [fairest, .., least] => vec![
             text![
@@ -127,23 +143,13 @@ fn findings(pairings: &[Pairing], some_hidden: bool) -> Vec<Text> {
                 fairest.told(),
                 "."
             ],
-            text!["The most one-sided", of_those, " is ", least.told(), "."],
+            text!["The most one-sided is ", least.told(), "."],
         ],
     };
     let risks = pairings.iter().flat_map(|it| [0, 1].map(|side| (it.dies[side], it.men[side], it.men[1 - side])));
     let worst = risks.filter(|risk| chance(risk.0) > 0.0).max_by(|a, b| chance(a.0).total_cmp(&chance(b.0)));
     findings.extend(worst.map(|(dies, man, foe)| {
-        text![
-            "The greatest chance of death",
-            shown,
-            " is ",
-            dies.stated(),
-            ", for ",
-            man.name,
-            " against ",
-            foe.name,
-            "."
-        ]
+        text!["The greatest chance of death is ", dies.stated(), ", for ", man.name, " against ", foe.name, "."]
     }));
     findings
 }
@@ -173,14 +179,15 @@ fn pairings_table(pairings: &[Pairing]) -> TextTable {
 fn men_table(men: &[&Billed], pairings: &[Pairing]) -> TextTable {
     let row = |man: &&Billed| {
         let fairest = pairings.iter().find_map(|it| Some(it.men[1 - it.side_of(man)?].name.clone()));
-        let Billed { name, stable, kind, skill, wounds, accolades } = man;
+        let Billed { name, stable, kind, skill, wounds, accolades, rank, .. } = man;
         let (kind, wounds, foe) = (kind.replace('_', " "), format!("{wounds}%"), fairest.unwrap_or_default());
-        [name.clone(), stable.clone(), kind, skill.to_string(), wounds, accolades.to_string(), foe]
+        [name.clone(), stable.clone(), kind, words::spoken(rank), skill.to_string(), wounds, accolades.to_string(), foe]
     };
     let headers = [
         Column::words("Gladiator"),
         Column::words("Stable"),
         Column::words("Type"),
+        Column::words("Rank"),
         Column::figures("Skill"),
         Column::figures("Wounds"),
         Column::figures("Accolades"),

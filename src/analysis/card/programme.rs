@@ -1,0 +1,58 @@
+//! Tonight's programme: who meets whom, and who rests.
+
+use rustworkx_core::max_weight_matching::max_weight_matching;
+use rustworkx_core::petgraph::graph::UnGraph;
+
+use super::{Pairing, brief, chance};
+use crate::answer::{Column, TextTable};
+use crate::games::campaign::card::{Bill, Billed};
+
+/// The weight of a bout with even odds. A one-sided one has 1.
+const EVEN: f64 = 1e6;
+/// A match outweighs the odds of all bouts together.
+const MATCH: i128 = 1 << 40;
+
+/// The most bouts that can be made; of those the most matches; and of those the most even in sum. `pairings` are in
+/// the order of the bill's.
+pub(super) fn make<'a>(bill: &Bill, pairings: &[Pairing<'a>]) -> Vec<Pairing<'a>> {
+    let open = bill.pairings.iter().enumerate().filter(|(_, men)| men.iter().all(|&man| bill.men[man].fights));
+    let graph = UnGraph::<(), usize>::from_edges(open.map(|(index, &[a, b])| (a as u32, b as u32, index)));
+    let weight = |index: usize| {
+        let evenness = 2.0 * (1.0 - chance(pairings[index].wins[0]));
+        1 + (EVEN * evenness) as i128 + if bill.matches[index] { MATCH } else { 0 }
+    };
+    let Ok(pairs) =
+        max_weight_matching(&graph, true, |edge| Ok::<_, std::convert::Infallible>(weight(*edge.weight())), false);
+    let made =
+        bill.pairings.iter().zip(pairings).filter(|&(&[a, b], _)| pairs.contains(&(a, b)) || pairs.contains(&(b, a)));
+    made.map(|(_, &pairing)| pairing).collect()
+}
+
+/// None if he is on the programme.
+pub(super) fn why_he_rests(man: &Billed, programme: &[Pairing]) -> Option<String> {
+    match (man.fights, man.wounds) {
+        _ if programme.iter().any(|bout| bout.side_of(man).is_some()) => None,
+        (true, _) => Some("no foe is left for him".to_owned()),
+        (false, 0) => Some("his trainer holds him back".to_owned()),
+        (false, wounds) => Some(format!("his trainer holds him back, with {wounds}% wounds")),
+    }
+}
+
+/// Every man by name, in few enough columns for a phone.
+pub(super) fn table(men: &[Billed], programme: &[Pairing]) -> TextTable {
+    let mut men = Vec::from_iter(men);
+    men.sort_by_key(|man| man.name.to_lowercase());
+    let row = |man: &Billed| match programme.iter().find_map(|bout| Some((bout, bout.side_of(man)?))) {
+        Some((bout, side)) => [
+            format!("{} against {}", man.name, bout.men[1 - side].name),
+            brief(bout.wins[side]),
+            brief(bout.dies[side]),
+        ],
+        None => {
+            let why = why_he_rests(man, programme).unwrap_or_default();
+            [format!("{} rests: {why}", man.name), String::new(), String::new()]
+        }
+    };
+    let columns = [Column::words("Gladiator"), Column::figures("Wins"), Column::figures("Dies")];
+    TextTable::new("The programme, by name", columns, men.into_iter().map(row)).leading()
+}

@@ -1,0 +1,103 @@
+//! How likely a history is under each set of values, and which of them it cannot rule out.
+
+use crate::error::{Problem, Result};
+use crate::games::campaign::book::{Expected, Happened, History, Replays};
+use crate::run::scenario::Variant;
+use crate::run::study::Study;
+use crate::stats::level::{RISK, normal};
+
+pub(super) const MAX_CANDIDATES: usize = 400;
+/// Each of the two passes plays about so many bouts in all.
+const BUDGET: u64 = 16_000_000;
+const PLAYS: (u64, u64) = (512, 16_384);
+/// The replays come in lots, whose scatter shows how much their own luck matters.
+const LOTS: usize = 4;
+/// A candidate that is so much less likely than the best, in logarithms, is left out of the second pass.
+const HOPELESS: f64 = 10.0;
+/// The chance of a detail that the rules never give, so that one odd row cannot rule them out.
+const STRAY: f64 = 0.002;
+
+/// The logarithm of a history's likelihood: from all the lots, and with each left out.
+#[derive(Clone)]
+struct Score {
+    whole: f64,
+    without: Vec<f64>,
+}
+
+/// What a history says of some candidates.
+pub(super) struct Fitted {
+    pub best: usize,
+    /// Those that it cannot rule out, as far as any one key goes.
+    pub plausible: Vec<usize>,
+    /// Whether all are as likely.
+    pub is_flat: bool,
+}
+
+pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bouts: usize) -> Result<Fitted> {
+    let pass = |open: &[usize]| -> Result<Vec<(usize, Score)>> {
+        let plays = (BUDGET / (bouts * open.len()) as u64).clamp(PLAYS.0, PLAYS.1);
+        study.runner.observer.begin("fitting", open.len() as u64);
+        study.runner.all(open, |&at| Ok((at, score(study, history, &candidates[at], plays)?)))
+    };
+    let best_of = |scores: &[(usize, Score)]| {
+        let best = scores.iter().rev().max_by(|a, b| a.1.whole.total_cmp(&b.1.whole));
+        best.cloned().expect("there is a candidate")
+    };
+    let within = |scores: &[(usize, Score)], reach: f64, errors: f64| {
+        let best = best_of(scores).1;
+        let near =
+            scores.iter().filter(|(_, score)| best.whole - score.whole <= reach + errors * best.error_from(score));
+        Vec::from_iter(near.map(|(at, _)| *at))
+    };
+    let first = pass(&Vec::from_iter(0..candidates.len()))?;
+    let is_flat = first.iter().all(|(_, score)| score.whole == first[0].1.whole);
+    let open = within(&first, HOPELESS, 3.0);
+    let scores = if open.len() < first.len() && open.len() > 1 { pass(&open)? } else { first };
+    // Wilks: twice the gap from the best to the true value falls as the square of a normal.
+    let plausible = within(&scores, normal(RISK).powi(2) / 2.0, 1.0);
+    Ok(Fitted { best: best_of(&scores).0, plausible, is_flat: is_flat && candidates.len() > 1 })
+}
+
+fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> Result<Score> {
+    let played = || -> Result<Score> {
+        let replays = Replays::new(&study.scenario.stack.base.with(&candidate.patch)?, history)?;
+        let lots = replays.play(study.options.seed, study.runner.engine, LOTS, plays / LOTS as u64)?;
+        let without = |left_out: usize| {
+            let sum = |bout: usize| {
+                (0..LOTS).filter(|&lot| lot != left_out).fold(Expected::default(), |sum, lot| sum + lots[lot][bout])
+            };
+            replays.happened.iter().enumerate().map(|(bout, real)| log_chance(real, &sum(bout))).sum()
+        };
+        Ok(Score { whole: without(LOTS), without: (0..LOTS).map(without).collect() })
+    };
+    study.runner.observer.advance(1);
+    played().map_err(|mut error| {
+        error
+            .problems
+            .iter_mut()
+            .for_each(|problem: &mut Problem| problem.cause += &format!(" (with {})", candidate.name));
+        error
+    })
+}
+
+/// Who won, then each further detail given those before it, and then the verdicts of the table's own crowd.
+fn log_chance(real: &Happened, bout: &Expected) -> f64 {
+    let share = |count: u32, of: u32| (STRAY + f64::from(count) / f64::from(of.max(1))) / (1.0 + 2.0 * STRAY);
+    let details =
+        bout.alike.into_iter().zip([bout.plays].into_iter().chain(bout.alike)).map(|(count, of)| share(count, of));
+    let verdicts = (0..2).filter_map(|side| {
+        let count = if real.spared[side]? { bout.spared[side] } else { bout.plays - bout.spared[side] };
+        Some(share(count, bout.plays))
+    });
+    libm::log(details.chain(verdicts).product())
+}
+
+impl Score {
+    /// The jackknife's standard error of the gap between two.
+    fn error_from(&self, other: &Self) -> f64 {
+        let gaps = Vec::from_iter(self.without.iter().zip(&other.without).map(|(own, others)| own - others));
+        let lots = LOTS as f64;
+        let mean = gaps.iter().sum::<f64>() / lots;
+        ((lots - 1.0) / lots * gaps.iter().map(|gap| (gap - mean).powi(2)).sum::<f64>()).sqrt()
+    }
+}

@@ -1,0 +1,171 @@
+//! An evening at a real table: what happened, the next book, and everyone's chances from there.
+
+mod files;
+
+use std::path::Path;
+
+pub(crate) use files::check_free;
+use files::{CAMPAIGN, Heritage};
+use serde_json::json;
+
+use super::plain;
+use crate::answer::results::{Estimate, Results};
+use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::error::{Problem, Result};
+use crate::games::campaign::book::{self, Evening, History, RESULTS, Stop};
+use crate::rules::sheet::{self, Sheet};
+use crate::run::options::RunOptions;
+use crate::run::runner::Runner;
+use crate::run::scenario::Scenario;
+use crate::run::study::Study;
+use crate::words::{counted, listed, spoken};
+
+/// An evening that has been settled, and not yet written.
+pub(crate) struct Recorded {
+    evening: Evening,
+    heritage: Heritage,
+    answer: Answer,
+}
+
+pub(crate) fn record(study: &Study, sheet: &Path, stop: Stop) -> Result<Recorded> {
+    let (scenario, observer) = (study.scenario, &study.runner.observer);
+    let heritage = Heritage::of(scenario)?;
+    let sheet = Sheet::parse(&sheet::source(sheet)?, &RESULTS)?;
+    if let Some(lost) = heritage.history.as_ref().filter(|path| !path.exists()) {
+        let problem =
+            Problem::new(format!("there is no `{}`, so the new history begins with this evening", lost.display()));
+        observer.warn(&problem.help("keep the files of a book together"));
+    }
+    let earlier = heritage.history.as_deref().filter(|path| path.exists()).map(History::read).transpose()?;
+    let evening = book::record(&scenario.stack.base, &sheet, earlier.as_ref(), study.options.seed, stop)?;
+    evening.warnings.iter().for_each(|warning| observer.warn(warning));
+    // The evening has happened, whatever a rule may meet with in some later one.
+    let mut answer = chances(study, &heritage, &evening).unwrap_or_else(|error| {
+        let cause = error.problems.first().map_or("", |problem| &problem.cause);
+        let problem = Problem::new(format!("the chances from here could not be worked out: {cause}"));
+        observer.warn(&problem.help("`munus run` on the new book shows where"));
+        Answer::new("", Results::without_figures(scenario.kind.name(), scenario.kind.wording, study.options.seed))
+    });
+    tell(&mut answer, &evening, scenario);
+    answer.notes.extend((stop == Stop::BeforeTheAuction && !evening.is_over).then(|| {
+        "The auction, recovery and recruits are left to the table: enter them in the roster. The chances are for the roster as it is.".to_owned()
+    }));
+    answer.notes.extend((scenario.origin.len() > 1).then(|| "What --set gave is no rule of the new book.".to_owned()));
+    Ok(Recorded { evening, heritage, answer })
+}
+
+impl Recorded {
+    /// With the book's files, for a folder that exists.
+    pub fn answer(self, folder: &Path) -> Result<Answer> {
+        Ok(Answer { files: self.heritage.files(&self.evening, folder)?, is_kept: true, ..self.answer })
+    }
+}
+
+/// Plays the new book as any later command will read it.
+fn chances(study: &Study, heritage: &Heritage, evening: &Evening) -> Result<Answer> {
+    let unwritable = |cause: std::io::Error| Problem::new(format!("cannot write a temporary file: {cause}"));
+    let folder = tempfile::tempdir().map_err(unwritable)?;
+    for (name, text) in heritage.files(evening, folder.path())? {
+        std::fs::write(folder.path().join(name), text).map_err(unwritable)?;
+    }
+    let scenario = Scenario::load(folder.path().join(CAMPAIGN))?;
+    let runner = Runner::new(Some(study.runner.threads()), Some(study.runner.engine), Box::new(()))?;
+    let options = RunOptions { metrics: Vec::new(), ..study.options.clone() };
+    Ok(plain::answer(Study::without_variants(&runner, &scenario, options, Vec::new())?.measure(None)?, &[]))
+}
+
+fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
+    let figure =
+        |family: &str, name: &str| answer.results.metric(&format!("{family}.{name}")).filter(|_| !evening.is_over);
+    let stated = |family: &str, name: &str| figure(family, name).map(Estimate::stated).unwrap_or_default();
+    let mut stables = Vec::from_iter(&evening.stables);
+    stables.sort_by_key(|stable| std::cmp::Reverse(stable.score));
+    let leaders = Vec::from_iter(
+        stables.iter().filter(|it| it.score.is_some() && it.score == stables[0].score).map(|it| &it.name),
+    );
+
+    let mut findings = Vec::from_iter(stables[0].score.map(|score| {
+        let verb = match (evening.is_over, leaders.len()) {
+            (true, 1) => "wins the campaign",
+            (true, _) => "share the win of the campaign",
+            (false, 1) => "leads",
+            (false, _) => "share the lead",
+        };
+        text![format!("{} {verb}, with a score of {score}.", listed(&leaders))]
+    }));
+    findings.push(leavers(evening));
+    let chances = stables.iter().filter_map(|stable| Some((&stable.name, figure("win_rate", &stable.name)?)));
+    let favourite = chances.rev().max_by(|a, b| a.1.value.unwrap_or(0.0).total_cmp(&b.1.value.unwrap_or(0.0)));
+    findings.extend(
+        favourite.map(|(name, chance)| {
+            text!["From here the favourite is ", name, ", with a chance of ", chance.stated(), "."]
+        }),
+    );
+
+    let standings = stables.iter().map(|stable| {
+        let counts = [stable.score, Some(stable.accolades), Some(stable.rudii), Some(stable.men.len() as i64)];
+        let counts = counts.map(|count| text![count.map(|count| count.to_string()).unwrap_or_default()]);
+        [text![stable.name]]
+            .into_iter()
+            .chain(counts)
+            .chain((!evening.is_over).then(|| stated("win_rate", &stable.name)))
+    });
+    let headings =
+        ["Score", "Accolades", "Rudii", "Men"].into_iter().chain((!evening.is_over).then_some("Chance to win"));
+    let columns = [Column::words("Stable")].into_iter().chain(headings.map(Column::figures));
+    let mut tables = vec![TextTable::new("The standings", columns, standings).leading(), story(evening)];
+    let men = evening.stables.iter().flat_map(|stable| stable.men.iter().map(move |man| (man, &stable.name)));
+    let men = men.map(|(man, stable)| [text![man, " of ", stable], stated("alive", man), stated("freed", man)]);
+    let columns = [Column::words("Gladiator"), Column::figures("Lives"), Column::figures("Is freed")];
+    tables.extend(
+        (!evening.is_over)
+            .then(|| TextTable::new("Each man's chances by the campaign's end", columns, men).in_detail()),
+    );
+
+    let standing = |it: &&book::StableStanding| json!({ "stable": it.name, "score": it.score, "accolades": it.accolades, "rudii": it.rudii, "men": it.men });
+    let data = [
+        ("games_played", json!(evening.game)),
+        ("winners", json!(evening.is_over.then_some(&leaders))),
+        ("standings", stables.iter().map(standing).collect()),
+        (
+            "left",
+            evening
+                .leavers
+                .iter()
+                .map(|man| json!({ "name": man.name, "stable": man.stable, "fate": man.fate }))
+                .collect(),
+        ),
+        ("story", json!(evening.story)),
+    ];
+    let games = format!("games {} of {}", evening.game, evening.games);
+    answer.title = scenario
+        .stack
+        .title
+        .as_ref()
+        .map_or_else(|| format!("After {games}"), |title| format!("{title}: after {games}"));
+    answer.data = data.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+    answer.charts.retain(|chart| chart.name == "win-rate" && !evening.is_over);
+    (answer.findings, answer.tables, answer.notes) = (findings, tables, Vec::new());
+}
+
+fn leavers(evening: &Evening) -> Text {
+    let names = |has: &dyn Fn(&book::Leaver) -> bool| {
+        Vec::from_iter(evening.leavers.iter().filter(|man| has(man)).map(|man| &man.name))
+    };
+    let dead = names(&|man| man.is_dead);
+    let mut parts = vec![format!("{} died", if dead.is_empty() { "nobody".to_owned() } else { listed(&dead) })];
+    for (fate, verb) in [("freed", "took the rudis"), ("retired", "retired")] {
+        let men = names(&|man| man.fate == fate);
+        parts.extend((!men.is_empty()).then(|| format!("{} {verb}", listed(&men))));
+    }
+    text![format!("After {}, {}.", counted(evening.bouts as i64, "bout"), parts.join("; "))]
+}
+
+fn story(evening: &Evening) -> TextTable {
+    let rows = evening
+        .story
+        .iter()
+        .filter(|beat| beat.text.ends_with('.'))
+        .map(|beat| [beat.text.clone(), spoken(&beat.rolls.join("; "))]);
+    TextTable::new("What happened", [Column::words("Event"), Column::words("What munus rolled")], rows)
+}

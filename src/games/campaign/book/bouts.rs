@@ -1,0 +1,266 @@
+//! The rows of a sheet of results, or of a history, as bouts that were fought.
+
+use indexmap::IndexMap;
+
+use crate::error::{Error, MAX_WARNINGS, Problem, Result, nearest};
+use crate::games::campaign::bound::Campaign;
+use crate::games::campaign::fields::{ATTACKS, ENDING, ROUND, VERDICT, WOUNDS_AFTER};
+use crate::games::campaign::state::StateKey;
+use crate::play::population::{Cells, Field, Population, Step};
+use crate::rules::names::plain;
+use crate::rules::sheet::{Sheet, SheetCell, SheetRow, SheetSort, SheetWriter, whole};
+use crate::words::{capital, spoken};
+
+pub(crate) const RESULTS: SheetSort = SheetSort { noun: "sheet", required: &["first", "second", "winner"] };
+pub(crate) const HISTORY: SheetSort = SheetSort { noun: "history", ..RESULTS };
+pub(super) const SIDES: [&str; 2] = ["first", "second"];
+pub(super) const COLUMNS: [&str; 7] =
+    ["first", "second", "winner", "ending", "first_wounds", "second_wounds", "spared"];
+const OPTIONAL: [&str; 6] = ["round", "notes", "first_ending", "second_ending", "first_spared", "second_spared"];
+const MAX_WOUNDS: i64 = 10_000;
+const MAX_ROUND: i64 = 10_000;
+
+/// One row, and what it says of its bout.
+pub(super) struct GivenBout<'s> {
+    pub row: &'s SheetRow,
+    pub cells: IndexMap<&'s str, &'s SheetCell>,
+    pub round: Option<u64>,
+    /// As in the field `ENDING`.
+    pub endings: [i64; 2],
+    pub wounds: [i64; 2],
+    /// Whether the table's crowd spared him, if it spoke.
+    pub spared: [Option<bool>; 2],
+    /// The encounter's other fields that rules read, each with its side.
+    leavings: Vec<(Field, usize, i64)>,
+}
+
+/// Each further column that a sheet may have, with its key and side.
+pub(super) fn leavings(campaign: &Campaign) -> Vec<(String, &StateKey, Vec<usize>)> {
+    let columns = |key: &'_ StateKey| match key.field == ATTACKS || key.name.starts_with("shared.") {
+        true => vec![(key.column(), vec![0, 1])],
+        false => Vec::from_iter((0..2).map(|side| (format!("{}_{}", SIDES[side], key.column()), vec![side]))),
+    };
+    let all = campaign.leavings.iter();
+    all.flat_map(|key| columns(key).into_iter().map(move |(column, sides)| (column, key, sides))).collect()
+}
+
+pub(super) fn is_read(field: Field, steps: &[Step]) -> bool {
+    steps.iter().any(|step| step.reads(field))
+}
+
+/// A sheet to fill in, with every column that the rules need.
+pub(in crate::games::campaign) fn blank_sheet<'a>(
+    campaign: &Campaign,
+    pairs: impl Iterator<Item = [&'a str; 2]>,
+) -> String {
+    let steps = &campaign.steps.settling;
+    let round = is_read(ROUND, steps).then(|| "round".to_owned());
+    let needed =
+        leavings(campaign).into_iter().filter(|(_, key, _)| is_read(key.field, steps)).map(|(column, ..)| column);
+    let mut sheet = SheetWriter::default();
+    for column in COLUMNS.map(str::to_owned).into_iter().chain(round).chain(needed) {
+        sheet.column(&column, &capital(&spoken(&column)));
+    }
+    pairs.for_each(|pair| sheet.row(SIDES.into_iter().zip(pair.map(str::to_owned))));
+    sheet.text()
+}
+
+/// A warning for each column that holds something, and that means nothing to munus.
+pub(super) fn unknown_columns(campaign: &Campaign, sheet: &Sheet) -> Vec<Problem> {
+    let further = leavings(campaign);
+    let known = || COLUMNS.into_iter().chain(OPTIONAL).chain(further.iter().map(|(column, ..)| column.as_str()));
+    let is_filled =
+        |at: usize| sheet.rows.iter().any(|row| row.cells.get(at).is_some_and(|cell| !cell.text.is_empty()));
+    let unknown =
+        sheet.columns.iter().enumerate().filter(|(at, (key, _))| known().all(|it| it != *key) && is_filled(*at));
+    let warn = |(_, (key, heading)): (usize, (&String, &SheetCell))| {
+        let problem =
+            Problem::new(format!("the sheet's column `{key}` has no effect, and is only kept in the history"));
+        let help = nearest(key, known())
+            .map_or("call a column of notes `notes`".into(), |near| format!("did you mean `{near}`?"));
+        problem.at(&heading.place).help(help)
+    };
+    unknown.take(MAX_WARNINGS).map(warn).collect()
+}
+
+/// The bouts that were fought. Each must give all that `steps` read of it.
+pub(super) fn read<'s>(campaign: &Campaign, sheet: &'s Sheet, steps: &[Step]) -> Result<Vec<GivenBout<'s>>> {
+    let (mut errors, mut bouts) = (Error::default(), Vec::new());
+    let mut needed = leavings(campaign);
+    needed.retain(|(_, key, _)| is_read(key.field, steps));
+    let needs_round = is_read(ROUND, steps);
+    for row in &sheet.rows {
+        if errors.is_full() {
+            break;
+        }
+        let Some(cells) = errors.keep(sheet.filled(row)).filter(is_fought) else { continue };
+        let mut bout = GivenBout {
+            row,
+            cells,
+            round: None,
+            endings: [0; 2],
+            wounds: [0; 2],
+            spared: [None; 2],
+            leavings: Vec::new(),
+        };
+        let read = bout.read_outcome(&campaign.endings).and_then(|()| bout.read_rest(&needed, needs_round));
+        bouts.extend(errors.keep(read).map(|()| bout));
+    }
+    errors.or(bouts)
+}
+
+pub(super) fn is_fought(cells: &IndexMap<&str, &SheetCell>) -> bool {
+    COLUMNS[2..].iter().any(|column| cells.contains_key(column))
+}
+
+impl<'s> GivenBout<'s> {
+    /// A problem with one of its cells, or with the row if that cell is empty.
+    pub fn problem(&self, column: &str, what: impl std::fmt::Display) -> Problem {
+        let place = self.cells.get(column).map_or(&self.row.place, |cell| &cell.place);
+        Problem::new(format!("row {}: {what}", self.row.line)).at(place)
+    }
+
+    pub fn cell(&self, column: &str) -> Result<&'s SheetCell, Problem> {
+        self.cells.get(column).copied().ok_or_else(|| {
+            let problem = self.problem(column, format_args!("the column `{column}` is empty or missing"));
+            problem.help("fill it in, or leave all but the names empty if the bout was not fought")
+        })
+    }
+
+    /// The name in the column `first` or `second`.
+    pub fn man(&self, side: usize) -> &'s str {
+        &self.cells[SIDES[side]].text
+    }
+
+    /// His own column of `ending` or `spared` if it is filled, and else the loser's.
+    pub fn column_of(&self, side: usize, key: &str) -> String {
+        let own = format!("{}_{key}", SIDES[side]);
+        if self.cells.contains_key(own.as_str()) || self.loser() != Some(side) { own } else { key.to_owned() }
+    }
+
+    pub fn loser(&self) -> Option<usize> {
+        (0..2).find(|&side| self.endings[side] != 0 && self.endings[1 - side] == 0)
+    }
+
+    fn read_outcome(&mut self, endings: &[String]) -> Result<(), Problem> {
+        let men = [self.cell("first")?, self.cell("second")?].map(|cell| cell.text.as_str());
+        let winner = &self.cell("winner")?.text;
+        let is_named = |side: &usize| plain(men[*side]) == plain(winner);
+        let loser = (0..2).find(|&side| men[side] == winner).or_else(|| (0..2).find(is_named)).map(|side| 1 - side);
+        if loser.is_none() && plain(winner) != "draw" {
+            let problem = self.problem("winner", format_args!("the winner `{winner}` is neither of the two men"));
+            return Err(problem.help(format!("write {}, {} or draw", men[0], men[1])));
+        }
+        let fallen = self.ending("ending", endings)?;
+        for (side, man) in men.into_iter().enumerate() {
+            let column = format!("{}_ending", SIDES[side]);
+            let own = self.ending(&column, endings)?;
+            self.endings[side] = if loser == Some(side) && own == 0 { fallen } else { own };
+            if loser == Some(1 - side) && own != 0 {
+                return Err(self
+                    .problem(&column, format_args!("{man} won, and so did not fall"))
+                    .help("if both fell, it is a draw"));
+            }
+        }
+        if let Some(loser) = loser.filter(|&loser| self.endings[loser] == 0) {
+            let problem =
+                self.problem("ending", format_args!("the column `ending` does not say how {} fell", men[loser]));
+            return Err(problem.suggest("", endings));
+        } else if loser.is_none() && (fallen != 0 || self.loser().is_some()) {
+            let help =
+                "name the winner, or leave `ending` empty; if both fell, fill in `first_ending` and `second_ending`";
+            return Err(self.problem("ending", "a draw has no loser").help(help));
+        }
+        for side in 0..2 {
+            let is_killed = self.endings[side] > 0 && endings[self.endings[side] as usize - 1] == "killed";
+            let column = format!("{}_wounds", SIDES[side]);
+            let is_empty = !self.cells.contains_key(column.as_str());
+            self.wounds[side] = if is_killed && is_empty { 100 } else { self.number(&column, 0, MAX_WOUNDS)? };
+            self.spared[side] = self.verdict(&self.column_of(side, "spared"))?;
+        }
+        if loser.is_none() && self.verdict("spared")? == Some(false) {
+            let help = "leave it empty; if both fell, fill in `first_spared` and `second_spared`";
+            return Err(self.problem("spared", "a draw has no loser for the crowd to condemn").help(help));
+        }
+        Ok(())
+    }
+
+    fn read_rest(&mut self, needed: &[(String, &StateKey, Vec<usize>)], needs_round: bool) -> Result<(), Problem> {
+        let given = |column: &str| {
+            let help = format!("a rule reads it after the bout, so give the sheet a column `{column}` and fill it in");
+            self.cell(column).map_err(|problem| problem.help(help))
+        };
+        if needs_round {
+            given("round")?;
+        }
+        let mut leavings = Vec::new();
+        for (column, key, sides) in needed {
+            let cell = given(column)?;
+            let mistake =
+                || key.mistake(&format!("row {}, column {column}", self.row.line), &cell.text).at(&cell.place);
+            let value = key.value(&cell.text, &[]).ok_or_else(mistake)?;
+            leavings.extend(sides.iter().map(|&side| (key.field, side, value)));
+        }
+        self.leavings = leavings;
+        self.round = self
+            .cells
+            .contains_key("round")
+            .then(|| self.number("round", 1, MAX_ROUND))
+            .transpose()?
+            .map(|round| round as u64);
+        Ok(())
+    }
+
+    fn ending(&self, column: &str, endings: &[String]) -> Result<i64, Problem> {
+        let Some(cell) = self.cells.get(column) else { return Ok(0) };
+        let word = plain(&cell.text);
+        match endings.iter().position(|ending| plain(ending) == word) {
+            Some(place) => Ok(place as i64 + 1),
+            None if matches!(word.as_str(), "" | "none" | "draw") => Ok(0),
+            None => {
+                Err(self.problem(column, format_args!("there is no ending `{}`", cell.text)).suggest(&word, endings))
+            }
+        }
+    }
+
+    pub fn number(&self, column: &str, least: i64, most: i64) -> Result<i64, Problem> {
+        let text = &self.cell(column)?.text;
+        whole(text).filter(|number| (least..=most).contains(number)).ok_or_else(|| {
+            let what = format!("`{column}` must be a whole number from {least} to {most}, not `{text}`");
+            self.problem(column, what).help("write it in digits alone, such as 35, or as 35%")
+        })
+    }
+
+    fn verdict(&self, column: &str) -> Result<Option<bool>, Problem> {
+        let Some(cell) = self.cells.get(column) else { return Ok(None) };
+        match plain(&cell.text).as_str() {
+            "yes" | "y" | "true" | "1" | "spared" => Ok(Some(true)),
+            "no" | "n" | "false" | "0" => Ok(Some(false)),
+            "" => Ok(None),
+            _ => {
+                let problem = self.problem(column, format_args!("`{column}` cannot be `{}`", cell.text));
+                Err(problem.help("write yes or no, or leave it empty for munus to roll"))
+            }
+        }
+    }
+}
+
+/// Puts what some bouts came to in the encounters' fields, one in each lane.
+pub(super) fn load(bouts: &[&GivenBout], population: &mut Population) {
+    let mut columns: IndexMap<(Field, usize), Cells> = IndexMap::new();
+    for (lane, bout) in bouts.iter().enumerate() {
+        let outcomes = (0..2).flat_map(|side| {
+            let verdict = bout.spared[side].map_or(0, |spared| 1 + i64::from(spared));
+            [(ENDING, side, bout.endings[side]), (WOUNDS_AFTER, side, bout.wounds[side]), (VERDICT, side, verdict)]
+        });
+        for (field, side, value) in outcomes.chain(bout.leavings.iter().copied()) {
+            columns.entry((field, side)).or_insert_with(|| Cells::Short(vec![0; bouts.len()])).set(lane, value);
+        }
+    }
+    columns.into_iter().for_each(|((field, side), cells)| *population.side_mut(field, side) = cells);
+}
+
+/// Has the crowd rolled for in so many bouts.
+pub(in crate::games::campaign) fn leave_to_the_dice(bouts: usize, population: &mut Population) {
+    (0..2).for_each(|side| *population.side_mut(VERDICT, side) = Cells::Short(vec![0; bouts]));
+}

@@ -1,0 +1,115 @@
+//! `history.csv`: every bout so far, with how its men, their stables and the arena stood going into it.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::bouts::{self, HISTORY, SIDES};
+use crate::error::{Problem, Result};
+use crate::games::campaign::bound::Campaign;
+use crate::games::campaign::fields::{DEFEATS, FIXED, FOUGHT, PLACE, SIZE, VICTORIES};
+use crate::games::campaign::roster::{self, COUNTS};
+use crate::games::campaign::state::{self, StateKey};
+use crate::play::population::Level;
+use crate::rules::sheet::{self, Sheet, SheetCell, SheetWriter};
+use crate::rules::tree::{RosterMan, Table};
+
+pub(super) const GAMES: &str = "games";
+/// The column that says `munus` where it rolled for the crowd, and else `table`.
+pub(super) const VERDICT_BY: &str = "verdict_by";
+pub(super) const ROLLED: &str = "munus";
+
+/// The file as it was read.
+pub(crate) struct History {
+    pub(super) sheet: Sheet,
+}
+
+/// The men of a history. One whose traits have changed is there once for each set of them.
+pub(super) struct Guests {
+    pub men: Vec<RosterMan>,
+    /// Their places, for each bout that was fought.
+    pub pairs: Vec<[usize; 2]>,
+}
+
+/// What leads the columns of how one man stood.
+pub(super) fn before(side: usize) -> String {
+    format!("before_{}_", SIDES[side])
+}
+
+/// The column of each value of the stables and the arena that a bout may rest on, with its side.
+pub(super) fn surroundings(campaign: &Campaign) -> Vec<(String, usize, StateKey)> {
+    let steps = [&campaign.steps.bout, &campaign.steps.single().verdict];
+    let facts = [("size", SIZE), ("place", PLACE), ("fought", FOUGHT), ("victories", VICTORIES), ("defeats", DEFEATS)];
+    let keys = campaign.state.iter().cloned().chain(facts.map(|(name, field)| StateKey::number(name, field)));
+    let matters = |key: &StateKey| !FIXED.contains(&key.field) || steps.iter().any(|step| step.reads(key.field));
+    let columns = |key: StateKey| match key.field.level {
+        Level::Group => {
+            Vec::from_iter((0..2).map(|side| (format!("{}stable_{}", before(side), key.column()), side, key.clone())))
+        }
+        Level::Trial => vec![(format!("before_arena_{}", key.column()), 0, key)],
+        Level::Member | Level::Encounter => Vec::new(),
+    };
+    keys.filter(matters).flat_map(columns).collect()
+}
+
+impl History {
+    pub fn read(path: &Path) -> Result<Self> {
+        let sheet = Sheet::parse(&sheet::source(path)?, &HISTORY)?;
+        if sheet.rows.is_empty() || sheet.columns.contains_key(&format!("{}skill", before(0))) {
+            return Ok(Self { sheet });
+        }
+        let problem = Problem::new("this is no history: it does not say how the men stood before each bout");
+        Err(problem.at(&sheet.heading).help("give the `history.csv` that `munus record` wrote").into())
+    }
+
+    /// A new history, with all that an earlier one holds.
+    pub(super) fn continued(earlier: Option<&Self>) -> Result<SheetWriter> {
+        let mut next = SheetWriter::default();
+        [GAMES, "round"].into_iter().chain(bouts::COLUMNS).chain([VERDICT_BY]).for_each(|key| next.column(key, key));
+        let Some(Self { sheet }) = earlier else { return Ok(next) };
+        sheet.columns.iter().for_each(|(key, heading)| next.column(key, &heading.written));
+        for row in &sheet.rows {
+            next.row(sheet.filled(row)?.into_iter().map(|(key, cell)| (key, cell.written.clone())));
+        }
+        Ok(next)
+    }
+
+    /// Everyone whom it names as fighting.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        let columns = SIDES.map(|side| self.sheet.columns.get_index_of(side));
+        let cells = self.sheet.rows.iter().flat_map(move |row| columns.map(|at| row.cells.get(at?)));
+        cells.flatten().map(|cell| cell.text.as_str())
+    }
+
+    pub(super) fn guests(&self, rules: &Table) -> Result<Guests> {
+        let counters = roster::counters(rules);
+        let mending = state::mending(rules);
+        let is_lasting = |key: &str| {
+            !(COUNTS.contains(&key) || counters.contains(key) || key == mending || key.starts_with("stable_"))
+        };
+        let (mut men, mut pairs) = (IndexMap::new(), Vec::new());
+        for row in &self.sheet.rows {
+            let filled = self.sheet.filled(row)?;
+            if !bouts::is_fought(&filled) {
+                continue;
+            }
+            let mut pair = [0; 2];
+            for (side, place) in pair.iter_mut().enumerate() {
+                let lead = before(side);
+                let own = filled.iter().filter_map(|(key, &cell)| Some((key.strip_prefix(&lead)?, cell)));
+                let mut cells: IndexMap<&str, &SheetCell> =
+                    own.filter(|(key, _)| *key == "skill" || is_lasting(key)).collect();
+                cells.extend(filled.get(SIDES[side]).map(|&name| ("name", name)));
+                let identity = Vec::from_iter(
+                    cells.iter().filter(|(key, _)| is_lasting(key)).map(|(&key, cell)| (key, &cell.text)),
+                );
+                *place = match men.get_index_of(&identity) {
+                    Some(known) => known,
+                    None => men.insert_full(identity, RosterMan::new(row, &cells)?).0,
+                };
+            }
+            pairs.push(pair);
+        }
+        Ok(Guests { men: men.into_values().collect(), pairs })
+    }
+}

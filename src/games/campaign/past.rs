@@ -1,0 +1,133 @@
+//! What a campaign's `[book]` says of the games that have been played.
+
+use super::fields::{BERTHS, HONOURS};
+use super::roster::Honours;
+use super::schema::CampaignSchema;
+use super::state::StateKey;
+use crate::bind::{Binder, MAX_METRIC};
+use crate::error::{Problem, Result};
+use crate::play::population::{Field, Level};
+use crate::rules::tree::{Layer, Table, Value};
+
+/// The version of the book's format that is written, and the latest that is read.
+pub(crate) const VERSION: i64 = 1;
+/// A stable's accolades that no man of the roster holds.
+pub(super) const UNLISTED: &str = "unlisted_accolades";
+
+/// How a campaign stands before it is played on. Without a book, nothing has happened.
+#[derive(Debug, Default)]
+pub(super) struct Past {
+    pub games: u64,
+    pub is_over: bool,
+    /// None if the trainers have yet to exclude types.
+    pub barred: Option<Vec<usize>>,
+    pub stables: Vec<Option<Vec<(Field, i64)>>>,
+    /// Whether each stable has had its first men.
+    pub is_founded: Vec<bool>,
+    pub arena: Vec<(Field, i64)>,
+}
+
+impl Past {
+    /// `names` has each `id` from 1 on, and `games` is the agreed end.
+    pub fn read(
+        binder: &mut Binder,
+        schema: &CampaignSchema,
+        keys: &[StateKey],
+        (names, honours): (&[String], &[Honours]),
+        games: u64,
+    ) -> Self {
+        let rules = binder.rules;
+        let mut past = binder.errors.keep(Self::heading(rules, schema, games)).unwrap_or_default();
+        let read = |binder: &mut Binder, lines: &Table, level: Level, started: Option<&Table>| {
+            let given = keys.iter().filter(|key| key.is_of(level)).filter_map(|key| {
+                let line = lines.find(&key.name)?.1.setting()?;
+                let start =
+                    started.and_then(|table| table.setting(&key.name)).filter(|start| start.layer >= Layer::Set);
+                binder.warnings.extend(start.map(|start| {
+                    let problem =
+                        Problem::new(format!("`{}` has no effect: the book says how it stands now", start.path));
+                    problem.at(&start.key).help(format!("set `{}`", line.path))
+                }));
+                Some((key.field, key.read(line, names, binder)?))
+            });
+            Vec::from_iter(given)
+        };
+        if let Some(lines) = rules.table("book.arena") {
+            past.arena = read(binder, lines, Level::Trial, rules.table("arena"));
+        }
+        for (&(name, own), men) in schema.stables.iter().zip(honours) {
+            let lines = rules.table("book.stables").and_then(|stables| stables.find(name)?.1.table());
+            let mut state = lines.map(|lines| read(binder, lines, Level::Group, Some(own)));
+            for (_, berths) in state.iter_mut().flatten().filter(|(field, _)| *field == BERTHS) {
+                *berths = (men.living as i64).max(*berths);
+            }
+            let booked = state.iter().flatten().find(|(field, _)| *field == HONOURS);
+            binder.warnings.extend(match lines.zip(booked) {
+                Some((lines, &(_, booked))) => out_of_step(name, lines, booked, men),
+                None => fewer_than_its_mens(name, own, men),
+            });
+            past.is_founded.push(state.is_some() || men.men > 0);
+            past.stables.push(state);
+        }
+        past
+    }
+
+    /// Refuses a campaign that has no games left.
+    pub fn check_goes_on(&self, rules: &Table) -> Result<(), Problem> {
+        if !self.is_over {
+            return Ok(());
+        }
+        let place = rules.setting("book.games_played").map(|played| played.place.clone());
+        let problem = Problem { place, ..Problem::new(format!("this campaign ended after games {}", self.games)) };
+        Err(problem.help("to play on, raise `campaign.games`, and remove any `over` from the book"))
+    }
+
+    fn heading(rules: &Table, schema: &CampaignSchema, games: u64) -> Result<Self> {
+        let number = |key: &str, least: i64, most: i64, help: &str| -> Result<Option<i64>> {
+            let Some(entry) = rules.get(key) else { return Ok(None) };
+            let number = entry.constant()?;
+            let problem = Problem::new(format!("`{key}` cannot be {number}")).at(entry.key()).help(help);
+            if (least..=most).contains(&number) { Ok(Some(number)) } else { Err(problem.into()) }
+        };
+        number("book.version", 1, VERSION, "this munus reads version 1; a book of a later one needs a later munus")?;
+        let help = "it counts from 0 up to `campaign.games`; raise that to play on";
+        let played = number("book.games_played", 0, games as i64, help)?.unwrap_or(0) as u64;
+        let has_ended = match rules.setting("book.over").map(|over| (over, over.read())) {
+            None => false,
+            Some((_, &Value::Truth(over))) => over,
+            Some((over, _)) => return Err(Problem::new("`book.over` must be true or false").at(&over.place).into()),
+        };
+        let types = Vec::from_iter(schema.types.iter().map(|kind| kind.0));
+        let barred = rules
+            .setting("book.barred")
+            .map(|list| -> Result<_> { list.list()?.iter().map(|kind| kind.choice("type", &types)).collect() });
+        Ok(Self {
+            games: played,
+            is_over: has_ended || played == games,
+            barred: barred.transpose()?,
+            ..Self::default()
+        })
+    }
+}
+
+fn out_of_step(stable: &str, lines: &Table, booked: i64, men: &Honours) -> Option<Problem> {
+    let unlisted =
+        lines.get(UNLISTED).and_then(|entry| entry.constant().ok()).unwrap_or(0).clamp(-MAX_METRIC, MAX_METRIC);
+    let expected = men.accolades + unlisted;
+    (booked != expected).then(|| {
+        let cause = format!("the book gives {stable} {booked} accolades, but its men's come to {expected}");
+        Problem::new(cause).at(&lines.key).help(format!(
+            "set `accolades = {expected}` here; or, if the rest are of men no longer listed, `{UNLISTED} = {}`",
+            booked - men.accolades
+        ))
+    })
+}
+
+fn fewer_than_its_mens(stable: &str, own: &Table, men: &Honours) -> Option<Problem> {
+    let line = own.setting("accolades")?;
+    let &Value::Whole(given) = &line.value else { return None };
+    (given < men.accolades).then(|| {
+        let cause = format!("{stable} is given {given} accolades, but its men hold {}", men.accolades);
+        Problem::new(cause).at(&line.place).help("raise it, or remove the line to count the men's")
+    })
+}

@@ -1,0 +1,229 @@
+//! The values that last from one games to the next, as a book spells them: men and types by name.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::fields::{ATTACKS, BERTHS, HONOURS, MENDING, PREFERS, RUDII, TURN};
+use super::schema::CampaignSchema;
+use crate::bind::{Binder, MAX_METRIC, RANDOM, ValueType};
+use crate::error::Problem;
+use crate::formula::{Expr, Form, Function, parse};
+use crate::play::population::{Field, Level};
+use crate::rules::names::plain;
+use crate::rules::roster::MAX_BERTHS;
+use crate::rules::sheet;
+use crate::rules::tree::{Setting, Table, Value};
+
+const NOBODY: &str = "none";
+
+/// One value of a man, a stable, the arena or a bout, by the name that rules read it by.
+#[derive(Debug, Clone)]
+pub(super) struct StateKey {
+    pub name: String,
+    pub field: Field,
+    holds: Holds,
+}
+
+/// What a field's number stands for.
+#[derive(Debug, Clone)]
+enum Holds {
+    Number,
+    Truth,
+    /// An `id`, which the next roster may give to another.
+    Man,
+    /// A place in this list.
+    OneOf(Arc<[String]>),
+}
+
+/// A value as it is written down.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Spelt {
+    Number(i64),
+    Name(String),
+}
+
+impl std::fmt::Display for Spelt {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Name(name) => name.fmt(f),
+        }
+    }
+}
+
+pub(super) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
+    let key = |name: &str, field, holds| StateKey { name: name.to_owned(), field, holds };
+    let types = schema.types.iter().map(|kind| kind.0.to_owned()).collect();
+    let mut keys = vec![key("prefers", PREFERS, Holds::OneOf(types))];
+    keys.extend(
+        [("berths", BERTHS), ("accolades", HONOURS), ("rudii", RUDII)]
+            .map(|(name, field)| key(name, field, Holds::Number)),
+    );
+    let men = keys_of_men(binder.rules);
+    for (&(_, name), kept) in
+        schema.kept.iter().filter(|(_, kept)| kept.counter.is_some() || schema.read.contains(&kept.field))
+    {
+        keys.push(key(name, kept.field, holds(binder, kept.value_type, men.contains(name))));
+    }
+    for (choice, field) in &schema.choices {
+        let tables = || schema.stables.iter().map(|stable| [Some(stable.1), binder.rules.table("stable")]);
+        let mut policies =
+            tables().map(|tables| tables.into_iter().flatten().find_map(|table| table.setting(&choice.name)));
+        if policies.any(|policy| policy.is_none_or(|policy| policy.words().any(|word| word == RANDOM))) {
+            keys.push(key(&format!("{}_by_lot", choice.name), *field, Holds::OneOf(choice.options.clone().into())));
+        }
+    }
+    keys.push(key(mending(binder.rules), MENDING, Holds::Truth));
+    keys
+}
+
+/// The roster's column of who is mending. A scenario's own word wins.
+pub(super) fn mending(rules: &Table) -> &'static str {
+    let is_own = rules.settings().iter().any(|setting| setting.path.ends_with(".mending"));
+    if is_own { "is_mending" } else { "mending" }
+}
+
+/// What a duel leaves in the encounter's fields beside endings and wounds.
+pub(super) fn leavings(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
+    let Some((terms, fields)) = &schema.duel else { return Vec::new() };
+    let counters = terms.counters.iter().zip(fields).map(|(counter, &field)| StateKey {
+        name: counter.name.clone(),
+        field,
+        holds: holds(binder, counter.value_type, false),
+    });
+    let facts = [("attacks", ATTACKS), ("turn", TURN)];
+    facts.map(|(name, field)| StateKey::number(name, field)).into_iter().chain(counters).collect()
+}
+
+fn holds(binder: &Binder, value_type: ValueType, is_a_man: bool) -> Holds {
+    match value_type {
+        ValueType::Name(_) => Holds::OneOf(binder.names.spellings()),
+        _ if is_a_man => Holds::Man,
+        _ => Holds::Number,
+    }
+}
+
+/// The keys whose formulas may give an `id`.
+fn keys_of_men(rules: &Table) -> HashSet<&str> {
+    let mut keys = HashSet::from(["id"]);
+    loop {
+        let gives_a_man = |setting: &Setting| match &setting.value {
+            Value::Text(text) if setting.words().any(|word| keys.contains(word)) => {
+                parse(text, &setting.place).is_ok_and(|formula| gives_one_of(&formula, &keys))
+            }
+            _ => false,
+        };
+        let found = rules.settings().into_iter().filter(|setting| gives_a_man(setting));
+        let Some(new) = found.filter_map(|setting| setting.path.rsplit('.').next()).find(|key| !keys.contains(key))
+        else {
+            return keys;
+        };
+        keys.insert(new);
+    }
+}
+
+fn gives_one_of(formula: &Expr, keys: &HashSet<&str>) -> bool {
+    let any = |parts: &[Expr]| parts.iter().any(|part| gives_one_of(part, keys));
+    match &formula.form {
+        Form::Word(word) => word.rsplit('.').next().is_some_and(|key| keys.contains(key)),
+        Form::Call(Function::If, parts) => any(parts.get(1..).unwrap_or_default()),
+        Form::Call(Function::Min | Function::Max, parts) => any(parts),
+        Form::Group(look) if matches!(look.function, Function::Highest | Function::Lowest) => any(look.each.as_slice()),
+        _ => false,
+    }
+}
+
+impl StateKey {
+    pub fn number(name: &str, field: Field) -> Self {
+        Self { name: name.to_owned(), field, holds: Holds::Number }
+    }
+
+    /// The key of its column in a sheet.
+    pub fn column(&self) -> String {
+        sheet::key(&self.name.replace('.', " "))
+    }
+
+    pub fn is_of(&self, level: Level) -> bool {
+        self.field.level == level
+    }
+
+    /// `names` has each `id` from 1 on.
+    pub fn spell(&self, value: i64, names: &[String]) -> Spelt {
+        let place = usize::try_from(value).ok();
+        let name = match &self.holds {
+            Holds::Number => None,
+            Holds::Truth => Some(if value == 0 { "no" } else { "yes" }),
+            Holds::Man if value == 0 => Some(NOBODY),
+            Holds::Man => place.and_then(|id| names.get(id - 1)).map(String::as_str),
+            Holds::OneOf(list) => place.and_then(|place| list.get(place)).map(String::as_str),
+        };
+        name.map_or(Spelt::Number(value), |name| Spelt::Name(name.to_owned()))
+    }
+
+    /// None if the text is not one of its values.
+    pub fn value(&self, text: &str, names: &[String]) -> Option<i64> {
+        let word = plain(text);
+        let find = |list: &[String]| {
+            let place =
+                list.iter().position(|name| name == text).or_else(|| list.iter().position(|name| plain(name) == word));
+            place.map(|place| place as i64)
+        };
+        let number = || match word.as_str() {
+            "yes" | "true" => Some(1),
+            "no" | "false" => Some(0),
+            _ => sheet::whole(text),
+        };
+        match &self.holds {
+            Holds::Number => number().filter(|value| match self.field {
+                BERTHS => (0..=MAX_BERTHS as i64).contains(value),
+                HONOURS | RUDII => (-MAX_METRIC..=MAX_METRIC).contains(value),
+                ATTACKS | TURN => (0..=MAX_METRIC).contains(value),
+                _ => true,
+            }),
+            Holds::Truth => number().filter(|value| (0..=1).contains(value)),
+            Holds::Man if word == NOBODY => Some(0),
+            Holds::Man => find(names).map(|place| place + 1).or_else(number),
+            Holds::OneOf(list) => find(list),
+        }
+    }
+
+    pub fn is_known(&self, cell: &Setting, names: &[String]) -> bool {
+        self.value(&text_of(cell), names).is_some()
+    }
+
+    /// What is wrong with a text that is not one of its values.
+    pub fn mistake(&self, what: &str, text: &str) -> Problem {
+        let problem = Problem::new(format!("{what} cannot be `{text}`"));
+        match &self.holds {
+            Holds::Number if self.field == BERTHS => {
+                problem.help(format!("write a whole number from 0 to {MAX_BERTHS}"))
+            }
+            Holds::Number => problem.help("write a whole number"),
+            Holds::Truth => problem.help("write yes or no"),
+            Holds::Man => problem.help("write the name of a man of the roster, or `none`"),
+            Holds::OneOf(list) => problem.suggest(&plain(text), list.iter()),
+        }
+    }
+
+    pub fn holds_a_man(&self) -> bool {
+        matches!(self.holds, Holds::Man)
+    }
+
+    /// The value of a roster's cell or of a book's line. What is wrong with it is noted.
+    pub fn read(&self, setting: &Setting, names: &[String], binder: &mut Binder) -> Option<i64> {
+        setting.read();
+        let text = text_of(setting);
+        let value = self.value(&text, names);
+        if value.is_none() && self.holds_a_man() {
+            let problem = Problem::new(format!("`{text}` is not on the roster, so `{}` holds nobody", self.name));
+            let help = "mend the name, or write `none`; a roster may keep its dead, with a `fate`";
+            binder.warnings.push(problem.at(&setting.place).help(help));
+            return Some(0);
+        }
+        binder.errors.keep(value.ok_or_else(|| self.mistake(&format!("`{}`", self.name), &text).at(&setting.place)))
+    }
+}
+
+fn text_of(setting: &Setting) -> String {
+    if let Value::Text(text) = &setting.value { text.trim().to_owned() } else { setting.value.to_string() }
+}

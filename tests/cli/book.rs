@@ -1,0 +1,238 @@
+//! A campaign kept at a real table: `card`'s programme, `record` and `fit`.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, figure, utf_16};
+
+const RULES: &str = "kind = 'campaign'
+    [campaign]
+    roster = 'men.csv'
+    games = 25
+    berths = 2
+    bout = 'quick'
+    match = 'grudge == foe.id'
+    after_bout = { grudge = 'if(foe.won, foe.id, grudge)', stable.purse = 'stable.purse + won' }";
+const MEN: &str = "Stable,Name,Type,Skill,Wounds,Accolades,Streak,Notes
+Capua,Celadus,Thracian,24,10,2,4,\"=red, painted\"
+Capua,Priscus,Samnite,12,,,,
+Ravenna,Flamma,Secutor,22,,,,
+Ravenna,Verus,Myrmillo,14,,,,
+";
+const HEADING: &str = "First,Second,Winner,Ending,First wounds,Second wounds,Spared\n";
+const EVENING: &str = "Celadus,Flamma,Celadus,yielded,20%,30%,yes\nVerus,Priscus,Priscus,killed,,10,\n";
+
+fn table() -> Desk {
+    let desk = Desk::with("table.toml", RULES);
+    desk.write("men.csv", MEN);
+    desk
+}
+
+/// Each row of a CSV file, by its headings in lower case.
+fn rows(desk: &Desk, file: &str) -> Vec<HashMap<String, String>> {
+    let text = desk.read(file);
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let headings = Vec::from_iter(reader.headers().unwrap().iter().map(str::to_lowercase));
+    reader.records().map(|row| headings.iter().cloned().zip(row.unwrap().iter().map(str::to_owned)).collect()).collect()
+}
+
+fn cells<const N: usize>(desk: &Desk, file: &str, man: &str, columns: [&str; N]) -> [String; N] {
+    let row = rows(desk, file).into_iter().find(|row| row["name"] == man).unwrap();
+    columns.map(|column| row[column].clone())
+}
+
+fn recorded(rows: &str, flags: &str) -> Desk {
+    let desk = table();
+    desk.write("sheet.csv", format!("{HEADING}{rows}"));
+    desk.munus(&format!("record table.toml sheet.csv --out one --strict --trials 50 {flags}")).ok();
+    desk
+}
+
+#[test]
+fn the_programme_has_the_most_bouts_then_matches_then_even_odds() {
+    let desk = table();
+    let programme = |flags: &str| {
+        let card = desk.munus(&format!("card table.toml --trials 2000 --format json {flags}")).exits(0).json();
+        let mut bouts =
+            Vec::from_iter(card["programme"].as_array().unwrap().iter().map(|bout| bout["men"].to_string()));
+        bouts.sort();
+        bouts.concat().replace('"', "")
+    };
+    assert_eq!(
+        programme("--set quick_bout.first_wins=1d100<=50+9*(skill-foe.skill)"),
+        "[Celadus,Flamma][Verus,Priscus]"
+    );
+    assert_eq!(programme("--set campaign.match=skill-foe.skill==10"), "[Celadus,Verus][Flamma,Priscus]");
+    assert_eq!(programme("--set stable.fights=wounds==0"), "[Verus,Priscus]");
+}
+
+#[test]
+fn an_evening_is_settled_by_the_rules() {
+    let desk = recorded(EVENING, "--bouts-only");
+    let columns = ["skill", "wounds", "accolades", "streak", "grudge", "fate", "notes"];
+    let of = |man| cells(&desk, "one/roster.csv", man, columns);
+    assert_eq!(of("Celadus"), ["26", "20", "3", "0", "none", "freed", "'=red, painted"]);
+    assert_eq!(of("Flamma"), ["23", "30", "0", "0", "Celadus", "", ""]);
+    assert_eq!(of("Verus")[4..6], ["Priscus", "killed"]);
+    let book: toml::Table = desk.read("one/campaign.toml").parse().unwrap();
+    let book = serde_json::to_value(book).unwrap();
+    assert_eq!((&book["extends"], &book["book"]["games_played"]), (&json!("../table.toml"), &json!(1)));
+    let capua = &book["book"]["stables"]["Capua"];
+    assert_eq!([&capua["accolades"], &capua["rudii"], &capua["purse"]], [3, 1, 2]);
+    assert_eq!(rows(&desk, "one/history.csv")[0]["before_first_skill"], "24");
+    let rest =
+        desk.munus("run one/campaign.toml --trials 10 --format json --set campaign.games=2 --strict").exits(0).json();
+    assert_eq!(["games", "bouts"].map(|metric| figure(&rest["metrics"], "base", metric)[0] <= 2.0), [true; 2]);
+    assert_eq!(figure(&rest["metrics"], "base", "win_rate.Capua")[0], 1.0);
+}
+
+#[test]
+fn a_grudge_stays_with_its_man_whoever_is_removed() {
+    let desk = recorded("Priscus,Flamma,Priscus,yielded,0,10,yes\n", "");
+    let roster = desk.read("one/roster.csv");
+    desk.write(
+        "one/roster.csv",
+        String::from_iter(roster.split_inclusive('\n').filter(|row| !row.contains("Celadus"))),
+    );
+    let card = desk.munus("card one/campaign.toml --trials 500 --format json").exits(0);
+    assert_eq!(card.json()["programme"][0]["men"], json!(["Flamma", "Priscus"]));
+    assert!(card.err.contains("gives Capua 2 accolades, but its men's come to 0"), "{}", card.err);
+}
+
+#[test]
+fn an_impossible_row_is_refused_and_nothing_is_written() {
+    let desk = table();
+    for (rows, flags, words) in [
+        ("Celadus,Flama,Celadus,yielded,20,70,", "", "did you mean `Flamma`"),
+        ("Celadus,Priscus,Celadus,yielded,20,70,", "", "both of Capua"),
+        ("Celadus,Flamma,Verus,yielded,20,70,", "", "neither of the two"),
+        ("Celadus,Flamma,Celadus,yielded,5,70,", "", "went in with 10%"),
+        ("Celadus,Flamma,Celadus,killed,20,100,yes", "", "cannot be spared"),
+        ("Celadus,Flamma,Celadus,escaped,20,50,no", "", "cannot condemn"),
+        ("Celadus,Flamma,Celadus,,20,70,", "", "how Flamma fell"),
+        ("Celadus,Flamma,draw,yielded,20,70,", "", "no loser"),
+        ("Celadus,Flamma,Celadus,yielded,0.2,70,", "", "whole number"),
+        ("Celadus,Flamma,Celadus,yielded,20,70,no\nPriscus,Flamma,draw,,0,70,", "", "row 3: Flamma cannot fight"),
+        (
+            "Celadus,Flamma,draw,,20,70,",
+            "--set campaign.bout=duel --set campaign.skill_gain=attacks",
+            "column `attacks`",
+        ),
+    ] {
+        desk.write("sheet.csv", format!("{HEADING}{rows}\n"));
+        desk.munus(&format!("record table.toml sheet.csv --out one {flags}")).refused(&["row ", words]);
+        assert!(!desk.path("one").exists());
+    }
+}
+
+#[test]
+fn a_sheet_is_read_as_people_save_it() {
+    let desk = recorded(EVENING, "");
+    let typed = "Our first evening\n\nwinner;FIRST;Second;Ending;First wounds (%);second_wounds;Spared\n\
+        celadus; Celadus ;FLAMMA;Yielded;20,00;30 %;Yes\n;;;;;;\n;Celadus;Verus;;;;\nPriscus;Verus;Priscus;Killed;100;10;\n";
+    desk.write("typed.csv", utf_16(typed));
+    desk.munus("record table.toml typed.csv --out two --strict --trials 50").ok();
+    assert_eq!(desk.read("two/roster.csv"), desk.read("one/roster.csv"));
+}
+
+#[test]
+fn nothing_replaces_a_book_or_a_filled_sheet() {
+    let desk = recorded(EVENING, "");
+    let book =
+        || ["campaign.toml", "roster.csv", "history.csv", "report.html"].map(|file| desk.read(&format!("one/{file}")));
+    let before = book();
+    desk.munus("record table.toml sheet.csv --out one").refused(&["already holds a book"]);
+    desk.munus("run table.toml --trials 9 --out one").refused(&["would be lost"]);
+    assert_eq!(book(), before);
+    desk.munus("card table.toml --trials 9 --out night").ok();
+    desk.write("night/results.csv", EVENING);
+    desk.munus("card table.toml --trials 9 --out night").refused(&["results.csv` would be lost"]);
+    desk.munus("run table.toml --trials 9 --out night").ok();
+    assert_eq!(desk.read("night/results.csv"), EVENING);
+}
+
+#[test]
+fn twenty_evenings_follow_one_another() {
+    let desk = table();
+    let (mut book, mut bouts) = ("table.toml".to_owned(), 0);
+    for evening in 1..=20 {
+        let card = desk.munus(&format!("card {book} --trials 9 --format json --strict")).exits(0).json();
+        let mut sheet = HEADING.to_owned();
+        for bout in card["programme"].as_array().unwrap() {
+            let [first, second] = [0, 1].map(|side| bout["men"][side].as_str().unwrap());
+            writeln!(sheet, "{first},{second},{first},yielded,30,70,").unwrap();
+            bouts += 1;
+        }
+        desk.write("sheet.csv", sheet);
+        let after =
+            desk.munus(&format!("record {book} sheet.csv --out {evening} --trials 9 --format json --strict")).exits(0);
+        assert_eq!(after.json()["games_played"], evening);
+        book = format!("{evening}/campaign.toml");
+    }
+    assert_eq!(rows(&desk, "20/history.csv").len(), bouts);
+    assert!(bouts >= 20 && desk.read(&book).contains("extends = \"../table.toml\""));
+    desk.write("table.toml", desk.read("table.toml").replace("games = 25", "games = 21"));
+    desk.write("sheet.csv", HEADING);
+    desk.munus(&format!("record {book} sheet.csv --out end")).exits(0).says(&["the campaign, with a score of"]);
+    desk.munus("run end/campaign.toml --trials 9").ok();
+    desk.munus("card end/campaign.toml").refused(&["ended after games 21"]);
+}
+
+/// Quick bouts in which a point of skill is worth `edge` tenths of a point of win rate, before a crowd that spares a third.
+fn history(bouts: usize, edge: i32, seed: u64) -> String {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut text =
+        "games,first,second,winner,ending,first_wounds,second_wounds,spared,after_first_fate,after_second_fate"
+            .to_owned();
+    for side in ["first", "second"] {
+        ["stable", "type", "skill", "wounds", "accolades", "streak", "bouts"]
+            .iter()
+            .for_each(|key| write!(text, ",before_{side}_{key}").unwrap());
+    }
+    for _ in 0..bouts {
+        let skills = [(); 2].map(|()| dice.random_range(1..=30));
+        let loser = usize::from(dice.random_range(1..=100) <= 50 + (skills[0] - skills[1]) * edge / 10);
+        let (mut wounds, mut fates) = ([dice.random_range(0..=5) * 10; 2], ["alive"; 2]);
+        wounds[loser] = dice.random_range(4..=9) * 10;
+        let ending = if dice.random_ratio(1, 3) { "knocked out" } else { "yielded" };
+        let is_spared = dice.random_ratio(1, 3);
+        fates[loser] = if is_spared { "alive" } else { "put to death" };
+        let winner = ["a", "b"][1 - loser];
+        write!(text, "\n1,a,b,{winner},{ending},{},{},{is_spared},{}", wounds[0], wounds[1], fates.join(",")).unwrap();
+        write!(text, ",Capua,thracian,{},0,0,0,0,Ravenna,samnite,{},0,0,0,0", skills[0], skills[1]).unwrap();
+    }
+    text
+}
+
+fn fitted(history: &str, flags: &str) -> Value {
+    let desk = table();
+    desk.write("history.csv", history);
+    let rules = "--set quick_bout.edge=10 --set 'quick_bout.first_wins=1d100 <= 50 + (skill - foe.skill) * edge / 10'";
+    desk.munus(&format!("fit table.toml history.csv {rules} --set mercy.spared=1d3==1 --format json {flags}"))
+        .exits(0)
+        .json()
+}
+
+#[test]
+fn fit_finds_the_value_that_a_history_was_made_with() {
+    let found = fitted(&history(600, 30, 1), "--vary quick_bout.edge=0..60:15");
+    assert_eq!((&found["patch"], &found["fits"]), (&json!({ "quick_bout.edge": 30 }), &json!(false)));
+    assert_eq!(fitted(&history(600, 10, 1), "")["fits"], true);
+}
+
+#[test]
+#[ignore = "a long run"]
+fn fit_is_right_as_often_as_it_says() {
+    let (mut misses, mut fouls) = (0, 0);
+    for seed in 0..60 {
+        let found = fitted(&history(100, 10, seed), "--vary quick_bout.edge=0,5,10,15,20");
+        misses += u32::from(!found["ranges"]["quick_bout.edge"]["values"].as_array().unwrap().contains(&json!(10)));
+        fouls += u32::from(found["fits"] == false);
+    }
+    // At 1 in 20, more than 8 of 60 come 3 times in 1,000.
+    assert!(misses <= 8 && fouls <= 8, "{misses} misses, {fouls} fouls");
+}
