@@ -1,6 +1,7 @@
 //! From results to answers: a module for each question that a command asks.
 
 pub(crate) mod bench;
+pub(crate) mod breakdown;
 pub(crate) mod card;
 mod chances;
 pub(crate) mod check;

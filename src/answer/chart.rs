@@ -64,6 +64,22 @@ pub(crate) struct Dot {
     pub high: f64,
 }
 
+impl Plot {
+    pub fn series(&self) -> &[Series] {
+        match self {
+            Self::Lines { series, .. } | Self::Bars { series, .. } | Self::Effects { series, .. } => series,
+            Self::Histogram { .. } | Self::Heat { .. } => &[],
+        }
+    }
+}
+
+impl Series {
+    /// Whether it is a variant's, or one man's in that variant.
+    pub fn is_of(&self, variant: &str) -> bool {
+        self.name == variant || self.name.ends_with(&format!(" ({variant})"))
+    }
+}
+
 impl Dot {
     /// None if there was nothing to measure.
     pub fn of(x: usize, estimate: &Estimate) -> Option<Self> {

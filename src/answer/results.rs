@@ -130,12 +130,33 @@ pub struct Results {
     /// Where the base and the variants are named, in order.
     pub(crate) variants: Vec<String>,
     pub(crate) wording: Wording,
+    pub(crate) called: Called,
+}
+
+/// The words for each variant whose name says too little: its `about`, or what `--with` gave.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Called(pub indexmap::IndexMap<String, String>);
+
+impl Called {
+    /// A sentence, fit to stand within another.
+    pub fn quoted(about: &str) -> String {
+        format!("\"{}\"", about.trim_end_matches('.'))
+    }
+
+    pub fn get(&self, variant: &str) -> Option<&str> {
+        self.0.get(variant).map(String::as_str)
+    }
+
+    /// Its name, if it has no other words.
+    pub fn or_name<'a>(&'a self, variant: &'a str) -> &'a str {
+        self.get(variant).unwrap_or(variant)
+    }
 }
 
 impl Results {
     /// For an answer that has no metrics.
     pub(crate) fn without_figures(kind: &str, wording: Wording, seed: u64) -> Self {
-        let (metrics, differences, curves, notes) = Default::default();
+        let (metrics, differences, curves, notes, called) = Default::default();
         let (kind, variants) = (kind.to_owned(), vec![BASE.to_owned()]);
         Self {
             kind,
@@ -149,6 +170,7 @@ impl Results {
             notes,
             variants,
             wording,
+            called,
         }
     }
 

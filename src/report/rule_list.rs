@@ -62,7 +62,11 @@ fn block(name: &str, rules: &[(&str, &Listed)], explained: bool) -> String {
         rules.iter().map(|(key, rule)| printable(&format!("{} = {}", quoted(key), rule.value))).collect();
     let width = lines.iter().map(|line| line.chars().count()).filter(|&width| width <= WIDEST_RULE).max().unwrap_or(0);
     let mut block = format!("[{}]\n", printable(&quoted(name)));
+    let mut told = None;
     for (line, (_, rule)) in lines.iter().zip(rules) {
+        if let Some(about) = rule.about.as_ref().filter(|about| told.replace(*about) != Some(*about)) {
+            block += &comment(about, "# ", "# ");
+        }
         block += &format!("{line:width$}  # {}\n", printable(&origin(rule)));
         block.extend(beneath(rule).map(|line| format!("    # where usual is {}\n", printable(&line))));
         if explained && let Some(explanation) = explanation(rule) {
@@ -107,7 +111,12 @@ fn table(rules: &[Listed]) -> TextTable {
         let path =
             rule.variant.as_ref().map_or(rule.path.clone(), |variant| format!("variants.{variant}.{}", rule.path));
         let value = beneath(rule).fold(rule.value.clone(), |above, line| format!("{above}, where usual is {line}"));
-        vec![path, value, origin(rule), explanation(rule).unwrap_or_default()]
+        vec![
+            path,
+            value,
+            origin(rule),
+            rule.about.iter().cloned().chain(explanation(rule)).collect::<Vec<_>>().join(" "),
+        ]
     };
     TextTable::new("", ["Rule", "Value", "From", "Meaning"].map(Column::words), rules.iter().map(row))
 }

@@ -18,8 +18,8 @@ pub(super) const NAME: &str = "rule book";
 pub(crate) const BODY_PARTS: &str = "tables.part";
 
 /// The keys of a scenario that are not rules.
-pub(super) const HEADER_KEYS: [&str; 9] =
-    ["kind", "title", "extends", "trials", "precision", "seed", "variants", "checks", "readings"];
+pub(super) const HEADER_KEYS: [&str; 10] =
+    ["kind", "title", "about", "extends", "trials", "precision", "seed", "variants", "checks", "readings"];
 
 /// What every scenario may have, whatever its kind.
 static COMMON: Chapter = Chapter::new(&[ROLLS, NAMES, CHARTS], "", include_str!("glossary.toml"));

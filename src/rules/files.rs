@@ -12,7 +12,7 @@ use crate::error::{Problem, Source, nearest};
 
 const MAX_BYTES: usize = 1_000_000;
 
-/// Every file that was opened, by its true path, so that no output replaces one.
+/// Every file that was opened, as it was named, so that no output replaces one.
 fn inputs() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -21,12 +21,17 @@ fn inputs() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 /// Any input, as UTF-8 without a byte order mark. A file whose mark says UTF-16 is decoded.
 pub(crate) fn open(path: &Path) -> io::Result<impl Read + use<>> {
     let file = File::open(path)?;
-    inputs().extend(fs::canonicalize(path));
+    inputs().insert(path.to_owned());
     Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)))
 }
 
 pub(crate) fn was_read(path: &Path) -> bool {
-    fs::canonicalize(path).is_ok_and(|path| inputs().contains(&path))
+    fs::canonicalize(path)
+        .is_ok_and(|path| inputs().iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == path)))
+}
+
+pub(crate) fn as_named() -> Vec<PathBuf> {
+    inputs().iter().cloned().collect()
 }
 
 /// With `*` and `?` expanded, which the shells of Windows leave to the program. What matches nothing stays as it is.

@@ -1,5 +1,6 @@
 //! The rules in force for one variant, and laying a further patch over them.
 
+use super::tree::{Entry, Value};
 use std::ops::Deref;
 
 use super::book::RuleBook;
@@ -43,6 +44,7 @@ impl Rules {
         for sheet in self.unlaid(patch) {
             merge::lay(self.book, &mut rules.root, sheet, Shape::Root);
             rules.root.files.extend_from_slice(&sheet.files);
+            rules.root.abouts.extend_from_slice(&sheet.abouts);
         }
         stand_ins::keep_in_step(self.book, &self.kind.cast, &mut rules.root, &self.root)?;
         let mut errors = Error::default();
@@ -93,6 +95,28 @@ impl Rules {
             _ => self.table(table.name),
         });
         tables.collect()
+    }
+
+    /// The values that a key has or inherits, each the `usual` of the one before.
+    pub fn lineage(&self, path: &str) -> Vec<&Value> {
+        let at = |path: String| self.get(&path).into_iter().flat_map(Entry::layers).filter_map(Entry::setting);
+        let paths = std::iter::once(path.to_owned()).chain(self.more_general(path).unwrap_or_default());
+        let values: Vec<&Value> = paths.flat_map(at).map(|setting| &setting.value).collect();
+        match path.strip_suffix(".skill") {
+            // One who gives no skill fights by `melee`, as a rule.
+            Some(owner) if values.is_empty() => self.lineage(&format!("{owner}.melee")),
+            _ => values,
+        }
+    }
+
+    /// The paths from which the key at a path would have its value, the nearest first.
+    fn more_general(&self, path: &str) -> Option<Vec<String>> {
+        let is_of_member = self.book.top(path)?.shape.group().is_some();
+        let (end, _) = path.match_indices('.').nth(usize::from(is_of_member))?;
+        let (owner, key) = (&path[..end], &path[end + 1..]);
+        let beneath = self.beneath(owner).into_iter().map(|table| table.path_of(key));
+        // A stable's `mercy.threshold` stands over the rule of that path.
+        Some(beneath.chain([key.to_owned()]).collect())
     }
 
     fn check_size(&self, path: &str, group: &Group) -> Result<(), Problem> {

@@ -53,6 +53,12 @@ pub(crate) struct Listed {
     /// The house rules that its `usual` comes to, the nearest first. Older shards were sealed without them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub builds_on: Vec<Line>,
+    /// What the file or the variant that sets it says of its rules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
+    /// For a variant's rule, the value in the base, where that is not the rule book's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
 }
 
 /// A house rule that stays in force beneath another.
@@ -71,7 +77,7 @@ pub(crate) fn list(book: &'static RuleBook, stack: Option<&Stack>, path: Option<
         Layer::StandIn => false,
         _ => true,
     };
-    let mut lister = Lister::new(book);
+    let mut lister = Lister::new(book, stack.map(|stack| &stack.base));
     let mut all = lister.all(stack.map_or(&book.printed, |stack| &stack.base), &shown);
     for (name, patch) in stack.into_iter().flat_map(|stack| &stack.variants) {
         all.extend(lister.variant(name, patch.sheets.iter()));
@@ -85,7 +91,7 @@ pub(crate) fn list(book: &'static RuleBook, stack: Option<&Stack>, path: Option<
 
 /// The house rules of the base and of each variant, then the rulings that their games read. Those must have been built.
 pub(crate) fn leaned_on<'a>(base: &Rules, variants: impl IntoIterator<Item = (&'a str, &'a Patch)>) -> Vec<Listed> {
-    let mut lister = Lister::new(base.book);
+    let mut lister = Lister::new(base.book, Some(base));
     let is_rule = |setting: &Setting| base.book.top(&setting.path).is_none_or(|table| !table.is_state);
     let mut all = lister.all(base, &|setting| is_house_rule(setting) && is_rule(setting));
     for (name, patch) in variants {
@@ -148,6 +154,8 @@ fn order_of_play(book: &RuleBook, is_played: impl Fn(&str) -> bool) -> impl Iter
         set_in: book::NAME.to_owned(),
         variant: None,
         builds_on: Vec::new(),
+        about: None,
+        base: None,
     })
 }
 
@@ -180,15 +188,16 @@ fn under(book: &RuleBook, mut rules: Vec<Listed>, path: &str) -> Result<Vec<List
 }
 
 /// Turns settings into what is listed of them.
-struct Lister {
+struct Lister<'a> {
+    base: Option<&'a Rules>,
     book: &'static RuleBook,
     /// Where the lines of each source end, so that a file of many rules is counted through only once.
     line_ends: HashMap<*const Source, Vec<usize>>,
 }
 
-impl Lister {
-    fn new(book: &'static RuleBook) -> Self {
-        Self { book, line_ends: HashMap::new() }
+impl<'b> Lister<'b> {
+    fn new(book: &'static RuleBook, base: Option<&'b Rules>) -> Self {
+        Self { book, base, line_ends: HashMap::new() }
     }
 
     fn one(&mut self, setting: &Setting) -> Listed {
@@ -211,6 +220,8 @@ impl Lister {
             set_in: self.set_in(setting),
             variant: None,
             builds_on: Vec::new(),
+            about: None,
+            base: None,
         }
     }
 
@@ -222,7 +233,12 @@ impl Lister {
             if let Some(top) = settings.next().filter(|top| shown(top)) {
                 let line = |it: &Arc<Setting>| Line { value: it.value.to_string(), set_in: self.set_in(it) };
                 let builds_on = settings.filter(|it| is_house_rule(it)).map(line).collect();
-                all.push(Listed { builds_on, ..self.one(top) });
+                let abouts = self.base.filter(|_| top.layer == Layer::File).into_iter().flat_map(|base| &base.abouts);
+                let about = abouts
+                    .into_iter()
+                    .find(|(source, _)| *source == top.key.source.name)
+                    .map(|(_, about)| about.clone());
+                all.push(Listed { builds_on, about, ..self.one(top) });
             }
             entry.in_force().filter_map(Entry::table).for_each(|inner| all.extend(self.all(inner, shown)));
         }
@@ -230,8 +246,15 @@ impl Lister {
     }
 
     fn variant<'a>(&mut self, name: &str, sheets: impl Iterator<Item = &'a Table>) -> Vec<Listed> {
+        let sheets = Vec::from_iter(sheets);
+        let about = sheets.last().and_then(|sheet| Some(sheet.abouts.last()?.1.clone()));
         let all = laid_alone(self.book, sheets).map(|rules| self.all(&rules, &|_| true)).unwrap_or_default();
-        all.into_iter().map(|rule| Listed { variant: Some(name.to_owned()), ..rule }).collect()
+        let listed = |rule: Listed| {
+            let before = self.base.and_then(|base| Some(base.lineage(&rule.path).first()?.to_string()));
+            let base = before.filter(|before| Some(before) != rule.printed.as_ref());
+            Listed { variant: Some(name.to_owned()), about: about.clone(), base, ..rule }
+        };
+        all.into_iter().map(listed).collect()
     }
 
     fn set_in(&mut self, setting: &Setting) -> String {

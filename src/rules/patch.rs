@@ -28,6 +28,11 @@ impl Patch {
         Self { sheets: sheets.into(), ..Self::default() }
     }
 
+    /// What its topmost file or variant says of it.
+    pub fn about(&self) -> Option<&str> {
+        Some(&self.sheets.last()?.abouts.last()?.1)
+    }
+
     /// Every value that it sets, in order.
     pub fn settings(&self) -> Vec<&Arc<Setting>> {
         self.sheets.iter().flat_map(Table::settings).collect()

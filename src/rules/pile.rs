@@ -1,5 +1,6 @@
 //! Reading a file and all that it extends.
 
+use super::header;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -59,6 +60,8 @@ pub(super) struct Pile<'b> {
     pub errors: Error,
     /// Whether a file could not be read at all.
     pub broken: bool,
+    /// The files that the outermost one extends, each by its true path.
+    pub parents: Vec<PathBuf>,
 }
 
 impl<'b> Pile<'b> {
@@ -78,6 +81,7 @@ impl<'b> Pile<'b> {
             rosters: Rosters::new(),
             errors: Error::default(),
             broken: false,
+            parents: Vec::new(),
         }
     }
 
@@ -119,6 +123,9 @@ impl<'b> Pile<'b> {
             let problem = Problem::new(format!("`extends` goes deeper than the limit of {MAX_DEPTH} files"));
             return Err(problem.help("name several files in one list: extends = [\"a.toml\", \"b.toml\"]"));
         }
+        if self.open.len() == 1 && !self.parents.contains(&file) {
+            self.parents.push(file.clone());
+        }
         if !self.seen.contains_key(&file) {
             self.add(&files::read(&path, SAVE_AS)?, Some(&path));
         }
@@ -143,18 +150,19 @@ impl<'b> Pile<'b> {
         let converter =
             &mut Converter { book: self.book, source, folder, rosters: &mut self.rosters, errors: &mut self.errors };
         self.header.read(document, converter);
-        let sheet = converter.sheet(document, self.layer, &HEADER_KEYS);
+        let sheet = Table { abouts: about(document, converter), ..converter.sheet(document, self.layer, &HEADER_KEYS) };
         for (name, key, rules) in members(document, "variants", "variant", converter) {
             if self.variants.len() == MAX_VARIANTS && !self.variants.contains_key(&name) {
                 let problem = Problem::new("there are more variants than the limit of 10,000").at(&key);
                 converter.errors.add(problem.help("split them over several scenarios"));
                 break;
             }
-            let sheet = Table { key, ..converter.sheet(rules, Layer::Variant, &[]) };
+            let sheet =
+                Table { key, abouts: about(rules, converter), ..converter.sheet(rules, Layer::Variant, &["about"]) };
             self.variants.entry(name).or_default().push(sheet);
         }
         for (name, _, rules) in members(document, "readings", "reading", converter) {
-            let about = rules.get("about").and_then(|about| about.get_ref().as_str()).map(composed).unwrap_or_default();
+            let about = about(rules, converter).pop().unwrap_or_default().1;
             let patch = Patch::of(vec![converter.sheet(rules, Layer::Variant, &["about"])]);
             self.readings.insert(name.clone(), Reading { name, about, patch });
         }
@@ -173,6 +181,14 @@ impl<'b> Pile<'b> {
             }
         }
     }
+}
+
+/// The sentence of a file, a variant or a reading, if it has one, with the name of its source.
+fn about(table: &DeTable, converter: &mut Converter) -> Vec<(String, String)> {
+    let Some(item) = table.get("about") else { return Vec::new() };
+    let text = header::text(item, "about").map_err(|problem| problem.at(&converter.place(item.span())));
+    let sentence = converter.errors.keep(text).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+    Vec::from_iter((!sentence.is_empty()).then(|| (converter.source.name.clone(), sentence)))
 }
 
 /// One name for a file, however it is reached.

@@ -27,7 +27,7 @@ pub(crate) fn schema(book: &RuleBook) -> Value {
 
 /// The schema of one of `HEADER_KEYS`.
 fn heading(book: &RuleBook, key: &str) -> Value {
-    let about = ("about".to_owned(), described(json!({ "type": "string" }), means(book, "readings.about")));
+    let about = || ("about".to_owned(), described(json!({ "type": "string" }), means(book, &format!("{key}.about"))));
     let each = |member: Value| json!({ "type": "object", "additionalProperties": member });
     match key {
         "kind" => json!({ "enum": book.kind_names() }),
@@ -35,8 +35,7 @@ fn heading(book: &RuleBook, key: &str) -> Value {
         "trials" => json!({ "type": ["integer", "string"], "minimum": 1 }),
         "precision" => json!({ "type": ["number", "string"], "exclusiveMinimum": 0 }),
         "seed" => json!({ "type": ["integer", "string"], "minimum": 0 }),
-        "variants" => each(object(rule_tables(book).collect(), json!(false))),
-        "readings" => each(object(rule_tables(book).chain([about]).collect(), json!(false))),
+        "variants" | "readings" => each(object(rule_tables(book).chain([about()]).collect(), json!(false))),
         "checks" => json!({ "type": "array", "items": check(book) }),
         _ => json!({ "type": "string" }),
     }

@@ -1,6 +1,7 @@
 //! Loading a scenario: its files, what they extend, and `--set`.
 
 use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::book::RuleBook;
@@ -29,6 +30,25 @@ pub(crate) struct Stack {
     pub readings: Vec<Reading>,
     /// Of what one of its files takes from another.
     pub warnings: Vec<Problem>,
+    /// The files that it extends itself, each by its true path.
+    pub parents: Vec<PathBuf>,
+    /// The rules of all its files, and of `--set`.
+    layers: [Patch; 2],
+}
+
+impl Stack {
+    /// The same without the rules of some of its files. What those extend stays.
+    pub fn without(&self, files: &[&PathBuf]) -> Result<Self> {
+        let [all, sets] = &self.layers;
+        let kept = all.sheets.iter().filter(|sheet| !files.iter().any(|file| sheet.files.contains(file)));
+        let rules = Rules::printed(self.base.book, self.base.kind).with(&Patch::of(kept.cloned().collect()))?;
+        Ok(Self { base: rules.with_stand_ins().with(sets)?.knowing([all]), ..self.clone() })
+    }
+
+    /// What one of its files says of its rules.
+    pub fn about(&self, file: &PathBuf) -> Option<&str> {
+        Some(&self.layers[0].sheets.iter().find(|sheet| sheet.files.contains(file))?.abouts.last()?.1)
+    }
 }
 
 /// Loads a file, and lays each `PATH=VALUE` of `sets` over it.
@@ -69,8 +89,9 @@ fn stack(book: &'static RuleBook, source: &Arc<Source>, path: Option<&Path>, set
     let Some(kind) = kind else { return Err(errors) };
 
     let warnings = pile.erasures();
-    let laid = Rules::printed(book, kind).with(&Patch::of(pile.sheets)).map(Rules::with_stand_ins);
-    let Some(base) = errors.keep(laid.and_then(|rules| rules.with(&sets.unwrap_or_default()))) else {
+    let layers = [Patch::of(pile.sheets), sets.unwrap_or_default()];
+    let laid = Rules::printed(book, kind).with(&layers[0]).map(Rules::with_stand_ins);
+    let Some(base) = errors.keep(laid.and_then(|rules| rules.with(&layers[1]))) else {
         return Err(errors);
     };
     let place = pile.header.kind.take().map_or(start, |(_, place)| place);
@@ -84,5 +105,18 @@ fn stack(book: &'static RuleBook, source: &Arc<Source>, path: Option<&Path>, set
         return Err(errors.in_order());
     }
     let readings = pile.readings.into_values().collect();
-    Ok(Stack { place, title, trials, precision, seed, checks, base, variants, readings, warnings })
+    Ok(Stack {
+        place,
+        title,
+        trials,
+        precision,
+        seed,
+        checks,
+        base,
+        variants,
+        readings,
+        warnings,
+        parents: pile.parents,
+        layers,
+    })
 }

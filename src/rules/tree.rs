@@ -139,6 +139,8 @@ pub(crate) struct Table {
     pub edits: bool,
     /// At the root, the files laid so far. None is laid twice, which would count its `usual + 1` twice.
     pub(super) files: Vec<PathBuf>,
+    /// At the root, the `about` of each file or variant laid so far, with the name of its source.
+    pub(super) abouts: Vec<(String, String)>,
 }
 
 impl From<Table> for Entry {
@@ -204,7 +206,15 @@ impl Entry {
 
 impl Table {
     pub fn new(path: impl Into<String>, key: Place, layer: Layer) -> Self {
-        Self { path: path.into(), key, layer, entries: IndexMap::new(), edits: false, files: Vec::new() }
+        Self {
+            path: path.into(),
+            key,
+            layer,
+            entries: IndexMap::new(),
+            edits: false,
+            files: Vec::new(),
+            abouts: Vec::new(),
+        }
     }
 
     /// A copy of a single layer, in which nothing has been read yet.

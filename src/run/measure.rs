@@ -1,5 +1,6 @@
 //! From what a variant came to, to the figures that are reported.
 
+use crate::answer::results::Called;
 use std::collections::HashMap;
 
 use super::depth::Depth;
@@ -37,6 +38,7 @@ pub(crate) struct Survey {
     pub depth: Depth,
     pub base: VariantFigures,
     pub variants: Vec<VariantFigures>,
+    pub called: Called,
 }
 
 /// Measures variants against one base.
@@ -159,7 +161,7 @@ impl From<Survey> for Results {
             .collect::<indexmap::IndexSet<_>>()
             .into_iter()
             .collect();
-        let Survey { kind, title, seed, depth, base, variants: others } = survey;
+        let Survey { kind, title, seed, depth, base, variants: others, called } = survey;
         let (mut metrics, mut differences, mut curves, mut variants) = <(Vec<_>, Vec<_>, Vec<_>, Vec<_>)>::default();
         for measured in std::iter::once(base).chain(others) {
             metrics.extend(measured.metrics);
@@ -181,6 +183,7 @@ impl From<Survey> for Results {
             notes,
             variants,
             wording,
+            called,
         }
     }
 }

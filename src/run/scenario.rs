@@ -1,5 +1,6 @@
 //! A scenario, loaded and ready to play.
 
+use crate::answer::results::Called;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,6 +14,8 @@ use crate::rules::tree::Layer;
 use crate::rules::{self, Patch, Stack};
 
 const DEFAULT_SEED: u64 = 1;
+/// The variant that all `--with` make together.
+pub(crate) const WITH: &str = "with";
 
 /// A scenario file laid over the rule book. The crate's front page has an example.
 #[derive(Debug, Clone)]
@@ -147,6 +150,13 @@ impl Variant {
 
     pub fn called(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
+    }
+
+    /// What to call it, if there is more to say than its name.
+    pub fn in_words(&self) -> Option<String> {
+        let sets = Vec::from_iter(self.flags.chunks(2).filter(|flag| flag[0] == "--with").map(|flag| flag[1].as_str()));
+        let typed = (self.name == WITH && !sets.is_empty()).then(|| crate::words::listed(&sets));
+        self.patch.about().map(Called::quoted).or(typed)
     }
 
     pub fn is_base(&self) -> bool {

@@ -1,5 +1,6 @@
 //! A run split over machines. Tallies are whole numbers, so the parts add up to the very same result.
 
+use crate::answer::results::Called;
 use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
@@ -211,7 +212,10 @@ impl Shard {
         let comparer = Comparer::new(&base, depth, &[], count);
         let variants = outcomes.map(|(name, outcome)| comparer.measure(&name, &outcome)).collect();
         let base = comparer.measure(&name, &base);
-        Survey { kind, title: self.title, seed, depth, base, variants }.in_units(Units::default())
+        let called =
+            self.rules.iter().filter_map(|rule| Some((rule.variant.clone()?, Called::quoted(rule.about.as_ref()?))));
+        Survey { kind, title: self.title, seed, depth, base, variants, called: Called(called.collect()) }
+            .in_units(Units::default())
     }
 }
 

@@ -1,5 +1,6 @@
 //! A scenario and some variants, checked and then played on the same dice.
 
+use crate::answer::results::Called;
 use std::ops::Range;
 
 use super::depth::Depth;
@@ -170,7 +171,9 @@ impl<'a> Study<'a> {
 
     pub fn survey_of(&self, depth: Depth, base: VariantFigures, variants: Vec<VariantFigures>) -> Survey {
         let (Scenario { stack, kind, .. }, seed) = (self.scenario, self.options.seed);
-        let survey = Survey { kind, title: stack.title.clone(), seed, depth, base, variants };
+        let called = self.runs.iter().filter_map(|run| Some((run.variant.name.clone(), run.variant.in_words()?)));
+        let survey =
+            Survey { kind, title: stack.title.clone(), seed, depth, base, variants, called: Called(called.collect()) };
         survey.in_units(self.validated.units.clone())
     }
 

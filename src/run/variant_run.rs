@@ -45,6 +45,11 @@ impl<'a> VariantRun<'a> {
         Ok(game)
     }
 
+    /// The same variant, played by another game.
+    pub fn playing(self, game: Arc<dyn Game>) -> Self {
+        Self { game: Some(game), played: None, ..self }
+    }
+
     /// Frees its memory. It can still play, from the start.
     pub fn forget(&mut self) {
         (self.game, self.played) = (None, None);

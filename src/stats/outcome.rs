@@ -3,6 +3,7 @@
 use super::exact::Exact;
 pub(crate) use super::interval::Interval;
 use super::level::Level;
+use super::metric_key::MetricKey;
 use super::sampled::Sampled;
 use super::schema::{CurveSource, MetricSchema, Solved};
 use super::tally::Tally;
@@ -50,6 +51,22 @@ impl Outcome {
             ),
             _ => Some(self.interval(ours, level)?.less(&base.interval(theirs, level)?)),
         }
+    }
+
+    /// How much more two changes do to a metric together than apart, from the outcomes with both, with each, and with
+    /// neither.
+    pub fn interaction(outcomes: [&Self; 4], metric: &MetricKey, level: &Level) -> Option<Interval> {
+        let place = |outcome: &Self| outcome.schema.metrics.iter().position(|it| it.key == *metric);
+        let places: Vec<usize> = outcomes.into_iter().map(place).collect::<Option<_>>()?;
+        let term = |at: usize| match &outcomes[at].source {
+            Found::Sampled(sampled) => Some(([1.0, -1.0, -1.0, 1.0][at], sampled, places[at])),
+            Found::Exact(_) => None,
+        };
+        if let Some(terms) = (0..4).map(term).collect::<Option<Vec<_>>>() {
+            return Sampled::contrast(&terms, level);
+        }
+        let less = |at: usize| outcomes[at].difference(places[at], outcomes[at + 1], places[at + 1], level);
+        Some(less(0)?.less(&less(2)?))
     }
 
     /// Each curve's name, and its figure step by step.

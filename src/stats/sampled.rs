@@ -126,6 +126,21 @@ impl Sampled {
         Some(self.finish(sample.value, error, low.max(ours.0 - theirs.1), high.min(ours.1 - theirs.0)))
     }
 
+    /// A sum of figures that were played on the same trials, each with its sign.
+    pub fn contrast(terms: &[(f64, &Self, usize)], level: &Level) -> Option<Interval> {
+        let mut sample = Jackknife::constant(0.0);
+        let mut fewest = u64::MAX;
+        for &(sign, sampled, metric) in terms {
+            let figure = sampled.figures[metric].as_ref()?;
+            sample = sample.with(&figure.sample, |sum, more| sum + sign * more);
+            fewest = fewest.min(figure.n);
+        }
+        let first = terms.first()?.1;
+        let error = sample.error(first.trials);
+        let (low, high) = around(sample.value, error, [first.unseen(fewest, level); 2], level);
+        Some(first.finish(sample.value, error, low, high))
+    }
+
     pub fn curve(&self, trace: &CurveSource, level: &Level) -> Vec<(u64, Interval)> {
         let n = self.trials as f64;
         match trace {

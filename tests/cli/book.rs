@@ -16,7 +16,9 @@ const RULES: &str = "kind = 'campaign'
     berths = 2
     bout = 'quick'
     match = 'grudge == foe.id'
-    after_bout = { grudge = 'if(foe.won, foe.id, grudge)', stable.purse = 'stable.purse + won' }";
+    after_bout = { grudge = 'if(foe.won, foe.id, grudge)', stable.purse = 'stable.purse + won' }
+    [auction]
+    bought = 'usual and purse > 0'";
 const MEN: &str = "Stable,Name,Type,Skill,Wounds,Accolades,Streak,Notes
 Capua,Celadus,Thracian,24,10,2,4,\"=red, painted\"
 Capua,Priscus,Samnite,12,,,,
@@ -100,6 +102,9 @@ fn a_grudge_stays_with_its_man_whoever_is_removed() {
     );
     let card = desk.munus("card one/campaign.toml --trials 500 --format json").exits(0);
     assert_eq!(card.json()["programme"][0]["men"], json!(["Flamma", "Priscus"]));
+    desk.write("one/roster.csv", roster.replace("Capua,Priscus", "Roma,Priscus Major"));
+    let renamed = desk.munus("card one/campaign.toml --trials 9").exits(0).err;
+    assert!(renamed.contains("`Priscus` is not on the roster") && renamed.contains("no stable `Roma`"), "{renamed}");
     assert!(card.err.contains("gives Capua 2 accolades, but its men's come to 0"), "{}", card.err);
 }
 

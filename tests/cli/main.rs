@@ -25,5 +25,6 @@ mod setup;
 mod solving;
 mod strategy;
 mod surprises;
+mod tables;
 mod trust;
 mod warnings;

@@ -1,6 +1,8 @@
-// Shows each of `pages` as on a phone, on a desk and on paper, and writes what is wrong with them.
+// Shows each of `pages` as on phones, on a desk, on paper and in the dark, and writes what is wrong with them.
 
-const VIEWS = { phone: 360, desk: 1200, paper: 672 };
+const VIEWS = { small: 320, phone: 360, desk: 1200, paper: 672, dark: 360 };
+const MEDIA = { paper: "@media print", dark: "@media screen and (prefers-color-scheme: dark)" };
+const MOST_WORDS = 450;
 const SMALLEST_LETTERS = 8.5;
 
 // A line of text has room above and below its letters, which may overlap.
@@ -35,6 +37,17 @@ function* pageFaults(page) {
   for (const svg of charts) yield* chartFaults(svg);
 }
 
+// What a player meets before he opens anything.
+function* firstFaults(page, view) {
+  if (page.documentElement.scrollWidth > page.documentElement.clientWidth) yield "it scrolls sideways with its folds shut";
+  const words = [...page.querySelectorAll("main > :is(h1, p), #changes, #findings p")].map((part) => part.innerText).join(" ");
+  if (words.split(/\s+/).length > MOST_WORDS) yield "it has too many words before the first fold";
+  const changes = page.querySelector("#changes");
+  if (changes && view === "phone" && page.querySelector("#findings").offsetTop > 640) yield "what it does is off the first screen";
+  const isDark = Number(page.defaultView.getComputedStyle(page.body).backgroundColor.match(/\d+/)[0]) < 128;
+  if (isDark !== (view === "dark")) yield "it does not follow the reader's mode";
+}
+
 const faults = [];
 let views = 0;
 for (const [name, html] of Object.entries(pages)) {
@@ -44,8 +57,9 @@ for (const [name, html] of Object.entries(pages)) {
     // Too tall for a scroll bar to take any of the width.
     frame.height = 200000;
     const page = frame.contentDocument;
-    page.write(view === "paper" ? html.replace("@media print", "@media all") : html);
+    page.write(MEDIA[view] ? html.replace(MEDIA[view], "@media all") : html);
     page.close();
+    faults.push(...[...firstFaults(page, view)].map((fault) => `${name}, ${view}: ${fault}`));
     if (view !== "paper") page.querySelectorAll("details").forEach((details) => (details.open = true));
     faults.push(...[...pageFaults(page)].map((fault) => `${name}, ${view}: ${fault}`));
     frame.remove();

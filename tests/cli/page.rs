@@ -31,7 +31,7 @@ fn the_page_has_its_parts_in_order_and_needs_no_other_file() {
     desk.munus("run s.toml --out out").ok();
     let page = desk.read("out/report.html");
     let parts: Vec<_> = page.split("<section id=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
-    assert_eq!(parts, ["findings", "charts", "figures", "house-rules", "rulings", "repeat"]);
+    assert_eq!(parts, ["changes", "findings", "charts", "figures", "house-rules", "rulings", "repeat"]);
     assert!(["<script", "src=", "href=", "url("].iter().all(|outside| !page.contains(outside)));
 
     assert!(section(&page, "findings").contains("of duels <span class=\"range\">("), "{page}");
@@ -51,6 +51,17 @@ fn the_command_on_the_page_repeats_it() {
     fs::remove_dir_all(desk.path("out")).unwrap();
     desk.munus(&command.replace("&quot;", "\"").replace("&#x27;", "'").replace("&#x2f;", "/")).ok();
     assert!(desk.read("out/report.html") == page);
+}
+
+#[test]
+fn the_page_shows_none_of_the_senders_folders() {
+    let (desk, other) = (Desk::new(), Desk::with("far.toml", DUEL));
+    let far = other.path("far.toml").display().to_string();
+    desk.write("near/s.toml", format!("extends = '{far}'\nweapons.sica.damage = 4"));
+    desk.munus(&format!("run '{}' --out '{}'", desk.path("near/s.toml").display(), desk.path("out").display())).ok();
+    let page = desk.read("out/report.html").replace("&#x2f;", "/");
+    assert!(page.contains("munus run near/s.toml --out out") && page.contains("far.toml"));
+    assert!([desk, other].iter().all(|desk| !page.contains(&*desk.path("").to_string_lossy())));
 }
 
 #[test]
@@ -78,6 +89,8 @@ fn in_a_browser_nothing_is_clipped_or_overlaps() {
         "run morituri.toml",
         "mercy",
         "odds 3d6",
+        "breakdown campaign.toml --by class",
+        "compare campaign.toml --with mercy.threshold=5",
     ];
     let mut pages = serde_json::Map::new();
     for line in lines {
@@ -89,7 +102,7 @@ fn in_a_browser_nothing_is_clipped_or_overlaps() {
     desk.write("all.html", format!("<meta charset=utf-8><body><script>const pages = {pages};\n{inspector}</script>"));
     let seen = Done::of(chromium(&desk).arg("--dump-dom").arg(desk.path("all.html"))).ok();
     let verdict = seen.split("<output>").nth(1).and_then(|rest| rest.split("</output>").next());
-    assert_eq!(verdict, Some(format!("{} views, no faults", 3 * lines.len()).as_str()));
+    assert_eq!(verdict, Some(format!("{} views, no faults", 5 * lines.len()).as_str()));
 }
 
 fn chromium(desk: &Desk) -> Command {

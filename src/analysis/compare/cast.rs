@@ -1,5 +1,6 @@
 //! The variants that are compared: further files, laid over the first or whole, and `--with`.
 
+use crate::run::scenario::WITH;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,9 +13,6 @@ use crate::run::runner::Runner;
 use crate::run::scenario::{Scenario, Variant};
 use crate::run::study::Study;
 use crate::words::some_of;
-
-/// The variant that all `--with` make together.
-pub(super) const WITH: &str = "with";
 
 /// The files after the first.
 pub(crate) struct Further<'a> {

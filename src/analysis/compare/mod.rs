@@ -1,11 +1,12 @@
 //! What a change does, whether that is real, and whether a table would notice.
 
 mod cast;
+pub(crate) mod each;
 
+use crate::run::scenario::WITH;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use cast::WITH;
 pub(crate) use cast::{Further, variants};
 use serde_json::{Value, json};
 
@@ -107,9 +108,8 @@ fn findings(
 
 fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: usize, with: &[String]) -> Vec<Text> {
     let under = match with {
-        [one] if variant.variant == WITH => text!["With ", one],
         [_, _, ..] if variant.variant == WITH => "With the changes".into(),
-        _ => text!["With ", variant.variant],
+        _ => text!["With ", survey.called.or_name(&variant.variant)],
     };
     // One win rate says what the others would.
     let mut families = HashSet::new();

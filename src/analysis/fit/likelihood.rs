@@ -54,7 +54,7 @@ pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bout
     let open = within(&first, HOPELESS, 3.0);
     let scores = if open.len() < first.len() && open.len() > 1 { pass(&open)? } else { first };
     // Wilks: twice the gap from the best to the true value falls as the square of a normal.
-    let plausible = within(&scores, normal(RISK).powi(2) / 2.0, 1.0);
+    let plausible = within(&scores, normal(RISK).powi(2) / 2.0, 2.0);
     Ok(Fitted { best: best_of(&scores).0, plausible, is_flat: is_flat && candidates.len() > 1 })
 }
 

@@ -32,10 +32,11 @@ struct Shift<'a> {
 }
 
 impl Shift<'_> {
-    /// The variant's name, in quotes if it would otherwise run into its sentence.
-    fn called(&self) -> String {
+    /// The variant's own words, or its name, in quotes if it would otherwise run into its sentence.
+    fn called(&self, base: &View) -> String {
         let name = self.difference.name;
-        if name.contains(' ') { format!("\"{name}\"") } else { name.into() }
+        let named = || if name.contains(' ') { format!("\"{name}\"") } else { name.into() };
+        base.results.called.get(name).map_or_else(named, str::to_owned)
     }
 
     /// Real ones first, then those that a table would notice soonest, then those that a reader cares for, then the largest.
@@ -79,8 +80,15 @@ pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, 
     summary.findings.truncate(1);
     summary.findings.extend(findings(base, &variants));
     // The titles so far tell of the base alone.
-    summary.charts.iter_mut().for_each(|chart| chart.title += " (base)");
-    summary.charts.insert(0, chart(&all, greatest));
+    let changed = if variants.len() == 1 { greatest.called(base) } else { "each variant".to_owned() };
+    for chart in &mut summary.charts {
+        let is_variants = |series: &Series| base.results.variants[1..].iter().any(|variant| series.is_of(variant));
+        chart.title = match chart.plot.series().iter().any(is_variants) {
+            true => format!("{}: with and without {changed}", chart.measure),
+            false => format!("{} (base)", chart.title),
+        };
+    }
+    summary.charts.insert(0, chart(base, &all, greatest));
     let each = (MAX_LISTED / variants.len()).clamp(1, 4);
     let chief = variants.iter().flat_map(|shifts| {
         shifts.iter().take(each).enumerate().filter(|(place, shift)| *place == 0 || shift.real).map(|(_, shift)| *shift)
@@ -121,9 +129,12 @@ fn findings(base: &View, variants: &[Vec<Shift>]) -> Vec<Text> {
     let told = variants.iter().filter(|shifts| shifts[0].real).take(MAX_TOLD);
     let mut findings: Vec<Text> = told.map(|shifts| sentences(base, shifts)).collect();
     let named = |shifts: &[Shift], many: &str| match shifts {
-        [one] => format!("the variant {}", one.called()),
+        [one] => format!("the variant {}", one.called(base)),
         [_, _] | [_, _, _] => {
-            format!("the variants {}", words::listed(&shifts.iter().map(Shift::called).collect::<Vec<_>>()))
+            format!(
+                "the variants {}",
+                words::listed(&shifts.iter().map(|shift| shift.called(base)).collect::<Vec<_>>())
+            )
         }
         _ => format!("{} {many}", words::count(shifts.len() as u64)),
     };
@@ -139,7 +150,7 @@ fn findings(base: &View, variants: &[Vec<Shift>]) -> Vec<Text> {
 
 /// A variant's first shift, and then that of a leading metric.
 fn sentences(base: &View, shifts: &[Shift]) -> Text {
-    let lead = text!["With the variant ", shifts[0].called(), ", ", clause(base, &shifts[0]), "."];
+    let lead = text!["With the variant ", shifts[0].called(base), ", ", clause(base, &shifts[0]), "."];
     match shifts.get(1).filter(|next| next.is_chief() && !shifts[0].is_chief()) {
         Some(next) => text![lead, " ", clause(base, next).capital(), "."],
         None => lead,
@@ -172,7 +183,7 @@ fn table(base: &View, title: &str, shifts: &[Shift]) -> TextTable {
 }
 
 /// Every variant's effect on the metric that moves most.
-fn chart(all: &[Shift], greatest: Shift) -> Chart {
+fn chart(base: &View, all: &[Shift], greatest: Shift) -> Chart {
     let row = greatest.difference.row;
     let mut effects: Vec<_> = all.iter().map(|shift| shift.difference).filter(|it| it.row.key == row.key).collect();
     effects.sort_by(|one, other| other.value.abs().total_cmp(&one.value.abs()));
@@ -181,7 +192,7 @@ fn chart(all: &[Shift], greatest: Shift) -> Chart {
     let title = match greatest.real {
         true => {
             let moves = if greatest.difference.value > 0.0 { "raises" } else { "lowers" };
-            format!("The variant \"{}\" {moves} {meaning} by {}", row.variant, row.size())
+            format!("The variant {} {moves} {meaning} by {}", greatest.called(base), row.size())
         }
         false => format!("No variant clearly moves {meaning}"),
     };

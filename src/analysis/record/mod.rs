@@ -113,7 +113,7 @@ fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
     let headings =
         ["Score", "Accolades", "Rudii", "Men"].into_iter().chain((!evening.is_over).then_some("Chance to win"));
     let columns = [Column::words("Stable")].into_iter().chain(headings.map(Column::figures));
-    let mut tables = vec![TextTable::new("The standings", columns, standings).leading(), story(evening)];
+    let mut tables = vec![TextTable::new("The standings", columns, standings).leading(), story(evening).leading()];
     let men = evening.stables.iter().flat_map(|stable| stable.men.iter().map(move |man| (man, &stable.name)));
     let men = men.map(|(man, stable)| [text![man, " of ", stable], stated("alive", man), stated("freed", man)]);
     let columns = [Column::words("Gladiator"), Column::figures("Lives"), Column::figures("Is freed")];

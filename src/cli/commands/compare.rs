@@ -1,3 +1,4 @@
+use crate::analysis::compare::each;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -24,6 +25,9 @@ pub(in crate::cli) struct CompareArgs {
     /// Play each further file as a scenario of its own, with none of the first file's rules
     #[arg(long, requires = "files", display_order = 1)]
     whole: bool,
+    /// Play the scenario without each file that it extends, and without each pair of them
+    #[arg(long, conflicts_with_all = ["files", "with"], display_order = 1)]
+    each: bool,
     /// A change to try; all of them together are the variant `with`
     #[arg(long, value_name = "PATH=VALUE", display_order = 0)]
     with: Vec<String>,
@@ -36,6 +40,16 @@ pub(in crate::cli) struct CompareArgs {
 impl CompareArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load()?;
+        if self.each {
+            let rules = each::house_rules(&scenario)?;
+            let variants = each::variants(&scenario, &rules)?;
+            let mut study =
+                Study::without_variants(&context.runner, &scenario, self.play.over(scenario.options()), variants)?;
+            study.narrow = false;
+            return self
+                .output
+                .answer(context, study, RowFormat::None, |study, sink| each::compare(study, &rules, sink));
+        }
         let files = Further { paths: &self.files, sets: self.input.sets(), whole: self.whole };
         let (scenario, variants) = variants(&context.runner, scenario, &files, &self.with)?;
         let study = Study::new(&context.runner, &scenario, self.play.over(scenario.options()), variants)?;

@@ -1,6 +1,7 @@
 //! The commands. A new one is a file here, a variant of `Command` and a line of `execute`.
 
 mod bench;
+mod breakdown;
 mod card;
 mod check;
 mod compare;
@@ -29,6 +30,7 @@ use crate::error::Result;
 pub(super) enum Command {
     Run(run::RunArgs),
     Compare(compare::CompareArgs),
+    Breakdown(breakdown::BreakdownArgs),
     Sweep(sweep::SweepArgs),
     Sensitivity(sensitivity::SensitivityArgs),
     Readings(readings::ReadingsArgs),
@@ -54,6 +56,7 @@ impl Command {
         match self {
             Self::Run(command) => command.execute(context),
             Self::Compare(command) => command.execute(context),
+            Self::Breakdown(command) => command.execute(context),
             Self::Sweep(command) => command.execute(context),
             Self::Sensitivity(command) => command.execute(context),
             Self::Readings(command) => command.execute(context),

@@ -42,6 +42,8 @@ pub(super) struct Campaign {
 #[derive(Clone, Copy)]
 pub(super) enum Purpose<'a> {
     Simulating,
+    /// The same, with the men of each bout sorted into groups by the key of this name.
+    Grouping(&'a str),
     /// Single bouts, and bouts that were fought at the table. These men may fight them too, with the `id`s that follow
     /// the roster's.
     SingleBouts(&'a [RosterMan]),

@@ -21,6 +21,8 @@ pub(super) enum Event<'a> {
     Changed(&'a Step),
     GamesBegin,
     RoundBegins,
+    /// The round's bouts are about to be fought, and then have been.
+    Paired(&'a Bouts),
     Fought(&'a Bouts),
     /// Some of those bouts are about to be settled, and then have been.
     Settling(Range<usize>),

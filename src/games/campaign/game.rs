@@ -50,7 +50,7 @@ impl Campaign {
         let names = Vec::from_iter(cast.roster_names.iter().map(|&name| name.to_owned()));
         let state = state::keys(binder, &cast);
         let leavings = state::leavings(binder, &cast);
-        roster::read_state(binder, &state, &names, &mut veterans);
+        roster::read_state(binder, &state, &own_tables, &names, &mut veterans);
         let past = Past::read(binder, &cast, &state, (&names, &honours), steps.games);
         let warnings = binder.finish()?;
 

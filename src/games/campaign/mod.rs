@@ -10,6 +10,7 @@ pub(crate) mod card;
 mod events;
 mod fields;
 mod game;
+pub(crate) mod grouped;
 mod ledger;
 mod metrics;
 mod past;

@@ -57,6 +57,13 @@ impl Past {
         }
         for (&(name, own), men) in schema.stables.iter().zip(honours) {
             let lines = rules.table("book.stables").and_then(|stables| stables.find(name)?.1.table());
+            if lines.is_none() && rules.table("book.stables").is_some() {
+                let problem =
+                    Problem::new(format!("the book has no stable `{name}`, so it is founded anew")).at(&own.key);
+                binder.warnings.push(
+                    problem.help("to rename a stable, do so in the roster, in `[book.stables]` and in the rules"),
+                );
+            }
             let mut state = lines.map(|lines| read(binder, lines, Level::Group, Some(own)));
             for (_, berths) in state.iter_mut().flatten().filter(|(field, _)| *field == BERTHS) {
                 *berths = (men.living as i64).max(*berths);

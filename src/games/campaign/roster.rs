@@ -152,14 +152,19 @@ pub(super) fn honours(rules: &Table, schema: &CampaignSchema) -> Vec<Honours> {
     all
 }
 
-/// Reads the cells that hold the men's counters as plain numbers and names.
-pub(super) fn read_state(binder: &mut Binder, keys: &[StateKey], names: &[String], veterans: &mut [Veteran]) {
-    let rows = men(binder.rules);
-    for (man, veteran) in rows.iter().zip(veterans) {
-        for key in keys.iter().filter(|key| key.field.level == Level::Member) {
+/// Reads the cells that hold the men's counters as plain numbers and names. `tables` are their [`own_tables`].
+pub(super) fn read_state(
+    binder: &mut Binder,
+    keys: &[StateKey],
+    tables: &[Table],
+    names: &[String],
+    veterans: &mut [Veteran],
+) {
+    for ((man, table), veteran) in men(binder.rules).iter().zip(tables).zip(veterans) {
+        for key in keys.iter().filter(|key| key.is_of(Level::Member)) {
             let Some(cell) = man.cells.get(&key.column()) else { continue };
-            // The binder has read a formula already.
-            if !(cell.was_read() && matches!(cell.value, Value::Text(_))) || key.is_known(cell, names) {
+            let is_formula = matches!(cell.value, Value::Text(_)) && table.entries.contains_key(&key.column());
+            if !is_formula || key.is_known(cell, names) {
                 veteran.state.extend(key.read(cell, names, binder).map(|value| (key.field, value)));
             }
         }

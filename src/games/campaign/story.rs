@@ -76,7 +76,7 @@ impl Listener for Narrator<'_> {
                     if stables.holds(stable as usize) { text() } else { String::new() }
                 });
             }
-            Event::Leaving(_) | Event::Leading(_) => {}
+            Event::Paired(_) | Event::Leaving(_) | Event::Leading(_) => {}
         }
     }
 }

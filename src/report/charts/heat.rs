@@ -1,5 +1,6 @@
 //! Heat maps: a tournament's pairings, and sweeps of two keys.
 
+use super::NARROW;
 use super::axis::{Axis, AxisUnit, extent, spaced};
 use super::colours;
 use super::font::Font;
@@ -28,33 +29,43 @@ impl Heat<'_> {
     pub fn draw(&self, picture: &mut Picture, cells: &HeatCells) {
         let (rows, columns) = (spaced(self.rows.len(), MAX_EACH_WAY), spaced(self.columns.len(), MAX_EACH_WAY));
         let names = |all: &[String], shown: &[usize], room: f64| -> Vec<String> {
-            shown.iter().map(|&at| FONT.shortened(&all[at], room)).collect()
+            let shown = Vec::from_iter(shown.iter().map(|&at| &all[at]));
+            FONT.told_apart(&shown, room).iter().map(|name| FONT.shortened(name, room)).collect()
         };
         let row_names = names(self.rows, &rows, picture.room() * 0.33);
+        let column_names = names(self.columns, &columns, 130.0);
         let left = MARGIN + FONT.widest(&row_names) + GAP;
-        let width = ((picture.right() - left) / columns.len().max(1) as f64).min(110.0);
-        let height = if rows.len() > 32 { 10.0 } else { width.clamp(FONT.leading(), 26.0) };
-
+        let room = picture.right() - left;
+        let width_of = |abreast: usize| (room / abreast.max(1) as f64).min(110.0);
+        // On a phone, columns too narrow for their figures are set in panels, one below another.
+        let is_phone = picture.width <= NARROW;
+        let fits = |abreast: &usize| !is_phone || self.figures(cells, width_of(*abreast) - 3.0).is_some();
+        let abreast = (1..=columns.len()).map(|panels| columns.len().div_ceil(panels)).find(fits).unwrap_or(1);
+        let width = width_of(abreast);
+        let height = if rows.len() > 32 && !is_phone { 10.0 } else { width.clamp(FONT.leading(), 26.0) };
         picture.paragraph(&format!("Rows: {}. Columns: {}.", self.down, self.along), Font::LABEL, colours::FAINT);
-        head_columns(picture, &names(self.columns, &columns, 130.0), left, width);
+
         let dots = || cells.iter().flatten().flatten();
         let scale = self.scale(picture, extent(dots().map(|dot| dot.value)));
         let figure = self.figures(cells, width - 3.0).filter(|_| height >= FONT.leading());
-        for (place, (&row, name)) in rows.iter().zip(row_names).enumerate() {
-            let (top, middle) = (picture.height, picture.height + height / 2.0);
-            if place % every(height) == 0 {
-                picture.label(name, (left - GAP, middle), Align::End, FONT, colours::INK);
-            }
-            for (place, &column) in columns.iter().enumerate() {
-                let Some(dot) = &cells[row][column] else { continue };
-                let (x, colour) = (left + place as f64 * width, self.colour(&scale, dot.value));
-                picture.fill((x, top), (x + width - 1.0, top + height - 1.0), colour);
-                if let Some(figure) = &figure {
-                    let spot = (x + width / 2.0 - 0.5, middle - 0.5);
-                    picture.label(figure(dot), spot, Align::Middle, FONT, colours::legible_on(colour));
+        for (columns, column_names) in columns.chunks(abreast).zip(column_names.chunks(abreast)) {
+            head_columns(picture, column_names, left, width);
+            for (place, (&row, name)) in rows.iter().zip(&row_names).enumerate() {
+                let (top, middle) = (picture.height, picture.height + height / 2.0);
+                if place % every(height) == 0 {
+                    picture.label(name, (left - GAP, middle), Align::End, FONT, colours::INK);
                 }
+                for (place, &column) in columns.iter().enumerate() {
+                    let Some(dot) = &cells[row][column] else { continue };
+                    let (x, colour) = (left + place as f64 * width, self.colour(&scale, dot.value));
+                    picture.fill((x, top), (x + width - 1.0, top + height - 1.0), colour);
+                    if let Some(figure) = &figure {
+                        let spot = (x + width / 2.0 - 0.5, middle - 0.5);
+                        picture.label(figure(dot), spot, Align::Middle, FONT, colours::legible_on(colour));
+                    }
+                }
+                picture.skip(height);
             }
-            picture.skip(height);
         }
         self.key(picture, &scale);
 

@@ -13,6 +13,7 @@ mod picture;
 #[cfg(test)]
 pub(super) mod tests;
 
+use crate::answer::results::Called;
 use axis::{Axis, AxisUnit};
 use font::Font;
 pub(super) use picture::Picture;
@@ -32,7 +33,7 @@ pub(super) fn draw(chart: &Chart, answer: &Answer, width: f64) -> Picture {
     picture.skip(8.0);
     let unit = if chart.share { AxisUnit::Percent } else { AxisUnit::Plain };
     let measure = &chart.measure;
-    match &chart.plot {
+    match &labelled(&chart.plot, &answer.results.called, picture.room()) {
         // Names that have no room side by side are set one below another.
         Plot::Lines { along, ticks, series, .. } if !Axis::has_room_for(ticks, &picture) => {
             picture.paragraph(along, Font::LABEL, colours::FAINT);
@@ -57,4 +58,23 @@ pub(super) fn draw(chart: &Chart, answer: &Answer, width: f64) -> Picture {
     }
     picture.close(outline::origin(answer).as_deref());
     picture
+}
+
+/// With each variant in its own words, and with names that stay apart when they are shortened.
+fn labelled(plot: &Plot, called: &Called, room: f64) -> Plot {
+    let mut plot = plot.clone();
+    if let Plot::Effects { rows, .. } = &mut plot {
+        rows.iter_mut().for_each(|row| *row = called.or_name(row).to_owned());
+    }
+    if let Plot::Bars { rows, .. } | Plot::Effects { rows, .. } = &mut plot {
+        *rows = Font::LABEL.told_apart(rows, room);
+    }
+    if let Plot::Lines { series, .. } | Plot::Bars { series, .. } = &mut plot {
+        for series in series {
+            let Some((variant, words)) = called.0.iter().find(|(variant, _)| series.is_of(variant)) else { continue };
+            let owner = series.name.strip_suffix(&format!(" ({variant})"));
+            series.name = owner.map_or_else(|| words.clone(), |owner| format!("{owner} ({words})"));
+        }
+    }
+    plot
 }

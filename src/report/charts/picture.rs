@@ -133,7 +133,7 @@ impl Picture {
     pub(super) fn legend(&mut self, names: &[&str], key: impl Fn(&mut Self, Spot, usize)) {
         const KEY: f64 = 22.0;
         let (font, mut x) = (Font::LABEL, MARGIN);
-        for (series, name) in names.iter().enumerate() {
+        for (series, name) in font.told_apart(names, self.room() - KEY).iter().enumerate() {
             let name = font.shortened(name, self.room() - KEY);
             let width = KEY + font.width(&name);
             if x > MARGIN && x + width > self.right() {

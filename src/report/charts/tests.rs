@@ -150,3 +150,21 @@ fn a_long_name_keeps_its_start_and_its_end() {
     let short = Font::LABEL.shortened("Marcus Attilius of the school of Capua, the second", 150.0);
     assert!(short.starts_with("Marcus") && short.ends_with("second") && short.contains('…'), "{short}");
 }
+
+#[test]
+fn shortened_names_stay_apart() {
+    let names = ["red", "blue"].map(|colour| format!("Marcus Attilius of the {colour} school of Capua, the second"));
+    let short = Font::LABEL.told_apart(&names, 150.0).into_iter().map(|name| Font::LABEL.shortened(&name, 150.0));
+    assert!(short.zip(["…red", "…blue"]).all(|(short, start)| short.starts_with(start)));
+}
+
+#[test]
+fn on_a_phone_every_cell_of_a_heat_map_has_its_figure() {
+    let names = Vec::from_iter((0..20).map(|number| format!("man {number}")));
+    let cells = vec![vec![Some(Dot { x: 0.0, value: 0.42, low: 0.3, high: 0.5 }); 20]; 20];
+    let mut picture = super::Picture::new(super::NARROW, "bounds");
+    let unit = AxisUnit::Percent;
+    super::heat::Heat { measure: "", unit, down: "", along: "", rows: &names, columns: &names, centre: Some(0.5) }
+        .draw(&mut picture, &cells);
+    assert!(picture.labels.iter().filter(|label| label.text.starts_with("42")).count() >= 400);
+}

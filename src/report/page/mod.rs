@@ -2,8 +2,13 @@
 
 mod rules;
 
+use crate::rules::files;
+use minijinja::HtmlEscape;
 use minijinja::{Environment, Value, context};
+use rules::changes;
 use rules::{house_rules, rulings};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::charts::{self, NARROW, WIDE};
 use super::escape::{self, printable};
@@ -27,13 +32,15 @@ pub(super) fn render(answer: &Answer, command: &[String]) -> String {
         style => Value::from_safe_string(include_str!("style.css").into()),
         title => printable(&answer.title),
         warnings => answer.warnings.iter().map(|it| printable(&outline::warning(it))).collect::<Vec<_>>(),
+        changes => changes(&answer.rules),
         findings => answer.findings.iter().map(finding).collect::<Vec<_>>(),
         patch => answer.paste.clone(),
         charts => answer.charts.iter().map(|it| chart(it, answer)).collect::<Vec<_>>(),
         leading => answer.tables.iter().filter(|it| it.leads).map(table).collect::<Vec<_>>(),
         tables => tables(false),
         details => tables(true),
-        notes => answer.small_print().map(printable).collect::<Vec<_>>(),
+        caveat => answer.results.wording.note,
+        notes => answer.small_print().filter(|&note| Some(note) != answer.results.wording.note).map(printable).collect::<Vec<_>>(),
         sampled => outline::is_sampled(answer),
         has_variants => answer.charts.iter().any(|it| it.name == VARIANTS_CHART),
         has_rules => !answer.rules.is_empty(),
@@ -45,7 +52,24 @@ pub(super) fn render(answer: &Answer, command: &[String]) -> String {
         origin => outline::origin(answer),
     };
     let page = Environment::new().render_named_str("report.html", include_str!("report.html"), page);
-    page.expect("the template is sound") + "\n"
+    without_folders(page.expect("the template is sound"), command) + "\n"
+}
+
+/// The page goes to others, who have no business with the sender's folders. A path within the working folder stays
+/// one that works there.
+fn without_folders(page: String, command: &[String]) -> String {
+    let typed =
+        command.iter().flat_map(|word| word.split('=')).map(|word| PathBuf::from(word.trim_matches(['"', '\''])));
+    let here = std::env::current_dir().unwrap_or_default();
+    let folder =
+        |path: PathBuf| if path.starts_with(&here) { Some(here.clone()) } else { path.parent().map(Path::to_owned) };
+    let folders = typed.chain(files::as_named()).filter(|path| path.is_absolute()).filter_map(folder);
+    let folders = BTreeSet::from_iter(folders.filter(|folder| folder.parent().is_some()));
+    // A folder sorts before those within it.
+    folders
+        .iter()
+        .rev()
+        .fold(page, |page, folder| page.replace(&HtmlEscape(&folder.join("").to_string_lossy()).to_string(), ""))
 }
 
 /// A sentence in pieces, so that its intervals can stand back from its words.

@@ -109,6 +109,16 @@ pub(super) fn read<'s>(campaign: &Campaign, sheet: &'s Sheet, steps: &[Step]) ->
     errors.or(bouts)
 }
 
+/// A warning for a row that says just what an earlier one does.
+pub(super) fn repeated(bouts: &[GivenBout]) -> Option<Problem> {
+    let mut seen = std::collections::HashMap::new();
+    bouts.iter().find_map(|bout| {
+        let earlier = seen.insert(Vec::from_iter(bout.row.cells.iter().map(|cell| &cell.text)), bout.row.line)?;
+        let problem = bout.problem("", format_args!("it is the same as row {earlier}, and counts as a second bout"));
+        Some(problem.help("remove one, or tell them apart with a column `round`"))
+    })
+}
+
 pub(super) fn is_fought(cells: &IndexMap<&str, &SheetCell>) -> bool {
     COLUMNS[2..].iter().any(|column| cells.contains_key(column))
 }

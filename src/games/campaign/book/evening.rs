@@ -107,6 +107,7 @@ pub(crate) fn record(
         let problem = Problem::new("no row of the sheet has a result, so these games pass without a bout");
         problem.at(&sheet.heading).help("see that the sheet was saved after it was filled in")
     }));
+    warnings.extend(bouts::repeated(&given));
     let mut recorder = Recorder { campaign, roster, names, history: History::continued(earlier)?, warnings };
     let mut narrator = Narrator::at_the_table(campaign, names);
     let mut scribe = Scribe { campaign, names, entries: Vec::new() };
@@ -277,7 +278,7 @@ impl Recorder<'_> {
             self.warnings.extend((dead == 0 && bout.wounds[side] >= 100).then(|| {
                 let problem =
                     bout.problem(&format!("{own}_wounds"), format_args!("{man} lives, with wounds of 100% or more"));
-                problem.help("he is booked with 99%; if he died, his ending is `killed`")
+                problem.help("see that the winner is right, and the wounds in the right columns; he is booked with 99%")
             }));
             cells.shift_remove(&column);
             if appeal != 0 {

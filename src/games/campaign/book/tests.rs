@@ -35,7 +35,7 @@ const HOUSE_RULES: &[&str] = &[
     "campaign.after_bout.arena.mood=arena.mood + dead; mercy.modifier=usual + arena.mood",
     "campaign.after_bout.wounds=wounds + total(wounds > 0)",
     "campaign.after_bout.grudge=if(foe.won, foe.id, grudge); campaign.match=grudge == foe.id",
-    "campaign.after_games.fame=fame + streak + 1d6; campaign.score=total(fame)",
+    "campaign.after_games.renown=renown + streak + 1d6; campaign.score=total(renown)",
     "campaign.arrivals.star.when=place == 1; campaign.arrivals.star.skill=2d20",
     "stable.fights=true",
     "duel.order=together",

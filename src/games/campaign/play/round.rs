@@ -26,6 +26,7 @@ impl Play<'_> {
     }
 
     fn fight(&mut self, bout: &Step, bouts: &Bouts, waves: Vec<Range<usize>>) -> Result<()> {
+        self.emit(Event::Paired(bouts));
         if bouts.count() > 0 {
             bout.run(&mut self.world.population, bouts.lanes())?;
             self.note_careers(bouts);

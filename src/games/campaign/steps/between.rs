@@ -3,6 +3,7 @@
 use super::OwnMetric;
 use super::builder::{MAX_WOUNDS, StepBuilder};
 use crate::bind::ScopeId;
+use crate::bind::ValueType;
 use crate::dice::Comparison;
 use crate::formula::Arithmetic::{Add, Subtract};
 use crate::formula::graph::Node;
@@ -10,6 +11,7 @@ use crate::games::campaign::fields::*;
 use crate::games::duel::fight::MAX_STEPS;
 use crate::play::population::{Level, Step};
 use crate::rules::roster::MAX_BERTHS;
+use std::sync::Arc;
 
 impl StepBuilder<'_, '_> {
     fn anyone(&mut self, level: Level) -> ScopeId {
@@ -41,6 +43,13 @@ impl StepBuilder<'_, '_> {
         let never = matches!(self.binder.graph[a], Node::Number(0));
         let either = self.binder.graph.or(a, b);
         Some(self.step([either])).filter(|_| !never)
+    }
+
+    pub fn grouping(&mut self, key: &str) -> (Step, Option<Arc<[String]>>) {
+        let man = self.pair("campaign")[0];
+        let group = self.binder.value(man, key);
+        let spellings = matches!(group.value_type, ValueType::Name(_)).then(|| self.binder.names.spellings());
+        (self.step([group.id]), spellings)
     }
 
     pub fn after_games(&mut self, level: Level) -> Option<Step> {

@@ -19,6 +19,7 @@ use builder::StepBuilder;
 use indexmap::IndexSet;
 pub(super) use lots::{Drawn, Lots};
 pub(super) use scopes::SPECIALIST;
+use std::sync::Arc;
 
 use super::fields::PLACE;
 use super::roster::Veteran;
@@ -51,6 +52,8 @@ pub(super) struct Steps {
     pub muster: Step,
     /// Answers whether two men are a `match`.
     pub matches: Option<Step>,
+    /// Answers the group of the first of two men. With the spellings, if that is a name.
+    pub grouping: Option<(Step, Option<Arc<[String]>>)>,
     pub bout: Step,
     /// If bouts are duels.
     pub teller: Option<Teller>,
@@ -121,6 +124,7 @@ impl Steps {
         let verdict = builder.takes_verdicts.then(|| builder.verdict_alone());
         let muster = builder.muster();
         let matches = builder.matches();
+        let grouping = if let Purpose::Grouping(key) = purpose { Some(builder.grouping(key)) } else { None };
         let after_games = [Level::Member, Level::Group, Level::Trial].map(|level| builder.after_games(level));
         let perishes = builder.if_ever(Level::Member, "perishes");
         let over = builder.if_ever(Level::Trial, "over");
@@ -155,6 +159,7 @@ impl Steps {
             standing,
             muster,
             matches,
+            grouping,
             bout,
             teller,
             settling,

@@ -54,7 +54,8 @@ fn a_skirmish_counts_the_choices_of_both_men() {
     let rules = format!(
         "{ONE_BLOW}fighters.a.hit = 'aim != foe.guard'\nfighters.a.copies = 2\nfighters.b.guard = \"if(1d4 == 1, 'high', 'low')\""
     );
-    gives("skirmish", &rules, &[("chosen.guard.high.b", 0.25), ("chosen.aim.low.a", 0.5), ("win_rate.b", 0.0625)]);
+    // He must be missed twice, and once more after he has felled the first.
+    gives("skirmish", &rules, &[("chosen.guard.high.b", 0.25), ("chosen.aim.low.a", 0.5), ("win_rate.b", 0.125)]);
 }
 
 fn figure(game: &dyn crate::play::game::Game, name: &str) -> f64 {

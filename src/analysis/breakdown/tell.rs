@@ -1,0 +1,191 @@
+//! A breakdown in words, tables and charts.
+
+use super::{DEATH_RATE, SHARE, SURVIVAL, WIN_RATE};
+use crate::analysis::effect::{self, Effect};
+use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
+use crate::answer::results::Estimate;
+use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::run::measure::{Survey, VariantFigures};
+use crate::stats::metric_key::MetricFamily;
+use crate::words::{capital, spoken};
+
+/// As many series as have colours of their own.
+const MAX_SERIES: usize = 7;
+const MAX_ROWS: usize = 40;
+/// A group with fewer entries is left out of the findings, and a curve ends where fewer are at risk.
+const FEWEST: u64 = 100;
+
+/// The figures of every group.
+pub(super) struct Groups<'a> {
+    pub key: &'a str,
+    pub names: &'a [String],
+    pub longest: i64,
+    pub survey: &'a Survey,
+    pub is_campaign: bool,
+}
+
+impl Groups<'_> {
+    pub fn answer(&self) -> Answer {
+        let survey = self.survey;
+        let measures: &[(&'static MetricFamily, &str, &str)] = match self.is_campaign {
+            true => &[(&WIN_RATE, "win-rate", "Bouts won"), (&DEATH_RATE, "death-rate", "Chance of dying in a bout")],
+            false => &[(&SHARE, "breakdown", "Share of all")],
+        };
+        let mut answer = effect::answer(survey.clone(), "The outcomes");
+        answer.title = format!("{}, by {}", answer.title, self.key);
+        answer.findings.extend(measures.iter().filter_map(|&(family, _, measure)| self.range(family, measure)));
+        answer
+            .findings
+            .extend(survey.variants.iter().take(effect::MAX_TOLD).map(|variant| self.change(variant, measures)));
+        answer.findings.extend(self.names.is_empty().then(|| text!["No bout was fought."]));
+        answer.tables.extend(survey.all().map(|variant| self.table(variant)));
+        answer.charts.extend(
+            measures
+                .iter()
+                .filter(|_| !self.names.is_empty())
+                .map(|&(family, name, measure)| self.bars(family, name, measure)),
+        );
+        answer
+            .charts
+            .extend(survey.all().take(MAX_SERIES).filter(|_| self.longest > 0).map(|variant| self.survival(variant)));
+        answer.notes.extend(
+            self.is_campaign
+                .then(|| "A man counts in the group that he is in as a bout begins. A draw is no win.".to_owned()),
+        );
+        answer.data.extend([("by".to_owned(), self.key.into()), ("groups".to_owned(), self.names.into())]);
+        answer
+    }
+
+    fn measured<'v>(
+        &self,
+        variant: &'v VariantFigures,
+        family: &'static MetricFamily,
+        name: &str,
+    ) -> Option<&'v Estimate> {
+        variant.metric(&family.of(name)).filter(|figure| figure.value.is_some())
+    }
+
+    fn range(&self, family: &'static MetricFamily, measure: &str) -> Option<Text> {
+        let all = Vec::from_iter(
+            self.names.iter().filter_map(|name| Some((spoken(name), self.measured(&self.survey.base, family, name)?))),
+        );
+        let most_entries = all.iter().filter_map(|(_, figure)| figure.n).max()?;
+        let known = || all.iter().filter(|(_, figure)| figure.n >= Some(FEWEST.min(most_entries)));
+        let by_value = |a: &&(String, &Estimate), b: &&(String, &Estimate)| {
+            a.1.value.unwrap_or(0.0).total_cmp(&b.1.value.unwrap_or(0.0))
+        };
+        let ((highest, most), (lowest, least)) = (known().max_by(by_value)?, known().min_by(by_value)?);
+        let trials = self.survey.kind.wording.trials();
+        Some(match self.is_campaign {
+            false => text!["Most often ", self.key, " is ", highest, ": in ", most.stated(), " of ", trials, "."],
+            true if highest == lowest => text![measure, ": ", most.stated(), " where ", self.key, " is ", highest, "."],
+            true => text![
+                measure,
+                ": from ",
+                most.stated(),
+                " where ",
+                self.key,
+                " is ",
+                highest,
+                ", to ",
+                least.stated(),
+                " where it is ",
+                lowest,
+                "."
+            ],
+        })
+    }
+
+    /// The largest real effect of a variant.
+    fn change(&self, variant: &VariantFigures, measures: &[(&'static MetricFamily, &str, &str)]) -> Text {
+        let among = self.names.len() * measures.len() * self.survey.variants.len();
+        let keys = measures.iter().flat_map(|(family, ..)| self.names.iter().map(|name| family.of(name)));
+        let effects = keys.filter_map(|key| Effect::of(self.survey, variant, &key, among)).filter(|effect| effect.real);
+        let called = self.survey.called.or_name(&variant.variant);
+        match effects.max_by_key(|effect| Effect::weight(Some(effect))) {
+            Some(effect) => text!["With ", called, ", the most that changes is that ", effect.clause(), "."],
+            None => text!["With ", called, ", no group's figures clearly change."],
+        }
+    }
+
+    fn table(&self, variant: &VariantFigures) -> TextTable {
+        let families: &[(&'static MetricFamily, &str)] = match self.is_campaign {
+            true => &[(&SHARE, "Of all entries"), (&WIN_RATE, "Wins"), (&DEATH_RATE, "Dies")],
+            false => &[(&SHARE, "Share")],
+        };
+        let row = |name: &String| {
+            let figures = families
+                .iter()
+                .map(|(family, _)| self.measured(variant, family, name).map(Estimate::stated).unwrap_or_default());
+            Vec::from_iter([text![spoken(name)]].into_iter().chain(figures))
+        };
+        let columns = [Column::words(capital(self.key))]
+            .into_iter()
+            .chain(families.iter().map(|(_, heading)| Column::figures(*heading)));
+        let title = if variant.variant == self.survey.base.variant { String::new() } else { self.under(variant) };
+        TextTable::new(title, columns, self.names.iter().map(row)).shortened(MAX_ROWS)
+    }
+
+    fn under(&self, variant: &VariantFigures) -> String {
+        format!("With {}", self.survey.called.or_name(&variant.variant))
+    }
+
+    fn bars(&self, family: &'static MetricFamily, name: &str, measure: &str) -> Chart {
+        // The groups that most rows fall in are drawn, in their own order.
+        let drawn = self.largest(&self.survey.base, MAX_ROWS);
+        let series = |variant: &VariantFigures| {
+            let dots =
+                drawn.iter().enumerate().filter_map(|(row, name)| Dot::of(row, self.measured(variant, family, name)?));
+            Series { name: variant.variant.clone(), dots: dots.collect() }
+        };
+        let changed = match &self.survey.variants[..] {
+            [] => String::new(),
+            [only] => format!(": with and without {}", self.survey.called.or_name(&only.variant)),
+            _ => ": with and without each variant".to_owned(),
+        };
+        let guide = if std::ptr::eq(family, &raw const WIN_RATE) { Guide::Even(0.5) } else { Guide::None };
+        let rows = drawn.iter().map(|name| spoken(name)).collect();
+        let plot = Plot::Bars { rows, series: self.survey.all().take(MAX_SERIES).map(series).collect(), guide };
+        Chart {
+            name: name.into(),
+            title: format!("{measure}, by {}{changed}", self.key),
+            measure: measure.into(),
+            share: true,
+            plot,
+        }
+    }
+
+    fn largest(&self, variant: &VariantFigures, most: usize) -> Vec<&String> {
+        let share = |name: &String| self.measured(variant, &SHARE, name).and_then(|share| share.value).unwrap_or(0.0);
+        let mut places = Vec::from_iter(0..self.names.len());
+        places.sort_by(|&a, &b| share(&self.names[b]).total_cmp(&share(&self.names[a])));
+        places.truncate(most);
+        places.sort_unstable();
+        places.into_iter().map(|place| &self.names[place]).collect()
+    }
+
+    fn survival(&self, variant: &VariantFigures) -> Chart {
+        let series = |name: &String| {
+            let steps = (1..=self.longest as usize).map_while(|bouts| {
+                let figure = variant.metric(&SURVIVAL.of_pair(&bouts.to_string(), name))?;
+                Dot::of(bouts, figure).filter(|_| bouts == 1 || figure.n >= Some(FEWEST))
+            });
+            Series {
+                name: spoken(name),
+                dots: [Dot { x: 0.0, value: 1.0, low: 1.0, high: 1.0 }].into_iter().chain(steps).collect(),
+            }
+        };
+        let series = self.largest(variant, MAX_SERIES).into_iter().map(series).collect();
+        let is_base = variant.variant == self.survey.base.variant;
+        let which =
+            if self.names.len() > MAX_SERIES { format!(", for the {MAX_SERIES} commonest") } else { String::new() };
+        let under = if is_base { String::new() } else { format!(". {}", self.under(variant)) };
+        Chart {
+            name: if is_base { "survival".into() } else { format!("survival-{}", variant.variant) },
+            title: format!("Still alive, by {}{which}{under}", self.key),
+            measure: "Still alive".into(),
+            share: true,
+            plot: Plot::Lines { along: "Bouts fought".into(), ticks: Vec::new(), stepped: true, series },
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! A scenario without each file that it extends: which rules nobody would miss, and which act on each other.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::{comparison, ranked, tables};
+use crate::analysis::effect::{self, Effect};
+use crate::analysis::plain;
+use crate::answer::chart::VARIANTS_CHART;
+use crate::answer::results::{Called, Estimate};
+use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::error::{Problem, Result};
+use crate::run::measure::{Survey, estimate};
+use crate::run::scenario::{Scenario, Variant};
+use crate::run::sink::Sink;
+use crate::run::study::Study;
+use crate::stats::level::{Level, RISK};
+use crate::stats::outcome::Outcome;
+use crate::words::{count, listed};
+
+/// Every pair of them is played too.
+const MAX_FILES: usize = 16;
+/// A difference that takes a table more trials than this to notice is missed by nobody.
+const UNNOTICED: u64 = 10_000;
+const MAX_PAIRS_TOLD: usize = 3;
+
+/// One file that the scenario extends.
+pub(crate) struct HouseRule {
+    file: PathBuf,
+    stem: String,
+    /// Its `about`, or else its stem.
+    words: String,
+}
+
+/// What two rules do to one metric together, beyond the sum of what each does alone.
+struct Pair<'a> {
+    rules: [&'a HouseRule; 2],
+    beyond: Estimate,
+    /// The sum of what each does alone.
+    apart: f64,
+}
+
+pub(crate) fn house_rules(scenario: &Scenario) -> Result<Vec<HouseRule>> {
+    let (files, name) = (&scenario.stack.parents, scenario.file());
+    if files.is_empty() {
+        let problem = Problem::new(format!("`{name}` extends no file, so `--each` has none to leave out"));
+        return Err(problem
+            .help("put each house rule in a file of its own, and list them: extends = [\"a.toml\", \"b.toml\"]")
+            .into());
+    } else if files.len() > MAX_FILES {
+        let problem = Problem::new(format!("`{name}` extends more files than the limit of {MAX_FILES} for `--each`"));
+        return Err(problem.help("join the rules that belong together in one file").into());
+    }
+    let mut rules: Vec<HouseRule> = Vec::new();
+    for file in files {
+        let own = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let mut stems = [own.clone()].into_iter().chain((2..).map(|number| format!("{own}_{number}")));
+        let stem = stems.find(|stem| rules.iter().all(|rule| rule.stem != *stem)).expect("they never end");
+        let words = scenario.stack.about(file).map_or_else(|| stem.clone(), Called::quoted);
+        rules.push(HouseRule { file: file.clone(), stem, words });
+    }
+    Ok(rules)
+}
+
+fn without(scenario: &Scenario, rules: &[&HouseRule]) -> Result<Variant> {
+    let stack = scenario.stack.without(&Vec::from_iter(rules.iter().map(|rule| &rule.file)))?;
+    let name = format!("without_{}", Vec::from_iter(rules.iter().map(|rule| rule.stem.as_str())).join("_and_"));
+    Ok(Variant { whole: Some(Arc::new(Scenario { stack, ..scenario.clone() })), ..Variant::base() }.called(&name))
+}
+
+/// The variants that can be played. Another file may need what one defines.
+pub(crate) fn variants(scenario: &Scenario, rules: &[HouseRule]) -> Result<Vec<Variant>> {
+    let playable = |rule| without(scenario, &[rule]).ok().filter(|variant| scenario.build(variant).is_ok());
+    let variants = Vec::from_iter(rules.iter().filter_map(playable));
+    if variants.is_empty() {
+        scenario.build(&Variant::base())?;
+        let problem = Problem::new(format!("`{}` cannot be played without any one of its files", scenario.file()));
+        return Err(problem
+            .help("put each house rule in a file of its own, with the counters and traits that it needs")
+            .into());
+    }
+    Ok(variants)
+}
+
+pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
+    let mut survey = study.measure(sink)?;
+    let variant_of = |rule: &HouseRule| format!("without_{}", rule.stem);
+    let (played, needed): (Vec<_>, Vec<_>) =
+        rules.iter().partition(|rule| survey.variants.iter().any(|it| it.variant == variant_of(rule)));
+    survey.called = Called(played.iter().map(|rule| (variant_of(rule), format!("without {}", rule.words))).collect());
+    let pairs = pairs(study, &survey, &played)?;
+    let among_pairs = pairs.len();
+    let focus = study.focus();
+    study.replace_variants([]);
+
+    let among = survey.variants.iter().map(|variant| variant.differences.len()).sum();
+    let ranked = Vec::from_iter(survey.variants.iter().map(|variant| ranked(&survey, variant, &focus, among)));
+    let is_missed = |effect: &&Effect| effect.real && effect.to_notice().is_none_or(|trials| trials <= UNNOTICED);
+    let mut felt =
+        Vec::from_iter(played.iter().zip(&ranked).map(|(rule, effects)| (*rule, effects.first().filter(is_missed))));
+    felt.sort_by_key(|(_, effect)| effect.map_or(u64::MAX, |effect| effect.to_notice().unwrap_or(UNNOTICED)));
+    let unmissed = Vec::from_iter(felt.iter().filter(|(_, effect)| effect.is_none()).map(|(rule, _)| *rule));
+    let mut real = Vec::from_iter(pairs.iter().filter(|pair| pair.beyond.is_real(survey.method(), among_pairs)));
+    real.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
+    let mut told = std::collections::HashSet::new();
+    let chief = Vec::from_iter(real.iter().filter(|pair| told.insert(pair.rules.map(|rule| &rule.stem))));
+
+    let words = |rules: &[&HouseRule]| listed(&Vec::from_iter(rules.iter().map(|rule| &rule.words)));
+    let mut findings = vec![match unmissed.is_empty() {
+        true => text!["Every rule would be missed."],
+        false => text!["Nobody would miss ", words(&unmissed), "."],
+    }];
+    let most_missed = felt.iter().filter_map(|(rule, effect)| Some((rule, (*effect)?))).take(effect::MAX_TOLD);
+    findings.extend(most_missed.map(|(rule, effect)| {
+        text!["Without ", rule.words, ", ", effect.clause(), ".", effect.noticed(survey.kind.wording)]
+    }));
+    findings.extend(chief.iter().take(MAX_PAIRS_TOLD).map(|pair| pair.told()));
+    findings.extend(
+        (chief.is_empty() && among_pairs > 0)
+            .then(|| text!["No two rules clearly do more or less together than apart."]),
+    );
+    findings
+        .extend((!needed.is_empty()).then(|| text!["The other rules cannot be played without ", words(&needed), "."]));
+
+    let mut tables = tables(&survey, &ranked, &focus);
+    let row = |pair: &&Pair| {
+        [
+            text![pair.rules[0].stem, " and ", pair.rules[1].stem],
+            text![pair.beyond.key.heading()],
+            pair.beyond.change_cell(),
+        ]
+    };
+    let columns = [Column::words("Pair"), Column::words("What"), Column::figures("Together, beyond apart")];
+    let of_pairs = (!real.is_empty())
+        .then(|| TextTable::new("Pairs that act on each other", columns, real.iter().map(row)).shortened(30));
+    let at = tables.partition_point(|table| !table.detail);
+    tables.splice(at..at, of_pairs);
+    let stems = |rules: &[&HouseRule]| json!(Vec::from_iter(rules.iter().map(|rule| &rule.stem)));
+    let pair = |pair: &Pair| {
+        let Estimate { metric, value, low, high, .. } = &pair.beyond;
+        let real = pair.beyond.is_real(survey.method(), among_pairs);
+        json!({ "rules": stems(&pair.rules), "metric": metric, "value": value, "low": low, "high": high, "real": real })
+    };
+    let data = [
+        ("comparisons", ranked.iter().flatten().map(comparison).collect()),
+        ("unmissed", stems(&unmissed)),
+        ("needed", stems(&needed)),
+        ("pairs", pairs.iter().map(pair).collect()),
+    ];
+    let mut summary = plain::answer(survey.clone(), &study.options.metrics);
+    summary.charts.retain(|chart| chart.name == VARIANTS_CHART);
+    let unnoticed = format!(
+        "A rule is missed by nobody if no figure is proven to move, or only so little that it would take over {} {} to notice.",
+        count(UNNOTICED),
+        survey.kind.wording.plays()
+    );
+    let notes = vec![format!("Differences of shares are in points. {}", effect::key(&survey)), unnoticed];
+    let data = data.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+    Ok(Answer { findings, tables, notes, data, rules: study.rules(), ..summary })
+}
+
+/// For each two rules and each metric in focus.
+fn pairs<'a>(study: &mut Study, survey: &Survey, rules: &[&'a HouseRule]) -> Result<Vec<Pair<'a>>> {
+    let (depth, focus) = (survey.depth, study.focus());
+    let all = Vec::from_iter((0..rules.len()).flat_map(|a| (a + 1..rules.len()).map(move |b| [a, b])));
+    study.runner.observer.begin("playing pairs", depth.steps().saturating_mul((all.len() + study.runs.len()) as u64));
+    let singles: Vec<Outcome> = study.runs.iter_mut().map(|run| run.outcome(depth)).collect::<Result<_>>()?;
+    let level = Level::new(RISK, depth.trials());
+    let mut pairs = Vec::new();
+    for [a, b] in all {
+        let both = [rules[a], rules[b]];
+        let Ok(neither) = without(study.scenario, &both).and_then(|variant| study.run(variant).outcome(depth)) else {
+            continue;
+        };
+        let outcomes = [&singles[0], &singles[1 + a], &singles[1 + b], &neither];
+        for (place, metric) in
+            neither.schema.metrics.iter().enumerate().filter(|(_, metric)| focus.contains(&metric.key))
+        {
+            let alone = |single: usize| {
+                Some(survey.variants[single].metric(&metric.key)?.value? - neither.interval(place, &level)?.value)
+            };
+            let Some(apart) = alone(a).zip(alone(b)).map(|(one, other)| one + other) else { continue };
+            pairs.push(Pair {
+                rules: both,
+                beyond: estimate("", metric, Outcome::interaction(outcomes, &metric.key, &level)),
+                apart,
+            });
+        }
+    }
+    Ok(pairs)
+}
+
+impl Pair<'_> {
+    /// Its size beside its own doubt.
+    fn weight(&self) -> f64 {
+        self.beyond.value.unwrap_or(0.0).abs() / self.beyond.half_width().unwrap_or(f64::INFINITY).max(1e-9)
+    }
+
+    fn told(&self) -> Text {
+        let together = self.apart + self.beyond.value.unwrap_or(0.0);
+        let how = if together.abs() > self.apart.abs() { "more" } else { "less" };
+        let [one, other] = self.rules.map(|rule| &rule.words);
+        text![
+            "Together, ",
+            one,
+            " and ",
+            other,
+            " do ",
+            how,
+            " to ",
+            self.beyond.key.label(),
+            " than apart: ",
+            self.beyond.change_stated(),
+            "."
+        ]
+    }
+}
