@@ -23,6 +23,15 @@ pub(crate) fn plain(name: &str) -> String {
     words.join("_")
 }
 
+/// The place of a name among others: as it is spelt, or else in any spelling.
+pub(crate) fn position(mut names: impl Iterator<Item = impl AsRef<str>> + Clone, wanted: &str) -> Option<usize> {
+    let exact = names.clone().position(|name| name.as_ref() == wanted);
+    exact.or_else(|| {
+        let wanted = plain(wanted);
+        names.position(|name| plain(name.as_ref()) == wanted)
+    })
+}
+
 /// The text with each accent joined to its letter, since keyboards and file systems differ on that.
 pub(super) fn composed(text: &str) -> String {
     if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }

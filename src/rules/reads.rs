@@ -1,5 +1,6 @@
 //! Reading a setting as a name or a list, and writing a value as TOML.
 
+use super::names::position;
 use std::fmt;
 use std::sync::Arc;
 
@@ -16,8 +17,7 @@ impl Setting {
             return Err(problem.at(&self.place).suggest("", options).into());
         }
         let wanted = plain(&name);
-        let exact = options.iter().position(|option| *option == name);
-        exact.or_else(|| options.iter().position(|option| plain(option) == wanted)).ok_or_else(|| {
+        position(options.iter(), &name).ok_or_else(|| {
             let problem = Problem::new(format!("there is no {what} `{name}`, as given for `{}`", self.path));
             problem.at(&self.place).suggest(&wanted, options).into()
         })

@@ -12,7 +12,7 @@ use super::tree::{Layer, Roster, RosterMan, Setting, Value};
 use crate::error::{Error, Place, Problem, Result, Source, nearest};
 
 const REQUIRED: [&str; 4] = ["stable", "name", "type", "skill"];
-const COUNTS: [&str; 5] = ["skill", "wounds", "accolades", "streak", "bouts"];
+pub(crate) const COUNTS: [&str; 5] = ["skill", "wounds", "accolades", "streak", "bouts"];
 /// Columns for people alone.
 const NOTES: [&str; 2] = ["notes", "note"];
 pub(crate) const FATE: &str = "fate";

@@ -148,7 +148,7 @@ fn rows(source: &Arc<Source>, separator: u8) -> Vec<SheetRow> {
 }
 
 /// A column of tick boxes fills even the unused rows with `FALSE`.
-fn is_blank(cell: &str) -> bool {
+pub(crate) fn is_blank(cell: &str) -> bool {
     cell.trim().is_empty() || cell.trim().eq_ignore_ascii_case("false")
 }
 

@@ -119,6 +119,7 @@ fn an_impossible_row_is_refused_and_nothing_is_written() {
         ("Celadus,Flamma,Celadus,killed,20,100,yes", "", "cannot be spared"),
         ("Celadus,Flamma,Celadus,escaped,20,50,no", "", "cannot condemn"),
         ("Celadus,Flamma,Celadus,,20,70,", "", "how Flamma fell"),
+        ("Celadus,Flamma,draw,,20,70,no", "", "no loser for the crowd"),
         ("Celadus,Flamma,draw,yielded,20,70,", "", "no loser"),
         ("Celadus,Flamma,Celadus,yielded,0.2,70,", "", "whole number"),
         ("Celadus,Flamma,Celadus,yielded,20,70,no\nPriscus,Flamma,draw,,0,70,", "", "row 3: Flamma cannot fight"),
@@ -138,7 +139,7 @@ fn an_impossible_row_is_refused_and_nothing_is_written() {
 fn a_sheet_is_read_as_people_save_it() {
     let desk = recorded(EVENING, "");
     let typed = "Our first evening\n\nwinner;FIRST;Second;Ending;First wounds (%);second_wounds;Spared\n\
-        celadus; Celadus ;FLAMMA;Yielded;20,00;30 %;Yes\n;;;;;;\n;Celadus;Verus;;;;\nPriscus;Verus;Priscus;Killed;100;10;\n";
+        celadus; Celadus ;FLAMMA;Yielded;20,00;30 %;Yes\n;;;;;;\n;Celadus;Verus;;;;FALSE\nPriscus;Verus;Priscus;Killed;100;10;\n";
     desk.write("typed.csv", utf_16(typed));
     desk.munus("record table.toml typed.csv --out two --strict --trials 50").ok();
     assert_eq!(desk.read("two/roster.csv"), desk.read("one/roster.csv"));
@@ -224,7 +225,7 @@ fn fitted(history: &str, flags: &str) -> Value {
 
 #[test]
 fn fit_finds_the_value_that_a_history_was_made_with() {
-    let found = fitted(&history(600, 30, 1), "--vary quick_bout.edge=0..60:15");
+    let found = fitted(&history(600, 30, 1), "--vary quick_bout.edge=0..60:15 --vary campaign.games=3,4");
     assert_eq!((&found["patch"], &found["fits"]), (&json!({ "quick_bout.edge": 30 }), &json!(false)));
     assert_eq!(fitted(&history(600, 10, 1), "")["fits"], true);
 }

@@ -62,7 +62,7 @@ fn a_card_comes_in_every_format_and_as_a_page() {
     let desk = desk(&MEN, "");
     let card = |more: &str| desk.munus(&format!("card it.toml --trials 500 {more}")).exits(0);
     card("--out tonight --all").says(&[
-        "The fairest of 2 pairings on the programme",
+        "The only pairing on the programme",
         "Q. Petillius (Pompeii)",
         "500 bouts for each pairing",
     ]);

@@ -46,8 +46,8 @@ fn every_command_shows_an_example_that_runs() {
         let help = munus(&format!("{command} --help")).ok();
         let examples: Vec<&str> = help.lines().filter_map(|line| line.strip_prefix("  munus ")).collect();
         assert!(examples.iter().any(|example| example.starts_with(command)), "`{command}` has no example");
-        // These two have tests of their own.
-        for example in examples.into_iter().filter(|_| !["bench", "new"].contains(&command)) {
+        // These have tests of their own.
+        for example in examples.into_iter().filter(|_| !["bench", "new", "record", "fit"].contains(&command)) {
             desk.shell(&format!("munus {example}")).ok();
         }
     }

@@ -3,6 +3,7 @@
 mod counts;
 mod tell;
 
+use crate::run::variant_run::VariantRun;
 pub(crate) use counts::Grouper;
 use counts::{Counts, Group};
 
@@ -34,7 +35,10 @@ static SURVIVAL: MetricFamily = MetricFamily::new(
 
 pub(crate) fn breakdown(study: &Study, key: &str, grouper: Grouper) -> Result<Answer> {
     let scenario = study.scenario;
-    let trials = if let Effort::Trials(trials) = study.options.effort { trials } else { scenario.kind.trials };
+    let Effort::Trials(trials) = study.options.effort else {
+        let problem = Problem::new("`breakdown` cannot play to the file's `precision`");
+        return Err(problem.help(format!("give a number, as in `--trials {}`", scenario.kind.trials)).into());
+    };
     let is_campaign = scenario.kind.name() == campaign::KIND.name();
     study.runner.observer.begin("playing", trials.saturating_mul(study.runs.len() as u64));
     let mut all = Vec::new();
@@ -67,7 +71,7 @@ pub(crate) fn breakdown(study: &Study, key: &str, grouper: Grouper) -> Result<An
     let longest = all.iter().map(Counts::longest).max().unwrap_or(0);
     let (base, depth) = (all[0].outcome(&groups, longest, trials), Depth::Trials(trials));
     let comparer = Comparer::new(&base, depth, &[], all.len());
-    let measure = |(run, counts): (&crate::run::variant_run::VariantRun, &Counts)| {
+    let measure = |(run, counts): (&VariantRun, &Counts)| {
         comparer.measure(&run.variant.name, &counts.outcome(&groups, longest, trials))
     };
     let mut figures = Vec::from_iter(study.runs.iter().zip(&all).map(measure));

@@ -70,10 +70,13 @@ fn without(scenario: &Scenario, rules: &[&HouseRule]) -> Result<Variant> {
     Ok(Variant { whole: Some(Arc::new(Scenario { stack, ..scenario.clone() })), ..Variant::base() }.called(&name))
 }
 
+fn playable(scenario: &Scenario, rules: &[&HouseRule]) -> Option<Variant> {
+    without(scenario, rules).ok().filter(|variant| scenario.build(variant).is_ok())
+}
+
 /// The variants that can be played. Another file may need what one defines.
 pub(crate) fn variants(scenario: &Scenario, rules: &[HouseRule]) -> Result<Vec<Variant>> {
-    let playable = |rule| without(scenario, &[rule]).ok().filter(|variant| scenario.build(variant).is_ok());
-    let variants = Vec::from_iter(rules.iter().filter_map(playable));
+    let variants = Vec::from_iter(rules.iter().filter_map(|rule| playable(scenario, &[rule])));
     if variants.is_empty() {
         scenario.build(&Variant::base())?;
         let problem = Problem::new(format!("`{}` cannot be played without any one of its files", scenario.file()));
@@ -171,9 +174,15 @@ fn pairs<'a>(study: &mut Study, survey: &Survey, rules: &[&'a HouseRule]) -> Res
     let mut pairs = Vec::new();
     for [a, b] in all {
         let both = [rules[a], rules[b]];
-        let Ok(neither) = without(study.scenario, &both).and_then(|variant| study.run(variant).outcome(depth)) else {
+        let Some(variant) = playable(study.scenario, &both) else {
+            let cause = format!(
+                "the rules cannot be played without both {} and {}, so that pair is not judged",
+                both[0].stem, both[1].stem
+            );
+            study.runner.observer.warn(&Problem::new(cause).help("put what both define in a file that both extend"));
             continue;
         };
+        let neither = study.run(variant).outcome(depth)?;
         let outcomes = [&singles[0], &singles[1 + a], &singles[1 + b], &neither];
         for (place, metric) in
             neither.schema.metrics.iter().enumerate().filter(|(_, metric)| focus.contains(&metric.key))

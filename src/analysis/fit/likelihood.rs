@@ -29,8 +29,8 @@ pub(super) struct Fitted {
     pub best: usize,
     /// Those that it cannot rule out, as far as any one key goes.
     pub plausible: Vec<usize>,
-    /// Whether all are as likely.
-    pub is_flat: bool,
+    /// The logarithm of the likelihood of each, all on the same dice.
+    pub scores: Vec<f64>,
 }
 
 pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bouts: usize) -> Result<Fitted> {
@@ -50,12 +50,12 @@ pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bout
         Vec::from_iter(near.map(|(at, _)| *at))
     };
     let first = pass(&Vec::from_iter(0..candidates.len()))?;
-    let is_flat = first.iter().all(|(_, score)| score.whole == first[0].1.whole);
+    let all = first.iter().map(|(_, score)| score.whole).collect();
     let open = within(&first, HOPELESS, 3.0);
     let scores = if open.len() < first.len() && open.len() > 1 { pass(&open)? } else { first };
     // Wilks: twice the gap from the best to the true value falls as the square of a normal.
     let plausible = within(&scores, normal(RISK).powi(2) / 2.0, 2.0);
-    Ok(Fitted { best: best_of(&scores).0, plausible, is_flat: is_flat && candidates.len() > 1 })
+    Ok(Fitted { best: best_of(&scores).0, plausible, scores: all })
 }
 
 fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> Result<Score> {

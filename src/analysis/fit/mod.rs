@@ -160,6 +160,9 @@ fn tell_values(answer: &mut Answer, study: &Study, varies: &[Vary], fitted: &Fit
         stride /= values.len();
         let place = |candidate: usize| candidate / stride % values.len();
         let best = &values[place(fitted.best)];
+        let is_alike =
+            |candidate: usize| fitted.scores[candidate] == fitted.scores[candidate - place(candidate) * stride];
+        let is_flat = values.len() > 1 && (0..fitted.scores.len()).all(is_alike);
         let is_open = |at: &usize| fitted.plausible.iter().any(|&candidate| place(candidate) == *at);
         let open = Vec::from_iter((0..values.len()).filter(is_open).map(|at| &values[at]));
         let mean = |text: &str| Number::parse(text).map(Number::mean);
@@ -179,7 +182,7 @@ fn tell_values(answer: &mut Answer, study: &Study, varies: &[Vary], fitted: &Fit
             range.as_ref().zip(tried).is_some_and(|(range, tried)| range[0] == tried[0] || range[1] == tried[1]);
         let edge =
             if is_at_the_edge { " That reaches the end of what was tried, so values beyond may fit too." } else { "" };
-        findings.push(match fitted.is_flat {
+        findings.push(match is_flat {
             true => text![format!("The history says nothing of {path}: it bears on no bout or verdict there.")],
             false => text![format!("The history is likeliest with {path} = {best}, and {rest}.{edge}")],
         });
@@ -188,7 +191,7 @@ fn tell_values(answer: &mut Answer, study: &Study, varies: &[Vary], fitted: &Fit
             path.clone(),
             json!({ "low": low, "high": high, "values": Vec::from_iter(open.iter().map(|text| value(text))) }),
         );
-        for path in paths.iter().filter(|_| !fitted.is_flat) {
+        for path in paths.iter().filter(|_| !is_flat) {
             sets.push(format!("{path}={best}"));
             patch.insert(path.clone(), value(best));
         }

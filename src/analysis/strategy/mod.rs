@@ -16,7 +16,7 @@ use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
 use crate::games::MATCHUP;
 use crate::play::players::Player;
-use crate::rules::names::plain as loose;
+use crate::rules::names::position;
 use crate::run::measure::Survey;
 use crate::run::options::Effort;
 use crate::run::scenario::Variant;
@@ -55,9 +55,7 @@ pub(crate) fn strategy(study: &mut Study, wanted: Option<&str>) -> Result<Answer
 
 fn find(players: &[Player], name: &str, noun: &str) -> Result<usize> {
     let names = || players.iter().map(|player| player.name.as_str());
-    let found =
-        names().position(|other| other == name).or_else(|| names().position(|other| loose(other) == loose(name)));
-    found.ok_or_else(|| {
+    position(names(), name).ok_or_else(|| {
         Problem::new(format!("`--for` names no {noun}: there is no `{name}`")).suggest(name, names()).into()
     })
 }

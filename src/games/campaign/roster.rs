@@ -10,12 +10,13 @@ use crate::error::Problem;
 use crate::formula::parse;
 use crate::play::population::{Field, Level};
 use crate::rules::names::plain;
+use crate::rules::names::position;
 use crate::rules::sheet;
 use crate::rules::tree::{Layer, RosterMan, Table, Value};
 use crate::rules::tree::{Roster, Setting};
 use std::collections::HashSet;
 
-pub(super) const COUNTS: [&str; 5] = ["skill", "wounds", "accolades", "streak", "bouts"];
+pub(super) use crate::rules::roster::COUNTS;
 pub(super) const COUNT_FIELDS: [Field; 5] = [SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS];
 /// A man's other facts, which a cell may read.
 const FACTS: [&str; 5] = ["id", "name", "type", "class", "rank"];
@@ -111,11 +112,7 @@ pub(super) fn counters(rules: &Table) -> HashSet<String> {
 
 /// The place of a man's stable among `stables`.
 pub(super) fn stable_of<'a>(man: &RosterMan, stables: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
-    let stable = man.cells["stable"].text().unwrap_or_default();
-    stables
-        .clone()
-        .position(|name| name == stable)
-        .or_else(|| stables.clone().position(|name| plain(name) == plain(stable)))
+    position(stables, man.cells["stable"].text().unwrap_or_default())
 }
 
 pub(super) fn veterans(binder: &mut Binder, schema: &CampaignSchema, men: &[RosterMan]) -> Vec<Veteran> {

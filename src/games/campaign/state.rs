@@ -1,5 +1,6 @@
 //! The values that last from one games to the next, as a book spells them: men and types by name.
 
+use crate::rules::names::position;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -163,11 +164,7 @@ impl StateKey {
     /// None if the text is not one of its values.
     pub fn value(&self, text: &str, names: &[String]) -> Option<i64> {
         let word = plain(text);
-        let find = |list: &[String]| {
-            let place =
-                list.iter().position(|name| name == text).or_else(|| list.iter().position(|name| plain(name) == word));
-            place.map(|place| place as i64)
-        };
+        let find = |list: &[String]| position(list.iter(), text).map(|place| place as i64);
         let number = || match word.as_str() {
             "yes" | "true" => Some(1),
             "no" | "false" => Some(0),

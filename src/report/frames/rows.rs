@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 
 use indexmap::IndexMap;
-use polars::io::csv::write::BatchedWriter as CsvBatches;
 use polars::io::parquet::write::BatchedWriter as ParquetBatches;
 use polars::prelude::*;
 
@@ -30,7 +29,7 @@ pub(in crate::report) struct RowFile {
 /// Takes data frames in the format of the file.
 enum BatchWriter {
     Parquet(Box<ParquetBatches<File>>),
-    Csv(CsvBatches<File>),
+    Csv(Box<csv::Writer<File>>),
 }
 
 /// One column's cells that are not yet written.
@@ -56,7 +55,11 @@ impl RowFile {
             columns.insert(name, Gathered { cells, names: named.then(Dictionary::new) });
         }
         let writer = match for_spreadsheet {
-            true => CsvWriter::new(file).batched(&schema).map(BatchWriter::Csv),
+            true => {
+                let mut writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(file);
+                writer.write_record(schema.iter_names().map(|name| name.as_bytes()))?;
+                Ok(BatchWriter::Csv(Box::new(writer)))
+            }
             false => ParquetWriter::new(file)
                 .with_statistics(StatisticsOptions::empty())
                 .with_key_value_metadata(Some(parquet::plain_strings(&schema)))
@@ -87,10 +90,9 @@ impl RowFile {
     pub fn finish(mut self) -> io::Result<()> {
         self.flush().map_err(failure)?;
         match self.writer {
-            BatchWriter::Parquet(writer) => writer.finish().map(drop),
-            BatchWriter::Csv(mut writer) => writer.finish(),
+            BatchWriter::Parquet(writer) => writer.finish().map(drop).map_err(failure),
+            BatchWriter::Csv(mut writer) => writer.flush(),
         }
-        .map_err(failure)
     }
 
     fn flush(&mut self) -> PolarsResult<()> {
@@ -101,9 +103,7 @@ impl RowFile {
                 let frame = DataFrame::new(height, columns.values_mut().map(|it| it.take().into_column()).collect())?;
                 parquet::write_group(writer, &frame, columns.values().map(|column| column.names.as_ref()))
             }
-            BatchWriter::Csv(writer) => {
-                writer.write_batch(&DataFrame::new(height, columns.values_mut().map(Gathered::spell_out).collect())?)
-            }
+            BatchWriter::Csv(writer) => Ok(write_csv(writer, height, columns.values_mut())?),
         }
     }
 }
@@ -130,15 +130,35 @@ impl Gathered {
         let empty = Int64Chunked::from_vec(self.cells.name().clone(), Vec::new());
         std::mem::replace(&mut self.cells, empty)
     }
+}
 
-    /// The same, with names in place of their indices.
-    fn spell_out(&mut self) -> Column {
-        let cells = self.take().rechunk().into_owned();
-        let Some(names) = &self.names else { return cells.into_column() };
-        let names: Vec<String> = names.iter().map(|name| guarded(name)).collect();
-        let spelt = cells.downcast_as_array().iter().map(|index| Some(names[*index? as usize].as_str()));
-        StringChunked::from_iter_options(cells.name().clone(), spelt).into_column()
+/// polars's own writer takes several times as long, since it is built without optimisation.
+fn write_csv<'a>(
+    writer: &mut csv::Writer<File>,
+    height: usize,
+    columns: impl Iterator<Item = &'a mut Gathered>,
+) -> io::Result<()> {
+    let spelt = |names: &Dictionary| Vec::from_iter(names.iter().map(|name| guarded(name)));
+    let columns =
+        Vec::from_iter(columns.map(|column| (column.take().rechunk().into_owned(), column.names.as_ref().map(spelt))));
+    let columns = Vec::from_iter(columns.iter().map(|(cells, names)| (cells.downcast_as_array(), names)));
+    let (mut record, mut digits) = (csv::ByteRecord::new(), Vec::new());
+    for row in 0..height {
+        record.clear();
+        for (cells, names) in &columns {
+            match (cells.get(row), names) {
+                (None, _) => record.push_field(b""),
+                (Some(index), Some(names)) => record.push_field(names[index as usize].as_bytes()),
+                (Some(number), None) => {
+                    digits.clear();
+                    write!(digits, "{number}")?;
+                    record.push_field(&digits);
+                }
+            }
+        }
+        writer.write_byte_record(&record)?;
     }
+    Ok(())
 }
 
 /// The columns' names, made unique: a user's counter may be called what one of ours is.

@@ -1,5 +1,7 @@
 //! The rows of a sheet of results, or of a history, as bouts that were fought.
 
+use crate::rules::names::position;
+use crate::rules::sheet::is_blank;
 use indexmap::IndexMap;
 
 use crate::error::{Error, MAX_WARNINGS, Problem, Result, nearest};
@@ -120,7 +122,7 @@ pub(super) fn repeated(bouts: &[GivenBout]) -> Option<Problem> {
 }
 
 pub(super) fn is_fought(cells: &IndexMap<&str, &SheetCell>) -> bool {
-    COLUMNS[2..].iter().any(|column| cells.contains_key(column))
+    COLUMNS[2..].iter().any(|column| cells.get(column).is_some_and(|cell| !is_blank(&cell.text)))
 }
 
 impl<'s> GivenBout<'s> {
@@ -148,6 +150,11 @@ impl<'s> GivenBout<'s> {
         if self.cells.contains_key(own.as_str()) || self.loser() != Some(side) { own } else { key.to_owned() }
     }
 
+    /// Whether a cell is a tick box that was left as it was.
+    pub fn is_unticked(&self, column: &str) -> bool {
+        self.cells.get(column).is_some_and(|cell| is_blank(&cell.text))
+    }
+
     pub fn loser(&self) -> Option<usize> {
         (0..2).find(|&side| self.endings[side] != 0 && self.endings[1 - side] == 0)
     }
@@ -155,8 +162,7 @@ impl<'s> GivenBout<'s> {
     fn read_outcome(&mut self, endings: &[String]) -> Result<(), Problem> {
         let men = [self.cell("first")?, self.cell("second")?].map(|cell| cell.text.as_str());
         let winner = &self.cell("winner")?.text;
-        let is_named = |side: &usize| plain(men[*side]) == plain(winner);
-        let loser = (0..2).find(|&side| men[side] == winner).or_else(|| (0..2).find(is_named)).map(|side| 1 - side);
+        let loser = position(men.iter(), winner).map(|side| 1 - side);
         if loser.is_none() && plain(winner) != "draw" {
             let problem = self.problem("winner", format_args!("the winner `{winner}` is neither of the two men"));
             return Err(problem.help(format!("write {}, {} or draw", men[0], men[1])));
@@ -188,7 +194,14 @@ impl<'s> GivenBout<'s> {
             self.wounds[side] = if is_killed && is_empty { 100 } else { self.number(&column, 0, MAX_WOUNDS)? };
             self.spared[side] = self.verdict(&self.column_of(side, "spared"))?;
         }
-        if loser.is_none() && self.verdict("spared")? == Some(false) {
+        if let Some(loser) = loser {
+            let own = self.column_of(loser, "spared");
+            let verdicts_differ = self.verdict("spared")?.is_some_and(|verdict| Some(verdict) != self.spared[loser]);
+            if verdicts_differ || (fallen != 0 && fallen != self.endings[loser]) {
+                let problem = self.problem(&own, format_args!("its columns disagree on what became of {}", men[loser]));
+                return Err(problem.help("where there is a winner, fill in only `ending` and `spared`"));
+            }
+        } else if self.verdict("spared")? == Some(false) && !self.is_unticked("spared") {
             let help = "leave it empty; if both fell, fill in `first_spared` and `second_spared`";
             return Err(self.problem("spared", "a draw has no loser for the crowd to condemn").help(help));
         }

@@ -39,6 +39,11 @@ impl Listener for Scribe<'_> {
 }
 
 impl ManEntry {
+    pub fn accolades(&self) -> i64 {
+        let [_, _, accolades, ..] = self.counts;
+        accolades
+    }
+
     pub fn of(campaign: &Campaign, names: &[String], world: &World, seat: Seat) -> Self {
         let at = |field| world.population.at(field, seat);
         let [id, stable, kind] = [ID, GROUP, TYPE].map(|field| at(field) as usize);

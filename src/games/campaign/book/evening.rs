@@ -1,17 +1,13 @@
 //! One evening: the bouts of a sheet, settled by the steps that are simulated, and then the time between games.
 
-use indexmap::IndexMap;
-use std::collections::{HashMap, HashSet};
-
-use super::bouts::{self, GivenBout, SIDES};
 use super::entries::{self, ManEntry, Scribe};
-use super::history::{self, GAMES, History, ROLLED, VERDICT_BY};
-use super::names;
-use crate::error::{Error, Problem, Result};
+use super::history::History;
+use super::recorder::Recorder;
+use super::{bouts, names};
+use crate::error::{Problem, Result};
 use crate::eval::Engine;
 use crate::games::campaign::bound::{Campaign, Purpose};
-use crate::games::campaign::events::Bouts;
-use crate::games::campaign::fields::{APPEAL, DEAD, FATE, Fate, HONOURS, ID, RUDII, SCORE, WOUNDS};
+use crate::games::campaign::fields::{Fate, HONOURS, RUDII, SCORE};
 use crate::games::campaign::past::UNLISTED;
 use crate::games::campaign::play::Play;
 use crate::games::campaign::roster;
@@ -19,14 +15,11 @@ use crate::games::campaign::state::Spelt;
 use crate::games::campaign::story::Narrator;
 use crate::games::campaign::world::{DiceStream, World};
 use crate::play::game::Batch;
-use crate::play::population::{GROUP, LaneSet, Level, Mask, Seat};
+use crate::play::population::{LaneSet, Level, Mask, Seat};
 use crate::play::story::Beat;
 use crate::rules::Rules;
-use crate::rules::names::plain;
 use crate::rules::roster::{MAX_BERTHS, MAX_STABLES};
-use crate::rules::sheet::{Sheet, SheetWriter};
-use crate::rules::tree::Roster;
-use crate::words::spoken;
+use crate::rules::sheet::Sheet;
 
 /// Enough to found every stable, and to fill every berth again.
 const MAX_NEWCOMERS: usize = 2 * MAX_STABLES * MAX_BERTHS;
@@ -75,15 +68,6 @@ pub(crate) struct Leaver {
     pub stable: String,
     pub fate: &'static str,
     pub is_dead: bool,
-}
-
-/// Takes the rows of a sheet through play, and into the history.
-struct Recorder<'a> {
-    campaign: &'a Campaign,
-    roster: &'a Roster,
-    names: &'a [String],
-    history: SheetWriter,
-    warnings: Vec<Problem>,
 }
 
 pub(crate) fn record(
@@ -153,147 +137,7 @@ pub(crate) fn record(
     })
 }
 
-/// How many of the first bouts make one round: as the sheet says, and never with a man twice.
-fn round_length(bouts: &[GivenBout]) -> usize {
-    let mut men = HashSet::new();
-    let mut is_fresh = |bout: &GivenBout| [0, 1].map(|side| men.insert(plain(bout.man(side)))) == [true; 2];
-    let is_alike = |bout: &GivenBout| bout.round.is_none() || bout.round == bouts[0].round;
-    bouts.iter().take_while(|bout| is_fresh(bout) && is_alike(bout)).count().max(1)
-}
-
 impl Recorder<'_> {
-    fn fight(&mut self, play: &mut Play, mut given: &[GivenBout]) -> Result<()> {
-        let mut round = 0;
-        // A bout has the dice of its place in its round, as a simulated one has.
-        let mut counts = HashMap::new();
-        while !given.is_empty() {
-            let (now, later) = given.split_at(round_length(given));
-            round = now[0].round.unwrap_or(round + 1);
-            play.set_time(play.world.game, round);
-            let (mut errors, mut bouts) = (Error::default(), Bouts::default());
-            for bout in now {
-                let number = *counts.entry(round).and_modify(|count| *count += 1).or_insert(0);
-                if let Some(pair) = errors.keep(self.seats(&play.world, bout)) {
-                    bouts.push(pair, play.world.key(0, DiceStream::Bout, number));
-                }
-            }
-            errors.or(())?;
-            let starts = Vec::from_iter((0..now.len()).map(|lane| self.start(&play.world, bouts.pair(lane))));
-            bouts::load(&Vec::from_iter(now), &mut play.world.population);
-            play.given_round(&self.campaign.steps.single().given, &bouts)?;
-            let mut errors = Error::default();
-            for (lane, (bout, start)) in now.iter().zip(starts).enumerate() {
-                let outcome = errors.keep(self.outcome(&play.world, bout, lane)).unwrap_or_default();
-                self.history.row(outcome.into_iter().chain(start));
-            }
-            errors.or(())?;
-            given = later;
-        }
-        Ok(())
-    }
-
-    /// Where both men sit, if they could have fought this bout.
-    fn seats(&self, world: &World, bout: &GivenBout) -> Result<[Seat; 2], Problem> {
-        let pair = [self.seat(world, bout, 0)?, self.seat(world, bout, 1)?];
-        let stables = pair.map(|seat| world.population.at(GROUP, seat) as usize);
-        if stables[0] == stables[1] {
-            let (first, second, stable) = (bout.man(0), bout.man(1), &self.campaign.trainers[stables[0]].name);
-            let problem = bout.problem("second", format_args!("{first} and {second} are both of {stable}"));
-            return Err(problem.help("a bout is between men of two stables"));
-        }
-        for (side, seat) in pair.into_iter().enumerate() {
-            let (before, after) = (world.population.at(WOUNDS, seat), bout.wounds[side]);
-            if after < before {
-                let what =
-                    format!("{} went in with {before}% wounds, and cannot come out with {after}%", bout.man(side));
-                let help = "write all the wounds that he has after the bout, with those that he brought";
-                return Err(bout.problem(&format!("{}_wounds", SIDES[side]), what).help(help));
-            }
-        }
-        Ok(pair)
-    }
-
-    fn seat(&self, world: &World, bout: &GivenBout, side: usize) -> Result<Seat, Problem> {
-        let (name, known) = (bout.man(side), &self.campaign.names);
-        let place =
-            known.iter().position(|it| it == name).or_else(|| known.iter().position(|it| plain(it) == plain(name)));
-        let place = place.ok_or_else(|| {
-            let living = self.roster.men.iter().map(|man| &man.name);
-            bout.problem(SIDES[side], format_args!("there is no `{name}` on the roster")).suggest(name, living)
-        })?;
-        let mut seats = world.population.present().seats().into_iter();
-        seats.find(|&seat| world.population.at(ID, seat) == place as i64 + 1).ok_or_else(|| {
-            let earlier = place.checked_sub(self.roster.men.len()).and_then(|at| self.roster.departed[at].fate());
-            let why = earlier.map_or("he died or left in an earlier row".to_owned(), |fate| {
-                format!("his fate is `{}`", spoken(fate))
-            });
-            let help =
-                "see that the name is right, that the rows are in the order fought, and that this is the latest book";
-            bout.problem(SIDES[side], format_args!("{name} cannot fight: {why}")).help(help)
-        })
-    }
-
-    /// The history's cells of how all stood going into a bout.
-    fn start(&self, world: &World, pair: [Seat; 2]) -> Vec<(String, String)> {
-        let mut cells = Vec::new();
-        for (side, seat) in pair.into_iter().enumerate() {
-            let entry = ManEntry::of(self.campaign, self.names, world, seat);
-            let man = &self.roster.men[entry.id - 1];
-            let traits =
-                man.written.iter().filter(|(key, _)| man.cells[*key].was_read() && !entry.cells.contains_key(*key));
-            let own = entry.cells.iter().chain(traits).filter(|(key, _)| *key != "name");
-            cells.extend(own.map(|(key, text)| (history::before(side) + key, text.clone())));
-        }
-        cells.extend(history::surroundings(self.campaign).into_iter().map(|(column, side, key)| {
-            (column, key.spell(world.population.at(key.field, pair[side]), self.names).to_string())
-        }));
-        cells
-    }
-
-    /// The history's cells of how a bout ended, unless the rules say that it cannot have.
-    fn outcome(&mut self, world: &World, bout: &GivenBout, lane: usize) -> Result<IndexMap<String, String>, Problem> {
-        let mut cells: IndexMap<String, String> =
-            bout.cells.iter().map(|(&key, cell)| (key.into(), cell.written.clone())).collect();
-        cells.extend(
-            [(GAMES, world.game), ("round", world.round)].map(|(key, number)| (key.into(), number.to_string())),
-        );
-        for (side, own) in SIDES.into_iter().enumerate() {
-            let [appeal, dead, fate] = [APPEAL, DEAD, FATE].map(|field| world.population.side(field, side).at(lane));
-            let (man, column) = (bout.man(side), bout.column_of(side, "spared"));
-            match (bout.spared[side], dead != 0) {
-                (Some(true), true) => {
-                    let problem =
-                        bout.problem(&column, format_args!("{man} died of the bout, and so cannot be spared"));
-                    return Err(problem.help("leave the verdict empty, or mend the ending"));
-                }
-                (Some(false), false) => {
-                    let problem = bout.problem(
-                        &column,
-                        format_args!("{man} does not come before the crowd, so it cannot condemn him"),
-                    );
-                    return Err(problem.help("leave the verdict empty, or mend the ending"));
-                }
-                _ => {}
-            }
-            self.warnings.extend((dead == 0 && bout.wounds[side] >= 100).then(|| {
-                let problem =
-                    bout.problem(&format!("{own}_wounds"), format_args!("{man} lives, with wounds of 100% or more"));
-                problem.help("see that the winner is right, and the wounds in the right columns; he is booked with 99%")
-            }));
-            cells.shift_remove(&column);
-            if appeal != 0 {
-                cells.insert(column, if dead == 0 { "yes" } else { "no" }.into());
-                let by = cells.entry(VERDICT_BY.into()).or_insert_with(|| "table".into());
-                if bout.spared[side].is_none() {
-                    ROLLED.clone_into(by);
-                }
-            }
-            cells.insert(format!("{own}_wounds"), bout.wounds[side].to_string());
-            cells.insert(format!("after_{own}_fate"), spoken(Fate::LABELS[fate as usize]));
-        }
-        Ok(cells)
-    }
-
     fn warn_of_negatives(&mut self, entries: &[ManEntry]) {
         let below = entries.iter().filter(|entry| entry.fate == Fate::Stays).find_map(|entry| {
             let (column, count) = roster::COUNTS.into_iter().zip(entry.counts).find(|(_, count)| *count < 0)?;
@@ -322,7 +166,7 @@ impl Recorder<'_> {
             let is_its = |man: &&_| roster::stable_of(man, trainers.iter().map(|it| it.name.as_str())) == Some(stable);
             let earlier =
                 self.roster.departed.iter().filter(is_its).map(|man| roster::count(man, "accolades").unwrap_or(0));
-            let listed: i64 = own().map(|entry| entry.counts[2]).chain(earlier).sum();
+            let listed: i64 = own().map(|entry| entry.accolades()).chain(earlier).sum();
             let mut lines = self.lines(world, Level::Group, stable as Seat);
             lines.extend((accolades != listed).then(|| (UNLISTED.to_owned(), Spelt::Number(accolades - listed))));
             StableStanding {

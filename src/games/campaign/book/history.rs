@@ -15,8 +15,7 @@ use crate::rules::sheet::{self, Sheet, SheetCell, SheetWriter};
 use crate::rules::tree::{RosterMan, Table};
 
 pub(super) const GAMES: &str = "games";
-/// The column that says `munus` where it rolled for the crowd, and else `table`.
-pub(super) const VERDICT_BY: &str = "verdict_by";
+/// Who gave a verdict that was rolled for. Any other is the table's.
 pub(super) const ROLLED: &str = "munus";
 
 /// The file as it was read.
@@ -36,6 +35,14 @@ pub(super) fn before(side: usize) -> String {
     format!("before_{}_", SIDES[side])
 }
 
+pub(super) fn verdict_by(side: usize) -> String {
+    format!("{}_verdict_by", SIDES[side])
+}
+
+pub(super) fn fate(side: usize) -> String {
+    format!("after_{}_fate", SIDES[side])
+}
+
 /// The column of each value of the stables and the arena that a bout may rest on, with its side.
 pub(super) fn surroundings(campaign: &Campaign) -> Vec<(String, usize, StateKey)> {
     let steps = [&campaign.steps.bout, &campaign.steps.single().verdict];
@@ -43,9 +50,9 @@ pub(super) fn surroundings(campaign: &Campaign) -> Vec<(String, usize, StateKey)
     let keys = campaign.state.iter().cloned().chain(facts.map(|(name, field)| StateKey::number(name, field)));
     let matters = |key: &StateKey| !FIXED.contains(&key.field) || steps.iter().any(|step| step.reads(key.field));
     let columns = |key: StateKey| match key.field.level {
-        Level::Group => {
-            Vec::from_iter((0..2).map(|side| (format!("{}stable_{}", before(side), key.column()), side, key.clone())))
-        }
+        Level::Group => Vec::from_iter(
+            (0..2).map(|side| (format!("before_stable_of_{}_{}", SIDES[side], key.column()), side, key.clone())),
+        ),
         Level::Trial => vec![(format!("before_arena_{}", key.column()), 0, key)],
         Level::Member | Level::Encounter => Vec::new(),
     };
@@ -65,7 +72,8 @@ impl History {
     /// A new history, with all that an earlier one holds.
     pub(super) fn continued(earlier: Option<&Self>) -> Result<SheetWriter> {
         let mut next = SheetWriter::default();
-        [GAMES, "round"].into_iter().chain(bouts::COLUMNS).chain([VERDICT_BY]).for_each(|key| next.column(key, key));
+        [GAMES, "round"].into_iter().chain(bouts::COLUMNS).for_each(|key| next.column(key, key));
+        [verdict_by(0), verdict_by(1)].iter().for_each(|key| next.column(key, key));
         let Some(Self { sheet }) = earlier else { return Ok(next) };
         sheet.columns.iter().for_each(|(key, heading)| next.column(key, &heading.written));
         for row in &sheet.rows {
@@ -84,9 +92,7 @@ impl History {
     pub(super) fn guests(&self, rules: &Table) -> Result<Guests> {
         let counters = roster::counters(rules);
         let mending = state::mending(rules);
-        let is_lasting = |key: &str| {
-            !(COUNTS.contains(&key) || counters.contains(key) || key == mending || key.starts_with("stable_"))
-        };
+        let is_lasting = |key: &str| !(COUNTS.contains(&key) || counters.contains(key) || key == mending);
         let (mut men, mut pairs) = (IndexMap::new(), Vec::new());
         for row in &self.sheet.rows {
             let filled = self.sheet.filled(row)?;

@@ -5,6 +5,7 @@ mod entries;
 mod evening;
 mod history;
 mod names;
+mod recorder;
 mod replays;
 #[cfg(test)]
 mod tests;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::bouts::{self, GivenBout, SIDES};
-use super::history::{self, GAMES, Guests, History, ROLLED, VERDICT_BY};
+use super::bouts::{self, GivenBout};
+use super::history::{self, GAMES, Guests, History, ROLLED};
 use crate::error::{Error, Problem, Result};
 use crate::eval::Engine;
 use crate::games::campaign::bound::{Campaign, Purpose};
@@ -163,17 +163,17 @@ impl<'h> Replays<'h> {
             start.push((key.field, side, value.or(key.holds_a_man().then_some(0)).ok_or_else(mistake)?));
         }
         let is_dead = |side: usize| -> Result<bool, Problem> {
-            let fate = plain(&bout.cell(&format!("after_{}_fate", SIDES[side]))?.text);
+            let fate = plain(&bout.cell(&history::fate(side))?.text);
             Ok([Fate::Killed, Fate::PutToDeath].iter().any(|&death| Fate::LABELS[death as usize] == fate))
         };
-        let is_rolled = bout.cells.get(VERDICT_BY).is_some_and(|by| by.text == ROLLED);
+        let is_rolled = |side| bout.cells.get(history::verdict_by(side).as_str()).is_some_and(|by| by.text == ROLLED);
         let taken = [0, 1].map(|side| bout.wounds[side] - wounds_before[side]);
         self.happened.push(Happened {
             is_bloody: taken[0].max(taken[1]) > HEAVY,
             stables,
             winner: bout.loser().map(|loser| 1 - loser),
             dead: [is_dead(0)?, is_dead(1)?],
-            spared: bout.spared.map(|spared| spared.filter(|_| !is_rolled)),
+            spared: [0, 1].map(|side| bout.spared[side].filter(|_| !is_rolled(side))),
             details: details(bout.endings, taken),
             wounds_before,
         });
