@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 
 use indexmap::IndexMap;
 use polars::io::parquet::write::BatchedWriter as ParquetBatches;
@@ -142,18 +142,14 @@ fn write_csv<'a>(
     let columns =
         Vec::from_iter(columns.map(|column| (column.take().rechunk().into_owned(), column.names.as_ref().map(spelt))));
     let columns = Vec::from_iter(columns.iter().map(|(cells, names)| (cells.downcast_as_array(), names)));
-    let (mut record, mut digits) = (csv::ByteRecord::new(), Vec::new());
+    let (mut record, mut digits) = (csv::ByteRecord::new(), itoa::Buffer::new());
     for row in 0..height {
         record.clear();
         for (cells, names) in &columns {
             match (cells.get(row), names) {
                 (None, _) => record.push_field(b""),
                 (Some(index), Some(names)) => record.push_field(names[index as usize].as_bytes()),
-                (Some(number), None) => {
-                    digits.clear();
-                    write!(digits, "{number}")?;
-                    record.push_field(&digits);
-                }
+                (Some(number), None) => record.push_field(digits.format(number).as_bytes()),
             }
         }
         writer.write_byte_record(&record)?;
