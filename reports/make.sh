@@ -20,7 +20,8 @@ each_report() {
     "$1" one-rudis 10000 run scenarios/balancing/one-rudis.toml --metric rudii
     "$1" preferred-type 20000 sweep $iacta/preferred-type.toml --metric win_rate.ours --vary "stables.ours.prefers=$types"
     "$1" wounded 10000 run $iacta/trainers.toml --metric 'win_rate.*'
-    "$1" never-yield 10000 run scenarios/balancing/never-yield.toml --metric win_rate.ours --metric loser_death_rate
+    "$1" never-yield 10000 run scenarios/balancing/never-yield.toml --metric win_rate.ours
+    "$1" never-yield-deaths 10000 run scenarios/balancing/never-yield.toml --metric loser_death_rate
     "$1" campaign-readings 10000 readings $iacta/campaign.toml --metric loser_death_rate --metric rudii --metric recruits
     "$1" duel-readings exact readings scenarios/rome/duel.toml --metric win_rate.legionary
     "$1" battle-readings 20000 readings scenarios/rome/battle.toml --metric attacks

@@ -11,7 +11,7 @@ use crate::report::escape::printable;
 use crate::rules::declaration::Rung;
 use crate::rules::listing::{Line, Listed, ORDER_OF_PLAY};
 
-/// The head of the page has room for so many variants, and for so many rules of each.
+/// The head of the page has room for so many variants, and for so many rules between them.
 const MAX_CHANGES: usize = 4;
 
 /// What each variant changes, from the base's value to its own. Without variants, what the files say of their rules.
@@ -32,14 +32,15 @@ pub(super) fn changes(rules: &[Listed]) -> Vec<Value> {
         let before = rule.base.as_ref().or(rule.printed.as_ref());
         context! { what => printable(&in_words(&rule.path)), from => before.map(|value| bare(value)), to => bare(&rule.value) }
     };
-    let several = variants.len() > 1;
+    let (several, room) = (variants.len() > 1, MAX_CHANGES / variants.len());
     let variant = |(name, rules): (&&str, &Vec<&Listed>)| {
         let about = rules[0].about.as_deref().or(several.then_some(*name));
-        // Words say it better than formulas do.
+        // Words say it better than formulas and new keys do.
         let is_formula = |rule: &&&Listed| rules[0].about.is_some() && rule.value.contains(['(', ' ']);
-        let shown = Vec::from_iter(rules.iter().filter(|rule| !is_formula(rule)));
-        let more = if rules[0].about.is_some() { 0 } else { shown.len().saturating_sub(MAX_CHANGES) };
-        context! { about => about.map(printable), rules => Vec::from_iter(shown.into_iter().take(MAX_CHANGES).map(change)), more => more }
+        let is_told = |rule: &&&Listed| rules[0].about.is_some() && rule.base.is_none() && rule.printed.is_none();
+        let shown = Vec::from_iter(rules.iter().filter(|rule| !is_formula(rule) && !is_told(rule)));
+        let more = if rules[0].about.is_some() { 0 } else { shown.len().saturating_sub(room) };
+        context! { about => about.map(printable), rules => Vec::from_iter(shown.into_iter().take(room).map(change)), more => more }
     };
     variants.iter().map(variant).collect()
 }
