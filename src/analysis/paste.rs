@@ -141,3 +141,9 @@ pub(super) fn value(text: &str) -> Value {
     let names = || Some(text.strip_prefix('[')?.strip_suffix(']')?.split(',').map(str::trim).collect());
     parsed.or_else(names).unwrap_or_else(|| text.into())
 }
+
+/// Each `PATH=VALUE` as the JSON's `patch` has it.
+pub(super) fn patch(sets: &[String]) -> Value {
+    let pairs = sets.iter().filter_map(|set| set.split_once('='));
+    Value::Object(pairs.map(|(path, text)| (path.to_owned(), value(text))).collect())
+}

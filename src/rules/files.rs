@@ -1,6 +1,6 @@
 //! Finding and reading a user's files.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -12,26 +12,25 @@ use crate::error::{Problem, Source, nearest};
 
 const MAX_BYTES: usize = 1_000_000;
 
-/// Every file that was opened, as it was named, so that no output replaces one.
-fn inputs() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+/// Every file that was opened, as it was named and by its true path, so that no output replaces one.
+fn inputs() -> MutexGuard<'static, BTreeMap<PathBuf, Option<PathBuf>>> {
+    static INPUTS: Mutex<BTreeMap<PathBuf, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Any input, as UTF-8 without a byte order mark. A file whose mark says UTF-16 is decoded.
 pub(crate) fn open(path: &Path) -> io::Result<impl Read + use<>> {
     let file = File::open(path)?;
-    inputs().insert(path.to_owned());
+    inputs().insert(path.to_owned(), fs::canonicalize(path).ok());
     Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)))
 }
 
 pub(crate) fn was_read(path: &Path) -> bool {
-    fs::canonicalize(path)
-        .is_ok_and(|path| inputs().iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == path)))
+    fs::canonicalize(path).is_ok_and(|path| inputs().values().flatten().any(|input| *input == path))
 }
 
 pub(crate) fn as_named() -> Vec<PathBuf> {
-    inputs().iter().cloned().collect()
+    inputs().keys().cloned().collect()
 }
 
 /// With `*` and `?` expanded, which the shells of Windows leave to the program. What matches nothing stays as it is.

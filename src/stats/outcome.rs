@@ -32,6 +32,11 @@ impl Outcome {
         Self { schema: schema.clone(), source: Found::Exact(Exact::new(schema, solved)) }
     }
 
+    /// The index of a metric.
+    pub fn place(&self, metric: &MetricKey) -> Option<usize> {
+        self.schema.metrics.iter().position(|it| it.key == *metric)
+    }
+
     /// The metric with this index, unless there was nothing to measure.
     pub fn interval(&self, metric: usize, level: &Level) -> Option<Interval> {
         match &self.source {
@@ -56,8 +61,7 @@ impl Outcome {
     /// How much more two changes do to a metric together than apart, from the outcomes with both, with each, and with
     /// neither.
     pub fn interaction(outcomes: [&Self; 4], metric: &MetricKey, level: &Level) -> Option<Interval> {
-        let place = |outcome: &Self| outcome.schema.metrics.iter().position(|it| it.key == *metric);
-        let places: Vec<usize> = outcomes.into_iter().map(place).collect::<Option<_>>()?;
+        let places: Vec<usize> = outcomes.into_iter().map(|outcome| outcome.place(metric)).collect::<Option<_>>()?;
         let term = |at: usize| match &outcomes[at].source {
             Found::Sampled(sampled) => Some(([1.0, -1.0, -1.0, 1.0][at], sampled, places[at])),
             Found::Exact(_) => None,

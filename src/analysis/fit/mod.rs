@@ -8,7 +8,7 @@ use likelihood::{Fitted, MAX_CANDIDATES};
 use serde_json::{Map, Value, json};
 
 use super::number::Number;
-use super::paste::{Pasted, value};
+use super::paste::{Pasted, patch, value};
 use super::sweep;
 use super::vary::Vary;
 use crate::answer::results::Results;
@@ -153,7 +153,7 @@ fn table(gaps: &[Gap]) -> TextTable {
 }
 
 fn tell_values(answer: &mut Answer, study: &Study, varies: &[Vary], fitted: &Fitted) {
-    let (mut sets, mut patch, mut ranges, mut findings) = (Vec::new(), Map::new(), Map::new(), Vec::new());
+    let (mut sets, mut ranges, mut findings) = (Vec::new(), Map::new(), Vec::new());
     // The last `--vary` runs fastest.
     let mut stride: usize = varies.iter().map(|vary| vary.values.len()).product();
     for Vary { path, paths, values } in varies {
@@ -193,7 +193,6 @@ fn tell_values(answer: &mut Answer, study: &Study, varies: &[Vary], fitted: &Fit
         );
         for path in paths.iter().filter(|_| !is_flat) {
             sets.push(format!("{path}={best}"));
-            patch.insert(path.clone(), value(best));
         }
     }
     answer.findings.splice(0..0, findings);
@@ -207,5 +206,5 @@ fn tell_values(answer: &mut Answer, study: &Study, varies: &[Vary], fitted: &Fit
         answer.paste = pasted.toml;
     }
     answer.notes.push("A range holds the true value about 19 times in 20, if the other rules are right.".to_owned());
-    answer.data.extend([("patch".to_owned(), patch.into()), ("ranges".to_owned(), ranges.into())]);
+    answer.data.extend([("patch".to_owned(), patch(&sets)), ("ranges".to_owned(), ranges.into())]);
 }

@@ -10,6 +10,7 @@ mod searched;
 mod solved;
 mod thumb;
 
+use crate::analysis::paste::patch;
 use crate::analysis::plain;
 use crate::answer::Answer;
 use crate::error::{Problem, Result};
@@ -94,13 +95,4 @@ fn backdrop(study: &Study, survey: Survey) -> Answer {
 
 fn variant(name: &str, sets: &[String]) -> Result<Variant> {
     Ok(Variant::setting(FLAG, sets)?.called(name))
-}
-
-/// Each `PATH=VALUE` as a key of the JSON.
-fn patch(sets: &[String]) -> serde_json::Value {
-    let pairs = sets.iter().filter_map(|set| set.split_once('='));
-    pairs
-        .map(|(path, value)| (path.to_owned(), crate::analysis::paste::value(value)))
-        .collect::<serde_json::Map<_, _>>()
-        .into()
 }

@@ -12,7 +12,7 @@ use crate::run::depth::Depth;
 use crate::run::study::Study;
 use crate::run::variant_run::VariantRun;
 use crate::stats::level::{Level, RISK};
-use crate::stats::outcome::{Interval, Outcome};
+use crate::stats::outcome::Interval;
 
 /// The nanoseconds of work in a candidate's first look. Each further look doubles its trials.
 const FIRST_LOOK: f64 = 1.6e7;
@@ -166,11 +166,11 @@ impl<'s, 'a> Search<'s, 'a> {
         self.study.runner.observer.begin("searching", trials * (1 + runners.len() as u64));
         self.spent += self.work * (trials / 2 * (1 + runners.len() as u64)) as f64;
         let (base, key) = (holder.outcome(Depth::Trials(trials))?, WIN_RATE.of(&self.player.name));
-        let index = |outcome: &Outcome| outcome.schema.metrics.iter().position(|metric| metric.key == key);
+
         let level = Level::new(RISK, trials).shared(4);
         self.study.runner.each(runners.iter_mut(), |runner| {
             let outcome = runner.run.outcome(Depth::Trials(trials)).ok();
-            runner.gain = outcome.and_then(|it| it.difference(index(&it)?, &base, index(&base)?, &level));
+            runner.gain = outcome.and_then(|it| it.difference(it.place(&key)?, &base, base.place(&key)?, &level));
         });
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::knob::{Change, Knob};
 use super::target::Target;
 use crate::analysis::check::bounds;
 use crate::analysis::effect::{self};
-use crate::analysis::paste::{Pasted, value};
+use crate::analysis::paste::{Pasted, patch};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::answer::results::{Estimate, Method};
 use crate::answer::verdict::Verdict;
@@ -74,14 +74,10 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
     let how = if judge.is_exact() { "solved" } else { "played" };
     notes.extend((failed > 0).then(|| format!("Of those, {failed} could not be {how} or had nothing to measure.")));
     notes.extend((!judge.is_exact()).then(|| format!("The search used seed {}.", judge.seed)));
-    let patch: serde_json::Map<_, _> = change
-        .iter()
-        .map(|&(knob, notch)| (knobs[knob].path.clone(), value(&knobs[knob].notches[notch].value)))
-        .collect();
     let sets: Vec<String> = change.iter().map(|&(knob, notch)| knobs[knob].set(notch)).collect();
     let pasted = Pasted::of(judge.study.scenario, &sets);
     notes.extend(pasted.as_ref().map(|pasted| pasted.note.clone()));
-    let data = json!({ "patch": patch, "met": met != Verdict::Fail, "confirmed": met == Verdict::Pass, "search_seed": judge.seed });
+    let data = json!({ "patch": patch(&sets), "met": met != Verdict::Fail, "confirmed": met == Verdict::Pass, "search_seed": judge.seed });
     let charts = charts(targets, &survey.base, best, met);
     let answer = effect::answer(survey, "Tuning");
     notes.extend(answer.notes.iter().cloned());
