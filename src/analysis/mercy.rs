@@ -15,7 +15,6 @@ use crate::games::mercy::plea::{Crowd, Facts, MODIFIERS, Plea, as_written};
 use crate::rules::listing;
 use crate::rules::tree::Layer;
 use crate::run::pattern;
-use crate::run::runner::Observer;
 use crate::run::scenario::Scenario;
 use crate::stats::metric_key::{MetricFamily, MetricKey, MetricLabel, Unit};
 use crate::words;
@@ -26,17 +25,10 @@ static HE_IS_SPARED: MetricFamily = MetricFamily::new(SPARED.name, Unit::Share, 
 const MAX_NAMED: usize = 6;
 
 /// The card, unless the facts say where on it he stands.
-pub(crate) fn answer(
-    observer: &dyn Observer,
-    scenario: &Scenario,
-    facts: &Facts,
-    stable: Option<&str>,
-    patterns: &[String],
-) -> Result<Answer> {
+pub(crate) fn answer(scenario: &Scenario, facts: &Facts, stable: Option<&str>, patterns: &[String]) -> Result<Answer> {
     let rules = &scenario.stack.base;
     let crowd = Crowd::new(rules, facts, stable)?;
     let plea = crowd.hear(None)?;
-    crowd.warnings.iter().for_each(|warning| observer.warn(warning));
     let mut answer = if facts.has_claim() { one(&crowd, &plea) } else { card(&crowd, &plea)? };
     if !facts.is_empty() {
         answer.results.metrics.insert(0, chances::share(HE_IS_SPARED.key(), chance(&plea)));

@@ -1,4 +1,4 @@
-//! New keys that take a name which a formula would read as something else.
+//! New keys that take a name which a formula would read as something else. For the names of facts, see `facts`.
 
 use indexmap::IndexMap;
 
@@ -9,7 +9,7 @@ use crate::formula::is_reserved;
 use crate::rules::tree::Entry;
 
 impl Binder<'_> {
-    /// Refuses each key of his tables and kit that has the name of a fact, a function, a table or a weapon.
+    /// Refuses each key of his tables and kit that has the name of a table or a weapon, or that reads as dice.
     pub fn check_keys(&mut self, who: ScopeId) {
         let rules = self.rules;
         let kit = ["weapons", "pieces"].into_iter().flat_map(|path| rules.members(path).map(|member| member.1));
@@ -31,16 +31,12 @@ impl Binder<'_> {
             let listed = rules.table(path).into_iter().flat_map(|table| &table.entries);
             for (name, entry) in listed.filter(|(_, entry)| !entry.is_printed()) {
                 let scope = &self[who];
-                let printed = || {
-                    scope.tables().any(|table| {
-                        table.entries.get(name).is_some_and(|it| it.is_printed() && !rules.book.is_late(it))
-                    })
-                };
+                let is_printed = scope.tables().any(|table| table.entries.get(name).is_some_and(Entry::is_printed));
                 let other = || {
                     (path != "tables" && rules.table("tables").is_some_and(|all| all.get(name).is_some()))
                         .then_some("a table")
                 };
-                let taken = (scope.facts.contains_key(name) || printed()).then_some("a rule, trait or fact");
+                let taken = is_printed.then_some("a rule or trait");
                 if let Some(what) = is_reserved(name).or(taken).or_else(other) {
                     let problem = Problem::new(format!("a {noun} cannot be named `{name}`, which reads as {what}"));
                     self.errors
@@ -69,7 +65,6 @@ impl Binder<'_> {
         let is_weapon = listed(self.catalogue(who))
             .is_some_and(|entry| entry.table().is_some() || self[who].scope_type == ScopeType::Army);
         let taken = is_reserved(key)
-            .or_else(|| self[who].facts.get(key).is_some_and(|fact| !fact.keyed).then_some("a fact that play keeps"))
             .or_else(|| listed("tables").is_some_and(|entry| entry.table().is_some()).then_some("a table"))
             .or_else(|| is_weapon.then_some("a weapon"));
         if let Some(what) = taken {

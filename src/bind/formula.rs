@@ -79,7 +79,7 @@ impl Binder<'_> {
         parsed
     }
 
-    fn syntax(&self, setting: &Setting) -> Result<Expr> {
+    pub(super) fn syntax(&self, setting: &Setting) -> Result<Expr> {
         let (path, place) = (&setting.path, setting.place.clone());
         let refuse = |what: &str, help: &str| Problem::new(format!("`{path}` {what}")).at(&setting.place).help(help);
         let form = match &setting.value {
@@ -137,6 +137,7 @@ impl Binder<'_> {
         frame.terms += u64::from(is_dice);
         let mistakes = self.errors.problems.len();
         let operands = self.operands(frame, expr);
+        self.note_division(frame, expr, &operands);
         let made = match self[frame.who].one_of.clone().filter(|_| is_dice && frame.once) {
             None => self.combine(&before, before.side, expr, &operands),
             Some((which, sides)) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::frame::Frame;
 use super::layers::Beneath;
 use super::query::{Laid, Query, Wanted};
-use super::{Binder, ScopeId, ScopeType, TypedNode};
+use super::{Binder, ScopeId, ScopeType, TypedNode, signs};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
 use crate::formula::{Arithmetic, Expr, Form};
@@ -61,6 +61,10 @@ impl<'r> Binder<'r> {
         let Some((setting, expr)) = entry.setting().and_then(|setting| Some((setting, self.parse(setting)?))) else {
             return self.noted();
         };
+        if let Some(below) = entry.below.as_deref().filter(|_| signs::may_be_a_change(setting, &expr)) {
+            let old = self.inline(&mut frame.clone(), below).id;
+            self.check_sign(setting, &expr, Some(old));
+        }
         let below = entry.below.as_deref().filter(|_| expr.walk().any(|part| part.word() == Some("usual")));
         let usual = below.map(|below| self.inline(frame, below));
         let outer = (std::mem::replace(&mut frame.rule, setting.path.as_str().into()), frame.usual);

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use super::frame::Frame;
 use super::query::{Laid, Query, Wanted};
-use super::{Binder, ScopeId, TypedNode, ValueType};
+use super::{Binder, ScopeId, TypedNode, ValueType, signs};
 use crate::error::Problem;
 use crate::formula::graph::{NodeId, deep};
-use crate::rules::book::RuleBook;
-use crate::rules::tree::{Entry, Setting, Table};
+use crate::rules::tree::{Entry, Layer, Setting, Table};
 
 /// What lies beneath an entry: those left in its own case, then the tiers from this one on.
 #[derive(Clone, Copy)]
@@ -36,16 +35,10 @@ impl<'r> Binder<'r> {
         let scope = &self[query.who];
         let laid = match scope.tiers.get(tier).cloned() {
             None if tier > scope.tiers.len() => self.bottom(query).map(Laid::from),
-            None => self.beneath(
-                query,
-                Beneath { entries: &layers(self.rules.book, &scope.played, &query.key), tier: tier + 1 },
-            ),
+            None => self.beneath(query, Beneath { entries: &layers(&scope.played, &query.key), tier: tier + 1 }),
             Some(own) => {
                 let each = own.cases.iter().map(|case| {
-                    self.beneath(
-                        query,
-                        Beneath { entries: &layers(self.rules.book, &case.tables, &query.key), tier: tier + 1 },
-                    )
+                    self.beneath(query, Beneath { entries: &layers(&case.tables, &query.key), tier: tier + 1 })
                 });
                 let each: Vec<Option<Laid>> = each.collect();
                 match own.selector {
@@ -91,6 +84,10 @@ impl<'r> Binder<'r> {
     /// A setting that is a number or a formula.
     pub(super) fn setting(&mut self, query: &Query, setting: &'r Arc<Setting>, beneath: Beneath<'_, 'r>) -> Laid {
         let Some(expr) = self.parse(setting) else { return self.noted().into() };
+        if signs::may_be_a_change(setting, &expr) {
+            let old = self.beneath(query, beneath).map(|laid| laid.val.id);
+            self.check_sign(setting, &expr, old);
+        }
         let usual = expr.walk().find(|expr| expr.word() == Some("usual")).map(|word| {
             let stand_in = |laid: &Laid| query.key.contains('.') && Some(laid.val) == query.otherwise;
             self.beneath(query, beneath).filter(|laid| !stand_in(laid)).unwrap_or_else(|| {
@@ -106,14 +103,17 @@ impl<'r> Binder<'r> {
         let mut frame = Frame::new(self, query.who, &query.key, &setting.path, usuals);
         frame.usual = usual.map(|usual| usual.val);
         let laid = Laid { val: self.whole(&mut frame, &expr), usuals };
-        self.check_twice(&frame, &expr);
+        if setting.layer != Layer::RuleBook {
+            self.check_twice(&frame, &expr);
+            self.check_condition(query, setting, &expr, laid.val.id);
+        }
         self.laid.settings.insert(memory, laid);
         laid
     }
 }
 
 /// Every value that some tables give a key, the topmost first.
-fn layers<'r>(book: &RuleBook, tables: &[&'r Table], key: &str) -> Vec<&'r Entry> {
+fn layers<'r>(tables: &[&'r Table], key: &str) -> Vec<&'r Entry> {
     let entries = tables.iter().filter_map(|table| table.get(key));
-    entries.flat_map(Entry::layers).filter(|entry| !entry.is_elsewhere() && !book.is_late(entry)).collect()
+    entries.flat_map(Entry::layers).filter(|entry| !entry.is_elsewhere()).collect()
 }

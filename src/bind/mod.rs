@@ -6,7 +6,10 @@
 mod charts;
 mod choices;
 mod clash;
+mod conditions;
 mod counter_names;
+mod divisions;
+mod facts;
 mod formula;
 mod frame;
 mod groups;
@@ -16,6 +19,7 @@ mod misread;
 mod names;
 mod query;
 mod scope;
+mod signs;
 mod steps;
 mod tables;
 
@@ -43,6 +47,7 @@ use crate::dice::Key;
 use crate::error::{Error, Place, Problem, Result};
 use crate::eval::plan::Plan;
 use crate::eval::scalar::Walker;
+use crate::eval::{Bounds, Ranges};
 use crate::formula::Expr;
 use crate::formula::graph::{Graph, Node, NodeId};
 use crate::rules::Rules;
@@ -68,6 +73,11 @@ pub(crate) struct Binder<'r> {
     crowds: Vec<Rc<[Member]>>,
     /// The nodes that stand for a trait that somebody lacks.
     pub lacks: Vec<NodeId>,
+    pub ranges: Ranges,
+    /// Mistakes that stand unless some formula turns out to read a word.
+    unless_read: Vec<(&'static str, Problem)>,
+    own_keys: facts::OwnKeys<'r>,
+    divisions: divisions::Divisions,
     scopes: Vec<Scope<'r>>,
     parsed: FxHashMap<*const Setting, Option<Rc<Expr>>>,
     words: FxHashMap<(ScopeId, String), TypedNode>,
@@ -107,6 +117,10 @@ impl<'r> Binder<'r> {
             crowds: Vec::new(),
             left_to_chance: IndexSet::new(),
             best_at: None,
+            ranges: Ranges::default(),
+            unless_read: Vec::new(),
+            own_keys: facts::OwnKeys::of(rules),
+            divisions: divisions::Divisions::default(),
         }
     }
 
@@ -143,6 +157,22 @@ impl<'r> Binder<'r> {
         let val = self.value(who, key);
         self.use_as_number(val.id);
         self.check_type(who, key, val, ValueType::Number)
+    }
+
+    /// A number that puts men in order, where a difference that is rounded away changes who comes first.
+    pub fn ranking(&mut self, who: ScopeId, key: &'static str) -> NodeId {
+        self.divisions.rankings.insert(key);
+        self.number(who, key)
+    }
+
+    /// The least and the most that a node can be, whatever the counters hold.
+    pub fn bounds(&mut self, id: NodeId) -> Bounds {
+        self.ranges.of(&self.graph, id)
+    }
+
+    /// Notes a mistake, which is none if any formula reads `word`.
+    pub fn refuse_unless_read(&mut self, word: &'static str, problem: Problem) {
+        self.unless_read.push((word, problem));
     }
 
     /// 1 if the rule holds for him, else 0.
@@ -222,6 +252,8 @@ impl<'r> Binder<'r> {
     /// Hands over the graph and begins another. A lacking trait that `roots` may need is a mistake.
     pub fn take_graph(&mut self, roots: impl IntoIterator<Item = NodeId>) -> Graph {
         self.check_lacks(roots, &[]);
+        self.own_keys.check(&self.scopes, &mut self.errors);
+        self.ranges = Ranges::default();
         (self.scopes, self.words, self.laid, self.lacks, self.compared_sums, self.crowds) = Default::default();
         std::mem::take(&mut self.graph)
     }
@@ -245,6 +277,17 @@ impl<'r> Binder<'r> {
 
     /// The warnings, unless there were mistakes.
     pub fn finish(&mut self) -> Result<Vec<Problem>> {
+        self.own_keys.check(&self.scopes, &mut self.errors);
+        // Both rest on values, which another mistake may have spoilt.
+        if self.errors.problems.is_empty() {
+            self.errors.add(self.divisions.rounded_away());
+            for (word, problem) in std::mem::take(&mut self.unless_read) {
+                let mut parts = self.parsed.values().flatten().flat_map(|formula| formula.walk());
+                if !parts.any(|part| part.word() == Some(word)) {
+                    self.errors.add(problem);
+                }
+            }
+        }
         std::mem::take(&mut self.errors).or(std::mem::take(&mut self.warnings))
     }
 

@@ -75,15 +75,16 @@ pub(crate) struct Scope<'r> {
     /// If given, this is the only key of his tables that is worked out for him. The rest are of whom he is `within`.
     pub sole_rule: Option<&'static str>,
     pub(super) facts: IndexMap<String, Fact, FxBuildHasher>,
-    pub(super) offers: Vec<(&'static str, TypedNode)>,
 }
 
 /// A value that play gives a scope.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Fact {
     pub val: TypedNode,
-    /// Whether a key may have its name, as one that a counter starts from does.
-    pub keyed: bool,
+    /// Whether play alone gives it, so that no key may have its name.
+    pub is_plays: bool,
+    /// Whether it is a counter, which starts from his key of that name.
+    pub is_counter: bool,
     /// Whether it is his stable's, and so gives way to a trait of his own.
     pub lent: bool,
 }
@@ -141,7 +142,6 @@ impl<'r> Scope<'r> {
             choices: Vec::new(),
             sole_rule: None,
             facts,
-            offers: Vec::new(),
         }
     }
 
@@ -153,22 +153,30 @@ impl<'r> Scope<'r> {
 
     /// Something that play tells him, whose name no key may take.
     pub fn fact(&mut self, name: &str, val: impl Into<TypedNode>) {
-        self.facts.insert(name.to_owned(), Fact { val: val.into(), keyed: false, lent: false });
+        self.tell(name, val.into()).is_plays = true;
     }
 
-    /// A fact that stands in for any key of its name, as a counter does.
+    /// A fact that stands in for a key which munus knows, as `type` does.
     pub fn keyed_fact(&mut self, name: &str, val: impl Into<TypedNode>) {
-        self.facts.insert(name.to_owned(), Fact { val: val.into(), keyed: true, lent: false });
+        self.tell(name, val.into());
     }
 
-    /// A fact that gives way to whatever else a scenario may mean by its name.
-    pub fn offer(&mut self, name: &'static str, val: impl Into<TypedNode>) {
-        self.offers.retain(|offer| offer.0 != name);
-        self.offers.push((name, val.into()));
+    /// How one of his counters stands.
+    pub fn counter(&mut self, name: &str, val: impl Into<TypedNode>) {
+        self.tell(name, val.into()).is_counter = true;
     }
 
+    /// How a counter of his stable stands.
     pub fn lent_fact(&mut self, name: &str, val: TypedNode) {
-        self.facts.insert(name.to_owned(), Fact { val, keyed: true, lent: true });
+        self.tell(name, val).lent = true;
+    }
+
+    /// A name that is told twice keeps both its marks, by which a counter that hides a fact is found.
+    fn tell(&mut self, name: &str, val: TypedNode) -> &mut Fact {
+        let new = Fact { val, is_plays: false, is_counter: false, lent: false };
+        let fact = self.facts.entry(name.to_owned()).or_insert(new);
+        (fact.val, fact.lent) = (val, false);
+        fact
     }
 
     /// All his tables in every case, the narrowest first.

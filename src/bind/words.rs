@@ -26,15 +26,9 @@ impl Binder<'_> {
             Some(_) => None,
             None => {
                 let own = self.find(who, last, Some(place)).or_else(|| self.roll_weapon(frame, last, place));
-                own.or_else(|| self.offered(who, last)).or_else(|| self.policy_word(frame, word, place))
+                own.or_else(|| self.policy_word(frame, word, place))
             }
         }
-    }
-
-    fn offered(&self, who: ScopeId, word: &str) -> Option<TypedNode> {
-        let scope = &self[who];
-        let own = scope.offers.iter().find(|offer| offer.0 == word).map(|offer| offer.1);
-        own.or_else(|| self.offered(scope.within.or(scope.behind)?, word))
     }
 
     /// Whom a word's links lead to, and what is left of it.

@@ -14,5 +14,5 @@ mod tests;
 
 pub(crate) use engine::Engine;
 pub(crate) use evaluator::Evaluator;
-pub(crate) use flat::Bounds;
+pub(crate) use flat::{Bounds, Ranges};
 pub(crate) use lanes::{Keys, Lanes, MAX_VALUES, Values};

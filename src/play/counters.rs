@@ -102,7 +102,7 @@ impl Counters {
 
     fn hand_some(&self, scope: &mut Scope, values: &[NodeId], shared: bool) {
         for (counter, &id) in self.iter().zip(values).filter(|(counter, _)| counter.is_shared() == shared) {
-            scope.keyed_fact(counter.key(), counter.holding(id));
+            scope.counter(counter.key(), counter.holding(id));
         }
     }
 

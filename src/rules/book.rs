@@ -8,7 +8,6 @@ use super::names::plain;
 use super::patch::{Patch, Reading};
 use super::shape::CELLS;
 use super::shape::{Group, KeySort, Shape, TableShape};
-use super::tree::Entry;
 use super::tree::{Layer, Table};
 use crate::error::{Place, Problem, Source};
 use crate::formula::misread::Quantity;
@@ -77,12 +76,6 @@ impl RuleBook {
     /// Whether the table at this path holds counters.
     pub fn holds_counters(&self, table: &str) -> bool {
         self.shape(table).keys() == Some(KeySort::Counters)
-    }
-
-    /// Whether this is a table whose name a scenario may have for a rule or trait of its own.
-    pub fn is_late(&self, entry: &Entry) -> bool {
-        let parent = entry.table().and_then(|table| table.path.rsplit_once('.'));
-        parent.is_some_and(|(parent, key)| self.shape(parent).takes_either(key))
     }
 
     /// The paths of the tables of endings that have values here.
@@ -193,6 +186,11 @@ impl RuleBook {
         let members = said_of_all.and_then(|top| self.ladder(top.ladder).find(|other| other.rung == Rung::Member));
         let unprinted = top.into_iter().chain(members).flat_map(|table| table.unprinted);
         printed.chain(unprinted.chain(fixed).copied()).collect()
+    }
+
+    /// Whether munus knows a key in a table.
+    pub fn knows(&self, table: &str, key: &str) -> bool {
+        self.keys(table).contains(key)
     }
 
     /// Where the rule book has the value that a key replaces: for `health` of `fighters.a`, at `fighter.health`.

@@ -12,7 +12,7 @@ use super::book::{self, BODY_PARTS, RuleBook};
 use super::names::{self, composed};
 use super::remedy;
 use super::shape::{KeySort, Shape};
-use super::tree::{Entry, Layer, Roster, Setting, Table, Value};
+use super::tree::{Entry, Layer, Roster, Setting, Table, TableForm, Value};
 use crate::error::{Error, Place, Problem, Result, Source};
 
 /// A key as the parser gives it, with its place.
@@ -94,13 +94,18 @@ impl Converter<'_> {
             }
             (DeValue::Table(inner), _) => {
                 let mut table = Table::new(path, slot.key.clone(), slot.parent.layer);
-                // Only its first sign tells `armour = { head = 5 }` or a heading from `armour.head = 5`.
-                table.edits = shape.is_whole() && !self.place(item.span()).text().starts_with(['{', '[']);
+                // The parser tells the three forms apart only by where it says that the table begins.
+                table.form = match self.place(item.span()).text().chars().next() {
+                    Some('{') => TableForm::Braces,
+                    Some('[') => TableForm::Heading,
+                    _ => TableForm::InPassing,
+                };
+                table.edits = shape.is_whole() && table.form != TableForm::Braces;
                 inner.iter().for_each(|(key, item)| self.insert(&mut table, shape, key, item));
                 Ok(table.into())
             }
             (_, Shape::Value | Shape::Roster(_) | Shape::Whole(_)) => Ok(self.setting(slot, item)?.into()),
-            _ if slot.shape.takes_either(&slot.name) => Ok(self.setting(slot, item)?.into()),
+            _ if slot.shape.keys() == Some(KeySort::Lines) => Ok(self.setting(slot, item)?.into()),
             (DeValue::Boolean(false), _) if slot.shape.is_catalogue() => Ok(self.setting(slot, item)?.into()),
             _ => Err(misplaced_value(self.book, slot, shape).into()),
         }
@@ -192,11 +197,18 @@ fn misplaced_value(book: &RuleBook, slot: &Slot, shape: Shape) -> Problem {
         (_, Shape::Group(_)) if let Some(home) = remedy::homes(book, name).first() => {
             format!("name each under `[{path}.NAME]`, or set `{home}.{name}`")
         }
+        (Shape::Table(_), Shape::Group(group)) => format!(
+            "give each {} a heading of the form `[{path}.NAME]`; give a rule of your own another name, such as `own_{name}`",
+            group.noun
+        ),
         (_, Shape::Group(group)) => format!("give each {} a heading of the form `[{path}.NAME]`", group.noun),
         (Shape::Group(group), _) if let Some(example) = group.example => format!("write it as {name} = {example}"),
         (Shape::Group(group), _) if !group.catalogue => {
             format!("set it under `[{}.NAME]`, for one {} by name", slot.parent.path, group.noun)
         }
+        (Shape::Table(_), _) => format!(
+            "set its keys under `[{path}]`, or as `{path}.KEY`; give a rule of your own another name, such as `own_{name}`"
+        ),
         _ => format!("set its keys under `[{path}]`, or as `{path}.KEY`"),
     })
 }

@@ -24,7 +24,7 @@ impl Lineage {
         later == earlier || self.0.get(later).is_some_and(|parents| parents.contains(earlier))
     }
 
-    /// A warning for each key of these sheets whose value one file takes from another.
+    /// A refusal for each key of these sheets whose value one file takes from another.
     pub fn erased_rules(&self, book: &RuleBook, sheets: &[Table]) -> Vec<Problem> {
         let mut found = Vec::new();
         if let Some(rules) = laid_alone(book, sheets).filter(|_| !self.0.is_empty()) {
@@ -45,12 +45,12 @@ impl Lineage {
         }
     }
 
-    /// The same for what is replaced whole, such as `[[checks]]`.
-    pub fn erased(&self, what: &str, later: &Place, earlier: &Place) -> Option<Problem> {
+    /// A refusal, if the `checks = []` at `later` takes away checks that its file knows nothing of.
+    pub fn erased_checks(&self, later: &Place, earlier: &Place) -> Option<Problem> {
         (!self.knows(later, earlier)).then(|| {
             let [ours, theirs] = [later, earlier].map(|place| &place.source.name);
-            let problem = Problem::new(format!("`{ours}` replaces {what} of `{theirs}`, which it does not extend"));
-            problem.at(later).help("say what is to hold in the file that extends both")
+            let problem = Problem::new(format!("`{ours}` clears the checks of `{theirs}`, which it does not extend"));
+            problem.at(later).help("to keep them, remove this line; to drop them, put it in the file that extends both")
         })
     }
 }

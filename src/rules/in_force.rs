@@ -7,7 +7,7 @@ use super::book::RuleBook;
 use super::declaration::{KindRules, Rung};
 use super::patch::Patch;
 use super::shape::{Group, Shape};
-use super::tree::{Layer, Table};
+use super::tree::{Layer, Table, TableForm};
 use super::{elsewhere, merge, stand_ins};
 use crate::error::{Error, Problem, Result, nearest};
 
@@ -131,7 +131,7 @@ impl Rules {
         for (path, group) in self.book.groups().filter(|(_, group)| !group.catalogue) {
             for (name, member) in sheet.members(path) {
                 let path_to = format!("{path}.{name}");
-                let is_in_passing = |laid: &Table| laid.layer > Layer::StandIn && !merge::is_given_whole(laid);
+                let is_in_passing = |laid: &Table| laid.layer > Layer::StandIn && laid.form == TableForm::InPassing;
                 let is_new = self.get(&path_to).is_none() && after.table(&path_to).is_some_and(is_in_passing);
                 if is_new && let Some(near) = nearest(name, self.keys(path)) {
                     let problem = Problem::new(format!("there is no {} `{name}`", group.noun)).at(&member.key);

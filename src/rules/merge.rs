@@ -51,9 +51,3 @@ fn cover(book: &RuleBook, old: &mut Entry, new: &Entry, shape: Shape) {
         _ => *old = Entry { content: new.content.clone(), below: Some(Arc::new(old.clone())) },
     }
 }
-
-/// Whether a path ends at this table, as in `fighters.c={}`, and so means to add it.
-pub(crate) fn is_given_whole(table: &Table) -> bool {
-    let rest = &table.key.source.text[table.key.span.end..];
-    rest.trim_start_matches([' ', '"', '\'']).starts_with('=')
-}

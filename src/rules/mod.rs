@@ -36,6 +36,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;
+pub(crate) mod twins;
 
 pub(crate) use audit::{audit, typos};
 pub(crate) use book::BODY_PARTS;
@@ -43,8 +44,8 @@ pub(crate) use checks::{Bound, Check};
 pub(crate) use declaration::KindRules;
 pub(crate) use header::{number, parse_precision, parse_seed, parse_trials};
 pub(crate) use in_force::Rules;
-pub(crate) use merge::is_given_whole;
 pub(crate) use names::BASE;
 pub(crate) use patch::{Patch, Reading};
 pub(crate) use pile::MAX_VARIANTS;
+pub(crate) use reads::bonus_or_value;
 pub(crate) use stack::{Stack, load, load_text};

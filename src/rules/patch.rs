@@ -11,7 +11,7 @@ pub(crate) struct Patch {
     pub(super) sheets: Arc<[Table]>,
     /// Whether it comes from the command line, where a new name is more often a slip than a new fighter.
     pub(super) typed: bool,
-    /// Warnings of what its file holds beside rules, and of rules that are lost in it.
+    /// Warnings of what its file holds beside rules.
     pub(super) warnings: Vec<Problem>,
 }
 

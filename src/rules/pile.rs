@@ -28,6 +28,7 @@ impl Patch {
     pub fn from_file(book: &RuleBook, path: &Path) -> Result<Self> {
         let mut pile = Pile::new(book, Layer::Variant);
         pile.add(&files::read(path, SAVE_AS)?, Some(path));
+        pile.refuse_erasures();
         std::mem::take(&mut pile.errors).or(())?;
         let name = path.display().to_string();
         let variant = pile.variants.values().flatten().find(|variant| variant.key.source.name == name);
@@ -35,7 +36,7 @@ impl Patch {
             let problem = Problem::new(format!("the variants of `{name}` are not played")).at(&variant.key);
             problem.help("of a further file, only the rules count")
         });
-        let warnings = ignored.into_iter().chain(pile.lineage.erased_rules(book, &pile.sheets)).collect();
+        let warnings = ignored.into_iter().collect();
         Ok(Self { warnings, ..Self::of(pile.sheets) })
     }
 }
@@ -51,6 +52,8 @@ pub(super) struct Pile<'b> {
     pub checks: Vec<(Check, Place)>,
     /// Where each file's `[[checks]]` stand, lowest first.
     checks_places: Vec<Place>,
+    /// What is wrong with the last `checks = []`, if anything is.
+    erased_checks: Option<Problem>,
     /// The files being read, outermost first.
     open: Vec<Option<PathBuf>>,
     /// All that were begun, each with the name that it was read under.
@@ -75,6 +78,7 @@ impl<'b> Pile<'b> {
             readings: IndexMap::new(),
             checks: Vec::new(),
             checks_places: Vec::new(),
+            erased_checks: None,
             open: Vec::new(),
             seen: HashMap::new(),
             lineage: Lineage::default(),
@@ -135,14 +139,11 @@ impl<'b> Pile<'b> {
         Ok(())
     }
 
-    /// Warnings of the rules and checks that are lost because a file replaces them unawares.
-    pub fn erasures(&self) -> Vec<Problem> {
+    /// Refuses the loss of rules and checks that a file replaces unawares.
+    pub fn refuse_erasures(&mut self) {
         let piles = [&self.sheets].into_iter().chain(self.variants.values());
         let rules = piles.flat_map(|sheets| self.lineage.erased_rules(self.book, sheets));
-        let checks = self.checks_places.split_last().and_then(|(last, earlier)| {
-            earlier.iter().rev().find_map(|earlier| self.lineage.erased("the `[[checks]]`", last, earlier))
-        });
-        rules.chain(checks).collect()
+        self.errors.add(Error { problems: rules.chain(self.erased_checks.take()).collect() });
     }
 
     /// Notes all of a document that is not a rule, and gives its rules.
@@ -167,8 +168,15 @@ impl<'b> Pile<'b> {
             self.readings.insert(name.clone(), Reading { name, about, patch });
         }
         if let Some(item) = document.get("checks") {
-            self.checks = checks::read(item, converter);
-            self.checks_places.push(Place::new(source, item.span()));
+            let place = Place::new(source, item.span());
+            if item.get_ref().as_array().is_some_and(|checks| checks.is_empty()) {
+                self.checks.clear();
+                self.erased_checks =
+                    self.checks_places.iter().find_map(|earlier| self.lineage.erased_checks(&place, earlier));
+            } else {
+                self.checks.extend(checks::read(item, converter));
+                self.checks_places.push(place);
+            }
         }
         sheet
     }

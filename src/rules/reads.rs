@@ -39,6 +39,16 @@ impl Setting {
         words_of(if let Value::Text(text) = &self.value { text } else { "" })
     }
 
+    /// The `+` or `-` that it was typed with at its front.
+    pub fn sign(&self) -> Option<char> {
+        let typed = if let Value::Text(text) = &self.value { text } else { self.place.text() };
+        match typed.trim_start().chars().next()? {
+            '+' => Some('+'),
+            '-' | '−' | '–' => Some('-'),
+            _ => None,
+        }
+    }
+
     /// Its items. A lone name is a list of one.
     pub fn list(self: &Arc<Self>) -> Result<&[Arc<Self>]> {
         match self.read() {
@@ -55,6 +65,9 @@ impl Setting {
 impl Entry {
     /// A number that the loader itself needs, before any formula is compiled: a sum of whole numbers and `usual`.
     pub fn constant(&self) -> Result<i64> {
+        if let Some(setting) = self.setting().filter(|it| it.sign() == Some('+') && !self.builds_on_below()) {
+            return Err(bonus_or_value(setting, "usual").into());
+        }
         let sum = |text: &str| {
             let text = text.replace(['−', '–'], "-").replace(char::is_whitespace, "").replace('-', "+-");
             let mut usual = None;
@@ -99,6 +112,20 @@ impl Table {
         let Value::Text(name) = &setting.value else { return None };
         self.table(catalogue)?.find(name.trim().trim_matches(['\'', '‘', '’']))?.1.table()
     }
+}
+
+/// The refusal of a value such as `+10`, which may be meant to change `old` or to replace it.
+pub(crate) fn bonus_or_value(setting: &Setting, old: &str) -> Problem {
+    let typed = if let Value::Text(text) = &setting.value { text.trim() } else { setting.place.text() };
+    let amount = typed.trim_start_matches(['+', '-', '−', '–', ' ']);
+    let (verb, help) = match setting.sign() {
+        Some('-') => {
+            ("take from", format!("to take it off, write \"{old} - {amount}\"; to replace, write \"({typed})\""))
+        }
+        _ => ("add to", format!("to add, write \"{old} + {amount}\"; to replace, leave out the `+`")),
+    };
+    let cause = format!("`{typed}` could {verb} `{}`, or replace it", setting.path);
+    Problem::new(cause).at(&setting.place).help(help)
 }
 
 pub(super) fn words_of(text: &str) -> impl Iterator<Item = &str> {

@@ -83,10 +83,6 @@ fn property(book: &RuleBook, parent: &str, key: &str, parent_shape: Shape) -> Va
         Shape::Value | Shape::Roster(_) => json!({ "allOf": [defined("value")] }),
         Shape::Whole(_) => json!({ "anyOf": [defined("value"), object(Map::new(), defined("value"))] }),
         Shape::OwnPart => return defined(key),
-        shape if parent_shape.takes_either(key) => {
-            let either = json!({ "anyOf": [table(book, &format!("{parent}.{key}"), shape), defined("value")] });
-            return described(either, book.glossary.tables.get(key).map(String::as_str));
-        }
         shape => return table(book, &format!("{parent}.{key}"), shape),
     };
     let printed = book.printed_path(parent, key).and_then(|path| book.printed.setting(&path));

@@ -38,8 +38,6 @@ pub(crate) struct TableShape {
     pub inner: &'static [(&'static str, Shape)],
     /// The keys that munus reads in every table of this shape.
     pub fixed: &'static [&'static str],
-    /// Those of `inner` that may hold a value instead: a scenario's own rule of that name is older than our table.
-    pub late: &'static [&'static str],
 }
 
 /// What the keys of a table stand for.
@@ -64,15 +62,11 @@ pub(crate) enum KeySort {
 
 impl TableShape {
     pub const fn of(keys: KeySort) -> Self {
-        Self { keys, inner: &[], fixed: &[], late: &[] }
+        Self { keys, inner: &[], fixed: &[] }
     }
 
     pub const fn rules(inner: &'static [(&'static str, Shape)]) -> Self {
         Self { inner, ..Self::of(KeySort::Rules) }
-    }
-
-    pub const fn with_late(self, late: &'static [&'static str]) -> Self {
-        Self { late, ..self }
     }
 }
 
@@ -95,14 +89,8 @@ pub(crate) const ENDINGS: (&str, Shape) = ("endings", Shape::Table(&TableShape::
 pub(crate) const COUNTERS: Shape = Shape::Table(&TableShape::of(KeySort::Counters));
 
 /// The counters of each who plays, and those that all share.
-pub(crate) const NEXT: (&str, Shape) = (
-    "next",
-    Shape::Table(&TableShape {
-        inner: &[("shared", COUNTERS)],
-        late: &["shared"],
-        ..TableShape::of(KeySort::Counters)
-    }),
-);
+pub(crate) const NEXT: (&str, Shape) =
+    ("next", Shape::Table(&TableShape { inner: &[("shared", COUNTERS)], ..TableShape::of(KeySort::Counters) }));
 pub(crate) const SHARED: (&str, Shape) = ("shared", Shape::Table(&FLAT));
 /// What is left to a player, each with the options that a search tries.
 pub(crate) const OPTIONS: (&str, Shape) =
@@ -110,11 +98,6 @@ pub(crate) const OPTIONS: (&str, Shape) =
 pub(super) const CELLS: TableShape = TableShape::of(KeySort::Cells);
 
 impl Shape {
-    /// Whether one of its keys may hold a value, though a table may stand there too.
-    pub fn takes_either(self, key: &str) -> bool {
-        self.table().is_some_and(|table| table.keys == KeySort::Lines || table.late.contains(&key))
-    }
-
     pub fn table(self) -> Option<&'static TableShape> {
         if let Self::Table(table) | Self::Whole(table) = self { Some(table) } else { None }
     }

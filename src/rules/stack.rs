@@ -28,8 +28,6 @@ pub(crate) struct Stack {
     pub base: Rules,
     pub variants: Vec<(String, Patch)>,
     pub readings: Vec<Reading>,
-    /// Of what one of its files takes from another.
-    pub warnings: Vec<Problem>,
     /// The files that it extends itself, each by its true path.
     pub parents: Vec<PathBuf>,
     /// The rules of all its files, and of `--set`.
@@ -80,6 +78,7 @@ fn stack(book: &'static RuleBook, source: &Arc<Source>, path: Option<&Path>, set
     let mut pile = Pile::new(book, Layer::File);
     pile.readings = book.unread_readings().map(|reading| (reading.name.clone(), reading)).collect();
     pile.add(source, path);
+    pile.refuse_erasures();
     let mut errors = std::mem::take(&mut pile.errors);
     let sets = errors.keep(Patch::from_sets(book, "--set", sets, Layer::Set));
     let start = Place::new(source, 0..0);
@@ -88,7 +87,6 @@ fn stack(book: &'static RuleBook, source: &Arc<Source>, path: Option<&Path>, set
     pile.check_variants(&mut errors);
     let Some(kind) = kind else { return Err(errors) };
 
-    let warnings = pile.erasures();
     let layers = [Patch::of(pile.sheets), sets.unwrap_or_default()];
     let laid = Rules::printed(book, kind).with(&layers[0]).map(Rules::with_stand_ins);
     let Some(base) = errors.keep(laid.and_then(|rules| rules.with(&layers[1]))) else {
@@ -105,18 +103,5 @@ fn stack(book: &'static RuleBook, source: &Arc<Source>, path: Option<&Path>, set
         return Err(errors.in_order());
     }
     let readings = pile.readings.into_values().collect();
-    Ok(Stack {
-        place,
-        title,
-        trials,
-        precision,
-        seed,
-        checks,
-        base,
-        variants,
-        readings,
-        warnings,
-        parents: pile.parents,
-        layers,
-    })
+    Ok(Stack { place, title, trials, precision, seed, checks, base, variants, readings, parents: pile.parents, layers })
 }

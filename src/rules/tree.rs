@@ -134,13 +134,24 @@ pub(crate) struct Table {
     pub layer: Layer,
     /// In the order written, new ones last.
     pub entries: IndexMap<String, Entry>,
-    /// For an `armour`, `weapon` or `costs` set by a longer path: the keys that it lacks stand as in `Entry::below`,
-    /// or else as in the more general table.
+    /// How it was first written.
+    pub form: TableForm,
+    /// For an `armour`, `weapon` or `costs` that is not given in braces: the keys that it lacks stand as in
+    /// `Entry::below`, or else as in the more general table.
     pub edits: bool,
     /// At the root, the files laid so far. None is laid twice, which would count its `usual + 1` twice.
     pub(super) files: Vec<PathBuf>,
     /// At the root, the `about` of each file or variant laid so far, with the name of its source.
     pub(super) abouts: Vec<(String, String)>,
+}
+
+/// How a table is written in TOML.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TableForm {
+    /// Only as part of a longer path: `fighters.a.skill = 40`.
+    InPassing,
+    Heading,
+    Braces,
 }
 
 impl From<Table> for Entry {
@@ -211,6 +222,7 @@ impl Table {
             key,
             layer,
             entries: IndexMap::new(),
+            form: TableForm::InPassing,
             edits: false,
             files: Vec::new(),
             abouts: Vec::new(),

@@ -88,20 +88,18 @@ pub(super) fn validate(runner: &Runner, scenario: &Scenario, runs: &mut [Variant
     let idle = audit(&stack.base, &patches)?;
     let slips = scenario.kind.slips.map(|find| find(&stack.base, &patches)).unwrap_or_default();
     let names = ambiguous_names(&stack.base, &validated.layouts);
-    stack
-        .warnings
-        .iter()
-        .chain(&idle)
-        .chain(&slips)
-        .chain(&validated.warnings)
-        .chain(&names)
-        .for_each(|warning| runner.observer.warn(warning));
+    let mut errors = Error::default();
+    errors.add(Error { problems: [slips, names].concat() });
+    errors.in_order().or(())?;
+    for warning in idle.iter().chain(&validated.warnings) {
+        runner.observer.warn(warning);
+    }
     // Under `--strict` they stop the run before it is played.
     runner.observer.warnings()?;
     Ok(validated)
 }
 
-/// Warns of a name that a column of rows also holds for no one, as `winner` holds `none` for a draw.
+/// Refuses a name that a column of rows also holds for no one, as `winner` holds `none` for a draw.
 fn ambiguous_names(rules: &Rules, layouts: &[RowLayout]) -> Vec<Problem> {
     let mut found: IndexMap<&str, Problem> = IndexMap::new();
     for column in layouts.iter().flat_map(|layout| &layout.columns) {

@@ -5,8 +5,8 @@ use crate::examples::scenarios;
 
 const DUEL: &str = "kind = 'duel'\nfighters = { a = {}, b = {} }\ntrials = 200";
 const CHECK: &str = "checks = [{ metric = 'draw_rate', max = 1 }]";
-/// A slip that each of these commands warns of, on line 2.
-const SLIP: &str = "fighter.health = '+10'";
+/// An idle key, which each of these commands warns of, on line 2.
+const SLIP: &str = "test.retries = 1";
 const ANSWERING: [&str; 10] = [
     "run duel.toml",
     "run duel.toml --exact",
@@ -40,8 +40,8 @@ fn the_json_of_every_command_holds_the_warnings_even_when_quiet() {
         assert_eq!(done.err, "", "{command}");
         let json = done.json();
         let [warning] = &json["warnings"].as_array().expect(command)[..] else { panic!("{command}: {json}") };
-        assert!(warning["message"].as_str().unwrap().contains("`+10` replaces 30"), "{command}");
-        assert!(warning["help"].as_str().unwrap().contains("usual + 10"), "{command}");
+        assert!(warning["message"].as_str().unwrap().contains("`[test]` has no effect"), "{command}");
+        assert!(warning["help"].as_str().unwrap().contains("remove it"), "{command}");
         assert!(command.contains(warning["file"].as_str().unwrap()) && warning["line"] == 2, "{command}");
     }
     assert_eq!(munus("odds 1d6 --format json --strict").exits(0).json()["warnings"], serde_json::json!([]));
@@ -55,7 +55,7 @@ fn strict_refuses_and_writes_nothing() {
     for command in folders.into_iter().chain(others) {
         let done = desk.munus(&format!("{command} --strict --quiet"));
         assert_eq!(done.out, "", "{command}");
-        done.refused(&["error: `+10` replaces 30", "`--strict`"]);
+        done.refused(&["error: `[test]` has no effect", "`--strict`"]);
         assert!(has_no_report(&desk) && !desk.path("checks.xml").exists(), "{command}");
     }
 }

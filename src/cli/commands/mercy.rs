@@ -70,7 +70,7 @@ impl MercyArgs {
         if let Some(variant) = &variant {
             scenario.stack.base = scenario.stack.base.with(&variant.patch)?;
         }
-        let mut answer = mercy::answer(&context.console, &scenario, &facts, stable, &self.metric)?;
+        let mut answer = mercy::answer(&scenario, &facts, stable, &self.metric)?;
         let unplayed: Vec<String> = scenario.variants().map(|variant| variant.name).collect();
         match variant {
             Some(variant) => answer.title += &format!(", in the variant {}", variant.name),

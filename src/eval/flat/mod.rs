@@ -7,6 +7,7 @@ mod bounds;
 mod choose;
 mod lower;
 mod ops;
+mod ranges;
 mod simplify;
 mod translate;
 
@@ -14,3 +15,4 @@ pub(super) use assume::Assume;
 pub(crate) use bounds::Bounds;
 pub(super) use lower::{Lowered, lower};
 pub(super) use ops::{DiceQuery, Flat, Op, ValueId};
+pub(crate) use ranges::Ranges;

@@ -175,7 +175,7 @@ impl<'r> CampaignSchema<'r> {
             return Err(fact_as_counter(name));
         }
         let rule = ["campaign", "stable"].into_iter().find_map(|table| rules.get(&format!("{table}.{name}")));
-        if rule.is_some_and(Entry::is_printed) && name != RANK {
+        if rule.is_some_and(Entry::is_printed) {
             return Err(rule_as_counter(name, rule));
         }
         let others = [Level::Member, Level::Group, Level::Trial].map(|level| self.kept.get(&(level, name)));
@@ -200,7 +200,7 @@ impl<'r> CampaignSchema<'r> {
             for (name, entry) in &table.entries {
                 let printed = rules.table("stable").and_then(|stable| stable.get(name)).is_some_and(Entry::is_printed);
                 let is_trait = !printed
-                    && (name == RANK || rules.get(&format!("campaign.{name}")).is_none())
+                    && rules.get(&format!("campaign.{name}")).is_none()
                     && !matches!(name.as_str(), "accolades" | "rudii");
                 let rolled = entry.layers().filter_map(Entry::setting).find_map(|setting| binder.rolled_sort(setting));
                 if let Some(value_type) =

@@ -1,42 +1,33 @@
 //! What is seldom meant in a campaign.
 
-use super::tables::ROSTER;
-use crate::error::{MAX_WARNINGS, Problem};
+use crate::error::Problem;
 use crate::formula::{Expr, Form, Function, Sign, parse};
 use crate::games::duel::slips::of_fighters;
-use crate::rules::slips::{house_rules_read, misspelt};
+use crate::rules::slips::house_rules_read;
 use crate::rules::tree::{Setting, Table, Value};
 use crate::rules::{Patch, Rules};
 
 pub(super) fn of_campaign(base: &Rules, patches: &[&Patch]) -> Vec<Problem> {
-    let of_formula = |setting| [lost_as_defeat(setting), mans_purse(base, setting), duels_counter(base, setting)];
+    let of_formula = |setting| [lost_as_defeat(base, setting), mans_purse(base, setting), duels_counter(base, setting)];
     let formulas = house_rules_read(base, patches).flat_map(of_formula).flatten();
-    let own = twin_stables(base).chain(formulas).take(MAX_WARNINGS);
-    of_fighters(base, patches).into_iter().chain(own).collect()
-}
-
-/// A roster names its stables in every row, and the scenario names them again.
-fn twin_stables(rules: &Table) -> impl Iterator<Item = Problem> {
-    let has_roster = rules.setting(ROSTER).is_some_and(|it| matches!(it.value, Value::Roster(_)));
-    rules.members("stables").enumerate().filter(move |_| has_roster).filter_map(|(index, (name, stable))| {
-        let near = misspelt(name, rules.keys("stables").take(index))?;
-        let problem = Problem::new(format!("`{name}` and `{near}` are played as two stables")).at(&stable.key);
-        Some(problem.help("if they are one, spell it the same way in the scenario and in every row of the roster"))
-    })
+    of_fighters(base, patches).into_iter().chain(formulas).collect()
 }
 
 /// After a bout, `lost` looks like the opposite of `won`.
-fn lost_as_defeat(setting: &Setting) -> Option<Problem> {
+fn lost_as_defeat(base: &Rules, setting: &Setting) -> Option<Problem> {
     let Value::Text(text) = &setting.value else { return None };
-    let formula =
-        (setting.path.contains(".after_bout.") && text.contains("lost")).then(|| parse(text, &setting.place))?.ok()?;
+    let is_of_a_duel = base.book.top(&setting.path)?.ladder == "fighter" || setting.path.contains(".gladiator.");
+    let formula = (!is_of_a_duel && text.contains("lost")).then(|| parse(text, &setting.place))?.ok()?;
     let conditions = |part: &'_ Expr| match &part.form {
         Form::Call(Function::If, _) => 1,
         Form::Not(_) | Form::Binary(Sign::And | Sign::Or, ..) => 2,
         _ => 0,
     };
-    let mut tested = formula.walk().flat_map(|part| part.parts().into_iter().take(conditions(part)));
-    let lost = tested.find(|part| matches!(part.word(), Some("lost" | "foe.lost")))?;
+    let tested = formula.walk().flat_map(|part| part.parts().into_iter().take(conditions(part)));
+    let is_counter = setting.path.rsplit_once('.').is_some_and(|(table, _)| base.book.holds_counters(table));
+    let is_asked = !is_counter && matches!(setting.path.rsplit('.').next(), Some("dies" | "appeals" | "retires"));
+    let lost =
+        tested.chain(is_asked.then_some(&formula)).find(|part| matches!(part.word(), Some("lost" | "foe.lost")))?;
     let problem =
         Problem::new("`lost` is the health that he lost, and so holds for a wounded winner too").at(&lost.place);
     Some(problem.help("for a defeat, write `foe.won`; for any wound, `lost > 0`"))
@@ -52,8 +43,10 @@ fn mans_purse(base: &Table, setting: &Setting) -> Option<Problem> {
     let is_a_mans = table.ends_with(".after_bout") || table.ends_with(".after_games");
     (is_a_mans && has("stable", "stables") && !has("fighter", "types") && !has("gladiator", "types")).then(|| {
         let problem =
-            Problem::new(format!("this `{key}` is each man's own, and leaves his stable's `{key}` as it was"));
-        problem.at(&setting.key).help(format!("did you mean `stable.{key}`?"))
+            Problem::new(format!("this `{key}` is each man's own, and would leave his stable's `{key}` as it was"));
+        problem.at(&setting.key).help(format!(
+            "did you mean `stable.{key}`? For a counter of each man's, give it another name, such as `own_{key}`"
+        ))
     })
 }
 

@@ -49,8 +49,7 @@ const BOOK: TableShape = TableShape {
 const STATE: TableShape = TableShape::of(KeySort::Names);
 
 const CAMPAIGN: TableShape =
-    TableShape::rules(&[METRICS, AFTER_BOUT, AFTER_GAMES, ARRIVALS, ("roster", Shape::Roster("stables"))])
-        .with_late(&["arrivals"]);
+    TableShape::rules(&[METRICS, AFTER_BOUT, AFTER_GAMES, ARRIVALS, ("roster", Shape::Roster("stables"))]);
 const STABLE: TableShape = TableShape::rules(&[
     METRICS,
     AFTER_BOUT,
@@ -60,8 +59,7 @@ const STABLE: TableShape = TableShape::rules(&[
     ("gladiator", Shape::OwnPart),
     ARRIVALS,
     OPTIONS,
-])
-.with_late(&["arrivals", "choices"]);
+]);
 const ARRIVALS: (&str, Shape) =
     ("arrivals", Shape::Group(&Group { most: Some(100), ..Group::cast("arrival", &ARRIVAL) }));
 const ARRIVAL: TableShape = TableShape { fixed: &["when", "type", "skill"], ..FLAT };

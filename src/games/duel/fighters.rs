@@ -2,7 +2,7 @@
 
 use crate::bind::A_MANS_NAME;
 use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ScopeType};
-use crate::error::Result;
+use crate::error::{Problem, Result};
 use crate::formula::graph::NodeId;
 use crate::play::cast::{members, named};
 use crate::rules::names::plain;
@@ -32,6 +32,10 @@ pub(crate) fn fighters<'r>(binder: &mut Binder<'r>) -> Result<Vec<Fighter<'r>>> 
         }
     };
     let all: Vec<Fighter> = members(rules)?.into_iter().map(fighter).collect();
+    if let Some(Fighter { case, .. }) = all.iter().find(|fighter| plain(&fighter.case.name) == "none") {
+        let cause = format!("the name `{}` cannot be told from the `none` that stands for nobody", case.name);
+        binder.errors.add(Problem::new(cause).at(&case.tables[0].key).help("choose another name"));
+    }
     binder.names.declare(A_MANS_NAME, all.iter().map(|fighter| fighter.case.name.as_str()));
     Ok(all)
 }
@@ -50,7 +54,7 @@ pub(crate) fn scope<'r>(
     let types = fighters.iter().map(|fighter| fighter.kind.map_or("none", |kind| kind.0));
     scope.keyed_fact("type", named(binder, "a type", index, types));
     let names = || fighters.iter().map(|fighter| fighter.case.name.as_str());
-    scope.offer("name", named(binder, A_MANS_NAME, index, names()));
+    scope.fact("name", named(binder, A_MANS_NAME, index, names()));
     scope.keyed_fact("class", named(binder, "a class", index, classes.iter().map(String::as_str)));
     scope
 }

@@ -2,7 +2,6 @@
 
 pub(crate) mod fight;
 pub(crate) mod fighters;
-mod headings;
 pub(crate) mod metrics;
 mod play;
 #[cfg(test)]

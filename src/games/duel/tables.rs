@@ -48,12 +48,11 @@ const OF_FIGHTERS: &[TableRules] = &[
     TableRules::new("pieces", Shape::Group(&PIECES), KIT).on("fighter", Rung::Aside).mattering_in(DUEL.name),
 ];
 
-pub(in crate::games) const FIGHT: TableShape =
-    TableShape::rules(&[ENDINGS, NEXT, SKIPS, SHARED, CHOICES, METRICS]).with_late(&["skips", "shared", "choices"]);
+pub(in crate::games) const FIGHT: TableShape = TableShape::rules(&[ENDINGS, NEXT, SKIPS, SHARED, CHOICES, METRICS]);
 const CHOICES: (&str, Shape) =
     ("choices", Shape::Group(&Group::cast("choice", &TableShape { fixed: &["options", "when"], ..FLAT })));
 /// An army has its own reasons to skip, but shares values only through `[battle]`.
-pub(in crate::games) const FOE: TableShape = TableShape::rules(&[ENDINGS, NEXT, SKIPS, METRICS]).with_late(&["skips"]);
+pub(in crate::games) const FOE: TableShape = TableShape::rules(&[ENDINGS, NEXT, SKIPS, METRICS]);
 const SKIPS: (&str, Shape) = ("skips", Shape::Table(&TableShape::of(KeySort::Names)));
 /// How a race is won.
 pub(in crate::games) const FINISH: (&str, Shape) =
@@ -69,8 +68,7 @@ const FIGHTER: TableShape = TableShape::rules(&[
     SKIPS,
     FINISH,
     METRICS,
-])
-.with_late(&["skips", "finish"]);
+]);
 const ARMOUR: TableShape = TableShape::of(KeySort::BodyParts);
 const WEAPON: TableShape = TableShape { fixed: &["damage", "uses"], ..TableShape::of(KeySort::Rules) };
 

@@ -204,7 +204,7 @@ fn enter<'r>(binder: &mut Binder<'r>, anyone: &Scope<'r>, nobody: &Scope<'r>) ->
 
 /// The outputs of [`TeamRules::verdict`].
 fn verdict(binder: &mut Binder, man: ScopeId, last_bout: NodeId) -> Vec<NodeId> {
-    let (score, lives) = (binder.number(man, "score"), binder.holds(man, "lives"));
+    let (score, lives) = (binder.ranking(man, "score"), binder.holds(man, "lives"));
     let (dies, zero) = (binder.graph.not(lives), binder.graph.number(0));
     let (his_last, mut outputs) = (binder.graph.or(dies, last_bout), vec![score, lives]);
     for key in binder[man].entries("metrics").into_keys() {

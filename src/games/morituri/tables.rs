@@ -22,8 +22,8 @@ const TABLES: &[TableRules] = &[
     table("morituri", Shape::Table(&BOUT), Rung::Rules),
 ];
 
-const TEAM: TableShape = TableShape::rules(&[NEXT, METRICS]).with_late(&["next"]);
-const BOUT: TableShape = TableShape::rules(&[NEXT, SHARED, METRICS]).with_late(&["next", "shared"]);
+const TEAM: TableShape = TableShape::rules(&[NEXT, METRICS]);
+const BOUT: TableShape = TableShape::rules(&[NEXT, SHARED, METRICS]);
 
 const fn table(name: &'static str, shape: Shape, rung: Rung) -> TableRules {
     TableRules::new(name, shape, "Nos Morituri").on("team", rung)

@@ -1,6 +1,5 @@
 //! The men of a skirmish, and their sides.
 
-use crate::rules::slips::misspelt;
 use std::ops::Range;
 
 use indexmap::IndexMap;
@@ -13,7 +12,8 @@ use crate::formula::steps::StepFunction;
 use crate::games::duel::fighters::{self, Fighter};
 use crate::play::cast::named;
 use crate::rules::names::{check, plain};
-use crate::rules::tree::Value;
+use crate::rules::tree::{Table, Value};
+use crate::rules::twins::misspelt;
 
 const A_SIDE: &str = "a side";
 
@@ -42,13 +42,6 @@ impl<'r> Cast<'r> {
         for (index, fighter) in fighters.iter().enumerate() {
             let scope = fighters::scope(binder, std::slice::from_ref(fighter), None, PLAYED);
             let side = side_of(&scope, &fighter.case.name)?;
-            if let Some(near) =
-                misspelt(&side, sides.values().map(String::as_str)).filter(|_| !sides.contains_key(&plain(&side)))
-            {
-                let place = fighter.case.setting("side").map_or(&fighter.case.tables[0].key, |side| &side.place);
-                let warning = Problem::new(format!("this adds a side `{side}`, beside `{near}`")).at(place);
-                binder.warnings.push(warning.help("if they fight together, give both the same `side`"));
-            }
             let entry = sides.entry(plain(&side));
             let number = entry.index();
             entry.or_insert(side);
@@ -67,7 +60,8 @@ impl<'r> Cast<'r> {
                 |copy| if copies == 1 { fighter.case.name.clone() } else { format!("{} {copy}", fighter.case.name) };
             men.extend((1..=copies).map(|copy| Man { fighter: index, side: number, name: name(copy) }));
         }
-        let sides = Vec::from_iter(sides.into_values());
+        let sides: Vec<String> = sides.into_values().collect();
+        check_sides(binder.rules, &fighters, &men, &sides)?;
         if let ([only], Some(last)) = (&sides[..], fighters.last()) {
             let problem =
                 Problem::new(format!("a skirmish needs two sides or more, and all here are on the side `{only}`"));
@@ -114,6 +108,29 @@ impl<'r> Cast<'r> {
     fn take_side(&self, binder: &mut Binder, scope: &mut Scope, side: NodeId) {
         scope.keyed_fact("side", named(binder, A_SIDE, side, self.sides.iter().map(String::as_str)));
     }
+}
+
+/// Refuses a side that is one letter from another, unless both are plainly meant.
+fn check_sides(rules: &Table, fighters: &[Fighter], men: &[Man], sides: &[String]) -> Result<(), Problem> {
+    let of_side = |side: usize| {
+        let is_on = move |index: &usize| men.iter().any(|man| man.fighter == *index && man.side == side);
+        (0..fighters.len()).filter(is_on).map(|index| &fighters[index].case).collect::<Vec<_>>()
+    };
+    let listed: Vec<String> = rules.names("side").into_iter().map(plain).collect();
+    for (index, side) in sides.iter().enumerate().rev() {
+        let name = plain(side);
+        if let [only] = of_side(index)[..]
+            && let Some(setting) = only.setting("side").filter(|_| name != plain(&only.name) && !listed.contains(&name))
+            && let Some(near) = misspelt(side, sides.iter().map(String::as_str))
+        {
+            let problem = Problem::new(format!("this adds the side `{side}`, beside `{near}`")).at(&setting.place);
+            return Err(problem.help(format!(
+                "if they fight together, give both the same `side`; if not, list both under `[names]`: \
+                 side = [\"{near}\", \"{side}\"]"
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn side_of(scope: &Scope, own_name: &str) -> Result<String> {

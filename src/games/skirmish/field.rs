@@ -129,7 +129,7 @@ impl<'r> Field<'r> {
     pub fn man_at(&self, binder: &mut Binder<'r>, man: NodeId) -> (Scope<'r>, Standing) {
         let mut scope = self.cast.scope_at(binder, man);
         scope.one_of = Some((man, FIRST_MAN..FIRST_MAN + self.men.len()));
-        scope.offer("round", self.round);
+        scope.fact("round", self.round);
         let graph = &mut binder.graph;
         let mut gather = |part: &dyn Fn(&Standing) -> NodeId| {
             graph.pick(man, &Vec::from_iter(self.men.iter().map(|man| part(&man.standing))))
@@ -150,7 +150,7 @@ impl<'r> Field<'r> {
 fn own_scope<'r>(binder: &mut Binder<'r>, cast: &Cast<'r>, man: usize, round: NodeId) -> Scope<'r> {
     let mut scope = cast.scope_of(binder, man);
     scope.side = FIRST_MAN + man;
-    scope.offer("round", round);
+    scope.fact("round", round);
     scope
 }
 

@@ -24,7 +24,7 @@ pub(super) struct Sorting {
 
 /// The phases [`super::field::INITIATIVE`] and [`LOTS`], and what a story needs of each.
 pub(super) fn phases(binder: &mut Binder, field: &Field, men: &[ScopeId]) -> [(Phase, Sorting); 2] {
-    let rolls = Vec::from_iter(men.iter().map(|&who| binder.number(who, "initiative")));
+    let rolls = Vec::from_iter(men.iter().map(|&who| binder.ranking(who, "initiative")));
     let graph = &mut binder.graph;
     let retry = graph.add(Node::Retry);
     let last = graph.is(retry, LAST_RETRY);

@@ -7,7 +7,7 @@ use super::tables::PLAYED;
 use super::tell::SkirmishTeller;
 use super::{attack, initiative, turn};
 use crate::bind::{Binder, Scope, ScopeType};
-use crate::error::Result;
+use crate::error::{Problem, Result};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic::{Add, Divide, Subtract};
 use crate::formula::graph::Node;
@@ -17,7 +17,6 @@ use crate::play::game::Game;
 use crate::play::slots::slot_of;
 use crate::rules::Rules;
 use crate::rules::options::mark_as_read;
-use crate::rules::tree::Layer;
 
 /// `again` may make a round so many times as long, and a short fight so many ticks longer, before it is a draw.
 const TURNS_EACH: i64 = 4;
@@ -26,6 +25,17 @@ const SPARE_TURNS: i64 = 1000;
 const USUAL_TICKS: u32 = 30_000;
 
 pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
+    let (binder, cast, each_round, max_rounds) = muster(rules)?;
+    if cast.men.len() > 2 {
+        return of_many(binder, cast, each_round, max_rounds);
+    }
+    // The duel's plan knows no groups, so a mistake there may be none in a skirmish.
+    of_two(binder, &cast, max_rounds)
+        .map_or_else(|| muster(rules).and_then(|(binder, cast, ..)| of_many(binder, cast, each_round, max_rounds)), Ok)
+}
+
+/// The cast, whether initiative is rolled each round, and the most rounds.
+fn muster(rules: &Rules) -> Result<(Binder<'_>, Cast<'_>, bool, i64)> {
     let mut binder = Binder::new(rules);
     let cast = Cast::new(&mut binder)?;
     let is_a_rule = |name: &str| {
@@ -39,11 +49,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
         let problem = binder.about(referee, "order", "is an order for two men, which a skirmish cannot follow");
         return Err(problem.help("write \"alternate\", to roll initiative once, or \"each_round\"").into());
     }
-    if cast.men.len() == 2 && is_a_plain_duel(rules) {
-        of_two(binder, &cast, max_rounds)
-    } else {
-        of_many(binder, cast, order == Order::EachRound, max_rounds)
-    }
+    Ok((binder, cast, order == Order::EachRound, max_rounds))
 }
 
 fn of_many<'r>(mut binder: Binder<'r>, cast: Cast<'r>, each_round: bool, max_rounds: i64) -> Result<Box<dyn Game>> {
@@ -100,25 +106,29 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Cast<'r>, each_round: bool, max_rou
     game.finish(binder)
 }
 
-/// Whether no house rule needs what only a skirmish has: groups, rounds that `again` draws out, or a choice of foe.
-fn is_a_plain_duel(rules: &Rules) -> bool {
-    const WORDS: [&str; 6] = ["round", "again", "reaches", "everyone", "allies", "foes"];
-    let layers =
-        rules.settings().into_iter().filter_map(|setting| rules.get(&setting.path)).flat_map(|entry| entry.layers());
-    let mut house_rules = layers.filter_map(|entry| entry.setting()).filter(|setting| setting.layer != Layer::RuleBook);
-    !house_rules.any(|setting| setting.words().chain(setting.path.rsplit('.').next()).any(|word| WORDS.contains(&word)))
-}
-
-/// Two men play the duel's own plan, which the solver can take apart into a race.
-fn of_two<'r>(mut binder: Binder<'r>, cast: &Cast<'r>, max_rounds: i64) -> Result<Box<dyn Game>> {
-    let scopes = [0, 1].map(|man| cast.scope_of(&mut binder, man));
+/// Two men play the duel's own plan, which the solver can take apart into a race. None if a rule needs what only a
+/// skirmish has: groups, the round, rounds that `again` draws out, or a foe who is out of reach.
+fn of_two<'r>(mut binder: Binder<'r>, cast: &Cast<'r>, max_rounds: i64) -> Option<Box<dyn Game>> {
+    let round = binder.graph.add(Node::Refuse(Problem::new("a duel has no rounds").into()));
+    let mut scopes = [0, 1].map(|man| cast.scope_of(&mut binder, man));
+    for scope in &mut scopes {
+        scope.fact("round", round);
+    }
     let fight = Fight::bind(
         &mut binder,
         scopes,
         Fitting { limit: Some(("max_rounds", 2 * max_rounds as u32)), ..Fitting::default() },
     );
-    // Two men have no choice of foe, but a mistake in the rule is one all the same.
-    fight.ends.into_iter().for_each(|who| _ = binder.number(who, "target"));
+    let at_rest = fight.between_attacks(&mut binder);
+    for who in at_rest {
+        // Two men have no choice of foe, but a mistake in the rule is one all the same.
+        binder.ranking(who, "target");
+        let reaches = binder.holds(who, "reaches");
+        (binder.bounds(reaches).only()? == 1).then_some(())?;
+    }
+    if fight.may_strike_again {
+        return None;
+    }
     let graph = &mut binder.graph;
     let tick = graph.add(Node::Tick);
     let begun = graph.apply_number(Add, tick, 1);
@@ -142,7 +152,11 @@ fn of_two<'r>(mut binder: Binder<'r>, cast: &Cast<'r>, max_rounds: i64) -> Resul
         chosen: &fight.chosen,
     };
     let (mut game, outputs) = aftermath.record(&mut binder);
-    let graph = binder.take_graph(fight.roots().into_iter().chain(outputs.nodes.clone()));
+    let roots = [fight.roots(), outputs.nodes.clone()].concat();
+    if binder.graph.reached(roots.clone(), &[]).contains(&round) {
+        return None;
+    }
+    let graph = binder.take_graph(roots);
     let (teller, names) = (fight.teller.clone(), [0, 1].map(|man| cast.men[man].name.clone()));
     let plan = fight.plan(graph, outputs.nodes.clone());
     game.add(
@@ -150,5 +164,5 @@ fn of_two<'r>(mut binder: Binder<'r>, cast: &Cast<'r>, max_rounds: i64) -> Resul
         outputs,
         Box::new(move |stage, walker, story| teller.tell([&names[0], &names[1]], 0, stage, walker, story)),
     );
-    game.finish(binder)
+    game.finish(binder).ok()
 }

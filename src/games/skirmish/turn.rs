@@ -105,7 +105,7 @@ fn candidates<'r>(
         }
         field.terms.counters.share(binder, pair[0], &standing.counters, &pair);
         let reaches = binder.holds(pair[0], "reaches");
-        let worth = binder.number(pair[0], "target");
+        let worth = binder.ranking(pair[0], "target");
         let graph = &mut binder.graph;
         let is_another = graph.compare(Comparison::Unequal, seats[0], seats[1]);
         let is_there = graph.and(man.stands, is_another);

@@ -11,11 +11,11 @@ use survey::Audit;
 use super::in_force::Rules;
 use super::patch::Patch;
 use super::reads::words_of;
-use super::slips;
 use super::tree::Value;
+use super::twins::twins;
 use crate::error::{Error, MAX_WARNINGS, Problem, Result};
 
-/// Refuses the unknown keys that nothing read, and warns of other settings without effect.
+/// Refuses the unknown keys that nothing read and the likely slips of a name, and warns of other settings without effect.
 /// The games of the base and of every patch must have been built.
 pub(crate) fn audit(base: &Rules, patches: &[&Patch]) -> Result<Vec<Problem>> {
     let audit = Audit::new(base, patches);
@@ -42,7 +42,9 @@ pub(crate) fn audit(base: &Rules, patches: &[&Patch]) -> Result<Vec<Problem>> {
         }
     }
     warnings.extend(patches.iter().flat_map(|patch| patch.warnings.iter().cloned()));
-    warnings.extend(slips::slips(base, patches));
+    if errors.problems.is_empty() {
+        errors.add(Error { problems: twins(base, patches) });
+    }
     errors.or(warnings)
 }
 

@@ -109,8 +109,21 @@ impl<'a> Audit<'a> {
 
     pub fn is_idle(&self, found: &UserSetting) -> bool {
         let replaced = found.setting.layer != Layer::Variant && self.read_paths.contains(found.setting.path.as_str());
+        // It still makes its key a rule, which is worked out afresh at each step.
+        if found.is_own_rule() && self.overrider(found).is_some() {
+            return false;
+        }
         self.is_lonely(found)
             || !(found.setting.was_read() || replaced || (found.removes() && self.base.kind.plays(found.top.name)))
+    }
+
+    /// A path that was read in its place. One of the rule book's comes first.
+    pub fn overrider(&self, found: &UserSetting) -> Option<&'a str> {
+        let book = self.base.book;
+        let overrides = |path: &&str| {
+            path.rsplit_once('.').is_some_and(|(table, key)| key == found.key && book.lies_over(table, found.table))
+        };
+        self.read_paths.iter().copied().filter(overrides).min_by_key(|path| (book.printed.get(path).is_none(), *path))
     }
 
     /// Whether it sets a counter that no other rule reads.
@@ -170,6 +183,11 @@ fn describe<'a>(base: &Rules, settings: Vec<(&'a Setting, bool)>) -> Vec<UserSet
 impl UserSetting<'_> {
     pub fn is_counter(&self) -> bool {
         self.shape.keys() == Some(KeySort::Counters)
+    }
+
+    /// Whether it adds a rule to a table that is played.
+    pub fn is_own_rule(&self) -> bool {
+        !self.known && self.top.name == self.table && self.top.rung == Rung::Rules
     }
 
     /// Whether it takes away a row, an ending, or a whole weapon, piece or type.

@@ -6,6 +6,7 @@ use crate::rules::book::BODY_PARTS;
 use crate::rules::declaration::Rung;
 use crate::rules::remedy;
 use crate::rules::shape::KeySort;
+use crate::rules::twins::misspelt;
 
 const UNREAD: &str = "no rule in play reads it";
 
@@ -15,7 +16,8 @@ fn read_it(key: &str) -> String {
 
 impl<'a> Audit<'a> {
     pub(super) fn mistake(&self, found: &UserSetting) -> Option<Problem> {
-        if let Some(problem) = self.nothing_to_remove(found).or_else(|| self.unread_counter(found)) {
+        let problem = self.nothing_to_remove(found).or_else(|| self.unread_counter(found));
+        if let Some(problem) = problem.or_else(|| self.rule_named_as_a_trait(found)) {
             return Some(problem);
         }
         let setting = found.setting;
@@ -45,7 +47,8 @@ impl<'a> Audit<'a> {
     fn unread_counter(&self, found: &UserSetting) -> Option<Problem> {
         let UserSetting { setting, table, key, .. } = *found;
         let book = self.base.book;
-        if !self.is_lonely(found) || setting.words().any(|word| word == key) || self.dormant.contains(key) {
+        let is_kept = || setting.words().any(|word| word == key) || self.dormant.contains(key);
+        if !self.is_lonely(found) || (is_kept() && misspelt(key, book.keys(table)).is_none()) {
             return None;
         }
         // A counter may change a trait that munus itself reads, such as `health`.
@@ -53,9 +56,21 @@ impl<'a> Audit<'a> {
             return None;
         }
         let problem = Problem::new(format!("`{}` is a new counter, and no rule reads it", setting.path));
-        let near = nearest(key, book.keys(table).into_iter().chain(setting.words()));
+        let near = nearest(key, book.keys(table).into_iter().chain(setting.words()).filter(|word| *word != key));
         let help = near.map_or_else(|| read_it(key), |near| format!("did you mean `{near}`?"));
         Some(problem.at(&setting.key).help(help))
+    }
+
+    /// `duel.throwing` is never played, since every fighter's skill of that name replaces it.
+    fn rule_named_as_a_trait(&self, found: &UserSetting) -> Option<Problem> {
+        let UserSetting { setting, key, .. } = *found;
+        if !found.is_own_rule() || setting.was_read() {
+            return None;
+        }
+        let path = self.overrider(found).filter(|path| self.base.book.printed.get(path).is_some())?;
+        let cause = format!("`{}` is never played: everyone has a skill or trait of that name", setting.path);
+        let help = format!("give a rule of your own another name, such as `own_{key}`; to change theirs, set `{path}`");
+        Some(Problem::new(cause).at(&setting.key).help(help))
     }
 
     fn remedy(&self, found: &UserSetting) -> String {
@@ -111,16 +126,7 @@ impl<'a> Audit<'a> {
         if self.is_lonely(found) {
             return ("no other rule reads this counter", read_it(key));
         }
-        let overrides = |path: &&&str| {
-            path.rsplit_once('.').is_some_and(|(other, last)| last == key && base.book.lies_over(other, table))
-        };
-        if let Some(path) = self.read_paths.iter().filter(overrides).min() {
-            if top.name == table && top.rung == Rung::Rules && base.book.printed.get(path).is_some() {
-                let help = format!(
-                    "give a rule of your own another name, such as `own_{key}`; to change theirs, set `{path}`"
-                );
-                return ("everyone has a skill or trait of that name, which replaces it", help);
-            }
+        if let Some(path) = self.overrider(found) {
             return ("everyone overrides it", format!("set it where they do, as in `{path}`"));
         }
         if let Some(help) = base.book.without_counters(base.kind.name).filter(|_| found.is_counter()) {

@@ -42,7 +42,7 @@ impl StepBuilder<'_, '_> {
         }
         let zero = self.binder.graph.number(0);
         let random = named(self.binder, "a type", zero, ["none"]);
-        self.binder[stable].offer("random", random);
+        self.binder[stable].fact("random", random);
         let when = self.binder.value_or(stable, &key("when"), zero.into());
         let kind = self.binder.value_or(stable, &key("type"), random);
         let usual_skill = self.binder.value(stable, "recruit_skill");

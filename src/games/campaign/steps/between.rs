@@ -39,8 +39,8 @@ impl StepBuilder<'_, '_> {
     }
 
     pub fn matches(&mut self) -> Option<Step> {
-        let [a, b] = self.pair("campaign").map(|who| self.binder.number(who, "match"));
-        let never = matches!(self.binder.graph[a], Node::Number(0));
+        let [a, b] = self.pair("campaign").map(|who| self.binder.yes_or_no(who, "match"));
+        let never = self.binder.bounds(a).only() == Some(0);
         let either = self.binder.graph.or(a, b);
         Some(self.step([either])).filter(|_| !never)
     }

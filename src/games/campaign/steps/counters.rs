@@ -3,7 +3,6 @@
 use super::builder::{MAX_WOUNDS, StepBuilder};
 use crate::bind::{ScopeId, TypedNode, ValueType};
 use crate::games::campaign::fields::*;
-use crate::games::mercy::rank::RANK;
 use crate::play::population::Level;
 
 impl StepBuilder<'_, '_> {
@@ -40,19 +39,13 @@ impl StepBuilder<'_, '_> {
         }
     }
 
-    /// A stable or the arena may keep a `rank` of its own, which has nothing to do with the rule for men.
-    fn first_value(&mut self, who: ScopeId, name: &str) -> TypedNode {
-        let is_rule = name == RANK && self.binder[who].setting(name).is_some_and(|rule| rule.path == "campaign.rank");
-        if is_rule { self.binder.graph.number(0).into() } else { self.binder.value(who, name) }
-    }
-
     /// Finds what sort of value each counter keeps, which is that of its start.
     pub fn sort_counters(&mut self) {
         for level in [Level::Trial, Level::Group, Level::Member] {
             let counters: Vec<_> = self.schema.kept(level).filter(|(_, kept)| kept.counter.is_some()).collect();
             let who = (!counters.is_empty()).then(|| self.newcomer(level));
             for ((name, _), who) in counters.into_iter().zip(who.into_iter().cycle()) {
-                let start = self.first_value(who, name);
+                let start = self.binder.value(who, name);
                 self.schema.kept[&(level, name)].value_type = self.binder.names.of_counter(start.value_type);
             }
         }
@@ -63,7 +56,7 @@ impl StepBuilder<'_, '_> {
     pub fn start(&mut self, who: ScopeId, level: Level) {
         for (name, kept) in self.schema.kept(level).collect::<Vec<_>>() {
             if kept.counter.is_some() || self.schema.read.contains(&kept.field) {
-                let start = self.first_value(who, name);
+                let start = self.binder.value(who, name);
                 let start = self.binder.check_type(who, name, start, kept.value_type);
                 self.draft.set_told(kept.field, 0, start, name);
             }
@@ -74,7 +67,7 @@ impl StepBuilder<'_, '_> {
     /// Refuses his keys, and the counters of his level, whose names mean something else to him.
     pub fn check_names(&mut self, who: ScopeId, level: Level) {
         self.binder.check_keys(who);
-        for (name, kept) in self.schema.kept(level).filter(|&(name, _)| name != RANK || level == Level::Member) {
+        for (name, kept) in self.schema.kept(level) {
             kept.counter.into_iter().for_each(|entry| self.binder.check_counter(who, name, entry));
         }
     }

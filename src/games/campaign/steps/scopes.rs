@@ -39,7 +39,9 @@ impl<'r> StepBuilder<'_, 'r> {
             scope.starting = self.schema.counters(level);
             return;
         }
-        self.kept(level, side).into_iter().for_each(|(name, val)| scope.keyed_fact(name, val));
+        for (name, val) in self.kept(level, side) {
+            scope.counter(name, val);
+        }
     }
 
     fn kept(&mut self, level: Level, side: usize) -> Vec<(&'r str, TypedNode)> {
@@ -135,7 +137,7 @@ impl<'r> StepBuilder<'_, 'r> {
         scope.keyed_fact("type", self.type_name(TYPE, side));
         scope.keyed_fact("class", named(self.binder, "a class", kind, self.schema.classes.iter().map(String::as_str)));
         let names = ["none"].into_iter().chain(self.schema.roster_names.iter().copied()).chain(["none"]);
-        scope.offer("name", named(self.binder, A_MANS_NAME, id, names));
+        scope.fact("name", named(self.binder, A_MANS_NAME, id, names));
     }
 
     /// The facts that a man has under every table.

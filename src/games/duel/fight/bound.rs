@@ -18,6 +18,8 @@ pub(crate) struct Fight<'r> {
     pub tick: NodeId,
     /// Whether the second side lets a tick pass before he strikes first.
     pub(super) second_waits: bool,
+    /// Whether `again` can ever hold.
+    pub may_strike_again: bool,
     /// How often each side has skipped an attack, for each reason.
     pub skipped: [Vec<NodeId>; 2],
     /// How often each side has taken each option.

@@ -3,6 +3,7 @@
 use crate::bind::Chosen;
 use std::sync::Arc;
 
+use super::idle_rolls;
 use super::terms::{FightTerms, LOST, Standing};
 use crate::bind::{Binder, ScopeId};
 use crate::eval::scalar::Walker;
@@ -61,6 +62,9 @@ impl Exchange {
             draw = binder.graph.or(draw, stops);
         }
         let again = if attacking == [true; 2] { binder.graph.number(0) } else { binder.holds(pair[leader], "again") };
+        if attacking[0] != attacking[1] {
+            idle_rolls::check(binder, terms, [pair[leader], pair[1 - leader]], [&after[leader], &after[1 - leader]]);
+        }
         let blows = [0, 1].map(|side| attacking[side].then(|| Blow::new(binder, pair[side])));
         let wounds = pair.map(|who| binder.peek(who, "wounds_after"));
         Self { before: sides.clone(), after, draw, again, blows, chosen, wounds, spellings: binder.names.spellings() }

@@ -5,6 +5,7 @@ mod best;
 mod bound;
 pub(crate) mod choices;
 pub(crate) mod exchange;
+mod idle_rolls;
 mod order;
 pub(crate) mod players;
 mod tell;
@@ -19,7 +20,7 @@ pub(crate) use order::Order;
 pub(crate) use tell::Teller;
 pub(crate) use terms::{FightTerms, MAX_STEPS, Standing, bind_outcome, check_names};
 
-use crate::bind::{Binder, Scope};
+use crate::bind::{Binder, Scope, ScopeId};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Node, NodeId};
@@ -88,6 +89,7 @@ impl<'r> Fight<'r> {
             first,
             tick,
             second_waits,
+            may_strike_again: false,
             skipped,
             chosen,
             slots,
@@ -99,6 +101,11 @@ impl<'r> Fight<'r> {
         fight.phases = order::phases(&mut fight, binder, order);
         ends.into_iter().for_each(|who| check_names(binder, who));
         fight
+    }
+
+    /// Both sides while nobody attacks.
+    pub fn between_attacks(&self, binder: &mut Binder<'r>) -> [ScopeId; 2] {
+        self.terms.enter(binder, self.scopes.clone(), &self.sides, self.tick, [false; 2])
     }
 
     /// Every node that play works out.

@@ -44,6 +44,7 @@ pub(super) fn phases<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, order: 
     }
     let mut phases = initiative(fight, binder, order != Order::Alternate);
     let mut attacks = Vec::from(SIDES.map(|attacking| Attack::bind(fight, binder, attacking)));
+    fight.may_strike_again = attacks.iter().any(|attack| binder.bounds(attack.exchange.again).most > 0);
     // What is best in an answer may not be so in the attack that opens a round.
     if order == Order::EachRound && binder.best_at.is_some() {
         attacks.extend(SIDES.map(|attacking| Attack::bind(fight, binder, attacking)));
@@ -66,7 +67,7 @@ fn initiative<'r>(fight: &mut Fight<'r>, binder: &mut Binder<'r>, recurs: bool) 
     let so_far =
         if recurs { binder.graph.apply_number(Arithmetic::Subtract, fight.tick, 1) } else { binder.graph.number(0) };
     let pair = fight.terms.enter(binder, fight.scopes.clone(), &fight.sides, so_far, [false; 2]);
-    let [a, b] = pair.map(|who| binder.number(who, "initiative"));
+    let [a, b] = pair.map(|who| binder.ranking(who, "initiative"));
     let graph = &mut binder.graph;
     let retry = graph.add(Node::Retry);
     let last = graph.is(retry, LAST_RETRY);

@@ -22,7 +22,7 @@ pub(super) const MAX_ENDINGS: usize = 1000;
 /// The counter of what a side has lost, which starts from its wounds.
 pub(super) const LOST: &str = "lost";
 /// The rules that are 0 for one who does not strike.
-const STRIKE: &[&str] = &["hit", "critical", "damage", "backlash"];
+pub(super) const STRIKE: &[&str] = &["hit", "critical", "damage", "backlash"];
 
 /// What is needed to read a fight's end, even in another graph.
 #[derive(Debug, Clone)]
@@ -105,7 +105,7 @@ impl FightTerms {
         let zero = binder.graph.number(0);
         for scope in &mut scopes {
             self.counters.start(scope);
-            scope.keyed_fact(LOST, zero);
+            scope.counter(LOST, zero);
             self.bind_facts(&mut binder.graph, scope, zero, zero, false);
         }
         let mut enter = |binder: &mut Binder<'r>, scopes: Vec<Scope<'r>>| {
@@ -115,7 +115,7 @@ impl FightTerms {
         };
         let unhurt = enter(binder, scopes.clone());
         for (scope, who) in scopes.iter_mut().zip(unhurt) {
-            scope.keyed_fact(LOST, lost_at_the_start(binder, who));
+            scope.counter(LOST, lost_at_the_start(binder, who));
         }
         enter(binder, scopes)
     }
@@ -213,7 +213,7 @@ fn lost_at_the_start(binder: &mut Binder, who: ScopeId) -> NodeId {
     let start = binder.enter_within(who, "duel_start");
     for (key, range) in [("health", 1..=i64::MAX), ("starting_wounds", 0..=99)] {
         let checked = binder.within(who, key, range);
-        binder[start].fact(key, checked);
+        binder[start].keyed_fact(key, checked);
     }
     binder.number(start, "lost")
 }

@@ -32,8 +32,9 @@ impl Crowd<'_> {
         match (self.given[""].setting(claim), follows(self, &source)) {
             (Some(given), Some(value)) if spelt(&given.value) != spelt(&value) => {
                 let cause = format!("in a campaign, `{said}` would make his `{claim}` {}", spelt(&value));
-                let warning = Problem::new(cause).at(&given.place);
-                self.warnings.push(warning.help(format!("leave out `--{claim}`, and it follows from his `{fact}`")));
+                let help =
+                    format!("leave out his `{claim}`, and it follows from his `{fact}`; or leave out his `{fact}`");
+                return Err(Problem::new(cause).at(&given.place).help(help).into());
             }
             (Some(_), _) => {}
             (None, Some(value)) => {

@@ -35,8 +35,6 @@ pub(crate) struct Crowd<'r> {
     pub assumed: Vec<(String, String)>,
     /// The claims that follow from his other facts. They are his alone, and no part of the card's cases.
     implied: Table,
-    /// Of facts that contradict each other.
-    pub warnings: Vec<Problem>,
 }
 
 /// How a plea may go.
@@ -72,7 +70,6 @@ impl<'r> Crowd<'r> {
             given,
             assumed: Vec::new(),
             implied: Facts::default().table(""),
-            warnings: Vec::new(),
         };
         let (mut errors, read) = (Error::default(), words_read(&crowd.tables()));
         for (name, setting) in facts.0.iter().filter(|(name, _)| !is_claim(name) && !read.contains_key(*name)) {
@@ -205,8 +202,8 @@ impl<'r> Crowd<'r> {
         }
         let (wounds, won) = (binder.number(who, "taken"), binder.graph.number(0));
         for (fact, value) in [("wounds", wounds), ("won", won)] {
-            if self.rule(fact).is_none() {
-                binder[who].fact(fact, value);
+            if binder[who].setting(fact).is_none() {
+                binder[who].keyed_fact(fact, value);
             }
         }
         let spared = binder.holds(who, "spared");

@@ -3,7 +3,7 @@
 use super::metrics::{ENDING, ROUNDS};
 use super::round::Round;
 use super::tell::ContestTeller;
-use super::track::{PLAYED, Position, Scene, Track, offer};
+use super::track::{PLAYED, Position, Scene, Track};
 use crate::bind::{Binder, SHARED, Scope, ScopeType};
 use crate::error::Result;
 use crate::eval::plan::{Phase, Plan, Route};
@@ -111,9 +111,9 @@ fn close(binder: &mut Binder, track: &Track, scene: &Scene, round: &Round) {
         let won = binder.graph.is(round.winner, number);
         let ending = named(binder, "an ending", position.ending, track.labels());
         let scope = &mut binder[who];
-        offer(scope, "rounds_won", position.rounds_won);
-        offer(scope, "won", won);
-        scope.offer("ending", ending);
+        scope.fact("rounds_won", position.rounds_won);
+        scope.fact("won", won);
+        scope.fact("ending", ending);
         track.counters.hand(scope, &position.counters);
     }
     if let Some(shared) = binder[scene.referee].link(SHARED) {

@@ -3,6 +3,7 @@
 use super::track::{Position, Scene, Track};
 use crate::bind::{Binder, ScopeId};
 use crate::dice::Comparison;
+use crate::eval::Bounds;
 use crate::formula::Arithmetic::{Add, Max};
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::duel::fight::{MAX_STEPS, exchange::ending};
@@ -34,23 +35,11 @@ impl Round {
         before: &[Position],
         limit: i64,
     ) -> Self {
-        let is_set = |key: &str| {
-            scene.rivals.iter().filter_map(|&who| binder[who].setting(key)).any(|set| set.layer != Layer::RuleBook)
-        };
-        let is_race = is_set("finish.when") || is_set("finish.lead");
-        let goes_by_rounds = !is_race || is_set("first_to");
-        if is_race && !is_set("finish.lead") {
-            let warning = binder.about(
-                scene.rivals[0],
-                "finish.when",
-                "ends the race, but nobody leads it, so it is then a draw",
-            );
-            binder
-                .warnings
-                .push(warning.help("say who is ahead, as in finish.lead = \"ground\"; for a draw, set it to 0"));
-        }
-        let first_to = |&who| binder.constant(who, "first_to", 1..=MAX_STEPS);
-        let first_to = goes_by_rounds.then(|| Vec::from_iter(scene.rivals.iter().map(first_to)));
+        let is_race = is_race(binder, scene);
+        let first_to: Vec<i64> =
+            scene.rivals.iter().map(|&who| binder.constant(who, "first_to", 1..=MAX_STEPS)).collect();
+        let goes_by_rounds = !is_race || first_to.iter().any(|&needed| needed > 1);
+        let first_to = goes_by_rounds.then_some(first_to);
         let scores = scores(binder, scene, goes_by_rounds);
         let mut after =
             Vec::from_iter((0..before.len()).map(|rival| advance(binder, track, scene, rival, &before[rival])));
@@ -79,13 +68,29 @@ impl Round {
     }
 }
 
+/// Whether `finish.when` can hold, or `finish.lead` can put one rival ahead of another.
+fn is_race(binder: &mut Binder, scene: &Scene) -> bool {
+    let (mut finishes, mut leads) = (None, Vec::new());
+    for &who in &scene.rivals {
+        let (when, lead) = (binder.holds(who, "finish.when"), binder.ranking(who, "finish.lead"));
+        finishes = finishes.or((binder.bounds(when).most > 0).then_some(who));
+        leads.push(binder.bounds(lead));
+    }
+    let is_stated = |&who: &ScopeId| binder[who].setting("finish.lead").is_some_and(|it| it.layer != Layer::RuleBook);
+    if let Some(who) = finishes.filter(|_| !scene.rivals.iter().any(is_stated)) {
+        let problem = binder.about(who, "finish.when", "ends the race, but nothing says who leads it then");
+        binder.errors.add(problem.help("say who is ahead, as in finish.lead = \"ground\"; for a draw, set it to 0"));
+    }
+    finishes.is_some() || leads.into_iter().reduce(Bounds::or).is_some_and(|all| all.only().is_none())
+}
+
 /// A race of dice alone needs no skills.
 fn scores(binder: &mut Binder, scene: &Scene, goes_by_rounds: bool) -> Option<Vec<NodeId>> {
     let settings = binder.rules.settings();
     let is_needed = goes_by_rounds || settings.iter().any(|setting| setting.words().any(|word| word == "rounds_won"));
     let is_skilled = |&who: &ScopeId| ["skill", "uses"].iter().any(|key| binder[who].setting(key).is_some());
     let can_score = is_needed || scene.rivals.iter().all(is_skilled);
-    let scores = can_score.then(|| scene.rivals.iter().map(|&who| binder.number(who, "score")).collect());
+    let scores = can_score.then(|| scene.rivals.iter().map(|&who| binder.ranking(who, "score")).collect());
     scores.filter(|_| is_needed)
 }
 
@@ -113,7 +118,7 @@ fn finish<'r>(binder: &mut Binder<'r>, track: &Track<'r>, after: &[Position], is
         let when = binder.holds(who, "finish.when");
         let finishes = binder.graph.and(is_in, when);
         is_finished = binder.graph.or(is_finished, finishes);
-        leads.push(binder.number(who, "finish.lead"));
+        leads.push(binder.ranking(who, "finish.lead"));
     }
     (is_finished, alone_highest(&mut binder.graph, &scene.are_in, &leads))
 }

@@ -18,12 +18,10 @@ static CONTESTS: Chapter =
 const CONTEST: TableRules =
     TableRules::new("contest", Shape::Table(&SHAPE), SUBJECT).on("fighter", Rung::Rules).borrowing(&["test"]);
 
-const SHAPE: TableShape =
-    TableShape::rules(&[ENDINGS, NEXT, FINISH, SHARED, METRICS]).with_late(&["endings", "next", "finish", "shared"]);
+const SHAPE: TableShape = TableShape::rules(&[ENDINGS, NEXT, FINISH, SHARED, METRICS]);
 
 fn idle(table: &str, key: &str) -> Option<(&'static str, &'static str)> {
     Some(match (table.rsplit('.').next()?, key) {
-        ("contest", "finish") => ("a race is set by the keys within it", "write `finish.when` and `finish.lead`"),
         ("endings", _) => ("the contest has no such ending", "name it under `[contest.endings]` too, as false"),
         ("next", _) => ("the contest has no such counter", "name it under `[contest.next]` too"),
         _ => return None,

@@ -89,8 +89,8 @@ impl<'r> Track<'r> {
         for (side, (fighter, position)) in self.fighters.iter().zip(positions).enumerate() {
             let mut scope = character(binder, fighter, PLAYED);
             scope.side = side;
-            offer(&mut scope, "round", round);
-            offer(&mut scope, "rounds_won", position.rounds_won);
+            scope.fact("round", round);
+            scope.fact("rounds_won", position.rounds_won);
             self.counters.hand(&mut scope, &position.counters);
             let seat = binder.graph.number(side as i64);
             let present = binder.graph.not(position.ending);
@@ -104,18 +104,11 @@ impl<'r> Track<'r> {
         let mut referee = Scope::new(binder.rules, PLAYED, ScopeType::Plain("contest"));
         referee.side = NOBODY;
         referee.company = Some(Company { groups: &GROUPS[..1], members: Members::Listed { crowd, own: None } });
-        offer(&mut referee, "round", round);
+        referee.fact("round", round);
         Scene {
             rivals: members.iter().map(|member| member.who).collect(),
             are_in: members.iter().map(|member| member.present).collect(),
             referee: binder.enter(referee),
         }
-    }
-}
-
-/// A fact that gives way to a key of its name.
-pub(super) fn offer(scope: &mut Scope, name: &str, value: NodeId) {
-    if scope.setting(name).is_none() {
-        scope.fact(name, value);
     }
 }

@@ -1,0 +1,144 @@
+//! Divisions that would round away all that they were written for, such as `1d6 + 2/100` or `lost / health`.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::Binder;
+use super::frame::Frame;
+use crate::error::{Error, Problem, Source};
+use crate::eval::Bounds;
+use crate::formula::graph::NodeId;
+use crate::formula::misread::Quantity;
+use crate::formula::{Expr, Form, Sign};
+
+/// The whole of a percentage.
+const HUNDRED: i64 = 100;
+
+/// The user's divisions that were bound, by where they stand.
+#[derive(Default)]
+pub(super) struct Divisions {
+    /// The rules that put men in order.
+    pub rankings: IndexSet<&'static str>,
+    seen: IndexMap<(*const Source, usize, usize), Division>,
+}
+
+/// One division, over everyone for whom it was worked out.
+struct Division {
+    problem: Problem,
+    doubt: Doubt,
+    top: Bounds,
+    bottom: Bounds,
+    /// Whether the quotient is known to reach 1 for someone.
+    reaches_one: bool,
+}
+
+/// What would show that a division loses its point.
+#[derive(Clone, Copy)]
+enum Doubt {
+    /// Its form alone.
+    Certain,
+    /// It is always 0, and is two plain numbers, or dice in tenths or hundredths.
+    Fraction,
+    /// It divides by 100 or more, and is not known to reach 1.
+    Percentage,
+    /// In a ranking: as `Percentage`; or it is 0 for men who differ; or it is all that ranks them, and a ratio.
+    Ranking { is_all: bool },
+}
+
+impl Divisions {
+    pub fn rounded_away(&self) -> Error {
+        let lost = self.seen.values().filter(|division| division.is_rounded_away());
+        Error { problems: lost.map(|division| division.problem.clone()).collect() }
+    }
+}
+
+impl Division {
+    fn is_rounded_away(&self) -> bool {
+        let Self { top, bottom, .. } = *self;
+        let is_zero = top.least >= 0 && top.most > 0 && top.most < bottom.least;
+        let is_share = bottom.least >= HUNDRED && !self.reaches_one && top.only() != Some(0);
+        match self.doubt {
+            Doubt::Certain => true,
+            Doubt::Fraction => is_zero && (top.only().is_some() || bottom.least % 10 == 0),
+            Doubt::Percentage => is_share,
+            Doubt::Ranking { is_all } => {
+                is_share || (is_zero && top.only().is_none()) || (is_all && bottom.only().is_none())
+            }
+        }
+    }
+}
+
+impl Binder<'_> {
+    /// Notes a form whose operands were just bound, if it is a division or has a fraction for a factor.
+    pub(super) fn note_division(&mut self, frame: &Frame, expr: &Expr, operands: &[NodeId]) {
+        let Some((division, doubt)) = self.doubt(frame, expr) else { return };
+        let (Form::Binary(_, a, b), &[top, bottom]) = (&division.form, operands) else { return };
+        let [top, bottom] = [top, bottom].map(|operand| self.bounds(operand));
+        let place = &division.place;
+        let seen = self.divisions.seen.entry((Arc::as_ptr(&place.source), place.span.start, place.span.end));
+        let seen = seen.or_insert_with(|| {
+            let cause =
+                format!("in `{}`: `/` keeps only whole numbers, so `{division}` loses its fraction", frame.rule);
+            let [a, b] = [a, b].map(|part| if part.parts().len() < 2 { part.to_string() } else { format!("({part})") });
+            let help = format!(
+                "to keep it, multiply before you divide, as in `100 * {a} / {b}`, and count whatever it is added to or \
+                 compared with in hundredths too; to round down, write `floor({division})`"
+            );
+            Division { problem: Problem::new(cause).at(place).help(help), doubt, top, bottom, reaches_one: false }
+        });
+        (seen.top, seen.bottom) = (seen.top.or(top), seen.bottom.or(bottom));
+        // Nothing is known of a counter, and a percentage that stops at 100 is a fraction until then.
+        seen.reaches_one |= top.most > bottom.most && top.most < i32::MAX.into();
+        if matches!(doubt, Doubt::Certain) {
+            seen.doubt = doubt;
+        }
+    }
+
+    fn doubt<'e>(&self, frame: &Frame, expr: &'e Expr) -> Option<(&'e Expr, Doubt)> {
+        let (sign, top, bottom) = match &expr.form {
+            Form::Binary(sign @ (Sign::Times | Sign::Over), a, b) => (*sign, &**a, &**b),
+            _ => return None,
+        };
+        if sign == Sign::Times {
+            return [top, bottom].into_iter().find(|factor| is_fraction(factor)).map(|it| (it, Doubt::Certain));
+        }
+        // Whoever multiplies first has thought of the rounding.
+        if top.walk().any(|part| matches!(part.form, Form::Binary(Sign::Times, ..))) {
+            return None;
+        }
+        let doubt = if matches!(last_key(bottom), Some("health" | "unit_points")) && self.has(top, Quantity::Points) {
+            Doubt::Certain
+        } else if top.walk().all(|part| part.word().is_none()) && bottom.walk().all(|part| part.word().is_none()) {
+            Doubt::Fraction
+        } else if self.divisions.rankings.contains(&*frame.word) {
+            let whole =
+                self.rules.setting(&frame.rule).and_then(|setting| self.parsed.get(&Arc::as_ptr(setting))?.as_ref());
+            let is_all = whole.is_some_and(|whole| match &whole.form {
+                Form::Negative(inner) => **inner == *expr,
+                _ => **whole == *expr,
+            });
+            Doubt::Ranking { is_all }
+        } else if self.has(top, Quantity::Percent) {
+            Doubt::Percentage
+        } else {
+            return None;
+        };
+        Some((expr, doubt))
+    }
+
+    /// Whether a formula reads a number of this unit.
+    fn has(&self, formula: &Expr, unit: Quantity) -> bool {
+        formula.walk().filter_map(Expr::word).any(|word| self.rules.book.unit(word) == unit)
+    }
+}
+
+/// `3/2`, as in `3/2 * damage`.
+fn is_fraction(expr: &Expr) -> bool {
+    let Form::Binary(Sign::Over, top, bottom) = &expr.form else { return false };
+    top.number().zip(bottom.number()).and_then(|(top, bottom)| top.checked_rem(bottom)).is_some_and(|rest| rest != 0)
+}
+
+fn last_key(expr: &Expr) -> Option<&str> {
+    expr.word()?.rsplit('.').next()
+}
