@@ -119,8 +119,8 @@ impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Whole(whole) => write!(f, "{whole}"),
-            Self::Dice { count, sides, bonus: 0 } => write!(f, "{count}d{sides}"),
-            Self::Dice { count, sides, bonus } => write!(f, "{count}d{sides}{bonus:+}"),
+            Self::Dice { count, sides, bonus: 0 } => f.write_str(&DiceModifiers::default().term(count, sides)),
+            Self::Dice { count, sides, bonus } => write!(f, "{}{bonus:+}", DiceModifiers::default().term(count, sides)),
         }
     }
 }

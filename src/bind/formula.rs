@@ -4,13 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::frame::Frame;
-use super::misread::is_own_word;
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::dice::{Comparison, fold_text};
 use crate::error::{Error, Place, Problem, Result};
 use crate::formula::graph::{NodeId, Origin, deep};
 use crate::formula::misread::Quantity;
-use crate::formula::{Expr, Form, Function, Sign, parse_among};
+use crate::formula::{Expr, Form, Function, Sign, parse};
 use crate::rules::tree::{Setting, Value};
 
 impl Frame {
@@ -87,7 +86,7 @@ impl Binder<'_> {
             Value::Truth(truth) => Form::Truth(*truth),
             Value::Text(text) => match self.kit_word(setting) {
                 Some(word) => Form::Word(word),
-                None => return parse_among(text, &place, &|word| is_own_word(self.rules, word)),
+                None => return parse(text, &place),
             },
             Value::Fraction(_) => {
                 let help = "write 35 for 35%; for one and a half times, write a formula: \"floor(x * 1.5)\"";

@@ -72,7 +72,7 @@ pub(crate) struct Binder<'r> {
     parsed: FxHashMap<*const Setting, Option<Rc<Expr>>>,
     words: FxHashMap<(ScopeId, String), TypedNode>,
     laid: query::Memory,
-    /// The warning due for each comparison of a sum of dice, if it is ever used as a number.
+    /// The refusal due for each comparison of a sum of dice, if it is ever used as a number.
     compared_sums: FxHashMap<NodeId, Problem>,
     /// The words being worked out, outermost first, and where each was read.
     underway: IndexMap<(ScopeId, String), Option<Place>, FxBuildHasher>,
@@ -82,6 +82,7 @@ impl<'r> Binder<'r> {
     pub fn new(rules: &'r Rules) -> Self {
         let mut binder = Self::without_names(rules);
         binder.names.declare_all(rules, &mut binder.errors);
+        binder.check_chart_names();
         binder
     }
 
@@ -145,10 +146,15 @@ impl<'r> Binder<'r> {
         self.check_type(who, key, val, ValueType::Number)
     }
 
+    /// A rule of which it only matters whether it is 0.
+    pub fn condition(&mut self, who: ScopeId, key: &str) -> NodeId {
+        let val = self.value(who, key);
+        self.check_type(who, key, val, ValueType::Number)
+    }
+
     /// 1 if the rule holds for him, else 0.
     pub fn holds(&mut self, who: ScopeId, key: &str) -> NodeId {
-        let val = self.value(who, key);
-        let number = self.check_type(who, key, val, ValueType::Number);
+        let number = self.condition(who, key);
         self.graph.holds(number)
     }
 

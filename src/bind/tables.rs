@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::{Binder, NameTable, ScopeId, TypedNode, ValueType};
-use crate::dice::DiceModifiers;
+use crate::dice::{DiceModifiers, Digits};
 use crate::error::{Problem, Result};
 use crate::formula::graph::Node;
 use crate::formula::steps::StepFunction;
@@ -31,7 +31,7 @@ impl<'r> Binder<'r> {
         let face = self.inline(&mut Frame::new(self, who, &table.path, &table.path, 0), entry);
         let formula = self.parse(die);
         let faces = formula.as_deref().and_then(faces);
-        let stretches = match stretches(table, name, faces, formula.as_deref().and_then(as_digits)) {
+        let stretches = match stretches(table, name, faces, formula.as_deref().and_then(digits)) {
             Ok(stretches) => stretches,
             Err(error) => return self.mistake(error),
         };
@@ -39,7 +39,9 @@ impl<'r> Binder<'r> {
             for beyond in stretches.iter().filter(|stretch| stretch.most < least || stretch.least > most) {
                 let cause = format!("`{}` names faces that its die never shows", beyond.setting.path);
                 let warning = Problem::new(cause).at(&beyond.setting.place).help(format!("it shows {least} to {most}"));
-                self.warn_once(warning);
+                if !self.warnings.contains(&warning) {
+                    self.warnings.push(warning);
+                }
             }
         }
         let rows = stretches.iter().map(|stretch| (stretch.least, stretch.most, self.names.number(stretch.row)));
@@ -72,16 +74,18 @@ fn faces(die: &Expr) -> Option<(i64, i64)> {
     }
 }
 
-fn as_digits(die: &Expr) -> Option<String> {
-    if let Form::Dice(dice) = &die.form { dice.as_digits() } else { None }
+/// Those of a die that is one `d66` or its like.
+fn digits(die: &Expr) -> Option<Digits> {
+    let Form::Dice(dice) = &die.form else { return None };
+    dice.modifiers.digits.filter(|_| dice.count.number() == Some(1))
 }
 
-/// A table's rows, rising. Each face must be in just one. `digits` is what a die such as `d66` was likely meant for.
+/// A table's rows, rising. Each face must be in just one.
 fn stretches<'r>(
     table: &'r Table,
     name: &str,
     faces: Option<(i64, i64)>,
-    digits: Option<String>,
+    digits: Option<Digits>,
 ) -> Result<Vec<Stretch<'r>>> {
     let mut all = Vec::new();
     for (row, entry) in table.entries.iter().filter(|(key, _)| *key != "die") {
@@ -105,23 +109,40 @@ fn stretches<'r>(
         let newer = if a.setting.layer > b.setting.layer { a } else { b };
         return Err(Problem::new(cause).at(&newer.setting.place).help("narrow one of them, or set it to false").into());
     }
-    let Some((least, most)) = faces else { return Ok(all) };
-    let covered = |face: i64| {
-        all.get(all.partition_point(|stretch| stretch.most < face)).is_some_and(|stretch| stretch.least <= face)
+    let Some((least, most)) = faces.or(digits.map(Digits::range)) else { return Ok(all) };
+    let is_missing = |&face: &i64| {
+        all.get(all.partition_point(|stretch| stretch.most < face)).is_none_or(|stretch| face < stretch.least)
     };
-    let mut edges = std::iter::once(least).chain(all.iter().filter_map(|stretch| stretch.most.checked_add(1)));
-    match edges.find(|&face| (least..=most).contains(&face) && !covered(face)) {
-        Some(face) => {
-            let newest = table.settings().into_iter().max_by_key(|setting| setting.layer);
-            let problem = Problem::new(format!("in the table `{name}`, {face} is in no row"));
-            let problem = problem.at(newest.map_or(&table.key, |setting| &setting.place));
-            let other = digits.map(|digits| format!("; for a die for each digit, write die = \"{digits}\""));
-            Err(problem
-                .help(format!("the rows must cover every face from {least} to {most}{}", other.unwrap_or_default()))
-                .into())
+    let missing = match digits {
+        Some(digits) => {
+            check_digits(&all, digits)?;
+            digits.faces().find(is_missing)
         }
-        None => Ok(all),
-    }
+        None => {
+            let edges = std::iter::once(least).chain(all.iter().filter_map(|stretch| stretch.most.checked_add(1)));
+            edges.filter(|face| (least..=most).contains(face)).find(is_missing)
+        }
+    };
+    let Some(face) = missing else { return Ok(all) };
+    let newest = table.settings().into_iter().max_by_key(|setting| setting.layer);
+    let problem = Problem::new(format!("in the table `{name}`, {face} is in no row"));
+    let problem = problem.at(newest.map_or(&table.key, |setting| &setting.place));
+    Err(problem.help(format!("the rows must cover every face from {least} to {most}")).into())
+}
+
+/// Refuses rows that were written for one die of 66 sides, where the die is a d6 for each digit.
+fn check_digits(all: &[Stretch], digits: Digits) -> Result<(), Problem> {
+    let (faces, (least, most)) = (digits.faces().collect::<Vec<_>>(), digits.range());
+    let is_stray = |stretch: &&Stretch| {
+        let first = faces.get(faces.partition_point(|&face| face < stretch.least));
+        stretch.least < least || first.is_none_or(|&face| face > stretch.most)
+    };
+    let Some(Stretch { setting, .. }) = all.iter().find(is_stray) else { return Ok(()) };
+    let problem = Problem::new(format!("`{}` names faces that a d{most} never shows", setting.path));
+    Err(problem.at(&setting.place).help(format!(
+        "a d{most} is a d6 for each digit, so write rows from {least} to {most} with the digits 1 to 6; for one die \
+         of {most} sides, write die = \"1d({most})\""
+    )))
 }
 
 fn written(value: &Value) -> String {

@@ -7,17 +7,15 @@ use crate::formula::graph::{Node, NodeId};
 use crate::formula::{Expr, Form, Function, Sign};
 
 impl Binder<'_> {
-    /// Warns of `min(usual, usual)` and its like, in a formula that has been bound.
+    /// Refuses `min(usual, usual)` and its like, in a formula that has been bound.
     pub(super) fn check_twice(&mut self, frame: &Frame, formula: &Expr) {
         for (whole, twin) in formula.walk().filter_map(|part| Some((part, twin(part)?))) {
             if let Some(word) = self.shared_roll(frame, twin) {
                 let cause = format!("in `{}`: `{word}` is one roll, however often it is named", frame.rule);
-                let warning = Problem::new(cause).at(&whole.place).help(
-                    "to roll twice, write the dice out, as in `min(1d100, 1d100)`: each dice term is a roll of its own",
-                );
-                if !self.warnings.contains(&warning) {
-                    self.warnings.push(warning);
-                }
+                self.errors.add(Problem::new(cause).at(&whole.place).help(
+                    "to roll twice, write the dice out, as in `min(1d100, 1d100)`: each dice term is a roll of its \
+                     own; for one roll, name it once, and to double it write `2 * …`",
+                ));
             }
         }
     }

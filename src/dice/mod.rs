@@ -1,6 +1,7 @@
 //! Keyed dice: a face is a hash of who rolls what and when, so no roll depends on another.
 
 mod comparison;
+mod digits;
 mod key;
 mod roll;
 mod term;
@@ -8,6 +9,7 @@ mod term;
 mod tests;
 
 pub(crate) use comparison::{Comparison, FaceTest, meets};
+pub(crate) use digits::Digits;
 pub(crate) use key::{Die, Key, Moment, fold, fold_text};
 pub(crate) use roll::Throw;
 pub(crate) use term::{

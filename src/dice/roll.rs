@@ -1,7 +1,7 @@
 //! Rolling one die of a term, with its rerolls and explosions.
 
 use super::comparison::meets;
-use super::{DiceModifiers, Die, Explode, MAX_EXPLOSIONS, Moment, Reroll};
+use super::{DiceModifiers, Die, Explode, MAX_EXPLOSIONS, Moment, PoolQuery, Reroll};
 
 /// A reroll is the die with this much added to its number, which is more than a term has dice.
 const REROLL: u32 = 1 << 10;
@@ -95,27 +95,51 @@ impl DiceModifiers {
         }
     }
 
-    /// The total of die number `index`, from its explosion number `first` on. Each added roll is rerolled too.
+    /// What a face counted from 1 shows.
+    #[inline(always)]
+    pub fn shown(self, face: i32) -> i32 {
+        self.digits.map_or(face + self.shift(), |digits| digits.shown(face))
+    }
+
+    /// Each roll of die number `index`, from its explosion number `first` on. Each added roll is rerolled too.
     #[inline]
-    pub fn roll_from(self, first: u32, throw: Throw, key: (u32, u32), index: u32, sides: i32) -> i32 {
-        let mut total = 0;
-        for explosions in first..=MAX_EXPLOSIONS {
+    pub fn rolls_from(
+        self,
+        first: u32,
+        throw: Throw,
+        key: (u32, u32),
+        index: u32,
+        sides: i32,
+    ) -> impl Iterator<Item = i32> {
+        let mut next = Some(first);
+        std::iter::from_fn(move || {
+            let explosions = next?;
             let [die, reroll] = throw.dice(index, explosions);
             let mut face = die.face(key, sides as u32) as i32;
             if let Some(rerolls) = self.rerolls().filter(|rerolls| rerolls.applies_to(face)) {
                 face = rerolls.face(reroll.face(key, rerolls.choices(sides) as u32) as i32, sides);
             }
-            total += face + self.shift();
-            if !self.explodes_on(face, sides) {
-                break;
-            }
-        }
-        total
+            next = (explosions < MAX_EXPLOSIONS && self.explodes_on(face, sides)).then_some(explosions + 1);
+            Some(self.shown(face))
+        })
     }
 
-    /// Rolls so many dice into `dice`, in the order rolled.
-    pub fn roll(self, throw: Throw, key: (u32, u32), count: u32, sides: i32, dice: &mut Vec<i64>) {
+    /// Rolls so many dice into `dice`, in the order rolled and as the `query` sees them.
+    pub fn roll(
+        self,
+        throw: Throw,
+        key: (u32, u32),
+        count: u32,
+        sides: i32,
+        query: PoolQuery<i64>,
+        dice: &mut Vec<i64>,
+    ) {
+        let each = (0..count).map(|index| self.rolls_from(0, throw, key, index, sides).map(i64::from));
         dice.clear();
-        dice.extend((0..count).map(|index| i64::from(self.roll_from(0, throw, key, index, sides))));
+        if self.counts_each_roll(&query) {
+            dice.extend(each.flatten());
+        } else {
+            dice.extend(each.map(Iterator::sum::<i64>));
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Comparison, FaceTest};
+use super::{Comparison, Digits, FaceTest};
 
 pub(crate) const MAX_DICE: i64 = 1_000;
 pub(crate) const MAX_SIDES: i64 = 1_000_000;
@@ -55,8 +55,12 @@ pub(crate) enum Explode {
 pub(crate) struct DiceModifiers {
     /// The three faces are -1, 0 and 1. Such dice never explode.
     pub fate: bool,
+    /// Such dice are never rerolled, and never explode.
+    pub digits: Option<Digits>,
     pub reroll: Option<Reroll>,
     pub explode: Option<Explode>,
+    /// `!!`: an exploded die is one die with its total even where successes are counted.
+    pub compounds: bool,
     pub keep: Keep,
 }
 
@@ -109,20 +113,41 @@ impl PoolQuery<i64> {
 impl DiceModifiers {
     /// The least and the most that one die can come to, if it has at most so many sides.
     pub fn range(self, sides: i64) -> (i64, i64) {
-        let rolls = if self.explode.is_some() { i64::from(MAX_EXPLOSIONS) + 1 } else { 1 };
-        if self.fate { (-1, 1) } else { (1, sides * rolls) }
+        match self.digits {
+            Some(digits) => digits.range(),
+            None if self.fate => (-1, 1),
+            None => (1, sides * self.most_rolls()),
+        }
+    }
+
+    /// How often one die can be rolled and added.
+    pub fn most_rolls(self) -> i64 {
+        if self.explode.is_some() { i64::from(MAX_EXPLOSIONS) + 1 } else { 1 }
+    }
+
+    /// Whether a query sees each roll that an explosion adds as a die of its own. Such dice are all kept.
+    #[inline(always)]
+    pub fn counts_each_roll<T>(self, query: &PoolQuery<T>) -> bool {
+        self.explode.is_some() && !self.compounds && matches!(query, PoolQuery::Successes(..))
+    }
+
+    /// The same dice, with nothing done to them.
+    pub fn bare(self) -> Self {
+        Self { fate: self.fate, digits: self.digits, ..Self::default() }
     }
 
     /// What is done with the dice once they are rolled, in words.
     pub fn describe(self, query: PoolQuery<impl fmt::Display>) -> String {
         let fate = self.fate.then(|| "read each die as -1, 0 or +1".to_owned());
+        let digits = self.digits.map(|_| "use a d6 for each digit".to_owned());
         let reroll = self.reroll.map(|reroll| match reroll {
             Reroll::Once(test) => format!("reroll once each die that shows {}", test.describe()),
             Reroll::Repeatedly(test) => format!("reroll each die while it shows {}", test.describe()),
         });
+        let more = if self.counts_each_roll(&query) { "roll another die" } else { "roll again and add" };
         let explode = self.explode.map(|explode| match explode {
-            Explode::OnTopFace => "roll again and add on the top face".to_owned(),
-            Explode::On(test) => format!("roll again and add on {}", test.describe()),
+            Explode::OnTopFace => format!("{more} on the top face"),
+            Explode::On(test) => format!("{more} on {}", test.describe()),
         });
         let keep = match self.keep {
             Keep::All => None,
@@ -136,12 +161,18 @@ impl DiceModifiers {
             PoolQuery::Successes(comparison, mark) => format!("count the dice that show {}", comparison.describe(mark)),
             PoolQuery::Nth(rank) => format!("take number {rank} from the top"),
         };
-        [fate, reroll, explode, keep, Some(answer)].into_iter().flatten().collect::<Vec<_>>().join(", ")
+        [fate, digits, reroll, explode, keep, Some(answer)].into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
     /// The whole term as a formula, given its count and its sides.
     pub fn term(self, count: impl fmt::Display, sides: impl fmt::Display) -> String {
-        let sides = if self.fate { "F".to_owned() } else { sides.to_string() };
+        let sides = match (self.digits, sides.to_string()) {
+            (Some(digits), _) => digits.range().1.to_string(),
+            _ if self.fate => "F".to_owned(),
+            (_, sides) if Digits::could_be(&sides) => format!("({sides})"),
+            (_, sides) => sides,
+        };
+        let signs = 1 + usize::from(self.compounds);
         let reroll = match self.reroll {
             None => String::new(),
             Some(Reroll::Once(test)) => format!("ro{test}"),
@@ -149,8 +180,8 @@ impl DiceModifiers {
         };
         let explode = match self.explode {
             None => String::new(),
-            Some(Explode::OnTopFace) => "!".to_owned(),
-            Some(Explode::On(test)) => format!("x{test}"),
+            Some(Explode::OnTopFace) => "!".repeat(signs),
+            Some(Explode::On(test)) => format!("{}{test}", "x".repeat(signs)),
         };
         let keep = match self.keep {
             Keep::All => String::new(),

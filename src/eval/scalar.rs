@@ -28,9 +28,10 @@ pub(crate) enum Stage {
 pub(crate) struct Roll {
     pub node: NodeId,
     pub term: Term,
+    pub count: i64,
     pub sides: i64,
     pub query: PoolQuery<i64>,
-    /// Each die's total, in the order rolled.
+    /// The dice as the query sees them, in the order rolled.
     pub faces: Vec<i64>,
     pub answer: i64,
 }
@@ -201,14 +202,14 @@ impl<'a> Walker<'a> {
         if modifiers.fewest_sides().is_none_or(|fewest| sides < fewest) {
             return Err(Fault::EndlessRerolls);
         }
-        modifiers.roll(term.throw(self.moment), self.key.halves(), count as u32, sides as i32, &mut self.faces);
+        modifiers.roll(term.throw(self.moment), self.key.halves(), count as u32, sides as i32, query, &mut self.faces);
         let faces = self.log.is_some().then(|| self.faces.clone());
         let answer = query.answer(modifiers.keep, &mut self.faces);
         if let (Some(faces), Some(log)) = (faces, &mut self.log)
             && (!term.once || log.told.insert((term.name, query)))
             && (query == PoolQuery::Sum || !log.untold.iter().any(|roll| (roll.term, roll.query) == (term, query)))
         {
-            log.untold.push(Roll { node, term, sides, query, faces, answer });
+            log.untold.push(Roll { node, term, count, sides, query, faces, answer });
         }
         Ok(answer)
     }

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::plan::{Phase, Plan, Route, Watch};
 use super::*;
-use crate::dice::PoolQuery;
+use crate::dice::{DiceModifiers, Explode, PoolQuery};
 use crate::error::{Place, Source};
 use crate::formula::graph::{Graph, Node, NodeId, Term};
 use crate::formula::tests::{formulas, seeded};
@@ -12,7 +12,7 @@ const WORDS: &[&str] = &["first", "second", "tick", "skill", "luck", "pool"];
 const LANES: usize = 70;
 
 /// Turns formulas over `WORDS` into nodes: two slots, the tick, an input and a die that is rolled once. Every `pool`
-/// in a step is one roll of 3d6.
+/// in a step is one roll of 3d6, and every `bursts` one of 2d3!.
 pub(super) struct Maker(pub Graph);
 
 impl Maker {
@@ -36,8 +36,16 @@ impl Maker {
                 let [count, sides] = [3, 6].map(|number| graph.number(number));
                 graph.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
             }
+            Form::Word(word) if word == "bursts" => {
+                let modifiers = DiceModifiers { explode: Some(Explode::OnTopFace), ..Default::default() };
+                let term = Term { name: u64::MAX - 1, modifiers, once: false };
+                let [count, sides] = [2, 3].map(|number| graph.number(number));
+                graph.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
+            }
             Form::Word(_) => graph.die(Term { name: 0, modifiers: Default::default(), once: true }, 4),
-            _ => graph.combine(expr, &parts, graph.size() as u64, false).unwrap(),
+            _ => graph
+                .combine(expr, &parts, graph.size() as u64, false)
+                .unwrap_or_else(|problem| graph.add(Node::Refuse(problem.into()))),
         }
     }
 }

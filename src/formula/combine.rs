@@ -1,9 +1,7 @@
 //! What each sign and function means, as nodes of the graph.
 
-use rustc_hash::FxHashMap;
-
 use super::Arithmetic::*;
-use super::graph::{Graph, Node, NodeId, Term, deep};
+use super::graph::{Graph, Node, NodeId, Term};
 use super::{Expr, Form, Function, Sign};
 use crate::dice::{Comparison, PoolQuery};
 use crate::error::Problem;
@@ -32,11 +30,7 @@ impl Graph {
             Form::Call(function @ (Function::Floor | Function::Ceil | Function::Round), ref of) => {
                 self.round(function, &of[0], parts)
             }
-            Form::Call(function @ (Function::Successes | Function::Nth), _) => {
-                let (pool, query) = expr.pool_query().expect("the parser has checked the call");
-                let answer = self.ask(parts[0], query.map(|_| parts[1]), &mut FxHashMap::default());
-                answer.ok_or_else(|| not_a_pool(function, pool))?
-            }
+            Form::Call(function @ (Function::Successes | Function::Nth), _) => self.query(function, expr, parts)?,
             Form::Dice(ref dice) => self.add(Node::Dice {
                 term: Term { name, modifiers: dice.modifiers, once },
                 count: parts[0],
@@ -44,29 +38,6 @@ impl Graph {
                 query: PoolQuery::Sum,
             }),
         })
-    }
-
-    /// Another answer about the roll that `pool` is the sum of, whichever roll that turns out to be.
-    fn ask(&mut self, pool: NodeId, query: PoolQuery<NodeId>, asked: &mut FxHashMap<NodeId, NodeId>) -> Option<NodeId> {
-        if let Some(&answer) = asked.get(&pool) {
-            return Some(answer);
-        }
-        let mut node = self[pool].clone();
-        let mut within = |branch: &mut NodeId| deep(|| self.ask(*branch, query, asked)).map(|answer| *branch = answer);
-        match &mut node {
-            Node::Dice { query: own @ PoolQuery::Sum, .. } => *own = query,
-            Node::If(_, then, otherwise) => within(then).and(within(otherwise))?,
-            Node::Switch { cases, otherwise, .. } => {
-                cases.iter_mut().map(|case| &mut case.1).chain([otherwise]).try_for_each(within)?;
-            }
-            // A pool of 0 has no dice.
-            Node::Refuse(_) | Node::Number(0) => return Some(pool),
-            _ => return None,
-        }
-        let answer = self.add(node);
-        self.credit_like(answer, pool);
-        asked.insert(pool, answer);
-        Some(answer)
     }
 
     pub(super) fn negative(&mut self, of: NodeId) -> NodeId {
@@ -102,11 +73,4 @@ impl Graph {
         let is_denied = matches!(comparison, Comparison::Unequal | Comparison::More | Comparison::Less);
         if is_denied { self.not(value) } else { value }
     }
-}
-
-fn not_a_pool(function: Function, pool: &Expr) -> Problem {
-    let function = function.name();
-    let problem = Problem::new(format!("`{function}` reads the dice of one term, and `{pool}` is no such term"));
-    let help = "give it dice such as `6d6`, or a rule that is just that, on the left; move a bonus to the other side";
-    problem.at(&pool.place).help(help)
 }

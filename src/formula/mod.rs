@@ -2,9 +2,11 @@
 
 mod arithmetic;
 mod combine;
+mod compared;
 pub(crate) mod graph;
 pub(crate) mod misread;
 mod parse;
+mod pools;
 mod print;
 mod rounding;
 mod scan;
@@ -14,5 +16,6 @@ mod syntax;
 pub(crate) mod tests;
 
 pub(crate) use arithmetic::Arithmetic;
-pub(crate) use parse::{is_reserved, parse, parse_among};
+pub(crate) use compared::ComparedSum;
+pub(crate) use parse::{is_reserved, parse};
 pub(crate) use syntax::{Expr, Form, Function, GroupExpr, Sign};

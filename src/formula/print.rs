@@ -25,7 +25,7 @@ impl Expr {
         self.bracketed(self.binding() < least)
     }
 
-    fn beside_the_d(&self) -> impl fmt::Display {
+    pub(super) fn beside_the_d(&self) -> impl fmt::Display {
         self.bracketed(!matches!(self.form, Form::Number(0..)))
     }
 }
@@ -48,7 +48,9 @@ impl fmt::Display for Expr {
             Form::Not(inner) => write!(f, "not {}", inner.at(Binding::Not)),
             Form::Binary(sign, left, right) => {
                 let least = if sign.binding() == Binding::Comparison { Binding::Sum } else { sign.binding() };
-                write!(f, "{} {sign} {}", left.at(least), right.at(sign.right()))
+                // Brackets say that a comparison is of the dice's sum.
+                let is_sum = sign.binding() == Binding::Comparison && left.spelling.bracketed && left.has_dice();
+                write!(f, "{} {sign} {}", left.bracketed(is_sum || left.binding() < least), right.at(sign.right()))
             }
             Form::Call(function, arguments) => {
                 let arguments: Vec<_> = arguments.iter().map(Expr::to_string).collect();

@@ -71,6 +71,7 @@ pub(crate) struct GroupExpr {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct DiceExpr {
     pub count: Expr,
+    /// Of `dF` 3, and of `d66` 36.
     pub sides: Expr,
     pub modifiers: DiceModifiers,
 }
@@ -145,23 +146,15 @@ pub(crate) enum Function {
 }
 
 impl Function {
-    /// No key may have the name of one of these. It may have another's, since only a call has brackets.
-    pub const RESERVED: [Self; 6] = [Self::Min, Self::Max, Self::Abs, Self::Mod, Self::If, Self::Total];
+    pub const ALL: [Self; 14] = {
+        use Function::*;
+        [Min, Max, Abs, Mod, If, Total, Successes, Nth, Floor, Ceil, Round, Count, Highest, Lowest]
+    };
 
     pub const OF_GROUPS: [Self; 4] = [Self::Count, Self::Total, Self::Highest, Self::Lowest];
 
-    pub fn all() -> impl Iterator<Item = Self> {
-        let later = [
-            Self::Successes,
-            Self::Nth,
-            Self::Floor,
-            Self::Ceil,
-            Self::Round,
-            Self::Count,
-            Self::Highest,
-            Self::Lowest,
-        ];
-        Self::RESERVED.into_iter().chain(later)
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|function| function.name().eq_ignore_ascii_case(word))
     }
 
     pub fn name(self) -> &'static str {
@@ -237,6 +230,32 @@ impl Expr {
     pub fn walk(&self) -> impl Iterator<Item = &Expr> {
         let mut waiting = vec![self];
         std::iter::from_fn(move || waiting.pop().inspect(|next| waiting.extend(next.parts().into_iter().rev())))
+    }
+
+    /// The parts of this that only need to hold or not.
+    pub fn conditions(&self) -> Vec<&Expr> {
+        match &self.form {
+            Form::Binary(Sign::And | Sign::Or, ..) | Form::Not(_) => self.parts(),
+            Form::Call(Function::If, parts) => vec![&parts[0]],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The dice that this ends with, unless brackets part them from what follows.
+    pub(super) fn last_dice(&self) -> Option<(&Expr, &DiceExpr)> {
+        let mut expr = self;
+        loop {
+            match &expr.form {
+                _ if expr.spelling.bracketed => return None,
+                Form::Dice(dice) => return Some((expr, dice)),
+                Form::Binary(Sign::Plus | Sign::Minus | Sign::Times, _, last) | Form::Negative(last) => expr = last,
+                _ => return None,
+            }
+        }
+    }
+
+    pub(super) fn has_dice(&self) -> bool {
+        self.walk().any(|part| matches!(part.form, Form::Dice(_)))
     }
 
     /// Whether it asks something, as a comparison does, and so is true or false rather than a number.

@@ -28,6 +28,7 @@ pub(crate) fn formulas(words: &'static [&'static str], wild: bool) -> impl Strat
         "3dFro0kl2",
         "4d4cs>=3",
         "nth(4d3dh1, 2)",
+        "2d66cs>=35",
     ];
     let large: &[&str] = &[
         "1d100",
@@ -40,6 +41,14 @@ pub(crate) fn formulas(words: &'static [&'static str], wild: bool) -> impl Strat
         "successes(70d3dl9 != 2)",
         "nth(3d70000, 2)",
         "1d70000",
+        "1d666",
+        "3d66kh2",
+        "nth(3d66, 2)",
+        "1d(66)",
+        "4d4!cs>=3",
+        "3d4ro1x>=3cs!=3",
+        "3d4xx>=3kh2cs>=5",
+        "2d70000x>9999cs>40000",
         "250",
         "32767",
         "40000",
@@ -79,10 +88,13 @@ pub(crate) fn formulas(words: &'static [&'static str], wild: bool) -> impl Strat
             "(A)d(B)",
             "(mod(A, 5))d4kh2",
             "floor(A / B - C / 2)",
+            "successes((mod(A, 4))d3! >= B)",
+            "successes(2d3!! >= A)",
+            "(nth(bursts, 1) * 8 + successes(bursts >= 2) - bursts + A)",
             "nth((mod(A, 6))d4kl3, B)",
             "successes((mod(A, 5))d(B)rr<3 <= C)",
         ];
-        let risky = risky.into_iter().filter(|_| wild);
+        let risky = risky.into_iter().filter(|shape| wild && (words.contains(&"pool") || !shape.contains("bursts")));
         let pooled = ["nth(pool, A)", "successes(pool >= A)"].into_iter().filter(|_| words.contains(&"pool"));
         let shapes: Vec<String> = tame.into_iter().chain(risky).chain(pooled).map(String::from).chain(signs).collect();
         (select(shapes), [inner.clone(), inner.clone(), inner])
@@ -110,7 +122,12 @@ fn formulas_as_people_type_them_mean_the_clean_ones() {
         ("part == ‘head’", "part == 'head'"),
         ("((a + b)) * -(c)", "(a + b) * -c"),
         ("(skill/10)d6", "(skill / 10)d6"),
-        ("2d6!!", "2d6!"),
+        ("2d6!!", "2d6!!"),
+        ("3d6XX≥5", "3d6xx>=5"),
+        ("D66 + 2w666kh1 + d(66) + d48 + d(68)", "1d66 + 2d666kh1 + 1d(66) + 1d48 + 1d(68)"),
+        ("(3d6) >= 5", "(3d6) >= 5"),
+        ("dF + d20ro<3 + d6k1d", "1dF + 1d20ro<3 + d6k1d"),
+        ("max(min, if) + 1d20 - L", "max(min, if) + 1d20 - L"),
         ("2d6!!=3", "2d6! != 3"),
         ("5d10!k3", "5d10!kh3"),
         ("2d20 kl1", "2d20kl1"),
@@ -156,6 +173,34 @@ fn broken_formulas_say_what_to_try() {
         ("1001d6", "1,000 dice"),
         ("d1000001", "1,000,000 sides"),
         ("2d6kh3", "keeps more"),
+        ("1d6 + 1d8 kh1", "max(1d6, 1d8)"),
+        ("2d6kl2", "keeps all"),
+        ("(n)d6dl0", "keeps all"),
+        ("1d10 dl1", "keeps none"),
+        ("(n)d6kh0", "keeps none"),
+        ("min(x)", "lowest(everyone, x)"),
+        ("max(2d20)", "2d20kh1"),
+        ("min(foe.health)", "-(foe.health)"),
+        ("4d6-L", "4d6dl1"),
+        ("(n)d6 - h", "(n)d6dh1"),
+        ("d68", "`1d6 * 10 + 1d8`"),
+        ("2d444", "`2d(444)`"),
+        ("d66!", "1d(66)"),
+        ("d6666666", "1,000,000 sides"),
+        ("6d10cs>=6df", "successes(pool >= 6) - successes(pool == 1)"),
+        ("6d10cs > 7df<3", "successes(pool > 7) - successes(pool < 3)"),
+        ("6d10!>=6f2", "successes(pool >= 6) - successes(pool == 2)"),
+        ("6d10cs>=6cf=1", "successes(pool >= 6) - successes(pool == 1)"),
+        ("6d10cf<3", "successes(6d10 < 3)"),
+        ("6d10xo", "pool + (successes(pool == 10))d10"),
+        ("6d10!o>8", "pool + (successes(pool > 8))d10"),
+        ("5d10x9cs>=8", "`5d10x>=9`"),
+        ("5d10xcs>=8", "`5d10!cs>=8`"),
+        ("3d6!5", "`3d6x==5`"),
+        ("3d6x", "`3d6!`"),
+        ("(2d6+2d8)k2", "different dice"),
+        ("{1d6, 1d8}kh1", "max(1d6, 1d8)"),
+        ("(4d6)kh3", "`4d6kh3`"),
         ("99999999999999999999", "64 bits"),
         (&deep, "64 levels"),
         (&"1+".repeat(2001), "4,000"),
@@ -167,51 +212,43 @@ fn broken_formulas_say_what_to_try() {
 
 #[test]
 fn keys_that_a_formula_could_not_read_are_reserved() {
-    assert_eq!(
-        ["d6", "2d6", "W20kh1", "max", "dagger", "d6_bonus"].map(|key| is_reserved(key).is_some()),
-        [true, true, true, true, false, false]
-    );
-}
-
-#[test]
-fn a_scenarios_own_name_wins_over_dice_and_functions() {
-    let place = Place::whole(&Source::new("formula", ""));
-    for (text, as_word, as_dice) in
-        [("dF", "dF", "1dF"), ("d20ro<3", "d20ro < 3", "1d20ro<3"), ("d6k1", "d6k1", "1d6kh1")]
-    {
-        let printed = |is_own| parse_among(text, &place, &|_| is_own).unwrap().to_string();
-        assert_eq!([printed(true), printed(false)], [as_word, as_dice]);
+    for key in ["d6", "2d6", "W20kh1", "dF", "d6ro1", "d6k1", "d6x10", "usual"] {
+        assert!(is_reserved(key).is_some(), "{key}");
     }
-    assert!(["dF", "d6ro1", "round", "floor", "successes", "nth"].iter().all(|key| is_reserved(key).is_none()));
+    for key in ["max", "if", "floor", "dagger", "d6_bonus", "d6_max", "d20s", "dfence", "L"] {
+        assert_eq!(is_reserved(key), None);
+        assert_eq!(read(key).unwrap().word(), Some(key));
+    }
 }
 
 #[test]
-fn a_formula_that_tables_read_otherwise_warns_with_both_readings() {
+fn a_formula_that_tables_read_in_two_ways_is_refused_with_a_spelling_for_each() {
     use misread::Quantity::*;
-    let warned = |text: &str, unit| -> String {
-        misread::misreadings(&read(text).unwrap(), unit).iter().map(|warning| warning.render(true, false)).collect()
+    let refusals = |text: &str, unit| -> String {
+        misread::misreadings(&read(text).unwrap(), unit).iter().map(|problem| problem.render(false, false)).collect()
     };
-    for (text, unit, other, same) in [
-        ("13d10>=5", Unknown, "successes(13d10 >= 5)", "(13d10) >= 5"),
-        ("2 + 14d6>=5", Unknown, "successes(14d6 >= 5)", "(2 + 14d6) >= 5"),
-        ("3d6!>4", Unknown, "3d6x>4", "3d6! > 4"),
-        ("1d10x+2", Unknown, "1d10! + 2", "1d10 * 2"),
-        ("5d10x10", Unknown, "5d10!", "5d10 * 10"),
-        ("8d4kh4!", Unknown, "8d4kh4", "8d4!kh4"),
-        ("d68", Unknown, "1d6 * 10 + 1d8", "1d(68)"),
-        ("d666", Unknown, "1d6 * 100 + 1d6 * 10 + 1d6", "1d(666)"),
-        ("2d6 x 50%", Unknown, "(2d6) * 50 / 100", "2d6 * 50"),
-        ("2d6 + 50%", Unknown, "(2d6) * (100 + 50) / 100", "2d6 + 50"),
-        ("usual - 50%", Points, "(usual) * (100 - 50) / 100", "usual - 50"),
-        ("3-10", Unknown, "1d8+2", "-7"),
+    for (text, unit, meanings) in [
+        ("3d6!>4", Unknown, &["3d6x>4", "successes(3d6! > 4)", "(3d6!) > 4"][..]),
+        ("3d6!!>=power", Unknown, &["successes(3d6!! >= power)", "(3d6!!) >= power"]),
+        ("1d10x+2", Unknown, &["1d10! + 2", "1d10 * 2"]),
+        ("5d10x10", Unknown, &["5d10!", "5d10 * 10"]),
+        ("8d4kh4!", Unknown, &["8d4kh4", "8d4!kh4"]),
+        ("2d6 x 50%", Unknown, &["(2d6) * 50 / 100"]),
+        ("2d6 + 50%", Unknown, &["(2d6) * (100 + 50) / 100"]),
+        ("usual - 50%", Points, &["(usual) * (100 - 50) / 100"]),
+        ("3-10", Unknown, &["1d8+2", "-7"]),
+        ("1-66", Unknown, &["1d(66)", "-65"]),
     ] {
-        assert!(warned(text, unit).contains(other), "{text}: {}", warned(text, unit));
-        assert_eq!(warned(same, unit), "");
+        for meaning in meanings {
+            assert!(refusals(text, unit).contains(&format!("`{meaning}`")), "{text}: {}", refusals(text, unit));
+            assert_eq!(refusals(meaning, unit), "");
+        }
     }
-    for fine in ["2d10 >= 10", "1d6 x 10%", "3d6x10", "1d6 > 6", "successes(13d10 >= 5)", "1d100 + 5%", "10 - 3"] {
-        assert_eq!(warned(fine, Unknown), "");
+    for fine in ["1d6 x 10%", "1d6x3", "3d6x10", "4dFx3", "successes(6d6!>4)", "1d100 + 5%", "10 - 3", "1d6 >= 4dF"] {
+        assert_eq!(refusals(fine, Unknown), "");
     }
-    assert_eq!(warned("2d6 x 10% + 5%", Percent), "");
+    assert_eq!(refusals("2d6 x 10% + 5%", Percent), "");
+    assert_eq!(refusals("if(wounds + 10% > 50%, 2, 1)", Points), "");
 }
 
 #[test]
@@ -235,7 +272,7 @@ proptest! {
     }
 
     #[test]
-    fn no_text_panics_the_parser(text in "[-0-9dkhlrocsF>!%()x+*/<=,.' a−é]{0,24}") {
+    fn no_text_panics_the_parser(text in "[-0-9dkhlrocsFf>!%(){}x+*/<=,.' a−é]{0,24}") {
         if let Err(error) = read(&text) {
             prop_assert!(error.to_string().contains("help"));
         }

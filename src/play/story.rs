@@ -87,7 +87,7 @@ fn describe(walker: &Walker, roll: &Roll, name: Option<&str>) -> String {
         None => origin.word.to_string(),
     });
     let modifiers = roll.term.modifiers;
-    let term = modifiers.term(roll.faces.len(), roll.sides);
+    let term = modifiers.term(roll.count, roll.sides);
     let is_plain = modifiers == DiceModifiers::default() && roll.query == PoolQuery::Sum;
     let reading = if is_plain { String::new() } else { format!(" [{}]", modifiers.describe(roll.query)) };
     format!("{label}: {term}{reading} = {}{faces}{}", roll.answer, row.unwrap_or_default())

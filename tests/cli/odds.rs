@@ -93,6 +93,22 @@ fn pools_rerolls_and_rounding_give_the_means_of_algebra() {
         ("3d6x>=5", 3.0 * 3.5 / (1.0 - 2.0 / 6.0)),
         ("1d6rr1!", 4.0 / (1.0 - 1.0 / 5.0)),
         ("2d6!!", 8.4),
+        ("2d6!", 8.4),
+        ("3d6xx>=5", 3.0 * 3.5 / (1.0 - 2.0 / 6.0)),
+        // Each die is rolled 1 / (1 - p) times, where p is its chance to explode.
+        ("successes(6d6! >= 5)", 6.0 * (2.0 / 6.0) / (1.0 - 1.0 / 6.0)),
+        ("5d10x>=9cs>=8", 5.0 * 0.3 / 0.8),
+        ("successes(1000d10! == 1)", 1000.0 * 0.1 / 0.9),
+        ("successes(0d6! >= 5)", 0.0),
+        ("successes(6d6!! >= 5)", 2.0),
+        ("successes(4d6!! >= 8)", 4.0 * (1.0 / 6.0) * (5.0 / 6.0)),
+        ("d66", 38.5),
+        ("2d66", 77.0),
+        ("d666", 388.5),
+        ("1d(66)", 33.5),
+        ("successes(4d66 >= 36)", 4.0 * 19.0 / 36.0),
+        ("2d66kh1 == 11", 1.0 / 1296.0),
+        ("1d6x3", 10.5),
         ("2d20 kl1", 287.0 / 40.0),
         ("abs(dF)", 2.0 / 3.0),
         ("2dFkh1", 4.0 / 9.0),
@@ -116,10 +132,45 @@ fn a_term_is_told_in_words() {
 }
 
 #[test]
-fn what_other_programs_spell_otherwise_is_warned_of_or_refused() {
-    assert!(munus("odds '13d10>=5'").exits(0).err.contains("successes(13d10 >= 5)"));
-    assert!(munus("odds '1 + (3d10>=8)'").exits(0).err.contains("successes(3d10 >= 8)"));
-    assert_eq!(munus("odds '2d10 >= 10'").exits(0).err, "");
+fn a_compared_sum_is_refused_where_it_could_count_successes() {
+    for (formula, counted, summed) in [
+        ("13d10>=5", "successes(13d10 >= 5)", "(13d10) >= 5"),
+        ("5d10>=8", "successes(5d10 >= 8)", "(5d10) >= 8"),
+        ("2 + 3d6 > 5", "successes(3d6 > 5)", "(2 + 3d6) > 5"),
+        ("(1d4)d6 >= 5", "successes((1d4)d6 >= 5)", "((1d4)d6) >= 5"),
+        ("4d6 == 1", "successes(4d6 == 1)", "(4d6) == 1"),
+        ("1 + (2d10 >= 8)", "successes(2d10 >= 8)", "(2d10) >= 8"),
+    ] {
+        munus(&format!("odds '{formula}'")).refused(&[counted, summed]);
+        for meaning in [counted, summed] {
+            munus(&format!("odds '{meaning}'")).says(&[&format!("The odds of {meaning}")]);
+        }
+    }
+    for (formula, mean) in [
+        ("2d6 >= 5", 30.0 / 36.0),
+        ("3d6 <= 4", 4.0 / 216.0),
+        ("3d6 >= 11", 0.5),
+        ("4dF >= 1", 31.0 / 81.0),
+        ("12 - 3d6 >= 2", 0.5),
+        ("3d6kh2 > 2", 215.0 / 216.0),
+        ("floor(if(2d6 >= 5, 1.5, 0))", 30.0 / 36.0),
+    ] {
+        near(metric(formula, "mean"), mean, 1e-12);
+    }
+}
+
+#[test]
+fn extra_dice_are_not_counted_where_they_were_likely_meant_to_add_up() {
+    munus("odds 'successes(4d6! >= 8)'").refused(&["`4d6!!`"]);
+    munus("odds 'successes(4d6x>=5 > 6)'").refused(&["`4d6xx>=5`"]);
+    munus("odds 'successes(4d6! >= 1d2 + 5)'").refused(&["`4d6!!`"]);
+    munus("odds 'successes(4d6!kh2 >= 5)'").refused(&["`4d6!!kh2`", "leave out the keep"]);
+}
+
+#[test]
+fn what_other_programs_spell_otherwise_is_refused() {
+    munus("odds 5d10x10").refused(&["`5d10!`", "`5d10 * 10`"]);
+    munus("odds 'sqrt(4)'").refused(&["no function or chart `sqrt`"]);
     munus("odds 4d6-L").refused(&["4d6dl1"]);
     munus("odds d6min3").refused(&["max(3, 1d6)"]);
     munus("odds 'successes(2d6 + 1 >= 5)'").refused(&["one term"]);

@@ -92,7 +92,7 @@ fn a_heading_that_drops_what_lay_beneath_names_the_dotted_form() {
 }
 
 #[test]
-fn one_roll_that_is_named_twice_is_told() {
+fn one_roll_that_is_named_twice_is_refused() {
     for rule in [
         "roll = 'min(usual, usual)'",
         "hit = 'usual or usual'",
@@ -100,7 +100,9 @@ fn one_roll_that_is_named_twice_is_told() {
         "blow = 'max(weapon + 1, weapon + 1)'",
         "blow = 'foe.weapon + foe.weapon'",
     ] {
-        strictly(DUEL, &format!("duel.{rule}")).refused(&["is one roll", "min(1d100, 1d100)"]);
+        Desk::with("it.toml", format!("{DUEL}\nduel.{rule}"))
+            .munus("run it.toml")
+            .refused(&["is one roll", "min(1d100, 1d100)"]);
     }
     for rule in [
         "roll = 'min(1d100, 1d100)'",

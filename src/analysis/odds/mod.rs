@@ -33,7 +33,7 @@ static AT_LEAST: MetricFamily =
 
 /// With `patterns` it tells only the metrics that they name. `listed` asks for every metric, as JSON and CSV do.
 pub(crate) fn answer(formula: SolvedFormula, patterns: &[String], listed: bool) -> Result<Answer> {
-    let SolvedFormula { expr, distribution, .. } = formula;
+    let SolvedFormula { expr, distribution } = formula;
     let odds = FormulaOdds::new(distribution);
     let wanted = listed || !patterns.is_empty();
     let metrics = if wanted { odds.metrics(patterns)? } else { vec![chances::figure(MEAN.key(), odds.mean())] };
@@ -66,7 +66,7 @@ fn terms_in_words(formula: &Expr) -> Vec<String> {
         let is_told = told.replace(term).is_some_and(|told| std::ptr::eq(told, term));
         let is_one_plain_die = dice.modifiers == DiceModifiers::default() && dice.count.number() == Some(1);
         if !is_told && (!is_one_plain_die || query != PoolQuery::Sum) {
-            let rolled = dice.with(DiceModifiers { fate: dice.modifiers.fate, ..DiceModifiers::default() });
+            let rolled = dice.with(dice.modifiers.bare());
             sentences.insert(format!("{part} is read as: roll {rolled}, {}.", dice.modifiers.describe(query)));
         }
     }

@@ -4,7 +4,7 @@ use crate::bind::{Binder, Scope, ScopeType};
 use crate::error::{Place, Problem, Result, Source};
 use crate::eval::exact::{Budget, Distribution, solve};
 use crate::eval::plan::Plan;
-use crate::formula::{Expr, parse_among};
+use crate::formula::{Expr, parse};
 use crate::rules::Rules;
 
 const LABEL: &str = "formula";
@@ -14,12 +14,11 @@ pub(crate) struct SolvedFormula {
     /// As munus reads it.
     pub expr: Expr,
     pub distribution: Distribution,
-    pub warnings: Vec<Problem>,
 }
 
 /// The formula may roll the weapons and tables of the rules.
 pub(crate) fn solve_alone(text: &str, rules: &Rules) -> Result<SolvedFormula> {
-    let expr = parse_among(text, &Place::whole(&Source::new(LABEL, text)), &|_| false)?;
+    let expr = parse(text, &Place::whole(&Source::new(LABEL, text)))?;
     let known: Vec<&str> = rules.keys("weapons").chain(rules.keys("tables")).collect();
     if let Some((word, part)) = expr.walk().find_map(|part| Some((part.word().filter(|it| !known.contains(it))?, part)))
     {
@@ -34,8 +33,8 @@ pub(crate) fn solve_alone(text: &str, rules: &Rules) -> Result<SolvedFormula> {
     let who = binder.enter(Scope::new(rules, &[], ScopeType::Fighter));
     let value = binder.formula(who, LABEL, &expr);
     let plan = Plan::step(binder.take_graph([]), vec![value]);
-    let warnings = binder.finish()?;
+    binder.finish()?;
     let remedy = "use fewer dice, or dice with fewer sides";
     let mut solution = solve(&plan, &[], &mut Budget::default().advising(remedy))?;
-    Ok(SolvedFormula { expr, distribution: solution.outputs.swap_remove(0), warnings })
+    Ok(SolvedFormula { expr, distribution: solution.outputs.swap_remove(0) })
 }

@@ -36,7 +36,6 @@ impl OddsArgs {
         let book = Scenario::of_rule_book(KINDS[0], &[])?;
         let formula = [vec![self.formula], self.rest].concat().join(" ");
         let formula = solve_alone(&formula, &book.stack.base)?;
-        formula.warnings.iter().for_each(|warning| context.runner.observer.warn(warning));
         outlet.deliver(context, &odds::answer(formula, &self.metric, self.output.lists_metrics())?)
     }
 }

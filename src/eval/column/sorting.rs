@@ -38,7 +38,7 @@ impl DicePools<'_> {
                 let mut die = vec![0; self.counts.len()];
                 let mut best: Vec<Vec<i32>> = Vec::new();
                 for index in 0..most {
-                    self.roll_die(index, &mut die);
+                    self.roll_die(index, &mut die, &mut answers);
                     match depth {
                         Some(depth) => sink(&mut die, &mut best, depth),
                         None => self.score(&die, &mut answers),
@@ -59,12 +59,12 @@ impl DicePools<'_> {
         let mut dice = Vec::new();
         let answer = |lane: usize| {
             let key = self.keys.map(|half| half[lane]).into();
-            self.modifiers.roll(self.throw, key, self.counts[lane] as u32, self.sides[lane], &mut dice);
             let query = match &self.query {
                 PoolQuery::Sum => PoolQuery::Sum,
                 PoolQuery::Successes(comparison, marks) => PoolQuery::Successes(*comparison, marks[lane].into()),
                 PoolQuery::Nth(ranks) => PoolQuery::Nth(ranks[lane].into()),
             };
+            self.modifiers.roll(self.throw, key, self.counts[lane] as u32, self.sides[lane], query, &mut dice);
             query.answer(self.modifiers.keep, &mut dice)
         };
         (0..self.counts.len()).map(answer).collect()
@@ -80,8 +80,9 @@ impl DicePools<'_> {
         }
     }
 
+    /// Rolls one die into `out`. An added roll that counts as a die of its own goes straight to the `answers`.
     #[inline(always)]
-    fn roll_die(&self, index: u32, out: &mut [i32]) {
+    fn roll_die(&self, index: u32, out: &mut [i32], answers: &mut [i32]) {
         let lanes = out.len();
         let [low, high] = [&self.keys[0][..lanes], &self.keys[1][..lanes]];
         let sides = &self.sides[..lanes];
@@ -98,9 +99,20 @@ impl DicePools<'_> {
         }
         if self.modifiers.explode.is_some() {
             for lane in 0..lanes {
-                if self.modifiers.explodes_on(out[lane], sides[lane]) {
-                    out[lane] += self.modifiers.roll_from(1, self.throw, (low[lane], high[lane]), index, sides[lane]);
+                if self.modifiers.explodes_on(out[lane], sides[lane]) && (index as i32) < self.counts[lane] {
+                    let added = self.modifiers.rolls_from(1, self.throw, (low[lane], high[lane]), index, sides[lane]);
+                    match &self.query {
+                        PoolQuery::Successes(comparison, marks) if self.modifiers.counts_each_roll(&self.query) => {
+                            answers[lane] += added.filter(|&face| comparison.holds(face, marks[lane])).count() as i32;
+                        }
+                        _ => out[lane] += added.sum::<i32>(),
+                    }
                 }
+            }
+        }
+        if let Some(digits) = self.modifiers.digits {
+            for face in out.iter_mut() {
+                *face = digits.shown(*face);
             }
         }
         let shift = self.modifiers.shift();

@@ -68,8 +68,12 @@ fn a_dice_term_falls_as_all_its_faces_do() {
                 .collect(),
             false => (1..=sides).map(|face| (face, 1.0 / sides as f64)).collect(),
         };
-        let modifiers =
-            DiceModifiers { explode: explodes.then_some(Explode::OnTopFace), keep, ..DiceModifiers::default() };
+        let modifiers = DiceModifiers {
+            explode: explodes.then_some(Explode::OnTopFace),
+            compounds: explodes,
+            keep,
+            ..DiceModifiers::default()
+        };
         let term = modifiers.term(count, sides);
         let queries = [PoolQuery::Sum, PoolQuery::Nth(2), PoolQuery::Successes(Comparison::Unequal, 3)];
         let mut picks = vec![0; count];
@@ -102,6 +106,16 @@ fn answers_about_one_roll_agree() {
     let highest = odds("successes(pool == nth(pool, 1))");
     assert_near(chance(&highest, 3), 6.0 / 216.0);
     assert_near(chance(&highest, 2), 45.0 / 216.0);
+}
+
+#[test]
+fn the_successes_of_exploding_dice_agree_with_their_sum_and_their_ranks() {
+    // `bursts` is 2d3!. Its sum is that of its rolls, and a die has exploded if it comes to more than 2.
+    let faces = "successes(bursts == 1) + 2 * successes(bursts == 2) + 3 * successes(bursts == 3)";
+    assert_near(chance(&odds(&format!("{faces} - bursts")), 0), 1.0);
+    assert_near(chance(&odds("(successes(bursts == 3) > 0) == (nth(bursts, 1) > 2)"), 1), 1.0);
+    // Two dice have k threes before their two other faces in k + 1 ways.
+    assert_near(chance(&odds("successes(bursts == 3)"), 4), 5.0 * (4.0 / 9.0) / 81.0);
 }
 
 #[test]

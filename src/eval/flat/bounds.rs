@@ -86,6 +86,9 @@ impl Bounds {
         let (lowest, highest) = modifiers.range(sides.most);
         match query {
             PoolQuery::Sum => Self::new((fewest * lowest).min(most * lowest), most * highest),
+            PoolQuery::Successes(..) if modifiers.counts_each_roll(&query) => {
+                Self::new(0, most * modifiers.most_rolls())
+            }
             PoolQuery::Successes(..) => Self::new(0, most),
             PoolQuery::Nth(_) => Self::new(lowest.min(0), highest),
         }

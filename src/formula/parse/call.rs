@@ -1,17 +1,13 @@
 //! A word with brackets after it: a function, a look across a group, or a chart.
 
 use super::parser::{Parsed, Parser};
-use crate::error::{Place, Problem};
+use crate::dice::{DiceModifiers, Keep};
+use crate::error::Problem;
 use crate::formula::syntax::{Binding, Expr, Form, Function, GroupExpr, Sign};
 
 impl Parser<'_> {
     /// The opening bracket has been read.
-    pub(super) fn call(&mut self, start: usize, word: &str, place: &Place) -> Parsed {
-        let function = Function::all().find(|known| known.name().eq_ignore_ascii_case(word));
-        if function.is_none() && !(self.is_own)(word) {
-            let problem = Problem::new(format!("there is no function `{word}`")).at(place);
-            return Err(problem.suggest(word, Function::all().map(Function::name)));
-        }
+    pub(super) fn call(&mut self, start: usize, word: &str) -> Parsed {
         let mut arguments = vec![self.nested(Binding::Or)?];
         while self.scanner.eat(&[',']) {
             arguments.push(self.nested(Binding::Or)?);
@@ -19,9 +15,11 @@ impl Parser<'_> {
         if !self.scanner.eat(&[')']) {
             return Err(self.unexpected("a `,` or a closing `)`"));
         }
-        let Some(function) = function else { return Ok(self.made(start, Form::Chart(word.to_owned(), arguments))) };
+        let Some(function) = Function::named(word) else {
+            return Ok(self.made(start, Form::Chart(word.to_owned(), arguments)));
+        };
         let (takes, like) = match function {
-            Function::Min | Function::Max => (1..=usize::MAX, "a, b"),
+            Function::Min | Function::Max => (2..=usize::MAX, "a, b"),
             Function::Abs | Function::Floor | Function::Ceil | Function::Round => (1..=1, "a"),
             Function::Successes => (1..=1, "6d6 >= 5"),
             Function::Nth => (2..=2, "4d6, 2"),
@@ -33,6 +31,10 @@ impl Parser<'_> {
         };
         let refuse =
             |cause: String| Problem::new(cause).at(&self.scanner.place(start)).help(format!("write `{word}({like})`"));
+        if let (Function::Min | Function::Max, [only]) = (function, &arguments[..]) {
+            let problem = refuse(format!("`{word}` chooses among two values or more, and has only one here"));
+            return Err(problem.help(format!("write `{word}({like})`; {}", among_what(function, only))));
+        }
         if !takes.contains(&arguments.len()) {
             let wanted = arguments.len().clamp(*takes.start(), *takes.end());
             return Err(refuse(format!("`{word}` takes {wanted}, and has {} here", arguments.len())));
@@ -54,6 +56,22 @@ impl Parser<'_> {
             problem.help(format!("write `{word}({like})`{numbers}"))
         })?;
         Ok(self.made(start, Form::Group(look.into())))
+    }
+}
+
+/// What else `min` or `max` of one value may have been meant to choose among.
+fn among_what(function: Function, only: &Expr) -> String {
+    let (end, keep, sign) =
+        if function == Function::Min { ("lowest", Keep::Lowest(1), "-") } else { ("highest", Keep::Highest(1), "") };
+    match &only.form {
+        Form::Dice(dice) if dice.count.number() != Some(1) => {
+            format!("for the {end} of these dice, `{}`", dice.with(DiceModifiers { keep, ..dice.modifiers }))
+        }
+        _ if only.walk().any(|part| part.word().is_some_and(|word| word.starts_with("foe."))) => {
+            format!("for a `target` that picks the foe with the {end} value, `{sign}({only})`")
+        }
+        _ if only.has_dice() => "put a comma between the dice to choose among".to_owned(),
+        _ => format!("for the {end} in a group, `{end}(everyone, {only})`"),
     }
 }
 

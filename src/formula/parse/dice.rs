@@ -1,37 +1,47 @@
-//! A dice term from its `d` on, and what to say of the spellings that other programs use.
+//! A dice term from its `d` on.
 
 use super::parser::{Parsed, Parser};
-use crate::dice::{Comparison, DiceModifiers, Explode, FATE_SIDES, FaceTest, Keep, MAX_DICE, MAX_SIDES, Reroll};
+use crate::dice::{
+    Comparison, DiceModifiers, Digits, Explode, FATE_SIDES, FaceTest, Keep, MAX_DICE, MAX_SIDES, Reroll,
+};
 use crate::error::Problem;
-use crate::formula::scan::{MINUS, in_word};
+use crate::formula::scan::MINUS;
 use crate::formula::syntax::{Binding, DiceExpr, Expr, Form, Function, Sign, Spelling};
 
-/// Whether a word without a count is dice, and so can be no key: `d6`, `d20kh1`, `d6x10`.
-///
-/// Other words that look like dice, such as `dF` or `d6ro1`, may be keys. They are dice only where none has that name.
-pub(super) fn is_always_dice(word: &str) -> bool {
-    fn digits(text: &str) -> &str {
-        text.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '_')
+/// The letters that can follow a die's sides, with those of other rollers, which get an error of their own.
+/// Longer ones come first.
+const MODIFIERS: [&str; 15] = ["min", "max", "ro", "rr", "kh", "kl", "dh", "dl", "cs", "cf", "xx", "xo", "k", "r", "x"];
+
+/// Whether a word is dice, and so can be no key: `d6`, `dF`, `d20ro1`, `d6x10`, but not `d6_bonus`.
+pub(super) fn is_dice(word: &str) -> bool {
+    fn after_number(text: &str) -> &str {
+        let length = text.find(|letter: char| !letter.is_ascii_digit() && letter != '_').unwrap_or(text.len());
+        &text[text[..length].trim_end_matches('_').len()..]
     }
     let word = word.to_lowercase();
     let Some(sides) = word.trim_start_matches(|letter: char| letter.is_ascii_digit()).strip_prefix(['d', 'w']) else {
         return false;
     };
-    if sides.starts_with(['%', '(']) {
-        return true;
+    let mut rest = match sides.chars().next() {
+        Some('%' | '(') => return true,
+        Some('f') => &sides[1..],
+        Some('0'..='9') => after_number(sides),
+        _ => return false,
+    };
+    while let Some(after) = MODIFIERS.iter().find_map(|letters| rest.strip_prefix(letters)) {
+        // Anything may follow the first digit of a product, as in `d6x2d4`.
+        if rest.starts_with('x') && after.starts_with(|next: char| next.is_ascii_digit()) {
+            return true;
+        }
+        rest = after_number(after);
     }
-    let rest = digits(sides);
-    let rest = ["kh", "kl", "dh", "dl"].iter().find_map(|keep| rest.strip_prefix(keep)).map_or(rest, digits);
-    let is_product = rest.strip_prefix('x').is_some_and(|by| by.chars().next().is_none_or(|it| it.is_ascii_digit()));
-    sides.starts_with(|letter: char| letter.is_ascii_digit())
-        && (rest.is_empty() || rest.starts_with('.') || is_product)
+    rest.is_empty() || rest.starts_with('.')
 }
 
 impl Parser<'_> {
     pub(super) fn dice(&mut self, start: usize, count: Expr) -> Parsed {
         self.scanner.at += 1;
-        let mut modifiers = DiceModifiers { fate: self.scanner.eat(&['F', 'f']), ..DiceModifiers::default() };
-        let sides = self.sides(start, modifiers)?;
+        let (sides, mut modifiers) = self.sides(start, &count)?;
         let mut spelling = Spelling::default();
         loop {
             let kept = modifiers.keep != Keep::All;
@@ -41,9 +51,9 @@ impl Parser<'_> {
                 modifiers.reroll = Some(reroll);
                 spelling.keeps_first |= kept;
             } else if modifiers.explode.is_none()
-                && let Some(explode) = self.explosion(start)?
+                && let Some((explode, compounds)) = self.explosion(start)?
             {
-                modifiers.explode = Some(explode);
+                modifiers = DiceModifiers { explode: Some(explode), compounds, ..modifiers };
                 spelling.keeps_first |= kept;
             } else if !kept && let Some(keep) = self.scanner.keep()? {
                 modifiers.keep = keep;
@@ -55,36 +65,51 @@ impl Parser<'_> {
         spelling.bang_touches_sign =
             self.scanner.since(start).ends_with('!') && self.scanner.rest().starts_with(['<', '>', '≤', '≥']);
         let dice = DiceExpr { count, sides, modifiers };
-        if let Some((cause, help)) = beyond_limits(&dice) {
-            return Err(Problem::new(cause).at(&self.scanner.place(start)).help(help));
+        if let Some(problem) = unrollable(&dice).or_else(|| idle_keep(&dice)) {
+            return Err(problem.at(&self.scanner.place(start)));
         }
         let term = Expr { spelling, ..self.made(start, Form::Dice(dice.into())) };
         if self.scanner.eat_text("cs") {
             return self.counted(start, term);
         }
-        match self.foreign_spelling(&term) {
-            Some((cause, help)) => {
-                self.scanner.take_while(|letter| !letter.is_whitespace() && !"+*/),".contains(letter));
-                Err(Problem::new(cause).at(&self.scanner.place(start)).help(help))
-            }
-            None => Ok(term),
-        }
+        self.check_modifier(start, &term)?;
+        Ok(term)
     }
 
-    fn sides(&mut self, start: usize, modifiers: DiceModifiers) -> Parsed {
-        if modifiers.fate {
-            return Ok(self.made(start, Form::Number(FATE_SIDES)));
+    /// How many sides the dice have, and what those show.
+    fn sides(&mut self, start: usize, count: &Expr) -> Parsed<(Expr, DiceModifiers)> {
+        let plain = DiceModifiers::default();
+        if self.scanner.eat(&['F', 'f']) {
+            return Ok((self.made(start, Form::Number(FATE_SIDES)), DiceModifiers { fate: true, ..plain }));
         }
         if self.scanner.eat(&['%']) {
-            return Ok(self.made(start, Form::Number(100)));
+            return Ok((self.made(start, Form::Number(100)), plain));
         }
         let first = self.scanner.at;
         let sides = self.number_or_brackets()?;
+        let place = self.scanner.place(start);
         if self.scanner.since(first) == "00" {
-            let problem = Problem::new("`d00` would be a die without sides").at(&self.scanner.place(start));
+            let problem = Problem::new("`d00` would be a die without sides").at(&place);
             return Err(problem.help("percentile dice are `1d100`, or `d%`"));
         }
-        Ok(sides)
+        let typed = sides.number().filter(|&number| !sides.spelling.bracketed && number <= MAX_SIDES);
+        let Some(typed) = typed.map(|number| number.to_string()).filter(|typed| Digits::could_be(typed)) else {
+            return Ok((sides, plain));
+        };
+        if let Some(digits) = Digits::of(&typed) {
+            let sides = Expr { form: Form::Number(digits.sides().into()), ..sides };
+            return Ok((sides, DiceModifiers { digits: Some(digits), ..plain }));
+        }
+        let count = count.beside_the_d();
+        let each = typed.chars().zip((0..typed.len()).rev()).map(|(sides, zeros)| match zeros {
+            0 => format!("{count}d{sides}"),
+            _ => format!("{count}d{sides} * 1{}", "0".repeat(zeros)),
+        });
+        let each = each.collect::<Vec<_>>().join(" + ");
+        let problem = Problem::new(format!("a d{typed} could be a die for each digit, or one die of {typed} sides"));
+        Err(problem
+            .at(&place)
+            .help(format!("for a die for each digit, write `{each}`; for {typed} sides, write `{count}d({typed})`")))
     }
 
     fn reroll(&mut self, start: usize) -> Parsed<Option<Reroll>> {
@@ -99,16 +124,17 @@ impl Parser<'_> {
         Ok(Some(way(self.face_test(start, comparison)?)))
     }
 
-    fn explosion(&mut self, start: usize) -> Parsed<Option<Explode>> {
+    /// On which faces the dice explode, and whether the sign is doubled.
+    fn explosion(&mut self, start: usize) -> Parsed<Option<(Explode, bool)>> {
         if self.scanner.eat_bang() {
-            self.scanner.eat_bang();
-            return Ok(Some(Explode::OnTopFace));
+            return Ok(Some((Explode::OnTopFace, self.scanner.eat_bang())));
         }
         let before = self.scanner.at;
-        if self.scanner.eat(&['x', 'X'])
-            && let Some(comparison) = self.scanner.comparison()
-        {
-            return Ok(Some(Explode::On(self.face_test(start, comparison)?)));
+        if self.scanner.eat_text("x") {
+            let is_doubled = self.scanner.eat_text("x");
+            if let Some(comparison) = self.scanner.comparison() {
+                return Ok(Some((Explode::On(self.face_test(start, comparison)?), is_doubled)));
+            }
         }
         self.scanner.at = before;
         Ok(None)
@@ -137,88 +163,47 @@ impl Parser<'_> {
                 .help(format!("write `{term}cs>=5`, or `successes({term} >= 5)`")));
         };
         let mark = self.nested(Binding::Negative)?;
+        self.check_failures(start, &term, comparison, &mark)?;
         let test = self.made(start, Form::Binary(Sign::Compare(comparison), term.into(), mark.into()));
         Ok(self.made(start, Form::Call(Function::Successes, vec![test])))
     }
-
-    /// What is wrong with the text that follows a term, and munus's spelling, if some other program would read it.
-    fn foreign_spelling(&self, term: &Expr) -> Option<(String, String)> {
-        let rest = self.scanner.rest();
-        if let Some(after) = rest.trim_start().strip_prefix(MINUS) {
-            let word = after.trim_start().split(|letter| !in_word(letter) && letter != '.').next()?;
-            let (drop, which) = match word {
-                "L" | "l" => ("dl1", "lowest"),
-                "H" | "h" => ("dh1", "highest"),
-                _ => return None,
-            };
-            let help = format!("to drop the {which} die, write `{term}{drop}`");
-            return (!(self.is_own)(word)).then(|| (format!("nothing here is called `{word}`"), help));
-        }
-        if let Some(label) = rest.trim_start().strip_prefix('[') {
-            let label = label.split(']').next()?;
-            return Some((
-                "dice take no label".into(),
-                format!("write `{term}`, and put `# {label}` after the quotes"),
-            ));
-        }
-        let (letters, after) = rest.split_at(rest.find(|it: char| !it.is_ascii_alphabetic()).unwrap_or(rest.len()));
-        let test: String = after.chars().take_while(|it| it.is_ascii_digit() || "<>=".contains(*it)).collect();
-        let number = test.trim_start_matches(['<', '>', '=']);
-        let (what, help) = match letters.to_lowercase().as_str() {
-            "r" => (
-                "could reroll once, or until the die stands",
-                format!("write `{term}ro{test}` for once, or `{term}rr{test}` for until"),
-            ),
-            "min" => ("is no dice modifier", format!("write `max({number}, {term})`, with a `max` for each die if it holds for each")),
-            "max" => ("is no dice modifier", format!("write `min({number}, {term})`, with a `min` for each die if it holds for each")),
-            "s" => ("is no dice modifier", format!("to count successes, write `successes({term} >= {number})`")),
-            "d" if !number.is_empty() => ("could drop either end", format!("write `{term}dl{number}` for the lowest, or `{term}dh{number}`")),
-            "e" => ("is no dice modifier", format!("to explode on the top face write `{term}!`, and on others `{term}x>=5`")),
-            "p" => (
-                "asks for penetrating dice, which munus has no spelling for",
-                "`1d6!` explodes with nothing taken off; with a rule `burst = \"1d6!\"`, `burst - burst / 6` penetrates".into(),
-            ),
-            "x" if after.trim().is_empty() => ("has nothing to multiply by", format!("to explode, write `{term}!`")),
-            _ => return None,
-        };
-        Some((format!("`{letters}` after dice {what}"), help))
-    }
-
-    /// Refuses a number that is followed by what other games write for dice: `3d+1`, `8k6`.
-    pub(super) fn check_shorthand(&mut self, start: usize, count: &Expr) -> Parsed<()> {
-        let rest = self.scanner.rest();
-        let word = rest.split(|letter| !in_word(letter)).next().unwrap_or_default().to_lowercase();
-        let help = match word.strip_prefix('k') {
-            _ if word == "d" || word == "w" => format!("give the sides, as in `{count}d6`"),
-            Some(kept) if kept.parse::<u32>().is_ok() => {
-                format!(
-                    "to roll and keep exploding d10s write `{count}d10!kh{kept}`; for dice of {kept} sides, `{count}d{kept}`"
-                )
-            }
-            _ => return Ok(()),
-        };
-        self.scanner.take_while(in_word);
-        Err(Problem::new("these dice do not say how many sides they have").at(&self.scanner.place(start)).help(help))
-    }
 }
 
-/// The cause and the remedy, if a term can be seen to be one that cannot be rolled.
-fn beyond_limits(DiceExpr { count, sides, modifiers }: &DiceExpr) -> Option<(&'static str, &'static str)> {
+/// What is wrong with a term that can be seen to be one that cannot be rolled.
+fn unrollable(DiceExpr { count, sides, modifiers }: &DiceExpr) -> Option<Problem> {
     let most_sides = sides.number().unwrap_or(MAX_SIDES).max(1);
-    match (count.number(), modifiers.keep) {
-        (Some(count), _) if count > MAX_DICE => {
-            Some(("a term may have at most 1,000 dice", "roll fewer dice, and multiply"))
-        }
-        _ if most_sides > MAX_SIDES => Some(("a die may have at most 1,000,000 sides", "use a smaller die")),
+    let (cause, help) = match (count.number(), modifiers.keep) {
+        (Some(count), _) if count > MAX_DICE => ("a term may have at most 1,000 dice", "roll fewer dice, and multiply"),
+        _ if most_sides > MAX_SIDES => ("a die may have at most 1,000,000 sides", "use a smaller die"),
         (Some(count @ 1..), Keep::Highest(kept) | Keep::Lowest(kept)) if i64::from(kept) > count => {
-            Some(("this keeps more dice than it rolls", "`4d6kh3` rolls four and keeps the highest three"))
+            ("this keeps more dice than it rolls", "`4d6kh3` rolls four and keeps the highest three")
         }
-        _ if modifiers.fate && modifiers.explode.is_some() => {
-            Some(("Fate dice do not explode", "leave out the explosion"))
-        }
+        _ if modifiers.fate && modifiers.explode.is_some() => ("Fate dice do not explode", "leave out the explosion"),
+        _ if modifiers.digits.is_some() && (modifiers.explode.is_some() || modifiers.reroll.is_some()) => (
+            "these dice are a d6 for each digit, and cannot be rerolled or exploded as one",
+            "write each digit, as in `1d6ro1 * 10 + 1d6`; for one die of so many sides, write `1d(66)`",
+        ),
         _ if modifiers.fewest_sides().is_none_or(|fewest| fewest > most_sides) => {
-            Some(("this rerolls every face, so no face could stand", "reroll fewer faces, or only once with `ro`"))
+            ("this rerolls every face, so no face could stand", "reroll fewer faces, or only once with `ro`")
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    Some(Problem::new(cause).help(help))
+}
+
+/// A keep that chooses nothing was likely meant to reach further, as in `1d6 + 1d8 kh1`.
+fn idle_keep(dice: &DiceExpr) -> Option<Problem> {
+    let keep = Some(dice.modifiers.keep).filter(|&keep| keep != Keep::All)?;
+    let count = dice.count.number().map_or(u32::MAX, |count| count as u32);
+    let all = dice.with(DiceModifiers { keep: Keep::All, ..dice.modifiers });
+    let left = match keep.of(count).len() {
+        0 => "none",
+        kept if kept == count as usize => "all",
+        _ => return None,
+    };
+    let cause = format!("a keep or drop chooses only among the dice of `{all}`, and this one keeps {left} of them");
+    Some(Problem::new(cause).help(format!(
+        "to keep them all, write `{all}`; to choose, roll more than you keep, as in `2d20kh1` or `4d6dl1`; among \
+         different dice, write `max(1d6, 1d8)` or `min(1d6, 1d8)`"
+    )))
 }

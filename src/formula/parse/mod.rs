@@ -2,32 +2,28 @@
 
 mod call;
 mod dice;
+mod foreign;
 mod parser;
 
-use dice::is_always_dice;
+use dice::is_dice;
 use parser::{Parsed, Parser};
 
 use super::graph::deep;
 use super::scan::{MINUS, QUOTES, Scanner, in_word};
-use super::syntax::{Binding, Expr, Form, Function, Sign, Spelling};
+use super::syntax::{Binding, Expr, Form, Sign, Spelling};
 use crate::error::{Place, Problem, Result};
 
 const MAX_LETTERS: usize = 4_000;
 const MAX_LEVELS: usize = 64;
 
-/// Parses `text`, which stands at `place`. Whatever could be a key is taken for one.
+/// Parses `text`, which stands at `place`.
 pub(crate) fn parse(text: &str, place: &Place) -> Result<Expr> {
-    parse_among(text, place, &|_| true)
-}
-
-/// As [`parse`], but a word such as `dF` is dice unless it `is_own`: the name of something in the scenario.
-pub(crate) fn parse_among(text: &str, place: &Place, is_own: &dyn Fn(&str) -> bool) -> Result<Expr> {
     if text.chars().count() > MAX_LETTERS {
         let start = Place::new(&place.source, place.span.start..place.span.start + 20);
         let problem = Problem::new("a formula may have at most 4,000 characters").at(&start);
         return Err(problem.help("give its parts names, as rules of their own").into());
     }
-    let mut parser = Parser { scanner: Scanner::new(text, place), level: 0, is_own };
+    let mut parser = Parser { scanner: Scanner::new(text, place), level: 0 };
     let expr = parser.binary(Binding::Or)?;
     if !parser.scanner.rest().is_empty() {
         return Err(parser.unexpected("a sign such as `+`").into());
@@ -56,13 +52,10 @@ fn stray_decimal(expr: &Expr, is_exact: bool) -> Option<&Expr> {
 /// What a formula would take `key` for, if not for a word.
 pub(crate) fn is_reserved(key: &str) -> Option<&'static str> {
     let lower = key.to_lowercase();
-    if Function::RESERVED.iter().any(|function| function.name() == lower) {
-        return Some("a function");
-    }
     if ["and", "or", "not", "true", "false", "usual", "foe"].contains(&lower.as_str()) {
         return Some("a word of the formula language");
     }
-    is_always_dice(key).then_some("dice")
+    is_dice(key).then_some("dice")
 }
 
 impl Parser<'_> {
@@ -98,8 +91,10 @@ impl Parser<'_> {
                 let problem = Problem::new("comparisons cannot be chained").at(&self.scanner.place(start));
                 return Err(problem.help("join two with `and`, as in `1 < a and a < 5`"));
             }
-            if sign == Sign::Times {
-                self.check_percent(start, &left, &right)?;
+            match (sign, left.last_dice()) {
+                (Sign::Times, _) => self.check_percent(start, &left, &right)?,
+                (Sign::Compare(comparison), Some((term, _))) => self.check_failures(start, term, comparison, &right)?,
+                _ => {}
             }
             left = self.made(start, Form::Binary(sign, left.into(), right.into()));
         }
@@ -155,9 +150,11 @@ impl Parser<'_> {
             let count = self.number_or_brackets()?;
             if !self.scanner.at_die() {
                 self.check_shorthand(start, &count)?;
+                self.check_kept_brackets(start, &count)?;
             }
             return if self.scanner.at_die() { self.dice(start, count) } else { Ok(count) };
         }
+        self.check_braces(start)?;
         if self.scanner.eat(&QUOTES) {
             let name = self.scanner.take_while(|letter| !QUOTES.contains(&letter)).trim().to_owned();
             if !self.scanner.eat(&QUOTES) {
@@ -168,7 +165,7 @@ impl Parser<'_> {
         }
         let at_die = self.scanner.at_die();
         let word = self.scanner.take_while(|letter| in_word(letter) || letter == '.');
-        if at_die && (word.len() == 1 || is_always_dice(word) || self.is_unclaimed_dice(word)) {
+        if at_die && (word.len() == 1 || is_dice(word)) {
             self.scanner.at = start;
             return self.dice(start, self.made(start, Form::Number(1)));
         }
@@ -184,14 +181,7 @@ impl Parser<'_> {
         };
         let expr = self.made(start, form);
         self.scanner.skip_space();
-        if self.scanner.eat(&['(']) { self.call(start, word, &expr.place) } else { Ok(expr) }
-    }
-
-    /// Whether a word such as `dF` or `d20ro1` is dice, since nothing in the scenario has that name.
-    fn is_unclaimed_dice(&self, word: &str) -> bool {
-        let sides = &word[1..];
-        let is_like_dice = sides.eq_ignore_ascii_case("f") || sides.starts_with(|next: char| next.is_ascii_digit());
-        is_like_dice && !word.contains(['_', '.']) && !(self.is_own)(word)
+        if self.scanner.eat(&['(']) { self.call(start, word) } else { Ok(expr) }
     }
 
     fn number_or_brackets(&mut self) -> Parsed {
@@ -246,6 +236,5 @@ fn percentage(mut expr: &Expr) -> Option<&Expr> {
 
 /// Whether this is dice, with at most plain numbers beside them.
 fn is_roll(expr: &Expr) -> bool {
-    let is_dice = |part: &Expr| matches!(part.form, Form::Dice(_));
-    is_dice(expr) || expr.walk().any(is_dice) && expr.walk().all(|part| part.word().is_none())
+    matches!(expr.form, Form::Dice(_)) || expr.has_dice() && expr.walk().all(|part| part.word().is_none())
 }

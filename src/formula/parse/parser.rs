@@ -11,5 +11,4 @@ pub(super) type Parsed<T = Expr> = Result<T, Problem>;
 pub(super) struct Parser<'a> {
     pub scanner: Scanner<'a>,
     pub level: usize,
-    pub is_own: &'a dyn Fn(&str) -> bool,
 }

@@ -9,6 +9,7 @@ mod columns;
 pub(super) mod pools;
 pub(super) mod rolls;
 mod schedule;
+mod scores;
 mod stage;
 
 use columns::{moved, work};

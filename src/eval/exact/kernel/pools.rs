@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use super::rolls::{NEGLIGIBLE, binomial, die};
+use super::rolls::{NEGLIGIBLE, Sums, binomial};
+use super::scores::Scores;
 use crate::dice::{DiceModifiers, Keep, PoolQuery};
 use crate::eval::exact::budget::{Budget, Stop};
 use crate::eval::exact::tables::Weighted;
@@ -17,22 +18,25 @@ pub(in crate::eval::exact) fn joint_distribution(
     queries: &[PoolQuery<i64>],
     budget: &mut Budget,
 ) -> Result<Weighted, Stop> {
-    let faces = match runs_of_faces(modifiers, sides, queries) {
-        Some(runs) => runs,
-        None => die(modifiers, sides, budget)?.possible(),
-    };
-    let faces = distinct_faces(&faces, queries);
-    let mut lower = vec![0.0; faces.len()];
-    for at in (1..faces.len()).rev() {
-        lower[at - 1] = lower[at] + faces[at].1;
+    let Scores { rows, chances } = Scores::new(modifiers, sides, queries, budget)?;
+    let mut done = Weighted::new(queries.len());
+    // One die can have any number of successes, so it is quicker to add the dice up than to count those of each sort.
+    if matches!(queries, [only] if modifiers.counts_each_roll(only)) && count > 0 {
+        for (successes, chance) in Sums::of(rows.into_iter().zip(chances)).repeated(count, budget)?.possible() {
+            done.add(&[successes], chance);
+        }
+        return Ok(done);
+    }
+    let mut lower = vec![0.0; chances.len()];
+    for at in (1..chances.len()).rev() {
+        lower[at - 1] = lower[at] + chances[at];
     }
     let kept = ranks_that_matter(modifiers.keep, count, queries);
-    let mut done = Weighted::new(queries.len());
     // A row is the answers so far, and then how many dice have been placed.
     let mut row = vec![0; queries.len() + 1];
     let mut open = Weighted::new(row.len());
     open.add(&row, 1.0);
-    for (&(face, chance), lower) in faces.iter().zip(lower) {
+    for ((scores, chance), lower) in rows.chunks(queries.len()).zip(chances).zip(lower) {
         let mut next = Weighted::new(row.len());
         for (before, so_far) in open.iter() {
             let placed = before[queries.len()] as u32;
@@ -40,8 +44,8 @@ pub(in crate::eval::exact) fn joint_distribution(
             budget.spend(200 + showing.chances.len() * (10 + next.tuples.lookup_cost()))?;
             for (dice, share) in (showing.least as u32..).zip(showing.chances) {
                 let ranks = placed.max(kept.start)..(placed + dice).min(kept.end);
-                for ((answer, before), &query) in row.iter_mut().zip(before).zip(queries) {
-                    *answer = before + gain(query, face, &ranks, kept.start);
+                for (at, &query) in queries.iter().enumerate() {
+                    row[at] = before[at] + gain(query, scores[at], &ranks, kept.start);
                 }
                 row[queries.len()] = (placed + dice).into();
                 if placed + dice >= kept.end {
@@ -57,31 +61,6 @@ pub(in crate::eval::exact) fn joint_distribution(
     Ok(done)
 }
 
-/// For a large plain die whose faces are only compared with marks: one face of each run between those, and its chance.
-fn runs_of_faces(modifiers: DiceModifiers, sides: u32, queries: &[PoolQuery<i64>]) -> Option<Vec<(i64, f64)>> {
-    let past = i64::from(sides) + 1;
-    let mut firsts = Some(vec![1, past]).filter(|_| sides > 1000 && modifiers == DiceModifiers::default())?;
-    for query in queries {
-        let PoolQuery::Successes(_, mark) = *query else { return None };
-        firsts.extend([mark, mark.saturating_add(1)].map(|first| first.clamp(1, past)));
-    }
-    firsts.sort_unstable();
-    firsts.dedup();
-    Some(firsts.array_windows().map(|&[first, next]| (first, (next - first) as f64 / f64::from(sides))).collect())
-}
-
-/// The faces from the highest down. Neighbours that no query tells apart are one.
-fn distinct_faces(rising: &[(i64, f64)], queries: &[PoolQuery<i64>]) -> Vec<(i64, f64)> {
-    let alike = |a: i64, b: i64| {
-        queries.iter().all(|query| match *query {
-            PoolQuery::Successes(comparison, mark) => comparison.holds(a, mark) == comparison.holds(b, mark),
-            PoolQuery::Sum | PoolQuery::Nth(_) => false,
-        })
-    };
-    let runs = rising.chunk_by(|a, b| alike(a.0, b.0)).rev();
-    runs.map(|run| (run[0].0, run.iter().map(|face| face.1).sum())).collect()
-}
-
 /// The ranks of the kept dice, from 0, as far as some query reads them.
 fn ranks_that_matter(keep: Keep, count: u32, queries: &[PoolQuery<i64>]) -> Range<u32> {
     let kept = keep.of(count);
@@ -92,15 +71,13 @@ fn ranks_that_matter(keep: Keep, count: u32, queries: &[PoolQuery<i64>]) -> Rang
     kept.start..kept.start + read.max().unwrap_or(0)
 }
 
-/// What the kept dice of some `ranks`, which all show `face`, add to an answer.
-fn gain(query: PoolQuery<i64>, face: i64, ranks: &Range<u32>, first_kept: u32) -> i64 {
-    let dice = ranks.len() as i64;
+/// What the kept dice of some `ranks`, which all have one `score`, add to an answer.
+fn gain(query: PoolQuery<i64>, score: i64, ranks: &Range<u32>, first_kept: u32) -> i64 {
     match query {
-        PoolQuery::Sum => dice * face,
-        PoolQuery::Successes(comparison, mark) => dice * i64::from(comparison.holds(face, mark)),
+        PoolQuery::Sum | PoolQuery::Successes(..) => ranks.len() as i64 * score,
         PoolQuery::Nth(wanted) => {
             let rank = u32::try_from(wanted.saturating_add(i64::from(first_kept) - 1));
-            if rank.is_ok_and(|rank| ranks.contains(&rank)) { face } else { 0 }
+            if rank.is_ok_and(|rank| ranks.contains(&rank)) { score } else { 0 }
         }
     }
 }

@@ -27,7 +27,7 @@ pub(in crate::eval::exact) fn distribution(
         return Ok(vec![(0, 1.0)]);
     }
     budget.has_room(keeps * sides as usize * 32)?;
-    let is_uniform = modifiers.reroll.is_none() && modifiers.explode.is_none();
+    let is_uniform = modifiers.reroll.is_none() && modifiers.explode.is_none() && modifiers.digits.is_none();
     let mut sum = if keeps < count as usize {
         let mut faces = die(modifiers, sides, budget)?.possible();
         if kept.start == 0 {
@@ -53,6 +53,9 @@ pub(super) fn die(modifiers: DiceModifiers, sides: u32, budget: &mut Budget) -> 
     let (_, most) = modifiers.range(sides.into());
     budget.has_room(32 * most as usize)?;
     budget.spend(4 * most as usize)?;
+    if let Some(digits) = modifiers.digits {
+        return Ok(Sums::of(digits.faces().map(|face| (face, 1.0 / f64::from(sides)))));
+    }
     let roll = Sums { least: 1 + i64::from(modifiers.shift()), chances: one_roll(modifiers, sides as i32) };
     let mut stops = roll.clone();
     let mut explosions = Vec::new();
@@ -76,7 +79,7 @@ pub(super) fn die(modifiers: DiceModifiers, sides: u32, budget: &mut Budget) -> 
 }
 
 /// The chance of each face from 1, after any reroll.
-fn one_roll(modifiers: DiceModifiers, sides: i32) -> Vec<f64> {
+pub(super) fn one_roll(modifiers: DiceModifiers, sides: i32) -> Vec<f64> {
     let each = 1.0 / f64::from(sides);
     let Some(rerolls) = modifiers.rerolls() else { return vec![each; sides as usize] };
     let mut chances: Vec<f64> = (1..=sides).map(|face| if rerolls.applies_to(face) { 0.0 } else { each }).collect();
@@ -162,6 +165,15 @@ pub(super) fn binomial(dice: usize, yes: f64, no: f64) -> Sums {
 }
 
 impl Sums {
+    pub fn of(values: impl Iterator<Item = (i64, f64)>) -> Self {
+        let mut sums = Self::default();
+        for (value, chance) in values {
+            sums.cover(value, 1);
+            sums.chances[(value - sums.least) as usize] += chance;
+        }
+        sums
+    }
+
     pub fn possible(self) -> Distribution {
         (self.least..).zip(self.chances).filter(|&(_, chance)| chance > 0.0).collect()
     }
@@ -203,7 +215,7 @@ impl Sums {
     }
 
     /// The sum of one or more independent values like this one.
-    fn repeated(&self, times: u32, budget: &mut Budget) -> Result<Self, Stop> {
+    pub fn repeated(&self, times: u32, budget: &mut Budget) -> Result<Self, Stop> {
         if times == 1 {
             return Ok(self.clone());
         }

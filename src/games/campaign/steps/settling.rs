@@ -136,8 +136,8 @@ impl StepBuilder<'_, '_> {
 
     fn leaving(&mut self) {
         for (side, who) in self.judged().into_iter().enumerate() {
-            let [dead, appealed, retires, wounds] =
-                ["dead", "appealed", "retires", "wounds"].map(|key| self.binder.number(who, key));
+            let [dead, appealed, retires] = ["dead", "appealed", "retires"].map(|key| self.binder.condition(who, key));
+            let wounds = self.binder.number(who, "wounds");
             let honours = self.binder.enter_within(who, "honours");
             let freed = self.binder.holds(honours, "freed");
             let graph = &mut self.binder.graph;
