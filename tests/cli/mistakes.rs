@@ -97,15 +97,15 @@ fn a_setting_without_effect_says_which_one_counts() {
 }
 
 #[test]
-fn a_likely_slip_that_takes_effect_gets_a_warning() {
+fn a_likely_slip_that_would_take_effect_is_refused() {
     each_is_told(
         CAMPAIGN,
-        0,
+        2,
         &[
             ("types.thracain.health = 50", "`thracian`"),
             ("variants.v.stables.capau.berths = 3", "`capua`"),
-            ("mercy.modifier = '+1'", "`usual + 1`"),
-            ("variants.v.mercy.threshold = +2", "`usual + 2`"),
+            ("mercy.modifier = '+1'", "usual + 1"),
+            ("variants.v.mercy.threshold = +2", "usual + 2"),
             ("campaign.after_bout.skill = 'if(lost and skill > 1, 1, skill)'", "`foe.won`"),
             (
                 "campaign.after_bout.purse = 'purse + 1'\nstable.purse = 9\nmercy.modifier = 'stable.purse'",
@@ -115,7 +115,7 @@ fn a_likely_slip_that_takes_effect_gets_a_warning() {
     );
     each_is_told(
         DUEL,
-        0,
+        2,
         &[
             ("duel.endings.kiled = 'hurt > 0'", "`killed`"),
             ("fighters.a.wounds = 30", "`starting_wounds`"),
@@ -123,7 +123,7 @@ fn a_likely_slip_that_takes_effect_gets_a_warning() {
         ],
     );
     assert_eq!(run(DUEL, "duel.backlash = +1").exits(0).err, "");
-    assert!(run(ROSTER, "stables.Kapua.berths = 3").exits(0).err.contains("are played as two stables"));
+    run(ROSTER, "stables.Kapua.berths = 3").refused(&["`Capua`, beside `Kapua`"]);
     assert_eq!(run(ROSTER, "stables = { team_a = {}, team_b = {} }").exits(0).err, "");
 }
 
