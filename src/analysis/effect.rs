@@ -13,6 +13,8 @@ use crate::words;
 
 /// Commands that take `--metric` put so many in sentences and charts, and the rest in tables only.
 pub(super) const MAX_TOLD: usize = 3;
+/// A difference that takes a table more trials than this to notice is missed by nobody.
+pub(super) const UNNOTICED: u64 = 10_000;
 
 /// One metric before and after a change.
 #[derive(Clone, Copy)]
@@ -23,13 +25,15 @@ pub(super) struct Effect<'a> {
     pub value: f64,
     /// Whether it is more than luck, given how many effects were looked at.
     pub real: bool,
+    /// How many were played; 0 if it is exact.
+    trials: u64,
 }
 
 impl<'a> Effect<'a> {
     /// One of `among` effects; none if either side had nothing to measure.
     pub fn of(survey: &'a Survey, variant: &'a VariantFigures, metric: &MetricKey, among: usize) -> Option<Self> {
         let (before, after) = (survey.base.metric(metric)?, variant.metric(metric)?);
-        Self::new(before, after, variant.difference(metric)?, survey.method(), among)
+        Self::new(before, after, variant.difference(metric)?, survey, among)
     }
 
     /// A variant's effect on each metric that it shares with the base.
@@ -37,8 +41,7 @@ impl<'a> Effect<'a> {
         let by_name =
             |of: &'a VariantFigures| of.metrics.iter().map(|row| (&row.metric, row)).collect::<HashMap<_, _>>();
         let (before, after) = (by_name(&survey.base), by_name(variant));
-        let effect =
-            move |row: &'a Estimate| Self::new(before[&row.metric], after[&row.metric], row, survey.method(), among);
+        let effect = move |row: &'a Estimate| Self::new(before[&row.metric], after[&row.metric], row, survey, among);
         variant.differences.iter().filter_map(effect)
     }
 
@@ -46,10 +49,11 @@ impl<'a> Effect<'a> {
         before: &'a Estimate,
         after: &'a Estimate,
         difference: &'a Estimate,
-        method: Method,
+        survey: &Survey,
         among: usize,
     ) -> Option<Self> {
-        Some(Self { before, after, difference, value: difference.value?, real: difference.is_real(method, among) })
+        let (real, trials) = (difference.is_real(survey.method(), among), survey.depth.trials());
+        Some(Self { before, after, difference, value: difference.value?, real, trials })
     }
 
     /// The figures before and after.
@@ -62,7 +66,13 @@ impl<'a> Effect<'a> {
         self.difference.trials_to_notice(self.before, self.after).filter(|_| self.real)
     }
 
-    /// That in a sentence, after a space; or nothing.
+    /// Whether its interval rules out any effect that a table would notice.
+    pub fn is_slight(&self) -> bool {
+        let fewest = self.difference.fewest_to_notice(self.before, self.after, self.trials);
+        fewest.is_some_and(|trials| trials > UNNOTICED as f64)
+    }
+
+    /// The trials to notice it in a sentence, after a space; or nothing.
     pub fn noticed(&self, wording: Wording) -> String {
         match self.to_notice() {
             None => String::new(),
@@ -82,7 +92,7 @@ impl<'a> Effect<'a> {
     pub fn verdict(&self) -> &'static str {
         match self.real {
             true => "yes",
-            false if self.value == 0.0 || self.difference.is_settled() => "no",
+            false if self.value == 0.0 && self.is_slight() || self.difference.is_settled() => "no",
             false => "unproven",
         }
     }

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::games::RULE_BOOK;
-use crate::rules::Patch;
 use crate::rules::tree::{Content, Entry, Layer, Setting, Table};
+use crate::rules::{Patch, split_set};
 use crate::run::scenario::Scenario;
 
 /// A change as text for the user's file.
@@ -108,15 +108,15 @@ fn is_typed(entry: &Entry) -> bool {
 
 /// Whether it changes one key of an armour or a weapon that a file gives by name or as a list.
 fn edits_a_whole(rules: &Table, set: &str) -> bool {
-    let whole = set.split('=').next().and_then(|path| Some(path.rsplit_once('.')?.0));
-    whole.and_then(|whole| rules.setting(whole)).is_some_and(|setting| setting.layer == Layer::File)
+    let whole = split_set(set).and_then(|(path, _)| rules.setting(path.rsplit_once('.')?.0));
+    whole.is_some_and(|setting| setting.layer == Layer::File)
 }
 
 /// Each `PATH=VALUE`, whose value is TOML, as a variant of this name.
 pub(super) fn variant_text(name: &str, sets: &[String]) -> String {
     let lines = sets
         .iter()
-        .filter_map(|set| set.split_once('='))
+        .filter_map(|set| split_set(set))
         .map(|(path, value)| format!("{} = {value}\n", Vec::from_iter(path.split('.').map(key)).join(".")));
     format!("[variants.{}]\n{}", key(name), String::from_iter(lines))
 }
@@ -144,6 +144,6 @@ pub(super) fn value(text: &str) -> Value {
 
 /// Each `PATH=VALUE` as the JSON's `patch` has it.
 pub(super) fn patch(sets: &[String]) -> Value {
-    let pairs = sets.iter().filter_map(|set| set.split_once('='));
-    Value::Object(pairs.map(|(path, text)| (path.to_owned(), value(text))).collect())
+    let pairs = sets.iter().filter_map(|set| split_set(set));
+    Value::Object(pairs.map(|(path, text)| (path, value(text))).collect())
 }

@@ -16,6 +16,7 @@ use crate::play::kind::Kind;
 use crate::play::rows::{RowLayout, Rows};
 use crate::play::story::{Beat, Story};
 use crate::rules::Rules;
+use crate::run::further;
 use crate::run::runner::STACK;
 use crate::run::scenario::{Scenario, Variant};
 use crate::run::study::Study;
@@ -72,7 +73,11 @@ pub(crate) fn variant(scenario: &Scenario, name: &str) -> Result<Variant> {
     let known: Vec<Variant> = [Variant::base()].into_iter().chain(scenario.variants()).chain(readings).collect();
     match known.iter().find(|variant| variant.name == name) {
         Some(variant) => Ok(variant.clone()),
-        None if Path::new(name).is_file() => Variant::file(Path::new(name)),
+        None if Path::new(name).is_file() => {
+            let variant = further::variant(scenario, Path::new(name))?;
+            // Where the stem is taken, the path tells them apart.
+            Ok(if scenario.names(&variant.name) { variant.called(name) } else { variant })
+        }
         None if name.contains('=') => Variant::setting("--variant", &items(name).map(String::from).collect::<Vec<_>>()),
         None => {
             let problem = Problem::new(format!("there is no variant `{name}`"));

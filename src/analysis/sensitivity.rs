@@ -12,6 +12,7 @@ use crate::answer::chart::Chart;
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
+use crate::rules::join_set;
 use crate::rules::tree::Value;
 use crate::run::depth::Depth;
 use crate::run::measure::{Survey, VariantFigures};
@@ -78,7 +79,7 @@ pub(crate) fn sensitivity(study: &mut Study, steps: i64, sink: Option<&mut (dyn 
 
 impl Lever {
     fn names(&self) -> [Option<String>; 2] {
-        self.ends.map(|end| end.map(|end| format!("{}={end}", self.path)))
+        self.ends.map(|end| end.map(|end| join_set(&self.path, end)))
     }
 }
 
@@ -188,9 +189,9 @@ impl Idle {
         let still: Vec<&Lever> = levers.iter().filter(is_still).collect();
         let far = |lever: &Lever| {
             let size = lever.now.mean().abs() as i64;
-            [size / 2, size.saturating_mul(2).saturating_add(10)].map(|value| format!("{}={value}", lever.path))
+            [size / 2, size.saturating_mul(2).saturating_add(10)].map(|value| join_set(&lever.path, value))
         };
-        let zero = |path: &&str| format!("{path}=0");
+        let zero = |path: &&str| join_set(path, 0);
         let probes = formulas.iter().map(zero).chain(still.iter().flat_map(|lever| far(lever)));
         let changed = changes_anything(study, probes.collect(), survey.depth)?;
 

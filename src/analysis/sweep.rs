@@ -9,7 +9,7 @@ use crate::answer::chart::{Chart, Dot, Plot, Series};
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
-use crate::rules::MAX_VARIANTS;
+use crate::rules::{MAX_VARIANTS, join_set};
 use crate::run::measure::{Survey, VariantFigures};
 use crate::run::scenario::Variant;
 use crate::run::sink::Sink;
@@ -30,7 +30,7 @@ pub(crate) fn variants(axes: &[Vary]) -> Result<Vec<Variant>> {
     let size = size.filter(|size| *size <= MAX_VARIANTS).ok_or_else(too_many)?;
     let variant = |cell| {
         let values: Vec<_> = axes.iter().zip(values_at(axes, cell)).collect();
-        let sets = values.iter().flat_map(|(axis, value)| axis.paths.iter().map(move |path| format!("{path}={value}")));
+        let sets = values.iter().flat_map(|(axis, value)| axis.paths.iter().map(move |path| join_set(path, value)));
         Ok(Variant::setting(FLAG, &sets.collect::<Vec<_>>())?.called(&settings(axes, cell).join(",")))
     };
     (0..size).map(variant).collect()
@@ -38,7 +38,7 @@ pub(crate) fn variants(axes: &[Vary]) -> Result<Vec<Variant>> {
 
 /// Each `PATH=VALUE` of one cell, with its path as it was typed.
 fn settings(axes: &[Vary], cell: usize) -> Vec<String> {
-    axes.iter().zip(values_at(axes, cell)).map(|(axis, value)| format!("{}={value}", axis.path)).collect()
+    axes.iter().zip(values_at(axes, cell)).map(|(axis, value)| join_set(&axis.path, value)).collect()
 }
 
 fn column(axis: &Vary) -> Column {
@@ -117,7 +117,7 @@ impl Grid<'_> {
         if self.reach(metric) == 0.0 {
             text![words::capital(&meaning), " is ", low, " throughout."]
         } else if self.reach(metric) <= doubt {
-            text![words::capital(&meaning), " hardly moves: it stays between ", low, " and ", high, "."]
+            text![words::capital(&meaning), " is not proven to move: it lies between ", low, " and ", high, "."]
         } else {
             let [from, to] = self
                 .in_order(least, most)

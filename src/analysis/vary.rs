@@ -4,8 +4,8 @@ use indexmap::IndexSet;
 
 use super::number::Number;
 use crate::error::{Error, Place, Problem, Result, Source};
-use crate::rules::MAX_VARIANTS;
 use crate::rules::tree::Table;
+use crate::rules::{MAX_VARIANTS, split_set};
 use crate::run::pattern;
 
 pub(super) const FLAG: &str = "--vary";
@@ -13,7 +13,7 @@ pub(super) const FLAG: &str = "--vary";
 /// One `--vary`: a path, and the values to try there.
 #[derive(Debug, Clone)]
 pub(crate) struct Vary {
-    /// As typed. It may hold `*`.
+    /// As typed, but without quotes. It may hold `*`.
     pub(super) path: String,
     /// The paths that it stands for.
     pub(super) paths: Vec<String>,
@@ -43,7 +43,7 @@ impl Vary {
             Problem::new("this is not PATH=VALUES")
                 .help("write a range or a list: mercy.threshold=5..9, mercy.roll=1d6,1d8")
         };
-        let (path, list) = text.split_once('=').ok_or_else(form)?;
+        let (path, list) = split(text, rules).ok_or_else(form)?;
         let mut values = IndexSet::new();
         for item in items(list) {
             match item.split_once("..") {
@@ -52,7 +52,7 @@ impl Vary {
                     values.extend(range(first, rest)?.take(MAX_VARIANTS + 1).map(|it| it.to_string()))
                 }
                 // A table's rows are written with a dash. Anywhere else, 5-9 would pass for -4.
-                None if let Some(range) = dashed(item).filter(|_| !path.trim().starts_with("tables.")) => {
+                None if let Some(range) = dashed(item).filter(|_| !path.starts_with("tables.")) => {
                     return Err(
                         Problem::new(format!("`{item}` is a subtraction")).help(format!("for a range, write {range}"))
                     );
@@ -63,9 +63,15 @@ impl Vary {
                 return Err(too_many());
             }
         }
-        let path = path.trim().to_owned();
         Ok(Self { paths: expand(&path, rules)?, path, values: values.into_iter().collect() })
     }
+}
+
+/// The path and the values. A name that the rules have may hold `=` without quotes.
+fn split<'a>(text: &'a str, rules: &Table) -> Option<(String, &'a str)> {
+    let known = text.match_indices('.').take_while(|(dot, _)| rules.table(&text[..*dot]).is_some()).last();
+    let (table, rest) = text.split_at(known.map_or(0, |(dot, _)| dot + 1));
+    split_set(rest).map(|(path, list)| (format!("{table}{path}"), list))
 }
 
 pub(super) fn too_many() -> Problem {

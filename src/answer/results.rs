@@ -60,15 +60,28 @@ impl Estimate {
     /// For a difference from `before` to `after`: the trials under each rule, on dice of their own, that show it at
     /// the 5% level four times in five.
     pub(crate) fn trials_to_notice(&self, before: &Self, after: &Self) -> Option<u64> {
-        // The solver gives no scatter, but a share's follows from its size.
-        let variance = |row: &Self| match row.value? {
-            share if row.n.is_none() && row.share => Some(share * (1.0 - share)),
-            _ => row.n.map(|_| row.deviation * row.deviation),
-        };
-        let z = (normal(RISK) + normal(2.0 * 0.2)) / self.value?;
-        let trials = (variance(before)? + variance(after)?) * z * z;
+        let trials = to_notice(before.variance()? + after.variance()?, self.value?);
         let unit = libm::pow(10.0, libm::log10(trials.max(10.0)).floor() - 1.0);
         Some((((trials / unit).round() * unit) as u64).max(1))
+    }
+
+    /// For a difference that rests on so many `trials`: the fewest that show any effect within its interval.
+    pub(crate) fn fewest_to_notice(&self, before: &Self, after: &Self, trials: u64) -> Option<f64> {
+        let greatest = self.low?.abs().max(self.high?.abs());
+        if greatest <= ROUNDING {
+            return Some(f64::INFINITY);
+        }
+        // What is too rare to have happened shows in the interval's width, but in neither figure's scatter.
+        let implied = trials as f64 * (self.half_width()? / normal(RISK)).powi(2);
+        Some(to_notice((before.variance()? + after.variance()?).max(implied), greatest))
+    }
+
+    /// Over single trials. The solver gives no scatter, but a share's follows from its size.
+    fn variance(&self) -> Option<f64> {
+        match self.value? {
+            share if self.n.is_none() && self.share => Some(share * (1.0 - share)),
+            _ => self.n.map(|_| self.deviation * self.deviation),
+        }
     }
 
     /// Whether a difference is more than chance would give when `among` of them are looked at (Bonferroni).
@@ -84,6 +97,11 @@ impl Estimate {
 
 /// What the solver's floating point may be off by.
 pub(crate) const ROUNDING: f64 = 1e-10;
+
+fn to_notice(variance: f64, difference: f64) -> f64 {
+    let z = (normal(RISK) + normal(2.0 * 0.2)) / difference;
+    variance * z * z
+}
 
 fn widening(among: usize) -> f64 {
     normal(RISK / among.max(1) as f64) / normal(RISK)

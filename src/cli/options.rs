@@ -38,10 +38,6 @@ impl InputArgs {
             .help("give a campaign with a `campaign.roster`; for fighters of your own, `munus run` a tournament")
             .into())
     }
-
-    pub fn sets(&self) -> &[String] {
-        &self.sets.set
-    }
 }
 
 #[derive(Args)]

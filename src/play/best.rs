@@ -10,8 +10,8 @@ use crate::eval::exact::best::{Ban, BestPlay, OpenPlan, Visit, solve};
 
 /// So many steps of best play are sampled, to see where it goes.
 const STEPS: usize = 60_000;
-const REMEDY: &str = "\"best\" needs fewer states: lower `health`, drop a counter, or write a policy. \
-                      `munus strategy` can search for one";
+pub(crate) const REMEDY: &str = "\"best\" needs fewer states: lower `health`, drop a counter, or write a policy. \
+                                 With \"random\" in its place, `munus strategy` can search for one";
 
 pub(crate) struct Unsolved {
     open: OpenPlan,

@@ -208,7 +208,7 @@ pub(crate) fn taken_names(schema: &MetricSchema, own: &[(usize, Place)], columns
     }
     for (metric, place) in own.iter().filter(|own| twice.contains(metrics[own.0])) {
         let problem = Problem::new(format!("munus already reports `{}`", metrics[*metric])).at(place);
-        errors.add(problem.help("give your metric another name"));
+        errors.add(problem.help(format!("rename it, as in `own_{}`", schema.metrics[*metric].key.stem())));
     }
     errors
 }

@@ -1,13 +1,15 @@
 //! The answer as Markdown.
 
+use super::changes::{self, Group};
 use super::escape::{markdown, xml};
 use super::outline;
 use crate::answer::{Answer, Text, TextTable};
 
 /// Tables of detail are folded away, unless `all` are asked for.
 pub(super) fn render(answer: &Answer, all: bool) -> String {
-    let mut blocks = vec![format!("# {}\n", markdown(&answer.title))];
+    let mut blocks = vec![format!("# {}\n", markdown(&outline::title(answer)))];
     blocks.extend(answer.warnings.iter().map(|warning| format!("> {}\n", markdown(&outline::warning(warning)))));
+    blocks.extend(changes::groups(&answer.rules).iter().map(changed));
     blocks.push(answer.findings.iter().map(|finding| format!("- {}\n", markdown(&finding.to_string()))).collect());
     blocks.extend(answer.paste.clone().map(|patch| code(&patch)));
     for each in &answer.tables {
@@ -21,6 +23,12 @@ pub(super) fn render(answer: &Answer, all: bool) -> String {
     blocks.extend(answer.small_print().chain(outline::method(answer).as_deref()).map(|note| markdown(note) + "\n"));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
+}
+
+fn changed(group: &Group) -> String {
+    let sentences: Vec<String> =
+        group.changes.iter().map(|change| change.told(markdown, markdown)).chain(group.rest()).collect();
+    format!("**{}.** {}\n", markdown(&group.heading), sentences.join(" "))
 }
 
 fn code(toml: &str) -> String {

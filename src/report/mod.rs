@@ -3,6 +3,7 @@
 use crate::answer::Answer;
 
 mod bins;
+mod changes;
 mod charts;
 mod data;
 mod escape;

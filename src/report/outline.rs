@@ -1,9 +1,16 @@
 //! What the terminal, Markdown and the page all say in the same way.
 
+use super::changes;
 use crate::answer::Answer;
 use crate::answer::results::Method;
 use crate::error::Problem;
 use crate::words;
+
+/// A scenario's title was written for the rules of its file, so it says when `--set` has changed those.
+pub(super) fn title(answer: &Answer) -> String {
+    let is_changed = answer.results.title.is_some() && changes::has_sets(&answer.rules);
+    format!("{}{}", answer.title, if is_changed { " (with changes)" } else { "" })
+}
 
 /// How the figures were reached, and what their ranges mean.
 pub(super) fn method(answer: &Answer) -> Option<String> {

@@ -21,14 +21,23 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Makes Ctrl-C remove what is half written, and then end the program with the usual status of 130.
+/// Makes Ctrl-C and SIGTERM remove what is half written, and then end the program with their usual statuses.
 pub(crate) fn on_interrupt() {
-    // Without the handler files are still whole; the hidden folder would only wait for the next run to clear it.
-    let _ = ctrlc::set_handler(|| {
-        let unfinished = unfinished();
-        unfinished.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
-        std::process::exit(130);
-    });
+    // Without a handler files are still whole; the hidden folder would only wait for the next run to clear it.
+    let _ = ctrlc::set_handler(|| clear_and_exit(130));
+    // `ctrlc` could take SIGTERM too, but only with SIGHUP, which `nohup` needs left alone.
+    #[cfg(unix)]
+    if let Ok(mut signals) = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]) {
+        std::thread::spawn(move || signals.forever().next().map(|signal| clear_and_exit(128 + signal)));
+    }
+}
+
+fn clear_and_exit(status: i32) {
+    let unfinished = unfinished();
+    for folder in &*unfinished {
+        let _ = fs::remove_dir_all(folder);
+    }
+    std::process::exit(status);
 }
 
 /// A hidden folder in which files are written before they are moved into place.

@@ -16,7 +16,7 @@ const MAX_BARS: usize = 30;
 const LONGEST_BAR: f64 = 40.0;
 
 pub(super) fn render(answer: &Answer, all: bool) -> String {
-    let mut blocks = vec![paragraphs([&answer.title]), paragraphs(&answer.findings)];
+    let mut blocks = vec![paragraphs([outline::title(answer)]), paragraphs(&answer.findings)];
     blocks.extend(answer.paste.clone());
     blocks.extend(answer.charts.first().and_then(histogram));
     blocks.extend(answer.tables.iter().filter(|table| all || !table.detail).map(table));

@@ -37,7 +37,7 @@ pub(crate) enum Mark {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Listed {
     pub path: String,
-    /// The value, as TOML.
+    /// The value, as TOML. It is empty where a variant that is played whole lacks the key.
     pub value: String,
     pub mark: Mark,
     /// For a house rule, the rule book's value, if it has one.
@@ -56,7 +56,7 @@ pub(crate) struct Listed {
     /// What the file or the variant that sets it says of its rules.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
-    /// For a variant's rule, the value in the base, where that is not the rule book's.
+    /// The value that it replaces, where that is not the rule book's: for a variant's rule, the value in the base.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base: Option<String>,
 }
@@ -66,6 +66,9 @@ pub(crate) struct Listed {
 pub(crate) struct Line {
     pub value: String,
     pub set_in: String,
+    /// What its file says of its rules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
 }
 
 /// The rules in force in a scenario, or without one the whole rule book. A `path` picks one table or value, whether or
@@ -231,14 +234,16 @@ impl<'b> Lister<'b> {
         for entry in rules.entries.values() {
             let mut settings = entry.in_force().filter_map(Entry::setting);
             if let Some(top) = settings.next().filter(|top| shown(top)) {
-                let line = |it: &Arc<Setting>| Line { value: it.value.to_string(), set_in: self.set_in(it) };
-                let builds_on = settings.filter(|it| is_house_rule(it)).map(line).collect();
-                let abouts = self.base.filter(|_| top.layer == Layer::File).into_iter().flat_map(|base| &base.abouts);
-                let about = abouts
-                    .into_iter()
-                    .find(|(source, _)| *source == top.key.source.name)
-                    .map(|(_, about)| about.clone());
-                all.push(Listed { builds_on, about, ..self.one(top) });
+                let line = |it: &Arc<Setting>| Line {
+                    value: it.value.to_string(),
+                    set_in: self.set_in(it),
+                    about: self.about(it),
+                };
+                let builds_on: Vec<Line> = settings.filter(|it| is_house_rule(it)).map(line).collect();
+                let replaced = entry.below.as_deref().and_then(Entry::setting);
+                let base =
+                    replaced.filter(|it| is_house_rule(it) && builds_on.is_empty()).map(|it| it.value.to_string());
+                all.push(Listed { builds_on, about: self.about(top), base, ..self.one(top) });
             }
             entry.in_force().filter_map(Entry::table).for_each(|inner| all.extend(self.all(inner, shown)));
         }
@@ -255,6 +260,11 @@ impl<'b> Lister<'b> {
             Listed { variant: Some(name.to_owned()), about: about.clone(), base, ..rule }
         };
         all.into_iter().map(listed).collect()
+    }
+
+    fn about(&self, setting: &Setting) -> Option<String> {
+        let abouts = &self.base.filter(|_| setting.layer == Layer::File)?.abouts;
+        abouts.iter().find(|(source, _)| *source == setting.key.source.name).map(|(_, about)| about.clone())
     }
 
     fn set_in(&mut self, setting: &Setting) -> String {

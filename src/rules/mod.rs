@@ -47,4 +47,5 @@ pub(crate) use merge::is_given_whole;
 pub(crate) use names::BASE;
 pub(crate) use patch::{Patch, Reading};
 pub(crate) use pile::MAX_VARIANTS;
+pub(crate) use sets::{join_set, split_set};
 pub(crate) use stack::{Stack, load, load_text};

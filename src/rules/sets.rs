@@ -1,5 +1,6 @@
 //! Rules from the command line, each as `PATH=VALUE`.
 
+use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -34,14 +35,44 @@ impl Patch {
     }
 }
 
-/// `PATH=VALUE` as a document, with spans that point into the argument. Names in the path need no quotes.
+/// `PATH=VALUE`, with quotes around each name that holds `=`.
+pub(crate) fn join_set(path: &str, value: impl Display) -> String {
+    let key = |key: &str| if key.contains('=') { format!("\"{key}\"") } else { key.to_owned() };
+    format!("{}={value}", path.split('.').map(key).collect::<Vec<_>>().join("."))
+}
+
+/// The path of `PATH=VALUE`, without quotes, and its value.
+pub(crate) fn split_set(text: &str) -> Option<(String, &str)> {
+    let equals = equals(text)?;
+    let keys: Vec<&str> = pieces(text, 0..equals, '.').map(|key| &text[key]).collect();
+    Some((keys.join("."), &text[equals + 1..]))
+}
+
+/// Where the path ends: at the first `=` outside a quoted name. No name holds a dot.
+fn equals(text: &str) -> Option<usize> {
+    let mut start = 0;
+    for piece in text.split('.') {
+        let key = piece.trim_start();
+        let closes = |at: &usize| key[at + 1..].trim_start().chars().next().is_none_or(|next| next == '=');
+        let quote = key.chars().next().filter(|first| matches!(first, '"' | '\''));
+        let quoted = quote.and_then(|quote| key.match_indices(quote).skip(1).map(|(at, _)| at).find(closes));
+        let skipped = piece.len() - key.len() + quoted.unwrap_or(0);
+        if let Some(at) = piece[skipped..].find('=') {
+            return Some(start + skipped + at);
+        }
+        start += piece.len() + 1;
+    }
+    None
+}
+
+/// `PATH=VALUE` as a document, with spans that point into the argument. Only a name with `=` needs quotes.
 fn assignment(source: &Arc<Source>) -> Result<DeTable<'_>, Problem> {
     let text = source.text.as_str();
     let wrong = |cause: &str| {
         let problem = Problem::new(format!("`{text}` {cause}")).at(&Place::whole(source));
         problem.help(format!("write PATH=VALUE, as in `{} mercy.threshold=6`", source.name))
     };
-    let equals = text.find('=').ok_or_else(|| wrong("has no `=`"))?;
+    let equals = equals(text).ok_or_else(|| wrong("has no `=`"))?;
     let keys: Vec<_> = pieces(text, 0..equals, '.').collect();
     if keys.iter().any(Range::is_empty) || keys.len() > MAX_KEYS {
         return Err(wrong("does not begin with the path of a rule"));

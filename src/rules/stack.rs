@@ -45,6 +45,23 @@ impl Stack {
         Ok(Self { base: rules.with_stand_ins().with(sets)?.knowing([all]), ..self.clone() })
     }
 
+    /// Whether a file or one that it extends has a `kind`, and so is a scenario and not just some rules.
+    pub fn is_in(book: &RuleBook, path: &Path) -> Result<bool> {
+        let mut pile = Pile::new(book, Layer::File);
+        pile.add(&files::read(path, SAVE_AS)?, Some(path));
+        Ok(pile.header.kind.is_some())
+    }
+
+    /// Makes known the endings, rows and types that only the files of another have.
+    pub fn learn_from(&mut self, other: &Self) {
+        self.base = self.base.clone().knowing([&other.layers[0]]);
+    }
+
+    /// Its own file's `about`, if it has all the files of `other`. Else that would tell only part of how they differ.
+    pub fn about_beyond(&self, other: &Self) -> Option<&str> {
+        self.layers[0].about().filter(|_| other.base.files.iter().all(|file| self.base.files.contains(file)))
+    }
+
     /// What one of its files says of its rules.
     pub fn about(&self, file: &PathBuf) -> Option<&str> {
         Some(&self.layers[0].sheets.iter().find(|sheet| sheet.files.contains(file))?.abouts.last()?.1)

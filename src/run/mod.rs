@@ -4,6 +4,7 @@
 
 mod blocks;
 pub(crate) mod depth;
+pub(crate) mod further;
 mod library;
 pub(crate) mod looks;
 pub(crate) mod measure;

@@ -35,6 +35,8 @@ pub(crate) struct Variant {
     pub flags: Vec<String>,
     /// Another scenario, which is played in place of the base and the patch.
     pub whole: Option<Arc<Scenario>>,
+    /// What its file or its table says of it.
+    pub about: Option<String>,
 }
 
 impl Scenario {
@@ -72,7 +74,8 @@ impl Scenario {
     pub(crate) fn of_rule_book(kind: &Kind, sets: &[String]) -> Result<Self> {
         let name = "the rule book";
         let text = format!("kind = '{}'", kind.name());
-        Ok(Self::of(rules::load_text(&RULE_BOOK, name, &text, sets)?, vec![name.to_owned()]))
+        let origin = [name.to_owned()].into_iter().chain(flagged("--set", sets)).collect();
+        Ok(Self::of(rules::load_text(&RULE_BOOK, name, &text, sets)?, origin))
     }
 
     pub(crate) fn of(stack: Stack, origin: Vec<String>) -> Self {
@@ -83,6 +86,11 @@ impl Scenario {
 
     pub(crate) fn file(&self) -> &str {
         &self.origin[0]
+    }
+
+    /// Each `PATH=VALUE` of `--set`.
+    pub(super) fn sets(&self) -> Vec<String> {
+        self.origin[1..].chunks(2).map(|flag| flag[1].clone()).collect()
     }
 
     /// How the file asks to be played.
@@ -117,6 +125,9 @@ impl Scenario {
     /// Makes known the endings, rows and types that only these variants have, so that metrics line up.
     pub(crate) fn knowing(mut self, variants: &[Variant]) -> Self {
         self.stack.base = self.stack.base.knowing(variants.iter().map(|variant| &variant.patch));
+        for whole in variants.iter().filter_map(|variant| variant.whole.as_deref()) {
+            self.stack.learn_from(&whole.stack);
+        }
         self
     }
 
@@ -128,24 +139,19 @@ impl Scenario {
 
 impl Variant {
     pub fn base() -> Self {
-        Self { name: BASE.to_owned(), patch: Patch::default(), flags: Vec::new(), whole: None }
+        Self { name: BASE.to_owned(), patch: Patch::default(), flags: Vec::new(), whole: None, about: None }
     }
 
     /// One that the file or the rule book names.
     pub fn named(name: &str, patch: Patch) -> Self {
-        Self { name: name.to_owned(), patch, flags: vec!["--variant".to_owned(), name.to_owned()], whole: None }
+        let (flags, about) = (vec!["--variant".to_owned(), name.to_owned()], patch.about().map(str::to_owned));
+        Self { name: name.to_owned(), patch, flags, whole: None, about }
     }
 
     /// Each `PATH=VALUE` that came from `flag`, and named by them.
     pub fn setting(flag: &str, sets: &[String]) -> Result<Self> {
         let patch = Patch::from_sets(&RULE_BOOK, flag, sets, Layer::Variant)?;
-        Ok(Self { name: sets.join(","), patch, flags: flagged("--with", sets).collect(), whole: None })
-    }
-
-    /// A further file, named by its stem.
-    pub fn file(path: &Path) -> Result<Self> {
-        let variant = Self::named(&path.display().to_string(), Patch::from_file(&RULE_BOOK, path)?);
-        Ok(variant.called(&path.file_stem().unwrap_or_default().to_string_lossy()))
+        Ok(Self { name: sets.join(","), patch, flags: flagged("--with", sets).collect(), ..Self::base() })
     }
 
     pub fn called(self, name: &str) -> Self {
@@ -156,7 +162,7 @@ impl Variant {
     pub fn in_words(&self) -> Option<String> {
         let sets = Vec::from_iter(self.flags.chunks(2).filter(|flag| flag[0] == "--with").map(|flag| flag[1].as_str()));
         let typed = (self.name == WITH && !sets.is_empty()).then(|| crate::words::listed(&sets));
-        self.patch.about().map(Called::quoted).or(typed)
+        self.about.as_deref().map(Called::quoted).or(typed)
     }
 
     pub fn is_base(&self) -> bool {

@@ -4,6 +4,7 @@ use crate::answer::results::Called;
 use std::ops::Range;
 
 use super::depth::Depth;
+use super::further;
 use super::looks::{cap, looks};
 use super::measure::{Comparer, Survey, VariantFigures};
 use super::options::{Effort, RunOptions};
@@ -15,9 +16,8 @@ use super::sink::Sink;
 use super::units::Units;
 use super::validate::{MAX_KEPT, Validated, validate};
 use super::variant_run::{VariantRun, solve_all};
-use crate::answer::results::BASE;
 use crate::error::{Error, Problem, Result};
-use crate::rules::listing::{Listed, Mark, leaned_on};
+use crate::rules::listing::{Listed, leaned_on};
 use crate::stats::metric_key::MetricKey;
 use crate::stats::outcome::Outcome;
 use crate::stats::tally::Tally;
@@ -74,6 +74,14 @@ impl<'a> Study<'a> {
         let mut study = Self::new(runner, scenario, options, instead)?;
         study.runs.drain(1..=scenario.stack.variants.len());
         Ok(Self { narrow: true, ..study })
+    }
+
+    /// Reads each further file that is played whole for its own mistakes, as `munus run` would.
+    pub fn check_wholes(runner: &Runner, variants: &[Variant]) -> Result<()> {
+        for whole in variants.iter().filter_map(|variant| variant.whole.as_deref()) {
+            Study::new(runner, whole, whole.options(), Vec::new())?;
+        }
+        Ok(())
     }
 
     pub fn run(&self, variant: Variant) -> VariantRun<'a> {
@@ -138,9 +146,7 @@ impl<'a> Study<'a> {
     pub fn rules(&self) -> Vec<Listed> {
         let variants = self.runs[1..].iter().map(|run| (run.variant.name.as_str(), &run.variant.patch));
         let mut rules = leaned_on(&self.scenario.stack.base, variants.filter(|_| self.runs.len() <= MAX_KEPT));
-        for Variant { name, whole, .. } in self.runs.iter().map(|run| &run.variant) {
-            whole.iter().for_each(|whole| set_beside(&mut rules, name, leaned_on(&whole.stack.base, [])));
-        }
+        rules.extend(self.runs.iter().flat_map(|run| further::changed_rules(&self.scenario.stack.base, &run.variant)));
         rules
     }
 
@@ -280,18 +286,6 @@ impl<'a> Study<'a> {
             trials = looks.iter().copied().find(|&look| look > trials && look as f64 >= soonest).unwrap_or(cap);
         }
     }
-}
-
-/// Adds the house rules of a variant that is a scenario of its own, and marks those that only the base has.
-fn set_beside(rules: &mut Vec<Listed>, variant: &str, mut theirs: Vec<Listed>) {
-    theirs.retain(|rule| rule.mark == Mark::HouseRule);
-    for rule in rules.iter_mut().filter(|rule| rule.mark == Mark::HouseRule && rule.variant.is_none()) {
-        match theirs.iter().position(|other| other.path == rule.path && other.value == rule.value) {
-            Some(same) => drop(theirs.remove(same)),
-            None => rule.variant = Some(BASE.to_owned()),
-        }
-    }
-    rules.extend(theirs.into_iter().map(|rule| Listed { variant: Some(variant.to_owned()), ..rule }));
 }
 
 fn finish(comparer: &Comparer, run: &mut VariantRun, outcome: &Outcome, keep: bool) -> Result<Finished> {

@@ -23,13 +23,15 @@ pub(crate) struct VariantRun<'a> {
     pub variant: Variant,
     seed: u64,
     game: Option<Arc<dyn Game>>,
+    /// Whether that is another game than the variant's own.
+    plays_another: bool,
     /// How many trials are played, and their tally.
     played: Option<(u64, Tally)>,
 }
 
 impl<'a> VariantRun<'a> {
     pub fn new(runner: &'a Runner, scenario: &'a Scenario, variant: Variant, seed: u64) -> Self {
-        Self { runner, scenario, variant, seed, game: None, played: None }
+        Self { runner, scenario, variant, seed, game: None, plays_another: false, played: None }
     }
 
     /// Its rules, compiled when first asked for.
@@ -47,7 +49,7 @@ impl<'a> VariantRun<'a> {
 
     /// The same variant, played by another game.
     pub fn playing(self, game: Arc<dyn Game>) -> Self {
-        Self { game: Some(game), played: None, ..self }
+        Self { game: Some(game), plays_another: true, played: None, ..self }
     }
 
     /// Frees its memory. It can still play, from the start.
@@ -132,12 +134,25 @@ impl<'a> VariantRun<'a> {
         Ok(())
     }
 
+    /// Whether `munus replay` can tell this variant's trial, which has met a fault, and meets one too.
+    fn replay_shows(&self, trial: u64) -> bool {
+        let Scenario { kind, stack, origin } = self.scenario;
+        // It plays the file's own kind, and so never a card's bouts; and it leaves out none of the extended files.
+        let lacks_files = self.variant.whole.as_ref().is_some_and(|whole| whole.origin == *origin);
+        if kind.name() != stack.base.kind.name || lacks_files {
+            return false;
+        }
+        let fails =
+            |game: Box<dyn Game>| self.range(&*game, trial..trial + 1).tally(&mut Tally::new(game.schema())).is_err();
+        !self.plays_another || self.scenario.build(&self.variant).is_ok_and(fails)
+    }
+
     fn explain(&self, range: &TrialRange, fault: BlockFault) -> Error {
-        // `replay` tells the file's own kind, and so never a card's bouts.
-        if self.scenario.kind.name() != self.scenario.stack.base.kind.name {
+        let trial = range.culprit(&fault);
+        if !self.replay_shows(trial) {
             return self.blame(fault.error);
         }
-        let dice = ["--seed".into(), self.seed.to_string(), "--trial".into(), (range.culprit(&fault) + 1).to_string()];
+        let dice = ["--seed".into(), self.seed.to_string(), "--trial".into(), (trial + 1).to_string()];
         let scenario = self.variant.whole.as_deref().unwrap_or(self.scenario);
         let words = scenario.origin.iter().chain(&self.variant.flags).chain(&dice);
         let hint = format!("to watch it happen: munus replay {}", shell_words(words));

@@ -147,3 +147,19 @@ fn an_impossible_target_fails_with_the_nearest_results() {
     veteran().munus("tune it.toml --target spared.old=60").refused(&["60%"]);
     veteran().munus("tune it.toml --target spared.odl=60%").refused(&["spared.old"]);
 }
+
+/// A test succeeds as often as the skill says.
+#[test]
+fn a_name_may_hold_an_equals_sign() {
+    let desk = Desk::with("it.toml", "kind = 'test'\nfighters.'a=b'.skill = 30");
+    let json = |line: &str| desk.munus(&format!("{line} --exact --format json")).exits(0).json();
+    for path in ["fighters.a=b.skill", "fighters.\"a=b\".skill", "fighters.*.skill"] {
+        let swept = json(&format!("sweep it.toml --vary '{path}=40,60'"));
+        near(figure(&swept["metrics"], variants(&swept)[1], "success.a=b")[0], 0.6, 1e-12);
+        let tuned = json(&format!("tune it.toml --target success.a=b=60% --vary '{path}=40,60'"));
+        assert_eq!(tuned["patch"], json!({ "fighters.a=b.skill": 60 }));
+    }
+    near(figure(&json("sensitivity it.toml")["metrics"], "fighters.\"a=b\".skill=31", "success.a=b")[0], 0.31, 1e-12);
+    let set = json("run it.toml --set 'fighters.\"a=b\".skill=if(1 == 1, 45, 0)'");
+    near(figure(&set["metrics"], "base", "success.a=b")[0], 0.45, 1e-12);
+}

@@ -231,6 +231,37 @@ fn fit_finds_the_value_that_a_history_was_made_with() {
 }
 
 #[test]
+fn a_fitted_range_reaches_over_the_values_that_were_not_tried() {
+    let found = fitted(&history(600, 25, 1), "--vary quick_bout.edge=0,30,60");
+    assert_eq!(found["ranges"]["quick_bout.edge"], json!({ "low": 0, "high": 60, "values": [30] }));
+}
+
+/// An even chance spares 4 or fewer of 20 once in 170: too often to stand out among ten counts, but enough to rule it out.
+#[test]
+fn fit_gives_one_verdict_on_the_rules_own_value() {
+    let desk = table();
+    let mut histories = (0..).map(|seed| history(20, 10, seed));
+    desk.write("history.csv", histories.find(|history| history.matches(",true,").count() == 4).unwrap());
+    let fit = |own: u32, flags: &str| {
+        let rules = format!("--set mercy.threshold={own} --set 'mercy.spared=1d6 >= threshold'");
+        desk.munus(&format!("fit table.toml history.csv {rules} {flags}")).exits(0)
+    };
+    assert_eq!(fit(4, "--format json").json()["fits"], true);
+    let found = fit(4, "--vary mercy.threshold=3..6 --format json").json();
+    assert_eq!(found["ranges"]["mercy.threshold"], json!({ "low": 5, "high": 6, "values": [5, 6] }));
+    assert_eq!(found["fits"], false);
+    fit(4, "--vary mercy.threshold=3..6").says(&["is not what these rules expect", "own 4 is ruled out"]);
+    fit(5, "--vary mercy.threshold=3..6").says(&["Nothing in the history", "own 5 fits"]);
+}
+
+#[test]
+fn fit_refuses_a_crowd_that_looks_at_men_whom_the_history_lacks() {
+    let desk = table();
+    desk.write("history.csv", history(5, 10, 1));
+    desk.munus("fit table.toml history.csv --set 'mercy.modifier=count(men)'").refused(&["other men", "--set"]);
+}
+
+#[test]
 #[ignore = "a long run"]
 fn fit_is_right_as_often_as_it_says() {
     let (mut misses, mut fouls) = (0, 0);

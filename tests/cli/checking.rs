@@ -91,3 +91,50 @@ fn two_checks_of_one_metric_are_two_junit_cases() {
     let xml = desk.read("out.xml");
     assert!(xml.contains("name=\"base: spared.old\" ") && xml.contains("name=\"base: spared.old (2)\" "), "{xml}");
 }
+
+#[test]
+fn a_bound_beside_max_change_does_not_excuse_the_baseline() {
+    desk("metric = 'spared.old'\nmin = 0.1\nmax_change = 0.02")
+        .munus("check it.toml")
+        .refused(&["it.toml:5", "--baseline"]);
+}
+
+#[test]
+fn the_luck_of_a_sampled_baseline_is_no_drift() {
+    let desk = desk("metric = 'spared.old'\nmax_change = 0.001");
+    for seed in 1..=6 {
+        desk.write("base.json", desk.munus(&format!("run it.toml --trials 1e4 --seed {seed} --format json")).ok());
+        desk.munus("check it.toml --exact --baseline base.json").exits(3).says(&["make the baseline again"]);
+    }
+    // From a third to a half is far beyond its luck.
+    desk.munus("check it.toml --baseline base.json --set mercy.threshold=6").exits(1);
+}
+
+/// The truth is a third, and the baseline says 30% to 34%.
+#[test]
+fn max_change_is_measured_from_both_ends_of_the_baseline() {
+    let row = r#"{"variant": "base", "metric": "spared.old", "value": 0.31, "low": 0.30, "high": 0.34}"#;
+    for (change, threshold, status) in [(0.034, 7, 0), (0.033, 7, 3), (0.161, 6, 3), (0.159, 6, 1)] {
+        let desk = desk(&format!("metric = 'spared.old'\nmax_change = {change}"));
+        desk.write("base.json", format!(r#"{{"kind": "mercy", "metrics": [{row}]}}"#));
+        desk.munus(&format!("check it.toml --exact --baseline base.json --set mercy.threshold={threshold}"))
+            .exits(status);
+    }
+}
+
+#[test]
+fn two_scenarios_never_share_one_baseline() {
+    let desk = desk("metric = 'spared.old'\nmax_change = 0.02");
+    for name in ["x/d.toml", "y/d.toml"] {
+        desk.write(name, desk.read("it.toml"));
+    }
+    desk.write("saved/d.json", desk.munus("run x/d.toml --exact --format json").ok());
+    for files in ["x/d.toml y/d.toml --baseline saved", "x/d.toml it.toml --baseline saved/d.json"] {
+        desk.munus(&format!("check {files}")).refused(&["`x/d.toml` and", "d.json"]);
+    }
+    desk.munus("check x/d.toml ./x/d.toml --exact --baseline saved").exits(0);
+    // The JSON of a check of several files names each one's figures apart.
+    desk.write("both.json", desk.munus("check x/d.toml ./x/d.toml --exact --baseline saved --format json").ok());
+    desk.write("both.json", desk.read("both.json").replace("./x/", "y/"));
+    desk.munus("check x/d.toml y/d.toml --exact --baseline both.json").exits(0);
+}

@@ -164,7 +164,9 @@ fn ctrl_c_leaves_the_last_run_as_it_was_and_the_next_run_clears_up_after_a_kill(
     let before = contents(&desk);
     assert_eq!(stop_a_run(&desk, "INT").code(), Some(130));
     assert!(contents(&desk) == before);
-    assert!(!stop_a_run(&desk, "TERM").success());
+    assert_eq!(stop_a_run(&desk, "TERM").code(), Some(143));
+    assert!(contents(&desk) == before);
+    assert!(!stop_a_run(&desk, "KILL").success());
     desk.munus("run s.toml --trials 100 --out out").ok();
     assert!(contents(&desk) == before);
 }

@@ -42,6 +42,74 @@ fn the_page_has_its_parts_in_order_and_needs_no_other_file() {
     assert!(rulings.contains("duel.maim_at") && !rulings.contains("morituri."), "{rulings}");
 }
 
+const CROWD: &str = "kind = 'mercy'\ntitle = 'As printed'\ncases.old.rank = 'veteranus'\n";
+
+/// The title, the changes and the findings of a command's page, without their tags.
+fn first_screen(desk: &Desk, line: &str) -> String {
+    desk.munus(&format!("{line} --exact --out out")).ok();
+    let page = desk.read("out/report.html");
+    let findings = section(&page, "findings");
+    let top = &page[page.find("<h1>").unwrap()..page.find(findings).unwrap() + findings.len()];
+    let text: String = top.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)).collect();
+    text.replace("&quot;", "\"").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn opens_with(desk: &Desk, line: &str, words: &str) {
+    let found = first_screen(desk, line);
+    assert!(found.starts_with(words), "{found}");
+}
+
+#[test]
+fn the_first_screen_says_whose_each_change_and_finding_is() {
+    let desk = Desk::with("it.toml", format!("{CROWD}variants.kind.mercy.threshold = 5"));
+    let words = "As printed Only in the variant \"kind\" Mercy: threshold goes from 7 to 5. Without the variant: ";
+    opens_with(&desk, "run it.toml", words);
+}
+
+#[test]
+fn no_title_or_about_stands_alone_over_changed_rules() {
+    let desk = Desk::with("it.toml", CROWD);
+    assert!(!first_screen(&desk, "run it.toml").contains("hange"));
+    let set = "Changed for these figures Mercy: threshold goes from";
+    opens_with(&desk, "run it.toml --set mercy.threshold=3", &format!("As printed (with changes) {set} 7 to 3."));
+    desk.munus("run it.toml --exact --set mercy.threshold=3 --format markdown")
+        .says(&["(with changes)", "from 7 to 3."]);
+    desk.write("heir.toml", "extends = 'it.toml'\ncases.old.rank = 'tiro'");
+    opens_with(&desk, "run heir.toml", "As printed House rules Old: rank goes from veteranus to tiro.");
+    desk.write("kind.toml", "extends = 'it.toml'\nabout = 'A 5 spares.'\nmercy = { threshold = 5, roll = '1d8' }");
+    let words = format!("As printed (with changes) House rules A 5 spares. {set} 5 to 3.");
+    opens_with(&desk, "run kind.toml --set mercy.threshold=3", &words);
+}
+
+#[test]
+fn a_variant_shows_all_its_changes_or_how_many_more() {
+    let desk = Desk::with("it.toml", CROWD);
+    desk.write("kind.toml", "about = 'Kinder.'\nmercy = { threshold = 5, spared = 'usual or roll == 1' }");
+    let found = first_screen(&desk, "compare it.toml kind.toml");
+    assert!(
+        found.contains("Kinder. Mercy: threshold goes from 7 to 5.") && found.contains("to usual or roll == 1."),
+        "{found}"
+    );
+    let cases: String = (0..30).map(|case| format!("cases.c{case}.dealt = {case}\n")).collect();
+    desk.write("many.toml", format!("about = 'More men.'\n{cases}"));
+    let found = first_screen(&desk, "compare it.toml many.toml");
+    assert!(found.contains(&format!("And {} more.", 30 - found.matches(": dealt ").count())), "{found}");
+    // A whole file differs by the rules that it lacks too.
+    desk.write("ours.toml", "extends = 'it.toml'\nmercy = { luck = 2, threshold = 'usual - luck' }");
+    let found = first_screen(&desk, "compare ours.toml it.toml");
+    assert!(found.contains("\"it\" Mercy: threshold goes from usual - luck to 7. Mercy: luck is left out."), "{found}");
+}
+
+#[test]
+fn a_rule_that_another_builds_on_keeps_its_sentence() {
+    let desk = Desk::with("it.toml", format!("extends = ['one.toml', 'two.toml']\n{CROWD}"));
+    desk.write("one.toml", "about = 'A 5 spares.'\nmercy.threshold = 5");
+    desk.write("two.toml", "about = 'Feasts help.'\nmercy.threshold = 'usual - 1'");
+    opens_with(&desk, "run it.toml", "As printed House rules A 5 spares. Feasts help.");
+    desk.munus("rules it.toml mercy.threshold").says(&["A 5 spares", "Feasts help"]);
+}
+
 #[test]
 fn the_command_on_the_page_repeats_it() {
     let desk = Desk::with("it's.toml", DUEL);
@@ -91,6 +159,7 @@ fn in_a_browser_nothing_is_clipped_or_overlaps() {
         "odds 3d6",
         "breakdown campaign.toml --by class",
         "compare campaign.toml --with mercy.threshold=5",
+        "run s.toml --set duel.maim_at=10 --set duel.roll=2d50 --set 'duel.damage=if(turn > 3, usual + 1d4, usual)'",
     ];
     let mut pages = serde_json::Map::new();
     for line in lines {

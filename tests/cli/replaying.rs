@@ -109,3 +109,17 @@ fn a_long_story_begins_before_it_is_held_in_memory() {
         assert!(peak.parse::<u64>().unwrap() < 150_000, "{peak} kB");
     }
 }
+
+#[test]
+fn no_replay_is_named_that_would_show_no_fault() {
+    let desk = Desk::with("it.toml", "kind = 'campaign'\ntrials = 20\ncampaign.games = 1");
+    let command = replay_named(&desk, "breakdown it.toml --by rank --set 'duel.damage=1 / (1d20 - 1)'");
+    desk.munus(&command).refused(&["zero"]);
+    desk.write("table.toml", "extends = ['it.toml', 'share.toml', 'two.toml']");
+    desk.write("share.toml", "duel = { parts = 0, damage = 'usual / parts' }");
+    desk.write("two.toml", "extends = 'share.toml'\nduel.parts = 2");
+    for line in ["breakdown it.toml --by '1 / (game - 1)'", "compare table.toml --each"] {
+        let complaint = desk.munus(line).exits(2).err;
+        assert!(complaint.contains("zero") && !complaint.contains("replay"), "{complaint}");
+    }
+}

@@ -67,3 +67,14 @@ fn with_nothing_to_choose_it_shows_a_choice_that_can_be_pasted() {
     assert!(desk.munus("run it.toml --trials 100 --strict").ok().contains("at random"));
     desk.munus("strategy it.toml --for c").refused(&["no `c`"]);
 }
+
+#[test]
+fn a_best_that_cannot_be_solved_is_not_sent_back_to_this_command() {
+    let rules = "kind = 'duel'\nfighter.health = 100000\nfighters = { a.blade = 'best', b = {} }\n\
+                 duel = { choices.blade.options = ['long', 'short'], damage = \"if(blade == 'long', 1d1000, 1d900 + 50)\" }";
+    let complaint = Desk::with("it.toml", rules).munus("strategy it.toml").exits(2).err;
+    assert!(
+        complaint.contains("\"random\" in place of \"best\"") && !complaint.contains("munus strategy"),
+        "{complaint}"
+    );
+}

@@ -37,6 +37,21 @@ fn each_finds_the_rule_that_nobody_would_miss_and_the_pair_that_multiplies() {
     desk.munus("compare base.toml --each").refused(&["extends no file"]);
 }
 
+/// Luck adds 5 points to a success of 50%, which a table notices in about 1,600 tests.
+#[test]
+fn each_calls_a_rule_unproven_until_the_trials_can_tell() {
+    let desk = Desk::with("it.toml", "kind = 'test'\nextends = ['luck.toml', 'idle.toml']\nfighters.a.skill = 50");
+    desk.write("luck.toml", "test.success = 'usual or 1d10 == 1'");
+    desk.write("idle.toml", "test.retries = 'usual'");
+    for (trials, unmissed, unproven) in [(10, json!([]), json!(["luck", "idle"])), (20_000, json!(["idle"]), json!([]))]
+    {
+        let found = desk.munus(&format!("compare it.toml --each --trials {trials} --format json")).exits(0).json();
+        assert_eq!([&found["unmissed"], &found["unproven"]], [&unmissed, &unproven]);
+    }
+    let told = desk.munus("compare it.toml --each --trials 10").says(&["unproven whether a table would miss luck"]).out;
+    assert!(!told.contains("Nobody would") && !told.contains("Every rule would"), "{told}");
+}
+
 #[test]
 fn a_house_rule_is_called_by_its_about() {
     let desk = table();

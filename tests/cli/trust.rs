@@ -107,16 +107,45 @@ fn two_whole_files_can_be_compared() {
     let printed = "kind = 'mercy'\ncases.old.rank = 'veteranus'\n";
     let desk = Desk::with("printed.toml", printed);
     desk.write("ours.toml", format!("{printed}mercy.threshold = 5"));
-    let laid = desk.munus("compare ours.toml printed.toml --exact").says(&["is laid over ours.toml", "--whole"]);
-    assert!(laid.err.contains("`mercy.threshold`"), "{}", laid.err);
-    assert_eq!(desk.munus("compare printed.toml ours.toml --exact").err, "");
-    // He is spared on 3 to 6 under ours, and on 5 or 6 as printed.
-    let whole = desk.munus("compare ours.toml printed.toml --whole --exact --format json").exits(0).json();
-    near(figure(&whole["differences"], "printed", "spared.old")[0], -2.0 / 6.0, 1e-12);
+    desk.write("heir.toml", "extends = 'printed.toml'");
+    desk.write("rules.toml", "mercy.veteranus_bonus = 3");
+    desk.write("bundle.toml", "extends = 'rules.toml'");
+    // He is spared on 3 to 6 under ours, on 5 or 6 as printed, and on one face more with the bonus.
+    for (file, flags, faces) in [
+        ("printed", "", -2.0),
+        ("printed", "--whole", -2.0),
+        ("printed", "--set mercy.roll=1d6+3", -1.0),
+        ("heir", "", -2.0),
+        ("rules", "", 1.0),
+        ("bundle", "", 1.0),
+    ] {
+        let found = desk.munus(&format!("compare ours.toml {file}.toml {flags} --exact --strict --format json"));
+        near(figure(&found.exits(0).json()["differences"], file, "spared.old")[0], faces / 6.0, 1e-12);
+    }
+    desk.munus("compare ours.toml rules.toml --whole").refused(&["`kind`"]);
+    desk.munus("mercy ours.toml --rank veteranus --variant printed.toml").says(&["33.33%"]);
+    desk.munus("replay ours.toml --variant printed.toml").says(&["with printed"]);
     desk.write("slip.toml", format!("{printed}mercy.treshold = 5"));
-    desk.munus("compare ours.toml slip.toml --whole").refused(&["threshold"]);
     desk.write("test.toml", TESTER);
-    desk.munus("compare ours.toml test.toml --whole").refused(&["one kind"]);
+    for command in ["compare ours.toml", "replay ours.toml --variant"] {
+        desk.munus(&format!("{command} slip.toml")).refused(&["threshold"]);
+        desk.munus(&format!("{command} test.toml")).refused(&["test.toml:1", "one kind"]);
+    }
+    desk.write("bare.toml", "kind = 'test'\ntest.retries = 1");
+    desk.munus("compare test.toml bare.toml").refused(&["played whole", "take the `kind` out"]);
+}
+
+#[test]
+fn a_few_trials_prove_no_rule_idle() {
+    let desk = desk(&format!("{TESTER}test = {{ luck = 0, success = 'usual or 1d1000 <= luck' }}"));
+    desk.munus("compare it.toml --with test.luck=5 --trials 10 --all").says(&["in 10 tests", "unproven"]);
+    desk.munus("sweep it.toml --vary test.luck=0,300 --trials 10").says(&["is not proven to move"]);
+}
+
+#[test]
+fn an_own_metric_never_hides_one_of_a_campaigns() {
+    let desk = desk("kind = 'campaign'\nmercy.metrics.attacks = 'roll'");
+    desk.munus("run it.toml --trials 5").refused(&["it.toml:2", "already reports `attacks`", "rename it"]);
 }
 
 /// Success rises by 2 points, and a critical success from 10% to 60%.

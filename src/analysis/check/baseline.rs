@@ -1,7 +1,7 @@
 //! The figures of an earlier run, which `max_change` measures from.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
@@ -9,6 +9,7 @@ use crate::answer::results::Estimate;
 use crate::error::{Problem, Result};
 use crate::rules::files;
 use crate::run::scenario::Scenario;
+use crate::stats::outcome::Interval;
 
 const REMEDY: &str = "make one with `munus run FILE --format json > baseline.json`";
 
@@ -16,8 +17,12 @@ const REMEDY: &str = "make one with `munus run FILE --format json > baseline.jso
 #[derive(Debug)]
 pub(crate) struct Baseline {
     name: String,
+    /// The true path of its file, unless that names each scenario's figures apart.
+    path: Option<PathBuf>,
+    /// The scenario that it was read for.
+    scenario: String,
     /// By variant and metric.
-    values: HashMap<(String, String), f64>,
+    figures: HashMap<(String, String), Interval>,
 }
 
 /// What a baseline needs of a run's JSON.
@@ -50,13 +55,28 @@ impl Baseline {
         }
         let entry = |row: Estimate| {
             let variant = if is_shared { row.variant.strip_prefix(&prefix)?.to_owned() } else { row.variant };
-            Some(((variant, row.metric), row.value?))
+            let (low, high) = (row.low.unwrap_or(f64::NEG_INFINITY), row.high.unwrap_or(f64::INFINITY));
+            Some(((variant, row.metric), Interval::new(row.value?, low, high)))
         };
-        Ok(Self { values: saved.metrics.into_iter().filter_map(entry).collect(), name })
+        let (path, figures) =
+            (path.canonicalize().ok().filter(|_| !is_shared), saved.metrics.into_iter().filter_map(entry));
+        Ok(Self { figures: figures.collect(), name, path, scenario: scenario.file().to_owned() })
     }
 
-    pub(super) fn value(&self, variant: &str, metric: &str) -> Result<f64, Problem> {
-        self.values.get(&(variant.to_owned(), metric.to_owned())).copied().ok_or_else(|| {
+    /// Refuses to measure two scenarios from the figures of one.
+    pub fn check_apart(&self, earlier: &[Self]) -> Result<(), Problem> {
+        let file = |baseline: &Self| Path::new(&baseline.scenario).canonicalize().ok();
+        let shares_it = |other: &&Self| self.path.is_some() && other.path == self.path && file(other) != file(self);
+        let Some(other) = earlier.iter().find(shares_it) else { return Ok(()) };
+        let cause = format!("`{}` and `{}` would both be measured from `{}`", other.scenario, self.scenario, self.name);
+        Err(Problem::new(cause).help(
+            "give `--baseline` a folder with a NAME.json for each NAME.toml; check two files of one name in two \
+             commands, or rename one",
+        ))
+    }
+
+    pub(super) fn figure(&self, variant: &str, metric: &str) -> Result<Interval, Problem> {
+        self.figures.get(&(variant.to_owned(), metric.to_owned())).copied().ok_or_else(|| {
             Problem::new(format!("the baseline `{}` has no figure for `{metric}` of `{variant}`", self.name))
                 .help(REMEDY)
         })

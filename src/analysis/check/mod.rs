@@ -44,6 +44,14 @@ struct Goal {
     share: bool,
     min: Option<f64>,
     max: Option<f64>,
+    drift: Option<Drift>,
+}
+
+/// A `max_change`, and the baseline's figure that it measures from.
+#[derive(Clone, Copy)]
+struct Drift {
+    most: f64,
+    from: Interval,
 }
 
 /// A verdict, and the figure that it rests on.
@@ -75,8 +83,7 @@ impl<'a> Checker<'a> {
         }
         for check in checks.iter().filter(|check| check.max_change.is_some() && baseline.is_none()) {
             let problem = Problem::new("this check's `max_change` has nothing to measure from").at(&check.place);
-            let problem = problem.help("give `--baseline JSON`, the output of an earlier `munus run --format json`");
-            if check.min.or(check.max).is_some() { study.runner.observer.warn(&problem) } else { errors.add(problem) }
+            errors.add(problem.help("give `--baseline JSON`, the output of an earlier `munus run --format json`"));
         }
         errors.or(Self { study, goals })
     }
@@ -125,10 +132,10 @@ fn settle(
             let interval = outcome.interval(goal.metric, &level);
             let metric = &outcome.schema.metrics[goal.metric];
             // Until the last look, no verdict rests on an end of the interval where the metric has no bound.
-            let verdict = goal.verdict(interval.map(|it| if is_last { it } else { it.opened(metric) }));
-            if verdict != Verdict::Inconclusive || is_last {
+            let verdict = interval.and_then(|it| goal.verdict(if is_last { it } else { it.opened(metric) }));
+            if let Some(verdict) = verdict.or(is_last.then_some(Verdict::Inconclusive)) {
                 let figure = Estimate { share: goal.share, ..estimate(&run.variant.name, metric, interval) };
-                *slot = Some((goal.checked(file, &figure, verdict, depth), figure));
+                *slot = Some((goal.checked(file, &figure, verdict, depth, is_last), figure));
             }
         }
         if verdicts.iter().all(Option::is_some) {
@@ -162,7 +169,7 @@ impl Goal {
     ) -> Result<Self, Problem> {
         let share = units.is_share(metric);
         // Where a metric is only 0 or 1, `45%` can mean nothing but 0.45, whatever it is in other variants.
-        let [mut min, mut max, change] =
+        let [min, max, change] =
             [check.min, check.max, check.max_change].map(|it| it.map(|it| in_units(it, metric.is_share())));
         if let Some(bound) = [min, max, change].into_iter().flatten().find(|bound| share && *bound > 1.0) {
             let problem = Problem::new(format!(
@@ -171,20 +178,48 @@ impl Goal {
             ));
             return Err(problem.help(format!("for a percentage, write \"{bound}%\"")));
         }
-        if let Some((change, baseline)) = change.zip(baseline) {
-            let before = baseline.value(&check.variant, metric.name())?;
-            min = Some(min.map_or(before - change, |min| min.max(before - change)));
-            max = Some(max.map_or(before + change, |max| max.min(before + change)));
+        let drift = |(most, baseline): (f64, &Baseline)| {
+            baseline.figure(&check.variant, metric.name()).map(|from| Drift { most, from })
+        };
+        Ok(Self { metric: index, share, min, max, drift: change.zip(baseline).map(drift).transpose()? })
+    }
+
+    /// Its bounds, with `max_change` measured down and up from the two figures that `ends` picks of the baseline's.
+    fn bounds(&self, ends: fn(Interval) -> [f64; 2]) -> (Option<f64>, Option<f64>) {
+        let Some(Drift { most, from }) = self.drift else { return (self.min, self.max) };
+        let [down, up] = ends(from);
+        let (min, max) = (down - most, up + most);
+        (Some(self.min.map_or(min, |own| own.max(min))), Some(self.max.map_or(max, |own| own.min(max))))
+    }
+
+    /// A pass or a failure must hold wherever in its interval the baseline's true figure lies. None while more trials
+    /// may yet bring one.
+    fn verdict(&self, interval: Interval) -> Option<Verdict> {
+        let within = |(min, max)| verdict(interval.low, interval.high, min, max);
+        let (strict, lenient) = (self.bounds(|from| [from.high, from.low]), self.bounds(|from| [from.low, from.high]));
+        match (within(strict), within(lenient)) {
+            (Verdict::Pass, _) => Some(Verdict::Pass),
+            (_, Verdict::Fail) => Some(Verdict::Fail),
+            (Verdict::Fail, Verdict::Pass) => Some(Verdict::Inconclusive),
+            _ => None,
         }
-        Ok(Self { metric: index, share, min, max })
     }
 
-    fn verdict(&self, interval: Option<Interval>) -> Verdict {
-        interval.map_or(Verdict::Inconclusive, |it| verdict(it.low, it.high, self.min, self.max))
+    /// The baseline's figure, if its doubt is as large as the figure's, or as `max_change`.
+    fn vague_baseline(&self, figure: &Estimate) -> Option<Estimate> {
+        let (from, end) = (self.drift?.from, |end: f64| end.is_finite().then_some(end));
+        let is_vague = from.half_width() >= figure.half_width()?.min(self.drift?.most);
+        is_vague.then(|| Estimate {
+            value: Some(from.value),
+            low: end(from.low),
+            high: end(from.high),
+            ..figure.clone()
+        })
     }
 
-    fn checked(&self, file: &str, figure: &Estimate, verdict: Verdict, depth: Depth) -> Checked {
-        let bounds = bounds(self.min, self.max, figure.share);
+    fn checked(&self, file: &str, figure: &Estimate, verdict: Verdict, depth: Depth, is_capped: bool) -> Checked {
+        let (min, max) = self.bounds(|from| [from.value; 2]);
+        let bounds = bounds(min, max, figure.share);
         let (found, trials) = (text![subject(figure), " is ", figure.stated()], depth.trials());
         let message = match verdict {
             Verdict::Pass => text![found, ", and so ", bounds],
@@ -192,11 +227,17 @@ impl Goal {
             Verdict::Inconclusive if figure.value.is_none() => {
                 text!["nothing happened that could measure ", subject(figure)]
             }
+            Verdict::Inconclusive if let Some(before) = self.vague_baseline(figure) => text![
+                found,
+                ", and the baseline's ",
+                before.stated(),
+                " is too rough to say whether it has moved: make the baseline again with --exact or a finer --precision"
+            ],
             Verdict::Inconclusive if trials == 0 => text![found, ", too near the edge to say whether it is ", bounds],
             Verdict::Inconclusive => {
                 text![
                     found,
-                    " at the cap of ",
+                    if is_capped { " at the cap of " } else { " after " },
                     words::count(trials),
                     " trials, too near the edge to say whether it is ",
                     bounds
@@ -205,19 +246,7 @@ impl Goal {
         };
         let message = message.and(&figure.unbounded.then_some("; the metric is unbounded"));
         let Estimate { variant, metric, value, low, high, .. } = figure.clone();
-        Checked {
-            file: file.to_owned(),
-            variant,
-            metric,
-            verdict,
-            min: self.min,
-            max: self.max,
-            value,
-            low,
-            high,
-            trials,
-            message,
-        }
+        Checked { file: file.to_owned(), variant, metric, verdict, min, max, value, low, high, trials, message }
     }
 }
 

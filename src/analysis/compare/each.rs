@@ -6,10 +6,10 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{comparison, ranked, tables};
-use crate::analysis::effect::{self, Effect};
+use crate::analysis::effect::{self, Effect, UNNOTICED};
 use crate::analysis::plain;
 use crate::answer::chart::VARIANTS_CHART;
-use crate::answer::results::{Called, Estimate};
+use crate::answer::results::{Called, Estimate, Method};
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::{Problem, Result};
 use crate::run::measure::{Survey, estimate};
@@ -22,8 +22,6 @@ use crate::words::{count, listed};
 
 /// Every pair of them is played too.
 const MAX_FILES: usize = 16;
-/// A difference that takes a table more trials than this to notice is missed by nobody.
-const UNNOTICED: u64 = 10_000;
 const MAX_PAIRS_TOLD: usize = 3;
 
 /// One file that the scenario extends.
@@ -104,17 +102,28 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
     let mut felt =
         Vec::from_iter(played.iter().zip(&ranked).map(|(rule, effects)| (*rule, effects.first().filter(is_missed))));
     felt.sort_by_key(|(_, effect)| effect.map_or(u64::MAX, |effect| effect.to_notice().unwrap_or(UNNOTICED)));
-    let unmissed = Vec::from_iter(felt.iter().filter(|(_, effect)| effect.is_none()).map(|(rule, _)| *rule));
+    let (mut unmissed, mut unproven) = (Vec::new(), Vec::new());
+    for (rule, effects) in played.iter().zip(&ranked).filter(|(_, effects)| effects.first().filter(is_missed).is_none())
+    {
+        let is_ruled_out = !effects.is_empty() && effects.iter().all(Effect::is_slight);
+        if is_ruled_out { unmissed.push(*rule) } else { unproven.push(*rule) }
+    }
     let mut real = Vec::from_iter(pairs.iter().filter(|pair| pair.beyond.is_real(survey.method(), among_pairs)));
     real.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
     let mut told = std::collections::HashSet::new();
     let chief = Vec::from_iter(real.iter().filter(|pair| told.insert(pair.rules.map(|rule| &rule.stem))));
 
     let words = |rules: &[&HouseRule]| listed(&Vec::from_iter(rules.iter().map(|rule| &rule.words)));
-    let mut findings = vec![match unmissed.is_empty() {
-        true => text!["Every rule would be missed."],
-        false => text!["Nobody would miss ", words(&unmissed), "."],
-    }];
+    let mut findings = Vec::new();
+    if !unmissed.is_empty() {
+        findings.push(text!["Nobody would miss ", words(&unmissed), "."]);
+    } else if unproven.is_empty() {
+        findings.push(text!["Every rule would be missed."]);
+    }
+    if !unproven.is_empty() {
+        let remedy = (survey.method() == Method::Sampled).then_some(" More --trials may tell.");
+        findings.push(text!["It is unproven whether a table would miss ", words(&unproven), ".", remedy]);
+    }
     let most_missed = felt.iter().filter_map(|(rule, effect)| Some((rule, (*effect)?))).take(effect::MAX_TOLD);
     findings.extend(most_missed.map(|(rule, effect)| {
         text!["Without ", rule.words, ", ", effect.clause(), ".", effect.noticed(survey.kind.wording)]
@@ -149,13 +158,14 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
     let data = [
         ("comparisons", ranked.iter().flatten().map(comparison).collect()),
         ("unmissed", stems(&unmissed)),
+        ("unproven", stems(&unproven)),
         ("needed", stems(&needed)),
         ("pairs", pairs.iter().map(pair).collect()),
     ];
     let mut summary = plain::answer(survey.clone(), &study.options.metrics);
     summary.charts.retain(|chart| chart.name == VARIANTS_CHART);
     let unnoticed = format!(
-        "A rule is missed by nobody if no figure is proven to move, or only so little that it would take over {} {} to notice.",
+        "A rule is missed by nobody if even the largest effect within each figure's range would take over {} {} to notice.",
         count(UNNOTICED),
         survey.kind.wording.plays()
     );

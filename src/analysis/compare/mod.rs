@@ -17,6 +17,7 @@ use crate::answer::chart::VARIANTS_CHART;
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
+use crate::run::depth::Depth;
 use crate::run::measure::{Survey, VariantFigures};
 use crate::run::sink::Sink;
 use crate::run::study::Study;
@@ -38,7 +39,6 @@ pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn
     let ranked: Vec<_> = variants.iter().map(|variant| ranked(&survey, variant, &focus, among)).collect();
 
     let mut findings = findings(&survey, &variants, &ranked, with, &focus);
-    findings.extend(cast::laid_over(study, asked).into_iter().map(Text::from));
     let mut tables = tables(&survey, &ranked, &focus);
     let mut data = serde_json::Map::new();
     data.insert("comparisons".into(), ranked.iter().flatten().map(comparison).collect());
@@ -137,7 +137,12 @@ fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: u
     }
     match effects.first() {
         _ if !sentences.is_empty() => sentences,
-        _ if variant.unchanged => vec![text![under, ", nothing changes at all."]],
+        _ if variant.unchanged => vec![match survey.depth {
+            Depth::Exact => text![under, ", nothing changes at all."],
+            Depth::Trials(trials) => {
+                text![under, ", no figure changed in ", words::count(trials), " ", survey.kind.wording.plays(), "."]
+            }
+        }],
         None => vec![text![under, ", there is nothing to measure."]],
         Some(effect) => {
             let meaning = effect.after.key.label();

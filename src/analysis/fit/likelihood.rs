@@ -2,6 +2,7 @@
 
 use crate::error::{Problem, Result};
 use crate::games::campaign::book::{Expected, Happened, History, Replays};
+use crate::rules::Rules;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
 use crate::stats::level::{RISK, normal};
@@ -33,6 +34,19 @@ pub(super) struct Fitted {
     pub scores: Vec<f64>,
 }
 
+/// The history's bouts, ready to be played again. It holds only the two men of each.
+pub(super) fn replays<'h>(rules: &Rules, history: &'h History) -> Result<Replays<'h>> {
+    let replays = Replays::new(rules, history)?;
+    if replays.reads_bystanders() {
+        let cause =
+            "a rule of the bout or of the crowd looks across other men or stables, of which the history says nothing";
+        let help = "for `fit`, replace the rule that has `count`, `total`, `highest` or `lowest` by one that reads only \
+                    the two men, as in `--set mercy.modifier=0`";
+        return Err(Problem::new(cause).help(help).into());
+    }
+    Ok(replays)
+}
+
 pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bouts: usize) -> Result<Fitted> {
     let pass = |open: &[usize]| -> Result<Vec<(usize, Score)>> {
         let plays = (BUDGET / (bouts * open.len()) as u64).clamp(PLAYS.0, PLAYS.1);
@@ -60,7 +74,7 @@ pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bout
 
 fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> Result<Score> {
     let played = || -> Result<Score> {
-        let replays = Replays::new(&study.scenario.stack.base.with(&candidate.patch)?, history)?;
+        let replays = replays(&study.scenario.stack.base.with(&candidate.patch)?, history)?;
         let lots = replays.play(study.options.seed, study.runner.engine, LOTS, plays / LOTS as u64)?;
         let without = |left_out: usize| {
             let sum = |bout: usize| {

@@ -1,27 +1,30 @@
 //! A table's history beside what its rules expect, and the values under which it is likeliest.
 
 mod gaps;
+mod keys;
 mod likelihood;
 
 use gaps::Gap;
-use likelihood::{Fitted, MAX_CANDIDATES};
+use keys::FittedKey;
+use likelihood::MAX_CANDIDATES;
 use serde_json::{Map, Value, json};
 
-use super::number::Number;
-use super::paste::{Pasted, patch, value};
+use super::paste::{Pasted, patch};
 use super::sweep;
 use super::vary::Vary;
 use crate::answer::results::Results;
-use crate::answer::{Answer, Column, CsvRecords, Text, TextTable, text};
+use crate::answer::{Answer, Column, CsvRecords, Text, TextTable};
 use crate::error::{Problem, Result};
-use crate::games::campaign::book::{HEAVY, History, Replays};
+use crate::games::campaign::book::{HEAVY, History};
+use crate::rules::join_set;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
-use crate::words::{self, counted, listed};
+use crate::words::{self, counted};
 
 /// With fewer bouts, a win rate is not known to a tenth either way.
 const FEW_BOUTS: usize = 100;
 const PLAYS: u64 = 4096;
+const MAX_PLAYS: u64 = 1_000_000;
 const COLUMNS: [&str; 8] = ["what", "stable", "happened", "of", "expected", "low", "high", "rarity"];
 
 /// Every combination of the values.
@@ -43,11 +46,18 @@ pub(crate) fn fit(
     candidates: &[Variant],
 ) -> Result<Answer> {
     let (scenario, seed) = (study.scenario, study.options.seed);
-    let plays = plays.unwrap_or(PLAYS).clamp(1000, 1_000_000);
-    let replays = Replays::new(&scenario.stack.base, history)?;
+    let plays = plays.unwrap_or(PLAYS).max(1000);
+    if plays > MAX_PLAYS {
+        let problem = Problem::new(format!("`fit` plays each bout at most {} times", words::count(MAX_PLAYS)));
+        return Err(problem.help("give fewer `--trials`").into());
+    }
+    let replays = likelihood::replays(&scenario.stack.base, history)?;
     let expected = replays.play(seed, study.runner.engine, 1, plays)?.remove(0);
     let gaps = gaps::gaps(&Vec::from_iter(replays.stables()), &replays.happened, &expected);
     let bouts = replays.happened.len();
+    let fitted = (!candidates.is_empty()).then(|| likelihood::fit(study, history, candidates, bouts)).transpose()?;
+    let keys = fitted.map(|fitted| FittedKey::all(varies, &fitted, &scenario.stack.base)).unwrap_or_default();
+    let fits = !gaps.iter().any(Gap::is_foul) && !keys.iter().any(FittedKey::rules_out_its_own);
 
     let mut results = Results::without_figures(scenario.kind.name(), scenario.kind.wording, seed);
     results.title.clone_from(&scenario.stack.title);
@@ -56,7 +66,7 @@ pub(crate) fn fit(
         .as_ref()
         .map_or("The history beside the rules".to_owned(), |title| format!("{title}: the history beside the rules"));
     let mut answer = Answer {
-        findings: findings(&gaps, bouts),
+        findings: findings(&gaps, bouts, fits),
         tables: vec![table(&gaps)],
         rules: study.rules(),
         ..Answer::new(title, results)
@@ -67,9 +77,6 @@ pub(crate) fn fit(
         words::count(plays),
         gaps.len()
     ));
-    answer.notes.extend(replays.reads_bystanders().then(|| {
-        "The rules of a bout look across other men, of whom the history says nothing. The roster stands in for them.".to_owned()
-    }));
     let record = |gap: &Gap| -> Vec<Value> {
         let Gap { what, stable, happened, of, expected, usual: (low, high), rarity } = gap;
         vec![
@@ -86,11 +93,11 @@ pub(crate) fn fit(
     let rows = Vec::from_iter(gaps.iter().map(record));
     let objects = rows.iter().map(|row| Map::from_iter(COLUMNS.map(str::to_owned).into_iter().zip(row.clone())));
     answer.data.insert("bouts".into(), json!(bouts));
-    answer.data.insert("fits".into(), json!(!gaps.iter().any(Gap::is_foul)));
+    answer.data.insert("fits".into(), json!(fits));
     answer.data.insert("gaps".into(), objects.collect());
     answer.records = Some(CsvRecords { header: &COLUMNS, rows });
-    if !candidates.is_empty() {
-        tell_values(&mut answer, study, varies, &likelihood::fit(study, history, candidates, bouts)?);
+    if !keys.is_empty() {
+        tell_values(&mut answer, study, &keys);
     }
     Ok(answer)
 }
@@ -116,11 +123,11 @@ fn rarity(gap: &Gap) -> String {
     }
 }
 
-fn findings(gaps: &[Gap], bouts: usize) -> Vec<Text> {
+fn findings(gaps: &[Gap], bouts: usize, fits: bool) -> Vec<Text> {
     let mut fouls = Vec::from_iter(gaps.iter().filter(|gap| gap.is_foul()));
     fouls.sort_by(|a, b| a.rarity.total_cmp(&b.rarity));
     let told = counted(bouts as i64, "bout");
-    let mut findings = vec![match fouls.is_empty() {
+    let mut findings = vec![match fits {
         true => format!("Nothing in the history of {told} is beyond luck, under these rules."),
         false => format!("The history of {told} is not what these rules expect."),
     }];
@@ -152,50 +159,10 @@ fn table(gaps: &[Gap]) -> TextTable {
     TextTable::new("Under the rules as they stand", columns, gaps.iter().map(row))
 }
 
-fn tell_values(answer: &mut Answer, study: &Study, varies: &[Vary], fitted: &Fitted) {
-    let (mut sets, mut ranges, mut findings) = (Vec::new(), Map::new(), Vec::new());
-    // The last `--vary` runs fastest.
-    let mut stride: usize = varies.iter().map(|vary| vary.values.len()).product();
-    for Vary { path, paths, values } in varies {
-        stride /= values.len();
-        let place = |candidate: usize| candidate / stride % values.len();
-        let best = &values[place(fitted.best)];
-        let is_alike =
-            |candidate: usize| fitted.scores[candidate] == fitted.scores[candidate - place(candidate) * stride];
-        let is_flat = values.len() > 1 && (0..fitted.scores.len()).all(is_alike);
-        let is_open = |at: &usize| fitted.plausible.iter().any(|&candidate| place(candidate) == *at);
-        let open = Vec::from_iter((0..values.len()).filter(is_open).map(|at| &values[at]));
-        let mean = |text: &str| Number::parse(text).map(Number::mean);
-        let ends = |all: &[&String]| {
-            let mut all: Vec<(f64, String)> =
-                all.iter().map(|&text| Some((mean(text)?, text.clone()))).collect::<Option<_>>()?;
-            all.sort_by(|a, b| a.0.total_cmp(&b.0));
-            Some([all.first()?.1.clone(), all.last()?.1.clone()])
-        };
-        let (range, tried) = (ends(&open), ends(&Vec::from_iter(values)));
-        let rest = match &range {
-            _ if open.len() == 1 => "it rules out every other value that was tried".to_owned(),
-            Some([low, high]) => format!("it cannot rule out {low} to {high}"),
-            None => format!("it cannot rule out {}", listed(&open)),
-        };
-        let is_at_the_edge =
-            range.as_ref().zip(tried).is_some_and(|(range, tried)| range[0] == tried[0] || range[1] == tried[1]);
-        let edge =
-            if is_at_the_edge { " That reaches the end of what was tried, so values beyond may fit too." } else { "" };
-        findings.push(match is_flat {
-            true => text![format!("The history says nothing of {path}: it bears on no bout or verdict there.")],
-            false => text![format!("The history is likeliest with {path} = {best}, and {rest}.{edge}")],
-        });
-        let [low, high] = range.map_or([Value::Null, Value::Null], |ends| ends.map(|end| value(&end)));
-        ranges.insert(
-            path.clone(),
-            json!({ "low": low, "high": high, "values": Vec::from_iter(open.iter().map(|text| value(text))) }),
-        );
-        for path in paths.iter().filter(|_| !is_flat) {
-            sets.push(format!("{path}={best}"));
-        }
-    }
-    answer.findings.splice(0..0, findings);
+fn tell_values(answer: &mut Answer, study: &Study, keys: &[FittedKey]) {
+    let told = keys.iter().filter(|key| !key.is_flat);
+    let sets: Vec<String> = told.flat_map(|key| key.vary.paths.iter().map(|path| join_set(path, key.best))).collect();
+    answer.findings.splice(1..1, keys.iter().map(|key| key.finding().into()));
     if let Some(pasted) = Pasted::of(study.scenario, &sets) {
         let is_a_book = study.scenario.stack.base.table("book").is_some();
         answer.notes.push(if is_a_book {
@@ -206,5 +173,6 @@ fn tell_values(answer: &mut Answer, study: &Study, varies: &[Vary], fitted: &Fit
         answer.paste = pasted.toml;
     }
     answer.notes.push("A range holds the true value about 19 times in 20, if the other rules are right.".to_owned());
-    answer.data.extend([("patch".to_owned(), patch(&sets)), ("ranges".to_owned(), ranges.into())]);
+    let ranges = keys.iter().map(|key| (key.vary.path.clone(), key.json())).collect();
+    answer.data.extend([("patch".to_owned(), patch(&sets)), ("ranges".to_owned(), Value::Object(ranges))]);
 }

@@ -77,7 +77,8 @@ pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, 
     variants.sort_by(|one, other| one[0].before(&other[0]));
     let greatest = variants.first()?[0];
 
-    summary.findings.truncate(1);
+    let whose = if variants.len() == 1 { "Without the variant: " } else { "Without any variant: " };
+    summary.findings = summary.findings.iter().take(1).map(|finding| text![whose, finding]).collect();
     summary.findings.extend(findings(base, &variants));
     // The titles so far tell of the base alone.
     let changed = if variants.len() == 1 { greatest.called(base) } else { "each variant".to_owned() };

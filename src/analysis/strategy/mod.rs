@@ -16,6 +16,7 @@ use crate::answer::Answer;
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
 use crate::games::MATCHUP;
+use crate::play::best;
 use crate::play::players::Player;
 use crate::rules::names::position;
 use crate::run::measure::Survey;
@@ -27,6 +28,22 @@ const FLAG: &str = "--with";
 
 /// `wanted` is the player whose side is taken.
 pub(crate) fn strategy(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
+    let says_best = study.runs[0].game()?.unsolved().is_some();
+    let remedy = match (says_best, study.options.effort == Effort::Exact) {
+        (true, false) => "write \"random\" in place of \"best\", and this command searches for a policy",
+        (true, true) => "write \"random\" in place of \"best\" and leave out `--exact`, to search for a policy",
+        (false, _) => "leave out `--exact`, and this command searches for a policy",
+    };
+    answer(study, wanted).map_err(|mut error| {
+        // The solver's own remedy is to run this command.
+        for problem in error.problems.iter_mut().filter(|problem| problem.help.as_deref() == Some(best::REMEDY)) {
+            problem.help = Some(remedy.to_owned());
+        }
+        error
+    })
+}
+
+fn answer(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
     let kind = study.scenario.kind;
     if kind.metrics.iter().any(|family| std::ptr::eq(*family, &MATCHUP)) {
         return blend::answer(study);

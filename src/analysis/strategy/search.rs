@@ -8,6 +8,7 @@ use crate::dice::{fold, fold_text};
 use crate::error::Result;
 use crate::play::metrics::WIN_RATE;
 use crate::play::players::{Knob, Player, Stance};
+use crate::rules::join_set;
 use crate::run::depth::Depth;
 use crate::run::study::Study;
 use crate::run::variant_run::VariantRun;
@@ -51,7 +52,7 @@ struct Runner<'a> {
 pub(super) fn sets(player: &Player, policy: &Policy) -> Vec<String> {
     let lines =
         policy.iter().flat_map(|(&knob, stance)| player.knobs[knob].paths.iter().map(move |path| (path, stance)));
-    lines.map(|(path, stance)| format!("{path}={}", stance.value)).collect()
+    lines.map(|(path, stance)| join_set(path, &stance.value)).collect()
 }
 
 pub(super) fn without(policy: &Policy, knob: usize) -> Policy {

@@ -13,6 +13,7 @@ use crate::games::chosen_key;
 use crate::play::best::{Lessons, Unsolved};
 use crate::play::metrics::WIN_RATE;
 use crate::play::players::Player;
+use crate::rules::join_set;
 use crate::rules::tree::Value;
 use crate::run::depth::Depth;
 use crate::run::measure::{Comparer, Survey, VariantFigures};
@@ -89,7 +90,7 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
 /// A player's policy for each of his choices that has one.
 fn sets(player: &Player, policy: impl Fn(usize) -> Option<String>) -> Vec<String> {
     let each = player.knobs.iter().enumerate().filter_map(|(subject, knob)| Some((&knob.paths[0], policy(subject)?)));
-    each.map(|(path, policy)| format!("{path}={}", Value::Text(policy))).collect()
+    each.map(|(path, policy)| join_set(path, Value::Text(policy))).collect()
 }
 
 /// Solves every variant's figures, or else samples them all. Those of the base are `written`.

@@ -5,6 +5,7 @@ use crate::analysis::number::Number;
 use crate::analysis::vary::{FLAG, Vary};
 use crate::error::Result;
 use crate::rules::Rules;
+use crate::rules::join_set;
 use crate::rules::tree::Value;
 use crate::run::scenario::Variant;
 
@@ -74,7 +75,7 @@ impl Knob {
     }
 
     pub fn set(&self, notch: usize) -> String {
-        format!("{}={}", self.path, self.notches[notch].value)
+        join_set(&self.path, &self.notches[notch].value)
     }
 
     /// The notch one step nearer to the present value, unless that is the present value.

@@ -19,6 +19,7 @@ use super::vary::{FLAG, Vary};
 use crate::answer::Answer;
 use crate::answer::verdict::Verdict;
 use crate::error::Result;
+use crate::rules::join_set;
 use crate::run::depth::Depth;
 use crate::run::measure::VariantFigures;
 use crate::run::options::Effort;
@@ -35,7 +36,7 @@ pub(crate) fn samples(varies: &[Vary]) -> Result<Vec<Variant>> {
         // Each item of a list of names may hold a slip of its own.
         let is_range = vary.values.iter().all(|value| Number::parse(value).is_some());
         let values = if is_range { &vary.values[vary.values.len() / 2..][..1] } else { &vary.values[..] };
-        vary.paths.iter().flat_map(move |path| values.iter().map(move |value| format!("{path}={value}")))
+        vary.paths.iter().flat_map(move |path| values.iter().map(move |value| join_set(path, value)))
     });
     sets.map(|set| Variant::setting(FLAG, &[set])).collect()
 }

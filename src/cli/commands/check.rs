@@ -47,7 +47,9 @@ impl CheckArgs {
         let mut errors = Error::default();
         let paths = files::expand(&self.files);
         let scenarios: Vec<_> = paths.iter().filter_map(|file| errors.keep(self.sets.load(file))).collect();
-        let checkers = scenarios.iter().filter_map(|scenario| errors.keep(self.checker(context, scenario)));
+        let mut baselines = Vec::new();
+        let checkers =
+            scenarios.iter().filter_map(|scenario| errors.keep(self.checker(context, scenario, &mut baselines)));
         let checkers: Vec<Checker> = checkers.flatten().collect();
         let mut checkers = errors.or(checkers)?.into_iter();
         let first = checkers.next().ok_or_else(|| {
@@ -69,7 +71,13 @@ impl CheckArgs {
         })
     }
 
-    fn checker<'a>(&self, context: &'a Context, scenario: &'a Scenario) -> Result<Option<Checker<'a>>> {
+    /// Adds the scenario's baseline to those that were read so far.
+    fn checker<'a>(
+        &self,
+        context: &'a Context,
+        scenario: &'a Scenario,
+        baselines: &mut Vec<Baseline>,
+    ) -> Result<Option<Checker<'a>>> {
         let options = self.way.over(RunOptions { effort: Effort::Trials(cap(scenario.kind)), ..scenario.options() });
         let study = Study::new(&context.runner, scenario, options, Vec::new())?;
         let checks = &scenario.stack.checks;
@@ -81,7 +89,9 @@ impl CheckArgs {
         let measures_change = checks.iter().any(|check| check.max_change.is_some());
         let is_its_own = |path: &PathBuf| path.is_file() && self.files == [PathBuf::from(scenario.file())];
         let baseline = self.baseline.as_ref().filter(|path| measures_change || is_its_own(path));
-        let baseline = baseline.map(|path| Baseline::read(path, scenario)).transpose()?;
-        Checker::new(study, baseline.as_ref()).map(Some)
+        let Some(path) = baseline else { return Checker::new(study, None).map(Some) };
+        let baseline = Baseline::read(path, scenario)?;
+        baseline.check_apart(baselines)?;
+        Checker::new(study, Some(baselines.push_mut(baseline))).map(Some)
     }
 }

@@ -19,10 +19,10 @@ use crate::run::study::Study;
 pub(in crate::cli) struct CompareArgs {
     #[command(flatten)]
     input: InputArgs,
-    /// Further files, each laid over the first as a variant named by its stem
+    /// Further files, each a variant: played whole if it has or extends a `kind`, else laid over the first
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Play each further file as a scenario of its own, with none of the first file's rules
+    /// Refuse a further file that is not a scenario of its own
     #[arg(long, requires = "files", display_order = 1)]
     whole: bool,
     /// Play the scenario without each file that it extends, and without each pair of them
@@ -50,7 +50,7 @@ impl CompareArgs {
                 .output
                 .answer(context, study, RowFormat::None, |study, sink| each::compare(study, &rules, sink));
         }
-        let files = Further { paths: &self.files, sets: self.input.sets(), whole: self.whole };
+        let files = Further { paths: &self.files, whole: self.whole };
         let (scenario, variants) = variants(&context.runner, scenario, &files, &self.with)?;
         let study = Study::new(&context.runner, &scenario, self.play.over(scenario.options()), variants)?;
         self.output.answer(context, study, RowFormat::None, |study, sink| compare(study, &self.with, sink))

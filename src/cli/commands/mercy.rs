@@ -66,6 +66,9 @@ impl MercyArgs {
         };
         let (facts, stable) = (self.facts()?, self.stable.as_deref());
         let variant = self.variant.as_deref().map(|name| replay::variant(&scenario, name)).transpose()?;
+        if let Some(whole) = variant.as_ref().and_then(|variant| variant.whole.as_deref()) {
+            scenario = whole.clone();
+        }
         validate(context, &scenario, variant.as_ref(), &facts)?;
         if let Some(variant) = &variant {
             scenario.stack.base = scenario.stack.base.with(&variant.patch)?;

@@ -53,6 +53,7 @@ impl ReplayArgs {
             None => Some(Variant::setting("--with", &self.with)?),
         };
         let unchecked: Vec<_> = variant.iter().filter(|variant| !scenario.names(&variant.name)).cloned().collect();
+        Study::check_wholes(&context.runner, &unchecked)?;
         let scenario = scenario.knowing(&unchecked);
         let study = Study::new(&context.runner, &scenario, self.dice.over(scenario.options()), unchecked)?;
         let trials = if let Effort::Trials(trials) = study.options.effort { trials } else { scenario.kind.trials };

@@ -56,8 +56,7 @@ impl Campaign {
 
         let mut schema = MetricSchema::default();
         let ledger = Ledger::new(&mut schema, &cast, &steps, veterans.len(), past.games);
-        ledger.add_metrics(&mut schema, &cast, &veterans);
-        ledger.add_later_metrics(&mut schema, &cast, &steps, &veterans);
+        ledger.add_metrics(&mut schema, &cast, &steps, &veterans);
         schema.notes.extend(binder.note());
         let choices = cast.duel.as_ref().map_or(&[][..], |(terms, _)| &terms.choices);
         let by_stable =

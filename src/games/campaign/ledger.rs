@@ -1,7 +1,6 @@
 //! A campaign's metrics, and the counters that they are made of.
 
 use super::metrics::*;
-use super::metrics::{ARRIVALS, ATTACKS, FREED, LEADER_WINS};
 use super::roster::Veteran;
 use super::schema::CampaignSchema;
 use super::steps::ranges::Ranges;
@@ -120,7 +119,7 @@ impl Ledger {
         ]
     }
 
-    pub fn add_metrics(&self, schema: &mut MetricSchema, cast: &CampaignSchema, veterans: &[Veteran]) {
+    pub fn add_metrics(&self, schema: &mut MetricSchema, cast: &CampaignSchema, steps: &Steps, veterans: &[Veteran]) {
         let stables = cast.stables.len() as i64;
         for (sum, (name, _)) in self.wins.onwards().zip(&cast.stables) {
             schema.add(WIN_RATE.of(name), Estimator::Mean { sum, scale: WIN }).headline();
@@ -149,28 +148,16 @@ impl Ledger {
         for (counter, man) in self.alive.onwards().zip(veterans) {
             schema.add(ALIVE.of(&man.name), Estimator::Share(counter));
         }
-    }
-
-    /// Adds those whose names a scenario's own metrics may have too. Where one has, ours gives way.
-    pub fn add_later_metrics(
-        &self,
-        schema: &mut MetricSchema,
-        cast: &CampaignSchema,
-        steps: &Steps,
-        veterans: &[Veteran],
-    ) {
-        let own = || steps.stable_metrics.iter().chain(steps.appeal_metrics.iter().map(|(own, _)| own));
-        let is_free = |family: &MetricFamily| own().all(|own| own.key != family.name);
-        if cast.duel.is_some() && is_free(&ATTACKS) {
+        if cast.duel.is_some() {
             rate(schema, ATTACKS.key(), self.attacks, self.bouts).within(0, i64::MAX);
         }
-        for (counter, man) in self.freed.onwards().zip(veterans).filter(|_| is_free(&FREED)) {
+        for (counter, man) in self.freed.onwards().zip(veterans) {
             schema.add(FREED.of(&man.name), Estimator::Share(counter));
         }
-        for (sum, arrival) in self.arrivals.onwards().zip(&steps.arrivals).filter(|_| is_free(&ARRIVALS)) {
+        for (sum, arrival) in self.arrivals.onwards().zip(&steps.arrivals) {
             schema.add(ARRIVALS.of(&arrival.name), Estimator::Mean { sum, scale: 1 }).within(0, i64::MAX);
         }
-        for games in (0..self.leads).filter(|_| is_free(&LEADER_WINS)) {
+        for games in 0..self.leads {
             let won = self.leaders + 2 * games;
             rate(schema, LEADER_WINS.at(self.played as i64 + games as i64 + 1), won, won + 1);
         }

@@ -30,7 +30,7 @@ pub(super) fn render(answer: &Answer, command: &[String]) -> String {
     let marked = |mark| answer.rules.iter().filter(move |rule| rule.mark == mark);
     let page = context! {
         style => Value::from_safe_string(include_str!("style.css").into()),
-        title => printable(&answer.title),
+        title => printable(&outline::title(answer)),
         warnings => answer.warnings.iter().map(|it| printable(&outline::warning(it))).collect::<Vec<_>>(),
         changes => changes(&answer.rules),
         findings => answer.findings.iter().map(finding).collect::<Vec<_>>(),

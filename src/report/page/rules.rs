@@ -1,61 +1,28 @@
 //! The rules on the page: what changes at its head, and the house rules and rulings at its foot.
 
-use crate::rules::BASE;
-use crate::words::{capital, spoken};
 use indexmap::IndexMap;
-use indexmap::IndexSet;
-use minijinja::{Value, context};
+use minijinja::{HtmlEscape, Value, context};
 
 use crate::games::RULE_BOOK;
+use crate::report::changes::{self, Change, Group, is_of_cast};
 use crate::report::escape::printable;
-use crate::rules::declaration::Rung;
 use crate::rules::listing::{Line, Listed, ORDER_OF_PLAY};
 
-/// The head of the page has room for so many variants, and for so many rules between them.
-const MAX_CHANGES: usize = 4;
-
-/// What each variant changes, from the base's value to its own. Without variants, what the files say of their rules.
 pub(super) fn changes(rules: &[Listed]) -> Vec<Value> {
-    let mut variants: IndexMap<&str, Vec<&Listed>> = IndexMap::new();
-    for (variant, rule) in rules.iter().filter_map(|rule| Some((rule.variant.as_deref()?, rule))) {
-        variants.entry(variant).or_default().push(rule);
-    }
-    variants.shift_remove(BASE);
-    if variants.is_empty() || variants.len() > MAX_CHANGES {
-        let abouts = IndexSet::<&str>::from_iter(
-            rules.iter().filter(|rule| rule.variant.is_none()).filter_map(|rule| rule.about.as_deref()),
-        );
-        return abouts.into_iter().take(2 * MAX_CHANGES).map(|about| context! { about => printable(about) }).collect();
-    }
-    let bare = |value: &str| printable(&serde_json::from_str::<String>(value).unwrap_or_else(|_| value.to_owned()));
-    let change = |rule: &&Listed| {
-        let before = rule.base.as_ref().or(rule.printed.as_ref());
-        context! { what => printable(&in_words(&rule.path)), from => before.map(|value| bare(value)), to => bare(&rule.value) }
+    let change = |change: &Change| {
+        let told =
+            change.told(|words| HtmlEscape(words).to_string(), |value| format!("<code>{}</code>", HtmlEscape(value)));
+        context! { told => Value::from_safe_string(told), is_about => matches!(change, Change::About(_)) }
     };
-    let (several, room) = (variants.len() > 1, MAX_CHANGES / variants.len());
-    let variant = |(name, rules): (&&str, &Vec<&Listed>)| {
-        let about = rules[0].about.as_deref().or(several.then_some(*name));
-        // Words say it better than formulas and new keys do.
-        let is_formula = |rule: &&&Listed| rules[0].about.is_some() && rule.value.contains(['(', ' ']);
-        let is_told = |rule: &&&Listed| rules[0].about.is_some() && rule.base.is_none() && rule.printed.is_none();
-        let shown = Vec::from_iter(rules.iter().filter(|rule| !is_formula(rule) && !is_told(rule)));
-        let more = if rules[0].about.is_some() { 0 } else { shown.len().saturating_sub(room) };
-        context! { about => about.map(printable), rules => Vec::from_iter(shown.into_iter().take(room).map(change)), more => more }
+    let group = |group: &Group| {
+        let changes: Vec<Value> = group.changes.iter().map(change).collect();
+        context! { heading => group.heading.clone(), changes => changes, rest => group.rest() }
     };
-    variants.iter().map(variant).collect()
-}
-
-/// `fighters.marcus.block` is `Marcus: block`, and `mercy.threshold` is `Mercy: threshold`.
-fn in_words(path: &str) -> String {
-    let is_of_a_group = RULE_BOOK.top(path).is_some_and(|top| top.shape.group().is_some());
-    let mut keys = path.split('.').skip(usize::from(is_of_a_group)).map(spoken);
-    let owner = capital(&keys.next().unwrap_or_default());
-    format!("{owner}: {}", Vec::from_iter(keys).join(" "))
+    changes::groups(rules).iter().map(group).collect()
 }
 
 /// In groups: those that hold for all, those of one fighter or stable, then each variant's.
 pub(super) fn house_rules<'a>(rules: impl Iterator<Item = &'a Listed>) -> Vec<Value> {
-    let is_of_cast = |path: &str| RULE_BOOK.top(path).is_some_and(|top| top.rung == Rung::Member);
     let mut groups = IndexMap::from([(String::new(), Vec::new())]);
     for listed in rules {
         let heading = match &listed.variant {
@@ -83,8 +50,10 @@ pub(super) fn rulings<'a>(rules: impl Iterator<Item = &'a Listed>) -> Vec<Value>
 }
 
 fn rule(rule: &Listed) -> Value {
-    let line = |line: &Line| context! { value => printable(&line.value), set_in => printable(&line.set_in) };
     let text = |text: &Option<String>| text.as_deref().map(printable);
+    let line = |line: &Line| {
+        context! { value => printable(&line.value), set_in => printable(&line.set_in), about => text(&line.about) }
+    };
     context! {
         path => printable(&rule.path),
         in_words => rule.path.split('.').next() == Some(ORDER_OF_PLAY),

@@ -1,0 +1,170 @@
+//! How the rules differ from the rule book's, and whose each change is: as much as the head of a page has room for.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::escape::printable;
+use crate::games::RULE_BOOK;
+use crate::rules::declaration::Rung;
+use crate::rules::listing::{Listed, Mark};
+use crate::rules::shape::Shape;
+use crate::run::scenario::WITH;
+use crate::words::{capital, counted, spoken};
+
+/// With more variants, as in a sweep, the findings name them and the head leaves them out.
+const MAX_VARIANTS: usize = 4;
+/// On a phone, so many lines of so many letters leave the first finding on the first screen.
+const LINES: usize = 16;
+const LETTERS: usize = 36;
+const LONGEST_VALUE: usize = 60;
+const SET: &str = "--set";
+
+/// The changes of the files, of `--set`, or of one variant.
+pub(super) struct Group {
+    pub heading: String,
+    pub changes: Vec<Change>,
+    /// How many more there was no room for.
+    more: usize,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Change {
+    /// What a file or a variant says of its rules.
+    About(String),
+    /// One key, and its value before and after if it has one.
+    Rule { what: String, from: Option<String>, to: Option<String> },
+}
+
+/// Whether the command line has changed the rules that the scenario's title was written for.
+pub(super) fn has_sets(rules: &[Listed]) -> bool {
+    rules.iter().any(|rule| rule.set_in == SET && rule.variant.is_none())
+}
+
+pub(super) fn groups(rules: &[Listed]) -> Vec<Group> {
+    let (mut base, mut variants) = (Vec::new(), IndexMap::<&str, Vec<&Listed>>::new());
+    for rule in rules.iter().filter(|rule| rule.mark == Mark::HouseRule) {
+        match &rule.variant {
+            Some(variant) => variants.entry(variant).or_default().push(rule),
+            None => base.push(rule),
+        }
+    }
+    let (files, sets) = of_the_base(&base);
+    let of_files = if variants.is_empty() { "House rules" } else { "House rules of the base" };
+    let mut groups = vec![Group::new("Changed for these figures", sets)];
+    if variants.len() <= MAX_VARIANTS {
+        groups.extend(variants.iter().map(|(name, rules)| of_a_variant(name, rules)));
+    }
+    groups.push(Group::new(of_files, files));
+    // No title or `about` tells of `--set`, so it has all the room that it needs. The others share the rest.
+    let mut room = LINES;
+    for at in 0..groups.len() {
+        let others = groups[at + 1..].iter().filter(|group| !group.changes.is_empty()).count();
+        let share = if at == 0 { room.saturating_sub(2 * others) } else { room / (1 + others) };
+        room = room.saturating_sub(groups[at].shorten(share));
+    }
+    groups.rotate_right(1);
+    groups.retain(|group| group.more > 0 || !group.changes.is_empty());
+    groups
+}
+
+/// What the files change and what `--set` does. A file with an `about` is told by that.
+fn of_the_base(rules: &[&Listed]) -> (Vec<Change>, Vec<Change>) {
+    let file = |set_in: &str| set_in.rsplit_once(':').map(|(file, _)| file.to_owned());
+    // Who takes part is no change, until another file alters him.
+    let is_casting = |rule: &Listed| is_of_cast(&rule.path) && rule.base.is_none();
+    let is_roster = |rule: &Listed| rule.base.is_none() && matches!(RULE_BOOK.shape(&rule.path), Shape::Roster(_));
+    let cast_in = rules.iter().filter(|rule| is_casting(rule)).find_map(|rule| file(&rule.set_in));
+    let (mut files, mut sets) = (IndexSet::new(), Vec::new());
+    for rule in rules {
+        let beneath = rule.builds_on.iter().rev().map(|line| (&line.value, &line.set_in, &line.about));
+        let mut before = rule.base.as_ref().or(rule.printed.as_ref());
+        for (value, set_in, about) in beneath.chain([(&rule.value, &rule.set_in, &rule.about)]) {
+            let from = before.replace(value);
+            match about {
+                Some(about) => drop(files.insert(Change::About(printable(about)))),
+                None if set_in == SET => sets.push(Change::of(&rule.path, from, value)),
+                None if from == Some(value) || is_roster(rule) || is_casting(rule) && file(set_in) == cast_in => {}
+                None => drop(files.insert(Change::of(&rule.path, from, value))),
+            }
+        }
+    }
+    let mut files: Vec<Change> = files.into_iter().collect();
+    files.sort_by_key(|change| !matches!(change, Change::About(_)));
+    (files, sets)
+}
+
+fn of_a_variant(name: &str, rules: &[&Listed]) -> Group {
+    let about = rules[0].about.as_deref().map(|about| Change::About(printable(about)));
+    let change = |rule: &&Listed| Change::of(&rule.path, rule.base.as_ref().or(rule.printed.as_ref()), &rule.value);
+    let heading =
+        if name == WITH { "The change that is tried".to_owned() } else { format!("Only in the variant \"{name}\"") };
+    Group::new(&heading, about.into_iter().chain(rules.iter().map(change)).collect())
+}
+
+pub(super) fn is_of_cast(path: &str) -> bool {
+    RULE_BOOK.top(path).is_some_and(|top| top.rung == Rung::Member)
+}
+
+impl Group {
+    fn new(heading: &str, changes: Vec<Change>) -> Self {
+        Self { heading: printable(heading), changes, more: 0 }
+    }
+
+    /// Keeps the changes that fit in so many lines, and gives the lines that it then takes.
+    fn shorten(&mut self, room: usize) -> usize {
+        let lines = |text: &str| text.chars().count().div_ceil(LETTERS);
+        let (all, mut taken, mut kept) = (self.changes.len(), lines(&self.heading), 0);
+        for change in &self.changes {
+            let needed = taken + lines(&change.told(str::to_owned, str::to_owned));
+            if needed + usize::from(kept + 1 < all) > room {
+                break;
+            }
+            (taken, kept) = (needed, kept + 1);
+        }
+        self.changes.truncate(kept);
+        self.more = all - kept;
+        if all == 0 { 0 } else { taken + usize::from(self.more > 0) }
+    }
+
+    /// A sentence for the changes that are left out.
+    pub fn rest(&self) -> Option<String> {
+        (self.more > 0).then(|| match self.changes.is_empty() {
+            true => format!("{}.", counted(self.more as i64, "change")),
+            false => format!("And {} more.", self.more),
+        })
+    }
+}
+
+impl Change {
+    fn of(path: &str, from: Option<&String>, to: &str) -> Self {
+        Self::Rule { what: in_words(path), from: from.map(|from| shown(from)), to: (!to.is_empty()).then(|| shown(to)) }
+    }
+
+    /// As a sentence, in a format that writes `words` and a `value` so.
+    pub fn told(&self, words: impl Fn(&str) -> String, value: impl Fn(&str) -> String) -> String {
+        match self {
+            Self::About(about) => words(about),
+            Self::Rule { what, from: Some(from), to: Some(to) } => {
+                format!("{} goes from {} to {}.", words(what), value(from), value(to))
+            }
+            Self::Rule { what, from: None, to: Some(to) } => format!("{} is {}.", words(what), value(to)),
+            Self::Rule { what, to: None, .. } => format!("{} is left out.", words(what)),
+        }
+    }
+}
+
+/// A value without its quotes, and cut short if it is long.
+fn shown(value: &str) -> String {
+    let bare = printable(&serde_json::from_str::<String>(value).unwrap_or_else(|_| value.to_owned()));
+    match bare.char_indices().nth(LONGEST_VALUE) {
+        Some((end, _)) => format!("{}…", &bare[..end]),
+        None => bare,
+    }
+}
+
+/// `fighters.marcus.block` is `Marcus: block`, and `mercy.threshold` is `Mercy: threshold`.
+fn in_words(path: &str) -> String {
+    let is_of_a_group = RULE_BOOK.top(path).is_some_and(|top| top.shape.group().is_some());
+    let mut keys = path.split('.').skip(usize::from(is_of_a_group)).map(spoken);
+    let owner = capital(&keys.next().unwrap_or_default());
+    printable(format!("{owner}: {}", keys.collect::<Vec<_>>().join(" ")).trim_end_matches([':', ' ']))
+}
