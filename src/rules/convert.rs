@@ -129,7 +129,11 @@ impl Converter<'_> {
         let path = match written {
             DeValue::String(name) => self.folder.join(name.trim()),
             DeValue::Boolean(false) => return Ok(Value::Truth(false)),
-            _ => return Err(Problem::new(format!("`{key}` must name a CSV file, in quotes")).at(place).into()),
+            _ => {
+                return Err(Problem::new(format!("`{key}` must name a CSV file or a workbook, in quotes"))
+                    .at(place)
+                    .into());
+            }
         };
         if !self.rosters.contains_key(&path) {
             self.rosters.insert(path.clone(), Arc::new(Roster::read(&path, place)?));

@@ -10,7 +10,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Problem, Source, nearest};
 
-const MAX_BYTES: usize = 1_000_000;
+pub(super) const MAX_BYTES: usize = 1_000_000;
+/// How a ZIP archive begins.
+const ZIP: &[u8] = b"PK\x03\x04";
 
 /// Every file that was opened, as it was named and by its true path, so that no output replaces one.
 fn inputs() -> MutexGuard<'static, BTreeMap<PathBuf, Option<PathBuf>>> {
@@ -20,9 +22,13 @@ fn inputs() -> MutexGuard<'static, BTreeMap<PathBuf, Option<PathBuf>>> {
 
 /// Any input, as UTF-8 without a byte order mark. A file whose mark says UTF-16 is decoded.
 pub(crate) fn open(path: &Path) -> io::Result<impl Read + use<>> {
+    Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(open_raw(path)?)))
+}
+
+fn open_raw(path: &Path) -> io::Result<File> {
     let file = File::open(path)?;
     inputs().insert(path.to_owned(), fs::canonicalize(path).ok());
-    Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)))
+    Ok(file)
 }
 
 pub(crate) fn was_read(path: &Path) -> bool {
@@ -47,7 +53,7 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Vec<PathBuf> {
 /// The text of a file, within the limit on size. `save_as` is what the program that wrote it calls UTF-8.
 pub(super) fn read(path: &Path, save_as: &str) -> Result<Arc<Source>, Problem> {
     let name = path.display().to_string();
-    let bytes = bytes(path).map_err(|error| unreadable(path, &error))?;
+    let bytes = bytes(path, open).map_err(|error| unreadable(path, &error))?;
     check_size(&name, bytes.len())?;
     match String::from_utf8(bytes) {
         // UTF-16 without a byte order mark passes for UTF-8, but for its zeros.
@@ -56,12 +62,22 @@ pub(super) fn read(path: &Path, save_as: &str) -> Result<Arc<Source>, Problem> {
     }
 }
 
+/// The bytes of a ZIP archive, which a workbook is, within the limit on size. None for any other file.
+pub(super) fn archive(path: &Path) -> Result<Option<Vec<u8>>, Problem> {
+    let bytes = bytes(path, open_raw).map_err(|error| unreadable(path, &error))?;
+    if !bytes.starts_with(ZIP) {
+        return Ok(None);
+    }
+    check_size(&path.display().to_string(), bytes.len())?;
+    Ok(Some(bytes))
+}
+
 pub(super) fn source(name: &str, text: &str) -> Result<Arc<Source>, Problem> {
     check_size(name, text.len())?;
     Ok(Source::new(name, text.trim_start_matches('\u{feff}')))
 }
 
-fn bytes(path: &Path) -> io::Result<Vec<u8>> {
+fn bytes<R: Read>(path: &Path, open: fn(&Path) -> io::Result<R>) -> io::Result<Vec<u8>> {
     // Merely opening a pipe can wait for ever.
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {

@@ -47,4 +47,4 @@ pub(crate) use merge::is_given_whole;
 pub(crate) use names::BASE;
 pub(crate) use patch::{Patch, Reading};
 pub(crate) use pile::MAX_VARIANTS;
-pub(crate) use stack::{Stack, load, load_text};
+pub(crate) use stack::{Stack, load, load_text, load_unwritten};

@@ -56,7 +56,7 @@ pub(super) struct Pile<'b> {
     /// All that were begun, each with the name that it was read under.
     seen: HashMap<PathBuf, String>,
     lineage: Lineage,
-    rosters: Rosters,
+    pub rosters: Rosters,
     pub errors: Error,
     /// Whether a file could not be read at all.
     pub broken: bool,

@@ -7,41 +7,60 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::names::{self, plain};
-use super::sheet::{self, Sheet, SheetCell, SheetRow, SheetSort, whole};
+use super::sheet::{self, Filled, Sheet, SheetCell, SheetRow, SheetSort, whole};
 use super::tree::{Layer, Roster, RosterMan, Setting, Value};
-use crate::error::{Error, Place, Problem, Result, Source, nearest};
+use crate::error::{Error, MAX_WARNINGS, Place, Problem, Result, Source};
 
-const REQUIRED: [&str; 4] = ["stable", "name", "type", "skill"];
+pub(crate) const REQUIRED: [&str; 4] = ["stable", "name", "type", "skill"];
 pub(crate) const COUNTS: [&str; 5] = ["skill", "wounds", "accolades", "streak", "bouts"];
-/// Columns for people alone.
-const NOTES: [&str; 2] = ["notes", "note"];
 pub(crate) const FATE: &str = "fate";
-/// The fates of those who have left, and of those who have not.
-const FATES: [&str; 7] = ["killed", "put_to_death", "perished", "dead", "died", "freed", "retired"];
-const LIVING: [&str; 2] = ["alive", "living"];
+/// The fates of those who have left.
+pub(crate) const FATES: [&str; 6] = ["killed", "put_to_death", "perished", "dead", "freed", "retired"];
+/// Other words for them.
+const ALSO: [(&str, &str); 4] =
+    [("died", "dead"), ("deceased", "dead"), ("slain", "killed"), ("executed", "put_to_death")];
+/// What `fate` may say of a man who has not left.
+pub(crate) const LIVING: [&str; 11] =
+    ["alive", "living", "active", "none", "ok", "fit", "healthy", "wounded", "injured", "resting", "spared"];
+/// What stands for the stable of the row above, as an empty cell does.
+const DITTO: [&str; 5] = ["\"", "''", "”", "〃", "ditto"];
+const ROSTER: SheetSort = SheetSort { noun: "roster", required: &REQUIRED, is_row: is_man, is_typed: true };
 pub(crate) const MAX_STABLES: usize = 6;
 pub(crate) const MAX_BERTHS: usize = 256;
 
 impl Roster {
     /// Reads the file that `named` names.
     pub(super) fn read(path: &Path, named: &Place) -> Result<Self> {
-        Self::parse(&sheet::source(path).map_err(|problem| problem.at(named))?)
+        let sheet = Sheet::read(path, &ROSTER).map_err(|mut error| {
+            for problem in &mut error.problems {
+                problem.place.get_or_insert_with(|| named.clone());
+            }
+            error
+        })?;
+        Self::of(&sheet)
     }
 
     pub(super) fn parse(source: &Arc<Source>) -> Result<Self> {
-        let sheet = Sheet::parse(source, &SheetSort { noun: "roster", required: &REQUIRED })?;
-        let (file, columns) = (source.name.clone(), sheet.columns.clone());
-        let mut roster = Self { men: Vec::new(), departed: Vec::new(), file, stables: Vec::new(), columns };
+        Self::of(&Sheet::parse(source, &ROSTER)?)
+    }
+
+    fn of(sheet: &Sheet) -> Result<Self> {
+        let (file, columns, separator) = (sheet.heading.source.name.clone(), sheet.columns.clone(), sheet.separator);
+        let mut roster = Self { men: Vec::new(), departed: Vec::new(), file, separator, stables: Vec::new(), columns };
         let (mut errors, mut lines, mut berths) = (Error::default(), HashMap::new(), Vec::new());
+        let mut stable = None;
         for row in &sheet.rows {
             if errors.is_full() {
                 break;
             }
-            let Some(cells) = errors.keep(sheet.filled(row)) else { continue };
+            let Some(mut cells) = errors.keep(sheet.filled(row)) else { continue };
+            stable =
+                cells.get("stable").copied().filter(|cell| !DITTO.contains(&plain(&cell.text).as_str())).or(stable);
+            cells.extend(stable.map(|cell| ("stable", cell)));
             let Some(man) = errors.keep(RosterMan::new(row, &cells)) else { continue };
-            if let Some(first) = lines.insert(man.name.clone(), row.line) {
+            if let Some(first) = lines.insert(man.name.clone(), row.number) {
                 let problem =
-                    Problem::new(format!("rows {first} and {} both have a man named `{}`", row.line, man.name));
+                    Problem::new(format!("rows {first} and {} both have a man named `{}`", row.number, man.name));
                 errors.add(problem.at(&man.cells["name"].place).help("give each a name of his own"));
             }
             if let Err(problem) = roster.lodge(&man, &mut berths) {
@@ -59,24 +78,22 @@ impl Roster {
 
     /// A warning for each column that holds something, and that nothing read.
     pub fn unread(&self) -> Vec<Problem> {
+        let mut read = HashMap::new();
+        for (key, cell) in self.men.iter().flat_map(|man| &man.cells) {
+            *read.entry(key).or_insert(false) |= cell.was_read();
+        }
         let unread = self.columns.iter().filter(|(key, _)| {
-            let cells = self.men.iter().filter_map(|man| man.cells.get(*key));
-            let mut cells =
-                cells.filter(|cell| *key != FATE || !LIVING.contains(&plain(written(cell)).as_str())).peekable();
-            let is_for_people = REQUIRED.contains(&key.as_str()) || NOTES.contains(&key.as_str());
-            !is_for_people && cells.peek().is_some() && !cells.any(|cell| cell.was_read())
+            let is_known = REQUIRED.contains(&key.as_str()) || *key == FATE || sheet::is_notes(key);
+            !is_known && read.get(key) == Some(&false)
         });
         let warn = |(key, heading): (&String, &SheetCell)| {
             let problem = Problem::new(format!("the roster's column `{key}` has no effect: no rule reads it"));
-            let near = nearest(key, COUNTS).filter(|near| near != key);
-            let ignored = || match key.as_str() {
-                "rank" => "rank follows from skill: see `campaign.spectatus_from` and `veteranus_from`".to_owned(),
-                FATE => format!("a man is out of play only if his fate is one of {}", FATES.join(", ")),
-                _ => "call a column of notes `notes`; every row is played, unless it has a `fate`".to_owned(),
-            };
-            problem.at(&heading.place).help(near.map_or_else(ignored, |near| format!("did you mean `{near}`?")))
+            problem.at(&heading.place).help(match key.as_str() {
+                "rank" => "rank follows from skill: see `campaign.spectatus_from` and `veteranus_from`",
+                _ => "begin the heading of notes with `Notes`; every row is played, unless it has a `fate`",
+            })
         };
-        unread.take(20).map(warn).collect()
+        unread.take(MAX_WARNINGS).map(warn).collect()
     }
 
     /// Counts a man into his stable. `berths` has each stable's plain name and its men so far.
@@ -105,11 +122,14 @@ impl Roster {
 
 impl RosterMan {
     /// From the cells of a row that hold something.
-    pub fn new(row: &SheetRow, filled: &IndexMap<&str, &SheetCell>) -> Result<Self> {
+    pub fn new(row: &SheetRow, filled: &Filled) -> Result<Self> {
         let (mut errors, mut cells) = (Error::default(), IndexMap::new());
-        let has_left = filled.get(FATE).is_some_and(|fate| FATES.contains(&plain(&fate.text).as_str()));
+        let has_left = filled.get(FATE).is_some_and(|fate| fate_named(&fate.text).is_some());
         for (&column, cell) in filled {
-            let path = format!("row {}, column {column}", row.line);
+            let path = format!("row {}, column {column}", row.number);
+            if !has_left && (REQUIRED.contains(&column) || COUNTS.contains(&column)) {
+                cell.check(row.number, column)?;
+            }
             // The dead may have any wounds.
             let value = value(column, cell, &path).or_else(|problem| match column {
                 "wounds" if has_left => Ok(Value::Whole(0)),
@@ -122,20 +142,36 @@ impl RosterMan {
             );
         }
         if let Some(column) = REQUIRED.iter().find(|column| !cells.contains_key(**column)) {
-            let problem = Problem::new(format!("row {}, column {column} is empty", row.line)).at(&row.place);
+            let problem = Problem::new(format!("row {}, column {column} is empty", row.number)).at(&row.place);
             errors
                 .add(problem.help("every man needs a stable, a name, a type and a skill; remove a row that is no man"));
         }
         errors.or(())?;
-        let as_written = filled.iter().map(|(&column, cell)| (column.to_owned(), cell.written.clone())).collect();
-        Ok(Self { name: written(&cells["name"]).to_owned(), cells, written: as_written })
+        let typed = filled.iter().map(|(&column, &cell)| (column.to_owned(), cell.clone())).collect();
+        Ok(Self { name: written(&cells["name"]).to_owned(), row: row.number, cells, typed })
     }
 
     /// How he left, if he has.
     pub fn fate(&self) -> Option<&'static str> {
-        let fate = plain(written(self.cells.get(FATE)?));
-        FATES.into_iter().find(|known| *known == fate)
+        fate_named(&self.typed.get(FATE)?.text)
     }
+
+    /// His cells as the user would want them back.
+    pub fn written(&self) -> IndexMap<String, String> {
+        self.typed.iter().map(|(column, cell)| (column.clone(), cell.written.clone())).collect()
+    }
+}
+
+/// The one of [`FATES`] that a word stands for.
+pub(crate) fn fate_named(word: &str) -> Option<&'static str> {
+    let word = plain(word);
+    let mut words = FATES.into_iter().map(|fate| (fate, fate)).chain(ALSO);
+    words.find(|(known, _)| *known == word).map(|(_, fate)| fate)
+}
+
+fn is_man(cells: &Filled) -> bool {
+    let has_skill = cells.get("skill").is_some_and(|cell| whole(&cell.text).is_some());
+    has_skill && cells.contains_key("name") && cells.contains_key("type")
 }
 
 fn written(cell: &Setting) -> &str {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use super::book::RuleBook;
 use super::checks::Check;
+use super::convert::Rosters;
 use super::header::Header;
 use super::in_force::Rules;
 use super::patch::{Patch, Reading};
 use super::pile::{Pile, SAVE_AS};
-use super::tree::{Layer, Value};
+use super::tree::{Layer, Roster, Value};
 use super::{audit, files};
 use crate::error::{Place, Problem, Result, Source};
 
@@ -53,15 +54,21 @@ impl Stack {
 
 /// Loads a file, and lays each `PATH=VALUE` of `sets` over it.
 pub(crate) fn load(book: &'static RuleBook, path: &Path, sets: &[String]) -> Result<Stack> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
+    if ["csv", "xlsx", "ods"].iter().any(|sheet| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(sheet))) {
         return Err(roster_as_scenario(book, path).into());
     }
-    stack(book, &files::read(path, SAVE_AS)?, Some(path), sets)
+    stack(book, &files::read(path, SAVE_AS)?, Some(path), sets, Rosters::new())
 }
 
 /// As `load`, for a text whose paths are relative to the working folder.
 pub(crate) fn load_text(book: &'static RuleBook, name: &str, text: &str, sets: &[String]) -> Result<Stack> {
-    stack(book, &files::source(name, text)?, None, sets)
+    stack(book, &files::source(name, text)?, None, sets, Rosters::new())
+}
+
+/// As `load`, for a scenario and its roster that are not yet written. It names the roster as the source does.
+pub(crate) fn load_unwritten(book: &'static RuleBook, scenario: &Arc<Source>, roster: &Arc<Source>) -> Result<Stack> {
+    let rosters = Rosters::from([(PathBuf::from(&roster.name), Arc::new(Roster::parse(roster)?))]);
+    stack(book, scenario, None, &[], rosters)
 }
 
 fn roster_as_scenario(book: &RuleBook, path: &Path) -> Problem {
@@ -76,8 +83,15 @@ fn roster_as_scenario(book: &RuleBook, path: &Path) -> Problem {
     }
 }
 
-fn stack(book: &'static RuleBook, source: &Arc<Source>, path: Option<&Path>, sets: &[String]) -> Result<Stack> {
+fn stack(
+    book: &'static RuleBook,
+    source: &Arc<Source>,
+    path: Option<&Path>,
+    sets: &[String],
+    rosters: Rosters,
+) -> Result<Stack> {
     let mut pile = Pile::new(book, Layer::File);
+    pile.rosters = rosters;
     pile.readings = book.unread_readings().map(|reading| (reading.name.clone(), reading)).collect();
     pile.add(source, path);
     let mut errors = std::mem::take(&mut pile.errors);

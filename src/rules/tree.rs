@@ -44,7 +44,9 @@ pub(crate) struct Roster {
     pub men: Vec<RosterMan>,
     /// The dead, the freed and the retired.
     pub departed: Vec<RosterMan>,
-    pub(super) file: String,
+    pub file: String,
+    /// What stands between its cells, and so between those of the sheets that follow from it.
+    pub separator: u8,
     /// Each stable as it is first spelt, and where.
     pub(super) stables: Vec<(String, Place)>,
     /// Each heading by its key.
@@ -55,10 +57,11 @@ pub(crate) struct Roster {
 #[derive(Debug)]
 pub(crate) struct RosterMan {
     pub name: String,
+    pub row: usize,
     /// By `plain` heading. An empty cell is absent; `stable`, `name`, `type` and `skill` never are.
     pub cells: IndexMap<String, Arc<Setting>>,
     /// The same as they were typed, to be written back.
-    pub written: IndexMap<String, String>,
+    pub typed: IndexMap<String, SheetCell>,
 }
 
 impl Value {

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, figure, utf_16};
+use crate::desk::{Desk, Done, figure, utf_16};
 
 const RULES: &str = "kind = 'campaign'
     [campaign]
@@ -100,12 +100,30 @@ fn a_grudge_stays_with_its_man_whoever_is_removed() {
         "one/roster.csv",
         String::from_iter(roster.split_inclusive('\n').filter(|row| !row.contains("Celadus"))),
     );
-    let card = desk.munus("card one/campaign.toml --trials 500 --format json").exits(0);
+    desk.munus("card one/campaign.toml").refused(&[
+        "its men's come to 0",
+        "`accolades = 0`",
+        "`unlisted_accolades = 2`",
+    ]);
+    let book = desk.read("one/campaign.toml");
+    desk.write("one/campaign.toml", book.replace("accolades = 2", "accolades = 2\nunlisted_accolades = 2"));
+    let card = desk.munus("card one/campaign.toml --trials 500 --format json --strict").exits(0);
     assert_eq!(card.json()["programme"][0]["men"], json!(["Flamma", "Priscus"]));
-    desk.write("one/roster.csv", roster.replace("Capua,Priscus", "Roma,Priscus Major"));
-    let renamed = desk.munus("card one/campaign.toml --trials 9").exits(0).err;
-    assert!(renamed.contains("`Priscus` is not on the roster") && renamed.contains("no stable `Roma`"), "{renamed}");
-    assert!(card.err.contains("gives Capua 2 accolades, but its men's come to 0"), "{}", card.err);
+    desk.write("one/campaign.toml", book);
+    desk.write("one/roster.csv", roster.replace("Capua,Priscus", "Capua,Priscos"));
+    desk.munus("card one/campaign.toml").refused(&["`Priscus` is not on the roster", "write `Priscos`"]);
+}
+
+#[test]
+fn a_stable_may_join_a_book_but_not_be_half_renamed() {
+    let desk = recorded(EVENING, "");
+    let roster = desk.read("one/roster.csv");
+    desk.write("one/roster.csv", roster.clone() + "Roma,Pugnax,velite,5\n");
+    assert!(desk.munus("card one/campaign.toml --trials 9").exits(0).err.contains("joins as a new one"));
+    desk.write("one/roster.csv", roster.replace("Ravenna", "Roma"));
+    desk.munus("card one/campaign.toml").refused(&["no stable `Roma`", "no man of `Ravenna`"]);
+    desk.write("one/campaign.toml", desk.read("one/campaign.toml") + "[book.stables.\"Roma\"]");
+    desk.munus("card one/campaign.toml --trials 9").ok();
 }
 
 #[test]
@@ -241,4 +259,131 @@ fn fit_is_right_as_often_as_it_says() {
     }
     // At 1 in 20, more than 8 of 60 come 3 times in 1,000.
     assert!(misses <= 8 && fouls <= 8, "{misses} misses, {fouls} fouls");
+}
+
+/// Records a whole sheet. A refusal must write nothing.
+fn record_sheet(desk: &Desk, sheet: &str, out: &str) -> Done {
+    desk.write("sheet.csv", sheet);
+    let done = desk.munus(&format!("record table.toml sheet.csv --out {out} --strict --trials 50"));
+    assert_eq!(desk.path(out).exists(), done.status == Some(0), "{}", done.err);
+    done
+}
+
+#[test]
+fn marks_dashes_and_notes_change_nothing() {
+    let desk = recorded(EVENING, "");
+    let clean = format!("{HEADING}{EVENING}");
+    let sheets = [
+        clean.replace("Spared", "Spared?"),
+        clean.replace(",,10,\n", ",-,10,—\nCeladus,Verus,-,-,-,-,-\n"),
+        clean.replace('\n', "\r"),
+        clean
+            .replace("Spared", "Spared,Notes on the crowd")
+            .replace("yes", "yes,\"loud,\nlong, rude, drunk, \"\"kind\"\"\" "),
+        format!("Thursday,at Livia's,evening 1\n{clean}"),
+    ];
+    for (number, sheet) in sheets.iter().enumerate() {
+        record_sheet(&desk, sheet, &number.to_string()).ok();
+        assert_eq!(desk.read(&format!("{number}/roster.csv")), desk.read("one/roster.csv"), "{sheet}");
+    }
+}
+
+#[test]
+fn a_sheet_that_would_lose_or_invent_a_result_is_refused() {
+    let (desk, clean) = (table(), format!("{HEADING}{EVENING}"));
+    let noted = |first: &str, second: &str| {
+        clean
+            .replace("Spared", "Spared,Notes")
+            .replace("yes", &format!("yes,{first}"))
+            .replace("10,\n", &format!("10,,{second}\n"))
+    };
+    for (sheet, words) in [
+        (noted("\"close", ""), "row 2 has a quote"),
+        (noted("\"close", "\"quick"), "row 2 has a quote"),
+        (noted("\"", "\""), "row 2 has a quote"),
+        (format!("\"{clean}"), "row 1 has a quote"),
+        (noted("\"two\nlines\"", "").replace("killed", "kiled"), "row 3: there is no ending"),
+        (clean.replace('\n', "\r").replace("killed", "kiled"), "row 3: there is no ending"),
+        (format!("{EVENING}{HEADING}"), "row 2 is above the heading"),
+        (
+            clean.replace("yes\n", &format!("yes\n{}", HEADING.replace("First,Second", "Second,First"))),
+            "row 3 is a second heading",
+        ),
+        (clean.replace("Spared", "Sparred"), "head it `spared`"),
+        (clean.replace("Spared", "Loser was spared"), "head it `spared`"),
+        (clean.replace("Spared", "Verdict"), "head it `spared`"),
+        (clean.replace("Spared", "Spared,Spared?").replace("yes", ",yes"), "head it `spared`"),
+        (clean.replace("20%,30%", "100%,30%"), "Celadus did not fall"),
+        (clean.replace("20%,30%", "20%,100%"), "was not killed"),
+        (clean.replace("20%", "+20"), "no `+`"),
+        (clean.replace("yes\n", "yes\nFlamma,celadus,Celadus,yielded,30,20,\n"), "same bout as row 2"),
+        (format!("{HEADING}Celadus,Flamma\n"), "leave only the heading"),
+        (format!("{clean}Celadus;Flamma;Celadus;killed;20;100\n"), "row 4 seems to have a whole bout"),
+    ] {
+        record_sheet(&desk, &sheet, "one").refused(&[words]);
+    }
+}
+
+#[test]
+fn a_bout_may_be_fought_twice_and_house_rules_may_let_a_man_live() {
+    let (desk, bout) = (table(), "Priscus,Flamma,draw,,0,0,");
+    record_sheet(&desk, &format!("{}{bout},1\n{bout},2\n", HEADING.replace('\n', ",Round\n")), "one").ok();
+    assert_eq!(cells(&desk, "one/roster.csv", "Flamma", ["bouts"]), ["2"]);
+    desk.write("table.toml", format!("{RULES}\n[quick_outcome]\nfalls_by = \"'yielded'\""));
+    record_sheet(&desk, &format!("{HEADING}Priscus,Flamma,Priscus,yielded,0,100,yes"), "two").ok();
+    assert_eq!(cells(&desk, "two/roster.csv", "Flamma", ["fate"]), [""]);
+}
+
+#[test]
+fn what_a_book_cannot_hold_or_has_lost_is_refused() {
+    let desk = recorded(EVENING, "");
+    desk.munus("record table.toml sheet.csv --out two --set campaign.skill_gain=0-50").refused(&["max(0, …)"]);
+    desk.munus("run one/campaign.toml --set stables.Capua.prefers=velite").refused(&["book.stables.Capua.prefers"]);
+    desk.munus("run one/campaign.toml --trials 9 --set book.stables.Capua.accolades=9 --strict").ok();
+    desk.munus("run table.toml --trials 9 --set stables.Capua.accolades=1 --strict").ok();
+    desk.write("fewer.toml", "extends = 'table.toml'\nstables.Capua.accolades = 1");
+    desk.munus("run fewer.toml").refused(&["its men hold 2", "write 3", "\"2 - 1\""]);
+    desk.write("fewer.toml", "extends = 'table.toml'\nstables.Capua.accolades = '2 - 1'");
+    desk.munus("run fewer.toml --trials 9 --strict").ok();
+
+    desk.write("sheet.csv", HEADING);
+    std::fs::remove_file(desk.path("one/history.csv")).unwrap();
+    desk.munus("record one/campaign.toml sheet.csv --out two").refused(&["history.csv", "first,second,winner"]);
+    desk.write("one/history.csv", "first,second,winner");
+    desk.munus("record one/campaign.toml sheet.csv --out two --trials 9 --strict").ok();
+}
+
+#[test]
+fn a_history_keeps_columns_that_differ_by_a_mark() {
+    let desk = recorded(EVENING, "");
+    desk.write(
+        "one/history.csv",
+        desk.read("one/history.csv").replace('\n', ",yes\n").replacen(",yes\n", ",spared?\n", 1),
+    );
+    desk.write("sheet.csv", HEADING);
+    desk.munus("record one/campaign.toml sheet.csv --out two --trials 9 --strict").ok();
+    assert_eq!(desk.read("two/history.csv"), desk.read("one/history.csv"));
+}
+
+#[test]
+fn sheets_keep_the_separator_of_the_roster() {
+    let desk = table();
+    desk.write("men.csv", MEN.replace(',', ";"));
+    desk.munus("card table.toml --trials 9 --out night").ok();
+    assert!(desk.read("night/results.csv").starts_with(&HEADING.replace(',', ";")));
+    record_sheet(&desk, &format!("{HEADING}{EVENING}"), "one").ok();
+    assert!(
+        desk.read("one/roster.csv").starts_with("Stable;Name;") && desk.read("one/history.csv").starts_with("games;")
+    );
+    desk.munus("fit one/campaign.toml one/history.csv").ok();
+}
+
+#[test]
+fn record_needs_no_temporary_folder() {
+    let desk = recorded(EVENING, "");
+    let mut command = desk.command("record table.toml sheet.csv --out two --trials 50 --seed 1 --strict --format json");
+    let done = Done::of(command.envs(["TMPDIR", "TMP"].map(|name| (name, desk.path("nowhere"))))).exits(0);
+    let later = desk.munus("run two/campaign.toml --trials 50 --seed 1 --format json").exits(0);
+    let chance = |done: &Done| figure(&done.json()["metrics"], "base", "win_rate.Capua");
+    assert_eq!(chance(&done), chance(&later));
 }

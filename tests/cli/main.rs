@@ -28,3 +28,4 @@ mod surprises;
 mod tables;
 mod trust;
 mod warnings;
+mod workbooks;

@@ -123,7 +123,7 @@ fn a_likely_slip_that_takes_effect_gets_a_warning() {
         ],
     );
     assert_eq!(run(DUEL, "duel.backlash = +1").exits(0).err, "");
-    assert!(run(ROSTER, "stables.Kapua.berths = 3").exits(0).err.contains("are played as two stables"));
+    run(ROSTER, "stables.Kapua.berths = 3").refused(&["would be played as two stables"]);
     assert_eq!(run(ROSTER, "stables = { team_a = {}, team_b = {} }").exits(0).err, "");
 }
 

@@ -19,6 +19,11 @@ fn each_row(change: impl Fn(Vec<&str>) -> Vec<&str>) -> String {
     CLEAN.lines().map(|row| change(row.split(',').collect()).join(",") + "\n").collect()
 }
 
+/// With one more column, which is filled for Léon.
+fn with_column(heading: &str, cell: &str) -> String {
+    CLEAN.replace("accolades", &format!("accolades,{heading}")).replace("35,2", &format!("35,2,{cell}"))
+}
+
 #[test]
 fn each_way_of_saving_it_gives_the_same_figures() {
     // A column that nothing reads adds a warning, which is no figure.
@@ -36,6 +41,18 @@ fn each_way_of_saving_it_gives_the_same_figures() {
         CLEAN.replace(',', " , "),
         CLEAN.replace("35", "35%").replace("34", "34.0"),
         CLEAN.replace(",0,0", ",,"),
+        CLEAN.replace(",0,0", ",-,–"),
+        CLEAN.replace("Capua,Felix", ",Felix"),
+        CLEAN.replace("Capua,Felix", "\"\"\"\",Felix"),
+        CLEAN.replace("wounds", "Wounds?"),
+        with_column("Fate", "wounded"),
+        with_column("Status", "veteran"),
+        with_column("Dead?", "no"),
+        with_column("Killed", "3"),
+        with_column("Wealth", "3"),
+        with_column("Wins", "#DIV/0!"),
+        with_column("Notes: best streak", "3"),
+        with_column("Notes", "killed a lion"),
         CLEAN.replace('\n', "\n\n,,,,,\n"),
         format!("Our table, fifth evening\n\n{CLEAN}"),
         CLEAN.replace('\n', ",\"Notes, if any\"\n"),
@@ -53,8 +70,50 @@ fn each_way_of_saving_it_gives_the_same_figures() {
 
 #[test]
 fn an_unknown_column_gets_a_warning() {
-    let warning = run(CLEAN.replace("wounds", "wunds")).exits(0).err;
-    assert!(warning.contains("`wunds`") && warning.contains("`wounds`"), "{warning}");
+    let warning = run(with_column("Player", "Livia")).exits(0).err;
+    assert!(warning.contains("`player` has no effect"), "{warning}");
+}
+
+#[test]
+fn a_man_who_has_left_does_not_fight() {
+    let figures = |fate: &str| run(with_column("Fate", fate)).exits(0).json()["metrics"].clone();
+    assert_eq!(figures("Executed"), figures("put to death"));
+    assert_ne!(figures("Executed"), figures(""));
+    run(with_column("Fate", "eaten")).refused(&["men.csv:2:", "no fate `eaten`"]);
+    for (heading, cell) in
+        [("Status", "dead"), ("State", "Killed by Flamma"), ("Dead?", "x"), ("Alive", "FALSE"), ("Notes", "dead")]
+    {
+        run(with_column(heading, cell)).refused(&["men.csv:2:", "a column `fate`"]);
+    }
+}
+
+#[test]
+fn a_roster_that_would_be_misread_is_refused() {
+    let (heading, men) = CLEAN.split_once('\n').unwrap();
+    for (saved, words) in [
+        (with_column("Notes", "\"the Sigh"), "row 2 has a quote"),
+        (format!("Roma,Verus,velite,9\n{heading}\n{men}"), "row 1 is above the heading"),
+        (CLEAN.replace("Capua,Léon", ",Léon"), "row 2, column stable is empty"),
+        (CLEAN.replace("wounds", "wound"), "head it `wounds`"),
+        (CLEAN.replace("wounds", "Current wounds"), "head it `wounds`"),
+        (with_column("Helth", "40"), "head it `health`"),
+        (with_column("Health", "40%"), "given in percent"),
+        (with_column("Health (%)", "40"), "given in percent"),
+        (with_column("Bouts", "4%"), "given in percent"),
+        (with_column("Health", "+10"), "no `+`"),
+        (with_column("Health", "20/30"), "one number"),
+        (CLEAN.replace("Léon", "#REF!"), "a spreadsheet's error"),
+        (CLEAN.replace("Capua,Felix", "Capau,Felix"), "two stables"),
+    ] {
+        run(saved).refused(&["men.csv:", words]);
+    }
+}
+
+#[test]
+fn twin_stables_are_meant_if_the_scenario_names_both() {
+    let desk = Desk::with("it.toml", "kind = 'campaign'\ncampaign.roster = 'men.csv'\n[stables.Roma]\n[stables.Rome]");
+    desk.write("men.csv", CLEAN.replace("Capua", "Roma").replace("Pompeii", "Rome"));
+    desk.munus("card it.toml --trials 9 --strict").ok();
 }
 
 #[test]

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
-use crate::error::{Problem, Result};
+use crate::error::{Problem, Result, Source};
+use crate::games::RULE_BOOK;
 use crate::games::campaign::book::{Evening, Lines, Spelt, VERSION};
-use crate::rules::files;
+use crate::rules::{files, load_unwritten};
 use crate::run::scenario::Scenario;
 
-pub(super) const CAMPAIGN: &str = "campaign.toml";
+const CAMPAIGN: &str = "campaign.toml";
 const ROSTER: &str = "roster.csv";
 const HISTORY: &str = "history.csv";
 
@@ -77,19 +78,35 @@ impl Heritage {
     /// The book after an evening, for a folder that exists.
     pub fn files(&self, evening: &Evening, folder: &Path) -> Result<Vec<(&'static str, String)>> {
         let folder = true_path(folder)?;
-        let relative = |path: &PathBuf| {
-            let path = pathdiff::diff_paths(path, &folder).unwrap_or_else(|| path.clone());
-            path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        let campaign =
+            self.campaign(evening, |path| pathdiff::diff_paths(path, &folder).unwrap_or_else(|| path.into()));
+        Ok(vec![(CAMPAIGN, campaign), (ROSTER, evening.roster.clone()), (HISTORY, evening.history.clone())])
+    }
+
+    /// The same book as a later command will read it, with nothing written.
+    pub fn next(&self, evening: &Evening) -> Result<Scenario> {
+        let campaign = Source::new(CAMPAIGN, self.campaign(evening, Path::to_owned));
+        let roster = Source::new(ROSTER, evening.roster.trim_start_matches('\u{feff}'));
+        Ok(Scenario::of(load_unwritten(&RULE_BOOK, &campaign, &roster)?, vec![CAMPAIGN.to_owned()]))
+    }
+
+    /// `way_to` gives the path by which the book names a file of rules.
+    fn campaign(&self, evening: &Evening, way_to: impl Fn(&Path) -> PathBuf) -> String {
+        let spelt = |path: &PathBuf| {
+            let way = way_to(path);
+            let text = way.to_string_lossy();
+            // A true path in Windows must keep its backslashes.
+            if way.is_absolute() { text.into_owned() } else { text.replace(std::path::MAIN_SEPARATOR, "/") }
         };
         let mut document = self.document.clone();
         document["extends"] = match &self.rules[..] {
-            [only] => value(relative(only)),
-            all => value(Array::from_iter(all.iter().map(relative))),
+            [only] => value(spelt(only)),
+            all => value(Array::from_iter(all.iter().map(spelt))),
         };
         document["campaign"]["roster"] = value(ROSTER);
         document.remove("book");
         document["book"] = Item::Table(book(evening));
-        Ok(vec![(CAMPAIGN, document.to_string()), (ROSTER, evening.roster.clone()), (HISTORY, evening.history.clone())])
+        document.to_string()
     }
 }
 

@@ -4,8 +4,8 @@ mod files;
 
 use std::path::Path;
 
+use files::Heritage;
 pub(crate) use files::check_free;
-use files::{CAMPAIGN, Heritage};
 use serde_json::json;
 
 use super::plain;
@@ -13,7 +13,7 @@ use crate::answer::results::{Estimate, Results};
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::{Problem, Result};
 use crate::games::campaign::book::{self, Evening, History, RESULTS, Stop};
-use crate::rules::sheet::{self, Sheet};
+use crate::rules::sheet::Sheet;
 use crate::run::options::RunOptions;
 use crate::run::runner::Runner;
 use crate::run::scenario::Scenario;
@@ -30,13 +30,13 @@ pub(crate) struct Recorded {
 pub(crate) fn record(study: &Study, sheet: &Path, stop: Stop) -> Result<Recorded> {
     let (scenario, observer) = (study.scenario, &study.runner.observer);
     let heritage = Heritage::of(scenario)?;
-    let sheet = Sheet::parse(&sheet::source(sheet)?, &RESULTS)?;
+    let sheet = Sheet::read(sheet, &RESULTS)?;
     if let Some(lost) = heritage.history.as_ref().filter(|path| !path.exists()) {
-        let problem =
-            Problem::new(format!("there is no `{}`, so the new history begins with this evening", lost.display()));
-        observer.warn(&problem.help("keep the files of a book together"));
+        let problem = Problem::new(format!("there is no `{}`, which holds the book's earlier bouts", lost.display()));
+        let help = "put it back; or, to begin a new history, make that file with the one line `first,second,winner`";
+        return Err(problem.help(help).into());
     }
-    let earlier = heritage.history.as_deref().filter(|path| path.exists()).map(History::read).transpose()?;
+    let earlier = heritage.history.as_deref().map(History::read).transpose()?;
     let evening = book::record(&scenario.stack.base, &sheet, earlier.as_ref(), study.options.seed, stop)?;
     evening.warnings.iter().for_each(|warning| observer.warn(warning));
     // The evening has happened, whatever a rule may meet with in some later one.
@@ -63,12 +63,7 @@ impl Recorded {
 
 /// Plays the new book as any later command will read it.
 fn chances(study: &Study, heritage: &Heritage, evening: &Evening) -> Result<Answer> {
-    let unwritable = |cause: std::io::Error| Problem::new(format!("cannot write a temporary file: {cause}"));
-    let folder = tempfile::tempdir().map_err(unwritable)?;
-    for (name, text) in heritage.files(evening, folder.path())? {
-        std::fs::write(folder.path().join(name), text).map_err(unwritable)?;
-    }
-    let scenario = Scenario::load(folder.path().join(CAMPAIGN))?;
+    let scenario = heritage.next(evening)?;
     let runner = Runner::new(Some(study.runner.threads()), Some(study.runner.engine), Box::new(()))?;
     let options = RunOptions { metrics: Vec::new(), ..study.options.clone() };
     Ok(plain::answer(Study::without_variants(&runner, &scenario, options, Vec::new())?.measure(None)?, &[]))

@@ -24,7 +24,7 @@ const USUAL_TRIALS: u64 = 4000;
 pub(in crate::cli) struct RecordArgs {
     #[command(flatten)]
     input: InputArgs,
-    /// The results, as `munus card --out` lays them out
+    /// The results, as `munus card --out` lays them out: a CSV file or a workbook
     sheet: PathBuf,
     /// Stop before the auction, for a table that rolls the time between games itself
     #[arg(long)]

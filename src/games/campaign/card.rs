@@ -6,8 +6,8 @@ use super::bound::Purpose;
 use super::events::Bouts;
 use super::fields::*;
 use super::play::Play;
-use super::tables;
 use super::world::{DiceStream, World};
+use super::{roster, tables};
 use crate::answer::Wording;
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
@@ -60,6 +60,8 @@ pub(crate) struct Bill {
     /// Whether the rules' `match` holds for each pairing.
     pub matches: Vec<bool>,
     campaign: Campaign,
+    /// That of the roster's cells.
+    separator: u8,
 }
 
 /// One man of a roster, as the card shows him.
@@ -119,13 +121,14 @@ pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Bill> {
             .into_iter()
             .for_each(|lane| matches[lane as usize] = true);
     }
-    Ok(Bill { men, pairings: card.pairings, matches, campaign: card.campaign })
+    let separator = roster::roster(rules).map_or(b',', |roster| roster.separator);
+    Ok(Bill { separator, men, pairings: card.pairings, matches, campaign: card.campaign })
 }
 
 impl Bill {
     /// Some bouts as a sheet to fill in.
     pub fn sheet<'a>(&self, pairs: impl Iterator<Item = [&'a str; 2]>) -> String {
-        book::blank_sheet(&self.campaign, pairs)
+        book::blank_sheet(&self.campaign, self.separator, pairs)
     }
 }
 
@@ -142,7 +145,7 @@ impl Card {
         if pairings.is_empty() {
             return refuse(
                 "a card needs a roster with men of two stables or more",
-                "list them in a CSV file with the columns stable, name, type and skill, and name it as `campaign.roster`",
+                "list them in a spreadsheet with the columns stable, name, type and skill, and name it as `campaign.roster`",
             );
         } else if pairings.len() > MAX_PAIRINGS {
             return refuse(

@@ -9,6 +9,7 @@ use super::fields::BERTHS;
 use super::ledger::Ledger;
 use super::past::Past;
 use super::play::Play;
+use super::roster_checks;
 use super::rows::{self, RowWriter};
 use super::schema::CampaignSchema;
 use super::steps::{self, Steps};
@@ -40,6 +41,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
 impl Campaign {
     pub fn new(rules: &Rules, purpose: Purpose) -> Result<Self> {
         let guests = if let Purpose::SingleBouts(men) = purpose { men } else { &[] };
+        roster_checks::check_stables(rules)?;
         let own_tables = roster::own_tables(rules, guests);
         let binder = &mut Binder::new(rules);
         let (mut cast, mut classes) = (CampaignSchema::new(binder, &own_tables)?, IndexSet::new());
@@ -52,7 +54,9 @@ impl Campaign {
         let leavings = state::leavings(binder, &cast);
         roster::read_state(binder, &state, &own_tables, &names, &mut veterans);
         let past = Past::read(binder, &cast, &state, (&names, &honours), steps.games);
+        roster_checks::check_cells(rules)?;
         let warnings = binder.finish()?;
+        roster_checks::check_columns(rules)?;
 
         let mut schema = MetricSchema::default();
         let ledger = Ledger::new(&mut schema, &cast, &steps, veterans.len(), past.games);

@@ -17,6 +17,7 @@ mod past;
 mod play;
 mod players;
 mod roster;
+mod roster_checks;
 mod rows;
 #[cfg(test)]
 mod sample;

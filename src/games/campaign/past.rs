@@ -7,7 +7,8 @@ use super::state::StateKey;
 use crate::bind::{Binder, MAX_METRIC};
 use crate::error::{Problem, Result};
 use crate::play::population::{Field, Level};
-use crate::rules::tree::{Layer, Table, Value};
+use crate::rules::names::position;
+use crate::rules::tree::{Layer, Setting, Table, Value};
 
 /// The version of the book's format that is written, and the latest that is read.
 pub(crate) const VERSION: i64 = 1;
@@ -41,13 +42,12 @@ impl Past {
         let read = |binder: &mut Binder, lines: &Table, level: Level, started: Option<&Table>| {
             let given = keys.iter().filter(|key| key.is_of(level)).filter_map(|key| {
                 let line = lines.find(&key.name)?.1.setting()?;
-                let start =
-                    started.and_then(|table| table.setting(&key.name)).filter(|start| start.layer >= Layer::Set);
-                binder.warnings.extend(start.map(|start| {
-                    let problem =
-                        Problem::new(format!("`{}` has no effect: the book says how it stands now", start.path));
-                    problem.at(&start.key).help(format!("set `{}`", line.path))
-                }));
+                match started.and_then(|table| table.setting(&key.name)) {
+                    Some(start) if start.layer == Layer::Set => binder.errors.add(overruled(start, line)),
+                    // The variants of a table's rules were written before it had a book.
+                    Some(start) if start.layer == Layer::Variant => binder.warnings.push(overruled(start, line)),
+                    _ => {}
+                }
                 Some((key.field, key.read(line, names, binder)?))
             });
             Vec::from_iter(given)
@@ -55,24 +55,27 @@ impl Past {
         if let Some(lines) = rules.table("book.arena") {
             past.arena = read(binder, lines, Level::Trial, rules.table("arena"));
         }
+        let left_empty = rules.keys("book.stables").find(|booked| {
+            position(schema.stables.iter().map(|stable| stable.0), booked).is_none_or(|at| honours[at].men == 0)
+        });
         for (&(name, own), men) in schema.stables.iter().zip(honours) {
             let lines = rules.table("book.stables").and_then(|stables| stables.find(name)?.1.table());
             if lines.is_none() && rules.table("book.stables").is_some() {
-                let problem =
-                    Problem::new(format!("the book has no stable `{name}`, so it is founded anew")).at(&own.key);
-                binder.warnings.push(
-                    problem.help("to rename a stable, do so in the roster, in `[book.stables]` and in the rules"),
-                );
+                match left_empty.filter(|_| men.men > 0) {
+                    Some(old) => binder.errors.add(renamed(name, old).at(&own.key)),
+                    None => binder.warnings.push(joined(name).at(&own.key)),
+                }
             }
             let mut state = lines.map(|lines| read(binder, lines, Level::Group, Some(own)));
             for (_, berths) in state.iter_mut().flatten().filter(|(field, _)| *field == BERTHS) {
                 *berths = (men.living as i64).max(*berths);
             }
             let booked = state.iter().flatten().find(|(field, _)| *field == HONOURS);
-            binder.warnings.extend(match lines.zip(booked) {
+            let mistake = match lines.zip(booked) {
                 Some((lines, &(_, booked))) => out_of_step(name, lines, booked, men),
                 None => fewer_than_its_mens(name, own, men),
-            });
+            };
+            binder.errors.keep(mistake.map_or(Ok(()), Err));
             past.is_founded.push(state.is_some() || men.men > 0);
             past.stables.push(state);
         }
@@ -117,11 +120,33 @@ impl Past {
     }
 }
 
+fn overruled(start: &Setting, line: &Setting) -> Problem {
+    let problem = Problem::new(format!("`{}` has no effect: the book says how it stands now", start.path));
+    problem.at(&start.key).help(format!("set `{}`", line.path))
+}
+
+fn joined(stable: &str) -> Problem {
+    let problem = Problem::new(format!("the book has no stable `{stable}`, so it joins as a new one"));
+    problem.help("to rename a stable, do so in the roster, in `[book.stables]` and in the rules")
+}
+
+fn renamed(stable: &str, old: &str) -> Problem {
+    Problem::new(format!("the book has no stable `{stable}`, and the roster has no man of `{old}`")).help(format!(
+        "to rename `{old}`, do so in `[book.stables]` and in the rules too; if `{stable}` is new, add the line \
+         `[book.stables.\"{stable}\"]` to the book"
+    ))
+}
+
+/// A figure that `--set` or a variant gives is meant to differ.
+fn is_in_a_file(table: &Table) -> bool {
+    table.setting("accolades").is_some_and(|line| line.layer == Layer::File)
+}
+
 fn out_of_step(stable: &str, lines: &Table, booked: i64, men: &Honours) -> Option<Problem> {
     let unlisted =
         lines.get(UNLISTED).and_then(|entry| entry.constant().ok()).unwrap_or(0).clamp(-MAX_METRIC, MAX_METRIC);
     let expected = men.accolades + unlisted;
-    (booked != expected).then(|| {
+    (booked != expected && is_in_a_file(lines)).then(|| {
         let cause = format!("the book gives {stable} {booked} accolades, but its men's come to {expected}");
         Problem::new(cause).at(&lines.key).help(format!(
             "set `accolades = {expected}` here; or, if the rest are of men no longer listed, `{UNLISTED} = {}`",
@@ -133,8 +158,13 @@ fn out_of_step(stable: &str, lines: &Table, booked: i64, men: &Honours) -> Optio
 fn fewer_than_its_mens(stable: &str, own: &Table, men: &Honours) -> Option<Problem> {
     let line = own.setting("accolades")?;
     let &Value::Whole(given) = &line.value else { return None };
-    (given < men.accolades).then(|| {
+    (given < men.accolades && is_in_a_file(own)).then(|| {
         let cause = format!("{stable} is given {given} accolades, but its men hold {}", men.accolades);
-        Problem::new(cause).at(&line.place).help("raise it, or remove the line to count the men's")
+        Problem::new(cause).at(&line.place).help(format!(
+            "to count the men's, remove the line; for so many more, write {}; to take some away, write \"{} - {}\"",
+            men.accolades.saturating_add(given),
+            men.accolades,
+            men.accolades.saturating_sub(given)
+        ))
     })
 }

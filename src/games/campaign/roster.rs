@@ -2,8 +2,7 @@
 
 use super::fields::{ACCOLADES, BOUTS, SKILL, STREAK, WOUNDS};
 use super::schema::CampaignSchema;
-use super::state;
-use super::state::StateKey;
+use super::state::{MENDING_COLUMN, StateKey};
 use super::tables::ROSTER;
 use crate::bind::{Binder, MAX_METRIC};
 use crate::error::Problem;
@@ -73,10 +72,9 @@ pub(super) fn departed(rules: &Table) -> &[RosterMan] {
 /// that names a rule, a table or a weapon is neither.
 pub(super) fn own_tables(rules: &Table, guests: &[RosterMan]) -> Vec<Table> {
     let everyone = || men(rules).iter().chain(departed(rules)).chain(guests);
-    let mending = state::mending(rules);
     let is_trait = |column: &str| {
         let taken = ["duel", "tables", "weapons"].iter().any(|table| rules.get(&format!("{table}.{column}")).is_some());
-        !taken && !COUNTS.contains(&column) && !["stable", "name", "type", mending].contains(&column)
+        !taken && !COUNTS.contains(&column) && !["stable", "name", "type", MENDING_COLUMN].contains(&column)
     };
     let names = HashSet::<String>::from_iter(everyone().map(|man| plain(&man.name)));
     let paths = || rules.settings().into_iter().filter_map(|setting| setting.path.rsplit_once('.'));

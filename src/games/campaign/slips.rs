@@ -1,28 +1,17 @@
 //! What is seldom meant in a campaign.
 
-use super::tables::ROSTER;
 use crate::error::{MAX_WARNINGS, Problem};
 use crate::formula::{Expr, Form, Function, Sign, parse};
 use crate::games::duel::slips::of_fighters;
-use crate::rules::slips::{house_rules_read, misspelt};
+use crate::rules::slips::house_rules_read;
 use crate::rules::tree::{Setting, Table, Value};
 use crate::rules::{Patch, Rules};
 
 pub(super) fn of_campaign(base: &Rules, patches: &[&Patch]) -> Vec<Problem> {
     let of_formula = |setting| [lost_as_defeat(setting), mans_purse(base, setting), duels_counter(base, setting)];
     let formulas = house_rules_read(base, patches).flat_map(of_formula).flatten();
-    let own = twin_stables(base).chain(formulas).take(MAX_WARNINGS);
+    let own = formulas.take(MAX_WARNINGS);
     of_fighters(base, patches).into_iter().chain(own).collect()
-}
-
-/// A roster names its stables in every row, and the scenario names them again.
-fn twin_stables(rules: &Table) -> impl Iterator<Item = Problem> {
-    let has_roster = rules.setting(ROSTER).is_some_and(|it| matches!(it.value, Value::Roster(_)));
-    rules.members("stables").enumerate().filter(move |_| has_roster).filter_map(|(index, (name, stable))| {
-        let near = misspelt(name, rules.keys("stables").take(index))?;
-        let problem = Problem::new(format!("`{name}` and `{near}` are played as two stables")).at(&stable.key);
-        Some(problem.help("if they are one, spell it the same way in the scenario and in every row of the roster"))
-    })
 }
 
 /// After a bout, `lost` looks like the opposite of `won`.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::fields::{ATTACKS, BERTHS, HONOURS, MENDING, PREFERS, RUDII, TURN};
 use super::schema::CampaignSchema;
 use crate::bind::{Binder, MAX_METRIC, RANDOM, ValueType};
-use crate::error::Problem;
+use crate::error::{Problem, nearest};
 use crate::formula::{Expr, Form, Function, parse};
 use crate::play::population::{Field, Level};
 use crate::rules::names::plain;
@@ -16,6 +16,8 @@ use crate::rules::sheet;
 use crate::rules::tree::{Setting, Table, Value};
 
 const NOBODY: &str = "none";
+/// The roster's column of who is mending.
+pub(super) const MENDING_COLUMN: &str = "mending";
 
 /// One value of a man, a stable, the arena or a bout, by the name that rules read it by.
 #[derive(Debug, Clone)]
@@ -74,14 +76,8 @@ pub(super) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
             keys.push(key(&format!("{}_by_lot", choice.name), *field, Holds::OneOf(choice.options.clone().into())));
         }
     }
-    keys.push(key(mending(binder.rules), MENDING, Holds::Truth));
+    keys.push(key(MENDING_COLUMN, MENDING, Holds::Truth));
     keys
-}
-
-/// The roster's column of who is mending. A scenario's own word wins.
-pub(super) fn mending(rules: &Table) -> &'static str {
-    let is_own = rules.settings().iter().any(|setting| setting.path.ends_with(".mending"));
-    if is_own { "is_mending" } else { "mending" }
 }
 
 /// What a duel leaves in the encounter's fields beside endings and wounds.
@@ -179,7 +175,10 @@ impl StateKey {
             }),
             Holds::Truth => number().filter(|value| (0..=1).contains(value)),
             Holds::Man if word == NOBODY => Some(0),
-            Holds::Man => find(names).map(|place| place + 1).or_else(number),
+            Holds::Man => find(names).map(|place| place + 1).or_else(|| match word.as_str() {
+                "no" | "false" | "nobody" => Some(0),
+                _ => sheet::whole(text),
+            }),
             Holds::OneOf(list) => find(list),
         }
     }
@@ -212,10 +211,11 @@ impl StateKey {
         let text = text_of(setting);
         let value = self.value(&text, names);
         if value.is_none() && self.holds_a_man() {
-            let problem = Problem::new(format!("`{text}` is not on the roster, so `{}` holds nobody", self.name));
-            let help = "mend the name, or write `none`; a roster may keep its dead, with a `fate`";
-            binder.warnings.push(problem.at(&setting.place).help(help));
-            return Some(0);
+            let problem = Problem::new(format!("`{text}` is not on the roster, so `{}` cannot hold him", self.name));
+            let mend = nearest(&text, names).map_or("mend the name".to_owned(), |near| format!("write `{near}`"));
+            let help = format!("{mend}, or `none` for nobody; a roster may keep its dead, with a `fate`");
+            binder.errors.add(problem.at(&setting.place).help(help));
+            return None;
         }
         binder.errors.keep(value.ok_or_else(|| self.mistake(&format!("`{}`", self.name), &text).at(&setting.place)))
     }

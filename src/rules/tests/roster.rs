@@ -52,7 +52,7 @@ fn a_wrong_cell_is_named_by_row_and_column() {
         ("34", "-1", &["0 or more"]),
         ("34", "1.000", &["`1.000`"]),
         ("34", "3.45E+01", &["`3.45E+01`"]),
-        ("28,\n", "28,\n,,,,TRUE", &["row 4, column stable is empty"]),
+        ("28,\n", "28,\n,,,,TRUE", &["row 4, column name is empty"]),
         ("secutor", "", &["row 3, column type is empty"]),
         ("Flamma", "Léon", &["rows 2 and 3"]),
         ("28,", "28,0,7", &["row 3 has more cells"]),
@@ -73,11 +73,4 @@ fn its_stables_join_those_named() {
         keys(&campaign("[stables.rome]\n[stables.capua]", CLEAN).unwrap().base, "stables"),
         "rome capua Pompeii"
     );
-}
-
-#[test]
-fn a_column_that_nothing_reads_gets_a_warning() {
-    let stack = campaign("", &CLEAN.replace("wounds", "wunds")).unwrap();
-    let warnings = stack.base.setting("campaign.roster").unwrap().value.roster().unwrap().unread();
-    assert!(matches!(&warnings[..], [warning] if warning.help.as_deref() == Some("did you mean `wounds`?")));
 }

@@ -4,28 +4,30 @@ use crate::rules::names::position;
 use crate::rules::sheet::is_blank;
 use indexmap::IndexMap;
 
-use crate::error::{Error, MAX_WARNINGS, Problem, Result, nearest};
+use crate::error::{Error, Problem, Result};
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::{ATTACKS, ENDING, ROUND, VERDICT, WOUNDS_AFTER};
 use crate::games::campaign::state::StateKey;
 use crate::play::population::{Cells, Field, Population, Step};
 use crate::rules::names::plain;
-use crate::rules::sheet::{Sheet, SheetCell, SheetRow, SheetSort, SheetWriter, whole};
+use crate::rules::sheet::{Filled, Sheet, SheetCell, SheetRow, SheetSort, SheetWriter, whole};
 use crate::words::{capital, spoken};
 
-pub(crate) const RESULTS: SheetSort = SheetSort { noun: "sheet", required: &["first", "second", "winner"] };
-pub(crate) const HISTORY: SheetSort = SheetSort { noun: "history", ..RESULTS };
+pub(crate) const RESULTS: SheetSort =
+    SheetSort { noun: "sheet", required: &["first", "second", "winner"], is_row: is_bout, is_typed: true };
+pub(crate) const HISTORY: SheetSort = SheetSort { noun: "history", is_typed: false, ..RESULTS };
 pub(super) const SIDES: [&str; 2] = ["first", "second"];
 pub(super) const COLUMNS: [&str; 7] =
     ["first", "second", "winner", "ending", "first_wounds", "second_wounds", "spared"];
-const OPTIONAL: [&str; 6] = ["round", "notes", "first_ending", "second_ending", "first_spared", "second_spared"];
+/// For a draw in which both fell.
+pub(super) const OF_A_DRAW: [&str; 4] = ["first_ending", "second_ending", "first_spared", "second_spared"];
 const MAX_WOUNDS: i64 = 10_000;
 const MAX_ROUND: i64 = 10_000;
 
 /// One row, and what it says of its bout.
 pub(super) struct GivenBout<'s> {
     pub row: &'s SheetRow,
-    pub cells: IndexMap<&'s str, &'s SheetCell>,
+    pub cells: Filled<'s>,
     pub round: Option<u64>,
     /// As in the field `ENDING`.
     pub endings: [i64; 2],
@@ -53,36 +55,19 @@ pub(super) fn is_read(field: Field, steps: &[Step]) -> bool {
 /// A sheet to fill in, with every column that the rules need.
 pub(in crate::games::campaign) fn blank_sheet<'a>(
     campaign: &Campaign,
+    separator: u8,
     pairs: impl Iterator<Item = [&'a str; 2]>,
 ) -> String {
     let steps = &campaign.steps.settling;
     let round = is_read(ROUND, steps).then(|| "round".to_owned());
     let needed =
         leavings(campaign).into_iter().filter(|(_, key, _)| is_read(key.field, steps)).map(|(column, ..)| column);
-    let mut sheet = SheetWriter::default();
+    let mut sheet = SheetWriter::new(separator);
     for column in COLUMNS.map(str::to_owned).into_iter().chain(round).chain(needed) {
         sheet.column(&column, &capital(&spoken(&column)));
     }
     pairs.for_each(|pair| sheet.row(SIDES.into_iter().zip(pair.map(str::to_owned))));
     sheet.text()
-}
-
-/// A warning for each column that holds something, and that means nothing to munus.
-pub(super) fn unknown_columns(campaign: &Campaign, sheet: &Sheet) -> Vec<Problem> {
-    let further = leavings(campaign);
-    let known = || COLUMNS.into_iter().chain(OPTIONAL).chain(further.iter().map(|(column, ..)| column.as_str()));
-    let is_filled =
-        |at: usize| sheet.rows.iter().any(|row| row.cells.get(at).is_some_and(|cell| !cell.text.is_empty()));
-    let unknown =
-        sheet.columns.iter().enumerate().filter(|(at, (key, _))| known().all(|it| it != *key) && is_filled(*at));
-    let warn = |(_, (key, heading)): (usize, (&String, &SheetCell))| {
-        let problem =
-            Problem::new(format!("the sheet's column `{key}` has no effect, and is only kept in the history"));
-        let help = nearest(key, known())
-            .map_or("call a column of notes `notes`".into(), |near| format!("did you mean `{near}`?"));
-        problem.at(&heading.place).help(help)
-    };
-    unknown.take(MAX_WARNINGS).map(warn).collect()
 }
 
 /// The bouts that were fought. Each must give all that `steps` read of it.
@@ -111,25 +96,22 @@ pub(super) fn read<'s>(campaign: &Campaign, sheet: &'s Sheet, steps: &[Step]) ->
     errors.or(bouts)
 }
 
-/// A warning for a row that says just what an earlier one does.
-pub(super) fn repeated(bouts: &[GivenBout]) -> Option<Problem> {
-    let mut seen = std::collections::HashMap::new();
-    bouts.iter().find_map(|bout| {
-        let earlier = seen.insert(Vec::from_iter(bout.row.cells.iter().map(|cell| &cell.text)), bout.row.line)?;
-        let problem = bout.problem("", format_args!("it is the same as row {earlier}, and counts as a second bout"));
-        Some(problem.help("remove one, or tell them apart with a column `round`"))
-    })
+pub(super) fn is_fought(cells: &Filled) -> bool {
+    COLUMNS[2..].iter().chain(&OF_A_DRAW).any(|column| cells.get(column).is_some_and(|cell| !is_blank(&cell.text)))
 }
 
-pub(super) fn is_fought(cells: &IndexMap<&str, &SheetCell>) -> bool {
-    COLUMNS[2..].iter().any(|column| cells.get(column).is_some_and(|cell| !is_blank(&cell.text)))
+fn is_bout(cells: &Filled) -> bool {
+    let text = |column: &str| cells.get(column).map(|cell| plain(&cell.text));
+    let [Some(first), Some(second)] = SIDES.map(text) else { return false };
+    let has_wounds = ["first_wounds", "second_wounds"].map(text).iter().flatten().any(|text| whole(text).is_some());
+    has_wounds || text("winner").is_some_and(|winner| winner == first || winner == second || winner == "draw")
 }
 
 impl<'s> GivenBout<'s> {
     /// A problem with one of its cells, or with the row if that cell is empty.
     pub fn problem(&self, column: &str, what: impl std::fmt::Display) -> Problem {
         let place = self.cells.get(column).map_or(&self.row.place, |cell| &cell.place);
-        Problem::new(format!("row {}: {what}", self.row.line)).at(place)
+        Problem::new(format!("row {}: {what}", self.row.number)).at(place)
     }
 
     pub fn cell(&self, column: &str) -> Result<&'s SheetCell, Problem> {
@@ -220,7 +202,7 @@ impl<'s> GivenBout<'s> {
         for (column, key, sides) in needed {
             let cell = given(column)?;
             let mistake =
-                || key.mistake(&format!("row {}, column {column}", self.row.line), &cell.text).at(&cell.place);
+                || key.mistake(&format!("row {}, column {column}", self.row.number), &cell.text).at(&cell.place);
             let value = key.value(&cell.text, &[]).ok_or_else(mistake)?;
             leavings.extend(sides.iter().map(|&side| (key.field, side, value)));
         }

@@ -10,7 +10,7 @@ use crate::games::campaign::world::World;
 use crate::play::population::{GROUP, Level, Seat, Trace};
 use crate::rules::roster::FATE;
 use crate::rules::sheet::SheetWriter;
-use crate::rules::tree::Roster;
+use crate::rules::tree::{Roster, RosterMan};
 use crate::words::spoken;
 
 /// One man as he stands, or as he left.
@@ -65,11 +65,11 @@ impl ManEntry {
 
 /// The living by stable, and then all who have left. Every cell that play does not keep stays as it was.
 pub(super) fn next_roster(roster: &Roster, entries: &[ManEntry]) -> String {
-    let mut sheet = SheetWriter::default();
+    let mut sheet = SheetWriter::new(roster.separator);
     roster.columns.iter().for_each(|(key, heading)| sheet.column(key, &heading.written));
     let row = |entry: &ManEntry| {
         let old = roster.men.get(entry.id - 1);
-        let mut cells = old.map(|man| man.written.clone()).unwrap_or_default();
+        let mut cells = old.map(RosterMan::written).unwrap_or_default();
         let is_as_typed = |key: &str| old.is_some() && matches!(key, "stable" | "name" | "type");
         cells.extend(entry.cells.clone().into_iter().filter(|(key, _)| !is_as_typed(key)));
         match entry.fate {
@@ -80,7 +80,7 @@ pub(super) fn next_roster(roster: &Roster, entries: &[ManEntry]) -> String {
     };
     let (mut living, gone): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.fate == Fate::Stays);
     living.sort_by_key(|entry| (entry.stable, entry.id));
-    let departed = roster.departed.iter().map(|man| man.written.clone());
+    let departed = roster.departed.iter().map(RosterMan::written);
     living.into_iter().map(row).chain(departed).chain(gone.into_iter().map(row)).for_each(|cells| sheet.row(cells));
     sheet.text()
 }

@@ -3,7 +3,7 @@
 use super::entries::{self, ManEntry, Scribe};
 use super::history::History;
 use super::recorder::Recorder;
-use super::{bouts, names};
+use super::{bouts, names, vetting};
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
 use crate::games::campaign::bound::{Campaign, Purpose};
@@ -79,20 +79,17 @@ pub(crate) fn record(
 ) -> Result<Evening> {
     let campaign = &Campaign::new(rules, Purpose::SingleBouts(&[]))?;
     let roster = roster::roster(rules).ok_or_else(|| {
-        let help = "list the men in a CSV file with the columns stable, name, type and skill, and name it as `campaign.roster`";
+        let help = "list the men in a spreadsheet with the columns stable, name, type and skill, and name it as `campaign.roster`";
         Problem::new("a campaign needs a roster before its bouts can be recorded").help(help)
     })?;
     campaign.past.check_goes_on(rules)?;
+    let warnings = vetting::columns(campaign, sheet)?;
     let given = bouts::read(campaign, sheet, &campaign.steps.settling)?;
+    vetting::rows(rules, campaign, sheet, &given)?;
     let used = campaign.names.iter().map(String::as_str).chain(earlier.into_iter().flat_map(History::names));
     let names = &Vec::from_iter(campaign.names.iter().cloned().chain(names::unused(used).take(MAX_NEWCOMERS)));
-    let mut warnings = bouts::unknown_columns(campaign, sheet);
-    warnings.extend((given.is_empty() && !sheet.rows.is_empty()).then(|| {
-        let problem = Problem::new("no row of the sheet has a result, so these games pass without a bout");
-        problem.at(&sheet.heading).help("see that the sheet was saved after it was filled in")
-    }));
-    warnings.extend(bouts::repeated(&given));
-    let mut recorder = Recorder { campaign, roster, names, history: History::continued(earlier)?, warnings };
+    let history = History::continued(earlier, roster.separator)?;
+    let mut recorder = Recorder { campaign, roster, names, history };
     let mut narrator = Narrator::at_the_table(campaign, names);
     let mut scribe = Scribe { campaign, names, entries: Vec::new() };
     let batch = Batch { seed, trials: 0..1, engine: Engine::Scalar, rows: false };
@@ -114,7 +111,7 @@ pub(crate) fn record(
     let mut entries = scribe.entries;
     entries
         .extend(world.population.present().seats().into_iter().map(|seat| ManEntry::of(campaign, names, &world, seat)));
-    recorder.warn_of_negatives(&entries);
+    recorder.check_counts(&entries)?;
     let leaver = |entry: &ManEntry| Leaver {
         name: names[entry.id - 1].clone(),
         stable: campaign.trainers[entry.stable].name.clone(),
@@ -133,20 +130,20 @@ pub(crate) fn record(
         leavers: entries.iter().filter(|entry| entry.fate != Fate::Stays).map(leaver).collect(),
         roster: entries::next_roster(roster, &entries),
         history: recorder.history.text(),
-        warnings: recorder.warnings,
+        warnings,
     })
 }
 
 impl Recorder<'_> {
-    fn warn_of_negatives(&mut self, entries: &[ManEntry]) {
+    fn check_counts(&self, entries: &[ManEntry]) -> Result<(), Problem> {
         let below = entries.iter().filter(|entry| entry.fate == Fate::Stays).find_map(|entry| {
             let (column, count) = roster::COUNTS.into_iter().zip(entry.counts).find(|(_, count)| *count < 0)?;
             Some(format!(
-                "the rules leave {} with {column} {count}, and a roster holds it as 0",
+                "the rules leave {} with {column} {count}, and a roster holds nothing below 0",
                 self.names[entry.id - 1]
             ))
         });
-        self.warnings.extend(below.map(|cause| Problem::new(cause).help("bound the rule with `max(0, …)`")));
+        below.map_or(Ok(()), |cause| Err(Problem::new(cause).help("bound the rule that lowers it, with `max(0, …)`")))
     }
 
     fn lines(&self, world: &World, level: Level, seat: Seat) -> Lines {

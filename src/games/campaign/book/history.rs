@@ -9,9 +9,9 @@ use crate::error::{Problem, Result};
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::{DEFEATS, FIXED, FOUGHT, PLACE, SIZE, VICTORIES};
 use crate::games::campaign::roster::{self, COUNTS};
-use crate::games::campaign::state::{self, StateKey};
+use crate::games::campaign::state::{MENDING_COLUMN, StateKey};
 use crate::play::population::Level;
-use crate::rules::sheet::{self, Sheet, SheetCell, SheetWriter};
+use crate::rules::sheet::{Sheet, SheetCell, SheetWriter};
 use crate::rules::tree::{RosterMan, Table};
 
 pub(super) const GAMES: &str = "games";
@@ -61,7 +61,7 @@ pub(super) fn surroundings(campaign: &Campaign) -> Vec<(String, usize, StateKey)
 
 impl History {
     pub fn read(path: &Path) -> Result<Self> {
-        let sheet = Sheet::parse(&sheet::source(path)?, &HISTORY)?;
+        let sheet = Sheet::read(path, &HISTORY)?;
         if sheet.rows.is_empty() || sheet.columns.contains_key(&format!("{}skill", before(0))) {
             return Ok(Self { sheet });
         }
@@ -70,8 +70,8 @@ impl History {
     }
 
     /// A new history, with all that an earlier one holds.
-    pub(super) fn continued(earlier: Option<&Self>) -> Result<SheetWriter> {
-        let mut next = SheetWriter::default();
+    pub(super) fn continued(earlier: Option<&Self>, separator: u8) -> Result<SheetWriter> {
+        let mut next = SheetWriter::new(separator);
         [GAMES, "round"].into_iter().chain(bouts::COLUMNS).for_each(|key| next.column(key, key));
         [verdict_by(0), verdict_by(1)].iter().for_each(|key| next.column(key, key));
         let Some(Self { sheet }) = earlier else { return Ok(next) };
@@ -84,15 +84,12 @@ impl History {
 
     /// Everyone whom it names as fighting.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        let columns = SIDES.map(|side| self.sheet.columns.get_index_of(side));
-        let cells = self.sheet.rows.iter().flat_map(move |row| columns.map(|at| row.cells.get(at?)));
-        cells.flatten().map(|cell| cell.text.as_str())
+        SIDES.into_iter().flat_map(|side| self.sheet.column(side)).map(|cell| cell.text.as_str())
     }
 
     pub(super) fn guests(&self, rules: &Table) -> Result<Guests> {
         let counters = roster::counters(rules);
-        let mending = state::mending(rules);
-        let is_lasting = |key: &str| !(COUNTS.contains(&key) || counters.contains(key) || key == mending);
+        let is_lasting = |key: &str| !(COUNTS.contains(&key) || counters.contains(key) || key == MENDING_COLUMN);
         let (mut men, mut pairs) = (IndexMap::new(), Vec::new());
         for row in &self.sheet.rows {
             let filled = self.sheet.filled(row)?;

@@ -9,6 +9,7 @@ mod recorder;
 mod replays;
 #[cfg(test)]
 mod tests;
+mod vetting;
 
 pub(crate) use bouts::RESULTS;
 pub(super) use bouts::{blank_sheet, leave_to_the_dice};

@@ -25,7 +25,6 @@ pub(super) struct Recorder<'a> {
     pub roster: &'a Roster,
     pub names: &'a [String],
     pub history: SheetWriter,
-    pub warnings: Vec<Problem>,
 }
 
 /// How many of the first bouts make one round: as the sheet says, and never with a man twice.
@@ -112,8 +111,9 @@ impl Recorder<'_> {
         for (side, seat) in pair.into_iter().enumerate() {
             let entry = ManEntry::of(self.campaign, self.names, world, seat);
             let man = &self.roster.men[entry.id - 1];
+            let written = man.written();
             let traits =
-                man.written.iter().filter(|(key, _)| man.cells[*key].was_read() && !entry.cells.contains_key(*key));
+                written.iter().filter(|(key, _)| man.cells[*key].was_read() && !entry.cells.contains_key(*key));
             let own = entry.cells.iter().chain(traits).filter(|(key, _)| *key != "name");
             cells.extend(own.map(|(key, text)| (history::before(side) + key, text.clone())));
         }
@@ -124,7 +124,7 @@ impl Recorder<'_> {
     }
 
     /// The history's cells of how a bout ended, unless the rules say that it cannot have.
-    fn outcome(&mut self, world: &World, bout: &GivenBout, lane: usize) -> Result<IndexMap<String, String>, Problem> {
+    fn outcome(&self, world: &World, bout: &GivenBout, lane: usize) -> Result<IndexMap<String, String>, Problem> {
         let mut cells: IndexMap<String, String> =
             bout.cells.iter().map(|(&key, cell)| (key.into(), cell.written.clone())).collect();
         cells.extend(
@@ -148,11 +148,6 @@ impl Recorder<'_> {
                 }
                 _ => {}
             }
-            self.warnings.extend((dead == 0 && bout.wounds[side] >= 100).then(|| {
-                let problem =
-                    bout.problem(&format!("{own}_wounds"), format_args!("{man} lives, with wounds of 100% or more"));
-                problem.help("see that the winner is right, and the wounds in the right columns; he is booked with 99%")
-            }));
             cells.retain(|key, _| *key != column && *key != history::verdict_by(side));
             if appeal != 0 {
                 cells.insert(column, if dead == 0 { "yes" } else { "no" }.into());

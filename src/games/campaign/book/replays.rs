@@ -138,7 +138,7 @@ impl<'h> Replays<'h> {
         for side in 0..2 {
             let (man, lead) = (&guests.men[pair[side]], history::before(side));
             stables[side] = roster::stable_of(man, self.stables()).ok_or_else(|| {
-                let (column, name) = (format!("{lead}stable"), &man.written["stable"]);
+                let (column, name) = (format!("{lead}stable"), &man.typed["stable"].text);
                 bout.problem(&column, format_args!("the campaign has no stable `{name}`")).suggest(name, self.stables())
             })?;
             start.extend([(ID, side, ids[side]), (TYPE, side, man.cells["type"].choice("type", &types)? as i64)]);
@@ -159,7 +159,7 @@ impl<'h> Replays<'h> {
             let fighter = (0..2).find(|&side| key.holds_a_man() && plain(bout.man(side)) == plain(&cell.text));
             let value = fighter.map(|side| ids[side]).or_else(|| key.value(&cell.text, &campaign.names));
             let mistake =
-                || key.mistake(&format!("row {}, column {column}", bout.row.line), &cell.text).at(&cell.place);
+                || key.mistake(&format!("row {}, column {column}", bout.row.number), &cell.text).at(&cell.place);
             start.push((key.field, side, value.or(key.holds_a_man().then_some(0)).ok_or_else(mistake)?));
         }
         let is_dead = |side: usize| -> Result<bool, Problem> {

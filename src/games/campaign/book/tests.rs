@@ -130,7 +130,7 @@ proptest! {
         let mut men = scribe.entries;
         men.extend(world.population.present().seats().into_iter().map(|seat| ManEntry::of(campaign, names, &world, seat)));
 
-        let mut sheet = SheetWriter::default();
+        let mut sheet = SheetWriter::new(b',');
         onlooker.rows.into_iter().for_each(|row| sheet.row(row));
         let sheet = Sheet::parse(&Source::new("sheet", sheet.text()), &RESULTS).unwrap();
         // Were the sheet's verdicts ignored, this crowd would show it.
