@@ -140,7 +140,8 @@ impl Sheet {
         })
     }
 
-    fn under_headings<'a>(&'a self, row: &'a SheetRow) -> Filled<'a> {
+    /// As `filled`, without the cells that have no column.
+    pub fn under_headings<'a>(&'a self, row: &'a SheetRow) -> Filled<'a> {
         row.cells.iter().filter_map(|cell| Some((self.key_of(cell)?, cell))).collect()
     }
 

@@ -1,6 +1,6 @@
 //! What a sheet of results may seem to say, and would not be booked.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::bouts::{self, COLUMNS, GivenBout, SIDES};
 use crate::error::{Error, MAX_WARNINGS, Problem, Result};
@@ -20,7 +20,8 @@ pub(super) fn columns(campaign: &Campaign, sheet: &Sheet) -> Result<Vec<Problem>
     let further = bouts::leavings(campaign);
     let own = || COLUMNS.into_iter().chain(bouts::OF_A_DRAW).chain(["round"]);
     let is_known = |key: &str| own().any(|it| it == key) || further.iter().any(|(column, ..)| column == key);
-    let is_filled = |key: &str| sheet.column(key).next().is_some();
+    let filled: HashSet<&str> = sheet.rows.iter().flat_map(|row| sheet.under_headings(row).into_keys()).collect();
+    let is_filled = |key: &str| filled.contains(key);
     let empty: Vec<&str> = own().filter(|key| !is_filled(key)).collect();
     let (mut errors, mut warnings) = (Error::default(), Vec::new());
     for (key, heading) in sheet.columns.iter().filter(|(key, _)| !is_known(key) && !sheet::is_notes(key)) {
@@ -45,10 +46,9 @@ pub(super) fn rows(rules: &Rules, campaign: &Campaign, sheet: &Sheet, given: &[G
     let mut errors = Error::default();
     for row in &sheet.rows {
         let cells = sheet.filled(row)?;
-        let run_together = cells
-            .values()
-            .find(|cell| cell.text.matches([',', ';']).count() > 3 || cell.written.matches('\t').count() > 3);
-        if let Some(cell) = run_together.filter(|_| !SIDES.iter().all(|side| cells.contains_key(side))) {
+        let is_run_together = |text: &str| [',', ';', '\t'].iter().any(|&sign| text.matches(sign).count() > 3);
+        let run_together = cells.iter().find(|(key, cell)| !sheet::is_notes(key) && is_run_together(&cell.written));
+        if let Some((_, cell)) = run_together.filter(|_| !SIDES.iter().all(|side| cells.contains_key(side))) {
             let problem = Problem::new(format!("row {} seems to have a whole bout in one cell", row.number));
             errors.add(problem.at(&cell.place).help("separate its cells as those of the heading are, or remove it"));
         }
