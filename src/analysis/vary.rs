@@ -48,9 +48,7 @@ impl Vary {
         for item in items(list) {
             match item.split_once("..") {
                 _ if item.is_empty() => return Err(form()),
-                Some((first, rest)) => {
-                    values.extend(range(first, rest)?.take(MAX_VARIANTS + 1).map(|it| it.to_string()))
-                }
+                Some((first, rest)) => values.extend(range(first, rest)?.take(MAX_VARIANTS + 1)),
                 // A table's rows are written with a dash. Anywhere else, 5-9 would pass for -4.
                 None if let Some(range) = dashed(item).filter(|_| !path.starts_with("tables.")) => {
                     return Err(
@@ -100,26 +98,42 @@ fn dashed(item: &str) -> Option<String> {
     Some(format!("{}..{}", first?, last?))
 }
 
-fn range(first: &str, rest: &str) -> Result<Box<dyn Iterator<Item = Number>>, Problem> {
+fn range(first: &str, rest: &str) -> Result<Box<dyn Iterator<Item = String>>, Problem> {
     let wrong = |cause: &str| {
-        Problem::new(format!("the range `{first}..{rest}` {cause}"))
-            .help("a range runs upwards and includes both ends: 5..9, 20..80:10, 1d4..1d12 or 1d8..1d8+4")
+        Problem::new(format!("the range `{first}..{rest}` {cause}")).help(
+            "a range runs upwards and includes both ends: 5..9, 20..80:10, usual-2..usual+2, 1d4..1d12 or 1d8..1d8+4",
+        )
     };
     let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
     let step = Number::parse(step).and_then(Number::whole).filter(|step| *step > 0);
     let step = step.ok_or_else(|| wrong("needs a whole step of 1 or more"))?;
-    let ends = Number::parse(first).zip(Number::parse(last));
-    let values = match ends.ok_or_else(|| wrong("needs whole numbers or plain dice at both ends"))? {
+    if [first, last].iter().any(|end| end.trim_start().starts_with('+')) {
+        let [from, to] = [first, last].map(|end| end.trim().trim_start_matches('+'));
+        let help = format!("to add, write usual+{from}..usual+{to}; to replace, write {from}..{to}").replace("+-", "-");
+        return Err(wrong("could add to the rule, or replace it").help(help));
+    }
+    let added = |end: &str| if end.trim() == "usual" { Some(0) } else { Number::added_to_usual(end) };
+    let changes = added(first).zip(added(last)).map(|(first, last)| (Number::Whole(first), Number::Whole(last)));
+    let ends = changes.or_else(|| Number::parse(first).zip(Number::parse(last)));
+    let values: Box<dyn Iterator<Item = Number>> = match ends
+        .ok_or_else(|| wrong("needs whole numbers or plain dice at both ends"))?
+    {
         (first, last) if first.mean() > last.mean() => return Err(wrong("runs backwards")),
         (Number::Whole(first), Number::Whole(last)) => {
-            Box::new((first..=last).step_by(step as usize).map(Number::Whole)) as _
+            Box::new((first..=last).step_by(step as usize).map(Number::Whole))
         }
         (first, last) => {
             let dice = first.dice_up_to(last).ok_or_else(|| wrong("must change only the sides, or only the bonus"))?;
-            Box::new(dice.step_by(step as usize)) as _
+            Box::new(dice.step_by(step as usize))
         }
     };
-    Ok(values)
+    let is_bracketed = first.trim_start().starts_with('(');
+    Ok(Box::new(values.map(move |value| match value {
+        Number::Whole(less @ ..0) if changes.is_some() => format!("usual - {}", less.unsigned_abs()),
+        _ if changes.is_some() => format!("usual + {value}"),
+        Number::Whole(..0) if is_bracketed => format!("({value})"),
+        _ => value.to_string(),
+    })))
 }
 
 /// A key with `*` stands for each key there that matches it.

@@ -123,7 +123,7 @@ fn a_likely_slip_that_would_take_effect_is_refused() {
         ],
     );
     assert_eq!(run(DUEL, "duel.backlash = +1").exits(0).err, "");
-    run(ROSTER, "stables.Kapua.berths = 3").refused(&["`Capua`, beside `Kapua`"]);
+    run(ROSTER, "stables.Kapua.berths = 3").refused(&["would be played as two stables"]);
     assert_eq!(run(ROSTER, "stables = { team_a = {}, team_b = {} }").exits(0).err, "");
 }
 

@@ -133,6 +133,22 @@ fn a_signed_value_is_refused_where_adding_would_differ() {
 }
 
 #[test]
+fn a_range_says_whether_it_adds_or_replaces() {
+    let desk = Desk::with("it.toml", "kind = 'mercy'\ncases.a.rank = 'veteranus'\nmercy.fame = 3");
+    let sweep =
+        |range: &str| desk.munus(&format!("sweep it.toml --exact --format json --vary 'mercy.modifier={range}'"));
+    sweep("-1..1").refused(&["usual - 1", "(-1)"]);
+    sweep("-1..+1").refused(&["usual-1..usual+1"]);
+    // A d6 and the modifier must make 7.
+    for (range, sixths) in [("usual-1..usual+1", [2.0, 3.0, 4.0]), ("(-1)..1", [0.0, 0.0, 1.0])] {
+        let results = sweep(range).exits(0).json();
+        let rows = results["metrics"].as_array().unwrap().iter().filter(|row| row["variant"] != "base");
+        let found: Vec<f64> = rows.map(|row| (6.0 * row["value"].as_f64().unwrap()).round()).collect();
+        assert_eq!(found, sixths, "{range}");
+    }
+}
+
+#[test]
 fn a_division_that_rounds_its_point_away_is_refused() {
     for (base, lines) in [
         (DUEL, "duel.initiative = '1d6 + 2/100'"),
