@@ -114,6 +114,11 @@ impl Problem {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// The same, said of the rule at a path.
+    pub fn in_rule(self, path: &str) -> Self {
+        Self { cause: format!("in `{path}`: {}", self.cause), ..self }
+    }
+
     /// Suggests the nearest of `known` to `word`, or else lists them.
     pub fn suggest<S: AsRef<str>>(self, word: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();

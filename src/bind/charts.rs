@@ -6,7 +6,7 @@ use super::{Binder, TypedNode, ValueType};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
 use crate::formula::steps::StepFunction;
-use crate::formula::{Expr, Function, is_reserved};
+use crate::formula::{Expr, Function};
 use crate::rules::names::plain;
 use crate::rules::tree::{Entry, Table};
 use crate::words::counted;
@@ -22,17 +22,6 @@ struct Line<'r> {
 }
 
 impl<'r> Binder<'r> {
-    /// Refuses each chart that no formula could look up, since its name with brackets reads as something else.
-    pub(super) fn check_chart_names(&mut self) {
-        for (name, chart) in self.rules.members("charts") {
-            let function = Function::named(name).map(|_| "a function");
-            if let Some(what) = function.or_else(|| is_reserved(name)).or_else(|| is_reserved(&format!("{name}("))) {
-                let problem = Problem::new(format!("a chart cannot be named `{name}`, which reads as {what}"));
-                self.errors.add(problem.at(&chart.key).help(format!("rename it, as in `{name}_chart`")));
-            }
-        }
-    }
-
     pub(super) fn look_up(&mut self, frame: &mut Frame, name: &str, arguments: &[Expr], place: &Place) -> TypedNode {
         let rules = self.rules;
         let Some(chart) = rules.table("charts").and_then(|charts| charts.find(name)?.1.table()) else {

@@ -1,7 +1,8 @@
-//! Choices: rules whose value is one of some options, picked by a policy.
+//! Binding a choice to the policy that picks its option.
 
 use std::sync::Arc;
 
+use super::choice::{BEST, Choice, Chosen, Occasion, Offered, RANDOM};
 use super::frame::Frame;
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::dice::{DiceModifiers, fold, fold_text};
@@ -12,57 +13,7 @@ use crate::formula::steps::StepFunction;
 use crate::rules::names::{check, plain};
 use crate::rules::tree::{Setting, Table, Value};
 
-/// The policies that are no option and no formula.
-pub(crate) const RANDOM: &str = "random";
-pub(crate) const BEST: &str = "best";
 const MAX_OPTIONS: usize = 16;
-
-/// One of `[….choices.NAME]`.
-#[derive(Debug)]
-pub(crate) struct Choice {
-    pub name: String,
-    pub place: Place,
-    /// Each as it is written. In a fight all are names.
-    pub options: Vec<String>,
-    values: Vec<Arc<Setting>>,
-}
-
-/// A choice, and how a scope comes by its value.
-#[derive(Debug, Clone)]
-pub(crate) struct Offered {
-    pub choice: Arc<Choice>,
-    pub occasion: Occasion,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Occasion {
-    /// He is in no attack, and so has the first option.
-    Idle,
-    /// He chooses in this step. Only where play can be solved may his policy be `best`.
-    Attack { is_solved: bool },
-    /// It was made once and for all. The node is the index that `random` came to.
-    Founding(NodeId),
-}
-
-/// What one man makes of a choice in one attack.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Chosen {
-    /// 1 if he has the choice.
-    pub is_open: NodeId,
-    pub index: NodeId,
-    /// The input that stands for the best option's index, if his policy asks for it.
-    pub best: Option<NodeId>,
-}
-
-impl Choice {
-    fn noun(&self) -> String {
-        format!("an option of `{}`", self.name)
-    }
-
-    fn key(&self, part: &str) -> String {
-        format!("choices.{}.{part}", self.name)
-    }
-}
 
 impl<'r> Binder<'r> {
     /// The choice in a table. Those of its `values` that are `named` become names. None if it is wrong, which is noted.
@@ -233,14 +184,6 @@ impl<'r> Binder<'r> {
         Some(self.option_at(&choice, index))
     }
 
-    /// What to say of a word that means nothing, if it is the whole of a policy.
-    pub(super) fn unknown_option(&self, frame: &Frame, word: &str) -> Option<Problem> {
-        let choice = &self[frame.who].choice(&frame.word)?.choice;
-        self.rules.setting(&frame.rule).filter(|policy| policy.words().eq([word]))?;
-        let known = choice.options.iter().map(String::as_str).chain([RANDOM, BEST]);
-        Some(Problem::new(format!("the choice `{}` has no option `{word}`", choice.name)).suggest(word, known))
-    }
-
     fn at_random(&mut self, who: ScopeId, choice: &Choice, occasion: Occasion) -> TypedNode {
         let random = self.once(who, &choice.key(RANDOM), None, |binder| {
             Some(match occasion {
@@ -286,7 +229,7 @@ impl<'r> Binder<'r> {
             }
             return self.option_at(choice, index);
         }
-        let mut frame = Frame::new(self, who, &choice.key("options"), &choice.values[0].path, 0);
+        let mut frame = Frame::new(&self.scopes, who, &choice.key("options"), &choice.values[0].path, 0);
         let mut values = Vec::new();
         for value in &choice.values {
             let Some(expr) = self.parse(value) else { return self.noted() };

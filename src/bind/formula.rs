@@ -1,54 +1,27 @@
 //! From a formula as written to nodes, keeping names apart from numbers.
 
-use std::rc::Rc;
-use std::sync::Arc;
-
 use super::frame::Frame;
 use super::{Binder, ScopeId, TypedNode, ValueType};
-use crate::dice::{Comparison, fold_text};
+use crate::dice::Comparison;
 use crate::error::{Error, Place, Problem, Result};
 use crate::formula::graph::{NodeId, Origin, deep};
-use crate::formula::misread::Quantity;
-use crate::formula::{Expr, Form, Function, Sign, parse};
-use crate::rules::tree::{Setting, Value};
-
-impl Frame {
-    /// Dice are named after the key's general path, so that whoever replaces a rule rolls its dice.
-    pub fn new(binder: &Binder, who: ScopeId, key: &str, path: &str, usuals: u64) -> Self {
-        let scope = &binder[who];
-        let home = scope.played.iter().rfind(|table| table.setting(key).is_some());
-        let once = !scope.is_rule(key) && !key.contains('.') && !matches!(key, "weapon" | "arms");
-        let general = fold_text(fold_text(0, home.map_or(scope.scope_type.table(), |table| &table.path)), key);
-
-        let word = key.strip_prefix("tables.").unwrap_or(key).into();
-        Self {
-            who,
-            rule: path.into(),
-            word,
-            general,
-            side: scope.side,
-            usuals,
-            terms: 0,
-            once,
-            usual: None,
-            weapons: 0,
-            charts: 0,
-            mine: Rc::default(),
-        }
-    }
-}
+use crate::formula::misread::{Quantity, misreadings};
+use crate::formula::{Expr, Form, Function, Sign};
+use crate::rules::tree::Setting;
 
 impl Binder<'_> {
     /// A formula that is no rule, such as one from the command line. `label` stands for its path.
     pub fn formula(&mut self, who: ScopeId, label: &str, expr: &Expr) -> NodeId {
-        let mut frame = Frame { once: false, ..Frame::new(self, who, label, label, 0) };
-        self.check_formula(label, expr, Quantity::Unknown);
+        let mut frame = Frame { once: false, ..Frame::new(&self.scopes, who, label, label, 0) };
+        for problem in misreadings(expr, Quantity::Unknown) {
+            self.errors.add(problem.in_rule(label));
+        }
         self.operand(&mut frame, expr)
     }
 
     /// What a setting gives, if it holds dice itself. Unlike all else, this does not count as reading it.
     pub fn rolled_sort(&mut self, setting: &Setting) -> Option<ValueType> {
-        let (expr, rules) = (self.syntax(setting).ok()?, self.rules);
+        let (expr, rules) = (self.parsed.syntax(setting).ok()?, self.rules);
         let table = |word: &str| rules.table("tables")?.table(word);
         if let Some((name, table)) = expr.word().and_then(|word| Some((word, table(word)?))) {
             return Some(self.row_sort(name, table));
@@ -56,49 +29,6 @@ impl Binder<'_> {
         let listed = |word| table(word).is_some() || self.weapon(word).is_some();
         let rolls = expr.walk().any(|part| matches!(part.form, Form::Dice(_)) || part.word().is_some_and(listed));
         rolls.then_some(ValueType::Number)
-    }
-
-    /// None if it is no formula, which is then noted.
-    pub(super) fn parse(&mut self, setting: &Arc<Setting>) -> Option<Rc<Expr>> {
-        if let Some(known) = self.parsed.get(&Arc::as_ptr(setting)) {
-            return known.clone();
-        }
-        setting.read();
-        let parsed = self.syntax(setting).map_err(|mut error| {
-            for problem in &mut error.problems {
-                if !problem.cause.contains(&setting.path) {
-                    problem.cause = format!("in `{}`: {}", setting.path, problem.cause);
-                }
-            }
-            error
-        });
-        let parsed = self.errors.keep(parsed).map(Rc::new);
-        parsed.iter().for_each(|expr| self.check_spelling(setting, expr));
-        self.parsed.insert(Arc::as_ptr(setting), parsed.clone());
-        parsed
-    }
-
-    pub(super) fn syntax(&self, setting: &Setting) -> Result<Expr> {
-        let (path, place) = (&setting.path, setting.place.clone());
-        let refuse = |what: &str, help: &str| Problem::new(format!("`{path}` {what}")).at(&setting.place).help(help);
-        let form = match &setting.value {
-            Value::Whole(whole) => Form::Number(*whole),
-            Value::Truth(truth) => Form::Truth(*truth),
-            Value::Text(text) => match self.kit_word(setting) {
-                Some(word) => Form::Word(word),
-                None => return parse(text, &place),
-            },
-            Value::Fraction(_) => {
-                let help = "write 35 for 35%; for one and a half times, write a formula: \"floor(x * 1.5)\"";
-                return Err(refuse("must be a whole number", help).into());
-            }
-            Value::List(_) | Value::Roster(_) => {
-                return Err(
-                    refuse("is a list, where a number belongs", "write a number, or a formula in quotes").into()
-                );
-            }
-        };
-        Ok(Expr::new(form, place))
     }
 
     /// A setting's whole formula. If that is one word, it may be a name without its quotes.
@@ -136,7 +66,10 @@ impl Binder<'_> {
         frame.terms += u64::from(is_dice);
         let mistakes = self.errors.problems.len();
         let operands = self.operands(frame, expr);
-        self.note_division(frame, expr, &operands);
+        if let Some(doubt) = self.divisions.doubt(self.rules.book, frame, self.parsed.at(&frame.rule), expr) {
+            let bounds = [0, 1].map(|operand| self.bounds(operands[operand]));
+            self.divisions.note(&frame.rule, doubt, bounds);
+        }
         let made = match self[frame.who].one_of.clone().filter(|_| is_dice && frame.once) {
             None => self.combine(&before, before.side, expr, &operands),
             Some((which, sides)) => {
@@ -146,13 +79,11 @@ impl Binder<'_> {
         };
         match made {
             Ok(id) => {
-                self.check_use(&frame.rule, expr, &operands, id);
+                self.errors.add(self.sums.note(&self.graph, &frame.rule, expr, &operands, id));
                 id.into()
             }
             Err(_) if self.errors.problems.len() > mistakes => self.noted(),
-            Err(problem) => {
-                self.mistake(Problem { cause: format!("in `{}`: {}", frame.rule, problem.cause), ..problem })
-            }
+            Err(problem) => self.mistake(problem.in_rule(&frame.rule)),
         }
     }
 
@@ -207,7 +138,7 @@ impl Binder<'_> {
     /// A name that is expected to be of some sort.
     fn name_like(&mut self, name: &str, like: ValueType, place: &Place) -> TypedNode {
         self.name(name).unwrap_or_else(|| {
-            let problem = self.dropped_name(name).unwrap_or_else(|| self.unknown_name(name, like).at(place));
+            let problem = self.hints().unknown_quoted(name, like, place);
             self.mistake(problem)
         })
     }
@@ -251,8 +182,12 @@ impl Binder<'_> {
             return self.mistake(problem.help(format!("a name compares only with its own sort, such as '{some}'")));
         }
         let id = self.graph.compare(comparison, first.id, second.id);
-        self.check_use(&frame.rule, whole, &[first.id, second.id], id);
+        self.errors.add(self.sums.note(&self.graph, &frame.rule, whole, &[first.id, second.id], id));
         id.into()
+    }
+
+    fn unknown_in(&mut self, frame: &Frame, word: &str, place: &Place) -> TypedNode {
+        self.mistake(self.hints().unknown_in(frame, word, place))
     }
 
     /// A value that stands for a mistake already noted.

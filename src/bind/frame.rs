@@ -1,10 +1,11 @@
 //! The formula being bound.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{ScopeId, TypedNode};
-use crate::dice::fold;
-use std::rc::Rc;
+use super::TypedNode;
+use super::scope::{ScopeId, Scopes};
+use crate::dice::{fold, fold_text};
 
 /// The formula being bound.
 #[derive(Debug, Clone)]
@@ -29,6 +30,30 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    /// Dice are named after the key's general path, so that whoever replaces a rule rolls its dice.
+    pub fn new(scopes: &Scopes, who: ScopeId, key: &str, path: &str, usuals: u64) -> Self {
+        let scope = &scopes[who];
+        let home = scope.played.iter().rfind(|table| table.setting(key).is_some());
+        let once = !scope.is_rule(key) && !key.contains('.') && !matches!(key, "weapon" | "arms");
+        let general = fold_text(fold_text(0, home.map_or(scope.scope_type.table(), |table| &table.path)), key);
+
+        let word = key.strip_prefix("tables.").unwrap_or(key).into();
+        Self {
+            who,
+            rule: path.into(),
+            word,
+            general,
+            side: scope.side,
+            usuals,
+            terms: 0,
+            once,
+            usual: None,
+            weapons: 0,
+            charts: 0,
+            mine: Rc::default(),
+        }
+    }
+
     /// The name of its next dice term, as one side rolls it.
     pub fn next_dice(&self, side: usize) -> u64 {
         fold(fold(fold(self.general, side as u64), self.usuals), self.terms)

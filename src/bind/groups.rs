@@ -1,8 +1,8 @@
 //! Looking across a group: `count`, `total`, `highest` and `lowest`.
 
 use super::frame::Frame;
-use super::steps::SHARED;
-use super::{Binder, ScopeId, TypedNode};
+use super::look::{GroupLook, Member, Share};
+use super::{Binder, Company, Members, SHARED, ScopeId, TypedNode};
 use crate::dice::{Comparison, fold};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
@@ -14,66 +14,6 @@ const OWN_MEN: &str = "men";
 
 /// Looks within looks multiply. Past this many nodes, they are refused.
 const MAX_NODES: usize = 2_000_000;
-
-/// The groups that a scope can look across.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Company {
-    pub groups: &'static [&'static str],
-    pub members: Members,
-}
-
-/// How a look finds the members of its group.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Members {
-    /// Among a crowd that [`Binder::gather`] made. `own` is the asker's side and seat, if he is somebody.
-    Listed { crowd: usize, own: Option<(NodeId, NodeId)> },
-    /// Play supplies its value. If one scope stands for every member, his share is bound at once.
-    Supplied(Option<ScopeId>),
-}
-
-/// One of a crowd.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Member {
-    pub who: ScopeId,
-    /// 1 while he counts.
-    pub present: NodeId,
-    pub side: NodeId,
-    pub seat: NodeId,
-    /// Whether he takes part in this step, and so has rolls to read.
-    pub rolls: bool,
-}
-
-/// A look whose node is an input that play must supply.
-#[derive(Debug, Clone)]
-pub(crate) struct GroupLook {
-    pub node: NodeId,
-    pub function: Function,
-    pub group: &'static str,
-    pub asker: ScopeId,
-    /// The path of the table that he plays.
-    pub table: String,
-    pub place: Place,
-    /// The value of each word that `my.` leads.
-    pub mine: Vec<NodeId>,
-    pub share: Option<Share>,
-    each: Option<Expr>,
-    frame: Frame,
-}
-
-impl GroupLook {
-    /// The path of the rule that it stands in.
-    pub fn rule(&self) -> &str {
-        &self.frame.rule
-    }
-}
-
-/// What one member gives to a look.
-#[derive(Debug, Clone)]
-pub(crate) struct Share {
-    pub value: NodeId,
-    /// The inputs that stand for [`GroupLook::mine`].
-    pub asked: Vec<NodeId>,
-}
 
 impl Binder<'_> {
     /// Makes a crowd of some members, and lets the first `askers` of them look across its groups.
@@ -98,10 +38,7 @@ impl Binder<'_> {
         let (company, group) = match self.group(frame.who, look) {
             Ok(found) => found,
             Err(problem) => {
-                return self.mistake(Problem {
-                    cause: format!("in `{}`: {}", frame.rule, problem.cause),
-                    ..problem.at(place)
-                });
+                return self.mistake(problem.at(place).in_rule(&frame.rule));
             }
         };
         let mut mine = Vec::new();

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::frame::Frame;
 use super::layers::Beneath;
-use super::query::{Laid, Query, Wanted};
-use super::{Binder, ScopeId, ScopeType, TypedNode, signs};
+use super::lint::signs;
+use super::query::{LayeredValue, Query, Wanted};
+use super::{Binder, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
 use crate::formula::{Arithmetic, Expr, Form};
-use crate::rules::BODY_PARTS;
+use crate::rules::body_parts;
 use crate::rules::tree::{Entry, Setting, Table, Value};
 
 /// Weapons may be rolled within weapons, but not without end.
@@ -17,35 +18,19 @@ const MAX_WEAPONS: usize = 1_000;
 const DEFAULT_SKILL: &str = "melee";
 
 impl<'r> Binder<'r> {
-    pub(super) fn catalogue(&self, who: ScopeId) -> &'static str {
-        if self[who].scope_type == ScopeType::Army { "arms" } else { "weapons" }
-    }
-
     pub(super) fn weapon(&self, word: &str) -> Option<&'r Table> {
         self.rules.table("weapons")?.find(word)?.1.table()
     }
 
-    /// The weapon or arms that a setting's whole text names, however it is spelt.
-    pub(super) fn kit_word(&self, setting: &Setting) -> Option<String> {
-        let catalogue = match setting.path.rsplit('.').next()? {
-            "weapon" => "weapons",
-            "arms" => "arms",
-            "type" if setting.path.contains(".arrivals.") => "types",
-            _ => return None,
-        };
-        let Value::Text(text) = &setting.value else { return None };
-        Some(self.rules.table(catalogue)?.find(text.trim().trim_matches(['\'', '‘', '’']))?.0.to_owned())
-    }
-
     /// A roll of the weapon or arms that a word names. Its dice count as those of the formula that names it.
     pub(super) fn roll_weapon(&mut self, frame: &mut Frame, word: &str, place: &Place) -> Option<TypedNode> {
-        let (name, entry) = self.rules.table(self.catalogue(frame.who))?.find(word)?;
+        let (name, entry) = self.rules.table(self[frame.who].catalogue())?.find(word)?;
         let damage = match entry.table() {
             Some(weapon) => match weapon.get("damage") {
                 Some(damage) => damage,
                 None => return Some(self.mistake(no_damage(weapon))),
             },
-            None if self.catalogue(frame.who) == "arms" => entry,
+            None if self[frame.who].catalogue() == "arms" => entry,
             None => return None,
         };
         frame.weapons += 1;
@@ -89,19 +74,6 @@ impl<'r> Binder<'r> {
         })
     }
 
-    /// The keys of weapons and pieces, which are traits of every fighter.
-    pub(super) fn kit_keys(&self, who: ScopeId) -> impl Iterator<Item = &'r str> {
-        let own = self[who].tables().flat_map(|table| ["weapon", "armour"].map(|key| table.table(key))).flatten();
-        let listed = ["weapons", "pieces"].into_iter().flat_map(|path| self.rules.members(path).map(|member| member.1));
-        let tables = listed.chain(own).filter(move |_| self[who].scope_type == ScopeType::Fighter);
-        let keys = tables.flat_map(|table| table.entries.keys().map(String::as_str));
-        keys.filter(|key| !matches!(*key, "damage" | "uses") && !self.parts().any(|part| part == *key))
-    }
-
-    fn parts(&self) -> impl Iterator<Item = &'r str> + use<'r> {
-        self.rules.keys(BODY_PARTS).filter(|key| *key != "die")
-    }
-
     pub(super) fn fighters_trait(
         &mut self,
         who: ScopeId,
@@ -119,7 +91,7 @@ impl<'r> Binder<'r> {
 
     /// What his named weapon and his pieces add to a trait, if any weapon or piece has it.
     pub fn kit_adds(&mut self, who: ScopeId, key: &str) -> Option<NodeId> {
-        self.kit_keys(who).find(|known| *known == key)?;
+        self[who].kit_keys(self.rules).find(|known| *known == key)?;
         // It is no slip of the pen on a weapon that nobody holds, either.
         for (_, table) in ["weapons", "pieces"].into_iter().flat_map(|path| self.rules.members(path)) {
             table.setting(key).map(|setting| setting.read());
@@ -134,7 +106,7 @@ impl<'r> Binder<'r> {
     fn armour(&mut self, who: ScopeId) -> TypedNode {
         let zero: TypedNode = self.graph.number(0).into();
         let mut cases = Vec::new();
-        for part in self.parts() {
+        for part in body_parts(self.rules) {
             let cover = self.read(who, "armour", Wanted::Armour(part.to_owned()), Some(zero)).unwrap_or(zero);
             cases.push((self.names.number(part), self.check_type(who, "armour", cover, zero.value_type)));
         }
@@ -171,7 +143,7 @@ impl<'r> Binder<'r> {
     }
 
     /// An entry that is not read as a plain formula.
-    pub(super) fn kit(&mut self, query: &Query, entry: &'r Entry, beneath: Beneath<'_, 'r>) -> Option<Laid> {
+    pub(super) fn kit(&mut self, query: &Query, entry: &'r Entry, beneath: Beneath<'_, 'r>) -> Option<LayeredValue> {
         let val = match (&query.wanted, entry.setting(), entry.table()) {
             (Wanted::Skill, Some(uses), _) if query.key == "uses" => self.skill(query.who, uses),
             (Wanted::Skill | Wanted::OfWeapon(_), ..) => return self.of_named_weapon(query, entry, beneath),
@@ -224,11 +196,12 @@ impl<'r> Binder<'r> {
 
     /// A key of a weapon or a piece, which rolls its dice once, as a trait does.
     fn of_table(&mut self, query: &Query, table: &'r Table, key: &str) -> Option<TypedNode> {
-        let mut frame = Frame::new(self, query.who, &format!("{} {key}", table.path.replace('.', " ")), &table.path, 0);
+        let mut frame =
+            Frame::new(&self.scopes, query.who, &format!("{} {key}", table.path.replace('.', " ")), &table.path, 0);
         Some(self.inline(&mut frame, table.get(key)?))
     }
 
-    fn of_named_weapon(&mut self, query: &Query, entry: &'r Entry, beneath: Beneath<'_, 'r>) -> Option<Laid> {
+    fn of_named_weapon(&mut self, query: &Query, entry: &'r Entry, beneath: Beneath<'_, 'r>) -> Option<LayeredValue> {
         let key = if let Wanted::OfWeapon(key) = &query.wanted { key.as_str() } else { "uses" };
         let weapon = match (entry.table(), entry.setting().and_then(|setting| self.parse(setting))) {
             (Some(own), _) if own.edits && own.get(key).is_none() => return self.beneath(query, beneath),
@@ -245,7 +218,7 @@ impl<'r> Binder<'r> {
             Wanted::Skill => weapon.setting("uses").map(|uses| self.skill(query.who, uses)),
             _ => self.of_table(query, weapon, key),
         });
-        own.or_else(|| self.bottom(query)).map(Laid::from)
+        own.or_else(|| self.bottom(query)).map(LayeredValue::from)
     }
 
     /// The skill that a `uses` names.

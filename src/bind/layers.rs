@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::frame::Frame;
-use super::query::{Laid, Query, Wanted};
-use super::{Binder, ScopeId, TypedNode, ValueType, signs};
+use super::lint::{conditions, signs, twice};
+use super::query::{LayeredValue, Query, Wanted};
+use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::error::Problem;
+use crate::formula::Expr;
 use crate::formula::graph::{NodeId, deep};
 use crate::rules::tree::{Entry, Layer, Setting, Table};
 
@@ -28,36 +30,38 @@ impl<'r> Binder<'r> {
     }
 
     /// After a holder's own tiers come the tables being played.
-    fn tier(&mut self, query: &Query, tier: usize) -> Option<Laid> {
-        if let Some(&known) = self.laid.tiers.get(&(query.clone(), tier)) {
+    fn tier(&mut self, query: &Query, tier: usize) -> Option<LayeredValue> {
+        if let Some(&known) = self.layers.tiers.get(&(query.clone(), tier)) {
             return known;
         }
         let scope = &self[query.who];
         let laid = match scope.tiers.get(tier).cloned() {
-            None if tier > scope.tiers.len() => self.bottom(query).map(Laid::from),
+            None if tier > scope.tiers.len() => self.bottom(query).map(LayeredValue::from),
             None => self.beneath(query, Beneath { entries: &layers(&scope.played, &query.key), tier: tier + 1 }),
             Some(own) => {
                 let each = own.cases.iter().map(|case| {
                     self.beneath(query, Beneath { entries: &layers(&case.tables, &query.key), tier: tier + 1 })
                 });
-                let each: Vec<Option<Laid>> = each.collect();
+                let each: Vec<Option<LayeredValue>> = each.collect();
                 match own.selector {
                     Some(selector) if each.iter().any(Option::is_some) => {
                         let each = each.into_iter().zip(own.cases.iter()).map(|(laid, case)| {
-                            laid.unwrap_or_else(|| self.lack(self.lacking(query.who, &case.name, &query.key)).into())
+                            laid.unwrap_or_else(|| {
+                                self.lack(self.hints().lacking(query.who, &case.name, &query.key)).into()
+                            })
                         });
-                        let each: Vec<Laid> = each.collect();
+                        let each: Vec<LayeredValue> = each.collect();
                         Some(self.select(query, selector, &each))
                     }
                     _ => each.last().copied().flatten(),
                 }
             }
         };
-        self.laid.tiers.insert((query.clone(), tier), laid);
+        self.layers.tiers.insert((query.clone(), tier), laid);
         laid
     }
 
-    fn select(&mut self, query: &Query, selector: NodeId, cases: &[Laid]) -> Laid {
+    fn select(&mut self, query: &Query, selector: NodeId, cases: &[LayeredValue]) -> LayeredValue {
         let Some(value_type) =
             cases.iter().try_fold(ValueType::Any, |value_type, case| self.names.join(value_type, case.val.value_type))
         else {
@@ -69,10 +73,13 @@ impl<'r> Binder<'r> {
                 .into();
         };
         let id = self.graph.pick(selector, &cases.iter().map(|case| case.val.id).collect::<Vec<_>>());
-        Laid { val: TypedNode { id, value_type }, usuals: cases.iter().map(|case| case.usuals).max().unwrap_or(0) }
+        LayeredValue {
+            val: TypedNode { id, value_type },
+            usuals: cases.iter().map(|case| case.usuals).max().unwrap_or(0),
+        }
     }
 
-    pub(super) fn beneath(&mut self, query: &Query, beneath: Beneath<'_, 'r>) -> Option<Laid> {
+    pub(super) fn beneath(&mut self, query: &Query, beneath: Beneath<'_, 'r>) -> Option<LayeredValue> {
         let Some((entry, entries)) = beneath.entries.split_first() else { return self.tier(query, beneath.tier) };
         let beneath = Beneath { entries, ..beneath };
         deep(|| match (&query.wanted, entry.setting()) {
@@ -82,33 +89,68 @@ impl<'r> Binder<'r> {
     }
 
     /// A setting that is a number or a formula.
-    pub(super) fn setting(&mut self, query: &Query, setting: &'r Arc<Setting>, beneath: Beneath<'_, 'r>) -> Laid {
+    pub(super) fn setting(
+        &mut self,
+        query: &Query,
+        setting: &'r Arc<Setting>,
+        beneath: Beneath<'_, 'r>,
+    ) -> LayeredValue {
         let Some(expr) = self.parse(setting) else { return self.noted().into() };
         if signs::may_be_a_change(setting, &expr) {
             let old = self.beneath(query, beneath).map(|laid| laid.val.id);
             self.check_sign(setting, &expr, old);
         }
         let usual = expr.walk().find(|expr| expr.word() == Some("usual")).map(|word| {
-            let stand_in = |laid: &Laid| query.key.contains('.') && Some(laid.val) == query.otherwise;
+            let stand_in = |laid: &LayeredValue| query.key.contains('.') && Some(laid.val) == query.otherwise;
             self.beneath(query, beneath).filter(|laid| !stand_in(laid)).unwrap_or_else(|| {
                 let problem = Problem::new(format!("`{}` has no `usual`: nothing lies beneath it", setting.path));
                 self.mistake(problem.at(&word.place).help("it is a new key, so write its value out in full")).into()
             })
         });
         let memory = (query.who, Arc::as_ptr(setting), usual.map(|usual| usual.val));
-        if let Some(&known) = self.laid.settings.get(&memory) {
+        if let Some(&known) = self.layers.settings.get(&memory) {
             return known;
         }
         let usuals = usual.map_or(0, |usual| usual.usuals + 1);
-        let mut frame = Frame::new(self, query.who, &query.key, &setting.path, usuals);
+        let mut frame = Frame::new(&self.scopes, query.who, &query.key, &setting.path, usuals);
         frame.usual = usual.map(|usual| usual.val);
-        let laid = Laid { val: self.whole(&mut frame, &expr), usuals };
+        let laid = LayeredValue { val: self.whole(&mut frame, &expr), usuals };
         if setting.layer != Layer::RuleBook {
-            self.check_twice(&frame, &expr);
-            self.check_condition(query, setting, &expr, laid.val.id);
+            self.check_meaning(query, setting, &expr, frame.usual, laid.val.id);
         }
-        self.laid.settings.insert(memory, laid);
+        self.layers.settings.insert(memory, laid);
         laid
+    }
+
+    /// Refuses a signed value that replaces `old`, unless both readings come to the same.
+    pub(super) fn check_sign(&mut self, setting: &Arc<Setting>, formula: &Expr, old: Option<NodeId>) {
+        if let Some(old) = old.filter(|&old| self.bounds(old).only() != Some(0))
+            && let Some(problem) = signs::check(self.rules, &self.graph, setting, formula, old)
+        {
+            self.errors.add(problem);
+        }
+    }
+
+    /// Judges a house rule that has just been bound as `value`.
+    fn check_meaning(
+        &mut self,
+        query: &Query,
+        setting: &Setting,
+        formula: &Expr,
+        usual: Option<TypedNode>,
+        value: NodeId,
+    ) {
+        let node = |word: &str| {
+            let (who, last) = self.scopes.follow(query.who, word);
+            if word == "usual" { usual.map(|usual| usual.id) } else { self.peek(who, last) }
+        };
+        let named_twice = twice::check(&self.graph, &setting.path, formula, node);
+        self.errors.add(named_twice);
+        if conditions::is_in_doubt(&self.parsed, &self[query.who], &query.key, formula)
+            && let Some(problem) = conditions::check(setting, formula, self.bounds(value))
+        {
+            self.errors.add(problem);
+        }
     }
 }
 

@@ -31,12 +31,12 @@ pub(super) struct Query {
 
 /// A value, and how many `usual`s lie beneath it.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Laid {
+pub(super) struct LayeredValue {
     pub val: TypedNode,
     pub usuals: u64,
 }
 
-impl From<TypedNode> for Laid {
+impl From<TypedNode> for LayeredValue {
     fn from(val: TypedNode) -> Self {
         Self { val, usuals: 0 }
     }
@@ -44,8 +44,8 @@ impl From<TypedNode> for Laid {
 
 /// The queries answered so far, so that each is bound once.
 #[derive(Default)]
-pub(super) struct Memory {
-    pub tiers: FxHashMap<(Query, usize), Option<Laid>>,
+pub(super) struct LayerCache {
+    pub tiers: FxHashMap<(Query, usize), Option<LayeredValue>>,
     /// Cases that share a setting and its `usual` share its nodes.
-    pub settings: FxHashMap<(ScopeId, *const Setting, Option<TypedNode>), Laid>,
+    pub settings: FxHashMap<(ScopeId, *const Setting, Option<TypedNode>), LayeredValue>,
 }

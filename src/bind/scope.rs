@@ -1,6 +1,6 @@
 //! One for whom formulas are worked out: a fighter, an army, a case, a stable or the arena.
 
-use super::choices::Offered;
+use std::ops::{Index, IndexMut, Range};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,14 +8,20 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::TypedNode;
-use super::groups::Company;
+use super::choice::Offered;
 use crate::formula::graph::NodeId;
+use crate::rules::body_parts;
 use crate::rules::tree::{Entry, Setting, Table};
-use std::ops::Range;
+
+/// What leads the values that all share.
+pub(crate) const SHARED: &str = "shared";
+
+/// The side of dice that are rolled for all.
+pub(crate) const NOBODY: usize = 1 << 20;
 
 /// A scope in one step of play.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct ScopeId(pub(super) usize);
+pub(crate) struct ScopeId(usize);
 
 /// What sort of being a scope is, where that bears on what its formulas may read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,6 +81,22 @@ pub(crate) struct Scope<'r> {
     /// If given, this is the only key of his tables that is worked out for him. The rest are of whom he is `within`.
     pub sole_rule: Option<&'static str>,
     pub(super) facts: IndexMap<String, Fact, FxBuildHasher>,
+}
+
+/// The groups that a scope can look across.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Company {
+    pub groups: &'static [&'static str],
+    pub members: Members,
+}
+
+/// How a look finds the members of its group.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Members {
+    /// Among a crowd that `Binder::gather` made. `own` is the asker's side and seat, if he is somebody.
+    Listed { crowd: usize, own: Option<(NodeId, NodeId)> },
+    /// Play supplies its value. If one scope stands for every member, his share is bound at once.
+    Supplied(Option<ScopeId>),
 }
 
 /// A value that play gives a scope.
@@ -210,11 +232,71 @@ impl<'r> Scope<'r> {
         self.choices.iter().find(|offered| offered.choice.name == name)
     }
 
+    /// The table that lists what he may fight with.
+    pub(super) fn catalogue(&self) -> &'static str {
+        if self.scope_type == ScopeType::Army { "arms" } else { "weapons" }
+    }
+
+    /// The keys of weapons and pieces, which are traits of every fighter.
+    pub(super) fn kit_keys(&self, rules: &'r Table) -> impl Iterator<Item = &'r str> {
+        let own = self.tables().flat_map(|table| ["weapon", "armour"].map(|key| table.table(key))).flatten();
+        let listed = ["weapons", "pieces"].into_iter().flat_map(|path| rules.members(path).map(|member| member.1));
+        let tables = listed.chain(own).filter(|_| self.scope_type == ScopeType::Fighter);
+        let keys = tables.flat_map(|table| table.entries.keys().map(String::as_str));
+        keys.filter(|key| !matches!(*key, "damage" | "uses") && !body_parts(rules).any(|part| part == *key))
+    }
+
     pub fn has_fact(&self, name: &str) -> bool {
         self.facts.contains_key(name)
     }
 
     pub fn link(&self, name: &str) -> Option<ScopeId> {
         self.links.iter().find(|link| link.0 == name).map(|link| link.1)
+    }
+}
+
+/// Everyone who has been entered for the graph that is being bound.
+#[derive(Default)]
+pub(super) struct Scopes<'r>(Vec<Scope<'r>>);
+
+impl<'r> Scopes<'r> {
+    pub fn add(&mut self, scope: Scope<'r>) -> ScopeId {
+        self.0.push(scope);
+        ScopeId(self.0.len() - 1)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Scope<'r>> {
+        self.0.iter()
+    }
+
+    /// Whom a word's links lead to, and what is left of it.
+    pub fn follow<'a>(&self, mut who: ScopeId, mut word: &'a str) -> (ScopeId, &'a str) {
+        while let Some((link, rest)) = word.split_once('.')
+            && let Some(next) = if link == SHARED { self.sharing_with(who, rest) } else { self[who].link(link) }
+        {
+            (who, word) = (next, rest);
+        }
+        (who, word)
+    }
+
+    /// Who has the shared values that he can read, if `key` is one of them.
+    fn sharing_with(&self, who: ScopeId, key: &str) -> Option<ScopeId> {
+        let shared = self[who].link(SHARED).or_else(|| self[self[who].behind?].link(SHARED))?;
+        let scope = &self[shared];
+        (scope.is_rule(key) || scope.facts.contains_key(key) || scope.starting.contains(key)).then_some(shared)
+    }
+}
+
+impl<'r> Index<ScopeId> for Scopes<'r> {
+    type Output = Scope<'r>;
+
+    fn index(&self, who: ScopeId) -> &Scope<'r> {
+        &self.0[who.0]
+    }
+}
+
+impl IndexMut<ScopeId> for Scopes<'_> {
+    fn index_mut(&mut self, who: ScopeId) -> &mut Self::Output {
+        &mut self.0[who.0]
     }
 }

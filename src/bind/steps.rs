@@ -1,15 +1,9 @@
 //! The words that belong to a step of play: `shared.KEY`, `skips.KEY` and `next.KEY`.
 
 use super::frame::Frame;
-use super::{Binder, ScopeId, TypedNode};
-use crate::error::{Place, Problem};
+use super::{Binder, NOBODY, SHARED, ScopeId, TypedNode};
+use crate::error::Place;
 use crate::formula::graph::NodeId;
-
-/// What leads the values that all share.
-pub(crate) const SHARED: &str = "shared";
-
-/// The side of dice that are rolled for all.
-pub(crate) const NOBODY: usize = 1 << 20;
 
 impl Binder<'_> {
     /// Works the values of a table such as `duel.shared` out for `who`, and lets him and the `others` read them.
@@ -21,13 +15,6 @@ impl Binder<'_> {
             self[reader].links.push((SHARED, shared));
         }
         shared
-    }
-
-    /// Who has the shared values that he can read, if `key` is one of them.
-    pub(super) fn sharing_with(&self, who: ScopeId, key: &str) -> Option<ScopeId> {
-        let shared = self[who].link(SHARED).or_else(|| self[self[who].behind?].link(SHARED))?;
-        let scope = &self[shared];
-        (scope.is_rule(key) || scope.facts.contains_key(key) || scope.starting.contains(key)).then_some(shared)
     }
 
     /// One more than the index of his first reason to skip that holds, or else 0.
@@ -91,36 +78,5 @@ impl Binder<'_> {
     fn is_set_by_anyone(&self, who: ScopeId, key: &str) -> bool {
         let ending = format!(".{key}");
         self[who].setting(key).is_some() || self.rules.settings().iter().any(|setting| setting.path.ends_with(&ending))
-    }
-
-    /// What to say of a word that one of these leads, and that means nothing.
-    pub(super) fn unknown_of_step(&self, who: ScopeId, lead: &str, word: &str) -> Option<Problem> {
-        let key = word.strip_prefix(lead)?.strip_prefix('.')?;
-        let played = self[who].played.last().map_or("duel", |table| &table.path);
-        Some(match lead {
-            "my" => Problem::new(format!("`{word}` stands outside a look across a group")).help(format!(
-                "write `{key}` for his own; `my.` is for the asker, as in `count(everyone, skill > my.skill)`"
-            )),
-            "next" => Problem::new(format!("`{word}` is no counter of the table that this rule is in"))
-                .help("only the formula of a counter can read `next.`, and only that of a counter beside it"),
-            "skips" if self[who].skips.is_empty() => Problem::new(format!("there is no reason to skip called `{key}`"))
-                .help("in a fight, give it a condition under `[duel.skips]` or `[battle.skips]`"),
-            "skips" => {
-                Problem::new(format!("there is no reason to skip called `{key}`")).suggest(key, self[who].skips.iter())
-            }
-            SHARED => {
-                let problem = Problem::new(format!("there is no shared value `{key}` here"));
-                let Some(table) = self[who].link(SHARED).map(|shared| self[shared].scope_type.table()) else {
-                    return Some(problem.help(format!(
-                        "`[{played}]` has none; `[duel]`, `[battle]`, `[contest]` and `[morituri]` do"
-                    )));
-                };
-                match self.rules.keys(table).next() {
-                    Some(_) => problem.suggest(key, self.rules.keys(table)),
-                    None => problem.help(format!("give it a value under `[{table}]`")),
-                }
-            }
-            _ => return None,
-        })
     }
 }

@@ -28,7 +28,7 @@ impl<'r> Binder<'r> {
             return self.mistake(problem.help("say what is rolled on it: die = \"1d10\""));
         };
         let first = self.graph.next_id();
-        let face = self.inline(&mut Frame::new(self, who, &table.path, &table.path, 0), entry);
+        let face = self.inline(&mut Frame::new(&self.scopes, who, &table.path, &table.path, 0), entry);
         let formula = self.parse(die);
         let faces = formula.as_deref().and_then(faces);
         let stretches = match stretches(table, name, faces, formula.as_deref().and_then(digits)) {

@@ -1,8 +1,9 @@
 //! What a word in a formula means.
 
+use std::collections::BTreeSet;
+
 use super::frame::Frame;
 use super::query::Wanted;
-use super::steps::SHARED;
 use super::{Binder, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::deep;
@@ -16,7 +17,7 @@ impl Binder<'_> {
         if let Some((_, val)) = frame.mine.iter().find(|(mine, _)| mine == word) {
             return Some(*val);
         }
-        let (who, last) = self.follow(frame.who, word);
+        let (who, last) = self.scopes.follow(frame.who, word);
         if let Some(fact) = self[who].facts.get(last).filter(|_| last.contains('.')) {
             return Some(fact.val);
         }
@@ -29,16 +30,6 @@ impl Binder<'_> {
                 own.or_else(|| self.policy_word(frame, word, place))
             }
         }
-    }
-
-    /// Whom a word's links lead to, and what is left of it.
-    pub(super) fn follow<'a>(&self, mut who: ScopeId, mut word: &'a str) -> (ScopeId, &'a str) {
-        while let Some((link, rest)) = word.split_once('.')
-            && let Some(next) = if link == SHARED { self.sharing_with(who, rest) } else { self[who].link(link) }
-        {
-            (who, word) = (next, rest);
-        }
-        (who, word)
     }
 
     pub(super) fn find(&mut self, who: ScopeId, word: &str, place: Option<&Place>) -> Option<TypedNode> {
@@ -132,17 +123,15 @@ impl Binder<'_> {
     fn circle(&mut self, first: usize, place: Option<&Place>) -> TypedNode {
         let words: Vec<&str> = self.underway[first..].keys().map(|(_, word)| word.as_str()).take(12).collect();
         // The same circle may be entered at any of its words.
-        let noted = |problem: &Problem| {
-            problem.cause.contains("in a circle")
-                && words.iter().all(|word| problem.cause.contains(&format!("`{word}`")))
-        };
-        if self.errors.problems.iter().any(noted) {
+        let circle: BTreeSet<String> = words.iter().map(|&word| word.to_owned()).collect();
+        if !self.circles.insert(circle) {
             return self.noted();
         }
         let cause = format!("rules read each other in a circle: `{}` reads `{}`", words.join("` reads `"), words[0]);
         let problem = Problem { place: place.cloned(), ..Problem::new(cause) };
         let who = self.underway.get_index(first).map(|((who, _), _)| *who);
-        let last = who.and_then(|who| self.without_counters(who)).unwrap_or("for its last value, keep a counter");
+        let last =
+            who.and_then(|who| self.hints().without_counters(who)).unwrap_or("for its last value, keep a counter");
         self.mistake(problem.help(format!("for what a rule would otherwise be, write `usual`; {last}")))
     }
 }

@@ -33,16 +33,27 @@ pub(crate) struct Phase {
     pub routes: Vec<Route>,
 }
 
-/// Where a trial goes after a phase.
+/// Where a trial goes after a phase. A plan knows phases by their indices, and its builder by their names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Route {
+pub(crate) enum Route<P = usize> {
     /// The same phase and tick, on fresh dice. A plan must move on by retry [`LAST_RETRY`].
     Stay,
     /// A later phase, in the same tick.
-    Now(usize),
+    Now(P),
     /// A phase in the next tick, if there is one.
-    Next(usize),
+    Next(P),
     End,
+}
+
+impl<P> Route<P> {
+    pub fn map<Q>(self, find: impl FnOnce(P) -> Q) -> Route<Q> {
+        match self {
+            Self::Stay => Route::Stay,
+            Self::Now(phase) => Route::Now(find(phase)),
+            Self::Next(phase) => Route::Next(find(phase)),
+            Self::End => Route::End,
+        }
+    }
 }
 
 /// Retries count from 0.

@@ -147,6 +147,13 @@ impl<'a> Walker<'a> {
         self.log.as_mut().map(|log| std::mem::take(&mut log.untold)).unwrap_or_default()
     }
 
+    /// Makes these the rolls that the next call of [`Self::rolls`] begins with, and forgets any others.
+    pub fn keep_rolls(&mut self, untold: Vec<Roll>) {
+        if let Some(log) = &mut self.log {
+            log.untold = untold;
+        }
+    }
+
     fn values(&mut self, ids: impl Iterator<Item = NodeId>) -> Result<Vec<i64>, Trouble> {
         ids.map(|id| self.value(id)).collect()
     }

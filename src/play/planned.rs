@@ -7,13 +7,14 @@ use std::sync::Arc;
 use super::game::{Batch, Game};
 use super::outcome_warning::OutcomeWarning;
 use super::rows::{RowColumn, RowLayout, Rows};
+use super::script::Script;
 use super::story::Story;
 use crate::bind::{Binder, MAX_METRIC, ScopeId};
 use crate::dice::{Key, fold};
 use crate::error::{Error, Place, Problem, Result};
 use crate::eval::exact::{Budget, solve};
 use crate::eval::plan::Plan;
-use crate::eval::scalar::{Stage, Walker};
+use crate::eval::scalar::Walker;
 use crate::eval::{Bounds, Evaluator, Keys, Lanes, Values};
 use crate::formula::graph::NodeId;
 use crate::stats::metric_key::{MetricKey, Unit};
@@ -23,9 +24,6 @@ use crate::stats::tally::Tally;
 const BLOCK: u64 = 8192;
 /// Past this many plans, a block has fewer trials.
 const MANY_PARTS: u64 = 256;
-
-/// Adds to a story what a plan has just worked out.
-pub(crate) type Narrator = Box<dyn Fn(Stage, &mut Walker, &mut Story) + Send + Sync>;
 
 /// A game with a fixed cast, whose trial is one or more plans.
 #[derive(Default)]
@@ -50,7 +48,9 @@ pub(crate) struct TrialPart {
     pub salt: Option<u64>,
     /// What each output adds to, and then each watched tick.
     pub uses: Vec<Vec<OutputUse>>,
-    pub narrator: Narrator,
+    pub script: Arc<Script>,
+    /// Those who play it.
+    pub names: Vec<String>,
 }
 
 /// What becomes of one output of a plan.
@@ -151,7 +151,7 @@ impl PlannedGame {
     }
 
     /// Adds a plan that has no inputs, and whose outputs are `outputs.nodes`.
-    pub fn add(&mut self, plan: Plan, outputs: PlanOutputs, narrator: Narrator) {
+    pub fn add(&mut self, plan: Plan, outputs: PlanOutputs, script: Script, names: Vec<String>) {
         let evaluator = Evaluator::new(plan);
         for alike in outputs.means.chunk_by(|a, b| a.1 == b.1) {
             let bounds = alike.iter().map(|&(output, _)| evaluator.bounds()[output]).reduce(Bounds::or);
@@ -159,7 +159,8 @@ impl PlannedGame {
         }
         let watched = outputs.watched.into_iter().map(|counter| vec![OutputUse::Counter(counter)]);
         let uses = outputs.uses.into_iter().chain(watched).collect();
-        self.add_part(TrialPart { evaluator: evaluator.into(), inputs: Vec::new(), salt: None, uses, narrator });
+        let (evaluator, script) = (evaluator.into(), script.into());
+        self.add_part(TrialPart { evaluator, inputs: Vec::new(), salt: None, uses, script, names });
     }
 
     pub fn add_part(&mut self, part: TrialPart) {
@@ -293,7 +294,7 @@ impl Game for PlannedGame {
     fn narrate(&self, seed: u64, trial: u64, mut story: Story) -> Story {
         for part in &self.parts {
             let key = Key::of_trial(part.seed(seed), trial);
-            let see = |stage, walker: &mut Walker| (part.narrator)(stage, walker, &mut story);
+            let see = |stage, walker: &mut Walker| part.script.tell(&part.names, 0, stage, walker, &mut story);
             story.fault = match self.evaluator(part) {
                 Ok(evaluator) => Walker::telling(&evaluator.plan).play(key, &part.inputs, see).err(),
                 Err(error) => error.problems.into_iter().next(),

@@ -49,9 +49,9 @@ impl Story {
     }
 }
 
-/// What has been rolled since the last call. `names` are those of the sides, where more than one rolls.
-pub(crate) fn rolls(walker: &mut Walker, names: &[impl AsRef<str>]) -> Vec<String> {
-    let (rolls, mut last) = (walker.rolls(), None);
+/// Rolls in words. `names` are those of the sides, where more than one rolls.
+pub(super) fn described(walker: &Walker, rolls: &[Roll], names: &[impl AsRef<str>]) -> Vec<String> {
+    let mut last = None;
     let each = rolls.iter().map(|roll| {
         // A name holds for the rolls that follow it.
         let side = walker.plan.graph.origin(roll.node).map(|origin| origin.side);
@@ -59,17 +59,6 @@ pub(crate) fn rolls(walker: &mut Walker, names: &[impl AsRef<str>]) -> Vec<Strin
         describe(walker, roll, name.map(AsRef::as_ref))
     });
     each.collect()
-}
-
-/// The same, set apart by the side that rolled. Those of no side come last.
-pub(crate) fn rolls_by_side(walker: &mut Walker, sides: usize) -> Vec<Vec<String>> {
-    let mut all = vec![Vec::new(); sides + 1];
-    for roll in walker.rolls() {
-        let graph = &walker.plan.graph;
-        let side = graph.origin(roll.node).map(|origin| origin.side).filter(|&side| side < sides);
-        all[side.unwrap_or(sides)].push(describe(walker, &roll, None));
-    }
-    all
 }
 
 fn describe(walker: &Walker, roll: &Roll, name: Option<&str>) -> String {

@@ -16,6 +16,11 @@ pub(super) const NAME: &str = "rule book";
 /// The table to roll on whose rows are the parts of the body.
 pub(crate) const BODY_PARTS: &str = "tables.part";
 
+/// The rows of [`BODY_PARTS`].
+pub(crate) fn body_parts(rules: &Table) -> impl Iterator<Item = &str> {
+    rules.keys(BODY_PARTS).filter(|key| *key != "die")
+}
+
 /// The keys of a scenario that are not rules.
 pub(super) const HEADER_KEYS: [&str; 10] =
     ["kind", "title", "about", "extends", "trials", "precision", "seed", "variants", "checks", "readings"];

@@ -39,7 +39,7 @@ pub(crate) mod tree;
 pub(crate) mod twins;
 
 pub(crate) use audit::{audit, typos};
-pub(crate) use book::BODY_PARTS;
+pub(crate) use book::body_parts;
 pub(crate) use checks::{Bound, Check};
 pub(crate) use declaration::KindRules;
 pub(crate) use header::{number, parse_precision, parse_seed, parse_trials};

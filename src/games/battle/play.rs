@@ -3,7 +3,7 @@
 use super::metrics::{FIGHT, UNIT_POINTS};
 use crate::bind::{Binder, MAX_METRIC, Scope, ScopeCase, ScopeType};
 use crate::error::Result;
-use crate::games::duel::fight::Fitting;
+use crate::games::duel::fight::FightOptions;
 use crate::games::duel::fight::{Fight, verdict};
 use crate::play::cast;
 use crate::play::game::Game;
@@ -15,7 +15,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let scopes = [armies[0], armies[1]].map(|(name, own)| {
         Scope::new(rules, &["battle"], ScopeType::Army).with(ScopeCase::new(name, [Some(own), rules.table("army")]))
     });
-    let fight = Fight::bind(&mut binder, scopes, Fitting { is_solved: true, ..Fitting::default() });
+    let fight = Fight::bind(&mut binder, scopes, FightOptions { is_solved: true, ..FightOptions::default() });
     verdict::game(binder, &fight, [armies[0].0, armies[1].0], &FIGHT, |game, outputs, binder, side| {
         let points = binder.within(fight.starts[side], "unit_points", 1..=MAX_METRIC);
         game.mean(outputs, UNIT_POINTS.of(armies[side].0), points);

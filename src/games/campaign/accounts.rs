@@ -190,7 +190,7 @@ impl<'a> Accounts<'a> {
             }
             let of_duels = [(ledger.capped, CAPPED), (ledger.attacks, ATTACKS)]
                 .into_iter()
-                .filter(|_| side == 0 && steps.teller.is_some());
+                .filter(|_| side == 0 && steps.script.is_some());
             let own = ledger.of_appeals.onwards().zip(steps.appeal_metrics.iter().map(|(_, field)| *field));
             for (counter, field) in own.chain(of_duels) {
                 let values = population.side(field, side).values().part(wave.clone());

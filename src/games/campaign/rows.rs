@@ -186,7 +186,7 @@ impl<'a> RowWriter<'a> {
             [true, false] => 2,
             _ => 0,
         };
-        let attacks = if self.campaign.steps.teller.is_some() { population[ATTACKS].at(lane) } else { 0 };
+        let attacks = if self.campaign.steps.script.is_some() { population[ATTACKS].at(lane) } else { 0 };
         let bout = [world.game as i64, world.round as i64, winner, attacks];
         self.add(BOUT_ROWS, world.campaign(pair[0]), bout.into_iter().chain(sides.into_iter().flatten()));
     }

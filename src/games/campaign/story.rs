@@ -98,7 +98,7 @@ impl<'a> Narrator<'a> {
     /// Tells as much as there is of the lane that met a fault.
     pub fn tell_fault(&mut self, world: &World) {
         let Some(trace) = world.population.take_journal().pop().filter(|trace| trace.faulted) else { return };
-        if self.campaign.steps.teller.is_some() && trace.is_of(&self.campaign.steps.bout.evaluator) {
+        if self.campaign.steps.script.is_some() && trace.is_of(&self.campaign.steps.bout.evaluator) {
             return self.tell_bout(world, &trace, 0);
         }
         let names = if trace.seats[0] == trace.seats[1] { Vec::new() } else { self.names_of(trace.seats).into() };
@@ -188,10 +188,10 @@ impl<'a> Narrator<'a> {
     fn tell_bout(&mut self, world: &World, bout: &Trace, lane: usize) {
         let names = self.names_of(bout.seats);
         let full_names = bout.seats.map(|seat| self.full_name(world, seat));
-        if let Some(teller) = self.campaign.steps.teller.as_ref().filter(|_| !self.is_given) {
+        if let Some(script) = self.campaign.steps.script.as_ref().filter(|_| !self.is_given) {
             return bout.replay(|stage, walker| {
-                let [first, second] = if stage == Stage::Start { &full_names } else { &names };
-                teller.tell([first, second], BOUT_DEPTH, stage, walker, &mut self.story);
+                let names = if stage == Stage::Start { &full_names } else { &names };
+                script.tell(names, BOUT_DEPTH, stage, walker, &mut self.story);
             });
         }
         let endings = [0, 1].map(|side| world.population.side(ENDING, side).at(lane) as usize);

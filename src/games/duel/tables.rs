@@ -1,6 +1,6 @@
 //! The tables of `duel`, and those of a fighter in any kind.
 
-use crate::rules::BODY_PARTS;
+use crate::rules::body_parts;
 use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, TableRules};
 use crate::rules::shape::{ENDINGS, FLAT, Group, KeySort, METRICS, Shape, TableShape};
 use crate::rules::shape::{NEXT, SHARED};
@@ -99,7 +99,7 @@ fn advise_on_duels(&Misplaced { key, printed, .. }: &Misplaced) -> Option<String
         Some("for a man who starts hurt, set `starting_wounds`".to_owned())
     } else if printed.keys("pieces").any(|piece| piece == key) {
         Some(format!("a piece goes in a list: armour = [\"{key}\"]"))
-    } else if key != "die" && printed.keys(BODY_PARTS).any(|part| part == key) {
+    } else if body_parts(printed).any(|part| part == key) {
         Some(format!("a part goes in a table of armour: armour = {{ {key} = 2 }}"))
     } else {
         None

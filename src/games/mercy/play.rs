@@ -4,14 +4,15 @@ use super::metrics::SPARED;
 use crate::bind::{Binder, Scope, ScopeCase, ScopeId, ScopeType};
 use crate::error::Result;
 use crate::eval::plan::Plan;
-use crate::eval::scalar::{Stage, Walker};
+use crate::eval::scalar::Walker;
 use crate::formula::graph::NodeId;
+use crate::play::builder::PlanBuilder;
 use crate::play::cast;
 use crate::play::cast::named;
 use crate::play::game::Game;
 use crate::play::planned::{PlanOutputs, PlannedGame};
 use crate::play::rows::RowColumn;
-use crate::play::story::rolls;
+use crate::play::script::scene;
 use crate::rules::Rules;
 
 /// The facts that a case may give beside its rank.
@@ -26,19 +27,10 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
         game.column(&mut outputs, RowColumn::number(format!("spared.{name}")), appeal.spared);
         game.own_metrics(&mut outputs, &mut binder, who, name);
         binder.check_keys(who);
-        let (plan, name) = (Plan::step(binder.take_graph([]), outputs.nodes.clone()), name.to_owned());
-        game.add(
-            plan,
-            outputs,
-            Box::new(move |stage, walker, story| {
-                let rolled = rolls(walker, &[""; 0]);
-                match stage {
-                    Stage::Finish => story.beat(0, appeal.tell(walker, &name), rolled),
-                    Stage::Fault => story.beat(0, format!("{name} appeals, and play stops here."), rolled),
-                    _ => {}
-                }
-            }),
-        );
+        let verdict = scene(move |telling| telling.say(0, appeal.tell(telling.walker, telling.names[0])));
+        let mut script = PlanBuilder::default().script(scene(|_| ()), verdict);
+        script.fault = scene(|telling| telling.say(0, format!("{} appeals, and play stops here.", telling.names[0])));
+        game.add(Plan::step(binder.take_graph([]), outputs.nodes.clone()), outputs, script, vec![name.to_owned()]);
     }
     game.finish(binder)
 }

@@ -1,20 +1,26 @@
 //! One man's attack on another, and what it changes in the field.
 
-use super::field::{AIM, Field, GROUPS, NONE, TURN};
+use super::field::{AIM, ATTACK, Field, GROUPS, NONE, TURN};
+use super::scenes;
 use crate::bind::{Binder, Member, ScopeId};
 use crate::dice::Comparison;
-use crate::eval::plan::{Phase, Route};
+use crate::eval::plan::Route;
 use crate::formula::Arithmetic::{Add, Max, Subtract};
 use crate::formula::graph::{Graph, NodeId};
-use crate::games::duel::fight::Standing;
 use crate::games::duel::fight::choices::counted;
 use crate::games::duel::fight::exchange::Exchange;
-use crate::play::slots::sets;
+use crate::play::builder::{Changes, PlanBuilder, Standing};
+use crate::play::routes::Routes;
 
 const ATTACKING: [bool; 2] = [true, false];
 
-/// The phase [`super::field::ATTACK`]. `at_rest` is everyone, as those who take no part are seen.
-pub(super) fn phase<'r>(binder: &mut Binder<'r>, field: &Field<'r>, at_rest: &[ScopeId]) -> (Phase, Exchange) {
+/// Adds the phase [`ATTACK`]. `at_rest` is everyone, as those who take no part are seen.
+pub(super) fn add_phase<'r>(
+    binder: &mut Binder<'r>,
+    builder: &mut PlanBuilder,
+    field: &Field<'r>,
+    at_rest: &[ScopeId],
+) {
     let seats = [field.actor, field.target];
     let [(attacker, his), (foe, foes)] = seats.map(|seat| field.man_at(binder, seat));
     let before = [his, foes];
@@ -50,12 +56,9 @@ pub(super) fn phase<'r>(binder: &mut Binder<'r>, field: &Field<'r>, at_rest: &[S
     let is_decided = graph.between(sides_left, 0, 1);
     let over = graph.or(is_decided, stopped);
     let again = graph.number_if(exchange.after[0].ending, 0, exchange.again);
-    let goes_on = graph.apply(Add, again, again);
-    let route = graph.number_if(over, 1, goes_on);
-    (
-        Phase { sets: sets(graph, changes), route, routes: vec![Route::Next(TURN), Route::End, Route::Next(AIM)] },
-        exchange,
-    )
+    let exits =
+        Routes::default().when(over, Route::End).when(again, Route::Next(AIM)).otherwise(Route::Next(TURN), graph);
+    builder.phase(ATTACK, changes, exits, scenes::attack(&field.terms, exchange));
 }
 
 /// Makes a crowd of the two, as they are in the attack, and of the others.
@@ -75,15 +78,15 @@ fn gather(binder: &mut Binder, field: &Field, pair: [ScopeId; 2], at_rest: &[Sco
 }
 
 /// Each slot of a man's standing, and its value after the attack.
-fn men_after(graph: &mut Graph, field: &Field, before: &[Standing; 2], after: &[Standing; 2]) -> Vec<(NodeId, NodeId)> {
-    let parts =
-        |standing: &Standing| Vec::from_iter(standing.counters.iter().copied().chain([standing.turn, standing.ending]));
+fn men_after(graph: &mut Graph, field: &Field, before: &[Standing; 2], after: &[Standing; 2]) -> Changes {
+    let parts = |standing: &Standing| standing.values().collect::<Vec<_>>();
     let (before, after) = (before.each_ref().map(parts), after.each_ref().map(parts));
     let slots = Vec::from_iter(field.men.iter().map(|man| parts(&man.standing)));
     let mut changes = Vec::new();
     for part in 0..before[0].len() {
         let values = [0, 1].map(|role| after[role][part]);
-        if field.terms.counters.get(part).is_some_and(|counter| counter.is_shared()) {
+        // A shared counter is one slot for everyone.
+        if slots[0][part] == slots[1][part] {
             changes.push((slots[0][part], values[0]));
             continue;
         }
@@ -110,7 +113,7 @@ fn by_role(graph: &mut Graph, seats: [NodeId; 2], man: i64, values: [NodeId; 2],
     })
 }
 
-fn skips(graph: &mut Graph, field: &Field, exchange: &Exchange) -> Vec<(NodeId, NodeId)> {
+fn skips(graph: &mut Graph, field: &Field, exchange: &Exchange) -> Changes {
     let Some(blow) = &exchange.blows[0] else { return Vec::new() };
     let fighter = graph.lookup(field.actor, field.cast.by_man(|man| man.fighter));
     let mut changes = Vec::new();
@@ -124,7 +127,7 @@ fn skips(graph: &mut Graph, field: &Field, exchange: &Exchange) -> Vec<(NodeId, 
     changes
 }
 
-fn options_taken(graph: &mut Graph, field: &Field, exchange: &Exchange) -> Vec<(NodeId, NodeId)> {
+fn options_taken(graph: &mut Graph, field: &Field, exchange: &Exchange) -> Changes {
     let fighters = [field.actor, field.target].map(|seat| graph.lookup(seat, field.cast.by_man(|man| man.fighter)));
     let mut changes = Vec::new();
     for (index, counts) in (0..).zip(&field.chosen) {

@@ -73,6 +73,10 @@ impl<'r> Cast<'r> {
         Ok(Self { fighters, sides, men })
     }
 
+    pub fn names(&self) -> Vec<String> {
+        self.men.iter().map(|man| man.name.clone()).collect()
+    }
+
     /// The men who are copies of one fighter.
     pub fn copies(&self, fighter: usize) -> Range<usize> {
         self.men.partition_point(|man| man.fighter < fighter)..self.men.partition_point(|man| man.fighter <= fighter)

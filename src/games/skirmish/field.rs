@@ -4,18 +4,19 @@ use super::cast::Cast;
 use crate::bind::{Binder, Company, Member, Members, Scope, ScopeId};
 use crate::formula::Arithmetic::Subtract;
 use crate::formula::graph::{Graph, Node, NodeId};
+use crate::games::duel::fight::FightTerms;
 use crate::games::duel::fight::choices::option_count;
-use crate::games::duel::fight::{FightTerms, Standing};
-use crate::play::slots::Slots;
+use crate::play::builder::{PlanBuilder, Standing};
+use crate::play::routes::PhaseName;
 
 pub(super) const GROUPS: &[&str] = &["everyone", "allies", "foes"];
 
 /// The phases of the plan.
-pub(super) const INITIATIVE: usize = 0;
-pub(super) const LOTS: usize = 1;
-pub(super) const TURN: usize = 2;
-pub(super) const AIM: usize = 3;
-pub(super) const ATTACK: usize = 4;
+pub(super) const INITIATIVE: PhaseName = PhaseName::new("initiative");
+pub(super) const LOTS: PhaseName = PhaseName::new("lots");
+pub(super) const TURN: PhaseName = PhaseName::new("turn");
+pub(super) const AIM: PhaseName = PhaseName::new("aim");
+pub(super) const ATTACK: PhaseName = PhaseName::new("attack");
 
 /// Dice go by side. The attacker and his foe have the first two, and each man has his own from here on.
 pub(super) const FIRST_MAN: usize = 2;
@@ -27,7 +28,6 @@ pub(super) const NONE: i64 = -1;
 pub(super) struct Field<'r> {
     pub cast: Cast<'r>,
     pub terms: FightTerms,
-    pub slots: Slots,
     pub men: Vec<ManState>,
     /// How many of each side stand.
     pub strengths: Vec<NodeId>,
@@ -61,52 +61,28 @@ pub(super) struct ManState {
 
 impl<'r> Field<'r> {
     /// `limit` is that on rounds.
-    pub fn new(binder: &mut Binder<'r>, cast: Cast<'r>, limit: u32) -> Self {
-        let [zero, one] = [0, 1].map(|number| binder.graph.number(number));
+    pub fn new(binder: &mut Binder<'r>, builder: &mut PlanBuilder, cast: Cast<'r>, limit: u32) -> Self {
+        let one = binder.graph.number(1);
         let scopes = Vec::from_iter((0..cast.men.len()).map(|man| own_scope(binder, &cast, man, one)));
         let mut terms = FightTerms::new(binder, &scopes, ("max_rounds", limit));
         let starts =
             terms.start(binder, scopes, |binder, scopes| enter_all(binder, &cast, scopes, &vec![one; cast.men.len()]));
-        let mut slots = Slots::default();
-        let mut men: Vec<ManState> = Vec::new();
-        for firsts in terms.counters.first_values(binder, &starts) {
-            let counters =
-                terms.counters.iter().zip(firsts).enumerate().map(|(index, (counter, first))| match men.first() {
-                    Some(other) if counter.is_shared() => other.standing.counters[index],
-                    _ => slots.add(binder, first).1,
-                });
-            let counters = counters.collect();
-            let [turn, ending, place, fell_in] = [(); 4].map(|()| slots.add(binder, zero).1);
-            let stands = binder.graph.not(ending);
-            men.push(ManState { standing: Standing { counters, turn, ending }, stands, place, fell_in });
-        }
-        let mut slot = |start: i64| {
-            let start = binder.graph.number(start);
-            slots.add(binder, start).1
-        };
-        let strengths = (0..cast.sides.len()).map(|side| slot(cast.men_of(side).count() as i64)).collect();
-        let [round, actor, cursor, target, lulls, stopped] = [1, 0, NONE, 0, 0, 0].map(&mut slot);
-        let skipped = cast.fighters.iter().map(|_| terms.skips.iter().map(|_| slot(0)).collect()).collect();
-        let chosen =
-            cast.fighters.iter().map(|_| (0..option_count(&terms.choices)).map(|_| slot(0)).collect()).collect();
-        let tick = binder.graph.add(Node::Tick);
-        let attacks = binder.graph.apply(Subtract, tick, lulls);
-        Self {
-            cast,
-            terms,
-            slots,
-            men,
-            strengths,
-            round,
-            actor,
-            cursor,
-            target,
-            lulls,
-            attacks,
-            stopped,
-            skipped,
-            chosen,
-        }
+        let standings = builder.seat(binder, &mut terms.counters, &starts, true);
+        let graph = &mut binder.graph;
+        let men = standings.into_iter().map(|standing| {
+            let [place, fell_in] = [(); 2].map(|()| builder.slot_from(graph, 0));
+            ManState { stands: graph.not(standing.ending), standing, place, fell_in }
+        });
+        let men = men.collect();
+        let strengths =
+            (0..cast.sides.len()).map(|side| builder.slot_from(graph, cast.men_of(side).count() as i64)).collect();
+        let [round, actor, cursor, target, lulls, stopped] =
+            [1, 0, NONE, 0, 0, 0].map(|start| builder.slot_from(graph, start));
+        let [skipped, chosen] = [terms.skips.len(), option_count(&terms.choices)]
+            .map(|count| cast.fighters.iter().map(|_| builder.tallies(graph, count)).collect());
+        let tick = graph.add(Node::Tick);
+        let attacks = graph.apply(Subtract, tick, lulls);
+        Self { cast, terms, men, strengths, round, actor, cursor, target, lulls, attacks, stopped, skipped, chosen }
     }
 
     /// A man who takes no part in an attack.
@@ -136,8 +112,8 @@ impl<'r> Field<'r> {
         };
         let counters =
             (0..self.terms.counters.len()).map(|counter| gather(&|standing| standing.counters[counter])).collect();
-        let turn = gather(&|standing| standing.turn);
-        (scope, Standing { counters, turn, ending: graph.number(0) })
+        let count = gather(&|standing| standing.count);
+        (scope, Standing { counters, count, ending: graph.number(0) })
     }
 
     /// One whose index is `seat`, as a member of a crowd.

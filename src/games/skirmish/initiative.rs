@@ -1,29 +1,31 @@
 //! The order in which the men attack. Each roll parts those who have tied so far.
 
-use super::field::{Field, LOTS, TURN};
+use super::field::{Field, INITIATIVE, LOTS, TURN};
+use super::scenes;
 use crate::bind::{Binder, ScopeId};
 use crate::dice::{Comparison, DiceModifiers, fold, fold_text};
-use crate::eval::plan::{LAST_RETRY, Phase, Route};
+use crate::eval::plan::{LAST_RETRY, Route};
 use crate::formula::Arithmetic::{Add, Max};
 use crate::formula::graph::{Graph, Node, NodeId, Term};
-use crate::play::slots::sets;
+use crate::play::builder::PlanBuilder;
+use crate::play::routes::Routes;
 
 /// Few faces keep a round of lots cheap to solve.
 const LOT_SIDES: i64 = 4;
 
 /// One roll for the order.
 #[derive(Debug, Clone)]
-pub(super) struct Sorting {
+struct Sorting {
     /// For each man: 1 if he is tied with another, what he rolls if so, and his place after it.
-    pub tied: Vec<NodeId>,
-    pub rolls: Vec<NodeId>,
-    pub places: Vec<NodeId>,
+    tied: Vec<NodeId>,
+    rolls: Vec<NodeId>,
+    places: Vec<NodeId>,
     /// 1 if some are still tied.
     unsettled: NodeId,
 }
 
-/// The phases [`super::field::INITIATIVE`] and [`LOTS`], and what a story needs of each.
-pub(super) fn phases(binder: &mut Binder, field: &Field, men: &[ScopeId]) -> [(Phase, Sorting); 2] {
+/// Adds the phases [`INITIATIVE`] and [`LOTS`].
+pub(super) fn add_phases(binder: &mut Binder, builder: &mut PlanBuilder, field: &Field, men: &[ScopeId]) {
     let rolls = Vec::from_iter(men.iter().map(|&who| binder.ranking(who, "initiative")));
     let graph = &mut binder.graph;
     let retry = graph.add(Node::Retry);
@@ -38,16 +40,16 @@ pub(super) fn phases(binder: &mut Binder, field: &Field, men: &[ScopeId]) -> [(P
         graph.number_if(last, man as i64, lot)
     });
     let lots = lots.collect();
-    let never = graph.number(0);
-    [(rolls, gives_up), (lots, never)].map(|(rolls, gives_up)| {
-        let sorting = Sorting::new(graph, field, rolls);
-        let retries = graph.apply_number(Add, gives_up, 1);
-        let route = graph.only_if(sorting.unsettled, retries);
-        let sets = sets(graph, field.men.iter().map(|man| man.place).zip(sorting.places.clone()));
-        let mut routes = vec![Route::Now(TURN), Route::Stay];
-        routes.extend((gives_up != never).then_some(Route::Now(LOTS)));
-        (Phase { sets, route, routes }, sorting)
-    })
+    let [by_roll, by_lot] = [rolls, lots].map(|rolls| Sorting::new(graph, field, rolls));
+    let changes = |sorting: &Sorting| field.men.iter().map(|man| man.place).zip(sorting.places.clone()).collect();
+
+    let tries_again = graph.number_if(gives_up, 0, by_roll.unsettled);
+    let routes = Routes::default().when(tries_again, Route::Stay).when(by_roll.unsettled, Route::Now(LOTS));
+    let scene = scenes::initiative(field, [&by_roll.tied, &by_roll.rolls, &by_roll.places]);
+    builder.phase(INITIATIVE, changes(&by_roll), routes.otherwise(Route::Now(TURN), graph), scene);
+
+    let exits = Routes::default().when(by_lot.unsettled, Route::Stay).otherwise(Route::Now(TURN), graph);
+    builder.phase(LOTS, changes(&by_lot), exits, scenes::lots(field, &by_lot.places));
 }
 
 impl Sorting {

@@ -10,10 +10,10 @@ mod players;
 mod record;
 #[cfg(test)]
 mod sample;
+mod scenes;
 mod slips;
 mod summary;
 mod tables;
-mod tell;
 #[cfg(test)]
 mod tests;
 mod turn;

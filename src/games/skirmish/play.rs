@@ -4,17 +4,16 @@ use super::cast::Cast;
 use super::field::Field;
 use super::record::{Aftermath, Outcome};
 use super::tables::PLAYED;
-use super::tell::SkirmishTeller;
-use super::{attack, initiative, turn};
+use super::{attack, initiative, scenes, turn};
 use crate::bind::{Binder, Scope, ScopeType};
 use crate::error::{Problem, Result};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic::{Add, Divide, Subtract};
 use crate::formula::graph::Node;
-use crate::games::duel::fight::{Fight, Fitting, MAX_STEPS, Order, check_names};
+use crate::games::duel::fight::{Fight, FightOptions, MAX_STEPS, Order, check_names};
+use crate::play::builder::PlanBuilder;
 use crate::play::cast::named;
 use crate::play::game::Game;
-use crate::play::slots::slot_of;
 use crate::rules::Rules;
 use crate::rules::options::mark_as_read;
 
@@ -53,13 +52,14 @@ fn muster(rules: &Rules) -> Result<(Binder<'_>, Cast<'_>, bool, i64)> {
 }
 
 fn of_many<'r>(mut binder: Binder<'r>, cast: Cast<'r>, each_round: bool, max_rounds: i64) -> Result<Box<dyn Game>> {
-    let field = Field::new(&mut binder, cast, max_rounds as u32);
+    let mut builder = PlanBuilder::default();
+    let field = Field::new(&mut binder, &mut builder, cast, max_rounds as u32);
     let so_far = binder.graph.apply_number(Subtract, field.attacks, 1);
     let at_rest = field.at_rest(&mut binder, so_far);
-    let [(initiative, by_roll), (lots, by_lot)] = initiative::phases(&mut binder, &field, &at_rest);
-    let (turn, round) = turn::next_man(&mut binder.graph, &field, each_round, max_rounds);
-    let aim = turn::aim(&mut binder, &field, &at_rest, so_far);
-    let (attack, exchange) = attack::phase(&mut binder, &field, &at_rest);
+    initiative::add_phases(&mut binder, &mut builder, &field, &at_rest);
+    turn::add_turn(&mut binder.graph, &mut builder, &field, each_round, max_rounds);
+    turn::add_aim(&mut binder, &mut builder, &field, &at_rest, so_far);
+    attack::add_phase(&mut binder, &mut builder, &field, &at_rest);
 
     let outcome = Outcome::new(&mut binder, field.strengths.clone());
     let men = field.at_rest(&mut binder, field.attacks);
@@ -87,22 +87,11 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Cast<'r>, each_round: bool, max_rou
     let (mut game, outputs) = aftermath.record(&mut binder);
     (0..field.cast.fighters.len()).for_each(|fighter| check_names(&mut binder, men[field.cast.copies(fighter).start]));
 
-    let teller = SkirmishTeller::new(&field, [by_roll, by_lot], round, exchange, outcome);
-    let tallies =
-        field.skipped.iter().chain(&field.chosen).flatten().map(|&tally| slot_of(&binder.graph, tally)).collect();
-    let mut plan = Plan {
-        tallies,
-        // A trait that one man lacks is a mistake only where play asks him for it.
-        graph: binder.take_graph([]),
-        slots: field.slots.starts,
-        phases: vec![initiative, lots, turn, aim, attack],
-        limit: limit as u32,
-        outputs: outputs.nodes.clone(),
-        usual_ticks: USUAL_TICKS,
-        watch: None,
-    };
-    plan.drop_unread(&Vec::from_iter(field.men.iter().map(|man| slot_of(&plan.graph, man.standing.turn))));
-    game.add(plan, outputs, Box::new(move |stage, walker, story| teller.tell(stage, walker, story)));
+    // A trait that one man lacks is a mistake only where play asks him for it.
+    let plan = builder.plan(binder.take_graph([]), limit as u32, outputs.nodes.clone());
+    let mut script = builder.script(scenes::opening(&field.cast), scenes::outcome(&field, outcome.winner));
+    script.seats = vec![field.actor, field.target];
+    game.add(Plan { usual_ticks: USUAL_TICKS, ..plan }, outputs, script, field.cast.names());
     game.finish(binder)
 }
 
@@ -117,16 +106,16 @@ fn of_two<'r>(mut binder: Binder<'r>, cast: &Cast<'r>, max_rounds: i64) -> Optio
     let fight = Fight::bind(
         &mut binder,
         scopes,
-        Fitting { limit: Some(("max_rounds", 2 * max_rounds as u32)), ..Fitting::default() },
+        FightOptions { limit: Some(("max_rounds", 2 * max_rounds as u32)), ..FightOptions::default() },
     );
-    let at_rest = fight.between_attacks(&mut binder);
+    let at_rest = fight.between_attacks(&mut binder, fight.tick);
     for who in at_rest {
         // Two men have no choice of foe, but a mistake in the rule is one all the same.
         binder.ranking(who, "target");
         let reaches = binder.holds(who, "reaches");
         (binder.bounds(reaches).only()? == 1).then_some(())?;
     }
-    if fight.may_strike_again {
+    if fight.exchanges.values().any(|exchange| binder.bounds(exchange.again).most > 0) {
         return None;
     }
     let graph = &mut binder.graph;
@@ -152,17 +141,11 @@ fn of_two<'r>(mut binder: Binder<'r>, cast: &Cast<'r>, max_rounds: i64) -> Optio
         chosen: &fight.chosen,
     };
     let (mut game, outputs) = aftermath.record(&mut binder);
-    let roots = [fight.roots(), outputs.nodes.clone()].concat();
+    let roots = [fight.builder.roots(), outputs.nodes.clone()].concat();
     if binder.graph.reached(roots.clone(), &[]).contains(&round) {
         return None;
     }
     let graph = binder.take_graph(roots);
-    let (teller, names) = (fight.teller.clone(), [0, 1].map(|man| cast.men[man].name.clone()));
-    let plan = fight.plan(graph, outputs.nodes.clone());
-    game.add(
-        plan,
-        outputs,
-        Box::new(move |stage, walker, story| teller.tell([&names[0], &names[1]], 0, stage, walker, story)),
-    );
+    game.add(fight.plan(graph, outputs.nodes.clone()), outputs, fight.script(), cast.names());
     game.finish(binder).ok()
 }

@@ -1,15 +1,17 @@
 //! Whose turn it is, and whom he attacks.
 
 use super::field::{AIM, ATTACK, FIRST_MAN, Field, INITIATIVE, NONE, TURN, join_company};
+use super::scenes;
 use crate::bind::{Binder, NOBODY, ScopeId};
 use crate::dice::{Comparison, DiceModifiers, PoolQuery, fold_text};
-use crate::eval::plan::{Phase, Route};
+use crate::eval::plan::Route;
 use crate::formula::Arithmetic::{Add, Max, Min, Subtract};
 use crate::formula::graph::{Graph, Node, NodeId, Origin, Term};
-use crate::play::slots::sets;
+use crate::play::builder::PlanBuilder;
+use crate::play::routes::Routes;
 
-/// The phase [`TURN`], and the round in which its man acts.
-pub(super) fn next_man(graph: &mut Graph, field: &Field, each_round: bool, max_rounds: i64) -> (Phase, NodeId) {
+/// Adds the phase [`TURN`], which finds the next man to act.
+pub(super) fn add_turn(graph: &mut Graph, builder: &mut PlanBuilder, field: &Field, each_round: bool, max_rounds: i64) {
     let count = field.men.len() as i64;
     // Those who have had their turn come a whole round later, and the fallen later still.
     let dues = Vec::from_iter(field.men.iter().map(|man| {
@@ -30,27 +32,31 @@ pub(super) fn next_man(graph: &mut Graph, field: &Field, each_round: bool, max_r
     let begins = graph.number_if(is_last, 0, round_is_over);
     let round = graph.apply(Add, field.round, begins);
     let mut changes = vec![(field.round, round)];
-    let (lull, route) = if each_round {
+    let routes = Routes::default().when(ends, Route::End);
+    let (lull, routes) = if each_round {
         changes.push((field.cursor, graph.number_if(round_is_over, NONE, first)));
         for (man, own) in field.men.iter().zip(count..) {
             let afresh = graph.number_if(man.standing.ending, own, zero);
             changes.push((man.place, graph.choose(round_is_over, afresh, man.place)));
         }
-        (round_is_over, graph.apply(Add, round_is_over, begins))
+        (round_is_over, routes.when(begins, Route::Next(INITIATIVE)))
     } else {
         let next_round = graph.apply_number(Subtract, first, count);
         changes.push((field.cursor, graph.choose(round_is_over, next_round, first)));
-        (ends, ends)
+        (ends, routes)
     };
     changes.extend([(field.actor, actor), (field.lulls, graph.apply(Add, field.lulls, lull))]);
-    (
-        Phase { sets: sets(graph, changes), route, routes: vec![Route::Now(AIM), Route::End, Route::Next(INITIATIVE)] },
-        round,
-    )
+    builder.phase(TURN, changes, routes.otherwise(Route::Now(AIM), graph), scenes::turn(field, round));
 }
 
-/// The phase [`AIM`]. `at_rest` is everyone, and `so_far` the attacks before this one.
-pub(super) fn aim<'r>(binder: &mut Binder<'r>, field: &Field<'r>, at_rest: &[ScopeId], so_far: NodeId) -> Phase {
+/// Adds the phase [`AIM`]. `at_rest` is everyone, and `so_far` the attacks before this one.
+pub(super) fn add_aim<'r>(
+    binder: &mut Binder<'r>,
+    builder: &mut PlanBuilder,
+    field: &Field<'r>,
+    at_rest: &[ScopeId],
+    so_far: NodeId,
+) {
     let candidates = candidates(binder, field, at_rest, so_far);
     let place = binder.rules.setting("skirmish.target").map(|target| target.place.clone());
     let graph = &mut binder.graph;
@@ -81,7 +87,8 @@ pub(super) fn aim<'r>(binder: &mut Binder<'r>, field: &Field<'r>, at_rest: &[Sco
     let target = graph.sum(before);
     let passes = graph.not(equals);
     let changes = [(field.target, graph.only_if(equals, target)), (field.lulls, graph.apply(Add, field.lulls, passes))];
-    Phase { sets: sets(graph, changes), route: passes, routes: vec![Route::Now(ATTACK), Route::Next(TURN)] }
+    let exits = Routes::default().when(passes, Route::Next(TURN)).otherwise(Route::Now(ATTACK), graph);
+    builder.phase(AIM, changes.into(), exits, scenes::aim());
 }
 
 /// For each man: whether the actor may attack him, and what he is worth as a target.

@@ -11,7 +11,7 @@ use crate::eval::Evaluator;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Node, NodeId};
 use crate::games::duel::fight::Fight;
-use crate::games::duel::fight::Fitting;
+use crate::games::duel::fight::FightOptions;
 use crate::games::duel::fighters::{self};
 use crate::play::game::Game;
 use crate::play::metrics::WIN_RATE;
@@ -30,7 +30,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let names: Arc<[String]> = fighters.iter().map(|fighter| fighter.case.name.clone()).collect();
     let selectors = [0, 1].map(|side| binder.graph.add(Node::Input(side, (0, names.len() as i64 - 1))));
     let scopes = selectors.map(|selector| fighters::scope(&mut binder, &fighters, Some(selector), &["duel"]));
-    let fight = Fight::bind(&mut binder, scopes, Fitting::default());
+    let fight = Fight::bind(&mut binder, scopes, FightOptions::default());
 
     // Each side's outputs are his points, his own metrics and his counts of options. After both come those that raise doubts.
     let own = binder[fight.ends[0]].entries("metrics");
@@ -45,7 +45,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     outputs.extend([fight.capped(&mut binder.graph), binder.graph.number(1)]);
     outputs.extend(added.iter().map(|&ending| fight.ended_by(&mut binder.graph, ending)));
 
-    let roots: Vec<NodeId> = fight.roots().into_iter().chain(outputs.iter().copied()).collect();
+    let roots: Vec<NodeId> = fight.builder.roots().into_iter().chain(outputs.iter().copied()).collect();
     for [a, b] in pairs(names.len()) {
         if !binder.errors.is_full() {
             binder.check_lacks(roots.iter().copied(), &[(selectors[0], a as i64), (selectors[1], b as i64)]);
@@ -79,19 +79,17 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let doubted = [capped, fights].into_iter().chain(added.iter().map(|&ending| endings[ending]));
     let doubted: Vec<Vec<OutputUse>> = doubted.map(|counter| vec![OutputUse::Counter(counter)]).collect();
 
-    let teller = Arc::new(fight.teller);
+    let script = Arc::new(fight.script());
     for [a, b] in pairs(names.len()) {
         let mut uses = [&each_fighter[a][..], &each_fighter[b], &doubted].concat();
         uses[0].push(OutputUse::Counter(matchup(&mut game, &names[a], &names[b])));
-        let (salt, teller, names) = (fold_text(fold_text(0, &names[a]), &names[b]), teller.clone(), names.clone());
         game.add_part(TrialPart {
             evaluator: evaluator.clone(),
             inputs: vec![a as i64, b as i64],
-            salt: Some(salt),
+            salt: Some(fold_text(fold_text(0, &names[a]), &names[b])),
             uses,
-            narrator: Box::new(move |stage, walker, story| {
-                teller.tell([&names[a], &names[b]], 0, stage, walker, story)
-            }),
+            script: script.clone(),
+            names: vec![names[a].clone(), names[b].clone()],
         });
     }
     game.finish(binder)

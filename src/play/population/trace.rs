@@ -6,7 +6,7 @@ use super::field::{Field, Seat};
 use crate::dice::Key;
 use crate::eval::Evaluator;
 use crate::eval::scalar::{Stage, Walker};
-use crate::play::story::rolls;
+use crate::play::story::described;
 
 /// Enough to play a lane again.
 #[derive(Clone)]
@@ -43,7 +43,10 @@ impl Trace {
     /// Its rolls. `names` are those of the sides, where more than one rolls.
     pub fn rolls(&self, names: &[impl AsRef<str>]) -> Vec<String> {
         let mut rolled = Vec::new();
-        self.replay(|_, walker| rolled.extend(rolls(walker, names)));
+        self.replay(|_, walker| {
+            let rolls = walker.rolls();
+            rolled.extend(described(walker, &rolls, names));
+        });
         rolled
     }
 }

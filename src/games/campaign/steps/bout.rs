@@ -7,10 +7,11 @@ use crate::formula::Arithmetic::*;
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::games::campaign::fields::*;
-use crate::games::duel::fight::Fitting;
-use crate::games::duel::fight::{Fight, Teller};
+use crate::games::duel::fight::Fight;
+use crate::games::duel::fight::FightOptions;
 use crate::play::cast::named;
 use crate::play::population::{Field, Level, Step};
+use crate::play::script::Script;
 
 /// A bout that is bound but for what it must hand on, which depends on what the later steps read.
 pub(super) struct Bout<'r> {
@@ -21,7 +22,7 @@ pub(super) struct Bout<'r> {
 impl<'r> StepBuilder<'_, 'r> {
     pub fn duel(&mut self) -> Bout<'r> {
         let fighters = [0, 1].map(|side| self.duellist(side));
-        let fight = Fight::bind(self.binder, fighters, Fitting { in_step: true, ..Fitting::default() });
+        let fight = Fight::bind(self.binder, fighters, FightOptions { in_step: true, ..FightOptions::default() });
         let counters: Vec<Field> =
             fight.terms.counters.iter().map(|_| self.schema.fields.add(Level::Encounter)).collect();
         self.schema.chosen = fight.chosen[0].iter().map(|_| self.schema.fields.add(Level::Encounter)).collect();
@@ -32,7 +33,7 @@ impl<'r> StepBuilder<'_, 'r> {
                 .iter()
                 .zip(&fight.chosen[side])
                 .for_each(|(&field, &id)| self.draft.set(field, side, id));
-            self.draft.set(TURN, side, standing.turn);
+            self.draft.set(TURN, side, standing.count);
             counters.iter().zip(&standing.counters).for_each(|(&field, &id)| self.draft.set(field, side, id));
         }
         let wounds = fight.ends.map(|who| self.binder.within(who, "wounds", -MAX_METRIC..=MAX_METRIC));
@@ -42,7 +43,7 @@ impl<'r> StepBuilder<'_, 'r> {
         self.draft.set(CAPPED, 0, capped);
         self.schema.endings.clone_from(&fight.terms.endings);
         self.schema.duel = Some((fight.terms.clone(), counters));
-        Bout { step: self.close(Vec::new(), fight.roots()), fight: Some(fight) }
+        Bout { step: self.close(Vec::new(), fight.builder.roots()), fight: Some(fight) }
     }
 
     pub fn quick_bout(&mut self) -> Bout<'r> {
@@ -92,12 +93,12 @@ impl<'r> StepBuilder<'_, 'r> {
     }
 
     /// With what tells it, if it is a duel.
-    pub fn finish_bout(&mut self, Bout { mut step, fight }: Bout<'r>) -> (Step, Option<Teller>) {
+    pub fn finish_bout(&mut self, Bout { mut step, fight }: Bout<'r>) -> (Step, Option<Script>) {
         let Some(fight) = fight else { return (self.finish(step, Plan::step, 0), None) };
         let is_always_kept =
             |field: Field| field.level != Level::Encounter || [ENDING, ATTACKS, CAPPED].contains(&field);
         step.closed.draft.retain(|field| is_always_kept(field) || self.schema.read.contains(&field));
         self.remember(&mut step.closed);
-        (self.finish(step, |graph, outputs| fight.plan(graph, outputs), 0), Some(fight.teller.clone()))
+        (self.finish(step, |graph, outputs| fight.plan(graph, outputs), 0), Some(fight.script()))
     }
 }

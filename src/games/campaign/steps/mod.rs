@@ -26,8 +26,8 @@ use super::roster::Veteran;
 use super::schema::CampaignSchema;
 use crate::bind::{Binder, Scope, ScopeId, ScopeType};
 use crate::error::Place;
-use crate::games::duel::fight::Teller;
 use crate::play::population::{Field, Level, Step};
+use crate::play::script::Script;
 
 const MAX_ROUNDS: i64 = 10_000;
 
@@ -56,7 +56,7 @@ pub(super) struct Steps {
     pub grouping: Option<(Step, Option<Arc<[String]>>)>,
     pub bout: Step,
     /// If bouts are duels.
-    pub teller: Option<Teller>,
+    pub script: Option<Script>,
     pub settling: Vec<Step>,
     pub single: Option<SingleSteps>,
 
@@ -140,7 +140,7 @@ impl Steps {
         let lots = builder.lots(classes);
 
         // Each of these writes only what some step bound before it reads.
-        let (bout, teller) = builder.finish_bout(bout);
+        let (bout, script) = builder.finish_bout(bout);
         let single = verdict.map(|verdict| SingleSteps { given: builder.given_bout(), verdict });
         let man_start = builder.man_start();
         let stable_start = builder.stable_start(roster);
@@ -161,7 +161,7 @@ impl Steps {
             matches,
             grouping,
             bout,
-            teller,
+            script,
             settling,
             single,
             after_games,

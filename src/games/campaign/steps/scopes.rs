@@ -8,8 +8,9 @@ use crate::formula::Arithmetic;
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::games::campaign::fields::*;
-use crate::games::duel::fight::{self, Standing};
+use crate::games::duel::fight;
 use crate::games::mercy::rank::{RANK, rank_of, unranked};
+use crate::play::builder::Standing;
 use crate::play::cast::named;
 use crate::play::population::{Field, GROUP, Level};
 
@@ -231,7 +232,7 @@ impl<'r> StepBuilder<'_, 'r> {
             self.as_fought = false;
             let sides = [0, 1].map(|side| Standing {
                 counters: counters.iter().map(|&field| self.get(field, side)).collect(),
-                turn: self.get(TURN, side),
+                count: self.get(TURN, side),
                 ending: endings[side],
             });
             let attacks = self.get(ATTACKS, 0);

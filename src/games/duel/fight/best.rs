@@ -1,61 +1,51 @@
 //! A fight in which someone plays his best, as the solver is asked it.
 
-use super::{Fight, exchange::Exchange};
+use super::exchange::Exchange;
+use super::pair::Fight;
+use crate::bind::{Binder, ValueType};
 use crate::eval::exact::best::{Decision, OpenPlan, Turn};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Node};
 use crate::play::best::{Seen, Sight, Unsolved};
-use crate::play::slots::slot_of;
 
-impl Fight<'_> {
-    /// None if no policy is `best`. `plan` is the fight's, and gains an index for each input that stands for a decision.
-    pub(super) fn unsolved(
-        &self,
-        plan: &mut Plan,
-        place: Option<crate::error::Place>,
-        spellings: std::sync::Arc<[String]>,
-    ) -> Option<Unsolved> {
-        let place = place?;
-        let exchanges = Vec::from_iter(self.teller.exchanges());
-        let turns = Vec::from_iter(
-            exchanges.iter().map(|exchange| exchange.map(|it| self.turn(&mut plan.graph, it)).unwrap_or_default()),
-        );
-        for (index, decision) in turns.iter().flat_map(|turn| &turn.decisions).enumerate() {
-            plan.graph.replace(decision.node, Node::Input(index, (0, decision.options as i64 - 1)));
-        }
-        let sights = [0, 1].map(|side| {
-            let attacks = exchanges.iter().map(|exchange| exchange.is_some_and(|it| it.blows[side].is_some()).into());
-            let mut sights = vec![Sight { word: "attacking".to_owned(), seen: Seen::Truth(attacks.collect()) }];
-            for (lead, standing) in [("", &self.sides[side]), ("foe.", &self.sides[1 - side])] {
-                let counters = self.terms.counters.iter().zip(&standing.counters);
-                sights.extend(counters.filter(|(counter, _)| lead.is_empty() || !counter.is_shared()).map(
-                    |(counter, &id)| {
-                        let names =
-                            matches!(counter.value_type, crate::bind::ValueType::Name(_)).then(|| spellings.clone());
-                        Sight {
-                            word: format!("{lead}{}", counter.name),
-                            seen: Seen::Slot(slot_of(&plan.graph, id), names),
-                        }
-                    },
-                ));
-            }
-            sights
-        });
-        let clocks = self.sides.iter().map(|side| slot_of(&plan.graph, side.turn)).collect();
-        Some(Unsolved::new(OpenPlan { plan: plan.clone(), turns, clocks }, self.terms.choices.clone(), sights, place))
+/// None if no policy is `best`. `plan` is the fight's, and gains an index for each input that stands for a decision.
+pub(super) fn unsolved(fight: &Fight, plan: &mut Plan, binder: &Binder) -> Option<Unsolved> {
+    let (place, spellings) = (binder.best_at.clone()?, binder.names.spellings());
+    let exchanges: Vec<Option<&Exchange>> =
+        fight.builder.phase_names().map(|name| fight.exchanges.get(&name)).collect();
+    let turns =
+        exchanges.iter().map(|exchange| exchange.map(|it| turn(fight, &mut plan.graph, it)).unwrap_or_default());
+    let turns: Vec<Turn> = turns.collect();
+    for (index, decision) in turns.iter().flat_map(|turn| &turn.decisions).enumerate() {
+        plan.graph.replace(decision.node, Node::Input(index, (0, decision.options as i64 - 1)));
     }
-
-    fn turn(&self, graph: &mut Graph, exchange: &Exchange) -> Turn {
-        let mut turn = Turn::default();
-        for (side, chosen) in exchange.chosen.iter().enumerate() {
-            for (subject, (choice, chosen)) in self.terms.choices.iter().zip(chosen).enumerate() {
-                let (options, sign) = (choice.options.len(), turn.signs.len());
-                turn.decisions.extend(chosen.best.map(|node| Decision { side, subject, options, node, sign }));
-                turn.signs.push(chosen.is_open);
+    let sights = [0, 1].map(|side| {
+        let attacks = exchanges.iter().map(|exchange| exchange.is_some_and(|it| it.blows[side].is_some()).into());
+        let mut sights = vec![Sight { word: "attacking".to_owned(), seen: Seen::Truth(attacks.collect()) }];
+        for (lead, standing) in [("", &fight.sides[side]), ("foe.", &fight.sides[1 - side])] {
+            let counters = fight.terms.counters.iter().zip(&standing.counters);
+            for (counter, &slot) in counters.filter(|(counter, _)| lead.is_empty() || !counter.is_shared()) {
+                let names = matches!(counter.value_type, ValueType::Name(_)).then(|| spellings.clone());
+                let seen = Seen::Slot(fight.builder.index_of(slot), names);
+                sights.push(Sight { word: format!("{lead}{}", counter.name), seen });
             }
         }
-        let [first_falls, second_falls] = exchange.after.each_ref().map(|side| graph.holds(side.ending));
-        Turn { stake: Some(graph.apply(Arithmetic::Subtract, second_falls, first_falls)), ..turn }
+        sights
+    });
+    let clocks = fight.sides.iter().map(|side| fight.builder.index_of(side.count)).collect();
+    Some(Unsolved::new(OpenPlan { plan: plan.clone(), turns, clocks }, fight.terms.choices.clone(), sights, place))
+}
+
+fn turn(fight: &Fight, graph: &mut Graph, exchange: &Exchange) -> Turn {
+    let mut turn = Turn::default();
+    for (side, chosen) in exchange.chosen.iter().enumerate() {
+        for (subject, (choice, chosen)) in fight.terms.choices.iter().zip(chosen).enumerate() {
+            let (options, sign) = (choice.options.len(), turn.signs.len());
+            turn.decisions.extend(chosen.best.map(|node| Decision { side, subject, options, node, sign }));
+            turn.signs.push(chosen.is_open);
+        }
     }
+    let [first_falls, second_falls] = exchange.after.each_ref().map(|side| graph.holds(side.ending));
+    Turn { stake: Some(graph.apply(Arithmetic::Subtract, second_falls, first_falls)), ..turn }
 }

@@ -4,10 +4,11 @@ use crate::bind::Chosen;
 use std::sync::Arc;
 
 use super::idle_rolls;
-use super::terms::{FightTerms, LOST, Standing};
+use super::terms::{FightTerms, LOST};
 use crate::bind::{Binder, ScopeId};
 use crate::eval::scalar::Walker;
 use crate::formula::graph::NodeId;
+use crate::play::builder::Standing;
 use crate::play::counters::tell_changes;
 use crate::words::spoken;
 
@@ -53,7 +54,7 @@ impl Exchange {
         for side in 0..2 {
             after[side].counters = terms.counters.next_values(binder, pair[side], pair[leader], &sides[side].counters);
             if attacking[side] {
-                after[side].turn = binder.number(pair[side], "turn");
+                after[side].count = binder.number(pair[side], "turn");
             }
         }
         let mut draw = binder.graph.number(0);

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::terms::{FightTerms, STRIKE, Standing};
+use super::terms::{FightTerms, STRIKE};
 use crate::bind::{Binder, ScopeId};
 use crate::error::Problem;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Node, NodeId, Origin};
+use crate::play::builder::Standing;
 
 /// Refuses endings and counters that would let a man fumble while he defends. The attacker is first in both pairs.
 pub(super) fn check(

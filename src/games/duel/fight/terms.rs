@@ -9,6 +9,7 @@ use crate::bind::{Binder, Scope, ScopeId, ScopeType};
 use crate::error::{Place, Problem};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
+use crate::play::builder::Standing;
 use crate::play::cast::named;
 use crate::play::counters::Counters;
 use crate::play::outcome_warning::OutcomeWarning;
@@ -40,17 +41,6 @@ pub(crate) struct FightTerms {
     pub(super) limit: u32,
     limit_key: &'static str,
     limit_place: Option<Place>,
-}
-
-/// A side between attacks.
-#[derive(Debug, Clone)]
-pub(crate) struct Standing {
-    /// The shared ones too.
-    pub counters: Vec<NodeId>,
-    /// His attacks so far.
-    pub turn: NodeId,
-    /// 0, or else one more than the index of the ending that he fell by.
-    pub ending: NodeId,
 }
 
 impl FightTerms {
@@ -123,7 +113,7 @@ impl FightTerms {
     /// Tells him how he stands in one step. For one who is not attacking, nothing comes of an attack.
     pub fn stand(&self, graph: &mut Graph, scope: &mut Scope, standing: &Standing, attacks: NodeId, attacking: bool) {
         self.counters.hand(scope, &standing.counters);
-        self.bind_facts(graph, scope, standing.turn, attacks, attacking);
+        self.bind_facts(graph, scope, standing.count, attacks, attacking);
     }
 
     /// Both sides in one step.

@@ -1,7 +1,7 @@
 //! The metrics of a fight between two who have names: a duel or a battle.
 
-use super::Fight;
-use super::choices;
+use super::pair::Fight;
+use super::{best, choices};
 use crate::bind::{Binder, MAX_METRIC};
 use crate::dice::Comparison;
 use crate::error::Result;
@@ -64,15 +64,10 @@ pub(crate) fn game<'r>(
         outputs.add(binder.graph.choose(fight.sides[side].ending, fight.tick, never), OutputUse::Histogram(histogram));
         game.schema.curves.push(CurveSource::Standing { name: name.to_owned(), histogram });
     }
-    let graph = binder.take_graph(fight.roots().into_iter().chain(outputs.nodes.clone()));
-    let (teller, names) = (fight.teller.clone(), names.map(str::to_owned));
+    let graph = binder.take_graph([fight.builder.roots(), outputs.nodes.clone()].concat());
     let mut plan = fight.plan(graph, outputs.nodes.clone());
-    game.unsolved = fight.unsolved(&mut plan, binder.best_at.clone(), binder.names.spellings());
-    game.add(
-        plan,
-        outputs,
-        Box::new(move |stage, walker, story| teller.tell([&names[0], &names[1]], 0, stage, walker, story)),
-    );
+    game.unsolved = best::unsolved(fight, &mut plan, &binder);
+    game.add(plan, outputs, fight.script(), names.map(str::to_owned).into());
     game.finish(binder)
 }
 
@@ -110,12 +105,4 @@ fn outcome(
     game.column(outputs, RowColumn::named("ending", fight.terms.labels()), ending);
     game.column(outputs, RowColumn::number("attacks"), fight.tick);
     game.column(outputs, RowColumn::named("first_strike", sides()), fight.first);
-}
-
-impl Fight<'_> {
-    /// 1 if anyone fell by the ending with this index.
-    pub fn ended_by(&self, graph: &mut Graph, index: usize) -> NodeId {
-        let [a, b] = self.sides.each_ref().map(|side| graph.is(side.ending, index as i64 + 1));
-        graph.or(a, b)
-    }
 }

@@ -5,9 +5,9 @@ mod play;
 mod round;
 #[cfg(test)]
 mod sample;
+mod scenes;
 mod summary;
 mod tables;
-mod tell;
 mod track;
 
 use crate::answer::Wording;

@@ -1,18 +1,19 @@
 //! One round of a contest: who drops out, who takes it, and whether somebody has won.
 
-use super::track::{Position, Scene, Track};
+use super::track::{Rivals, Track};
 use crate::bind::{Binder, ScopeId};
 use crate::dice::Comparison;
 use crate::eval::Bounds;
 use crate::formula::Arithmetic::{Add, Max};
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::duel::fight::{MAX_STEPS, exchange::ending};
+use crate::play::builder::Standing;
 use crate::rules::tree::Layer;
 
 /// What comes of a round.
 #[derive(Debug, Clone)]
 pub(super) struct Round {
-    pub after: Vec<Position>,
+    pub after: Vec<Standing>,
     /// Unless it is a race in which nothing hangs on who takes a round.
     pub scores: Option<Vec<NodeId>>,
     /// For each rival, if rounds can win the contest.
@@ -27,30 +28,30 @@ pub(super) struct Round {
 }
 
 impl Round {
-    /// `scene` is everyone at the positions `before`, and `limit` the most rounds.
+    /// `rivals` is everyone at the standings `before`, and `limit` the most rounds.
     pub fn bind<'r>(
         binder: &mut Binder<'r>,
         track: &Track<'r>,
-        scene: &Scene,
-        before: &[Position],
+        rivals: &Rivals,
+        before: &[Standing],
         limit: i64,
     ) -> Self {
-        let is_race = is_race(binder, scene);
+        let is_race = is_race(binder, rivals);
         let first_to: Vec<i64> =
-            scene.rivals.iter().map(|&who| binder.constant(who, "first_to", 1..=MAX_STEPS)).collect();
+            rivals.each.iter().map(|&who| binder.constant(who, "first_to", 1..=MAX_STEPS)).collect();
         let goes_by_rounds = !is_race || first_to.iter().any(|&needed| needed > 1);
         let first_to = goes_by_rounds.then_some(first_to);
-        let scores = scores(binder, scene, goes_by_rounds);
+        let scores = scores(binder, rivals, goes_by_rounds);
         let mut after =
-            Vec::from_iter((0..before.len()).map(|rival| advance(binder, track, scene, rival, &before[rival])));
+            Vec::from_iter((0..before.len()).map(|rival| advance(binder, track, rivals, rival, &before[rival])));
         let graph = &mut binder.graph;
-        let are_in = Vec::from_iter(after.iter().map(|position| graph.not(position.ending)));
+        let are_in = Vec::from_iter(after.iter().map(|standing| graph.not(standing.ending)));
         let taker = alone_highest(graph, &are_in, scores.as_deref().unwrap_or_default());
         let mut enough = Vec::new();
-        for (index, position) in after.iter_mut().enumerate() {
+        for (index, standing) in after.iter_mut().enumerate() {
             let takes = graph.is(taker, index as i64 + 1);
-            position.rounds_won = graph.apply(Add, position.rounds_won, takes);
-            enough.extend(first_to.as_ref().map(|needed| graph.between(position.rounds_won, needed[index], i64::MAX)));
+            standing.count = graph.apply(Add, standing.count, takes);
+            enough.extend(first_to.as_ref().map(|needed| graph.between(standing.count, needed[index], i64::MAX)));
         }
         let by_rounds = graph.first_that_holds(&enough);
         let is_spent = graph.is(track.round, limit);
@@ -69,15 +70,15 @@ impl Round {
 }
 
 /// Whether `finish.when` can hold, or `finish.lead` can put one rival ahead of another.
-fn is_race(binder: &mut Binder, scene: &Scene) -> bool {
+fn is_race(binder: &mut Binder, rivals: &Rivals) -> bool {
     let (mut finishes, mut leads) = (None, Vec::new());
-    for &who in &scene.rivals {
+    for &who in &rivals.each {
         let (when, lead) = (binder.holds(who, "finish.when"), binder.ranking(who, "finish.lead"));
         finishes = finishes.or((binder.bounds(when).most > 0).then_some(who));
         leads.push(binder.bounds(lead));
     }
     let is_stated = |&who: &ScopeId| binder[who].setting("finish.lead").is_some_and(|it| it.layer != Layer::RuleBook);
-    if let Some(who) = finishes.filter(|_| !scene.rivals.iter().any(is_stated)) {
+    if let Some(who) = finishes.filter(|_| !rivals.each.iter().any(is_stated)) {
         let problem = binder.about(who, "finish.when", "ends the race, but nothing says who leads it then");
         binder.errors.add(problem.help("say who is ahead, as in finish.lead = \"ground\"; for a draw, set it to 0"));
     }
@@ -85,42 +86,42 @@ fn is_race(binder: &mut Binder, scene: &Scene) -> bool {
 }
 
 /// A race of dice alone needs no skills.
-fn scores(binder: &mut Binder, scene: &Scene, goes_by_rounds: bool) -> Option<Vec<NodeId>> {
+fn scores(binder: &mut Binder, rivals: &Rivals, goes_by_rounds: bool) -> Option<Vec<NodeId>> {
     let settings = binder.rules.settings();
     let is_needed = goes_by_rounds || settings.iter().any(|setting| setting.words().any(|word| word == "rounds_won"));
     let is_skilled = |&who: &ScopeId| ["skill", "uses"].iter().any(|key| binder[who].setting(key).is_some());
-    let can_score = is_needed || scene.rivals.iter().all(is_skilled);
-    let scores = can_score.then(|| scene.rivals.iter().map(|&who| binder.ranking(who, "score")).collect());
+    let can_score = is_needed || rivals.each.iter().all(is_skilled);
+    let scores = can_score.then(|| rivals.each.iter().map(|&who| binder.ranking(who, "score")).collect());
     scores.filter(|_| is_needed)
 }
 
 /// A rival's ending and counters after the round. One who was out already stays as he was.
-fn advance(binder: &mut Binder, track: &Track, scene: &Scene, rival: usize, before: &Position) -> Position {
-    let (who, is_in) = (scene.rivals[rival], scene.are_in[rival]);
+fn advance(binder: &mut Binder, track: &Track, rivals: &Rivals, rival: usize, before: &Standing) -> Standing {
+    let (who, is_in) = (rivals.each[rival], rivals.are_in[rival]);
     let drops = ending(binder, who, &track.endings);
-    let next = track.counters.next_values(binder, who, scene.referee, &before.counters);
+    let next = track.counters.next_values(binder, who, rivals.referee, &before.counters);
     let graph = &mut binder.graph;
     let counters = track.counters.iter().zip(next).zip(&before.counters);
     let counters =
         counters.map(|((counter, next), &now)| if counter.is_shared() { next } else { graph.choose(is_in, next, now) });
-    Position { counters: counters.collect(), ending: graph.choose(is_in, drops, before.ending), ..*before }
+    Standing { counters: counters.collect(), ending: graph.choose(is_in, drops, before.ending), ..*before }
 }
 
 /// On the new values: whether `when` holds for anyone still in, and who alone has the highest `lead`.
-fn finish<'r>(binder: &mut Binder<'r>, track: &Track<'r>, after: &[Position], is_race: bool) -> (NodeId, NodeId) {
+fn finish<'r>(binder: &mut Binder<'r>, track: &Track<'r>, after: &[Standing], is_race: bool) -> (NodeId, NodeId) {
     let mut is_finished = binder.graph.number(0);
     if !is_race {
         return (is_finished, is_finished);
     }
-    let scene = track.scene(binder, after);
+    let rivals = track.rivals(binder, after);
     let mut leads = Vec::new();
-    for (&who, &is_in) in scene.rivals.iter().zip(&scene.are_in) {
+    for (&who, &is_in) in rivals.each.iter().zip(&rivals.are_in) {
         let when = binder.holds(who, "finish.when");
         let finishes = binder.graph.and(is_in, when);
         is_finished = binder.graph.or(is_finished, finishes);
         leads.push(binder.ranking(who, "finish.lead"));
     }
-    (is_finished, alone_highest(&mut binder.graph, &scene.are_in, &leads))
+    (is_finished, alone_highest(&mut binder.graph, &rivals.are_in, &leads))
 }
 
 /// Who alone of those who are in has the highest value, counting from 1, or else 0.

@@ -4,8 +4,8 @@ use crate::bind::{Binder, Company, Member, Members, NOBODY, Scope, ScopeId, Scop
 use crate::formula::graph::{Node, NodeId};
 use crate::games::duel::fighters::Fighter;
 use crate::games::skills::character::character;
+use crate::play::builder::{PlanBuilder, Standing};
 use crate::play::counters::Counters;
-use crate::play::slots::Slots;
 
 pub(super) const PLAYED: &[&str] = &["contest", "test"];
 const GROUPS: &[&str] = &["everyone", "foes"];
@@ -18,19 +18,9 @@ pub(super) struct Track<'r> {
     pub round: NodeId,
 }
 
-/// One rival at one moment.
-#[derive(Debug, Clone)]
-pub(super) struct Position {
-    pub rounds_won: NodeId,
-    /// 0 while he is in, and then one more than the index of the ending that he dropped out by.
-    pub ending: NodeId,
-    /// The shared ones too.
-    pub counters: Vec<NodeId>,
-}
-
 /// Everyone at one moment.
-pub(super) struct Scene {
-    pub rivals: Vec<ScopeId>,
+pub(super) struct Rivals {
+    pub each: Vec<ScopeId>,
     /// For each, 1 while he is in.
     pub are_in: Vec<NodeId>,
     /// Nobody, for whom the shared values are worked out.
@@ -47,53 +37,41 @@ impl<'r> Track<'r> {
         Self { fighters, counters, endings, round: binder.graph.add(Node::Tick) }
     }
 
-    /// The name of each value of [`Position::ending`].
+    /// The name of each value of [`Standing::ending`].
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         std::iter::once("none").chain(self.endings.iter().map(String::as_str))
     }
 
     /// Gives everyone his slots.
-    pub fn start(&mut self, binder: &mut Binder<'r>, slots: &mut Slots) -> Vec<Position> {
+    pub fn start(&mut self, binder: &mut Binder<'r>, builder: &mut PlanBuilder) -> Vec<Standing> {
         let zero = binder.graph.number(0);
-        let unstarted = Position { rounds_won: zero, ending: zero, counters: Vec::new() };
-        let scene = self.enter(binder, &vec![unstarted; self.fighters.len()], zero);
-        scene.rivals.iter().for_each(|&who| self.counters.start(&mut binder[who]));
-        self.counters.start_shared(binder, scene.referee, &scene.rivals);
-        let mut positions: Vec<Position> = Vec::new();
-        for firsts in self.counters.first_values(binder, &scene.rivals) {
-            let rounds_won = slots.add(binder, zero).1;
-            let ending = if self.endings.is_empty() { zero } else { slots.add(binder, zero).1 };
-            let counters =
-                self.counters.iter().zip(firsts).enumerate().map(|(index, (counter, first))| {
-                    match positions.first().filter(|_| counter.is_shared()) {
-                        Some(other) => other.counters[index],
-                        None => slots.add(binder, first).1,
-                    }
-                });
-            let counters = counters.collect();
-            positions.push(Position { rounds_won, ending, counters });
+        let unstarted = Standing { count: zero, ending: zero, counters: Vec::new() };
+        let rivals = self.enter(binder, &vec![unstarted; self.fighters.len()], zero);
+        for &who in &rivals.each {
+            self.counters.start(&mut binder[who]);
         }
-        positions
+        self.counters.start_shared(binder, rivals.referee, &rivals.each);
+        builder.seat(binder, &mut self.counters, &rivals.each, !self.endings.is_empty())
     }
 
-    /// Everyone in this round, at these positions.
-    pub fn scene(&self, binder: &mut Binder<'r>, positions: &[Position]) -> Scene {
-        let scene = self.enter(binder, positions, self.round);
-        self.counters.share(binder, scene.referee, &positions[0].counters, &scene.rivals);
-        scene
+    /// Everyone in this round, standing so.
+    pub fn rivals(&self, binder: &mut Binder<'r>, standings: &[Standing]) -> Rivals {
+        let rivals = self.enter(binder, standings, self.round);
+        self.counters.share(binder, rivals.referee, &standings[0].counters, &rivals.each);
+        rivals
     }
 
     /// Where there are two, each is the other's `foe`.
-    fn enter(&self, binder: &mut Binder<'r>, positions: &[Position], round: NodeId) -> Scene {
+    fn enter(&self, binder: &mut Binder<'r>, standings: &[Standing], round: NodeId) -> Rivals {
         let mut members = Vec::new();
-        for (side, (fighter, position)) in self.fighters.iter().zip(positions).enumerate() {
+        for (side, (fighter, standing)) in self.fighters.iter().zip(standings).enumerate() {
             let mut scope = character(binder, fighter, PLAYED);
             scope.side = side;
             scope.fact("round", round);
-            scope.fact("rounds_won", position.rounds_won);
-            self.counters.hand(&mut scope, &position.counters);
+            scope.fact("rounds_won", standing.count);
+            self.counters.hand(&mut scope, &standing.counters);
             let seat = binder.graph.number(side as i64);
-            let present = binder.graph.not(position.ending);
+            let present = binder.graph.not(standing.ending);
             members.push(Member { who: binder.enter(scope), present, side: seat, seat, rolls: true });
         }
         if let [a, b] = members[..] {
@@ -105,8 +83,8 @@ impl<'r> Track<'r> {
         referee.side = NOBODY;
         referee.company = Some(Company { groups: &GROUPS[..1], members: Members::Listed { crowd, own: None } });
         referee.fact("round", round);
-        Scene {
-            rivals: members.iter().map(|member| member.who).collect(),
+        Rivals {
+            each: members.iter().map(|member| member.who).collect(),
             are_in: members.iter().map(|member| member.present).collect(),
             referee: binder.enter(referee),
         }

@@ -8,25 +8,26 @@ use super::talents::{self, Talent};
 use crate::bind::{Binder, Scope, ScopeId};
 use crate::dice::Comparison;
 use crate::error::Result;
-use crate::eval::plan::{Phase, Plan, Route, Watch};
-use crate::eval::scalar::{Stage, Walker};
+use crate::eval::plan::{Plan, Route, Watch};
 use crate::eval::{Bounds, Evaluator};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::duel::fight::MAX_STEPS;
 use crate::games::duel::fighters::{self, Fighter};
 use crate::games::skills::character::{Attempt, character, check};
+use crate::play::builder::{Changes, PlanBuilder};
 use crate::play::game::Game;
 use crate::play::planned::{PlanOutputs, PlannedGame};
+use crate::play::routes::{PhaseName, Routes};
 use crate::play::rows::RowColumn;
-use crate::play::slots::Slots;
-use crate::play::story::{Story, rolls};
+use crate::play::script::{Scene, scene};
 use crate::rules::Rules;
 use crate::stats::schema::CurveSource;
 use crate::words::{counted, listed, spoken};
 
 /// The most points on a curve, beside its first.
 const POINTS: u32 = 50;
+const TEST: PhaseName = PhaseName::new("test");
 
 pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let (mut binder, mut game) = (Binder::new(rules), PlannedGame::default());
@@ -40,17 +41,15 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
 
 fn add<'r>(game: &mut PlannedGame, binder: &mut Binder<'r>, fighter: &Fighter<'r>, talents: &[Talent<'r>]) {
     let (name, scope) = (&fighter.case.name, character(binder, fighter, &["progression", "test"]));
-    let (start, mut slots) = (binder.enter(scope), Slots::default());
+    let (start, mut builder) = (binder.enter(scope), PlanBuilder::default());
     let tests = binder.constant(start, "tests", 0..=MAX_STEPS) as u32;
     let [first, most] = ["skill", "max_skill"].map(|key| binder.within(start, key, -MAX_LEVEL..=MAX_LEVEL));
     let (levels, reach) = levels(&binder.graph, first, most);
-    let (watched, skill) = slots.add(binder, first);
+    let skill = builder.slot(&mut binder.graph, first);
     let scope = at_level(binder, start, fighter, skill);
     let [now, end] = [scope.clone(), scope].map(|scope| binder.enter(scope));
     let cost = cost(binder, [start, now], skill, levels);
-    let lesson = Lesson::bind(binder, now, &mut slots, [skill, most, cost]);
-    let next = binder.graph.apply(Arithmetic::Add, skill, lesson.rises);
-    slots.sets.push((watched, next));
+    let (lesson, changes) = Lesson::bind(binder, now, &mut builder, [skill, most, cost]);
 
     let mut outputs = PlanOutputs::default();
     // This changes no value, but tells the solver how little the careers that it prunes can matter.
@@ -64,18 +63,25 @@ fn add<'r>(game: &mut PlannedGame, binder: &mut Binder<'r>, fighter: &Fighter<'r
         game.share(&mut outputs, metric, has);
     }
     game.own_metrics(&mut outputs, binder, end, name);
-    let watch = Watch { slot: watched, ticks: curve(game, &mut outputs, name, first, tests) };
+    let watch = Watch { slot: builder.index_of(skill), ticks: curve(game, &mut outputs, name, first, tests) };
     check(binder, now, fighter);
 
     let talents = talents.iter().map(|talent| spoken(talent.name)).zip(held).collect();
-    let teller = CareerTeller { name: name.clone(), tests, first, skill, lesson, talents };
     // One who makes no tests takes a step in which nothing happens.
-    let sets = if tests == 0 { Vec::new() } else { slots.sets };
-    let phases = vec![Phase { sets, route: binder.graph.number(0), routes: vec![Route::Next(0)] }];
-    let (slots, limit, watch) = (slots.starts, tests.max(1), Some(watch));
-    let mut plan = Plan { slots, phases, limit, outputs: outputs.nodes.clone(), watch, ..Plan::default() };
-    plan.graph = binder.take_graph(plan.roots());
-    game.add(plan, outputs, Box::new(move |stage, walker, story| teller.tell(stage, walker, story)));
+    let changes = if tests == 0 { Vec::new() } else { changes };
+    builder.phase(
+        TEST,
+        changes,
+        Routes::default().otherwise(Route::Next(TEST), &mut binder.graph),
+        lesson.scene(skill),
+    );
+    let opening = scene(move |telling| {
+        let first = telling.value(first);
+        telling.say(0, format!("{} begins at skill {first}.", telling.names[0]));
+    });
+    let graph = binder.take_graph([builder.roots(), outputs.nodes.clone()].concat());
+    let plan = Plan { watch: Some(watch), ..builder.plan(graph, tests.max(1), outputs.nodes.clone()) };
+    game.add(plan, outputs, builder.script(opening, outcome(tests, skill, talents)), vec![name.clone()]);
 }
 
 /// The levels that he may have to leave, and those at which he may end.
@@ -118,9 +124,14 @@ struct Lesson {
 }
 
 impl Lesson {
-    fn bind(binder: &mut Binder, who: ScopeId, slots: &mut Slots, [skill, most, cost]: [NodeId; 3]) -> Self {
+    fn bind(
+        binder: &mut Binder,
+        who: ScopeId,
+        builder: &mut PlanBuilder,
+        [skill, most, cost]: [NodeId; 3],
+    ) -> (Self, Changes) {
         let zero = binder.graph.number(0);
-        let ((slot, saved), (_, most)) = (slots.add(binder, zero), slots.add(binder, most));
+        let [saved, most] = [zero, most].map(|start| builder.slot(&mut binder.graph, start));
         let (xp, keeps_surplus) = (binder.number(who, "xp"), binder.holds(who, "keeps_surplus"));
         let graph = &mut binder.graph;
         let (learns, earned) = (graph.compare(Comparison::Less, skill, most), graph.apply(Arithmetic::Add, saved, xp));
@@ -128,57 +139,36 @@ impl Lesson {
         let (rises, surplus) = (graph.and(learns, enough), graph.apply(Arithmetic::Subtract, earned, cost));
         let carried = graph.choose(keeps_surplus, surplus, zero);
         let left = graph.choose(enough, carried, earned);
-        slots.sets.push((slot, graph.choose(learns, left, zero)));
-        Self { attempt: Attempt::new(binder, who), xp, earned, cost, learns, rises }
+        let changes =
+            vec![(saved, graph.choose(learns, left, zero)), (skill, graph.apply(Arithmetic::Add, skill, rises))];
+        (Self { attempt: Attempt::new(binder, who), xp, earned, cost, learns, rises }, changes)
+    }
+
+    fn scene(self, skill: NodeId) -> Scene {
+        scene(move |telling| {
+            if telling.walker.needed(self.learns) != Some(1) {
+                return telling.skip_rolls();
+            }
+            let [skill, xp, earned, cost, rises] =
+                [skill, self.xp, self.earned, self.cost, self.rises].map(|id| telling.value(id));
+            let test = self.attempt.tell(telling.walker).map_or(String::new(), |test| format!(" {test}, and"));
+            let rise = if rises == 0 { String::new() } else { format!(" His skill rises to {}.", skill + 1) };
+            let (number, name) = (telling.walker.tick(), telling.names[0]);
+            telling.say(1, format!("Test {number}: {name}{test} gains {xp} XP, which makes {earned} of {cost}.{rise}"));
+        })
     }
 }
 
-/// Tells one character's tests, and what he learns from them.
-struct CareerTeller {
-    name: String,
-    tests: u32,
-    first: NodeId,
-    skill: NodeId,
-    lesson: Lesson,
-    talents: Vec<(String, NodeId)>,
-}
-
-impl CareerTeller {
-    fn tell(&self, stage: Stage, walker: &mut Walker, story: &mut Story) {
-        let (name, rolled) = (&self.name, rolls(walker, &[""; 0]));
-        match stage {
-            Stage::Start => {
-                story.beat(0, format!("{name} begins at skill {}.", walker.ask(self.first).unwrap_or(0)), rolled)
-            }
-            Stage::Step { .. } if walker.needed(self.lesson.learns) == Some(1) => {
-                story.beat(1, self.step(walker), rolled)
-            }
-            Stage::Step { .. } => {}
-            Stage::Finish => story.beat(0, self.outcome(walker), rolled),
-            Stage::Fault => story.beat(1, "Play stops here.", rolled),
-        }
-        // What only the story asked for was not rolled in play.
-        walker.rolls();
-    }
-
-    fn step(&self, walker: &mut Walker) -> String {
-        let Lesson { xp, earned, cost, rises, .. } = self.lesson;
-        let [skill, xp, earned, cost, rises] =
-            [self.skill, xp, earned, cost, rises].map(|id| walker.ask(id).unwrap_or(0));
-        let test = self.lesson.attempt.tell(walker).map_or(String::new(), |test| format!(" {test}, and"));
-        let rise = if rises == 0 { String::new() } else { format!(" His skill rises to {}.", skill + 1) };
-        format!("Test {}: {}{test} gains {xp} XP, which makes {earned} of {cost}.{rise}", walker.tick(), self.name)
-    }
-
-    fn outcome(&self, walker: &mut Walker) -> String {
-        let held = self.talents.iter().filter(|(_, has)| walker.needed(*has) == Some(1));
-        let held: Vec<&String> = held.map(|(talent, _)| talent).collect();
+/// Each talent has its name, and whether he has it.
+fn outcome(tests: u32, skill: NodeId, talents: Vec<(String, NodeId)>) -> Scene {
+    scene(move |telling| {
+        let held: Vec<&String> = talents.iter().filter(|(_, has)| telling.value(*has) == 1).map(|it| &it.0).collect();
         let talents = match held.len() {
             0 => String::new(),
             1 => format!(", and the talent {}", held[0]),
             _ => format!(", and the talents {}", listed(&held)),
         };
-        let (skill, tests) = (walker.ask(self.skill).unwrap_or(0), counted(self.tests.into(), "test"));
-        format!("After {tests} {} has skill {skill}{talents}.", self.name)
-    }
+        let (skill, tests) = (telling.value(skill), counted(tests.into(), "test"));
+        telling.say(0, format!("After {tests} {} has skill {skill}{talents}.", telling.names[0]));
+    })
 }

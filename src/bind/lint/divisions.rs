@@ -4,20 +4,19 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Binder;
-use super::frame::Frame;
+use crate::bind::frame::Frame;
 use crate::error::{Error, Problem, Source};
 use crate::eval::Bounds;
-use crate::formula::graph::NodeId;
 use crate::formula::misread::Quantity;
 use crate::formula::{Expr, Form, Sign};
+use crate::rules::book::RuleBook;
 
 /// The whole of a percentage.
 const HUNDRED: i64 = 100;
 
 /// The user's divisions that were bound, by where they stand.
 #[derive(Default)]
-pub(super) struct Divisions {
+pub(in crate::bind) struct Divisions {
     /// The rules that put men in order.
     pub rankings: IndexSet<&'static str>,
     seen: IndexMap<(*const Source, usize, usize), Division>,
@@ -35,7 +34,7 @@ struct Division {
 
 /// What would show that a division loses its point.
 #[derive(Clone, Copy)]
-enum Doubt {
+pub(in crate::bind) enum Doubt {
     /// Its form alone.
     Certain,
     /// It is always 0, and is two plain numbers, or dice in tenths or hundredths.
@@ -44,13 +43,6 @@ enum Doubt {
     Percentage,
     /// In a ranking: as `Percentage`; or it is 0 for men who differ; or it is all that ranks them, and a ratio.
     Ranking { is_all: bool },
-}
-
-impl Divisions {
-    pub fn rounded_away(&self) -> Error {
-        let lost = self.seen.values().filter(|division| division.is_rounded_away());
-        Error { problems: lost.map(|division| division.problem.clone()).collect() }
-    }
 }
 
 impl Division {
@@ -69,17 +61,19 @@ impl Division {
     }
 }
 
-impl Binder<'_> {
-    /// Notes a form whose operands were just bound, if it is a division or has a fraction for a factor.
-    pub(super) fn note_division(&mut self, frame: &Frame, expr: &Expr, operands: &[NodeId]) {
-        let Some((division, doubt)) = self.doubt(frame, expr) else { return };
-        let (Form::Binary(_, a, b), &[top, bottom]) = (&division.form, operands) else { return };
-        let [top, bottom] = [top, bottom].map(|operand| self.bounds(operand));
+impl Divisions {
+    pub fn rounded_away(&self) -> Error {
+        let lost = self.seen.values().filter(|division| division.is_rounded_away());
+        Error { problems: lost.map(|division| division.problem.clone()).collect() }
+    }
+
+    /// Notes a division in a rule, with the bounds of its two sides as they were just bound for someone.
+    pub fn note(&mut self, rule: &str, (division, doubt): (&Expr, Doubt), [top, bottom]: [Bounds; 2]) {
+        let Form::Binary(_, a, b) = &division.form else { return };
         let place = &division.place;
-        let seen = self.divisions.seen.entry((Arc::as_ptr(&place.source), place.span.start, place.span.end));
+        let seen = self.seen.entry((Arc::as_ptr(&place.source), place.span.start, place.span.end));
         let seen = seen.or_insert_with(|| {
-            let cause =
-                format!("in `{}`: `/` keeps only whole numbers, so `{division}` loses its fraction", frame.rule);
+            let cause = format!("in `{rule}`: `/` keeps only whole numbers, so `{division}` loses its fraction");
             let [a, b] = [a, b].map(|part| if part.parts().len() < 2 { part.to_string() } else { format!("({part})") });
             let help = format!(
                 "to keep it, multiply before you divide, as in `100 * {a} / {b}`, and count whatever it is added to or \
@@ -95,7 +89,15 @@ impl Binder<'_> {
         }
     }
 
-    fn doubt<'e>(&self, frame: &Frame, expr: &'e Expr) -> Option<(&'e Expr, Doubt)> {
+    /// The division that a form of the formula `whole` is, or has for a factor, if there is cause to doubt it.
+    pub fn doubt<'e>(
+        &self,
+        book: &RuleBook,
+        frame: &Frame,
+        whole: Option<&Expr>,
+        expr: &'e Expr,
+    ) -> Option<(&'e Expr, Doubt)> {
+        let has = |formula: &Expr, unit| formula.walk().filter_map(Expr::word).any(|word| book.unit(word) == unit);
         let (sign, top, bottom) = match &expr.form {
             Form::Binary(sign @ (Sign::Times | Sign::Over), a, b) => (*sign, &**a, &**b),
             _ => return None,
@@ -107,29 +109,22 @@ impl Binder<'_> {
         if top.walk().any(|part| matches!(part.form, Form::Binary(Sign::Times, ..))) {
             return None;
         }
-        let doubt = if matches!(last_key(bottom), Some("health" | "unit_points")) && self.has(top, Quantity::Points) {
+        let doubt = if matches!(last_key(bottom), Some("health" | "unit_points")) && has(top, Quantity::Points) {
             Doubt::Certain
         } else if top.walk().all(|part| part.word().is_none()) && bottom.walk().all(|part| part.word().is_none()) {
             Doubt::Fraction
-        } else if self.divisions.rankings.contains(&*frame.word) {
-            let whole =
-                self.rules.setting(&frame.rule).and_then(|setting| self.parsed.get(&Arc::as_ptr(setting))?.as_ref());
+        } else if self.rankings.contains(&*frame.word) {
             let is_all = whole.is_some_and(|whole| match &whole.form {
                 Form::Negative(inner) => **inner == *expr,
-                _ => **whole == *expr,
+                _ => whole == expr,
             });
             Doubt::Ranking { is_all }
-        } else if self.has(top, Quantity::Percent) {
+        } else if has(top, Quantity::Percent) {
             Doubt::Percentage
         } else {
             return None;
         };
         Some((expr, doubt))
-    }
-
-    /// Whether a formula reads a number of this unit.
-    fn has(&self, formula: &Expr, unit: Quantity) -> bool {
-        formula.walk().filter_map(Expr::word).any(|word| self.rules.book.unit(word) == unit)
     }
 }
 

@@ -5,14 +5,13 @@ use std::ptr;
 use rustc_hash::FxHashMap;
 
 use super::counter_names::fact_as_counter;
-use super::scope::Fact;
-use super::{Scope, ScopeType};
+use crate::bind::scope::{Fact, Scope, ScopeType, Scopes};
 use crate::error::{Error, Problem};
 use crate::rules::Rules;
 use crate::rules::tree::{Entry, Layer, Table};
 
 /// Every key that the rule book lacks at its path, with its table.
-pub(super) struct OwnKeys<'r> {
+pub(in crate::bind) struct OwnKeys<'r> {
     rules: &'r Rules,
     by_name: FxHashMap<&'r str, Vec<(&'r Table, &'r Entry)>>,
 }
@@ -33,13 +32,13 @@ impl<'r> OwnKeys<'r> {
     }
 
     /// Refuses each key that would hide a fact of one of these scopes, or that such a fact would hide.
-    pub fn check(&self, scopes: &[Scope<'r>], errors: &mut Error) {
+    pub fn check(&self, scopes: &Scopes<'r>, errors: &mut Error) {
         for scope in scopes.iter().filter(|scope| scope.sole_rule.is_none()) {
             self.check_pair(scope, scope, true, errors);
             let (mut inner, mut sees_rules) = (scope, true);
             while let Some(outer) = inner.within.or(inner.behind) {
                 sees_rules &= inner.within.is_some();
-                inner = &scopes[outer.0];
+                inner = &scopes[outer];
                 self.check_pair(scope, inner, sees_rules, errors);
                 self.check_pair(inner, scope, true, errors);
             }

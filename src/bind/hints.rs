@@ -1,32 +1,65 @@
 //! What to say of a word that means nothing.
 
+use std::ops::Index;
+
 use super::frame::Frame;
-use super::{Binder, ScopeId, ScopeType, TypedNode, ValueType};
+use super::scope::Scopes;
+use super::{BEST, NameTable, RANDOM, SHARED, Scope, ScopeId, ScopeType, ValueType};
 use crate::error::{Place, Problem, nearest};
+use crate::rules::Rules;
 use crate::rules::declaration::Rung;
 use crate::rules::tree::{Setting, Value};
 use crate::words::listed;
 
 const LINKS: [&str; 3] = ["foe", "stable", "arena"];
 
-impl Binder<'_> {
-    pub(super) fn unknown_in(&mut self, frame: &Frame, word: &str, place: &Place) -> TypedNode {
-        let (who, last) = self.follow(frame.who, word);
+/// What the binder knows, from which to guess what was meant.
+pub(super) struct Hints<'a, 'r> {
+    pub rules: &'r Rules,
+    pub scopes: &'a Scopes<'r>,
+    pub names: &'a NameTable,
+    /// Where the word that is being worked out was read.
+    pub place: Option<&'a Place>,
+}
+
+impl<'r> Index<ScopeId> for Hints<'_, 'r> {
+    type Output = Scope<'r>;
+
+    fn index(&self, who: ScopeId) -> &Scope<'r> {
+        &self.scopes[who]
+    }
+}
+
+impl Hints<'_, '_> {
+    /// For a word of a formula.
+    pub fn unknown_in(&self, frame: &Frame, word: &str, place: &Place) -> Problem {
+        let (who, last) = self.scopes.follow(frame.who, word);
         if let Some(problem) = self.removed(who, last) {
-            return self.mistake(problem);
+            return problem;
         }
         if let Some(problem) = self.unknown_option(frame, word) {
-            return self.mistake(problem.at(place));
+            return problem.at(place);
         }
         if self.is_bare_name(frame, word) {
-            return self.mistake(self.unknown_name(word, ValueType::Any).at(place));
+            return self.unknown_name(word, ValueType::Any).at(place);
         }
-        let problem = self.unknown_kit(frame, word).unwrap_or_else(|| self.unknown(who, last)).at(place);
-        self.mistake(Problem { cause: format!("in `{}`: {}", frame.rule, problem.cause), ..problem })
+        self.unknown_kit(frame, word).unwrap_or_else(|| self.unknown(who, last)).at(place).in_rule(&frame.rule)
     }
 
-    /// A name in quotes that no list has, where one of the sort `like` is expected.
-    pub(super) fn unknown_name(&self, name: &str, like: ValueType) -> Problem {
+    /// For a name in quotes, where one of the sort `like` is expected.
+    pub fn unknown_quoted(&self, name: &str, like: ValueType, place: &Place) -> Problem {
+        self.dropped_name(name).unwrap_or_else(|| self.unknown_name(name, like).at(place))
+    }
+
+    /// What to say of a word that means nothing, if it is the whole of a policy.
+    fn unknown_option(&self, frame: &Frame, word: &str) -> Option<Problem> {
+        let choice = &self[frame.who].choice(&frame.word)?.choice;
+        self.rules.setting(&frame.rule).filter(|policy| policy.words().eq([word]))?;
+        let known = choice.options.iter().map(String::as_str).chain([RANDOM, BEST]);
+        Some(Problem::new(format!("the choice `{}` has no option `{word}`", choice.name)).suggest(word, known))
+    }
+
+    fn unknown_name(&self, name: &str, like: ValueType) -> Problem {
         let problem = Problem::new(format!("there is no name '{name}'"));
         let known = self.names.like(like);
         if matches!(like, ValueType::Name(_)) {
@@ -37,7 +70,7 @@ impl Binder<'_> {
     }
 
     /// The mistake is in a list of the rule book's, if a scenario has taken out of it a name that a printed rule uses.
-    pub(super) fn dropped_name(&self, name: &str) -> Option<Problem> {
+    fn dropped_name(&self, name: &str) -> Option<Problem> {
         let printed = &self.rules.book.printed;
         let key = printed.keys("names").find(|key| printed.names(key).contains(&name))?;
         let (list, kept) = (self.rules.setting(&format!("names.{key}"))?, self.rules.names(key));
@@ -61,7 +94,7 @@ impl Binder<'_> {
     }
 
     /// What serves him in place of a counter, if his kind of scenario keeps none.
-    pub(super) fn without_counters(&self, who: ScopeId) -> Option<&'static str> {
+    pub fn without_counters(&self, who: ScopeId) -> Option<&'static str> {
         self.rules.book.without_counters(&self[who].played.first()?.path)
     }
 
@@ -73,7 +106,7 @@ impl Binder<'_> {
 
     /// The mistake is then where it was removed, and not in each rule that reads it.
     fn removed(&self, who: ScopeId, word: &str) -> Option<Problem> {
-        let listed = [self.catalogue(who), "tables"].map(|path| self.rules.setting(&format!("{path}.{word}")));
+        let listed = [self[who].catalogue(), "tables"].map(|path| self.rules.setting(&format!("{path}.{word}")));
         let setting = listed.into_iter().flatten().find(|setting| matches!(setting.value, Value::Truth(false)))?;
         let problem = Problem::new(format!("`{}` is removed, but a rule in play still reads it", setting.path));
         Some(problem.at(&setting.place).help(format!("keep it, or replace each rule that names `{word}`")))
@@ -98,7 +131,7 @@ impl Binder<'_> {
         (!is_trait && !word.contains('.')).then_some(problem)
     }
 
-    pub(super) fn unknown(&self, who: ScopeId, word: &str) -> Problem {
+    pub fn unknown(&self, who: ScopeId, word: &str) -> Problem {
         if let Some((link, _)) = word.split_once('.') {
             return self.unknown_path(who, link, word);
         }
@@ -140,6 +173,37 @@ impl Binder<'_> {
         }
     }
 
+    /// What to say of a word that `my.`, `next.`, `skips.` or `shared.` leads, and that means nothing.
+    fn unknown_of_step(&self, who: ScopeId, lead: &str, word: &str) -> Option<Problem> {
+        let key = word.strip_prefix(lead)?.strip_prefix('.')?;
+        let played = self[who].played.last().map_or("duel", |table| &table.path);
+        Some(match lead {
+            "my" => Problem::new(format!("`{word}` stands outside a look across a group")).help(format!(
+                "write `{key}` for his own; `my.` is for the asker, as in `count(everyone, skill > my.skill)`"
+            )),
+            "next" => Problem::new(format!("`{word}` is no counter of the table that this rule is in"))
+                .help("only the formula of a counter can read `next.`, and only that of a counter beside it"),
+            "skips" if self[who].skips.is_empty() => Problem::new(format!("there is no reason to skip called `{key}`"))
+                .help("in a fight, give it a condition under `[duel.skips]` or `[battle.skips]`"),
+            "skips" => {
+                Problem::new(format!("there is no reason to skip called `{key}`")).suggest(key, self[who].skips.iter())
+            }
+            SHARED => {
+                let problem = Problem::new(format!("there is no shared value `{key}` here"));
+                let Some(table) = self[who].link(SHARED).map(|shared| self[shared].scope_type.table()) else {
+                    return Some(problem.help(format!(
+                        "`[{played}]` has none; `[duel]`, `[battle]`, `[contest]` and `[morituri]` do"
+                    )));
+                };
+                match self.rules.keys(table).next() {
+                    Some(_) => problem.suggest(key, self.rules.keys(table)),
+                    None => problem.help(format!("give it a value under `[{table}]`")),
+                }
+            }
+            _ => return None,
+        })
+    }
+
     fn remedy(&self, who: ScopeId, word: &str) -> String {
         let scope = &self[who];
         let mut links = scope.links.iter().filter(|link| link.0 != "foe");
@@ -178,8 +242,8 @@ impl Binder<'_> {
     }
 
     /// That `name` lacks a trait that others have.
-    pub(super) fn lacking(&self, who: ScopeId, name: &str, word: &str) -> Problem {
-        let place = self.underway.values().rev().flatten().next().cloned();
+    pub fn lacking(&self, who: ScopeId, name: &str, word: &str) -> Problem {
+        let place = self.place.cloned();
         let problem =
             Problem { place, ..Problem::new(format!("`{name}` has no trait `{word}`, though a rule reads it")) };
         problem.help(format!("give everyone a default under `[{}]`: {word} = 0", self[who].scope_type.table()))
@@ -191,7 +255,7 @@ impl Binder<'_> {
             std::iter::successors(Some(&self[who]), |scope| scope.within.or(scope.behind).map(|behind| &self[behind]));
         let own =
             scopes.flat_map(|scope| scope.facts.keys().chain(scope.tables().flat_map(|table| table.entries.keys())));
-        let listed = [self.catalogue(who), "tables"].into_iter().flat_map(|path| self.rules.keys(path));
-        own.map(String::as_str).chain(listed).chain(self.kit_keys(who)).chain(["usual"]).collect()
+        let listed = [self[who].catalogue(), "tables"].into_iter().flat_map(|path| self.rules.keys(path));
+        own.map(String::as_str).chain(listed).chain(self[who].kit_keys(self.rules)).chain(["usual"]).collect()
     }
 }

@@ -1,0 +1,58 @@
+//! A choice: a rule whose value is one of some options.
+
+use std::sync::Arc;
+
+use crate::error::Place;
+use crate::formula::graph::NodeId;
+use crate::rules::tree::Setting;
+
+/// The policies that are no option and no formula.
+pub(crate) const RANDOM: &str = "random";
+pub(crate) const BEST: &str = "best";
+
+/// One of `[….choices.NAME]`.
+#[derive(Debug)]
+pub(crate) struct Choice {
+    pub name: String,
+    pub place: Place,
+    /// Each as it is written. In a fight all are names.
+    pub options: Vec<String>,
+    pub(super) values: Vec<Arc<Setting>>,
+}
+
+/// A choice, and how a scope comes by its value.
+#[derive(Debug, Clone)]
+pub(crate) struct Offered {
+    pub choice: Arc<Choice>,
+    pub occasion: Occasion,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Occasion {
+    /// He is in no attack, and so has the first option.
+    Idle,
+    /// He chooses in this step. Only where play can be solved may his policy be `best`.
+    Attack { is_solved: bool },
+    /// It was made once and for all. The node is the index that `random` came to.
+    Founding(NodeId),
+}
+
+/// What one man makes of a choice in one attack.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Chosen {
+    /// 1 if he has the choice.
+    pub is_open: NodeId,
+    pub index: NodeId,
+    /// The input that stands for the best option's index, if his policy asks for it.
+    pub best: Option<NodeId>,
+}
+
+impl Choice {
+    pub(super) fn noun(&self) -> String {
+        format!("an option of `{}`", self.name)
+    }
+
+    pub(super) fn key(&self, part: &str) -> String {
+        format!("choices.{}.{part}", self.name)
+    }
+}

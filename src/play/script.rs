@@ -1,0 +1,101 @@
+//! The one narrator of plans. Each phase brings a scene, which says in the game's words what was worked out in it.
+
+use std::sync::Arc;
+
+use super::routes::PhaseName;
+use super::story::{Story, described};
+use crate::eval::plan::Route;
+use crate::eval::scalar::{Roll, Stage, Walker};
+use crate::formula::graph::NodeId;
+
+/// Tells one stage of play. The rolls that it leaves untold go with the next line.
+pub(crate) type Scene = Arc<dyn Fn(&mut Telling) + Send + Sync>;
+
+pub(crate) fn scene(tell: impl Fn(&mut Telling) + Send + Sync + 'static) -> Scene {
+    Arc::new(tell)
+}
+
+/// The scenes of a plan.
+#[derive(Clone)]
+pub(crate) struct Script {
+    opening: Scene,
+    phases: Vec<(PhaseName, Scene)>,
+    closing: Scene,
+    pub fault: Scene,
+    /// Slots that each hold the index of a man. The first sides roll for those men, and the cast's own sides follow.
+    pub seats: Vec<NodeId>,
+}
+
+/// One stage of play, as a scene sees it.
+pub(crate) struct Telling<'a, 'p> {
+    pub walker: &'a mut Walker<'p>,
+    /// Who rolls the dice of each side.
+    pub names: Vec<&'a str>,
+    /// Where play goes from here.
+    pub route: Route<PhaseName>,
+    story: &'a mut Story,
+    depth: usize,
+    untold: Vec<Roll>,
+}
+
+impl Script {
+    pub(super) fn new(opening: Scene, phases: Vec<(PhaseName, Scene)>, closing: Scene) -> Self {
+        let fault = scene(|telling| telling.say(1, "Play stops here."));
+        Self { opening, phases, closing, fault, seats: Vec::new() }
+    }
+
+    /// Adds a stage to a story whose outermost lines stand at `depth`.
+    pub fn tell(&self, cast: &[String], depth: usize, stage: Stage, walker: &mut Walker, story: &mut Story) {
+        let untold = walker.rolls();
+        let (scene, route) = match stage {
+            Stage::Start => (&self.opening, Route::Stay),
+            Stage::Step { phase, route } => (&self.phases[phase].1, route.map(|next| self.phases[next].0)),
+            Stage::Finish => (&self.closing, Route::End),
+            Stage::Fault => (&self.fault, Route::End),
+        };
+        // Before the first tick no slot can be read.
+        let seated = self.seats.iter().map(|&seat| if walker.tick() == 0 { 0 } else { walker.ask(seat).unwrap_or(0) });
+        let names = seated.map(|man| &cast[man as usize]).chain(cast).map(String::as_str).collect();
+        let mut telling = Telling { walker, names, route, story, depth, untold };
+        scene(&mut telling);
+        // What only the scene asked for was not rolled in play.
+        telling.walker.keep_rolls(telling.untold);
+    }
+}
+
+impl Telling<'_, '_> {
+    /// A node's value in this step, or 0 if it has none.
+    pub fn value(&mut self, id: NodeId) -> i64 {
+        self.walker.ask(id).unwrap_or(0)
+    }
+
+    /// The index of one who is counted from 1, unless the node is 0.
+    pub fn index(&mut self, id: NodeId) -> Option<usize> {
+        usize::try_from(self.value(id) - 1).ok()
+    }
+
+    /// A line, with every roll so far.
+    pub fn say(&mut self, depth: usize, text: impl Into<String>) {
+        let names = if self.names.len() > 1 { &self.names[..] } else { &[] };
+        let rolls = described(self.walker, &std::mem::take(&mut self.untold), names);
+        self.story.beat(self.depth + depth, text, rolls);
+    }
+
+    /// A line about one side or about nobody, with only the rolls that are his, or nobody's.
+    pub fn say_of(&mut self, side: Option<usize>, depth: usize, text: impl Into<String>) {
+        let (graph, sides) = (&self.walker.plan.graph, self.names.len());
+        let is_his = |roll: &mut Roll| graph.origin(roll.node).map(|it| it.side).filter(|&it| it < sides) == side;
+        let rolls: Vec<Roll> = self.untold.extract_if(.., is_his).collect();
+        self.story.beat(self.depth + depth, text, described(self.walker, &rolls, &[""; 0]));
+    }
+
+    /// A line that rests on no roll.
+    pub fn remark(&mut self, depth: usize, text: impl Into<String>) {
+        self.story.say(self.depth + depth, text);
+    }
+
+    /// Leaves the rolls so far out of the story.
+    pub fn skip_rolls(&mut self) {
+        self.untold.clear();
+    }
+}
