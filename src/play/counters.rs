@@ -37,9 +37,15 @@ impl Counter {
 
     /// With a value: `rage 3`, or `state netted`.
     pub fn stated(&self, value: i64, spellings: &[String]) -> String {
-        match self.value_type {
-            ValueType::Name(_) => format!("{} {}", spoken(self.key()), spoken(&spellings[value as usize])),
-            _ => format!("{} {value}", spoken(self.key())),
+        format!("{} {}", spoken(self.key()), self.spelt(value, spellings))
+    }
+
+    /// A value of it, as a number or a name.
+    pub fn spelt(&self, value: i64, spellings: &[String]) -> String {
+        if matches!(self.value_type, ValueType::Name(_)) {
+            spoken(&spellings[value as usize])
+        } else {
+            value.to_string()
         }
     }
 

@@ -9,7 +9,6 @@ use super::trainer::Trainer;
 use crate::error::Problem;
 use crate::play::outcome_warning::OutcomeWarning;
 use crate::play::population::{Field, FieldList};
-use crate::rules::tree::RosterMan;
 use crate::stats::schema::{CounterId, MetricSchema};
 
 /// One variant's rules, bound as steps.
@@ -36,15 +35,4 @@ pub(super) struct Campaign {
     pub block: u64,
     pub outcome_warnings: Vec<OutcomeWarning>,
     pub warnings: Vec<Problem>,
-}
-
-/// What a campaign's rules are bound for.
-#[derive(Clone, Copy)]
-pub(super) enum Purpose<'a> {
-    Simulating,
-    /// The same, with the men of each bout sorted into groups by the key of this name.
-    Grouping(&'a str),
-    /// Single bouts, and bouts that were fought at the table. These men may fight them too, with the `id`s that follow
-    /// the roster's.
-    SingleBouts(&'a [RosterMan]),
 }

@@ -2,10 +2,10 @@
 
 use super::book;
 use super::bound::Campaign;
-use super::bound::Purpose;
 use super::events::Bouts;
 use super::fields::*;
 use super::play::Play;
+use super::steps::Purpose;
 use super::world::{DiceStream, World};
 use super::{roster, tables};
 use crate::answer::Wording;
@@ -172,9 +172,9 @@ impl Card {
         let mut play = Play::new(&self.campaign, batch, Vec::new());
         play.found()?;
         play.open_games(self.campaign.past.games + 1)?;
-        let campaigns = play.world.population.trials();
-        book::leave_to_the_dice(campaigns, &mut play.world.population);
-        Ok(play.world)
+        let campaigns = play.block.world.population.trials();
+        book::leave_to_the_dice(campaigns, &mut play.block.world.population);
+        Ok(play.block.world)
     }
 
     /// Fights one pairing in every campaign of the world, hears the crowd, and leaves the men as it found them.

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::accounts::Accounts;
-use super::bound::{Campaign, Purpose};
+use super::bound::Campaign;
 use super::events::Listener;
 use super::fields::BERTHS;
 use super::ledger::Ledger;
@@ -12,8 +12,9 @@ use super::play::Play;
 use super::roster_checks;
 use super::rows::{self, RowWriter};
 use super::schema::CampaignSchema;
+use super::steps::Purpose;
 use super::steps::{self, Steps};
-use super::story::Narrator;
+use super::story::Chronicler;
 use super::{roster, state, trainer};
 use crate::bind::Binder;
 use crate::error::{Problem, Result};
@@ -160,13 +161,13 @@ impl Game for Campaign {
 
     fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story {
         let batch = Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false };
-        let mut narrator = Narrator::new(self, story);
-        let mut play = Play::new(self, &batch, vec![&mut narrator]);
-        play.world.population.keep_journal();
+        let mut chronicler = Chronicler::new(self, story);
+        let mut play = Play::new(self, &batch, vec![&mut chronicler]);
+        play.block.world.population.keep_journal();
         let fault = play.through().err().and_then(|error| error.problems.into_iter().next());
-        let world = play.world;
-        narrator.tell_fault(&world);
-        Story { fault, ..narrator.story }
+        let world = play.block.world;
+        chronicler.tell_fault(&world);
+        Story { fault, ..chronicler.story }
     }
 
     fn warnings(&self) -> Vec<Problem> {

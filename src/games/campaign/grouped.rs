@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::bound::{Campaign, Purpose};
+use super::bound::Campaign;
 use super::events::{Bouts, Event, Listener};
 use super::fields::{DEAD, ENDING, ENTERED, ID, PREFERS, TYPE};
 use super::play::Play;
+use super::steps::Purpose;
 use super::world::{Origin, World};
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;

@@ -8,6 +8,7 @@ use super::events::{Event, Exclusions, Listener};
 use super::fields::*;
 use super::world::World;
 use crate::eval::scalar::Stage;
+use crate::play::population::narrator::{Line, Voice};
 use crate::play::population::{Change, GROUP, Level, Seat, Step, Trace};
 use crate::play::story::Story;
 use crate::words::{counted, spoken};
@@ -16,7 +17,7 @@ use crate::words::{counted, spoken};
 pub(super) const BOUT_DEPTH: usize = 2;
 
 /// The story of one campaign so far, and the names that it uses.
-pub(super) struct Narrator<'a> {
+pub(super) struct Chronicler<'a> {
     campaign: &'a Campaign,
     pub story: Story,
     /// The name of each `id` from 1 on. A later man goes by his type and number.
@@ -29,7 +30,7 @@ pub(super) struct Narrator<'a> {
     bouts: Vec<Trace>,
 }
 
-impl Listener for Narrator<'_> {
+impl Listener for Chronicler<'_> {
     fn hear(&mut self, event: &Event, world: &World, traces: &[Trace]) {
         let steps = &self.campaign.steps;
         match *event {
@@ -50,8 +51,8 @@ impl Listener for Narrator<'_> {
             Event::GamesBegin => self.story.say(0, format!("Games {}", world.game)),
             Event::RoundBegins => self.story.say(1, format!("Round {}", world.round)),
             Event::Fought(bouts) if bouts.count() == 0 => self.story.say(BOUT_DEPTH, "No two men can be paired."),
-            Event::Fought(_) if self.is_given => self.bouts = of(&steps.single().given, traces).cloned().collect(),
-            Event::Fought(_) => self.bouts = of(&steps.bout, traces).cloned().collect(),
+            Event::Fought(_) if self.is_given => self.bouts = steps.single().given.lanes_in(traces).cloned().collect(),
+            Event::Fought(_) => self.bouts = steps.bout.lanes_in(traces).cloned().collect(),
             Event::Settling(ref wave) => self.tell_bout(world, &self.bouts[wave.start].clone(), wave.start),
             Event::Settled(bouts, ref wave) => self.tell_settling(world, bouts.pair(wave.start), wave.start, traces),
             Event::Perishing(dead) => steps.perishes.iter().for_each(|step| {
@@ -81,11 +82,23 @@ impl Listener for Narrator<'_> {
     }
 }
 
-fn of<'t>(step: &Step, traces: &'t [Trace]) -> impl Iterator<Item = &'t Trace> {
-    traces.iter().filter(|trace| trace.is_of(&step.evaluator))
+impl Voice for (&Chronicler<'_>, &World) {
+    fn holder(&self, &Change { field, seat, .. }: &Change) -> Option<String> {
+        let holder = match field.level {
+            Level::Member | Level::Encounter => self.0.name(seat),
+            Level::Group => self.0.stable(self.1, seat),
+            Level::Trial => "The arena",
+        };
+        Some(holder.to_owned())
+    }
+
+    fn value(&self, &Change { field, value, .. }: &Change) -> String {
+        let key = self.0.campaign.state.iter().find(|key| key.field == field);
+        key.map_or_else(|| value.to_string(), |key| spoken(&key.spell(value, self.0.roll_call).to_string()))
+    }
 }
 
-impl<'a> Narrator<'a> {
+impl<'a> Chronicler<'a> {
     pub fn new(campaign: &'a Campaign, story: Story) -> Self {
         Self { campaign, story, roll_call: &campaign.names, is_given: false, names: HashMap::new(), bouts: Vec::new() }
     }
@@ -125,25 +138,11 @@ impl<'a> Narrator<'a> {
         spoken(&self.campaign.types[index as usize])
     }
 
-    fn change(&self, world: &World, &Change { field, seat, ref label, value }: &Change) -> String {
-        let holder = match field.level {
-            Level::Member | Level::Encounter => self.name(seat),
-            Level::Group => self.stable(world, seat),
-            Level::Trial => "The arena",
-        };
-        let key = self.campaign.state.iter().find(|key| key.field == field);
-        let value = key.map_or_else(|| value.to_string(), |key| spoken(&key.spell(value, self.roll_call).to_string()));
-        format!("{holder} now has {} {value}.", spoken(label))
-    }
-
     /// Tells something with the rolls and the changes of some lanes. If that is nothing, it is left out.
     fn tell(&mut self, world: &World, depth: usize, text: String, traces: &[&Trace], names: &[String]) {
-        let rolls: Vec<String> = traces.iter().flat_map(|trace| trace.rolls(names)).collect();
-        let changes = traces.iter().flat_map(|trace| &trace.changes).map(|change| self.change(world, change));
-        let text = [text].into_iter().filter(|text| !text.is_empty()).chain(changes).collect::<Vec<_>>().join(" ");
-        if !text.is_empty() || !rolls.is_empty() {
-            self.story.beat(depth, if text.is_empty() { "Nothing changes.".to_owned() } else { text }, rolls);
-        }
+        let mut story = std::mem::take(&mut self.story);
+        Line { depth, text, lanes: traces, names }.tell(&(&*self, world), &mut story);
+        self.story = story;
     }
 
     /// Tells each lane of a step.
@@ -155,7 +154,7 @@ impl<'a> Narrator<'a> {
         depth: usize,
         text: impl Fn(&Self, Seat) -> String,
     ) {
-        for trace in of(step, traces) {
+        for trace in step.lanes_in(traces) {
             self.tell(world, depth, text(self, trace.seats[0]), &[trace], &[]);
         }
     }
@@ -181,7 +180,7 @@ impl<'a> Narrator<'a> {
             return;
         }
         let steps = &self.campaign.steps;
-        let skills = of(&steps.starting_skill, traces).chain(of(&steps.recruit_skill, traces));
+        let skills = steps.starting_skill.lanes_in(traces).chain(steps.recruit_skill.lanes_in(traces));
         self.tell(world, 1, text, &Vec::from_iter(skills.filter(|trace| trace.seats[0] == man)), &[]);
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::rules::{EMPEROR, FIELD, LIVES, OUTLASTED, SCORE, SURVIVED, TeamRules, Upkeep};
+use super::rules::{CounterSteps, EMPEROR, FIELD, LIVES, OUTLASTED, SCORE, SURVIVED, TeamRules};
 use crate::error::Problem;
 use crate::play::game::Batch;
 use crate::play::population::{Cells, Dice, LaneSet, Population, Seat, Step};
@@ -125,19 +125,21 @@ impl<'a> Contenders<'a> {
     }
 
     /// The trials, each with the Emperor's dice.
-    fn thrones<'s>(&self, playing: &'s [Seat]) -> LaneSet<'s> {
+    fn lane_per_trial<'s>(&self, playing: &'s [Seat]) -> LaneSet<'s> {
         LaneSet::listed(playing, Dice::Own((self.bout as u64) << BOUT_SHIFT | THE_EMPEROR)).among(self.dice())
     }
 
-    fn roll_shared_dice(&mut self, upkeep: &Upkeep) -> Result<(), Problem> {
-        let lanes = self.thrones(&self.playing);
-        upkeep.shared_dice.iter().try_for_each(|step| step.run(&mut self.population, lanes).map(drop))
+    fn roll_shared_dice(&mut self, counter_steps: &CounterSteps) -> Result<(), Problem> {
+        let lanes = self.lane_per_trial(&self.playing);
+        counter_steps.shared_dice.iter().try_for_each(|step| step.run(&mut self.population, lanes).map(drop))
     }
 
     /// Sets the counters. All are read before any is written.
-    fn keep_up(&mut self, upkeep: &Upkeep) -> Result<(), Problem> {
-        let steps =
-            [(&upkeep.own, LaneSet::listed(&self.seats, self.dice())), (&upkeep.shared, self.thrones(&self.playing))];
+    fn keep_up(&mut self, counter_steps: &CounterSteps) -> Result<(), Problem> {
+        let steps = [
+            (&counter_steps.own, LaneSet::listed(&self.seats, self.dice())),
+            (&counter_steps.shared, self.lane_per_trial(&self.playing)),
+        ];
         let mut pending = Vec::new();
         for (step, lanes) in steps.into_iter().filter_map(|(step, lanes)| Some((step.as_ref()?, lanes))) {
             pending.push((step, lanes, step.work_out(&self.population, lanes)?));
@@ -147,7 +149,7 @@ impl<'a> Contenders<'a> {
     }
 
     fn ask_the_emperor(&mut self) -> Result<(), Problem> {
-        let lanes = self.thrones(&self.playing);
+        let lanes = self.lane_per_trial(&self.playing);
         let [rolls] = self.rules.emperor.ask(&mut self.population, lanes)?;
         let emperors = &mut self.population[EMPEROR];
         rolls.values().zip(0, self.playing.iter(), |roll, &trial| emperors.set(trial as usize, roll));

@@ -50,16 +50,16 @@ pub(super) struct TeamRules {
     /// Where each counter is kept, and each name that one may hold, by its number.
     pub counter_fields: Vec<Field>,
     pub spellings: Arc<[String]>,
-    pub start: Upkeep,
+    pub start: CounterSteps,
     pub emperor: Step,
     /// The score alone, if the verdict needs to know whom he outlasted.
     pub score: Option<Step>,
     pub verdict: Step,
-    pub next: Upkeep,
+    pub next: CounterSteps,
 }
 
 /// The steps that start the counters, or move them on.
-pub(super) struct Upkeep {
+pub(super) struct CounterSteps {
     /// Rolls the dice of the shared values, before any rule reads one.
     pub shared_dice: Option<Step>,
     pub own: Option<Step>,
@@ -89,7 +89,7 @@ impl TeamRules {
         let survived = draft.get(&mut binder.graph, SURVIVED, 0, Bounds::new(0, max_bouts - 1));
         nobody.fact("survived", survived);
         nobody.fact("field", draft.get(&mut binder.graph, FIELD, 0, Bounds::new(1, men)));
-        let throne = nobody.clone();
+        let emperors_scope = nobody.clone();
         let his_roll = draft.get(&mut binder.graph, EMPEROR, 0, Bounds::around_zero(i64::MAX));
         nobody.keyed_fact("emperor", his_roll);
 
@@ -111,11 +111,11 @@ impl TeamRules {
         let now = Vec::from_iter(now);
 
         let [man, referee] = enter(binder, &anyone, &nobody);
-        let throne = binder.enter(throne);
-        binder[throne].company = binder[referee].company;
+        let emperors_scope = binder.enter(emperors_scope);
+        binder[emperors_scope].company = binder[referee].company;
         counters.hand(&mut binder[man], &now);
-        counters.share(binder, referee, &now, &[man, throne]);
-        let emperor = binder.number(throne, "emperor");
+        counters.share(binder, referee, &now, &[man, emperors_scope]);
+        let emperor = binder.number(emperors_scope, "emperor");
         let last_bout = binder.graph.is(survived, max_bouts - 1);
         let outputs = verdict(binder, man, last_bout);
         let nexts = counters.next_values(binder, man, referee, &now);
@@ -130,14 +130,14 @@ impl TeamRules {
         let emperor = maker.answering(vec![emperor]);
         let Bounds { least, most } = emperor.evaluator.bounds()[0];
         maker.binder.graph.replace(his_roll, Node::Input(0, (least, most)));
-        let mut upkeep = |shared_dice, values: &[NodeId]| {
+        let mut counter_steps = |shared_dice, values: &[NodeId]| {
             let settings = counters.iter().zip(&counter_fields).zip(values);
             let settings = settings.map(|((counter, &field), &value)| (field, value, counter.key()));
             let (shared, own): (Vec<Setting>, Vec<Setting>) =
                 settings.partition(|setting| setting.0.level == Level::Trial);
-            Upkeep { shared_dice, own: maker.setting(&own), shared: maker.setting(&shared) }
+            CounterSteps { shared_dice, own: maker.setting(&own), shared: maker.setting(&shared) }
         };
-        let (start, next) = (upkeep(first_dice, &firsts), upkeep(dice, &nexts));
+        let (start, next) = (counter_steps(first_dice, &firsts), counter_steps(dice, &nexts));
         let (score, verdict) = (maker.answering(vec![outputs[SCORE]]), maker.answering(outputs));
         let StepMaker { binder, fields, .. } = maker;
         check_order(binder, man, &score, &emperor, [&start, &next]);
@@ -176,7 +176,7 @@ impl TeamRules {
     }
 }
 
-impl Upkeep {
+impl CounterSteps {
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
         [&self.shared_dice, &self.own, &self.shared].into_iter().flatten()
     }
@@ -238,7 +238,7 @@ fn check(binder: &mut Binder, man: ScopeId, men: i64) {
 }
 
 /// Refuses a rule that reads what is known only after it.
-fn check_order(binder: &mut Binder, man: ScopeId, score: &Step, emperor: &Step, [start, next]: [&Upkeep; 2]) {
+fn check_order(binder: &mut Binder, man: ScopeId, score: &Step, emperor: &Step, [start, next]: [&CounterSteps; 2]) {
     if score.reads(OUTLASTED) {
         let problem = binder.about(man, "score", "reads `outlasted`, which is known only when all have scored");
         binder.errors.add(problem.help("read `outlasted` in `lives`, or in a metric"));

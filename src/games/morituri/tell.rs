@@ -5,9 +5,9 @@ use super::rules::{LIVES, SCORE, TeamRules};
 use super::tables::MAX_TEAMS;
 use crate::error::Problem;
 use crate::eval::Engine;
-use crate::play::counters::tell_changes;
 use crate::play::game::Batch;
-use crate::play::population::{Step, Trace};
+use crate::play::population::narrator::{Line, Voice};
+use crate::play::population::{Change, Level, Trace};
 use crate::play::story::Story;
 use crate::words::{counted, listed};
 
@@ -26,7 +26,9 @@ fn tell(rules: &TeamRules, field: &mut Contenders, story: &mut Story) -> Result<
     let teams = rules.teams.iter().map(|team| format!("{} ({})", team.name, counted(team.size as i64, &team.role)));
     story.say(0, format!("Into the arena: {}.", listed(&teams.collect::<Vec<_>>())));
     field.enter()?;
-    for (&man, rolled) in field.men.iter().zip(rolls_of(&rules.traits, &field.population.take_journal())) {
+    let traces = field.population.take_journal();
+    for (&man, lane) in field.men.iter().zip(rules.traits.lanes_in(&traces)) {
+        let rolled = lane.rolls(&[""; 0]);
         if !rolled.is_empty() {
             story.beat(1, format!("{} enters.", name(rules, man)), rolled);
         }
@@ -52,8 +54,9 @@ fn tell_fault(rules: &TeamRules, field: &Contenders, story: &mut Story) {
     let traces = field.population.take_journal();
     let Some(last) = traces.last().filter(|trace| trace.faulted) else { return };
     let rolled = last.rolls(&[""; 0]);
-    let for_all =
-        [&rules.start, &rules.next].into_iter().flat_map(|upkeep| upkeep.shared_dice.iter().chain(&upkeep.shared));
+    let for_all = [&rules.start, &rules.next]
+        .into_iter()
+        .flat_map(|counter_steps| counter_steps.shared_dice.iter().chain(&counter_steps.shared));
     if for_all.into_iter().any(|step| last.is_of(&step.evaluator)) {
         return story.beat(1, "Play stops at the shared values.", rolled);
     }
@@ -69,16 +72,16 @@ fn tell_fault(rules: &TeamRules, field: &Contenders, story: &mut Story) {
 fn tell_emperor(rules: &TeamRules, field: &Contenders, traces: &[Trace], story: &mut Story) {
     let (emperor, entered) = (field.bouts().next().map_or(0, |bout| bout.emperor), field.men.len());
     let heading = format!("Bout {}, with {entered} in the field: the Emperor rolls {emperor}.", field.bout);
-    let rolled = rules.next.shared_dice.iter().chain([&rules.emperor]).flat_map(|step| rolls_of(step, traces));
-    story.beat(1, heading, rolled.flatten().collect());
+    let lanes = rules.next.shared_dice.iter().chain([&rules.emperor]).flat_map(|step| step.lanes_in(traces));
+    story.beat(1, heading, lanes.flat_map(|lane| lane.rolls(&[""; 0])).collect());
 }
 
 /// The dead fall in order of score, and the living come last.
 fn tell_bout(rules: &TeamRules, field: &Contenders, story: &mut Story) {
     let traces = field.population.take_journal();
     tell_emperor(rules, field, &traces, story);
-    let rolled = rolls_of(&rules.verdict, &traces);
-    let nexts = traces_of(rules.next.own.as_ref(), &traces);
+    let verdicts: Vec<&Trace> = rules.verdict.lanes_in(&traces).collect();
+    let nexts: Vec<&Trace> = rules.next.own.iter().flat_map(|step| step.lanes_in(&traces)).collect();
     let fate = |man: usize| (field.verdicts[LIVES][man], field.verdicts[SCORE][man]);
     let mut order: Vec<usize> = (0..field.men.len()).collect();
     order.sort_by_key(|&man| fate(man));
@@ -90,32 +93,28 @@ fn tell_bout(rules: &TeamRules, field: &Contenders, story: &mut Story) {
             _ => "lives".to_owned(),
         };
         for &man in alike {
-            let name = name(rules, field.men[man]);
-            let mut text = format!("{name} scores {score} and {end}.");
-            let mut rolled = rolled[man].clone();
-            if let Some(next) = nexts.get(man).filter(|_| lives != 0) {
-                text.extend(changes(rules, next, Some(&name)).map(|changes| format!(" {changes}")));
-                let more = Vec::from_iter(next.rolls(&[""; 0]).into_iter().filter(|roll| !rolled.contains(roll)));
-                rolled.extend(more);
-            }
-            story.beat(2, text, rolled);
+            let text = format!("{} scores {score} and {end}.", name(rules, field.men[man]));
+            let lanes: Vec<&Trace> =
+                [verdicts[man]].into_iter().chain(nexts.get(man).copied().filter(|_| lives != 0)).collect();
+            Line { depth: 2, text, lanes: &lanes, names: &[] }.tell(&(rules, field), story);
         }
     }
-    for next in traces_of(rules.next.shared.as_ref(), &traces) {
-        changes(rules, next, None).into_iter().for_each(|changes| story.say(2, changes));
+    for lane in rules.next.shared.iter().flat_map(|step| step.lanes_in(&traces)).filter(|lane| !lane.changes.is_empty())
+    {
+        Line { depth: 2, text: String::new(), lanes: &[lane], names: &[] }.tell(&(rules, field), story);
     }
 }
 
-fn changes(rules: &TeamRules, trace: &Trace, holder: Option<&str>) -> Option<String> {
-    let stated = trace.changes.iter().filter_map(|change| {
-        let counter = rules.counter_fields.iter().position(|&field| field == change.field)?;
-        Some(rules.counters[counter].stated(change.value, &rules.spellings))
-    });
-    tell_changes(holder, &Vec::from_iter(stated))
-}
+impl Voice for (&TeamRules, &Contenders<'_>) {
+    fn holder(&self, change: &Change) -> Option<String> {
+        (change.field.level == Level::Member).then(|| name(self.0, self.1.man_in(change.seat)))
+    }
 
-fn traces_of<'t>(step: Option<&Step>, traces: &'t [Trace]) -> Vec<&'t Trace> {
-    traces.iter().filter(|trace| step.is_some_and(|step| trace.is_of(&step.evaluator))).collect()
+    fn value(&self, change: &Change) -> String {
+        let counter = self.0.counter_fields.iter().position(|&field| field == change.field);
+        counter
+            .map_or_else(|| change.value.to_string(), |at| self.0.counters[at].spelt(change.value, &self.0.spellings))
+    }
 }
 
 /// `lions 2`, or just `elephant` for one who is a team by himself.
@@ -130,9 +129,4 @@ fn leading(rules: &TeamRules, field: &Contenders) -> String {
     let teams = leaders(&field.men, &field.verdicts[SCORE], &mut room);
     let names: Vec<&str> = teams.iter().map(|&team| rules.teams[usize::from(team)].name.as_str()).collect();
     format!("{}{}", listed(&names), if names.len() > 1 { ", in a tie" } else { "" })
-}
-
-/// The rolls of each lane of a step.
-fn rolls_of(step: &Step, traces: &[Trace]) -> Vec<Vec<String>> {
-    traces_of(Some(step), traces).into_iter().map(|trace| trace.rolls(&[""; 0])).collect()
 }

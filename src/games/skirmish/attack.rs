@@ -1,6 +1,6 @@
 //! One man's attack on another, and what it changes in the field.
 
-use super::field::{AIM, ATTACK, Field, GROUPS, NONE, TURN};
+use super::field::{AIM, ATTACK, Combatants, GROUPS, NONE, TURN};
 use super::scenes;
 use crate::bind::{Binder, Member, ScopeId};
 use crate::dice::Comparison;
@@ -18,7 +18,7 @@ const ATTACKING: [bool; 2] = [true, false];
 pub(super) fn add_phase<'r>(
     binder: &mut Binder<'r>,
     builder: &mut PlanBuilder,
-    field: &Field<'r>,
+    field: &Combatants<'r>,
     at_rest: &[ScopeId],
 ) {
     let seats = [field.actor, field.target];
@@ -62,7 +62,7 @@ pub(super) fn add_phase<'r>(
 }
 
 /// Makes a crowd of the two, as they are in the attack, and of the others.
-fn gather(binder: &mut Binder, field: &Field, pair: [ScopeId; 2], at_rest: &[ScopeId]) {
+fn gather(binder: &mut Binder, field: &Combatants, pair: [ScopeId; 2], at_rest: &[ScopeId]) {
     let graph = &mut binder.graph;
     let seats = [field.actor, field.target];
     let mut members = Vec::from([0, 1].map(|role| field.member(graph, pair[role], seats[role])));
@@ -78,7 +78,7 @@ fn gather(binder: &mut Binder, field: &Field, pair: [ScopeId; 2], at_rest: &[Sco
 }
 
 /// Each slot of a man's standing, and its value after the attack.
-fn men_after(graph: &mut Graph, field: &Field, before: &[Standing; 2], after: &[Standing; 2]) -> Changes {
+fn men_after(graph: &mut Graph, field: &Combatants, before: &[Standing; 2], after: &[Standing; 2]) -> Changes {
     let parts = |standing: &Standing| standing.values().collect::<Vec<_>>();
     let (before, after) = (before.each_ref().map(parts), after.each_ref().map(parts));
     let slots = Vec::from_iter(field.men.iter().map(|man| parts(&man.standing)));
@@ -113,7 +113,7 @@ fn by_role(graph: &mut Graph, seats: [NodeId; 2], man: i64, values: [NodeId; 2],
     })
 }
 
-fn skips(graph: &mut Graph, field: &Field, exchange: &Exchange) -> Changes {
+fn skips(graph: &mut Graph, field: &Combatants, exchange: &Exchange) -> Changes {
     let Some(blow) = &exchange.blows[0] else { return Vec::new() };
     let fighter = graph.lookup(field.actor, field.cast.by_man(|man| man.fighter));
     let mut changes = Vec::new();
@@ -127,7 +127,7 @@ fn skips(graph: &mut Graph, field: &Field, exchange: &Exchange) -> Changes {
     changes
 }
 
-fn options_taken(graph: &mut Graph, field: &Field, exchange: &Exchange) -> Changes {
+fn options_taken(graph: &mut Graph, field: &Combatants, exchange: &Exchange) -> Changes {
     let fighters = [field.actor, field.target].map(|seat| graph.lookup(seat, field.cast.by_man(|man| man.fighter)));
     let mut changes = Vec::new();
     for (index, counts) in (0..).zip(&field.chosen) {

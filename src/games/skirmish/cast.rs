@@ -18,7 +18,7 @@ use crate::rules::twins::misspelt;
 const A_SIDE: &str = "a side";
 
 /// Who fights whom.
-pub(super) struct Cast<'r> {
+pub(super) struct Sides<'r> {
     pub fighters: Vec<Fighter<'r>>,
     pub sides: Vec<String>,
     /// A fighter's copies stand together.
@@ -34,7 +34,7 @@ pub(super) struct Man {
     pub name: String,
 }
 
-impl<'r> Cast<'r> {
+impl<'r> Sides<'r> {
     pub fn new(binder: &mut Binder<'r>) -> Result<Self> {
         let fighters = fighters::fighters(binder)?;
         let mut sides: IndexMap<String, String> = IndexMap::new();

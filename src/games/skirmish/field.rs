@@ -1,6 +1,6 @@
 //! How a skirmish stands between two attacks, as slots of a plan, and how formulas see its men.
 
-use super::cast::Cast;
+use super::cast::Sides;
 use crate::bind::{Binder, Company, Member, Members, Scope, ScopeId};
 use crate::formula::Arithmetic::Subtract;
 use crate::formula::graph::{Graph, Node, NodeId};
@@ -25,8 +25,8 @@ pub(super) const FIRST_MAN: usize = 2;
 pub(super) const NONE: i64 = -1;
 
 /// Everyone in the field.
-pub(super) struct Field<'r> {
-    pub cast: Cast<'r>,
+pub(super) struct Combatants<'r> {
+    pub cast: Sides<'r>,
     pub terms: FightTerms,
     pub men: Vec<ManState>,
     /// How many of each side stand.
@@ -59,9 +59,9 @@ pub(super) struct ManState {
     pub fell_in: NodeId,
 }
 
-impl<'r> Field<'r> {
+impl<'r> Combatants<'r> {
     /// `limit` is that on rounds.
-    pub fn new(binder: &mut Binder<'r>, builder: &mut PlanBuilder, cast: Cast<'r>, limit: u32) -> Self {
+    pub fn new(binder: &mut Binder<'r>, builder: &mut PlanBuilder, cast: Sides<'r>, limit: u32) -> Self {
         let one = binder.graph.number(1);
         let scopes = Vec::from_iter((0..cast.men.len()).map(|man| own_scope(binder, &cast, man, one)));
         let mut terms = FightTerms::new(binder, &scopes, ("max_rounds", limit));
@@ -123,7 +123,7 @@ impl<'r> Field<'r> {
     }
 }
 
-fn own_scope<'r>(binder: &mut Binder<'r>, cast: &Cast<'r>, man: usize, round: NodeId) -> Scope<'r> {
+fn own_scope<'r>(binder: &mut Binder<'r>, cast: &Sides<'r>, man: usize, round: NodeId) -> Scope<'r> {
     let mut scope = cast.scope_of(binder, man);
     scope.side = FIRST_MAN + man;
     scope.fact("round", round);
@@ -131,7 +131,7 @@ fn own_scope<'r>(binder: &mut Binder<'r>, cast: &Cast<'r>, man: usize, round: No
 }
 
 /// Enters a scope for each man, as a crowd of those who are `present`.
-fn enter_all<'r>(binder: &mut Binder<'r>, cast: &Cast, scopes: Vec<Scope<'r>>, present: &[NodeId]) -> Vec<ScopeId> {
+fn enter_all<'r>(binder: &mut Binder<'r>, cast: &Sides, scopes: Vec<Scope<'r>>, present: &[NodeId]) -> Vec<ScopeId> {
     let mut members = Vec::new();
     for (index, (scope, &present)) in scopes.into_iter().zip(present).enumerate() {
         let [side, seat] = [cast.men[index].side, index].map(|number| binder.graph.number(number as i64));

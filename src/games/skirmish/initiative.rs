@@ -1,6 +1,6 @@
 //! The order in which the men attack. Each roll parts those who have tied so far.
 
-use super::field::{Field, INITIATIVE, LOTS, TURN};
+use super::field::{Combatants, INITIATIVE, LOTS, TURN};
 use super::scenes;
 use crate::bind::{Binder, ScopeId};
 use crate::dice::{Comparison, DiceModifiers, fold, fold_text};
@@ -25,7 +25,7 @@ struct Sorting {
 }
 
 /// Adds the phases [`INITIATIVE`] and [`LOTS`].
-pub(super) fn add_phases(binder: &mut Binder, builder: &mut PlanBuilder, field: &Field, men: &[ScopeId]) {
+pub(super) fn add_phases(binder: &mut Binder, builder: &mut PlanBuilder, field: &Combatants, men: &[ScopeId]) {
     let rolls = Vec::from_iter(men.iter().map(|&who| binder.ranking(who, "initiative")));
     let graph = &mut binder.graph;
     let retry = graph.add(Node::Retry);
@@ -53,7 +53,7 @@ pub(super) fn add_phases(binder: &mut Binder, builder: &mut PlanBuilder, field: 
 }
 
 impl Sorting {
-    fn new(graph: &mut Graph, field: &Field, rolls: Vec<NodeId>) -> Self {
+    fn new(graph: &mut Graph, field: &Combatants, rolls: Vec<NodeId>) -> Self {
         let count = field.men.len();
         let zero = graph.number(0);
         let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));

@@ -1,8 +1,8 @@
 //! The order of play of `skirmish`. One plan holds every man, and each tick is one man's turn.
 
-use super::cast::Cast;
-use super::field::Field;
-use super::record::{Aftermath, Outcome};
+use super::cast::Sides;
+use super::field::Combatants;
+use super::record::{Aftermath, SideResults};
 use super::tables::PLAYED;
 use super::{attack, initiative, scenes, turn};
 use crate::bind::{Binder, Scope, ScopeType};
@@ -34,9 +34,9 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
 }
 
 /// The cast, whether initiative is rolled each round, and the most rounds.
-fn muster(rules: &Rules) -> Result<(Binder<'_>, Cast<'_>, bool, i64)> {
+fn muster(rules: &Rules) -> Result<(Binder<'_>, Sides<'_>, bool, i64)> {
     let mut binder = Binder::new(rules);
-    let cast = Cast::new(&mut binder)?;
+    let cast = Sides::new(&mut binder)?;
     let is_a_rule = |name: &str| {
         ["skirmish", "duel", "fighter"].iter().any(|table| rules.setting(&format!("{table}.{name}")).is_some())
     };
@@ -51,9 +51,9 @@ fn muster(rules: &Rules) -> Result<(Binder<'_>, Cast<'_>, bool, i64)> {
     Ok((binder, cast, order == Order::EachRound, max_rounds))
 }
 
-fn of_many<'r>(mut binder: Binder<'r>, cast: Cast<'r>, each_round: bool, max_rounds: i64) -> Result<Box<dyn Game>> {
+fn of_many<'r>(mut binder: Binder<'r>, cast: Sides<'r>, each_round: bool, max_rounds: i64) -> Result<Box<dyn Game>> {
     let mut builder = PlanBuilder::default();
-    let field = Field::new(&mut binder, &mut builder, cast, max_rounds as u32);
+    let field = Combatants::new(&mut binder, &mut builder, cast, max_rounds as u32);
     let so_far = binder.graph.apply_number(Subtract, field.attacks, 1);
     let at_rest = field.at_rest(&mut binder, so_far);
     initiative::add_phases(&mut binder, &mut builder, &field, &at_rest);
@@ -61,7 +61,7 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Cast<'r>, each_round: bool, max_rou
     turn::add_aim(&mut binder, &mut builder, &field, &at_rest, so_far);
     attack::add_phase(&mut binder, &mut builder, &field, &at_rest);
 
-    let outcome = Outcome::new(&mut binder, field.strengths.clone());
+    let outcome = SideResults::new(&mut binder, field.strengths.clone());
     let men = field.at_rest(&mut binder, field.attacks);
     let endings = Vec::from_iter(field.men.iter().map(|man| man.standing.ending));
     for ((&who, man), &ending) in men.iter().zip(&field.cast.men).zip(&endings) {
@@ -97,7 +97,7 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Cast<'r>, each_round: bool, max_rou
 
 /// Two men play the duel's own plan, which the solver can take apart into a race. None if a rule needs what only a
 /// skirmish has: groups, the round, rounds that `again` draws out, or a foe who is out of reach.
-fn of_two<'r>(mut binder: Binder<'r>, cast: &Cast<'r>, max_rounds: i64) -> Option<Box<dyn Game>> {
+fn of_two<'r>(mut binder: Binder<'r>, cast: &Sides<'r>, max_rounds: i64) -> Option<Box<dyn Game>> {
     let round = binder.graph.add(Node::Refuse(Problem::new("a duel has no rounds").into()));
     let mut scopes = [0, 1].map(|man| cast.scope_of(&mut binder, man));
     for scope in &mut scopes {
@@ -126,7 +126,7 @@ fn of_two<'r>(mut binder: Binder<'r>, cast: &Cast<'r>, max_rounds: i64) -> Optio
     let strengths = endings.iter().map(|&ending| graph.not(ending)).collect();
     let fell_in = endings.iter().map(|&ending| graph.only_if(ending, rounds)).collect();
     let capped = fight.capped(graph);
-    let outcome = Outcome::new(&mut binder, strengths);
+    let outcome = SideResults::new(&mut binder, strengths);
     let aftermath = Aftermath {
         cast,
         terms: &fight.terms,

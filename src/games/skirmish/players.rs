@@ -1,6 +1,6 @@
 //! The sides of a skirmish, as players.
 
-use super::cast::Cast;
+use super::cast::Sides;
 use super::metrics::{ATTACKS, LOSSES};
 use crate::bind::Binder;
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::rules::options::options_of;
 pub(super) static PLAYERS: Players = Players { list, noun: "side", work, is_solved: false };
 
 fn list(rules: &Rules) -> Result<Vec<Player>> {
-    let cast = Cast::new(&mut Binder::new(rules))?;
+    let cast = Sides::new(&mut Binder::new(rules))?;
     let player = |(side, name): (usize, &String)| {
         let mut owners = Vec::from_iter(
             cast.men_of(side).map(|man| cast.fighters[cast.men[man].fighter].case.tables[0].path.clone()),

@@ -1,6 +1,6 @@
 //! What is counted of a skirmish when it is over.
 
-use super::cast::Cast;
+use super::cast::Sides;
 use super::metrics::ENDING;
 use super::metrics::{ATTACKS, LOSSES, ROUNDS, STANDING};
 use crate::bind::{Binder, MAX_METRIC, ScopeId};
@@ -18,13 +18,13 @@ use crate::stats::schema::{CurveSource, Estimator};
 
 /// How a skirmish has ended.
 pub(super) struct Aftermath<'a> {
-    pub cast: &'a Cast<'a>,
+    pub cast: &'a Sides<'a>,
     pub terms: &'a FightTerms,
     /// Each man, the ending that he fell by, and the round.
     pub men: &'a [ScopeId],
     pub endings: Vec<NodeId>,
     pub fell_in: Vec<NodeId>,
-    pub outcome: &'a Outcome,
+    pub outcome: &'a SideResults,
     pub rounds: NodeId,
     pub attacks: NodeId,
     /// 1 if it ran into its limit.
@@ -37,7 +37,7 @@ pub(super) struct Aftermath<'a> {
 
 /// How the sides have fared.
 #[derive(Debug, Clone)]
-pub(super) struct Outcome {
+pub(super) struct SideResults {
     /// For each side: how many stand, and whether it has won.
     pub strengths: Vec<NodeId>,
     pub wins: Vec<NodeId>,
@@ -47,7 +47,7 @@ pub(super) struct Outcome {
     pub sides_left: NodeId,
 }
 
-impl Outcome {
+impl SideResults {
     pub fn new(binder: &mut Binder, strengths: Vec<NodeId>) -> Self {
         let graph = &mut binder.graph;
         let stand = Vec::from_iter(strengths.iter().map(|&strength| graph.holds(strength)));
@@ -81,7 +81,7 @@ impl Aftermath<'_> {
 
     fn of_sides(&self, binder: &mut Binder, game: &mut PlannedGame, outputs: &mut PlanOutputs) {
         let (graph, sides) = (&mut binder.graph, &self.cast.sides);
-        let Outcome { strengths, wins, winner, .. } = self.outcome;
+        let SideResults { strengths, wins, winner, .. } = self.outcome;
         for (side, &won) in sides.iter().zip(wins) {
             game.share(outputs, WIN_RATE.of(side), won).headline();
         }

@@ -1,7 +1,7 @@
 //! What a story says of each phase of a skirmish.
 
-use super::cast::Cast;
-use super::field::{AIM, FIRST_MAN, Field, NONE, TURN};
+use super::cast::Sides;
+use super::field::{AIM, Combatants, FIRST_MAN, NONE, TURN};
 use crate::eval::plan::Route;
 use crate::formula::graph::NodeId;
 use crate::games::duel::fight::FightTerms;
@@ -9,7 +9,7 @@ use crate::games::duel::fight::exchange::Exchange;
 use crate::play::script::{Scene, Telling, scene};
 use crate::words::{counted, listed, spoken};
 
-pub(super) fn opening(cast: &Cast) -> Scene {
+pub(super) fn opening(cast: &Sides) -> Scene {
     let side = |(side, name): (usize, &String)| match cast.men_of(side).collect::<Vec<_>>()[..] {
         [only] if cast.men[only].name == *name => name.clone(),
         [_] => format!("{name} (1 man)"),
@@ -20,7 +20,7 @@ pub(super) fn opening(cast: &Cast) -> Scene {
 }
 
 /// For each man: whether he is tied, what he rolls if so, and his place after it.
-pub(super) fn initiative(field: &Field, of_each: [&[NodeId]; 3]) -> Scene {
+pub(super) fn initiative(field: &Combatants, of_each: [&[NodeId]; 3]) -> Scene {
     let (stands, [tied, rolls, places]) = (stands(field), of_each.map(<[NodeId]>::to_vec));
     scene(move |telling| {
         let mut rolled = Vec::new();
@@ -34,7 +34,7 @@ pub(super) fn initiative(field: &Field, of_each: [&[NodeId]; 3]) -> Scene {
     })
 }
 
-pub(super) fn lots(field: &Field, places: &[NodeId]) -> Scene {
+pub(super) fn lots(field: &Combatants, places: &[NodeId]) -> Scene {
     let (stands, places) = (stands(field), places.to_vec());
     scene(move |telling| {
         telling.skip_rolls();
@@ -46,7 +46,7 @@ pub(super) fn lots(field: &Field, places: &[NodeId]) -> Scene {
 }
 
 /// `next` is the round once the next man has been found.
-pub(super) fn turn(field: &Field, next: NodeId) -> Scene {
+pub(super) fn turn(field: &Combatants, next: NodeId) -> Scene {
     let nodes = [field.round, next, field.cursor];
     scene(move |telling| {
         let [round, next, cursor] = nodes.map(|id| telling.value(id));
@@ -80,7 +80,7 @@ pub(super) fn attack(terms: &FightTerms, exchange: Exchange) -> Scene {
 }
 
 /// `winner` counts the sides from 1.
-pub(super) fn outcome(field: &Field, winner: NodeId) -> Scene {
+pub(super) fn outcome(field: &Combatants, winner: NodeId) -> Scene {
     let (stands, sides, round) = (stands(field), field.cast.sides.clone(), field.round);
     scene(move |telling| {
         let after = counted(telling.value(round), "round");
@@ -95,7 +95,7 @@ pub(super) fn outcome(field: &Field, winner: NodeId) -> Scene {
     })
 }
 
-fn stands(field: &Field) -> Vec<NodeId> {
+fn stands(field: &Combatants) -> Vec<NodeId> {
     field.men.iter().map(|man| man.stands).collect()
 }
 

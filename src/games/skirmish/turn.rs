@@ -1,6 +1,6 @@
 //! Whose turn it is, and whom he attacks.
 
-use super::field::{AIM, ATTACK, FIRST_MAN, Field, INITIATIVE, NONE, TURN, join_company};
+use super::field::{AIM, ATTACK, Combatants, FIRST_MAN, INITIATIVE, NONE, TURN, join_company};
 use super::scenes;
 use crate::bind::{Binder, NOBODY, ScopeId};
 use crate::dice::{Comparison, DiceModifiers, PoolQuery, fold_text};
@@ -11,7 +11,13 @@ use crate::play::builder::PlanBuilder;
 use crate::play::routes::Routes;
 
 /// Adds the phase [`TURN`], which finds the next man to act.
-pub(super) fn add_turn(graph: &mut Graph, builder: &mut PlanBuilder, field: &Field, each_round: bool, max_rounds: i64) {
+pub(super) fn add_turn(
+    graph: &mut Graph,
+    builder: &mut PlanBuilder,
+    field: &Combatants,
+    each_round: bool,
+    max_rounds: i64,
+) {
     let count = field.men.len() as i64;
     // Those who have had their turn come a whole round later, and the fallen later still.
     let dues = Vec::from_iter(field.men.iter().map(|man| {
@@ -53,7 +59,7 @@ pub(super) fn add_turn(graph: &mut Graph, builder: &mut PlanBuilder, field: &Fie
 pub(super) fn add_aim<'r>(
     binder: &mut Binder<'r>,
     builder: &mut PlanBuilder,
-    field: &Field<'r>,
+    field: &Combatants<'r>,
     at_rest: &[ScopeId],
     so_far: NodeId,
 ) {
@@ -94,7 +100,7 @@ pub(super) fn add_aim<'r>(
 /// For each man: whether the actor may attack him, and what he is worth as a target.
 fn candidates<'r>(
     binder: &mut Binder<'r>,
-    field: &Field<'r>,
+    field: &Combatants<'r>,
     at_rest: &[ScopeId],
     so_far: NodeId,
 ) -> Vec<(NodeId, NodeId)> {

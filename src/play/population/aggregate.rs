@@ -1,62 +1,15 @@
-//! A look across others, as an input of a step.
+//! Working out a look across others, for a step that has it as an input.
 
 use super::cells::Cells;
-use super::field::{Level, PRESENT, Seat};
+use super::field::{Level, PRESENT};
 use super::lane_set::{Dice, LaneSet, Side};
 use super::mask::Mask;
-use super::step::Step;
+use super::others::Others;
+use super::step::{Aggregate, Step};
 use super::store::Population;
 use crate::dice::Key;
 use crate::error::Problem;
 use crate::formula::Function;
-
-/// One number made of what each of some others answers. It is 0 if there are none.
-pub(crate) struct Aggregate {
-    pub function: Function,
-    pub over: Others,
-    /// One other's answer. Its inputs of [`super::Input::Asked`] are the answers of `asked`.
-    pub each: Step,
-    /// Worked out for the askers.
-    pub asked: Option<Step>,
-    /// Whether the others roll the dice that they have in this step. If not, they roll anew for each asker.
-    pub take_part: bool,
-}
-
-/// Those whom an asker looks across.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Others {
-    /// The members of his group, with him or without.
-    Group,
-    RestOfGroup,
-    /// The members of his trial, or those of them in other groups.
-    Trial,
-    RestOfTrial,
-    /// The groups of his trial.
-    Groups,
-}
-
-impl Others {
-    /// Their level, and that of what holds them and the asker.
-    fn levels(self) -> (Level, Level) {
-        match self {
-            Self::Group | Self::RestOfGroup => (Level::Member, Level::Group),
-            Self::Trial | Self::RestOfTrial => (Level::Member, Level::Trial),
-            Self::Groups => (Level::Group, Level::Trial),
-        }
-    }
-
-    fn include(self, population: &Population, asker: Seat, other: Seat) -> bool {
-        let is_present = || population[PRESENT].small()[other as usize] != 0;
-        match self {
-            Self::Groups => true,
-            Self::Group | Self::Trial => is_present(),
-            Self::RestOfGroup => is_present() && other != asker,
-            Self::RestOfTrial => {
-                is_present() && population.per_group().place(other) != population.per_group().place(asker)
-            }
-        }
-    }
-}
 
 /// What the answers so far come to for each of some askers, and whether there has been one.
 struct Folds {

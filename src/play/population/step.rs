@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::aggregate::Aggregate;
 use super::cells::Cells;
 use super::field::{Field, Level, Seat};
 use super::lane_set::{Anchor, LaneSet, Read};
 use super::mask::Mask;
+use super::others::Others;
 use super::store::Population;
 use super::trace::{Change, Trace};
 use crate::error::Problem;
 use crate::eval::scalar::Walker;
 use crate::eval::{Bounds, Evaluator, Keys, Lanes, Values};
+use crate::formula::Function;
 
 /// Some rules as one plan. Its first outputs are written to fields, and the rest are its answers.
 pub(crate) struct Step {
@@ -27,6 +28,18 @@ pub(crate) enum Input {
     Aggregate(Box<Aggregate>),
     /// In the step that an aggregate works out for each other: one of the asker's values.
     Asked(usize),
+}
+
+/// One number made of what each of some others answers. It is 0 if there are none.
+pub(crate) struct Aggregate {
+    pub function: Function,
+    pub over: Others,
+    /// One other's answer. Its inputs of [`Input::Asked`] are the answers of `asked`.
+    pub each: Step,
+    /// Worked out for the askers.
+    pub asked: Option<Step>,
+    /// Whether the others roll the dice that they have in this step. If not, they roll anew for each asker.
+    pub take_part: bool,
 }
 
 /// Where a step puts one of its outputs.
@@ -60,6 +73,11 @@ impl Step {
     /// All its outputs. No field changes until they are committed.
     pub fn work_out(&self, population: &Population, lanes: LaneSet) -> Result<Vec<Cells>, Problem> {
         self.evaluate(population, lanes, population.keeps_journal())
+    }
+
+    /// Those of some traces that are its own lanes.
+    pub fn lanes_in<'t>(&self, traces: &'t [Trace]) -> impl Iterator<Item = &'t Trace> {
+        traces.iter().filter(|trace| trace.is_of(&self.evaluator))
     }
 
     pub fn reads(&self, field: Field) -> bool {

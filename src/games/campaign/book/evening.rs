@@ -6,13 +6,14 @@ use super::recorder::Recorder;
 use super::{bouts, names, vetting};
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
-use crate::games::campaign::bound::{Campaign, Purpose};
+use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::{Fate, HONOURS, RUDII, SCORE};
 use crate::games::campaign::past::UNLISTED;
 use crate::games::campaign::play::Play;
 use crate::games::campaign::roster;
 use crate::games::campaign::state::Spelt;
-use crate::games::campaign::story::Narrator;
+use crate::games::campaign::steps::Purpose;
+use crate::games::campaign::story::Chronicler;
 use crate::games::campaign::world::{DiceStream, World};
 use crate::play::game::Batch;
 use crate::play::population::{LaneSet, Level, Mask, Seat};
@@ -90,24 +91,24 @@ pub(crate) fn record(
     let names = &Vec::from_iter(campaign.names.iter().cloned().chain(names::unused(used).take(MAX_NEWCOMERS)));
     let history = History::continued(earlier, roster.separator)?;
     let mut recorder = Recorder { campaign, roster, names, history };
-    let mut narrator = Narrator::at_the_table(campaign, names);
+    let mut chronicler = Chronicler::at_the_table(campaign, names);
     let mut scribe = Scribe { campaign, names, entries: Vec::new() };
     let batch = Batch { seed, trials: 0..1, engine: Engine::Scalar, rows: false };
-    let mut play = Play::new(campaign, &batch, vec![&mut narrator, &mut scribe]);
+    let mut play = Play::new(campaign, &batch, vec![&mut chronicler, &mut scribe]);
 
-    play.world.population.keep_journal();
+    play.block.world.population.keep_journal();
     play.found()?;
     let game = campaign.past.games + 1;
     play.open_games(game)?;
     recorder.fight(&mut play, &given)?;
-    play.set_time(game, campaign.steps.rounds);
+    play.block.set_time(game, campaign.steps.rounds);
     let goes_on = play.close_games()?;
     if goes_on && stop == Stop::BeforeTheNextGames {
         play.between_games()?;
     }
 
     let barred = play.barred(0).map(|kind| campaign.types[kind].clone()).collect();
-    let world = play.world;
+    let world = play.block.world;
     let mut entries = scribe.entries;
     entries
         .extend(world.population.present().seats().into_iter().map(|seat| ManEntry::of(campaign, names, &world, seat)));
@@ -123,7 +124,7 @@ pub(crate) fn record(
         games: campaign.steps.games,
         is_over: !goes_on,
         bouts: given.len(),
-        story: narrator.story.beats,
+        story: chronicler.story.beats,
         stables: recorder.standings(&world, &entries, goes_on),
         arena: recorder.lines(&world, Level::Trial, 0),
         barred,

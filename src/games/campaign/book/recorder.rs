@@ -43,21 +43,21 @@ impl Recorder<'_> {
         while !given.is_empty() {
             let (now, later) = given.split_at(round_length(given));
             round = now[0].round.unwrap_or(round + 1);
-            play.set_time(play.world.game, round);
+            play.block.set_time(play.block.world.game, round);
             let (mut errors, mut bouts) = (Error::default(), Bouts::default());
             for bout in now {
                 let number = *counts.entry(round).and_modify(|count| *count += 1).or_insert(0);
-                if let Some(pair) = errors.keep(self.seats(&play.world, bout)) {
-                    bouts.push(pair, play.world.key(0, DiceStream::Bout, number));
+                if let Some(pair) = errors.keep(self.seats(&play.block.world, bout)) {
+                    bouts.push(pair, play.block.world.key(0, DiceStream::Bout, number));
                 }
             }
             errors.or(())?;
-            let starts = Vec::from_iter((0..now.len()).map(|lane| self.start(&play.world, bouts.pair(lane))));
-            bouts::load(&Vec::from_iter(now), &mut play.world.population);
-            play.given_round(&self.campaign.steps.single().given, &bouts)?;
+            let starts = Vec::from_iter((0..now.len()).map(|lane| self.start(&play.block.world, bouts.pair(lane))));
+            bouts::load(&Vec::from_iter(now), &mut play.block.world.population);
+            play.given_round(&bouts)?;
             let mut errors = Error::default();
             for (lane, (bout, start)) in now.iter().zip(starts).enumerate() {
-                let outcome = errors.keep(self.outcome(&play.world, bout, lane)).unwrap_or_default();
+                let outcome = errors.keep(self.outcome(&play.block.world, bout, lane)).unwrap_or_default();
                 self.history.row(outcome.into_iter().chain(start));
             }
             errors.or(())?;

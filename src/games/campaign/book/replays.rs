@@ -6,12 +6,13 @@ use super::bouts::{self, GivenBout};
 use super::history::{self, GAMES, Guests, History, ROLLED};
 use crate::error::{Error, Problem, Result};
 use crate::eval::Engine;
-use crate::games::campaign::bound::{Campaign, Purpose};
+use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::fields::{APPEAL, DEAD, ENDING, Fate, GAME, ID, ROUND, TYPE, WOUNDS};
 use crate::games::campaign::play::Play;
 use crate::games::campaign::roster::{self, COUNT_FIELDS, COUNTS};
 use crate::games::campaign::state::StateKey;
+use crate::games::campaign::steps::Purpose;
 use crate::games::campaign::world::{DiceStream, World};
 use crate::play::game::Batch;
 use crate::play::population::{Field, Level};
@@ -189,7 +190,7 @@ impl<'h> Replays<'h> {
         let mut play = Play::new(&self.campaign, &batch, Vec::new());
         play.found()?;
         play.open_games(1)?;
-        let mut world = play.world;
+        let mut world = play.block.world;
         let mut bouts = self.seat(&mut world);
         let passes = plays.div_ceil(copies as u64);
         (0..lots as u64).map(|lot| self.lot(&mut world, &mut bouts, lot * passes..(lot + 1) * passes)).collect()

@@ -9,11 +9,12 @@ use super::entries::{self, ManEntry, Scribe};
 use super::{Stop, names, record};
 use crate::error::Source;
 use crate::formula::tests::seeded;
-use crate::games::campaign::bound::{Campaign, Purpose};
+use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::{Event, Listener};
 use crate::games::campaign::fields::{APPEAL, DEAD, ENDING, ID, WOUNDS};
 use crate::games::campaign::play::Play;
 use crate::games::campaign::roster;
+use crate::games::campaign::steps::Purpose;
 use crate::games::campaign::world::World;
 use crate::games::tests::{fastest, load};
 use crate::play::game::Batch;
@@ -122,11 +123,11 @@ proptest! {
         play.found().unwrap();
         play.open_games(1).unwrap();
         for round in 1..=3 {
-            play.set_time(1, round);
+            play.block.set_time(1, round);
             play.round().unwrap();
         }
         let goes_on = play.close_games().unwrap();
-        let world = play.world;
+        let world = play.block.world;
         let mut men = scribe.entries;
         men.extend(world.population.present().seats().into_iter().map(|seat| ManEntry::of(campaign, names, &world, seat)));
 

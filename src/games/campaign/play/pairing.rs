@@ -3,8 +3,8 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use super::block::Block;
 use super::lineup::{ABREAST, Entrant, Lineup};
-use super::state::Play;
 use crate::error::Result;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::world::{DiceStream, World};
@@ -60,32 +60,32 @@ impl Pairs {
     }
 }
 
-impl Play<'_> {
+impl Pairing {
     /// Lists the bouts, and gives the waves in which they are to be settled.
-    pub(super) fn pair(&mut self, bouts: &mut Bouts) -> Result<Vec<Range<usize>>> {
-        let steps = &self.campaign.steps;
-        self.muster()?;
+    pub(super) fn pair(&mut self, block: &mut Block, bouts: &mut Bouts) -> Result<Vec<Range<usize>>> {
+        let steps = &block.campaign.steps;
+        self.muster(block)?;
         if let Some(matches) = &steps.matches {
-            self.make_matches(matches)?;
+            self.make_matches(&mut block.world, matches)?;
         }
-        self.pair_the_rest();
+        self.pair_the_rest(block);
         // A story settles one bout at a time, so that each stands with what came of it.
-        let one_by_one = steps.settling.iter().any(Step::is_entangled) || self.world.population.keeps_journal();
-        let pairs = &mut self.pairing.pairs;
+        let one_by_one = steps.settling.iter().any(Step::is_entangled) || block.world.population.keeps_journal();
+        let pairs = &mut self.pairs;
         let waves = if one_by_one { pairs.sort_into_waves() } else { Vec::from([0..pairs.list.len(); 1]) };
-        self.list(bouts);
+        self.list(&block.world, bouts);
         Ok(waves)
     }
 
     /// Shuffles those who fight.
-    fn muster(&mut self) -> Result<()> {
-        let men = self.world.population.present();
-        let lanes = LaneSet::under(&men, self.world.occasion(DiceStream::Muster));
-        let [fights, ranks] = self.campaign.steps.muster.ask(&mut self.world.population, lanes)?;
-        let world = &self.world;
+    fn muster(&mut self, block: &mut Block) -> Result<()> {
+        let men = block.world.population.present();
+        let lanes = LaneSet::under(&men, block.world.occasion(DiceStream::Muster));
+        let [fights, ranks] = block.campaign.steps.muster.ask(&mut block.world.population, lanes)?;
+        let world = &block.world;
         let campaigns = world.population.trials();
-        let stables = self.campaign.trainers.len();
-        let Pairing { lineups, pairs, .. } = &mut self.pairing;
+        let stables = block.campaign.trainers.len();
+        let Pairing { lineups, pairs, .. } = self;
         pairs.list.clear();
         pairs.counts = vec![0; campaigns];
         lineups.resize_with(campaigns.div_ceil(ABREAST), Lineup::default);
@@ -113,9 +113,8 @@ impl Play<'_> {
     }
 
     /// The pass of `match`. In every campaign at once, the man whose turn it is is tried against all who come after.
-    fn make_matches(&mut self, matches: &Step) -> Result<()> {
-        let Pairing { lineups, pairs, .. } = &mut self.pairing;
-        let world = &mut self.world;
+    fn make_matches(&mut self, world: &mut World, matches: &Step) -> Result<()> {
+        let Pairing { lineups, pairs, .. } = self;
         let mut tried = Bouts::default();
         let mut foes = Vec::new();
         for turn in 0..lineups.iter().map(|lineup| lineup.men.len()).max().unwrap_or(0) {
@@ -146,12 +145,12 @@ impl Play<'_> {
         Ok(())
     }
 
-    fn pair_the_rest(&mut self) {
-        let Pairing { lineups, pairs, .. } = &mut self.pairing;
-        let passes: &[bool] = if self.campaign.steps.pairs_by_rank { &[true, false] } else { &[false] };
+    fn pair_the_rest(&mut self, block: &Block) {
+        let Pairing { lineups, pairs, .. } = self;
+        let passes: &[bool] = if block.campaign.steps.pairs_by_rank { &[true, false] } else { &[false] };
         for (first, lineup) in (0..).step_by(ABREAST).zip(lineups) {
             for &by_rank in passes {
-                self.world.population.engine.run(
+                block.world.population.engine.run(
                     #[inline(always)]
                     || lineup.pair_off(by_rank, |lane, men| pairs.add(first + lane, men)),
                 );
@@ -160,9 +159,8 @@ impl Play<'_> {
     }
 
     #[inline(never)]
-    fn list(&self, bouts: &mut Bouts) {
-        let world = &self.world;
-        let pairs = &self.pairing.pairs.list;
+    fn list(&self, world: &World, bouts: &mut Bouts) {
+        let pairs = &self.pairs.list;
         bouts.clear();
         for (side, seats) in bouts.seats.iter_mut().enumerate() {
             seats.extend(pairs.iter().map(|pair| seat(world, pair.campaign.into(), pair.men[side])));

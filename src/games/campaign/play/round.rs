@@ -1,95 +1,94 @@
 //! A round: its bouts are all fought, and then settled in the order paired.
 
+use super::men;
 use crate::play::population::Step;
 use std::ops::Range;
 
-use super::state::Play;
+use super::block::Block;
+use super::pairing::Pairing;
 use crate::error::Result;
 use crate::games::campaign::events::{Bouts, Departures, Event};
 use crate::games::campaign::fields::*;
 use crate::play::population::Mask;
 
-impl Play<'_> {
-    pub fn round(&mut self) -> Result<()> {
-        self.emit(Event::RoundBegins);
-        let mut bouts = std::mem::take(&mut self.pairing.bouts);
-        let waves = self.pair(&mut bouts)?;
-        self.fight(&self.campaign.steps.bout, &bouts, waves)?;
-        self.pairing.bouts = bouts;
-        Ok(())
-    }
+pub(super) fn round(block: &mut Block, pairing: &mut Pairing) -> Result<()> {
+    block.emit(Event::RoundBegins);
+    let mut bouts = std::mem::take(&mut pairing.bouts);
+    let waves = pairing.pair(block, &mut bouts)?;
+    fight(block, &block.campaign.steps.bout, &bouts, waves)?;
+    pairing.bouts = bouts;
+    Ok(())
+}
 
-    /// A round that was fought at the table. The fields of its encounters say how each bout ended.
-    pub fn given_round(&mut self, given: &Step, bouts: &Bouts) -> Result<()> {
-        self.emit(Event::RoundBegins);
-        self.fight(given, bouts, (0..bouts.count()).map(|bout| bout..bout + 1).collect())
-    }
+pub(super) fn given_round(block: &mut Block, bouts: &Bouts) -> Result<()> {
+    block.emit(Event::RoundBegins);
+    fight(block, &block.campaign.steps.single().given, bouts, (0..bouts.count()).map(|bout| bout..bout + 1).collect())
+}
 
-    fn fight(&mut self, bout: &Step, bouts: &Bouts, waves: Vec<Range<usize>>) -> Result<()> {
-        self.emit(Event::Paired(bouts));
-        if bouts.count() > 0 {
-            bout.run(&mut self.world.population, bouts.lanes())?;
-            self.note_careers(bouts);
-        }
-        self.emit(Event::Fought(bouts));
-        waves.into_iter().filter(|wave| !wave.is_empty()).try_for_each(|wave| self.settle(bouts, wave))
+fn fight(block: &mut Block, bout: &Step, bouts: &Bouts, waves: Vec<Range<usize>>) -> Result<()> {
+    block.emit(Event::Paired(bouts));
+    if bouts.count() > 0 {
+        bout.run(&mut block.world.population, bouts.lanes())?;
+        note_careers(block, bouts);
     }
+    block.emit(Event::Fought(bouts));
+    waves.into_iter().filter(|wave| !wave.is_empty()).try_for_each(|wave| settle(block, bouts, wave))
+}
 
-    #[inline(never)]
-    fn note_careers(&mut self, bouts: &Bouts) {
-        let population = &mut self.world.population;
-        let mut results = std::mem::take(&mut population[RESULT]);
-        results.fill(0);
-        for side in 0..2 {
-            let results = results.small_mut();
-            let endings = population.side(ENDING, side).small().iter().zip(population.side(ENDING, 1 - side).small());
-            for (&seat, (&own, &foes)) in bouts.seats[side].iter().zip(endings) {
-                results[seat as usize] = 1 + i16::from((own == 0) & (foes != 0));
-            }
+#[inline(never)]
+fn note_careers(block: &mut Block, bouts: &Bouts) {
+    let population = &mut block.world.population;
+    let mut results = std::mem::take(&mut population[RESULT]);
+    results.fill(0);
+    for side in 0..2 {
+        let results = results.small_mut();
+        let endings = population.side(ENDING, side).small().iter().zip(population.side(ENDING, 1 - side).small());
+        for (&seat, (&own, &foes)) in bouts.seats[side].iter().zip(endings) {
+            results[seat as usize] = 1 + i16::from((own == 0) & (foes != 0));
         }
-        let engine = population.engine;
-        let [entered, wins, has_fought, fought] = population.small_columns([ENTERED, WINS, HAS_FOUGHT, FOUGHT]);
-        let stables = fought.len();
-        let careers = entered.chunks_mut(stables).zip(wins.chunks_mut(stables));
-        let berths = results.small().chunks(stables).zip(careers).zip(has_fought.chunks_mut(stables));
-        for ((results, (entered, wins)), has_fought) in berths {
-            engine.run(
-                #[inline(always)]
-                || {
-                    for ((&result, entered), wins) in results.iter().zip(entered).zip(wins) {
-                        *entered += i16::from(result > 0);
-                        *wins += result >> 1;
-                    }
-                    for ((&result, has_fought), fought) in results.iter().zip(has_fought).zip(&mut *fought) {
-                        *fought += i16::from(result > 0) & !*has_fought;
-                        *has_fought |= i16::from(result > 0);
-                    }
-                },
-            );
-        }
-        population[RESULT] = results;
     }
+    let engine = population.engine;
+    let [entered, wins, has_fought, fought] = population.small_columns([ENTERED, WINS, HAS_FOUGHT, FOUGHT]);
+    let stables = fought.len();
+    let careers = entered.chunks_mut(stables).zip(wins.chunks_mut(stables));
+    let berths = results.small().chunks(stables).zip(careers).zip(has_fought.chunks_mut(stables));
+    for ((results, (entered, wins)), has_fought) in berths {
+        engine.run(
+            #[inline(always)]
+            || {
+                for ((&result, entered), wins) in results.iter().zip(entered).zip(wins) {
+                    *entered += i16::from(result > 0);
+                    *wins += result >> 1;
+                }
+                for ((&result, has_fought), fought) in results.iter().zip(has_fought).zip(&mut *fought) {
+                    *fought += i16::from(result > 0) & !*has_fought;
+                    *has_fought |= i16::from(result > 0);
+                }
+            },
+        );
+    }
+    population[RESULT] = results;
+}
 
-    /// Settles bouts that have no bearing on each other.
-    fn settle(&mut self, bouts: &Bouts, wave: Range<usize>) -> Result<()> {
-        self.emit(Event::Settling(wave.clone()));
-        for step in &self.campaign.steps.settling {
-            step.run(&mut self.world.population, bouts.lanes().part(wave.clone()))?;
-        }
-        self.emit(Event::Settled(bouts, wave.clone()));
-        self.leave(&self.leavers(bouts, wave));
-        Ok(())
+/// Settles bouts that have no bearing on each other.
+fn settle(block: &mut Block, bouts: &Bouts, wave: Range<usize>) -> Result<()> {
+    block.emit(Event::Settling(wave.clone()));
+    for step in &block.campaign.steps.settling {
+        step.run(&mut block.world.population, bouts.lanes().part(wave.clone()))?;
     }
+    block.emit(Event::Settled(bouts, wave.clone()));
+    men::leave(block, &leavers(block, bouts, wave));
+    Ok(())
+}
 
-    #[inline(never)]
-    fn leavers(&self, bouts: &Bouts, wave: Range<usize>) -> Departures {
-        let mut leavers = Departures::default();
-        for (side, seats) in bouts.seats.iter().enumerate() {
-            let fates = &self.world.population.side(FATE, side).small()[wave.clone()];
-            let lanes = Mask::from_iter(fates.iter().map(|&fate| fate != Fate::Stays as i16)).seats();
-            leavers.seats.extend(lanes.iter().map(|&lane| seats[wave.start + lane as usize]));
-            leavers.fates.extend(lanes.iter().map(|&lane| Fate::ALL[fates[lane as usize] as usize]));
-        }
-        leavers
+#[inline(never)]
+fn leavers(block: &Block, bouts: &Bouts, wave: Range<usize>) -> Departures {
+    let mut leavers = Departures::default();
+    for (side, seats) in bouts.seats.iter().enumerate() {
+        let fates = &block.world.population.side(FATE, side).small()[wave.clone()];
+        let lanes = Mask::from_iter(fates.iter().map(|&fate| fate != Fate::Stays as i16)).seats();
+        leavers.seats.extend(lanes.iter().map(|&lane| seats[wave.start + lane as usize]));
+        leavers.fates.extend(lanes.iter().map(|&lane| Fate::ALL[fates[lane as usize] as usize]));
     }
+    leavers
 }

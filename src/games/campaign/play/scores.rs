@@ -1,56 +1,48 @@
 //! How the stables stand by their scores.
 
-use super::state::Play;
+use super::block::Block;
 use crate::games::campaign::events::Event;
 use crate::games::campaign::fields::{PLACE, SCORE};
 use crate::games::campaign::world::DiceStream;
 use crate::play::population::{Cells, Dice, LaneSet, Level, Mask, Seat};
 
-impl Play<'_> {
-    /// Ranks the stables of some campaigns by their scores.
-    pub(super) fn place(&mut self, campaigns: &Mask) {
-        let population = &mut self.world.population;
-        let scores = population[SCORE].clone().into_wide();
-        let rows = scores.chunks(population.trials());
-        for (own, places) in rows.clone().zip(population[PLACE].small_mut().chunks_mut(campaigns.flags().len())) {
-            places
-                .iter_mut()
-                .zip(campaigns.flags())
-                .for_each(|(place, &flag)| *place = if flag == 0 { *place } else { 1 });
-            for rivals in rows.clone() {
-                let ahead = rivals
-                    .iter()
-                    .zip(own)
-                    .zip(campaigns.flags())
-                    .map(|((rival, own), flag)| i16::from(rival > own) & flag);
-                places.iter_mut().zip(ahead).for_each(|(place, ahead)| *place += ahead);
-            }
+/// Ranks the stables of some campaigns by their scores.
+pub(super) fn place(block: &mut Block, campaigns: &Mask) {
+    let population = &mut block.world.population;
+    let scores = population[SCORE].clone().into_wide();
+    let rows = scores.chunks(population.trials());
+    for (own, places) in rows.clone().zip(population[PLACE].small_mut().chunks_mut(campaigns.flags().len())) {
+        places.iter_mut().zip(campaigns.flags()).for_each(|(place, &flag)| *place = if flag == 0 { *place } else { 1 });
+        for rivals in rows.clone() {
+            let ahead =
+                rivals.iter().zip(own).zip(campaigns.flags()).map(|((rival, own), flag)| i16::from(rival > own) & flag);
+            places.iter_mut().zip(ahead).for_each(|(place, ahead)| *place += ahead);
         }
     }
+}
 
-    /// Tells the accounts who leads. A score need only make sense at the end, so one that meets a fault here leaves
-    /// its campaign without a leader.
-    pub(super) fn note_leaders(&mut self) {
-        let population = &self.world.population;
-        if population.keeps_journal()
-            || (self.world.game - self.campaign.past.games) as usize > self.campaign.ledger.leads
-        {
-            return;
-        }
-        let step = &self.campaign.steps.score_so_far;
-        let occasion = self.world.occasion(DiceStream::Ending);
-        let stables = self.spread(&self.going, Level::Group);
-        let mut leaders = match step.work_out(population, LaneSet::under(&stables, occasion)) {
-            Ok(mut scores) => leaders(scores.remove(0), population.trials()),
-            Err(_) => Vec::from_iter((0..population.trials()).map(|campaign| {
-                let stables: Vec<Seat> = population.groups_of(campaign).collect();
-                let scores = step.work_out(population, LaneSet::listed(&stables, Dice::Own(occasion)));
-                scores.map_or(0, |mut scores| leaders(scores.remove(0), 1)[0])
-            })),
-        };
-        leaders.iter_mut().zip(self.going.flags()).for_each(|(leaders, &going)| *leaders *= going as u8);
-        self.emit(Event::Leading(&leaders));
+/// Tells the accounts who leads. A score need only make sense at the end, so one that meets a fault here leaves
+/// its campaign without a leader.
+pub(super) fn note_leaders(block: &mut Block) {
+    let population = &block.world.population;
+    if population.keeps_journal()
+        || (block.world.game - block.campaign.past.games) as usize > block.campaign.ledger.leads
+    {
+        return;
     }
+    let step = &block.campaign.steps.score_so_far;
+    let occasion = block.world.occasion(DiceStream::Ending);
+    let stables = block.spread(&block.going, Level::Group);
+    let mut leaders = match step.work_out(population, LaneSet::under(&stables, occasion)) {
+        Ok(mut scores) => leaders(scores.remove(0), population.trials()),
+        Err(_) => Vec::from_iter((0..population.trials()).map(|campaign| {
+            let stables: Vec<Seat> = population.groups_of(campaign).collect();
+            let scores = step.work_out(population, LaneSet::listed(&stables, Dice::Own(occasion)));
+            scores.map_or(0, |mut scores| leaders(scores.remove(0), 1)[0])
+        })),
+    };
+    leaders.iter_mut().zip(block.going.flags()).for_each(|(leaders, &going)| *leaders *= going as u8);
+    block.emit(Event::Leading(&leaders));
 }
 
 /// For each campaign, a bit for each stable with its highest score.

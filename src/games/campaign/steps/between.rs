@@ -1,10 +1,11 @@
 //! The steps around the bouts: who fights whom, and all that follows the games.
 
-use super::OwnMetric;
 use super::builder::{MAX_WOUNDS, StepBuilder};
+use super::counters;
 use crate::bind::ScopeId;
 use crate::bind::ValueType;
 use crate::dice::Comparison;
+use crate::error::Place;
 use crate::formula::Arithmetic::{Add, Subtract};
 use crate::formula::graph::Node;
 use crate::games::campaign::fields::*;
@@ -13,124 +14,128 @@ use crate::play::population::{Level, Step};
 use crate::rules::roster::MAX_BERTHS;
 use std::sync::Arc;
 
-impl StepBuilder<'_, '_> {
-    fn anyone(&mut self, level: Level) -> ScopeId {
-        match level {
-            Level::Member | Level::Encounter => self.man(0, "campaign"),
-            Level::Group => self.stable(0, false),
-            Level::Trial => self.arena(false),
-        }
-    }
+/// A metric of the user's own.
+pub(in crate::games::campaign) struct OwnMetric {
+    pub key: String,
+    pub place: Place,
+}
 
-    /// The step that answers whether a rule holds, unless that is `false` for all.
-    pub fn if_ever(&mut self, level: Level, key: &str) -> Option<Step> {
-        let who = self.anyone(level);
-        let rule = self.binder.number(who, key);
-        let never = matches!(self.binder.graph[rule], Node::Number(0));
-        let holds = self.binder.graph.holds(rule);
-        Some(self.step_for(level, [holds])).filter(|_| !never)
+fn anyone(builder: &mut StepBuilder, level: Level) -> ScopeId {
+    match level {
+        Level::Member | Level::Encounter => builder.man(0, "campaign"),
+        Level::Group => builder.stable(0, false),
+        Level::Trial => builder.arena(false),
     }
+}
 
-    pub fn muster(&mut self) -> Step {
-        let man = self.man(0, "campaign");
-        let stable = self.stable(0, false);
-        let answers = [self.binder.holds(man, "fights"), self.rank(stable, false).1];
-        self.step_for(Level::Member, answers)
+/// The step that answers whether a rule holds, unless that is `false` for all.
+pub(super) fn if_ever(builder: &mut StepBuilder, level: Level, key: &str) -> Option<Step> {
+    let who = anyone(builder, level);
+    let rule = builder.binder.number(who, key);
+    let never = matches!(builder.binder.graph[rule], Node::Number(0));
+    let holds = builder.binder.graph.holds(rule);
+    Some(builder.step_for(level, [holds])).filter(|_| !never)
+}
+
+pub(super) fn muster(builder: &mut StepBuilder) -> Step {
+    let man = builder.man(0, "campaign");
+    let stable = builder.stable(0, false);
+    let answers = [builder.binder.holds(man, "fights"), builder.rank(stable, false).1];
+    builder.step_for(Level::Member, answers)
+}
+
+pub(super) fn matches(builder: &mut StepBuilder) -> Option<Step> {
+    let [a, b] = builder.pair("campaign").map(|who| builder.binder.yes_or_no(who, "match"));
+    let never = builder.binder.bounds(a).only() == Some(0);
+    let either = builder.binder.graph.or(a, b);
+    Some(builder.step([either])).filter(|_| !never)
+}
+
+pub(super) fn grouping(builder: &mut StepBuilder, key: &str) -> (Step, Option<Arc<[String]>>) {
+    let man = builder.pair("campaign")[0];
+    let group = builder.binder.value(man, key);
+    let spellings = matches!(group.value_type, ValueType::Name(_)).then(|| builder.binder.names.spellings());
+    (builder.step([group.id]), spellings)
+}
+
+pub(super) fn after_games(builder: &mut StepBuilder, level: Level) -> Option<Step> {
+    let who = anyone(builder, level);
+    // The arena has no stable's tables, but `[stable]` is played with `[campaign]`.
+    if level == Level::Trial {
+        let stable = builder.binder.rules.table("stable");
+        builder.binder[who].played.splice(0..0, stable);
     }
+    counters::set_counters(builder, who, "after_games", level);
+    Some(builder.step_for(level, [])).filter(|step| !step.writes.is_empty())
+}
 
-    pub fn matches(&mut self) -> Option<Step> {
-        let [a, b] = self.pair("campaign").map(|who| self.binder.yes_or_no(who, "match"));
-        let never = self.binder.bounds(a).only() == Some(0);
-        let either = self.binder.graph.or(a, b);
-        Some(self.step([either])).filter(|_| !never)
-    }
+/// A stable, which sets its limit on specialists.
+pub(super) fn limit_specialists(builder: &mut StepBuilder) -> ScopeId {
+    let stable = builder.stable(0, false);
+    let most = builder.binder.number(stable, "max_specialists");
+    builder.draft.set(MAX_SPECIALISTS, 0, builder.binder.graph.clamp(most, 0, MAX_BERTHS as i64));
+    stable
+}
 
-    pub fn grouping(&mut self, key: &str) -> (Step, Option<Arc<[String]>>) {
-        let man = self.pair("campaign")[0];
-        let group = self.binder.value(man, key);
-        let spellings = matches!(group.value_type, ValueType::Name(_)).then(|| self.binder.names.spellings());
-        (self.step([group.id]), spellings)
-    }
+pub(super) fn market(builder: &mut StepBuilder) -> Step {
+    limit_specialists(builder);
+    let bidder = builder.bidder();
+    let most = builder.binder.within(bidder, "max_failures", 0..=MAX_STEPS);
+    builder.draft.set(MAX_FAILURES, 0, most);
+    let bids = builder.binder.graph.holds(most);
+    builder.step_for(Level::Group, [bids])
+}
 
-    pub fn after_games(&mut self, level: Level) -> Option<Step> {
-        let who = self.anyone(level);
-        // The arena has no stable's tables, but `[stable]` is played with `[campaign]`.
-        if level == Level::Trial {
-            let stable = self.binder.rules.table("stable");
-            self.binder[who].played.splice(0..0, stable);
-        }
-        self.set_counters(who, "after_games", level);
-        Some(self.step_for(level, [])).filter(|step| !step.writes.is_empty())
-    }
+pub(super) fn bid(builder: &mut StepBuilder) -> Step {
+    let bidder = builder.bidder();
+    let bought = builder.binder.holds(bidder, "bought");
+    let [retry, skill] = ["retry", "bought_skill"].map(|key| builder.binder.number(bidder, key));
+    counters::set_counters(builder, bidder, "after_bid", Level::Group);
+    counters::set_counters(builder, bidder, "after_bid", Level::Trial);
+    counters::check_names(builder, bidder, Level::Group);
 
-    /// A stable, which sets its limit on specialists.
-    pub fn limit_specialists(&mut self) -> ScopeId {
-        let stable = self.stable(0, false);
-        let most = self.binder.number(stable, "max_specialists");
-        self.draft.set(MAX_SPECIALISTS, 0, self.binder.graph.clamp(most, 0, MAX_BERTHS as i64));
-        stable
-    }
+    let [purchases, failures, most] = [PURCHASES, FAILURES, MAX_FAILURES].map(|field| builder.get(field, 0));
+    let graph = &mut builder.binder.graph;
+    let failed = graph.not(bought);
+    let gives_up = graph.not(retry);
+    let is_spent = graph.or(bought, gives_up);
+    let purchases = graph.apply(Subtract, purchases, is_spent);
+    let failures = graph.apply(Add, failures, failed);
+    let is_patient = graph.compare(Comparison::Less, failures, most);
+    let goes_on = graph.and(purchases, is_patient);
+    let skill = graph.number_if(failed, 0, skill);
+    builder.draft.set(PURCHASES, 0, purchases);
+    builder.draft.set(FAILURES, 0, failures);
+    builder.step_for(Level::Group, [bought, skill, goes_on])
+}
 
-    pub fn market(&mut self) -> Step {
-        self.limit_specialists();
-        let bidder = self.bidder();
-        let most = self.binder.within(bidder, "max_failures", 0..=MAX_STEPS);
-        self.draft.set(MAX_FAILURES, 0, most);
-        let bids = self.binder.graph.holds(most);
-        self.step_for(Level::Group, [bids])
-    }
+pub(super) fn recovery(builder: &mut StepBuilder) -> Step {
+    let man = builder.man(0, "campaign");
+    let patient = builder.binder.enter_within(man, "recovery");
+    let mending = builder.get(MENDING, 0);
+    builder.binder[patient].fact("mending", mending);
+    let heals = builder.binder.number(patient, "heals");
+    let left = builder.binder.number(patient, "wounds_left");
+    builder.draft.set_told(WOUNDS, 0, builder.binder.graph.clamp(left, 0, MAX_WOUNDS), "wounds");
+    builder.draft.set(MENDING, 0, builder.binder.graph.not(heals));
+    builder.step_for(Level::Member, [])
+}
 
-    pub fn bid(&mut self) -> Step {
-        let bidder = self.bidder();
-        let bought = self.binder.holds(bidder, "bought");
-        let [retry, skill] = ["retry", "bought_skill"].map(|key| self.binder.number(bidder, key));
-        self.set_counters(bidder, "after_bid", Level::Group);
-        self.set_counters(bidder, "after_bid", Level::Trial);
-        self.check_names(bidder, Level::Group);
+pub(super) fn recruiting(builder: &mut StepBuilder) -> Step {
+    let stable = limit_specialists(builder);
+    let recruits = builder.binder.holds(stable, "recruits");
+    builder.step_for(Level::Group, [recruits])
+}
 
-        let [purchases, failures, most] = [PURCHASES, FAILURES, MAX_FAILURES].map(|field| self.get(field, 0));
-        let graph = &mut self.binder.graph;
-        let failed = graph.not(bought);
-        let gives_up = graph.not(retry);
-        let is_spent = graph.or(bought, gives_up);
-        let purchases = graph.apply(Subtract, purchases, is_spent);
-        let failures = graph.apply(Add, failures, failed);
-        let is_patient = graph.compare(Comparison::Less, failures, most);
-        let goes_on = graph.and(purchases, is_patient);
-        let skill = graph.number_if(failed, 0, skill);
-        self.draft.set(PURCHASES, 0, purchases);
-        self.draft.set(FAILURES, 0, failures);
-        self.step_for(Level::Group, [bought, skill, goes_on])
-    }
+pub(super) fn score_so_far(builder: &mut StepBuilder) -> Step {
+    let stable = builder.stable(0, false);
+    let score = builder.binder.number(stable, "score");
+    builder.step_for(Level::Group, [score])
+}
 
-    pub fn recovery(&mut self) -> Step {
-        let man = self.man(0, "campaign");
-        let patient = self.binder.enter_within(man, "recovery");
-        let mending = self.get(MENDING, 0);
-        self.binder[patient].fact("mending", mending);
-        let heals = self.binder.number(patient, "heals");
-        let left = self.binder.number(patient, "wounds_left");
-        self.draft.set_told(WOUNDS, 0, self.binder.graph.clamp(left, 0, MAX_WOUNDS), "wounds");
-        self.draft.set(MENDING, 0, self.binder.graph.not(heals));
-        self.step_for(Level::Member, [])
-    }
-
-    pub fn recruiting(&mut self) -> Step {
-        let stable = self.limit_specialists();
-        let recruits = self.binder.holds(stable, "recruits");
-        self.step_for(Level::Group, [recruits])
-    }
-
-    pub fn score_so_far(&mut self) -> Step {
-        let stable = self.stable(0, false);
-        let score = self.binder.number(stable, "score");
-        self.step_for(Level::Group, [score])
-    }
-
-    pub fn scores(&mut self, metrics: &[OwnMetric]) -> Step {
-        let stable = self.stable(0, false);
-        let values = Vec::from_iter(metrics.iter().map(|own| self.binder.metric(stable, &own.key)));
-        self.draft.set(SCORE, 0, self.binder.number(stable, "score"));
-        self.step_for(Level::Group, values)
-    }
+pub(super) fn scores(builder: &mut StepBuilder, metrics: &[OwnMetric]) -> Step {
+    let stable = builder.stable(0, false);
+    let values = Vec::from_iter(metrics.iter().map(|own| builder.binder.metric(stable, &own.key)));
+    builder.draft.set(SCORE, 0, builder.binder.number(stable, "score"));
+    builder.step_for(Level::Group, values)
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::looks::Look;
+use super::look::Look;
 use crate::bind::{Binder, MAX_METRIC, ScopeType};
 use crate::eval::Bounds;
 use crate::eval::plan::Plan;

@@ -44,42 +44,45 @@ pub(in crate::games::campaign) struct Lots {
     solved: Mutex<FxHashMap<Vec<i64>, Arc<Chances>>>,
 }
 
-impl<'r> StepBuilder<'_, 'r> {
-    /// `classes` are the tables that trainers roll on as they found their stables.
-    pub fn lots(&mut self, mut classes: IndexSet<&'r str>) -> Lots {
-        let mut rows = FxHashMap::default();
-        self.find_rows(RECRUIT, &mut classes, &mut rows);
-        for class in classes.clone() {
-            self.find_rows(class, &mut classes, &mut rows);
-        }
-        let stable = self.stable(0, false);
-        let rolls =
-            Vec::from_iter(classes.iter().copied().chain([RECRUIT]).map(|table| self.binder.value(stable, table).id));
-        Lots { step: self.step(rolls), rows, solved: Mutex::default() }
+/// `classes` are the tables that trainers roll on as they found their stables.
+pub(super) fn lots<'r>(builder: &mut StepBuilder<'_, 'r>, mut classes: IndexSet<&'r str>) -> Lots {
+    let mut rows = FxHashMap::default();
+    find_rows(builder, RECRUIT, &mut classes, &mut rows);
+    for class in classes.clone() {
+        find_rows(builder, class, &mut classes, &mut rows);
     }
+    let stable = builder.stable(0, false);
+    let rolls =
+        Vec::from_iter(classes.iter().copied().chain([RECRUIT]).map(|table| builder.binder.value(stable, table).id));
+    Lots { step: builder.step(rolls), rows, solved: Mutex::default() }
+}
 
-    fn find_rows(&mut self, table: &str, classes: &mut IndexSet<&'r str>, rows: &mut FxHashMap<i64, Founder>) {
-        let rules = self.binder.rules;
-        let entries =
-            rules.table("tables").and_then(|tables| tables.table(table)).into_iter().flat_map(|table| &table.entries);
-        let in_use = |entry: &crate::rules::tree::Entry| {
-            entry.setting().is_some_and(|row| !matches!(row.value, Value::Truth(false)))
-        };
-        for (row, entry) in entries.filter(|(row, entry)| *row != "die" && in_use(entry)) {
-            let [kind, class] = ["types", "tables"].map(|path| rules.table(path).and_then(|all| all.find(row)));
-            let number = self.binder.names.number(row);
-            match (kind, class.filter(|(_, class)| table == RECRUIT && class.table().is_some())) {
-                (Some((name, _)), _) => rows.extend(
-                    self.schema.types.iter().position(|kind| kind.0 == name).map(|at| (number, Founder::Type(at))),
-                ),
-                (_, Some((name, _))) => rows.extend([(number, Founder::Class(classes.insert_full(name).0))]),
-                _ => {
-                    let (noun, path) =
-                        if table == RECRUIT { ("class with a table of its own", "tables") } else { ("type", "types") };
-                    let problem =
-                        Problem::new(format!("the row `{row}` of the table `{table}` is no {noun}")).at(entry.key());
-                    self.binder.errors.add(problem.suggest(row, rules.keys(path)));
-                }
+fn find_rows<'r>(
+    builder: &mut StepBuilder<'_, 'r>,
+    table: &str,
+    classes: &mut IndexSet<&'r str>,
+    rows: &mut FxHashMap<i64, Founder>,
+) {
+    let rules = builder.binder.rules;
+    let entries =
+        rules.table("tables").and_then(|tables| tables.table(table)).into_iter().flat_map(|table| &table.entries);
+    let in_use = |entry: &crate::rules::tree::Entry| {
+        entry.setting().is_some_and(|row| !matches!(row.value, Value::Truth(false)))
+    };
+    for (row, entry) in entries.filter(|(row, entry)| *row != "die" && in_use(entry)) {
+        let [kind, class] = ["types", "tables"].map(|path| rules.table(path).and_then(|all| all.find(row)));
+        let number = builder.binder.names.number(row);
+        match (kind, class.filter(|(_, class)| table == RECRUIT && class.table().is_some())) {
+            (Some((name, _)), _) => rows.extend(
+                builder.schema.types.iter().position(|kind| kind.0 == name).map(|at| (number, Founder::Type(at))),
+            ),
+            (_, Some((name, _))) => rows.extend([(number, Founder::Class(classes.insert_full(name).0))]),
+            _ => {
+                let (noun, path) =
+                    if table == RECRUIT { ("class with a table of its own", "tables") } else { ("type", "types") };
+                let problem =
+                    Problem::new(format!("the row `{row}` of the table `{table}` is no {noun}")).at(entry.key());
+                builder.binder.errors.add(problem.suggest(row, rules.keys(path)));
             }
         }
     }

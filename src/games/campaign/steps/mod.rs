@@ -6,18 +6,20 @@ mod bout;
 mod builder;
 mod counters;
 mod founding;
+mod look;
 mod looks;
 mod lots;
+mod purpose;
 pub(super) mod ranges;
 mod scopes;
 mod settling;
 
-use super::bound::Purpose;
 use super::roster::Honours;
 pub(super) use arrivals::{Arrival, ROLLED};
 use builder::StepBuilder;
 use indexmap::IndexSet;
 pub(super) use lots::{Drawn, Lots};
+pub(crate) use purpose::Purpose;
 pub(super) use scopes::SPECIALIST;
 use std::sync::Arc;
 
@@ -25,9 +27,9 @@ use super::fields::PLACE;
 use super::roster::Veteran;
 use super::schema::CampaignSchema;
 use crate::bind::{Binder, Scope, ScopeId, ScopeType};
-use crate::error::Place;
 use crate::play::population::{Field, Level, Step};
 use crate::play::script::Script;
+pub(super) use between::OwnMetric;
 
 const MAX_ROUNDS: i64 = 10_000;
 
@@ -91,12 +93,6 @@ pub(super) struct SingleSteps {
     pub verdict: Step,
 }
 
-/// A metric of the user's own.
-pub(super) struct OwnMetric {
-    pub key: String,
-    pub place: Place,
-}
-
 impl Steps {
     /// `classes` are the tables that trainers roll on.
     pub fn bind<'r>(
@@ -116,36 +112,37 @@ impl Steps {
         let appeals: Vec<(&str, Field)> =
             appeal_metrics.iter().map(|(own, field)| (own.key.as_str(), *field)).collect();
 
-        let mut builder = StepBuilder::new(binder, schema);
+        let builder = &mut StepBuilder::new(binder, schema);
         builder.takes_verdicts = matches!(purpose, Purpose::SingleBouts(_));
-        builder.sort_counters();
-        let bout = if by_duel { builder.duel() } else { builder.quick_bout() };
-        let settling = builder.settling(&appeals);
-        let verdict = builder.takes_verdicts.then(|| builder.verdict_alone());
-        let muster = builder.muster();
-        let matches = builder.matches();
-        let grouping = if let Purpose::Grouping(key) = purpose { Some(builder.grouping(key)) } else { None };
-        let after_games = [Level::Member, Level::Group, Level::Trial].map(|level| builder.after_games(level));
-        let perishes = builder.if_ever(Level::Member, "perishes");
-        let over = builder.if_ever(Level::Trial, "over");
-        let score_so_far = builder.score_so_far();
-        let arrivals = builder.arrivals();
-        let market = builder.market();
-        let bid = builder.bid();
-        let recovery = builder.recovery();
-        let recruiting = builder.recruiting();
-        let [recruit_skill, starting_skill] = ["recruit_skill", "starting_skill"].map(|key| builder.skill(key));
-        let plan_berths = builder.plan_berths();
-        let scoring = builder.scores(&stable_metrics);
-        let lots = builder.lots(classes);
+        counters::sort_counters(builder);
+        let bout = if by_duel { bout::duel(builder) } else { bout::quick_bout(builder) };
+        let settling = settling::settling(builder, &appeals);
+        let verdict = builder.takes_verdicts.then(|| settling::verdict_alone(builder));
+        let muster = between::muster(builder);
+        let matches = between::matches(builder);
+        let grouping = if let Purpose::Grouping(key) = purpose { Some(between::grouping(builder, key)) } else { None };
+        let after_games = [Level::Member, Level::Group, Level::Trial].map(|level| between::after_games(builder, level));
+        let perishes = between::if_ever(builder, Level::Member, "perishes");
+        let over = between::if_ever(builder, Level::Trial, "over");
+        let score_so_far = between::score_so_far(builder);
+        let arrivals = arrivals::arrivals(builder);
+        let market = between::market(builder);
+        let bid = between::bid(builder);
+        let recovery = between::recovery(builder);
+        let recruiting = between::recruiting(builder);
+        let [recruit_skill, starting_skill] =
+            ["recruit_skill", "starting_skill"].map(|key| founding::skill(builder, key));
+        let plan_berths = founding::plan_berths(builder);
+        let scoring = between::scores(builder, &stable_metrics);
+        let lots = lots::lots(builder, classes);
 
         // Each of these writes only what some step bound before it reads.
-        let (bout, script) = builder.finish_bout(bout);
-        let single = verdict.map(|verdict| SingleSteps { given: builder.given_bout(), verdict });
-        let man_start = builder.man_start();
-        let stable_start = builder.stable_start(roster);
-        let arena_start = builder.arena_start();
-        let standing = builder.schema.read.contains(&PLACE).then(|| builder.scores(&[]));
+        let (bout, script) = bout::finish_bout(builder, bout);
+        let single = verdict.map(|verdict| SingleSteps { given: bout::given_bout(builder), verdict });
+        let man_start = founding::man_start(builder);
+        let stable_start = founding::stable_start(builder, roster);
+        let arena_start = founding::arena_start(builder);
+        let standing = builder.schema.read.contains(&PLACE).then(|| between::scores(builder, &[]));
         Self {
             games,
             rounds,

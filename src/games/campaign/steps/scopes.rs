@@ -1,7 +1,7 @@
 //! The arena, a stable and a gladiator as formulas see them: with their fields as facts.
 
 use super::builder::StepBuilder;
-use super::looks;
+use super::look;
 use crate::bind::{A_MANS_NAME, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, TypedNode};
 use crate::bind::{Occasion, Offered};
 use crate::formula::Arithmetic;
@@ -21,7 +21,7 @@ impl<'r> StepBuilder<'_, 'r> {
     fn scope(&mut self, side: usize, table: &str, scope_type: ScopeType) -> Scope<'r> {
         let mut scope = Scope::new(self.binder.rules, &[table], scope_type);
         scope.side = side;
-        scope.company = Some(looks::company(scope_type));
+        scope.company = Some(look::company(scope_type));
         self.facts(&mut scope, side, &[("game", GAME), ("round", ROUND)]);
         scope
     }

@@ -1,46 +1,23 @@
-//! What play keeps beside the fields that the rules read, and how it calls on steps and listeners.
+//! Some campaigns that are played together, and how play calls on their steps and listeners.
 
-use super::pairing::Pairing;
 use crate::error::Result;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::{Event, Listener};
-use crate::games::campaign::fields::{GAME, ROUND};
+use crate::games::campaign::fields::{BERTHS, GAME, ID, ROUND};
 use crate::games::campaign::world::{DiceStream, World};
 use crate::play::game::Batch;
-use crate::play::population::{Cells, LaneSet, Level, Mask, PRESENT, Population, Step};
+use crate::play::population::{Cells, LaneSet, Level, Mask, PRESENT, Population, Seat, Step};
 
-/// A block of campaigns in the course of play.
-pub(in crate::games::campaign) struct Play<'a> {
+/// Some campaigns that advance in step, and those who listen to them.
+pub(in crate::games::campaign) struct Block<'a> {
     pub(super) campaign: &'a Campaign,
     pub world: World,
     listeners: Vec<&'a mut dyn Listener>,
     /// The campaigns that are not yet over.
     pub(super) going: Mask,
-    /// The types that each campaign excludes.
-    pub(super) barred: Vec<TypeSet>,
-    /// The type that each stable bids for while it may, or -1 if it rolls for one.
-    pub(super) wanted: Vec<i16>,
-    /// The stables for which that is a specialist.
-    pub(super) wants_specialist: Mask,
-    pub(super) pairing: Pairing,
 }
 
-/// A bit for each type.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct TypeSet([u32; 8]);
-
-impl TypeSet {
-    pub fn insert(&mut self, kind: usize) {
-        self.0[kind / 32] |= 1 << (kind % 32);
-    }
-
-    #[inline]
-    pub fn contains(&self, kind: usize) -> bool {
-        self.0[kind / 32 % 8] >> (kind % 32) & 1 != 0
-    }
-}
-
-impl<'a> Play<'a> {
+impl<'a> Block<'a> {
     pub fn new(campaign: &'a Campaign, batch: &Batch, listeners: Vec<&'a mut dyn Listener>) -> Self {
         let stables = campaign.trainers.len();
         let population = Population::new(&campaign.fields, stables, batch.seed, batch.trials.clone(), batch.engine);
@@ -48,17 +25,8 @@ impl<'a> Play<'a> {
             campaign,
             listeners,
             going: Mask::all(population.trials()),
-            barred: vec![TypeSet::default(); population.trials()],
-            wanted: Vec::new(),
-            wants_specialist: Mask::default(),
-            pairing: Pairing::default(),
             world: World { population, game: 0, round: 0 },
         }
-    }
-
-    /// The types that one campaign excludes.
-    pub fn barred(&self, campaign: usize) -> impl Iterator<Item = usize> {
-        (0..self.campaign.types.len()).filter(move |&kind| self.barred[campaign].contains(kind))
     }
 
     pub(super) fn emit(&mut self, event: Event) {
@@ -81,6 +49,21 @@ impl<'a> Play<'a> {
             spread.keep(population[PRESENT].small().iter().map(|&present| present != 0));
         }
         spread
+    }
+
+    /// Whether stables must take turns between games. One's turn bears on another's only through the arena's counters,
+    /// groups and the `id` of new men. A story tells of one stable at a time.
+    pub(super) fn is_stable_by_stable(&self) -> bool {
+        let steps = &self.campaign.steps;
+        let shares_arena = steps.bid.writes.iter().any(|write| write.field.level == Level::Trial);
+        let sees_others = steps.of_a_turn().any(|step| step.reads(ID) || step.looks_past_group());
+        shares_arena || sees_others || self.world.population.keeps_journal()
+    }
+
+    #[inline]
+    pub(super) fn has_room(&self, stable: Seat) -> bool {
+        let population = &self.world.population;
+        population.sizes()[stable as usize] < population[BERTHS].small()[stable as usize]
     }
 
     /// Runs a step for some men, stables or arenas, each on dice of his own, and gives its answers.

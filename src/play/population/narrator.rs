@@ -1,0 +1,50 @@
+//! The one narrator of populations. A kind says what happened, and this adds what its steps rolled and changed.
+
+use super::trace::{Change, Trace};
+use crate::play::counters::tell_changes;
+use crate::play::story::Story;
+use crate::words::spoken;
+
+/// How a kind speaks of its fields.
+pub(crate) trait Voice {
+    /// Whose field has changed. None if it is one that all share.
+    fn holder(&self, change: &Change) -> Option<String>;
+
+    /// Its new value, as a number or a name.
+    fn value(&self, change: &Change) -> String;
+}
+
+/// A line of a story, before the changes of its lanes are added to it.
+pub(crate) struct Line<'a> {
+    pub depth: usize,
+    pub text: String,
+    pub lanes: &'a [&'a Trace],
+    /// Those of the sides, where more than one rolls.
+    pub names: &'a [String],
+}
+
+impl Line<'_> {
+    /// Adds it to a story, unless it has no text, no roll and no change.
+    pub fn tell(self, voice: &dyn Voice, story: &mut Story) {
+        let mut rolls: Vec<String> = Vec::new();
+        for lane in self.lanes {
+            // The steps of one moment roll the same dice.
+            let new: Vec<String> = lane.rolls(self.names).into_iter().filter(|roll| !rolls.contains(roll)).collect();
+            rolls.extend(new);
+        }
+        let changes: Vec<_> =
+            self.lanes.iter().flat_map(|lane| &lane.changes).map(|it| (voice.holder(it), it)).collect();
+        let changes = changes.chunk_by(|a, b| a.0 == b.0).filter_map(|alike| {
+            let stated: Vec<String> =
+                alike.iter().map(|(_, it)| format!("{} {}", spoken(&it.label), voice.value(it))).collect();
+            tell_changes(alike[0].0.as_deref(), &stated)
+        });
+        let sentences: Vec<String> =
+            Some(self.text).filter(|text| !text.is_empty()).into_iter().chain(changes).collect();
+        match sentences.join(" ") {
+            text if !text.is_empty() => story.beat(self.depth, text, rolls),
+            _ if !rolls.is_empty() => story.beat(self.depth, "Nothing changes.", rolls),
+            _ => {}
+        }
+    }
+}
