@@ -25,7 +25,7 @@ impl StepBuilder<'_, '_> {
     /// The step that answers whether a rule holds, unless that is `false` for all.
     pub fn if_ever(&mut self, level: Level, key: &str) -> Option<Step> {
         let who = self.anyone(level);
-        let rule = self.binder.number(who, key);
+        let rule = self.binder.condition(who, key);
         let never = matches!(self.binder.graph[rule], Node::Number(0));
         let holds = self.binder.graph.holds(rule);
         Some(self.step_for(level, [holds])).filter(|_| !never)
@@ -83,7 +83,7 @@ impl StepBuilder<'_, '_> {
     pub fn bid(&mut self) -> Step {
         let bidder = self.bidder();
         let bought = self.binder.holds(bidder, "bought");
-        let [retry, skill] = ["retry", "bought_skill"].map(|key| self.binder.number(bidder, key));
+        let (retry, skill) = (self.binder.condition(bidder, "retry"), self.binder.number(bidder, "bought_skill"));
         self.set_counters(bidder, "after_bid", Level::Group);
         self.set_counters(bidder, "after_bid", Level::Trial);
         self.check_names(bidder, Level::Group);
@@ -108,7 +108,7 @@ impl StepBuilder<'_, '_> {
         let patient = self.binder.enter_within(man, "recovery");
         let mending = self.get(MENDING, 0);
         self.binder[patient].fact("mending", mending);
-        let heals = self.binder.number(patient, "heals");
+        let heals = self.binder.condition(patient, "heals");
         let left = self.binder.number(patient, "wounds_left");
         self.draft.set_told(WOUNDS, 0, self.binder.graph.clamp(left, 0, MAX_WOUNDS), "wounds");
         self.draft.set(MENDING, 0, self.binder.graph.not(heals));
