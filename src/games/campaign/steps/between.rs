@@ -31,7 +31,7 @@ fn anyone(builder: &mut StepBuilder, level: Level) -> ScopeId {
 /// The step that answers whether a rule holds, unless that is `false` for all.
 pub(super) fn if_ever(builder: &mut StepBuilder, level: Level, key: &str) -> Option<Step> {
     let who = anyone(builder, level);
-    let rule = builder.binder.number(who, key);
+    let rule = builder.binder.condition(who, key);
     let never = matches!(builder.binder.graph[rule], Node::Number(0));
     let holds = builder.binder.graph.holds(rule);
     Some(builder.step_for(level, [holds])).filter(|_| !never)
@@ -89,7 +89,7 @@ pub(super) fn market(builder: &mut StepBuilder) -> Step {
 pub(super) fn bid(builder: &mut StepBuilder) -> Step {
     let bidder = builder.bidder();
     let bought = builder.binder.holds(bidder, "bought");
-    let [retry, skill] = ["retry", "bought_skill"].map(|key| builder.binder.number(bidder, key));
+    let (retry, skill) = (builder.binder.condition(bidder, "retry"), builder.binder.number(bidder, "bought_skill"));
     counters::set_counters(builder, bidder, "after_bid", Level::Group);
     counters::set_counters(builder, bidder, "after_bid", Level::Trial);
     counters::check_names(builder, bidder, Level::Group);
@@ -114,7 +114,7 @@ pub(super) fn recovery(builder: &mut StepBuilder) -> Step {
     let patient = builder.binder.enter_within(man, "recovery");
     let mending = builder.get(MENDING, 0);
     builder.binder[patient].fact("mending", mending);
-    let heals = builder.binder.number(patient, "heals");
+    let heals = builder.binder.condition(patient, "heals");
     let left = builder.binder.number(patient, "wounds_left");
     builder.draft.set_told(WOUNDS, 0, builder.binder.graph.clamp(left, 0, MAX_WOUNDS), "wounds");
     builder.draft.set(MENDING, 0, builder.binder.graph.not(heals));
