@@ -40,7 +40,7 @@ impl<'r> Binder<'r> {
             let like = if takes == 1 { "a" } else { "line, column" };
             return self.mistake(Problem::new(cause).at(place).help(format!("write `{name}({like})`")));
         }
-        let values = Vec::from_iter(arguments.iter().map(|argument| self.expr(frame, argument)));
+        let values: Vec<_> = arguments.iter().map(|argument| self.expr(frame, argument)).collect();
         if values.iter().any(|val| val.value_type == ValueType::Any) {
             return self.noted();
         }
@@ -88,7 +88,7 @@ impl<'r> Binder<'r> {
             }
             found.push(val.id);
         }
-        let mut stretches = Vec::from_iter((0..).zip(&lines).map(|(index, line)| (line.least, line.most, index)));
+        let mut stretches: Vec<_> = (0..).zip(&lines).map(|(index, line)| (line.least, line.most, index)).collect();
         for (least, most, what) in self.gaps(&lines, by.value_type) {
             stretches.push((least, most, found.len() as i64));
             found.push(self.gap(table, &what, place));

@@ -61,10 +61,10 @@ impl<'r> Binder<'r> {
 
     /// What both men make of every choice that they have in this attack.
     pub fn choose_both(&mut self, pair: [ScopeId; 2]) -> [Vec<Chosen>; 2] {
-        let choices = Vec::from_iter(self[pair[0]].choices.iter().map(|offered| offered.choice.clone()));
+        let choices: Vec<_> = self[pair[0]].choices.iter().map(|offered| offered.choice.clone()).collect();
         // Every `when` comes first, so that no choice is known yet to one that reads it.
-        let are_open = pair.map(|who| Vec::from_iter(choices.iter().map(|choice| self.is_open(who, choice))));
-        let values = pair.map(|who| Vec::from_iter(choices.iter().map(|choice| self.value(who, &choice.name).id)));
+        let are_open = pair.map(|who| choices.iter().map(|choice| self.is_open(who, choice)).collect::<Vec<_>>());
+        let values = pair.map(|who| choices.iter().map(|choice| self.value(who, &choice.name).id).collect::<Vec<_>>());
         [0, 1].map(|side| {
             let each = choices.iter().zip(&are_open[side]).zip(&values[side]).map(|((choice, &is_open), &value)| {
                 let reached = self.graph.reached([value], &[]);
@@ -83,7 +83,7 @@ impl<'r> Binder<'r> {
 
     /// What every reader of the results should know of these rules.
     pub fn note(&self) -> Option<String> {
-        let choices = crate::words::listed(&Vec::from_iter(&self.left_to_chance));
+        let choices = crate::words::listed(&self.left_to_chance.iter().collect::<Vec<_>>());
         (!choices.is_empty()).then(|| format!("Whoever has no policy for {choices} chooses at random."))
     }
 
@@ -99,7 +99,7 @@ impl<'r> Binder<'r> {
 
     fn index_of(&mut self, who: ScopeId, choice: &Choice, value: NodeId) -> NodeId {
         let numbers = choice.options.iter().map(|option| self.names.number(option));
-        let mut indices = Vec::from_iter(numbers.zip(0..).map(|(number, index)| (number, number, index)));
+        let mut indices: Vec<_> = numbers.zip(0..).map(|(number, index)| (number, number, index)).collect();
         indices.sort_unstable();
         let index = self.graph.lookup(value, StepFunction::points_over(indices, -1));
         self.graph.require(index, 0, choice.options.len() as i64 - 1, self.no_option(who, choice))

@@ -102,7 +102,7 @@ impl Binder<'_> {
     /// Two names of one list stand for their places in it, if they are compared.
     fn operands(&mut self, frame: &mut Frame, expr: &Expr) -> Vec<NodeId> {
         let parts = expr.operands();
-        let values = Vec::from_iter(parts.iter().map(|part| self.expr(frame, part)));
+        let values: Vec<_> = parts.iter().map(|part| self.expr(frame, part)).collect();
         if let (Form::Binary(Sign::Compare(_), ..), &[a, b]) = (&expr.form, &values[..])
             && let Some(order) = self.names.join(a.value_type, b.value_type).and_then(|both| self.names.order(both))
         {

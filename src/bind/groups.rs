@@ -63,7 +63,7 @@ impl Binder<'_> {
             return Ok(found);
         }
         let function = look.function.name();
-        let quoted = Vec::from_iter(groups.iter().map(|group| format!("`{group}`")));
+        let quoted: Vec<_> = groups.iter().map(|group| format!("`{group}`")).collect();
         let problem = Problem::new(match look.group {
             Some(_) => format!("there is no group `{name}` here for `{function}` to look across"),
             None => "`total` sums over a stable's men, and no stable is at hand".to_owned(),
@@ -115,7 +115,8 @@ impl Binder<'_> {
             Function::Highest => self.graph.extreme(Arithmetic::Max, &shares),
             Function::Lowest => self.graph.extreme(Arithmetic::Min, &shares),
             _ => {
-                let terms = Vec::from_iter(shares.into_iter().map(|(counts, value)| self.graph.only_if(counts, value)));
+                let terms: Vec<_> =
+                    shares.into_iter().map(|(counts, value)| self.graph.only_if(counts, value)).collect();
                 self.graph.sum(terms)
             }
         }
@@ -131,7 +132,7 @@ impl Binder<'_> {
     fn refuse_rolls(&mut self, frame: &Frame, value: NodeId, place: &Place) {
         let mut waiting = vec![value];
         let mut seen = rustc_hash::FxHashSet::default();
-        let askers = Vec::from_iter(frame.mine.iter().map(|(_, val)| val.id));
+        let askers: Vec<_> = frame.mine.iter().map(|(_, val)| val.id).collect();
         while let Some(id) = waiting.pop() {
             if askers.contains(&id) || !seen.insert(id) {
                 continue;

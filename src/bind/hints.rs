@@ -74,13 +74,13 @@ impl Hints<'_, '_> {
         let printed = &self.rules.book.printed;
         let key = printed.keys("names").find(|key| printed.names(key).contains(&name))?;
         let (list, kept) = (self.rules.setting(&format!("names.{key}"))?, self.rules.names(key));
-        let dropped = Vec::from_iter(printed.names(key).into_iter().filter(|name| !kept.contains(name)));
+        let dropped: Vec<_> = printed.names(key).into_iter().filter(|name| !kept.contains(name)).collect();
         let uses = |rule: &Setting| dropped.iter().any(|name| rule.value.to_string().contains(&format!("'{name}'")));
         let rules = printed
             .settings()
             .into_iter()
             .filter(|rule| uses(rule) && self.rules.kind.plays(rule.path.split('.').next().unwrap_or_default()));
-        let rules = Vec::from_iter(rules.map(|rule| format!("`{}`", rule.path)));
+        let rules: Vec<_> = rules.map(|rule| format!("`{}`", rule.path)).collect();
         let problem = Problem::new(format!("`{}` leaves out a name that a rule in play still uses", list.path));
         Some(problem.at(&list.place).help(format!("keep {}, or replace {} too", listed(&dropped), listed(&rules))))
     }

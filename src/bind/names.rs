@@ -118,7 +118,7 @@ impl NameTable {
     pub fn order(&self, value_type: ValueType) -> Option<StepFunction> {
         let ValueType::Name(kinship) = value_type else { return None };
         let order = self.kinships[kinship].lists.iter().find_map(|list| self.orders.get(list))?;
-        let mut places = Vec::from_iter((0..).zip(order).map(|(place, &number)| (number, number, place)));
+        let mut places: Vec<_> = (0..).zip(order).map(|(place, &number)| (number, number, place)).collect();
         places.sort_unstable();
         Some(StepFunction::points_over(places, -1))
     }

@@ -20,7 +20,7 @@ impl Binder<'_> {
     /// One more than the index of his first reason to skip that holds, or else 0.
     pub fn reason_to_skip(&mut self, who: ScopeId) -> NodeId {
         let reasons = self[who].skips.clone();
-        let holds = Vec::from_iter(reasons.iter().filter_map(|reason| Some(self.skips(who, reason, None)?.id)));
+        let holds: Vec<_> = reasons.iter().filter_map(|reason| Some(self.skips(who, reason, None)?.id)).collect();
         self.graph.first_that_holds(&holds)
     }
 

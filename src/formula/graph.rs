@@ -184,7 +184,9 @@ impl Graph {
 
     /// Notes where the nodes from `first` on were written, unless that is known.
     pub fn credit(&mut self, first: NodeId, origin: &Origin) {
-        self.origins[first.index()..].iter_mut().for_each(|known| _ = known.get_or_insert_with(|| origin.clone()));
+        for known in self.origins[first.index()..].iter_mut() {
+            known.get_or_insert_with(|| origin.clone());
+        }
     }
 
     pub(super) fn credit_like(&mut self, id: NodeId, other: NodeId) {
@@ -351,7 +353,7 @@ impl Graph {
     /// The nodes that `roots` may need, with the `fixed` ones known to have those values.
     pub fn reached(&self, roots: impl IntoIterator<Item = NodeId>, fixed: &[(NodeId, i64)]) -> Vec<NodeId> {
         let mut seen = rustc_hash::FxHashSet::default();
-        let (mut waiting, mut reached) = (Vec::from_iter(roots), Vec::new());
+        let (mut waiting, mut reached) = (roots.into_iter().collect::<Vec<_>>(), Vec::new());
         while let Some(id) = waiting.pop() {
             if !seen.insert(id) {
                 continue;

@@ -58,10 +58,10 @@ impl fmt::Display for Expr {
             }
             Form::Group(look) => {
                 let arguments = look.group.clone().into_iter().chain(look.each.iter().map(Expr::to_string));
-                write!(f, "{}({})", look.function.name(), Vec::from_iter(arguments).join(", "))
+                write!(f, "{}({})", look.function.name(), arguments.into_iter().collect::<Vec<_>>().join(", "))
             }
             Form::Chart(chart, arguments) => {
-                write!(f, "{chart}({})", Vec::from_iter(arguments.iter().map(Expr::to_string)).join(", "))
+                write!(f, "{chart}({})", arguments.iter().map(Expr::to_string).collect::<Vec<_>>().join(", "))
             }
             Form::Dice(dice) => f.write_str(&dice.with(dice.modifiers)),
         })

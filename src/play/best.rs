@@ -70,7 +70,7 @@ impl Unsolved {
         for decision in self.open.turns.iter().flat_map(|turn| &turn.decisions) {
             let each =
                 (0..decision.options).map(|option| Ban { side: decision.side, subject: decision.subject, option });
-            bans.extend(Vec::from_iter(each.filter(|ban| !bans.contains(ban))));
+            bans.extend(each.filter(|ban| !bans.contains(ban)).collect::<Vec<_>>());
         }
         let BestPlay { plan, values, visits } = self.solve(&bans, STEPS)?;
         self.solved.get_or_init(|| Ok(Evaluator::new(plan)));
@@ -81,7 +81,9 @@ impl Unsolved {
 
     fn solve(&self, bans: &[Ban], steps: usize) -> Result<BestPlay> {
         solve(&self.open, bans, steps, &mut Budget::patient().advising(REMEDY)).map_err(|mut error| {
-            error.problems.iter_mut().for_each(|problem| _ = problem.place.get_or_insert_with(|| self.place.clone()));
+            for problem in error.problems.iter_mut() {
+                problem.place.get_or_insert_with(|| self.place.clone());
+            }
             error
         })
     }

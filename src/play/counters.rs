@@ -57,7 +57,7 @@ impl Counter {
 impl Counters {
     /// Those that any of the scopes names.
     pub fn new(scopes: &[Scope], shared_table: &'static str) -> Self {
-        let keys = |path| IndexSet::<&str>::from_iter(scopes.iter().flat_map(|scope| scope.entries(path).into_keys()));
+        let keys = |path| scopes.iter().flat_map(|scope| scope.entries(path).into_keys()).collect::<IndexSet<&str>>();
         let own = keys("next").into_iter().map(str::to_owned);
         let names = own.chain(keys("next.shared").into_iter().map(|key| format!("shared.{key}")));
         Self { all: names.map(|name| Counter { name, value_type: ValueType::Number }).collect(), shared_table }

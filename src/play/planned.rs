@@ -155,7 +155,9 @@ impl PlannedGame {
         let evaluator = Evaluator::new(plan);
         for alike in outputs.means.chunk_by(|a, b| a.1 == b.1) {
             let bounds = alike.iter().map(|&(output, _)| evaluator.bounds()[output]).reduce(Bounds::or);
-            bounds.into_iter().for_each(|bounds| confine(&mut self.schema.metrics[alike[0].1], bounds));
+            if let Some(bounds) = bounds {
+                confine(&mut self.schema.metrics[alike[0].1], bounds);
+            }
         }
         let watched = outputs.watched.into_iter().map(|counter| vec![OutputUse::Counter(counter)]);
         let uses = outputs.uses.into_iter().chain(watched).collect();
@@ -169,7 +171,9 @@ impl PlannedGame {
 
     /// Lets a node add to each of some counters.
     pub fn count_in(outputs: &mut PlanOutputs, counters: impl IntoIterator<Item = CounterId>, node: NodeId) {
-        counters.into_iter().for_each(|counter| _ = outputs.add(node, OutputUse::Counter(counter)));
+        for counter in counters {
+            outputs.add(node, OutputUse::Counter(counter));
+        }
     }
 
     fn evaluator<'s>(&'s self, part: &'s TrialPart) -> Result<&'s Evaluator> {

@@ -88,12 +88,16 @@ impl<T: Copy + Default + AddAssign> Grid<T> {
 
     fn add(&mut self, counter: CounterId, more: impl IntoIterator<Item = impl Into<T>>) {
         let row = &mut self.cells[counter.index() * (self.campaigns + Self::GAP)..][..self.campaigns];
-        row.iter_mut().zip(more).for_each(|(count, more)| *count += more.into());
+        for (count, more) in row.iter_mut().zip(more) {
+            *count += more.into();
+        }
     }
 
     /// Adds a row of another grid to some counters.
     fn add_row(&mut self, counters: impl IntoIterator<Item = CounterId>, row: &[impl Copy + Into<T>]) {
-        counters.into_iter().for_each(|counter| self.add(counter, row.iter().copied()));
+        for counter in counters {
+            self.add(counter, row.iter().copied());
+        }
     }
 }
 
@@ -107,16 +111,22 @@ impl Listener for Accounts<'_> {
             }
             Event::GamesBegin if world.game <= self.campaign.past.games + 1 => {
                 let rows = world.population[BERTHS].small().chunks(campaigns);
-                rows.for_each(|berths| self.counts.add(ledger.berths, berths.iter().copied()));
+                for berths in rows {
+                    self.counts.add(ledger.berths, berths.iter().copied());
+                }
             }
             Event::Joined { men, origin: Origin::Recruited } => {
-                men.iter().for_each(|&man| self.count(ledger.recruits, world.campaign(man), 1));
+                for &man in men.iter() {
+                    self.count(ledger.recruits, world.campaign(man), 1);
+                }
             }
             Event::Bids { bidding, bought, .. } => {
                 for (counter, stables) in [(ledger.bids, bidding), (ledger.bought, bought)] {
                     let mut sums = vec![0; campaigns];
                     for flags in stables.flags().chunks(campaigns) {
-                        sums.iter_mut().zip(flags).for_each(|(sum, flag): (&mut i16, _)| *sum += flag);
+                        for (sum, flag) in sums.iter_mut().zip(flags) {
+                            *sum += flag;
+                        }
                     }
                     self.counts.add(counter, sums);
                 }
@@ -124,7 +134,9 @@ impl Listener for Accounts<'_> {
             Event::Settled(bouts, ref wave) => self.count_bouts(world, bouts, wave.clone()),
             Event::Leading(leaders) => self.leaders.push(leaders.to_vec()),
             Event::Arriving { arrival, stables } => {
-                stables.flags().chunks(campaigns).for_each(|row| self.counts.add_row([ledger.arrivals + arrival], row));
+                for row in stables.flags().chunks(campaigns) {
+                    self.counts.add_row([ledger.arrivals + arrival], row);
+                }
             }
             Event::Leaving(men) => self.count_careers(world, men),
             Event::Scored { over, metrics } => self.count_scores(world, over, metrics),
@@ -173,10 +185,9 @@ impl<'a> Accounts<'a> {
                     as u16
             });
             let mut verdicts = self.verdicts.open();
-            Vec::from_iter(rows)
-                .into_iter()
-                .zip(&campaigns)
-                .for_each(|(row, &campaign)| verdicts(row.into(), campaign, 1));
+            for (row, &campaign) in rows.into_iter().collect::<Vec<_>>().into_iter().zip(&campaigns) {
+                verdicts(row.into(), campaign, 1);
+            }
             for (field, counters) in &self.campaign.chosen {
                 let mut count = self.counts.open();
                 population.side(*field, side).values().zip(
@@ -184,7 +195,9 @@ impl<'a> Accounts<'a> {
                     bouts.seats[side][wave.clone()].iter(),
                     |times, &seat| {
                         let counters = counters[population.at(GROUP, seat) as usize];
-                        counters.into_iter().for_each(|counter| count(counter.index(), world.campaign(seat), times));
+                        for counter in counters {
+                            count(counter.index(), world.campaign(seat), times);
+                        }
                     },
                 );
             }
@@ -246,7 +259,9 @@ impl<'a> Accounts<'a> {
                 (0..).zip(stables.clone()).map(|(bit, stable)| u8::from(won(stable)) << bit).sum(),
             );
             let values = metrics.iter().flat_map(|metric| stables.clone().map(|stable| metric.at(stable as usize)));
-            ledger.of_stables.onwards().zip(values).for_each(|(counter, value)| self.count(counter, campaign, value));
+            for (counter, value) in ledger.of_stables.onwards().zip(values) {
+                self.count(counter, campaign, value);
+            }
         }
     }
 
@@ -296,12 +311,16 @@ impl<'a> Accounts<'a> {
             ];
             counts.add_row(those_that_hold(counted), fates.row(fate as usize));
         }
-        (0..names.len()).for_each(|ending| counts.add_row([ledger.endings + ending], endings.row(1 + ending)));
+        for ending in 0..names.len() {
+            counts.add_row([ledger.endings + ending], endings.row(1 + ending));
+        }
         // He was at risk in every bout up to his last.
         let mut at_risk = vec![0_i32; counts.campaigns];
         for bouts in (1..=ledger.longest).rev() {
             let [others, dead] = [0, 1].map(|died| lengths.row(2 * bouts + died));
-            at_risk.iter_mut().zip(others.iter().zip(dead)).for_each(|(men, (others, dead))| *men += others + dead);
+            for (men, (others, dead)) in at_risk.iter_mut().zip(others.iter().zip(dead)) {
+                *men += others + dead;
+            }
             let deaths = ledger.survival + 2 * (bouts - 1);
             counts.add_row([deaths], dead);
             counts.add_row([deaths + 1], &at_risk);
@@ -322,7 +341,9 @@ impl Counts {
 
     pub fn add_to(&self, tally: &mut Tally, counters: usize, first_trial: u64) {
         for counter in CounterId::all(counters) {
-            (first_trial..).zip(self.of(counter)).for_each(|(trial, &count)| tally.add(counter, trial, count));
+            for (trial, &count) in (first_trial..).zip(self.of(counter)) {
+                tally.add(counter, trial, count);
+            }
         }
     }
 }

@@ -95,7 +95,7 @@ pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Bill> {
     let card = Card::new(rules)?;
     let campaign = &card.campaign;
     let mut world = card.open(&Batch { seed, trials: 0..1, engine: Engine::Scalar, rows: false })?;
-    let seats = Vec::from_iter(card.places.iter().map(|&(stable, berth)| world.population.seat(0, stable, berth)));
+    let seats: Vec<_> = card.places.iter().map(|&(stable, berth)| world.population.seat(0, stable, berth)).collect();
     let present = world.population.present();
     let lanes = LaneSet::under(&present, world.occasion(DiceStream::Muster));
     let [fights, ranks] = campaign.steps.muster.ask(&mut world.population, lanes)?;
@@ -116,10 +116,9 @@ pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Bill> {
         for (number, pairing) in (0..).zip(&card.pairings) {
             tried.push(pairing.map(|man| seats[man]), world.key(0, DiceStream::Match, number));
         }
-        step.select(&mut world.population, tried.lanes())?
-            .seats()
-            .into_iter()
-            .for_each(|lane| matches[lane as usize] = true);
+        for lane in step.select(&mut world.population, tried.lanes())?.seats() {
+            matches[lane as usize] = true;
+        }
     }
     let separator = roster::roster(rules).map_or(b',', |roster| roster.separator);
     Ok(Bill { separator, men, pairings: card.pairings, matches, campaign: card.campaign })
@@ -205,7 +204,9 @@ impl Card {
                 tally.add(counter, trial, value);
             }
         }
-        before.into_iter().for_each(|(field, seat, value)| population.set(field, seat, value));
+        for (field, seat, value) in before {
+            population.set(field, seat, value);
+        }
         Ok(())
     }
 }
@@ -228,7 +229,9 @@ impl Game for Card {
         for (index, pairing) in self.pairings.iter().enumerate() {
             self.fight(index, &mut world, batch, tally).map_err(|mut error| {
                 let [a, b] = pairing.map(|man| &self.campaign.veterans[man].name);
-                error.problems.iter_mut().for_each(|problem| problem.cause += &format!(" (when {a} meets {b})"));
+                for problem in error.problems.iter_mut() {
+                    problem.cause += &format!(" (when {a} meets {b})");
+                }
                 error
             })?;
         }

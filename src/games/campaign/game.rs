@@ -50,7 +50,7 @@ impl Campaign {
         let mut veterans = roster::veterans(binder, &cast, roster::men(rules));
         let honours = roster::honours(rules, &cast);
         let steps = Steps::bind(binder, &mut cast, (&veterans, &honours), classes, purpose);
-        let names = Vec::from_iter(cast.roster_names.iter().map(|&name| name.to_owned()));
+        let names: Vec<_> = cast.roster_names.iter().map(|&name| name.to_owned()).collect();
         let state = state::keys(binder, &cast);
         let leavings = state::leavings(binder, &cast);
         roster::read_state(binder, &state, &own_tables, &names, &mut veterans);
@@ -64,8 +64,8 @@ impl Campaign {
         ledger.add_metrics(&mut schema, &cast, &steps, &veterans);
         schema.notes.extend(binder.note());
         let choices = cast.duel.as_ref().map_or(&[][..], |(terms, _)| &terms.choices);
-        let by_stable =
-            Vec::from_iter(cast.stables.iter().map(|stable| choices::add_metrics(&mut schema, choices, stable.0)));
+        let by_stable: Vec<_> =
+            cast.stables.iter().map(|stable| choices::add_metrics(&mut schema, choices, stable.0)).collect();
         let chosen = cast
             .chosen
             .iter()

@@ -130,7 +130,9 @@ impl Listener for Entries<'_> {
         match *event {
             Event::Joined { men, origin } => {
                 self.origins.resize(population.count(Level::Member), origin);
-                men.iter().for_each(|&man| self.origins[man as usize] = origin);
+                for &man in men.iter() {
+                    self.origins[man as usize] = origin;
+                }
             }
             Event::Paired(bouts) if self.groups.is_ok() && bouts.count() > 0 => {
                 self.groups =
@@ -151,7 +153,9 @@ impl Listener for Entries<'_> {
                         population.side(DEAD, side).at(lane),
                         bout,
                     ];
-                    self.rows.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell));
+                    for (column, cell) in self.rows.iter_mut().zip(row) {
+                        column.push(cell);
+                    }
                 }
             }
             _ => {}

@@ -50,7 +50,7 @@ impl Past {
                 }
                 Some((key.field, key.read(line, names, binder)?))
             });
-            Vec::from_iter(given)
+            given.into_iter().collect::<Vec<_>>()
         };
         if let Some(lines) = rules.table("book.arena") {
             past.arena = read(binder, lines, Level::Trial, rules.table("arena"));
@@ -107,7 +107,7 @@ impl Past {
             Some((_, &Value::Truth(over))) => over,
             Some((over, _)) => return Err(Problem::new("`book.over` must be true or false").at(&over.place).into()),
         };
-        let types = Vec::from_iter(schema.types.iter().map(|kind| kind.0));
+        let types: Vec<_> = schema.types.iter().map(|kind| kind.0).collect();
         let barred = rules
             .setting("book.barred")
             .map(|list| -> Result<_> { list.list()?.iter().map(|kind| kind.choice("type", &types)).collect() });

@@ -39,8 +39,8 @@ pub(super) fn known_key(rules: &Table, name: &str) -> Option<String> {
 
 fn list(rules: &Rules) -> Result<Vec<Player>> {
     let player = |(name, own): (&str, &Table)| {
-        let mut knobs =
-            Vec::from_iter(rules.members("stable.choices").map(|(key, choice)| knob(rules, own, key, choice)));
+        let mut knobs: Vec<_> =
+            rules.members("stable.choices").map(|(key, choice)| knob(rules, own, key, choice)).collect();
         knobs.extend(choices::knobs(rules, "duel", &[format!("{}.gladiator", own.path)]));
         Player { name: name.to_owned(), knobs }
     };
@@ -56,7 +56,7 @@ fn knob(rules: &Table, stable: &Table, name: &str, choice: &Table) -> Knob {
     let values = options_of(choice).into_iter().flat_map(|option| match &option.value {
         Value::Text(text) if text == EACH_TYPE => rules.members("types").map(|kind| quoted(kind.0)).collect(),
         Value::Text(text) if holds_a_list => {
-            vec![format!("[{}]", Vec::from_iter(text.split(',').map(quoted)).join(", "))]
+            vec![format!("[{}]", text.split(',').map(quoted).collect::<Vec<_>>().join(", "))]
         }
         value => vec![value.to_string()],
     });

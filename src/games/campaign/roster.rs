@@ -76,10 +76,10 @@ pub(super) fn own_tables(rules: &Table, guests: &[RosterMan]) -> Vec<Table> {
         let taken = ["duel", "tables", "weapons"].iter().any(|table| rules.get(&format!("{table}.{column}")).is_some());
         !taken && !COUNTS.contains(&column) && !["stable", "name", "type", MENDING_COLUMN].contains(&column)
     };
-    let names = HashSet::<String>::from_iter(everyone().map(|man| plain(&man.name)));
+    let names: HashSet<String> = everyone().map(|man| plain(&man.name)).collect();
     let paths = || rules.settings().into_iter().filter_map(|setting| setting.path.rsplit_once('.'));
     let counters = counters(rules);
-    let keys = HashSet::<&str>::from_iter(paths().map(|(_, key)| key).chain(COUNTS).chain(FACTS));
+    let keys: HashSet<&str> = paths().map(|(_, key)| key).chain(COUNTS).chain(FACTS).collect();
     // A counter's cell holds a name without quotes, which `read_state` reads. Any other text is a formula.
     let is_name = |man: &RosterMan, cell: &Setting| match &cell.value {
         Value::Text(text) if names.contains(&plain(text)) => true,

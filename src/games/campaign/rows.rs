@@ -86,13 +86,21 @@ pub(super) fn most_cells(campaign: &Campaign, seats: u64) -> u64 {
 impl Listener for RowWriter<'_> {
     fn hear(&mut self, event: &Event, world: &World, _: &[Trace]) {
         match *event {
-            Event::Settled(bouts, ref wave) => wave.clone().for_each(|lane| self.add_bout(world, bouts, lane)),
+            Event::Settled(bouts, ref wave) => {
+                for lane in wave.clone() {
+                    self.add_bout(world, bouts, lane);
+                }
+            }
             Event::Joined { men, origin } => {
                 self.arrivals.resize(world.population.count(Level::Member), Default::default());
-                men.iter().for_each(|&man| self.arrivals[man as usize] = (origin, world.game));
+                for &man in men.iter() {
+                    self.arrivals[man as usize] = (origin, world.game);
+                }
             }
             Event::Leaving(men) => {
-                men.seats.iter().zip(&men.fates).for_each(|(&man, &fate)| self.add_career(world, man, fate))
+                for (&man, &fate) in men.seats.iter().zip(&men.fates) {
+                    self.add_career(world, man, fate);
+                }
             }
             Event::Scored { over, .. } => {
                 for campaign in over.seats().into_iter().map(|seat| seat as usize) {
@@ -102,7 +110,9 @@ impl Listener for RowWriter<'_> {
             }
             Event::RoundBegins if self.overflow.is_some() && self.cells() >= POURED => {
                 let rows = self.take();
-                self.overflow.as_mut().into_iter().zip([rows]).for_each(|(overflow, rows)| overflow(rows));
+                for (overflow, rows) in self.overflow.as_mut().into_iter().zip([rows]) {
+                    overflow(rows);
+                }
             }
             _ => {}
         }

@@ -41,11 +41,17 @@ impl Listener for Chronicler<'_> {
                 format!("{} has {berths}, and prefers the {prefers}.", this.stable(world, stable))
             }),
             Event::ExclusionsSettled(exclusions) => self.tell_exclusions(world, exclusions),
-            Event::Joined { men, origin } => men.iter().for_each(|&man| self.tell_joining(world, traces, man, origin)),
+            Event::Joined { men, origin } => {
+                for &man in men.iter() {
+                    self.tell_joining(world, traces, man, origin);
+                }
+            }
             Event::Changed(step) if steps.man_start.as_ref().is_some_and(|start| std::ptr::eq(start, step)) => {
                 // Counters that start at a plain number go without saying.
                 let rolled = traces.iter().filter(|trace| !trace.rolls(&[""; 0]).is_empty());
-                rolled.for_each(|trace| self.tell(world, 2, String::new(), &[trace], &[]));
+                for trace in rolled {
+                    self.tell(world, 2, String::new(), &[trace], &[]);
+                }
             }
             Event::Changed(step) => self.tell_each(world, traces, step, 1, |_, _| String::new()),
             Event::GamesBegin => self.story.say(0, format!("Games {}", world.game)),
@@ -55,20 +61,28 @@ impl Listener for Chronicler<'_> {
             Event::Fought(_) => self.bouts = steps.bout.lanes_in(traces).cloned().collect(),
             Event::Settling(ref wave) => self.tell_bout(world, &self.bouts[wave.start].clone(), wave.start),
             Event::Settled(bouts, ref wave) => self.tell_settling(world, bouts.pair(wave.start), wave.start, traces),
-            Event::Perishing(dead) => steps.perishes.iter().for_each(|step| {
-                self.tell_each(world, traces, step, 1, |this, man| {
-                    format!("{} {}.", this.name(man), if dead.holds(man as usize) { "perishes" } else { "lives on" })
-                });
-            }),
+            Event::Perishing(dead) => {
+                for step in steps.perishes.iter() {
+                    self.tell_each(world, traces, step, 1, |this, man| {
+                        format!(
+                            "{} {}.",
+                            this.name(man),
+                            if dead.holds(man as usize) { "perishes" } else { "lives on" }
+                        )
+                    });
+                }
+            }
             Event::Bids { bought, kinds, .. } => self.tell_each(world, traces, &steps.bid, 1, |this, stable| {
                 let outcome = if bought.holds(stable as usize) { "and buys him" } else { "and fails" };
                 let kind = this.kind(kinds[stable as usize].into());
                 format!("{} bids for a {kind}, {outcome}.", this.stable(world, stable))
             }),
-            Event::Ending(over) => steps.over.iter().for_each(|step| {
-                let text = if over.any() { "The campaign is over early." } else { "" };
-                self.tell_each(world, traces, step, 1, |_, _| text.to_owned());
-            }),
+            Event::Ending(over) => {
+                for step in steps.over.iter() {
+                    let text = if over.any() { "The campaign is over early." } else { "" };
+                    self.tell_each(world, traces, step, 1, |_, _| text.to_owned());
+                }
+            }
             Event::Scored { .. } => self.tell_scores(world, traces),
             Event::Arriving { arrival, stables } => {
                 let arrival = &steps.arrivals[arrival];
@@ -181,7 +195,7 @@ impl<'a> Chronicler<'a> {
         }
         let steps = &self.campaign.steps;
         let skills = steps.starting_skill.lanes_in(traces).chain(steps.recruit_skill.lanes_in(traces));
-        self.tell(world, 1, text, &Vec::from_iter(skills.filter(|trace| trace.seats[0] == man)), &[]);
+        self.tell(world, 1, text, &skills.filter(|trace| trace.seats[0] == man).collect::<Vec<_>>(), &[]);
     }
 
     fn tell_bout(&mut self, world: &World, bout: &Trace, lane: usize) {
@@ -222,7 +236,7 @@ impl<'a> Chronicler<'a> {
                 _ => None,
             });
         }
-        self.tell(world, BOUT_DEPTH, sentences.join(" "), &Vec::from_iter(traces), &names);
+        self.tell(world, BOUT_DEPTH, sentences.join(" "), &traces.iter().collect::<Vec<_>>(), &names);
     }
 
     fn tell_scores(&mut self, world: &World, traces: &[Trace]) {

@@ -78,7 +78,9 @@ impl<'a> Contenders<'a> {
 
         self.work_out(&self.rules.traits)?;
         for (&field, values) in self.rules.trait_fields.iter().zip(&self.verdicts) {
-            self.seats.iter().zip(values).for_each(|(&seat, &value)| self.population.set(field, seat, value));
+            for (&seat, &value) in self.seats.iter().zip(values) {
+                self.population.set(field, seat, value);
+            }
         }
         Ok(())
     }
@@ -144,7 +146,9 @@ impl<'a> Contenders<'a> {
         for (step, lanes) in steps.into_iter().filter_map(|(step, lanes)| Some((step.as_ref()?, lanes))) {
             pending.push((step, lanes, step.work_out(&self.population, lanes)?));
         }
-        pending.into_iter().for_each(|(step, lanes, outputs)| drop(step.commit(&mut self.population, lanes, outputs)));
+        for (step, lanes, outputs) in pending {
+            drop(step.commit(&mut self.population, lanes, outputs));
+        }
         Ok(())
     }
 
@@ -189,12 +193,14 @@ impl<'a> Contenders<'a> {
     fn clear(&mut self) {
         let lives = &self.verdicts[LIVES];
         let left: Vec<i64> = self.bouts().map(|bout| lives[bout.men].iter().sum()).collect();
-        self.playing.iter().zip(&left).for_each(|(&trial, &men)| self.population[FIELD].set(trial as usize, men));
-        keep(&mut self.playing, &Vec::from_iter(left.into_iter().map(|men| i64::from(men > 0))));
+        for (&trial, &men) in self.playing.iter().zip(&left) {
+            self.population[FIELD].set(trial as usize, men);
+        }
+        keep(&mut self.playing, &left.into_iter().map(|men| i64::from(men > 0)).collect::<Vec<_>>());
         // Only a look across a group asks who is there.
         if self.rules.looks() {
             let dead = self.seats.iter().zip(lives).filter(|(_, lives)| **lives == 0);
-            self.population.dismiss(&Vec::from_iter(dead.map(|(&seat, _)| seat)));
+            self.population.dismiss(&dead.map(|(&seat, _)| seat).collect::<Vec<_>>());
         }
         keep(&mut self.men, lives);
         keep(&mut self.seats, lives);

@@ -105,10 +105,10 @@ impl TeamRules {
         counters.start_shared(binder, referee, &[newcomer]);
         let firsts = counters.first_values(binder, &[newcomer]).remove(0);
         let level = |shared| if shared { Level::Trial } else { Level::Member };
-        let counter_fields = Vec::from_iter(counters.iter().map(|counter| fields.add(level(counter.is_shared()))));
+        let counter_fields: Vec<_> = counters.iter().map(|counter| fields.add(level(counter.is_shared()))).collect();
         let now =
             counter_fields.iter().map(|&field| draft.get(&mut binder.graph, field, 0, Bounds::around_zero(i64::MAX)));
-        let now = Vec::from_iter(now);
+        let now: Vec<_> = now.into_iter().collect();
 
         let [man, referee] = enter(binder, &anyone, &nobody);
         let emperors_scope = binder.enter(emperors_scope);
@@ -124,7 +124,9 @@ impl TeamRules {
         let mut maker = StepMaker { binder, draft, fields };
         let in_play = [&outputs[..], &nexts, &[emperor]].concat();
         let roots = maker.with_looks([&in_play[..], &firsts].concat());
-        (0..teams.len()).for_each(|team| maker.binder.check_lacks(roots.clone(), &[(selector, team as i64)]));
+        for team in 0..teams.len() {
+            maker.binder.check_lacks(roots.clone(), &[(selector, team as i64)]);
+        }
         let (traits, trait_fields) = roll_once(&mut maker, man, &roots, (selector, teams.len()));
         let [first_dice, dice] = maker.roll_for_all([firsts.clone(), in_play]);
         let emperor = maker.answering(vec![emperor]);

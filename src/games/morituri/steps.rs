@@ -29,7 +29,9 @@ impl StepMaker<'_, '_> {
     /// None if there is nothing to set.
     pub fn setting(&mut self, settings: &[Setting]) -> Option<Step> {
         let mut draft = self.draft.clone();
-        settings.iter().for_each(|&(field, value, label)| draft.set_told(field, 0, value, label));
+        for &(field, value, label) in settings.iter() {
+            draft.set_told(field, 0, value, label);
+        }
         (!settings.is_empty()).then(|| self.cut(draft, Vec::new(), &[], 0))
     }
 
@@ -51,11 +53,11 @@ impl StepMaker<'_, '_> {
         let is_for_all = |&id: &NodeId| {
             matches!(graph[id], Node::Dice { .. }) && graph.origin(id).is_some_and(|origin| origin.side == NOBODY)
         };
-        let dice = Vec::from_iter(graph.ids().filter(is_for_all).map(|id| (id, self.fields.add(Level::Trial))));
+        let dice: Vec<_> = graph.ids().filter(is_for_all).map(|id| (id, self.fields.add(Level::Trial))).collect();
         let steps = roots.map(|roots| {
             let reached = self.binder.graph.reached(self.with_looks(roots), &[]);
             let needed = dice.iter().filter(|(id, _)| reached.contains(id));
-            self.setting(&Vec::from_iter(needed.map(|&(id, field)| (field, id, ""))))
+            self.setting(&needed.map(|&(id, field)| (field, id, "")).collect::<Vec<_>>())
         });
         for (index, &(id, field)) in dice.iter().enumerate() {
             self.binder.graph.replace(id, Node::Input(index, (i64::MIN, i64::MAX)));

@@ -33,8 +33,10 @@ pub(super) fn rolled(
     let candidates: IndexSet<NodeId> = traits.chain(dice).collect();
 
     let mut cut = binder.graph.clone();
-    candidates.iter().for_each(|&id| cut.replace(id, Node::Number(0)));
-    let read_by = |index| HashSet::from_iter(cut.reached(outputs.iter().copied(), &[(team, index)]));
+    for &id in candidates.iter() {
+        cut.replace(id, Node::Number(0));
+    }
+    let read_by = |index| cut.reached(outputs.iter().copied(), &[(team, index)]).into_iter().collect::<HashSet<_>>();
     let reads: Vec<HashSet<NodeId>> = (0..teams as i64).map(read_by).collect();
     let (zero, mut rolled) = (binder.graph.number(0), Vec::new());
     for id in candidates.into_iter().filter(|id| reads.iter().any(|read| read.contains(id))) {

@@ -81,7 +81,7 @@ fn gather(binder: &mut Binder, field: &Combatants, pair: [ScopeId; 2], at_rest: 
 fn men_after(graph: &mut Graph, field: &Combatants, before: &[Standing; 2], after: &[Standing; 2]) -> Changes {
     let parts = |standing: &Standing| standing.values().collect::<Vec<_>>();
     let (before, after) = (before.each_ref().map(parts), after.each_ref().map(parts));
-    let slots = Vec::from_iter(field.men.iter().map(|man| parts(&man.standing)));
+    let slots: Vec<_> = field.men.iter().map(|man| parts(&man.standing)).collect();
     let mut changes = Vec::new();
     for part in 0..before[0].len() {
         let values = [0, 1].map(|role| after[role][part]);

@@ -63,7 +63,7 @@ impl<'r> Combatants<'r> {
     /// `limit` is that on rounds.
     pub fn new(binder: &mut Binder<'r>, builder: &mut PlanBuilder, cast: Sides<'r>, limit: u32) -> Self {
         let one = binder.graph.number(1);
-        let scopes = Vec::from_iter((0..cast.men.len()).map(|man| own_scope(binder, &cast, man, one)));
+        let scopes: Vec<_> = (0..cast.men.len()).map(|man| own_scope(binder, &cast, man, one)).collect();
         let mut terms = FightTerms::new(binder, &scopes, ("max_rounds", limit));
         let starts =
             terms.start(binder, scopes, |binder, scopes| enter_all(binder, &cast, scopes, &vec![one; cast.men.len()]));
@@ -96,7 +96,7 @@ impl<'r> Combatants<'r> {
     /// Everyone, while nobody attacks.
     pub fn at_rest(&self, binder: &mut Binder<'r>, attacks: NodeId) -> Vec<ScopeId> {
         let scopes = (0..self.men.len()).map(|man| self.bystander(binder, man, attacks)).collect();
-        let all = enter_all(binder, &self.cast, scopes, &Vec::from_iter(self.men.iter().map(|man| man.stands)));
+        let all = enter_all(binder, &self.cast, scopes, &self.men.iter().map(|man| man.stands).collect::<Vec<_>>());
         self.terms.counters.share(binder, all[0], &self.men[0].standing.counters, &all);
         all
     }
@@ -108,7 +108,7 @@ impl<'r> Combatants<'r> {
         scope.fact("round", self.round);
         let graph = &mut binder.graph;
         let mut gather = |part: &dyn Fn(&Standing) -> NodeId| {
-            graph.pick(man, &Vec::from_iter(self.men.iter().map(|man| part(&man.standing))))
+            graph.pick(man, &self.men.iter().map(|man| part(&man.standing)).collect::<Vec<_>>())
         };
         let counters =
             (0..self.terms.counters.len()).map(|counter| gather(&|standing| standing.counters[counter])).collect();

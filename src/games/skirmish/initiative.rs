@@ -26,7 +26,7 @@ struct Sorting {
 
 /// Adds the phases [`INITIATIVE`] and [`LOTS`].
 pub(super) fn add_phases(binder: &mut Binder, builder: &mut PlanBuilder, field: &Combatants, men: &[ScopeId]) {
-    let rolls = Vec::from_iter(men.iter().map(|&who| binder.ranking(who, "initiative")));
+    let rolls: Vec<_> = men.iter().map(|&who| binder.ranking(who, "initiative")).collect();
     let graph = &mut binder.graph;
     let retry = graph.add(Node::Retry);
     let last = graph.is(retry, LAST_RETRY);
@@ -58,14 +58,18 @@ impl Sorting {
         let zero = graph.number(0);
         let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
         let mut tied = vec![zero; count];
-        let level = Vec::from_iter(pairs.map(|pair| {
-            let [a, b] = pair.map(|man| field.men[man].place);
-            let is_level = graph.compare(Comparison::Equal, a, b);
-            pair.into_iter().for_each(|man| tied[man] = graph.apply(Max, tied[man], is_level));
-            (pair, is_level)
-        }));
-        let rolls = Vec::from_iter(rolls.into_iter().zip(&tied).map(|(roll, &tied)| graph.only_if(tied, roll)));
-        let mut places = Vec::from_iter(field.men.iter().map(|man| man.place));
+        let level: Vec<_> = pairs
+            .map(|pair| {
+                let [a, b] = pair.map(|man| field.men[man].place);
+                let is_level = graph.compare(Comparison::Equal, a, b);
+                for man in pair {
+                    tied[man] = graph.apply(Max, tied[man], is_level);
+                }
+                (pair, is_level)
+            })
+            .collect();
+        let rolls: Vec<_> = rolls.into_iter().zip(&tied).map(|(roll, &tied)| graph.only_if(tied, roll)).collect();
+        let mut places: Vec<_> = field.men.iter().map(|man| man.place).collect();
         let mut unsettled = zero;
         for ([a, b], is_level) in level {
             let mut holds = |comparison| {

@@ -40,7 +40,9 @@ fn muster(rules: &Rules) -> Result<(Binder<'_>, Sides<'_>, bool, i64)> {
     let is_a_rule = |name: &str| {
         ["skirmish", "duel", "fighter"].iter().any(|table| rules.setting(&format!("{table}.{name}")).is_some())
     };
-    rules.members("skirmish.choices").filter(|choice| is_a_rule(choice.0)).for_each(|choice| mark_as_read(choice.1));
+    for choice in rules.members("skirmish.choices").filter(|choice| is_a_rule(choice.0)) {
+        mark_as_read(choice.1);
+    }
     let referee = binder.enter(Scope::new(rules, PLAYED, ScopeType::Fighter));
     let max_rounds = binder.constant(referee, "max_rounds", 1..=MAX_STEPS);
     let order = Order::bind(&mut binder, referee);
@@ -63,7 +65,7 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Sides<'r>, each_round: bool, max_ro
 
     let outcome = SideResults::new(&mut binder, field.strengths.clone());
     let men = field.at_rest(&mut binder, field.attacks);
-    let endings = Vec::from_iter(field.men.iter().map(|man| man.standing.ending));
+    let endings: Vec<_> = field.men.iter().map(|man| man.standing.ending).collect();
     for ((&who, man), &ending) in men.iter().zip(&field.cast.men).zip(&endings) {
         let ending = named(&mut binder, "an ending", ending, field.terms.labels());
         binder[who].fact("ending", ending);
@@ -85,7 +87,9 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Sides<'r>, each_round: bool, max_ro
         chosen: &field.chosen,
     };
     let (mut game, outputs) = aftermath.record(&mut binder);
-    (0..field.cast.fighters.len()).for_each(|fighter| check_names(&mut binder, men[field.cast.copies(fighter).start]));
+    for fighter in 0..field.cast.fighters.len() {
+        check_names(&mut binder, men[field.cast.copies(fighter).start]);
+    }
 
     // A trait that one man lacks is a mistake only where play asks him for it.
     let plan = builder.plan(binder.take_graph([]), limit as u32, outputs.nodes.clone());
@@ -122,7 +126,7 @@ fn of_two<'r>(mut binder: Binder<'r>, cast: &Sides<'r>, max_rounds: i64) -> Opti
     let tick = graph.add(Node::Tick);
     let begun = graph.apply_number(Add, tick, 1);
     let rounds = graph.apply_number(Divide, begun, 2);
-    let endings = Vec::from_iter(fight.sides.iter().map(|side| side.ending));
+    let endings: Vec<_> = fight.sides.iter().map(|side| side.ending).collect();
     let strengths = endings.iter().map(|&ending| graph.not(ending)).collect();
     let fell_in = endings.iter().map(|&ending| graph.only_if(ending, rounds)).collect();
     let capped = fight.capped(graph);

@@ -15,9 +15,8 @@ pub(super) static PLAYERS: Players = Players { list, noun: "side", work, is_solv
 fn list(rules: &Rules) -> Result<Vec<Player>> {
     let cast = Sides::new(&mut Binder::new(rules))?;
     let player = |(side, name): (usize, &String)| {
-        let mut owners = Vec::from_iter(
-            cast.men_of(side).map(|man| cast.fighters[cast.men[man].fighter].case.tables[0].path.clone()),
-        );
+        let mut owners: Vec<_> =
+            cast.men_of(side).map(|man| cast.fighters[cast.men[man].fighter].case.tables[0].path.clone()).collect();
         owners.dedup();
         let mut knobs = choices::knobs(rules, "duel", &owners);
         // Two men have no choice of foe.

@@ -50,10 +50,10 @@ pub(super) struct SideResults {
 impl SideResults {
     pub fn new(binder: &mut Binder, strengths: Vec<NodeId>) -> Self {
         let graph = &mut binder.graph;
-        let stand = Vec::from_iter(strengths.iter().map(|&strength| graph.holds(strength)));
+        let stand: Vec<_> = strengths.iter().map(|&strength| graph.holds(strength)).collect();
         let sides_left = graph.sum(stand.clone());
         let is_alone = graph.is(sides_left, 1);
-        let wins = Vec::from_iter(stand.into_iter().map(|stands| graph.and(is_alone, stands)));
+        let wins: Vec<_> = stand.into_iter().map(|stands| graph.and(is_alone, stands)).collect();
         Self { winner: graph.first_that_holds(&wins), strengths, wins, sides_left }
     }
 }
@@ -62,7 +62,9 @@ impl Aftermath<'_> {
     pub fn record(&self, binder: &mut Binder) -> (PlannedGame, PlanOutputs) {
         let (mut game, mut outputs) = Default::default();
         self.of_sides(binder, &mut game, &mut outputs);
-        (0..self.cast.fighters.len()).for_each(|fighter| self.of_fighter(binder, &mut game, &mut outputs, fighter));
+        for fighter in 0..self.cast.fighters.len() {
+            self.of_fighter(binder, &mut game, &mut outputs, fighter);
+        }
         let capped = game.count(&mut outputs, self.capped);
         // Only an ending that the user added is ever missed.
         let seen = (0..self.terms.endings.len()).map(|ending| {
@@ -74,7 +76,7 @@ impl Aftermath<'_> {
             });
             game.count(&mut outputs, falls)
         });
-        let seen = Vec::from_iter(seen);
+        let seen: Vec<_> = seen.into_iter().collect();
         game.outcome_warnings = self.terms.outcome_warnings(capped, None, &seen);
         (game, outputs)
     }
@@ -101,7 +103,9 @@ impl Aftermath<'_> {
             let losses = graph.clamp(losses, 0, men as i64);
             game.mean_over(outputs, LOSSES.of(side), None, &[losses]);
             let [by_round, by_count] = [(); 2].map(|()| game.schema.histogram());
-            self.cast.men_of(index).for_each(|man| _ = outputs.add(self.fell_in[man], OutputUse::Histogram(by_round)));
+            for man in self.cast.men_of(index) {
+                outputs.add(self.fell_in[man], OutputUse::Histogram(by_round));
+            }
             outputs.add(graph.apply_number(Add, losses, 1), OutputUse::Histogram(by_count));
             game.schema.curves.extend([
                 CurveSource::Men { name: side.clone(), histogram: by_round, men },
@@ -115,15 +119,15 @@ impl Aftermath<'_> {
         let copies = self.cast.copies(fighter);
         let killed = self.terms.labels().position(|ending| ending == "killed").map_or(-1, |killed| killed as i64);
         for (family, ending) in [(&STANDING, 0), (&KILLED, killed)] {
-            let each = Vec::from_iter(self.endings[copies.clone()].iter().map(|&own| binder.graph.is(own, ending)));
+            let each: Vec<_> = self.endings[copies.clone()].iter().map(|&own| binder.graph.is(own, ending)).collect();
             game.mean_over(outputs, family.of(name), None, &each);
         }
         for (index, ending) in self.terms.endings.iter().enumerate().filter(|&(index, _)| self.terms.is_added(index)) {
             let each = self.endings[copies.clone()].iter().map(|&own| binder.graph.is(own, index as i64 + 1));
-            game.mean_over(outputs, ENDING.of_pair(ending, name), None, &Vec::from_iter(each));
+            game.mean_over(outputs, ENDING.of_pair(ending, name), None, &each.into_iter().collect::<Vec<_>>());
         }
         let men = &self.men[copies];
-        let wounds = Vec::from_iter(men.iter().map(|&who| binder.within(who, "wounds", -MAX_METRIC..=MAX_METRIC)));
+        let wounds: Vec<_> = men.iter().map(|&who| binder.within(who, "wounds", -MAX_METRIC..=MAX_METRIC)).collect();
         game.mean_over(outputs, WOUNDS.of(name), None, &wounds);
         for (reason, &count) in self.terms.skips.iter().zip(&self.skipped[fighter]) {
             let sum = game.count(outputs, count);
@@ -137,7 +141,7 @@ impl Aftermath<'_> {
             PlannedGame::count_in(outputs, counters, count);
         }
         for (key, entry) in binder[men[0]].entries("metrics") {
-            let each = Vec::from_iter(men.iter().map(|&who| binder.metric(who, key)));
+            let each: Vec<_> = men.iter().map(|&who| binder.metric(who, key)).collect();
             game.mean_over(outputs, MetricKey::own(key, Some(name)), Some(entry.key()), &each);
         }
     }

@@ -17,18 +17,18 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     let mut summary = Summary::default();
     rivals::tell(base, &Rivalry::new(&WIN_RATE, "skirmishes"), &mut summary);
     rivals::draws(base, &mut summary);
-    let curves = Vec::from_iter(base.results.curves.iter().filter(|curve| curve.variant == base.variant));
+    let curves: Vec<_> = base.results.curves.iter().filter(|curve| curve.variant == base.variant).collect();
     let losses = base.family(&LOSSES).into_iter().filter_map(|losses| {
         let chances = *curves.iter().find(|curve| curve.name == losses.row.key.name())?;
         (chances.points.len() > 2).then_some((losses, chances))
     });
-    let losses = Vec::from_iter(losses.take(MAX_TOLD));
+    let losses: Vec<_> = losses.take(MAX_TOLD).collect();
     let tolls = losses.iter().map(|(losses, chances)| {
         text![losses.name, " loses ", losses.stated(), format!(" of {} men", chances.points.len() - 1)]
     });
-    summary
-        .findings
-        .extend((!losses.is_empty()).then(|| text!["On average, ", Text::listed(&Vec::from_iter(tolls)), "."]));
+    summary.findings.extend(
+        (!losses.is_empty()).then(|| text!["On average, ", Text::listed(&tolls.into_iter().collect::<Vec<_>>()), "."]),
+    );
     let rounds = base.whole(&ROUNDS);
     summary.findings.extend(rounds.map(|rounds| text!["A skirmish lasts ", rounds.of("rounds"), " on average."]));
     summary.charts.extend(rounds.and_then(|rounds| standing(base, &curves, rounds.value)));
@@ -51,7 +51,7 @@ fn standing(base: &View, curves: &[&Curve], rounds: f64) -> Option<Chart> {
     let shares = curves.iter().filter(|curve| of_a_side(curve)).filter_map(|curve| {
         Some((&curve.name, charts::dot(curve.points.iter().take_while(|point| point.at <= rounds).last()?)))
     });
-    let mut shares = Vec::from_iter(shares);
+    let mut shares: Vec<_> = shares.into_iter().collect();
     shares.sort_by(|one, other| other.1.value.total_cmp(&one.1.value));
     let ((most, high), (least, low)) = (shares.first()?, shares.last()?);
     let title = format!(

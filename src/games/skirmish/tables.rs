@@ -1,7 +1,7 @@
 //! The tables of `skirmish`.
 
 use crate::games::duel::tables::{DUELS, FIGHTERS};
-use crate::rules::declaration::{Chapter, KindRules, Misplaced, Rung, Cast, TableRules};
+use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, TableRules};
 use crate::rules::shape::{OPTIONS, Shape, TableShape};
 
 pub(super) const MAX_MEN: usize = 64;

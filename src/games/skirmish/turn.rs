@@ -20,12 +20,16 @@ pub(super) fn add_turn(
 ) {
     let count = field.men.len() as i64;
     // Those who have had their turn come a whole round later, and the fallen later still.
-    let dues = Vec::from_iter(field.men.iter().map(|man| {
-        let is_to_come = graph.compare(Comparison::More, man.place, field.cursor);
-        let later = graph.apply_number(Add, man.place, count);
-        let due = graph.choose(is_to_come, man.place, later);
-        graph.number_if(man.standing.ending, 2 * count, due)
-    }));
+    let dues: Vec<_> = field
+        .men
+        .iter()
+        .map(|man| {
+            let is_to_come = graph.compare(Comparison::More, man.place, field.cursor);
+            let later = graph.apply_number(Add, man.place, count);
+            let due = graph.choose(is_to_come, man.place, later);
+            graph.number_if(man.standing.ending, 2 * count, due)
+        })
+        .collect();
     let first = dues[1..].iter().fold(dues[0], |first, &due| graph.apply(Min, first, due));
     let zero = graph.number(0);
     let actor = (0..).zip(&dues).skip(1).fold(zero, |actor, (man, &due)| {
@@ -69,12 +73,15 @@ pub(super) fn add_aim<'r>(
     let best = graph.extreme(Max, &candidates);
     let zero = graph.number(0);
     let mut equals = zero;
-    let counts = Vec::from_iter(candidates.into_iter().map(|(is_open, worth)| {
-        let is_best = graph.compare(Comparison::Equal, worth, best);
-        let is_equal = graph.and(is_open, is_best);
-        equals = graph.apply(Add, equals, is_equal);
-        equals
-    }));
+    let counts: Vec<_> = candidates
+        .into_iter()
+        .map(|(is_open, worth)| {
+            let is_best = graph.compare(Comparison::Equal, worth, best);
+            let is_equal = graph.and(is_open, is_best);
+            equals = graph.apply(Add, equals, is_equal);
+            equals
+        })
+        .collect();
     let one = graph.number(1);
     let sides = graph.apply(Max, equals, one);
     let term = Term { name: fold_text(0, "target"), modifiers: DiceModifiers::default(), once: false };
@@ -88,8 +95,8 @@ pub(super) fn add_aim<'r>(
     let has_a_choice = graph.between(equals, 2, i64::MAX);
     let lot = graph.choose(has_a_choice, die, one);
     // He is the first with so many equals up to him, so we count those before.
-    let before =
-        Vec::from_iter(counts[..counts.len() - 1].iter().map(|&count| graph.compare(Comparison::Less, count, lot)));
+    let before: Vec<_> =
+        counts[..counts.len() - 1].iter().map(|&count| graph.compare(Comparison::Less, count, lot)).collect();
     let target = graph.sum(before);
     let passes = graph.not(equals);
     let changes = [(field.target, graph.only_if(equals, target)), (field.lulls, graph.apply(Add, field.lulls, passes))];

@@ -53,7 +53,9 @@ fn play(game: &dyn Game, engine: Engine, ranges: impl IntoIterator<Item = Range<
             let (trials, mut tally) = (first..range.end.min(first + game.block()), Tally::new(game.schema()));
             let more = game.play(&Batch { seed: SEED, trials, engine, rows: true }, &mut tally)?;
             assert!(more.iter().map(Vec::len).eq(tables.iter().map(Vec::len)), "rows must have their layouts' columns");
-            tables.iter_mut().flatten().zip(more.into_iter().flatten()).for_each(|(column, more)| column.extend(more));
+            for (column, more) in tables.iter_mut().flatten().zip(more.into_iter().flatten()) {
+                column.extend(more);
+            }
             total.merge(&tally);
         }
     }

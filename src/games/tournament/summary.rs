@@ -95,7 +95,9 @@ fn table(base: &View, ranked: &[Measured]) -> Option<TextTable> {
     };
     if let Some(foes) = ranked.iter().map(hardest).collect::<Option<Vec<_>>>() {
         table.columns.extend([Column::words("Hardest foe"), Column::figures("Wins against him")]);
-        table.rows.iter_mut().zip(foes).for_each(|(row, foe)| row.extend(foe));
+        for (row, foe) in table.rows.iter_mut().zip(foes) {
+            row.extend(foe);
+        }
     }
     Some(table)
 }

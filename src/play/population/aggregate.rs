@@ -46,7 +46,9 @@ impl Aggregate {
         let holders = population.count(within);
         let holder = |lane| population.place(within, askers.sides[side].seat(population, lane));
         let mut asked = vec![0; holders];
-        (0..askers.count).for_each(|lane| asked[holder(lane)] |= i16::from(askers.takes_part(lane)));
+        for lane in 0..askers.count {
+            asked[holder(lane)] |= i16::from(askers.takes_part(lane));
+        }
         let mut others = Mask::of(&asked).spread(population.count(level));
         if level == Level::Member {
             others.keep(population[PRESENT].small().iter().map(|&present| present != 0));
@@ -70,7 +72,7 @@ impl Aggregate {
         let rolls_anew = self.each.rolls() && !self.take_part;
         let asker_keys = if rolls_anew { askers.keys(population) } else { Vec::new().into() };
         let asker = askers.sides[side];
-        let seats = Vec::from_iter((0..askers.count).map(|lane| asker.seat(population, lane)));
+        let seats: Vec<_> = (0..askers.count).map(|lane| asker.seat(population, lane)).collect();
         let mut folds = Folds::new(self.function, askers.count);
         for place in 0..population.count(level) / population.count(within) {
             let other: Side = asker.fellow(population, within, place);

@@ -123,7 +123,7 @@ impl Cells {
         let times = count / values.count();
         match values {
             Values::Short(values) => Self::Short(values.repeat(times)),
-            _ => Self::Long(Vec::from_iter((0..values.count()).map(|place| values.at(place))).repeat(times)),
+            _ => Self::Long((0..values.count()).map(|place| values.at(place)).collect::<Vec<_>>().repeat(times)),
         }
     }
 

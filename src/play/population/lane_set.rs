@@ -127,7 +127,9 @@ impl<'a> LaneSet<'a> {
                 #[inline(always)]
                 || {
                     for (row, keys) in keys.chunks_mut(trials.len()).enumerate() {
-                        keys.iter_mut().zip(trials).for_each(|(key, trial)| *key = trial.within(occasion | row as u64));
+                        for (key, trial) in keys.iter_mut().zip(trials) {
+                            *key = trial.within(occasion | row as u64);
+                        }
                     }
                 },
             );

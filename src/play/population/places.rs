@@ -38,7 +38,7 @@ impl Population {
                 }
             },
         );
-        let seats = Vec::from_iter(groups.iter().map(|&group| firsts[group as usize] as Seat * all as Seat + group));
+        let seats: Vec<_> = groups.iter().map(|&group| firsts[group as usize] as Seat * all as Seat + group).collect();
         groups.iter().for_each(|&group| self.sizes[group as usize] += 1);
         let present = self[PRESENT].small_mut();
         seats.iter().for_each(|&seat| present[seat as usize] = 1);

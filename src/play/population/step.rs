@@ -144,7 +144,9 @@ impl Step {
             let outputs = outputs.iter_mut().enumerate();
             let exposed =
                 outputs.filter(|(index, output)| *index >= self.writes.len() || matches!(output, Cells::Long(_)));
-            exposed.for_each(|(_, output)| output.keep(engine, mask.flags()));
+            for (_, output) in exposed {
+                output.keep(engine, mask.flags());
+            }
         }
         Ok(outputs)
     }
@@ -207,7 +209,7 @@ impl Write {
             }
             _ => {
                 let taking_part = lanes.mask.map_or_else(|| (0..lanes.count as Seat).collect(), Mask::seats);
-                let seats = Vec::from_iter(taking_part.iter().map(|&lane| side.seat(population, lane as usize)));
+                let seats: Vec<_> = taking_part.iter().map(|&lane| side.seat(population, lane as usize)).collect();
                 self.scatter(population, &Cells::gather(values.values(), &taking_part, |lane| lane as usize), &seats);
             }
         }

@@ -42,7 +42,7 @@ pub(super) struct GivenBout<'s> {
 pub(super) fn leavings(campaign: &Campaign) -> Vec<(String, &StateKey, Vec<usize>)> {
     let columns = |key: &'_ StateKey| match key.field == ATTACKS || key.name.starts_with("shared.") {
         true => vec![(key.column(), vec![0, 1])],
-        false => Vec::from_iter((0..2).map(|side| (format!("{}_{}", SIDES[side], key.column()), vec![side]))),
+        false => (0..2).map(|side| (format!("{}_{}", SIDES[side], key.column()), vec![side])).collect::<Vec<_>>(),
     };
     let all = campaign.leavings.iter();
     all.flat_map(|key| columns(key).into_iter().map(move |(column, sides)| (column, key, sides))).collect()
@@ -66,7 +66,9 @@ pub(in crate::games::campaign) fn blank_sheet<'a>(
     for column in COLUMNS.map(str::to_owned).into_iter().chain(round).chain(needed) {
         sheet.column(&column, &capital(&spoken(&column)));
     }
-    pairs.for_each(|pair| sheet.row(SIDES.into_iter().zip(pair.map(str::to_owned))));
+    for pair in pairs {
+        sheet.row(SIDES.into_iter().zip(pair.map(str::to_owned)));
+    }
     sheet.text()
 }
 
@@ -262,10 +264,14 @@ pub(super) fn load(bouts: &[&GivenBout], population: &mut Population) {
             columns.entry((field, side)).or_insert_with(|| Cells::Short(vec![0; bouts.len()])).set(lane, value);
         }
     }
-    columns.into_iter().for_each(|((field, side), cells)| *population.side_mut(field, side) = cells);
+    for ((field, side), cells) in columns {
+        *population.side_mut(field, side) = cells;
+    }
 }
 
 /// Has the crowd rolled for in so many bouts.
 pub(in crate::games::campaign) fn leave_to_the_dice(bouts: usize, population: &mut Population) {
-    (0..2).for_each(|side| *population.side_mut(VERDICT, side) = Cells::Short(vec![0; bouts]));
+    for side in 0..2 {
+        *population.side_mut(VERDICT, side) = Cells::Short(vec![0; bouts]);
+    }
 }

@@ -66,7 +66,9 @@ impl ManEntry {
 /// The living by stable, and then all who have left. Every cell that play does not keep stays as it was.
 pub(super) fn next_roster(roster: &Roster, entries: &[ManEntry]) -> String {
     let mut sheet = SheetWriter::new(roster.separator);
-    roster.columns.iter().for_each(|(key, heading)| sheet.column(key, &heading.written));
+    for (key, heading) in roster.columns.iter() {
+        sheet.column(key, &heading.written);
+    }
     let row = |entry: &ManEntry| {
         let old = roster.men.get(entry.id - 1);
         let mut cells = old.map(RosterMan::written).unwrap_or_default();
@@ -81,6 +83,8 @@ pub(super) fn next_roster(roster: &Roster, entries: &[ManEntry]) -> String {
     let (mut living, gone): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.fate == Fate::Stays);
     living.sort_by_key(|entry| (entry.stable, entry.id));
     let departed = roster.departed.iter().map(RosterMan::written);
-    living.into_iter().map(row).chain(departed).chain(gone.into_iter().map(row)).for_each(|cells| sheet.row(cells));
+    for cells in living.into_iter().map(row).chain(departed).chain(gone.into_iter().map(row)) {
+        sheet.row(cells);
+    }
     sheet.text()
 }

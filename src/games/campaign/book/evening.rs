@@ -88,7 +88,7 @@ pub(crate) fn record(
     let given = bouts::read(campaign, sheet, &campaign.steps.settling)?;
     vetting::rows(rules, campaign, sheet, &given)?;
     let used = campaign.names.iter().map(String::as_str).chain(earlier.into_iter().flat_map(History::names));
-    let names = &Vec::from_iter(campaign.names.iter().cloned().chain(names::unused(used).take(MAX_NEWCOMERS)));
+    let names = &campaign.names.iter().cloned().chain(names::unused(used).take(MAX_NEWCOMERS)).collect::<Vec<_>>();
     let history = History::continued(earlier, roster.separator)?;
     let mut recorder = Recorder { campaign, roster, names, history };
     let mut chronicler = Chronicler::at_the_table(campaign, names);

@@ -50,9 +50,9 @@ pub(super) fn surroundings(campaign: &Campaign) -> Vec<(String, usize, StateKey)
     let keys = campaign.state.iter().cloned().chain(facts.map(|(name, field)| StateKey::number(name, field)));
     let matters = |key: &StateKey| !FIXED.contains(&key.field) || steps.iter().any(|step| step.reads(key.field));
     let columns = |key: StateKey| match key.field.level {
-        Level::Group => Vec::from_iter(
-            (0..2).map(|side| (format!("before_stable_of_{}_{}", SIDES[side], key.column()), side, key.clone())),
-        ),
+        Level::Group => (0..2)
+            .map(|side| (format!("before_stable_of_{}_{}", SIDES[side], key.column()), side, key.clone()))
+            .collect::<Vec<_>>(),
         Level::Trial => vec![(format!("before_arena_{}", key.column()), 0, key)],
         Level::Member | Level::Encounter => Vec::new(),
     };
@@ -72,10 +72,16 @@ impl History {
     /// A new history, with all that an earlier one holds.
     pub(super) fn continued(earlier: Option<&Self>, separator: u8) -> Result<SheetWriter> {
         let mut next = SheetWriter::new(separator);
-        [GAMES, "round"].into_iter().chain(bouts::COLUMNS).for_each(|key| next.column(key, key));
-        [verdict_by(0), verdict_by(1)].iter().for_each(|key| next.column(key, key));
+        for key in [GAMES, "round"].into_iter().chain(bouts::COLUMNS) {
+            next.column(key, key);
+        }
+        for key in [verdict_by(0), verdict_by(1)].iter() {
+            next.column(key, key);
+        }
         let Some(Self { sheet }) = earlier else { return Ok(next) };
-        sheet.columns.iter().for_each(|(key, heading)| next.column(key, &heading.written));
+        for (key, heading) in sheet.columns.iter() {
+            next.column(key, &heading.written);
+        }
         for row in &sheet.rows {
             next.row(sheet.filled(row)?.into_iter().map(|(key, cell)| (key, cell.written.clone())));
         }
@@ -103,9 +109,8 @@ impl History {
                 let mut cells: IndexMap<&str, &SheetCell> =
                     own.filter(|(key, _)| *key == "skill" || is_lasting(key)).collect();
                 cells.extend(filled.get(SIDES[side]).map(|&name| ("name", name)));
-                let identity = Vec::from_iter(
-                    cells.iter().filter(|(key, _)| is_lasting(key)).map(|(&key, cell)| (key, &cell.text)),
-                );
+                let identity: Vec<_> =
+                    cells.iter().filter(|(key, _)| is_lasting(key)).map(|(&key, cell)| (key, &cell.text)).collect();
                 *place = match men.get_index_of(&identity) {
                     Some(known) => known,
                     None => men.insert_full(identity, RosterMan::new(row, &cells)?).0,

@@ -20,7 +20,7 @@ const STRIDE: usize = 37;
 /// Roman names that are not among `used`, without end.
 pub(super) fn unused<'a>(used: impl IntoIterator<Item = &'a str>) -> impl Iterator<Item = String> {
     let mut used: HashSet<String> = used.into_iter().map(plain).collect();
-    let names = Vec::from_iter(NAMES.split(' '));
+    let names: Vec<_> = NAMES.split(' ').collect();
     let all = (0..).map(move |number: usize| {
         let (name, turn) = (names[number * STRIDE % names.len()], number / names.len());
         EPITHETS.get(turn).map_or_else(|| format!("{name} {}", turn + 1), |epithet| format!("{name}{epithet}"))

@@ -52,8 +52,8 @@ impl Recorder<'_> {
                 }
             }
             errors.or(())?;
-            let starts = Vec::from_iter((0..now.len()).map(|lane| self.start(&play.block.world, bouts.pair(lane))));
-            bouts::load(&Vec::from_iter(now), &mut play.block.world.population);
+            let starts: Vec<_> = (0..now.len()).map(|lane| self.start(&play.block.world, bouts.pair(lane))).collect();
+            bouts::load(&now.iter().collect::<Vec<_>>(), &mut play.block.world.population);
             play.given_round(&bouts)?;
             let mut errors = Error::default();
             for (lane, (bout, start)) in now.iter().zip(starts).enumerate() {

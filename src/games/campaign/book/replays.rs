@@ -135,7 +135,7 @@ impl<'h> Replays<'h> {
         let mut start = vec![(GAME, 0, bout.number(GAMES, 1, 10_000)?), (ROUND, 0, bout.round.unwrap_or(1) as i64)];
         let (mut stables, mut wounds_before) = ([0; 2], [0; 2]);
         let mut keyed = surroundings.to_vec();
-        let types = Vec::from_iter(campaign.types.iter().map(String::as_str));
+        let types: Vec<_> = campaign.types.iter().map(String::as_str).collect();
         for side in 0..2 {
             let (man, lead) = (&guests.men[pair[side]], history::before(side));
             stables[side] = roster::stable_of(man, self.stables()).ok_or_else(|| {
@@ -205,9 +205,13 @@ impl<'h> Replays<'h> {
         {
             let pair = happened.stables.map(|stable| world.population.seat(campaign, stable, 0));
             for key in self.campaign.state.iter().filter(|key| key.is_of(Level::Member)) {
-                pair.into_iter().for_each(|seat| world.population.set(key.field, seat, 0));
+                for seat in pair {
+                    world.population.set(key.field, seat, 0);
+                }
             }
-            start.iter().for_each(|&(field, side, value)| world.population.set(field, pair[side], value));
+            for &(field, side, value) in start.iter() {
+                world.population.set(field, pair[side], value);
+            }
             bouts.push(pair, world.key(campaign, DiceStream::Bout, 0));
         }
         bouts
@@ -218,15 +222,13 @@ impl<'h> Replays<'h> {
         let mut all = vec![Expected::default(); self.given.len()];
         let lasting =
             single.given.writes.iter().filter(|write| write.field.level != Level::Encounter && write.side == 0);
-        let before = Vec::from_iter(lasting.map(|write| (write.field, world.population[write.field].clone())));
+        let before: Vec<_> = lasting.map(|write| (write.field, world.population[write.field].clone())).collect();
         let restore =
             |world: &mut World| before.iter().for_each(|(field, cells)| world.population[*field].clone_from(cells));
         let roll_anew = |world: &World, bouts: &mut Bouts, pass| {
-            bouts
-                .keys
-                .iter_mut()
-                .enumerate()
-                .for_each(|(campaign, key)| *key = world.key(campaign, DiceStream::Bout, pass));
+            for (campaign, key) in bouts.keys.iter_mut().enumerate() {
+                *key = world.key(campaign, DiceStream::Bout, pass);
+            }
         };
         bouts::leave_to_the_dice(bouts.count(), &mut world.population);
         for pass in passes.clone() {
@@ -239,7 +241,7 @@ impl<'h> Replays<'h> {
         if self.happened.iter().all(|happened| happened.spared == [None; 2]) {
             return Ok(all);
         }
-        bouts::load(&Vec::from_iter(self.given.iter().cycle().take(bouts.count())), &mut world.population);
+        bouts::load(&self.given.iter().cycle().take(bouts.count()).collect::<Vec<_>>(), &mut world.population);
         bouts::leave_to_the_dice(bouts.count(), &mut world.population);
         single.given.run(&mut world.population, bouts.lanes())?;
         for pass in passes {

@@ -98,7 +98,7 @@ impl Listener for Onlooker<'_> {
 }
 
 fn sorted_lines(text: &str) -> Vec<&str> {
-    let mut lines = Vec::from_iter(text.lines());
+    let mut lines: Vec<_> = text.lines().collect();
     lines.sort_unstable();
     lines
 }
@@ -111,11 +111,11 @@ proptest! {
         if reads_the_duel && !rules.contains(&"campaign.bout=quick") {
             rules.push(OF_DUELS);
         }
-        let mut sets = Vec::from_iter(rules.iter().flat_map(|rule| rule.split("; ")).map(str::to_owned));
+        let mut sets: Vec<_> = rules.iter().flat_map(|rule| rule.split("; ")).map(str::to_owned).collect();
         let rules = load(SCENARIO, &sets).unwrap().base;
         let campaign = &Campaign::new(&rules, Purpose::Simulating).unwrap();
         let unused = names::unused(campaign.names.iter().map(String::as_str));
-        let names = &Vec::from_iter(campaign.names.iter().cloned().chain(unused.take(9)));
+        let names = &campaign.names.iter().cloned().chain(unused.take(9)).collect::<Vec<_>>();
         let mut onlooker = Onlooker { campaign, rows: Vec::new(), first: 0 };
         let mut scribe = Scribe { campaign, names, entries: Vec::new() };
         let batch = Batch { seed, trials: 0..1, engine: fastest(), rows: false };
@@ -132,7 +132,7 @@ proptest! {
         men.extend(world.population.present().seats().into_iter().map(|seat| ManEntry::of(campaign, names, &world, seat)));
 
         let mut sheet = SheetWriter::new(b',');
-        onlooker.rows.into_iter().for_each(|row| sheet.row(row));
+        for row in onlooker.rows { sheet.row(row); }
         let sheet = Sheet::parse(&Source::new("sheet", sheet.text()), &RESULTS).unwrap();
         // Were the sheet's verdicts ignored, this crowd would show it.
         sets.push("mercy.threshold=99".into());
@@ -145,15 +145,15 @@ proptest! {
         for (level, seat, lines) in holders.chain([(Level::Trial, 0, &evening.arena)]) {
             let keys = campaign.state.iter().filter(|key| key.is_of(level));
             let simulated = keys.map(|key| (key.name.clone(), key.spell(world.population.at(key.field, seat), names)));
-            prop_assert_eq!(lines, &Vec::from_iter(simulated));
+            prop_assert_eq!(lines, &simulated.into_iter().collect::<Vec<_>>());
         }
     }
 }
 
 #[test]
 fn new_names_are_never_used_twice() {
-    let names = Vec::from_iter(names::unused(["albanus", "Castor  Minor"]).take(3000));
-    assert_eq!(std::collections::HashSet::<&String>::from_iter(&names).len(), 3000);
+    let names: Vec<_> = names::unused(["albanus", "Castor  Minor"]).take(3000).collect();
+    assert_eq!(names.iter().collect::<std::collections::HashSet<&String>>().len(), 3000);
     assert!(!names.iter().any(|name| name == "Albanus" || name == "Castor Minor"));
     assert!(names[..100].iter().all(|name| !name.contains(' ')));
 }

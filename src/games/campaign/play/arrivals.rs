@@ -27,7 +27,7 @@ fn welcome(block: &mut Block, wishes: &Wishes, index: usize, arrival: &Arrival) 
     let lanes = LaneSet::under(&stables, block.world.occasion(DiceStream::Arriving));
     let [when, kinds, skills] = arrival.step.ask(&mut block.world.population, lanes)?;
     let mut gaining = Mask::of(when.small());
-    let rolling = Mask::from_iter(kinds.small().iter().map(|&kind| kind == ROLLED));
+    let rolling: Mask = kinds.small().iter().map(|&kind| kind == ROLLED).collect();
     let chances = block.campaign.steps.lots.chances(&block.world.population, &rolling)?;
     let mut newcomers = Vec::new();
     for stable in gaining.seats() {

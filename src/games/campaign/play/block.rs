@@ -31,7 +31,9 @@ impl<'a> Block<'a> {
 
     pub(super) fn emit(&mut self, event: Event) {
         let traces = self.world.population.take_journal();
-        self.listeners.iter_mut().for_each(|listener| listener.hear(&event, &self.world, &traces));
+        for listener in self.listeners.iter_mut() {
+            listener.hear(&event, &self.world, &traces);
+        }
     }
 
     pub fn set_time(&mut self, game: u64, round: u64) {

@@ -17,7 +17,9 @@ use crate::play::population::{Cells, GROUP, Level, Mask, Seat};
 
 pub(super) fn found(block: &mut Block, wishes: &mut Wishes) -> Result<()> {
     let Campaign { steps, past, .. } = block.campaign;
-    [GAME, ROUND, PLACE].into_iter().for_each(|field| block.world.population[field].fill(1));
+    for field in [GAME, ROUND, PLACE] {
+        block.world.population[field].fill(1);
+    }
     block.emit(Event::FoundingBegins);
     block.run(&steps.arena_start, &block.going.clone(), DiceStream::Founding)?;
     recall(block, &past.arena, 0);
@@ -29,7 +31,9 @@ pub(super) fn found(block: &mut Block, wishes: &mut Wishes) -> Result<()> {
     let mut again = vec![0; named.len()];
     for campaign in 0..block.world.population.trials() {
         if let Some(barred) = &past.barred {
-            barred.iter().for_each(|&kind| wishes.barred[campaign].insert(kind));
+            for &kind in barred.iter() {
+                wishes.barred[campaign].insert(kind);
+            }
             continue;
         }
         let exclusions = settle_exclusions(block, wishes, campaign, &named, &blackball_at);
@@ -40,7 +44,7 @@ pub(super) fn found(block: &mut Block, wishes: &mut Wishes) -> Result<()> {
         }
     }
     start(block, &Mask::of(&again))?;
-    let wanted = Vec::from_iter(stables.seats().into_iter().map(|stable| wanted_by(block, wishes, stable)));
+    let wanted: Vec<_> = stables.seats().into_iter().map(|stable| wanted_by(block, wishes, stable)).collect();
     wishes.wanted = wanted.iter().map(|kind| kind.map_or(-1, |kind| kind as i16)).collect();
     wishes.wants_specialist =
         wanted.iter().map(|kind| kind.is_some_and(|kind| block.campaign.specialists[kind])).collect();
@@ -65,8 +69,9 @@ fn recall(block: &mut Block, state: &[(Field, i64)], stable: usize) {
     let population = &mut block.world.population;
     for &(field, value) in state {
         population.take_journal();
-        (0..population.trials())
-            .for_each(|campaign| population.set(field, population.seat(campaign, stable, 0), value));
+        for campaign in 0..population.trials() {
+            population.set(field, population.seat(campaign, stable, 0), value);
+        }
     }
 }
 
@@ -153,7 +158,9 @@ fn seat_veterans(block: &mut Block) -> Result<()> {
     let population = &mut block.world.population;
     for (veteran, seats) in block.campaign.veterans.iter().zip(newcomers.chunks(population.trials())) {
         for &(field, value) in &veteran.state {
-            seats.iter().for_each(|&seat| population.set(field, seat, value));
+            for &seat in seats.iter() {
+                population.set(field, seat, value);
+            }
         }
     }
     Ok(())

@@ -169,7 +169,7 @@ mod tests {
             let entrant = |berth: usize| Entrant::new(berth, men[berth].0, men[berth].1, true);
             let mut lineup = Lineup::default();
             lineup.men.extend((0..men.len()).map(|berth| [entrant(berth); ABREAST]));
-            let mut left = Vec::from_iter(0..men.len());
+            let mut left: Vec<_> = (0..men.len()).collect();
             let mut expected = Vec::new();
             let mut pairs = Vec::new();
             for by_rank in [by_rank, false] {
@@ -188,10 +188,10 @@ mod tests {
 
         #[test]
         fn the_network_sorts(mut numbers in prop::collection::vec(0..99_u32, 0..150)) {
-            let mut rows = Vec::from_iter(numbers.iter().map(|&number| [number; ABREAST]));
+            let mut rows: Vec<_> = numbers.iter().map(|&number| [number; ABREAST]).collect();
             sort(&mut rows);
             numbers.sort_unstable();
-            prop_assert_eq!(Vec::from_iter(rows.iter().map(|row| row[0])), numbers);
+            prop_assert_eq!(rows.iter().map(|row| row[0]).collect::<Vec<_>>(), numbers);
         }
     }
 
@@ -203,7 +203,7 @@ mod tests {
             lineup.men.extend((0..7).map(|berth| [Entrant::new(berth, 0, 0, berth != 2); ABREAST]));
             lineup.shuffle(&from_fn(|lane| Key::of_trial(1, first + lane as u64)));
             for lane in 0..ABREAST {
-                *seen.entry(Vec::from_iter(lineup.men.iter().map(|men| men[lane].berth()))).or_insert(0.0) += 1.0;
+                *seen.entry(lineup.men.iter().map(|men| men[lane].berth()).collect::<Vec<_>>()).or_insert(0.0) += 1.0;
             }
         }
         let chi_square: f64 = seen.values().map(|count: &f64| (count - 100.0).powi(2) / 100.0).sum();

@@ -39,7 +39,9 @@ pub(super) fn enrol(block: &mut Block, men: &[Seat], origin: Origin, skill: Opti
     if let Some(start) = &block.campaign.steps.man_start {
         // A story tells what changes, which must not hang on who had the berth before.
         for write in start.writes.iter().filter(|_| block.world.population.keeps_journal()).collect::<Vec<_>>() {
-            men.iter().for_each(|&man| block.world.population.set(write.field, man, 0));
+            for &man in men.iter() {
+                block.world.population.set(write.field, man, 0);
+            }
         }
         start.run(&mut block.world.population, lanes)?;
         block.emit(Event::Changed(start));
@@ -59,7 +61,9 @@ pub(super) fn leave(block: &mut Block, men: &Departures) {
     count_types(block, &men.seats, -1);
     let stables = block.world.population.per_group();
     let [purchases] = block.world.population.small_columns([PURCHASES]);
-    men.seats.iter().for_each(|&seat| purchases[stables.place(seat)] += 1);
+    for &seat in men.seats.iter() {
+        purchases[stables.place(seat)] += 1;
+    }
     block.world.population.dismiss(&men.seats);
 }
 

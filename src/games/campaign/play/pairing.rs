@@ -46,12 +46,14 @@ impl Pairs {
     fn sort_into_waves(&mut self) -> Vec<Range<usize>> {
         let most = self.counts.iter().copied().max().unwrap_or(0);
         let mut end = 0;
-        let waves = Vec::from_iter((0..most).map(|number| {
-            let first = end;
-            end += self.counts.iter().filter(|&&count| count > number).count();
-            first..end
-        }));
-        let mut next = Vec::from_iter(waves.iter().map(|wave| wave.start));
+        let waves: Vec<_> = (0..most)
+            .map(|number| {
+                let first = end;
+                end += self.counts.iter().filter(|&&count| count > number).count();
+                first..end
+            })
+            .collect();
+        let mut next: Vec<_> = waves.iter().map(|wave| wave.start).collect();
         for pair in self.list.clone() {
             self.list[next[usize::from(pair.number)]] = pair;
             next[usize::from(pair.number)] += 1;

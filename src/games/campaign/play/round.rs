@@ -86,7 +86,7 @@ fn leavers(block: &Block, bouts: &Bouts, wave: Range<usize>) -> Departures {
     let mut leavers = Departures::default();
     for (side, seats) in bouts.seats.iter().enumerate() {
         let fates = &block.world.population.side(FATE, side).small()[wave.clone()];
-        let lanes = Mask::from_iter(fates.iter().map(|&fate| fate != Fate::Stays as i16)).seats();
+        let lanes = fates.iter().map(|&fate| fate != Fate::Stays as i16).collect::<Mask>().seats();
         leavers.seats.extend(lanes.iter().map(|&lane| seats[wave.start + lane as usize]));
         leavers.fates.extend(lanes.iter().map(|&lane| Fate::ALL[fates[lane as usize] as usize]));
     }

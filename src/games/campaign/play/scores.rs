@@ -12,11 +12,15 @@ pub(super) fn place(block: &mut Block, campaigns: &Mask) {
     let scores = population[SCORE].clone().into_wide();
     let rows = scores.chunks(population.trials());
     for (own, places) in rows.clone().zip(population[PLACE].small_mut().chunks_mut(campaigns.flags().len())) {
-        places.iter_mut().zip(campaigns.flags()).for_each(|(place, &flag)| *place = if flag == 0 { *place } else { 1 });
+        for (place, &flag) in places.iter_mut().zip(campaigns.flags()) {
+            *place = if flag == 0 { *place } else { 1 };
+        }
         for rivals in rows.clone() {
             let ahead =
                 rivals.iter().zip(own).zip(campaigns.flags()).map(|((rival, own), flag)| i16::from(rival > own) & flag);
-            places.iter_mut().zip(ahead).for_each(|(place, ahead)| *place += ahead);
+            for (place, ahead) in places.iter_mut().zip(ahead) {
+                *place += ahead;
+            }
         }
     }
 }
@@ -35,13 +39,17 @@ pub(super) fn note_leaders(block: &mut Block) {
     let stables = block.spread(&block.going, Level::Group);
     let mut leaders = match step.work_out(population, LaneSet::under(&stables, occasion)) {
         Ok(mut scores) => leaders(scores.remove(0), population.trials()),
-        Err(_) => Vec::from_iter((0..population.trials()).map(|campaign| {
-            let stables: Vec<Seat> = population.groups_of(campaign).collect();
-            let scores = step.work_out(population, LaneSet::listed(&stables, Dice::Own(occasion)));
-            scores.map_or(0, |mut scores| leaders(scores.remove(0), 1)[0])
-        })),
+        Err(_) => (0..population.trials())
+            .map(|campaign| {
+                let stables: Vec<Seat> = population.groups_of(campaign).collect();
+                let scores = step.work_out(population, LaneSet::listed(&stables, Dice::Own(occasion)));
+                scores.map_or(0, |mut scores| leaders(scores.remove(0), 1)[0])
+            })
+            .collect::<Vec<_>>(),
     };
-    leaders.iter_mut().zip(block.going.flags()).for_each(|(leaders, &going)| *leaders *= going as u8);
+    for (leaders, &going) in leaders.iter_mut().zip(block.going.flags()) {
+        *leaders *= going as u8;
+    }
     block.emit(Event::Leading(&leaders));
 }
 
@@ -49,13 +57,15 @@ pub(super) fn note_leaders(block: &mut Block) {
 fn leaders(scores: Cells, campaigns: usize) -> Vec<u8> {
     let scores = scores.into_wide();
     let mut best = vec![i64::MIN; campaigns];
-    scores
-        .chunks(campaigns)
-        .for_each(|row| best.iter_mut().zip(row).for_each(|(best, &score)| *best = score.max(*best)));
+    for row in scores.chunks(campaigns) {
+        best.iter_mut().zip(row).for_each(|(best, &score)| *best = score.max(*best));
+    }
     let mut leaders = vec![0; campaigns];
     for (stable, row) in scores.chunks(campaigns).enumerate() {
         let leads = row.iter().zip(&best).map(|(score, best)| u8::from(score == best));
-        leaders.iter_mut().zip(leads).for_each(|(leaders, leads)| *leaders |= leads << stable);
+        for (leaders, leads) in leaders.iter_mut().zip(leads) {
+            *leaders |= leads << stable;
+        }
     }
     leaders
 }

@@ -22,7 +22,9 @@ pub(in crate::games::campaign) struct Arrival {
 pub(super) fn arrivals(builder: &mut StepBuilder) -> Vec<Arrival> {
     let mut all = indexmap::IndexMap::new();
     for table in builder.schema.any_stable(builder.binder.rules, "campaign").tables().rev() {
-        table.members("arrivals").for_each(|(name, own)| _ = all.entry(name).or_insert(&own.key));
+        for (name, own) in table.members("arrivals") {
+            all.entry(name).or_insert(&own.key);
+        }
     }
     let arrival = |(name, place): (&str, &Place)| Arrival {
         name: name.to_owned(),
@@ -48,7 +50,7 @@ fn bind_arrival(builder: &mut StepBuilder, name: &str, place: &Place) -> Step {
     let usual_skill = builder.binder.value(stable, "recruit_skill");
     let skill = builder.binder.value_or(stable, &key("skill"), usual_skill);
     let numbers = builder.schema.types.iter().map(|kind| builder.binder.names.number(kind.0));
-    let mut kinds = Vec::from_iter(numbers.zip(0..).map(|(number, index)| (number, number, index)));
+    let mut kinds: Vec<_> = numbers.zip(0..).map(|(number, index)| (number, number, index)).collect();
     kinds.sort_unstable();
     let graph = &mut builder.binder.graph;
     let kind = graph.lookup(kind, StepFunction::points_over(kinds, ROLLED.into()));

@@ -135,7 +135,7 @@ pub(super) fn score_so_far(builder: &mut StepBuilder) -> Step {
 
 pub(super) fn scores(builder: &mut StepBuilder, metrics: &[OwnMetric]) -> Step {
     let stable = builder.stable(0, false);
-    let values = Vec::from_iter(metrics.iter().map(|own| builder.binder.metric(stable, &own.key)));
+    let values: Vec<_> = metrics.iter().map(|own| builder.binder.metric(stable, &own.key)).collect();
     builder.draft.set(SCORE, 0, builder.binder.number(stable, "score"));
     builder.step_for(Level::Group, values)
 }

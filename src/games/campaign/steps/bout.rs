@@ -27,14 +27,13 @@ pub(super) fn duel<'r>(builder: &mut StepBuilder<'_, 'r>) -> Bout<'r> {
     builder.schema.chosen = fight.chosen[0].iter().map(|_| builder.schema.fields.add(Level::Encounter)).collect();
     builder.schema.read.extend(&builder.schema.chosen);
     for (side, standing) in fight.sides.iter().enumerate() {
-        builder
-            .schema
-            .chosen
-            .iter()
-            .zip(&fight.chosen[side])
-            .for_each(|(&field, &id)| builder.draft.set(field, side, id));
+        for (&field, &id) in builder.schema.chosen.iter().zip(&fight.chosen[side]) {
+            builder.draft.set(field, side, id);
+        }
         builder.draft.set(TURN, side, standing.count);
-        counters.iter().zip(&standing.counters).for_each(|(&field, &id)| builder.draft.set(field, side, id));
+        for (&field, &id) in counters.iter().zip(&standing.counters) {
+            builder.draft.set(field, side, id);
+        }
     }
     let wounds = fight.ends.map(|who| builder.binder.within(who, "wounds", -MAX_METRIC..=MAX_METRIC));
     conclude(builder, fight.sides.each_ref().map(|side| side.ending), wounds);

@@ -113,7 +113,7 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
         let draft = std::mem::take(&mut self.draft);
         let played_for = self.played_for.take();
         let looks = std::mem::take(&mut self.binder.looks);
-        let mine = Vec::from_iter(looks.iter().flat_map(|look| look.mine.clone()));
+        let mine: Vec<_> = looks.iter().flat_map(|look| look.mine.clone()).collect();
         let looks = looks.into_iter().map(|look| (look.node, Look::new(self.binder, look, played_for))).collect();
         let is_duel = !duel.is_empty();
         let graph = self.binder.take_graph([duel, mine, answers.clone()].into_iter().flatten().chain(draft.written()));

@@ -67,7 +67,9 @@ pub(super) fn start(builder: &mut StepBuilder, who: ScopeId, level: Level) {
 pub(super) fn check_names(builder: &mut StepBuilder, who: ScopeId, level: Level) {
     builder.binder.check_keys(who);
     for (name, kept) in builder.schema.kept(level) {
-        kept.counter.into_iter().for_each(|entry| builder.binder.check_counter(who, name, entry));
+        if let Some(entry) = kept.counter {
+            builder.binder.check_counter(who, name, entry);
+        }
     }
 }
 

@@ -52,8 +52,8 @@ pub(super) fn lots<'r>(builder: &mut StepBuilder<'_, 'r>, mut classes: IndexSet<
         find_rows(builder, class, &mut classes, &mut rows);
     }
     let stable = builder.stable(0, false);
-    let rolls =
-        Vec::from_iter(classes.iter().copied().chain([RECRUIT]).map(|table| builder.binder.value(stable, table).id));
+    let rolls: Vec<_> =
+        classes.iter().copied().chain([RECRUIT]).map(|table| builder.binder.value(stable, table).id).collect();
     Lots { step: builder.step(rolls), rows, solved: Mutex::default() }
 }
 

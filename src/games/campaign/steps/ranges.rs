@@ -31,7 +31,9 @@ impl Ranges {
         let steps: Vec<&Step> = steps.filter(sets_counters).collect();
         for pass in 0.. {
             let before = ranges.counters.clone();
-            steps.iter().for_each(|step| ranges.follow(step, pass < PATIENT_PASSES));
+            for step in steps.iter() {
+                ranges.follow(step, pass < PATIENT_PASSES);
+            }
             if ranges.counters == before {
                 break;
             }

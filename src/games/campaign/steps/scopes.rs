@@ -31,7 +31,9 @@ impl<'r> StepBuilder<'_, 'r> {
     }
 
     fn facts(&mut self, scope: &mut Scope, side: usize, facts: &[(&str, Field)]) {
-        facts.iter().for_each(|&(name, field)| scope.fact(name, self.get(field, side)));
+        for &(name, field) in facts.iter() {
+            scope.fact(name, self.get(field, side));
+        }
     }
 
     /// His counters as they stand; or, if he is `new`, as they start.
@@ -191,7 +193,9 @@ impl<'r> StepBuilder<'_, 'r> {
         let mut scope = self.scope(side, table, ScopeType::Gladiator).with(self.stable_tier(side, table));
         if table == "campaign" {
             // His stable's keys are rules of this table, and must not be read as they started.
-            self.kept(Level::Group, side).into_iter().for_each(|(name, val)| scope.lent_fact(name, val));
+            for (name, val) in self.kept(Level::Group, side) {
+                scope.lent_fact(name, val);
+            }
             self.offer_choices(&mut scope, false);
             scope.keyed_fact("prefers", self.type_name(PREFERS, side));
             for (name, field) in [("rudii", RUDII), ("berths", BERTHS)] {

@@ -48,10 +48,9 @@ fn verdict(builder: &mut StepBuilder, metrics: &[(&str, Field)]) {
     for side in 0..2 {
         let facts = [("taken", builder.get(WOUNDS, side)), ("dealt", builder.get(DEALT, side))];
         let unconscious = builder.binder.holds(men[side], "unconscious");
-        facts
-            .into_iter()
-            .chain([("unconscious", unconscious)])
-            .for_each(|(name, id)| builder.binder[accused[side]].fact(name, id));
+        for (name, id) in facts.into_iter().chain([("unconscious", unconscious)]) {
+            builder.binder[accused[side]].fact(name, id);
+        }
     }
     for side in 0..2 {
         let (fell, stable) = (builder.get(ENDING, side), builder.stable(side, false));

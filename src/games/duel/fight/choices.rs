@@ -111,7 +111,7 @@ pub(crate) fn add_metrics(schema: &mut MetricSchema, choices: &[Arc<Choice>], na
 pub(crate) fn knobs(rules: &Table, fight: &str, owners: &[String]) -> Vec<Knob> {
     let knob = |(name, table): (&str, &Table)| {
         let options = table.setting("options").and_then(|options| options.list().ok()).unwrap_or_default();
-        let options = Vec::from_iter(options.iter().filter_map(|option| option.text().ok()));
+        let options: Vec<_> = options.iter().filter_map(|option| option.text().ok()).collect();
         let always = options
             .iter()
             .map(|option| Stance::formula(&format!("'{option}'"), format!("always choosing {}", spoken(option))));

@@ -74,8 +74,8 @@ impl Exchange {
     /// What was done, and what it made of the counters. `whom` follows each verb: ` Marcus`, or nothing.
     pub fn tell(&self, terms: &FightTerms, names: [&str; 2], whom: &str, walker: &mut Walker) -> String {
         let blows = self.blows.iter().zip(names).filter_map(|(blow, name)| Some((blow.as_ref()?, name)));
-        let mut sentences =
-            Vec::from_iter((0..2).filter_map(|side| self.tell_choices(terms, side, names[side], walker)));
+        let mut sentences: Vec<_> =
+            (0..2).filter_map(|side| self.tell_choices(terms, side, names[side], walker)).collect();
         sentences.extend(blows.map(|(blow, name)| blow.tell(self, terms, name, whom, walker)));
         for (side, name) in names.into_iter().enumerate() {
             let changes = self.changes(terms, side, false, walker);
@@ -95,7 +95,7 @@ impl Exchange {
                 spoken(&choice.name)
             ))
         });
-        let made = Vec::from_iter(made);
+        let made: Vec<_> = made.into_iter().collect();
         (!made.is_empty()).then(|| format!("{name} chooses {}.", crate::words::listed(&made)))
     }
 
@@ -115,8 +115,8 @@ impl Exchange {
 /// One more than the index of the first of some endings that holds for him, or else 0.
 pub(crate) fn ending(binder: &mut Binder, who: ScopeId, endings: &[String]) -> NodeId {
     let none = binder.graph.number(0);
-    let holds =
-        Vec::from_iter(endings.iter().map(|name| binder.value_or(who, &format!("endings.{name}"), none.into())));
+    let holds: Vec<_> =
+        endings.iter().map(|name| binder.value_or(who, &format!("endings.{name}"), none.into())).collect();
     binder.graph.first_that_holds(&holds)
 }
 

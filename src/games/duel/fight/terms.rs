@@ -48,10 +48,9 @@ impl FightTerms {
     pub fn new(binder: &mut Binder, scopes: &[Scope], (limit_key, limit): (&'static str, u32)) -> Self {
         let entries = |path: &str| {
             let mut all: IndexMap<&str, &Entry> = IndexMap::new();
-            scopes
-                .iter()
-                .flat_map(|scope| scope.entries(path))
-                .for_each(|(key, entry)| _ = all.entry(key).or_insert(entry));
+            for (key, entry) in scopes.iter().flat_map(|scope| scope.entries(path)) {
+                all.entry(key).or_insert(entry);
+            }
             all
         };
         let [endings, skips] = [("endings", "endings"), ("skips", "reasons to skip")].map(|(path, noun)| {
@@ -129,10 +128,9 @@ impl FightTerms {
             scope.side = side;
             self.stand(&mut binder.graph, scope, &sides[side], attacks, attacking[side]);
             if attacking.contains(&true) {
-                scope
-                    .choices
-                    .iter_mut()
-                    .for_each(|offered| offered.occasion = Occasion::Attack { is_solved: self.is_solved });
+                for offered in scope.choices.iter_mut() {
+                    offered.occasion = Occasion::Attack { is_solved: self.is_solved };
+                }
             }
         }
         let pair = binder.enter_pair(scopes);

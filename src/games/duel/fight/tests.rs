@@ -21,7 +21,9 @@ fn a_guessing_game_is_played_by_its_mixed_equilibrium() {
     gives("duel", &format!("{rules}fighters.a.aim = 'best'"), &[("win_rate.a", 0.5), ("chosen.aim.high.a", 1.0)]);
     let game = build("duel", &format!("{rules}duel.aim = 'best'\nduel.guard = 'best'")).unwrap();
     let expected = [("win_rate.a", 1.0 / 3.0), ("chosen.aim.high.a", 1.0 / 3.0), ("chosen.guard.high.b", 2.0 / 3.0)];
-    expected.into_iter().for_each(|(name, value)| assert!((figure(&*game, name) - value).abs() < 1e-6, "{name}"));
+    for (name, value) in expected {
+        assert!((figure(&*game, name) - value).abs() < 1e-6, "{name}");
+    }
 }
 
 #[test]

@@ -62,7 +62,9 @@ impl Solver<'_> {
         self.effort.spend(passes * scores.len() * (70 * companies.len() + teams * teams * (8 + teams)), 0)?;
 
         for CohortOdds { team, men, lot } in companies {
-            lot.values().for_each(|level| self.measure(*team, &level.metrics, chance * *men as f64));
+            for level in lot.values() {
+                self.measure(*team, &level.metrics, chance * *men as f64);
+            }
         }
         let record = self.record;
         // It is the last bout if everyone dies, or if no other may follow.
@@ -104,7 +106,9 @@ fn highest(companies: &[CohortOdds], scores: &[i64], fate: fn(&ScoreOdds) -> f64
             ties.push(1.0);
             for (_, &(below, level)) in bests.iter().enumerate().filter(|(other, _)| *other != own) {
                 ties.push(0.0);
-                (1..ties.len()).rev().for_each(|tied| ties[tied] = ties[tied] * below + ties[tied - 1] * level);
+                for tied in (1..ties.len()).rev() {
+                    ties[tied] = ties[tied] * below + ties[tied - 1] * level;
+                }
                 ties[0] *= below;
             }
             share.1 += bests[own].1 * ties.iter().zip(1..).map(|(chance, tied)| chance / f64::from(tied)).sum::<f64>();

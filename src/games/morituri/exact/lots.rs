@@ -102,7 +102,9 @@ impl<'a> ScoreTables<'a> {
             let level = lot.entry(outputs[SCORE]).or_default();
             *(if outputs[LIVES] == 1 { &mut level.lives } else { &mut level.dies }) += chance;
             level.metrics.resize(outputs.len() - METRICS, 0.0);
-            level.metrics.iter_mut().zip(&outputs[METRICS..]).for_each(|(sum, &value)| *sum += chance * value as f64);
+            for (sum, &value) in level.metrics.iter_mut().zip(&outputs[METRICS..]) {
+                *sum += chance * value as f64;
+            }
         }
         Ok(self.lots.entry(inputs).or_insert(lot.into()).clone())
     }

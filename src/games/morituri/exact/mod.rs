@@ -131,7 +131,9 @@ impl Solver<'_> {
 
     /// Adds to a team's counters what some men's share of each of the user's metrics comes to.
     fn measure(&mut self, team: usize, metrics: &[f64], men: f64) {
-        self.record.own.iter().zip(metrics).for_each(|(counters, metric)| self.means[counters[team]] += men * metric);
+        for (counters, metric) in self.record.own.iter().zip(metrics) {
+            self.means[counters[team]] += men * metric;
+        }
     }
 }
 

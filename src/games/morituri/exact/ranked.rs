@@ -23,7 +23,7 @@ struct ScoreLevel {
 impl Solver<'_> {
     pub(super) fn fight_ranked(&mut self, groups: &[Cohort], scene: BoutFacts, chance: f64) -> Result<()> {
         let start = groups.iter().map(|group| Placing { higher: group.men, living: 0 }).collect();
-        let mut placings = StateChances::from_iter([(start, chance)]);
+        let mut placings: StateChances<_> = [(start, chance)].into_iter().collect();
         for rung in self.rungs(groups, scene)? {
             for (placing, chance) in std::mem::take(&mut placings) {
                 let outlasted = scene.field - placing.iter().map(|group| group.higher).sum::<usize>();

@@ -42,10 +42,10 @@ impl Round {
         let goes_by_rounds = !is_race || first_to.iter().any(|&needed| needed > 1);
         let first_to = goes_by_rounds.then_some(first_to);
         let scores = scores(binder, rivals, goes_by_rounds);
-        let mut after =
-            Vec::from_iter((0..before.len()).map(|rival| advance(binder, track, rivals, rival, &before[rival])));
+        let mut after: Vec<_> =
+            (0..before.len()).map(|rival| advance(binder, track, rivals, rival, &before[rival])).collect();
         let graph = &mut binder.graph;
-        let are_in = Vec::from_iter(after.iter().map(|standing| graph.not(standing.ending)));
+        let are_in: Vec<_> = after.iter().map(|standing| graph.not(standing.ending)).collect();
         let taker = alone_highest(graph, &are_in, scores.as_deref().unwrap_or_default());
         let mut enough = Vec::new();
         for (index, standing) in after.iter_mut().enumerate() {

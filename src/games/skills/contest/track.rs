@@ -31,7 +31,7 @@ impl<'r> Track<'r> {
     /// Only `[contest]` names counters and endings, since a fighter's own may be meant for his duels.
     pub fn new(binder: &mut Binder<'r>, fighters: Vec<Fighter<'r>>) -> Self {
         let rules = Scope::new(binder.rules, PLAYED, ScopeType::Plain("contest"));
-        let endings = Vec::from_iter(rules.entries("endings").into_keys().map(str::to_owned));
+        let endings: Vec<_> = rules.entries("endings").into_keys().map(str::to_owned).collect();
         binder.names.declare("an ending", endings.iter().map(String::as_str));
         let counters = Counters::new(&[rules], "contest.shared");
         Self { fighters, counters, endings, round: binder.graph.add(Node::Tick) }

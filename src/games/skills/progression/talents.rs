@@ -12,7 +12,7 @@ pub(super) fn skill_named<'r>(setting: &Setting, fighters: &[Fighter<'r>]) -> Re
     let tables = fighters.iter().flat_map(|fighter| &fighter.case.tables);
     let keys = tables.flat_map(|table| table.entries.keys().map(String::as_str));
     let skills: indexmap::IndexSet<&str> = keys.filter(|key| !matches!(*key, "uses" | "profession" | "type")).collect();
-    let skills = Vec::from_iter(skills);
+    let skills: Vec<_> = skills.into_iter().collect();
     Ok(skills[setting.choice("skill", &skills)?])
 }
 
