@@ -13,10 +13,10 @@ use super::lint::divisions::Divisions;
 use super::lint::facts::OwnKeys;
 use super::lint::names;
 use super::lint::sums::ComparedSums;
-use super::parsed::Parsed;
+use super::parsed::ParsedFormulas;
 use super::query::LayerCache;
 use super::scope::Scopes;
-use super::{GroupLook, Member, NameTable, Scope, ScopeId, ScopeType, TypedNode, ValueType};
+use super::{CrowdMember, GroupLook, NameTable, Scope, ScopeId, ScopeType, TypedNode, ValueType};
 use crate::dice::Key;
 use crate::error::{Error, Place, Problem, Result};
 use crate::eval::plan::Plan;
@@ -47,9 +47,9 @@ pub(crate) struct Binder<'r> {
     /// The choices for which someone has no policy.
     pub(super) left_to_chance: IndexSet<String>,
     /// Those of whom groups are made, where the graph lists them.
-    pub(super) crowds: Vec<Rc<[Member]>>,
+    pub(super) crowds: Vec<Rc<[CrowdMember]>>,
     pub(super) scopes: Scopes<'r>,
-    pub(super) parsed: Parsed<'r>,
+    pub(super) parsed: ParsedFormulas<'r>,
     pub(super) words: FxHashMap<(ScopeId, String), TypedNode>,
     pub(super) layers: LayerCache,
     /// The words being worked out, outermost first, and where each was read.
@@ -86,7 +86,7 @@ impl<'r> Binder<'r> {
             left_to_chance: IndexSet::new(),
             crowds: Vec::new(),
             scopes: Scopes::default(),
-            parsed: Parsed::new(rules),
+            parsed: ParsedFormulas::new(rules),
             words: FxHashMap::default(),
             layers: LayerCache::default(),
             underway: IndexMap::default(),

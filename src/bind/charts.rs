@@ -1,6 +1,6 @@
 //! Charts: tables to look things up in, by one or two names or numbers.
 
-use super::frame::Frame;
+use super::frame::FormulaFrame;
 use super::tables::stretch;
 use super::{Binder, TypedNode, ValueType};
 use crate::error::{Place, Problem};
@@ -15,14 +15,20 @@ use crate::words::counted;
 const MAX_DEPTH: usize = 8;
 
 /// The values from one number to another, and what a chart has for them.
-struct Line<'r> {
+struct ChartLine<'r> {
     least: i64,
     most: i64,
     entry: &'r Entry,
 }
 
 impl<'r> Binder<'r> {
-    pub(super) fn look_up(&mut self, frame: &mut Frame, name: &str, arguments: &[Expr], place: &Place) -> TypedNode {
+    pub(super) fn look_up(
+        &mut self,
+        frame: &mut FormulaFrame,
+        name: &str,
+        arguments: &[Expr],
+        place: &Place,
+    ) -> TypedNode {
         let rules = self.rules;
         let Some(chart) = rules.table("charts").and_then(|charts| charts.find(name)?.1.table()) else {
             let problem =
@@ -55,7 +61,13 @@ impl<'r> Binder<'r> {
     }
 
     /// What a chart, or one of its lines, has for the first of some values, and then for the rest.
-    fn find_in(&mut self, frame: &mut Frame, table: &'r Table, values: &[TypedNode], place: &Place) -> TypedNode {
+    fn find_in(
+        &mut self,
+        frame: &mut FormulaFrame,
+        table: &'r Table,
+        values: &[TypedNode],
+        place: &Place,
+    ) -> TypedNode {
         let (by, rest) = (values[0], &values[1..]);
         let lines = match self.lines(table, by.value_type) {
             Ok(lines) => lines,
@@ -99,20 +111,20 @@ impl<'r> Binder<'r> {
     }
 
     /// A number, a name or a formula, with the layers beneath it as its `usual`.
-    fn cell(&mut self, frame: &mut Frame, entry: &'r Entry) -> TypedNode {
+    fn cell(&mut self, frame: &mut FormulaFrame, entry: &'r Entry) -> TypedNode {
         let Some((setting, expr)) = entry.setting().and_then(|setting| Some((setting, self.parse(setting)?))) else {
             return self.noted();
         };
         let below = entry.below.as_deref().filter(|_| entry.builds_on_below());
         let usual = below.map(|below| self.cell(frame, below));
-        let mut within = Frame { rule: setting.path.as_str().into(), usual, ..frame.clone() };
+        let mut within = FormulaFrame { rule: setting.path.as_str().into(), usual, ..frame.clone() };
         let val = self.whole(&mut within, &expr);
         frame.terms = within.terms;
         val
     }
 
     /// A table's keys as values of one sort, rising.
-    fn lines(&mut self, table: &'r Table, sort: ValueType) -> Result<Vec<Line<'r>>, Problem> {
+    fn lines(&mut self, table: &'r Table, sort: ValueType) -> Result<Vec<ChartLine<'r>>, Problem> {
         let names = self.names.like(sort);
         let mut lines = Vec::new();
         for (key, entry) in &table.entries {
@@ -129,7 +141,7 @@ impl<'r> Binder<'r> {
                     format!("`[{}]` is looked up by {}, and `{key}` is none", table.path, self.names.noun(sort));
                 return Err(Problem::new(cause).at(entry.key()).suggest(key, &names));
             };
-            lines.push(Line { least, most, entry });
+            lines.push(ChartLine { least, most, entry });
         }
         lines.sort_by_key(|line| line.least);
         match lines.array_windows().find(|[a, b]| b.least <= a.most) {
@@ -142,7 +154,7 @@ impl<'r> Binder<'r> {
     }
 
     /// The values of a sort that no line has: the least and the most of each stretch, and its words.
-    fn gaps(&self, lines: &[Line], sort: ValueType) -> Vec<(i64, i64, String)> {
+    fn gaps(&self, lines: &[ChartLine], sort: ValueType) -> Vec<(i64, i64, String)> {
         if sort != ValueType::Number {
             let names = self.names.like(sort).into_iter().filter(|name| *name != "none").chain(["none"]);
             let numbered = names.map(|name| (self.names.number(name), name));

@@ -22,13 +22,14 @@ pub(crate) struct Choice {
 
 /// A choice, and how a scope comes by its value.
 #[derive(Debug, Clone)]
-pub(crate) struct Offered {
+pub(crate) struct OfferedChoice {
     pub choice: Arc<Choice>,
-    pub occasion: Occasion,
+    pub occasion: ChoiceOccasion,
 }
 
+/// When a choice is made, which decides how its value is found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Occasion {
+pub(crate) enum ChoiceOccasion {
     /// He is in no attack, and so has the first option.
     Idle,
     /// He chooses in this step. Only where play can be solved may his policy be `best`.
@@ -39,7 +40,7 @@ pub(crate) enum Occasion {
 
 /// What one man makes of a choice in one attack.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Chosen {
+pub(crate) struct ChoiceMade {
     /// 1 if he has the choice.
     pub is_open: NodeId,
     pub index: NodeId,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::choice::{BEST, Choice, Chosen, Occasion, Offered, RANDOM};
-use super::frame::Frame;
+use super::choice::{BEST, Choice, ChoiceMade, ChoiceOccasion, OfferedChoice, RANDOM};
+use super::frame::FormulaFrame;
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::dice::{DiceModifiers, fold, fold_text};
 use crate::error::{Place, Problem};
@@ -60,7 +60,7 @@ impl<'r> Binder<'r> {
     }
 
     /// What both men make of every choice that they have in this attack.
-    pub fn choose_both(&mut self, pair: [ScopeId; 2]) -> [Vec<Chosen>; 2] {
+    pub fn choose_both(&mut self, pair: [ScopeId; 2]) -> [Vec<ChoiceMade>; 2] {
         let choices: Vec<_> = self[pair[0]].choices.iter().map(|offered| offered.choice.clone()).collect();
         // Every `when` comes first, so that no choice is known yet to one that reads it.
         let are_open = pair.map(|who| choices.iter().map(|choice| self.is_open(who, choice)).collect::<Vec<_>>());
@@ -75,7 +75,7 @@ impl<'r> Binder<'r> {
                     self.errors.add(problem.help("keep the foe's last choice in a counter, and read that"));
                 }
                 let best = self.peek(pair[side], &choice.key(BEST));
-                Chosen { is_open, index: self.index_of(pair[side], choice, value), best }
+                ChoiceMade { is_open, index: self.index_of(pair[side], choice, value), best }
             });
             each.collect()
         })
@@ -117,17 +117,17 @@ impl<'r> Binder<'r> {
     pub(super) fn decide(
         &mut self,
         who: ScopeId,
-        Offered { choice, occasion }: &Offered,
+        OfferedChoice { choice, occasion }: &OfferedChoice,
         place: Option<&Place>,
     ) -> TypedNode {
         let first = self.graph.number(0);
         match *occasion {
-            Occasion::Idle => return self.option_at(choice, first),
-            Occasion::Founding(_) => {
+            ChoiceOccasion::Idle => return self.option_at(choice, first),
+            ChoiceOccasion::Founding(_) => {
                 let random = self.at_random(who, choice, *occasion);
                 return self.key(who, &choice.name, Some(random)).unwrap_or(random);
             }
-            Occasion::Attack { .. } => {}
+            ChoiceOccasion::Attack { .. } => {}
         }
         if let Some(asker) =
             self.underway.keys().find_map(|(_, word)| word.strip_prefix("choices.")?.strip_suffix(".when"))
@@ -155,11 +155,11 @@ impl<'r> Binder<'r> {
     }
 
     /// `random` or `best`, in the policy of a choice.
-    pub(super) fn policy_word(&mut self, frame: &Frame, word: &str, place: &Place) -> Option<TypedNode> {
-        let Offered { choice, occasion } = self[frame.who].choice(&frame.word)?.clone();
+    pub(super) fn policy_word(&mut self, frame: &FormulaFrame, word: &str, place: &Place) -> Option<TypedNode> {
+        let OfferedChoice { choice, occasion } = self[frame.who].choice(&frame.word)?.clone();
         match (word, occasion) {
             (RANDOM, _) => Some(self.at_random(frame.who, &choice, occasion)),
-            (BEST, Occasion::Attack { is_solved: true }) => self
+            (BEST, ChoiceOccasion::Attack { is_solved: true }) => self
                 .once(frame.who, &choice.key(BEST), Some(place), |binder| {
                     binder.best_at.get_or_insert_with(|| place.clone());
                     let index = binder.graph.input((0, choice.options.len() as i64 - 1));
@@ -176,7 +176,7 @@ impl<'r> Binder<'r> {
     }
 
     /// An option as the whole of a policy. It means that even where a weapon or a trait has its name.
-    pub(super) fn bare_option(&mut self, frame: &Frame, word: &str) -> Option<TypedNode> {
+    pub(super) fn bare_option(&mut self, frame: &FormulaFrame, word: &str) -> Option<TypedNode> {
         let choice = self[frame.who].choice(&frame.word)?.choice.clone();
         let is_option = plain(word) == "none" || self.names.is_in(&choice.noun(), word);
         let index = choice.options.iter().position(|option| plain(option) == plain(word)).filter(|_| is_option)?;
@@ -184,10 +184,10 @@ impl<'r> Binder<'r> {
         Some(self.option_at(&choice, index))
     }
 
-    fn at_random(&mut self, who: ScopeId, choice: &Choice, occasion: Occasion) -> TypedNode {
+    fn at_random(&mut self, who: ScopeId, choice: &Choice, occasion: ChoiceOccasion) -> TypedNode {
         let random = self.once(who, &choice.key(RANDOM), None, |binder| {
             Some(match occasion {
-                Occasion::Founding(index) => binder.any_option_at(who, choice, index),
+                ChoiceOccasion::Founding(index) => binder.any_option_at(who, choice, index),
                 _ => {
                     let index = binder.lot_for(choice, binder[who].side);
                     binder.option_at(choice, index)
@@ -229,7 +229,7 @@ impl<'r> Binder<'r> {
             }
             return self.option_at(choice, index);
         }
-        let mut frame = Frame::new(&self.scopes, who, &choice.key("options"), &choice.values[0].path, 0);
+        let mut frame = FormulaFrame::new(&self.scopes, who, &choice.key("options"), &choice.values[0].path, 0);
         let mut values = Vec::new();
         for value in &choice.values {
             let Some(expr) = self.parse(value) else { return self.noted() };

@@ -1,6 +1,6 @@
 //! From a formula as written to nodes, keeping names apart from numbers.
 
-use super::frame::Frame;
+use super::frame::FormulaFrame;
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::dice::Comparison;
 use crate::error::{Error, Place, Problem, Result};
@@ -12,7 +12,7 @@ use crate::rules::tree::Setting;
 impl Binder<'_> {
     /// A formula that is no rule, such as one from the command line. `label` stands for its path.
     pub fn formula(&mut self, who: ScopeId, label: &str, expr: &Expr) -> NodeId {
-        let mut frame = Frame { once: false, ..Frame::new(&self.scopes, who, label, label, 0) };
+        let mut frame = FormulaFrame { once: false, ..FormulaFrame::new(&self.scopes, who, label, label, 0) };
         for problem in misreadings(expr, Quantity::Unknown) {
             self.errors.add(problem.in_rule(label));
         }
@@ -32,7 +32,7 @@ impl Binder<'_> {
     }
 
     /// A setting's whole formula. If that is one word, it may be a name without its quotes.
-    pub(super) fn whole(&mut self, frame: &mut Frame, expr: &Expr) -> TypedNode {
+    pub(super) fn whole(&mut self, frame: &mut FormulaFrame, expr: &Expr) -> TypedNode {
         match expr.word().filter(|word| *word != "usual") {
             Some(word) => self
                 .bare_option(frame, word)
@@ -43,7 +43,7 @@ impl Binder<'_> {
         }
     }
 
-    pub(super) fn expr(&mut self, frame: &mut Frame, expr: &Expr) -> TypedNode {
+    pub(super) fn expr(&mut self, frame: &mut FormulaFrame, expr: &Expr) -> TypedNode {
         deep(|| match &expr.form {
             Form::Name(name) => self.name_like(name, ValueType::Any, &expr.place),
             Form::Word(word) => {
@@ -60,7 +60,7 @@ impl Binder<'_> {
     }
 
     /// A form whose operands are all numbers, or names that are put in order.
-    fn arithmetic(&mut self, frame: &mut Frame, expr: &Expr) -> TypedNode {
+    fn arithmetic(&mut self, frame: &mut FormulaFrame, expr: &Expr) -> TypedNode {
         let before = frame.clone();
         let is_dice = matches!(expr.form, Form::Dice(_));
         frame.terms += u64::from(is_dice);
@@ -88,7 +88,13 @@ impl Binder<'_> {
     }
 
     /// Makes a form's own nodes, with the dice of one side.
-    fn combine(&mut self, frame: &Frame, side: usize, expr: &Expr, operands: &[NodeId]) -> Result<NodeId, Problem> {
+    fn combine(
+        &mut self,
+        frame: &FormulaFrame,
+        side: usize,
+        expr: &Expr,
+        operands: &[NodeId],
+    ) -> Result<NodeId, Problem> {
         let first = self.graph.next_id();
         let id = self.graph.combine(expr, operands, frame.next_dice(side), frame.once)?;
         if !expr.parts().is_empty() {
@@ -100,7 +106,7 @@ impl Binder<'_> {
     }
 
     /// Two names of one list stand for their places in it, if they are compared.
-    fn operands(&mut self, frame: &mut Frame, expr: &Expr) -> Vec<NodeId> {
+    fn operands(&mut self, frame: &mut FormulaFrame, expr: &Expr) -> Vec<NodeId> {
         let parts = expr.operands();
         let values: Vec<_> = parts.iter().map(|part| self.expr(frame, part)).collect();
         if let (Form::Binary(Sign::Compare(_), ..), &[a, b]) = (&expr.form, &values[..])
@@ -112,12 +118,12 @@ impl Binder<'_> {
     }
 
     /// A part that must be a number.
-    pub(super) fn operand(&mut self, frame: &mut Frame, expr: &Expr) -> NodeId {
+    pub(super) fn operand(&mut self, frame: &mut FormulaFrame, expr: &Expr) -> NodeId {
         let val = self.expr(frame, expr);
         self.as_number(frame, expr, val)
     }
 
-    fn as_number(&mut self, frame: &Frame, expr: &Expr, val: TypedNode) -> NodeId {
+    fn as_number(&mut self, frame: &FormulaFrame, expr: &Expr, val: TypedNode) -> NodeId {
         if let ValueType::Name(_) = val.value_type {
             let (noun, example) = (self.names.noun(val.value_type), self.names.like(val.value_type));
             let problem = Problem::new(format!("in `{}`: `{expr}` is {noun}, not a number", frame.rule));
@@ -143,7 +149,7 @@ impl Binder<'_> {
         })
     }
 
-    fn branch(&mut self, frame: &mut Frame, parts: &[Expr], place: &Place) -> TypedNode {
+    fn branch(&mut self, frame: &mut FormulaFrame, parts: &[Expr], place: &Place) -> TypedNode {
         let condition = self.operand(frame, &parts[0]);
         let (then, otherwise) = (self.expr(frame, &parts[1]), self.expr(frame, &parts[2]));
         match self.names.join(then.value_type, otherwise.value_type) {
@@ -158,7 +164,13 @@ impl Binder<'_> {
         }
     }
 
-    fn compare(&mut self, frame: &mut Frame, comparison: Comparison, sides: [&Expr; 2], whole: &Expr) -> TypedNode {
+    fn compare(
+        &mut self,
+        frame: &mut FormulaFrame,
+        comparison: Comparison,
+        sides: [&Expr; 2],
+        whole: &Expr,
+    ) -> TypedNode {
         let place = &whole.place;
         if let Some(problem) = self.compares_weapons(sides) {
             return self.mistake(problem.at(place));
@@ -186,7 +198,7 @@ impl Binder<'_> {
         id.into()
     }
 
-    fn unknown_in(&mut self, frame: &Frame, word: &str, place: &Place) -> TypedNode {
+    fn unknown_in(&mut self, frame: &FormulaFrame, word: &str, place: &Place) -> TypedNode {
         self.mistake(self.hints().unknown_in(frame, word, place))
     }
 

@@ -7,9 +7,9 @@ use super::TypedNode;
 use super::scope::{ScopeId, Scopes};
 use crate::dice::{fold, fold_text};
 
-/// The formula being bound.
+/// The formula that is being bound: whose it is, what its dice are named after, and its `usual`.
 #[derive(Debug, Clone)]
-pub(super) struct Frame {
+pub(super) struct FormulaFrame {
     pub who: ScopeId,
     /// The path of its setting, and the word that it gives.
     pub rule: Arc<str>,
@@ -29,7 +29,7 @@ pub(super) struct Frame {
     pub mine: Rc<[(String, TypedNode)]>,
 }
 
-impl Frame {
+impl FormulaFrame {
     /// Dice are named after the key's general path, so that whoever replaces a rule rolls its dice.
     pub fn new(scopes: &Scopes, who: ScopeId, key: &str, path: &str, usuals: u64) -> Self {
         let scope = &scopes[who];

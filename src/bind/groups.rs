@@ -1,8 +1,8 @@
 //! Looking across a group: `count`, `total`, `highest` and `lowest`.
 
-use super::frame::Frame;
-use super::look::{GroupLook, Member, Share};
-use super::{Binder, Company, Members, SHARED, ScopeId, TypedNode};
+use super::frame::FormulaFrame;
+use super::look::{CrowdMember, GroupLook, MemberShare};
+use super::{Binder, GroupsInView, MemberSource, SHARED, ScopeId, TypedNode};
 use crate::dice::{Comparison, fold};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
@@ -17,12 +17,14 @@ const MAX_NODES: usize = 2_000_000;
 
 impl Binder<'_> {
     /// Makes a crowd of some members, and lets the first `askers` of them look across its groups.
-    pub fn gather(&mut self, groups: &'static [&'static str], members: &[Member], askers: usize) -> usize {
+    pub fn gather(&mut self, groups: &'static [&'static str], members: &[CrowdMember], askers: usize) -> usize {
         let crowd = self.crowds.len();
         self.crowds.push(members.into());
         for member in &members[..askers] {
-            let company =
-                Some(Company { groups, members: Members::Listed { crowd, own: Some((member.side, member.seat)) } });
+            let company = Some(GroupsInView {
+                groups,
+                members: MemberSource::Listed { crowd, own: Some((member.side, member.seat)) },
+            });
             self[member.who].company = company;
             // The shared values are worked out for him, if they are within him.
             if let Some(shared) =
@@ -34,7 +36,7 @@ impl Binder<'_> {
         crowd
     }
 
-    pub(super) fn look_across(&mut self, frame: &mut Frame, look: &GroupExpr, place: &Place) -> TypedNode {
+    pub(super) fn look_across(&mut self, frame: &mut FormulaFrame, look: &GroupExpr, place: &Place) -> TypedNode {
         let (company, group) = match self.group(frame.who, look) {
             Ok(found) => found,
             Err(problem) => {
@@ -46,16 +48,16 @@ impl Binder<'_> {
             let own = Expr::new(Form::Word(word["my.".len()..].to_owned()), place.clone());
             mine.push((word.to_owned(), self.expr(frame, &own)));
         }
-        let within = Frame { usual: None, mine: mine.into(), ..frame.clone() };
+        let within = FormulaFrame { usual: None, mine: mine.into(), ..frame.clone() };
         let dice = look.each.iter().flat_map(Expr::walk).filter(|part| matches!(part.form, Form::Dice(_)));
         frame.terms += dice.count() as u64;
         match company.members {
-            Members::Listed { crowd, own } => self.across_crowd(&within, look, group, crowd, own, place).into(),
-            Members::Supplied(member) => self.ask_play(within, look, group, member, place).into(),
+            MemberSource::Listed { crowd, own } => self.across_crowd(&within, look, group, crowd, own, place).into(),
+            MemberSource::Supplied(member) => self.ask_play(within, look, group, member, place).into(),
         }
     }
 
-    fn group(&self, who: ScopeId, look: &GroupExpr) -> Result<(Company, &'static str), Problem> {
+    fn group(&self, who: ScopeId, look: &GroupExpr) -> Result<(GroupsInView, &'static str), Problem> {
         let name = look.group.as_deref().unwrap_or(OWN_MEN);
         let company = self[who].company;
         let groups = company.map_or(&[][..], |company| company.groups);
@@ -82,7 +84,7 @@ impl Binder<'_> {
     /// The look, worked out member by member in the graph.
     fn across_crowd(
         &mut self,
-        frame: &Frame,
+        frame: &FormulaFrame,
         look: &GroupExpr,
         group: &str,
         crowd: usize,
@@ -97,7 +99,7 @@ impl Binder<'_> {
                 return self.mistake(problem.at(place).help("keep the inner one in a counter, or have fewer men")).id;
             }
             let mistakes = self.errors.problems.len();
-            let mut frame = Frame { who: member.who, general: fold(frame.general, number), ..frame.clone() };
+            let mut frame = FormulaFrame { who: member.who, general: fold(frame.general, number), ..frame.clone() };
             let value = self.share(&mut frame, look.function, look.each.as_ref());
             if !member.rolls {
                 self.refuse_rolls(&frame, value, place);
@@ -122,14 +124,14 @@ impl Binder<'_> {
         }
     }
 
-    fn share(&mut self, frame: &mut Frame, function: Function, each: Option<&Expr>) -> NodeId {
+    fn share(&mut self, frame: &mut FormulaFrame, function: Function, each: Option<&Expr>) -> NodeId {
         let Some(each) = each else { return self.graph.number(1) };
         let value = self.operand(frame, each);
         if function == Function::Count { self.graph.holds(value) } else { value }
     }
 
     /// Notes a mistake if a value needs the dice of a rule, which one who takes no part has not rolled.
-    fn refuse_rolls(&mut self, frame: &Frame, value: NodeId, place: &Place) {
+    fn refuse_rolls(&mut self, frame: &FormulaFrame, value: NodeId, place: &Place) {
         let mut waiting = vec![value];
         let mut seen = rustc_hash::FxHashSet::default();
         let askers: Vec<_> = frame.mine.iter().map(|(_, val)| val.id).collect();
@@ -155,7 +157,7 @@ impl Binder<'_> {
 
     fn ask_play(
         &mut self,
-        frame: Frame,
+        frame: FormulaFrame,
         look: &GroupExpr,
         group: &'static str,
         member: Option<ScopeId>,
@@ -179,20 +181,20 @@ impl Binder<'_> {
     }
 
     /// What one member gives to a look that play supplies.
-    pub fn share_of(&mut self, look: &GroupLook, member: ScopeId) -> Share {
+    pub fn share_of(&mut self, look: &GroupLook, member: ScopeId) -> MemberShare {
         /// So much from each cannot overflow a sum.
         const MOST: i64 = 1 << 50;
         let mut input = |(word, val): &(String, TypedNode)| {
             (word.clone(), TypedNode { id: self.graph.input((i64::MIN, i64::MAX)), ..*val })
         };
         let mut frame =
-            Frame { who: member, mine: look.frame.mine.iter().map(&mut input).collect(), ..look.frame.clone() };
+            FormulaFrame { who: member, mine: look.frame.mine.iter().map(&mut input).collect(), ..look.frame.clone() };
         let mut value = self.share(&mut frame, look.function, look.each.as_ref());
         if look.function == Function::Total {
             let problem = Problem::new("this `total` is too large").at(&look.place);
             value = self.graph.require(value, -MOST, MOST, problem.help("bound what each adds, as in `min(1000, …)`"));
         }
-        Share { value, asked: frame.mine.iter().map(|(_, val)| val.id).collect() }
+        MemberShare { value, asked: frame.mine.iter().map(|(_, val)| val.id).collect() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use super::frame::Frame;
+use super::frame::FormulaFrame;
 use super::scope::Scopes;
 use super::{BEST, NameTable, RANDOM, SHARED, Scope, ScopeId, ScopeType, ValueType};
 use crate::error::{Place, Problem, nearest};
@@ -32,7 +32,7 @@ impl<'r> Index<ScopeId> for Hints<'_, 'r> {
 
 impl Hints<'_, '_> {
     /// For a word of a formula.
-    pub fn unknown_in(&self, frame: &Frame, word: &str, place: &Place) -> Problem {
+    pub fn unknown_in(&self, frame: &FormulaFrame, word: &str, place: &Place) -> Problem {
         let (who, last) = self.scopes.follow(frame.who, word);
         if let Some(problem) = self.removed(who, last) {
             return problem;
@@ -52,7 +52,7 @@ impl Hints<'_, '_> {
     }
 
     /// What to say of a word that means nothing, if it is the whole of a policy.
-    fn unknown_option(&self, frame: &Frame, word: &str) -> Option<Problem> {
+    fn unknown_option(&self, frame: &FormulaFrame, word: &str) -> Option<Problem> {
         let choice = &self[frame.who].choice(&frame.word)?.choice;
         self.rules.setting(&frame.rule).filter(|policy| policy.words().eq([word]))?;
         let known = choice.options.iter().map(String::as_str).chain([RANDOM, BEST]);
@@ -86,7 +86,7 @@ impl Hints<'_, '_> {
     }
 
     /// Whether a word is the whole of its setting, and some formula quotes it as a name.
-    fn is_bare_name(&self, frame: &Frame, word: &str) -> bool {
+    fn is_bare_name(&self, frame: &FormulaFrame, word: &str) -> bool {
         let quoted = format!("'{word}'");
         let quotes = |setting: &Setting| matches!(&setting.value, Value::Text(text) if text.contains(&quoted));
         let is_whole = self.rules.setting(&frame.rule).is_some_and(|setting| setting.words().eq([word]));
@@ -113,7 +113,7 @@ impl Hints<'_, '_> {
     }
 
     /// In the value of `weapon`, `arms` or `armour`, a word is most likely meant for a piece of kit.
-    fn unknown_kit(&self, frame: &Frame, word: &str) -> Option<Problem> {
+    fn unknown_kit(&self, frame: &FormulaFrame, word: &str) -> Option<Problem> {
         let (noun, path) = match frame.rule.rsplit('.').next()? {
             "weapon" => ("weapon", "weapons"),
             "arms" => ("kind of arms", "arms"),

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::frame::Frame;
-use super::layers::Beneath;
+use super::frame::FormulaFrame;
+use super::layers::LowerLayers;
 use super::lint::signs;
-use super::query::{LayeredValue, Query, Wanted};
+use super::query::{KeyPart, KeyQuery, LayeredValue};
 use super::{Binder, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
@@ -23,7 +23,7 @@ impl<'r> Binder<'r> {
     }
 
     /// A roll of the weapon or arms that a word names. Its dice count as those of the formula that names it.
-    pub(super) fn roll_weapon(&mut self, frame: &mut Frame, word: &str, place: &Place) -> Option<TypedNode> {
+    pub(super) fn roll_weapon(&mut self, frame: &mut FormulaFrame, word: &str, place: &Place) -> Option<TypedNode> {
         let (name, entry) = self.rules.table(self[frame.who].catalogue())?.find(word)?;
         let damage = match entry.table() {
             Some(weapon) => match weapon.get("damage") {
@@ -42,7 +42,7 @@ impl<'r> Binder<'r> {
     }
 
     /// An entry with its own layers beneath it, as part of another formula.
-    pub(super) fn inline(&mut self, frame: &mut Frame, entry: &'r Entry) -> TypedNode {
+    pub(super) fn inline(&mut self, frame: &mut FormulaFrame, entry: &'r Entry) -> TypedNode {
         let Some((setting, expr)) = entry.setting().and_then(|setting| Some((setting, self.parse(setting)?))) else {
             return self.noted();
         };
@@ -83,9 +83,9 @@ impl<'r> Binder<'r> {
         if key == "armour" {
             return Some(self.armour(who));
         }
-        let Some(added) = self.kit_adds(who, key) else { return self.read(who, key, Wanted::Formula, otherwise) };
+        let Some(added) = self.kit_adds(who, key) else { return self.read(who, key, KeyPart::Formula, otherwise) };
         let zero = self.graph.number(0).into();
-        let own = self.read(who, key, Wanted::Formula, Some(zero))?;
+        let own = self.read(who, key, KeyPart::Formula, Some(zero))?;
         Some(self.graph.apply(Arithmetic::Add, own.id, added).into())
     }
 
@@ -97,8 +97,8 @@ impl<'r> Binder<'r> {
             table.setting(key).map(|setting| setting.read());
         }
         let zero = self.graph.number(0).into();
-        let weapon = self.read(who, "weapon", Wanted::OfWeapon(key.to_owned()), Some(zero))?;
-        let pieces = self.read(who, "armour", Wanted::OfPieces(key.to_owned()), Some(zero))?;
+        let weapon = self.read(who, "weapon", KeyPart::OfWeapon(key.to_owned()), Some(zero))?;
+        let pieces = self.read(who, "armour", KeyPart::OfPieces(key.to_owned()), Some(zero))?;
         Some(self.graph.apply(Arithmetic::Add, weapon.id, pieces.id))
     }
 
@@ -107,7 +107,7 @@ impl<'r> Binder<'r> {
         let zero: TypedNode = self.graph.number(0).into();
         let mut cases = Vec::new();
         for part in body_parts(self.rules) {
-            let cover = self.read(who, "armour", Wanted::Armour(part.to_owned()), Some(zero)).unwrap_or(zero);
+            let cover = self.read(who, "armour", KeyPart::Armour(part.to_owned()), Some(zero)).unwrap_or(zero);
             cases.push((self.names.number(part), self.check_type(who, "armour", cover, zero.value_type)));
         }
         cases.sort_unstable();
@@ -131,30 +131,35 @@ impl<'r> Binder<'r> {
     }
 
     /// What is left when none of his tables has the key.
-    pub(super) fn bottom(&mut self, query: &Query) -> Option<TypedNode> {
+    pub(super) fn bottom(&mut self, query: &KeyQuery) -> Option<TypedNode> {
         match (query.key.as_str(), &query.wanted) {
-            ("skill", Wanted::Formula) if self[query.who].scope_type == ScopeType::Fighter => {
-                self.read(query.who, "uses", Wanted::Skill, None)
+            ("skill", KeyPart::Formula) if self[query.who].scope_type == ScopeType::Fighter => {
+                self.read(query.who, "uses", KeyPart::Skill, None)
             }
-            ("uses", Wanted::Skill) => self.read(query.who, "weapon", Wanted::Skill, None),
-            ("weapon", Wanted::Skill) => self.find(query.who, DEFAULT_SKILL, None),
+            ("uses", KeyPart::Skill) => self.read(query.who, "weapon", KeyPart::Skill, None),
+            ("weapon", KeyPart::Skill) => self.find(query.who, DEFAULT_SKILL, None),
             _ => query.otherwise,
         }
     }
 
     /// An entry that is not read as a plain formula.
-    pub(super) fn kit(&mut self, query: &Query, entry: &'r Entry, beneath: Beneath<'_, 'r>) -> Option<LayeredValue> {
+    pub(super) fn kit(
+        &mut self,
+        query: &KeyQuery,
+        entry: &'r Entry,
+        beneath: LowerLayers<'_, 'r>,
+    ) -> Option<LayeredValue> {
         let val = match (&query.wanted, entry.setting(), entry.table()) {
-            (Wanted::Skill, Some(uses), _) if query.key == "uses" => self.skill(query.who, uses),
-            (Wanted::Skill | Wanted::OfWeapon(_), ..) => return self.of_named_weapon(query, entry, beneath),
-            (Wanted::Armour(key) | Wanted::OfPieces(key), Some(setting), _) => match self.pieces(setting) {
+            (KeyPart::Skill, Some(uses), _) if query.key == "uses" => self.skill(query.who, uses),
+            (KeyPart::Skill | KeyPart::OfWeapon(_), ..) => return self.of_named_weapon(query, entry, beneath),
+            (KeyPart::Armour(key) | KeyPart::OfPieces(key), Some(setting), _) => match self.pieces(setting) {
                 Some(pieces) => {
                     let each: Vec<NodeId> =
                         pieces.iter().filter_map(|piece| self.of_table(query, piece, key)).map(|val| val.id).collect();
                     let sum = each.into_iter().reduce(|sum, more| self.graph.apply(Arithmetic::Add, sum, more));
                     sum.map(TypedNode::from).or(query.otherwise)?
                 }
-                None if matches!(query.wanted, Wanted::Armour(_)) => {
+                None if matches!(query.wanted, KeyPart::Armour(_)) => {
                     return Some(self.setting(query, setting, beneath));
                 }
                 None if self.parse(setting)?.walk().any(|part| part.word() == Some("usual")) => {
@@ -162,7 +167,7 @@ impl<'r> Binder<'r> {
                 }
                 None => query.otherwise?,
             },
-            (Wanted::Armour(key) | Wanted::OfPieces(key), _, Some(table)) => match table.setting(key) {
+            (KeyPart::Armour(key) | KeyPart::OfPieces(key), _, Some(table)) => match table.setting(key) {
                 Some(setting) if table.entries[key].below.is_none() => {
                     return Some(self.setting(query, setting, beneath));
                 }
@@ -195,14 +200,24 @@ impl<'r> Binder<'r> {
     }
 
     /// A key of a weapon or a piece, which rolls its dice once, as a trait does.
-    fn of_table(&mut self, query: &Query, table: &'r Table, key: &str) -> Option<TypedNode> {
-        let mut frame =
-            Frame::new(&self.scopes, query.who, &format!("{} {key}", table.path.replace('.', " ")), &table.path, 0);
+    fn of_table(&mut self, query: &KeyQuery, table: &'r Table, key: &str) -> Option<TypedNode> {
+        let mut frame = FormulaFrame::new(
+            &self.scopes,
+            query.who,
+            &format!("{} {key}", table.path.replace('.', " ")),
+            &table.path,
+            0,
+        );
         Some(self.inline(&mut frame, table.get(key)?))
     }
 
-    fn of_named_weapon(&mut self, query: &Query, entry: &'r Entry, beneath: Beneath<'_, 'r>) -> Option<LayeredValue> {
-        let key = if let Wanted::OfWeapon(key) = &query.wanted { key.as_str() } else { "uses" };
+    fn of_named_weapon(
+        &mut self,
+        query: &KeyQuery,
+        entry: &'r Entry,
+        beneath: LowerLayers<'_, 'r>,
+    ) -> Option<LayeredValue> {
+        let key = if let KeyPart::OfWeapon(key) = &query.wanted { key.as_str() } else { "uses" };
         let weapon = match (entry.table(), entry.setting().and_then(|setting| self.parse(setting))) {
             (Some(own), _) if own.edits && own.get(key).is_none() => return self.beneath(query, beneath),
             (Some(own), _) => Some(own),
@@ -215,7 +230,7 @@ impl<'r> Binder<'r> {
             _ => None,
         };
         let own = weapon.and_then(|weapon| match query.wanted {
-            Wanted::Skill => weapon.setting("uses").map(|uses| self.skill(query.who, uses)),
+            KeyPart::Skill => weapon.setting("uses").map(|uses| self.skill(query.who, uses)),
             _ => self.of_table(query, weapon, key),
         });
         own.or_else(|| self.bottom(query)).map(LayeredValue::from)

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::frame::Frame;
+use super::frame::FormulaFrame;
 use super::lint::{conditions, signs, twice};
-use super::query::{LayeredValue, Query, Wanted};
+use super::query::{KeyPart, KeyQuery, LayeredValue};
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::error::Problem;
 use crate::formula::Expr;
@@ -13,7 +13,7 @@ use crate::rules::tree::{Entry, Layer, Setting, Table};
 
 /// What lies beneath an entry: those left in its own case, then the tiers from this one on.
 #[derive(Clone, Copy)]
-pub(super) struct Beneath<'a, 'r> {
+pub(super) struct LowerLayers<'a, 'r> {
     entries: &'a [&'r Entry],
     tier: usize,
 }
@@ -23,24 +23,24 @@ impl<'r> Binder<'r> {
         &mut self,
         who: ScopeId,
         key: &str,
-        wanted: Wanted,
+        wanted: KeyPart,
         otherwise: Option<TypedNode>,
     ) -> Option<TypedNode> {
-        self.tier(&Query { who, key: key.to_owned(), wanted, otherwise }, 0).map(|laid| laid.val)
+        self.tier(&KeyQuery { who, key: key.to_owned(), wanted, otherwise }, 0).map(|laid| laid.val)
     }
 
     /// After a holder's own tiers come the tables being played.
-    fn tier(&mut self, query: &Query, tier: usize) -> Option<LayeredValue> {
+    fn tier(&mut self, query: &KeyQuery, tier: usize) -> Option<LayeredValue> {
         if let Some(&known) = self.layers.tiers.get(&(query.clone(), tier)) {
             return known;
         }
         let scope = &self[query.who];
         let laid = match scope.tiers.get(tier).cloned() {
             None if tier > scope.tiers.len() => self.bottom(query).map(LayeredValue::from),
-            None => self.beneath(query, Beneath { entries: &layers(&scope.played, &query.key), tier: tier + 1 }),
+            None => self.beneath(query, LowerLayers { entries: &layers(&scope.played, &query.key), tier: tier + 1 }),
             Some(own) => {
                 let each = own.cases.iter().map(|case| {
-                    self.beneath(query, Beneath { entries: &layers(&case.tables, &query.key), tier: tier + 1 })
+                    self.beneath(query, LowerLayers { entries: &layers(&case.tables, &query.key), tier: tier + 1 })
                 });
                 let each: Vec<Option<LayeredValue>> = each.collect();
                 match own.selector {
@@ -61,7 +61,7 @@ impl<'r> Binder<'r> {
         laid
     }
 
-    fn select(&mut self, query: &Query, selector: NodeId, cases: &[LayeredValue]) -> LayeredValue {
+    fn select(&mut self, query: &KeyQuery, selector: NodeId, cases: &[LayeredValue]) -> LayeredValue {
         let Some(value_type) =
             cases.iter().try_fold(ValueType::Any, |value_type, case| self.names.join(value_type, case.val.value_type))
         else {
@@ -79,11 +79,11 @@ impl<'r> Binder<'r> {
         }
     }
 
-    pub(super) fn beneath(&mut self, query: &Query, beneath: Beneath<'_, 'r>) -> Option<LayeredValue> {
+    pub(super) fn beneath(&mut self, query: &KeyQuery, beneath: LowerLayers<'_, 'r>) -> Option<LayeredValue> {
         let Some((entry, entries)) = beneath.entries.split_first() else { return self.tier(query, beneath.tier) };
-        let beneath = Beneath { entries, ..beneath };
+        let beneath = LowerLayers { entries, ..beneath };
         deep(|| match (&query.wanted, entry.setting()) {
-            (Wanted::Formula, Some(setting)) => Some(self.setting(query, setting, beneath)),
+            (KeyPart::Formula, Some(setting)) => Some(self.setting(query, setting, beneath)),
             _ => self.kit(query, entry, beneath),
         })
     }
@@ -91,9 +91,9 @@ impl<'r> Binder<'r> {
     /// A setting that is a number or a formula.
     pub(super) fn setting(
         &mut self,
-        query: &Query,
+        query: &KeyQuery,
         setting: &'r Arc<Setting>,
-        beneath: Beneath<'_, 'r>,
+        beneath: LowerLayers<'_, 'r>,
     ) -> LayeredValue {
         let Some(expr) = self.parse(setting) else { return self.noted().into() };
         if signs::may_be_a_change(setting, &expr) {
@@ -112,7 +112,7 @@ impl<'r> Binder<'r> {
             return known;
         }
         let usuals = usual.map_or(0, |usual| usual.usuals + 1);
-        let mut frame = Frame::new(&self.scopes, query.who, &query.key, &setting.path, usuals);
+        let mut frame = FormulaFrame::new(&self.scopes, query.who, &query.key, &setting.path, usuals);
         frame.usual = usual.map(|usual| usual.val);
         let laid = LayeredValue { val: self.whole(&mut frame, &expr), usuals };
         if setting.layer != Layer::RuleBook {
@@ -134,7 +134,7 @@ impl<'r> Binder<'r> {
     /// Judges a house rule that has just been bound as `value`.
     fn check_meaning(
         &mut self,
-        query: &Query,
+        query: &KeyQuery,
         setting: &Setting,
         formula: &Expr,
         usual: Option<TypedNode>,

@@ -1,14 +1,14 @@
 //! A look across a group, and those whom it looks at.
 
-use super::frame::Frame;
+use super::frame::FormulaFrame;
 use super::scope::ScopeId;
 use crate::error::Place;
 use crate::formula::graph::NodeId;
 use crate::formula::{Expr, Function};
 
-/// One of a crowd.
+/// One of a fixed cast, as a look across a group sees him.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Member {
+pub(crate) struct CrowdMember {
     pub who: ScopeId,
     /// 1 while he counts.
     pub present: NodeId,
@@ -30,9 +30,9 @@ pub(crate) struct GroupLook {
     pub place: Place,
     /// The value of each word that `my.` leads.
     pub mine: Vec<NodeId>,
-    pub share: Option<Share>,
+    pub share: Option<MemberShare>,
     pub(super) each: Option<Expr>,
-    pub(super) frame: Frame,
+    pub(super) frame: FormulaFrame,
 }
 
 impl GroupLook {
@@ -44,7 +44,7 @@ impl GroupLook {
 
 /// What one member gives to a look.
 #[derive(Debug, Clone)]
-pub(crate) struct Share {
+pub(crate) struct MemberShare {
     pub value: NodeId,
     /// The inputs that stand for [`GroupLook::mine`].
     pub asked: Vec<NodeId>,

@@ -28,9 +28,9 @@ mod typed_node;
 mod words;
 
 pub(crate) use binder::{Binder, MAX_METRIC};
-pub(crate) use choice::{BEST, Choice, Chosen, Occasion, Offered, RANDOM};
+pub(crate) use choice::{BEST, Choice, ChoiceMade, ChoiceOccasion, OfferedChoice, RANDOM};
 pub(crate) use lint::counter_names::{fact_as_counter, rule_as_counter};
-pub(crate) use look::{GroupLook, Member};
+pub(crate) use look::{CrowdMember, GroupLook};
 pub(crate) use names::{A_MANS_NAME, NameTable, ValueType};
-pub(crate) use scope::{Company, Members, NOBODY, SHARED, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
+pub(crate) use scope::{GroupsInView, MemberSource, NOBODY, SHARED, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
 pub(crate) use typed_node::TypedNode;

@@ -11,13 +11,13 @@ use crate::formula::{Expr, Form, parse};
 use crate::rules::Rules;
 use crate::rules::tree::{Layer, Setting, Value};
 
-/// The settings that have been read as formulas. One that is none has None.
-pub(super) struct Parsed<'r> {
+/// The formula of each setting that has been read, so that it is parsed once.
+pub(super) struct ParsedFormulas<'r> {
     rules: &'r Rules,
     formulas: FxHashMap<*const Setting, Option<Rc<Expr>>>,
 }
 
-impl<'r> Parsed<'r> {
+impl<'r> ParsedFormulas<'r> {
     pub fn new(rules: &'r Rules) -> Self {
         Self { rules, formulas: FxHashMap::default() }
     }

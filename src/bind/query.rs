@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::{ScopeId, TypedNode};
 use crate::rules::tree::Setting;
 
-/// What is wanted of a key.
+/// What is wanted of a key: its formula, or a part of the weapon or armour that it names.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Wanted {
+pub(super) enum KeyPart {
     Formula,
     /// Of `armour`: what covers a part.
     Armour(String),
@@ -21,10 +21,10 @@ pub(super) enum Wanted {
 
 /// A key of one scope, and what is wanted of it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Query {
+pub(super) struct KeyQuery {
     pub who: ScopeId,
     pub key: String,
-    pub wanted: Wanted,
+    pub wanted: KeyPart,
     /// What whoever lacks the key has instead.
     pub otherwise: Option<TypedNode>,
 }
@@ -45,7 +45,7 @@ impl From<TypedNode> for LayeredValue {
 /// The queries answered so far, so that each is bound once.
 #[derive(Default)]
 pub(super) struct LayerCache {
-    pub tiers: FxHashMap<(Query, usize), Option<LayeredValue>>,
+    pub tiers: FxHashMap<(KeyQuery, usize), Option<LayeredValue>>,
     /// Cases that share a setting and its `usual` share its nodes.
     pub settings: FxHashMap<(ScopeId, *const Setting, Option<TypedNode>), LayeredValue>,
 }

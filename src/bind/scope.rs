@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::TypedNode;
-use super::choice::Offered;
+use super::choice::OfferedChoice;
 use crate::formula::graph::NodeId;
 use crate::rules::body_parts;
 use crate::rules::tree::{Entry, Setting, Table};
@@ -71,13 +71,13 @@ pub(crate) struct Scope<'r> {
     /// Counters that are yet to start: each is his key of that name, else 0.
     pub starting: Rc<IndexSet<String>>,
     /// The groups that he can look across.
-    pub company: Option<Company>,
+    pub company: Option<GroupsInView>,
     /// If he stands for one of several who each rolled their own traits: which, and the side of the first.
     pub one_of: Option<(NodeId, Range<usize>)>,
     /// The keys of his table `skips`, and the rules that are 0 for him while one of those holds.
     pub skips: Rc<[String]>,
     pub forgone: &'static [&'static str],
-    pub choices: Vec<Offered>,
+    pub choices: Vec<OfferedChoice>,
     /// If given, this is the only key of his tables that is worked out for him. The rest are of whom he is `within`.
     pub sole_rule: Option<&'static str>,
     pub(super) facts: IndexMap<String, Fact, FxBuildHasher>,
@@ -85,14 +85,14 @@ pub(crate) struct Scope<'r> {
 
 /// The groups that a scope can look across.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Company {
+pub(crate) struct GroupsInView {
     pub groups: &'static [&'static str],
-    pub members: Members,
+    pub members: MemberSource,
 }
 
 /// How a look finds the members of its group.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Members {
+pub(crate) enum MemberSource {
     /// Among a crowd that `Binder::gather` made. `own` is the asker's side and seat, if he is somebody.
     Listed { crowd: usize, own: Option<(NodeId, NodeId)> },
     /// Play supplies its value. If one scope stands for every member, his share is bound at once.
@@ -228,7 +228,7 @@ impl<'r> Scope<'r> {
         self.played.iter().any(|table| table.setting(key).is_some()) || self.choice(key).is_some()
     }
 
-    pub fn choice(&self, name: &str) -> Option<&Offered> {
+    pub fn choice(&self, name: &str) -> Option<&OfferedChoice> {
         self.choices.iter().find(|offered| offered.choice.name == name)
     }
 

@@ -1,6 +1,6 @@
 //! The words that belong to a step of play: `shared.KEY`, `skips.KEY` and `next.KEY`.
 
-use super::frame::Frame;
+use super::frame::FormulaFrame;
 use super::{Binder, NOBODY, SHARED, ScopeId, TypedNode};
 use crate::error::Place;
 use crate::formula::graph::NodeId;
@@ -57,7 +57,7 @@ impl Binder<'_> {
     /// `next.COUNTER` in the formula of a counter: one of its own table, or else of that table's `next`.
     pub(super) fn about_to_take(
         &mut self,
-        frame: &mut Frame,
+        frame: &mut FormulaFrame,
         who: ScopeId,
         counter: &str,
         place: &Place,
@@ -70,7 +70,7 @@ impl Binder<'_> {
         let keys = [format!("{table}.{counter}"), format!("{top}.{counter}")];
         let is_ours = |key: &&String| top == "next" || key.rsplit_once('.').is_some_and(|(other, _)| other == table);
         let key = keys.iter().filter(is_ours).find(|key| self.is_set_by_anyone(who, key))?;
-        let now = self.meaning(&mut Frame { who, ..frame.clone() }, &key[top.len() + 1..], place)?;
+        let now = self.meaning(&mut FormulaFrame { who, ..frame.clone() }, &key[top.len() + 1..], place)?;
         self.once(who, key, Some(place), |binder| Some(TypedNode { id: binder.value_or(who, key, now), ..now }))
     }
 

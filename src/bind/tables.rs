@@ -1,6 +1,6 @@
 //! Tables of rows: which row each face of the die gives.
 
-use super::frame::Frame;
+use super::frame::FormulaFrame;
 use super::{Binder, NameTable, ScopeId, TypedNode, ValueType};
 use crate::dice::{DiceModifiers, Digits};
 use crate::error::{Problem, Result};
@@ -9,8 +9,8 @@ use crate::formula::steps::StepFunction;
 use crate::formula::{Expr, Form, Sign};
 use crate::rules::tree::{Setting, Table, Value};
 
-/// Some faces in a row, from the least to the most.
-struct Stretch<'r> {
+/// The faces of a table's die that give one row, from the least to the most.
+struct RowFaces<'r> {
     least: i64,
     most: i64,
     row: &'r str,
@@ -28,7 +28,7 @@ impl<'r> Binder<'r> {
             return self.mistake(problem.help("say what is rolled on it: die = \"1d10\""));
         };
         let first = self.graph.next_id();
-        let face = self.inline(&mut Frame::new(&self.scopes, who, &table.path, &table.path, 0), entry);
+        let face = self.inline(&mut FormulaFrame::new(&self.scopes, who, &table.path, &table.path, 0), entry);
         let formula = self.parse(die);
         let faces = formula.as_deref().and_then(faces);
         let stretches = match stretches(table, name, faces, formula.as_deref().and_then(digits)) {
@@ -86,7 +86,7 @@ fn stretches<'r>(
     name: &str,
     faces: Option<(i64, i64)>,
     digits: Option<Digits>,
-) -> Result<Vec<Stretch<'r>>> {
+) -> Result<Vec<RowFaces<'r>>> {
     let mut all = Vec::new();
     for (row, entry) in table.entries.iter().filter(|(key, _)| *key != "die") {
         let Some(setting) = entry.setting() else { continue };
@@ -100,7 +100,7 @@ fn stretches<'r>(
                 let problem = Problem::new(format!("`{}` is no run of faces", setting.path)).at(&setting.place);
                 problem.help("write it as \"3\", \"2-5\", \"8+\" or \"1, 4-5\", or as false to remove the row")
             })?;
-            all.push(Stretch { least, most, row, setting });
+            all.push(RowFaces { least, most, row, setting });
         }
     }
     all.sort_by_key(|stretch| stretch.least);
@@ -131,13 +131,13 @@ fn stretches<'r>(
 }
 
 /// Refuses rows that were written for one die of 66 sides, where the die is a d6 for each digit.
-fn check_digits(all: &[Stretch], digits: Digits) -> Result<(), Problem> {
+fn check_digits(all: &[RowFaces], digits: Digits) -> Result<(), Problem> {
     let (faces, (least, most)) = (digits.faces().collect::<Vec<_>>(), digits.range());
-    let is_stray = |stretch: &&Stretch| {
+    let is_stray = |stretch: &&RowFaces| {
         let first = faces.get(faces.partition_point(|&face| face < stretch.least));
         stretch.least < least || first.is_none_or(|&face| face > stretch.most)
     };
-    let Some(Stretch { setting, .. }) = all.iter().find(is_stray) else { return Ok(()) };
+    let Some(RowFaces { setting, .. }) = all.iter().find(is_stray) else { return Ok(()) };
     let problem = Problem::new(format!("`{}` names faces that a d{most} never shows", setting.path));
     Err(problem.at(&setting.place).help(format!(
         "a d{most} is a d6 for each digit, so write rows from {least} to {most} with the digits 1 to 6; for one die \

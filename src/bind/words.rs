@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::frame::Frame;
-use super::query::Wanted;
+use super::frame::FormulaFrame;
+use super::query::KeyPart;
 use super::{Binder, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::deep;
 
 impl Binder<'_> {
     /// A word of a formula, perhaps led by `foe.`, `stable.` or `arena.`.
-    pub(super) fn meaning(&mut self, frame: &mut Frame, word: &str, place: &Place) -> Option<TypedNode> {
+    pub(super) fn meaning(&mut self, frame: &mut FormulaFrame, word: &str, place: &Place) -> Option<TypedNode> {
         if word == "usual" {
             return frame.usual;
         }
@@ -84,7 +84,7 @@ impl Binder<'_> {
         if self[who].scope_type == ScopeType::Fighter && !key.contains('.') && !self[who].is_rule(key) {
             self.fighters_trait(who, key, otherwise)
         } else {
-            self.read(who, key, Wanted::Formula, otherwise)
+            self.read(who, key, KeyPart::Formula, otherwise)
         }
     }
 

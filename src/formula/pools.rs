@@ -8,7 +8,7 @@ use crate::dice::{Comparison, DiceModifiers, Keep, PoolQuery};
 use crate::error::Problem;
 
 /// One call of `successes` or `nth`, and its answer for each roll that has been asked so far.
-struct Question<'a> {
+struct PoolCall<'a> {
     function: Function,
     call: &'a Expr,
     pool: &'a Expr,
@@ -22,7 +22,7 @@ impl Graph {
         let (pool, query) = call.pool_query().expect("the parser has checked the call");
         let query = query.map(|_| operands[1]);
         let answer =
-            self.ask(operands[0], &mut Question { function, call, pool, query, answers: Default::default() })?;
+            self.ask(operands[0], &mut PoolCall { function, call, pool, query, answers: Default::default() })?;
         match &self[answer] {
             // Play need not reach a mistake that is certain.
             Node::Refuse(problem) if answer != operands[0] => Err(Problem::clone(problem)),
@@ -31,7 +31,7 @@ impl Graph {
     }
 
     /// Another answer about the roll that `pool` is the sum of, whichever roll that turns out to be.
-    fn ask(&mut self, pool: NodeId, question: &mut Question) -> Result<NodeId, Problem> {
+    fn ask(&mut self, pool: NodeId, question: &mut PoolCall) -> Result<NodeId, Problem> {
         if let Some(&answer) = question.answers.get(&pool) {
             return Ok(answer);
         }
@@ -60,7 +60,7 @@ impl Graph {
     }
 
     /// Refuses to count each extra die by itself where the formula shows that they were meant to be added up.
-    fn within_reach(&mut self, answer: NodeId, question: &Question) -> Result<NodeId, Problem> {
+    fn within_reach(&mut self, answer: NodeId, question: &PoolCall) -> Result<NodeId, Problem> {
         let Node::Dice { term, sides, query: query @ PoolQuery::Successes(comparison, mark), .. } = self[answer] else {
             return Ok(answer);
         };
@@ -80,7 +80,7 @@ impl Graph {
     }
 }
 
-impl Question<'_> {
+impl PoolCall<'_> {
     fn not_a_pool(&self) -> Problem {
         let (function, pool) = (self.function.name(), self.pool);
         let problem = Problem::new(format!("`{function}` reads the dice of one term, and `{pool}` is no such term"));

@@ -2,18 +2,18 @@
 
 use std::fmt;
 
-use super::syntax::{Binding, DiceExpr, Expr, Form, Sign};
+use super::syntax::{DiceExpr, Expr, Form, Precedence, Sign};
 use crate::dice::DiceModifiers;
 
 impl Expr {
-    fn binding(&self) -> Binding {
+    fn binding(&self) -> Precedence {
         match &self.form {
             Form::Binary(sign, ..) => sign.binding(),
-            Form::Not(_) => Binding::Not,
-            Form::Negative(_) | Form::Number(..0) => Binding::Negative,
-            Form::Percent(_) => Binding::Percent,
-            Form::Dice(_) => Binding::Dice,
-            _ => Binding::Atom,
+            Form::Not(_) => Precedence::Not,
+            Form::Negative(_) | Form::Number(..0) => Precedence::Negative,
+            Form::Percent(_) => Precedence::Percent,
+            Form::Dice(_) => Precedence::Dice,
+            _ => Precedence::Atom,
         }
     }
 
@@ -21,7 +21,7 @@ impl Expr {
         fmt::from_fn(move |f| if brackets { write!(f, "({self})") } else { write!(f, "{self}") })
     }
 
-    fn at(&self, least: Binding) -> impl fmt::Display {
+    fn at(&self, least: Precedence) -> impl fmt::Display {
         self.bracketed(self.binding() < least)
     }
 
@@ -43,13 +43,13 @@ impl fmt::Display for Expr {
             Form::Word(word) => f.write_str(word),
             // `d%` is a die.
             Form::Percent(inner) if inner.word().is_some() => write!(f, "({inner})%"),
-            Form::Percent(inner) => write!(f, "{}%", inner.at(Binding::Dice)),
-            Form::Negative(inner) => write!(f, "-{}", inner.at(Binding::Negative)),
-            Form::Not(inner) => write!(f, "not {}", inner.at(Binding::Not)),
+            Form::Percent(inner) => write!(f, "{}%", inner.at(Precedence::Dice)),
+            Form::Negative(inner) => write!(f, "-{}", inner.at(Precedence::Negative)),
+            Form::Not(inner) => write!(f, "not {}", inner.at(Precedence::Not)),
             Form::Binary(sign, left, right) => {
-                let least = if sign.binding() == Binding::Comparison { Binding::Sum } else { sign.binding() };
+                let least = if sign.binding() == Precedence::Comparison { Precedence::Sum } else { sign.binding() };
                 // Brackets say that a comparison is of the dice's sum.
-                let is_sum = sign.binding() == Binding::Comparison && left.spelling.bracketed && left.has_dice();
+                let is_sum = sign.binding() == Precedence::Comparison && left.spelling.bracketed && left.has_dice();
                 write!(f, "{} {sign} {}", left.bracketed(is_sum || left.binding() < least), right.at(sign.right()))
             }
             Form::Call(function, arguments) => {

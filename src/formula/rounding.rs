@@ -4,7 +4,7 @@ use super::Arithmetic::{self, *};
 use super::graph::{Graph, Node, NodeId, deep};
 use super::{Expr, Form, Function, Sign};
 
-/// `bottom` is always above 0.
+/// An exact fraction within `floor`, `ceil` or `round`, as two nodes. `bottom` is always above 0.
 #[derive(Clone, Copy)]
 struct Ratio {
     top: NodeId,

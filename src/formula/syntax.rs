@@ -90,7 +90,7 @@ pub(crate) enum Sign {
 
 /// How tightly a form holds its parts, loosest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Binding {
+pub(super) enum Precedence {
     Or,
     And,
     Not,
@@ -104,24 +104,24 @@ pub(super) enum Binding {
 }
 
 impl Sign {
-    pub(super) fn binding(self) -> Binding {
+    pub(super) fn binding(self) -> Precedence {
         match self {
-            Self::Or => Binding::Or,
-            Self::And => Binding::And,
-            Self::Plus | Self::Minus => Binding::Sum,
-            Self::Times | Self::Over => Binding::Product,
-            Self::Compare(_) => Binding::Comparison,
+            Self::Or => Precedence::Or,
+            Self::And => Precedence::And,
+            Self::Plus | Self::Minus => Precedence::Sum,
+            Self::Times | Self::Over => Precedence::Product,
+            Self::Compare(_) => Precedence::Comparison,
         }
     }
 
     /// What its right side must bind at least as tightly as.
-    pub(super) fn right(self) -> Binding {
+    pub(super) fn right(self) -> Precedence {
         match self.binding() {
-            Binding::Or => Binding::And,
-            Binding::And => Binding::Not,
-            Binding::Comparison => Binding::Sum,
-            Binding::Sum => Binding::Product,
-            _ => Binding::Negative,
+            Precedence::Or => Precedence::And,
+            Precedence::And => Precedence::Not,
+            Precedence::Comparison => Precedence::Sum,
+            Precedence::Sum => Precedence::Product,
+            _ => Precedence::Negative,
         }
     }
 }
@@ -261,7 +261,7 @@ impl Expr {
     /// Whether it asks something, as a comparison does, and so is true or false rather than a number.
     pub fn is_question(&self) -> bool {
         match self.form {
-            Form::Binary(sign, ..) => sign.binding() <= Binding::Comparison,
+            Form::Binary(sign, ..) => sign.binding() <= Precedence::Comparison,
             Form::Not(_) | Form::Truth(_) => true,
             _ => false,
         }

@@ -13,24 +13,26 @@ const STEPS: usize = 60_000;
 pub(crate) const REMEDY: &str = "\"best\" needs fewer states: lower `health`, drop a counter, or write a policy. \
                                  With \"random\" in its place, `munus strategy` can search for one";
 
-pub(crate) struct Unsolved {
+/// A plan in which someone plays his best. It is solved when it is first played.
+pub(crate) struct BestPlayPlan {
     open: OpenPlan,
     /// The subjects of the decisions.
     pub choices: Vec<Arc<Choice>>,
     /// What a policy of each side can read of a state.
-    pub sights: [Vec<Sight>; 2],
+    pub sights: [Vec<VisibleWord>; 2],
     /// Where `best` was first asked for.
     place: Place,
     solved: OnceLock<Result<Evaluator>>,
 }
 
-/// A word of a formula, and where a state has its value.
-pub(crate) struct Sight {
+/// A word that a player's policy may read, such as `foe.lost`, and where a state of the solver has its value.
+pub(crate) struct VisibleWord {
     pub word: String,
-    pub seen: Seen,
+    pub seen: WordSource,
 }
 
-pub(crate) enum Seen {
+/// Where a state of the solver has a word's value.
+pub(crate) enum WordSource {
     /// With each name by its number, if it holds one.
     Slot(usize, Option<Arc<[String]>>),
     /// By the phase.
@@ -38,24 +40,24 @@ pub(crate) enum Seen {
 }
 
 /// What there is to learn from best play, beside its figures.
-pub(crate) struct Lessons {
+pub(crate) struct BestPlayFindings {
     /// For each option: how much of his win rate a side loses by doing without it.
     pub costs: Vec<(Ban, f64)>,
     pub visits: Vec<Visit>,
 }
 
-impl Sight {
+impl VisibleWord {
     /// None if it has no bearing on play.
     pub fn at(&self, visit: &Visit) -> Option<i64> {
         match &self.seen {
-            Seen::Slot(slot, _) => visit.slots.iter().find(|held| held.0 == *slot).map(|held| held.1),
-            Seen::Truth(by_phase) => Some(by_phase[visit.phase]),
+            WordSource::Slot(slot, _) => visit.slots.iter().find(|held| held.0 == *slot).map(|held| held.1),
+            WordSource::Truth(by_phase) => Some(by_phase[visit.phase]),
         }
     }
 }
 
-impl Unsolved {
-    pub fn new(open: OpenPlan, choices: Vec<Arc<Choice>>, sights: [Vec<Sight>; 2], place: Place) -> Self {
+impl BestPlayPlan {
+    pub fn new(open: OpenPlan, choices: Vec<Arc<Choice>>, sights: [Vec<VisibleWord>; 2], place: Place) -> Self {
         Self { open, choices, sights, place, solved: OnceLock::new() }
     }
 
@@ -65,7 +67,7 @@ impl Unsolved {
     }
 
     /// Solves it for that too.
-    pub fn lessons(&self) -> Result<Lessons> {
+    pub fn lessons(&self) -> Result<BestPlayFindings> {
         let mut bans = Vec::new();
         for decision in self.open.turns.iter().flat_map(|turn| &turn.decisions) {
             let each =
@@ -76,7 +78,7 @@ impl Unsolved {
         self.solved.get_or_init(|| Ok(Evaluator::new(plan)));
         // A win and a loss lie 2 apart.
         let cost = |(ban, value): (Ban, &f64)| (ban, (values[0] - value) / if ban.side == 0 { 2.0 } else { -2.0 });
-        Ok(Lessons { costs: bans.into_iter().zip(&values[1..]).map(cost).collect(), visits })
+        Ok(BestPlayFindings { costs: bans.into_iter().zip(&values[1..]).map(cost).collect(), visits })
     }
 
     fn solve(&self, bans: &[Ban], steps: usize) -> Result<BestPlay> {

@@ -1,6 +1,6 @@
 //! What every kind of scenario offers to `run`.
 
-use super::best::Unsolved;
+use super::best::BestPlayPlan;
 use std::ops::Range;
 
 use super::outcome_warning::OutcomeWarning;
@@ -49,7 +49,7 @@ pub(crate) trait Game: Send + Sync {
     }
 
     /// Its plan, if someone in it plays his best.
-    fn unsolved(&self) -> Option<&Unsolved> {
+    fn unsolved(&self) -> Option<&BestPlayPlan> {
         None
     }
 

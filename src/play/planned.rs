@@ -1,6 +1,6 @@
 //! A game whose trial is one or more plans, each played once. Sampling, solving and telling it are written here, once.
 
-use super::best::Unsolved;
+use super::best::BestPlayPlan;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -31,7 +31,7 @@ pub(crate) struct PlannedGame {
     pub schema: MetricSchema,
     pub outcome_warnings: Vec<OutcomeWarning>,
     /// If given, its one part plays this plan once that is solved.
-    pub unsolved: Option<Unsolved>,
+    pub unsolved: Option<BestPlayPlan>,
     /// Those after `trial`.
     columns: Vec<RowColumn>,
     parts: Vec<TrialPart>,
@@ -177,7 +177,7 @@ impl PlannedGame {
     }
 
     fn evaluator<'s>(&'s self, part: &'s TrialPart) -> Result<&'s Evaluator> {
-        self.unsolved.as_ref().map_or(Ok(&part.evaluator), Unsolved::evaluator)
+        self.unsolved.as_ref().map_or(Ok(&part.evaluator), BestPlayPlan::evaluator)
     }
 
     /// The game, unless the rules had mistakes.
@@ -310,7 +310,7 @@ impl Game for PlannedGame {
         story
     }
 
-    fn unsolved(&self) -> Option<&Unsolved> {
+    fn unsolved(&self) -> Option<&BestPlayPlan> {
         self.unsolved.as_ref()
     }
 

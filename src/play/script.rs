@@ -15,7 +15,7 @@ pub(crate) fn scene(tell: impl Fn(&mut Telling) + Send + Sync + 'static) -> Scen
     Arc::new(tell)
 }
 
-/// The scenes of a plan.
+/// How a plan is told: a scene for its opening, for each phase, for its end and for a fault.
 #[derive(Clone)]
 pub(crate) struct Script {
     opening: Scene,
@@ -26,7 +26,7 @@ pub(crate) struct Script {
     pub seats: Vec<NodeId>,
 }
 
-/// One stage of play, as a scene sees it.
+/// One stage of play while it is being told: its values, its rolls, and the story to add them to.
 pub(crate) struct Telling<'a, 'p> {
     pub walker: &'a mut Walker<'p>,
     /// Who rolls the dice of each side.

@@ -205,7 +205,7 @@ impl RuleBook {
     }
 
     /// Whether the table at one path is laid over that at another, for those whom it concerns.
-    pub(super) fn lies_over(&self, narrow: &str, wide: &str) -> bool {
+    pub fn lies_over(&self, narrow: &str, wide: &str) -> bool {
         let place = |table: &str| {
             let general = self.general(table);
             let top = self.top(&general).filter(|top| top.name == general)?;

@@ -160,6 +160,8 @@ fn a_division_that_rounds_its_point_away_is_refused() {
         (SKIRMISH, "skirmish.target = 'foe.lost / foe.health'"),
         (SKIRMISH, "skirmish.target = '-foe.momentum / foe.attack_rate'"),
         (CONTEST, "contest.score = '1d6 + skill / 100'"),
+        (CAMPAIGN, "campaign.score = 'victories / fought'"),
+        (CAMPAIGN, "campaign.metrics.share = 'victories / max(1, victories + defeats)'"),
     ] {
         played(base, lines).refused(&["loses its fraction", "100 * ", "floor("]);
     }
@@ -232,6 +234,9 @@ fn no_key_has_the_name_of_a_fact() {
         (CAMPAIGN, "campaign", "skill type wounds"),
         (CAMPAIGN, "auction stable", "failures preferred"),
         (CAMPAIGN, "honours duel.next", "streak"),
+        (CAMPAIGN, "honours recovery", "skill wounds"),
+        (CAMPAIGN, "auction", "accolades"),
+        (DUEL, "duel", "lost"),
         (gift, "stable", "random"),
     ] {
         for (table, fact) in tables.split(' ').flat_map(|table| facts.split(' ').map(move |fact| (table, fact))) {
@@ -303,8 +308,11 @@ fn a_name_that_is_nearly_another_is_refused_unless_it_is_plainly_meant() {
 #[test]
 fn other_likely_slips_are_refused_with_each_meaning() {
     for (base, lines, words) in [
+        (CAMPAIGN, "stable.gladiator.wounds = 60", ["starting_wounds", "\"(60)\""]),
         (DUEL, "fighter.wounds = 60", ["starting_wounds", "\"(60)\""]),
         (DUEL, "fighters.b.damage = '1d6'", ["`weapon`", "\"(1d6)\""]),
+        ("kind = 'battle'\narmies = { a.infantry = 9, b.infantry = 9 }", "armies.a.damage = 3", ["`arms`", "\"(3)\""]),
+        (CAMPAIGN, "campaign.skill_gain = 'if(lost == 1, 1, 2)'", ["foe.won", "lost > 0"]),
         (SKIRMISH, "fighters.a = { hurting = 'wounds', target = 'hurting' }", ["foe.wounds", "by lot"]),
         (CONTEST, "contest.finish.when = 'round > 3'", ["finish.lead", "for a draw"]),
         (CAMPAIGN, "campaign.skill_gain = 'if(lost, 1, 2)'", ["foe.won", "lost > 0"]),

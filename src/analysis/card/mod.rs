@@ -8,7 +8,7 @@ use crate::answer::chart::{Chart, Dot, Plot, Precision};
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
-use crate::games::campaign::card::{Billed, CARD, bill};
+use crate::games::campaign::card::{CARD, CardMan, bill};
 use crate::rules::listing::{Listed, Mark};
 use crate::run::pattern::admits;
 use crate::run::scenario::Scenario;
@@ -28,7 +28,7 @@ const OF_THE_SEASON: [&str; 7] = ["games", "rounds", "prefers", "excludes", "auc
 /// The favourite comes first.
 #[derive(Clone, Copy)]
 struct Pairing<'a> {
-    men: [&'a Billed; 2],
+    men: [&'a CardMan; 2],
     wins: [&'a Estimate; 2],
     dies: [&'a Estimate; 2],
 }
@@ -57,7 +57,8 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     let pairings: Vec<_> = all.iter().copied().filter(|pairing| pairing.figures().any(|row| is_asked(&row))).collect();
     survey.base.metrics = pairings.iter().flat_map(Pairing::figures).filter(is_asked).cloned().collect();
 
-    let men: Vec<&Billed> = bill.men.iter().filter(|man| pairings.iter().any(|it| it.side_of(man).is_some())).collect();
+    let men: Vec<&CardMan> =
+        bill.men.iter().filter(|man| pairings.iter().any(|it| it.side_of(man).is_some())).collect();
     let mut rules = study.rules();
     rules.retain(bears_on_a_bout);
     let title = survey.title.as_ref().map_or("Tonight's card".to_owned(), |title| format!("{title}: tonight's card"));
@@ -67,8 +68,8 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     let every_pairing = pairings_table(&pairings);
     let mut tables = vec![men_table(&men, &all), if is_whole { every_pairing.in_detail() } else { every_pairing }];
     tables.splice(0..0, is_whole.then(|| programme::table(&bill.men, &programme)));
-    let man_json = |man: &Billed| {
-        let Billed { name, stable, kind, rank, wounds, .. } = man;
+    let man_json = |man: &CardMan| {
+        let CardMan { name, stable, kind, rank, wounds, .. } = man;
         json!({ "name": name, "stable": stable, "type": kind, "rank": rank, "wounds": wounds, "rests": programme::why_he_rests(man, &programme) })
     };
     let data = [
@@ -89,7 +90,7 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
 }
 
 impl<'a> Pairing<'a> {
-    fn new([a, b]: [&'a Billed; 2], [a_wins, b_wins, a_dies, b_dies]: &'a [Estimate; 4]) -> Self {
+    fn new([a, b]: [&'a CardMan; 2], [a_wins, b_wins, a_dies, b_dies]: &'a [Estimate; 4]) -> Self {
         match a_wins.value >= b_wins.value {
             true => Self { men: [a, b], wins: [a_wins, b_wins], dies: [a_dies, b_dies] },
             false => Self { men: [b, a], wins: [b_wins, a_wins], dies: [b_dies, a_dies] },
@@ -100,7 +101,7 @@ impl<'a> Pairing<'a> {
         self.wins.into_iter().chain(self.dies)
     }
 
-    fn side_of(&self, man: &Billed) -> Option<usize> {
+    fn side_of(&self, man: &CardMan) -> Option<usize> {
         self.men.iter().position(|it| std::ptr::eq(*it, man))
     }
 
@@ -176,10 +177,10 @@ fn pairings_table(pairings: &[Pairing]) -> TextTable {
     TextTable::new("Every pairing, fairest first", headers, pairings.iter().map(row))
 }
 
-fn men_table(men: &[&Billed], pairings: &[Pairing]) -> TextTable {
-    let row = |man: &&Billed| {
+fn men_table(men: &[&CardMan], pairings: &[Pairing]) -> TextTable {
+    let row = |man: &&CardMan| {
         let fairest = pairings.iter().find_map(|it| Some(it.men[1 - it.side_of(man)?].name.clone()));
-        let Billed { name, stable, kind, skill, wounds, accolades, rank, .. } = man;
+        let CardMan { name, stable, kind, skill, wounds, accolades, rank, .. } = man;
         let (kind, wounds, foe) = (kind.replace('_', " "), format!("{wounds}%"), fairest.unwrap_or_default());
         [name.clone(), stable.clone(), kind, words::spoken(rank), skill.to_string(), wounds, accolades.to_string(), foe]
     };
@@ -196,8 +197,8 @@ fn men_table(men: &[&Billed], pairings: &[Pairing]) -> TextTable {
     TextTable::new("The men", headers, men.iter().map(row))
 }
 
-fn heat_map(men: &[&Billed], pairings: &[Pairing]) -> Chart {
-    let cell = |man: &Billed, foe: &Billed| {
+fn heat_map(men: &[&CardMan], pairings: &[Pairing]) -> Chart {
+    let cell = |man: &CardMan, foe: &CardMan| {
         let wins = pairings
             .iter()
             .find_map(|it| it.side_of(man).filter(|side| it.side_of(foe) == Some(1 - side)).map(|side| it.wins[side]));

@@ -5,7 +5,7 @@ use rustworkx_core::petgraph::graph::UnGraph;
 
 use super::{Pairing, brief, chance};
 use crate::answer::{Column, TextTable};
-use crate::games::campaign::card::{Bill, Billed};
+use crate::games::campaign::card::{CardMan, Matchups};
 
 /// The weight of a bout with even odds. A one-sided one has 1.
 const EVEN: f64 = 1e6;
@@ -14,7 +14,7 @@ const MATCH: i128 = 1 << 40;
 
 /// The most bouts that can be made; of those the most matches; and of those the most even in sum. `pairings` are in
 /// the order of the bill's.
-pub(super) fn make<'a>(bill: &Bill, pairings: &[Pairing<'a>]) -> Vec<Pairing<'a>> {
+pub(super) fn make<'a>(bill: &Matchups, pairings: &[Pairing<'a>]) -> Vec<Pairing<'a>> {
     let open = bill.pairings.iter().enumerate().filter(|(_, men)| men.iter().all(|&man| bill.men[man].fights));
     let graph = UnGraph::<(), usize>::from_edges(open.map(|(index, &[a, b])| (a as u32, b as u32, index)));
     let weight = |index: usize| {
@@ -29,7 +29,7 @@ pub(super) fn make<'a>(bill: &Bill, pairings: &[Pairing<'a>]) -> Vec<Pairing<'a>
 }
 
 /// None if he is on the programme.
-pub(super) fn why_he_rests(man: &Billed, programme: &[Pairing]) -> Option<String> {
+pub(super) fn why_he_rests(man: &CardMan, programme: &[Pairing]) -> Option<String> {
     match (man.fights, man.wounds) {
         _ if programme.iter().any(|bout| bout.side_of(man).is_some()) => None,
         (true, _) => Some("no foe is left for him".to_owned()),
@@ -39,10 +39,10 @@ pub(super) fn why_he_rests(man: &Billed, programme: &[Pairing]) -> Option<String
 }
 
 /// Every man by name, in few enough columns for a phone.
-pub(super) fn table(men: &[Billed], programme: &[Pairing]) -> TextTable {
+pub(super) fn table(men: &[CardMan], programme: &[Pairing]) -> TextTable {
     let mut men = Vec::from_iter(men);
     men.sort_by_key(|man| man.name.to_lowercase());
-    let row = |man: &Billed| match programme.iter().find_map(|bout| Some((bout, bout.side_of(man)?))) {
+    let row = |man: &CardMan| match programme.iter().find_map(|bout| Some((bout, bout.side_of(man)?))) {
         Some((bout, side)) => [
             format!("{} against {}", man.name, bout.men[1 - side].name),
             brief(bout.wins[side]),

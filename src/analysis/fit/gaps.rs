@@ -1,6 +1,6 @@
 //! What happened beside what the rules expect, and how rare so large a gap is.
 
-use crate::games::campaign::book::{Expected, Happened};
+use crate::games::campaign::book::{ActualBout, ReplayCounts};
 use crate::stats::level::RISK;
 
 /// One count of a history.
@@ -62,9 +62,9 @@ impl Gap {
     }
 }
 
-pub(super) fn gaps(stables: &[&str], happened: &[Happened], expected: &[Expected]) -> Vec<Gap> {
+pub(super) fn gaps(stables: &[&str], happened: &[ActualBout], expected: &[ReplayCounts]) -> Vec<Gap> {
     // What was never seen in the replays is still not impossible.
-    let chance = |count: u32, bout: &Expected| (f64::from(count) + 0.5) / (f64::from(bout.plays) + 1.0);
+    let chance = |count: u32, bout: &ReplayCounts| (f64::from(count) + 0.5) / (f64::from(bout.plays) + 1.0);
     let bouts = || happened.iter().zip(expected);
     let favourites = bouts().map(|(real, bout)| {
         let side = usize::from(bout.wins[1] > bout.wins[0]);

@@ -1,7 +1,7 @@
 //! How likely a history is under each set of values, and which of them it cannot rule out.
 
 use crate::error::{Problem, Result};
-use crate::games::campaign::book::{Expected, Happened, History, Replays};
+use crate::games::campaign::book::{ActualBout, History, HistoryReplayer, ReplayCounts};
 use crate::rules::Rules;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
@@ -35,8 +35,8 @@ pub(super) struct Fitted {
 }
 
 /// The history's bouts, ready to be played again. It holds only the two men of each.
-pub(super) fn replays<'h>(rules: &Rules, history: &'h History) -> Result<Replays<'h>> {
-    let replays = Replays::new(rules, history)?;
+pub(super) fn replays<'h>(rules: &Rules, history: &'h History) -> Result<HistoryReplayer<'h>> {
+    let replays = HistoryReplayer::new(rules, history)?;
     if replays.reads_bystanders() {
         let cause =
             "a rule of the bout or of the crowd looks across other men or stables, of which the history says nothing";
@@ -78,7 +78,7 @@ fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> R
         let lots = replays.play(study.options.seed, study.runner.engine, LOTS, plays / LOTS as u64)?;
         let without = |left_out: usize| {
             let sum = |bout: usize| {
-                (0..LOTS).filter(|&lot| lot != left_out).fold(Expected::default(), |sum, lot| sum + lots[lot][bout])
+                (0..LOTS).filter(|&lot| lot != left_out).fold(ReplayCounts::default(), |sum, lot| sum + lots[lot][bout])
             };
             replays.happened.iter().enumerate().map(|(bout, real)| log_chance(real, &sum(bout))).sum()
         };
@@ -95,7 +95,7 @@ fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> R
 }
 
 /// Who won, then each further detail given those before it, and then the verdicts of the table's own crowd.
-fn log_chance(real: &Happened, bout: &Expected) -> f64 {
+fn log_chance(real: &ActualBout, bout: &ReplayCounts) -> f64 {
     let share = |count: u32, of: u32| (STRAY + f64::from(count) / f64::from(of.max(1))) / (1.0 + 2.0 * STRAY);
     let details =
         bout.alike.into_iter().zip([bout.plays].into_iter().chain(bout.alike)).map(|(count, of)| share(count, of));

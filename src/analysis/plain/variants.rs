@@ -9,7 +9,7 @@ use super::tables;
 use crate::answer::chart::{Chart, Plot, Series, VARIANTS_CHART};
 use crate::answer::results::Estimate;
 use crate::answer::{Column, Text, TextTable, text};
-use crate::play::summary::{Measured, Summary, View};
+use crate::play::summary::{NamedFigure, Summary, View};
 use crate::stats::metric_key::MetricKey;
 use crate::words;
 
@@ -21,7 +21,7 @@ const MAX_DRAWN: usize = 24;
 #[derive(Clone, Copy)]
 struct Shift<'a> {
     after: &'a Estimate,
-    difference: Measured<'a>,
+    difference: NamedFigure<'a>,
     real: bool,
     /// How many trials a table must play to notice it, if it is real and that is known.
     to_notice: Option<u64>,
@@ -109,7 +109,7 @@ fn shifts<'a>(base: &View<'a>, summary: &Summary) -> Vec<Shift<'a>> {
     let key = |row: &'a Estimate| (row.variant.as_str(), row.metric.as_str());
     let figures: HashMap<_, _> = results.metrics.iter().map(|row| (key(row), row)).collect();
     let shift = |row: &'a Estimate| {
-        let (difference, after) = (Measured::new(&row.variant, row)?, *figures.get(&key(row))?);
+        let (difference, after) = (NamedFigure::new(&row.variant, row)?, *figures.get(&key(row))?);
         let scale = if row.share { 1.0 } else { after.value?.abs().max((after.value? - difference.value).abs()) };
         let real = row.is_real(results.method, results.differences.len());
         let before = base.get(&row.key).filter(|_| real);
@@ -159,7 +159,7 @@ fn sentences(base: &View, shifts: &[Shift]) -> Text {
 }
 
 fn clause(base: &View, shift: &Shift) -> Text {
-    let Measured { row, value, .. } = shift.difference;
+    let NamedFigure { row, value, .. } = shift.difference;
     let moves = if value > 0.0 { "rises" } else { "falls" };
     let from = base.get(&row.key).map(|before| text![" from ", before.row.end_of(row)]);
     text![row.key.label(), " ", moves, from, " to ", shift.after.end_of(row), ": ", row.change_stated()]

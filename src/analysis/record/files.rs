@@ -7,7 +7,7 @@ use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 use crate::error::{Problem, Result, Source};
 use crate::games::RULE_BOOK;
-use crate::games::campaign::book::{Evening, Lines, Spelt, VERSION};
+use crate::games::campaign::book::{Evening, StateLines, VERSION, WrittenValue};
 use crate::rules::{files, load_unwritten};
 use crate::run::scenario::Scenario;
 
@@ -111,10 +111,10 @@ impl Heritage {
 }
 
 fn book(evening: &Evening) -> Table {
-    let table = |lines: &Lines| {
-        let item = |spelt: &Spelt| match spelt {
-            Spelt::Number(number) => value(*number),
-            Spelt::Name(name) => value(name),
+    let table = |lines: &StateLines| {
+        let item = |spelt: &WrittenValue| match spelt {
+            WrittenValue::Number(number) => value(*number),
+            WrittenValue::Name(name) => value(name),
         };
         Item::Table(lines.iter().map(|(key, spelt)| (key, item(spelt))).collect())
     };

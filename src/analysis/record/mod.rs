@@ -12,7 +12,7 @@ use super::plain;
 use crate::answer::results::{Estimate, Results};
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::{Problem, Result};
-use crate::games::campaign::book::{self, Evening, History, RESULTS, Stop};
+use crate::games::campaign::book::{self, Evening, History, RESULTS, StopAt};
 use crate::rules::sheet::Sheet;
 use crate::run::options::RunOptions;
 use crate::run::runner::Runner;
@@ -27,7 +27,7 @@ pub(crate) struct Recorded {
     answer: Answer,
 }
 
-pub(crate) fn record(study: &Study, sheet: &Path, stop: Stop) -> Result<Recorded> {
+pub(crate) fn record(study: &Study, sheet: &Path, stop: StopAt) -> Result<Recorded> {
     let (scenario, observer) = (study.scenario, &study.runner.observer);
     let heritage = Heritage::of(scenario)?;
     let sheet = Sheet::read(sheet, &RESULTS)?;
@@ -47,7 +47,7 @@ pub(crate) fn record(study: &Study, sheet: &Path, stop: Stop) -> Result<Recorded
         Answer::new("", Results::without_figures(scenario.kind.name(), scenario.kind.wording, study.options.seed))
     });
     tell(&mut answer, &evening, scenario);
-    answer.notes.extend((stop == Stop::BeforeTheAuction && !evening.is_over).then(|| {
+    answer.notes.extend((stop == StopAt::BeforeTheAuction && !evening.is_over).then(|| {
         "The auction, recovery and recruits are left to the table: enter them in the roster. The chances are for the roster as it is.".to_owned()
     }));
     answer.notes.extend((scenario.origin.len() > 1).then(|| "What --set gave is no rule of the new book.".to_owned()));

@@ -98,7 +98,7 @@ fn shares(base: &View) -> Vec<Share> {
             *best = best.max(row.iter().zip(&*mix).map(|(cell, share)| cell * share).sum());
         }
     }
-    let share = |(at, (fighter, at_best)): (usize, (&crate::play::summary::Measured, f64))| {
+    let share = |(at, (fighter, at_best)): (usize, (&crate::play::summary::NamedFigure, f64))| {
         let mut found = Vec::from_iter(mixes.iter().map(|mix| mix[at]));
         let value = found[0];
         found.sort_by(f64::total_cmp);

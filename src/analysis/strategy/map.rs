@@ -2,7 +2,7 @@
 
 use crate::answer::chart::{Chart, Dot, Plot};
 use crate::eval::exact::best::Visit;
-use crate::play::best::{Lessons, Seen, Sight, Unsolved};
+use crate::play::best::{BestPlayFindings, BestPlayPlan, VisibleWord, WordSource};
 use crate::words::spoken;
 
 const MAX_BANDS: usize = 10;
@@ -10,13 +10,13 @@ const MAX_CHARTS: usize = 6;
 
 /// One counter, cut into bands of values.
 struct Axis<'a> {
-    sight: &'a Sight,
+    sight: &'a VisibleWord,
     /// The least and the most of each.
     bands: Vec<(i64, i64)>,
 }
 
 /// For each option of one side that is taken in some states and not in others.
-pub(super) fn charts(unsolved: &Unsolved, lessons: &Lessons, side: usize, name: &str) -> Vec<Chart> {
+pub(super) fn charts(unsolved: &BestPlayPlan, lessons: &BestPlayFindings, side: usize, name: &str) -> Vec<Chart> {
     let mut charts = Vec::new();
     for (subject, choice) in unsolved.choices.iter().enumerate() {
         let visits = Vec::from_iter(
@@ -111,12 +111,15 @@ fn explained(cells: &[Vec<(f64, Vec<f64>)>]) -> f64 {
 
 impl<'a> Axis<'a> {
     /// None if it has but one value.
-    fn new(sight: &'a Sight, visits: &[&Visit]) -> Option<Self> {
+    fn new(sight: &'a VisibleWord, visits: &[&Visit]) -> Option<Self> {
         let mut values: Vec<i64> = visits.iter().map(|visit| sight.at(visit)).collect::<Option<_>>()?;
         values.sort_unstable();
         values.dedup();
-        let each =
-            if matches!(sight.seen, Seen::Slot(_, Some(_))) { 1 } else { values.len().div_ceil(MAX_BANDS).max(1) };
+        let each = if matches!(sight.seen, WordSource::Slot(_, Some(_))) {
+            1
+        } else {
+            values.len().div_ceil(MAX_BANDS).max(1)
+        };
         let bands = Vec::from_iter(values.chunks(each).map(|band| (band[0], band[band.len() - 1])));
         (bands.len() > 1).then_some(Self { sight, bands })
     }
@@ -127,10 +130,10 @@ impl<'a> Axis<'a> {
 
     fn labels(&self) -> Vec<String> {
         let label = |&(least, most): &(i64, i64)| match &self.sight.seen {
-            Seen::Truth(_) => if least == 0 { "no" } else { "yes" }.to_owned(),
-            Seen::Slot(_, Some(names)) => spoken(&names[least as usize]),
-            Seen::Slot(_, None) if least == most => least.to_string(),
-            Seen::Slot(_, None) => format!("{least} to {most}"),
+            WordSource::Truth(_) => if least == 0 { "no" } else { "yes" }.to_owned(),
+            WordSource::Slot(_, Some(names)) => spoken(&names[least as usize]),
+            WordSource::Slot(_, None) if least == most => least.to_string(),
+            WordSource::Slot(_, None) => format!("{least} to {most}"),
         };
         self.bands.iter().map(label).collect()
     }

@@ -10,7 +10,7 @@ use crate::bind::BEST;
 use crate::error::Result;
 use crate::eval::exact::Budget;
 use crate::games::chosen_key;
-use crate::play::best::{Lessons, Unsolved};
+use crate::play::best::{BestPlayFindings, BestPlayPlan};
 use crate::play::metrics::WIN_RATE;
 use crate::play::players::Player;
 use crate::rules::join_set;
@@ -118,7 +118,12 @@ fn named<'s>(survey: &'s Survey, name: &str) -> Option<&'s VariantFigures> {
     survey.all().find(|figures| figures.variant == name)
 }
 
-fn worths<'a>(unsolved: &'a Unsolved, lessons: &Lessons, players: &'a [Player], survey: &Survey) -> Vec<Worth<'a>> {
+fn worths<'a>(
+    unsolved: &'a BestPlayPlan,
+    lessons: &BestPlayFindings,
+    players: &'a [Player],
+    survey: &Survey,
+) -> Vec<Worth<'a>> {
     let mut costs = lessons.costs.clone();
     costs.sort_by_key(|(ban, _)| (ban.side, ban.subject, ban.option));
     let worth = |(ban, cost): (crate::eval::exact::best::Ban, f64)| {

@@ -2,7 +2,7 @@
 
 use crate::bind::RANDOM;
 use crate::eval::exact::best::Visit;
-use crate::play::best::{Lessons, Seen, Sight, Unsolved};
+use crate::play::best::{BestPlayFindings, BestPlayPlan, VisibleWord, WordSource};
 
 const MAX_TESTS: usize = 3;
 /// A test must save this much in one play, where a win and a loss lie 2 apart.
@@ -31,18 +31,23 @@ struct Branch {
 /// A question about a state.
 #[derive(Clone, Copy)]
 struct Test<'a> {
-    sight: &'a Sight,
+    sight: &'a VisibleWord,
     mark: i64,
 }
 
 struct Fitter<'a> {
     options: &'a [String],
-    sights: &'a [Sight],
+    sights: &'a [VisibleWord],
     leaves: Vec<Leaf>,
 }
 
 /// None if that side never has the choice.
-pub(super) fn formula(unsolved: &Unsolved, lessons: &Lessons, side: usize, subject: usize) -> Option<String> {
+pub(super) fn formula(
+    unsolved: &BestPlayPlan,
+    lessons: &BestPlayFindings,
+    side: usize,
+    subject: usize,
+) -> Option<String> {
     let options = &unsolved.choices[subject].options[..];
     let count = options.len();
     let pairs = (0..count)
@@ -59,7 +64,7 @@ pub(super) fn formula(unsolved: &Unsolved, lessons: &Lessons, side: usize, subje
 }
 
 /// Marks that cut the cases into equal parts. A test that saves nothing alone may open the way for the next.
-fn even_marks<'a>(sight: &'a Sight, cases: &[&Case], tests: usize) -> Vec<Test<'a>> {
+fn even_marks<'a>(sight: &'a VisibleWord, cases: &[&Case], tests: usize) -> Vec<Test<'a>> {
     let parts = [1, 1, 2, 6][tests];
     let mut values = Vec::from_iter(cases.iter().filter_map(|case| sight.at(case.visit)).filter(|_| parts > 1));
     if values.is_empty() || values.len() < cases.len() {
@@ -82,7 +87,7 @@ impl Leaf {
 
 impl Test<'_> {
     fn is_by_name(&self) -> bool {
-        matches!(self.sight.seen, Seen::Slot(_, Some(_)))
+        matches!(self.sight.seen, WordSource::Slot(_, Some(_)))
     }
 
     fn holds(&self, case: &Case) -> bool {
@@ -93,9 +98,9 @@ impl Test<'_> {
     fn written(&self) -> String {
         let word = &self.sight.word;
         match &self.sight.seen {
-            Seen::Truth(_) => word.clone(),
-            Seen::Slot(_, Some(names)) => format!("{word} == '{}'", names[self.mark as usize]),
-            Seen::Slot(_, None) => format!("{word} >= {}", self.mark),
+            WordSource::Truth(_) => word.clone(),
+            WordSource::Slot(_, Some(names)) => format!("{word} == '{}'", names[self.mark as usize]),
+            WordSource::Slot(_, None) => format!("{word} >= {}", self.mark),
         }
     }
 }
@@ -148,7 +153,7 @@ impl<'a> Fitter<'a> {
     }
 
     /// The test of one sight that loses least if a leaf follows either way. None if the sight is the same in all cases.
-    fn best_mark(&self, sight: &'a Sight, cases: &[&Case]) -> Option<Test<'a>> {
+    fn best_mark(&self, sight: &'a VisibleWord, cases: &[&Case]) -> Option<Test<'a>> {
         let mut sorted: Vec<(i64, &Case)> =
             cases.iter().map(|&case| Some((sight.at(case.visit)?, case))).collect::<Option<_>>()?;
         sorted.sort_by_key(|(value, _)| std::cmp::Reverse(*value));

@@ -1,7 +1,7 @@
 //! A number where a rule asks yes or no. Any number but 0 holds, so `perishes = "10%"` would kill every man.
 
 use crate::bind::Scope;
-use crate::bind::parsed::Parsed;
+use crate::bind::parsed::ParsedFormulas;
 use crate::error::Problem;
 use crate::eval::Bounds;
 use crate::formula::graph::deep;
@@ -9,7 +9,7 @@ use crate::formula::{Expr, Form, Function, Sign};
 use crate::rules::tree::{Entry, Layer, Setting};
 
 /// Whether a formula is written as an amount, though his key is a condition, by its table or by the rule book.
-pub(in crate::bind) fn is_in_doubt(parsed: &Parsed, scope: &Scope, key: &str, formula: &Expr) -> bool {
+pub(in crate::bind) fn is_in_doubt(parsed: &ParsedFormulas, scope: &Scope, key: &str, formula: &Expr) -> bool {
     let layers = scope.tables().filter_map(|table| table.get(key)).flat_map(Entry::layers);
     let mut printed = layers.filter_map(Entry::setting).filter(|setting| setting.layer == Layer::RuleBook);
     is_amount(formula)

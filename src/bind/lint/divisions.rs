@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::bind::frame::Frame;
+use crate::bind::frame::FormulaFrame;
 use crate::error::{Error, Problem, Source};
 use crate::eval::Bounds;
 use crate::formula::misread::Quantity;
@@ -41,8 +41,8 @@ pub(in crate::bind) enum Doubt {
     Fraction,
     /// It divides by 100 or more, and is not known to reach 1.
     Percentage,
-    /// In a ranking: as `Percentage`; or it is 0 for men who differ; or it is all that ranks them, and a ratio.
-    Ranking { is_all: bool },
+    /// In a ranking: it is 0 for men who differ; or as `Percentage`; or it is all that ranks them, and a ratio.
+    Ranking { is_all: bool, is_percent: bool },
 }
 
 impl Division {
@@ -54,8 +54,10 @@ impl Division {
             Doubt::Certain => true,
             Doubt::Fraction => is_zero && (top.only().is_some() || bottom.least % 10 == 0),
             Doubt::Percentage => is_share,
-            Doubt::Ranking { is_all } => {
-                is_share || (is_zero && top.only().is_none()) || (is_all && bottom.only().is_none())
+            Doubt::Ranking { is_all, is_percent } => {
+                (is_zero && top.only().is_none())
+                    || (is_percent && is_share)
+                    || (is_all && (is_share || bottom.only().is_none()))
             }
         }
     }
@@ -93,7 +95,7 @@ impl Divisions {
     pub fn doubt<'e>(
         &self,
         book: &RuleBook,
-        frame: &Frame,
+        frame: &FormulaFrame,
         whole: Option<&Expr>,
         expr: &'e Expr,
     ) -> Option<(&'e Expr, Doubt)> {
@@ -109,7 +111,8 @@ impl Divisions {
         if top.walk().any(|part| matches!(part.form, Form::Binary(Sign::Times, ..))) {
             return None;
         }
-        let doubt = if matches!(last_key(bottom), Some("health" | "unit_points")) && has(top, Quantity::Points) {
+        let is_of_health = matches!(last_key(bottom), Some("health" | "unit_points")) && has(top, Quantity::Points);
+        let doubt = if is_of_health || is_part_of_sum(top, bottom) {
             Doubt::Certain
         } else if top.walk().all(|part| part.word().is_none()) && bottom.walk().all(|part| part.word().is_none()) {
             Doubt::Fraction
@@ -118,7 +121,7 @@ impl Divisions {
                 Form::Negative(inner) => **inner == *expr,
                 _ => whole == expr,
             });
-            Doubt::Ranking { is_all }
+            Doubt::Ranking { is_all, is_percent: has(top, Quantity::Percent) }
         } else if has(top, Quantity::Percent) {
             Doubt::Percentage
         } else {
@@ -132,6 +135,12 @@ impl Divisions {
 fn is_fraction(expr: &Expr) -> bool {
     let Form::Binary(Sign::Over, top, bottom) = &expr.form else { return false };
     top.number().zip(bottom.number()).and_then(|(top, bottom)| top.checked_rem(bottom)).is_some_and(|rest| rest != 0)
+}
+
+/// `wins` of `wins + losses`.
+fn is_part_of_sum(part: &Expr, whole: &Expr) -> bool {
+    let is_in = |sum: &Expr| matches!(sum.form, Form::Binary(Sign::Plus, ..)) && sum.parts().contains(&part);
+    part.word().is_some() && whole.walk().any(is_in)
 }
 
 fn last_key(expr: &Expr) -> Option<&str> {

@@ -5,7 +5,7 @@ use std::ptr;
 use rustc_hash::FxHashMap;
 
 use super::counter_names::fact_as_counter;
-use crate::bind::scope::{Fact, Scope, ScopeType, Scopes};
+use crate::bind::scope::{Fact, NOBODY, Scope, ScopeType, Scopes};
 use crate::error::{Error, Problem};
 use crate::rules::Rules;
 use crate::rules::tree::{Entry, Layer, Table};
@@ -57,7 +57,15 @@ impl<'r> OwnKeys<'r> {
                     is_his.then(|| fact_as_counter(name))
                 } else {
                     let is_his = (is_his_rule && with_rules) || (!is_his_rule && is_trait(holder, table));
-                    let clashes = fact.is_plays || (ptr::eq(told, holder) && self.is_stray(name, fact, table, holder));
+                    let clashes = match ptr::eq(told, holder) {
+                        _ if fact.is_plays || fact.lent => fact.is_plays,
+                        true => (is_his_rule || !fact.is_counter) && self.is_stray(name, table, holder),
+                        // A shared value is read as `shared.KEY`, and so hides nothing of a man's.
+                        false => {
+                            let hides = is_his_rule && holder.side != NOBODY && !fact.is_counter;
+                            hides && !replaces_a_printed_rule(told, name) && !is_trait(told, table)
+                        }
+                    };
                     (is_his && clashes && !replaces_a_printed_rule(holder, name)).then(|| key_name(name))
                 };
                 if let Some(problem) = problem {
@@ -68,13 +76,13 @@ impl<'r> OwnKeys<'r> {
     }
 
     /// Whether a formula that means this key would get a fact such as `type`, which does not follow from it.
-    fn is_stray(&self, name: &str, fact: &Fact, table: &Table, holder: &Scope) -> bool {
+    fn is_stray(&self, name: &str, table: &Table, holder: &Scope) -> bool {
         let is_read = || holder.tables().filter_map(|table| table.setting(name)).any(|setting| setting.was_read());
         let is_named = || {
             let mut house_rules = self.rules.settings().into_iter().filter(|it| it.layer != Layer::RuleBook);
             house_rules.any(|setting| setting.words().any(|word| word == name))
         };
-        !fact.is_counter && !fact.lent && !self.rules.book.knows(&table.path, name) && !is_read() && is_named()
+        !self.rules.book.knows(&table.path, name) && !is_read() && is_named()
     }
 }
 

@@ -7,7 +7,7 @@ use crate::cli::context::{Context, Status};
 use crate::cli::options::{Dice, InputArgs};
 use crate::cli::output::Output;
 use crate::error::Result;
-use crate::games::campaign::book::Stop;
+use crate::games::campaign::book::StopAt;
 use crate::run::options::{Effort, RunOptions};
 use crate::run::study::Study;
 
@@ -42,7 +42,7 @@ impl RecordArgs {
         let scenario = self.input.load_campaign("record")?;
         let options = self.dice.over(RunOptions { effort: Effort::Trials(USUAL_TRIALS), ..scenario.options() });
         let study = Study::without_variants(&context.runner, &scenario, options, Vec::new())?;
-        let stop = if self.bouts_only { Stop::BeforeTheAuction } else { Stop::BeforeTheNextGames };
+        let stop = if self.bouts_only { StopAt::BeforeTheAuction } else { StopAt::BeforeTheNextGames };
         let recorded = record(&study, &self.sheet, stop)?;
         context.warnings()?;
         let outlet = self.output.open()?;

@@ -3,14 +3,14 @@
 use super::parser::{Parsed, Parser};
 use crate::dice::{DiceModifiers, Keep};
 use crate::error::Problem;
-use crate::formula::syntax::{Binding, Expr, Form, Function, GroupExpr, Sign};
+use crate::formula::syntax::{Expr, Form, Function, GroupExpr, Precedence, Sign};
 
 impl Parser<'_> {
     /// The opening bracket has been read.
     pub(super) fn call(&mut self, start: usize, word: &str) -> Parsed {
-        let mut arguments = vec![self.nested(Binding::Or)?];
+        let mut arguments = vec![self.nested(Precedence::Or)?];
         while self.scanner.eat(&[',']) {
-            arguments.push(self.nested(Binding::Or)?);
+            arguments.push(self.nested(Precedence::Or)?);
         }
         if !self.scanner.eat(&[')']) {
             return Err(self.unexpected("a `,` or a closing `)`"));

@@ -6,7 +6,7 @@ use crate::dice::{
 };
 use crate::error::Problem;
 use crate::formula::scan::MINUS;
-use crate::formula::syntax::{Binding, DiceExpr, Expr, Form, Function, Sign, Spelling};
+use crate::formula::syntax::{DiceExpr, Expr, Form, Function, Precedence, Sign, Spelling};
 
 /// The letters that can follow a die's sides, with those of other rollers, which get an error of their own.
 /// Longer ones come first.
@@ -162,7 +162,7 @@ impl Parser<'_> {
                 .at(&self.scanner.place(start))
                 .help(format!("write `{term}cs>=5`, or `successes({term} >= 5)`")));
         };
-        let mark = self.nested(Binding::Negative)?;
+        let mark = self.nested(Precedence::Negative)?;
         self.check_failures(start, &term, comparison, &mark)?;
         let test = self.made(start, Form::Binary(Sign::Compare(comparison), term.into(), mark.into()));
         Ok(self.made(start, Form::Call(Function::Successes, vec![test])))

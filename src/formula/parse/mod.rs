@@ -10,7 +10,7 @@ use parser::{Parsed, Parser};
 
 use super::graph::deep;
 use super::scan::{MINUS, QUOTES, Scanner, in_word};
-use super::syntax::{Binding, Expr, Form, Sign, Spelling};
+use super::syntax::{Expr, Form, Precedence, Sign, Spelling};
 use crate::error::{Place, Problem, Result};
 
 const MAX_LETTERS: usize = 4_000;
@@ -24,7 +24,7 @@ pub(crate) fn parse(text: &str, place: &Place) -> Result<Expr> {
         return Err(problem.help("give its parts names, as rules of their own").into());
     }
     let mut parser = Parser { scanner: Scanner::new(text, place), level: 0 };
-    let expr = parser.binary(Binding::Or)?;
+    let expr = parser.binary(Precedence::Or)?;
     if !parser.scanner.rest().is_empty() {
         return Err(parser.unexpected("a sign such as `+`").into());
     }
@@ -63,7 +63,7 @@ impl Parser<'_> {
         Expr::new(form, self.scanner.place(start))
     }
 
-    fn nested(&mut self, least: Binding) -> Parsed {
+    fn nested(&mut self, least: Precedence) -> Parsed {
         self.level += 1;
         if self.level > MAX_LEVELS {
             let problem = Problem::new("a formula may be at most 64 levels deep");
@@ -75,7 +75,7 @@ impl Parser<'_> {
     }
 
     /// Everything that binds at least as tightly as `least`.
-    fn binary(&mut self, least: Binding) -> Parsed {
+    fn binary(&mut self, least: Precedence) -> Parsed {
         let start = self.scanner.skip_space();
         let mut left = self.unary(least)?;
         let mut compared = false;
@@ -86,7 +86,7 @@ impl Parser<'_> {
                 return Ok(left);
             };
             let right = self.binary(sign.right())?;
-            let chained = std::mem::replace(&mut compared, sign.binding() == Binding::Comparison) && compared;
+            let chained = std::mem::replace(&mut compared, sign.binding() == Precedence::Comparison) && compared;
             if chained {
                 let problem = Problem::new("comparisons cannot be chained").at(&self.scanner.place(start));
                 return Err(problem.help("join two with `and`, as in `1 < a and a < 5`"));
@@ -112,22 +112,22 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn unary(&mut self, least: Binding) -> Parsed {
+    fn unary(&mut self, least: Precedence) -> Parsed {
         let start = self.scanner.at;
         if self.scanner.eat_keyword("not") {
-            if least > Binding::Not {
+            if least > Precedence::Not {
                 let problem = Problem::new("`not` needs brackets here").at(&self.scanner.place(start));
                 return Err(problem.help("write `(not …)`"));
             }
-            let inner = self.nested(Binding::Not)?;
+            let inner = self.nested(Precedence::Not)?;
             return Ok(self.made(start, Form::Not(inner.into())));
         }
         if self.scanner.eat(&MINUS) {
-            let inner = self.nested(Binding::Negative)?;
+            let inner = self.nested(Precedence::Negative)?;
             return Ok(self.made(start, Form::Negative(inner.into())));
         }
         if self.scanner.eat(&['+']) {
-            let inner = self.nested(Binding::Negative)?;
+            let inner = self.nested(Precedence::Negative)?;
             return Ok(Expr { spelling: Spelling { signed: true, ..inner.spelling }, ..inner });
         }
         let inner = self.operand()?;
@@ -190,7 +190,7 @@ impl Parser<'_> {
             let number = self.scanner.decimal()?;
             return Ok(self.made(start, number));
         }
-        let inner = self.nested(Binding::Or)?;
+        let inner = self.nested(Precedence::Or)?;
         if !self.scanner.eat(&[')']) {
             return Err(self.unexpected("a closing `)`"));
         }

@@ -8,6 +8,7 @@ mod summary;
 mod tables;
 
 use crate::answer::Wording;
+use crate::games::duel::slips::replaced_rules;
 use crate::play::kind::{Kind, USUAL_TRIALS};
 
 pub(in crate::games) static KIND: Kind = Kind {
@@ -15,7 +16,7 @@ pub(in crate::games) static KIND: Kind = Kind {
     trials: USUAL_TRIALS,
     trials_for_many: USUAL_TRIALS,
     build: play::build,
-    slips: None,
+    slips: Some(|base, patches| replaced_rules(base, patches, "battle", ["infantry", "arms"])),
     metrics: metrics::ALL,
     players: Some(&crate::games::duel::fight::players::PLAYERS),
     wording: Wording::new("A battle", "battle"),

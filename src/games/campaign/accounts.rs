@@ -9,42 +9,42 @@ use super::bound::Campaign;
 use super::events::{Bouts, Departures, Event, Listener};
 use super::fields::*;
 use super::ledger::WIN;
-use super::world::{Origin, World};
+use super::world::{ManOrigin, World};
 use crate::eval::Bounds;
 use crate::id::Id;
 use crate::play::population::{Cells, Mask, Seat, Trace};
 use crate::stats::schema::CounterId;
 use crate::stats::tally::Tally;
 
-/// Counts for a block of campaigns.
-pub(super) struct Accounts<'a> {
+/// The listener that counts what happens in a block of campaigns, for its metrics.
+pub(super) struct MetricCounter<'a> {
     campaign: &'a Campaign,
     /// A row for each counter of the ledger.
-    counts: Grid<i64>,
-    /// What several counters follow from is counted once: men by their [`Verdict`], and careers by their [`Fate`].
-    verdicts: Grid<i32>,
-    fates: Grid<i32>,
+    counts: CountGrid<i64>,
+    /// What several counters follow from is counted once: men by their [`BoutEffect`], and careers by their [`Fate`].
+    verdicts: CountGrid<i32>,
+    fates: CountGrid<i32>,
     /// Careers by their number of bouts. Two rows for each: those that ended otherwise, and by death in the last.
-    lengths: Grid<i32>,
+    lengths: CountGrid<i32>,
     /// Two rows for each type: its bouts, and its wins.
-    types: Grid<i32>,
+    types: CountGrid<i32>,
     /// Bouts by each value of `ENDING` that is in them.
-    endings: Grid<i32>,
+    endings: CountGrid<i32>,
     /// What [`Event::Leading`] said after each games.
     leaders: Vec<Vec<u8>>,
 }
 
 /// The counters of each campaign in a block.
-pub(super) struct Counts(Grid<i64>);
+pub(super) struct Counts(CountGrid<i64>);
 
 /// Rows of counts, with one for each campaign in every row.
-struct Grid<T> {
+struct CountGrid<T> {
     campaigns: usize,
     cells: Vec<T>,
 }
 
 /// What one bout did to one man.
-struct Verdict {
+struct BoutEffect {
     /// As in the field [`APPEAL`].
     appeal: usize,
     fell: bool,
@@ -52,7 +52,7 @@ struct Verdict {
     accolade: bool,
 }
 
-impl Verdict {
+impl BoutEffect {
     fn count(campaign: &Campaign) -> usize {
         8 * (1 + campaign.ranks.len())
     }
@@ -67,7 +67,7 @@ impl Verdict {
     }
 }
 
-impl<T: Copy + Default + AddAssign> Grid<T> {
+impl<T: Copy + Default + AddAssign> CountGrid<T> {
     /// Keeps the rows from sharing cache sets.
     const GAP: usize = 16;
 
@@ -101,7 +101,7 @@ impl<T: Copy + Default + AddAssign> Grid<T> {
     }
 }
 
-impl Listener for Accounts<'_> {
+impl Listener for MetricCounter<'_> {
     fn hear(&mut self, event: &Event, world: &World, _: &[Trace]) {
         let ledger = &self.campaign.ledger;
         let campaigns = self.counts.campaigns;
@@ -115,7 +115,7 @@ impl Listener for Accounts<'_> {
                     self.counts.add(ledger.berths, berths.iter().copied());
                 }
             }
-            Event::Joined { men, origin: Origin::Recruited } => {
+            Event::Joined { men, origin: ManOrigin::Recruited } => {
                 for &man in men.iter() {
                     self.count(ledger.recruits, world.campaign(man), 1);
                 }
@@ -145,15 +145,15 @@ impl Listener for Accounts<'_> {
     }
 }
 
-impl<'a> Accounts<'a> {
+impl<'a> MetricCounter<'a> {
     pub fn new(campaign: &'a Campaign, trials: &Range<u64>) -> Self {
         let campaigns = (trials.end - trials.start) as usize;
-        let grid = |rows| Grid::new(rows, campaigns);
+        let grid = |rows| CountGrid::new(rows, campaigns);
         Self {
             campaign,
-            counts: Grid::new(campaign.schema.counters, campaigns),
+            counts: CountGrid::new(campaign.schema.counters, campaigns),
             types: grid(2 * campaign.types.len()),
-            verdicts: grid(Verdict::count(campaign)),
+            verdicts: grid(BoutEffect::count(campaign)),
             fates: grid(Fate::ALL.len()),
             lengths: grid(2 * (campaign.ledger.longest + 1)),
             endings: grid(1 + campaign.endings.len()),
@@ -181,8 +181,8 @@ impl<'a> Accounts<'a> {
             let judged = column(APPEAL, side).iter().zip(column(ENDING, side));
             let outcomes = column(DEAD, side).iter().zip(column(ACCOLADE, side));
             let rows = judged.zip(outcomes).map(|((&appeal, &ending), (&dead, &accolade))| {
-                Verdict { appeal: appeal as usize, fell: ending != 0, dead: dead != 0, accolade: accolade != 0 }.row()
-                    as u16
+                BoutEffect { appeal: appeal as usize, fell: ending != 0, dead: dead != 0, accolade: accolade != 0 }
+                    .row() as u16
             });
             let mut verdicts = self.verdicts.open();
             for (row, &campaign) in rows.into_iter().collect::<Vec<_>>().into_iter().zip(&campaigns) {
@@ -286,8 +286,8 @@ impl<'a> Accounts<'a> {
             counts.add_row([ledger.type_bouts + kind], types.row(2 * kind));
             counts.add_row([ledger.type_wins + kind], types.row(2 * kind + 1));
         }
-        for row in 0..Verdict::count(campaign) {
-            let Verdict { appeal, fell, dead, accolade } = Verdict::of_row(row);
+        for row in 0..BoutEffect::count(campaign) {
+            let BoutEffect { appeal, fell, dead, accolade } = BoutEffect::of_row(row);
             let is_spared = appeal > 0 && !dead;
             let counted = [
                 (true, ledger.entered),

@@ -1,8 +1,8 @@
 //! A campaign's rules, ready to be played.
 
-use super::ledger::Ledger;
-use super::past::Past;
-use super::roster::Veteran;
+use super::ledger::CounterLayout;
+use super::past::BookState;
+use super::roster::RosterGladiator;
 use super::state::StateKey;
 use super::steps::Steps;
 use super::trainer::Trainer;
@@ -15,12 +15,12 @@ use crate::stats::schema::{CounterId, MetricSchema};
 pub(super) struct Campaign {
     pub steps: Steps,
     pub trainers: Vec<Trainer>,
-    pub veterans: Vec<Veteran>,
+    pub veterans: Vec<RosterGladiator>,
     /// The name of each `id` from 1 on that the roster gives, with those who have left.
     pub names: Vec<String>,
     /// What a book keeps beside the men's careers.
     pub state: Vec<StateKey>,
-    pub past: Past,
+    pub past: BookState,
     /// What a duel leaves for later rules, by the word that reads it.
     pub leavings: Vec<StateKey>,
     pub types: Vec<String>,
@@ -28,7 +28,7 @@ pub(super) struct Campaign {
     pub specialists: Vec<bool>,
     pub endings: Vec<String>,
     pub fields: FieldList,
-    pub ledger: Ledger,
+    pub ledger: CounterLayout,
     /// For each option of a duel: its field, and the counters that it adds to for each stable.
     pub chosen: Vec<(Field, Vec<[CounterId; 2]>)>,
     pub schema: MetricSchema,

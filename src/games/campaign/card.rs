@@ -26,7 +26,7 @@ use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::stats::schema::{CounterId, Estimator, MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
-/// It reads a campaign's rules. For each pairing of the [`Bill`], in order, its metrics are `matchup.A.B` and
+/// It reads a campaign's rules. For each pairing of the [`Matchups`], in order, its metrics are `matchup.A.B` and
 /// `matchup.B.A`, with draws as halves, then `dies.A.B` and `dies.B.A`.
 pub(crate) static CARD: Kind = Kind {
     rules: &KindRules { name: "card", ..tables::RULES },
@@ -52,9 +52,9 @@ const MAX_PAIRINGS: usize = 10_000;
 /// Each pairing has counters for the first man's half-wins, and for each one's deaths.
 const COUNTERS: usize = 3;
 
-/// Who may meet whom.
-pub(crate) struct Bill {
-    pub men: Vec<Billed>,
+/// The men of tonight's card, and each pairing of them that may be fought.
+pub(crate) struct Matchups {
+    pub men: Vec<CardMan>,
     /// Places among the men.
     pub pairings: Vec<[usize; 2]>,
     /// Whether the rules' `match` holds for each pairing.
@@ -65,7 +65,7 @@ pub(crate) struct Bill {
 }
 
 /// One man of a roster, as the card shows him.
-pub(crate) struct Billed {
+pub(crate) struct CardMan {
     pub name: String,
     pub stable: String,
     pub kind: String,
@@ -91,7 +91,7 @@ fn build(rules: &Rules) -> Result<Box<dyn Game>> {
 }
 
 /// Where `fights` or `match` rolls dice, they are those of the seed's first trial.
-pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Bill> {
+pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Matchups> {
     let card = Card::new(rules)?;
     let campaign = &card.campaign;
     let mut world = card.open(&Batch { seed, trials: 0..1, engine: Engine::Scalar, rows: false })?;
@@ -99,7 +99,7 @@ pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Bill> {
     let present = world.population.present();
     let lanes = LaneSet::under(&present, world.occasion(DiceStream::Muster));
     let [fights, ranks] = campaign.steps.muster.ask(&mut world.population, lanes)?;
-    let men = campaign.veterans.iter().zip(&seats).map(|(man, &seat)| Billed {
+    let men = campaign.veterans.iter().zip(&seats).map(|(man, &seat)| CardMan {
         name: man.name.clone(),
         stable: campaign.trainers[man.stable].name.clone(),
         kind: campaign.types[man.kind].clone(),
@@ -121,10 +121,10 @@ pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Bill> {
         }
     }
     let separator = roster::roster(rules).map_or(b',', |roster| roster.separator);
-    Ok(Bill { separator, men, pairings: card.pairings, matches, campaign: card.campaign })
+    Ok(Matchups { separator, men, pairings: card.pairings, matches, campaign: card.campaign })
 }
 
-impl Bill {
+impl Matchups {
     /// Some bouts as a sheet to fill in.
     pub fn sheet<'a>(&self, pairs: impl Iterator<Item = [&'a str; 2]>) -> String {
         book::blank_sheet(&self.campaign, self.separator, pairs)

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::fields::Fate;
-use super::world::{Origin, World};
+use super::world::{ManOrigin, World};
 use crate::dice::Key;
 use crate::play::population::{Cells, Dice, LaneSet, Mask, Seat, Step, Trace};
 
@@ -15,7 +15,7 @@ pub(super) enum Event<'a> {
     ExclusionsSettled(&'a Exclusions),
     Joined {
         men: &'a [Seat],
-        origin: Origin,
+        origin: ManOrigin,
     },
     /// A step has set some counters or wounds.
     Changed(&'a Step),
@@ -53,7 +53,7 @@ pub(super) enum Event<'a> {
     },
 }
 
-/// One who hears of every event.
+/// What counts, lists or tells the events of a campaign, as play reports them.
 pub(super) trait Listener {
     /// `traces` are of the steps since the last event, if the population keeps a journal.
     fn hear(&mut self, event: &Event, world: &World, traces: &[Trace]);

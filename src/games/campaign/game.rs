@@ -2,19 +2,19 @@
 
 use indexmap::IndexSet;
 
-use super::accounts::Accounts;
+use super::accounts::MetricCounter;
 use super::bound::Campaign;
 use super::events::Listener;
 use super::fields::BERTHS;
-use super::ledger::Ledger;
-use super::past::Past;
+use super::ledger::CounterLayout;
+use super::past::BookState;
 use super::play::Play;
 use super::roster_checks;
 use super::rows::{self, RowWriter};
 use super::schema::CampaignSchema;
 use super::steps::Purpose;
 use super::steps::{self, Steps};
-use super::story::Chronicler;
+use super::story::StoryListener;
 use super::{roster, state, trainer};
 use crate::bind::Binder;
 use crate::error::{Problem, Result};
@@ -54,13 +54,13 @@ impl Campaign {
         let state = state::keys(binder, &cast);
         let leavings = state::leavings(binder, &cast);
         roster::read_state(binder, &state, &own_tables, &names, &mut veterans);
-        let past = Past::read(binder, &cast, &state, (&names, &honours), steps.games);
+        let past = BookState::read(binder, &cast, &state, (&names, &honours), steps.games);
         roster_checks::check_cells(rules)?;
         let warnings = binder.finish()?;
         roster_checks::check_columns(rules)?;
 
         let mut schema = MetricSchema::default();
-        let ledger = Ledger::new(&mut schema, &cast, &steps, veterans.len(), past.games);
+        let ledger = CounterLayout::new(&mut schema, &cast, &steps, veterans.len(), past.games);
         ledger.add_metrics(&mut schema, &cast, &steps, &veterans);
         schema.notes.extend(binder.note());
         let choices = cast.duel.as_ref().map_or(&[][..], |(terms, _)| &terms.choices);
@@ -102,7 +102,7 @@ impl Campaign {
 
     /// Plays some campaigns into a tally, and gives the rows that the writer, if there is one, is left with.
     fn play_block(&self, batch: &Batch, tally: &mut Tally, mut writer: Option<RowWriter>) -> Result<Vec<Rows>> {
-        let mut accounts = Accounts::new(self, &batch.trials);
+        let mut accounts = MetricCounter::new(self, &batch.trials);
         let mut listeners: Vec<&mut dyn Listener> = vec![&mut accounts];
         listeners.extend(writer.as_mut().map(|writer| writer as &mut dyn Listener));
         Play::new(self, batch, listeners).through()?;
@@ -161,7 +161,7 @@ impl Game for Campaign {
 
     fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story {
         let batch = Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false };
-        let mut chronicler = Chronicler::new(self, story);
+        let mut chronicler = StoryListener::new(self, story);
         let mut play = Play::new(self, &batch, vec![&mut chronicler]);
         play.block.world.population.keep_journal();
         let fault = play.through().err().and_then(|error| error.problems.into_iter().next());

@@ -7,7 +7,7 @@ use super::events::{Bouts, Event, Listener};
 use super::fields::{DEAD, ENDING, ENTERED, ID, PREFERS, TYPE};
 use super::play::Play;
 use super::steps::Purpose;
-use super::world::{Origin, World};
+use super::world::{ManOrigin, World};
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
 use crate::play::game::{Batch, Game};
@@ -43,7 +43,7 @@ struct Grouped {
 struct Entries<'a> {
     game: &'a Grouped,
     first_trial: u64,
-    origins: Vec<Origin>,
+    origins: Vec<ManOrigin>,
     /// The groups of each side of the round's bouts.
     groups: Result<[Vec<i64>; 2], Problem>,
     rows: Rows,
@@ -83,7 +83,7 @@ impl Game for Grouped {
     fn layouts(&self) -> Vec<RowLayout> {
         let group = match (self.by, &self.campaign.steps.grouping) {
             (By::Stable, _) => RowColumn::named("group", self.campaign.trainers.iter().map(|trainer| &trainer.name)),
-            (By::Origin, _) => RowColumn::named("group", Origin::LABELS),
+            (By::Origin, _) => RowColumn::named("group", ManOrigin::LABELS),
             (By::Formula, grouping) => {
                 RowColumn { name: "group".into(), labels: grouping.as_ref().and_then(|it| it.1.clone()) }
             }

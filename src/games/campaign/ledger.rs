@@ -1,9 +1,9 @@
 //! A campaign's metrics, and the counters that they are made of.
 
 use super::metrics::*;
-use super::roster::Veteran;
+use super::roster::RosterGladiator;
 use super::schema::CampaignSchema;
-use super::steps::ranges::Ranges;
+use super::steps::ranges::CounterBounds;
 use super::steps::{OwnMetric, Steps};
 use crate::error::Place;
 use crate::eval::Bounds;
@@ -20,9 +20,10 @@ pub(super) const LEAD: i64 = WIN * WIN;
 /// Survival is followed through no more bouts than this, and the lead through no more games.
 const LONGEST_CAREER: u64 = 500;
 
-/// Where there are several of a kind, the counter is the first of a run.
+/// Which counter of the tally holds each thing that a campaign counts. Where there is one for each stable or rank, it
+/// is the first of them.
 #[derive(Debug)]
-pub(super) struct Ledger {
+pub(super) struct CounterLayout {
     pub wins: CounterId,
     pub games: CounterId,
     pub bouts: CounterId,
@@ -63,7 +64,7 @@ pub(super) struct Ledger {
     pub of_stables: CounterId,
 }
 
-impl Ledger {
+impl CounterLayout {
     pub fn new(schema: &mut MetricSchema, cast: &CampaignSchema, steps: &Steps, veterans: usize, played: u64) -> Self {
         let mut run = |count: usize| schema.counter_run(count);
         let (stables, types) = (cast.stables.len(), cast.types.len());
@@ -119,7 +120,13 @@ impl Ledger {
         ]
     }
 
-    pub fn add_metrics(&self, schema: &mut MetricSchema, cast: &CampaignSchema, steps: &Steps, veterans: &[Veteran]) {
+    pub fn add_metrics(
+        &self,
+        schema: &mut MetricSchema,
+        cast: &CampaignSchema,
+        steps: &Steps,
+        veterans: &[RosterGladiator],
+    ) {
         let stables = cast.stables.len() as i64;
         for (sum, (name, _)) in self.wins.onwards().zip(&cast.stables) {
             schema.add(WIN_RATE.of(name), Estimator::Mean { sum, scale: WIN }).headline();
@@ -174,7 +181,7 @@ impl Ledger {
         if steps.appeal_metrics.is_empty() && steps.stable_metrics.is_empty() {
             return all;
         }
-        let ranges = Ranges::new(cast, steps);
+        let ranges = CounterBounds::new(cast, steps);
         let of_appeals = ranges.written(&steps.settling[0]);
         let of_stables = ranges.outputs(&steps.scoring).split_off(steps.scoring.writes.len());
         let mut add = |own: &OwnMetric, key: MetricKey, figure: Estimator, bounds: Bounds| {

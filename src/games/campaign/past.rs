@@ -1,7 +1,7 @@
 //! What a campaign's `[book]` says of the games that have been played.
 
 use super::fields::{BERTHS, HONOURS};
-use super::roster::Honours;
+use super::roster::StableHonours;
 use super::schema::CampaignSchema;
 use super::state::StateKey;
 use crate::bind::{Binder, MAX_METRIC};
@@ -15,9 +15,9 @@ pub(crate) const VERSION: i64 = 1;
 /// A stable's accolades that no man of the roster holds.
 pub(super) const UNLISTED: &str = "unlisted_accolades";
 
-/// How a campaign stands before it is played on. Without a book, nothing has happened.
+/// How a campaign stands by its book, before it is played on. Without a book, nothing has happened.
 #[derive(Debug, Default)]
-pub(super) struct Past {
+pub(super) struct BookState {
     pub games: u64,
     pub is_over: bool,
     /// None if the trainers have yet to exclude types.
@@ -28,13 +28,13 @@ pub(super) struct Past {
     pub arena: Vec<(Field, i64)>,
 }
 
-impl Past {
+impl BookState {
     /// `names` has each `id` from 1 on, and `games` is the agreed end.
     pub fn read(
         binder: &mut Binder,
         schema: &CampaignSchema,
         keys: &[StateKey],
-        (names, honours): (&[String], &[Honours]),
+        (names, honours): (&[String], &[StableHonours]),
         games: u64,
     ) -> Self {
         let rules = binder.rules;
@@ -142,7 +142,7 @@ fn is_in_a_file(table: &Table) -> bool {
     table.setting("accolades").is_some_and(|line| line.layer == Layer::File)
 }
 
-fn out_of_step(stable: &str, lines: &Table, booked: i64, men: &Honours) -> Option<Problem> {
+fn out_of_step(stable: &str, lines: &Table, booked: i64, men: &StableHonours) -> Option<Problem> {
     let unlisted =
         lines.get(UNLISTED).and_then(|entry| entry.constant().ok()).unwrap_or(0).clamp(-MAX_METRIC, MAX_METRIC);
     let expected = men.accolades + unlisted;
@@ -155,7 +155,7 @@ fn out_of_step(stable: &str, lines: &Table, booked: i64, men: &Honours) -> Optio
     })
 }
 
-fn fewer_than_its_mens(stable: &str, own: &Table, men: &Honours) -> Option<Problem> {
+fn fewer_than_its_mens(stable: &str, own: &Table, men: &StableHonours) -> Option<Problem> {
     let line = own.setting("accolades")?;
     let &Value::Whole(given) = &line.value else { return None };
     (given < men.accolades && is_in_a_file(own)).then(|| {

@@ -20,9 +20,9 @@ pub(super) const COUNT_FIELDS: [Field; 5] = [SKILL, WOUNDS, ACCOLADES, STREAK, B
 /// A man's other facts, which a cell may read.
 const FACTS: [&str; 5] = ["id", "name", "type", "class", "rank"];
 
-/// His id is one more than his place in the roster.
+/// A living man of the roster, with his numbers. His `id` is one more than his place in the roster.
 #[derive(Debug, Clone)]
-pub(super) struct Veteran {
+pub(super) struct RosterGladiator {
     pub name: String,
     pub stable: usize,
     pub kind: usize,
@@ -32,7 +32,7 @@ pub(super) struct Veteran {
     pub state: Vec<(Field, i64)>,
 }
 
-impl Veteran {
+impl RosterGladiator {
     pub fn skill(&self) -> i64 {
         self.counts[0]
     }
@@ -46,9 +46,9 @@ impl Veteran {
     }
 }
 
-/// What the men of one stable have earned, with those who have left.
+/// The accolades and rudii that one stable's men have earned, with those who have left.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Honours {
+pub(super) struct StableHonours {
     pub men: usize,
     pub living: usize,
     pub accolades: i64,
@@ -113,13 +113,13 @@ pub(super) fn stable_of<'a>(man: &RosterMan, stables: impl Iterator<Item = &'a s
     position(stables, man.cells["stable"].text().unwrap_or_default())
 }
 
-pub(super) fn veterans(binder: &mut Binder, schema: &CampaignSchema, men: &[RosterMan]) -> Vec<Veteran> {
+pub(super) fn veterans(binder: &mut Binder, schema: &CampaignSchema, men: &[RosterMan]) -> Vec<RosterGladiator> {
     let types: Vec<&str> = schema.types.iter().map(|kind| kind.0).collect();
     let veteran = |man: &RosterMan| {
         let stable = stable_of(man, schema.stables.iter().map(|stable| stable.0)).unwrap_or(0);
         let kind = binder.errors.keep(man.cells["type"].choice("type", &types)).unwrap_or(0);
         let counts = COUNTS.map(|column| binder.errors.keep(count(man, column)).unwrap_or(0));
-        Veteran { name: man.name.clone(), stable, kind, counts, state: Vec::new() }
+        RosterGladiator { name: man.name.clone(), stable, kind, counts, state: Vec::new() }
     };
     men.iter().map(veteran).collect()
 }
@@ -135,8 +135,8 @@ pub(super) fn count(man: &RosterMan, column: &str) -> Result<i64, Problem> {
     }
 }
 
-pub(super) fn honours(rules: &Table, schema: &CampaignSchema) -> Vec<Honours> {
-    let mut all = vec![Honours::default(); schema.stables.len()];
+pub(super) fn honours(rules: &Table, schema: &CampaignSchema) -> Vec<StableHonours> {
+    let mut all = vec![StableHonours::default(); schema.stables.len()];
     for man in men(rules).iter().chain(departed(rules)) {
         let Some(stable) = stable_of(man, schema.stables.iter().map(|stable| stable.0)) else { continue };
         all[stable].men += 1;
@@ -153,7 +153,7 @@ pub(super) fn read_state(
     keys: &[StateKey],
     tables: &[Table],
     names: &[String],
-    veterans: &mut [Veteran],
+    veterans: &mut [RosterGladiator],
 ) {
     for ((man, table), veteran) in men(binder.rules).iter().zip(tables).zip(veterans) {
         for key in keys.iter().filter(|key| key.is_of(Level::Member)) {

@@ -7,7 +7,7 @@ use super::bound::Campaign;
 use super::events::{Bouts, Event, Listener};
 use super::fields::*;
 use super::ledger::WIN;
-use super::world::{Origin, World};
+use super::world::{ManOrigin, World};
 use crate::id::Id;
 use crate::play::population::{GROUP, Trace};
 use crate::play::population::{Level, Seat};
@@ -29,7 +29,7 @@ pub(super) struct RowWriter<'a> {
     /// Each campaign's scores, once it is over.
     scores: Vec<Vec<i64>>,
     /// How the man in each seat came to it, and after which games.
-    arrivals: Vec<(Origin, u64)>,
+    arrivals: Vec<(ManOrigin, u64)>,
     /// For a block of one campaign: takes its rows as they mount up.
     pub overflow: Option<&'a mut dyn FnMut(Vec<Rows>)>,
 }
@@ -50,7 +50,7 @@ pub(super) fn layouts(campaign: &Campaign) -> Vec<RowLayout> {
         RowColumn::named("name", campaign.veterans.iter().map(|man| &man.name)),
         RowColumn::named("stable", stables()),
         RowColumn::named("type", &campaign.types),
-        RowColumn::named("origin", Origin::LABELS),
+        RowColumn::named("origin", ManOrigin::LABELS),
         RowColumn::named("fate", Fate::LABELS),
     ]);
     careers.extend(numbers(&["first_game", "last_game", "bouts", "wins", "skill", "accolades"]));
@@ -176,7 +176,7 @@ impl<'a> RowWriter<'a> {
             [ID, GROUP, TYPE, SKILL, ACCOLADES].map(|field| world.population.at(field, seat));
         let [bouts, wins] = [ENTERED, WINS].map(|field| world.population.at(field, seat));
         let (origin, joined) = self.arrivals[seat as usize];
-        let name = if origin == Origin::Roster { id - 1 } else { -1 };
+        let name = if origin == ManOrigin::Roster { id - 1 } else { -1 };
         let who = [id, name, stable, kind, origin as i64, fate as i64];
         let games = [joined as i64 + 1, world.game as i64];
         let record = [bouts, wins, skill, accolades];

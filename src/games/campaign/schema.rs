@@ -39,7 +39,7 @@ pub(super) struct CampaignSchema<'r> {
     pub type_cases: Rc<[ScopeCase<'r>]>,
     /// The roster's own keys for each id, and none for any other man. Empty if it gives none.
     pub roster_cases: Rc<[ScopeCase<'r>]>,
-    pub kept: IndexMap<(Level, &'r str), Kept<'r>>,
+    pub kept: IndexMap<(Level, &'r str), KeptValue<'r>>,
     /// The choices that a scenario gives its stables, each with the field of the lot that `random` takes.
     pub choices: Vec<(Arc<Choice>, Field)>,
     /// For each option of a duel, the field of how often a man took it.
@@ -54,7 +54,7 @@ pub(super) struct CampaignSchema<'r> {
 
 /// A counter, or a trait of a stable or the arena whose dice are rolled once.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Kept<'r> {
+pub(super) struct KeptValue<'r> {
     pub field: Field,
     pub value_type: ValueType,
     /// Where a counter was first named.
@@ -113,7 +113,7 @@ impl<'r> CampaignSchema<'r> {
             .with(ScopeTier { selector: None, cases: self.stable_cases(rules, table) })
     }
 
-    pub fn kept(&self, level: Level) -> impl Iterator<Item = (&'r str, Kept<'r>)> {
+    pub fn kept(&self, level: Level) -> impl Iterator<Item = (&'r str, KeptValue<'r>)> {
         self.kept.iter().filter(move |(key, _)| key.0 == level).map(|(key, kept)| (key.1, *kept))
     }
 
@@ -184,7 +184,7 @@ impl<'r> CampaignSchema<'r> {
                 Problem::new(format!("`{}` and `{}` are two counters of one name", other.path(), entry.path()));
             return Err(problem.help("if they are one, lead both with the same `stable.` or `arena.`; else rename one"));
         }
-        let kept = Kept { field: self.fields.add(level), value_type: ValueType::Number, counter: Some(entry) };
+        let kept = KeptValue { field: self.fields.add(level), value_type: ValueType::Number, counter: Some(entry) };
         self.kept.insert((level, name), kept);
         Ok(())
     }
@@ -206,7 +206,7 @@ impl<'r> CampaignSchema<'r> {
                 if let Some(value_type) =
                     rolled.filter(|_| is_trait && !self.kept.contains_key(&(level, name.as_str())))
                 {
-                    let kept = Kept { field: self.fields.add(level), value_type, counter: None };
+                    let kept = KeptValue { field: self.fields.add(level), value_type, counter: None };
                     self.kept.insert((level, name), kept);
                 }
             }

@@ -1,5 +1,6 @@
 //! What is seldom meant in a campaign.
 
+use crate::dice::Comparison;
 use crate::error::Problem;
 use crate::formula::{Expr, Form, Function, Sign, parse};
 use crate::games::duel::slips::of_fighters;
@@ -21,6 +22,11 @@ fn lost_as_defeat(base: &Rules, setting: &Setting) -> Option<Problem> {
     let conditions = |part: &'_ Expr| match &part.form {
         Form::Call(Function::If, _) => 1,
         Form::Not(_) | Form::Binary(Sign::And | Sign::Or, ..) => 2,
+        Form::Binary(Sign::Compare(Comparison::Equal), _, yes)
+            if matches!(yes.form, Form::Number(1) | Form::Truth(_)) =>
+        {
+            1
+        }
         _ => 0,
     };
     let tested = formula.walk().flat_map(|part| part.parts().into_iter().take(conditions(part)));

@@ -24,12 +24,12 @@ pub(super) const MENDING_COLUMN: &str = "mending";
 pub(super) struct StateKey {
     pub name: String,
     pub field: Field,
-    holds: Holds,
+    holds: FieldMeaning,
 }
 
 /// What a field's number stands for.
 #[derive(Debug, Clone)]
-enum Holds {
+enum FieldMeaning {
     Number,
     Truth,
     /// An `id`, which the next roster may give to another.
@@ -38,14 +38,14 @@ enum Holds {
     OneOf(Arc<[String]>),
 }
 
-/// A value as it is written down.
+/// A field's value as a book or a story writes it: a number, a truth or a name.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Spelt {
+pub(crate) enum WrittenValue {
     Number(i64),
     Name(String),
 }
 
-impl std::fmt::Display for Spelt {
+impl std::fmt::Display for WrittenValue {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Number(number) => number.fmt(f),
@@ -57,10 +57,10 @@ impl std::fmt::Display for Spelt {
 pub(super) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
     let key = |name: &str, field, holds| StateKey { name: name.to_owned(), field, holds };
     let types = schema.types.iter().map(|kind| kind.0.to_owned()).collect();
-    let mut keys = vec![key("prefers", PREFERS, Holds::OneOf(types))];
+    let mut keys = vec![key("prefers", PREFERS, FieldMeaning::OneOf(types))];
     keys.extend(
         [("berths", BERTHS), ("accolades", HONOURS), ("rudii", RUDII)]
-            .map(|(name, field)| key(name, field, Holds::Number)),
+            .map(|(name, field)| key(name, field, FieldMeaning::Number)),
     );
     let men = keys_of_men(binder.rules);
     for (&(_, name), kept) in
@@ -73,10 +73,14 @@ pub(super) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
         let mut policies =
             tables().map(|tables| tables.into_iter().flatten().find_map(|table| table.setting(&choice.name)));
         if policies.any(|policy| policy.is_none_or(|policy| policy.words().any(|word| word == RANDOM))) {
-            keys.push(key(&format!("{}_by_lot", choice.name), *field, Holds::OneOf(choice.options.clone().into())));
+            keys.push(key(
+                &format!("{}_by_lot", choice.name),
+                *field,
+                FieldMeaning::OneOf(choice.options.clone().into()),
+            ));
         }
     }
-    keys.push(key(MENDING_COLUMN, MENDING, Holds::Truth));
+    keys.push(key(MENDING_COLUMN, MENDING, FieldMeaning::Truth));
     keys
 }
 
@@ -92,11 +96,11 @@ pub(super) fn leavings(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey
     facts.map(|(name, field)| StateKey::number(name, field)).into_iter().chain(counters).collect()
 }
 
-fn holds(binder: &Binder, value_type: ValueType, is_a_man: bool) -> Holds {
+fn holds(binder: &Binder, value_type: ValueType, is_a_man: bool) -> FieldMeaning {
     match value_type {
-        ValueType::Name(_) => Holds::OneOf(binder.names.spellings()),
-        _ if is_a_man => Holds::Man,
-        _ => Holds::Number,
+        ValueType::Name(_) => FieldMeaning::OneOf(binder.names.spellings()),
+        _ if is_a_man => FieldMeaning::Man,
+        _ => FieldMeaning::Number,
     }
 }
 
@@ -132,7 +136,7 @@ fn gives_one_of(formula: &Expr, keys: &HashSet<&str>) -> bool {
 
 impl StateKey {
     pub fn number(name: &str, field: Field) -> Self {
-        Self { name: name.to_owned(), field, holds: Holds::Number }
+        Self { name: name.to_owned(), field, holds: FieldMeaning::Number }
     }
 
     /// The key of its column in a sheet.
@@ -145,16 +149,16 @@ impl StateKey {
     }
 
     /// `names` has each `id` from 1 on.
-    pub fn spell(&self, value: i64, names: &[String]) -> Spelt {
+    pub fn spell(&self, value: i64, names: &[String]) -> WrittenValue {
         let place = usize::try_from(value).ok();
         let name = match &self.holds {
-            Holds::Number => None,
-            Holds::Truth => Some(if value == 0 { "no" } else { "yes" }),
-            Holds::Man if value == 0 => Some(NOBODY),
-            Holds::Man => place.and_then(|id| names.get(id - 1)).map(String::as_str),
-            Holds::OneOf(list) => place.and_then(|place| list.get(place)).map(String::as_str),
+            FieldMeaning::Number => None,
+            FieldMeaning::Truth => Some(if value == 0 { "no" } else { "yes" }),
+            FieldMeaning::Man if value == 0 => Some(NOBODY),
+            FieldMeaning::Man => place.and_then(|id| names.get(id - 1)).map(String::as_str),
+            FieldMeaning::OneOf(list) => place.and_then(|place| list.get(place)).map(String::as_str),
         };
-        name.map_or(Spelt::Number(value), |name| Spelt::Name(name.to_owned()))
+        name.map_or(WrittenValue::Number(value), |name| WrittenValue::Name(name.to_owned()))
     }
 
     /// None if the text is not one of its values.
@@ -167,19 +171,19 @@ impl StateKey {
             _ => sheet::whole(text),
         };
         match &self.holds {
-            Holds::Number => number().filter(|value| match self.field {
+            FieldMeaning::Number => number().filter(|value| match self.field {
                 BERTHS => (0..=MAX_BERTHS as i64).contains(value),
                 HONOURS | RUDII => (-MAX_METRIC..=MAX_METRIC).contains(value),
                 ATTACKS | TURN => (0..=MAX_METRIC).contains(value),
                 _ => true,
             }),
-            Holds::Truth => number().filter(|value| (0..=1).contains(value)),
-            Holds::Man if word == NOBODY => Some(0),
-            Holds::Man => find(names).map(|place| place + 1).or_else(|| match word.as_str() {
+            FieldMeaning::Truth => number().filter(|value| (0..=1).contains(value)),
+            FieldMeaning::Man if word == NOBODY => Some(0),
+            FieldMeaning::Man => find(names).map(|place| place + 1).or_else(|| match word.as_str() {
                 "no" | "false" | "nobody" => Some(0),
                 _ => sheet::whole(text),
             }),
-            Holds::OneOf(list) => find(list),
+            FieldMeaning::OneOf(list) => find(list),
         }
     }
 
@@ -191,18 +195,18 @@ impl StateKey {
     pub fn mistake(&self, what: &str, text: &str) -> Problem {
         let problem = Problem::new(format!("{what} cannot be `{text}`"));
         match &self.holds {
-            Holds::Number if self.field == BERTHS => {
+            FieldMeaning::Number if self.field == BERTHS => {
                 problem.help(format!("write a whole number from 0 to {MAX_BERTHS}"))
             }
-            Holds::Number => problem.help("write a whole number"),
-            Holds::Truth => problem.help("write yes or no"),
-            Holds::Man => problem.help("write the name of a man of the roster, or `none`"),
-            Holds::OneOf(list) => problem.suggest(&plain(text), list.iter()),
+            FieldMeaning::Number => problem.help("write a whole number"),
+            FieldMeaning::Truth => problem.help("write yes or no"),
+            FieldMeaning::Man => problem.help("write the name of a man of the roster, or `none`"),
+            FieldMeaning::OneOf(list) => problem.suggest(&plain(text), list.iter()),
         }
     }
 
     pub fn holds_a_man(&self) -> bool {
-        matches!(self.holds, Holds::Man)
+        matches!(self.holds, FieldMeaning::Man)
     }
 
     /// The value of a roster's cell or of a book's line. What is wrong with it is noted.

@@ -1,6 +1,6 @@
 //! The listener that tells one campaign.
 
-use super::world::Origin;
+use super::world::ManOrigin;
 use std::collections::HashMap;
 
 use super::bound::Campaign;
@@ -16,8 +16,8 @@ use crate::words::{counted, spoken};
 /// The depth of a bout in a campaign's story.
 pub(super) const BOUT_DEPTH: usize = 2;
 
-/// The story of one campaign so far, and the names that it uses.
-pub(super) struct Chronicler<'a> {
+/// The listener that tells one campaign, and the names that its story uses.
+pub(super) struct StoryListener<'a> {
     campaign: &'a Campaign,
     pub story: Story,
     /// The name of each `id` from 1 on. A later man goes by his type and number.
@@ -30,7 +30,7 @@ pub(super) struct Chronicler<'a> {
     bouts: Vec<Trace>,
 }
 
-impl Listener for Chronicler<'_> {
+impl Listener for StoryListener<'_> {
     fn hear(&mut self, event: &Event, world: &World, traces: &[Trace]) {
         let steps = &self.campaign.steps;
         match *event {
@@ -96,7 +96,7 @@ impl Listener for Chronicler<'_> {
     }
 }
 
-impl Voice for (&Chronicler<'_>, &World) {
+impl Voice for (&StoryListener<'_>, &World) {
     fn holder(&self, &Change { field, seat, .. }: &Change) -> Option<String> {
         let holder = match field.level {
             Level::Member | Level::Encounter => self.0.name(seat),
@@ -112,7 +112,7 @@ impl Voice for (&Chronicler<'_>, &World) {
     }
 }
 
-impl<'a> Chronicler<'a> {
+impl<'a> StoryListener<'a> {
     pub fn new(campaign: &'a Campaign, story: Story) -> Self {
         Self { campaign, story, roll_call: &campaign.names, is_given: false, names: HashMap::new(), bouts: Vec::new() }
     }
@@ -184,13 +184,13 @@ impl<'a> Chronicler<'a> {
         }
     }
 
-    fn tell_joining(&mut self, world: &World, traces: &[Trace], man: Seat, origin: Origin) {
+    fn tell_joining(&mut self, world: &World, traces: &[Trace], man: Seat, origin: ManOrigin) {
         let [id, kind, skill] = [ID, TYPE, SKILL].map(|field| world.population.at(field, man));
         let name = self.roll_call.get(id as usize - 1).cloned().unwrap_or_else(|| format!("{} #{id}", self.kind(kind)));
         let as_what = if self.is_given { format!(" as a {}", self.kind(kind)) } else { String::new() };
         let text = format!("{name} joins {}{as_what}, with skill {skill}.", self.stable(world, man));
         self.names.insert(man, name);
-        if self.is_given && origin == Origin::Roster {
+        if self.is_given && origin == ManOrigin::Roster {
             return;
         }
         let steps = &self.campaign.steps;

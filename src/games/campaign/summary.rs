@@ -6,7 +6,7 @@ use super::metrics::{
 use crate::answer::{Text, text};
 use crate::play::metrics::{SURVIVAL, WIN_RATE};
 use crate::play::summary::rivals::Rivalry;
-use crate::play::summary::{Measured, Summary, View, charts, rivals};
+use crate::play::summary::{NamedFigure, Summary, View, charts, rivals};
 use crate::stats::metric_key::MetricFamily;
 use crate::words;
 
@@ -38,7 +38,7 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
 fn survival(base: &View, summary: &mut Summary) {
     let steps = charts::well_trodden(base);
     let Some(&last) = steps.last() else { return };
-    let bouts = |step: &Measured| words::counted(step.step().unwrap_or(0), "bout");
+    let bouts = |step: &NamedFigure| words::counted(step.step().unwrap_or(0), "bout");
     let whole = steps[0].step() == Some(1);
     let title = match steps.iter().find(|step| step.value < 0.5).filter(|_| whole) {
         Some(half) if half.step() == Some(1) => "Most gladiators die in their first bout".into(),

@@ -13,31 +13,31 @@ use crate::rules::names::plain;
 #[derive(Debug, Clone)]
 pub(super) struct Trainer {
     pub name: String,
-    pub prefers: Wish,
-    pub excludes: Wish,
-    pub bids_for: Wish,
+    pub prefers: TypeWish,
+    pub excludes: TypeWish,
+    pub bids_for: TypeWish,
     /// His picks, then the rolled classes.
-    pub founders: Vec<Founder>,
+    pub founders: Vec<FoundingPick>,
 }
 
-/// A type as a trainer names it.
+/// The type that a trainer prefers, excludes or bids for: a named one, a random one or none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wish {
+pub(super) enum TypeWish {
     Type(usize),
     Random,
     None,
     Preferred,
 }
 
-impl Wish {
+impl TypeWish {
     pub fn named(self) -> Option<usize> {
         if let Self::Type(kind) = self { Some(kind) } else { None }
     }
 }
 
-/// A man whom a stable is founded with.
+/// What fills one berth at founding: a type, or a class to roll on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Founder {
+pub(super) enum FoundingPick {
     Type(usize),
     /// An index into the classes' tables that are rolled on.
     Class(usize),
@@ -56,9 +56,10 @@ pub(super) fn trainers<'r>(
     let trainer = |own: &ScopeCase<'r>| {
         let case = ScopeCase::new(&own.name, own.tables.iter().copied().map(Some).chain([rules.table("campaign")]));
         let mut wish = |key, others: &[_]| wish(binder, schema, &case, key, others);
-        let (prefers, excludes) = (wish("prefers", &[Wish::Random]), wish("excludes", &[Wish::Random, Wish::None]));
-        let bids_for = wish("bids_for", &[Wish::Preferred, Wish::Random, Wish::None]);
-        if let (Wish::Type(kind), Some(setting)) = (prefers, case.setting("excludes"))
+        let (prefers, excludes) =
+            (wish("prefers", &[TypeWish::Random]), wish("excludes", &[TypeWish::Random, TypeWish::None]));
+        let bids_for = wish("bids_for", &[TypeWish::Preferred, TypeWish::Random, TypeWish::None]);
+        if let (TypeWish::Type(kind), Some(setting)) = (prefers, case.setting("excludes"))
             && excludes == prefers
         {
             let cause = format!("`{}` excludes `{}`, which is its own preferred type", case.name, schema.types[kind].0);
@@ -72,15 +73,15 @@ pub(super) fn trainers<'r>(
     cases.iter().map(trainer).collect()
 }
 
-fn wish(binder: &mut Binder, schema: &CampaignSchema, case: &ScopeCase, key: &str, others: &[Wish]) -> Wish {
-    let word = |wish: &Wish| match wish {
-        Wish::Random => "random",
-        Wish::Preferred => "preferred",
+fn wish(binder: &mut Binder, schema: &CampaignSchema, case: &ScopeCase, key: &str, others: &[TypeWish]) -> TypeWish {
+    let word = |wish: &TypeWish| match wish {
+        TypeWish::Random => "random",
+        TypeWish::Preferred => "preferred",
         _ => "none",
     };
     let options: Vec<&str> = others.iter().map(word).chain(schema.types.iter().map(|kind| kind.0)).collect();
     let chosen = case.setting(key).and_then(|setting| binder.errors.keep(setting.choice("type", &options)));
-    chosen.map_or(Wish::Random, |at| others.get(at).copied().unwrap_or_else(|| Wish::Type(at - others.len())))
+    chosen.map_or(TypeWish::Random, |at| others.get(at).copied().unwrap_or_else(|| TypeWish::Type(at - others.len())))
 }
 
 fn founders<'r>(
@@ -89,7 +90,7 @@ fn founders<'r>(
     case: &ScopeCase<'r>,
     key: &str,
     tables: &mut IndexSet<&'r str>,
-) -> Vec<Founder> {
+) -> Vec<FoundingPick> {
     let is_class = |name: &&str| binder.names.is_in("a class", name);
     let classes: Vec<&str> = binder.rules.members("tables").map(|table| table.0).filter(is_class).collect();
     let options: Vec<&str> = classes.iter().copied().chain(schema.types.iter().map(|kind| kind.0)).collect();
@@ -97,9 +98,10 @@ fn founders<'r>(
     let chosen =
         items.iter().filter_map(|item| binder.errors.keep(item.choice("type, or class with a table,", &options)));
     let entry = |at: usize| {
-        classes
-            .get(at)
-            .map_or_else(|| Founder::Type(at - classes.len()), |class| Founder::Class(tables.insert_full(class).0))
+        classes.get(at).map_or_else(
+            || FoundingPick::Type(at - classes.len()),
+            |class| FoundingPick::Class(tables.insert_full(class).0),
+        )
     };
     chosen.map(entry).collect()
 }

@@ -30,7 +30,7 @@ pub(super) enum DiceStream {
     Arriving,
 }
 
-/// All that a listener may look at.
+/// The men, stables and arenas of a block of campaigns, and the games and round that they have reached.
 pub(super) struct World {
     pub population: Population,
 
@@ -41,7 +41,7 @@ pub(super) struct World {
 
 /// How a man came to his stable.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum ManOrigin {
     #[default]
     Founding,
     Roster,
@@ -50,7 +50,7 @@ pub(super) enum Origin {
     Arrived,
 }
 
-impl Origin {
+impl ManOrigin {
     pub const LABELS: [&str; 5] = ["founding", "roster", "bought", "recruited", "arrived"];
 }
 

@@ -7,7 +7,7 @@ use crate::answer::{Text, text};
 use crate::games::duel::fight::verdict::FightMetrics;
 use crate::play::metrics::{FIRST_STRIKE_WIN_RATE, WIN_RATE};
 use crate::play::summary::rivals::Rivalry;
-use crate::play::summary::{Measured, Summary, View, charts, rivals};
+use crate::play::summary::{NamedFigure, Summary, View, charts, rivals};
 use crate::words;
 
 pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
@@ -32,7 +32,8 @@ pub(in crate::games) fn fight<'a>(base: &View<'a>, metrics: &FightMetrics, endin
         .findings
         .extend(attacks.map(|attacks| text!["On average a ", fight, " lasts ", attacks.of("attacks"), "."]));
     summary.charts.extend(attacks.and_then(|attacks| standing(base, fights, attacks.value)));
-    let endings: Vec<Measured> = base.ranked(metrics.ending).into_iter().filter(|ending| ending.value > 0.0).collect();
+    let endings: Vec<NamedFigure> =
+        base.ranked(metrics.ending).into_iter().filter(|ending| ending.value > 0.0).collect();
     if let Some(usual) = endings.first() {
         let ends = format!("of {fights} end {}", ending(usual.name));
         summary.findings.push(text![usual.of(&ends), "."]);

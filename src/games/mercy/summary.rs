@@ -2,7 +2,7 @@
 
 use super::metrics::SPARED;
 use crate::answer::text;
-use crate::play::summary::{Measured, Summary, View, charts};
+use crate::play::summary::{NamedFigure, Summary, View, charts};
 use crate::words;
 
 pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
@@ -41,7 +41,7 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
 }
 
 /// The cases that have this chance.
-fn those(cases: &[Measured], chance: f64) -> Option<String> {
+fn those(cases: &[NamedFigure], chance: f64) -> Option<String> {
     let names: Vec<_> = cases.iter().filter(|case| (case.value - chance).abs() < 1e-12).map(|case| case.name).collect();
     match names.len() {
         0 => None,

@@ -21,8 +21,8 @@ pub(super) struct Contender {
     pub number: u8,
 }
 
-/// A batch of trials in the course of play.
-pub(super) struct Contenders<'a> {
+/// A batch of trials of Nos Morituri in the course of play, with the men who are still alive in each.
+pub(super) struct Spectacles<'a> {
     rules: &'a TeamRules,
     pub population: Population,
     first_trial: u64,
@@ -44,7 +44,7 @@ pub(super) struct TrialBout {
     pub men: Range<usize>,
 }
 
-impl<'a> Contenders<'a> {
+impl<'a> Spectacles<'a> {
     /// Everyone, before he has rolled his traits.
     pub fn new(rules: &'a TeamRules, batch: &Batch) -> Self {
         let mut population =

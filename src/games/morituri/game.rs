@@ -1,7 +1,7 @@
 //! `morituri` as a game that `run` can play.
 
-use super::field::Contenders;
-use super::record::{Record, Recorder};
+use super::field::Spectacles;
+use super::record::{MetricCounter, MetricLayout};
 use super::rules::TeamRules;
 use super::{exact, tell};
 use crate::bind::Binder;
@@ -22,7 +22,7 @@ const BATCHES: u64 = 8;
 /// One variant's rules, and what is counted of them.
 struct Morituri {
     rules: TeamRules,
-    record: Record,
+    record: MetricLayout,
     outcome_warning: Option<OutcomeWarning>,
     warnings: Vec<Problem>,
 }
@@ -30,7 +30,7 @@ struct Morituri {
 pub(super) fn build(tables: &Rules) -> Result<Box<dyn Game>> {
     let mut binder = Binder::new(tables);
     let rules = TeamRules::bind(&mut binder)?;
-    let record = Record::new(&rules, &mut binder.errors);
+    let record = MetricLayout::new(&rules, &mut binder.errors);
     let (what, help) = ("spectacles have someone still alive at", "see whether `lives` lets everyone die in the end");
     let outcome_warning = OutcomeWarning::stopped(tables, "morituri.max_bouts", record.stopped, what, help);
     Ok(Box::new(Morituri { rules, record, outcome_warning, warnings: binder.finish()? }))
@@ -56,10 +56,10 @@ impl Game for Morituri {
     }
 
     fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>> {
-        let mut recorder = Recorder::new(&self.rules, &self.record, batch, tally);
+        let mut recorder = MetricCounter::new(&self.rules, &self.record, batch, tally);
         for first in batch.trials.clone().step_by(self.batch() as usize) {
             let trials = first..batch.trials.end.min(first + self.batch());
-            let mut field = Contenders::new(&self.rules, &Batch { trials, ..*batch });
+            let mut field = Spectacles::new(&self.rules, &Batch { trials, ..*batch });
             field.enter()?;
             while field.fight()? {
                 recorder.note(&field);

@@ -1,6 +1,6 @@
 //! What is counted of the bouts: the metrics, and a row for each trial.
 
-use super::field::{Contenders, TrialBout, dying_together, leaders};
+use super::field::{Spectacles, TrialBout, dying_together, leaders};
 use super::metrics;
 use super::rules::{LIVES, METRICS, SCORE, TeamRules};
 use super::tables::MAX_TEAMS;
@@ -28,8 +28,8 @@ const SURVIVORS: usize = 5;
 const SIMULTANEOUS: usize = 6;
 const OF_TEAMS: usize = 7;
 
-/// The counters and the columns of a game.
-pub(super) struct Record {
+/// Which counters of the tally and which columns of rows hold each thing that morituri counts.
+pub(super) struct MetricLayout {
     pub schema: MetricSchema,
     pub columns: Vec<RowColumn>,
     /// The least and the most that a trial can add to each counter.
@@ -51,7 +51,7 @@ pub(super) struct Record {
     pub own: Vec<Vec<CounterId>>,
 }
 
-impl Record {
+impl MetricLayout {
     pub fn new(rules: &TeamRules, errors: &mut Error) -> Self {
         let (teams, men, mut bounds) = (&rules.teams, rules.men() as i64, Vec::new());
         let mut counter = |least: i64, most: i64| {
@@ -135,10 +135,10 @@ fn columns(rules: &TeamRules) -> Vec<RowColumn> {
     columns
 }
 
-/// Counts a block of trials.
-pub(super) struct Recorder<'a> {
+/// Counts a block of morituri's trials into a tally and rows.
+pub(super) struct MetricCounter<'a> {
     rules: &'a TeamRules,
-    record: &'a Record,
+    record: &'a MetricLayout,
     tally: &'a mut Tally,
     first_trial: u64,
     pub rows: Option<Rows>,
@@ -150,8 +150,8 @@ pub(super) struct Recorder<'a> {
     room: Vec<i64>,
 }
 
-impl<'a> Recorder<'a> {
-    pub fn new(rules: &'a TeamRules, record: &'a Record, batch: &Batch, tally: &'a mut Tally) -> Self {
+impl<'a> MetricCounter<'a> {
+    pub fn new(rules: &'a TeamRules, record: &'a MetricLayout, batch: &Batch, tally: &'a mut Tally) -> Self {
         let rows = batch.rows.then(|| {
             let mut rows: Rows = vec![batch.trials.clone().map(|trial| trial as i64 + 1).collect()];
             rows.resize(record.columns.len(), vec![0; rows[0].len()]);
@@ -165,7 +165,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Counts the bout that has just been fought.
-    pub fn note(&mut self, field: &Contenders) {
+    pub fn note(&mut self, field: &Spectacles) {
         let (record, mut room) = (self.record, [0; MAX_TEAMS + 1]);
         let (is_first, is_final) = (field.bout == 1, field.bout == self.rules.max_bouts);
         for bout in field.bouts() {
@@ -211,7 +211,7 @@ fn write(
     rows: &mut Rows,
     row: usize,
     rules: &TeamRules,
-    field: &Contenders,
+    field: &Spectacles,
     bout: &TrialBout,
     leaders: &[u8],
     together: i64,

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::steps::{GROUPS, Setting, StepMaker};
+use super::steps::{FieldWrite, GROUPS, StepMaker};
 use super::traits;
-use crate::bind::{Binder, Company, Members, NOBODY, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
+use crate::bind::{Binder, GroupsInView, MemberSource, NOBODY, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
 use crate::error::{Place, Problem, Result};
 use crate::eval::Bounds;
 use crate::formula::graph::{Node, NodeId};
 use crate::play::cast::{members, named};
 use crate::play::counters::Counters;
-use crate::play::population::{Draft, Field, FieldList, GROUP, Level, Step, fields};
+use crate::play::population::{Field, FieldList, GROUP, Level, Step, StepDraft, fields};
 use crate::rules::names::plain;
 
 const MAX_MEN: i64 = 256;
@@ -75,7 +75,7 @@ impl Team {
 impl TeamRules {
     pub fn bind(binder: &mut Binder) -> Result<Self> {
         let tables = binder.rules;
-        let mut draft = Draft::default();
+        let mut draft = StepDraft::default();
         let mut fields = FieldList::new(FIXED);
         let cases = members(tables)?.into_iter();
         let cases: Vec<ScopeCase> =
@@ -135,7 +135,7 @@ impl TeamRules {
         let mut counter_steps = |shared_dice, values: &[NodeId]| {
             let settings = counters.iter().zip(&counter_fields).zip(values);
             let settings = settings.map(|((counter, &field), &value)| (field, value, counter.key()));
-            let (shared, own): (Vec<Setting>, Vec<Setting>) =
+            let (shared, own): (Vec<FieldWrite>, Vec<FieldWrite>) =
                 settings.partition(|setting| setting.0.level == Level::Trial);
             CounterSteps { shared_dice, own: maker.setting(&own), shared: maker.setting(&shared) }
         };
@@ -198,9 +198,9 @@ fn team<'r>(binder: &mut Binder<'r>, case: &ScopeCase<'r>) -> Team {
 /// A man, who stands for every member of a group too, and nobody, for whom the shared values are worked out.
 fn enter<'r>(binder: &mut Binder<'r>, anyone: &Scope<'r>, nobody: &Scope<'r>) -> [ScopeId; 2] {
     let [man, referee] = [anyone, nobody].map(|scope| binder.enter(scope.clone()));
-    let members = Members::Supplied(Some(man));
-    binder[man].company = Some(Company { groups: GROUPS, members });
-    binder[referee].company = Some(Company { groups: &GROUPS[..1], members });
+    let members = MemberSource::Supplied(Some(man));
+    binder[man].company = Some(GroupsInView { groups: GROUPS, members });
+    binder[referee].company = Some(GroupsInView { groups: &GROUPS[..1], members });
     [man, referee]
 }
 

@@ -4,22 +4,22 @@ use crate::bind::{Binder, GroupLook, NOBODY};
 use crate::error::Problem;
 use crate::eval::plan::Plan;
 use crate::formula::graph::{Node, NodeId};
-use crate::play::population::{Aggregate, Closed, Draft, Field, FieldList, Input, Level, Others, Step};
+use crate::play::population::{Aggregate, ClosedDraft, Field, FieldList, Input, Level, LookedAt, Step, StepDraft};
 
 /// The groups of a man. Nobody has only the first.
 pub(super) const GROUPS: &[&str] = &["everyone", "allies", "foes"];
 /// How deep one look across a group may lie within another.
 const MAX_NESTING: usize = 3;
 
-/// The graph so far, and the fields that its inputs stand for.
+/// Makes morituri's steps from the one graph that all its rules are bound in.
 pub(super) struct StepMaker<'a, 'r> {
     pub binder: &'a mut Binder<'r>,
-    pub draft: Draft,
+    pub draft: StepDraft,
     pub fields: FieldList,
 }
 
 /// A field, its new value, and what a story calls it.
-pub(super) type Setting<'a> = (Field, NodeId, &'a str);
+pub(super) type FieldWrite<'a> = (Field, NodeId, &'a str);
 
 impl StepMaker<'_, '_> {
     pub fn answering(&mut self, answers: Vec<NodeId>) -> Step {
@@ -27,7 +27,7 @@ impl StepMaker<'_, '_> {
     }
 
     /// None if there is nothing to set.
-    pub fn setting(&mut self, settings: &[Setting]) -> Option<Step> {
+    pub fn setting(&mut self, settings: &[FieldWrite]) -> Option<Step> {
         let mut draft = self.draft.clone();
         for &(field, value, label) in settings.iter() {
             draft.set_told(field, 0, value, label);
@@ -67,8 +67,8 @@ impl StepMaker<'_, '_> {
     }
 
     /// `asked` are the inputs that stand for an asker's values, and `depth` is how many looks it lies within.
-    fn cut(&mut self, draft: Draft, answers: Vec<NodeId>, asked: &[NodeId], depth: usize) -> Step {
-        let closed = Closed { graph: self.binder.graph.clone(), draft, answers };
+    fn cut(&mut self, draft: StepDraft, answers: Vec<NodeId>, asked: &[NodeId], depth: usize) -> Step {
+        let closed = ClosedDraft { graph: self.binder.graph.clone(), draft, answers };
         closed.finish(Plan::step, |id| match asked.iter().position(|&input| input == id) {
             Some(index) => (Input::Asked(index), 0),
             None => {
@@ -86,9 +86,9 @@ impl StepMaker<'_, '_> {
             return Input::Asked(0);
         }
         let over = match look.group {
-            "allies" => Others::RestOfGroup,
-            "foes" => Others::RestOfTrial,
-            _ => Others::Trial,
+            "allies" => LookedAt::RestOfGroup,
+            "foes" => LookedAt::RestOfTrial,
+            _ => LookedAt::Trial,
         };
         let each = self.cut(self.draft.clone(), vec![share.value], &share.asked, depth + 1);
         let asked = (!look.mine.is_empty()).then(|| self.cut(self.draft.clone(), look.mine.clone(), &[], depth + 1));

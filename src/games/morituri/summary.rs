@@ -4,7 +4,7 @@ use super::metrics::{BOUTS, LAST_STANDING, SIMULTANEOUS_RATE, SURVIVORS, WIN_RAT
 use crate::answer::{Text, text};
 use crate::play::metrics::SURVIVAL;
 use crate::play::summary::rivals::Rivalry;
-use crate::play::summary::{Measured, Summary, View, charts, rivals};
+use crate::play::summary::{NamedFigure, Summary, View, charts, rivals};
 use crate::words;
 
 pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
@@ -33,7 +33,7 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
 }
 
 /// A small chance as odds, which are easier to picture.
-fn one_in(alive: Measured) -> Text {
+fn one_in(alive: NamedFigure) -> Text {
     match alive.value {
         0.0 => "none".into(),
         ..0.2 => text!["about 1 in ", words::rounded(1.0 / alive.value)],

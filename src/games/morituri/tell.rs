@@ -1,6 +1,6 @@
 //! A game of Nos Morituri in words.
 
-use super::field::{Contender, Contenders, leaders};
+use super::field::{Contender, Spectacles, leaders};
 use super::rules::{LIVES, SCORE, TeamRules};
 use super::tables::MAX_TEAMS;
 use crate::error::Problem;
@@ -13,7 +13,7 @@ use crate::words::{counted, listed};
 
 pub(super) fn story(rules: &TeamRules, seed: u64, trial: u64, mut story: Story) -> Story {
     let mut field =
-        Contenders::new(rules, &Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false });
+        Spectacles::new(rules, &Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false });
     field.population.keep_journal();
     story.fault = tell(rules, &mut field, &mut story).err();
     if story.fault.is_some() {
@@ -22,7 +22,7 @@ pub(super) fn story(rules: &TeamRules, seed: u64, trial: u64, mut story: Story) 
     story
 }
 
-fn tell(rules: &TeamRules, field: &mut Contenders, story: &mut Story) -> Result<(), Problem> {
+fn tell(rules: &TeamRules, field: &mut Spectacles, story: &mut Story) -> Result<(), Problem> {
     let teams = rules.teams.iter().map(|team| format!("{} ({})", team.name, counted(team.size as i64, &team.role)));
     story.say(0, format!("Into the arena: {}.", listed(&teams.collect::<Vec<_>>())));
     field.enter()?;
@@ -50,7 +50,7 @@ fn tell(rules: &TeamRules, field: &mut Contenders, story: &mut Story) -> Result<
     Ok(())
 }
 
-fn tell_fault(rules: &TeamRules, field: &Contenders, story: &mut Story) {
+fn tell_fault(rules: &TeamRules, field: &Spectacles, story: &mut Story) {
     let traces = field.population.take_journal();
     let Some(last) = traces.last().filter(|trace| trace.faulted) else { return };
     let rolled = last.rolls(&[""; 0]);
@@ -69,7 +69,7 @@ fn tell_fault(rules: &TeamRules, field: &Contenders, story: &mut Story) {
     story.beat(2, format!("Play stops at {}.", name(rules, field.man_in(last.seats[0]))), rolled);
 }
 
-fn tell_emperor(rules: &TeamRules, field: &Contenders, traces: &[Trace], story: &mut Story) {
+fn tell_emperor(rules: &TeamRules, field: &Spectacles, traces: &[Trace], story: &mut Story) {
     let (emperor, entered) = (field.bouts().next().map_or(0, |bout| bout.emperor), field.men.len());
     let heading = format!("Bout {}, with {entered} in the field: the Emperor rolls {emperor}.", field.bout);
     let lanes = rules.next.shared_dice.iter().chain([&rules.emperor]).flat_map(|step| step.lanes_in(traces));
@@ -77,7 +77,7 @@ fn tell_emperor(rules: &TeamRules, field: &Contenders, traces: &[Trace], story: 
 }
 
 /// The dead fall in order of score, and the living come last.
-fn tell_bout(rules: &TeamRules, field: &Contenders, story: &mut Story) {
+fn tell_bout(rules: &TeamRules, field: &Spectacles, story: &mut Story) {
     let traces = field.population.take_journal();
     tell_emperor(rules, field, &traces, story);
     let verdicts: Vec<&Trace> = rules.verdict.lanes_in(&traces).collect();
@@ -105,7 +105,7 @@ fn tell_bout(rules: &TeamRules, field: &Contenders, story: &mut Story) {
     }
 }
 
-impl Voice for (&TeamRules, &Contenders<'_>) {
+impl Voice for (&TeamRules, &Spectacles<'_>) {
     fn holder(&self, change: &Change) -> Option<String> {
         (change.field.level == Level::Member).then(|| name(self.0, self.1.man_in(change.seat)))
     }
@@ -124,7 +124,7 @@ fn name(rules: &TeamRules, man: Contender) -> String {
 }
 
 /// The teams that hold the highest score of this bout.
-fn leading(rules: &TeamRules, field: &Contenders) -> String {
+fn leading(rules: &TeamRules, field: &Spectacles) -> String {
     let mut room = [0; MAX_TEAMS + 1];
     let teams = leaders(&field.men, &field.verdicts[SCORE], &mut room);
     let names: Vec<&str> = teams.iter().map(|&team| rules.teams[usize::from(team)].name.as_str()).collect();

@@ -10,7 +10,7 @@ use crate::formula::graph::{Graph, Node, NodeId};
 
 /// What a node's value hangs on, beside his team.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Cause {
+enum Dependence {
     Nothing,
     TraitDice,
     Play,
@@ -29,7 +29,7 @@ pub(super) fn rolled(
     let keys = binder[man].tiers.iter().flat_map(|tier| tier.cases.iter()).flat_map(|case| &case.tables);
     let keys = keys.flat_map(|table| table.entries.keys()).filter(|key| !binder[man].is_rule(key));
     let dice = binder.graph.ids().filter(|&id| matches!(binder.graph[id], Node::Dice { term, .. } if term.once));
-    let traits = keys.filter_map(|key| binder.peek(man, key)).filter(|&id| causes[id] == Cause::TraitDice);
+    let traits = keys.filter_map(|key| binder.peek(man, key)).filter(|&id| causes[id] == Dependence::TraitDice);
     let candidates: IndexSet<NodeId> = traits.chain(dice).collect();
 
     let mut cut = binder.graph.clone();
@@ -41,7 +41,7 @@ pub(super) fn rolled(
     let (zero, mut rolled) = (binder.graph.number(0), Vec::new());
     for id in candidates.into_iter().filter(|id| reads.iter().any(|read| read.contains(id))) {
         let by_team: Vec<NodeId> = reads.iter().map(|read| if read.contains(&id) { id } else { zero }).collect();
-        match binder.graph.origin(id).filter(|_| causes[id] == Cause::Play) {
+        match binder.graph.origin(id).filter(|_| causes[id] == Dependence::Play) {
             None => rolled.push((id, binder.graph.pick(team, &by_team))),
             Some(origin) => {
                 let cause =
@@ -54,15 +54,15 @@ pub(super) fn rolled(
     rolled
 }
 
-fn causes(graph: &Graph, team: NodeId) -> Vec<Cause> {
-    let mut causes: Vec<Cause> = Vec::new();
+fn causes(graph: &Graph, team: NodeId) -> Vec<Dependence> {
+    let mut causes: Vec<Dependence> = Vec::new();
     for id in graph.ids() {
         let own = match graph[id] {
-            Node::Dice { term, .. } if term.once => Cause::TraitDice,
-            Node::Dice { .. } | Node::Input(..) if id != team => Cause::Play,
-            _ => Cause::Nothing,
+            Node::Dice { term, .. } if term.once => Dependence::TraitDice,
+            Node::Dice { .. } | Node::Input(..) if id != team => Dependence::Play,
+            _ => Dependence::Nothing,
         };
-        causes.push(graph[id].parts().into_iter().map(|part| causes[part]).fold(own, Cause::max));
+        causes.push(graph[id].parts().into_iter().map(|part| causes[part]).fold(own, Dependence::max));
     }
     causes
 }

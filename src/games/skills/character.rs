@@ -24,7 +24,7 @@ pub(super) fn check(binder: &mut Binder, who: ScopeId, fighter: &Fighter) {
     }
 }
 
-/// The rules of one test, where play has read them.
+/// The nodes of one skill test that a story tells: its roll, its target and its grades.
 #[derive(Debug, Clone)]
 pub(super) struct Attempt([Option<NodeId>; 5]);
 

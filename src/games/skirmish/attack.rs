@@ -2,7 +2,7 @@
 
 use super::field::{AIM, ATTACK, Combatants, GROUPS, NONE, TURN};
 use super::scenes;
-use crate::bind::{Binder, Member, ScopeId};
+use crate::bind::{Binder, CrowdMember, ScopeId};
 use crate::dice::Comparison;
 use crate::eval::plan::Route;
 use crate::formula::Arithmetic::{Add, Max, Subtract};
@@ -72,7 +72,7 @@ fn gather(binder: &mut Binder, field: &Combatants, pair: [ScopeId; 2], at_rest: 
             let is_another = graph.compare(Comparison::Unequal, taken, seat);
             graph.and(present, is_another)
         });
-        members.push(Member { present, rolls: false, ..field.member(graph, who, seat) });
+        members.push(CrowdMember { present, rolls: false, ..field.member(graph, who, seat) });
     }
     binder.gather(GROUPS, &members, pair.len());
 }

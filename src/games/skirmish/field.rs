@@ -1,7 +1,7 @@
 //! How a skirmish stands between two attacks, as slots of a plan, and how formulas see its men.
 
 use super::cast::Sides;
-use crate::bind::{Binder, Company, Member, Members, Scope, ScopeId};
+use crate::bind::{Binder, CrowdMember, GroupsInView, MemberSource, Scope, ScopeId};
 use crate::formula::Arithmetic::Subtract;
 use crate::formula::graph::{Graph, Node, NodeId};
 use crate::games::duel::fight::FightTerms;
@@ -24,7 +24,7 @@ pub(super) const FIRST_MAN: usize = 2;
 /// The index of no man, and the place before the first.
 pub(super) const NONE: i64 = -1;
 
-/// Everyone in the field.
+/// The men of a skirmish and whose turn it is, as the slots of its plan.
 pub(super) struct Combatants<'r> {
     pub cast: Sides<'r>,
     pub terms: FightTerms,
@@ -117,9 +117,9 @@ impl<'r> Combatants<'r> {
     }
 
     /// One whose index is `seat`, as a member of a crowd.
-    pub fn member(&self, graph: &mut Graph, who: ScopeId, seat: NodeId) -> Member {
+    pub fn member(&self, graph: &mut Graph, who: ScopeId, seat: NodeId) -> CrowdMember {
         let side = graph.lookup(seat, self.cast.by_man(|man| man.side));
-        Member { who, present: graph.number(1), side, seat, rolls: true }
+        CrowdMember { who, present: graph.number(1), side, seat, rolls: true }
     }
 }
 
@@ -135,16 +135,16 @@ fn enter_all<'r>(binder: &mut Binder<'r>, cast: &Sides, scopes: Vec<Scope<'r>>, 
     let mut members = Vec::new();
     for (index, (scope, &present)) in scopes.into_iter().zip(present).enumerate() {
         let [side, seat] = [cast.men[index].side, index].map(|number| binder.graph.number(number as i64));
-        members.push(Member { who: binder.enter(scope), present, side, seat, rolls: false });
+        members.push(CrowdMember { who: binder.enter(scope), present, side, seat, rolls: false });
     }
     binder.gather(GROUPS, &members, members.len());
     members.iter().map(|member| member.who).collect()
 }
 
 /// Lets a member look across the crowd that `other` does.
-pub(super) fn join_company(binder: &mut Binder, member: Member, other: ScopeId) {
-    if let Some(Company { members: Members::Listed { crowd, .. }, .. }) = binder[other].company {
-        let members = Members::Listed { crowd, own: Some((member.side, member.seat)) };
-        binder[member.who].company = Some(Company { groups: GROUPS, members });
+pub(super) fn join_company(binder: &mut Binder, member: CrowdMember, other: ScopeId) {
+    if let Some(GroupsInView { members: MemberSource::Listed { crowd, .. }, .. }) = binder[other].company {
+        let members = MemberSource::Listed { crowd, own: Some((member.side, member.seat)) };
+        binder[member.who].company = Some(GroupsInView { groups: GROUPS, members });
     }
 }

@@ -13,9 +13,9 @@ use crate::play::routes::Routes;
 /// Few faces keep a round of lots cheap to solve.
 const LOT_SIDES: i64 = 4;
 
-/// One roll for the order.
+/// One roll for initiative, which parts the men who have tied so far.
 #[derive(Debug, Clone)]
-struct Sorting {
+struct InitiativeRoll {
     /// For each man: 1 if he is tied with another, what he rolls if so, and his place after it.
     tied: Vec<NodeId>,
     rolls: Vec<NodeId>,
@@ -40,8 +40,9 @@ pub(super) fn add_phases(binder: &mut Binder, builder: &mut PlanBuilder, field: 
         graph.number_if(last, man as i64, lot)
     });
     let lots = lots.collect();
-    let [by_roll, by_lot] = [rolls, lots].map(|rolls| Sorting::new(graph, field, rolls));
-    let changes = |sorting: &Sorting| field.men.iter().map(|man| man.place).zip(sorting.places.clone()).collect();
+    let [by_roll, by_lot] = [rolls, lots].map(|rolls| InitiativeRoll::new(graph, field, rolls));
+    let changes =
+        |sorting: &InitiativeRoll| field.men.iter().map(|man| man.place).zip(sorting.places.clone()).collect();
 
     let tries_again = graph.number_if(gives_up, 0, by_roll.unsettled);
     let routes = Routes::default().when(tries_again, Route::Stay).when(by_roll.unsettled, Route::Now(LOTS));
@@ -52,7 +53,7 @@ pub(super) fn add_phases(binder: &mut Binder, builder: &mut PlanBuilder, field: 
     builder.phase(LOTS, changes(&by_lot), exits, scenes::lots(field, &by_lot.places));
 }
 
-impl Sorting {
+impl InitiativeRoll {
     fn new(graph: &mut Graph, field: &Combatants, rolls: Vec<NodeId>) -> Self {
         let count = field.men.len();
         let zero = graph.number(0);

@@ -2,7 +2,7 @@
 
 use super::cast::Sides;
 use super::field::Combatants;
-use super::record::{Aftermath, SideResults};
+use super::record::{EndState, SideResults};
 use super::tables::PLAYED;
 use super::{attack, initiative, scenes, turn};
 use crate::bind::{Binder, Scope, ScopeType};
@@ -73,7 +73,7 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Sides<'r>, each_round: bool, max_ro
     }
     let is_open = binder.graph.between(outcome.sides_left, 2, i64::MAX);
     let limit = TURNS_EACH * max_rounds * men.len() as i64 + SPARE_TURNS;
-    let aftermath = Aftermath {
+    let aftermath = EndState {
         cast: &field.cast,
         terms: &field.terms,
         men: &men,
@@ -131,7 +131,7 @@ fn of_two<'r>(mut binder: Binder<'r>, cast: &Sides<'r>, max_rounds: i64) -> Opti
     let fell_in = endings.iter().map(|&ending| graph.only_if(ending, rounds)).collect();
     let capped = fight.capped(graph);
     let outcome = SideResults::new(&mut binder, strengths);
-    let aftermath = Aftermath {
+    let aftermath = EndState {
         cast,
         terms: &fight.terms,
         men: &fight.ends,

@@ -16,8 +16,8 @@ use crate::play::rows::RowColumn;
 use crate::stats::metric_key::MetricKey;
 use crate::stats::schema::{CurveSource, Estimator};
 
-/// How a skirmish has ended.
-pub(super) struct Aftermath<'a> {
+/// The nodes that say how a skirmish has ended, from which its metrics are counted.
+pub(super) struct EndState<'a> {
     pub cast: &'a Sides<'a>,
     pub terms: &'a FightTerms,
     /// Each man, the ending that he fell by, and the round.
@@ -58,7 +58,7 @@ impl SideResults {
     }
 }
 
-impl Aftermath<'_> {
+impl EndState<'_> {
     pub fn record(&self, binder: &mut Binder) -> (PlannedGame, PlanOutputs) {
         let (mut game, mut outputs) = Default::default();
         self.of_sides(binder, &mut game, &mut outputs);

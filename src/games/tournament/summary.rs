@@ -4,7 +4,7 @@ use super::metrics::{MATCHUP, SPREAD};
 use crate::answer::chart::{Chart, Plot};
 use crate::answer::{Column, Text, TextTable, text};
 use crate::play::metrics::WIN_RATE;
-use crate::play::summary::{Measured, Summary, View, charts};
+use crate::play::summary::{NamedFigure, Summary, View, charts};
 use crate::stats::metric_key::Subject;
 
 pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
@@ -38,7 +38,7 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     summary
 }
 
-fn standings(base: &View, ranked: &[Measured]) -> Option<(Text, String)> {
+fn standings(base: &View, ranked: &[NamedFigure]) -> Option<(Text, String)> {
     let [best, .., worst] = *ranked else { return None };
     let (top, bottom) = (best.of("of his duels"), worst.stated());
     Some(if base.are_apart(best, worst, ranked.len()) {
@@ -65,7 +65,7 @@ fn standings(base: &View, ranked: &[Measured]) -> Option<(Text, String)> {
     })
 }
 
-fn evenness(ranked: &[Measured]) -> Option<Text> {
+fn evenness(ranked: &[NamedFigure]) -> Option<Text> {
     let even = ranked.iter().filter(|fighter| (0.45..=0.55).contains(&fighter.value)).count();
     (ranked.len() > 3).then(|| match even {
         0 => "Nobody wins between 45% and 55%.".into(),
@@ -75,7 +75,7 @@ fn evenness(ranked: &[Measured]) -> Option<Text> {
     })
 }
 
-fn heat_map(base: &View, ranked: &[Measured], title: String) -> Chart {
+fn heat_map(base: &View, ranked: &[NamedFigure], title: String) -> Chart {
     let names: Vec<String> = ranked.iter().map(|fighter| fighter.name.into()).collect();
     let cell = |one: &str, other: &str| Some(base.get(&MATCHUP.of_pair(one, other))?.dot(0));
     let cells = names.iter().map(|one| names.iter().map(|other| cell(one, other)).collect()).collect();
@@ -85,9 +85,9 @@ fn heat_map(base: &View, ranked: &[Measured], title: String) -> Chart {
 }
 
 /// Each fighter's record, with the foe whom he should fear most.
-fn table(base: &View, ranked: &[Measured]) -> Option<TextTable> {
+fn table(base: &View, ranked: &[NamedFigure]) -> Option<TextTable> {
     let mut table = base.grid("Fighter", ranked, &[("Win rate", &WIN_RATE)])?;
-    let hardest = |fighter: &Measured| {
+    let hardest = |fighter: &NamedFigure| {
         let against =
             ranked.iter().filter_map(|foe| Some((foe.name, base.get(&MATCHUP.of_pair(fighter.name, foe.name))?)));
         let (foe, odds) = against.min_by(|one, other| one.1.value.total_cmp(&other.1.value))?;

@@ -4,7 +4,7 @@ use super::cells::Cells;
 use super::field::{Level, PRESENT};
 use super::lane_set::{Dice, LaneSet, Side};
 use super::mask::Mask;
-use super::others::Others;
+use super::others::LookedAt;
 use super::step::{Aggregate, Step};
 use super::store::Population;
 use crate::dice::Key;
@@ -12,7 +12,7 @@ use crate::error::Problem;
 use crate::formula::Function;
 
 /// What the answers so far come to for each of some askers, and whether there has been one.
-struct Folds {
+struct RunningTotals {
     function: Function,
     values: Vec<i64>,
     begun: Vec<bool>,
@@ -30,7 +30,7 @@ impl Aggregate {
 
     /// Its value for one side of every lane.
     pub(super) fn work_out(&self, population: &Population, askers: LaneSet, side: usize) -> Result<Cells, Problem> {
-        let leaves_out = matches!(self.over, Others::RestOfGroup | Others::RestOfTrial);
+        let leaves_out = matches!(self.over, LookedAt::RestOfGroup | LookedAt::RestOfTrial);
         let differs = leaves_out || self.asked.is_some() || (self.each.rolls() && !self.take_part);
         let mut values = Cells::Long(match differs {
             true => self.for_each_asker(population, askers, side)?,
@@ -58,7 +58,7 @@ impl Aggregate {
             lanes = LaneSet { dice: askers.fellows, fellows: askers.fellows, ..lanes };
         }
         let answers = self.each.evaluate(population, lanes, false)?.remove(0);
-        let mut folds = Folds::new(self.function, holders);
+        let mut folds = RunningTotals::new(self.function, holders);
         for first in (0..population.count(level)).step_by(holders) {
             folds.add(&answers, first, &others.flags()[first..]);
         }
@@ -73,7 +73,7 @@ impl Aggregate {
         let asker_keys = if rolls_anew { askers.keys(population) } else { Vec::new().into() };
         let asker = askers.sides[side];
         let seats: Vec<_> = (0..askers.count).map(|lane| asker.seat(population, lane)).collect();
-        let mut folds = Folds::new(self.function, askers.count);
+        let mut folds = RunningTotals::new(self.function, askers.count);
         for place in 0..population.count(level) / population.count(within) {
             let other: Side = asker.fellow(population, within, place);
             let counts = |(lane, &seat)| {
@@ -93,7 +93,7 @@ impl Aggregate {
     }
 }
 
-impl Folds {
+impl RunningTotals {
     fn new(function: Function, count: usize) -> Self {
         Self { function, values: vec![0; count], begun: vec![false; count] }
     }

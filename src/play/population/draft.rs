@@ -11,25 +11,25 @@ use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
 
 /// A field of one side.
-type Sided = (Field, usize);
+type SideField = (Field, usize);
 
-/// The fields of the step that is being bound. Later rules see what earlier ones have set.
+/// The fields that a step reads and writes, while it is being bound. Later rules see what earlier ones have set.
 #[derive(Default, Clone)]
-pub(crate) struct Draft {
-    now: FxHashMap<Sided, NodeId>,
-    inputs: FxHashMap<NodeId, Sided>,
-    writes: IndexMap<Sided, (Write, NodeId)>,
+pub(crate) struct StepDraft {
+    now: FxHashMap<SideField, NodeId>,
+    inputs: FxHashMap<NodeId, SideField>,
+    writes: IndexMap<SideField, (Write, NodeId)>,
 }
 
-/// A draft whose graph is complete.
+/// A step's draft with its finished graph and answers.
 #[derive(Clone)]
-pub(crate) struct Closed {
+pub(crate) struct ClosedDraft {
     pub graph: Graph,
-    pub draft: Draft,
+    pub draft: StepDraft,
     pub answers: Vec<NodeId>,
 }
 
-impl Draft {
+impl StepDraft {
     /// A field of one side, as it stands by now. Its value keeps within `bounds`, in masked lanes too.
     pub fn get(&mut self, graph: &mut Graph, field: Field, side: usize, bounds: Bounds) -> NodeId {
         let key = sided(field, side);
@@ -83,7 +83,7 @@ impl Draft {
     }
 }
 
-impl Closed {
+impl ClosedDraft {
     /// `plan` makes its plan from a graph and outputs. `other` supplies each input that is no field, with its side.
     pub fn finish(
         self,
@@ -103,6 +103,6 @@ impl Closed {
 }
 
 /// Both sides share one trial.
-fn sided(field: Field, side: usize) -> Sided {
+fn sided(field: Field, side: usize) -> SideField {
     (field, if field.level == Level::Trial { 0 } else { side })
 }

@@ -1,6 +1,6 @@
 //! The numbers that a population keeps, and who has them.
 
-/// Who has a field.
+/// Who holds a field: each member, each group, each trial, or each side of an encounter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Level {
     Member,
@@ -10,7 +10,7 @@ pub(crate) enum Level {
     Encounter,
 }
 
-/// A number that steps read and write.
+/// A number that each member, group, trial or encounter of a population has, kept as a column.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Field {
     pub level: Level,

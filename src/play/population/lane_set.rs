@@ -39,26 +39,26 @@ pub(crate) enum Dice<'a> {
 /// The seat of one side in every lane.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Side<'a> {
-    pub anchor: Anchor<'a>,
+    pub anchor: SeatSource<'a>,
     /// If given, it is not the anchor's own seat, but that of his group or trial, moved on by whole rows.
     pub shift: Option<(Level, usize)>,
 }
 
-/// Some seats.
+/// Where the seats of one side's lanes come from.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Anchor<'a> {
+pub(super) enum SeatSource<'a> {
     /// Every one, in order, as far as there are lanes.
     All,
     Listed(&'a [Seat]),
 }
 
-/// An input of a step in every lane.
-pub(super) enum Read<'a> {
+/// One input of a step for every lane: a field where it lies, or a column that was made for it.
+pub(super) enum InputValues<'a> {
     InPlace(Values<'a>),
     Made(Cells),
 }
 
-impl Read<'_> {
+impl InputValues<'_> {
     pub fn values(&self) -> Values<'_> {
         match self {
             Self::InPlace(values) => *values,
@@ -70,7 +70,7 @@ impl Read<'_> {
 impl<'a> LaneSet<'a> {
     /// Every place of the mask's level.
     pub fn under(mask: &'a Mask, occasion: u64) -> Self {
-        let side = Side { anchor: Anchor::All, shift: None };
+        let side = Side { anchor: SeatSource::All, shift: None };
         let dice = Dice::Own(occasion);
         Self {
             sides: [side; 2],
@@ -88,7 +88,7 @@ impl<'a> LaneSet<'a> {
     }
 
     pub fn encounters(seats: [&'a [Seat]; 2], dice: Dice<'a>) -> Self {
-        let sides = seats.map(|seats| Side { anchor: Anchor::Listed(seats), shift: None });
+        let sides = seats.map(|seats| Side { anchor: SeatSource::Listed(seats), shift: None });
         Self { sides, count: seats[0].len(), mask: None, dice, fellows: dice, asked: &[], first: 0 }
     }
 
@@ -100,8 +100,8 @@ impl<'a> LaneSet<'a> {
     /// Some of a list of encounters.
     pub fn part(self, lanes: Range<usize>) -> Self {
         let sides = self.sides.map(|side| match side.anchor {
-            Anchor::Listed(seats) => Side { anchor: Anchor::Listed(&seats[lanes.clone()]), ..side },
-            Anchor::All => unreachable!("only a list is played in parts"),
+            SeatSource::Listed(seats) => Side { anchor: SeatSource::Listed(&seats[lanes.clone()]), ..side },
+            SeatSource::All => unreachable!("only a list is played in parts"),
         });
         let dice = match self.dice {
             Dice::Given(keys) => Dice::Given(&keys[lanes.clone()]),
@@ -122,7 +122,7 @@ impl<'a> LaneSet<'a> {
             Dice::Own(occasion) => occasion,
         };
         let mut keys = vec![Key(0); self.count];
-        if let Side { anchor: Anchor::All, shift: None } = self.sides[0] {
+        if let Side { anchor: SeatSource::All, shift: None } = self.sides[0] {
             population.engine.run(
                 #[inline(always)]
                 || {
@@ -153,9 +153,11 @@ impl<'a> LaneSet<'a> {
         (0..self.count).map(key).collect()
     }
 
-    pub(super) fn read<'p>(&self, population: &'p Population, field: Field, side: usize) -> Read<'p> {
+    pub(super) fn read<'p>(&self, population: &'p Population, field: Field, side: usize) -> InputValues<'p> {
         if field.level == Level::Encounter {
-            return Read::InPlace(population.side(field, side).values().part(self.first..self.first + self.count));
+            return InputValues::InPlace(
+                population.side(field, side).values().part(self.first..self.first + self.count),
+            );
         }
         self.spread(population, population[field].values(), field.level, side)
     }
@@ -167,7 +169,7 @@ impl<'a> LaneSet<'a> {
         column: Values<'p>,
         level: Level,
         side: usize,
-    ) -> Read<'p> {
+    ) -> InputValues<'p> {
         let Side { anchor, shift } = self.sides[side];
         let (column, level) = match shift {
             None => (column, level),
@@ -179,12 +181,14 @@ impl<'a> LaneSet<'a> {
         };
         let period = if level == Level::Trial { population.per_trial() } else { population.per_group() };
         match anchor {
-            Anchor::All if column.count() >= self.count => Read::InPlace(column.part(0..self.count)),
-            Anchor::All => Read::Made(Cells::repeat(column, self.count)),
-            Anchor::Listed(seats) if level == Level::Member => {
-                Read::Made(Cells::gather(column, seats, |seat| seat as usize))
+            SeatSource::All if column.count() >= self.count => InputValues::InPlace(column.part(0..self.count)),
+            SeatSource::All => InputValues::Made(Cells::repeat(column, self.count)),
+            SeatSource::Listed(seats) if level == Level::Member => {
+                InputValues::Made(Cells::gather(column, seats, |seat| seat as usize))
             }
-            Anchor::Listed(seats) => Read::Made(Cells::gather(column, seats, move |seat| period.place(seat))),
+            SeatSource::Listed(seats) => {
+                InputValues::Made(Cells::gather(column, seats, move |seat| period.place(seat)))
+            }
         }
     }
 }
@@ -193,8 +197,8 @@ impl Side<'_> {
     #[inline]
     pub fn seat(self, population: &Population, lane: usize) -> Seat {
         let own = match self.anchor {
-            Anchor::All => lane as Seat,
-            Anchor::Listed(seats) => seats[lane],
+            SeatSource::All => lane as Seat,
+            SeatSource::Listed(seats) => seats[lane],
         };
         self.shift.map_or(own, |(within, offset)| (offset + population.place(within, own)) as Seat)
     }

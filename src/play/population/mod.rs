@@ -20,11 +20,11 @@ mod tests;
 mod trace;
 
 pub(crate) use cells::Cells;
-pub(crate) use draft::{Closed, Draft};
+pub(crate) use draft::{ClosedDraft, StepDraft};
 pub(crate) use field::{Field, FieldList, GROUP, Level, PRESENT, Seat, fields};
 pub(crate) use lane_set::{Dice, LaneSet};
 pub(crate) use mask::{Mask, raised};
-pub(crate) use others::Others;
+pub(crate) use others::LookedAt;
 pub(crate) use step::{Aggregate, Input, Step};
 pub(crate) use store::Population;
 pub(crate) use trace::{Change, Trace};

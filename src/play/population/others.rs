@@ -3,9 +3,9 @@
 use super::field::{Level, PRESENT, Seat};
 use super::store::Population;
 
-/// Those whom an asker looks across.
+/// Those whom a look goes across, seen from the one who asks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Others {
+pub(crate) enum LookedAt {
     /// The members of his group, with him or without.
     Group,
     RestOfGroup,
@@ -16,7 +16,7 @@ pub(crate) enum Others {
     Groups,
 }
 
-impl Others {
+impl LookedAt {
     /// Their level, and that of what holds them and the asker.
     pub(super) fn levels(self) -> (Level, Level) {
         match self {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::cells::Cells;
 use super::field::{Field, Level, Seat};
-use super::lane_set::{Anchor, LaneSet, Read};
+use super::lane_set::{InputValues, LaneSet, SeatSource};
 use super::mask::Mask;
-use super::others::Others;
+use super::others::LookedAt;
 use super::store::Population;
 use super::trace::{Change, Trace};
 use crate::error::Problem;
@@ -33,7 +33,7 @@ pub(crate) enum Input {
 /// One number made of what each of some others answers. It is 0 if there are none.
 pub(crate) struct Aggregate {
     pub function: Function,
-    pub over: Others,
+    pub over: LookedAt,
     /// One other's answer. Its inputs of [`Input::Asked`] are the answers of `asked`.
     pub each: Step,
     /// Worked out for the askers.
@@ -113,15 +113,15 @@ impl Step {
 
     /// Its inputs in every lane.
     pub fn gather(&self, population: &Population, lanes: LaneSet) -> Result<Vec<Vec<i64>>, Problem> {
-        let wide = |read: Read| (0..lanes.count).map(|lane| read.values().at(lane)).collect();
+        let wide = |read: InputValues| (0..lanes.count).map(|lane| read.values().at(lane)).collect();
         Ok(self.read(population, lanes)?.into_iter().map(wide).collect())
     }
 
-    fn read<'p>(&self, population: &'p Population, lanes: LaneSet<'p>) -> Result<Vec<Read<'p>>, Problem> {
+    fn read<'p>(&self, population: &'p Population, lanes: LaneSet<'p>) -> Result<Vec<InputValues<'p>>, Problem> {
         let read = |(input, side): &(Input, usize)| match input {
             Input::Field(field) => Ok(lanes.read(population, *field, *side)),
-            Input::Aggregate(aggregate) => aggregate.work_out(population, lanes, *side).map(Read::Made),
-            Input::Asked(index) => Ok(Read::InPlace(lanes.asked[*index].values())),
+            Input::Aggregate(aggregate) => aggregate.work_out(population, lanes, *side).map(InputValues::Made),
+            Input::Asked(index) => Ok(InputValues::InPlace(lanes.asked[*index].values())),
         };
         self.inputs.iter().map(read).collect()
     }
@@ -129,7 +129,7 @@ impl Step {
     pub(super) fn evaluate(&self, population: &Population, set: LaneSet, traced: bool) -> Result<Vec<Cells>, Problem> {
         let engine = population.engine;
         let read = self.read(population, set)?;
-        let inputs: Vec<Values> = read.iter().map(Read::values).collect();
+        let inputs: Vec<Values> = read.iter().map(InputValues::values).collect();
         let keys = self.evaluator.rolls().then(|| set.keys(population));
         let keys = keys.as_deref().map_or(Keys::Trials { seed: 0, first: 0 }, Keys::Given);
         let lanes = Lanes { mask: set.mask.map(Mask::flags), ..Lanes::new(set.count, keys, &inputs) };
@@ -164,7 +164,7 @@ impl Step {
     fn trace(&self, population: &Population, set: LaneSet, lanes: Lanes) -> Result<(), Problem> {
         let Some(journal) = &population.journal else { return Ok(()) };
         let mut order: Vec<usize> = (0..set.count).filter(|&lane| set.takes_part(lane)).collect();
-        if matches!(set.sides[0].anchor, Anchor::All) {
+        if matches!(set.sides[0].anchor, SeatSource::All) {
             order.sort_by_key(|&lane| population.place(Level::Group, lane as Seat));
         }
         for lane in order {
@@ -203,8 +203,8 @@ impl Write {
         }
         let side = lanes.sides[self.side];
         match (side.anchor, lanes.mask) {
-            (Anchor::Listed(seats), None) => self.scatter(population, values, seats),
-            (Anchor::All, Some(mask)) if !self.adds && population.count(self.field.level) == lanes.count => {
+            (SeatSource::Listed(seats), None) => self.scatter(population, values, seats),
+            (SeatSource::All, Some(mask)) if !self.adds && population.count(self.field.level) == lanes.count => {
                 population[self.field].blend(engine, values, mask.flags());
             }
             _ => {

@@ -18,8 +18,8 @@ pub(crate) struct Population {
     /// How many groups a trial has, and how many places a group.
     groups: usize,
     places: usize,
-    per_trial: Period,
-    per_group: Period,
+    per_trial: FastDivisor,
+    per_group: FastDivisor,
     levels: Vec<Level>,
     /// Only an encounter's field has a second side.
     columns: Vec<[Cells; 2]>,
@@ -31,12 +31,12 @@ pub(crate) struct Population {
 
 /// The length of a column, ready to divide seats by without a division.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Period {
+pub(crate) struct FastDivisor {
     length: u64,
     inverse: u64,
 }
 
-impl Period {
+impl FastDivisor {
     /// Quotients are exact while a seat times the length is below 2 to this power.
     const BITS: u32 = 40;
 
@@ -67,8 +67,8 @@ impl Population {
             keys,
             groups,
             places: 0,
-            per_trial: Period::new(trials),
-            per_group: Period::new(groups * trials),
+            per_trial: FastDivisor::new(trials),
+            per_group: FastDivisor::new(groups * trials),
             levels: fields.0.clone(),
             columns: vec![Default::default(); fields.0.len()],
             sizes: vec![0; groups * trials],
@@ -118,12 +118,12 @@ impl Population {
     }
 
     #[inline(always)]
-    pub fn per_trial(&self) -> Period {
+    pub fn per_trial(&self) -> FastDivisor {
         self.per_trial
     }
 
     #[inline(always)]
-    pub fn per_group(&self) -> Period {
+    pub fn per_group(&self) -> FastDivisor {
         self.per_group
     }
 

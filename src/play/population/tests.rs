@@ -24,10 +24,10 @@ fn populated(engine: Engine) -> (Population, Field, Field) {
     (population, worth, fund)
 }
 
-fn step(rules: impl FnOnce(&mut Graph, &mut Draft) -> Vec<NodeId>) -> Step {
+fn step(rules: impl FnOnce(&mut Graph, &mut StepDraft) -> Vec<NodeId>) -> Step {
     let (mut graph, mut draft) = Default::default();
     let answers = rules(&mut graph, &mut draft);
-    Closed { graph, draft, answers }.finish(Plan::step, |_| unreachable!())
+    ClosedDraft { graph, draft, answers }.finish(Plan::step, |_| unreachable!())
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::eval::Evaluator;
 use crate::eval::scalar::{Stage, Walker};
 use crate::play::story::described;
 
-/// Enough to play a lane again.
+/// One lane of a step, kept so that a story can play it again and tell its rolls.
 #[derive(Clone)]
 pub(crate) struct Trace {
     pub(super) evaluator: Arc<Evaluator>,

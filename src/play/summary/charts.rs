@@ -1,6 +1,6 @@
 //! Charts that several kinds share.
 
-use super::view::{Measured, View};
+use super::view::{NamedFigure, View};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::answer::results::{Curve, Point};
 use crate::play::metrics::SURVIVAL;
@@ -18,7 +18,7 @@ pub(crate) fn bars(
     name: &str,
     title: String,
     measure: &str,
-    members: &[Measured],
+    members: &[NamedFigure],
     even: Option<f64>,
 ) -> Chart {
     let series = |view: &View| {
@@ -40,7 +40,7 @@ pub(crate) fn survival(title: String, measure: &str, along: &str, series: Vec<Se
 }
 
 /// The metrics `survival.N`, for as long as enough men fought so many bouts.
-pub(crate) fn well_trodden<'a>(view: &View<'a>) -> Vec<Measured<'a>> {
+pub(crate) fn well_trodden<'a>(view: &View<'a>) -> Vec<NamedFigure<'a>> {
     let mut steps = view.family(&SURVIVAL);
     let enough = steps.iter().take_while(|step| step.row.n.is_none_or(|men| men >= FEWEST_AT_RISK)).count();
     steps.truncate(enough.max(1));

@@ -1,6 +1,6 @@
 //! One kind's sentences, charts and choice of metrics.
 
-use super::view::Measured;
+use super::view::NamedFigure;
 use crate::answer::chart::Chart;
 use crate::answer::{Text, TextTable};
 use crate::stats::metric_key::MetricKey;
@@ -19,11 +19,11 @@ pub(crate) struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub fn lead(&mut self, figures: impl IntoIterator<Item = Measured<'a>>) {
+    pub fn lead(&mut self, figures: impl IntoIterator<Item = NamedFigure<'a>>) {
         self.leading.extend(figures.into_iter().map(|figure| &figure.row.key));
     }
 
-    pub fn note(&mut self, figures: impl IntoIterator<Item = Measured<'a>>) {
+    pub fn note(&mut self, figures: impl IntoIterator<Item = NamedFigure<'a>>) {
         self.notable.extend(figures.into_iter().map(|figure| &figure.row.key));
     }
 }

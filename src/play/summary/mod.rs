@@ -6,4 +6,4 @@ pub(crate) mod rivals;
 mod view;
 
 pub(crate) use draft::Summary;
-pub(crate) use view::{Measured, View};
+pub(crate) use view::{NamedFigure, View};

@@ -1,7 +1,7 @@
 //! Who wins, for every kind that has a winner.
 
 use super::draft::Summary;
-use super::view::{Measured, View};
+use super::view::{NamedFigure, View};
 use crate::answer::{Text, text};
 use crate::play::metrics::DRAW_RATE;
 use crate::play::summary::charts;
@@ -49,7 +49,7 @@ pub(crate) fn draws<'a>(base: &View<'a>, summary: &mut Summary<'a>) {
 }
 
 /// The finding, and a shorter form of it to head a chart.
-fn verdict(base: &View, ranked: &[Measured], rivalry: &Rivalry) -> Option<(Text, String)> {
+fn verdict(base: &View, ranked: &[NamedFigure], rivalry: &Rivalry) -> Option<(Text, String)> {
     let Rivalry { trials, each: who, .. } = *rivalry;
     let (&first, &last) = (ranked.first()?, ranked.last()?);
     let wins = first.of(&format!("of {trials}"));

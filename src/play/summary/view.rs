@@ -11,7 +11,7 @@ use crate::stats::metric_key::{MetricFamily, MetricKey, Subject};
 /// As many variants as one chart can tell apart.
 const MAX_DRAWN: usize = 6;
 
-/// One variant's figures, by key.
+/// One variant's figures, as a kind looks them up to summarise a run.
 pub(crate) struct View<'a> {
     pub results: &'a Results,
     pub variant: &'a str,
@@ -20,7 +20,7 @@ pub(crate) struct View<'a> {
 
 /// A figure that has a value, under the name of whoever it belongs to.
 #[derive(Clone, Copy)]
-pub(crate) struct Measured<'a> {
+pub(crate) struct NamedFigure<'a> {
     pub name: &'a str,
     pub row: &'a Estimate,
     pub value: f64,
@@ -48,17 +48,17 @@ impl<'a> View<'a> {
         }
     }
 
-    pub fn get(&self, key: &MetricKey) -> Option<Measured<'a>> {
-        self.rows.get(key).and_then(|row| Measured::new(row.key.subject_name(), row))
+    pub fn get(&self, key: &MetricKey) -> Option<NamedFigure<'a>> {
+        self.rows.get(key).and_then(|row| NamedFigure::new(row.key.subject_name(), row))
     }
 
     /// The metric of a family that has but one.
-    pub fn whole(&self, family: &'static MetricFamily) -> Option<Measured<'a>> {
+    pub fn whole(&self, family: &'static MetricFamily) -> Option<NamedFigure<'a>> {
         self.get(&family.key())
     }
 
     /// Each of a family that has a value, in the scenario's order.
-    pub fn family(&self, family: &MetricFamily) -> Vec<Measured<'a>> {
+    pub fn family(&self, family: &MetricFamily) -> Vec<NamedFigure<'a>> {
         self.rows.keys().filter(|key| key.is_in(family)).filter_map(|key| self.get(key)).collect()
     }
 
@@ -66,11 +66,11 @@ impl<'a> View<'a> {
     pub fn grid(
         &self,
         who: &str,
-        members: &[Measured],
+        members: &[NamedFigure],
         columns: &[(&str, &'static MetricFamily)],
     ) -> Option<TextTable> {
         let columns: Vec<_> = columns.iter().filter(|(_, family)| !self.family(family).is_empty()).collect();
-        let row = |member: &Measured| {
+        let row = |member: &NamedFigure| {
             let figures =
                 columns.iter().map(|(_, family)| text![self.get(&family.of(member.name)).map(|it| it.stated())]);
             [member.name.into()].into_iter().chain(figures).collect::<Vec<Text>>()
@@ -81,7 +81,7 @@ impl<'a> View<'a> {
     }
 
     /// The same as `family`, greatest first.
-    pub fn ranked(&self, family: &MetricFamily) -> Vec<Measured<'a>> {
+    pub fn ranked(&self, family: &MetricFamily) -> Vec<NamedFigure<'a>> {
         let mut members = self.family(family);
         members.sort_by(|one, other| other.value.total_cmp(&one.value));
         members
@@ -96,14 +96,14 @@ impl<'a> View<'a> {
     }
 
     /// Whether two of a field of rivals really differ. What one gains the other may lose, so their doubts add up.
-    pub fn are_apart(&self, one: Measured, other: Measured, field: usize) -> bool {
+    pub fn are_apart(&self, one: NamedFigure, other: NamedFigure, field: usize) -> bool {
         let (value, low, high) = (one.value - other.value, one.low - other.high, one.high - other.low);
         let gap = Estimate { value: Some(value), low: Some(low), high: Some(high), ..one.row.clone() };
         gap.is_real(self.results.method, field * (field - 1) / 2)
     }
 }
 
-impl<'a> Measured<'a> {
+impl<'a> NamedFigure<'a> {
     pub fn new(name: &'a str, row: &'a Estimate) -> Option<Self> {
         Dot::of(0, row).map(|Dot { value, low, high, .. }| Self { name, row, value, low, high })
     }

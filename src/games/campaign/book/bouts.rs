@@ -24,7 +24,7 @@ pub(super) const OF_A_DRAW: [&str; 4] = ["first_ending", "second_ending", "first
 const MAX_WOUNDS: i64 = 10_000;
 const MAX_ROUND: i64 = 10_000;
 
-/// One row, and what it says of its bout.
+/// A bout that was fought at the table, as one row of a results sheet gives it.
 pub(super) struct GivenBout<'s> {
     pub row: &'s SheetRow,
     pub cells: Filled<'s>,

@@ -13,7 +13,7 @@ use crate::rules::sheet::SheetWriter;
 use crate::rules::tree::{Roster, RosterMan};
 use crate::words::spoken;
 
-/// One man as he stands, or as he left.
+/// One man's row of the new roster: as he stands, or as he left.
 pub(super) struct ManEntry {
     pub id: usize,
     pub stable: usize,
@@ -23,14 +23,14 @@ pub(super) struct ManEntry {
     pub cells: IndexMap<String, String>,
 }
 
-/// The listener that notes each man as he leaves.
-pub(super) struct Scribe<'a> {
+/// The listener that notes how each man stood when he left the campaign.
+pub(super) struct LeaverLog<'a> {
     pub campaign: &'a Campaign,
     pub names: &'a [String],
     pub entries: Vec<ManEntry>,
 }
 
-impl Listener for Scribe<'_> {
+impl Listener for LeaverLog<'_> {
     fn hear(&mut self, event: &Event, world: &World, _: &[Trace]) {
         let Event::Leaving(men) = event else { return };
         let entry = |(&seat, &fate)| ManEntry { fate, ..ManEntry::of(self.campaign, self.names, world, seat) };

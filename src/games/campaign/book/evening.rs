@@ -1,8 +1,8 @@
 //! One evening: the bouts of a sheet, settled by the steps that are simulated, and then the time between games.
 
-use super::entries::{self, ManEntry, Scribe};
+use super::entries::{self, LeaverLog, ManEntry};
 use super::history::History;
-use super::recorder::Recorder;
+use super::recorder::ResultsRecorder;
 use super::{bouts, names, vetting};
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
@@ -11,9 +11,9 @@ use crate::games::campaign::fields::{Fate, HONOURS, RUDII, SCORE};
 use crate::games::campaign::past::UNLISTED;
 use crate::games::campaign::play::Play;
 use crate::games::campaign::roster;
-use crate::games::campaign::state::Spelt;
+use crate::games::campaign::state::WrittenValue;
 use crate::games::campaign::steps::Purpose;
-use crate::games::campaign::story::Chronicler;
+use crate::games::campaign::story::StoryListener;
 use crate::games::campaign::world::{DiceStream, World};
 use crate::play::game::Batch;
 use crate::play::population::{LaneSet, Level, Mask, Seat};
@@ -25,15 +25,15 @@ use crate::rules::sheet::Sheet;
 /// Enough to found every stable, and to fill every berth again.
 const MAX_NEWCOMERS: usize = 2 * MAX_STABLES * MAX_BERTHS;
 
-/// How far an evening is played.
+/// How far `record` plays an evening.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stop {
+pub(crate) enum StopAt {
     BeforeTheAuction,
     BeforeTheNextGames,
 }
 
-/// The values of a stable or the arena, by their keys.
-pub(crate) type Lines = Vec<(String, Spelt)>;
+/// The lines that a book keeps for a stable or the arena: each key with its value.
+pub(crate) type StateLines = Vec<(String, WrittenValue)>;
 
 /// What happened at one games, and how the campaign then stands.
 pub(crate) struct Evening {
@@ -43,7 +43,7 @@ pub(crate) struct Evening {
     pub bouts: usize,
     pub story: Vec<Beat>,
     pub stables: Vec<StableStanding>,
-    pub arena: Lines,
+    pub arena: StateLines,
     pub barred: Vec<String>,
     pub leavers: Vec<Leaver>,
     /// The text of each file.
@@ -60,7 +60,7 @@ pub(crate) struct StableStanding {
     pub accolades: i64,
     pub rudii: i64,
     pub men: Vec<String>,
-    pub lines: Lines,
+    pub lines: StateLines,
 }
 
 /// A man whose career ended.
@@ -76,7 +76,7 @@ pub(crate) fn record(
     sheet: &Sheet,
     earlier: Option<&History>,
     seed: u64,
-    stop: Stop,
+    stop: StopAt,
 ) -> Result<Evening> {
     let campaign = &Campaign::new(rules, Purpose::SingleBouts(&[]))?;
     let roster = roster::roster(rules).ok_or_else(|| {
@@ -90,9 +90,9 @@ pub(crate) fn record(
     let used = campaign.names.iter().map(String::as_str).chain(earlier.into_iter().flat_map(History::names));
     let names = &campaign.names.iter().cloned().chain(names::unused(used).take(MAX_NEWCOMERS)).collect::<Vec<_>>();
     let history = History::continued(earlier, roster.separator)?;
-    let mut recorder = Recorder { campaign, roster, names, history };
-    let mut chronicler = Chronicler::at_the_table(campaign, names);
-    let mut scribe = Scribe { campaign, names, entries: Vec::new() };
+    let mut recorder = ResultsRecorder { campaign, roster, names, history };
+    let mut chronicler = StoryListener::at_the_table(campaign, names);
+    let mut scribe = LeaverLog { campaign, names, entries: Vec::new() };
     let batch = Batch { seed, trials: 0..1, engine: Engine::Scalar, rows: false };
     let mut play = Play::new(campaign, &batch, vec![&mut chronicler, &mut scribe]);
 
@@ -103,7 +103,7 @@ pub(crate) fn record(
     recorder.fight(&mut play, &given)?;
     play.block.set_time(game, campaign.steps.rounds);
     let goes_on = play.close_games()?;
-    if goes_on && stop == Stop::BeforeTheNextGames {
+    if goes_on && stop == StopAt::BeforeTheNextGames {
         play.between_games()?;
     }
 
@@ -135,7 +135,7 @@ pub(crate) fn record(
     })
 }
 
-impl Recorder<'_> {
+impl ResultsRecorder<'_> {
     fn check_counts(&self, entries: &[ManEntry]) -> Result<(), Problem> {
         let below = entries.iter().filter(|entry| entry.fate == Fate::Stays).find_map(|entry| {
             let (column, count) = roster::COUNTS.into_iter().zip(entry.counts).find(|(_, count)| *count < 0)?;
@@ -147,7 +147,7 @@ impl Recorder<'_> {
         below.map_or(Ok(()), |cause| Err(Problem::new(cause).help("bound the rule that lowers it, with `max(0, …)`")))
     }
 
-    fn lines(&self, world: &World, level: Level, seat: Seat) -> Lines {
+    fn lines(&self, world: &World, level: Level, seat: Seat) -> StateLines {
         let keys = self.campaign.state.iter().filter(|key| key.is_of(level));
         keys.map(|key| (key.name.clone(), key.spell(world.population.at(key.field, seat), self.names))).collect()
     }
@@ -166,7 +166,8 @@ impl Recorder<'_> {
                 self.roster.departed.iter().filter(is_its).map(|man| roster::count(man, "accolades").unwrap_or(0));
             let listed: i64 = own().map(|entry| entry.accolades()).chain(earlier).sum();
             let mut lines = self.lines(world, Level::Group, stable as Seat);
-            lines.extend((accolades != listed).then(|| (UNLISTED.to_owned(), Spelt::Number(accolades - listed))));
+            lines
+                .extend((accolades != listed).then(|| (UNLISTED.to_owned(), WrittenValue::Number(accolades - listed))));
             StableStanding {
                 name: trainers[stable].name.clone(),
                 score: scores.as_ref().map(|scores| scores.at(stable)),

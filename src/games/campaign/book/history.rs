@@ -18,13 +18,13 @@ pub(super) const GAMES: &str = "games";
 /// Who gave a verdict that was rolled for. Any other is the table's.
 pub(super) const ROLLED: &str = "munus";
 
-/// The file as it was read.
+/// Every bout that a book has recorded: the rows of `history.csv`.
 pub(crate) struct History {
     pub(super) sheet: Sheet,
 }
 
-/// The men of a history. One whose traits have changed is there once for each set of them.
-pub(super) struct Guests {
+/// The men whom a history names, as they entered their bouts. One whose traits have changed is there once for each set.
+pub(super) struct HistoryMen {
     pub men: Vec<RosterMan>,
     /// Their places, for each bout that was fought.
     pub pairs: Vec<[usize; 2]>,
@@ -93,7 +93,7 @@ impl History {
         SIDES.into_iter().flat_map(|side| self.sheet.column(side)).map(|cell| cell.text.as_str())
     }
 
-    pub(super) fn guests(&self, rules: &Table) -> Result<Guests> {
+    pub(super) fn guests(&self, rules: &Table) -> Result<HistoryMen> {
         let counters = roster::counters(rules);
         let is_lasting = |key: &str| !(COUNTS.contains(&key) || counters.contains(key) || key == MENDING_COLUMN);
         let (mut men, mut pairs) = (IndexMap::new(), Vec::new());
@@ -118,6 +118,6 @@ impl History {
             }
             pairs.push(pair);
         }
-        Ok(Guests { men: men.into_values().collect(), pairs })
+        Ok(HistoryMen { men: men.into_values().collect(), pairs })
     }
 }

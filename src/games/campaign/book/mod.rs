@@ -13,9 +13,9 @@ mod vetting;
 
 pub(crate) use bouts::RESULTS;
 pub(super) use bouts::{blank_sheet, leave_to_the_dice};
-pub(crate) use evening::{Evening, Leaver, Lines, StableStanding, Stop, record};
+pub(crate) use evening::{Evening, Leaver, StableStanding, StateLines, StopAt, record};
 pub(crate) use history::History;
-pub(crate) use replays::{Expected, HEAVY, Happened, Replays};
+pub(crate) use replays::{ActualBout, HEAVY, HistoryReplayer, ReplayCounts};
 
 pub(crate) use super::past::VERSION;
-pub(crate) use super::state::Spelt;
+pub(crate) use super::state::WrittenValue;

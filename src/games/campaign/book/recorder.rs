@@ -19,8 +19,8 @@ use crate::rules::sheet::SheetWriter;
 use crate::rules::tree::Roster;
 use crate::words::spoken;
 
-/// Takes the rows of a sheet through play, and into the history.
-pub(super) struct Recorder<'a> {
+/// Plays the rows of a results sheet in place of bouts, and adds them to the history.
+pub(super) struct ResultsRecorder<'a> {
     pub campaign: &'a Campaign,
     pub roster: &'a Roster,
     pub names: &'a [String],
@@ -35,7 +35,7 @@ fn round_length(bouts: &[GivenBout]) -> usize {
     bouts.iter().take_while(|bout| is_fresh(bout) && is_alike(bout)).count().max(1)
 }
 
-impl Recorder<'_> {
+impl ResultsRecorder<'_> {
     pub fn fight(&mut self, play: &mut Play, mut given: &[GivenBout]) -> Result<()> {
         let mut round = 0;
         // A bout has the dice of its place in its round, as a simulated one has.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::bouts::{self, GivenBout};
-use super::history::{self, GAMES, Guests, History, ROLLED};
+use super::history::{self, GAMES, History, HistoryMen, ROLLED};
 use crate::error::{Error, Problem, Result};
 use crate::eval::Engine;
 use crate::games::campaign::bound::Campaign;
@@ -26,18 +26,18 @@ const BANDS: [i64; 5] = [0, 20, 40, HEAVY, 80];
 /// More wounds than this in one bout are heavy.
 pub(crate) const HEAVY: i64 = 60;
 
-/// A history, bound to one variant's rules.
-pub(crate) struct Replays<'h> {
+/// Plays each bout of a history again and again under one variant's rules, to see how often it would go as it did.
+pub(crate) struct HistoryReplayer<'h> {
     campaign: Campaign,
     given: Vec<GivenBout<'h>>,
     /// For each bout, the fields of each side as it began.
     starts: Vec<Vec<(Field, usize, i64)>>,
-    pub happened: Vec<Happened>,
+    pub happened: Vec<ActualBout>,
 }
 
 /// How one bout went at the table.
 #[derive(Clone)]
-pub(crate) struct Happened {
+pub(crate) struct ActualBout {
     pub stables: [usize; 2],
     pub winner: Option<usize>,
     pub dead: [bool; 2],
@@ -50,7 +50,7 @@ pub(crate) struct Happened {
 
 /// How often each thing happened in the replays of one bout.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Expected {
+pub(crate) struct ReplayCounts {
     pub plays: u32,
     pub wins: [u32; 2],
     pub deaths: [u32; 2],
@@ -76,7 +76,7 @@ fn details(endings: [i64; 2], taken: [i64; 2]) -> [i64; 4] {
     ]
 }
 
-impl std::ops::Add for Expected {
+impl std::ops::Add for ReplayCounts {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -95,7 +95,7 @@ impl std::ops::Add for Expected {
     }
 }
 
-impl<'h> Replays<'h> {
+impl<'h> HistoryReplayer<'h> {
     pub fn new(rules: &Rules, history: &'h History) -> Result<Self> {
         let guests = history.guests(rules)?;
         let campaign = Campaign::new(rules, Purpose::SingleBouts(&guests.men))?;
@@ -126,7 +126,7 @@ impl<'h> Replays<'h> {
     fn add(
         &mut self,
         bout: &GivenBout,
-        guests: &Guests,
+        guests: &HistoryMen,
         pair: [usize; 2],
         surroundings: &[(String, usize, StateKey)],
     ) -> Result<()> {
@@ -169,7 +169,7 @@ impl<'h> Replays<'h> {
         };
         let is_rolled = |side| bout.cells.get(history::verdict_by(side).as_str()).is_some_and(|by| by.text == ROLLED);
         let taken = [0, 1].map(|side| bout.wounds[side] - wounds_before[side]);
-        self.happened.push(Happened {
+        self.happened.push(ActualBout {
             is_bloody: taken[0].max(taken[1]) > HEAVY,
             stables,
             winner: bout.loser().map(|loser| 1 - loser),
@@ -183,7 +183,7 @@ impl<'h> Replays<'h> {
     }
 
     /// Plays each bout at least `plays` times, in each of some lots that share no dice.
-    pub fn play(&self, seed: u64, engine: Engine, lots: usize, plays: u64) -> Result<Vec<Vec<Expected>>> {
+    pub fn play(&self, seed: u64, engine: Engine, lots: usize, plays: u64) -> Result<Vec<Vec<ReplayCounts>>> {
         let count = self.given.len();
         let copies = (LANES / count).clamp(1, plays as usize);
         let batch = Batch { seed, trials: 0..(count * copies) as u64, engine, rows: false };
@@ -217,9 +217,9 @@ impl<'h> Replays<'h> {
         bouts
     }
 
-    fn lot(&self, world: &mut World, bouts: &mut Bouts, passes: Range<u64>) -> Result<Vec<Expected>> {
+    fn lot(&self, world: &mut World, bouts: &mut Bouts, passes: Range<u64>) -> Result<Vec<ReplayCounts>> {
         let (steps, single) = (&self.campaign.steps, self.campaign.steps.single());
-        let mut all = vec![Expected::default(); self.given.len()];
+        let mut all = vec![ReplayCounts::default(); self.given.len()];
         let lasting =
             single.given.writes.iter().filter(|write| write.field.level != Level::Encounter && write.side == 0);
         let before: Vec<_> = lasting.map(|write| (write.field, world.population[write.field].clone())).collect();
@@ -259,7 +259,7 @@ impl<'h> Replays<'h> {
         Ok(all)
     }
 
-    fn count(&self, world: &World, bouts: &Bouts, all: &mut [Expected]) {
+    fn count(&self, world: &World, bouts: &Bouts, all: &mut [ReplayCounts]) {
         let population = &world.population;
         let [endings, dead] = [ENDING, DEAD].map(|field| [0, 1].map(|side| population.side(field, side).small()));
         let wounds = &population[WOUNDS];

@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use proptest::sample::subsequence;
 
 use super::bouts::{self, RESULTS, SIDES};
-use super::entries::{self, ManEntry, Scribe};
-use super::{Stop, names, record};
+use super::entries::{self, LeaverLog, ManEntry};
+use super::{StopAt, names, record};
 use crate::error::Source;
 use crate::formula::tests::seeded;
 use crate::games::campaign::bound::Campaign;
@@ -117,7 +117,7 @@ proptest! {
         let unused = names::unused(campaign.names.iter().map(String::as_str));
         let names = &campaign.names.iter().cloned().chain(unused.take(9)).collect::<Vec<_>>();
         let mut onlooker = Onlooker { campaign, rows: Vec::new(), first: 0 };
-        let mut scribe = Scribe { campaign, names, entries: Vec::new() };
+        let mut scribe = LeaverLog { campaign, names, entries: Vec::new() };
         let batch = Batch { seed, trials: 0..1, engine: fastest(), rows: false };
         let mut play = Play::new(campaign, &batch, vec![&mut onlooker, &mut scribe]);
         play.found().unwrap();
@@ -136,7 +136,7 @@ proptest! {
         let sheet = Sheet::parse(&Source::new("sheet", sheet.text()), &RESULTS).unwrap();
         // Were the sheet's verdicts ignored, this crowd would show it.
         sets.push("mercy.threshold=99".into());
-        let evening = record(&load(SCENARIO, &sets).unwrap().base, &sheet, None, seed, Stop::BeforeTheAuction).unwrap();
+        let evening = record(&load(SCENARIO, &sets).unwrap().base, &sheet, None, seed, StopAt::BeforeTheAuction).unwrap();
 
         let simulated = entries::next_roster(roster::roster(&rules).unwrap(), &men);
         prop_assert_eq!(sorted_lines(&evening.roster), sorted_lines(&simulated));

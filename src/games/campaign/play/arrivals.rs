@@ -2,16 +2,16 @@
 
 use super::block::Block;
 use super::men;
-use super::wishes::Wishes;
+use super::wishes::TypeChoices;
 use crate::error::{Problem, Result};
 use crate::games::campaign::events::Event;
 use crate::games::campaign::fields::{BERTHS, PURCHASES, SKILL};
 use crate::games::campaign::steps::{Arrival, ROLLED};
-use crate::games::campaign::world::{DiceStream, Origin};
+use crate::games::campaign::world::{DiceStream, ManOrigin};
 use crate::play::population::{LaneSet, Level, Mask, Seat};
 use crate::rules::roster::MAX_BERTHS;
 
-pub(super) fn welcome_arrivals(block: &mut Block, wishes: &Wishes) -> Result<()> {
+pub(super) fn welcome_arrivals(block: &mut Block, wishes: &TypeChoices) -> Result<()> {
     block
         .campaign
         .steps
@@ -22,7 +22,7 @@ pub(super) fn welcome_arrivals(block: &mut Block, wishes: &Wishes) -> Result<()>
 }
 
 /// A man of a named type comes whatever is barred. One who is rolled does not come if no type is open.
-fn welcome(block: &mut Block, wishes: &Wishes, index: usize, arrival: &Arrival) -> Result<()> {
+fn welcome(block: &mut Block, wishes: &TypeChoices, index: usize, arrival: &Arrival) -> Result<()> {
     let stables = block.spread(&block.going, Level::Group);
     let lanes = LaneSet::under(&stables, block.world.occasion(DiceStream::Arriving));
     let [when, kinds, skills] = arrival.step.ask(&mut block.world.population, lanes)?;
@@ -47,7 +47,7 @@ fn welcome(block: &mut Block, wishes: &Wishes, index: usize, arrival: &Arrival) 
         population.set(PURCHASES, stable, population.at(PURCHASES, stable).min(open));
     }
     block.emit(Event::Arriving { arrival: index, stables: &gaining });
-    men::enrol(block, &newcomers, Origin::Arrived, None)
+    men::enrol(block, &newcomers, ManOrigin::Arrived, None)
 }
 
 fn find_berth(block: &mut Block, stable: Seat, arrival: &Arrival) -> Result<()> {

@@ -7,15 +7,15 @@ use crate::play::population::Field;
 use rand::RngExt;
 
 use super::block::Block;
-use super::wishes::Wishes;
+use super::wishes::TypeChoices;
 use crate::error::Result;
 use crate::games::campaign::events::{Event, Exclusions};
 use crate::games::campaign::fields::*;
-use crate::games::campaign::trainer::{Founder, Wish};
-use crate::games::campaign::world::{DiceStream, Origin};
+use crate::games::campaign::trainer::{FoundingPick, TypeWish};
+use crate::games::campaign::world::{DiceStream, ManOrigin};
 use crate::play::population::{Cells, GROUP, Level, Mask, Seat};
 
-pub(super) fn found(block: &mut Block, wishes: &mut Wishes) -> Result<()> {
+pub(super) fn found(block: &mut Block, wishes: &mut TypeChoices) -> Result<()> {
     let Campaign { steps, past, .. } = block.campaign;
     for field in [GAME, ROUND, PLACE] {
         block.world.population[field].fill(1);
@@ -94,13 +94,13 @@ fn choose(block: &mut Block, stable: Seat) -> Option<usize> {
     };
     let prefers = trainer.prefers.named().or_else(|| any_but(trainer.excludes.named())).unwrap_or(0);
     block.world.population[PREFERS].set(stable as usize, prefers as i64);
-    if trainer.excludes == Wish::Random { any_but(Some(prefers)) } else { trainer.excludes.named() }
+    if trainer.excludes == TypeWish::Random { any_but(Some(prefers)) } else { trainer.excludes.named() }
 }
 
 /// Bars the types that stay excluded, and finds the stables that must start again.
 fn settle_exclusions(
     block: &mut Block,
-    wishes: &mut Wishes,
+    wishes: &mut TypeChoices,
     campaign: usize,
     named: &[Option<usize>],
     blackball_at: &Cells,
@@ -133,9 +133,9 @@ fn choose_again(block: &mut Block, stable: Seat, exclusions: &Exclusions) {
     }
 }
 
-fn wanted_by(block: &Block, wishes: &Wishes, stable: Seat) -> Option<usize> {
+fn wanted_by(block: &Block, wishes: &TypeChoices, stable: Seat) -> Option<usize> {
     let wish = block.campaign.trainers[index_of(block, stable)].bids_for;
-    let kind = if wish == Wish::Preferred { Some(preferred_type(block, stable)) } else { wish.named() };
+    let kind = if wish == TypeWish::Preferred { Some(preferred_type(block, stable)) } else { wish.named() };
     kind.filter(|&kind| !wishes.is_barred(&block.world, stable, kind))
 }
 
@@ -154,7 +154,7 @@ fn seat_veterans(block: &mut Block) -> Result<()> {
             }
         }
     }
-    men::enrol(block, &newcomers, Origin::Roster, None)?;
+    men::enrol(block, &newcomers, ManOrigin::Roster, None)?;
     let population = &mut block.world.population;
     for (veteran, seats) in block.campaign.veterans.iter().zip(newcomers.chunks(population.trials())) {
         for &(field, value) in &veteran.state {
@@ -167,7 +167,7 @@ fn seat_veterans(block: &mut Block) -> Result<()> {
 }
 
 /// The preferred type, the picks and the rolled classes, for each stable that is not on the roster.
-fn fill_berths(block: &mut Block, wishes: &Wishes, mut stables: Mask) -> Result<()> {
+fn fill_berths(block: &mut Block, wishes: &TypeChoices, mut stables: Mask) -> Result<()> {
     let steps = &block.campaign.steps;
     // It also sets the limit on specialists, which an arrival at any stable needs.
     let preferred_berths = block.ask(&steps.plan_berths, &stables, DiceStream::Founding)?;
@@ -177,15 +177,15 @@ fn fill_berths(block: &mut Block, wishes: &Wishes, mut stables: Mask) -> Result<
     let mut newcomers = Vec::new();
     for stable in stables.seats() {
         let mut lots = block.world.lots(stable, DiceStream::Recruiting, 0);
-        let preferred = Founder::Type(preferred_type(block, stable));
+        let preferred = FoundingPick::Type(preferred_type(block, stable));
         let preferred = std::iter::repeat_n(preferred, preferred_berths.at(stable as usize) as usize);
         for founder in preferred.chain(block.campaign.trainers[index_of(block, stable)].founders.iter().copied()) {
             if !block.has_room(stable) {
                 break;
             }
             let kind = match founder {
-                Founder::Type(kind) => Some(kind),
-                Founder::Class(class) => chances.of(stable).classes[class]
+                FoundingPick::Type(kind) => Some(kind),
+                FoundingPick::Class(class) => chances.of(stable).classes[class]
                     .draw(|kind| !wishes.is_barred(&block.world, stable, kind), &mut lots),
             };
             if let Some(kind) = kind.filter(|&kind| wishes.allows(&block.world, stable, kind)) {
@@ -193,5 +193,5 @@ fn fill_berths(block: &mut Block, wishes: &Wishes, mut stables: Mask) -> Result<
             }
         }
     }
-    men::enrol(block, &newcomers, Origin::Founding, Some(&steps.starting_skill))
+    men::enrol(block, &newcomers, ManOrigin::Founding, Some(&steps.starting_skill))
 }

@@ -6,8 +6,8 @@ use crate::play::population::raised;
 /// How many campaigns line up together.
 pub(super) const ABREAST: usize = 32;
 
-/// One value for each of them.
-pub(super) type Row<T> = [T; ABREAST];
+/// One value for each of the campaigns that are paired side by side.
+pub(super) type Abreast<T> = [T; ABREAST];
 
 /// A man who is to be paired: his berth, his stable and his rank, and whether he is out of the pairing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,15 +50,15 @@ impl Entrant {
 /// The men of some campaigns, in the order in which they look for a foe.
 #[derive(Debug, Default)]
 pub(super) struct Lineup {
-    pub men: Vec<Row<Entrant>>,
+    pub men: Vec<Abreast<Entrant>>,
     /// Room for the shuffle: each man under a random number.
-    drawn: Vec<Row<u32>>,
+    drawn: Vec<Abreast<u32>>,
 }
 
 impl Lineup {
     /// Puts the men in a random order, and leaves off the rows in which nobody fights.
     #[inline(always)]
-    pub fn shuffle(&mut self, keys: &Row<Key>) {
+    pub fn shuffle(&mut self, keys: &Abreast<Key>) {
         let halves = [keys.map(|key| key.halves().0), keys.map(|key| key.halves().1)];
         let draw = |die: Die, lane: usize| die.word((halves[0][lane], halves[1][lane])) & 0xFFFF_0000;
         // Men who draw the same number are ordered by their own bits. With a random salt, that favours neither.
@@ -127,13 +127,13 @@ impl Lineup {
 }
 
 #[inline(always)]
-fn any_free(men: &Row<Entrant>) -> bool {
+fn any_free(men: &Abreast<Entrant>) -> bool {
     men.iter().fold(OUT, |all, man| all & man.0) == 0
 }
 
 /// Sorts each lane by Batcher's merge exchange, whose comparisons are the same whatever the numbers.
 #[inline(always)]
-fn sort(rows: &mut [Row<u32>]) {
+fn sort(rows: &mut [Abreast<u32>]) {
     let half = rows.len().next_power_of_two() / 2;
     let halvings = |from: usize| std::iter::successors(Some(from), |span| Some(span / 2)).take_while(|&span| span > 0);
     for bit in halvings(half) {

@@ -2,20 +2,20 @@
 
 use super::block::Block;
 use super::men;
-use super::wishes::Wishes;
+use super::wishes::TypeChoices;
 use crate::error::Result;
 use crate::eval::Values;
 use crate::games::campaign::events::Event;
 use crate::games::campaign::fields::*;
-use crate::games::campaign::steps::Drawn;
-use crate::games::campaign::trainer::Wish;
-use crate::games::campaign::world::{DiceStream, Origin};
+use crate::games::campaign::steps::StableOdds;
+use crate::games::campaign::trainer::TypeWish;
+use crate::games::campaign::world::{DiceStream, ManOrigin};
 use crate::play::population::{Cells, GROUP, LaneSet, Level, Mask};
 
-pub(super) fn auction(block: &mut Block, wishes: &Wishes, stables: &Mask) -> Result<()> {
+pub(super) fn auction(block: &mut Block, wishes: &TypeChoices, stables: &Mask) -> Result<()> {
     let steps = &block.campaign.steps;
     let population = &block.world.population;
-    let bids = |&which: &i16| block.campaign.trainers[which as usize].bids_for != Wish::None;
+    let bids = |&which: &i16| block.campaign.trainers[which as usize].bids_for != TypeWish::None;
     let mut come = stables.clone();
     come.keep(population[GROUP].small().iter().map(bids));
     come.keep(population[PURCHASES].small().iter().map(|&purchases| purchases > 0));
@@ -40,7 +40,13 @@ pub(super) fn auction(block: &mut Block, wishes: &Wishes, stables: &Mask) -> Res
 /// The type that each bids for: the one that he wants, if he may have it. Else he rolls, and if no type is open
 /// to him he stops bidding.
 #[inline(never)]
-fn choose_types(block: &mut Block, wishes: &Wishes, bidding: &mut Mask, bid: u64, chances: &Drawn) -> Vec<i16> {
+fn choose_types(
+    block: &mut Block,
+    wishes: &TypeChoices,
+    bidding: &mut Mask,
+    bid: u64,
+    chances: &StableOdds,
+) -> Vec<i16> {
     let population = &block.world.population;
     let full =
         population[SPECIALISTS].small().iter().zip(population[MAX_SPECIALISTS].small()).map(|(has, most)| has >= most);
@@ -68,7 +74,7 @@ fn take_in(block: &mut Block, buyers: &Mask, kinds: &[i16], skills: &Cells) -> R
     population[TYPE].copy(Values::Short(kinds), &stables, &newcomers);
     population[SKILL].copy(skills.values(), &stables, &newcomers);
     men::count_types(block, &newcomers, 1);
-    men::enrol(block, &newcomers, Origin::Bought, None)
+    men::enrol(block, &newcomers, ManOrigin::Bought, None)
 }
 
 pub(super) fn recover(block: &mut Block, stables: &Mask) -> Result<()> {
@@ -83,7 +89,7 @@ pub(super) fn recover(block: &mut Block, stables: &Mask) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn recruit(block: &mut Block, wishes: &Wishes, stables: &Mask) -> Result<()> {
+pub(super) fn recruit(block: &mut Block, wishes: &TypeChoices, stables: &Mask) -> Result<()> {
     let steps = &block.campaign.steps;
     let population = &block.world.population;
     let mut short = stables.clone();
@@ -99,5 +105,5 @@ pub(super) fn recruit(block: &mut Block, wishes: &Wishes, stables: &Mask) -> Res
             newcomers.push(men::join(block, stable, kind));
         }
     }
-    men::enrol(block, &newcomers, Origin::Recruited, Some(&steps.recruit_skill))
+    men::enrol(block, &newcomers, ManOrigin::Recruited, Some(&steps.recruit_skill))
 }

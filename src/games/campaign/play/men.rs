@@ -4,7 +4,7 @@ use super::block::Block;
 use crate::error::Result;
 use crate::games::campaign::events::{Departures, Event};
 use crate::games::campaign::fields::*;
-use crate::games::campaign::world::{DiceStream, Origin};
+use crate::games::campaign::world::{DiceStream, ManOrigin};
 use crate::play::population::{Dice, LaneSet, Seat, Step};
 
 /// Makes sure that there is a place for every berth.
@@ -24,11 +24,11 @@ pub(super) fn join(block: &mut Block, stable: Seat, kind: usize) -> Seat {
 }
 
 /// Rolls the skill of new men, unless they have it, and starts their counters.
-pub(super) fn enrol(block: &mut Block, men: &[Seat], origin: Origin, skill: Option<&Step>) -> Result<()> {
+pub(super) fn enrol(block: &mut Block, men: &[Seat], origin: ManOrigin, skill: Option<&Step>) -> Result<()> {
     if men.is_empty() {
         return Ok(());
     }
-    if matches!(origin, Origin::Founding | Origin::Arrived) || block.is_stable_by_stable() {
+    if matches!(origin, ManOrigin::Founding | ManOrigin::Arrived) || block.is_stable_by_stable() {
         number_newcomers(block);
     }
     let lanes = LaneSet::listed(men, Dice::Own(block.world.occasion(DiceStream::Enrolling)));

@@ -2,7 +2,7 @@
 
 use super::block::Block;
 use super::pairing::Pairing;
-use super::wishes::Wishes;
+use super::wishes::TypeChoices;
 use super::{arrivals, closing, founding, market, men, round, scores};
 use crate::error::Result;
 use crate::games::campaign::bound::Campaign;
@@ -15,14 +15,14 @@ use crate::play::population::{Level, Mask};
 /// A block of campaigns in the course of play.
 pub(in crate::games::campaign) struct Play<'a> {
     pub block: Block<'a>,
-    wishes: Wishes<'a>,
+    wishes: TypeChoices<'a>,
     pairing: Pairing,
 }
 
 impl<'a> Play<'a> {
     pub fn new(campaign: &'a Campaign, batch: &Batch, listeners: Vec<&'a mut dyn Listener>) -> Self {
         let block = Block::new(campaign, batch, listeners);
-        Self { wishes: Wishes::new(campaign, block.world.population.trials()), pairing: Pairing::default(), block }
+        Self { wishes: TypeChoices::new(campaign, block.world.population.trials()), pairing: Pairing::default(), block }
     }
 
     pub fn through(&mut self) -> Result<()> {

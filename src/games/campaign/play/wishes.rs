@@ -5,9 +5,9 @@ use crate::games::campaign::fields::{MAX_SPECIALISTS, SPECIALISTS};
 use crate::games::campaign::world::World;
 use crate::play::population::{Mask, Seat};
 
-/// What the trainers of a block of campaigns settled when they founded their stables.
+/// Which types each campaign bars and each stable bids for, as the trainers settled at founding.
 #[derive(Default)]
-pub(super) struct Wishes<'a> {
+pub(super) struct TypeChoices<'a> {
     /// The types that each campaign excludes.
     pub barred: Vec<TypeSet>,
     /// The type that each stable bids for while it may, or -1 if it rolls for one.
@@ -18,7 +18,7 @@ pub(super) struct Wishes<'a> {
     specialists: &'a [bool],
 }
 
-/// A bit for each type.
+/// A set of gladiator types, as a bit for each.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct TypeSet([u32; 8]);
 
@@ -33,7 +33,7 @@ impl TypeSet {
     }
 }
 
-impl<'a> Wishes<'a> {
+impl<'a> TypeChoices<'a> {
     pub fn new(campaign: &'a Campaign, campaigns: usize) -> Self {
         Self { barred: vec![TypeSet::default(); campaigns], specialists: &campaign.specialists, ..Self::default() }
     }

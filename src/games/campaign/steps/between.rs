@@ -129,13 +129,13 @@ pub(super) fn recruiting(builder: &mut StepBuilder) -> Step {
 
 pub(super) fn score_so_far(builder: &mut StepBuilder) -> Step {
     let stable = builder.stable(0, false);
-    let score = builder.binder.number(stable, "score");
+    let score = builder.binder.ranking(stable, "score");
     builder.step_for(Level::Group, [score])
 }
 
 pub(super) fn scores(builder: &mut StepBuilder, metrics: &[OwnMetric]) -> Step {
     let stable = builder.stable(0, false);
     let values: Vec<_> = metrics.iter().map(|own| builder.binder.metric(stable, &own.key)).collect();
-    builder.draft.set(SCORE, 0, builder.binder.number(stable, "score"));
+    builder.draft.set(SCORE, 0, builder.binder.ranking(stable, "score"));
     builder.step_for(Level::Group, values)
 }

@@ -1,6 +1,6 @@
 //! The rules of a bout: a duel, or the quick one.
 
-use super::builder::{StepBuilder, Unfinished};
+use super::builder::{StepBuilder, UnfinishedStep};
 use crate::bind::{MAX_METRIC, ScopeId};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic::*;
@@ -14,12 +14,12 @@ use crate::play::population::{Field, Level, Step};
 use crate::play::script::Script;
 
 /// A bout that is bound but for what it must hand on, which depends on what the later steps read.
-pub(super) struct Bout<'r> {
-    step: Unfinished,
+pub(super) struct UnfinishedBout<'r> {
+    step: UnfinishedStep,
     fight: Option<Fight<'r>>,
 }
 
-pub(super) fn duel<'r>(builder: &mut StepBuilder<'_, 'r>) -> Bout<'r> {
+pub(super) fn duel<'r>(builder: &mut StepBuilder<'_, 'r>) -> UnfinishedBout<'r> {
     let fighters = [0, 1].map(|side| builder.duellist(side));
     let fight = Fight::bind(builder.binder, fighters, FightOptions { in_step: true, ..FightOptions::default() });
     let counters: Vec<Field> =
@@ -42,10 +42,10 @@ pub(super) fn duel<'r>(builder: &mut StepBuilder<'_, 'r>) -> Bout<'r> {
     builder.draft.set(CAPPED, 0, capped);
     builder.schema.endings.clone_from(&fight.terms.endings);
     builder.schema.duel = Some((fight.terms.clone(), counters));
-    Bout { step: builder.close(Vec::new(), fight.builder.roots()), fight: Some(fight) }
+    UnfinishedBout { step: builder.close(Vec::new(), fight.builder.roots()), fight: Some(fight) }
 }
 
-pub(super) fn quick_bout<'r>(builder: &mut StepBuilder<'_, 'r>) -> Bout<'r> {
+pub(super) fn quick_bout<'r>(builder: &mut StepBuilder<'_, 'r>) -> UnfinishedBout<'r> {
     let pair = builder.pair("quick_bout");
     let first_wins = builder.binder.holds(pair[0], "first_wins");
     let wins = [first_wins, builder.binder.graph.not(first_wins)];
@@ -58,7 +58,7 @@ pub(super) fn quick_bout<'r>(builder: &mut StepBuilder<'_, 'r>) -> Bout<'r> {
     });
     conclude(builder, outcomes.map(|outcome| outcome.0), outcomes.map(|outcome| outcome.1));
     builder.binder.check_keys(pair[0]);
-    Bout { step: builder.close(Vec::new(), Vec::new()), fight: None }
+    UnfinishedBout { step: builder.close(Vec::new(), Vec::new()), fight: None }
 }
 
 /// A bout whose endings and wounds are in the encounter's fields already. Bind it after all that settles one.
@@ -94,7 +94,7 @@ fn conclude(builder: &mut StepBuilder, endings: [NodeId; 2], wounds: [NodeId; 2]
 /// With what tells it, if it is a duel.
 pub(super) fn finish_bout<'r>(
     builder: &mut StepBuilder<'_, 'r>,
-    Bout { mut step, fight }: Bout<'r>,
+    UnfinishedBout { mut step, fight }: UnfinishedBout<'r>,
 ) -> (Step, Option<Script>) {
     let Some(fight) = fight else { return (builder.finish(step, Plan::step, 0), None) };
     let is_always_kept = |field: Field| field.level != Level::Encounter || [ENDING, ATTACKS, CAPPED].contains(&field);

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::look::Look;
+use super::look::PendingLook;
 use crate::bind::{Binder, MAX_METRIC, ScopeType};
 use crate::eval::Bounds;
 use crate::eval::plan::Plan;
@@ -11,7 +11,7 @@ use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::campaign::fields::*;
 use crate::games::campaign::schema::CampaignSchema;
-use crate::play::population::{Closed, Draft, Field, GROUP, Input, Level, Step};
+use crate::play::population::{ClosedDraft, Field, GROUP, Input, Level, Step, StepDraft};
 use crate::rules::roster::MAX_BERTHS;
 
 pub(super) const MAX_WOUNDS: i64 = 99;
@@ -20,7 +20,7 @@ pub(super) const MAX_WOUNDS: i64 = 99;
 pub(super) struct StepBuilder<'a, 'r> {
     pub binder: &'a mut Binder<'r>,
     pub schema: &'a mut CampaignSchema<'r>,
-    pub draft: Draft,
+    pub draft: StepDraft,
     /// Between a bout and his leaving, a man's wounds may be anything.
     pub after_bout: bool,
     /// Whether fields are read as they stood when the bout began.
@@ -33,17 +33,17 @@ pub(super) struct StepBuilder<'a, 'r> {
     remembered: IndexMap<Field, Field>,
 }
 
-/// A step whose graph is complete, and the looks across groups in it.
+/// A step whose graph is complete, but whose looks across groups are not yet bound.
 #[derive(Clone)]
-pub(super) struct Unfinished {
-    pub closed: Closed,
-    pub looks: FxHashMap<NodeId, Look>,
+pub(super) struct UnfinishedStep {
+    pub closed: ClosedDraft,
+    pub looks: FxHashMap<NodeId, PendingLook>,
     /// If it is worked out for each member of a group: the inputs that stand for the asker's values.
     pub asked: Vec<NodeId>,
     pub is_duel: bool,
 }
 
-impl Unfinished {
+impl UnfinishedStep {
     /// The same graph, with other answers and nothing to write.
     pub fn answering(&self, answers: Vec<NodeId>) -> Self {
         let mut other = self.clone();
@@ -59,7 +59,7 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
         Self {
             binder,
             schema,
-            draft: Draft::default(),
+            draft: StepDraft::default(),
             after_bout: false,
             as_fought: false,
             takes_verdicts: false,
@@ -109,19 +109,20 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
     }
 
     /// Ends this step's graph, and begins afresh. `duel` are the nodes that a duel works out beside its outputs.
-    pub fn close(&mut self, answers: Vec<NodeId>, duel: Vec<NodeId>) -> Unfinished {
+    pub fn close(&mut self, answers: Vec<NodeId>, duel: Vec<NodeId>) -> UnfinishedStep {
         let draft = std::mem::take(&mut self.draft);
         let played_for = self.played_for.take();
         let looks = std::mem::take(&mut self.binder.looks);
         let mine: Vec<_> = looks.iter().flat_map(|look| look.mine.clone()).collect();
-        let looks = looks.into_iter().map(|look| (look.node, Look::new(self.binder, look, played_for))).collect();
+        let looks =
+            looks.into_iter().map(|look| (look.node, PendingLook::new(self.binder, look, played_for))).collect();
         let is_duel = !duel.is_empty();
         let graph = self.binder.take_graph([duel, mine, answers.clone()].into_iter().flatten().chain(draft.written()));
-        Unfinished { closed: Closed { graph, draft, answers }, looks, asked: Vec::new(), is_duel }
+        UnfinishedStep { closed: ClosedDraft { graph, draft, answers }, looks, asked: Vec::new(), is_duel }
     }
 
     /// Has a bout write down the fields that later steps read as they stood.
-    pub fn remember(&self, bout: &mut Closed) {
+    pub fn remember(&self, bout: &mut ClosedDraft) {
         for (&field, &copy) in self.remembered.iter().filter(|(_, copy)| self.schema.read.contains(copy)) {
             for side in 0..2 {
                 let id = bout.draft.as_it_began(&mut bout.graph, field, side, self.bounds(field));
@@ -147,7 +148,12 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
     }
 
     /// `depth` is how many looks it lies within.
-    pub fn finish(&mut self, step: Unfinished, plan: impl FnOnce(Graph, Vec<NodeId>) -> Plan, depth: usize) -> Step {
+    pub fn finish(
+        &mut self,
+        step: UnfinishedStep,
+        plan: impl FnOnce(Graph, Vec<NodeId>) -> Plan,
+        depth: usize,
+    ) -> Step {
         let other = |id| match step.looks.get(&id) {
             Some(look) => (self.aggregate(look, &step, depth), look.side),
             None => (Input::Asked(step.asked.iter().position(|&asked| asked == id).expect("no input is left over")), 0),

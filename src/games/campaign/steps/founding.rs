@@ -9,8 +9,8 @@ use crate::formula::Arithmetic::{Max, Min};
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::games::campaign::fields::*;
-use crate::games::campaign::roster::Honours;
-use crate::games::campaign::roster::Veteran;
+use crate::games::campaign::roster::RosterGladiator;
+use crate::games::campaign::roster::StableHonours;
 use crate::play::population::{GROUP, Level, Step};
 use crate::rules::roster::MAX_BERTHS;
 
@@ -39,7 +39,10 @@ pub(super) fn man_start(builder: &mut StepBuilder) -> Option<Step> {
     Some(builder.step([])).filter(|step| !step.writes.is_empty())
 }
 
-pub(super) fn stable_start(builder: &mut StepBuilder, (veterans, honours): (&[Veteran], &[Honours])) -> Step {
+pub(super) fn stable_start(
+    builder: &mut StepBuilder,
+    (veterans, honours): (&[RosterGladiator], &[StableHonours]),
+) -> Step {
     let (stable, which) = (counters::newcomer(builder, Level::Group), builder.get(GROUP, 0));
     let mut of_each = |count: &dyn Fn(usize) -> i64| {
         let counts = (0..honours.len()).map(|stable| (stable as i64, count(stable)));

@@ -1,21 +1,21 @@
 //! Looks across `men`, `everyone` and `stables`, as inputs of a step.
 
-use super::builder::{StepBuilder, Unfinished};
-use super::look::Look;
+use super::builder::{StepBuilder, UnfinishedStep};
+use super::look::PendingLook;
 use crate::bind::GroupLook;
 use crate::error::Problem;
 use crate::eval::plan::Plan;
 use crate::formula::Function;
 use crate::formula::graph::{Graph, Node, NodeId};
 use crate::games::campaign::fields::SIZE;
-use crate::play::population::{Aggregate, Input, Others, Step};
+use crate::play::population::{Aggregate, Input, LookedAt, Step};
 
 /// How deep one look may lie within another.
 const MAX_NESTING: usize = 3;
 
 impl StepBuilder<'_, '_> {
     /// `step` is the one that asks, and `depth` is how many looks that lies within.
-    pub fn aggregate(&mut self, look: &Look, step: &Unfinished, depth: usize) -> Input {
+    pub fn aggregate(&mut self, look: &PendingLook, step: &UnfinishedStep, depth: usize) -> Input {
         let GroupLook { function, ref place, .. } = look.look;
         if depth == MAX_NESTING {
             let problem = Problem::new(format!("this `{}` reads itself, or lies within three others", function.name()));
@@ -30,7 +30,7 @@ impl StepBuilder<'_, '_> {
     }
 
     /// The step that answers the asker's values that `my.` leads.
-    fn asked(&mut self, look: &GroupLook, step: &Unfinished, depth: usize) -> Option<Step> {
+    fn asked(&mut self, look: &GroupLook, step: &UnfinishedStep, depth: usize) -> Option<Step> {
         let changes = |node: &Node| match node {
             Node::Dice { term, .. } => !term.once,
             node => matches!(node, Node::Slot(_) | Node::Tick | Node::Retry),
@@ -46,25 +46,25 @@ impl StepBuilder<'_, '_> {
         (!look.mine.is_empty()).then(|| self.finish(step.answering(look.mine.clone()), Plan::step, depth + 1))
     }
 
-    fn each(&mut self, look: &Look, depth: usize) -> Step {
+    fn each(&mut self, look: &PendingLook, depth: usize) -> Step {
         // Others of his stable may be fresh from their bouts.
         let outer = std::mem::replace(&mut self.after_bout, true);
         let tables = ["mercy", "quick_bout", "auction"];
         let table = tables.into_iter().find(|table| *table == look.look.table).unwrap_or("campaign");
         let member = match (look.over(), table) {
-            (Others::Groups, "auction") => self.bidder(),
-            (Others::Groups, _) => self.stable(0, false),
+            (LookedAt::Groups, "auction") => self.bidder(),
+            (LookedAt::Groups, _) => self.stable(0, false),
             _ => self.man(0, table),
         };
         let share = self.binder.share_of(&look.look, member);
         // A `total` of his men may read any rule, which is then rolled anew.
-        let is_own_total = look.look.function == Function::Total && look.over() == Others::Group;
+        let is_own_total = look.look.function == Function::Total && look.over() == LookedAt::Group;
         if !look.take_part && !is_own_total {
             self.binder.errors.add(unrolled(&self.binder.graph, share.value, &look.look));
         }
         self.after_bout = outer;
         self.played_for = look.take_part.then(|| self.binder[member].scope_type);
-        let unfinished = Unfinished { asked: share.asked, ..self.close(vec![share.value], Vec::new()) };
+        let unfinished = UnfinishedStep { asked: share.asked, ..self.close(vec![share.value], Vec::new()) };
         self.finish(unfinished, Plan::step, depth + 1)
     }
 }

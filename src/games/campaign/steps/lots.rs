@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::builder::StepBuilder;
 use crate::error::{Problem, Result};
 use crate::eval::exact::{Budget, solve};
-use crate::games::campaign::trainer::Founder;
+use crate::games::campaign::trainer::FoundingPick;
 use crate::play::population::{LaneSet, Mask, Population, Seat, Step};
 use crate::rules::tree::Value;
 
@@ -18,34 +18,34 @@ const MAX_REMEMBERED: usize = 4096;
 /// A draw is made again this often, before we leave out the types that are not allowed and draw from the rest.
 const TRIES: usize = 4;
 
-/// Types and their chances.
+/// The chance of each gladiator type on one table.
 #[derive(Debug, Default)]
-pub(in crate::games::campaign) struct Odds {
+pub(in crate::games::campaign) struct TypeOdds {
     each: Vec<(usize, f64)>,
     /// The sum of the chances up to each.
     rising: Vec<f64>,
 }
 
-/// The odds on each table of types.
+/// The odds of the types on every table that a stable rolls on.
 #[derive(Debug, Default)]
-pub(in crate::games::campaign) struct Chances {
-    pub classes: Vec<Odds>,
+pub(in crate::games::campaign) struct TableOdds {
+    pub classes: Vec<TypeOdds>,
     /// Of a roll on `recruit` and then on that class's table.
-    pub recruit: Odds,
+    pub recruit: TypeOdds,
 }
 
-/// The tables of types, solved as they are needed.
-pub(in crate::games::campaign) struct Lots {
+/// The tables that new men's types are rolled on, each solved when it is first needed.
+pub(in crate::games::campaign) struct TypeTables {
     /// Its answers are a roll on each class's table, then one on `recruit`.
     pub(super) step: Step,
     /// What each row gives, by the number of its name. A type that was removed gives nothing.
-    rows: FxHashMap<i64, Founder>,
+    rows: FxHashMap<i64, FoundingPick>,
     /// A table's die may read the stable, and then has chances for each state of it.
-    solved: Mutex<FxHashMap<Vec<i64>, Arc<Chances>>>,
+    solved: Mutex<FxHashMap<Vec<i64>, Arc<TableOdds>>>,
 }
 
 /// `classes` are the tables that trainers roll on as they found their stables.
-pub(super) fn lots<'r>(builder: &mut StepBuilder<'_, 'r>, mut classes: IndexSet<&'r str>) -> Lots {
+pub(super) fn lots<'r>(builder: &mut StepBuilder<'_, 'r>, mut classes: IndexSet<&'r str>) -> TypeTables {
     let mut rows = FxHashMap::default();
     find_rows(builder, RECRUIT, &mut classes, &mut rows);
     for class in classes.clone() {
@@ -54,14 +54,14 @@ pub(super) fn lots<'r>(builder: &mut StepBuilder<'_, 'r>, mut classes: IndexSet<
     let stable = builder.stable(0, false);
     let rolls: Vec<_> =
         classes.iter().copied().chain([RECRUIT]).map(|table| builder.binder.value(stable, table).id).collect();
-    Lots { step: builder.step(rolls), rows, solved: Mutex::default() }
+    TypeTables { step: builder.step(rolls), rows, solved: Mutex::default() }
 }
 
 fn find_rows<'r>(
     builder: &mut StepBuilder<'_, 'r>,
     table: &str,
     classes: &mut IndexSet<&'r str>,
-    rows: &mut FxHashMap<i64, Founder>,
+    rows: &mut FxHashMap<i64, FoundingPick>,
 ) {
     let rules = builder.binder.rules;
     let entries =
@@ -74,9 +74,9 @@ fn find_rows<'r>(
         let number = builder.binder.names.number(row);
         match (kind, class.filter(|(_, class)| table == RECRUIT && class.table().is_some())) {
             (Some((name, _)), _) => rows.extend(
-                builder.schema.types.iter().position(|kind| kind.0 == name).map(|at| (number, Founder::Type(at))),
+                builder.schema.types.iter().position(|kind| kind.0 == name).map(|at| (number, FoundingPick::Type(at))),
             ),
-            (_, Some((name, _))) => rows.extend([(number, Founder::Class(classes.insert_full(name).0))]),
+            (_, Some((name, _))) => rows.extend([(number, FoundingPick::Class(classes.insert_full(name).0))]),
             _ => {
                 let (noun, path) =
                     if table == RECRUIT { ("class with a table of its own", "tables") } else { ("type", "types") };
@@ -88,35 +88,35 @@ fn find_rows<'r>(
     }
 }
 
-/// The chances for some stables: by seat, or else one for all.
-pub(in crate::games::campaign) struct Drawn(Vec<Option<Arc<Chances>>>);
+/// The odds of the types for some stables: by seat, or else the same for all.
+pub(in crate::games::campaign) struct StableOdds(Vec<Option<Arc<TableOdds>>>);
 
-impl Drawn {
-    pub fn of(&self, stable: Seat) -> &Chances {
+impl StableOdds {
+    pub fn of(&self, stable: Seat) -> &TableOdds {
         self.0[(stable as usize).min(self.0.len() - 1)]
             .as_ref()
             .expect("only a stable that asked for its chances draws")
     }
 }
 
-impl Lots {
-    pub fn chances(&self, population: &Population, stables: &Mask) -> Result<Drawn> {
+impl TypeTables {
+    pub fn chances(&self, population: &Population, stables: &Mask) -> Result<StableOdds> {
         let inputs = self.step.gather(population, LaneSet::under(stables, 0))?;
         if inputs.is_empty() {
-            return Ok(Drawn(vec![Some(self.given(Vec::new())?)]));
+            return Ok(StableOdds(vec![Some(self.given(Vec::new())?)]));
         }
         let of =
             |lane: usize| stables.holds(lane).then(|| self.given(inputs.iter().map(|input| input[lane]).collect()));
-        (0..stables.flags().len()).map(|lane| of(lane).transpose()).collect::<Result<_>>().map(Drawn)
+        (0..stables.flags().len()).map(|lane| of(lane).transpose()).collect::<Result<_>>().map(StableOdds)
     }
 
-    fn given(&self, inputs: Vec<i64>) -> Result<Arc<Chances>> {
+    fn given(&self, inputs: Vec<i64>) -> Result<Arc<TableOdds>> {
         let mut solved = self.solved.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(chances) = solved.get(&inputs) {
             return Ok(chances.clone());
         }
         let mut tables = solve(&self.step.evaluator.plan, &inputs, &mut Budget::default())?.outputs;
-        let (recruit, mut chances) = (tables.pop().unwrap_or_default(), Chances::default());
+        let (recruit, mut chances) = (tables.pop().unwrap_or_default(), TableOdds::default());
         chances.classes = tables.iter().map(|rows| self.odds(rows, &[])).collect();
         chances.recruit = self.odds(&recruit, &chances.classes);
         if solved.len() == MAX_REMEMBERED {
@@ -125,12 +125,12 @@ impl Lots {
         Ok(solved.entry(inputs).or_insert(chances.into()).clone())
     }
 
-    fn odds(&self, rows: &[(i64, f64)], classes: &[Odds]) -> Odds {
+    fn odds(&self, rows: &[(i64, f64)], classes: &[TypeOdds]) -> TypeOdds {
         let mut odds = Vec::new();
         for &(row, chance) in rows {
             match self.rows.get(&row) {
-                Some(&Founder::Type(kind)) => odds.push((kind, chance)),
-                Some(&Founder::Class(class)) => odds.extend(
+                Some(&FoundingPick::Type(kind)) => odds.push((kind, chance)),
+                Some(&FoundingPick::Class(class)) => odds.extend(
                     classes
                         .get(class)
                         .into_iter()
@@ -140,11 +140,11 @@ impl Lots {
                 None => {}
             }
         }
-        Odds::new(odds)
+        TypeOdds::new(odds)
     }
 }
 
-impl Odds {
+impl TypeOdds {
     fn new(mut each: Vec<(usize, f64)>) -> Self {
         each.retain(|&(_, chance)| chance > 0.0);
         let rising = each.iter().scan(0.0, |sum, (_, chance)| {

@@ -14,17 +14,17 @@ pub(super) mod ranges;
 mod scopes;
 mod settling;
 
-use super::roster::Honours;
+use super::roster::StableHonours;
 pub(super) use arrivals::{Arrival, ROLLED};
 use builder::StepBuilder;
 use indexmap::IndexSet;
-pub(super) use lots::{Drawn, Lots};
+pub(super) use lots::{StableOdds, TypeTables};
 pub(crate) use purpose::Purpose;
 pub(super) use scopes::SPECIALIST;
 use std::sync::Arc;
 
 use super::fields::PLACE;
-use super::roster::Veteran;
+use super::roster::RosterGladiator;
 use super::schema::CampaignSchema;
 use crate::bind::{Binder, Scope, ScopeId, ScopeType};
 use crate::play::population::{Field, Level, Step};
@@ -46,7 +46,7 @@ pub(super) struct Steps {
     pub plan_berths: Step,
     pub starting_skill: Step,
     pub man_start: Option<Step>,
-    pub lots: Lots,
+    pub lots: TypeTables,
 
     /// The scores as games begin, if some rule reads `place`.
     pub standing: Option<Step>,
@@ -60,7 +60,7 @@ pub(super) struct Steps {
     /// If bouts are duels.
     pub script: Option<Script>,
     pub settling: Vec<Step>,
-    pub single: Option<SingleSteps>,
+    pub single: Option<SingleBoutSteps>,
 
     /// The counters of men, stables and the arena.
     pub after_games: [Option<Step>; 3],
@@ -86,7 +86,7 @@ pub(super) struct Steps {
 }
 
 /// The steps of bouts that are played or recorded one by one.
-pub(super) struct SingleSteps {
+pub(super) struct SingleBoutSteps {
     /// In place of a bout that was fought at the table.
     pub given: Step,
     /// The first part of settling by itself.
@@ -98,7 +98,7 @@ impl Steps {
     pub fn bind<'r>(
         binder: &mut Binder<'r>,
         schema: &mut CampaignSchema<'r>,
-        roster: (&[Veteran], &[Honours]),
+        roster: (&[RosterGladiator], &[StableHonours]),
         classes: IndexSet<&'r str>,
         purpose: Purpose,
     ) -> Self {
@@ -138,7 +138,7 @@ impl Steps {
 
         // Each of these writes only what some step bound before it reads.
         let (bout, script) = bout::finish_bout(builder, bout);
-        let single = verdict.map(|verdict| SingleSteps { given: bout::given_bout(builder), verdict });
+        let single = verdict.map(|verdict| SingleBoutSteps { given: bout::given_bout(builder), verdict });
         let man_start = founding::man_start(builder);
         let stable_start = founding::stable_start(builder, roster);
         let arena_start = founding::arena_start(builder);
@@ -177,7 +177,7 @@ impl Steps {
         }
     }
 
-    pub fn single(&self) -> &SingleSteps {
+    pub fn single(&self) -> &SingleBoutSteps {
         self.single.as_ref().expect("the rules were bound for single bouts")
     }
 

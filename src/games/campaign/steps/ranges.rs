@@ -13,13 +13,13 @@ use crate::play::population::{Field, Input, Step};
 /// Bounds that still grow after this many passes are taken to grow without end.
 const PATIENT_PASSES: usize = 3;
 
-/// The bounds of each counter and rolled trait.
-pub(in crate::games::campaign) struct Ranges {
+/// The least and the most that each counter and rolled trait of a campaign can be.
+pub(in crate::games::campaign) struct CounterBounds {
     counters: FxHashMap<Field, Bounds>,
     stables: i64,
 }
 
-impl Ranges {
+impl CounterBounds {
     pub fn new(schema: &CampaignSchema, steps: &Steps) -> Self {
         let of_duels = schema.duel.iter().flat_map(|(_, counters)| counters.iter().copied());
         let fields = schema.kept.values().map(|kept| kept.field).chain(of_duels);

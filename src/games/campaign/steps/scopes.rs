@@ -3,7 +3,7 @@
 use super::builder::StepBuilder;
 use super::look;
 use crate::bind::{A_MANS_NAME, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, TypedNode};
-use crate::bind::{Occasion, Offered};
+use crate::bind::{ChoiceOccasion, OfferedChoice};
 use crate::formula::Arithmetic;
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
@@ -90,7 +90,7 @@ impl<'r> StepBuilder<'_, 'r> {
                 self.draft.set(field, 0, self.binder.lot_for(&choice, 0));
             }
             let lot = self.get(field, scope.side);
-            scope.choices.push(Offered { choice, occasion: Occasion::Founding(lot) });
+            scope.choices.push(OfferedChoice { choice, occasion: ChoiceOccasion::Founding(lot) });
         }
     }
 

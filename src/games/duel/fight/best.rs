@@ -7,10 +7,10 @@ use crate::eval::exact::best::{Decision, OpenPlan, Turn};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Node};
-use crate::play::best::{Seen, Sight, Unsolved};
+use crate::play::best::{BestPlayPlan, VisibleWord, WordSource};
 
 /// None if no policy is `best`. `plan` is the fight's, and gains an index for each input that stands for a decision.
-pub(super) fn unsolved(fight: &Fight, plan: &mut Plan, binder: &Binder) -> Option<Unsolved> {
+pub(super) fn unsolved(fight: &Fight, plan: &mut Plan, binder: &Binder) -> Option<BestPlayPlan> {
     let (place, spellings) = (binder.best_at.clone()?, binder.names.spellings());
     let exchanges: Vec<Option<&Exchange>> =
         fight.builder.phase_names().map(|name| fight.exchanges.get(&name)).collect();
@@ -22,19 +22,19 @@ pub(super) fn unsolved(fight: &Fight, plan: &mut Plan, binder: &Binder) -> Optio
     }
     let sights = [0, 1].map(|side| {
         let attacks = exchanges.iter().map(|exchange| exchange.is_some_and(|it| it.blows[side].is_some()).into());
-        let mut sights = vec![Sight { word: "attacking".to_owned(), seen: Seen::Truth(attacks.collect()) }];
+        let mut sights = vec![VisibleWord { word: "attacking".to_owned(), seen: WordSource::Truth(attacks.collect()) }];
         for (lead, standing) in [("", &fight.sides[side]), ("foe.", &fight.sides[1 - side])] {
             let counters = fight.terms.counters.iter().zip(&standing.counters);
             for (counter, &slot) in counters.filter(|(counter, _)| lead.is_empty() || !counter.is_shared()) {
                 let names = matches!(counter.value_type, ValueType::Name(_)).then(|| spellings.clone());
-                let seen = Seen::Slot(fight.builder.index_of(slot), names);
-                sights.push(Sight { word: format!("{lead}{}", counter.name), seen });
+                let seen = WordSource::Slot(fight.builder.index_of(slot), names);
+                sights.push(VisibleWord { word: format!("{lead}{}", counter.name), seen });
             }
         }
         sights
     });
     let clocks = fight.sides.iter().map(|side| fight.builder.index_of(side.count)).collect();
-    Some(Unsolved::new(OpenPlan { plan: plan.clone(), turns, clocks }, fight.terms.choices.clone(), sights, place))
+    Some(BestPlayPlan::new(OpenPlan { plan: plan.clone(), turns, clocks }, fight.terms.choices.clone(), sights, place))
 }
 
 fn turn(fight: &Fight, graph: &mut Graph, exchange: &Exchange) -> Turn {

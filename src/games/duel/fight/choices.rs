@@ -3,7 +3,7 @@
 use crate::rules::tree::Setting;
 use std::sync::Arc;
 
-use crate::bind::{Binder, Choice, Chosen, RANDOM, Scope};
+use crate::bind::{Binder, Choice, ChoiceMade, RANDOM, Scope};
 use crate::error::Problem;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
@@ -76,7 +76,7 @@ pub(crate) fn option_count(choices: &[Arc<Choice>]) -> usize {
 pub(crate) fn counted(
     graph: &mut Graph,
     choices: &[Arc<Choice>],
-    chosen: &[Chosen],
+    chosen: &[ChoiceMade],
     counts: &[NodeId],
     is_he: Option<NodeId>,
 ) -> Vec<NodeId> {

@@ -1,6 +1,6 @@
 //! One attack between two: who falls, whether play goes on, and what the counters become.
 
-use crate::bind::Chosen;
+use crate::bind::ChoiceMade;
 use std::sync::Arc;
 
 use super::idle_rolls;
@@ -12,7 +12,7 @@ use crate::play::builder::Standing;
 use crate::play::counters::tell_changes;
 use crate::words::spoken;
 
-/// What comes of one attack.
+/// One attack between two: who falls by it, what their counters become, and whether play goes on.
 #[derive(Debug, Clone)]
 pub(crate) struct Exchange {
     before: [Standing; 2],
@@ -23,12 +23,12 @@ pub(crate) struct Exchange {
     /// 1 if the one attacker strikes once more.
     pub again: NodeId,
     pub blows: [Option<Blow>; 2],
-    pub chosen: [Vec<Chosen>; 2],
+    pub chosen: [Vec<ChoiceMade>; 2],
     wounds: [Option<NodeId>; 2],
     spellings: Arc<[String]>,
 }
 
-/// The rules of one who attacks, where play has read them.
+/// The nodes of one attacker's blow that a story tells: his attack rate, hit, critical, part and damage.
 #[derive(Debug, Clone)]
 pub(crate) struct Blow {
     /// One more than the index of his reason to skip, or else 0.

@@ -19,7 +19,7 @@ pub(crate) enum Order {
 }
 
 /// One phase in which somebody attacks.
-pub(super) struct Turn {
+pub(super) struct AttackTurn {
     pub name: PhaseName,
     pub attacking: [bool; 2],
     /// The phase that follows, unless the fight is over or he attacks again.
@@ -33,9 +33,9 @@ impl Order {
             [binder.choice(referee, "order", "order", &names)]
     }
 
-    pub(super) fn turns(self) -> Vec<Turn> {
+    pub(super) fn turns(self) -> Vec<AttackTurn> {
         let of_each = |name: PhaseName, then: fn(usize) -> PhaseName| {
-            [0, 1].map(|side| Turn {
+            [0, 1].map(|side| AttackTurn {
                 name: name.of_side(side),
                 attacking: [side == 0, side == 1],
                 then: then(1 - side),
@@ -47,7 +47,7 @@ impl Order {
                 of_each(ATTACK, |foe| ANSWER.of_side(foe)).into_iter().chain(of_each(ANSWER, |_| INITIATIVE)).collect()
             }
             Self::Contested => of_each(ATTACK, |_| INITIATIVE).into(),
-            Self::Together => vec![Turn { name: ATTACK, attacking: [true; 2], then: ATTACK }],
+            Self::Together => vec![AttackTurn { name: ATTACK, attacking: [true; 2], then: ATTACK }],
         }
     }
 }

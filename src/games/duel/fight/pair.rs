@@ -147,8 +147,8 @@ impl<'r> Fight<'r> {
         let retry = graph.add(Node::Retry);
         let is_last = graph.is(retry, LAST_RETRY);
         let tries_again = graph.number_if(is_last, 0, tie);
-        let routes = Routes::default().when(second_wins, second_strikes).when(tries_again, Route::Stay);
-        let exits = routes.when(tie, Route::Now(COIN)).otherwise(first_strikes, graph);
+        let routes = Routes::default().when(tries_again, Route::Stay).when(tie, Route::Now(COIN));
+        let exits = routes.when(second_wins, second_strikes).otherwise(first_strikes, graph);
         let leader = graph.apply_number(Add, second_wins, 1);
         let winner = graph.number_if(tie, 0, leader);
         self.builder.phase(INITIATIVE, won_by(graph, winner), exits, scenes::initiative([a, b]));

@@ -1,7 +1,7 @@
 //! What a fight keeps track of, whoever fights it.
 
 use super::choices;
-use crate::bind::{Choice, Occasion, Offered};
+use crate::bind::{Choice, ChoiceOccasion, OfferedChoice};
 use indexmap::IndexMap;
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ pub(super) const LOST: &str = "lost";
 /// The rules that are 0 for one who does not strike.
 pub(super) const STRIKE: &[&str] = &["hit", "critical", "damage", "backlash"];
 
-/// What is needed to read a fight's end, even in another graph.
+/// What a fight keeps track of, whoever fights it: its endings, counters, choices, reasons to skip and limit.
 #[derive(Debug, Clone)]
 pub(crate) struct FightTerms {
     pub endings: Vec<String>,
@@ -129,7 +129,7 @@ impl FightTerms {
             self.stand(&mut binder.graph, scope, &sides[side], attacks, attacking[side]);
             if attacking.contains(&true) {
                 for offered in scope.choices.iter_mut() {
-                    offered.occasion = Occasion::Attack { is_solved: self.is_solved };
+                    offered.occasion = ChoiceOccasion::Attack { is_solved: self.is_solved };
                 }
             }
         }
@@ -159,8 +159,11 @@ impl FightTerms {
         scope.fact("turn", if attacking { graph.apply_number(Arithmetic::Add, turn, 1) } else { turn });
         scope.skips = self.skips.clone().into();
         scope.forgone = STRIKE;
-        scope.choices =
-            self.choices.iter().map(|choice| Offered { choice: choice.clone(), occasion: Occasion::Idle }).collect();
+        scope.choices = self
+            .choices
+            .iter()
+            .map(|choice| OfferedChoice { choice: choice.clone(), occasion: ChoiceOccasion::Idle })
+            .collect();
         for idle in STRIKE.iter().filter(|_| !attacking) {
             scope.keyed_fact(idle, graph.number(0));
         }

@@ -37,18 +37,18 @@ pub(crate) struct Crowd<'r> {
     implied: Table,
 }
 
-/// How a plea may go.
+/// The exact chances of one man's plea to the crowd.
 pub(crate) struct Plea {
     /// Whether he is spared.
     pub verdicts: Distribution,
     /// Each value of `roll`, with its chance and the chance that he is then spared. Empty if no rule reads it.
-    pub faces: Vec<Face>,
+    pub faces: Vec<CrowdRoll>,
     /// Those of [`MODIFIERS`], `modifier` and `threshold` that are read; and as `rest`, what else `modifier` adds.
     pub terms: IndexMap<&'static str, Distribution>,
 }
 
 /// One value of the crowd's roll, its chance, and the chance of mercy when it shows.
-pub(crate) struct Face {
+pub(crate) struct CrowdRoll {
     pub value: i64,
     pub chance: f64,
     pub spared: f64,
@@ -244,12 +244,12 @@ fn terms(binder: &mut Binder, who: ScopeId) -> Vec<(&'static str, NodeId)> {
 }
 
 /// From the distributions of the roll: as it is, where he is spared, and where he is not.
-fn faces(rolls: &[Distribution]) -> Vec<Face> {
+fn faces(rolls: &[Distribution]) -> Vec<CrowdRoll> {
     let face = |&(value, chance): &(i64, f64)| {
         let [spared, slain] =
             [&rolls[1], &rolls[2]].map(|part| part.binary_search_by_key(&value, |it| it.0).ok().map(|at| part[at].1));
         let spared = spared.map_or(0.0, |spared| slain.map_or(1.0, |slain| spared / (spared + slain)));
-        Face { value, chance, spared }
+        CrowdRoll { value, chance, spared }
     };
     rolls[0].iter().map(face).collect()
 }

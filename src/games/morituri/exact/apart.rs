@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::lots::{BoutFacts, Lot, ScoreOdds};
+use super::lots::{BoutFacts, ScoreChances, ScoreOdds};
 use super::ways::{binomial, combine};
 use super::{Cohort, Solver, StateChances, reach};
 use crate::error::Result;
@@ -11,7 +11,7 @@ use crate::error::Result;
 struct CohortOdds {
     team: usize,
     men: usize,
-    lot: Rc<Lot>,
+    lot: Rc<ScoreChances>,
 }
 
 impl Solver<'_> {

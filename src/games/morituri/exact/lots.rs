@@ -14,7 +14,7 @@ use crate::formula::Arithmetic;
 use crate::games::morituri::rules::{EMPEROR, FIELD, LIVES, METRICS, OUTLASTED, SCORE, SURVIVED, TeamRules};
 use crate::play::population::{Field, GROUP, Input, Step};
 
-/// The facts of a bout.
+/// The facts of one bout of morituri that a score may depend on.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct BoutFacts {
     pub bout: usize,
@@ -33,11 +33,11 @@ pub(super) struct ScoreOdds {
     pub metrics: Vec<f64>,
 }
 
-/// By score.
-pub(super) type Lot = BTreeMap<i64, ScoreOdds>;
+/// The chance of each score that a man may have, lowest first.
+pub(super) type ScoreChances = BTreeMap<i64, ScoreOdds>;
 
 /// Men of one team who rolled the same traits, and the chance that one of its men did.
-struct Stock {
+struct TraitGroup {
     team: usize,
     traits: Vec<i64>,
     chance: f64,
@@ -45,12 +45,12 @@ struct Stock {
 
 /// The chances of each score that a man may have in a bout.
 pub(super) struct ScoreTables<'a> {
-    stocks: Vec<Stock>,
+    stocks: Vec<TraitGroup>,
     emperor: PackedStep<'a>,
     verdict: PackedStep<'a>,
     /// What has been solved, by its inputs.
     rolls: FxHashMap<Vec<i64>, Rc<[(i64, f64)]>>,
-    lots: FxHashMap<Vec<i64>, Rc<Lot>>,
+    lots: FxHashMap<Vec<i64>, Rc<ScoreChances>>,
 }
 
 impl ScoreOdds {
@@ -64,7 +64,7 @@ impl<'a> ScoreTables<'a> {
         let (traits, mut stocks) = (PackedStep::new(rules, &rules.traits, effort)?, Vec::new());
         for team in 0..rules.teams.len() {
             let rolled = traits.solve(&traits.inputs(BoutFacts::default(), team, &[]), effort)?;
-            stocks.extend(rolled.into_iter().map(|(traits, chance)| Stock { team, traits, chance }));
+            stocks.extend(rolled.into_iter().map(|(traits, chance)| TraitGroup { team, traits, chance }));
         }
         let (emperor, verdict) =
             (PackedStep::new(rules, &rules.emperor, effort)?, PackedStep::new(rules, &rules.verdict, effort)?);
@@ -91,13 +91,13 @@ impl<'a> ScoreTables<'a> {
         Ok(self.rolls.entry(inputs).or_insert(rolls.collect()).clone())
     }
 
-    pub fn of(&mut self, stock: usize, scene: BoutFacts, effort: &mut WorkMeter) -> Result<Rc<Lot>> {
+    pub fn of(&mut self, stock: usize, scene: BoutFacts, effort: &mut WorkMeter) -> Result<Rc<ScoreChances>> {
         effort.spend(80, 0)?;
         let inputs = self.verdict.inputs(scene, self.team(stock), &self.stocks[stock].traits);
         if let Some(known) = self.lots.get(&inputs) {
             return Ok(known.clone());
         }
-        let mut lot = Lot::new();
+        let mut lot = ScoreChances::new();
         for (outputs, chance) in self.verdict.solve(&inputs, effort)? {
             let level = lot.entry(outputs[SCORE]).or_default();
             *(if outputs[LIVES] == 1 { &mut level.lives } else { &mut level.dies }) += chance;

@@ -14,7 +14,7 @@ use lots::{BoutFacts, ScoreTables};
 use rustc_hash::FxBuildHasher;
 use ways::{WorkMeter, binomial};
 
-use super::record::{Record, WIN};
+use super::record::{MetricLayout, WIN};
 use super::rules::TeamRules;
 use crate::error::Result;
 use crate::eval::exact::Budget;
@@ -33,7 +33,7 @@ type StateChances<T> = IndexMap<Vec<T>, f64, FxBuildHasher>;
 /// Carries the chances of who is alive from one bout to the next.
 struct Solver<'a> {
     rules: &'a TeamRules,
-    record: &'a Record,
+    record: &'a MetricLayout,
     lots: ScoreTables<'a>,
     effort: WorkMeter,
     /// Each counter's mean per trial so far.
@@ -42,7 +42,7 @@ struct Solver<'a> {
     left: StateChances<Cohort>,
 }
 
-pub(super) fn solve(rules: &TeamRules, record: &Record, budget: Budget) -> Result<Solved> {
+pub(super) fn solve(rules: &TeamRules, record: &MetricLayout, budget: Budget) -> Result<Solved> {
     if rules.looks() || rules.next.steps().next().is_some() {
         let cause =
             "counters, groups and shared dice set men apart, and `morituri` is solved only for men who are alike";

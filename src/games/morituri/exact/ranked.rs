@@ -7,7 +7,8 @@ use super::ways::{binomial, combine};
 use super::{Cohort, Solver, StateChances, reach};
 use crate::error::Result;
 
-/// Of one group: those who have a higher score than any so far, and those of the others who live.
+/// While scores are handed out from the lowest up: how many of one cohort still wait for theirs, and how many of the
+/// rest live.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct Placing {
     higher: usize,

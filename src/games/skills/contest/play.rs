@@ -3,7 +3,7 @@
 use super::metrics::{ENDING, ROUNDS};
 use super::round::Round;
 use super::scenes;
-use super::track::{PLAYED, Rivals, Track};
+use super::track::{Contestants, PLAYED, RivalScopes};
 use crate::bind::{Binder, SHARED, Scope, ScopeType};
 use crate::error::Result;
 use crate::eval::plan::Route;
@@ -30,7 +30,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let fighters = fighters::fighters(&mut binder)?;
     let referee = binder.enter(Scope::new(rules, PLAYED, ScopeType::Fighter));
     let limit = binder.constant(referee, "max_rounds", 1..=MAX_STEPS);
-    let mut track = Track::new(&mut binder, fighters);
+    let mut track = Contestants::new(&mut binder, fighters);
     let before = track.start(&mut binder, &mut builder);
     let rivals = track.rivals(&mut binder, &before);
     let round = Round::bind(&mut binder, &track, &rivals, &before, limit);
@@ -89,7 +89,13 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     game.finish(binder)
 }
 
-fn standings(game: &mut PlannedGame, outputs: &mut PlanOutputs, graph: &mut Graph, track: &Track, winner: NodeId) {
+fn standings(
+    game: &mut PlannedGame,
+    outputs: &mut PlanOutputs,
+    graph: &mut Graph,
+    track: &Contestants,
+    winner: NodeId,
+) {
     let names = || track.fighters.iter().map(|fighter| fighter.case.name.as_str());
     for (name, number) in names().zip(1..) {
         game.share(outputs, WIN_RATE.of(name), graph.is(winner, number)).headline();
@@ -98,7 +104,7 @@ fn standings(game: &mut PlannedGame, outputs: &mut PlanOutputs, graph: &mut Grap
 }
 
 /// Lets the metrics see the last round's rolls, and how it left everyone.
-fn close(binder: &mut Binder, track: &Track, rivals: &Rivals, round: &Round) {
+fn close(binder: &mut Binder, track: &Contestants, rivals: &RivalScopes, round: &Round) {
     for ((&who, standing), number) in rivals.each.iter().zip(&round.after).zip(1..) {
         let won = binder.graph.is(round.winner, number);
         let ending = named(binder, "an ending", standing.ending, track.labels());

@@ -1,6 +1,6 @@
 //! One round of a contest: who drops out, who takes it, and whether somebody has won.
 
-use super::track::{Rivals, Track};
+use super::track::{Contestants, RivalScopes};
 use crate::bind::{Binder, ScopeId};
 use crate::dice::Comparison;
 use crate::eval::Bounds;
@@ -31,8 +31,8 @@ impl Round {
     /// `rivals` is everyone at the standings `before`, and `limit` the most rounds.
     pub fn bind<'r>(
         binder: &mut Binder<'r>,
-        track: &Track<'r>,
-        rivals: &Rivals,
+        track: &Contestants<'r>,
+        rivals: &RivalScopes,
         before: &[Standing],
         limit: i64,
     ) -> Self {
@@ -70,7 +70,7 @@ impl Round {
 }
 
 /// Whether `finish.when` can hold, or `finish.lead` can put one rival ahead of another.
-fn is_race(binder: &mut Binder, rivals: &Rivals) -> bool {
+fn is_race(binder: &mut Binder, rivals: &RivalScopes) -> bool {
     let (mut finishes, mut leads) = (None, Vec::new());
     for &who in &rivals.each {
         let (when, lead) = (binder.holds(who, "finish.when"), binder.ranking(who, "finish.lead"));
@@ -86,7 +86,7 @@ fn is_race(binder: &mut Binder, rivals: &Rivals) -> bool {
 }
 
 /// A race of dice alone needs no skills.
-fn scores(binder: &mut Binder, rivals: &Rivals, goes_by_rounds: bool) -> Option<Vec<NodeId>> {
+fn scores(binder: &mut Binder, rivals: &RivalScopes, goes_by_rounds: bool) -> Option<Vec<NodeId>> {
     let settings = binder.rules.settings();
     let is_needed = goes_by_rounds || settings.iter().any(|setting| setting.words().any(|word| word == "rounds_won"));
     let is_skilled = |&who: &ScopeId| ["skill", "uses"].iter().any(|key| binder[who].setting(key).is_some());
@@ -96,7 +96,13 @@ fn scores(binder: &mut Binder, rivals: &Rivals, goes_by_rounds: bool) -> Option<
 }
 
 /// A rival's ending and counters after the round. One who was out already stays as he was.
-fn advance(binder: &mut Binder, track: &Track, rivals: &Rivals, rival: usize, before: &Standing) -> Standing {
+fn advance(
+    binder: &mut Binder,
+    track: &Contestants,
+    rivals: &RivalScopes,
+    rival: usize,
+    before: &Standing,
+) -> Standing {
     let (who, is_in) = (rivals.each[rival], rivals.are_in[rival]);
     let drops = ending(binder, who, &track.endings);
     let next = track.counters.next_values(binder, who, rivals.referee, &before.counters);
@@ -104,11 +110,13 @@ fn advance(binder: &mut Binder, track: &Track, rivals: &Rivals, rival: usize, be
     let counters = track.counters.iter().zip(next).zip(&before.counters);
     let counters =
         counters.map(|((counter, next), &now)| if counter.is_shared() { next } else { graph.choose(is_in, next, now) });
-    Standing { counters: counters.collect(), ending: graph.choose(is_in, drops, before.ending), ..*before }
+    let counters = counters.collect();
+    let ending = if track.endings.is_empty() { before.ending } else { graph.choose(is_in, drops, before.ending) };
+    Standing { counters, ending, ..*before }
 }
 
 /// On the new values: whether `when` holds for anyone still in, and who alone has the highest `lead`.
-fn finish<'r>(binder: &mut Binder<'r>, track: &Track<'r>, after: &[Standing], is_race: bool) -> (NodeId, NodeId) {
+fn finish<'r>(binder: &mut Binder<'r>, track: &Contestants<'r>, after: &[Standing], is_race: bool) -> (NodeId, NodeId) {
     let mut is_finished = binder.graph.number(0);
     if !is_race {
         return (is_finished, is_finished);

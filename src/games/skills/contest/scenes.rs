@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::round::Round;
-use super::track::{Rivals, Track};
+use super::track::{Contestants, RivalScopes};
 use crate::bind::Binder;
 use crate::formula::graph::NodeId;
 use crate::games::skills::character::Attempt;
@@ -24,7 +24,13 @@ pub(super) fn outcome(winner: NodeId) -> Scene {
     })
 }
 
-pub(super) fn round(binder: &Binder, track: &Track, rivals: &Rivals, before: &[Standing], round: &Round) -> Scene {
+pub(super) fn round(
+    binder: &Binder,
+    track: &Contestants,
+    rivals: &RivalScopes,
+    before: &[Standing],
+    round: &Round,
+) -> Scene {
     let nodes = RoundNodes {
         attempts: rivals.each.iter().map(|&who| Attempt::new(binder, who)).collect(),
         counters: track.counters.clone(),

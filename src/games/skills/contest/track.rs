@@ -1,6 +1,6 @@
 //! How a contest stands between two rounds, as slots of a plan, and how formulas see the rivals.
 
-use crate::bind::{Binder, Company, Member, Members, NOBODY, Scope, ScopeId, ScopeType};
+use crate::bind::{Binder, CrowdMember, GroupsInView, MemberSource, NOBODY, Scope, ScopeId, ScopeType};
 use crate::formula::graph::{Node, NodeId};
 use crate::games::duel::fighters::Fighter;
 use crate::games::skills::character::character;
@@ -10,16 +10,16 @@ use crate::play::counters::Counters;
 pub(super) const PLAYED: &[&str] = &["contest", "test"];
 const GROUPS: &[&str] = &["everyone", "foes"];
 
-/// Who takes part, and what is kept of them.
-pub(super) struct Track<'r> {
+/// Those who take part in a contest, with its counters and endings.
+pub(super) struct Contestants<'r> {
     pub fighters: Vec<Fighter<'r>>,
     pub counters: Counters,
     pub endings: Vec<String>,
     pub round: NodeId,
 }
 
-/// Everyone at one moment.
-pub(super) struct Rivals {
+/// The scopes in which formulas see a contest's rivals at one moment.
+pub(super) struct RivalScopes {
     pub each: Vec<ScopeId>,
     /// For each, 1 while he is in.
     pub are_in: Vec<NodeId>,
@@ -27,7 +27,7 @@ pub(super) struct Rivals {
     pub referee: ScopeId,
 }
 
-impl<'r> Track<'r> {
+impl<'r> Contestants<'r> {
     /// Only `[contest]` names counters and endings, since a fighter's own may be meant for his duels.
     pub fn new(binder: &mut Binder<'r>, fighters: Vec<Fighter<'r>>) -> Self {
         let rules = Scope::new(binder.rules, PLAYED, ScopeType::Plain("contest"));
@@ -55,14 +55,14 @@ impl<'r> Track<'r> {
     }
 
     /// Everyone in this round, standing so.
-    pub fn rivals(&self, binder: &mut Binder<'r>, standings: &[Standing]) -> Rivals {
+    pub fn rivals(&self, binder: &mut Binder<'r>, standings: &[Standing]) -> RivalScopes {
         let rivals = self.enter(binder, standings, self.round);
         self.counters.share(binder, rivals.referee, &standings[0].counters, &rivals.each);
         rivals
     }
 
     /// Where there are two, each is the other's `foe`.
-    fn enter(&self, binder: &mut Binder<'r>, standings: &[Standing], round: NodeId) -> Rivals {
+    fn enter(&self, binder: &mut Binder<'r>, standings: &[Standing], round: NodeId) -> RivalScopes {
         let mut members = Vec::new();
         for (side, (fighter, standing)) in self.fighters.iter().zip(standings).enumerate() {
             let mut scope = character(binder, fighter, PLAYED);
@@ -72,7 +72,7 @@ impl<'r> Track<'r> {
             self.counters.hand(&mut scope, &standing.counters);
             let seat = binder.graph.number(side as i64);
             let present = binder.graph.not(standing.ending);
-            members.push(Member { who: binder.enter(scope), present, side: seat, seat, rolls: true });
+            members.push(CrowdMember { who: binder.enter(scope), present, side: seat, seat, rolls: true });
         }
         if let [a, b] = members[..] {
             binder[a.who].links.push(("foe", b.who));
@@ -81,9 +81,10 @@ impl<'r> Track<'r> {
         let crowd = binder.gather(GROUPS, &members, members.len());
         let mut referee = Scope::new(binder.rules, PLAYED, ScopeType::Plain("contest"));
         referee.side = NOBODY;
-        referee.company = Some(Company { groups: &GROUPS[..1], members: Members::Listed { crowd, own: None } });
+        referee.company =
+            Some(GroupsInView { groups: &GROUPS[..1], members: MemberSource::Listed { crowd, own: None } });
         referee.fact("round", round);
-        Rivals {
+        RivalScopes {
             each: members.iter().map(|member| member.who).collect(),
             are_in: members.iter().map(|member| member.present).collect(),
             referee: binder.enter(referee),

@@ -49,7 +49,7 @@ fn add<'r>(game: &mut PlannedGame, binder: &mut Binder<'r>, fighter: &Fighter<'r
     let scope = at_level(binder, start, fighter, skill);
     let [now, end] = [scope.clone(), scope].map(|scope| binder.enter(scope));
     let cost = cost(binder, [start, now], skill, levels);
-    let (lesson, changes) = Lesson::bind(binder, now, &mut builder, [skill, most, cost]);
+    let (lesson, changes) = TestOutcome::bind(binder, now, &mut builder, [skill, most, cost]);
 
     let mut outputs = PlanOutputs::default();
     // This changes no value, but tells the solver how little the careers that it prunes can matter.
@@ -111,8 +111,8 @@ fn curve(game: &mut PlannedGame, outputs: &mut PlanOutputs, name: &str, first: N
     ticks
 }
 
-/// What comes of one test.
-struct Lesson {
+/// The nodes of one test of a progression: the XP that it gives, and whether his skill rises.
+struct TestOutcome {
     attempt: Attempt,
     xp: NodeId,
     /// His XP with that of this test.
@@ -123,7 +123,7 @@ struct Lesson {
     rises: NodeId,
 }
 
-impl Lesson {
+impl TestOutcome {
     fn bind(
         binder: &mut Binder,
         who: ScopeId,

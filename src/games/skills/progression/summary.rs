@@ -4,7 +4,7 @@ use super::metrics::{SKILL, TALENT};
 use crate::answer::chart::{Chart, Plot};
 use crate::answer::text;
 use crate::games::skills::extremes::extremes;
-use crate::play::summary::{Measured, Summary, View, charts};
+use crate::play::summary::{NamedFigure, Summary, View, charts};
 use crate::words;
 
 pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
@@ -21,7 +21,7 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
             }
         });
     }
-    let earned: Vec<Measured> = base.family(&TALENT).into_iter().filter(|talent| talent.value > 0.0).collect();
+    let earned: Vec<NamedFigure> = base.family(&TALENT).into_iter().filter(|talent| talent.value > 0.0).collect();
     let in_doubt = earned.iter().filter(|talent| talent.value < 1.0).take(2);
     summary
         .findings
