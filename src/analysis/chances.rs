@@ -1,6 +1,5 @@
 //! Exact chances, as figures and in words.
 
-use crate::answer::results::Called;
 use crate::answer::results::{BASE, Estimate, Method, Results};
 use crate::answer::{Column, TextTable, Wording, text};
 use crate::stats::metric_key::MetricKey;
@@ -15,20 +14,7 @@ const LONGEST_ODDS: f64 = 1e12;
 
 /// The results of a question that has no variants.
 pub(super) fn results(kind: &str, wording: Wording, metrics: Vec<Estimate>) -> Results {
-    Results {
-        called: Called::default(),
-        notes: Vec::new(),
-        kind: kind.to_owned(),
-        title: None,
-        method: Method::Exact,
-        seed: 1,
-        trials: 0,
-        metrics,
-        differences: Vec::new(),
-        curves: Vec::new(),
-        variants: vec![BASE.to_owned()],
-        wording,
-    }
+    Results { method: Method::Exact, metrics, ..Results::without_figures(kind, wording, 1) }
 }
 
 /// A figure about which there is no doubt.

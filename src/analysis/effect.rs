@@ -33,26 +33,27 @@ impl<'a> Effect<'a> {
     /// One of `among` effects; none if either side had nothing to measure.
     pub fn of(survey: &'a Survey, variant: &'a VariantFigures, metric: &MetricKey, among: usize) -> Option<Self> {
         let (before, after) = (survey.base.metric(metric)?, variant.metric(metric)?);
-        Self::new(before, after, variant.difference(metric)?, survey, among)
+        Self::new(before, after, variant.difference(metric)?, survey.depth.trials(), among)
     }
 
     /// A variant's effect on each metric that it shares with the base.
     pub fn all(survey: &'a Survey, variant: &'a VariantFigures, among: usize) -> impl Iterator<Item = Self> {
         let by_name =
             |of: &'a VariantFigures| of.metrics.iter().map(|row| (&row.metric, row)).collect::<HashMap<_, _>>();
-        let (before, after) = (by_name(&survey.base), by_name(variant));
-        let effect = move |row: &'a Estimate| Self::new(before[&row.metric], after[&row.metric], row, survey, among);
+        let (before, after, trials) = (by_name(&survey.base), by_name(variant), survey.depth.trials());
+        let effect = move |row: &'a Estimate| Self::new(before[&row.metric], after[&row.metric], row, trials, among);
         variant.differences.iter().filter_map(effect)
     }
 
-    fn new(
+    /// From figures that rest on so many `trials`, or on none if they are exact.
+    pub fn new(
         before: &'a Estimate,
         after: &'a Estimate,
         difference: &'a Estimate,
-        survey: &Survey,
+        trials: u64,
         among: usize,
     ) -> Option<Self> {
-        let (real, trials) = (difference.is_real(survey.method(), among), survey.depth.trials());
+        let real = difference.is_real(if trials == 0 { Method::Exact } else { Method::Sampled }, among);
         Some(Self { before, after, difference, value: difference.value?, real, trials })
     }
 

@@ -27,7 +27,7 @@ pub(super) fn number(rules: &Rules, path: &str) -> Option<Number> {
     for value in rules.lineage(path) {
         match value {
             Value::Text(text) if let Some(more) = Number::added_to_usual(text) => added = added.checked_add(more)?,
-            _ => return Number::held_by(value)?.plus(added),
+            _ => return Number::held_by(&value.into())?.plus(added),
         }
     }
     None

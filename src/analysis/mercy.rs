@@ -73,7 +73,7 @@ fn chance(plea: &Plea) -> f64 {
 }
 
 /// What the roll must show.
-enum Need {
+enum NeededRoll {
     Hopeless,
     Nothing,
     AtLeast(i64),
@@ -82,7 +82,7 @@ enum Need {
     Luck,
 }
 
-impl Need {
+impl NeededRoll {
     fn of(plea: &Plea) -> Self {
         let saving: Vec<i64> = plea.faces.iter().filter(|face| face.spared > 0.0).map(|face| face.value).collect();
         let decides = plea.faces.iter().all(|face| face.spared == 0.0 || face.spared == 1.0);
@@ -120,20 +120,20 @@ fn written(crowd: &Crowd, rule: &str) -> String {
 fn verdict(crowd: &Crowd, plea: &Plea) -> String {
     let (die, odds) = (written(crowd, "roll"), stated(chance(plea)));
     let short = fixed(plea, "threshold").zip(fixed(plea, "modifier")).and_then(|(goal, bonus)| goal.checked_sub(bonus));
-    match Need::of(plea) {
-        Need::Hopeless => match short.zip(plea.faces.last()).filter(|_| is_printed(crowd, "spared")) {
+    match NeededRoll::of(plea) {
+        NeededRoll::Hopeless => match short.zip(plea.faces.last()).filter(|_| is_printed(crowd, "spared")) {
             Some((short, best)) => {
                 format!("can never be spared: he needs {short} on {die}, which shows {} at most.", best.value)
             }
             None => "can never be spared.".to_owned(),
         },
-        Need::Nothing => "is always spared, whatever the roll.".to_owned(),
-        Need::AtLeast(least) => {
+        NeededRoll::Nothing => "is always spared, whatever the roll.".to_owned(),
+        NeededRoll::AtLeast(least) => {
             let more = if plea.faces.last().is_some_and(|best| best.value > least) { " or more" } else { "" };
             format!("is spared with a chance of {odds}: he needs {least}{more} on {die}.")
         }
-        Need::OneOf(faces) => format!("is spared with a chance of {odds}: he needs {} on {die}.", either(&faces)),
-        Need::Luck => format!("is spared with a chance of {odds}."),
+        NeededRoll::OneOf(faces) => format!("is spared with a chance of {odds}: he needs {} on {die}.", either(&faces)),
+        NeededRoll::Luck => format!("is spared with a chance of {odds}."),
     }
 }
 
@@ -143,7 +143,7 @@ fn one(crowd: &Crowd, plea: &Plea) -> Answer {
     let whom = if unaided && fixed(plea, "modifier") == Some(0) { "A tiro with no modifier" } else { "He" };
     answer.findings.push(text![whom, " ", verdict(crowd, plea)]);
     answer.tables.extend(modifiers(crowd, plea));
-    if matches!(Need::of(plea), Need::Luck) && (2..=20).contains(&plea.faces.len()) {
+    if matches!(NeededRoll::of(plea), NeededRoll::Luck) && (2..=20).contains(&plea.faces.len()) {
         let rows = plea.faces.iter().map(|face| vec![face.value.to_string(), stated(face.chance), stated(face.spared)]);
         let columns = [&format!("Roll of {}", written(crowd, "roll")), "Comes up", "Then spared"].map(Column::figures);
         answer.tables.push(TextTable::new("", columns, rows));
@@ -189,9 +189,9 @@ fn modifiers(crowd: &Crowd, plea: &Plea) -> Option<TextTable> {
 
 /// What the JSON says of one plea beside its chance.
 fn particulars(plea: &Plea) -> [(String, serde_json::Value); 3] {
-    let needed = match Need::of(plea) {
-        Need::AtLeast(least) => Some(least),
-        Need::Nothing => plea.faces.first().map(|face| face.value),
+    let needed = match NeededRoll::of(plea) {
+        NeededRoll::AtLeast(least) => Some(least),
+        NeededRoll::Nothing => plea.faces.first().map(|face| face.value),
         _ => None,
     };
     let fraction = chances::fraction(chance(plea)).map(|(ways, of)| format!("{ways}/{of}"));
@@ -209,14 +209,14 @@ fn card(crowd: &Crowd, plain: &Plea) -> Result<Answer> {
     for (case, (name, table)) in StandardCase::all(&book.stack.base).zip(book.stack.base.members("cases")) {
         let plea = crowd.hear(Some(table))?;
         metrics.push(chances::share(SPARED.of(name), chance(&plea)));
-        let (need, odds) = (Need::of(&plea), stated(chance(&plea)));
-        names_a_roll |= matches!(need, Need::AtLeast(_) | Need::OneOf(_));
+        let (need, odds) = (NeededRoll::of(&plea), stated(chance(&plea)));
+        names_a_roll |= matches!(need, NeededRoll::AtLeast(_) | NeededRoll::OneOf(_));
         rows.entry(case.claims).or_default().push(match need {
-            Need::Hopeless => "never".to_owned(),
-            Need::Nothing => "always".to_owned(),
-            Need::AtLeast(least) => format!("{least}+: {odds}"),
-            Need::OneOf(faces) => format!("{}: {odds}", either(&faces)),
-            Need::Luck => odds,
+            NeededRoll::Hopeless => "never".to_owned(),
+            NeededRoll::Nothing => "always".to_owned(),
+            NeededRoll::AtLeast(least) => format!("{least}+: {odds}"),
+            NeededRoll::OneOf(faces) => format!("{}: {odds}", either(&faces)),
+            NeededRoll::Luck => odds,
         });
     }
     let results = chances::results(KIND.name(), KIND.wording, metrics);

@@ -14,7 +14,7 @@ pub(crate) mod mercy;
 mod number;
 pub(crate) mod odds;
 mod parts;
-mod paste;
+pub(crate) mod paste;
 pub(crate) mod plain;
 pub(crate) mod readings;
 pub(crate) mod record;

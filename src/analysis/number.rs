@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use toml::Value;
+
 use crate::dice::DiceModifiers;
 use crate::error::{Place, Source};
 use crate::formula::{Expr, Form, Sign, parse};
-use crate::rules::tree::Value;
+use crate::rules::Literal;
 
 const REAL_DICE: [i64; 9] = [2, 3, 4, 6, 8, 10, 12, 20, 30];
 
@@ -31,8 +33,8 @@ impl Number {
 
     pub fn held_by(value: &Value) -> Option<Self> {
         match value {
-            Value::Whole(whole) => Some(Self::Whole(*whole)),
-            Value::Text(text) => Self::parse(text),
+            Value::Integer(whole) => Some(Self::Whole(*whole)),
+            Value::String(text) => Self::parse(text),
             _ => None,
         }
     }
@@ -111,8 +113,15 @@ impl Number {
     }
 }
 
-fn formula(text: &str) -> Option<Expr> {
+pub(super) fn formula(text: &str) -> Option<Expr> {
     parse(text, &Place::whole(&Source::new("", text))).ok()
+}
+
+impl From<Number> for Literal {
+    fn from(number: Number) -> Self {
+        let text = number.to_string();
+        Self { value: number.whole().map_or_else(|| text.as_str().into(), Value::Integer), text }
+    }
 }
 
 impl fmt::Display for Number {

@@ -11,13 +11,13 @@ use crate::run::scenario::Variant;
 use crate::run::study::Study;
 
 /// An effect, and the same changes played one at a time.
-pub(super) struct Parts<'a> {
+pub(super) struct SeparateEffects<'a> {
     whole: &'a Effect<'a>,
     with: &'a [String],
     alone: Survey,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> SeparateEffects<'a> {
     pub fn play(study: &mut Study, survey: &Survey, with: &'a [String], whole: &'a Effect) -> Result<Self> {
         let parts = with.chunks(1).map(|one| Variant::setting("--with", one));
         study.replace_variants(parts.collect::<Result<Vec<_>>>()?);

@@ -10,11 +10,12 @@ use super::in_force::{self, numbers_in_play, values_in_play};
 use super::number::Number;
 use crate::answer::chart::Chart;
 use crate::answer::results::Estimate;
-use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::error::Result;
-use crate::rules::join_set;
+use crate::rules::Assignment;
 use crate::rules::tree::Value;
 use crate::run::depth::Depth;
+use crate::run::looks::growing;
 use crate::run::measure::{Survey, VariantFigures};
 use crate::run::scenario::Variant;
 use crate::run::sink::Sink;
@@ -28,39 +29,39 @@ const MAX_DRAWN: usize = 20;
 const GLANCE: u64 = 8;
 
 /// A number in play, moved down and up.
-struct Lever {
+struct MovedNumber {
     path: String,
     now: Number,
     ends: [Option<Number>; 2],
 }
 
 /// Its effects on one metric.
-type LeverEffects<'a> = (&'a Lever, [Option<Effect<'a>>; 2]);
+type NumberEffects<'a> = (&'a MovedNumber, [Option<Effect<'a>>; 2]);
 
 /// Each number is moved by `steps` steps.
 pub(crate) fn sensitivity(study: &mut Study, steps: i64, sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
     let (base, rules) = (&study.scenario.stack.base, study.rules());
-    let lever = |(path, now): (String, Number)| Lever {
+    let number = |(path, now): (String, Number)| MovedNumber {
         ends: [-steps, steps].map(|steps| now.playable(&path, steps)),
         path,
         now,
     };
-    let levers: Vec<Lever> = numbers_in_play(base).into_iter().map(lever).collect();
+    let numbers: Vec<MovedNumber> = numbers_in_play(base).into_iter().map(number).collect();
     let is_formula =
         |(path, value): &(&str, &Value)| matches!(value, Value::Text(_)) && in_force::number(base, path).is_none();
     let formulas: Vec<&str> = values_in_play(base).filter(is_formula).map(|(path, _)| path).collect();
 
     // A step may lead out of what the rules allow, as to a seventh stable.
     study.lenient = true;
-    study.replace_variants(variants(levers.iter().flat_map(Lever::names).flatten()));
+    study.replace_variants(numbers.iter().flat_map(MovedNumber::steps).flatten().filter_map(|step| variant(&step)));
     let mut survey = study.measure(sink)?;
     let metrics = effect::told(study, &survey);
-    let idle = Idle::find(study, &survey, &levers, &formulas)?;
-    put_in_order(&mut survey, &levers, &metrics);
+    let idle = IdleRules::find(study, &survey, &numbers, &formulas)?;
+    put_in_order(&mut survey, &numbers, &metrics);
 
     let (mut findings, mut tables, mut charts) = (Vec::new(), Vec::new(), Vec::new());
     for (place, metric) in metrics.iter().enumerate() {
-        let rows = rows(&survey, &levers, metric, metrics.len());
+        let rows = rows(&survey, &numbers, metric, metrics.len());
         let (real, rest) = rows.split_at(rows.partition_point(|row| strongest(row).is_some_and(|effect| effect.real)));
         findings.extend(findings_on(metric, real));
         tables.extend((!real.is_empty()).then(|| table_of(&survey, metric, &real[..real.len().min(SCREEN)])));
@@ -72,46 +73,55 @@ pub(crate) fn sensitivity(study: &mut Study, steps: i64, sink: Option<&mut (dyn 
         charts.extend(chart.map(|it| Chart { name: effect::chart_name("sensitivity", place, metric.name()), ..it }));
     }
     findings.extend(idle.findings());
-    let data = [("never_in_play".to_owned(), json!(idle.never)), ("unmoved".to_owned(), json!(idle.unmoved))];
-    let data = data.into_iter().collect();
+    let data = keys_of(json!({ "never_in_play": idle.never, "unmoved": idle.unmoved }));
     Ok(Answer { findings, tables, charts, data, rules, ..effect::answer(survey, "Which numbers matter") })
 }
 
-impl Lever {
+impl MovedNumber {
+    fn steps(&self) -> [Option<Assignment>; 2] {
+        self.ends.map(|end| Some(Assignment::new(&self.path, end?)))
+    }
+
+    /// Those of its two variants.
     fn names(&self) -> [Option<String>; 2] {
-        self.ends.map(|end| end.map(|end| join_set(&self.path, end)))
+        self.steps().map(|step| Some(step?.to_string()))
     }
 }
 
-fn variants(sets: impl Iterator<Item = String>) -> impl Iterator<Item = Variant> {
-    sets.filter_map(|set| Variant::setting("--with", &[set]).ok())
+fn variant(change: &Assignment) -> Option<Variant> {
+    Variant::setting("--with", &[change]).ok()
 }
 
 fn by_name(survey: &Survey) -> HashMap<&str, &VariantFigures> {
     survey.variants.iter().map(|variant| (variant.variant.as_str(), variant)).collect()
 }
 
-fn strongest<'a>((_, effects): &LeverEffects<'a>) -> Option<Effect<'a>> {
+fn strongest<'a>((_, effects): &NumberEffects<'a>) -> Option<Effect<'a>> {
     effects.iter().flatten().copied().max_by_key(|effect| Effect::weight(Some(effect)))
 }
 
 /// The strongest first.
-fn rows<'a>(survey: &'a Survey, levers: &'a [Lever], metric: &MetricKey, metrics: usize) -> Vec<LeverEffects<'a>> {
+fn rows<'a>(
+    survey: &'a Survey,
+    numbers: &'a [MovedNumber],
+    metric: &MetricKey,
+    metrics: usize,
+) -> Vec<NumberEffects<'a>> {
     let (played, among) = (by_name(survey), survey.variants.len() * metrics);
     let effect = |name: Option<String>| Effect::of(survey, played.get(name?.as_str())?, metric, among);
-    let mut rows: Vec<LeverEffects> = levers.iter().map(|lever| (lever, lever.names().map(effect))).collect();
+    let mut rows: Vec<NumberEffects> = numbers.iter().map(|number| (number, number.names().map(effect))).collect();
     rows.sort_by_cached_key(|row| Reverse(Effect::weight(strongest(row).as_ref())));
     rows
 }
 
-/// The variants of the strongest levers come first in JSON and CSV too.
-fn put_in_order(survey: &mut Survey, levers: &[Lever], metrics: &[MetricKey]) {
-    let names = rows(survey, levers, &metrics[0], metrics.len()).into_iter().flat_map(|(lever, _)| lever.names());
+/// The variants of the strongest numbers come first in JSON and CSV too.
+fn put_in_order(survey: &mut Survey, numbers: &[MovedNumber], metrics: &[MetricKey]) {
+    let names = rows(survey, numbers, &metrics[0], metrics.len()).into_iter().flat_map(|(number, _)| number.names());
     let places: HashMap<String, usize> = names.flatten().zip(0..).collect();
     survey.variants.sort_by_key(|variant| places.get(&variant.variant).copied());
 }
 
-fn findings_on(metric: &MetricKey, real: &[LeverEffects]) -> Vec<Text> {
+fn findings_on(metric: &MetricKey, real: &[NumberEffects]) -> Vec<Text> {
     let Some((first, most)) = real.first().and_then(|row| Some((row.0, strongest(row)?))) else {
         return vec![text!["No number clearly moves ", metric.label(), " by a single step."]];
     };
@@ -129,19 +139,19 @@ fn findings_on(metric: &MetricKey, real: &[LeverEffects]) -> Vec<Text> {
         most.clause(),
         "."
     ];
-    let next: Vec<&str> = real[1..].iter().map(|(lever, _)| lever.path.as_str()).collect();
+    let next: Vec<&str> = real[1..].iter().map(|(number, _)| number.path.as_str()).collect();
     std::iter::once(lead).chain((!next.is_empty()).then(|| text!["Next in weight: ", some_of(&next, 3), "."])).collect()
 }
 
-fn table_of(survey: &Survey, metric: &MetricKey, rows: &[LeverEffects]) -> TextTable {
-    let row = |row @ (lever, effects): &LeverEffects| {
+fn table_of(survey: &Survey, metric: &MetricKey, rows: &[NumberEffects]) -> TextTable {
+    let row = |row @ (number, effects): &NumberEffects| {
         let cell = |end: usize| {
-            lever.ends[end]
+            number.ends[end]
                 .zip(effects[end])
                 .map(|(to, effect)| text![to.to_string(), ": ", effect.difference.change_cell()])
         };
         let real = strongest(row).map(|effect| effect.verdict()).unwrap_or_default();
-        [text![lever.path], text![lever.now.to_string()], text![cell(0)], text![cell(1)], text![real]]
+        [text![number.path], text![number.now.to_string()], text![cell(0)], text![cell(1)], text![real]]
     };
     let base = survey.base.metric(metric);
     let unit = if base.is_some_and(|base| base.share) { ", in points" } else { "" };
@@ -160,46 +170,49 @@ fn table_of(survey: &Survey, metric: &MetricKey, rows: &[LeverEffects]) -> TextT
     )
 }
 
-fn chart(metric: &MetricKey, rows: &[LeverEffects]) -> Option<Chart> {
+fn chart(metric: &MetricKey, rows: &[NumberEffects]) -> Option<Chart> {
     let (first, meaning) = (rows.first()?, metric.label());
     let title = match strongest(first)?.real {
         true => format!("A step in {} moves {meaning} most", first.0.path),
         false => format!("No single step clearly moves {meaning}"),
     };
     let rows =
-        rows.iter().take(MAX_DRAWN).map(|(lever, effects)| (format!("{} = {}", lever.path, lever.now), *effects));
+        rows.iter().take(MAX_DRAWN).map(|(number, effects)| (format!("{} = {}", number.path, number.now), *effects));
     tornado(title, ["a step down", "a step up"], &rows.collect::<Vec<_>>())
 }
 
 /// What changed no count in any trial.
-struct Idle {
+struct IdleRules {
     /// Formulas that could as well be 0, and numbers that could as well be half or double.
     never: Vec<String>,
     /// Numbers that only a longer step would bring into play.
     unmoved: Vec<String>,
 }
 
-impl Idle {
-    fn find(study: &mut Study, survey: &Survey, levers: &[Lever], formulas: &[&str]) -> Result<Self> {
+impl IdleRules {
+    fn find(study: &mut Study, survey: &Survey, numbers: &[MovedNumber], formulas: &[&str]) -> Result<Self> {
         let played = by_name(survey);
-        let is_still = |lever: &&Lever| {
-            let ends: Vec<_> = lever.names().into_iter().filter_map(|name| played.get(name?.as_str())).collect();
+        let is_still = |number: &&MovedNumber| {
+            let ends: Vec<_> = number.names().into_iter().filter_map(|name| played.get(name?.as_str())).collect();
             !ends.is_empty() && ends.iter().all(|end| end.unchanged)
         };
-        let still: Vec<&Lever> = levers.iter().filter(is_still).collect();
-        let far = |lever: &Lever| {
-            let size = lever.now.mean().abs() as i64;
-            [size / 2, size.saturating_mul(2).saturating_add(10)].map(|value| join_set(&lever.path, value))
+        let still: Vec<&MovedNumber> = numbers.iter().filter(is_still).collect();
+        let far = |number: &MovedNumber| {
+            let size = number.now.mean().abs() as i64;
+            [size / 2, size.saturating_mul(2).saturating_add(10)].map(|value| Assignment::new(&number.path, value))
         };
-        let zero = |path: &&str| join_set(path, 0);
-        let probes = formulas.iter().map(zero).chain(still.iter().flat_map(|lever| far(lever)));
-        let changed = changes_anything(study, probes.collect(), survey.depth)?;
+        let zero = |path: &&str| Assignment::new(path, 0);
+        let probes = formulas.iter().map(zero).chain(still.iter().flat_map(|number| far(number)));
+        let changed = changes_anything(study, probes.filter_map(|probe| variant(&probe)).collect(), survey.depth)?;
 
-        let (moved, never): (Vec<&Lever>, _) =
-            still.iter().partition(|it| far(it).iter().any(|probe| changed.get(probe) == Some(&true)));
-        let silent =
-            formulas.iter().filter(|path| changed.get(&zero(path)) == Some(&false)).map(|path| (*path).to_owned());
-        let paths = |levers: Vec<&Lever>| levers.into_iter().map(|lever| lever.path.clone()).collect::<Vec<_>>();
+        let (moved, never): (Vec<&MovedNumber>, _) =
+            still.iter().partition(|it| far(it).iter().any(|probe| changed.get(&probe.to_string()) == Some(&true)));
+        let silent = formulas
+            .iter()
+            .filter(|path| changed.get(&zero(path).to_string()) == Some(&false))
+            .map(|path| (*path).to_owned());
+        let paths =
+            |numbers: Vec<&MovedNumber>| numbers.into_iter().map(|number| number.path.clone()).collect::<Vec<_>>();
         Ok(Self { never: silent.chain(paths(never)).collect(), unmoved: paths(moved) })
     }
 
@@ -211,20 +224,18 @@ impl Idle {
     }
 }
 
-/// For each `PATH=VALUE` that can be played, whether it changes any count.
-fn changes_anything(study: &mut Study, mut sets: Vec<String>, deepest: Depth) -> Result<HashMap<String, bool>> {
+/// For each variant that can be played, by name: whether it changes any count.
+fn changes_anything(study: &mut Study, mut variants: Vec<Variant>, deepest: Depth) -> Result<HashMap<String, bool>> {
     let trials = if deepest == Depth::Exact { study.scenario.kind.trials } else { deepest.trials() };
-    let looks = std::iter::successors(Some(GLANCE.min(trials)), |&last| (last < trials).then(|| trials.min(last * 16)));
+    let mut depths = growing(GLANCE.min(trials), trials, 16);
     // A trial can show that a rule is in play, but only the solver that it never is.
-    let depths = looks.map(Depth::Trials).chain((deepest == Depth::Exact).then_some(deepest));
+    depths.extend((deepest == Depth::Exact).then_some(deepest));
     let mut changed = HashMap::new();
     for depth in depths {
         changed.retain(|_, changed| *changed);
-        study.replace_variants(variants(sets.drain(..)));
-        for VariantFigures { variant, unchanged, .. } in study.measure_at(depth)?.variants {
-            sets.extend(unchanged.then(|| variant.clone()));
-            changed.insert(variant, !unchanged);
-        }
+        study.replace_variants(variants.clone());
+        changed.extend(study.measure_at(depth)?.variants.into_iter().map(|it| (it.variant, !it.unchanged)));
+        variants.retain(|variant| changed.get(&variant.name) == Some(&false));
     }
     Ok(changed)
 }

@@ -3,13 +3,12 @@
 use indexmap::IndexMap;
 
 use super::effect::{self, MAX_TOLD};
-use super::number::Number;
-use super::vary::{FLAG, Vary, too_many};
+use super::vary::{FLAG, Vary, combinations, too_many, values_at};
 use crate::answer::chart::{Chart, Dot, Plot, Series};
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
-use crate::rules::{MAX_VARIANTS, join_set};
+use crate::rules::{Assignment, MAX_VARIANTS};
 use crate::run::measure::{Survey, VariantFigures};
 use crate::run::scenario::Variant;
 use crate::run::sink::Sink;
@@ -26,33 +25,22 @@ const MAX_CHARTS: usize = 12;
 
 /// Every combination, the last `--vary` running fastest. The paths of a pattern move together.
 pub(crate) fn variants(axes: &[Vary]) -> Result<Vec<Variant>> {
-    let size = axes.iter().try_fold(1_usize, |size, axis| size.checked_mul(axis.values.len()));
-    let size = size.filter(|size| *size <= MAX_VARIANTS).ok_or_else(too_many)?;
+    let size = Some(combinations(axes)).filter(|size| *size <= MAX_VARIANTS).ok_or_else(too_many)?;
     let variant = |cell| {
-        let values: Vec<_> = axes.iter().zip(values_at(axes, cell)).collect();
-        let sets = values.iter().flat_map(|(axis, value)| axis.paths.iter().map(move |path| join_set(path, value)));
-        Ok(Variant::setting(FLAG, &sets.collect::<Vec<_>>())?.called(&settings(axes, cell).join(",")))
+        let change = axes.iter().zip(values_at(axes, cell)).flat_map(|(axis, value)| axis.assign(value));
+        Ok(Variant::setting(FLAG, &change.collect::<Vec<_>>())?.called(&settings(axes, cell).join(",")))
     };
     (0..size).map(variant).collect()
 }
 
 /// Each `PATH=VALUE` of one cell, with its path as it was typed.
 fn settings(axes: &[Vary], cell: usize) -> Vec<String> {
-    axes.iter().zip(values_at(axes, cell)).map(|(axis, value)| join_set(&axis.path, value)).collect()
+    let values = axes.iter().zip(values_at(axes, cell));
+    values.map(|(axis, value)| Assignment::new(&axis.path, value.clone()).to_string()).collect()
 }
 
 fn column(axis: &Vary) -> Column {
-    let is_numbers = axis.values.iter().all(|value| Number::parse(value).is_some());
-    if is_numbers { Column::figures(&axis.path) } else { Column::words(&axis.path) }
-}
-
-fn values_at(axes: &[Vary], mut cell: usize) -> Vec<&str> {
-    let mut values = vec![""; axes.len()];
-    for (value, axis) in values.iter_mut().zip(axes).rev() {
-        *value = &axis.values[cell % axis.values.len()];
-        cell /= axis.values.len();
-    }
-    values
+    if axis.numbers().is_some() { Column::figures(&axis.path) } else { Column::words(&axis.path) }
 }
 
 pub(crate) fn sweep(study: &mut Study, axes: &[Vary], sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
@@ -131,7 +119,7 @@ impl Grid<'_> {
         let columns = self.axes.iter().map(column).chain(metrics.iter().map(|metric| Column::figures(metric.name())));
         let row = |(cell, variant): (usize, &VariantFigures)| {
             let figures = metrics.iter().map(|metric| text![variant.metric(metric).map(Estimate::stated)]);
-            values_at(self.axes, cell).into_iter().map(Text::from).chain(figures).collect::<Vec<_>>()
+            values_at(self.axes, cell).map(|value| text![value.text]).chain(figures).collect::<Vec<_>>()
         };
         let table = TextTable::new("", columns, self.survey.variants.iter().enumerate().map(row));
         TextTable { detail: table.rows.len() > LONGEST_LIST, ..table }
@@ -146,8 +134,8 @@ impl Grid<'_> {
         TextTable {
             leads: false,
             title: text![words::capital(&metric.label()), ", with ", along.path, " along the top"],
-            columns: [column(down)].into_iter().chain(along.values.iter().map(Column::figures)).collect(),
-            rows: down.values.iter().zip(cells.chunks(along.values.len())).map(row).collect(),
+            columns: [column(down)].into_iter().chain(along.texts().into_iter().map(Column::figures)).collect(),
+            rows: down.texts().iter().zip(cells.chunks(along.values.len())).map(row).collect(),
             detail: down.values.len() > LONGEST_LIST,
         }
     }
@@ -177,7 +165,7 @@ impl Grid<'_> {
     fn lines(&self, metrics: &[MetricKey]) -> Option<Chart> {
         let (axis, first) = (&self.axes[0], metrics.first()?);
         let numbers: Option<Vec<f64>> =
-            axis.values.iter().map(|value| Some(value.parse::<i64>().ok()? as f64)).collect();
+            axis.values.iter().map(|value| Some(value.value.as_integer()? as f64)).collect();
         let numbers = numbers.filter(|numbers| numbers.is_sorted());
         let series = |metric: &MetricKey| {
             let dots = self.figures(metric).enumerate().filter_map(|(index, row)| {
@@ -189,7 +177,7 @@ impl Grid<'_> {
             Series { name: metric.to_string(), dots: dots.collect() }
         };
         let series: Vec<Series> = metrics.iter().take(MAX_LINES).map(series).collect();
-        let ticks = if numbers.is_some() { Vec::new() } else { axis.values.clone() };
+        let ticks = if numbers.is_some() { Vec::new() } else { axis.texts() };
         let several = (series.len() > 1).then(|| words::capital(&words::spoken(first.stem())));
         let chart = self.chart(first, Plot::Lines { along: axis.path.clone(), ticks, stepped: false, series })?;
         Some(Chart { measure: several.unwrap_or(chart.measure), ..chart })
@@ -198,14 +186,15 @@ impl Grid<'_> {
     /// The last `--vary` runs along a heat map, and all the others down it.
     fn heat(&self, metrics: &[MetricKey]) -> Vec<Chart> {
         let Some((along, down)) = self.axes.split_last() else { return Vec::new() };
+        let label = |row| values_at(down, row).map(|value| value.text.as_str());
         let chart = |(place, metric): (usize, &MetricKey)| {
             let dots: Vec<_> = self.figures(metric).map(|row| Dot::of(0, row?)).collect();
             let cells: Vec<_> = dots.chunks(along.values.len()).map(<[_]>::to_vec).collect();
             let plot = Plot::Heat {
                 down: down.iter().map(|axis| axis.path.as_str()).collect::<Vec<_>>().join(", "),
                 along: along.path.clone(),
-                rows: (0..cells.len()).map(|row| values_at(down, row).join(", ")).collect(),
-                columns: along.values.clone(),
+                rows: (0..cells.len()).map(|row| label(row).collect::<Vec<_>>().join(", ")).collect(),
+                columns: along.texts(),
                 cells,
                 centre: None,
             };

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::number::Number;
 use crate::error::{Error, Place, Problem, Result, Source};
 use crate::rules::tree::Table;
-use crate::rules::{MAX_VARIANTS, split_set};
+use crate::rules::{Assignment, Literal, MAX_VARIANTS, split_set};
 use crate::run::pattern;
 
 pub(super) const FLAG: &str = "--vary";
@@ -17,7 +17,7 @@ pub(crate) struct Vary {
     pub(super) path: String,
     /// The paths that it stands for.
     pub(super) paths: Vec<String>,
-    pub(super) values: Vec<String>,
+    pub(super) values: Vec<Literal>,
 }
 
 impl Vary {
@@ -61,8 +61,41 @@ impl Vary {
                 return Err(too_many());
             }
         }
-        Ok(Self { paths: expand(&path, rules)?, path, values: values.into_iter().collect() })
+        Ok(Self {
+            paths: expand(&path, rules)?,
+            path,
+            values: values.iter().map(|text| Literal::parse(text)).collect(),
+        })
     }
+
+    /// One of its values at each of its paths.
+    pub(super) fn assign(&self, value: &Literal) -> impl Iterator<Item = Assignment> {
+        self.paths.iter().map(|path| Assignment::new(path, value.clone()))
+    }
+
+    /// Its values as they were typed.
+    pub(super) fn texts(&self) -> Vec<String> {
+        self.values.iter().map(|value| value.text.clone()).collect()
+    }
+
+    /// Its values with the lowest mean first, if all are numbers or dice.
+    pub(super) fn numbers(&self) -> Option<Vec<(Number, &Literal)>> {
+        let numbers = self.values.iter().map(|given| Some((Number::held_by(&given.value)?, given)));
+        let mut numbers: Vec<_> = numbers.collect::<Option<_>>()?;
+        numbers.sort_by(|a, b| a.0.mean().total_cmp(&b.0.mean()));
+        Some(numbers)
+    }
+}
+
+/// How many combinations of their values there are.
+pub(super) fn combinations(axes: &[Vary]) -> usize {
+    axes.iter().fold(1, |count, axis| count.saturating_mul(axis.values.len()))
+}
+
+/// The value of each in one combination. The last `--vary` runs fastest.
+pub(super) fn values_at(axes: &[Vary], cell: usize) -> impl Iterator<Item = &Literal> {
+    let value = move |at: usize| &axes[at].values[cell / combinations(&axes[at + 1..]) % axes[at].values.len()];
+    (0..axes.len()).map(value)
 }
 
 /// The path and the values. A name that the rules have may hold `=` without quotes.

@@ -87,3 +87,9 @@ impl Answer {
         if warnings.is_empty() { Cow::Borrowed(self) } else { Cow::Owned(Self { warnings, ..self.clone() }) }
     }
 }
+
+/// The keys of a `json!({ … })`, for an answer's `data`.
+pub(crate) fn keys_of(object: Value) -> Map<String, Value> {
+    let Value::Object(keys) = object else { unreachable!("a command's data is an object") };
+    keys
+}

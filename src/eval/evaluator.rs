@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Engine;
 use super::column::{Abandoned, BLOCK, ColumnPlan};
-use super::flat::{Assume, Bounds, lower};
+use super::flat::{Assumptions, Bounds, lower};
 use super::lanes::{Lanes, Take, Values};
 use super::plan::Plan;
 use super::scalar::Walker;
@@ -20,14 +20,14 @@ const GUESSES: [i64; 5] = [250, 4_000, 30_000, 1 << 22, i64::MAX];
 /// Plays one plan for many lanes, on any engine.
 pub(crate) struct Evaluator {
     pub plan: Plan,
-    tiers: [Tier; GUESSES.len()],
+    tiers: [CompiledGuess; GUESSES.len()],
     bounds: OnceLock<Vec<Bounds>>,
     rolls: bool,
 }
 
 /// The plan as compiled under one guess, and how that guess has fared.
 #[derive(Default)]
-struct Tier {
+struct CompiledGuess {
     compiled: OnceLock<Box<ColumnPlan>>,
     tries: AtomicU64,
     misses: AtomicU64,
@@ -47,7 +47,7 @@ impl Evaluator {
     /// The least and the most that each output can be.
     pub fn bounds(&self) -> &[Bounds] {
         self.bounds.get_or_init(|| {
-            let lowered = lower(&self.plan, Assume::within(i64::MAX));
+            let lowered = lower(&self.plan, Assumptions::within(i64::MAX));
             lowered.outputs.iter().map(|&output| lowered.flat.bounds(output)).collect()
         })
     }
@@ -85,7 +85,7 @@ impl Evaluator {
             if tier.tries.load(Relaxed) < 16 * (1 + tier.misses.load(Relaxed)) {
                 tier.tries.fetch_add(1, Relaxed);
             }
-            let compiled = tier.compiled.get_or_init(|| ColumnPlan::new(&self.plan, Assume::within(guess)).into());
+            let compiled = tier.compiled.get_or_init(|| ColumnPlan::new(&self.plan, Assumptions::within(guess)).into());
             match compiled.play(&self.plan, engine, lanes, block.clone(), take) {
                 Err(Abandoned::TooNarrow) => tier.misses.fetch_add(1, Relaxed),
                 outcome => return outcome,

@@ -8,7 +8,7 @@ use crate::error::Problem;
 use crate::formula::graph::{Fault, Node, NodeId, Term, deep, taken};
 
 /// A fault, and the node that met it.
-type Trouble = (NodeId, Fault);
+type NodeFault = (NodeId, Fault);
 
 /// What was just worked out. A step's slots have yet to take their next values.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,7 +85,7 @@ impl<'a> Walker<'a> {
         })
     }
 
-    fn stages(&mut self, see: &mut impl FnMut(Stage, &mut Self)) -> Result<Vec<i64>, Trouble> {
+    fn stages(&mut self, see: &mut impl FnMut(Stage, &mut Self)) -> Result<Vec<i64>, NodeFault> {
         let plan = self.plan;
         self.tick = 0;
         self.begin(Moment::default());
@@ -147,11 +147,11 @@ impl<'a> Walker<'a> {
         self.log.as_mut().map(|log| std::mem::take(&mut log.untold)).unwrap_or_default()
     }
 
-    fn values(&mut self, ids: impl Iterator<Item = NodeId>) -> Result<Vec<i64>, Trouble> {
+    fn values(&mut self, ids: impl Iterator<Item = NodeId>) -> Result<Vec<i64>, NodeFault> {
         ids.map(|id| self.value(id)).collect()
     }
 
-    fn value(&mut self, id: NodeId) -> Result<i64, Trouble> {
+    fn value(&mut self, id: NodeId) -> Result<i64, NodeFault> {
         if let Some(value) = self.needed(id) {
             return Ok(value);
         }
@@ -160,7 +160,7 @@ impl<'a> Walker<'a> {
         Ok(value)
     }
 
-    fn work_out(&mut self, id: NodeId) -> Result<i64, Trouble> {
+    fn work_out(&mut self, id: NodeId) -> Result<i64, NodeFault> {
         let plan = self.plan;
         match plan.graph[id] {
             Node::Number(number) => Ok(number),

@@ -13,9 +13,9 @@ const LANES: usize = 70;
 
 /// Turns formulas over `WORDS` into nodes: two slots, the tick, an input and a die that is rolled once. Every `pool`
 /// in a step is one roll of 3d6, and every `bursts` one of 2d3!.
-pub(super) struct Maker(pub Graph);
+pub(super) struct GraphMaker(pub Graph);
 
-impl Maker {
+impl GraphMaker {
     pub fn text(&mut self, text: &str) -> NodeId {
         match parse(text, &Place::whole(&Source::new("formula", text))) {
             Ok(expr) => self.node(&expr),
@@ -54,7 +54,7 @@ impl Maker {
 pub(super) fn plans(wild: bool) -> impl Strategy<Value = (Vec<String>, Plan)> {
     let starts = prop::collection::vec(formulas(&["skill", "luck"], false), 2);
     (starts, prop::collection::vec(formulas(WORDS, wild), 6)).prop_map(|(starts, rules)| {
-        let mut maker = Maker(Graph::default());
+        let mut maker = GraphMaker(Graph::default());
         let slots = starts.iter().map(|start| maker.text(start)).collect();
         let phases = [0, 1].map(|phase| Phase {
             sets: vec![(phase, maker.text(&rules[phase]))],
@@ -96,7 +96,7 @@ proptest! {
 
     #[test]
     fn columns_agree_with_the_plain_evaluator_on_a_formula(text in formulas(&["skill", "luck", "pool"], true)) {
-        let mut maker = Maker(Graph::default());
+        let mut maker = GraphMaker(Graph::default());
         let output = maker.text(&text);
         agrees_within_bounds(Plan::step(maker.0, vec![output]))?;
     }
@@ -114,7 +114,7 @@ proptest! {
         next in prop::sample::select(&["first + STEP", "first + 1d3 * STEP", "1d3 * STEP", "min(first + STEP, MARK)"][..]),
         read in prop::sample::select(&["first", "first > MARK", "first / 1000", "max(first, MARK)"][..]),
     ) {
-        let mut maker = Maker(Graph::default());
+        let mut maker = GraphMaker(Graph::default());
         let [start, next, read, route] = [&format!("({start})"), next, read, "0"]
             .map(|text| maker.text(&text.replace("STEP", &format!("({step})")).replace("MARK", &format!("({mark})"))));
         let phases = vec![Phase { sets: vec![(0, next)], route, routes: vec![Route::Next(0)] }];

@@ -1,9 +1,10 @@
 //! Those who choose how to play, and what each may try.
 
+use toml::Value;
+
 use crate::error::Result;
 use crate::play::summary::View;
 use crate::rules::Rules;
-use crate::rules::tree::Value;
 
 /// How a kind's players are found.
 #[derive(Debug)]
@@ -22,31 +23,43 @@ pub(crate) struct Players {
 pub(crate) struct Player {
     pub name: String,
     /// All players have the same, in the same order, but for their paths.
-    pub knobs: Vec<Knob>,
+    pub choices: Vec<PlayerChoice>,
 }
 
-/// Something that is left to a player.
+/// Something that the rules leave to a player, such as when to yield.
 #[derive(Debug, Clone)]
-pub(crate) struct Knob {
+pub(crate) struct PlayerChoice {
     pub name: String,
     /// Where his policy is set.
     pub paths: Vec<String>,
     pub stances: Vec<Stance>,
-    /// Each is a test and a value, which an `if` can put before his policy.
-    pub exceptions: Vec<String>,
+    /// Each is a test and a formula for when it holds, which an `if` can put before his policy.
+    pub exceptions: Vec<(&'static str, String)>,
 }
 
-/// One value for a knob.
+/// One way to make a choice: a value for its rule, and the words for that.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Stance {
-    /// As TOML.
-    pub value: String,
+    pub value: Value,
     /// `never yielding`
     pub words: String,
 }
 
 impl Stance {
     pub fn formula(formula: &str, words: String) -> Self {
-        Self { value: Value::Text(formula.to_owned()).to_string(), words }
+        Self { value: formula.into(), words }
+    }
+
+    /// `words` is given the value without quotes or brackets.
+    pub fn new(value: Value, words: impl Fn(&str) -> String) -> Self {
+        Self { words: words(&unquoted(&value)), value }
+    }
+}
+
+fn unquoted(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(unquoted).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
     }
 }

@@ -1,15 +1,16 @@
 //! The rules in force, for `munus rules`.
 
-use crate::rules::sheet::guarded;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 
 use super::escape::printable;
 use super::{Format, data, markdown, text};
+use crate::analysis::paste::dotted_key;
 use crate::answer::results::Called;
 use crate::answer::{Column, TextTable};
 use crate::error::Problem;
 use crate::rules::listing::{Listed, Mark, ORDER_OF_PLAY};
+use crate::rules::sheet::guarded;
 
 const WIDTH: usize = 100;
 /// Marks line up in a column, but a rule longer than this does not push the others' out.
@@ -34,15 +35,19 @@ pub(crate) fn rule_list(rules: &[Listed], warnings: &[Problem], format: Format, 
     }
 }
 
+/// The lines under one heading, each by its key: one rule, or all those of a table in braces.
+type Lines<'a> = IndexMap<&'a str, Vec<&'a Listed>>;
+
 /// Laid out as TOML, so that a line can be copied into a scenario and changed.
 fn listing(rules: &[Listed], explained: bool) -> String {
-    let mut tables: IndexMap<String, Vec<(&str, &Listed)>> = IndexMap::new();
+    let mut tables: IndexMap<String, Lines> = IndexMap::new();
     for rule in rules {
+        let path = if rule.in_braces { split(&rule.path).0 } else { &rule.path };
         let (table, key) = match &rule.variant {
-            Some(variant) => (format!("variants.{variant}"), rule.path.as_str()),
-            None => rule.path.rsplit_once('.').map(|(table, key)| (table.to_owned(), key)).unwrap_or_default(),
+            Some(variant) => (format!("variants.{variant}"), path),
+            None => (split(path).0.to_owned(), split(path).1),
         };
-        tables.entry(table).or_default().push((key, rule));
+        tables.entry(table).or_default().entry(key).or_default().push(rule);
     }
     let mut blocks: Vec<String> = tables.iter().map(|(name, rules)| block(name, rules, explained)).collect();
     if !explained {
@@ -51,41 +56,56 @@ fn listing(rules: &[Listed], explained: bool) -> String {
     blocks.join("\n")
 }
 
-fn block(name: &str, rules: &[(&str, &Listed)], explained: bool) -> String {
+/// The table and the key.
+fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('.').unwrap_or_default()
+}
+
+fn block(name: &str, lines: &Lines, explained: bool) -> String {
     if name == ORDER_OF_PLAY {
-        let ruling = |(key, rule): &(&str, &Listed)| {
-            let reason = rule.reason.as_deref().filter(|_| explained).unwrap_or_default();
-            comment(format!("{key}: {} {reason}", rule.value).trim_end(), "# ", "#   ")
+        let ruling = |(key, rules): (&&str, &Vec<&Listed>)| {
+            let reason = rules[0].reason.as_deref().filter(|_| explained).unwrap_or_default();
+            comment(format!("{key}: {} {reason}", rules[0].value).trim_end(), "# ", "#   ")
         };
-        return format!("# Rulings on the order of play\n{}", rules.iter().map(ruling).collect::<String>());
+        return format!("# Rulings on the order of play\n{}", lines.iter().map(ruling).collect::<String>());
     }
-    let lines: Vec<String> =
-        rules.iter().map(|(key, rule)| printable(&format!("{} = {}", quoted(key), rule.value))).collect();
-    let width = lines.iter().map(|line| line.chars().count()).filter(|&width| width <= WIDEST_RULE).max().unwrap_or(0);
-    let mut block = format!("[{}]\n", printable(&quoted(name)));
+    let texts: Vec<String> = lines.iter().map(|(key, rules)| printable(&line(key, rules))).collect();
+    let width = texts.iter().map(|line| line.chars().count()).filter(|&width| width <= WIDEST_RULE).max().unwrap_or(0);
+    let mut block = format!("[{}]\n", printable(&dotted_key(name)));
     let mut told = None;
-    for (line, (_, rule)) in lines.iter().zip(rules) {
-        if let Some(about) = rule.about.as_ref().filter(|about| told.replace(*about) != Some(*about)) {
-            block += &comment(about, "# ", "# ");
-        }
-        block += &format!("{line:width$}  # {}\n", printable(&origin(rule)));
-        block.extend(beneath(rule).map(|line| format!("    # where usual is {}\n", printable(&line))));
-        if explained && let Some(explanation) = explanation(rule) {
-            block += &comment(&explanation, "    # ", "    # ");
-        }
+    for (line, rules) in texts.iter().zip(lines.values()) {
+        let abouts = rules.iter().filter_map(|rule| rule.about.as_ref());
+        block.extend(abouts.filter(|about| told.replace(*about) != Some(*about)).map(|it| comment(it, "# ", "# ")));
+        block += &format!("{line:width$}  # {}\n", printable(&origins(rules)));
+        let usuals = rules.iter().flat_map(|rule| beneath(rule));
+        block.extend(usuals.map(|line| format!("    # where usual is {}\n", printable(&line))));
+        let explanations: IndexSet<String> =
+            rules.iter().filter(|_| explained).filter_map(|it| explanation(it)).collect();
+        block.extend(explanations.iter().map(|explanation| comment(explanation, "    # ", "    # ")));
     }
     block
+}
+
+/// A table that replaces the one beneath stands in braces, since under a heading it would merge with that.
+fn line(key: &str, rules: &[&Listed]) -> String {
+    let pair = |rule: &&Listed| format!("{} = {}", dotted_key(split(&rule.path).1), rule.value);
+    match rules {
+        [rule] if !rule.in_braces => format!("{} = {}", dotted_key(key), rule.value),
+        _ => format!("{} = {{ {} }}", dotted_key(key), rules.iter().map(pair).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+/// Key by key, unless all have the same.
+fn origins(rules: &[&Listed]) -> String {
+    if rules.iter().all(|rule| origin(rule) == origin(rules[0])) {
+        return origin(rules[0]);
+    }
+    rules.iter().map(|rule| format!("{}: {}", split(&rule.path).1, origin(rule))).collect::<Vec<_>>().join(". ")
 }
 
 fn comment(sentence: &str, first: &str, further: &str) -> String {
     let lines = text::wrapped(sentence, WIDTH - further.len(), "").into_iter().enumerate();
     lines.map(|(place, line)| format!("{}{line}\n", if place == 0 { first } else { further })).collect()
-}
-
-fn quoted(path: &str) -> String {
-    let is_bare = |key: &str| key.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter));
-    let keys = path.split('.').map(|key| if is_bare(key) { key.to_owned() } else { json!(key).to_string() });
-    keys.collect::<Vec<_>>().join(".")
 }
 
 fn origin(rule: &Listed) -> String {

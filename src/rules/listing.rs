@@ -22,7 +22,7 @@ pub(crate) const ORDER_OF_PLAY: &str = "order_of_play";
 const MAX_ALIKE: usize = 3;
 
 /// Who says so.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Mark {
     /// The game states it.
@@ -30,11 +30,12 @@ pub(crate) enum Mark {
     /// Ours, where the game is silent or unclear.
     Ruling,
     /// The user's.
+    #[default]
     HouseRule,
 }
 
 /// One value in force.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Listed {
     pub path: String,
     /// The value, as TOML. It is empty where a variant that is played whole lacks the key.
@@ -59,6 +60,9 @@ pub(crate) struct Listed {
     /// The value that it replaces, where that is not the rule book's: for a variant's rule, the value in the base.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base: Option<String>,
+    /// Whether its table, such as an `armour`, was given in braces and so replaces the one beneath.
+    #[serde(skip)]
+    pub in_braces: bool,
 }
 
 /// A house rule that stays in force beneath another.
@@ -151,14 +155,9 @@ fn order_of_play(book: &RuleBook, is_played: impl Fn(&str) -> bool) -> impl Iter
         path: format!("{ORDER_OF_PLAY}.{}", play.name),
         value: play.ruling.clone(),
         mark: Mark::Ruling,
-        printed: None,
-        meaning: None,
         reason: Some(play.reason.clone()),
         set_in: book::NAME.to_owned(),
-        variant: None,
-        builds_on: Vec::new(),
-        about: None,
-        base: None,
+        ..Listed::default()
     })
 }
 
@@ -186,6 +185,10 @@ fn under(book: &RuleBook, mut rules: Vec<Listed>, path: &str) -> Result<Vec<List
             .into());
         }
         rules = within;
+    }
+    // One key alone, in braces, would drop the others of its table.
+    for rule in &mut rules {
+        rule.in_braces &= rule.path.split('.').count() > typed.len();
     }
     Ok(rules)
 }
@@ -221,15 +224,13 @@ impl<'b> Lister<'b> {
             meaning: book.meaning(table, key).map(str::to_owned),
             reason,
             set_in: self.set_in(setting),
-            variant: None,
-            builds_on: Vec::new(),
-            about: None,
-            base: None,
+            ..Listed::default()
         }
     }
 
     /// The values in force that are `shown`, each with the house rules that it builds on.
     fn all(&mut self, rules: &Table, shown: &dyn Fn(&Setting) -> bool) -> Vec<Listed> {
+        let in_braces = !rules.path.is_empty() && !rules.edits && self.book.shape(&rules.path).is_whole();
         let mut all = Vec::new();
         for entry in rules.entries.values() {
             let mut settings = entry.in_force().filter_map(Entry::setting);
@@ -243,7 +244,7 @@ impl<'b> Lister<'b> {
                 let replaced = entry.below.as_deref().and_then(Entry::setting);
                 let base =
                     replaced.filter(|it| is_house_rule(it) && builds_on.is_empty()).map(|it| it.value.to_string());
-                all.push(Listed { builds_on, about: self.about(top), base, ..self.one(top) });
+                all.push(Listed { builds_on, about: self.about(top), base, in_braces, ..self.one(top) });
             }
             entry.in_force().filter_map(Entry::table).for_each(|inner| all.extend(self.all(inner, shown)));
         }

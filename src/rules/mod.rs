@@ -4,6 +4,7 @@
 //! `merge` lays those into a `tree`, a game reads the tree, and `audit` then reports what nothing read. `listing` and
 //! `schema` show the rules to people and to editors.
 
+mod assignment;
 mod audit;
 pub(crate) mod book;
 mod checks;
@@ -38,6 +39,7 @@ mod tests;
 pub(crate) mod tree;
 pub(crate) mod twins;
 
+pub(crate) use assignment::{Assignment, Literal};
 pub(crate) use audit::{audit, typos};
 pub(crate) use book::BODY_PARTS;
 pub(crate) use checks::{Bound, Check};
@@ -48,5 +50,5 @@ pub(crate) use names::BASE;
 pub(crate) use patch::{Patch, Reading};
 pub(crate) use pile::MAX_VARIANTS;
 pub(crate) use reads::bonus_or_value;
-pub(crate) use sets::{join_set, split_set};
+pub(crate) use sets::split_set;
 pub(crate) use stack::{Stack, load, load_text, load_unwritten};

@@ -1,12 +1,15 @@
 //! Reading a setting as a name or a list, and writing a value as TOML.
 
-use super::names::position;
+use std::cell::LazyCell;
 use std::fmt;
 use std::sync::Arc;
 
-use super::names::plain;
+use toml_writer::{TomlStringBuilder, WriteTomlValue};
+
+use super::names::{plain, position};
 use super::tree::{Entry, Setting, Table, Value};
 use crate::error::{Problem, Result};
+use crate::formula::{Expr, Form, Sign, parse};
 
 impl Setting {
     /// Which of `options` it names, in any spelling. `what` is their noun, such as `weapon`.
@@ -68,19 +71,12 @@ impl Entry {
         if let Some(setting) = self.setting().filter(|it| it.sign() == Some('+') && !self.builds_on_below()) {
             return Err(bonus_or_value(setting, "usual").into());
         }
-        let sum = |text: &str| {
-            let text = text.replace(['−', '–'], "-").replace(char::is_whitespace, "").replace('-', "+-");
-            let mut usual = None;
-            text.strip_prefix('+').unwrap_or(&text).split('+').try_fold(0_i64, |sum, term| match term {
-                "usual" => sum.checked_add((*usual.get_or_insert_with(|| self.below.as_deref()?.constant().ok()))?),
-                _ => sum.checked_add(term.parse().ok()?),
-            })
-        };
-        let number = match self.setting().map(|setting| setting.read()) {
-            Some(Value::Whole(whole)) => Some(*whole),
-            Some(Value::Text(text)) => sum(text),
+        let usual = LazyCell::new(|| self.below.as_deref()?.constant().ok());
+        let number = self.setting().and_then(|setting| match setting.read() {
+            Value::Whole(whole) => Some(*whole),
+            Value::Text(text) => sum(&parse(text, &setting.place).ok()?, &|| *usual),
             _ => None,
-        };
+        });
         number.ok_or_else(|| {
             let place = self.setting().map_or(self.key(), |setting| &setting.place);
             let problem = Problem::new(format!("`{}` must be a whole number, and takes no dice", self.path()));
@@ -97,6 +93,17 @@ impl Entry {
     /// This and those beneath it that it builds on, top first.
     pub(super) fn in_force(&self) -> impl Iterator<Item = &Entry> {
         std::iter::successors(Some(self), |entry| entry.below.as_deref().filter(|_| entry.builds_on_below()))
+    }
+}
+
+fn sum(formula: &Expr, usual: &dyn Fn() -> Option<i64>) -> Option<i64> {
+    match &formula.form {
+        Form::Number(whole) => Some(*whole),
+        Form::Word(word) if word == "usual" => usual(),
+        Form::Negative(inner) => sum(inner, usual)?.checked_neg(),
+        Form::Binary(Sign::Plus, left, right) => sum(left, usual)?.checked_add(sum(right, usual)?),
+        Form::Binary(Sign::Minus, left, right) => sum(left, usual)?.checked_sub(sum(right, usual)?),
+        _ => None,
     }
 }
 
@@ -132,20 +139,25 @@ pub(super) fn words_of(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// The value as TOML.
+impl From<&Value> for toml::Value {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::Whole(whole) => Self::Integer(*whole),
+            Value::Fraction(number) => Self::Float(*number),
+            Value::Truth(truth) => Self::Boolean(*truth),
+            Value::Text(text) => text.as_str().into(),
+            Value::List(items) => Self::Array(items.iter().map(|item| Self::from(&item.value)).collect()),
+            Value::Roster(roster) => roster.file.as_str().into(),
+        }
+    }
+}
+
+/// The value as TOML. Text stays on one line, between double quotes.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // A JSON string is a TOML string that stays on one line and keeps its double quotes.
-        let quoted = |text: &str| serde_json::Value::from(text).to_string();
-        match self {
-            Self::Whole(whole) => write!(f, "{whole}"),
-            Self::Fraction(number) => write!(f, "{number}"),
-            Self::Truth(truth) => write!(f, "{truth}"),
-            Self::Text(text) => f.write_str(&quoted(text)),
-            Self::List(items) => {
-                write!(f, "[{}]", items.iter().map(|item| item.value.to_string()).collect::<Vec<_>>().join(", "))
-            }
-            Self::Roster(roster) => f.write_str(&quoted(&roster.file)),
+        match toml::Value::from(self) {
+            toml::Value::String(text) => TomlStringBuilder::new(&text).as_basic().write_toml_value(f),
+            other => write!(f, "{other}"),
         }
     }
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::Deserialize;
 use toml::Spanned;
-use toml::de::{DeArray, DeTable, DeValue};
+use toml::de::{DeArray, DeTable, DeValue, ValueDeserializer};
 
 use super::book::RuleBook;
 use super::convert::{Converter, Item, Rosters};
@@ -19,12 +20,12 @@ const MAX_KEYS: usize = 8;
 
 impl Patch {
     /// Each `PATH=VALUE` that was given with `flag`. `VALUE` is TOML, or else a string.
-    pub fn from_sets(book: &RuleBook, flag: &str, sets: &[String], layer: Layer) -> Result<Self> {
+    pub fn from_sets(book: &RuleBook, flag: &str, sets: &[impl Display], layer: Layer) -> Result<Self> {
         let mut errors = Error::default();
         let mut rosters = Rosters::new();
         let mut sheets = Vec::new();
         for set in sets {
-            let source = &Source::new(flag, set);
+            let source = &Source::new(flag, set.to_string());
             if let Some(document) = errors.keep(assignment(source)) {
                 let mut converter =
                     Converter { book, source, folder: Path::new(""), rosters: &mut rosters, errors: &mut errors };
@@ -35,10 +36,9 @@ impl Patch {
     }
 }
 
-/// `PATH=VALUE`, with quotes around each name that holds `=`.
-pub(crate) fn join_set(path: &str, value: impl Display) -> String {
-    let key = |key: &str| if key.contains('=') { format!("\"{key}\"") } else { key.to_owned() };
-    format!("{}={value}", path.split('.').map(key).collect::<Vec<_>>().join("."))
+/// The `VALUE` of `PATH=VALUE`. A number that is too large stays text, and is refused when it is laid.
+pub(super) fn read_value(text: &str) -> toml::Value {
+    toml::Value::deserialize(ValueDeserializer::from(value(text, 0..text.len()))).unwrap_or_else(|_| text.into())
 }
 
 /// The path of `PATH=VALUE`, without quotes, and its value.

@@ -149,7 +149,8 @@ impl Variant {
     }
 
     /// Each `PATH=VALUE` that came from `flag`, and named by them.
-    pub fn setting(flag: &str, sets: &[String]) -> Result<Self> {
+    pub fn setting(flag: &str, sets: &[impl ToString]) -> Result<Self> {
+        let sets: &[String] = &sets.iter().map(ToString::to_string).collect::<Vec<_>>();
         let patch = Patch::from_sets(&RULE_BOOK, flag, sets, Layer::Variant)?;
         Ok(Self { name: sets.join(","), patch, flags: flagged("--with", sets).collect(), ..Self::base() })
     }

@@ -163,3 +163,38 @@ fn a_name_may_hold_an_equals_sign() {
     let set = json("run it.toml --set 'fighters.\"a=b\".skill=if(1 == 1, 45, 0)'");
     near(figure(&set["metrics"], "base", "success.a=b")[0], 0.45, 1e-12);
 }
+
+/// The myrmillo's own armour stays beneath a heading, and goes with braces.
+#[test]
+fn printed_toml_plays_as_the_rules_that_it_shows() {
+    let start = "kind = 'duel'\nfighter = { type = 'myrmillo', health = 10 }\n";
+    let played = |text: String, sets: &str| {
+        let desk = Desk::with("it.toml", text);
+        desk.munus(&format!("run it.toml --trials 500 --format json {sets}")).exits(0).json()["metrics"].clone()
+    };
+    let block = |said: &str| said[said.find("[fighters.a").unwrap()..].split("\n\n").next().unwrap().to_owned();
+    let mut all = Vec::new();
+    for line in ["armour = { head = 5, legs = 1 }", "armour.head = 5\narmour.legs = 1"] {
+        let text = format!("{start}[fighters.b]\n[fighters.a]\n{line}");
+        let listed = Desk::with("it.toml", &text).munus("rules it.toml fighters").ok();
+        all.push(played(text, ""));
+        assert_eq!(all.last(), Some(&played(format!("{start}[fighters.b]\n{}", block(&listed)), "")), "{listed}");
+    }
+    assert_ne!(all[0], all[1]);
+    let text = format!("{start}[fighters.b]\n[fighters.a]");
+    for set in ["fighters.a.armour={head=5}", "fighters.a.armour.head=5"] {
+        let line = format!("tune it.toml --set {set} --target win_rate.a=70%..100% --vary fighters.a.health=200");
+        let said = Desk::with("it.toml", &text).munus(&format!("{line} --trials 500")).ok();
+        let pasted = played(format!("{start}[fighters.b]\n{}", block(&said)), "");
+        assert_eq!(pasted, played(text.clone(), &format!("--set {set} --set fighters.a.health=200")), "{said}");
+    }
+}
+
+#[test]
+fn the_count_of_stables_is_read_as_a_formula() {
+    let desk = Desk::with("it.toml", "kind = 'campaign'\ncampaign = { stables = 4, games = 1 }");
+    let run =
+        |count: &str| desk.munus(&format!("run it.toml --trials 10 --format json --set 'campaign.stables={count}'"));
+    assert_eq!(run("usual - (3 - 2)").exits(0).json()["metrics"], run("3").json()["metrics"]);
+    run("0 3").refused(&["whole number"]);
+}

@@ -1,12 +1,14 @@
 //! Tonight's card: a programme, and the odds of every pairing of a roster's men.
 
+mod pairing;
 mod programme;
 
-use serde_json::{Value, json};
+use pairing::{Pairing, brief, chance};
+use serde_json::json;
 
-use crate::answer::chart::{Chart, Dot, Plot, Precision};
+use crate::answer::chart::{Chart, Dot, Plot};
 use crate::answer::results::Estimate;
-use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::error::Result;
 use crate::games::campaign::card::{Billed, CARD, bill};
 use crate::rules::listing::{Listed, Mark};
@@ -24,14 +26,6 @@ const OF_A_BOUT: [&str; 5] = ["duel", "quick_bout", "mercy", "fighter", "gladiat
 
 /// The keys and tables of house rules that cannot.
 const OF_THE_SEASON: [&str; 7] = ["games", "rounds", "prefers", "excludes", "auction", "after_games", "after_bout"];
-
-/// The favourite comes first.
-#[derive(Clone, Copy)]
-struct Pairing<'a> {
-    men: [&'a Billed; 2],
-    wins: [&'a Estimate; 2],
-    dies: [&'a Estimate; 2],
-}
 
 /// A campaign's rules, to be played as a card. Its `trials` count whole campaigns, and so do not apply.
 pub(crate) fn scenario(mut campaign: Scenario) -> Scenario {
@@ -71,54 +65,18 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
         let Billed { name, stable, kind, rank, wounds, .. } = man;
         json!({ "name": name, "stable": stable, "type": kind, "rank": rank, "wounds": wounds, "rests": programme::why_he_rests(man, &programme) })
     };
-    let data = [
-        ("pairings", pairings.iter().map(Pairing::json).collect()),
-        ("programme", programme.iter().map(Pairing::json).collect()),
-        ("men", bill.men.iter().map(man_json).collect()),
-    ];
+    let [all_json, programme_json] = [&pairings, &programme].map(|it| it.iter().map(Pairing::json).collect::<Vec<_>>());
+    let men_json: Vec<_> = bill.men.iter().map(man_json).collect();
     Ok(Answer {
         findings: if is_whole { findings(&programme, " on the programme") } else { findings(&pairings, " shown") },
         tables,
         charts: (men.len() <= MAX_DRAWN).then(|| heat_map(&men, &pairings)).into_iter().collect(),
         notes: vec![note.to_owned()],
-        data: data.into_iter().map(|(key, value)| (key.to_owned(), value)).collect(),
+        data: keys_of(json!({ "pairings": all_json, "programme": programme_json, "men": men_json })),
         files: vec![("results.csv", bill.sheet(programme.iter().map(|bout| bout.men.map(|man| man.name.as_str()))))],
         rules,
         ..Answer::new(title, survey.into())
     })
-}
-
-impl<'a> Pairing<'a> {
-    fn new([a, b]: [&'a Billed; 2], [a_wins, b_wins, a_dies, b_dies]: &'a [Estimate; 4]) -> Self {
-        match a_wins.value >= b_wins.value {
-            true => Self { men: [a, b], wins: [a_wins, b_wins], dies: [a_dies, b_dies] },
-            false => Self { men: [b, a], wins: [b_wins, a_wins], dies: [b_dies, a_dies] },
-        }
-    }
-
-    fn figures(&self) -> impl Iterator<Item = &'a Estimate> + use<'a> {
-        self.wins.into_iter().chain(self.dies)
-    }
-
-    fn side_of(&self, man: &Billed) -> Option<usize> {
-        self.men.iter().position(|it| std::ptr::eq(*it, man))
-    }
-
-    /// `Flamma against Verus, whom he beats with a chance of 50.2%`
-    fn told(&self) -> Text {
-        let [favourite, foe] = self.men.map(|man| &man.name);
-        text![favourite, " against ", foe, ", whom he beats with a chance of ", self.wins[0].stated()]
-    }
-
-    fn json(&self) -> Value {
-        let values = |rows: [&Estimate; 2]| rows.map(|row| row.value);
-        let (men, stables) = (self.men.map(|man| &man.name), self.men.map(|man| &man.stable));
-        json!({ "men": men, "stables": stables, "wins": values(self.wins), "dies": values(self.dies) })
-    }
-}
-
-fn chance(row: &Estimate) -> f64 {
-    row.value.unwrap_or(0.0)
 }
 
 fn bears_on_a_bout(rule: &Listed) -> bool {
@@ -152,12 +110,6 @@ fn findings(pairings: &[Pairing], shown: &str) -> Vec<Text> {
         text!["The greatest chance of death is ", dies.stated(), ", for ", man.name, " against ", foe.name, "."]
     }));
     findings
-}
-
-/// `41.3% ±0.3`: four whole intervals in a row would not fit a page.
-fn brief(row: &Estimate) -> String {
-    let reach = (row.high.unwrap_or(1.0) - chance(row)).max(chance(row) - row.low.unwrap_or(0.0));
-    format!("{} ±{:.1}", Precision::percent(1).figure(chance(row)), (100.0 * reach).max(0.1))
 }
 
 fn pairings_table(pairings: &[Pairing]) -> TextTable {

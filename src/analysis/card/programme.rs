@@ -3,7 +3,7 @@
 use rustworkx_core::max_weight_matching::max_weight_matching;
 use rustworkx_core::petgraph::graph::UnGraph;
 
-use super::{Pairing, brief, chance};
+use super::pairing::{Pairing, brief, chance};
 use crate::answer::{Column, TextTable};
 use crate::games::campaign::card::{Bill, Billed};
 

@@ -16,7 +16,7 @@ use crate::error::{Error, Problem, Result};
 use crate::rules::listing::Listed;
 use crate::rules::{Bound, Check};
 use crate::run::depth::Depth;
-use crate::run::looks::{cap, looks};
+use crate::run::looks::{cap, looks, until_decided};
 use crate::run::measure::{Comparer, VariantFigures, estimate};
 use crate::run::options::Effort;
 use crate::run::pattern;
@@ -35,21 +35,21 @@ const MAX_WARNED: usize = 8;
 pub(crate) struct Checker<'a> {
     study: Study<'a>,
     /// Those of each of the study's variants.
-    goals: Vec<Vec<Goal>>,
+    goals: Vec<Vec<MetricCheck>>,
 }
 
 /// One check of one metric.
-struct Goal {
+struct MetricCheck {
     metric: usize,
     share: bool,
     min: Option<f64>,
     max: Option<f64>,
-    drift: Option<Drift>,
+    limit: Option<ChangeLimit>,
 }
 
 /// A `max_change`, and the baseline's figure that it measures from.
 #[derive(Clone, Copy)]
-struct Drift {
+struct ChangeLimit {
     most: f64,
     from: Interval,
 }
@@ -58,7 +58,7 @@ struct Drift {
 type Judged = (Checked, Estimate);
 
 /// What came of one file's checks.
-pub(crate) struct Decided {
+pub(crate) struct CheckedFile {
     file: String,
     checks: Vec<Judged>,
     results: Results,
@@ -75,8 +75,9 @@ impl<'a> Checker<'a> {
             let game = run.game()?;
             let own = checks.iter().filter(|check| check.variant == run.variant.name);
             let own = own.filter_map(|check| {
-                errors
-                    .keep(Goal::all(check, &game.schema().metrics, &units, baseline).map_err(|it| it.at(&check.place)))
+                errors.keep(
+                    MetricCheck::all(check, &game.schema().metrics, &units, baseline).map_err(|it| it.at(&check.place)),
+                )
             });
             goals.push(own.flatten().collect());
             run.forget();
@@ -89,7 +90,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The plan's count of trials is the cap.
-    pub fn decide(mut self) -> Result<Decided> {
+    pub fn decide(mut self) -> Result<CheckedFile> {
         let depths: Vec<Depth> = match self.study.options.effort {
             Effort::Exact => vec![Depth::Exact],
             Effort::Trials(cap) => looks(cap).into_iter().map(Depth::Trials).collect(),
@@ -110,22 +111,20 @@ impl<'a> Checker<'a> {
         let open: IndexSet<&str> = open.map(|(check, _)| check.metric.as_str()).collect();
         open.iter().take(MAX_WARNED).for_each(|metric| self.study.runner.observer.warn(&unbounded(metric)));
         let results = self.study.survey_of(deepest, measured.remove(0), measured).into();
-        Ok(Decided { file, checks, results, rules: self.study.rules() })
+        Ok(CheckedFile { file, checks, results, rules: self.study.rules() })
     }
 }
 
 /// Plays one variant until all its goals are decided. A verdict, once reached, stands.
 fn settle(
     run: &mut VariantRun,
-    goals: &[Goal],
+    goals: &[MetricCheck],
     depths: &[Depth],
     file: &str,
 ) -> Result<(Vec<Judged>, VariantFigures, Depth)> {
     let mut verdicts: Vec<Option<Judged>> = vec![None; goals.len()];
-    let mut looks = depths.iter().copied().peekable();
-    loop {
-        let depth = looks.next().expect("the last look decides every goal");
-        let (outcome, is_last) = (run.outcome(depth)?, looks.peek().is_none());
+    let (outcome, depth) = until_decided(depths, |depth| {
+        let (outcome, is_last) = (run.outcome(depth)?, Some(&depth) == depths.last());
         // Each look may err, so each gets its part of the 5%.
         let level = Level::new(RISK, depth.trials()).shared(depths.len());
         for (goal, slot) in goals.iter().zip(&mut verdicts).filter(|(_, slot)| slot.is_none()) {
@@ -138,16 +137,15 @@ fn settle(
                 *slot = Some((goal.checked(file, &figure, verdict, depth, is_last), figure));
             }
         }
-        if verdicts.iter().all(Option::is_some) {
-            let mut measured = Comparer::new(&outcome, depth, &[], 1).measure(&run.variant.name, &outcome);
-            measured.differences.clear();
-            run.warn_of_outcome(&outcome)?;
-            return Ok((verdicts.into_iter().flatten().collect(), measured, depth));
-        }
-    }
+        Ok(((outcome, depth), verdicts.iter().all(Option::is_some)))
+    })?;
+    let mut measured = Comparer::new(&outcome, depth, &[], 1).measure(&run.variant.name, &outcome);
+    measured.differences.clear();
+    run.warn_of_outcome(&outcome)?;
+    Ok((verdicts.into_iter().flatten().collect(), measured, depth))
 }
 
-impl Goal {
+impl MetricCheck {
     fn all(
         check: &Check,
         metrics: &[Metric],
@@ -178,15 +176,15 @@ impl Goal {
             ));
             return Err(problem.help(format!("for a percentage, write \"{bound}%\"")));
         }
-        let drift = |(most, baseline): (f64, &Baseline)| {
-            baseline.figure(&check.variant, metric.name()).map(|from| Drift { most, from })
+        let limit = |(most, baseline): (f64, &Baseline)| {
+            baseline.figure(&check.variant, metric.name()).map(|from| ChangeLimit { most, from })
         };
-        Ok(Self { metric: index, share, min, max, drift: change.zip(baseline).map(drift).transpose()? })
+        Ok(Self { metric: index, share, min, max, limit: change.zip(baseline).map(limit).transpose()? })
     }
 
     /// Its bounds, with `max_change` measured down and up from the two figures that `ends` picks of the baseline's.
     fn bounds(&self, ends: fn(Interval) -> [f64; 2]) -> (Option<f64>, Option<f64>) {
-        let Some(Drift { most, from }) = self.drift else { return (self.min, self.max) };
+        let Some(ChangeLimit { most, from }) = self.limit else { return (self.min, self.max) };
         let [down, up] = ends(from);
         let (min, max) = (down - most, up + most);
         (Some(self.min.map_or(min, |own| own.max(min))), Some(self.max.map_or(max, |own| own.min(max))))
@@ -207,8 +205,8 @@ impl Goal {
 
     /// The baseline's figure, if its doubt is as large as the figure's, or as `max_change`.
     fn vague_baseline(&self, figure: &Estimate) -> Option<Estimate> {
-        let (from, end) = (self.drift?.from, |end: f64| end.is_finite().then_some(end));
-        let is_vague = from.half_width() >= figure.half_width()?.min(self.drift?.most);
+        let (from, end) = (self.limit?.from, |end: f64| end.is_finite().then_some(end));
+        let is_vague = from.half_width() >= figure.half_width()?.min(self.limit?.most);
         is_vague.then(|| Estimate {
             value: Some(from.value),
             low: end(from.low),

@@ -4,20 +4,20 @@ use indexmap::IndexSet;
 use serde_json::json;
 
 use super::baseline::qualified;
-use super::{Decided, Judged, bounds, subject};
+use super::{CheckedFile, Judged, bounds, subject};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::answer::results::{Method, Results};
 use crate::answer::verdict::{Checked, Verdict};
-use crate::answer::{Answer, Column, CsvRecords, Text, TextTable, Wording, text};
+use crate::answer::{Answer, Column, CsvRecords, Text, TextTable, Wording, keys_of, text};
 use crate::words;
 
 const MAX_TOLD: usize = 5;
 const MAX_LISTED: usize = 30;
 
 /// One answer for the checks of `first` and of any further files, and the verdicts.
-pub(crate) fn answer(first: Decided, rest: Vec<Decided>) -> (Answer, Vec<Checked>) {
+pub(crate) fn answer(first: CheckedFile, rest: Vec<CheckedFile>) -> (Answer, Vec<Checked>) {
     let several = !rest.is_empty();
-    let Decided { mut checks, mut results, rules, file } = first;
+    let CheckedFile { mut checks, mut results, rules, file } = first;
     if several {
         qualify(&mut results, &file);
         results.title = None;
@@ -42,7 +42,7 @@ pub(crate) fn answer(first: Decided, rest: Vec<Decided>) -> (Answer, Vec<Checked
     notes.extend((results.method == Method::Sampled).then_some(widened));
     notes.retain(|note| results.wording.note != Some(note));
     let notes = notes.into_iter().map(String::from).collect();
-    let data = [("checks".to_owned(), json!(checks))].into_iter().collect();
+    let data = keys_of(json!({ "checks": checks }));
     let answer = Answer::new(results.title.clone().unwrap_or_else(|| "Checks".to_owned()), results);
     (Answer { findings, tables, charts, notes, data, records: Some(records(&checks)), rules, ..answer }, checks)
 }

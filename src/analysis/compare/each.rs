@@ -10,7 +10,7 @@ use crate::analysis::effect::{self, Effect, UNNOTICED};
 use crate::analysis::plain;
 use crate::answer::chart::VARIANTS_CHART;
 use crate::answer::results::{Called, Estimate, Method};
-use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::error::{Problem, Result};
 use crate::run::measure::{Survey, estimate};
 use crate::run::scenario::{Scenario, Variant};
@@ -33,7 +33,7 @@ pub(crate) struct HouseRule {
 }
 
 /// What two rules do to one metric together, beyond the sum of what each does alone.
-struct Pair<'a> {
+struct Interaction<'a> {
     rules: [&'a HouseRule; 2],
     beyond: Estimate,
     /// The sum of what each does alone.
@@ -137,7 +137,7 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
         .extend((!needed.is_empty()).then(|| text!["The other rules cannot be played without ", words(&needed), "."]));
 
     let mut tables = tables(&survey, &ranked, &focus);
-    let row = |pair: &&Pair| {
+    let row = |pair: &&Interaction| {
         [
             text![pair.rules[0].stem, " and ", pair.rules[1].stem],
             text![pair.beyond.key.heading()],
@@ -150,18 +150,18 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
     let at = tables.partition_point(|table| !table.detail);
     tables.splice(at..at, of_pairs);
     let stems = |rules: &[&HouseRule]| json!(Vec::from_iter(rules.iter().map(|rule| &rule.stem)));
-    let pair = |pair: &Pair| {
+    let pair = |pair: &Interaction| {
         let Estimate { metric, value, low, high, .. } = &pair.beyond;
         let real = pair.beyond.is_real(survey.method(), among_pairs);
         json!({ "rules": stems(&pair.rules), "metric": metric, "value": value, "low": low, "high": high, "real": real })
     };
-    let data = [
-        ("comparisons", ranked.iter().flatten().map(comparison).collect()),
-        ("unmissed", stems(&unmissed)),
-        ("unproven", stems(&unproven)),
-        ("needed", stems(&needed)),
-        ("pairs", pairs.iter().map(pair).collect()),
-    ];
+    let data = keys_of(json!({
+        "comparisons": ranked.iter().flatten().map(comparison).collect::<Vec<_>>(),
+        "unmissed": stems(&unmissed),
+        "unproven": stems(&unproven),
+        "needed": stems(&needed),
+        "pairs": pairs.iter().map(pair).collect::<Vec<_>>(),
+    }));
     let mut summary = plain::answer(survey.clone(), &study.options.metrics);
     summary.charts.retain(|chart| chart.name == VARIANTS_CHART);
     let unnoticed = format!(
@@ -170,12 +170,11 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
         survey.kind.wording.plays()
     );
     let notes = vec![format!("Differences of shares are in points. {}", effect::key(&survey)), unnoticed];
-    let data = data.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
     Ok(Answer { findings, tables, notes, data, rules: study.rules(), ..summary })
 }
 
 /// For each two rules and each metric in focus.
-fn pairs<'a>(study: &mut Study, survey: &Survey, rules: &[&'a HouseRule]) -> Result<Vec<Pair<'a>>> {
+fn pairs<'a>(study: &mut Study, survey: &Survey, rules: &[&'a HouseRule]) -> Result<Vec<Interaction<'a>>> {
     let (depth, focus) = (survey.depth, study.focus());
     let all = Vec::from_iter((0..rules.len()).flat_map(|a| (a + 1..rules.len()).map(move |b| [a, b])));
     study.runner.observer.begin("playing pairs", depth.steps().saturating_mul((all.len() + study.runs.len()) as u64));
@@ -201,7 +200,7 @@ fn pairs<'a>(study: &mut Study, survey: &Survey, rules: &[&'a HouseRule]) -> Res
                 Some(survey.variants[single].metric(&metric.key)?.value? - neither.interval(place, &level)?.value)
             };
             let Some(apart) = alone(a).zip(alone(b)).map(|(one, other)| one + other) else { continue };
-            pairs.push(Pair {
+            pairs.push(Interaction {
                 rules: both,
                 beyond: estimate("", metric, Outcome::interaction(outcomes, &metric.key, &level)),
                 apart,
@@ -211,7 +210,7 @@ fn pairs<'a>(study: &mut Study, survey: &Survey, rules: &[&'a HouseRule]) -> Res
     Ok(pairs)
 }
 
-impl Pair<'_> {
+impl Interaction<'_> {
     /// Its size beside its own doubt.
     fn weight(&self) -> f64 {
         self.beyond.value.unwrap_or(0.0).abs() / self.beyond.half_width().unwrap_or(f64::INFINITY).max(1e-9)

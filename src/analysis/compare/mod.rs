@@ -11,7 +11,7 @@ pub(crate) use cast::{Further, variants};
 use serde_json::{Value, json};
 
 use super::effect::{self, Effect, MAX_TOLD};
-use super::parts::Parts;
+use super::parts::SeparateEffects;
 use super::plain;
 use crate::answer::chart::VARIANTS_CHART;
 use crate::answer::results::Estimate;
@@ -45,7 +45,7 @@ pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn
     if with.len() > 1
         && let Some(whole) = ranked[asked.len() - 1].iter().min_by_key(|it| (!it.real, !focus.contains(&it.after.key)))
     {
-        let parts = Parts::play(study, &survey, with, whole)?;
+        let parts = SeparateEffects::play(study, &survey, with, whole)?;
         let after_with = if ranked.len() == 1 { findings.len() } else { asked.len().min(findings.len()) };
         findings.splice(after_with..after_with, parts.finding());
         tables.insert(tables.partition_point(|table| !table.detail), parts.table());

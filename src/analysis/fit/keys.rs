@@ -5,35 +5,34 @@ use serde_json::{Value, json};
 use super::likelihood::Fitted;
 use crate::analysis::in_force;
 use crate::analysis::number::Number;
-use crate::analysis::paste::value;
-use crate::analysis::vary::Vary;
-use crate::rules::Rules;
+use crate::analysis::vary::{Vary, combinations};
+use crate::rules::{Literal, Rules};
 use crate::words::listed;
 
 /// One `--vary`, judged.
 pub(super) struct FittedKey<'a> {
     pub vary: &'a Vary,
-    pub best: &'a str,
+    pub best: &'a Literal,
     /// Whether all its values give the same.
     pub is_flat: bool,
     /// The values that were tried and cannot be ruled out.
-    open: Vec<&'a str>,
+    open: Vec<&'a Literal>,
     /// If all are numbers or dice: the lower and the upper end of where the true value may lie.
-    range: Option<[End<'a>; 2]>,
+    range: Option<[RangeEnd<'a>; 2]>,
     /// The value that the rules give it and whether that may be the true one, if what was tried can tell.
     own: Option<(String, bool)>,
 }
 
 /// One end of a range.
-struct End<'a> {
+struct RangeEnd<'a> {
     number: Number,
-    text: &'a str,
-    reach: Reach,
+    given: &'a Literal,
+    reason: EndReason,
 }
 
 /// Why a range ends where it does.
 #[derive(Clone, Copy, PartialEq)]
-enum Reach {
+enum EndReason {
     /// The very next value is ruled out.
     Sharp,
     /// The end itself is ruled out, but the values short of it were not tried.
@@ -45,7 +44,7 @@ enum Reach {
 impl<'a> FittedKey<'a> {
     pub fn all(varies: &'a [Vary], fitted: &Fitted, rules: &Rules) -> Vec<Self> {
         // The last `--vary` runs fastest.
-        let stride = |at: usize| varies[at + 1..].iter().map(|vary| vary.values.len()).product();
+        let stride = |at: usize| combinations(&varies[at + 1..]);
         varies.iter().enumerate().map(|(at, vary)| Self::new(vary, stride(at), fitted, rules)).collect()
     }
 
@@ -56,10 +55,9 @@ impl<'a> FittedKey<'a> {
         let is_alike =
             |candidate: usize| fitted.scores[candidate] == fitted.scores[candidate - place(candidate) * stride];
         let is_open = |at: &usize| fitted.plausible.iter().any(|&candidate| place(candidate) == *at);
-        let open: Vec<&str> = (0..values.len()).filter(is_open).map(|at| values[at].as_str()).collect();
+        let open: Vec<_> = (0..values.len()).filter(is_open).map(|at| &values[at]).collect();
         let is_flat = values.len() > 1 && (0..fitted.scores.len()).all(is_alike);
-        let key =
-            Self { vary, best: &values[place(fitted.best)], is_flat, range: range(values, &open), open, own: None };
+        let key = Self { vary, best: &values[place(fitted.best)], is_flat, range: range(vary, &open), open, own: None };
         let own: Option<Vec<_>> = vary.paths.iter().map(|path| key.judge(rules, path)).collect();
         // The paths of a pattern were tried only at one value for all.
         let own = own.filter(|own| own.iter().all(|other| *other == own[0])).and_then(|mut own| own.pop());
@@ -67,18 +65,18 @@ impl<'a> FittedKey<'a> {
     }
 
     fn judge(&self, rules: &Rules, path: &str) -> Option<(String, bool)> {
+        let judged = |tried: &Literal| (tried.text.clone(), self.open.contains(&tried));
         let (Some([low, high]), Some(own)) = (&self.range, in_force::number(rules, path)) else {
-            let own = value(&in_force::value(rules, path)?.to_string());
-            let tried = self.vary.values.iter().find(|tried| value(tried) == own)?;
-            return Some((tried.clone(), self.open.contains(&tried.as_str())));
+            let own = toml::Value::from(in_force::value(rules, path)?);
+            return self.vary.values.iter().find(|tried| tried.value == own).map(judged);
         };
-        if let Some(tried) = self.vary.values.iter().find(|tried| Number::parse(tried) == Some(own)) {
-            return Some((tried.clone(), self.open.contains(&tried.as_str())));
+        if let Some(tried) = self.vary.values.iter().find(|tried| Number::held_by(&tried.value) == Some(own)) {
+            return Some(judged(tried));
         }
         // Dice of one mean may fall very differently, so only a whole number is judged untried.
         let [own, least, most] = [own.whole()?, low.number.whole()?, high.number.whole()?];
         let passed = [(own < least, low), (own > most, high)].into_iter().find(|(is_beyond, _)| *is_beyond);
-        passed.filter(|(_, end)| end.reach != Reach::Edge).map(|_| (own.to_string(), false))
+        passed.filter(|(_, end)| end.reason != EndReason::Edge).map(|_| (own.to_string(), false))
     }
 
     pub fn rules_out_its_own(&self) -> bool {
@@ -86,23 +84,20 @@ impl<'a> FittedKey<'a> {
     }
 
     pub fn finding(&self) -> String {
-        let (path, best) = (&self.vary.path, self.best);
+        let (path, best) = (&self.vary.path, &self.best.text);
         if self.is_flat {
             return format!("The history says nothing of {path}: it bears on no bout or verdict there.");
         }
-        let has = |reach| self.range.iter().flatten().any(|end| end.reach == reach);
-        let rest = match &self.range {
-            Some([low, high]) if has(Reach::Neighbour) => {
-                format!(
-                    "the true value may lie anywhere from {} to {}. Smaller steps would narrow that",
-                    low.text, high.text
-                )
+        let has = |reason| self.range.iter().flatten().any(|end| end.reason == reason);
+        let rest = match self.range.as_ref().map(|ends| ends.each_ref().map(|end| &end.given.text)) {
+            Some([low, high]) if has(EndReason::Neighbour) => {
+                format!("the true value may lie anywhere from {low} to {high}. Smaller steps would narrow that")
             }
             _ if self.open.len() == 1 => "it rules out every other value that was tried".to_owned(),
-            Some([low, high]) => format!("it cannot rule out {} to {}", low.text, high.text),
-            None => format!("it cannot rule out {}", listed(&self.open)),
+            Some([low, high]) => format!("it cannot rule out {low} to {high}"),
+            None => format!("it cannot rule out {}", listed(&self.open.iter().map(|it| &it.text).collect::<Vec<_>>())),
         };
-        let edge = if has(Reach::Edge) { " Values beyond those that were tried may fit too." } else { "" };
+        let edge = if has(EndReason::Edge) { " Values beyond those that were tried may fit too." } else { "" };
         let own = match &self.own {
             Some((own, true)) => format!(" The rules' own {own} fits."),
             Some((own, false)) => format!(" The rules' own {own} is ruled out."),
@@ -112,25 +107,23 @@ impl<'a> FittedKey<'a> {
     }
 
     pub fn json(&self) -> Value {
-        let [low, high] = [0, 1].map(|end| self.range.as_ref().map(|range| value(range[end].text)));
-        json!({ "low": low, "high": high, "values": self.open.iter().map(|text| value(text)).collect::<Value>() })
+        let [low, high] = [0, 1].map(|end| self.range.as_ref().map(|range| range[end].given));
+        json!({ "low": low, "high": high, "values": self.open })
     }
 }
 
 /// The true value need not be one that was tried, so a range reaches over untried ones to the next that is ruled out.
-fn range<'a>(values: &'a [String], open: &[&str]) -> Option<[End<'a>; 2]> {
-    let mut tried: Vec<(Number, &str)> =
-        values.iter().map(|text| Some((Number::parse(text)?, text.as_str()))).collect::<Option<_>>()?;
-    tried.sort_by(|a, b| a.0.mean().total_cmp(&b.0.mean()));
+fn range<'a>(vary: &'a Vary, open: &[&Literal]) -> Option<[RangeEnd<'a>; 2]> {
+    let tried = vary.numbers()?;
     let end = |last_open: usize, step: i64| {
-        let (number, text) = tried[last_open];
+        let (number, given) = tried[last_open];
         let next = if number.whole().is_some() { number.plus(step) } else { number.moved(step) };
         match last_open.checked_add_signed(step as isize).and_then(|beyond| tried.get(beyond)) {
-            None => End { number, text, reach: Reach::Edge },
-            Some(&(beyond, _)) if next == Some(beyond) => End { number, text, reach: Reach::Sharp },
-            Some(&(number, text)) => End { number, text, reach: Reach::Neighbour },
+            None => RangeEnd { number, given, reason: EndReason::Edge },
+            Some(&(beyond, _)) if next == Some(beyond) => RangeEnd { number, given, reason: EndReason::Sharp },
+            Some(&(number, given)) => RangeEnd { number, given, reason: EndReason::Neighbour },
         }
     };
-    let is_open = |(_, text): &(Number, &str)| open.contains(text);
+    let is_open = |(_, given): &(Number, &Literal)| open.contains(given);
     Some([end(tried.iter().position(is_open)?, -1), end(tried.iter().rposition(is_open)?, 1)])
 }

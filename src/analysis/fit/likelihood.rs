@@ -20,7 +20,7 @@ const STRAY: f64 = 0.002;
 
 /// The logarithm of a history's likelihood: from all the lots, and with each left out.
 #[derive(Clone)]
-struct Score {
+struct LogLikelihood {
     whole: f64,
     without: Vec<f64>,
 }
@@ -48,16 +48,16 @@ pub(super) fn replays<'h>(rules: &Rules, history: &'h History) -> Result<Replays
 }
 
 pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bouts: usize) -> Result<Fitted> {
-    let pass = |open: &[usize]| -> Result<Vec<(usize, Score)>> {
+    let pass = |open: &[usize]| -> Result<Vec<(usize, LogLikelihood)>> {
         let plays = (BUDGET / (bouts * open.len()) as u64).clamp(PLAYS.0, PLAYS.1);
         study.runner.observer.begin("fitting", open.len() as u64);
         study.runner.all(open, |&at| Ok((at, score(study, history, &candidates[at], plays)?)))
     };
-    let best_of = |scores: &[(usize, Score)]| {
+    let best_of = |scores: &[(usize, LogLikelihood)]| {
         let best = scores.iter().rev().max_by(|a, b| a.1.whole.total_cmp(&b.1.whole));
         best.cloned().expect("there is a candidate")
     };
-    let within = |scores: &[(usize, Score)], reach: f64, errors: f64| {
+    let within = |scores: &[(usize, LogLikelihood)], reach: f64, errors: f64| {
         let best = best_of(scores).1;
         let near =
             scores.iter().filter(|(_, score)| best.whole - score.whole <= reach + errors * best.error_from(score));
@@ -72,8 +72,8 @@ pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bout
     Ok(Fitted { best: best_of(&scores).0, plausible, scores: all })
 }
 
-fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> Result<Score> {
-    let played = || -> Result<Score> {
+fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> Result<LogLikelihood> {
+    let played = || -> Result<LogLikelihood> {
         let replays = replays(&study.scenario.stack.base.with(&candidate.patch)?, history)?;
         let lots = replays.play(study.options.seed, study.runner.engine, LOTS, plays / LOTS as u64)?;
         let without = |left_out: usize| {
@@ -82,7 +82,7 @@ fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> R
             };
             replays.happened.iter().enumerate().map(|(bout, real)| log_chance(real, &sum(bout))).sum()
         };
-        Ok(Score { whole: without(LOTS), without: (0..LOTS).map(without).collect() })
+        Ok(LogLikelihood { whole: without(LOTS), without: (0..LOTS).map(without).collect() })
     };
     study.runner.observer.advance(1);
     played().map_err(|mut error| {
@@ -106,7 +106,7 @@ fn log_chance(real: &Happened, bout: &Expected) -> f64 {
     libm::log(details.chain(verdicts).product())
 }
 
-impl Score {
+impl LogLikelihood {
     /// The jackknife's standard error of the gap between two.
     fn error_from(&self, other: &Self) -> f64 {
         let gaps = Vec::from_iter(self.without.iter().zip(&other.without).map(|(own, others)| own - others));

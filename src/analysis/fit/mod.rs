@@ -9,14 +9,12 @@ use keys::FittedKey;
 use likelihood::MAX_CANDIDATES;
 use serde_json::{Map, Value, json};
 
-use super::paste::{Pasted, patch};
-use super::sweep;
-use super::vary::Vary;
+use super::vary::{Vary, combinations};
+use super::{paste, sweep};
 use crate::answer::results::Results;
-use crate::answer::{Answer, Column, CsvRecords, Text, TextTable};
+use crate::answer::{Answer, Column, CsvRecords, Text, TextTable, keys_of};
 use crate::error::{Problem, Result};
 use crate::games::campaign::book::{HEAVY, History};
-use crate::rules::join_set;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
 use crate::words::{self, counted};
@@ -29,8 +27,7 @@ const COLUMNS: [&str; 8] = ["what", "stable", "happened", "of", "expected", "low
 
 /// Every combination of the values.
 pub(crate) fn candidates(varies: &[Vary]) -> Result<Vec<Variant>> {
-    let count = varies.iter().fold(1_usize, |count, vary| count.saturating_mul(vary.values.len()));
-    if count > MAX_CANDIDATES {
+    if combinations(varies) > MAX_CANDIDATES {
         let problem =
             Problem::new(format!("that makes more combinations than the limit of {MAX_CANDIDATES} for `fit`"));
         return Err(problem.help("take larger steps, as in 0..100:10, and then smaller ones around the best").into());
@@ -79,22 +76,11 @@ pub(crate) fn fit(
     ));
     let record = |gap: &Gap| -> Vec<Value> {
         let Gap { what, stable, happened, of, expected, usual: (low, high), rarity } = gap;
-        vec![
-            json!(what),
-            json!(stable),
-            json!(happened),
-            json!(of),
-            json!(expected),
-            json!(low),
-            json!(high),
-            json!(rarity),
-        ]
+        json!([what, stable, happened, of, expected, low, high, rarity]).as_array().cloned().unwrap_or_default()
     };
     let rows = Vec::from_iter(gaps.iter().map(record));
     let objects = rows.iter().map(|row| Map::from_iter(COLUMNS.map(str::to_owned).into_iter().zip(row.clone())));
-    answer.data.insert("bouts".into(), json!(bouts));
-    answer.data.insert("fits".into(), json!(fits));
-    answer.data.insert("gaps".into(), objects.collect());
+    answer.data.extend(keys_of(json!({ "bouts": bouts, "fits": fits, "gaps": objects.collect::<Vec<_>>() })));
     answer.records = Some(CsvRecords { header: &COLUMNS, rows });
     if !keys.is_empty() {
         tell_values(&mut answer, study, &keys);
@@ -161,18 +147,14 @@ fn table(gaps: &[Gap]) -> TextTable {
 
 fn tell_values(answer: &mut Answer, study: &Study, keys: &[FittedKey]) {
     let told = keys.iter().filter(|key| !key.is_flat);
-    let sets: Vec<String> = told.flat_map(|key| key.vary.paths.iter().map(|path| join_set(path, key.best))).collect();
+    let change: Vec<_> = told.flat_map(|key| key.vary.assign(key.best)).collect();
     answer.findings.splice(1..1, keys.iter().map(|key| key.finding().into()));
-    if let Some(pasted) = Pasted::of(study.scenario, &sets) {
+    if let Some(note) = paste::offer(answer, study.scenario, &change) {
         let is_a_book = study.scenario.stack.base.table("book").is_some();
-        answer.notes.push(if is_a_book {
-            "Put the change in the table's own rules, which the book extends.".to_owned()
-        } else {
-            pasted.note
-        });
-        answer.paste = pasted.toml;
+        let for_a_book = "Put the change in the table's own rules, which the book extends.";
+        answer.notes.push(if is_a_book { for_a_book.to_owned() } else { note });
     }
     answer.notes.push("A range holds the true value about 19 times in 20, if the other rules are right.".to_owned());
     let ranges = keys.iter().map(|key| (key.vary.path.clone(), key.json())).collect();
-    answer.data.extend([("patch".to_owned(), patch(&sets)), ("ranges".to_owned(), Value::Object(ranges))]);
+    answer.data.insert("ranges".into(), Value::Object(ranges));
 }

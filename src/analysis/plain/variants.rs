@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::tables;
-use crate::answer::chart::{Chart, Plot, Series, VARIANTS_CHART};
+use crate::analysis::effect::{Effect, tornado};
+use crate::answer::chart::{Chart, Series, VARIANTS_CHART};
 use crate::answer::results::Estimate;
 use crate::answer::{Column, Text, TextTable, text};
 use crate::play::summary::{Measured, Summary, View};
@@ -17,45 +18,39 @@ const MAX_TOLD: usize = 4;
 const MAX_LISTED: usize = 8;
 const MAX_DRAWN: usize = 24;
 
-/// One metric of one variant, beside the base's.
+/// An effect of a variant, and what ranks it among the others.
 #[derive(Clone, Copy)]
-struct Shift<'a> {
-    after: &'a Estimate,
-    difference: Measured<'a>,
-    real: bool,
-    /// How many trials a table must play to notice it, if it is real and that is known.
-    to_notice: Option<u64>,
+struct RankedEffect<'a> {
+    effect: Effect<'a>,
     /// How much a reader would care: 2 for a leading metric, 1 for a notable one.
     standing: u8,
     /// Its size beside other metrics' shifts: in points for a share, else in proportion.
     size: f64,
 }
 
-impl Shift<'_> {
+impl RankedEffect<'_> {
     /// The variant's own words, or its name, in quotes if it would otherwise run into its sentence.
     fn called(&self, base: &View) -> String {
-        let name = self.difference.name;
+        let name = self.effect.after.variant.as_str();
         let named = || if name.contains(' ') { format!("\"{name}\"") } else { name.into() };
         base.results.called.get(name).map_or_else(named, str::to_owned)
     }
 
     /// Real ones first, then those that a table would notice soonest, then those that a reader cares for, then the largest.
-    fn before(&self, other: &Self) -> std::cmp::Ordering {
+    fn rank(&self) -> Reverse<(bool, Reverse<u64>, u8, u64)> {
         // Rounded, so that of two win rates that mirror each other the first is told.
-        let size = |shift: &Self| if shift.real { (shift.size * 1e6).round() as u64 } else { 0 };
-        let weight =
-            |shift: &Self| (shift.real, Reverse(shift.to_notice.unwrap_or(u64::MAX)), shift.standing, size(shift));
-        weight(other).cmp(&weight(self))
+        let size = if self.effect.real { (self.size * 1e6).round() as u64 } else { 0 };
+        Reverse((self.effect.real, Reverse(self.effect.to_notice().unwrap_or(u64::MAX)), self.standing, size))
     }
 
     fn is_chief(&self) -> bool {
-        self.real && self.standing == 2
+        self.effect.real && self.standing == 2
     }
 
     /// Whether it only says again that what one rival gains the other loses.
     fn mirrors(&self, other: &Self) -> bool {
-        [self, other].iter().all(|shift| shift.after.key.is_rivalry())
-            && (self.difference.value + other.difference.value).abs() < 1e-6
+        [self, other].iter().all(|shift| shift.effect.after.key.is_rivalry())
+            && (self.effect.value + other.effect.value).abs() < 1e-6
     }
 }
 
@@ -63,18 +58,18 @@ impl Shift<'_> {
 /// Gives a table of their chief changes and one of all, if there are variants.
 pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, TextTable)> {
     let all = shifts(base, summary);
-    let mut by_variant: IndexMap<&str, Vec<Shift>> = IndexMap::new();
-    all.iter().for_each(|shift| by_variant.entry(shift.difference.name).or_default().push(*shift));
-    let mut variants: Vec<Vec<Shift>> = by_variant.into_values().collect();
+    let mut by_variant: IndexMap<&str, Vec<RankedEffect>> = IndexMap::new();
+    all.iter().for_each(|shift| by_variant.entry(&shift.effect.after.variant).or_default().push(*shift));
+    let mut variants: Vec<Vec<RankedEffect>> = by_variant.into_values().collect();
     for shifts in &mut variants {
-        shifts.sort_by(Shift::before);
+        shifts.sort_by_cached_key(RankedEffect::rank);
         shifts.dedup_by(|next, shift| next.mirrors(shift));
         // Whatever leads, the kind's own question is answered next.
-        if let Some(chief @ 1..) = shifts.iter().position(Shift::is_chief) {
+        if let Some(chief @ 1..) = shifts.iter().position(RankedEffect::is_chief) {
             shifts[1..=chief].rotate_right(1);
         }
     }
-    variants.sort_by(|one, other| one[0].before(&other[0]));
+    variants.sort_by_cached_key(|shifts| shifts[0].rank());
     let greatest = variants.first()?[0];
 
     let whose = if variants.len() == 1 { "Without the variant: " } else { "Without any variant: " };
@@ -89,10 +84,15 @@ pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, 
             false => format!("{} (base)", chart.title),
         };
     }
-    summary.charts.insert(0, chart(base, &all, greatest));
+    summary.charts.splice(0..0, chart(base, &all, greatest));
     let each = (MAX_LISTED / variants.len()).clamp(1, 4);
     let chief = variants.iter().flat_map(|shifts| {
-        shifts.iter().take(each).enumerate().filter(|(place, shift)| *place == 0 || shift.real).map(|(_, shift)| *shift)
+        shifts
+            .iter()
+            .take(each)
+            .enumerate()
+            .filter(|(place, shift)| *place == 0 || shift.effect.real)
+            .map(|(_, shift)| *shift)
     });
     let first_screen = table(base, "What the variants change most", &chief.take(MAX_LISTED).collect::<Vec<_>>());
     let mut whole = table(base, "Every figure of the variants", &all[..all.len().min(tables::MAX_ROWS)]);
@@ -102,34 +102,31 @@ pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, 
     Some((first_screen, whole.in_detail()))
 }
 
-fn shifts<'a>(base: &View<'a>, summary: &Summary) -> Vec<Shift<'a>> {
+fn shifts<'a>(base: &View<'a>, summary: &Summary) -> Vec<RankedEffect<'a>> {
     let results = base.results;
     let notable = summary.notable.iter().map(|metric| (*metric, 1));
     let standings: HashMap<&MetricKey, u8> = notable.chain(summary.leading.iter().map(|metric| (*metric, 2))).collect();
     let key = |row: &'a Estimate| (row.variant.as_str(), row.metric.as_str());
     let figures: HashMap<_, _> = results.metrics.iter().map(|row| (key(row), row)).collect();
     let shift = |row: &'a Estimate| {
-        let (difference, after) = (Measured::new(&row.variant, row)?, *figures.get(&key(row))?);
-        let scale = if row.share { 1.0 } else { after.value?.abs().max((after.value? - difference.value).abs()) };
-        let real = row.is_real(results.method, results.differences.len());
-        let before = base.get(&row.key).filter(|_| real);
-        Some(Shift {
-            after,
-            difference,
-            real,
-            to_notice: before.and_then(|before| row.trials_to_notice(before.row, after)),
+        let (value, after) = (Measured::new(&row.variant, row)?.value, *figures.get(&key(row))?);
+        let scale = if row.share { 1.0 } else { after.value?.abs().max((after.value? - value).abs()) };
+        let effect = Effect::new(base.rows.get(&row.key)?, after, row, results.trials, results.differences.len())?;
+        Some(RankedEffect {
+            effect,
             standing: standings.get(&row.key).copied().unwrap_or(0),
-            size: difference.value.abs() / scale,
+            size: value.abs() / scale,
         })
     };
     results.differences.iter().filter_map(shift).collect()
 }
 
-fn findings(base: &View, variants: &[Vec<Shift>]) -> Vec<Text> {
-    let (real, idle): (Vec<Shift>, Vec<Shift>) = variants.iter().map(|shifts| shifts[0]).partition(|shift| shift.real);
-    let told = variants.iter().filter(|shifts| shifts[0].real).take(MAX_TOLD);
+fn findings(base: &View, variants: &[Vec<RankedEffect>]) -> Vec<Text> {
+    let (real, idle): (Vec<RankedEffect>, Vec<RankedEffect>) =
+        variants.iter().map(|shifts| shifts[0]).partition(|shift| shift.effect.real);
+    let told = variants.iter().filter(|shifts| shifts[0].effect.real).take(MAX_TOLD);
     let mut findings: Vec<Text> = told.map(|shifts| sentences(base, shifts)).collect();
-    let named = |shifts: &[Shift], many: &str| match shifts {
+    let named = |shifts: &[RankedEffect], many: &str| match shifts {
         [one] => format!("the variant {}", one.called(base)),
         [_, _] | [_, _, _] => {
             format!(
@@ -150,30 +147,23 @@ fn findings(base: &View, variants: &[Vec<Shift>]) -> Vec<Text> {
 }
 
 /// A variant's first shift, and then that of a leading metric.
-fn sentences(base: &View, shifts: &[Shift]) -> Text {
-    let lead = text!["With the variant ", shifts[0].called(base), ", ", clause(base, &shifts[0]), "."];
+fn sentences(base: &View, shifts: &[RankedEffect]) -> Text {
+    let lead = text!["With the variant ", shifts[0].called(base), ", ", shifts[0].effect.clause(), "."];
     match shifts.get(1).filter(|next| next.is_chief() && !shifts[0].is_chief()) {
-        Some(next) => text![lead, " ", clause(base, next).capital(), "."],
+        Some(next) => text![lead, " ", next.effect.clause().capital(), "."],
         None => lead,
     }
 }
 
-fn clause(base: &View, shift: &Shift) -> Text {
-    let Measured { row, value, .. } = shift.difference;
-    let moves = if value > 0.0 { "rises" } else { "falls" };
-    let from = base.get(&row.key).map(|before| text![" from ", before.row.end_of(row)]);
-    text![row.key.label(), " ", moves, from, " to ", shift.after.end_of(row), ": ", row.change_stated()]
-}
-
-fn table(base: &View, title: &str, shifts: &[Shift]) -> TextTable {
-    let has_intervals = tables::needs_intervals(base, shifts.iter().map(|shift| shift.difference.row));
+fn table(base: &View, title: &str, shifts: &[RankedEffect]) -> TextTable {
+    let has_intervals = tables::needs_intervals(base, shifts.iter().map(|shift| shift.effect.difference));
     let is_sampled = !base.is_exact();
-    let cells = |shift: &Shift| {
-        let row = shift.difference.row;
+    let cells = |shift: &RankedEffect| {
+        let row = shift.effect.difference;
         let mut cells =
-            vec![text![row.variant], text![row.key.heading()], text![shift.after.figure()], text![row.change()]];
+            vec![text![row.variant], text![row.key.heading()], text![shift.effect.after.figure()], text![row.change()]];
         cells.extend(has_intervals.then(|| text![row.change_range()]));
-        cells.extend(is_sampled.then(|| text![if shift.real { "yes" } else { "unproven" }]));
+        cells.extend(is_sampled.then(|| text![if shift.effect.real { "yes" } else { "unproven" }]));
         cells
     };
     let mut columns =
@@ -184,21 +174,19 @@ fn table(base: &View, title: &str, shifts: &[Shift]) -> TextTable {
 }
 
 /// Every variant's effect on the metric that moves most.
-fn chart(base: &View, all: &[Shift], greatest: Shift) -> Chart {
-    let row = greatest.difference.row;
-    let mut effects: Vec<_> = all.iter().map(|shift| shift.difference).filter(|it| it.row.key == row.key).collect();
+fn chart(base: &View, all: &[RankedEffect], greatest: RankedEffect) -> Option<Chart> {
+    let row = greatest.effect.difference;
+    let mut effects: Vec<_> = all.iter().map(|shift| shift.effect).filter(|it| it.difference.key == row.key).collect();
     effects.sort_by(|one, other| other.value.abs().total_cmp(&one.value.abs()));
     effects.truncate(MAX_DRAWN);
     let meaning = row.key.label();
-    let title = match greatest.real {
+    let title = match greatest.effect.real {
         true => {
-            let moves = if greatest.difference.value > 0.0 { "raises" } else { "lowers" };
+            let moves = if greatest.effect.value > 0.0 { "raises" } else { "lowers" };
             format!("The variant {} {moves} {meaning} by {}", greatest.called(base), row.size())
         }
         false => format!("No variant clearly moves {meaning}"),
     };
-    let dots = effects.iter().enumerate().map(|(row, effect)| effect.dot(row)).collect();
-    let rows = effects.iter().map(|effect| effect.name.into()).collect();
-    let plot = Plot::Effects { rows, series: vec![Series { name: "change".into(), dots }] };
-    Chart { name: VARIANTS_CHART.into(), title, measure: format!("Change in {meaning}"), share: row.share, plot }
+    let rows: Vec<_> = effects.into_iter().map(|effect| (effect.after.variant.clone(), [Some(effect)])).collect();
+    Some(Chart { name: VARIANTS_CHART.into(), ..tornado(title, ["change"], &rows)? })
 }

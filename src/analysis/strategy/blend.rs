@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::told;
+use super::backdrop::told;
 use crate::answer::results::{Estimate, Results};
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
@@ -30,7 +30,7 @@ const RESAMPLES: usize = 400;
 const ROUNDING: f64 = 1e-9;
 
 /// One fighter's place in the blend.
-struct Share {
+struct BlendShare {
     mix: Estimate,
     /// The most that he wins against the blend, in any of those tables.
     at_best: f64,
@@ -74,7 +74,7 @@ pub(super) fn answer(study: &mut Study) -> Result<Answer> {
     Ok(answer)
 }
 
-fn shares(base: &View) -> Vec<Share> {
+fn shares(base: &View) -> Vec<BlendShare> {
     let fighters = base.family(&WIN_RATE);
     let count = fighters.len();
     let mut lots = Xoshiro256PlusPlus::seed_from_u64(base.results.seed);
@@ -113,7 +113,7 @@ fn shares(base: &View) -> Vec<Share> {
             high: Some(high),
             ..fighter.row.clone()
         };
-        Share { mix, at_best }
+        BlendShare { mix, at_best }
     };
     fighters.iter().zip(at_best).enumerate().map(share).collect()
 }

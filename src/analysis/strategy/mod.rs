@@ -1,8 +1,9 @@
 //! What a clever player would do, and whether that breaks the rules.
 //!
 //! A duel or a battle is `solved`, and `thumb` makes a rule of its solution. Anything larger is `searched`, by a
-//! `search` over the knobs of one player. A tournament has its `blend`.
+//! `search` over the choices of one player. A tournament has its `blend`.
 
+mod backdrop;
 mod blend;
 mod map;
 mod search;
@@ -10,8 +11,8 @@ mod searched;
 mod solved;
 mod thumb;
 
-use crate::analysis::paste::patch;
-use crate::analysis::plain;
+use backdrop::told;
+
 use crate::answer::Answer;
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
@@ -19,12 +20,8 @@ use crate::games::MATCHUP;
 use crate::play::best;
 use crate::play::players::Player;
 use crate::rules::names::position;
-use crate::run::measure::Survey;
 use crate::run::options::Effort;
-use crate::run::scenario::Variant;
 use crate::run::study::Study;
-
-const FLAG: &str = "--with";
 
 /// `wanted` is the player whose side is taken.
 pub(crate) fn strategy(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
@@ -51,23 +48,18 @@ fn answer(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
     let Some(players) = kind.players else { return nothing_to_choose(study) };
     let all = (players.list)(&study.scenario.stack.base)?;
     let first = wanted.map_or(Ok(0), |name| find(&all, name, players.noun))?;
-    if all[first].knobs.is_empty() {
+    if all[first].choices.is_empty() {
         return nothing_to_choose(study);
     }
-    let mut notes = Vec::new();
     if players.is_solved {
         match solved::answer(study, &all, first) {
-            Err(error) if Budget::has_run_out(&error) && study.options.effort != Effort::Exact => {
-                notes.push(
-                    "This fight has too many states to be solved, so munus searched among simple policies instead."
-                        .into(),
-                );
-            }
+            Err(error) if Budget::has_run_out(&error) && study.options.effort != Effort::Exact => {}
             answer => return answer,
         }
     }
     let mut answer = searched::answer(study, players, &all, first)?;
-    answer.findings.splice(1..1, notes);
+    let why = "This fight has too many states to be solved, so munus searched among simple policies instead.";
+    answer.findings.splice(1..1, players.is_solved.then(|| why.into()));
     Ok(answer)
 }
 
@@ -95,21 +87,4 @@ fn nothing_to_choose(study: &mut Study) -> Result<Answer> {
          attack_rate = \"usual + if(stance == 'reckless', 20, 0) + if(foe.stance == 'reckless', 20, 0)\"\n"
     ));
     Ok(answer)
-}
-
-/// What a plain run would say of these figures.
-fn told(study: &Study, survey: Survey) -> Answer {
-    Answer { rules: study.rules(), ..plain::answer(survey, &study.options.metrics) }
-}
-
-/// The same, with its tables behind `--all` and no findings, for an answer that has its own.
-fn backdrop(study: &Study, survey: Survey) -> Answer {
-    let mut answer = told(study, survey);
-    answer.findings.clear();
-    answer.tables.iter_mut().for_each(|table| table.detail = true);
-    answer
-}
-
-fn variant(name: &str, sets: &[String]) -> Result<Variant> {
-    Ok(Variant::setting(FLAG, sets)?.called(name))
 }

@@ -1,15 +1,20 @@
-//! The search for one player's policy. Each pass races every change of one knob on dice of its own, and spends its
+//! The search for one player's policy. Each pass races every change of one choice on dice of its own, and spends its
 //! trials on those that are still in doubt.
 
 use std::collections::BTreeMap;
 
-use super::variant;
+use toml::Value;
+
+use crate::analysis::number::formula;
 use crate::dice::{fold, fold_text};
 use crate::error::Result;
+use crate::formula::{Expr, Form, Function};
 use crate::play::metrics::WIN_RATE;
-use crate::play::players::{Knob, Player, Stance};
-use crate::rules::join_set;
+use crate::play::players::{Player, PlayerChoice, Stance};
+use crate::rules::Assignment;
 use crate::run::depth::Depth;
+use crate::run::looks::{growing, until_decided};
+use crate::run::scenario::Variant;
 use crate::run::study::Study;
 use crate::run::variant_run::VariantRun;
 use crate::stats::level::{Level, RISK};
@@ -17,7 +22,7 @@ use crate::stats::outcome::Interval;
 
 /// The nanoseconds of work in a candidate's first look. Each further look doubles its trials.
 const FIRST_LOOK: f64 = 1.6e7;
-const LOOKS: u32 = 5;
+const LOOKS: usize = 5;
 /// No pass begins once so many nanoseconds of work are spent.
 const MAX_WORK: f64 = 4e10;
 /// Building a candidate's game is work too.
@@ -26,14 +31,15 @@ const MAX_PASSES: usize = 8;
 /// A policy has no more exceptions than this.
 const MAX_EXCEPTIONS: usize = 3;
 
-/// A stance for some of a player's knobs, by their places. The rest stay as written.
+/// A stance for some of a player's choices, by their places. The rest stay as written.
 pub(super) type Policy = BTreeMap<usize, Stance>;
 
-pub(super) struct Search<'s, 'a> {
+/// The search for one player's policy, and the work that it has spent.
+pub(super) struct PolicySearch<'s, 'a> {
     study: &'s Study<'a>,
     player: &'s Player,
-    /// Each `PATH=VALUE` that holds beneath his policy.
-    beneath: Vec<String>,
+    /// The changes that hold beneath his policy.
+    beneath: Vec<Assignment>,
     /// The work of one trial.
     work: f64,
     spent: f64,
@@ -42,24 +48,28 @@ pub(super) struct Search<'s, 'a> {
 }
 
 /// A policy in a race, and what it has gained on the holder so far.
-struct Runner<'a> {
+struct Rival<'a> {
     policy: Policy,
     run: VariantRun<'a>,
     gain: Option<Interval>,
 }
 
-/// Each `PATH=VALUE` of a policy.
-pub(super) fn sets(player: &Player, policy: &Policy) -> Vec<String> {
+pub(super) fn variant(name: &str, change: &[Assignment]) -> Result<Variant> {
+    Ok(Variant::setting("--with", change)?.called(name))
+}
+
+/// The rules that make a player follow a policy.
+pub(super) fn assignments(player: &Player, policy: &Policy) -> Vec<Assignment> {
     let lines =
-        policy.iter().flat_map(|(&knob, stance)| player.knobs[knob].paths.iter().map(move |path| (path, stance)));
-    lines.map(|(path, stance)| join_set(path, &stance.value)).collect()
+        policy.iter().flat_map(|(&choice, stance)| player.choices[choice].paths.iter().map(move |path| (path, stance)));
+    lines.map(|(path, stance)| Assignment::new(path, stance.value.clone())).collect()
 }
 
-pub(super) fn without(policy: &Policy, knob: usize) -> Policy {
-    policy.iter().filter(|line| *line.0 != knob).map(|(&knob, stance)| (knob, stance.clone())).collect()
+pub(super) fn without(policy: &Policy, choice: usize) -> Policy {
+    policy.iter().filter(|line| *line.0 != choice).map(|(&choice, stance)| (choice, stance.clone())).collect()
 }
 
-impl Runner<'_> {
+impl Rival<'_> {
     fn gain(&self) -> f64 {
         self.gain.map_or(f64::NEG_INFINITY, |gain| gain.value)
     }
@@ -69,9 +79,9 @@ impl Runner<'_> {
     }
 }
 
-impl<'s, 'a> Search<'s, 'a> {
+impl<'s, 'a> PolicySearch<'s, 'a> {
     /// Searches with different `names` use different dice, and none uses the study's.
-    pub fn new(study: &'s Study<'a>, player: &'s Player, beneath: Vec<String>, work: f64, name: &str) -> Self {
+    pub fn new(study: &'s Study<'a>, player: &'s Player, beneath: Vec<Assignment>, work: f64, name: &str) -> Self {
         Self { study, player, beneath, work, spent: 0.0, seed: fold_text(study.options.seed, name), tried: 0 }
     }
 
@@ -88,8 +98,12 @@ impl<'s, 'a> Search<'s, 'a> {
             rivals.extend((promising.len() > policy.len() + 1).then_some(promising));
             let (winner, paying) = self.race(&policy, rivals)?;
             let Some(winner) = winner else { break };
-            promising =
-                paying.into_iter().rev().flatten().filter(|(knob, stance)| policy.get(knob) != Some(stance)).collect();
+            promising = paying
+                .into_iter()
+                .rev()
+                .flatten()
+                .filter(|(choice, stance)| policy.get(choice) != Some(stance))
+                .collect();
             policy = winner;
         }
         Ok(policy)
@@ -99,9 +113,9 @@ impl<'s, 'a> Search<'s, 'a> {
     pub fn prune(&mut self, mut policy: Policy) -> Result<Policy> {
         while !policy.is_empty() {
             let (mut holder, mut shorter) =
-                self.line_up(&policy, policy.keys().map(|&knob| without(&policy, knob)).collect())?;
-            self.look(&mut holder, &mut shorter, self.trials(LOOKS - 1))?;
-            let idle = shorter.into_iter().filter(|runner| runner.gain.is_some_and(|gain| gain.high >= 0.0));
+                self.line_up(&policy, policy.keys().map(|&choice| without(&policy, choice)).collect())?;
+            self.look(&mut holder, &mut shorter, self.depths()[LOOKS - 1])?;
+            let idle = shorter.into_iter().filter(|rival| rival.gain.is_some_and(|gain| gain.high >= 0.0));
             let Some(idlest) = idle.max_by(|a, b| a.gain().total_cmp(&b.gain())) else { break };
             policy = idlest.policy;
         }
@@ -110,8 +124,8 @@ impl<'s, 'a> Search<'s, 'a> {
 
     fn neighbours(&self, policy: &Policy) -> Vec<Policy> {
         let mut all = Vec::new();
-        for (at, knob) in self.player.knobs.iter().enumerate() {
-            let stances = knob.stances.iter().cloned().chain(exceptions(knob, policy.get(&at)));
+        for (at, choice) in self.player.choices.iter().enumerate() {
+            let stances = choice.stances.iter().cloned().chain(exceptions(choice, policy.get(&at)));
             let others = stances.filter(|stance| policy.get(&at) != Some(stance));
             all.extend(others.map(|stance| policy.clone().into_iter().chain([(at, stance)]).collect()));
         }
@@ -119,71 +133,73 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// The rival that surely beats the holder, if the last one left does; and all that seemed to, best first.
-    fn race(&mut self, holder: &Policy, rivals: Vec<Policy>) -> Result<(Option<Policy>, Vec<Policy>)> {
-        self.tried += rivals.len();
-        let (mut holder, mut runners) = self.line_up(holder, rivals)?;
+    fn race(&mut self, holder: &Policy, policies: Vec<Policy>) -> Result<(Option<Policy>, Vec<Policy>)> {
+        self.tried += policies.len();
+        let (mut holder, mut rivals) = self.line_up(holder, policies)?;
         let mut out = Vec::new();
-        for look in 0..LOOKS {
-            self.look(&mut holder, &mut runners, self.trials(look))?;
-            runners.sort_by(|a, b| b.gain().total_cmp(&a.gain()));
-            let bar = runners.first().and_then(|best| best.gain).map_or(0.0, |gain| gain.low.max(0.0));
-            let most = runners.len().div_ceil(3).max(4);
+        let depths = self.depths();
+        until_decided(&depths, |depth| {
+            self.look(&mut holder, &mut rivals, depth)?;
+            rivals.sort_by(|a, b| b.gain().total_cmp(&a.gain()));
+            let bar = rivals.first().and_then(|best| best.gain).map_or(0.0, |gain| gain.low.max(0.0));
+            let most = rivals.len().div_ceil(3).max(4);
             // One that played just as the holder did is no rival, though no interval can say so.
-            let is_in_doubt = |runner: &Runner| runner.gain.is_some_and(|gain| gain.high > bar && gain.value != 0.0);
-            let (mut kept, mut dropped): (Vec<_>, Vec<_>) = runners.into_iter().partition(is_in_doubt);
+            let is_in_doubt = |rival: &Rival| rival.gain.is_some_and(|gain| gain.high > bar && gain.value != 0.0);
+            let (mut kept, mut dropped): (Vec<_>, Vec<_>) = rivals.drain(..).partition(is_in_doubt);
             dropped.extend(kept.split_off(most.min(kept.len())));
-            out.extend(dropped.into_iter().filter(Runner::pays).map(|runner| (runner.gain(), runner.policy)));
-            runners = kept;
-            if runners.is_empty() || matches!(&runners[..], [only] if only.pays() && look > 0) {
-                break;
-            }
-        }
-        let winner = runners.first().filter(|best| best.pays()).map(|best| best.policy.clone());
-        out.extend(runners.into_iter().filter(Runner::pays).map(|runner| (runner.gain(), runner.policy)));
+            out.extend(dropped.into_iter().filter(Rival::pays).map(|rival| (rival.gain(), rival.policy)));
+            rivals = kept;
+            Ok(((), rivals.is_empty() || matches!(&rivals[..], [only] if only.pays() && depth != depths[0])))
+        })?;
+        let winner = rivals.first().filter(|best| best.pays()).map(|best| best.policy.clone());
+        out.extend(rivals.into_iter().filter(Rival::pays).map(|rival| (rival.gain(), rival.policy)));
         out.sort_by(|a, b| b.0.total_cmp(&a.0));
         Ok((winner, out.into_iter().map(|(_, policy)| policy).collect()))
     }
 
     /// On fresh dice.
-    fn line_up(&mut self, holder: &Policy, rivals: Vec<Policy>) -> Result<(VariantRun<'a>, Vec<Runner<'a>>)> {
+    fn line_up(&mut self, holder: &Policy, policies: Vec<Policy>) -> Result<(VariantRun<'a>, Vec<Rival<'a>>)> {
         self.seed = fold(self.seed, 1);
-        self.spent += BUILDING * rivals.len() as f64;
+        self.spent += BUILDING * policies.len() as f64;
         let run = |policy: &Policy| -> Result<VariantRun<'a>> {
             let variant =
-                variant("a policy that was tried", &[self.beneath.clone(), sets(self.player, policy)].concat())?;
+                variant("a policy that was tried", &[self.beneath.clone(), assignments(self.player, policy)].concat())?;
             Ok(VariantRun::new(self.study.runner, self.study.scenario, variant, self.seed))
         };
-        let runners =
-            rivals.into_iter().filter_map(|policy| Some(Runner { run: run(&policy).ok()?, policy, gain: None }));
-        Ok((run(holder)?, runners.collect()))
+        let rivals =
+            policies.into_iter().filter_map(|policy| Some(Rival { run: run(&policy).ok()?, policy, gain: None }));
+        Ok((run(holder)?, rivals.collect()))
     }
 
-    fn trials(&self, look: u32) -> u64 {
-        ((FIRST_LOOK / self.work) as u64).next_power_of_two().clamp(32, 1 << 16) << look
+    fn depths(&self) -> Vec<Depth> {
+        let first = ((FIRST_LOOK / self.work) as u64).next_power_of_two().clamp(32, 1 << 16);
+        growing(first, first << (LOOKS - 1), 2)
     }
 
-    /// Plays all as far as so many trials. One that cannot be played has no gain.
-    fn look(&mut self, holder: &mut VariantRun, runners: &mut [Runner], trials: u64) -> Result<()> {
-        self.study.runner.observer.begin("searching", trials * (1 + runners.len() as u64));
-        self.spent += self.work * (trials / 2 * (1 + runners.len() as u64)) as f64;
-        let (base, key) = (holder.outcome(Depth::Trials(trials))?, WIN_RATE.of(&self.player.name));
+    /// Plays all to this depth. One that cannot be played has no gain.
+    fn look(&mut self, holder: &mut VariantRun, rivals: &mut [Rival], depth: Depth) -> Result<()> {
+        let trials = depth.trials();
+        self.study.runner.observer.begin("searching", trials * (1 + rivals.len() as u64));
+        self.spent += self.work * (trials / 2 * (1 + rivals.len() as u64)) as f64;
+        let (base, key) = (holder.outcome(depth)?, WIN_RATE.of(&self.player.name));
 
         let level = Level::new(RISK, trials).shared(4);
-        self.study.runner.each(runners.iter_mut(), |runner| {
-            let outcome = runner.run.outcome(Depth::Trials(trials)).ok();
-            runner.gain = outcome.and_then(|it| it.difference(it.place(&key)?, &base, base.place(&key)?, &level));
+        self.study.runner.each(rivals.iter_mut(), |rival| {
+            let outcome = rival.run.outcome(depth).ok();
+            rival.gain = outcome.and_then(|it| it.difference(it.place(&key)?, &base, base.place(&key)?, &level));
         });
         Ok(())
     }
 }
 
-/// His stance with each of the knob's exceptions put before it.
-fn exceptions<'k>(knob: &'k Knob, stance: Option<&Stance>) -> impl Iterator<Item = Stance> + use<'k> {
-    let formula = stance.and_then(|stance| serde_json::from_str::<String>(&stance.value).ok());
-    let formula = formula.filter(|formula| formula.matches("if(").count() < MAX_EXCEPTIONS);
-    knob.exceptions.iter().filter_map(move |exception| {
-        let formula =
-            format!("if({exception}, {})", formula.as_ref().filter(|formula| !exception.ends_with(*formula))?);
-        Some(Stance::formula(&formula, format!("playing {} = {formula}", knob.name)))
-    })
+/// His stance with each of the choice's exceptions put before it.
+fn exceptions(choice: &PlayerChoice, stance: Option<&Stance>) -> Vec<Stance> {
+    let Some(Value::String(otherwise)) = stance.map(|stance| &stance.value) else { return Vec::new() };
+    let is_if = |part: &&Expr| matches!(part.form, Form::Call(Function::If, _));
+    let has_room = formula(otherwise).is_some_and(|it| it.walk().filter(is_if).count() < MAX_EXCEPTIONS);
+    let stances = choice.exceptions.iter().filter(|(_, then)| has_room && then != otherwise).map(|(test, then)| {
+        let formula = format!("if({test}, {then}, {otherwise})");
+        Stance::formula(&formula, format!("playing {} = {formula}", choice.name))
+    });
+    stances.collect()
 }

@@ -2,17 +2,18 @@
 
 use serde_json::json;
 
-use super::search::{Policy, Search, sets, without};
-use super::{backdrop, patch, variant};
+use super::backdrop::backdrop;
+use super::search::{Policy, PolicySearch, assignments, variant, without};
 use crate::analysis::effect::{self, Effect};
-use crate::analysis::paste::Pasted;
+use crate::analysis::paste::{self, patch};
 use crate::answer::chart::{Chart, Dot, Plot, Series};
 use crate::answer::results::{Estimate, Results};
-use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::error::{Problem, Result};
 use crate::play::metrics::WIN_RATE;
 use crate::play::players::{Player, Players};
 use crate::play::summary::View;
+use crate::rules::Assignment;
 use crate::run::depth::Depth;
 use crate::run::measure::{Comparer, Survey};
 use crate::run::options::Effort;
@@ -26,9 +27,9 @@ const GLANCE: u64 = 32;
 const BREAKS: f64 = 0.1;
 
 /// One line of a policy, and what the policy wins with it over what it wins without.
-struct Part {
+struct PolicyLine {
     words: String,
-    sets: Vec<String>,
+    assignments: Vec<Assignment>,
     worth: Estimate,
 }
 
@@ -40,31 +41,32 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
     }
     let player = &players[first];
     let work = (kind.work)(&View::base(&Results::from(study.measure_at(Depth::Trials(GLANCE))?))).max(20.0);
-    let mut search = Search::new(study, player, Vec::new(), work, "reply");
+    let mut search = PolicySearch::new(study, player, Vec::new(), work, "reply");
     let policy = search.improve(Policy::new(), usize::MAX)?;
     let policy = search.prune(policy)?;
-    let (own, copies) = (sets(player, &policy), copies(study, players, first, &policy));
-    let mut counter = Search::new(study, player, copies.clone(), work, COPIED);
+    let (own, copies) = (assignments(player, &policy), copies(study, players, first, &policy));
+    let mut counter = PolicySearch::new(study, player, copies.clone(), work, COPIED);
     let answer_to_it = if policy.is_empty() { Policy::new() } else { counter.improve(policy.clone(), 1)? };
     let tried = search.tried + counter.tried;
 
     let copied = [copies.clone(), own.clone()].concat();
     study.replace_variants([variant(&format!("reply_{}", player.name), &own)?, variant(COPIED, &copied)?]);
     let survey = study.measure(None)?;
-    let gain = |from: &[String], to: &[String]| gain(study, player, [from, to], survey.depth);
+    let gain = |from: &[Assignment], to: &[Assignment]| gain(study, player, [from, to], survey.depth);
     let mut parts = Vec::new();
-    for (&knob, stance) in &policy {
-        let worth = gain(&sets(player, &without(&policy, knob)), &own)?;
-        parts.extend(worth.map(|worth| Part {
+    for (&choice, stance) in &policy {
+        let worth = gain(&assignments(player, &without(&policy, choice)), &own)?;
+        parts.extend(worth.map(|worth| PolicyLine {
             words: stance.words.clone(),
-            sets: sets(player, &[(knob, stance.clone())].into()),
+            assignments: assignments(player, &[(choice, stance.clone())].into()),
             worth,
         }));
     }
     parts.sort_by(|a, b| b.worth.value.unwrap_or(0.0).total_cmp(&a.worth.value.unwrap_or(0.0)));
     let change: Policy =
-        answer_to_it.clone().into_iter().filter(|(knob, stance)| policy.get(knob) != Some(stance)).collect();
-    let beaten = if change.is_empty() { None } else { gain(&copied, &[copies, sets(player, &answer_to_it)].concat())? };
+        answer_to_it.clone().into_iter().filter(|(choice, stance)| policy.get(choice) != Some(stance)).collect();
+    let beaten =
+        if change.is_empty() { None } else { gain(&copied, &[copies, assignments(player, &answer_to_it)].concat())? };
     let beaten = beaten.filter(|gain| gain.is_real(survey.method(), 1) && gain.value > Some(0.0));
 
     let mut findings = Vec::from_iter(verdict(&survey, player, &parts, kind.noun));
@@ -86,29 +88,28 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
             None => "No single change that was tried then does better.".into(),
         });
     }
-    let part = |part: &Part| json!({ "patch": patch(&part.sets), "words": part.words, "worth": part.worth });
-    let beaten = beaten.map(|gain| json!({ "patch": patch(&sets(player, &change)), "gain": gain }));
-    let data = [("patch", patch(&own)), ("parts", parts.iter().map(part).collect()), ("beats_copied", json!(beaten))];
-    let pasted = Pasted::of(study.scenario, &own);
-    let mut answer = backdrop(study, survey);
-    answer.findings = findings;
+    let part =
+        |part: &PolicyLine| json!({ "patch": patch(&part.assignments), "words": part.words, "worth": part.worth });
+    let beaten = beaten.map(|gain| json!({ "patch": patch(&assignments(player, &change)), "gain": gain }));
+    let mut answer = backdrop(study, survey, findings);
     answer.tables.splice(0..0, (!parts.is_empty()).then(|| table(&parts)));
     answer.charts.splice(0..0, chart(player, &parts));
-    answer.data.extend(data.map(|(key, value)| (key.to_owned(), value)));
+    let note = paste::offer(&mut answer, study.scenario, &own);
+    answer.data.extend(keys_of(json!({ "parts": parts.iter().map(part).collect::<Vec<_>>(), "beats_copied": beaten })));
     let tried = count(tried as u64);
     answer.notes.push(format!(
         "A search tried {tried} policies, so a better one may exist. The figures come from dice that it did not use."
     ));
-    answer.notes.extend(pasted.as_ref().map(|pasted| pasted.note.clone()));
-    Ok(Answer { paste: pasted.and_then(|pasted| pasted.toml), ..answer })
+    answer.notes.extend(note);
+    Ok(answer)
 }
 
 /// The policy for all the others. A line that clashes with one's own keys is left out for him.
-fn copies(study: &Study, players: &[Player], first: usize, policy: &Policy) -> Vec<String> {
+fn copies(study: &Study, players: &[Player], first: usize, policy: &Policy) -> Vec<Assignment> {
     let mut all = Vec::new();
     for other in (0..players.len()).filter(|&other| other != first) {
-        for (&knob, stance) in policy {
-            let with_it = [all.clone(), sets(&players[other], &[(knob, stance.clone())].into())].concat();
+        for (&choice, stance) in policy {
+            let with_it = [all.clone(), assignments(&players[other], &[(choice, stance.clone())].into())].concat();
             if variant(COPIED, &with_it).and_then(|variant| study.scenario.build(&variant)).is_ok() {
                 all = with_it;
             }
@@ -118,16 +119,17 @@ fn copies(study: &Study, players: &[Player], first: usize, policy: &Policy) -> V
 }
 
 /// How much more he wins with the second of two patches than with the first, on the study's dice.
-fn gain(study: &Study, player: &Player, patches: [&[String]; 2], depth: Depth) -> Result<Option<Estimate>> {
+fn gain(study: &Study, player: &Player, patches: [&[Assignment]; 2], depth: Depth) -> Result<Option<Estimate>> {
     study.runner.observer.begin("playing", 2 * depth.trials());
-    let [Ok(before), after] = patches.map(|sets| study.run(variant(&player.name, sets)?).outcome(depth)) else {
+    let [Ok(before), after] = patches.map(|assignments| study.run(variant(&player.name, assignments)?).outcome(depth))
+    else {
         return Ok(None);
     };
     let figures = Comparer::new(&before, depth, &[], 2).measure(&format!("reply_{}", player.name), &after?);
     Ok(figures.difference(&WIN_RATE.of(&player.name)).cloned())
 }
 
-fn verdict(survey: &Survey, player: &Player, parts: &[Part], noun: &str) -> Option<Text> {
+fn verdict(survey: &Survey, player: &Player, parts: &[PolicyLine], noun: &str) -> Option<Text> {
     let effect = Effect::of(survey, survey.variants.first()?, &WIN_RATE.of(&player.name), 1)?;
     let (name, trials) = (&player.name, survey.kind.wording.trials());
     let Some((chief, lesser)) = parts.split_first() else {
@@ -178,8 +180,8 @@ fn when_copied(study: &Study, survey: &Survey, player: &Player) -> Text {
     }
 }
 
-fn table(parts: &[Part]) -> TextTable {
-    let row = |part: &Part| [text![capital(&part.words)], part.worth.change_stated()];
+fn table(parts: &[PolicyLine]) -> TextTable {
+    let row = |part: &PolicyLine| [text![capital(&part.words)], part.worth.change_stated()];
     TextTable::new(
         "What each line adds to the others",
         [Column::words("Line"), Column::figures("Win rate")],
@@ -187,7 +189,7 @@ fn table(parts: &[Part]) -> TextTable {
     )
 }
 
-fn chart(player: &Player, parts: &[Part]) -> Option<Chart> {
+fn chart(player: &Player, parts: &[PolicyLine]) -> Option<Chart> {
     let chief = parts.first()?;
     let dots = parts.iter().enumerate().filter_map(|(row, part)| Dot::of(row, &part.worth)).collect();
     let rows = parts.iter().map(|part| capital(&part.words)).collect();

@@ -2,10 +2,12 @@
 
 use serde_json::json;
 
-use super::{backdrop, map, patch, thumb, variant};
-use crate::analysis::paste::variant_text;
+use super::backdrop::backdrop;
+use super::search::variant;
+use super::{map, thumb};
+use crate::analysis::paste::{patch, variant_text};
 use crate::answer::results::Estimate;
-use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::bind::BEST;
 use crate::error::Result;
 use crate::eval::exact::Budget;
@@ -13,8 +15,7 @@ use crate::games::chosen_key;
 use crate::play::best::{Lessons, Unsolved};
 use crate::play::metrics::WIN_RATE;
 use crate::play::players::Player;
-use crate::rules::join_set;
-use crate::rules::tree::Value;
+use crate::rules::Assignment;
 use crate::run::depth::Depth;
 use crate::run::measure::{Comparer, Survey, VariantFigures};
 use crate::run::options::Effort;
@@ -29,7 +30,7 @@ const DOUBT: f64 = 1e-7;
 const MATTERS: f64 = 0.005;
 
 /// One option of one fighter, in best play.
-struct Worth<'a> {
+struct OptionWorth<'a> {
     fighter: &'a str,
     choice: &'a str,
     option: &'a str,
@@ -39,7 +40,7 @@ struct Worth<'a> {
 }
 
 pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Result<Answer> {
-    let bests = Vec::from_iter(players.iter().map(|player| sets(player, |_| Some(BEST.to_owned()))));
+    let bests = Vec::from_iter(players.iter().map(|player| assignments(player, |_| Some(BEST.to_owned()))));
     let mut best = study.run(variant(BEST, &bests.concat())?);
     let game = best.game()?;
     let unsolved = game.unsolved().expect("a fight with choices has been told to play them best");
@@ -47,50 +48,51 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
     let mut base = study.run(study.runs[0].variant.clone());
     let (lessons, written) = study.runner.both(|| unsolved.lessons(), || base.solve(Budget::patient()));
     let lessons = lessons?;
-    let thumbs = [0, 1].map(|side| sets(&players[side], |subject| thumb::formula(unsolved, &lessons, side, subject)));
+    let thumbs =
+        [0, 1].map(|side| assignments(&players[side], |subject| thumb::formula(unsolved, &lessons, side, subject)));
     let mut runs = vec![study.runs.remove(0)];
+    let mut plays = vec!["as written".to_owned()];
     for (player, best) in players.iter().zip(&bests) {
         runs.push(study.run(variant(&format!("reply_{}", player.name), best)?));
+        plays.push(format!("{} alone plays his best", player.name));
     }
     runs.push(best);
+    plays.push("both play their best".to_owned());
     let mut paste = Vec::new();
     for side in [0, 1].into_iter().filter(|&side| !thumbs[side].is_empty()) {
-        let (name, sets) = (format!("thumb_{}", players[side].name), [&thumbs[side][..], &bests[1 - side]].concat());
-        paste.push(variant_text(&name, &sets));
-        runs.push(study.run(variant(&name, &sets)?));
+        let (name, assignments) =
+            (format!("thumb_{}", players[side].name), [&thumbs[side][..], &bests[1 - side]].concat());
+        paste.push(variant_text(&name, &assignments));
+        runs.push(study.run(variant(&name, &assignments)?));
+        plays.push(format!("{} goes by his rule of thumb, against the best reply", players[side].name));
     }
     study.runs = runs;
     let survey = measure(study, written).inspect_err(|_| study.runs.truncate(1))?;
     let worths = worths(unsolved, &lessons, players, &survey);
     let mut findings = verdicts(&worths, players);
     findings.extend(standings(&survey, players));
-    let tables = [standings_table(&survey, players), options_table(&worths)];
-    let option = |worth: &Worth| {
+    let tables = [standings_table(&survey, players, &plays), options_table(&worths)];
+    let option = |worth: &OptionWorth| {
         let share = worth.share.as_ref().and_then(|share| share.value);
         json!({ "fighter": worth.fighter, "choice": worth.choice, "option": worth.option, "share": share, "cost": worth.cost.value })
     };
-    let options = worths.iter().map(option).collect();
-    let mut answer = backdrop(study, survey);
-    answer.findings = findings;
+    let options: Vec<_> = worths.iter().map(option).collect();
+    let mut answer = backdrop(study, survey, findings);
     answer.tables.splice(0..0, tables);
-    answer.charts.splice(
-        0..0,
-        [first, 1 - first]
-            .into_iter()
-            .map(|side| map::charts(unsolved, &lessons, side, &players[side].name))
-            .find(|charts| !charts.is_empty())
-            .unwrap_or_default(),
-    );
-    answer.data.extend([("options".to_owned(), options), ("patch".to_owned(), patch(&thumbs.concat()))]);
+    let mut charts =
+        [first, 1 - first].into_iter().map(|side| map::charts(unsolved, &lessons, side, &players[side].name));
+    answer.charts.splice(0..0, charts.find(|charts| !charts.is_empty()).unwrap_or_default());
+    answer.data.extend(keys_of(json!({ "options": options, "patch": patch(&thumbs.concat()) })));
     answer.paste = Some(paste.join("\n")).filter(|paste| !paste.is_empty());
     answer.notes.push("Best play wins most, with draws as halves. A cost is what he loses by never taking that option, against a foe who knows it.".to_owned());
     Ok(answer)
 }
 
 /// A player's policy for each of his choices that has one.
-fn sets(player: &Player, policy: impl Fn(usize) -> Option<String>) -> Vec<String> {
-    let each = player.knobs.iter().enumerate().filter_map(|(subject, knob)| Some((&knob.paths[0], policy(subject)?)));
-    each.map(|(path, policy)| join_set(path, Value::Text(policy))).collect()
+fn assignments(player: &Player, policy: impl Fn(usize) -> Option<String>) -> Vec<Assignment> {
+    let each =
+        player.choices.iter().enumerate().filter_map(|(subject, choice)| Some((&choice.paths[0], policy(subject)?)));
+    each.map(|(path, policy)| Assignment::new(path, toml::Value::String(policy))).collect()
 }
 
 /// Solves every variant's figures, or else samples them all. Those of the base are `written`.
@@ -118,7 +120,12 @@ fn named<'s>(survey: &'s Survey, name: &str) -> Option<&'s VariantFigures> {
     survey.all().find(|figures| figures.variant == name)
 }
 
-fn worths<'a>(unsolved: &'a Unsolved, lessons: &Lessons, players: &'a [Player], survey: &Survey) -> Vec<Worth<'a>> {
+fn worths<'a>(
+    unsolved: &'a Unsolved,
+    lessons: &Lessons,
+    players: &'a [Player],
+    survey: &Survey,
+) -> Vec<OptionWorth<'a>> {
     let mut costs = lessons.costs.clone();
     costs.sort_by_key(|(ban, _)| (ban.side, ban.subject, ban.option));
     let worth = |(ban, cost): (crate::eval::exact::best::Ban, f64)| {
@@ -129,12 +136,12 @@ fn worths<'a>(unsolved: &'a Unsolved, lessons: &Lessons, players: &'a [Player], 
         let cost = if cost < DOUBT { 0.0 } else { cost };
         let (value, n) = (Some(cost), None);
         let cost = Estimate { value, low: value, high: value, n, ..best.metric(&WIN_RATE.of(fighter))?.clone() };
-        Some(Worth { fighter, choice: &choice.name, option, share: share.cloned(), cost })
+        Some(OptionWorth { fighter, choice: &choice.name, option, share: share.cloned(), cost })
     };
     costs.into_iter().filter_map(worth).collect()
 }
 
-impl Worth<'_> {
+impl OptionWorth<'_> {
     fn share(&self) -> f64 {
         self.share.as_ref().and_then(|share| share.value).unwrap_or(f64::NAN)
     }
@@ -145,25 +152,25 @@ impl Worth<'_> {
 }
 
 /// Which options are always worth choosing, which never, and which hardly matter.
-fn verdicts(worths: &[Worth], players: &[Player]) -> Vec<Text> {
+fn verdicts(worths: &[OptionWorth], players: &[Player]) -> Vec<Text> {
     let open = Vec::from_iter(worths.iter().filter(|worth| worth.share.is_some()));
-    let is_always = |worth: &Worth| worth.share() > 1.0 - DOUBT && worth.cost() > 0.0;
-    let is_settled = |worth: &Worth| {
+    let is_always = |worth: &OptionWorth| worth.share() > 1.0 - DOUBT && worth.cost() > 0.0;
+    let is_settled = |worth: &OptionWorth| {
         open.iter().any(|other| (other.fighter, other.choice) == (worth.fighter, worth.choice) && is_always(other))
     };
-    let is_never = |worth: &Worth| worth.share() < DOUBT && !is_settled(worth);
+    let is_never = |worth: &OptionWorth| worth.share() < DOUBT && !is_settled(worth);
     let mut findings = Vec::new();
-    for knob in &players[0].knobs {
-        let of_it = || open.iter().filter(|worth| worth.choice == knob.name);
+    for choice in &players[0].choices {
+        let of_it = || open.iter().filter(|worth| worth.choice == choice.name);
         let mut choosers = Vec::from_iter(of_it().map(|worth| worth.fighter));
         choosers.dedup();
         if of_it().all(|worth| worth.cost() == 0.0) {
             let why = if choosers.is_empty() { "Nobody ever has the choice of" } else { "No one option is needed for" };
-            findings.push(format!("{why} {}.", spoken(&knob.name)));
+            findings.push(format!("{why} {}.", spoken(&choice.name)));
             continue;
         }
         let tests = [
-            (&is_always as &dyn Fn(&Worth) -> bool, "Everyone should always", "should always"),
+            (&is_always as &dyn Fn(&OptionWorth) -> bool, "Everyone should always", "should always"),
             (&is_never, "Nobody should ever", "should never"),
         ];
         for (holds, for_all, for_one) in tests {
@@ -177,7 +184,9 @@ fn verdicts(worths: &[Worth], players: &[Player]) -> Vec<Text> {
             }
             let said = each.into_iter().filter(|(_, options)| !options.is_empty());
             findings.extend(
-                said.map(|(who, options)| format!("{who} choose {} for {}.", options.join(" or "), spoken(&knob.name))),
+                said.map(|(who, options)| {
+                    format!("{who} choose {} for {}.", options.join(" or "), spoken(&choice.name))
+                }),
             );
         }
     }
@@ -207,23 +216,22 @@ fn standings(survey: &Survey, players: &[Player]) -> Vec<Text> {
     each.collect()
 }
 
-fn standings_table(survey: &Survey, players: &[Player]) -> TextTable {
-    let row = |figures: &VariantFigures| {
-        let what = match figures.variant.split_once('_') {
-            Some(("reply", name)) => format!("{name} alone plays his best"),
-            Some((_, name)) => format!("{name} goes by his rule of thumb, against the best reply"),
-            None if figures.variant == BEST => "both play their best".to_owned(),
-            None => "as written".to_owned(),
-        };
+/// `plays` says how each variant is played.
+fn standings_table(survey: &Survey, players: &[Player], plays: &[String]) -> TextTable {
+    let row = |(figures, what): (&VariantFigures, &String)| {
         let wins = players.iter().map(|player| text![figures.metric(&WIN_RATE.of(&player.name)).map(Estimate::stated)]);
         [text![figures.variant], text![what]].into_iter().chain(wins).collect::<Vec<_>>()
     };
     let wins = players.iter().map(|player| Column::figures(format!("{} wins", player.name)));
-    TextTable::new("", [Column::keys("Variant"), Column::words("Play")].into_iter().chain(wins), survey.all().map(row))
+    TextTable::new(
+        "",
+        [Column::keys("Variant"), Column::words("Play")].into_iter().chain(wins),
+        survey.all().zip(plays).map(row),
+    )
 }
 
-fn options_table(worths: &[Worth]) -> TextTable {
-    let row = |worth: &Worth| {
+fn options_table(worths: &[OptionWorth]) -> TextTable {
+    let row = |worth: &OptionWorth| {
         Some([
             text![worth.fighter],
             text![worth.choice],

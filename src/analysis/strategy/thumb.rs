@@ -16,13 +16,13 @@ struct Leaf {
 }
 
 /// A visit, and what each leaf would lose there in all.
-struct Case<'a> {
+struct VisitLosses<'a> {
     visit: &'a Visit,
     losses: Vec<f64>,
 }
 
 /// Some part of a rule.
-struct Branch {
+struct Subrule {
     formula: String,
     loss: f64,
     tests: usize,
@@ -30,12 +30,13 @@ struct Branch {
 
 /// A question about a state.
 #[derive(Clone, Copy)]
-struct Test<'a> {
+struct Condition<'a> {
     sight: &'a Sight,
     mark: i64,
 }
 
-struct Fitter<'a> {
+/// Finds the rule for one choice that loses least, from these options and tests of these counters.
+struct RuleFitter<'a> {
     options: &'a [String],
     sights: &'a [Sight],
     leaves: Vec<Leaf>,
@@ -50,16 +51,16 @@ pub(super) fn formula(unsolved: &Unsolved, lessons: &Lessons, side: usize, subje
         .filter(|_| count > 2);
     let plain =
         (0..count).map(|option| vec![option]).chain([(0..count).collect()]).map(|options| Leaf { options, tests: 0 });
-    let fitter = Fitter { options, sights: &unsolved.sights[side], leaves: plain.chain(pairs).collect() };
+    let fitter = RuleFitter { options, sights: &unsolved.sights[side], leaves: plain.chain(pairs).collect() };
     let visits = lessons.visits.iter().filter(|visit| (visit.decision.side, visit.decision.subject) == (side, subject));
     let cases = Vec::from_iter(
-        visits.map(|visit| Case { visit, losses: fitter.leaves.iter().map(|leaf| leaf.loss(visit)).collect() }),
+        visits.map(|visit| VisitLosses { visit, losses: fitter.leaves.iter().map(|leaf| leaf.loss(visit)).collect() }),
     );
     (!cases.is_empty()).then(|| fitter.fit(&Vec::from_iter(&cases), MAX_TESTS).formula)
 }
 
 /// Marks that cut the cases into equal parts. A test that saves nothing alone may open the way for the next.
-fn even_marks<'a>(sight: &'a Sight, cases: &[&Case], tests: usize) -> Vec<Test<'a>> {
+fn even_marks<'a>(sight: &'a Sight, cases: &[&VisitLosses], tests: usize) -> Vec<Condition<'a>> {
     let parts = [1, 1, 2, 6][tests];
     let mut values = Vec::from_iter(cases.iter().filter_map(|case| sight.at(case.visit)).filter(|_| parts > 1));
     if values.is_empty() || values.len() < cases.len() {
@@ -68,7 +69,7 @@ fn even_marks<'a>(sight: &'a Sight, cases: &[&Case], tests: usize) -> Vec<Test<'
     values.sort_unstable();
     let mut marks = Vec::from_iter((1..parts).map(|part| values[values.len() * part / parts]));
     marks.dedup();
-    marks.into_iter().filter(|&mark| mark > values[0]).map(|mark| Test { sight, mark }).collect()
+    marks.into_iter().filter(|&mark| mark > values[0]).map(|mark| Condition { sight, mark }).collect()
 }
 
 impl Leaf {
@@ -80,12 +81,12 @@ impl Leaf {
     }
 }
 
-impl Test<'_> {
+impl Condition<'_> {
     fn is_by_name(&self) -> bool {
         matches!(self.sight.seen, Seen::Slot(_, Some(_)))
     }
 
-    fn holds(&self, case: &Case) -> bool {
+    fn holds(&self, case: &VisitLosses) -> bool {
         let value = self.sight.at(case.visit).unwrap_or(0);
         if self.is_by_name() { value == self.mark } else { value >= self.mark }
     }
@@ -100,22 +101,22 @@ impl Test<'_> {
     }
 }
 
-impl Branch {
+impl Subrule {
     fn price(&self) -> f64 {
         self.loss + WORTH_A_TEST * self.tests as f64
     }
 }
 
-impl<'a> Fitter<'a> {
+impl<'a> RuleFitter<'a> {
     /// Tries each sight's marks first, and shares the tests that are left in every way.
-    fn fit(&self, cases: &[&Case], tests: usize) -> Branch {
+    fn fit(&self, cases: &[&VisitLosses], tests: usize) -> Subrule {
         let mut best = self.leaf(&self.sum(cases.iter().copied()), tests);
         let marks = |sight| self.best_mark(sight, cases).into_iter().chain(even_marks(sight, cases, tests));
         for test in self.sights.iter().filter(|_| tests > 0).flat_map(marks) {
-            let (yes, no): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| test.holds(case));
+            let (yes, no): (Vec<&VisitLosses>, Vec<&VisitLosses>) = cases.iter().partition(|case| test.holds(case));
             for share in 0..tests {
                 let (then, otherwise) = (self.fit(&yes, share), self.fit(&no, tests - 1 - share));
-                let branch = Branch {
+                let branch = Subrule {
                     formula: format!("if({}, {}, {})", test.written(), then.formula, otherwise.formula),
                     loss: then.loss + otherwise.loss,
                     tests: 1 + then.tests + otherwise.tests,
@@ -128,35 +129,35 @@ impl<'a> Fitter<'a> {
         best
     }
 
-    fn sum<'c>(&self, cases: impl Iterator<Item = &'c Case<'c>>) -> Vec<f64> {
+    fn sum<'c>(&self, cases: impl Iterator<Item = &'c VisitLosses<'c>>) -> Vec<f64> {
         let mut sums = vec![0.0; self.leaves.len()];
         cases.for_each(|case| sums.iter_mut().zip(&case.losses).for_each(|(sum, loss)| *sum += loss));
         sums
     }
 
-    fn leaf(&self, losses: &[f64], tests: usize) -> Branch {
+    fn leaf(&self, losses: &[f64], tests: usize) -> Subrule {
         let branch = |(leaf, &loss): (&Leaf, &f64)| {
             let formula = match leaf.options[..] {
                 [only] => format!("'{}'", self.options[only]),
                 [a, b] if leaf.tests > 0 => format!("if(1d2 == 1, '{}', '{}')", self.options[a], self.options[b]),
                 _ => RANDOM.to_owned(),
             };
-            Branch { formula, loss, tests: leaf.tests }
+            Subrule { formula, loss, tests: leaf.tests }
         };
         let open = self.leaves.iter().zip(losses).filter(|(leaf, _)| leaf.tests <= tests);
         open.map(branch).min_by(|a, b| a.price().total_cmp(&b.price())).expect("an option is a leaf without a test")
     }
 
     /// The test of one sight that loses least if a leaf follows either way. None if the sight is the same in all cases.
-    fn best_mark(&self, sight: &'a Sight, cases: &[&Case]) -> Option<Test<'a>> {
-        let mut sorted: Vec<(i64, &Case)> =
+    fn best_mark(&self, sight: &'a Sight, cases: &[&VisitLosses]) -> Option<Condition<'a>> {
+        let mut sorted: Vec<(i64, &VisitLosses)> =
             cases.iter().map(|&case| Some((sight.at(case.visit)?, case))).collect::<Option<_>>()?;
         sorted.sort_by_key(|(value, _)| std::cmp::Reverse(*value));
         let all = self.sum(cases.iter().copied());
         let (mut yes, mut best) = (vec![0.0; all.len()], None);
         let lowest = sorted.last()?.0;
         for alike in sorted.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike[0].0 > lowest) {
-            let test = Test { sight, mark: alike[0].0 };
+            let test = Condition { sight, mark: alike[0].0 };
             let kept = if test.is_by_name() { 0.0 } else { 1.0 };
             yes.iter_mut().zip(self.sum(alike.iter().map(|it| it.1))).for_each(|(sum, more)| *sum = kept * *sum + more);
             let least = |losses: &mut dyn Iterator<Item = f64>| losses.fold(f64::INFINITY, f64::min);

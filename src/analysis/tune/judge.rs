@@ -2,11 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::knob::{self, Change, Knob};
-use super::target::Target;
+use super::target::{Target, standing};
+use super::tunable::{self, Change, Tunable};
 use crate::answer::verdict::Verdict;
 use crate::error::Result;
 use crate::run::depth::Depth;
+use crate::run::looks::{growing, until_decided};
 use crate::run::measure::Survey;
 use crate::run::options::Effort;
 use crate::run::scenario::Variant;
@@ -35,7 +36,7 @@ pub(super) struct Score {
 /// Plays changes against the targets, and remembers how each fared.
 pub(super) struct Judge<'s, 'a> {
     pub study: &'s mut Study<'a>,
-    pub knobs: Vec<Knob>,
+    pub tunables: Vec<Tunable>,
     pub targets: Vec<Target>,
     pub scores: IndexMap<Change, Score>,
     /// The seed of the search. Each confirmation takes one that follows it.
@@ -44,10 +45,10 @@ pub(super) struct Judge<'s, 'a> {
 }
 
 impl<'s, 'a> Judge<'s, 'a> {
-    pub fn new(study: &'s mut Study<'a>, knobs: Vec<Knob>, targets: Vec<Target>) -> Self {
+    pub fn new(study: &'s mut Study<'a>, tunables: Vec<Tunable>, targets: Vec<Target>) -> Self {
         let trials =
             if let Effort::Trials(trials) = study.options.effort { trials } else { study.scenario.kind.trials };
-        Self { seed: study.options.seed, study, knobs, targets, scores: IndexMap::new(), trials }
+        Self { seed: study.options.seed, study, tunables, targets, scores: IndexMap::new(), trials }
     }
 
     pub fn is_exact(&self) -> bool {
@@ -55,9 +56,8 @@ impl<'s, 'a> Judge<'s, 'a> {
     }
 
     /// Each four times the last.
-    fn depths(&self, first: u64) -> impl Iterator<Item = Depth> + use<> {
-        let cap = (16 * self.trials).max(4 * self.study.scenario.kind.trials);
-        std::iter::successors(Some(first), move |&last| (last < cap).then(|| cap.min(4 * last))).map(Depth::Trials)
+    fn depths(&self, first: u64) -> Vec<Depth> {
+        growing(first, (16 * self.trials).max(4 * self.study.scenario.kind.trials), 4)
     }
 
     fn is_unbounded(&self) -> bool {
@@ -70,13 +70,19 @@ impl<'s, 'a> Judge<'s, 'a> {
     }
 
     fn run(&self, change: &Change) -> Result<VariantRun<'a>> {
-        Ok(VariantRun::new(self.study.runner, self.study.scenario, knob::variant(&self.knobs, change)?, self.seed))
+        Ok(VariantRun::new(
+            self.study.runner,
+            self.study.scenario,
+            tunable::variant(&self.tunables, change)?,
+            self.seed,
+        ))
     }
 
     /// Takes a first, short look at each of them, side by side; or in an exact search solves each.
     pub fn screen(&mut self, changes: &[Change]) {
         let new: Vec<&Change> = changes.iter().filter(|change| !self.scores.contains_key(*change)).collect();
-        let look = |change| self.play(&mut self.run(change)?, Depth::Trials(self.glance()));
+        let depth = Depth::Trials(self.glance());
+        let look = |change| -> Result<Score> { Ok(self.score(&self.run(change)?.outcome(depth)?, depth)) };
         let scores: Vec<Score> = if self.is_exact() {
             new.chunks(self.study.runner.threads()).flat_map(|changes| self.solve(changes)).collect()
         } else {
@@ -99,23 +105,18 @@ impl<'s, 'a> Judge<'s, 'a> {
     /// Plays on while the verdict is open and the intervals are wider than `blur`.
     pub fn weigh(&mut self, change: &Change, blur: f64) -> Verdict {
         self.screen(std::slice::from_ref(change));
-        if self.is_exact() {
-            return self.scores[change].verdict;
+        let is_decided = |score: &Score| !(score.verdict == Verdict::Inconclusive && score.blur > blur);
+        if !self.is_exact()
+            && !is_decided(&self.scores[change])
+            && let Ok(mut run) = self.run(change)
+        {
+            let score = until_decided(&self.depths(4 * self.glance()), |depth| {
+                let score = self.score(&run.outcome(depth)?, depth);
+                Ok((score.clone(), is_decided(&score)))
+            });
+            self.scores[change] = score.unwrap_or_default();
         }
-        let (mut score, mut run) = (self.scores[change].clone(), self.run(change).ok());
-        for depth in self.depths(4 * self.glance()) {
-            let Some(run) = run.as_mut().filter(|_| score.verdict == Verdict::Inconclusive && score.blur > blur) else {
-                break;
-            };
-            score = self.play(run, depth).unwrap_or_default();
-        }
-        let verdict = score.verdict;
-        self.scores.insert(change.clone(), score);
-        verdict
-    }
-
-    fn play(&self, run: &mut VariantRun, depth: Depth) -> Result<Score> {
-        Ok(self.score(&run.outcome(depth)?, depth))
+        self.scores[change].verdict
     }
 
     fn score(&self, outcome: &Outcome, depth: Depth) -> Score {
@@ -149,7 +150,7 @@ impl<'s, 'a> Judge<'s, 'a> {
     pub fn nearest(&self) -> Vec<Change> {
         let mut played: Vec<_> = self.scores.iter().filter(|(_, score)| score.values.is_some()).collect();
         played.sort_by_cached_key(|(change, score)| {
-            (self.miss(score.values.as_deref()).to_bits(), knob::size(&self.knobs, change))
+            (self.miss(score.values.as_deref()).to_bits(), tunable::size(&self.tunables, change))
         });
         played.dedup_by_key(|(_, score)| &score.values);
         played.into_iter().map(|(change, _)| change.clone()).collect()
@@ -164,20 +165,18 @@ impl<'s, 'a> Judge<'s, 'a> {
 
     /// The figures of a change on fresh dice, or solved, if they bear out that it meets the targets.
     pub fn confirm(&mut self, change: &Change) -> Result<Option<Survey>> {
-        let tuned = (!change.is_empty()).then(|| knob::variant(&self.knobs, change)).transpose()?;
-        let mut survey = self.afresh(tuned.map(|variant| variant.called(TUNED)).into_iter().collect())?;
-        let mut deeper = self.depths(survey.depth.trials().max(1)).skip(1);
-        loop {
+        let tuned = (!change.is_empty()).then(|| tunable::variant(&self.tunables, change)).transpose()?;
+        let first = self.afresh(tuned.map(|variant| variant.called(TUNED)).into_iter().collect())?;
+        let depths = if self.is_exact() { vec![Depth::Exact] } else { self.depths(first.depth.trials()) };
+        let mut first = Some(first);
+        until_decided(&depths, |depth| {
+            let survey = first.take().map_or_else(|| self.study.measure_at(depth), Ok)?;
             // A variant that met a fault is left out of the survey.
             let played = if change.is_empty() { Some(&survey.base) } else { survey.variants.first() };
-            let verdict =
-                played.map_or(Verdict::Fail, |played| super::target::standing(&self.targets, played, Target::verdict));
-            let is_open = verdict == Verdict::Inconclusive || verdict == Verdict::Pass && self.is_unbounded();
-            match deeper.next().filter(|_| is_open && !self.is_exact()) {
-                Some(depth) => survey = self.study.measure_at(depth)?,
-                None => return Ok((verdict == Verdict::Pass).then_some(survey)),
-            }
-        }
+            let verdict = played.map_or(Verdict::Fail, |played| standing(&self.targets, played, Target::verdict));
+            let is_decided = verdict == Verdict::Fail || verdict == Verdict::Pass && !self.is_unbounded();
+            Ok(((verdict == Verdict::Pass).then_some(survey), is_decided))
+        })
     }
 }
 

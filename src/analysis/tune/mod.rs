@@ -1,25 +1,24 @@
 //! The smallest playable change that meets some targets.
 //!
-//! `search` picks changes of the `knob`s, the `judge` plays them against the `target`s, and `tell` words the outcome.
+//! `search` picks changes of the `tunable` keys, the `judge` plays them against the `target`s, and `tell` words the outcome.
 
 mod judge;
-mod knob;
 mod model;
 mod search;
 mod target;
 mod tell;
+mod tunable;
 
 use judge::{Judge, TUNED};
-use knob::{Change, Knob};
-use search::{Search, search};
+use search::{SearchResult, search};
 use target::{Target, standing};
+use tunable::{Change, Tunable};
 
-use super::number::Number;
 use super::vary::{FLAG, Vary};
 use crate::answer::Answer;
 use crate::answer::verdict::Verdict;
 use crate::error::Result;
-use crate::rules::join_set;
+use crate::rules::Assignment;
 use crate::run::depth::Depth;
 use crate::run::measure::VariantFigures;
 use crate::run::options::Effort;
@@ -34,9 +33,9 @@ const MAX_NEAREST: usize = 5;
 pub(crate) fn samples(varies: &[Vary]) -> Result<Vec<Variant>> {
     let sets = varies.iter().flat_map(|vary| {
         // Each item of a list of names may hold a slip of its own.
-        let is_range = vary.values.iter().all(|value| Number::parse(value).is_some());
+        let is_range = vary.numbers().is_some();
         let values = if is_range { &vary.values[vary.values.len() / 2..][..1] } else { &vary.values[..] };
-        vary.paths.iter().flat_map(move |path| values.iter().map(move |value| join_set(path, value)))
+        vary.paths.iter().flat_map(move |path| values.iter().map(move |value| Assignment::new(path, value.clone())))
     });
     sets.map(|set| Variant::setting(FLAG, &[set])).collect()
 }
@@ -44,14 +43,14 @@ pub(crate) fn samples(varies: &[Vary]) -> Result<Vec<Variant>> {
 /// The answer, and whether the targets are met.
 pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Result<(Answer, bool)> {
     let rules = &study.scenario.stack.base;
-    let (knobs, most_keys) = match varies {
-        [] => (Knob::found(rules), MAX_CHOSEN),
-        _ => (Knob::given(varies, rules), usize::MAX),
+    let (tunables, most_keys) = match varies {
+        [] => (Tunable::found(rules), MAX_CHOSEN),
+        _ => (Tunable::given(varies, rules), usize::MAX),
     };
     let game = study.runs[0].game()?;
-    // What is yes or no as things stand may be more than that once a knob is turned.
+    // What is yes or no as things stand may be more than that once a key is changed.
     if game.schema().metrics.iter().any(|metric| metric.key.is_own() && metric.is_share()) {
-        study.foresee(&knob::extremes(&knobs));
+        study.foresee(&tunable::extremes(&tunables));
     }
     let targets = Target::parse_all(targets, &game.schema().metrics, study.units())?;
     if let Some(target) = targets.iter().find(|target| target.unbounded && study.options.effort != Effort::Exact) {
@@ -61,8 +60,8 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
     // A fault of the base is the user's to hear of, while a change that meets one is merely passed over.
     study.measure_at(if study.options.effort == Effort::Exact { Depth::Exact } else { Depth::Trials(256) })?;
     study.lenient = true;
-    let mut judge = Judge::new(study, knobs, targets);
-    let Search { found, proven } = search(&mut judge, most_keys)?;
+    let mut judge = Judge::new(study, tunables, targets);
+    let SearchResult { found, proven } = search(&mut judge, most_keys)?;
     let outcome = match found {
         Some((change, survey)) => {
             let played = survey.variants.first().unwrap_or(&survey.base);
@@ -78,7 +77,8 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
 /// The changes that came nearer than none, played afresh. The first may meet the targets, but too narrowly to be sure.
 fn nearest(judge: &mut Judge, proven: bool) -> Result<tell::Tuning> {
     let changes: Vec<Change> = judge.nearest().into_iter().take_while(|it| !it.is_empty()).take(MAX_NEAREST).collect();
-    let variants: Vec<Variant> = changes.iter().map(|it| knob::variant(&judge.knobs, it)).collect::<Result<_>>()?;
+    let variants: Vec<Variant> =
+        changes.iter().map(|it| tunable::variant(&judge.tunables, it)).collect::<Result<_>>()?;
     let mut survey = judge.afresh(variants.clone())?;
     let miss = |played: &VariantFigures| {
         let values: Option<Vec<f64>> =

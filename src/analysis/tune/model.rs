@@ -1,25 +1,25 @@
-//! A guess at what any change will do, made from turning one knob at a time. It only proposes; play decides.
+//! A guess at what any change will do, made from moving one key at a time. It only proposes; play decides.
 
 use std::collections::{BTreeMap, HashSet};
 
 use super::judge::Judge;
-use super::knob::{self, Change, Knob};
 use super::target::{Target, miss};
+use super::tunable::{self, Change, Tunable};
 
-/// A knob with no more notches than this is played at every one.
-const FEW_NOTCHES: usize = 12;
+/// A key with no more options than this is played at every one.
+const FEW_OPTIONS: usize = 12;
 /// It aims so far inside the targets, in units of their room.
 const MARGIN: f64 = 0.15;
 /// How many sets of keys are carried on from one size of change to the next.
 const BEAM: usize = 24;
-/// Two knobs are turned together where that makes no more pairs of notches than this.
+/// Two keys are moved together where that makes no more pairs of options than this.
 const MAX_PAIRS: usize = 6_000;
 
-/// Predicts a change of several knobs from what each does alone.
+/// Predicts a change of several keys from what each does alone.
 pub(super) struct EffectModel {
-    knobs: Vec<Knob>,
+    tunables: Vec<Tunable>,
     targets: Vec<Target>,
-    /// For each knob and notch, what it adds to each target's stretched figure; none where it cannot be played.
+    /// For each key and option, what it adds to each target's stretched figure; none where it cannot be played.
     effects: Vec<Vec<Option<Vec<f64>>>>,
     /// The stretched figures that the effects add to.
     origin: Vec<f64>,
@@ -32,22 +32,27 @@ impl EffectModel {
     /// None if the base has nothing to measure.
     pub fn measure(judge: &mut Judge) -> Option<Self> {
         let probes = judge
-            .knobs
+            .tunables
             .iter()
             .enumerate()
-            .flat_map(|(index, knob)| probes(knob).map(move |notch| vec![(index, notch)]));
+            .flat_map(|(index, tunable)| probes(tunable).map(move |option| vec![(index, option)]));
         judge.screen(&probes.collect::<Vec<_>>());
         let stretched = |change: &Change| {
             let values = judge.scores.get(change)?.values.as_ref()?;
             Some(judge.targets.iter().zip(values).map(|(target, value)| target.stretch(*value)).collect::<Vec<f64>>())
         };
         let origin = stretched(&Change::new())?;
-        let effects = judge.knobs.iter().enumerate().map(|(index, knob)| {
+        let effects = judge.tunables.iter().enumerate().map(|(index, tunable)| {
             let effect =
-                |notch| Some(stretched(&vec![(index, notch)])?.iter().zip(&origin).map(|(a, b)| a - b).collect());
-            fill_in(knob, (0..knob.notches.len()).map(effect).collect(), origin.len())
+                |option| Some(stretched(&vec![(index, option)])?.iter().zip(&origin).map(|(a, b)| a - b).collect());
+            fill_in(tunable, (0..tunable.options.len()).map(effect).collect(), origin.len())
         });
-        Some(Self { knobs: judge.knobs.clone(), targets: judge.targets.clone(), effects: effects.collect(), origin })
+        Some(Self {
+            tunables: judge.tunables.clone(),
+            targets: judge.targets.clone(),
+            effects: effects.collect(),
+            origin,
+        })
     }
 
     /// Shifts all guesses, so that the one for a change that was played comes out right.
@@ -59,8 +64,8 @@ impl EffectModel {
     }
 
     fn stretched(&self, change: &Change) -> Option<Vec<f64>> {
-        change.iter().try_fold(self.origin.clone(), |mut sums, &(knob, notch)| {
-            sums.iter_mut().zip(self.effects[knob][notch].as_ref()?).for_each(|(sum, effect)| *sum += effect);
+        change.iter().try_fold(self.origin.clone(), |mut sums, &(tunable, option)| {
+            sums.iter_mut().zip(self.effects[tunable][option].as_ref()?).for_each(|(sum, effect)| *sum += effect);
             Some(sums)
         })
     }
@@ -72,18 +77,20 @@ impl EffectModel {
     }
 
     fn rank(&self, change: &Change) -> Rank {
-        (self.miss(change).to_bits(), knob::size(&self.knobs, change))
+        (self.miss(change).to_bits(), tunable::size(&self.tunables, change))
     }
 
     /// The most promising changes that have one key more than one of `smaller`.
     pub fn extend(&self, smaller: &[Change]) -> Vec<Change> {
         let mut seen = HashSet::new();
         let mut larger = Vec::new();
-        for (change, knob) in smaller.iter().flat_map(|change| (0..self.knobs.len()).map(move |knob| (change, knob))) {
-            let Err(place) = change.binary_search_by_key(&knob, |(knob, _)| *knob) else { continue };
+        for (change, tunable) in
+            smaller.iter().flat_map(|change| (0..self.tunables.len()).map(move |tunable| (change, tunable)))
+        {
+            let Err(place) = change.binary_search_by_key(&tunable, |(tunable, _)| *tunable) else { continue };
             let mut change = change.clone();
-            change.insert(place, (knob, 0));
-            if seen.insert(change.iter().map(|(knob, _)| *knob).collect::<Vec<_>>()) {
+            change.insert(place, (tunable, 0));
+            if seen.insert(change.iter().map(|(tunable, _)| *tunable).collect::<Vec<_>>()) {
                 self.turn(&mut change, place, place);
                 larger.push(self.descend(change, false));
             }
@@ -94,16 +101,16 @@ impl EffectModel {
         best
     }
 
-    /// Every change that turns one more knob than this one.
+    /// Every change that moves one more key than this one.
     pub fn additions(&self, change: &Change) -> impl Iterator<Item = Change> {
-        self.knobs.iter().enumerate().flat_map(move |(index, knob)| {
-            let place = change.binary_search_by_key(&index, |(knob, _)| *knob).err();
-            (0..knob.notches.len())
-                .filter_map(move |notch| Some([&change[..place?], &[(index, notch)], &change[place?..]].concat()))
+        self.tunables.iter().enumerate().flat_map(move |(index, tunable)| {
+            let place = change.binary_search_by_key(&index, |(tunable, _)| *tunable).err();
+            (0..tunable.options.len())
+                .filter_map(move |option| Some([&change[..place?], &[(index, option)], &change[place?..]].concat()))
         })
     }
 
-    /// The best notches that it can find for the same keys.
+    /// The best options that it can find for the same keys.
     pub fn improve(&self, change: Change) -> Change {
         let in_pairs = change.len() <= 3;
         self.descend(change, in_pairs)
@@ -123,10 +130,10 @@ impl EffectModel {
         }
     }
 
-    /// Sets two of a change's keys, or one named twice, to their best notches.
+    /// Sets two of a change's keys, or one named twice, to their best options.
     fn turn(&self, change: &mut Change, one: usize, other: usize) {
-        let notches = |place: usize| self.knobs[change[place].0].notches.len();
-        let (ours, theirs) = (notches(one), if one == other { 1 } else { notches(other) });
+        let options = |place: usize| self.tunables[change[place].0].options.len();
+        let (ours, theirs) = (options(one), if one == other { 1 } else { options(other) });
         if one != other && ours * theirs > MAX_PAIRS {
             return;
         }
@@ -143,27 +150,29 @@ impl EffectModel {
     }
 }
 
-/// The notches to play: the ends, and those 1, 2, 4… steps away.
-fn probes(knob: &Knob) -> impl Iterator<Item = usize> {
-    let last = knob.notches.len() - 1;
-    (0..=last).filter(move |&notch| {
-        let is_sparse = knob.ordered && last >= FEW_NOTCHES;
-        !is_sparse || notch == 0 || notch == last || knob.notches[notch].offset.unsigned_abs().is_power_of_two()
+/// The options to play: the ends, and those 1, 2, 4… steps away.
+fn probes(tunable: &Tunable) -> impl Iterator<Item = usize> {
+    let last = tunable.options.len() - 1;
+    (0..=last).filter(move |&option| {
+        let is_sparse = tunable.ordered && last >= FEW_OPTIONS;
+        !is_sparse || option == 0 || option == last || tunable.options[option].offset.unsigned_abs().is_power_of_two()
     })
 }
 
-/// Draws straight lines between the notches that were played.
-fn fill_in(knob: &Knob, played: Vec<Option<Vec<f64>>>, targets: usize) -> Vec<Option<Vec<f64>>> {
-    let probed: HashSet<usize> = probes(knob).collect();
+/// Draws straight lines between the options that were played.
+fn fill_in(tunable: &Tunable, played: Vec<Option<Vec<f64>>>, targets: usize) -> Vec<Option<Vec<f64>>> {
+    let probed: HashSet<usize> = probes(tunable).collect();
     let mut known: BTreeMap<i64, Vec<f64>> = BTreeMap::from([(0, vec![0.0; targets])]);
-    known.extend(knob.notches.iter().zip(&played).filter_map(|(notch, effect)| Some((notch.offset, effect.clone()?))));
+    known.extend(
+        tunable.options.iter().zip(&played).filter_map(|(option, effect)| Some((option.offset, effect.clone()?))),
+    );
     let between = |offset: i64| {
         let ((from, low), (to, high)) = (known.range(..offset).next_back()?, known.range(offset..).next()?);
         let way = (offset - from) as f64 / (to - from) as f64;
         Some(low.iter().zip(high).map(|(low, high)| low + way * (high - low)).collect())
     };
-    let filled = |(notch, effect): (usize, Option<_>)| {
-        if probed.contains(&notch) { effect } else { effect.or_else(|| between(knob.notches[notch].offset)) }
+    let filled = |(option, effect): (usize, Option<_>)| {
+        if probed.contains(&option) { effect } else { effect.or_else(|| between(tunable.options[option].offset)) }
     };
     played.into_iter().enumerate().map(filled).collect()
 }

@@ -5,8 +5,8 @@
 use std::collections::BTreeSet;
 
 use super::judge::Judge;
-use super::knob::{self, Change, Knob};
 use super::model::EffectModel;
+use super::tunable::{self, Change, Tunable};
 use crate::answer::verdict::Verdict;
 use crate::error::Result;
 use crate::run::measure::Survey;
@@ -24,26 +24,26 @@ const FINE: f64 = 0.02;
 const COARSE: f64 = 0.1;
 
 /// The smallest change that met the targets, if any did.
-pub(super) struct Search {
+pub(super) struct SearchResult {
     pub found: Option<(Change, Survey)>,
     /// Whether every smaller change was played, or every change at all if none was found.
     pub proven: bool,
 }
 
-pub(super) fn search(judge: &mut Judge, most_keys: usize) -> Result<Search> {
+pub(super) fn search(judge: &mut Judge, most_keys: usize) -> Result<SearchResult> {
     let (mut model, mut proposals) = (None, vec![Change::new()]);
-    for keys in 0..=judge.knobs.len().min(most_keys) {
+    for keys in 0..=judge.tunables.len().min(most_keys) {
         judge
             .study
             .runner
             .observer
             .begin(&format!("trying changes of {keys} {}", if keys == 1 { "key" } else { "keys" }), 0);
-        let listed = all_changes(&judge.knobs, keys).filter(|_| model.is_none());
+        let listed = all_changes(&judge.tunables, keys).filter(|_| model.is_none());
         let found = match listed {
             Some(changes) => try_each(judge, changes)?,
             None => {
                 model = model.or_else(|| EffectModel::measure(judge));
-                let Some(model) = &mut model else { return Ok(Search { found: None, proven: false }) };
+                let Some(model) = &mut model else { return Ok(SearchResult { found: None, proven: false }) };
                 anchor(judge, model, &judge.nearest()[0]);
                 while proposals.first().is_some_and(|change| change.len() < keys) {
                     proposals = model.extend(&proposals);
@@ -52,20 +52,20 @@ pub(super) fn search(judge: &mut Judge, most_keys: usize) -> Result<Search> {
             }
         };
         if found.is_some() {
-            return Ok(Search { found, proven: model.is_none() });
+            return Ok(SearchResult { found, proven: model.is_none() });
         }
     }
-    Ok(Search { found: None, proven: model.is_none() && judge.knobs.len() <= most_keys })
+    Ok(SearchResult { found: None, proven: model.is_none() && judge.tunables.len() <= most_keys })
 }
 
 /// Every change of so many keys, unless they are too many.
-fn all_changes(knobs: &[Knob], keys: usize) -> Option<Vec<Change>> {
+fn all_changes(tunables: &[Tunable], keys: usize) -> Option<Vec<Change>> {
     let mut changes = vec![Change::new()];
     for left in (0..keys).rev() {
         let longer = changes.iter().flat_map(|change| {
-            let free = change.last().map_or(0, |(knob, _)| knob + 1)..knobs.len() - left;
-            free.flat_map(move |knob| {
-                (0..knobs[knob].notches.len()).map(move |notch| [&change[..], &[(knob, notch)]].concat())
+            let free = change.last().map_or(0, |(tunable, _)| tunable + 1)..tunables.len() - left;
+            free.flat_map(move |tunable| {
+                (0..tunables[tunable].options.len()).map(move |option| [&change[..], &[(tunable, option)]].concat())
             })
         });
         changes = Some(longer.take(MAX_LISTED + 1).collect::<Vec<_>>()).filter(|all| all.len() <= MAX_LISTED)?;
@@ -74,7 +74,7 @@ fn all_changes(knobs: &[Knob], keys: usize) -> Option<Vec<Change>> {
 }
 
 fn try_each(judge: &mut Judge, mut changes: Vec<Change>) -> Result<Option<(Change, Survey)>> {
-    changes.sort_by_cached_key(|change| knob::size(&judge.knobs, change));
+    changes.sort_by_cached_key(|change| tunable::size(&judge.tunables, change));
     for batch in changes.chunks(if judge.is_exact() { SOLVED_BATCH } else { BATCH }) {
         judge.screen(batch);
         for change in batch {
@@ -96,7 +96,7 @@ fn try_proposals(judge: &mut Judge, model: &mut EffectModel, proposals: &[Change
     for proposal in proposals.iter().take(promising.max(1)) {
         met.extend(follow(judge, model, proposal.clone()));
     }
-    met.sort_by_cached_key(|change| knob::size(&judge.knobs, change));
+    met.sort_by_cached_key(|change| tunable::size(&judge.tunables, change));
     if let Some(smallest) = met.first().cloned() {
         met.splice(..0, trim(judge, smallest).into_iter().rev());
         let fewer_steps = undercut(judge, model, &met[0]);
@@ -136,10 +136,10 @@ fn undercut(judge: &mut Judge, model: &mut EffectModel, best: &Change) -> Option
     let stepped_back = misses.iter().flat_map(|miss| (0..miss.len()).filter_map(|place| step_back(judge, miss, place)));
     misses.extend(Vec::from_iter(stepped_back));
     judge.screen(&misses);
-    let (limit, mut leads) = (knob::size(&judge.knobs, best), BTreeSet::new());
+    let (limit, mut leads) = (tunable::size(&judge.tunables, best), BTreeSet::new());
     for miss in misses.iter().filter(|miss| judge.scores[*miss].values.is_some()) {
         anchor(judge, model, miss);
-        let sized = model.additions(miss).map(|change| (knob::size(&judge.knobs, &change), change));
+        let sized = model.additions(miss).map(|change| (tunable::size(&judge.tunables, &change), change));
         leads.extend(sized.filter(|(size, change)| *size < limit && model.miss(change) <= PROMISING));
     }
     let leads: Vec<Change> = leads.into_iter().take(BATCH).map(|(_, change)| change).collect();
@@ -149,8 +149,8 @@ fn undercut(judge: &mut Judge, model: &mut EffectModel, best: &Change) -> Option
 
 /// The change with one of its keys a step nearer to where it was, unless that would undo the key.
 fn step_back(judge: &Judge, change: &Change, place: usize) -> Option<Change> {
-    let (knob, notch) = change[place];
-    Some([&change[..place], &[(knob, judge.knobs[knob].nearer(notch)?)], &change[place + 1..]].concat())
+    let (tunable, option) = change[place];
+    Some([&change[..place], &[(tunable, judge.tunables[tunable].nearer(option)?)], &change[place + 1..]].concat())
 }
 
 /// Ever smaller changes that still meet the targets: each drops a key of the last, or takes one back a step.

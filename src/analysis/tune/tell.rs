@@ -3,18 +3,16 @@
 use serde_json::json;
 
 use super::judge::Judge;
-use super::knob::{Change, Knob};
 use super::target::Target;
+use super::tunable::{Change, Tunable, assignments};
 use crate::analysis::check::bounds;
-use crate::analysis::effect::{self};
-use crate::analysis::paste::{Pasted, patch};
+use crate::analysis::{effect, paste};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::answer::results::{Estimate, Method};
 use crate::answer::verdict::Verdict;
-use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::run::measure::{Survey, VariantFigures};
-use crate::words;
-use crate::words::some_of;
+use crate::words::{self, some_of};
 
 /// What came of a search.
 pub(super) struct Tuning {
@@ -28,11 +26,11 @@ pub(super) struct Tuning {
 
 pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
     let Tuning { changes, survey, met, proven } = outcome;
-    let (knobs, targets) = (&judge.knobs, &judge.targets);
+    let (tunables, targets) = (&judge.tunables, &judge.targets);
     let (change, best) =
         (changes.first().cloned().unwrap_or_default(), survey.variants.first().unwrap_or(&survey.base));
     let goal = if targets.len() == 1 { "the target" } else { "all targets" };
-    let (what, state) = (described(knobs, &change), state(targets, best));
+    let (what, state) = (described(tunables, &change), state(targets, best));
     let mut findings = vec![match met {
         Verdict::Fail if change.is_empty() => {
             text!["No change was found that meets ", goal, ". As it is, ", state, "."]
@@ -61,7 +59,7 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
         }
     });
     let mut tables = vec![targets_table(targets, &survey.base, best)];
-    tables.extend((change.len() > 2).then(|| change_table(knobs, &change)));
+    tables.extend((change.len() > 2).then(|| change_table(tunables, &change)));
     tables.extend((changes.len() > 1).then(|| nearest_table(judge, &changes, &survey)));
     let tried = format!("Changes played: {}", words::count(judge.scores.len() as u64 - 1));
     let mut notes = vec![match (proven, met) {
@@ -74,30 +72,21 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
     let how = if judge.is_exact() { "solved" } else { "played" };
     notes.extend((failed > 0).then(|| format!("Of those, {failed} could not be {how} or had nothing to measure.")));
     notes.extend((!judge.is_exact()).then(|| format!("The search used seed {}.", judge.seed)));
-    let sets: Vec<String> = change.iter().map(|&(knob, notch)| knobs[knob].set(notch)).collect();
-    let pasted = Pasted::of(judge.study.scenario, &sets);
-    notes.extend(pasted.as_ref().map(|pasted| pasted.note.clone()));
-    let data = json!({ "patch": patch(&sets), "met": met != Verdict::Fail, "confirmed": met == Verdict::Pass, "search_seed": judge.seed });
     let charts = charts(targets, &survey.base, best, met);
-    let answer = effect::answer(survey, "Tuning");
-    notes.extend(answer.notes.iter().cloned());
-    Answer {
-        findings,
-        tables,
-        notes,
-        charts,
-        paste: pasted.and_then(|pasted| pasted.toml),
-        data: data.as_object().cloned().unwrap_or_default(),
-        rules: judge.study.rules(),
-        ..answer
-    }
+    let mut answer = effect::answer(survey, "Tuning");
+    notes.extend(paste::offer(&mut answer, judge.study.scenario, &assignments(tunables, &change)));
+    notes.append(&mut answer.notes);
+    answer.data.extend(keys_of(
+        json!({ "met": met != Verdict::Fail, "confirmed": met == Verdict::Pass, "search_seed": judge.seed }),
+    ));
+    Answer { findings, tables, notes, charts, rules: judge.study.rules(), ..answer }
 }
 
-fn described(knobs: &[Knob], change: &Change) -> String {
-    let one = |&(knob, notch): &(usize, usize)| {
-        let Knob { path, now, notches, .. } = &knobs[knob];
+fn described(tunables: &[Tunable], change: &Change) -> String {
+    let one = |&(tunable, option): &(usize, usize)| {
+        let Tunable { path, now, options, .. } = &tunables[tunable];
         let from = now.as_ref().map(|now| format!(" from {now}")).unwrap_or_default();
-        format!("{path}{from} to {}", notches[notch].value)
+        format!("{path}{from} to {}", options[option].value.text)
     };
     if change.len() > 2 {
         format!("{} keys", change.len())
@@ -147,10 +136,10 @@ fn targets_table(targets: &[Target], base: &VariantFigures, best: &VariantFigure
     )
 }
 
-fn change_table(knobs: &[Knob], change: &Change) -> TextTable {
-    let row = |&(knob, notch): &(usize, usize)| {
-        let Knob { path, now, notches, .. } = &knobs[knob];
-        [path.clone(), now.clone().unwrap_or_default(), notches[notch].value.clone()]
+fn change_table(tunables: &[Tunable], change: &Change) -> TextTable {
+    let row = |&(tunable, option): &(usize, usize)| {
+        let Tunable { path, now, options, .. } = &tunables[tunable];
+        [path.clone(), now.clone().unwrap_or_default(), options[option].value.text.clone()]
     };
     TextTable::new(
         "The change",
@@ -163,7 +152,7 @@ fn change_table(knobs: &[Knob], change: &Change) -> TextTable {
 fn nearest_table(judge: &Judge, changes: &[Change], survey: &Survey) -> TextTable {
     const MAX_SHOWN: usize = 2;
     let row = |(change, played): (&Change, &VariantFigures)| {
-        let sets: Vec<String> = change.iter().map(|&(knob, notch)| judge.knobs[knob].set(notch)).collect();
+        let sets: Vec<String> = assignments(&judge.tunables, change).iter().map(ToString::to_string).collect();
         let missed = judge.targets.iter().filter(|target| judge.targets.len() == 1 || !is_met(played, target));
         let mut figures: Vec<Text> = missed.map(|it| text![it.metric.name(), " ", figure(played, it)]).collect();
         if figures.len() > MAX_SHOWN {

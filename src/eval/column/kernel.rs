@@ -39,20 +39,20 @@ pub(super) fn run<T: Lane>(engine: Engine, program: &Program, tile: &Tile<T>, re
             for (target, instruction) in &program.instructions {
                 let (before, rest) = registers.split_at_mut(*target);
                 let (out, after) = rest.split_at_mut(1);
-                execute(engine, instruction, &Readable { tile, before, after }, &mut out[0].lanes[..lanes]);
+                execute(engine, instruction, &OtherColumns { tile, before, after }, &mut out[0].lanes[..lanes]);
             }
         },
     );
 }
 
 /// Every column but the one being written.
-struct Readable<'a, T> {
+struct OtherColumns<'a, T> {
     tile: &'a Tile<'a, T>,
     before: &'a [Register<T>],
     after: &'a [Register<T>],
 }
 
-impl<'a, T: Lane> Readable<'a, T> {
+impl<'a, T: Lane> OtherColumns<'a, T> {
     #[inline(always)]
     fn column(&self, source: ColumnSource) -> &'a [T; TILE] {
         match source {
@@ -72,7 +72,7 @@ impl<'a, T: Lane> Readable<'a, T> {
 }
 
 #[inline(always)]
-fn execute<T: Lane>(engine: Engine, instruction: &Instruction, reader: &Readable<T>, out: &mut [T]) {
+fn execute<T: Lane>(engine: Engine, instruction: &Instruction, reader: &OtherColumns<T>, out: &mut [T]) {
     let tile = reader.tile;
     match *instruction {
         Instruction::Copy(operand) => per_lane!(value = reader.given(operand) => fill(out, value)),
@@ -150,7 +150,7 @@ fn apply<T: Lane>(arithmetic: Arithmetic, a: &[T; TILE], b: Argument<T>, out: &m
 #[inline(always)]
 fn pick<T: Lane, const N: usize>(
     tests: &[RangeTest],
-    reader: &Readable<T>,
+    reader: &OtherColumns<T>,
     arms: (Argument<T>, Argument<T>),
     out: &mut [T],
 ) {

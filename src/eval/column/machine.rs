@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::pool::LAST_TICK;
 use super::program::{Program, compile};
-use crate::eval::flat::{Assume, Bounds, Flat, Lowered, Op, ValueId, lower};
+use crate::eval::flat::{Assumptions, Bounds, Flat, Lowered, Op, ValueId, lower};
 use crate::eval::plan::{Plan, Route};
 
 /// A plan as programs over columns, under one guess at how large its numbers grow.
@@ -42,7 +42,7 @@ pub(super) struct StageProgram {
 }
 
 impl ColumnPlan {
-    pub fn new(plan: &Plan, assume: Assume) -> Self {
+    pub fn new(plan: &Plan, assume: Assumptions) -> Self {
         let lowered = lower(plan, assume);
         let flat = &lowered.flat;
         let outputs = || [lowered.finish_fault].into_iter().chain(lowered.outputs.iter().copied());

@@ -90,19 +90,23 @@ pub(super) struct Program {
 }
 
 /// Says which column of the pool, if any, already holds a value.
-type Pooled<'a> = &'a mut dyn FnMut(ValueId) -> Option<usize>;
+type FindColumn<'a> = &'a mut dyn FnMut(ValueId) -> Option<usize>;
 
 /// Turns the values asked for into a [`Program`].
 struct Compiler<'a> {
     flat: &'a Flat,
-    pooled: Pooled<'a>,
+    pooled: FindColumn<'a>,
     done: FxHashMap<ValueId, Operand>,
     /// Until registers are shared out, instruction `n` writes register `n`.
     instructions: Vec<Instruction>,
     bounds: Bounds,
 }
 
-pub(super) fn compile<'a>(flat: &'a Flat, wanted: impl IntoIterator<Item = ValueId>, pooled: Pooled<'a>) -> Program {
+pub(super) fn compile<'a>(
+    flat: &'a Flat,
+    wanted: impl IntoIterator<Item = ValueId>,
+    pooled: FindColumn<'a>,
+) -> Program {
     let (done, instructions) = Default::default();
     let mut compiler = Compiler { flat, pooled, done, instructions, bounds: Bounds::TRUTH };
     let results = wanted.into_iter().map(|val| match compiler.operand(val) {

@@ -20,7 +20,7 @@ pub(super) const LOOKUP: usize = 20;
 
 /// Why solving stopped short.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stop {
+pub(super) enum SolveError {
     Work,
     Memory,
     States,
@@ -111,13 +111,13 @@ impl Budget {
         Problem::new(format!("{REFUSAL}: {why}")).help(self.remedy)
     }
 
-    pub(super) fn excuse(&self, stop: Stop) -> Problem {
+    pub(super) fn excuse(&self, stop: SolveError) -> Problem {
         match stop {
-            Stop::ShiftingDice => self.refusal(
+            SolveError::ShiftingDice => self.refusal(
                 "dice that are rolled once change during play: in number, in sides, or in what is asked of them",
             ),
-            Stop::States => self.refusal(&format!("it has more than {} million states", MAX_STATES / 1_000_000)),
-            Stop::Memory => self.refusal("it has more states than fit in the limit of 500 MB"),
+            SolveError::States => self.refusal(&format!("it has more than {} million states", MAX_STATES / 1_000_000)),
+            SolveError::Memory => self.refusal("it has more states than fit in the limit of 500 MB"),
             _ if self.is_patient => self.refusal("it has more states than the limit of half a minute's work allows"),
             _ => self.refusal("it has more states than the limit of a few seconds' work allows"),
         }
@@ -125,14 +125,14 @@ impl Budget {
 
     /// Pays for work, before it is done where that can be.
     #[inline]
-    pub(super) fn spend(&mut self, work: usize) -> Result<(), Stop> {
+    pub(super) fn spend(&mut self, work: usize) -> Result<(), SolveError> {
         self.work = self.work.saturating_add(work as u64);
-        if self.work > self.most_work { Err(Stop::Work) } else { Ok(()) }
+        if self.work > self.most_work { Err(SolveError::Work) } else { Ok(()) }
     }
 
     /// For memory that is kept until it is released.
     #[inline]
-    pub(super) fn hold(&mut self, bytes: usize) -> Result<(), Stop> {
+    pub(super) fn hold(&mut self, bytes: usize) -> Result<(), SolveError> {
         self.has_room(bytes)?;
         self.bytes += bytes;
         Ok(())
@@ -140,8 +140,8 @@ impl Budget {
 
     /// For memory that is needed only for a moment.
     #[inline]
-    pub(super) fn has_room(&self, bytes: usize) -> Result<(), Stop> {
-        if bytes > self.most_bytes - self.bytes { Err(Stop::Memory) } else { Ok(()) }
+    pub(super) fn has_room(&self, bytes: usize) -> Result<(), SolveError> {
+        if bytes > self.most_bytes - self.bytes { Err(SolveError::Memory) } else { Ok(()) }
     }
 
     pub(super) fn release(&mut self, bytes: usize) {

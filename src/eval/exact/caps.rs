@@ -3,7 +3,7 @@
 //! Once momentum has lifted the attack rate over 100, every further value of it plays alike. So one state can stand
 //! for them all. Range analysis finds that point, for any rule.
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, SolveError};
 use super::drift::DEPTH;
 use super::model::{StateModel, StatePhase};
 use crate::eval::flat::{Bounds, Flat, Op, ValueId};
@@ -13,7 +13,7 @@ use crate::formula::Arithmetic::{Max, Min};
 const FURTHEST: i64 = 1 << 16;
 
 /// Caps each part that holds a slot, unless that slot is pinned.
-pub(super) fn apply(model: &mut StateModel, budget: &mut Budget) -> Result<(), Stop> {
+pub(super) fn apply(model: &mut StateModel, budget: &mut Budget) -> Result<(), SolveError> {
     for part in 0..model.parts.len() {
         if model.parts[part].may_be_capped {
             model.parts[part].cap = cap(model, part, budget)?;
@@ -23,9 +23,9 @@ pub(super) fn apply(model: &mut StateModel, budget: &mut Budget) -> Result<(), S
 }
 
 /// The narrowest bounds that we can find, beyond each end of which all of a part's values play alike.
-fn cap(model: &StateModel, part: usize, budget: &mut Budget) -> Result<Bounds, Stop> {
+fn cap(model: &StateModel, part: usize, budget: &mut Budget) -> Result<Bounds, SolveError> {
     let Some(val) = model.parts[part].val else { return Ok(Bounds::around_zero(i64::MAX)) };
-    let mut probe = Probe::new(model, part, val);
+    let mut probe = CapProbe::new(model, part, val);
     budget.spend(2000 * probe.readers.len())?;
     let whole = model.flat.bounds(val);
     let near = whole.cut_to(Bounds::around_zero(FURTHEST));
@@ -49,25 +49,25 @@ fn furthest(mut start: i64, mut goal: i64, mut holds: impl FnMut(i64) -> bool) -
 
 /// What is known of a value while the part keeps to some range.
 #[derive(Clone, Copy)]
-struct Known {
+struct ValueFacts {
     bounds: Bounds,
     /// Whether it is the same wherever in that range the part is.
     heedless: bool,
 }
 
 /// Finds out whether all values of a part within some range play alike.
-struct Probe<'a> {
+struct CapProbe<'a> {
     flat: &'a Flat,
     val: ValueId,
     /// All that is made of the part, parts first.
     readers: Vec<ValueId>,
-    known: Vec<Known>,
+    known: Vec<ValueFacts>,
     /// The part's own next values, and all else that play works out.
     own: Vec<ValueId>,
     others: Vec<ValueId>,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> CapProbe<'a> {
     fn new(model: &StateModel<'a>, part: usize, val: ValueId) -> Self {
         let flat = model.flat;
         let sets = || model.phases.iter().flat_map(|phase| &phase.sets);
@@ -75,7 +75,7 @@ impl<'a> Probe<'a> {
         let others = sets().filter(|set| set.0 != part).map(|set| set.1).chain(model.finish());
         let others = others.chain(model.phases.iter().flat_map(|phase| &phase.tallies).map(|tally| tally.1));
         let others = others.chain(model.phases.iter().flat_map(|phase| [phase.route, phase.fault])).collect();
-        let mut known: Vec<Known> = flat.all().map(|(_, bounds)| Known { bounds, heedless: true }).collect();
+        let mut known: Vec<ValueFacts> = flat.all().map(|(_, bounds)| ValueFacts { bounds, heedless: true }).collect();
         known[val].heedless = false;
         let mut readers = model.reached(model.phases.iter().flat_map(StatePhase::roots).chain(model.finish()));
         readers.retain(|&reader| {
@@ -87,10 +87,10 @@ impl<'a> Probe<'a> {
     }
 
     fn plays_alike(&mut self, range: Bounds) -> bool {
-        self.known[self.val] = Known { bounds: range, heedless: range.only().is_some() };
+        self.known[self.val] = ValueFacts { bounds: range, heedless: range.only().is_some() };
         for at in 0..self.readers.len() {
-            let Known { bounds, heedless } = self.work_out(self.readers[at]);
-            self.known[self.readers[at]] = Known { bounds, heedless: heedless || bounds.only().is_some() };
+            let ValueFacts { bounds, heedless } = self.work_out(self.readers[at]);
+            self.known[self.readers[at]] = ValueFacts { bounds, heedless: heedless || bounds.only().is_some() };
         }
         // The far end of the range is never passed, for the slot keeps its bounds.
         let whole = self.flat.bounds(self.val);
@@ -111,10 +111,10 @@ impl<'a> Probe<'a> {
         }
     }
 
-    fn work_out(&self, val: ValueId) -> Known {
+    fn work_out(&self, val: ValueId) -> ValueFacts {
         let (known, usual) = (&self.known, self.flat.bounds(val));
         let from =
-            |bounds, parts: &[ValueId]| Known { bounds, heedless: parts.iter().all(|&part| known[part].heedless) };
+            |bounds, parts: &[ValueId]| ValueFacts { bounds, heedless: parts.iter().all(|&part| known[part].heedless) };
         match self.flat[val] {
             Op::Arithmetic(arithmetic, a, b) => match (arithmetic, known[a].bounds, known[b].bounds) {
                 (Min, low, high) | (Max, high, low) if low.most <= high.least => known[a],

@@ -1,13 +1,13 @@
 //! What the solver pushes probability through.
 
-use super::budget::{Budget, Stop};
-use super::tables::{Mass, Spread, Weighted};
+use super::budget::{Budget, SolveError};
+use super::tables::{Spread, StateChances, WeightedTuples};
 use crate::dice::Moment;
 
 /// Numbered states, and how the phases lead between them.
 pub(super) trait Chain {
     /// The state in which each of the model's parts has the given value.
-    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, Stop>;
+    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, SolveError>;
 
     /// Plays a phase from some states, into each of its routes. Gives the chance of what it pruned.
     fn push(
@@ -15,12 +15,18 @@ pub(super) trait Chain {
         phase: usize,
         moment: Moment,
         from: &Spread,
-        routes: &mut [Mass],
+        routes: &mut [StateChances],
         budget: &mut Budget,
-    ) -> Result<f64, Stop>;
+    ) -> Result<f64, SolveError>;
 
     /// Adds to `seen` the values that some parts have in some states.
-    fn look(&mut self, parts: &[usize], states: &Spread, seen: &mut Weighted, budget: &mut Budget) -> Result<(), Stop>;
+    fn look(
+        &mut self,
+        parts: &[usize],
+        states: &Spread,
+        seen: &mut WeightedTuples,
+        budget: &mut Budget,
+    ) -> Result<(), SolveError>;
 
     /// How many states there are so far.
     fn size(&self) -> usize;

@@ -1,11 +1,11 @@
 //! The order of play, followed by all of the probability at once.
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, SolveError};
 use super::chain::Chain;
 use super::model::StateModel;
 use super::outputs::Outputs;
 use super::solution::Solution;
-use super::tables::{Mass, Spread, prune};
+use super::tables::{Spread, StateChances, prune};
 use super::tallies::Tallies;
 use crate::dice::Moment;
 use crate::eval::plan::Route;
@@ -19,27 +19,35 @@ struct Flow<'a, C> {
     chain: C,
     tallies: Tallies,
     /// What waits to play each phase, in this tick and in the next.
-    now: Vec<Mass>,
-    next: Vec<Mass>,
+    now: Vec<StateChances>,
+    next: Vec<StateChances>,
     /// What has taken each route of the phase being played.
-    routes: Vec<Mass>,
+    routes: Vec<StateChances>,
     /// What has ended in this tick.
-    ended: Mass,
+    ended: StateChances,
     /// The chance of all that was pruned.
     unresolved: f64,
 }
 
 /// Plays until nothing is left in play.
-pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget) -> Result<Solution, Stop> {
+pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget) -> Result<Solution, SolveError> {
     let mut starts = Spread::new();
     for (parts, chance) in model.starts(budget)?.iter() {
         starts.push((chain.start(parts, budget)?, chance));
     }
-    let masses = |count: usize| -> Vec<Mass> { (0..count).map(|_| Mass::default()).collect() };
+    let masses = |count: usize| -> Vec<StateChances> { (0..count).map(|_| StateChances::default()).collect() };
     let (now, next) = (masses(model.phases.len()), masses(model.phases.len()));
     let routes = masses(model.phases.iter().map(|phase| phase.routes.len()).max().unwrap_or(0));
-    let mut flow =
-        Flow { model, chain, tallies: Tallies::new(model), now, next, routes, ended: Mass::default(), unresolved: 0.0 };
+    let mut flow = Flow {
+        model,
+        chain,
+        tallies: Tallies::new(model),
+        now,
+        next,
+        routes,
+        ended: StateChances::default(),
+        unresolved: 0.0,
+    };
     let mut outputs = Outputs::new(model);
     match flow.now.first_mut() {
         Some(first) => first.add_all(&starts),
@@ -53,7 +61,7 @@ pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget
         }
         outputs.end(tick, &flow.ended.take(), &mut flow.chain, budget)?;
         if outputs.watches(tick) {
-            let playing: Spread = flow.next.iter_mut().flat_map(Mass::peek).collect();
+            let playing: Spread = flow.next.iter_mut().flat_map(StateChances::peek).collect();
             outputs.watch(tick, &playing, &mut flow.chain, budget)?;
         }
         std::mem::swap(&mut flow.now, &mut flow.next);
@@ -65,7 +73,7 @@ pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget
 
 impl<C: Chain> Flow<'_, C> {
     /// Plays a phase, with all its retries.
-    fn play(&mut self, phase: usize, tick: u32, budget: &mut Budget) -> Result<(), Stop> {
+    fn play(&mut self, phase: usize, tick: u32, budget: &mut Budget) -> Result<(), SolveError> {
         let mut moment = Moment { tick, retry: 0 };
         while !self.now[phase].is_empty() {
             let mut from = self.now[phase].take();

@@ -1,10 +1,10 @@
 //! The plain way to solve: every part is in one state.
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, SolveError};
 use super::chain::Chain;
 use super::model::{StateModel, check, time};
 use super::space::Space;
-use super::tables::{Mass, Spread, Weighted};
+use super::tables::{Spread, StateChances, WeightedTuples};
 use crate::dice::Moment;
 
 /// A chain whose states hold every part.
@@ -18,7 +18,7 @@ impl<'a> JointChain<'a> {
 }
 
 impl Chain for JointChain<'_> {
-    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, Stop> {
+    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, SolveError> {
         Ok(self.0.states.keep(parts, budget)?.0)
     }
 
@@ -27,9 +27,9 @@ impl Chain for JointChain<'_> {
         phase: usize,
         moment: Moment,
         from: &Spread,
-        routes: &mut [Mass],
+        routes: &mut [StateChances],
         budget: &mut Budget,
-    ) -> Result<f64, Stop> {
+    ) -> Result<f64, SolveError> {
         let setting = self.0.setting(phase, time(moment), budget)?;
         for (signal, states) in self.0.push(phase, setting, from, budget)? {
             let signal = self.0.signal(phase, signal);
@@ -39,7 +39,13 @@ impl Chain for JointChain<'_> {
         Ok(0.0)
     }
 
-    fn look(&mut self, parts: &[usize], states: &Spread, seen: &mut Weighted, budget: &mut Budget) -> Result<(), Stop> {
+    fn look(
+        &mut self,
+        parts: &[usize],
+        states: &Spread,
+        seen: &mut WeightedTuples,
+        budget: &mut Budget,
+    ) -> Result<(), SolveError> {
         self.0.look(parts, states, seen, budget)
     }
 

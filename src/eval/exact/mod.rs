@@ -38,11 +38,11 @@ mod tallies;
 mod tests;
 
 pub(crate) use budget::Budget;
-use budget::Stop;
+use budget::SolveError;
 use model::StateModel;
 pub(crate) use solution::{Distribution, Solution};
 
-use super::flat::{Assume, Lowered, lower};
+use super::flat::{Assumptions, Lowered, lower};
 use super::plan::Plan;
 use crate::error::Result;
 
@@ -98,19 +98,19 @@ fn with_lowered<T>(
     plan: &Plan,
     inputs: Option<&[i64]>,
     budget: &mut Budget,
-    work: impl Fn(&Lowered, i64, &mut Budget) -> Result<T, Stop>,
+    work: impl Fn(&Lowered, i64, &mut Budget) -> Result<T, SolveError>,
 ) -> Result<T> {
     let mut within = |reach| {
-        let lowered = lower(plan, Assume { reach, inputs, links_answers: true });
+        let lowered = lower(plan, Assumptions { reach, inputs, links_answers: true });
         (work(&lowered, reach, budget), lowered.faults)
     };
     // Nearly always the slots stay small. If one does not, we start again and check all arithmetic.
     let (solution, faults) = match within(LIKELY_REACH) {
-        (Err(Stop::Escaped), _) => within(i64::MAX),
+        (Err(SolveError::Escaped), _) => within(i64::MAX),
         settled => settled,
     };
     solution.map_err(|stop| match stop {
-        Stop::Fault(code) => {
+        SolveError::Fault(code) => {
             let (node, fault) = faults[code as usize - 1];
             plan.graph.explain(node, fault).into()
         }
@@ -124,13 +124,13 @@ fn solve_lowered(
     reach: i64,
     slicing: Slicing,
     budget: &mut Budget,
-) -> Result<SolveAttempt, Stop> {
+) -> Result<SolveAttempt, SolveError> {
     let mut model = StateModel::new(plan, lowered, reach, budget)?;
     caps::apply(&mut model, budget)?;
     if let Some(groups) = race::groups::find(&model, budget)? {
         budget.release_all();
         match flow::run(&model, race::Race::new(&model, &groups), budget) {
-            Err(Stop::Tangled) => {} // The joint space can still solve it.
+            Err(SolveError::Tangled) => {} // The joint space can still solve it.
             settled => return settled.map(SolveAttempt::Solved),
         }
     }

@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, SolveError};
 use super::chain::Chain;
 use super::kernel::Kernel;
 use super::model::{StateModel, check, time};
 use super::solution::Distribution;
-use super::tables::{Mass, Spread, Weighted};
+use super::tables::{Spread, StateChances, WeightedTuples};
 use crate::dice::Moment;
 
 /// Gathers the distribution of each output from the states in which play ends.
@@ -15,13 +15,13 @@ pub(super) struct Outputs<'a> {
     model: &'a StateModel<'a>,
     /// For each output, and last for the fault that they may meet.
     kernels: Vec<Kernel>,
-    found: Vec<Weighted>,
+    found: Vec<WeightedTuples>,
     /// The outputs, by the parts that they read and by whether they read the tick.
     views: IndexMap<(Vec<usize>, bool), Vec<usize>>,
     /// The states in which play has ended, at whatever tick.
-    ended: Mass,
+    ended: StateChances,
     /// The watched slot where play has ended, and its distribution at each watched tick so far.
-    watched_ended: Weighted,
+    watched_ended: WeightedTuples,
     watched: Vec<Distribution>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Outputs<'a> {
             let parts = model.parts_read([val]);
             let timed = model.clock[0].is_some_and(|tick| model.reached([val]).contains(&tick));
             kernels.push(model.kernel(&parts, &[], &[val]));
-            found.push(Weighted::new(1));
+            found.push(WeightedTuples::new(1));
             views.entry((parts, timed)).or_default().push(output);
         }
         Self {
@@ -46,14 +46,20 @@ impl<'a> Outputs<'a> {
             kernels,
             found,
             views,
-            ended: Mass::default(),
-            watched_ended: Weighted::new(1),
+            ended: StateChances::default(),
+            watched_ended: WeightedTuples::new(1),
             watched: Vec::new(),
         }
     }
 
     /// Notes that play has ended at a tick, in some states.
-    pub fn end(&mut self, tick: u32, states: &Spread, chain: &mut impl Chain, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn end(
+        &mut self,
+        tick: u32,
+        states: &Spread,
+        chain: &mut impl Chain,
+        budget: &mut Budget,
+    ) -> Result<(), SolveError> {
         if states.is_empty() {
             return Ok(());
         }
@@ -71,10 +77,10 @@ impl<'a> Outputs<'a> {
         states: &Spread,
         chain: &mut impl Chain,
         budget: &mut Budget,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), SolveError> {
         let clock = time(Moment { tick: tick.unwrap_or(0), retry: 0 });
         for ((parts, _), outputs) in self.views.iter().filter(|view| view.0.1 == tick.is_some()) {
-            let mut seen = Weighted::new(parts.len());
+            let mut seen = WeightedTuples::new(parts.len());
             chain.look(parts, states, &mut seen, budget)?;
             for &output in outputs {
                 let (found, is_fault) = (&mut self.found[output], output == self.kernels.len() - 1);
@@ -111,8 +117,8 @@ impl<'a> Outputs<'a> {
         playing: &Spread,
         chain: &mut impl Chain,
         budget: &mut Budget,
-    ) -> Result<(), Stop> {
-        let (Some(part), mut seen) = (self.model.watched, Weighted::new(1)) else { return Ok(()) };
+    ) -> Result<(), SolveError> {
+        let (Some(part), mut seen) = (self.model.watched, WeightedTuples::new(1)) else { return Ok(()) };
         self.watched_ended.iter().for_each(|(value, chance)| seen.add(value, chance));
         chain.look(&[part], playing, &mut seen, budget)?;
         let distribution = sorted(seen.iter());
@@ -124,7 +130,7 @@ impl<'a> Outputs<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self, chain: &mut impl Chain, budget: &mut Budget) -> Result<Vec<Distribution>, Stop> {
+    pub fn finish(mut self, chain: &mut impl Chain, budget: &mut Budget) -> Result<Vec<Distribution>, SolveError> {
         self.watch(u32::MAX, &Spread::new(), chain, budget)?;
         let ended = self.ended.take();
         self.work_out(None, &ended, chain, budget)?;

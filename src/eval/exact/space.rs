@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, SolveError};
 use super::kernel::{Kernel, reached};
 use super::model::StateModel;
-use super::tables::{Mass, Spread, Tuples, Weighted};
+use super::tables::{Spread, StateChances, Tuples, WeightedTuples};
 use crate::eval::flat::ValueId;
 use crate::eval::plan::Route;
 
@@ -29,7 +29,7 @@ pub(super) struct Space<'a> {
     /// Which of them each phase has.
     of_phase: Vec<usize>,
     /// What arrives with each signal.
-    arrivals: Vec<Mass>,
+    arrivals: Vec<StateChances>,
 }
 
 /// What is known so far of one phase.
@@ -45,13 +45,13 @@ struct Transitions {
     /// Where the route is in the signal, if it is.
     route: Option<usize>,
     /// By setting.
-    edges: Vec<Edges>,
+    edges: Vec<EdgeTable>,
     bytes: usize,
 }
 
 /// The edges in one setting, from each state that has come up.
 #[derive(Default)]
-struct Edges {
+struct EdgeTable {
     /// By state, its stretch of `all`. It is empty until that state is played.
     from: Vec<Range<u32>>,
     all: Vec<Edge>,
@@ -101,7 +101,7 @@ impl Transitions {
     /// Forgets the edges of all other settings, if they take much room. A rule that reads the tick never reuses them.
     fn make_room(&mut self, setting: u32, budget: &mut Budget) {
         if self.bytes > ROOMY && self.edges[setting as usize].from.is_empty() {
-            self.edges.fill_with(Edges::default);
+            self.edges.fill_with(EdgeTable::default);
             budget.release(std::mem::take(&mut self.bytes));
         }
     }
@@ -130,14 +130,14 @@ impl<'a> Space<'a> {
         phase: usize,
         given: impl IntoIterator<Item = i64>,
         budget: &mut Budget,
-    ) -> Result<u32, Stop> {
+    ) -> Result<u32, SolveError> {
         let (known, mut setting) = (&mut self.transitions[self.of_phase[phase]], 0);
         known.outside.solve(given, budget, |values, _, budget| {
             setting = known.settings.keep(values, budget)?.0;
             Ok(())
         })?;
-        budget.hold((known.settings.len() - known.edges.len()) * size_of::<Edges>())?;
-        known.edges.resize_with(known.settings.len(), Edges::default);
+        budget.hold((known.settings.len() - known.edges.len()) * size_of::<EdgeTable>())?;
+        known.edges.resize_with(known.settings.len(), EdgeTable::default);
         Ok(setting)
     }
 
@@ -150,9 +150,9 @@ impl<'a> Space<'a> {
         &self,
         places: &[usize],
         states: &Spread,
-        seen: &mut Weighted,
+        seen: &mut WeightedTuples,
         budget: &mut Budget,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), SolveError> {
         let mut values = vec![0; places.len()];
         for &(state, chance) in states {
             let state = self.states.get(state);
@@ -169,7 +169,7 @@ impl<'a> Space<'a> {
         setting: u32,
         from: &Spread,
         budget: &mut Budget,
-    ) -> Result<Vec<(u32, Spread)>, Stop> {
+    ) -> Result<Vec<(u32, Spread)>, SolveError> {
         self.transitions[self.of_phase[phase]].make_room(setting, budget);
         let mut work = 100;
         for &(state, _) in from {
@@ -179,7 +179,7 @@ impl<'a> Space<'a> {
         let signals = known.signals.len();
         budget.spend(work + signals)?;
         budget.has_room(8 * signals * self.states.len())?;
-        self.arrivals.resize_with(signals.max(self.arrivals.len()), Mass::default);
+        self.arrivals.resize_with(signals.max(self.arrivals.len()), StateChances::default);
         let edges = &known.edges[setting as usize];
         for &(state, chance) in from {
             let own = &edges.from[state as usize];
@@ -192,7 +192,7 @@ impl<'a> Space<'a> {
     }
 
     /// Finds the edges from a state, unless they are known, and says how many there are.
-    fn expand(&mut self, phase: usize, setting: u32, state: u32, budget: &mut Budget) -> Result<usize, Stop> {
+    fn expand(&mut self, phase: usize, setting: u32, state: u32, budget: &mut Budget) -> Result<usize, SolveError> {
         let Self { model, parts, states, transitions, of_phase, .. } = self;
         let Transitions { settings, kernel, sets, signals, route, edges, bytes, .. } =
             &mut transitions[of_phase[phase]];

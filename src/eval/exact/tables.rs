@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxHasher;
 
-use super::budget::{Budget, LOOKUP, MAX_STATES, Stop};
+use super::budget::{Budget, LOOKUP, MAX_STATES, SolveError};
 
 /// Tuples of one width, each stored once.
 #[derive(Default)]
@@ -60,14 +60,14 @@ impl Tuples {
 
     /// The same, paid for.
     #[inline]
-    pub fn keep(&mut self, tuple: &[i64], budget: &mut Budget) -> Result<(u32, bool), Stop> {
+    pub fn keep(&mut self, tuple: &[i64], budget: &mut Budget) -> Result<(u32, bool), SolveError> {
         budget.spend(self.lookup_cost())?;
         let (number, new) = self.insert(tuple);
         if new {
             budget.spend(2 * self.lookup_cost())?;
             budget.hold(self.bytes_each())?;
         }
-        if number as usize >= MAX_STATES { Err(Stop::States) } else { Ok((number, new)) }
+        if number as usize >= MAX_STATES { Err(SolveError::States) } else { Ok((number, new)) }
     }
 
     /// A table that has outgrown the processor's caches is slower.
@@ -88,12 +88,12 @@ impl Tuples {
 
 /// Tuples with their chances. Those of equal tuples add up.
 #[derive(Default)]
-pub(super) struct Weighted {
+pub(super) struct WeightedTuples {
     pub tuples: Tuples,
     pub chances: Vec<f64>,
 }
 
-impl Weighted {
+impl WeightedTuples {
     pub fn new(width: usize) -> Self {
         Self { tuples: Tuples::new(width), chances: Vec::new() }
     }
@@ -126,8 +126,8 @@ pub(super) type Spread = Vec<(u32, f64)>;
 /// Gathers probability by state, and gives it back in the order of the states' numbers. Edges are stored in about
 /// that order, so the next step reads them from start to end.
 #[derive(Default)]
-pub(super) struct Mass {
-    blocks: Vec<MassBlock>,
+pub(super) struct StateChances {
+    blocks: Vec<ChanceBlock>,
     /// The blocks that hold anything.
     touched: Vec<u32>,
 }
@@ -136,13 +136,13 @@ const BLOCK: u32 = u64::BITS;
 
 /// The chances of a run of neighbouring states.
 #[derive(Clone)]
-struct MassBlock {
+struct ChanceBlock {
     /// A bit for each state that has been added to.
     marks: u64,
     chances: [f64; BLOCK as usize],
 }
 
-impl Mass {
+impl StateChances {
     pub fn is_empty(&self) -> bool {
         self.touched.is_empty()
     }
@@ -163,7 +163,7 @@ impl Mass {
 
     #[cold]
     fn grow(&mut self, block: u32) {
-        self.blocks.resize(block as usize + 1, MassBlock { marks: 0, chances: [0.0; BLOCK as usize] });
+        self.blocks.resize(block as usize + 1, ChanceBlock { marks: 0, chances: [0.0; BLOCK as usize] });
     }
 
     pub fn add_all(&mut self, spread: &[(u32, f64)]) {
@@ -176,7 +176,7 @@ impl Mass {
         let count = self.touched.iter().map(|&number| self.blocks[number as usize].marks.count_ones() as usize).sum();
         let mut spread = Spread::with_capacity(count);
         for number in self.touched.drain(..) {
-            let MassBlock { marks, chances } = &mut self.blocks[number as usize];
+            let ChanceBlock { marks, chances } = &mut self.blocks[number as usize];
             while *marks != 0 {
                 let place = marks.trailing_zeros();
                 spread.push((number * BLOCK + place, std::mem::take(&mut chances[place as usize])));

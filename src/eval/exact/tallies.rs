@@ -1,11 +1,11 @@
 //! Slots that play only adds to. No state holds one: its mean is the sum of what each step adds on average.
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, SolveError};
 use super::chain::Chain;
 use super::kernel::Kernel;
 use super::model::{StateModel, time};
 use super::solution::{Distribution, Solution};
-use super::tables::{Mass, Spread, Weighted};
+use super::tables::{Spread, StateChances, WeightedTuples};
 use crate::dice::Moment;
 use crate::eval::plan::Plan;
 use crate::formula::graph::Node;
@@ -23,7 +23,7 @@ struct Additions {
     is_timed: bool,
     kernel: Kernel,
     /// How often it has been played from each state, as far as that is not yet counted.
-    played: Mass,
+    played: StateChances,
 }
 
 /// The plan with every tally read as 0, so that its next value is what a step adds.
@@ -55,7 +55,13 @@ impl Tallies {
             let parts = model.parts_read(values.clone());
             let is_timed = model.reached(values.clone()).iter().any(|&val| model.clock.contains(&Some(val)));
             let kernel = model.kernel(&parts, &[], &values);
-            (!tallies.is_empty()).then_some(Additions { tallies, parts, is_timed, kernel, played: Mass::default() })
+            (!tallies.is_empty()).then_some(Additions {
+                tallies,
+                parts,
+                is_timed,
+                kernel,
+                played: StateChances::default(),
+            })
         });
         Self { means: vec![0.0; model.plan.tallies.len()], phases: phases.collect() }
     }
@@ -68,7 +74,7 @@ impl Tallies {
         from: &Spread,
         chain: &mut impl Chain,
         budget: &mut Budget,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), SolveError> {
         let Some(additions) = &mut self.phases[phase] else { return Ok(()) };
         budget.spend(5 * from.len())?;
         additions.played.add_all(from);
@@ -76,7 +82,7 @@ impl Tallies {
     }
 
     /// For each tally, the narrowest distribution that has its mean.
-    pub fn finish(mut self, chain: &mut impl Chain, budget: &mut Budget) -> Result<Vec<Distribution>, Stop> {
+    pub fn finish(mut self, chain: &mut impl Chain, budget: &mut Budget) -> Result<Vec<Distribution>, SolveError> {
         for additions in self.phases.iter_mut().flatten() {
             additions.count(&mut self.means, Moment::default(), chain, budget)?;
         }
@@ -95,8 +101,8 @@ impl Additions {
         moment: Moment,
         chain: &mut impl Chain,
         budget: &mut Budget,
-    ) -> Result<(), Stop> {
-        let mut states = Weighted::new(self.parts.len());
+    ) -> Result<(), SolveError> {
+        let mut states = WeightedTuples::new(self.parts.len());
         chain.look(&self.parts, &self.played.take(), &mut states, budget)?;
         for (values, chance) in states.iter() {
             self.kernel.solve(time(moment).into_iter().chain(values.iter().copied()), budget, |added, share, _| {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::dice::{Comparison, DiceModifiers, Explode, Keep, PoolQuery};
 use crate::eval::plan::{Phase, Route};
-use crate::eval::tests::{Maker, plans};
+use crate::eval::tests::{GraphMaker, plans};
 use crate::eval::{Engine, Evaluator, Keys, Lanes, Values};
 use crate::formula::graph::Graph;
 use crate::formula::tests::{formulas, seeded};
@@ -16,7 +16,7 @@ const SKILL: i64 = 3;
 type Rules<'a> = ([&'a str; 2], &'a str, &'a [Route]);
 
 fn plan(phases: &[Rules], limit: u32, outputs: &[&str]) -> Plan {
-    let mut maker = Maker(Graph::default());
+    let mut maker = GraphMaker(Graph::default());
     let slots = vec![maker.text("0"); 2];
     let mut phase = |(next, route, routes): &Rules| Phase {
         sets: next.iter().map(|text| maker.text(text)).enumerate().collect(),
@@ -168,7 +168,7 @@ fn a_gambler_is_ruined_as_often_as_algebra_says() {
 fn a_counter_that_no_longer_matters_is_capped() {
     let plan =
         plan(&[(["first + 1d100", "0"], "first >= 150 and 1d2 == 1", &[Route::Next(0), Route::End])], 400, &["tick"]);
-    let lowered = lower(&plan, Assume::within(LIKELY_REACH));
+    let lowered = lower(&plan, Assumptions::within(LIKELY_REACH));
     let mut model = StateModel::new(&plan, &lowered, LIKELY_REACH, &mut Budget::default()).unwrap();
     super::caps::apply(&mut model, &mut Budget::default()).unwrap();
     assert_eq!([149, 150, 9000].map(|value| model.parts[0].settle(value)), [Ok(149), Ok(150), Ok(150)]);
@@ -200,7 +200,7 @@ fn rivals_are_raced_whichever_of_them_goes_first_in_a_round() {
     let mut plan = plan(&phases, 400, &["first > 90"]);
     // As in a fight, the answer is the same attack, on the same dice, as the opening.
     (plan.phases[3].sets, plan.phases[4].sets) = (plan.phases[1].sets.clone(), plan.phases[2].sets.clone());
-    let (lowered, budget) = (lower(&plan, Assume::within(LIKELY_REACH)), &mut Budget::default());
+    let (lowered, budget) = (lower(&plan, Assumptions::within(LIKELY_REACH)), &mut Budget::default());
     let model = StateModel::new(&plan, &lowered, LIKELY_REACH, budget).unwrap();
     let groups = race::groups::find(&model, budget).unwrap().unwrap();
     let raced = flow::run(&model, race::Race::new(&model, &groups), budget).unwrap();
@@ -296,7 +296,7 @@ proptest! {
         let (budget, short) = (&mut Budget::default(), solved(&plan).unwrap());
         // An output that reads a slot whole leaves nothing to cap.
         plan.outputs.extend([0, 1].map(|slot| plan.graph.add(crate::formula::graph::Node::Slot(slot))));
-        let lowered = lower(&plan, Assume { reach: LIKELY_REACH, inputs: Some(&[SKILL]), links_answers: true });
+        let lowered = lower(&plan, Assumptions { reach: LIKELY_REACH, inputs: Some(&[SKILL]), links_answers: true });
         let model = StateModel::new(&plan, &lowered, LIKELY_REACH, budget).unwrap();
         prop_assert!(race::groups::find(&model, budget).unwrap().is_some());
         let long = flow::run(&model, joint::JointChain::new(&model), budget).unwrap();

@@ -2,7 +2,7 @@
 
 /// What lowering may take for granted.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Assume<'a> {
+pub(crate) struct Assumptions<'a> {
     /// How far from 0 slots, inputs and ticks stay. Whoever plays must watch that they keep to their bounds.
     pub reach: i64,
     /// The value of each input, if that is known.
@@ -11,7 +11,7 @@ pub(crate) struct Assume<'a> {
     pub links_answers: bool,
 }
 
-impl Assume<'_> {
+impl Assumptions<'_> {
     pub fn within(reach: i64) -> Self {
         Self { reach, inputs: None, links_answers: false }
     }

@@ -1,7 +1,7 @@
 //! Lowering a whole plan, and finding the bounds of its slots.
 
 use super::translate::Translator;
-use super::{Assume, Bounds, Flat, Op, ValueId};
+use super::{Assumptions, Bounds, Flat, Op, ValueId};
 use crate::eval::plan::Plan;
 use crate::formula::graph::{Fault, NodeId};
 
@@ -34,7 +34,7 @@ pub(in crate::eval) struct LoweredPhase {
 const PATIENT_PASSES: usize = 2;
 const MAX_PASSES: usize = 8;
 
-pub(in crate::eval) fn lower(plan: &Plan, assume: Assume) -> Lowered {
+pub(in crate::eval) fn lower(plan: &Plan, assume: Assumptions) -> Lowered {
     let mut slots = vec![None; plan.slots.len()];
     let mut first = Translator::new(plan, assume, &[]);
     let starts: Vec<Bounds> =
@@ -61,7 +61,7 @@ pub(in crate::eval) fn lower(plan: &Plan, assume: Assume) -> Lowered {
     lower_within(plan, assume, slots.iter().zip(widest).map(|(set, widest)| set.and(Some(widest))).collect())
 }
 
-fn lower_within(plan: &Plan, assume: Assume, slots: Vec<Option<Bounds>>) -> Lowered {
+fn lower_within(plan: &Plan, assume: Assumptions, slots: Vec<Option<Bounds>>) -> Lowered {
     let mut translator = Translator::new(plan, assume, &slots);
     let (starts, start_fault) = translator.all(plan.slots.iter().copied());
     let steps = plan.phases.iter().map(|phase| {

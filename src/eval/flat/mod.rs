@@ -11,7 +11,7 @@ mod ranges;
 mod simplify;
 mod translate;
 
-pub(super) use assume::Assume;
+pub(super) use assume::Assumptions;
 pub(crate) use bounds::Bounds;
 pub(super) use lower::{Lowered, lower};
 pub(super) use ops::{DiceQuery, Flat, Op, ValueId};

@@ -53,7 +53,7 @@ pub(in crate::eval) struct Flat {
     pub(super) ops: IndexSet<Op, FxBuildHasher>,
     pub(super) bounds: Vec<Bounds>,
     pub(super) steady: Vec<bool>,
-    /// As in [`Assume`].
+    /// As in [`Assumptions`].
     pub(super) links_answers: bool,
 }
 

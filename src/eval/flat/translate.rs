@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::{Assume, Bounds, DiceQuery, Flat, Op, ValueId};
+use super::{Assumptions, Bounds, DiceQuery, Flat, Op, ValueId};
 use crate::dice::{MAX_DICE, MAX_SIDES, PoolQuery};
 use crate::eval::plan::{LAST_RETRY, Plan};
 use crate::formula::Arithmetic;
@@ -18,23 +18,23 @@ pub(super) struct Translated {
 }
 
 /// Queries, and their answers.
-type Answered = Vec<(PoolQuery<ValueId>, ValueId)>;
+type PoolAnswers = Vec<(PoolQuery<ValueId>, ValueId)>;
 
 /// Turns a graph's nodes into flat operations, each node once.
 pub(super) struct Translator<'a> {
     plan: &'a Plan,
-    assume: Assume<'a>,
+    assume: Assumptions<'a>,
     /// The bounds of each slot that some phase sets.
     slots: &'a [Option<Bounds>],
     done: Vec<Option<Translated>>,
     /// By term, count and sides: what has been asked of that roll.
-    asked: FxHashMap<(Term, ValueId, ValueId), Answered>,
+    asked: FxHashMap<(Term, ValueId, ValueId), PoolAnswers>,
     pub flat: Flat,
     pub faults: IndexSet<(NodeId, Fault)>,
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(plan: &'a Plan, assume: Assume<'a>, slots: &'a [Option<Bounds>]) -> Self {
+    pub fn new(plan: &'a Plan, assume: Assumptions<'a>, slots: &'a [Option<Bounds>]) -> Self {
         let done = vec![None; plan.graph.size()];
         Self {
             plan,

@@ -13,8 +13,8 @@ use crate::play::game::{Batch, Game};
 use crate::play::population::{Cells, Dice, GROUP, Input, LaneSet, Level, Step, Trace};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::play::story::Story;
-use crate::rules::tree::{Layer, Value};
-use crate::rules::{Patch, Rules};
+use crate::rules::tree::Layer;
+use crate::rules::{Assignment, Patch, Rules};
 use crate::stats::schema::{MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
@@ -56,7 +56,7 @@ pub(crate) fn build(rules: &Rules, key: &str) -> Result<Arc<dyn Game>> {
         _ => By::Formula,
     };
     let campaign = if by == By::Formula {
-        let set = format!("campaign.{KEY}={}", Value::Text(key.to_owned()));
+        let set = Assignment::new(&format!("campaign.{KEY}"), toml::Value::from(key));
         Campaign::new(
             &rules.with(&Patch::from_sets(rules.book, FLAG, &[set], Layer::Variant)?)?,
             Purpose::Grouping(KEY),

@@ -4,7 +4,7 @@ use super::metrics::{ATTACKS, BOUTS};
 use crate::error::Result;
 use crate::games::duel::fight::choices;
 use crate::play::cast::members;
-use crate::play::players::{Knob, Player, Players, Stance};
+use crate::play::players::{Player, PlayerChoice, Players, Stance};
 use crate::play::summary::View;
 use crate::rules::Rules;
 use crate::rules::options::options_of;
@@ -39,33 +39,29 @@ pub(super) fn known_key(rules: &Table, name: &str) -> Option<String> {
 
 fn list(rules: &Rules) -> Result<Vec<Player>> {
     let player = |(name, own): (&str, &Table)| {
-        let mut knobs =
-            Vec::from_iter(rules.members("stable.choices").map(|(key, choice)| knob(rules, own, key, choice)));
-        knobs.extend(choices::knobs(rules, "duel", &[format!("{}.gladiator", own.path)]));
-        Player { name: name.to_owned(), knobs }
+        let mut choices: Vec<_> =
+            rules.members("stable.choices").map(|(key, table)| choice(rules, own, key, table)).collect();
+        choices.extend(choices::for_players(rules, "duel", &[format!("{}.gladiator", own.path)]));
+        Player { name: name.to_owned(), choices }
     };
     Ok(members(rules)?.into_iter().map(player).collect())
 }
 
-fn knob(rules: &Table, stable: &Table, name: &str, choice: &Table) -> Knob {
+fn choice(rules: &Table, stable: &Table, name: &str, table: &Table) -> PlayerChoice {
     let holds_a_list = ["stable", "campaign"]
         .iter()
         .filter_map(|table| rules.setting(&format!("{table}.{name}")))
         .any(|it| matches!(it.value, Value::List(_)));
-    let quoted = |text: &str| Value::Text(text.trim().to_owned()).to_string();
-    let values = options_of(choice).into_iter().flat_map(|option| match &option.value {
-        Value::Text(text) if text == EACH_TYPE => rules.members("types").map(|kind| quoted(kind.0)).collect(),
-        Value::Text(text) if holds_a_list => {
-            vec![format!("[{}]", Vec::from_iter(text.split(',').map(quoted)).join(", "))]
-        }
-        value => vec![value.to_string()],
+    let trimmed = |text: &str| toml::Value::from(text.trim());
+    let values = options_of(table).into_iter().flat_map(|option| match &option.value {
+        Value::Text(text) if text == EACH_TYPE => rules.members("types").map(|kind| trimmed(kind.0)).collect(),
+        Value::Text(text) if holds_a_list => vec![toml::Value::Array(text.split(',').map(trimmed).collect())],
+        value => vec![value.into()],
     });
-    Knob {
+    PlayerChoice {
         name: name.to_owned(),
         paths: vec![stable.path_of(&known_key(rules, name).unwrap_or_else(|| name.to_owned()))],
-        stances: values
-            .map(|value| Stance { words: words(name, &value.replace(['"', '[', ']'], "")), value })
-            .collect(),
+        stances: values.map(|value| Stance::new(value, |value| words(name, value))).collect(),
         exceptions: Vec::new(),
     }
 }

@@ -1,14 +1,17 @@
 //! The sides of a skirmish, as players.
 
+use std::sync::Arc;
+
 use super::cast::Cast;
 use super::metrics::{ATTACKS, LOSSES};
 use crate::bind::Binder;
 use crate::error::Result;
 use crate::games::duel::fight::choices;
-use crate::play::players::{Knob, Player, Players, Stance};
+use crate::play::players::{Player, PlayerChoice, Players, Stance};
 use crate::play::summary::View;
 use crate::rules::Rules;
 use crate::rules::options::options_of;
+use crate::rules::tree::Setting;
 
 pub(super) static PLAYERS: Players = Players { list, noun: "side", work, is_solved: false };
 
@@ -19,22 +22,15 @@ fn list(rules: &Rules) -> Result<Vec<Player>> {
             cast.men_of(side).map(|man| cast.fighters[cast.men[man].fighter].case.tables[0].path.clone()),
         );
         owners.dedup();
-        let mut knobs = choices::knobs(rules, "duel", &owners);
+        let mut choices = choices::for_players(rules, "duel", &owners);
         // Two men have no choice of foe.
-        knobs.extend(rules.members("skirmish.choices").filter(|_| cast.men.len() > 2).map(|(name, table)| {
-            let stance = |option: &std::sync::Arc<crate::rules::tree::Setting>| {
-                let value = option.value.to_string();
-                Stance { words: words(name, value.trim_matches('"')), value }
-            };
+        choices.extend(rules.members("skirmish.choices").filter(|_| cast.men.len() > 2).map(|(name, table)| {
+            let stance = |option: &Arc<Setting>| Stance::new((&option.value).into(), |value| words(name, value));
             let paths = owners.iter().map(|owner| format!("{owner}.{name}")).collect();
-            Knob {
-                name: name.to_owned(),
-                paths,
-                stances: options_of(table).iter().map(stance).collect(),
-                exceptions: Vec::new(),
-            }
+            let stances = options_of(table).iter().map(stance).collect();
+            PlayerChoice { name: name.to_owned(), paths, stances, exceptions: Vec::new() }
         }));
-        Player { name: name.clone(), knobs }
+        Player { name: name.clone(), choices }
     };
     Ok(cast.sides.iter().enumerate().map(player).collect())
 }

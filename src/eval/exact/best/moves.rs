@@ -1,13 +1,13 @@
-//! The states of a board, and where each pair of decisions leads from one.
+//! The states of an explicit plan, and where each pair of decisions leads from one.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::board::{Board, SIGNS, STAKE};
-use super::{Ban, Decision, OpenPlan};
-use crate::eval::exact::budget::{Budget, Stop};
+use super::explicit::{ExplicitPlan, SIGNS, STAKE};
+use super::open_plan::{Ban, Decision, OpenPlan};
+use crate::eval::exact::budget::{Budget, SolveError};
 use crate::eval::exact::kernel::Kernel;
 use crate::eval::exact::model::{StateModel, check};
 use crate::eval::exact::tables::{Spread, Tuples};
@@ -19,14 +19,14 @@ const MAX_ACTIONS: usize = 4096;
 const MAX_SIGNS: usize = 30;
 
 /// Numbers the states as they come up. A state is its phase, and then the value of each of `slots`.
-pub(super) struct Moves<'a> {
+pub(super) struct StateGraph<'a> {
     model: &'a StateModel<'a>,
     pub states: Tuples,
     pub slots: Vec<usize>,
     /// The model's part for each of `slots`.
     parts: Vec<usize>,
     pub phases: Vec<PhaseMoves>,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<PhaseResult>,
 }
 
 /// How one phase is played.
@@ -43,7 +43,7 @@ pub(super) struct PhaseMoves {
 
 /// One way that a phase can go. It leads to a state, or else ends play at a stake.
 #[derive(Clone, Copy)]
-struct Outcome {
+struct PhaseResult {
     signs: u32,
     to: Result<u32, i64>,
     chance: f64,
@@ -53,14 +53,14 @@ struct Outcome {
 #[derive(Default)]
 pub(super) struct Fork {
     pub phase: usize,
-    pub views: Vec<View>,
-    pub cells: Vec<Cell>,
+    pub subgames: Vec<Subgame>,
+    pub cells: Vec<Payoff>,
     /// States, and their chances once the signs are known.
     pub edges: Vec<(u32, f64)>,
 }
 
 /// The game that the two play when they have seen some signs.
-pub(super) struct View {
+pub(super) struct Subgame {
     pub signs: u32,
     pub chance: f64,
     pub actions: Rc<[Vec<u32>; 2]>,
@@ -70,7 +70,7 @@ pub(super) struct View {
 
 /// What comes of one action of each side.
 #[derive(Clone, Default)]
-pub(super) struct Cell {
+pub(super) struct Payoff {
     /// The first side's mean winnings from play that ends at once.
     pub stake: f64,
     pub edges: Range<usize>,
@@ -98,22 +98,22 @@ impl Ban {
 
 impl Fork {
     pub fn bytes(&self) -> usize {
-        100 + size_of_val(&self.views[..]) + size_of_val(&self.cells[..]) + size_of_val(&self.edges[..])
+        100 + size_of_val(&self.subgames[..]) + size_of_val(&self.cells[..]) + size_of_val(&self.edges[..])
     }
 }
 
-impl<'a> Moves<'a> {
-    pub fn new(open: &OpenPlan, board: &Board, model: &'a StateModel<'a>) -> Result<Self, Stop> {
-        let is_decision = |slot: &usize| board.decisions.iter().flatten().any(|other| other == slot);
+impl<'a> StateGraph<'a> {
+    pub fn new(open: &OpenPlan, explicit: &ExplicitPlan, model: &'a StateModel<'a>) -> Result<Self, SolveError> {
+        let is_decision = |slot: &usize| explicit.decisions.iter().flatten().any(|other| other == slot);
         let held = model.slots.iter().copied().enumerate().filter(|(_, slot)| !is_decision(slot));
         let (parts, slots): (Vec<usize>, Vec<usize>) = held.unzip();
         let mut phases = Vec::new();
-        for ((phase, turn), decided) in model.phases.iter().zip(&open.turns).zip(&board.decisions) {
+        for ((phase, turn), decided) in model.phases.iter().zip(&open.turns).zip(&explicit.decisions) {
             let of_side = |side| turn.decisions.iter().zip(decided).filter(move |(decision, _)| decision.side == side);
             let decisions = [0, 1].map(|side| Vec::from_iter(of_side(side).map(|(&decision, _)| decision)));
             let count = |all: &Vec<Decision>| all.iter().fold(1_usize, |count, it| count.saturating_mul(it.options));
             if decisions.iter().any(|all| count(all) > MAX_ACTIONS) || turn.signs.len() > MAX_SIGNS {
-                return Err(Stop::Work);
+                return Err(SolveError::Work);
             }
             let read = slots.iter().chain([0, 1].into_iter().flat_map(of_side).map(|(_, slot)| slot));
             let given = [model.clock[1]].into_iter().chain(read.map(|&slot| model.flat.find(&Op::Slot(slot))));
@@ -129,7 +129,7 @@ impl<'a> Moves<'a> {
         Ok(Self { model, states: Tuples::new(1 + slots.len()), slots, parts, phases, outcomes: Vec::new() })
     }
 
-    pub fn starts(&mut self, budget: &mut Budget) -> Result<Spread, Stop> {
+    pub fn starts(&mut self, budget: &mut Budget) -> Result<Spread, SolveError> {
         let starts = self.model.starts(budget)?;
         let each = starts.iter().map(|(values, chance)| {
             let state = Vec::from_iter([0].into_iter().chain(self.parts.iter().map(|&part| values[part])));
@@ -138,28 +138,28 @@ impl<'a> Moves<'a> {
         each.collect()
     }
 
-    pub fn fork(&mut self, state: u32, budget: &mut Budget) -> Result<Fork, Stop> {
+    pub fn fork(&mut self, state: u32, budget: &mut Budget) -> Result<Fork, SolveError> {
         let state = self.states.get(state).to_vec();
         let mut fork = Fork { phase: state[0] as usize, ..Fork::default() };
         // No sign reads a decision, so any pair of actions shows them all.
         self.play(&state, [0; 2], budget)?;
-        for &Outcome { signs, chance, .. } in &self.outcomes {
-            match fork.views.iter_mut().find(|view| view.signs == signs) {
-                Some(view) => view.chance += chance,
+        for &PhaseResult { signs, chance, .. } in &self.outcomes {
+            match fork.subgames.iter_mut().find(|subgame| subgame.signs == signs) {
+                Some(subgame) => subgame.chance += chance,
                 None => {
                     let actions = self.phases[fork.phase].actions(signs);
                     let cells = fork.cells.len()..fork.cells.len() + actions[0].len() * actions[1].len();
-                    budget.has_room(size_of::<Cell>() * cells.end)?;
-                    fork.cells.resize(cells.end, Cell::default());
-                    fork.views.push(View { signs, chance, actions, cells });
+                    budget.has_room(size_of::<Payoff>() * cells.end)?;
+                    fork.cells.resize(cells.end, Payoff::default());
+                    fork.subgames.push(Subgame { signs, chance, actions, cells });
                 }
             }
         }
         let mut wanted = Vec::new();
-        for (index, view) in fork.views.iter().enumerate() {
+        for (index, subgame) in fork.subgames.iter().enumerate() {
             let pairs =
-                view.actions[0].iter().flat_map(|&row| view.actions[1].iter().map(move |&column| [row, column]));
-            wanted.extend(pairs.zip(view.cells.clone()).map(|(pair, cell)| (pair, index, cell)));
+                subgame.actions[0].iter().flat_map(|&row| subgame.actions[1].iter().map(move |&column| [row, column]));
+            wanted.extend(pairs.zip(subgame.cells.clone()).map(|(pair, cell)| (pair, index, cell)));
         }
         wanted.sort_unstable();
         for alike in wanted.chunk_by(|a, b| a.0 == b.0) {
@@ -167,15 +167,15 @@ impl<'a> Moves<'a> {
                 self.play(&state, alike[0].0, budget)?;
             }
             budget.spend(200 + 4 * alike.len() * self.outcomes.len())?;
-            for &(_, view, cell) in alike {
-                let (view, first, mut stake) = (&fork.views[view], fork.edges.len(), 0.0);
-                for outcome in self.outcomes.iter().filter(|outcome| outcome.signs == view.signs) {
+            for &(_, subgame, cell) in alike {
+                let (subgame, first, mut stake) = (&fork.subgames[subgame], fork.edges.len(), 0.0);
+                for outcome in self.outcomes.iter().filter(|outcome| outcome.signs == subgame.signs) {
                     match outcome.to {
-                        Ok(next) => fork.edges.push((next, outcome.chance / view.chance)),
-                        Err(won) => stake += won as f64 * outcome.chance / view.chance,
+                        Ok(next) => fork.edges.push((next, outcome.chance / subgame.chance)),
+                        Err(won) => stake += won as f64 * outcome.chance / subgame.chance,
                     }
                 }
-                fork.cells[cell] = Cell { stake, edges: first..fork.edges.len() };
+                fork.cells[cell] = Payoff { stake, edges: first..fork.edges.len() };
             }
             budget.has_room(fork.bytes())?;
         }
@@ -183,7 +183,7 @@ impl<'a> Moves<'a> {
     }
 
     /// Finds the `outcomes` of one action of each side, with all the phase's retries.
-    fn play(&mut self, state: &[i64], actions: [u32; 2], budget: &mut Budget) -> Result<(), Stop> {
+    fn play(&mut self, state: &[i64], actions: [u32; 2], budget: &mut Budget) -> Result<(), SolveError> {
         self.outcomes.clear();
         let stays = self.try_once(state, actions, 0, 1.0, budget)?;
         if stays > 0.0 {
@@ -203,7 +203,7 @@ impl<'a> Moves<'a> {
         retry: i64,
         share: f64,
         budget: &mut Budget,
-    ) -> Result<f64, Stop> {
+    ) -> Result<f64, SolveError> {
         let Self { model, states, parts, phases, outcomes, .. } = self;
         let PhaseMoves { decisions, kernel, sets, .. } = &mut phases[state[0] as usize];
         let routes = model.phases[state[0] as usize].routes;
@@ -231,7 +231,7 @@ impl<'a> Moves<'a> {
                         Ok(states.keep(&next, budget)?.0)
                     }
                 };
-                outcomes.push(Outcome { signs: signs as u32, to, chance: share * chance });
+                outcomes.push(PhaseResult { signs: signs as u32, to, chance: share * chance });
                 Ok(())
             },
         )?;

@@ -1,27 +1,32 @@
 //! What each side should do, written into the plan: the state becomes one number, and tables give his action for it.
 
-use super::OpenPlan;
-use super::board::{Board, bits};
-use super::moves::Moves;
-use super::values::{Pick, Picks};
+use super::explicit::{ExplicitPlan, bits};
+use super::moves::StateGraph;
+use super::open_plan::OpenPlan;
+use super::values::{BestAction, BestActions};
 use crate::dice::{Comparison, DiceModifiers, MAX_SIDES, PoolQuery, fold, fold_text};
-use crate::eval::exact::budget::Stop;
+use crate::eval::exact::budget::SolveError;
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
 use crate::formula::graph::{Graph, Node, NodeId, Term};
 use crate::formula::steps::StepFunction;
 
-type Keyed<'p> = (i64, &'p Pick);
+type KeyedAction<'p> = (i64, &'p BestAction);
 
-pub(super) fn write(open: &OpenPlan, board: &Board, moves: &Moves, picks: &Picks) -> Result<Plan, Stop> {
+pub(super) fn write(
+    open: &OpenPlan,
+    explicit: &ExplicitPlan,
+    moves: &StateGraph,
+    picks: &BestActions,
+) -> Result<Plan, SolveError> {
     let mut plan = open.plan.clone();
     let graph = &mut plan.graph;
     for (phase, turn) in open.turns.iter().enumerate() {
-        let mut sights = Vec::from_iter(moves.slots.iter().map(|&slot| graph.add(board.sights[slot].clone())));
+        let mut sights = Vec::from_iter(moves.slots.iter().map(|&slot| graph.add(explicit.sights[slot].clone())));
         sights.push(bits(graph, &turn.signs));
         for (side, decisions) in moves.phases[phase].decisions.iter().enumerate() {
             let is_his =
-                |pick: &&Pick| usize::from(pick.side) == side && moves.states.get(pick.state)[0] == phase as i64;
+                |pick: &&BestAction| usize::from(pick.side) == side && moves.states.get(pick.state)[0] == phase as i64;
             let (key, keyed) = keys(graph, &sights, Vec::from_iter(picks.all.iter().filter(is_his)), moves)?;
             let mut action = action(graph, key, &keyed, picks, side);
             for decision in decisions {
@@ -38,19 +43,19 @@ pub(super) fn write(open: &OpenPlan, board: &Board, moves: &Moves, picks: &Picks
 fn keys<'p>(
     graph: &mut Graph,
     sights: &[NodeId],
-    picks: Vec<&'p Pick>,
-    moves: &Moves,
-) -> Result<(NodeId, Vec<Keyed<'p>>), Stop> {
+    picks: Vec<&'p BestAction>,
+    moves: &StateGraph,
+) -> Result<(NodeId, Vec<KeyedAction<'p>>), SolveError> {
     let mut keyed = Vec::from_iter(picks.into_iter().map(|pick| (0, pick)));
     let (mut key, mut room) = (graph.number(0), 1_i64);
     for (at, &sight) in sights.iter().enumerate() {
-        let seen = |pick: &Pick| moves.states.get(pick.state).get(1 + at).copied().unwrap_or(pick.signs.into());
+        let seen = |pick: &BestAction| moves.states.get(pick.state).get(1 + at).copied().unwrap_or(pick.signs.into());
         let values = || keyed.iter().map(|(_, pick)| seen(pick));
         let Some((least, most)) = values().min().zip(values().max()).filter(|(least, most)| least < most) else {
             continue;
         };
-        let base = most.checked_sub(least).and_then(|range| range.checked_add(1)).ok_or(Stop::States)?;
-        room = room.checked_mul(base).ok_or(Stop::States)?;
+        let base = most.checked_sub(least).and_then(|range| range.checked_add(1)).ok_or(SolveError::States)?;
+        room = room.checked_mul(base).ok_or(SolveError::States)?;
         keyed.iter_mut().for_each(|(key, pick)| *key = *key * base + seen(pick) - least);
         // A state stands for all values past a cap.
         let held = graph.clamp(sight, least, most);
@@ -63,7 +68,7 @@ fn keys<'p>(
 }
 
 /// He takes the first action of his mix by its chance, else the second by its share of the rest, and so on.
-fn action(graph: &mut Graph, key: NodeId, keyed: &[Keyed], picks: &Picks, side: usize) -> NodeId {
+fn action(graph: &mut Graph, key: NodeId, keyed: &[KeyedAction], picks: &BestActions, side: usize) -> NodeId {
     let mut later = None;
     for depth in (0..keyed.iter().map(|(_, pick)| pick.mix.len()).max().unwrap_or(0)).rev() {
         let rests = keyed.iter().filter(|(_, pick)| pick.mix.len() > depth);

@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::Ban;
-use super::moves::{Fork, Moves, View};
-use crate::eval::exact::budget::{Budget, Stop};
+use super::moves::{Fork, StateGraph, Subgame};
+use super::open_plan::Ban;
+use crate::eval::exact::budget::{Budget, SolveError};
 use crate::eval::matrix_game::{MatrixGame, best_in, pure_bounds, worst};
 
 /// Each step is worth this much of the one before, so that putting a win off is worse than winning.
@@ -21,23 +21,24 @@ const UNMET: u32 = u32::MAX;
 const VALUED: u32 = u32::MAX - 1;
 
 /// The values found so far, in each game: that with no ban, and then one for each ban.
-pub(super) struct Valued<'a> {
+pub(super) struct StateValues<'a> {
     bans: &'a [Ban],
     values: Vec<f64>,
     places: Vec<u32>,
-    pub picks: Picks,
+    pub picks: BestActions,
     solver: MatrixGame,
 }
 
 /// What each side does, wherever he has more than one action.
 #[derive(Default)]
-pub(super) struct Picks {
-    pub all: Vec<Pick>,
+pub(super) struct BestActions {
+    pub all: Vec<BestAction>,
     /// Actions and their chances.
     pub mixes: Vec<(u32, f32)>,
 }
 
-pub(super) struct Pick {
+/// The best mix of actions for one side, in one state and with some signs.
+pub(super) struct BestAction {
     pub state: u32,
     pub signs: u32,
     pub side: u8,
@@ -45,33 +46,39 @@ pub(super) struct Pick {
 }
 
 /// A state that the walk is in the midst of.
-struct Visiting {
+struct WalkFrame {
     place: usize,
     edges_seen: usize,
     /// The lowest place on the stack that it leads back to.
     lowest: usize,
 }
 
-/// The views of some states that lead to each other, with all that leads elsewhere summed up.
+/// The subgames of some states that lead to each other, with all that leads elsewhere summed up.
 #[derive(Default)]
-struct Knot {
+struct CycleCells {
     /// For each cell: what it gets from outside in each game, and its stretch of `edges`.
     outside: Vec<f64>,
     inside: Vec<Range<usize>>,
-    /// By place within the knot.
+    /// By place within the cycle.
     edges: Vec<(usize, f64)>,
 }
 
-/// The cells of one view that a ban leaves, and how many are in a row.
-struct Allowed {
+/// The cells of one subgame that a ban leaves, and how many are in a row.
+struct AllowedCells {
     chance: f64,
     cells: Range<usize>,
     columns: usize,
 }
 
-impl<'a> Valued<'a> {
+impl<'a> StateValues<'a> {
     pub fn new(bans: &'a [Ban]) -> Self {
-        Self { bans, values: Vec::new(), places: Vec::new(), picks: Picks::default(), solver: MatrixGame::default() }
+        Self {
+            bans,
+            values: Vec::new(),
+            places: Vec::new(),
+            picks: BestActions::default(),
+            solver: MatrixGame::default(),
+        }
     }
 
     fn games(&self) -> usize {
@@ -82,9 +89,9 @@ impl<'a> Valued<'a> {
         self.values[state as usize * self.games() + game]
     }
 
-    pub fn value_from(&mut self, start: u32, moves: &mut Moves, budget: &mut Budget) -> Result<(), Stop> {
+    pub fn value_from(&mut self, start: u32, moves: &mut StateGraph, budget: &mut Budget) -> Result<(), SolveError> {
         let mut stack: Vec<(u32, Fork)> = Vec::new();
-        let mut path: Vec<Visiting> = Vec::new();
+        let mut path: Vec<WalkFrame> = Vec::new();
         let mut met = Some(start).filter(|&start| self.places.get(start as usize).is_none_or(|&place| place == UNMET));
         loop {
             if let Some(state) = met.take() {
@@ -93,7 +100,7 @@ impl<'a> Valued<'a> {
                 self.places.resize(moves.states.len(), UNMET);
                 self.values.resize(moves.states.len() * self.games(), 0.0);
                 self.places[state as usize] = stack.len() as u32;
-                path.push(Visiting { place: stack.len(), edges_seen: 0, lowest: stack.len() });
+                path.push(WalkFrame { place: stack.len(), edges_seen: 0, lowest: stack.len() });
                 stack.push((state, fork));
             }
             let Some(here) = path.last_mut() else { return Ok(()) };
@@ -107,7 +114,7 @@ impl<'a> Valued<'a> {
                     break;
                 }
             }
-            let Some(Visiting { place, lowest, .. }) = path.pop_if(|_| met.is_none()) else { continue };
+            let Some(WalkFrame { place, lowest, .. }) = path.pop_if(|_| met.is_none()) else { continue };
             if let Some(caller) = path.last_mut().filter(|_| lowest < place) {
                 caller.lowest = caller.lowest.min(lowest);
                 continue;
@@ -122,13 +129,13 @@ impl<'a> Valued<'a> {
         &mut self,
         states: &[(u32, Fork)],
         first: usize,
-        moves: &Moves,
+        moves: &StateGraph,
         budget: &mut Budget,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), SolveError> {
         let games = self.games();
-        let knot = self.knot(states, first, budget)?;
+        let cycle = self.cycle(states, first, budget)?;
         for game in 0..games {
-            let values = self.iterate(states, &knot, game, moves, budget)?;
+            let values = self.iterate(states, &cycle, game, moves, budget)?;
             states
                 .iter()
                 .zip(values)
@@ -136,17 +143,17 @@ impl<'a> Valued<'a> {
         }
         for (state, fork) in states {
             self.places[*state as usize] = VALUED;
-            for view in fork.views.iter().filter(|view| view.cells.len() > 1) {
-                budget.spend(200 + 30 * view.cells.len())?;
-                let mixes = best_mixes(&self.matrix(fork, view), view, &mut self.solver);
-                for (side, mix) in (0..).zip(mixes).filter(|&(side, _)| view.actions[usize::from(side)].len() > 1) {
-                    budget.hold(2 * (size_of::<Pick>() + 8 * mix.len()))?;
+            for subgame in fork.subgames.iter().filter(|subgame| subgame.cells.len() > 1) {
+                budget.spend(200 + 30 * subgame.cells.len())?;
+                let mixes = best_mixes(&self.matrix(fork, subgame), subgame, &mut self.solver);
+                for (side, mix) in (0..).zip(mixes).filter(|&(side, _)| subgame.actions[usize::from(side)].len() > 1) {
+                    budget.hold(2 * (size_of::<BestAction>() + 8 * mix.len()))?;
                     let first = self.picks.mixes.len() as u32;
-                    let actions = &view.actions[usize::from(side)];
+                    let actions = &subgame.actions[usize::from(side)];
                     self.picks.mixes.extend(mix.into_iter().map(|(at, chance)| (actions[at], chance as f32)));
-                    self.picks.all.push(Pick {
+                    self.picks.all.push(BestAction {
                         state: *state,
-                        signs: view.signs,
+                        signs: subgame.signs,
                         side,
                         mix: first..self.picks.mixes.len() as u32,
                     });
@@ -156,78 +163,78 @@ impl<'a> Valued<'a> {
         Ok(())
     }
 
-    fn knot(&self, states: &[(u32, Fork)], first: usize, budget: &mut Budget) -> Result<Knot, Stop> {
-        let (games, mut knot) = (self.games(), Knot::default());
+    fn cycle(&self, states: &[(u32, Fork)], first: usize, budget: &mut Budget) -> Result<CycleCells, SolveError> {
+        let (games, mut cycle) = (self.games(), CycleCells::default());
         for (_, fork) in states {
             budget.spend(100 + fork.edges.len() * (10 + games))?;
             for cell in &fork.cells {
-                let (begun, edges_begun) = (knot.outside.len(), knot.edges.len());
-                knot.outside.resize(begun + games, cell.stake);
+                let (begun, edges_begun) = (cycle.outside.len(), cycle.edges.len());
+                cycle.outside.resize(begun + games, cell.stake);
                 for &(next, chance) in &fork.edges[cell.edges.clone()] {
                     match self.places[next as usize] {
                         VALUED => {
                             let values = &self.values[next as usize * games..][..games];
-                            knot.outside[begun..]
+                            cycle.outside[begun..]
                                 .iter_mut()
                                 .zip(values)
                                 .for_each(|(sum, value)| *sum += PATIENCE * chance * value);
                         }
-                        place => knot.edges.push((place as usize - first, PATIENCE * chance)),
+                        place => cycle.edges.push((place as usize - first, PATIENCE * chance)),
                     }
                 }
-                knot.inside.push(edges_begun..knot.edges.len());
+                cycle.inside.push(edges_begun..cycle.edges.len());
             }
         }
-        budget.has_room(8 * knot.outside.len() + 16 * (2 * knot.inside.len() + knot.edges.len()))?;
-        Ok(knot)
+        budget.has_room(8 * cycle.outside.len() + 16 * (2 * cycle.inside.len() + cycle.edges.len()))?;
+        Ok(cycle)
     }
 
-    /// Sweeps over the knot until its values settle. They start at 0, which is what endless play is worth.
+    /// Sweeps over the cycle until its values settle. They start at 0, which is what endless play is worth.
     fn iterate(
         &mut self,
         states: &[(u32, Fork)],
-        knot: &Knot,
+        cycle: &CycleCells,
         game: usize,
-        moves: &Moves,
+        moves: &StateGraph,
         budget: &mut Budget,
-    ) -> Result<Vec<f64>, Stop> {
+    ) -> Result<Vec<f64>, SolveError> {
         let ban = game.checked_sub(1).map(|ban| self.bans[ban]);
-        let (mut cells, mut views, mut first) = (Vec::new(), Vec::new(), 0);
+        let (mut cells, mut subgames, mut first) = (Vec::new(), Vec::new(), 0);
         for (_, fork) in states {
-            for view in &fork.views {
+            for subgame in &fork.subgames {
                 let decisions = &moves.phases[fork.phase].decisions;
                 let is_allowed = |side: usize, at: usize| {
                     ban.is_none_or(|ban| {
-                        ban.side != side || !ban.forbids(&decisions[side], view.actions[side][at], view.signs)
+                        ban.side != side || !ban.forbids(&decisions[side], subgame.actions[side][at], subgame.signs)
                     })
                 };
-                let (begun, width) = (cells.len(), view.actions[1].len());
+                let (begun, width) = (cells.len(), subgame.actions[1].len());
                 let allowed =
-                    (0..view.cells.len()).filter(|cell| is_allowed(0, cell / width) && is_allowed(1, cell % width));
-                cells.extend(allowed.map(|cell| first + view.cells.start + cell));
+                    (0..subgame.cells.len()).filter(|cell| is_allowed(0, cell / width) && is_allowed(1, cell % width));
+                cells.extend(allowed.map(|cell| first + subgame.cells.start + cell));
                 let columns = (0..width).filter(|&column| is_allowed(1, column)).count();
-                views.push(Allowed { chance: view.chance, cells: begun..cells.len(), columns });
+                subgames.push(AllowedCells { chance: subgame.chance, cells: begun..cells.len(), columns });
             }
             first += fork.cells.len();
         }
-        let is_mixed = |view: &&Allowed| view.columns > 1 && view.cells.len() > view.columns;
-        let mixed_cells: usize = views.iter().filter(is_mixed).map(|view| view.cells.len()).sum();
-        let work = 10 * views.len() + 3 * cells.len() + 15 * mixed_cells + knot.edges.len();
+        let is_mixed = |subgame: &&AllowedCells| subgame.columns > 1 && subgame.cells.len() > subgame.columns;
+        let mixed_cells: usize = subgames.iter().filter(is_mixed).map(|subgame| subgame.cells.len()).sum();
+        let work = 10 * subgames.len() + 3 * cells.len() + 15 * mixed_cells + cycle.edges.len();
         let (mut values, mut matrix) = (vec![0.0; states.len()], Vec::new());
-        for _ in 0..if knot.edges.is_empty() { 1 } else { MAX_SWEEPS } {
+        for _ in 0..if cycle.edges.is_empty() { 1 } else { MAX_SWEEPS } {
             budget.spend(work)?;
-            let (mut moved, mut views) = (0.0_f64, views.iter().rev());
+            let (mut moved, mut subgames) = (0.0_f64, subgames.iter().rev());
             for (place, (_, fork)) in states.iter().enumerate().rev() {
                 let mut value = 0.0;
-                for view in views.by_ref().take(fork.views.len()) {
+                for subgame in subgames.by_ref().take(fork.subgames.len()) {
                     matrix.clear();
-                    matrix.extend(cells[view.cells.clone()].iter().map(|&cell| {
-                        let edges = knot.edges[knot.inside[cell].clone()].iter();
-                        edges.fold(knot.outside[cell * self.games() + game], |sum, &(next, chance)| {
+                    matrix.extend(cells[subgame.cells.clone()].iter().map(|&cell| {
+                        let edges = cycle.edges[cycle.inside[cell].clone()].iter();
+                        edges.fold(cycle.outside[cell * self.games() + game], |sum, &(next, chance)| {
                             sum + chance * values[next]
                         })
                     }));
-                    value += view.chance * self.solver.value(&matrix, view.columns);
+                    value += subgame.chance * self.solver.value(&matrix, subgame.columns);
                 }
                 moved = moved.max((value - values[place]).abs());
                 values[place] = value;
@@ -239,9 +246,9 @@ impl<'a> Valued<'a> {
         Ok(values)
     }
 
-    /// What each cell of a view is worth with no ban, once all that it leads to has its value.
-    pub fn matrix(&self, fork: &Fork, view: &View) -> Vec<f64> {
-        let worth = fork.cells[view.cells.clone()].iter().map(|cell| {
+    /// What each cell of a subgame is worth with no ban, once all that it leads to has its value.
+    pub fn matrix(&self, fork: &Fork, subgame: &Subgame) -> Vec<f64> {
+        let worth = fork.cells[subgame.cells.clone()].iter().map(|cell| {
             let edges = fork.edges[cell.edges.clone()].iter();
             edges.fold(cell.stake, |sum, &(next, chance)| sum + PATIENCE * chance * self.of(next, 0))
         });
@@ -250,8 +257,8 @@ impl<'a> Valued<'a> {
 }
 
 /// The places of each side's actions, with their chances. Of actions that are equally good he takes the first.
-pub(super) fn best_mixes(matrix: &[f64], view: &View, solver: &mut MatrixGame) -> [Vec<(usize, f64)>; 2] {
-    let columns = view.actions[1].len();
+pub(super) fn best_mixes(matrix: &[f64], subgame: &Subgame, solver: &mut MatrixGame) -> [Vec<(usize, f64)>; 2] {
+    let columns = subgame.actions[1].len();
     let (lower, upper) = pure_bounds(matrix, columns);
     if upper - lower > 1e-14 {
         solver.solve(matrix, columns);

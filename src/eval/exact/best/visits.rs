@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Decision;
-use super::moves::{Fork, Moves, View, is_open, options};
-use super::values::{Valued, best_mixes};
-use crate::eval::exact::budget::{Budget, Stop};
+use super::moves::{Fork, StateGraph, Subgame, is_open, options};
+use super::open_plan::Decision;
+use super::values::{StateValues, best_mixes};
+use crate::eval::exact::budget::{Budget, SolveError};
 use crate::eval::exact::tables::Spread;
 use crate::eval::matrix_game::MatrixGame;
 
@@ -31,10 +31,10 @@ pub(crate) struct Visit {
 }
 
 /// A state that the sample has met.
-struct Met {
+struct SampledState {
     fork: Fork,
-    /// For each view: how often in best play and in straying play, and both sides' mixes.
-    views: Vec<([u32; 2], Mixes)>,
+    /// For each subgame: how often in best play and in straying play, and both sides' mixes.
+    subgames: Vec<([u32; 2], Mixes)>,
 }
 
 /// A side that mostly takes one of his actions, whatever is best.
@@ -49,12 +49,12 @@ type Mixes = [Vec<(usize, f64)>; 2];
 pub(super) fn sample(
     starts: &Spread,
     steps: usize,
-    valued: &Valued,
-    moves: &mut Moves,
+    valued: &StateValues,
+    moves: &mut StateGraph,
     budget: &mut Budget,
-) -> Result<Vec<Visit>, Stop> {
+) -> Result<Vec<Visit>, SolveError> {
     let mut lots = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut met: IndexMap<u32, Met> = IndexMap::new();
+    let mut met: IndexMap<u32, SampledState> = IndexMap::new();
     let mut solver = MatrixGame::default();
     let (mut taken, mut plays) = (0, [0_u32; 2]);
     while taken < steps {
@@ -68,21 +68,23 @@ pub(super) fn sample(
             if !met.contains_key(&now) {
                 let fork = moves.fork(now, budget)?;
                 budget.hold(fork.bytes())?;
-                let views =
-                    fork.views.iter().map(|view| ([0; 2], best_mixes(&valued.matrix(&fork, view), view, &mut solver)));
-                met.insert(now, Met { views: views.collect(), fork });
+                let subgames = fork
+                    .subgames
+                    .iter()
+                    .map(|subgame| ([0; 2], best_mixes(&valued.matrix(&fork, subgame), subgame, &mut solver)));
+                met.insert(now, SampledState { subgames: subgames.collect(), fork });
             }
             state = met[&now].step(habit, &mut lots);
         }
     }
     let mut visits = Vec::new();
-    for (&state, Met { fork, views }) in &met {
+    for (&state, SampledState { fork, subgames }) in &met {
         let slots = Vec::from_iter(moves.slots.iter().copied().zip(moves.states.get(state)[1..].iter().copied()));
-        for (view, (times, mixes)) in fork.views.iter().zip(views).filter(|(_, (times, _))| *times != [0; 2]) {
-            let matrix = valued.matrix(fork, view);
+        for (subgame, (times, mixes)) in fork.subgames.iter().zip(subgames).filter(|(_, (times, _))| *times != [0; 2]) {
+            let matrix = valued.matrix(fork, subgame);
             for decisions in &moves.phases[fork.phase].decisions {
-                for at in (0..decisions.len()).filter(|&at| is_open(&decisions[at], view.signs)) {
-                    let (shares, losses) = weigh(&matrix, view, mixes, decisions, at);
+                for at in (0..decisions.len()).filter(|&at| is_open(&decisions[at], subgame.signs)) {
+                    let (shares, losses) = weigh(&matrix, subgame, mixes, decisions, at);
                     let [weight, straying] = [0, 1].map(|way| f64::from(times[way]) / f64::from(plays[way].max(1)));
                     visits.push(Visit {
                         phase: fork.phase,
@@ -100,18 +102,18 @@ pub(super) fn sample(
     Ok(visits)
 }
 
-impl Met {
+impl SampledState {
     /// The next state, unless play ends.
     fn step(&mut self, habit: Option<Habit>, lots: &mut impl RngExt) -> Option<u32> {
-        let at = draw(self.fork.views.iter().map(|view| view.chance).enumerate(), lots)?;
-        let (view, (times, mixes)) = (&self.fork.views[at], &mut self.views[at]);
+        let at = draw(self.fork.subgames.iter().map(|subgame| subgame.chance).enumerate(), lots)?;
+        let (subgame, (times, mixes)) = (&self.fork.subgames[at], &mut self.subgames[at]);
         times[usize::from(habit.is_some())] += 1;
         let [row, column] =
             [0, 1].map(|side| match habit.filter(|habit| habit.side == side && lots.random_ratio(3, 4)) {
-                Some(habit) => usize::from(habit.action) % view.actions[side].len(),
+                Some(habit) => usize::from(habit.action) % subgame.actions[side].len(),
                 None => draw(mixes[side].iter().copied(), lots).unwrap_or(mixes[side][0].0),
             });
-        let cell = &self.fork.cells[view.cells.start + row * view.actions[1].len() + column];
+        let cell = &self.fork.cells[subgame.cells.start + row * subgame.actions[1].len() + column];
         draw(self.fork.edges[cell.edges.clone()].iter().copied(), lots)
     }
 }
@@ -127,23 +129,29 @@ fn draw<T>(mut among: impl Iterator<Item = (T, f64)>, lots: &mut impl RngExt) ->
 }
 
 /// The shares and the losses of one of a side's decisions. He makes his others as in best play.
-fn weigh(matrix: &[f64], view: &View, mixes: &Mixes, decisions: &[Decision], at: usize) -> (Vec<f64>, Vec<Vec<f64>>) {
+fn weigh(
+    matrix: &[f64],
+    subgame: &Subgame,
+    mixes: &Mixes,
+    decisions: &[Decision],
+    at: usize,
+) -> (Vec<f64>, Vec<Vec<f64>>) {
     let Decision { side, options: count, .. } = decisions[at];
-    let columns = view.actions[1].len();
+    let columns = subgame.actions[1].len();
     let won = |own: usize, other: usize| {
         if side == 0 { matrix[own * columns + other] } else { -matrix[other * columns + own] }
     };
     let both = mixes[side].iter().flat_map(|own| mixes[1 - side].iter().map(move |other| (own, other)));
     let value: f64 = both.map(|(own, other)| own.1 * other.1 * won(own.0, other.0)).sum();
     let stride: usize = decisions[..at].iter().map(|decision| decision.options).product();
-    let (mut shares, mut losses) = (vec![0.0; count], vec![vec![value; view.actions[1 - side].len()]; count]);
+    let (mut shares, mut losses) = (vec![0.0; count], vec![vec![value; subgame.actions[1 - side].len()]; count]);
     for &(own, chance) in &mixes[side] {
-        let action = view.actions[side][own];
+        let action = subgame.actions[side][own];
         let taken = options(decisions, action).nth(at).map_or(0, |(_, option)| option);
         shares[taken] += chance;
         for (option, losses) in losses.iter_mut().enumerate() {
             let instead = (action as usize - taken * stride + option * stride) as u32;
-            let instead = view.actions[side].partition_point(|&action| action < instead);
+            let instead = subgame.actions[side].partition_point(|&action| action < instead);
             losses.iter_mut().enumerate().for_each(|(other, loss)| *loss -= chance * won(instead, other));
         }
     }

@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::{pools, rolls};
 use crate::dice::{DiceModifiers, MAX_DICE, MAX_SIDES, PoolQuery};
-use crate::eval::exact::budget::{Budget, Stop};
+use crate::eval::exact::budget::{Budget, SolveError};
 use crate::eval::exact::solution::Distribution;
 use crate::eval::flat::DiceQuery;
 
 /// One query about a roll, by which its distributions are remembered.
 #[derive(PartialEq, Eq, Hash)]
-struct Question {
+struct RollQuery {
     modifiers: DiceModifiers,
     count: u32,
     sides: u32,
@@ -21,23 +21,23 @@ struct Question {
 }
 
 /// By the earlier answers.
-type Conditional = FxHashMap<Vec<i64>, Distribution>;
+type ByEarlierAnswers = FxHashMap<Vec<i64>, Distribution>;
 
 /// The distributions that have been worked out so far.
 #[derive(Default)]
-pub(super) struct Answers(FxHashMap<Question, Conditional>);
+pub(super) struct QueryCache(FxHashMap<RollQuery, ByEarlierAnswers>);
 
-impl Answers {
+impl QueryCache {
     /// `value` gives each part of the roll.
     pub fn of(
         &mut self,
         roll: &DiceQuery<usize>,
         value: impl Fn(usize) -> i64,
         budget: &mut Budget,
-    ) -> Result<&[(i64, f64)], Stop> {
+    ) -> Result<&[(i64, f64)], SolveError> {
         let modifiers = roll.term.modifiers;
         // In a row that has faulted, the count and the sides may be anything.
-        let question = Question {
+        let question = RollQuery {
             modifiers,
             count: value(roll.count).clamp(0, MAX_DICE) as u32,
             sides: value(roll.sides).clamp(modifiers.fewest_sides().unwrap_or(1), MAX_SIDES) as u32,
@@ -58,9 +58,9 @@ impl Answers {
     }
 }
 
-impl Question {
-    fn solve(&self, budget: &mut Budget) -> Result<Conditional, Stop> {
-        let mut conditional = Conditional::default();
+impl RollQuery {
+    fn solve(&self, budget: &mut Budget) -> Result<ByEarlierAnswers, SolveError> {
+        let mut conditional = ByEarlierAnswers::default();
         if self.query == PoolQuery::Sum && self.earlier.is_empty() {
             conditional.insert(Vec::new(), rolls::distribution(self.modifiers, self.count, self.sides, budget)?);
             return Ok(conditional);

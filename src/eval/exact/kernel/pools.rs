@@ -4,11 +4,11 @@
 
 use std::ops::Range;
 
-use super::rolls::{NEGLIGIBLE, Sums, binomial};
-use super::scores::Scores;
+use super::rolls::{DenseDistribution, NEGLIGIBLE, binomial};
+use super::scores::DieScores;
 use crate::dice::{DiceModifiers, Keep, PoolQuery};
-use crate::eval::exact::budget::{Budget, Stop};
-use crate::eval::exact::tables::Weighted;
+use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::tables::WeightedTuples;
 
 /// Each way that the answers to `queries` can fall together.
 pub(in crate::eval::exact) fn joint_distribution(
@@ -17,12 +17,14 @@ pub(in crate::eval::exact) fn joint_distribution(
     sides: u32,
     queries: &[PoolQuery<i64>],
     budget: &mut Budget,
-) -> Result<Weighted, Stop> {
-    let Scores { rows, chances } = Scores::new(modifiers, sides, queries, budget)?;
-    let mut done = Weighted::new(queries.len());
+) -> Result<WeightedTuples, SolveError> {
+    let DieScores { rows, chances } = DieScores::new(modifiers, sides, queries, budget)?;
+    let mut done = WeightedTuples::new(queries.len());
     // One die can have any number of successes, so it is quicker to add the dice up than to count those of each sort.
     if matches!(queries, [only] if modifiers.counts_each_roll(only)) && count > 0 {
-        for (successes, chance) in Sums::of(rows.into_iter().zip(chances)).repeated(count, budget)?.possible() {
+        for (successes, chance) in
+            DenseDistribution::of(rows.into_iter().zip(chances)).repeated(count, budget)?.possible()
+        {
             done.add(&[successes], chance);
         }
         return Ok(done);
@@ -34,10 +36,10 @@ pub(in crate::eval::exact) fn joint_distribution(
     let kept = ranks_that_matter(modifiers.keep, count, queries);
     // A row is the answers so far, and then how many dice have been placed.
     let mut row = vec![0; queries.len() + 1];
-    let mut open = Weighted::new(row.len());
+    let mut open = WeightedTuples::new(row.len());
     open.add(&row, 1.0);
     for ((scores, chance), lower) in rows.chunks(queries.len()).zip(chances).zip(lower) {
-        let mut next = Weighted::new(row.len());
+        let mut next = WeightedTuples::new(row.len());
         for (before, so_far) in open.iter() {
             let placed = before[queries.len()] as u32;
             let showing = binomial((count - placed) as usize, chance, lower);

@@ -1,7 +1,7 @@
 //! The distribution of a dice term's sum, without going through every way that its dice can fall.
 
 use crate::dice::{DiceModifiers, MAX_EXPLOSIONS};
-use crate::eval::exact::budget::{Budget, Stop};
+use crate::eval::exact::budget::{Budget, SolveError};
 use crate::eval::exact::solution::Distribution;
 
 /// Tails below this are cut from long sums. All of them together are far below the rounding of any result.
@@ -9,7 +9,7 @@ pub(super) const NEGLIGIBLE: f64 = 1e-60;
 
 /// The chances of the values from `least` on.
 #[derive(Clone, Default)]
-pub(super) struct Sums {
+pub(super) struct DenseDistribution {
     pub least: i64,
     pub chances: Vec<f64>,
 }
@@ -20,7 +20,7 @@ pub(in crate::eval::exact) fn distribution(
     count: u32,
     sides: u32,
     budget: &mut Budget,
-) -> Result<Distribution, Stop> {
+) -> Result<Distribution, SolveError> {
     let kept = modifiers.keep.of(count);
     let keeps = kept.len();
     if keeps == 0 {
@@ -49,14 +49,15 @@ pub(in crate::eval::exact) fn distribution(
 }
 
 /// One die, with its rerolls and explosions.
-pub(super) fn die(modifiers: DiceModifiers, sides: u32, budget: &mut Budget) -> Result<Sums, Stop> {
+pub(super) fn die(modifiers: DiceModifiers, sides: u32, budget: &mut Budget) -> Result<DenseDistribution, SolveError> {
     let (_, most) = modifiers.range(sides.into());
     budget.has_room(32 * most as usize)?;
     budget.spend(4 * most as usize)?;
     if let Some(digits) = modifiers.digits {
-        return Ok(Sums::of(digits.faces().map(|face| (face, 1.0 / f64::from(sides)))));
+        return Ok(DenseDistribution::of(digits.faces().map(|face| (face, 1.0 / f64::from(sides)))));
     }
-    let roll = Sums { least: 1 + i64::from(modifiers.shift()), chances: one_roll(modifiers, sides as i32) };
+    let roll =
+        DenseDistribution { least: 1 + i64::from(modifiers.shift()), chances: one_roll(modifiers, sides as i32) };
     let mut stops = roll.clone();
     let mut explosions = Vec::new();
     for (face, chance) in (1..).zip(&mut stops.chances) {
@@ -64,14 +65,14 @@ pub(super) fn die(modifiers: DiceModifiers, sides: u32, budget: &mut Budget) -> 
             explosions.push((i64::from(face), std::mem::take(chance)));
         }
     }
-    let mut done = Sums::default();
+    let mut done = DenseDistribution::default();
     // The totals so far of a die that is still exploding.
-    let mut open = Sums { least: 0, chances: vec![1.0] };
+    let mut open = DenseDistribution { least: 0, chances: vec![1.0] };
     for exploded in 0..=MAX_EXPLOSIONS {
         budget.spend(open.chances.len().saturating_mul(sides as usize + explosions.len()) / 2)?;
         let last = if exploded == MAX_EXPLOSIONS { &roll } else { &stops };
         (open.least..).zip(&open.chances).for_each(|(total, &chance)| done.add(last, total, chance));
-        let mut next = Sums::default();
+        let mut next = DenseDistribution::default();
         explosions.iter().for_each(|&(face, chance)| next.add(&open, face, chance));
         open = next;
     }
@@ -90,7 +91,7 @@ pub(super) fn one_roll(modifiers: DiceModifiers, sides: i32) -> Vec<f64> {
 }
 
 /// Adds a die at a time with a sliding window. That is accurate only while chances rise, so the rest is mirrored.
-fn plain_sum(count: usize, sides: usize, budget: &mut Budget) -> Result<Sums, Stop> {
+fn plain_sum(count: usize, sides: usize, budget: &mut Budget) -> Result<DenseDistribution, SolveError> {
     budget.spend(count * (count + 2) * sides / 2)?;
     let (mut chances, mut next) = (vec![1.0], Vec::new());
     for _ in 0..count {
@@ -104,27 +105,32 @@ fn plain_sum(count: usize, sides: usize, budget: &mut Budget) -> Result<Sums, St
         }
         std::mem::swap(&mut chances, &mut next);
     }
-    Ok(Sums { least: count as i64, chances })
+    Ok(DenseDistribution { least: count as i64, chances })
 }
 
 /// The sum of the first `keeps` of `count` dice, once they are sorted in the order of `faces`.
 ///
 /// Face by face, it asks how many of the dice that are left show it.
-fn kept_sum(faces: &[(i64, f64)], count: usize, keeps: usize, budget: &mut Budget) -> Result<Sums, Stop> {
+fn kept_sum(
+    faces: &[(i64, f64)],
+    count: usize,
+    keeps: usize,
+    budget: &mut Budget,
+) -> Result<DenseDistribution, SolveError> {
     let mut later = vec![0.0; faces.len()];
     for at in (1..faces.len()).rev() {
         later[at - 1] = later[at] + faces[at].1;
     }
     let (least, most) = (faces[0].0.min(faces[faces.len() - 1].0), faces[0].0.max(faces[faces.len() - 1].0));
-    let mut done = Sums::default();
+    let mut done = DenseDistribution::default();
     let length = keeps * (most - least) as usize + 1;
     budget.has_room(32 * length)?;
     done.cover(keeps as i64 * least, length);
     // By how many dice have been placed, the chances of their sum.
-    let mut open = vec![Sums::default(); keeps];
-    open[0] = Sums { least: 0, chances: vec![1.0] };
+    let mut open = vec![DenseDistribution::default(); keeps];
+    open[0] = DenseDistribution { least: 0, chances: vec![1.0] };
     for (&(face, chance), later) in faces.iter().zip(later) {
-        let mut next = vec![Sums::default(); keeps];
+        let mut next = vec![DenseDistribution::default(); keeps];
         budget.spend(40 + 4 * keeps)?;
         for (placed, sums) in open.iter().enumerate().filter(|(_, sums)| !sums.chances.is_empty()) {
             let (wanted, showing) = (keeps - placed, binomial(count - placed, chance, later));
@@ -140,7 +146,7 @@ fn kept_sum(faces: &[(i64, f64)], count: usize, keeps: usize, budget: &mut Budge
             }
             done.add(sums, wanted as i64 * face, enough);
         }
-        next.iter_mut().for_each(Sums::trim);
+        next.iter_mut().for_each(DenseDistribution::trim);
         budget.has_room(next.iter().map(|sums| 32 * sums.chances.len()).sum())?;
         open = next;
     }
@@ -148,7 +154,7 @@ fn kept_sum(faces: &[(i64, f64)], count: usize, keeps: usize, budget: &mut Budge
 }
 
 /// How many of so many dice show a face, at odds of `yes` to `no`. It works outwards from the likeliest number.
-pub(super) fn binomial(dice: usize, yes: f64, no: f64) -> Sums {
+pub(super) fn binomial(dice: usize, yes: f64, no: f64) -> DenseDistribution {
     let likeliest = (((dice + 1) as f64 * yes / (yes + no)) as usize).min(dice);
     let outwards = |ratios: &mut dyn Iterator<Item = f64>| -> Vec<f64> {
         let weights = ratios.scan(1.0, |weight, ratio| {
@@ -161,10 +167,13 @@ pub(super) fn binomial(dice: usize, yes: f64, no: f64) -> Sums {
     let more = outwards(&mut (likeliest..dice).map(|n| (dice - n) as f64 * yes / ((n + 1) as f64 * no)));
     let weights = fewer.iter().rev().chain(&[1.0]).chain(&more);
     let total: f64 = weights.clone().sum();
-    Sums { least: (likeliest - fewer.len()) as i64, chances: weights.map(|weight| weight / total).collect() }
+    DenseDistribution {
+        least: (likeliest - fewer.len()) as i64,
+        chances: weights.map(|weight| weight / total).collect(),
+    }
 }
 
-impl Sums {
+impl DenseDistribution {
     pub fn of(values: impl Iterator<Item = (i64, f64)>) -> Self {
         let mut sums = Self::default();
         for (value, chance) in values {
@@ -206,7 +215,7 @@ impl Sums {
     }
 
     /// The sum of two independent values.
-    fn plus(&self, other: &Self, budget: &mut Budget) -> Result<Self, Stop> {
+    fn plus(&self, other: &Self, budget: &mut Budget) -> Result<Self, SolveError> {
         budget.spend(self.chances.len().saturating_mul(other.chances.len()) / 3)?;
         let mut sum = Self::default();
         (other.least..).zip(&other.chances).for_each(|(value, &chance)| sum.add(self, value, chance));
@@ -215,7 +224,7 @@ impl Sums {
     }
 
     /// The sum of one or more independent values like this one.
-    pub fn repeated(&self, times: u32, budget: &mut Budget) -> Result<Self, Stop> {
+    pub fn repeated(&self, times: u32, budget: &mut Budget) -> Result<Self, SolveError> {
         if times == 1 {
             return Ok(self.clone());
         }

@@ -2,23 +2,23 @@
 
 use super::rolls::{die, one_roll};
 use crate::dice::{DiceModifiers, MAX_EXPLOSIONS, PoolQuery};
-use crate::eval::exact::budget::{Budget, Stop};
-use crate::eval::exact::tables::Weighted;
+use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::tables::WeightedTuples;
 
 /// The ways that one die can fall, from the highest down as far as any query ranks them.
-pub(super) struct Scores {
+pub(super) struct DieScores {
     /// For each way, a score for each query: the die's successes, or else its total.
     pub rows: Vec<i64>,
     pub chances: Vec<f64>,
 }
 
-impl Scores {
+impl DieScores {
     pub fn new(
         modifiers: DiceModifiers,
         sides: u32,
         queries: &[PoolQuery<i64>],
         budget: &mut Budget,
-    ) -> Result<Self, Stop> {
+    ) -> Result<Self, SolveError> {
         if queries.iter().any(|query| modifiers.counts_each_roll(query)) {
             let all = roll_by_roll(modifiers, sides, queries, budget)?;
             let mut ways: Vec<_> = all.iter().collect();
@@ -52,21 +52,21 @@ fn roll_by_roll(
     sides: u32,
     queries: &[PoolQuery<i64>],
     budget: &mut Budget,
-) -> Result<Weighted, Stop> {
+) -> Result<WeightedTuples, SolveError> {
     let width = queries.len();
     budget.spend(20 * width * sides as usize)?;
     // A row is one roll's scores, and then whether it explodes.
-    let mut rolls = Weighted::new(width + 1);
+    let mut rolls = WeightedTuples::new(width + 1);
     for (face, chance) in (1..).zip(one_roll(modifiers, sides as i32)).filter(|face| face.1 > 0.0) {
         let explodes = modifiers.explodes_on(face, sides as i32);
         rolls.add(&scores(face.into(), queries).chain([explodes.into()]).collect::<Vec<_>>(), chance);
         budget.has_room(2 * rolls.bytes())?;
     }
     let mut row = vec![0; width];
-    let (mut done, mut open) = (Weighted::new(width), Weighted::new(width));
+    let (mut done, mut open) = (WeightedTuples::new(width), WeightedTuples::new(width));
     open.add(&row, 1.0);
     for exploded in 0..=MAX_EXPLOSIONS {
-        let mut next = Weighted::new(width);
+        let mut next = WeightedTuples::new(width);
         for (before, so_far) in open.iter() {
             budget.spend(rolls.chances.len() * (10 + done.tuples.lookup_cost()))?;
             for (roll, chance) in rolls.iter() {

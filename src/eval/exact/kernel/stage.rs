@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::answers::Answers;
+use super::answers::QueryCache;
 use super::columns::{moved, work};
 use super::schedule::TableSpec;
-use crate::eval::exact::budget::{Budget, Stop};
-use crate::eval::exact::tables::{Tuples, Weighted, next_pick};
+use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::tables::{Tuples, WeightedTuples, next_pick};
 use crate::eval::flat::{DiceQuery, Flat, Op, ValueId};
 
 /// How many joined rows are worked on at once.
@@ -33,7 +33,7 @@ pub(super) struct JoinTable {
     values: Vec<i64>,
     chances: Vec<f64>,
     /// The rows of the case that is being worked out.
-    merged: Weighted,
+    merged: WeightedTuples,
 }
 
 /// What the stages of a kernel share.
@@ -43,7 +43,7 @@ pub(super) struct KernelScratch {
     chances: Vec<f64>,
     tuple: Vec<i64>,
     picks: Vec<usize>,
-    answers: Answers,
+    answers: QueryCache,
 }
 
 impl JoinTable {
@@ -71,7 +71,7 @@ impl JoinTable {
             stretches: Vec::new(),
             values: Vec::new(),
             chances: Vec::new(),
-            merged: Weighted::new(spec.keeps.len()),
+            merged: WeightedTuples::new(spec.keeps.len()),
         }
     }
 
@@ -96,7 +96,7 @@ impl JoinTable {
         certain: &[i64],
         scratch: &mut KernelScratch,
         budget: &mut Budget,
-    ) -> Result<u32, Stop> {
+    ) -> Result<u32, SolveError> {
         scratch.tuple.clear();
         scratch.tuple.extend(self.joins.iter().map(|&stage| i64::from(cases[stage])));
         scratch.tuple.extend(self.certain.iter().map(|&place| certain[place]));
@@ -109,7 +109,7 @@ impl JoinTable {
             self.chances.extend(&self.merged.chances);
             self.stretches.push(first..self.chances.len());
             if self.merged.chances.len() > CHUNK {
-                self.merged = Weighted::new(self.width());
+                self.merged = WeightedTuples::new(self.width());
             }
             self.merged.clear();
         }
@@ -124,7 +124,7 @@ impl JoinTable {
         certain: &[i64],
         scratch: &mut KernelScratch,
         budget: &mut Budget,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), SolveError> {
         let mut left =
             self.joins.iter().fold(1, |rows, &stage| earlier[stage].rows(cases[stage]).len().saturating_mul(rows));
         let joined: usize = self.joins.iter().map(|&stage| earlier[stage].width()).sum();
@@ -169,7 +169,7 @@ impl JoinTable {
     }
 
     /// Adds the rows that were laid out to `merged`. If the stage rolls, each becomes a row for every sum.
-    fn merge(&mut self, rows: usize, scratch: &mut KernelScratch, budget: &mut Budget) -> Result<(), Stop> {
+    fn merge(&mut self, rows: usize, scratch: &mut KernelScratch, budget: &mut Budget) -> Result<(), SolveError> {
         budget.has_room(2 * self.merged.bytes())?;
         let KernelScratch { columns, chances, tuple, answers, .. } = scratch;
         let cost = self.merged.tuples.lookup_cost() / 2;

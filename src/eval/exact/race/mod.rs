@@ -14,11 +14,11 @@ mod racer;
 use groups::Partition;
 use racer::{Branch, Racer};
 
-use super::budget::{Budget, Stop};
+use super::budget::{Budget, SolveError};
 use super::chain::Chain;
 use super::kernel::Kernel;
 use super::model::{StateModel, check, time};
-use super::tables::{Mass, Spread, Tuples, Weighted, next_pick};
+use super::tables::{Spread, StateChances, Tuples, WeightedTuples, next_pick};
 use crate::dice::Moment;
 use crate::eval::flat::ValueId;
 use crate::eval::plan::Route;
@@ -41,7 +41,7 @@ pub(super) struct Race<'a> {
 }
 
 /// A state that is about to play a phase.
-struct Departure {
+struct PendingState {
     phase: usize,
     state: Vec<i64>,
     /// The clock and the shared parts.
@@ -64,7 +64,12 @@ impl<'a> Race<'a> {
     }
 
     /// Follows every combination of the racers' branches. Gives the chance of what they pruned.
-    fn play(&mut self, from: &Departure, routes: &mut [Mass], budget: &mut Budget) -> Result<f64, Stop> {
+    fn play(
+        &mut self,
+        from: &PendingState,
+        routes: &mut [StateChances],
+        budget: &mut Budget,
+    ) -> Result<f64, SolveError> {
         let (prospects, mut choices) = (&from.state[self.shared.len()..], Vec::new());
         for (number, racer) in self.racers.iter_mut().enumerate().filter(|(_, racer)| racer.plays[from.phase]) {
             choices.push((number, racer.play(prospects[number] as u32, from.phase, &from.outside, budget)?));
@@ -85,11 +90,11 @@ impl<'a> Race<'a> {
     /// Adds to `routes` what comes of it when each racer that plays takes one branch.
     fn follow(
         &mut self,
-        from: &Departure,
+        from: &PendingState,
         taken: &[(usize, Branch)],
-        routes: &mut [Mass],
+        routes: &mut [StateChances],
         budget: &mut Budget,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), SolveError> {
         let Self { model, shared, racers, kernels, sets, states, forks_left } = self;
         let (phase, mut chance, mut after, mut given) =
             (from.phase, from.chance, from.state.clone(), from.outside.clone());
@@ -108,7 +113,7 @@ impl<'a> Race<'a> {
             let goes_on = model.phases[phase].routes[route] != Route::End;
             for &(racer, branch) in taken {
                 if goes_on && racers[racer].forks(from.state[shared.len() + racer] as u32, branch.prospect) {
-                    *forks_left = forks_left.checked_sub(1).ok_or(Stop::Tangled)?;
+                    *forks_left = forks_left.checked_sub(1).ok_or(SolveError::Tangled)?;
                 }
             }
             routes[route].add(states.keep(&after, budget)?.0, chance * share);
@@ -118,7 +123,7 @@ impl<'a> Race<'a> {
 }
 
 impl Chain for Race<'_> {
-    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, Stop> {
+    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, SolveError> {
         let mut state: Vec<i64> = self.shared.iter().map(|&part| parts[part]).collect();
         for racer in &mut self.racers {
             state.push(racer.start(parts, budget)?.into());
@@ -132,37 +137,44 @@ impl Chain for Race<'_> {
         phase: usize,
         moment: Moment,
         from: &Spread,
-        routes: &mut [Mass],
+        routes: &mut [StateChances],
         budget: &mut Budget,
-    ) -> Result<f64, Stop> {
+    ) -> Result<f64, SolveError> {
         let mut pruned = 0.0;
         for &(state, chance) in from {
             let state = self.states.get(state).to_vec();
             let outside = [&time(moment), &state[..self.shared.len()]].concat();
-            pruned += self.play(&Departure { phase, state, outside, chance }, routes, budget)?;
+            pruned += self.play(&PendingState { phase, state, outside, chance }, routes, budget)?;
         }
         Ok(pruned)
     }
 
     /// Within a state the racers are independent, so their values come in every combination.
-    fn look(&mut self, parts: &[usize], states: &Spread, seen: &mut Weighted, budget: &mut Budget) -> Result<(), Stop> {
-        let shared = Held::of(parts, self.shared);
-        let held: Vec<Held> = self.racers.iter().map(|racer| Held::of(parts, &racer.space.parts)).collect();
+    fn look(
+        &mut self,
+        parts: &[usize],
+        states: &Spread,
+        seen: &mut WeightedTuples,
+        budget: &mut Budget,
+    ) -> Result<(), SolveError> {
+        let shared = PartPlaces::of(parts, self.shared);
+        let found: Vec<PartPlaces> =
+            self.racers.iter().map(|racer| PartPlaces::of(parts, &racer.space.parts)).collect();
         let (mut values, mut picks) = (vec![0; parts.len()], Vec::new());
         for &(state, chance) in states {
             let (state, prospects) = self.states.get(state).split_at(self.shared.len());
             shared.fill(&mut values, shared.places.iter().map(|&place| &state[place]));
             let mut views = Vec::new();
-            for ((racer, held), &prospect) in self.racers.iter_mut().zip(&held).zip(prospects) {
-                if !held.places.is_empty() {
-                    views.push((held, racer.view(prospect as u32, &held.places, budget)?));
+            for ((racer, found), &prospect) in self.racers.iter_mut().zip(&found).zip(prospects) {
+                if !found.places.is_empty() {
+                    views.push((found, racer.view(prospect as u32, &found.places, budget)?));
                 }
             }
             picks.resize(views.len(), 0);
             loop {
                 let mut chance = chance;
-                for ((held, view), &pick) in views.iter().zip(&picks) {
-                    held.fill(&mut values, view.tuples.get(pick as u32));
+                for ((found, view), &pick) in views.iter().zip(&picks) {
+                    found.fill(&mut values, view.tuples.get(pick as u32));
                     chance *= view.chances[pick];
                 }
                 seen.add(&values, chance);
@@ -181,14 +193,14 @@ impl Chain for Race<'_> {
     }
 }
 
-/// Those of some wanted parts that one holder has.
-struct Held {
+/// Where some wanted parts of a state are found among the shared parts, or among those of one group.
+struct PartPlaces {
     /// Where each stands among the wanted parts, and where among the holder's own.
     wanted: Vec<usize>,
     places: Vec<usize>,
 }
 
-impl Held {
+impl PartPlaces {
     fn of(wanted: &[usize], own: &[usize]) -> Self {
         let both = wanted.iter().enumerate().filter_map(|(at, part)| Some((at, own.binary_search(part).ok()?)));
         let (wanted, places) = both.unzip();

@@ -1,7 +1,7 @@
 //! A fight in which someone plays his best, as the solver is asked it.
 
 use super::{Fight, exchange::Exchange};
-use crate::eval::exact::best::{Decision, OpenPlan, Turn};
+use crate::eval::exact::best::{Decision, OpenPlan, PhaseDecisions};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Node};
@@ -46,8 +46,8 @@ impl Fight<'_> {
         Some(Unsolved::new(OpenPlan { plan: plan.clone(), turns, clocks }, self.terms.choices.clone(), sights, place))
     }
 
-    fn turn(&self, graph: &mut Graph, exchange: &Exchange) -> Turn {
-        let mut turn = Turn::default();
+    fn turn(&self, graph: &mut Graph, exchange: &Exchange) -> PhaseDecisions {
+        let mut turn = PhaseDecisions::default();
         for (side, chosen) in exchange.chosen.iter().enumerate() {
             for (subject, (choice, chosen)) in self.terms.choices.iter().zip(chosen).enumerate() {
                 let (options, sign) = (choice.options.len(), turn.signs.len());
@@ -56,6 +56,6 @@ impl Fight<'_> {
             }
         }
         let [first_falls, second_falls] = exchange.after.each_ref().map(|side| graph.holds(side.ending));
-        Turn { stake: Some(graph.apply(Arithmetic::Subtract, second_falls, first_falls)), ..turn }
+        PhaseDecisions { stake: Some(graph.apply(Arithmetic::Subtract, second_falls, first_falls)), ..turn }
     }
 }

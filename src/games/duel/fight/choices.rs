@@ -7,7 +7,7 @@ use crate::bind::{Binder, Choice, Chosen, RANDOM, Scope};
 use crate::error::Problem;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
-use crate::play::players::{Knob, Stance};
+use crate::play::players::{PlayerChoice, Stance};
 use crate::rules::tree::{Table, Value};
 use crate::stats::metric_key::{MetricFamily, MetricKey, MetricLabel, Unit};
 use crate::stats::schema::{CounterId, Estimator, MetricSchema};
@@ -108,20 +108,20 @@ pub(crate) fn add_metrics(schema: &mut MetricSchema, choices: &[Arc<Choice>], na
 }
 
 /// What a search may try for each choice of the table `fight`, as the policy under each of some `owners`.
-pub(crate) fn knobs(rules: &Table, fight: &str, owners: &[String]) -> Vec<Knob> {
-    let knob = |(name, table): (&str, &Table)| {
+pub(crate) fn for_players(rules: &Table, fight: &str, owners: &[String]) -> Vec<PlayerChoice> {
+    let choice = |(name, table): (&str, &Table)| {
         let options = table.setting("options").and_then(|options| options.list().ok()).unwrap_or_default();
         let options = Vec::from_iter(options.iter().filter_map(|option| option.text().ok()));
         let always = options
             .iter()
             .map(|option| Stance::formula(&format!("'{option}'"), format!("always choosing {}", spoken(option))));
         let tests = ["wounds >= 30", "wounds >= 60", "foe.wounds >= 30", "foe.wounds >= 60", "1d2 == 1"];
-        Knob {
+        PlayerChoice {
             name: name.to_owned(),
             paths: owners.iter().map(|owner| format!("{owner}.{name}")).collect(),
             stances: always.chain([Stance::formula(RANDOM, format!("choosing {} at random", spoken(name)))]).collect(),
-            exceptions: options.iter().flat_map(|option| tests.map(|test| format!("{test}, '{option}'"))).collect(),
+            exceptions: options.iter().flat_map(|option| tests.map(|test| (test, format!("'{option}'")))).collect(),
         }
     };
-    rules.members(&format!("{fight}.choices")).map(knob).collect()
+    rules.members(&format!("{fight}.choices")).map(choice).collect()
 }

@@ -12,7 +12,7 @@ pub(crate) static PLAYERS: Players = Players { list, noun: "side", work, is_solv
 fn list(rules: &Rules) -> Result<Vec<Player>> {
     let player = |(name, own): (&str, &crate::rules::tree::Table)| Player {
         name: name.to_owned(),
-        knobs: choices::knobs(rules, rules.kind.name, std::slice::from_ref(&own.path)),
+        choices: choices::for_players(rules, rules.kind.name, std::slice::from_ref(&own.path)),
     };
     Ok(members(rules)?.into_iter().map(player).collect())
 }

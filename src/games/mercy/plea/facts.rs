@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use crate::error::{Place, Problem, Source};
 use crate::formula::{Form, parse};
 use crate::games::mercy::play::CLAIMS;
+use crate::rules::Assignment;
 use crate::rules::names::plain;
 use crate::rules::tree::{Entry, Layer, Setting, Table, Value};
 
@@ -64,15 +65,12 @@ impl Facts {
         self.0.iter().map(|(name, setting)| (name.as_str(), setting.place.text().trim()))
     }
 
-    /// A `PATH=VALUE` for each trait that `[mercy]` reads and that only these give.
-    pub fn as_defaults(&self, rules: &Table) -> Vec<String> {
+    /// A value for each trait that `[mercy]` reads and that only these give.
+    pub fn as_defaults(&self, rules: &Table) -> Vec<Assignment> {
         let read = words_read(rules.table("mercy").as_slice());
         let lacking =
             |name: &&String| !is_claim(name) && !name.contains('.') && rules.get(&format!("mercy.{name}")).is_none();
-        let default = |name: &String| match &self.0[name].value {
-            Value::Text(text) => format!("mercy.{name}={}", toml::Value::from(text.as_str())),
-            other => format!("mercy.{name}={other}"),
-        };
+        let default = |name: &String| Assignment::new(&format!("mercy.{name}"), toml::Value::from(&self.0[name].value));
         self.0.keys().filter(lacking).filter(|name| read.contains_key(*name)).map(default).collect()
     }
 

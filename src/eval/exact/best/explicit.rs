@@ -1,17 +1,18 @@
 //! An open plan, rewritten so that slots hold all that play depends on: the tick, the dice that are rolled once, and
 //! the decisions too.
 
-use super::OpenPlan;
+use super::open_plan::OpenPlan;
 use crate::eval::plan::{Plan, Route};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Node, NodeId};
 use crate::formula::steps::StepFunction;
 
-/// The tallies of a board's plan: each phase's signs as bits, and its stake.
+/// The tallies of an explicit plan: each phase's signs as bits, and its stake.
 pub(super) const SIGNS: usize = 0;
 pub(super) const STAKE: usize = 1;
 
-pub(super) struct Board {
+/// An open plan whose slots hold all that play depends on.
+pub(super) struct ExplicitPlan {
     pub plan: Plan,
     /// For each slot that a state may hold: what has its value in the open plan.
     pub sights: Vec<Node>,
@@ -27,7 +28,7 @@ pub(super) fn bits(graph: &mut Graph, signs: &[NodeId]) -> NodeId {
     graph.sum(terms)
 }
 
-impl Board {
+impl ExplicitPlan {
     pub fn new(open: &OpenPlan) -> Self {
         let mut plan = Plan { outputs: Vec::new(), watch: None, tallies: Vec::new(), ..open.plan.clone() };
         let in_play = plan.graph.ids();
@@ -35,37 +36,37 @@ impl Board {
         let copy = plan.graph.double();
         plan.slots.iter_mut().for_each(|start| *start = copy(*start));
         let sights = (0..plan.slots.len()).map(Node::Slot).collect();
-        let mut board = Self { plan, sights, decisions: Vec::new() };
-        let [zero, one] = [0, 1].map(|number| board.plan.graph.number(number));
-        let tick = board.add_slot(one, Node::Tick);
+        let mut explicit = Self { plan, sights, decisions: Vec::new() };
+        let [zero, one] = [0, 1].map(|number| explicit.plan.graph.number(number));
+        let tick = explicit.add_slot(one, Node::Tick);
         for id in in_play {
-            match board.plan.graph[id].clone() {
-                Node::Tick => board.plan.graph.replace(id, Node::Slot(tick)),
+            match explicit.plan.graph[id].clone() {
+                Node::Tick => explicit.plan.graph.replace(id, Node::Slot(tick)),
                 dice @ Node::Dice { term, .. } if term.once => {
-                    let slot = board.add_slot(copy(id), dice);
-                    board.plan.graph.replace(id, Node::Slot(slot));
+                    let slot = explicit.add_slot(copy(id), dice);
+                    explicit.plan.graph.replace(id, Node::Slot(slot));
                 }
                 _ => {}
             }
         }
-        board.keep_time(tick, &open.clocks);
-        board.keep_every_slot();
-        let tallies = [SIGNS, STAKE].map(|_| board.add_slot(zero, Node::Number(0)));
-        board.plan.tallies = tallies.into();
+        explicit.keep_time(tick, &open.clocks);
+        explicit.keep_every_slot();
+        let tallies = [SIGNS, STAKE].map(|_| explicit.add_slot(zero, Node::Number(0)));
+        explicit.plan.tallies = tallies.into();
         for (phase, turn) in open.turns.iter().enumerate() {
-            let signs = bits(&mut board.plan.graph, &turn.signs);
+            let signs = bits(&mut explicit.plan.graph, &turn.signs);
             let mut sets = vec![(tallies[SIGNS], signs), (tallies[STAKE], turn.stake.unwrap_or(zero))];
             let mut slots = Vec::new();
             for decision in &turn.decisions {
-                let slot = *slots.push_mut(board.add_slot(zero, Node::Number(0)));
-                board.plan.graph.replace(decision.node, Node::Slot(slot));
+                let slot = *slots.push_mut(explicit.add_slot(zero, Node::Number(0)));
+                explicit.plan.graph.replace(decision.node, Node::Slot(slot));
                 // This only tells range analysis how far the slot goes.
-                sets.push((slot, board.plan.graph.number(decision.options as i64 - 1)));
+                sets.push((slot, explicit.plan.graph.number(decision.options as i64 - 1)));
             }
-            board.plan.phases[phase].sets.extend(sets);
-            board.decisions.push(slots);
+            explicit.plan.phases[phase].sets.extend(sets);
+            explicit.decisions.push(slots);
         }
-        board
+        explicit
     }
 
     fn add_slot(&mut self, start: NodeId, sight: Node) -> usize {
