@@ -3,7 +3,7 @@
 use super::exchange::Exchange;
 use super::pair::Fight;
 use crate::bind::{Binder, ValueType};
-use crate::eval::exact::best::{Decision, OpenPlan, Turn};
+use crate::eval::exact::best::{Decision, OpenPlan, PhaseDecisions};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, Node};
@@ -16,7 +16,7 @@ pub(super) fn unsolved(fight: &Fight, plan: &mut Plan, binder: &Binder) -> Optio
         fight.builder.phase_names().map(|name| fight.exchanges.get(&name)).collect();
     let turns =
         exchanges.iter().map(|exchange| exchange.map(|it| turn(fight, &mut plan.graph, it)).unwrap_or_default());
-    let turns: Vec<Turn> = turns.collect();
+    let turns: Vec<PhaseDecisions> = turns.collect();
     for (index, decision) in turns.iter().flat_map(|turn| &turn.decisions).enumerate() {
         plan.graph.replace(decision.node, Node::Input(index, (0, decision.options as i64 - 1)));
     }
@@ -37,8 +37,8 @@ pub(super) fn unsolved(fight: &Fight, plan: &mut Plan, binder: &Binder) -> Optio
     Some(BestPlayPlan::new(OpenPlan { plan: plan.clone(), turns, clocks }, fight.terms.choices.clone(), sights, place))
 }
 
-fn turn(fight: &Fight, graph: &mut Graph, exchange: &Exchange) -> Turn {
-    let mut turn = Turn::default();
+fn turn(fight: &Fight, graph: &mut Graph, exchange: &Exchange) -> PhaseDecisions {
+    let mut turn = PhaseDecisions::default();
     for (side, chosen) in exchange.chosen.iter().enumerate() {
         for (subject, (choice, chosen)) in fight.terms.choices.iter().zip(chosen).enumerate() {
             let (options, sign) = (choice.options.len(), turn.signs.len());
@@ -47,5 +47,5 @@ fn turn(fight: &Fight, graph: &mut Graph, exchange: &Exchange) -> Turn {
         }
     }
     let [first_falls, second_falls] = exchange.after.each_ref().map(|side| graph.holds(side.ending));
-    Turn { stake: Some(graph.apply(Arithmetic::Subtract, second_falls, first_falls)), ..turn }
+    PhaseDecisions { stake: Some(graph.apply(Arithmetic::Subtract, second_falls, first_falls)), ..turn }
 }
