@@ -27,13 +27,17 @@
 //! [`Scenario::load`] reads a file, and [`Scenario::solve`] gives exact figures in place of sampled ones. The same
 //! scenario and seed give the same results on any number of threads and any CPU.
 //!
-//! The default feature `cli` builds the `munus` program. All of the above works without it, and so without polars,
-//! plotters or clap.
+//! All of the above needs no feature. [`Scenario::load_from`] reads [`MemoryFiles`] in place of the disk.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `report` | `Scenario::report`, which gives a run as text, JSON, a page and SVG. It needs no disk and no second thread, and builds for WebAssembly |
+//! | `cli`, the default | `report`, and the `munus` program with polars and clap |
 
 // The lower modules also serve the commands. The default build is the one that finds dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "report")]
 mod analysis;
 mod answer;
 mod bind;
@@ -42,11 +46,12 @@ mod cli;
 mod dice;
 mod error;
 mod eval;
+mod files;
 mod formula;
 mod games;
 mod id;
 mod play;
-#[cfg(feature = "cli")]
+#[cfg(feature = "report")]
 mod report;
 mod rules;
 mod run;
@@ -58,4 +63,7 @@ pub use answer::results::{BASE, Estimate, Method, Results};
 #[doc(hidden)]
 pub use cli::command_line;
 pub use error::Error;
+pub use files::MemoryFiles;
+#[cfg(feature = "report")]
+pub use report::Report;
 pub use run::scenario::Scenario;

@@ -8,6 +8,7 @@ use super::plain::summarise;
 use crate::answer::{Answer, Column, TextTable, text};
 use crate::error::Result;
 use crate::eval::exact::Distribution;
+use crate::files::MemoryFiles;
 use crate::games::mercy::KIND;
 use crate::games::mercy::cases::{Claim, StandardCase};
 use crate::games::mercy::metrics::SPARED;
@@ -202,7 +203,7 @@ fn particulars(plea: &Plea) -> [(String, serde_json::Value); 3] {
 
 /// Every combination of rank and claims, as a mercy scenario with no cases names them.
 fn card(crowd: &Crowd, plain: &Plea) -> Result<Answer> {
-    let book = Scenario::of_rule_book(&KIND, &[])?;
+    let book = Scenario::of_rule_book(std::sync::Arc::new(MemoryFiles::default()), &KIND, &[])?;
     let mut metrics = Vec::new();
     let mut rows: IndexMap<Vec<Claim>, Vec<String>> = IndexMap::new();
     let mut names_a_roll = false;

@@ -19,7 +19,7 @@ pub(super) struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     pub fn play(study: &mut Study, survey: &Survey, with: &'a [String], whole: &'a Effect) -> Result<Self> {
-        let parts = with.chunks(1).map(|one| Variant::setting("--with", one));
+        let parts = with.chunks(1).map(|one| Variant::setting(study.scenario.files(), "--with", one));
         study.replace_variants(parts.collect::<Result<Vec<_>>>()?);
         // One may need a rule that another brings.
         study.lenient = true;

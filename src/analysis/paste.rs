@@ -28,7 +28,9 @@ impl Pasted {
     /// Of the scenario's `--set` and then the patch, since the figures rest on both. None if there is no patch.
     pub fn of(scenario: &Scenario, sets: &[String]) -> Option<Self> {
         let base = &scenario.stack.base;
-        let patch = Patch::from_sets(&RULE_BOOK, "--vary", sets, Layer::Variant).ok().filter(|_| !sets.is_empty())?;
+        let patch = Patch::from_sets(&RULE_BOOK, scenario.files(), "--vary", sets, Layer::Variant)
+            .ok()
+            .filter(|_| !sets.is_empty())?;
         let mut document = TomlText::default();
         for table in base.with(&patch).ok()?.entries.values().filter_map(Entry::table) {
             // A file that names one stable, team, case or fighter loses those that stood in, unless it names all.

@@ -1,27 +1,30 @@
 //! One trial told roll by roll: the very trial that a run counted.
 
 use std::cell::{Cell, OnceCell};
-use std::iter::{self, Peekable};
+use std::convert::Infallible;
+use std::iter;
 use std::path::Path;
-use std::sync::{Arc, mpsc};
-use std::{panic, thread};
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
 use super::find::Finder;
 use super::vary::items;
 use crate::error::{Problem, Result};
+use crate::files::FileType;
 use crate::play::game::Game;
 use crate::play::kind::Kind;
 use crate::play::rows::{RowLayout, Rows};
 use crate::play::story::{Beat, Story};
 use crate::rules::Rules;
 use crate::run::further;
-use crate::run::runner::STACK;
 use crate::run::scenario::{Scenario, Variant};
 use crate::run::study::Study;
 use crate::run::variant_run::VariantRun;
 use crate::words;
+
+/// So many beats of a variant's story are held at once, while the base's is told beside it.
+const HELD_BEATS: usize = 200_000;
 
 /// One trial, as the base and perhaps a variant play it.
 pub(crate) struct Replay {
@@ -45,18 +48,21 @@ pub(crate) struct Telling {
     trial: u64,
     /// In a brief story, the depth below which beats are left out.
     deepest: Option<usize>,
-    /// How many beats were last read.
+    /// How many beats it has, once it has been told.
     length: Cell<usize>,
     fault: OnceCell<Problem>,
 }
 
-/// A story as it is told, one beat at a time.
-type Beats<'a> = Peekable<Box<dyn Iterator<Item = Beat> + 'a>>;
-
-/// Reads the base's story and any variant's in step.
-pub(crate) struct Reader<'a> {
-    ours: Beats<'a>,
-    theirs: Option<(&'a str, Beats<'a>)>,
+/// The next piece of a replay.
+pub(crate) enum Passage<'a> {
+    /// A beat that both stories have, with the base's rolls and then the variant's further ones.
+    Shared(Beat),
+    /// From here the variant of this name goes otherwise.
+    Parting(&'a str),
+    /// The next beat of each, until both are over.
+    Apart([Option<Beat>; 2]),
+    /// The variant of this name went the same way to the end.
+    NoParting(&'a str),
 }
 
 /// Which trial to replay.
@@ -73,12 +79,14 @@ pub(crate) fn variant(scenario: &Scenario, name: &str) -> Result<Variant> {
     let known: Vec<Variant> = [Variant::base()].into_iter().chain(scenario.variants()).chain(readings).collect();
     match known.iter().find(|variant| variant.name == name) {
         Some(variant) => Ok(variant.clone()),
-        None if Path::new(name).is_file() => {
+        None if scenario.files().is(Path::new(name), FileType::File) => {
             let variant = further::variant(scenario, Path::new(name))?;
             // Where the stem is taken, the path tells them apart.
             Ok(if scenario.names(&variant.name) { variant.called(name) } else { variant })
         }
-        None if name.contains('=') => Variant::setting("--variant", &items(name).map(String::from).collect::<Vec<_>>()),
+        None if name.contains('=') => {
+            Variant::setting(scenario.files(), "--variant", &items(name).map(String::from).collect::<Vec<_>>())
+        }
         None => {
             let problem = Problem::new(format!("there is no variant `{name}`"));
             Err(problem.suggest(name, known.iter().map(|variant| &variant.name)).into())
@@ -152,44 +160,75 @@ impl Replay {
         iter::once(&mut self.base).chain(&mut self.variant).for_each(|telling| telling.deepest = Some(deepest));
     }
 
-    pub fn read(&self) -> Reader<'_> {
-        let theirs = self.variant.as_ref().map(|telling| (telling.variant.as_str(), telling.beats().peekable()));
-        Reader { ours: self.base.beats().peekable(), theirs }
+    /// Tells the base's story and any variant's in step. A die that only one of them rolls does not part them.
+    pub fn read<E>(&self, mut hear: impl FnMut(Passage) -> Result<(), E>) -> Result<(), E> {
+        let Some(telling) = &self.variant else { return self.base.tell(|beat| hear(Passage::Shared(beat))) };
+        let (variant, mut others, mut has_parted) = (&telling.variant, telling.beats().fuse(), false);
+        let mut step = |ours: Option<Beat>, theirs: Option<Beat>| match (ours, theirs) {
+            (Some(mut ours), Some(theirs))
+                if !has_parted && (ours.depth, &ours.text) == (theirs.depth, &theirs.text) =>
+            {
+                let further = theirs.rolls.iter().filter(|roll| !ours.rolls.contains(roll));
+                let further: Vec<String> = further.map(|roll| format!("with {variant}, {roll}")).collect();
+                ours.rolls.extend(further);
+                hear(Passage::Shared(ours))
+            }
+            (ours, theirs) => {
+                if !std::mem::replace(&mut has_parted, true) {
+                    hear(Passage::Parting(variant))?;
+                }
+                hear(Passage::Apart([ours, theirs]))
+            }
+        };
+        self.base.tell(|ours| step(Some(ours), others.next()))?;
+        others.try_for_each(|theirs| step(None, Some(theirs)))?;
+        if has_parted { Ok(()) } else { hear(Passage::NoParting(variant)) }
     }
 
-    /// How many beats both stories begin with. Ask once they have been read.
+    /// How many beats both stories begin with. Ask once they have been told.
     pub fn shared(&self) -> usize {
         if self.variant.is_none() {
             return self.base.length();
         }
-        let mut reader = self.read();
-        iter::from_fn(|| reader.next_shared()).count()
+        let mut shared = 0;
+        let Ok(()) = self.read(|passage| {
+            shared += usize::from(matches!(passage, Passage::Shared(_)));
+            Ok::<_, Infallible>(())
+        });
+        shared
     }
 }
 
 impl Telling {
-    /// The trial is played on a thread of its own, which waits whenever it is ahead of the reader.
-    pub fn beats(&self) -> Box<dyn Iterator<Item = Beat> + '_> {
-        let Self { seed, trial, deepest, .. } = *self;
-        let game = self.game.clone();
-        let (sink, handfuls) = mpsc::sync_channel(2);
-        let story = Story { sink: Some(sink), ..Story::default() };
-        let narrate = move || Story { sink: None, ..game.narrate(seed, trial, story) };
-        let narrator = thread::Builder::new().stack_size(STACK).spawn(narrate).expect("there is room for a thread");
-        let last = iter::once_with(|| {
-            let story = narrator.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
-            if let Some(fault) = story.fault {
-                self.fault.get_or_init(|| fault);
+    /// Plays the trial, and hands each beat to `hear` until that fails.
+    pub fn tell<E>(&self, mut hear: impl FnMut(Beat) -> Result<(), E>) -> Result<(), E> {
+        let (mut heard, mut length) = (Ok(()), 0);
+        let sink = |beat: Beat| {
+            if heard.is_ok() && self.deepest.is_none_or(|deepest| beat.depth <= deepest) {
+                length += 1;
+                heard = hear(if self.deepest.is_some() { Beat { rolls: Vec::new(), ..beat } } else { beat });
             }
-            story.beats
-        });
-        let abridged = move |beat: Beat| match deepest {
-            Some(deepest) => (beat.depth <= deepest).then(|| Beat { rolls: Vec::new(), ..beat }),
-            None => Some(beat),
         };
-        self.length.set(0);
-        let beats = handfuls.into_iter().chain(last).flatten().filter_map(abridged);
-        Box::new(beats.inspect(|_| self.length.update(|length| length + 1)))
+        let story = Story { sink: Some(Box::new(sink)), ..Story::default() };
+        if let Some(fault) = self.game.narrate(self.seed, self.trial, story).fault {
+            self.fault.get_or_init(|| fault);
+        }
+        self.length.set(length);
+        heard
+    }
+
+    /// Its beats, to be taken one at a time. A trial cannot be paused, so it is played again for each stretch of them.
+    fn beats(&self) -> impl Iterator<Item = Beat> {
+        let firsts = (0..).step_by(HELD_BEATS).take_while(|&first| first == 0 || first < self.length());
+        firsts.flat_map(|first| {
+            let (mut held, mut place) = (Vec::new(), 0);
+            let Ok(()) = self.tell(|beat| {
+                held.extend((first..first + HELD_BEATS).contains(&place).then_some(beat));
+                place += 1;
+                Ok::<_, Infallible>(())
+            });
+            held
+        })
     }
 
     pub fn length(&self) -> usize {
@@ -199,29 +238,5 @@ impl Telling {
     /// What cut the story short, once it has been read to its end.
     pub fn fault(&self) -> Option<&Problem> {
         self.fault.get()
-    }
-}
-
-impl Reader<'_> {
-    /// The next beat, if both stories have it, with the base's rolls and then the variant's further ones. A die that
-    /// only one of them rolls does not part them.
-    pub fn next_shared(&mut self) -> Option<Beat> {
-        let Some((variant, theirs)) = &mut self.theirs else { return self.ours.next() };
-        let ours = self.ours.peek()?;
-        let theirs = theirs.next_if(|theirs| (ours.depth, &ours.text) == (theirs.depth, &theirs.text))?;
-        let further = theirs.rolls.iter().filter(|roll| !ours.rolls.contains(roll));
-        let further: Vec<String> = further.map(|roll| format!("with {variant}, {roll}")).collect();
-        let mut beat = self.ours.next()?;
-        beat.rolls.extend(further);
-        Some(beat)
-    }
-
-    /// The next beat of each, until both are over.
-    pub fn next_pair(&mut self) -> Option<[Option<Beat>; 2]> {
-        (!self.is_done()).then(|| [self.ours.next(), self.theirs.as_mut().and_then(|(_, beats)| beats.next())])
-    }
-
-    pub fn is_done(&mut self) -> bool {
-        self.ours.peek().is_none() && self.theirs.as_mut().is_none_or(|(_, beats)| beats.peek().is_none())
     }
 }

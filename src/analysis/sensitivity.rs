@@ -12,6 +12,7 @@ use crate::answer::chart::Chart;
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
+use crate::files::MemoryFiles;
 use crate::rules::join_set;
 use crate::rules::tree::Value;
 use crate::run::depth::Depth;
@@ -84,7 +85,7 @@ impl Lever {
 }
 
 fn variants(sets: impl Iterator<Item = String>) -> impl Iterator<Item = Variant> {
-    sets.filter_map(|set| Variant::setting("--with", &[set]).ok())
+    sets.filter_map(|set| Variant::setting(&MemoryFiles::default(), "--with", &[set]).ok())
 }
 
 fn by_name(survey: &Survey) -> HashMap<&str, &VariantFigures> {

@@ -9,6 +9,7 @@ use crate::answer::chart::{Chart, Dot, Plot, Series};
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
+use crate::files::Files;
 use crate::rules::{MAX_VARIANTS, join_set};
 use crate::run::measure::{Survey, VariantFigures};
 use crate::run::scenario::Variant;
@@ -25,13 +26,13 @@ const MAX_LINES: usize = 7;
 const MAX_CHARTS: usize = 12;
 
 /// Every combination, the last `--vary` running fastest. The paths of a pattern move together.
-pub(crate) fn variants(axes: &[Vary]) -> Result<Vec<Variant>> {
+pub(crate) fn variants(files: &dyn Files, axes: &[Vary]) -> Result<Vec<Variant>> {
     let size = axes.iter().try_fold(1_usize, |size, axis| size.checked_mul(axis.values.len()));
     let size = size.filter(|size| *size <= MAX_VARIANTS).ok_or_else(too_many)?;
     let variant = |cell| {
         let values: Vec<_> = axes.iter().zip(values_at(axes, cell)).collect();
         let sets = values.iter().flat_map(|(axis, value)| axis.paths.iter().map(move |path| join_set(path, value)));
-        Ok(Variant::setting(FLAG, &sets.collect::<Vec<_>>())?.called(&settings(axes, cell).join(",")))
+        Ok(Variant::setting(files, FLAG, &sets.collect::<Vec<_>>())?.called(&settings(axes, cell).join(",")))
     };
     (0..size).map(variant).collect()
 }

@@ -9,8 +9,10 @@ use super::{Binder, ScopeId, ScopeType, TypedNode, signs};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
 use crate::formula::{Arithmetic, Expr, Form};
-use crate::rules::BODY_PARTS;
 use crate::rules::tree::{Entry, Setting, Table, Value};
+
+/// The table to roll on whose rows are the parts of the body.
+pub(crate) const BODY_PARTS: &str = "tables.part";
 
 /// Weapons may be rolled within weapons, but not without end.
 const MAX_WEAPONS: usize = 1_000;

@@ -37,6 +37,7 @@ pub(crate) use choices::{BEST, Choice, Chosen, Occasion, Offered, RANDOM};
 pub(crate) use counter_names::{fact_as_counter, rule_as_counter};
 pub(crate) use groups::{Company, GroupLook, Member, Members};
 use indexmap::IndexMap;
+pub(crate) use kit::BODY_PARTS;
 pub(crate) use names::{A_MANS_NAME, NameTable, ValueType};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 pub(crate) use scope::{Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};

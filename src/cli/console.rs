@@ -1,18 +1,17 @@
 //! Results go to standard output; progress, warnings and errors to standard error.
 
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Error, Problem, Result};
-use crate::run::runner::Observer;
+use crate::run::runner::{Observer, Warnings};
 
 const BAR: &str = "{msg} {bar:30} {percent:>3}%  {eta} left";
 const SPINNER: &str = "{msg} {spinner} {elapsed}";
 const TICK: Duration = Duration::from_millis(200);
-const UNPOISONED: &str = "nothing panics while it holds the warnings";
 
 /// Standard output and standard error: answers, warnings and progress.
 #[derive(Clone)]
@@ -22,7 +21,7 @@ pub(super) struct Console {
     quiet: bool,
     /// Whether warnings are errors.
     strict: bool,
-    warnings: Arc<Mutex<Vec<Problem>>>,
+    warnings: Arc<Warnings>,
 }
 
 impl Console {
@@ -32,13 +31,17 @@ impl Console {
     }
 
     pub fn print(&self, text: &str) -> Result<()> {
-        self.stream(|out| out.write_all(text.as_bytes()))
+        self.write(io::stdout().lock(), |out| out.write_all(text.as_bytes()))
+    }
+
+    /// For a command's last words, which are written as they are made. The program ends if their reader leaves.
+    pub fn stream(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.write(BufWriter::new(UntilClosed(io::stdout().lock())), write)
     }
 
     /// A reader that has closed the pipe has all it wants, so that is no failure.
-    pub fn stream(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    fn write(&self, mut out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         self.bar.finish_and_clear();
-        let mut out = BufWriter::new(io::stdout().lock());
         match write(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(Problem::new(format!("cannot write to standard output: {error}")).into())
@@ -56,6 +59,22 @@ impl Console {
     pub fn fail(&self, error: &Error) {
         self.bar.finish_and_clear();
         tell(&error.render(true));
+    }
+}
+
+/// Standard output that ends the program once its pipe is closed, since a trial cannot be stopped halfway.
+struct UntilClosed(io::StdoutLock<'static>);
+
+impl Write for UntilClosed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.0.write(bytes) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+            written => written,
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 
@@ -82,18 +101,13 @@ impl Observer for Console {
     }
 
     fn warn(&self, problem: &Problem) {
-        let mut warnings = self.warnings.lock().expect(UNPOISONED);
-        if warnings.contains(problem) {
-            return;
-        }
-        warnings.push(problem.clone());
-        if !self.strict {
+        if self.warnings.add(problem) && !self.strict {
             self.note(&(problem.render(true, true) + "\n"));
         }
     }
 
     fn warnings(&self) -> Result<Vec<Problem>> {
-        let mut problems = self.warnings.lock().expect(UNPOISONED).clone();
+        let mut problems = self.warnings.warnings()?;
         if !self.strict || problems.is_empty() {
             return Ok(problems);
         }

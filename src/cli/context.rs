@@ -1,12 +1,16 @@
 //! What a command is given, and what it gives back.
 
+use std::sync::Arc;
+
 use super::console::Console;
 use crate::error::{Problem, Result};
+use crate::files::Disk;
 use crate::run::runner::Runner;
 
 /// What every command is given.
 pub(super) struct Context {
     pub runner: Runner,
+    pub disk: Arc<Disk>,
     pub console: Console,
     /// Describes the whole command line.
     pub grammar: fn() -> clap::Command,

@@ -1,5 +1,7 @@
 //! The options that change how munus works, but never what it finds.
 
+use std::sync::Arc;
+
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
@@ -26,7 +28,7 @@ pub(super) struct MachineOptions {
 
 impl MachineOptions {
     pub fn runner(&self, console: &Console) -> Result<Runner> {
-        Runner::new(self.threads.map(usize::from), self.engine()?, Box::new(console.clone()))
+        Runner::new(self.threads.map(usize::from), self.engine()?, Arc::new(console.clone()))
     }
 
     fn engine(&self) -> Result<Option<Engine>, Problem> {

@@ -8,6 +8,7 @@ mod options;
 mod output;
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{ArgAction, CommandFactory, Parser};
 use commands::Command;
@@ -17,6 +18,7 @@ use machine::MachineOptions;
 
 use crate::error::Result;
 use crate::report;
+use crate::run::runner::STACK;
 
 const AFTER_HELP: &str = "\
 Start here:
@@ -55,5 +57,8 @@ pub fn command_line() -> ExitCode {
 }
 
 fn execute(command: Command, machine: &MachineOptions, console: &Console) -> Result<Status> {
-    command.execute(&Context { runner: machine.runner(console)?, console: console.clone(), grammar: Cli::command })
+    let runner = machine.runner(console)?;
+    let context = Context { runner, disk: Arc::default(), console: console.clone(), grammar: Cli::command };
+    // This thread plays too, and some systems give it little stack.
+    stacker::maybe_grow(STACK / 2, STACK, || command.execute(&context))
 }

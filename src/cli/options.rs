@@ -1,13 +1,14 @@
 //! The options that several commands share: what to load, and how long to play it.
 
-use crate::games::campaign;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use clap::Args;
 use rand::TryRng;
 
+use super::context::Context;
 use crate::error::{Problem, Result};
+use crate::games::campaign;
 use crate::rules;
 use crate::run::options::{Effort, RunOptions};
 use crate::run::scenario::Scenario;
@@ -22,13 +23,13 @@ pub(super) struct InputArgs {
 }
 
 impl InputArgs {
-    pub fn load(&self) -> Result<Scenario> {
-        self.sets.load(&self.file)
+    pub fn load(&self, context: &Context) -> Result<Scenario> {
+        self.sets.load(context, &self.file)
     }
 
     /// For a command that takes no other kind.
-    pub fn load_campaign(&self, command: &str) -> Result<Scenario> {
-        let scenario = self.load()?;
+    pub fn load_campaign(&self, context: &Context, command: &str) -> Result<Scenario> {
+        let scenario = self.load(context)?;
         let kind = scenario.kind.name();
         if kind == campaign::KIND.name() {
             return Ok(scenario);
@@ -48,9 +49,20 @@ pub(super) struct Sets {
 }
 
 impl Sets {
-    pub fn load(&self, file: &Path) -> Result<Scenario> {
-        Scenario::load_with(file, &self.set)
+    pub fn load(&self, context: &Context, file: &Path) -> Result<Scenario> {
+        Scenario::load_with(context.disk.clone(), file, &self.set)
     }
+}
+
+/// With `*` and `?` expanded, which the shells of Windows leave to the program. What matches nothing stays as it is.
+pub(super) fn expand(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let expand = |path: &PathBuf| {
+        let pattern = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists());
+        let matches = pattern.and_then(|pattern| glob::glob(&pattern.replace('[', "[[]")).ok());
+        let matches: Vec<PathBuf> = matches.into_iter().flatten().flatten().collect();
+        if matches.is_empty() { vec![path.clone()] } else { matches }
+    };
+    paths.iter().flat_map(expand).collect()
 }
 
 /// Which dice are rolled, and how many.

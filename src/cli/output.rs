@@ -1,7 +1,6 @@
 //! Where an answer goes: to standard output in some format, and with `--out` to a folder.
 
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -37,19 +36,22 @@ impl Output {
     }
 
     /// Call it before the work, so that a folder that cannot be written shows at once.
-    pub fn open(&self) -> Result<Outlet<'_>> {
-        Ok(Outlet { output: self, folder: self.out.as_deref().map(Folder::open).transpose()? })
+    pub fn open<'a>(&'a self, context: &'a Context) -> Result<Outlet<'a>> {
+        let folder = self.out.as_deref().map(|path| Folder::open(path, context.disk.clone())).transpose()?;
+        Ok(Outlet { output: self, context, folder })
     }
 }
 
 /// Where an answer goes, opened before the work so that a bad path fails at once.
 pub(super) struct Outlet<'a> {
     output: &'a Output,
+    context: &'a Context,
     folder: Option<Folder>,
 }
 
 impl Outlet<'_> {
-    pub fn deliver(self, context: &Context, answer: &Answer) -> Result<Status> {
+    pub fn deliver(self, answer: &Answer) -> Result<Status> {
+        let context = self.context;
         let answer = answer.warned(context.warnings()?);
         let answer = answer.as_ref();
         context.console.print(&report::render(answer, self.output.format, self.output.all))?;
@@ -88,9 +90,9 @@ impl OutputWithRows {
             (Effort::Exact, _) => RowFormat::None,
             (_, rows) => rows.unwrap_or(usual),
         };
-        let mut outlet = self.output.open()?;
+        let mut outlet = self.output.open(context)?;
         let answer = ask(&mut study, outlet.folder.as_mut().and_then(|folder| folder.sink(rows)))?;
-        outlet.deliver(context, &answer)
+        outlet.deliver(&answer)
     }
 }
 

@@ -5,7 +5,7 @@ use crate::error::{Problem, Result, nearest};
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::rules::Rules;
-use crate::rules::declaration::Cast;
+use crate::rules::declaration::CastRules;
 use crate::rules::tree::{Layer, Table};
 
 /// Those who take part, if there are as many as the kind takes.
@@ -14,8 +14,8 @@ pub(crate) fn members(rules: &Rules) -> Result<Vec<(&str, &Table)>> {
 }
 
 /// The same for any group of tables.
-pub(crate) fn members_of<'r>(rules: &'r Rules, cast: &Cast) -> Result<Vec<(&'r str, &'r Table)>> {
-    let Cast { group, too_many, .. } = *cast;
+pub(crate) fn members_of<'r>(rules: &'r Rules, cast: &CastRules) -> Result<Vec<(&'r str, &'r Table)>> {
+    let CastRules { group, too_many, .. } = *cast;
     let (least, most) = cast.size.clone().into_inner();
     let kind = rules.kind.name;
     let all: Vec<_> = rules.members(group).collect();

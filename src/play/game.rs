@@ -40,11 +40,11 @@ pub(crate) trait Game: Send + Sync {
     fn solve(&self, budget: Budget) -> Result<Solved>;
 
     /// Adds one trial to a story, roll by roll. A fault ends the story, and is not an error.
-    fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story;
+    fn narrate<'a>(&'a self, seed: u64, trial: u64, story: Story<'a>) -> Story<'a>;
 
     /// The whole story at once.
     #[cfg(test)]
-    fn tell(&self, seed: u64, trial: u64) -> Story {
+    fn tell(&self, seed: u64, trial: u64) -> Story<'_> {
         self.narrate(seed, trial, Story::default())
     }
 

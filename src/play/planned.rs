@@ -290,7 +290,7 @@ impl Game for PlannedGame {
         Ok(solved)
     }
 
-    fn narrate(&self, seed: u64, trial: u64, mut story: Story) -> Story {
+    fn narrate<'a>(&'a self, seed: u64, trial: u64, mut story: Story<'a>) -> Story<'a> {
         for part in &self.parts {
             let key = Key::of_trial(part.seed(seed), trial);
             let see = |stage, walker: &mut Walker| (part.narrator)(stage, walker, &mut story);

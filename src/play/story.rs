@@ -1,7 +1,5 @@
 //! What every kind's story is made of.
 
-use std::sync::mpsc::SyncSender;
-
 use serde::Serialize;
 
 use crate::dice::{DiceModifiers, PoolQuery};
@@ -13,12 +11,12 @@ use crate::words::spoken;
 const MAX_FACES: usize = 12;
 
 /// A trial, told in the game's words.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Story {
-    /// Those that the sink has not been handed.
+#[derive(Default)]
+pub(crate) struct Story<'a> {
+    /// Empty if there is a sink.
     pub beats: Vec<Beat>,
-    /// Takes the beats a few at a time, so that a long story is never held whole.
-    pub sink: Option<SyncSender<Vec<Beat>>>,
+    /// Takes each beat as it is told, so that a long story is never held whole.
+    pub sink: Option<Box<dyn FnMut(Beat) + 'a>>,
     pub fault: Option<Problem>,
 }
 
@@ -32,19 +30,16 @@ pub(crate) struct Beat {
     pub rolls: Vec<String>,
 }
 
-impl Story {
-    /// How many beats go to the sink together.
-    const HANDFUL: usize = 256;
-
+impl Story<'_> {
     pub fn say(&mut self, depth: usize, text: impl Into<String>) {
         self.beat(depth, text, Vec::new());
     }
 
     pub fn beat(&mut self, depth: usize, text: impl Into<String>, rolls: Vec<String>) {
-        self.beats.push(Beat { depth, text: text.into(), rolls });
-        if let Some(sink) = self.sink.as_ref().filter(|_| self.beats.len() >= Self::HANDFUL) {
-            // A reader that has gone has all it wants.
-            let _ = sink.send(std::mem::take(&mut self.beats));
+        let beat = Beat { depth, text: text.into(), rolls };
+        match &mut self.sink {
+            Some(sink) => sink(beat),
+            None => self.beats.push(beat),
         }
     }
 }

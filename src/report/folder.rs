@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 use super::frames::{RowFile, figures_csv};
@@ -10,8 +11,8 @@ use super::staging::{Staging, cannot_write};
 use super::{RowFormat, charts, data, escape, page};
 use crate::answer::Answer;
 use crate::error::{Problem, Result};
+use crate::files::Disk;
 use crate::play::rows::{RowLayout, Rows};
-use crate::rules::files;
 use crate::run::sink::Sink;
 
 const PAGE: &str = "report.html";
@@ -24,6 +25,8 @@ const MARK: &[u8] = "\u{feff}".as_bytes();
 /// Nothing in the folder changes until [`Folder::finish`], so a run that fails leaves the last one's files as they were.
 pub(crate) struct Folder {
     path: PathBuf,
+    /// Knows the inputs, which are never replaced.
+    disk: Arc<Disk>,
     earlier: Manifest,
     written: Manifest,
     row_format: RowFormat,
@@ -34,7 +37,7 @@ pub(crate) struct Folder {
 
 impl Folder {
     /// Makes the folder if need be, and makes sure that it can be filled. Call it before the work.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, disk: Arc<Disk>) -> Result<Self> {
         if path.exists() && !path.is_dir() {
             return Err(cannot_write(path, "it is a file, and `--out` takes a folder"));
         }
@@ -42,7 +45,7 @@ impl Folder {
             fs::create_dir_all(path).and_then(|()| Staging::new(path)).map_err(|cause| cannot_write(path, cause))?;
         let (earlier, written) = (Manifest::read(path), Manifest::default());
         let folder =
-            Self { path: path.into(), earlier, written, row_format: RowFormat::None, rows: Vec::new(), staging };
+            Self { path: path.into(), disk, earlier, written, row_format: RowFormat::None, rows: Vec::new(), staging };
         [PAGE, JSON, CSV, FIGURES].into_iter().try_for_each(|name| folder.claim(name))?;
         Ok(folder)
     }
@@ -59,7 +62,7 @@ impl Folder {
         for (_, name, file) in std::mem::take(&mut self.rows) {
             self.record(&name, file.finish())?;
         }
-        self.put(PAGE, page::render(answer, command).as_bytes())?;
+        self.put(PAGE, page::render(answer, command, &self.disk.inputs()).as_bytes())?;
         answer.files.iter().try_for_each(|(name, text)| self.put(name, text.as_bytes()))?;
         if !answer.is_kept {
             self.put(JSON, data::json(answer).as_bytes())?;
@@ -121,7 +124,7 @@ impl Folder {
     }
 
     fn is_input(&self, name: &str) -> bool {
-        files::was_read(&self.path.join(name))
+        self.disk.was_read(&self.path.join(name))
     }
 
     fn is_ours(&self, name: &str) -> bool {

@@ -1,7 +1,8 @@
 //! The forms that output can take.
 
 /// The form of standard output.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Format {
     /// Sentences and tables, for reading
     #[default]
@@ -15,7 +16,8 @@ pub(crate) enum Format {
 }
 
 /// The form of the files of rows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum RowFormat {
     /// Small and quick, for data frames
     Parquet,

@@ -10,27 +10,27 @@ use super::escape::xml;
 use super::staging::{cannot_write, check_writable, write_file};
 use crate::answer::verdict::{Checked, Verdict};
 use crate::error::{Problem, Result};
-use crate::rules::files;
+use crate::files::Disk;
 
 /// The file of `--junit`.
-pub(crate) struct JunitFile<'a>(&'a Path);
+pub(crate) struct JunitFile<'a>(&'a Path, &'a Disk);
 
 impl<'a> JunitFile<'a> {
     /// Makes sure that it can be written. Call it after reading the inputs, and before the work.
-    pub fn open(path: &'a Path) -> Result<Self> {
-        claim(path)?;
-        check_writable(path).map(|()| Self(path))
+    pub fn open(path: &'a Path, disk: &'a Disk) -> Result<Self> {
+        claim(path, disk)?;
+        check_writable(path).map(|()| Self(path, disk))
     }
 
     pub fn write(self, checks: &[Checked]) -> Result<()> {
-        claim(self.0)?;
+        claim(self.0, self.1)?;
         write_file(self.0, junit(checks))
     }
 }
 
-fn claim(path: &Path) -> Result<()> {
+fn claim(path: &Path, disk: &Disk) -> Result<()> {
     let why = match path.is_file() {
-        true if files::was_read(path) => "it is an input of this command",
+        true if disk.was_read(path) => "it is an input of this command",
         true if !is_empty_or_junit(path).map_err(|cause| cannot_write(path, cause))? => "it is not JUnit XML",
         _ => return Ok(()),
     };

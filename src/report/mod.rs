@@ -7,30 +7,35 @@ mod changes;
 mod charts;
 mod data;
 mod escape;
+#[cfg(feature = "cli")]
 mod folder;
 mod format;
+#[cfg(feature = "cli")]
 mod frames;
+#[cfg(feature = "cli")]
 mod junit;
+#[cfg(feature = "cli")]
 mod ledger;
+mod library;
 mod markdown;
 mod outline;
 mod page;
 mod rule_list;
+#[cfg(feature = "cli")]
 mod staging;
 mod story;
 #[cfg(test)]
 mod tests;
 mod text;
+#[cfg(feature = "cli")]
 mod timings;
 
-pub(crate) use folder::Folder;
 pub(crate) use format::{Format, RowFormat};
-pub(crate) use frames::count_groups;
-pub(crate) use junit::JunitFile;
+pub use library::Report;
 pub(crate) use rule_list::rule_list;
-pub(crate) use staging::on_interrupt;
 pub(crate) use story::story;
-pub(crate) use timings::timings;
+#[cfg(feature = "cli")]
+pub(crate) use {folder::Folder, frames::count_groups, junit::JunitFile, staging::on_interrupt, timings::timings};
 
 /// The answer for standard output, ending in a newline. Text shows the tables of detail only with `all`.
 pub(crate) fn render(answer: &Answer, format: Format, all: bool) -> String {

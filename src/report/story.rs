@@ -1,16 +1,16 @@
 //! A replayed trial, written as it is told. With a variant, the two stories stand side by side from where they part.
 
-use crate::rules::sheet::guarded;
 use std::io::{self, Write};
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 use unicode_width::UnicodeWidthStr;
 
 use super::escape::{self, printable};
 use super::{Format, data, text};
-use crate::analysis::replay::{Reader, Replay, Telling};
+use crate::analysis::replay::{Passage, Replay, Telling};
 use crate::error::Problem;
 use crate::play::story::Beat;
+use crate::rules::sheet::guarded;
 
 const WIDTH: usize = 100;
 const COLUMN: usize = 48;
@@ -38,15 +38,15 @@ fn records(out: &mut dyn Write, replay: &Replay) -> csv::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(["variant", "trial", "depth", "text", "rolls"])?;
     for telling in replay.tellings() {
-        for Beat { depth, text, rolls } in telling.beats() {
+        telling.tell(|Beat { depth, text, rolls }| {
             table.serialize((
                 guarded(&telling.variant),
                 replay.trial,
                 depth,
                 guarded(&text),
                 guarded(&rolls.join("; ")),
-            ))?;
-        }
+            ))
+        })?;
     }
     Ok(table.flush()?)
 }
@@ -56,30 +56,25 @@ fn heading(replay: &Replay) -> String {
     format!("{title}: trial {}, seed {}", replay.trial, replay.seed)
 }
 
-/// What is said once the shared beats are read.
-fn parting(reader: &mut Reader, variant: &str) -> String {
-    match reader.is_done() {
-        true => format!("With {variant}, this trial goes just the same."),
-        false => format!("From here, it goes otherwise with {variant}."),
-    }
+fn parting(variant: &str) -> String {
+    format!("From here, it goes otherwise with {variant}.")
+}
+
+fn no_parting(variant: &str) -> String {
+    format!("With {variant}, this trial goes just the same.")
 }
 
 fn plain(out: &mut dyn Write, replay: &Replay) -> io::Result<()> {
     writeln!(out, "{}\n", printable(&heading(replay)))?;
-    let mut reader = replay.read();
-    while let Some(beat) = reader.next_shared() {
-        lines(&beat, WIDTH).iter().try_for_each(|line| writeln!(out, "{line}"))?;
-    }
-    let Some(Telling { variant, .. }) = &replay.variant else { return Ok(()) };
-    writeln!(out, "\n{}", printable(&parting(&mut reader, variant)))?;
-    if !reader.is_done() {
-        writeln!(out)?;
-        beside(out, [&replay.base.variant, variant].map(|name| vec![printable(name), "─".repeat(COLUMN)]))?;
-    }
-    while let Some(pair) = reader.next_pair() {
-        beside(out, pair.map(|beat| beat.map(|beat| lines(&beat, COLUMN)).unwrap_or_default()))?;
-    }
-    Ok(())
+    replay.read(|passage| match passage {
+        Passage::Shared(beat) => lines(&beat, WIDTH).iter().try_for_each(|line| writeln!(out, "{line}")),
+        Passage::Parting(variant) => {
+            writeln!(out, "\n{}\n", printable(&parting(variant)))?;
+            beside(out, [&replay.base.variant, variant].map(|name| vec![printable(name), "─".repeat(COLUMN)]))
+        }
+        Passage::Apart(pair) => beside(out, pair.map(|beat| beat.map(|beat| lines(&beat, COLUMN)).unwrap_or_default())),
+        Passage::NoParting(variant) => writeln!(out, "\n{}", printable(&no_parting(variant))),
+    })
 }
 
 fn beside(out: &mut dyn Write, columns: [Vec<String>; 2]) -> io::Result<()> {
@@ -108,21 +103,19 @@ fn rolls(beat: &Beat) -> String {
 
 fn marked_up(out: &mut dyn Write, replay: &Replay) -> io::Result<()> {
     writeln!(out, "# {}\n", escape::markdown(&heading(replay)))?;
-    let mut reader = replay.read();
-    while let Some(beat) = reader.next_shared() {
-        writeln!(out, "{}- {}", "  ".repeat(beat.depth), escape::markdown(&sentence(&beat)))?;
-    }
-    let Some(Telling { variant, .. }) = &replay.variant else { return Ok(()) };
-    writeln!(out, "\n{}", escape::markdown(&parting(&mut reader, variant)))?;
-    if !reader.is_done() {
-        let [left, right] = [&replay.base.variant, variant].map(|name| escape::markdown(name));
-        writeln!(out, "\n| {left} | {right} |\n| --- | --- |")?;
-    }
-    while let Some(pair) = reader.next_pair() {
-        let [left, right] = pair.map(|beat| beat.map(|beat| escape::markdown(&sentence(&beat))).unwrap_or_default());
-        writeln!(out, "| {left} | {right} |")?;
-    }
-    Ok(())
+    replay.read(|passage| match passage {
+        Passage::Shared(beat) => writeln!(out, "{}- {}", "  ".repeat(beat.depth), escape::markdown(&sentence(&beat))),
+        Passage::Parting(variant) => {
+            let [parting, left, right] = [&parting(variant), &replay.base.variant, variant].map(escape::markdown);
+            writeln!(out, "\n{parting}\n\n| {left} | {right} |\n| --- | --- |")
+        }
+        Passage::Apart(pair) => {
+            let [left, right] =
+                pair.map(|beat| beat.map(|beat| escape::markdown(&sentence(&beat))).unwrap_or_default());
+            writeln!(out, "| {left} | {right} |")
+        }
+        Passage::NoParting(variant) => writeln!(out, "\n{}", escape::markdown(&no_parting(variant))),
+    })
 }
 
 /// A replay as JSON, written as it is told.
@@ -163,6 +156,8 @@ struct BeatsJson<'a>(&'a Telling);
 
 impl Serialize for BeatsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.beats())
+        let mut beats = serializer.serialize_seq(None)?;
+        self.0.tell(|beat| beats.serialize_element(&beat))?;
+        beats.end()
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn duel(name: &str) -> Answer {
 }
 
 fn fill(folder: &Path, answer: &Answer) {
-    Folder::open(folder).unwrap().finish(answer, &["munus".into()]).unwrap();
+    Folder::open(folder, Default::default()).unwrap().finish(answer, &["munus".into()]).unwrap();
 }
 
 fn listing(folder: &Path) -> Vec<String> {
@@ -37,7 +37,7 @@ fn markup_stays_text_in_the_page_and_in_svg() {
     const NAME: &str = "<script>\"&\u{1b}";
     let (folder, mut answer) = (tempfile::tempdir().unwrap(), duel(NAME));
     (answer.title, answer.notes) = (NAME.into(), vec![NAME.into()]);
-    Folder::open(folder.path()).unwrap().finish(&answer, &[NAME.into()]).unwrap();
+    Folder::open(folder.path(), Default::default()).unwrap().finish(&answer, &[NAME.into()]).unwrap();
     for file in ["report.html", "win-rate.svg"] {
         let text = read(folder.path(), file);
         assert!(text.contains("&lt;script&gt;&quot;&amp;") && !text.contains("<script"), "{file}");
@@ -141,7 +141,7 @@ fn a_second_run_replaces_the_first_and_leaves_other_files_alone() {
 fn a_page_that_is_not_ours_is_refused_before_the_work() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("report.html"), "mine").unwrap();
-    let error = Folder::open(folder.path()).err().unwrap().to_string();
+    let error = Folder::open(folder.path(), Default::default()).err().unwrap().to_string();
     assert!(error.contains("report.html` would be lost"), "{error}");
     assert_eq!(listing(folder.path()), ["report.html"]);
 }
@@ -151,7 +151,7 @@ fn a_run_that_stops_leaves_the_last_one_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
     fill(folder.path(), &duel("a"));
     let before = listing(folder.path());
-    let mut stopped = Folder::open(folder.path()).unwrap();
+    let mut stopped = Folder::open(folder.path(), Default::default()).unwrap();
     let layout = RowLayout { table: "trials", columns: vec![RowColumn::number("trial")] };
     stopped.sink(RowFormat::Csv).unwrap().begin(&[], &[layout]).unwrap();
     drop(stopped);
@@ -222,7 +222,7 @@ fn write_rows(folder: &Path, format: RowFormat) {
     let base = RowLayout { table: "trials", columns: columns.clone() };
     columns.push(RowColumn::number("purse"));
     let rich = RowLayout { table: "trials", columns };
-    let mut folder = Folder::open(folder).unwrap();
+    let mut folder = Folder::open(folder, Default::default()).unwrap();
     let sink = folder.sink(format).unwrap();
     sink.begin(&[], &[base.clone(), rich.clone()]).unwrap();
     sink.write("base", &base, vec![vec![1, 2], vec![0, -1]]).unwrap();
@@ -256,7 +256,7 @@ fn parquet_keeps_extreme_numbers_and_empty_cells_over_many_row_groups() {
     let (layout, place) = (RowLayout { table: "trials", columns }, tempfile::tempdir().unwrap());
     let numbers: Vec<i64> = (0..HEIGHT).map(|row| [i64::MIN, i64::MAX, 0, row as i64][row / 700 % 4]).collect();
     let indices: Vec<i64> = (0..HEIGHT as i64).map(|row| row * row / 7 % 301 - 1).collect();
-    let mut folder = Folder::open(place.path()).unwrap();
+    let mut folder = Folder::open(place.path(), Default::default()).unwrap();
     let sink = folder.sink(RowFormat::Parquet).unwrap();
     sink.begin(&[], std::slice::from_ref(&layout)).unwrap();
     for variant in ["a", "b", "c", "d"] {
@@ -280,7 +280,7 @@ fn a_table_without_rows_still_has_its_columns() {
     use polars::prelude::{ParquetReader, SerReader};
     let place = tempfile::tempdir().unwrap();
     let write = |format| {
-        let mut folder = Folder::open(place.path()).unwrap();
+        let mut folder = Folder::open(place.path(), Default::default()).unwrap();
         folder
             .sink(format)
             .unwrap()

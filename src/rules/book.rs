@@ -6,15 +6,12 @@ use super::declaration::{Chapter, KindRules, Rung, TableRules};
 use super::glossary::Glossary;
 use super::names::plain;
 use super::patch::{Patch, Reading};
-use super::shape::CELLS;
-use super::shape::{Group, KeySort, Shape, TableShape};
+use super::shape::{CELLS, Group, KeySort, Shape, TableShape};
 use super::tree::{Layer, Table};
 use crate::error::{Place, Problem, Source};
 use crate::formula::misread::Quantity;
 
 pub(super) const NAME: &str = "rule book";
-/// The table to roll on whose rows are the parts of the body.
-pub(crate) const BODY_PARTS: &str = "tables.part";
 
 /// The keys of a scenario that are not rules.
 pub(super) const HEADER_KEYS: [&str; 10] =
@@ -34,7 +31,7 @@ pub(crate) struct RuleBook {
     pub kinds: Vec<&'static KindRules>,
     pub(super) chapters: Vec<&'static Chapter>,
     /// The values of each chapter.
-    pub(super) sheets: Vec<Table>,
+    pub(super) chapter_values: Vec<Table>,
     /// All its values, to look things up in. No game reads these.
     pub printed: Table,
     pub(super) readings: Vec<Reading>,
@@ -52,14 +49,14 @@ impl RuleBook {
         }
         let glossary = Glossary::of(chapters.iter().map(|chapter| chapter.glossary));
         let printed = Table::new("", Place::whole(&Source::new(NAME, "")), Layer::RuleBook);
-        Self { kinds, chapters, sheets: Vec::new(), printed, readings: Vec::new(), glossary }
+        Self { kinds, chapters, chapter_values: Vec::new(), printed, readings: Vec::new(), glossary }
     }
 
     /// Its other readings of the texts, of which nothing has been read yet.
     pub(super) fn unread_readings(&self) -> impl Iterator<Item = Reading> {
         self.readings.iter().map(|reading| {
-            let sheets = reading.patch.sheets.iter().map(Table::unread_copy).collect();
-            Reading { patch: Patch::of(sheets), ..reading.clone() }
+            let layers = reading.patch.layers.iter().map(Table::unread_copy).collect();
+            Reading { patch: Patch::of(layers), ..reading.clone() }
         })
     }
 

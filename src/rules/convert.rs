@@ -8,12 +8,13 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::book::{self, BODY_PARTS, RuleBook};
+use super::book::{self, RuleBook};
 use super::names::{self, composed};
 use super::remedy;
 use super::shape::{KeySort, Shape};
 use super::tree::{Entry, Layer, Roster, Setting, Table, TableForm, Value};
 use crate::error::{Error, Place, Problem, Result, Source};
+use crate::files::Files;
 
 /// A key as the parser gives it, with its place.
 pub(super) type TomlKey<'a> = Spanned<DeString<'a>>;
@@ -27,6 +28,7 @@ pub(super) type Rosters = HashMap<PathBuf, Arc<Roster>>;
 pub(super) struct Converter<'a> {
     pub book: &'a RuleBook,
     pub source: &'a Arc<Source>,
+    pub files: &'a dyn Files,
     /// What a path in it is relative to.
     pub folder: &'a Path,
     pub rosters: &'a mut Rosters,
@@ -47,7 +49,7 @@ impl Converter<'_> {
     }
 
     /// The rule tables of a document, as one layer. The keys in `skip` are the caller's to read.
-    pub fn sheet(&mut self, document: &DeTable, layer: Layer, skip: &[&str]) -> Table {
+    pub fn layer(&mut self, document: &DeTable, layer: Layer, skip: &[&str]) -> Table {
         let mut root = Table::new("", self.place(0..0), layer);
         for (key, item) in document.iter().filter(|(key, _)| !skip.contains(&key.get_ref().as_ref())) {
             if !self.book.child(Shape::Root, key.get_ref()).is_value() {
@@ -141,7 +143,7 @@ impl Converter<'_> {
             }
         };
         if !self.rosters.contains_key(&path) {
-            self.rosters.insert(path.clone(), Arc::new(Roster::read(&path, place)?));
+            self.rosters.insert(path.clone(), Arc::new(Roster::read(self.files, &path, place)?));
         }
         Ok(Value::Roster(self.rosters[&path].clone()))
     }
@@ -153,8 +155,7 @@ fn spelling(book: &RuleBook, table: &Table, shape: Shape, key: &str) -> String {
     if table.layer == Layer::RuleBook || table.key.source.name == book::NAME || !shape.has_loose_keys() {
         return key;
     }
-    let parts = shape.is_whole() || shape.keys() == Some(KeySort::BodyParts);
-    let printed = book.printed.table(if parts { BODY_PARTS } else { &table.path });
+    let printed = book.printed.table(shape.rows_of().unwrap_or(&table.path));
     printed.and_then(|printed| printed.find(&key)).map_or(key, |(name, _)| name.to_owned())
 }
 

@@ -16,14 +16,14 @@ pub(crate) struct KindRules {
     pub name: &'static str,
     /// The chapters of the rule book that it plays, its own last.
     pub chapters: &'static [&'static Chapter],
-    pub cast: Cast,
+    pub cast: CastRules,
     /// A short, commented scenario that runs as it is.
     pub template: &'static str,
 }
 
-/// Who takes part in a scenario of some kind.
+/// Who may take part in a scenario of some kind, and how many.
 #[derive(Debug)]
-pub(crate) struct Cast {
+pub(crate) struct CastRules {
     /// The table that names them, such as `fighters`.
     pub group: &'static str,
     pub size: RangeInclusive<usize>,
@@ -51,6 +51,10 @@ pub(crate) struct Chapter {
     pub values: &'static str,
     /// What each of them means, as TOML.
     pub glossary: &'static str,
+    /// Keys that are read even in a table that is not played, and so are no sign that it is.
+    pub always_read: &'static [&'static str],
+    /// Keys without a printed value, each with the key that serves whoever gives it none.
+    pub fallbacks: &'static [(&'static str, &'static str)],
     /// What to try for a key that nothing read, where the chapter knows better than the loader.
     pub advice: fn(&Misplaced) -> Option<String>,
     /// Why the sound key of this table and name has no effect, and what to try, where the chapter knows.
@@ -130,7 +134,7 @@ impl KindRules {
     }
 }
 
-impl Cast {
+impl CastRules {
     pub const fn new(group: &'static str, size: RangeInclusive<usize>) -> Self {
         Self { group, size, too_many: "remove some", stand_ins: None }
     }
@@ -145,7 +149,7 @@ impl StandIn {
 impl Chapter {
     /// One with no advice of its own.
     pub const fn new(tables: &'static [TableRules], values: &'static str, glossary: &'static str) -> Self {
-        Self { tables, values, glossary, advice: |_| None, idle: |_, _| None }
+        Self { tables, values, glossary, always_read: &[], fallbacks: &[], advice: |_| None, idle: |_, _| None }
     }
 }
 

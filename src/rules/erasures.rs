@@ -24,10 +24,10 @@ impl Lineage {
         later == earlier || self.0.get(later).is_some_and(|parents| parents.contains(earlier))
     }
 
-    /// A refusal for each key of these sheets whose value one file takes from another.
-    pub fn erased_rules(&self, book: &RuleBook, sheets: &[Table]) -> Vec<Problem> {
+    /// A refusal for each key of these layers whose value one file takes from another.
+    pub fn erased_rules(&self, book: &RuleBook, layers: &[Table]) -> Vec<Problem> {
         let mut found = Vec::new();
-        if let Some(rules) = laid_alone(book, sheets).filter(|_| !self.0.is_empty()) {
+        if let Some(rules) = laid_alone(book, layers).filter(|_| !self.0.is_empty()) {
             self.search(&rules, &mut found);
         }
         found

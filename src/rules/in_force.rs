@@ -1,13 +1,12 @@
 //! The rules in force for one variant, and laying a further patch over them.
 
-use super::tree::{Entry, Value};
 use std::ops::Deref;
 
 use super::book::RuleBook;
 use super::declaration::{KindRules, Rung};
 use super::patch::Patch;
 use super::shape::{Group, Shape};
-use super::tree::{Layer, Table, TableForm};
+use super::tree::{Entry, Layer, Table, TableForm, Value};
 use super::{elsewhere, merge, stand_ins};
 use crate::error::{Error, Problem, Result, nearest};
 
@@ -41,10 +40,10 @@ impl Rules {
     /// These rules with a patch laid over them.
     pub fn with(&self, patch: &Patch) -> Result<Self> {
         let mut rules = self.clone();
-        for sheet in self.unlaid(patch) {
-            merge::lay(self.book, &mut rules.root, sheet, Shape::Root);
-            rules.root.files.extend_from_slice(&sheet.files);
-            rules.root.abouts.extend_from_slice(&sheet.abouts);
+        for layer in self.unlaid(patch) {
+            merge::lay(self.book, &mut rules.root, layer, Shape::Root);
+            rules.root.files.extend_from_slice(&layer.files);
+            rules.root.abouts.extend_from_slice(&layer.abouts);
         }
         stand_ins::keep_in_step(self.book, &self.kind.cast, &mut rules.root, &self.root)?;
         let mut errors = Error::default();
@@ -52,7 +51,7 @@ impl Rules {
             errors.keep(rules.check_size(path, group));
         }
         if patch.typed {
-            patch.sheets.iter().for_each(|sheet| self.check_names(sheet, &rules, &mut errors));
+            patch.layers.iter().for_each(|layer| self.check_names(layer, &rules, &mut errors));
         }
         errors.or(rules)
     }
@@ -65,19 +64,19 @@ impl Rules {
 
     /// These rules, with a `false` for each ending, row and type that they lack and one of the patches adds.
     pub fn knowing<'a>(mut self, patches: impl IntoIterator<Item = &'a Patch>) -> Self {
-        for sheet in patches.into_iter().flat_map(|patch| patch.sheets.iter()) {
-            elsewhere::learn(self.book, &mut self.root, sheet);
+        for layer in patches.into_iter().flat_map(|patch| patch.layers.iter()) {
+            elsewhere::learn(self.book, &mut self.root, layer);
         }
         self
     }
 
-    /// The sheets of a patch, but for files that these rules already have.
+    /// The layers of a patch, but for files that these rules already have.
     pub fn unlaid<'a>(&self, patch: &'a Patch) -> impl Iterator<Item = &'a Table> {
-        patch.sheets.iter().filter(|sheet| !sheet.files.iter().any(|file| self.files.contains(file)))
+        patch.layers.iter().filter(|layer| !layer.files.iter().any(|file| self.files.contains(file)))
     }
 
-    /// The base, and then each sheet that one of the patches lays over it.
-    pub fn and_sheets<'a>(&'a self, patches: &'a [&Patch]) -> impl Iterator<Item = &'a Table> {
+    /// The base, and then each layer that one of the patches lays over it.
+    pub fn and_layers<'a>(&'a self, patches: &'a [&Patch]) -> impl Iterator<Item = &'a Table> {
         [&self.root].into_iter().chain(patches.iter().flat_map(|patch| self.unlaid(patch)))
     }
 
@@ -102,9 +101,9 @@ impl Rules {
         let at = |path: String| self.get(&path).into_iter().flat_map(Entry::layers).filter_map(Entry::setting);
         let paths = std::iter::once(path.to_owned()).chain(self.more_general(path).unwrap_or_default());
         let values: Vec<&Value> = paths.flat_map(at).map(|setting| &setting.value).collect();
-        match path.strip_suffix(".skill") {
-            // One who gives no skill fights by `melee`, as a rule.
-            Some(owner) if values.is_empty() => self.lineage(&format!("{owner}.melee")),
+        let (owner, key) = path.rsplit_once('.').unwrap_or_default();
+        match self.book.chapters.iter().flat_map(|chapter| chapter.fallbacks).find(|(lacking, _)| *lacking == key) {
+            Some((_, fallback)) if values.is_empty() => self.lineage(&format!("{owner}.{fallback}")),
             _ => values,
         }
     }
@@ -127,9 +126,9 @@ impl Rules {
     }
 
     /// Refuses a path to a member of a cast who is not there, if one of nearly that name is.
-    fn check_names(&self, sheet: &Table, after: &Table, errors: &mut Error) {
+    fn check_names(&self, layer: &Table, after: &Table, errors: &mut Error) {
         for (path, group) in self.book.groups().filter(|(_, group)| !group.catalogue) {
-            for (name, member) in sheet.members(path) {
+            for (name, member) in layer.members(path) {
                 let path_to = format!("{path}.{name}");
                 let is_in_passing = |laid: &Table| laid.layer > Layer::StandIn && laid.form == TableForm::InPassing;
                 let is_new = self.get(&path_to).is_none() && after.table(&path_to).is_some_and(is_in_passing);

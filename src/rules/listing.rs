@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::book::{self, RuleBook};
 use super::declaration::KindRules;
 use super::in_force::Rules;
+use super::loaded::LoadedScenario;
 use super::merge::laid_alone;
 use super::names::plain;
 use super::patch::Patch;
-use super::stack::Stack;
 use super::tree::{Content, Entry, Layer, Setting, Table};
 use crate::error::{Problem, Result, Source};
 
@@ -73,7 +73,7 @@ pub(crate) struct Line {
 
 /// The rules in force in a scenario, or without one the whole rule book. A `path` picks one table or value, whether or
 /// not the scenario's kind plays it.
-pub(crate) fn list(book: &'static RuleBook, stack: Option<&Stack>, path: Option<&str>) -> Result<Vec<Listed>> {
+pub(crate) fn list(book: &'static RuleBook, stack: Option<&LoadedScenario>, path: Option<&str>) -> Result<Vec<Listed>> {
     let kind = stack.filter(|_| path.is_none()).map(|stack| stack.base.kind);
     let shown = |setting: &Setting| match setting.layer {
         Layer::RuleBook => kind.is_none_or(|kind| concerns(book, kind, &setting.path)),
@@ -83,7 +83,7 @@ pub(crate) fn list(book: &'static RuleBook, stack: Option<&Stack>, path: Option<
     let mut lister = Lister::new(book, stack.map(|stack| &stack.base));
     let mut all = lister.all(stack.map_or(&book.printed, |stack| &stack.base), &shown);
     for (name, patch) in stack.into_iter().flat_map(|stack| &stack.variants) {
-        all.extend(lister.variant(name, patch.sheets.iter()));
+        all.extend(lister.variant(name, patch.layers.iter()));
     }
     all.extend(order_of_play(book, |table| kind.is_none_or(|kind| kind.plays(table))));
     match path {
@@ -122,8 +122,8 @@ fn is_house_rule(setting: &Setting) -> bool {
 /// Whether a value of the rule book is worth a reader's time in a scenario of this kind.
 fn concerns(book: &RuleBook, kind: &KindRules, path: &str) -> bool {
     let Some(top) = book.top(path) else { return false };
-    let mut chapters = book.chapters.iter().zip(&book.sheets);
-    let is_played = chapters.any(|(chapter, sheet)| kind.has(chapter) && sheet.get(path).is_some());
+    let mut chapters = book.chapters.iter().zip(&book.chapter_values);
+    let is_played = chapters.any(|(chapter, layer)| kind.has(chapter) && layer.get(path).is_some());
     is_played && top.matters_in.is_none_or(|table| kind.plays(table))
 }
 
@@ -250,10 +250,10 @@ impl<'b> Lister<'b> {
         all
     }
 
-    fn variant<'a>(&mut self, name: &str, sheets: impl Iterator<Item = &'a Table>) -> Vec<Listed> {
-        let sheets = Vec::from_iter(sheets);
-        let about = sheets.last().and_then(|sheet| Some(sheet.abouts.last()?.1.clone()));
-        let all = laid_alone(self.book, sheets).map(|rules| self.all(&rules, &|_| true)).unwrap_or_default();
+    fn variant<'a>(&mut self, name: &str, layers: impl Iterator<Item = &'a Table>) -> Vec<Listed> {
+        let layers = Vec::from_iter(layers);
+        let about = layers.last().and_then(|layer| Some(layer.abouts.last()?.1.clone()));
+        let all = laid_alone(self.book, layers).map(|rules| self.all(&rules, &|_| true)).unwrap_or_default();
         let listed = |rule: Listed| {
             let before = self.base.and_then(|base| Some(base.lineage(&rule.path).first()?.to_string()));
             let base = before.filter(|before| Some(before) != rule.printed.as_ref());

@@ -8,11 +8,11 @@ use super::names::plain;
 use super::shape::Shape;
 use super::tree::{Content, Entry, Layer, Table};
 
-/// Some sheets laid on each other, with no rule book beneath.
-pub(super) fn laid_alone<'a>(book: &RuleBook, sheets: impl IntoIterator<Item = &'a Table>) -> Option<Table> {
-    let mut sheets = sheets.into_iter();
-    let mut rules = sheets.next()?.clone();
-    sheets.for_each(|sheet| lay(book, &mut rules, sheet, Shape::Root));
+/// Some layers laid on each other, with no rule book beneath.
+pub(super) fn laid_alone<'a>(book: &RuleBook, layers: impl IntoIterator<Item = &'a Table>) -> Option<Table> {
+    let mut layers = layers.into_iter();
+    let mut rules = layers.next()?.clone();
+    layers.for_each(|layer| lay(book, &mut rules, layer, Shape::Root));
     Some(rules)
 }
 

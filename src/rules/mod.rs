@@ -1,6 +1,6 @@
-//! Scenario files: the rule book, the layers over it, and what is wrong with them. It knows no kind by name.
+//! Scenario files: the rule book, the layers over it, and what is wrong with them.
 //!
-//! Each kind gives a `declaration` of its tables, and the `book` puts those together. `stack` reads files into patches,
+//! Each kind gives a `declaration` of its tables, and the `book` puts those together. The `loader` reads files into patches,
 //! `merge` lays those into a `tree`, a game reads the tree, and `audit` then reports what nothing read. `listing` and
 //! `schema` show the rules to people and to editors.
 
@@ -11,16 +11,17 @@ mod convert;
 pub(crate) mod declaration;
 mod elsewhere;
 mod erasures;
-pub(crate) mod files;
 mod glossary;
 mod header;
 mod in_force;
+pub(crate) mod input;
 pub(crate) mod listing;
+mod loaded;
+mod loader;
 mod merge;
 pub(crate) mod names;
 pub(crate) mod options;
 mod patch;
-mod pile;
 mod printing;
 mod reads;
 mod remedy;
@@ -30,7 +31,6 @@ mod sets;
 pub(crate) mod shape;
 pub(crate) mod sheet;
 pub(crate) mod slips;
-mod stack;
 mod stand_ins;
 mod syntax;
 #[cfg(test)]
@@ -39,14 +39,13 @@ pub(crate) mod tree;
 pub(crate) mod twins;
 
 pub(crate) use audit::{audit, typos};
-pub(crate) use book::BODY_PARTS;
 pub(crate) use checks::{Bound, Check};
 pub(crate) use declaration::KindRules;
 pub(crate) use header::{number, parse_precision, parse_seed, parse_trials};
 pub(crate) use in_force::Rules;
+pub(crate) use loaded::{LoadedScenario, load, load_text};
+pub(crate) use loader::{MAX_VARIANTS, SAVE_AS};
 pub(crate) use names::BASE;
 pub(crate) use patch::{Patch, Reading};
-pub(crate) use pile::MAX_VARIANTS;
 pub(crate) use reads::bonus_or_value;
 pub(crate) use sets::{join_set, split_set};
-pub(crate) use stack::{Stack, load, load_text, load_unwritten};

@@ -8,7 +8,7 @@ use crate::error::Problem;
 /// Layers to lay in order. A clone shares its settings.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Patch {
-    pub(super) sheets: Arc<[Table]>,
+    pub(super) layers: Arc<[Table]>,
     /// Whether it comes from the command line, where a new name is more often a slip than a new fighter.
     pub(super) typed: bool,
     /// Warnings of what its file holds beside rules.
@@ -24,17 +24,17 @@ pub(crate) struct Reading {
 }
 
 impl Patch {
-    pub(super) fn of(sheets: Vec<Table>) -> Self {
-        Self { sheets: sheets.into(), ..Self::default() }
+    pub(super) fn of(layers: Vec<Table>) -> Self {
+        Self { layers: layers.into(), ..Self::default() }
     }
 
     /// What its topmost file or variant says of it.
     pub fn about(&self) -> Option<&str> {
-        Some(&self.sheets.last()?.abouts.last()?.1)
+        Some(&self.layers.last()?.abouts.last()?.1)
     }
 
     /// Every value that it sets, in order.
     pub fn settings(&self) -> Vec<&Arc<Setting>> {
-        self.sheets.iter().flat_map(Table::settings).collect()
+        self.layers.iter().flat_map(Table::settings).collect()
     }
 }

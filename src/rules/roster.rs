@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use super::names::{self, plain};
 use super::sheet::{self, Filled, Sheet, SheetCell, SheetRow, SheetSort, whole};
 use super::tree::{Layer, Roster, RosterMan, Setting, Value};
-use crate::error::{Error, MAX_WARNINGS, Place, Problem, Result, Source};
+use crate::error::{Error, MAX_WARNINGS, Place, Problem, Result};
+use crate::files::Files;
 
 pub(crate) const REQUIRED: [&str; 4] = ["stable", "name", "type", "skill"];
 pub(crate) const COUNTS: [&str; 5] = ["skill", "wounds", "accolades", "streak", "bouts"];
@@ -30,21 +30,13 @@ pub(crate) const MAX_BERTHS: usize = 256;
 
 impl Roster {
     /// Reads the file that `named` names.
-    pub(super) fn read(path: &Path, named: &Place) -> Result<Self> {
-        let sheet = Sheet::read(path, &ROSTER).map_err(|mut error| {
+    pub(super) fn read(files: &dyn Files, path: &Path, named: &Place) -> Result<Self> {
+        let sheet = Sheet::read(files, path, &ROSTER).map_err(|mut error| {
             for problem in &mut error.problems {
                 problem.place.get_or_insert_with(|| named.clone());
             }
             error
         })?;
-        Self::of(&sheet)
-    }
-
-    pub(super) fn parse(source: &Arc<Source>) -> Result<Self> {
-        Self::of(&Sheet::parse(source, &ROSTER)?)
-    }
-
-    fn of(sheet: &Sheet) -> Result<Self> {
         let (file, columns, separator) = (sheet.heading.source.name.clone(), sheet.columns.clone(), sheet.separator);
         let mut roster = Self { men: Vec::new(), departed: Vec::new(), file, separator, stables: Vec::new(), columns };
         let (mut errors, mut lines, mut berths) = (Error::default(), HashMap::new(), Vec::new());

@@ -13,25 +13,32 @@ use super::convert::{Converter, Item, Rosters};
 use super::patch::Patch;
 use super::tree::Layer;
 use crate::error::{Error, Place, Problem, Result, Source};
+use crate::files::Files;
 
 /// No rule lies deeper than this.
 const MAX_KEYS: usize = 8;
 
 impl Patch {
     /// Each `PATH=VALUE` that was given with `flag`. `VALUE` is TOML, or else a string.
-    pub fn from_sets(book: &RuleBook, flag: &str, sets: &[String], layer: Layer) -> Result<Self> {
+    pub fn from_sets(book: &RuleBook, files: &dyn Files, flag: &str, sets: &[String], layer: Layer) -> Result<Self> {
         let mut errors = Error::default();
         let mut rosters = Rosters::new();
-        let mut sheets = Vec::new();
+        let mut layers = Vec::new();
         for set in sets {
             let source = &Source::new(flag, set);
             if let Some(document) = errors.keep(assignment(source)) {
-                let mut converter =
-                    Converter { book, source, folder: Path::new(""), rosters: &mut rosters, errors: &mut errors };
-                sheets.push(converter.sheet(&document, layer, &[]));
+                let mut converter = Converter {
+                    book,
+                    source,
+                    files,
+                    folder: Path::new(""),
+                    rosters: &mut rosters,
+                    errors: &mut errors,
+                };
+                layers.push(converter.layer(&document, layer, &[]));
             }
         }
-        errors.or(Self { typed: true, ..Self::of(sheets) })
+        errors.or(Self { typed: true, ..Self::of(layers) })
     }
 }
 

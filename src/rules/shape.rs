@@ -51,8 +51,8 @@ pub(crate) enum KeySort {
     Endings,
     /// The rows of a table to roll on.
     Rows,
-    /// Parts of the body, or traits.
-    BodyParts,
+    /// The rows of the table to roll on at this path, as the keys of armour are parts of the body; or traits.
+    RowsOf(&'static str),
     /// What a chart is looked up by. Each holds a value, or a table of [`KeySort::Cells`].
     Lines,
     Cells,
@@ -115,6 +115,11 @@ impl Shape {
         self.table().map(|table| table.keys)
     }
 
+    /// The path of the table to roll on whose rows its keys are, if they are.
+    pub fn rows_of(self) -> Option<&'static str> {
+        if let KeySort::RowsOf(path) = self.keys()? { Some(path) } else { None }
+    }
+
     pub fn inner(self) -> &'static [(&'static str, Self)] {
         self.table().map_or(&[], |table| table.inner)
     }
@@ -130,7 +135,7 @@ impl Shape {
 
     /// Whether its keys compare by `names::plain`.
     pub fn has_loose_keys(self) -> bool {
-        let are_names = matches!(self.keys(), Some(KeySort::Rows | KeySort::BodyParts | KeySort::Names));
+        let are_names = matches!(self.keys(), Some(KeySort::Rows | KeySort::RowsOf(_) | KeySort::Names));
         are_names || self.is_whole() || self.is_catalogue()
     }
 

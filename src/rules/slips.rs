@@ -10,6 +10,6 @@ pub(crate) type FindSlips = fn(&Rules, &[&Patch]) -> Vec<Problem>;
 
 /// The user's settings that some game read.
 pub(crate) fn house_rules_read<'a>(base: &'a Rules, patches: &'a [&Patch]) -> impl Iterator<Item = &'a Setting> {
-    let all = base.and_sheets(patches).flat_map(Table::settings).map(|setting| &**setting);
+    let all = base.and_layers(patches).flat_map(Table::settings).map(|setting| &**setting);
     all.filter(|setting| setting.layer != Layer::RuleBook && setting.was_read())
 }

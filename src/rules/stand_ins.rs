@@ -5,13 +5,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::book::RuleBook;
-use super::declaration::{Cast, StandIn};
+use super::declaration::{CastRules, StandIn};
 use super::merge;
 use super::tree::{Entry, Layer, Roster, Setting, Table};
 use crate::error::{Place, Result, Source};
 
 /// Adds the stand-ins of a cast, unless the rules name their own.
-pub(super) fn lay(book: &RuleBook, cast: &Cast, rules: &mut Table) {
+pub(super) fn lay(book: &RuleBook, cast: &CastRules, rules: &mut Table) {
     let Some(wanted) = cast.stand_ins.filter(|_| rules.keys(cast.group).next().is_none()) else { return };
     rules.entries.insert(cast.group.to_owned(), Table::new(cast.group, place(cast.group), Layer::StandIn).into());
     // A `--set` may yet mend what they follow from, so its faults wait for `keep_in_step`.
@@ -20,7 +20,7 @@ pub(super) fn lay(book: &RuleBook, cast: &Cast, rules: &mut Table) {
 }
 
 /// Follows a change to what the stand-ins follow from, or to a roster.
-pub(super) fn keep_in_step(book: &RuleBook, cast: &Cast, rules: &mut Table, before: &Table) -> Result<()> {
+pub(super) fn keep_in_step(book: &RuleBook, cast: &CastRules, rules: &mut Table, before: &Table) -> Result<()> {
     let stands_in = before.table(cast.group).is_some_and(|group| group.layer == Layer::StandIn);
     if let Some(wanted) = cast.stand_ins.filter(|_| stands_in) {
         let stand_ins = wanted(rules)?;

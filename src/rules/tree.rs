@@ -1,6 +1,5 @@
 //! The rules in force, as a tree of values that each remember where they were set and what lay beneath.
 
-use super::sheet::SheetCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use indexmap::IndexMap;
 
 use super::names::plain;
+use super::sheet::SheetCell;
 use crate::error::Place;
 
 /// Who set a value, lowest first.

@@ -125,7 +125,7 @@ impl Search<'_> {
     /// Whether a value of the user's has this name in it.
     fn is_named(&self, name: &str) -> bool {
         let name = plain(name);
-        let mut settings = self.base.and_sheets(self.patches).flat_map(Table::settings);
+        let mut settings = self.base.and_layers(self.patches).flat_map(Table::settings);
         settings.any(|setting| setting.layer != Layer::StandIn && names(setting, &name))
     }
 

@@ -98,7 +98,7 @@ impl TrialRange<'_> {
         let mut ready = Vec::new();
         for first in (0..self.blocks(size)).step_by(wave as usize) {
             let blocks = first..self.blocks(size).min(first + wave);
-            let (taken, next) = self.runner.pool.join(|| hand_over(ready), || self.runner.each(blocks, play));
+            let (taken, next) = self.runner.both(|| hand_over(ready), || self.runner.each(blocks, play));
             if let Some(reason) = taken? {
                 return Ok(Some(reason));
             }

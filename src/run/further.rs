@@ -9,19 +9,20 @@ use super::scenario::{Scenario, Variant};
 use crate::error::{Problem, Result};
 use crate::games::RULE_BOOK;
 use crate::rules::listing::{Listed, Mark, leaned_on};
-use crate::rules::{Patch, Rules, Stack};
+use crate::rules::{LoadedScenario, Patch, Rules};
 
 /// The file as a variant of `first`, named by its stem. It is played whole if it has a `kind`, or extends a file that has.
 pub(crate) fn variant(first: &Scenario, path: &Path) -> Result<Variant> {
-    if Stack::is_in(&RULE_BOOK, path)? {
+    if LoadedScenario::is_in(&RULE_BOOK, first.files(), path)? {
         return whole(first, path);
     }
-    Ok(Variant::named(&path.display().to_string(), Patch::from_file(&RULE_BOOK, path)?).called(&stem(path)))
+    Ok(Variant::named(&path.display().to_string(), Patch::from_file(&RULE_BOOK, first.files(), path)?)
+        .called(&stem(path)))
 }
 
 /// The file as a scenario of its own, under the `--set` of `first`.
 pub(crate) fn whole(first: &Scenario, path: &Path) -> Result<Variant> {
-    let mut whole = Scenario::load_with(path, &first.sets())?;
+    let mut whole = Scenario::load_with(first.stack.files.clone(), path, &first.sets())?;
     let (stack, cast) = (&whole.stack, &whole.stack.base.kind.cast);
     let to_lay = format!("to lay its rules over `{}`, take the `kind` out", first.file());
     if whole.kind.name() != first.kind.name() {

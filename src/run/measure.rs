@@ -1,12 +1,11 @@
 //! From what a variant came to, to the figures that are reported.
 
-use crate::answer::results::Called;
 use std::collections::HashMap;
 
 use super::depth::Depth;
 use super::pattern::admits;
 use super::units::Units;
-use crate::answer::results::{BASE, Curve, Estimate, Method, Point, Results};
+use crate::answer::results::{BASE, Called, Curve, Estimate, Method, Point, Results};
 use crate::play::kind::Kind;
 use crate::stats::level::{Level, RISK};
 use crate::stats::metric_key::MetricKey;
@@ -162,7 +161,7 @@ impl From<Survey> for Results {
             .into_iter()
             .collect();
         let Survey { kind, title, seed, depth, base, variants: others, called } = survey;
-        let (mut metrics, mut differences, mut curves, mut variants) = <(Vec<_>, Vec<_>, Vec<_>, Vec<_>)>::default();
+        let (mut metrics, mut differences, mut curves, mut variants) = (vec![], vec![], vec![], vec![]);
         for measured in std::iter::once(base).chain(others) {
             metrics.extend(measured.metrics);
             differences.extend(measured.differences);

@@ -1,4 +1,4 @@
-//! Playing a scenario and its variants on all cores. No other module knows of threads.
+//! Playing a scenario and its variants on one thread or many. No other module knows of threads.
 //!
 //! A `Study` checks every variant and then has each `VariantRun` play its trials through the `Runner`.
 

@@ -1,6 +1,7 @@
 //! The threads that play, and whom they tell how it goes.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -28,40 +29,73 @@ pub(crate) trait Observer: Send + Sync {
 
 impl Observer for () {}
 
+/// Keeps each warning once.
+#[derive(Default)]
+pub(crate) struct Warnings(Mutex<Vec<Problem>>);
+
+impl Warnings {
+    /// Gives whether it is new.
+    pub fn add(&self, problem: &Problem) -> bool {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_new = !all.contains(problem);
+        all.extend(is_new.then(|| problem.clone()));
+        is_new
+    }
+}
+
+impl Observer for Warnings {
+    fn warn(&self, problem: &Problem) {
+        self.add(problem);
+    }
+
+    fn warnings(&self) -> Result<Vec<Problem>> {
+        Ok(self.0.lock().unwrap_or_else(PoisonError::into_inner).clone())
+    }
+}
+
 /// The threads and the engine that play, and whoever watches them.
+#[derive(Clone)]
 pub(crate) struct Runner {
-    pub(super) pool: ThreadPool,
+    /// Without one, the calling thread does all the work.
+    pool: Option<Arc<ThreadPool>>,
     pub engine: Engine,
-    pub observer: Box<dyn Observer>,
+    pub observer: Arc<dyn Observer>,
 }
 
 impl Runner {
-    /// Left unsaid, it takes all cores and the fastest engine.
-    pub fn new(threads: Option<usize>, engine: Option<Engine>, observer: Box<dyn Observer>) -> Result<Self> {
-        let pool = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(STACK).build();
-        let pool = pool.map_err(|error| {
+    /// Left unsaid, it takes all cores and the fastest engine. For one thread, and in WebAssembly, it starts none.
+    pub fn new(threads: Option<usize>, engine: Option<Engine>, observer: Arc<dyn Observer>) -> Result<Self> {
+        let start = || ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(STACK).build();
+        let pool = (threads != Some(1) && !cfg!(target_family = "wasm")).then(start).transpose().map_err(|error| {
             Problem::new(format!("cannot start the threads: {error}")).help("ask for fewer with `--threads`")
         })?;
         let engine = engine.or_else(|| Engine::available().pop()).unwrap_or(Engine::Scalar);
-        Ok(Self { pool, engine, observer })
+        Ok(Self { pool: pool.map(Arc::new), engine, observer })
     }
 
     pub fn silent() -> Result<Self> {
-        Self::new(None, None, Box::new(()))
+        Self::new(None, None, Arc::new(()))
+    }
+
+    /// The same threads and engine, with nobody told how it goes.
+    pub fn silenced(&self) -> Self {
+        Self { observer: Arc::new(()), ..self.clone() }
     }
 
     pub fn threads(&self) -> usize {
-        self.pool.current_num_threads()
+        self.pool.as_ref().map_or(1, |pool| pool.current_num_threads())
     }
 
     pub fn both<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
-        self.pool.join(a, b)
+        let Some(pool) = &self.pool else { return (a(), b()) };
+        pool.join(a, b)
     }
 
     /// Works on all items side by side, and gives the results in their order.
     pub fn each<I: Send, T: Send>(&self, items: impl IntoIterator<Item = I>, work: impl Fn(I) -> T + Sync) -> Vec<T> {
         let items: Vec<I> = items.into_iter().collect();
-        self.pool.install(|| items.into_par_iter().with_max_len(1).map(&work).collect())
+        let Some(pool) = &self.pool else { return items.into_iter().map(work).collect() };
+        pool.install(|| items.into_par_iter().with_max_len(1).map(&work).collect())
     }
 
     /// The same, but gives up at a failure. It reports the first in order, whichever thread met one first.
@@ -80,4 +114,11 @@ impl Runner {
         });
         done.into_iter().flatten().collect()
     }
+}
+
+#[test]
+fn one_thread_is_the_calling_thread() {
+    let (runner, here) = (Runner::new(Some(1), None, Arc::new(())).unwrap(), || std::thread::current().id());
+    assert_eq!(runner.each(0..3, |_| here()), [here(); 3]);
+    assert_eq!(runner.both(here, here), (here(), here()));
 }

@@ -1,17 +1,17 @@
 //! A scenario, loaded and ready to play.
 
-use crate::answer::results::Called;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::options::{Effort, RunOptions};
-use crate::answer::results::BASE;
+use crate::answer::results::{BASE, Called};
 use crate::error::{Error, Result};
+use crate::files::{Disk, Files, MemoryFiles};
 use crate::games::{KINDS, RULE_BOOK};
 use crate::play::game::Game;
 use crate::play::kind::Kind;
 use crate::rules::tree::Layer;
-use crate::rules::{self, Patch, Stack};
+use crate::rules::{self, LoadedScenario, Patch};
 
 const DEFAULT_SEED: u64 = 1;
 /// The variant that all `--with` make together.
@@ -20,7 +20,7 @@ pub(crate) const WITH: &str = "with";
 /// A scenario file laid over the rule book. The crate's front page has an example.
 #[derive(Debug, Clone)]
 pub struct Scenario {
-    pub(crate) stack: Stack,
+    pub(crate) stack: LoadedScenario,
     pub(crate) kind: &'static Kind,
     /// The file and the `--set` flags that it was loaded from.
     pub(crate) origin: Vec<String>,
@@ -42,13 +42,18 @@ pub(crate) struct Variant {
 impl Scenario {
     /// Reads a scenario file and those that it extends.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::load_with(path.as_ref(), &[])
+        Self::load_with(Arc::new(Disk::default()), path.as_ref(), &[])
+    }
+
+    /// The same from files in memory. Nothing is looked for on the disk.
+    pub fn load_from(files: MemoryFiles, path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::load_with(Arc::new(files), path.as_ref(), &[])
     }
 
     /// Reads a scenario from its text. Paths in it are relative to the working folder.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let name = "scenario";
-        Ok(Self::of(rules::load_text(&RULE_BOOK, name, text, &[])?, vec![name.to_owned()]))
+        Ok(Self::of(rules::load_text(&RULE_BOOK, Arc::new(Disk::default()), name, text, &[])?, vec![name.to_owned()]))
     }
 
     /// Plays this many trials of each variant, whatever the file says.
@@ -65,20 +70,20 @@ impl Scenario {
         self
     }
 
-    pub(crate) fn load_with(path: &Path, sets: &[String]) -> Result<Self> {
+    pub(crate) fn load_with(files: Arc<dyn Files>, path: &Path, sets: &[String]) -> Result<Self> {
         let origin = [path.display().to_string()].into_iter().chain(flagged("--set", sets)).collect();
-        Ok(Self::of(rules::load(&RULE_BOOK, path, sets)?, origin))
+        Ok(Self::of(rules::load(&RULE_BOOK, files, path, sets)?, origin))
     }
 
     /// For a question that needs no file: the rule book, as a scenario of this kind plays it.
-    pub(crate) fn of_rule_book(kind: &Kind, sets: &[String]) -> Result<Self> {
+    pub(crate) fn of_rule_book(files: Arc<dyn Files>, kind: &Kind, sets: &[String]) -> Result<Self> {
         let name = "the rule book";
         let text = format!("kind = '{}'", kind.name());
         let origin = [name.to_owned()].into_iter().chain(flagged("--set", sets)).collect();
-        Ok(Self::of(rules::load_text(&RULE_BOOK, name, &text, sets)?, origin))
+        Ok(Self::of(rules::load_text(&RULE_BOOK, files, name, &text, sets)?, origin))
     }
 
-    pub(crate) fn of(stack: Stack, origin: Vec<String>) -> Self {
+    fn of(stack: LoadedScenario, origin: Vec<String>) -> Self {
         let kind =
             KINDS.iter().find(|kind| kind.name() == stack.base.kind.name).expect("the loader admits only listed kinds");
         Self { stack, kind, origin }
@@ -86,6 +91,10 @@ impl Scenario {
 
     pub(crate) fn file(&self) -> &str {
         &self.origin[0]
+    }
+
+    pub(crate) fn files(&self) -> &dyn Files {
+        &*self.stack.files
     }
 
     /// Each `PATH=VALUE` of `--set`.
@@ -116,7 +125,7 @@ impl Scenario {
 
     /// Whether the file or the rule book gives a variant or a reading this name.
     pub(crate) fn names(&self, variant: &str) -> bool {
-        let Stack { variants, readings, .. } = &self.stack;
+        let LoadedScenario { variants, readings, .. } = &self.stack;
         variant == BASE
             || variants.iter().any(|(name, _)| name == variant)
             || readings.iter().any(|it| it.name == variant)
@@ -149,8 +158,8 @@ impl Variant {
     }
 
     /// Each `PATH=VALUE` that came from `flag`, and named by them.
-    pub fn setting(flag: &str, sets: &[String]) -> Result<Self> {
-        let patch = Patch::from_sets(&RULE_BOOK, flag, sets, Layer::Variant)?;
+    pub fn setting(files: &dyn Files, flag: &str, sets: &[String]) -> Result<Self> {
+        let patch = Patch::from_sets(&RULE_BOOK, files, flag, sets, Layer::Variant)?;
         Ok(Self { name: sets.join(","), patch, flags: flagged("--with", sets).collect(), ..Self::base() })
     }
 

@@ -1,6 +1,5 @@
 //! A run split over machines. Tallies are whole numbers, so the parts add up to the very same result.
 
-use crate::answer::results::Called;
 use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
@@ -18,11 +17,12 @@ use super::signature::Signature;
 use super::stored_schema::StoredSchema;
 use super::study::Study;
 use super::units::Units;
+use crate::answer::results::Called;
 use crate::error::{Problem, Result};
+use crate::files::Files;
 use crate::games::KINDS;
 use crate::play::kind::Kind;
 use crate::play::outcome_warning::OutcomeWarning;
-use crate::rules::files;
 use crate::rules::listing::Listed;
 use crate::stats::metric_key::MetricKey;
 use crate::stats::outcome::Outcome;
@@ -139,9 +139,9 @@ impl Shard {
         json(&Sealed { munus: VERSION.to_owned(), seal: self.seal(), shard: self }) + "\n"
     }
 
-    fn read(path: &Path) -> Result<Self, Problem> {
+    fn read(files: &dyn Files, path: &Path) -> Result<Self, Problem> {
         let name = path.display();
-        let file = files::open(path).map_err(|error| Problem::new(format!("cannot read `{name}`: {error}")))?;
+        let file = files.open_text(path).map_err(|error| Problem::new(format!("cannot read `{name}`: {error}")))?;
         let sealed = serde_json::from_reader::<_, Sealed>(file);
         match sealed {
             Ok(Sealed { munus, seal, mut shard }) if seal == shard.seal() && shard.kind().is_some() => {
@@ -158,11 +158,11 @@ impl Shard {
     }
 
     /// Adds up the shards of one run, holding no more than two at a time.
-    pub fn merge(first: &Path, rest: &[impl AsRef<Path>]) -> Result<Self> {
-        let mut whole = Self::read(first)?;
+    pub fn merge(files: &dyn Files, first: &Path, rest: &[impl AsRef<Path>]) -> Result<Self> {
+        let mut whole = Self::read(files, first)?;
         let mut parts = vec![(whole.part, first)];
         for path in rest.iter().map(AsRef::as_ref) {
-            let shard = Self::read(path)?;
+            let shard = Self::read(files, path)?;
             if let Some(what) = whole.stamp.unlike(&shard.stamp) {
                 let cause = format!("`{}` and `{}` differ in their {what}", first.display(), path.display());
                 return Err(Problem::new(cause).help("merge only the shards of one run").into());

@@ -1,6 +1,5 @@
 //! A scenario and some variants, checked and then played on the same dice.
 
-use crate::answer::results::Called;
 use std::ops::Range;
 
 use super::depth::Depth;
@@ -16,6 +15,7 @@ use super::sink::Sink;
 use super::units::Units;
 use super::validate::{MAX_KEPT, Validated, validate};
 use super::variant_run::{VariantRun, solve_all};
+use crate::answer::results::Called;
 use crate::error::{Error, Problem, Result};
 use crate::rules::listing::{Listed, leaned_on};
 use crate::stats::metric_key::MetricKey;

@@ -1,8 +1,7 @@
 //! One variant in play. It keeps what it has played, so that asking for more trials plays only the new ones.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::Arc;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::blocks::{BlockFault, TrialRange};
 use super::depth::Depth;

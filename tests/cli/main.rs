@@ -8,6 +8,7 @@ mod checking;
 mod cookbook;
 mod desk;
 mod dice;
+mod embedding;
 mod examples;
 mod files;
 #[cfg(unix)]

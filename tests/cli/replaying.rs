@@ -123,3 +123,15 @@ fn no_replay_is_named_that_would_show_no_fault() {
         assert!(complaint.contains("zero") && !complaint.contains("replay"), "{complaint}");
     }
 }
+
+/// The variant's story is longer than the 200,000 beats that are held at once.
+#[test]
+fn two_long_stories_stay_in_step() {
+    let desk = Desk::with(
+        "it.toml",
+        "kind = 'duel'\nduel.max_attacks = 210000\nfighter.armour = 100\n[fighters.a]\n[fighters.b]",
+    );
+    let story = desk.munus("replay it.toml --with duel.max_attacks=210001 --format markdown").ok();
+    let (shared, apart) = story.split_once("goes otherwise").unwrap();
+    assert!(shared.lines().count() > 210_000 && apart.lines().count() < 10, "{apart}");
+}

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::answer::results::Estimate;
 use crate::error::{Problem, Result};
-use crate::rules::files;
+use crate::files::FileType;
 use crate::run::scenario::Scenario;
 use crate::stats::outcome::Interval;
 
@@ -19,8 +19,9 @@ pub(crate) struct Baseline {
     name: String,
     /// The true path of its file, unless that names each scenario's figures apart.
     path: Option<PathBuf>,
-    /// The scenario that it was read for.
+    /// The scenario that it was read for, as it was named and by its true path.
     scenario: String,
+    scenario_path: Option<PathBuf>,
     /// By variant and metric.
     figures: HashMap<(String, String), Interval>,
 }
@@ -35,38 +36,43 @@ struct SavedResults {
 impl Baseline {
     /// Reads the JSON of `run` or `check`. In a folder, a scenario's baseline is the file named after it.
     pub fn read(path: &Path, scenario: &Scenario) -> Result<Self> {
+        let (files, kind) = (scenario.files(), scenario.stack.base.kind.name);
         let own = Path::new(scenario.file()).with_extension("json");
-        let path = if path.is_dir() { path.join(own.file_name().unwrap_or_default()) } else { path.to_owned() };
+        let path = if files.is(path, FileType::Folder) {
+            path.join(own.file_name().unwrap_or_default())
+        } else {
+            path.to_owned()
+        };
         let name = path.display().to_string();
         let wrong = |cause: String| Problem::new(format!("cannot use the baseline `{name}`: {cause}")).help(REMEDY);
-        let file = files::open(&path).map_err(|error| wrong(error.to_string()))?;
+        let file = files.open_text(&path).map_err(|error| wrong(error.to_string()))?;
         let saved: SavedResults = serde_json::from_reader(file).map_err(|error| wrong(error.to_string()))?;
 
         let prefix = qualified(scenario.file(), "");
         let is_shared = saved.metrics.iter().any(|row| row.variant.starts_with(&prefix));
-        if !is_shared && saved.kind != scenario.stack.base.kind.name {
-            return Err(wrong(format!(
-                "it is of a {}, and `{}` is a {}",
-                saved.kind,
-                scenario.file(),
-                scenario.stack.base.kind.name
-            ))
-            .into());
+        if !is_shared && saved.kind != kind {
+            return Err(wrong(format!("it is of a {}, and `{}` is a {kind}", saved.kind, scenario.file())).into());
         }
         let entry = |row: Estimate| {
             let variant = if is_shared { row.variant.strip_prefix(&prefix)?.to_owned() } else { row.variant };
             let (low, high) = (row.low.unwrap_or(f64::NEG_INFINITY), row.high.unwrap_or(f64::INFINITY));
             Some(((variant, row.metric), Interval::new(row.value?, low, high)))
         };
-        let (path, figures) =
-            (path.canonicalize().ok().filter(|_| !is_shared), saved.metrics.into_iter().filter_map(entry));
-        Ok(Self { figures: figures.collect(), name, path, scenario: scenario.file().to_owned() })
+        let figures = saved.metrics.into_iter().filter_map(entry).collect();
+        let [path, scenario_path] = [&path, Path::new(scenario.file())].map(|path| files.true_path(path).ok());
+        Ok(Self {
+            figures,
+            name,
+            path: path.filter(|_| !is_shared),
+            scenario: scenario.file().to_owned(),
+            scenario_path,
+        })
     }
 
     /// Refuses to measure two scenarios from the figures of one.
     pub fn check_apart(&self, earlier: &[Self]) -> Result<(), Problem> {
-        let file = |baseline: &Self| Path::new(&baseline.scenario).canonicalize().ok();
-        let shares_it = |other: &&Self| self.path.is_some() && other.path == self.path && file(other) != file(self);
+        let shares_it =
+            |it: &&Self| self.path.is_some() && it.path == self.path && it.scenario_path != self.scenario_path;
         let Some(other) = earlier.iter().find(shares_it) else { return Ok(()) };
         let cause = format!("`{}` and `{}` would both be measured from `{}`", other.scenario, self.scenario, self.name);
         Err(Problem::new(cause).help(

@@ -28,7 +28,7 @@ pub(crate) fn variants(
         let problem = Problem::new(format!("`{}` has no variants, so there is nothing to compare", scenario.file()));
         return Err(problem.help("name a second file, or a change such as `--with mercy.threshold=6`").into());
     }
-    let together = (!with.is_empty()).then(|| Variant::setting("--with", with)).transpose()?;
+    let together = (!with.is_empty()).then(|| Variant::setting(scenario.files(), "--with", with)).transpose()?;
     if together.is_some() && !taken.insert(WITH.to_owned()) {
         let problem = Problem::new(format!("`--with` makes the variant `{WITH}`, but the file has one of that name"));
         return Err(problem.help("rename the file's").into());

@@ -15,6 +15,7 @@ use super::vary::Vary;
 use crate::answer::results::Results;
 use crate::answer::{Answer, Column, CsvRecords, Text, TextTable};
 use crate::error::{Problem, Result};
+use crate::files::Files;
 use crate::games::campaign::book::{HEAVY, History};
 use crate::rules::join_set;
 use crate::run::scenario::Variant;
@@ -28,14 +29,14 @@ const MAX_PLAYS: u64 = 1_000_000;
 const COLUMNS: [&str; 8] = ["what", "stable", "happened", "of", "expected", "low", "high", "rarity"];
 
 /// Every combination of the values.
-pub(crate) fn candidates(varies: &[Vary]) -> Result<Vec<Variant>> {
+pub(crate) fn candidates(files: &dyn Files, varies: &[Vary]) -> Result<Vec<Variant>> {
     let count = varies.iter().fold(1_usize, |count, vary| count.saturating_mul(vary.values.len()));
     if count > MAX_CANDIDATES {
         let problem =
             Problem::new(format!("that makes more combinations than the limit of {MAX_CANDIDATES} for `fit`"));
         return Err(problem.help("take larger steps, as in 0..100:10, and then smaller ones around the best").into());
     }
-    if varies.is_empty() { Ok(Vec::new()) } else { sweep::variants(varies) }
+    if varies.is_empty() { Ok(Vec::new()) } else { sweep::variants(files, varies) }
 }
 
 pub(crate) fn fit(

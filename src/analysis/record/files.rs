@@ -1,14 +1,14 @@
 //! The files of a campaign's book, and how one book leads to the next.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
-use crate::error::{Problem, Result, Source};
-use crate::games::RULE_BOOK;
+use crate::error::{Problem, Result};
+use crate::files::{Files, MemoryFiles};
 use crate::games::campaign::book::{Evening, Lines, Spelt, VERSION};
-use crate::rules::{files, load_unwritten};
+use crate::rules::{SAVE_AS, input};
 use crate::run::scenario::Scenario;
 
 const CAMPAIGN: &str = "campaign.toml";
@@ -24,7 +24,8 @@ checks = []                     # those of the rules are about a campaign from i
 ";
 
 /// What the next book takes over from the file that was recorded from.
-pub(super) struct Heritage {
+pub(super) struct CarriedOver {
+    files: Arc<dyn Files>,
     document: DocumentMut,
     /// The files of the table's own rules, by their true paths.
     rules: Vec<PathBuf>,
@@ -33,37 +34,27 @@ pub(super) struct Heritage {
 }
 
 /// Refuses a folder that holds a book, or a part of one.
-pub(crate) fn check_free(folder: &Path) -> Result<(), Problem> {
-    let Some(name) = [CAMPAIGN, ROSTER, HISTORY].into_iter().find(|name| folder.join(name).exists()) else {
+pub(crate) fn check_free(files: &dyn Files, folder: &Path) -> Result<(), Problem> {
+    let Some(name) = [CAMPAIGN, ROSTER, HISTORY].into_iter().find(|name| files.file_type(&folder.join(name)).is_ok())
+    else {
         return Ok(());
     };
     let problem = Problem::new(format!("`{}` already holds a book, or at least a `{name}`", folder.display()));
     Err(problem.help("each evening gets a folder of its own, so give `--out` a new one"))
 }
 
-fn true_path(path: &Path) -> Result<PathBuf, Problem> {
-    path.canonicalize().map_err(|cause| Problem::new(format!("cannot find `{}`: {cause}", path.display())))
+fn true_path(files: &dyn Files, path: &Path) -> Result<PathBuf, Problem> {
+    files.true_path(path).map_err(|cause| Problem::new(format!("cannot find `{}`: {cause}", path.display())))
 }
 
-impl Heritage {
+impl CarriedOver {
     pub fn of(scenario: &Scenario) -> Result<Self> {
-        let path = Path::new(scenario.file());
-        let unreadable = |cause: String| Problem::new(format!("cannot read `{}`: {cause}", path.display()));
-        let mut text = String::new();
-        files::open(path)
-            .and_then(|mut file| file.read_to_string(&mut text))
-            .map_err(|cause| unreadable(cause.to_string()))?;
-        let document = text.parse::<DocumentMut>().map_err(|cause| unreadable(cause.to_string()))?;
+        let (files, path) = (scenario.stack.files.clone(), Path::new(scenario.file()));
+        let document = input::read(&*files, path, SAVE_AS)?.text.parse::<DocumentMut>();
+        let document = document.map_err(|cause| Problem::new(format!("cannot read `{}`: {cause}", path.display())))?;
         if document.contains_key("book") {
-            let folder = path.parent().unwrap_or(Path::new(""));
-            let extends = document.get("extends");
-            let listed = extends.and_then(Item::as_array).into_iter().flatten().filter_map(|name| name.as_str());
-            let rules = extends
-                .and_then(Item::as_str)
-                .into_iter()
-                .chain(listed)
-                .map(|name| true_path(&folder.join(name.trim())));
-            return Ok(Self { rules: rules.collect::<Result<_, _>>()?, history: Some(folder.join(HISTORY)), document });
+            let history = Some(path.with_file_name(HISTORY));
+            return Ok(Self { files, document, rules: scenario.stack.parents.clone(), history });
         }
         if let Some(book) = scenario.stack.base.table("book") {
             let problem =
@@ -72,28 +63,28 @@ impl Heritage {
                 .help("record from the book's own `campaign.toml`, and put new rules in the file that it extends")
                 .into());
         }
-        Ok(Self { document: FIRST_BOOK.parse().expect("it is TOML"), rules: vec![true_path(path)?], history: None })
+        let rules = vec![true_path(&*files, path)?];
+        Ok(Self { files, document: FIRST_BOOK.parse().expect("it is TOML"), rules, history: None })
     }
 
     /// The book after an evening, for a folder that exists.
     pub fn files(&self, evening: &Evening, folder: &Path) -> Result<Vec<(&'static str, String)>> {
-        let folder = true_path(folder)?;
-        let campaign =
-            self.campaign(evening, |path| pathdiff::diff_paths(path, &folder).unwrap_or_else(|| path.into()));
+        let campaign = self.campaign(evening, &true_path(&*self.files, folder)?);
         Ok(vec![(CAMPAIGN, campaign), (ROSTER, evening.roster.clone()), (HISTORY, evening.history.clone())])
     }
 
     /// The same book as a later command will read it, with nothing written.
     pub fn next(&self, evening: &Evening) -> Result<Scenario> {
-        let campaign = Source::new(CAMPAIGN, self.campaign(evening, Path::to_owned));
-        let roster = Source::new(ROSTER, evening.roster.trim_start_matches('\u{feff}'));
-        Ok(Scenario::of(load_unwritten(&RULE_BOOK, &campaign, &roster)?, vec![CAMPAIGN.to_owned()]))
+        let (mut book, folder) = (MemoryFiles::over(self.files.clone()), Path::new("the new book"));
+        book.insert(folder.join(CAMPAIGN), self.campaign(evening, folder));
+        book.insert(folder.join(ROSTER), evening.roster.as_str());
+        Scenario::load_from(book, folder.join(CAMPAIGN))
     }
 
-    /// `way_to` gives the path by which the book names a file of rules.
-    fn campaign(&self, evening: &Evening, way_to: impl Fn(&Path) -> PathBuf) -> String {
+    /// The book's scenario, which names the files of rules by the way to them from its folder.
+    fn campaign(&self, evening: &Evening, folder: &Path) -> String {
         let spelt = |path: &PathBuf| {
-            let way = way_to(path);
+            let way = pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.clone());
             let text = way.to_string_lossy();
             // A true path in Windows must keep its backslashes.
             if way.is_absolute() { text.into_owned() } else { text.replace(std::path::MAIN_SEPARATOR, "/") }

@@ -4,7 +4,7 @@ mod files;
 
 use std::path::Path;
 
-use files::Heritage;
+use files::CarriedOver;
 pub(crate) use files::check_free;
 use serde_json::json;
 
@@ -15,7 +15,6 @@ use crate::error::{Problem, Result};
 use crate::games::campaign::book::{self, Evening, History, RESULTS, Stop};
 use crate::rules::sheet::Sheet;
 use crate::run::options::RunOptions;
-use crate::run::runner::Runner;
 use crate::run::scenario::Scenario;
 use crate::run::study::Study;
 use crate::words::{counted, listed, spoken};
@@ -23,24 +22,24 @@ use crate::words::{counted, listed, spoken};
 /// An evening that has been settled, and not yet written.
 pub(crate) struct Recorded {
     evening: Evening,
-    heritage: Heritage,
+    carried: CarriedOver,
     answer: Answer,
 }
 
 pub(crate) fn record(study: &Study, sheet: &Path, stop: Stop) -> Result<Recorded> {
-    let (scenario, observer) = (study.scenario, &study.runner.observer);
-    let heritage = Heritage::of(scenario)?;
-    let sheet = Sheet::read(sheet, &RESULTS)?;
-    if let Some(lost) = heritage.history.as_ref().filter(|path| !path.exists()) {
+    let (scenario, files, observer) = (study.scenario, study.scenario.files(), &study.runner.observer);
+    let carried = CarriedOver::of(scenario)?;
+    let sheet = Sheet::read(files, sheet, &RESULTS)?;
+    if let Some(lost) = carried.history.as_ref().filter(|path| files.file_type(path).is_err()) {
         let problem = Problem::new(format!("there is no `{}`, which holds the book's earlier bouts", lost.display()));
         let help = "put it back; or, to begin a new history, make that file with the one line `first,second,winner`";
         return Err(problem.help(help).into());
     }
-    let earlier = heritage.history.as_deref().map(History::read).transpose()?;
+    let earlier = carried.history.as_deref().map(|path| History::read(files, path)).transpose()?;
     let evening = book::record(&scenario.stack.base, &sheet, earlier.as_ref(), study.options.seed, stop)?;
     evening.warnings.iter().for_each(|warning| observer.warn(warning));
     // The evening has happened, whatever a rule may meet with in some later one.
-    let mut answer = chances(study, &heritage, &evening).unwrap_or_else(|error| {
+    let mut answer = chances(study, &carried, &evening).unwrap_or_else(|error| {
         let cause = error.problems.first().map_or("", |problem| &problem.cause);
         let problem = Problem::new(format!("the chances from here could not be worked out: {cause}"));
         observer.warn(&problem.help("`munus run` on the new book shows where"));
@@ -51,20 +50,20 @@ pub(crate) fn record(study: &Study, sheet: &Path, stop: Stop) -> Result<Recorded
         "The auction, recovery and recruits are left to the table: enter them in the roster. The chances are for the roster as it is.".to_owned()
     }));
     answer.notes.extend((scenario.origin.len() > 1).then(|| "What --set gave is no rule of the new book.".to_owned()));
-    Ok(Recorded { evening, heritage, answer })
+    Ok(Recorded { evening, carried, answer })
 }
 
 impl Recorded {
     /// With the book's files, for a folder that exists.
     pub fn answer(self, folder: &Path) -> Result<Answer> {
-        Ok(Answer { files: self.heritage.files(&self.evening, folder)?, is_kept: true, ..self.answer })
+        Ok(Answer { files: self.carried.files(&self.evening, folder)?, is_kept: true, ..self.answer })
     }
 }
 
 /// Plays the new book as any later command will read it.
-fn chances(study: &Study, heritage: &Heritage, evening: &Evening) -> Result<Answer> {
-    let scenario = heritage.next(evening)?;
-    let runner = Runner::new(Some(study.runner.threads()), Some(study.runner.engine), Box::new(()))?;
+fn chances(study: &Study, carried: &CarriedOver, evening: &Evening) -> Result<Answer> {
+    let scenario = carried.next(evening)?;
+    let runner = study.runner.silenced();
     let options = RunOptions { metrics: Vec::new(), ..study.options.clone() };
     Ok(plain::answer(Study::without_variants(&runner, &scenario, options, Vec::new())?.measure(None)?, &[]))
 }

@@ -15,6 +15,7 @@ use crate::analysis::plain;
 use crate::answer::Answer;
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
+use crate::files::MemoryFiles;
 use crate::games::MATCHUP;
 use crate::play::best;
 use crate::play::players::Player;
@@ -111,5 +112,5 @@ fn backdrop(study: &Study, survey: Survey) -> Answer {
 }
 
 fn variant(name: &str, sets: &[String]) -> Result<Variant> {
-    Ok(Variant::setting(FLAG, sets)?.called(name))
+    Ok(Variant::setting(&MemoryFiles::default(), FLAG, sets)?.called(name))
 }

@@ -70,7 +70,12 @@ impl<'s, 'a> Judge<'s, 'a> {
     }
 
     fn run(&self, change: &Change) -> Result<VariantRun<'a>> {
-        Ok(VariantRun::new(self.study.runner, self.study.scenario, knob::variant(&self.knobs, change)?, self.seed))
+        Ok(VariantRun::new(
+            self.study.runner,
+            self.study.scenario,
+            knob::variant(self.study.scenario.files(), &self.knobs, change)?,
+            self.seed,
+        ))
     }
 
     /// Takes a first, short look at each of them, side by side; or in an exact search solves each.
@@ -164,7 +169,9 @@ impl<'s, 'a> Judge<'s, 'a> {
 
     /// The figures of a change on fresh dice, or solved, if they bear out that it meets the targets.
     pub fn confirm(&mut self, change: &Change) -> Result<Option<Survey>> {
-        let tuned = (!change.is_empty()).then(|| knob::variant(&self.knobs, change)).transpose()?;
+        let tuned = (!change.is_empty())
+            .then(|| knob::variant(self.study.scenario.files(), &self.knobs, change))
+            .transpose()?;
         let mut survey = self.afresh(tuned.map(|variant| variant.called(TUNED)).into_iter().collect())?;
         let mut deeper = self.depths(survey.depth.trials().max(1)).skip(1);
         loop {

@@ -4,6 +4,7 @@ use crate::analysis::in_force::{self, numbers_in_play};
 use crate::analysis::number::Number;
 use crate::analysis::vary::{FLAG, Vary};
 use crate::error::Result;
+use crate::files::Files;
 use crate::rules::Rules;
 use crate::rules::join_set;
 use crate::rules::tree::Value;
@@ -90,17 +91,17 @@ pub(super) fn size(knobs: &[Knob], change: &Change) -> (usize, u64) {
     (change.len(), change.iter().map(|&(knob, notch)| knobs[knob].notches[notch].offset.unsigned_abs()).sum())
 }
 
-pub(super) fn variant(knobs: &[Knob], change: &Change) -> Result<Variant> {
-    Variant::setting(FLAG, &change.iter().map(|&(knob, notch)| knobs[knob].set(notch)).collect::<Vec<_>>())
+pub(super) fn variant(files: &dyn Files, knobs: &[Knob], change: &Change) -> Result<Variant> {
+    Variant::setting(files, FLAG, &change.iter().map(|&(knob, notch)| knobs[knob].set(notch)).collect::<Vec<_>>())
 }
 
 /// Each knob alone at either end, or at every notch if they have no order.
-pub(super) fn extremes(knobs: &[Knob]) -> Vec<Variant> {
+pub(super) fn extremes(files: &dyn Files, knobs: &[Knob]) -> Vec<Variant> {
     let ends = knobs.iter().enumerate().flat_map(|(index, knob)| {
         let last = knob.notches.len() - 1;
         (0..=last).filter(move |&notch| !knob.ordered || notch == 0 || notch == last).map(move |notch| (index, notch))
     });
-    ends.filter_map(|end| variant(knobs, &vec![end]).ok()).collect()
+    ends.filter_map(|end| variant(files, knobs, &vec![end]).ok()).collect()
 }
 
 fn shown(value: &Value) -> String {

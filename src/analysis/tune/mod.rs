@@ -19,6 +19,7 @@ use super::vary::{FLAG, Vary};
 use crate::answer::Answer;
 use crate::answer::verdict::Verdict;
 use crate::error::Result;
+use crate::files::Files;
 use crate::rules::join_set;
 use crate::run::depth::Depth;
 use crate::run::measure::VariantFigures;
@@ -31,14 +32,14 @@ const MAX_CHOSEN: usize = 6;
 const MAX_NEAREST: usize = 5;
 
 /// Variants to check before the search, so that a misspelt path is an error. In a range, a value that fails is passed over.
-pub(crate) fn samples(varies: &[Vary]) -> Result<Vec<Variant>> {
+pub(crate) fn samples(files: &dyn Files, varies: &[Vary]) -> Result<Vec<Variant>> {
     let sets = varies.iter().flat_map(|vary| {
         // Each item of a list of names may hold a slip of its own.
         let is_range = vary.values.iter().all(|value| Number::parse(value).is_some());
         let values = if is_range { &vary.values[vary.values.len() / 2..][..1] } else { &vary.values[..] };
         vary.paths.iter().flat_map(move |path| values.iter().map(move |value| join_set(path, value)))
     });
-    sets.map(|set| Variant::setting(FLAG, &[set])).collect()
+    sets.map(|set| Variant::setting(files, FLAG, &[set])).collect()
 }
 
 /// The answer, and whether the targets are met.
@@ -51,7 +52,7 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
     let game = study.runs[0].game()?;
     // What is yes or no as things stand may be more than that once a knob is turned.
     if game.schema().metrics.iter().any(|metric| metric.key.is_own() && metric.is_share()) {
-        study.foresee(&knob::extremes(&knobs));
+        study.foresee(&knob::extremes(study.scenario.files(), &knobs));
     }
     let targets = Target::parse_all(targets, &game.schema().metrics, study.units())?;
     if let Some(target) = targets.iter().find(|target| target.unbounded && study.options.effort != Effort::Exact) {
@@ -78,7 +79,10 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
 /// The changes that came nearer than none, played afresh. The first may meet the targets, but too narrowly to be sure.
 fn nearest(judge: &mut Judge, proven: bool) -> Result<tell::Tuning> {
     let changes: Vec<Change> = judge.nearest().into_iter().take_while(|it| !it.is_empty()).take(MAX_NEAREST).collect();
-    let variants: Vec<Variant> = changes.iter().map(|it| knob::variant(&judge.knobs, it)).collect::<Result<_>>()?;
+    let variants: Vec<Variant> = changes
+        .iter()
+        .map(|it| knob::variant(judge.study.scenario.files(), &judge.knobs, it))
+        .collect::<Result<_>>()?;
     let mut survey = judge.afresh(variants.clone())?;
     let miss = |played: &VariantFigures| {
         let values: Option<Vec<f64>> =

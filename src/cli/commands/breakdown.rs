@@ -28,9 +28,9 @@ pub(in crate::cli) struct BreakdownArgs {
 
 impl BreakdownArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let scenario = self.input.load()?;
+        let scenario = self.input.load(context)?;
         let study = Study::new(&context.runner, &scenario, self.dice.over(scenario.options()), Vec::new())?;
-        let outlet = self.output.open()?;
-        outlet.deliver(context, &breakdown(&study, self.by.trim(), count_groups)?)
+        let outlet = self.output.open(context)?;
+        outlet.deliver(&breakdown(&study, self.by.trim(), count_groups)?)
     }
 }

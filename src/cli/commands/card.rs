@@ -26,10 +26,10 @@ pub(in crate::cli) struct CardArgs {
 
 impl CardArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let scenario = scenario(self.input.load_campaign("card")?);
+        let scenario = scenario(self.input.load_campaign(context, "card")?);
         let mut study =
             Study::without_variants(&context.runner, &scenario, self.play.over(scenario.options()), Vec::new())?;
-        let outlet = self.output.open()?;
-        outlet.deliver(context, &card(&mut study)?)
+        let outlet = self.output.open(context)?;
+        outlet.deliver(&card(&mut study)?)
     }
 }

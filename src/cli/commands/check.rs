@@ -5,12 +5,11 @@ use clap::Args;
 use crate::analysis::check::tell::answer;
 use crate::analysis::check::{Baseline, Checker};
 use crate::answer::verdict::Verdict;
-use crate::cli::options::{Sets, Way};
+use crate::cli::options::{Sets, Way, expand};
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::{Error, Problem, Result};
 use crate::report::JunitFile;
-use crate::rules::files;
 use crate::run::looks::cap;
 use crate::run::options::{Effort, RunOptions};
 use crate::run::scenario::Scenario;
@@ -45,8 +44,8 @@ pub(in crate::cli) struct CheckArgs {
 impl CheckArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let mut errors = Error::default();
-        let paths = files::expand(&self.files);
-        let scenarios: Vec<_> = paths.iter().filter_map(|file| errors.keep(self.sets.load(file))).collect();
+        let paths = expand(&self.files);
+        let scenarios: Vec<_> = paths.iter().filter_map(|file| errors.keep(self.sets.load(context, file))).collect();
         let mut baselines = Vec::new();
         let checkers =
             scenarios.iter().filter_map(|scenario| errors.keep(self.checker(context, scenario, &mut baselines)));
@@ -56,11 +55,11 @@ impl CheckArgs {
             Problem::new("there is nothing to check: no file has `[[checks]]`")
                 .help("add one, such as:\n[[checks]]\nmetric = \"win_rate.*\"\nmin = \"45%\"")
         })?;
-        let junit = self.junit.as_deref().map(JunitFile::open).transpose()?;
-        let outlet = self.output.open()?;
+        let junit = self.junit.as_deref().map(|path| JunitFile::open(path, &context.disk)).transpose()?;
+        let outlet = self.output.open(context)?;
 
         let (answer, checks) = answer(first.decide()?, checkers.map(Checker::decide).collect::<Result<_>>()?);
-        outlet.deliver(context, &answer)?;
+        outlet.deliver(&answer)?;
         if let Some(junit) = junit {
             junit.write(&checks)?;
         }

@@ -1,9 +1,8 @@
-use crate::analysis::compare::each;
 use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::analysis::compare::{Further, compare, variants};
+use crate::analysis::compare::{Further, compare, each, variants};
 use crate::cli::options::{InputArgs, PlayArgs};
 use crate::cli::output::OutputWithRows;
 use crate::cli::{Context, Status};
@@ -39,7 +38,7 @@ pub(in crate::cli) struct CompareArgs {
 
 impl CompareArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let scenario = self.input.load()?;
+        let scenario = self.input.load(context)?;
         if self.each {
             let rules = each::house_rules(&scenario)?;
             let variants = each::variants(&scenario, &rules)?;

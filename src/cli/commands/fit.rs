@@ -34,14 +34,18 @@ pub(in crate::cli) struct FitArgs {
 
 impl FitArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let scenario = self.input.load_campaign("fit")?;
-        let history = History::read(&self.history)?;
+        let scenario = self.input.load_campaign(context, "fit")?;
+        let history = History::read(scenario.files(), &self.history)?;
         let varies = Vary::parse_all(&self.vary, &scenario.stack.base)?;
-        let candidates = candidates(&varies)?;
-        let mut study =
-            Study::without_variants(&context.runner, &scenario, self.dice.over(scenario.options()), samples(&varies)?)?;
+        let candidates = candidates(scenario.files(), &varies)?;
+        let mut study = Study::without_variants(
+            &context.runner,
+            &scenario,
+            self.dice.over(scenario.options()),
+            samples(scenario.files(), &varies)?,
+        )?;
         study.replace_variants([]);
-        let outlet = self.output.open()?;
-        outlet.deliver(context, &fit(&study, &history, self.dice.trials, &varies, &candidates)?)
+        let outlet = self.output.open(context)?;
+        outlet.deliver(&fit(&study, &history, self.dice.trials, &varies, &candidates)?)
     }
 }

@@ -59,10 +59,10 @@ pub(in crate::cli) struct MercyArgs {
 
 impl MercyArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let outlet = self.output.open()?;
+        let outlet = self.output.open(context)?;
         let mut scenario = match &self.file {
-            Some(file) => self.sets.load(file)?,
-            None => Scenario::of_rule_book(&KIND, &self.sets.set)?,
+            Some(file) => self.sets.load(context, file)?,
+            None => Scenario::of_rule_book(context.disk.clone(), &KIND, &self.sets.set)?,
         };
         let (facts, stable) = (self.facts()?, self.stable.as_deref());
         let variant = self.variant.as_deref().map(|name| replay::variant(&scenario, name)).transpose()?;
@@ -80,7 +80,7 @@ impl MercyArgs {
             None if unplayed.is_empty() => {}
             None => answer.notes.push(format!("Add --variant NAME for {}.", unplayed.join(" or "))),
         }
-        outlet.deliver(context, &answer)
+        outlet.deliver(&answer)
     }
 
     fn facts(&self) -> Result<Facts> {
@@ -101,7 +101,13 @@ fn validate(context: &Context, scenario: &Scenario, variant: Option<&Variant>, f
     let mut scenario = scenario.clone();
     // A mercy scenario may read a trait that only `--fact` gives.
     if scenario.kind.name() == KIND.name() {
-        let defaults = Patch::from_sets(&RULE_BOOK, "--fact", &facts.as_defaults(&scenario.stack.base), Layer::Set)?;
+        let defaults = Patch::from_sets(
+            &RULE_BOOK,
+            scenario.files(),
+            "--fact",
+            &facts.as_defaults(&scenario.stack.base),
+            Layer::Set,
+        )?;
         scenario.stack.base = scenario.stack.base.with(&defaults)?;
     }
     let unchecked = variant.filter(|variant| !scenario.names(&variant.name)).cloned();

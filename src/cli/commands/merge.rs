@@ -4,10 +4,10 @@ use clap::Args;
 
 use crate::analysis::plain;
 use crate::answer::Answer;
+use crate::cli::options::expand;
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
-use crate::rules::files;
 use crate::run::shard::Shard;
 
 /// Put together a run that was split with --shard
@@ -29,11 +29,11 @@ pub(in crate::cli) struct MergeArgs {
 
 impl MergeArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let shards = files::expand(&self.shards);
-        let whole = Shard::merge(&shards[0], &shards[1..])?;
+        let shards = expand(&self.shards);
+        let whole = Shard::merge(&*context.disk, &shards[0], &shards[1..])?;
         whole.warn(&context.console);
         let (metrics, rules) = (whole.metrics(self.metric)?, whole.rules.clone());
         let answer = Answer { rules, ..plain::answer(whole.survey(), &metrics) };
-        self.output.open()?.deliver(context, &answer)
+        self.output.open(context)?.deliver(&answer)
     }
 }

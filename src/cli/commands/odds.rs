@@ -31,11 +31,11 @@ pub(in crate::cli) struct OddsArgs {
 
 impl OddsArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let outlet = self.output.open()?;
+        let outlet = self.output.open(context)?;
         // Every kind has the whole rule book beneath it, so any will do.
-        let book = Scenario::of_rule_book(KINDS[0], &[])?;
+        let book = Scenario::of_rule_book(context.disk.clone(), KINDS[0], &[])?;
         let formula = [vec![self.formula], self.rest].concat().join(" ");
         let formula = solve_alone(&formula, &book.stack.base)?;
-        outlet.deliver(context, &odds::answer(formula, &self.metric, self.output.lists_metrics())?)
+        outlet.deliver(&odds::answer(formula, &self.metric, self.output.lists_metrics())?)
     }
 }

@@ -23,7 +23,7 @@ pub(in crate::cli) struct ReadingsArgs {
 
 impl ReadingsArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let scenario = self.input.load()?;
+        let scenario = self.input.load(context)?;
         let options = self.play.over(scenario.options_for_many());
         let study = Study::without_variants(&context.runner, &scenario, options, Vec::new())?;
         self.output.answer(context, study, RowFormat::None, readings)

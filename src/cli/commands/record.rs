@@ -38,14 +38,14 @@ pub(in crate::cli) struct RecordArgs {
 impl RecordArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let folder = self.output.folder().expect("clap requires it");
-        check_free(folder)?;
-        let scenario = self.input.load_campaign("record")?;
+        check_free(&*context.disk, folder)?;
+        let scenario = self.input.load_campaign(context, "record")?;
         let options = self.dice.over(RunOptions { effort: Effort::Trials(USUAL_TRIALS), ..scenario.options() });
         let study = Study::without_variants(&context.runner, &scenario, options, Vec::new())?;
         let stop = if self.bouts_only { Stop::BeforeTheAuction } else { Stop::BeforeTheNextGames };
         let recorded = record(&study, &self.sheet, stop)?;
         context.warnings()?;
-        let outlet = self.output.open()?;
-        outlet.deliver(context, &recorded.answer(folder)?)
+        let outlet = self.output.open(context)?;
+        outlet.deliver(&recorded.answer(folder)?)
     }
 }

@@ -46,11 +46,11 @@ pub(in crate::cli) struct ReplayArgs {
 
 impl ReplayArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let scenario = self.input.load()?;
+        let scenario = self.input.load(context)?;
         let variant = match &self.variant {
             Some(name) => Some(variant(&scenario, name)?),
             None if self.with.is_empty() => None,
-            None => Some(Variant::setting("--with", &self.with)?),
+            None => Some(Variant::setting(scenario.files(), "--with", &self.with)?),
         };
         let unchecked: Vec<_> = variant.iter().filter(|variant| !scenario.names(&variant.name)).cloned().collect();
         Study::check_wholes(&context.runner, &unchecked)?;

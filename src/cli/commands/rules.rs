@@ -37,7 +37,7 @@ impl RulesArgs {
             (Some(word), None) if !names_a_file(&word) => (None, Some(word.display().to_string())),
             given => given,
         };
-        let scenario = file.map(|file| self.sets.load(&file)).transpose()?;
+        let scenario = file.map(|file| self.sets.load(context, &file)).transpose()?;
         match &scenario {
             // A misspelt key would otherwise be listed as a house rule in force.
             Some(scenario) => drop(Study::new(&context.runner, scenario, scenario.options(), Vec::new())?),

@@ -34,7 +34,7 @@ impl RunArgs {
             let problem = Problem::new("shards with random seeds cannot be merged");
             return Err(problem.help("give every shard the same `--seed N`").into());
         }
-        let scenario = self.input.load()?;
+        let scenario = self.input.load(context)?;
         let mut study = Study::new(&context.runner, &scenario, self.play.over(scenario.options()), Vec::new())?;
         study.warn_of_stray_checks();
         if let Some(part) = self.shard {

@@ -26,10 +26,10 @@ pub(in crate::cli) struct StrategyArgs {
 
 impl StrategyArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let scenario = self.input.load()?;
+        let scenario = self.input.load(context)?;
         let options = self.way.over(scenario.options());
         let mut study = Study::without_variants(&context.runner, &scenario, options, Vec::new())?;
-        let outlet = self.output.open()?;
-        outlet.deliver(context, &strategy(&mut study, self.player.as_deref())?)
+        let outlet = self.output.open(context)?;
+        outlet.deliver(&strategy(&mut study, self.player.as_deref())?)
     }
 }

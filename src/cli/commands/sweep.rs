@@ -28,9 +28,9 @@ pub(in crate::cli) struct SweepArgs {
 
 impl SweepArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let scenario = self.input.load()?;
+        let scenario = self.input.load(context)?;
         let axes = Vary::parse_all(&self.vary, &scenario.stack.base)?;
-        let variants = variants(&axes)?;
+        let variants = variants(scenario.files(), &axes)?;
         let scenario = scenario.knowing(&variants);
         let study = Study::without_variants(&context.runner, &scenario, self.play.over(scenario.options()), variants)?;
         self.output.answer(context, study, RowFormat::None, |study, sink| sweep(study, &axes, sink))

@@ -30,13 +30,14 @@ pub(in crate::cli) struct TuneArgs {
 
 impl TuneArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        let scenario = self.input.load()?;
+        let scenario = self.input.load(context)?;
         let varies = Vary::parse_all(&self.vary, &scenario.stack.base)?;
         let options = self.way.over(scenario.options());
-        let mut study = Study::without_variants(&context.runner, &scenario, options, samples(&varies)?)?;
-        let outlet = self.output.open()?;
+        let mut study =
+            Study::without_variants(&context.runner, &scenario, options, samples(scenario.files(), &varies)?)?;
+        let outlet = self.output.open(context)?;
         let (answer, met) = tune(&mut study, &self.target, &varies)?;
-        outlet.deliver(context, &answer)?;
+        outlet.deliver(&answer)?;
         Ok(if met { Status::Done } else { Status::Failed })
     }
 }

@@ -2,15 +2,15 @@
 
 use crate::games::duel::tables::FIGHT;
 use crate::games::duel::tables::FOE;
-use crate::rules::declaration::{Cast, Chapter, KindRules, Rung, TableRules};
+use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, TableRules};
 use crate::rules::shape::{Group, KeySort, Shape, TableShape};
 
 pub(super) static RULES: KindRules = KindRules {
     name: "battle",
     chapters: &[&BATTLES],
-    cast: Cast {
+    cast: CastRules {
         too_many: "a battle has two sides: add the troops of allies together, as one army",
-        ..Cast::new("armies", 2..=2)
+        ..CastRules::new("armies", 2..=2)
     },
     template: include_str!("template.toml"),
 };

@@ -241,7 +241,7 @@ impl Game for Card {
         Err(problem.help("leave out `--exact`, and sharpen its figures with `--precision`").into())
     }
 
-    fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story {
+    fn narrate<'a>(&'a self, seed: u64, trial: u64, story: Story<'a>) -> Story<'a> {
         self.campaign.narrate(seed, trial, story)
     }
 

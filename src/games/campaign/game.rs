@@ -158,7 +158,7 @@ impl Game for Campaign {
         Err(problem.help("leave out `--exact` to sample it, and sharpen a figure with `--precision`").into())
     }
 
-    fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story {
+    fn narrate<'a>(&'a self, seed: u64, trial: u64, story: Story<'a>) -> Story<'a> {
         let batch = Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false };
         let mut narrator = Narrator::new(self, story);
         let mut play = Play::new(self, &batch, vec![&mut narrator]);

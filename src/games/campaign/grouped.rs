@@ -9,6 +9,7 @@ use super::play::Play;
 use super::world::{Origin, World};
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
+use crate::files::MemoryFiles;
 use crate::play::game::{Batch, Game};
 use crate::play::population::{Cells, Dice, GROUP, Input, LaneSet, Level, Step, Trace};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
@@ -58,7 +59,7 @@ pub(crate) fn build(rules: &Rules, key: &str) -> Result<Arc<dyn Game>> {
     let campaign = if by == By::Formula {
         let set = format!("campaign.{KEY}={}", Value::Text(key.to_owned()));
         Campaign::new(
-            &rules.with(&Patch::from_sets(rules.book, FLAG, &[set], Layer::Variant)?)?,
+            &rules.with(&Patch::from_sets(rules.book, &MemoryFiles::default(), FLAG, &[set], Layer::Variant)?)?,
             Purpose::Grouping(KEY),
         )?
     } else {
@@ -118,7 +119,7 @@ impl Game for Grouped {
         self.campaign.solve(budget)
     }
 
-    fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story {
+    fn narrate<'a>(&'a self, seed: u64, trial: u64, story: Story<'a>) -> Story<'a> {
         self.campaign.narrate(seed, trial, story)
     }
 }

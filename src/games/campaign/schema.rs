@@ -18,7 +18,7 @@ use crate::games::duel::fight::FightTerms;
 use crate::games::duel::fighters;
 use crate::play::cast;
 use crate::play::population::{Field, FieldList, Level};
-use crate::rules::declaration::Cast;
+use crate::rules::declaration::CastRules;
 use crate::rules::tree::{Entry, Table};
 
 /// What an `after_` table may set beside counters.
@@ -66,7 +66,7 @@ impl<'r> CampaignSchema<'r> {
     pub fn new(binder: &mut Binder<'r>, roster: &'r [Table]) -> Result<Self> {
         let rules = binder.rules;
         let stables = cast::members(rules)?;
-        let types = cast::members_of(rules, &Cast::new("types", 1..=usize::MAX))?;
+        let types = cast::members_of(rules, &CastRules::new("types", 1..=usize::MAX))?;
         let type_cases: Rc<[ScopeCase]> =
             types.iter().map(|&(name, table)| ScopeCase::new(name, [Some(table)])).collect();
         let classes = types

@@ -18,7 +18,7 @@ pub(super) const BOUT_DEPTH: usize = 2;
 /// The story of one campaign so far, and the names that it uses.
 pub(super) struct Narrator<'a> {
     campaign: &'a Campaign,
-    pub story: Story,
+    pub story: Story<'a>,
     /// The name of each `id` from 1 on. A later man goes by his type and number.
     roll_call: &'a [String],
     /// Whether the bouts were fought at the table.
@@ -86,7 +86,7 @@ fn of<'t>(step: &Step, traces: &'t [Trace]) -> impl Iterator<Item = &'t Trace> {
 }
 
 impl<'a> Narrator<'a> {
-    pub fn new(campaign: &'a Campaign, story: Story) -> Self {
+    pub fn new(campaign: &'a Campaign, story: Story<'a>) -> Self {
         Self { campaign, story, roll_call: &campaign.names, is_given: false, names: HashMap::new(), bouts: Vec::new() }
     }
 

@@ -3,7 +3,7 @@
 use crate::error::{Problem, Result, nearest};
 use crate::games::duel::tables::{DUELS, FIGHTERS};
 use crate::games::mercy::tables::MERCY;
-use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, StandIn, TableRules};
+use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, StandIn, TableRules};
 use crate::rules::roster::MAX_STABLES;
 use crate::rules::shape::OPTIONS;
 use crate::rules::shape::{COUNTERS, FLAT, Group, KeySort, METRICS, Shape, TableShape};
@@ -14,7 +14,7 @@ pub(super) const ROSTER: &str = "campaign.roster";
 pub(super) const RULES: KindRules = KindRules {
     name: "campaign",
     chapters: &[&FIGHTERS, &DUELS, &MERCY, &CAMPAIGNS],
-    cast: Cast { stand_ins: Some(numbered_stables), ..Cast::new("stables", 2..=MAX_STABLES) },
+    cast: CastRules { stand_ins: Some(numbered_stables), ..CastRules::new("stables", 2..=MAX_STABLES) },
     template: include_str!("template.toml"),
 };
 

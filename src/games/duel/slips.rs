@@ -43,5 +43,5 @@ fn is_hit_fixed(base: &Rules, patches: &[&Patch], table: &str) -> bool {
     let fixes = |rules: &Table, table: &str| {
         rules.setting(&format!("{table}.hit")).is_some_and(|hit| matches!(hit.value, Value::Truth(_)))
     };
-    base.and_sheets(patches).any(|rules| [table, "fighter", "duel"].iter().any(|table| fixes(rules, table)))
+    base.and_layers(patches).any(|rules| [table, "fighter", "duel"].iter().any(|table| fixes(rules, table)))
 }

@@ -1,7 +1,7 @@
 //! The tables of `duel`, and those of a fighter in any kind.
 
-use crate::rules::BODY_PARTS;
-use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, TableRules};
+use crate::bind::BODY_PARTS;
+use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, TableRules};
 use crate::rules::shape::{ENDINGS, FLAT, Group, KeySort, METRICS, Shape, TableShape};
 use crate::rules::shape::{NEXT, SHARED};
 
@@ -10,15 +10,18 @@ pub(in crate::games) const MAX_FIGHTERS: usize = 256;
 pub(super) static RULES: KindRules = KindRules {
     name: "duel",
     chapters: &[&FIGHTERS, &DUELS],
-    cast: Cast {
+    cast: CastRules {
         too_many: "a duel has two sides, so remove one. To have each pair duel in turn, set kind = \"tournament\" in \
                    the file. For a fight of them all, set kind = \"skirmish\"",
-        ..Cast::new("fighters", 2..=2)
+        ..CastRules::new("fighters", 2..=2)
     },
     template: include_str!("template.toml"),
 };
 
 pub(in crate::games) static FIGHTERS: Chapter = Chapter {
+    // Every type's class is read, to know the names of classes.
+    always_read: &["class"],
+    fallbacks: &[("skill", "melee")],
     advice: advise_on_kit,
     ..Chapter::new(OF_FIGHTERS, include_str!("fighter-rules.toml"), include_str!("fighter-glossary.toml"))
 };
@@ -69,7 +72,7 @@ const FIGHTER: TableShape = TableShape::rules(&[
     FINISH,
     METRICS,
 ]);
-const ARMOUR: TableShape = TableShape::of(KeySort::BodyParts);
+const ARMOUR: TableShape = TableShape::of(KeySort::RowsOf(BODY_PARTS));
 const WEAPON: TableShape = TableShape { fixed: &["damage", "uses"], ..TableShape::of(KeySort::Rules) };
 
 const NAMED: Group = Group {

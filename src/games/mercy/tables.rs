@@ -1,7 +1,7 @@
 //! The tables of `mercy`.
 
 use super::cases;
-use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, TableRules};
+use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, TableRules};
 use crate::rules::shape::{Group, MEASURED, Shape};
 
 const MAX_CASES: usize = 10_000;
@@ -9,7 +9,7 @@ const MAX_CASES: usize = 10_000;
 pub(super) static RULES: KindRules = KindRules {
     name: "mercy",
     chapters: &[&MERCY],
-    cast: Cast { stand_ins: Some(cases::stand_ins), ..Cast::new("cases", 1..=MAX_CASES) },
+    cast: CastRules { stand_ins: Some(cases::stand_ins), ..CastRules::new("cases", 1..=MAX_CASES) },
     template: include_str!("template.toml"),
 };
 

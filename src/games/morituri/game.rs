@@ -72,7 +72,7 @@ impl Game for Morituri {
         exact::solve(&self.rules, &self.record, budget)
     }
 
-    fn narrate(&self, seed: u64, trial: u64, story: Story) -> Story {
+    fn narrate<'a>(&'a self, seed: u64, trial: u64, story: Story<'a>) -> Story<'a> {
         tell::story(&self.rules, seed, trial, story)
     }
 

@@ -1,7 +1,7 @@
 //! The tables of `morituri`.
 
 use crate::error::Result;
-use crate::rules::declaration::{Cast, Chapter, KindRules, Rung, StandIn, TableRules};
+use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, StandIn, TableRules};
 use crate::rules::shape::{Group, METRICS, NEXT, SHARED, Shape, TableShape};
 use crate::rules::tree::Table;
 
@@ -10,7 +10,7 @@ pub(super) const MAX_TEAMS: usize = 256;
 pub(super) static RULES: KindRules = KindRules {
     name: "morituri",
     chapters: &[&MORITURI],
-    cast: Cast { stand_ins: Some(two_teams), ..Cast::new("teams", 1..=MAX_TEAMS) },
+    cast: CastRules { stand_ins: Some(two_teams), ..CastRules::new("teams", 1..=MAX_TEAMS) },
     template: include_str!("template.toml"),
 };
 

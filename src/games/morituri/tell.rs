@@ -11,7 +11,7 @@ use crate::play::population::{Step, Trace};
 use crate::play::story::Story;
 use crate::words::{counted, listed};
 
-pub(super) fn story(rules: &TeamRules, seed: u64, trial: u64, mut story: Story) -> Story {
+pub(super) fn story<'a>(rules: &TeamRules, seed: u64, trial: u64, mut story: Story<'a>) -> Story<'a> {
     let mut field =
         Contenders::new(rules, &Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false });
     field.population.keep_journal();

@@ -29,8 +29,8 @@ fn formula(setting: &Setting) -> Option<Expr> {
 
 /// Every value, and those that it replaced.
 fn with_layers<'a>(base: &'a Rules, patches: &'a [&Patch]) -> Vec<&'a Setting> {
-    let of_sheet = |sheet: &'a Table| sheet.settings().into_iter().filter_map(|setting| sheet.get(&setting.path));
-    let entries = base.and_sheets(patches).flat_map(of_sheet).flat_map(Entry::layers);
+    let of_layer = |layer: &'a Table| layer.settings().into_iter().filter_map(|setting| layer.get(&setting.path));
+    let entries = base.and_layers(patches).flat_map(of_layer).flat_map(Entry::layers);
     entries.filter_map(Entry::setting).map(|setting| &**setting).collect()
 }
 

@@ -1,7 +1,7 @@
 //! The tables of `skirmish`.
 
 use crate::games::duel::tables::{DUELS, FIGHTERS};
-use crate::rules::declaration::{Cast, Chapter, KindRules, Misplaced, Rung, TableRules};
+use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, TableRules};
 use crate::rules::shape::{OPTIONS, Shape, TableShape};
 
 pub(super) const MAX_MEN: usize = 64;
@@ -12,9 +12,9 @@ pub(super) const PLAYED: &[&str] = &["skirmish", "duel"];
 pub(super) static RULES: KindRules = KindRules {
     name: "skirmish",
     chapters: &[&FIGHTERS, &DUELS, &SKIRMISHES],
-    cast: Cast {
+    cast: CastRules {
         too_many: "a skirmish has at most 64 men; for more, try kind = \"battle\"",
-        ..Cast::new("fighters", 1..=MAX_MEN)
+        ..CastRules::new("fighters", 1..=MAX_MEN)
     },
     template: include_str!("template.toml"),
 };

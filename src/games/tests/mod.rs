@@ -8,12 +8,13 @@ use std::ops::Range;
 use super::{KINDS, RULE_BOOK};
 use crate::error::Result;
 use crate::eval::Engine;
+use crate::files::Disk;
 use crate::play::game::{Batch, Game};
 use crate::play::kind::Kind;
 use crate::play::rows::{RowLayout, Rows};
 use crate::play::sample::{Row, Sample};
 use crate::play::story::Story;
-use crate::rules::{self, Patch, Stack};
+use crate::rules::{self, LoadedScenario, Patch};
 use crate::stats::level::Level;
 use crate::stats::outcome::{Interval, Outcome};
 use crate::stats::tally::Tally;
@@ -22,11 +23,11 @@ const SEED: u64 = 7;
 /// Of an interval missing. Hundreds of figures are compared.
 const RISK: f64 = 1e-6;
 
-pub(super) fn load(text: &str, sets: &[String]) -> Result<Stack> {
-    rules::load_text(&RULE_BOOK, "sample", text, sets)
+pub(super) fn load(text: &str, sets: &[String]) -> Result<LoadedScenario> {
+    rules::load_text(&RULE_BOOK, std::sync::Arc::new(Disk::default()), "sample", text, sets)
 }
 
-pub(super) fn build_variant(stack: &Stack, patch: &Patch) -> Result<Box<dyn Game>> {
+pub(super) fn build_variant(stack: &LoadedScenario, patch: &Patch) -> Result<Box<dyn Game>> {
     let kind = KINDS.iter().find(|kind| kind.name() == stack.base.kind.name).unwrap();
     (kind.build)(&stack.base.with(patch)?)
 }

@@ -2,13 +2,13 @@
 
 use crate::error::Result;
 use crate::games::duel::tables::{DUELS, FIGHTERS, MAX_FIGHTERS};
-use crate::rules::declaration::{Cast, KindRules, StandIn};
+use crate::rules::declaration::{CastRules, KindRules, StandIn};
 use crate::rules::tree::{Table, Value};
 
 pub(super) static RULES: KindRules = KindRules {
     name: "tournament",
     chapters: &[&FIGHTERS, &DUELS],
-    cast: Cast { stand_ins: Some(one_of_each_type), ..Cast::new("fighters", 2..=MAX_FIGHTERS) },
+    cast: CastRules { stand_ins: Some(one_of_each_type), ..CastRules::new("fighters", 2..=MAX_FIGHTERS) },
     template: include_str!("template.toml"),
 };
 

@@ -1,11 +1,9 @@
 //! A picture, painted by plotters as SVG or PNG.
 
-use std::sync::Once;
-
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use plotters::style::register_font;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+#[cfg(feature = "cli")]
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
 use super::font::Font;
@@ -26,7 +24,14 @@ impl Picture {
         svg.replacen(&format!("width=\"{width}\" height=\"{height}\""), &shown, 1)
     }
 
+    #[cfg(feature = "cli")]
     pub fn png(&self) -> Vec<u8> {
+        static FONTS: std::sync::Once = std::sync::Once::new();
+        FONTS.call_once(|| {
+            for bold in [false, true] {
+                assert!(plotters::style::register_font(FAMILY, weight(bold), Font::file(bold)).is_ok());
+            }
+        });
         let (width, height) = self.size();
         let mut pixels = vec![0; 3 * width as usize * height as usize];
         self.paint(BitMapBackend::with_buffer(&mut pixels, (width, height)), spell)
@@ -49,12 +54,6 @@ impl Picture {
         backend: B,
         write: fn(&DrawingArea<B, Shift>, &Label) -> Painted<B>,
     ) -> Painted<B> {
-        static FONTS: Once = Once::new();
-        FONTS.call_once(|| {
-            for bold in [false, true] {
-                assert!(register_font(FAMILY, weight(bold), Font::file(bold)).is_ok());
-            }
-        });
         let area = backend.into_drawing_area();
         area.fill(&WHITE)?;
         for shape in &self.shapes {
@@ -101,6 +100,7 @@ fn write<B: DrawingBackend>(area: &DrawingArea<B, Shift>, label: &Label) -> Pain
 }
 
 /// Letter by letter, because in a bitmap plotters leaves out the gap before each, and words come out uneven.
+#[cfg(feature = "cli")]
 fn spell<B: DrawingBackend>(area: &DrawingArea<B, Shift>, label: &Label) -> Painted<B> {
     let (Label { font, at: (x, y), .. }, style) = (label, style(label, HPos::Left));
     let mut pen = -label.before();
@@ -114,6 +114,7 @@ fn spell<B: DrawingBackend>(area: &DrawingArea<B, Shift>, label: &Label) -> Pain
 }
 
 /// The letters in the order that a browser shows them, with Hebrew and Arabic turned round.
+#[cfg(feature = "cli")]
 fn left_to_right(text: &str) -> Vec<char> {
     let (levels, runs) = match ParagraphBidiInfo::new(text, Some(Level::ltr())) {
         line if line.has_rtl() => line.visual_runs(0..text.len()),

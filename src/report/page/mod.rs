@@ -2,7 +2,6 @@
 
 mod rules;
 
-use crate::rules::files;
 use minijinja::HtmlEscape;
 use minijinja::{Environment, Value, context};
 use rules::changes;
@@ -24,7 +23,7 @@ const LONG_WORD: usize = 24;
 /// So many house rules are shown, and `munus rules` has the rest.
 const MAX_RULES: usize = 300;
 
-pub(super) fn render(answer: &Answer, command: &[String]) -> String {
+pub(super) fn render(answer: &Answer, command: &[String], inputs: &[PathBuf]) -> String {
     let tables =
         |detail| answer.tables.iter().filter(|it| it.detail == detail && !it.leads).map(table).collect::<Vec<_>>();
     let marked = |mark| answer.rules.iter().filter(move |rule| rule.mark == mark);
@@ -52,18 +51,18 @@ pub(super) fn render(answer: &Answer, command: &[String]) -> String {
         origin => outline::origin(answer),
     };
     let page = Environment::new().render_named_str("report.html", include_str!("report.html"), page);
-    without_folders(page.expect("the template is sound"), command) + "\n"
+    without_folders(page.expect("the template is sound"), command, inputs) + "\n"
 }
 
 /// The page goes to others, who have no business with the sender's folders. A path within the working folder stays
 /// one that works there.
-fn without_folders(page: String, command: &[String]) -> String {
+fn without_folders(page: String, command: &[String], inputs: &[PathBuf]) -> String {
     let typed =
         command.iter().flat_map(|word| word.split('=')).map(|word| PathBuf::from(word.trim_matches(['"', '\''])));
     let here = std::env::current_dir().unwrap_or_default();
     let folder =
         |path: PathBuf| if path.starts_with(&here) { Some(here.clone()) } else { path.parent().map(Path::to_owned) };
-    let folders = typed.chain(files::as_named()).filter(|path| path.is_absolute()).filter_map(folder);
+    let folders = typed.chain(inputs.iter().cloned()).filter(|path| path.is_absolute()).filter_map(folder);
     let folders = BTreeSet::from_iter(folders.filter(|folder| folder.parent().is_some()));
     // A folder sorts before those within it.
     folders

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::rules::book::{BODY_PARTS, RuleBook};
+use crate::rules::book::RuleBook;
 use crate::rules::declaration::{Rung, TableRules};
 use crate::rules::in_force::Rules;
 use crate::rules::patch::Patch;
@@ -68,9 +68,9 @@ impl<'a> Audit<'a> {
             setting.words().filter(move |word| Some(*word) != own)
         });
         let consulted = consulted.collect();
-        // Every type's class is read, to know the names of classes.
-        let used = read_paths.iter().filter(|path| !path.ends_with(".class"));
-        let read_tables = used.filter_map(|path| Some(path.rsplit_once('.')?.0)).collect();
+        let is_always_read = |key| base.book.chapters.iter().any(|chapter| chapter.always_read.contains(&key));
+        let used = read_paths.iter().filter_map(|path| path.rsplit_once('.')).filter(|(_, key)| !is_always_read(*key));
+        let read_tables = used.map(|(table, _)| table).collect();
         let read_keys = read().map(|found| (found.top.ladder, found.key)).collect();
         let spoken = read().flat_map(|found| found.setting.words()).collect();
         let dormant = HashSet::new();
@@ -170,7 +170,7 @@ fn describe<'a>(base: &Rules, settings: Vec<(&'a Setting, bool)>) -> Vec<UserSet
             Some(
                 KeySort::Rows | KeySort::Names | KeySort::Endings | KeySort::Metrics | KeySort::Lines | KeySort::Cells,
             ) => true,
-            Some(KeySort::BodyParts) => key != "die" && base.get(&format!("{BODY_PARTS}.{key}")).is_some(),
+            Some(KeySort::RowsOf(table)) => key != "die" && base.get(&format!("{table}.{key}")).is_some(),
             Some(KeySort::Rules | KeySort::Counters) => false,
             None => shape.is_catalogue(),
         };

@@ -2,7 +2,6 @@
 
 use super::survey::{Audit, UserSetting};
 use crate::error::{Problem, nearest};
-use crate::rules::book::BODY_PARTS;
 use crate::rules::declaration::Rung;
 use crate::rules::remedy;
 use crate::rules::shape::KeySort;
@@ -75,12 +74,12 @@ impl<'a> Audit<'a> {
 
     fn remedy(&self, found: &UserSetting) -> String {
         let key = found.key;
-        let covers = found.shape.keys() == Some(KeySort::BodyParts);
-        let parts = self.base.keys(BODY_PARTS).filter(|part| *part != "die" && covers);
+        let rows =
+            found.shape.rows_of().into_iter().flat_map(|table| self.base.keys(table)).filter(|row| *row != "die");
         let alike = self.read_keys.iter().filter(|(ladder, _)| *ladder == found.top.ladder);
         let mut own: Vec<&str> = alike.map(|(_, key)| *key).collect();
         own.sort_unstable();
-        let near = nearest(key, self.base.book.keys(found.table).into_iter().chain(parts).chain(own));
+        let near = nearest(key, self.base.book.keys(found.table).into_iter().chain(rows).chain(own));
         let near = near.filter(|near| near != key).map(|near| format!("did you mean `{near}`?"));
         self.rehome(found).or(near).unwrap_or_else(|| read_it(key))
     }

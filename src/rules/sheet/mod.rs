@@ -14,8 +14,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::files;
+use super::input;
 use crate::error::{Error, Place, Problem, Result, Source, nearest};
+use crate::files::Files;
 use crate::words::listed;
 use cell::Flaw;
 pub(crate) use cell::{SheetCell, SheetRow, is_blank, whole};
@@ -50,8 +51,10 @@ pub(crate) struct Sheet {
 
 impl Sheet {
     /// Reads a CSV file, or a workbook.
-    pub fn read(path: &Path, sort: &SheetSort) -> Result<Self> {
-        let Some(archive) = files::archive(path)? else { return Self::parse(&files::read(path, SAVE_AS)?, sort) };
+    pub fn read(files: &dyn Files, path: &Path, sort: &SheetSort) -> Result<Self> {
+        let Some(archive) = input::archive(files, path)? else {
+            return Self::parse(&input::read(files, path, SAVE_AS)?, sort);
+        };
         let name = path.display().to_string();
         let mut worksheets = workbook::worksheets(&name, &archive)?;
         let has_table = |rows: &[SheetRow]| rows.iter().rev().skip(1).any(|row| sort.is_nearly_named_in(row));

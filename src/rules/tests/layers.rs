@@ -4,13 +4,13 @@ use crate::rules::tree::Layer;
 
 #[test]
 fn layers_lie_in_order_and_each_keeps_what_it_replaced() {
-    let folder = folder(&[
+    let files = in_memory(&[
         ("main.toml", "extends = ['sub/a.toml', 'b.toml']\nmercy.threshold = 3\n[variants.v]\nmercy.threshold = 1"),
         ("sub/a.toml", "extends = 'deep.toml'\nmercy.threshold = 5"),
         ("sub/deep.toml", "kind = 'mercy'\nmercy.threshold = 6"),
         ("b.toml", "mercy.threshold = 4"),
     ]);
-    let stack = load(&RULE_BOOK, &folder.path().join("main.toml"), &["mercy.threshold=2".into()]).unwrap();
+    let stack = load(&RULE_BOOK, files.clone(), Path::new("main.toml"), &["mercy.threshold=2".into()]).unwrap();
     assert_eq!(layers(&variant(&stack, "v"), "mercy.threshold"), ["1", "2", "3", "4", "5", "6", "7"]);
     assert_eq!(layers(&stack.base, "mercy.threshold")[0], "2");
     assert_eq!(layers(&stack.base, "mercy.roll"), ["\"1d6\""]);
@@ -18,15 +18,15 @@ fn layers_lie_in_order_and_each_keeps_what_it_replaced() {
 
 #[test]
 fn a_file_reached_twice_is_laid_once() {
-    let folder = folder(&[
+    let files = in_memory(&[
         ("main.toml", "extends = ['a.toml', 'b.toml']"),
         ("a.toml", "extends = 'table.toml'"),
         ("b.toml", "extends = './table.toml'"),
         ("further.toml", "extends = 'table.toml'\nmercy.roll = '1d8'"),
         ("table.toml", "kind = 'mercy'\nmercy.threshold = 'usual - 1'"),
     ]);
-    let stack = load(&RULE_BOOK, &folder.path().join("main.toml"), &[]).unwrap();
-    let further = stack.base.with(&Patch::from_file(&RULE_BOOK, &folder.path().join("further.toml")).unwrap()).unwrap();
+    let stack = load(&RULE_BOOK, files.clone(), Path::new("main.toml"), &[]).unwrap();
+    let further = stack.base.with(&Patch::from_file(&RULE_BOOK, &*files, Path::new("further.toml")).unwrap()).unwrap();
     assert_eq!(layers(&further, "mercy.threshold"), ["\"usual - 1\"", "7"]);
     assert_eq!(layers(&further, "mercy.roll")[0], "\"1d8\"");
 }
@@ -117,8 +117,14 @@ fn what_one_variant_adds_is_a_known_name_in_the_others() {
     assert!(keys(&two, "duel.endings").ends_with("tired bled"), "each variant keeps its own order");
     assert_eq!(layers(&two, "duel.endings.bled"), ["\"lost > 5\""], "and has no `usual` from another");
 
-    let with =
-        Patch::from_sets(&RULE_BOOK, "--with", &["battle.endings.broke=wounds > 50".into()], Layer::Variant).unwrap();
+    let with = Patch::from_sets(
+        &RULE_BOOK,
+        &*stack.files,
+        "--with",
+        &["battle.endings.broke=wounds > 50".into()],
+        Layer::Variant,
+    )
+    .unwrap();
     assert!(stack.base.knowing([&with]).get("battle.endings.broke").unwrap().is_elsewhere());
 }
 

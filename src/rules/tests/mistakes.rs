@@ -61,12 +61,13 @@ fn extends_may_not_go_round() {
 
 #[test]
 fn an_unreadable_file_says_why() {
-    let folder = folder(&[("duel.toml", "")]);
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("duel.toml"), "").unwrap();
     fs::write(folder.path().join("latin.toml"), b"title = 'L\xe9on'").unwrap();
     fs::write(folder.path().join("wide.toml"), b"k\0i\0n\0d\0").unwrap();
     for (name, word) in [("deul.toml", "duel.toml"), ("latin.toml", "UTF-8"), ("wide.toml", "UTF-8"), ("", "a folder")]
     {
-        assert_refused(load(&RULE_BOOK, &folder.path().join(name), &[]), &[word]);
+        assert_refused(load(&RULE_BOOK, Arc::new(Disk::default()), &folder.path().join(name), &[]), &[word]);
     }
 }
 

@@ -11,38 +11,43 @@ mod roster;
 mod schema;
 
 use std::fs;
-
-use tempfile::TempDir;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::tree::{Entry, Table};
-use super::{Rules, Stack, load, load_text};
+use super::{LoadedScenario, Rules, load, load_text};
 use crate::error::Result;
+use crate::files::{Disk, MemoryFiles};
 use crate::games::RULE_BOOK;
 
-fn with_sets(text: &str, sets: &[&str]) -> Result<Stack> {
-    load_text(&RULE_BOOK, "test.toml", text, &sets.iter().map(|set| (*set).to_owned()).collect::<Vec<_>>())
+fn with_sets(text: &str, sets: &[&str]) -> Result<LoadedScenario> {
+    load_text(
+        &RULE_BOOK,
+        in_memory(&[]),
+        "test.toml",
+        text,
+        &sets.iter().map(|set| (*set).to_owned()).collect::<Vec<_>>(),
+    )
 }
 
-fn loaded(text: &str) -> Stack {
+fn loaded(text: &str) -> LoadedScenario {
     with_sets(text, &[]).unwrap_or_else(|error| panic!("{error}"))
 }
 
-fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
+fn in_memory(texts: &[(&str, &str)]) -> Arc<MemoryFiles> {
+    let mut files = MemoryFiles::default();
+    for (name, text) in texts {
+        files.insert(name, *text);
     }
-    folder
+    Arc::new(files)
 }
 
-/// Saves the files, and loads the first.
-fn from_files(files: &[(&str, &str)]) -> Result<Stack> {
-    load(&RULE_BOOK, &folder(files).path().join(files[0].0), &[])
+/// Loads the first.
+fn from_files(files: &[(&str, &str)]) -> Result<LoadedScenario> {
+    load(&RULE_BOOK, in_memory(files), Path::new(files[0].0), &[])
 }
 
-fn variant(stack: &Stack, name: &str) -> Rules {
+fn variant(stack: &LoadedScenario, name: &str) -> Rules {
     stack.base.with(&stack.variants.iter().find(|(other, _)| other == name).unwrap().1).unwrap()
 }
 

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::error::Source;
+use crate::error::{Place, Source};
 use crate::formula::tests::seeded;
 use crate::rules::names::plain;
 use crate::rules::tree::Roster;
@@ -57,8 +57,8 @@ proptest! {
 
     #[test]
     fn any_roster_is_read_or_refused_with_a_place(scraps in prop::collection::vec(select(SCRAPS), 0..30)) {
-        let source = Source::new("men.csv", format!("stable,name,type,skill,notes\na,b,c,1,{}", scraps.concat()));
-        match Roster::parse(&source) {
+        let files = in_memory(&[("men.csv", &format!("stable,name,type,skill,notes\na,b,c,1,{}", scraps.concat()))]);
+        match Roster::read(&*files, Path::new("men.csv"), &Place::whole(&Source::new("a.toml", ""))) {
             Ok(roster) => prop_assert_eq!(&roster.men[0].name, "b"),
             Err(error) => prop_assert!(error.to_string().contains("men.csv:")),
         }

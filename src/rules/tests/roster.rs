@@ -2,7 +2,7 @@ use super::*;
 
 const CLEAN: &str = "stable,name,type,skill,wounds\nCapua,Léon,velite,34,35\nPompeii,Flamma,secutor,28,\n";
 
-fn campaign(more: &str, csv: &str) -> Result<Stack> {
+fn campaign(more: &str, csv: &str) -> Result<LoadedScenario> {
     from_files(&[("a.toml", &format!("kind = 'campaign'\ncampaign.roster = 'men.csv'\n{more}")), ("men.csv", csv)])
 }
 

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::bouts::{self, HISTORY, SIDES};
 use crate::error::{Problem, Result};
+use crate::files::Files;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::{DEFEATS, FIXED, FOUGHT, PLACE, SIZE, VICTORIES};
 use crate::games::campaign::roster::{self, COUNTS};
@@ -60,8 +61,8 @@ pub(super) fn surroundings(campaign: &Campaign) -> Vec<(String, usize, StateKey)
 }
 
 impl History {
-    pub fn read(path: &Path) -> Result<Self> {
-        let sheet = Sheet::read(path, &HISTORY)?;
+    pub fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        let sheet = Sheet::read(files, path, &HISTORY)?;
         if sheet.rows.is_empty() || sheet.columns.contains_key(&format!("{}skill", before(0))) {
             return Ok(Self { sheet });
         }

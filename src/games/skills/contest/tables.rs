@@ -2,13 +2,13 @@
 
 use crate::games::duel::tables::{FIGHTERS, FINISH, MAX_FIGHTERS};
 use crate::games::skills::test::tables::{SUBJECT, TESTS};
-use crate::rules::declaration::{Cast, Chapter, KindRules, Rung, TableRules};
+use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, TableRules};
 use crate::rules::shape::{ENDINGS, METRICS, NEXT, SHARED, Shape, TableShape};
 
 pub(super) static RULES: KindRules = KindRules {
     name: "contest",
     chapters: &[&FIGHTERS, &TESTS, &CONTESTS],
-    cast: Cast::new("fighters", 2..=MAX_FIGHTERS),
+    cast: CastRules::new("fighters", 2..=MAX_FIGHTERS),
     template: include_str!("template.toml"),
 };
 

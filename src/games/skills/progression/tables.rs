@@ -2,13 +2,13 @@
 
 use crate::games::duel::tables::{COSTS, FIGHTERS, MAX_FIGHTERS};
 use crate::games::skills::test::tables::{SUBJECT, TESTS};
-use crate::rules::declaration::{Cast, Chapter, KindRules, Rung, TableRules};
+use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, TableRules};
 use crate::rules::shape::{FLAT, Group, METRICS, Shape, TableShape};
 
 pub(super) static RULES: KindRules = KindRules {
     name: "progression",
     chapters: &[&FIGHTERS, &TESTS, &PROGRESSION],
-    cast: Cast::new("fighters", 1..=MAX_FIGHTERS),
+    cast: CastRules::new("fighters", 1..=MAX_FIGHTERS),
     template: include_str!("template.toml"),
 };
 

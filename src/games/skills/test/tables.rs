@@ -1,13 +1,13 @@
 //! The tables of `test`.
 
 use crate::games::duel::tables::{FIGHTERS, MAX_FIGHTERS};
-use crate::rules::declaration::{Cast, Chapter, KindRules, Rung, TableRules};
+use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, TableRules};
 use crate::rules::shape::{MEASURED, Shape};
 
 pub(super) static RULES: KindRules = KindRules {
     name: "test",
     chapters: &[&FIGHTERS, &TESTS],
-    cast: Cast::new("fighters", 1..=MAX_FIGHTERS),
+    cast: CastRules::new("fighters", 1..=MAX_FIGHTERS),
     template: include_str!("template.toml"),
 };
 

@@ -1,6 +1,5 @@
 //! Reading a file and all that it extends.
 
-use super::header;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,41 +11,43 @@ use super::book::{HEADER_KEYS, RuleBook};
 use super::checks::{self, Check};
 use super::convert::{Converter, Item, Rosters};
 use super::erasures::Lineage;
-use super::header::Header;
+use super::header::{self, Header};
 use super::names::{self, BASE, composed};
 use super::patch::{Patch, Reading};
 use super::tree::{Layer, Table};
-use super::{files, syntax};
+use super::{input, syntax};
 use crate::error::{Error, Place, Problem, Result, Source};
+use crate::files::Files;
 
 pub(crate) const MAX_VARIANTS: usize = 10_000;
 const MAX_DEPTH: usize = 16;
-pub(super) const SAVE_AS: &str = "UTF-8, which most editors offer under `Save As`, `Encoding`";
+pub(crate) const SAVE_AS: &str = "UTF-8, which most editors offer under `Save As`, `Encoding`";
 
 impl Patch {
     /// The rules of a file and of what it extends, as a variant. Files that the base already has are not laid again.
-    pub fn from_file(book: &RuleBook, path: &Path) -> Result<Self> {
-        let mut pile = Pile::new(book, Layer::Variant);
-        pile.add(&files::read(path, SAVE_AS)?, Some(path));
-        pile.refuse_erasures();
-        std::mem::take(&mut pile.errors).or(())?;
+    pub fn from_file(book: &RuleBook, files: &dyn Files, path: &Path) -> Result<Self> {
+        let mut loader = Loader::new(book, files, Layer::Variant);
+        loader.add_file(path)?;
+        loader.refuse_erasures();
+        std::mem::take(&mut loader.errors).or(())?;
         let name = path.display().to_string();
-        let variant = pile.variants.values().flatten().find(|variant| variant.key.source.name == name);
+        let variant = loader.variants.values().flatten().find(|variant| variant.key.source.name == name);
         let ignored = variant.map(|variant| {
             let problem = Problem::new(format!("the variants of `{name}` are not played")).at(&variant.key);
             problem.help("of a further file, only the rules count")
         });
         let warnings = ignored.into_iter().collect();
-        Ok(Self { warnings, ..Self::of(pile.sheets) })
+        Ok(Self { warnings, ..Self::of(loader.layers) })
     }
 }
 
-/// A file and all that it extends, lowest first.
-pub(super) struct Pile<'b> {
+/// Reads a file and all that it extends, and keeps what they say, lowest first.
+pub(super) struct Loader<'b> {
     book: &'b RuleBook,
+    files: &'b dyn Files,
     layer: Layer,
     pub header: Header,
-    pub sheets: Vec<Table>,
+    pub layers: Vec<Table>,
     pub variants: IndexMap<String, Vec<Table>>,
     pub readings: IndexMap<String, Reading>,
     pub checks: Vec<(Check, Place)>,
@@ -59,7 +60,7 @@ pub(super) struct Pile<'b> {
     /// All that were begun, each with the name that it was read under.
     seen: HashMap<PathBuf, String>,
     lineage: Lineage,
-    pub rosters: Rosters,
+    rosters: Rosters,
     pub errors: Error,
     /// Whether a file could not be read at all.
     pub broken: bool,
@@ -67,13 +68,14 @@ pub(super) struct Pile<'b> {
     pub parents: Vec<PathBuf>,
 }
 
-impl<'b> Pile<'b> {
-    pub fn new(book: &'b RuleBook, layer: Layer) -> Self {
+impl<'b> Loader<'b> {
+    pub fn new(book: &'b RuleBook, files: &'b dyn Files, layer: Layer) -> Self {
         Self {
             book,
+            files,
             layer,
             header: Header::default(),
-            sheets: Vec::new(),
+            layers: Vec::new(),
             variants: IndexMap::new(),
             readings: IndexMap::new(),
             checks: Vec::new(),
@@ -89,12 +91,18 @@ impl<'b> Pile<'b> {
         }
     }
 
+    pub fn add_file(&mut self, path: &Path) -> Result<(), Problem> {
+        self.add(&input::read(self.files, path, SAVE_AS)?, Some(path));
+        Ok(())
+    }
+
     pub fn add(&mut self, source: &Arc<Source>, path: Option<&Path>) {
         let Some(document) = self.errors.keep(syntax::parse(source)) else {
             self.broken = true;
             return;
         };
-        let (file, folder) = (path.map(identity), path.and_then(Path::parent).unwrap_or(Path::new("")));
+        let (file, folder) =
+            (path.map(|path| self.identity(path)), path.and_then(Path::parent).unwrap_or(Path::new("")));
         self.seen.extend(file.clone().map(|file| (file, source.name.clone())));
         self.open.push(file.clone());
         let extends = document.get("extends").map_or(&[][..], |item| match item.get_ref() {
@@ -110,15 +118,15 @@ impl<'b> Pile<'b> {
             }
         }
         self.open.pop();
-        let sheet = self.read(source, folder, &document);
-        self.sheets.push(Table { files: file.into_iter().collect(), ..sheet });
+        let layer = self.read(source, folder, &document);
+        self.layers.push(Table { files: file.into_iter().collect(), ..layer });
     }
 
     fn extend(&mut self, child: &str, item: &Item, folder: &Path) -> Result<(), Problem> {
         let name =
             item.get_ref().as_str().ok_or_else(|| Problem::new("`extends` must name a file, or a list of files"))?;
         let path = folder.join(name.trim());
-        let file = identity(&path);
+        let file = self.identity(&path);
         if self.open.iter().flatten().any(|open| *open == file) {
             let problem = Problem::new(format!("`extends` goes round in a circle: `{name}` extends itself"));
             return Err(problem.help("put what the files share in one that extends none of them"));
@@ -131,7 +139,7 @@ impl<'b> Pile<'b> {
             self.parents.push(file.clone());
         }
         if !self.seen.contains_key(&file) {
-            self.add(&files::read(&path, SAVE_AS)?, Some(&path));
+            self.add_file(&path)?;
         }
         if let Some(parent) = self.seen.get(&file) {
             self.lineage.extend(child, parent);
@@ -139,32 +147,42 @@ impl<'b> Pile<'b> {
         Ok(())
     }
 
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.files.true_path(path).unwrap_or_else(|_| path.to_owned())
+    }
+
     /// Refuses the loss of rules and checks that a file replaces unawares.
     pub fn refuse_erasures(&mut self) {
-        let piles = [&self.sheets].into_iter().chain(self.variants.values());
-        let rules = piles.flat_map(|sheets| self.lineage.erased_rules(self.book, sheets));
+        let base_and_variants = [&self.layers].into_iter().chain(self.variants.values());
+        let rules = base_and_variants.flat_map(|layers| self.lineage.erased_rules(self.book, layers));
         self.errors.add(Error { problems: rules.chain(self.erased_checks.take()).collect() });
     }
 
     /// Notes all of a document that is not a rule, and gives its rules.
     fn read(&mut self, source: &Arc<Source>, folder: &Path, document: &DeTable) -> Table {
-        let converter =
-            &mut Converter { book: self.book, source, folder, rosters: &mut self.rosters, errors: &mut self.errors };
+        let converter = &mut Converter {
+            book: self.book,
+            source,
+            files: self.files,
+            folder,
+            rosters: &mut self.rosters,
+            errors: &mut self.errors,
+        };
         self.header.read(document, converter);
-        let sheet = Table { abouts: about(document, converter), ..converter.sheet(document, self.layer, &HEADER_KEYS) };
+        let layer = Table { abouts: about(document, converter), ..converter.layer(document, self.layer, &HEADER_KEYS) };
         for (name, key, rules) in members(document, "variants", "variant", converter) {
             if self.variants.len() == MAX_VARIANTS && !self.variants.contains_key(&name) {
                 let problem = Problem::new("there are more variants than the limit of 10,000").at(&key);
                 converter.errors.add(problem.help("split them over several scenarios"));
                 break;
             }
-            let sheet =
-                Table { key, abouts: about(rules, converter), ..converter.sheet(rules, Layer::Variant, &["about"]) };
-            self.variants.entry(name).or_default().push(sheet);
+            let layer =
+                Table { key, abouts: about(rules, converter), ..converter.layer(rules, Layer::Variant, &["about"]) };
+            self.variants.entry(name).or_default().push(layer);
         }
         for (name, _, rules) in members(document, "readings", "reading", converter) {
             let about = about(rules, converter).pop().unwrap_or_default().1;
-            let patch = Patch::of(vec![converter.sheet(rules, Layer::Variant, &["about"])]);
+            let patch = Patch::of(vec![converter.layer(rules, Layer::Variant, &["about"])]);
             self.readings.insert(name.clone(), Reading { name, about, patch });
         }
         if let Some(item) = document.get("checks") {
@@ -178,7 +196,7 @@ impl<'b> Pile<'b> {
                 self.checks_places.push(place);
             }
         }
-        sheet
+        layer
     }
 
     pub fn check_variants(&self, errors: &mut Error) {
@@ -197,11 +215,6 @@ fn about(table: &DeTable, converter: &mut Converter) -> Vec<(String, String)> {
     let text = header::text(item, "about").map_err(|problem| problem.at(&converter.place(item.span())));
     let sentence = converter.errors.keep(text).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
     Vec::from_iter((!sentence.is_empty()).then(|| (converter.source.name.clone(), sentence)))
-}
-
-/// One name for a file, however it is reached.
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 /// Each `[variants.NAME]` or `[readings.NAME]`: its name, where that stands, and its rules.
