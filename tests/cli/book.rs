@@ -368,7 +368,7 @@ fn a_bout_may_be_fought_twice_and_house_rules_may_let_a_man_live() {
 #[test]
 fn what_a_book_cannot_hold_or_has_lost_is_refused() {
     let desk = recorded(EVENING, "");
-    desk.munus("record table.toml sheet.csv --out two --set campaign.skill_gain=0-50").refused(&["max(0, …)"]);
+    desk.munus("record table.toml sheet.csv --out two --set campaign.skill_gain=usual-50").refused(&["max(0, …)"]);
     desk.munus("run one/campaign.toml --set stables.Capua.prefers=velite").refused(&["book.stables.Capua.prefers"]);
     desk.munus("run one/campaign.toml --trials 9 --set book.stables.Capua.accolades=9 --strict").ok();
     desk.munus("run table.toml --trials 9 --set stables.Capua.accolades=1 --strict").ok();

@@ -7,7 +7,7 @@ use crate::desk::Desk;
 const FILES: [(&str, &str); 3] = [
     ("table/it.toml", "extends = '../rules.toml'\ntrials = 64\ncampaign.roster = './men.csv'"),
     ("rules.toml", "kind = 'campaign'\ncampaign.games = 2\nmercy.threshold = 5"),
-    ("table/men.csv", "stable,name,type,skill,hat\nCapua,Priscus,murmillo,40,red\nRavenna,Verus,thraex,35,blue"),
+    ("table/men.csv", "stable,name,type,skill,hat\nCapua,Priscus,myrmillo,40,red\nRavenna,Verus,thracian,35,blue"),
 ];
 
 fn in_memory(texts: &[(&str, &str)]) -> MemoryFiles {
