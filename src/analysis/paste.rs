@@ -10,10 +10,10 @@ use crate::run::scenario::Scenario;
 
 /// Gives an answer the change as TOML and as the JSON's `patch`, and returns a note on where to put it. The TOML
 /// includes the scenario's `--set`, since the figures rest on both.
-pub(super) fn offer(answer: &mut Answer, scenario: &Scenario, change: &[Assignment]) -> Option<String> {
+pub(super) fn attach(answer: &mut Answer, scenario: &Scenario, change: &[Assignment]) -> Option<String> {
     answer.data.insert("patch".to_owned(), patch(change));
     let base = &scenario.stack.base;
-    let patch = Patch::from_sets(&RULE_BOOK, "--vary", change, Layer::Variant).ok().filter(|_| !change.is_empty())?;
+    let patch = Patch::from_sets(&RULE_BOOK, scenario.files(), "--vary", change, Layer::Variant).ok().filter(|_| !change.is_empty())?;
     let mut document = DocumentMut::new();
     for table in base.with(&patch).ok()?.entries.values().filter_map(Entry::table) {
         // A file that names one stable, team, case or fighter loses those that stood in, unless it names all.

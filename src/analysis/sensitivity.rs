@@ -12,6 +12,7 @@ use crate::answer::chart::Chart;
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::error::Result;
+use crate::files::MemoryFiles;
 use crate::rules::Assignment;
 use crate::rules::tree::Value;
 use crate::run::depth::Depth;
@@ -89,7 +90,7 @@ impl MovedNumber {
 }
 
 fn variant(change: &Assignment) -> Option<Variant> {
-    Variant::setting("--with", &[change]).ok()
+    Variant::setting(&MemoryFiles::default(), "--with", &[change]).ok()
 }
 
 fn by_name(survey: &Survey) -> HashMap<&str, &VariantFigures> {

@@ -8,6 +8,7 @@ use crate::answer::chart::{Chart, Dot, Plot, Series};
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
+use crate::files::Files;
 use crate::rules::{Assignment, MAX_VARIANTS};
 use crate::run::measure::{Survey, VariantFigures};
 use crate::run::scenario::Variant;
@@ -24,11 +25,11 @@ const MAX_LINES: usize = 7;
 const MAX_CHARTS: usize = 12;
 
 /// Every combination, the last `--vary` running fastest. The paths of a pattern move together.
-pub(crate) fn variants(axes: &[Vary]) -> Result<Vec<Variant>> {
+pub(crate) fn variants(files: &dyn Files, axes: &[Vary]) -> Result<Vec<Variant>> {
     let size = Some(combinations(axes)).filter(|size| *size <= MAX_VARIANTS).ok_or_else(too_many)?;
     let variant = |cell| {
         let change = axes.iter().zip(values_at(axes, cell)).flat_map(|(axis, value)| axis.assign(value));
-        Ok(Variant::setting(FLAG, &change.collect::<Vec<_>>())?.called(&settings(axes, cell).join(",")))
+        Ok(Variant::setting(files, FLAG, &change.collect::<Vec<_>>())?.called(&settings(axes, cell).join(",")))
     };
     (0..size).map(variant).collect()
 }

@@ -10,7 +10,6 @@ use rustc_hash::FxBuildHasher;
 use super::TypedNode;
 use super::choice::OfferedChoice;
 use crate::formula::graph::NodeId;
-use crate::rules::body_parts;
 use crate::rules::tree::{Entry, Setting, Table};
 
 /// What leads the values that all share.
@@ -18,6 +17,13 @@ pub(crate) const SHARED: &str = "shared";
 
 /// The side of dice that are rolled for all.
 pub(crate) const NOBODY: usize = 1 << 20;
+
+/// The table to roll on whose rows are the parts of the body.
+pub(crate) const BODY_PARTS: &str = "tables.part";
+
+pub(crate) fn body_parts(rules: &Table) -> impl Iterator<Item = &str> {
+    rules.keys(BODY_PARTS).filter(|key| *key != "die")
+}
 
 /// A scope in one step of play.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -14,6 +14,7 @@ use super::{paste, sweep};
 use crate::answer::results::Results;
 use crate::answer::{Answer, Column, CsvRecords, Text, TextTable, keys_of};
 use crate::error::{Problem, Result};
+use crate::files::Files;
 use crate::games::campaign::book::{HEAVY, History};
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
@@ -26,13 +27,13 @@ const MAX_PLAYS: u64 = 1_000_000;
 const COLUMNS: [&str; 8] = ["what", "stable", "happened", "of", "expected", "low", "high", "rarity"];
 
 /// Every combination of the values.
-pub(crate) fn candidates(varies: &[Vary]) -> Result<Vec<Variant>> {
+pub(crate) fn candidates(files: &dyn Files, varies: &[Vary]) -> Result<Vec<Variant>> {
     if combinations(varies) > MAX_CANDIDATES {
         let problem =
             Problem::new(format!("that makes more combinations than the limit of {MAX_CANDIDATES} for `fit`"));
         return Err(problem.help("take larger steps, as in 0..100:10, and then smaller ones around the best").into());
     }
-    if varies.is_empty() { Ok(Vec::new()) } else { sweep::variants(varies) }
+    if varies.is_empty() { Ok(Vec::new()) } else { sweep::variants(files, varies) }
 }
 
 pub(crate) fn fit(
@@ -149,7 +150,7 @@ fn tell_values(answer: &mut Answer, study: &Study, keys: &[FittedKey]) {
     let told = keys.iter().filter(|key| !key.is_flat);
     let change: Vec<_> = told.flat_map(|key| key.vary.assign(key.best)).collect();
     answer.findings.splice(1..1, keys.iter().map(|key| key.finding().into()));
-    if let Some(note) = paste::offer(answer, study.scenario, &change) {
+    if let Some(note) = paste::attach(answer, study.scenario, &change) {
         let is_a_book = study.scenario.stack.base.table("book").is_some();
         let for_a_book = "Put the change in the table's own rules, which the book extends.";
         answer.notes.push(if is_a_book { for_a_book.to_owned() } else { note });

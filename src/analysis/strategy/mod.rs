@@ -16,6 +16,7 @@ use backdrop::told;
 use crate::answer::Answer;
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
+use crate::files::MemoryFiles;
 use crate::games::MATCHUP;
 use crate::play::best;
 use crate::play::players::Player;

@@ -94,7 +94,7 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
     let mut answer = backdrop(study, survey, findings);
     answer.tables.splice(0..0, (!parts.is_empty()).then(|| table(&parts)));
     answer.charts.splice(0..0, chart(player, &parts));
-    let note = paste::offer(&mut answer, study.scenario, &own);
+    let note = paste::attach(&mut answer, study.scenario, &own);
     answer.data.extend(keys_of(json!({ "parts": parts.iter().map(part).collect::<Vec<_>>(), "beats_copied": beaten })));
     let tried = count(tried as u64);
     answer.notes.push(format!(

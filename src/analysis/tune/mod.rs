@@ -18,6 +18,7 @@ use super::vary::{FLAG, Vary};
 use crate::answer::Answer;
 use crate::answer::verdict::Verdict;
 use crate::error::Result;
+use crate::files::Files;
 use crate::rules::Assignment;
 use crate::run::depth::Depth;
 use crate::run::measure::VariantFigures;
@@ -30,14 +31,14 @@ const MAX_CHOSEN: usize = 6;
 const MAX_NEAREST: usize = 5;
 
 /// Variants to check before the search, so that a misspelt path is an error. In a range, a value that fails is passed over.
-pub(crate) fn samples(varies: &[Vary]) -> Result<Vec<Variant>> {
+pub(crate) fn samples(files: &dyn Files, varies: &[Vary]) -> Result<Vec<Variant>> {
     let sets = varies.iter().flat_map(|vary| {
         // Each item of a list of names may hold a slip of its own.
         let is_range = vary.numbers().is_some();
         let values = if is_range { &vary.values[vary.values.len() / 2..][..1] } else { &vary.values[..] };
         vary.paths.iter().flat_map(move |path| values.iter().map(move |value| Assignment::new(path, value.clone())))
     });
-    sets.map(|set| Variant::setting(FLAG, &[set])).collect()
+    sets.map(|set| Variant::setting(files, FLAG, &[set])).collect()
 }
 
 /// The answer, and whether the targets are met.
@@ -50,7 +51,7 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
     let game = study.runs[0].game()?;
     // What is yes or no as things stand may be more than that once a key is changed.
     if game.schema().metrics.iter().any(|metric| metric.key.is_own() && metric.is_share()) {
-        study.foresee(&tunable::extremes(&tunables));
+        study.foresee(&tunable::extremes(study.scenario.files(), &tunables));
     }
     let targets = Target::parse_all(targets, &game.schema().metrics, study.units())?;
     if let Some(target) = targets.iter().find(|target| target.unbounded && study.options.effort != Effort::Exact) {
@@ -78,7 +79,7 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
 fn nearest(judge: &mut Judge, proven: bool) -> Result<tell::Tuning> {
     let changes: Vec<Change> = judge.nearest().into_iter().take_while(|it| !it.is_empty()).take(MAX_NEAREST).collect();
     let variants: Vec<Variant> =
-        changes.iter().map(|it| tunable::variant(&judge.tunables, it)).collect::<Result<_>>()?;
+        changes.iter().map(|it| tunable::variant(judge.study.scenario.files(), &judge.tunables, it)).collect::<Result<_>>()?;
     let mut survey = judge.afresh(variants.clone())?;
     let miss = |played: &VariantFigures| {
         let values: Option<Vec<f64>> =

@@ -74,7 +74,7 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
     notes.extend((!judge.is_exact()).then(|| format!("The search used seed {}.", judge.seed)));
     let charts = charts(targets, &survey.base, best, met);
     let mut answer = effect::answer(survey, "Tuning");
-    notes.extend(paste::offer(&mut answer, judge.study.scenario, &assignments(tunables, &change)));
+    notes.extend(paste::attach(&mut answer, judge.study.scenario, &assignments(tunables, &change)));
     notes.append(&mut answer.notes);
     answer.data.extend(keys_of(
         json!({ "met": met != Verdict::Fail, "confirmed": met == Verdict::Pass, "search_seed": judge.seed }),

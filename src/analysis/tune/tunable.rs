@@ -3,6 +3,7 @@
 use crate::analysis::in_force::{self, numbers_in_play};
 use crate::analysis::number::Number;
 use crate::analysis::vary::{FLAG, Vary};
+use crate::files::Files;
 use crate::error::Result;
 use crate::rules::tree::Value;
 use crate::rules::{Assignment, Literal, Rules};
@@ -97,19 +98,19 @@ pub(super) fn assignments(tunables: &[Tunable], change: &Change) -> Vec<Assignme
     change.iter().map(|&(tunable, option)| assign(&tunables[tunable], option)).collect()
 }
 
-pub(super) fn variant(tunables: &[Tunable], change: &Change) -> Result<Variant> {
-    Variant::setting(FLAG, &assignments(tunables, change))
+pub(super) fn variant(files: &dyn Files, tunables: &[Tunable], change: &Change) -> Result<Variant> {
+    Variant::setting(files, FLAG, &assignments(tunables, change))
 }
 
 /// Each key alone at either end, or at every option if they have no order.
-pub(super) fn extremes(tunables: &[Tunable]) -> Vec<Variant> {
+pub(super) fn extremes(files: &dyn Files, tunables: &[Tunable]) -> Vec<Variant> {
     let ends = tunables.iter().enumerate().flat_map(|(index, tunable)| {
         let last = tunable.options.len() - 1;
         (0..=last)
             .filter(move |&option| !tunable.ordered || option == 0 || option == last)
             .map(move |option| (index, option))
     });
-    ends.filter_map(|end| variant(tunables, &vec![end]).ok()).collect()
+    ends.filter_map(|end| variant(files, tunables, &vec![end]).ok()).collect()
 }
 
 fn shown(value: &Value) -> String {

@@ -19,7 +19,7 @@ pub(super) const BOUT_DEPTH: usize = 2;
 /// The listener that tells one campaign, and the names that its story uses.
 pub(super) struct StoryListener<'a> {
     campaign: &'a Campaign,
-    pub story: Story,
+    pub story: Story<'a>,
     /// The name of each `id` from 1 on. A later man goes by his type and number.
     roll_call: &'a [String],
     /// Whether the bouts were fought at the table.
@@ -113,7 +113,7 @@ impl Voice for (&StoryListener<'_>, &World) {
 }
 
 impl<'a> StoryListener<'a> {
-    pub fn new(campaign: &'a Campaign, story: Story) -> Self {
+    pub fn new(campaign: &'a Campaign, story: Story<'a>) -> Self {
         Self { campaign, story, roll_call: &campaign.names, is_given: false, names: HashMap::new(), bouts: Vec::new() }
     }
 

@@ -53,5 +53,5 @@ fn is_hit_fixed(base: &Rules, patches: &[&Patch], [table, fight]: [&str; 2]) -> 
     let fixes = |rules: &Table, table: &str| {
         rules.setting(&format!("{table}.hit")).is_some_and(|hit| matches!(hit.value, Value::Truth(_)))
     };
-    base.and_sheets(patches).any(|rules| [table, everyone, fight].iter().any(|table| fixes(rules, table)))
+    base.and_layers(patches).any(|rules| [table, everyone, fight].iter().any(|table| fixes(rules, table)))
 }
