@@ -155,7 +155,7 @@ pub(super) fn tornado<const N: usize>(
     let first = rows.iter().flat_map(|(_, effects)| effects).flatten().next()?.after;
     let series = series.iter().enumerate().map(|(which, name)| {
         let dots = rows.iter().enumerate().filter_map(|(row, (_, effects))| Dot::of(row, effects[which]?.difference));
-        Series { name: (*name).to_owned(), dots: dots.collect() }
+        Series::new(*name, dots.collect())
     });
     let plot = Plot::Effects { rows: rows.iter().map(|(name, _)| name.clone()).collect(), series: series.collect() };
     let measure = format!("Change in {}", first.key.label());

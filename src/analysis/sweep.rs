@@ -186,7 +186,7 @@ impl Grid<'_> {
                     ..Dot::of(index, row?)?
                 })
             });
-            Series { name: metric.to_string(), dots: dots.collect() }
+            Series::new(metric.to_string(), dots.collect())
         };
         let series: Vec<Series> = metrics.iter().take(MAX_LINES).map(series).collect();
         let ticks = if numbers.is_some() { Vec::new() } else { axis.values.clone() };

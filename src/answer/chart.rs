@@ -52,6 +52,10 @@ pub(crate) type HeatCells = Vec<Vec<Option<Dot>>>;
 #[derive(Debug, Clone)]
 pub(crate) struct Series {
     pub name: String,
+    /// The variant, where a chart sets several side by side.
+    pub variant: Option<String>,
+    /// Whose values they are, where each variant has several series.
+    pub owner: Option<String>,
     pub dots: Vec<Dot>,
 }
 
@@ -74,9 +78,17 @@ impl Plot {
 }
 
 impl Series {
-    /// Whether it is a variant's, or one man's in that variant.
-    pub fn is_of(&self, variant: &str) -> bool {
-        self.name == variant || self.name.ends_with(&format!(" ({variant})"))
+    pub fn new(name: impl Into<String>, dots: Vec<Dot>) -> Self {
+        Self { name: name.into(), variant: None, owner: None, dots }
+    }
+
+    pub fn of_variant(variant: &str, owner: Option<&str>, dots: Vec<Dot>) -> Self {
+        Self { name: Self::label(variant, owner), variant: Some(variant.into()), owner: owner.map(Into::into), dots }
+    }
+
+    /// Such as `sharp`, or `marcus (sharp)`.
+    pub fn label(variant: &str, owner: Option<&str>) -> String {
+        owner.map_or_else(|| variant.to_owned(), |owner| format!("{owner} ({variant})"))
     }
 }
 

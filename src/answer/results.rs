@@ -174,21 +174,19 @@ impl Called {
 impl Results {
     /// For an answer that has no metrics.
     pub(crate) fn without_figures(kind: &str, wording: Wording, seed: u64) -> Self {
-        let (metrics, differences, curves, notes, called) = Default::default();
-        let (kind, variants) = (kind.to_owned(), vec![BASE.to_owned()]);
         Self {
-            kind,
+            kind: kind.to_owned(),
             title: None,
             method: Method::Sampled,
             seed,
             trials: 0,
-            metrics,
-            differences,
-            curves,
-            notes,
-            variants,
+            metrics: Vec::new(),
+            differences: Vec::new(),
+            curves: Vec::new(),
+            notes: Vec::new(),
+            variants: vec![BASE.to_owned()],
             wording,
-            called,
+            called: Called::default(),
         }
     }
 

@@ -19,13 +19,14 @@ const LONGEST_VALUE: usize = 60;
 const SET: &str = "--set";
 
 /// The changes of the files, of `--set`, or of one variant.
-pub(super) struct Group {
+pub(super) struct ChangeGroup {
     pub heading: String,
     pub changes: Vec<Change>,
     /// How many more there was no room for.
     more: usize,
 }
 
+/// One thing that the head of a page says of the rules.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Change {
     /// What a file or a variant says of its rules.
@@ -39,7 +40,7 @@ pub(super) fn has_sets(rules: &[Listed]) -> bool {
     rules.iter().any(|rule| rule.set_in == SET && rule.variant.is_none())
 }
 
-pub(super) fn groups(rules: &[Listed]) -> Vec<Group> {
+pub(super) fn groups(rules: &[Listed]) -> Vec<ChangeGroup> {
     let (mut base, mut variants) = (Vec::new(), IndexMap::<&str, Vec<&Listed>>::new());
     for rule in rules.iter().filter(|rule| rule.mark == Mark::HouseRule) {
         match &rule.variant {
@@ -49,11 +50,11 @@ pub(super) fn groups(rules: &[Listed]) -> Vec<Group> {
     }
     let (files, sets) = of_the_base(&base);
     let of_files = if variants.is_empty() { "House rules" } else { "House rules of the base" };
-    let mut groups = vec![Group::new("Changed for these figures", sets)];
+    let mut groups = vec![ChangeGroup::new("Changed for these figures", sets)];
     if variants.len() <= MAX_VARIANTS {
         groups.extend(variants.iter().map(|(name, rules)| of_a_variant(name, rules)));
     }
-    groups.push(Group::new(of_files, files));
+    groups.push(ChangeGroup::new(of_files, files));
     // No title or `about` tells of `--set`, so it has all the room that it needs. The others share the rest.
     let mut room = LINES;
     for at in 0..groups.len() {
@@ -92,19 +93,19 @@ fn of_the_base(rules: &[&Listed]) -> (Vec<Change>, Vec<Change>) {
     (files, sets)
 }
 
-fn of_a_variant(name: &str, rules: &[&Listed]) -> Group {
+fn of_a_variant(name: &str, rules: &[&Listed]) -> ChangeGroup {
     let about = rules[0].about.as_deref().map(|about| Change::About(printable(about)));
     let change = |rule: &&Listed| Change::of(&rule.path, rule.base.as_ref().or(rule.printed.as_ref()), &rule.value);
     let heading =
         if name == WITH { "The change that is tried".to_owned() } else { format!("Only in the variant \"{name}\"") };
-    Group::new(&heading, about.into_iter().chain(rules.iter().map(change)).collect())
+    ChangeGroup::new(&heading, about.into_iter().chain(rules.iter().map(change)).collect())
 }
 
 pub(super) fn is_of_cast(path: &str) -> bool {
     RULE_BOOK.top(path).is_some_and(|top| top.rung == Rung::Member)
 }
 
-impl Group {
+impl ChangeGroup {
     fn new(heading: &str, changes: Vec<Change>) -> Self {
         Self { heading: printable(heading), changes, more: 0 }
     }

@@ -73,9 +73,9 @@ impl Folder {
     fn put_charts(&mut self, answer: &Answer) -> Result<()> {
         let mut stems = Vec::new();
         for chart in &answer.charts {
-            let (stem, picture) = (self.free_stem(&chart.name), charts::draw(chart, answer, charts::WIDE));
-            self.put(&format!("{stem}.svg"), picture.svg().as_bytes())?;
-            self.put(&format!("{stem}.png"), &picture.png())?;
+            let (stem, svg) = (self.free_stem(&chart.name), charts::svg(chart, answer, charts::WIDE));
+            self.put(&format!("{stem}.svg"), svg.as_bytes())?;
+            self.put(&format!("{stem}.png"), &charts::png(&svg))?;
             stems.push(stem);
         }
         if stems.is_empty() {

@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 use std::io::{self, Read};
 use std::path::Path;
+use std::time::Duration;
 
 use indexmap::IndexMap;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::escape::xml;
+use super::escape::printable;
 use super::staging::{cannot_write, check_writable, write_file};
 use crate::answer::verdict::{Checked, Verdict};
 use crate::error::{Problem, Result};
@@ -48,42 +50,34 @@ fn is_empty_or_junit(path: &Path) -> io::Result<bool> {
 
 /// A suite for each file. An inconclusive check counts as skipped. Readers want a time; it is 0, so that the bytes repeat.
 pub(super) fn junit(checks: &[Checked]) -> String {
-    let mut files: IndexMap<&str, Vec<&Checked>> = IndexMap::new();
-    checks.iter().for_each(|check| files.entry(&check.file).or_default().push(check));
-    let suites: String = files.iter().map(|(file, checks)| suite(file, checks)).collect();
-    let counts = counts(&checks.iter().collect::<Vec<_>>());
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"munus\" {counts}>\n{suites}</testsuites>\n")
-}
-
-fn suite(file: &str, checks: &[&Checked]) -> String {
-    let mut taken = HashSet::new();
-    let cases: String = checks.iter().map(|check| case(check, &own_name(check, &mut taken))).collect();
-    let skipped = count(checks, Verdict::Inconclusive);
-    format!("  <testsuite name=\"{}\" {} skipped=\"{skipped}\">\n{cases}  </testsuite>\n", xml(file), counts(checks))
+    let mut suites = IndexMap::new();
+    for check in checks {
+        let file = printable(&check.file);
+        let (suite, taken) = suites.entry(&check.file).or_insert_with(|| (TestSuite::new(&file), HashSet::new()));
+        let mut case = case(check, own_name(check, taken));
+        case.set_classname(file).set_time(Duration::ZERO);
+        suite.set_time(Duration::ZERO).add_test_case(case);
+    }
+    let mut report = Report::new("munus");
+    report.set_time(Duration::ZERO).add_test_suites(suites.into_values().map(|(suite, _)| suite));
+    report.to_string().expect("a string takes any report")
 }
 
 /// Of two cases with one name, GitLab shows only one. The bounds are left out, so that a case keeps its history.
 fn own_name(check: &Checked, taken: &mut HashSet<String>) -> String {
-    let name = xml(&format!("{}: {}", check.variant, check.metric));
+    let name = printable(&format!("{}: {}", check.variant, check.metric));
     let mut names = std::iter::once(name.clone()).chain((2_u64..).map(|number| format!("{name} ({number})")));
     names.find(|name| taken.insert(name.clone())).expect("they never end")
 }
 
-fn count(checks: &[&Checked], verdict: Verdict) -> usize {
-    checks.iter().filter(|check| check.verdict == verdict).count()
-}
-
-fn counts(checks: &[&Checked]) -> String {
-    format!("tests=\"{}\" failures=\"{}\" errors=\"0\" time=\"0\"", checks.len(), count(checks, Verdict::Fail))
-}
-
-fn case(check: &Checked, name: &str) -> String {
-    let message = xml(&check.message.to_string());
-    let outcome = match check.verdict {
-        Verdict::Pass => format!("<system-out>{message}</system-out>"),
-        Verdict::Fail => format!("<failure message=\"{message}\">{message}</failure>"),
-        Verdict::Inconclusive => format!("<skipped message=\"{message}\"/>"),
-    };
-    let file = xml(&check.file);
-    format!("    <testcase classname=\"{file}\" name=\"{name}\" time=\"0\">\n      {outcome}\n    </testcase>\n")
+fn case(check: &Checked, name: String) -> TestCase {
+    let message = printable(&check.message.to_string());
+    let mut case = TestCase::new(name, TestCaseStatus::success());
+    match check.verdict {
+        Verdict::Pass => case.system_out = Some(message.as_str().into()),
+        Verdict::Fail => case.status = TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Verdict::Inconclusive => case.status = TestCaseStatus::skipped(),
+    }
+    case.status.set_message(&message).set_description(&message);
+    case
 }

@@ -1,6 +1,6 @@
 //! The answer as Markdown.
 
-use super::changes::{self, Group};
+use super::changes::{self, ChangeGroup};
 use super::escape::{markdown, xml};
 use super::outline;
 use crate::answer::{Answer, Text, TextTable};
@@ -25,7 +25,7 @@ pub(super) fn render(answer: &Answer, all: bool) -> String {
     blocks.join("\n")
 }
 
-fn changed(group: &Group) -> String {
+fn changed(group: &ChangeGroup) -> String {
     let sentences: Vec<String> =
         group.changes.iter().map(|change| change.told(markdown, markdown)).chain(group.rest()).collect();
     format!("**{}.** {}\n", markdown(&group.heading), sentences.join(" "))

@@ -85,11 +85,9 @@ fn junit_counts_verdicts_and_keeps_names_as_text() {
         message: "]]> & \u{0}".into(),
     };
     let xml = junit(&[Verdict::Pass, Verdict::Fail, Verdict::Fail, Verdict::Inconclusive].map(check));
-    assert!(
-        xml.contains(r#"<testsuite name="a&quot;.toml" tests="4" failures="2" errors="0" time="0" skipped="1">"#),
-        "{xml}"
-    );
-    assert!(xml.contains(r#"<testsuites name="munus" tests="4" failures="2" errors="0" time="0">"#), "{xml}");
+    let counts = r#"tests="4" skipped="1" errors="0" failures="2" time="0.000">"#;
+    assert!(xml.contains(&format!(r#"<testsuite name="a&quot;.toml" {counts}"#)), "{xml}");
+    assert!(xml.contains(r#"<testsuites name="munus" tests="4" skipped="1" failures="2" errors="0""#), "{xml}");
     assert!(xml.contains(r#"name="]]&gt;: &lt;m&gt;""#) && !xml.contains("]]>") && !xml.contains('\0'), "{xml}");
 }
 

@@ -1,16 +1,15 @@
 //! Names with `*` in them, such as `win_rate.*`.
 
 use indexmap::IndexSet;
+use wildmatch::WildMatchPattern;
 
 use crate::error::{Problem, nearest};
 use crate::stats::metric_key::{MetricKey, Subject};
 
 /// Whether `name` is `pattern` with some text in place of each `*`.
 pub(crate) fn matches(pattern: &str, name: &str) -> bool {
-    let Some((head, tail)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, end) = tail.rsplit_once('*').unwrap_or(("", tail));
-    let between = name.strip_prefix(head).and_then(|rest| rest.strip_suffix(end));
-    between.and_then(|rest| middle.split('*').try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+    // A `?` is no wildcard here, so its part goes to a letter that nobody types.
+    WildMatchPattern::<'*', '\0'>::new(pattern).matches(name)
 }
 
 /// The metrics that a pattern names. None is a mistake.

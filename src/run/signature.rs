@@ -1,34 +1,25 @@
 //! Short signatures of rules and results, the same on every machine.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
 
 use crate::rules::tree::{Content, Table, Value};
 
 /// FNV-1a, which unlike the standard hasher is fixed for good.
-pub(crate) struct Signature(u64);
-
-impl Default for Signature {
-    fn default() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
-    }
-}
-
-impl Write for Signature {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0 = text.bytes().fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
-        Ok(())
-    }
-}
+#[derive(Default)]
+pub(crate) struct Signature(FnvHasher);
 
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:016x}", self.0)
+        write!(f, "{:016x}", self.0.finish())
     }
 }
 
 impl Signature {
     pub fn add(&mut self, part: impl fmt::Display) -> &mut Self {
-        writeln!(self, "{part}").expect("hashing cannot fail");
+        self.0.write(format!("{part}\n").as_bytes());
         self
     }
 

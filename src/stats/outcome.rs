@@ -12,12 +12,12 @@ use super::tally::Tally;
 #[derive(Debug)]
 pub(crate) struct Outcome {
     pub schema: MetricSchema,
-    source: Found,
+    source: Source,
 }
 
 /// How a variant's figures were found.
 #[derive(Debug)]
-enum Found {
+enum Source {
     Sampled(Sampled),
     Exact(Exact),
 }
@@ -25,11 +25,11 @@ enum Found {
 impl Outcome {
     /// From a tally of the first `trials` trials.
     pub fn sampled(schema: &MetricSchema, tally: Tally, trials: u64) -> Self {
-        Self { schema: schema.clone(), source: Found::Sampled(Sampled::new(schema, tally, trials)) }
+        Self { schema: schema.clone(), source: Source::Sampled(Sampled::new(schema, tally, trials)) }
     }
 
     pub fn exact(schema: &MetricSchema, solved: Solved) -> Self {
-        Self { schema: schema.clone(), source: Found::Exact(Exact::new(schema, solved)) }
+        Self { schema: schema.clone(), source: Source::Exact(Exact::new(schema, solved)) }
     }
 
     /// The index of a metric.
@@ -40,15 +40,15 @@ impl Outcome {
     /// The metric with this index, unless there was nothing to measure.
     pub fn interval(&self, metric: usize, level: &Level) -> Option<Interval> {
         match &self.source {
-            Found::Sampled(sampled) => sampled.interval(&self.schema, metric, level),
-            Found::Exact(exact) => exact.figures[metric],
+            Source::Sampled(sampled) => sampled.interval(&self.schema, metric, level),
+            Source::Exact(exact) => exact.figures[metric],
         }
     }
 
     /// Our metric less the base's, paired on the same dice.
     pub fn difference(&self, ours: usize, base: &Self, theirs: usize, level: &Level) -> Option<Interval> {
         match (&self.source, &base.source) {
-            (Found::Sampled(here), Found::Sampled(there)) => here.difference(
+            (Source::Sampled(here), Source::Sampled(there)) => here.difference(
                 (ours, &self.schema.metrics[ours]),
                 there,
                 (theirs, &base.schema.metrics[theirs]),
@@ -63,8 +63,8 @@ impl Outcome {
     pub fn interaction(outcomes: [&Self; 4], metric: &MetricKey, level: &Level) -> Option<Interval> {
         let places: Vec<usize> = outcomes.into_iter().map(|outcome| outcome.place(metric)).collect::<Option<_>>()?;
         let term = |at: usize| match &outcomes[at].source {
-            Found::Sampled(sampled) => Some(([1.0, -1.0, -1.0, 1.0][at], sampled, places[at])),
-            Found::Exact(_) => None,
+            Source::Sampled(sampled) => Some(([1.0, -1.0, -1.0, 1.0][at], sampled, places[at])),
+            Source::Exact(_) => None,
         };
         if let Some(terms) = (0..4).map(term).collect::<Option<Vec<_>>>() {
             return Sampled::contrast(&terms, level);
@@ -81,8 +81,8 @@ impl Outcome {
             | CurveSource::Counts { name, .. }
             | CurveSource::Means { name, .. }) = trace;
             match &self.source {
-                Found::Sampled(sampled) => (name.as_str(), sampled.curve(trace, level)),
-                Found::Exact(exact) => (name.as_str(), exact.curve(trace)),
+                Source::Sampled(sampled) => (name.as_str(), sampled.curve(trace, level)),
+                Source::Exact(exact) => (name.as_str(), exact.curve(trace)),
             }
         })
     }
@@ -90,15 +90,15 @@ impl Outcome {
     /// Each counter's mean per trial.
     pub fn means(&self) -> Vec<f64> {
         match &self.source {
-            Found::Sampled(sampled) => sampled.tally.means(sampled.trials),
-            Found::Exact(exact) => exact.solved.counters.iter().map(|counter| counter.value).collect(),
+            Source::Sampled(sampled) => sampled.tally.means(sampled.trials),
+            Source::Exact(exact) => exact.solved.counters.iter().map(|counter| counter.value).collect(),
         }
     }
 
     /// Whether nothing that is counted came out differently.
     pub fn same_as(&self, other: &Self) -> bool {
         match (&self.source, &other.source) {
-            (Found::Sampled(ours), Found::Sampled(theirs)) => ours.tally == theirs.tally,
+            (Source::Sampled(ours), Source::Sampled(theirs)) => ours.tally == theirs.tally,
             _ => {
                 let (ours, theirs) = (self.means(), other.means());
                 let close = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-11 * a.abs().max(1.0);

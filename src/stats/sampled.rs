@@ -15,12 +15,12 @@ pub(super) struct Sampled {
     pub tally: Tally,
     pub trials: u64,
     /// One for each metric; none where there was nothing to measure.
-    figures: Vec<Option<Counted>>,
+    figures: Vec<Option<SampledMetric>>,
 }
 
 /// One metric's figure in a tally, with what its interval needs.
 #[derive(Debug, Clone)]
-struct Counted {
+struct SampledMetric {
     sample: Jackknife,
     /// How many trials, bouts or bids it rests on.
     n: u64,
@@ -42,7 +42,7 @@ impl Sampled {
         sampled
     }
 
-    fn count(&self, figure: &Estimator, products: &mut Products) -> Option<Counted> {
+    fn count(&self, figure: &Estimator, products: &mut Products) -> Option<SampledMetric> {
         let total = |counter| self.tally.total(counter).unsigned_abs() as u64;
         let mut reach = 1.0;
         let (sample, n) = match *figure {
@@ -65,7 +65,7 @@ impl Sampled {
                 (most.with(&least, |most, least| most - least), self.trials)
             }
         };
-        Some(Counted { sample, n, reach })
+        Some(SampledMetric { sample, n, reach })
     }
 
     /// Carries on from the last point of the same curve, so that a whole curve takes one pass.
@@ -82,7 +82,7 @@ impl Sampled {
     }
 
     pub fn interval(&self, schema: &MetricSchema, index: usize, level: &Level) -> Option<Interval> {
-        let (metric, Counted { sample, n, reach }) = (&schema.metrics[index], self.figures[index].as_ref()?);
+        let (metric, SampledMetric { sample, n, reach }) = (&schema.metrics[index], self.figures[index].as_ref()?);
         let (value, error) = (sample.value, sample.error(self.trials));
         let (low, high) = match &metric.estimator {
             Estimator::Share(_) => wilson(value, *n as f64, level.z),

@@ -136,7 +136,7 @@ impl Groups<'_> {
         let series = |variant: &VariantFigures| {
             let dots =
                 drawn.iter().enumerate().filter_map(|(row, name)| Dot::of(row, self.measured(variant, family, name)?));
-            Series { name: variant.variant.clone(), dots: dots.collect() }
+            Series::of_variant(&variant.variant, None, dots.collect())
         };
         let changed = match &self.survey.variants[..] {
             [] => String::new(),
@@ -170,10 +170,10 @@ impl Groups<'_> {
                 let figure = variant.metric(&SURVIVAL.of_pair(&bouts.to_string(), name))?;
                 Dot::of(bouts, figure).filter(|_| bouts == 1 || figure.n >= Some(FEWEST))
             });
-            Series {
-                name: spoken(name),
-                dots: [Dot { x: 0.0, value: 1.0, low: 1.0, high: 1.0 }].into_iter().chain(steps).collect(),
-            }
+            Series::new(
+                spoken(name),
+                [Dot { x: 0.0, value: 1.0, low: 1.0, high: 1.0 }].into_iter().chain(steps).collect(),
+            )
         };
         let series = self.largest(variant, MAX_SERIES).into_iter().map(series).collect();
         let is_base = variant.variant == self.survey.base.variant;

@@ -133,7 +133,7 @@ fn chart(checks: &[Judged], share: bool) -> Option<Chart> {
     let found = drawn.iter().enumerate().filter_map(|(row, (_, figure))| Dot::of(row, figure)).collect();
     let allowed =
         drawn.iter().map(|(check, _)| (check.min.unwrap_or(f64::NEG_INFINITY), check.max.unwrap_or(f64::INFINITY)));
-    let (series, guide) = (vec![Series { name: "found".into(), dots: found }], Guide::Allowed(allowed.collect()));
+    let (series, guide) = (vec![Series::new("found", found)], Guide::Allowed(allowed.collect()));
     let plot = Plot::Bars { rows: drawn.iter().map(|(_, figure)| subject(figure)).collect(), series, guide };
     (!drawn.is_empty()).then(|| Chart {
         name: if share { "checks" } else { "checks-figures" }.into(),

@@ -175,7 +175,7 @@ impl FormulaOdds {
 
     fn chart(&self, title: String, along: String) -> Chart {
         let dot = |&(x, value): &(i64, f64)| Dot { x: x as f64, value, low: value, high: value };
-        let series = Series { name: along.clone(), dots: self.values.iter().map(dot).collect() };
+        let series = Series::new(along.clone(), self.values.iter().map(dot).collect());
         let title = title.trim_end_matches('.').to_owned();
         Chart {
             name: "odds".into(),

@@ -83,7 +83,7 @@ pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, 
     // The titles so far tell of the base alone.
     let changed = if variants.len() == 1 { greatest.called(base) } else { "each variant".to_owned() };
     for chart in &mut summary.charts {
-        let is_variants = |series: &Series| base.results.variants[1..].iter().any(|variant| series.is_of(variant));
+        let is_variants = |series: &Series| series.variant.as_ref().is_some_and(|variant| variant != base.variant);
         chart.title = match chart.plot.series().iter().any(is_variants) {
             true => format!("{}: with and without {changed}", chart.measure),
             false => format!("{} (base)", chart.title),
@@ -199,6 +199,6 @@ fn chart(base: &View, all: &[Shift], greatest: Shift) -> Chart {
     };
     let dots = effects.iter().enumerate().map(|(row, effect)| effect.dot(row)).collect();
     let rows = effects.iter().map(|effect| effect.name.into()).collect();
-    let plot = Plot::Effects { rows, series: vec![Series { name: "change".into(), dots }] };
+    let plot = Plot::Effects { rows, series: vec![Series::new("change", dots)] };
     Chart { name: VARIANTS_CHART.into(), title, measure: format!("Change in {meaning}"), share: row.share, plot }
 }

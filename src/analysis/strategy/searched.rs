@@ -196,6 +196,6 @@ fn chart(player: &Player, parts: &[Part]) -> Option<Chart> {
         title: format!("{} is worth {} to {}", capital(&chief.words), chief.worth.size(), player.name),
         measure: format!("Change in {}", chief.worth.key.label()),
         share: true,
-        plot: Plot::Effects { rows, series: vec![Series { name: "worth".to_owned(), dots }] },
+        plot: Plot::Effects { rows, series: vec![Series::new("worth", dots)] },
     })
 }

@@ -190,7 +190,7 @@ fn chart(place: usize, drawn: &[&Target], [base, best]: [&VariantFigures; 2], me
     let first = drawn.first()?;
     let series = |(name, played): (&str, &VariantFigures)| {
         let dots = drawn.iter().enumerate().filter_map(|(row, target)| Dot::of(row, played.metric(&target.metric)?));
-        Series { name: name.to_owned(), dots: dots.collect() }
+        Series::new(name, dots.collect())
     };
     let plot = Plot::Bars {
         rows: drawn.iter().map(|target| target.metric.to_string()).collect(),

@@ -74,7 +74,7 @@ fn toll(side: &str, number: usize, chances: &Curve) -> Option<Chart> {
         men => format!("{men} men"),
     };
     let title = format!("Most often {side} loses {men}: in {} of skirmishes", charts::dot(usual).figure(true));
-    let series = Series { name: side.to_owned(), dots: chances.points.iter().map(charts::dot).collect() };
+    let series = Series::new(side, chances.points.iter().map(charts::dot).collect());
     let plot = Plot::Histogram { along: "Men who fall".into(), series };
     Some(Chart { name: format!("losses-{number}"), title, measure: "Chance".into(), share: true, plot })
 }

@@ -23,7 +23,7 @@ pub(crate) fn bars(
 ) -> Chart {
     let series = |view: &View| {
         let dots = members.iter().enumerate().filter_map(|(row, member)| Some(view.get(&member.row.key)?.dot(row)));
-        Series { name: view.variant.into(), dots: dots.collect() }
+        Series::of_variant(view.variant, None, dots.collect())
     };
     let plot = Plot::Bars {
         rows: members.iter().map(|member| member.name.into()).collect(),
@@ -52,7 +52,7 @@ pub(crate) fn survival_by_bouts(base: &View, title: String) -> Chart {
     let series = |view: &View| {
         let steps = well_trodden(view).into_iter().filter_map(|step| Some(step.dot(step.step()? as usize)));
         let all_alive = Dot { x: 0.0, value: 1.0, low: 1.0, high: 1.0 };
-        Series { name: view.variant.into(), dots: [all_alive].into_iter().chain(steps).collect() }
+        Series::of_variant(view.variant, None, [all_alive].into_iter().chain(steps).collect())
     };
     let series = base.drawn(1, MAX_LINES).iter().map(series).collect();
     survival(title, "Still alive", "Bouts fought", without_flat_tail(series))
@@ -63,8 +63,11 @@ pub(crate) fn curves(base: &View, wanted: fn(&Curve) -> bool) -> Vec<Series> {
     let of = |variant| base.results.curves.iter().filter(move |curve| curve.variant == variant && wanted(curve));
     let views = base.drawn(of(base.variant).count(), MAX_LINES);
     let series = |curve: &Curve| {
-        let name = if views.len() > 1 { format!("{} ({})", curve.name, curve.variant) } else { curve.name.clone() };
-        Series { name, dots: curve.points.iter().map(dot).collect() }
+        let dots = curve.points.iter().map(dot).collect();
+        match views.len() {
+            1 => Series::new(&curve.name, dots),
+            _ => Series::of_variant(&curve.variant, Some(&curve.name), dots),
+        }
     };
     views.iter().flat_map(|view| of(view.variant)).map(series).collect()
 }

@@ -1,60 +1,18 @@
-//! Scales with round ticks, and the frame that lines and histograms are drawn in.
+//! Scales with round ticks, which plotters draws with their grid and their labels.
+
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
+use plotters::prelude::*;
 
 use super::colours;
 use super::font::Font;
-use super::picture::{Align, MARGIN, Picture, Spot};
-use crate::answer::chart::{Dot, Precision};
+use super::picture::{DRAWN, MARGIN, Picture, Spot, text_style, units};
+use super::unit::{AxisUnit, power_below};
 use crate::report::escape::printable;
-use crate::words;
 
 /// The least space between two ticks' labels.
 const GAP: f64 = 14.0;
-
-/// What an axis counts in, which decides its ticks and labels.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum AxisUnit {
-    Plain,
-    /// Counts, which have no ticks between whole numbers.
-    Whole,
-    Percent,
-    /// A difference between shares.
-    Points,
-    /// A difference between other figures.
-    Change,
-}
-
-impl AxisUnit {
-    pub fn is_share(self) -> bool {
-        matches!(self, Self::Percent | Self::Points)
-    }
-
-    pub fn is_change(self) -> bool {
-        matches!(self, Self::Points | Self::Change)
-    }
-
-    pub fn figure(self, dot: &Dot, precision: Precision) -> String {
-        if self.is_change() { precision.change(dot.value) } else { precision.figure(dot.value) }
-    }
-
-    /// A round number, to the digits that a step of that size needs.
-    pub fn tick(self, value: f64, step: f64) -> String {
-        let scale = if self.is_share() { 100.0 } else { 1.0 };
-        let decimals = (-libm::log10(step * scale) - 1e-9).ceil().max(0.0) as usize;
-        let size = (value * scale).abs();
-        let digits = match size {
-            0.0 => "0".into(),
-            1e9.. => format!("{}e{}", (size / power_below(size) * 1e6).round() / 1e6, libm::log10(size).floor()),
-            _ if decimals == 0 => words::count(size.round() as u64),
-            _ => format!("{size:.decimals$}"),
-        };
-        let plus = if self.is_change() && value > 0.0 { "+" } else { "" };
-        format!("{}{digits}{}", if value < 0.0 { "-" } else { plus }, if self == Self::Percent { "%" } else { "" })
-    }
-}
-
-fn power_below(size: f64) -> f64 {
-    libm::pow(10.0, libm::log10(size).floor())
-}
 
 /// The least and the greatest of those that are finite.
 pub(super) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
@@ -121,18 +79,44 @@ impl Axis {
         self.ends.0 + along * (self.ends.1 - self.ends.0)
     }
 
-    /// Writes a level axis's labels, or every second or third if they are crowded, and moves on down.
-    pub fn write_labels(&self, picture: &mut Picture) {
-        let font = Font::SMALL;
-        let widest = font.widest(self.ticks.iter().map(|(_, label)| label));
+    /// Draws a level axis below what the picture holds, with nothing up its side.
+    pub fn draw(&self, picture: &mut Picture, title: &str) {
+        let up = Self::named(&[], (picture.height, picture.height));
+        PlotArea { across: self.clone(), up }.draw_axes(picture, title);
+    }
+
+    /// With every second or third tick, if their labels are crowded.
+    fn thinned(&self) -> Self {
+        let widest = Font::SMALL.widest(self.ticks.iter().map(|(_, label)| label));
         let apart =
             if let [(one, _), (next, _), ..] = self.ticks[..] { self.at(next) - self.at(one) } else { f64::MAX };
         let every = ((widest + GAP / 2.0) / apart).ceil().max(1.0) as usize;
         let zero = self.ticks.iter().position(|(value, _)| *value == 0.0).unwrap_or(0);
-        for (value, label) in self.ticks.iter().skip(zero % every).step_by(every) {
-            picture.label(label, (self.at(*value), picture.height + 11.0), Align::Middle, font, colours::FAINT);
-        }
-        picture.skip(22.0);
+        Self { ticks: self.ticks.iter().skip(zero % every).step_by(every).cloned().collect(), ..*self }
+    }
+}
+
+/// plotters' own scales neither reach out to round numbers nor know how wide their labels are.
+impl Ranged for Axis {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, _: (i32, i32)) -> i32 {
+        units(self.at(*value))
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
+        self.ticks.iter().map(|(value, _)| *value).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.low..self.high
+    }
+}
+
+impl ValueFormatter<f64> for Axis {
+    fn format_ext(&self, value: &f64) -> String {
+        self.ticks.iter().find(|(tick, _)| tick == value).map(|(_, label)| label.clone()).unwrap_or_default()
     }
 }
 
@@ -147,29 +131,41 @@ impl PlotArea {
     pub fn draw(
         picture: &mut Picture,
         (measure, along): (&str, &str),
-        (extent, unit): ((f64, f64), AxisUnit),
+        extent: (f64, f64),
         across: impl FnOnce((f64, f64), &Picture) -> Axis,
     ) -> Self {
         picture.paragraph(measure, Font::LABEL, colours::FAINT);
         let top = picture.height + 12.0;
         let foot = top + 120.0 + picture.width / 4.0;
-        let up = Axis::round(extent, unit, 6.0, (foot, top));
+        let up = Axis::round(extent, picture.unit, 6.0, (foot, top));
         let left = MARGIN + Font::SMALL.widest(up.ticks.iter().map(|(_, label)| label)) + 8.0;
-        let across = across((left, picture.right()), picture);
-        let (left, right) = across.ends;
-        for (value, label) in &up.ticks {
-            let y = up.at(*value);
-            picture.rule((left, y), (right, y), colours::GRID);
-            picture.label(label, (left - 8.0, y), Align::End, Font::SMALL, colours::FAINT);
-        }
-        picture.rule((left, foot), (right, foot), colours::FAINT);
-        for (value, _) in &across.ticks {
-            picture.rule((across.at(*value), foot), (across.at(*value), foot + 4.0), colours::FAINT);
-        }
-        picture.height = foot + 3.0;
-        across.write_labels(picture);
-        picture.axis_title(along, left.midpoint(right));
-        Self { across, up }
+        let area = Self { across: across((left, picture.right()), picture), up };
+        area.draw_axes(picture, along);
+        area
+    }
+
+    fn draw_axes(&self, picture: &mut Picture, title: &str) {
+        const TICK: f64 = 4.0;
+        const LABELS: f64 = 25.0;
+        let ((left, right), (foot, top)) = (self.across.ends, self.up.ends);
+        let size = (units(right) + 1, units(foot) - units(top) + 1 + units(LABELS));
+        ChartBuilder::on(&picture.canvas.clone().shrink((0, units(top)), size))
+            .y_label_area_size(units(left))
+            .x_label_area_size(units(LABELS))
+            .build_cartesian_2d(self.across.thinned(), self.up.clone())
+            .expect(DRAWN)
+            .configure_mesh()
+            .disable_x_mesh()
+            .disable_y_axis()
+            .light_line_style(TRANSPARENT)
+            .bold_line_style(colours::GRID.stroke_width(2))
+            .axis_style(colours::FAINT.stroke_width(2))
+            .label_style(text_style(Font::SMALL, colours::FAINT))
+            .set_all_tick_mark_size(units(TICK))
+            .draw()
+            .expect(DRAWN);
+        picture.height = foot + LABELS;
+        picture.axis_title(title, left.midpoint(right));
     }
 
     pub fn spot(&self, x: f64, value: f64) -> Spot {

@@ -4,7 +4,8 @@
 use indexmap::{IndexMap, IndexSet};
 use std::sync::LazyLock;
 
-use ab_glyph::{Font as _, FontRef, PxScaleFont, ScaleFont};
+use skrifa::instance::{LocationRef, Size};
+use skrifa::{FontRef, MetadataProvider, charmap::Charmap, metrics::GlyphMetrics};
 use unicode_width::UnicodeWidthChar;
 
 use crate::report::escape::printable;
@@ -29,29 +30,24 @@ impl Font {
         if bold { dejavu::sans::bold() } else { dejavu::sans::regular() }
     }
 
-    fn face(self) -> PxScaleFont<&'static FontRef<'static>> {
-        static FACES: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
-            [false, true].map(|bold| FontRef::try_from_slice(Font::file(bold)).expect("it is a font"))
-        });
-        FACES[usize::from(self.bold)].as_scaled(self.size as f32)
-    }
-
     /// From one line to the next.
     pub fn leading(self) -> f64 {
         self.size + 2.0
     }
 
-    pub fn advance(self, letter: char) -> f64 {
-        match self.face().glyph_id(letter) {
+    fn advance(self, letter: char) -> f64 {
+        /// DejaVu Sans's `size`, in the units of its file.
+        const HEIGHT: f64 = 2384.0;
+        static FACES: LazyLock<[(Charmap, GlyphMetrics); 2]> = LazyLock::new(|| {
+            let faces = [false, true].map(|bold| FontRef::new(Font::file(bold)).expect("it is a font"));
+            faces.map(|face| (face.charmap(), face.glyph_metrics(Size::unscaled(), LocationRef::default())))
+        });
+        let (glyphs, metrics) = &FACES[usize::from(self.bold)];
+        match glyphs.map(letter).and_then(|glyph| metrics.advance_width(glyph)) {
+            Some(width) => self.size * f64::from(width) / HEIGHT,
             // A browser finds it in some other font.
-            missing if missing.0 == 0 => self.size * if letter.width() == Some(2) { 1.1 } else { 0.8 },
-            glyph => self.face().h_advance(glyph).into(),
+            None => self.size * if letter.width() == Some(2) { 1.1 } else { 0.8 },
         }
-    }
-
-    /// The gap before a letter's ink.
-    pub fn bearing(self, letter: char) -> f64 {
-        self.face().h_side_bearing(self.face().glyph_id(letter)).into()
     }
 
     pub fn width(self, text: &str) -> f64 {

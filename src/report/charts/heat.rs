@@ -1,10 +1,10 @@
 //! Heat maps: a tournament's pairings, and sweeps of two keys.
 
-use super::NARROW;
-use super::axis::{Axis, AxisUnit, extent, spaced};
+use super::axis::{Axis, extent, spaced};
 use super::colours;
 use super::font::Font;
-use super::picture::{Align, MARGIN, Picture};
+use super::picture::{Align, MARGIN, NARROW, Picture};
+use super::unit::AxisUnit;
 use crate::answer::chart::{Dot, HeatCells, Precision};
 
 const MAX_EACH_WAY: usize = 64;
@@ -12,12 +12,11 @@ const FONT: Font = Font::SMALL;
 const GAP: f64 = 6.0;
 
 /// Writes a cell's figure.
-type Writer = Box<dyn Fn(&Dot) -> String>;
+type FigureWriter = Box<dyn Fn(&Dot) -> String>;
 
 /// A heat map, to be laid out.
 pub(super) struct Heat<'a> {
     pub measure: &'a str,
-    pub unit: AxisUnit,
     pub down: &'a str,
     pub along: &'a str,
     pub rows: &'a [String],
@@ -38,8 +37,8 @@ impl Heat<'_> {
         let room = picture.right() - left;
         let width_of = |abreast: usize| (room / abreast.max(1) as f64).min(110.0);
         // On a phone, columns too narrow for their figures are set in panels, one below another.
-        let is_phone = picture.width <= NARROW;
-        let fits = |abreast: &usize| !is_phone || self.figures(cells, width_of(*abreast) - 3.0).is_some();
+        let (unit, is_phone) = (picture.unit, picture.width <= NARROW);
+        let fits = |abreast: &usize| !is_phone || figures(cells, unit, width_of(*abreast) - 3.0).is_some();
         let abreast = (1..=columns.len()).map(|panels| columns.len().div_ceil(panels)).find(fits).unwrap_or(1);
         let width = width_of(abreast);
         let height = if rows.len() > 32 && !is_phone { 10.0 } else { width.clamp(FONT.leading(), 26.0) };
@@ -47,7 +46,7 @@ impl Heat<'_> {
 
         let dots = || cells.iter().flatten().flatten();
         let scale = self.scale(picture, extent(dots().map(|dot| dot.value)));
-        let figure = self.figures(cells, width - 3.0).filter(|_| height >= FONT.leading());
+        let figure = figures(cells, unit, width - 3.0).filter(|_| height >= FONT.leading());
         for (columns, column_names) in columns.chunks(abreast).zip(column_names.chunks(abreast)) {
             head_columns(picture, column_names, left, width);
             for (place, (&row, name)) in rows.iter().zip(&row_names).enumerate() {
@@ -61,7 +60,7 @@ impl Heat<'_> {
                     picture.fill((x, top), (x + width - 1.0, top + height - 1.0), colour);
                     if let Some(figure) = &figure {
                         let spot = (x + width / 2.0 - 0.5, middle - 0.5);
-                        picture.label(figure(dot), spot, Align::Middle, FONT, colours::legible_on(colour));
+                        picture.label(&figure(dot), spot, Align::Middle, FONT, colours::legible_on(colour));
                     }
                 }
                 picture.skip(height);
@@ -72,29 +71,18 @@ impl Heat<'_> {
         if rows.len() * columns.len() < self.rows.len() * self.columns.len() {
             picture.notes.push(format!("At most {MAX_EACH_WAY} rows and columns are shown, evenly spaced."));
         }
-        picture.notes.extend(
-            self.doubt(picture.intervals, extent(dots().flat_map(|dot| [dot.high - dot.value, dot.value - dot.low])).1),
-        );
+        let (_, widest) = extent(dots().flat_map(|dot| [dot.high - dot.value, dot.value - dot.low]));
+        picture.notes.extend(doubt(picture, widest));
     }
 
     fn scale(&self, picture: &Picture, (low, high): (f64, f64)) -> Axis {
         let reach = |centre: f64| (high - centre).max(centre - low).max(0.01);
         let extent = self.centre.map_or((low, high), |centre| (centre - reach(centre), centre + reach(centre)));
-        Axis::level(extent, self.unit, (picture.width / 2.0 - 150.0, picture.width / 2.0 + 150.0), picture)
+        Axis::level(extent, picture.unit, (picture.width / 2.0 - 150.0, picture.width / 2.0 + 150.0), picture)
     }
 
     fn colour(&self, scale: &Axis, value: f64) -> colours::Colour {
         colours::heat((value - scale.low) / (scale.high - scale.low), self.centre.is_some())
-    }
-
-    /// The fullest way to write the figures that fits a cell, if any does.
-    fn figures(&self, cells: &HeatCells, room: f64) -> Option<Writer> {
-        let dots = || cells.iter().flatten().flatten();
-        let unit = self.unit;
-        let precision = Precision::of(dots(), unit.is_share());
-        let ways: [Writer; 2] = [Box::new(move |dot| unit.figure(dot, precision)), Box::new(bare)];
-        let mut ways = ways.into_iter().take(if unit == AxisUnit::Percent { 2 } else { 1 });
-        ways.find(|way| dots().all(|dot| FONT.width(&way(dot)) <= room))
     }
 
     fn key(&self, picture: &mut Picture, scale: &Axis) {
@@ -106,18 +94,26 @@ impl Heat<'_> {
             picture.fill((from, picture.height), (to, picture.height + 12.0), self.colour(scale, value(shade + 0.5)));
         }
         picture.skip(12.0);
-        scale.write_labels(picture);
-        picture.axis_title(self.measure, picture.width / 2.0);
+        scale.draw(picture, self.measure);
     }
+}
 
-    /// A cell has no room for its interval, so the widest speaks for all.
-    fn doubt(&self, intervals: &str, widest: f64) -> Option<String> {
-        let (widest, unit) = if self.unit.is_share() { (100.0 * widest, " points") } else { (widest, "") };
-        (widest > 1e-4).then(|| {
-            let decimals = (1.0 - libm::log10(widest).floor()).max(0.0) as usize;
-            format!("The {intervals} reach at most {widest:.decimals$}{unit} either way.")
-        })
-    }
+/// The fullest way to write the figures that fits a cell, if any does.
+fn figures(cells: &HeatCells, unit: AxisUnit, room: f64) -> Option<FigureWriter> {
+    let dots = || cells.iter().flatten().flatten();
+    let precision = Precision::of(dots(), unit.is_share());
+    let ways: [FigureWriter; 2] = [Box::new(move |dot| unit.figure(dot, precision)), Box::new(bare)];
+    let mut ways = ways.into_iter().take(if unit == AxisUnit::Percent { 2 } else { 1 });
+    ways.find(|way| dots().all(|dot| FONT.width(&way(dot)) <= room))
+}
+
+/// A cell has no room for its interval, so the widest speaks for all.
+fn doubt(picture: &Picture, widest: f64) -> Option<String> {
+    let (widest, unit) = if picture.unit.is_share() { (100.0 * widest, " points") } else { (widest, "") };
+    (widest > 1e-4).then(|| {
+        let decimals = (1.0 - libm::log10(widest).floor()).max(0.0) as usize;
+        format!("The {} reach at most {widest:.decimals$}{unit} either way.", picture.intervals)
+    })
 }
 
 /// A share as a whole number of percent, without the sign.

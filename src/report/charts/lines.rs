@@ -2,10 +2,11 @@
 
 use plotters::style::Color;
 
-use super::axis::{Axis, AxisUnit, PlotArea, extent, spaced};
+use super::axis::{Axis, PlotArea, extent, spaced};
 use super::colours;
 use super::font::Font;
-use super::picture::{Align, Picture, Spot, Stroke};
+use super::picture::{Align, Picture, Spot};
+use super::unit::AxisUnit;
 use crate::answer::chart::{Dot, Precision, Series};
 
 /// More would be closer together than the picture can show.
@@ -14,112 +15,93 @@ const MAX_MARKERS: usize = 30;
 /// From a marker's middle to its figure.
 const CLEAR: f64 = 4.0;
 
-/// A chart of lines, to be laid out.
-pub(super) struct Lines<'a> {
-    pub measure: &'a str,
-    pub unit: AxisUnit,
-    pub along: &'a str,
-    pub ticks: &'a [String],
-    pub stepped: bool,
-}
-
-impl Lines<'_> {
-    pub fn draw(&self, picture: &mut Picture, all: &[Series]) {
-        let series = &all[..all.len().min(colours::SERIES.len())];
-        if series.len() < all.len() {
-            picture.notes.push(format!("The first {} of {} lines are shown.", series.len(), all.len()));
-        }
-        if series.len() > 1 {
-            picture.legend(&series.iter().map(|line| line.name.as_str()).collect::<Vec<_>>(), key);
-        }
-        let dots = || series.iter().flat_map(|line| &line.dots);
-        let values = extent(dots().flat_map(|dot| [dot.low, dot.value, dot.high]).chain(self.stepped.then_some(0.0)));
-        let has_figures = self.stepped && series.len() == 1;
-        let last = dots().next_back().filter(|_| has_figures);
-        let room = last.map_or(0.0, |last| {
-            CLEAR + Font::SMALL.width(&self.unit.figure(last, self.precision(&series[0].dots))) + 1.0
-        });
-        let across = |(left, right): (f64, f64), picture: &Picture| match self.ticks {
-            [] => {
-                let mut axis =
-                    Axis::tight(extent(dots().map(|dot| dot.x)), AxisUnit::Whole, (left, right - room), picture);
-                // A short line has a tick at each of its dots.
-                if let [Series { dots, .. }, others @ ..] = series
-                    && is_short_and_even(dots)
-                    && others.iter().all(|other| other.dots.len() <= dots.len())
-                {
-                    axis.ticks = dots.iter().map(|dot| (dot.x, AxisUnit::Whole.tick(dot.x, 1.0))).collect();
-                }
-                axis
-            }
-            names => Axis::named(names, (left, right)),
-        };
-        let frame = PlotArea::draw(picture, (self.measure, self.along), (values, self.unit), across);
-
-        let thinned = |line: &Series| spaced(line.dots.len(), MAX_DOTS).into_iter().map(|at| line.dots[at]).collect();
-        let lines: Vec<Vec<Dot>> = series.iter().map(thinned).collect();
-        for (dots, colour) in lines.iter().zip(colours::SERIES) {
-            self.band(picture, &frame, dots, colour);
-        }
-        // The first line is the one that the title tells of, so it lies on top.
-        for (which, dots) in lines.iter().enumerate().rev() {
-            let spots = self.path(&frame, dots, |dot| dot.value);
-            picture.shapes.push(Stroke::Line { spots, colour: colours::SERIES[which], weight: 2.0 });
-            let crowded = dots.len() > MAX_MARKERS || self.stepped && lines.len() > 2;
-            let every = if crowded { dots.len().div_ceil(6).max(1) } else { 1 };
-            for dot in dots.iter().skip(which * every / lines.len()).step_by(every) {
-                picture.marker(frame.spot(dot.x, dot.value), which);
-            }
-        }
-        if has_figures {
-            self.write_steps(picture, &frame, &lines[0]);
-        }
-        let is_hidden = |dot: &Dot| frame.up.at(dot.low) - frame.up.at(dot.high) < 2.5;
-        if dots().any(|dot| dot.high - dot.low > 1e-6) {
-            picture.notes.push(match dots().all(is_hidden) {
-                true => format!("The {} are thinner than the lines.", picture.intervals),
-                false => format!("Bands are {}.", picture.intervals),
-            });
-        }
+pub(super) fn draw(
+    picture: &mut Picture,
+    (measure, along): (&str, &str),
+    ticks: &[String],
+    stepped: bool,
+    all: &[Series],
+) {
+    let series = &all[..all.len().min(colours::SERIES.len())];
+    if series.len() < all.len() {
+        picture.notes.push(format!("The first {} of {} lines are shown.", series.len(), all.len()));
     }
-
-    fn precision(&self, dots: &[Dot]) -> Precision {
-        Precision::of(dots.iter(), self.unit.is_share())
-    }
-
-    /// Writes its figure above each step of a falling curve, or above as many as there is room for.
-    fn write_steps(&self, picture: &mut Picture, frame: &PlotArea, dots: &[Dot]) {
-        let precision = self.precision(dots);
-        let (font, mut free_from) = (Font::SMALL, 0.0);
-        for dot in dots.iter().skip(1) {
-            let (figure, (x, y)) = (self.unit.figure(dot, precision), frame.spot(dot.x, dot.value));
-            let (left, middle) = (x + CLEAR, y - CLEAR - font.size / 2.0);
-            let right = left + font.width(&figure);
-            if left >= free_from && right <= picture.right() && y - frame.up.ends.1 >= font.size / 2.0 {
-                picture.label(figure, (left, middle), Align::Start, font, colours::INK);
-                free_from = right + CLEAR;
+    picture.legend(series, key);
+    let dots = || series.iter().flat_map(|line| &line.dots);
+    let values = extent(dots().flat_map(|dot| [dot.low, dot.value, dot.high]).chain(stepped.then_some(0.0)));
+    let (unit, has_figures) = (picture.unit, stepped && series.len() == 1);
+    let precision = Precision::of(dots(), unit.is_share());
+    let last = dots().next_back().filter(|_| has_figures);
+    let room = last.map_or(0.0, |last| CLEAR + Font::SMALL.width(&unit.figure(last, precision)) + 1.0);
+    let across = |(left, right): (f64, f64), picture: &Picture| match ticks {
+        [] => {
+            let mut axis = Axis::tight(extent(dots().map(|dot| dot.x)), AxisUnit::Whole, (left, right - room), picture);
+            // A short line has a tick at each of its dots.
+            if let [Series { dots, .. }, others @ ..] = series
+                && is_short_and_even(dots)
+                && others.iter().all(|other| other.dots.len() <= dots.len())
+            {
+                axis.ticks = dots.iter().map(|dot| (dot.x, AxisUnit::Whole.tick(dot.x, 1.0))).collect();
             }
+            axis
         }
-    }
+        names => Axis::named(names, (left, right)),
+    };
+    let frame = PlotArea::draw(picture, (measure, along), values, across);
 
-    fn band(&self, picture: &mut Picture, frame: &PlotArea, dots: &[Dot], colour: colours::Colour) {
-        if let [only] = dots {
+    let thinned = |line: &Series| spaced(line.dots.len(), MAX_DOTS).into_iter().map(|at| line.dots[at]).collect();
+    let lines: Vec<Vec<Dot>> = series.iter().map(thinned).collect();
+    for (dots, colour) in lines.iter().zip(colours::SERIES) {
+        if let [only] = dots[..] {
             picture.rule(frame.spot(only.x, only.low), frame.spot(only.x, only.high), colour);
         }
-        let mut spots = self.path(frame, dots, |dot| dot.high);
-        spots.extend(self.path(frame, dots, |dot| dot.low).into_iter().rev());
-        picture.shapes.push(Stroke::Area { spots, colour: colour.mix(0.25) });
+        let mut band = path(&frame, dots, stepped, |dot| dot.high);
+        band.extend(path(&frame, dots, stepped, |dot| dot.low).into_iter().rev());
+        picture.area(&band, colour.mix(0.25));
     }
-
-    fn path(&self, frame: &PlotArea, dots: &[Dot], height: impl Fn(&Dot) -> f64) -> Vec<Spot> {
-        let mut spots: Vec<Spot> = Vec::new();
-        for dot in dots {
-            let spot = frame.spot(dot.x, height(dot));
-            let corner = spots.last().filter(|_| self.stepped).map(|last| (spot.0, last.1));
-            spots.extend(corner.into_iter().chain([spot]));
+    // The first line is the one that the title tells of, so it lies on top.
+    for (which, dots) in lines.iter().enumerate().rev() {
+        picture.line(&path(&frame, dots, stepped, |dot| dot.value), colours::SERIES[which], 2.0);
+        let crowded = dots.len() > MAX_MARKERS || stepped && lines.len() > 2;
+        let every = if crowded { dots.len().div_ceil(6).max(1) } else { 1 };
+        for dot in dots.iter().skip(which * every / lines.len()).step_by(every) {
+            picture.marker(frame.spot(dot.x, dot.value), which);
         }
-        spots
     }
+    if has_figures {
+        write_steps(picture, &frame, &lines[0], precision);
+    }
+    let is_hidden = |dot: &Dot| frame.up.at(dot.low) - frame.up.at(dot.high) < 2.5;
+    if dots().any(|dot| dot.high - dot.low > 1e-6) {
+        picture.notes.push(match dots().all(is_hidden) {
+            true => format!("The {} are thinner than the lines.", picture.intervals),
+            false => format!("Bands are {}.", picture.intervals),
+        });
+    }
+}
+
+/// Writes its figure above each step of a falling curve, or above as many as there is room for.
+fn write_steps(picture: &mut Picture, frame: &PlotArea, dots: &[Dot], precision: Precision) {
+    let (font, mut free_from) = (Font::SMALL, 0.0);
+    for dot in dots.iter().skip(1) {
+        let (figure, (x, y)) = (picture.unit.figure(dot, precision), frame.spot(dot.x, dot.value));
+        let (left, middle) = (x + CLEAR, y - CLEAR - font.size / 2.0);
+        let right = left + font.width(&figure);
+        if left >= free_from && right <= picture.right() && y - frame.up.ends.1 >= font.size / 2.0 {
+            picture.label(&figure, (left, middle), Align::Start, font, colours::INK);
+            free_from = right + CLEAR;
+        }
+    }
+}
+
+fn path(frame: &PlotArea, dots: &[Dot], stepped: bool, height: impl Fn(&Dot) -> f64) -> Vec<Spot> {
+    let mut spots: Vec<Spot> = Vec::new();
+    for dot in dots {
+        let spot = frame.spot(dot.x, height(dot));
+        let corner = spots.last().filter(|_| stepped).map(|last| (spot.0, last.1));
+        spots.extend(corner.into_iter().chain([spot]));
+    }
+    spots
 }
 
 fn is_short_and_even(dots: &[Dot]) -> bool {

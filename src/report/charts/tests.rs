@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::axis::{Axis, AxisUnit};
-use super::picture::{Align, Label, Stroke};
-use super::{Font, NARROW, Picture, WIDE, colours, draw};
+use super::axis::Axis;
+use super::unit::AxisUnit;
+use super::{Font, NARROW, WIDE, png, svg};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::report::tests::duel;
 
@@ -14,9 +14,8 @@ pub(in crate::report) fn every_form(names: &[String], share: bool, size: f64) ->
         Dot { x: x as f64, value, low: value * 0.9, high: value * 1.1 }
     };
     let series = |most: usize, dots: usize| -> Vec<Series> {
-        let one = |(which, name): (usize, &String)| Series {
-            name: name.clone(),
-            dots: (0..dots).map(|x| dot(x, 0.2 * which as f64)).collect(),
+        let one = |(which, name): (usize, &String)| {
+            Series::new(name, (0..dots).map(|x| dot(x, 0.2 * which as f64)).collect())
         };
         names.iter().take(most).enumerate().map(one).collect()
     };
@@ -47,19 +46,36 @@ pub(in crate::report) fn every_form(names: &[String], share: bool, size: f64) ->
     plots.map(chart).into()
 }
 
-/// Left, top, right and foot of a label's ink.
-fn ink(label: &Label) -> [f64; 4] {
-    let ((x, y), length, half) = (label.at, label.font.width(&label.text), label.font.size * 0.44);
-    match label.align {
-        Align::Foot => [x - half, y - length, x + half, y],
-        _ => [x - label.before(), y - half, x - label.before() + length, y + half],
-    }
+fn drawn(plot: Plot, width: f64) -> String {
+    svg(&Chart { name: "x".into(), title: "Title".into(), measure: "M".into(), share: true, plot }, &duel("a"), width)
 }
 
-fn assert_tidy(picture: &Picture) {
-    let inks: Vec<_> = picture.labels.iter().filter(|it| !it.text.is_empty()).map(|it| (&it.text, ink(it))).collect();
+/// The first attribute of that name.
+fn number(svg: &str, name: &str) -> f64 {
+    svg.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap().parse().unwrap()
+}
+
+/// Each label's words, and the left, top, right and foot of its ink in CSS pixels.
+fn labels(svg: &str) -> Vec<(String, [f64; 4])> {
+    let label = |element: &str| {
+        let (tag, text) = element.split_once("\n</text>").unwrap().0.split_once(">\n").unwrap();
+        let text = text.replace("&lt;", "<").replace("&gt;", ">");
+        // plotters writes a font's size divided by 1.24.
+        let [x, y, size] = ["x", "y", "font-size"].map(|name| number(tag, name) / 2.0);
+        let font = Font { size: size * 1.24, bold: tag.contains("bold") };
+        let (length, half) = (font.width(&text), font.size * 0.44);
+        let left = x - length * ["start", "middle", "end"].iter().position(|it| tag.contains(it)).unwrap() as f64 / 2.0;
+        let y = if tag.contains("0.76em") { y + size / 2.0 } else { y };
+        let is_upright = tag.contains("rotate");
+        (text, if is_upright { [x - half, y - length, x + half, y] } else { [left, y - half, left + length, y + half] })
+    };
+    svg.split("<text").skip(1).map(label).filter(|(text, _)| !text.is_empty()).collect()
+}
+
+fn assert_tidy(svg: &str) {
+    let (inks, width, height) = (labels(svg), number(svg, "width"), number(svg, "height"));
     for (at, (text, [left, top, right, foot])) in inks.iter().enumerate() {
-        assert!(*left >= 0.0 && *top >= 0.0 && *right <= picture.width && *foot <= picture.height, "{text} is clipped");
+        assert!(*left >= 0.0 && *top >= 0.0 && *right <= width && *foot <= height, "{text} is clipped");
         for (other, ink) in &inks[..at] {
             assert!(ink[0] >= *right || ink[2] <= *left || ink[1] >= *foot || ink[3] <= *top, "{text} lies on {other}");
         }
@@ -79,14 +95,14 @@ proptest! {
         (share, size) in prop::sample::select(vec![(true, 1.0), (true, 1e-5), (false, 0.0), (false, 178.0), (false, 3e12)]),
     ) {
         for chart in every_form(&names, share, size) {
-            [WIDE, NARROW].into_iter().for_each(|width| assert_tidy(&draw(&chart, &duel("a"), width)));
+            [WIDE, NARROW].into_iter().for_each(|width| assert_tidy(&svg(&chart, &duel("a"), width)));
         }
     }
 }
 
 #[test]
 fn a_chart_of_nothing_is_still_drawn() {
-    let empty = || vec![Series { name: String::new(), dots: Vec::new() }];
+    let empty = || vec![Series::new("", Vec::new())];
     let (words, none) = (String::new, Vec::new);
     for plot in [
         Plot::Lines { along: words(), ticks: none(), stepped: true, series: empty() },
@@ -94,42 +110,45 @@ fn a_chart_of_nothing_is_still_drawn() {
         Plot::Histogram { along: words(), series: empty().remove(0) },
         Plot::Heat { down: words(), along: words(), rows: none(), columns: none(), cells: Vec::new(), centre: None },
     ] {
-        let picture = draw(
-            &Chart { name: words(), title: "Nothing".into(), measure: words(), share: true, plot },
-            &duel("a"),
-            NARROW,
-        );
-        assert_tidy(&picture);
-        assert!(picture.svg().contains("Nothing") && picture.png().starts_with(b"\x89PNG"));
+        let svg = drawn(plot, NARROW);
+        assert_tidy(&svg);
+        assert!(svg.contains("Title") && png(&svg).starts_with(b"\x89PNG"));
     }
 }
 
 #[test]
 fn bars_are_as_long_as_their_figures() {
     let dots = [0.2, 0.6].iter().zip([0.0, 1.0]).map(|(&value, x)| Dot { x, value, low: value, high: value }).collect();
-    let series = vec![Series { name: "base".into(), dots }];
+    let series = vec![Series::new("base", dots)];
     let plot = Plot::Bars { rows: vec!["a".into(), "b".into()], series, guide: Guide::None };
-    let picture =
-        draw(&Chart { name: "x".into(), title: "T".into(), measure: "M".into(), share: true, plot }, &duel("a"), WIDE);
-    let lengths = picture.shapes.iter().filter_map(|shape| match shape {
-        Stroke::Box { corners: [from, to], colour } if ![colours::GRID, colours::FAINT].contains(colour) => {
-            Some(to.0 - from.0)
-        }
-        _ => None,
-    });
-    let [short, long] = lengths.collect::<Vec<_>>()[..] else { panic!("there are two bars") };
-    assert!((long / short - 3.0).abs() < 1e-9);
-    assert!(["20%", "60%"].iter().all(|figure| picture.labels.iter().any(|label| label.text == *figure)));
+    let svg = drawn(plot, WIDE);
+    let bars = svg.lines().filter(|line| line.starts_with("<rect") && line.contains("#4095C5"));
+    let [short, long] = bars.map(|bar| number(bar, "width")).collect::<Vec<_>>()[..] else {
+        panic!("there are two bars")
+    };
+    // Each end is rounded to a whole unit.
+    assert!((long - 3.0 * short).abs() <= 3.0 && short > 100.0);
+    assert!(["20%", "60%"].iter().all(|figure| labels(&svg).iter().filter(|(text, _)| text == figure).count() == 2));
+}
+
+#[test]
+fn a_png_has_its_letters_and_writes_hebrew_from_the_right() {
+    let text = |words| {
+        png(&format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><text y="15" font-family="sans-serif">{words}</text></svg>"#
+        ))
+    };
+    // U+202D forces what follows to run from the left.
+    assert!(text("\u{5d0}\u{5d1}") == text("\u{202d}\u{5d1}\u{5d0}"));
+    assert!(text("\u{5d0}\u{5d1}") != text("\u{5d1}\u{5d0}"));
 }
 
 #[test]
 fn sorted_bars_keep_their_names() {
     let dots =
         [0.2, 0.6, 0.4].iter().zip(0..).map(|(&value, x)| Dot { x: f64::from(x), value, low: value, high: value });
-    let (rows, series) = super::bars::longest_first(
-        &["a", "b", "c"].map(String::from),
-        &[Series { name: "s".into(), dots: dots.collect() }],
-    );
+    let (rows, series) =
+        super::bars::longest_first(&["a", "b", "c"].map(String::from), &[Series::new("s", dots.collect())]);
     let named: Vec<_> = series[0].dots.iter().map(|dot| (rows[dot.x as usize].as_str(), dot.value)).collect();
     assert_eq!((rows.concat(), named), ("bca".into(), vec![("a", 0.2), ("b", 0.6), ("c", 0.4)]));
 }
@@ -162,9 +181,7 @@ fn shortened_names_stay_apart() {
 fn on_a_phone_every_cell_of_a_heat_map_has_its_figure() {
     let names = Vec::from_iter((0..20).map(|number| format!("man {number}")));
     let cells = vec![vec![Some(Dot { x: 0.0, value: 0.42, low: 0.3, high: 0.5 }); 20]; 20];
-    let mut picture = super::Picture::new(super::NARROW, "bounds");
-    let unit = AxisUnit::Percent;
-    super::heat::Heat { measure: "", unit, down: "", along: "", rows: &names, columns: &names, centre: Some(0.5) }
-        .draw(&mut picture, &cells);
-    assert!(picture.labels.iter().filter(|label| label.text.starts_with("42")).count() >= 400);
+    let (down, along) = (String::new(), String::new());
+    let svg = drawn(Plot::Heat { down, along, rows: names.clone(), columns: names, cells, centre: Some(0.5) }, NARROW);
+    assert!(labels(&svg).iter().filter(|(text, _)| text.starts_with("42")).count() >= 400);
 }

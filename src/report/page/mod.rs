@@ -1,14 +1,11 @@
 //! `report.html`: one page that needs no other file, no script and no network.
 
+mod private;
 mod rules;
 
-use crate::rules::files;
-use minijinja::HtmlEscape;
-use minijinja::{Environment, Value, context};
-use rules::changes;
-use rules::{house_rules, rulings};
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use minijinja::{Environment, Value, context, escape_formatter};
+use private::PrivateFolders;
+use rules::{changes, house_rules, rulings};
 
 use super::charts::{self, NARROW, WIDE};
 use super::escape::{self, printable};
@@ -28,76 +25,66 @@ pub(super) fn render(answer: &Answer, command: &[String]) -> String {
     let tables =
         |detail| answer.tables.iter().filter(|it| it.detail == detail && !it.leads).map(table).collect::<Vec<_>>();
     let marked = |mark| answer.rules.iter().filter(move |rule| rule.mark == mark);
+    let private = PrivateFolders::of(command);
+    let with_line_breaks = |text: &str| Value::from_safe_string(private.html(text));
     let page = context! {
         style => Value::from_safe_string(include_str!("style.css").into()),
-        title => printable(&outline::title(answer)),
-        warnings => answer.warnings.iter().map(|it| printable(&outline::warning(it))).collect::<Vec<_>>(),
-        changes => changes(&answer.rules),
+        title => outline::title(answer),
+        warnings => answer.warnings.iter().map(outline::warning).collect::<Vec<_>>(),
+        changes => changes(&answer.rules, &private),
         findings => answer.findings.iter().map(finding).collect::<Vec<_>>(),
-        patch => answer.paste.clone(),
+        patch => answer.paste.as_deref().map(with_line_breaks),
         charts => answer.charts.iter().map(|it| chart(it, answer)).collect::<Vec<_>>(),
         leading => answer.tables.iter().filter(|it| it.leads).map(table).collect::<Vec<_>>(),
         tables => tables(false),
         details => tables(true),
         caveat => answer.results.wording.note,
-        notes => answer.small_print().filter(|&note| Some(note) != answer.results.wording.note).map(printable).collect::<Vec<_>>(),
+        notes => answer.small_print().filter(|&note| Some(note) != answer.results.wording.note).map(str::to_owned).collect::<Vec<_>>(),
         sampled => outline::is_sampled(answer),
         has_variants => answer.charts.iter().any(|it| it.name == VARIANTS_CHART),
         has_rules => !answer.rules.is_empty(),
         house_rules => house_rules(marked(Mark::HouseRule).take(MAX_RULES)),
         more_rules => marked(Mark::HouseRule).skip(MAX_RULES).count(),
         rulings => rulings(marked(Mark::Ruling)),
-        command => escape::command(command),
+        command => with_line_breaks(&escape::command(command)),
         version => env!("CARGO_PKG_VERSION"),
         origin => outline::origin(answer),
     };
-    let page = Environment::new().render_named_str("report.html", include_str!("report.html"), page);
-    without_folders(page.expect("the template is sound"), command) + "\n"
-}
-
-/// The page goes to others, who have no business with the sender's folders. A path within the working folder stays
-/// one that works there.
-fn without_folders(page: String, command: &[String]) -> String {
-    let typed =
-        command.iter().flat_map(|word| word.split('=')).map(|word| PathBuf::from(word.trim_matches(['"', '\''])));
-    let here = std::env::current_dir().unwrap_or_default();
-    let folder =
-        |path: PathBuf| if path.starts_with(&here) { Some(here.clone()) } else { path.parent().map(Path::to_owned) };
-    let folders = typed.chain(files::as_named()).filter(|path| path.is_absolute()).filter_map(folder);
-    let folders = BTreeSet::from_iter(folders.filter(|folder| folder.parent().is_some()));
-    // A folder sorts before those within it.
-    folders
-        .iter()
-        .rev()
-        .fold(page, |page, folder| page.replace(&HtmlEscape(&folder.join("").to_string_lossy()).to_string(), ""))
+    let mut environment = Environment::new();
+    environment.set_formatter(move |out, state, value| match value.as_str() {
+        Some(text) if !value.is_safe() => Ok(out.write_str(&private.html(&printable(text)))?),
+        _ => escape_formatter(out, state, value),
+    });
+    environment.render_named_str("report.html", include_str!("report.html"), page).expect("the template is sound")
+        + "\n"
 }
 
 /// A sentence in pieces, so that its intervals can stand back from its words.
 fn finding(sentence: &Text) -> Vec<Value> {
     let piece = |span: &Span| match span {
         Span::Interval(range) => context! { range => range.to_string() },
-        _ => context! { words => printable(&span.to_string()) },
+        _ => context! { words => span.to_string() },
     };
     sentence.spans().iter().map(piece).collect()
 }
 
 /// Drawn twice, since a chart shrunk to a phone's width could not be read.
 fn chart(chart: &Chart, answer: &Answer) -> Value {
-    let svg = |width| Value::from_safe_string(charts::draw(chart, answer, width).svg());
-    context! { title => printable(&chart.title), wide => svg(WIDE), narrow => svg(NARROW) }
+    let svg = |width| Value::from_safe_string(charts::svg(chart, answer, width));
+    context! { title => chart.title.as_str(), wide => svg(WIDE), narrow => svg(NARROW) }
 }
 
 fn table(table: &TextTable) -> Value {
     let cell = |text: &str, column: &Column| {
         let long = text.split(' ').any(|word| word.len() > LONG_WORD);
-        context! { text => printable(text), heading => printable(&column.heading), figure => column.holds_figures(), long => long }
+        context! { text => text, heading => column.heading.as_str(), figure => column.holds_figures(), long => long }
     };
     let row = |cells: &Vec<Text>| -> Vec<Value> {
         cells.iter().zip(&table.columns).map(|(text, column)| cell(&text.to_string(), column)).collect()
     };
     let keyed = table.columns.last().is_some_and(|column| column.column_type == ColumnType::Keys);
     context! {
-        title => printable(&table.title.to_string()),
+        title => table.title.to_string(),
         headers => table.columns.iter().map(|column| cell(&column.heading, column)).collect::<Vec<_>>(),
         rows => table.rows.iter().map(row).collect::<Vec<_>>(),
         keyed => keyed,

@@ -1,20 +1,19 @@
 //! The rules on the page: what changes at its head, and the house rules and rulings at its foot.
 
 use indexmap::IndexMap;
-use minijinja::{HtmlEscape, Value, context};
+use minijinja::{Value, context};
 
+use super::private::PrivateFolders;
 use crate::games::RULE_BOOK;
-use crate::report::changes::{self, Change, Group, is_of_cast};
-use crate::report::escape::printable;
+use crate::report::changes::{self, Change, ChangeGroup, is_of_cast};
 use crate::rules::listing::{Line, Listed, ORDER_OF_PLAY};
 
-pub(super) fn changes(rules: &[Listed]) -> Vec<Value> {
+pub(super) fn changes(rules: &[Listed], private: &PrivateFolders) -> Vec<Value> {
     let change = |change: &Change| {
-        let told =
-            change.told(|words| HtmlEscape(words).to_string(), |value| format!("<code>{}</code>", HtmlEscape(value)));
+        let told = change.told(|words| private.html(words), |value| format!("<code>{}</code>", private.html(value)));
         context! { told => Value::from_safe_string(told), is_about => matches!(change, Change::About(_)) }
     };
-    let group = |group: &Group| {
+    let group = |group: &ChangeGroup| {
         let changes: Vec<Value> = group.changes.iter().map(change).collect();
         context! { heading => group.heading.clone(), changes => changes, rest => group.rest() }
     };
@@ -28,10 +27,10 @@ pub(super) fn house_rules<'a>(rules: impl Iterator<Item = &'a Listed>) -> Vec<Va
         let heading = match &listed.variant {
             Some(variant) => {
                 let about = listed.about.as_ref().map(|about| format!(": {about}")).unwrap_or_default();
-                printable(&format!("Only in the variant \"{variant}\"{about}"))
+                format!("Only in the variant \"{variant}\"{about}")
             }
             None if is_of_cast(&listed.path) => "Who takes part".to_owned(),
-            None => listed.about.as_deref().map(printable).unwrap_or_default(),
+            None => listed.about.clone().unwrap_or_default(),
         };
         groups.entry(heading).or_default().push(rule(listed));
     }
@@ -50,19 +49,18 @@ pub(super) fn rulings<'a>(rules: impl Iterator<Item = &'a Listed>) -> Vec<Value>
 }
 
 fn rule(rule: &Listed) -> Value {
-    let text = |text: &Option<String>| text.as_deref().map(printable);
     let line = |line: &Line| {
-        context! { value => printable(&line.value), set_in => printable(&line.set_in), about => text(&line.about) }
+        context! { value => line.value.as_str(), set_in => line.set_in.as_str(), about => line.about.as_deref() }
     };
     context! {
-        path => printable(&rule.path),
+        path => rule.path.as_str(),
         in_words => rule.path.split('.').next() == Some(ORDER_OF_PLAY),
-        value => printable(&rule.value),
-        printed => text(&rule.printed),
-        base => text(&rule.base),
-        meaning => text(&rule.meaning),
-        reason => text(&rule.reason),
-        set_in => printable(&rule.set_in),
+        value => rule.value.as_str(),
+        printed => rule.printed.as_deref(),
+        base => rule.base.as_deref(),
+        meaning => rule.meaning.as_deref(),
+        reason => rule.reason.as_deref(),
+        set_in => rule.set_in.as_str(),
         builds_on => rule.builds_on.iter().map(line).collect::<Vec<_>>(),
     }
 }

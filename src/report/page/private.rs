@@ -1,0 +1,34 @@
+//! Keeps the sender's folders off a page, which goes to others.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use minijinja::HtmlEscape;
+
+use crate::rules::files;
+
+/// The folders that a page leaves out of every path that it shows.
+#[derive(Clone)]
+pub(super) struct PrivateFolders(BTreeSet<PathBuf>);
+
+impl PrivateFolders {
+    /// Those of the command and its inputs. A path within the working folder stays one that works there.
+    pub fn of(command: &[String]) -> Self {
+        let typed =
+            command.iter().flat_map(|word| word.split('=')).map(|word| PathBuf::from(word.trim_matches(['"', '\''])));
+        let here = std::env::current_dir().unwrap_or_default();
+        let folder = |path: PathBuf| {
+            if path.starts_with(&here) { Some(here.clone()) } else { path.parent().map(Path::to_owned) }
+        };
+        let folders = typed.chain(files::as_named()).filter(|path| path.is_absolute()).filter_map(folder);
+        Self(folders.filter(|folder| folder.parent().is_some()).collect())
+    }
+
+    /// One piece of text as HTML, without the folders.
+    pub fn html(&self, text: &str) -> String {
+        // A folder sorts before those within it.
+        let folders = self.0.iter().rev().map(|folder| folder.join(""));
+        HtmlEscape(&folders.fold(text.to_owned(), |text, folder| text.replace(&*folder.to_string_lossy(), "")))
+            .to_string()
+    }
+}
