@@ -156,7 +156,6 @@ impl PlotArea {
             .expect(DRAWN)
             .configure_mesh()
             .disable_x_mesh()
-            .disable_y_axis()
             .light_line_style(TRANSPARENT)
             .bold_line_style(colours::GRID.stroke_width(2))
             .axis_style(colours::FAINT.stroke_width(2))

@@ -144,6 +144,14 @@ fn a_png_has_its_letters_and_writes_hebrew_from_the_right() {
 }
 
 #[test]
+fn both_axes_of_a_line_are_labelled_to_their_ends() {
+    let dots = [(0.0, 1.0), (3.0, 0.5)].map(|(x, value)| Dot { x, value, low: value, high: value });
+    let series = vec![Series::new("base", dots.into())];
+    let labels = labels(&drawn(Plot::Lines { along: "x".into(), ticks: Vec::new(), stepped: true, series }, WIDE));
+    assert!(["0", "3", "0%", "100%"].iter().all(|tick| labels.iter().any(|(text, _)| text == tick)), "{labels:?}");
+}
+
+#[test]
 fn sorted_bars_keep_their_names() {
     let dots =
         [0.2, 0.6, 0.4].iter().zip(0..).map(|(&value, x)| Dot { x: f64::from(x), value, low: value, high: value });
