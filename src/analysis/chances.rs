@@ -1,6 +1,6 @@
 //! Exact chances, as figures and in words.
 
-use crate::answer::results::Called;
+use crate::answer::results::VariantLabels;
 use crate::answer::results::{BASE, Estimate, Method, Results};
 use crate::answer::{Column, TextTable, Wording, text};
 use crate::stats::metric_key::MetricKey;
@@ -16,7 +16,7 @@ const LONGEST_ODDS: f64 = 1e12;
 /// The results of a question that has no variants.
 pub(super) fn results(kind: &str, wording: Wording, metrics: Vec<Estimate>) -> Results {
     Results {
-        called: Called::default(),
+        called: VariantLabels::default(),
         notes: Vec::new(),
         kind: kind.to_owned(),
         title: None,

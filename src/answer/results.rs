@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::wording::Wording;
-use crate::stats::level::{RISK, normal};
+use crate::stats::confidence::{RISK, normal};
 use crate::stats::metric_key::MetricKey;
 
 /// The name of the variant that is the scenario itself.
@@ -148,14 +148,14 @@ pub struct Results {
     /// Where the base and the variants are named, in order.
     pub(crate) variants: Vec<String>,
     pub(crate) wording: Wording,
-    pub(crate) called: Called,
+    pub(crate) called: VariantLabels,
 }
 
 /// The words for each variant whose name says too little: its `about`, or what `--with` gave.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Called(pub indexmap::IndexMap<String, String>);
+pub(crate) struct VariantLabels(pub indexmap::IndexMap<String, String>);
 
-impl Called {
+impl VariantLabels {
     /// A sentence, fit to stand within another.
     pub fn quoted(about: &str) -> String {
         format!("\"{}\"", about.trim_end_matches('.'))
@@ -186,7 +186,7 @@ impl Results {
             notes: Vec::new(),
             variants: vec![BASE.to_owned()],
             wording,
-            called: Called::default(),
+            called: VariantLabels::default(),
         }
     }
 

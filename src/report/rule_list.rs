@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::escape::printable;
 use super::{Format, data, markdown, text};
-use crate::answer::results::Called;
+use crate::answer::results::VariantLabels;
 use crate::answer::{Column, TextTable};
 use crate::error::Problem;
 use crate::rules::listing::{Listed, Mark, ORDER_OF_PLAY};
@@ -100,7 +100,8 @@ fn origin(rule: &Listed) -> String {
 /// Each line that a rule builds on, with its file.
 fn beneath(rule: &Listed) -> impl Iterator<Item = String> {
     rule.builds_on.iter().map(|line| {
-        let about = line.about.as_deref().map(|about| format!(" ({})", Called::quoted(about))).unwrap_or_default();
+        let about =
+            line.about.as_deref().map(|about| format!(" ({})", VariantLabels::quoted(about))).unwrap_or_default();
         format!("{}, from {}{about}", line.value, line.set_in)
     })
 }

@@ -1,6 +1,6 @@
 //! From what a variant came to, to the figures that are reported.
 
-use crate::answer::results::Called;
+use crate::answer::results::VariantLabels;
 use std::collections::HashMap;
 
 use super::depth::Depth;
@@ -8,10 +8,10 @@ use super::pattern::admits;
 use super::units::Units;
 use crate::answer::results::{BASE, Curve, Estimate, Method, Point, Results};
 use crate::play::kind::Kind;
-use crate::stats::level::{Level, RISK};
+use crate::stats::confidence::{Confidence, RISK};
 use crate::stats::metric_key::MetricKey;
-use crate::stats::outcome::{Interval, Outcome};
 use crate::stats::schema::Metric;
+use crate::stats::variant_stats::{Interval, VariantStats};
 
 /// Past this many variants nobody reads their curves, which would be most of the memory.
 const MAX_WITH_CURVES: usize = 32;
@@ -38,27 +38,27 @@ pub(crate) struct Survey {
     pub depth: Depth,
     pub base: VariantFigures,
     pub variants: Vec<VariantFigures>,
-    pub called: Called,
+    pub called: VariantLabels,
 }
 
 /// Measures variants against one base.
 pub(crate) struct Comparer<'a> {
-    base: &'a Outcome,
+    base: &'a VariantStats,
     index: HashMap<&'a str, usize>,
-    level: Level,
+    level: Confidence,
     patterns: &'a [String],
     with_curves: bool,
 }
 
 impl<'a> Comparer<'a> {
     /// It keeps the metrics that `patterns` admit, and is to measure this many `variants`.
-    pub fn new(base: &'a Outcome, depth: Depth, patterns: &'a [String], variants: usize) -> Self {
+    pub fn new(base: &'a VariantStats, depth: Depth, patterns: &'a [String], variants: usize) -> Self {
         let index = base.schema.metrics.iter().map(|metric| metric.name()).zip(0..).collect();
-        let level = Level::new(RISK, depth.trials());
+        let level = Confidence::new(RISK, depth.trials());
         Self { base, index, level, patterns, with_curves: variants <= MAX_WITH_CURVES }
     }
 
-    pub fn measure(&self, variant: &str, outcome: &Outcome) -> VariantFigures {
+    pub fn measure(&self, variant: &str, outcome: &VariantStats) -> VariantFigures {
         let kept = || outcome.schema.metrics.iter().enumerate().filter(|(_, it)| admits(self.patterns, it.name()));
         let metric = |(index, metric)| estimate(variant, metric, outcome.interval(index, &self.level));
         let difference = |(ours, metric): (usize, &Metric)| {
@@ -79,7 +79,7 @@ impl<'a> Comparer<'a> {
         }
     }
 
-    fn curves(&self, variant: &str, outcome: &Outcome) -> Vec<Curve> {
+    fn curves(&self, variant: &str, outcome: &VariantStats) -> Vec<Curve> {
         let point = |(at, it): (u64, Interval)| Point { at, value: it.value, low: it.low, high: it.high };
         let curve = |(name, points): (&str, Vec<_>)| Curve {
             variant: variant.to_owned(),

@@ -1,6 +1,6 @@
 //! A scenario, loaded and ready to play.
 
-use crate::answer::results::Called;
+use crate::answer::results::VariantLabels;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -162,7 +162,7 @@ impl Variant {
     pub fn in_words(&self) -> Option<String> {
         let sets = Vec::from_iter(self.flags.chunks(2).filter(|flag| flag[0] == "--with").map(|flag| flag[1].as_str()));
         let typed = (self.name == WITH && !sets.is_empty()).then(|| crate::words::listed(&sets));
-        self.about.as_deref().map(Called::quoted).or(typed)
+        self.about.as_deref().map(VariantLabels::quoted).or(typed)
     }
 
     pub fn is_base(&self) -> bool {

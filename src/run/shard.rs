@@ -1,6 +1,6 @@
 //! A run split over machines. Tallies are whole numbers, so the parts add up to the very same result.
 
-use crate::answer::results::Called;
+use crate::answer::results::VariantLabels;
 use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
@@ -25,8 +25,8 @@ use crate::play::outcome_warning::OutcomeWarning;
 use crate::rules::files;
 use crate::rules::listing::Listed;
 use crate::stats::metric_key::MetricKey;
-use crate::stats::outcome::Outcome;
 use crate::stats::tally::Tally;
+use crate::stats::variant_stats::VariantStats;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -207,14 +207,16 @@ impl Shard {
         let mut outcomes = self
             .variants
             .into_iter()
-            .map(|(name, schema, tally)| (name, Outcome::sampled(&schema.restore(kind), tally, trials)));
+            .map(|(name, schema, tally)| (name, VariantStats::sampled(&schema.restore(kind), tally, trials)));
         let (name, base) = outcomes.next().expect("a sealed shard has its base");
         let comparer = Comparer::new(&base, depth, &[], count);
         let variants = outcomes.map(|(name, outcome)| comparer.measure(&name, &outcome)).collect();
         let base = comparer.measure(&name, &base);
-        let called =
-            self.rules.iter().filter_map(|rule| Some((rule.variant.clone()?, Called::quoted(rule.about.as_ref()?))));
-        Survey { kind, title: self.title, seed, depth, base, variants, called: Called(called.collect()) }
+        let called = self
+            .rules
+            .iter()
+            .filter_map(|rule| Some((rule.variant.clone()?, VariantLabels::quoted(rule.about.as_ref()?))));
+        Survey { kind, title: self.title, seed, depth, base, variants, called: VariantLabels(called.collect()) }
             .in_units(Units::default())
     }
 }

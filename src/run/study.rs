@@ -1,6 +1,6 @@
 //! A scenario and some variants, checked and then played on the same dice.
 
-use crate::answer::results::Called;
+use crate::answer::results::VariantLabels;
 use std::ops::Range;
 
 use super::depth::Depth;
@@ -19,8 +19,8 @@ use super::variant_run::{VariantRun, solve_all};
 use crate::error::{Error, Problem, Result};
 use crate::rules::listing::{Listed, leaned_on};
 use crate::stats::metric_key::MetricKey;
-use crate::stats::outcome::Outcome;
 use crate::stats::tally::Tally;
+use crate::stats::variant_stats::VariantStats;
 
 /// A scenario and some variants, checked and ready to play on the same dice.
 pub(crate) struct Study<'a> {
@@ -178,8 +178,15 @@ impl<'a> Study<'a> {
     pub fn survey_of(&self, depth: Depth, base: VariantFigures, variants: Vec<VariantFigures>) -> Survey {
         let (Scenario { stack, kind, .. }, seed) = (self.scenario, self.options.seed);
         let called = self.runs.iter().filter_map(|run| Some((run.variant.name.clone(), run.variant.in_words()?)));
-        let survey =
-            Survey { kind, title: stack.title.clone(), seed, depth, base, variants, called: Called(called.collect()) };
+        let survey = Survey {
+            kind,
+            title: stack.title.clone(),
+            seed,
+            depth,
+            base,
+            variants,
+            called: VariantLabels(called.collect()),
+        };
         survey.in_units(self.validated.units.clone())
     }
 
@@ -203,7 +210,7 @@ impl<'a> Study<'a> {
         let base = self.runs[0].outcome(depth)?;
         let comparer = Comparer::new(&base, depth, &patterns, count);
         let first = finish(&comparer, &mut self.runs[0], &base, true)?;
-        let read = |run: &mut VariantRun, outcome: Result<Outcome>| match outcome {
+        let read = |run: &mut VariantRun, outcome: Result<VariantStats>| match outcome {
             Ok(outcome) => finish(&comparer, run, &outcome, count <= MAX_KEPT).map(Some),
             Err(_) if lenient => Ok(None),
             Err(error) => Err(error),
@@ -224,11 +231,11 @@ impl<'a> Study<'a> {
         let variants: Vec<&str> = self.runs.iter().map(|run| run.variant.name.as_str()).collect();
         sink.begin(&variants, &self.validated.layouts)?;
         let (patterns, count) = (self.patterns(), self.runs.len());
-        let mut play = |run: &mut VariantRun| -> Result<Outcome> {
+        let mut play = |run: &mut VariantRun| -> Result<VariantStats> {
             let game = run.game()?;
             let mut tally = Tally::new(game.schema());
             run.add(0..trials, &mut tally, Some(sink))?;
-            Ok(Outcome::sampled(game.schema(), tally, trials))
+            Ok(VariantStats::sampled(game.schema(), tally, trials))
         };
         let base = play(&mut self.runs[0])?;
         let comparer = Comparer::new(&base, Depth::Trials(trials), &patterns, count);
@@ -288,7 +295,7 @@ impl<'a> Study<'a> {
     }
 }
 
-fn finish(comparer: &Comparer, run: &mut VariantRun, outcome: &Outcome, keep: bool) -> Result<Finished> {
+fn finish(comparer: &Comparer, run: &mut VariantRun, outcome: &VariantStats, keep: bool) -> Result<Finished> {
     let doubts = run.game()?.outcome_warnings(&outcome.means());
     if !keep {
         run.forget();

@@ -13,8 +13,8 @@ use crate::error::{Error, Problem, Result};
 use crate::eval::exact::Budget;
 use crate::play::game::Game;
 use crate::play::rows::Rows;
-use crate::stats::outcome::Outcome;
 use crate::stats::tally::Tally;
+use crate::stats::variant_stats::VariantStats;
 
 /// One variant being played. It keeps its game and its tally between looks.
 pub(crate) struct VariantRun<'a> {
@@ -57,7 +57,7 @@ impl<'a> VariantRun<'a> {
         (self.game, self.played) = (None, None);
     }
 
-    pub fn outcome(&mut self, depth: Depth) -> Result<Outcome> {
+    pub fn outcome(&mut self, depth: Depth) -> Result<VariantStats> {
         let Depth::Trials(trials) = depth else { return self.solve(Budget::default()) };
         let game = self.game()?;
         let begun = self.played.take().filter(|(done, _)| *done <= trials);
@@ -65,14 +65,14 @@ impl<'a> VariantRun<'a> {
         self.runner.observer.advance(done);
         self.add(done..trials, &mut tally, None)?;
         self.played = Some((trials, tally.clone()));
-        Ok(Outcome::sampled(game.schema(), tally, trials))
+        Ok(VariantStats::sampled(game.schema(), tally, trials))
     }
 
-    pub fn solve(&mut self, budget: Budget) -> Result<Outcome> {
+    pub fn solve(&mut self, budget: Budget) -> Result<VariantStats> {
         let game = self.game()?;
         let solved = game.solve(budget).map_err(|error| self.blame(error))?;
         self.runner.observer.advance(1);
-        Ok(Outcome::exact(game.schema(), solved))
+        Ok(VariantStats::exact(game.schema(), solved))
     }
 
     /// Plays some trials into `tally`, and their rows into `sink`.
@@ -128,7 +128,7 @@ impl<'a> VariantRun<'a> {
     }
 
     /// Warns of what looks amiss in its outcome.
-    pub fn warn_of_outcome(&mut self, outcome: &Outcome) -> Result<()> {
+    pub fn warn_of_outcome(&mut self, outcome: &VariantStats) -> Result<()> {
         let doubts = Error { problems: self.game()?.outcome_warnings(&outcome.means()) };
         self.blame(doubts).problems.iter().for_each(|doubt| self.runner.observer.warn(doubt));
         Ok(())
@@ -168,7 +168,7 @@ impl<'a> VariantRun<'a> {
 pub(crate) fn solve_all<T>(
     runner: &Runner,
     runs: &mut [VariantRun],
-    read: impl Fn(&mut VariantRun, Result<Outcome>) -> Result<T>,
+    read: impl Fn(&mut VariantRun, Result<VariantStats>) -> Result<T>,
 ) -> Result<Vec<T>> {
     let mut readings = Vec::new();
     for group in runs.chunks_mut(runner.threads()) {
@@ -183,7 +183,7 @@ pub(crate) fn solve_all<T>(
 }
 
 /// Solves variants with patience. Each may fill a whole allowance of memory, so no more than two are solved at once.
-pub(crate) fn solve_by_twos(runner: &Runner, runs: &mut [VariantRun]) -> Result<Vec<Outcome>> {
+pub(crate) fn solve_by_twos(runner: &Runner, runs: &mut [VariantRun]) -> Result<Vec<VariantStats>> {
     let waiting = Mutex::new(runs.iter_mut().enumerate());
     let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = || Vec::from_iter(std::iter::from_fn(next).map(|(place, run)| (place, run.solve(Budget::patient()))));

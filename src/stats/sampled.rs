@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::confidence::{Confidence, wilson};
 use super::curve::shares;
 use super::interval::Interval;
 use super::jackknife::Jackknife;
-use super::level::{Level, wilson};
 use super::schema::{CounterId, CurveSource, Estimator, Metric, MetricSchema};
 use super::tally::Tally;
 
@@ -81,7 +81,7 @@ impl Sampled {
         alive
     }
 
-    pub fn interval(&self, schema: &MetricSchema, index: usize, level: &Level) -> Option<Interval> {
+    pub fn interval(&self, schema: &MetricSchema, index: usize, level: &Confidence) -> Option<Interval> {
         let (metric, SampledMetric { sample, n, reach }) = (&schema.metrics[index], self.figures[index].as_ref()?);
         let (value, error) = (sample.value, sample.error(self.trials));
         let (low, high) = match &metric.estimator {
@@ -105,7 +105,7 @@ impl Sampled {
         ours: (usize, &Metric),
         base: &Self,
         theirs: (usize, &Metric),
-        level: &Level,
+        level: &Confidence,
     ) -> Option<Interval> {
         let (here, there) = (self.figures[ours.0].as_ref()?, base.figures[theirs.0].as_ref()?);
         let level = match &ours.1.estimator {
@@ -127,7 +127,7 @@ impl Sampled {
     }
 
     /// A sum of figures that were played on the same trials, each with its sign.
-    pub fn contrast(terms: &[(f64, &Self, usize)], level: &Level) -> Option<Interval> {
+    pub fn contrast(terms: &[(f64, &Self, usize)], level: &Confidence) -> Option<Interval> {
         let mut sample = Jackknife::constant(0.0);
         let mut fewest = u64::MAX;
         for &(sign, sampled, metric) in terms {
@@ -141,7 +141,7 @@ impl Sampled {
         Some(first.finish(sample.value, error, low, high))
     }
 
-    pub fn curve(&self, trace: &CurveSource, level: &Level) -> Vec<(u64, Interval)> {
+    pub fn curve(&self, trace: &CurveSource, level: &Confidence) -> Vec<(u64, Interval)> {
         let n = self.trials as f64;
         match trace {
             CurveSource::Means { points, .. } => {
@@ -165,7 +165,7 @@ impl Sampled {
     }
 
     /// The bouts of one campaign are not independent, so they count for no more tries than there were trials.
-    fn unseen(&self, n: u64, level: &Level) -> f64 {
+    fn unseen(&self, n: u64, level: &Confidence) -> f64 {
         level.unseen(n.min(self.trials) as f64)
     }
 
@@ -186,13 +186,13 @@ fn room(value: f64, extremes: [Option<f64>; 2], unseen: f64) -> [f64; 2] {
 }
 
 /// Student's interval, with room below and above for what is too rare to have shown in the scatter.
-fn around(value: f64, error: f64, room: [f64; 2], level: &Level) -> (f64, f64) {
+fn around(value: f64, error: f64, room: [f64; 2], level: &Confidence) -> (f64, f64) {
     let reach = |room| if level.t.is_finite() { libm::hypot(level.t * error, room) } else { f64::INFINITY };
     (value - reach(room[0]), value + reach(room[1]))
 }
 
 /// Wilson's interval, for as many independent tries as would scatter this much.
-fn clustered_share(share: f64, reach: f64, error: f64, unseen: f64, level: &Level) -> (f64, f64) {
+fn clustered_share(share: f64, reach: f64, error: f64, unseen: f64, level: &Confidence) -> (f64, f64) {
     let (low, high) = (share * (1.0 - unseen), share + unseen * (reach - share));
     let effective = share * (1.0 - share) / (error * error);
     if !(effective.is_finite() && effective > 0.0) {

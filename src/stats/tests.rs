@@ -1,8 +1,8 @@
-use super::level::{Level, RISK, normal, student};
+use super::confidence::{Confidence, RISK, normal, student};
 use super::metric_key::MetricKey;
-use super::outcome::{Interval, Outcome};
 use super::schema::{Bounded, CounterId, CurveSource, Estimator, MetricSchema, Solved};
 use super::tally::Tally;
+use super::variant_stats::{Interval, VariantStats};
 use crate::id::Id;
 use crate::play::metrics::SURVIVAL;
 
@@ -12,7 +12,7 @@ fn near(found: f64, expected: f64, within: f64) {
 }
 
 /// Plays `trials` trials, each adding `values(trial)` to the counters in order.
-fn outcome(figures: Vec<Estimator>, trials: u64, values: impl Fn(u64) -> Vec<i64>) -> Outcome {
+fn outcome(figures: Vec<Estimator>, trials: u64, values: impl Fn(u64) -> Vec<i64>) -> VariantStats {
     let mut schema = MetricSchema { counters: values(0).len(), ..MetricSchema::default() };
     for figure in figures {
         let is_share = matches!(figure, Estimator::Survival { .. });
@@ -25,11 +25,11 @@ fn outcome(figures: Vec<Estimator>, trials: u64, values: impl Fn(u64) -> Vec<i64
             .enumerate()
             .for_each(|(counter, value)| tally.add(CounterId::new(counter), trial, value));
     }
-    Outcome::sampled(&schema, tally, trials)
+    VariantStats::sampled(&schema, tally, trials)
 }
 
 fn first(figure: Estimator, trials: u64, values: impl Fn(u64) -> Vec<i64>) -> Option<Interval> {
-    outcome(vec![figure], trials, values).interval(0, &Level::new(RISK, trials))
+    outcome(vec![figure], trials, values).interval(0, &Confidence::new(RISK, trials))
 }
 
 fn mean_of_first() -> Estimator {
@@ -65,7 +65,7 @@ fn survival_is_freireichs_kaplan_meier_curve() {
         let (last, relapses) = (weeks[patient as usize], (patient as usize) < relapsed.len());
         (1..=36).flat_map(|week| [(relapses && week == last).into(), (week <= last).into()]).collect()
     });
-    let through = |week: usize| outcome.interval(week - 1, &Level::new(RISK, 21));
+    let through = |week: usize| outcome.interval(week - 1, &Confidence::new(RISK, 21));
     let expected = [(6, 0.8571), (7, 0.8067), (10, 0.7529), (13, 0.6902), (16, 0.6275), (22, 0.5378), (23, 0.4482)];
     for (week, alive) in expected {
         near(through(week).unwrap().value, alive, 5e-5);
@@ -80,7 +80,7 @@ fn the_few_left_at_the_end_of_a_curve_cannot_bring_back_the_dead() {
     // Of 1,000 men, 900 die in the first bout, and only one fights a second.
     let figures = (1..=2).map(|steps| Estimator::Survival { first: CounterId::new(0), steps }).collect();
     let outcome = outcome(figures, 1000, |man| vec![(man < 900).into(), 1, 0, (man == 999).into()]);
-    let [first, second] = [0, 1].map(|step| outcome.interval(step, &Level::new(RISK, 1000)).unwrap());
+    let [first, second] = [0, 1].map(|step| outcome.interval(step, &Confidence::new(RISK, 1000)).unwrap());
     assert!(second.high <= first.high && second.low < 0.03, "{first:?} {second:?}");
 }
 
@@ -110,7 +110,7 @@ fn a_ratio_of_nothing_is_null() {
 fn a_variant_that_changes_nothing_differs_by_next_to_nothing() {
     let play = || outcome(vec![Estimator::Share(CounterId::new(0))], 1_000_000, |trial| vec![(trial % 3 == 0).into()]);
     let (base, variant) = (play(), play());
-    let difference = variant.difference(0, &base, 0, &Level::new(RISK, 1_000_000)).unwrap();
+    let difference = variant.difference(0, &base, 0, &Confidence::new(RISK, 1_000_000)).unwrap();
     assert!(variant.same_as(&base));
     assert!(difference.value == 0.0 && difference.high > 0.0 && difference.high < 1e-5, "{difference:?}");
 }
@@ -124,7 +124,7 @@ fn a_spread_between_equals_reaches_down_to_zero() {
         Estimator::Spread(vec![0, 1, 2]),
     ];
     let outcome = outcome(figures, 1000, |trial| vec![(trial < 490).into(), (trial < 500).into()]);
-    let spread = outcome.interval(3, &Level::new(RISK, 1000)).unwrap();
+    let spread = outcome.interval(3, &Confidence::new(RISK, 1000)).unwrap();
     near(spread.value, 0.02, 1e-12);
     assert_eq!(spread.low, 0.0);
     // Three intervals at once take z = 2.394.
@@ -138,8 +138,8 @@ fn what_the_solver_left_open_shows_in_the_bounds() {
     schema.add(MetricKey::own("rest", None), Estimator::Rest(0));
     schema.curves.push(CurveSource::Standing { name: "a".into(), histogram: 0 });
     let counters = vec![Bounded { value: 1.0, low: 1.0, high: 2.0 }, Bounded { value: 4.0, low: 4.0, high: 8.0 }];
-    let outcome = Outcome::exact(&schema, Solved { counters, histograms: vec![vec![0.0, 0.25, 0.5]] });
-    let level = Level::new(RISK, 0);
+    let outcome = VariantStats::exact(&schema, Solved { counters, histograms: vec![vec![0.0, 0.25, 0.5]] });
+    let level = Confidence::new(RISK, 0);
     assert_eq!(outcome.interval(0, &level), Some(Interval::new(0.25, 0.125, 0.5)));
     assert_eq!(outcome.interval(1, &level), Some(Interval::new(0.75, 0.5, 0.875)));
     let (_, points) = outcome.curves(&level).next().unwrap();

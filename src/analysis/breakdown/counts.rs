@@ -6,9 +6,9 @@ use super::{DEATH_RATE, SHARE, SURVIVAL, WIN_RATE};
 use crate::error::{Problem, Result};
 use crate::play::rows::{RowLayout, Rows};
 use crate::run::sink::Sink;
-use crate::stats::outcome::Outcome;
 use crate::stats::schema::{Estimator, MetricSchema};
 use crate::stats::tally::{BUCKETS, Tally};
+use crate::stats::variant_stats::VariantStats;
 
 const MAX_GROUPS: usize = 256;
 /// Survival is followed through no more bouts than this.
@@ -119,7 +119,7 @@ impl<'a> Counts<'a> {
     }
 
     /// With the metrics of `all`, which are the groups of every variant.
-    pub fn outcome(&self, all: &[Group], longest: i64, trials: u64) -> Outcome {
+    pub fn outcome(&self, all: &[Group], longest: i64, trials: u64) -> VariantStats {
         let mut schema = MetricSchema::default();
         let everyone = schema.counter();
         let counters = Vec::from_iter(all.iter().map(|_| schema.counter_run(3 + 2 * longest as usize)));
@@ -152,6 +152,6 @@ impl<'a> Counts<'a> {
             ];
             counted.into_iter().filter(|it| it.0).for_each(|(_, counter)| tally.buckets(counter)[bucket] += count);
         }
-        Outcome::sampled(&schema, tally, trials)
+        VariantStats::sampled(&schema, tally, trials)
     }
 }

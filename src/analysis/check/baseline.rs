@@ -9,7 +9,7 @@ use crate::answer::results::Estimate;
 use crate::error::{Problem, Result};
 use crate::rules::files;
 use crate::run::scenario::Scenario;
-use crate::stats::outcome::Interval;
+use crate::stats::variant_stats::Interval;
 
 const REMEDY: &str = "make one with `munus run FILE --format json > baseline.json`";
 

@@ -23,10 +23,10 @@ use crate::run::pattern;
 use crate::run::study::{Study, unbounded};
 use crate::run::units::Units;
 use crate::run::variant_run::VariantRun;
-use crate::stats::level::{Level, RISK};
+use crate::stats::confidence::{Confidence, RISK};
 use crate::stats::metric_key::MetricKey;
-use crate::stats::outcome::Interval;
 use crate::stats::schema::Metric;
+use crate::stats::variant_stats::Interval;
 use crate::words;
 
 const MAX_WARNED: usize = 8;
@@ -127,7 +127,7 @@ fn settle(
         let depth = looks.next().expect("the last look decides every goal");
         let (outcome, is_last) = (run.outcome(depth)?, looks.peek().is_none());
         // Each look may err, so each gets its part of the 5%.
-        let level = Level::new(RISK, depth.trials()).shared(depths.len());
+        let level = Confidence::new(RISK, depth.trials()).shared(depths.len());
         for (goal, slot) in goals.iter().zip(&mut verdicts).filter(|(_, slot)| slot.is_none()) {
             let interval = outcome.interval(goal.metric, &level);
             let metric = &outcome.schema.metrics[goal.metric];

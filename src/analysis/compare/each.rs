@@ -9,15 +9,15 @@ use super::{comparison, ranked, tables};
 use crate::analysis::effect::{self, Effect, UNNOTICED};
 use crate::analysis::plain;
 use crate::answer::chart::VARIANTS_CHART;
-use crate::answer::results::{Called, Estimate, Method};
+use crate::answer::results::{Estimate, Method, VariantLabels};
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::{Problem, Result};
 use crate::run::measure::{Survey, estimate};
 use crate::run::scenario::{Scenario, Variant};
 use crate::run::sink::Sink;
 use crate::run::study::Study;
-use crate::stats::level::{Level, RISK};
-use crate::stats::outcome::Outcome;
+use crate::stats::confidence::{Confidence, RISK};
+use crate::stats::variant_stats::VariantStats;
 use crate::words::{count, listed};
 
 /// Every pair of them is played too.
@@ -56,7 +56,7 @@ pub(crate) fn house_rules(scenario: &Scenario) -> Result<Vec<HouseRule>> {
         let own = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut stems = [own.clone()].into_iter().chain((2..).map(|number| format!("{own}_{number}")));
         let stem = stems.find(|stem| rules.iter().all(|rule| rule.stem != *stem)).expect("they never end");
-        let words = scenario.stack.about(file).map_or_else(|| stem.clone(), Called::quoted);
+        let words = scenario.stack.about(file).map_or_else(|| stem.clone(), VariantLabels::quoted);
         rules.push(HouseRule { file: file.clone(), stem, words });
     }
     Ok(rules)
@@ -90,7 +90,8 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
     let variant_of = |rule: &HouseRule| format!("without_{}", rule.stem);
     let (played, needed): (Vec<_>, Vec<_>) =
         rules.iter().partition(|rule| survey.variants.iter().any(|it| it.variant == variant_of(rule)));
-    survey.called = Called(played.iter().map(|rule| (variant_of(rule), format!("without {}", rule.words))).collect());
+    survey.called =
+        VariantLabels(played.iter().map(|rule| (variant_of(rule), format!("without {}", rule.words))).collect());
     let pairs = pairs(study, &survey, &played)?;
     let among_pairs = pairs.len();
     let focus = study.focus();
@@ -179,8 +180,8 @@ fn pairs<'a>(study: &mut Study, survey: &Survey, rules: &[&'a HouseRule]) -> Res
     let (depth, focus) = (survey.depth, study.focus());
     let all = Vec::from_iter((0..rules.len()).flat_map(|a| (a + 1..rules.len()).map(move |b| [a, b])));
     study.runner.observer.begin("playing pairs", depth.steps().saturating_mul((all.len() + study.runs.len()) as u64));
-    let singles: Vec<Outcome> = study.runs.iter_mut().map(|run| run.outcome(depth)).collect::<Result<_>>()?;
-    let level = Level::new(RISK, depth.trials());
+    let singles: Vec<VariantStats> = study.runs.iter_mut().map(|run| run.outcome(depth)).collect::<Result<_>>()?;
+    let level = Confidence::new(RISK, depth.trials());
     let mut pairs = Vec::new();
     for [a, b] in all {
         let both = [rules[a], rules[b]];
@@ -203,7 +204,7 @@ fn pairs<'a>(study: &mut Study, survey: &Survey, rules: &[&'a HouseRule]) -> Res
             let Some(apart) = alone(a).zip(alone(b)).map(|(one, other)| one + other) else { continue };
             pairs.push(Pair {
                 rules: both,
-                beyond: estimate("", metric, Outcome::interaction(outcomes, &metric.key, &level)),
+                beyond: estimate("", metric, VariantStats::interaction(outcomes, &metric.key, &level)),
                 apart,
             });
         }

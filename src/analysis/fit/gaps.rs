@@ -1,7 +1,7 @@
 //! What happened beside what the rules expect, and how rare so large a gap is.
 
 use crate::games::campaign::book::{Expected, Happened};
-use crate::stats::level::RISK;
+use crate::stats::confidence::RISK;
 
 /// One count of a history.
 pub(super) struct Gap {

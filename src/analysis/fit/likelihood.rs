@@ -5,7 +5,7 @@ use crate::games::campaign::book::{Expected, Happened, History, Replays};
 use crate::rules::Rules;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
-use crate::stats::level::{RISK, normal};
+use crate::stats::confidence::{RISK, normal};
 
 pub(super) const MAX_CANDIDATES: usize = 400;
 /// Each of the two passes plays about so many bouts in all.

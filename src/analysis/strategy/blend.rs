@@ -15,7 +15,7 @@ use crate::play::summary::{View, charts};
 use crate::run::depth::Depth;
 use crate::run::options::Effort;
 use crate::run::study::Study;
-use crate::stats::level::{RISK, normal};
+use crate::stats::confidence::{RISK, normal};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::words::some_of;
 

@@ -12,8 +12,8 @@ use crate::rules::join_set;
 use crate::run::depth::Depth;
 use crate::run::study::Study;
 use crate::run::variant_run::VariantRun;
-use crate::stats::level::{Level, RISK};
-use crate::stats::outcome::Interval;
+use crate::stats::confidence::{Confidence, RISK};
+use crate::stats::variant_stats::Interval;
 
 /// The nanoseconds of work in a candidate's first look. Each further look doubles its trials.
 const FIRST_LOOK: f64 = 1.6e7;
@@ -168,7 +168,7 @@ impl<'s, 'a> Search<'s, 'a> {
         self.spent += self.work * (trials / 2 * (1 + runners.len() as u64)) as f64;
         let (base, key) = (holder.outcome(Depth::Trials(trials))?, WIN_RATE.of(&self.player.name));
 
-        let level = Level::new(RISK, trials).shared(4);
+        let level = Confidence::new(RISK, trials).shared(4);
         self.study.runner.each(runners.iter_mut(), |runner| {
             let outcome = runner.run.outcome(Depth::Trials(trials)).ok();
             runner.gain = outcome.and_then(|it| it.difference(it.place(&key)?, &base, base.place(&key)?, &level));

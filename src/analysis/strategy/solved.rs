@@ -20,7 +20,7 @@ use crate::run::measure::{Comparer, Survey, VariantFigures};
 use crate::run::options::Effort;
 use crate::run::study::Study;
 use crate::run::variant_run::solve_by_twos;
-use crate::stats::outcome::Outcome;
+use crate::stats::variant_stats::VariantStats;
 use crate::words::{listed, spoken};
 
 /// The solver's values are no sharper than this.
@@ -94,12 +94,12 @@ fn sets(player: &Player, policy: impl Fn(usize) -> Option<String>) -> Vec<String
 }
 
 /// Solves every variant's figures, or else samples them all. Those of the base are `written`.
-fn measure(study: &mut Study, written: Result<Outcome>) -> Result<Survey> {
+fn measure(study: &mut Study, written: Result<VariantStats>) -> Result<Survey> {
     study.runner.observer.begin("solving", study.runs.len() as u64 - 1);
     let solved = written.and_then(|written| {
         Ok([written].into_iter().chain(solve_by_twos(study.runner, &mut study.runs[1..])?).collect())
     });
-    let outcomes: Vec<Outcome> = match solved {
+    let outcomes: Vec<VariantStats> = match solved {
         Err(error) if Budget::has_run_out(&error) && study.options.effort != Effort::Exact => {
             return study.measure(None);
         }

@@ -12,8 +12,8 @@ use crate::run::options::Effort;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
 use crate::run::variant_run::{VariantRun, solve_all};
-use crate::stats::level::{Level, RISK};
-use crate::stats::outcome::Outcome;
+use crate::stats::confidence::{Confidence, RISK};
+use crate::stats::variant_stats::VariantStats;
 
 /// The name of the variant that has the patch.
 pub(super) const TUNED: &str = "tuned";
@@ -89,7 +89,7 @@ impl<'s, 'a> Judge<'s, 'a> {
         let runs: Vec<Option<VariantRun>> = changes.iter().map(|change| self.run(change).ok()).collect();
         let playable: Vec<bool> = runs.iter().map(Option::is_some).collect();
         let mut runs: Vec<VariantRun> = runs.into_iter().flatten().collect();
-        let read = |_: &mut VariantRun, outcome: Result<Outcome>| {
+        let read = |_: &mut VariantRun, outcome: Result<VariantStats>| {
             Ok(outcome.map(|outcome| self.score(&outcome, Depth::Exact)).unwrap_or_default())
         };
         let mut solved = solve_all(self.study.runner, &mut runs, read).unwrap_or_default().into_iter();
@@ -118,8 +118,8 @@ impl<'s, 'a> Judge<'s, 'a> {
         Ok(self.score(&run.outcome(depth)?, depth))
     }
 
-    fn score(&self, outcome: &Outcome, depth: Depth) -> Score {
-        let (usual, wide) = (Level::new(RISK, depth.trials()), Level::new(HASTE, depth.trials()));
+    fn score(&self, outcome: &VariantStats, depth: Depth) -> Score {
+        let (usual, wide) = (Confidence::new(RISK, depth.trials()), Confidence::new(HASTE, depth.trials()));
         let (mut values, mut verdicts, mut blur) = (Vec::new(), Vec::new(), 0.0_f64);
         for target in &self.targets {
             let index = outcome.schema.metrics.iter().position(|metric| metric.key == target.metric);

@@ -14,9 +14,9 @@ use crate::play::rows::{RowLayout, Rows};
 use crate::play::sample::{Row, Sample};
 use crate::play::story::Story;
 use crate::rules::{self, Patch, Stack};
-use crate::stats::level::Level;
-use crate::stats::outcome::{Interval, Outcome};
+use crate::stats::confidence::Confidence;
 use crate::stats::tally::Tally;
+use crate::stats::variant_stats::{Interval, VariantStats};
 
 const SEED: u64 = 7;
 /// Of an interval missing. Hundreds of figures are compared.
@@ -64,19 +64,19 @@ pub(super) fn play_first(game: &dyn Game, engine: Engine, trials: u64) -> (Tally
     play(game, engine, Some(0..trials)).unwrap()
 }
 
-fn figures(outcome: &Outcome, trials: u64) -> Vec<Option<Interval>> {
-    let level = Level::new(RISK, trials);
+fn figures(outcome: &VariantStats, trials: u64) -> Vec<Option<Interval>> {
+    let level = Confidence::new(RISK, trials);
     (0..outcome.schema.metrics.len()).map(|metric| outcome.interval(metric, &level)).collect()
 }
 
 pub(super) fn sampled(game: &dyn Game, trials: u64) -> Vec<Option<Interval>> {
-    figures(&Outcome::sampled(game.schema(), play_first(game, fastest(), trials).0, trials), trials)
+    figures(&VariantStats::sampled(game.schema(), play_first(game, fastest(), trials).0, trials), trials)
 }
 
 /// Every metric's exact value, having held the sampled one to it.
 #[track_caller]
 pub(super) fn solved(game: &dyn Game) -> Vec<Option<f64>> {
-    let exact = figures(&Outcome::exact(game.schema(), game.solve(Default::default()).unwrap()), 1);
+    let exact = figures(&VariantStats::exact(game.schema(), game.solve(Default::default()).unwrap()), 1);
     for ((metric, exact), sampled) in game.schema().metrics.iter().zip(&exact).zip(sampled(game, 4000)) {
         let agree = match (exact, sampled) {
             (Some(exact), Some(sampled)) => (sampled.low - 1e-9..=sampled.high + 1e-9).contains(&exact.value),

@@ -8,7 +8,7 @@ use crate::eval::Engine;
 use crate::formula::tests::seeded;
 use crate::games::KINDS;
 use crate::rules::Patch;
-use crate::stats::outcome::Outcome;
+use crate::stats::variant_stats::VariantStats;
 
 const TRIALS: u64 = 12;
 /// Any number counts as true but 0, so a rule that asks something may give any of these.
@@ -30,7 +30,7 @@ proptest! {
             let game = build_variant(&stack, &Patch::default()).unwrap();
             // A rule that leaves its range stops play, and then there is no figure.
             let Ok((tally, _)) = play(&*game, Engine::Scalar, Some(0..TRIALS)) else { continue };
-            let found = figures(&Outcome::sampled(game.schema(), tally, TRIALS), TRIALS);
+            let found = figures(&VariantStats::sampled(game.schema(), tally, TRIALS), TRIALS);
             for (metric, figure) in game.schema().metrics.iter().zip(found).filter(|(metric, _)| metric.is_share()) {
                 let inside = figure.is_none_or(|it| [it.low, it.value, it.high].iter().all(|x| (0.0..=1.0).contains(x)));
                 prop_assert!(inside, "{} with {sets:?}: `{}` is {figure:?}", kind.name(), metric.name());

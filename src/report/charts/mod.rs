@@ -23,7 +23,7 @@ use unit::AxisUnit;
 use super::outline;
 use crate::answer::Answer;
 use crate::answer::chart::{Chart, Guide, Plot, Series};
-use crate::answer::results::Called;
+use crate::answer::results::VariantLabels;
 
 /// One of the charts of `answer`. Its small print says how the figures were reached, as it may travel without its page.
 pub(super) fn svg(chart: &Chart, answer: &Answer, width: f64) -> String {
@@ -63,7 +63,7 @@ fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
 }
 
 /// With each variant in its own words, and with names that stay apart when they are shortened.
-fn labelled(plot: &Plot, called: &Called, room: f64) -> Plot {
+fn labelled(plot: &Plot, called: &VariantLabels, room: f64) -> Plot {
     let mut plot = plot.clone();
     if let Plot::Effects { rows, .. } = &mut plot {
         rows.iter_mut().for_each(|row| *row = called.or_name(row).to_owned());

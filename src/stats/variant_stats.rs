@@ -1,8 +1,8 @@
 //! What one variant came to, sampled or solved, ready to be read at any confidence level.
 
+use super::confidence::Confidence;
 use super::exact::Exact;
 pub(crate) use super::interval::Interval;
-use super::level::Level;
 use super::metric_key::MetricKey;
 use super::sampled::Sampled;
 use super::schema::{CurveSource, MetricSchema, Solved};
@@ -10,7 +10,7 @@ use super::tally::Tally;
 
 /// One variant's figures, however they were found.
 #[derive(Debug)]
-pub(crate) struct Outcome {
+pub(crate) struct VariantStats {
     pub schema: MetricSchema,
     source: Source,
 }
@@ -22,7 +22,7 @@ enum Source {
     Exact(Exact),
 }
 
-impl Outcome {
+impl VariantStats {
     /// From a tally of the first `trials` trials.
     pub fn sampled(schema: &MetricSchema, tally: Tally, trials: u64) -> Self {
         Self { schema: schema.clone(), source: Source::Sampled(Sampled::new(schema, tally, trials)) }
@@ -38,7 +38,7 @@ impl Outcome {
     }
 
     /// The metric with this index, unless there was nothing to measure.
-    pub fn interval(&self, metric: usize, level: &Level) -> Option<Interval> {
+    pub fn interval(&self, metric: usize, level: &Confidence) -> Option<Interval> {
         match &self.source {
             Source::Sampled(sampled) => sampled.interval(&self.schema, metric, level),
             Source::Exact(exact) => exact.figures[metric],
@@ -46,7 +46,7 @@ impl Outcome {
     }
 
     /// Our metric less the base's, paired on the same dice.
-    pub fn difference(&self, ours: usize, base: &Self, theirs: usize, level: &Level) -> Option<Interval> {
+    pub fn difference(&self, ours: usize, base: &Self, theirs: usize, level: &Confidence) -> Option<Interval> {
         match (&self.source, &base.source) {
             (Source::Sampled(here), Source::Sampled(there)) => here.difference(
                 (ours, &self.schema.metrics[ours]),
@@ -60,7 +60,7 @@ impl Outcome {
 
     /// How much more two changes do to a metric together than apart, from the outcomes with both, with each, and with
     /// neither.
-    pub fn interaction(outcomes: [&Self; 4], metric: &MetricKey, level: &Level) -> Option<Interval> {
+    pub fn interaction(outcomes: [&Self; 4], metric: &MetricKey, level: &Confidence) -> Option<Interval> {
         let places: Vec<usize> = outcomes.into_iter().map(|outcome| outcome.place(metric)).collect::<Option<_>>()?;
         let term = |at: usize| match &outcomes[at].source {
             Source::Sampled(sampled) => Some(([1.0, -1.0, -1.0, 1.0][at], sampled, places[at])),
@@ -74,7 +74,7 @@ impl Outcome {
     }
 
     /// Each curve's name, and its figure step by step.
-    pub fn curves(&self, level: &Level) -> impl Iterator<Item = (&str, Vec<(u64, Interval)>)> {
+    pub fn curves(&self, level: &Confidence) -> impl Iterator<Item = (&str, Vec<(u64, Interval)>)> {
         self.schema.curves.iter().map(|trace| {
             let (CurveSource::Standing { name, .. }
             | CurveSource::Men { name, .. }

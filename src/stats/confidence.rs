@@ -9,7 +9,7 @@ pub(crate) const RISK: f64 = 0.05;
 
 /// A confidence level, for figures over a given number of trials.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Level {
+pub(crate) struct Confidence {
     risk: f64,
     trials: u64,
     pub(super) z: f64,
@@ -17,7 +17,7 @@ pub(crate) struct Level {
     pub(super) t: f64,
 }
 
-impl Level {
+impl Confidence {
     /// Intervals that miss with the chance `risk`, half of it on either side.
     pub fn new(risk: f64, trials: u64) -> Self {
         let freedom = trials.min(BUCKETS as u64).saturating_sub(1);
