@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::wording::Wording;
-use crate::stats::level::{RISK, normal};
+use crate::stats::confidence::{RISK, normal};
 use crate::stats::metric_key::MetricKey;
 
 /// The name of the variant that is the scenario itself.
@@ -148,14 +148,14 @@ pub struct Results {
     /// Where the base and the variants are named, in order.
     pub(crate) variants: Vec<String>,
     pub(crate) wording: Wording,
-    pub(crate) called: Called,
+    pub(crate) called: VariantLabels,
 }
 
 /// The words for each variant whose name says too little: its `about`, or what `--with` gave.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Called(pub indexmap::IndexMap<String, String>);
+pub(crate) struct VariantLabels(pub indexmap::IndexMap<String, String>);
 
-impl Called {
+impl VariantLabels {
     /// A sentence, fit to stand within another.
     pub fn quoted(about: &str) -> String {
         format!("\"{}\"", about.trim_end_matches('.'))
@@ -174,21 +174,19 @@ impl Called {
 impl Results {
     /// For an answer that has no metrics.
     pub(crate) fn without_figures(kind: &str, wording: Wording, seed: u64) -> Self {
-        let (metrics, differences, curves, notes, called) = Default::default();
-        let (kind, variants) = (kind.to_owned(), vec![BASE.to_owned()]);
         Self {
-            kind,
+            kind: kind.to_owned(),
             title: None,
             method: Method::Sampled,
             seed,
             trials: 0,
-            metrics,
-            differences,
-            curves,
-            notes,
-            variants,
+            metrics: Vec::new(),
+            differences: Vec::new(),
+            curves: Vec::new(),
+            notes: Vec::new(),
+            variants: vec![BASE.to_owned()],
             wording,
-            called,
+            called: VariantLabels::default(),
         }
     }
 

@@ -78,7 +78,7 @@ pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, 
     // The titles so far tell of the base alone.
     let changed = if variants.len() == 1 { greatest.called(base) } else { "each variant".to_owned() };
     for chart in &mut summary.charts {
-        let is_variants = |series: &Series| base.results.variants[1..].iter().any(|variant| series.is_of(variant));
+        let is_variants = |series: &Series| series.variant.as_ref().is_some_and(|variant| variant != base.variant);
         chart.title = match chart.plot.series().iter().any(is_variants) {
             true => format!("{}: with and without {changed}", chart.measure),
             false => format!("{} (base)", chart.title),

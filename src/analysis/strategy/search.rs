@@ -17,8 +17,8 @@ use crate::run::looks::{growing, until_decided};
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
 use crate::run::variant_run::VariantRun;
-use crate::stats::level::{Level, RISK};
-use crate::stats::outcome::Interval;
+use crate::stats::confidence::{Confidence, RISK};
+use crate::stats::variant_stats::Interval;
 
 /// The nanoseconds of work in a candidate's first look. Each further look doubles its trials.
 const FIRST_LOOK: f64 = 1.6e7;

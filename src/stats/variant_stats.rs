@@ -1,8 +1,8 @@
 //! What one variant came to, sampled or solved, ready to be read at any confidence level.
 
+use super::confidence::Confidence;
 use super::exact::Exact;
 pub(crate) use super::interval::Interval;
-use super::level::Level;
 use super::metric_key::MetricKey;
 use super::sampled::Sampled;
 use super::schema::{CurveSource, MetricSchema, Solved};
@@ -10,26 +10,26 @@ use super::tally::Tally;
 
 /// One variant's figures, however they were found.
 #[derive(Debug)]
-pub(crate) struct Outcome {
+pub(crate) struct VariantStats {
     pub schema: MetricSchema,
-    source: Found,
+    source: Source,
 }
 
 /// How a variant's figures were found.
 #[derive(Debug)]
-enum Found {
+enum Source {
     Sampled(Sampled),
     Exact(Exact),
 }
 
-impl Outcome {
+impl VariantStats {
     /// From a tally of the first `trials` trials.
     pub fn sampled(schema: &MetricSchema, tally: Tally, trials: u64) -> Self {
-        Self { schema: schema.clone(), source: Found::Sampled(Sampled::new(schema, tally, trials)) }
+        Self { schema: schema.clone(), source: Source::Sampled(Sampled::new(schema, tally, trials)) }
     }
 
     pub fn exact(schema: &MetricSchema, solved: Solved) -> Self {
-        Self { schema: schema.clone(), source: Found::Exact(Exact::new(schema, solved)) }
+        Self { schema: schema.clone(), source: Source::Exact(Exact::new(schema, solved)) }
     }
 
     /// The index of a metric.
@@ -38,17 +38,17 @@ impl Outcome {
     }
 
     /// The metric with this index, unless there was nothing to measure.
-    pub fn interval(&self, metric: usize, level: &Level) -> Option<Interval> {
+    pub fn interval(&self, metric: usize, level: &Confidence) -> Option<Interval> {
         match &self.source {
-            Found::Sampled(sampled) => sampled.interval(&self.schema, metric, level),
-            Found::Exact(exact) => exact.figures[metric],
+            Source::Sampled(sampled) => sampled.interval(&self.schema, metric, level),
+            Source::Exact(exact) => exact.figures[metric],
         }
     }
 
     /// Our metric less the base's, paired on the same dice.
-    pub fn difference(&self, ours: usize, base: &Self, theirs: usize, level: &Level) -> Option<Interval> {
+    pub fn difference(&self, ours: usize, base: &Self, theirs: usize, level: &Confidence) -> Option<Interval> {
         match (&self.source, &base.source) {
-            (Found::Sampled(here), Found::Sampled(there)) => here.difference(
+            (Source::Sampled(here), Source::Sampled(there)) => here.difference(
                 (ours, &self.schema.metrics[ours]),
                 there,
                 (theirs, &base.schema.metrics[theirs]),
@@ -60,11 +60,11 @@ impl Outcome {
 
     /// How much more two changes do to a metric together than apart, from the outcomes with both, with each, and with
     /// neither.
-    pub fn interaction(outcomes: [&Self; 4], metric: &MetricKey, level: &Level) -> Option<Interval> {
+    pub fn interaction(outcomes: [&Self; 4], metric: &MetricKey, level: &Confidence) -> Option<Interval> {
         let places: Vec<usize> = outcomes.into_iter().map(|outcome| outcome.place(metric)).collect::<Option<_>>()?;
         let term = |at: usize| match &outcomes[at].source {
-            Found::Sampled(sampled) => Some(([1.0, -1.0, -1.0, 1.0][at], sampled, places[at])),
-            Found::Exact(_) => None,
+            Source::Sampled(sampled) => Some(([1.0, -1.0, -1.0, 1.0][at], sampled, places[at])),
+            Source::Exact(_) => None,
         };
         if let Some(terms) = (0..4).map(term).collect::<Option<Vec<_>>>() {
             return Sampled::contrast(&terms, level);
@@ -74,15 +74,15 @@ impl Outcome {
     }
 
     /// Each curve's name, and its figure step by step.
-    pub fn curves(&self, level: &Level) -> impl Iterator<Item = (&str, Vec<(u64, Interval)>)> {
+    pub fn curves(&self, level: &Confidence) -> impl Iterator<Item = (&str, Vec<(u64, Interval)>)> {
         self.schema.curves.iter().map(|trace| {
             let (CurveSource::Standing { name, .. }
             | CurveSource::Men { name, .. }
             | CurveSource::Counts { name, .. }
             | CurveSource::Means { name, .. }) = trace;
             match &self.source {
-                Found::Sampled(sampled) => (name.as_str(), sampled.curve(trace, level)),
-                Found::Exact(exact) => (name.as_str(), exact.curve(trace)),
+                Source::Sampled(sampled) => (name.as_str(), sampled.curve(trace, level)),
+                Source::Exact(exact) => (name.as_str(), exact.curve(trace)),
             }
         })
     }
@@ -90,15 +90,15 @@ impl Outcome {
     /// Each counter's mean per trial.
     pub fn means(&self) -> Vec<f64> {
         match &self.source {
-            Found::Sampled(sampled) => sampled.tally.means(sampled.trials),
-            Found::Exact(exact) => exact.solved.counters.iter().map(|counter| counter.value).collect(),
+            Source::Sampled(sampled) => sampled.tally.means(sampled.trials),
+            Source::Exact(exact) => exact.solved.counters.iter().map(|counter| counter.value).collect(),
         }
     }
 
     /// Whether nothing that is counted came out differently.
     pub fn same_as(&self, other: &Self) -> bool {
         match (&self.source, &other.source) {
-            (Found::Sampled(ours), Found::Sampled(theirs)) => ours.tally == theirs.tally,
+            (Source::Sampled(ours), Source::Sampled(theirs)) => ours.tally == theirs.tally,
             _ => {
                 let (ours, theirs) = (self.means(), other.means());
                 let close = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-11 * a.abs().max(1.0);
