@@ -1,6 +1,7 @@
 //! From results to answers: a module for each question that a command asks.
 
 pub(crate) mod bench;
+#[cfg(feature = "cli")]
 pub(crate) mod breakdown;
 pub(crate) mod card;
 mod chances;

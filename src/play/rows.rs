@@ -11,7 +11,7 @@ pub(crate) struct RowLayout {
 }
 
 impl RowLayout {
-    /// Whether all its headings and names are.
+    /// Whether all its headings and names are ASCII.
     pub fn is_ascii(&self) -> bool {
         let labels = self.columns.iter().flat_map(|column| column.labels.as_deref().unwrap_or_default());
         self.columns.iter().map(|column| &column.name).chain(labels).all(|text| text.is_ascii())

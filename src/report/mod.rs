@@ -25,7 +25,6 @@ mod timings;
 
 pub(crate) use folder::Folder;
 pub(crate) use format::{Format, RowFormat};
-pub(crate) use frames::count_groups;
 pub(crate) use junit::JunitFile;
 pub(crate) use rule_list::rule_list;
 pub(crate) use staging::on_interrupt;

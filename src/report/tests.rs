@@ -248,6 +248,20 @@ fn rows_of_variants_with_different_columns_share_a_table() {
 }
 
 #[test]
+fn a_column_with_names_in_one_variant_holds_text_in_all() {
+    let layouts = [RowColumn::number("=mood"), RowColumn::named("=mood", ["a, \"b\""])]
+        .map(|column| RowLayout { table: "trials", columns: vec![column, RowColumn::number("variant")] });
+    let place = tempfile::tempdir().unwrap();
+    let mut folder = Folder::open(place.path()).unwrap();
+    let sink = folder.sink(RowFormat::Csv).unwrap();
+    sink.begin(&[], &layouts).unwrap();
+    sink.write("base", &layouts[0], vec![vec![7], vec![-1]]).unwrap();
+    sink.write("@b", &layouts[1], vec![vec![0], vec![2]]).unwrap();
+    folder.finish(&Answer { charts: Vec::new(), ..duel("a") }, &[]).unwrap();
+    assert_eq!(read(place.path(), "trials.csv"), "variant,'=mood,variant_\nbase,7,-1\n'@b,\"a, \"\"b\"\"\",2\n");
+}
+
+#[test]
 fn parquet_keeps_extreme_numbers_and_empty_cells_over_many_row_groups() {
     use polars::prelude::{ParquetReader, SerReader};
     const HEIGHT: usize = 250_001;

@@ -28,6 +28,14 @@ impl Patch {
         Self { sheets: sheets.into(), ..Self::default() }
     }
 
+    /// Gives one key of a table at the root this setting, whose own path is what messages call it.
+    pub fn of_setting(table: &str, key: &str, setting: Arc<Setting>) -> Self {
+        let [mut root, mut inner] = ["", table].map(|path| Table::new(path, setting.key.clone(), setting.layer));
+        inner.entries.insert(key.to_owned(), setting.into());
+        root.entries.insert(table.to_owned(), inner.into());
+        Self::of(vec![root])
+    }
+
     /// What its topmost file or variant says of it.
     pub fn about(&self) -> Option<&str> {
         Some(&self.sheets.last()?.abouts.last()?.1)

@@ -90,6 +90,16 @@ fn a_breakdown_agrees_with_the_campaigns_own_metrics() {
 }
 
 #[test]
+fn a_fault_in_the_key_of_a_breakdown_is_shown_as_it_was_typed() {
+    let desk = Desk::with("c.toml", "kind = 'campaign'\ntrials = 2\ncampaign.games = 1");
+    for key in ["skil", "skill +", "1d6 + type", "1 / (game - 1)"] {
+        let complaint = desk.munus(&format!("breakdown c.toml --by '{key}'")).exits(2).err;
+        assert!(complaint.contains("`--by`") && complaint.contains(&format!("1 | {key}\n")), "{complaint}");
+        assert!(!complaint.contains("grouped_by"), "{complaint}");
+    }
+}
+
+#[test]
 fn other_kinds_fall_by_a_column() {
     let desk = table();
     let found = desk.munus("breakdown aim.toml --by attacks --format json").exits(0).json();

@@ -1,9 +1,12 @@
 //! From batches of rows to the tally of each group.
 
-use indexmap::IndexMap;
+use std::collections::BTreeMap;
 
-use super::{DEATH_RATE, SHARE, SURVIVAL, WIN_RATE};
+use polars::prelude::*;
+
+use super::metrics::{DEATH_RATE, SHARE, SURVIVAL, WIN_RATE};
 use crate::error::{Problem, Result};
+use crate::id::Id;
 use crate::play::rows::{RowLayout, Rows};
 use crate::run::sink::Sink;
 use crate::stats::outcome::Outcome;
@@ -12,145 +15,115 @@ use crate::stats::tally::{BUCKETS, Tally};
 
 const MAX_GROUPS: usize = 256;
 /// Survival is followed through no more bouts than this.
-const LONGEST_CAREER: i64 = 30;
+const LONGEST_CAREER: usize = 30;
 
-/// Gives each distinct key of a batch, and how many rows have it.
-pub(crate) type Grouper = fn(Vec<i64>) -> Vec<(i64, i64)>;
+/// A group's counters: its rows, wins and deaths, and then for each bout of a career its deaths and its entries.
+const ENTERED: usize = 0;
+const WON: usize = 1;
+const DIED: usize = 2;
+const CAREER: usize = 3;
 
-/// One value of the key.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// The rows that have one value of the user's key.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Group {
     /// Numbers sort by their size, and names by their place in their list.
     pub order: i64,
     pub name: String,
 }
 
-/// All that one row is counted by. It packs into one key.
-#[derive(Clone, Copy)]
-struct Cell {
-    group: usize,
-    bucket: usize,
-    won: bool,
-    died: bool,
-    bout: i64,
+/// The sink that counts one variant's rows, group by group.
+pub(super) struct GroupCounts<'a> {
+    pub key: &'a str,
+    /// The key's column among the trials. None for a campaign's entries into bouts, which have a column `group`.
+    pub column: Option<usize>,
+    /// Each group's counters, by the buckets of a tally.
+    pub groups: BTreeMap<Group, Vec<[i64; BUCKETS]>>,
 }
 
-/// The sink that counts one variant's rows.
-pub(super) struct Counts<'a> {
-    key: &'a str,
-    /// The key's column. None for a campaign's entries.
-    column: Option<usize>,
-    grouper: Grouper,
-    pub groups: IndexMap<i64, Group>,
-    cells: rustc_hash::FxHashMap<i64, i64>,
-}
-
-impl Cell {
-    fn pack(self) -> i64 {
-        (self.group as i64) << 24
-            | (self.bucket as i64) << 8
-            | self.bout << 2
-            | i64::from(self.won) << 1
-            | i64::from(self.died)
-    }
-
-    fn unpack(key: i64) -> Self {
-        Self {
-            group: (key >> 24) as usize,
-            bucket: (key >> 8 & 0xFFFF) as usize,
-            bout: key >> 2 & 0x3F,
-            won: key & 2 != 0,
-            died: key & 1 != 0,
-        }
-    }
-}
-
-impl Sink for Counts<'_> {
-    fn begin(&mut self, _: &[&str], _: &[RowLayout]) -> Result<()> {
-        Ok(())
-    }
-
+impl Sink for GroupCounts<'_> {
     fn write(&mut self, _: &str, layout: &RowLayout, rows: Rows) -> Result<()> {
-        let column = self.column.unwrap_or(1);
-        let labels = layout.columns[column].labels.as_deref();
-        let mut keys = Vec::with_capacity(rows[0].len());
-        for (row, (&trial, &value)) in rows[0].iter().zip(&rows[column]).enumerate() {
-            let group = self.place(value, labels)?;
-            let [won, died, bout] = [2, 3, 4].map(|column| if self.column.is_none() { rows[column][row] } else { 0 });
-            let bout = if bout > LONGEST_CAREER { 0 } else { bout };
-            keys.push(
-                Cell { group, bucket: (trial - 1) as usize % BUCKETS, won: won != 0, died: died != 0, bout }.pack(),
-            );
-        }
-        if !keys.is_empty() {
-            (self.grouper)(keys).into_iter().for_each(|(key, count)| *self.cells.entry(key).or_default() += count);
+        let labels = layout.columns[self.column.unwrap_or(1)].labels.as_deref();
+        let frame = self.frame(layout, rows).expect("the columns are of one length");
+        let cells = |name: &str| frame[name].i64().and_then(|it| it.cont_slice()).expect("they hold whole numbers");
+        let (trials, values) = (cells("trial"), cells("group"));
+        let entries = self.column.is_none().then(|| ["won", "died", "bout"].map(cells));
+        let groups = frame.group_by_with_series(vec![frame["group"].clone()], false, false).expect("it has a key");
+        for (first, rows) in GroupsType::clone(groups.get_groups()).into_idx().iter() {
+            let counters = self.counters_of(values[first as usize], labels)?;
+            for row in rows.iter().map(|&row| row as usize) {
+                let bucket = (trials[row] - 1) as usize % BUCKETS;
+                counters[ENTERED][bucket] += 1;
+                let Some([won, died, bout]) = entries.map(|columns| columns.map(|cells| cells[row])) else { continue };
+                counters[WON][bucket] += won;
+                counters[DIED][bucket] += died;
+                if (1..=LONGEST_CAREER).contains(&(bout as usize)) {
+                    let deaths = CAREER + 2 * (bout as usize - 1);
+                    counters.resize(counters.len().max(deaths + 2), [0; BUCKETS]);
+                    counters[deaths][bucket] += died;
+                    counters[deaths + 1][bucket] += 1;
+                }
+            }
         }
         Ok(())
     }
 }
 
-impl<'a> Counts<'a> {
-    pub fn new(key: &'a str, column: Option<usize>, grouper: Grouper) -> Self {
-        Self { key, column, grouper, groups: IndexMap::new(), cells: Default::default() }
+impl GroupCounts<'_> {
+    fn frame(&self, layout: &RowLayout, rows: Rows) -> PolarsResult<DataFrame> {
+        if let Some(column) = self.column {
+            return df! { "trial" => &rows[0], "group" => &rows[column] };
+        }
+        let columns = layout.columns.iter().zip(rows).map(|(it, cells)| Series::from_vec((&it.name).into(), cells));
+        DataFrame::new_infer_height(columns.map(Column::from).collect())
     }
 
-    fn place(&mut self, value: i64, labels: Option<&[String]>) -> Result<usize, Problem> {
-        if let Some(place) = self.groups.get_index_of(&value) {
-            return Ok(place);
-        } else if self.groups.len() == MAX_GROUPS {
+    fn counters_of(&mut self, value: i64, labels: Option<&[String]>) -> Result<&mut Vec<[i64; BUCKETS]>, Problem> {
+        let name = match labels {
+            Some(labels) => labels.get(value as usize).map_or("none".into(), String::clone),
+            None => value.to_string(),
+        };
+        let group = Group { order: value, name };
+        if self.groups.len() == MAX_GROUPS && !self.groups.contains_key(&group) {
             let problem = Problem::new(format!("`{}` makes more groups than the limit of {MAX_GROUPS}", self.key));
-            let help = if self.column.is_some() {
-                "choose a column with fewer values"
-            } else {
-                "group its values in bands, as in `skill / 10`"
-            };
-            return Err(problem.help(help));
+            return Err(problem.help(match self.column {
+                Some(_) => "choose a column with fewer values",
+                None => "group its values in bands, as in `skill / 10`",
+            }));
         }
-        let name = labels.map_or_else(
-            || value.to_string(),
-            |labels| labels.get(value as usize).map_or("none".into(), String::clone),
-        );
-        Ok(self.groups.insert_full(value, Group { order: value, name }).0)
+        Ok(self.groups.entry(group).or_insert_with(|| vec![[0; BUCKETS]; CAREER]))
     }
 
     /// The longest career that was counted. It is 0 where men change their groups.
-    pub fn longest(&self) -> i64 {
-        self.cells.keys().map(|&key| Cell::unpack(key).bout).max().unwrap_or(0)
+    pub fn longest(&self) -> usize {
+        self.groups.values().map(|counters| (counters.len() - CAREER) / 2).max().unwrap_or(0)
     }
 
-    /// With the metrics of `all`, which are the groups of every variant.
-    pub fn outcome(&self, all: &[Group], longest: i64, trials: u64) -> Outcome {
+    /// With the metrics of `names`, which are the groups of every variant.
+    pub fn outcome(&self, names: &[String], longest: usize, trials: u64) -> Outcome {
         let mut schema = MetricSchema::default();
         let everyone = schema.counter();
-        let counters = Vec::from_iter(all.iter().map(|_| schema.counter_run(3 + 2 * longest as usize)));
-        for (Group { name, .. }, &entered) in all.iter().zip(&counters) {
+        let firsts: BTreeMap<_, _> = names.iter().map(|it| (it, schema.counter_run(CAREER + 2 * longest))).collect();
+        for name in names {
+            let entered = firsts[name];
             if self.column.is_some() {
                 schema.add(SHARE.of(name), Estimator::Share(entered));
                 continue;
             }
-            schema.add(WIN_RATE.of(name), Estimator::Ratio { of: entered + 1, per: entered });
-            schema.add(DEATH_RATE.of(name), Estimator::Ratio { of: entered + 2, per: entered });
+            schema.add(WIN_RATE.of(name), Estimator::Ratio { of: entered + WON, per: entered });
+            schema.add(DEATH_RATE.of(name), Estimator::Ratio { of: entered + DIED, per: entered });
             schema.add(SHARE.of(name), Estimator::Ratio { of: entered, per: everyone });
-            for steps in 1..=longest as usize {
-                schema
-                    .add(SURVIVAL.of_pair(&steps.to_string(), name), Estimator::Survival { first: entered + 3, steps });
+            for steps in 1..=longest {
+                let survival = Estimator::Survival { first: entered + CAREER, steps };
+                schema.add(SURVIVAL.of_pair(&steps.to_string(), name), survival);
             }
         }
-        let place = |group: &Group| all.iter().position(|other| other.name == group.name).expect("all has every group");
-        let own = Vec::from_iter(self.groups.values().map(|group| counters[place(group)]));
         let mut tally = Tally::new(&schema);
-        for (&key, &count) in &self.cells {
-            let Cell { group, bucket, won, died, bout } = Cell::unpack(key);
-            let (entered, deaths) = (own[group], own[group] + (1 + 2 * bout as usize));
-            let counted = [
-                (true, everyone),
-                (true, entered),
-                (won, entered + 1),
-                (died, entered + 2),
-                (bout > 0 && died, deaths),
-                (bout > 0, deaths + 1),
-            ];
-            counted.into_iter().filter(|it| it.0).for_each(|(_, counter)| tally.buckets(counter)[bucket] += count);
+        for (group, counters) in &self.groups {
+            for (counter, sums) in firsts[&group.name].onwards().zip(counters).chain([(everyone, &counters[ENTERED])]) {
+                for (total, sum) in tally.buckets(counter).iter_mut().zip(sums) {
+                    *total += sum;
+                }
+            }
         }
         Outcome::sampled(&schema, tally, trials)
     }

@@ -1,6 +1,6 @@
 //! A breakdown in words, tables and charts.
 
-use super::{DEATH_RATE, SHARE, SURVIVAL, WIN_RATE};
+use super::metrics::{DEATH_RATE, SHARE, SURVIVAL, WIN_RATE};
 use crate::analysis::effect::{self, Effect};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::answer::results::Estimate;
@@ -16,15 +16,15 @@ const MAX_ROWS: usize = 40;
 const FEWEST: u64 = 100;
 
 /// The figures of every group.
-pub(super) struct Groups<'a> {
+pub(super) struct GroupFigures<'a> {
     pub key: &'a str,
     pub names: &'a [String],
-    pub longest: i64,
+    pub longest: usize,
     pub survey: &'a Survey,
     pub is_campaign: bool,
 }
 
-impl Groups<'_> {
+impl GroupFigures<'_> {
     pub fn answer(&self) -> Answer {
         let survey = self.survey;
         let measures: &[(&'static MetricFamily, &str, &str)] = match self.is_campaign {
@@ -166,7 +166,7 @@ impl Groups<'_> {
 
     fn survival(&self, variant: &VariantFigures) -> Chart {
         let series = |name: &String| {
-            let steps = (1..=self.longest as usize).map_while(|bouts| {
+            let steps = (1..=self.longest).map_while(|bouts| {
                 let figure = variant.metric(&SURVIVAL.of_pair(&bouts.to_string(), name))?;
                 Dot::of(bouts, figure).filter(|_| bouts == 1 || figure.n >= Some(FEWEST))
             });

@@ -5,7 +5,6 @@ use crate::cli::context::{Context, Status};
 use crate::cli::options::{Dice, InputArgs};
 use crate::cli::output::Output;
 use crate::error::Result;
-use crate::report::count_groups;
 use crate::run::study::Study;
 
 /// The outcomes by group: a campaign's wins, deaths and survival, or how any other kind's trials fall
@@ -31,6 +30,6 @@ impl BreakdownArgs {
         let scenario = self.input.load()?;
         let study = Study::new(&context.runner, &scenario, self.dice.over(scenario.options()), Vec::new())?;
         let outlet = self.output.open()?;
-        outlet.deliver(context, &breakdown(&study, self.by.trim(), count_groups)?)
+        outlet.deliver(context, &breakdown(&study, self.by.trim())?)
     }
 }

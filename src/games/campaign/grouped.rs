@@ -7,40 +7,40 @@ use super::events::{Bouts, Event, Listener};
 use super::fields::{DEAD, ENDING, ENTERED, ID, PREFERS, TYPE};
 use super::play::Play;
 use super::world::{Origin, World};
-use crate::error::{Problem, Result};
+use crate::error::{Place, Problem, Result, Source};
 use crate::eval::exact::Budget;
 use crate::play::game::{Batch, Game};
 use crate::play::population::{Cells, Dice, GROUP, Input, LaneSet, Level, Step, Trace};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::play::story::Story;
-use crate::rules::tree::{Layer, Value};
+use crate::rules::tree::{Layer, Setting, Value};
 use crate::rules::{Patch, Rules};
 use crate::stats::schema::{MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
-pub(crate) const FLAG: &str = "--by";
+const FLAG: &str = "--by";
 /// The key of `[campaign]` under which the user's formula is bound.
 const KEY: &str = "grouped_by";
 
 /// What men are grouped by.
 #[derive(Clone, Copy, PartialEq)]
-enum By {
+enum GroupedBy {
     Stable,
     Origin,
     Formula,
 }
 
-/// Its one table has the columns `trial`, `group`, `won`, `died` and `bout`: which of his career it is, or 0 where a
-/// man may change his group.
-struct Grouped {
+/// A campaign that is played for a table of entries into bouts, with the columns `trial`, `group`, `won`, `died` and
+/// `bout`: which of the man's career it is, or 0 where he may change his group.
+struct GroupedCampaign {
     campaign: Campaign,
-    by: By,
+    by: GroupedBy,
     schema: MetricSchema,
 }
 
-/// The listener that makes those rows.
-struct Entries<'a> {
-    game: &'a Grouped,
+/// The listener that makes a row for each man who enters a bout.
+struct EntryWriter<'a> {
+    game: &'a GroupedCampaign,
     first_trial: u64,
     origins: Vec<Origin>,
     /// The groups of each side of the round's bouts.
@@ -51,20 +51,19 @@ struct Entries<'a> {
 /// `key` is `stable`, `origin`, or a formula of a man and his foe.
 pub(crate) fn build(rules: &Rules, key: &str) -> Result<Arc<dyn Game>> {
     let by = match key {
-        "stable" => By::Stable,
-        "origin" => By::Origin,
-        _ => By::Formula,
+        "stable" => GroupedBy::Stable,
+        "origin" => GroupedBy::Origin,
+        _ => GroupedBy::Formula,
     };
-    let campaign = if by == By::Formula {
-        let set = format!("campaign.{KEY}={}", Value::Text(key.to_owned()));
-        Campaign::new(
-            &rules.with(&Patch::from_sets(rules.book, FLAG, &[set], Layer::Variant)?)?,
-            Purpose::Grouping(KEY),
-        )?
+    let campaign = if by == GroupedBy::Formula {
+        // Its path is the flag, so that a message about it names what the user typed.
+        let place = Place::whole(&Source::new(FLAG, key));
+        let formula = Setting::new(FLAG, Value::Text(key.to_owned()), place.clone(), place, Layer::Variant);
+        Campaign::new(&rules.with(&Patch::of_setting("campaign", KEY, formula))?, Purpose::Grouping(KEY))?
     } else {
         Campaign::new(rules, Purpose::Simulating)?
     };
-    Ok(Arc::new(Grouped { campaign, by, schema: MetricSchema::default() }))
+    Ok(Arc::new(GroupedCampaign { campaign, by, schema: MetricSchema::default() }))
 }
 
 fn is_fixed_for_life(step: &Step) -> bool {
@@ -74,16 +73,18 @@ fn is_fixed_for_life(step: &Step) -> bool {
     step.inputs.iter().all(is_his_for_life) && !step.evaluator.rolls()
 }
 
-impl Game for Grouped {
+impl Game for GroupedCampaign {
     fn schema(&self) -> &MetricSchema {
         &self.schema
     }
 
     fn layouts(&self) -> Vec<RowLayout> {
         let group = match (self.by, &self.campaign.steps.grouping) {
-            (By::Stable, _) => RowColumn::named("group", self.campaign.trainers.iter().map(|trainer| &trainer.name)),
-            (By::Origin, _) => RowColumn::named("group", Origin::LABELS),
-            (By::Formula, grouping) => {
+            (GroupedBy::Stable, _) => {
+                RowColumn::named("group", self.campaign.trainers.iter().map(|trainer| &trainer.name))
+            }
+            (GroupedBy::Origin, _) => RowColumn::named("group", Origin::LABELS),
+            (GroupedBy::Formula, grouping) => {
                 RowColumn { name: "group".into(), labels: grouping.as_ref().and_then(|it| it.1.clone()) }
             }
         };
@@ -101,12 +102,11 @@ impl Game for Grouped {
     }
 
     fn play(&self, batch: &Batch, _: &mut Tally) -> Result<Vec<Rows>> {
-        let groups = Ok(Default::default());
-        let mut entries = Entries {
+        let mut entries = EntryWriter {
             game: self,
             first_trial: batch.trials.start,
             origins: Vec::new(),
-            groups,
+            groups: Ok([Vec::new(), Vec::new()]),
             rows: vec![Vec::new(); 5],
         };
         Play::new(&self.campaign, batch, vec![&mut entries]).through()?;
@@ -123,7 +123,7 @@ impl Game for Grouped {
     }
 }
 
-impl Listener for Entries<'_> {
+impl Listener for EntryWriter<'_> {
     fn hear(&mut self, event: &Event, world: &World, _: &[Trace]) {
         let population = &world.population;
         match *event {
@@ -147,7 +147,7 @@ impl Listener for Entries<'_> {
                         trial,
                         groups[side][lane],
                         (fell(1 - side) && !fell(side)).into(),
-                        population.side(DEAD, side).at(lane),
+                        (population.side(DEAD, side).at(lane) != 0).into(),
                         bout,
                     ];
                     self.rows.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell));
@@ -158,7 +158,7 @@ impl Listener for Entries<'_> {
     }
 }
 
-impl Entries<'_> {
+impl EntryWriter<'_> {
     fn groups_of(&self, world: &World, bouts: &Bouts, side: usize) -> Result<Vec<i64>, Problem> {
         let seats = bouts.seats[side].iter();
         Ok(match &self.game.campaign.steps.grouping {
@@ -166,7 +166,9 @@ impl Entries<'_> {
                 let lanes = LaneSet::encounters([&bouts.seats[side], &bouts.seats[1 - side]], Dice::Given(&bouts.keys));
                 step.work_out(&world.population, lanes)?.pop().map(Cells::into_wide).unwrap_or_default()
             }
-            None if self.game.by == By::Origin => seats.map(|&seat| self.origins[seat as usize] as i64).collect(),
+            None if self.game.by == GroupedBy::Origin => {
+                seats.map(|&seat| self.origins[seat as usize] as i64).collect()
+            }
             None => seats.map(|&seat| world.population.at(GROUP, seat)).collect(),
         })
     }

@@ -20,7 +20,7 @@ const SIDES: [&str; 2] = ["first", "second"];
 /// How many cells are poured out together.
 const POURED: usize = 1 << 18;
 
-/// The rows of a block of campaigns.
+/// The listener that collects the rows of a block of campaigns.
 pub(super) struct RowWriter<'a> {
     campaign: &'a Campaign,
     first_trial: u64,
@@ -102,7 +102,9 @@ impl Listener for RowWriter<'_> {
             }
             Event::RoundBegins if self.overflow.is_some() && self.cells() >= POURED => {
                 let rows = self.take();
-                self.overflow.as_mut().into_iter().zip([rows]).for_each(|(overflow, rows)| overflow(rows));
+                if let Some(overflow) = &mut self.overflow {
+                    overflow(rows);
+                }
             }
             _ => {}
         }
@@ -130,8 +132,15 @@ impl<'a> RowWriter<'a> {
     fn take(&mut self) -> Vec<Rows> {
         let columns = |(layout, campaigns): (RowLayout, &mut Vec<Vec<i64>>)| {
             let width = layout.columns.len();
-            let all: Vec<i64> = campaigns.iter_mut().flat_map(std::mem::take).collect();
-            (0..width).map(|column| all.iter().skip(column).step_by(width).copied().collect()).collect()
+            let height = campaigns.iter().map(Vec::len).sum::<usize>() / width;
+            let mut columns: Rows = (0..width).map(|_| Vec::with_capacity(height)).collect();
+            // Campaign by campaign, since one campaign's rows fit in the cache.
+            for rows in campaigns.iter_mut().map(std::mem::take) {
+                for (place, column) in columns.iter_mut().enumerate() {
+                    column.extend(rows.chunks_exact(width).map(|row| row[place]));
+                }
+            }
+            columns
         };
         layouts(self.campaign).into_iter().zip(&mut self.tables).map(columns).collect()
     }

@@ -4,7 +4,6 @@ use std::io;
 
 use polars::prelude::*;
 
-use super::failure;
 use crate::answer::chart::{Chart, Dot, Plot, Series};
 use crate::rules::sheet::guarded;
 
@@ -13,12 +12,12 @@ type PlottedPoint<'a> = (&'a str, String, &'a Dot);
 
 /// One table for all the `charts`, each under the name of its files.
 pub(in crate::report) fn figures_csv<'a>(charts: impl Iterator<Item = (&'a str, &'a Chart)>) -> io::Result<Vec<u8>> {
-    let mut all = frame("", &[]).map_err(failure)?;
+    let mut all = frame("", &[])?;
     for (name, chart) in charts {
-        all.vstack_mut_owned(frame(name, &figures(&chart.plot)).map_err(failure)?).map_err(failure)?;
+        all.vstack_mut_owned(frame(name, &figures(&chart.plot))?)?;
     }
     let mut csv = Vec::new();
-    CsvWriter::new(&mut csv).finish(&mut all).map_err(failure)?;
+    CsvWriter::new(&mut csv).finish(&mut all)?;
     Ok(csv)
 }
 

@@ -1,15 +1,13 @@
 //! A table of rows, gathered into data frames and written a batch at a time, so that memory stays flat.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs::File;
-use std::io;
+use std::io::{self, BufWriter};
 
-use indexmap::IndexMap;
-use polars::io::parquet::write::BatchedWriter as ParquetBatches;
+use indexmap::IndexSet;
+use polars::io::{csv, parquet};
 use polars::prelude::*;
 
-use super::failure;
-use super::parquet::{self, Dictionary};
 use crate::play::rows::{RowLayout, Rows};
 use crate::report::RowFormat;
 use crate::rules::sheet::guarded;
@@ -20,151 +18,110 @@ const VARIANT: &str = "variant";
 
 /// One file of rows that is being written.
 pub(in crate::report) struct RowFile {
-    writer: BatchWriter,
-    /// The columns of every variant together. A variant that lacks one leaves it empty.
-    columns: IndexMap<String, Gathered>,
-    height: usize,
+    writer: FrameWriter,
+    /// How a name is written: a spreadsheet must not take it for a formula.
+    spell: fn(&str) -> String,
+    /// The rows that are not yet written, with the columns of every variant. A variant that lacks one leaves it empty.
+    waiting: DataFrame,
 }
 
 /// Takes data frames in the format of the file.
-enum BatchWriter {
-    Parquet(Box<ParquetBatches<File>>),
-    Csv(Box<csv::Writer<File>>),
-}
-
-/// One column's cells that are not yet written.
-struct Gathered {
-    cells: Int64Chunked,
-    names: Option<Dictionary>,
+enum FrameWriter {
+    Parquet(Box<parquet::write::BatchedWriter<BufWriter<File>>>),
+    Csv(csv::write::BatchedWriter<File>),
 }
 
 impl RowFile {
     pub fn new<'a>(file: File, format: RowFormat, layouts: impl Iterator<Item = &'a RowLayout>) -> io::Result<Self> {
-        let mut named = IndexMap::from([(VARIANT.to_owned(), true)]);
+        let spell = if format == RowFormat::Csv { guarded } else { str::to_owned };
+        // As categories, names are hashed once for a batch, and not in every row.
+        let names = || DataType::from_categories(Categories::random(PlSmallStr::EMPTY, CategoricalPhysical::U32));
+        let mut schema = Schema::default();
+        schema.insert(VARIANT.into(), names());
         for layout in layouts {
-            for (name, column) in headings(layout).into_iter().zip(&layout.columns) {
-                *named.entry(name).or_default() |= column.labels.is_some();
+            for (heading, column) in headings(layout, spell).zip(&layout.columns) {
+                if column.labels.is_some() || !schema.contains(&heading) {
+                    schema.insert(heading, if column.labels.is_some() { names() } else { DataType::Int64 });
+                }
             }
         }
-        let for_spreadsheet = format == RowFormat::Csv;
-        let (mut columns, mut schema) = (IndexMap::new(), Schema::default());
-        for (name, named) in named {
-            let heading = PlSmallStr::from(if for_spreadsheet { guarded(&name) } else { name.clone() });
-            schema.insert(heading.clone(), if named { DataType::String } else { DataType::Int64 });
-            let cells = Int64Chunked::from_vec(heading, Vec::new());
-            columns.insert(name, Gathered { cells, names: named.then(Dictionary::new) });
-        }
-        let writer = match for_spreadsheet {
-            true => {
-                let mut writer = csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(file);
-                writer.write_record(schema.iter_names().map(|name| name.as_bytes()))?;
-                Ok(BatchWriter::Csv(Box::new(writer)))
-            }
-            false => ParquetWriter::new(file)
-                .with_statistics(StatisticsOptions::empty())
-                .with_key_value_metadata(Some(parquet::plain_strings(&schema)))
-                .batched(&schema)
-                .map(|writer| BatchWriter::Parquet(Box::new(writer))),
+        // `--threads` does not reach polars's own pool, so the writers stay on the thread that calls them.
+        let writer = if format == RowFormat::Csv {
+            FrameWriter::Csv(CsvWriter::new(file).n_threads(1).batched(&schema)?)
+        } else {
+            let writer = ParquetWriter::new(BufWriter::new(file)).with_compression(ParquetCompression::Snappy);
+            let writer = writer.with_statistics(StatisticsOptions::empty()).set_parallel(false);
+            FrameWriter::Parquet(Box::new(writer.batched(&schema)?))
         };
-        Ok(Self { writer: writer.map_err(failure)?, columns, height: 0 })
+        Ok(Self { writer, spell, waiting: DataFrame::empty_with_schema(&schema) })
     }
 
     pub fn write(&mut self, variant: &str, layout: &RowLayout, rows: Rows) -> io::Result<()> {
-        let height = rows.first().map_or(0, Vec::len);
+        let (height, variant) = (rows.first().map_or(0, Vec::len), [variant.to_owned()]);
         if height == 0 {
             return Ok(());
         }
-        let mut given: HashMap<String, _> = headings(layout).into_iter().zip(layout.columns.iter().zip(rows)).collect();
-        for (name, gathered) in &mut self.columns {
-            let cells = match given.remove(name) {
-                Some((column, values)) => gathered.cells_of(values, column.labels.as_deref()),
-                None if name == VARIANT => gathered.cells_of(vec![0; height], Some(&[variant.to_owned()])),
-                None => Int64Chunked::full_null(PlSmallStr::EMPTY, height),
+        let labels = layout.columns.iter().map(|column| column.labels.as_deref());
+        let mut given: HashMap<_, _> = headings(layout, self.spell).zip(rows.into_iter().zip(labels)).collect();
+        given.insert(VARIANT.into(), (vec![0; height], Some(&variant)));
+        let mut columns = Vec::new();
+        for (heading, dtype) in self.waiting.schema().iter() {
+            let cells = match given.remove(heading) {
+                None => Series::full_null(PlSmallStr::EMPTY, height, dtype),
+                Some((numbers, _)) if *dtype == DataType::Int64 => Series::from_vec(PlSmallStr::EMPTY, numbers),
+                Some((values, labels)) => self.names(dtype, &values, labels)?,
             };
-            gathered.cells.append_owned(cells).map_err(failure)?;
+            columns.push(cells.with_name(heading.clone()).into_column());
         }
-        self.height += height;
-        if self.height * self.columns.len() >= CELLS { self.flush().map_err(failure) } else { Ok(()) }
+        self.waiting.vstack_mut_owned(DataFrame::new(height, columns)?)?;
+        if self.waiting.height() * self.waiting.width() >= CELLS { self.flush() } else { Ok(()) }
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.flush().map_err(failure)?;
+        self.flush()?;
         match self.writer {
-            BatchWriter::Parquet(writer) => writer.finish().map(drop).map_err(failure),
-            BatchWriter::Csv(mut writer) => writer.flush(),
+            FrameWriter::Csv(mut writer) => writer.finish()?,
+            // Without polars's Arrow schema, readers take names for plain strings, which pyarrow can filter and sort.
+            FrameWriter::Parquet(writer) => _ = writer.get_writer().lock().expect("no panic").end(Some(Vec::new()))?,
         }
+        Ok(())
     }
 
-    fn flush(&mut self) -> PolarsResult<()> {
-        let (height, columns) = (std::mem::take(&mut self.height), &mut self.columns);
-        match &mut self.writer {
-            _ if height == 0 => Ok(()),
-            BatchWriter::Parquet(writer) => {
-                let frame = DataFrame::new(height, columns.values_mut().map(|it| it.take().into_column()).collect())?;
-                parquet::write_group(writer, &frame, columns.values().map(|column| column.names.as_ref()))
-            }
-            BatchWriter::Csv(writer) => Ok(write_csv(writer, height, columns.values_mut())?),
-        }
-    }
-}
-
-impl Gathered {
-    /// With `labels` the values are indices into them, and a negative one leaves its cell empty.
-    fn cells_of(&mut self, mut values: Vec<i64>, labels: Option<&[String]>) -> Int64Chunked {
-        let Some(names) = &mut self.names else { return Int64Chunked::from_vec(PlSmallStr::EMPTY, values) };
-        let mut index = |name: String| names.insert_full(name).0 as i64;
-        match labels {
+    /// A column of names, from indices into `labels`. An index that has no label leaves its cell empty.
+    fn names(&self, dtype: &DataType, values: &[i64], labels: Option<&[String]>) -> PolarsResult<Series> {
+        let categories = dtype.cat_mapping()?;
+        let category = |name: &String| categories.insert_cat(&(self.spell)(name));
+        let cells = match labels {
             Some(labels) => {
-                let indices: Vec<i64> = labels.iter().cloned().map(index).collect();
-                values.iter_mut().for_each(|value| *value = indices.get(*value as usize).copied().unwrap_or(-1));
+                let known = labels.iter().map(category).collect::<PolarsResult<Vec<_>>>()?;
+                values.iter().map(|&index| known.get(index as usize).copied().unwrap_or(CatSize::MAX)).collect()
             }
-            // Another variant has names in this column.
-            None => values.iter_mut().for_each(|value| *value = index(value.to_string())),
-        }
-        let filled = values.contains(&-1).then(|| values.iter().map(|&index| index >= 0).collect());
-        Int64Chunked::from_vec_validity(PlSmallStr::EMPTY, values, filled)
+            // These are numbers, but another variant has names in this column.
+            None => values.iter().map(|number| category(&number.to_string())).collect::<PolarsResult<_>>()?,
+        };
+        let cells = UInt32Chunked::from_vec(PlSmallStr::EMPTY, cells);
+        Ok(Categorical32Chunked::from_cats_and_dtype(cells, dtype.clone()).into_series())
     }
 
-    /// Gives up what it holds, and starts again.
-    fn take(&mut self) -> Int64Chunked {
-        let empty = Int64Chunked::from_vec(self.cells.name().clone(), Vec::new());
-        std::mem::replace(&mut self.cells, empty)
-    }
-}
-
-/// polars's own writer takes several times as long, since it is built without optimisation.
-fn write_csv<'a>(
-    writer: &mut csv::Writer<File>,
-    height: usize,
-    columns: impl Iterator<Item = &'a mut Gathered>,
-) -> io::Result<()> {
-    let spelt = |names: &Dictionary| Vec::from_iter(names.iter().map(|name| guarded(name)));
-    let columns =
-        Vec::from_iter(columns.map(|column| (column.take().rechunk().into_owned(), column.names.as_ref().map(spelt))));
-    let columns = Vec::from_iter(columns.iter().map(|(cells, names)| (cells.downcast_as_array(), names)));
-    let (mut record, mut digits) = (csv::ByteRecord::new(), itoa::Buffer::new());
-    for row in 0..height {
-        record.clear();
-        for (cells, names) in &columns {
-            match (cells.get(row), names) {
-                (None, _) => record.push_field(b""),
-                (Some(index), Some(names)) => record.push_field(names[index as usize].as_bytes()),
-                (Some(number), None) => record.push_field(digits.format(number).as_bytes()),
-            }
+    fn flush(&mut self) -> io::Result<()> {
+        let empty = self.waiting.clear();
+        let mut frame = std::mem::replace(&mut self.waiting, empty);
+        match &mut self.writer {
+            // Each chunk of a frame would be a row group of its own.
+            FrameWriter::Parquet(writer) => Ok(writer.write_batch(frame.rechunk_mut())?),
+            FrameWriter::Csv(writer) => Ok(writer.write_batch(&frame)?),
         }
-        writer.write_byte_record(&record)?;
     }
-    Ok(())
 }
 
 /// The columns' names, made unique: a user's counter may be called what one of ours is.
-fn headings(layout: &RowLayout) -> Vec<String> {
-    let mut taken = HashSet::from([VARIANT.to_owned()]);
-    let unique = |mut name: String| {
+fn headings(layout: &RowLayout, spell: fn(&str) -> String) -> impl Iterator<Item = PlSmallStr> {
+    let mut taken = IndexSet::from([VARIANT.to_owned()]);
+    for column in &layout.columns {
+        let mut name = spell(&column.name);
         while !taken.insert(name.clone()) {
             name.push('_');
         }
-        name
-    };
-    layout.columns.iter().map(|column| column.name.clone()).map(unique).collect()
+    }
+    taken.into_iter().skip(1).map(PlSmallStr::from)
 }
