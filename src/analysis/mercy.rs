@@ -27,7 +27,7 @@ const MAX_NAMED: usize = 6;
 
 /// The card, unless the facts say where on it he stands.
 pub(crate) fn answer(scenario: &Scenario, facts: &Facts, stable: Option<&str>, patterns: &[String]) -> Result<Answer> {
-    let rules = &scenario.stack.base;
+    let rules = &scenario.loaded.base;
     let crowd = Crowd::new(rules, facts, stable)?;
     let plea = crowd.hear(None)?;
     let mut answer = if facts.has_claim() { one(&crowd, &plea) } else { card(&crowd, &plea)? };
@@ -50,9 +50,9 @@ pub(crate) fn answer(scenario: &Scenario, facts: &Facts, stable: Option<&str>, p
     if stable.is_none() && !apart.is_empty() {
         answer.findings.push(text!["The crowd has other rules for ", words::listed(&apart), ": add --stable NAME."]);
     }
-    answer.rules = listing::list(rules.book, Some(&scenario.stack), Some("mercy"))?;
+    answer.rules = listing::list(rules.book, Some(&scenario.loaded), Some("mercy"))?;
     if let Some(own) = crowd.own_rules() {
-        answer.rules.extend(listing::list(rules.book, Some(&scenario.stack), Some(&own.path))?);
+        answer.rules.extend(listing::list(rules.book, Some(&scenario.loaded), Some(&own.path))?);
     }
     answer.rules.retain(|rule| rule.variant.is_none());
     narrowed(answer, patterns)
@@ -207,7 +207,7 @@ fn card(crowd: &Crowd, plain: &Plea) -> Result<Answer> {
     let mut metrics = Vec::new();
     let mut rows: IndexMap<Vec<Claim>, Vec<String>> = IndexMap::new();
     let mut names_a_roll = false;
-    for (case, (name, table)) in StandardCase::all(&book.stack.base).zip(book.stack.base.members("cases")) {
+    for (case, (name, table)) in StandardCase::all(&book.loaded.base).zip(book.loaded.base.members("cases")) {
         let plea = crowd.hear(Some(table))?;
         metrics.push(chances::share(SPARED.of(name), chance(&plea)));
         let (need, odds) = (NeededRoll::of(&plea), stated(chance(&plea)));
@@ -223,7 +223,7 @@ fn card(crowd: &Crowd, plain: &Plea) -> Result<Answer> {
     let results = chances::results(KIND.name(), KIND.wording, metrics);
     let mut answer =
         Answer { charts: summarise(&KIND, results.clone()).charts, ..Answer::new(KIND.wording.title, results) };
-    let ranks = book.stack.base.names("rank");
+    let ranks = book.loaded.base.names("rank");
     let whom = if fixed(plain, "modifier") == Some(0) { "no modifier" } else { "nothing to his name" };
     let whom = if crowd.implied().is_empty() { format!("A {} with {whom}", ranks[0]) } else { "He".to_owned() };
     answer.findings.push(text![whom, " ", verdict(crowd, plain)]);

@@ -12,7 +12,7 @@ use crate::run::scenario::Scenario;
 /// includes the scenario's `--set`, since the figures rest on both.
 pub(super) fn attach(answer: &mut Answer, scenario: &Scenario, change: &[Assignment]) -> Option<String> {
     answer.data.insert("patch".to_owned(), patch(change));
-    let base = &scenario.stack.base;
+    let base = &scenario.loaded.base;
     let patch = Patch::from_sets(&RULE_BOOK, scenario.files(), "--vary", change, Layer::Variant).ok().filter(|_| !change.is_empty())?;
     let mut document = DocumentMut::new();
     for table in base.with(&patch).ok()?.entries.values().filter_map(Entry::table) {

@@ -17,7 +17,7 @@ use crate::words;
 use crate::words::some_of;
 
 pub(crate) fn readings(study: &mut Study, sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
-    let (rules, readings) = (study.rules(), &study.scenario.stack.readings);
+    let (rules, readings) = (study.rules(), &study.scenario.loaded.readings);
     study.replace_variants(that_apply(study, readings)?);
     let mut survey = study.measure(sink)?;
     let metrics = effect::told(study, &survey);
@@ -69,9 +69,9 @@ fn that_apply(study: &Study, readings: &[Reading]) -> Result<Vec<Variant>> {
         run.game().map(drop).map_err(|error| run.blame(error))
     })?;
     // A reading is meant to lie idle in other kinds, so only its mistakes are told.
-    let stack = &study.scenario.stack;
-    let patches = stack.variants.iter().map(|(_, patch)| patch).chain(readings.iter().map(|reading| &reading.patch));
-    audit(&stack.base, &patches.collect::<Vec<_>>())?;
+    let loaded = &study.scenario.loaded;
+    let patches = loaded.variants.iter().map(|(_, patch)| patch).chain(readings.iter().map(|reading| &reading.patch));
+    audit(&loaded.base, &patches.collect::<Vec<_>>())?;
     Ok(variants.into_iter().filter(|it| it.patch.settings().iter().any(|setting| setting.was_read())).collect())
 }
 

@@ -75,7 +75,7 @@ pub(crate) enum Choice<'a> {
 
 /// The variant, reading or further file of this name, or the settings that `sweep` would name so.
 pub(crate) fn variant(scenario: &Scenario, name: &str) -> Result<Variant> {
-    let readings = scenario.stack.readings.iter().map(|it| Variant::named(&it.name, it.patch.clone()));
+    let readings = scenario.loaded.readings.iter().map(|it| Variant::named(&it.name, it.patch.clone()));
     let known: Vec<Variant> = [Variant::base()].into_iter().chain(scenario.variants()).chain(readings).collect();
     match known.iter().find(|variant| variant.name == name) {
         Some(variant) => Ok(variant.clone()),
@@ -102,13 +102,13 @@ pub(crate) fn replay(study: &Study, variant: Option<Variant>, choice: &Choice) -
         Choice::Trial(trial) => trial,
         Choice::Find(formula, trials) => {
             study.runner.observer.begin("searching", trials);
-            find(variant.as_mut().unwrap_or(&mut base), formula, trials, &study.scenario.stack.base)?
+            find(variant.as_mut().unwrap_or(&mut base), formula, trials, &study.scenario.loaded.base)?
         }
     };
-    let (stack, seed) = (&study.scenario.stack, study.options.seed);
+    let (loaded, seed) = (&study.scenario.loaded, study.options.seed);
     let (base, variant) =
         (tell(&mut base, seed, trial)?, variant.as_mut().map(|it| tell(it, seed, trial)).transpose()?);
-    Ok(Replay { kind: study.scenario.kind, title: stack.title.clone(), seed, trial, base, variant })
+    Ok(Replay { kind: study.scenario.kind, title: loaded.title.clone(), seed, trial, base, variant })
 }
 
 fn find(run: &mut VariantRun, formula: &str, trials: u64, rules: &Rules) -> Result<u64> {

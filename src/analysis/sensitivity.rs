@@ -41,7 +41,7 @@ type NumberEffects<'a> = (&'a MovedNumber, [Option<Effect<'a>>; 2]);
 
 /// Each number is moved by `steps` steps.
 pub(crate) fn sensitivity(study: &mut Study, steps: i64, sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
-    let (base, rules) = (&study.scenario.stack.base, study.rules());
+    let (base, rules) = (&study.scenario.loaded.base, study.rules());
     let number = |(path, now): (String, Number)| MovedNumber {
         ends: [-steps, steps].map(|steps| now.playable(&path, steps)),
         path,

@@ -82,7 +82,7 @@ fn a_check_decides_rightly_a_bound_that_is_a_point_away() {
 
 #[test]
 fn ranges_include_both_ends_and_keep_to_real_dice() {
-    let rules = Scenario::parse(VETERAN).unwrap().stack.base;
+    let rules = Scenario::parse(VETERAN).unwrap().loaded.base;
     let values = |list: &str| Vary::parse_all(&[format!("mercy.roll={list}")], &rules).unwrap()[0].texts().join(" ");
     assert_eq!(values("5..9"), "5 6 7 8 9");
     assert_eq!(values("-10..10:10, 3"), "-10 0 10 3");
@@ -105,7 +105,7 @@ fn a_step_starts_from_what_usual_comes_to() {
         weapons.sica.damage = 'usual + 2'
         fighters.a = { type = 'velite', determination = 'usual + 1', health = 'usual * 2' }
         fighters.b.melee = 'usual + 4'";
-    let rules = Scenario::parse(text).unwrap().stack.base;
+    let rules = Scenario::parse(text).unwrap().loaded.base;
     let now = |path| in_force::number(&rules, path).map(|number| number.to_string()).unwrap_or_default();
     let paths = ["gladiator.determination", "fighters.a.determination", "weapons.sica.damage", "fighters.b.skill"];
     assert_eq!(paths.map(now), ["20", "21", "1d8+3", "24"]);

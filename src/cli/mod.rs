@@ -59,6 +59,6 @@ pub fn command_line() -> ExitCode {
 fn execute(command: Command, machine: &MachineOptions, console: &Console) -> Result<Status> {
     let runner = machine.runner(console)?;
     let context = Context { runner, disk: Arc::default(), console: console.clone(), grammar: Cli::command };
-    // This thread plays too, and some systems give it little stack.
+    // This thread plays too, and some systems give it little loaded.
     stacker::maybe_grow(STACK / 2, STACK, || command.execute(&context))
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::escape::printable;
 use super::{Format, data, markdown, text};
 use crate::analysis::paste::dotted_key;
-use crate::answer::results::Called;
+use crate::answer::results::VariantLabels;
 use crate::answer::{Column, TextTable};
 use crate::error::Problem;
 use crate::rules::listing::{Listed, Mark, ORDER_OF_PLAY};

@@ -77,16 +77,16 @@ pub(crate) struct Line {
 
 /// The rules in force in a scenario, or without one the whole rule book. A `path` picks one table or value, whether or
 /// not the scenario's kind plays it.
-pub(crate) fn list(book: &'static RuleBook, stack: Option<&LoadedScenario>, path: Option<&str>) -> Result<Vec<Listed>> {
-    let kind = stack.filter(|_| path.is_none()).map(|stack| stack.base.kind);
+pub(crate) fn list(book: &'static RuleBook, loaded: Option<&LoadedScenario>, path: Option<&str>) -> Result<Vec<Listed>> {
+    let kind = loaded.filter(|_| path.is_none()).map(|loaded| loaded.base.kind);
     let shown = |setting: &Setting| match setting.layer {
         Layer::RuleBook => kind.is_none_or(|kind| concerns(book, kind, &setting.path)),
         Layer::StandIn => false,
         _ => true,
     };
-    let mut lister = Lister::new(book, stack.map(|stack| &stack.base));
-    let mut all = lister.all(stack.map_or(&book.printed, |stack| &stack.base), &shown);
-    for (name, patch) in stack.into_iter().flat_map(|stack| &stack.variants) {
+    let mut lister = Lister::new(book, loaded.map(|loaded| &loaded.base));
+    let mut all = lister.all(loaded.map_or(&book.printed, |loaded| &loaded.base), &shown);
+    for (name, patch) in loaded.into_iter().flat_map(|loaded| &loaded.variants) {
         all.extend(lister.variant(name, patch.layers.iter()));
     }
     all.extend(order_of_play(book, |table| kind.is_none_or(|kind| kind.plays(table))));

@@ -22,21 +22,21 @@ pub(crate) fn variant(first: &Scenario, path: &Path) -> Result<Variant> {
 
 /// The file as a scenario of its own, under the `--set` of `first`.
 pub(crate) fn whole(first: &Scenario, path: &Path) -> Result<Variant> {
-    let mut whole = Scenario::load_with(first.stack.files.clone(), path, &first.sets())?;
-    let (stack, cast) = (&whole.stack, &whole.stack.base.kind.cast);
+    let mut whole = Scenario::load_with(first.loaded.files.clone(), path, &first.sets())?;
+    let (loaded, cast) = (&whole.loaded, &whole.loaded.base.kind.cast);
     let to_lay = format!("to lay its rules over `{}`, take the `kind` out", first.file());
     if whole.kind.name() != first.kind.name() {
         let [ours, theirs] = [first, &whole].map(|it| format!("`{}` is a {}", it.file(), it.kind.name()));
-        let problem = Problem::new(format!("{ours}, and {theirs}")).at(&stack.place);
+        let problem = Problem::new(format!("{ours}, and {theirs}")).at(&loaded.place);
         return Err(problem.help(format!("give two scenarios of one kind; or, {to_lay}")).into());
     }
-    if stack.base.members(cast.group).count() < *cast.size.start() && whole.build(&Variant::base()).is_err() {
+    if loaded.base.members(cast.group).count() < *cast.size.start() && whole.build(&Variant::base()).is_err() {
         let cause =
             format!("`{}` has a `kind`, so it is played whole, but it has too few {}", whole.file(), cast.group);
-        return Err(Problem::new(cause).at(&stack.place).help(to_lay).into());
+        return Err(Problem::new(cause).at(&loaded.place).help(to_lay).into());
     }
-    let about = stack.about_beyond(&first.stack).map(str::to_owned);
-    whole.stack.learn_from(&first.stack);
+    let about = loaded.about_beyond(&first.loaded).map(str::to_owned);
+    whole.loaded.learn_from(&first.loaded);
     Ok(Variant { whole: Some(Arc::new(whole)), about, ..Variant::base() }.called(&stem(path)))
 }
 
@@ -47,9 +47,9 @@ fn stem(path: &Path) -> String {
 /// Each rule in which a variant that is played whole differs from the base, those that it lacks among them.
 pub(super) fn changed_rules(base: &Rules, variant: &Variant) -> Vec<Listed> {
     let Some(whole) = &variant.whole else { return Vec::new() };
-    let (ours, theirs) = (house_rules(base), house_rules(&whole.stack.base));
+    let (ours, theirs) = (house_rules(base), house_rules(&whole.loaded.base));
     let changed = |path: &String| {
-        let (mut before, mut after) = (lines(base, &ours, path), lines(&whole.stack.base, &theirs, path));
+        let (mut before, mut after) = (lines(base, &ours, path), lines(&whole.loaded.base, &theirs, path));
         let shared = before.iter().zip(&after).take_while(|(ours, theirs)| ours == theirs).count();
         let (before, after) = (before.drain(shared..).next(), after.drain(shared..).next());
         let rule = theirs.get(path).or(ours.get(path)).filter(|_| before != after)?;

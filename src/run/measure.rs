@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::depth::Depth;
 use super::pattern::admits;
 use super::units::Units;
-use crate::answer::results::{BASE, Called, Curve, Estimate, Method, Point, Results};
+use crate::answer::results::{BASE, VariantLabels, Curve, Estimate, Method, Point, Results};
 use crate::play::kind::Kind;
 use crate::stats::confidence::{Confidence, RISK};
 use crate::stats::metric_key::MetricKey;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::options::{Effort, RunOptions};
-use crate::answer::results::{BASE, Called};
+use crate::answer::results::{BASE, VariantLabels};
 use crate::error::{Error, Result};
 use crate::files::{Disk, Files, MemoryFiles};
 use crate::games::{KINDS, RULE_BOOK};
@@ -20,7 +20,7 @@ pub(crate) const WITH: &str = "with";
 /// A scenario file laid over the rule book. The crate's front page has an example.
 #[derive(Debug, Clone)]
 pub struct Scenario {
-    pub(crate) stack: LoadedScenario,
+    pub(crate) loaded: LoadedScenario,
     pub(crate) kind: &'static Kind,
     /// The file and the `--set` flags that it was loaded from.
     pub(crate) origin: Vec<String>,
@@ -59,14 +59,14 @@ impl Scenario {
     /// Plays this many trials of each variant, whatever the file says.
     #[must_use]
     pub fn trials(mut self, trials: u64) -> Self {
-        (self.stack.trials, self.stack.precision) = (Some(trials), None);
+        (self.loaded.trials, self.loaded.precision) = (Some(trials), None);
         self
     }
 
     /// Plays on these dice, whatever the file says.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
-        self.stack.seed = Some(seed);
+        self.loaded.seed = Some(seed);
         self
     }
 
@@ -83,10 +83,10 @@ impl Scenario {
         Ok(Self::of(rules::load_text(&RULE_BOOK, files, name, &text, sets)?, origin))
     }
 
-    fn of(stack: LoadedScenario, origin: Vec<String>) -> Self {
+    fn of(loaded: LoadedScenario, origin: Vec<String>) -> Self {
         let kind =
-            KINDS.iter().find(|kind| kind.name() == stack.base.kind.name).expect("the loader admits only listed kinds");
-        Self { stack, kind, origin }
+            KINDS.iter().find(|kind| kind.name() == loaded.base.kind.name).expect("the loader admits only listed kinds");
+        Self { loaded, kind, origin }
     }
 
     pub(crate) fn file(&self) -> &str {
@@ -94,7 +94,7 @@ impl Scenario {
     }
 
     pub(crate) fn files(&self) -> &dyn Files {
-        &*self.stack.files
+        &*self.loaded.files
     }
 
     /// Each `PATH=VALUE` of `--set`.
@@ -113,19 +113,19 @@ impl Scenario {
     }
 
     fn options_or(&self, trials: u64) -> RunOptions {
-        let trials = Effort::Trials(self.stack.trials.unwrap_or(trials));
-        let effort = self.stack.precision.map_or(trials, Effort::Precision);
-        RunOptions { seed: self.stack.seed.unwrap_or(DEFAULT_SEED), effort, metrics: Vec::new() }
+        let trials = Effort::Trials(self.loaded.trials.unwrap_or(trials));
+        let effort = self.loaded.precision.map_or(trials, Effort::Precision);
+        RunOptions { seed: self.loaded.seed.unwrap_or(DEFAULT_SEED), effort, metrics: Vec::new() }
     }
 
     /// The variants that the file names.
     pub(crate) fn variants(&self) -> impl Iterator<Item = Variant> {
-        self.stack.variants.iter().map(|(name, patch)| Variant::named(name, patch.clone()))
+        self.loaded.variants.iter().map(|(name, patch)| Variant::named(name, patch.clone()))
     }
 
     /// Whether the file or the rule book gives a variant or a reading this name.
     pub(crate) fn names(&self, variant: &str) -> bool {
-        let LoadedScenario { variants, readings, .. } = &self.stack;
+        let LoadedScenario { variants, readings, .. } = &self.loaded;
         variant == BASE
             || variants.iter().any(|(name, _)| name == variant)
             || readings.iter().any(|it| it.name == variant)
@@ -133,16 +133,16 @@ impl Scenario {
 
     /// Makes known the endings, rows and types that only these variants have, so that metrics line up.
     pub(crate) fn knowing(mut self, variants: &[Variant]) -> Self {
-        self.stack.base = self.stack.base.knowing(variants.iter().map(|variant| &variant.patch));
+        self.loaded.base = self.loaded.base.knowing(variants.iter().map(|variant| &variant.patch));
         for whole in variants.iter().filter_map(|variant| variant.whole.as_deref()) {
-            self.stack.learn_from(&whole.stack);
+            self.loaded.learn_from(&whole.loaded);
         }
         self
     }
 
     pub(crate) fn build(&self, variant: &Variant) -> Result<Box<dyn Game>> {
         let scenario = variant.whole.as_deref().unwrap_or(self);
-        (self.kind.build)(&scenario.stack.base.with(&variant.patch)?)
+        (self.kind.build)(&scenario.loaded.base.with(&variant.patch)?)
     }
 }
 

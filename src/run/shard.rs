@@ -17,7 +17,7 @@ use super::signature::Signature;
 use super::stored_schema::StoredSchema;
 use super::study::Study;
 use super::units::Units;
-use crate::answer::results::Called;
+use crate::answer::results::VariantLabels;
 use crate::error::{Problem, Result};
 use crate::files::Files;
 use crate::games::KINDS;
@@ -107,7 +107,7 @@ impl Shard {
         })?;
         let (variants, doubts) = played.into_iter().unzip();
         let warnings = study.runner.observer.warnings()?;
-        let (stack, metrics) = (&study.scenario.stack, study.options.metrics.clone());
+        let (loaded, metrics) = (&study.scenario.loaded, study.options.metrics.clone());
         let stamp = Stamp {
             version: VERSION.to_owned(),
             rules: rules_signature(study)?,
@@ -118,8 +118,8 @@ impl Shard {
         Ok(Self {
             stamp,
             part,
-            kind: stack.base.kind.name.to_owned(),
-            title: stack.title.clone(),
+            kind: loaded.base.kind.name.to_owned(),
+            title: loaded.title.clone(),
             rules: study.rules(),
             variants,
             warnings,
@@ -239,10 +239,10 @@ fn json(value: &impl Serialize) -> String {
 }
 
 fn rules_signature(study: &Study) -> Result<String> {
-    let (stack, mut signature) = (&study.scenario.stack, Signature::default());
-    signature.add(stack.base.kind.name).add_rules(&stack.base);
-    for (name, patch) in &stack.variants {
-        signature.add(name).add_rules(&*stack.base.with(patch)?);
+    let (loaded, mut signature) = (&study.scenario.loaded, Signature::default());
+    signature.add(loaded.base.kind.name).add_rules(&loaded.base);
+    for (name, patch) in &loaded.variants {
+        signature.add(name).add_rules(&*loaded.base.with(patch)?);
     }
     Ok(signature.to_string())
 }

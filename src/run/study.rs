@@ -15,7 +15,7 @@ use super::sink::Sink;
 use super::units::Units;
 use super::validate::{MAX_KEPT, Validated, validate};
 use super::variant_run::{VariantRun, solve_all};
-use crate::answer::results::Called;
+use crate::answer::results::VariantLabels;
 use crate::error::{Error, Problem, Result};
 use crate::rules::listing::{Listed, leaned_on};
 use crate::stats::metric_key::MetricKey;
@@ -72,7 +72,7 @@ impl<'a> Study<'a> {
         instead: Vec<Variant>,
     ) -> Result<Self> {
         let mut study = Self::new(runner, scenario, options, instead)?;
-        study.runs.drain(1..=scenario.stack.variants.len());
+        study.runs.drain(1..=scenario.loaded.variants.len());
         Ok(Self { narrow: true, ..study })
     }
 
@@ -122,7 +122,7 @@ impl<'a> Study<'a> {
     pub fn warn_of_stray_checks(&self) {
         let metrics = self.metrics();
         let strays =
-            self.scenario.stack.checks.iter().filter_map(|check| {
+            self.scenario.loaded.checks.iter().filter_map(|check| {
                 pattern::select(&check.metric, &metrics).err().map(|problem| problem.at(&check.place))
             });
         strays.take(MAX_DOUBTS).for_each(|stray| self.runner.observer.warn(&stray));
@@ -145,8 +145,8 @@ impl<'a> Study<'a> {
     /// The house rules in force and the rulings that play leans on; with those of the variants, if they are few.
     pub fn rules(&self) -> Vec<Listed> {
         let variants = self.runs[1..].iter().map(|run| (run.variant.name.as_str(), &run.variant.patch));
-        let mut rules = leaned_on(&self.scenario.stack.base, variants.filter(|_| self.runs.len() <= MAX_KEPT));
-        rules.extend(self.runs.iter().flat_map(|run| further::changed_rules(&self.scenario.stack.base, &run.variant)));
+        let mut rules = leaned_on(&self.scenario.loaded.base, variants.filter(|_| self.runs.len() <= MAX_KEPT));
+        rules.extend(self.runs.iter().flat_map(|run| further::changed_rules(&self.scenario.loaded.base, &run.variant)));
         rules
     }
 
@@ -176,11 +176,11 @@ impl<'a> Study<'a> {
     }
 
     pub fn survey_of(&self, depth: Depth, base: VariantFigures, variants: Vec<VariantFigures>) -> Survey {
-        let (Scenario { stack, kind, .. }, seed) = (self.scenario, self.options.seed);
+        let (Scenario { loaded, kind, .. }, seed) = (self.scenario, self.options.seed);
         let called = self.runs.iter().filter_map(|run| Some((run.variant.name.clone(), run.variant.in_words()?)));
         let survey = Survey {
             kind,
-            title: stack.title.clone(),
+            title: loaded.title.clone(),
             seed,
             depth,
             base,

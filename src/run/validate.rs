@@ -76,18 +76,18 @@ pub(super) fn validate(runner: &Runner, scenario: &Scenario, runs: &mut [Variant
             break;
         }
     }
-    let stack = &scenario.stack;
+    let loaded = &scenario.loaded;
     let patches: Vec<&Patch> = runs.iter().map(|run| &run.variant.patch).collect();
     if !validated.errors.problems.is_empty() {
         let mut errors = validated.errors;
-        errors.add(typos(&stack.base, &patches, &errors));
+        errors.add(typos(&loaded.base, &patches, &errors));
         // What the scenario lacks has no line of its own.
-        errors.problems.iter_mut().for_each(|problem| _ = problem.place.get_or_insert_with(|| stack.place.clone()));
+        errors.problems.iter_mut().for_each(|problem| _ = problem.place.get_or_insert_with(|| loaded.place.clone()));
         return Err(errors.in_order());
     }
-    let idle = audit(&stack.base, &patches)?;
-    let slips = scenario.kind.slips.map(|find| find(&stack.base, &patches)).unwrap_or_default();
-    let names = ambiguous_names(&stack.base, &validated.layouts);
+    let idle = audit(&loaded.base, &patches)?;
+    let slips = scenario.kind.slips.map(|find| find(&loaded.base, &patches)).unwrap_or_default();
+    let names = ambiguous_names(&loaded.base, &validated.layouts);
     let mut errors = Error::default();
     errors.add(Error { problems: [slips, names].concat() });
     errors.in_order().or(())?;

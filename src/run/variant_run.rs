@@ -135,10 +135,10 @@ impl<'a> VariantRun<'a> {
 
     /// Whether `munus replay` can tell this variant's trial, which has met a fault, and meets one too.
     fn replay_shows(&self, trial: u64) -> bool {
-        let Scenario { kind, stack, origin } = self.scenario;
+        let Scenario { kind, loaded, origin } = self.scenario;
         // It plays the file's own kind, and so never a card's bouts; and it leaves out none of the extended files.
         let lacks_files = self.variant.whole.as_ref().is_some_and(|whole| whole.origin == *origin);
-        if kind.name() != stack.base.kind.name || lacks_files {
+        if kind.name() != loaded.base.kind.name || lacks_files {
             return false;
         }
         let fails =

@@ -30,13 +30,13 @@ const OF_THE_SEASON: [&str; 7] = ["games", "rounds", "prefers", "excludes", "auc
 /// A campaign's rules, to be played as a card. Its `trials` count whole campaigns, and so do not apply.
 pub(crate) fn scenario(mut campaign: Scenario) -> Scenario {
     // Whatever is wrong with the rules is told when they are checked as a whole.
-    let pairings = bill(&campaign.stack.base, 0).map_or(1, |bill| bill.pairings.len() as u64);
-    campaign.stack.trials = Some(CARD.trials.min((USUAL_BOUTS / pairings).next_multiple_of(1000)));
+    let pairings = bill(&campaign.loaded.base, 0).map_or(1, |bill| bill.pairings.len() as u64);
+    campaign.loaded.trials = Some(CARD.trials.min((USUAL_BOUTS / pairings).next_multiple_of(1000)));
     Scenario { kind: &CARD, ..campaign }
 }
 
 pub(crate) fn card(study: &mut Study) -> Result<Answer> {
-    let bill = bill(&study.scenario.stack.base, study.options.seed)?;
+    let bill = bill(&study.scenario.loaded.base, study.options.seed)?;
     study.narrow = false;
     let (mut survey, patterns) = (study.measure(None)?, &study.options.metrics);
     // Names may hold dots, so figures are found by their place and not by their name.

@@ -36,7 +36,7 @@ struct SavedResults {
 impl Baseline {
     /// Reads the JSON of `run` or `check`. In a folder, a scenario's baseline is the file named after it.
     pub fn read(path: &Path, scenario: &Scenario) -> Result<Self> {
-        let (files, kind) = (scenario.files(), scenario.stack.base.kind.name);
+        let (files, kind) = (scenario.files(), scenario.loaded.base.kind.name);
         let own = Path::new(scenario.file()).with_extension("json");
         let path = if files.is(path, FileType::Folder) {
             path.join(own.file_name().unwrap_or_default())

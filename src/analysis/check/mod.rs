@@ -67,7 +67,7 @@ pub(crate) struct CheckedFile {
 
 impl<'a> Checker<'a> {
     pub fn new(mut study: Study<'a>, baseline: Option<&Baseline>) -> Result<Self> {
-        let checks = &study.scenario.stack.checks;
+        let checks = &study.scenario.loaded.checks;
         study.runs.retain(|it| it.variant.is_base() || checks.iter().any(|check| check.variant == it.variant.name));
         let (mut errors, mut goals) = (Error::default(), Vec::new());
         let units = study.units().clone();

@@ -9,7 +9,7 @@ use super::{comparison, ranked, tables};
 use crate::analysis::effect::{self, Effect, UNNOTICED};
 use crate::analysis::plain;
 use crate::answer::chart::VARIANTS_CHART;
-use crate::answer::results::{Called, Estimate, Method};
+use crate::answer::results::{VariantLabels, Estimate, Method};
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::error::{Problem, Result};
 use crate::run::measure::{Survey, estimate};
@@ -41,7 +41,7 @@ struct Interaction<'a> {
 }
 
 pub(crate) fn house_rules(scenario: &Scenario) -> Result<Vec<HouseRule>> {
-    let (files, name) = (&scenario.stack.parents, scenario.file());
+    let (files, name) = (&scenario.loaded.parents, scenario.file());
     if files.is_empty() {
         let problem = Problem::new(format!("`{name}` extends no file, so `--each` has none to leave out"));
         return Err(problem
@@ -56,16 +56,16 @@ pub(crate) fn house_rules(scenario: &Scenario) -> Result<Vec<HouseRule>> {
         let own = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut stems = [own.clone()].into_iter().chain((2..).map(|number| format!("{own}_{number}")));
         let stem = stems.find(|stem| rules.iter().all(|rule| rule.stem != *stem)).expect("they never end");
-        let words = scenario.stack.about(file).map_or_else(|| stem.clone(), VariantLabels::quoted);
+        let words = scenario.loaded.about(file).map_or_else(|| stem.clone(), VariantLabels::quoted);
         rules.push(HouseRule { file: file.clone(), stem, words });
     }
     Ok(rules)
 }
 
 fn without(scenario: &Scenario, rules: &[&HouseRule]) -> Result<Variant> {
-    let stack = scenario.stack.without(&Vec::from_iter(rules.iter().map(|rule| &rule.file)))?;
+    let loaded = scenario.loaded.without(&Vec::from_iter(rules.iter().map(|rule| &rule.file)))?;
     let name = format!("without_{}", Vec::from_iter(rules.iter().map(|rule| rule.stem.as_str())).join("_and_"));
-    Ok(Variant { whole: Some(Arc::new(Scenario { stack, ..scenario.clone() })), ..Variant::base() }.called(&name))
+    Ok(Variant { whole: Some(Arc::new(Scenario { loaded, ..scenario.clone() })), ..Variant::base() }.called(&name))
 }
 
 fn playable(scenario: &Scenario, rules: &[&HouseRule]) -> Option<Variant> {

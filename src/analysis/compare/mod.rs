@@ -34,7 +34,7 @@ pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn
     survey.keep(&study.options.metrics);
     let (focus, among) = (study.focus(), survey.variants.iter().map(|variant| variant.differences.len()).sum());
     // What was asked for on the command line comes last among the variants, and is told first.
-    let (own, asked) = survey.variants.split_at(study.scenario.stack.variants.len());
+    let (own, asked) = survey.variants.split_at(study.scenario.loaded.variants.len());
     let variants: Vec<&VariantFigures> = asked.iter().chain(own).collect();
     let ranked: Vec<_> = variants.iter().map(|variant| ranked(&survey, variant, &focus, among)).collect();
 

@@ -74,7 +74,7 @@ pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bout
 
 fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> Result<LogLikelihood> {
     let played = || -> Result<LogLikelihood> {
-        let replays = replays(&study.scenario.stack.base.with(&candidate.patch)?, history)?;
+        let replays = replays(&study.scenario.loaded.base.with(&candidate.patch)?, history)?;
         let lots = replays.play(study.options.seed, study.runner.engine, LOTS, plays / LOTS as u64)?;
         let without = |left_out: usize| {
             let sum = |bout: usize| {

@@ -49,16 +49,16 @@ pub(crate) fn fit(
         let problem = Problem::new(format!("`fit` plays each bout at most {} times", words::count(MAX_PLAYS)));
         return Err(problem.help("give fewer `--trials`").into());
     }
-    let replays = likelihood::replays(&scenario.stack.base, history)?;
+    let replays = likelihood::replays(&scenario.loaded.base, history)?;
     let expected = replays.play(seed, study.runner.engine, 1, plays)?.remove(0);
     let gaps = gaps::gaps(&Vec::from_iter(replays.stables()), &replays.happened, &expected);
     let bouts = replays.happened.len();
     let fitted = (!candidates.is_empty()).then(|| likelihood::fit(study, history, candidates, bouts)).transpose()?;
-    let keys = fitted.map(|fitted| FittedKey::all(varies, &fitted, &scenario.stack.base)).unwrap_or_default();
+    let keys = fitted.map(|fitted| FittedKey::all(varies, &fitted, &scenario.loaded.base)).unwrap_or_default();
     let fits = !gaps.iter().any(Gap::is_foul) && !keys.iter().any(FittedKey::rules_out_its_own);
 
     let mut results = Results::without_figures(scenario.kind.name(), scenario.kind.wording, seed);
-    results.title.clone_from(&scenario.stack.title);
+    results.title.clone_from(&scenario.loaded.title);
     let title = results
         .title
         .as_ref()
@@ -151,7 +151,7 @@ fn tell_values(answer: &mut Answer, study: &Study, keys: &[FittedKey]) {
     let change: Vec<_> = told.flat_map(|key| key.vary.assign(key.best)).collect();
     answer.findings.splice(1..1, keys.iter().map(|key| key.finding().into()));
     if let Some(note) = paste::attach(answer, study.scenario, &change) {
-        let is_a_book = study.scenario.stack.base.table("book").is_some();
+        let is_a_book = study.scenario.loaded.base.table("book").is_some();
         let for_a_book = "Put the change in the table's own rules, which the book extends.";
         answer.notes.push(if is_a_book { for_a_book.to_owned() } else { note });
     }

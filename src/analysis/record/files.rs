@@ -49,14 +49,14 @@ fn true_path(files: &dyn Files, path: &Path) -> Result<PathBuf, Problem> {
 
 impl CarriedOver {
     pub fn of(scenario: &Scenario) -> Result<Self> {
-        let (files, path) = (scenario.stack.files.clone(), Path::new(scenario.file()));
+        let (files, path) = (scenario.loaded.files.clone(), Path::new(scenario.file()));
         let document = input::read(&*files, path, SAVE_AS)?.text.parse::<DocumentMut>();
         let document = document.map_err(|cause| Problem::new(format!("cannot read `{}`: {cause}", path.display())))?;
         if document.contains_key("book") {
             let history = Some(path.with_file_name(HISTORY));
-            return Ok(Self { files, document, rules: scenario.stack.parents.clone(), history });
+            return Ok(Self { files, document, rules: scenario.loaded.parents.clone(), history });
         }
-        if let Some(book) = scenario.stack.base.table("book") {
+        if let Some(book) = scenario.loaded.base.table("book") {
             let problem =
                 Problem::new(format!("`{}` is not a book itself, but rests on one", path.display())).at(&book.key);
             return Err(problem

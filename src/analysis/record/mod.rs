@@ -36,7 +36,7 @@ pub(crate) fn record(study: &Study, sheet: &Path, stop: StopAt) -> Result<Record
         return Err(problem.help(help).into());
     }
     let earlier = carried.history.as_deref().map(|path| History::read(files, path)).transpose()?;
-    let evening = book::record(&scenario.stack.base, &sheet, earlier.as_ref(), study.options.seed, stop)?;
+    let evening = book::record(&scenario.loaded.base, &sheet, earlier.as_ref(), study.options.seed, stop)?;
     evening.warnings.iter().for_each(|warning| observer.warn(warning));
     // The evening has happened, whatever a rule may meet with in some later one.
     let mut answer = chances(study, &carried, &evening).unwrap_or_else(|error| {
@@ -133,7 +133,7 @@ fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
     ];
     let games = format!("games {} of {}", evening.game, evening.games);
     answer.title = scenario
-        .stack
+        .loaded
         .title
         .as_ref()
         .map_or_else(|| format!("After {games}"), |title| format!("{title}: after {games}"));

@@ -47,7 +47,7 @@ fn answer(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
         return blend::answer(study);
     }
     let Some(players) = kind.players else { return nothing_to_choose(study) };
-    let all = (players.list)(&study.scenario.stack.base)?;
+    let all = (players.list)(&study.scenario.loaded.base)?;
     let first = wanted.map_or(Ok(0), |name| find(&all, name, players.noun))?;
     if all[first].choices.is_empty() {
         return nothing_to_choose(study);

@@ -7,6 +7,7 @@ use toml::Value;
 
 use crate::analysis::number::formula;
 use crate::dice::{fold, fold_text};
+use crate::files::MemoryFiles;
 use crate::error::Result;
 use crate::formula::{Expr, Form, Function};
 use crate::play::metrics::WIN_RATE;
@@ -55,7 +56,7 @@ struct Rival<'a> {
 }
 
 pub(super) fn variant(name: &str, change: &[Assignment]) -> Result<Variant> {
-    Ok(Variant::setting("--with", change)?.called(name))
+    Ok(Variant::setting(&MemoryFiles::default(), "--with", change)?.called(name))
 }
 
 /// The rules that make a player follow a policy.
@@ -183,7 +184,7 @@ impl<'s, 'a> PolicySearch<'s, 'a> {
         self.spent += self.work * (trials / 2 * (1 + rivals.len() as u64)) as f64;
         let (base, key) = (holder.outcome(depth)?, WIN_RATE.of(&self.player.name));
 
-        let level = Level::new(RISK, trials).shared(4);
+        let level = Confidence::new(RISK, trials).shared(4);
         self.study.runner.each(rivals.iter_mut(), |rival| {
             let outcome = rival.run.outcome(depth).ok();
             rival.gain = outcome.and_then(|it| it.difference(it.place(&key)?, &base, base.place(&key)?, &level));

@@ -43,7 +43,7 @@ pub(crate) fn samples(files: &dyn Files, varies: &[Vary]) -> Result<Vec<Variant>
 
 /// The answer, and whether the targets are met.
 pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Result<(Answer, bool)> {
-    let rules = &study.scenario.stack.base;
+    let rules = &study.scenario.loaded.base;
     let (tunables, most_keys) = match varies {
         [] => (Tunable::found(rules), MAX_CHOSEN),
         _ => (Tunable::given(varies, rules), usize::MAX),

@@ -79,7 +79,7 @@ impl CheckArgs {
     ) -> Result<Option<Checker<'a>>> {
         let options = self.way.over(RunOptions { effort: Effort::Trials(cap(scenario.kind)), ..scenario.options() });
         let study = Study::new(&context.runner, scenario, options, Vec::new())?;
-        let checks = &scenario.stack.checks;
+        let checks = &scenario.loaded.checks;
         if checks.is_empty() {
             context.console.note(&format!("{} has no checks", scenario.file()));
             return Ok(None);

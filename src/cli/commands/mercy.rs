@@ -71,7 +71,7 @@ impl MercyArgs {
         }
         validate(context, &scenario, variant.as_ref(), &facts)?;
         if let Some(variant) = &variant {
-            scenario.stack.base = scenario.stack.base.with(&variant.patch)?;
+            scenario.loaded.base = scenario.loaded.base.with(&variant.patch)?;
         }
         let mut answer = mercy::answer(&scenario, &facts, stable, &self.metric)?;
         let unplayed: Vec<String> = scenario.variants().map(|variant| variant.name).collect();
@@ -105,10 +105,10 @@ fn validate(context: &Context, scenario: &Scenario, variant: Option<&Variant>, f
             &RULE_BOOK,
             scenario.files(),
             "--fact",
-            &facts.as_defaults(&scenario.stack.base),
+            &facts.as_defaults(&scenario.loaded.base),
             Layer::Set,
         )?;
-        scenario.stack.base = scenario.stack.base.with(&defaults)?;
+        scenario.loaded.base = scenario.loaded.base.with(&defaults)?;
     }
     let unchecked = variant.filter(|variant| !scenario.names(&variant.name)).cloned();
     Study::new(&context.runner, &scenario, scenario.options(), Vec::from_iter(unchecked)).map(drop)

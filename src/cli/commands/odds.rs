@@ -35,7 +35,7 @@ impl OddsArgs {
         // Every kind has the whole rule book beneath it, so any will do.
         let book = Scenario::of_rule_book(context.disk.clone(), KINDS[0], &[])?;
         let formula = [vec![self.formula], self.rest].concat().join(" ");
-        let formula = solve_alone(&formula, &book.stack.base)?;
+        let formula = solve_alone(&formula, &book.loaded.base)?;
         outlet.deliver(&odds::answer(formula, &self.metric, self.output.lists_metrics())?)
     }
 }

@@ -44,7 +44,7 @@ impl RulesArgs {
             None if self.sets.set.is_empty() => {}
             None => return Err(Problem::new("`--set` needs a scenario to change").help("name a FILE").into()),
         }
-        let rules = list(&RULE_BOOK, scenario.as_ref().map(|scenario| &scenario.stack), path.as_deref())?;
+        let rules = list(&RULE_BOOK, scenario.as_ref().map(|scenario| &scenario.loaded), path.as_deref())?;
         let explained = self.all || path.is_some();
         context.console.print(&report::rule_list(&rules, &context.warnings()?, self.format, explained))?;
         Ok(Status::Done)

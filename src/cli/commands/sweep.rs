@@ -29,7 +29,7 @@ pub(in crate::cli) struct SweepArgs {
 impl SweepArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load(context)?;
-        let axes = Vary::parse_all(&self.vary, &scenario.stack.base)?;
+        let axes = Vary::parse_all(&self.vary, &scenario.loaded.base)?;
         let variants = variants(scenario.files(), &axes)?;
         let scenario = scenario.knowing(&variants);
         let study = Study::without_variants(&context.runner, &scenario, self.play.over(scenario.options()), variants)?;

@@ -15,8 +15,7 @@ use crate::play::rows::{RowLayout, Rows};
 use crate::play::sample::{Row, Sample};
 use crate::play::story::Story;
 use crate::rules::{self, LoadedScenario, Patch};
-use crate::stats::level::Level;
-use crate::stats::outcome::{Interval, Outcome};
+use crate::stats::confidence::Confidence;
 use crate::stats::tally::Tally;
 use crate::stats::variant_stats::{Interval, VariantStats};
 
@@ -28,9 +27,9 @@ pub(super) fn load(text: &str, sets: &[String]) -> Result<LoadedScenario> {
     rules::load_text(&RULE_BOOK, std::sync::Arc::new(Disk::default()), "sample", text, sets)
 }
 
-pub(super) fn build_variant(stack: &LoadedScenario, patch: &Patch) -> Result<Box<dyn Game>> {
-    let kind = KINDS.iter().find(|kind| kind.name() == stack.base.kind.name).unwrap();
-    (kind.build)(&stack.base.with(patch)?)
+pub(super) fn build_variant(loaded: &LoadedScenario, patch: &Patch) -> Result<Box<dyn Game>> {
+    let kind = KINDS.iter().find(|kind| kind.name() == loaded.base.kind.name).unwrap();
+    (kind.build)(&loaded.base.with(patch)?)
 }
 
 pub(super) fn build(kind: &str, rules: &str) -> Result<Box<dyn Game>> {
@@ -116,10 +115,10 @@ fn prose(story: &Story) -> String {
 #[test]
 fn its_template_builds_without_a_warning() {
     for kind in KINDS {
-        let stack = load(&kind.rules.first_scenario(), &[]).unwrap();
-        assert_eq!(stack.base.kind.name, kind.name());
-        for patch in stack.variants.iter().map(|variant| &variant.1).chain([&Patch::default()]) {
-            assert_eq!(build_variant(&stack, patch).unwrap().warnings(), [], "{}", kind.name());
+        let loaded = load(&kind.rules.first_scenario(), &[]).unwrap();
+        assert_eq!(loaded.base.kind.name, kind.name());
+        for patch in loaded.variants.iter().map(|variant| &variant.1).chain([&Patch::default()]) {
+            assert_eq!(build_variant(&loaded, patch).unwrap().warnings(), [], "{}", kind.name());
         }
     }
 }
@@ -190,8 +189,8 @@ fn a_fault_names_its_rule_and_ends_the_story_of_its_trial_alone() {
     for kind in KINDS {
         let Sample { rules, pitfall: (rule, die), .. } = kind.sample;
         let kind = kind.name();
-        let stack = load(&format!("kind = '{kind}'\n{rules}"), &[format!("{rule}=usual + 1 / ({die} - 1)")]).unwrap();
-        let (game, mut faults) = (build_variant(&stack, &Patch::default()).unwrap(), 0);
+        let loaded = load(&format!("kind = '{kind}'\n{rules}"), &[format!("{rule}=usual + 1 / ({die} - 1)")]).unwrap();
+        let (game, mut faults) = (build_variant(&loaded, &Patch::default()).unwrap(), 0);
         for trial in 0..30 {
             let met =
                 play(&*game, fastest(), Some(trial..trial + 1)).err().map(|error| error.problems[0].cause.clone());

@@ -26,8 +26,8 @@ proptest! {
             let limits = ["duel.max_attacks=30", "battle.max_attacks=30", "contest.max_rounds=30"].map(String::from);
             let house_rules = changes.iter().map(|(rule, value)| format!("{}={value}", rule.get(&rules)));
             let sets: Vec<String> = house_rules.chain(limits).collect();
-            let stack = load(&format!("kind = '{}'\n{}", kind.name(), kind.sample.rules), &sets).unwrap();
-            let game = build_variant(&stack, &Patch::default()).unwrap();
+            let loaded = load(&format!("kind = '{}'\n{}", kind.name(), kind.sample.rules), &sets).unwrap();
+            let game = build_variant(&loaded, &Patch::default()).unwrap();
             // A rule that leaves its range stops play, and then there is no figure.
             let Ok((tally, _)) = play(&*game, Engine::Scalar, Some(0..TRIALS)) else { continue };
             let found = figures(&VariantStats::sampled(game.schema(), tally, TRIALS), TRIALS);

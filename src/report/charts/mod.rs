@@ -8,6 +8,7 @@ mod heat;
 mod histogram;
 mod lines;
 mod picture;
+#[cfg(feature = "cli")]
 mod png;
 #[cfg(test)]
 pub(super) mod tests;
@@ -17,6 +18,7 @@ use axis::Axis;
 use font::Font;
 use picture::Picture;
 pub(super) use picture::{NARROW, WIDE};
+#[cfg(feature = "cli")]
 pub(super) use png::png;
 use unit::AxisUnit;
 

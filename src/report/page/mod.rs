@@ -3,6 +3,8 @@
 mod private;
 mod rules;
 
+use std::path::PathBuf;
+
 use minijinja::{Environment, Value, context, escape_formatter};
 use private::PrivateFolders;
 use rules::{changes, house_rules, rulings};
@@ -25,7 +27,7 @@ pub(super) fn render(answer: &Answer, command: &[String], inputs: &[PathBuf]) ->
     let tables =
         |detail| answer.tables.iter().filter(|it| it.detail == detail && !it.leads).map(table).collect::<Vec<_>>();
     let marked = |mark| answer.rules.iter().filter(move |rule| rule.mark == mark);
-    let private = PrivateFolders::of(command);
+    let private = PrivateFolders::of(command, inputs);
     let with_line_breaks = |text: &str| Value::from_safe_string(private.html(text));
     let page = context! {
         style => Value::from_safe_string(include_str!("style.css").into()),

@@ -5,22 +5,20 @@ use std::path::{Path, PathBuf};
 
 use minijinja::HtmlEscape;
 
-use crate::rules::files;
-
 /// The folders that a page leaves out of every path that it shows.
 #[derive(Clone)]
 pub(super) struct PrivateFolders(BTreeSet<PathBuf>);
 
 impl PrivateFolders {
     /// Those of the command and its inputs. A path within the working folder stays one that works there.
-    pub fn of(command: &[String]) -> Self {
+    pub fn of(command: &[String], inputs: &[PathBuf]) -> Self {
         let typed =
             command.iter().flat_map(|word| word.split('=')).map(|word| PathBuf::from(word.trim_matches(['"', '\''])));
         let here = std::env::current_dir().unwrap_or_default();
         let folder = |path: PathBuf| {
             if path.starts_with(&here) { Some(here.clone()) } else { path.parent().map(Path::to_owned) }
         };
-        let folders = typed.chain(files::as_named()).filter(|path| path.is_absolute()).filter_map(folder);
+        let folders = typed.chain(inputs.iter().cloned()).filter(|path| path.is_absolute()).filter_map(folder);
         Self(folders.filter(|folder| folder.parent().is_some()).collect())
     }
 
