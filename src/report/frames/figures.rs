@@ -12,25 +12,23 @@ type PlottedPoint<'a> = (&'a str, String, &'a Dot);
 
 /// One table for all the `charts`, each under the name of its files.
 pub(in crate::report) fn figures_csv<'a>(charts: impl Iterator<Item = (&'a str, &'a Chart)>) -> io::Result<Vec<u8>> {
-    let mut all = frame("", &[])?;
+    let (mut names, mut points) = (Vec::new(), Vec::new());
     for (name, chart) in charts {
-        all.vstack_mut_owned(frame(name, &figures(&chart.plot))?)?;
+        points.extend(figures(&chart.plot));
+        names.resize(points.len(), name);
     }
-    let mut csv = Vec::new();
-    CsvWriter::new(&mut csv).finish(&mut all)?;
-    Ok(csv)
-}
-
-fn frame(chart: &str, figures: &[PlottedPoint]) -> PolarsResult<DataFrame> {
-    let numbers = |part: fn(&Dot) -> f64| figures.iter().map(|(.., dot)| part(dot)).collect::<Vec<_>>();
-    df! {
-        "chart" => vec![chart; figures.len()],
-        "series" => figures.iter().map(|(series, ..)| guarded(series)).collect::<Vec<_>>(),
-        "at" => figures.iter().map(|(_, at, _)| at.as_str()).collect::<Vec<_>>(),
+    let numbers = |part: fn(&Dot) -> f64| points.iter().map(|(.., dot)| part(dot)).collect::<Vec<_>>();
+    let mut frame = df! {
+        "chart" => names,
+        "series" => points.iter().map(|(series, ..)| guarded(series)).collect::<Vec<_>>(),
+        "at" => points.iter().map(|(_, at, _)| at.as_str()).collect::<Vec<_>>(),
         "value" => numbers(|dot| dot.value),
         "low" => numbers(|dot| dot.low),
         "high" => numbers(|dot| dot.high),
-    }
+    }?;
+    let mut csv = Vec::new();
+    CsvWriter::new(&mut csv).finish(&mut frame)?;
+    Ok(csv)
 }
 
 fn figures(plot: &Plot) -> Vec<PlottedPoint<'_>> {
