@@ -41,6 +41,8 @@
 mod analysis;
 mod answer;
 mod bind;
+#[cfg(feature = "report")]
+mod campaign_book;
 #[cfg(feature = "cli")]
 mod cli;
 mod dice;
@@ -50,11 +52,14 @@ mod files;
 mod formula;
 mod games;
 mod id;
+mod input;
+mod names;
 mod play;
 #[cfg(feature = "report")]
 mod report;
 mod rules;
 mod run;
+mod sheet;
 mod stats;
 mod words;
 

@@ -7,9 +7,9 @@ use crate::eval::{Engine, Evaluator, Keys, Lanes, Values};
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::formula::{Form, parse};
+use crate::names::plain;
 use crate::play::rows::{RowLayout, Rows};
 use crate::rules::Rules;
-use crate::rules::names::plain;
 
 const FLAG: &str = "--find";
 

@@ -5,24 +5,24 @@ use crate::rules::Rules;
 use crate::rules::tree::{Layer, Value};
 
 /// Each value that a game has read, but for the rows of tables, which cannot move one at a time.
-pub(super) fn values_in_play(rules: &Rules) -> impl Iterator<Item = (&str, &Value)> {
+pub(crate) fn values_in_play(rules: &Rules) -> impl Iterator<Item = (&str, &Value)> {
     let read = rules.settings().into_iter().filter(|it| it.was_read() && it.layer != Layer::StandIn);
     read.filter(|it| !it.path.starts_with("tables.")).map(|it| (it.path.as_str(), &it.value))
 }
 
 /// Those of them that can be moved a step.
-pub(super) fn numbers_in_play(rules: &Rules) -> Vec<(String, Number)> {
+pub(crate) fn numbers_in_play(rules: &Rules) -> Vec<(String, Number)> {
     let numbers = values_in_play(rules).filter_map(|(path, _)| Some((path.to_owned(), number(rules, path)?)));
     numbers.filter(|(_, number)| number.moved(1).or(number.moved(-1)).is_some()).collect()
 }
 
 /// The value at a path, or else the one that its owner has from a more general table.
-pub(super) fn value<'a>(rules: &'a Rules, path: &str) -> Option<&'a Value> {
+pub(crate) fn value<'a>(rules: &'a Rules, path: &str) -> Option<&'a Value> {
     rules.lineage(path).first().copied()
 }
 
 /// The same as a number, with each `usual + 5` worked out.
-pub(super) fn number(rules: &Rules, path: &str) -> Option<Number> {
+pub(crate) fn number(rules: &Rules, path: &str) -> Option<Number> {
     let mut added = 0_i64;
     for value in rules.lineage(path) {
         match value {

@@ -4,22 +4,19 @@
 pub(crate) mod bench;
 #[cfg(feature = "cli")]
 pub(crate) mod breakdown;
-pub(crate) mod card;
 mod chances;
 pub(crate) mod check;
 pub(crate) mod compare;
 mod effect;
 mod find;
-pub(crate) mod fit;
-mod in_force;
+pub(crate) mod in_force;
 pub(crate) mod mercy;
-mod number;
+pub(crate) mod number;
 pub(crate) mod odds;
 mod parts;
 pub(crate) mod paste;
 pub(crate) mod plain;
 pub(crate) mod readings;
-pub(crate) mod record;
 pub(crate) mod replay;
 pub(crate) mod sensitivity;
 pub(crate) mod strategy;

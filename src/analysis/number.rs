@@ -13,7 +13,7 @@ const REAL_DICE: [i64; 9] = [2, 3, 4, 6, 8, 10, 12, 20, 30];
 
 /// A value of a rule that can be moved a step: a whole number, or plain dice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Number {
+pub(crate) enum Number {
     Whole(i64),
     Dice { count: i64, sides: i64, bonus: i64 },
 }
@@ -113,7 +113,7 @@ impl Number {
     }
 }
 
-pub(super) fn formula(text: &str) -> Option<Expr> {
+pub(crate) fn formula(text: &str) -> Option<Expr> {
     parse(text, &Place::whole(&Source::new("", text))).ok()
 }
 

@@ -10,10 +10,12 @@ use crate::run::scenario::Scenario;
 
 /// Gives an answer the change as TOML and as the JSON's `patch`, and returns a note on where to put it. The TOML
 /// includes the scenario's `--set`, since the figures rest on both.
-pub(super) fn attach(answer: &mut Answer, scenario: &Scenario, change: &[Assignment]) -> Option<String> {
+pub(crate) fn attach(answer: &mut Answer, scenario: &Scenario, change: &[Assignment]) -> Option<String> {
     answer.data.insert("patch".to_owned(), patch(change));
     let base = &scenario.loaded.base;
-    let patch = Patch::from_sets(&RULE_BOOK, scenario.files(), "--vary", change, Layer::Variant).ok().filter(|_| !change.is_empty())?;
+    let patch = Patch::from_sets(&RULE_BOOK, scenario.files(), "--vary", change, Layer::Variant)
+        .ok()
+        .filter(|_| !change.is_empty())?;
     let mut document = DocumentMut::new();
     for table in base.with(&patch).ok()?.entries.values().filter_map(Entry::table) {
         // A file that names one stable, team, case or fighter loses those that stood in, unless it names all.
@@ -94,7 +96,7 @@ fn edits_a_whole(rules: &Table, setting: &Setting) -> bool {
 }
 
 /// The change as a variant of this name.
-pub(super) fn variant_text(name: &str, change: &[Assignment]) -> String {
+pub(crate) fn variant_text(name: &str, change: &[Assignment]) -> String {
     let lines = change.iter().map(|set| format!("{} = {}\n", dotted_key(&set.path), set.value.value));
     format!("[variants.{}]\n{}", Key::new(name), lines.collect::<String>())
 }
@@ -105,6 +107,6 @@ pub(crate) fn dotted_key(path: &str) -> String {
 }
 
 /// The change as the JSON's `patch` has it.
-pub(super) fn patch(change: &[Assignment]) -> serde_json::Value {
+pub(crate) fn patch(change: &[Assignment]) -> serde_json::Value {
     change.iter().map(|set| (set.path.clone(), serde_json::json!(set.value))).collect()
 }

@@ -157,7 +157,9 @@ impl Replay {
     /// Leaves out the rolls, and all that happens within a bout or a test.
     pub fn abridge(&mut self) {
         let deepest = self.kind.brief_depth;
-        iter::once(&mut self.base).chain(&mut self.variant).for_each(|telling| telling.deepest = Some(deepest));
+        for telling in iter::once(&mut self.base).chain(&mut self.variant) {
+            telling.deepest = Some(deepest);
+        }
     }
 
     /// Tells the base's story and any variant's in step. A die that only one of them rolls does not part them.

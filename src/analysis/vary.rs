@@ -8,16 +8,16 @@ use crate::rules::tree::Table;
 use crate::rules::{Assignment, Literal, MAX_VARIANTS, split_set};
 use crate::run::pattern;
 
-pub(super) const FLAG: &str = "--vary";
+pub(crate) const FLAG: &str = "--vary";
 
 /// One `--vary`: a path, and the values to try there.
 #[derive(Debug, Clone)]
 pub(crate) struct Vary {
     /// As typed, but without quotes. It may hold `*`.
-    pub(super) path: String,
+    pub(crate) path: String,
     /// The paths that it stands for.
-    pub(super) paths: Vec<String>,
-    pub(super) values: Vec<Literal>,
+    pub(crate) paths: Vec<String>,
+    pub(crate) values: Vec<Literal>,
 }
 
 impl Vary {
@@ -69,17 +69,17 @@ impl Vary {
     }
 
     /// One of its values at each of its paths.
-    pub(super) fn assign(&self, value: &Literal) -> impl Iterator<Item = Assignment> {
+    pub(crate) fn assign(&self, value: &Literal) -> impl Iterator<Item = Assignment> {
         self.paths.iter().map(|path| Assignment::new(path, value.clone()))
     }
 
     /// Its values as they were typed.
-    pub(super) fn texts(&self) -> Vec<String> {
+    pub(crate) fn texts(&self) -> Vec<String> {
         self.values.iter().map(|value| value.text.clone()).collect()
     }
 
     /// Its values with the lowest mean first, if all are numbers or dice.
-    pub(super) fn numbers(&self) -> Option<Vec<(Number, &Literal)>> {
+    pub(crate) fn numbers(&self) -> Option<Vec<(Number, &Literal)>> {
         let numbers = self.values.iter().map(|given| Some((Number::held_by(&given.value)?, given)));
         let mut numbers: Vec<_> = numbers.collect::<Option<_>>()?;
         numbers.sort_by(|a, b| a.0.mean().total_cmp(&b.0.mean()));
@@ -88,12 +88,12 @@ impl Vary {
 }
 
 /// How many combinations of their values there are.
-pub(super) fn combinations(axes: &[Vary]) -> usize {
+pub(crate) fn combinations(axes: &[Vary]) -> usize {
     axes.iter().fold(1, |count, axis| count.saturating_mul(axis.values.len()))
 }
 
 /// The value of each in one combination. The last `--vary` runs fastest.
-pub(super) fn values_at(axes: &[Vary], cell: usize) -> impl Iterator<Item = &Literal> {
+pub(crate) fn values_at(axes: &[Vary], cell: usize) -> impl Iterator<Item = &Literal> {
     let value = move |at: usize| &axes[at].values[cell / combinations(&axes[at + 1..]) % axes[at].values.len()];
     (0..axes.len()).map(value)
 }
@@ -105,12 +105,12 @@ fn split<'a>(text: &'a str, rules: &Table) -> Option<(String, &'a str)> {
     split_set(rest).map(|(path, list)| (format!("{table}{path}"), list))
 }
 
-pub(super) fn too_many() -> Problem {
+pub(crate) fn too_many() -> Problem {
     Problem::new("that makes more variants than the limit of 10,000").help("take larger steps, as in 0..1000:50")
 }
 
 /// The parts between commas, leaving alone those within brackets or quotes.
-pub(super) fn items(list: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn items(list: &str) -> impl Iterator<Item = &str> {
     let (mut depth, mut quoted) = (0_i32, false);
     let parts = list.split(move |letter| {
         match letter {

@@ -82,7 +82,7 @@ impl Results {
     pub(crate) fn caveat(&self) -> Option<String> {
         let stems: IndexSet<&str> = self.metrics.iter().filter(|row| row.unbounded).map(|row| row.key.stem()).collect();
         (!stems.is_empty()).then(|| {
-            let names = words::listed(&Vec::from_iter(stems));
+            let names = words::listed(&stems.into_iter().collect::<Vec<_>>());
             format!("No bound is known for {names}. The range of an unbounded figure may miss rare, extreme values.")
         })
     }

@@ -79,7 +79,9 @@ impl<T: TextPart + ?Sized> TextPart for &T {
 
 impl<T: TextPart> TextPart for Option<T> {
     fn add_to(&self, text: &mut Text) {
-        self.iter().for_each(|part| part.add_to(text));
+        for part in self.iter() {
+            part.add_to(text);
+        }
     }
 }
 
@@ -128,7 +130,9 @@ impl TextPart for Span {
 
 impl TextPart for Text {
     fn add_to(&self, text: &mut Text) {
-        self.0.iter().for_each(|span| span.add_to(text));
+        for span in self.0.iter() {
+            span.add_to(text);
+        }
     }
 }
 

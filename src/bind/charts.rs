@@ -7,7 +7,7 @@ use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
 use crate::formula::steps::StepFunction;
 use crate::formula::{Expr, Function};
-use crate::rules::names::plain;
+use crate::names::plain;
 use crate::rules::tree::{Entry, Table};
 use crate::words::counted;
 

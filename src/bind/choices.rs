@@ -10,7 +10,7 @@ use crate::error::{Place, Problem};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{NodeId, Origin, Term};
 use crate::formula::steps::StepFunction;
-use crate::rules::names::{check, plain};
+use crate::names::{check, plain};
 use crate::rules::tree::{Setting, Table, Value};
 
 const MAX_OPTIONS: usize = 16;

@@ -6,13 +6,11 @@ use super::frame::FormulaFrame;
 use super::layers::LowerLayers;
 use super::lint::signs;
 use super::query::{KeyPart, KeyQuery, LayeredValue};
-use super::{Binder, body_parts, ScopeId, ScopeType, TypedNode};
+use super::{Binder, ScopeId, ScopeType, TypedNode, body_parts};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
 use crate::formula::{Arithmetic, Expr, Form};
-use crate::rules::body_parts;
 use crate::rules::tree::{Entry, Setting, Table, Value};
-
 
 /// Weapons may be rolled within weapons, but not without end.
 const MAX_WEAPONS: usize = 1_000;

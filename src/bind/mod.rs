@@ -32,5 +32,7 @@ pub(crate) use choice::{BEST, Choice, ChoiceMade, ChoiceOccasion, OfferedChoice,
 pub(crate) use lint::counter_names::{fact_as_counter, rule_as_counter};
 pub(crate) use look::{CrowdMember, GroupLook};
 pub(crate) use names::{A_MANS_NAME, NameTable, ValueType};
-pub(crate) use scope::{BODY_PARTS, body_parts, GroupsInView, MemberSource, NOBODY, SHARED, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
+pub(crate) use scope::{
+    BODY_PARTS, GroupsInView, MemberSource, NOBODY, SHARED, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, body_parts,
+};
 pub(crate) use typed_node::TypedNode;

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use crate::error::Result;
 use crate::error::{Error, Problem, nearest};
 use crate::formula::steps::StepFunction;
-use crate::rules::names::plain;
+use crate::names::plain;
 use crate::rules::tree::Setting;
 use crate::rules::tree::Table;
 

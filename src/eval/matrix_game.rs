@@ -55,7 +55,9 @@ impl MatrixGame {
         }
         for mix in &mut self.mixes {
             let sum: f64 = mix.iter().sum();
-            mix.iter_mut().for_each(|chance| *chance /= sum);
+            for chance in mix.iter_mut() {
+                *chance /= sum;
+            }
         }
         value
     }
@@ -98,10 +100,14 @@ impl MatrixGame {
         let (above, rest) = self.tableau.split_at_mut(row * width);
         let (own, below) = rest.split_at_mut(width);
         let inverse = 1.0 / std::mem::replace(&mut own[column], 1.0);
-        own.iter_mut().for_each(|cell| *cell *= inverse);
+        for cell in own.iter_mut() {
+            *cell *= inverse;
+        }
         for other in above.chunks_mut(width).chain(below.chunks_mut(width)) {
             let factor = std::mem::take(&mut other[column]);
-            other.iter_mut().zip(&*own).for_each(|(cell, own)| *cell -= factor * own);
+            for (cell, own) in other.iter_mut().zip(&*own) {
+                *cell -= factor * own;
+            }
         }
         std::mem::swap(&mut self.basic[row], &mut self.free[column]);
     }
@@ -120,7 +126,7 @@ mod tests {
         /// By the minimax theorem, that makes both mixes the best.
         #[test]
         fn each_mix_holds_the_other_player_to_the_value(cells in prop::collection::vec(-3..4, 36), rows in 1..7_usize, columns in 1..7_usize) {
-            let cells = Vec::from_iter(cells[..rows * columns].iter().map(|&cell| f64::from(cell)));
+            let cells: Vec<_> = cells[..rows * columns].iter().map(|&cell| f64::from(cell)).collect();
             let mut game = MatrixGame::default();
             let value = game.solve(&cells, columns);
             let [first, second] = &game.mixes;

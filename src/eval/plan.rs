@@ -96,7 +96,9 @@ impl Plan {
             }
             unread.retain(|slot| !read.contains(slot));
         }
-        self.phases.iter_mut().for_each(|phase| phase.sets.retain(|set| !unread.contains(&set.0)));
+        for phase in self.phases.iter_mut() {
+            phase.sets.retain(|set| !unread.contains(&set.0));
+        }
     }
 
     /// Which of the tallies a node is, if any.

@@ -103,7 +103,9 @@ impl<'a> Walker<'a> {
             let next = self.values(step.sets.iter().map(|set| set.1))?;
             let route = plan.follow(step.routes[self.value(step.route)? as usize], moment.tick);
             see(Stage::Step { phase, route }, self);
-            step.sets.iter().zip(next).for_each(|(set, value)| self.slots[set.0] = value);
+            for (set, value) in step.sets.iter().zip(next) {
+                self.slots[set.0] = value;
+            }
             match route {
                 Route::Stay => moment.retry += 1,
                 Route::Now(later) => (phase, moment.retry) = (later, 0),

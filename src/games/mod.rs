@@ -8,7 +8,7 @@ mod morituri;
 mod skills;
 mod skirmish;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tournament;
 
 use std::sync::LazyLock;

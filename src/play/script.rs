@@ -27,13 +27,13 @@ pub(crate) struct Script {
 }
 
 /// One stage of play while it is being told: its values, its rolls, and the story to add them to.
-pub(crate) struct Telling<'a, 'p> {
+pub(crate) struct Telling<'a, 'p, 's> {
     pub walker: &'a mut Walker<'p>,
     /// Who rolls the dice of each side.
     pub names: Vec<&'a str>,
     /// Where play goes from here.
     pub route: Route<PhaseName>,
-    story: &'a mut Story,
+    story: &'a mut Story<'s>,
     depth: usize,
     untold: Vec<Roll>,
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use crate::answer::results::{Estimate, Method, Results};
 use crate::answer::{Answer, CsvRecords};
 use crate::error::Problem;
-use crate::rules::sheet::guarded;
+use crate::sheet::guarded;
 
 /// The keys of an answer's JSON, in their order.
 #[derive(Serialize)]

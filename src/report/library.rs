@@ -53,6 +53,6 @@ impl Report {
 
     /// Each chart's name, such as `win-rate`, and its SVG.
     pub fn charts(&self) -> impl Iterator<Item = (&str, String)> {
-        self.answer.charts.iter().map(|chart| (&*chart.name, charts::draw(chart, &self.answer, charts::WIDE).svg()))
+        self.answer.charts.iter().map(|chart| (&*chart.name, charts::svg(chart, &self.answer, charts::WIDE)))
     }
 }

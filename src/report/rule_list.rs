@@ -10,7 +10,7 @@ use crate::answer::results::VariantLabels;
 use crate::answer::{Column, TextTable};
 use crate::error::Problem;
 use crate::rules::listing::{Listed, Mark, ORDER_OF_PLAY};
-use crate::rules::sheet::guarded;
+use crate::sheet::guarded;
 
 const WIDTH: usize = 100;
 /// Marks line up in a column, but a rule longer than this does not push the others' out.

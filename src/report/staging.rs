@@ -84,7 +84,9 @@ impl Staging {
         let moves: Vec<_> = away.chain(into_place).collect();
         for (done, (name, from, to)) in moves.iter().enumerate() {
             if let Err(cause) = fs::rename(from, to) {
-                moves[..done].iter().rev().for_each(|(_, from, to)| drop(fs::rename(to, from)));
+                for (_, from, to) in moves[..done].iter().rev() {
+                    drop(fs::rename(to, from));
+                }
                 let problem = Problem::new(format!("cannot write `{}`: {cause}", place(name).display()));
                 return Err(problem.help("if another program has it open, close it there and run again").into());
             }

@@ -10,7 +10,7 @@ use super::{Format, data, text};
 use crate::analysis::replay::{Passage, Replay, Telling};
 use crate::error::Problem;
 use crate::play::story::Beat;
-use crate::rules::sheet::guarded;
+use crate::sheet::guarded;
 
 const WIDTH: usize = 100;
 const COLUMN: usize = 48;

@@ -160,12 +160,16 @@ fn a_run_that_stops_leaves_the_last_one_as_it_was() {
 fn a_move_that_fails_undoes_those_before_it() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    ["a", "stale"].iter().for_each(|name| fs::write(folder.join(name), "old").unwrap());
+    for name in ["a", "stale"].iter() {
+        fs::write(folder.join(name), "old").unwrap();
+    }
     for (old, fresh) in
         [(["a", "stale", "absent"].as_slice(), ["a"].as_slice()), (&["a", "stale"], &["a", "b", "absent"])]
     {
         let staging = Staging::new(folder).unwrap();
-        ["a", "b"].iter().for_each(|name| staging.write(name, b"new").unwrap());
+        for name in ["a", "b"].iter() {
+            staging.write(name, b"new").unwrap();
+        }
         assert!(staging.commit(old, fresh).unwrap_err().to_string().contains("absent"));
         drop(staging);
         assert_eq!(listing(folder), ["a", "stale"]);
@@ -250,7 +254,7 @@ fn a_column_with_names_in_one_variant_holds_text_in_all() {
     let layouts = [RowColumn::number("=mood"), RowColumn::named("=mood", ["a, \"b\""])]
         .map(|column| RowLayout { table: "trials", columns: vec![column, RowColumn::number("variant")] });
     let place = tempfile::tempdir().unwrap();
-    let mut folder = Folder::open(place.path()).unwrap();
+    let mut folder = Folder::open(place.path(), std::sync::Arc::default()).unwrap();
     let sink = folder.sink(RowFormat::Csv).unwrap();
     sink.begin(&[], &layouts).unwrap();
     sink.write("base", &layouts[0], vec![vec![7], vec![-1]]).unwrap();

@@ -4,12 +4,12 @@ use indexmap::IndexSet;
 
 use super::declaration::{Chapter, KindRules, Rung, TableRules};
 use super::glossary::Glossary;
-use super::names::plain;
 use super::patch::{Patch, Reading};
 use super::shape::{CELLS, Group, KeySort, Shape, TableShape};
 use super::tree::{Layer, Table};
 use crate::error::{Place, Problem, Source};
 use crate::formula::misread::Quantity;
+use crate::names::plain;
 
 pub(super) const NAME: &str = "rule book";
 

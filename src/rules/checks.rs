@@ -4,8 +4,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::convert::{Converter, Item};
 use super::header;
-use super::names::BASE;
 use crate::error::{Error, Place, Problem, Result};
+use crate::names::BASE;
 
 pub(super) const KEYS: [&str; 5] = ["metric", "variant", "min", "max", "max_change"];
 

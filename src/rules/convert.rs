@@ -9,12 +9,12 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::book::{self, RuleBook};
-use super::names::{self, composed};
 use super::remedy;
 use super::shape::{KeySort, Shape};
 use super::tree::{Entry, Layer, Roster, Setting, Table, TableForm, Value};
 use crate::error::{Error, Place, Problem, Result, Source};
 use crate::files::Files;
+use crate::names::{self, composed};
 
 /// A key as the parser gives it, with its place.
 pub(super) type TomlKey<'a> = Spanned<DeString<'a>>;
@@ -103,7 +103,9 @@ impl Converter<'_> {
                     _ => TableForm::InPassing,
                 };
                 table.edits = shape.is_whole() && table.form != TableForm::Braces;
-                inner.iter().for_each(|(key, item)| self.insert(&mut table, shape, key, item));
+                for (key, item) in inner.iter() {
+                    self.insert(&mut table, shape, key, item);
+                }
                 Ok(table.into())
             }
             (_, Shape::Value | Shape::Roster(_) | Shape::Whole(_)) => Ok(self.setting(slot, item)?.into()),

@@ -24,7 +24,9 @@ pub(super) fn learn(book: &RuleBook, rules: &mut Table, added: &Table) {
                 Setting::new(names.path_of(name), Value::Truth(false), place.clone(), place.clone(), Layer::StandIn);
             names.entries.insert(name.clone(), absent.into());
         }
-        entry.table().into_iter().for_each(|inner| learn(book, rules, inner));
+        for inner in entry.table() {
+            learn(book, rules, inner);
+        }
     }
 }
 

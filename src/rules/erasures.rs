@@ -41,7 +41,9 @@ impl Lineage {
             if let Some(old) = erased.next().filter(|_| found.len() < MAX_WARNINGS) {
                 found.push(erasure(lowest, old));
             }
-            entry.table().into_iter().for_each(|inner| self.search(inner, found));
+            for inner in entry.table() {
+                self.search(inner, found);
+            }
         }
     }
 
@@ -56,7 +58,7 @@ impl Lineage {
 }
 
 fn values(entry: &Entry) -> Vec<(&str, String)> {
-    let settings = entry.table().map_or_else(|| Vec::from_iter(entry.setting()), Table::settings);
+    let settings = entry.table().map_or_else(|| entry.setting().into_iter().collect::<Vec<_>>(), Table::settings);
     settings.into_iter().map(|setting| (setting.path.as_str(), setting.value.to_string())).collect()
 }
 

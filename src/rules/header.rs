@@ -5,8 +5,8 @@ use toml::de::{DeTable, DeValue};
 use super::book::RuleBook;
 use super::convert::{Converter, Item};
 use super::declaration::KindRules;
-use super::names::composed;
 use crate::error::{Place, Problem};
+use crate::names::composed;
 
 /// Beyond this a float no longer counts by ones.
 const MAX_TRIALS: f64 = 1e15;

@@ -51,7 +51,9 @@ impl Rules {
             errors.keep(rules.check_size(path, group));
         }
         if patch.typed {
-            patch.layers.iter().for_each(|layer| self.check_names(layer, &rules, &mut errors));
+            for layer in patch.layers.iter() {
+                self.check_names(layer, &rules, &mut errors);
+            }
         }
         errors.or(rules)
     }

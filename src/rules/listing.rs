@@ -11,10 +11,10 @@ use super::declaration::KindRules;
 use super::in_force::Rules;
 use super::loaded::LoadedScenario;
 use super::merge::laid_alone;
-use super::names::plain;
 use super::patch::Patch;
 use super::tree::{Content, Entry, Layer, Setting, Table};
 use crate::error::{Problem, Result, Source};
+use crate::names::plain;
 
 /// The rulings that no key holds are listed under this path, each with a sentence for its value.
 pub(crate) const ORDER_OF_PLAY: &str = "order_of_play";
@@ -77,7 +77,11 @@ pub(crate) struct Line {
 
 /// The rules in force in a scenario, or without one the whole rule book. A `path` picks one table or value, whether or
 /// not the scenario's kind plays it.
-pub(crate) fn list(book: &'static RuleBook, loaded: Option<&LoadedScenario>, path: Option<&str>) -> Result<Vec<Listed>> {
+pub(crate) fn list(
+    book: &'static RuleBook,
+    loaded: Option<&LoadedScenario>,
+    path: Option<&str>,
+) -> Result<Vec<Listed>> {
     let kind = loaded.filter(|_| path.is_none()).map(|loaded| loaded.base.kind);
     let shown = |setting: &Setting| match setting.layer {
         Layer::RuleBook => kind.is_none_or(|kind| concerns(book, kind, &setting.path)),
@@ -246,13 +250,15 @@ impl<'b> Lister<'b> {
                     replaced.filter(|it| is_house_rule(it) && builds_on.is_empty()).map(|it| it.value.to_string());
                 all.push(Listed { builds_on, about: self.about(top), base, in_braces, ..self.one(top) });
             }
-            entry.in_force().filter_map(Entry::table).for_each(|inner| all.extend(self.all(inner, shown)));
+            for inner in entry.in_force().filter_map(Entry::table) {
+                all.extend(self.all(inner, shown));
+            }
         }
         all
     }
 
     fn variant<'a>(&mut self, name: &str, layers: impl Iterator<Item = &'a Table>) -> Vec<Listed> {
-        let layers = Vec::from_iter(layers);
+        let layers: Vec<_> = layers.into_iter().collect();
         let about = layers.last().and_then(|layer| Some(layer.abouts.last()?.1.clone()));
         let all = laid_alone(self.book, layers).map(|rules| self.all(&rules, &|_| true)).unwrap_or_default();
         let listed = |rule: Listed| {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::audit;
 use super::book::RuleBook;
 use super::checks::Check;
 use super::header::Header;
@@ -10,9 +11,9 @@ use super::in_force::Rules;
 use super::loader::{Loader, SAVE_AS};
 use super::patch::{Patch, Reading};
 use super::tree::{Layer, Value};
-use super::{audit, input};
 use crate::error::{Place, Problem, Result, Source};
 use crate::files::Files;
+use crate::input;
 
 /// A scenario with all its layers laid, and its variants ready to lay.
 #[derive(Debug, Clone)]

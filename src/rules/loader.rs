@@ -12,12 +12,13 @@ use super::checks::{self, Check};
 use super::convert::{Converter, Item, Rosters};
 use super::erasures::Lineage;
 use super::header::{self, Header};
-use super::names::{self, BASE, composed};
 use super::patch::{Patch, Reading};
+use super::syntax;
 use super::tree::{Layer, Table};
-use super::{input, syntax};
 use crate::error::{Error, Place, Problem, Result, Source};
 use crate::files::Files;
+use crate::input;
+use crate::names::{self, BASE, composed};
 
 pub(crate) const MAX_VARIANTS: usize = 10_000;
 const MAX_DEPTH: usize = 16;
@@ -214,7 +215,7 @@ fn about(table: &DeTable, converter: &mut Converter) -> Vec<(String, String)> {
     let Some(item) = table.get("about") else { return Vec::new() };
     let text = header::text(item, "about").map_err(|problem| problem.at(&converter.place(item.span())));
     let sentence = converter.errors.keep(text).unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
-    Vec::from_iter((!sentence.is_empty()).then(|| (converter.source.name.clone(), sentence)))
+    (!sentence.is_empty()).then(|| (converter.source.name.clone(), sentence)).into_iter().collect::<Vec<_>>()
 }
 
 /// Each `[variants.NAME]` or `[readings.NAME]`: its name, where that stands, and its rules.

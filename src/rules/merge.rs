@@ -4,15 +4,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::book::RuleBook;
-use super::names::plain;
 use super::shape::Shape;
 use super::tree::{Content, Entry, Layer, Table};
+use crate::names::plain;
 
 /// Some layers laid on each other, with no rule book beneath.
 pub(super) fn laid_alone<'a>(book: &RuleBook, layers: impl IntoIterator<Item = &'a Table>) -> Option<Table> {
     let mut layers = layers.into_iter();
     let mut rules = layers.next()?.clone();
-    layers.for_each(|layer| lay(book, &mut rules, layer, Shape::Root));
+    for layer in layers {
+        lay(book, &mut rules, layer, Shape::Root);
+    }
     Some(rules)
 }
 

@@ -22,5 +22,7 @@ fn listed(entry: &Entry) -> Vec<Arc<Setting>> {
 /// Notes that a scenario's own options for a choice are in use, though only a search reads them.
 pub(crate) fn mark_as_read(choice: &Table) {
     let layers = choice.get("options").into_iter().flat_map(Entry::layers).filter_map(Entry::setting);
-    layers.filter(|options| options.layer != super::tree::Layer::RuleBook).for_each(|options| _ = options.read());
+    for options in layers.filter(|options| options.layer != super::tree::Layer::RuleBook) {
+        options.read();
+    }
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use toml_writer::{TomlStringBuilder, WriteTomlValue};
 
-use super::names::{plain, position};
 use super::tree::{Entry, Setting, Table, Value};
 use crate::error::{Problem, Result};
 use crate::formula::{Expr, Form, Sign, parse};
+use crate::names::{plain, position};
 
 impl Setting {
     /// Which of `options` it names, in any spelling. `what` is their noun, such as `weapon`.

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::names::{self, plain};
-use super::sheet::{self, Filled, Sheet, SheetCell, SheetRow, SheetSort, whole};
 use super::tree::{Layer, Roster, RosterMan, Setting, Value};
 use crate::error::{Error, MAX_WARNINGS, Place, Problem, Result};
 use crate::files::Files;
+use crate::names::{self, plain};
+use crate::sheet::{self, Filled, Sheet, SheetCell, SheetRow, SheetSort, whole};
 
 pub(crate) const REQUIRED: [&str; 4] = ["stable", "name", "type", "skill"];
 pub(crate) const COUNTS: [&str; 5] = ["skill", "wounds", "accolades", "streak", "bouts"];

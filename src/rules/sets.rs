@@ -21,7 +21,13 @@ const MAX_KEYS: usize = 8;
 
 impl Patch {
     /// Each `PATH=VALUE` that was given with `flag`. `VALUE` is TOML, or else a string.
-    pub fn from_sets(book: &RuleBook, files: &dyn Files, flag: &str, sets: &[impl Display], layer: Layer) -> Result<Self> {
+    pub fn from_sets(
+        book: &RuleBook,
+        files: &dyn Files,
+        flag: &str,
+        sets: &[impl Display],
+        layer: Layer,
+    ) -> Result<Self> {
         let mut errors = Error::default();
         let mut rosters = Rosters::new();
         let mut layers = Vec::new();

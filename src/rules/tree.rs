@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indexmap::IndexMap;
 
-use super::names::plain;
-use super::sheet::SheetCell;
 use crate::error::Place;
+use crate::names::plain;
+use crate::sheet::SheetCell;
 
 /// Who set a value, lowest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

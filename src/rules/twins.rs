@@ -3,11 +3,11 @@
 use super::declaration::Rung;
 use super::in_force::Rules;
 use super::merge::laid_alone;
-use super::names::plain;
 use super::patch::Patch;
 use super::shape::{Group, KeySort, Shape};
 use super::tree::{Entry, Layer, Setting, Table, TableForm, Value};
 use crate::error::{MAX_WARNINGS, Problem};
+use crate::names::plain;
 
 /// Shorter names are too often one letter apart by chance.
 const MIN_LETTERS: usize = 4;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::depth::Depth;
 use super::pattern::admits;
 use super::units::Units;
-use crate::answer::results::{BASE, VariantLabels, Curve, Estimate, Method, Point, Results};
+use crate::answer::results::{BASE, Curve, Estimate, Method, Point, Results, VariantLabels};
 use crate::play::kind::Kind;
 use crate::stats::confidence::{Confidence, RISK};
 use crate::stats::metric_key::MetricKey;
@@ -110,7 +110,9 @@ impl VariantFigures {
     pub fn rename(&mut self, name: &str) {
         let rows = self.metrics.iter_mut().chain(&mut self.differences).map(|row| &mut row.variant);
         let names = rows.chain(self.curves.iter_mut().map(|curve| &mut curve.variant)).chain([&mut self.variant]);
-        names.for_each(|old| name.clone_into(old));
+        for old in names {
+            name.clone_into(old);
+        }
     }
 
     pub fn metric(&self, key: &MetricKey) -> Option<&Estimate> {
@@ -125,10 +127,14 @@ impl VariantFigures {
 impl Survey {
     /// The same, with each of the user's metrics in one unit. `units` knows of variants that were not played.
     pub fn in_units(mut self, mut units: Units) -> Self {
-        self.all().for_each(|measured| units.add(&measured.units));
+        for measured in self.all() {
+            units.add(&measured.units);
+        }
         for measured in std::iter::once(&mut self.base).chain(&mut self.variants) {
             let rows = measured.metrics.iter_mut().chain(&mut measured.differences);
-            rows.filter(|row| row.key.is_own() && units.is_number(&row.key)).for_each(|row| row.share = false);
+            for row in rows.filter(|row| row.key.is_own() && units.is_number(&row.key)) {
+                row.share = false;
+            }
         }
         self
     }

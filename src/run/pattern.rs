@@ -45,7 +45,7 @@ fn unknown(pattern: &str, metrics: &[&MetricKey]) -> Problem {
     let alike = || families.iter().max_by_key(likeness).filter(|name| likeness(name) > 900_000).cloned();
     problem.help(match near.or_else(alike) {
         Some(near) => format!("did you mean `{near}`?"),
-        None => format!("choose from: {}", Vec::from_iter(families).join(", ")),
+        None => format!("choose from: {}", families.into_iter().collect::<Vec<_>>().join(", ")),
     })
 }
 

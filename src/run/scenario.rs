@@ -84,8 +84,10 @@ impl Scenario {
     }
 
     fn of(loaded: LoadedScenario, origin: Vec<String>) -> Self {
-        let kind =
-            KINDS.iter().find(|kind| kind.name() == loaded.base.kind.name).expect("the loader admits only listed kinds");
+        let kind = KINDS
+            .iter()
+            .find(|kind| kind.name() == loaded.base.kind.name)
+            .expect("the loader admits only listed kinds");
         Self { loaded, kind, origin }
     }
 
@@ -170,7 +172,8 @@ impl Variant {
 
     /// What to call it, if there is more to say than its name.
     pub fn in_words(&self) -> Option<String> {
-        let sets = Vec::from_iter(self.flags.chunks(2).filter(|flag| flag[0] == "--with").map(|flag| flag[1].as_str()));
+        let sets: Vec<_> =
+            self.flags.chunks(2).filter(|flag| flag[0] == "--with").map(|flag| flag[1].as_str()).collect();
         let typed = (self.name == WITH && !sets.is_empty()).then(|| crate::words::listed(&sets));
         self.about.as_deref().map(VariantLabels::quoted).or(typed)
     }

@@ -180,21 +180,23 @@ impl Shard {
     pub fn metrics(&self, asked: Vec<String>) -> Result<Vec<String>> {
         let kind = self.kind().expect("only a shard of a known kind is read");
         let keys: IndexSet<MetricKey> = self.variants.iter().flat_map(|(_, schema, _)| schema.keys(kind)).collect();
-        let keys = Vec::from_iter(&keys);
+        let keys: Vec<_> = keys.iter().collect();
         asked.iter().try_for_each(|asked| pattern::select(asked, &keys).map(drop))?;
         Ok(if asked.is_empty() { self.stamp.metrics.clone() } else { asked })
     }
 
     /// Warns of all that the run would have, had it not been split.
     pub fn warn(&self, observer: &dyn Observer) {
-        self.warnings.iter().for_each(|warning| observer.warn(warning));
+        for warning in self.warnings.iter() {
+            observer.warn(warning);
+        }
         let mut outcome_warnings = OutcomeWarnings::default();
         for ((name, _, tally), doubts) in self.variants.iter().zip(&self.doubts) {
             let means = tally.means(self.stamp.trials);
             outcome_warnings.voice(
                 observer,
                 name,
-                &Vec::from_iter(doubts.iter().filter_map(|doubt| doubt.check(&means))),
+                &doubts.iter().filter_map(|doubt| doubt.check(&means)).collect::<Vec<_>>(),
             );
         }
     }

@@ -112,10 +112,14 @@ impl<'a> Study<'a> {
     pub fn foresee(&mut self, variants: &[Variant]) {
         let units = self.runner.each(variants, |variant| {
             let mut units = Units::default();
-            self.scenario.build(variant).iter().for_each(|game| units.note(&game.schema().metrics));
+            for game in self.scenario.build(variant).iter() {
+                units.note(&game.schema().metrics);
+            }
             units
         });
-        units.iter().for_each(|units| self.validated.units.add(units));
+        for units in units.iter() {
+            self.validated.units.add(units);
+        }
     }
 
     /// Warns of each of `[[checks]]` that names no metric, for a command that does not decide them.
@@ -125,7 +129,9 @@ impl<'a> Study<'a> {
             self.scenario.loaded.checks.iter().filter_map(|check| {
                 pattern::select(&check.metric, &metrics).err().map(|problem| problem.at(&check.place))
             });
-        strays.take(MAX_DOUBTS).for_each(|stray| self.runner.observer.warn(&stray));
+        for stray in strays.take(MAX_DOUBTS) {
+            self.runner.observer.warn(&stray);
+        }
     }
 
     /// The metrics that were asked for, in that order, or else the kind's headlines.

@@ -7,9 +7,9 @@ use super::scenario::Scenario;
 use super::units::Units;
 use super::variant_run::VariantRun;
 use crate::error::{Error, MAX_WARNINGS, Problem, Result};
+use crate::names::plain;
 use crate::play::game::Game;
 use crate::play::rows::RowLayout;
-use crate::rules::names::plain;
 use crate::rules::{Patch, Rules, audit, typos};
 use crate::stats::metric_key::MetricKey;
 
@@ -82,7 +82,9 @@ pub(super) fn validate(runner: &Runner, scenario: &Scenario, runs: &mut [Variant
         let mut errors = validated.errors;
         errors.add(typos(&loaded.base, &patches, &errors));
         // What the scenario lacks has no line of its own.
-        errors.problems.iter_mut().for_each(|problem| _ = problem.place.get_or_insert_with(|| loaded.place.clone()));
+        for problem in errors.problems.iter_mut() {
+            problem.place.get_or_insert_with(|| loaded.place.clone());
+        }
         return Err(errors.in_order());
     }
     let idle = audit(&loaded.base, &patches)?;

@@ -129,7 +129,9 @@ impl<'a> VariantRun<'a> {
     /// Warns of what looks amiss in its outcome.
     pub fn warn_of_outcome(&mut self, outcome: &VariantStats) -> Result<()> {
         let doubts = Error { problems: self.game()?.outcome_warnings(&outcome.means()) };
-        self.blame(doubts).problems.iter().for_each(|doubt| self.runner.observer.warn(doubt));
+        for doubt in self.blame(doubts).problems.iter() {
+            self.runner.observer.warn(doubt);
+        }
         Ok(())
     }
 
@@ -185,7 +187,8 @@ pub(crate) fn solve_all<T>(
 pub(crate) fn solve_by_twos(runner: &Runner, runs: &mut [VariantRun]) -> Result<Vec<VariantStats>> {
     let waiting = Mutex::new(runs.iter_mut().enumerate());
     let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = || Vec::from_iter(std::iter::from_fn(next).map(|(place, run)| (place, run.solve(Budget::patient()))));
+    let work =
+        || std::iter::from_fn(next).map(|(place, run)| (place, run.solve(Budget::patient()))).collect::<Vec<_>>();
     let (mut solved, more) = runner.both(work, work);
     solved.extend(more);
     solved.sort_by_key(|(place, _)| *place);

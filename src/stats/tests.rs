@@ -20,10 +20,9 @@ fn outcome(figures: Vec<Estimator>, trials: u64, values: impl Fn(u64) -> Vec<i64
     }
     let mut tally = Tally::new(&schema);
     for trial in 0..trials {
-        values(trial)
-            .into_iter()
-            .enumerate()
-            .for_each(|(counter, value)| tally.add(CounterId::new(counter), trial, value));
+        for (counter, value) in values(trial).into_iter().enumerate() {
+            tally.add(CounterId::new(counter), trial, value);
+        }
     }
     VariantStats::sampled(&schema, tally, trials)
 }

@@ -59,7 +59,7 @@ pub(crate) fn breakdown(study: &Study, key: &str) -> Result<Answer> {
     let measure = |(run, counts): (&VariantRun, &GroupCounts)| {
         comparer.measure(&run.variant.name, &counts.outcome(&names, longest, trials))
     };
-    let mut figures = Vec::from_iter(study.runs.iter().zip(&all).map(measure));
+    let mut figures: Vec<_> = study.runs.iter().zip(&all).map(measure).collect();
     let survey = study.survey_of(depth, figures.remove(0), figures);
     let figures = tell::GroupFigures { key, names: &names, longest, survey: &survey, is_campaign };
     Ok(Answer { rules: study.rules(), ..figures.answer() })

@@ -66,9 +66,11 @@ impl GroupFigures<'_> {
     }
 
     fn range(&self, family: &'static MetricFamily, measure: &str) -> Option<Text> {
-        let all = Vec::from_iter(
-            self.names.iter().filter_map(|name| Some((spoken(name), self.measured(&self.survey.base, family, name)?))),
-        );
+        let all: Vec<_> = self
+            .names
+            .iter()
+            .filter_map(|name| Some((spoken(name), self.measured(&self.survey.base, family, name)?)))
+            .collect();
         let most_entries = all.iter().filter_map(|(_, figure)| figure.n).max()?;
         let known = || all.iter().filter(|(_, figure)| figure.n >= Some(FEWEST.min(most_entries)));
         let by_value = |a: &&(String, &Estimate), b: &&(String, &Estimate)| {
@@ -117,7 +119,7 @@ impl GroupFigures<'_> {
             let figures = families
                 .iter()
                 .map(|(family, _)| self.measured(variant, family, name).map(Estimate::stated).unwrap_or_default());
-            Vec::from_iter([text![spoken(name)]].into_iter().chain(figures))
+            [text![spoken(name)]].into_iter().chain(figures).collect::<Vec<_>>()
         };
         let columns = [Column::words(capital(self.key))]
             .into_iter()
@@ -157,7 +159,7 @@ impl GroupFigures<'_> {
 
     fn largest(&self, variant: &VariantFigures, most: usize) -> Vec<&String> {
         let share = |name: &String| self.measured(variant, &SHARE, name).and_then(|share| share.value).unwrap_or(0.0);
-        let mut places = Vec::from_iter(0..self.names.len());
+        let mut places: Vec<_> = (0..self.names.len()).collect();
         places.sort_by(|&a, &b| share(&self.names[b]).total_cmp(&share(&self.names[a])));
         places.truncate(most);
         places.sort_unstable();

@@ -109,7 +109,9 @@ impl<'a> Checker<'a> {
         let cap = depths[depths.len() - 1].trials();
         let open = checks.iter().filter(|(check, figure)| figure.unbounded && check.trials == cap);
         let open: IndexSet<&str> = open.map(|(check, _)| check.metric.as_str()).collect();
-        open.iter().take(MAX_WARNED).for_each(|metric| self.study.runner.observer.warn(&unbounded(metric)));
+        for metric in open.iter().take(MAX_WARNED) {
+            self.study.runner.observer.warn(&unbounded(metric));
+        }
         let results = self.study.survey_of(deepest, measured.remove(0), measured).into();
         Ok(CheckedFile { file, checks, results, rules: self.study.rules() })
     }

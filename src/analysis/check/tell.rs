@@ -60,7 +60,9 @@ fn records(checks: &[Checked]) -> CsvRecords {
 
 fn qualify(results: &mut Results, file: &str) {
     let names = results.metrics.iter_mut().map(|row| &mut row.variant).chain(&mut results.variants);
-    names.for_each(|name| *name = qualified(file, name));
+    for name in names {
+        *name = qualified(file, name);
+    }
 }
 
 fn headline(checks: &[Judged]) -> String {

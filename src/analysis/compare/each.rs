@@ -9,7 +9,7 @@ use super::{comparison, ranked, tables};
 use crate::analysis::effect::{self, Effect, UNNOTICED};
 use crate::analysis::plain;
 use crate::answer::chart::VARIANTS_CHART;
-use crate::answer::results::{VariantLabels, Estimate, Method};
+use crate::answer::results::{Estimate, Method, VariantLabels};
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::error::{Problem, Result};
 use crate::run::measure::{Survey, estimate};
@@ -63,8 +63,8 @@ pub(crate) fn house_rules(scenario: &Scenario) -> Result<Vec<HouseRule>> {
 }
 
 fn without(scenario: &Scenario, rules: &[&HouseRule]) -> Result<Variant> {
-    let loaded = scenario.loaded.without(&Vec::from_iter(rules.iter().map(|rule| &rule.file)))?;
-    let name = format!("without_{}", Vec::from_iter(rules.iter().map(|rule| rule.stem.as_str())).join("_and_"));
+    let loaded = scenario.loaded.without(&rules.iter().map(|rule| &rule.file).collect::<Vec<_>>())?;
+    let name = format!("without_{}", rules.iter().map(|rule| rule.stem.as_str()).collect::<Vec<_>>().join("_and_"));
     Ok(Variant { whole: Some(Arc::new(Scenario { loaded, ..scenario.clone() })), ..Variant::base() }.called(&name))
 }
 
@@ -74,7 +74,7 @@ fn playable(scenario: &Scenario, rules: &[&HouseRule]) -> Option<Variant> {
 
 /// The variants that can be played. Another file may need what one defines.
 pub(crate) fn variants(scenario: &Scenario, rules: &[HouseRule]) -> Result<Vec<Variant>> {
-    let variants = Vec::from_iter(rules.iter().filter_map(|rule| playable(scenario, &[rule])));
+    let variants: Vec<_> = rules.iter().filter_map(|rule| playable(scenario, &[rule])).collect();
     if variants.is_empty() {
         scenario.build(&Variant::base())?;
         let problem = Problem::new(format!("`{}` cannot be played without any one of its files", scenario.file()));
@@ -98,10 +98,10 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
     study.replace_variants([]);
 
     let among = survey.variants.iter().map(|variant| variant.differences.len()).sum();
-    let ranked = Vec::from_iter(survey.variants.iter().map(|variant| ranked(&survey, variant, &focus, among)));
+    let ranked: Vec<_> = survey.variants.iter().map(|variant| ranked(&survey, variant, &focus, among)).collect();
     let is_missed = |effect: &&Effect| effect.real && effect.to_notice().is_none_or(|trials| trials <= UNNOTICED);
-    let mut felt =
-        Vec::from_iter(played.iter().zip(&ranked).map(|(rule, effects)| (*rule, effects.first().filter(is_missed))));
+    let mut felt: Vec<_> =
+        played.iter().zip(&ranked).map(|(rule, effects)| (*rule, effects.first().filter(is_missed))).collect();
     felt.sort_by_key(|(_, effect)| effect.map_or(u64::MAX, |effect| effect.to_notice().unwrap_or(UNNOTICED)));
     let (mut unmissed, mut unproven) = (Vec::new(), Vec::new());
     for (rule, effects) in played.iter().zip(&ranked).filter(|(_, effects)| effects.first().filter(is_missed).is_none())
@@ -109,12 +109,12 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
         let is_ruled_out = !effects.is_empty() && effects.iter().all(Effect::is_slight);
         if is_ruled_out { unmissed.push(*rule) } else { unproven.push(*rule) }
     }
-    let mut real = Vec::from_iter(pairs.iter().filter(|pair| pair.beyond.is_real(survey.method(), among_pairs)));
+    let mut real: Vec<_> = pairs.iter().filter(|pair| pair.beyond.is_real(survey.method(), among_pairs)).collect();
     real.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
     let mut told = std::collections::HashSet::new();
-    let chief = Vec::from_iter(real.iter().filter(|pair| told.insert(pair.rules.map(|rule| &rule.stem))));
+    let chief: Vec<_> = real.iter().filter(|pair| told.insert(pair.rules.map(|rule| &rule.stem))).collect();
 
-    let words = |rules: &[&HouseRule]| listed(&Vec::from_iter(rules.iter().map(|rule| &rule.words)));
+    let words = |rules: &[&HouseRule]| listed(&rules.iter().map(|rule| &rule.words).collect::<Vec<_>>());
     let mut findings = Vec::new();
     if !unmissed.is_empty() {
         findings.push(text!["Nobody would miss ", words(&unmissed), "."]);
@@ -150,7 +150,7 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
         .then(|| TextTable::new("Pairs that act on each other", columns, real.iter().map(row)).shortened(30));
     let at = tables.partition_point(|table| !table.detail);
     tables.splice(at..at, of_pairs);
-    let stems = |rules: &[&HouseRule]| json!(Vec::from_iter(rules.iter().map(|rule| &rule.stem)));
+    let stems = |rules: &[&HouseRule]| json!(rules.iter().map(|rule| &rule.stem).collect::<Vec<_>>());
     let pair = |pair: &Interaction| {
         let Estimate { metric, value, low, high, .. } = &pair.beyond;
         let real = pair.beyond.is_real(survey.method(), among_pairs);
@@ -177,7 +177,7 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
 /// For each two rules and each metric in focus.
 fn pairs<'a>(study: &mut Study, survey: &Survey, rules: &[&'a HouseRule]) -> Result<Vec<Interaction<'a>>> {
     let (depth, focus) = (survey.depth, study.focus());
-    let all = Vec::from_iter((0..rules.len()).flat_map(|a| (a + 1..rules.len()).map(move |b| [a, b])));
+    let all: Vec<_> = (0..rules.len()).flat_map(|a| (a + 1..rules.len()).map(move |b| [a, b])).collect();
     study.runner.observer.begin("playing pairs", depth.steps().saturating_mul((all.len() + study.runs.len()) as u64));
     let singles: Vec<VariantStats> = study.runs.iter_mut().map(|run| run.outcome(depth)).collect::<Result<_>>()?;
     let level = Confidence::new(RISK, depth.trials());

@@ -61,7 +61,7 @@ pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn
 /// A variant's effects: the real ones first, then those that a table would notice soonest, then those in focus.
 fn ranked<'a>(survey: &'a Survey, variant: &'a VariantFigures, focus: &[MetricKey], among: usize) -> Vec<Effect<'a>> {
     let (mut effects, focus) =
-        (Vec::from_iter(Effect::all(survey, variant, among)), focus.iter().collect::<HashSet<_>>());
+        (Effect::all(survey, variant, among).into_iter().collect::<Vec<_>>(), focus.iter().collect::<HashSet<_>>());
     effects.sort_by_cached_key(|it| {
         (Reverse(it.real), it.to_notice().unwrap_or(u64::MAX), Reverse(focus.contains(&it.after.key)))
     });

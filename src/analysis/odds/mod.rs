@@ -88,7 +88,9 @@ impl FormulaOdds {
         }
         let total = at_least[0];
         at_least.pop();
-        at_least.iter_mut().for_each(|sum| *sum = open(*sum / total));
+        for sum in at_least.iter_mut() {
+            *sum = open(*sum / total);
+        }
         at_least[0] = 1.0;
         Self { values, at_least }
     }

@@ -59,7 +59,9 @@ impl RankedEffect<'_> {
 pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, TextTable)> {
     let all = shifts(base, summary);
     let mut by_variant: IndexMap<&str, Vec<RankedEffect>> = IndexMap::new();
-    all.iter().for_each(|shift| by_variant.entry(&shift.effect.after.variant).or_default().push(*shift));
+    for shift in all.iter() {
+        by_variant.entry(&shift.effect.after.variant).or_default().push(*shift);
+    }
     let mut variants: Vec<Vec<RankedEffect>> = by_variant.into_values().collect();
     for shifts in &mut variants {
         shifts.sort_by_cached_key(RankedEffect::rank);
@@ -109,7 +111,7 @@ fn shifts<'a>(base: &View<'a>, summary: &Summary) -> Vec<RankedEffect<'a>> {
     let key = |row: &'a Estimate| (row.variant.as_str(), row.metric.as_str());
     let figures: HashMap<_, _> = results.metrics.iter().map(|row| (key(row), row)).collect();
     let shift = |row: &'a Estimate| {
-        let (value, after) = (Measured::new(&row.variant, row)?.value, *figures.get(&key(row))?);
+        let (value, after) = (NamedFigure::new(&row.variant, row)?.value, *figures.get(&key(row))?);
         let scale = if row.share { 1.0 } else { after.value?.abs().max((after.value? - value).abs()) };
         let effect = Effect::new(base.rows.get(&row.key)?, after, row, results.trials, results.differences.len())?;
         Some(RankedEffect {

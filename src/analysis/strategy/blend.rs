@@ -47,9 +47,11 @@ pub(super) fn answer(study: &mut Study) -> Result<Answer> {
     let base = View::base(&whole);
     let mut fielded = base.ranked(&MIX);
     fielded.retain(|share| share.high > ROUNDING);
-    let each = Vec::from_iter(
-        fielded.iter().filter(|share| share.value > ROUNDING).map(|share| text![share.name, " ", share.stated()]),
-    );
+    let each: Vec<_> = fielded
+        .iter()
+        .filter(|share| share.value > ROUNDING)
+        .map(|share| text![share.name, " ", share.stated()])
+        .collect();
     let (blend, title) = match (&each[..], fielded[0].name) {
         ([_], name) => (
             text!["Nobody beats ", name, ", so a clever player fields no one else."],
@@ -61,7 +63,7 @@ pub(super) fn answer(study: &mut Study) -> Result<Answer> {
         ),
     };
     let idle = shares.iter().filter(|share| share.at_best < 0.5 - ROUNDING).map(|share| share.mix.key.subject_name());
-    let idle = Vec::from_iter(idle);
+    let idle: Vec<_> = idle.into_iter().collect();
     let mut answer = told(study, survey);
     let never = (!idle.is_empty()).then(|| text!["Nobody should field ", some_of(&idle, 20), "."]);
     answer.findings.splice(0..0, [blend].into_iter().chain(never));
@@ -79,9 +81,9 @@ fn shares(base: &View) -> Vec<BlendShare> {
     let count = fighters.len();
     let mut lots = Xoshiro256PlusPlus::seed_from_u64(base.results.seed);
     let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
-    let pairs = Vec::from_iter(
-        pairs.filter_map(|(a, b)| Some((a, b, base.get(&MATCHUP.of_pair(fighters[a].name, fighters[b].name))?))),
-    );
+    let pairs: Vec<_> = pairs
+        .filter_map(|(a, b)| Some((a, b, base.get(&MATCHUP.of_pair(fighters[a].name, fighters[b].name))?)))
+        .collect();
     let resamples = if base.is_exact() { 0 } else { RESAMPLES.min(40 + 1_000_000 / (count * count)) };
     let (mut game, z) = (MatrixGame::default(), normal(RISK));
     let (mut mixes, mut at_best) = (Vec::new(), vec![0.0_f64; count]);
@@ -99,7 +101,7 @@ fn shares(base: &View) -> Vec<BlendShare> {
         }
     }
     let share = |(at, (fighter, at_best)): (usize, (&crate::play::summary::NamedFigure, f64))| {
-        let mut found = Vec::from_iter(mixes.iter().map(|mix| mix[at]));
+        let mut found: Vec<_> = mixes.iter().map(|mix| mix[at]).collect();
         let value = found[0];
         found.sort_by(f64::total_cmp);
         let tail = (found.len() as f64 * RISK / 2.0) as usize;

@@ -19,13 +19,12 @@ struct Axis<'a> {
 pub(super) fn charts(unsolved: &BestPlayPlan, lessons: &BestPlayFindings, side: usize, name: &str) -> Vec<Chart> {
     let mut charts = Vec::new();
     for (subject, choice) in unsolved.choices.iter().enumerate() {
-        let visits = Vec::from_iter(
-            lessons
-                .visits
-                .iter()
-                .filter(|it| it.weight > 0.0 && (it.decision.side, it.decision.subject) == (side, subject)),
-        );
-        let axes = Vec::from_iter(unsolved.sights[side].iter().filter_map(|sight| Axis::new(sight, &visits)));
+        let visits: Vec<_> = lessons
+            .visits
+            .iter()
+            .filter(|it| it.weight > 0.0 && (it.decision.side, it.decision.subject) == (side, subject))
+            .collect();
+        let axes: Vec<_> = unsolved.sights[side].iter().filter_map(|sight| Axis::new(sight, &visits)).collect();
         let pairs = (0..axes.len()).flat_map(|a| (a + usize::from(axes.len() > 1)..axes.len()).map(move |b| [a, b]));
         let scored = pairs.map(|pair| pair.map(|at| &axes[at])).map(|pair| (explained(&shares(pair, &visits)), pair));
         let Some((_, [down, along])) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
@@ -98,7 +97,9 @@ fn shares(axes: [&Axis; 2], visits: &[&Visit]) -> Vec<Vec<(f64, Vec<f64>)>> {
     for visit in visits {
         let (weight, shares) = &mut cells[axes[0].band(visit)][axes[1].band(visit)];
         *weight += visit.weight;
-        shares.iter_mut().zip(&visit.shares).for_each(|(sum, share)| *sum += visit.weight * share);
+        for (sum, share) in shares.iter_mut().zip(&visit.shares) {
+            *sum += visit.weight * share;
+        }
     }
     cells
 }
@@ -120,7 +121,7 @@ impl<'a> Axis<'a> {
         } else {
             values.len().div_ceil(MAX_BANDS).max(1)
         };
-        let bands = Vec::from_iter(values.chunks(each).map(|band| (band[0], band[band.len() - 1])));
+        let bands: Vec<_> = values.chunks(each).map(|band| (band[0], band[band.len() - 1])).collect();
         (bands.len() > 1).then_some(Self { sight, bands })
     }
 

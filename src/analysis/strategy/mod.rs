@@ -16,11 +16,10 @@ use backdrop::told;
 use crate::answer::Answer;
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
-use crate::files::MemoryFiles;
 use crate::games::MATCHUP;
+use crate::names::position;
 use crate::play::best;
 use crate::play::players::Player;
-use crate::rules::names::position;
 use crate::run::options::Effort;
 use crate::run::study::Study;
 

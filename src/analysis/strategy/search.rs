@@ -7,8 +7,8 @@ use toml::Value;
 
 use crate::analysis::number::formula;
 use crate::dice::{fold, fold_text};
-use crate::files::MemoryFiles;
 use crate::error::Result;
+use crate::files::MemoryFiles;
 use crate::formula::{Expr, Form, Function};
 use crate::play::metrics::WIN_RATE;
 use crate::play::players::{Player, PlayerChoice, Stance};

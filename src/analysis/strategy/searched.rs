@@ -69,12 +69,12 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
         if change.is_empty() { None } else { gain(&copied, &[copies, assignments(player, &answer_to_it)].concat())? };
     let beaten = beaten.filter(|gain| gain.is_real(survey.method(), 1) && gain.value > Some(0.0));
 
-    let mut findings = Vec::from_iter(verdict(&survey, player, &parts, kind.noun));
+    let mut findings: Vec<_> = verdict(&survey, player, &parts, kind.noun).into_iter().collect();
     if !policy.is_empty() {
         findings.push(when_copied(study, &survey, player));
         findings.push(match &beaten {
             Some(gain) => {
-                let words = listed(&Vec::from_iter(change.values().map(|stance| stance.words.as_str())));
+                let words = listed(&change.values().map(|stance| stance.words.as_str()).collect::<Vec<_>>());
                 text![
                     "That does not settle it: one ",
                     kind.noun,
@@ -173,7 +173,7 @@ fn when_copied(study: &Study, survey: &Survey, player: &Player) -> Text {
     metrics.push(WIN_RATE.of(&player.name));
     let effects =
         metrics.iter().filter_map(|metric| Effect::of(survey, copied, metric, metrics.len())).filter(|it| it.real);
-    let clauses = Vec::from_iter(effects.take(effect::MAX_TOLD).map(|effect| effect.clause()));
+    let clauses: Vec<_> = effects.take(effect::MAX_TOLD).map(|effect| effect.clause()).collect();
     match clauses.is_empty() {
         true => "If all copy it, the chief figures stay as they were.".into(),
         false => text!["If all copy it, ", Text::join(&clauses, "; "), "."],

@@ -40,7 +40,7 @@ struct OptionWorth<'a> {
 }
 
 pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Result<Answer> {
-    let bests = Vec::from_iter(players.iter().map(|player| assignments(player, |_| Some(BEST.to_owned()))));
+    let bests: Vec<_> = players.iter().map(|player| assignments(player, |_| Some(BEST.to_owned()))).collect();
     let mut best = study.run(variant(BEST, &bests.concat())?);
     let game = best.game()?;
     let unsolved = game.unsolved().expect("a fight with choices has been told to play them best");
@@ -121,8 +121,8 @@ fn named<'s>(survey: &'s Survey, name: &str) -> Option<&'s VariantFigures> {
 }
 
 fn worths<'a>(
-    unsolved: &'a Unsolved,
-    lessons: &Lessons,
+    unsolved: &'a BestPlayPlan,
+    lessons: &BestPlayFindings,
     players: &'a [Player],
     survey: &Survey,
 ) -> Vec<OptionWorth<'a>> {
@@ -153,7 +153,7 @@ impl OptionWorth<'_> {
 
 /// Which options are always worth choosing, which never, and which hardly matter.
 fn verdicts(worths: &[OptionWorth], players: &[Player]) -> Vec<Text> {
-    let open = Vec::from_iter(worths.iter().filter(|worth| worth.share.is_some()));
+    let open: Vec<_> = worths.iter().filter(|worth| worth.share.is_some()).collect();
     let is_always = |worth: &OptionWorth| worth.share() > 1.0 - DOUBT && worth.cost() > 0.0;
     let is_settled = |worth: &OptionWorth| {
         open.iter().any(|other| (other.fighter, other.choice) == (worth.fighter, worth.choice) && is_always(other))
@@ -162,7 +162,7 @@ fn verdicts(worths: &[OptionWorth], players: &[Player]) -> Vec<Text> {
     let mut findings = Vec::new();
     for choice in &players[0].choices {
         let of_it = || open.iter().filter(|worth| worth.choice == choice.name);
-        let mut choosers = Vec::from_iter(of_it().map(|worth| worth.fighter));
+        let mut choosers: Vec<_> = of_it().map(|worth| worth.fighter).collect();
         choosers.dedup();
         if of_it().all(|worth| worth.cost() == 0.0) {
             let why = if choosers.is_empty() { "Nobody ever has the choice of" } else { "No one option is needed for" };
@@ -175,10 +175,10 @@ fn verdicts(worths: &[OptionWorth], players: &[Player]) -> Vec<Text> {
         ];
         for (holds, for_all, for_one) in tests {
             let options = |fighter| {
-                Vec::from_iter(of_it().filter(|it| it.fighter == fighter && holds(it)).map(|it| spoken(it.option)))
+                of_it().filter(|it| it.fighter == fighter && holds(it)).map(|it| spoken(it.option)).collect::<Vec<_>>()
             };
-            let mut each =
-                Vec::from_iter(choosers.iter().map(|&fighter| (format!("{fighter} {for_one}"), options(fighter))));
+            let mut each: Vec<_> =
+                choosers.iter().map(|&fighter| (format!("{fighter} {for_one}"), options(fighter))).collect();
             if matches!(&each[..], [a, b] if a.1 == b.1) {
                 each = vec![(for_all.to_owned(), each.remove(0).1)];
             }
@@ -194,7 +194,7 @@ fn verdicts(worths: &[OptionWorth], players: &[Player]) -> Vec<Text> {
         findings.push("Every option is worth choosing at some point.".to_owned());
     }
     let slight = open.iter().filter(|worth| worth.share() >= DOUBT && worth.cost() < MATTERS && worth.cost() > 0.0);
-    let slight = Vec::from_iter(slight.map(|worth| format!("{}'s {}", worth.fighter, spoken(worth.option))));
+    let slight: Vec<_> = slight.map(|worth| format!("{}'s {}", worth.fighter, spoken(worth.option))).collect();
     findings.extend(
         (!slight.is_empty()).then(|| format!("Doing without costs under half a point for {}.", listed(&slight))),
     );

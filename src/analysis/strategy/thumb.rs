@@ -31,7 +31,7 @@ struct Subrule {
 /// A question about a state.
 #[derive(Clone, Copy)]
 struct Condition<'a> {
-    sight: &'a Sight,
+    sight: &'a VisibleWord,
     mark: i64,
 }
 
@@ -58,21 +58,21 @@ pub(super) fn formula(
         (0..count).map(|option| vec![option]).chain([(0..count).collect()]).map(|options| Leaf { options, tests: 0 });
     let fitter = RuleFitter { options, sights: &unsolved.sights[side], leaves: plain.chain(pairs).collect() };
     let visits = lessons.visits.iter().filter(|visit| (visit.decision.side, visit.decision.subject) == (side, subject));
-    let cases = Vec::from_iter(
-        visits.map(|visit| VisitLosses { visit, losses: fitter.leaves.iter().map(|leaf| leaf.loss(visit)).collect() }),
-    );
-    (!cases.is_empty()).then(|| fitter.fit(&Vec::from_iter(&cases), MAX_TESTS).formula)
+    let cases: Vec<_> = visits
+        .map(|visit| VisitLosses { visit, losses: fitter.leaves.iter().map(|leaf| leaf.loss(visit)).collect() })
+        .collect();
+    (!cases.is_empty()).then(|| fitter.fit(&cases.iter().collect::<Vec<_>>(), MAX_TESTS).formula)
 }
 
 /// Marks that cut the cases into equal parts. A test that saves nothing alone may open the way for the next.
-fn even_marks<'a>(sight: &'a Sight, cases: &[&VisitLosses], tests: usize) -> Vec<Condition<'a>> {
+fn even_marks<'a>(sight: &'a VisibleWord, cases: &[&VisitLosses], tests: usize) -> Vec<Condition<'a>> {
     let parts = [1, 1, 2, 6][tests];
-    let mut values = Vec::from_iter(cases.iter().filter_map(|case| sight.at(case.visit)).filter(|_| parts > 1));
+    let mut values: Vec<_> = cases.iter().filter_map(|case| sight.at(case.visit)).filter(|_| parts > 1).collect();
     if values.is_empty() || values.len() < cases.len() {
         return Vec::new();
     }
     values.sort_unstable();
-    let mut marks = Vec::from_iter((1..parts).map(|part| values[values.len() * part / parts]));
+    let mut marks: Vec<_> = (1..parts).map(|part| values[values.len() * part / parts]).collect();
     marks.dedup();
     marks.into_iter().filter(|&mark| mark > values[0]).map(|mark| Condition { sight, mark }).collect()
 }
@@ -136,7 +136,9 @@ impl<'a> RuleFitter<'a> {
 
     fn sum<'c>(&self, cases: impl Iterator<Item = &'c VisitLosses<'c>>) -> Vec<f64> {
         let mut sums = vec![0.0; self.leaves.len()];
-        cases.for_each(|case| sums.iter_mut().zip(&case.losses).for_each(|(sum, loss)| *sum += loss));
+        for case in cases {
+            sums.iter_mut().zip(&case.losses).for_each(|(sum, loss)| *sum += loss);
+        }
         sums
     }
 
@@ -154,7 +156,7 @@ impl<'a> RuleFitter<'a> {
     }
 
     /// The test of one sight that loses least if a leaf follows either way. None if the sight is the same in all cases.
-    fn best_mark(&self, sight: &'a Sight, cases: &[&VisitLosses]) -> Option<Condition<'a>> {
+    fn best_mark(&self, sight: &'a VisibleWord, cases: &[&VisitLosses]) -> Option<Condition<'a>> {
         let mut sorted: Vec<(i64, &VisitLosses)> =
             cases.iter().map(|&case| Some((sight.at(case.visit)?, case))).collect::<Option<_>>()?;
         sorted.sort_by_key(|(value, _)| std::cmp::Reverse(*value));
@@ -164,7 +166,9 @@ impl<'a> RuleFitter<'a> {
         for alike in sorted.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike[0].0 > lowest) {
             let test = Condition { sight, mark: alike[0].0 };
             let kept = if test.is_by_name() { 0.0 } else { 1.0 };
-            yes.iter_mut().zip(self.sum(alike.iter().map(|it| it.1))).for_each(|(sum, more)| *sum = kept * *sum + more);
+            for (sum, more) in yes.iter_mut().zip(self.sum(alike.iter().map(|it| it.1))) {
+                *sum = kept * *sum + more;
+            }
             let least = |losses: &mut dyn Iterator<Item = f64>| losses.fold(f64::INFINITY, f64::min);
             let loss = least(&mut yes.iter().copied()) + least(&mut all.iter().zip(&yes).map(|(all, yes)| all - yes));
             if best.is_none_or(|(so_far, _)| loss < so_far) {

@@ -165,7 +165,9 @@ impl<'s, 'a> Judge<'s, 'a> {
 
     /// The figures of a change on fresh dice, or solved, if they bear out that it meets the targets.
     pub fn confirm(&mut self, change: &Change) -> Result<Option<Survey>> {
-        let tuned = (!change.is_empty()).then(|| tunable::variant(self.study.scenario.files(), &self.tunables, change)).transpose()?;
+        let tuned = (!change.is_empty())
+            .then(|| tunable::variant(self.study.scenario.files(), &self.tunables, change))
+            .transpose()?;
         let first = self.afresh(tuned.map(|variant| variant.called(TUNED)).into_iter().collect())?;
         let depths = if self.is_exact() { vec![Depth::Exact] } else { self.depths(first.depth.trials()) };
         let mut first = Some(first);

@@ -78,8 +78,10 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
 /// The changes that came nearer than none, played afresh. The first may meet the targets, but too narrowly to be sure.
 fn nearest(judge: &mut Judge, proven: bool) -> Result<tell::Tuning> {
     let changes: Vec<Change> = judge.nearest().into_iter().take_while(|it| !it.is_empty()).take(MAX_NEAREST).collect();
-    let variants: Vec<Variant> =
-        changes.iter().map(|it| tunable::variant(judge.study.scenario.files(), &judge.tunables, it)).collect::<Result<_>>()?;
+    let variants: Vec<Variant> = changes
+        .iter()
+        .map(|it| tunable::variant(judge.study.scenario.files(), &judge.tunables, it))
+        .collect::<Result<_>>()?;
     let mut survey = judge.afresh(variants.clone())?;
     let miss = |played: &VariantFigures| {
         let values: Option<Vec<f64>> =

@@ -65,7 +65,9 @@ impl EffectModel {
 
     fn stretched(&self, change: &Change) -> Option<Vec<f64>> {
         change.iter().try_fold(self.origin.clone(), |mut sums, &(tunable, option)| {
-            sums.iter_mut().zip(self.effects[tunable][option].as_ref()?).for_each(|(sum, effect)| *sum += effect);
+            for (sum, effect) in sums.iter_mut().zip(self.effects[tunable][option].as_ref()?) {
+                *sum += effect;
+            }
             Some(sums)
         })
     }

@@ -134,7 +134,7 @@ fn undercut(judge: &mut Judge, model: &mut EffectModel, best: &Change) -> Option
     let near = judge.nearest().into_iter().filter(|change| change.len() + 1 == best.len()).take(LEADS);
     let mut misses: Vec<Change> = near.collect();
     let stepped_back = misses.iter().flat_map(|miss| (0..miss.len()).filter_map(|place| step_back(judge, miss, place)));
-    misses.extend(Vec::from_iter(stepped_back));
+    misses.extend(stepped_back.into_iter().collect::<Vec<_>>());
     judge.screen(&misses);
     let (limit, mut leads) = (tunable::size(&judge.tunables, best), BTreeSet::new());
     for miss in misses.iter().filter(|miss| judge.scores[*miss].values.is_some()) {

@@ -3,8 +3,8 @@
 use crate::analysis::in_force::{self, numbers_in_play};
 use crate::analysis::number::Number;
 use crate::analysis::vary::{FLAG, Vary};
-use crate::files::Files;
 use crate::error::Result;
+use crate::files::Files;
 use crate::rules::tree::Value;
 use crate::rules::{Assignment, Literal, Rules};
 use crate::run::scenario::Variant;

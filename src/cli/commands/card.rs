@@ -1,6 +1,6 @@
 use clap::Args;
 
-use crate::analysis::card::{card, scenario};
+use crate::campaign_book::card::{card, scenario};
 use crate::cli::options::{InputArgs, PlayArgs};
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};

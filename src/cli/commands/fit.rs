@@ -2,14 +2,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::analysis::fit::{candidates, fit};
 use crate::analysis::tune::samples;
 use crate::analysis::vary::Vary;
+use crate::campaign_book::History;
+use crate::campaign_book::fit::{candidates, fit};
 use crate::cli::context::{Context, Status};
 use crate::cli::options::{Dice, InputArgs};
 use crate::cli::output::Output;
 use crate::error::Result;
-use crate::games::campaign::book::History;
 use crate::run::study::Study;
 
 /// Set a campaign's history beside what its rules expect, and fit their numbers to it

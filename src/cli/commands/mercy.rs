@@ -111,7 +111,7 @@ fn validate(context: &Context, scenario: &Scenario, variant: Option<&Variant>, f
         scenario.loaded.base = scenario.loaded.base.with(&defaults)?;
     }
     let unchecked = variant.filter(|variant| !scenario.names(&variant.name)).cloned();
-    Study::new(&context.runner, &scenario, scenario.options(), Vec::from_iter(unchecked)).map(drop)
+    Study::new(&context.runner, &scenario, scenario.options(), unchecked.into_iter().collect::<Vec<_>>()).map(drop)
 }
 
 fn wounds(text: &str) -> Result<u32, String> {

@@ -2,12 +2,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::analysis::record::{check_free, record};
+use crate::campaign_book::StopAt;
+use crate::campaign_book::record::{check_free, record};
 use crate::cli::context::{Context, Status};
 use crate::cli::options::{Dice, InputArgs};
 use crate::cli::output::Output;
 use crate::error::Result;
-use crate::games::campaign::book::StopAt;
 use crate::run::options::{Effort, RunOptions};
 use crate::run::study::Study;
 

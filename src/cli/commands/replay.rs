@@ -69,7 +69,9 @@ impl ReplayArgs {
         }
 
         let mut faults = Error::default();
-        replay.tellings().filter_map(|telling| telling.fault().cloned()).for_each(|fault| faults.add(fault));
+        for fault in replay.tellings().filter_map(|telling| telling.fault().cloned()) {
+            faults.add(fault);
+        }
         faults.or(Status::Done)
     }
 }

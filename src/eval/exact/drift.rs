@@ -19,7 +19,9 @@ pub(super) fn keeps_its_bounds(plan: &Plan, lowered: &Lowered, slot: usize) -> b
         return true;
     }
     let mut drift = Drift { base: flat.bounds(lowered.starts[slot]), step: Bounds::exactly(0) };
-    next_values(lowered, slot).for_each(|next| drift = drift.or(Drift::of(flat, slot, next, DEPTH)));
+    for next in next_values(lowered, slot) {
+        drift = drift.or(Drift::of(flat, slot, next, DEPTH));
+    }
     let steps = i64::from(plan.limit.max(1)).saturating_mul((LAST_RETRY + 1) * plan.phases.len() as i64);
     let travel = Bounds::apply(Multiply, drift.step, Bounds::exactly(steps)).0;
     Bounds::apply(Add, drift.base, travel).0.lies_in(bounds)

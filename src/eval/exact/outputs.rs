@@ -119,7 +119,9 @@ impl<'a> Outputs<'a> {
         budget: &mut Budget,
     ) -> Result<(), SolveError> {
         let (Some(part), mut seen) = (self.model.watched, WeightedTuples::new(1)) else { return Ok(()) };
-        self.watched_ended.iter().for_each(|(value, chance)| seen.add(value, chance));
+        for (value, chance) in self.watched_ended.iter() {
+            seen.add(value, chance);
+        }
         chain.look(&[part], playing, &mut seen, budget)?;
         let distribution = sorted(seen.iter());
         while self.watches(tick) {

@@ -48,7 +48,9 @@ pub(super) fn join(plan: &Plan, slices: &[Vec<usize>], solutions: Vec<Solution>)
     let mut whole = Solution { outputs, unresolved: 0.0 };
     for (slice, solution) in slices.iter().zip(solutions) {
         let places = slice.iter().copied().chain(plan.outputs.len()..);
-        places.zip(solution.outputs).for_each(|(place, distribution)| whole.outputs[place] = distribution);
+        for (place, distribution) in places.zip(solution.outputs) {
+            whole.outputs[place] = distribution;
+        }
         whole.unresolved = whole.unresolved.max(solution.unresolved);
     }
     whole

@@ -156,7 +156,9 @@ impl<'a> Space<'a> {
         let mut values = vec![0; places.len()];
         for &(state, chance) in states {
             let state = self.states.get(state);
-            values.iter_mut().zip(places).for_each(|(value, &place)| *value = state[place]);
+            for (value, &place) in values.iter_mut().zip(places) {
+                *value = state[place];
+            }
             seen.add(&values, chance);
         }
         budget.spend(100 + states.len() * seen.tuples.lookup_cost())
@@ -211,7 +213,9 @@ impl<'a> Space<'a> {
             // States that differ only in what no output reads end as one.
             if route.is_some_and(|at| routes.get(signal[at] as usize) == Some(&Route::End)) {
                 let forgotten = after.iter_mut().zip(&*parts).filter(|(_, part)| !model.parts[**part].lasts);
-                forgotten.for_each(|(value, _)| *value = 0);
+                for (value, _) in forgotten {
+                    *value = 0;
+                }
             }
             edges.all.push(Edge {
                 signal: signals.keep(signal, budget)?.0,

@@ -19,7 +19,9 @@ pub(super) struct Tuples {
 #[inline]
 fn hash(tuple: &[i64]) -> u64 {
     let mut hasher = const { FxHasher::default() };
-    tuple.iter().for_each(|&value| hasher.write_i64(value));
+    for &value in tuple.iter() {
+        hasher.write_i64(value);
+    }
     hasher.finish()
 }
 
@@ -167,7 +169,9 @@ impl StateChances {
     }
 
     pub fn add_all(&mut self, spread: &[(u32, f64)]) {
-        spread.iter().for_each(|&(state, chance)| self.add(state, chance));
+        for &(state, chance) in spread.iter() {
+            self.add(state, chance);
+        }
     }
 
     /// Takes all that it holds.

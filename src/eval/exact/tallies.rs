@@ -106,10 +106,9 @@ impl Additions {
         chain.look(&self.parts, &self.played.take(), &mut states, budget)?;
         for (values, chance) in states.iter() {
             self.kernel.solve(time(moment).into_iter().chain(values.iter().copied()), budget, |added, share, _| {
-                self.tallies
-                    .iter()
-                    .zip(added)
-                    .for_each(|(&tally, &added)| means[tally] += chance * share * added as f64);
+                for (&tally, &added) in self.tallies.iter().zip(added) {
+                    means[tally] += chance * share * added as f64;
+                }
                 Ok(())
             })?;
         }

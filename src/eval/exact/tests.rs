@@ -92,10 +92,14 @@ fn a_dice_term_falls_as_all_its_faces_do() {
         let budget = &mut Budget::default();
         let found = kernel::rolls::distribution(modifiers, count as u32, sides as u32, budget).unwrap();
         assert!(found.iter().map(|entry| &entry.0).eq(sums.keys()), "{term}");
-        found.iter().for_each(|(sum, chance)| assert_near(*chance, sums[sum]));
+        for (sum, chance) in found.iter() {
+            assert_near(*chance, sums[sum]);
+        }
         let joint = kernel::pools::joint_distribution(modifiers, count as u32, sides as u32, &queries, budget).unwrap();
         assert_eq!(joint.chances.len(), answers.len(), "{term}");
-        joint.iter().for_each(|(all, chance)| assert_near(chance, answers[all]));
+        for (all, chance) in joint.iter() {
+            assert_near(chance, answers[all]);
+        }
     }
 }
 

@@ -136,7 +136,9 @@ impl Flat {
             _ => Family::Alone(arm),
         };
         let mut families: IndexMap<Family, Vec<usize>> = IndexMap::new();
-        (0..arms.len()).for_each(|arm| families.entry(family(self, arms[arm])).or_default().push(arm));
+        for arm in 0..arms.len() {
+            families.entry(family(self, arms[arm])).or_default().push(arm);
+        }
         let mut chosen = None;
         for (family, members) in families {
             // The last member stands in wherever its family is not chosen.

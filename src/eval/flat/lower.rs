@@ -41,7 +41,9 @@ pub(in crate::eval) fn lower(plan: &Plan, assume: Assumptions) -> Lowered {
         first.all(plan.slots.iter().copied()).0.iter().map(|&val| first.flat.bounds(val)).collect();
     let widest: Vec<Bounds> = starts.iter().map(|start| start.or(Bounds::around_zero(assume.reach))).collect();
     let set = plan.phases.iter().flat_map(|phase| phase.sets.iter().map(|set| set.0));
-    set.chain(plan.watch.iter().map(|watch| watch.slot)).for_each(|slot| slots[slot] = Some(starts[slot]));
+    for slot in set.chain(plan.watch.iter().map(|watch| watch.slot)) {
+        slots[slot] = Some(starts[slot]);
+    }
     for pass in 0.. {
         let lowered = lower_within(plan, assume, slots.clone());
         for &(slot, value) in lowered.steps.iter().flat_map(|step| &step.sets) {

@@ -108,10 +108,14 @@ impl Flat {
     /// All that `roots` are made of, parts first.
     pub fn reached(&self, roots: impl IntoIterator<Item = ValueId>) -> Vec<ValueId> {
         let mut needed = vec![false; self.ops.len()];
-        roots.into_iter().for_each(|root| needed[root] = true);
+        for root in roots {
+            needed[root] = true;
+        }
         for val in ValueId::all(needed.len()).rev() {
             if needed[val] {
-                self[val].parts().into_iter().for_each(|part| needed[part] = true);
+                for part in self[val].parts() {
+                    needed[part] = true;
+                }
             }
         }
         ValueId::all(needed.len()).filter(|&val| needed[val]).collect()

@@ -17,7 +17,7 @@ use crate::stats::schema::CounterId;
 use crate::stats::tally::Tally;
 
 /// The listener that counts what happens in a block of campaigns, for its metrics.
-pub(super) struct MetricCounter<'a> {
+pub(crate) struct MetricCounter<'a> {
     campaign: &'a Campaign,
     /// A row for each counter of the ledger.
     counts: CountGrid<i64>,
@@ -35,7 +35,7 @@ pub(super) struct MetricCounter<'a> {
 }
 
 /// The counters of each campaign in a block.
-pub(super) struct Counts(CountGrid<i64>);
+pub(crate) struct Counts(CountGrid<i64>);
 
 /// Rows of counts, with one for each campaign in every row.
 struct CountGrid<T> {

@@ -12,7 +12,7 @@ use crate::play::population::{Field, FieldList};
 use crate::stats::schema::{CounterId, MetricSchema};
 
 /// One variant's rules, bound as steps.
-pub(super) struct Campaign {
+pub(crate) struct Campaign {
     pub steps: Steps,
     pub trainers: Vec<Trainer>,
     pub veterans: Vec<RosterGladiator>,

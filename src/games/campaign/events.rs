@@ -8,7 +8,7 @@ use crate::dice::Key;
 use crate::play::population::{Cells, Dice, LaneSet, Mask, Seat, Step, Trace};
 
 /// Something that has just happened, in all the campaigns that it concerns.
-pub(super) enum Event<'a> {
+pub(crate) enum Event<'a> {
     FoundingBegins,
     /// Stables have rolled their berths, and started their counters.
     StablesStarted,
@@ -54,27 +54,27 @@ pub(super) enum Event<'a> {
 }
 
 /// What counts, lists or tells the events of a campaign, as play reports them.
-pub(super) trait Listener {
+pub(crate) trait Listener {
     /// `traces` are of the steps since the last event, if the population keeps a journal.
     fn hear(&mut self, event: &Event, world: &World, traces: &[Trace]);
 }
 
 /// The bouts of a round in every campaign.
 #[derive(Debug, Default)]
-pub(super) struct Bouts {
+pub(crate) struct Bouts {
     pub seats: [Vec<Seat>; 2],
     pub keys: Vec<Key>,
 }
 
 /// The ends of some careers. One who is still alive at the campaign's end leaves as one who stays.
 #[derive(Debug, Default)]
-pub(super) struct Departures {
+pub(crate) struct Departures {
     pub seats: Vec<Seat>,
     pub fates: Vec<Fate>,
 }
 
 /// What came of the types that one campaign's trainers named for exclusion.
-pub(super) struct Exclusions {
+pub(crate) struct Exclusions {
     pub campaign: usize,
     /// Each trainer's, and whether it is barred.
     pub named: Vec<Option<(usize, bool)>>,

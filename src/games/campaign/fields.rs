@@ -33,7 +33,7 @@ fields! {
 
 /// Whether a man stays, or else how he leaves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(crate) enum Fate {
     Stays,
     Killed,
     PutToDeath,

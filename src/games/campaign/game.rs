@@ -35,7 +35,7 @@ use crate::stats::tally::Tally;
 /// A block has about this many seats: with fewer the last bouts of a round cost more, and with more the cache does.
 const SEATS: u64 = 16_384;
 
-pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
+pub(crate) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     Ok(Box::new(Campaign::new(rules, Purpose::Simulating)?))
 }
 

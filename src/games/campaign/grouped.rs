@@ -6,10 +6,10 @@ use super::bound::Campaign;
 use super::events::{Bouts, Event, Listener};
 use super::fields::{DEAD, ENDING, ENTERED, ID, PREFERS, TYPE};
 use super::play::Play;
-use super::world::{Origin, World};
+use super::steps::Purpose;
+use super::world::{ManOrigin, World};
 use crate::error::{Place, Problem, Result, Source};
 use crate::eval::exact::Budget;
-use crate::files::MemoryFiles;
 use crate::play::game::{Batch, Game};
 use crate::play::population::{Cells, Dice, GROUP, Input, LaneSet, Level, Step, Trace};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
@@ -84,7 +84,7 @@ impl Game for GroupedCampaign {
             (GroupedBy::Stable, _) => {
                 RowColumn::named("group", self.campaign.trainers.iter().map(|trainer| &trainer.name))
             }
-            (GroupedBy::Origin, _) => RowColumn::named("group", Origin::LABELS),
+            (GroupedBy::Origin, _) => RowColumn::named("group", ManOrigin::LABELS),
             (GroupedBy::Formula, grouping) => {
                 RowColumn { name: "group".into(), labels: grouping.as_ref().and_then(|it| it.1.clone()) }
             }

@@ -14,16 +14,16 @@ use crate::stats::metric_key::{MetricFamily, MetricKey};
 use crate::stats::schema::{CounterId, Estimator, Metric, MetricSchema};
 
 /// A win in fixed point, which any two to six stables can split.
-pub(super) const WIN: i64 = 60;
+pub(crate) const WIN: i64 = 60;
 /// A win that any leaders can split again.
-pub(super) const LEAD: i64 = WIN * WIN;
+pub(crate) const LEAD: i64 = WIN * WIN;
 /// Survival is followed through no more bouts than this, and the lead through no more games.
 const LONGEST_CAREER: u64 = 500;
 
 /// Which counter of the tally holds each thing that a campaign counts. Where there is one for each stable or rank, it
 /// is the first of them.
 #[derive(Debug)]
-pub(super) struct CounterLayout {
+pub(crate) struct CounterLayout {
     pub wins: CounterId,
     pub games: CounterId,
     pub bouts: CounterId,

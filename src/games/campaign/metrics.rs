@@ -6,58 +6,58 @@ use crate::play::metrics::{SURVIVAL, WIN_RATE};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::words::spoken;
 
-pub(super) static GAMES: MetricFamily =
+pub(crate) static GAMES: MetricFamily =
     MetricFamily::new("games", Unit::Count, MetricLabel::Whole("number of games in a campaign"));
-pub(super) static BOUTS: MetricFamily =
+pub(crate) static BOUTS: MetricFamily =
     MetricFamily::new("bouts", Unit::Count, MetricLabel::Whole("number of bouts in a campaign"));
-pub(super) static DEATHS: MetricFamily =
+pub(crate) static DEATHS: MetricFamily =
     MetricFamily::new("deaths", Unit::Count, MetricLabel::Whole("number of deaths in a campaign"));
-pub(super) static ACCOLADES: MetricFamily =
+pub(crate) static ACCOLADES: MetricFamily =
     MetricFamily::new("accolades", Unit::Count, MetricLabel::Whole("number of accolades in a campaign"));
-pub(super) static RUDII: MetricFamily =
+pub(crate) static RUDII: MetricFamily =
     MetricFamily::new("rudii", Unit::Count, MetricLabel::Whole("number of men freed in a campaign"));
-pub(super) static RECRUITS: MetricFamily =
+pub(crate) static RECRUITS: MetricFamily =
     MetricFamily::new("recruits", Unit::Count, MetricLabel::Whole("number of raw recruits in a campaign"));
-pub(super) static BERTHS: MetricFamily =
+pub(crate) static BERTHS: MetricFamily =
     MetricFamily::new("berths", Unit::Count, MetricLabel::Whole("number of berths in a stable"));
-pub(super) static BLACKBALL_RATE: MetricFamily =
+pub(crate) static BLACKBALL_RATE: MetricFamily =
     MetricFamily::new("blackball_rate", Unit::Share, MetricLabel::Whole("share of stables blackballed"));
-pub(super) static DEATH_RATE: MetricFamily =
+pub(crate) static DEATH_RATE: MetricFamily =
     MetricFamily::new("death_rate", Unit::Share, MetricLabel::Whole("chance of dying in any one bout"));
-pub(super) static LOSER_DEATH_RATE: MetricFamily =
+pub(crate) static LOSER_DEATH_RATE: MetricFamily =
     MetricFamily::new("loser_death_rate", Unit::Share, MetricLabel::Whole("share of losers who die"));
-pub(super) static ENDING: MetricFamily =
+pub(crate) static ENDING: MetricFamily =
     MetricFamily::new("ending", Unit::Share, MetricLabel::One(|name| format!("share of bouts {}", how_it_ends(name))));
-pub(super) static MERCY_RATE: MetricFamily =
+pub(crate) static MERCY_RATE: MetricFamily =
     MetricFamily::new("mercy_rate", Unit::Share, MetricLabel::Whole("share of appeals that are granted"));
-pub(super) static MERCY_RATE_BY_RANK: MetricFamily =
+pub(crate) static MERCY_RATE_BY_RANK: MetricFamily =
     MetricFamily::new("mercy_rate", Unit::Share, MetricLabel::One(|name| format!("chance of mercy for a {name}")));
-pub(super) static AUCTION_SUCCESS_RATE: MetricFamily =
+pub(crate) static AUCTION_SUCCESS_RATE: MetricFamily =
     MetricFamily::new("auction_success_rate", Unit::Share, MetricLabel::Whole("share of bids that buy a man"));
-pub(super) static TYPE_WIN_RATE: MetricFamily = MetricFamily::new(
+pub(crate) static TYPE_WIN_RATE: MetricFamily = MetricFamily::new(
     "type_win_rate",
     Unit::Share,
     MetricLabel::One(|name| format!("win rate of a {} in bouts", spoken(name))),
 );
-pub(super) static ALIVE: MetricFamily =
+pub(crate) static ALIVE: MetricFamily =
     MetricFamily::new("alive", Unit::Share, MetricLabel::One(|name| format!("chance that {name} stays alive")));
 
-pub(super) static FREED: MetricFamily =
+pub(crate) static FREED: MetricFamily =
     MetricFamily::new("freed", Unit::Share, MetricLabel::One(|name| format!("chance that {name} is freed")));
-pub(super) static ATTACKS: MetricFamily =
+pub(crate) static ATTACKS: MetricFamily =
     MetricFamily::new("attacks", Unit::Count, MetricLabel::Whole("number of attacks in a bout"));
-pub(super) static ARRIVALS: MetricFamily = MetricFamily::new(
+pub(crate) static ARRIVALS: MetricFamily = MetricFamily::new(
     "arrivals",
     Unit::Count,
     MetricLabel::One(|name| format!("number of men who arrive as {} in a campaign", spoken(name))),
 );
-pub(super) static LEADER_WINS: MetricFamily = MetricFamily::new(
+pub(crate) static LEADER_WINS: MetricFamily = MetricFamily::new(
     "leader_wins",
     Unit::Share,
     MetricLabel::Step(|games| format!("chance that a stable that leads after games {games} wins")),
 );
 
-pub(super) static ALL: &[&MetricFamily] = &[
+pub(crate) static ALL: &[&MetricFamily] = &[
     &WIN_RATE,
     &SURVIVAL,
     &GAMES,

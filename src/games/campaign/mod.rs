@@ -4,34 +4,32 @@
 //! hundreds of campaigns through it together. The [`accounts`], the [`rows`] and the [`story`] listen to its [`events`].
 
 mod accounts;
-pub(crate) mod book;
-mod bound;
-pub(crate) mod card;
-mod events;
-mod fields;
+pub(crate) mod bound;
+pub(crate) mod events;
+pub(crate) mod fields;
 mod game;
 pub(crate) mod grouped;
 mod ledger;
 mod metrics;
-mod past;
-mod play;
+pub(crate) mod past;
+pub(crate) mod play;
 mod players;
-mod roster;
+pub(crate) mod roster;
 mod roster_checks;
 mod rows;
 #[cfg(test)]
 mod sample;
 mod schema;
 mod slips;
-mod state;
-mod steps;
-mod story;
+pub(crate) mod state;
+pub(crate) mod steps;
+pub(crate) mod story;
 mod summary;
-mod tables;
+pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
 mod trainer;
-mod world;
+pub(crate) mod world;
 
 use crate::answer::Wording;
 use crate::play::kind::Kind;

@@ -6,18 +6,18 @@ use super::schema::CampaignSchema;
 use super::state::StateKey;
 use crate::bind::{Binder, MAX_METRIC};
 use crate::error::{Problem, Result};
+use crate::names::position;
 use crate::play::population::{Field, Level};
-use crate::rules::names::position;
 use crate::rules::tree::{Layer, Setting, Table, Value};
 
 /// The version of the book's format that is written, and the latest that is read.
 pub(crate) const VERSION: i64 = 1;
 /// A stable's accolades that no man of the roster holds.
-pub(super) const UNLISTED: &str = "unlisted_accolades";
+pub(crate) const UNLISTED: &str = "unlisted_accolades";
 
 /// How a campaign stands by its book, before it is played on. Without a book, nothing has happened.
 #[derive(Debug, Default)]
-pub(super) struct BookState {
+pub(crate) struct BookState {
     pub games: u64,
     pub is_over: bool,
     /// None if the trainers have yet to exclude types.

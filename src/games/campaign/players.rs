@@ -11,7 +11,7 @@ use crate::rules::options::options_of;
 use crate::rules::tree::{Table, Value};
 use crate::words::spoken;
 
-pub(super) static PLAYERS: Players = Players { list, noun: "stable", work, is_solved: false };
+pub(crate) static PLAYERS: Players = Players { list, noun: "stable", work, is_solved: false };
 
 /// Among options, this stands for every type.
 const EACH_TYPE: &str = "each_type";
@@ -28,7 +28,7 @@ const PARTS: [(&str, &str); 7] = [
 ];
 
 /// Where under a stable a choice is set, if it is a key that the rules have already.
-pub(super) fn known_key(rules: &Table, name: &str) -> Option<String> {
+pub(crate) fn known_key(rules: &Table, name: &str) -> Option<String> {
     let is_known = |table: &str| {
         rules
             .get(&format!("{table}.{name}"))

@@ -7,22 +7,22 @@ use super::tables::ROSTER;
 use crate::bind::{Binder, MAX_METRIC};
 use crate::error::Problem;
 use crate::formula::parse;
+use crate::names::plain;
+use crate::names::position;
 use crate::play::population::{Field, Level};
-use crate::rules::names::plain;
-use crate::rules::names::position;
-use crate::rules::sheet;
 use crate::rules::tree::{Layer, RosterMan, Table, Value};
 use crate::rules::tree::{Roster, Setting};
+use crate::sheet;
 use std::collections::HashSet;
 
-pub(super) use crate::rules::roster::COUNTS;
-pub(super) const COUNT_FIELDS: [Field; 5] = [SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS];
+pub(crate) use crate::rules::roster::COUNTS;
+pub(crate) const COUNT_FIELDS: [Field; 5] = [SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS];
 /// A man's other facts, which a cell may read.
 const FACTS: [&str; 5] = ["id", "name", "type", "class", "rank"];
 
 /// A living man of the roster, with his numbers. His `id` is one more than his place in the roster.
 #[derive(Debug, Clone)]
-pub(super) struct RosterGladiator {
+pub(crate) struct RosterGladiator {
     pub name: String,
     pub stable: usize,
     pub kind: usize,
@@ -48,29 +48,29 @@ impl RosterGladiator {
 
 /// The accolades and rudii that one stable's men have earned, with those who have left.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct StableHonours {
+pub(crate) struct StableHonours {
     pub men: usize,
     pub living: usize,
     pub accolades: i64,
     pub rudii: i64,
 }
 
-pub(super) fn roster(rules: &Table) -> Option<&Roster> {
+pub(crate) fn roster(rules: &Table) -> Option<&Roster> {
     rules.setting(ROSTER)?.read().roster().map(|roster| &**roster)
 }
 
 /// The living.
-pub(super) fn men(rules: &Table) -> &[RosterMan] {
+pub(crate) fn men(rules: &Table) -> &[RosterMan] {
     roster(rules).map_or(&[], |roster| &roster.men)
 }
 
-pub(super) fn departed(rules: &Table) -> &[RosterMan] {
+pub(crate) fn departed(rules: &Table) -> &[RosterMan] {
     roster(rules).map_or(&[], |roster| &roster.departed)
 }
 
 /// Each man's traits and counters, as a table under his name: the living, the departed, and then the guests. A column
 /// that names a rule, a table or a weapon is neither.
-pub(super) fn own_tables(rules: &Table, guests: &[RosterMan]) -> Vec<Table> {
+pub(crate) fn own_tables(rules: &Table, guests: &[RosterMan]) -> Vec<Table> {
     let everyone = || men(rules).iter().chain(departed(rules)).chain(guests);
     let is_trait = |column: &str| {
         let taken = ["duel", "tables", "weapons"].iter().any(|table| rules.get(&format!("{table}.{column}")).is_some());
@@ -102,18 +102,18 @@ pub(super) fn own_tables(rules: &Table, guests: &[RosterMan]) -> Vec<Table> {
 }
 
 /// The columns that hold the men's counters.
-pub(super) fn counters(rules: &Table) -> HashSet<String> {
+pub(crate) fn counters(rules: &Table) -> HashSet<String> {
     let paths = rules.settings().into_iter().filter_map(|setting| setting.path.rsplit_once('.'));
     let counters = paths.filter(|(table, _)| table.ends_with(".after_bout") || table.ends_with(".after_games"));
     counters.map(|(_, key)| sheet::key(key)).collect()
 }
 
 /// The place of a man's stable among `stables`.
-pub(super) fn stable_of<'a>(man: &RosterMan, stables: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
+pub(crate) fn stable_of<'a>(man: &RosterMan, stables: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
     position(stables, man.cells["stable"].text().unwrap_or_default())
 }
 
-pub(super) fn veterans(binder: &mut Binder, schema: &CampaignSchema, men: &[RosterMan]) -> Vec<RosterGladiator> {
+pub(crate) fn veterans(binder: &mut Binder, schema: &CampaignSchema, men: &[RosterMan]) -> Vec<RosterGladiator> {
     let types: Vec<&str> = schema.types.iter().map(|kind| kind.0).collect();
     let veteran = |man: &RosterMan| {
         let stable = stable_of(man, schema.stables.iter().map(|stable| stable.0)).unwrap_or(0);
@@ -124,7 +124,7 @@ pub(super) fn veterans(binder: &mut Binder, schema: &CampaignSchema, men: &[Rost
     men.iter().map(veteran).collect()
 }
 
-pub(super) fn count(man: &RosterMan, column: &str) -> Result<i64, Problem> {
+pub(crate) fn count(man: &RosterMan, column: &str) -> Result<i64, Problem> {
     match man.cells.get(column).map(|cell| (cell, cell.read())) {
         Some((_, &Value::Whole(count @ ..=MAX_METRIC))) => Ok(count),
         Some((cell, _)) => {
@@ -135,7 +135,7 @@ pub(super) fn count(man: &RosterMan, column: &str) -> Result<i64, Problem> {
     }
 }
 
-pub(super) fn honours(rules: &Table, schema: &CampaignSchema) -> Vec<StableHonours> {
+pub(crate) fn honours(rules: &Table, schema: &CampaignSchema) -> Vec<StableHonours> {
     let mut all = vec![StableHonours::default(); schema.stables.len()];
     for man in men(rules).iter().chain(departed(rules)) {
         let Some(stable) = stable_of(man, schema.stables.iter().map(|stable| stable.0)) else { continue };
@@ -148,7 +148,7 @@ pub(super) fn honours(rules: &Table, schema: &CampaignSchema) -> Vec<StableHonou
 }
 
 /// Reads the cells that hold the men's counters as plain numbers and names. `tables` are their [`own_tables`].
-pub(super) fn read_state(
+pub(crate) fn read_state(
     binder: &mut Binder,
     keys: &[StateKey],
     tables: &[Table],

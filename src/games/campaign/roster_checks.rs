@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 use super::roster::{self, COUNTS};
 use super::state::MENDING_COLUMN;
 use crate::error::{Error, Problem, Result};
-use crate::rules::names::plain;
+use crate::names::plain;
 use crate::rules::roster::{FATE, FATES, LIVING, REQUIRED, fate_named};
-use crate::rules::sheet::{self, SheetCell};
 use crate::rules::tree::{Roster, RosterMan, Setting, Table, Value};
 use crate::rules::twins::misspelt;
+use crate::sheet::{self, SheetCell};
 
 /// The columns that hold points or counts, and no percentages.
 const POINTS: [&str; 6] = ["health", "armour", "weapon", "accolades", "streak", "bouts"];
@@ -24,7 +24,7 @@ const NO_SLIPS: [&str; 3] = ["wealth", "rounds", "boots"];
 const GONE: [&str; 9] = ["sold", "gone", "left", "out", "fallen", "rip", "kia", "†", "✝"];
 
 /// Refuses two stables that are a letter apart, unless the scenario or the book names both.
-pub(super) fn check_stables(rules: &Table) -> Result<(), Problem> {
+pub(crate) fn check_stables(rules: &Table) -> Result<(), Problem> {
     let Some(roster) = roster::roster(rules) else { return Ok(()) };
     let is_booked = |name: &str| rules.table("book.stables").is_some_and(|book| book.find(name).is_some());
     let is_only_in_roster = |name: &str, stable: &Table| {
@@ -43,7 +43,7 @@ pub(super) fn check_stables(rules: &Table) -> Result<(), Problem> {
 }
 
 /// Refuses the cells that the bound rules read, and would misread.
-pub(super) fn check_cells(rules: &Table) -> Result<()> {
+pub(crate) fn check_cells(rules: &Table) -> Result<()> {
     let Some(roster) = roster::roster(rules) else { return Ok(()) };
     let mut errors = Error::default();
     for man in &roster.men {
@@ -86,7 +86,7 @@ fn check_cell(rules: &Table, roster: &Roster, man: &RosterMan, column: &str, cel
 }
 
 /// Refuses the columns that the bound rules do not read, but that seem meant for them.
-pub(super) fn check_columns(rules: &Table) -> Result<()> {
+pub(crate) fn check_columns(rules: &Table) -> Result<()> {
     let Some(roster) = roster::roster(rules) else { return Ok(()) };
     let filled = || roster.men.iter().flat_map(|man| &man.cells);
     let read: HashSet<&str> = filled().filter(|(_, cell)| cell.was_read()).map(|(key, _)| key.as_str()).collect();

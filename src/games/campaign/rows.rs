@@ -21,7 +21,7 @@ const SIDES: [&str; 2] = ["first", "second"];
 const POURED: usize = 1 << 18;
 
 /// The listener that collects the rows of a block of campaigns.
-pub(super) struct RowWriter<'a> {
+pub(crate) struct RowWriter<'a> {
     campaign: &'a Campaign,
     first_trial: u64,
     /// For each table and each campaign, its rows end to end.
@@ -34,7 +34,7 @@ pub(super) struct RowWriter<'a> {
     pub overflow: Option<&'a mut dyn FnMut(Vec<Rows>)>,
 }
 
-pub(super) fn layouts(campaign: &Campaign) -> Vec<RowLayout> {
+pub(crate) fn layouts(campaign: &Campaign) -> Vec<RowLayout> {
     let stables = || campaign.trainers.iter().map(|trainer| trainer.name.as_str());
     let endings = || ["none"].into_iter().chain(campaign.endings.iter().map(String::as_str));
     let numbers = |names: &[&str]| names.iter().copied().map(RowColumn::number).collect::<Vec<_>>();
@@ -77,7 +77,7 @@ pub(super) fn layouts(campaign: &Campaign) -> Vec<RowLayout> {
 }
 
 /// The most cells in the rows of one campaign: every seat fights in each round, and has a new man at each games.
-pub(super) fn most_cells(campaign: &Campaign, seats: u64) -> u64 {
+pub(crate) fn most_cells(campaign: &Campaign, seats: u64) -> u64 {
     let layouts = layouts(campaign);
     let [trial, career, bout] = [TRIALS, CAREERS, BOUT_ROWS].map(|table| layouts[table].columns.len() as u64);
     trial + campaign.steps.games * (seats * career + campaign.steps.rounds * (seats / 2) * bout)

@@ -2,7 +2,7 @@
 
 use crate::play::sample::{Sample, count};
 
-pub(super) static SAMPLE: Sample = Sample {
+pub(crate) static SAMPLE: Sample = Sample {
     rules: "campaign = { games = 2, stables = 2 }\nstable.berths = 3",
     pitfall: ("duel.roll", "1d200"),
     agrees: |story, row| {

@@ -22,7 +22,7 @@ use crate::rules::declaration::CastRules;
 use crate::rules::tree::{Entry, Table};
 
 /// What an `after_` table may set beside counters.
-pub(super) const SETTABLE: [&str; 2] = ["skill", "wounds"];
+pub(crate) const SETTABLE: [&str; 2] = ["skill", "wounds"];
 /// Facts that a key may give a start to, but that only play changes.
 const KEPT_BY_PLAY: [&str; 7] = ["accolades", "rudii", "prefers", "type", "class", "starting_wounds", "lost"];
 
@@ -30,7 +30,7 @@ const KEPT_BY_PLAY: [&str; 7] = ["accolades", "rudii", "prefers", "type", "class
 const MAX_RANKS: usize = 16;
 
 /// What the steps of a campaign are bound against.
-pub(super) struct CampaignSchema<'r> {
+pub(crate) struct CampaignSchema<'r> {
     pub stables: Vec<(&'r str, &'r Table)>,
     pub types: Vec<(&'r str, &'r Table)>,
     pub classes: Vec<String>,
@@ -54,7 +54,7 @@ pub(super) struct CampaignSchema<'r> {
 
 /// A counter, or a trait of a stable or the arena whose dice are rolled once.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct KeptValue<'r> {
+pub(crate) struct KeptValue<'r> {
     pub field: Field,
     pub value_type: ValueType,
     /// Where a counter was first named.

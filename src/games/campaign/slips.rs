@@ -8,7 +8,7 @@ use crate::rules::slips::house_rules_read;
 use crate::rules::tree::{Setting, Table, Value};
 use crate::rules::{Patch, Rules};
 
-pub(super) fn of_campaign(base: &Rules, patches: &[&Patch]) -> Vec<Problem> {
+pub(crate) fn of_campaign(base: &Rules, patches: &[&Patch]) -> Vec<Problem> {
     let of_formula = |setting| [lost_as_defeat(base, setting), mans_purse(base, setting), duels_counter(base, setting)];
     let formulas = house_rules_read(base, patches).flat_map(of_formula).flatten();
     of_fighters(base, patches).into_iter().chain(formulas).collect()

@@ -1,6 +1,6 @@
 //! The values that last from one games to the next, as a book spells them: men and types by name.
 
-use crate::rules::names::position;
+use crate::names::position;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -9,19 +9,19 @@ use super::schema::CampaignSchema;
 use crate::bind::{Binder, MAX_METRIC, RANDOM, ValueType};
 use crate::error::{Problem, nearest};
 use crate::formula::{Expr, Form, Function, parse};
+use crate::names::plain;
 use crate::play::population::{Field, Level};
-use crate::rules::names::plain;
 use crate::rules::roster::MAX_BERTHS;
-use crate::rules::sheet;
 use crate::rules::tree::{Setting, Table, Value};
+use crate::sheet;
 
 const NOBODY: &str = "none";
 /// The roster's column of who is mending.
-pub(super) const MENDING_COLUMN: &str = "mending";
+pub(crate) const MENDING_COLUMN: &str = "mending";
 
 /// One value of a man, a stable, the arena or a bout, by the name that rules read it by.
 #[derive(Debug, Clone)]
-pub(super) struct StateKey {
+pub(crate) struct StateKey {
     pub name: String,
     pub field: Field,
     holds: FieldMeaning,
@@ -54,7 +54,7 @@ impl std::fmt::Display for WrittenValue {
     }
 }
 
-pub(super) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
+pub(crate) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
     let key = |name: &str, field, holds| StateKey { name: name.to_owned(), field, holds };
     let types = schema.types.iter().map(|kind| kind.0.to_owned()).collect();
     let mut keys = vec![key("prefers", PREFERS, FieldMeaning::OneOf(types))];
@@ -85,7 +85,7 @@ pub(super) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
 }
 
 /// What a duel leaves in the encounter's fields beside endings and wounds.
-pub(super) fn leavings(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
+pub(crate) fn leavings(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
     let Some((terms, fields)) = &schema.duel else { return Vec::new() };
     let counters = terms.counters.iter().zip(fields).map(|(counter, &field)| StateKey {
         name: counter.name.clone(),

@@ -14,10 +14,10 @@ use crate::play::story::Story;
 use crate::words::{counted, spoken};
 
 /// The depth of a bout in a campaign's story.
-pub(super) const BOUT_DEPTH: usize = 2;
+pub(crate) const BOUT_DEPTH: usize = 2;
 
 /// The listener that tells one campaign, and the names that its story uses.
-pub(super) struct StoryListener<'a> {
+pub(crate) struct StoryListener<'a> {
     campaign: &'a Campaign,
     pub story: Story<'a>,
     /// The name of each `id` from 1 on. A later man goes by his type and number.

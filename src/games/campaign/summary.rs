@@ -12,7 +12,7 @@ use crate::words;
 
 const STABLES: Rivalry = Rivalry { each: "each stable", ..Rivalry::new(&WIN_RATE, "campaigns") };
 
-pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
+pub(crate) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     let mut summary = Summary::default();
     // Stables that differ were set up to be compared. Those that are alike leave only the men's lot to tell.
     if rivals::differ(base, &WIN_RATE) {

@@ -9,9 +9,9 @@ use crate::rules::shape::OPTIONS;
 use crate::rules::shape::{COUNTERS, FLAT, Group, KeySort, METRICS, Shape, TableShape};
 use crate::rules::tree::Table;
 
-pub(super) const ROSTER: &str = "campaign.roster";
+pub(crate) const ROSTER: &str = "campaign.roster";
 
-pub(super) const RULES: KindRules = KindRules {
+pub(crate) const RULES: KindRules = KindRules {
     name: "campaign",
     chapters: &[&FIGHTERS, &DUELS, &MERCY, &CAMPAIGNS],
     cast: CastRules { stand_ins: Some(numbered_stables), ..CastRules::new("stables", 2..=MAX_STABLES) },

@@ -7,11 +7,11 @@ use super::roster::men;
 use super::schema::CampaignSchema;
 use crate::bind::{Binder, ScopeCase};
 use crate::error::Problem;
-use crate::rules::names::plain;
+use crate::names::plain;
 
 /// The choices of one stable.
 #[derive(Debug, Clone)]
-pub(super) struct Trainer {
+pub(crate) struct Trainer {
     pub name: String,
     pub prefers: TypeWish,
     pub excludes: TypeWish,
@@ -22,7 +22,7 @@ pub(super) struct Trainer {
 
 /// The type that a trainer prefers, excludes or bids for: a named one, a random one or none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum TypeWish {
+pub(crate) enum TypeWish {
     Type(usize),
     Random,
     None,
@@ -37,14 +37,14 @@ impl TypeWish {
 
 /// What fills one berth at founding: a type, or a class to roll on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum FoundingPick {
+pub(crate) enum FoundingPick {
     Type(usize),
     /// An index into the classes' tables that are rolled on.
     Class(usize),
 }
 
 /// The trainer of each stable. Each class that one of them rolls is added to `tables`.
-pub(super) fn trainers<'r>(
+pub(crate) fn trainers<'r>(
     binder: &mut Binder<'r>,
     schema: &CampaignSchema<'r>,
     tables: &mut IndexSet<&'r str>,

@@ -8,7 +8,7 @@ use crate::play::population::{Population, Seat};
 
 /// What dice are rolled for. With the games, the round and the berth or bout, it sets them apart from all others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum DiceStream {
+pub(crate) enum DiceStream {
     Founding,
     Choosing,
     Blackballing,
@@ -31,7 +31,7 @@ pub(super) enum DiceStream {
 }
 
 /// The men, stables and arenas of a block of campaigns, and the games and round that they have reached.
-pub(super) struct World {
+pub(crate) struct World {
     pub population: Population,
 
     /// Both are 0 while the stables are founded.
@@ -41,7 +41,7 @@ pub(super) struct World {
 
 /// How a man came to his stable.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum ManOrigin {
+pub(crate) enum ManOrigin {
     #[default]
     Founding,
     Roster,

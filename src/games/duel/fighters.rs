@@ -4,8 +4,8 @@ use crate::bind::A_MANS_NAME;
 use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ScopeType};
 use crate::error::{Problem, Result};
 use crate::formula::graph::NodeId;
+use crate::names::plain;
 use crate::play::cast::{members, named};
-use crate::rules::names::plain;
 use crate::rules::tree::Table;
 
 /// One of `[fighters.NAME]`.

@@ -8,10 +8,10 @@ use crate::bind::{Binder, GroupsInView, MemberSource, NOBODY, Scope, ScopeCase, 
 use crate::error::{Place, Problem, Result};
 use crate::eval::Bounds;
 use crate::formula::graph::{Node, NodeId};
+use crate::names::plain;
 use crate::play::cast::{members, named};
 use crate::play::counters::Counters;
 use crate::play::population::{Field, FieldList, GROUP, Level, Step, StepDraft, fields};
-use crate::rules::names::plain;
 
 const MAX_MEN: i64 = 256;
 /// Each bout has a metric.

@@ -10,8 +10,8 @@ use crate::error::{Problem, Result};
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::games::duel::fighters::{self, Fighter};
+use crate::names::{check, plain};
 use crate::play::cast::named;
-use crate::rules::names::{check, plain};
 use crate::rules::tree::{Table, Value};
 use crate::rules::twins::misspelt;
 

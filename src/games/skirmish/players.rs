@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cast::Cast;
+use super::cast::Sides;
 use super::metrics::{ATTACKS, LOSSES};
 use crate::bind::Binder;
 use crate::error::Result;

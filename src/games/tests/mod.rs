@@ -23,7 +23,7 @@ const SEED: u64 = 7;
 /// Of an interval missing. Hundreds of figures are compared.
 const RISK: f64 = 1e-6;
 
-pub(super) fn load(text: &str, sets: &[String]) -> Result<LoadedScenario> {
+pub(crate) fn load(text: &str, sets: &[String]) -> Result<LoadedScenario> {
     rules::load_text(&RULE_BOOK, std::sync::Arc::new(Disk::default()), "sample", text, sets)
 }
 
@@ -41,7 +41,7 @@ fn games() -> impl Iterator<Item = (&'static Kind, Box<dyn Game>)> {
     KINDS.iter().map(|&kind| (kind, build(kind.name(), kind.sample.rules).unwrap()))
 }
 
-pub(super) fn fastest() -> Engine {
+pub(crate) fn fastest() -> Engine {
     Engine::available().pop().unwrap()
 }
 

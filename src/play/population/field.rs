@@ -54,7 +54,7 @@ macro_rules! fields {
         enum FieldIndex { $($($name,)+)+ }
         $($(
             $(#[$doc])*
-            pub(super) const $name: $crate::play::population::Field = $crate::play::population::Field {
+            pub(crate) const $name: $crate::play::population::Field = $crate::play::population::Field {
                 level: $crate::play::population::Level::$level,
                 index: $crate::play::population::FieldList::FIRST + FieldIndex::$name as usize,
             };

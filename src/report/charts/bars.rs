@@ -94,11 +94,15 @@ fn bar(picture: &mut Picture, axis: &Axis, dot: &Dot, (y, thickness): (f64, f64)
 /// The same rows and bars, in order of the first series.
 pub(super) fn longest_first(rows: &[String], series: &[Series]) -> (Vec<String>, Vec<Series>) {
     let mut lengths = vec![f64::MIN; rows.len()];
-    series.iter().take(1).flat_map(|first| &first.dots).for_each(|dot| lengths[dot.x as usize] = dot.value);
+    for dot in series.iter().take(1).flat_map(|first| &first.dots) {
+        lengths[dot.x as usize] = dot.value;
+    }
     let mut order: Vec<usize> = (0..rows.len()).collect();
     order.sort_by(|&one, &other| lengths[other].total_cmp(&lengths[one]));
     let mut places = vec![0.0; rows.len()];
-    order.iter().enumerate().for_each(|(place, &row)| places[row] = place as f64);
+    for (place, &row) in order.iter().enumerate() {
+        places[row] = place as f64;
+    }
     let moved = |bars: &Series| {
         let dots = bars.dots.iter().map(|dot| Dot { x: places[dot.x as usize], ..*dot }).collect();
         Series { dots, ..bars.clone() }

@@ -81,18 +81,20 @@ impl Font {
     /// The names, but that of those that would be shortened alike only the part that differs is left.
     pub fn told_apart(self, names: &[impl AsRef<str>], room: f64) -> Vec<String> {
         let mut alike: IndexMap<String, Vec<usize>> = IndexMap::new();
-        (0..names.len()).for_each(|at| alike.entry(self.shortened(names[at].as_ref(), room)).or_default().push(at));
-        let mut all = Vec::from_iter(names.iter().map(|name| name.as_ref().to_owned()));
+        for at in 0..names.len() {
+            alike.entry(self.shortened(names[at].as_ref(), room)).or_default().push(at);
+        }
+        let mut all: Vec<_> = names.iter().map(|name| name.as_ref().to_owned()).collect();
         for group in
             alike.values().filter(|group| group.iter().any(|&at| names[at].as_ref() != names[group[0]].as_ref()))
         {
             let words = |at: usize| names[at].as_ref().split_inclusive([' ', '_', '.', '=']);
             let shares = |count: &usize| group.iter().all(|&at| words(at).nth(*count) == words(group[0]).nth(*count));
             let shared = (0..words(group[0]).count()).take_while(shares).count();
-            let rests =
-                Vec::from_iter(group.iter().map(|&at| format!("…{}", String::from_iter(words(at).skip(shared)))));
+            let rests: Vec<_> =
+                group.iter().map(|&at| format!("…{}", words(at).skip(shared).collect::<String>())).collect();
             let are_apart =
-                IndexSet::<String>::from_iter(rests.iter().map(|rest| self.shortened(rest, room))).len() == group.len();
+                rests.iter().map(|rest| self.shortened(rest, room)).collect::<IndexSet<String>>().len() == group.len();
             for (&at, rest) in group.iter().zip(rests) {
                 all[at] = if are_apart { rest } else { format!("{}: {}", at + 1, all[at]) };
             }

@@ -28,7 +28,7 @@ impl Heat<'_> {
     pub fn draw(&self, picture: &mut Picture, cells: &HeatCells) {
         let (rows, columns) = (spaced(self.rows.len(), MAX_EACH_WAY), spaced(self.columns.len(), MAX_EACH_WAY));
         let names = |all: &[String], shown: &[usize], room: f64| -> Vec<String> {
-            let shown = Vec::from_iter(shown.iter().map(|&at| &all[at]));
+            let shown: Vec<_> = shown.iter().map(|&at| &all[at]).collect();
             FONT.told_apart(&shown, room).iter().map(|name| FONT.shortened(name, room)).collect()
         };
         let row_names = names(self.rows, &rows, picture.room() * 0.33);

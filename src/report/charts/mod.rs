@@ -68,7 +68,9 @@ fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
 fn labelled(plot: &Plot, called: &VariantLabels, room: f64) -> Plot {
     let mut plot = plot.clone();
     if let Plot::Effects { rows, .. } = &mut plot {
-        rows.iter_mut().for_each(|row| *row = called.or_name(row).to_owned());
+        for row in rows.iter_mut() {
+            *row = called.or_name(row).to_owned();
+        }
     }
     if let Plot::Bars { rows, .. } | Plot::Effects { rows, .. } = &mut plot {
         *rows = Font::LABEL.told_apart(rows, room);

@@ -95,7 +95,7 @@ proptest! {
         (share, size) in prop::sample::select(vec![(true, 1.0), (true, 1e-5), (false, 0.0), (false, 178.0), (false, 3e12)]),
     ) {
         for chart in every_form(&names, share, size) {
-            [WIDE, NARROW].into_iter().for_each(|width| assert_tidy(&svg(&chart, &duel("a"), width)));
+            for width in [WIDE, NARROW] { assert_tidy(&svg(&chart, &duel("a"), width)); }
         }
     }
 }
@@ -187,7 +187,7 @@ fn shortened_names_stay_apart() {
 
 #[test]
 fn on_a_phone_every_cell_of_a_heat_map_has_its_figure() {
-    let names = Vec::from_iter((0..20).map(|number| format!("man {number}")));
+    let names: Vec<_> = (0..20).map(|number| format!("man {number}")).collect();
     let cells = vec![vec![Some(Dot { x: 0.0, value: 0.42, low: 0.3, high: 0.5 }); 20]; 20];
     let (down, along) = (String::new(), String::new());
     let svg = drawn(Plot::Heat { down, along, rows: names.clone(), columns: names, cells, centre: Some(0.5) }, NARROW);

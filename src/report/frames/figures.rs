@@ -5,7 +5,7 @@ use std::io;
 use polars::prelude::*;
 
 use crate::answer::chart::{Chart, Dot, Plot, Series};
-use crate::rules::sheet::guarded;
+use crate::sheet::guarded;
 
 /// A figure, the series that it belongs to, and where it stands along the chart.
 type PlottedPoint<'a> = (&'a str, String, &'a Dot);

@@ -10,7 +10,7 @@ use polars::prelude::*;
 
 use crate::play::rows::{RowLayout, Rows};
 use crate::report::RowFormat;
-use crate::rules::sheet::guarded;
+use crate::sheet::guarded;
 
 /// The values in one data frame. It makes a row group that readers like, in some tens of megabytes.
 const CELLS: usize = 1 << 21;

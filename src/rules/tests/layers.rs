@@ -117,7 +117,9 @@ fn what_one_variant_adds_is_a_known_name_in_the_others() {
     assert!(keys(&two, "duel.endings").ends_with("tired bled"), "each variant keeps its own order");
     assert_eq!(layers(&two, "duel.endings.bled"), ["\"lost > 5\""], "and has no `usual` from another");
 
-    let with = Patch::from_sets(&RULE_BOOK, &*stack.files, "--with", &["battle.endings.broke=wounds > 50"], Layer::Variant).unwrap();
+    let with =
+        Patch::from_sets(&RULE_BOOK, &*stack.files, "--with", &["battle.endings.broke=wounds > 50"], Layer::Variant)
+            .unwrap();
     assert!(stack.base.knowing([&with]).get("battle.endings.broke").unwrap().is_elsewhere());
 }
 

@@ -4,7 +4,7 @@ use proptest::sample::select;
 use super::*;
 use crate::error::{Place, Source};
 use crate::formula::tests::seeded;
-use crate::rules::names::plain;
+use crate::names::plain;
 use crate::rules::tree::Roster;
 
 const KEYS: &[&str] = &[

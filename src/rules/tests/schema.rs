@@ -13,7 +13,7 @@ fn faults(text: &str) -> Vec<String> {
 fn scenarios(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| scenarios(&entry.unwrap().path())).collect(),
-        Err(_) => Vec::from_iter(path.extension().filter(|ending| *ending == "toml").map(|_| path.to_owned())),
+        Err(_) => path.extension().filter(|ending| *ending == "toml").map(|_| path.to_owned()).into_iter().collect(),
     }
 }
 
@@ -43,7 +43,9 @@ fn every_key_has_a_description() {
             let is_table = property.get("$ref").is_some() || property.get("properties").is_some();
             assert!(is_table || property["description"].is_string(), "{path}.{key}");
         }
-        schema.as_object().into_iter().flatten().for_each(|(key, inner)| check(&format!("{path}/{key}"), inner));
+        for (key, inner) in schema.as_object().into_iter().flatten() {
+            check(&format!("{path}/{key}"), inner);
+        }
     }
     let schema = schema(&RULE_BOOK);
     check("", &schema);

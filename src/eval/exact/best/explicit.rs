@@ -22,9 +22,8 @@ pub(super) struct ExplicitPlan {
 
 /// Some values of 0 or 1 as the bits of one.
 pub(super) fn bits(graph: &mut Graph, signs: &[NodeId]) -> NodeId {
-    let terms = Vec::from_iter(
-        signs.iter().enumerate().map(|(bit, &sign)| graph.apply_number(Arithmetic::Multiply, sign, 1 << bit)),
-    );
+    let terms: Vec<_> =
+        signs.iter().enumerate().map(|(bit, &sign)| graph.apply_number(Arithmetic::Multiply, sign, 1 << bit)).collect();
     graph.sum(terms)
 }
 
@@ -34,7 +33,9 @@ impl ExplicitPlan {
         let in_play = plan.graph.ids();
         // The slots start from a copy, in which the dice are still dice.
         let copy = plan.graph.double();
-        plan.slots.iter_mut().for_each(|start| *start = copy(*start));
+        for start in plan.slots.iter_mut() {
+            *start = copy(*start);
+        }
         let sights = (0..plan.slots.len()).map(Node::Slot).collect();
         let mut explicit = Self { plan, sights, decisions: Vec::new() };
         let [zero, one] = [0, 1].map(|number| explicit.plan.graph.number(number));

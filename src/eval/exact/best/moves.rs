@@ -110,7 +110,7 @@ impl<'a> StateGraph<'a> {
         let mut phases = Vec::new();
         for ((phase, turn), decided) in model.phases.iter().zip(&open.turns).zip(&explicit.decisions) {
             let of_side = |side| turn.decisions.iter().zip(decided).filter(move |(decision, _)| decision.side == side);
-            let decisions = [0, 1].map(|side| Vec::from_iter(of_side(side).map(|(&decision, _)| decision)));
+            let decisions = [0, 1].map(|side| of_side(side).map(|(&decision, _)| decision).collect::<Vec<_>>());
             let count = |all: &Vec<Decision>| all.iter().fold(1_usize, |count, it| count.saturating_mul(it.options));
             if decisions.iter().any(|all| count(all) > MAX_ACTIONS) || turn.signs.len() > MAX_SIGNS {
                 return Err(SolveError::Work);
@@ -123,7 +123,7 @@ impl<'a> StateGraph<'a> {
                 phase.sets.iter().filter_map(|&(part, value)| Some((1 + parts.binary_search(&part).ok()?, value)));
             let (sets, values): (Vec<usize>, Vec<_>) = sets.unzip();
             let roots = [&[phase.fault, phase.route, tally(SIGNS), tally(STAKE)], &values[..]].concat();
-            let kernel = Kernel::new(model.flat, &Vec::from_iter(given), &roots);
+            let kernel = Kernel::new(model.flat, &given.into_iter().collect::<Vec<_>>(), &roots);
             phases.push(PhaseMoves { decisions, kernel, sets, actions: FxHashMap::default() });
         }
         Ok(Self { model, states: Tuples::new(1 + slots.len()), slots, parts, phases, outcomes: Vec::new() })
@@ -132,7 +132,7 @@ impl<'a> StateGraph<'a> {
     pub fn starts(&mut self, budget: &mut Budget) -> Result<Spread, SolveError> {
         let starts = self.model.starts(budget)?;
         let each = starts.iter().map(|(values, chance)| {
-            let state = Vec::from_iter([0].into_iter().chain(self.parts.iter().map(|&part| values[part])));
+            let state: Vec<_> = [0].into_iter().chain(self.parts.iter().map(|&part| values[part])).collect();
             Ok((self.states.keep(&state, budget)?.0, chance))
         });
         each.collect()
@@ -189,7 +189,9 @@ impl<'a> StateGraph<'a> {
         if stays > 0.0 {
             let to_the_last = libm::pow(stays, LAST_RETRY as f64);
             let tries = if self.outcomes.is_empty() { 0.0 } else { (1.0 - to_the_last) / (1.0 - stays) };
-            self.outcomes.iter_mut().for_each(|outcome| outcome.chance *= tries);
+            for outcome in self.outcomes.iter_mut() {
+                outcome.chance *= tries;
+            }
             self.try_once(state, actions, LAST_RETRY, to_the_last, budget)?;
         }
         Ok(())

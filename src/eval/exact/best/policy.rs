@@ -22,12 +22,12 @@ pub(super) fn write(
     let mut plan = open.plan.clone();
     let graph = &mut plan.graph;
     for (phase, turn) in open.turns.iter().enumerate() {
-        let mut sights = Vec::from_iter(moves.slots.iter().map(|&slot| graph.add(explicit.sights[slot].clone())));
+        let mut sights: Vec<_> = moves.slots.iter().map(|&slot| graph.add(explicit.sights[slot].clone())).collect();
         sights.push(bits(graph, &turn.signs));
         for (side, decisions) in moves.phases[phase].decisions.iter().enumerate() {
             let is_his =
                 |pick: &&BestAction| usize::from(pick.side) == side && moves.states.get(pick.state)[0] == phase as i64;
-            let (key, keyed) = keys(graph, &sights, Vec::from_iter(picks.all.iter().filter(is_his)), moves)?;
+            let (key, keyed) = keys(graph, &sights, picks.all.iter().filter(is_his).collect::<Vec<_>>(), moves)?;
             let mut action = action(graph, key, &keyed, picks, side);
             for decision in decisions {
                 let option = graph.apply_number(Remainder, action, decision.options as i64);
@@ -46,7 +46,7 @@ fn keys<'p>(
     picks: Vec<&'p BestAction>,
     moves: &StateGraph,
 ) -> Result<(NodeId, Vec<KeyedAction<'p>>), SolveError> {
-    let mut keyed = Vec::from_iter(picks.into_iter().map(|pick| (0, pick)));
+    let mut keyed: Vec<_> = picks.into_iter().map(|pick| (0, pick)).collect();
     let (mut key, mut room) = (graph.number(0), 1_i64);
     for (at, &sight) in sights.iter().enumerate() {
         let seen = |pick: &BestAction| moves.states.get(pick.state).get(1 + at).copied().unwrap_or(pick.signs.into());
@@ -56,7 +56,9 @@ fn keys<'p>(
         };
         let base = most.checked_sub(least).and_then(|range| range.checked_add(1)).ok_or(SolveError::States)?;
         room = room.checked_mul(base).ok_or(SolveError::States)?;
-        keyed.iter_mut().for_each(|(key, pick)| *key = *key * base + seen(pick) - least);
+        for (key, pick) in keyed.iter_mut() {
+            *key = *key * base + seen(pick) - least;
+        }
         // A state stands for all values past a cap.
         let held = graph.clamp(sight, least, most);
         let digit = graph.apply_number(Subtract, held, least);

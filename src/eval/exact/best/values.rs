@@ -120,7 +120,9 @@ impl<'a> StateValues<'a> {
                 continue;
             }
             self.value_knot(&stack[place..], place, moves, budget)?;
-            stack.drain(place..).for_each(|(_, fork)| budget.release(fork.bytes()));
+            for (_, fork) in stack.drain(place..) {
+                budget.release(fork.bytes());
+            }
         }
     }
 
@@ -136,10 +138,9 @@ impl<'a> StateValues<'a> {
         let cycle = self.cycle(states, first, budget)?;
         for game in 0..games {
             let values = self.iterate(states, &cycle, game, moves, budget)?;
-            states
-                .iter()
-                .zip(values)
-                .for_each(|((state, _), value)| self.values[*state as usize * games + game] = value);
+            for ((state, _), value) in states.iter().zip(values) {
+                self.values[*state as usize * games + game] = value;
+            }
         }
         for (state, fork) in states {
             self.places[*state as usize] = VALUED;
@@ -174,10 +175,9 @@ impl<'a> StateValues<'a> {
                     match self.places[next as usize] {
                         VALUED => {
                             let values = &self.values[next as usize * games..][..games];
-                            cycle.outside[begun..]
-                                .iter_mut()
-                                .zip(values)
-                                .for_each(|(sum, value)| *sum += PATIENCE * chance * value);
+                            for (sum, value) in cycle.outside[begun..].iter_mut().zip(values) {
+                                *sum += PATIENCE * chance * value;
+                            }
                         }
                         place => cycle.edges.push((place as usize - first, PATIENCE * chance)),
                     }

@@ -79,7 +79,7 @@ pub(super) fn sample(
     }
     let mut visits = Vec::new();
     for (&state, SampledState { fork, subgames }) in &met {
-        let slots = Vec::from_iter(moves.slots.iter().copied().zip(moves.states.get(state)[1..].iter().copied()));
+        let slots: Vec<_> = moves.slots.iter().copied().zip(moves.states.get(state)[1..].iter().copied()).collect();
         for (subgame, (times, mixes)) in fork.subgames.iter().zip(subgames).filter(|(_, (times, _))| *times != [0; 2]) {
             let matrix = valued.matrix(fork, subgame);
             for decisions in &moves.phases[fork.phase].decisions {
@@ -152,7 +152,9 @@ fn weigh(
         for (option, losses) in losses.iter_mut().enumerate() {
             let instead = (action as usize - taken * stride + option * stride) as u32;
             let instead = subgame.actions[side].partition_point(|&action| action < instead);
-            losses.iter_mut().enumerate().for_each(|(other, loss)| *loss -= chance * won(instead, other));
+            for (other, loss) in losses.iter_mut().enumerate() {
+                *loss -= chance * won(instead, other);
+            }
         }
     }
     (shares, losses)

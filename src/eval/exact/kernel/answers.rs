@@ -75,7 +75,9 @@ impl RollQuery {
         for answers in conditional.values_mut() {
             answers.sort_unstable_by_key(|answer| answer.0);
             let total = answers.iter().map(|answer| answer.1).sum::<f64>().max(f64::MIN_POSITIVE);
-            answers.iter_mut().for_each(|answer| answer.1 /= total);
+            for answer in answers.iter_mut() {
+                answer.1 /= total;
+            }
         }
         Ok(conditional)
     }

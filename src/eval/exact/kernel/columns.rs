@@ -39,14 +39,22 @@ pub(super) fn work(op: &Op<usize>, columns: &[i64], out: &mut [i64]) {
         Op::Fails(arithmetic, a, b) => {
             pairwise(out, column(a), column(b), |a, b| arithmetic.apply(a, b).is_none().into());
         }
-        Op::Lookup(of, ref steps) => out.iter_mut().zip(column(of)).for_each(|(out, &of)| *out = steps.at(of)),
+        Op::Lookup(of, ref steps) => {
+            for (out, &of) in out.iter_mut().zip(column(of)) {
+                *out = steps.at(of);
+            }
+        }
         Op::All(ref all) => {
             out.fill(1);
-            all.iter().for_each(|&part| out.iter_mut().zip(column(part)).for_each(|(out, part)| *out &= part));
+            for &part in all.iter() {
+                out.iter_mut().zip(column(part)).for_each(|(out, part)| *out &= part);
+            }
         }
         Op::Select(condition, then, otherwise) => {
             let (condition, then, otherwise) = (column(condition), column(then), column(otherwise));
-            (0..rows).for_each(|row| out[row] = if condition[row] != 0 { then[row] } else { otherwise[row] });
+            for row in 0..rows {
+                out[row] = if condition[row] != 0 { then[row] } else { otherwise[row] };
+            }
         }
         Op::Dice { .. } | Op::Input(_) | Op::Slot(_) | Op::Tick | Op::Retry => {
             unreachable!("dice are rolled by their stage, and the rest is given")
@@ -56,5 +64,7 @@ pub(super) fn work(op: &Op<usize>, columns: &[i64], out: &mut [i64]) {
 
 #[inline]
 fn pairwise(out: &mut [i64], a: &[i64], b: &[i64], work: impl Fn(i64, i64) -> i64) {
-    out.iter_mut().zip(a.iter().zip(b)).for_each(|(out, (&a, &b))| *out = work(a, b));
+    for (out, (&a, &b)) in out.iter_mut().zip(a.iter().zip(b)) {
+        *out = work(a, b);
+    }
 }

@@ -50,7 +50,7 @@ pub(super) fn reached(
     roots: impl IntoIterator<Item = ValueId>,
     whole: impl Fn(ValueId) -> bool,
 ) -> Vec<ValueId> {
-    let mut waiting = Vec::from_iter(roots);
+    let mut waiting: Vec<_> = roots.into_iter().collect();
     let mut seen = vec![false; waiting.iter().max().map_or(0, |last| last.index() + 1)];
     let mut reached = Vec::new();
     while let Some(val) = waiting.pop() {
@@ -103,7 +103,9 @@ impl Kernel {
         mut each: impl FnMut(&[i64], f64, &mut Budget) -> Result<(), SolveError>,
     ) -> Result<(), SolveError> {
         budget.spend(40 + self.certain.len() + 5 * self.works.len())?;
-        given.into_iter().enumerate().for_each(|(place, value)| self.certain[place] = value);
+        for (place, value) in given.into_iter().enumerate() {
+            self.certain[place] = value;
+        }
         for (place, op) in (self.certain.len() - self.works.len()..).zip(&self.works) {
             let (before, rest) = self.certain.split_at_mut(place);
             work(op, before, &mut rest[..1]);

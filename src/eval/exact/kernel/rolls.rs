@@ -71,9 +71,13 @@ pub(super) fn die(modifiers: DiceModifiers, sides: u32, budget: &mut Budget) -> 
     for exploded in 0..=MAX_EXPLOSIONS {
         budget.spend(open.chances.len().saturating_mul(sides as usize + explosions.len()) / 2)?;
         let last = if exploded == MAX_EXPLOSIONS { &roll } else { &stops };
-        (open.least..).zip(&open.chances).for_each(|(total, &chance)| done.add(last, total, chance));
+        for (total, &chance) in (open.least..).zip(&open.chances) {
+            done.add(last, total, chance);
+        }
         let mut next = DenseDistribution::default();
-        explosions.iter().for_each(|&(face, chance)| next.add(&open, face, chance));
+        for &(face, chance) in explosions.iter() {
+            next.add(&open, face, chance);
+        }
         open = next;
     }
     Ok(done)
@@ -86,7 +90,9 @@ pub(super) fn one_roll(modifiers: DiceModifiers, sides: i32) -> Vec<f64> {
     let mut chances: Vec<f64> = (1..=sides).map(|face| if rerolls.applies_to(face) { 0.0 } else { each }).collect();
     let rerolled = each * (1..=sides).filter(|&face| rerolls.applies_to(face)).count() as f64;
     let choices = rerolls.choices(sides);
-    (1..=choices).for_each(|choice| chances[rerolls.face(choice, sides) as usize - 1] += rerolled / f64::from(choices));
+    for choice in 1..=choices {
+        chances[rerolls.face(choice, sides) as usize - 1] += rerolled / f64::from(choices);
+    }
     chances
 }
 
@@ -203,7 +209,9 @@ impl DenseDistribution {
     fn add(&mut self, other: &Self, shift: i64, share: f64) {
         self.cover(other.least + shift, other.chances.len());
         let from = (other.least + shift - self.least) as usize;
-        self.chances[from..].iter_mut().zip(&other.chances).for_each(|(sum, chance)| *sum += share * chance);
+        for (sum, chance) in self.chances[from..].iter_mut().zip(&other.chances) {
+            *sum += share * chance;
+        }
     }
 
     fn trim(&mut self) {
@@ -218,7 +226,9 @@ impl DenseDistribution {
     fn plus(&self, other: &Self, budget: &mut Budget) -> Result<Self, SolveError> {
         budget.spend(self.chances.len().saturating_mul(other.chances.len()) / 3)?;
         let mut sum = Self::default();
-        (other.least..).zip(&other.chances).for_each(|(value, &chance)| sum.add(self, value, chance));
+        for (value, &chance) in (other.least..).zip(&other.chances) {
+            sum.add(self, value, chance);
+        }
         sum.trim();
         Ok(sum)
     }

@@ -48,7 +48,9 @@ pub(super) fn schedule(flat: &Flat, random: &[bool], roots: &[ValueId]) -> Vec<T
         }
     }
     let mut unread: Vec<usize> = readers.iter().map(Vec::len).collect();
-    roots.iter().for_each(|&root| unread[root] += 1);
+    for &root in roots.iter() {
+        unread[root] += 1;
+    }
     let ready = ValueId::all(size).filter(|&val| random[val] && waits[val] == 0).collect();
     let mut scheduler =
         Scheduler { flat, random, readers, unread, waits, ready, homes: vec![0; size], specs: Vec::new() };
@@ -85,7 +87,9 @@ impl Scheduler<'_> {
     fn add_table(&mut self, joins: Vec<usize>, first: Option<ValueId>) {
         let home = self.specs.len();
         let mut columns: Vec<ValueId> = joins.iter().flat_map(|&table| self.specs[table].keeps.clone()).collect();
-        columns.iter().for_each(|&val| self.homes[val] = home);
+        for &val in columns.iter() {
+            self.homes[val] = home;
+        }
         let mut spec = TableSpec { joins, ..TableSpec::default() };
         if let Some(first) = first {
             self.work(first, &mut spec);

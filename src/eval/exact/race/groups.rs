@@ -72,7 +72,9 @@ fn unite(model: &StateModel, phase: &StatePhase, leaders: &mut [Option<usize>]) 
             let other =
                 if model.is_rolled(val) { Some(*dice.entry(val).or_insert(part)) } else { model.part_read_by(val) };
             if let Some(led) = other.and_then(|other| leaders[other]) {
-                leaders.iter_mut().flatten().filter(|it| **it == led).for_each(|it| *it = leader);
+                for it in leaders.iter_mut().flatten().filter(|it| **it == led) {
+                    *it = leader;
+                }
             }
         }
     }

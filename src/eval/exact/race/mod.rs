@@ -208,6 +208,8 @@ impl PartPlaces {
     }
 
     fn fill<'v>(&self, values: &mut [i64], own: impl IntoIterator<Item = &'v i64>) {
-        self.wanted.iter().zip(own).for_each(|(&at, &value)| values[at] = value);
+        for (&at, &value) in self.wanted.iter().zip(own) {
+            values[at] = value;
+        }
     }
 }

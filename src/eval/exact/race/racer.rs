@@ -101,7 +101,9 @@ impl<'a> Racer<'a> {
             pruned += prune(&mut states, UNLIKELY);
             if !states.is_empty() {
                 let chance: f64 = states.iter().map(|state| state.1).sum();
-                states.iter_mut().for_each(|state| state.1 /= chance);
+                for state in states.iter_mut() {
+                    state.1 /= chance;
+                }
                 let prospect = self.prospect(states, budget)?;
                 self.branches.push(Branch { signal, chance, prospect });
             }

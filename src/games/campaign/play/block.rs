@@ -9,7 +9,7 @@ use crate::play::game::Batch;
 use crate::play::population::{Cells, LaneSet, Level, Mask, PRESENT, Population, Seat, Step};
 
 /// Some campaigns that advance in step, and those who listen to them.
-pub(in crate::games::campaign) struct Block<'a> {
+pub(crate) struct Block<'a> {
     pub(super) campaign: &'a Campaign,
     pub world: World,
     listeners: Vec<&'a mut dyn Listener>,

@@ -13,4 +13,4 @@ mod round;
 mod scores;
 mod wishes;
 
-pub(super) use order::Play;
+pub(crate) use order::Play;

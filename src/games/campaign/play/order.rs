@@ -13,7 +13,7 @@ use crate::play::game::Batch;
 use crate::play::population::{Level, Mask};
 
 /// A block of campaigns in the course of play.
-pub(in crate::games::campaign) struct Play<'a> {
+pub(crate) struct Play<'a> {
     pub block: Block<'a>,
     wishes: TypeChoices<'a>,
     pairing: Pairing,

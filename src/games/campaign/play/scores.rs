@@ -58,7 +58,9 @@ fn leaders(scores: Cells, campaigns: usize) -> Vec<u8> {
     let scores = scores.into_wide();
     let mut best = vec![i64::MIN; campaigns];
     for row in scores.chunks(campaigns) {
-        best.iter_mut().zip(row).for_each(|(best, &score)| *best = score.max(*best));
+        for (best, &score) in best.iter_mut().zip(row) {
+            *best = score.max(*best);
+        }
     }
     let mut leaders = vec![0; campaigns];
     for (stable, row) in scores.chunks(campaigns).enumerate() {

@@ -4,15 +4,15 @@ use super::between;
 use super::builder::StepBuilder;
 use crate::error::{Place, Problem};
 use crate::formula::steps::StepFunction;
+use crate::names::check;
 use crate::play::cast::named;
 use crate::play::population::{Level, Step};
-use crate::rules::names::check;
 
 /// In place of a type's index: he is rolled as for a recruit.
-pub(in crate::games::campaign) const ROLLED: i16 = -1;
+pub(crate) const ROLLED: i16 = -1;
 
 /// One of `[campaign.arrivals.NAME]`.
-pub(in crate::games::campaign) struct Arrival {
+pub(crate) struct Arrival {
     pub name: String,
     pub place: Place,
     /// Answers whether he comes, and then his type and his skill.

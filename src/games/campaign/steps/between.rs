@@ -15,7 +15,7 @@ use crate::rules::roster::MAX_BERTHS;
 use std::sync::Arc;
 
 /// A metric of the user's own.
-pub(in crate::games::campaign) struct OwnMetric {
+pub(crate) struct OwnMetric {
     pub key: String,
     pub place: Place,
 }

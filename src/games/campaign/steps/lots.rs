@@ -20,7 +20,7 @@ const TRIES: usize = 4;
 
 /// The chance of each gladiator type on one table.
 #[derive(Debug, Default)]
-pub(in crate::games::campaign) struct TypeOdds {
+pub(crate) struct TypeOdds {
     each: Vec<(usize, f64)>,
     /// The sum of the chances up to each.
     rising: Vec<f64>,
@@ -28,14 +28,14 @@ pub(in crate::games::campaign) struct TypeOdds {
 
 /// The odds of the types on every table that a stable rolls on.
 #[derive(Debug, Default)]
-pub(in crate::games::campaign) struct TableOdds {
+pub(crate) struct TableOdds {
     pub classes: Vec<TypeOdds>,
     /// Of a roll on `recruit` and then on that class's table.
     pub recruit: TypeOdds,
 }
 
 /// The tables that new men's types are rolled on, each solved when it is first needed.
-pub(in crate::games::campaign) struct TypeTables {
+pub(crate) struct TypeTables {
     /// Its answers are a roll on each class's table, then one on `recruit`.
     pub(super) step: Step,
     /// What each row gives, by the number of its name. A type that was removed gives nothing.
@@ -89,7 +89,7 @@ fn find_rows<'r>(
 }
 
 /// The odds of the types for some stables: by seat, or else the same for all.
-pub(in crate::games::campaign) struct StableOdds(Vec<Option<Arc<TableOdds>>>);
+pub(crate) struct StableOdds(Vec<Option<Arc<TableOdds>>>);
 
 impl StableOdds {
     pub fn of(&self, stable: Seat) -> &TableOdds {

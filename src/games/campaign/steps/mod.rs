@@ -10,17 +10,17 @@ mod look;
 mod looks;
 mod lots;
 mod purpose;
-pub(super) mod ranges;
+pub(crate) mod ranges;
 mod scopes;
 mod settling;
 
 use super::roster::StableHonours;
-pub(super) use arrivals::{Arrival, ROLLED};
+pub(crate) use arrivals::{Arrival, ROLLED};
 use builder::StepBuilder;
 use indexmap::IndexSet;
-pub(super) use lots::{StableOdds, TypeTables};
+pub(crate) use lots::{StableOdds, TypeTables};
 pub(crate) use purpose::Purpose;
-pub(super) use scopes::SPECIALIST;
+pub(crate) use scopes::SPECIALIST;
 use std::sync::Arc;
 
 use super::fields::PLACE;
@@ -29,12 +29,12 @@ use super::schema::CampaignSchema;
 use crate::bind::{Binder, Scope, ScopeId, ScopeType};
 use crate::play::population::{Field, Level, Step};
 use crate::play::script::Script;
-pub(super) use between::OwnMetric;
+pub(crate) use between::OwnMetric;
 
 const MAX_ROUNDS: i64 = 10_000;
 
 /// Every step of a campaign, in the order of play.
-pub(super) struct Steps {
+pub(crate) struct Steps {
     pub games: u64,
     pub rounds: u64,
     pub pairs_by_rank: bool,
@@ -86,7 +86,7 @@ pub(super) struct Steps {
 }
 
 /// The steps of bouts that are played or recorded one by one.
-pub(super) struct SingleBoutSteps {
+pub(crate) struct SingleBoutSteps {
     /// In place of a bout that was fought at the table.
     pub given: Step,
     /// The first part of settling by itself.

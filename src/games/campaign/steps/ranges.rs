@@ -14,7 +14,7 @@ use crate::play::population::{Field, Input, Step};
 const PATIENT_PASSES: usize = 3;
 
 /// The least and the most that each counter and rolled trait of a campaign can be.
-pub(in crate::games::campaign) struct CounterBounds {
+pub(crate) struct CounterBounds {
     counters: FxHashMap<Field, Bounds>,
     stables: i64,
 }

@@ -14,7 +14,7 @@ use crate::play::builder::Standing;
 use crate::play::cast::named;
 use crate::play::population::{Field, GROUP, Level};
 
-pub(in crate::games::campaign) const SPECIALIST: &str = "specialist";
+pub(crate) const SPECIALIST: &str = "specialist";
 
 impl<'r> StepBuilder<'_, 'r> {
     /// One who plays a table, with each stable's own part of it, and knows the games and the round.

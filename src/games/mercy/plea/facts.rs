@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use crate::error::{Place, Problem, Source};
 use crate::formula::{Form, parse};
 use crate::games::mercy::play::CLAIMS;
+use crate::names::plain;
 use crate::rules::Assignment;
-use crate::rules::names::plain;
 use crate::rules::tree::{Entry, Layer, Setting, Table, Value};
 
 /// Whom a fact may be about, beside the man himself.

@@ -4,7 +4,7 @@ use super::Crowd;
 use crate::bind::{Binder, Scope, ScopeCase, ScopeType};
 use crate::error::{Problem, Result};
 use crate::games::mercy::rank::{RANK, rank_of, unranked};
-use crate::rules::names::plain;
+use crate::names::plain;
 use crate::rules::tree::{Layer, Setting, Value};
 
 impl Crowd<'_> {

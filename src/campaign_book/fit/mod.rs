@@ -9,13 +9,14 @@ use keys::FittedKey;
 use likelihood::MAX_CANDIDATES;
 use serde_json::{Map, Value, json};
 
-use super::vary::{Vary, combinations};
-use super::{paste, sweep};
+use crate::analysis::{paste, sweep};
+use crate::analysis::vary::{Vary, combinations};
 use crate::answer::results::Results;
 use crate::answer::{Answer, Column, CsvRecords, Text, TextTable, keys_of};
+use crate::campaign_book::history::History;
+use crate::campaign_book::replays::HEAVY;
 use crate::error::{Problem, Result};
 use crate::files::Files;
-use crate::games::campaign::book::{HEAVY, History};
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
 use crate::words::{self, counted};
@@ -51,7 +52,7 @@ pub(crate) fn fit(
     }
     let replays = likelihood::replays(&scenario.loaded.base, history)?;
     let expected = replays.play(seed, study.runner.engine, 1, plays)?.remove(0);
-    let gaps = gaps::gaps(&Vec::from_iter(replays.stables()), &replays.happened, &expected);
+    let gaps = gaps::gaps(&replays.stables().into_iter().collect::<Vec<_>>(), &replays.happened, &expected);
     let bouts = replays.happened.len();
     let fitted = (!candidates.is_empty()).then(|| likelihood::fit(study, history, candidates, bouts)).transpose()?;
     let keys = fitted.map(|fitted| FittedKey::all(varies, &fitted, &scenario.loaded.base)).unwrap_or_default();
@@ -79,8 +80,8 @@ pub(crate) fn fit(
         let Gap { what, stable, happened, of, expected, usual: (low, high), rarity } = gap;
         json!([what, stable, happened, of, expected, low, high, rarity]).as_array().cloned().unwrap_or_default()
     };
-    let rows = Vec::from_iter(gaps.iter().map(record));
-    let objects = rows.iter().map(|row| Map::from_iter(COLUMNS.map(str::to_owned).into_iter().zip(row.clone())));
+    let rows: Vec<_> = gaps.iter().map(record).collect();
+    let objects = rows.iter().map(|row| COLUMNS.map(str::to_owned).into_iter().zip(row.clone()).collect::<Map<_, _>>());
     answer.data.extend(keys_of(json!({ "bouts": bouts, "fits": fits, "gaps": objects.collect::<Vec<_>>() })));
     answer.records = Some(CsvRecords { header: &COLUMNS, rows });
     if !keys.is_empty() {
@@ -111,7 +112,7 @@ fn rarity(gap: &Gap) -> String {
 }
 
 fn findings(gaps: &[Gap], bouts: usize, fits: bool) -> Vec<Text> {
-    let mut fouls = Vec::from_iter(gaps.iter().filter(|gap| gap.is_foul()));
+    let mut fouls: Vec<_> = gaps.iter().filter(|gap| gap.is_foul()).collect();
     fouls.sort_by(|a, b| a.rarity.total_cmp(&b.rarity));
     let told = counted(bouts as i64, "bout");
     let mut findings = vec![match fits {

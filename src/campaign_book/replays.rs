@@ -14,10 +14,10 @@ use crate::games::campaign::roster::{self, COUNT_FIELDS, COUNTS};
 use crate::games::campaign::state::StateKey;
 use crate::games::campaign::steps::Purpose;
 use crate::games::campaign::world::{DiceStream, World};
+use crate::names::plain;
 use crate::play::game::Batch;
 use crate::play::population::{Field, Level};
 use crate::rules::Rules;
-use crate::rules::names::plain;
 
 /// About so many bouts are played side by side.
 const LANES: usize = 2048;

@@ -9,8 +9,8 @@ use crate::games::campaign::roster::{COUNT_FIELDS, COUNTS};
 use crate::games::campaign::world::World;
 use crate::play::population::{GROUP, Level, Seat, Trace};
 use crate::rules::roster::FATE;
-use crate::rules::sheet::SheetWriter;
 use crate::rules::tree::{Roster, RosterMan};
+use crate::sheet::SheetWriter;
 use crate::words::spoken;
 
 /// One man's row of the new roster: as he stands, or as he left.

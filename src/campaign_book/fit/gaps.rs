@@ -1,6 +1,6 @@
 //! What happened beside what the rules expect, and how rare so large a gap is.
 
-use crate::games::campaign::book::{ActualBout, ReplayCounts};
+use crate::campaign_book::replays::{ActualBout, ReplayCounts};
 use crate::stats::confidence::RISK;
 
 /// One count of a history.
@@ -73,8 +73,8 @@ pub(super) fn gaps(stables: &[&str], happened: &[ActualBout], expected: &[Replay
     let draws =
         bouts().map(|(real, bout)| (chance(bout.plays - bout.wins[0] - bout.wins[1], bout), real.winner.is_none()));
     let mut all = vec![
-        Gap::new("favourites_wins", None, &Vec::from_iter(favourites)),
-        Gap::new("draws", None, &Vec::from_iter(draws)),
+        Gap::new("favourites_wins", None, &favourites.into_iter().collect::<Vec<_>>()),
+        Gap::new("draws", None, &draws.into_iter().collect::<Vec<_>>()),
     ];
     all.retain(|gap| gap.what != "draws" || gap.happened > 0 || gap.expected >= 1.0);
     for stable in [None].into_iter().chain((0..stables.len()).map(Some)) {
@@ -87,18 +87,18 @@ pub(super) fn gaps(stables: &[&str], happened: &[ActualBout], expected: &[Replay
             let wins = men().map(|(real, bout, side)| (chance(bout.wins[side], bout), real.winner == Some(side)));
             let deaths = men().map(|(real, bout, side)| (chance(bout.deaths[side], bout), real.dead[side]));
             all.extend([
-                Gap::new("wins", name, &Vec::from_iter(wins)),
-                Gap::new("deaths", name, &Vec::from_iter(deaths)),
+                Gap::new("wins", name, &wins.into_iter().collect::<Vec<_>>()),
+                Gap::new("deaths", name, &deaths.into_iter().collect::<Vec<_>>()),
             ]);
         } else {
             // The deaths of one bout's men are not separate dice, so the table counts the bouts with one.
             let deaths = bouts().map(|(real, bout)| (chance(bout.fatal, bout), real.dead.contains(&true)));
-            all.push(Gap::new("fatal_bouts", None, &Vec::from_iter(deaths)));
+            all.push(Gap::new("fatal_bouts", None, &deaths.into_iter().collect::<Vec<_>>()));
             let bloody = bouts().map(|(real, bout)| (chance(bout.bloody, bout), real.is_bloody));
-            all.push(Gap::new("bloody_bouts", None, &Vec::from_iter(bloody)));
+            all.push(Gap::new("bloody_bouts", None, &bloody.into_iter().collect::<Vec<_>>()));
         }
         let spared = men().filter_map(|(real, bout, side)| Some((chance(bout.spared[side], bout), real.spared[side]?)));
-        all.push(Gap::new("spared", name, &Vec::from_iter(spared)));
+        all.push(Gap::new("spared", name, &spared.into_iter().collect::<Vec<_>>()));
     }
     all.retain(|gap| gap.of > 0);
     let looked_at = all.len() as f64;
@@ -111,7 +111,7 @@ mod tests {
 
     #[test]
     fn equal_chances_give_the_binomials_tails() {
-        let gap = Gap::new("wins", None, &Vec::from_iter((0..10).map(|toss| (0.5, toss < 9))));
+        let gap = Gap::new("wins", None, &(0..10).map(|toss| (0.5, toss < 9)).collect::<Vec<_>>());
         assert_eq!((gap.rarity, gap.usual, gap.expected), (22.0 / 1024.0, (2, 8), 5.0));
     }
 }

@@ -13,10 +13,10 @@ use crate::games::campaign::events::Bouts;
 use crate::games::campaign::fields::{APPEAL, DEAD, FATE, Fate, ID, WOUNDS};
 use crate::games::campaign::play::Play;
 use crate::games::campaign::world::{DiceStream, World};
+use crate::names::{plain, position};
 use crate::play::population::{GROUP, Seat};
-use crate::rules::names::{plain, position};
-use crate::rules::sheet::SheetWriter;
 use crate::rules::tree::Roster;
+use crate::sheet::SheetWriter;
 use crate::words::spoken;
 
 /// Plays the rows of a results sheet in place of bouts, and adds them to the history.

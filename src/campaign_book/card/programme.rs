@@ -5,7 +5,7 @@ use rustworkx_core::petgraph::graph::UnGraph;
 
 use super::pairing::{Pairing, brief, chance};
 use crate::answer::{Column, TextTable};
-use crate::games::campaign::card::{CardMan, Matchups};
+use crate::campaign_book::matchups::{CardMan, Matchups};
 
 /// The weight of a bout with even odds. A one-sided one has 1.
 const EVEN: f64 = 1e6;
@@ -40,7 +40,7 @@ pub(super) fn why_he_rests(man: &CardMan, programme: &[Pairing]) -> Option<Strin
 
 /// Every man by name, in few enough columns for a phone.
 pub(super) fn table(men: &[CardMan], programme: &[Pairing]) -> TextTable {
-    let mut men = Vec::from_iter(men);
+    let mut men: Vec<_> = men.into_iter().collect();
     men.sort_by_key(|man| man.name.to_lowercase());
     let row = |man: &CardMan| match programme.iter().find_map(|bout| Some((bout, bout.side_of(man)?))) {
         Some((bout, side)) => [

@@ -33,7 +33,7 @@ pub(crate) fn position(mut names: impl Iterator<Item = impl AsRef<str>> + Clone,
 }
 
 /// The text with each accent joined to its letter, since keyboards and file systems differ on that.
-pub(super) fn composed(text: &str) -> String {
+pub(crate) fn composed(text: &str) -> String {
     if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
 }
 

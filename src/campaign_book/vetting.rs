@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use super::bouts::{self, COLUMNS, GivenBout, SIDES};
 use crate::error::{Error, MAX_WARNINGS, Problem, Result};
 use crate::games::campaign::bound::Campaign;
+use crate::names::plain;
 use crate::rules::Rules;
-use crate::rules::names::plain;
-use crate::rules::sheet::{self, Sheet};
 use crate::rules::tree::Layer;
+use crate::sheet::{self, Sheet};
 
 /// Other words for `spared`.
 const VERDICTS: [&str; 7] = ["verdict", "mercy", "missio", "crowd", "pardoned", "condemned", "executed"];

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
+use crate::campaign_book::evening::{Evening, StateLines};
 use crate::error::{Problem, Result};
 use crate::files::{Files, MemoryFiles};
-use crate::games::campaign::book::{Evening, StateLines, VERSION, WrittenValue};
-use crate::rules::{SAVE_AS, input};
+use crate::games::campaign::past::VERSION;
+use crate::games::campaign::state::WrittenValue;
+use crate::input;
+use crate::rules::SAVE_AS;
 use crate::run::scenario::Scenario;
 
 const CAMPAIGN: &str = "campaign.toml";
@@ -92,7 +95,7 @@ impl CarriedOver {
         let mut document = self.document.clone();
         document["extends"] = match &self.rules[..] {
             [only] => value(spelt(only)),
-            all => value(Array::from_iter(all.iter().map(spelt))),
+            all => value(all.iter().map(spelt).collect::<Array>()),
         };
         document["campaign"]["roster"] = value(ROSTER);
         document.remove("book");
@@ -115,7 +118,7 @@ fn book(evening: &Evening) -> Table {
     if evening.is_over && evening.game < evening.games {
         book["over"] = value(true);
     }
-    book["barred"] = value(Array::from_iter(&evening.barred));
+    book["barred"] = value(evening.barred.iter().collect::<Array>());
     let mut stables: Table = evening.stables.iter().map(|stable| (&stable.name, table(&stable.lines))).collect();
     stables.set_implicit(true);
     book["stables"] = Item::Table(stables);

@@ -20,7 +20,7 @@ use crate::play::population::{LaneSet, Level, Mask, Seat};
 use crate::play::story::Beat;
 use crate::rules::Rules;
 use crate::rules::roster::{MAX_BERTHS, MAX_STABLES};
-use crate::rules::sheet::Sheet;
+use crate::sheet::Sheet;
 
 /// Enough to found every stable, and to fill every berth again.
 const MAX_NEWCOMERS: usize = 2 * MAX_STABLES * MAX_BERTHS;

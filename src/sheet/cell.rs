@@ -1,7 +1,7 @@
 //! Rows and cells, whatever file they came from.
 
 use crate::error::{Place, Problem};
-use crate::rules::names::composed;
+use crate::names::composed;
 
 /// A spreadsheet would run a cell that begins with one of these, unless an apostrophe comes first.
 pub(super) const RUNS: [char; 4] = ['=', '+', '-', '@'];

@@ -1,18 +1,18 @@
 //! Tonight's card: every pairing of a roster's men across stables, as the first bout of the next games.
 
-use super::book;
-use super::bound::Campaign;
-use super::events::Bouts;
-use super::fields::*;
-use super::play::Play;
-use super::steps::Purpose;
-use super::world::{DiceStream, World};
-use super::{roster, tables};
+use super::bouts;
 use crate::answer::Wording;
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
 use crate::eval::exact::Budget;
-use crate::games::tournament::metrics::MATCHUP;
+use crate::games::campaign::bound::Campaign;
+use crate::games::campaign::events::Bouts;
+use crate::games::campaign::fields::*;
+use crate::games::campaign::play::Play;
+use crate::games::campaign::steps::Purpose;
+use crate::games::campaign::world::{DiceStream, World};
+use crate::games::campaign::{roster, tables};
+use crate::games::MATCHUP;
 use crate::id::Id;
 use crate::play::game::{Batch, Game};
 use crate::play::kind::{Kind, USUAL_TRIALS};
@@ -33,14 +33,14 @@ pub(crate) static CARD: Kind = Kind {
     trials: USUAL_TRIALS,
     trials_for_many: USUAL_TRIALS,
     build,
-    slips: super::KIND.slips,
+    slips: crate::games::campaign::KIND.slips,
     metrics: &[&MATCHUP, &DIES],
     players: None,
-    wording: Wording { trial: "bout", is_by_pairing: true, ..super::KIND.wording },
+    wording: Wording { trial: "bout", is_by_pairing: true, ..crate::games::campaign::KIND.wording },
     summarise: |_| Summary::default(),
     brief_depth: 0,
     #[cfg(test)]
-    sample: super::KIND.sample,
+    sample: crate::games::campaign::KIND.sample,
 };
 static DIES: MetricFamily = MetricFamily::new(
     "dies",
@@ -127,7 +127,7 @@ pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Matchups> {
 impl Matchups {
     /// Some bouts as a sheet to fill in.
     pub fn sheet<'a>(&self, pairs: impl Iterator<Item = [&'a str; 2]>) -> String {
-        book::blank_sheet(&self.campaign, self.separator, pairs)
+        bouts::blank_sheet(&self.campaign, self.separator, pairs)
     }
 }
 
@@ -172,7 +172,7 @@ impl Card {
         play.found()?;
         play.open_games(self.campaign.past.games + 1)?;
         let campaigns = play.block.world.population.trials();
-        book::leave_to_the_dice(campaigns, &mut play.block.world.population);
+        bouts::leave_to_the_dice(campaigns, &mut play.block.world.population);
         Ok(play.block.world)
     }
 

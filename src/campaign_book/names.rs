@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::rules::names::plain;
+use crate::names::plain;
 
 const NAMES: &str = "Albanus Aptus Aquila Asper Atticus Audax Aureolus Barbatus Bato Brocchus Burrus Callidus Calvus \
     Candidus Carbo Castor Celer Cerdo Cinnamus Clemens Columbus Constans Corvus Crassus Crispus Cursor Dexter Diodorus \

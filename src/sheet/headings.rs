@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::cell::{SheetCell, SheetRow};
 use crate::error::Problem;
-use crate::rules::names::plain;
+use crate::names::plain;
 
 /// The key of a column with this heading.
 pub(crate) fn key(heading: &str) -> String {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::error::{Problem, Source, nearest};
 use crate::files::{FileType, Files};
 
-pub(super) const MAX_BYTES: usize = 1_000_000;
+pub(crate) const MAX_BYTES: usize = 1_000_000;
 /// How a ZIP archive begins.
 const ZIP: &[u8] = b"PK\x03\x04";
 
@@ -24,7 +24,7 @@ pub(crate) fn read(files: &dyn Files, path: &Path, save_as: &str) -> Result<Arc<
 }
 
 /// The bytes of a ZIP archive, which a workbook is, within the limit on size. None for any other file.
-pub(super) fn archive(files: &dyn Files, path: &Path) -> Result<Option<Vec<u8>>, Problem> {
+pub(crate) fn archive(files: &dyn Files, path: &Path) -> Result<Option<Vec<u8>>, Problem> {
     let bytes = bytes(files, path, || files.open(path))?;
     if !bytes.starts_with(ZIP) {
         return Ok(None);
@@ -33,7 +33,7 @@ pub(super) fn archive(files: &dyn Files, path: &Path) -> Result<Option<Vec<u8>>,
     Ok(Some(bytes))
 }
 
-pub(super) fn source(name: &str, text: &str) -> Result<Arc<Source>, Problem> {
+pub(crate) fn source(name: &str, text: &str) -> Result<Arc<Source>, Problem> {
     check_size(name, text.len())?;
     Ok(Source::new(name, text.trim_start_matches('\u{feff}')))
 }

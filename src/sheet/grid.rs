@@ -7,7 +7,7 @@ use calamine::{Data, Dimensions, ExcelDateTime};
 
 use super::cell::{Flaw, SheetCell, SheetRow};
 use crate::error::{Place, Source};
-use crate::rules::input::MAX_BYTES;
+use crate::input::MAX_BYTES;
 
 /// No spreadsheet has more.
 const MAX_ROWS: u32 = 1 << 20;

@@ -1,16 +1,16 @@
 //! The rows of a sheet of results, or of a history, as bouts that were fought.
 
-use crate::rules::names::position;
-use crate::rules::sheet::is_blank;
+use crate::names::position;
+use crate::sheet::is_blank;
 use indexmap::IndexMap;
 
 use crate::error::{Error, Problem, Result};
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::{ATTACKS, ENDING, ROUND, VERDICT, WOUNDS_AFTER};
 use crate::games::campaign::state::StateKey;
+use crate::names::plain;
 use crate::play::population::{Cells, Field, Population, Step};
-use crate::rules::names::plain;
-use crate::rules::sheet::{Filled, Sheet, SheetCell, SheetRow, SheetSort, SheetWriter, whole};
+use crate::sheet::{Filled, Sheet, SheetCell, SheetRow, SheetSort, SheetWriter, whole};
 use crate::words::{capital, spoken};
 
 pub(crate) const RESULTS: SheetSort =
@@ -53,7 +53,7 @@ pub(super) fn is_read(field: Field, steps: &[Step]) -> bool {
 }
 
 /// A sheet to fill in, with every column that the rules need.
-pub(in crate::games::campaign) fn blank_sheet<'a>(
+pub(super) fn blank_sheet<'a>(
     campaign: &Campaign,
     separator: u8,
     pairs: impl Iterator<Item = [&'a str; 2]>,
@@ -270,7 +270,7 @@ pub(super) fn load(bouts: &[&GivenBout], population: &mut Population) {
 }
 
 /// Has the crowd rolled for in so many bouts.
-pub(in crate::games::campaign) fn leave_to_the_dice(bouts: usize, population: &mut Population) {
+pub(super) fn leave_to_the_dice(bouts: usize, population: &mut Population) {
     for side in 0..2 {
         *population.side_mut(VERDICT, side) = Cells::Short(vec![0; bouts]);
     }

@@ -5,18 +5,18 @@ use serde_json::{Value, json};
 use crate::answer::chart::Precision;
 use crate::answer::results::Estimate;
 use crate::answer::{Text, text};
-use crate::games::campaign::card::Billed;
+use crate::campaign_book::matchups::CardMan;
 
 /// Two men who may meet, and their odds. The favourite comes first.
 #[derive(Clone, Copy)]
 pub(super) struct Pairing<'a> {
-    pub men: [&'a Billed; 2],
+    pub men: [&'a CardMan; 2],
     pub wins: [&'a Estimate; 2],
     pub dies: [&'a Estimate; 2],
 }
 
 impl<'a> Pairing<'a> {
-    pub fn new([a, b]: [&'a Billed; 2], [a_wins, b_wins, a_dies, b_dies]: &'a [Estimate; 4]) -> Self {
+    pub fn new([a, b]: [&'a CardMan; 2], [a_wins, b_wins, a_dies, b_dies]: &'a [Estimate; 4]) -> Self {
         match a_wins.value >= b_wins.value {
             true => Self { men: [a, b], wins: [a_wins, b_wins], dies: [a_dies, b_dies] },
             false => Self { men: [b, a], wins: [b_wins, a_wins], dies: [b_dies, a_dies] },
@@ -27,7 +27,7 @@ impl<'a> Pairing<'a> {
         self.wins.into_iter().chain(self.dies)
     }
 
-    pub fn side_of(&self, man: &Billed) -> Option<usize> {
+    pub fn side_of(&self, man: &CardMan) -> Option<usize> {
         self.men.iter().position(|it| std::ptr::eq(*it, man))
     }
 

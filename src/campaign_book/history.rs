@@ -12,8 +12,8 @@ use crate::games::campaign::fields::{DEFEATS, FIXED, FOUGHT, PLACE, SIZE, VICTOR
 use crate::games::campaign::roster::{self, COUNTS};
 use crate::games::campaign::state::{MENDING_COLUMN, StateKey};
 use crate::play::population::Level;
-use crate::rules::sheet::{Sheet, SheetCell, SheetWriter};
 use crate::rules::tree::{RosterMan, Table};
+use crate::sheet::{Sheet, SheetCell, SheetWriter};
 
 pub(super) const GAMES: &str = "games";
 /// Who gave a verdict that was rolled for. Any other is the table's.

@@ -1,7 +1,8 @@
 //! How likely a history is under each set of values, and which of them it cannot rule out.
 
+use crate::campaign_book::history::History;
+use crate::campaign_book::replays::{ActualBout, HistoryReplayer, ReplayCounts};
 use crate::error::{Problem, Result};
-use crate::games::campaign::book::{ActualBout, History, HistoryReplayer, ReplayCounts};
 use crate::rules::Rules;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
@@ -61,9 +62,9 @@ pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bout
         let best = best_of(scores).1;
         let near =
             scores.iter().filter(|(_, score)| best.whole - score.whole <= reach + errors * best.error_from(score));
-        Vec::from_iter(near.map(|(at, _)| *at))
+        near.map(|(at, _)| *at).collect::<Vec<_>>()
     };
-    let first = pass(&Vec::from_iter(0..candidates.len()))?;
+    let first = pass(&(0..candidates.len()).collect::<Vec<_>>())?;
     let all = first.iter().map(|(_, score)| score.whole).collect();
     let open = within(&first, HOPELESS, 3.0);
     let scores = if open.len() < first.len() && open.len() > 1 { pass(&open)? } else { first };
@@ -86,10 +87,9 @@ fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> R
     };
     study.runner.observer.advance(1);
     played().map_err(|mut error| {
-        error
-            .problems
-            .iter_mut()
-            .for_each(|problem: &mut Problem| problem.cause += &format!(" (with {})", candidate.name));
+        for problem in error.problems.iter_mut() {
+            problem.cause += &format!(" (with {})", candidate.name);
+        }
         error
     })
 }
@@ -109,7 +109,7 @@ fn log_chance(real: &ActualBout, bout: &ReplayCounts) -> f64 {
 impl LogLikelihood {
     /// The jackknife's standard error of the gap between two.
     fn error_from(&self, other: &Self) -> f64 {
-        let gaps = Vec::from_iter(self.without.iter().zip(&other.without).map(|(own, others)| own - others));
+        let gaps: Vec<_> = self.without.iter().zip(&other.without).map(|(own, others)| own - others).collect();
         let lots = LOTS as f64;
         let mean = gaps.iter().sum::<f64>() / lots;
         ((lots - 1.0) / lots * gaps.iter().map(|gap| (gap - mean).powi(2)).sum::<f64>()).sqrt()

@@ -6,7 +6,8 @@ use proptest::sample::subsequence;
 
 use super::bouts::{self, RESULTS, SIDES};
 use super::entries::{self, LeaverLog, ManEntry};
-use super::{StopAt, names, record};
+use super::evening::record;
+use super::{StopAt, names};
 use crate::error::Source;
 use crate::formula::tests::seeded;
 use crate::games::campaign::bound::Campaign;
@@ -19,7 +20,7 @@ use crate::games::campaign::world::World;
 use crate::games::tests::{fastest, load};
 use crate::play::game::Batch;
 use crate::play::population::{Level, Trace};
-use crate::rules::sheet::{Sheet, SheetWriter};
+use crate::sheet::{Sheet, SheetWriter};
 
 const SCENARIO: &str = "kind = 'campaign'
     campaign = { roster = 'scenarios/iacta-alea-est/under-way.csv', rounds = 3 }

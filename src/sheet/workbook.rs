@@ -8,7 +8,7 @@ use super::cell::SheetRow;
 use super::grid::{Grid, Unreadable};
 use super::{ods, xlsx};
 use crate::error::Problem;
-use crate::rules::input::MAX_BYTES;
+use crate::input::MAX_BYTES;
 
 /// Each part is a file, with a file's limit. All of them together may be this many times as large.
 const PARTS: u64 = 8;

@@ -8,15 +8,17 @@ use files::CarriedOver;
 pub(crate) use files::check_free;
 use serde_json::json;
 
-use super::plain;
+use crate::analysis::plain;
 use crate::answer::results::{Estimate, Results};
 use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::campaign_book::bouts::RESULTS;
+use crate::campaign_book::evening::{self, Evening, StopAt};
+use crate::campaign_book::history::History;
 use crate::error::{Problem, Result};
-use crate::games::campaign::book::{self, Evening, History, RESULTS, StopAt};
-use crate::rules::sheet::Sheet;
 use crate::run::options::RunOptions;
 use crate::run::scenario::Scenario;
 use crate::run::study::Study;
+use crate::sheet::Sheet;
 use crate::words::{counted, listed, spoken};
 
 /// An evening that has been settled, and not yet written.
@@ -36,8 +38,10 @@ pub(crate) fn record(study: &Study, sheet: &Path, stop: StopAt) -> Result<Record
         return Err(problem.help(help).into());
     }
     let earlier = carried.history.as_deref().map(|path| History::read(files, path)).transpose()?;
-    let evening = book::record(&scenario.loaded.base, &sheet, earlier.as_ref(), study.options.seed, stop)?;
-    evening.warnings.iter().for_each(|warning| observer.warn(warning));
+    let evening = evening::record(&scenario.loaded.base, &sheet, earlier.as_ref(), study.options.seed, stop)?;
+    for warning in evening.warnings.iter() {
+        observer.warn(warning);
+    }
     // The evening has happened, whatever a rule may meet with in some later one.
     let mut answer = chances(study, &carried, &evening).unwrap_or_else(|error| {
         let cause = error.problems.first().map_or("", |problem| &problem.cause);
@@ -72,21 +76,23 @@ fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
     let figure =
         |family: &str, name: &str| answer.results.metric(&format!("{family}.{name}")).filter(|_| !evening.is_over);
     let stated = |family: &str, name: &str| figure(family, name).map(Estimate::stated).unwrap_or_default();
-    let mut stables = Vec::from_iter(&evening.stables);
+    let mut stables: Vec<_> = evening.stables.iter().collect();
     stables.sort_by_key(|stable| std::cmp::Reverse(stable.score));
-    let leaders = Vec::from_iter(
-        stables.iter().filter(|it| it.score.is_some() && it.score == stables[0].score).map(|it| &it.name),
-    );
+    let leaders: Vec<_> =
+        stables.iter().filter(|it| it.score.is_some() && it.score == stables[0].score).map(|it| &it.name).collect();
 
-    let mut findings = Vec::from_iter(stables[0].score.map(|score| {
-        let verb = match (evening.is_over, leaders.len()) {
-            (true, 1) => "wins the campaign",
-            (true, _) => "share the win of the campaign",
-            (false, 1) => "leads",
-            (false, _) => "share the lead",
-        };
-        text![format!("{} {verb}, with a score of {score}.", listed(&leaders))]
-    }));
+    let mut findings: Vec<_> = stables[0]
+        .score
+        .map(|score| {
+            let verb = match (evening.is_over, leaders.len()) {
+                (true, 1) => "wins the campaign",
+                (true, _) => "share the win of the campaign",
+                (false, 1) => "leads",
+                (false, _) => "share the lead",
+            };
+            text![format!("{} {verb}, with a score of {score}.", listed(&leaders))]
+        })
+        .collect();
     findings.push(leavers(evening));
     let chances = stables.iter().filter_map(|stable| Some((&stable.name, figure("win_rate", &stable.name)?)));
     let favourite = chances.rev().max_by(|a, b| a.1.value.unwrap_or(0.0).total_cmp(&b.1.value.unwrap_or(0.0)));
@@ -116,7 +122,7 @@ fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
             .then(|| TextTable::new("Each man's chances by the campaign's end", columns, men).in_detail()),
     );
 
-    let standing = |it: &&book::StableStanding| json!({ "stable": it.name, "score": it.score, "accolades": it.accolades, "rudii": it.rudii, "men": it.men });
+    let standing = |it: &&evening::StableStanding| json!({ "stable": it.name, "score": it.score, "accolades": it.accolades, "rudii": it.rudii, "men": it.men });
     let data = [
         ("games_played", json!(evening.game)),
         ("winners", json!(evening.is_over.then_some(&leaders))),
@@ -143,8 +149,8 @@ fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
 }
 
 fn leavers(evening: &Evening) -> Text {
-    let names = |has: &dyn Fn(&book::Leaver) -> bool| {
-        Vec::from_iter(evening.leavers.iter().filter(|man| has(man)).map(|man| &man.name))
+    let names = |has: &dyn Fn(&evening::Leaver) -> bool| {
+        evening.leavers.iter().filter(|man| has(man)).map(|man| &man.name).collect::<Vec<_>>()
     };
     let dead = names(&|man| man.is_dead);
     let mut parts = vec![format!("{} died", if dead.is_empty() { "nobody".to_owned() } else { listed(&dead) })];
