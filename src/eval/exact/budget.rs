@@ -18,6 +18,8 @@ const SHARED_WORK: u64 = 3;
 /// The work of finding or adding a tuple in a table.
 pub(super) const LOOKUP: usize = 20;
 
+pub(super) type SolveResult<T> = Result<T, SolveError>;
+
 /// Why solving stopped short.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum SolveError {
@@ -125,14 +127,14 @@ impl Budget {
 
     /// Pays for work, before it is done where that can be.
     #[inline]
-    pub(super) fn spend(&mut self, work: usize) -> Result<(), SolveError> {
+    pub(super) fn spend(&mut self, work: usize) -> SolveResult<()> {
         self.work = self.work.saturating_add(work as u64);
         if self.work > self.most_work { Err(SolveError::Work) } else { Ok(()) }
     }
 
     /// For memory that is kept until it is released.
     #[inline]
-    pub(super) fn hold(&mut self, bytes: usize) -> Result<(), SolveError> {
+    pub(super) fn hold(&mut self, bytes: usize) -> SolveResult<()> {
         self.has_room(bytes)?;
         self.bytes += bytes;
         Ok(())
@@ -140,7 +142,7 @@ impl Budget {
 
     /// For memory that is needed only for a moment.
     #[inline]
-    pub(super) fn has_room(&self, bytes: usize) -> Result<(), SolveError> {
+    pub(super) fn has_room(&self, bytes: usize) -> SolveResult<()> {
         if bytes > self.most_bytes - self.bytes { Err(SolveError::Memory) } else { Ok(()) }
     }
 

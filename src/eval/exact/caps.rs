@@ -3,7 +3,7 @@
 //! Once momentum has lifted the attack rate over 100, every further value of it plays alike. So one state can stand
 //! for them all. Range analysis finds that point, for any rule.
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, SolveResult};
 use super::drift::DEPTH;
 use super::model::{StateModel, StatePhase};
 use crate::eval::flat::{Bounds, Flat, Op, ValueId};
@@ -13,7 +13,7 @@ use crate::formula::Arithmetic::{Max, Min};
 const FURTHEST: i64 = 1 << 16;
 
 /// Caps each part that holds a slot, unless that slot is pinned.
-pub(super) fn apply(model: &mut StateModel, budget: &mut Budget) -> Result<(), SolveError> {
+pub(super) fn apply(model: &mut StateModel, budget: &mut Budget) -> SolveResult<()> {
     for part in 0..model.parts.len() {
         if model.parts[part].may_be_capped {
             model.parts[part].cap = cap(model, part, budget)?;
@@ -23,7 +23,7 @@ pub(super) fn apply(model: &mut StateModel, budget: &mut Budget) -> Result<(), S
 }
 
 /// The narrowest bounds that we can find, beyond each end of which all of a part's values play alike.
-fn cap(model: &StateModel, part: usize, budget: &mut Budget) -> Result<Bounds, SolveError> {
+fn cap(model: &StateModel, part: usize, budget: &mut Budget) -> SolveResult<Bounds> {
     let Some(val) = model.parts[part].val else { return Ok(Bounds::around_zero(i64::MAX)) };
     let mut probe = CapProbe::new(model, part, val);
     budget.spend(2000 * probe.readers.len())?;

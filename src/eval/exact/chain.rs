@@ -1,13 +1,13 @@
 //! What the solver pushes probability through.
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, SolveResult};
 use super::tables::{Spread, StateChances, WeightedTuples};
 use crate::dice::Moment;
 
 /// Numbered states, and how the phases lead between them.
 pub(super) trait Chain {
     /// The state in which each of the model's parts has the given value.
-    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, SolveError>;
+    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> SolveResult<u32>;
 
     /// Plays a phase from some states, into each of its routes. Gives the chance of what it pruned.
     fn push(
@@ -17,7 +17,7 @@ pub(super) trait Chain {
         from: &Spread,
         routes: &mut [StateChances],
         budget: &mut Budget,
-    ) -> Result<f64, SolveError>;
+    ) -> SolveResult<f64>;
 
     /// Adds to `seen` the values that some parts have in some states.
     fn look(
@@ -26,7 +26,7 @@ pub(super) trait Chain {
         states: &Spread,
         seen: &mut WeightedTuples,
         budget: &mut Budget,
-    ) -> Result<(), SolveError>;
+    ) -> SolveResult<()>;
 
     /// How many states there are so far.
     fn size(&self) -> usize;

@@ -1,6 +1,6 @@
 //! The order of play, followed by all of the probability at once.
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, SolveResult};
 use super::chain::Chain;
 use super::model::StateModel;
 use super::outputs::Outputs;
@@ -30,7 +30,7 @@ struct Flow<'a, C> {
 }
 
 /// Plays until nothing is left in play.
-pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget) -> Result<Solution, SolveError> {
+pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget) -> SolveResult<Solution> {
     let mut starts = Spread::new();
     for (parts, chance) in model.starts(budget)?.iter() {
         starts.push((chain.start(parts, budget)?, chance));
@@ -73,7 +73,7 @@ pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget
 
 impl<C: Chain> Flow<'_, C> {
     /// Plays a phase, with all its retries.
-    fn play(&mut self, phase: usize, tick: u32, budget: &mut Budget) -> Result<(), SolveError> {
+    fn play(&mut self, phase: usize, tick: u32, budget: &mut Budget) -> SolveResult<()> {
         let mut moment = Moment { tick, retry: 0 };
         while !self.now[phase].is_empty() {
             let mut from = self.now[phase].take();

@@ -1,6 +1,6 @@
 //! The plain way to solve: every part is in one state.
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, SolveResult};
 use super::chain::Chain;
 use super::model::{StateModel, check, time};
 use super::space::Space;
@@ -18,7 +18,7 @@ impl<'a> JointChain<'a> {
 }
 
 impl Chain for JointChain<'_> {
-    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, SolveError> {
+    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> SolveResult<u32> {
         Ok(self.0.states.keep(parts, budget)?.0)
     }
 
@@ -29,7 +29,7 @@ impl Chain for JointChain<'_> {
         from: &Spread,
         routes: &mut [StateChances],
         budget: &mut Budget,
-    ) -> Result<f64, SolveError> {
+    ) -> SolveResult<f64> {
         let setting = self.0.setting(phase, time(moment), budget)?;
         for (signal, states) in self.0.push(phase, setting, from, budget)? {
             let signal = self.0.signal(phase, signal);
@@ -45,7 +45,7 @@ impl Chain for JointChain<'_> {
         states: &Spread,
         seen: &mut WeightedTuples,
         budget: &mut Budget,
-    ) -> Result<(), SolveError> {
+    ) -> SolveResult<()> {
         self.0.look(parts, states, seen, budget)
     }
 

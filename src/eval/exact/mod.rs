@@ -38,7 +38,7 @@ mod tallies;
 mod tests;
 
 pub(crate) use budget::Budget;
-use budget::SolveError;
+use budget::{SolveError, SolveResult};
 use model::StateModel;
 pub(crate) use solution::{Distribution, Solution};
 
@@ -98,7 +98,7 @@ fn with_lowered<T>(
     plan: &Plan,
     inputs: Option<&[i64]>,
     budget: &mut Budget,
-    work: impl Fn(&Lowered, i64, &mut Budget) -> Result<T, SolveError>,
+    work: impl Fn(&Lowered, i64, &mut Budget) -> SolveResult<T>,
 ) -> Result<T> {
     let mut within = |reach| {
         let lowered = lower(plan, Assumptions { reach, inputs, links_answers: true });
@@ -124,7 +124,7 @@ fn solve_lowered(
     reach: i64,
     slicing: Slicing,
     budget: &mut Budget,
-) -> Result<SolveAttempt, SolveError> {
+) -> SolveResult<SolveAttempt> {
     let mut model = StateModel::new(plan, lowered, reach, budget)?;
     caps::apply(&mut model, budget)?;
     if let Some(groups) = race::groups::find(&model, budget)? {

@@ -1,6 +1,6 @@
 //! What a state holds: the slots that matter, and what is kept of the dice that are rolled once.
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, SolveError, SolveResult};
 use super::drift;
 use super::kernel::{Kernel, reached};
 use super::tables::WeightedTuples;
@@ -60,14 +60,14 @@ pub(super) fn time(moment: Moment) -> [i64; 2] {
 
 /// Stops if a phase's `fault` has any value but 0.
 #[inline]
-pub(super) fn check(fault: i64) -> Result<(), SolveError> {
+pub(super) fn check(fault: i64) -> SolveResult<()> {
     if fault == 0 { Ok(()) } else { Err(SolveError::Fault(fault)) }
 }
 
 impl StatePart {
     /// The value that stands for `value` in a state.
     #[inline]
-    pub fn settle(&self, value: i64) -> Result<i64, SolveError> {
+    pub fn settle(&self, value: i64) -> SolveResult<i64> {
         if self.promised.holds(value) {
             Ok(value.clamp(self.cap.least, self.cap.most))
         } else {
@@ -91,7 +91,7 @@ impl StatePhase<'_> {
 
 impl<'a> StateModel<'a> {
     /// With no caps yet.
-    pub fn new(plan: &'a Plan, lowered: &'a Lowered, reach: i64, budget: &mut Budget) -> Result<Self, SolveError> {
+    pub fn new(plan: &'a Plan, lowered: &'a Lowered, reach: i64, budget: &mut Budget) -> SolveResult<Self> {
         budget.spend(lowered.flat.all().count().saturating_mul(2000 + 100 * plan.slots.len()))?;
         // A slot that might outgrow its bounds is followed to the letter, so that we see it if it does.
         let pinned = |slot: usize| {
@@ -153,7 +153,7 @@ impl<'a> StateModel<'a> {
     }
 
     /// Makes a part of each largest value that is settled at the start. Of `skill + 1d6 > 20` a state holds just yes or no.
-    fn keep_what_is_rolled_once(&mut self) -> Result<(), SolveError> {
+    fn keep_what_is_rolled_once(&mut self) -> SolveResult<()> {
         let flat = self.flat;
         if self.phases.is_empty() && self.parts.is_empty() {
             return Ok(());
@@ -205,7 +205,7 @@ impl<'a> StateModel<'a> {
     }
 
     /// The states in which play can begin.
-    pub fn starts(&self, budget: &mut Budget) -> Result<WeightedTuples, SolveError> {
+    pub fn starts(&self, budget: &mut Budget) -> SolveResult<WeightedTuples> {
         let roots: Vec<ValueId> = self.parts.iter().map(|part| part.start).chain([self.lowered.start_fault]).collect();
         let mut starts = WeightedTuples::new(self.parts.len());
         let mut state = vec![0; self.parts.len()];

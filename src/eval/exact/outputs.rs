@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, SolveResult};
 use super::chain::Chain;
 use super::kernel::Kernel;
 use super::model::{StateModel, check, time};
@@ -53,13 +53,7 @@ impl<'a> Outputs<'a> {
     }
 
     /// Notes that play has ended at a tick, in some states.
-    pub fn end(
-        &mut self,
-        tick: u32,
-        states: &Spread,
-        chain: &mut impl Chain,
-        budget: &mut Budget,
-    ) -> Result<(), SolveError> {
+    pub fn end(&mut self, tick: u32, states: &Spread, chain: &mut impl Chain, budget: &mut Budget) -> SolveResult<()> {
         if states.is_empty() {
             return Ok(());
         }
@@ -77,7 +71,7 @@ impl<'a> Outputs<'a> {
         states: &Spread,
         chain: &mut impl Chain,
         budget: &mut Budget,
-    ) -> Result<(), SolveError> {
+    ) -> SolveResult<()> {
         let clock = time(Moment { tick: tick.unwrap_or(0), retry: 0 });
         for ((parts, _), outputs) in self.views.iter().filter(|view| view.0.1 == tick.is_some()) {
             let mut seen = WeightedTuples::new(parts.len());
@@ -117,7 +111,7 @@ impl<'a> Outputs<'a> {
         playing: &Spread,
         chain: &mut impl Chain,
         budget: &mut Budget,
-    ) -> Result<(), SolveError> {
+    ) -> SolveResult<()> {
         let (Some(part), mut seen) = (self.model.watched, WeightedTuples::new(1)) else { return Ok(()) };
         self.watched_ended.iter().for_each(|(value, chance)| seen.add(value, chance));
         chain.look(&[part], playing, &mut seen, budget)?;
@@ -130,7 +124,7 @@ impl<'a> Outputs<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self, chain: &mut impl Chain, budget: &mut Budget) -> Result<Vec<Distribution>, SolveError> {
+    pub fn finish(mut self, chain: &mut impl Chain, budget: &mut Budget) -> SolveResult<Vec<Distribution>> {
         self.watch(u32::MAX, &Spread::new(), chain, budget)?;
         let ended = self.ended.take();
         self.work_out(None, &ended, chain, budget)?;

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, SolveResult};
 use super::kernel::{Kernel, reached};
 use super::model::StateModel;
 use super::tables::{Spread, StateChances, Tuples, WeightedTuples};
@@ -130,7 +130,7 @@ impl<'a> Space<'a> {
         phase: usize,
         given: impl IntoIterator<Item = i64>,
         budget: &mut Budget,
-    ) -> Result<u32, SolveError> {
+    ) -> SolveResult<u32> {
         let (known, mut setting) = (&mut self.transitions[self.of_phase[phase]], 0);
         known.outside.solve(given, budget, |values, _, budget| {
             setting = known.settings.keep(values, budget)?.0;
@@ -152,7 +152,7 @@ impl<'a> Space<'a> {
         states: &Spread,
         seen: &mut WeightedTuples,
         budget: &mut Budget,
-    ) -> Result<(), SolveError> {
+    ) -> SolveResult<()> {
         let mut values = vec![0; places.len()];
         for &(state, chance) in states {
             let state = self.states.get(state);
@@ -169,7 +169,7 @@ impl<'a> Space<'a> {
         setting: u32,
         from: &Spread,
         budget: &mut Budget,
-    ) -> Result<Vec<(u32, Spread)>, SolveError> {
+    ) -> SolveResult<Vec<(u32, Spread)>> {
         self.transitions[self.of_phase[phase]].make_room(setting, budget);
         let mut work = 100;
         for &(state, _) in from {
@@ -192,7 +192,7 @@ impl<'a> Space<'a> {
     }
 
     /// Finds the edges from a state, unless they are known, and says how many there are.
-    fn expand(&mut self, phase: usize, setting: u32, state: u32, budget: &mut Budget) -> Result<usize, SolveError> {
+    fn expand(&mut self, phase: usize, setting: u32, state: u32, budget: &mut Budget) -> SolveResult<usize> {
         let Self { model, parts, states, transitions, of_phase, .. } = self;
         let Transitions { settings, kernel, sets, signals, route, edges, bytes, .. } =
             &mut transitions[of_phase[phase]];

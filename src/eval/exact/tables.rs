@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxHasher;
 
-use super::budget::{Budget, LOOKUP, MAX_STATES, SolveError};
+use super::budget::{Budget, LOOKUP, MAX_STATES, SolveError, SolveResult};
 
 /// Tuples of one width, each stored once.
 #[derive(Default)]
@@ -60,7 +60,7 @@ impl Tuples {
 
     /// The same, paid for.
     #[inline]
-    pub fn keep(&mut self, tuple: &[i64], budget: &mut Budget) -> Result<(u32, bool), SolveError> {
+    pub fn keep(&mut self, tuple: &[i64], budget: &mut Budget) -> SolveResult<(u32, bool)> {
         budget.spend(self.lookup_cost())?;
         let (number, new) = self.insert(tuple);
         if new {

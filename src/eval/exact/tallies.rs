@@ -1,6 +1,6 @@
 //! Slots that play only adds to. No state holds one: its mean is the sum of what each step adds on average.
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, SolveResult};
 use super::chain::Chain;
 use super::kernel::Kernel;
 use super::model::{StateModel, time};
@@ -74,7 +74,7 @@ impl Tallies {
         from: &Spread,
         chain: &mut impl Chain,
         budget: &mut Budget,
-    ) -> Result<(), SolveError> {
+    ) -> SolveResult<()> {
         let Some(additions) = &mut self.phases[phase] else { return Ok(()) };
         budget.spend(5 * from.len())?;
         additions.played.add_all(from);
@@ -82,7 +82,7 @@ impl Tallies {
     }
 
     /// For each tally, the narrowest distribution that has its mean.
-    pub fn finish(mut self, chain: &mut impl Chain, budget: &mut Budget) -> Result<Vec<Distribution>, SolveError> {
+    pub fn finish(mut self, chain: &mut impl Chain, budget: &mut Budget) -> SolveResult<Vec<Distribution>> {
         for additions in self.phases.iter_mut().flatten() {
             additions.count(&mut self.means, Moment::default(), chain, budget)?;
         }
@@ -101,7 +101,7 @@ impl Additions {
         moment: Moment,
         chain: &mut impl Chain,
         budget: &mut Budget,
-    ) -> Result<(), SolveError> {
+    ) -> SolveResult<()> {
         let mut states = WeightedTuples::new(self.parts.len());
         chain.look(&self.parts, &self.played.take(), &mut states, budget)?;
         for (values, chance) in states.iter() {

@@ -16,7 +16,7 @@ mod visits;
 pub(crate) use open_plan::{Ban, Decision, OpenPlan, PhaseDecisions};
 pub(crate) use visits::Visit;
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, SolveResult};
 use super::model::StateModel;
 use super::{caps, with_lowered};
 use crate::error::Result;
@@ -34,7 +34,7 @@ pub(crate) struct BestPlay {
 /// Solves the plan, and again under each ban. It samples about so many `steps` of best play.
 pub(crate) fn solve(open: &OpenPlan, bans: &[Ban], steps: usize, budget: &mut Budget) -> Result<BestPlay> {
     let explicit = explicit::ExplicitPlan::new(open);
-    with_lowered(&explicit.plan, None, budget, |lowered, reach, budget| -> Result<BestPlay, SolveError> {
+    with_lowered(&explicit.plan, None, budget, |lowered, reach, budget| -> SolveResult<BestPlay> {
         budget.release_all();
         let mut model = StateModel::new(&explicit.plan, lowered, reach, budget)?;
         caps::apply(&mut model, budget)?;

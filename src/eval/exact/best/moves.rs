@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::explicit::{ExplicitPlan, SIGNS, STAKE};
 use super::open_plan::{Ban, Decision, OpenPlan};
-use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::budget::{Budget, SolveError, SolveResult};
 use crate::eval::exact::kernel::Kernel;
 use crate::eval::exact::model::{StateModel, check};
 use crate::eval::exact::tables::{Spread, Tuples};
@@ -103,7 +103,7 @@ impl Fork {
 }
 
 impl<'a> StateGraph<'a> {
-    pub fn new(open: &OpenPlan, explicit: &ExplicitPlan, model: &'a StateModel<'a>) -> Result<Self, SolveError> {
+    pub fn new(open: &OpenPlan, explicit: &ExplicitPlan, model: &'a StateModel<'a>) -> SolveResult<Self> {
         let is_decision = |slot: &usize| explicit.decisions.iter().flatten().any(|other| other == slot);
         let held = model.slots.iter().copied().enumerate().filter(|(_, slot)| !is_decision(slot));
         let (parts, slots): (Vec<usize>, Vec<usize>) = held.unzip();
@@ -129,7 +129,7 @@ impl<'a> StateGraph<'a> {
         Ok(Self { model, states: Tuples::new(1 + slots.len()), slots, parts, phases, outcomes: Vec::new() })
     }
 
-    pub fn starts(&mut self, budget: &mut Budget) -> Result<Spread, SolveError> {
+    pub fn starts(&mut self, budget: &mut Budget) -> SolveResult<Spread> {
         let starts = self.model.starts(budget)?;
         let each = starts.iter().map(|(values, chance)| {
             let state = Vec::from_iter([0].into_iter().chain(self.parts.iter().map(|&part| values[part])));
@@ -138,7 +138,7 @@ impl<'a> StateGraph<'a> {
         each.collect()
     }
 
-    pub fn fork(&mut self, state: u32, budget: &mut Budget) -> Result<Fork, SolveError> {
+    pub fn fork(&mut self, state: u32, budget: &mut Budget) -> SolveResult<Fork> {
         let state = self.states.get(state).to_vec();
         let mut fork = Fork { phase: state[0] as usize, ..Fork::default() };
         // No sign reads a decision, so any pair of actions shows them all.
@@ -183,7 +183,7 @@ impl<'a> StateGraph<'a> {
     }
 
     /// Finds the `outcomes` of one action of each side, with all the phase's retries.
-    fn play(&mut self, state: &[i64], actions: [u32; 2], budget: &mut Budget) -> Result<(), SolveError> {
+    fn play(&mut self, state: &[i64], actions: [u32; 2], budget: &mut Budget) -> SolveResult<()> {
         self.outcomes.clear();
         let stays = self.try_once(state, actions, 0, 1.0, budget)?;
         if stays > 0.0 {
@@ -203,7 +203,7 @@ impl<'a> StateGraph<'a> {
         retry: i64,
         share: f64,
         budget: &mut Budget,
-    ) -> Result<f64, SolveError> {
+    ) -> SolveResult<f64> {
         let Self { model, states, parts, phases, outcomes, .. } = self;
         let PhaseMoves { decisions, kernel, sets, .. } = &mut phases[state[0] as usize];
         let routes = model.phases[state[0] as usize].routes;

@@ -5,7 +5,7 @@ use super::moves::StateGraph;
 use super::open_plan::OpenPlan;
 use super::values::{BestAction, BestActions};
 use crate::dice::{Comparison, DiceModifiers, MAX_SIDES, PoolQuery, fold, fold_text};
-use crate::eval::exact::budget::SolveError;
+use crate::eval::exact::budget::{SolveError, SolveResult};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
 use crate::formula::graph::{Graph, Node, NodeId, Term};
@@ -18,7 +18,7 @@ pub(super) fn write(
     explicit: &ExplicitPlan,
     moves: &StateGraph,
     picks: &BestActions,
-) -> Result<Plan, SolveError> {
+) -> SolveResult<Plan> {
     let mut plan = open.plan.clone();
     let graph = &mut plan.graph;
     for (phase, turn) in open.turns.iter().enumerate() {
@@ -45,7 +45,7 @@ fn keys<'p>(
     sights: &[NodeId],
     picks: Vec<&'p BestAction>,
     moves: &StateGraph,
-) -> Result<(NodeId, Vec<KeyedAction<'p>>), SolveError> {
+) -> SolveResult<(NodeId, Vec<KeyedAction<'p>>)> {
     let mut keyed = Vec::from_iter(picks.into_iter().map(|pick| (0, pick)));
     let (mut key, mut room) = (graph.number(0), 1_i64);
     for (at, &sight) in sights.iter().enumerate() {

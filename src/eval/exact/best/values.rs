@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::moves::{Fork, StateGraph, Subgame};
 use super::open_plan::Ban;
-use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::matrix_game::{MatrixGame, best_in, pure_bounds, worst};
 
 /// Each step is worth this much of the one before, so that putting a win off is worse than winning.
@@ -89,7 +89,7 @@ impl<'a> StateValues<'a> {
         self.values[state as usize * self.games() + game]
     }
 
-    pub fn value_from(&mut self, start: u32, moves: &mut StateGraph, budget: &mut Budget) -> Result<(), SolveError> {
+    pub fn value_from(&mut self, start: u32, moves: &mut StateGraph, budget: &mut Budget) -> SolveResult<()> {
         let mut stack: Vec<(u32, Fork)> = Vec::new();
         let mut path: Vec<WalkFrame> = Vec::new();
         let mut met = Some(start).filter(|&start| self.places.get(start as usize).is_none_or(|&place| place == UNMET));
@@ -131,7 +131,7 @@ impl<'a> StateValues<'a> {
         first: usize,
         moves: &StateGraph,
         budget: &mut Budget,
-    ) -> Result<(), SolveError> {
+    ) -> SolveResult<()> {
         let games = self.games();
         let cycle = self.cycle(states, first, budget)?;
         for game in 0..games {
@@ -163,7 +163,7 @@ impl<'a> StateValues<'a> {
         Ok(())
     }
 
-    fn cycle(&self, states: &[(u32, Fork)], first: usize, budget: &mut Budget) -> Result<CycleCells, SolveError> {
+    fn cycle(&self, states: &[(u32, Fork)], first: usize, budget: &mut Budget) -> SolveResult<CycleCells> {
         let (games, mut cycle) = (self.games(), CycleCells::default());
         for (_, fork) in states {
             budget.spend(100 + fork.edges.len() * (10 + games))?;
@@ -197,7 +197,7 @@ impl<'a> StateValues<'a> {
         game: usize,
         moves: &StateGraph,
         budget: &mut Budget,
-    ) -> Result<Vec<f64>, SolveError> {
+    ) -> SolveResult<Vec<f64>> {
         let ban = game.checked_sub(1).map(|ban| self.bans[ban]);
         let (mut cells, mut subgames, mut first) = (Vec::new(), Vec::new(), 0);
         for (_, fork) in states {

@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::moves::{Fork, StateGraph, Subgame, is_open, options};
 use super::open_plan::Decision;
 use super::values::{StateValues, best_mixes};
-use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::tables::Spread;
 use crate::eval::matrix_game::MatrixGame;
 
@@ -52,7 +52,7 @@ pub(super) fn sample(
     valued: &StateValues,
     moves: &mut StateGraph,
     budget: &mut Budget,
-) -> Result<Vec<Visit>, SolveError> {
+) -> SolveResult<Vec<Visit>> {
     let mut lots = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut met: IndexMap<u32, SampledState> = IndexMap::new();
     let mut solver = MatrixGame::default();

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{pools, rolls};
 use crate::dice::{DiceModifiers, MAX_DICE, MAX_SIDES, PoolQuery};
-use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::solution::Distribution;
 use crate::eval::flat::DiceQuery;
 
@@ -34,7 +34,7 @@ impl QueryCache {
         roll: &DiceQuery<usize>,
         value: impl Fn(usize) -> i64,
         budget: &mut Budget,
-    ) -> Result<&[(i64, f64)], SolveError> {
+    ) -> SolveResult<&[(i64, f64)]> {
         let modifiers = roll.term.modifiers;
         // In a row that has faulted, the count and the sides may be anything.
         let question = RollQuery {
@@ -59,7 +59,7 @@ impl QueryCache {
 }
 
 impl RollQuery {
-    fn solve(&self, budget: &mut Budget) -> Result<ByEarlierAnswers, SolveError> {
+    fn solve(&self, budget: &mut Budget) -> SolveResult<ByEarlierAnswers> {
         let mut conditional = ByEarlierAnswers::default();
         if self.query == PoolQuery::Sum && self.earlier.is_empty() {
             conditional.insert(Vec::new(), rolls::distribution(self.modifiers, self.count, self.sides, budget)?);

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use schedule::schedule;
 use stage::{JoinTable, KernelScratch};
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, SolveResult};
 use crate::eval::flat::{Flat, Op, ValueId};
 use crate::id::Id;
 
@@ -100,8 +100,8 @@ impl Kernel {
         &mut self,
         given: impl IntoIterator<Item = i64>,
         budget: &mut Budget,
-        mut each: impl FnMut(&[i64], f64, &mut Budget) -> Result<(), SolveError>,
-    ) -> Result<(), SolveError> {
+        mut each: impl FnMut(&[i64], f64, &mut Budget) -> SolveResult<()>,
+    ) -> SolveResult<()> {
         budget.spend(40 + self.certain.len() + 5 * self.works.len())?;
         given.into_iter().enumerate().for_each(|(place, value)| self.certain[place] = value);
         for (place, op) in (self.certain.len() - self.works.len()..).zip(&self.works) {

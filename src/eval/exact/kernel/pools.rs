@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::rolls::{DenseDistribution, NEGLIGIBLE, binomial};
 use super::scores::DieScores;
 use crate::dice::{DiceModifiers, Keep, PoolQuery};
-use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::tables::WeightedTuples;
 
 /// Each way that the answers to `queries` can fall together.
@@ -17,7 +17,7 @@ pub(in crate::eval::exact) fn joint_distribution(
     sides: u32,
     queries: &[PoolQuery<i64>],
     budget: &mut Budget,
-) -> Result<WeightedTuples, SolveError> {
+) -> SolveResult<WeightedTuples> {
     let DieScores { rows, chances } = DieScores::new(modifiers, sides, queries, budget)?;
     let mut done = WeightedTuples::new(queries.len());
     // One die can have any number of successes, so it is quicker to add the dice up than to count those of each sort.

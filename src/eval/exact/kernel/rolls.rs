@@ -1,7 +1,7 @@
 //! The distribution of a dice term's sum, without going through every way that its dice can fall.
 
 use crate::dice::{DiceModifiers, MAX_EXPLOSIONS};
-use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::solution::Distribution;
 
 /// Tails below this are cut from long sums. All of them together are far below the rounding of any result.
@@ -20,7 +20,7 @@ pub(in crate::eval::exact) fn distribution(
     count: u32,
     sides: u32,
     budget: &mut Budget,
-) -> Result<Distribution, SolveError> {
+) -> SolveResult<Distribution> {
     let kept = modifiers.keep.of(count);
     let keeps = kept.len();
     if keeps == 0 {
@@ -49,7 +49,7 @@ pub(in crate::eval::exact) fn distribution(
 }
 
 /// One die, with its rerolls and explosions.
-pub(super) fn die(modifiers: DiceModifiers, sides: u32, budget: &mut Budget) -> Result<DenseDistribution, SolveError> {
+pub(super) fn die(modifiers: DiceModifiers, sides: u32, budget: &mut Budget) -> SolveResult<DenseDistribution> {
     let (_, most) = modifiers.range(sides.into());
     budget.has_room(32 * most as usize)?;
     budget.spend(4 * most as usize)?;
@@ -91,7 +91,7 @@ pub(super) fn one_roll(modifiers: DiceModifiers, sides: i32) -> Vec<f64> {
 }
 
 /// Adds a die at a time with a sliding window. That is accurate only while chances rise, so the rest is mirrored.
-fn plain_sum(count: usize, sides: usize, budget: &mut Budget) -> Result<DenseDistribution, SolveError> {
+fn plain_sum(count: usize, sides: usize, budget: &mut Budget) -> SolveResult<DenseDistribution> {
     budget.spend(count * (count + 2) * sides / 2)?;
     let (mut chances, mut next) = (vec![1.0], Vec::new());
     for _ in 0..count {
@@ -111,12 +111,7 @@ fn plain_sum(count: usize, sides: usize, budget: &mut Budget) -> Result<DenseDis
 /// The sum of the first `keeps` of `count` dice, once they are sorted in the order of `faces`.
 ///
 /// Face by face, it asks how many of the dice that are left show it.
-fn kept_sum(
-    faces: &[(i64, f64)],
-    count: usize,
-    keeps: usize,
-    budget: &mut Budget,
-) -> Result<DenseDistribution, SolveError> {
+fn kept_sum(faces: &[(i64, f64)], count: usize, keeps: usize, budget: &mut Budget) -> SolveResult<DenseDistribution> {
     let mut later = vec![0.0; faces.len()];
     for at in (1..faces.len()).rev() {
         later[at - 1] = later[at] + faces[at].1;
@@ -215,7 +210,7 @@ impl DenseDistribution {
     }
 
     /// The sum of two independent values.
-    fn plus(&self, other: &Self, budget: &mut Budget) -> Result<Self, SolveError> {
+    fn plus(&self, other: &Self, budget: &mut Budget) -> SolveResult<Self> {
         budget.spend(self.chances.len().saturating_mul(other.chances.len()) / 3)?;
         let mut sum = Self::default();
         (other.least..).zip(&other.chances).for_each(|(value, &chance)| sum.add(self, value, chance));
@@ -224,7 +219,7 @@ impl DenseDistribution {
     }
 
     /// The sum of one or more independent values like this one.
-    pub fn repeated(&self, times: u32, budget: &mut Budget) -> Result<Self, SolveError> {
+    pub fn repeated(&self, times: u32, budget: &mut Budget) -> SolveResult<Self> {
         if times == 1 {
             return Ok(self.clone());
         }

@@ -2,7 +2,7 @@
 
 use super::rolls::{die, one_roll};
 use crate::dice::{DiceModifiers, MAX_EXPLOSIONS, PoolQuery};
-use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::tables::WeightedTuples;
 
 /// The ways that one die can fall, from the highest down as far as any query ranks them.
@@ -18,7 +18,7 @@ impl DieScores {
         sides: u32,
         queries: &[PoolQuery<i64>],
         budget: &mut Budget,
-    ) -> Result<Self, SolveError> {
+    ) -> SolveResult<Self> {
         if queries.iter().any(|query| modifiers.counts_each_roll(query)) {
             let all = roll_by_roll(modifiers, sides, queries, budget)?;
             let mut ways: Vec<_> = all.iter().collect();
@@ -52,7 +52,7 @@ fn roll_by_roll(
     sides: u32,
     queries: &[PoolQuery<i64>],
     budget: &mut Budget,
-) -> Result<WeightedTuples, SolveError> {
+) -> SolveResult<WeightedTuples> {
     let width = queries.len();
     budget.spend(20 * width * sides as usize)?;
     // A row is one roll's scores, and then whether it explodes.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::answers::QueryCache;
 use super::columns::{moved, work};
 use super::schedule::TableSpec;
-use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::tables::{Tuples, WeightedTuples, next_pick};
 use crate::eval::flat::{DiceQuery, Flat, Op, ValueId};
 
@@ -96,7 +96,7 @@ impl JoinTable {
         certain: &[i64],
         scratch: &mut KernelScratch,
         budget: &mut Budget,
-    ) -> Result<u32, SolveError> {
+    ) -> SolveResult<u32> {
         scratch.tuple.clear();
         scratch.tuple.extend(self.joins.iter().map(|&stage| i64::from(cases[stage])));
         scratch.tuple.extend(self.certain.iter().map(|&place| certain[place]));
@@ -124,7 +124,7 @@ impl JoinTable {
         certain: &[i64],
         scratch: &mut KernelScratch,
         budget: &mut Budget,
-    ) -> Result<(), SolveError> {
+    ) -> SolveResult<()> {
         let mut left =
             self.joins.iter().fold(1, |rows, &stage| earlier[stage].rows(cases[stage]).len().saturating_mul(rows));
         let joined: usize = self.joins.iter().map(|&stage| earlier[stage].width()).sum();
@@ -169,7 +169,7 @@ impl JoinTable {
     }
 
     /// Adds the rows that were laid out to `merged`. If the stage rolls, each becomes a row for every sum.
-    fn merge(&mut self, rows: usize, scratch: &mut KernelScratch, budget: &mut Budget) -> Result<(), SolveError> {
+    fn merge(&mut self, rows: usize, scratch: &mut KernelScratch, budget: &mut Budget) -> SolveResult<()> {
         budget.has_room(2 * self.merged.bytes())?;
         let KernelScratch { columns, chances, tuple, answers, .. } = scratch;
         let cost = self.merged.tuples.lookup_cost() / 2;

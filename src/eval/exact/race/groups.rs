@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::kernel::reached;
 use crate::eval::exact::model::{StateModel, StatePhase};
 use crate::eval::flat::ValueId;
@@ -33,7 +33,7 @@ enum Owner {
 }
 
 /// None unless there are two groups or more.
-pub(in crate::eval::exact) fn find(model: &StateModel, budget: &mut Budget) -> Result<Option<Partition>, SolveError> {
+pub(in crate::eval::exact) fn find(model: &StateModel, budget: &mut Budget) -> SolveResult<Option<Partition>> {
     let shared = shared_parts(model, budget)?;
     // A group goes by the number of one of its parts, its leader. At first each part leads a group of its own.
     let mut leaders: Vec<Option<usize>> =
@@ -80,7 +80,7 @@ fn unite(model: &StateModel, phase: &StatePhase, leaders: &mut [Option<usize>]) 
 }
 
 /// For each part, whether it is shared. One is not if a phase reads it, and dice or such a part decide it.
-fn shared_parts(model: &StateModel, budget: &mut Budget) -> Result<Vec<bool>, SolveError> {
+fn shared_parts(model: &StateModel, budget: &mut Budget) -> SolveResult<Vec<bool>> {
     let read = model.parts_read(model.phases.iter().flat_map(StatePhase::roots));
     let sets = model.phases.iter().flat_map(|phase| &phase.sets).filter(|set| read.contains(&set.0));
     let sets: Vec<(usize, Vec<ValueId>)> = sets.map(|&(part, value)| (part, model.reached([value]))).collect();
@@ -103,7 +103,7 @@ fn signals_of(
     leaders: &[Option<usize>],
     mut dice: FxHashMap<ValueId, usize>,
     budget: &mut Budget,
-) -> Result<Vec<(usize, ValueId)>, SolveError> {
+) -> SolveResult<Vec<(usize, ValueId)>> {
     let shared_sets = phase.sets.iter().filter(|set| leaders[set.0].is_none());
     let roots: Vec<ValueId> = shared_sets.map(|set| set.1).chain([phase.route, phase.fault]).collect();
     let all = model.reached(roots.iter().copied());

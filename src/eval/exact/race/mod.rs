@@ -14,7 +14,7 @@ mod racer;
 use groups::Partition;
 use racer::{Branch, Racer};
 
-use super::budget::{Budget, SolveError};
+use super::budget::{Budget, SolveError, SolveResult};
 use super::chain::Chain;
 use super::kernel::Kernel;
 use super::model::{StateModel, check, time};
@@ -64,12 +64,7 @@ impl<'a> Race<'a> {
     }
 
     /// Follows every combination of the racers' branches. Gives the chance of what they pruned.
-    fn play(
-        &mut self,
-        from: &PendingState,
-        routes: &mut [StateChances],
-        budget: &mut Budget,
-    ) -> Result<f64, SolveError> {
+    fn play(&mut self, from: &PendingState, routes: &mut [StateChances], budget: &mut Budget) -> SolveResult<f64> {
         let (prospects, mut choices) = (&from.state[self.shared.len()..], Vec::new());
         for (number, racer) in self.racers.iter_mut().enumerate().filter(|(_, racer)| racer.plays[from.phase]) {
             choices.push((number, racer.play(prospects[number] as u32, from.phase, &from.outside, budget)?));
@@ -94,7 +89,7 @@ impl<'a> Race<'a> {
         taken: &[(usize, Branch)],
         routes: &mut [StateChances],
         budget: &mut Budget,
-    ) -> Result<(), SolveError> {
+    ) -> SolveResult<()> {
         let Self { model, shared, racers, kernels, sets, states, forks_left } = self;
         let (phase, mut chance, mut after, mut given) =
             (from.phase, from.chance, from.state.clone(), from.outside.clone());
@@ -123,7 +118,7 @@ impl<'a> Race<'a> {
 }
 
 impl Chain for Race<'_> {
-    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, SolveError> {
+    fn start(&mut self, parts: &[i64], budget: &mut Budget) -> SolveResult<u32> {
         let mut state: Vec<i64> = self.shared.iter().map(|&part| parts[part]).collect();
         for racer in &mut self.racers {
             state.push(racer.start(parts, budget)?.into());
@@ -139,7 +134,7 @@ impl Chain for Race<'_> {
         from: &Spread,
         routes: &mut [StateChances],
         budget: &mut Budget,
-    ) -> Result<f64, SolveError> {
+    ) -> SolveResult<f64> {
         let mut pruned = 0.0;
         for &(state, chance) in from {
             let state = self.states.get(state).to_vec();
@@ -156,7 +151,7 @@ impl Chain for Race<'_> {
         states: &Spread,
         seen: &mut WeightedTuples,
         budget: &mut Budget,
-    ) -> Result<(), SolveError> {
+    ) -> SolveResult<()> {
         let shared = PartPlaces::of(parts, self.shared);
         let found: Vec<PartPlaces> =
             self.racers.iter().map(|racer| PartPlaces::of(parts, &racer.space.parts)).collect();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::groups::PartGroup;
-use crate::eval::exact::budget::{Budget, SolveError};
+use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::model::StateModel;
 use crate::eval::exact::space::Space;
 use crate::eval::exact::tables::{Spread, WeightedTuples, prune};
@@ -65,14 +65,14 @@ impl<'a> Racer<'a> {
     }
 
     /// The prospect in which its own parts are sure to have their values among `parts`.
-    pub fn start(&mut self, parts: &[i64], budget: &mut Budget) -> Result<u32, SolveError> {
+    pub fn start(&mut self, parts: &[i64], budget: &mut Budget) -> SolveResult<u32> {
         let own: Vec<i64> = self.space.parts.iter().map(|&part| parts[part]).collect();
         let state = self.space.states.keep(&own, budget)?.0;
         self.prospect(vec![(state, 1.0)], budget)
     }
 
     /// Numbers a prospect. Only one that is certain of its state can be an old one.
-    fn prospect(&mut self, states: Spread, budget: &mut Budget) -> Result<u32, SolveError> {
+    fn prospect(&mut self, states: Spread, budget: &mut Budget) -> SolveResult<u32> {
         let next = self.prospects.len() as u32;
         let number = if let [(only, _)] = states[..] { *self.certain.entry(only).or_insert(next) } else { next };
         if number == next {
@@ -83,13 +83,7 @@ impl<'a> Racer<'a> {
     }
 
     /// Plays a phase from a prospect. `outside` has the clock and the shared parts.
-    pub fn play(
-        &mut self,
-        from: u32,
-        phase: usize,
-        outside: &[i64],
-        budget: &mut Budget,
-    ) -> Result<Branches, SolveError> {
+    pub fn play(&mut self, from: u32, phase: usize, outside: &[i64], budget: &mut Budget) -> SolveResult<Branches> {
         let setting = self.space.setting(phase, outside.iter().copied(), budget)?;
         let key = (from, self.space.action(phase), setting);
         if let Some(known) = self.known.get(&key) {
@@ -124,12 +118,7 @@ impl<'a> Racer<'a> {
     }
 
     /// The distribution of the values at some places of a prospect's states.
-    pub fn view(
-        &mut self,
-        prospect: u32,
-        places: &[usize],
-        budget: &mut Budget,
-    ) -> Result<&WeightedTuples, SolveError> {
+    pub fn view(&mut self, prospect: u32, places: &[usize], budget: &mut Budget) -> SolveResult<&WeightedTuples> {
         let Prospect { states, views, .. } = &mut self.prospects[prospect as usize];
         let at = views.iter().position(|view| view.0 == places).unwrap_or(views.len());
         if at == views.len() {
