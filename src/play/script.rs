@@ -63,7 +63,7 @@ impl Script {
     }
 }
 
-impl Telling<'_, '_> {
+impl Telling<'_, '_, '_> {
     /// A node's value in this step, or 0 if it has none.
     pub fn value(&mut self, id: NodeId) -> i64 {
         self.walker.ask(id).unwrap_or(0)

@@ -92,6 +92,7 @@ fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
             };
             text![format!("{} {verb}, with a score of {score}.", listed(&leaders))]
         })
+        .into_iter()
         .collect();
     findings.push(leavers(evening));
     let chances = stables.iter().filter_map(|stable| Some((&stable.name, figure("win_rate", &stable.name)?)));

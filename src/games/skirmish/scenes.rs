@@ -104,7 +104,7 @@ fn those(telling: &mut Telling, holds: &[NodeId]) -> Vec<usize> {
     (0..holds.len()).filter(|&man| telling.value(holds[man]) != 0).collect()
 }
 
-fn names<'a>(telling: &Telling<'a, '_>, men: Vec<usize>) -> Vec<&'a str> {
+fn names<'a>(telling: &Telling<'a, '_, '_>, men: Vec<usize>) -> Vec<&'a str> {
     men.into_iter().map(|man| telling.names[FIRST_MAN + man]).collect()
 }
 

@@ -59,7 +59,7 @@ macro_rules! fields {
                 index: $crate::play::population::FieldList::FIRST + FieldIndex::$name as usize,
             };
         )+)+
-        pub(super) const FIXED: &[$crate::play::population::Field] = &[$($($name,)+)+];
+        pub(crate) const FIXED: &[$crate::play::population::Field] = &[$($($name,)+)+];
     };
 }
 
