@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::error::Result;
-use crate::error::{Error, Problem, nearest};
+use crate::error::{Error, Problem, Result, nearest};
 use crate::formula::steps::StepFunction;
 use crate::names::plain;
-use crate::rules::tree::Setting;
-use crate::rules::tree::Table;
+use crate::rules::tree::{Setting, Table};
 
 /// The noun of the list of those who have a `name`.
 pub(crate) const A_MANS_NAME: &str = "a man's name";

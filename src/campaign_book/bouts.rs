@@ -1,16 +1,14 @@
 //! The rows of a sheet of results, or of a history, as bouts that were fought.
 
-use crate::names::position;
-use crate::sheet::is_blank;
 use indexmap::IndexMap;
 
 use crate::error::{Error, Problem, Result};
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::{ATTACKS, ENDING, ROUND, VERDICT, WOUNDS_AFTER};
 use crate::games::campaign::state::StateKey;
-use crate::names::plain;
+use crate::names::{plain, position};
 use crate::play::population::{Cells, Field, Population, Step};
-use crate::sheet::{Filled, Sheet, SheetCell, SheetRow, SheetSort, SheetWriter, whole};
+use crate::sheet::{Filled, Sheet, SheetCell, SheetRow, SheetSort, SheetWriter, is_blank, whole};
 use crate::words::{capital, spoken};
 
 pub(crate) const RESULTS: SheetSort =
@@ -53,11 +51,7 @@ pub(super) fn is_read(field: Field, steps: &[Step]) -> bool {
 }
 
 /// A sheet to fill in, with every column that the rules need.
-pub(super) fn blank_sheet<'a>(
-    campaign: &Campaign,
-    separator: u8,
-    pairs: impl Iterator<Item = [&'a str; 2]>,
-) -> String {
+pub(super) fn blank_sheet<'a>(campaign: &Campaign, separator: u8, pairs: impl Iterator<Item = [&'a str; 2]>) -> String {
     let steps = &campaign.steps.settling;
     let round = is_read(ROUND, steps).then(|| "round".to_owned());
     let needed =

@@ -1,8 +1,8 @@
 //! The order of play, as data that every evaluator follows.
 
-use crate::formula::graph::Node;
-use crate::formula::graph::{Graph, NodeId};
 use std::collections::HashSet;
+
+use crate::formula::graph::{Graph, Node, NodeId};
 
 /// One trial. Its slots take their first values; it steps through phases, from the first, until a route ends it;
 /// then its outputs are worked out. With no phases it is a single step: inputs in, outputs out.

@@ -13,11 +13,11 @@ mod tournament;
 
 use std::sync::LazyLock;
 
-use crate::play::kind::Kind;
-use crate::rules::book::RuleBook;
-
 pub(crate) use duel::fight::choices::chosen_key;
 pub(crate) use tournament::metrics::MATCHUP;
+
+use crate::play::kind::Kind;
+use crate::rules::book::RuleBook;
 
 /// Every kind of scenario. Nothing else lists them.
 pub(crate) static KINDS: &[&Kind] = &[

@@ -1,8 +1,8 @@
 //! What every kind of scenario offers to `run`.
 
-use super::best::BestPlayPlan;
 use std::ops::Range;
 
+use super::best::BestPlayPlan;
 use super::outcome_warning::OutcomeWarning;
 use super::rows::{RowLayout, Rows};
 use super::story::Story;

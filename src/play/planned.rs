@@ -1,9 +1,9 @@
 //! A game whose trial is one or more plans, each played once. Sampling, solving and telling it are written here, once.
 
-use super::best::BestPlayPlan;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::best::BestPlayPlan;
 use super::game::{Batch, Game};
 use super::outcome_warning::OutcomeWarning;
 use super::rows::{RowColumn, RowLayout, Rows};

@@ -24,7 +24,7 @@ pub(super) fn learn(book: &RuleBook, rules: &mut Table, added: &Table) {
                 Setting::new(names.path_of(name), Value::Truth(false), place.clone(), place.clone(), Layer::StandIn);
             names.entries.insert(name.clone(), absent.into());
         }
-        for inner in entry.table() {
+        if let Some(inner) = entry.table() {
             learn(book, rules, inner);
         }
     }

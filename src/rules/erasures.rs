@@ -41,7 +41,7 @@ impl Lineage {
             if let Some(old) = erased.next().filter(|_| found.len() < MAX_WARNINGS) {
                 found.push(erasure(lowest, old));
             }
-            for inner in entry.table() {
+            if let Some(inner) = entry.table() {
                 self.search(inner, found);
             }
         }

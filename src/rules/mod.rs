@@ -36,7 +36,6 @@ mod tests;
 pub(crate) mod tree;
 pub(crate) mod twins;
 
-pub(crate) use crate::names::BASE;
 pub(crate) use assignment::{Assignment, Literal};
 pub(crate) use audit::{audit, typos};
 pub(crate) use checks::{Bound, Check};
@@ -48,3 +47,5 @@ pub(crate) use loader::{MAX_VARIANTS, SAVE_AS};
 pub(crate) use patch::{Patch, Reading};
 pub(crate) use reads::bonus_or_value;
 pub(crate) use sets::split_set;
+
+pub(crate) use crate::names::BASE;

@@ -4,8 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::book::{HEADER_KEYS, RuleBook};
 use super::checks;
-use super::shape::KeySort;
-use super::shape::Shape;
+use super::shape::{KeySort, Shape};
 
 /// In draft 7, which TOML editors understand.
 pub(crate) fn schema(book: &RuleBook) -> Value {

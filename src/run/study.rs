@@ -3,18 +3,17 @@
 use std::ops::Range;
 
 use super::depth::Depth;
-use super::further;
 use super::looks::{cap, looks};
 use super::measure::{Comparer, Survey, VariantFigures};
 use super::options::{Effort, RunOptions};
 use super::outcome_warnings::{MAX_DOUBTS, OutcomeWarnings};
-use super::pattern;
 use super::runner::Runner;
 use super::scenario::{Scenario, Variant};
 use super::sink::Sink;
 use super::units::Units;
 use super::validate::{MAX_KEPT, Validated, validate};
 use super::variant_run::{VariantRun, solve_all};
+use super::{further, pattern};
 use crate::answer::results::VariantLabels;
 use crate::error::{Error, Problem, Result};
 use crate::rules::listing::{Listed, leaned_on};

@@ -12,16 +12,16 @@ mod xlsx;
 use std::path::Path;
 use std::sync::Arc;
 
+use cell::Flaw;
+pub(crate) use cell::{SheetCell, SheetRow, is_blank, whole};
+pub(crate) use headings::{has_words_of, is_notes, is_slip_for, key, near_miss};
 use indexmap::IndexMap;
+pub(crate) use writer::{SheetWriter, guarded};
 
 use super::input;
 use crate::error::{Error, Place, Problem, Result, Source, nearest};
 use crate::files::Files;
 use crate::words::listed;
-use cell::Flaw;
-pub(crate) use cell::{SheetCell, SheetRow, is_blank, whole};
-pub(crate) use headings::{has_words_of, is_notes, is_slip_for, key, near_miss};
-pub(crate) use writer::{SheetWriter, guarded};
 
 const SAVE_AS: &str = "\"CSV UTF-8\", or as .xlsx or .ods with no password; spreadsheets offer these under `Save As`";
 

@@ -3,7 +3,6 @@
 mod cast;
 pub(crate) mod each;
 
-use crate::run::scenario::WITH;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
@@ -19,6 +18,7 @@ use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
 use crate::run::depth::Depth;
 use crate::run::measure::{Survey, VariantFigures};
+use crate::run::scenario::WITH;
 use crate::run::sink::Sink;
 use crate::run::study::Study;
 use crate::stats::metric_key::MetricKey;
@@ -61,7 +61,7 @@ pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn
 /// A variant's effects: the real ones first, then those that a table would notice soonest, then those in focus.
 fn ranked<'a>(survey: &'a Survey, variant: &'a VariantFigures, focus: &[MetricKey], among: usize) -> Vec<Effect<'a>> {
     let (mut effects, focus) =
-        (Effect::all(survey, variant, among).into_iter().collect::<Vec<_>>(), focus.iter().collect::<HashSet<_>>());
+        (Effect::all(survey, variant, among).collect::<Vec<_>>(), focus.iter().collect::<HashSet<_>>());
     effects.sort_by_cached_key(|it| {
         (Reverse(it.real), it.to_notice().unwrap_or(u64::MAX), Reverse(focus.contains(&it.after.key)))
     });

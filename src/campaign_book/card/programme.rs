@@ -40,7 +40,7 @@ pub(super) fn why_he_rests(man: &CardMan, programme: &[Pairing]) -> Option<Strin
 
 /// Every man by name, in few enough columns for a phone.
 pub(super) fn table(men: &[CardMan], programme: &[Pairing]) -> TextTable {
-    let mut men: Vec<_> = men.into_iter().collect();
+    let mut men: Vec<_> = men.iter().collect();
     men.sort_by_key(|man| man.name.to_lowercase());
     let row = |man: &CardMan| match programme.iter().find_map(|bout| Some((bout, bout.side_of(man)?))) {
         Some((bout, side)) => [

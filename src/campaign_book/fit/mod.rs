@@ -9,8 +9,8 @@ use keys::FittedKey;
 use likelihood::MAX_CANDIDATES;
 use serde_json::{Map, Value, json};
 
-use crate::analysis::{paste, sweep};
 use crate::analysis::vary::{Vary, combinations};
+use crate::analysis::{paste, sweep};
 use crate::answer::results::Results;
 use crate::answer::{Answer, Column, CsvRecords, Text, TextTable, keys_of};
 use crate::campaign_book::history::History;
@@ -52,7 +52,7 @@ pub(crate) fn fit(
     }
     let replays = likelihood::replays(&scenario.loaded.base, history)?;
     let expected = replays.play(seed, study.runner.engine, 1, plays)?.remove(0);
-    let gaps = gaps::gaps(&replays.stables().into_iter().collect::<Vec<_>>(), &replays.happened, &expected);
+    let gaps = gaps::gaps(&replays.stables().collect::<Vec<_>>(), &replays.happened, &expected);
     let bouts = replays.happened.len();
     let fitted = (!candidates.is_empty()).then(|| likelihood::fit(study, history, candidates, bouts)).transpose()?;
     let keys = fitted.map(|fitted| FittedKey::all(varies, &fitted, &scenario.loaded.base)).unwrap_or_default();

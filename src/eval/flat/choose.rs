@@ -136,8 +136,8 @@ impl Flat {
             _ => Family::Alone(arm),
         };
         let mut families: IndexMap<Family, Vec<usize>> = IndexMap::new();
-        for arm in 0..arms.len() {
-            families.entry(family(self, arms[arm])).or_default().push(arm);
+        for (index, &arm) in arms.iter().enumerate() {
+            families.entry(family(self, arm)).or_default().push(index);
         }
         let mut chosen = None;
         for (family, members) in families {

@@ -1,8 +1,7 @@
 //! The metrics of `battle`.
 
 use crate::games::duel::fight::choices::CHOSEN;
-use crate::games::duel::fight::verdict::FightMetrics;
-use crate::games::duel::fight::verdict::SKIPPED;
+use crate::games::duel::fight::verdict::{FightMetrics, SKIPPED};
 use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::words::spoken;

@@ -3,8 +3,7 @@
 use super::metrics::{FIGHT, UNIT_POINTS};
 use crate::bind::{Binder, MAX_METRIC, Scope, ScopeCase, ScopeType};
 use crate::error::Result;
-use crate::games::duel::fight::FightOptions;
-use crate::games::duel::fight::{Fight, verdict};
+use crate::games::duel::fight::{Fight, FightOptions, verdict};
 use crate::play::cast;
 use crate::play::game::Game;
 use crate::rules::Rules;

@@ -1,7 +1,6 @@
 //! The tables of `battle`.
 
-use crate::games::duel::tables::FIGHT;
-use crate::games::duel::tables::FOE;
+use crate::games::duel::tables::{FIGHT, FOE};
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, TableRules};
 use crate::rules::shape::{Group, KeySort, Shape, TableShape};
 

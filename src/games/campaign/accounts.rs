@@ -1,18 +1,15 @@
 //! The listener that counts what each campaign of a block comes to.
 
-use super::fields::ATTACKS;
-use super::ledger::LEAD;
-use crate::play::population::GROUP;
 use std::ops::{AddAssign, Range};
 
 use super::bound::Campaign;
 use super::events::{Bouts, Departures, Event, Listener};
-use super::fields::*;
-use super::ledger::WIN;
+use super::fields::{ATTACKS, *};
+use super::ledger::{LEAD, WIN};
 use super::world::{ManOrigin, World};
 use crate::eval::Bounds;
 use crate::id::Id;
-use crate::play::population::{Cells, Mask, Seat, Trace};
+use crate::play::population::{Cells, GROUP, Mask, Seat, Trace};
 use crate::stats::schema::CounterId;
 use crate::stats::tally::Tally;
 

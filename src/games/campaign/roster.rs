@@ -1,5 +1,7 @@
 //! The men that a campaign under way begins with.
 
+use std::collections::HashSet;
+
 use super::fields::{ACCOLADES, BOUTS, SKILL, STREAK, WOUNDS};
 use super::schema::CampaignSchema;
 use super::state::{MENDING_COLUMN, StateKey};
@@ -7,15 +9,11 @@ use super::tables::ROSTER;
 use crate::bind::{Binder, MAX_METRIC};
 use crate::error::Problem;
 use crate::formula::parse;
-use crate::names::plain;
-use crate::names::position;
+use crate::names::{plain, position};
 use crate::play::population::{Field, Level};
-use crate::rules::tree::{Layer, RosterMan, Table, Value};
-use crate::rules::tree::{Roster, Setting};
-use crate::sheet;
-use std::collections::HashSet;
-
 pub(crate) use crate::rules::roster::COUNTS;
+use crate::rules::tree::{Layer, Roster, RosterMan, Setting, Table, Value};
+use crate::sheet;
 pub(crate) const COUNT_FIELDS: [Field; 5] = [SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS];
 /// A man's other facts, which a cell may read.
 const FACTS: [&str; 5] = ["id", "name", "type", "class", "rank"];

@@ -9,8 +9,7 @@ use super::fields::*;
 use super::ledger::WIN;
 use super::world::{ManOrigin, World};
 use crate::id::Id;
-use crate::play::population::{GROUP, Trace};
-use crate::play::population::{Level, Seat};
+use crate::play::population::{GROUP, Level, Seat, Trace};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 
 const TRIALS: usize = 0;

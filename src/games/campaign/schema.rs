@@ -1,10 +1,5 @@
 //! Who there is in a campaign, as its rules are bound: the stables, the types, and the counters that they keep.
 
-use super::players::known_key;
-use crate::bind::A_MANS_NAME;
-use crate::bind::Choice;
-use crate::games::mercy::rank::RANK;
-use crate::rules::options::{mark_as_read, options_of};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -12,13 +7,18 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use super::fields::FIXED;
-use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ScopeType, ValueType, fact_as_counter, rule_as_counter};
+use super::players::known_key;
+use crate::bind::{
+    A_MANS_NAME, Binder, Choice, Scope, ScopeCase, ScopeTier, ScopeType, ValueType, fact_as_counter, rule_as_counter,
+};
 use crate::error::{Problem, Result};
 use crate::games::duel::fight::FightTerms;
 use crate::games::duel::fighters;
+use crate::games::mercy::rank::RANK;
 use crate::play::cast;
 use crate::play::population::{Field, FieldList, Level};
 use crate::rules::declaration::CastRules;
+use crate::rules::options::{mark_as_read, options_of};
 use crate::rules::tree::{Entry, Table};
 
 /// What an `after_` table may set beside counters.

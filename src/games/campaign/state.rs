@@ -1,6 +1,5 @@
 //! The values that last from one games to the next, as a book spells them: men and types by name.
 
-use crate::names::position;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use super::schema::CampaignSchema;
 use crate::bind::{Binder, MAX_METRIC, RANDOM, ValueType};
 use crate::error::{Problem, nearest};
 use crate::formula::{Expr, Form, Function, parse};
-use crate::names::plain;
+use crate::names::{plain, position};
 use crate::play::population::{Field, Level};
 use crate::rules::roster::MAX_BERTHS;
 use crate::rules::tree::{Setting, Table, Value};

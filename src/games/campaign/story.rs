@@ -1,12 +1,11 @@
 //! The listener that tells one campaign.
 
-use super::world::ManOrigin;
 use std::collections::HashMap;
 
 use super::bound::Campaign;
 use super::events::{Event, Exclusions, Listener};
 use super::fields::*;
-use super::world::World;
+use super::world::{ManOrigin, World};
 use crate::eval::scalar::Stage;
 use crate::play::population::narrator::{Line, Voice};
 use crate::play::population::{Change, GROUP, Level, Seat, Step, Trace};

@@ -5,8 +5,7 @@ use crate::games::duel::tables::{DUELS, FIGHTERS};
 use crate::games::mercy::tables::MERCY;
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, StandIn, TableRules};
 use crate::rules::roster::MAX_STABLES;
-use crate::rules::shape::OPTIONS;
-use crate::rules::shape::{COUNTERS, FLAT, Group, KeySort, METRICS, Shape, TableShape};
+use crate::rules::shape::{COUNTERS, FLAT, Group, KeySort, METRICS, OPTIONS, Shape, TableShape};
 use crate::rules::tree::Table;
 
 pub(crate) const ROSTER: &str = "campaign.roster";

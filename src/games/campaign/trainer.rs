@@ -1,9 +1,8 @@
 //! What each trainer chooses by name: the types he prefers, excludes, picks and bids for.
 
-use super::roster::departed;
 use indexmap::IndexSet;
 
-use super::roster::men;
+use super::roster::{departed, men};
 use super::schema::CampaignSchema;
 use crate::bind::{Binder, ScopeCase};
 use crate::error::Problem;

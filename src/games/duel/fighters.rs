@@ -1,7 +1,6 @@
 //! The fighters that a scenario names, and the tables that each is made of.
 
-use crate::bind::A_MANS_NAME;
-use crate::bind::{Binder, Scope, ScopeCase, ScopeTier, ScopeType};
+use crate::bind::{A_MANS_NAME, Binder, Scope, ScopeCase, ScopeTier, ScopeType};
 use crate::error::{Problem, Result};
 use crate::formula::graph::NodeId;
 use crate::names::plain;

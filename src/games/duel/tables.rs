@@ -2,8 +2,7 @@
 
 use crate::bind::{BODY_PARTS, body_parts};
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, TableRules};
-use crate::rules::shape::{ENDINGS, FLAT, Group, KeySort, METRICS, Shape, TableShape};
-use crate::rules::shape::{NEXT, SHARED};
+use crate::rules::shape::{ENDINGS, FLAT, Group, KeySort, METRICS, NEXT, SHARED, Shape, TableShape};
 
 pub(in crate::games) const MAX_FIGHTERS: usize = 256;
 

@@ -1,8 +1,7 @@
 //! House rules whose figures follow from algebra.
 
 use crate::eval::Engine;
-use crate::games::tests::{build, gives, refuses};
-use crate::games::tests::{fastest, play_first, sampled};
+use crate::games::tests::{build, fastest, gives, play_first, refuses, sampled};
 
 const KIND: &str = "morituri";
 

@@ -1,14 +1,12 @@
 //! What is counted of a skirmish when it is over.
 
 use super::cast::Sides;
-use super::metrics::ENDING;
-use super::metrics::{ATTACKS, LOSSES, ROUNDS, STANDING};
+use super::metrics::{ATTACKS, ENDING, LOSSES, ROUNDS, STANDING};
 use crate::bind::{Binder, MAX_METRIC, ScopeId};
 use crate::formula::Arithmetic::{Add, Max, Subtract};
 use crate::formula::graph::NodeId;
-use crate::games::duel::fight::FightTerms;
-use crate::games::duel::fight::choices;
 use crate::games::duel::fight::verdict::SKIPPED;
+use crate::games::duel::fight::{FightTerms, choices};
 use crate::games::duel::metrics::{KILLED, WOUNDS};
 use crate::play::metrics::{DRAW_RATE, WIN_RATE};
 use crate::play::planned::{OutputUse, PlanOutputs, PlannedGame};

@@ -1,6 +1,5 @@
 //! The order of play of `tournament`. One plan serves all pairs, with the two fighters as its inputs.
 
-use crate::games::duel::fight::choices;
 use std::sync::Arc;
 
 use super::metrics::{MATCHUP, SPREAD};
@@ -10,8 +9,7 @@ use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Node, NodeId};
-use crate::games::duel::fight::Fight;
-use crate::games::duel::fight::FightOptions;
+use crate::games::duel::fight::{Fight, FightOptions, choices};
 use crate::games::duel::fighters::{self};
 use crate::play::game::Game;
 use crate::play::metrics::WIN_RATE;

@@ -1,11 +1,13 @@
 //! Measures words, and breaks or shortens them to fit. The font is DejaVu Sans, which is compiled in. It is wider than
 //! the fonts that a browser may put in its place, so what fits here fits there.
 
-use indexmap::{IndexMap, IndexSet};
 use std::sync::LazyLock;
 
+use indexmap::{IndexMap, IndexSet};
+use skrifa::charmap::Charmap;
 use skrifa::instance::{LocationRef, Size};
-use skrifa::{FontRef, MetadataProvider, charmap::Charmap, metrics::GlyphMetrics};
+use skrifa::metrics::GlyphMetrics;
+use skrifa::{FontRef, MetadataProvider};
 use unicode_width::UnicodeWidthChar;
 
 use crate::report::escape::printable;
@@ -81,8 +83,8 @@ impl Font {
     /// The names, but that of those that would be shortened alike only the part that differs is left.
     pub fn told_apart(self, names: &[impl AsRef<str>], room: f64) -> Vec<String> {
         let mut alike: IndexMap<String, Vec<usize>> = IndexMap::new();
-        for at in 0..names.len() {
-            alike.entry(self.shortened(names[at].as_ref(), room)).or_default().push(at);
+        for (at, name) in names.iter().enumerate() {
+            alike.entry(self.shortened(name.as_ref(), room)).or_default().push(at);
         }
         let mut all: Vec<_> = names.iter().map(|name| name.as_ref().to_owned()).collect();
         for group in

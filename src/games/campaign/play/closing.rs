@@ -1,8 +1,7 @@
 //! The close of a games: its counters, those who perish, and the campaigns that end.
 
 use super::block::Block;
-use super::men;
-use super::scores;
+use super::{men, scores};
 use crate::error::Result;
 use crate::games::campaign::events::{Departures, Event};
 use crate::games::campaign::fields::Fate;

@@ -1,19 +1,18 @@
 //! Founding: berths, preferred and excluded types, blackballing, and the first men.
 
-use super::men;
-use crate::games::campaign::bound::Campaign;
-use crate::games::campaign::roster::COUNT_FIELDS;
-use crate::play::population::Field;
 use rand::RngExt;
 
 use super::block::Block;
+use super::men;
 use super::wishes::TypeChoices;
 use crate::error::Result;
+use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::{Event, Exclusions};
 use crate::games::campaign::fields::*;
+use crate::games::campaign::roster::COUNT_FIELDS;
 use crate::games::campaign::trainer::{FoundingPick, TypeWish};
 use crate::games::campaign::world::{DiceStream, ManOrigin};
-use crate::play::population::{Cells, GROUP, Level, Mask, Seat};
+use crate::play::population::{Cells, Field, GROUP, Level, Mask, Seat};
 
 pub(super) fn found(block: &mut Block, wishes: &mut TypeChoices) -> Result<()> {
     let Campaign { steps, past, .. } = block.campaign;

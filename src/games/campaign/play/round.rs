@@ -1,15 +1,14 @@
 //! A round: its bouts are all fought, and then settled in the order paired.
 
-use super::men;
-use crate::play::population::Step;
 use std::ops::Range;
 
 use super::block::Block;
+use super::men;
 use super::pairing::Pairing;
 use crate::error::Result;
 use crate::games::campaign::events::{Bouts, Departures, Event};
 use crate::games::campaign::fields::*;
-use crate::play::population::Mask;
+use crate::play::population::{Mask, Step};
 
 pub(super) fn round(block: &mut Block, pairing: &mut Pairing) -> Result<()> {
     block.emit(Event::RoundBegins);

@@ -1,9 +1,10 @@
 //! The steps around the bouts: who fights whom, and all that follows the games.
 
+use std::sync::Arc;
+
 use super::builder::{MAX_WOUNDS, StepBuilder};
 use super::counters;
-use crate::bind::ScopeId;
-use crate::bind::ValueType;
+use crate::bind::{ScopeId, ValueType};
 use crate::dice::Comparison;
 use crate::error::Place;
 use crate::formula::Arithmetic::{Add, Subtract};
@@ -12,7 +13,6 @@ use crate::games::campaign::fields::*;
 use crate::games::duel::fight::MAX_STEPS;
 use crate::play::population::{Level, Step};
 use crate::rules::roster::MAX_BERTHS;
-use std::sync::Arc;
 
 /// A metric of the user's own.
 pub(crate) struct OwnMetric {

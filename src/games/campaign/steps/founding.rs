@@ -1,16 +1,14 @@
 //! The steps that start the arena, a stable and a man.
 
-use super::between;
 use super::builder::StepBuilder;
-use super::counters;
+use super::{between, counters};
 use crate::bind::MAX_METRIC;
 use crate::error::Problem;
 use crate::formula::Arithmetic::{Max, Min};
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::games::campaign::fields::*;
-use crate::games::campaign::roster::RosterGladiator;
-use crate::games::campaign::roster::StableHonours;
+use crate::games::campaign::roster::{RosterGladiator, StableHonours};
 use crate::play::population::{GROUP, Level, Step};
 use crate::rules::roster::MAX_BERTHS;
 

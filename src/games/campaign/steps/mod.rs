@@ -14,22 +14,22 @@ pub(crate) mod ranges;
 mod scopes;
 mod settling;
 
-use super::roster::StableHonours;
+use std::sync::Arc;
+
 pub(crate) use arrivals::{Arrival, ROLLED};
+pub(crate) use between::OwnMetric;
 use builder::StepBuilder;
 use indexmap::IndexSet;
 pub(crate) use lots::{StableOdds, TypeTables};
 pub(crate) use purpose::Purpose;
 pub(crate) use scopes::SPECIALIST;
-use std::sync::Arc;
 
 use super::fields::PLACE;
-use super::roster::RosterGladiator;
+use super::roster::{RosterGladiator, StableHonours};
 use super::schema::CampaignSchema;
 use crate::bind::{Binder, Scope, ScopeId, ScopeType};
 use crate::play::population::{Field, Level, Step};
 use crate::play::script::Script;
-pub(crate) use between::OwnMetric;
 
 const MAX_ROUNDS: i64 = 10_000;
 

@@ -2,8 +2,9 @@
 
 use super::builder::StepBuilder;
 use super::look;
-use crate::bind::{A_MANS_NAME, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, TypedNode};
-use crate::bind::{ChoiceOccasion, OfferedChoice};
+use crate::bind::{
+    A_MANS_NAME, ChoiceOccasion, OfferedChoice, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, TypedNode,
+};
 use crate::formula::Arithmetic;
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;

@@ -3,8 +3,7 @@
 use super::builder::{MAX_WOUNDS, StepBuilder};
 use super::counters;
 use crate::bind::ScopeId;
-use crate::formula::Arithmetic::Add;
-use crate::formula::Arithmetic::Subtract;
+use crate::formula::Arithmetic::{Add, Subtract};
 use crate::formula::graph::NodeId;
 use crate::games::campaign::fields::*;
 use crate::play::population::{Field, Level, Step};

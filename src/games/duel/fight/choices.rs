@@ -1,6 +1,5 @@
 //! The choices of a fight, how often each option is taken, and what a search may try for them.
 
-use crate::rules::tree::Setting;
 use std::sync::Arc;
 
 use crate::bind::{Binder, Choice, ChoiceMade, RANDOM, Scope};
@@ -8,7 +7,7 @@ use crate::error::Problem;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
 use crate::play::players::{PlayerChoice, Stance};
-use crate::rules::tree::{Table, Value};
+use crate::rules::tree::{Setting, Table, Value};
 use crate::stats::metric_key::{MetricFamily, MetricKey, MetricLabel, Unit};
 use crate::stats::schema::{CounterId, Estimator, MetricSchema};
 use crate::words::spoken;

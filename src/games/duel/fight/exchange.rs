@@ -1,11 +1,10 @@
 //! One attack between two: who falls, whether play goes on, and what the counters become.
 
-use crate::bind::ChoiceMade;
 use std::sync::Arc;
 
 use super::idle_rolls;
 use super::terms::{FightTerms, LOST};
-use crate::bind::{Binder, ScopeId};
+use crate::bind::{Binder, ChoiceMade, ScopeId};
 use crate::eval::scalar::Walker;
 use crate::formula::graph::NodeId;
 use crate::play::builder::Standing;

@@ -1,11 +1,11 @@
 //! What a fight keeps track of, whoever fights it.
 
-use super::choices;
-use crate::bind::{Choice, ChoiceOccasion, OfferedChoice};
-use indexmap::IndexMap;
 use std::sync::Arc;
 
-use crate::bind::{Binder, Scope, ScopeId, ScopeType};
+use indexmap::IndexMap;
+
+use super::choices;
+use crate::bind::{Binder, Choice, ChoiceOccasion, OfferedChoice, Scope, ScopeId, ScopeType};
 use crate::error::{Place, Problem};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};

@@ -11,8 +11,7 @@ use crate::play::game::Game;
 use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
 use crate::play::planned::{OutputUse, PlanOutputs, PlannedGame};
 use crate::play::rows::RowColumn;
-use crate::stats::metric_key::MetricFamily;
-use crate::stats::metric_key::{MetricLabel, Unit};
+use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::stats::schema::{CurveSource, Estimator};
 use crate::words::spoken;
 

@@ -8,7 +8,6 @@ mod lots;
 mod ranked;
 mod ways;
 
-use crate::error::Problem;
 use indexmap::IndexMap;
 use lots::{BoutFacts, ScoreTables};
 use rustc_hash::FxBuildHasher;
@@ -16,7 +15,7 @@ use ways::{WorkMeter, binomial};
 
 use super::record::{MetricLayout, WIN};
 use super::rules::TeamRules;
-use crate::error::Result;
+use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
 use crate::stats::schema::{Bounded, CounterId, Solved};
 

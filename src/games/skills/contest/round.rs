@@ -6,7 +6,8 @@ use crate::dice::Comparison;
 use crate::eval::Bounds;
 use crate::formula::Arithmetic::{Add, Max};
 use crate::formula::graph::{Graph, NodeId};
-use crate::games::duel::fight::{MAX_STEPS, exchange::ending};
+use crate::games::duel::fight::MAX_STEPS;
+use crate::games::duel::fight::exchange::ending;
 use crate::play::builder::Standing;
 use crate::rules::tree::Layer;
 

@@ -1,7 +1,6 @@
 //! What a run of `contest` found.
 
-use super::metrics::ENDING;
-use super::metrics::ROUNDS;
+use super::metrics::{ENDING, ROUNDS};
 use crate::answer::text;
 use crate::play::metrics::WIN_RATE;
 use crate::play::summary::rivals::Rivalry;
