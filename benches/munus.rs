@@ -8,9 +8,6 @@ use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
 use munus::Scenario;
 
-/// A debug build only shows that the benchmarks run, so it plays this fraction of the trials.
-const THINNING: u64 = if cfg!(debug_assertions) { 1000 } else { 1 };
-
 const DUEL: &str = "tests/cases/duel-reference.toml";
 const HOUSE_RULES: &str = "tests/cases/duel-house-rules.toml";
 const CAMPAIGN: &str = "scenarios/iacta-alea-est/campaign.toml";
@@ -37,7 +34,6 @@ fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, Wal
 
 /// Enough trials make the compiling, which is timed with them, a small part.
 fn sample(group: &mut BenchmarkGroup<WallTime>, name: &str, scenario: Scenario, trials: u64) {
-    let trials = trials.div_ceil(THINNING);
     let scenario = scenario.trials(trials);
     group.throughput(Throughput::Elements(trials));
     group.bench_function(name, |bencher| bencher.iter(|| scenario.run().unwrap()));
@@ -110,7 +106,6 @@ fn solving(criterion: &mut Criterion) {
 fn writing_rows(criterion: &mut Criterion) {
     let mut group = group(criterion, "rows");
     for (name, path, trials) in [("duel", DUEL, 200_000_u64), ("campaign", CAMPAIGN, 500)] {
-        let trials = trials.div_ceil(THINNING);
         group.throughput(Throughput::Elements(trials));
         for format in ["none", "parquet", "csv"] {
             let folder = tempfile::tempdir().unwrap();

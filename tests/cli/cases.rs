@@ -8,9 +8,6 @@ use serde_json::Value;
 use crate::desk::{figure, munus};
 use crate::examples::scenarios;
 
-/// A debug build plays this fraction of the trials, and widens what it allows to as many standard errors.
-const THINNING: i64 = if cfg!(debug_assertions) { 16 } else { 1 };
-
 struct Case {
     path: String,
     text: String,
@@ -31,17 +28,28 @@ impl Case {
         self.says("expect").is_empty() && !self.says("strategy").is_empty()
     }
 
+    fn is_pig(&self) -> bool {
+        self.path.ends_with("/pig.toml")
+    }
+
+    fn hold_best_play(&self) {
+        let results = munus(&format!("strategy {} --format json", self.path)).exits(0).json();
+        for line in self.says("strategy") {
+            self.hold(line, &results["metrics"], &[0]);
+        }
+    }
+
     fn run(&self, flags: &str) -> Value {
         munus(&format!("run {} --format json {flags}", self.path)).exits(0).json()
     }
 
     /// Holds some of a row's value, low and high to a line `[VARIANT:]METRIC VALUE ± WITHIN`.
-    fn hold(&self, line: &str, rows: &Value, fields: &[usize], widening: f64) {
+    fn hold(&self, line: &str, rows: &Value, fields: &[usize]) {
         let [within, "±", value, label] = line.rsplitn(4, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let (variant, metric) = label.trim().rsplit_once(':').unwrap_or(("base", label.trim()));
         let [value, within] = [value, within].map(|number| number.parse::<f64>().unwrap());
         let found = figure(rows, variant, metric);
-        let holds = fields.iter().all(|&field| (found[field] - value).abs() <= within * widening + 1e-9);
+        let holds = fields.iter().all(|&field| (found[field] - value).abs() <= within + 1e-9);
         assert!(holds, "{}: found {found:?}, expected {line}", self.path);
     }
 }
@@ -57,20 +65,17 @@ fn each_case_gives_its_sampled_results() {
             .unwrap()
             .get("trials")
             .map_or(100_000, |it| it.as_integer().unwrap());
-        let results = case.run(&format!("--trials {}", trials / THINNING));
+        let results = case.run(&format!("--trials {trials}"));
         assert!(
             case.says("quiet").is_empty() || results["warnings"] == Value::Array(Vec::new()),
             "{} warns",
             case.path
         );
-        let widening = (THINNING as f64).sqrt();
         for line in case.says("expect") {
-            case.hold(line, &results["metrics"], &[0], widening);
+            case.hold(line, &results["metrics"], &[0]);
         }
         for line in case.says("differs") {
-            // Around a difference that never showed, an interval narrows with the trials and not with their root.
-            let widening = if line.contains(" 0 ± ") { THINNING as f64 } else { widening };
-            case.hold(line, &results["differences"], &[1, 2], widening);
+            case.hold(line, &results["differences"], &[1, 2]);
         }
     }
 }
@@ -82,7 +87,9 @@ fn each_case_gives_its_exact_results() {
         let lines = [case.says("exact"), case.says("known"), expected].concat();
         if !lines.is_empty() {
             let results = case.run("--exact");
-            lines.iter().for_each(|line| case.hold(line, &results["metrics"], &[0], 1.0));
+            for line in lines {
+                case.hold(line, &results["metrics"], &[0]);
+            }
         }
     }
 }
@@ -109,10 +116,13 @@ fn each_mistake_is_refused_or_warned_of_in_its_own_words() {
 
 #[test]
 fn each_case_gives_its_best_play() {
-    // Pig to 100 takes half a minute in a release build.
-    let is_quick = |case: &&Case| THINNING == 1 || !case.path.ends_with("/pig.toml");
-    for case in Case::all("tests/cases").iter().filter(|case| !case.says("strategy").is_empty()).filter(is_quick) {
-        let results = munus(&format!("strategy {} --format json", case.path)).exits(0).json();
-        case.says("strategy").iter().for_each(|line| case.hold(line, &results["metrics"], &[0], 1.0));
+    for case in Case::all("tests/cases").iter().filter(|case| !case.says("strategy").is_empty() && !case.is_pig()) {
+        case.hold_best_play();
     }
+}
+
+#[test]
+#[ignore = "solves a million states; .ci/run runs it"]
+fn pig_to_100_gives_its_published_odds() {
+    Case::all("tests/cases").iter().find(|case| case.is_pig()).unwrap().hold_best_play();
 }
