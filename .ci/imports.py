@@ -73,7 +73,9 @@ class Crate:
     def imports(self, module: Path) -> set[Path]:
         """What a module only passes on is not one of its own imports."""
         used = [path for is_public, path in self.uses[module] if not is_public]
-        inline = [tuple(path.split("::")) for path in INLINE.findall(USE.sub("", VISIBILITY.sub("", self.code[module])))]
+        inline = [
+            tuple(path.split("::")) for path in INLINE.findall(USE.sub("", VISIBILITY.sub("", self.code[module])))
+        ]
         homes = (self.home(module, path) for path in used + inline)
         return {home for home in homes if home is not None and home != module}
 
