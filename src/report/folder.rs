@@ -152,7 +152,7 @@ impl Sink for Folder {
             let mark = if self.row_format == RowFormat::Csv && !is_ascii { MARK } else { &[] };
             let file = self.staging.create(&name).and_then(|mut file| {
                 file.write_all(mark)?;
-                RowFile::new(file, self.row_format, layouts)
+                RowFile::new(file, self.row_format, variants, layouts)
             });
             let file = file.map_err(|cause| cannot_write(&self.path.join(&name), cause))?;
             self.rows.push((table, name, file));

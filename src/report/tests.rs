@@ -224,7 +224,7 @@ fn write_rows(folder: &Path, format: RowFormat) {
     let rich = RowLayout { table: "trials", columns };
     let mut folder = Folder::open(folder).unwrap();
     let sink = folder.sink(format).unwrap();
-    sink.begin(&[], &[base.clone(), rich.clone()]).unwrap();
+    sink.begin(&["base", "rich"], &[base.clone(), rich.clone()]).unwrap();
     sink.write("base", &base, vec![vec![1, 2], vec![0, -1]]).unwrap();
     sink.write("rich", &rich, vec![vec![1], vec![1], vec![-5]]).unwrap();
     folder.finish(&Answer { charts: Vec::new(), ..duel("a") }, &[]).unwrap();
@@ -254,7 +254,7 @@ fn a_column_with_names_in_one_variant_holds_text_in_all() {
     let place = tempfile::tempdir().unwrap();
     let mut folder = Folder::open(place.path()).unwrap();
     let sink = folder.sink(RowFormat::Csv).unwrap();
-    sink.begin(&[], &layouts).unwrap();
+    sink.begin(&["base", "@b"], &layouts).unwrap();
     sink.write("base", &layouts[0], vec![vec![7], vec![-1]]).unwrap();
     sink.write("@b", &layouts[1], vec![vec![0], vec![2]]).unwrap();
     folder.finish(&Answer { charts: Vec::new(), ..duel("a") }, &[]).unwrap();
@@ -272,7 +272,7 @@ fn parquet_keeps_extreme_numbers_and_empty_cells_over_many_row_groups() {
     let indices: Vec<i64> = (0..HEIGHT as i64).map(|row| row * row / 7 % 301 - 1).collect();
     let mut folder = Folder::open(place.path()).unwrap();
     let sink = folder.sink(RowFormat::Parquet).unwrap();
-    sink.begin(&[], std::slice::from_ref(&layout)).unwrap();
+    sink.begin(&["a", "b", "c", "d"], std::slice::from_ref(&layout)).unwrap();
     for variant in ["a", "b", "c", "d"] {
         sink.write(variant, &layout, vec![numbers.clone(), indices.clone(), vec![-1; HEIGHT]]).unwrap();
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use polars::io::{csv, parquet};
 use polars::prelude::*;
 
@@ -32,18 +32,28 @@ enum FrameWriter {
 }
 
 impl RowFile {
-    pub fn new<'a>(file: File, format: RowFormat, layouts: impl Iterator<Item = &'a RowLayout>) -> io::Result<Self> {
+    pub fn new<'a>(
+        file: File,
+        format: RowFormat,
+        variants: &[&str],
+        layouts: impl Iterator<Item = &'a RowLayout>,
+    ) -> io::Result<Self> {
         let spell = if format == RowFormat::Csv { guarded } else { str::to_owned };
-        // As categories, names are hashed once for a batch, and not in every row.
-        let names = || DataType::from_categories(Categories::random(PlSmallStr::EMPTY, CategoricalPhysical::U32));
-        let mut schema = Schema::default();
-        schema.insert(VARIANT.into(), names());
+        let mut columns: IndexMap<_, Vec<_>> = IndexMap::new();
         for layout in layouts {
             for (heading, column) in headings(layout, spell).zip(&layout.columns) {
-                if column.labels.is_some() || !schema.contains(&heading) {
-                    schema.insert(heading, if column.labels.is_some() { names() } else { DataType::Int64 });
-                }
+                columns.entry(heading).or_default().push(column.labels.as_deref());
             }
+        }
+        let mut schema = Schema::default();
+        schema.insert(VARIANT.into(), enum_of(variants.iter().map(|name| spell(name)))?);
+        for (heading, labels) in columns {
+            let dtype = match labels.iter().flatten().count() {
+                0 => DataType::Int64,
+                named if named < labels.len() => DataType::String,
+                _ => enum_of(labels.into_iter().flatten().flatten().map(|name| spell(name)))?,
+            };
+            schema.insert(heading, dtype);
         }
         // `--threads` does not reach polars's own pool, so the writers stay on the thread that calls them.
         let writer = if format == RowFormat::Csv {
@@ -89,18 +99,22 @@ impl RowFile {
 
     /// A column of names, from indices into `labels`. An index that has no label leaves its cell empty.
     fn names(&self, dtype: &DataType, values: &[i64], labels: Option<&[String]>) -> PolarsResult<Series> {
-        let categories = dtype.cat_mapping()?;
-        let category = |name: &String| categories.insert_cat(&(self.spell)(name));
-        let cells = match labels {
-            Some(labels) => {
-                let known = labels.iter().map(category).collect::<PolarsResult<Vec<_>>>()?;
-                values.iter().map(|&index| known.get(index as usize).copied().unwrap_or(CatSize::MAX)).collect()
-            }
-            // These are numbers, but another variant has names in this column.
-            None => values.iter().map(|number| category(&number.to_string())).collect::<PolarsResult<_>>()?,
+        let Ok(categories) = dtype.cat_mapping() else {
+            // Some variants have numbers in this column, and others names.
+            let name = |&value: &i64| match labels {
+                Some(labels) => labels.get(value as usize).map(|name| (self.spell)(name)),
+                None => Some((self.spell)(&value.to_string())),
+            };
+            return Ok(Series::new(PlSmallStr::EMPTY, values.iter().map(name).collect::<Vec<_>>()));
         };
-        let cells = UInt32Chunked::from_vec(PlSmallStr::EMPTY, cells);
-        Ok(Categorical32Chunked::from_cats_and_dtype(cells, dtype.clone()).into_series())
+        let category = |name: &String| categories.get_cat(&(self.spell)(name)).expect("`new` was given every name");
+        let known: Vec<CatSize> = labels.unwrap_or_default().iter().map(category).collect();
+        let cells = values.iter().map(|&index| known.get(index as usize).copied().unwrap_or(CatSize::MAX));
+        Ok(with_match_categorical_physical_type!(dtype.cat_physical()?, |$C| {
+            let cells = cells.map(|cell| cell as <$C as PolarsCategoricalType>::Native).collect();
+            let cells = ChunkedArray::from_vec(PlSmallStr::EMPTY, cells);
+            CategoricalChunked::<$C>::from_cats_and_dtype(cells, dtype.clone()).into_series()
+        }))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -112,6 +126,12 @@ impl RowFile {
             FrameWriter::Csv(writer) => Ok(writer.write_batch(&frame)?),
         }
     }
+}
+
+/// The type of a column that holds only these names. polars hashes any other text again in every row that it writes.
+fn enum_of(names: impl Iterator<Item = String>) -> PolarsResult<DataType> {
+    let names: IndexSet<String> = names.collect();
+    FrozenCategories::new(names.iter().map(String::as_str)).map(DataType::from_frozen_categories)
 }
 
 /// The columns' names, made unique: a user's counter may be called what one of ours is.
