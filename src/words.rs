@@ -29,6 +29,11 @@ pub(crate) fn capital(phrase: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// `Spring games: tonight's card`, or `Tonight's card` where there is no title.
+pub(crate) fn titled(title: Option<&str>, phrase: &str) -> String {
+    title.map_or_else(|| capital(phrase), |title| format!("{title}: {phrase}"))
+}
+
 /// A key as prose: `knocked out`.
 pub(crate) fn spoken(key: &str) -> String {
     key.replace('_', " ")

@@ -46,7 +46,12 @@ pub(super) fn leavings(campaign: &Campaign) -> Vec<(String, &StateKey, Vec<usize
     all.flat_map(|key| columns(key).into_iter().map(move |(column, sides)| (column, key, sides))).collect()
 }
 
-pub(super) fn is_read(field: Field, steps: &[Step]) -> bool {
+/// Those of them that some steps read.
+pub(super) fn leavings_read<'c>(campaign: &'c Campaign, steps: &[Step]) -> Vec<(String, &'c StateKey, Vec<usize>)> {
+    leavings(campaign).into_iter().filter(|(_, key, _)| is_read(key.field, steps)).collect()
+}
+
+fn is_read(field: Field, steps: &[Step]) -> bool {
     steps.iter().any(|step| step.reads(field))
 }
 
@@ -54,8 +59,7 @@ pub(super) fn is_read(field: Field, steps: &[Step]) -> bool {
 pub(super) fn blank_sheet<'a>(campaign: &Campaign, separator: u8, pairs: impl Iterator<Item = [&'a str; 2]>) -> String {
     let steps = &campaign.steps.settling;
     let round = is_read(ROUND, steps).then(|| "round".to_owned());
-    let needed =
-        leavings(campaign).into_iter().filter(|(_, key, _)| is_read(key.field, steps)).map(|(column, ..)| column);
+    let needed = leavings_read(campaign, steps).into_iter().map(|(column, ..)| column);
     let mut sheet = SheetWriter::new(separator);
     for column in COLUMNS.map(str::to_owned).into_iter().chain(round).chain(needed) {
         sheet.column(&column, &capital(&spoken(&column)));
@@ -69,23 +73,14 @@ pub(super) fn blank_sheet<'a>(campaign: &Campaign, separator: u8, pairs: impl It
 /// The bouts that were fought. Each must give all that `steps` read of it.
 pub(super) fn read<'s>(campaign: &Campaign, sheet: &'s Sheet, steps: &[Step]) -> Result<Vec<GivenBout<'s>>> {
     let (mut errors, mut bouts) = (Error::default(), Vec::new());
-    let mut needed = leavings(campaign);
-    needed.retain(|(_, key, _)| is_read(key.field, steps));
-    let needs_round = is_read(ROUND, steps);
+    let (needed, needs_round) = (leavings_read(campaign, steps), is_read(ROUND, steps));
     for row in &sheet.rows {
         if errors.is_full() {
             break;
         }
         let Some(cells) = errors.keep(sheet.filled(row)).filter(is_fought) else { continue };
-        let mut bout = GivenBout {
-            row,
-            cells,
-            round: None,
-            endings: [0; 2],
-            wounds: [0; 2],
-            spared: [None; 2],
-            leavings: Vec::new(),
-        };
+        let (endings, wounds, spared) = ([0; 2], [0; 2], [None; 2]);
+        let mut bout = GivenBout { row, cells, round: None, endings, wounds, spared, leavings: Vec::new() };
         let read = bout.read_outcome(&campaign.endings).and_then(|()| bout.read_rest(&needed, needs_round));
         bouts.extend(errors.keep(read).map(|()| bout));
     }
@@ -108,6 +103,12 @@ impl<'s> GivenBout<'s> {
     pub fn problem(&self, column: &str, what: impl std::fmt::Display) -> Problem {
         let place = self.cells.get(column).map_or(&self.row.place, |cell| &cell.place);
         Problem::new(format!("row {}: {what}", self.row.number)).at(place)
+    }
+
+    /// The problem with a filled cell that holds no value of its key.
+    pub fn mistake(&self, column: &str, key: &StateKey) -> Problem {
+        let cell = self.cells[column];
+        key.mistake(&format!("row {}, column {column}", self.row.number), &cell.text).at(&cell.place)
     }
 
     pub fn cell(&self, column: &str) -> Result<&'s SheetCell, Problem> {
@@ -151,9 +152,8 @@ impl<'s> GivenBout<'s> {
             let own = self.ending(&column, endings)?;
             self.endings[side] = if loser == Some(side) && own == 0 { fallen } else { own };
             if loser == Some(1 - side) && own != 0 {
-                return Err(self
-                    .problem(&column, format_args!("{man} won, and so did not fall"))
-                    .help("if both fell, it is a draw"));
+                let problem = self.problem(&column, format_args!("{man} won, and so did not fall"));
+                return Err(problem.help("if both fell, it is a draw"));
             }
         }
         if let Some(loser) = loser.filter(|&loser| self.endings[loser] == 0) {
@@ -196,19 +196,13 @@ impl<'s> GivenBout<'s> {
         }
         let mut leavings = Vec::new();
         for (column, key, sides) in needed {
-            let cell = given(column)?;
-            let mistake =
-                || key.mistake(&format!("row {}, column {column}", self.row.number), &cell.text).at(&cell.place);
-            let value = key.value(&cell.text, &[]).ok_or_else(mistake)?;
+            let value = key.value(&given(column)?.text, &[]).ok_or_else(|| self.mistake(column, key))?;
             leavings.extend(sides.iter().map(|&side| (key.field, side, value)));
         }
         self.leavings = leavings;
-        self.round = self
-            .cells
-            .contains_key("round")
-            .then(|| self.number("round", 1, MAX_ROUND))
-            .transpose()?
-            .map(|round| round as u64);
+        if self.cells.contains_key("round") {
+            self.round = Some(self.number("round", 1, MAX_ROUND)? as u64);
+        }
         Ok(())
     }
 

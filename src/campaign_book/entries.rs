@@ -38,12 +38,16 @@ impl Listener for LeaverLog<'_> {
     }
 }
 
-impl ManEntry {
-    pub fn accolades(&self) -> i64 {
-        let [_, _, accolades, ..] = self.counts;
-        accolades
+impl LeaverLog<'_> {
+    /// The entries of those who left, and then of those who are still there.
+    pub fn finish(mut self, world: &World) -> Vec<ManEntry> {
+        let present = world.population.present().seats().into_iter();
+        self.entries.extend(present.map(|seat| ManEntry::of(self.campaign, self.names, world, seat)));
+        self.entries
     }
+}
 
+impl ManEntry {
     pub fn of(campaign: &Campaign, names: &[String], world: &World, seat: Seat) -> Self {
         let at = |field| world.population.at(field, seat);
         let [id, stable, kind] = [ID, GROUP, TYPE].map(|field| at(field) as usize);

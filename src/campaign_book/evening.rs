@@ -9,7 +9,7 @@ use crate::eval::Engine;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::{Fate, HONOURS, RUDII, SCORE};
 use crate::games::campaign::past::UNLISTED;
-use crate::games::campaign::play::Play;
+use crate::games::campaign::play::{self, Block};
 use crate::games::campaign::roster;
 use crate::games::campaign::state::WrittenValue;
 use crate::games::campaign::steps::Purpose;
@@ -67,8 +67,7 @@ pub(crate) struct StableStanding {
 pub(crate) struct Leaver {
     pub name: String,
     pub stable: String,
-    pub fate: &'static str,
-    pub is_dead: bool,
+    pub fate: Fate,
 }
 
 pub(crate) fn record(
@@ -94,30 +93,28 @@ pub(crate) fn record(
     let mut chronicler = StoryListener::at_the_table(campaign, names);
     let mut scribe = LeaverLog { campaign, names, entries: Vec::new() };
     let batch = Batch { seed, trials: 0..1, engine: Engine::Scalar, rows: false };
-    let mut play = Play::new(campaign, &batch, vec![&mut chronicler, &mut scribe]);
+    let mut block = Block::new(campaign, &batch, vec![&mut chronicler, &mut scribe]);
 
-    play.block.world.population.keep_journal();
-    play.found()?;
+    block.world.population.keep_journal();
+    play::found(&mut block)?;
     let game = campaign.past.games + 1;
-    play.open_games(game)?;
-    recorder.fight(&mut play, &given)?;
-    play.block.set_time(game, campaign.steps.rounds);
-    let goes_on = play.close_games()?;
+    play::open_games(&mut block, game)?;
+    recorder.fight(&mut block, &given)?;
+    block.set_time(game, campaign.steps.rounds);
+    let goes_on = play::close_games(&mut block)?;
     if goes_on && stop == StopAt::BeforeTheNextGames {
-        play.between_games()?;
+        play::between_games(&mut block)?;
     }
 
-    let barred = play.barred(0).map(|kind| campaign.types[kind].clone()).collect();
-    let world = play.block.world;
-    let mut entries = scribe.entries;
-    entries
-        .extend(world.population.present().seats().into_iter().map(|seat| ManEntry::of(campaign, names, &world, seat)));
+    let barred = campaign.types.iter().enumerate().filter(|&(kind, _)| block.barred[0].contains(kind));
+    let barred = barred.map(|(_, name)| name.clone()).collect();
+    let world = block.world;
+    let entries = scribe.finish(&world);
     recorder.check_counts(&entries)?;
     let leaver = |entry: &ManEntry| Leaver {
         name: names[entry.id - 1].clone(),
         stable: campaign.trainers[entry.stable].name.clone(),
-        fate: Fate::LABELS[entry.fate as usize],
-        is_dead: entry.fate.is_death(),
+        fate: entry.fate,
     };
     Ok(Evening {
         game,
@@ -137,14 +134,14 @@ pub(crate) fn record(
 
 impl ResultsRecorder<'_> {
     fn check_counts(&self, entries: &[ManEntry]) -> Result<(), Problem> {
-        let below = entries.iter().filter(|entry| entry.fate == Fate::Stays).find_map(|entry| {
-            let (column, count) = roster::COUNTS.into_iter().zip(entry.counts).find(|(_, count)| *count < 0)?;
-            Some(format!(
-                "the rules leave {} with {column} {count}, and a roster holds nothing below 0",
-                self.names[entry.id - 1]
-            ))
-        });
-        below.map_or(Ok(()), |cause| Err(Problem::new(cause).help("bound the rule that lowers it, with `max(0, …)`")))
+        for entry in entries.iter().filter(|entry| entry.fate == Fate::Stays) {
+            if let Some((column, count)) = roster::COUNTS.into_iter().zip(entry.counts).find(|(_, count)| *count < 0) {
+                let man = &self.names[entry.id - 1];
+                let cause = format!("the rules leave {man} with {column} {count}, and a roster holds nothing below 0");
+                return Err(Problem::new(cause).help("bound the rule that lowers it, with `max(0, …)`"));
+            }
+        }
+        Ok(())
     }
 
     fn lines(&self, world: &World, level: Level, seat: Seat) -> StateLines {
@@ -164,21 +161,15 @@ impl ResultsRecorder<'_> {
             let is_its = |man: &&_| roster::stable_of(man, trainers.iter().map(|it| it.name.as_str())) == Some(stable);
             let earlier =
                 self.roster.departed.iter().filter(is_its).map(|man| roster::count(man, "accolades").unwrap_or(0));
-            let listed: i64 = own().map(|entry| entry.accolades()).chain(earlier).sum();
+            let held = own().map(|entry| entry.counts).map(|[_, _, accolades, ..]| accolades);
+            let listed: i64 = held.chain(earlier).sum();
             let mut lines = self.lines(world, Level::Group, stable as Seat);
             lines
                 .extend((accolades != listed).then(|| (UNLISTED.to_owned(), WrittenValue::Number(accolades - listed))));
-            StableStanding {
-                name: trainers[stable].name.clone(),
-                score: scores.as_ref().map(|scores| scores.at(stable)),
-                accolades,
-                rudii,
-                men: own()
-                    .filter(|entry| entry.fate == Fate::Stays)
-                    .map(|entry| self.names[entry.id - 1].clone())
-                    .collect(),
-                lines,
-            }
+            let staying = own().filter(|entry| entry.fate == Fate::Stays);
+            let men = staying.map(|entry| self.names[entry.id - 1].clone()).collect();
+            let score = scores.as_ref().map(|scores| scores.at(stable));
+            StableStanding { name: trainers[stable].name.clone(), score, accolades, rudii, men, lines }
         };
         (0..trainers.len()).map(standing).collect()
     }

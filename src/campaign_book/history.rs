@@ -8,7 +8,7 @@ use super::bouts::{self, HISTORY, SIDES};
 use crate::error::{Problem, Result};
 use crate::files::Files;
 use crate::games::campaign::bound::Campaign;
-use crate::games::campaign::fields::{DEFEATS, FIXED, FOUGHT, PLACE, SIZE, VICTORIES};
+use crate::games::campaign::fields::{FIXED, STABLES_RECORD};
 use crate::games::campaign::roster::{self, COUNTS};
 use crate::games::campaign::state::{MENDING_COLUMN, StateKey};
 use crate::play::population::Level;
@@ -47,8 +47,7 @@ pub(super) fn fate(side: usize) -> String {
 /// The column of each value of the stables and the arena that a bout may rest on, with its side.
 pub(super) fn surroundings(campaign: &Campaign) -> Vec<(String, usize, StateKey)> {
     let steps = [&campaign.steps.bout, &campaign.steps.single().verdict];
-    let facts = [("size", SIZE), ("place", PLACE), ("fought", FOUGHT), ("victories", VICTORIES), ("defeats", DEFEATS)];
-    let keys = campaign.state.iter().cloned().chain(facts.map(|(name, field)| StateKey::number(name, field)));
+    let keys = campaign.state.iter().cloned().chain(STABLES_RECORD.map(|(name, field)| StateKey::number(name, field)));
     let matters = |key: &StateKey| !FIXED.contains(&key.field) || steps.iter().any(|step| step.reads(key.field));
     let columns = |key: StateKey| match key.field.level {
         Level::Group => (0..2)
@@ -73,10 +72,8 @@ impl History {
     /// A new history, with all that an earlier one holds.
     pub(super) fn continued(earlier: Option<&Self>, separator: u8) -> Result<SheetWriter> {
         let mut next = SheetWriter::new(separator);
-        for key in [GAMES, "round"].into_iter().chain(bouts::COLUMNS) {
-            next.column(key, key);
-        }
-        for key in [verdict_by(0), verdict_by(1)].iter() {
+        let verdicts = [0, 1].map(verdict_by);
+        for key in [GAMES, "round"].into_iter().chain(bouts::COLUMNS).chain(verdicts.iter().map(String::as_str)) {
             next.column(key, key);
         }
         let Some(Self { sheet }) = earlier else { return Ok(next) };

@@ -9,7 +9,7 @@ use crate::games::MATCHUP;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::fields::*;
-use crate::games::campaign::play::Play;
+use crate::games::campaign::play::{self, Block};
 use crate::games::campaign::steps::Purpose;
 use crate::games::campaign::world::{DiceStream, World};
 use crate::games::campaign::{roster, tables};
@@ -31,7 +31,7 @@ pub(crate) static CARD: Kind = Kind {
     rules: &KindRules { name: "card", ..tables::RULES },
     trials: USUAL_TRIALS,
     trials_for_many: USUAL_TRIALS,
-    build,
+    build: |rules| Ok(Box::new(Card::new(rules)?)),
     slips: crate::games::campaign::KIND.slips,
     metrics: &[&MATCHUP, &DIES],
     players: None,
@@ -58,9 +58,9 @@ pub(crate) struct Matchups {
     pub pairings: Vec<[usize; 2]>,
     /// Whether the rules' `match` holds for each pairing.
     pub matches: Vec<bool>,
-    campaign: Campaign,
+    pub campaign: Campaign,
     /// That of the roster's cells.
-    separator: u8,
+    pub separator: u8,
 }
 
 /// One man of a roster, as the card shows him.
@@ -85,10 +85,6 @@ struct Card {
     schema: MetricSchema,
 }
 
-fn build(rules: &Rules) -> Result<Box<dyn Game>> {
-    Ok(Box::new(Card::new(rules)?))
-}
-
 /// Where `fights` or `match` rolls dice, they are those of the seed's first trial.
 pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Matchups> {
     let card = Card::new(rules)?;
@@ -98,15 +94,11 @@ pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Matchups> {
     let present = world.population.present();
     let lanes = LaneSet::under(&present, world.occasion(DiceStream::Muster));
     let [fights, ranks] = campaign.steps.muster.ask(&mut world.population, lanes)?;
-    let men = campaign.veterans.iter().zip(&seats).map(|(man, &seat)| CardMan {
-        name: man.name.clone(),
-        stable: campaign.trainers[man.stable].name.clone(),
-        kind: campaign.types[man.kind].clone(),
-        skill: man.skill(),
-        wounds: man.wounds(),
-        accolades: man.accolades(),
-        rank: campaign.ranks[ranks.at(seat as usize) as usize].clone(),
-        fights: fights.at(seat as usize) != 0,
+    let men = campaign.veterans.iter().zip(&seats).map(|(man, &seat)| {
+        let [skill, wounds, accolades, ..] = man.counts;
+        let (stable, kind) = (campaign.trainers[man.stable].name.clone(), campaign.types[man.kind].clone());
+        let (rank, fights) = (campaign.ranks[ranks.at(seat as usize) as usize].clone(), fights.at(seat as usize) != 0);
+        CardMan { name: man.name.clone(), stable, kind, skill, wounds, accolades, rank, fights }
     });
     let men = men.collect();
     let mut matches = vec![false; card.pairings.len()];
@@ -121,13 +113,6 @@ pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Matchups> {
     }
     let separator = roster::roster(rules).map_or(b',', |roster| roster.separator);
     Ok(Matchups { separator, men, pairings: card.pairings, matches, campaign: card.campaign })
-}
-
-impl Matchups {
-    /// Some bouts as a sheet to fill in.
-    pub fn sheet<'a>(&self, pairs: impl Iterator<Item = [&'a str; 2]>) -> String {
-        bouts::blank_sheet(&self.campaign, self.separator, pairs)
-    }
 }
 
 impl Card {
@@ -146,10 +131,8 @@ impl Card {
                 "list them in a spreadsheet with the columns stable, name, type and skill, and name it as `campaign.roster`",
             );
         } else if pairings.len() > MAX_PAIRINGS {
-            return refuse(
-                "this card would pass the limit of 10,000 pairings",
-                "use a roster of only those who fight tonight",
-            );
+            let help = "use a roster of only those who fight tonight";
+            return refuse("this card would pass the limit of 10,000 pairings", help);
         }
         for pairing in &pairings {
             let ([sum, a_dies, b_dies], [a, b]) =
@@ -167,12 +150,12 @@ impl Card {
 
     /// Some campaigns as their next games begin.
     fn open(&self, batch: &Batch) -> Result<World> {
-        let mut play = Play::new(&self.campaign, batch, Vec::new());
-        play.found()?;
-        play.open_games(self.campaign.past.games + 1)?;
-        let campaigns = play.block.world.population.trials();
-        bouts::leave_to_the_dice(campaigns, &mut play.block.world.population);
-        Ok(play.block.world)
+        let mut block = Block::new(&self.campaign, batch, Vec::new());
+        play::found(&mut block)?;
+        play::open_games(&mut block, self.campaign.past.games + 1)?;
+        let campaigns = block.world.population.trials();
+        bouts::leave_to_the_dice(campaigns, &mut block.world.population);
+        Ok(block.world)
     }
 
     /// Fights one pairing in every campaign of the world, hears the crowd, and leaves the men as it found them.

@@ -11,7 +11,7 @@ use crate::error::{Error, Problem, Result};
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::fields::{APPEAL, DEAD, FATE, Fate, ID, WOUNDS};
-use crate::games::campaign::play::Play;
+use crate::games::campaign::play::{self, Block};
 use crate::games::campaign::world::{DiceStream, World};
 use crate::names::{plain, position};
 use crate::play::population::{GROUP, Seat};
@@ -36,28 +36,28 @@ fn round_length(bouts: &[GivenBout]) -> usize {
 }
 
 impl ResultsRecorder<'_> {
-    pub fn fight(&mut self, play: &mut Play, mut given: &[GivenBout]) -> Result<()> {
+    pub fn fight(&mut self, block: &mut Block, mut given: &[GivenBout]) -> Result<()> {
         let mut round = 0;
         // A bout has the dice of its place in its round, as a simulated one has.
         let mut counts = HashMap::new();
         while !given.is_empty() {
             let (now, later) = given.split_at(round_length(given));
             round = now[0].round.unwrap_or(round + 1);
-            play.block.set_time(play.block.world.game, round);
+            block.set_time(block.world.game, round);
             let (mut errors, mut bouts) = (Error::default(), Bouts::default());
             for bout in now {
                 let number = *counts.entry(round).and_modify(|count| *count += 1).or_insert(0);
-                if let Some(pair) = errors.keep(self.seats(&play.block.world, bout)) {
-                    bouts.push(pair, play.block.world.key(0, DiceStream::Bout, number));
+                if let Some(pair) = errors.keep(self.seats(&block.world, bout)) {
+                    bouts.push(pair, block.world.key(0, DiceStream::Bout, number));
                 }
             }
             errors.or(())?;
-            let starts: Vec<_> = (0..now.len()).map(|lane| self.start(&play.block.world, bouts.pair(lane))).collect();
-            bouts::load(&now.iter().collect::<Vec<_>>(), &mut play.block.world.population);
-            play.given_round(&bouts)?;
+            let starts: Vec<_> = (0..now.len()).map(|lane| self.start(&block.world, bouts.pair(lane))).collect();
+            bouts::load(&now.iter().collect::<Vec<_>>(), &mut block.world.population);
+            play::round::given_round(block, &bouts)?;
             let mut errors = Error::default();
             for (lane, (bout, start)) in now.iter().zip(starts).enumerate() {
-                let outcome = errors.keep(self.outcome(&play.block.world, bout, lane)).unwrap_or_default();
+                let outcome = errors.keep(self.outcome(&block.world, bout, lane)).unwrap_or_default();
                 self.history.row(outcome.into_iter().chain(start));
             }
             errors.or(())?;
@@ -133,28 +133,22 @@ impl ResultsRecorder<'_> {
         for (side, own) in SIDES.into_iter().enumerate() {
             let [appeal, dead, fate] = [APPEAL, DEAD, FATE].map(|field| world.population.side(field, side).at(lane));
             let (man, column) = (bout.man(side), bout.column_of(side, "spared"));
-            match (bout.spared[side], dead != 0) {
-                (Some(true), true) => {
-                    let problem =
-                        bout.problem(&column, format_args!("{man} died of the bout, and so cannot be spared"));
-                    return Err(problem.help("leave the verdict empty, or mend the ending"));
-                }
+            let contradiction = match (bout.spared[side], dead != 0) {
+                (Some(true), true) => Some("died of the bout, and so cannot be spared"),
                 (Some(false), false) if !bout.is_unticked(&column) => {
-                    let problem = bout.problem(
-                        &column,
-                        format_args!("{man} does not come before the crowd, so it cannot condemn him"),
-                    );
-                    return Err(problem.help("leave the verdict empty, or mend the ending"));
+                    Some("does not come before the crowd, so it cannot condemn him")
                 }
-                _ => {}
+                _ => None,
+            };
+            if let Some(what) = contradiction {
+                let problem = bout.problem(&column, format_args!("{man} {what}"));
+                return Err(problem.help("leave the verdict empty, or mend the ending"));
             }
             cells.retain(|key, _| *key != column && *key != history::verdict_by(side));
             if appeal != 0 {
                 cells.insert(column, if dead == 0 { "yes" } else { "no" }.into());
-                cells.insert(
-                    history::verdict_by(side),
-                    if bout.spared[side].is_some() { "table" } else { ROLLED }.into(),
-                );
+                let by = if bout.spared[side].is_some() { "table" } else { ROLLED };
+                cells.insert(history::verdict_by(side), by.into());
             }
             cells.insert(format!("{own}_wounds"), bout.wounds[side].to_string());
             cells.insert(history::fate(side), spoken(Fate::LABELS[fate as usize]));

@@ -9,7 +9,7 @@ use crate::eval::Engine;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::fields::{APPEAL, DEAD, ENDING, Fate, GAME, ID, ROUND, TYPE, WOUNDS};
-use crate::games::campaign::play::Play;
+use crate::games::campaign::play::{self, Block};
 use crate::games::campaign::roster::{self, COUNT_FIELDS, COUNTS};
 use crate::games::campaign::state::StateKey;
 use crate::games::campaign::steps::Purpose;
@@ -76,25 +76,6 @@ fn details(endings: [i64; 2], taken: [i64; 2]) -> [i64; 4] {
     ]
 }
 
-impl std::ops::Add for ReplayCounts {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        fn both<const N: usize>(a: [u32; N], b: [u32; N]) -> [u32; N] {
-            std::array::from_fn(|at| a[at] + b[at])
-        }
-        Self {
-            plays: self.plays + other.plays,
-            fatal: self.fatal + other.fatal,
-            bloody: self.bloody + other.bloody,
-            wins: both(self.wins, other.wins),
-            deaths: both(self.deaths, other.deaths),
-            alike: both(self.alike, other.alike),
-            spared: both(self.spared, other.spared),
-        }
-    }
-}
-
 impl<'h> HistoryReplayer<'h> {
     pub fn new(rules: &Rules, history: &'h History) -> Result<Self> {
         let guests = history.guests(rules)?;
@@ -111,16 +92,20 @@ impl<'h> HistoryReplayer<'h> {
                 errors.keep(replays.add(bout, &guests, pair, &surroundings));
             }
         }
-        errors.or(Self { given, ..replays })
+        errors.or(())?;
+        let steps = &replays.campaign.steps;
+        if steps.bout.aggregates() || steps.single().verdict.aggregates() {
+            let cause = "a rule of the bout or of the crowd looks across other men or stables, of which the history \
+                         says nothing";
+            let help = "for `fit`, replace the rule that has `count`, `total`, `highest` or `lowest` by one that reads \
+                        only the two men, as in `--set mercy.modifier=0`";
+            return Err(Problem::new(cause).help(help).into());
+        }
+        Ok(Self { given, ..replays })
     }
 
     pub fn stables(&self) -> impl Iterator<Item = &str> + Clone {
         self.campaign.trainers.iter().map(|trainer| trainer.name.as_str())
-    }
-
-    /// Whether a bout's rules look across other men, of whom a history says nothing.
-    pub fn reads_bystanders(&self) -> bool {
-        self.campaign.steps.bout.aggregates() || self.campaign.steps.single().verdict.aggregates()
     }
 
     fn add(
@@ -159,9 +144,8 @@ impl<'h> HistoryReplayer<'h> {
             let Some(cell) = bout.cells.get(column.as_str()) else { continue };
             let fighter = (0..2).find(|&side| key.holds_a_man() && plain(bout.man(side)) == plain(&cell.text));
             let value = fighter.map(|side| ids[side]).or_else(|| key.value(&cell.text, &campaign.names));
-            let mistake =
-                || key.mistake(&format!("row {}, column {column}", bout.row.number), &cell.text).at(&cell.place);
-            start.push((key.field, side, value.or(key.holds_a_man().then_some(0)).ok_or_else(mistake)?));
+            let value = value.or(key.holds_a_man().then_some(0)).ok_or_else(|| bout.mistake(&column, &key))?;
+            start.push((key.field, side, value));
         }
         let is_dead = |side: usize| -> Result<bool, Problem> {
             let fate = plain(&bout.cell(&history::fate(side))?.text);
@@ -187,10 +171,10 @@ impl<'h> HistoryReplayer<'h> {
         let count = self.given.len();
         let copies = (LANES / count).clamp(1, plays as usize);
         let batch = Batch { seed, trials: 0..(count * copies) as u64, engine, rows: false };
-        let mut play = Play::new(&self.campaign, &batch, Vec::new());
-        play.found()?;
-        play.open_games(1)?;
-        let mut world = play.block.world;
+        let mut block = Block::new(&self.campaign, &batch, Vec::new());
+        play::found(&mut block)?;
+        play::open_games(&mut block, 1)?;
+        let mut world = block.world;
         let mut bouts = self.seat(&mut world);
         let passes = plays.div_ceil(copies as u64);
         (0..lots as u64).map(|lot| self.lot(&mut world, &mut bouts, lot * passes..(lot + 1) * passes)).collect()
@@ -200,9 +184,8 @@ impl<'h> HistoryReplayer<'h> {
     fn seat(&self, world: &mut World) -> Bouts {
         let mut bouts = Bouts::default();
         world.population.reserve(1);
-        for (campaign, (start, happened)) in
-            (0..world.population.trials()).zip(self.starts.iter().zip(&self.happened).cycle())
-        {
+        let all = self.starts.iter().zip(&self.happened).cycle().take(world.population.trials());
+        for (campaign, (start, happened)) in all.enumerate() {
             let pair = happened.stables.map(|stable| world.population.seat(campaign, stable, 0));
             for key in self.campaign.state.iter().filter(|key| key.is_of(Level::Member)) {
                 for seat in pair {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::subsequence;
 
 use super::bouts::{self, RESULTS, SIDES};
-use super::entries::{self, LeaverLog, ManEntry};
+use super::entries::{self, LeaverLog};
 use super::evening::record;
 use super::{StopAt, names};
 use crate::error::Source;
@@ -13,7 +13,7 @@ use crate::formula::tests::seeded;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::{Event, Listener};
 use crate::games::campaign::fields::{APPEAL, DEAD, ENDING, ID, WOUNDS};
-use crate::games::campaign::play::Play;
+use crate::games::campaign::play::{self, Block};
 use crate::games::campaign::roster;
 use crate::games::campaign::steps::Purpose;
 use crate::games::campaign::world::World;
@@ -74,13 +74,8 @@ impl Listener for Onlooker<'_> {
                             None => None,
                         };
                     }
-                    for (column, key, sides) in bouts::leavings(campaign) {
-                        if bouts::is_read(key.field, &campaign.steps.settling) {
-                            row.insert(
-                                column,
-                                key.spell(population.side(key.field, sides[0]).at(lane), &[]).to_string(),
-                            );
-                        }
+                    for (column, key, sides) in bouts::leavings_read(campaign, &campaign.steps.settling) {
+                        row.insert(column, key.spell(population.side(key.field, sides[0]).at(lane), &[]).to_string());
                     }
                     self.rows.push(row);
                 }
@@ -120,17 +115,16 @@ proptest! {
         let mut onlooker = Onlooker { campaign, rows: Vec::new(), first: 0 };
         let mut scribe = LeaverLog { campaign, names, entries: Vec::new() };
         let batch = Batch { seed, trials: 0..1, engine: fastest(), rows: false };
-        let mut play = Play::new(campaign, &batch, vec![&mut onlooker, &mut scribe]);
-        play.found().unwrap();
-        play.open_games(1).unwrap();
+        let mut block = Block::new(campaign, &batch, vec![&mut onlooker, &mut scribe]);
+        play::found(&mut block).unwrap();
+        play::open_games(&mut block, 1).unwrap();
         for round in 1..=3 {
-            play.block.set_time(1, round);
-            play.round().unwrap();
+            block.set_time(1, round);
+            play::round::round(&mut block, &mut Default::default()).unwrap();
         }
-        let goes_on = play.close_games().unwrap();
-        let world = play.block.world;
-        let mut men = scribe.entries;
-        men.extend(world.population.present().seats().into_iter().map(|seat| ManEntry::of(campaign, names, &world, seat)));
+        let goes_on = play::close_games(&mut block).unwrap();
+        let world = block.world;
+        let men = scribe.finish(&world);
 
         let mut sheet = SheetWriter::new(b',');
         for row in onlooker.rows { sheet.row(row); }

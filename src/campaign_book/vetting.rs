@@ -54,11 +54,8 @@ pub(super) fn rows(rules: &Rules, campaign: &Campaign, sheet: &Sheet, given: &[G
         }
     }
     if given.is_empty() && !sheet.rows.is_empty() {
-        errors.add(
-            Problem::new("no row of the sheet has a result").at(&sheet.heading).help(
-                "save the sheet after filling it in; for games that passed without a bout, leave only the heading",
-            ),
-        );
+        let help = "save the sheet after filling it in; for games that passed without a bout, leave only the heading";
+        errors.add(Problem::new("no row of the sheet has a result").at(&sheet.heading).help(help));
     }
     let is_printed = |path| rules.setting(path).is_some_and(|rule| rule.layer == Layer::RuleBook);
     let full_wounds_kill = is_printed("duel.endings.killed") && is_printed("quick_outcome.falls_by");

@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::answer::chart::{Chart, Dot, Plot};
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
+use crate::campaign_book::bouts::blank_sheet;
 use crate::campaign_book::matchups::{CARD, CardMan, bill};
 use crate::error::Result;
 use crate::rules::listing::{Listed, Mark};
@@ -55,7 +56,7 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
         bill.men.iter().filter(|man| pairings.iter().any(|it| it.side_of(man).is_some())).collect();
     let mut rules = study.rules();
     rules.retain(bears_on_a_bout);
-    let title = survey.title.as_ref().map_or("Tonight's card".to_owned(), |title| format!("{title}: tonight's card"));
+    let title = words::titled(survey.title.as_deref(), "tonight's card");
     let note = "Each is the first bout of the next games, with the wounds that the men have now. A draw counts as half a \
                 win. Deaths include the crowd's verdict. ± is the reach of the interval, in points.";
     let is_whole = pairings.len() == all.len();
@@ -68,13 +69,14 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     };
     let [all_json, programme_json] = [&pairings, &programme].map(|it| it.iter().map(Pairing::json).collect::<Vec<_>>());
     let men_json: Vec<_> = bill.men.iter().map(man_json).collect();
+    let pairs = programme.iter().map(|bout| bout.men.map(|man| man.name.as_str()));
     Ok(Answer {
         findings: if is_whole { findings(&programme, " on the programme") } else { findings(&pairings, " shown") },
         tables,
         charts: (men.len() <= MAX_DRAWN).then(|| heat_map(&men, &pairings)).into_iter().collect(),
         notes: vec![note.to_owned()],
         data: keys_of(json!({ "pairings": all_json, "programme": programme_json, "men": men_json })),
-        files: vec![("results.csv", bill.sheet(programme.iter().map(|bout| bout.men.map(|man| man.name.as_str()))))],
+        files: vec![("results.csv", blank_sheet(&bill.campaign, bill.separator, pairs))],
         rules,
         ..Answer::new(title, survey.into())
     })
@@ -89,19 +91,12 @@ fn bears_on_a_bout(rule: &Listed) -> bool {
 }
 
 fn findings(pairings: &[Pairing], shown: &str) -> Vec<Text> {
+    let count = words::count(pairings.len() as u64);
     let mut findings = match pairings {
         [] => vec![text!["There is no pairing", shown, "."]],
         [only] => vec![text!["The only pairing", shown, " is ", only.told(), "."]],
         [fairest, .., least] => vec![
-            text![
-                "The fairest of ",
-                words::count(pairings.len() as u64),
-                " pairings",
-                shown,
-                " is ",
-                fairest.told(),
-                "."
-            ],
+            text![format!("The fairest of {count} pairings{shown} is "), fairest.told(), "."],
             text!["The most one-sided is ", least.told(), "."],
         ],
     };
@@ -118,14 +113,8 @@ fn pairings_table(pairings: &[Pairing]) -> TextTable {
         let [favourite, foe] = men.map(|man| format!("{} ({})", man.name, man.stable));
         [favourite, brief(wins[0]), brief(dies[0]), foe, brief(wins[1]), brief(dies[1])]
     };
-    let headers = [
-        Column::words("Favourite"),
-        Column::figures("Wins"),
-        Column::figures("Dies"),
-        Column::words("Underdog"),
-        Column::figures("Wins"),
-        Column::figures("Dies"),
-    ];
+    let side = |who| [Column::words(who), Column::figures("Wins"), Column::figures("Dies")];
+    let headers = ["Favourite", "Underdog"].into_iter().flat_map(side);
     TextTable::new("Every pairing, fairest first", headers, pairings.iter().map(row))
 }
 
@@ -136,16 +125,9 @@ fn men_table(men: &[&CardMan], pairings: &[Pairing]) -> TextTable {
         let (kind, wounds, foe) = (kind.replace('_', " "), format!("{wounds}%"), fairest.unwrap_or_default());
         [name.clone(), stable.clone(), kind, words::spoken(rank), skill.to_string(), wounds, accolades.to_string(), foe]
     };
-    let headers = [
-        Column::words("Gladiator"),
-        Column::words("Stable"),
-        Column::words("Type"),
-        Column::words("Rank"),
-        Column::figures("Skill"),
-        Column::figures("Wounds"),
-        Column::figures("Accolades"),
-        Column::words("Fairest foe"),
-    ];
+    let who = ["Gladiator", "Stable", "Type", "Rank"].map(Column::words);
+    let career = ["Skill", "Wounds", "Accolades"].map(Column::figures);
+    let headers = who.into_iter().chain(career).chain([Column::words("Fairest foe")]);
     TextTable::new("The men", headers, men.iter().map(row))
 }
 

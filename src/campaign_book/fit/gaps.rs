@@ -28,10 +28,11 @@ impl Gap {
     }
 
     /// With the `rarity` of this count alone.
-    fn new(what: &'static str, stable: Option<&str>, occasions: &[Occasion]) -> Self {
+    fn new(what: &'static str, stable: Option<&str>, occasions: impl Iterator<Item = Occasion>) -> Self {
+        let occasions: Vec<_> = occasions.collect();
         // Each bout is played from its real start, so their luck adds up as that of separate dice does.
         let mut chances = vec![1.0];
-        for &(chance, _) in occasions {
+        for &(chance, _) in &occasions {
             chances.push(0.0);
             for count in (0..chances.len()).rev() {
                 chances[count] =
@@ -40,16 +41,11 @@ impl Gap {
         }
         let happened = occasions.iter().filter(|occasion| occasion.1).count();
         let tails: [f64; 2] = [chances[..=happened].iter().sum(), chances[happened..].iter().sum()];
-        let quantile = |share: f64| {
-            let mut below = 0.0;
-            chances
-                .iter()
-                .take_while(|&chance| {
-                    below += chance;
-                    below < share
-                })
-                .count()
-        };
+        let running_sums = chances.iter().scan(0.0, |sum, chance| {
+            *sum += chance;
+            Some(*sum)
+        });
+        let quantile = |share: f64| running_sums.clone().take_while(|&sum| sum < share).count();
         Self {
             what,
             stable: stable.map(str::to_owned),
@@ -72,10 +68,7 @@ pub(super) fn gaps(stables: &[&str], happened: &[ActualBout], expected: &[Replay
     });
     let draws =
         bouts().map(|(real, bout)| (chance(bout.plays - bout.wins[0] - bout.wins[1], bout), real.winner.is_none()));
-    let mut all = vec![
-        Gap::new("favourites_wins", None, &favourites.into_iter().collect::<Vec<_>>()),
-        Gap::new("draws", None, &draws.into_iter().collect::<Vec<_>>()),
-    ];
+    let mut all = vec![Gap::new("favourites_wins", None, favourites), Gap::new("draws", None, draws)];
     all.retain(|gap| gap.what != "draws" || gap.happened > 0 || gap.expected >= 1.0);
     for stable in [None].into_iter().chain((0..stables.len()).map(Some)) {
         let name = stable.map(|stable| stables[stable]);
@@ -86,19 +79,16 @@ pub(super) fn gaps(stables: &[&str], happened: &[ActualBout], expected: &[Replay
         if stable.is_some() {
             let wins = men().map(|(real, bout, side)| (chance(bout.wins[side], bout), real.winner == Some(side)));
             let deaths = men().map(|(real, bout, side)| (chance(bout.deaths[side], bout), real.dead[side]));
-            all.extend([
-                Gap::new("wins", name, &wins.into_iter().collect::<Vec<_>>()),
-                Gap::new("deaths", name, &deaths.into_iter().collect::<Vec<_>>()),
-            ]);
+            all.extend([Gap::new("wins", name, wins), Gap::new("deaths", name, deaths)]);
         } else {
             // The deaths of one bout's men are not separate dice, so the table counts the bouts with one.
             let deaths = bouts().map(|(real, bout)| (chance(bout.fatal, bout), real.dead.contains(&true)));
-            all.push(Gap::new("fatal_bouts", None, &deaths.into_iter().collect::<Vec<_>>()));
+            all.push(Gap::new("fatal_bouts", None, deaths));
             let bloody = bouts().map(|(real, bout)| (chance(bout.bloody, bout), real.is_bloody));
-            all.push(Gap::new("bloody_bouts", None, &bloody.into_iter().collect::<Vec<_>>()));
+            all.push(Gap::new("bloody_bouts", None, bloody));
         }
         let spared = men().filter_map(|(real, bout, side)| Some((chance(bout.spared[side], bout), real.spared[side]?)));
-        all.push(Gap::new("spared", name, &spared.into_iter().collect::<Vec<_>>()));
+        all.push(Gap::new("spared", name, spared));
     }
     all.retain(|gap| gap.of > 0);
     let looked_at = all.len() as f64;
@@ -111,7 +101,7 @@ mod tests {
 
     #[test]
     fn equal_chances_give_the_binomials_tails() {
-        let gap = Gap::new("wins", None, &(0..10).map(|toss| (0.5, toss < 9)).collect::<Vec<_>>());
+        let gap = Gap::new("wins", None, (0..10).map(|toss| (0.5, toss < 9)));
         assert_eq!((gap.rarity, gap.usual, gap.expected), (22.0 / 1024.0, (2, 8), 5.0));
     }
 }

@@ -2,8 +2,7 @@
 
 use crate::campaign_book::history::History;
 use crate::campaign_book::replays::{ActualBout, HistoryReplayer, ReplayCounts};
-use crate::error::{Problem, Result};
-use crate::rules::Rules;
+use crate::error::Result;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
 use crate::stats::confidence::{RISK, normal};
@@ -35,19 +34,6 @@ pub(super) struct Fitted {
     pub scores: Vec<f64>,
 }
 
-/// The history's bouts, ready to be played again. It holds only the two men of each.
-pub(super) fn replays<'h>(rules: &Rules, history: &'h History) -> Result<HistoryReplayer<'h>> {
-    let replays = HistoryReplayer::new(rules, history)?;
-    if replays.reads_bystanders() {
-        let cause =
-            "a rule of the bout or of the crowd looks across other men or stables, of which the history says nothing";
-        let help = "for `fit`, replace the rule that has `count`, `total`, `highest` or `lowest` by one that reads only \
-                    the two men, as in `--set mercy.modifier=0`";
-        return Err(Problem::new(cause).help(help).into());
-    }
-    Ok(replays)
-}
-
 pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bouts: usize) -> Result<Fitted> {
     let pass = |open: &[usize]| -> Result<Vec<(usize, LogLikelihood)>> {
         let plays = (BUDGET / (bouts * open.len()) as u64).clamp(PLAYS.0, PLAYS.1);
@@ -75,13 +61,11 @@ pub(super) fn fit(study: &Study, history: &History, candidates: &[Variant], bout
 
 fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> Result<LogLikelihood> {
     let played = || -> Result<LogLikelihood> {
-        let replays = replays(&study.scenario.loaded.base.with(&candidate.patch)?, history)?;
+        let replays = HistoryReplayer::new(&study.scenario.loaded.base.with(&candidate.patch)?, history)?;
         let lots = replays.play(study.options.seed, study.runner.engine, LOTS, plays / LOTS as u64)?;
         let without = |left_out: usize| {
-            let sum = |bout: usize| {
-                (0..LOTS).filter(|&lot| lot != left_out).fold(ReplayCounts::default(), |sum, lot| sum + lots[lot][bout])
-            };
-            replays.happened.iter().enumerate().map(|(bout, real)| log_chance(real, &sum(bout))).sum()
+            let kept = |bout: usize| (0..LOTS).filter(|&lot| lot != left_out).map(|lot| lots[lot][bout]).collect();
+            replays.happened.iter().enumerate().map(|(bout, real)| log_chance(real, kept(bout))).sum()
         };
         Ok(LogLikelihood { whole: without(LOTS), without: (0..LOTS).map(without).collect() })
     };
@@ -95,13 +79,14 @@ fn score(study: &Study, history: &History, candidate: &Variant, plays: u64) -> R
 }
 
 /// Who won, then each further detail given those before it, and then the verdicts of the table's own crowd.
-fn log_chance(real: &ActualBout, bout: &ReplayCounts) -> f64 {
+fn log_chance(real: &ActualBout, lots: Vec<ReplayCounts>) -> f64 {
+    let total = |count: &dyn Fn(&ReplayCounts) -> u32| lots.iter().map(count).sum::<u32>();
     let share = |count: u32, of: u32| (STRAY + f64::from(count) / f64::from(of.max(1))) / (1.0 + 2.0 * STRAY);
-    let details =
-        bout.alike.into_iter().zip([bout.plays].into_iter().chain(bout.alike)).map(|(count, of)| share(count, of));
+    let (plays, alike) = (total(&|lot| lot.plays), [0, 1, 2, 3].map(|detail| total(&|lot| lot.alike[detail])));
+    let details = alike.into_iter().zip([plays].into_iter().chain(alike)).map(|(count, of)| share(count, of));
     let verdicts = (0..2).filter_map(|side| {
-        let count = if real.spared[side]? { bout.spared[side] } else { bout.plays - bout.spared[side] };
-        Some(share(count, bout.plays))
+        let spared = total(&|lot| lot.spared[side]);
+        Some(share(if real.spared[side]? { spared } else { plays - spared }, plays))
     });
     libm::log(details.chain(verdicts).product())
 }

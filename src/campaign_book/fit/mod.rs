@@ -14,7 +14,7 @@ use crate::analysis::{paste, sweep};
 use crate::answer::results::Results;
 use crate::answer::{Answer, Column, CsvRecords, Text, TextTable, keys_of};
 use crate::campaign_book::history::History;
-use crate::campaign_book::replays::HEAVY;
+use crate::campaign_book::replays::{HEAVY, HistoryReplayer};
 use crate::error::{Problem, Result};
 use crate::files::Files;
 use crate::run::scenario::Variant;
@@ -50,7 +50,7 @@ pub(crate) fn fit(
         let problem = Problem::new(format!("`fit` plays each bout at most {} times", words::count(MAX_PLAYS)));
         return Err(problem.help("give fewer `--trials`").into());
     }
-    let replays = likelihood::replays(&scenario.loaded.base, history)?;
+    let replays = HistoryReplayer::new(&scenario.loaded.base, history)?;
     let expected = replays.play(seed, study.runner.engine, 1, plays)?.remove(0);
     let gaps = gaps::gaps(&replays.stables().collect::<Vec<_>>(), &replays.happened, &expected);
     let bouts = replays.happened.len();
@@ -60,10 +60,7 @@ pub(crate) fn fit(
 
     let mut results = Results::without_figures(scenario.kind.name(), scenario.kind.wording, seed);
     results.title.clone_from(&scenario.loaded.title);
-    let title = results
-        .title
-        .as_ref()
-        .map_or("The history beside the rules".to_owned(), |title| format!("{title}: the history beside the rules"));
+    let title = words::titled(results.title.as_deref(), "the history beside the rules");
     let mut answer = Answer {
         findings: findings(&gaps, bouts, fits),
         tables: vec![table(&gaps)],
@@ -119,17 +116,16 @@ fn findings(gaps: &[Gap], bouts: usize, fits: bool) -> Vec<Text> {
         true => format!("Nothing in the history of {told} is beyond luck, under these rules."),
         false => format!("The history of {told} is not what these rules expect."),
     }];
-    findings.extend(fouls.iter().take(3).map(|gap| {
+    for gap in fouls.into_iter().take(3) {
         let Gap { happened, of, usual: (low, high), .. } = gap;
-        let what = words::capital(&label(gap));
-        format!(
-            "{what}: {happened} of {of}, where {low} to {high} is usual. The chance of such a gap by luck is {}.",
-            rarity(gap)
-        )
-    }));
-    findings.extend(
-        (bouts < FEW_BOUTS).then(|| "With so few bouts little can be told: only a large gap would show.".to_owned()),
-    );
+        let (what, rarity) = (words::capital(&label(gap)), rarity(gap));
+        findings.push(format!(
+            "{what}: {happened} of {of}, where {low} to {high} is usual. The chance of such a gap by luck is {rarity}."
+        ));
+    }
+    if bouts < FEW_BOUTS {
+        findings.push("With so few bouts little can be told: only a large gap would show.".to_owned());
+    }
     findings.into_iter().map(Text::from).collect()
 }
 
@@ -138,12 +134,8 @@ fn table(gaps: &[Gap]) -> TextTable {
         let expected = format!("{:.1} ({} to {})", gap.expected, gap.usual.0, gap.usual.1);
         [words::capital(&label(gap)), format!("{} of {}", gap.happened, gap.of), expected, rarity(gap)]
     };
-    let columns = [
-        Column::words("What"),
-        Column::figures("Happened"),
-        Column::figures("Expected (usual range)"),
-        Column::figures("Rarity"),
-    ];
+    let figures = ["Happened", "Expected (usual range)", "Rarity"].map(Column::figures);
+    let columns = [Column::words("What")].into_iter().chain(figures);
     TextTable::new("Under the rules as they stand", columns, gaps.iter().map(row))
 }
 

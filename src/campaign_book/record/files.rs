@@ -62,9 +62,8 @@ impl CarriedOver {
         if let Some(book) = scenario.loaded.base.table("book") {
             let problem =
                 Problem::new(format!("`{}` is not a book itself, but rests on one", path.display())).at(&book.key);
-            return Err(problem
-                .help("record from the book's own `campaign.toml`, and put new rules in the file that it extends")
-                .into());
+            let help = "record from the book's own `campaign.toml`, and put new rules in the file that it extends";
+            return Err(problem.help(help).into());
         }
         let rules = vec![true_path(&*files, path)?];
         Ok(Self { files, document: FIRST_BOOK.parse().expect("it is TOML"), rules, history: None })

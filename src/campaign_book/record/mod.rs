@@ -10,16 +10,17 @@ use serde_json::json;
 
 use crate::analysis::plain;
 use crate::answer::results::{Estimate, Results};
-use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::campaign_book::bouts::RESULTS;
-use crate::campaign_book::evening::{self, Evening, StopAt};
+use crate::campaign_book::evening::{self, Evening, Leaver, StopAt};
 use crate::campaign_book::history::History;
 use crate::error::{Problem, Result};
+use crate::games::campaign::fields::Fate;
 use crate::run::options::RunOptions;
 use crate::run::scenario::Scenario;
 use crate::run::study::Study;
 use crate::sheet::Sheet;
-use crate::words::{counted, listed, spoken};
+use crate::words::{counted, listed, spoken, titled};
 
 /// An evening that has been settled, and not yet written.
 pub(crate) struct Recorded {
@@ -81,35 +82,25 @@ fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
     let leaders: Vec<_> =
         stables.iter().filter(|it| it.score.is_some() && it.score == stables[0].score).map(|it| &it.name).collect();
 
-    let mut findings: Vec<_> = stables[0]
-        .score
-        .map(|score| {
-            let verb = match (evening.is_over, leaders.len()) {
-                (true, 1) => "wins the campaign",
-                (true, _) => "share the win of the campaign",
-                (false, 1) => "leads",
-                (false, _) => "share the lead",
-            };
-            text![format!("{} {verb}, with a score of {score}.", listed(&leaders))]
-        })
-        .into_iter()
-        .collect();
-    findings.push(leavers(evening));
+    let verb = match (evening.is_over, leaders.len()) {
+        (true, 1) => "wins the campaign",
+        (true, _) => "share the win of the campaign",
+        (false, 1) => "leads",
+        (false, _) => "share the lead",
+    };
+    let lead = stables[0].score.map(|score| text![format!("{} {verb}, with a score of {score}.", listed(&leaders))]);
+    let mut findings: Vec<_> = lead.into_iter().chain([leavers(evening)]).collect();
     let chances = stables.iter().filter_map(|stable| Some((&stable.name, figure("win_rate", &stable.name)?)));
     let favourite = chances.rev().max_by(|a, b| a.1.value.unwrap_or(0.0).total_cmp(&b.1.value.unwrap_or(0.0)));
-    findings.extend(
-        favourite.map(|(name, chance)| {
-            text!["From here the favourite is ", name, ", with a chance of ", chance.stated(), "."]
-        }),
-    );
+    if let Some((name, chance)) = favourite {
+        findings.push(text!["From here the favourite is ", name, ", with a chance of ", chance.stated(), "."]);
+    }
 
     let standings = stables.iter().map(|stable| {
         let counts = [stable.score, Some(stable.accolades), Some(stable.rudii), Some(stable.men.len() as i64)];
         let counts = counts.map(|count| text![count.map(|count| count.to_string()).unwrap_or_default()]);
-        [text![stable.name]]
-            .into_iter()
-            .chain(counts)
-            .chain((!evening.is_over).then(|| stated("win_rate", &stable.name)))
+        let chance = (!evening.is_over).then(|| stated("win_rate", &stable.name));
+        [text![stable.name]].into_iter().chain(counts).chain(chance)
     });
     let headings =
         ["Score", "Accolades", "Rudii", "Men"].into_iter().chain((!evening.is_over).then_some("Chance to win"));
@@ -118,44 +109,33 @@ fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
     let men = evening.stables.iter().flat_map(|stable| stable.men.iter().map(move |man| (man, &stable.name)));
     let men = men.map(|(man, stable)| [text![man, " of ", stable], stated("alive", man), stated("freed", man)]);
     let columns = [Column::words("Gladiator"), Column::figures("Lives"), Column::figures("Is freed")];
-    tables.extend(
-        (!evening.is_over)
-            .then(|| TextTable::new("Each man's chances by the campaign's end", columns, men).in_detail()),
-    );
+    if !evening.is_over {
+        tables.push(TextTable::new("Each man's chances by the campaign's end", columns, men).in_detail());
+    }
 
     let standing = |it: &&evening::StableStanding| json!({ "stable": it.name, "score": it.score, "accolades": it.accolades, "rudii": it.rudii, "men": it.men });
-    let data = [
-        ("games_played", json!(evening.game)),
-        ("winners", json!(evening.is_over.then_some(&leaders))),
-        ("standings", stables.iter().map(standing).collect()),
-        (
-            "left",
-            evening
-                .leavers
-                .iter()
-                .map(|man| json!({ "name": man.name, "stable": man.stable, "fate": man.fate }))
-                .collect(),
-        ),
-        ("story", json!(evening.story)),
-    ];
-    let games = format!("games {} of {}", evening.game, evening.games);
-    answer.title = scenario
-        .loaded
-        .title
-        .as_ref()
-        .map_or_else(|| format!("After {games}"), |title| format!("{title}: after {games}"));
-    answer.data = data.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+    let leaver =
+        |man: &Leaver| json!({ "name": man.name, "stable": man.stable, "fate": Fate::LABELS[man.fate as usize] });
+    answer.data = keys_of(json!({
+        "games_played": evening.game,
+        "winners": evening.is_over.then_some(&leaders),
+        "standings": stables.iter().map(standing).collect::<Vec<_>>(),
+        "left": evening.leavers.iter().map(leaver).collect::<Vec<_>>(),
+        "story": evening.story,
+    }));
+    let after = format!("after games {} of {}", evening.game, evening.games);
+    answer.title = titled(scenario.loaded.title.as_deref(), &after);
     answer.charts.retain(|chart| chart.name == "win-rate" && !evening.is_over);
     (answer.findings, answer.tables, answer.notes) = (findings, tables, Vec::new());
 }
 
 fn leavers(evening: &Evening) -> Text {
-    let names = |has: &dyn Fn(&evening::Leaver) -> bool| {
+    let names = |has: &dyn Fn(&Leaver) -> bool| {
         evening.leavers.iter().filter(|man| has(man)).map(|man| &man.name).collect::<Vec<_>>()
     };
-    let dead = names(&|man| man.is_dead);
+    let dead = names(&|man| man.fate.is_death());
     let mut parts = vec![format!("{} died", if dead.is_empty() { "nobody".to_owned() } else { listed(&dead) })];
-    for (fate, verb) in [("freed", "took the rudis"), ("retired", "retired")] {
+    for (fate, verb) in [(Fate::Freed, "took the rudis"), (Fate::Retired, "retired")] {
         let men = names(&|man| man.fate == fate);
         parts.extend((!men.is_empty()).then(|| format!("{} {verb}", listed(&men))));
     }
@@ -163,10 +143,7 @@ fn leavers(evening: &Evening) -> Text {
 }
 
 fn story(evening: &Evening) -> TextTable {
-    let rows = evening
-        .story
-        .iter()
-        .filter(|beat| beat.text.ends_with('.'))
-        .map(|beat| [beat.text.clone(), spoken(&beat.rolls.join("; "))]);
+    let events = evening.story.iter().filter(|beat| beat.text.ends_with('.'));
+    let rows = events.map(|beat| [beat.text.clone(), spoken(&beat.rolls.join("; "))]);
     TextTable::new("What happened", [Column::words("Event"), Column::words("What munus rolled")], rows)
 }

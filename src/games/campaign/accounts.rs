@@ -4,14 +4,13 @@ use std::ops::{AddAssign, Range};
 
 use super::bound::Campaign;
 use super::events::{Bouts, Departures, Event, Listener};
-use super::fields::{ATTACKS, *};
+use super::fields::*;
 use super::ledger::{LEAD, WIN};
 use super::world::{ManOrigin, World};
 use crate::eval::Bounds;
 use crate::id::Id;
 use crate::play::population::{Cells, GROUP, Mask, Seat, Trace};
 use crate::stats::schema::CounterId;
-use crate::stats::tally::Tally;
 
 /// The listener that counts what happens in a block of campaigns, for its metrics.
 pub(crate) struct MetricCounter<'a> {
@@ -31,11 +30,8 @@ pub(crate) struct MetricCounter<'a> {
     leaders: Vec<Vec<u8>>,
 }
 
-/// The counters of each campaign in a block.
-pub(crate) struct Counts(CountGrid<i64>);
-
 /// Rows of counts, with one for each campaign in every row.
-struct CountGrid<T> {
+pub(crate) struct CountGrid<T> {
     campaigns: usize,
     cells: Vec<T>,
 }
@@ -72,7 +68,7 @@ impl<T: Copy + Default + AddAssign> CountGrid<T> {
         Self { campaigns, cells: vec![T::default(); rows * (campaigns + Self::GAP)] }
     }
 
-    fn row(&self, row: usize) -> &[T] {
+    pub fn row(&self, row: usize) -> &[T] {
         &self.cells[row * (self.campaigns + Self::GAP)..][..self.campaigns]
     }
 
@@ -107,8 +103,7 @@ impl Listener for MetricCounter<'_> {
                 self.count(ledger.blackballed, exclusions.campaign, exclusions.blackballed.len() as i64);
             }
             Event::GamesBegin if world.game <= self.campaign.past.games + 1 => {
-                let rows = world.population[BERTHS].small().chunks(campaigns);
-                for berths in rows {
+                for berths in world.population[BERTHS].small().chunks(campaigns) {
                     self.counts.add(ledger.berths, berths.iter().copied());
                 }
             }
@@ -187,16 +182,12 @@ impl<'a> MetricCounter<'a> {
             }
             for (field, counters) in &self.campaign.chosen {
                 let mut count = self.counts.open();
-                population.side(*field, side).values().zip(
-                    wave.start,
-                    bouts.seats[side][wave.clone()].iter(),
-                    |times, &seat| {
-                        let counters = counters[population.at(GROUP, seat) as usize];
-                        for counter in counters {
-                            count(counter.index(), world.campaign(seat), times);
-                        }
-                    },
-                );
+                let seats = bouts.seats[side][wave.clone()].iter();
+                population.side(*field, side).values().zip(wave.start, seats, |times, &seat| {
+                    for counter in counters[population.at(GROUP, seat) as usize] {
+                        count(counter.index(), world.campaign(seat), times);
+                    }
+                });
             }
             let of_duels = [(ledger.capped, CAPPED), (ledger.attacks, ATTACKS)]
                 .into_iter()
@@ -216,7 +207,7 @@ impl<'a> MetricCounter<'a> {
     fn count_careers(&mut self, world: &World, men: &Departures) {
         let Campaign { ledger, veterans, .. } = self.campaign;
         let population = &world.population;
-        let campaigns = population.per_trial();
+        let campaigns = population.per_trial;
         let [kinds, entered, wins] = [TYPE, ENTERED, WINS].map(|field| population[field].small());
         let (mut fates, mut lengths, mut types) = (self.fates.open(), self.lengths.open(), self.types.open());
         for (&seat, &fate) in men.seats.iter().zip(&men.fates) {
@@ -251,10 +242,8 @@ impl<'a> MetricCounter<'a> {
             for (counter, stable) in ledger.wins.onwards().zip(stables.clone()) {
                 self.count(counter, campaign, if won(stable) { WIN / winners } else { 0 });
             }
-            self.count_leaders(
-                campaign,
-                (0..).zip(stables.clone()).map(|(bit, stable)| u8::from(won(stable)) << bit).sum(),
-            );
+            let bits = (0..).zip(stables.clone()).map(|(bit, stable)| u8::from(won(stable)) << bit);
+            self.count_leaders(campaign, bits.sum());
             let values = metrics.iter().flat_map(|metric| stables.clone().map(|stable| metric.at(stable as usize)));
             for (counter, value) in ledger.of_stables.onwards().zip(values) {
                 self.count(counter, campaign, value);
@@ -276,7 +265,7 @@ impl<'a> MetricCounter<'a> {
     }
 
     /// Works out the counters that follow from the verdicts, fates, lengths and endings.
-    pub fn close(self) -> Counts {
+    pub fn close(self) -> CountGrid<i64> {
         let Self { campaign, mut counts, verdicts, fates, lengths, types, endings, .. } = self;
         let Campaign { ledger, endings: names, .. } = campaign;
         for kind in 0..campaign.types.len() {
@@ -322,25 +311,10 @@ impl<'a> MetricCounter<'a> {
             counts.add_row([deaths], dead);
             counts.add_row([deaths + 1], &at_risk);
         }
-        Counts(counts)
+        counts
     }
 }
 
 fn those_that_hold<const N: usize>(counted: [(bool, CounterId); N]) -> impl Iterator<Item = CounterId> {
     counted.into_iter().filter_map(|(holds, counter)| holds.then_some(counter))
-}
-
-impl Counts {
-    /// One counter, in each campaign.
-    pub fn of(&self, counter: CounterId) -> &[i64] {
-        self.0.row(counter.index())
-    }
-
-    pub fn add_to(&self, tally: &mut Tally, counters: usize, first_trial: u64) {
-        for counter in CounterId::all(counters) {
-            for (trial, &count) in (first_trial..).zip(self.of(counter)) {
-                tally.add(counter, trial, count);
-            }
-        }
-    }
 }

@@ -9,48 +9,42 @@ use crate::play::population::{Cells, Dice, LaneSet, Mask, Seat, Step, Trace};
 
 /// Something that has just happened, in all the campaigns that it concerns.
 pub(crate) enum Event<'a> {
+    /// Nothing has been rolled yet.
     FoundingBegins,
     /// Stables have rolled their berths, and started their counters.
     StablesStarted,
+    /// One campaign knows which types are barred.
     ExclusionsSettled(&'a Exclusions),
-    Joined {
-        men: &'a [Seat],
-        origin: ManOrigin,
-    },
+    /// New men have their berths and their skill.
+    Joined { men: &'a [Seat], origin: ManOrigin },
     /// A step has set some counters or wounds.
     Changed(&'a Step),
+    /// The world has the number of the new games.
     GamesBegin,
+    /// The world has the number of the new round.
     RoundBegins,
-    /// The round's bouts are about to be fought, and then have been.
+    /// The round's bouts are about to be fought.
     Paired(&'a Bouts),
+    /// The round's bouts have been fought.
     Fought(&'a Bouts),
-    /// Some of those bouts are about to be settled, and then have been.
+    /// Some of those bouts are about to be settled.
     Settling(Range<usize>),
+    /// Those bouts have been settled.
     Settled(&'a Bouts, Range<usize>),
-    /// The men whom `perishes` holds for.
-    Perishing(&'a Mask),
+    /// The step of `perishes`, and the men whom it holds for.
+    Perishing(&'a Step, &'a Mask),
     /// Their fields are still as they left them.
     Leaving(&'a Departures),
     /// One bid of each stable that is still bidding, and the type that each bid for.
-    Bids {
-        bidding: &'a Mask,
-        bought: &'a Mask,
-        kinds: &'a [i16],
-    },
+    Bids { bidding: &'a Mask, bought: &'a Mask, kinds: &'a [i16] },
     /// For each campaign, a bit for each stable that leads after these games. One that has no scores has none.
     Leading(&'a [u8]),
     /// The stables that gain the man of one of the arrivals.
-    Arriving {
-        arrival: usize,
-        stables: &'a Mask,
-    },
-    /// The campaigns that `over` holds for.
-    Ending(&'a Mask),
+    Arriving { arrival: usize, stables: &'a Mask },
+    /// The step of `over`, and the campaigns that it holds for.
+    Ending(&'a Step, &'a Mask),
     /// Some campaigns are over, and their stables have their scores and places, and these values of the user's metrics.
-    Scored {
-        over: &'a Mask,
-        metrics: &'a [Cells],
-    },
+    Scored { over: &'a Mask, metrics: &'a [Cells] },
 }
 
 /// What counts, lists or tells the events of a campaign, as play reports them.

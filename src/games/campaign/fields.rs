@@ -1,6 +1,6 @@
 //! The numbers that every campaign keeps. A member is a man, a group his stable, and a trial the arena.
 
-use crate::play::population::fields;
+use crate::play::population::{Field, fields};
 
 fields! {
     Member: TYPE, ID, SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS,
@@ -30,6 +30,10 @@ fields! {
         /// for, or else 1 if he was put to death and 2 if he was spared.
         WOUNDS_AFTER, VERDICT;
 }
+
+/// What play counts for a stable at each games, by the word that reads it.
+pub(crate) const STABLES_RECORD: [(&str, Field); 5] =
+    [("size", SIZE), ("place", PLACE), ("fought", FOUGHT), ("victories", VICTORIES), ("defeats", DEFEATS)];
 
 /// Whether a man stays, or else how he leaves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use super::events::Listener;
 use super::fields::BERTHS;
 use super::ledger::CounterLayout;
 use super::past::BookState;
-use super::play::Play;
+use super::play::{self, Block};
 use super::rows::{self, RowWriter};
 use super::schema::CampaignSchema;
 use super::steps::{self, Purpose, Steps};
@@ -27,15 +27,11 @@ use crate::play::rows::{RowLayout, Rows};
 use crate::play::story::Story;
 use crate::rules::Rules;
 use crate::rules::roster::MAX_BERTHS;
-use crate::stats::schema::{MetricSchema, Solved};
+use crate::stats::schema::{CounterId, MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
 /// A block has about this many seats: with fewer the last bouts of a round cost more, and with more the cache does.
 const SEATS: u64 = 16_384;
-
-pub(crate) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
-    Ok(Box::new(Campaign::new(rules, Purpose::Simulating)?))
-}
 
 impl Campaign {
     pub fn new(rules: &Rules, purpose: Purpose) -> Result<Self> {
@@ -64,21 +60,17 @@ impl Campaign {
         let choices = cast.duel.as_ref().map_or(&[][..], |(terms, _)| &terms.choices);
         let by_stable: Vec<_> =
             cast.stables.iter().map(|stable| choices::add_metrics(&mut schema, choices, stable.0)).collect();
-        let chosen = cast
-            .chosen
-            .iter()
-            .enumerate()
-            .map(|(option, &field)| (field, by_stable.iter().map(|all| all[option]).collect()));
-        let chosen = chosen.collect();
+        let counters_of = |option: usize| by_stable.iter().map(|all| all[option]).collect();
+        let chosen = cast.chosen.iter().enumerate().map(|(option, &field)| (field, counters_of(option))).collect();
         let own = ledger.add_own_metrics(&mut schema, &cast, &steps);
         let endings: Vec<_> = ledger.endings.onwards().take(cast.endings.len()).collect();
         let outcome_warnings =
             cast.duel.iter().flat_map(|(terms, _)| terms.outcome_warnings(ledger.capped, Some(ledger.bouts), &endings));
+        let seats = trainers.len() as u64 * most_berths(&steps);
         let campaign = Self {
-            block: block(&steps, trainers.len()),
+            block: (SEATS / seats).next_power_of_two().clamp(64, 512),
             outcome_warnings: outcome_warnings.collect(),
-
-            types: cast.types.iter().map(|kind| kind.0.to_owned()).collect(),
+            types: cast.types.iter().map(|&kind| kind.to_owned()).collect(),
             ranks: cast.ranks.iter().map(|&rank| rank.to_owned()).collect(),
             specialists: cast.classes.iter().map(|class| class == steps::SPECIALIST).collect(),
             endings: cast.endings,
@@ -103,9 +95,13 @@ impl Campaign {
         let mut accounts = MetricCounter::new(self, &batch.trials);
         let mut listeners: Vec<&mut dyn Listener> = vec![&mut accounts];
         listeners.extend(writer.as_mut().map(|writer| writer as &mut dyn Listener));
-        Play::new(self, batch, listeners).through()?;
+        play::through(&mut Block::new(self, batch, listeners))?;
         let counts = accounts.close();
-        counts.add_to(tally, self.schema.counters, batch.trials.start);
+        for counter in CounterId::all(self.schema.counters) {
+            for (trial, &count) in batch.trials.clone().zip(counts.row(counter.index())) {
+                tally.add(counter, trial, count);
+            }
+        }
         Ok(writer.map(|writer| writer.finish(&counts)).unwrap_or_default())
     }
 }
@@ -114,11 +110,6 @@ fn most_berths(steps: &Steps) -> u64 {
     let start = &steps.stable_start;
     let berths = start.writes.iter().zip(start.evaluator.bounds()).find(|(write, _)| write.field == BERTHS);
     berths.map_or(1, |(_, bounds)| bounds.most.clamp(1, MAX_BERTHS as i64) as u64)
-}
-
-fn block(steps: &Steps, stables: usize) -> u64 {
-    let seats = stables as u64 * most_berths(steps);
-    (SEATS / seats).next_power_of_two().clamp(64, 512)
 }
 
 impl Game for Campaign {
@@ -160,10 +151,10 @@ impl Game for Campaign {
     fn narrate<'a>(&'a self, seed: u64, trial: u64, story: Story<'a>) -> Story<'a> {
         let batch = Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false };
         let mut chronicler = StoryListener::new(self, story);
-        let mut play = Play::new(self, &batch, vec![&mut chronicler]);
-        play.block.world.population.keep_journal();
-        let fault = play.through().err().and_then(|error| error.problems.into_iter().next());
-        let world = play.block.world;
+        let mut block = Block::new(self, &batch, vec![&mut chronicler]);
+        block.world.population.keep_journal();
+        let fault = play::through(&mut block).err().and_then(|error| error.problems.into_iter().next());
+        let world = block.world;
         chronicler.tell_fault(&world);
         Story { fault, ..chronicler.story }
     }

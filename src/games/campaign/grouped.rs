@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bound::Campaign;
 use super::events::{Bouts, Event, Listener};
 use super::fields::{DEAD, ENDING, ENTERED, ID, PREFERS, TYPE};
-use super::play::Play;
+use super::play::{self, Block};
 use super::steps::Purpose;
 use super::world::{ManOrigin, World};
 use crate::error::{Place, Problem, Result, Source};
@@ -110,7 +110,7 @@ impl Game for GroupedCampaign {
             groups: Ok([Vec::new(), Vec::new()]),
             rows: vec![Vec::new(); 5],
         };
-        Play::new(&self.campaign, batch, vec![&mut entries]).through()?;
+        play::through(&mut Block::new(&self.campaign, batch, vec![&mut entries]))?;
         entries.groups?;
         Ok(vec![entries.rows])
     }
@@ -146,13 +146,8 @@ impl Listener for EntryWriter<'_> {
                     let (seat, fell) = (bouts.seats[side][lane], |side| population.side(ENDING, side).at(lane) != 0);
                     let trial = (self.first_trial + world.campaign(seat) as u64 + 1) as i64;
                     let bout = if has_careers { population.at(ENTERED, seat) } else { 0 };
-                    let row = [
-                        trial,
-                        groups[side][lane],
-                        (fell(1 - side) && !fell(side)).into(),
-                        (population.side(DEAD, side).at(lane) != 0).into(),
-                        bout,
-                    ];
+                    let (won, died) = (fell(1 - side) && !fell(side), population.side(DEAD, side).at(lane) != 0);
+                    let row = [trial, groups[side][lane], won.into(), died.into(), bout];
                     for (column, cell) in self.rows.iter_mut().zip(row) {
                         column.push(cell);
                     }

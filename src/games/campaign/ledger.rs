@@ -146,7 +146,7 @@ impl CounterLayout {
             rate(schema, MERCY_RATE_BY_RANK.of(rank), self.spared + at, self.appeals + at);
         }
         rate(schema, AUCTION_SUCCESS_RATE.key(), self.bought, self.bids);
-        for (at, (name, _)) in cast.types.iter().enumerate() {
+        for (at, name) in cast.types.iter().enumerate() {
             rate(schema, TYPE_WIN_RATE.of(name), self.type_wins + at, self.type_bouts + at);
         }
         for steps in 1..=self.longest {

@@ -40,7 +40,7 @@ pub(crate) static KIND: Kind = Kind {
     rules: &tables::RULES,
     trials: 10_000,
     trials_for_many: 2_000,
-    build: game::build,
+    build: |rules| Ok(Box::new(bound::Campaign::new(rules, steps::Purpose::Simulating)?)),
     slips: Some(slips::of_campaign),
     metrics: metrics::ALL,
     players: Some(&players::PLAYERS),

@@ -22,7 +22,7 @@ pub(crate) struct BookState {
     pub is_over: bool,
     /// None if the trainers have yet to exclude types.
     pub barred: Option<Vec<usize>>,
-    pub stables: Vec<Option<Vec<(Field, i64)>>>,
+    pub stables: Vec<Vec<(Field, i64)>>,
     /// Whether each stable has had its first men.
     pub is_founded: Vec<bool>,
     pub arena: Vec<(Field, i64)>,
@@ -50,7 +50,7 @@ impl BookState {
                 }
                 Some((key.field, key.read(line, names, binder)?))
             });
-            given.into_iter().collect::<Vec<_>>()
+            given.collect::<Vec<_>>()
         };
         if let Some(lines) = rules.table("book.arena") {
             past.arena = read(binder, lines, Level::Trial, rules.table("arena"));
@@ -77,7 +77,7 @@ impl BookState {
             };
             binder.errors.keep(mistake.map_or(Ok(()), Err));
             past.is_founded.push(state.is_some() || men.men > 0);
-            past.stables.push(state);
+            past.stables.push(state.unwrap_or_default());
         }
         past
     }
@@ -107,10 +107,9 @@ impl BookState {
             Some((_, &Value::Truth(over))) => over,
             Some((over, _)) => return Err(Problem::new("`book.over` must be true or false").at(&over.place).into()),
         };
-        let types: Vec<_> = schema.types.iter().map(|kind| kind.0).collect();
-        let barred = rules
-            .setting("book.barred")
-            .map(|list| -> Result<_> { list.list()?.iter().map(|kind| kind.choice("type", &types)).collect() });
+        let kinds = rules.setting("book.barred").map(|list| list.list()).transpose()?;
+        let barred =
+            kinds.map(|kinds| kinds.iter().map(|kind| kind.choice("type", &schema.types)).collect::<Result<_>>());
         Ok(Self {
             games: played,
             is_over: has_ended || played == games,

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::fields::{ACCOLADES, BOUTS, SKILL, STREAK, WOUNDS};
 use super::schema::CampaignSchema;
-use super::state::{MENDING_COLUMN, StateKey};
+use super::state::{MENDING_COLUMN, StateKey, text_of};
 use super::tables::ROSTER;
 use crate::bind::{Binder, MAX_METRIC};
 use crate::error::Problem;
@@ -30,20 +30,6 @@ pub(crate) struct RosterGladiator {
     pub state: Vec<(Field, i64)>,
 }
 
-impl RosterGladiator {
-    pub fn skill(&self) -> i64 {
-        self.counts[0]
-    }
-
-    pub fn wounds(&self) -> i64 {
-        self.counts[1]
-    }
-
-    pub fn accolades(&self) -> i64 {
-        self.counts[2]
-    }
-}
-
 /// The accolades and rudii that one stable's men have earned, with those who have left.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct StableHonours {
@@ -62,22 +48,23 @@ pub(crate) fn men(rules: &Table) -> &[RosterMan] {
     roster(rules).map_or(&[], |roster| &roster.men)
 }
 
-pub(crate) fn departed(rules: &Table) -> &[RosterMan] {
-    roster(rules).map_or(&[], |roster| &roster.departed)
+/// The living, and then those who have left.
+pub(crate) fn everyone(rules: &Table) -> impl Iterator<Item = &RosterMan> {
+    roster(rules).into_iter().flat_map(|roster| roster.men.iter().chain(&roster.departed))
 }
 
 /// Each man's traits and counters, as a table under his name: the living, the departed, and then the guests. A column
 /// that names a rule, a table or a weapon is neither.
 pub(crate) fn own_tables(rules: &Table, guests: &[RosterMan]) -> Vec<Table> {
-    let everyone = || men(rules).iter().chain(departed(rules)).chain(guests);
+    let everyone = || everyone(rules).chain(guests);
     let is_trait = |column: &str| {
         let taken = ["duel", "tables", "weapons"].iter().any(|table| rules.get(&format!("{table}.{column}")).is_some());
         !taken && !COUNTS.contains(&column) && !["stable", "name", "type", MENDING_COLUMN].contains(&column)
     };
     let names: HashSet<String> = everyone().map(|man| plain(&man.name)).collect();
-    let paths = || rules.settings().into_iter().filter_map(|setting| setting.path.rsplit_once('.'));
+    let paths = rules.settings().into_iter().filter_map(|setting| setting.path.rsplit_once('.'));
     let counters = counters(rules);
-    let keys: HashSet<&str> = paths().map(|(_, key)| key).chain(COUNTS).chain(FACTS).collect();
+    let keys: HashSet<&str> = paths.map(|(_, key)| key).chain(COUNTS).chain(FACTS).collect();
     // A counter's cell holds a name without quotes, which `read_state` reads. Any other text is a formula.
     let is_name = |man: &RosterMan, cell: &Setting| match &cell.value {
         Value::Text(text) if names.contains(&plain(text)) => true,
@@ -112,10 +99,9 @@ pub(crate) fn stable_of<'a>(man: &RosterMan, stables: impl Iterator<Item = &'a s
 }
 
 pub(crate) fn veterans(binder: &mut Binder, schema: &CampaignSchema, men: &[RosterMan]) -> Vec<RosterGladiator> {
-    let types: Vec<&str> = schema.types.iter().map(|kind| kind.0).collect();
     let veteran = |man: &RosterMan| {
         let stable = stable_of(man, schema.stables.iter().map(|stable| stable.0)).unwrap_or(0);
-        let kind = binder.errors.keep(man.cells["type"].choice("type", &types)).unwrap_or(0);
+        let kind = binder.errors.keep(man.cells["type"].choice("type", &schema.types)).unwrap_or(0);
         let counts = COUNTS.map(|column| binder.errors.keep(count(man, column)).unwrap_or(0));
         RosterGladiator { name: man.name.clone(), stable, kind, counts, state: Vec::new() }
     };
@@ -135,7 +121,7 @@ pub(crate) fn count(man: &RosterMan, column: &str) -> Result<i64, Problem> {
 
 pub(crate) fn honours(rules: &Table, schema: &CampaignSchema) -> Vec<StableHonours> {
     let mut all = vec![StableHonours::default(); schema.stables.len()];
-    for man in men(rules).iter().chain(departed(rules)) {
+    for man in everyone(rules) {
         let Some(stable) = stable_of(man, schema.stables.iter().map(|stable| stable.0)) else { continue };
         all[stable].men += 1;
         all[stable].living += usize::from(man.fate().is_none());
@@ -157,7 +143,7 @@ pub(crate) fn read_state(
         for key in keys.iter().filter(|key| key.is_of(Level::Member)) {
             let Some(cell) = man.cells.get(&key.column()) else { continue };
             let is_formula = matches!(cell.value, Value::Text(_)) && table.entries.contains_key(&key.column());
-            if !is_formula || key.is_known(cell, names) {
+            if !is_formula || key.value(&text_of(cell), names).is_some() {
                 veteran.state.extend(key.read(cell, names, binder).map(|value| (key.field, value)));
             }
         }

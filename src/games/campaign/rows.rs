@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::accounts::Counts;
+use super::accounts::CountGrid;
 use super::bound::Campaign;
 use super::events::{Bouts, Event, Listener};
 use super::fields::*;
@@ -11,6 +11,7 @@ use super::world::{ManOrigin, World};
 use crate::id::Id;
 use crate::play::population::{GROUP, Level, Seat, Trace};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
+use crate::stats::schema::CounterId;
 
 const TRIALS: usize = 0;
 const CAREERS: usize = 1;
@@ -62,13 +63,11 @@ pub(crate) fn layouts(campaign: &Campaign) -> Vec<RowLayout> {
             RowColumn::number(name("id")),
             RowColumn::named(name("stable"), stables()),
             RowColumn::named(name("type"), &campaign.types),
-        ]);
-        bouts.extend([
             RowColumn::named(name("ending"), endings()),
             RowColumn::number(name("wounds")),
             RowColumn::number(name("appealed")),
+            RowColumn::named(name("fate"), Fate::LABELS),
         ]);
-        bouts.push(RowColumn::named(name("fate"), Fate::LABELS));
     }
     [("trials", trials), ("careers", careers), ("bouts", bouts)]
         .map(|(table, columns)| RowLayout { table, columns })
@@ -91,7 +90,7 @@ impl Listener for RowWriter<'_> {
                 }
             }
             Event::Joined { men, origin } => {
-                self.arrivals.resize(world.population.count(Level::Member), Default::default());
+                self.arrivals.resize(world.population.count(Level::Member), (origin, world.game));
                 for &man in men.iter() {
                     self.arrivals[man as usize] = (origin, world.game);
                 }
@@ -153,20 +152,17 @@ impl<'a> RowWriter<'a> {
     }
 
     /// Adds each campaign's own row, and gives all that are left.
-    pub fn finish(mut self, counts: &Counts) -> Vec<Rows> {
+    pub fn finish(mut self, counts: &CountGrid<i64>) -> Vec<Rows> {
         let Campaign { ledger, steps, veterans, trainers, .. } = self.campaign;
         for (campaign, scores) in std::mem::take(&mut self.scores).into_iter().enumerate() {
-            let count = |counter| counts.of(counter)[campaign];
+            let count = |counter: CounterId| counts.row(counter.index())[campaign];
             let sole_winner = ledger.wins.onwards().take(trainers.len()).position(|wins| count(wins) == WIN);
             let winner = sole_winner.map_or(0, |stable| stable as i64 + 1);
             let totals = ledger.totals().map(|(_, counter)| count(counter));
             let own = ledger.of_stables.onwards().take(steps.stable_metrics.len() * trainers.len());
             let alive = ledger.alive.onwards().take(veterans.len());
-            self.add(
-                TRIALS,
-                campaign,
-                [winner].into_iter().chain(totals).chain(scores).chain(own.chain(alive).map(count)),
-            );
+            let cells = [winner].into_iter().chain(totals).chain(scores).chain(own.chain(alive).map(count));
+            self.add(TRIALS, campaign, cells);
         }
         self.take()
     }

@@ -32,7 +32,7 @@ const MAX_RANKS: usize = 16;
 /// What the steps of a campaign are bound against.
 pub(crate) struct CampaignSchema<'r> {
     pub stables: Vec<(&'r str, &'r Table)>,
-    pub types: Vec<(&'r str, &'r Table)>,
+    pub types: Vec<&'r str>,
     pub classes: Vec<String>,
     pub ranks: Vec<&'r str>,
     pub roster_names: Vec<&'r str>,
@@ -81,7 +81,7 @@ impl<'r> CampaignSchema<'r> {
             ranks: ranks(rules)?,
             roster_names: roster.iter().map(|man| man.path.as_str()).collect(),
             stables,
-            types,
+            types: types.iter().map(|kind| kind.0).collect(),
             type_cases,
             kept: IndexMap::new(),
             endings: rules.keys("duel.endings").map(str::to_owned).collect(),

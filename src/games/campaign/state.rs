@@ -55,12 +55,11 @@ impl std::fmt::Display for WrittenValue {
 
 pub(crate) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
     let key = |name: &str, field, holds| StateKey { name: name.to_owned(), field, holds };
-    let types = schema.types.iter().map(|kind| kind.0.to_owned()).collect();
+    let types = schema.types.iter().map(|&kind| kind.to_owned()).collect();
     let mut keys = vec![key("prefers", PREFERS, FieldMeaning::OneOf(types))];
-    keys.extend(
-        [("berths", BERTHS), ("accolades", HONOURS), ("rudii", RUDII)]
-            .map(|(name, field)| key(name, field, FieldMeaning::Number)),
-    );
+    for (name, field) in [("berths", BERTHS), ("accolades", HONOURS), ("rudii", RUDII)] {
+        keys.push(StateKey::number(name, field));
+    }
     let men = keys_of_men(binder.rules);
     for (&(_, name), kept) in
         schema.kept.iter().filter(|(_, kept)| kept.counter.is_some() || schema.read.contains(&kept.field))
@@ -72,11 +71,8 @@ pub(crate) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
         let mut policies =
             tables().map(|tables| tables.into_iter().flatten().find_map(|table| table.setting(&choice.name)));
         if policies.any(|policy| policy.is_none_or(|policy| policy.words().any(|word| word == RANDOM))) {
-            keys.push(key(
-                &format!("{}_by_lot", choice.name),
-                *field,
-                FieldMeaning::OneOf(choice.options.clone().into()),
-            ));
+            let options = FieldMeaning::OneOf(choice.options.clone().into());
+            keys.push(key(&format!("{}_by_lot", choice.name), *field, options));
         }
     }
     keys.push(key(MENDING_COLUMN, MENDING, FieldMeaning::Truth));
@@ -186,10 +182,6 @@ impl StateKey {
         }
     }
 
-    pub fn is_known(&self, cell: &Setting, names: &[String]) -> bool {
-        self.value(&text_of(cell), names).is_some()
-    }
-
     /// What is wrong with a text that is not one of its values.
     pub fn mistake(&self, what: &str, text: &str) -> Problem {
         let problem = Problem::new(format!("{what} cannot be `{text}`"));
@@ -224,6 +216,6 @@ impl StateKey {
     }
 }
 
-fn text_of(setting: &Setting) -> String {
+pub(crate) fn text_of(setting: &Setting) -> String {
     if let Value::Text(text) = &setting.value { text.trim().to_owned() } else { setting.value.to_string() }
 }

@@ -60,27 +60,18 @@ impl Listener for StoryListener<'_> {
             Event::Fought(_) => self.bouts = steps.bout.lanes_in(traces).cloned().collect(),
             Event::Settling(ref wave) => self.tell_bout(world, &self.bouts[wave.start].clone(), wave.start),
             Event::Settled(bouts, ref wave) => self.tell_settling(world, bouts.pair(wave.start), wave.start, traces),
-            Event::Perishing(dead) => {
-                for step in steps.perishes.iter() {
-                    self.tell_each(world, traces, step, 1, |this, man| {
-                        format!(
-                            "{} {}.",
-                            this.name(man),
-                            if dead.holds(man as usize) { "perishes" } else { "lives on" }
-                        )
-                    });
-                }
-            }
+            Event::Perishing(step, dead) => self.tell_each(world, traces, step, 1, |this, man| {
+                let verb = if dead.holds(man as usize) { "perishes" } else { "lives on" };
+                format!("{} {verb}.", this.name(man))
+            }),
             Event::Bids { bought, kinds, .. } => self.tell_each(world, traces, &steps.bid, 1, |this, stable| {
                 let outcome = if bought.holds(stable as usize) { "and buys him" } else { "and fails" };
                 let kind = this.kind(kinds[stable as usize].into());
                 format!("{} bids for a {kind}, {outcome}.", this.stable(world, stable))
             }),
-            Event::Ending(over) => {
-                for step in steps.over.iter() {
-                    let text = if over.any() { "The campaign is over early." } else { "" };
-                    self.tell_each(world, traces, step, 1, |_, _| text.to_owned());
-                }
+            Event::Ending(step, over) => {
+                let text = if over.any() { "The campaign is over early." } else { "" };
+                self.tell_each(world, traces, step, 1, |_, _| text.to_owned());
             }
             Event::Scored { .. } => self.tell_scores(world, traces),
             Event::Arriving { arrival, stables } => {

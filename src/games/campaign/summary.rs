@@ -61,21 +61,10 @@ fn crowd(base: &View, summary: &mut Summary) {
     let parts: Vec<Text> = deaths.into_iter().chain(spared).collect();
     summary.findings.extend((!parts.is_empty()).then(|| text![Text::join(&parts, "; ").capital(), "."]));
     if let [best, .., worst] = base.ranked(&MERCY_RATE_BY_RANK)[..] {
-        let title = format!(
-            "The crowd spares a {} {} of the time, and a {} {}",
-            best.name,
-            best.figure(),
-            worst.name,
-            worst.figure()
-        );
-        summary.charts.push(charts::bars(
-            base,
-            "mercy",
-            title,
-            "Spared, of those who appeal",
-            &base.family(&MERCY_RATE_BY_RANK),
-            None,
-        ));
+        let (most, least) = (best.figure(), worst.figure());
+        let title = format!("The crowd spares a {} {most} of the time, and a {} {least}", best.name, worst.name);
+        let ranks = base.family(&MERCY_RATE_BY_RANK);
+        summary.charts.push(charts::bars(base, "mercy", title, "Spared, of those who appeal", &ranks, None));
     }
 }
 
@@ -112,18 +101,8 @@ fn types(base: &View, summary: &mut Summary) {
 fn roster(base: &View, summary: &mut Summary) {
     let ranked = base.ranked(&ALIVE);
     let [best, .., worst] = ranked[..] else { return };
-    let (most, least) = (best.stated(), worst.stated());
-    summary.findings.push(text![
-        "The chance of staying alive runs from ",
-        most,
-        " for ",
-        best.name,
-        " to ",
-        least,
-        " for ",
-        worst.name,
-        "."
-    ]);
+    let [most, least] = [best, worst].map(|man| text![man.stated(), " for ", man.name]);
+    summary.findings.push(text!["The chance of staying alive runs from ", most, " to ", least, "."]);
     let title = format!("The chance of staying alive is best for {}, at {}", best.name, best.figure());
     summary.charts.push(charts::bars(base, "alive", title, "Chance of staying alive", &ranked, None));
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::roster::{departed, men};
+use super::roster::everyone;
 use super::schema::CampaignSchema;
 use crate::bind::{Binder, ScopeCase};
 use crate::error::Problem;
@@ -50,8 +50,7 @@ pub(crate) fn trainers<'r>(
 ) -> Vec<Trainer> {
     let rules = binder.rules;
     let cases = schema.stable_cases(rules, "campaign");
-    let men = men(rules).iter().chain(departed(rules));
-    let founded: IndexSet<String> = men.filter_map(|man| man.cells["stable"].text().ok()).map(plain).collect();
+    let founded: IndexSet<_> = everyone(rules).filter_map(|man| man.cells["stable"].text().ok()).map(plain).collect();
     let trainer = |own: &ScopeCase<'r>| {
         let case = ScopeCase::new(&own.name, own.tables.iter().copied().map(Some).chain([rules.table("campaign")]));
         let mut wish = |key, others: &[_]| wish(binder, schema, &case, key, others);
@@ -61,7 +60,7 @@ pub(crate) fn trainers<'r>(
         if let (TypeWish::Type(kind), Some(setting)) = (prefers, case.setting("excludes"))
             && excludes == prefers
         {
-            let cause = format!("`{}` excludes `{}`, which is its own preferred type", case.name, schema.types[kind].0);
+            let cause = format!("`{}` excludes `{}`, which is its own preferred type", case.name, schema.types[kind]);
             binder.errors.add(Problem::new(cause).at(&setting.place).help("exclude another type, or \"none\""));
         }
         // A roster's stable is founded already.
@@ -78,7 +77,7 @@ fn wish(binder: &mut Binder, schema: &CampaignSchema, case: &ScopeCase, key: &st
         TypeWish::Preferred => "preferred",
         _ => "none",
     };
-    let options: Vec<&str> = others.iter().map(word).chain(schema.types.iter().map(|kind| kind.0)).collect();
+    let options: Vec<&str> = others.iter().map(word).chain(schema.types.iter().copied()).collect();
     let chosen = case.setting(key).and_then(|setting| binder.errors.keep(setting.choice("type", &options)));
     chosen.map_or(TypeWish::Random, |at| others.get(at).copied().unwrap_or_else(|| TypeWish::Type(at - others.len())))
 }
@@ -92,15 +91,13 @@ fn founders<'r>(
 ) -> Vec<FoundingPick> {
     let is_class = |name: &&str| binder.names.is_in("a class", name);
     let classes: Vec<&str> = binder.rules.members("tables").map(|table| table.0).filter(is_class).collect();
-    let options: Vec<&str> = classes.iter().copied().chain(schema.types.iter().map(|kind| kind.0)).collect();
+    let options: Vec<&str> = classes.iter().copied().chain(schema.types.iter().copied()).collect();
     let items = case.setting(key).and_then(|setting| binder.errors.keep(setting.list())).unwrap_or_default();
     let chosen =
         items.iter().filter_map(|item| binder.errors.keep(item.choice("type, or class with a table,", &options)));
-    let entry = |at: usize| {
-        classes.get(at).map_or_else(
-            || FoundingPick::Type(at - classes.len()),
-            |class| FoundingPick::Class(tables.insert_full(class).0),
-        )
+    let entry = |at: usize| match classes.get(at) {
+        Some(class) => FoundingPick::Class(tables.insert_full(class).0),
+        None => FoundingPick::Type(at - classes.len()),
     };
     chosen.map(entry).collect()
 }

@@ -33,16 +33,14 @@ pub(crate) enum DiceStream {
 /// The men, stables and arenas of a block of campaigns, and the games and round that they have reached.
 pub(crate) struct World {
     pub population: Population,
-
     /// Both are 0 while the stables are founded.
     pub game: u64,
     pub round: u64,
 }
 
 /// How a man came to his stable.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ManOrigin {
-    #[default]
     Founding,
     Roster,
     Bought,
@@ -69,13 +67,13 @@ impl World {
 
     #[inline]
     pub fn campaign(&self, seat: Seat) -> usize {
-        self.population.per_trial().place(seat)
+        self.population.per_trial.place(seat)
     }
 
     /// What draws a stable's types for the `nth` time on an occasion.
     #[inline]
     pub fn lots(&self, stable: Seat, stream: DiceStream, nth: u64) -> Xoshiro256PlusPlus {
-        let number = nth << 3 | self.population.per_trial().row(stable) as u64;
+        let number = nth << 3 | self.population.per_trial.row(stable) as u64;
         Xoshiro256PlusPlus::seed_from_u64(self.key(self.campaign(stable), stream, number).0)
     }
 }

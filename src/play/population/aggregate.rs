@@ -1,11 +1,10 @@
 //! Working out a look across others, for a step that has it as an input.
 
 use super::cells::Cells;
-use super::field::{Level, PRESENT};
+use super::field::{Level, PRESENT, Seat};
 use super::lane_set::{Dice, LaneSet, Side};
 use super::mask::Mask;
-use super::others::LookedAt;
-use super::step::{Aggregate, Step};
+use super::step::{Aggregate, LookedAt, Step};
 use super::store::Population;
 use crate::dice::Key;
 use crate::error::Problem;
@@ -49,10 +48,7 @@ impl Aggregate {
         for lane in 0..askers.count {
             asked[holder(lane)] |= i16::from(askers.takes_part(lane));
         }
-        let mut others = Mask::of(&asked).spread(population.count(level));
-        if level == Level::Member {
-            others.keep(population[PRESENT].small().iter().map(|&present| present != 0));
-        }
+        let others = population.within(&Mask::of(&asked), level);
         let mut lanes = LaneSet::under(&others, 0);
         if self.take_part {
             lanes = LaneSet { dice: askers.fellows, fellows: askers.fellows, ..lanes };
@@ -90,6 +86,27 @@ impl Aggregate {
             folds.add(&self.each.evaluate(population, pairs, false)?[0], 0, mask.flags());
         }
         Ok(folds.values)
+    }
+}
+
+impl LookedAt {
+    /// Their level, and that of what holds them and the asker.
+    fn levels(self) -> (Level, Level) {
+        match self {
+            Self::Group | Self::RestOfGroup => (Level::Member, Level::Group),
+            Self::Trial | Self::RestOfTrial => (Level::Member, Level::Trial),
+            Self::Groups => (Level::Group, Level::Trial),
+        }
+    }
+
+    fn include(self, population: &Population, asker: Seat, other: Seat) -> bool {
+        let is_present = || population[PRESENT].small()[other as usize] != 0;
+        match self {
+            Self::Groups => true,
+            Self::Group | Self::Trial => is_present(),
+            Self::RestOfGroup => is_present() && other != asker,
+            Self::RestOfTrial => is_present() && population.per_group.place(other) != population.per_group.place(asker),
+        }
     }
 }
 

@@ -70,17 +70,8 @@ impl InputValues<'_> {
 impl<'a> LaneSet<'a> {
     /// Every place of the mask's level.
     pub fn under(mask: &'a Mask, occasion: u64) -> Self {
-        let side = Side { anchor: SeatSource::All, shift: None };
-        let dice = Dice::Own(occasion);
-        Self {
-            sides: [side; 2],
-            count: mask.flags().len(),
-            mask: Some(mask),
-            dice,
-            fellows: dice,
-            asked: &[],
-            first: 0,
-        }
+        let (sides, dice) = ([Side { anchor: SeatSource::All, shift: None }; 2], Dice::Own(occasion));
+        Self { sides, count: mask.flags().len(), mask: Some(mask), dice, fellows: dice, asked: &[], first: 0 }
     }
 
     pub fn listed(seats: &'a [Seat], dice: Dice<'a>) -> Self {
@@ -134,7 +125,7 @@ impl<'a> LaneSet<'a> {
                 },
             );
         } else {
-            let period = population.per_trial();
+            let period = population.per_trial;
             for (lane, key) in keys.iter_mut().enumerate() {
                 let seat = self.sides[0].seat(population, lane);
                 *key = trials[period.place(seat)].within(occasion | period.row(seat) as u64);
@@ -144,7 +135,7 @@ impl<'a> LaneSet<'a> {
     }
 
     fn placed_keys(&self, population: &Population, occasion: u64) -> Vec<Key> {
-        let (trials, groups) = (population.per_trial(), population.per_group());
+        let (trials, groups) = (population.per_trial, population.per_group);
         let key = |lane| {
             let seat = self.sides[0].seat(population, lane);
             let group = trials.row(groups.place(seat) as Seat);
@@ -153,23 +144,13 @@ impl<'a> LaneSet<'a> {
         (0..self.count).map(key).collect()
     }
 
+    /// The value of a field for one side of every lane.
     pub(super) fn read<'p>(&self, population: &'p Population, field: Field, side: usize) -> InputValues<'p> {
         if field.level == Level::Encounter {
-            return InputValues::InPlace(
-                population.side(field, side).values().part(self.first..self.first + self.count),
-            );
+            let column = population.side(field, side).values();
+            return InputValues::InPlace(column.part(self.first..self.first + self.count));
         }
-        self.spread(population, population[field].values(), field.level, side)
-    }
-
-    /// The value of a column for one side of every lane.
-    pub(super) fn spread<'p>(
-        &self,
-        population: &Population,
-        column: Values<'p>,
-        level: Level,
-        side: usize,
-    ) -> InputValues<'p> {
+        let (column, level) = (population[field].values(), field.level);
         let Side { anchor, shift } = self.sides[side];
         let (column, level) = match shift {
             None => (column, level),
@@ -179,7 +160,7 @@ impl<'a> LaneSet<'a> {
                 (column.part(first..first + population.count(level)), level)
             }
         };
-        let period = if level == Level::Trial { population.per_trial() } else { population.per_group() };
+        let period = if level == Level::Trial { population.per_trial } else { population.per_group };
         match anchor {
             SeatSource::All if column.count() >= self.count => InputValues::InPlace(column.part(0..self.count)),
             SeatSource::All => InputValues::Made(Cells::repeat(column, self.count)),

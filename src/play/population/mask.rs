@@ -40,9 +40,8 @@ impl Mask {
         self.0.iter_mut().zip(tests).for_each(|(flag, test)| *flag &= i16::from(test));
     }
 
-    /// The same for a finer level, with `count` places.
-    pub fn spread(&self, count: usize) -> Self {
-        Self(self.0.repeat(count / self.0.len()))
+    pub(super) fn repeat(&self, times: usize) -> Self {
+        Self(self.0.repeat(times))
     }
 
     /// The places that it holds, rising.

@@ -46,7 +46,7 @@ impl Population {
     }
 
     pub fn dismiss(&mut self, seats: &[Seat]) {
-        let (groups, sizes) = (self.per_group(), &mut self.sizes[..]);
+        let (groups, sizes) = (self.per_group, &mut self.sizes[..]);
         seats.iter().for_each(|&seat| sizes[groups.place(seat)] -= 1);
         let present = self[PRESENT].small_mut();
         seats.iter().for_each(|&seat| present[seat as usize] = 0);

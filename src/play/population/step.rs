@@ -6,7 +6,6 @@ use super::cells::Cells;
 use super::field::{Field, Level, Seat};
 use super::lane_set::{InputValues, LaneSet, SeatSource};
 use super::mask::Mask;
-use super::others::LookedAt;
 use super::store::Population;
 use super::trace::{Change, Trace};
 use crate::error::Problem;
@@ -40,6 +39,19 @@ pub(crate) struct Aggregate {
     pub asked: Option<Step>,
     /// Whether the others roll the dice that they have in this step. If not, they roll anew for each asker.
     pub take_part: bool,
+}
+
+/// Those whom a look goes across, seen from the one who asks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LookedAt {
+    /// The members of his group, with him or without.
+    Group,
+    RestOfGroup,
+    /// The members of his trial, or those of them in other groups.
+    Trial,
+    RestOfTrial,
+    /// The groups of his trial.
+    Groups,
 }
 
 /// Where a step puts one of its outputs.
@@ -177,15 +189,8 @@ impl Step {
                 let label = write.label.clone().filter(|_| population.at(write.field, seat) != value)?;
                 Some(Change { field: write.field, seat, label, value })
             });
-            let changes = changes.collect();
-            journal.borrow_mut().push(Trace {
-                evaluator: self.evaluator.clone(),
-                seats,
-                key,
-                inputs,
-                changes,
-                faulted: outputs.is_err(),
-            });
+            let (evaluator, changes, faulted) = (self.evaluator.clone(), changes.collect(), outputs.is_err());
+            journal.borrow_mut().push(Trace { evaluator, seats, key, inputs, changes, faulted });
             outputs?;
         }
         Ok(())
@@ -217,7 +222,7 @@ impl Write {
 
     fn scatter(&self, population: &mut Population, values: &Cells, seats: &[Seat]) {
         let level = self.field.level;
-        let period = if level == Level::Trial { population.per_trial() } else { population.per_group() };
+        let period = if level == Level::Trial { population.per_trial } else { population.per_group };
         let column = &mut population[self.field];
         match (level, self.adds) {
             (Level::Member, false) => column.scatter(values, seats, |seat| seat as usize),

@@ -18,8 +18,8 @@ pub(crate) struct Population {
     /// How many groups a trial has, and how many places a group.
     groups: usize,
     places: usize,
-    per_trial: FastDivisor,
-    per_group: FastDivisor,
+    pub per_trial: FastDivisor,
+    pub per_group: FastDivisor,
     levels: Vec<Level>,
     /// Only an encounter's field has a second side.
     columns: Vec<[Cells; 2]>,
@@ -72,7 +72,6 @@ impl Population {
             levels: fields.0.clone(),
             columns: vec![Default::default(); fields.0.len()],
             sizes: vec![0; groups * trials],
-
             journal: None,
         };
         population.reserve(0);
@@ -83,7 +82,6 @@ impl Population {
     /// Gives every group at least so many places. No seat moves.
     pub fn reserve(&mut self, places: usize) {
         self.places = self.places.max(places);
-
         for field in 0..self.levels.len() {
             if self.levels[field] != Level::Encounter {
                 let count = self.count(self.levels[field]);
@@ -115,16 +113,6 @@ impl Population {
     /// The seats of a trial's groups.
     pub fn groups_of(&self, trial: usize) -> impl Iterator<Item = Seat> + Clone + use<> {
         (trial as Seat..self.count(Level::Group) as Seat).step_by(self.trials())
-    }
-
-    #[inline(always)]
-    pub fn per_trial(&self) -> FastDivisor {
-        self.per_trial
-    }
-
-    #[inline(always)]
-    pub fn per_group(&self) -> FastDivisor {
-        self.per_group
     }
 
     /// A seat's place in the columns of a level.
@@ -173,6 +161,15 @@ impl Population {
 
     pub fn present(&self) -> Mask {
         Mask::of(self[PRESENT].small())
+    }
+
+    /// The groups, or the members who are present, of some trials or groups.
+    pub fn within(&self, holders: &Mask, level: Level) -> Mask {
+        let mut mask = holders.repeat(self.count(level) / holders.flags().len());
+        if level == Level::Member {
+            mask.keep(self[PRESENT].small().iter().map(|&present| present != 0));
+        }
+        mask
     }
 
     /// How many members each group has.

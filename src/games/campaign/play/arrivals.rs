@@ -2,7 +2,6 @@
 
 use super::block::Block;
 use super::men;
-use super::wishes::TypeChoices;
 use crate::error::{Problem, Result};
 use crate::games::campaign::events::Event;
 use crate::games::campaign::fields::{BERTHS, PURCHASES, SKILL};
@@ -11,19 +10,9 @@ use crate::games::campaign::world::{DiceStream, ManOrigin};
 use crate::play::population::{LaneSet, Level, Mask, Seat};
 use crate::rules::roster::MAX_BERTHS;
 
-pub(super) fn welcome_arrivals(block: &mut Block, wishes: &TypeChoices) -> Result<()> {
-    block
-        .campaign
-        .steps
-        .arrivals
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, arrival)| welcome(block, wishes, index, arrival))
-}
-
 /// A man of a named type comes whatever is barred. One who is rolled does not come if no type is open.
-fn welcome(block: &mut Block, wishes: &TypeChoices, index: usize, arrival: &Arrival) -> Result<()> {
-    let stables = block.spread(&block.going, Level::Group);
+pub(super) fn welcome(block: &mut Block, index: usize, arrival: &Arrival) -> Result<()> {
+    let stables = block.in_play(Level::Group);
     let lanes = LaneSet::under(&stables, block.world.occasion(DiceStream::Arriving));
     let [when, kinds, skills] = arrival.step.ask(&mut block.world.population, lanes)?;
     let mut gaining = Mask::of(when.small());
@@ -33,7 +22,7 @@ fn welcome(block: &mut Block, wishes: &TypeChoices, index: usize, arrival: &Arri
     for stable in gaining.seats() {
         let kind = usize::try_from(kinds.at(stable as usize)).ok().or_else(|| {
             let mut lots = block.world.lots(stable, DiceStream::Arriving, index as u64);
-            chances.of(stable).recruit.draw(|kind| wishes.allows(&block.world, stable, kind), &mut lots)
+            block.roll_type(&chances, stable, &mut lots)
         });
         let Some(kind) = kind else {
             gaining.clear(stable as usize);

@@ -1,12 +1,15 @@
 //! Some campaigns that are played together, and how play calls on their steps and listeners.
 
+use rand_xoshiro::Xoshiro256PlusPlus;
+
 use crate::error::Result;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::{Event, Listener};
-use crate::games::campaign::fields::{BERTHS, GAME, ID, ROUND};
+use crate::games::campaign::fields::{BERTHS, GAME, ID, MAX_SPECIALISTS, ROUND, SPECIALISTS};
+use crate::games::campaign::steps::StableOdds;
 use crate::games::campaign::world::{DiceStream, World};
 use crate::play::game::Batch;
-use crate::play::population::{Cells, LaneSet, Level, Mask, PRESENT, Population, Seat, Step};
+use crate::play::population::{Cells, LaneSet, Level, Mask, Population, Seat, Step};
 
 /// Some campaigns that advance in step, and those who listen to them.
 pub(crate) struct Block<'a> {
@@ -15,6 +18,27 @@ pub(crate) struct Block<'a> {
     listeners: Vec<&'a mut dyn Listener>,
     /// The campaigns that are not yet over.
     pub(super) going: Mask,
+    /// The types that each campaign excludes.
+    pub barred: Vec<TypeSet>,
+    /// The type that each stable bids for while it may, or -1 if it rolls for one.
+    pub(super) wanted: Vec<i16>,
+    /// The stables for which that is a specialist.
+    pub(super) wants_specialist: Mask,
+}
+
+/// A set of gladiator types, as a bit for each.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct TypeSet([u32; 8]);
+
+impl TypeSet {
+    pub fn insert(&mut self, kind: usize) {
+        self.0[kind / 32] |= 1 << (kind % 32);
+    }
+
+    #[inline]
+    pub fn contains(&self, kind: usize) -> bool {
+        self.0[kind / 32 % 8] >> (kind % 32) & 1 != 0
+    }
 }
 
 impl<'a> Block<'a> {
@@ -25,6 +49,9 @@ impl<'a> Block<'a> {
             campaign,
             listeners,
             going: Mask::all(population.trials()),
+            barred: vec![TypeSet::default(); population.trials()],
+            wanted: Vec::new(),
+            wants_specialist: Mask::default(),
             world: World { population, game: 0, round: 0 },
         }
     }
@@ -43,14 +70,9 @@ impl<'a> Block<'a> {
         self.world.population[ROUND].fill(round as i16);
     }
 
-    /// The stables or the living men of some campaigns or stables.
-    pub(super) fn spread(&self, mask: &Mask, level: Level) -> Mask {
-        let population = &self.world.population;
-        let mut spread = mask.spread(population.count(level));
-        if level == Level::Member {
-            spread.keep(population[PRESENT].small().iter().map(|&present| present != 0));
-        }
-        spread
+    /// The stables or the living men of the campaigns that are not yet over.
+    pub(super) fn in_play(&self, level: Level) -> Mask {
+        self.world.population.within(&self.going, level)
     }
 
     /// Whether stables must take turns between games. One's turn bears on another's only through the arena's counters,
@@ -66,6 +88,24 @@ impl<'a> Block<'a> {
     pub(super) fn has_room(&self, stable: Seat) -> bool {
         let population = &self.world.population;
         population.sizes()[stable as usize] < population[BERTHS].small()[stable as usize]
+    }
+
+    /// Whether a type is open to a stable, which must know its limit on specialists.
+    #[inline(always)]
+    pub(super) fn allows(&self, stable: Seat, kind: usize) -> bool {
+        let [has, most] = [SPECIALISTS, MAX_SPECIALISTS].map(|field| self.world.population[field].at(stable as usize));
+        !(self.is_barred(stable, kind) | (has >= most) & self.campaign.specialists[kind])
+    }
+
+    #[inline]
+    pub(super) fn is_barred(&self, stable: Seat, kind: usize) -> bool {
+        self.barred[self.world.campaign(stable)].contains(kind)
+    }
+
+    /// Rolls a recruit's type, unless none is open to the stable.
+    #[inline(always)]
+    pub(super) fn roll_type(&self, odds: &StableOdds, stable: Seat, lots: &mut Xoshiro256PlusPlus) -> Option<usize> {
+        odds.of(stable).recruit.draw(|kind| self.allows(stable, kind), lots)
     }
 
     /// Runs a step for some men, stables or arenas, each on dice of his own, and gives its answers.

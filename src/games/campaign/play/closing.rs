@@ -18,7 +18,7 @@ pub(super) fn move_counters(block: &mut Block) -> Result<()> {
     let mut pending = Vec::new();
     for (step, (level, stream)) in block.campaign.steps.after_games.iter().zip(holders) {
         let Some(step) = step else { continue };
-        let mask = block.spread(&block.going, level);
+        let mask = block.in_play(level);
         let outputs = step.work_out(&block.world.population, LaneSet::under(&mask, block.world.occasion(stream)))?;
         block.emit(Event::Changed(step));
         pending.push((step, mask, outputs));
@@ -32,16 +32,16 @@ pub(super) fn move_counters(block: &mut Block) -> Result<()> {
 pub(super) fn perish(block: &mut Block) -> Result<()> {
     let Some(perishes) = &block.campaign.steps.perishes else { return Ok(()) };
     let dead = block.select(perishes, &block.world.population.present(), DiceStream::Perishing)?;
-    block.emit(Event::Perishing(&dead));
+    block.emit(Event::Perishing(perishes, &dead));
     leave_all(block, &dead, Fate::Perished);
     Ok(())
 }
 
 /// The campaigns that end early.
 pub(super) fn those_over(block: &mut Block) -> Result<Mask> {
-    let Some(over) = &block.campaign.steps.over else { return Ok(Mask::default()) };
-    let over = block.select(over, &block.going.clone(), DiceStream::Ending)?;
-    block.emit(Event::Ending(&over));
+    let Some(step) = &block.campaign.steps.over else { return Ok(Mask::default()) };
+    let over = block.select(step, &block.going.clone(), DiceStream::Ending)?;
+    block.emit(Event::Ending(step, &over));
     Ok(over)
 }
 
@@ -50,10 +50,11 @@ pub(super) fn finish(block: &mut Block, over: &Mask) -> Result<()> {
     if !over.any() {
         return Ok(());
     }
-    let metrics = block.run(&block.campaign.steps.scoring, &block.spread(over, Level::Group), DiceStream::Ending)?;
+    let stables = block.world.population.within(over, Level::Group);
+    let metrics = block.run(&block.campaign.steps.scoring, &stables, DiceStream::Ending)?;
     scores::place(block, over);
     block.emit(Event::Scored { over, metrics: &metrics });
-    leave_all(block, &block.spread(over, Level::Member), Fate::Stays);
+    leave_all(block, &block.world.population.within(over, Level::Member), Fate::Stays);
     block.going.keep(over.flags().iter().map(|&over| over == 0));
     Ok(())
 }

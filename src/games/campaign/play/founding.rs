@@ -4,7 +4,6 @@ use rand::RngExt;
 
 use super::block::Block;
 use super::men;
-use super::wishes::TypeChoices;
 use crate::error::Result;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::{Event, Exclusions};
@@ -14,7 +13,7 @@ use crate::games::campaign::trainer::{FoundingPick, TypeWish};
 use crate::games::campaign::world::{DiceStream, ManOrigin};
 use crate::play::population::{Cells, Field, GROUP, Level, Mask, Seat};
 
-pub(super) fn found(block: &mut Block, wishes: &mut TypeChoices) -> Result<()> {
+pub(crate) fn found(block: &mut Block) -> Result<()> {
     let Campaign { steps, past, .. } = block.campaign;
     for field in [GAME, ROUND, PLACE] {
         block.world.population[field].fill(1);
@@ -24,18 +23,18 @@ pub(super) fn found(block: &mut Block, wishes: &mut TypeChoices) -> Result<()> {
     recall(block, &past.arena, 0);
     block.emit(Event::Changed(&steps.arena_start));
 
-    let stables = block.spread(&block.going, Level::Group);
+    let stables = block.in_play(Level::Group);
     let named: Vec<Option<usize>> = stables.seats().into_iter().map(|stable| choose(block, stable)).collect();
     let blackball_at = start(block, &stables)?;
     let mut again = vec![0; named.len()];
     for campaign in 0..block.world.population.trials() {
         if let Some(barred) = &past.barred {
             for &kind in barred.iter() {
-                wishes.barred[campaign].insert(kind);
+                block.barred[campaign].insert(kind);
             }
             continue;
         }
-        let exclusions = settle_exclusions(block, wishes, campaign, &named, &blackball_at);
+        let exclusions = settle_exclusions(block, campaign, &named, &blackball_at);
         block.emit(Event::ExclusionsSettled(&exclusions));
         for &stable in &exclusions.blackballed {
             choose_again(block, stable, &exclusions);
@@ -43,21 +42,22 @@ pub(super) fn found(block: &mut Block, wishes: &mut TypeChoices) -> Result<()> {
         }
     }
     start(block, &Mask::of(&again))?;
-    let wanted: Vec<_> = stables.seats().into_iter().map(|stable| wanted_by(block, wishes, stable)).collect();
-    wishes.wanted = wanted.iter().map(|kind| kind.map_or(-1, |kind| kind as i16)).collect();
-    wishes.wants_specialist =
+    let wanted: Vec<_> = stables.seats().into_iter().map(|stable| wanted_by(block, stable)).collect();
+    block.wanted = wanted.iter().map(|kind| kind.map_or(-1, |kind| kind as i16)).collect();
+    block.wants_specialist =
         wanted.iter().map(|kind| kind.is_some_and(|kind| block.campaign.specialists[kind])).collect();
 
-    men::build_berths(block);
+    let most_berths = block.world.population[BERTHS].small().iter().fold(0, |most, &berths| berths.max(most));
+    block.world.population.reserve(most_berths as usize);
     seat_veterans(block)?;
-    fill_berths(block, wishes, stables)
+    fill_berths(block, stables)
 }
 
 /// Starts some stables, and gives their `blackball_at`.
 fn start(block: &mut Block, stables: &Mask) -> Result<Cells> {
     let blackball_at = block.ask(&block.campaign.steps.stable_start, stables, DiceStream::Founding)?;
     for (stable, state) in block.campaign.past.stables.iter().enumerate() {
-        recall(block, state.as_deref().unwrap_or_default(), stable);
+        recall(block, state, stable);
     }
     block.emit(Event::StablesStarted);
     Ok(blackball_at)
@@ -97,13 +97,7 @@ fn choose(block: &mut Block, stable: Seat) -> Option<usize> {
 }
 
 /// Bars the types that stay excluded, and finds the stables that must start again.
-fn settle_exclusions(
-    block: &mut Block,
-    wishes: &mut TypeChoices,
-    campaign: usize,
-    named: &[Option<usize>],
-    blackball_at: &Cells,
-) -> Exclusions {
+fn settle_exclusions(block: &mut Block, campaign: usize, named: &[Option<usize>], blackball_at: &Cells) -> Exclusions {
     let stables = block.world.population.groups_of(campaign);
     let named = stables.clone().map(|stable| named[stable as usize]);
     let is_blackballed = |&stable: &Seat| {
@@ -117,7 +111,7 @@ fn settle_exclusions(
     };
     let named: Vec<_> = named.map(|kind| kind.map(|kind| (kind, is_barred(kind)))).collect();
     for &(kind, _) in named.iter().flatten().filter(|(_, is_barred)| *is_barred) {
-        wishes.barred[campaign].insert(kind);
+        block.barred[campaign].insert(kind);
     }
     Exclusions { campaign, named, blackballed }
 }
@@ -132,10 +126,10 @@ fn choose_again(block: &mut Block, stable: Seat, exclusions: &Exclusions) {
     }
 }
 
-fn wanted_by(block: &Block, wishes: &TypeChoices, stable: Seat) -> Option<usize> {
+fn wanted_by(block: &Block, stable: Seat) -> Option<usize> {
     let wish = block.campaign.trainers[index_of(block, stable)].bids_for;
     let kind = if wish == TypeWish::Preferred { Some(preferred_type(block, stable)) } else { wish.named() };
-    kind.filter(|&kind| !wishes.is_barred(&block.world, stable, kind))
+    kind.filter(|&kind| !block.is_barred(stable, kind))
 }
 
 fn seat_veterans(block: &mut Block) -> Result<()> {
@@ -166,7 +160,7 @@ fn seat_veterans(block: &mut Block) -> Result<()> {
 }
 
 /// The preferred type, the picks and the rolled classes, for each stable that is not on the roster.
-fn fill_berths(block: &mut Block, wishes: &TypeChoices, mut stables: Mask) -> Result<()> {
+fn fill_berths(block: &mut Block, mut stables: Mask) -> Result<()> {
     let steps = &block.campaign.steps;
     // It also sets the limit on specialists, which an arrival at any stable needs.
     let preferred_berths = block.ask(&steps.plan_berths, &stables, DiceStream::Founding)?;
@@ -184,10 +178,11 @@ fn fill_berths(block: &mut Block, wishes: &TypeChoices, mut stables: Mask) -> Re
             }
             let kind = match founder {
                 FoundingPick::Type(kind) => Some(kind),
-                FoundingPick::Class(class) => chances.of(stable).classes[class]
-                    .draw(|kind| !wishes.is_barred(&block.world, stable, kind), &mut lots),
+                FoundingPick::Class(class) => {
+                    chances.of(stable).classes[class].draw(|kind| !block.is_barred(stable, kind), &mut lots)
+                }
             };
-            if let Some(kind) = kind.filter(|&kind| wishes.allows(&block.world, stable, kind)) {
+            if let Some(kind) = kind.filter(|&kind| block.allows(stable, kind)) {
                 newcomers.push(men::join(block, stable, kind));
             }
         }

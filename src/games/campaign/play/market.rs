@@ -2,7 +2,6 @@
 
 use super::block::Block;
 use super::men;
-use super::wishes::TypeChoices;
 use crate::error::Result;
 use crate::eval::Values;
 use crate::games::campaign::events::Event;
@@ -12,7 +11,7 @@ use crate::games::campaign::trainer::TypeWish;
 use crate::games::campaign::world::{DiceStream, ManOrigin};
 use crate::play::population::{Cells, GROUP, LaneSet, Level, Mask};
 
-pub(super) fn auction(block: &mut Block, wishes: &TypeChoices, stables: &Mask) -> Result<()> {
+pub(super) fn auction(block: &mut Block, stables: &Mask) -> Result<()> {
     let steps = &block.campaign.steps;
     let population = &block.world.population;
     let bids = |&which: &i16| block.campaign.trainers[which as usize].bids_for != TypeWish::None;
@@ -23,7 +22,7 @@ pub(super) fn auction(block: &mut Block, wishes: &TypeChoices, stables: &Mask) -
     let mut bidding = block.select(&steps.market, &come, DiceStream::Market)?;
     let chances = steps.lots.chances(&block.world.population, &come)?;
     for bid in 0.. {
-        let kinds = choose_types(block, wishes, &mut bidding, bid, &chances);
+        let kinds = choose_types(block, &mut bidding, bid, &chances);
         if !bidding.any() {
             break;
         }
@@ -40,23 +39,17 @@ pub(super) fn auction(block: &mut Block, wishes: &TypeChoices, stables: &Mask) -
 /// The type that each bids for: the one that he wants, if he may have it. Else he rolls, and if no type is open
 /// to him he stops bidding.
 #[inline(never)]
-fn choose_types(
-    block: &mut Block,
-    wishes: &TypeChoices,
-    bidding: &mut Mask,
-    bid: u64,
-    chances: &StableOdds,
-) -> Vec<i16> {
+fn choose_types(block: &mut Block, bidding: &mut Mask, bid: u64, chances: &StableOdds) -> Vec<i16> {
     let population = &block.world.population;
     let full =
         population[SPECIALISTS].small().iter().zip(population[MAX_SPECIALISTS].small()).map(|(has, most)| has >= most);
     let mut rolling = bidding.clone();
-    let wanted = wishes.wanted.iter().zip(wishes.wants_specialist.flags());
+    let wanted = block.wanted.iter().zip(block.wants_specialist.flags());
     rolling.keep(wanted.zip(full).map(|((&kind, &limited), full)| (kind < 0) | (limited != 0) & full));
-    let mut kinds = wishes.wanted.clone();
+    let mut kinds = block.wanted.clone();
     for stable in rolling.seats() {
         let mut lots = block.world.lots(stable, DiceStream::Bid, bid);
-        match chances.of(stable).recruit.draw(|kind| wishes.allows(&block.world, stable, kind), &mut lots) {
+        match block.roll_type(chances, stable, &mut lots) {
             Some(kind) => kinds[stable as usize] = kind as i16,
             None => bidding.clear(stable as usize),
         }
@@ -79,7 +72,7 @@ fn take_in(block: &mut Block, buyers: &Mask, kinds: &[i16], skills: &Cells) -> R
 
 pub(super) fn recover(block: &mut Block, stables: &Mask) -> Result<()> {
     let recovery = &block.campaign.steps.recovery;
-    let mut wounded = block.spread(stables, Level::Member);
+    let mut wounded = block.world.population.within(stables, Level::Member);
     // Wounds may have passed 16 bits in a bout, before they were held to their range.
     let engine = block.world.population.engine;
     block.world.population[WOUNDS].narrow(engine);
@@ -89,7 +82,7 @@ pub(super) fn recover(block: &mut Block, stables: &Mask) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn recruit(block: &mut Block, wishes: &TypeChoices, stables: &Mask) -> Result<()> {
+pub(super) fn recruit(block: &mut Block, stables: &Mask) -> Result<()> {
     let steps = &block.campaign.steps;
     let population = &block.world.population;
     let mut short = stables.clone();
@@ -99,8 +92,7 @@ pub(super) fn recruit(block: &mut Block, wishes: &TypeChoices, stables: &Mask) -
     for stable in block.select(&steps.recruiting, &short, DiceStream::Recruiting)?.seats() {
         let mut lots = block.world.lots(stable, DiceStream::Recruiting, 0);
         while block.has_room(stable)
-            && let Some(kind) =
-                chances.of(stable).recruit.draw(|kind| wishes.allows(&block.world, stable, kind), &mut lots)
+            && let Some(kind) = block.roll_type(&chances, stable, &mut lots)
         {
             newcomers.push(men::join(block, stable, kind));
         }

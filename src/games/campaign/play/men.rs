@@ -7,13 +7,6 @@ use crate::games::campaign::fields::*;
 use crate::games::campaign::world::{DiceStream, ManOrigin};
 use crate::play::population::{Dice, LaneSet, Seat, Step};
 
-/// Makes sure that there is a place for every berth.
-pub(super) fn build_berths(block: &mut Block) {
-    let population = &mut block.world.population;
-    let most = population[BERTHS].small().iter().fold(0, |most, &berths| berths.max(most));
-    population.reserve(most as usize);
-}
-
 /// Seats a new man in a stable that has room.
 #[inline(always)]
 pub(super) fn join(block: &mut Block, stable: Seat, kind: usize) -> Seat {
@@ -59,7 +52,7 @@ pub(super) fn number_newcomers(block: &mut Block) {
 pub(super) fn leave(block: &mut Block, men: &Departures) {
     block.emit(Event::Leaving(men));
     count_types(block, &men.seats, -1);
-    let stables = block.world.population.per_group();
+    let stables = block.world.population.per_group;
     let [purchases] = block.world.population.small_columns([PURCHASES]);
     for &seat in men.seats.iter() {
         purchases[stables.place(seat)] += 1;
@@ -75,7 +68,7 @@ pub(super) fn clear_berths(block: &mut Block) {
 /// Counts some men in, or out of, their stables' preferred men and specialists.
 #[inline(always)]
 pub(super) fn count_types(block: &mut Block, men: &[Seat], more: i16) {
-    let stables = block.world.population.per_group();
+    let stables = block.world.population.per_group;
     let is_specialist = &block.campaign.specialists[..];
     let [kinds, prefers, preferred, specialists] =
         block.world.population.small_columns([TYPE, PREFERS, PREFERRED, SPECIALISTS]);

@@ -9,8 +9,9 @@ mod market;
 mod men;
 mod order;
 mod pairing;
-mod round;
+pub(crate) mod round;
 mod scores;
-mod wishes;
 
-pub(crate) use order::Play;
+pub(crate) use block::Block;
+pub(crate) use founding::found;
+pub(crate) use order::{between_games, close_games, open_games, through};

@@ -12,7 +12,7 @@ use crate::play::population::{LaneSet, Seat, Step};
 
 /// Room for pairing, used again in each round.
 #[derive(Debug, Default)]
-pub(super) struct Pairing {
+pub(crate) struct Pairing {
     pub bouts: Bouts,
     lineups: Vec<Lineup>,
     pairs: Pairs,
@@ -45,14 +45,12 @@ impl Pairs {
     /// Puts the first pair of every campaign first, and so on. It gives the stretch that has each number.
     fn sort_into_waves(&mut self) -> Vec<Range<usize>> {
         let most = self.counts.iter().copied().max().unwrap_or(0);
-        let mut end = 0;
-        let waves: Vec<_> = (0..most)
-            .map(|number| {
-                let first = end;
-                end += self.counts.iter().filter(|&&count| count > number).count();
-                first..end
-            })
-            .collect();
+        let (mut waves, mut first) = (Vec::new(), 0);
+        for number in 0..most {
+            let end = first + self.counts.iter().filter(|&&count| count > number).count();
+            waves.push(first..end);
+            first = end;
+        }
         let mut next: Vec<_> = waves.iter().map(|wave| wave.start).collect();
         for pair in self.list.clone() {
             self.list[next[usize::from(pair.number)]] = pair;
@@ -64,7 +62,7 @@ impl Pairs {
 
 impl Pairing {
     /// Lists the bouts, and gives the waves in which they are to be settled.
-    pub(super) fn pair(&mut self, block: &mut Block, bouts: &mut Bouts) -> Result<Vec<Range<usize>>> {
+    pub(super) fn pair(&mut self, block: &mut Block) -> Result<Vec<Range<usize>>> {
         let steps = &block.campaign.steps;
         self.muster(block)?;
         if let Some(matches) = &steps.matches {
@@ -75,7 +73,7 @@ impl Pairing {
         let one_by_one = steps.settling.iter().any(Step::is_entangled) || block.world.population.keeps_journal();
         let pairs = &mut self.pairs;
         let waves = if one_by_one { pairs.sort_into_waves() } else { Vec::from([0..pairs.list.len(); 1]) };
-        self.list(&block.world, bouts);
+        self.list(&block.world);
         Ok(waves)
     }
 
@@ -161,8 +159,8 @@ impl Pairing {
     }
 
     #[inline(never)]
-    fn list(&self, world: &World, bouts: &mut Bouts) {
-        let pairs = &self.pairs.list;
+    fn list(&mut self, world: &World) {
+        let (pairs, bouts) = (&self.pairs.list, &mut self.bouts);
         bouts.clear();
         for (side, seats) in bouts.seats.iter_mut().enumerate() {
             seats.extend(pairs.iter().map(|pair| seat(world, pair.campaign.into(), pair.men[side])));

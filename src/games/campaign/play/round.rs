@@ -10,16 +10,14 @@ use crate::games::campaign::events::{Bouts, Departures, Event};
 use crate::games::campaign::fields::*;
 use crate::play::population::{Mask, Step};
 
-pub(super) fn round(block: &mut Block, pairing: &mut Pairing) -> Result<()> {
+pub(crate) fn round(block: &mut Block, pairing: &mut Pairing) -> Result<()> {
     block.emit(Event::RoundBegins);
-    let mut bouts = std::mem::take(&mut pairing.bouts);
-    let waves = pairing.pair(block, &mut bouts)?;
-    fight(block, &block.campaign.steps.bout, &bouts, waves)?;
-    pairing.bouts = bouts;
-    Ok(())
+    let waves = pairing.pair(block)?;
+    fight(block, &block.campaign.steps.bout, &pairing.bouts, waves)
 }
 
-pub(super) fn given_round(block: &mut Block, bouts: &Bouts) -> Result<()> {
+/// A round that was fought at the table. The fields of its encounters say how each bout ended.
+pub(crate) fn given_round(block: &mut Block, bouts: &Bouts) -> Result<()> {
     block.emit(Event::RoundBegins);
     fight(block, &block.campaign.steps.single().given, bouts, (0..bouts.count()).map(|bout| bout..bout + 1).collect())
 }

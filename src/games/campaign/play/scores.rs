@@ -29,14 +29,13 @@ pub(super) fn place(block: &mut Block, campaigns: &Mask) {
 /// its campaign without a leader.
 pub(super) fn note_leaders(block: &mut Block) {
     let population = &block.world.population;
-    if population.keeps_journal()
-        || (block.world.game - block.campaign.past.games) as usize > block.campaign.ledger.leads
-    {
+    let games = (block.world.game - block.campaign.past.games) as usize;
+    if population.keeps_journal() || games > block.campaign.ledger.leads {
         return;
     }
     let step = &block.campaign.steps.score_so_far;
     let occasion = block.world.occasion(DiceStream::Ending);
-    let stables = block.spread(&block.going, Level::Group);
+    let stables = block.in_play(Level::Group);
     let mut leaders = match step.work_out(population, LaneSet::under(&stables, occasion)) {
         Ok(mut scores) => leaders(scores.remove(0), population.trials()),
         Err(_) => (0..population.trials())

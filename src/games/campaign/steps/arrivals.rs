@@ -26,15 +26,10 @@ pub(super) fn arrivals(builder: &mut StepBuilder) -> Vec<Arrival> {
             all.entry(name).or_insert(&own.key);
         }
     }
-    let arrival = |(name, place): (&str, &Place)| Arrival {
-        name: name.to_owned(),
-        place: place.clone(),
-        step: bind_arrival(builder, name, place),
-    };
-    all.into_iter().map(arrival).collect()
+    all.into_iter().map(|(name, place)| bind_arrival(builder, name, place)).collect()
 }
 
-fn bind_arrival(builder: &mut StepBuilder, name: &str, place: &Place) -> Step {
+fn bind_arrival(builder: &mut StepBuilder, name: &str, place: &Place) -> Arrival {
     builder.binder.errors.keep(check(name, "arrival", place));
     let stable = between::limit_specialists(builder);
     let key = |key: &str| format!("arrivals.{name}.{key}");
@@ -49,11 +44,11 @@ fn bind_arrival(builder: &mut StepBuilder, name: &str, place: &Place) -> Step {
     let kind = builder.binder.value_or(stable, &key("type"), random);
     let usual_skill = builder.binder.value(stable, "recruit_skill");
     let skill = builder.binder.value_or(stable, &key("skill"), usual_skill);
-    let numbers = builder.schema.types.iter().map(|kind| builder.binder.names.number(kind.0));
+    let numbers = builder.schema.types.iter().map(|kind| builder.binder.names.number(kind));
     let mut kinds: Vec<_> = numbers.zip(0..).map(|(number, index)| (number, number, index)).collect();
     kinds.sort_unstable();
     let graph = &mut builder.binder.graph;
     let kind = graph.lookup(kind, StepFunction::points_over(kinds, ROLLED.into()));
     let answers = [graph.holds(when), graph.only_if(when, kind), graph.only_if(when, skill)];
-    builder.step_for(Level::Group, answers)
+    Arrival { name: name.to_owned(), place: place.clone(), step: builder.step_for(Level::Group, answers) }
 }

@@ -10,12 +10,11 @@ use crate::games::campaign::fields::*;
 use crate::games::duel::fight::{Fight, FightOptions};
 use crate::play::cast::named;
 use crate::play::population::{Field, Level, Step};
-use crate::play::script::Script;
 
 /// A bout that is bound but for what it must hand on, which depends on what the later steps read.
 pub(super) struct UnfinishedBout<'r> {
     step: UnfinishedStep,
-    fight: Option<Fight<'r>>,
+    pub fight: Option<Fight<'r>>,
 }
 
 pub(super) fn duel<'r>(builder: &mut StepBuilder<'_, 'r>) -> UnfinishedBout<'r> {
@@ -90,14 +89,10 @@ fn conclude(builder: &mut StepBuilder, endings: [NodeId; 2], wounds: [NodeId; 2]
     }
 }
 
-/// With what tells it, if it is a duel.
-pub(super) fn finish_bout<'r>(
-    builder: &mut StepBuilder<'_, 'r>,
-    UnfinishedBout { mut step, fight }: UnfinishedBout<'r>,
-) -> (Step, Option<Script>) {
-    let Some(fight) = fight else { return (builder.finish(step, Plan::step, 0), None) };
+pub(super) fn finish_bout(builder: &mut StepBuilder, UnfinishedBout { mut step, fight }: UnfinishedBout) -> Step {
+    let Some(fight) = fight else { return builder.finish(step, Plan::step, 0) };
     let is_always_kept = |field: Field| field.level != Level::Encounter || [ENDING, ATTACKS, CAPPED].contains(&field);
     step.closed.draft.retain(|field| is_always_kept(field) || builder.schema.read.contains(&field));
     builder.remember(&mut step.closed);
-    (builder.finish(step, |graph, outputs| fight.plan(graph, outputs), 0), Some(fight.script()))
+    builder.finish(step, |graph, outputs| fight.plan(graph, outputs), 0)
 }

@@ -3,8 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::look::PendingLook;
-use crate::bind::{Binder, MAX_METRIC, ScopeType};
+use crate::bind::{Binder, GroupLook, MAX_METRIC, NOBODY, ScopeId, ScopeType};
 use crate::eval::Bounds;
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
@@ -43,6 +42,15 @@ pub(super) struct UnfinishedStep {
     pub is_duel: bool,
 }
 
+/// A look across a group in an unfinished step, with what must be known of its asker once his scope is gone.
+#[derive(Clone)]
+pub(super) struct PendingLook {
+    pub look: GroupLook,
+    pub side: usize,
+    /// Whether the step is played for everyone in the group, each on his own dice.
+    pub take_part: bool,
+}
+
 impl UnfinishedStep {
     /// The same graph, with other answers and nothing to write.
     pub fn answering(&self, answers: Vec<NodeId>) -> Self {
@@ -55,7 +63,6 @@ impl UnfinishedStep {
 
 impl<'a, 'r> StepBuilder<'a, 'r> {
     pub fn new(binder: &'a mut Binder<'r>, schema: &'a mut CampaignSchema<'r>) -> Self {
-        let remembered = IndexMap::new();
         Self {
             binder,
             schema,
@@ -64,7 +71,7 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
             as_fought: false,
             takes_verdicts: false,
             played_for: None,
-            remembered,
+            remembered: IndexMap::new(),
         }
     }
 
@@ -114,8 +121,12 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
         let played_for = self.played_for.take();
         let looks = std::mem::take(&mut self.binder.looks);
         let mine: Vec<_> = looks.iter().flat_map(|look| look.mine.clone()).collect();
-        let looks =
-            looks.into_iter().map(|look| (look.node, PendingLook::new(self.binder, look, played_for))).collect();
+        let pending = |look: GroupLook| {
+            let members = if look.group == "stables" { ScopeType::Stable } else { ScopeType::Gladiator };
+            let (side, take_part) = (side_of(self.binder, look.asker), played_for == Some(members));
+            (look.node, PendingLook { look, side, take_part })
+        };
+        let looks = looks.into_iter().map(pending).collect();
         let is_duel = !duel.is_empty();
         let graph = self.binder.take_graph([duel, mine, answers.clone()].into_iter().flatten().chain(draft.written()));
         UnfinishedStep { closed: ClosedDraft { graph, draft, answers }, looks, asked: Vec::new(), is_duel }
@@ -165,5 +176,13 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
             }
         }
         step
+    }
+}
+
+/// A shared value is worked out for the attacker.
+fn side_of(binder: &Binder, who: ScopeId) -> usize {
+    match (binder[who].side, binder[who].within) {
+        (NOBODY, Some(outer)) => side_of(binder, outer),
+        (side, _) => side,
     }
 }

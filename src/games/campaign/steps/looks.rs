@@ -1,7 +1,6 @@
 //! Looks across `men`, `everyone` and `stables`, as inputs of a step.
 
-use super::builder::{StepBuilder, UnfinishedStep};
-use super::look::PendingLook;
+use super::builder::{PendingLook, StepBuilder, UnfinishedStep};
 use crate::bind::GroupLook;
 use crate::error::Problem;
 use crate::eval::plan::Plan;
@@ -25,8 +24,13 @@ impl StepBuilder<'_, '_> {
             return Input::Field(SIZE);
         }
         let asked = self.asked(&look.look, step, depth);
-        let each = self.each(look, depth);
-        Input::Aggregate(Aggregate { function, over: look.over(), each, asked, take_part: look.take_part }.into())
+        let over = match look.look.group {
+            "men" => LookedAt::Group,
+            "everyone" => LookedAt::Trial,
+            _ => LookedAt::Groups,
+        };
+        let each = self.each(look, over, depth);
+        Input::Aggregate(Aggregate { function, over, each, asked, take_part: look.take_part }.into())
     }
 
     /// The step that answers the asker's values that `my.` leads.
@@ -36,31 +40,29 @@ impl StepBuilder<'_, '_> {
             node => matches!(node, Node::Slot(_) | Node::Tick | Node::Retry),
         };
         if step.is_duel && step.closed.graph.reaches(look.mine.clone(), changes) {
-            let problem =
-                Problem::new("a group is looked across as the bout begins, but `my.` here reads what changes in it");
-            self.binder
-                .errors
-                .add(problem.at(&look.place).help("read `my.skill`, `my.starting_wounds` or a campaign's counter"));
+            let cause = "a group is looked across as the bout begins, but `my.` here reads what changes in it";
+            let help = "read `my.skill`, `my.starting_wounds` or a campaign's counter";
+            self.binder.errors.add(Problem::new(cause).at(&look.place).help(help));
             return None;
         }
         (!look.mine.is_empty()).then(|| self.finish(step.answering(look.mine.clone()), Plan::step, depth + 1))
     }
 
-    fn each(&mut self, look: &PendingLook, depth: usize) -> Step {
+    fn each(&mut self, look: &PendingLook, over: LookedAt, depth: usize) -> Step {
         // Others of his stable may be fresh from their bouts.
         let outer = std::mem::replace(&mut self.after_bout, true);
         let tables = ["mercy", "quick_bout", "auction"];
         let table = tables.into_iter().find(|table| *table == look.look.table).unwrap_or("campaign");
-        let member = match (look.over(), table) {
+        let member = match (over, table) {
             (LookedAt::Groups, "auction") => self.bidder(),
             (LookedAt::Groups, _) => self.stable(0, false),
             _ => self.man(0, table),
         };
         let share = self.binder.share_of(&look.look, member);
         // A `total` of his men may read any rule, which is then rolled anew.
-        let is_own_total = look.look.function == Function::Total && look.over() == LookedAt::Group;
+        let is_own_total = look.look.function == Function::Total && over == LookedAt::Group;
         if !look.take_part && !is_own_total {
-            self.binder.errors.add(unrolled(&self.binder.graph, share.value, &look.look));
+            self.binder.errors.keep(check_rolled(&self.binder.graph, share.value, &look.look));
         }
         self.after_bout = outer;
         self.played_for = look.take_part.then(|| self.binder[member].scope_type);
@@ -69,22 +71,12 @@ impl StepBuilder<'_, '_> {
     }
 }
 
-/// A mistake if a member's value needs the dice of a rule, though he takes no part in the step.
-fn unrolled(graph: &Graph, value: NodeId, look: &GroupLook) -> crate::error::Error {
-    let dice = graph
-        .reached([value], &[])
-        .into_iter()
-        .filter(|&id| matches!(graph[id], Node::Dice { term, .. } if !term.once));
-    let rolled = dice.filter_map(|id| graph.origin(id)).find(|origin| *origin.rule != *look.rule());
-    let problem = rolled.map(|origin| {
-        let cause = format!(
-            "in `{}`: this needs everyone's `{}`, which they do not roll at this point",
-            look.rule(),
-            origin.word
-        );
-        Problem::new(cause)
-            .at(&look.place)
-            .help("of others, read only what needs no die; a counter can keep a roll for later")
-    });
-    problem.map(Into::into).unwrap_or_default()
+/// Refuses a member's value that needs the dice of a rule, though he takes no part in the step.
+fn check_rolled(graph: &Graph, value: NodeId, look: &GroupLook) -> Result<(), Problem> {
+    let is_rolled = |&id: &NodeId| matches!(graph[id], Node::Dice { term, .. } if !term.once);
+    let mut origins = graph.reached([value], &[]).into_iter().filter(is_rolled).filter_map(|id| graph.origin(id));
+    let Some(origin) = origins.find(|origin| *origin.rule != *look.rule()) else { return Ok(()) };
+    let cause = format!("this needs everyone's `{}`, which they do not roll at this point", origin.word);
+    let problem = Problem::new(cause).in_rule(look.rule()).at(&look.place);
+    Err(problem.help("of others, read only what needs no die; a counter can keep a roll for later"))
 }

@@ -74,7 +74,7 @@ fn find_rows<'r>(
         let number = builder.binder.names.number(row);
         match (kind, class.filter(|(_, class)| table == RECRUIT && class.table().is_some())) {
             (Some((name, _)), _) => rows.extend(
-                builder.schema.types.iter().position(|kind| kind.0 == name).map(|at| (number, FoundingPick::Type(at))),
+                builder.schema.types.iter().position(|&kind| kind == name).map(|at| (number, FoundingPick::Type(at))),
             ),
             (_, Some((name, _))) => rows.extend([(number, FoundingPick::Class(classes.insert_full(name).0))]),
             _ => {
@@ -93,9 +93,8 @@ pub(crate) struct StableOdds(Vec<Option<Arc<TableOdds>>>);
 
 impl StableOdds {
     pub fn of(&self, stable: Seat) -> &TableOdds {
-        self.0[(stable as usize).min(self.0.len() - 1)]
-            .as_ref()
-            .expect("only a stable that asked for its chances draws")
+        let odds = &self.0[(stable as usize).min(self.0.len() - 1)];
+        odds.as_ref().expect("only a stable that asked for its chances draws")
     }
 }
 
@@ -130,14 +129,10 @@ impl TypeTables {
         for &(row, chance) in rows {
             match self.rows.get(&row) {
                 Some(&FoundingPick::Type(kind)) => odds.push((kind, chance)),
-                Some(&FoundingPick::Class(class)) => odds.extend(
-                    classes
-                        .get(class)
-                        .into_iter()
-                        .flat_map(|class| &class.each)
-                        .map(|&(kind, within)| (kind, chance * within)),
-                ),
-                None => {}
+                Some(&FoundingPick::Class(class)) if let Some(class) = classes.get(class) => {
+                    odds.extend(class.each.iter().map(|&(kind, within)| (kind, chance * within)));
+                }
+                _ => {}
             }
         }
         TypeOdds::new(odds)

@@ -6,10 +6,8 @@ mod bout;
 mod builder;
 mod counters;
 mod founding;
-mod look;
 mod looks;
 mod lots;
-mod purpose;
 pub(crate) mod ranges;
 mod scopes;
 mod settling;
@@ -21,7 +19,6 @@ pub(crate) use between::OwnMetric;
 use builder::StepBuilder;
 use indexmap::IndexSet;
 pub(crate) use lots::{StableOdds, TypeTables};
-pub(crate) use purpose::Purpose;
 pub(crate) use scopes::SPECIALIST;
 
 use super::fields::PLACE;
@@ -30,8 +27,20 @@ use super::schema::CampaignSchema;
 use crate::bind::{Binder, Scope, ScopeId, ScopeType};
 use crate::play::population::{Field, Level, Step};
 use crate::play::script::Script;
+use crate::rules::tree::RosterMan;
 
 const MAX_ROUNDS: i64 = 10_000;
+
+/// The use that a campaign's steps will be put to, which decides which of them are bound.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    Simulating,
+    /// The same, with the men of each bout sorted into groups by the key of this name.
+    Grouping(&'a str),
+    /// Single bouts, and bouts that were fought at the table. These men may fight them too, with the `id`s that follow
+    /// the roster's.
+    SingleBouts(&'a [RosterMan]),
+}
 
 /// Every step of a campaign, in the order of play.
 pub(crate) struct Steps {
@@ -109,69 +118,46 @@ impl Steps {
         let [appeal_metrics, stable_metrics] = ["mercy", "campaign"].map(|table| own_metrics(binder, schema, table));
         let appeal_metrics: Vec<_> =
             appeal_metrics.into_iter().map(|own| (own, schema.fields.add(Level::Encounter))).collect();
-        let appeals: Vec<(&str, Field)> =
-            appeal_metrics.iter().map(|(own, field)| (own.key.as_str(), *field)).collect();
 
         let builder = &mut StepBuilder::new(binder, schema);
         builder.takes_verdicts = matches!(purpose, Purpose::SingleBouts(_));
         counters::sort_counters(builder);
         let bout = if by_duel { bout::duel(builder) } else { bout::quick_bout(builder) };
-        let settling = settling::settling(builder, &appeals);
+        let settling = settling::settling(builder, &appeal_metrics);
         let verdict = builder.takes_verdicts.then(|| settling::verdict_alone(builder));
-        let muster = between::muster(builder);
-        let matches = between::matches(builder);
-        let grouping = if let Purpose::Grouping(key) = purpose { Some(between::grouping(builder, key)) } else { None };
-        let after_games = [Level::Member, Level::Group, Level::Trial].map(|level| between::after_games(builder, level));
-        let perishes = between::if_ever(builder, Level::Member, "perishes");
-        let over = between::if_ever(builder, Level::Trial, "over");
-        let score_so_far = between::score_so_far(builder);
-        let arrivals = arrivals::arrivals(builder);
-        let market = between::market(builder);
-        let bid = between::bid(builder);
-        let recovery = between::recovery(builder);
-        let recruiting = between::recruiting(builder);
-        let [recruit_skill, starting_skill] =
-            ["recruit_skill", "starting_skill"].map(|key| founding::skill(builder, key));
-        let plan_berths = founding::plan_berths(builder);
-        let scoring = between::scores(builder, &stable_metrics);
-        let lots = lots::lots(builder, classes);
-
-        // Each of these writes only what some step bound before it reads.
-        let (bout, script) = bout::finish_bout(builder, bout);
-        let single = verdict.map(|verdict| SingleBoutSteps { given: bout::given_bout(builder), verdict });
-        let man_start = founding::man_start(builder);
-        let stable_start = founding::stable_start(builder, roster);
-        let arena_start = founding::arena_start(builder);
-        let standing = builder.schema.read.contains(&PLACE).then(|| between::scores(builder, &[]));
+        // The steps are bound in the order in which they are written here.
         Self {
+            muster: between::muster(builder),
+            matches: between::matches(builder),
+            grouping: if let Purpose::Grouping(key) = purpose { Some(between::grouping(builder, key)) } else { None },
+            after_games: [Level::Member, Level::Group, Level::Trial].map(|level| between::after_games(builder, level)),
+            perishes: between::if_ever(builder, Level::Member, "perishes"),
+            over: between::if_ever(builder, Level::Trial, "over"),
+            score_so_far: between::score_so_far(builder),
+            arrivals: arrivals::arrivals(builder),
+            market: between::market(builder),
+            bid: between::bid(builder),
+            recovery: between::recovery(builder),
+            recruiting: between::recruiting(builder),
+            recruit_skill: founding::skill(builder, "recruit_skill"),
+            starting_skill: founding::skill(builder, "starting_skill"),
+            plan_berths: founding::plan_berths(builder),
+            scoring: between::scores(builder, &stable_metrics),
+            lots: lots::lots(builder, classes),
+            script: bout.fight.as_ref().map(|fight| fight.script()),
+
+            // Each of these writes only what some step bound before it reads.
+            bout: bout::finish_bout(builder, bout),
+            single: verdict.map(|verdict| SingleBoutSteps { given: bout::given_bout(builder), verdict }),
+            man_start: founding::man_start(builder),
+            stable_start: founding::stable_start(builder, roster),
+            arena_start: founding::arena_start(builder),
+            standing: builder.schema.read.contains(&PLACE).then(|| between::scores(builder, &[])),
+
             games,
             rounds,
             pairs_by_rank,
-            arena_start,
-            stable_start,
-            plan_berths,
-            starting_skill,
-            man_start,
-            lots,
-            standing,
-            muster,
-            matches,
-            grouping,
-            bout,
-            script,
             settling,
-            single,
-            after_games,
-            perishes,
-            score_so_far,
-            over,
-            arrivals,
-            market,
-            bid,
-            recovery,
-            recruiting,
-            recruit_skill,
-            scoring,
             appeal_metrics,
             stable_metrics,
         }

@@ -1,9 +1,9 @@
 //! The arena, a stable and a gladiator as formulas see them: with their fields as facts.
 
 use super::builder::StepBuilder;
-use super::look;
 use crate::bind::{
-    A_MANS_NAME, ChoiceOccasion, OfferedChoice, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, TypedNode,
+    A_MANS_NAME, ChoiceOccasion, GroupsInView, MemberSource, OfferedChoice, Scope, ScopeCase, ScopeId, ScopeTier,
+    ScopeType, TypedNode,
 };
 use crate::formula::Arithmetic;
 use crate::formula::graph::NodeId;
@@ -16,13 +16,16 @@ use crate::play::cast::named;
 use crate::play::population::{Field, GROUP, Level};
 
 pub(crate) const SPECIALIST: &str = "specialist";
+/// The arena has no men of its own.
+const GROUPS: &[&str] = &["men", "everyone", "stables"];
 
 impl<'r> StepBuilder<'_, 'r> {
     /// One who plays a table, with each stable's own part of it, and knows the games and the round.
     fn scope(&mut self, side: usize, table: &str, scope_type: ScopeType) -> Scope<'r> {
         let mut scope = Scope::new(self.binder.rules, &[table], scope_type);
         scope.side = side;
-        scope.company = Some(look::company(scope_type));
+        let groups = if scope_type == ScopeType::Arena { &GROUPS[1..] } else { GROUPS };
+        scope.company = Some(GroupsInView { groups, members: MemberSource::Supplied(None) });
         self.facts(&mut scope, side, &[("game", GAME), ("round", ROUND)]);
         scope
     }
@@ -68,9 +71,7 @@ impl<'r> StepBuilder<'_, 'r> {
     /// A stable, playing `[campaign]` and `[stable]`.
     pub fn stable(&mut self, side: usize, new: bool) -> ScopeId {
         let mut scope = self.scope(side, "campaign", ScopeType::Stable).with(self.stable_tier(side, "campaign"));
-        let record =
-            [("size", SIZE), ("place", PLACE), ("fought", FOUGHT), ("victories", VICTORIES), ("defeats", DEFEATS)];
-        self.facts(&mut scope, side, &record);
+        self.facts(&mut scope, side, &STABLES_RECORD);
         for (name, field) in [("accolades", HONOURS), ("rudii", RUDII), ("berths", BERTHS)].into_iter().filter(|_| !new)
         {
             scope.keyed_fact(name, self.get(field, side));
@@ -99,11 +100,8 @@ impl<'r> StepBuilder<'_, 'r> {
     pub fn bidder(&mut self) -> ScopeId {
         let (stable, prefers) = (self.stable(0, false), self.get(PREFERS, 0));
         let mut scope = self.scope(0, "auction", ScopeType::Stable).with(self.stable_tier(0, "auction"));
-        self.facts(
-            &mut scope,
-            0,
-            &[("preferred", PREFERRED), ("buying_preferred", BUYING_PREFERRED), ("failures", FAILURES)],
-        );
+        let facts = [("preferred", PREFERRED), ("buying_preferred", BUYING_PREFERRED), ("failures", FAILURES)];
+        self.facts(&mut scope, 0, &facts);
         scope.fact("prefers_specialist", self.is_specialist(prefers));
         (scope.links, scope.behind) = (self.binder[stable].links.clone(), Some(stable));
         self.binder.enter(scope)
@@ -116,7 +114,7 @@ impl<'r> StepBuilder<'_, 'r> {
 
     fn type_name(&mut self, field: Field, side: usize) -> TypedNode {
         let index = self.get(field, side);
-        named(self.binder, "a type", index, self.schema.types.iter().map(|kind| kind.0))
+        named(self.binder, "a type", index, self.schema.types.iter().copied())
     }
 
     /// His rank as he is now, and its index. The counters of one who is `new` are not yet started, and count as 0.

@@ -1,5 +1,6 @@
 //! The rules after a bout: the crowd, experience, counters, and who leaves.
 
+use super::between::OwnMetric;
 use super::builder::{MAX_WOUNDS, StepBuilder};
 use super::counters;
 use crate::bind::ScopeId;
@@ -10,12 +11,12 @@ use crate::play::population::{Field, Level, Step};
 
 /// One step for it all; but a look across a group must see the stable as each part leaves it, and then each is a step.
 /// `metrics` are the user's own, over appeals.
-pub(super) fn settling(builder: &mut StepBuilder, metrics: &[(&str, Field)]) -> Vec<Step> {
+pub(super) fn settling(builder: &mut StepBuilder, metrics: &[(OwnMetric, Field)]) -> Vec<Step> {
     let whole = in_parts(builder, metrics, false);
     if whole[0].aggregates() { in_parts(builder, metrics, true) } else { whole }
 }
 
-fn in_parts(builder: &mut StepBuilder, metrics: &[(&str, Field)], apart: bool) -> Vec<Step> {
+fn in_parts(builder: &mut StepBuilder, metrics: &[(OwnMetric, Field)], apart: bool) -> Vec<Step> {
     builder.after_bout = true;
     let parts: [&dyn Fn(&mut StepBuilder); 6] = [
         &|builder| verdict(builder, metrics),
@@ -42,7 +43,7 @@ pub(super) fn verdict_alone(builder: &mut StepBuilder) -> Step {
 }
 
 /// Who dies, by his wounds or by the crowd.
-fn verdict(builder: &mut StepBuilder, metrics: &[(&str, Field)]) {
+fn verdict(builder: &mut StepBuilder, metrics: &[(OwnMetric, Field)]) {
     let (men, accused) = (builder.pair_after("campaign"), builder.pair_after("mercy"));
     for side in 0..2 {
         let facts = [("taken", builder.get(WOUNDS, side)), ("dealt", builder.get(DEALT, side))];
@@ -64,10 +65,10 @@ fn verdict(builder: &mut StepBuilder, metrics: &[(&str, Field)]) {
         let (dead, appeal) = (graph.or(dies, put_to_death), graph.choose(appealed, rank, zero));
         builder.draft.set(DEAD, side, dead);
         builder.draft.set(APPEAL, side, appeal);
-        for &(key, field) in metrics {
-            let value = builder.binder.metric(accused[side], key);
+        for (own, field) in metrics {
+            let value = builder.binder.metric(accused[side], &own.key);
             let value = builder.binder.graph.choose(appealed, value, zero);
-            builder.draft.set(field, side, value);
+            builder.draft.set(*field, side, value);
         }
     }
     counters::check_names(builder, accused[0], Level::Member);
