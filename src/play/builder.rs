@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 
 use super::counters::Counters;
+use super::planned::PlannedGame;
 use super::routes::{Exits, PhaseName};
 use super::script::{Scene, Script};
 use crate::bind::{Binder, ScopeId};
-use crate::error::Place;
 use crate::eval::plan::{Phase, Plan};
 use crate::formula::graph::{Graph, Node, NodeId};
 use crate::stats::metric_key::MetricKey;
@@ -110,21 +110,21 @@ impl PlanBuilder {
         kept
     }
 
-    /// The same for one man's own metrics: each one's key, where it was named, and its node.
+    /// The same for one man's own metrics, which it adds to a game.
     pub fn keep_metrics(
         &mut self,
+        game: &mut PlannedGame,
         binder: &mut Binder,
         changes: &mut Changes,
         last: NodeId,
         (who, name): (ScopeId, &str),
-    ) -> Vec<(MetricKey, Place, NodeId)> {
-        let mut kept = Vec::new();
+    ) {
         for (key, entry) in binder[who].entries("metrics") {
             let metric = binder.metric(who, key);
-            let slot = self.keep(&mut binder.graph, changes, last, metric);
-            kept.push((MetricKey::own(key, Some(name)), entry.key().clone(), slot));
+            let kept = self.keep(&mut binder.graph, changes, last, metric);
+            game.next_is_own(entry.key());
+            game.mean_with_column(MetricKey::own(key, Some(name)), &[kept]);
         }
-        kept
     }
 
     /// Adds a phase. A route within one tick may lead only to a phase that is added later.

@@ -1,9 +1,8 @@
 //! Who takes part in a scenario.
 
-use crate::bind::{Binder, TypedNode};
+use crate::bind::{Binder, ScopeId, TypedNode};
 use crate::error::{Problem, Result, nearest};
 use crate::formula::graph::NodeId;
-use crate::formula::steps::StepFunction;
 use crate::rules::Rules;
 use crate::rules::declaration::CastRules;
 use crate::rules::tree::{Layer, Table};
@@ -59,6 +58,21 @@ pub(crate) fn named<'a>(
     index: NodeId,
     names: impl IntoIterator<Item = &'a str>,
 ) -> TypedNode {
-    let (value_type, numbers): (_, StepFunction) = binder.names.indexed(noun, names);
+    let (value_type, numbers) = binder.names.indexed(noun, names);
     TypedNode { id: binder.graph.lookup(index, numbers), value_type }
+}
+
+/// Gives him, as a fact, the one of `names.KEY` that his key names. It is the first if the key is wrong or missing.
+pub(crate) fn give_listed<'r>(binder: &mut Binder<'r>, who: ScopeId, key: &str) -> &'r str {
+    let names = binder.rules.names(key);
+    let chosen = binder.choice(who, key, key, &names);
+    let index = binder.graph.number(chosen as i64);
+    let fact = named(binder, &format!("a {key}"), index, names.iter().copied());
+    binder[who].keyed_fact(key, fact);
+    names.get(chosen).copied().unwrap_or_default()
+}
+
+/// Each pair among so many, the earlier first.
+pub(crate) fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
+    (0..count).flat_map(move |a| (a + 1..count).map(move |b| [a, b]))
 }

@@ -78,3 +78,12 @@ pub(crate) struct Batch {
     /// Whether to give back rows, one batch for each layout.
     pub rows: bool,
 }
+
+impl Batch {
+    /// If rows are wanted, one for each trial: its number, and 0 in each further column.
+    pub fn blank_rows(&self, columns: usize) -> Option<Rows> {
+        let mut rows: Rows = self.rows.then(|| vec![self.trials.clone().map(|trial| trial as i64 + 1).collect()])?;
+        rows.resize(columns, vec![0; rows[0].len()]);
+        Some(rows)
+    }
+}

@@ -1,15 +1,15 @@
 //! The metrics that several kinds report.
 
-use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
+use crate::stats::metric_key::MetricLabel::{Step, Whole};
+use crate::stats::metric_key::{MetricFamily, Unit};
 use crate::words::counted;
 
 pub(crate) static WIN_RATE: MetricFamily = MetricFamily::rivalry("win_rate", |name| format!("win rate of {name}"));
-pub(crate) static DRAW_RATE: MetricFamily =
-    MetricFamily::new("draw_rate", Unit::Share, MetricLabel::Whole("share of draws"));
+pub(crate) static DRAW_RATE: MetricFamily = MetricFamily::new("draw_rate", Unit::Share, Whole("share of draws"));
 pub(crate) static FIRST_STRIKE_WIN_RATE: MetricFamily =
-    MetricFamily::new("first_strike_win_rate", Unit::Share, MetricLabel::Whole("win rate of whoever strikes first"));
+    MetricFamily::new("first_strike_win_rate", Unit::Share, Whole("win rate of whoever strikes first"));
 pub(crate) static SURVIVAL: MetricFamily = MetricFamily::new(
     "survival",
     Unit::Share,
-    MetricLabel::Step(|bouts| format!("chance of living through {}", counted(bouts, "bout"))),
+    Step(|bouts| format!("chance of living through {}", counted(bouts, "bout"))),
 );

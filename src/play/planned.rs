@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::best::BestPlayPlan;
 use super::game::{Batch, Game};
 use super::outcome_warning::OutcomeWarning;
@@ -34,10 +36,16 @@ pub(crate) struct PlannedGame {
     pub unsolved: Option<BestPlayPlan>,
     /// Those after `trial`.
     columns: Vec<RowColumn>,
-    parts: Vec<TrialPart>,
+    pub parts: Vec<TrialPart>,
     warnings: Vec<Problem>,
     /// The user's own metrics, and where each was named.
     own: Vec<(usize, Place)>,
+    /// The outputs of the plan that is to be added next, and what each adds to.
+    outputs: IndexMap<NodeId, Vec<OutputUse>>,
+    /// Those of them whose bounds are those of a metric, each with that metric.
+    means: Vec<(usize, usize)>,
+    /// The counter of each tick that it watches.
+    pub watched: Vec<CounterId>,
 }
 
 /// One plan of a trial.
@@ -62,118 +70,86 @@ pub(crate) enum OutputUse {
     RowColumn(usize),
 }
 
-/// The outputs of a plan that is being made, and what each adds to.
-#[derive(Default)]
-pub(crate) struct PlanOutputs {
-    pub nodes: Vec<NodeId>,
-    uses: Vec<Vec<OutputUse>>,
-    /// Outputs whose bounds are those of a metric.
-    means: Vec<(usize, usize)>,
-    /// The counter of each watched tick.
-    pub watched: Vec<CounterId>,
-}
-
-impl PlanOutputs {
-    pub fn add(&mut self, node: NodeId, to: OutputUse) -> usize {
-        let output = self.nodes.iter().position(|&other| other == node).unwrap_or_else(|| {
-            self.nodes.push(node);
-            self.uses.push(Vec::new());
-            self.nodes.len() - 1
-        });
-        self.uses[output].push(to);
+impl PlannedGame {
+    /// Makes a node an output of the next plan, and gives its index.
+    pub fn output(&mut self, node: NodeId, to: OutputUse) -> usize {
+        let entry = self.outputs.entry(node);
+        let output = entry.index();
+        entry.or_default().push(to);
         output
     }
-}
 
-impl PlannedGame {
-    pub fn count(&mut self, outputs: &mut PlanOutputs, node: NodeId) -> CounterId {
+    pub fn outputs(&self) -> Vec<NodeId> {
+        self.outputs.keys().copied().collect()
+    }
+
+    pub fn count(&mut self, node: NodeId) -> CounterId {
         let counter = self.schema.counter();
-        outputs.add(node, OutputUse::Counter(counter));
+        self.output(node, OutputUse::Counter(counter));
         counter
     }
 
     /// The share of trials in which a node that is 0 or 1 is 1.
-    pub fn share(&mut self, outputs: &mut PlanOutputs, key: MetricKey, node: NodeId) -> &mut Metric {
-        let counter = self.count(outputs, node);
+    pub fn share(&mut self, key: MetricKey, node: NodeId) -> &mut Metric {
+        let counter = self.count(node);
         self.schema.add(key, Estimator::Share(counter))
     }
 
-    /// The mean of a node, which must keep within [`MAX_METRIC`].
-    pub fn mean(&mut self, outputs: &mut PlanOutputs, key: MetricKey, node: NodeId) -> &mut Metric {
-        let sum = self.schema.counter();
-        let output = outputs.add(node, OutputUse::Counter(sum));
-        outputs.means.push((output, self.schema.metrics.len()));
-        self.schema.add(key, Estimator::Mean { sum, scale: 1 })
+    pub fn share_with_column(&mut self, key: MetricKey, node: NodeId) -> &mut Metric {
+        self.column(RowColumn::number(key.name()), &[node]);
+        self.share(key, node)
     }
 
-    /// The mean over several men of a node of each, with a column of their sum. It is the user's if it has a `place`.
-    pub fn mean_over(&mut self, outputs: &mut PlanOutputs, key: MetricKey, place: Option<&Place>, nodes: &[NodeId]) {
+    /// The mean over one man or several of a node of each, which must keep within [`MAX_METRIC`].
+    pub fn mean(&mut self, key: MetricKey, nodes: &[NodeId]) -> &mut Metric {
         let sum = self.schema.counter();
-        let metric = self.schema.metrics.len();
-        let column = self.shared_column(RowColumn::number(key.name()));
         for &node in nodes {
-            outputs.add(node, column);
-            let output = outputs.add(node, OutputUse::Counter(sum));
-            outputs.means.push((output, metric));
+            let output = self.output(node, OutputUse::Counter(sum));
+            self.means.push((output, self.schema.metrics.len()));
         }
-        self.own.extend(place.map(|place| (metric, place.clone())));
-        self.schema.add(key, Estimator::Mean { sum, scale: nodes.len() as i64 });
+        self.schema.add(key, Estimator::Mean { sum, scale: nodes.len() as i64 })
     }
 
-    /// A metric that the user named at `place`.
-    pub fn add_own(&mut self, key: MetricKey, estimator: Estimator, place: &Place) -> &mut Metric {
+    pub fn mean_with_column(&mut self, key: MetricKey, nodes: &[NodeId]) -> &mut Metric {
+        self.column(RowColumn::number(key.name()), nodes);
+        self.mean(key, nodes)
+    }
+
+    /// Notes that the user named the next metric, at `place`.
+    pub fn next_is_own(&mut self, place: &Place) {
         self.own.push((self.schema.metrics.len(), place.clone()));
-        self.schema.add(key, estimator)
     }
 
-    /// His own metrics, each as `KEY.NAME`, with a column.
-    pub fn own_metrics(&mut self, outputs: &mut PlanOutputs, binder: &mut Binder, who: ScopeId, name: &str) {
-        for (key, entry) in binder[who].entries("metrics") {
-            self.own_metric(outputs, MetricKey::own(key, Some(name)), entry.key(), binder.metric(who, key));
+    /// The own metrics of one man or of his copies, each as `KEY.NAME`, with a column.
+    pub fn own_metrics(&mut self, binder: &mut Binder, men: &[ScopeId], name: &str) {
+        for (key, entry) in binder[men[0]].entries("metrics") {
+            let each: Vec<_> = men.iter().map(|&who| binder.metric(who, key)).collect();
+            self.next_is_own(entry.key());
+            self.mean_with_column(MetricKey::own(key, Some(name)), &each);
         }
     }
 
-    /// The mean of a node that the user named at `place`, with a column.
-    pub fn own_metric(&mut self, outputs: &mut PlanOutputs, key: MetricKey, place: &Place, node: NodeId) {
-        self.own.push((self.schema.metrics.len(), place.clone()));
-        self.column(outputs, RowColumn::number(key.name()), node);
-        self.mean(outputs, key, node);
-    }
-
-    /// A column for any number of parts to add to.
-    pub fn shared_column(&mut self, column: RowColumn) -> OutputUse {
+    /// A column of the sum of some nodes. Any number of parts may add to it.
+    pub fn column(&mut self, column: RowColumn, nodes: &[NodeId]) -> OutputUse {
         self.columns.push(column);
-        OutputUse::RowColumn(self.columns.len())
+        let column = OutputUse::RowColumn(self.columns.len());
+        for &node in nodes {
+            self.output(node, column);
+        }
+        column
     }
 
-    pub fn column(&mut self, outputs: &mut PlanOutputs, column: RowColumn, node: NodeId) {
-        outputs.add(node, self.shared_column(column));
-    }
-
-    /// Adds a plan that has no inputs, and whose outputs are `outputs.nodes`.
-    pub fn add(&mut self, plan: Plan, outputs: PlanOutputs, script: Script, names: Vec<String>) {
-        let evaluator = Evaluator::new(plan);
-        for alike in outputs.means.chunk_by(|a, b| a.1 == b.1) {
-            let bounds = alike.iter().map(|&(output, _)| evaluator.bounds()[output]).reduce(Bounds::or);
-            if let Some(bounds) = bounds {
+    /// Adds a plan that has no inputs, and whose outputs are [`Self::outputs`].
+    pub fn add(&mut self, plan: Plan, script: Script, names: Vec<String>) {
+        let evaluator = Arc::new(Evaluator::new(plan));
+        for alike in std::mem::take(&mut self.means).chunk_by(|a, b| a.1 == b.1) {
+            if let Some(bounds) = alike.iter().map(|&(output, _)| evaluator.bounds()[output]).reduce(Bounds::or) {
                 confine(&mut self.schema.metrics[alike[0].1], bounds);
             }
         }
-        let watched = outputs.watched.into_iter().map(|counter| vec![OutputUse::Counter(counter)]);
-        let uses = outputs.uses.into_iter().chain(watched).collect();
-        let (evaluator, script) = (evaluator.into(), script.into());
-        self.add_part(TrialPart { evaluator, inputs: Vec::new(), salt: None, uses, script, names });
-    }
-
-    pub fn add_part(&mut self, part: TrialPart) {
-        self.parts.push(part);
-    }
-
-    /// Lets a node add to each of some counters.
-    pub fn count_in(outputs: &mut PlanOutputs, counters: impl IntoIterator<Item = CounterId>, node: NodeId) {
-        for counter in counters {
-            outputs.add(node, OutputUse::Counter(counter));
-        }
+        let watched = self.watched.drain(..).map(|counter| vec![OutputUse::Counter(counter)]);
+        let uses = std::mem::take(&mut self.outputs).into_values().chain(watched).collect();
+        self.parts.push(TrialPart { evaluator, inputs: Vec::new(), salt: None, uses, script: script.into(), names });
     }
 
     fn evaluator<'s>(&'s self, part: &'s TrialPart) -> Result<&'s Evaluator> {
@@ -240,11 +216,7 @@ impl Game for PlannedGame {
 
     fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>> {
         let (first, count) = (batch.trials.start, (batch.trials.end - batch.trials.start) as usize);
-        let mut rows = Rows::new();
-        if batch.rows {
-            rows.push(batch.trials.clone().map(|trial| trial as i64 + 1).collect());
-            rows.resize(1 + self.columns.len(), vec![0; count]);
-        }
+        let mut rows = batch.blank_rows(1 + self.columns.len());
         for part in &self.parts {
             let inputs: Vec<Values> = part.inputs.iter().map(|&input| Values::Same(input, count)).collect();
             let lanes = Lanes::new(count, Keys::Trials { seed: part.seed(batch.seed), first }, &inputs);
@@ -257,7 +229,7 @@ impl Game for PlannedGame {
                         OutputUse::Histogram(histogram) => {
                             values.count_each(batch.engine, |step, trials| tally.count(histogram, step, trials))
                         }
-                        OutputUse::RowColumn(column) if batch.rows => {
+                        OutputUse::RowColumn(column) if let Some(rows) = &mut rows => {
                             values.zip(0, rows[column][lane..].iter_mut(), |value, cell| *cell += value)
                         }
                         OutputUse::RowColumn(_) => {}
@@ -266,13 +238,12 @@ impl Game for PlannedGame {
             };
             self.evaluator(part)?.run(batch.engine, lanes, &mut take)?;
         }
-        Ok(if batch.rows { vec![rows] } else { Vec::new() })
+        Ok(rows.into_iter().collect())
     }
 
     fn solve(&self, mut budget: Budget) -> Result<Solved> {
-        let (counters, histograms) =
-            (vec![Bounded::default(); self.schema.counters], vec![Vec::new(); self.schema.histograms]);
-        let mut solved = Solved { counters, histograms };
+        let counters = vec![Bounded::default(); self.schema.counters];
+        let mut solved = Solved { counters, histograms: vec![Vec::new(); self.schema.histograms] };
         for (done, part) in self.parts.iter().enumerate() {
             budget.keep_pace(done, self.parts.len());
             let plan = &self.evaluator(part)?.plan;
@@ -281,14 +252,9 @@ impl Game for PlannedGame {
                 let bounds = part.evaluator.bounds().get(output).copied().unwrap_or(Bounds::around_zero(MAX_METRIC));
                 let is_tally = plan.outputs.get(output).is_some_and(|&node| plan.tally_read_by(node).is_some());
                 let bounds = if is_tally { Bounds::new(0, 2 * i64::from(plan.limit)) } else { bounds };
+                let bounds = bounds.cut_to(Bounds::around_zero(MAX_METRIC));
                 for &to in &part.uses[output] {
-                    add_chances(
-                        &mut solved,
-                        to,
-                        chances,
-                        bounds.cut_to(Bounds::around_zero(MAX_METRIC)),
-                        solution.unresolved,
-                    );
+                    add_chances(&mut solved, to, chances, bounds, solution.unresolved);
                 }
             }
         }
@@ -327,10 +293,8 @@ impl Game for PlannedGame {
 fn add_chances(solved: &mut Solved, to: OutputUse, chances: &[(i64, f64)], bounds: Bounds, unresolved: f64) {
     match to {
         OutputUse::Counter(counter) => {
-            let (mean, sum) = (
-                chances.iter().map(|&(value, chance)| value as f64 * chance).sum::<f64>(),
-                &mut solved.counters[counter],
-            );
+            let mean: f64 = chances.iter().map(|&(value, chance)| value as f64 * chance).sum();
+            let sum = &mut solved.counters[counter];
             let [low, high] = [bounds.least, bounds.most].map(|bound| mean + unresolved * bound as f64);
             let value = (mean / (1.0 - unresolved)).max(low).min(high);
             *sum = Bounded { value: sum.value + value, low: sum.low + low, high: sum.high + high };

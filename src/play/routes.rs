@@ -17,13 +17,6 @@ impl PhaseName {
     }
 }
 
-/// Routes with their conditions, of which the first that holds is taken.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Routes {
-    conditions: Vec<NodeId>,
-    routes: Vec<Route<PhaseName>>,
-}
-
 /// All the routes out of a phase, and the node that gives the index of the one taken.
 #[derive(Debug, Clone)]
 pub(crate) struct Exits {
@@ -31,16 +24,11 @@ pub(crate) struct Exits {
     pub(super) routes: Vec<Route<PhaseName>>,
 }
 
-impl Routes {
-    pub fn when(mut self, condition: NodeId, route: Route<PhaseName>) -> Self {
-        self.conditions.push(condition);
-        self.routes.push(route);
-        self
-    }
-
-    /// Play is fastest if this last route is the likeliest.
-    pub fn otherwise(mut self, route: Route<PhaseName>, graph: &mut Graph) -> Exits {
-        self.routes.insert(0, route);
-        Exits { taken: graph.first_that_holds(&self.conditions), routes: self.routes }
+impl Exits {
+    /// Play takes the first route whose condition holds. It is fastest if `otherwise` is the likeliest.
+    pub fn new(graph: &mut Graph, when: &[(NodeId, Route<PhaseName>)], otherwise: Route<PhaseName>) -> Self {
+        let (conditions, mut routes): (Vec<_>, Vec<_>) = when.iter().copied().unzip();
+        routes.insert(0, otherwise);
+        Self { taken: graph.first_that_holds(&conditions), routes }
     }
 }

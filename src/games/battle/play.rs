@@ -15,8 +15,8 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
         Scope::new(rules, &["battle"], ScopeType::Army).with(ScopeCase::new(name, [Some(own), rules.table("army")]))
     });
     let fight = Fight::bind(&mut binder, scopes, FightOptions { is_solved: true, ..FightOptions::default() });
-    verdict::game(binder, &fight, [armies[0].0, armies[1].0], &FIGHT, |game, outputs, binder, side| {
+    verdict::game(binder, &fight, [armies[0].0, armies[1].0], &FIGHT, |game, binder, side| {
         let points = binder.within(fight.starts[side], "unit_points", 1..=MAX_METRIC);
-        game.mean(outputs, UNIT_POINTS.of(armies[side].0), points);
+        game.mean(UNIT_POINTS.of(armies[side].0), &[points]);
     })
 }

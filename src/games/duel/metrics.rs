@@ -1,23 +1,20 @@
 //! The metrics of `duel`.
 
-use super::fight::verdict::FightMetrics;
-use crate::games::duel::fight::choices::CHOSEN;
-use crate::games::duel::fight::verdict::SKIPPED;
+use super::fight::choices::CHOSEN;
+use super::fight::verdict::{FightMetrics, SKIPPED};
 use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
-use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
+use crate::stats::metric_key::MetricLabel::{One, Whole};
+use crate::stats::metric_key::{MetricFamily, Unit};
 use crate::words::spoken;
 
 pub(super) static ATTACKS: MetricFamily =
-    MetricFamily::new("attacks", Unit::Count, MetricLabel::Whole("number of attacks in a duel"));
+    MetricFamily::new("attacks", Unit::Count, Whole("number of attacks in a duel"));
 pub(super) static ENDING: MetricFamily =
-    MetricFamily::new("ending", Unit::Share, MetricLabel::One(|name| format!("share of duels {}", how_it_ends(name))));
+    MetricFamily::new("ending", Unit::Share, One(|name| format!("share of duels {}", how_it_ends(name))));
 pub(crate) static KILLED: MetricFamily =
-    MetricFamily::new("killed", Unit::Share, MetricLabel::One(|name| format!("chance that {name} is killed")));
-pub(crate) static WOUNDS: MetricFamily = MetricFamily::new(
-    "wounds",
-    Unit::Percent,
-    MetricLabel::One(|name| format!("percentage of health that {name} loses")),
-);
+    MetricFamily::new("killed", Unit::Share, One(|name| format!("chance that {name} is killed")));
+pub(crate) static WOUNDS: MetricFamily =
+    MetricFamily::new("wounds", Unit::Percent, One(|name| format!("percentage of health that {name} loses")));
 
 pub(super) static FIGHT: FightMetrics = FightMetrics { attacks: &ATTACKS, ending: &ENDING, wounds: &WOUNDS };
 

@@ -2,11 +2,9 @@
 
 use super::metrics::{FIGHT, KILLED, how_it_ends};
 use crate::answer::chart::Chart;
-use crate::answer::results::Curve;
 use crate::answer::{Text, text};
 use crate::games::duel::fight::verdict::FightMetrics;
-use crate::play::metrics::{FIRST_STRIKE_WIN_RATE, WIN_RATE};
-use crate::play::summary::rivals::Rivalry;
+use crate::play::metrics::FIRST_STRIKE_WIN_RATE;
 use crate::play::summary::{NamedFigure, Summary, View, charts, rivals};
 use crate::words;
 
@@ -14,7 +12,7 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     let mut summary = fight(base, &FIGHT, how_it_ends);
     let killed: Vec<_> = base.ranked(&KILLED).into_iter().filter(|man| man.value > 0.0).collect();
     if !killed.is_empty() {
-        let risks: Vec<_> = killed.iter().map(|man| text![man.stated(), " for ", man.name]).collect();
+        let risks: Vec<_> = killed.iter().map(NamedFigure::stated_for).collect();
         summary.findings.push(text!["The chance of being killed is ", Text::listed(&risks), "."]);
     }
     summary.note(base.family(&KILLED));
@@ -22,15 +20,10 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
 }
 
 pub(in crate::games) fn fight<'a>(base: &View<'a>, metrics: &FightMetrics, ending: fn(&str) -> String) -> Summary<'a> {
-    let mut summary = Summary::default();
-    let fight = base.wording().trial;
-    let fights = &base.wording().trials();
-    rivals::tell(base, &Rivalry::new(&WIN_RATE, fights), &mut summary);
-    rivals::draws(base, &mut summary);
+    let (fight, fights) = (base.wording().trial, &base.wording().trials());
+    let mut summary = rivals::wins_and_draws(base, fights);
     let attacks = base.whole(metrics.attacks);
-    summary
-        .findings
-        .extend(attacks.map(|attacks| text!["On average a ", fight, " lasts ", attacks.of("attacks"), "."]));
+    summary.findings.extend(attacks.map(|mean| text!["On average a ", fight, " lasts ", mean.of("attacks"), "."]));
     summary.charts.extend(attacks.and_then(|attacks| standing(base, fights, attacks.value)));
     let endings: Vec<NamedFigure> =
         base.ranked(metrics.ending).into_iter().filter(|ending| ending.value > 0.0).collect();
@@ -50,20 +43,14 @@ pub(in crate::games) fn fight<'a>(base: &View<'a>, metrics: &FightMetrics, endin
 /// The title reads the curves where the average fight ends.
 fn standing(base: &View, fights: &str, attacks: f64) -> Option<Chart> {
     let attacks = attacks.round() as u64;
-    let stands = |curve: &Curve| {
-        let point = curve.points.iter().take_while(|point| point.at <= attacks).last()?;
-        Some(charts::dot(point).figure(true).to_string())
-    };
-    let mut curves = base.results.curves.iter().filter(|curve| curve.variant == base.variant);
+    let stands = |curve| Some(charts::dot_after(curve, attacks)?.figure(true).to_string());
+    let mut curves = base.curves();
     let (one, other) = (curves.next()?, curves.next()?);
-    let (first, second, after) = (stands(one)?, stands(other)?, words::count(attacks));
-    let title = match first == second {
-        true => format!("After attack {after}, each still stands in {first} of {fights}"),
-        false => format!(
-            "After attack {after}, {} still stands in {first} of {fights}, and {} in {second}",
-            one.name, other.name
-        ),
+    let (first, second) = (stands(one)?, stands(other)?);
+    let who = match first == second {
+        true => format!("each still stands in {first} of {fights}"),
+        false => format!("{} still stands in {first} of {fights}, and {} in {second}", one.name, other.name),
     };
-    let series = charts::without_flat_tail(charts::levelled(charts::curves(base, |_| true)));
-    Some(charts::survival(title, "Still standing", "Attacks made, by both sides", series))
+    let title = format!("After attack {}, {who}", words::count(attacks));
+    Some(charts::standing(base, |_| true, title, "Still standing", "Attacks made, by both sides"))
 }

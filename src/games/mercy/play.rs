@@ -8,10 +8,8 @@ use crate::eval::scalar::Walker;
 use crate::formula::graph::NodeId;
 use crate::play::builder::PlanBuilder;
 use crate::play::cast;
-use crate::play::cast::named;
 use crate::play::game::Game;
-use crate::play::planned::{PlanOutputs, PlannedGame};
-use crate::play::rows::RowColumn;
+use crate::play::planned::PlannedGame;
 use crate::play::script::scene;
 use crate::rules::Rules;
 
@@ -21,16 +19,15 @@ pub(super) const CLAIMS: [&str; 4] = ["accolades", "dealt", "taken", "unconsciou
 pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let (mut binder, mut game) = (Binder::new(rules), PlannedGame::default());
     for (name, case) in cast::members(rules)? {
-        let (who, mut outputs) = (enter(&mut binder, ScopeCase::new(name, [Some(case)])), PlanOutputs::default());
+        let who = enter(&mut binder, ScopeCase::new(name, [Some(case)]));
         let appeal = Appeal::bind(&mut binder, who);
-        game.share(&mut outputs, SPARED.of(name), appeal.spared).headline();
-        game.column(&mut outputs, RowColumn::number(format!("spared.{name}")), appeal.spared);
-        game.own_metrics(&mut outputs, &mut binder, who, name);
+        game.share_with_column(SPARED.of(name), appeal.spared).headline();
+        game.own_metrics(&mut binder, &[who], name);
         binder.check_keys(who);
         let verdict = scene(move |telling| telling.say(0, appeal.tell(telling.walker, telling.names[0])));
         let mut script = PlanBuilder::default().script(scene(|_| ()), verdict);
         script.fault = scene(|telling| telling.say(0, format!("{} appeals, and play stops here.", telling.names[0])));
-        game.add(Plan::step(binder.take_graph([]), outputs.nodes.clone()), outputs, script, vec![name.to_owned()]);
+        game.add(Plan::step(binder.take_graph([]), game.outputs()), script, vec![name.to_owned()]);
     }
     game.finish(binder)
 }
@@ -40,11 +37,7 @@ pub(crate) fn enter<'r>(binder: &mut Binder<'r>, case: ScopeCase<'r>) -> ScopeId
     let mut scope = Scope::new(binder.rules, &["mercy"], ScopeType::Plain("mercy")).with(case);
     scope.starting = std::rc::Rc::new(CLAIMS.map(String::from).into());
     let who = binder.enter(scope);
-    let ranks = binder.rules.names("rank");
-    let rank = binder.choice(who, "rank", "rank", &ranks);
-    let index = binder.graph.number(rank as i64);
-    let rank = named(binder, "a rank", index, ranks);
-    binder[who].keyed_fact("rank", rank);
+    cast::give_listed(binder, who, "rank");
     who
 }
 

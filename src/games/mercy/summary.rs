@@ -14,18 +14,8 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
         summary.findings.push(text!["The chance of mercy for ", whom, " is ", best.stated(), "."]);
         format!("The chance of mercy is {}", best.figure())
     } else {
-        let (least, most) = (worst.stated(), best.stated());
-        summary.findings.push(text![
-            "The chance of mercy runs from ",
-            least,
-            " for ",
-            worst.name,
-            " to ",
-            most,
-            " for ",
-            best.name,
-            "."
-        ]);
+        let (least, most) = (worst.stated_for(), best.stated_for());
+        summary.findings.push(text!["The chance of mercy runs from ", least, " to ", most, "."]);
         let (never, always) = match base.is_exact() {
             true => ("The crowd can never spare", "It always spares"),
             false => ("In no appeal did the crowd spare", "In every appeal it spared"),

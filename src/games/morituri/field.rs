@@ -23,7 +23,7 @@ pub(super) struct Contender {
 
 /// A batch of trials of Nos Morituri in the course of play, with the men who are still alive in each.
 pub(super) struct Spectacles<'a> {
-    rules: &'a TeamRules,
+    pub rules: &'a TeamRules,
     pub population: Population,
     first_trial: u64,
     /// The trials in which someone lives.
@@ -33,7 +33,6 @@ pub(super) struct Spectacles<'a> {
     /// Those who fought it, by trial and then by team. Each of the other lists has a value for each.
     pub men: Vec<Contender>,
     seats: Vec<Seat>,
-
     pub verdicts: Vec<Vec<i64>>,
 }
 
@@ -66,23 +65,16 @@ impl<'a> Spectacles<'a> {
 
     /// Everyone rolls his traits, and the counters start.
     pub fn enter(&mut self) -> Result<(), Problem> {
-        self.roll_traits()?;
-        self.roll_shared_dice(&self.rules.start)?;
-        self.keep_up(&self.rules.start)
-    }
-
-    fn roll_traits(&mut self) -> Result<(), Problem> {
-        if self.rules.trait_fields.is_empty() {
-            return Ok(());
+        if !self.rules.trait_fields.is_empty() {
+            self.work_out(&self.rules.traits)?;
         }
-
-        self.work_out(&self.rules.traits)?;
         for (&field, values) in self.rules.trait_fields.iter().zip(&self.verdicts) {
             for (&seat, &value) in self.seats.iter().zip(values) {
                 self.population.set(field, seat, value);
             }
         }
-        Ok(())
+        self.roll_shared_dice(&self.rules.start)?;
+        self.keep_up(&self.rules.start)
     }
 
     /// Clears the dead away and fights the next bout, if there is one.

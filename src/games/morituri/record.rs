@@ -91,12 +91,9 @@ impl MetricLayout {
             schema.add(SURVIVAL.at(bout), Estimator::Ratio { of, per: self.gladiators }).headline =
                 bout == 1 && rules.teams.iter().any(|team| team.is_of_gladiators());
         }
-        schema
-            .add(metrics::BOUTS.key(), Estimator::Mean { sum: self.bouts, scale: 1 })
-            .within(1, rules.max_bouts as i64);
-        schema
-            .add(metrics::SURVIVORS.key(), Estimator::Mean { sum: self.survivors, scale: 1 })
-            .within(0, rules.men() as i64);
+        let mean = |sum| Estimator::Mean { sum, scale: 1 };
+        schema.add(metrics::BOUTS.key(), mean(self.bouts)).within(1, rules.max_bouts as i64);
+        schema.add(metrics::SURVIVORS.key(), mean(self.survivors)).within(0, rules.men() as i64);
         schema.add(metrics::SIMULTANEOUS_RATE.key(), Estimator::Ratio { of: self.simultaneous, per: self.deaths });
         for (team, &sum) in rules.teams.iter().zip(&self.wins) {
             schema.add(metrics::WIN_RATE.of(&team.name), Estimator::Mean { sum, scale: WIN }).headline();
@@ -152,11 +149,7 @@ pub(super) struct MetricCounter<'a> {
 
 impl<'a> MetricCounter<'a> {
     pub fn new(rules: &'a TeamRules, record: &'a MetricLayout, batch: &Batch, tally: &'a mut Tally) -> Self {
-        let rows = batch.rows.then(|| {
-            let mut rows: Rows = vec![batch.trials.clone().map(|trial| trial as i64 + 1).collect()];
-            rows.resize(record.columns.len(), vec![0; rows[0].len()]);
-            rows
-        });
+        let rows = batch.blank_rows(record.columns.len());
         let gladiatorial = std::array::from_fn(|at| rules.teams.get(at).map_or(0, |it| it.is_of_gladiators().into()));
         let gladiators = rules.teams.iter().zip(gladiatorial).map(|(team, counts)| team.size as i64 * counts).sum();
         let shares = (0..=rules.teams.len() as i64).map(|tied| WIN / tied.max(1)).collect();
@@ -200,22 +193,15 @@ impl<'a> MetricCounter<'a> {
             }
             if let Some(rows) = &mut self.rows {
                 let row = (trial - self.first_trial) as usize;
-                write(rows, row, self.rules, field, &bout, leaders, together);
+                write(rows, row, field, &bout, leaders, together);
             }
         }
     }
 }
 
 /// Adds a bout to its trial's row. Teams that tie leave it without a name.
-fn write(
-    rows: &mut Rows,
-    row: usize,
-    rules: &TeamRules,
-    field: &Spectacles,
-    bout: &TrialBout,
-    leaders: &[u8],
-    together: i64,
-) {
+fn write(rows: &mut Rows, row: usize, field: &Spectacles, bout: &TrialBout, leaders: &[u8], together: i64) {
+    let rules = field.rules;
     let (leader, teams) = (if let [only] = *leaders { i64::from(only) + 1 } else { 0 }, rules.teams.len());
     (rows[LAST_STANDING][row], rows[BOUTS][row]) = (leader, field.bout as i64);
     if field.bout == 1 {

@@ -8,8 +8,9 @@ use crate::bind::{Binder, GroupsInView, MemberSource, NOBODY, Scope, ScopeCase, 
 use crate::error::{Place, Problem, Result};
 use crate::eval::Bounds;
 use crate::formula::graph::{Node, NodeId};
+use crate::games::duel::fight::check_names;
 use crate::names::plain;
-use crate::play::cast::{members, named};
+use crate::play::cast::{give_listed, members, named};
 use crate::play::counters::Counters;
 use crate::play::population::{Field, FieldList, GROUP, Level, Step, StepDraft, fields};
 
@@ -108,7 +109,7 @@ impl TeamRules {
         let counter_fields: Vec<_> = counters.iter().map(|counter| fields.add(level(counter.is_shared()))).collect();
         let now =
             counter_fields.iter().map(|&field| draft.get(&mut binder.graph, field, 0, Bounds::around_zero(i64::MAX)));
-        let now: Vec<_> = now.into_iter().collect();
+        let now: Vec<_> = now.collect();
 
         let [man, referee] = enter(binder, &anyone, &nobody);
         let emperors_scope = binder.enter(emperors_scope);
@@ -185,14 +186,9 @@ impl CounterSteps {
 }
 
 fn team<'r>(binder: &mut Binder<'r>, case: &ScopeCase<'r>) -> Team {
-    let roles = binder.rules.names("role");
     let who = binder.enter(Scope::new(binder.rules, PLAYED, ScopeType::Plain("team")).with(case.clone()));
-    let role = binder.choice(who, "role", "role", &roles);
-    let index = binder.graph.number(role as i64);
-    let fact = named(binder, "a role", index, roles.iter().copied());
-    binder[who].keyed_fact("role", fact);
-    let size = binder.constant(who, "size", 1..=MAX_MEN) as usize;
-    Team { name: case.name.clone(), size, role: roles.get(role).copied().unwrap_or_default().to_owned() }
+    let role = give_listed(binder, who, "role").to_owned();
+    Team { name: case.name.clone(), size: binder.constant(who, "size", 1..=MAX_MEN) as usize, role }
 }
 
 /// A man, who stands for every member of a group too, and nobody, for whom the shared values are worked out.
@@ -229,10 +225,7 @@ fn roll_once(maker: &mut StepMaker, man: ScopeId, roots: &[NodeId], teams: (Node
 }
 
 fn check(binder: &mut Binder, man: ScopeId, men: i64) {
-    binder.check_keys(man);
-    for (name, entry) in binder[man].entries("next") {
-        binder.check_counter(man, name, entry);
-    }
+    check_names(binder, man);
     if let Some(look) = binder.looks.first().filter(|_| men > MAX_MEN) {
         let problem = Problem::new(format!("a rule can look across {MAX_MEN} men at most, and there are {men}"));
         binder.errors.add(problem.at(&look.place).help("have smaller teams, or read `field` or `outlasted`"));
@@ -255,8 +248,7 @@ fn check_order(binder: &mut Binder, man: ScopeId, score: &Step, emperor: &Step, 
             "a counter's start, or the number or sides of a shared value's dice, reads `emperor` or `outlasted`";
         let place = binder[man].entries("next").values().map(|entry| entry.key().clone()).next();
         let place = place.or_else(|| Some(binder.rules.table("morituri.shared")?.key.clone()));
-        binder
-            .errors
-            .add(Problem { place, ..Problem::new(cause) }.help("those are known only in the bout; use a number"));
+        let problem = Problem { place, ..Problem::new(cause) };
+        binder.errors.add(problem.help("those are known only in the bout; use a number"));
     }
 }

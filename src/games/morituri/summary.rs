@@ -21,11 +21,8 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     summary.lead(base.family(&SURVIVAL).into_iter().take(3));
     rivals::tell(base, &Rivalry::new(&WIN_RATE, "first bouts"), &mut summary);
     if let Some(together) = base.whole(&SIMULTANEOUS_RATE) {
-        summary.findings.push(text![
-            "In the first bout, ",
-            together.of("of the dead fall at the same moment as another"),
-            "."
-        ]);
+        let share = together.of("of the dead fall at the same moment as another");
+        summary.findings.push(text!["In the first bout, ", share, "."]);
     }
     summary.note(base.family(&LAST_STANDING));
     summary.note([&BOUTS, &SURVIVORS, &SIMULTANEOUS_RATE].into_iter().filter_map(|family| base.whole(family)));

@@ -15,14 +15,15 @@ pub(super) fn story<'a>(rules: &TeamRules, seed: u64, trial: u64, mut story: Sto
     let mut field =
         Spectacles::new(rules, &Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false });
     field.population.keep_journal();
-    story.fault = tell(rules, &mut field, &mut story).err();
+    story.fault = tell(&mut field, &mut story).err();
     if story.fault.is_some() {
-        tell_fault(rules, &field, &mut story);
+        tell_fault(&field, &mut story);
     }
     story
 }
 
-fn tell(rules: &TeamRules, field: &mut Spectacles, story: &mut Story) -> Result<(), Problem> {
+fn tell(field: &mut Spectacles, story: &mut Story) -> Result<(), Problem> {
+    let rules = field.rules;
     let teams = rules.teams.iter().map(|team| format!("{} ({})", team.name, counted(team.size as i64, &team.role)));
     story.say(0, format!("Into the arena: {}.", listed(&teams.collect::<Vec<_>>())));
     field.enter()?;
@@ -35,8 +36,8 @@ fn tell(rules: &TeamRules, field: &mut Spectacles, story: &mut Story) -> Result<
     }
     let (mut first, mut last) = (String::new(), String::new());
     while field.fight()? {
-        tell_bout(rules, field, story);
-        last = leading(rules, field);
+        tell_bout(field, story);
+        last = leading(field);
         if field.bout == 1 {
             first.clone_from(&last);
         }
@@ -50,36 +51,35 @@ fn tell(rules: &TeamRules, field: &mut Spectacles, story: &mut Story) -> Result<
     Ok(())
 }
 
-fn tell_fault(rules: &TeamRules, field: &Spectacles, story: &mut Story) {
-    let traces = field.population.take_journal();
+fn tell_fault(field: &Spectacles, story: &mut Story) {
+    let (rules, traces) = (field.rules, field.population.take_journal());
     let Some(last) = traces.last().filter(|trace| trace.faulted) else { return };
     let rolled = last.rolls(&[""; 0]);
-    let for_all = [&rules.start, &rules.next]
-        .into_iter()
-        .flat_map(|counter_steps| counter_steps.shared_dice.iter().chain(&counter_steps.shared));
-    if for_all.into_iter().any(|step| last.is_of(&step.evaluator)) {
+    let mut for_all = [&rules.start, &rules.next].into_iter().flat_map(|it| it.shared_dice.iter().chain(&it.shared));
+    if for_all.any(|step| last.is_of(&step.evaluator)) {
         return story.beat(1, "Play stops at the shared values.", rolled);
     }
     if last.is_of(&rules.emperor.evaluator) {
         return story.beat(1, format!("Play stops at the Emperor's roll for bout {}.", field.bout), rolled);
     }
     if field.bout > 0 {
-        tell_emperor(rules, field, &traces, story);
+        tell_emperor(field, &traces, story);
     }
     story.beat(2, format!("Play stops at {}.", name(rules, field.man_in(last.seats[0]))), rolled);
 }
 
-fn tell_emperor(rules: &TeamRules, field: &Spectacles, traces: &[Trace], story: &mut Story) {
+fn tell_emperor(field: &Spectacles, traces: &[Trace], story: &mut Story) {
     let (emperor, entered) = (field.bouts().next().map_or(0, |bout| bout.emperor), field.men.len());
     let heading = format!("Bout {}, with {entered} in the field: the Emperor rolls {emperor}.", field.bout);
-    let lanes = rules.next.shared_dice.iter().chain([&rules.emperor]).flat_map(|step| step.lanes_in(traces));
+    let lanes =
+        field.rules.next.shared_dice.iter().chain([&field.rules.emperor]).flat_map(|step| step.lanes_in(traces));
     story.beat(1, heading, lanes.flat_map(|lane| lane.rolls(&[""; 0])).collect());
 }
 
 /// The dead fall in order of score, and the living come last.
-fn tell_bout(rules: &TeamRules, field: &Spectacles, story: &mut Story) {
-    let traces = field.population.take_journal();
-    tell_emperor(rules, field, &traces, story);
+fn tell_bout(field: &Spectacles, story: &mut Story) {
+    let (rules, traces) = (field.rules, field.population.take_journal());
+    tell_emperor(field, &traces, story);
     let verdicts: Vec<&Trace> = rules.verdict.lanes_in(&traces).collect();
     let nexts: Vec<&Trace> = rules.next.own.iter().flat_map(|step| step.lanes_in(&traces)).collect();
     let fate = |man: usize| (field.verdicts[LIVES][man], field.verdicts[SCORE][man]);
@@ -96,24 +96,24 @@ fn tell_bout(rules: &TeamRules, field: &Spectacles, story: &mut Story) {
             let text = format!("{} scores {score} and {end}.", name(rules, field.men[man]));
             let lanes: Vec<&Trace> =
                 [verdicts[man]].into_iter().chain(nexts.get(man).copied().filter(|_| lives != 0)).collect();
-            Line { depth: 2, text, lanes: &lanes, names: &[] }.tell(&(rules, field), story);
+            Line { depth: 2, text, lanes: &lanes, names: &[] }.tell(field, story);
         }
     }
     for lane in rules.next.shared.iter().flat_map(|step| step.lanes_in(&traces)).filter(|lane| !lane.changes.is_empty())
     {
-        Line { depth: 2, text: String::new(), lanes: &[lane], names: &[] }.tell(&(rules, field), story);
+        Line { depth: 2, text: String::new(), lanes: &[lane], names: &[] }.tell(field, story);
     }
 }
 
-impl Voice for (&TeamRules, &Spectacles<'_>) {
+impl Voice for Spectacles<'_> {
     fn holder(&self, change: &Change) -> Option<String> {
-        (change.field.level == Level::Member).then(|| name(self.0, self.1.man_in(change.seat)))
+        (change.field.level == Level::Member).then(|| name(self.rules, self.man_in(change.seat)))
     }
 
     fn value(&self, change: &Change) -> String {
-        let counter = self.0.counter_fields.iter().position(|&field| field == change.field);
-        counter
-            .map_or_else(|| change.value.to_string(), |at| self.0.counters[at].spelt(change.value, &self.0.spellings))
+        let TeamRules { counters, counter_fields, spellings, .. } = self.rules;
+        let counter = counter_fields.iter().position(|&field| field == change.field);
+        counter.map_or_else(|| change.value.to_string(), |at| counters[at].spelt(change.value, spellings))
     }
 }
 
@@ -124,9 +124,9 @@ fn name(rules: &TeamRules, man: Contender) -> String {
 }
 
 /// The teams that hold the highest score of this bout.
-fn leading(rules: &TeamRules, field: &Spectacles) -> String {
+fn leading(field: &Spectacles) -> String {
     let mut room = [0; MAX_TEAMS + 1];
     let teams = leaders(&field.men, &field.verdicts[SCORE], &mut room);
-    let names: Vec<&str> = teams.iter().map(|&team| rules.teams[usize::from(team)].name.as_str()).collect();
+    let names: Vec<&str> = teams.iter().map(|&team| field.rules.teams[usize::from(team)].name.as_str()).collect();
     format!("{}{}", listed(&names), if names.len() > 1 { ", in a tie" } else { "" })
 }

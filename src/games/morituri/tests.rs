@@ -1,7 +1,7 @@
 //! House rules whose figures follow from algebra.
 
 use crate::eval::Engine;
-use crate::games::tests::{build, fastest, gives, play_first, refuses, sampled};
+use crate::games::tests::{build, fastest, gives, of_metric, play_first, refuses, sampled};
 
 const KIND: &str = "morituri";
 
@@ -86,8 +86,7 @@ fn samples(rules: &str, expected: &[(&str, f64)]) {
     assert!(play_first(&*game, Engine::Scalar, 50) == play_first(&*game, fastest(), 50));
     let figures = sampled(&*game, 20_000);
     for &(name, expected) in expected {
-        let found =
-            game.schema().metrics.iter().position(|metric| metric.name() == name).and_then(|at| figures[at]).unwrap();
+        let found = of_metric(&*game, &figures, name);
         assert!((found.value - expected).abs() <= found.high - found.low, "`{name}` is {found:?}, not {expected}");
     }
 }

@@ -34,9 +34,8 @@ fn draws_are_doubted_only_at_the_rule_books_limit() {
     let outcome_warnings = |limit: &str| {
         let game =
             build("contest", &format!("contest.score = 1\nfighters = {{ a = {{}}, b = {{}} }}\n{limit}")).unwrap();
-        game.outcome_warnings(
-            &game.solve(Default::default()).unwrap().counters.iter().map(|mean| mean.value).collect::<Vec<_>>(),
-        )
+        let means: Vec<f64> = game.solve(Default::default()).unwrap().counters.iter().map(|mean| mean.value).collect();
+        game.outcome_warnings(&means)
     };
     assert!(outcome_warnings("")[0].cause.starts_with("100.0% of contests"));
     assert_eq!(outcome_warnings("contest.max_rounds = 5"), []);

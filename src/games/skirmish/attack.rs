@@ -10,7 +10,7 @@ use crate::formula::graph::{Graph, NodeId};
 use crate::games::duel::fight::choices::counted;
 use crate::games::duel::fight::exchange::Exchange;
 use crate::play::builder::{Changes, PlanBuilder, Standing};
-use crate::play::routes::Routes;
+use crate::play::routes::Exits;
 
 const ATTACKING: [bool; 2] = [true, false];
 
@@ -30,13 +30,9 @@ pub(super) fn add_phase<'r>(
     let graph = &mut binder.graph;
     let mut changes = men_after(graph, field, &before, &exchange.after);
     let fallen = [0, 1].map(|role| changed(graph, seats[role], before[role].ending, exchange.after[role].ending));
-    changes.extend(
-        field
-            .men
-            .iter()
-            .zip(0..)
-            .map(|(man, index)| (man.fell_in, by_role(graph, fallen, index, [field.round; 2], man.fell_in))),
-    );
+    for (man, index) in field.men.iter().zip(0..) {
+        changes.push((man.fell_in, by_role(graph, fallen, index, [field.round; 2], man.fell_in)));
+    }
     let weakened = fallen.map(|fallen| graph.lookup(fallen, field.cast.by_man(|man| man.side)));
     let mut sides_left = graph.number(0);
     for (side, &strength) in (0..).zip(&field.strengths) {
@@ -56,8 +52,7 @@ pub(super) fn add_phase<'r>(
     let is_decided = graph.between(sides_left, 0, 1);
     let over = graph.or(is_decided, stopped);
     let again = graph.number_if(exchange.after[0].ending, 0, exchange.again);
-    let exits =
-        Routes::default().when(over, Route::End).when(again, Route::Next(AIM)).otherwise(Route::Next(TURN), graph);
+    let exits = Exits::new(graph, &[(over, Route::End), (again, Route::Next(AIM))], Route::Next(TURN));
     builder.phase(ATTACK, changes, exits, scenes::attack(&field.terms, exchange));
 }
 

@@ -41,7 +41,8 @@ impl<'r> Sides<'r> {
         let mut men = Vec::new();
         for (index, fighter) in fighters.iter().enumerate() {
             let scope = fighters::scope(binder, std::slice::from_ref(fighter), None, PLAYED);
-            let side = side_of(&scope, &fighter.case.name)?;
+            let name = &fighter.case.name;
+            let side = side_of(&scope, name)?;
             let entry = sides.entry(plain(&side));
             let number = entry.index();
             entry.or_insert(side);
@@ -49,15 +50,11 @@ impl<'r> Sides<'r> {
             let copies = binder.constant(who, "copies", 1..=i64::MAX) as usize;
             if copies > MAX_MEN - men.len() {
                 let all = men.len().saturating_add(copies);
-                let problem = Problem::new(format!(
-                    "with `{}` there are {all} men, past the limit of {MAX_MEN}",
-                    fighter.case.name
-                ));
+                let problem = Problem::new(format!("with `{name}` there are {all} men, past the limit of {MAX_MEN}"));
                 let place = fighter.case.setting("copies").map_or(&fighter.case.tables[0].key, |copies| &copies.place);
                 return Err(problem.at(place).help("have fewer `copies`; for armies, try kind = \"battle\"").into());
             }
-            let name =
-                |copy| if copies == 1 { fighter.case.name.clone() } else { format!("{} {copy}", fighter.case.name) };
+            let name = |copy| if copies == 1 { name.clone() } else { format!("{name} {copy}") };
             men.extend((1..=copies).map(|copy| Man { fighter: index, side: number, name: name(copy) }));
         }
         let sides: Vec<String> = sides.into_values().collect();

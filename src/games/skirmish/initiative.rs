@@ -8,7 +8,8 @@ use crate::eval::plan::{LAST_RETRY, Route};
 use crate::formula::Arithmetic::{Add, Max};
 use crate::formula::graph::{Graph, Node, NodeId, Term};
 use crate::play::builder::PlanBuilder;
-use crate::play::routes::Routes;
+use crate::play::cast::pairs;
+use crate::play::routes::Exits;
 
 /// Few faces keep a round of lots cheap to solve.
 const LOT_SIDES: i64 = 4;
@@ -45,11 +46,12 @@ pub(super) fn add_phases(binder: &mut Binder, builder: &mut PlanBuilder, field: 
         |sorting: &InitiativeRoll| field.men.iter().map(|man| man.place).zip(sorting.places.clone()).collect();
 
     let tries_again = graph.number_if(gives_up, 0, by_roll.unsettled);
-    let routes = Routes::default().when(tries_again, Route::Stay).when(by_roll.unsettled, Route::Now(LOTS));
+    let exits =
+        Exits::new(graph, &[(tries_again, Route::Stay), (by_roll.unsettled, Route::Now(LOTS))], Route::Now(TURN));
     let scene = scenes::initiative(field, [&by_roll.tied, &by_roll.rolls, &by_roll.places]);
-    builder.phase(INITIATIVE, changes(&by_roll), routes.otherwise(Route::Now(TURN), graph), scene);
+    builder.phase(INITIATIVE, changes(&by_roll), exits, scene);
 
-    let exits = Routes::default().when(by_lot.unsettled, Route::Stay).otherwise(Route::Now(TURN), graph);
+    let exits = Exits::new(graph, &[(by_lot.unsettled, Route::Stay)], Route::Now(TURN));
     builder.phase(LOTS, changes(&by_lot), exits, scenes::lots(field, &by_lot.places));
 }
 
@@ -57,20 +59,16 @@ impl InitiativeRoll {
     fn new(graph: &mut Graph, field: &Combatants, rolls: Vec<NodeId>) -> Self {
         let count = field.men.len();
         let zero = graph.number(0);
-        let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
-        let mut tied = vec![zero; count];
-        let level: Vec<_> = pairs
-            .map(|pair| {
-                let [a, b] = pair.map(|man| field.men[man].place);
-                let is_level = graph.compare(Comparison::Equal, a, b);
-                for man in pair {
-                    tied[man] = graph.apply(Max, tied[man], is_level);
-                }
-                (pair, is_level)
-            })
-            .collect();
-        let rolls: Vec<_> = rolls.into_iter().zip(&tied).map(|(roll, &tied)| graph.only_if(tied, roll)).collect();
         let mut places: Vec<_> = field.men.iter().map(|man| man.place).collect();
+        let (mut tied, mut level) = (vec![zero; count], Vec::new());
+        for [a, b] in pairs(count) {
+            let is_level = graph.compare(Comparison::Equal, places[a], places[b]);
+            for man in [a, b] {
+                tied[man] = graph.apply(Max, tied[man], is_level);
+            }
+            level.push(([a, b], is_level));
+        }
+        let rolls: Vec<_> = rolls.into_iter().zip(&tied).map(|(roll, &tied)| graph.only_if(tied, roll)).collect();
         let mut unsettled = zero;
         for ([a, b], is_level) in level {
             let mut holds = |comparison| {

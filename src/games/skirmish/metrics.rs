@@ -4,24 +4,22 @@ use crate::games::duel::fight::choices::CHOSEN;
 use crate::games::duel::fight::verdict::SKIPPED;
 use crate::games::duel::metrics::{KILLED, WOUNDS};
 use crate::play::metrics::{DRAW_RATE, WIN_RATE};
-use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
+use crate::stats::metric_key::MetricLabel::{One, Pair, Whole};
+use crate::stats::metric_key::{MetricFamily, Unit};
 
 pub(super) static LOSSES: MetricFamily =
-    MetricFamily::new("losses", Unit::Count, MetricLabel::One(|side| format!("number of men that {side} loses")));
+    MetricFamily::new("losses", Unit::Count, One(|side| format!("number of men that {side} loses")));
 pub(super) static ROUNDS: MetricFamily =
-    MetricFamily::new("rounds", Unit::Count, MetricLabel::Whole("number of rounds in a skirmish"));
+    MetricFamily::new("rounds", Unit::Count, Whole("number of rounds in a skirmish"));
 pub(super) static ATTACKS: MetricFamily =
-    MetricFamily::new("attacks", Unit::Count, MetricLabel::Whole("number of attacks in a skirmish"));
-pub(super) static STANDING: MetricFamily = MetricFamily::new(
-    "standing",
-    Unit::Share,
-    MetricLabel::One(|name| format!("chance that {name} stands at the end")),
-);
+    MetricFamily::new("attacks", Unit::Count, Whole("number of attacks in a skirmish"));
+pub(super) static STANDING: MetricFamily =
+    MetricFamily::new("standing", Unit::Share, One(|name| format!("chance that {name} stands at the end")));
 
 pub(super) static ENDING: MetricFamily = MetricFamily::new(
     "ending",
     Unit::Share,
-    MetricLabel::Pair(|ending, name| format!("chance that {name} falls: {}", crate::words::spoken(ending))),
+    Pair(|ending, name| format!("chance that {name} falls: {}", crate::words::spoken(ending))),
 );
 
 pub(super) static ALL: &[&MetricFamily] =

@@ -86,16 +86,16 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Sides<'r>, each_round: bool, max_ro
         skipped: &field.skipped,
         chosen: &field.chosen,
     };
-    let (mut game, outputs) = aftermath.record(&mut binder);
+    let mut game = aftermath.record(&mut binder);
     for fighter in 0..field.cast.fighters.len() {
         check_names(&mut binder, men[field.cast.copies(fighter).start]);
     }
 
     // A trait that one man lacks is a mistake only where play asks him for it.
-    let plan = builder.plan(binder.take_graph([]), limit as u32, outputs.nodes.clone());
+    let plan = builder.plan(binder.take_graph([]), limit as u32, game.outputs());
     let mut script = builder.script(scenes::opening(&field.cast), scenes::outcome(&field, outcome.winner));
     script.seats = vec![field.actor, field.target];
-    game.add(Plan { usual_ticks: USUAL_TICKS, ..plan }, outputs, script, field.cast.names());
+    game.add(Plan { usual_ticks: USUAL_TICKS, ..plan }, script, field.cast.names());
     game.finish(binder)
 }
 
@@ -107,11 +107,8 @@ fn of_two<'r>(mut binder: Binder<'r>, cast: &Sides<'r>, max_rounds: i64) -> Opti
     for scope in &mut scopes {
         scope.fact("round", round);
     }
-    let fight = Fight::bind(
-        &mut binder,
-        scopes,
-        FightOptions { limit: Some(("max_rounds", 2 * max_rounds as u32)), ..FightOptions::default() },
-    );
+    let options = FightOptions { limit: Some(("max_rounds", 2 * max_rounds as u32)), ..FightOptions::default() };
+    let fight = Fight::bind(&mut binder, scopes, options);
     let at_rest = fight.between_attacks(&mut binder, fight.tick);
     for who in at_rest {
         // Two men have no choice of foe, but a mistake in the rule is one all the same.
@@ -144,12 +141,12 @@ fn of_two<'r>(mut binder: Binder<'r>, cast: &Sides<'r>, max_rounds: i64) -> Opti
         skipped: &fight.skipped,
         chosen: &fight.chosen,
     };
-    let (mut game, outputs) = aftermath.record(&mut binder);
-    let roots = [fight.builder.roots(), outputs.nodes.clone()].concat();
+    let mut game = aftermath.record(&mut binder);
+    let roots = [fight.builder.roots(), game.outputs()].concat();
     if binder.graph.reached(roots.clone(), &[]).contains(&round) {
         return None;
     }
     let graph = binder.take_graph(roots);
-    game.add(fight.plan(graph, outputs.nodes.clone()), outputs, fight.script(), cast.names());
+    game.add(fight.plan(graph, game.outputs()), fight.script(), cast.names());
     game.finish(binder).ok()
 }

@@ -5,7 +5,7 @@ use proptest::sample::subsequence;
 
 use crate::eval::Engine;
 use crate::formula::tests::seeded;
-use crate::games::tests::{build, fastest, gives, play_first, refuses, solved};
+use crate::games::tests::{build, fastest, gives, of_metric, play_first, refuses, solved};
 
 const ONE_HIT: &str = "fighter.health = 1\nduel = { critical = false, damage = 'hit', next.momentum = 0 }\n";
 
@@ -92,8 +92,7 @@ proptest! {
         let figures = |kind: &str, more: &str| {
             let game = build(kind, &format!("{rules}{more}")).unwrap();
             let values = solved(&*game);
-            let find = |name| game.schema().metrics.iter().position(|metric| metric.name() == name).and_then(|at| values[at]);
-            ["win_rate.a", "draw_rate", "attacks", "killed.b", "wounds.a"].map(|name| find(name).unwrap())
+            ["win_rate.a", "draw_rate", "attacks", "killed.b", "wounds.a"].map(|name| of_metric(&*game, &values, name))
         };
         let duel = figures("duel", "");
         // With a rule of its own, a skirmish plays the plan for many.

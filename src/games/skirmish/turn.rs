@@ -8,7 +8,7 @@ use crate::eval::plan::Route;
 use crate::formula::Arithmetic::{Add, Max, Min, Subtract};
 use crate::formula::graph::{Graph, Node, NodeId, Origin, Term};
 use crate::play::builder::PlanBuilder;
-use crate::play::routes::Routes;
+use crate::play::routes::Exits;
 
 /// Adds the phase [`TURN`], which finds the next man to act.
 pub(super) fn add_turn(
@@ -20,16 +20,13 @@ pub(super) fn add_turn(
 ) {
     let count = field.men.len() as i64;
     // Those who have had their turn come a whole round later, and the fallen later still.
-    let dues: Vec<_> = field
-        .men
-        .iter()
-        .map(|man| {
-            let is_to_come = graph.compare(Comparison::More, man.place, field.cursor);
-            let later = graph.apply_number(Add, man.place, count);
-            let due = graph.choose(is_to_come, man.place, later);
-            graph.number_if(man.standing.ending, 2 * count, due)
-        })
-        .collect();
+    let mut dues = Vec::new();
+    for man in &field.men {
+        let is_to_come = graph.compare(Comparison::More, man.place, field.cursor);
+        let later = graph.apply_number(Add, man.place, count);
+        let due = graph.choose(is_to_come, man.place, later);
+        dues.push(graph.number_if(man.standing.ending, 2 * count, due));
+    }
     let first = dues[1..].iter().fold(dues[0], |first, &due| graph.apply(Min, first, due));
     let zero = graph.number(0);
     let actor = (0..).zip(&dues).skip(1).fold(zero, |actor, (man, &due)| {
@@ -42,21 +39,22 @@ pub(super) fn add_turn(
     let begins = graph.number_if(is_last, 0, round_is_over);
     let round = graph.apply(Add, field.round, begins);
     let mut changes = vec![(field.round, round)];
-    let routes = Routes::default().when(ends, Route::End);
-    let (lull, routes) = if each_round {
+    let mut routes = vec![(ends, Route::End)];
+    let lull = if each_round {
         changes.push((field.cursor, graph.number_if(round_is_over, NONE, first)));
         for (man, own) in field.men.iter().zip(count..) {
             let afresh = graph.number_if(man.standing.ending, own, zero);
             changes.push((man.place, graph.choose(round_is_over, afresh, man.place)));
         }
-        (round_is_over, routes.when(begins, Route::Next(INITIATIVE)))
+        routes.push((begins, Route::Next(INITIATIVE)));
+        round_is_over
     } else {
         let next_round = graph.apply_number(Subtract, first, count);
         changes.push((field.cursor, graph.choose(round_is_over, next_round, first)));
-        (ends, routes)
+        ends
     };
     changes.extend([(field.actor, actor), (field.lulls, graph.apply(Add, field.lulls, lull))]);
-    builder.phase(TURN, changes, routes.otherwise(Route::Now(AIM), graph), scenes::turn(field, round));
+    builder.phase(TURN, changes, Exits::new(graph, &routes, Route::Now(AIM)), scenes::turn(field, round));
 }
 
 /// Adds the phase [`AIM`]. `at_rest` is everyone, and `so_far` the attacks before this one.
@@ -71,26 +69,20 @@ pub(super) fn add_aim<'r>(
     let place = binder.rules.setting("skirmish.target").map(|target| target.place.clone());
     let graph = &mut binder.graph;
     let best = graph.extreme(Max, &candidates);
-    let zero = graph.number(0);
-    let mut equals = zero;
-    let counts: Vec<_> = candidates
-        .into_iter()
-        .map(|(is_open, worth)| {
-            let is_best = graph.compare(Comparison::Equal, worth, best);
-            let is_equal = graph.and(is_open, is_best);
-            equals = graph.apply(Add, equals, is_equal);
-            equals
-        })
-        .collect();
+    let (mut equals, mut counts) = (graph.number(0), Vec::new());
+    for (is_open, worth) in candidates {
+        let is_best = graph.compare(Comparison::Equal, worth, best);
+        let is_equal = graph.and(is_open, is_best);
+        equals = graph.apply(Add, equals, is_equal);
+        counts.push(equals);
+    }
     let one = graph.number(1);
     let sides = graph.apply(Max, equals, one);
     let term = Term { name: fold_text(0, "target"), modifiers: DiceModifiers::default(), once: false };
     let die = graph.add(Node::Dice { term, count: one, sides, query: PoolQuery::Sum });
     if let Some(place) = place {
-        graph.credit(
-            die,
-            &Origin { rule: "skirmish.target".into(), word: "lot for the target".into(), side: NOBODY, place },
-        );
+        let origin = Origin { rule: "skirmish.target".into(), word: "lot for the target".into(), side: NOBODY, place };
+        graph.credit(die, &origin);
     }
     let has_a_choice = graph.between(equals, 2, i64::MAX);
     let lot = graph.choose(has_a_choice, die, one);
@@ -100,7 +92,7 @@ pub(super) fn add_aim<'r>(
     let target = graph.sum(before);
     let passes = graph.not(equals);
     let changes = [(field.target, graph.only_if(equals, target)), (field.lulls, graph.apply(Add, field.lulls, passes))];
-    let exits = Routes::default().when(passes, Route::Next(TURN)).otherwise(Route::Now(ATTACK), graph);
+    let exits = Exits::new(graph, &[(passes, Route::Next(TURN))], Route::Now(ATTACK));
     builder.phase(AIM, changes.into(), exits, scenes::aim());
 }
 

@@ -90,14 +90,21 @@ pub(super) fn solved(game: &dyn Game) -> Vec<Option<f64>> {
     exact.iter().map(|exact| exact.map(|exact| exact.value)).collect()
 }
 
+/// The one of a game's figures that has this name, which must have a value.
+#[track_caller]
+pub(super) fn of_metric<T: Copy>(game: &dyn Game, figures: &[Option<T>], name: &str) -> T {
+    let at = game.schema().metrics.iter().position(|metric| metric.name() == name);
+    at.and_then(|at| figures[at]).unwrap_or_else(|| panic!("`{name}` has no value"))
+}
+
 /// Some rules must give these figures, solved and sampled.
 #[track_caller]
 pub(super) fn gives(kind: &str, rules: &str, expected: &[(&str, f64)]) {
     let game = build(kind, rules).unwrap();
     let values = solved(&*game);
     for (name, expected) in expected {
-        let found = game.schema().metrics.iter().position(|metric| metric.name() == *name).and_then(|at| values[at]);
-        assert!(found.is_some_and(|found| (found - expected).abs() < 1e-9), "`{name}` is {found:?}, not {expected}");
+        let found = of_metric(&*game, &values, name);
+        assert!((found - expected).abs() < 1e-9, "`{name}` is {found:?}, not {expected}");
     }
 }
 

@@ -10,7 +10,8 @@ use crate::eval::Evaluator;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Node, NodeId};
 use crate::games::duel::fight::{Fight, FightOptions, choices};
-use crate::games::duel::fighters::{self};
+use crate::games::duel::fighters;
+use crate::play::cast::pairs;
 use crate::play::game::Game;
 use crate::play::metrics::WIN_RATE;
 use crate::play::planned::{OutputUse, PlannedGame, TrialPart, confine};
@@ -59,12 +60,9 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
         for (name, uses) in names.iter().zip(&mut each_fighter) {
             let sum = game.schema.counter();
             uses.push(vec![OutputUse::Counter(sum)]);
-            let metric = game.add_own(
-                MetricKey::own(key, Some(name)),
-                Estimator::Mean { sum, scale: names.len() as i64 - 1 },
-                entry.key(),
-            );
-            confine(metric, bounds);
+            game.next_is_own(entry.key());
+            let mean = Estimator::Mean { sum, scale: names.len() as i64 - 1 };
+            confine(game.schema.add(MetricKey::own(key, Some(name)), mean), bounds);
         }
     }
     for (name, uses) in names.iter().zip(&mut each_fighter) {
@@ -81,7 +79,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     for [a, b] in pairs(names.len()) {
         let mut uses = [&each_fighter[a][..], &each_fighter[b], &doubted].concat();
         uses[0].push(OutputUse::Counter(matchup(&mut game, &names[a], &names[b])));
-        game.add_part(TrialPart {
+        game.parts.push(TrialPart {
             evaluator: evaluator.clone(),
             inputs: vec![a as i64, b as i64],
             salt: Some(fold_text(fold_text(0, &names[a]), &names[b])),
@@ -93,17 +91,13 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     game.finish(binder)
 }
 
-fn pairs(fighters: usize) -> impl Iterator<Item = [usize; 2]> {
-    (0..fighters).flat_map(move |a| (a + 1..fighters).map(move |b| [a, b]))
-}
-
 /// Adds the win rates and their spread, and says what each fighter's points add to.
 fn standings(game: &mut PlannedGame, names: &[String]) -> Vec<Vec<Vec<OutputUse>>> {
     let scale = WIN * (names.len() as i64 - 1);
     let uses = names.iter().map(|name| {
         let sum = game.schema.counter();
         game.schema.add(WIN_RATE.of(name), Estimator::Mean { sum, scale }).headline();
-        vec![vec![OutputUse::Counter(sum), game.shared_column(RowColumn::number(format!("points.{name}")))]]
+        vec![vec![OutputUse::Counter(sum), game.column(RowColumn::number(format!("points.{name}")), &[])]]
     });
     let uses = uses.collect();
     game.schema.add(SPREAD.key(), Estimator::Spread((0..names.len()).collect()));

@@ -7,19 +7,14 @@ use crate::play::metrics::WIN_RATE;
 use crate::play::summary::{NamedFigure, Summary, View, charts};
 use crate::stats::metric_key::Subject;
 
+const MEASURE: &str = "Duels won, with draws as halves";
+
 pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     let mut summary = Summary::default();
     let ranked = base.ranked(&WIN_RATE);
     if let Some((finding, title)) = standings(base, &ranked) {
         summary.findings.push(finding);
-        summary.charts.push(charts::bars(
-            base,
-            "win-rate",
-            title,
-            "Duels won, with draws as halves",
-            &ranked,
-            Some(0.5),
-        ));
+        summary.charts.push(charts::bars(base, "win-rate", title, MEASURE, &ranked, Some(0.5)));
     }
     summary.findings.extend(evenness(&ranked));
     let matchups = base.ranked(&MATCHUP);
@@ -41,28 +36,14 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
 fn standings(base: &View, ranked: &[NamedFigure]) -> Option<(Text, String)> {
     let [best, .., worst] = *ranked else { return None };
     let (top, bottom) = (best.of("of his duels"), worst.stated());
-    Some(if base.are_apart(best, worst, ranked.len()) {
-        let finding = text![
-            "The best record is that of ",
-            best.name,
-            ", who wins ",
-            top,
-            "; the worst is that of ",
-            worst.name,
-            ", with ",
-            bottom,
-            "."
-        ];
-        (
-            finding,
-            format!("Win rates run from {} for {} to {} for {}", best.figure(), best.name, worst.figure(), worst.name),
-        )
-    } else {
-        (
-            text!["No fighter clearly stands out: the best wins ", top, ", and the worst ", bottom, "."],
-            "No fighter clearly stands out".into(),
-        )
-    })
+    if !base.are_apart(best, worst, ranked.len()) {
+        let title = "No fighter clearly stands out";
+        return Some((text![title, ": the best wins ", top, ", and the worst ", bottom, "."], title.into()));
+    }
+    let (first, last) = (best.name, worst.name);
+    let title = format!("Win rates run from {} for {first} to {} for {last}", best.figure(), worst.figure());
+    let record = text!["The best record is that of ", first, ", who wins ", top];
+    Some((text![record, "; the worst is that of ", last, ", with ", bottom, "."], title))
 }
 
 fn evenness(ranked: &[NamedFigure]) -> Option<Text> {
@@ -81,7 +62,7 @@ fn heat_map(base: &View, ranked: &[NamedFigure], title: String) -> Chart {
     let cells = names.iter().map(|one| names.iter().map(|other| cell(one, other)).collect()).collect();
     let (down, along) = ("the fighter".into(), "his foe".into());
     let plot = Plot::Heat { down, along, rows: names.clone(), columns: names, cells, centre: Some(0.5) };
-    Chart { name: "matchups".into(), title, measure: "Duels won, with draws as halves".into(), share: true, plot }
+    Chart { name: "matchups".into(), title, measure: MEASURE.into(), share: true, plot }
 }
 
 /// Each fighter's record, with the foe whom he should fear most.

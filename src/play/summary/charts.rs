@@ -34,8 +34,8 @@ pub(crate) fn bars(
     Chart { name: name.into(), title, measure: measure.into(), share, plot }
 }
 
-pub(crate) fn survival(title: String, measure: &str, along: &str, series: Vec<Series>) -> Chart {
-    let plot = Plot::Lines { along: along.into(), ticks: Vec::new(), stepped: true, series };
+fn survival(title: String, measure: &str, along: &str, series: Vec<Series>) -> Chart {
+    let plot = Plot::Lines { along: along.into(), ticks: Vec::new(), stepped: true, series: without_flat_tail(series) };
     Chart { name: "survival".into(), title, measure: measure.into(), share: true, plot }
 }
 
@@ -55,13 +55,12 @@ pub(crate) fn survival_by_bouts(base: &View, title: String) -> Chart {
         Series::of_variant(view.variant, None, [all_alive].into_iter().chain(steps).collect())
     };
     let series = base.drawn(1, MAX_LINES).iter().map(series).collect();
-    survival(title, "Still alive", "Bouts fought", without_flat_tail(series))
+    survival(title, "Still alive", "Bouts fought", series)
 }
 
 /// The curves that are `wanted`: the base's, and the variants' where there is room.
 pub(crate) fn curves(base: &View, wanted: fn(&Curve) -> bool) -> Vec<Series> {
-    let of = |variant| base.results.curves.iter().filter(move |curve| curve.variant == variant && wanted(curve));
-    let views = base.drawn(of(base.variant).count(), MAX_LINES);
+    let views = base.drawn(base.curves().filter(|curve| wanted(curve)).count(), MAX_LINES);
     let series = |curve: &Curve| {
         let dots = curve.points.iter().map(dot).collect();
         match views.len() {
@@ -69,24 +68,31 @@ pub(crate) fn curves(base: &View, wanted: fn(&Curve) -> bool) -> Vec<Series> {
             _ => Series::of_variant(&curve.variant, Some(&curve.name), dots),
         }
     };
-    views.iter().flat_map(|view| of(view.variant)).map(series).collect()
+    views.iter().flat_map(View::curves).filter(|curve| wanted(curve)).map(series).collect()
 }
 
 pub(crate) fn dot(point: &Point) -> Dot {
     Dot { x: point.at as f64, value: point.value, low: point.low, high: point.high }
 }
 
-/// Carries each curve on, level, to the end of the longest: once all its fights are over, nobody else falls.
-pub(crate) fn levelled(mut series: Vec<Series>) -> Vec<Series> {
+/// Where a curve stands after so many steps.
+pub(crate) fn dot_after(curve: &Curve, steps: u64) -> Option<Dot> {
+    curve.points.iter().take_while(|point| point.at <= steps).last().map(dot)
+}
+
+/// The curves that are `wanted`, of who still stands in a fight.
+pub(crate) fn standing(base: &View, wanted: fn(&Curve) -> bool, title: String, measure: &str, along: &str) -> Chart {
+    let mut series = curves(base, wanted);
+    // Each goes on, level, to the end of the longest: once all its fights are over, nobody else falls.
     let end = series.iter().filter_map(|line| line.dots.last()).map(|dot| dot.x).fold(0.0, f64::max);
     for line in &mut series {
         line.dots.extend(line.dots.last().filter(|last| last.x < end).map(|last| Dot { x: end, ..*last }));
     }
-    series
+    survival(title, measure, along, series)
 }
 
 /// Ends curves of shares soon after the last of them has all but stopped falling.
-pub(crate) fn without_flat_tail(mut series: Vec<Series>) -> Vec<Series> {
+fn without_flat_tail(mut series: Vec<Series>) -> Vec<Series> {
     let settles = |line: &Series| {
         let last = line.dots.last()?;
         line.dots.iter().find(|dot| (dot.value - last.value).abs() < 0.001).map(|dot| dot.x)

@@ -3,7 +3,7 @@
 use super::draft::Summary;
 use super::view::{NamedFigure, View};
 use crate::answer::{Text, text};
-use crate::play::metrics::DRAW_RATE;
+use crate::play::metrics::{DRAW_RATE, WIN_RATE};
 use crate::play::summary::charts;
 use crate::stats::metric_key::MetricFamily;
 
@@ -40,12 +40,15 @@ pub(crate) fn differ(base: &View, wins: &MetricFamily) -> bool {
     matches!(ranked[..], [first, .., last] if base.are_apart(first, last, ranked.len()))
 }
 
-/// Mentions draws if a table would meet them.
-pub(crate) fn draws<'a>(base: &View<'a>, summary: &mut Summary<'a>) {
+/// A summary that begins with who wins these `trials`, and mentions draws if a table would meet them.
+pub(crate) fn wins_and_draws<'a>(base: &View<'a>, trials: &str) -> Summary<'a> {
+    let mut summary = Summary::default();
+    tell(base, &Rivalry::new(&WIN_RATE, trials), &mut summary);
     if let Some(draws) = base.whole(&DRAW_RATE).filter(|draws| draws.value >= 0.005) {
         summary.findings.push(text![draws.of(&format!("of {} have no winner", base.wording().trials())), "."]);
     }
     summary.note(base.whole(&DRAW_RATE));
+    summary
 }
 
 /// The finding, and a shorter form of it to head a chart.
@@ -59,47 +62,20 @@ fn verdict(base: &View, ranked: &[NamedFigure], rivalry: &Rivalry) -> Option<(Te
         2 => text![last.name, " wins ", last.stated()],
         _ => text![last.name, " comes last, with ", last.stated()],
     };
+    let both = text![first.name, " wins ", wins, ", and ", second.name, " ", second.stated()];
+    let (most, least) = (first.figure().to_string(), last.figure().to_string());
     Some(if first.value == 0.0 {
         (text!["Nobody ever wins: all the ", trials, " are drawn."], "Nobody ever wins".into())
     } else if !differ(base, rivalry.wins) {
-        let (even, most, least) = (
-            if base.is_exact() { "The odds are even" } else { "No clear favourite" },
-            first.figure().to_string(),
-            last.figure().to_string(),
-        );
+        let even = if base.is_exact() { "The odds are even" } else { "No clear favourite" };
         let each = if most == least { most } else { format!("between {least} and {most}") };
         let title = format!("{even}: {who} wins {each} of {trials}");
-        let finding = match ranked.len() == 2 && !base.is_exact() {
-            true => text![even, ": ", first.name, " wins ", wins, ", and ", last.name, " ", last.stated(), "."],
-            false => text![title, "."],
-        };
-        (finding, title)
+        (if ranked.len() == 2 && !base.is_exact() { text![even, ": ", both, "."] } else { text![title, "."] }, title)
     } else if base.are_apart(first, second, ranked.len()) {
         (text!["The favourite is ", first.name, ", who wins ", wins, "; ", others, "."], headline)
     } else {
-        let (one, other) = (first.name, second.name);
-        let finding = text![
-            "No clear favourite: ",
-            one,
-            " wins ",
-            wins,
-            ", and ",
-            other,
-            " ",
-            second.stated(),
-            "; ",
-            others,
-            "."
-        ];
-        (
-            finding,
-            format!(
-                "{one} wins {} of {trials}, {other} {}, and {} only {}",
-                first.figure(),
-                second.figure(),
-                last.name,
-                last.figure()
-            ),
-        )
+        let (one, other, next) = (first.name, second.name, second.figure());
+        let title = format!("{one} wins {most} of {trials}, {other} {next}, and {} only {least}", last.name);
+        (text!["No clear favourite: ", both, "; ", others, "."], title)
     })
 }

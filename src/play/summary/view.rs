@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use crate::answer::chart::Dot;
 use crate::answer::figure::Figure;
-use crate::answer::results::{BASE, Estimate, Method, Results};
+use crate::answer::results::{BASE, Curve, Estimate, Method, Results};
 use crate::answer::{Column, Text, TextTable, Wording, text};
 use crate::stats::metric_key::{MetricFamily, MetricKey, Subject};
 
@@ -87,6 +87,10 @@ impl<'a> View<'a> {
         members
     }
 
+    pub fn curves(&self) -> impl Iterator<Item = &'a Curve> {
+        self.results.curves.iter().filter(|curve| curve.variant == self.variant)
+    }
+
     pub fn wording(&self) -> Wording {
         self.results.wording
     }
@@ -118,6 +122,11 @@ impl<'a> NamedFigure<'a> {
 
     pub fn stated(&self) -> Text {
         self.row.stated()
+    }
+
+    /// `40% for Marcus`
+    pub fn stated_for(&self) -> Text {
+        text![self.stated(), " for ", self.name]
     }
 
     pub fn of(&self, what: &str) -> Text {

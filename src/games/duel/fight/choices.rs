@@ -6,6 +6,7 @@ use crate::bind::{Binder, Choice, ChoiceMade, RANDOM, Scope};
 use crate::error::Problem;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
+use crate::play::planned::{OutputUse, PlannedGame};
 use crate::play::players::{PlayerChoice, Stance};
 use crate::rules::tree::{Setting, Table, Value};
 use crate::stats::metric_key::{MetricFamily, MetricKey, MetricLabel, Unit};
@@ -37,19 +38,16 @@ pub(super) fn declare(binder: &mut Binder, scope: &Scope) -> Vec<Arc<Choice>> {
             table.setting("options").and_then(|options| binder.errors.keep(options.list())).unwrap_or_default();
         let is_named = |option: &Setting| matches!(&option.value, Value::Text(text) if !text.trim().is_empty() && !text.contains(['.', ',', ':', '\'']));
         let problem = if index == MAX_CHOICES {
-            Problem::new(format!("there are more choices than the limit of {MAX_CHOICES}"))
-                .at(&table.key)
-                .help("join some of them")
+            let problem = Problem::new(format!("there are more choices than the limit of {MAX_CHOICES}"));
+            problem.at(&table.key).help("join some of them")
         } else if let Some(option) = options.iter().find(|option| !is_named(option)) {
-            let problem = Problem::new(format!("`{}` is no name, as each option of `{name}` must be", option.value))
-                .at(&option.place);
-            problem
-                .help("name each in quotes of its own, with no dot, comma or colon; a chart can give each its number")
+            let cause = format!("`{}` is no name, as each option of `{name}` must be", option.value);
+            let help = "name each in quotes of its own, with no dot, comma or colon; a chart can give each its number";
+            Problem::new(cause).at(&option.place).help(help)
         } else if is_taken(binder, scope, name) {
-            let problem = Problem::new(format!(
-                "a choice cannot be named `{name}`, which is a rule, trait, counter, table or fact"
-            ));
-            problem.at(&table.key).help(format!("choose another name, such as `{name}_choice`, and read it in a rule"))
+            let cause = format!("a choice cannot be named `{name}`, which is a rule, trait, counter, table or fact");
+            let help = format!("choose another name, such as `{name}_choice`, and read it in a rule");
+            Problem::new(cause).at(&table.key).help(help)
         } else {
             all.extend(binder.declare_choice(name, table, options.to_vec(), |_| true));
             continue;
@@ -79,17 +77,16 @@ pub(crate) fn counted(
     counts: &[NodeId],
     is_he: Option<NodeId>,
 ) -> Vec<NodeId> {
-    let options = choices
-        .iter()
-        .zip(chosen)
-        .flat_map(|(choice, chosen)| (0..choice.options.len() as i64).map(move |option| (chosen, option)));
-    let next = options.zip(counts).map(|((chosen, option), &so_far)| {
-        let is_it = graph.is(chosen.index, option);
-        let counts = is_he.map_or(chosen.is_open, |is_he| graph.and(is_he, chosen.is_open));
-        let takes_it = graph.and(counts, is_it);
-        graph.apply(Arithmetic::Add, so_far, takes_it)
-    });
-    next.collect()
+    let mut next = Vec::new();
+    for (choice, chosen) in choices.iter().zip(chosen) {
+        for option in 0..choice.options.len() as i64 {
+            let is_it = graph.is(chosen.index, option);
+            let is_counted = is_he.map_or(chosen.is_open, |is_he| graph.and(is_he, chosen.is_open));
+            let takes_it = graph.and(is_counted, is_it);
+            next.push(graph.apply(Arithmetic::Add, counts[next.len()], takes_it));
+        }
+    }
+    next
 }
 
 /// Adds the metrics of one who is named. For each option it gives two counters that its count must add to.
@@ -104,6 +101,14 @@ pub(crate) fn add_metrics(schema: &mut MetricSchema, choices: &[Arc<Choice>], na
         }
     }
     counters
+}
+
+/// The same for a game of one plan, in which `counts` are his.
+pub(crate) fn record(game: &mut PlannedGame, choices: &[Arc<Choice>], name: &str, counts: &[NodeId]) {
+    for ([of, per], &count) in add_metrics(&mut game.schema, choices, name).into_iter().zip(counts) {
+        game.output(count, OutputUse::Counter(of));
+        game.output(count, OutputUse::Counter(per));
+    }
 }
 
 /// What a search may try for each choice of the table `fight`, as the policy under each of some `owners`.

@@ -76,25 +76,19 @@ impl Exchange {
         let mut sentences: Vec<_> =
             (0..2).filter_map(|side| self.tell_choices(terms, side, names[side], walker)).collect();
         sentences.extend(blows.map(|(blow, name)| blow.tell(self, terms, name, whom, walker)));
-        for (side, name) in names.into_iter().enumerate() {
-            let changes = self.changes(terms, side, false, walker);
-            sentences.extend(tell_changes(Some(name), &changes));
+        for (side, holder) in [(0, Some(names[0])), (1, Some(names[1])), (0, None)] {
+            sentences.extend(tell_changes(holder, &self.changes(terms, side, holder.is_none(), walker)));
         }
-        let changes = self.changes(terms, 0, true, walker);
-        sentences.extend(tell_changes(None, &changes));
         sentences.join(" ")
     }
 
     fn tell_choices(&self, terms: &FightTerms, side: usize, name: &str, walker: &mut Walker) -> Option<String> {
         let made = terms.choices.iter().zip(&self.chosen[side]).filter_map(|(choice, chosen)| {
             walker.ask(chosen.is_open).filter(|&is_open| is_open != 0)?;
-            Some(format!(
-                "{} for {}",
-                spoken(&choice.options[walker.ask(chosen.index)? as usize]),
-                spoken(&choice.name)
-            ))
+            let option = &choice.options[walker.ask(chosen.index)? as usize];
+            Some(format!("{} for {}", spoken(option), spoken(&choice.name)))
         });
-        let made: Vec<_> = made.into_iter().collect();
+        let made: Vec<_> = made.collect();
         (!made.is_empty()).then(|| format!("{name} chooses {}.", crate::words::listed(&made)))
     }
 

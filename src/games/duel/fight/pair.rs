@@ -12,7 +12,7 @@ use crate::eval::plan::{LAST_RETRY, Plan, Route};
 use crate::formula::Arithmetic::{Add, Subtract};
 use crate::formula::graph::{Graph, Node, NodeId, Term};
 use crate::play::builder::{Changes, PlanBuilder, Standing, changes};
-use crate::play::routes::{PhaseName, Routes};
+use crate::play::routes::{Exits, PhaseName};
 use crate::play::script::Script;
 
 /// What the game that a fight is part of asks of it.
@@ -57,9 +57,8 @@ impl<'r> Fight<'r> {
         scopes[1].side = 1;
         let referee = binder.enter(scopes[0].clone());
         binder[referee].tiers.clear();
-        let limit = options
-            .limit
-            .unwrap_or_else(|| ("max_attacks", binder.constant(referee, "max_attacks", 1..=MAX_STEPS) as u32));
+        let max_attacks = || ("max_attacks", binder.constant(referee, "max_attacks", 1..=MAX_STEPS) as u32);
+        let limit = options.limit.unwrap_or_else(max_attacks);
         let mut terms = FightTerms::new(binder, &scopes, limit);
         terms.is_solved = options.is_solved;
         let starts = terms.start(binder, scopes.to_vec(), |binder, scopes| {
@@ -147,15 +146,15 @@ impl<'r> Fight<'r> {
         let retry = graph.add(Node::Retry);
         let is_last = graph.is(retry, LAST_RETRY);
         let tries_again = graph.number_if(is_last, 0, tie);
-        let routes = Routes::default().when(tries_again, Route::Stay).when(tie, Route::Now(COIN));
-        let exits = routes.when(second_wins, second_strikes).otherwise(first_strikes, graph);
+        let routes = [(tries_again, Route::Stay), (tie, Route::Now(COIN)), (second_wins, second_strikes)];
+        let exits = Exits::new(graph, &routes, first_strikes);
         let leader = graph.apply_number(Add, second_wins, 1);
         let winner = graph.number_if(tie, 0, leader);
         self.builder.phase(INITIATIVE, won_by(graph, winner), exits, scenes::initiative([a, b]));
 
         let toss = graph.die(Term { name: fold_text(0, "coin"), modifiers: DiceModifiers::default(), once: false }, 2);
         let second_wins = graph.is(toss, 2);
-        let exits = Routes::default().when(second_wins, second_strikes).otherwise(first_strikes, graph);
+        let exits = Exits::new(graph, &[(second_wins, second_strikes)], first_strikes);
         self.builder.phase(COIN, won_by(graph, toss), exits, scenes::coin(second_wins));
     }
 
@@ -166,8 +165,8 @@ impl<'r> Fight<'r> {
             let alike = bound.iter().find(|other| other.0 == turn.attacking).filter(|_| binder.best_at.is_none());
             let attack = alike.map_or_else(|| self.bind_attack(binder, turn.attacking), |other| other.1.clone());
             let (exchange, changes, over) = bound.push_mut((turn.attacking, attack)).1.clone();
-            let routes = Routes::default().when(over, Route::End).when(exchange.again, Route::Next(turn.name));
-            let exits = routes.otherwise(Route::Next(turn.then), &mut binder.graph);
+            let routes = [(over, Route::End), (exchange.again, Route::Next(turn.name))];
+            let exits = Exits::new(&mut binder.graph, &routes, Route::Next(turn.then));
             self.builder.phase(turn.name, changes, exits, scenes::attack(&self.terms, &exchange, self.tick));
             self.exchanges.insert(turn.name, exchange);
         }

@@ -36,7 +36,6 @@ pub(crate) struct FightTerms {
     pub choices: Vec<Arc<Choice>>,
     /// Whether a policy may be `best`.
     pub(super) is_solved: bool,
-
     /// The most attacks, and the key that sets it.
     pub(super) limit: u32,
     limit_key: &'static str,
@@ -46,15 +45,11 @@ pub(crate) struct FightTerms {
 impl FightTerms {
     /// `limit` is the key that bounds the fight, and the attacks that it allows.
     pub fn new(binder: &mut Binder, scopes: &[Scope], (limit_key, limit): (&'static str, u32)) -> Self {
-        let entries = |path: &str| {
+        let [endings, skips] = [("endings", "endings"), ("skips", "reasons to skip")].map(|(path, noun)| {
             let mut all: IndexMap<&str, &Entry> = IndexMap::new();
             for (key, entry) in scopes.iter().flat_map(|scope| scope.entries(path)) {
                 all.entry(key).or_insert(entry);
             }
-            all
-        };
-        let [endings, skips] = [("endings", "endings"), ("skips", "reasons to skip")].map(|(path, noun)| {
-            let mut all = entries(path);
             if let Some((_, entry)) = all.get_index(MAX_ENDINGS) {
                 let problem = Problem::new(format!("there are more {noun} than the limit of 1,000")).at(entry.key());
                 binder.errors.add(problem.help("join some of them with `or`"));
@@ -76,7 +71,6 @@ impl FightTerms {
             choices: choices::declare(binder, &scopes[0]),
             is_solved: false,
             skips: skips.into_keys().map(str::to_owned).collect(),
-
             limit,
             limit_key,
             limit_place: set.filter(|setting| setting.layer != Layer::RuleBook).map(|setting| setting.place.clone()),
@@ -159,11 +153,8 @@ impl FightTerms {
         scope.fact("turn", if attacking { graph.apply_number(Arithmetic::Add, turn, 1) } else { turn });
         scope.skips = self.skips.clone().into();
         scope.forgone = STRIKE;
-        scope.choices = self
-            .choices
-            .iter()
-            .map(|choice| OfferedChoice { choice: choice.clone(), occasion: ChoiceOccasion::Idle })
-            .collect();
+        let offer = |choice| OfferedChoice { choice, occasion: ChoiceOccasion::Idle };
+        scope.choices = self.choices.iter().cloned().map(offer).collect();
         for idle in STRIKE.iter().filter(|_| !attacking) {
             scope.keyed_fact(idle, graph.number(0));
         }
@@ -172,6 +163,11 @@ impl FightTerms {
     /// The name of each value of [`Standing::ending`].
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         std::iter::once("none").chain(self.endings.iter().map(String::as_str))
+    }
+
+    /// The value of [`Standing::ending`] for one who is killed. Nobody has it if there is no such ending.
+    pub fn killed(&self) -> i64 {
+        self.labels().position(|ending| ending == "killed").map_or(-1, |killed| killed as i64)
     }
 
     /// What to warn of, given counters of the fights that were capped, of all fights, and of each ending.

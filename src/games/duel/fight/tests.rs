@@ -5,7 +5,7 @@ use proptest::sample::{select, subsequence};
 
 use crate::eval::Engine;
 use crate::formula::tests::seeded;
-use crate::games::tests::{build, fastest, gives, play_first, refuses, sampled, solved};
+use crate::games::tests::{build, fastest, gives, of_metric, play_first, refuses, sampled, solved};
 
 /// `a` strikes once, and wins only if he hits.
 const ONE_BLOW: &str = "fighter.health = 1\nfighters.a.initiative = 1\nfighters.b.initiative = 0\nfighters.b.hit = true\n\
@@ -61,8 +61,7 @@ fn a_skirmish_counts_the_choices_of_both_men() {
 }
 
 fn figure(game: &dyn crate::play::game::Game, name: &str) -> f64 {
-    let metric = game.schema().metrics.iter().position(|metric| metric.name() == name).unwrap();
-    solved(game)[metric].unwrap()
+    of_metric(game, &solved(game), name)
 }
 
 /// Lines that go together.

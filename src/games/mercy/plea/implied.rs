@@ -52,12 +52,10 @@ impl Crowd<'_> {
     /// The rank of his skill, if `campaign.rank` needs no dice and no more than is given.
     fn rank(&self) -> Option<&str> {
         let mut binder = Binder::new(self.rules);
-        let man = binder.enter(
-            Scope::new(self.rules, &[], ScopeType::Plain("mercy")).with(ScopeCase::new("he", [Some(&self.given[""])])),
-        );
-        let tables = [Some(&self.given["stable"]), self.stable, self.rules.table("stable")];
-        let stable = binder
-            .enter(Scope::new(self.rules, &["campaign"], ScopeType::Stable).with(ScopeCase::new("his stable", tables)));
+        let his = ScopeCase::new("he", [Some(&self.given[""])]);
+        let man = binder.enter(Scope::new(self.rules, &[], ScopeType::Plain("mercy")).with(his));
+        let own = ScopeCase::new("his stable", [Some(&self.given["stable"]), self.stable, self.rules.table("stable")]);
+        let stable = binder.enter(Scope::new(self.rules, &["campaign"], ScopeType::Stable).with(own));
         binder[stable].links.push(("stable", stable));
         let mut ranked = unranked(&binder, stable);
         let read =

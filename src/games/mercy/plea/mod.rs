@@ -57,20 +57,13 @@ pub(crate) struct CrowdRoll {
 impl<'r> Crowd<'r> {
     /// Refuses a fact that no rule reads, and rules that need one that was not given.
     pub fn new(rules: &'r Rules, facts: &Facts, stable: Option<&str>) -> Result<Self> {
-        let stable = stable.map(|name| {
-            let found = rules.table("stables").and_then(|all| all.find(name)?.1.table());
-            found.ok_or_else(|| {
-                Problem::new(format!("there is no stable `{name}`")).suggest(name, rules.keys("stables"))
-            })
-        });
-        let given = [""].into_iter().chain(LINKS).map(|link| (link, facts.table(link))).collect();
-        let mut crowd = Self {
-            rules,
-            stable: stable.transpose()?,
-            given,
-            assumed: Vec::new(),
-            implied: Facts::default().table(""),
+        let find = |name: &str| {
+            let unknown = || Problem::new(format!("there is no stable `{name}`")).suggest(name, rules.keys("stables"));
+            rules.table("stables").and_then(|all| all.find(name)?.1.table()).ok_or_else(unknown)
         };
+        let stable = stable.map(find).transpose()?;
+        let given = [""].into_iter().chain(LINKS).map(|link| (link, facts.table(link))).collect();
+        let mut crowd = Self { rules, stable, given, assumed: Vec::new(), implied: Facts::default().table("") };
         let (mut errors, read) = (Error::default(), words_read(&crowd.tables()));
         for (name, setting) in facts.0.iter().filter(|(name, _)| !is_claim(name) && !read.contains_key(*name)) {
             if split(name).1 != "type" && name != "skill" {

@@ -45,9 +45,8 @@ pub(super) fn solve(rules: &TeamRules, record: &MetricLayout, budget: Budget) ->
     if rules.looks() || rules.next.steps().next().is_some() {
         let cause =
             "counters, groups and shared dice set men apart, and `morituri` is solved only for men who are alike";
-        return Err(Problem::new(cause)
-            .help("leave out `--exact` to sample it, and sharpen a figure with `--precision`")
-            .into());
+        let help = "leave out `--exact` to sample it, and sharpen a figure with `--precision`";
+        return Err(Problem::new(cause).help(help).into());
     }
     let (mut effort, means) = (WorkMeter { budget, unresolved: 0.0 }, vec![0.0; record.schema.counters]);
     let lots = ScoreTables::new(rules, &mut effort)?;

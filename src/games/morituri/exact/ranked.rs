@@ -73,10 +73,8 @@ impl Solver<'_> {
             let mut ways = Vec::new();
             for (landed, share) in binomial(before.higher, here, above, &mut self.effort)? {
                 for (spared, part) in binomial(landed, level.lives, level.dies, &mut self.effort)? {
-                    ways.push((
-                        Placing { higher: before.higher - landed, living: before.living + spared },
-                        share * part,
-                    ));
+                    let after = Placing { higher: before.higher - landed, living: before.living + spared };
+                    ways.push((after, share * part));
                 }
             }
             all.push(ways);

@@ -7,7 +7,6 @@ use crate::eval::exact::Budget;
 const UNLIKELY: f64 = 1e-20;
 
 /// Counts the solver's work against its budget.
-#[derive(Default)]
 pub(super) struct WorkMeter {
     pub budget: Budget,
     /// The chance of all that was not followed.

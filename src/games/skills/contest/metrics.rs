@@ -1,16 +1,17 @@
 //! The metrics of `contest`.
 
 use crate::play::metrics::{DRAW_RATE, WIN_RATE};
-use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
+use crate::stats::metric_key::MetricLabel::{Pair, Whole};
+use crate::stats::metric_key::{MetricFamily, Unit};
 use crate::words::spoken;
 
 pub(super) static ROUNDS: MetricFamily =
-    MetricFamily::new("rounds", Unit::Count, MetricLabel::Whole("number of rounds in a contest"));
+    MetricFamily::new("rounds", Unit::Count, Whole("number of rounds in a contest"));
 
 pub(super) static ENDING: MetricFamily = MetricFamily::new(
     "ending",
     Unit::Share,
-    MetricLabel::Pair(|ending, name| format!("chance that {name} drops out: {}", spoken(ending))),
+    Pair(|ending, name| format!("chance that {name} drops out: {}", spoken(ending))),
 );
 
 pub(super) static ALL: &[&MetricFamily] = &[&WIN_RATE, &DRAW_RATE, &ROUNDS, &ENDING];

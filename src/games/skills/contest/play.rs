@@ -7,7 +7,6 @@ use super::track::{Contestants, PLAYED, RivalScopes};
 use crate::bind::{Binder, SHARED, Scope, ScopeType};
 use crate::error::Result;
 use crate::eval::plan::Route;
-use crate::formula::graph::{Graph, NodeId};
 use crate::games::duel::fight::MAX_STEPS;
 use crate::games::duel::fighters;
 use crate::games::skills::character::check;
@@ -16,8 +15,8 @@ use crate::play::cast::named;
 use crate::play::game::Game;
 use crate::play::metrics::{DRAW_RATE, WIN_RATE};
 use crate::play::outcome_warning::OutcomeWarning;
-use crate::play::planned::{PlanOutputs, PlannedGame};
-use crate::play::routes::{PhaseName, Routes};
+use crate::play::planned::PlannedGame;
+use crate::play::routes::{Exits, PhaseName};
 use crate::play::rows::RowColumn;
 use crate::rules::Rules;
 use crate::rules::tree::Layer;
@@ -37,19 +36,21 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let mut changes = changes(&before, &round.after);
     let winner = builder.keep(&mut binder.graph, &mut changes, round.is_last, round.winner);
 
-    let (mut game, mut outputs) = (PlannedGame::default(), PlanOutputs::default());
-    standings(&mut game, &mut outputs, &mut binder.graph, &track, winner);
-    let is_drawn = binder.graph.not(winner);
-    let drawn = game.count(&mut outputs, is_drawn);
+    let mut game = PlannedGame::default();
+    let names: Vec<&str> = track.fighters.iter().map(|fighter| fighter.case.name.as_str()).collect();
+    for (name, number) in names.iter().zip(1..) {
+        game.share(WIN_RATE.of(name), binder.graph.is(winner, number)).headline();
+    }
+    game.column(RowColumn::named("winner", [&["none"], &names[..]].concat()), &[winner]);
+    let drawn = game.count(binder.graph.not(winner));
     game.schema.add(DRAW_RATE.key(), Estimator::Share(drawn));
-    game.mean_over(&mut outputs, ROUNDS.key(), None, &[track.round]);
+    game.mean_with_column(ROUNDS.key(), &[track.round]);
     // A race may be meant to run its full length.
     let has_own_length = rules.setting("contest.max_rounds").is_some_and(|limit| limit.layer != Layer::RuleBook);
     if !(round.is_race && has_own_length) {
         let stopped = if round.is_race || !track.endings.is_empty() {
             let is_undecided = binder.graph.not(round.is_decided);
-            let is_stopped = builder.keep(&mut binder.graph, &mut changes, round.is_last, is_undecided);
-            game.count(&mut outputs, is_stopped)
+            game.count(builder.keep(&mut binder.graph, &mut changes, round.is_last, is_undecided))
         } else {
             drawn
         };
@@ -64,43 +65,27 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     for ((&who, fighter), standing) in rivals.each.iter().zip(&track.fighters).zip(&before) {
         let name = &fighter.case.name;
         if round.scores.is_some() {
-            game.column(&mut outputs, RowColumn::number(format!("rounds_won.{name}")), standing.count);
+            game.column(RowColumn::number(format!("rounds_won.{name}")), &[standing.count]);
         }
         for (ending, number) in track.endings.iter().zip(1..) {
-            game.share(&mut outputs, ENDING.of_pair(ending, name), binder.graph.is(standing.ending, number));
+            game.share(ENDING.of_pair(ending, name), binder.graph.is(standing.ending, number));
         }
         if !track.endings.is_empty() {
-            game.column(&mut outputs, RowColumn::named(format!("ending.{name}"), track.labels()), standing.ending);
+            game.column(RowColumn::named(format!("ending.{name}"), track.labels()), &[standing.ending]);
         }
-        for (metric, place, node) in builder.keep_metrics(&mut binder, &mut changes, round.is_last, (who, name)) {
-            game.own_metric(&mut outputs, metric, &place, node);
-        }
+        builder.keep_metrics(&mut game, &mut binder, &mut changes, round.is_last, (who, name));
         check(&mut binder, who, fighter);
         for (name, entry) in binder[rivals.referee].entries("next") {
             binder.check_counter(who, name, entry);
         }
     }
-    let exits = Routes::default().when(round.is_decided, Route::End).otherwise(Route::Next(ROUND), &mut binder.graph);
+    let exits = Exits::new(&mut binder.graph, &[(round.is_decided, Route::End)], Route::Next(ROUND));
     builder.phase(ROUND, changes, exits, told);
-    let graph = binder.take_graph([builder.roots(), outputs.nodes.clone()].concat());
-    let plan = builder.plan(graph, limit as u32, outputs.nodes.clone());
-    let names = track.fighters.iter().map(|fighter| fighter.case.name.clone()).collect();
-    game.add(plan, outputs, builder.script(scenes::opening(), scenes::outcome(winner)), names);
+    let graph = binder.take_graph([builder.roots(), game.outputs()].concat());
+    let plan = builder.plan(graph, limit as u32, game.outputs());
+    let names = names.into_iter().map(str::to_owned).collect();
+    game.add(plan, builder.script(scenes::opening(), scenes::outcome(winner)), names);
     game.finish(binder)
-}
-
-fn standings(
-    game: &mut PlannedGame,
-    outputs: &mut PlanOutputs,
-    graph: &mut Graph,
-    track: &Contestants,
-    winner: NodeId,
-) {
-    let names = || track.fighters.iter().map(|fighter| fighter.case.name.as_str());
-    for (name, number) in names().zip(1..) {
-        game.share(outputs, WIN_RATE.of(name), graph.is(winner, number)).headline();
-    }
-    game.column(outputs, RowColumn::named("winner", ["none"].into_iter().chain(names())), winner);
 }
 
 /// Lets the metrics see the last round's rolls, and how it left everyone.

@@ -17,9 +17,8 @@ use crate::games::duel::fighters::{self, Fighter};
 use crate::games::skills::character::{Attempt, character, check};
 use crate::play::builder::{Changes, PlanBuilder};
 use crate::play::game::Game;
-use crate::play::planned::{PlanOutputs, PlannedGame};
-use crate::play::routes::{PhaseName, Routes};
-use crate::play::rows::RowColumn;
+use crate::play::planned::PlannedGame;
+use crate::play::routes::{Exits, PhaseName};
 use crate::play::script::{Scene, scene};
 use crate::rules::Rules;
 use crate::stats::schema::CurveSource;
@@ -51,37 +50,28 @@ fn add<'r>(game: &mut PlannedGame, binder: &mut Binder<'r>, fighter: &Fighter<'r
     let cost = cost(binder, [start, now], skill, levels);
     let (lesson, changes) = TestOutcome::bind(binder, now, &mut builder, [skill, most, cost]);
 
-    let mut outputs = PlanOutputs::default();
     // This changes no value, but tells the solver how little the careers that it prunes can matter.
     let bounded = binder.graph.clamp(skill, reach.least, reach.most);
-    game.column(&mut outputs, RowColumn::number(format!("skill.{name}")), bounded);
-    game.mean(&mut outputs, SKILL.of(name), bounded).headline();
+    game.mean_with_column(SKILL.of(name), &[bounded]).headline();
     let held = talents::held(binder, end, talents);
     for (talent, &has) in talents.iter().zip(&held) {
-        let metric = TALENT.of_pair(talent.name, name);
-        game.column(&mut outputs, RowColumn::number(metric.name()), has);
-        game.share(&mut outputs, metric, has);
+        game.share_with_column(TALENT.of_pair(talent.name, name), has);
     }
-    game.own_metrics(&mut outputs, binder, end, name);
-    let watch = Watch { slot: builder.index_of(skill), ticks: curve(game, &mut outputs, name, first, tests) };
+    game.own_metrics(binder, &[end], name);
+    let watch = Watch { slot: builder.index_of(skill), ticks: curve(game, name, first, tests) };
     check(binder, now, fighter);
 
     let talents = talents.iter().map(|talent| spoken(talent.name)).zip(held).collect();
     // One who makes no tests takes a step in which nothing happens.
     let changes = if tests == 0 { Vec::new() } else { changes };
-    builder.phase(
-        TEST,
-        changes,
-        Routes::default().otherwise(Route::Next(TEST), &mut binder.graph),
-        lesson.scene(skill),
-    );
+    builder.phase(TEST, changes, Exits::new(&mut binder.graph, &[], Route::Next(TEST)), lesson.scene(skill));
     let opening = scene(move |telling| {
         let first = telling.value(first);
         telling.say(0, format!("{} begins at skill {first}.", telling.names[0]));
     });
-    let graph = binder.take_graph([builder.roots(), outputs.nodes.clone()].concat());
-    let plan = Plan { watch: Some(watch), ..builder.plan(graph, tests.max(1), outputs.nodes.clone()) };
-    game.add(plan, outputs, builder.script(opening, outcome(tests, skill, talents)), vec![name.clone()]);
+    let graph = binder.take_graph([builder.roots(), game.outputs()].concat());
+    let plan = Plan { watch: Some(watch), ..builder.plan(graph, tests.max(1), game.outputs()) };
+    game.add(plan, builder.script(opening, outcome(tests, skill, talents)), vec![name.clone()]);
 }
 
 /// The levels that he may have to leave, and those at which he may end.
@@ -102,11 +92,11 @@ fn at_level<'r>(binder: &mut Binder<'r>, start: ScopeId, fighter: &Fighter<'r>, 
 }
 
 /// Adds his curve, and gives the tests after which it looks at his skill.
-fn curve(game: &mut PlannedGame, outputs: &mut PlanOutputs, name: &str, first: NodeId, tests: u32) -> Vec<u32> {
+fn curve(game: &mut PlannedGame, name: &str, first: NodeId, tests: u32) -> Vec<u32> {
     let stride = tests.div_ceil(POINTS).max(1);
     let ticks: Vec<u32> = (1..=tests.div_ceil(stride)).map(|point| tests.min(point * stride)).collect();
-    let mut points = vec![(0, game.count(outputs, first))];
-    points.extend(ticks.iter().map(|&tick| (tick.into(), *outputs.watched.push_mut(game.schema.counter()))));
+    let mut points = vec![(0, game.count(first))];
+    points.extend(ticks.iter().map(|&tick| (tick.into(), *game.watched.push_mut(game.schema.counter()))));
     game.schema.curves.push(CurveSource::Means { name: name.to_owned(), points });
     ticks
 }

@@ -10,9 +10,8 @@ use crate::games::duel::fighters::{self, Fighter};
 use crate::games::skills::character::{Attempt, character, check};
 use crate::play::builder::PlanBuilder;
 use crate::play::game::Game;
-use crate::play::planned::{PlanOutputs, PlannedGame};
-use crate::play::routes::{PhaseName, Routes};
-use crate::play::rows::RowColumn;
+use crate::play::planned::PlannedGame;
+use crate::play::routes::{Exits, PhaseName};
 use crate::play::script::scene;
 use crate::rules::Rules;
 use crate::words::counted;
@@ -38,20 +37,15 @@ fn add<'r>(game: &mut PlannedGame, binder: &mut Binder<'r>, fighter: &Fighter<'r
     let (spent, settled) = (binder.graph.is(attempt, attempts), binder.graph.or(success, disaster));
     let last = binder.graph.or(spent, settled);
 
-    let (mut builder, mut changes, mut outputs) = (PlanBuilder::default(), Vec::new(), PlanOutputs::default());
+    let (mut builder, mut changes) = (PlanBuilder::default(), Vec::new());
     let kept = grades.map(|(grade, holds)| {
-        let key = grade.of(name);
         let kept = builder.keep(&mut binder.graph, &mut changes, last, holds);
-        game.column(&mut outputs, RowColumn::number(key.name()), kept);
-        let metric = game.share(&mut outputs, key, kept);
+        let metric = game.share_with_column(grade.of(name), kept);
         metric.headline = metric.key.is_in(&SUCCESS);
         kept
     });
-    game.column(&mut outputs, RowColumn::number(format!("attempts.{name}")), attempt);
-    game.mean(&mut outputs, ATTEMPTS.of(name), attempt);
-    for (metric, place, node) in builder.keep_metrics(binder, &mut changes, last, (who, name)) {
-        game.own_metric(&mut outputs, metric, &place, node);
-    }
+    game.mean_with_column(ATTEMPTS.of(name), &[attempt]);
+    builder.keep_metrics(game, binder, &mut changes, last, (who, name));
     check(binder, who, fighter);
 
     let test = Attempt::new(binder, who);
@@ -59,7 +53,7 @@ fn add<'r>(game: &mut PlannedGame, binder: &mut Binder<'r>, fighter: &Fighter<'r
         let told = test.tell(telling.walker).unwrap_or_else(|| "tries".to_owned());
         telling.say(1, format!("Attempt {}: {} {told}.", telling.walker.tick(), telling.names[0]));
     });
-    let exits = Routes::default().when(last, Route::End).otherwise(Route::Next(ATTEMPT), &mut binder.graph);
+    let exits = Exits::new(&mut binder.graph, &[(last, Route::End)], Route::Next(ATTEMPT));
     builder.phase(ATTEMPT, changes, exits, told);
     let opening = scene(|telling| telling.say(0, format!("{} makes a test.", telling.names[0])));
     let closing = scene(move |telling| {
@@ -67,7 +61,7 @@ fn add<'r>(game: &mut PlannedGame, binder: &mut Binder<'r>, fighter: &Fighter<'r
         let after = counted(telling.walker.tick().into(), "attempt");
         telling.say(0, format!("{} {verb} after {after}.", telling.names[0]));
     });
-    let graph = binder.take_graph([builder.roots(), outputs.nodes.clone()].concat());
-    let plan = builder.plan(graph, attempts as u32, outputs.nodes.clone());
-    game.add(plan, outputs, builder.script(opening, closing), vec![name.clone()]);
+    let graph = binder.take_graph([builder.roots(), game.outputs()].concat());
+    let plan = builder.plan(graph, attempts as u32, game.outputs());
+    game.add(plan, builder.script(opening, closing), vec![name.clone()]);
 }
