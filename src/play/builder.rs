@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::counters::Counters;
 use super::planned::PlannedGame;
 use super::routes::{Exits, PhaseName};
-use super::script::{Scene, Script};
+use super::script::{Scene, Script, scene};
 use crate::bind::{Binder, ScopeId};
 use crate::eval::plan::{Phase, Plan};
 use crate::formula::graph::{Graph, Node, NodeId};
@@ -174,6 +174,8 @@ impl PlanBuilder {
 
     /// What tells the plan, with the scenes that open and close its story.
     pub fn script(&self, opening: Scene, closing: Scene) -> Script {
-        Script::new(opening, self.phases.iter().map(|(&name, phase)| (name, phase.2.clone())).collect(), closing)
+        let phases = self.phases.iter().map(|(&name, phase)| (name, phase.2.clone())).collect();
+        let fault = scene(|telling| telling.say(1, "Play stops here."));
+        Script { opening, phases, closing, fault, seats: Vec::new() }
     }
 }

@@ -42,9 +42,9 @@ pub(crate) struct PlannedGame {
     own: Vec<(usize, Place)>,
     /// The outputs of the plan that is to be added next, and what each adds to.
     outputs: IndexMap<NodeId, Vec<OutputUse>>,
-    /// Those of them whose bounds are those of a metric, each with that metric.
+    /// Each of those outputs that gives a metric its bounds, and that metric.
     means: Vec<(usize, usize)>,
-    /// The counter of each tick that it watches.
+    /// The counter of each tick that the next plan watches.
     pub watched: Vec<CounterId>,
 }
 

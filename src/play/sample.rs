@@ -12,8 +12,6 @@ pub(crate) struct Sample {
     pub agrees: fn(&str, &Row) -> bool,
     /// The rules that decide what its shares count: each a table, and some keys with spaces between.
     pub deciding: &'static [(&'static str, &'static str)],
-    /// Whether `--exact` can solve it.
-    pub is_solvable: bool,
 }
 
 pub(crate) fn count(story: &str, phrase: &str) -> i64 {

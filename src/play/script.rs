@@ -18,9 +18,9 @@ pub(crate) fn scene(tell: impl Fn(&mut Telling) + Send + Sync + 'static) -> Scen
 /// How a plan is told: a scene for its opening, for each phase, for its end and for a fault.
 #[derive(Clone)]
 pub(crate) struct Script {
-    opening: Scene,
-    phases: Vec<(PhaseName, Scene)>,
-    closing: Scene,
+    pub(super) opening: Scene,
+    pub(super) phases: Vec<(PhaseName, Scene)>,
+    pub(super) closing: Scene,
     pub fault: Scene,
     /// Slots that each hold the index of a man. The first sides roll for those men, and the cast's own sides follow.
     pub seats: Vec<NodeId>,
@@ -39,11 +39,6 @@ pub(crate) struct Telling<'a, 'p, 's> {
 }
 
 impl Script {
-    pub(super) fn new(opening: Scene, phases: Vec<(PhaseName, Scene)>, closing: Scene) -> Self {
-        let fault = scene(|telling| telling.say(1, "Play stops here."));
-        Self { opening, phases, closing, fault, seats: Vec::new() }
-    }
-
     /// Adds a stage to a story whose outermost lines stand at `depth`.
     pub fn tell(&self, cast: &[String], depth: usize, stage: Stage, walker: &mut Walker, story: &mut Story) {
         let untold = walker.rolls();

@@ -18,7 +18,7 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: Some(|base, patches| replaced_rules(base, patches, "battle", ["infantry", "arms"])),
     metrics: metrics::ALL,
-    players: Some(&crate::games::duel::fight::players::PLAYERS),
+    players: Some(&crate::games::duel::fight::choices::PLAYERS),
     wording: Wording::new("A battle", "battle"),
     summarise: summary::summarise,
     brief_depth: 0,

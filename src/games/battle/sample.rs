@@ -8,5 +8,4 @@ pub(super) static SAMPLE: Sample = Sample {
     pitfall: ("battle.roll", "1d40"),
     agrees: tells_the_fight,
     deciding: &[("battle", FIGHT), ("battle.endings", "routed withdrew")],
-    is_solvable: true,
 };

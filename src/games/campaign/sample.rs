@@ -17,5 +17,4 @@ pub(crate) static SAMPLE: Sample = Sample {
         ("stable", "fights recruits"),
         ("mercy", "spared"),
     ],
-    is_solvable: false,
 };

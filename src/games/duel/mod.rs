@@ -20,7 +20,7 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: Some(slips::of_fighters),
     metrics: metrics::ALL,
-    players: Some(&fight::players::PLAYERS),
+    players: Some(&fight::choices::PLAYERS),
     wording: Wording::new("A duel", "duel"),
     summarise: summary::summarise,
     brief_depth: 0,

@@ -7,7 +7,6 @@ pub(super) static SAMPLE: Sample = Sample {
     pitfall: ("duel.roll", "1d20"),
     agrees: tells_the_fight,
     deciding: &[("duel", FIGHT), ("duel.endings", "killed yielded escaped")],
-    is_solvable: true,
 };
 
 pub(in crate::games) const FIGHT: &str =

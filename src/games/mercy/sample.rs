@@ -7,5 +7,4 @@ pub(super) static SAMPLE: Sample = Sample {
     pitfall: ("mercy.roll", "1d4"),
     agrees: |story, row| count(story, "spares him") == row.number("spared.a"),
     deciding: &[("mercy", "spared roll modifier")],
-    is_solvable: true,
 };

@@ -10,5 +10,4 @@ pub(super) static SAMPLE: Sample = Sample {
         story.contains(&format!("win goes to {end}.")) && count(story, "the Emperor rolls") == row.number("bouts")
     },
     deciding: &[("morituri", "lives score emperor")],
-    is_solvable: true,
 };

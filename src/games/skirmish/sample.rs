@@ -9,5 +9,4 @@ pub(super) static SAMPLE: Sample = Sample {
     pitfall: ("duel.roll", "1d20"),
     agrees: |story, row| story.contains(&format!("{} wins after {} round", row.name("winner"), row.number("rounds"))),
     deciding: &[("duel", FIGHT), ("duel.endings", "killed yielded escaped"), ("skirmish", "reaches target")],
-    is_solvable: true,
 };

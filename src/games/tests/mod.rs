@@ -212,7 +212,8 @@ fn a_fault_names_its_rule_and_ends_the_story_of_its_trial_alone() {
 
 #[test]
 fn exact_and_sampled_figures_agree() {
-    for (kind, game) in games().filter(|(kind, _)| kind.sample.is_solvable) {
+    // `--exact` can solve every other kind.
+    for (kind, game) in games().filter(|(kind, _)| kind.name() != "campaign") {
         assert!(solved(&*game).iter().all(Option::is_some), "{}", kind.name());
     }
 }

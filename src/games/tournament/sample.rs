@@ -10,5 +10,4 @@ pub(super) static SAMPLE: Sample = Sample {
         ["a", "b", "c"].iter().all(|it| row.number(&format!("points.{it}")) == 2 * count(story, &format!("{it} wins")))
     },
     deciding: &[("duel", FIGHT), ("duel.endings", "killed yielded escaped")],
-    is_solvable: true,
 };

@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use crate::bind::{Binder, Choice, ChoiceMade, RANDOM, Scope};
-use crate::error::Problem;
+use crate::error::{Problem, Result};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
+use crate::play::cast::members;
 use crate::play::planned::{OutputUse, PlannedGame};
-use crate::play::players::{PlayerChoice, Stance};
+use crate::play::players::{Player, PlayerChoice, Players, Stance};
+use crate::play::summary::View;
+use crate::rules::Rules;
 use crate::rules::tree::{Setting, Table, Value};
 use crate::stats::metric_key::{MetricFamily, MetricKey, MetricLabel, Unit};
 use crate::stats::schema::{CounterId, Estimator, MetricSchema};
@@ -128,4 +131,19 @@ pub(crate) fn for_players(rules: &Table, fight: &str, owners: &[String]) -> Vec<
         }
     };
     rules.members(&format!("{fight}.choices")).map(choice).collect()
+}
+
+/// The two sides of a duel or a battle, as players.
+pub(crate) static PLAYERS: Players = Players { list, noun: "side", work, is_solved: true };
+
+fn list(rules: &Rules) -> Result<Vec<Player>> {
+    let player = |(name, own): (&str, &Table)| Player {
+        name: name.to_owned(),
+        choices: for_players(rules, rules.kind.name, std::slice::from_ref(&own.path)),
+    };
+    Ok(members(rules)?.into_iter().map(player).collect())
+}
+
+fn work(base: &View) -> f64 {
+    10.0 * base.rows.values().find(|row| row.metric == "attacks").and_then(|row| row.value).unwrap_or(1.0)
 }

@@ -6,7 +6,6 @@ pub(crate) mod exchange;
 mod idle_rolls;
 mod order;
 mod pair;
-pub(crate) mod players;
 mod scenes;
 mod terms;
 #[cfg(test)]

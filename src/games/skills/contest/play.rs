@@ -32,7 +32,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let mut track = Contestants::new(&mut binder, fighters);
     let before = track.start(&mut binder, &mut builder);
     let rivals = track.rivals(&mut binder, &before);
-    let round = Round::bind(&mut binder, &track, &rivals, &before, limit);
+    let round = Round::bind(&mut binder, &track, &rivals, limit);
     let mut changes = changes(&before, &round.after);
     let winner = builder.keep(&mut binder.graph, &mut changes, round.is_last, round.winner);
 
@@ -60,7 +60,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
         };
         game.outcome_warnings.extend(OutcomeWarning::stopped(rules, "contest.max_rounds", stopped, what, help));
     }
-    let told = scenes::round(&binder, &track, &rivals, &before, &round);
+    let told = scenes::round(&binder, &track, &rivals, &round);
     close(&mut binder, &track, &rivals, &round);
     for ((&who, fighter), standing) in rivals.each.iter().zip(&track.fighters).zip(&before) {
         let name = &fighter.case.name;

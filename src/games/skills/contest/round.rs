@@ -29,22 +29,15 @@ pub(super) struct Round {
 }
 
 impl Round {
-    /// `rivals` is everyone at the standings `before`, and `limit` the most rounds.
-    pub fn bind<'r>(
-        binder: &mut Binder<'r>,
-        track: &Contestants<'r>,
-        rivals: &RivalScopes,
-        before: &[Standing],
-        limit: i64,
-    ) -> Self {
+    /// `rivals` is everyone as the round begins, and `limit` the most rounds.
+    pub fn bind<'r>(binder: &mut Binder<'r>, track: &Contestants<'r>, rivals: &RivalScopes, limit: i64) -> Self {
         let is_race = is_race(binder, rivals);
         let first_to: Vec<i64> =
             rivals.each.iter().map(|&who| binder.constant(who, "first_to", 1..=MAX_STEPS)).collect();
         let goes_by_rounds = !is_race || first_to.iter().any(|&needed| needed > 1);
         let first_to = goes_by_rounds.then_some(first_to);
         let scores = scores(binder, rivals, goes_by_rounds);
-        let mut after: Vec<_> =
-            (0..before.len()).map(|rival| advance(binder, track, rivals, rival, &before[rival])).collect();
+        let mut after: Vec<_> = (0..rivals.each.len()).map(|rival| advance(binder, track, rivals, rival)).collect();
         let graph = &mut binder.graph;
         let are_in: Vec<_> = after.iter().map(|standing| graph.not(standing.ending)).collect();
         let taker = alone_highest(graph, &are_in, scores.as_deref().unwrap_or_default());
@@ -97,14 +90,8 @@ fn scores(binder: &mut Binder, rivals: &RivalScopes, goes_by_rounds: bool) -> Op
 }
 
 /// A rival's ending and counters after the round. One who was out already stays as he was.
-fn advance(
-    binder: &mut Binder,
-    track: &Contestants,
-    rivals: &RivalScopes,
-    rival: usize,
-    before: &Standing,
-) -> Standing {
-    let (who, is_in) = (rivals.each[rival], rivals.are_in[rival]);
+fn advance(binder: &mut Binder, track: &Contestants, rivals: &RivalScopes, rival: usize) -> Standing {
+    let (who, is_in, before) = (rivals.each[rival], rivals.are_in[rival], &rivals.standings[rival]);
     let drops = ending(binder, who, &track.endings);
     let next = track.counters.next_values(binder, who, rivals.referee, &before.counters);
     let graph = &mut binder.graph;

@@ -7,5 +7,4 @@ pub(super) static SAMPLE: Sample = Sample {
     pitfall: ("test.roll", "1d30"),
     agrees: |story, row| story.contains(&format!("{} wins after {} round", row.name("winner"), row.number("rounds"))),
     deciding: &[("test", "success critical_success critical_failure roll"), ("contest", "score grade")],
-    is_solvable: true,
 };

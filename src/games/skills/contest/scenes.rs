@@ -24,19 +24,13 @@ pub(super) fn outcome(winner: NodeId) -> Scene {
     })
 }
 
-pub(super) fn round(
-    binder: &Binder,
-    track: &Contestants,
-    rivals: &RivalScopes,
-    before: &[Standing],
-    round: &Round,
-) -> Scene {
+pub(super) fn round(binder: &Binder, track: &Contestants, rivals: &RivalScopes, round: &Round) -> Scene {
     let nodes = RoundNodes {
         attempts: rivals.each.iter().map(|&who| Attempt::new(binder, who)).collect(),
         counters: track.counters.clone(),
         endings: track.endings.clone(),
         spellings: binder.names.spellings(),
-        before: before.to_vec(),
+        before: rivals.standings.clone(),
         round: round.clone(),
     };
     scene(move |telling| {

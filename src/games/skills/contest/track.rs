@@ -21,6 +21,7 @@ pub(super) struct Contestants<'r> {
 /// The scopes in which formulas see a contest's rivals at one moment.
 pub(super) struct RivalScopes {
     pub each: Vec<ScopeId>,
+    pub standings: Vec<Standing>,
     /// For each, 1 while he is in.
     pub are_in: Vec<NodeId>,
     /// Nobody, for whom the shared values are worked out.
@@ -86,6 +87,7 @@ impl<'r> Contestants<'r> {
         referee.fact("round", round);
         RivalScopes {
             each: members.iter().map(|member| member.who).collect(),
+            standings: standings.to_vec(),
             are_in: members.iter().map(|member| member.present).collect(),
             referee: binder.enter(referee),
         }

@@ -10,5 +10,4 @@ pub(super) static SAMPLE: Sample = Sample {
             && count(story, "talent diver") == row.number("talent.diver.a")
     },
     deciding: &[("test", "success critical_success critical_failure roll"), ("progression", "xp keeps_surplus")],
-    is_solvable: true,
 };

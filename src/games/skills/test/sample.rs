@@ -10,5 +10,4 @@ pub(super) static SAMPLE: Sample = Sample {
         story.contains(&format!("a {verb} after {} attempt", row.number("attempts.a")))
     },
     deciding: &[("test", "success critical_success critical_failure roll")],
-    is_solvable: true,
 };
