@@ -109,10 +109,8 @@ impl<'a> Effect<'a> {
 pub(super) fn key(survey: &Survey) -> String {
     let real = "\"Real\" is more than luck could explain; \"unproven\" may be 0, or may need more --trials. ";
     let real = if survey.method() == Method::Sampled { real } else { "" };
-    format!(
-        "{real}\"To notice\" is how many {} a table must play under each rule to tell them apart.",
-        survey.kind.wording.plays()
-    )
+    let plays = survey.kind.wording.plays();
+    format!("{real}\"To notice\" is how many {plays} a table must play under each rule to tell them apart.")
 }
 
 /// An answer under the scenario's title, or else under `untitled`.
@@ -149,6 +147,7 @@ pub(super) fn told(study: &Study, survey: &Survey) -> Vec<MetricKey> {
 
 /// A tornado: a row for each name, with its effect in each of `series`.
 pub(super) fn tornado<const N: usize>(
+    name: String,
     title: String,
     series: [&str; N],
     rows: &[(String, [Option<Effect>; N])],
@@ -160,5 +159,5 @@ pub(super) fn tornado<const N: usize>(
     });
     let plot = Plot::Effects { rows: rows.iter().map(|(name, _)| name.clone()).collect(), series: series.collect() };
     let measure = format!("Change in {}", first.key.label());
-    Some(Chart { name: String::new(), title, measure, share: first.share, plot })
+    Some(Chart { name, title, measure, share: first.share, plot })
 }

@@ -13,7 +13,6 @@ pub(crate) mod in_force;
 pub(crate) mod mercy;
 pub(crate) mod number;
 pub(crate) mod odds;
-mod parts;
 pub(crate) mod paste;
 pub(crate) mod plain;
 pub(crate) mod readings;

@@ -13,8 +13,7 @@ use crate::run::scenario::Variant;
 use crate::run::sink::Sink;
 use crate::run::study::Study;
 use crate::stats::metric_key::MetricKey;
-use crate::words;
-use crate::words::some_of;
+use crate::words::{self, some_of};
 
 pub(crate) fn readings(study: &mut Study, sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
     let (rules, readings) = (study.rules(), &study.scenario.loaded.readings);
@@ -34,9 +33,7 @@ pub(crate) fn readings(study: &mut Study, sink: Option<&mut (dyn Sink + '_)>) ->
         rows.sort_by_key(|(_, effect)| Reverse(Effect::weight(effect.as_ref())));
         findings.extend(findings_on(&survey, readings, metric, &rows));
         tables.push(table_of(&survey, metric, &rows));
-        charts.extend(
-            chart(metric, &rows).map(|it| Chart { name: effect::chart_name("readings", place, metric.name()), ..it }),
-        );
+        charts.extend(chart(place, metric, &rows));
     }
     if among == 0 {
         findings.push("None of the other readings of the texts touches a rule that this scenario plays.".into());
@@ -45,11 +42,7 @@ pub(crate) fn readings(study: &mut Study, sink: Option<&mut (dyn Sink + '_)>) ->
         findings.extend(elsewhere(&survey, &metrics[0], &chief));
         tables.extend((!chief.is_empty()).then(|| chief_table(&chief)));
         let said = survey.variants.iter().map(|it| [it.variant.clone(), about(readings, &it.variant).to_owned()]);
-        tables.push(TextTable::new(
-            "The other readings",
-            [Column::words("Reading"), Column::words("What it says")],
-            said,
-        ));
+        tables.push(TextTable::new("The other readings", ["Reading", "What it says"].map(Column::words), said));
     }
     let key = (among > 0).then(|| effect::key(&survey));
     let mut answer = effect::answer(survey, "Other readings of the texts");
@@ -100,13 +93,8 @@ fn chief_table(chief: &[Effect]) -> TextTable {
         let ([from, to], notice) = (effect.ends(), effect.to_notice().map(words::count).unwrap_or_default());
         [text![effect.after.variant], text![effect.after.metric], text![from], text![to], text![notice]]
     };
-    let headers = [
-        Column::words("Reading"),
-        Column::words("Metric"),
-        Column::figures("As ruled"),
-        Column::figures("Read so"),
-        Column::figures("To notice"),
-    ];
+    let figures = ["As ruled", "Read so", "To notice"].map(Column::figures);
+    let headers = ["Reading", "Metric"].map(Column::words).into_iter().chain(figures);
     TextTable::new("What each reading changes most clearly, of all figures", headers, chief.iter().map(row))
 }
 
@@ -124,18 +112,8 @@ fn findings_on(survey: &Survey, readings: &[Reading], metric: &MetricKey, rows: 
         return vec![text!["No other reading of the texts clearly moves ", meaning, "."]];
     };
     let name = &most.after.variant;
-    let mut findings = vec![text![
-        "For ",
-        meaning,
-        ", the reading that matters most is ",
-        name,
-        ". ",
-        about(readings, name),
-        " Read so, ",
-        most.clause(),
-        ".",
-        most.noticed(survey.kind.wording)
-    ]];
+    let lead = format!("For {meaning}, the reading that matters most is {name}. {} Read so, ", about(readings, name));
+    let mut findings = vec![text![lead, most.clause(), ".", most.noticed(survey.kind.wording)]];
     let others: Vec<&str> = real[1..].iter().map(|effect| effect.after.variant.as_str()).collect();
     let less = (!others.is_empty()).then(|| text!["That figure is moved less by ", some_of(&others, 5), "."]);
     let rest = rows.len() - real.len();
@@ -169,12 +147,12 @@ fn table_of(survey: &Survey, metric: &MetricKey, rows: &[ReadingEffect]) -> Text
     )
 }
 
-fn chart(metric: &MetricKey, rows: &[ReadingEffect]) -> Option<Chart> {
+fn chart(place: usize, metric: &MetricKey, rows: &[ReadingEffect]) -> Option<Chart> {
     let meaning = metric.label();
     let title = match real(rows).first() {
         Some(most) => format!("The reading {} moves {meaning} most", most.after.variant),
         None => format!("No other reading clearly moves {meaning}"),
     };
     let rows: Vec<_> = rows.iter().map(|(variant, effect)| (variant.variant.clone(), [*effect])).collect();
-    tornado(title, ["change"], &rows)
+    tornado(effect::chart_name("readings", place, metric.name()), title, ["change"], &rows)
 }

@@ -16,7 +16,6 @@ use crate::play::game::Game;
 use crate::play::kind::Kind;
 use crate::play::rows::{RowLayout, Rows};
 use crate::play::story::{Beat, Story};
-use crate::rules::Rules;
 use crate::run::further;
 use crate::run::scenario::{Scenario, Variant};
 use crate::run::study::Study;
@@ -65,14 +64,6 @@ pub(crate) enum Passage<'a> {
     NoParting(&'a str),
 }
 
-/// Which trial to replay.
-pub(crate) enum Choice<'a> {
-    /// From 1.
-    Trial(u64),
-    /// The first of so many trials for which a formula holds.
-    Find(&'a str, u64),
-}
-
 /// The variant, reading or further file of this name, or the settings that `sweep` would name so.
 pub(crate) fn variant(scenario: &Scenario, name: &str) -> Result<Variant> {
     let readings = scenario.loaded.readings.iter().map(|it| Variant::named(&it.name, it.patch.clone()));
@@ -94,47 +85,32 @@ pub(crate) fn variant(scenario: &Scenario, name: &str) -> Result<Variant> {
     }
 }
 
-/// With a variant, it is the variant's trials that are searched.
-pub(crate) fn replay(study: &Study, variant: Option<Variant>, choice: &Choice) -> Result<Replay> {
+/// Tells `trial`, counted from 1, or else the first for which `formula` holds: in the variant, if there is one.
+/// A `brief` story leaves out the rolls, and all that happens within a bout or a test.
+pub(crate) fn replay(
+    study: &Study,
+    variant: Option<Variant>,
+    trial: u64,
+    formula: Option<&str>,
+    brief: bool,
+) -> Result<Replay> {
+    let (Scenario { kind, loaded, .. }, seed) = (study.scenario, study.options.seed);
     let mut base = study.run(Variant::base());
     let mut variant = variant.filter(|variant| !variant.is_base()).map(|variant| study.run(variant));
-    let trial = match *choice {
-        Choice::Trial(trial) => trial,
-        Choice::Find(formula, trials) => {
-            study.runner.observer.begin("searching", trials);
-            find(variant.as_mut().unwrap_or(&mut base), formula, trials, &study.scenario.loaded.base)?
-        }
-    };
-    let (loaded, seed) = (&study.scenario.loaded, study.options.seed);
-    let (base, variant) =
-        (tell(&mut base, seed, trial)?, variant.as_mut().map(|it| tell(it, seed, trial)).transpose()?);
-    Ok(Replay { kind: study.scenario.kind, title: loaded.title.clone(), seed, trial, base, variant })
+    let trial = formula.map_or(Ok(trial), |formula| find(study, variant.as_mut().unwrap_or(&mut base), formula))?;
+    let tell = |run| Telling::new(run, seed, trial - 1, brief.then_some(kind.brief_depth));
+    let (base, variant) = (tell(base)?, variant.map(tell).transpose()?);
+    Ok(Replay { kind, title: loaded.title.clone(), seed, trial, base, variant })
 }
 
-fn find(run: &mut VariantRun, formula: &str, trials: u64, rules: &Rules) -> Result<u64> {
-    let finder = Finder::new(formula, &run.game()?.layouts()[0], rules)?;
+fn find(study: &Study, run: &mut VariantRun, formula: &str) -> Result<u64> {
+    let trials = study.trials();
+    study.runner.observer.begin("searching", trials);
+    let finder = Finder::new(formula, &run.game()?.layouts()[0], &study.scenario.loaded.base)?;
     let found = run.search(0..trials, |rows| Ok(finder.first(rows)?.map(|row| rows[0][row] as u64)))?;
     found.ok_or_else(|| {
         let problem = Problem::new(format!("`{formula}` holds for none of the {} trials", words::count(trials)));
         problem.help("search further with `--trials`, or ask for less").into()
-    })
-}
-
-fn tell(run: &mut VariantRun, seed: u64, trial: u64) -> Result<Telling> {
-    let game = run.game()?;
-    let layouts = game.layouts();
-    // A fault in this trial is part of its story.
-    let row = run.search(trial - 1..trial, |rows| Ok(Some(first_row(&layouts[0], rows)))).ok().flatten();
-    let variant = run.variant.name.clone();
-    Ok(Telling {
-        variant,
-        row,
-        game,
-        seed,
-        trial: trial - 1,
-        deepest: None,
-        length: Cell::new(0),
-        fault: OnceCell::new(),
     })
 }
 
@@ -152,14 +128,6 @@ fn first_row(layout: &RowLayout, rows: &Rows) -> Map<String, Value> {
 impl Replay {
     pub fn tellings(&self) -> impl Iterator<Item = &Telling> {
         iter::once(&self.base).chain(&self.variant)
-    }
-
-    /// Leaves out the rolls, and all that happens within a bout or a test.
-    pub fn abridge(&mut self) {
-        let deepest = self.kind.brief_depth;
-        for telling in iter::once(&mut self.base).chain(&mut self.variant) {
-            telling.deepest = Some(deepest);
-        }
     }
 
     /// Tells the base's story and any variant's in step. A die that only one of them rolls does not part them.
@@ -202,6 +170,15 @@ impl Replay {
 }
 
 impl Telling {
+    fn new(mut run: VariantRun, seed: u64, trial: u64, deepest: Option<usize>) -> Result<Self> {
+        let game = run.game()?;
+        let layouts = game.layouts();
+        // A fault in this trial is part of its story.
+        let row = run.search(trial..trial + 1, |rows| Ok(Some(first_row(&layouts[0], rows)))).ok().flatten();
+        let variant = run.variant.name;
+        Ok(Self { variant, row, game, seed, trial, deepest, length: Cell::new(0), fault: OnceCell::new() })
+    }
+
     /// Plays the trial, and hands each beat to `hear` until that fails.
     pub fn tell<E>(&self, mut hear: impl FnMut(Beat) -> Result<(), E>) -> Result<(), E> {
         let (mut heard, mut length) = (Ok(()), 0);

@@ -66,12 +66,8 @@ pub(crate) fn sensitivity(study: &mut Study, steps: i64, sink: Option<&mut (dyn 
         let (real, rest) = rows.split_at(rows.partition_point(|row| strongest(row).is_some_and(|effect| effect.real)));
         findings.extend(findings_on(metric, real));
         tables.extend((!real.is_empty()).then(|| table_of(&survey, metric, &real[..real.len().min(SCREEN)])));
-        tables.extend(
-            (rows.len() > real.len().min(SCREEN))
-                .then(|| TextTable { detail: true, ..table_of(&survey, metric, &rows) }),
-        );
-        let chart = chart(metric, if real.is_empty() { rest } else { real });
-        charts.extend(chart.map(|it| Chart { name: effect::chart_name("sensitivity", place, metric.name()), ..it }));
+        tables.extend((rows.len() > real.len().min(SCREEN)).then(|| table_of(&survey, metric, &rows).in_detail()));
+        charts.extend(chart(place, metric, if real.is_empty() { rest } else { real }));
     }
     findings.extend(idle.findings());
     let data = keys_of(json!({ "never_in_play": idle.never, "unmoved": idle.unmoved }));
@@ -129,17 +125,8 @@ fn findings_on(metric: &MetricKey, real: &[NumberEffects]) -> Vec<Text> {
     let mut ends = first.ends.iter().zip(&real[0].1);
     let reached = ends.find(|(_, effect)| effect.is_some_and(|effect| std::ptr::eq(effect.after, most.after)));
     let to = reached.and_then(|(end, _)| *end).map(|end| end.to_string());
-    let lead = text![
-        "The number that matters most is ",
-        first.path,
-        ": at ",
-        to,
-        " instead of ",
-        first.now.to_string(),
-        ", ",
-        most.clause(),
-        "."
-    ];
+    let step = text![": at ", to, " instead of ", first.now.to_string()];
+    let lead = text!["The number that matters most is ", first.path, step, ", ", most.clause(), "."];
     let next: Vec<&str> = real[1..].iter().map(|(number, _)| number.path.as_str()).collect();
     std::iter::once(lead).chain((!next.is_empty()).then(|| text!["Next in weight: ", some_of(&next, 3), "."])).collect()
 }
@@ -158,20 +145,12 @@ fn table_of(survey: &Survey, metric: &MetricKey, rows: &[NumberEffects]) -> Text
     let unit = if base.is_some_and(|base| base.share) { ", in points" } else { "" };
     let (meaning, base) = (metric.label(), base.map(Estimate::stated).unwrap_or_default());
     let title = text!["Change in ", meaning, unit, ", from ", base];
-    TextTable::new(
-        title,
-        [
-            Column::words("Number"),
-            Column::figures("Now"),
-            Column::figures("Down"),
-            Column::figures("Up"),
-            Column::words("Real?"),
-        ],
-        rows.iter().map(row),
-    )
+    let figures = ["Now", "Down", "Up"].map(Column::figures);
+    let columns = [Column::words("Number")].into_iter().chain(figures).chain([Column::words("Real?")]);
+    TextTable::new(title, columns, rows.iter().map(row))
 }
 
-fn chart(metric: &MetricKey, rows: &[NumberEffects]) -> Option<Chart> {
+fn chart(place: usize, metric: &MetricKey, rows: &[NumberEffects]) -> Option<Chart> {
     let (first, meaning) = (rows.first()?, metric.label());
     let title = match strongest(first)?.real {
         true => format!("A step in {} moves {meaning} most", first.0.path),
@@ -179,7 +158,8 @@ fn chart(metric: &MetricKey, rows: &[NumberEffects]) -> Option<Chart> {
     };
     let rows =
         rows.iter().take(MAX_DRAWN).map(|(number, effects)| (format!("{} = {}", number.path, number.now), *effects));
-    tornado(title, ["a step down", "a step up"], &rows.collect::<Vec<_>>())
+    let name = effect::chart_name("sensitivity", place, metric.name());
+    tornado(name, title, ["a step down", "a step up"], &rows.collect::<Vec<_>>())
 }
 
 /// What changed no count in any trial.
@@ -206,15 +186,14 @@ impl IdleRules {
         let probes = formulas.iter().map(zero).chain(still.iter().flat_map(|number| far(number)));
         let changed = changes_anything(study, probes.filter_map(|probe| variant(&probe)).collect(), survey.depth)?;
 
-        let (moved, never): (Vec<&MovedNumber>, _) =
-            still.iter().partition(|it| far(it).iter().any(|probe| changed.get(&probe.to_string()) == Some(&true)));
-        let silent = formulas
-            .iter()
-            .filter(|path| changed.get(&zero(path).to_string()) == Some(&false))
-            .map(|path| (*path).to_owned());
-        let paths =
-            |numbers: Vec<&MovedNumber>| numbers.into_iter().map(|number| number.path.clone()).collect::<Vec<_>>();
-        Ok(Self { never: silent.chain(paths(never)).collect(), unmoved: paths(moved) })
+        let changes = |probe: &Assignment| changed.get(&probe.to_string()).copied();
+        let silent = formulas.iter().filter(|path| changes(&zero(path)) == Some(false));
+        let mut idle = Self { never: silent.map(|path| (*path).to_owned()).collect(), unmoved: Vec::new() };
+        for number in still {
+            let matters_far_off = far(number).iter().any(|probe| changes(probe) == Some(true));
+            if matters_far_off { &mut idle.unmoved } else { &mut idle.never }.push(number.path.clone());
+        }
+        Ok(idle)
     }
 
     fn findings(&self) -> impl Iterator<Item = Text> {

@@ -46,15 +46,15 @@ fn column(axis: &Vary) -> Column {
 
 pub(crate) fn sweep(study: &mut Study, axes: &[Vary], sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
     let survey = study.measure(sink)?;
-    let (grid, focus) = (Grid { survey: &survey, axes }, study.focus());
-    let mut moved = focus.clone();
-    // Of the headlines, those that move most are told; the user's own choice keeps its order.
+    let (grid, mut moved) = (Grid { survey: &survey, axes }, study.focus());
+    let (mut told, mut charted) = (MAX_TOLD, MAX_CHARTS);
+    // Of the headlines, the one that moves most is told; the user's own choice keeps its order.
     if study.options.metrics.is_empty() {
         moved.sort_by_cached_key(|metric| std::cmp::Reverse((grid.reach(metric) * 1e6).round() as u64));
+        (told, charted) = (1, 1);
     }
-    let told = &moved[..moved.len().min(if study.options.metrics.is_empty() { 1 } else { MAX_TOLD })];
+    let told = &moved[..moved.len().min(told)];
     let findings = told.iter().map(|metric| grid.finding(metric)).collect();
-    let charted = if study.options.metrics.is_empty() { 1 } else { MAX_CHARTS };
     let drawn = &moved[..moved.len().min(charted)];
     let (tables, charts) = match axes {
         [_] => (vec![grid.list(&moved)], grid.line_charts(&moved, charted)),
@@ -74,7 +74,7 @@ struct Grid<'a> {
 
 impl Grid<'_> {
     fn figures(&self, metric: &MetricKey) -> impl Iterator<Item = Option<&Estimate>> {
-        self.survey.variants.iter().map(|variant| variant.metric(metric).filter(|row| row.value.is_some()))
+        self.survey.variants.iter().map(|variant| variant.measured(metric))
     }
 
     /// The first of the lowest figures and the first of the highest.
@@ -141,11 +141,11 @@ impl Grid<'_> {
         }
     }
 
-    fn chart(&self, metric: &MetricKey, plot: Plot) -> Option<Chart> {
+    fn chart(&self, name: String, metric: &MetricKey, plot: Plot) -> Option<Chart> {
         let (least, most) = self.extremes(metric)?;
         let (measure, [from, to]) = (words::capital(&metric.label()), self.in_order(least, most).map(Estimate::figure));
         let title = format!("{measure} runs from {from} to {to}");
-        Some(Chart { name: "sweep".into(), title, measure, share: least.share, plot })
+        Some(Chart { name, title, measure, share: least.share, plot })
     }
 
     /// A chart for each family of metrics, since two families seldom share a scale.
@@ -154,33 +154,30 @@ impl Grid<'_> {
         for metric in metrics {
             families.entry(metric.stem()).or_default().push(metric.clone());
         }
-        let charts = families.iter().filter_map(|(family, metrics)| Some((family, self.lines(metrics)?)));
-        let named = |(place, (family, chart)): (usize, (&&str, Chart))| Chart {
-            name: effect::chart_name("sweep", place, family),
-            ..chart
-        };
-        charts.take(most).enumerate().map(named).collect()
+        let mut charts = Vec::new();
+        for metrics in families.values() {
+            charts.extend((charts.len() < most).then(|| self.lines(charts.len(), metrics)).flatten());
+        }
+        charts
     }
 
     /// One chart, of the metrics of one family.
-    fn lines(&self, metrics: &[MetricKey]) -> Option<Chart> {
+    fn lines(&self, place: usize, metrics: &[MetricKey]) -> Option<Chart> {
         let (axis, first) = (&self.axes[0], metrics.first()?);
         let numbers: Option<Vec<f64>> =
             axis.values.iter().map(|value| Some(value.value.as_integer()? as f64)).collect();
         let numbers = numbers.filter(|numbers| numbers.is_sorted());
         let series = |metric: &MetricKey| {
-            let dots = self.figures(metric).enumerate().filter_map(|(index, row)| {
-                Some(Dot {
-                    x: numbers.as_ref().map_or(index as f64, |numbers| numbers[index]),
-                    ..Dot::of(index, row?)?
-                })
-            });
+            let dots = self.figures(metric).enumerate().filter_map(|(index, row)| Dot::of(index, row?));
+            let dots =
+                dots.map(|dot| Dot { x: numbers.as_ref().map_or(dot.x, |numbers| numbers[dot.x as usize]), ..dot });
             Series::new(metric.to_string(), dots.collect())
         };
         let series: Vec<Series> = metrics.iter().take(MAX_LINES).map(series).collect();
         let ticks = if numbers.is_some() { Vec::new() } else { axis.texts() };
         let several = (series.len() > 1).then(|| words::capital(&words::spoken(first.stem())));
-        let chart = self.chart(first, Plot::Lines { along: axis.path.clone(), ticks, stepped: false, series })?;
+        let plot = Plot::Lines { along: axis.path.clone(), ticks, stepped: false, series };
+        let chart = self.chart(effect::chart_name("sweep", place, first.stem()), first, plot)?;
         Some(Chart { measure: several.unwrap_or(chart.measure), ..chart })
     }
 
@@ -199,7 +196,7 @@ impl Grid<'_> {
                 cells,
                 centre: None,
             };
-            Some(Chart { name: effect::chart_name("sweep", place, metric.name()), ..self.chart(metric, plot)? })
+            self.chart(effect::chart_name("sweep", place, metric.name()), metric, plot)
         };
         metrics.iter().enumerate().filter_map(chart).collect()
     }

@@ -25,14 +25,10 @@ impl Vary {
         let (mut errors, mut all, mut seen) = (Error::default(), Vec::new(), IndexSet::new());
         for text in texts {
             let place = Place::whole(&Source::new(FLAG, text));
-            let vary =
-                Self::parse(text, rules).and_then(|vary| {
-                    match vary.paths.iter().find(|it| !seen.insert((*it).clone())) {
-                        Some(path) => Err(Problem::new(format!("`{path}` is varied twice"))
-                            .help("list all its values in one `--vary`")),
-                        None => Ok(vary),
-                    }
-                });
+            let vary = Self::parse(text, rules).and_then(|vary| {
+                let Some(path) = vary.paths.iter().find(|it| !seen.insert((*it).clone())) else { return Ok(vary) };
+                Err(Problem::new(format!("`{path}` is varied twice")).help("list all its values in one `--vary`"))
+            });
             all.extend(errors.keep(vary.map_err(|problem| problem.at(&place))));
         }
         errors.or(all)
@@ -61,11 +57,8 @@ impl Vary {
                 return Err(too_many());
             }
         }
-        Ok(Self {
-            paths: expand(&path, rules)?,
-            path,
-            values: values.iter().map(|text| Literal::parse(text)).collect(),
-        })
+        let values = values.iter().map(|text| Literal::parse(text)).collect();
+        Ok(Self { paths: expand(&path, rules)?, path, values })
     }
 
     /// One of its values at each of its paths.

@@ -113,15 +113,12 @@ impl Precision {
     /// That of the vaguest value, but with one decimal if any of them warrants it.
     pub fn of<'a>(dots: impl Iterator<Item = &'a Dot> + Clone, share: bool) -> Self {
         let open = dots.clone().filter(|dot| dot.value != 0.0 && !(share && dot.value == 1.0));
-        let each = open.map(|dot| Digits::new(share, dot.value, (dot.high - dot.low) / 2.0));
+        let each = open.map(|dot| dot.figure(share).digits);
         let least = each.clone().map(|digits| digits.decimals).min().unwrap_or(0);
         let decimals = if each.clone().any(|digits| digits.decimals > 0) { least.max(1) } else { 0 };
         let is_whole = |dot: &Dot| is_whole(Digits::scaled(share, dot.value));
-        Self(Digits {
-            share,
-            decimals,
-            settled: each.clone().all(|digits| digits.settled) && dots.clone().all(is_whole),
-        })
+        let settled = each.clone().all(|digits| digits.settled) && dots.clone().all(is_whole);
+        Self(Digits { share, decimals, settled })
     }
 
     /// Shares to so many decimals, for where room is fixed.

@@ -12,8 +12,6 @@ mod text;
 pub(crate) mod verdict;
 mod wording;
 
-use std::borrow::Cow;
-
 use chart::Chart;
 use results::Results;
 use serde_json::{Map, Value};
@@ -80,11 +78,6 @@ impl Answer {
     /// What the kind says of all its results, and then the command's notes.
     pub fn small_print(&self) -> impl Iterator<Item = &str> {
         self.results.wording.note.into_iter().chain(self.results.notes.iter().chain(&self.notes).map(String::as_str))
-    }
-
-    /// With the warnings that its command gave. Most have none, and are not copied.
-    pub fn warned(&self, warnings: Vec<Problem>) -> Cow<'_, Self> {
-        if warnings.is_empty() { Cow::Borrowed(self) } else { Cow::Owned(Self { warnings, ..self.clone() }) }
     }
 }
 

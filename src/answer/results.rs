@@ -52,6 +52,12 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// The same metric at another value. An infinite end of the interval is open.
+    pub(crate) fn at(&self, value: f64, low: f64, high: f64) -> Self {
+        let [low, high] = [low, high].map(|end| end.is_finite().then_some(end));
+        Self { value: Some(value), low, high, ..self.clone() }
+    }
+
     /// Half the width of its interval: infinite if that is open, and none if there was nothing to measure.
     pub fn half_width(&self) -> Option<f64> {
         self.value.map(|_| self.high.zip(self.low).map_or(f64::INFINITY, |(high, low)| (high - low) / 2.0))
@@ -88,9 +94,10 @@ impl Estimate {
     pub(crate) fn is_real(&self, method: Method, among: usize) -> bool {
         let (Some(value), Some(low), Some(high)) = (self.value, self.low, self.high) else { return false };
         let reach = if value > 0.0 { value - low } else { high - value };
+        let widening = || normal(RISK / among.max(1) as f64) / normal(RISK);
         match method {
             Method::Exact => value.abs() > reach + ROUNDING,
-            Method::Sampled => value.abs() > reach && value.abs() > reach * widening(among),
+            Method::Sampled => value.abs() > reach && value.abs() > reach * widening(),
         }
     }
 }
@@ -101,10 +108,6 @@ pub(crate) const ROUNDING: f64 = 1e-10;
 fn to_notice(variance: f64, difference: f64) -> f64 {
     let z = (normal(RISK) + normal(2.0 * 0.2)) / difference;
     variance * z * z
-}
-
-fn widening(among: usize) -> f64 {
-    normal(RISK / among.max(1) as f64) / normal(RISK)
 }
 
 /// A figure at each step of play: a fighter still standing by attack, or a character's skill by tests made.

@@ -79,7 +79,7 @@ impl<T: TextPart + ?Sized> TextPart for &T {
 
 impl<T: TextPart> TextPart for Option<T> {
     fn add_to(&self, text: &mut Text) {
-        for part in self.iter() {
+        if let Some(part) = self {
             part.add_to(text);
         }
     }

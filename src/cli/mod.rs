@@ -1,4 +1,4 @@
-//! The command line. A command is a file in `commands`, built from the groups of `options` and `output`.
+//! The command line. Each of the `commands` is built from the groups of `options` and `output`.
 
 mod commands;
 mod console;
@@ -59,6 +59,6 @@ pub fn command_line() -> ExitCode {
 fn execute(command: Command, machine: &MachineOptions, console: &Console) -> Result<Status> {
     let runner = machine.runner(console)?;
     let context = Context { runner, disk: Arc::default(), console: console.clone(), grammar: Cli::command };
-    // This thread plays too, and some systems give it little loaded.
+    // This thread plays too, and some systems give it little stack.
     stacker::maybe_grow(STACK / 2, STACK, || command.execute(&context))
 }

@@ -35,9 +35,8 @@ impl InputArgs {
             return Ok(scenario);
         }
         let problem = Problem::new(format!("`{command}` needs a campaign, and `{}` is a {kind}", scenario.file()));
-        Err(problem
-            .help("give a campaign with a `campaign.roster`; for fighters of your own, `munus run` a tournament")
-            .into())
+        let help = "give a campaign with a `campaign.roster`; for fighters of your own, `munus run` a tournament";
+        Err(problem.help(help).into())
     }
 }
 
@@ -73,20 +72,13 @@ pub(super) struct Dice {
     pub trials: Option<u64>,
     /// The seed of the dice, or `random` [default: the file's, or 1]
     #[arg(long, value_name = "N", value_parser = seed, allow_negative_numbers = true)]
-    seed: Option<Seed>,
-}
-
-/// The value of `--seed`.
-#[derive(Clone, Copy)]
-struct Seed {
-    number: u64,
-    random: bool,
+    seed: Option<u64>,
 }
 
 impl Dice {
     /// The file's plan, with what these options say instead.
     pub fn over(&self, options: RunOptions) -> RunOptions {
-        let seed = self.seed.map_or(options.seed, |seed| seed.number);
+        let seed = self.seed.unwrap_or(options.seed);
         RunOptions { seed, effort: self.trials.map_or(options.effort, Effort::Trials), ..options }
     }
 }
@@ -123,10 +115,6 @@ pub(super) struct PlayArgs {
 }
 
 impl PlayArgs {
-    pub fn is_random(&self) -> bool {
-        self.way.dice.seed.is_some_and(|seed| seed.random)
-    }
-
     pub fn over(&self, options: RunOptions) -> RunOptions {
         let options = self.way.over(options);
         let metrics = self.metric.iter().map(|pattern| pattern.trim().to_owned()).collect();
@@ -154,11 +142,11 @@ pub(super) fn drawn_seed() -> Option<u32> {
     DRAWN.get().copied()
 }
 
-fn seed(text: &str) -> Result<Seed, String> {
+fn seed(text: &str) -> Result<u64, String> {
     if text != "random" {
-        return rules::parse_seed(text).map(|number| Seed { number, random: false }).map_err(complaint);
+        return rules::parse_seed(text).map_err(complaint);
     }
     // Short enough to type again, and for any reader of JSON to hold.
     let number = rand::rngs::SysRng.try_next_u32().map_err(|error| error.to_string())?;
-    Ok(Seed { number: u64::from(*DRAWN.get_or_init(|| number)), random: true })
+    Ok(u64::from(*DRAWN.get_or_init(|| number)))
 }

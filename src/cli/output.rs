@@ -50,13 +50,12 @@ pub(super) struct Outlet<'a> {
 }
 
 impl Outlet<'_> {
-    pub fn deliver(self, answer: &Answer) -> Result<Status> {
+    pub fn deliver(self, mut answer: Answer) -> Result<Status> {
         let context = self.context;
-        let answer = answer.warned(context.warnings()?);
-        let answer = answer.as_ref();
-        context.console.print(&report::render(answer, self.output.format, self.output.all))?;
+        answer.warnings = context.warnings()?;
+        context.console.print(&report::render(&answer, self.output.format, self.output.all))?;
         if let Some(folder) = self.folder {
-            let page = folder.finish(answer, &command())?;
+            let page = folder.finish(&answer, &command())?;
             context.console.note(&format!("The report is {}", page.display()));
         }
         Ok(Status::Done)
@@ -92,7 +91,7 @@ impl OutputWithRows {
         };
         let mut outlet = self.output.open(context)?;
         let answer = ask(&mut study, outlet.folder.as_mut().and_then(|folder| folder.sink(rows)))?;
-        outlet.deliver(&answer)
+        outlet.deliver(answer)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
+
 use super::depth::Depth;
 use super::pattern::admits;
 use super::units::Units;
@@ -64,10 +66,8 @@ impl<'a> Comparer<'a> {
             let theirs = *self.index.get(metric.name()).filter(|_| variant != BASE)?;
             Some(estimate(variant, metric, outcome.difference(ours, self.base, theirs, &self.level)))
         };
-        let mut units = Units::default();
-        units.note(&outcome.schema.metrics);
         VariantFigures {
-            units,
+            units: Units::of(&outcome.schema.metrics),
             notes: outcome.schema.notes.clone(),
             variant: variant.to_owned(),
             metrics: kept().map(metric).collect(),
@@ -119,6 +119,11 @@ impl VariantFigures {
         self.metrics.iter().find(|estimate| estimate.key == *key)
     }
 
+    /// The same, unless there was nothing to measure.
+    pub fn measured(&self, key: &MetricKey) -> Option<&Estimate> {
+        self.metric(key).filter(|estimate| estimate.value.is_some())
+    }
+
     pub fn difference(&self, key: &MetricKey) -> Option<&Estimate> {
         self.differences.iter().find(|estimate| estimate.key == *key)
     }
@@ -132,7 +137,7 @@ impl Survey {
         }
         for measured in std::iter::once(&mut self.base).chain(&mut self.variants) {
             let rows = measured.metrics.iter_mut().chain(&mut measured.differences);
-            for row in rows.filter(|row| row.key.is_own() && units.is_number(&row.key)) {
+            for row in rows.filter(|row| units.is_number(&row.key)) {
                 row.share = false;
             }
         }
@@ -159,36 +164,22 @@ impl Survey {
 
 impl From<Survey> for Results {
     fn from(survey: Survey) -> Self {
-        let method = survey.method();
-        let notes = survey
-            .all()
-            .flat_map(|figures| figures.notes.clone())
-            .collect::<indexmap::IndexSet<_>>()
-            .into_iter()
-            .collect();
-        let Survey { kind, title, seed, depth, base, variants: others, called } = survey;
-        let (mut metrics, mut differences, mut curves, mut variants) = (vec![], vec![], vec![], vec![]);
-        for measured in std::iter::once(base).chain(others) {
-            metrics.extend(measured.metrics);
-            differences.extend(measured.differences);
-            curves.extend(measured.curves);
-            variants.push(measured.variant);
+        let notes: IndexSet<_> = survey.all().flat_map(|figures| figures.notes.clone()).collect();
+        let mut results = Self {
+            method: survey.method(),
+            title: survey.title,
+            trials: survey.depth.trials(),
+            notes: notes.into_iter().collect(),
+            variants: Vec::new(),
+            called: survey.called,
+            ..Self::without_figures(survey.kind.name(), survey.kind.wording, survey.seed)
+        };
+        for measured in std::iter::once(survey.base).chain(survey.variants) {
+            results.metrics.extend(measured.metrics);
+            results.differences.extend(measured.differences);
+            results.curves.extend(measured.curves);
+            results.variants.push(measured.variant);
         }
-        let wording = kind.wording;
-        let kind = kind.name().to_owned();
-        Self {
-            kind,
-            title,
-            method,
-            seed,
-            trials: depth.trials(),
-            metrics,
-            differences,
-            curves,
-            notes,
-            variants,
-            wording,
-            called,
-        }
+        results
     }
 }

@@ -84,10 +84,7 @@ impl Scenario {
     }
 
     fn of(loaded: LoadedScenario, origin: Vec<String>) -> Self {
-        let kind = KINDS
-            .iter()
-            .find(|kind| kind.name() == loaded.base.kind.name)
-            .expect("the loader admits only listed kinds");
+        let kind = kind_named(loaded.base.kind.name).expect("the loader admits only listed kinds");
         Self { loaded, kind, origin }
     }
 
@@ -181,6 +178,10 @@ impl Variant {
     pub fn is_base(&self) -> bool {
         self.name == BASE
     }
+}
+
+pub(super) fn kind_named(name: &str) -> Option<&'static Kind> {
+    KINDS.iter().copied().find(|kind| kind.name() == name)
 }
 
 fn flagged(flag: &str, values: &[String]) -> impl Iterator<Item = String> {

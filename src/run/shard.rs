@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::depth::Depth;
 use super::measure::{Comparer, Survey};
-use super::options::Effort;
+use super::options::{Effort, RunOptions};
 use super::outcome_warnings::OutcomeWarnings;
 use super::pattern;
 use super::runner::Observer;
+use super::scenario::kind_named;
 use super::signature::Signature;
 use super::stored_schema::StoredSchema;
 use super::study::Study;
@@ -20,8 +21,6 @@ use super::units::Units;
 use crate::answer::results::VariantLabels;
 use crate::error::{Problem, Result};
 use crate::files::Files;
-use crate::games::KINDS;
-use crate::play::kind::Kind;
 use crate::play::outcome_warning::OutcomeWarning;
 use crate::rules::listing::Listed;
 use crate::stats::metric_key::MetricKey;
@@ -98,37 +97,20 @@ impl Shard {
             return Err(problem.help("give every shard the same `--trials`").into());
         };
         let own = part.trials(trials);
-        let played = study.tallies(&own, |run, tally| {
-            let game = run.game()?;
-            Ok((
-                (run.variant.name.clone(), StoredSchema::of(game.schema()), tally),
-                game.possible_outcome_warnings().to_vec(),
-            ))
+        study.begin(Depth::Trials(own.end - own.start));
+        let played = study.runner.all(&mut study.runs, |run| {
+            let (game, tally) = (run.game()?, run.tally(own.clone(), None)?);
+            run.forget();
+            let doubts = game.possible_outcome_warnings().to_vec();
+            Ok(((run.variant.name.clone(), StoredSchema::of(game.schema()), tally), doubts))
         })?;
         let (variants, doubts) = played.into_iter().unzip();
         let warnings = study.runner.observer.warnings()?;
-        let (loaded, metrics) = (&study.scenario.loaded, study.options.metrics.clone());
-        let stamp = Stamp {
-            version: VERSION.to_owned(),
-            rules: rules_signature(study)?,
-            seed: study.options.seed,
-            trials,
-            metrics,
-        };
-        Ok(Self {
-            stamp,
-            part,
-            kind: loaded.base.kind.name.to_owned(),
-            title: loaded.title.clone(),
-            rules: study.rules(),
-            variants,
-            warnings,
-            doubts,
-        })
-    }
-
-    fn kind(&self) -> Option<&'static Kind> {
-        KINDS.iter().copied().find(|kind| kind.name() == self.kind)
+        let RunOptions { seed, metrics, .. } = study.options.clone();
+        let stamp = Stamp { version: VERSION.to_owned(), rules: rules_signature(study)?, seed, trials, metrics };
+        let loaded = &study.scenario.loaded;
+        let (kind, title) = (loaded.base.kind.name.to_owned(), loaded.title.clone());
+        Ok(Self { stamp, part, kind, title, rules: study.rules(), variants, warnings, doubts })
     }
 
     fn seal(&self) -> String {
@@ -142,9 +124,8 @@ impl Shard {
     fn read(files: &dyn Files, path: &Path) -> Result<Self, Problem> {
         let name = path.display();
         let file = files.open_text(path).map_err(|error| Problem::new(format!("cannot read `{name}`: {error}")))?;
-        let sealed = serde_json::from_reader::<_, Sealed>(file);
-        match sealed {
-            Ok(Sealed { munus, seal, mut shard }) if seal == shard.seal() && shard.kind().is_some() => {
+        match serde_json::from_reader(file) {
+            Ok(Sealed { munus, seal, mut shard }) if seal == shard.seal() && kind_named(&shard.kind).is_some() => {
                 shard.stamp.version = munus;
                 Ok(shard)
             }
@@ -178,7 +159,7 @@ impl Shard {
 
     /// The patterns that are `asked` for now, if each names a metric; or else those that its run asked for.
     pub fn metrics(&self, asked: Vec<String>) -> Result<Vec<String>> {
-        let kind = self.kind().expect("only a shard of a known kind is read");
+        let kind = kind_named(&self.kind).expect("only a shard of a known kind is read");
         let keys: IndexSet<MetricKey> = self.variants.iter().flat_map(|(_, schema, _)| schema.keys(kind)).collect();
         let keys: Vec<_> = keys.iter().collect();
         asked.iter().try_for_each(|asked| pattern::select(asked, &keys).map(drop))?;
@@ -193,17 +174,14 @@ impl Shard {
         let mut outcome_warnings = OutcomeWarnings::default();
         for ((name, _, tally), doubts) in self.variants.iter().zip(&self.doubts) {
             let means = tally.means(self.stamp.trials);
-            outcome_warnings.voice(
-                observer,
-                name,
-                &doubts.iter().filter_map(|doubt| doubt.check(&means)).collect::<Vec<_>>(),
-            );
+            let held: Vec<_> = doubts.iter().filter_map(|doubt| doubt.check(&means)).collect();
+            outcome_warnings.voice(observer, name, &held);
         }
     }
 
     /// The figures of a merged run.
     pub fn survey(self) -> Survey {
-        let kind = self.kind().expect("only a shard of a known kind is read");
+        let kind = kind_named(&self.kind).expect("only a shard of a known kind is read");
         let (Stamp { seed, trials, .. }, count) = (self.stamp, self.variants.len());
         let depth = Depth::Trials(trials);
         let mut outcomes = self

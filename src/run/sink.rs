@@ -5,7 +5,7 @@ use crate::play::rows::{RowLayout, Rows};
 
 /// Takes rows in batches, in the order of variants and then of trials.
 pub(crate) trait Sink: Send {
-    /// VariantLabels once, before any rows, with every variant's name and tables. Variants may differ in their columns.
+    /// Called once, before any rows, with every variant's name and tables. Variants may differ in their columns.
     fn begin(&mut self, _variants: &[&str], _layouts: &[RowLayout]) -> Result<()> {
         Ok(())
     }

@@ -40,14 +40,8 @@ impl StoredSchema {
             headline: metric.headline,
             own: metric.key.is_own(),
         };
-        let metrics = schema.metrics.iter().map(stored).collect();
-        Self {
-            counters: schema.counters,
-            histograms: schema.histograms,
-            metrics,
-            curves: schema.curves.clone(),
-            notes: schema.notes.clone(),
-        }
+        let MetricSchema { counters, histograms, metrics, curves, notes } = schema.clone();
+        Self { counters, histograms, metrics: metrics.iter().map(stored).collect(), curves, notes }
     }
 
     pub fn keys(&self, kind: &Kind) -> impl Iterator<Item = MetricKey> {
@@ -55,14 +49,9 @@ impl StoredSchema {
     }
 
     pub fn restore(self, kind: &Kind) -> MetricSchema {
-        let metrics = self.metrics.into_iter().map(|metric| metric.restore(kind)).collect();
-        MetricSchema {
-            counters: self.counters,
-            histograms: self.histograms,
-            metrics,
-            curves: self.curves,
-            notes: self.notes,
-        }
+        let Self { counters, histograms, metrics, curves, notes } = self;
+        let metrics = metrics.into_iter().map(|metric| metric.restore(kind)).collect();
+        MetricSchema { counters, histograms, metrics, curves, notes }
     }
 }
 

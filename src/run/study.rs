@@ -1,7 +1,5 @@
 //! A scenario and some variants, checked and then played on the same dice.
 
-use std::ops::Range;
-
 use super::depth::Depth;
 use super::looks::{cap, looks};
 use super::measure::{Comparer, Survey, VariantFigures};
@@ -16,9 +14,9 @@ use super::variant_run::{VariantRun, solve_all};
 use super::{further, pattern};
 use crate::answer::results::VariantLabels;
 use crate::error::{Error, Problem, Result};
+use crate::eval::exact::Budget;
 use crate::rules::listing::{Listed, leaned_on};
 use crate::stats::metric_key::MetricKey;
-use crate::stats::tally::Tally;
 use crate::stats::variant_stats::VariantStats;
 
 /// A scenario and some variants, checked and ready to play on the same dice.
@@ -33,7 +31,7 @@ pub(crate) struct Study<'a> {
     /// Whether a variant that cannot be played is left out. For those that munus itself thought of.
     pub lenient: bool,
     validated: Validated,
-    outcome_warnings: OutcomeWarnings,
+    warned: OutcomeWarnings,
 }
 
 /// A variant's figures, and what its outcome gives cause to warn of.
@@ -46,21 +44,12 @@ impl<'a> Study<'a> {
         let mut runs: Vec<_> =
             variants.map(|variant| VariantRun::new(runner, scenario, variant, options.seed)).collect();
         let validated = validate(runner, scenario, &mut runs)?;
-        let study = Self {
-            runner,
-            scenario,
-            options,
-            runs,
-            narrow: false,
-            lenient: false,
-            validated,
-            outcome_warnings: OutcomeWarnings::default(),
-        };
-        let mut errors = Error::default();
-        for pattern in &study.options.metrics {
-            errors.keep(pattern::select(pattern, &study.metrics()));
+        let (mut errors, metrics) = (Error::default(), validated.metrics.keys().collect::<Vec<_>>());
+        for pattern in &options.metrics {
+            errors.keep(pattern::select(pattern, &metrics));
         }
-        errors.or(study)
+        let warned = OutcomeWarnings::default();
+        errors.or(Self { runner, scenario, options, runs, narrow: false, lenient: false, validated, warned })
     }
 
     /// Of the base and `instead`. The file's variants are checked but not played.
@@ -99,8 +88,18 @@ impl<'a> Study<'a> {
         self.runs = self.runs.iter().map(|run| self.run(run.variant.clone())).collect();
     }
 
-    pub fn metrics(&self) -> Vec<&MetricKey> {
-        self.validated.metrics.keys().collect()
+    pub fn is_exact(&self) -> bool {
+        self.options.effort == Effort::Exact
+    }
+
+    /// The trials that were asked for, or else the kind's usual number.
+    pub fn trials(&self) -> u64 {
+        if let Effort::Trials(trials) = self.options.effort { trials } else { self.scenario.kind.trials }
+    }
+
+    /// Whether the solver ran out of room, and sampling may stand in for it.
+    pub fn may_sample_after(&self, error: &Error) -> bool {
+        Budget::has_run_out(error) && !self.is_exact()
     }
 
     pub fn units(&self) -> &Units {
@@ -109,25 +108,16 @@ impl<'a> Study<'a> {
 
     /// Lets variants that may yet be played bear on the metrics' units. One that cannot be built does not.
     pub fn foresee(&mut self, variants: &[Variant]) {
-        let units = self.runner.each(variants, |variant| {
-            let mut units = Units::default();
-            for game in self.scenario.build(variant).iter() {
-                units.note(&game.schema().metrics);
-            }
-            units
-        });
-        for units in units.iter() {
+        let units = |variant| self.scenario.build(variant).map(|game| Units::of(&game.schema().metrics));
+        for units in self.runner.each(variants, units).iter().flatten() {
             self.validated.units.add(units);
         }
     }
 
     /// Warns of each of `[[checks]]` that names no metric, for a command that does not decide them.
     pub fn warn_of_stray_checks(&self) {
-        let metrics = self.metrics();
-        let strays =
-            self.scenario.loaded.checks.iter().filter_map(|check| {
-                pattern::select(&check.metric, &metrics).err().map(|problem| problem.at(&check.place))
-            });
+        let (metrics, checks) = (self.validated.metrics.keys().collect::<Vec<_>>(), &self.scenario.loaded.checks);
+        let strays = checks.iter().filter_map(|it| Some(pattern::select(&it.metric, &metrics).err()?.at(&it.place)));
         for stray in strays.take(MAX_DOUBTS) {
             self.runner.observer.warn(&stray);
         }
@@ -168,43 +158,32 @@ impl<'a> Study<'a> {
                 (depth, self.record(depth.trials(), sink)?)
             }
         };
-        for (measured, doubts) in finished.iter().take(if self.lenient { 1 } else { usize::MAX }) {
-            self.outcome_warnings.voice(&*self.runner.observer, &measured.variant, doubts);
+        let (figures, doubts): (Vec<VariantFigures>, Vec<_>) = finished.into_iter().unzip();
+        for (measured, doubts) in figures.iter().zip(&doubts).take(if self.lenient { 1 } else { usize::MAX }) {
+            self.warned.voice(&*self.runner.observer, &measured.variant, doubts);
         }
-        Ok(self.survey(depth, finished))
+        Ok(self.survey_of(depth, figures))
     }
 
     /// Plays to a depth of the caller's, without warnings.
     pub fn measure_at(&mut self, depth: Depth) -> Result<Survey> {
-        let finished = self.read(depth)?;
-        Ok(self.survey(depth, finished))
+        let figures = self.read(depth)?.into_iter().map(|(measured, _)| measured).collect();
+        Ok(self.survey_of(depth, figures))
     }
 
-    pub fn survey_of(&self, depth: Depth, base: VariantFigures, variants: Vec<VariantFigures>) -> Survey {
+    /// The base's figures come first.
+    pub fn survey_of(&self, depth: Depth, mut variants: Vec<VariantFigures>) -> Survey {
         let (Scenario { loaded, kind, .. }, seed) = (self.scenario, self.options.seed);
         let called = self.runs.iter().filter_map(|run| Some((run.variant.name.clone(), run.variant.in_words()?)));
-        let survey = Survey {
-            kind,
-            title: loaded.title.clone(),
-            seed,
-            depth,
-            base,
-            variants,
-            called: VariantLabels(called.collect()),
-        };
-        survey.in_units(self.validated.units.clone())
-    }
-
-    fn survey(&self, depth: Depth, finished: Vec<Finished>) -> Survey {
-        let mut variants: Vec<_> = finished.into_iter().map(|(measured, _)| measured).collect();
-        self.survey_of(depth, variants.remove(0), variants)
+        let (base, called) = (variants.remove(0), VariantLabels(called.collect()));
+        Survey { kind, title: loaded.title.clone(), seed, depth, base, variants, called }.in_units(self.units().clone())
     }
 
     fn patterns(&self) -> Vec<String> {
         if self.narrow { self.options.metrics.clone() } else { Vec::new() }
     }
 
-    fn begin(&self, depth: Depth) {
+    pub(super) fn begin(&self, depth: Depth) {
         let what = if depth == Depth::Exact { "solving" } else { "playing" };
         self.runner.observer.begin(what, depth.steps().saturating_mul(self.runs.len() as u64));
     }
@@ -237,10 +216,8 @@ impl<'a> Study<'a> {
         sink.begin(&variants, &self.validated.layouts)?;
         let (patterns, count) = (self.patterns(), self.runs.len());
         let mut play = |run: &mut VariantRun| -> Result<VariantStats> {
-            let game = run.game()?;
-            let mut tally = Tally::new(game.schema());
-            run.add(0..trials, &mut tally, Some(sink))?;
-            Ok(VariantStats::sampled(game.schema(), tally, trials))
+            let tally = run.tally(0..trials, Some(sink))?;
+            Ok(VariantStats::sampled(run.game()?.schema(), tally, trials))
         };
         let base = play(&mut self.runs[0])?;
         let comparer = Comparer::new(&base, Depth::Trials(trials), &patterns, count);
@@ -250,22 +227,6 @@ impl<'a> Study<'a> {
             finished.push(finish(&comparer, run, &outcome, false)?);
         }
         Ok(finished)
-    }
-
-    /// Every variant's tally of some of the trials, for a shard.
-    pub(super) fn tallies<T: Send>(
-        &mut self,
-        trials: &Range<u64>,
-        keep: impl Fn(&mut VariantRun, Tally) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        self.begin(Depth::Trials(trials.end - trials.start));
-        self.runner.all(&mut self.runs, |run| {
-            let mut tally = Tally::new(run.game()?.schema());
-            run.add(trials.clone(), &mut tally, None)?;
-            let kept = keep(run, tally);
-            run.forget();
-            kept
-        })
     }
 
     /// Plays on until the metrics in focus, and their differences, are as sharp as asked.

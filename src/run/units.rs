@@ -12,9 +12,9 @@ pub(crate) struct Units {
 }
 
 impl Units {
-    pub fn note(&mut self, metrics: &[Metric]) {
+    pub fn of(metrics: &[Metric]) -> Self {
         let numbers = metrics.iter().filter(|metric| metric.key.is_own() && !metric.is_share());
-        self.numbers.extend(numbers.map(|metric| metric.key.stem().to_owned()));
+        Self { numbers: numbers.map(|metric| metric.key.stem().to_owned()).collect() }
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -22,11 +22,10 @@ impl Units {
     }
 
     pub fn is_share(&self, metric: &Metric) -> bool {
-        metric.is_share() && !(metric.key.is_own() && self.is_number(&metric.key))
+        metric.is_share() && !self.is_number(&metric.key)
     }
 
-    /// Of one of the user's metrics.
     pub(super) fn is_number(&self, key: &MetricKey) -> bool {
-        self.numbers.contains(key.stem())
+        key.is_own() && self.numbers.contains(key.stem())
     }
 }

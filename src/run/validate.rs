@@ -32,7 +32,7 @@ pub(super) struct Validated {
 
 impl Validated {
     fn note(&mut self, game: &dyn Game) {
-        self.units.note(&game.schema().metrics);
+        self.units.add(&Units::of(&game.schema().metrics));
         for metric in &game.schema().metrics {
             self.metrics.entry(metric.key.clone()).or_insert(metric.headline);
         }

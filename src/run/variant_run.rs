@@ -74,8 +74,14 @@ impl<'a> VariantRun<'a> {
         Ok(VariantStats::exact(game.schema(), solved))
     }
 
-    /// Plays some trials into `tally`, and their rows into `sink`.
-    pub fn add(&mut self, trials: Range<u64>, tally: &mut Tally, sink: Option<&mut (dyn Sink + '_)>) -> Result<()> {
+    /// Plays just these trials, and their rows into `sink`.
+    pub fn tally(&mut self, trials: Range<u64>, sink: Option<&mut (dyn Sink + '_)>) -> Result<Tally> {
+        let mut tally = Tally::new(self.game()?.schema());
+        self.add(trials, &mut tally, sink)?;
+        Ok(tally)
+    }
+
+    fn add(&mut self, trials: Range<u64>, tally: &mut Tally, sink: Option<&mut (dyn Sink + '_)>) -> Result<()> {
         let game = self.solved_game()?;
         let range = self.range(&*game, trials);
         let played = match sink {

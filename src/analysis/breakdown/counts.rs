@@ -1,17 +1,33 @@
-//! From batches of rows to the tally of each group.
+//! From batches of rows to the tally of each group, and what is measured of it.
 
 use std::collections::BTreeMap;
 
 use polars::prelude::*;
 
-use super::metrics::{DEATH_RATE, SHARE, SURVIVAL, WIN_RATE};
 use crate::error::{Problem, Result};
 use crate::id::Id;
 use crate::play::rows::{RowLayout, Rows};
 use crate::run::sink::Sink;
+use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::stats::schema::{Estimator, MetricSchema};
 use crate::stats::tally::{BUCKETS, Tally};
 use crate::stats::variant_stats::VariantStats;
+use crate::words::spoken;
+
+pub(super) static WIN_RATE: MetricFamily =
+    MetricFamily::new("win_rate", Unit::Share, MetricLabel::One(|group| format!("win rate of {}", spoken(group))));
+pub(super) static DEATH_RATE: MetricFamily = MetricFamily::new(
+    "death_rate",
+    Unit::Share,
+    MetricLabel::One(|group| format!("chance of dying in a bout for {}", spoken(group))),
+);
+pub(super) static SHARE: MetricFamily =
+    MetricFamily::new("share", Unit::Share, MetricLabel::One(|group| format!("share of {}", spoken(group))));
+pub(super) static SURVIVAL: MetricFamily = MetricFamily::new(
+    "survival",
+    Unit::Share,
+    MetricLabel::Pair(|bouts, group| format!("chance of living through bout {bouts} for {}", spoken(group))),
+);
 
 const MAX_GROUPS: usize = 256;
 /// Survival is followed through no more bouts than this.

@@ -1,7 +1,6 @@
 //! The outcomes by group: a campaign's bouts by who entered them, or any other kind's trials by a column.
 
 mod counts;
-mod metrics;
 mod tell;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,7 +16,6 @@ use crate::run::measure::Comparer;
 use crate::run::options::Effort;
 use crate::run::study::Study;
 use crate::run::variant_run::VariantRun;
-use crate::stats::tally::Tally;
 
 pub(crate) fn breakdown(study: &Study, key: &str) -> Result<Answer> {
     let scenario = study.scenario;
@@ -45,8 +43,7 @@ pub(crate) fn breakdown(study: &Study, key: &str) -> Result<Answer> {
             Some(names().position(|name| name == key).ok_or_else(|| run.blame(unknown().into()))?)
         };
         let mut counts = GroupCounts { key, column, groups: BTreeMap::new() };
-        let mut tally = Tally::new(run.game()?.schema());
-        run.add(0..trials, &mut tally, Some(&mut counts))?;
+        run.tally(0..trials, Some(&mut counts))?;
         all.push(counts);
     }
 
@@ -59,8 +56,7 @@ pub(crate) fn breakdown(study: &Study, key: &str) -> Result<Answer> {
     let measure = |(run, counts): (&VariantRun, &GroupCounts)| {
         comparer.measure(&run.variant.name, &counts.outcome(&names, longest, trials))
     };
-    let mut figures: Vec<_> = study.runs.iter().zip(&all).map(measure).collect();
-    let survey = study.survey_of(depth, figures.remove(0), figures);
+    let survey = study.survey_of(depth, study.runs.iter().zip(&all).map(measure).collect());
     let figures = tell::GroupFigures { key, names: &names, longest, survey: &survey, is_campaign };
     Ok(Answer { rules: study.rules(), ..figures.answer() })
 }

@@ -1,10 +1,11 @@
 //! A breakdown in words, tables and charts.
 
-use super::metrics::{DEATH_RATE, SHARE, SURVIVAL, WIN_RATE};
+use super::counts::{DEATH_RATE, SHARE, SURVIVAL, WIN_RATE};
 use crate::analysis::effect::{self, Effect};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
+use crate::play::summary::charts;
 use crate::run::measure::{Survey, VariantFigures};
 use crate::stats::metric_key::MetricFamily;
 use crate::words::{capital, spoken};
@@ -33,44 +34,24 @@ impl GroupFigures<'_> {
         };
         let mut answer = effect::answer(survey.clone(), "The outcomes");
         answer.title = format!("{}, by {}", answer.title, self.key);
-        answer.findings.extend(measures.iter().filter_map(|&(family, _, measure)| self.range(family, measure)));
-        answer
-            .findings
-            .extend(survey.variants.iter().take(effect::MAX_TOLD).map(|variant| self.change(variant, measures)));
+        for &(family, name, measure) in measures.iter().filter(|_| !self.names.is_empty()) {
+            answer.findings.extend(self.range(family, measure));
+            answer.charts.push(self.bars(family, name, measure));
+        }
+        answer.findings.extend(survey.variants.iter().take(effect::MAX_TOLD).map(|it| self.change(it, measures)));
         answer.findings.extend(self.names.is_empty().then(|| text!["No bout was fought."]));
         answer.tables.extend(survey.all().map(|variant| self.table(variant)));
-        answer.charts.extend(
-            measures
-                .iter()
-                .filter(|_| !self.names.is_empty())
-                .map(|&(family, name, measure)| self.bars(family, name, measure)),
-        );
-        answer
-            .charts
-            .extend(survey.all().take(MAX_SERIES).filter(|_| self.longest > 0).map(|variant| self.survival(variant)));
-        answer.notes.extend(
-            self.is_campaign
-                .then(|| "A man counts in the group that he is in as a bout begins. A draw is no win.".to_owned()),
-        );
+        answer.charts.extend(survey.all().take(MAX_SERIES).filter(|_| self.longest > 0).map(|it| self.survival(it)));
+        if self.is_campaign {
+            answer.notes.push("A man counts in the group that he is in as a bout begins. A draw is no win.".to_owned());
+        }
         answer.data.extend([("by".to_owned(), self.key.into()), ("groups".to_owned(), self.names.into())]);
         answer
     }
 
-    fn measured<'v>(
-        &self,
-        variant: &'v VariantFigures,
-        family: &'static MetricFamily,
-        name: &str,
-    ) -> Option<&'v Estimate> {
-        variant.metric(&family.of(name)).filter(|figure| figure.value.is_some())
-    }
-
     fn range(&self, family: &'static MetricFamily, measure: &str) -> Option<Text> {
-        let all: Vec<_> = self
-            .names
-            .iter()
-            .filter_map(|name| Some((spoken(name), self.measured(&self.survey.base, family, name)?)))
-            .collect();
+        let measured = |name: &String| Some((spoken(name), self.survey.base.measured(&family.of(name))?));
+        let all: Vec<_> = self.names.iter().filter_map(measured).collect();
         let most_entries = all.iter().filter_map(|(_, figure)| figure.n).max()?;
         let known = || all.iter().filter(|(_, figure)| figure.n >= Some(FEWEST.min(most_entries)));
         let by_value = |a: &&(String, &Estimate), b: &&(String, &Estimate)| {
@@ -80,21 +61,13 @@ impl GroupFigures<'_> {
         let trials = self.survey.kind.wording.trials();
         Some(match self.is_campaign {
             false => text!["Most often ", self.key, " is ", highest, ": in ", most.stated(), " of ", trials, "."],
-            true if highest == lowest => text![measure, ": ", most.stated(), " where ", self.key, " is ", highest, "."],
-            true => text![
-                measure,
-                ": from ",
-                most.stated(),
-                " where ",
-                self.key,
-                " is ",
-                highest,
-                ", to ",
-                least.stated(),
-                " where it is ",
-                lowest,
-                "."
-            ],
+            true => {
+                let top = text![most.stated(), " where ", self.key, " is ", highest];
+                match highest == lowest {
+                    true => text![measure, ": ", top, "."],
+                    false => text![measure, ": from ", top, ", to ", least.stated(), " where it is ", lowest, "."],
+                }
+            }
         })
     }
 
@@ -116,9 +89,7 @@ impl GroupFigures<'_> {
             false => &[(&SHARE, "Share")],
         };
         let row = |name: &String| {
-            let figures = families
-                .iter()
-                .map(|(family, _)| self.measured(variant, family, name).map(Estimate::stated).unwrap_or_default());
+            let figures = families.iter().map(|(it, _)| text![variant.measured(&it.of(name)).map(Estimate::stated)]);
             [text![spoken(name)]].into_iter().chain(figures).collect::<Vec<_>>()
         };
         let columns = [Column::words(capital(self.key))]
@@ -137,7 +108,7 @@ impl GroupFigures<'_> {
         let drawn = self.largest(&self.survey.base, MAX_ROWS);
         let series = |variant: &VariantFigures| {
             let dots =
-                drawn.iter().enumerate().filter_map(|(row, name)| Dot::of(row, self.measured(variant, family, name)?));
+                drawn.iter().enumerate().filter_map(|(row, name)| Dot::of(row, variant.metric(&family.of(name))?));
             Series::of_variant(&variant.variant, None, dots.collect())
         };
         let changed = match &self.survey.variants[..] {
@@ -148,17 +119,12 @@ impl GroupFigures<'_> {
         let guide = if std::ptr::eq(family, &raw const WIN_RATE) { Guide::Even(0.5) } else { Guide::None };
         let rows = drawn.iter().map(|name| spoken(name)).collect();
         let plot = Plot::Bars { rows, series: self.survey.all().take(MAX_SERIES).map(series).collect(), guide };
-        Chart {
-            name: name.into(),
-            title: format!("{measure}, by {}{changed}", self.key),
-            measure: measure.into(),
-            share: true,
-            plot,
-        }
+        let title = format!("{measure}, by {}{changed}", self.key);
+        Chart { name: name.into(), title, measure: measure.into(), share: true, plot }
     }
 
     fn largest(&self, variant: &VariantFigures, most: usize) -> Vec<&String> {
-        let share = |name: &String| self.measured(variant, &SHARE, name).and_then(|share| share.value).unwrap_or(0.0);
+        let share = |name: &String| variant.metric(&SHARE.of(name)).and_then(|share| share.value).unwrap_or(0.0);
         let mut places: Vec<_> = (0..self.names.len()).collect();
         places.sort_by(|&a, &b| share(&self.names[b]).total_cmp(&share(&self.names[a])));
         places.truncate(most);
@@ -172,22 +138,16 @@ impl GroupFigures<'_> {
                 let figure = variant.metric(&SURVIVAL.of_pair(&bouts.to_string(), name))?;
                 Dot::of(bouts, figure).filter(|_| bouts == 1 || figure.n >= Some(FEWEST))
             });
-            Series::new(
-                spoken(name),
-                [Dot { x: 0.0, value: 1.0, low: 1.0, high: 1.0 }].into_iter().chain(steps).collect(),
-            )
+            let all_alive = Dot { x: 0.0, value: 1.0, low: 1.0, high: 1.0 };
+            Series::new(spoken(name), [all_alive].into_iter().chain(steps).collect())
         };
         let series = self.largest(variant, MAX_SERIES).into_iter().map(series).collect();
         let is_base = variant.variant == self.survey.base.variant;
         let which =
             if self.names.len() > MAX_SERIES { format!(", for the {MAX_SERIES} commonest") } else { String::new() };
         let under = if is_base { String::new() } else { format!(". {}", self.under(variant)) };
-        Chart {
-            name: if is_base { "survival".into() } else { format!("survival-{}", variant.variant) },
-            title: format!("Still alive, by {}{which}{under}", self.key),
-            measure: "Still alive".into(),
-            share: true,
-            plot: Plot::Lines { along: "Bouts fought".into(), ticks: Vec::new(), stepped: true, series },
-        }
+        let title = format!("Still alive, by {}{which}{under}", self.key);
+        let chart = charts::survival(title, "Still alive", "Bouts fought", series);
+        if is_base { chart } else { Chart { name: format!("survival-{}", variant.variant), ..chart } }
     }
 }

@@ -38,14 +38,11 @@ impl Baseline {
     pub fn read(path: &Path, scenario: &Scenario) -> Result<Self> {
         let (files, kind) = (scenario.files(), scenario.loaded.base.kind.name);
         let own = Path::new(scenario.file()).with_extension("json");
-        let path = if files.is(path, FileType::Folder) {
-            path.join(own.file_name().unwrap_or_default())
-        } else {
-            path.to_owned()
-        };
+        let own = path.join(own.file_name().unwrap_or_default());
+        let path = if files.is(path, FileType::Folder) { &own } else { path };
         let name = path.display().to_string();
         let wrong = |cause: String| Problem::new(format!("cannot use the baseline `{name}`: {cause}")).help(REMEDY);
-        let file = files.open_text(&path).map_err(|error| wrong(error.to_string()))?;
+        let file = files.open_text(path).map_err(|error| wrong(error.to_string()))?;
         let saved: SavedResults = serde_json::from_reader(file).map_err(|error| wrong(error.to_string()))?;
 
         let prefix = qualified(scenario.file(), "");
@@ -59,14 +56,9 @@ impl Baseline {
             Some(((variant, row.metric), Interval::new(row.value?, low, high)))
         };
         let figures = saved.metrics.into_iter().filter_map(entry).collect();
-        let [path, scenario_path] = [&path, Path::new(scenario.file())].map(|path| files.true_path(path).ok());
-        Ok(Self {
-            figures,
-            name,
-            path: path.filter(|_| !is_shared),
-            scenario: scenario.file().to_owned(),
-            scenario_path,
-        })
+        let [path, scenario_path] = [path, Path::new(scenario.file())].map(|path| files.true_path(path).ok());
+        let path = path.filter(|_| !is_shared);
+        Ok(Self { figures, name, path, scenario: scenario.file().to_owned(), scenario_path })
     }
 
     /// Refuses to measure two scenarios from the figures of one.

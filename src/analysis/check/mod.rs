@@ -3,8 +3,6 @@
 mod baseline;
 pub(crate) mod tell;
 
-use std::collections::HashMap;
-
 pub(crate) use baseline::Baseline;
 use indexmap::IndexSet;
 
@@ -16,15 +14,13 @@ use crate::error::{Error, Problem, Result};
 use crate::rules::listing::Listed;
 use crate::rules::{Bound, Check};
 use crate::run::depth::Depth;
-use crate::run::looks::{cap, looks, until_decided};
+use crate::run::looks::{looks, until_decided};
 use crate::run::measure::{Comparer, VariantFigures, estimate};
-use crate::run::options::Effort;
 use crate::run::pattern;
 use crate::run::study::{Study, unbounded};
 use crate::run::units::Units;
 use crate::run::variant_run::VariantRun;
 use crate::stats::confidence::{Confidence, RISK};
-use crate::stats::metric_key::MetricKey;
 use crate::stats::schema::Metric;
 use crate::stats::variant_stats::Interval;
 use crate::words;
@@ -74,11 +70,8 @@ impl<'a> Checker<'a> {
         for run in &mut study.runs {
             let game = run.game()?;
             let own = checks.iter().filter(|check| check.variant == run.variant.name);
-            let own = own.filter_map(|check| {
-                errors.keep(
-                    MetricCheck::all(check, &game.schema().metrics, &units, baseline).map_err(|it| it.at(&check.place)),
-                )
-            });
+            let all = |it: &Check| MetricCheck::all(it, &game.schema().metrics, &units, baseline);
+            let own = own.filter_map(|check| errors.keep(all(check).map_err(|problem| problem.at(&check.place))));
             goals.push(own.flatten().collect());
             run.forget();
         }
@@ -91,11 +84,8 @@ impl<'a> Checker<'a> {
 
     /// The plan's count of trials is the cap.
     pub fn decide(mut self) -> Result<CheckedFile> {
-        let depths: Vec<Depth> = match self.study.options.effort {
-            Effort::Exact => vec![Depth::Exact],
-            Effort::Trials(cap) => looks(cap).into_iter().map(Depth::Trials).collect(),
-            Effort::Precision(_) => looks(cap(self.study.scenario.kind)).into_iter().map(Depth::Trials).collect(),
-        };
+        let sampled = || looks(self.study.trials()).into_iter().map(Depth::Trials).collect();
+        let depths = if self.study.is_exact() { vec![Depth::Exact] } else { sampled() };
         let file = self.study.scenario.file().to_owned();
         self.study.runner.observer.begin(&format!("checking {file}"), 0);
         let (mut checks, mut measured, mut deepest) = (Vec::new(), Vec::new(), depths[0]);
@@ -112,7 +102,7 @@ impl<'a> Checker<'a> {
         for metric in open.iter().take(MAX_WARNED) {
             self.study.runner.observer.warn(&unbounded(metric));
         }
-        let results = self.study.survey_of(deepest, measured.remove(0), measured).into();
+        let results = self.study.survey_of(deepest, measured).into();
         Ok(CheckedFile { file, checks, results, rules: self.study.rules() })
     }
 }
@@ -148,16 +138,16 @@ fn settle(
 }
 
 impl MetricCheck {
+    /// One for each metric that the check names.
     fn all(
         check: &Check,
         metrics: &[Metric],
         units: &Units,
         baseline: Option<&Baseline>,
     ) -> Result<Vec<Self>, Problem> {
-        let index: HashMap<&MetricKey, usize> = metrics.iter().map(|metric| &metric.key).zip(0..).collect();
-        let names: Vec<&MetricKey> = metrics.iter().map(|metric| &metric.key).collect();
-        let goal = |name| Self::new(check, index[name], &metrics[index[name]], units, baseline);
-        pattern::select(&check.metric, &names)?.into_iter().map(goal).collect()
+        let goal = |(index, metric)| Self::new(check, index, metric, units, baseline);
+        pattern::select(&check.metric, &metrics.iter().map(|metric| &metric.key).collect::<Vec<_>>())?;
+        metrics.iter().enumerate().filter(|(_, it)| pattern::matches(&check.metric, it.name())).map(goal).collect()
     }
 
     fn new(
@@ -172,11 +162,8 @@ impl MetricCheck {
         let [min, max, change] =
             [check.min, check.max, check.max_change].map(|it| it.map(|it| in_units(it, metric.is_share())));
         if let Some(bound) = [min, max, change].into_iter().flatten().find(|bound| share && *bound > 1.0) {
-            let problem = Problem::new(format!(
-                "`{}` is a share, from 0 to 1, so a bound of {bound} says nothing",
-                metric.name()
-            ));
-            return Err(problem.help(format!("for a percentage, write \"{bound}%\"")));
+            let cause = format!("`{}` is a share, from 0 to 1, so a bound of {bound} says nothing", metric.name());
+            return Err(Problem::new(cause).help(format!("for a percentage, write \"{bound}%\"")));
         }
         let limit = |(most, baseline): (f64, &Baseline)| {
             baseline.figure(&check.variant, metric.name()).map(|from| ChangeLimit { most, from })
@@ -207,14 +194,8 @@ impl MetricCheck {
 
     /// The baseline's figure, if its doubt is as large as the figure's, or as `max_change`.
     fn vague_baseline(&self, figure: &Estimate) -> Option<Estimate> {
-        let (from, end) = (self.limit?.from, |end: f64| end.is_finite().then_some(end));
-        let is_vague = from.half_width() >= figure.half_width()?.min(self.limit?.most);
-        is_vague.then(|| Estimate {
-            value: Some(from.value),
-            low: end(from.low),
-            high: end(from.high),
-            ..figure.clone()
-        })
+        let ChangeLimit { most, from } = self.limit?;
+        (from.half_width() >= figure.half_width()?.min(most)).then(|| figure.at(from.value, from.low, from.high))
     }
 
     fn checked(&self, file: &str, figure: &Estimate, verdict: Verdict, depth: Depth, is_capped: bool) -> Checked {
@@ -235,13 +216,8 @@ impl MetricCheck {
             ],
             Verdict::Inconclusive if trials == 0 => text![found, ", too near the edge to say whether it is ", bounds],
             Verdict::Inconclusive => {
-                text![
-                    found,
-                    if is_capped { " at the cap of " } else { " after " },
-                    words::count(trials),
-                    " trials, too near the edge to say whether it is ",
-                    bounds
-                ]
+                let when = text![if is_capped { " at the cap of " } else { " after " }, words::count(trials)];
+                text![found, when, " trials, too near the edge to say whether it is ", bounds]
             }
         };
         let message = message.and(&figure.unbounded.then_some("; the metric is unbounded"));

@@ -35,7 +35,8 @@ pub(crate) fn answer(first: CheckedFile, rest: Vec<CheckedFile>) -> (Answer, Vec
             results.wording = Wording::PLAIN;
         }
     }
-    let (findings, tables, charts) = (findings(&checks, several), tables(&checks, several), charts(&checks));
+    let (findings, tables) = (findings(&checks, several), tables(&checks, several));
+    let charts = [true, false].into_iter().filter_map(|share| chart(&checks, share)).collect();
     let checks: Vec<Checked> = checks.into_iter().map(|(check, _)| check).collect();
     let rules = if several { Vec::new() } else { rules };
     let widened = "Each check stops when it is decided, and its range is widened for having been looked at many times.";
@@ -125,11 +126,7 @@ fn tables(checks: &[Judged], several: bool) -> Vec<TextTable> {
     [open, all].into_iter().filter(|table| !table.rows.is_empty()).collect()
 }
 
-/// The checked figures beside their bounds: the shares, and apart from them the others.
-fn charts(checks: &[Judged]) -> Vec<Chart> {
-    [true, false].into_iter().filter_map(|share| chart(checks, share)).collect()
-}
-
+/// The checked figures beside their bounds: the shares, or else the others.
 fn chart(checks: &[Judged], share: bool) -> Option<Chart> {
     let drawn: Vec<_> = checks.iter().filter(|(_, figure)| figure.share == share).take(MAX_LISTED).collect();
     let found = drawn.iter().enumerate().filter_map(|(row, (_, figure))| Dot::of(row, figure)).collect();

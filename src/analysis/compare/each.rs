@@ -44,9 +44,8 @@ pub(crate) fn house_rules(scenario: &Scenario) -> Result<Vec<HouseRule>> {
     let (files, name) = (&scenario.loaded.parents, scenario.file());
     if files.is_empty() {
         let problem = Problem::new(format!("`{name}` extends no file, so `--each` has none to leave out"));
-        return Err(problem
-            .help("put each house rule in a file of its own, and list them: extends = [\"a.toml\", \"b.toml\"]")
-            .into());
+        let help = "put each house rule in a file of its own, and list them: extends = [\"a.toml\", \"b.toml\"]";
+        return Err(problem.help(help).into());
     } else if files.len() > MAX_FILES {
         let problem = Problem::new(format!("`{name}` extends more files than the limit of {MAX_FILES} for `--each`"));
         return Err(problem.help("join the rules that belong together in one file").into());
@@ -78,9 +77,8 @@ pub(crate) fn variants(scenario: &Scenario, rules: &[HouseRule]) -> Result<Vec<V
     if variants.is_empty() {
         scenario.build(&Variant::base())?;
         let problem = Problem::new(format!("`{}` cannot be played without any one of its files", scenario.file()));
-        return Err(problem
-            .help("put each house rule in a file of its own, with the counters and traits that it needs")
-            .into());
+        let help = "put each house rule in a file of its own, with the counters and traits that it needs";
+        return Err(problem.help(help).into());
     }
     Ok(variants)
 }
@@ -138,16 +136,12 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
         .extend((!needed.is_empty()).then(|| text!["The other rules cannot be played without ", words(&needed), "."]));
 
     let mut tables = tables(&survey, &ranked, &focus);
-    let row = |pair: &&Interaction| {
-        [
-            text![pair.rules[0].stem, " and ", pair.rules[1].stem],
-            text![pair.beyond.key.heading()],
-            pair.beyond.change_cell(),
-        ]
+    let row = |Interaction { rules: [one, other], beyond, .. }: &Interaction| {
+        [text![one.stem, " and ", other.stem], text![beyond.key.heading()], beyond.change_cell()]
     };
     let columns = [Column::words("Pair"), Column::words("What"), Column::figures("Together, beyond apart")];
     let of_pairs = (!real.is_empty())
-        .then(|| TextTable::new("Pairs that act on each other", columns, real.iter().map(row)).shortened(30));
+        .then(|| TextTable::new("Pairs that act on each other", columns, real.iter().copied().map(row)).shortened(30));
     let at = tables.partition_point(|table| !table.detail);
     tables.splice(at..at, of_pairs);
     let stems = |rules: &[&HouseRule]| json!(rules.iter().map(|rule| &rule.stem).collect::<Vec<_>>());
@@ -163,7 +157,7 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
         "needed": stems(&needed),
         "pairs": pairs.iter().map(pair).collect::<Vec<_>>(),
     }));
-    let mut summary = plain::answer(survey.clone(), &study.options.metrics);
+    let mut summary = plain::of_study(study, survey.clone());
     summary.charts.retain(|chart| chart.name == VARIANTS_CHART);
     let unnoticed = format!(
         "A rule is missed by nobody if even the largest effect within each figure's range would take over {} {} to notice.",
@@ -171,7 +165,7 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
         survey.kind.wording.plays()
     );
     let notes = vec![format!("Differences of shares are in points. {}", effect::key(&survey)), unnoticed];
-    Ok(Answer { findings, tables, notes, data, rules: study.rules(), ..summary })
+    Ok(Answer { findings, tables, notes, data, ..summary })
 }
 
 /// For each two rules and each metric in focus.
@@ -185,10 +179,9 @@ fn pairs<'a>(study: &mut Study, survey: &Survey, rules: &[&'a HouseRule]) -> Res
     for [a, b] in all {
         let both = [rules[a], rules[b]];
         let Some(variant) = playable(study.scenario, &both) else {
-            let cause = format!(
-                "the rules cannot be played without both {} and {}, so that pair is not judged",
-                both[0].stem, both[1].stem
-            );
+            let [one, other] = both.map(|rule| &rule.stem);
+            let cause =
+                format!("the rules cannot be played without both {one} and {other}, so that pair is not judged");
             study.runner.observer.warn(&Problem::new(cause).help("put what both define in a file that both extend"));
             continue;
         };
@@ -201,11 +194,8 @@ fn pairs<'a>(study: &mut Study, survey: &Survey, rules: &[&'a HouseRule]) -> Res
                 Some(survey.variants[single].metric(&metric.key)?.value? - neither.interval(place, &level)?.value)
             };
             let Some(apart) = alone(a).zip(alone(b)).map(|(one, other)| one + other) else { continue };
-            pairs.push(Interaction {
-                rules: both,
-                beyond: estimate("", metric, VariantStats::interaction(outcomes, &metric.key, &level)),
-                apart,
-            });
+            let beyond = estimate("", metric, VariantStats::interaction(outcomes, &metric.key, &level));
+            pairs.push(Interaction { rules: both, beyond, apart });
         }
     }
     Ok(pairs)
@@ -221,18 +211,7 @@ impl Interaction<'_> {
         let together = self.apart + self.beyond.value.unwrap_or(0.0);
         let how = if together.abs() > self.apart.abs() { "more" } else { "less" };
         let [one, other] = self.rules.map(|rule| &rule.words);
-        text![
-            "Together, ",
-            one,
-            " and ",
-            other,
-            " do ",
-            how,
-            " to ",
-            self.beyond.key.label(),
-            " than apart: ",
-            self.beyond.change_stated(),
-            "."
-        ]
+        let together = format!("Together, {one} and {other} do {how} to {} than apart: ", self.beyond.key.label());
+        text![together, self.beyond.change_stated(), "."]
     }
 }

@@ -1,24 +1,25 @@
 //! What a change does, whether that is real, and whether a table would notice.
 
-mod cast;
 pub(crate) mod each;
+mod parts;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::path::PathBuf;
 
-pub(crate) use cast::{Further, variants};
+use parts::SeparateEffects;
 use serde_json::{Value, json};
 
 use super::effect::{self, Effect, MAX_TOLD};
-use super::parts::SeparateEffects;
 use super::plain;
 use crate::answer::chart::VARIANTS_CHART;
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
-use crate::error::Result;
+use crate::error::{Problem, Result};
 use crate::run::depth::Depth;
+use crate::run::further;
 use crate::run::measure::{Survey, VariantFigures};
-use crate::run::scenario::WITH;
+use crate::run::scenario::{Scenario, Variant, WITH};
 use crate::run::sink::Sink;
 use crate::run::study::Study;
 use crate::stats::metric_key::MetricKey;
@@ -27,10 +28,33 @@ use crate::words;
 const SCREEN: usize = 14;
 const MAX_VARIANTS_TOLD: usize = 5;
 
+/// The further `files`, and then all of `with` as one. With `whole`, each file must be a scenario of its own.
+pub(crate) fn variants(scenario: &Scenario, files: &[PathBuf], whole: bool, with: &[String]) -> Result<Vec<Variant>> {
+    let mut taken: HashSet<String> = scenario.variants().chain([Variant::base()]).map(|variant| variant.name).collect();
+    if taken.len() == 1 && files.is_empty() && with.is_empty() {
+        let problem = Problem::new(format!("`{}` has no variants, so there is nothing to compare", scenario.file()));
+        return Err(problem.help("name a second file, or a change such as `--with mercy.threshold=6`").into());
+    }
+    let together = (!with.is_empty()).then(|| Variant::setting(scenario.files(), "--with", with)).transpose()?;
+    if together.is_some() && !taken.insert(WITH.to_owned()) {
+        let problem = Problem::new(format!("`--with` makes the variant `{WITH}`, but the file has one of that name"));
+        return Err(problem.help("rename the file's").into());
+    }
+    let mut variants = Vec::new();
+    for path in files {
+        let variant = if whole { further::whole(scenario, path) } else { further::variant(scenario, path) }?;
+        // Where the stem is taken, the path tells them apart.
+        let path = path.display().to_string();
+        let name = [&variant.name, &path].into_iter().find(|&name| taken.insert(name.clone())).cloned();
+        variants.push(variant.called(&name.ok_or_else(|| Problem::new(format!("`{path}` is named twice")))?));
+    }
+    variants.extend(together.map(|variant| variant.called(WITH)));
+    Ok(variants)
+}
+
 pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
     let mut survey = study.measure(sink)?;
-    let rules = study.rules();
-    let mut summary = plain::answer(survey.clone(), &study.options.metrics);
+    let mut summary = plain::of_study(study, survey.clone());
     survey.keep(&study.options.metrics);
     let (focus, among) = (study.focus(), survey.variants.iter().map(|variant| variant.differences.len()).sum());
     // What was asked for on the command line comes last among the variants, and is told first.
@@ -55,7 +79,7 @@ pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn
     let mut notes = vec![format!("Differences of shares are in points. {}", effect::key(&survey))];
     notes.extend(summary.results.caveat());
     summary.charts.sort_by_key(|chart| ![VARIANTS_CHART, "parts"].contains(&chart.name.as_str()));
-    Ok(Answer { findings, tables, notes, data, rules, ..summary })
+    Ok(Answer { findings, tables, notes, data, ..summary })
 }
 
 /// A variant's effects: the real ones first, then those that a table would notice soonest, then those in focus.
@@ -84,22 +108,19 @@ fn findings(
     with: &[String],
     focus: &[MetricKey],
 ) -> Vec<Text> {
+    if let [effects] = ranked {
+        return of_one(survey, variants[0], effects, MAX_TOLD, with);
+    }
     let mut variants: Vec<_> = variants.iter().zip(ranked).collect();
     if variants.len() > MAX_VARIANTS_TOLD {
         variants.sort_by_key(|(_, effects)| !effects.first().is_some_and(|effect| effect.real));
     }
-    let mut findings: Vec<Text> = variants
-        .iter()
-        .take(MAX_VARIANTS_TOLD)
-        .flat_map(|(variant, effects)| {
-            if ranked.len() == 1 {
-                return of_one(survey, variant, effects, MAX_TOLD, with);
-            }
-            let in_focus = |place: usize| effects.get(place).is_some_and(|it| focus.contains(&it.after.key));
-            let most = if in_focus(1) && !in_focus(0) { 2 } else { 1 };
-            vec![Text::join(&of_one(survey, variant, effects, most, with), " ")]
-        })
-        .collect();
+    let mut findings = Vec::new();
+    for (variant, effects) in variants.iter().take(MAX_VARIANTS_TOLD) {
+        let in_focus = |place: usize| effects.get(place).is_some_and(|it| focus.contains(&it.after.key));
+        let most = if in_focus(1) && !in_focus(0) { 2 } else { 1 };
+        findings.push(Text::join(&of_one(survey, variant, effects, most, with), " "));
+    }
     if variants.len() > MAX_VARIANTS_TOLD {
         findings.push(text!["The table has ", variants.len() - MAX_VARIANTS_TOLD, " more variants."]);
     }
@@ -119,6 +140,7 @@ fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: u
         _ => text![effect.clause().capital(), "."],
     };
     let mut sentences: Vec<Text> = told.enumerate().map(sentence).collect();
+    let unproven = |it: &Effect| text![it.after.key.label(), " moves by ", it.difference.change_stated(), "."];
     // That a rule leaves the balance alone is a finding too.
     let mut wins = effects.iter().filter(|it| it.after.key.is_rivalry());
     if most == MAX_TOLD
@@ -126,14 +148,7 @@ fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: u
         && !wins.clone().any(|it| it.real)
         && let Some(win) = wins.next()
     {
-        let meaning = win.after.key.label();
-        sentences.push(text![
-            "No change in who wins is proven: ",
-            meaning,
-            " moves by ",
-            win.difference.change_stated(),
-            "."
-        ]);
+        sentences.push(text!["No change in who wins is proven: ", unproven(win)]);
     }
     match effects.first() {
         _ if !sentences.is_empty() => sentences,
@@ -144,17 +159,7 @@ fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: u
             }
         }],
         None => vec![text![under, ", there is nothing to measure."]],
-        Some(effect) => {
-            let meaning = effect.after.key.label();
-            vec![text![
-                under,
-                ", no difference is proven: ",
-                meaning,
-                " moves by ",
-                effect.difference.change_stated(),
-                "."
-            ]]
-        }
+        Some(effect) => vec![text![under, ", no difference is proven: ", unproven(effect)]],
     }
 }
 

@@ -6,11 +6,12 @@ use indexmap::IndexSet;
 
 use crate::answer::chart::VARIANTS_CHART;
 use crate::answer::results::{Estimate, Results};
-use crate::answer::{Answer, Text, text};
+use crate::answer::{Answer, Text, TextTable, text};
 use crate::play::kind::Kind;
 use crate::play::summary::{Summary, View};
 use crate::run::measure::Survey;
 use crate::run::pattern::admits;
+use crate::run::study::Study;
 use crate::stats::metric_key::Subject;
 use crate::words;
 
@@ -34,6 +35,17 @@ pub(crate) fn answer(survey: Survey, patterns: &[String]) -> Answer {
     answer.charts.retain(|chart| chart.name == VARIANTS_CHART);
     answer.charts.extend(whole.charts.into_iter().filter(|chart| chart.name != VARIANTS_CHART));
     answer
+}
+
+/// The same of a study, with the rules that it leans on.
+pub(crate) fn of_study(study: &Study, survey: Survey) -> Answer {
+    Answer { rules: study.rules(), ..answer(survey, &study.options.metrics) }
+}
+
+/// The same behind other findings, with its tables left to `--all`.
+pub(crate) fn behind(findings: Vec<Text>, study: &Study, survey: Survey) -> Answer {
+    let answer = of_study(study, survey);
+    Answer { findings, tables: answer.tables.into_iter().map(TextTable::in_detail).collect(), ..answer }
 }
 
 pub(crate) fn summarise(kind: &Kind, results: Results) -> Answer {

@@ -7,19 +7,8 @@ use crate::stats::metric_key::MetricKey;
 use crate::words;
 
 pub(crate) fn share(variant: &str, metric: &str, value: f64, doubt: f64) -> Estimate {
-    let (value, low, high) = (Some(value), Some(value - doubt), Some(value + doubt));
-    Estimate {
-        variant: variant.into(),
-        metric: metric.into(),
-        key: MetricKey::own(metric, None),
-        value,
-        low,
-        high,
-        n: Some(1000),
-        share: true,
-        deviation: 0.5,
-        unbounded: false,
-    }
+    let figure = chances::figure(MetricKey::own(metric, None), value).at(value, value - doubt, value + doubt);
+    Estimate { variant: variant.into(), metric: metric.into(), n: Some(1000), share: true, deviation: 0.5, ..figure }
 }
 
 /// The answer of a run of some kind that found these figures.
@@ -69,11 +58,7 @@ fn a_chance_hit_among_many_differences_is_no_finding() {
         let metrics = duel("base", 0.4, 0.01).into_iter().chain(names.iter().flat_map(|name| duel(name, 0.412, 0.01)));
         // 2.35 standard errors: one in 53 by luck.
         let differences = names.iter().map(|name| share(name, "win_rate.a", 0.012, 0.01));
-        summarised("duel", metrics.collect(), differences.collect())
-            .findings
-            .iter()
-            .map(Text::to_string)
-            .collect::<String>()
+        Text::join(&summarised("duel", metrics.collect(), differences.collect()).findings, "").to_string()
     };
     assert!(findings(1).contains("the win rate of a rises from 40.0% to 41.2%"), "{}", findings(1));
     assert!(findings(20).contains("nothing changes by more than luck could explain"), "{}", findings(20));

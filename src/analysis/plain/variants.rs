@@ -88,14 +88,9 @@ pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, 
     }
     summary.charts.splice(0..0, chart(base, &all, greatest));
     let each = (MAX_LISTED / variants.len()).clamp(1, 4);
-    let chief = variants.iter().flat_map(|shifts| {
-        shifts
-            .iter()
-            .take(each)
-            .enumerate()
-            .filter(|(place, shift)| *place == 0 || shift.effect.real)
-            .map(|(_, shift)| *shift)
-    });
+    // Real effects come first, so only a variant's first may be unproven.
+    let shown = |shifts: &[RankedEffect]| shifts.iter().filter(|shift| shift.effect.real).count().clamp(1, each);
+    let chief = variants.iter().flat_map(|shifts| &shifts[..shown(shifts)]).copied();
     let first_screen = table(base, "What the variants change most", &chief.take(MAX_LISTED).collect::<Vec<_>>());
     let mut whole = table(base, "Every figure of the variants", &all[..all.len().min(tables::MAX_ROWS)]);
     if all.len() > tables::MAX_ROWS {
@@ -114,11 +109,8 @@ fn shifts<'a>(base: &View<'a>, summary: &Summary) -> Vec<RankedEffect<'a>> {
         let (value, after) = (NamedFigure::new(&row.variant, row)?.value, *figures.get(&key(row))?);
         let scale = if row.share { 1.0 } else { after.value?.abs().max((after.value? - value).abs()) };
         let effect = Effect::new(base.rows.get(&row.key)?, after, row, results.trials, results.differences.len())?;
-        Some(RankedEffect {
-            effect,
-            standing: standings.get(&row.key).copied().unwrap_or(0),
-            size: value.abs() / scale,
-        })
+        let standing = standings.get(&row.key).copied().unwrap_or(0);
+        Some(RankedEffect { effect, standing, size: value.abs() / scale })
     };
     results.differences.iter().filter_map(shift).collect()
 }
@@ -131,10 +123,8 @@ fn findings(base: &View, variants: &[Vec<RankedEffect>]) -> Vec<Text> {
     let named = |shifts: &[RankedEffect], many: &str| match shifts {
         [one] => format!("the variant {}", one.called(base)),
         [_, _] | [_, _, _] => {
-            format!(
-                "the variants {}",
-                words::listed(&shifts.iter().map(|shift| shift.called(base)).collect::<Vec<_>>())
-            )
+            let names: Vec<_> = shifts.iter().map(|shift| shift.called(base)).collect();
+            format!("the variants {}", words::listed(&names))
         }
         _ => format!("{} {many}", words::count(shifts.len() as u64)),
     };
@@ -190,5 +180,5 @@ fn chart(base: &View, all: &[RankedEffect], greatest: RankedEffect) -> Option<Ch
         false => format!("No variant clearly moves {meaning}"),
     };
     let rows: Vec<_> = effects.into_iter().map(|effect| (effect.after.variant.clone(), [Some(effect)])).collect();
-    Some(Chart { name: VARIANTS_CHART.into(), ..tornado(title, ["change"], &rows)? })
+    tornado(VARIANTS_CHART.into(), title, ["change"], &rows)
 }

@@ -3,17 +3,15 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::backdrop::told;
+use crate::analysis::plain;
 use crate::answer::results::{Estimate, Results};
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::Result;
-use crate::eval::exact::Budget;
 use crate::eval::matrix_game::MatrixGame;
 use crate::games::MATCHUP;
 use crate::play::metrics::WIN_RATE;
 use crate::play::summary::{View, charts};
 use crate::run::depth::Depth;
-use crate::run::options::Effort;
 use crate::run::study::Study;
 use crate::stats::confidence::{RISK, normal};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
@@ -38,7 +36,7 @@ struct BlendShare {
 
 pub(super) fn answer(study: &mut Study) -> Result<Answer> {
     let survey = match study.measure_at(Depth::Exact) {
-        Err(error) if Budget::has_run_out(&error) && study.options.effort != Effort::Exact => study.measure(None)?,
+        Err(error) if study.may_sample_after(&error) => study.measure(None)?,
         survey => survey?,
     };
     let mut whole = Results::from(survey.clone());
@@ -47,11 +45,8 @@ pub(super) fn answer(study: &mut Study) -> Result<Answer> {
     let base = View::base(&whole);
     let mut fielded = base.ranked(&MIX);
     fielded.retain(|share| share.high > ROUNDING);
-    let each: Vec<_> = fielded
-        .iter()
-        .filter(|share| share.value > ROUNDING)
-        .map(|share| text![share.name, " ", share.stated()])
-        .collect();
+    let used = fielded.iter().filter(|share| share.value > ROUNDING);
+    let each: Vec<_> = used.map(|share| text![share.name, " ", share.stated()]).collect();
     let (blend, title) = match (&each[..], fielded[0].name) {
         ([_], name) => (
             text!["Nobody beats ", name, ", so a clever player fields no one else."],
@@ -64,13 +59,12 @@ pub(super) fn answer(study: &mut Study) -> Result<Answer> {
     };
     let idle = shares.iter().filter(|share| share.at_best < 0.5 - ROUNDING).map(|share| share.mix.key.subject_name());
     let idle: Vec<_> = idle.into_iter().collect();
-    let mut answer = told(study, survey);
+    let mut answer = plain::of_study(study, survey);
     let never = (!idle.is_empty()).then(|| text!["Nobody should field ", some_of(&idle, 20), "."]);
     answer.findings.splice(0..0, [blend].into_iter().chain(never));
     let rows = fielded.iter().map(|share| [text![share.name], share.stated()]);
-    answer
-        .tables
-        .insert(0, TextTable::new("", [Column::words("Fighter"), Column::figures("Share of the blend")], rows));
+    let columns = [Column::words("Fighter"), Column::figures("Share of the blend")];
+    answer.tables.insert(0, TextTable::new("", columns, rows));
     answer.charts.insert(0, charts::bars(&base, "strategy", title, "Share of the blend", &fielded, None));
     answer.results.metrics.extend(shares.into_iter().map(|share| share.mix));
     Ok(answer)
@@ -107,14 +101,7 @@ fn shares(base: &View) -> Vec<BlendShare> {
         let tail = (found.len() as f64 * RISK / 2.0) as usize;
         let (low, high) = (found[tail].min(value), found[found.len() - 1 - tail].max(value));
         let key = MIX.of(fighter.name);
-        let mix = Estimate {
-            metric: key.name().to_owned(),
-            key,
-            value: Some(value),
-            low: Some(low),
-            high: Some(high),
-            ..fighter.row.clone()
-        };
+        let mix = Estimate { metric: key.name().to_owned(), key, ..fighter.row.at(value, low, high) };
         BlendShare { mix, at_best }
     };
     fighters.iter().zip(at_best).enumerate().map(share).collect()

@@ -1,5 +1,6 @@
 //! Charts of what to choose, by the two counters that matter most.
 
+use crate::analysis::effect::chart_name;
 use crate::answer::chart::{Chart, Dot, Plot};
 use crate::eval::exact::best::Visit;
 use crate::play::best::{BestPlayFindings, BestPlayPlan, VisibleWord, WordSource};
@@ -40,49 +41,24 @@ pub(super) fn charts(unsolved: &BestPlayPlan, lessons: &BestPlayFindings, side: 
             }
             let dot = |cell: &(f64, Vec<f64>)| {
                 // The margin of a share in so many visits, at its widest.
-                let margin = (one_visit / cell.0).sqrt();
-                share(cell).map(|value| Dot {
-                    x: 0.0,
-                    value,
-                    low: (value - margin).max(0.0),
-                    high: (value + margin).min(1.0),
-                })
+                let (value, margin) = (share(cell)?, (one_visit / cell.0).sqrt());
+                Some(Dot { x: 0.0, value, low: (value - margin).max(0.0), high: (value + margin).min(1.0) })
             };
-            let grid = match is_single {
-                true => vec![cells.iter().enumerate().map(|(band, row)| dot(&row[band])).collect()],
-                false => cells.iter().map(|row| row.iter().map(dot).collect()).collect(),
-            };
-            let (rows, down_word) = if is_single {
-                (vec![name.to_owned()], String::new())
+            let (columns, along) = (along.labels(), along.sight.word.clone());
+            let (cells, rows, by, down) = if is_single {
+                let diagonal = cells.iter().enumerate().map(|(band, row)| dot(&row[band]));
+                (vec![diagonal.collect()], vec![name.to_owned()], along.clone(), String::new())
             } else {
-                (down.labels(), down.sight.word.clone())
+                let grid = cells.iter().map(|row| row.iter().map(dot).collect());
+                (grid.collect(), down.labels(), format!("{} and {along}", down.sight.word), down.sight.word.clone())
             };
-            let by = if is_single {
-                along.sight.word.clone()
-            } else {
-                format!("{} and {}", down.sight.word, along.sight.word)
-            };
+            let (choice, option) = (&choice.name, &choice.options[option]);
             charts.push(Chart {
-                name: if charts.is_empty() {
-                    "strategy".to_owned()
-                } else {
-                    format!("strategy-{}-{}", choice.name, choice.options[option])
-                },
-                title: format!(
-                    "When {name} should choose {} for {}, by {by}",
-                    spoken(&choice.options[option]),
-                    spoken(&choice.name)
-                ),
+                name: chart_name("strategy", charts.len(), &format!("{choice}-{option}")),
+                title: format!("When {name} should choose {} for {}, by {by}", spoken(option), spoken(choice)),
                 measure: "Share of his choices, in a sample of best play".to_owned(),
                 share: true,
-                plot: Plot::Heat {
-                    down: down_word,
-                    along: along.sight.word.clone(),
-                    rows,
-                    columns: along.labels(),
-                    cells: grid,
-                    centre: None,
-                },
+                plot: Plot::Heat { down, along, rows, columns, cells, centre: None },
             });
         }
     }
@@ -116,11 +92,8 @@ impl<'a> Axis<'a> {
         let mut values: Vec<i64> = visits.iter().map(|visit| sight.at(visit)).collect::<Option<_>>()?;
         values.sort_unstable();
         values.dedup();
-        let each = if matches!(sight.seen, WordSource::Slot(_, Some(_))) {
-            1
-        } else {
-            values.len().div_ceil(MAX_BANDS).max(1)
-        };
+        let is_named = matches!(sight.seen, WordSource::Slot(_, Some(_)));
+        let each = if is_named { 1 } else { values.len().div_ceil(MAX_BANDS).max(1) };
         let bands: Vec<_> = values.chunks(each).map(|band| (band[0], band[band.len() - 1])).collect();
         (bands.len() > 1).then_some(Self { sight, bands })
     }

@@ -3,7 +3,6 @@
 //! A duel or a battle is `solved`, and `thumb` makes a rule of its solution. Anything larger is `searched`, by a
 //! `search` over the choices of one player. A tournament has its `blend`.
 
-mod backdrop;
 mod blend;
 mod map;
 mod search;
@@ -11,22 +10,19 @@ mod searched;
 mod solved;
 mod thumb;
 
-use backdrop::told;
-
+use crate::analysis::plain;
 use crate::answer::Answer;
 use crate::error::{Problem, Result};
-use crate::eval::exact::Budget;
 use crate::games::MATCHUP;
 use crate::names::position;
 use crate::play::best;
 use crate::play::players::Player;
-use crate::run::options::Effort;
 use crate::run::study::Study;
 
 /// `wanted` is the player whose side is taken.
 pub(crate) fn strategy(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
     let says_best = study.runs[0].game()?.unsolved().is_some();
-    let remedy = match (says_best, study.options.effort == Effort::Exact) {
+    let remedy = match (says_best, study.is_exact()) {
         (true, false) => "write \"random\" in place of \"best\", and this command searches for a policy",
         (true, true) => "write \"random\" in place of \"best\" and leave out `--exact`, to search for a policy",
         (false, _) => "leave out `--exact`, and this command searches for a policy",
@@ -53,7 +49,7 @@ fn answer(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
     }
     if players.is_solved {
         match solved::answer(study, &all, first) {
-            Err(error) if Budget::has_run_out(&error) && study.options.effort != Effort::Exact => {}
+            Err(error) if study.may_sample_after(&error) => {}
             answer => return answer,
         }
     }
@@ -72,7 +68,7 @@ fn find(players: &[Player], name: &str, noun: &str) -> Result<usize> {
 
 fn nothing_to_choose(study: &mut Study) -> Result<Answer> {
     let survey = study.measure(None)?;
-    let mut answer = told(study, survey);
+    let mut answer = plain::of_study(study, survey);
     let kind = study.scenario.kind;
     let table = if kind.name() == "battle" { "battle" } else { "duel" };
     let how = match kind.players {

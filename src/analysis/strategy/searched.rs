@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::backdrop::backdrop;
 use super::search::{Policy, PolicySearch, assignments, variant, without};
 use crate::analysis::effect::{self, Effect};
 use crate::analysis::paste::{self, patch};
+use crate::analysis::plain;
 use crate::answer::chart::{Chart, Dot, Plot, Series};
 use crate::answer::results::{Estimate, Results};
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
@@ -16,7 +16,6 @@ use crate::play::summary::View;
 use crate::rules::Assignment;
 use crate::run::depth::Depth;
 use crate::run::measure::{Comparer, Survey};
-use crate::run::options::Effort;
 use crate::run::study::Study;
 use crate::words::{capital, count, listed};
 
@@ -34,10 +33,9 @@ struct PolicyLine {
 }
 
 pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], first: usize) -> Result<Answer> {
-    if study.options.effort == Effort::Exact {
-        return Err(Problem::new("a search for a policy samples, so it cannot be exact")
-            .help("leave out `--exact`")
-            .into());
+    if study.is_exact() {
+        let problem = Problem::new("a search for a policy samples, so it cannot be exact");
+        return Err(problem.help("leave out `--exact`").into());
     }
     let player = &players[first];
     let work = (kind.work)(&View::base(&Results::from(study.measure_at(Depth::Trials(GLANCE))?))).max(20.0);
@@ -75,15 +73,8 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
         findings.push(match &beaten {
             Some(gain) => {
                 let words = listed(&change.values().map(|stance| stance.words.as_str()).collect::<Vec<_>>());
-                text![
-                    "That does not settle it: one ",
-                    kind.noun,
-                    " then gains ",
-                    gain.change_stated(),
-                    " by ",
-                    words,
-                    "."
-                ]
+                let lead = format!("That does not settle it: one {} then gains ", kind.noun);
+                text![lead, gain.change_stated(), " by ", words, "."]
             }
             None => "No single change that was tried then does better.".into(),
         });
@@ -91,7 +82,7 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
     let part =
         |part: &PolicyLine| json!({ "patch": patch(&part.assignments), "words": part.words, "worth": part.worth });
     let beaten = beaten.map(|gain| json!({ "patch": patch(&assignments(player, &change)), "gain": gain }));
-    let mut answer = backdrop(study, survey, findings);
+    let mut answer = plain::behind(findings, study, survey);
     answer.tables.splice(0..0, (!parts.is_empty()).then(|| table(&parts)));
     answer.charts.splice(0..0, chart(player, &parts));
     let note = paste::attach(&mut answer, study.scenario, &own);
@@ -134,13 +125,8 @@ fn verdict(survey: &Survey, player: &Player, parts: &[PolicyLine], noun: &str) -
     let (name, trials) = (&player.name, survey.kind.wording.trials());
     let Some((chief, lesser)) = parts.split_first() else {
         let wins = effect.before.of(&format!("of {trials}"));
-        return Some(text![
-            "No policy that was tried does better for ",
-            name,
-            " than the one written, which wins ",
-            wins,
-            "."
-        ]);
+        let lead = format!("No policy that was tried does better for {name} than the one written, which wins ");
+        return Some(text![lead, wins, "."]);
     };
     let lesser = match lesser.len() {
         0 => String::new(),
@@ -153,16 +139,8 @@ fn verdict(survey: &Survey, player: &Player, parts: &[PolicyLine], noun: &str) -
         _ => String::new(),
     };
     let wins = effect.after.of(&format!("of {trials} for {name}"));
-    Some(text![
-        capital(&chief.words),
-        lesser,
-        " wins ",
-        wins,
-        ", against ",
-        effect.before.stated(),
-        " as written.",
-        outcome
-    ])
+    let written = effect.before.stated();
+    Some(text![capital(&chief.words), lesser, " wins ", wins, ", against ", written, " as written.", outcome])
 }
 
 /// What becomes of the game when all play it: first of the kind's headlines, and else of his own wins.
@@ -182,11 +160,8 @@ fn when_copied(study: &Study, survey: &Survey, player: &Player) -> Text {
 
 fn table(parts: &[PolicyLine]) -> TextTable {
     let row = |part: &PolicyLine| [text![capital(&part.words)], part.worth.change_stated()];
-    TextTable::new(
-        "What each line adds to the others",
-        [Column::words("Line"), Column::figures("Win rate")],
-        parts.iter().map(row),
-    )
+    let columns = [Column::words("Line"), Column::figures("Win rate")];
+    TextTable::new("What each line adds to the others", columns, parts.iter().map(row))
 }
 
 fn chart(player: &Player, parts: &[PolicyLine]) -> Option<Chart> {

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::backdrop::backdrop;
 use super::search::variant;
 use super::{map, thumb};
 use crate::analysis::paste::{patch, variant_text};
+use crate::analysis::plain;
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::bind::BEST;
@@ -18,7 +18,6 @@ use crate::play::players::Player;
 use crate::rules::Assignment;
 use crate::run::depth::Depth;
 use crate::run::measure::{Comparer, Survey, VariantFigures};
-use crate::run::options::Effort;
 use crate::run::study::Study;
 use crate::run::variant_run::solve_by_twos;
 use crate::stats::variant_stats::VariantStats;
@@ -77,7 +76,7 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
         json!({ "fighter": worth.fighter, "choice": worth.choice, "option": worth.option, "share": share, "cost": worth.cost.value })
     };
     let options: Vec<_> = worths.iter().map(option).collect();
-    let mut answer = backdrop(study, survey, findings);
+    let mut answer = plain::behind(findings, study, survey);
     answer.tables.splice(0..0, tables);
     let mut charts =
         [first, 1 - first].into_iter().map(|side| map::charts(unsolved, &lessons, side, &players[side].name));
@@ -102,16 +101,12 @@ fn measure(study: &mut Study, written: Result<VariantStats>) -> Result<Survey> {
         Ok([written].into_iter().chain(solve_by_twos(study.runner, &mut study.runs[1..])?).collect())
     });
     let outcomes: Vec<VariantStats> = match solved {
-        Err(error) if Budget::has_run_out(&error) && study.options.effort != Effort::Exact => {
-            return study.measure(None);
-        }
+        Err(error) if study.may_sample_after(&error) => return study.measure(None),
         outcomes => outcomes?,
     };
     let comparer = Comparer::new(&outcomes[0], Depth::Exact, &[], outcomes.len());
-    let mut figures =
-        study.runs.iter().zip(&outcomes).map(|(run, outcome)| comparer.measure(&run.variant.name, outcome));
-    let base = figures.next().expect("the base comes first");
-    let survey = study.survey_of(Depth::Exact, base, figures.collect());
+    let figures = study.runs.iter().zip(&outcomes).map(|(run, outcome)| comparer.measure(&run.variant.name, outcome));
+    let survey = study.survey_of(Depth::Exact, figures.collect());
     study.runs[0].warn_of_outcome(&outcomes[0])?;
     Ok(survey)
 }
@@ -132,10 +127,9 @@ fn worths<'a>(
         let (fighter, choice) = (&players[ban.side].name, &unsolved.choices[ban.subject]);
         let option = &choice.options[ban.option];
         let best = named(survey, BEST)?;
-        let share = best.metric(&chosen_key(&choice.name, option, fighter)).filter(|share| share.value.is_some());
+        let share = best.measured(&chosen_key(&choice.name, option, fighter));
         let cost = if cost < DOUBT { 0.0 } else { cost };
-        let (value, n) = (Some(cost), None);
-        let cost = Estimate { value, low: value, high: value, n, ..best.metric(&WIN_RATE.of(fighter))?.clone() };
+        let cost = Estimate { n: None, ..best.metric(&WIN_RATE.of(fighter))?.at(cost, cost, cost) };
         Some(OptionWorth { fighter, choice: &choice.name, option, share: share.cloned(), cost })
     };
     costs.into_iter().filter_map(worth).collect()
@@ -182,12 +176,9 @@ fn verdicts(worths: &[OptionWorth], players: &[Player]) -> Vec<Text> {
             if matches!(&each[..], [a, b] if a.1 == b.1) {
                 each = vec![(for_all.to_owned(), each.remove(0).1)];
             }
-            let said = each.into_iter().filter(|(_, options)| !options.is_empty());
-            findings.extend(
-                said.map(|(who, options)| {
-                    format!("{who} choose {} for {}.", options.join(" or "), spoken(&choice.name))
-                }),
-            );
+            for (who, options) in each.into_iter().filter(|(_, options)| !options.is_empty()) {
+                findings.push(format!("{who} choose {} for {}.", options.join(" or "), spoken(&choice.name)));
+            }
         }
     }
     if findings.is_empty() {
@@ -223,22 +214,13 @@ fn standings_table(survey: &Survey, players: &[Player], plays: &[String]) -> Tex
         [text![figures.variant], text![what]].into_iter().chain(wins).collect::<Vec<_>>()
     };
     let wins = players.iter().map(|player| Column::figures(format!("{} wins", player.name)));
-    TextTable::new(
-        "",
-        [Column::keys("Variant"), Column::words("Play")].into_iter().chain(wins),
-        survey.all().zip(plays).map(row),
-    )
+    let columns = [Column::keys("Variant"), Column::words("Play")].into_iter().chain(wins);
+    TextTable::new("", columns, survey.all().zip(plays).map(row))
 }
 
 fn options_table(worths: &[OptionWorth]) -> TextTable {
-    let row = |worth: &OptionWorth| {
-        Some([
-            text![worth.fighter],
-            text![worth.choice],
-            text![worth.option],
-            worth.share.as_ref()?.stated(),
-            text![worth.cost.size()],
-        ])
+    let row = |OptionWorth { fighter, choice, option, share, cost }: &OptionWorth| {
+        Some([text![fighter], text![choice], text![option], share.as_ref()?.stated(), text![cost.size()]])
     };
     let words = ["Fighter", "Choice", "Option"].map(Column::words);
     let columns = words.into_iter().chain(["Share", "Cost of doing without"].map(Column::figures));

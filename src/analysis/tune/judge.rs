@@ -9,7 +9,6 @@ use crate::error::Result;
 use crate::run::depth::Depth;
 use crate::run::looks::{growing, until_decided};
 use crate::run::measure::Survey;
-use crate::run::options::Effort;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
 use crate::run::variant_run::{VariantRun, solve_all};
@@ -41,23 +40,16 @@ pub(super) struct Judge<'s, 'a> {
     pub scores: IndexMap<Change, Score>,
     /// The seed of the search. Each confirmation takes one that follows it.
     pub seed: u64,
-    trials: u64,
 }
 
 impl<'s, 'a> Judge<'s, 'a> {
     pub fn new(study: &'s mut Study<'a>, tunables: Vec<Tunable>, targets: Vec<Target>) -> Self {
-        let trials =
-            if let Effort::Trials(trials) = study.options.effort { trials } else { study.scenario.kind.trials };
-        Self { seed: study.options.seed, study, tunables, targets, scores: IndexMap::new(), trials }
-    }
-
-    pub fn is_exact(&self) -> bool {
-        self.study.options.effort == Effort::Exact
+        Self { seed: study.options.seed, study, tunables, targets, scores: IndexMap::new() }
     }
 
     /// Each four times the last.
     fn depths(&self, first: u64) -> Vec<Depth> {
-        growing(first, (16 * self.trials).max(4 * self.study.scenario.kind.trials), 4)
+        growing(first, (16 * self.study.trials()).max(4 * self.study.scenario.kind.trials), 4)
     }
 
     fn is_unbounded(&self) -> bool {
@@ -66,16 +58,16 @@ impl<'s, 'a> Judge<'s, 'a> {
 
     /// The trials of a first look. A short one says nothing of a metric without bounds.
     fn glance(&self) -> u64 {
-        if self.is_unbounded() { self.trials } else { (self.trials.min(self.study.scenario.kind.trials) / 32).max(256) }
+        let trials = self.study.trials();
+        if self.is_unbounded() { trials } else { (trials.min(self.study.scenario.kind.trials) / 32).max(256) }
+    }
+
+    pub fn variant(&self, change: &Change) -> Result<Variant> {
+        tunable::variant(self.study.scenario.files(), &self.tunables, change)
     }
 
     fn run(&self, change: &Change) -> Result<VariantRun<'a>> {
-        Ok(VariantRun::new(
-            self.study.runner,
-            self.study.scenario,
-            tunable::variant(self.study.scenario.files(), &self.tunables, change)?,
-            self.seed,
-        ))
+        Ok(VariantRun::new(self.study.runner, self.study.scenario, self.variant(change)?, self.seed))
     }
 
     /// Takes a first, short look at each of them, side by side; or in an exact search solves each.
@@ -83,7 +75,7 @@ impl<'s, 'a> Judge<'s, 'a> {
         let new: Vec<&Change> = changes.iter().filter(|change| !self.scores.contains_key(*change)).collect();
         let depth = Depth::Trials(self.glance());
         let look = |change| -> Result<Score> { Ok(self.score(&self.run(change)?.outcome(depth)?, depth)) };
-        let scores: Vec<Score> = if self.is_exact() {
+        let scores: Vec<Score> = if self.study.is_exact() {
             new.chunks(self.study.runner.threads()).flat_map(|changes| self.solve(changes)).collect()
         } else {
             self.study.runner.each(new.iter().copied(), look).into_iter().map(Result::unwrap_or_default).collect()
@@ -106,7 +98,7 @@ impl<'s, 'a> Judge<'s, 'a> {
     pub fn weigh(&mut self, change: &Change, blur: f64) -> Verdict {
         self.screen(std::slice::from_ref(change));
         let is_decided = |score: &Score| !(score.verdict == Verdict::Inconclusive && score.blur > blur);
-        if !self.is_exact()
+        if !self.study.is_exact()
             && !is_decided(&self.scores[change])
             && let Ok(mut run) = self.run(change)
         {
@@ -126,10 +118,8 @@ impl<'s, 'a> Judge<'s, 'a> {
             let index = outcome.schema.metrics.iter().position(|metric| metric.key == target.metric);
             let intervals = index.and_then(|index| outcome.interval(index, &usual).zip(outcome.interval(index, &wide)));
             let Some((usual, wide)) = intervals else { return Score::default() };
-            let verdict = match (
-                target.verdict(usual.value, usual.low, usual.high),
-                target.verdict(wide.value, wide.low, wide.high),
-            ) {
+            let [usually, widely] = [usual, wide].map(|it| target.verdict(it.value, it.low, it.high));
+            let verdict = match (usually, widely) {
                 (Verdict::Pass, _) => Verdict::Pass,
                 (_, Verdict::Fail) => Verdict::Fail,
                 _ => Verdict::Inconclusive,
@@ -159,17 +149,15 @@ impl<'s, 'a> Judge<'s, 'a> {
     /// The base and these variants on dice that nothing was chosen by.
     pub fn afresh(&mut self, variants: Vec<Variant>) -> Result<Survey> {
         self.study.replace_variants(variants);
-        self.study.reseed(if self.is_exact() { self.seed } else { self.study.options.seed.wrapping_add(1) });
+        self.study.reseed(if self.study.is_exact() { self.seed } else { self.study.options.seed.wrapping_add(1) });
         self.study.measure(None)
     }
 
     /// The figures of a change on fresh dice, or solved, if they bear out that it meets the targets.
     pub fn confirm(&mut self, change: &Change) -> Result<Option<Survey>> {
-        let tuned = (!change.is_empty())
-            .then(|| tunable::variant(self.study.scenario.files(), &self.tunables, change))
-            .transpose()?;
+        let tuned = (!change.is_empty()).then(|| self.variant(change)).transpose()?;
         let first = self.afresh(tuned.map(|variant| variant.called(TUNED)).into_iter().collect())?;
-        let depths = if self.is_exact() { vec![Depth::Exact] } else { self.depths(first.depth.trials()) };
+        let depths = if self.study.is_exact() { vec![Depth::Exact] } else { self.depths(first.depth.trials()) };
         let mut first = Some(first);
         until_decided(&depths, |depth| {
             let survey = first.take().map_or_else(|| self.study.measure_at(depth), Ok)?;

@@ -22,7 +22,6 @@ use crate::files::Files;
 use crate::rules::Assignment;
 use crate::run::depth::Depth;
 use crate::run::measure::VariantFigures;
-use crate::run::options::Effort;
 use crate::run::scenario::Variant;
 use crate::run::study::{Study, unbounded};
 
@@ -54,12 +53,12 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
         study.foresee(&tunable::extremes(study.scenario.files(), &tunables));
     }
     let targets = Target::parse_all(targets, &game.schema().metrics, study.units())?;
-    if let Some(target) = targets.iter().find(|target| target.unbounded && study.options.effort != Effort::Exact) {
+    if let Some(target) = targets.iter().find(|target| target.unbounded && !study.is_exact()) {
         study.runner.observer.warn(&unbounded(target.metric.name()));
     }
     study.replace_variants([]);
     // A fault of the base is the user's to hear of, while a change that meets one is merely passed over.
-    study.measure_at(if study.options.effort == Effort::Exact { Depth::Exact } else { Depth::Trials(256) })?;
+    study.measure_at(if study.is_exact() { Depth::Exact } else { Depth::Trials(256) })?;
     study.lenient = true;
     let mut judge = Judge::new(study, tunables, targets);
     let SearchResult { found, proven } = search(&mut judge, most_keys)?;
@@ -78,10 +77,7 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
 /// The changes that came nearer than none, played afresh. The first may meet the targets, but too narrowly to be sure.
 fn nearest(judge: &mut Judge, proven: bool) -> Result<tell::Tuning> {
     let changes: Vec<Change> = judge.nearest().into_iter().take_while(|it| !it.is_empty()).take(MAX_NEAREST).collect();
-    let variants: Vec<Variant> = changes
-        .iter()
-        .map(|it| tunable::variant(judge.study.scenario.files(), &judge.tunables, it))
-        .collect::<Result<_>>()?;
+    let variants: Vec<Variant> = changes.iter().map(|change| judge.variant(change)).collect::<Result<_>>()?;
     let mut survey = judge.afresh(variants.clone())?;
     let miss = |played: &VariantFigures| {
         let values: Option<Vec<f64>> =

@@ -31,11 +31,8 @@ type Rank = (u64, (usize, u64));
 impl EffectModel {
     /// None if the base has nothing to measure.
     pub fn measure(judge: &mut Judge) -> Option<Self> {
-        let probes = judge
-            .tunables
-            .iter()
-            .enumerate()
-            .flat_map(|(index, tunable)| probes(tunable).map(move |option| vec![(index, option)]));
+        let keys = judge.tunables.iter().enumerate();
+        let probes = keys.flat_map(|(index, tunable)| probes(tunable).map(move |option| vec![(index, option)]));
         judge.screen(&probes.collect::<Vec<_>>());
         let stretched = |change: &Change| {
             let values = judge.scores.get(change)?.values.as_ref()?;
@@ -47,17 +44,13 @@ impl EffectModel {
                 |option| Some(stretched(&vec![(index, option)])?.iter().zip(&origin).map(|(a, b)| a - b).collect());
             fill_in(tunable, (0..tunable.options.len()).map(effect).collect(), origin.len())
         });
-        Some(Self {
-            tunables: judge.tunables.clone(),
-            targets: judge.targets.clone(),
-            effects: effects.collect(),
-            origin,
-        })
+        let effects = effects.collect();
+        Some(Self { tunables: judge.tunables.clone(), targets: judge.targets.clone(), effects, origin })
     }
 
     /// Shifts all guesses, so that the one for a change that was played comes out right.
-    pub fn anchor(&mut self, change: &Change, values: &[f64]) {
-        let Some(guess) = self.stretched(change) else { return };
+    pub fn anchor(&mut self, judge: &Judge, change: &Change) {
+        let (Some(values), Some(guess)) = (&judge.scores[change].values, self.stretched(change)) else { return };
         for (index, target) in self.targets.iter().enumerate() {
             self.origin[index] += target.stretch(values[index]) - guess[index];
         }

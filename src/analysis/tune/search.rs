@@ -1,6 +1,6 @@
 //! Looking for the smallest change: of one key, then of two, and so on.
 //!
-//! While the changes of a size are few, all are played, the fewest steps first. Beyond that a `EffectModel` proposes some.
+//! While the changes of a size are few, all are played, the fewest steps first. Beyond that an `EffectModel` proposes some.
 
 use std::collections::BTreeSet;
 
@@ -10,6 +10,7 @@ use super::tunable::{self, Change, Tunable};
 use crate::answer::verdict::Verdict;
 use crate::error::Result;
 use crate::run::measure::Survey;
+use crate::words::counted;
 
 const MAX_LISTED: usize = 400;
 const BATCH: usize = 32;
@@ -33,18 +34,14 @@ pub(super) struct SearchResult {
 pub(super) fn search(judge: &mut Judge, most_keys: usize) -> Result<SearchResult> {
     let (mut model, mut proposals) = (None, vec![Change::new()]);
     for keys in 0..=judge.tunables.len().min(most_keys) {
-        judge
-            .study
-            .runner
-            .observer
-            .begin(&format!("trying changes of {keys} {}", if keys == 1 { "key" } else { "keys" }), 0);
+        judge.study.runner.observer.begin(&format!("trying changes of {}", counted(keys as i64, "key")), 0);
         let listed = all_changes(&judge.tunables, keys).filter(|_| model.is_none());
         let found = match listed {
             Some(changes) => try_each(judge, changes)?,
             None => {
                 model = model.or_else(|| EffectModel::measure(judge));
                 let Some(model) = &mut model else { return Ok(SearchResult { found: None, proven: false }) };
-                anchor(judge, model, &judge.nearest()[0]);
+                model.anchor(judge, &judge.nearest()[0]);
                 while proposals.first().is_some_and(|change| change.len() < keys) {
                     proposals = model.extend(&proposals);
                 }
@@ -75,7 +72,7 @@ fn all_changes(tunables: &[Tunable], keys: usize) -> Option<Vec<Change>> {
 
 fn try_each(judge: &mut Judge, mut changes: Vec<Change>) -> Result<Option<(Change, Survey)>> {
     changes.sort_by_cached_key(|change| tunable::size(&judge.tunables, change));
-    for batch in changes.chunks(if judge.is_exact() { SOLVED_BATCH } else { BATCH }) {
+    for batch in changes.chunks(if judge.study.is_exact() { SOLVED_BATCH } else { BATCH }) {
         judge.screen(batch);
         for change in batch {
             if judge.weigh(change, FINE) == Verdict::Pass
@@ -110,19 +107,13 @@ fn try_proposals(judge: &mut Judge, model: &mut EffectModel, proposals: &[Change
     Ok(None)
 }
 
-fn anchor(judge: &Judge, model: &mut EffectModel, change: &Change) {
-    if let Some(values) = &judge.scores[change].values {
-        model.anchor(change, values);
-    }
-}
-
 /// Plays a proposal, corrects the model by what came of it, and asks again for the same keys.
 fn follow(judge: &mut Judge, model: &mut EffectModel, mut change: Change) -> Option<Change> {
     for _ in 0..TRIES {
         if judge.weigh(&change, COARSE) == Verdict::Pass {
             return Some(change);
         }
-        anchor(judge, model, &change);
+        model.anchor(judge, &change);
         change = Some(model.improve(change.clone())).filter(|next| *next != change)?;
     }
     None
@@ -138,7 +129,7 @@ fn undercut(judge: &mut Judge, model: &mut EffectModel, best: &Change) -> Option
     judge.screen(&misses);
     let (limit, mut leads) = (tunable::size(&judge.tunables, best), BTreeSet::new());
     for miss in misses.iter().filter(|miss| judge.scores[*miss].values.is_some()) {
-        anchor(judge, model, miss);
+        model.anchor(judge, miss);
         let sized = model.additions(miss).map(|change| (tunable::size(&judge.tunables, &change), change));
         leads.extend(sized.filter(|(size, change)| *size < limit && model.miss(change) <= PROMISING));
     }

@@ -69,9 +69,9 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
     }];
     notes.retain(|_| judge.scores.len() > 1);
     let failed = judge.scores.iter().filter(|(change, score)| !change.is_empty() && score.values.is_none()).count();
-    let how = if judge.is_exact() { "solved" } else { "played" };
+    let how = if judge.study.is_exact() { "solved" } else { "played" };
     notes.extend((failed > 0).then(|| format!("Of those, {failed} could not be {how} or had nothing to measure.")));
-    notes.extend((!judge.is_exact()).then(|| format!("The search used seed {}.", judge.seed)));
+    notes.extend((!judge.study.is_exact()).then(|| format!("The search used seed {}.", judge.seed)));
     let charts = charts(targets, &survey.base, best, met);
     let mut answer = effect::answer(survey, "Tuning");
     notes.extend(paste::attach(&mut answer, judge.study.scenario, &assignments(tunables, &change)));
@@ -116,24 +116,13 @@ fn state(targets: &[Target], played: &VariantFigures) -> Text {
 
 fn targets_table(targets: &[Target], base: &VariantFigures, best: &VariantFigures) -> TextTable {
     let row = |target: &Target| {
-        let (wanted, met) = (
-            bounds(Some(target.low), Some(target.high), target.share),
-            if is_met(best, target) { "yes" } else { "no" },
-        );
+        let wanted = bounds(Some(target.low), Some(target.high), target.share);
+        let met = if is_met(best, target) { "yes" } else { "no" };
         let before = text![base.metric(&target.metric).map(Estimate::figure)];
         [target.metric.name().into(), wanted.into(), before, figure(best, target), met.into()]
     };
-    TextTable::new(
-        "",
-        [
-            Column::words("Metric"),
-            Column::words("Target"),
-            Column::figures("Before"),
-            Column::figures("After"),
-            Column::words("Met?"),
-        ],
-        targets.iter().map(row),
-    )
+    let columns = [["Metric", "Target"].map(Column::words), ["Before", "After"].map(Column::figures)].concat();
+    TextTable::new("", columns.into_iter().chain([Column::words("Met?")]), targets.iter().map(row))
 }
 
 fn change_table(tunables: &[Tunable], change: &Change) -> TextTable {
@@ -141,12 +130,8 @@ fn change_table(tunables: &[Tunable], change: &Change) -> TextTable {
         let Tunable { path, now, options, .. } = &tunables[tunable];
         [path.clone(), now.clone().unwrap_or_default(), options[option].value.text.clone()]
     };
-    TextTable::new(
-        "The change",
-        [Column::words("Key"), Column::figures("From"), Column::figures("To")],
-        change.iter().map(row),
-    )
-    .in_detail()
+    let columns = [Column::words("Key"), Column::figures("From"), Column::figures("To")];
+    TextTable::new("The change", columns, change.iter().map(row)).in_detail()
 }
 
 fn nearest_table(judge: &Judge, changes: &[Change], survey: &Survey) -> TextTable {
@@ -161,11 +146,8 @@ fn nearest_table(judge: &Judge, changes: &[Change], survey: &Survey) -> TextTabl
         }
         [sets.join(", ").into(), Text::listed(&figures)]
     };
-    TextTable::new(
-        "The nearest results",
-        [Column::words("Change"), Column::words("Gives")],
-        changes.iter().zip(&survey.variants).map(row),
-    )
+    let rows = changes.iter().zip(&survey.variants).map(row);
+    TextTable::new("The nearest results", ["Change", "Gives"].map(Column::words), rows)
 }
 
 /// Before and after: for the targets that are in the same unit as the first, and then for the others.

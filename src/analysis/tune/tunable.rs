@@ -52,12 +52,8 @@ impl Tunable {
             Self { path, now: Some(now.to_string()), options, ordered: true }
         };
         let is_rule = |(path, _): &(String, Number)| !GUARDS.iter().any(|guard| path.ends_with(guard));
-        numbers_in_play(rules)
-            .into_iter()
-            .filter(is_rule)
-            .map(tunable)
-            .filter(|tunable| !tunable.options.is_empty())
-            .collect()
+        let tunables = numbers_in_play(rules).into_iter().filter(is_rule).map(tunable);
+        tunables.filter(|tunable| !tunable.options.is_empty()).collect()
     }
 
     fn new(path: &str, vary: &Vary, rules: &Rules) -> Self {
@@ -86,10 +82,8 @@ impl Tunable {
 
 /// Fewer keys make a smaller change, and then fewer steps.
 pub(super) fn size(tunables: &[Tunable], change: &Change) -> (usize, u64) {
-    (
-        change.len(),
-        change.iter().map(|&(tunable, option)| tunables[tunable].options[option].offset.unsigned_abs()).sum(),
-    )
+    let steps = change.iter().map(|&(tunable, option)| tunables[tunable].options[option].offset.unsigned_abs());
+    (change.len(), steps.sum())
 }
 
 pub(super) fn assignments(tunables: &[Tunable], change: &Change) -> Vec<Assignment> {

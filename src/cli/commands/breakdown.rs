@@ -29,7 +29,6 @@ impl BreakdownArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load(context)?;
         let study = Study::new(&context.runner, &scenario, self.dice.over(scenario.options()), Vec::new())?;
-        let outlet = self.output.open(context)?;
-        outlet.deliver(&breakdown(&study, self.by.trim())?)
+        self.output.open(context)?.deliver(breakdown(&study, self.by.trim())?)
     }
 }

@@ -29,7 +29,6 @@ impl CardArgs {
         let scenario = scenario(self.input.load_campaign(context, "card")?);
         let mut study =
             Study::without_variants(&context.runner, &scenario, self.play.over(scenario.options()), Vec::new())?;
-        let outlet = self.output.open(context)?;
-        outlet.deliver(&card(&mut study)?)
+        self.output.open(context)?.deliver(card(&mut study)?)
     }
 }

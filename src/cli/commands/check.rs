@@ -59,7 +59,7 @@ impl CheckArgs {
         let outlet = self.output.open(context)?;
 
         let (answer, checks) = answer(first.decide()?, checkers.map(Checker::decide).collect::<Result<_>>()?);
-        outlet.deliver(&answer)?;
+        outlet.deliver(answer)?;
         if let Some(junit) = junit {
             junit.write(&checks)?;
         }

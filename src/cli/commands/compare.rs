@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::analysis::compare::{Further, compare, each, variants};
+use crate::analysis::compare::{compare, each, variants};
 use crate::cli::options::{InputArgs, PlayArgs};
 use crate::cli::output::OutputWithRows;
 use crate::cli::{Context, Status};
@@ -39,19 +39,18 @@ pub(in crate::cli) struct CompareArgs {
 impl CompareArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load(context)?;
+        let options = self.play.over(scenario.options());
         if self.each {
             let rules = each::house_rules(&scenario)?;
             let variants = each::variants(&scenario, &rules)?;
-            let mut study =
-                Study::without_variants(&context.runner, &scenario, self.play.over(scenario.options()), variants)?;
+            let mut study = Study::without_variants(&context.runner, &scenario, options, variants)?;
             study.narrow = false;
-            return self
-                .output
-                .answer(context, study, RowFormat::None, |study, sink| each::compare(study, &rules, sink));
+            return self.output.answer(context, study, RowFormat::None, |it, sink| each::compare(it, &rules, sink));
         }
-        let files = Further { paths: &self.files, whole: self.whole };
-        let (scenario, variants) = variants(&context.runner, scenario, &files, &self.with)?;
-        let study = Study::new(&context.runner, &scenario, self.play.over(scenario.options()), variants)?;
+        let variants = variants(&scenario, &self.files, self.whole, &self.with)?;
+        Study::check_wholes(&context.runner, &variants)?;
+        let scenario = scenario.knowing(&variants);
+        let study = Study::new(&context.runner, &scenario, options, variants)?;
         self.output.answer(context, study, RowFormat::None, |study, sink| compare(study, &self.with, sink))
     }
 }

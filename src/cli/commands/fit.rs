@@ -38,14 +38,9 @@ impl FitArgs {
         let history = History::read(scenario.files(), &self.history)?;
         let varies = Vary::parse_all(&self.vary, &scenario.loaded.base)?;
         let candidates = candidates(scenario.files(), &varies)?;
-        let mut study = Study::without_variants(
-            &context.runner,
-            &scenario,
-            self.dice.over(scenario.options()),
-            samples(scenario.files(), &varies)?,
-        )?;
+        let (options, samples) = (self.dice.over(scenario.options()), samples(scenario.files(), &varies)?);
+        let mut study = Study::without_variants(&context.runner, &scenario, options, samples)?;
         study.replace_variants([]);
-        let outlet = self.output.open(context)?;
-        outlet.deliver(&fit(&study, &history, self.dice.trials, &varies, &candidates)?)
+        self.output.open(context)?.deliver(fit(&study, &history, self.dice.trials, &varies, &candidates)?)
     }
 }

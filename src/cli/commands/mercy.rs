@@ -80,7 +80,7 @@ impl MercyArgs {
             None if unplayed.is_empty() => {}
             None => answer.notes.push(format!("Add --variant NAME for {}.", unplayed.join(" or "))),
         }
-        outlet.deliver(&answer)
+        outlet.deliver(answer)
     }
 
     fn facts(&self) -> Result<Facts> {
@@ -101,13 +101,8 @@ fn validate(context: &Context, scenario: &Scenario, variant: Option<&Variant>, f
     let mut scenario = scenario.clone();
     // A mercy scenario may read a trait that only `--fact` gives.
     if scenario.kind.name() == KIND.name() {
-        let defaults = Patch::from_sets(
-            &RULE_BOOK,
-            scenario.files(),
-            "--fact",
-            &facts.as_defaults(&scenario.loaded.base),
-            Layer::Set,
-        )?;
+        let sets = facts.as_defaults(&scenario.loaded.base);
+        let defaults = Patch::from_sets(&RULE_BOOK, scenario.files(), "--fact", &sets, Layer::Set)?;
         scenario.loaded.base = scenario.loaded.base.with(&defaults)?;
     }
     let unchecked = variant.filter(|variant| !scenario.names(&variant.name)).cloned();

@@ -1,7 +1,6 @@
 use clap::Args;
 
 use crate::analysis::odds;
-use crate::analysis::odds::solve::solve_alone;
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
@@ -35,7 +34,6 @@ impl OddsArgs {
         // Every kind has the whole rule book beneath it, so any will do.
         let book = Scenario::of_rule_book(context.disk.clone(), KINDS[0], &[])?;
         let formula = [vec![self.formula], self.rest].concat().join(" ");
-        let formula = solve_alone(&formula, &book.loaded.base)?;
-        outlet.deliver(&odds::answer(formula, &self.metric, self.output.lists_metrics())?)
+        outlet.deliver(odds::answer(&formula, &book.loaded.base, &self.metric, self.output.lists_metrics())?)
     }
 }

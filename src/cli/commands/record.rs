@@ -45,7 +45,6 @@ impl RecordArgs {
         let stop = if self.bouts_only { StopAt::BeforeTheAuction } else { StopAt::BeforeTheNextGames };
         let recorded = record(&study, &self.sheet, stop)?;
         context.warnings()?;
-        let outlet = self.output.open(context)?;
-        outlet.deliver(&recorded.answer(folder)?)
+        self.output.open(context)?.deliver(recorded.answer(folder)?)
     }
 }

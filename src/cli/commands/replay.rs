@@ -1,11 +1,10 @@
 use clap::Args;
 
-use crate::analysis::replay::{Choice, replay, variant};
+use crate::analysis::replay::{replay, variant};
 use crate::cli::options::{Dice, InputArgs};
 use crate::cli::{Context, Status};
 use crate::error::{Error, Result};
 use crate::report::{self, Format};
-use crate::run::options::Effort;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
 
@@ -56,12 +55,7 @@ impl ReplayArgs {
         Study::check_wholes(&context.runner, &unchecked)?;
         let scenario = scenario.knowing(&unchecked);
         let study = Study::new(&context.runner, &scenario, self.dice.over(scenario.options()), unchecked)?;
-        let trials = if let Effort::Trials(trials) = study.options.effort { trials } else { scenario.kind.trials };
-        let choice = self.find.as_deref().map_or(Choice::Trial(self.trial), |formula| Choice::Find(formula, trials));
-        let mut replay = replay(&study, variant, &choice)?;
-        if self.brief {
-            replay.abridge();
-        }
+        let replay = replay(&study, variant, self.trial, self.find.as_deref(), self.brief)?;
         let warnings = context.warnings()?;
         context.console.stream(|out| report::story(out, &replay, &warnings, self.format))?;
         if !self.brief && matches!(self.format, Format::Text) && replay.base.length() > LONG {

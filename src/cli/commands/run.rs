@@ -1,9 +1,13 @@
+//! A plain run, whole or in shards.
+
+use std::path::PathBuf;
+
 use clap::Args;
 
 use crate::analysis::plain;
 use crate::answer::Answer;
-use crate::cli::options::{InputArgs, PlayArgs};
-use crate::cli::output::OutputWithRows;
+use crate::cli::options::{InputArgs, PlayArgs, drawn_seed, expand};
+use crate::cli::output::{Output, OutputWithRows};
 use crate::cli::{Context, Status};
 use crate::error::{Problem, Result};
 use crate::report::RowFormat;
@@ -30,7 +34,7 @@ pub(in crate::cli) struct RunArgs {
 
 impl RunArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
-        if self.shard.is_some() && self.play.is_random() {
+        if self.shard.is_some() && drawn_seed().is_some() {
             let problem = Problem::new("shards with random seeds cannot be merged");
             return Err(problem.help("give every shard the same `--seed N`").into());
         }
@@ -42,8 +46,35 @@ impl RunArgs {
             return Ok(Status::Done);
         }
         self.output.answer(context, study, RowFormat::Parquet, |study, sink| {
-            let survey = study.measure(sink)?;
-            Ok(Answer { rules: study.rules(), ..plain::answer(survey, &study.options.metrics) })
+            study.measure(sink).map(|survey| plain::of_study(study, survey))
         })
+    }
+}
+
+/// Put together a run that was split with --shard
+#[derive(Args)]
+#[command(after_help = "Example:
+  munus run duel.toml --shard 1/2 > 1.shard
+  munus run duel.toml --shard 2/2 > 2.shard
+  munus merge 1.shard 2.shard")]
+pub(in crate::cli) struct MergeArgs {
+    /// Every shard of the run, in any order
+    #[arg(required = true, value_name = "SHARD")]
+    shards: Vec<PathBuf>,
+    /// Report only this metric, or all that match a pattern [default: as the run asked]
+    #[arg(long, value_name = "METRIC")]
+    metric: Vec<String>,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl MergeArgs {
+    pub fn execute(self, context: &Context) -> Result<Status> {
+        let shards = expand(&self.shards);
+        let whole = Shard::merge(&*context.disk, &shards[0], &shards[1..])?;
+        whole.warn(&context.console);
+        let (metrics, rules) = (whole.metrics(self.metric)?, whole.rules.clone());
+        let answer = Answer { rules, ..plain::answer(whole.survey(), &metrics) };
+        self.output.open(context)?.deliver(answer)
     }
 }

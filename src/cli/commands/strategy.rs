@@ -29,7 +29,6 @@ impl StrategyArgs {
         let scenario = self.input.load(context)?;
         let options = self.way.over(scenario.options());
         let mut study = Study::without_variants(&context.runner, &scenario, options, Vec::new())?;
-        let outlet = self.output.open(context)?;
-        outlet.deliver(&strategy(&mut study, self.player.as_deref())?)
+        self.output.open(context)?.deliver(strategy(&mut study, self.player.as_deref())?)
     }
 }

@@ -37,7 +37,7 @@ impl TuneArgs {
             Study::without_variants(&context.runner, &scenario, options, samples(scenario.files(), &varies)?)?;
         let outlet = self.output.open(context)?;
         let (answer, met) = tune(&mut study, &self.target, &varies)?;
-        outlet.deliver(&answer)?;
+        outlet.deliver(answer)?;
         Ok(if met { Status::Done } else { Status::Failed })
     }
 }

@@ -1,22 +1,23 @@
 //! `munus odds`: the exact distribution of one formula.
 
-pub(crate) mod solve;
-
 use indexmap::IndexSet;
-use solve::SolvedFormula;
 
 use super::chances::{self, chance_of, open, percent, stated};
 use crate::answer::chart::{Chart, Dot, Plot, Series};
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, Wording};
+use crate::bind::{Binder, Scope, ScopeType};
 use crate::dice::{DiceModifiers, PoolQuery};
-use crate::error::{Problem, Result};
-use crate::eval::exact::Distribution;
-use crate::formula::{Expr, Form};
+use crate::error::{Place, Problem, Result, Source, nearest};
+use crate::eval::exact::{Budget, Distribution, solve};
+use crate::eval::plan::Plan;
+use crate::formula::{Expr, Form, parse};
+use crate::rules::Rules;
 use crate::run::pattern::admits;
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Subject, Unit};
 use crate::words;
 
+const LABEL: &str = "formula";
 /// More values than this make no table for people, and no list of metrics that fits in memory.
 const MAX_ROWS: usize = 10_000;
 const MAX_LISTED: usize = 250_000;
@@ -32,9 +33,9 @@ static AT_LEAST: MetricFamily =
     MetricFamily::new("at_least", Unit::Share, MetricLabel::Step(|value| format!("chance of {value} or more")));
 
 /// With `patterns` it tells only the metrics that they name. `listed` asks for every metric, as JSON and CSV do.
-pub(crate) fn answer(formula: SolvedFormula, patterns: &[String], listed: bool) -> Result<Answer> {
-    let SolvedFormula { expr, distribution } = formula;
-    let odds = FormulaOdds::new(distribution);
+pub(crate) fn answer(formula: &str, rules: &Rules, patterns: &[String], listed: bool) -> Result<Answer> {
+    let expr = parse(formula, &Place::whole(&Source::new(LABEL, formula)))?;
+    let odds = FormulaOdds::new(distribution(&expr, rules)?);
     let wanted = listed || !patterns.is_empty();
     let metrics = if wanted { odds.metrics(patterns)? } else { vec![chances::figure(MEAN.key(), odds.mean())] };
     let mut answer = Answer::new(format!("The odds of {expr}"), chances::results("odds", Wording::PLAIN, metrics));
@@ -53,6 +54,25 @@ pub(crate) fn answer(formula: SolvedFormula, patterns: &[String], listed: bool) 
         answer.tables.extend((odds.values.len() <= MAX_ROWS).then(|| odds.table()));
     }
     Ok(answer)
+}
+
+/// The formula may roll the weapons and tables of the rules.
+fn distribution(expr: &Expr, rules: &Rules) -> Result<Distribution> {
+    let known: Vec<&str> = rules.keys("weapons").chain(rules.keys("tables")).collect();
+    if let Some((word, part)) = expr.walk().find_map(|part| Some((part.word().filter(|it| !known.contains(it))?, part)))
+    {
+        let near = nearest(word, &known).map(|near| format!("did you mean `{near}`?"));
+        let help = near.unwrap_or("write a number in its place; only weapons and tables have names here".into());
+        return Err(Problem::new(format!("`{word}` has no value here")).at(&part.place).help(help).into());
+    }
+    let mut binder = Binder::new(rules);
+    let who = binder.enter(Scope::new(rules, &[], ScopeType::Fighter));
+    let value = binder.formula(who, LABEL, expr);
+    let plan = Plan::step(binder.take_graph([]), vec![value]);
+    binder.finish()?;
+    let remedy = "use fewer dice, or dice with fewer sides";
+    let mut solution = solve(&plan, &[], &mut Budget::default().advising(remedy))?;
+    Ok(solution.outputs.swap_remove(0))
 }
 
 /// How each dice term is read, but for a single plain die.
@@ -179,13 +199,8 @@ impl FormulaOdds {
         let dot = |&(x, value): &(i64, f64)| Dot { x: x as f64, value, low: value, high: value };
         let series = Series::new(along.clone(), self.values.iter().map(dot).collect());
         let title = title.trim_end_matches('.').to_owned();
-        Chart {
-            name: "odds".into(),
-            title,
-            measure: "Chance".into(),
-            share: true,
-            plot: Plot::Histogram { along, series },
-        }
+        let plot = Plot::Histogram { along, series };
+        Chart { name: "odds".into(), title, measure: "Chance".into(), share: true, plot }
     }
 
     fn table(&self) -> TextTable {
@@ -196,16 +211,6 @@ impl FormulaOdds {
             let shares = [open(chance), self.at_least[at], at_most].map(percent);
             rows.push([value.to_string()].into_iter().chain(shares));
         }
-        TextTable::new(
-            "Each value",
-            [
-                Column::figures("Value"),
-                Column::figures("Chance"),
-                Column::figures("At least"),
-                Column::figures("At most"),
-            ],
-            rows,
-        )
-        .in_detail()
+        TextTable::new("Each value", ["Value", "Chance", "At least", "At most"].map(Column::figures), rows).in_detail()
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::effect::{Effect, tornado};
+use crate::analysis::effect::{Effect, tornado};
 use crate::answer::chart::Chart;
 use crate::answer::{Column, Text, TextTable, text};
 use crate::error::Result;
@@ -44,9 +44,8 @@ impl<'a> SeparateEffects<'a> {
     }
 
     pub fn finding(&self) -> Option<Text> {
-        let real = self
-            .effects()
-            .filter_map(|(set, effect)| Some((set, effect.filter(|effect| effect.real && self.whole.real)?)));
+        let effects = self.effects().filter_map(|(set, effect)| Some((set, effect?)));
+        let real = effects.filter(|(_, effect)| effect.real && self.whole.real);
         let (set, most) =
             real.max_by(|a, b| (a.1.value / self.whole.value).total_cmp(&(b.1.value / self.whole.value)))?;
         let (meaning, portion) = (most.after.key.label(), self.portion(most.value));
@@ -76,7 +75,7 @@ impl<'a> SeparateEffects<'a> {
         let rows: Vec<_> = effects.map(|(set, effect)| (set.to_owned(), [effect])).collect();
         let meaning = self.whole.after.key.label();
         let title = format!("Together the changes move {meaning} by {}", self.whole.difference.change());
-        Some(Chart { name: "parts".into(), ..tornado(title, ["change"], &rows)? })
+        tornado("parts".into(), title, ["change"], &rows)
     }
 
     pub fn json(&self) -> Value {
