@@ -119,7 +119,7 @@ impl Problem {
         Self { cause: format!("in `{path}`: {}", self.cause), ..self }
     }
 
-    /// Suggests the nearest of `known` to `word`, or else lists them.
+    /// Suggests the nearest of `known` to `word`, or else lists them. If there are none, its help stays as it is.
     pub fn suggest<S: AsRef<str>>(self, word: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
         match nearest(word, &known) {

@@ -28,7 +28,7 @@ impl Finder {
         let words: Vec<String> =
             layout.columns.iter().map(|column| column.name.replace([' ', '-', '+'], "_")).collect();
         let no_rules = rules.emptied();
-        let mut binder = Binder::without_names(&no_rules);
+        let mut binder = Binder::new(&no_rules);
         let (mut row, mut inputs) = (Scope::new(&no_rules, &[], ScopeType::Plain("")), Vec::new());
         for (column, word) in layout.columns.iter().zip(&words) {
             let bounds = column.labels.as_ref().map_or((i64::MIN, i64::MAX), |labels| (-1, labels.len() as i64));

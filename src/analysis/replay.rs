@@ -108,7 +108,7 @@ pub(crate) fn replay(study: &Study, variant: Option<Variant>, choice: &Choice) -
     let (loaded, seed) = (&study.scenario.loaded, study.options.seed);
     let (base, variant) =
         (tell(&mut base, seed, trial)?, variant.as_mut().map(|it| tell(it, seed, trial)).transpose()?);
-    Ok(Replay { kind: study.scenario.kind, title: loaded.title.clone(), seed, trial, base, variant })
+    Ok(Replay { kind: study.scenario.kind, title: loaded.header.title.clone(), seed, trial, base, variant })
 }
 
 fn find(run: &mut VariantRun, formula: &str, trials: u64, rules: &Rules) -> Result<u64> {

@@ -8,14 +8,11 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::hints::Hints;
 use super::lint::divisions::Divisions;
 use super::lint::facts::OwnKeys;
-use super::lint::names;
+use super::lint::names::{check_charts, check_counter, check_keys};
 use super::lint::sums::ComparedSums;
-use super::parsed::ParsedFormulas;
 use super::query::LayerCache;
-use super::scope::Scopes;
 use super::{CrowdMember, GroupLook, NameTable, Scope, ScopeId, ScopeType, TypedNode, ValueType};
 use crate::dice::Key;
 use crate::error::{Error, Place, Problem, Result};
@@ -24,6 +21,7 @@ use crate::eval::scalar::Walker;
 use crate::eval::{Bounds, Ranges};
 use crate::formula::Expr;
 use crate::formula::graph::{Graph, Node, NodeId};
+use crate::id::Id;
 use crate::rules::Rules;
 use crate::rules::tree::{Entry, Setting};
 
@@ -48,8 +46,10 @@ pub(crate) struct Binder<'r> {
     pub(super) left_to_chance: IndexSet<String>,
     /// Those of whom groups are made, where the graph lists them.
     pub(super) crowds: Vec<Rc<[CrowdMember]>>,
-    pub(super) scopes: Scopes<'r>,
-    pub(super) parsed: ParsedFormulas<'r>,
+    /// Everyone who has been entered for the graph that is being bound.
+    pub(super) scopes: Vec<Scope<'r>>,
+    /// The formula of each setting that has been read, or None where that is no formula.
+    pub(super) parsed: FxHashMap<*const Setting, Option<Rc<Expr>>>,
     pub(super) words: FxHashMap<(ScopeId, String), TypedNode>,
     pub(super) layers: LayerCache,
     /// The words being worked out, outermost first, and where each was read.
@@ -65,19 +65,14 @@ pub(crate) struct Binder<'r> {
 
 impl<'r> Binder<'r> {
     pub fn new(rules: &'r Rules) -> Self {
-        let mut binder = Self::without_names(rules);
-        binder.names.declare_all(rules, &mut binder.errors);
-        names::check_charts(rules, &mut binder.errors);
-        binder
-    }
-
-    /// One that knows no name but `'none'`.
-    pub fn without_names(rules: &'r Rules) -> Self {
+        let mut errors = Error::default();
+        let names = NameTable::new(rules, &mut errors);
+        check_charts(rules, &mut errors);
         Self {
             rules,
             graph: Graph::default(),
-            names: NameTable::new(),
-            errors: Error::default(),
+            names,
+            errors,
             warnings: Vec::new(),
             best_at: None,
             looks: Vec::new(),
@@ -85,8 +80,8 @@ impl<'r> Binder<'r> {
             ranges: Ranges::default(),
             left_to_chance: IndexSet::new(),
             crowds: Vec::new(),
-            scopes: Scopes::default(),
-            parsed: ParsedFormulas::new(rules),
+            scopes: Vec::new(),
+            parsed: FxHashMap::default(),
             words: FxHashMap::default(),
             layers: LayerCache::default(),
             underway: IndexMap::default(),
@@ -100,17 +95,15 @@ impl<'r> Binder<'r> {
 
     /// Begins a step for one scope. Each of his rules is worked out once in it.
     pub fn enter(&mut self, scope: Scope<'r>) -> ScopeId {
-        self.scopes.add(scope)
+        self.scopes.push(scope);
+        ScopeId::new(self.scopes.len() - 1)
     }
 
     /// Lets him play a further table, whose rules can read all his words, while his other rules can read none of its.
     pub fn enter_within(&mut self, who: ScopeId, table: &'static str) -> ScopeId {
-        let mut inner = Scope::new(self.rules, &[table], ScopeType::Plain(table));
-        inner.side = self[who].side;
-        inner.links.clone_from(&self[who].links);
-        inner.company = self[who].company;
-        inner.within = Some(who);
-        self.enter(inner)
+        let Scope { side, company, .. } = self[who];
+        let inner = Scope::new(self.rules, &[table], ScopeType::Plain(table));
+        self.enter(Scope { side, company, links: self[who].links.clone(), within: Some(who), ..inner })
     }
 
     /// Begins a step for two, each the other's `foe`.
@@ -123,7 +116,7 @@ impl<'r> Binder<'r> {
 
     /// A rule, trait or fact of his.
     pub fn value(&mut self, who: ScopeId, key: &str) -> TypedNode {
-        self.find(who, key, None).unwrap_or_else(|| self.mistake(self.hints().unknown(who, key)))
+        self.find(who, key, None).unwrap_or_else(|| self.mistake(self.unknown(who, key)))
     }
 
     pub fn number(&mut self, who: ScopeId, key: &str) -> NodeId {
@@ -164,11 +157,8 @@ impl<'r> Binder<'r> {
     pub fn yes_or_no(&mut self, who: ScopeId, key: &str) -> NodeId {
         let mistakes = self.errors.problems.len();
         let value = self.value(who, key).id;
-        let is_counter = self
-            .scopes
-            .iter()
-            .flat_map(|scope| scope.facts.values())
-            .any(|fact| fact.val.id == value && (fact.is_counter || fact.lent));
+        let mut facts = self.scopes.iter().flat_map(|scope| scope.facts.values());
+        let is_counter = facts.any(|fact| fact.val.id == value && (fact.is_counter || fact.lent));
         if !is_counter && !self.bounds(value).lies_in(Bounds::TRUTH) && self.errors.problems.len() == mistakes {
             let problem = self.about(who, key, "is yes or no, and this is a number, which holds whenever it is not 0");
             self.errors.add(problem.help("compare it with something, as in `abs(skill - foe.skill) <= 5`"));
@@ -204,17 +194,12 @@ impl<'r> Binder<'r> {
     pub fn constant(&mut self, who: ScopeId, key: &str, range: RangeInclusive<i64>) -> i64 {
         let (mistakes, least) = (self.errors.problems.len(), *range.start());
         let number = self.within(who, key, range);
-        if self.errors.problems.len() > mistakes {
-            return least;
+        let fixed = if self.errors.problems.len() == mistakes { self.fixed(number) } else { None };
+        if fixed.is_none() && self.errors.problems.len() == mistakes {
+            let problem = self.about(who, key, "shapes the run, so it takes no dice and nothing that changes in play");
+            self.errors.add(problem.help("write a whole number"));
         }
-        self.fixed(number).unwrap_or_else(|| {
-            if self.errors.problems.len() == mistakes {
-                let problem =
-                    self.about(who, key, "shapes the run, so it takes no dice and nothing that changes in play");
-                self.errors.add(problem.help("write a whole number"));
-            }
-            least
-        })
+        fixed.unwrap_or(least)
     }
 
     /// A node's value, unless dice or play have a say in it. A fault on the way is a mistake.
@@ -248,7 +233,7 @@ impl<'r> Binder<'r> {
         self.check_lacks(roots, &[]);
         self.own_keys.check(&self.scopes, &mut self.errors);
         self.ranges = Ranges::default();
-        self.scopes = Scopes::default();
+        self.scopes.clear();
         self.layers = LayerCache::default();
         self.sums = ComparedSums::default();
         self.words.clear();
@@ -281,7 +266,8 @@ impl<'r> Binder<'r> {
         if self.errors.problems.is_empty() {
             self.errors.add(self.divisions.rounded_away());
             for (word, problem) in std::mem::take(&mut self.unless_read) {
-                if !self.parsed.has_word(word) {
+                let mut parts = self.parsed.values().flatten().flat_map(|formula| formula.walk());
+                if !parts.any(|part| part.word() == Some(word)) {
                     self.errors.add(problem);
                 }
             }
@@ -291,30 +277,17 @@ impl<'r> Binder<'r> {
 
     /// Refuses each key of his tables and kit whose name a formula would read as something else.
     pub fn check_keys(&mut self, who: ScopeId) {
-        names::check_keys(self.rules, &self.scopes[who], &mut self.errors);
+        check_keys(self.rules, &self.scopes[who], &mut self.errors);
     }
 
     /// The same for one of his counters.
     pub fn check_counter(&mut self, who: ScopeId, key: &str, entry: &Entry) {
-        names::check_counter(self.rules, &self.scopes[who], key, entry, &mut self.errors);
-    }
-
-    /// None if it is no formula, which is then noted.
-    pub(super) fn parse(&mut self, setting: &Arc<Setting>) -> Option<Rc<Expr>> {
-        self.parsed.read(setting, &mut self.errors)
-    }
-
-    pub(super) fn hints(&self) -> Hints<'_, 'r> {
-        let place = self.underway.values().rev().flatten().next();
-        Hints { rules: self.rules, scopes: &self.scopes, names: &self.names, place }
+        check_counter(self.rules, &self.scopes[who], key, entry, &mut self.errors);
     }
 
     /// A problem with one of his keys, marked where it was set.
     pub fn about(&self, who: ScopeId, key: &str, what: &str) -> Problem {
-        match self[who].setting(key) {
-            Some(setting) => Problem::new(format!("`{}` {what}", setting.path)).at(&setting.place),
-            None => Problem::new(format!("`{key}` {what}")),
-        }
+        self[who].setting(key).map_or_else(|| Problem::new(format!("`{key}` {what}")), |setting| setting.problem(what))
     }
 
     fn require(&mut self, who: ScopeId, key: &str, number: NodeId, range: RangeInclusive<i64>) -> NodeId {
@@ -345,6 +318,11 @@ impl<'r> Binder<'r> {
     pub(super) fn mistake(&mut self, problem: impl Into<Error>) -> TypedNode {
         self.errors.add(problem);
         TypedNode { id: self.graph.number(1), value_type: ValueType::Any }
+    }
+
+    /// The same for a mistake with this cause, place and remedy.
+    pub(super) fn refuse(&mut self, cause: String, place: &Place, help: impl Into<String>) -> TypedNode {
+        self.mistake(Problem::new(cause).at(place).help(help))
     }
 
     pub(super) fn lack(&mut self, problem: Problem) -> TypedNode {

@@ -4,7 +4,7 @@ use super::frame::FormulaFrame;
 use super::tables::stretch;
 use super::{Binder, TypedNode, ValueType};
 use crate::error::{Place, Problem};
-use crate::formula::graph::{Node, NodeId};
+use crate::formula::graph::Node;
 use crate::formula::steps::StepFunction;
 use crate::formula::{Expr, Function};
 use crate::names::plain;
@@ -38,21 +38,18 @@ impl<'r> Binder<'r> {
         };
         let takes = 1 + usize::from(chart.entries.values().any(|line| line.table().is_some()));
         if arguments.len() != takes {
-            let cause = format!(
-                "the chart `{name}` is looked up by {}, and has {} here",
-                counted(takes as i64, "value"),
-                arguments.len()
-            );
+            let (wanted, given) = (counted(takes as i64, "value"), arguments.len());
+            let cause = format!("the chart `{name}` is looked up by {wanted}, and has {given} here");
             let like = if takes == 1 { "a" } else { "line, column" };
-            return self.mistake(Problem::new(cause).at(place).help(format!("write `{name}({like})`")));
+            return self.refuse(cause, place, format!("write `{name}({like})`"));
         }
         let values: Vec<_> = arguments.iter().map(|argument| self.expr(frame, argument)).collect();
         if values.iter().any(|val| val.value_type == ValueType::Any) {
             return self.noted();
         }
         if frame.charts == MAX_DEPTH {
-            let problem = Problem::new(format!("the chart `{name}` reads itself, or lies within {MAX_DEPTH} others"));
-            return self.mistake(problem.at(place).help("write its values out"));
+            let cause = format!("the chart `{name}` reads itself, or lies within {MAX_DEPTH} others");
+            return self.refuse(cause, place, "write its values out");
         }
         frame.charts += 1;
         let found = self.find_in(frame, chart, &values, place);
@@ -76,24 +73,18 @@ impl<'r> Binder<'r> {
         let mistakes = self.errors.problems.len();
         let mut value_type = ValueType::Any;
         let mut found = Vec::new();
-        for line in &lines {
-            let val = match (line.entry.table(), rest) {
+        for &ChartLine { entry, .. } in &lines {
+            let val = match (entry.table(), rest) {
                 (Some(cells), [_]) => self.find_in(frame, cells, rest, place),
-                (None, []) => self.cell(frame, line.entry),
+                (None, []) => self.cell(frame, entry),
                 _ => {
-                    let problem =
-                        Problem::new(format!("`{}` is one value, where other lines have a table", line.entry.path()));
-                    self.mistake(
-                        problem.at(line.entry.key()).help("write every line as a table: { high = 5, low = 2 }"),
-                    )
+                    let cause = format!("`{}` is one value, where other lines have a table", entry.path());
+                    self.refuse(cause, entry.key(), "write every line as a table: { high = 5, low = 2 }")
                 }
             };
             value_type = self.names.join(value_type, val.value_type).unwrap_or_else(|| {
-                let problem = Problem::new(format!(
-                    "`{}` is not the same sort of value as the rest of its chart",
-                    line.entry.path()
-                ));
-                self.mistake(problem.at(line.entry.key()).help("make all numbers, or all names of one sort")).value_type
+                let cause = format!("`{}` is not the same sort of value as the rest of its chart", entry.path());
+                self.refuse(cause, entry.key(), "make all numbers, or all names of one sort").value_type
             });
             if self.errors.problems.len() > mistakes {
                 return self.noted();
@@ -103,7 +94,9 @@ impl<'r> Binder<'r> {
         let mut stretches: Vec<_> = (0..).zip(&lines).map(|(index, line)| (line.least, line.most, index)).collect();
         for (least, most, what) in self.gaps(&lines, by.value_type) {
             stretches.push((least, most, found.len() as i64));
-            found.push(self.gap(table, &what, place));
+            let problem = Problem::new(format!("`[{}]` has nothing for {what}, which play reaches", table.path));
+            let problem = problem.at(place).help("add it to the chart, or keep play from it with `if`, `min` or `max`");
+            found.push(self.graph.add(Node::Refuse(problem.into())));
         }
         stretches.sort_unstable();
         let index = self.graph.lookup(by.id, StepFunction::points_over(stretches, 0));
@@ -124,33 +117,26 @@ impl<'r> Binder<'r> {
     }
 
     /// A table's keys as values of one sort, rising.
-    fn lines(&mut self, table: &'r Table, sort: ValueType) -> Result<Vec<ChartLine<'r>>, Problem> {
-        let names = self.names.like(sort);
+    fn lines(&self, table: &'r Table, sort: ValueType) -> Result<Vec<ChartLine<'r>>, Problem> {
+        let (names, noun) = (self.names.like(sort), self.names.noun(sort));
         let mut lines = Vec::new();
         for (key, entry) in &table.entries {
+            let cause = || format!("`[{}]` is looked up by {noun}, and `{key}` is none", table.path);
             let (least, most) = if sort == ValueType::Number {
-                stretch(&key.replace(['−', '–'], "-").replace(char::is_whitespace, ""), None).ok_or_else(|| {
-                    let problem =
-                        Problem::new(format!("`[{}]` is looked up by a number, and `{key}` is none", table.path));
-                    problem.at(entry.key()).help("write its keys as 3, \"2-5\" or \"8+\", or look it up by a name")
-                })?
+                let help = "write its keys as 3, \"2-5\" or \"8+\", or look it up by a name";
+                stretch(&key.replace(['−', '–'], "-").replace(char::is_whitespace, ""), None)
+                    .ok_or_else(|| Problem::new(cause()).at(entry.key()).help(help))?
             } else if key == "none" || names.contains(&plain(key).as_str()) {
                 (self.names.number(key), self.names.number(key))
             } else {
-                let cause =
-                    format!("`[{}]` is looked up by {}, and `{key}` is none", table.path, self.names.noun(sort));
-                return Err(Problem::new(cause).at(entry.key()).suggest(key, &names));
+                return Err(Problem::new(cause()).at(entry.key()).suggest(key, &names));
             };
             lines.push(ChartLine { least, most, entry });
         }
         lines.sort_by_key(|line| line.least);
-        match lines.array_windows().find(|[a, b]| b.least <= a.most) {
-            Some([a, b]) => {
-                let problem = Problem::new(format!("`{}` and `{}` overlap", a.entry.path(), b.entry.path()));
-                Err(problem.at(b.entry.key()).help("narrow one of them, or remove it"))
-            }
-            None => Ok(lines),
-        }
+        let Some([a, b]) = lines.array_windows().find(|[a, b]| b.least <= a.most) else { return Ok(lines) };
+        let problem = Problem::new(format!("`{}` and `{}` overlap", a.entry.path(), b.entry.path()));
+        Err(problem.at(b.entry.key()).help("narrow one of them, or remove it"))
     }
 
     /// The values of a sort that no line has: the least and the most of each stretch, and its words.
@@ -176,12 +162,5 @@ impl<'r> Binder<'r> {
             (least, most, what)
         };
         stretches.map(worded).collect()
-    }
-
-    fn gap(&mut self, table: &Table, what: &str, place: &Place) -> NodeId {
-        let problem = Problem::new(format!("`[{}]` has nothing for {what}, which play reaches", table.path)).at(place);
-        self.graph.add(Node::Refuse(
-            problem.help("add it to the chart, or keep play from it with `if`, `min` or `max`").into(),
-        ))
     }
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::choice::{BEST, Choice, ChoiceMade, ChoiceOccasion, OfferedChoice, RANDOM};
 use super::frame::FormulaFrame;
+use super::names::places;
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::dice::{DiceModifiers, fold, fold_text};
 use crate::error::{Place, Problem};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{NodeId, Origin, Term};
-use crate::formula::steps::StepFunction;
 use crate::names::{check, plain};
 use crate::rules::tree::{Setting, Table, Value};
 
@@ -27,21 +27,16 @@ impl<'r> Binder<'r> {
         let place = table.setting("options").map_or(&table.key, |options| &options.place);
         self.errors.keep(check(name, "choice", &table.key))?;
         if !(2..=MAX_OPTIONS).contains(&values.len()) {
-            let problem =
-                Problem::new(format!("a choice has 2 to {MAX_OPTIONS} `options`, and `{name}` has {}", values.len()));
-            self.errors
-                .add(problem.at(place).help("list them, each in quotes of its own: options = [\"high\", \"low\"]"));
+            let cause = format!("a choice has 2 to {MAX_OPTIONS} `options`, and `{name}` has {}", values.len());
+            let help = "list them, each in quotes of its own: options = [\"high\", \"low\"]";
+            self.errors.add(Problem::new(cause).at(place).help(help));
             return None;
         }
         let spelt = |value: &Arc<Setting>| {
             if let Value::Text(text) = value.read() { text.trim().to_owned() } else { value.value.to_string() }
         };
-        let choice = Choice {
-            name: name.to_owned(),
-            place: table.key.clone(),
-            options: values.iter().map(spelt).collect(),
-            values,
-        };
+        let options = values.iter().map(spelt).collect();
+        let choice = Choice { name: name.to_owned(), place: table.key.clone(), options, values };
         for (index, (option, value)) in choice.options.iter().zip(&choice.values).enumerate() {
             let what = match plain(option).as_str() {
                 RANDOM | BEST | "usual" => "that word is a policy",
@@ -98,19 +93,14 @@ impl<'r> Binder<'r> {
     }
 
     fn index_of(&mut self, who: ScopeId, choice: &Choice, value: NodeId) -> NodeId {
-        let numbers = choice.options.iter().map(|option| self.names.number(option));
-        let mut indices: Vec<_> = numbers.zip(0..).map(|(number, index)| (number, number, index)).collect();
-        indices.sort_unstable();
-        let index = self.graph.lookup(value, StepFunction::points_over(indices, -1));
+        let index = self.graph.lookup(value, places(choice.options.iter().map(|option| self.names.number(option))));
         self.graph.require(index, 0, choice.options.len() as i64 - 1, self.no_option(who, choice))
     }
 
     fn no_option(&self, who: ScopeId, choice: &Choice) -> Problem {
         let problem = self.about(who, &choice.name, &format!("gives no option of the choice `{}`", choice.name));
-        problem.help(format!(
-            "give '{}', a formula that ends in those, \"random\" or \"best\"",
-            choice.options.join("', '")
-        ))
+        let options = choice.options.join("', '");
+        problem.help(format!("give '{options}', a formula that ends in those, \"random\" or \"best\""))
     }
 
     /// The value of a choice of his.
@@ -129,13 +119,11 @@ impl<'r> Binder<'r> {
             }
             ChoiceOccasion::Attack { .. } => {}
         }
-        if let Some(asker) =
-            self.underway.keys().find_map(|(_, word)| word.strip_prefix("choices.")?.strip_suffix(".when"))
-        {
-            let cause = format!(
-                "the `when` of the choice `{asker}` reads the choice `{}`, which is made only after it",
-                choice.name
-            );
+        let mut underway = self.underway.keys();
+        if let Some(asker) = underway.find_map(|(_, word)| word.strip_prefix("choices.")?.strip_suffix(".when")) {
+            let name = &choice.name;
+            let cause =
+                format!("the `when` of the choice `{asker}` reads the choice `{name}`, which is made only after it");
             let help =
                 "let it read counters, traits and dice that no choice bears on; a counter can keep the last choice";
             return self.mistake(Problem { place: place.cloned(), ..Problem::new(cause) }.help(help));
@@ -169,7 +157,7 @@ impl<'r> Binder<'r> {
             (BEST, _) => {
                 let cause = format!("`{}` is \"best\", which only a duel or a battle can be solved for", frame.rule);
                 let help = "give an option, a formula or \"random\"; `munus strategy` searches for a good policy here";
-                Some(self.mistake(Problem::new(cause).at(place).help(help)))
+                Some(self.refuse(cause, place, help))
             }
             _ => None,
         }
@@ -200,9 +188,8 @@ impl<'r> Binder<'r> {
     /// The index of an option, by even chances.
     pub fn lot_for(&mut self, choice: &Choice, side: usize) -> NodeId {
         let name = fold(fold_text(fold_text(0, "choices"), &choice.name), side as u64);
-        let die = self
-            .graph
-            .die(Term { name, modifiers: DiceModifiers::default(), once: false }, choice.options.len() as i64);
+        let term = Term { name, modifiers: DiceModifiers::default(), once: false };
+        let die = self.graph.die(term, choice.options.len() as i64);
         let word = choice.name.as_str().into();
         self.graph.credit(die, &Origin { rule: choice.key(RANDOM).into(), word, side, place: choice.place.clone() });
         self.graph.apply_number(Arithmetic::Subtract, die, 1)
@@ -215,21 +202,16 @@ impl<'r> Binder<'r> {
 
     /// The same where an option may be a number or a formula.
     fn any_option_at(&mut self, who: ScopeId, choice: &Choice, index: NodeId) -> TypedNode {
-        if choice.options.iter().any(|option| self.names.is_in(&choice.noun(), option)) {
-            if let Some(other) =
-                choice.options.iter().position(|it| plain(it) != "none" && !self.names.is_in(&choice.noun(), it))
-            {
-                let problem = Problem::new(format!(
-                    "the options of `{}` are names, but `{}` is none",
-                    choice.name, choice.options[other]
-                ));
-                return self.mistake(
-                    problem.at(&choice.values[other].place).help("make all of them names, or all numbers and formulas"),
-                );
+        let is_name = |option: &String| self.names.is_in(&choice.noun(), option);
+        if choice.options.iter().any(is_name) {
+            if let Some(at) = choice.options.iter().position(|option| plain(option) != "none" && !is_name(option)) {
+                let cause = format!("the options of `{}` are names, but `{}` is none", choice.name, choice.options[at]);
+                let help = "make all of them names, or all numbers and formulas";
+                return self.refuse(cause, &choice.values[at].place, help);
             }
             return self.option_at(choice, index);
         }
-        let mut frame = FormulaFrame::new(&self.scopes, who, &choice.key("options"), &choice.values[0].path, 0);
+        let mut frame = FormulaFrame::new(&self.scopes, who, &choice.key("options"), &choice.values[0].path);
         let mut values = Vec::new();
         for value in &choice.values {
             let Some(expr) = self.parse(value) else { return self.noted() };

@@ -1,6 +1,9 @@
 //! From a formula as written to nodes, keeping names apart from numbers.
 
+use std::sync::Arc;
+
 use super::frame::FormulaFrame;
+use super::parsed::syntax;
 use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::dice::Comparison;
 use crate::error::{Error, Place, Problem, Result};
@@ -12,7 +15,7 @@ use crate::rules::tree::Setting;
 impl Binder<'_> {
     /// A formula that is no rule, such as one from the command line. `label` stands for its path.
     pub fn formula(&mut self, who: ScopeId, label: &str, expr: &Expr) -> NodeId {
-        let mut frame = FormulaFrame { once: false, ..FormulaFrame::new(&self.scopes, who, label, label, 0) };
+        let mut frame = FormulaFrame { once: false, ..FormulaFrame::new(&self.scopes, who, label, label) };
         for problem in misreadings(expr, Quantity::Unknown) {
             self.errors.add(problem.in_rule(label));
         }
@@ -21,7 +24,7 @@ impl Binder<'_> {
 
     /// What a setting gives, if it holds dice itself. Unlike all else, this does not count as reading it.
     pub fn rolled_sort(&mut self, setting: &Setting) -> Option<ValueType> {
-        let (expr, rules) = (self.parsed.syntax(setting).ok()?, self.rules);
+        let (expr, rules) = (syntax(self.rules, setting).ok()?, self.rules);
         let table = |word: &str| rules.table("tables")?.table(word);
         if let Some((name, table)) = expr.word().and_then(|word| Some((word, table(word)?))) {
             return Some(self.row_sort(name, table));
@@ -66,7 +69,8 @@ impl Binder<'_> {
         frame.terms += u64::from(is_dice);
         let mistakes = self.errors.problems.len();
         let operands = self.operands(frame, expr);
-        if let Some(doubt) = self.divisions.doubt(self.rules.book, frame, self.parsed.at(&frame.rule), expr) {
+        let whole = self.rules.setting(&frame.rule).and_then(|rule| self.parsed.get(&Arc::as_ptr(rule))?.as_deref());
+        if let Some(doubt) = self.divisions.doubt(self.rules.book, frame, whole, expr) {
             let bounds = [0, 1].map(|operand| self.bounds(operands[operand]));
             self.divisions.note(&frame.rule, doubt, bounds);
         }
@@ -143,25 +147,19 @@ impl Binder<'_> {
 
     /// A name that is expected to be of some sort.
     fn name_like(&mut self, name: &str, like: ValueType, place: &Place) -> TypedNode {
-        self.name(name).unwrap_or_else(|| {
-            let problem = self.hints().unknown_quoted(name, like, place);
-            self.mistake(problem)
-        })
+        self.name(name).unwrap_or_else(|| self.mistake(self.unknown_quoted(name, like, place)))
     }
 
     fn branch(&mut self, frame: &mut FormulaFrame, parts: &[Expr], place: &Place) -> TypedNode {
         let condition = self.operand(frame, &parts[0]);
         let (then, otherwise) = (self.expr(frame, &parts[1]), self.expr(frame, &parts[2]));
-        match self.names.join(then.value_type, otherwise.value_type) {
-            Some(value_type) => TypedNode { id: self.graph.choose(condition, then.id, otherwise.id), value_type },
-            None => {
-                let [a, b] = [then, otherwise].map(|val| self.names.noun(val.value_type));
-                let problem = Problem::new(format!("in `{}`: this `if` gives either {a} or {b}", frame.rule)).at(place);
-                let help =
-                    "give both ways the same sort; a counter that keeps a name must start as one, such as \"'none'\"";
-                self.mistake(problem.help(help))
-            }
-        }
+        let Some(value_type) = self.names.join(then.value_type, otherwise.value_type) else {
+            let [a, b] = [then, otherwise].map(|val| self.names.noun(val.value_type));
+            let help =
+                "give both ways the same sort; a counter that keeps a name must start as one, such as \"'none'\"";
+            return self.refuse(format!("in `{}`: this `if` gives either {a} or {b}", frame.rule), place, help);
+        };
+        TypedNode { id: self.graph.choose(condition, then.id, otherwise.id), value_type }
     }
 
     fn compare(
@@ -184,14 +182,11 @@ impl Binder<'_> {
         };
         if !self.names.compare(first.value_type, second.value_type) {
             let [of_a, of_b] = [first, second].map(|val| self.names.noun(val.value_type));
-            let problem = Problem::new(format!("in `{}`: `{a}` is {of_a}, but `{b}` is {of_b}", frame.rule)).at(place);
-            let names = self.names.like(if first.value_type == ValueType::Number {
-                second.value_type
-            } else {
-                first.value_type
-            });
+            let cause = format!("in `{}`: `{a}` is {of_a}, but `{b}` is {of_b}", frame.rule);
+            let name = if first.value_type == ValueType::Number { second } else { first };
+            let names = self.names.like(name.value_type);
             let some = names[..names.len().min(5)].join("', '");
-            return self.mistake(problem.help(format!("a name compares only with its own sort, such as '{some}'")));
+            return self.refuse(cause, place, format!("a name compares only with its own sort, such as '{some}'"));
         }
         let id = self.graph.compare(comparison, first.id, second.id);
         self.errors.add(self.sums.note(&self.graph, &frame.rule, whole, &[first.id, second.id], id));
@@ -199,7 +194,7 @@ impl Binder<'_> {
     }
 
     fn unknown_in(&mut self, frame: &FormulaFrame, word: &str, place: &Place) -> TypedNode {
-        self.mistake(self.hints().unknown_in(frame, word, place))
+        self.mistake(self.unknown_word(frame, word, place))
     }
 
     /// A value that stands for a mistake already noted.

@@ -4,11 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::TypedNode;
-use super::scope::{ScopeId, Scopes};
+use super::scope::{Scope, ScopeId};
 use crate::dice::{fold, fold_text};
 
 /// The formula that is being bound: whose it is, what its dice are named after, and its `usual`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct FormulaFrame {
     pub who: ScopeId,
     /// The path of its setting, and the word that it gives.
@@ -31,27 +31,13 @@ pub(super) struct FormulaFrame {
 
 impl FormulaFrame {
     /// Dice are named after the key's general path, so that whoever replaces a rule rolls its dice.
-    pub fn new(scopes: &Scopes, who: ScopeId, key: &str, path: &str, usuals: u64) -> Self {
+    pub fn new(scopes: &[Scope], who: ScopeId, key: &str, path: &str) -> Self {
         let scope = &scopes[who];
         let home = scope.played.iter().rfind(|table| table.setting(key).is_some());
         let once = !scope.is_rule(key) && !key.contains('.') && !matches!(key, "weapon" | "arms");
         let general = fold_text(fold_text(0, home.map_or(scope.scope_type.table(), |table| &table.path)), key);
-
         let word = key.strip_prefix("tables.").unwrap_or(key).into();
-        Self {
-            who,
-            rule: path.into(),
-            word,
-            general,
-            side: scope.side,
-            usuals,
-            terms: 0,
-            once,
-            usual: None,
-            weapons: 0,
-            charts: 0,
-            mine: Rc::default(),
-        }
+        Self { who, rule: path.into(), word, general, side: scope.side, once, ..Self::default() }
     }
 
     /// The name of its next dice term, as one side rolls it.

@@ -21,15 +21,12 @@ impl Binder<'_> {
         let crowd = self.crowds.len();
         self.crowds.push(members.into());
         for member in &members[..askers] {
-            let company = Some(GroupsInView {
-                groups,
-                members: MemberSource::Listed { crowd, own: Some((member.side, member.seat)) },
-            });
+            let members = MemberSource::Listed { crowd, own: Some((member.side, member.seat)) };
+            let company = Some(GroupsInView { groups, members });
             self[member.who].company = company;
             // The shared values are worked out for him, if they are within him.
-            if let Some(shared) =
-                self[member.who].link(SHARED).filter(|&shared| self[shared].within == Some(member.who))
-            {
+            let shared = self[member.who].link(SHARED);
+            if let Some(shared) = shared.filter(|&shared| self[shared].within == Some(member.who)) {
                 self[shared].company = company;
             }
         }
@@ -39,9 +36,7 @@ impl Binder<'_> {
     pub(super) fn look_across(&mut self, frame: &mut FormulaFrame, look: &GroupExpr, place: &Place) -> TypedNode {
         let (company, group) = match self.group(frame.who, look) {
             Ok(found) => found,
-            Err(problem) => {
-                return self.mistake(problem.at(place).in_rule(&frame.rule));
-            }
+            Err(problem) => return self.mistake(problem.at(place).in_rule(&frame.rule)),
         };
         let mut mine = Vec::new();
         for (word, place) in look.each.iter().flat_map(words_of_the_asker) {
@@ -94,9 +89,8 @@ impl Binder<'_> {
         let mut shares = Vec::new();
         for (number, member) in (1..).zip(self.crowds[crowd].clone().iter()) {
             if self.graph.size() > MAX_NODES {
-                let problem =
-                    Problem::new(format!("in `{}`: looks within looks are too much work for so many", frame.rule));
-                return self.mistake(problem.at(place).help("keep the inner one in a counter, or have fewer men")).id;
+                let cause = format!("in `{}`: looks within looks are too much work for so many", frame.rule);
+                return self.refuse(cause, place, "keep the inner one in a counter, or have fewer men").id;
             }
             let mistakes = self.errors.problems.len();
             let mut frame = FormulaFrame { who: member.who, general: fold(frame.general, number), ..frame.clone() };
@@ -144,12 +138,9 @@ impl Binder<'_> {
                 && origin.rule != frame.rule
                 && origin.side == self[frame.who].side
             {
-                let cause = format!(
-                    "in `{}`: this needs everyone's `{}`, which only those in the attack roll",
-                    frame.rule, origin.word
-                );
+                let cause = format!("this needs everyone's `{}`, which only those in the attack roll", origin.word);
                 let help = "of the others, read only what needs no die; a counter can keep a roll for later";
-                return self.errors.add(Problem::new(cause).at(place).help(help));
+                return self.errors.add(Problem::new(cause).at(place).help(help).in_rule(&frame.rule));
             }
             waiting.extend(self.graph[id].parts());
         }

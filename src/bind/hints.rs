@@ -1,39 +1,18 @@
 //! What to say of a word that means nothing.
 
-use std::ops::Index;
-
 use super::frame::FormulaFrame;
-use super::scope::Scopes;
-use super::{BEST, NameTable, RANDOM, SHARED, Scope, ScopeId, ScopeType, ValueType};
+use super::{BEST, Binder, RANDOM, SHARED, ScopeId, ScopeType, ValueType};
 use crate::error::{Place, Problem, nearest};
-use crate::rules::Rules;
 use crate::rules::declaration::Rung;
 use crate::rules::tree::{Setting, Value};
 use crate::words::listed;
 
 const LINKS: [&str; 3] = ["foe", "stable", "arena"];
 
-/// What the binder knows, from which to guess what was meant.
-pub(super) struct Hints<'a, 'r> {
-    pub rules: &'r Rules,
-    pub scopes: &'a Scopes<'r>,
-    pub names: &'a NameTable,
-    /// Where the word that is being worked out was read.
-    pub place: Option<&'a Place>,
-}
-
-impl<'r> Index<ScopeId> for Hints<'_, 'r> {
-    type Output = Scope<'r>;
-
-    fn index(&self, who: ScopeId) -> &Scope<'r> {
-        &self.scopes[who]
-    }
-}
-
-impl Hints<'_, '_> {
+impl Binder<'_> {
     /// For a word of a formula.
-    pub fn unknown_in(&self, frame: &FormulaFrame, word: &str, place: &Place) -> Problem {
-        let (who, last) = self.scopes.follow(frame.who, word);
+    pub(super) fn unknown_word(&self, frame: &FormulaFrame, word: &str, place: &Place) -> Problem {
+        let (who, last) = self.follow(frame.who, word);
         if let Some(problem) = self.removed(who, last) {
             return problem;
         }
@@ -47,7 +26,7 @@ impl Hints<'_, '_> {
     }
 
     /// For a name in quotes, where one of the sort `like` is expected.
-    pub fn unknown_quoted(&self, name: &str, like: ValueType, place: &Place) -> Problem {
+    pub(super) fn unknown_quoted(&self, name: &str, like: ValueType, place: &Place) -> Problem {
         self.dropped_name(name).unwrap_or_else(|| self.unknown_name(name, like).at(place))
     }
 
@@ -76,13 +55,11 @@ impl Hints<'_, '_> {
         let (list, kept) = (self.rules.setting(&format!("names.{key}"))?, self.rules.names(key));
         let dropped: Vec<_> = printed.names(key).into_iter().filter(|name| !kept.contains(name)).collect();
         let uses = |rule: &Setting| dropped.iter().any(|name| rule.value.to_string().contains(&format!("'{name}'")));
-        let rules = printed
-            .settings()
-            .into_iter()
-            .filter(|rule| uses(rule) && self.rules.kind.plays(rule.path.split('.').next().unwrap_or_default()));
+        let is_played = |rule: &Setting| self.rules.kind.plays(rule.path.split('.').next().unwrap_or_default());
+        let rules = printed.settings().into_iter().filter(|rule| uses(rule) && is_played(rule));
         let rules: Vec<_> = rules.map(|rule| format!("`{}`", rule.path)).collect();
-        let problem = Problem::new(format!("`{}` leaves out a name that a rule in play still uses", list.path));
-        Some(problem.at(&list.place).help(format!("keep {}, or replace {} too", listed(&dropped), listed(&rules))))
+        let problem = list.problem("leaves out a name that a rule in play still uses");
+        Some(problem.help(format!("keep {}, or replace {} too", listed(&dropped), listed(&rules))))
     }
 
     /// Whether a word is the whole of its setting, and some formula quotes it as a name.
@@ -94,7 +71,7 @@ impl Hints<'_, '_> {
     }
 
     /// What serves him in place of a counter, if his kind of scenario keeps none.
-    pub fn without_counters(&self, who: ScopeId) -> Option<&'static str> {
+    pub(super) fn without_counters(&self, who: ScopeId) -> Option<&'static str> {
         self.rules.book.without_counters(&self[who].played.first()?.path)
     }
 
@@ -107,9 +84,9 @@ impl Hints<'_, '_> {
     /// The mistake is then where it was removed, and not in each rule that reads it.
     fn removed(&self, who: ScopeId, word: &str) -> Option<Problem> {
         let listed = [self[who].catalogue(), "tables"].map(|path| self.rules.setting(&format!("{path}.{word}")));
-        let setting = listed.into_iter().flatten().find(|setting| matches!(setting.value, Value::Truth(false)))?;
-        let problem = Problem::new(format!("`{}` is removed, but a rule in play still reads it", setting.path));
-        Some(problem.at(&setting.place).help(format!("keep it, or replace each rule that names `{word}`")))
+        let setting = listed.into_iter().flatten().find(|setting| setting.is_false())?;
+        let problem = setting.problem("is removed, but a rule in play still reads it");
+        Some(problem.help(format!("keep it, or replace each rule that names `{word}`")))
     }
 
     /// In the value of `weapon`, `arms` or `armour`, a word is most likely meant for a piece of kit.
@@ -126,12 +103,12 @@ impl Hints<'_, '_> {
             let problem = Problem::new(format!("`{word}` is a {noun}, which a formula cannot read"));
             return Some(problem.help(format!("name pieces in a list: [\"{word}\", …]")));
         }
-        let is_trait = nearest(word, &listed).is_none() && nearest(word, self.known(frame.who)).is_some();
+        let is_trait = nearest(word, &listed).is_none() && nearest(word, self.known_words(frame.who)).is_some();
         let problem = Problem::new(format!("there is no {noun}, rule or trait `{word}`")).suggest(word, listed);
         (!is_trait && !word.contains('.')).then_some(problem)
     }
 
-    pub fn unknown(&self, who: ScopeId, word: &str) -> Problem {
+    pub(super) fn unknown(&self, who: ScopeId, word: &str) -> Problem {
         if let Some((link, _)) = word.split_once('.') {
             return self.unknown_path(who, link, word);
         }
@@ -183,22 +160,16 @@ impl Hints<'_, '_> {
             )),
             "next" => Problem::new(format!("`{word}` is no counter of the table that this rule is in"))
                 .help("only the formula of a counter can read `next.`, and only that of a counter beside it"),
-            "skips" if self[who].skips.is_empty() => Problem::new(format!("there is no reason to skip called `{key}`"))
-                .help("in a fight, give it a condition under `[duel.skips]` or `[battle.skips]`"),
-            "skips" => {
-                Problem::new(format!("there is no reason to skip called `{key}`")).suggest(key, self[who].skips.iter())
-            }
+            "skips" => Problem::new(format!("there is no reason to skip called `{key}`"))
+                .help("in a fight, give it a condition under `[duel.skips]` or `[battle.skips]`")
+                .suggest(key, self[who].skips.iter()),
             SHARED => {
                 let problem = Problem::new(format!("there is no shared value `{key}` here"));
                 let Some(table) = self[who].link(SHARED).map(|shared| self[shared].scope_type.table()) else {
-                    return Some(problem.help(format!(
-                        "`[{played}]` has none; `[duel]`, `[battle]`, `[contest]` and `[morituri]` do"
-                    )));
+                    let help = format!("`[{played}]` has none; `[duel]`, `[battle]`, `[contest]` and `[morituri]` do");
+                    return Some(problem.help(help));
                 };
-                match self.rules.keys(table).next() {
-                    Some(_) => problem.suggest(key, self.rules.keys(table)),
-                    None => problem.help(format!("give it a value under `[{table}]`")),
-                }
+                problem.help(format!("give it a value under `[{table}]`")).suggest(key, self.rules.keys(table))
             }
             _ => return None,
         })
@@ -212,14 +183,14 @@ impl Hints<'_, '_> {
         let is_near = |table: &&String| is_of_armies(table) == (scope.scope_type == ScopeType::Army);
         let mut tables = self.rules.entries.keys().filter(is_near);
         let facts = scope.facts.keys().take(24).map(String::as_str).collect::<Vec<_>>().join(", ");
-        let near = nearest(word, self.known(who)).filter(|near| near != word);
+        let near = nearest(word, self.known_words(who)).filter(|near| near != word);
         match word.to_lowercase().as_str() {
             "usual" if word == "usual" => {
                 "`usual` stands for what a key would otherwise be, so it has no meaning here".to_owned()
             }
             "yes" | "no" | "on" | "off" => "write true or false, without quotes".to_owned(),
             _ if let Some(help) = self.without_counters(who).filter(|_| self.is_counter(word)) => help.to_owned(),
-            _ if let Some((link, _)) = links.find(|link| self.known(link.1).contains(&word)) => {
+            _ if let Some((link, _)) = links.find(|link| self.known_words(link.1).contains(&word)) => {
                 format!("did you mean `{link}.{word}`?")
             }
             _ if self.names.number(word) != 0 => format!("a name takes single quotes: '{word}'"),
@@ -242,15 +213,15 @@ impl Hints<'_, '_> {
     }
 
     /// That `name` lacks a trait that others have.
-    pub fn lacking(&self, who: ScopeId, name: &str, word: &str) -> Problem {
-        let place = self.place.cloned();
-        let problem =
-            Problem { place, ..Problem::new(format!("`{name}` has no trait `{word}`, though a rule reads it")) };
+    pub(super) fn lacking(&self, who: ScopeId, name: &str, word: &str) -> Problem {
+        let place = self.underway.values().rev().flatten().next().cloned();
+        let cause = format!("`{name}` has no trait `{word}`, though a rule reads it");
+        let problem = Problem { place, ..Problem::new(cause) };
         problem.help(format!("give everyone a default under `[{}]`: {word} = 0", self[who].scope_type.table()))
     }
 
     /// Every word that he could read.
-    fn known(&self, who: ScopeId) -> Vec<&str> {
+    fn known_words(&self, who: ScopeId) -> Vec<&str> {
         let scopes =
             std::iter::successors(Some(&self[who]), |scope| scope.within.or(scope.behind).map(|behind| &self[behind]));
         let own =

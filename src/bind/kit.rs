@@ -6,6 +6,7 @@ use super::frame::FormulaFrame;
 use super::layers::LowerLayers;
 use super::lint::signs;
 use super::query::{KeyPart, KeyQuery, LayeredValue};
+use super::scope::kit_tables;
 use super::{Binder, ScopeId, ScopeType, TypedNode, body_parts};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
@@ -25,17 +26,15 @@ impl<'r> Binder<'r> {
     pub(super) fn roll_weapon(&mut self, frame: &mut FormulaFrame, word: &str, place: &Place) -> Option<TypedNode> {
         let (name, entry) = self.rules.table(self[frame.who].catalogue())?.find(word)?;
         let damage = match entry.table() {
-            Some(weapon) => match weapon.get("damage") {
-                Some(damage) => damage,
-                None => return Some(self.mistake(no_damage(weapon))),
-            },
+            Some(weapon) if let Some(damage) = weapon.get("damage") => damage,
+            Some(weapon) => return Some(self.mistake(no_damage(weapon))),
             None if self[frame.who].catalogue() == "arms" => entry,
             None => return None,
         };
         frame.weapons += 1;
         if frame.weapons > MAX_WEAPONS {
-            let problem = Problem::new(format!("`{}` rolls more than 1,000 weapons", frame.rule));
-            return Some(self.mistake(problem.at(place).help("write their damage as dice")));
+            let cause = format!("`{}` rolls more than 1,000 weapons", frame.rule);
+            return Some(self.refuse(cause, place, "write their damage as dice"));
         }
         self.guarded((frame.who, name.to_owned()), Some(place), |binder| Some(binder.inline(frame, damage)))
     }
@@ -61,14 +60,14 @@ impl<'r> Binder<'r> {
     pub(super) fn compares_weapons(&self, sides: [&Expr; 2]) -> Option<Problem> {
         [sides, [sides[1], sides[0]]].into_iter().find_map(|[held, named]| {
             let (Form::Word(name) | Form::Name(name)) = &named.form else { return None };
-            let (catalogue, general) = match held.word()?.rsplit('.').next()? {
-                "weapon" => ("weapons", "weapons.NAME"),
-                "arms" => ("arms", "armies.NAME"),
+            let catalogue = match held.word()?.rsplit('.').next()? {
+                "weapon" => "weapons",
+                "arms" => "arms",
                 _ => return None,
             };
             let name = self.rules.table(catalogue)?.find(name)?.0;
             let problem = Problem::new(format!("`{held}` is a roll of damage, so it cannot be compared with `{name}`"));
-            let table = if catalogue == "weapons" { general.replace("NAME", name) } else { general.to_owned() };
+            let table = if catalogue == "weapons" { format!("weapons.{name}") } else { "armies.NAME".to_owned() };
             Some(problem.help(format!("use a trait: put `is_{name} = true` under `[{table}]`, and test `is_{name}`")))
         })
     }
@@ -92,7 +91,7 @@ impl<'r> Binder<'r> {
     pub fn kit_adds(&mut self, who: ScopeId, key: &str) -> Option<NodeId> {
         self[who].kit_keys(self.rules).find(|known| *known == key)?;
         // It is no slip of the pen on a weapon that nobody holds, either.
-        for (_, table) in ["weapons", "pieces"].into_iter().flat_map(|path| self.rules.members(path)) {
+        for table in kit_tables(self.rules) {
             table.setting(key).map(|setting| setting.read());
         }
         let zero = self.graph.number(0).into();
@@ -114,19 +113,13 @@ impl<'r> Binder<'r> {
         if cases.iter().all(|case| case.1 == otherwise) {
             return otherwise.into();
         }
-        match self[who].link("foe").filter(|_| !self[who].starting.contains("armour")) {
-            Some(foe) => {
-                let on = self.value(foe, "part").id;
-                self.graph.add(Node::Switch { on, cases, otherwise }).into()
-            }
-            None => {
-                let problem = self.about(who, "armour", "differs by part, so it has no value until a foe strikes");
-                self.mistake(
-                    problem
-                        .help("give the pieces a trait, such as `weight`; or keep a counter, and take it off `usual`"),
-                )
-            }
-        }
+        let Some(foe) = self[who].link("foe").filter(|_| !self[who].starting.contains("armour")) else {
+            let problem = self.about(who, "armour", "differs by part, so it has no value until a foe strikes");
+            let help = "give the pieces a trait, such as `weight`; or keep a counter, and take it off `usual`";
+            return self.mistake(problem.help(help));
+        };
+        let on = self.value(foe, "part").id;
+        self.graph.add(Node::Switch { on, cases, otherwise }).into()
     }
 
     /// What is left when none of his tables has the key.
@@ -142,15 +135,11 @@ impl<'r> Binder<'r> {
     }
 
     /// An entry that is not read as a plain formula.
-    pub(super) fn kit(
-        &mut self,
-        query: &KeyQuery,
-        entry: &'r Entry,
-        beneath: LowerLayers<'_, 'r>,
-    ) -> Option<LayeredValue> {
+    pub(super) fn kit(&mut self, entry: &'r Entry, beneath: LowerLayers<'_, 'r>) -> Option<LayeredValue> {
+        let query = beneath.query;
         let val = match (&query.wanted, entry.setting(), entry.table()) {
             (KeyPart::Skill, Some(uses), _) if query.key == "uses" => self.skill(query.who, uses),
-            (KeyPart::Skill | KeyPart::OfWeapon(_), ..) => return self.of_named_weapon(query, entry, beneath),
+            (KeyPart::Skill | KeyPart::OfWeapon(_), ..) => return self.of_named_weapon(entry, beneath),
             (KeyPart::Armour(key) | KeyPart::OfPieces(key), Some(setting), _) => match self.pieces(setting) {
                 Some(pieces) => {
                     let each: Vec<NodeId> =
@@ -159,29 +148,29 @@ impl<'r> Binder<'r> {
                     sum.map(TypedNode::from).or(query.otherwise)?
                 }
                 None if matches!(query.wanted, KeyPart::Armour(_)) => {
-                    return Some(self.setting(query, setting, beneath));
+                    return Some(self.setting(setting, beneath));
                 }
                 None if self.parse(setting)?.walk().any(|part| part.word() == Some("usual")) => {
-                    return self.beneath(query, beneath);
+                    return self.beneath(beneath);
                 }
                 None => query.otherwise?,
             },
             (KeyPart::Armour(key) | KeyPart::OfPieces(key), _, Some(table)) => match table.setting(key) {
                 Some(setting) if table.entries[key].below.is_none() => {
-                    return Some(self.setting(query, setting, beneath));
+                    return Some(self.setting(setting, beneath));
                 }
                 Some(_) => self.of_table(query, table, key)?,
-                None if table.edits => return self.beneath(query, beneath),
+                None if table.edits => return self.beneath(beneath),
                 None => query.otherwise?,
             },
             (_, _, Some(weapon)) if query.key == "weapon" => match weapon.setting("damage") {
-                Some(damage) => return Some(self.setting(query, damage, beneath)),
-                None if weapon.edits => return self.beneath(query, beneath),
+                Some(damage) => return Some(self.setting(damage, beneath)),
+                None if weapon.edits => return self.beneath(beneath),
                 None => self.mistake(no_damage(weapon)),
             },
             _ => {
-                let problem = Problem::new(format!("`{}` is a table, where a number belongs", entry.path()));
-                self.mistake(problem.at(entry.key()).help("a formula can read only numbers and other formulas"))
+                let cause = format!("`{}` is a table, where a number belongs", entry.path());
+                self.refuse(cause, entry.key(), "a formula can read only numbers and other formulas")
             }
         };
         Some(val.into())
@@ -200,29 +189,20 @@ impl<'r> Binder<'r> {
 
     /// A key of a weapon or a piece, which rolls its dice once, as a trait does.
     fn of_table(&mut self, query: &KeyQuery, table: &'r Table, key: &str) -> Option<TypedNode> {
-        let mut frame = FormulaFrame::new(
-            &self.scopes,
-            query.who,
-            &format!("{} {key}", table.path.replace('.', " ")),
-            &table.path,
-            0,
-        );
+        let word = format!("{} {key}", table.path.replace('.', " "));
+        let mut frame = FormulaFrame::new(&self.scopes, query.who, &word, &table.path);
         Some(self.inline(&mut frame, table.get(key)?))
     }
 
-    fn of_named_weapon(
-        &mut self,
-        query: &KeyQuery,
-        entry: &'r Entry,
-        beneath: LowerLayers<'_, 'r>,
-    ) -> Option<LayeredValue> {
+    fn of_named_weapon(&mut self, entry: &'r Entry, beneath: LowerLayers<'_, 'r>) -> Option<LayeredValue> {
+        let query = beneath.query;
         let key = if let KeyPart::OfWeapon(key) = &query.wanted { key.as_str() } else { "uses" };
         let weapon = match (entry.table(), entry.setting().and_then(|setting| self.parse(setting))) {
-            (Some(own), _) if own.edits && own.get(key).is_none() => return self.beneath(query, beneath),
+            (Some(own), _) if own.edits && own.get(key).is_none() => return self.beneath(beneath),
             (Some(own), _) => Some(own),
             (_, Some(expr)) => {
                 match expr.walk().filter_map(Expr::word).find(|word| *word == "usual" || self.weapon(word).is_some()) {
-                    Some("usual") => return self.beneath(query, beneath),
+                    Some("usual") => return self.beneath(beneath),
                     word => word.and_then(|word| self.weapon(word)),
                 }
             }
@@ -249,11 +229,8 @@ impl<'r> Binder<'r> {
 
 fn no_damage(weapon: &Table) -> Problem {
     let problem = Problem::new(format!("`{}` has no `damage`", weapon.path)).at(&weapon.key);
-    let edit = match weapon.path.rsplit_once('.') {
-        Some((owner, "weapon")) => {
-            format!("; to change only part of his weapon, write `weapon.KEY = …` under `[{owner}]`")
-        }
-        _ => String::new(),
-    };
-    problem.help(format!("give it dice: damage = \"1d8\"{edit}"))
+    let owner = weapon.path.strip_suffix(".weapon");
+    let edit =
+        owner.map(|owner| format!("; to change only part of his weapon, write `weapon.KEY = …` under `[{owner}]`"));
+    problem.help(format!("give it dice: damage = \"1d8\"{}", edit.unwrap_or_default()))
 }

@@ -6,14 +6,14 @@ use super::frame::FormulaFrame;
 use super::lint::{conditions, signs, twice};
 use super::query::{KeyPart, KeyQuery, LayeredValue};
 use super::{Binder, ScopeId, TypedNode, ValueType};
-use crate::error::Problem;
 use crate::formula::Expr;
 use crate::formula::graph::{NodeId, deep};
 use crate::rules::tree::{Entry, Layer, Setting, Table};
 
-/// What lies beneath an entry: those left in its own case, then the tiers from this one on.
+/// What lies beneath an entry, for a query: the entries left in its own case, then the tiers from this one on.
 #[derive(Clone, Copy)]
 pub(super) struct LowerLayers<'a, 'r> {
+    pub query: &'a KeyQuery,
     entries: &'a [&'r Entry],
     tier: usize,
 }
@@ -37,18 +37,16 @@ impl<'r> Binder<'r> {
         let scope = &self[query.who];
         let laid = match scope.tiers.get(tier).cloned() {
             None if tier > scope.tiers.len() => self.bottom(query).map(LayeredValue::from),
-            None => self.beneath(query, LowerLayers { entries: &layers(&scope.played, &query.key), tier: tier + 1 }),
+            None => self.beneath(LowerLayers { query, entries: &layers(&scope.played, &query.key), tier: tier + 1 }),
             Some(own) => {
                 let each = own.cases.iter().map(|case| {
-                    self.beneath(query, LowerLayers { entries: &layers(&case.tables, &query.key), tier: tier + 1 })
+                    self.beneath(LowerLayers { query, entries: &layers(&case.tables, &query.key), tier: tier + 1 })
                 });
                 let each: Vec<Option<LayeredValue>> = each.collect();
                 match own.selector {
                     Some(selector) if each.iter().any(Option::is_some) => {
                         let each = each.into_iter().zip(own.cases.iter()).map(|(laid, case)| {
-                            laid.unwrap_or_else(|| {
-                                self.lack(self.hints().lacking(query.who, &case.name, &query.key)).into()
-                            })
+                            laid.unwrap_or_else(|| self.lack(self.lacking(query.who, &case.name, &query.key)).into())
                         });
                         let each: Vec<LayeredValue> = each.collect();
                         Some(self.select(query, selector, &each))
@@ -62,49 +60,40 @@ impl<'r> Binder<'r> {
     }
 
     fn select(&mut self, query: &KeyQuery, selector: NodeId, cases: &[LayeredValue]) -> LayeredValue {
-        let Some(value_type) =
-            cases.iter().try_fold(ValueType::Any, |value_type, case| self.names.join(value_type, case.val.value_type))
-        else {
+        let mut types = cases.iter().map(|case| case.val.value_type);
+        let Some(value_type) = types.try_fold(ValueType::Any, |all, one| self.names.join(all, one)) else {
             let problem = self.about(query.who, &query.key, "is not the same sort of value for everyone");
-            return self
-                .mistake(problem.help(
-                    "make it a number for all, or a name of one sort for all; `foe.name == 'Flamma'` is a number",
-                ))
-                .into();
+            let help = "make it a number for all, or a name of one sort for all; `foe.name == 'Flamma'` is a number";
+            return self.mistake(problem.help(help)).into();
         };
         let id = self.graph.pick(selector, &cases.iter().map(|case| case.val.id).collect::<Vec<_>>());
-        LayeredValue {
-            val: TypedNode { id, value_type },
-            usuals: cases.iter().map(|case| case.usuals).max().unwrap_or(0),
-        }
+        let usuals = cases.iter().map(|case| case.usuals).max().unwrap_or(0);
+        LayeredValue { val: TypedNode { id, value_type }, usuals }
     }
 
-    pub(super) fn beneath(&mut self, query: &KeyQuery, beneath: LowerLayers<'_, 'r>) -> Option<LayeredValue> {
+    pub(super) fn beneath(&mut self, beneath: LowerLayers<'_, 'r>) -> Option<LayeredValue> {
+        let query = beneath.query;
         let Some((entry, entries)) = beneath.entries.split_first() else { return self.tier(query, beneath.tier) };
         let beneath = LowerLayers { entries, ..beneath };
         deep(|| match (&query.wanted, entry.setting()) {
-            (KeyPart::Formula, Some(setting)) => Some(self.setting(query, setting, beneath)),
-            _ => self.kit(query, entry, beneath),
+            (KeyPart::Formula, Some(setting)) => Some(self.setting(setting, beneath)),
+            _ => self.kit(entry, beneath),
         })
     }
 
     /// A setting that is a number or a formula.
-    pub(super) fn setting(
-        &mut self,
-        query: &KeyQuery,
-        setting: &'r Arc<Setting>,
-        beneath: LowerLayers<'_, 'r>,
-    ) -> LayeredValue {
+    pub(super) fn setting(&mut self, setting: &'r Arc<Setting>, beneath: LowerLayers<'_, 'r>) -> LayeredValue {
+        let query = beneath.query;
         let Some(expr) = self.parse(setting) else { return self.noted().into() };
         if signs::may_be_a_change(setting, &expr) {
-            let old = self.beneath(query, beneath).map(|laid| laid.val.id);
+            let old = self.beneath(beneath).map(|laid| laid.val.id);
             self.check_sign(setting, &expr, old);
         }
         let usual = expr.walk().find(|expr| expr.word() == Some("usual")).map(|word| {
             let stand_in = |laid: &LayeredValue| query.key.contains('.') && Some(laid.val) == query.otherwise;
-            self.beneath(query, beneath).filter(|laid| !stand_in(laid)).unwrap_or_else(|| {
-                let problem = Problem::new(format!("`{}` has no `usual`: nothing lies beneath it", setting.path));
-                self.mistake(problem.at(&word.place).help("it is a new key, so write its value out in full")).into()
+            self.beneath(beneath).filter(|laid| !stand_in(laid)).unwrap_or_else(|| {
+                let cause = format!("`{}` has no `usual`: nothing lies beneath it", setting.path);
+                self.refuse(cause, &word.place, "it is a new key, so write its value out in full").into()
             })
         });
         let memory = (query.who, Arc::as_ptr(setting), usual.map(|usual| usual.val));
@@ -112,8 +101,8 @@ impl<'r> Binder<'r> {
             return known;
         }
         let usuals = usual.map_or(0, |usual| usual.usuals + 1);
-        let mut frame = FormulaFrame::new(&self.scopes, query.who, &query.key, &setting.path, usuals);
-        frame.usual = usual.map(|usual| usual.val);
+        let mut frame = FormulaFrame::new(&self.scopes, query.who, &query.key, &setting.path);
+        (frame.usual, frame.usuals) = (usual.map(|usual| usual.val), usuals);
         let laid = LayeredValue { val: self.whole(&mut frame, &expr), usuals };
         if setting.layer != Layer::RuleBook {
             self.check_meaning(query, setting, &expr, frame.usual, laid.val.id);
@@ -141,12 +130,12 @@ impl<'r> Binder<'r> {
         value: NodeId,
     ) {
         let node = |word: &str| {
-            let (who, last) = self.scopes.follow(query.who, word);
+            let (who, last) = self.follow(query.who, word);
             if word == "usual" { usual.map(|usual| usual.id) } else { self.peek(who, last) }
         };
         let named_twice = twice::check(&self.graph, &setting.path, formula, node);
         self.errors.add(named_twice);
-        if conditions::is_in_doubt(&self.parsed, &self[query.who], &query.key, formula)
+        if conditions::is_in_doubt(self.rules, &self[query.who], &query.key, formula)
             && let Some(problem) = conditions::check(setting, formula, self.bounds(value))
         {
             self.errors.add(problem);

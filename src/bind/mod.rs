@@ -24,15 +24,13 @@ mod query;
 mod scope;
 mod steps;
 mod tables;
-mod typed_node;
 mod words;
 
 pub(crate) use binder::{Binder, MAX_METRIC};
 pub(crate) use choice::{BEST, Choice, ChoiceMade, ChoiceOccasion, OfferedChoice, RANDOM};
-pub(crate) use lint::counter_names::{fact_as_counter, rule_as_counter};
+pub(crate) use lint::names::{fact_as_counter, rule_as_counter};
 pub(crate) use look::{CrowdMember, GroupLook};
-pub(crate) use names::{A_MANS_NAME, NameTable, ValueType};
+pub(crate) use names::{A_MANS_NAME, NameTable, TypedNode, ValueType};
 pub(crate) use scope::{
     BODY_PARTS, GroupsInView, MemberSource, NOBODY, SHARED, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, body_parts,
 };
-pub(crate) use typed_node::TypedNode;

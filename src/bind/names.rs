@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::error::{Error, Problem, Result, nearest};
+use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
 use crate::names::plain;
 use crate::rules::tree::{Setting, Table};
@@ -26,6 +27,19 @@ pub(crate) enum ValueType {
     Any,
 }
 
+/// A node, and what sort of value it has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct TypedNode {
+    pub id: NodeId,
+    pub value_type: ValueType,
+}
+
+impl From<NodeId> for TypedNode {
+    fn from(id: NodeId) -> Self {
+        Self { id, value_type: ValueType::Number }
+    }
+}
+
 /// The lists that a name may be from: `'light'` is both a class and a row.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 struct NameSet {
@@ -34,7 +48,7 @@ struct NameSet {
 }
 
 /// The names that formulas may quote, such as ranks and types, each with its number.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct NameTable {
     /// Each plain name and the lists that it is in. Its index is its number.
     all: IndexMap<String, Vec<usize>>,
@@ -48,53 +62,44 @@ pub(crate) struct NameTable {
 }
 
 impl NameTable {
-    pub(super) fn new() -> Self {
-        Self {
-            all: [(NONE.to_owned(), Vec::new())].into(),
-            lists: IndexSet::new(),
-            kinships: IndexSet::new(),
-            orders: IndexMap::new(),
-            choices: Vec::new(),
-        }
-    }
-
-    /// All but the endings, which depend on what is fought.
-    pub(super) fn declare_all(&mut self, rules: &Table, errors: &mut Error) {
-        self.declare("a type", rules.keys("types"));
-        let lists = rules.table("names").into_iter().flat_map(|names| &names.entries);
+    /// With all names but the endings, which depend on what is fought.
+    pub(super) fn new(rules: &Table, errors: &mut Error) -> Self {
+        let mut names = Self { all: [(NONE.to_owned(), Vec::new())].into(), ..Self::default() };
+        names.declare("a type", rules.keys("types"));
+        let lists = rules.table("names").into_iter().flat_map(|lists| &lists.entries);
         for (key, list) in lists.filter_map(|(key, entry)| Some((key, entry.setting()?))) {
-            errors.keep(self.declare_in_order(key, list));
+            errors.keep(names.declare_in_order(key, list));
         }
-        let printed: Vec<&str> = rules.keys("tables.recruit").filter(|key| *key != "die").collect();
-        self.declare("a class", printed.iter().copied());
+        let printed: Vec<&str> = rules.rows("tables.recruit").collect();
+        names.declare("a class", printed.iter().copied());
         for class in rules.members("types").filter_map(|(_, table)| table.setting("class")) {
             let Some(name) = errors.keep(class.text()).map(plain) else { continue };
             if let Some(near) = nearest(&name, &printed).filter(|_| !printed.iter().any(|known| plain(known) == name)) {
                 let problem = Problem::new(format!("there is no class `{name}`")).at(&class.place);
                 errors.add(problem.help(format!("did you mean `{near}`?")));
             }
-            self.declare("a class", [name.as_str()]);
+            names.declare("a class", [name.as_str()]);
         }
-        for (table, rows) in rules.members("tables") {
-            self.declare(&Self::row_of(table), rows.entries.keys().map(String::as_str).filter(|key| *key != "die"));
+        for (name, table) in rules.members("tables") {
+            names.declare(&Self::row_of(name), table.entries.keys().map(String::as_str).filter(|key| *key != "die"));
         }
+        names
     }
 
     fn declare_in_order(&mut self, key: &str, list: &Arc<Setting>) -> Result<()> {
         let items = list.list()?;
         if !(1..=MAX_LISTED).contains(&items.len()) {
-            let problem = Problem::new(format!("`{}` must have 1 to 1,000 names, and has {}", list.path, items.len()));
-            return Err(problem.at(&list.place).help(format!("write it as {key} = [\"one\", \"another\"]")).into());
+            let problem = list.problem(format!("must have 1 to 1,000 names, and has {}", items.len()));
+            return Err(problem.help(format!("write it as {key} = [\"one\", \"another\"]")).into());
         }
-        let noun = Self::one_of(key);
+        let noun = if matches!(key, "rank" | "role") { format!("a {key}") } else { format!("one of `names.{key}`") };
         let mut order = Vec::new();
         for item in items {
             let name = item.text()?;
             if plain(name).is_empty() || name.contains([',', '.', ':', '\'']) {
                 let problem = Problem::new(format!("`{name}` cannot be one of `{}`", list.path)).at(&item.place);
-                return Err(problem
-                    .help("put each name in quotes of its own, with no dot, comma, colon or quote")
-                    .into());
+                let help = "put each name in quotes of its own, with no dot, comma, colon or quote";
+                return Err(problem.help(help).into());
             }
             self.declare(&noun, [name]);
             if order.contains(&self.number(name)) {
@@ -107,18 +112,11 @@ impl NameTable {
         Ok(())
     }
 
-    /// The noun of a list of `[names]`.
-    fn one_of(key: &str) -> String {
-        if matches!(key, "rank" | "role") { format!("a {key}") } else { format!("one of `names.{key}`") }
-    }
-
     /// Each name's place in the order of their list, from 0, if names of this sort have one. Any other name has -1.
     pub fn order(&self, value_type: ValueType) -> Option<StepFunction> {
         let ValueType::Name(kinship) = value_type else { return None };
         let order = self.kinships[kinship].lists.iter().find_map(|list| self.orders.get(list))?;
-        let mut places: Vec<_> = (0..).zip(order).map(|(place, &number)| (number, number, place)).collect();
-        places.sort_unstable();
-        Some(StepFunction::points_over(places, -1))
+        Some(places(order.iter().copied()))
     }
 
     pub(super) fn row_of(table: &str) -> String {
@@ -224,19 +222,19 @@ impl NameTable {
 
     /// The sort of a counter that starts with a value of this sort. One that starts as `'none'` may keep any name.
     pub fn of_counter(&mut self, start: ValueType) -> ValueType {
-        if self.is_none(start) {
-            self.of(NameSet { lists: (0..self.lists.len()).collect(), may_be_none: true })
-        } else {
-            start
-        }
+        let any_name = NameSet { lists: (0..self.lists.len()).collect(), may_be_none: true };
+        if self.is_none(start) { self.of(any_name) } else { start }
     }
 
     pub(super) fn noun(&self, value_type: ValueType) -> &str {
-        match value_type {
-            ValueType::Name(kinship) => {
-                self.kinships[kinship].lists.first().map_or("a name", |&list| &self.lists[list])
-            }
-            _ => "a number",
-        }
+        let ValueType::Name(kinship) = value_type else { return "a number" };
+        self.kinships[kinship].lists.first().map_or("a name", |&list| &self.lists[list])
     }
+}
+
+/// From each of some numbers to its place among them, and from any other to -1.
+pub(super) fn places(numbers: impl Iterator<Item = i64>) -> StepFunction {
+    let mut places: Vec<_> = numbers.zip(0..).map(|(number, place)| (number, number, place)).collect();
+    places.sort_unstable();
+    StepFunction::points_over(places, -1)
 }

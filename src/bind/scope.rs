@@ -1,6 +1,6 @@
 //! One for whom formulas are worked out: a fighter, an army, a case, a stable or the arena.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::TypedNode;
 use super::choice::OfferedChoice;
 use crate::formula::graph::NodeId;
+use crate::id::id_type;
 use crate::rules::tree::{Entry, Setting, Table};
 
 /// What leads the values that all share.
@@ -22,17 +23,24 @@ pub(crate) const NOBODY: usize = 1 << 20;
 pub(crate) const BODY_PARTS: &str = "tables.part";
 
 pub(crate) fn body_parts(rules: &Table) -> impl Iterator<Item = &str> {
-    rules.keys(BODY_PARTS).filter(|key| *key != "die")
+    rules.rows(BODY_PARTS)
 }
 
-/// A scope in one step of play.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct ScopeId(usize);
+/// The table of each weapon and of each piece of armour.
+pub(super) fn kit_tables(rules: &Table) -> impl Iterator<Item = &Table> {
+    rules.members("weapons").chain(rules.members("pieces")).map(|(_, table)| table)
+}
+
+id_type!(
+    /// A scope in one step of play.
+    pub(crate) ScopeId
+);
 
 /// What sort of being a scope is, where that bears on what its formulas may read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum ScopeType {
     /// He has a weapon and armour, and the traits that they add.
+    #[default]
     Fighter,
     /// It has arms.
     Army,
@@ -59,7 +67,7 @@ impl ScopeType {
 }
 
 /// Someone for whom formulas are worked out: his tables, the facts that play tells him, and whom he can name.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Scope<'r> {
     /// Scopes of different sides roll different dice.
     pub side: usize,
@@ -153,24 +161,7 @@ impl<'r> Scope<'r> {
     /// One on side 0, with no tables of his own, who plays the tables at these paths.
     pub fn new(rules: &'r Table, played: &[&str], scope_type: ScopeType) -> Self {
         let played = played.iter().filter_map(|path| rules.table(path)).collect();
-        let (tiers, links, starting, facts) = Default::default();
-        Self {
-            side: 0,
-            tiers,
-            played,
-            scope_type,
-            links,
-            behind: None,
-            within: None,
-            starting,
-            company: None,
-            one_of: None,
-            skips: Rc::default(),
-            forgone: &[],
-            choices: Vec::new(),
-            sole_rule: None,
-            facts,
-        }
+        Self { played, scope_type, ..Self::default() }
     }
 
     /// The same, with tables more general than those he has.
@@ -246,8 +237,7 @@ impl<'r> Scope<'r> {
     /// The keys of weapons and pieces, which are traits of every fighter.
     pub(super) fn kit_keys(&self, rules: &'r Table) -> impl Iterator<Item = &'r str> {
         let own = self.tables().flat_map(|table| ["weapon", "armour"].map(|key| table.table(key))).flatten();
-        let listed = ["weapons", "pieces"].into_iter().flat_map(|path| rules.members(path).map(|member| member.1));
-        let tables = listed.chain(own).filter(|_| self.scope_type == ScopeType::Fighter);
+        let tables = kit_tables(rules).chain(own).filter(|_| self.scope_type == ScopeType::Fighter);
         let keys = tables.flat_map(|table| table.entries.keys().map(String::as_str));
         keys.filter(|key| !matches!(*key, "damage" | "uses") && !body_parts(rules).any(|part| part == *key))
     }
@@ -258,51 +248,5 @@ impl<'r> Scope<'r> {
 
     pub fn link(&self, name: &str) -> Option<ScopeId> {
         self.links.iter().find(|link| link.0 == name).map(|link| link.1)
-    }
-}
-
-/// Everyone who has been entered for the graph that is being bound.
-#[derive(Default)]
-pub(super) struct Scopes<'r>(Vec<Scope<'r>>);
-
-impl<'r> Scopes<'r> {
-    pub fn add(&mut self, scope: Scope<'r>) -> ScopeId {
-        self.0.push(scope);
-        ScopeId(self.0.len() - 1)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Scope<'r>> {
-        self.0.iter()
-    }
-
-    /// Whom a word's links lead to, and what is left of it.
-    pub fn follow<'a>(&self, mut who: ScopeId, mut word: &'a str) -> (ScopeId, &'a str) {
-        while let Some((link, rest)) = word.split_once('.')
-            && let Some(next) = if link == SHARED { self.sharing_with(who, rest) } else { self[who].link(link) }
-        {
-            (who, word) = (next, rest);
-        }
-        (who, word)
-    }
-
-    /// Who has the shared values that he can read, if `key` is one of them.
-    fn sharing_with(&self, who: ScopeId, key: &str) -> Option<ScopeId> {
-        let shared = self[who].link(SHARED).or_else(|| self[self[who].behind?].link(SHARED))?;
-        let scope = &self[shared];
-        (scope.is_rule(key) || scope.facts.contains_key(key) || scope.starting.contains(key)).then_some(shared)
-    }
-}
-
-impl<'r> Index<ScopeId> for Scopes<'r> {
-    type Output = Scope<'r>;
-
-    fn index(&self, who: ScopeId) -> &Scope<'r> {
-        &self.0[who.0]
-    }
-}
-
-impl IndexMut<ScopeId> for Scopes<'_> {
-    fn index_mut(&mut self, who: ScopeId) -> &mut Self::Output {
-        &mut self.0[who.0]
     }
 }

@@ -24,11 +24,11 @@ impl<'r> Binder<'r> {
 
     pub(super) fn roll_table(&mut self, who: ScopeId, name: &str, table: &'r Table) -> TypedNode {
         let Some((entry, die)) = table.get("die").and_then(|entry| Some((entry, entry.setting()?))) else {
-            let problem = Problem::new(format!("the table `{name}` has no `die`")).at(&table.key);
-            return self.mistake(problem.help("say what is rolled on it: die = \"1d10\""));
+            let cause = format!("the table `{name}` has no `die`");
+            return self.refuse(cause, &table.key, "say what is rolled on it: die = \"1d10\"");
         };
         let first = self.graph.next_id();
-        let face = self.inline(&mut FormulaFrame::new(&self.scopes, who, &table.path, &table.path, 0), entry);
+        let face = self.inline(&mut FormulaFrame::new(&self.scopes, who, &table.path, &table.path), entry);
         let formula = self.parse(die);
         let faces = formula.as_deref().and_then(faces);
         let stretches = match stretches(table, name, faces, formula.as_deref().and_then(digits)) {
@@ -37,8 +37,8 @@ impl<'r> Binder<'r> {
         };
         if let Some((least, most)) = faces {
             for beyond in stretches.iter().filter(|stretch| stretch.most < least || stretch.least > most) {
-                let cause = format!("`{}` names faces that its die never shows", beyond.setting.path);
-                let warning = Problem::new(cause).at(&beyond.setting.place).help(format!("it shows {least} to {most}"));
+                let warning = beyond.setting.problem("names faces that its die never shows");
+                let warning = warning.help(format!("it shows {least} to {most}"));
                 if !self.warnings.contains(&warning) {
                     self.warnings.push(warning);
                 }
@@ -90,16 +90,9 @@ fn stretches<'r>(
     let mut all = Vec::new();
     for (row, entry) in table.entries.iter().filter(|(key, _)| *key != "die") {
         let Some(setting) = entry.setting() else { continue };
-        let written = written(setting.read())
-            .split(',')
-            .filter(|part| !part.trim().is_empty())
-            .map(str::to_owned)
-            .collect::<Vec<_>>();
-        for part in written {
-            let (least, most) = stretch(&part, faces).ok_or_else(|| {
-                let problem = Problem::new(format!("`{}` is no run of faces", setting.path)).at(&setting.place);
-                problem.help("write it as \"3\", \"2-5\", \"8+\" or \"1, 4-5\", or as false to remove the row")
-            })?;
+        for part in written(setting.read()).split(',').filter(|part| !part.trim().is_empty()) {
+            let help = "write it as \"3\", \"2-5\", \"8+\" or \"1, 4-5\", or as false to remove the row";
+            let (least, most) = stretch(part, faces).ok_or_else(|| setting.problem("is no run of faces").help(help))?;
             all.push(RowFaces { least, most, row, setting });
         }
     }
@@ -138,8 +131,7 @@ fn check_digits(all: &[RowFaces], digits: Digits) -> Result<(), Problem> {
         stretch.least < least || first.is_none_or(|&face| face > stretch.most)
     };
     let Some(RowFaces { setting, .. }) = all.iter().find(is_stray) else { return Ok(()) };
-    let problem = Problem::new(format!("`{}` names faces that a d{most} never shows", setting.path));
-    Err(problem.at(&setting.place).help(format!(
+    Err(setting.problem(format!("names faces that a d{most} never shows")).help(format!(
         "a d{most} is a d6 for each digit, so write rows from {least} to {most} with the digits 1 to 6; for one die \
          of {most} sides, write die = \"1d({most})\""
     )))

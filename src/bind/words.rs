@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::frame::FormulaFrame;
 use super::query::KeyPart;
-use super::{Binder, ScopeId, ScopeType, TypedNode};
+use super::{Binder, SHARED, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::deep;
 
@@ -17,7 +17,7 @@ impl Binder<'_> {
         if let Some((_, val)) = frame.mine.iter().find(|(mine, _)| mine == word) {
             return Some(*val);
         }
-        let (who, last) = self.scopes.follow(frame.who, word);
+        let (who, last) = self.follow(frame.who, word);
         if let Some(fact) = self[who].facts.get(last).filter(|_| last.contains('.')) {
             return Some(fact.val);
         }
@@ -30,6 +30,23 @@ impl Binder<'_> {
                 own.or_else(|| self.policy_word(frame, word, place))
             }
         }
+    }
+
+    /// Whom a word's links lead to, and what is left of it.
+    pub(super) fn follow<'a>(&self, mut who: ScopeId, mut word: &'a str) -> (ScopeId, &'a str) {
+        while let Some((link, rest)) = word.split_once('.')
+            && let Some(next) = if link == SHARED { self.sharing_with(who, rest) } else { self[who].link(link) }
+        {
+            (who, word) = (next, rest);
+        }
+        (who, word)
+    }
+
+    /// Who has the shared values that he can read, if `key` is one of them.
+    fn sharing_with(&self, who: ScopeId, key: &str) -> Option<ScopeId> {
+        let shared = self[who].link(SHARED).or_else(|| self[self[who].behind?].link(SHARED))?;
+        let scope = &self[shared];
+        (scope.is_rule(key) || scope.facts.contains_key(key) || scope.starting.contains(key)).then_some(shared)
     }
 
     pub(super) fn find(&mut self, who: ScopeId, word: &str, place: Option<&Place>) -> Option<TypedNode> {
@@ -58,12 +75,8 @@ impl Binder<'_> {
             let val = binder.key(who, word, zero)?;
             Some(binder.unless_skipped(who, word, val, place))
         });
-        let behind = self[who].behind;
         own.or_else(|| {
-            if let Some(outer) = self[who].within {
-                return self.held(outer, word, place);
-            }
-            let behind = behind.filter(|&behind| !self[behind].is_rule(word))?;
+            let behind = self[who].within.or(self[who].behind.filter(|&behind| !self[behind].is_rule(word)))?;
             self.held(behind, word, place)
         })
     }
@@ -129,9 +142,8 @@ impl Binder<'_> {
         }
         let cause = format!("rules read each other in a circle: `{}` reads `{}`", words.join("` reads `"), words[0]);
         let problem = Problem { place: place.cloned(), ..Problem::new(cause) };
-        let who = self.underway.get_index(first).map(|((who, _), _)| *who);
-        let last =
-            who.and_then(|who| self.hints().without_counters(who)).unwrap_or("for its last value, keep a counter");
+        let (who, _) = self.underway.keys()[first];
+        let last = self.without_counters(who).unwrap_or("for its last value, keep a counter");
         self.mistake(problem.help(format!("for what a rule would otherwise be, write `usual`; {last}")))
     }
 }

@@ -4,10 +4,10 @@ use indexmap::IndexSet;
 
 use super::declaration::{Chapter, KindRules, Rung, TableRules};
 use super::glossary::Glossary;
-use super::patch::{Patch, Reading};
+use super::patch::Reading;
 use super::shape::{CELLS, Group, KeySort, Shape, TableShape};
-use super::tree::{Layer, Table};
-use crate::error::{Place, Problem, Source};
+use super::tree::Table;
+use crate::error::Problem;
 use crate::formula::misread::Quantity;
 use crate::names::plain;
 
@@ -18,7 +18,7 @@ pub(super) const HEADER_KEYS: [&str; 10] =
     ["kind", "title", "about", "extends", "trials", "precision", "seed", "variants", "checks", "readings"];
 
 /// What every scenario may have, whatever its kind.
-static COMMON: Chapter = Chapter::new(&[ROLLS, NAMES, CHARTS], "", include_str!("glossary.toml"));
+pub(super) static COMMON: Chapter = Chapter::new(&[ROLLS, NAMES, CHARTS], "", include_str!("glossary.toml"));
 const ROLLS: TableRules = TableRules::new("tables", Shape::Group(&Group::catalogue("table", &ROWS)), "Fighting");
 const NAMES: TableRules = TableRules::new("names", Shape::Table(&TableShape::of(KeySort::Names)), "Names");
 const CHARTS: TableRules = TableRules::new("charts", Shape::Group(&Group::catalogue("chart", &LINES)), "Names");
@@ -39,30 +39,12 @@ pub(crate) struct RuleBook {
 }
 
 impl RuleBook {
-    /// With its tables, but without their values yet.
-    pub(super) fn blank(kinds: Vec<&'static KindRules>) -> Self {
-        let mut chapters: Vec<&Chapter> = Vec::new();
-        for &chapter in kinds.iter().flat_map(|kind| kind.chapters).chain([&&COMMON]) {
-            if !chapters.iter().any(|known| std::ptr::eq(*known, chapter)) {
-                chapters.push(chapter);
-            }
-        }
-        let glossary = Glossary::of(chapters.iter().map(|chapter| chapter.glossary));
-        let printed = Table::new("", Place::whole(&Source::new(NAME, "")), Layer::RuleBook);
-        Self { kinds, chapters, chapter_values: Vec::new(), printed, readings: Vec::new(), glossary }
-    }
-
-    /// Its other readings of the texts, of which nothing has been read yet.
-    pub(super) fn unread_readings(&self) -> impl Iterator<Item = Reading> {
-        self.readings.iter().map(|reading| {
-            let layers = reading.patch.layers.iter().map(Table::unread_copy).collect();
-            Reading { patch: Patch::of(layers), ..reading.clone() }
-        })
-    }
-
     /// What the key at a path is a number of, in whichever table it stands.
     pub fn unit(&self, path: &str) -> Quantity {
-        self.glossary.unit(path.rsplit('.').next().unwrap_or(path))
+        let key = path.rsplit('.').next().unwrap_or(path);
+        let lists = [(&self.glossary.percentages, Quantity::Percent), (&self.glossary.points, Quantity::Points)];
+        let listed = lists.into_iter().find(|(keys, _)| keys.iter().any(|listed| listed == key));
+        listed.map_or(Quantity::Unknown, |(_, unit)| unit)
     }
 
     /// What serves in place of a counter, if those who play the table at this path keep none.

@@ -76,10 +76,8 @@ fn read_one(table: &DeTable, heading: Place, converter: &Converter) -> Result<(C
         errors.keep(read);
     }
     errors.or(())?;
-    match flaw(&check) {
-        Some(problem) => Err(problem.at(&heading).into()),
-        None => Ok((check, variant_at)),
-    }
+    check_bounds(&check).map_err(|problem| problem.at(&heading))?;
+    Ok((check, variant_at))
 }
 
 fn bound(item: &Item, key: &str, place: &Place) -> Result<Bound, Problem> {
@@ -89,20 +87,19 @@ fn bound(item: &Item, key: &str, place: &Place) -> Result<Bound, Problem> {
     Ok(Bound { value, percent })
 }
 
-fn flaw(check: &Check) -> Option<Problem> {
-    match (check.min, check.max, check.max_change) {
+/// Refuses a check that bounds nothing, or that can never pass.
+fn check_bounds(check: &Check) -> Result<(), Problem> {
+    Err(match (check.min, check.max, check.max_change) {
         _ if check.metric.is_empty() => {
-            Some(Problem::new("this check names no `metric`").help("add a line such as metric = \"win_rate.*\""))
+            Problem::new("this check names no `metric`").help("add a line such as metric = \"win_rate.*\"")
         }
-        (None, None, None) => {
-            Some(Problem::new("this check has no bound").help("give it `min`, `max` or `max_change`"))
-        }
+        (None, None, None) => Problem::new("this check has no bound").help("give it `min`, `max` or `max_change`"),
         (Some(min), Some(max), _) if min.percent == max.percent && min.value > max.value => {
-            Some(Problem::new("this check's `min` is above its `max`, so it can never pass"))
+            Problem::new("this check's `min` is above its `max`, so it can never pass")
         }
         (_, _, Some(change)) if change.value < 0.0 => {
-            Some(Problem::new("this check's `max_change` is below 0").help("it bounds a change in either direction"))
+            Problem::new("this check's `max_change` is below 0").help("it bounds a change in either direction")
         }
-        _ => None,
-    }
+        _ => return Ok(()),
+    })
 }

@@ -65,12 +65,8 @@ impl Converter<'_> {
         if self.errors.is_full() {
             return;
         }
-        let slot = Slot {
-            name: spelling(self.book, table, shape, key.get_ref()),
-            key: self.place(key.span()),
-            parent: table,
-            shape,
-        };
+        let name = spelling(self.book, table, shape, key.get_ref());
+        let slot = Slot { name, key: self.place(key.span()), parent: table, shape };
         let entry = self.entry(&slot, item);
         let name = slot.name;
         if let Some(entry) = self.errors.keep(entry) {
@@ -91,9 +87,7 @@ impl Converter<'_> {
         }
         let shape = self.book.child(slot.shape, &slot.name);
         match (item.get_ref(), shape) {
-            (DeValue::Table(inner), Shape::Value | Shape::Roster(_)) => {
-                Err(misplaced_table(self.book, slot, inner).into())
-            }
+            (DeValue::Table(inner), _) if shape.is_value() => Err(misplaced_table(self.book, slot, inner).into()),
             (DeValue::Table(inner), _) => {
                 let mut table = Table::new(path, slot.key.clone(), slot.parent.layer);
                 // The parser tells the three forms apart only by where it says that the table begins.
@@ -139,9 +133,8 @@ impl Converter<'_> {
             DeValue::String(name) => self.folder.join(name.trim()),
             DeValue::Boolean(false) => return Ok(Value::Truth(false)),
             _ => {
-                return Err(Problem::new(format!("`{key}` must name a CSV file or a workbook, in quotes"))
-                    .at(place)
-                    .into());
+                let problem = Problem::new(format!("`{key}` must name a CSV file or a workbook, in quotes"));
+                return Err(problem.at(place).into());
             }
         };
         if !self.rosters.contains_key(&path) {
@@ -161,7 +154,7 @@ fn spelling(book: &RuleBook, table: &Table, shape: Shape, key: &str) -> String {
     printed.and_then(|printed| printed.find(&key)).map_or(key, |(name, _)| name.to_owned())
 }
 
-pub(super) fn scalar(written: &DeValue, path: &str, place: &Place) -> Result<Value, Problem> {
+fn scalar(written: &DeValue, path: &str, place: &Place) -> Result<Value, Problem> {
     let too_large = || Problem::new(format!("`{path}` is beyond what 64 bits can hold")).at(place);
     match written {
         DeValue::String(text) => Ok(Value::Text(composed(text))),
@@ -182,18 +175,12 @@ pub(super) fn scalar(written: &DeValue, path: &str, place: &Place) -> Result<Val
 
 fn misplaced_table(book: &RuleBook, slot: &Slot, inner: &DeTable) -> Problem {
     let (name, parent) = (&slot.name, &slot.parent.path);
-    let cause = match book.keys(parent).contains(name.as_str()) {
+    let cause = match book.knows(parent, name) {
         true => format!("`{parent}.{name}` is a table, where a value belongs"),
         false => format!("`{parent}.{name}` is a table, and `[{parent}]` has no table of that name"),
     };
-    let problem = Problem::new(cause).at(&slot.key);
-    problem.help(remedy::for_table(
-        book,
-        parent,
-        slot.shape,
-        name,
-        inner.keys().next().map(|key| key.get_ref().as_ref()),
-    ))
+    let first = inner.keys().next().map(|key| key.get_ref().as_ref());
+    Problem::new(cause).at(&slot.key).help(remedy::for_table(book, parent, slot.shape, name, first))
 }
 
 fn misplaced_value(book: &RuleBook, slot: &Slot, shape: Shape) -> Problem {

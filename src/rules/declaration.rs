@@ -123,10 +123,6 @@ impl KindRules {
         COMMON_TABLES.contains(&table) || self.tables().any(|played| played.name == table)
     }
 
-    pub(super) fn has(&self, chapter: &Chapter) -> bool {
-        self.chapters.iter().any(|own| std::ptr::eq(*own, chapter))
-    }
-
     /// The tables of its chapters, but for the casts of other kinds.
     pub fn tables(&self) -> impl DoubleEndedIterator<Item = &'static TableRules> {
         let all = self.chapters.iter().flat_map(|chapter| chapter.tables);
@@ -156,13 +152,12 @@ impl Chapter {
 impl TableRules {
     /// One that is on no ladder but its own.
     pub const fn new(name: &'static str, shape: Shape, subject: &'static str) -> Self {
-        let rung = Rung::Aside;
         Self {
             name,
             shape,
             subject,
             ladder: name,
-            rung,
+            rung: Rung::Aside,
             borrows: &[],
             unprinted: &[],
             without_counters: None,
@@ -185,10 +180,6 @@ impl TableRules {
 
     pub const fn without_counters(self, help: &'static str) -> Self {
         Self { without_counters: Some(help), ..self }
-    }
-
-    pub const fn of_state(self) -> Self {
-        Self { is_state: true, ..self }
     }
 
     pub const fn mattering_in(self, table: &'static str) -> Self {

@@ -14,7 +14,7 @@ const MAX_NAMES: usize = 512;
 pub(super) fn learn(book: &RuleBook, rules: &mut Table, added: &Table) {
     let home = home(book, &added.path);
     for (name, entry) in &added.entries {
-        let removes = entry.setting().is_some_and(|setting| matches!(setting.value, Value::Truth(false)));
+        let removes = entry.setting().is_some_and(|setting| setting.is_false());
         if let Some(names) = home.as_deref().filter(|_| !removes).and_then(|home| table_mut(rules, home))
             && names.entries.len() < MAX_NAMES
             && names.find(name).is_none()

@@ -4,16 +4,14 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use crate::formula::misread::Quantity;
-
 /// The notes of one chapter of the rule book, or of all.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Glossary {
     /// The keys that hold a percentage, in whichever table they stand. A `%` in their formula depends on it.
-    percentages: Vec<String>,
+    pub percentages: Vec<String>,
     /// Those that hold points, as of health or damage.
-    points: Vec<String>,
+    pub points: Vec<String>,
     /// What each table is for, by its last key.
     pub tables: HashMap<String, String>,
     /// By path. `*` stands for any one key, and a path without it comes first.
@@ -64,11 +62,5 @@ impl Glossary {
         };
         let mut patterns = [path].into_iter().chain(patterns.iter().map(String::as_str));
         patterns.find_map(|pattern| self.keys.get_key_value(pattern)).map(|(pattern, note)| (pattern.as_str(), note))
-    }
-
-    pub fn unit(&self, key: &str) -> Quantity {
-        let lists = [(&self.percentages, Quantity::Percent), (&self.points, Quantity::Points)];
-        let listed = lists.into_iter().find(|(keys, _)| keys.iter().any(|listed| listed == key));
-        listed.map_or(Quantity::Unknown, |(_, unit)| unit)
     }
 }

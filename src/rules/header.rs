@@ -11,9 +11,9 @@ use crate::names::composed;
 /// Beyond this a float no longer counts by ones.
 const MAX_TRIALS: f64 = 1e15;
 
-/// What the files say, the last one winning.
-#[derive(Debug, Default)]
-pub(super) struct Header {
+/// What a scenario's files say above their first heading, the last file winning.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Header {
     pub kind: Option<(String, Place)>,
     pub title: Option<String>,
     pub trials: Option<u64>,
@@ -22,7 +22,7 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub fn read(&mut self, document: &DeTable, converter: &mut Converter) {
+    pub(super) fn read(&mut self, document: &DeTable, converter: &mut Converter) {
         for (key, item) in document {
             let place = converter.place(item.span());
             let read = self.set(key.get_ref(), item, &place);
@@ -53,12 +53,8 @@ impl Header {
     pub fn kind(&self, book: &RuleBook, file: &Place) -> Result<&'static KindRules, Problem> {
         let Some((kind, place)) = &self.kind else {
             let problem = Problem::new("this scenario does not say what `kind` it is").at(file);
-            let kinds = book.kind_names();
-            let help = format!(
-                "put a line such as `kind = \"{}\"` above the first heading; the kinds are {}",
-                kinds[0],
-                kinds.join(", ")
-            );
+            let (first, all) = (book.kinds[0].name, book.kind_names().join(", "));
+            let help = format!("put a line such as `kind = \"{first}\"` above the first heading; the kinds are {all}");
             return Err(problem.help(help));
         };
         book.kind(kind).map_err(|problem| problem.at(place))

@@ -27,9 +27,11 @@ impl Deref for Rules {
 }
 
 impl Rules {
-    /// The rule book alone, of which nothing has been read yet.
-    pub fn printed(book: &'static RuleBook, kind: &'static KindRules) -> Self {
-        Self { book, kind, root: book.printed.unread_copy() }
+    /// The rule book with a scenario's files, then the stand-ins if those name nobody, and then `--set` over it.
+    pub(super) fn new(book: &'static RuleBook, kind: &'static KindRules, files: &Patch, sets: &Patch) -> Result<Self> {
+        let mut rules = Self { book, kind, root: book.printed.unread_copy() }.with(files)?;
+        stand_ins::lay(book, &kind.cast, &mut rules.root);
+        rules.with(sets)
     }
 
     /// No rule at all, for a formula that reads only facts.
@@ -50,18 +52,10 @@ impl Rules {
         for (path, group) in self.book.groups() {
             errors.keep(rules.check_size(path, group));
         }
-        if patch.typed {
-            for layer in patch.layers.iter() {
-                self.check_names(layer, &rules, &mut errors);
-            }
+        for layer in patch.layers.iter().filter(|_| patch.typed) {
+            self.check_names(layer, &rules, &mut errors);
         }
         errors.or(rules)
-    }
-
-    /// Adds those whom the kind plays, unless the rules name their own.
-    pub(super) fn with_stand_ins(mut self) -> Self {
-        stand_ins::lay(self.book, &self.kind.cast, &mut self.root);
-        self
     }
 
     /// These rules, with a `false` for each ending, row and type that they lack and one of the patches adds.
@@ -91,7 +85,7 @@ impl Rules {
             self.setting(&format!("{owner}.type")).or_else(|| self.setting(&format!("{}.type", top.ladder)));
         let has_type = top.rung != Rung::Member || named_type.is_some();
         let tables = lower.into_iter().filter_map(|table| match table.rung {
-            Rung::Type => self.member_named(table.name, named_type?),
+            Rung::Type => self.named_by(table.name, named_type?)?.1.table(),
             Rung::Typed if !has_type => None,
             _ => self.table(table.name),
         });

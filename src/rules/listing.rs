@@ -7,13 +7,13 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::book::{self, RuleBook};
-use super::declaration::KindRules;
+use super::declaration::{Chapter, KindRules};
 use super::in_force::Rules;
 use super::loaded::LoadedScenario;
 use super::merge::laid_alone;
 use super::patch::Patch;
 use super::tree::{Content, Entry, Layer, Setting, Table};
-use crate::error::{Problem, Result, Source};
+use crate::error::{Problem, Result, Source, nearest};
 use crate::names::plain;
 
 /// The rulings that no key holds are listed under this path, each with a sentence for its value.
@@ -83,12 +83,10 @@ pub(crate) fn list(
     path: Option<&str>,
 ) -> Result<Vec<Listed>> {
     let kind = loaded.filter(|_| path.is_none()).map(|loaded| loaded.base.kind);
-    let shown = |setting: &Setting| match setting.layer {
-        Layer::RuleBook => kind.is_none_or(|kind| concerns(book, kind, &setting.path)),
-        Layer::StandIn => false,
-        _ => true,
-    };
-    let mut lister = Lister::new(book, loaded.map(|loaded| &loaded.base));
+    let is_of_concern = |setting: &Setting| kind.is_none_or(|kind| concerns(book, kind, &setting.path));
+    let shown =
+        |setting: &Setting| setting.is_house_rule() || (setting.layer == Layer::RuleBook && is_of_concern(setting));
+    let mut lister = Lister { book, base: loaded.map(|loaded| &loaded.base), line_ends: HashMap::new() };
     let mut all = lister.all(loaded.map_or(&book.printed, |loaded| &loaded.base), &shown);
     for (name, patch) in loaded.into_iter().flat_map(|loaded| &loaded.variants) {
         all.extend(lister.variant(name, patch.layers.iter()));
@@ -102,9 +100,9 @@ pub(crate) fn list(
 
 /// The house rules of the base and of each variant, then the rulings that their games read. Those must have been built.
 pub(crate) fn leaned_on<'a>(base: &Rules, variants: impl IntoIterator<Item = (&'a str, &'a Patch)>) -> Vec<Listed> {
-    let mut lister = Lister::new(base.book, Some(base));
+    let mut lister = Lister { book: base.book, base: Some(base), line_ends: HashMap::new() };
     let is_rule = |setting: &Setting| base.book.top(&setting.path).is_none_or(|table| !table.is_state);
-    let mut all = lister.all(base, &|setting| is_house_rule(setting) && is_rule(setting));
+    let mut all = lister.all(base, &|setting| setting.is_house_rule() && is_rule(setting));
     for (name, patch) in variants {
         all.extend(lister.variant(name, base.unlaid(patch)));
     }
@@ -117,21 +115,17 @@ pub(crate) fn leaned_on<'a>(base: &Rules, variants: impl IntoIterator<Item = (&'
         }
     }
     all.extend(rulings.into_iter().flat_map(|(pattern, alike)| folded(pattern, alike)));
-    all.extend(order_of_play(base.book, |table| {
-        read.iter().any(|setting| setting.path.split('.').next() == Some(table))
-    }));
+    let was_read = |table: &str| read.iter().any(|setting| setting.path.split('.').next() == Some(table));
+    all.extend(order_of_play(base.book, was_read));
     all
-}
-
-fn is_house_rule(setting: &Setting) -> bool {
-    !matches!(setting.layer, Layer::RuleBook | Layer::StandIn)
 }
 
 /// Whether a value of the rule book is worth a reader's time in a scenario of this kind.
 fn concerns(book: &RuleBook, kind: &KindRules, path: &str) -> bool {
     let Some(top) = book.top(path) else { return false };
     let mut chapters = book.chapters.iter().zip(&book.chapter_values);
-    let is_played = chapters.any(|(chapter, layer)| kind.has(chapter) && layer.get(path).is_some());
+    let is_own = |chapter: &Chapter| kind.chapters.iter().any(|own| std::ptr::eq(*own, chapter));
+    let is_played = chapters.any(|(chapter, layer)| is_own(chapter) && layer.get(path).is_some());
     is_played && top.matters_in.is_none_or(|table| kind.plays(table))
 }
 
@@ -175,18 +169,15 @@ fn under(book: &RuleBook, mut rules: Vec<Listed>, path: &str) -> Result<Vec<List
             rules.into_iter().partition(|rule| key_of(rule).is_some_and(|key| plain(&key) == wanted));
         if within.is_empty() {
             let problem = Problem::new(format!("there is no rule or table `{path}`"));
-            let homes: Vec<String> =
-                super::remedy::homes(book, key).iter().map(|table| format!("`{table}.{key}`")).collect();
-            if !homes.is_empty() {
-                return Err(problem.help(format!("did you mean {}?", homes.join(" or "))).into());
+            if let Some(paths) = super::remedy::paths_of(book, key) {
+                return Err(problem.help(format!("did you mean {paths}?")).into());
             }
             let keys: indexmap::IndexSet<String> = others.iter().filter_map(key_of).collect();
             let full = |key: &str| [&typed[..depth], &[key]].concat().join(".");
-            return Err(match crate::error::nearest(key, &keys) {
-                Some(near) => problem.help(format!("did you mean `{}`?", full(&near))),
-                None => problem.suggest(key, keys),
-            }
-            .into());
+            return Err(match nearest(key, &keys) {
+                Some(near) => problem.help(format!("did you mean `{}`?", full(&near))).into(),
+                None => problem.suggest(key, keys).into(),
+            });
         }
         rules = within;
     }
@@ -205,11 +196,7 @@ struct Lister<'a> {
     line_ends: HashMap<*const Source, Vec<usize>>,
 }
 
-impl<'b> Lister<'b> {
-    fn new(book: &'static RuleBook, base: Option<&'b Rules>) -> Self {
-        Self { book, base, line_ends: HashMap::new() }
-    }
-
+impl Lister<'_> {
     fn one(&mut self, setting: &Setting) -> Listed {
         let (table, key) = setting.path.rsplit_once('.').unwrap_or_default();
         let is_printed = setting.layer == Layer::RuleBook;
@@ -244,10 +231,10 @@ impl<'b> Lister<'b> {
                     set_in: self.set_in(it),
                     about: self.about(it),
                 };
-                let builds_on: Vec<Line> = settings.filter(|it| is_house_rule(it)).map(line).collect();
+                let builds_on: Vec<Line> = settings.filter(|it| it.is_house_rule()).map(line).collect();
                 let replaced = entry.below.as_deref().and_then(Entry::setting);
                 let base =
-                    replaced.filter(|it| is_house_rule(it) && builds_on.is_empty()).map(|it| it.value.to_string());
+                    replaced.filter(|it| it.is_house_rule() && builds_on.is_empty()).map(|it| it.value.to_string());
                 all.push(Listed { builds_on, about: self.about(top), base, in_braces, ..self.one(top) });
             }
             for inner in entry.in_force().filter_map(Entry::table) {

@@ -10,7 +10,7 @@ use super::header::Header;
 use super::in_force::Rules;
 use super::loader::{Loader, SAVE_AS};
 use super::patch::{Patch, Reading};
-use super::tree::{Layer, Value};
+use super::tree::{Layer, Table, Value};
 use crate::error::{Place, Problem, Result, Source};
 use crate::files::Files;
 use crate::input;
@@ -20,10 +20,7 @@ use crate::input;
 pub(crate) struct LoadedScenario {
     /// Where `kind` stands.
     pub place: Place,
-    pub title: Option<String>,
-    pub trials: Option<u64>,
-    pub precision: Option<f64>,
-    pub seed: Option<u64>,
+    pub header: Header,
     pub checks: Vec<Check>,
     /// The rule tables alone.
     pub base: Rules,
@@ -43,8 +40,8 @@ impl LoadedScenario {
     /// The same without the rules of some of its files. What those extend stays.
     pub fn without(&self, files: &[&PathBuf]) -> Result<Self> {
         let kept = self.written.layers.iter().filter(|layer| !files.iter().any(|file| layer.files.contains(file)));
-        let rules = Rules::printed(self.base.book, self.base.kind).with(&Patch::of(kept.cloned().collect()))?;
-        Ok(Self { base: rules.with_stand_ins().with(&self.sets)?.knowing([&self.written]), ..self.clone() })
+        let base = Rules::new(self.base.book, self.base.kind, &Patch::of(kept.cloned().collect()), &self.sets)?;
+        Ok(Self { base: base.knowing([&self.written]), ..self.clone() })
     }
 
     /// Whether a file or one that it extends has a `kind`, and so is a scenario and not just some rules.
@@ -100,10 +97,8 @@ fn roster_as_scenario(book: &RuleBook, path: &Path) -> Problem {
         let kind = book.kinds.iter().find(|kind| kind.cast.group == group)?.name;
         Some(format!("save these lines as table.toml, and give that:\nkind = \"{kind}\"\n{key} = {roster}"))
     });
-    Problem {
-        help,
-        ..Problem::new(format!("`{}` is a roster, and munus needs a scenario that names it", path.display()))
-    }
+    let cause = format!("`{}` is a roster, and munus needs a scenario that names it", path.display());
+    Problem { cause, place: None, help }
 }
 
 fn load_source(
@@ -114,7 +109,10 @@ fn load_source(
     sets: &[String],
 ) -> Result<LoadedScenario> {
     let mut loader = Loader::new(book, &*files, Layer::File);
-    loader.readings = book.unread_readings().map(|reading| (reading.name.clone(), reading)).collect();
+    for reading in &book.readings {
+        let patch = Patch::of(reading.patch.layers.iter().map(Table::unread_copy).collect());
+        loader.readings.insert(reading.name.clone(), Reading { patch, ..reading.clone() });
+    }
     loader.add(source, path);
     loader.refuse_erasures();
     let mut errors = std::mem::take(&mut loader.errors);
@@ -126,12 +124,8 @@ fn load_source(
     let Some(kind) = kind else { return Err(errors) };
 
     let (written, sets) = (Patch::of(loader.layers), sets.unwrap_or_default());
-    let laid = Rules::printed(book, kind).with(&written).map(Rules::with_stand_ins);
-    let Some(base) = errors.keep(laid.and_then(|rules| rules.with(&sets))) else {
-        return Err(errors);
-    };
-    let place = loader.header.kind.take().map_or(start, |(_, place)| place);
-    let Header { title, trials, precision, seed, .. } = loader.header;
+    let Some(base) = errors.keep(Rules::new(book, kind, &written, &sets)) else { return Err(errors) };
+    let place = loader.header.kind.as_ref().map_or(start, |(_, place)| place.clone());
     let checks = loader.checks.into_iter().map(|(check, _)| check).collect();
     let variants: Vec<_> = loader.variants.into_iter().map(|(name, layers)| (name, Patch::of(layers))).collect();
     let base = base.knowing(variants.iter().map(|(_, patch)| patch));
@@ -140,20 +134,6 @@ fn load_source(
         errors.add(audit::typos(&base, &patches, &errors));
         return Err(errors.in_order());
     }
-    let (readings, parents) = (loader.readings.into_values().collect(), loader.parents);
-    Ok(LoadedScenario {
-        place,
-        title,
-        trials,
-        precision,
-        seed,
-        checks,
-        base,
-        variants,
-        readings,
-        parents,
-        files,
-        written,
-        sets,
-    })
+    let (header, readings, parents) = (loader.header, loader.readings.into_values().collect(), loader.parents);
+    Ok(LoadedScenario { place, header, checks, base, variants, readings, parents, files, written, sets })
 }

@@ -37,8 +37,7 @@ impl Patch {
             let problem = Problem::new(format!("the variants of `{name}` are not played")).at(&variant.key);
             problem.help("of a further file, only the rules count")
         });
-        let warnings = ignored.into_iter().collect();
-        Ok(Self { warnings, ..Self::of(loader.layers) })
+        Ok(Self { warnings: ignored.into_iter().collect(), ..Self::of(loader.layers) })
     }
 }
 
@@ -161,14 +160,8 @@ impl<'b> Loader<'b> {
 
     /// Notes all of a document that is not a rule, and gives its rules.
     fn read(&mut self, source: &Arc<Source>, folder: &Path, document: &DeTable) -> Table {
-        let converter = &mut Converter {
-            book: self.book,
-            source,
-            files: self.files,
-            folder,
-            rosters: &mut self.rosters,
-            errors: &mut self.errors,
-        };
+        let (rosters, errors) = (&mut self.rosters, &mut self.errors);
+        let converter = &mut Converter { book: self.book, source, files: self.files, folder, rosters, errors };
         self.header.read(document, converter);
         let layer = Table { abouts: about(document, converter), ..converter.layer(document, self.layer, &HEADER_KEYS) };
         for (name, key, rules) in members(document, "variants", "variant", converter) {

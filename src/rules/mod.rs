@@ -4,7 +4,6 @@
 //! `merge` lays those into a `tree`, a game reads the tree, and `audit` then reports what nothing read. `listing` and
 //! `schema` show the rules to people and to editors.
 
-mod assignment;
 mod audit;
 pub(crate) mod book;
 mod checks;
@@ -36,7 +35,6 @@ mod tests;
 pub(crate) mod tree;
 pub(crate) mod twins;
 
-pub(crate) use assignment::{Assignment, Literal};
 pub(crate) use audit::{audit, typos};
 pub(crate) use checks::{Bound, Check};
 pub(crate) use declaration::KindRules;
@@ -46,6 +44,6 @@ pub(crate) use loaded::{LoadedScenario, load, load_text};
 pub(crate) use loader::{MAX_VARIANTS, SAVE_AS};
 pub(crate) use patch::{Patch, Reading};
 pub(crate) use reads::bonus_or_value;
-pub(crate) use sets::split_set;
+pub(crate) use sets::{Assignment, Literal, split_set};
 
 pub(crate) use crate::names::BASE;

@@ -16,8 +16,7 @@ impl Setting {
     pub fn choice(&self, what: &str, options: &[&str]) -> Result<usize> {
         let name = self.text().map_or_else(|_| self.value.to_string(), str::to_owned);
         if matches!(self.value, Value::List(_)) || name.contains(['(', ',']) {
-            let problem = Problem::new(format!("`{}` takes one name here, not several or a formula", self.path));
-            return Err(problem.at(&self.place).suggest("", options).into());
+            return Err(self.problem("takes one name here, not several or a formula").suggest("", options).into());
         }
         let wanted = plain(&name);
         position(options.iter(), &name).ok_or_else(|| {
@@ -29,8 +28,7 @@ impl Setting {
     /// The name that it holds, without spaces around it or the quotes that a formula would give it.
     pub fn text(&self) -> Result<&str> {
         let Value::Text(text) = self.read() else {
-            let problem = Problem::new(format!("`{}` must be a name in quotes, not `{}`", self.path, self.value));
-            return Err(problem.at(&self.place).into());
+            return Err(self.problem(format!("must be a name in quotes, not `{}`", self.value)).into());
         };
         let text = text.trim();
         let inner = text.strip_prefix(['\'', '‘']).and_then(|text| text.strip_suffix(['\'', '’']));
@@ -58,8 +56,8 @@ impl Setting {
             Value::List(items) => Ok(items),
             Value::Text(_) => Ok(std::slice::from_ref(self)),
             other => {
-                let problem = Problem::new(format!("`{}` must be a list of names, not `{other}`", self.path));
-                Err(problem.at(&self.place).help("write it as [\"one\", \"another\"], or as [] for none").into())
+                let problem = self.problem(format!("must be a list of names, not `{other}`"));
+                Err(problem.help("write it as [\"one\", \"another\"], or as [] for none").into())
             }
         }
     }
@@ -115,9 +113,9 @@ impl Table {
     }
 
     /// The member of a catalogue, such as `weapons`, that a setting names. The setting does not count as read.
-    pub fn member_named(&self, catalogue: &str, setting: &Setting) -> Option<&Self> {
+    pub fn named_by(&self, catalogue: &str, setting: &Setting) -> Option<(&str, &Entry)> {
         let Value::Text(name) = &setting.value else { return None };
-        self.table(catalogue)?.find(name.trim().trim_matches(['\'', '‘', '’']))?.1.table()
+        self.table(catalogue)?.find(name.trim().trim_matches(['\'', '‘', '’']))
     }
 }
 

@@ -20,6 +20,11 @@ pub(super) fn homes(book: &RuleBook, key: &str) -> Vec<String> {
     printed.chain(endings).map(str::to_owned).chain(unprinted).collect()
 }
 
+/// The paths that a key has in its homes, as `a.key` or `b.key`, if it has any.
+pub(super) fn paths_of(book: &RuleBook, key: &str) -> Option<String> {
+    Some(either(homes(book, key).iter().map(|table| format!("`{table}.{key}`")))).filter(|paths| !paths.is_empty())
+}
+
 /// Where a key that stands in `table` belongs, in a scenario of this kind.
 pub(super) fn rehome(book: &RuleBook, kind: &KindRules, table: &str, key: &str) -> Option<String> {
     let is_played = |home: &String| book.top(home).is_some_and(|top| kind.plays(top.name));
@@ -54,7 +59,6 @@ fn either(choices: impl Iterator<Item = String>) -> String {
 pub(super) fn stranger(book: &RuleBook, key: &str, beside: &[&str]) -> Problem {
     let problem = Problem::new(format!("there is no table or setting `{key}`"));
     let known = || book.tables().map(|table| table.name).chain(beside.iter().copied());
-    let homes = either(homes(book, key).iter().map(|table| format!("`{table}.{key}`")));
     let also_called = book.groups().find(|(_, group)| group.also_called.contains(&key));
     if HEADER_KEYS.contains(&key) {
         let flag =
@@ -63,8 +67,8 @@ pub(super) fn stranger(book: &RuleBook, key: &str, beside: &[&str]) -> Problem {
             .help(format!("set it at the top of the file, above the first heading{flag}"))
     } else if key.contains('.') {
         problem.help(format!("a path takes no quotes around it: {key} = …"))
-    } else if !homes.is_empty() {
-        problem.help(format!("it belongs to a table: did you mean {homes}?"))
+    } else if let Some(paths) = paths_of(book, key) {
+        problem.help(format!("it belongs to a table: did you mean {paths}?"))
     } else if let Some((group, _)) = also_called.filter(|_| nearest(key, known()).is_none()) {
         problem.help(format!("each one goes under `[{group}.NAME]`"))
     } else {

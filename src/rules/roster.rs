@@ -128,10 +128,8 @@ impl RosterMan {
                 _ => Err(problem),
             });
             let value = errors.keep(value).unwrap_or(Value::Whole(0));
-            cells.insert(
-                column.to_owned(),
-                Setting::new(path, value, cell.place.clone(), cell.place.clone(), Layer::File),
-            );
+            let setting = Setting::new(path, value, cell.place.clone(), cell.place.clone(), Layer::File);
+            cells.insert(column.to_owned(), setting);
         }
         if let Some(column) = REQUIRED.iter().find(|column| !cells.contains_key(**column)) {
             let problem = Problem::new(format!("row {}, column {column} is empty", row.number)).at(&row.place);

@@ -1,16 +1,16 @@
-//! Rules from the command line, each as `PATH=VALUE`.
+//! Changes of one rule, from the command line or as a command tries them, each as `PATH=VALUE`.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeArray, DeTable, DeValue, ValueDeserializer};
 
 use super::book::RuleBook;
-use super::convert::{Converter, Item, Rosters};
+use super::convert::{Converter, Item, Rosters, TomlKey};
 use super::patch::Patch;
 use super::tree::Layer;
 use crate::error::{Error, Place, Problem, Result, Source};
@@ -18,6 +18,57 @@ use crate::files::Files;
 
 /// No rule lies deeper than this.
 const MAX_KEYS: usize = 8;
+
+/// A value for a rule, and its spelling on a command line.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Literal {
+    pub value: toml::Value,
+    /// As the user typed it, such as `1d6` without quotes, or else as TOML.
+    #[serde(skip)]
+    pub text: String,
+}
+
+/// A new value for the rule at a path. It prints as `PATH=VALUE`.
+#[derive(Debug, Clone)]
+pub(crate) struct Assignment {
+    pub path: String,
+    pub value: Literal,
+}
+
+impl Literal {
+    /// As `--set` reads it: TOML, or else a string. A number that is too large stays text, and is refused when laid.
+    pub fn parse(text: &str) -> Self {
+        let read = toml::Value::deserialize(ValueDeserializer::from(value(text, 0..text.len())));
+        Self { value: read.unwrap_or_else(|_| text.into()), text: text.to_owned() }
+    }
+}
+
+impl From<toml::Value> for Literal {
+    fn from(value: toml::Value) -> Self {
+        Self { text: value.to_string(), value }
+    }
+}
+
+impl From<i64> for Literal {
+    fn from(whole: i64) -> Self {
+        toml::Value::from(whole).into()
+    }
+}
+
+impl Assignment {
+    pub fn new(path: &str, value: impl Into<Literal>) -> Self {
+        Self { path: path.to_owned(), value: value.into() }
+    }
+}
+
+/// Only a name that holds `=` needs quotes.
+impl Display for Assignment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let key = |key: &str| if key.contains('=') { format!("\"{key}\"") } else { key.to_owned() };
+        write!(f, "{}={}", self.path.split('.').map(key).collect::<Vec<_>>().join("."), self.value.text)
+    }
+}
 
 impl Patch {
     /// Each `PATH=VALUE` that was given with `flag`. `VALUE` is TOML, or else a string.
@@ -28,30 +79,16 @@ impl Patch {
         sets: &[impl Display],
         layer: Layer,
     ) -> Result<Self> {
-        let mut errors = Error::default();
-        let mut rosters = Rosters::new();
-        let mut layers = Vec::new();
+        let (mut errors, mut rosters, mut layers) = (Error::default(), Rosters::new(), Vec::new());
         for set in sets {
             let source = &Source::new(flag, set.to_string());
             if let Some(document) = errors.keep(assignment(source)) {
-                let mut converter = Converter {
-                    book,
-                    source,
-                    files,
-                    folder: Path::new(""),
-                    rosters: &mut rosters,
-                    errors: &mut errors,
-                };
-                layers.push(converter.layer(&document, layer, &[]));
+                let (folder, rosters, errors) = (Path::new(""), &mut rosters, &mut errors);
+                layers.push(Converter { book, source, files, folder, rosters, errors }.layer(&document, layer, &[]));
             }
         }
         errors.or(Self { typed: true, ..Self::of(layers) })
     }
-}
-
-/// The `VALUE` of `PATH=VALUE`. A number that is too large stays text, and is refused when it is laid.
-pub(super) fn read_value(text: &str) -> toml::Value {
-    toml::Value::deserialize(ValueDeserializer::from(value(text, 0..text.len()))).unwrap_or_else(|_| text.into())
 }
 
 /// The path of `PATH=VALUE`, without quotes, and its value.
@@ -119,18 +156,14 @@ fn value(text: &str, span: Range<usize>) -> Item<'_> {
     }
 }
 
-fn shifted(item: Item<'_>, by: usize) -> Item<'_> {
+fn shifted<'a>(item: Item<'a>, by: usize) -> Item<'a> {
     let moved = |span: Range<usize>| span.start + by..span.end + by;
     let span = moved(item.span());
     let value = match item.into_inner() {
         DeValue::Array(items) => DeValue::Array(items.into_iter().map(|item| shifted(item, by)).collect()),
         DeValue::Table(table) => {
-            let entries = table.into_iter();
-            DeValue::Table(
-                entries
-                    .map(|(key, item)| (Spanned::new(moved(key.span()), key.into_inner()), shifted(item, by)))
-                    .collect(),
-            )
+            let shifted_key = |key: TomlKey<'a>| Spanned::new(moved(key.span()), key.into_inner());
+            DeValue::Table(table.into_iter().map(|(key, item)| (shifted_key(key), shifted(item, by))).collect())
         }
         value => value,
     };

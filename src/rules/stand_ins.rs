@@ -44,9 +44,8 @@ fn enrol(rules: &mut Table, group: &str, old: Option<&Roster>, new: Option<&Rost
     let named = rules.table(group).cloned();
     let mut stables = named.unwrap_or_else(|| Table::new(group, place(group), Layer::File));
     let from_old = |stable: &Table| old.is_some_and(|old| old.stables.iter().any(|(_, key)| *key == stable.key));
-    stables
-        .entries
-        .retain(|_, entry| !entry.table().is_some_and(|stable| from_old(stable) && stable.entries.is_empty()));
+    let is_stale = |stable: &Table| from_old(stable) && stable.entries.is_empty();
+    stables.entries.retain(|_, entry| !entry.table().is_some_and(is_stale));
     for (name, key) in new.into_iter().flat_map(|roster| &roster.stables) {
         if stables.find(name).is_none() {
             let stable = Table::new(stables.path_of(name), key.clone(), Layer::File);

@@ -1,12 +1,13 @@
 //! The rules in force, as a tree of values that each remember where they were set and what lay beneath.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indexmap::IndexMap;
 
-use crate::error::Place;
+use crate::error::{Place, Problem};
 use crate::names::plain;
 use crate::sheet::SheetCell;
 
@@ -106,6 +107,21 @@ impl Setting {
     pub fn was_read(&self) -> bool {
         self.read.load(Ordering::Relaxed)
     }
+
+    /// Whether it is `false`, which removes a row, an ending or a member of a catalogue.
+    pub fn is_false(&self) -> bool {
+        matches!(self.value, Value::Truth(false))
+    }
+
+    /// Whether the user set it.
+    pub fn is_house_rule(&self) -> bool {
+        !matches!(self.layer, Layer::RuleBook | Layer::StandIn)
+    }
+
+    /// A problem with its value. `what` follows its path, as `is no run of faces` does.
+    pub fn problem(&self, what: impl Display) -> Problem {
+        Problem::new(format!("`{}` {what}", self.path)).at(&self.place)
+    }
 }
 
 /// What a key holds, and what it held in the layers below.
@@ -171,17 +187,11 @@ impl From<Arc<Setting>> for Entry {
 
 impl Entry {
     pub fn setting(&self) -> Option<&Arc<Setting>> {
-        match &self.content {
-            Content::Setting(setting) => Some(setting),
-            Content::Table(_) => None,
-        }
+        if let Content::Setting(setting) = &self.content { Some(setting) } else { None }
     }
 
     pub fn table(&self) -> Option<&Table> {
-        match &self.content {
-            Content::Setting(_) => None,
-            Content::Table(table) => Some(table),
-        }
+        if let Content::Table(table) = &self.content { Some(table) } else { None }
     }
 
     pub fn key(&self) -> &Place {
@@ -205,8 +215,7 @@ impl Entry {
 
     /// Whether it is only a name, of an ending, a row or a type that another variant adds.
     pub fn is_elsewhere(&self) -> bool {
-        self.setting()
-            .is_some_and(|setting| setting.layer == Layer::StandIn && matches!(setting.value, Value::Truth(false)))
+        self.setting().is_some_and(|setting| setting.layer == Layer::StandIn && setting.is_false())
     }
 
     /// Whether the rule book has this very key.
@@ -295,5 +304,10 @@ impl Table {
     /// The keys of the table at `path`.
     pub fn keys(&self, path: &str) -> impl Iterator<Item = &str> + use<'_> {
         self.table(path).into_iter().flat_map(|table| table.entries.keys().map(String::as_str))
+    }
+
+    /// The rows of the table to roll on at `path`.
+    pub fn rows(&self, path: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.keys(path).filter(|key| *key != "die")
     }
 }

@@ -16,7 +16,7 @@ const MAX_BYTES: usize = 80;
 
 /// A refusal for each fighter, stable, type, weapon or ending that is nearly another, and shows no sign of being meant.
 pub(super) fn twins(base: &Rules, patches: &[&Patch]) -> Vec<Problem> {
-    let search = Search { base, patches };
+    let search = TwinSearch { base, patches };
     let mut found = search.among(base, None);
     for patch in patches {
         if found.len() >= MAX_WARNINGS {
@@ -57,12 +57,13 @@ fn letters_and_marks(name: &str) -> (String, String) {
     (letters, marks)
 }
 
-struct Search<'a> {
+/// The base and the variants in which new names are compared with the others.
+struct TwinSearch<'a> {
     base: &'a Rules,
     patches: &'a [&'a Patch],
 }
 
-impl Search<'_> {
+impl TwinSearch<'_> {
     /// In the base, or in what a patch lays over it.
     fn among(&self, rules: &Table, patch: Option<&Patch>) -> Vec<Problem> {
         let base = self.base;

@@ -59,14 +59,14 @@ impl Scenario {
     /// Plays this many trials of each variant, whatever the file says.
     #[must_use]
     pub fn trials(mut self, trials: u64) -> Self {
-        (self.loaded.trials, self.loaded.precision) = (Some(trials), None);
+        (self.loaded.header.trials, self.loaded.header.precision) = (Some(trials), None);
         self
     }
 
     /// Plays on these dice, whatever the file says.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
-        self.loaded.seed = Some(seed);
+        self.loaded.header.seed = Some(seed);
         self
     }
 
@@ -115,9 +115,9 @@ impl Scenario {
     }
 
     fn options_or(&self, trials: u64) -> RunOptions {
-        let trials = Effort::Trials(self.loaded.trials.unwrap_or(trials));
-        let effort = self.loaded.precision.map_or(trials, Effort::Precision);
-        RunOptions { seed: self.loaded.seed.unwrap_or(DEFAULT_SEED), effort, metrics: Vec::new() }
+        let trials = Effort::Trials(self.loaded.header.trials.unwrap_or(trials));
+        let effort = self.loaded.header.precision.map_or(trials, Effort::Precision);
+        RunOptions { seed: self.loaded.header.seed.unwrap_or(DEFAULT_SEED), effort, metrics: Vec::new() }
     }
 
     /// The variants that the file names.

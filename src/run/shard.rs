@@ -119,7 +119,7 @@ impl Shard {
             stamp,
             part,
             kind: loaded.base.kind.name.to_owned(),
-            title: loaded.title.clone(),
+            title: loaded.header.title.clone(),
             rules: study.rules(),
             variants,
             warnings,

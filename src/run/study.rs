@@ -185,7 +185,7 @@ impl<'a> Study<'a> {
         let called = self.runs.iter().filter_map(|run| Some((run.variant.name.clone(), run.variant.in_words()?)));
         let survey = Survey {
             kind,
-            title: loaded.title.clone(),
+            title: loaded.header.title.clone(),
             seed,
             depth,
             base,

@@ -1,7 +1,6 @@
 //! The cells of one worksheet, as a spreadsheet shows them.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use calamine::{Data, Dimensions, ExcelDateTime};
 
@@ -30,13 +29,14 @@ impl<E: std::error::Error> From<E> for Unreadable {
 
 /// What a cell shows beside its value.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Look {
+pub(super) struct CellLook {
     /// What its number is multiplied by, if it is shown with `%`.
     pub percent: Option<f64>,
     pub is_struck_out: bool,
     pub is_formula: bool,
 }
 
+/// The text that a cell shows, and how many columns it is merged across.
 #[derive(Clone)]
 struct Shown {
     text: String,
@@ -44,7 +44,7 @@ struct Shown {
     width: usize,
 }
 
-/// Only the cells that hold something are kept, so a far one costs no more than a near one.
+/// A worksheet being read. Only its filled cells are kept, so a far one costs no more than a near one.
 pub(super) struct Grid {
     pub name: String,
     rows: BTreeMap<u32, BTreeMap<u32, Shown>>,
@@ -57,7 +57,7 @@ impl Grid {
         Self { name, rows: BTreeMap::new(), bytes: before.map_or(0, |grid| grid.bytes) }
     }
 
-    pub fn put(&mut self, (row, column): Position, value: Data, look: Look) -> Result<(), Unreadable> {
+    pub fn put(&mut self, (row, column): Position, value: Data, look: CellLook) -> Result<(), Unreadable> {
         let (text, flaw) = match value {
             Data::Empty if look.is_formula => ("=?".to_owned(), Some(Flaw::NotCalculated)),
             Data::Empty => return Ok(()),
@@ -131,7 +131,7 @@ fn spend(bytes: &mut usize, text: &str) -> Result<(), Unreadable> {
 }
 
 /// To the 15 digits that a spreadsheet keeps, since 0.29 × 100 is not quite 29.
-fn number(value: f64, look: Look) -> String {
+fn number(value: f64, look: CellLook) -> String {
     let value = value * look.percent.unwrap_or(1.0);
     let rounded: f64 = format!("{value:.14e}").parse().unwrap_or(value);
     format!("{rounded}{}", if look.percent.is_some() { "%" } else { "" })
@@ -145,7 +145,7 @@ fn date(moment: ExcelDateTime) -> String {
     let (year, month, day, hour, minute, ..) = moment.to_ymd_hms_milli();
     let mut text = if moment.as_f64() < 1.0 { String::new() } else { format!("{year}-{month:02}-{day:02}") };
     if text.is_empty() || (hour, minute) != (0, 0) {
-        write!(text, " {hour:02}:{minute:02}").expect("memory takes any text");
+        text += &format!(" {hour:02}:{minute:02}");
     }
     text
 }

@@ -58,9 +58,9 @@ impl Sheet {
         let name = path.display().to_string();
         let mut worksheets = workbook::worksheets(&name, &archive)?;
         let has_table = |rows: &[SheetRow]| rows.iter().rev().skip(1).any(|row| sort.is_nearly_named_in(row));
-        let tables: Vec<_> = worksheets.iter().filter(|it| has_table(&it.rows)).map(|it| &it.name).collect();
+        let tables = worksheets.iter().filter(|it| has_table(&it.rows));
+        let tables: Vec<_> = tables.map(|it| format!("`{}`", it.name)).collect();
         if tables.len() > 1 {
-            let tables: Vec<_> = tables.iter().map(|table| format!("`{table}`")).collect();
             let cause = format!("`{name}` has a {} in each of the worksheets {}", sort.noun, listed(&tables));
             return Err(Problem::new(cause).help("hide all but one, or save that one as a file of its own").into());
         }
@@ -78,7 +78,7 @@ impl Sheet {
         let source = &text::with_line_feeds(source);
         let (mut best, mut most, mut open_quote) = (None, 0, None);
         for separator in text::SEPARATORS {
-            let table = text::Table::read(source, separator);
+            let table = text::CsvRows::read(source, separator);
             match sort.heading_in(&table.rows) {
                 Some((at, count)) if count > most => (best, most) = (Some((table, at, separator)), count),
                 _ => open_quote = open_quote.or(table.open_quote),

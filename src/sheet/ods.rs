@@ -9,7 +9,7 @@ use std::num::NonZeroU32;
 use calamine::{Data, Dimensions, Ods, Reader, SheetVisible};
 use quick_xml::events::{BytesStart, Event};
 
-use super::grid::{Grid, Look, Position, Unreadable};
+use super::grid::{CellLook, Grid, Position, Unreadable};
 
 /// From each worksheet's first cell to its last, with the empty ones.
 const MAX_CELLS: u64 = 1_000_000;
@@ -45,12 +45,13 @@ pub(super) fn grids(bytes: &[u8], content: &str) -> Result<Vec<Grid>, Unreadable
 #[derive(Default)]
 struct Layout {
     /// Those that hold something.
-    cells: Vec<(Position, Look)>,
+    cells: Vec<(Position, CellLook)>,
     merged: Vec<Dimensions>,
     /// How many rows and columns they reach across.
     reach: (u64, u64),
 }
 
+/// A pass over a workbook's XML, which finds each worksheet's layout and keeps to the limits.
 #[derive(Default)]
 struct Survey {
     layouts: Vec<Layout>,
@@ -124,7 +125,7 @@ impl Survey {
             self.bytes = self.bytes.saturating_add(bytes.saturating_mul(copies));
             self.check()?;
             let style = attribute(tag, "table:style-name")?;
-            let look = Look {
+            let look = CellLook {
                 percent: attribute(tag, "office:value-type")?.is_some_and(|it| it == "percentage").then_some(100.0),
                 is_struck_out: style.is_some_and(|style| self.struck_out.get(&style) == Some(&true)),
                 is_formula,

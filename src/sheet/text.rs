@@ -7,9 +7,9 @@ use crate::error::{Place, Problem, Source};
 
 pub(super) const SEPARATORS: [u8; 3] = *b",;\t";
 
-/// A text as one separator splits it.
+/// The rows of a text as one separator splits it.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct CsvRows {
     pub rows: Vec<SheetRow>,
     /// The first quote that is not closed at the end of its cell, and so takes in what follows.
     pub open_quote: Option<Problem>,
@@ -23,7 +23,7 @@ pub(super) fn with_line_feeds(source: &Source) -> Arc<Source> {
     Source::new(&source.name, lines.join("\r\n"))
 }
 
-impl Table {
+impl CsvRows {
     pub fn read(source: &Arc<Source>, separator: u8) -> Self {
         let text = &source.text;
         let mut builder = csv::ReaderBuilder::new();
@@ -80,16 +80,11 @@ impl Table {
 fn is_closed(text: &str, separator: char) -> bool {
     let mut rest = &text[1..];
     while let Some((_, after)) = rest.split_once('"') {
-        match after.strip_prefix('"') {
-            Some(after) => rest = after,
-            None => {
-                return after
-                    .trim_start_matches(' ')
-                    .chars()
-                    .next()
-                    .is_none_or(|next| matches!(next, '\r' | '\n') || next == separator);
-            }
-        }
+        let Some(after_pair) = after.strip_prefix('"') else {
+            let next = after.trim_start_matches(' ').chars().next();
+            return next.is_none_or(|next| matches!(next, '\r' | '\n') || next == separator);
+        };
+        rest = after_pair;
     }
     false
 }

@@ -13,7 +13,7 @@ use crate::input::MAX_BYTES;
 /// Each part is a file, with a file's limit. All of them together may be this many times as large.
 const PARTS: u64 = 8;
 
-/// One that is not hidden.
+/// A worksheet that is not hidden, and its rows.
 pub(super) struct Worksheet {
     pub name: String,
     pub rows: Vec<SheetRow>,

@@ -7,7 +7,7 @@ use calamine::{Reader, SheetType, SheetVisible, Style, Xlsx};
 use quick_xml::events::Event;
 use zip::ZipArchive;
 
-use super::grid::{Grid, Look, Unreadable};
+use super::grid::{CellLook, Grid, Unreadable};
 
 const MAX_WORKSHEETS: usize = 100;
 /// Excel allows a number format 255 characters, and a font's name 31.
@@ -29,7 +29,7 @@ pub(super) fn grids(bytes: &[u8], archive: &mut ZipArchive<Cursor<&[u8]>>) -> Re
         let mut cells = workbook.worksheet_cells_reader(&name)?;
         while let Some((cell, style)) = cells.next_cell_with_style_id()? {
             let (at, look) = (cell.get_position(), cells.styles().get(style).map(look).unwrap_or_default());
-            grid.put(at, cell.get_value().clone().into(), Look { is_formula: formulas.contains(&at), ..look })?;
+            grid.put(at, cell.get_value().clone().into(), CellLook { is_formula: formulas.contains(&at), ..look })?;
         }
         for area in merged {
             grid.merge(area)?;
@@ -65,11 +65,11 @@ fn formulas(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<HashSet<(u
     Ok(formulas)
 }
 
-fn look(style: &Style) -> Look {
+fn look(style: &Style) -> CellLook {
     let format = style.number_format.as_ref().map_or("", |format| &format.format_code);
     // In `0"%"` and `0\%` the sign is mere text, so 24 shows as 24%.
     let scales = || format.split('"').step_by(2).any(|code| code.replace("\\%", "").replace("_%", "").contains('%'));
-    Look {
+    CellLook {
         percent: format.replace("_%", "").contains('%').then(|| if scales() { 100.0 } else { 1.0 }),
         is_struck_out: style.font.as_ref().is_some_and(|font| font.has_strikethrough()),
         is_formula: false,

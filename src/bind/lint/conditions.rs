@@ -1,22 +1,23 @@
 //! A number where a rule asks yes or no. Any number but 0 holds, so `perishes = "10%"` would kill every man.
 
 use crate::bind::Scope;
-use crate::bind::parsed::ParsedFormulas;
+use crate::bind::parsed::syntax;
 use crate::error::Problem;
 use crate::eval::Bounds;
 use crate::formula::graph::deep;
 use crate::formula::{Expr, Form, Function, Sign};
+use crate::rules::Rules;
 use crate::rules::tree::{Entry, Layer, Setting};
 
 /// Whether a formula is written as an amount, though his key is a condition, by its table or by the rule book.
-pub(in crate::bind) fn is_in_doubt(parsed: &ParsedFormulas, scope: &Scope, key: &str, formula: &Expr) -> bool {
+pub(in crate::bind) fn is_in_doubt(rules: &Rules, scope: &Scope, key: &str, formula: &Expr) -> bool {
     let layers = scope.tables().filter_map(|table| table.get(key)).flat_map(Entry::layers);
     let mut printed = layers.filter_map(Entry::setting).filter(|setting| setting.layer == Layer::RuleBook);
     is_amount(formula)
         && (key.starts_with("endings.")
             || key.starts_with("skips.")
             || key.ends_with(".when")
-            || printed.any(|setting| parsed.syntax(setting).is_ok_and(|formula| formula.is_question())))
+            || printed.any(|setting| syntax(rules, setting).is_ok_and(|formula| formula.is_question())))
 }
 
 /// The refusal of such a formula, unless it can only be 0 or 1.
@@ -26,8 +27,7 @@ pub(in crate::bind) fn check(setting: &Setting, formula: &Expr, bounds: Bounds) 
         true => ("holds whenever it is not 0", format!("({formula}) != 0")),
         false => ("always holds", "true".to_owned()),
     };
-    let cause = format!("`{}` is yes or no, and `{formula}` is a number, which {when}", setting.path);
-    Some(Problem::new(cause).at(&setting.place).help(format!(
+    Some(setting.problem(format!("is yes or no, and `{formula}` is a number, which {when}")).help(format!(
         "for a chance in a hundred, write `1d100 <= {formula}`; for a threshold, compare, as in `wounds >= 50`; \
          for what it says now, write `{plain}`"
     )))

@@ -100,11 +100,9 @@ impl Divisions {
         expr: &'e Expr,
     ) -> Option<(&'e Expr, Doubt)> {
         let has = |formula: &Expr, unit| formula.walk().filter_map(Expr::word).any(|word| book.unit(word) == unit);
-        let (sign, top, bottom) = match &expr.form {
-            Form::Binary(sign @ (Sign::Times | Sign::Over), a, b) => (*sign, &**a, &**b),
-            _ => return None,
-        };
-        if sign == Sign::Times {
+        let Form::Binary(sign @ (Sign::Times | Sign::Over), top, bottom) = &expr.form else { return None };
+        let (top, bottom) = (&**top, &**bottom);
+        if *sign == Sign::Times {
             return [top, bottom].into_iter().find(|factor| is_fraction(factor)).map(|it| (it, Doubt::Certain));
         }
         // Whoever multiplies first has thought of the rounding.

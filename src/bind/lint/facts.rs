@@ -4,8 +4,8 @@ use std::ptr;
 
 use rustc_hash::FxHashMap;
 
-use super::counter_names::fact_as_counter;
-use crate::bind::scope::{Fact, NOBODY, Scope, ScopeType, Scopes};
+use super::names::fact_as_counter;
+use crate::bind::scope::{Fact, NOBODY, Scope, ScopeType};
 use crate::error::{Error, Problem};
 use crate::rules::Rules;
 use crate::rules::tree::{Entry, Layer, Table};
@@ -32,7 +32,7 @@ impl<'r> OwnKeys<'r> {
     }
 
     /// Refuses each key that would hide a fact of one of these scopes, or that such a fact would hide.
-    pub fn check(&self, scopes: &Scopes<'r>, errors: &mut Error) {
+    pub fn check(&self, scopes: &[Scope<'r>], errors: &mut Error) {
         for scope in scopes.iter().filter(|scope| scope.sole_rule.is_none()) {
             self.check_pair(scope, scope, true, errors);
             let (mut inner, mut sees_rules) = (scope, true);

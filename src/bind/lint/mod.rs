@@ -1,7 +1,6 @@
 //! Rules that bind, but would not be played as they were meant. Each is refused with the spelling for each meaning.
 
 pub(super) mod conditions;
-pub(super) mod counter_names;
 pub(super) mod divisions;
 pub(super) mod facts;
 pub(super) mod names;

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::counter_names::{fact_as_counter, rule_as_counter};
+use crate::bind::scope::kit_tables;
 use crate::bind::{Scope, ScopeType};
 use crate::error::{Error, Place, Problem};
 use crate::formula::{Function, is_reserved};
@@ -10,8 +10,7 @@ use crate::rules::tree::{Entry, Table};
 
 /// Refuses each key of his tables and kit that has the name of a table or a weapon, or that reads as dice.
 pub(in crate::bind) fn check_keys(rules: &Table, scope: &Scope, errors: &mut Error) {
-    let kit = ["weapons", "pieces"].into_iter().flat_map(|path| rules.members(path).map(|member| member.1));
-    let kit: Vec<_> = kit.filter(|_| scope.scope_type == ScopeType::Fighter).collect();
+    let kit = kit_tables(rules).filter(|_| scope.scope_type == ScopeType::Fighter);
     // A roster's tables are not among the rules, and a column that means nothing there is only warned of.
     let own = scope.tables().filter(|table| rules.table(&table.path).is_some_and(|laid| std::ptr::eq(laid, *table)));
     let entries = own.chain(kit).flat_map(|table| &table.entries);
@@ -28,12 +27,9 @@ pub(in crate::bind) fn check_keys(rules: &Table, scope: &Scope, errors: &mut Err
         let listed = rules.table(path).into_iter().flat_map(|table| &table.entries);
         for (name, entry) in listed.filter(|(_, entry)| !entry.is_printed()) {
             let is_printed = scope.tables().any(|table| table.entries.get(name).is_some_and(Entry::is_printed));
-            let other = || {
-                (path != "tables" && rules.table("tables").is_some_and(|all| all.get(name).is_some()))
-                    .then_some("a table")
-            };
-            let taken = is_printed.then_some("a rule or trait");
-            if let Some(what) = is_reserved(name).or(taken).or_else(other) {
+            let is_table = path != "tables" && rules.table("tables").is_some_and(|all| all.get(name).is_some());
+            let taken = is_printed.then_some("a rule or trait").or(is_table.then_some("a table"));
+            if let Some(what) = is_reserved(name).or(taken) {
                 let problem = Problem::new(format!("a {noun} cannot be named `{name}`, which reads as {what}"));
                 errors.add(problem.at(entry.key()).help(format!("choose another name, such as `{name}_{noun}`")));
             }
@@ -77,4 +73,21 @@ pub(in crate::bind) fn check_charts(rules: &Table, errors: &mut Error) {
             errors.add(problem.at(&chart.key).help(format!("rename it, as in `{name}_chart`")));
         }
     }
+}
+
+/// `rule` is the entry that makes `key` a rule.
+pub(crate) fn rule_as_counter(key: &str, rule: Option<&Entry>) -> Problem {
+    let problem = Problem::new(format!("`{key}` is a rule, so it cannot be a counter too"));
+    problem.help(match rule.filter(|rule| !rule.is_printed()) {
+        Some(own) => format!(
+            "if `{}` is where the counter starts, move it to its holder: `[fighter]`, `[army]`, `[stable]` or `[arena]`",
+            own.path()
+        ),
+        None => format!("keep a counter of another name, and read it in the rule: {key} = \"usual - worn\""),
+    })
+}
+
+pub(crate) fn fact_as_counter(key: &str) -> Problem {
+    let problem = Problem::new(format!("`{key}` is a fact that play keeps, so a counter cannot set it"));
+    problem.help(format!("keep a counter of another name, such as `more_{key}`, and read it in the rules that matter"))
 }

@@ -31,7 +31,7 @@ const OF_THE_SEASON: [&str; 7] = ["games", "rounds", "prefers", "excludes", "auc
 pub(crate) fn scenario(mut campaign: Scenario) -> Scenario {
     // Whatever is wrong with the rules is told when they are checked as a whole.
     let pairings = bill(&campaign.loaded.base, 0).map_or(1, |bill| bill.pairings.len() as u64);
-    campaign.loaded.trials = Some(CARD.trials.min((USUAL_BOUTS / pairings).next_multiple_of(1000)));
+    campaign.loaded.header.trials = Some(CARD.trials.min((USUAL_BOUTS / pairings).next_multiple_of(1000)));
     Scenario { kind: &CARD, ..campaign }
 }
 

@@ -59,7 +59,7 @@ pub(crate) fn fit(
     let fits = !gaps.iter().any(Gap::is_foul) && !keys.iter().any(FittedKey::rules_out_its_own);
 
     let mut results = Results::without_figures(scenario.kind.name(), scenario.kind.wording, seed);
-    results.title.clone_from(&scenario.loaded.title);
+    results.title.clone_from(&scenario.loaded.header.title);
     let title = results
         .title
         .as_ref()

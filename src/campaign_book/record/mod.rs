@@ -141,6 +141,7 @@ fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
     let games = format!("games {} of {}", evening.game, evening.games);
     answer.title = scenario
         .loaded
+        .header
         .title
         .as_ref()
         .map_or_else(|| format!("After {games}"), |title| format!("{title}: after {games}"));

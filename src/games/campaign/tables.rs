@@ -36,7 +36,7 @@ const TABLES: &[TableRules] = &[
     TableRules::new("quick_outcome", Shape::Table(&FLAT), "Fighting"),
     TableRules::new("honours", Shape::Table(&FLAT), SUBJECT),
     TableRules::new("recovery", Shape::Table(&FLAT), SUBJECT),
-    TableRules::new("book", Shape::Table(&BOOK), SUBJECT).of_state(),
+    TableRules { is_state: true, ..TableRules::new("book", Shape::Table(&BOOK), SUBJECT) },
 ];
 
 const BOOK: TableShape = TableShape {

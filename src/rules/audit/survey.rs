@@ -4,12 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::rules::book::RuleBook;
 use crate::rules::declaration::{Rung, TableRules};
 use crate::rules::in_force::Rules;
 use crate::rules::patch::Patch;
 use crate::rules::shape::{KeySort, Shape};
-use crate::rules::tree::{Content, Entry, Layer, Setting, Table, Value};
+use crate::rules::tree::{Content, Entry, Layer, Setting, Table};
 
 /// A setting of the user's that is in force in the base or in a variant.
 pub(super) struct UserSetting<'a> {
@@ -74,9 +73,8 @@ impl<'a> Audit<'a> {
         let read_keys = read().map(|found| (found.top.ladder, found.key)).collect();
         let spoken = read().flat_map(|found| found.setting.words()).collect();
         let dormant = HashSet::new();
-        let mut audit = Self { base, found, read_paths, read_tables, read_keys, spoken, consulted, dormant };
-        audit.dormant = audit.dormant_words();
-        audit
+        let audit = Self { base, found, read_paths, read_tables, read_keys, spoken, consulted, dormant };
+        Self { dormant: audit.dormant_words(), ..audit }
     }
 
     /// The words of the sound settings that nothing read, then of the settings that those name, and so on.
@@ -144,7 +142,7 @@ fn gather<'a>(table: &'a Table, settings: &mut Vec<(&'a Setting, bool)>) {
     for entry in table.entries.values() {
         match &entry.content {
             Content::Table(table) => gather(table, settings),
-            Content::Setting(setting) if matches!(setting.layer, Layer::RuleBook | Layer::StandIn) => {}
+            Content::Setting(setting) if !setting.is_house_rule() => {}
             Content::Setting(setting) => settings.push((setting, entry.below.is_some())),
         }
     }
@@ -161,17 +159,15 @@ fn lookup(table: &Table, path: &str) -> bool {
 }
 
 fn describe<'a>(base: &Rules, settings: Vec<(&'a Setting, bool)>) -> Vec<UserSetting<'a>> {
-    let book: &RuleBook = base.book;
+    let book = base.book;
     let mut keys: HashMap<String, IndexSet<&str>> = HashMap::new();
     let describe = |(setting, replaces): (&'a Setting, bool)| {
         let (table, key) = setting.path.rsplit_once('.')?;
         let shape = book.shape(table);
         let is_free = match shape.keys() {
-            Some(
-                KeySort::Rows | KeySort::Names | KeySort::Endings | KeySort::Metrics | KeySort::Lines | KeySort::Cells,
-            ) => true,
             Some(KeySort::RowsOf(table)) => key != "die" && base.get(&format!("{table}.{key}")).is_some(),
             Some(KeySort::Rules | KeySort::Counters) => false,
+            Some(_) => true,
             None => shape.is_catalogue(),
         };
         let known = is_free || keys.entry(book.general(table)).or_insert_with(|| book.keys(table)).contains(key);
@@ -194,6 +190,6 @@ impl UserSetting<'_> {
     pub fn removes(&self) -> bool {
         let is_listed =
             matches!(self.shape.keys(), Some(KeySort::Rows | KeySort::Endings)) || self.shape.is_catalogue();
-        is_listed && matches!(self.setting.value, Value::Truth(false))
+        is_listed && self.setting.is_false()
     }
 }

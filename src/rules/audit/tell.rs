@@ -74,8 +74,7 @@ impl<'a> Audit<'a> {
 
     fn remedy(&self, found: &UserSetting) -> String {
         let key = found.key;
-        let rows =
-            found.shape.rows_of().into_iter().flat_map(|table| self.base.keys(table)).filter(|row| *row != "die");
+        let rows = found.shape.rows_of().into_iter().flat_map(|table| self.base.rows(table));
         let alike = self.read_keys.iter().filter(|(ladder, _)| *ladder == found.top.ladder);
         let mut own: Vec<&str> = alike.map(|(_, key)| *key).collect();
         own.sort_unstable();

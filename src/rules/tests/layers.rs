@@ -35,8 +35,8 @@ fn a_file_reached_twice_is_laid_once() {
 fn the_last_file_says_how_long_to_play() {
     let base = ("base.toml", "kind = 'Mercy'\ntitle = 'Old'\ntrials = 1e4\nseed = 7");
     let stack = from_files(&[("a.toml", "extends = 'base.toml'\nprecision = '0.2%'"), base]).unwrap();
-    assert_eq!((stack.base.kind.name, stack.title.as_deref()), ("mercy", Some("Old")));
-    assert_eq!((stack.trials, stack.precision, stack.seed), (None, Some(0.002), Some(7)));
+    assert_eq!((stack.base.kind.name, stack.header.title.as_deref()), ("mercy", Some("Old")));
+    assert_eq!((stack.header.trials, stack.header.precision, stack.header.seed), (None, Some(0.002), Some(7)));
 }
 
 #[test]

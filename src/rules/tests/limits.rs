@@ -11,8 +11,7 @@ fn a_file_may_have_a_megabyte() {
     let sized = |size: usize| format!("kind = 'mercy'\n#{}", "x".repeat(size - 16));
     assert!(from_files(&[("a.toml", &sized(1_000_000))]).is_ok());
     assert_refused(from_files(&[("a.toml", &sized(1_000_001))]), &["1 MB"]);
-    let roster = "kind = 'campaign'\ncampaign.roster = 'men.csv'";
-    assert_refused(from_files(&[("a.toml", roster), ("men.csv", &sized(1_000_001))]), &["men.csv", "1 MB"]);
+    assert_refused(campaign("", &sized(1_000_001)), &["men.csv", "1 MB"]);
 }
 
 #[test]
@@ -47,13 +46,9 @@ fn there_may_be_ten_thousand_variants() {
 fn a_roster_may_have_six_stables_of_256_men() {
     let roster = |stables: usize, men: usize| {
         let rows = repeated(stables * men, |n| format!("s{},m{n},velite,1", n % stables));
-        let text = format!("stable,name,type,skill\n{rows}");
-        from_files(&[("a.toml", "kind = 'campaign'\ncampaign.roster = 'men.csv'"), ("men.csv", &text)])
+        campaign("", &format!("stable,name,type,skill\n{rows}"))
     };
-    assert_eq!(
-        roster(6, 256).unwrap().base.setting("campaign.roster").unwrap().value.roster().unwrap().men.len(),
-        6 * 256
-    );
+    assert_eq!(roster_of(&roster(6, 256).unwrap()).men.len(), 6 * 256);
     assert_refused(roster(2, 257), &["256 berths"]);
     assert_refused(roster(7, 1), &["6 stables", "s6"]);
 }

@@ -1,7 +1,5 @@
 //! The manual's last sections are written from the glossary and the rule book.
 
-use std::path::Path;
-
 use indexmap::IndexMap;
 
 use super::*;

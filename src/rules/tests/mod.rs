@@ -14,20 +14,15 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::tree::{Entry, Table};
+use super::tree::{Entry, Roster, Table};
 use super::{LoadedScenario, Rules, load, load_text};
 use crate::error::Result;
 use crate::files::{Disk, MemoryFiles};
 use crate::games::RULE_BOOK;
 
 fn with_sets(text: &str, sets: &[&str]) -> Result<LoadedScenario> {
-    load_text(
-        &RULE_BOOK,
-        in_memory(&[]),
-        "test.toml",
-        text,
-        &sets.iter().map(|set| (*set).to_owned()).collect::<Vec<_>>(),
-    )
+    let sets: Vec<String> = sets.iter().map(|set| (*set).to_owned()).collect();
+    load_text(&RULE_BOOK, in_memory(&[]), "test.toml", text, &sets)
 }
 
 fn loaded(text: &str) -> LoadedScenario {
@@ -45,6 +40,15 @@ fn in_memory(texts: &[(&str, &str)]) -> Arc<MemoryFiles> {
 /// Loads the first.
 fn from_files(files: &[(&str, &str)]) -> Result<LoadedScenario> {
     load(&RULE_BOOK, in_memory(files), Path::new(files[0].0), &[])
+}
+
+/// A campaign with some more rules, and this roster.
+fn campaign(more: &str, csv: &str) -> Result<LoadedScenario> {
+    from_files(&[("a.toml", &format!("kind = 'campaign'\ncampaign.roster = 'men.csv'\n{more}")), ("men.csv", csv)])
+}
+
+fn roster_of(stack: &LoadedScenario) -> &Roster {
+    stack.base.setting("campaign.roster").unwrap().value.roster().unwrap()
 }
 
 fn variant(stack: &LoadedScenario, name: &str) -> Rules {

@@ -5,7 +5,6 @@ use super::*;
 use crate::error::{Place, Source};
 use crate::formula::tests::seeded;
 use crate::names::plain;
-use crate::rules::tree::Roster;
 
 const KEYS: &[&str] = &[
     "fighters",

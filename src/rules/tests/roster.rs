@@ -2,13 +2,9 @@ use super::*;
 
 const CLEAN: &str = "stable,name,type,skill,wounds\nCapua,Léon,velite,34,35\nPompeii,Flamma,secutor,28,\n";
 
-fn campaign(more: &str, csv: &str) -> Result<LoadedScenario> {
-    from_files(&[("a.toml", &format!("kind = 'campaign'\ncampaign.roster = 'men.csv'\n{more}")), ("men.csv", csv)])
-}
-
 fn men(csv: &str) -> Vec<String> {
     let stack = campaign("", csv).unwrap_or_else(|error| panic!("{error}"));
-    let cells = stack.base.setting("campaign.roster").unwrap().value.roster().unwrap().men.iter().flat_map(|man| {
+    let cells = roster_of(&stack).men.iter().flat_map(|man| {
         let cell = |column: &str| man.cells.get(column).map(|cell| cell.value.to_string()).unwrap_or_default();
         ["stable", "name", "type", "skill", "wounds"].map(cell)
     });
@@ -69,8 +65,6 @@ fn a_wrong_cell_is_named_by_row_and_column() {
 #[test]
 fn its_stables_join_those_named() {
     assert_eq!(keys(&campaign("", CLEAN).unwrap().base, "stables"), "Capua Pompeii");
-    assert_eq!(
-        keys(&campaign("[stables.rome]\n[stables.capua]", CLEAN).unwrap().base, "stables"),
-        "rome capua Pompeii"
-    );
+    let named = campaign("[stables.rome]\n[stables.capua]", CLEAN).unwrap();
+    assert_eq!(keys(&named.base, "stables"), "rome capua Pompeii");
 }
