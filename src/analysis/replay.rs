@@ -100,7 +100,7 @@ pub(crate) fn replay(
     let trial = formula.map_or(Ok(trial), |formula| find(study, variant.as_mut().unwrap_or(&mut base), formula))?;
     let tell = |run| Telling::new(run, seed, trial - 1, brief.then_some(kind.brief_depth));
     let (base, variant) = (tell(base)?, variant.map(tell).transpose()?);
-    Ok(Replay { kind, title: loaded.title.clone(), seed, trial, base, variant })
+    Ok(Replay { kind, title: loaded.header.title.clone(), seed, trial, base, variant })
 }
 
 fn find(study: &Study, run: &mut VariantRun, formula: &str) -> Result<u64> {

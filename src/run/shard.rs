@@ -109,7 +109,7 @@ impl Shard {
         let RunOptions { seed, metrics, .. } = study.options.clone();
         let stamp = Stamp { version: VERSION.to_owned(), rules: rules_signature(study)?, seed, trials, metrics };
         let loaded = &study.scenario.loaded;
-        let (kind, title) = (loaded.base.kind.name.to_owned(), loaded.title.clone());
+        let (kind, title) = (loaded.base.kind.name.to_owned(), loaded.header.title.clone());
         Ok(Self { stamp, part, kind, title, rules: study.rules(), variants, warnings, doubts })
     }
 

@@ -176,7 +176,7 @@ impl<'a> Study<'a> {
         let (Scenario { loaded, kind, .. }, seed) = (self.scenario, self.options.seed);
         let called = self.runs.iter().filter_map(|run| Some((run.variant.name.clone(), run.variant.in_words()?)));
         let (base, called) = (variants.remove(0), VariantLabels(called.collect()));
-        Survey { kind, title: loaded.title.clone(), seed, depth, base, variants, called }.in_units(self.units().clone())
+        Survey { kind, title: loaded.header.title.clone(), seed, depth, base, variants, called }.in_units(self.units().clone())
     }
 
     fn patterns(&self) -> Vec<String> {

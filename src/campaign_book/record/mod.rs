@@ -124,7 +124,7 @@ fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
         "story": evening.story,
     }));
     let after = format!("after games {} of {}", evening.game, evening.games);
-    answer.title = titled(scenario.loaded.title.as_deref(), &after);
+    answer.title = titled(scenario.loaded.header.title.as_deref(), &after);
     answer.charts.retain(|chart| chart.name == "win-rate" && !evening.is_over);
     (answer.findings, answer.tables, answer.notes) = (findings, tables, Vec::new());
 }
