@@ -35,7 +35,7 @@ struct CompiledGuess {
 
 impl Evaluator {
     pub fn new(plan: Plan) -> Self {
-        let rolls = plan.graph.reached(plan.roots(), &[]).iter().any(|&id| matches!(plan.graph[id], Node::Dice { .. }));
+        let rolls = plan.graph.reaches(plan.roots(), |node| matches!(node, Node::Dice { .. }));
         Self { plan, tiers: Default::default(), bounds: OnceLock::new(), rolls }
     }
 

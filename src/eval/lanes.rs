@@ -61,11 +61,6 @@ pub(crate) enum Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    #[cfg(test)]
-    pub fn of_each(columns: &'a [Vec<i64>]) -> Vec<Self> {
-        columns.iter().map(|column| Self::Long(column)).collect()
-    }
-
     pub fn count(self) -> usize {
         match self {
             Self::Same(_, count) => count,

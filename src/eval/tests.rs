@@ -6,7 +6,7 @@ use crate::dice::{DiceModifiers, Explode, PoolQuery};
 use crate::error::{Place, Source};
 use crate::formula::graph::{Graph, Node, NodeId, Term};
 use crate::formula::tests::{formulas, seeded};
-use crate::formula::{Expr, Form, parse};
+use crate::formula::{Expr, parse};
 
 const WORDS: &[&str] = &["first", "second", "tick", "skill", "luck", "pool"];
 const LANES: usize = 70;
@@ -26,24 +26,20 @@ impl GraphMaker {
     fn node(&mut self, expr: &Expr) -> NodeId {
         let parts: Vec<NodeId> = expr.operands().into_iter().map(|part| self.node(part)).collect();
         let graph = &mut self.0;
-        match &expr.form {
-            Form::Word(word) if word == "first" => graph.add(Node::Slot(0)),
-            Form::Word(word) if word == "second" => graph.add(Node::Slot(1)),
-            Form::Word(word) if word == "tick" => graph.add(Node::Tick),
-            Form::Word(word) if word == "skill" => graph.add(Node::Input(0, (-5, 40))),
-            Form::Word(word) if word == "pool" => {
-                let term = Term { name: u64::MAX, modifiers: Default::default(), once: false };
-                let [count, sides] = [3, 6].map(|number| graph.number(number));
-                graph.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
-            }
-            Form::Word(word) if word == "bursts" => {
-                let modifiers = DiceModifiers { explode: Some(Explode::OnTopFace), ..Default::default() };
-                let term = Term { name: u64::MAX - 1, modifiers, once: false };
-                let [count, sides] = [2, 3].map(|number| graph.number(number));
-                graph.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
-            }
-            Form::Word(_) => graph.die(Term { name: 0, modifiers: Default::default(), once: true }, 4),
-            _ => graph
+        let mut dice = |name, explode, size: [i64; 2]| {
+            let term = Term { name, modifiers: DiceModifiers { explode, ..Default::default() }, once: false };
+            let [count, sides] = size.map(|number| graph.number(number));
+            graph.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
+        };
+        match expr.word() {
+            Some("pool") => dice(u64::MAX, None, [3, 6]),
+            Some("bursts") => dice(u64::MAX - 1, Some(Explode::OnTopFace), [2, 3]),
+            Some("first") => graph.add(Node::Slot(0)),
+            Some("second") => graph.add(Node::Slot(1)),
+            Some("tick") => graph.add(Node::Tick),
+            Some("skill") => graph.add(Node::Input(0, (-5, 40))),
+            Some(_) => graph.die(Term { name: 0, modifiers: Default::default(), once: true }, 4),
+            None => graph
                 .combine(expr, &parts, graph.size() as u64, false)
                 .unwrap_or_else(|problem| graph.add(Node::Refuse(problem.into()))),
         }
@@ -72,8 +68,8 @@ pub(super) fn plans(wild: bool) -> impl Strategy<Value = (Vec<String>, Plan)> {
 
 /// The outputs in each lane, or the cause of the first fault.
 fn play(evaluator: &Evaluator, engine: Engine) -> Result<Vec<Vec<i64>>, String> {
-    let inputs = [(0..LANES as i64).map(|lane| lane % 46 - 5).collect()];
-    let inputs = Values::of_each(&inputs);
+    let skills: Vec<i64> = (0..LANES as i64).map(|lane| lane % 46 - 5).collect();
+    let inputs = [Values::Long(&skills)];
     let lanes = Lanes::new(LANES, Keys::Trials { seed: 1, first: 0 }, &inputs);
     let mut outputs = Vec::new();
     evaluator.collect(engine, lanes, &mut outputs).map(|()| outputs).map_err(|problem| problem.cause)

@@ -77,12 +77,9 @@ impl Graph {
             }
             Form::Binary(Sign::Plus, ..) => self.alike(Add, parts[0], parts[1]),
             Form::Binary(Sign::Minus, ..) => self.alike(Subtract, parts[0], parts[1]),
-            Form::Binary(sign @ (Sign::And | Sign::Or), ..) => {
-                let truth = self.sign(sign, parts[0].top, parts[1].top);
-                self.over_one(truth)
-            }
             Form::Binary(sign, ..) => {
-                let [a, b] = self.on_one_bottom(parts[0], parts[1]);
+                let is_logic = matches!(sign, Sign::And | Sign::Or);
+                let [a, b] = if is_logic { [parts[0], parts[1]] } else { self.on_one_bottom(parts[0], parts[1]) };
                 let truth = self.sign(sign, a.top, b.top);
                 self.over_one(truth)
             }

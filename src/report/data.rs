@@ -20,29 +20,18 @@ struct AnswerJson<'a> {
     method: Method,
     seed: u64,
     trials: u64,
-    warnings: Vec<Warning<'a>>,
+    warnings: Vec<Value>,
     metrics: &'a [Estimate],
     differences: &'a [Estimate],
     #[serde(flatten)]
     data: &'a Map<String, Value>,
 }
 
-/// A warning as JSON has it.
-#[derive(Serialize)]
-pub(super) struct Warning<'a> {
-    message: &'a str,
-    help: Option<&'a str>,
-    /// A file, or the flag that gave the text.
-    file: Option<&'a str>,
-    line: Option<usize>,
-}
-
-pub(super) fn warnings<'a>(problems: &'a [Problem]) -> Vec<Warning<'a>> {
-    let warning = |problem: &'a Problem| Warning {
-        message: &problem.cause,
-        help: problem.help.as_deref(),
-        file: problem.place.as_ref().map(|place| place.source.name.as_str()),
-        line: problem.place.as_ref().map(|place| place.line()),
+/// As JSON has them. A `file` may also be the flag that gave the text.
+pub(super) fn warnings(problems: &[Problem]) -> Vec<Value> {
+    let warning = |problem: &Problem| {
+        let (file, line) = problem.place.as_ref().map(|place| (&place.source.name, place.line())).unzip();
+        json!({ "message": problem.cause, "help": problem.help, "file": file, "line": line })
     };
     problems.iter().map(warning).collect()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::frames::{RowFile, figures_csv};
-use super::ledger::{self, Manifest};
+use super::ledger::{self, Ledger};
 use super::staging::{Staging, cannot_write};
 use super::{RowFormat, charts, data, escape, page};
 use crate::answer::Answer;
@@ -27,8 +27,8 @@ pub(crate) struct Folder {
     path: PathBuf,
     /// Knows the inputs, which are never replaced.
     disk: Arc<Disk>,
-    earlier: Manifest,
-    written: Manifest,
+    earlier: Ledger,
+    written: Ledger,
     row_format: RowFormat,
     /// Each table of rows: its name, its file's name, and the file.
     rows: Vec<(&'static str, String, RowFile)>,
@@ -43,7 +43,7 @@ impl Folder {
         }
         let staging =
             fs::create_dir_all(path).and_then(|()| Staging::new(path)).map_err(|cause| cannot_write(path, cause))?;
-        let (earlier, written) = (Manifest::read(path), Manifest::default());
+        let (earlier, written) = (Ledger::read(path), Ledger::default());
         let folder =
             Self { path: path.into(), disk, earlier, written, row_format: RowFormat::None, rows: Vec::new(), staging };
         [PAGE, JSON, CSV, FIGURES].into_iter().try_for_each(|name| folder.claim(name))?;
@@ -99,7 +99,7 @@ impl Folder {
     /// Files that are `kept` go in no ledger, so that no later run takes them for its own.
     fn commit(&mut self, kept: bool) -> Result<()> {
         // The run may have been long, and the folder is the user's meanwhile.
-        self.earlier = Manifest::read(&self.path);
+        self.earlier = Ledger::read(&self.path);
         self.written.names().try_for_each(|name| self.claim(name))?;
         let listed = self.staging.write(ledger::NAME, self.written.text().as_bytes());
         listed.map_err(|cause| cannot_write(&self.path, cause))?;

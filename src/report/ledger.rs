@@ -10,9 +10,9 @@ const WHOLE: u64 = u64::MAX;
 
 /// Each file's name and stamp.
 #[derive(Default)]
-pub(super) struct Manifest(BTreeMap<String, String>);
+pub(super) struct Ledger(BTreeMap<String, String>);
 
-impl Manifest {
+impl Ledger {
     /// The files that an earlier run wrote in `folder`, and that nobody has changed since.
     pub fn read(folder: &Path) -> Self {
         let text = fs::read_to_string(folder.join(NAME)).unwrap_or_default();

@@ -1,6 +1,8 @@
 use std::fs::{self, File};
 use std::path::Path;
 
+use polars::prelude::{DataFrame, ParquetReader, SerReader, df};
+
 use super::bins::Bins;
 use super::charts::tests::every_form;
 use super::junit::junit;
@@ -10,15 +12,19 @@ use crate::analysis::plain::tests::{share, summarised};
 use crate::answer::Answer;
 use crate::answer::chart::Dot;
 use crate::answer::verdict::{Checked, Verdict};
-use crate::play::rows::{RowColumn, RowLayout};
+use crate::play::rows::{RowColumn, RowLayout, Rows};
 
 pub(super) fn duel(name: &str) -> Answer {
     let metrics = vec![share("base", &format!("win_rate.{name}"), 0.7, 0.01), share("base", "win_rate.b", 0.3, 0.01)];
     summarised("duel", metrics, Vec::new())
 }
 
+fn open(path: &Path) -> Folder {
+    Folder::open(path, Default::default()).unwrap()
+}
+
 fn fill(folder: &Path, answer: &Answer) {
-    Folder::open(folder, Default::default()).unwrap().finish(answer, &["munus".into()]).unwrap();
+    open(folder).finish(answer, &["munus".into()]).unwrap();
 }
 
 fn listing(folder: &Path) -> Vec<String> {
@@ -37,7 +43,7 @@ fn markup_stays_text_in_the_page_and_in_svg() {
     const NAME: &str = "<script>\"&\u{1b}";
     let (folder, mut answer) = (tempfile::tempdir().unwrap(), duel(NAME));
     (answer.title, answer.notes) = (NAME.into(), vec![NAME.into()]);
-    Folder::open(folder.path(), Default::default()).unwrap().finish(&answer, &[NAME.into()]).unwrap();
+    open(folder.path()).finish(&answer, &[NAME.into()]).unwrap();
     for file in ["report.html", "win-rate.svg"] {
         let text = read(folder.path(), file);
         assert!(text.contains("&lt;script&gt;&quot;&amp;") && !text.contains("<script"), "{file}");
@@ -149,7 +155,7 @@ fn a_run_that_stops_leaves_the_last_one_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
     fill(folder.path(), &duel("a"));
     let before = listing(folder.path());
-    let mut stopped = Folder::open(folder.path(), Default::default()).unwrap();
+    let mut stopped = open(folder.path());
     let layout = RowLayout { table: "trials", columns: vec![RowColumn::number("trial")] };
     stopped.sink(RowFormat::Csv).unwrap().begin(&[], &[layout]).unwrap();
     drop(stopped);
@@ -218,35 +224,37 @@ fn a_single_file_is_written_through_a_link() {
     assert_eq!((read(folder.path(), "real"), listing(folder.path()).len()), ("new".into(), 2));
 }
 
-/// Two variants, of which only the second has a counter.
-fn write_rows(folder: &Path, format: RowFormat) {
-    let mut columns = vec![RowColumn::number("trial"), RowColumn::named("winner", ["=a", "b"])];
-    let base = RowLayout { table: "trials", columns: columns.clone() };
-    columns.push(RowColumn::number("purse"));
-    let rich = RowLayout { table: "trials", columns };
-    let mut folder = Folder::open(folder, Default::default()).unwrap();
+/// Fills a folder with batches of rows, each with its variant and the index of its layout.
+fn write_rows(path: &Path, format: RowFormat, layouts: &[RowLayout], batches: &[(&str, usize, Rows)]) {
+    let mut folder = open(path);
     let sink = folder.sink(format).unwrap();
-    sink.begin(&[], &[base.clone(), rich.clone()]).unwrap();
-    sink.write("base", &base, vec![vec![1, 2], vec![0, -1]]).unwrap();
-    sink.write("rich", &rich, vec![vec![1], vec![1], vec![-5]]).unwrap();
+    sink.begin(&[], layouts).unwrap();
+    for (variant, layout, rows) in batches {
+        sink.write(variant, &layouts[*layout], rows.clone()).unwrap();
+    }
     folder.finish(&Answer { charts: Vec::new(), ..duel("a") }, &[]).unwrap();
+}
+
+fn read_parquet(folder: &Path, name: &str) -> DataFrame {
+    ParquetReader::new(File::open(folder.join(name)).unwrap()).finish().unwrap()
 }
 
 #[test]
 fn rows_of_variants_with_different_columns_share_a_table() {
-    use polars::prelude::{ParquetReader, SerReader, df};
+    let columns = [RowColumn::number("trial"), RowColumn::named("winner", ["=a", "b"]), RowColumn::number("purse")];
+    let layouts = [2, 3].map(|count| RowLayout { table: "trials", columns: columns[..count].to_vec() });
+    let batches = [("base", 0, vec![vec![1, 2], vec![0, -1]]), ("rich", 1, vec![vec![1], vec![1], vec![-5]])];
     let folder = tempfile::tempdir().unwrap();
-    write_rows(folder.path(), RowFormat::Csv);
+    write_rows(folder.path(), RowFormat::Csv, &layouts, &batches);
     assert_eq!(read(folder.path(), "trials.csv"), "variant,trial,winner,purse\nbase,1,'=a,\nbase,2,,\nrich,1,b,-5\n");
-    write_rows(folder.path(), RowFormat::Parquet);
-    let read = ParquetReader::new(File::open(folder.path().join("trials.parquet")).unwrap()).finish().unwrap();
+    write_rows(folder.path(), RowFormat::Parquet, &layouts, &batches);
     let expected = df! {
         "variant" => ["base", "base", "rich"],
         "trial" => [1_i64, 2, 1],
         "winner" => [Some("=a"), None, Some("b")],
         "purse" => [None, None, Some(-5_i64)],
     };
-    assert!(read.equals_missing(&expected.unwrap()));
+    assert!(read_parquet(folder.path(), "trials.parquet").equals_missing(&expected.unwrap()));
 }
 
 #[test]
@@ -254,33 +262,23 @@ fn a_column_with_names_in_one_variant_holds_text_in_all() {
     let layouts = [RowColumn::number("=mood"), RowColumn::named("=mood", ["a, \"b\""])]
         .map(|column| RowLayout { table: "trials", columns: vec![column, RowColumn::number("variant")] });
     let place = tempfile::tempdir().unwrap();
-    let mut folder = Folder::open(place.path(), std::sync::Arc::default()).unwrap();
-    let sink = folder.sink(RowFormat::Csv).unwrap();
-    sink.begin(&[], &layouts).unwrap();
-    sink.write("base", &layouts[0], vec![vec![7], vec![-1]]).unwrap();
-    sink.write("@b", &layouts[1], vec![vec![0], vec![2]]).unwrap();
-    folder.finish(&Answer { charts: Vec::new(), ..duel("a") }, &[]).unwrap();
+    let batches = [("base", 0, vec![vec![7], vec![-1]]), ("@b", 1, vec![vec![0], vec![2]])];
+    write_rows(place.path(), RowFormat::Csv, &layouts, &batches);
     assert_eq!(read(place.path(), "trials.csv"), "variant,'=mood,variant_\nbase,7,-1\n'@b,\"a, \"\"b\"\"\",2\n");
 }
 
 #[test]
 fn parquet_keeps_extreme_numbers_and_empty_cells_over_many_row_groups() {
-    use polars::prelude::{ParquetReader, SerReader};
     const HEIGHT: usize = 250_001;
     let labels: Vec<String> = (0..300).map(|label| format!("é{label}")).collect();
     let columns = vec![RowColumn::number("n"), RowColumn::named("who", &labels), RowColumn::named("nobody", [""; 0])];
     let (layout, place) = (RowLayout { table: "trials", columns }, tempfile::tempdir().unwrap());
     let numbers: Vec<i64> = (0..HEIGHT).map(|row| [i64::MIN, i64::MAX, 0, row as i64][row / 700 % 4]).collect();
     let indices: Vec<i64> = (0..HEIGHT as i64).map(|row| row * row / 7 % 301 - 1).collect();
-    let mut folder = Folder::open(place.path(), Default::default()).unwrap();
-    let sink = folder.sink(RowFormat::Parquet).unwrap();
-    sink.begin(&[], std::slice::from_ref(&layout)).unwrap();
-    for variant in ["a", "b", "c", "d"] {
-        sink.write(variant, &layout, vec![numbers.clone(), indices.clone(), vec![-1; HEIGHT]]).unwrap();
-    }
-    folder.finish(&Answer { charts: Vec::new(), ..duel("a") }, &[]).unwrap();
+    let batches = ["a", "b", "c", "d"].map(|name| (name, 0, vec![numbers.clone(), indices.clone(), vec![-1; HEIGHT]]));
+    write_rows(place.path(), RowFormat::Parquet, &[layout], &batches);
 
-    let read = ParquetReader::new(File::open(place.path().join("trials.parquet")).unwrap()).finish().unwrap();
+    let read = read_parquet(place.path(), "trials.parquet");
     assert_eq!((read.height(), read["nobody"].null_count()), (4 * HEIGHT, 4 * HEIGHT));
     for (part, variant) in [(0, "a"), (3, "d")] {
         let rows = read.slice((part * HEIGHT) as i64, HEIGHT);
@@ -293,22 +291,12 @@ fn parquet_keeps_extreme_numbers_and_empty_cells_over_many_row_groups() {
 
 #[test]
 fn a_table_without_rows_still_has_its_columns() {
-    use polars::prelude::{ParquetReader, SerReader};
     let place = tempfile::tempdir().unwrap();
-    let write = |format| {
-        let mut folder = Folder::open(place.path(), Default::default()).unwrap();
-        folder
-            .sink(format)
-            .unwrap()
-            .begin(&[], &[RowLayout { table: "bouts", columns: vec![RowColumn::number("game")] }])
-            .unwrap();
-        folder.finish(&Answer { charts: Vec::new(), ..duel("a") }, &[]).unwrap();
-    };
-    write(RowFormat::Csv);
+    let layouts = [RowLayout { table: "bouts", columns: vec![RowColumn::number("game")] }];
+    write_rows(place.path(), RowFormat::Csv, &layouts, &[]);
     assert_eq!(read(place.path(), "bouts.csv"), "variant,game\n");
-    write(RowFormat::Parquet);
-    let file = File::open(place.path().join("bouts.parquet")).unwrap();
-    assert_eq!(ParquetReader::new(file).finish().unwrap().shape(), (0, 2));
+    write_rows(place.path(), RowFormat::Parquet, &layouts, &[]);
+    assert_eq!(read_parquet(place.path(), "bouts.parquet").shape(), (0, 2));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Curves that follow from histograms.
 
 use super::schema::CurveSource;
+
 /// A curve of more steps than this is thinned.
 const MAX_POINTS: usize = 1000;
 
@@ -11,8 +12,15 @@ pub(super) fn shares<T>(
     weight: fn(&T) -> f64,
     trials: f64,
 ) -> Vec<(u64, f64)> {
+    // Every falling curve goes as far as the longest of the histograms.
+    let last = histograms.iter().map(Vec::len).max().unwrap_or(0).max(2) - 1;
     let left = |histogram: usize, all: f64| {
-        standing(histograms, histogram, weight).map(|(step, fallen)| (step, ((all - fallen) / all).max(0.0))).collect()
+        let (stride, mut fallen) = (last.div_ceil(MAX_POINTS), 0.0);
+        let point = |step: usize| {
+            fallen += histograms[histogram].get(step).map_or(0.0, weight);
+            (step.is_multiple_of(stride) || step == last).then(|| (step as u64, ((all - fallen) / all).max(0.0)))
+        };
+        (0..=last).filter_map(point).collect()
     };
     match *curve {
         CurveSource::Standing { histogram, .. } => left(histogram, trials),
@@ -23,15 +31,4 @@ pub(super) fn shares<T>(
         }
         CurveSource::Means { .. } => Vec::new(),
     }
-}
-
-/// How much has fallen by each step, as far as the longest of the histograms goes.
-fn standing<T>(histograms: &[Vec<T>], which: usize, weight: fn(&T) -> f64) -> impl Iterator<Item = (u64, f64)> {
-    let last = histograms.iter().map(Vec::len).max().unwrap_or(0).max(2) - 1;
-    let stride = last.div_ceil(MAX_POINTS);
-    let mut fallen = 0.0;
-    (0..=last).filter_map(move |step| {
-        fallen += histograms[which].get(step).map_or(0.0, weight);
-        (step % stride == 0 || step == last).then_some((step as u64, fallen))
-    })
 }

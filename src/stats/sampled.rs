@@ -170,8 +170,7 @@ impl Sampled {
     }
 
     fn finish(&self, value: f64, error: f64, low: f64, high: f64) -> Interval {
-        let deviation = error * libm::sqrt(self.trials as f64);
-        Interval { value, low: low.min(value), high: high.max(value), n: None, deviation }
+        Interval { deviation: error * libm::sqrt(self.trials as f64), ..Interval::new(value, low, high) }
     }
 }
 

@@ -5,7 +5,7 @@ use super::TILE;
 /// A column or a number.
 #[derive(Clone, Copy)]
 pub(super) enum Argument<'a, T> {
-    LaneColumn(&'a [T; TILE]),
+    Column(&'a [T; TILE]),
     Number(T),
 }
 
@@ -13,7 +13,7 @@ pub(super) enum Argument<'a, T> {
 macro_rules! per_lane {
     ($name:ident = $given:expr => $body:expr) => {
         match $given {
-            Argument::LaneColumn(column) => {
+            Argument::Column(column) => {
                 let $name = move |lane: usize| column[lane];
                 $body
             }

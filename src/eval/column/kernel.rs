@@ -65,7 +65,7 @@ impl<'a, T: Lane> OtherColumns<'a, T> {
     #[inline(always)]
     fn given(&self, operand: Operand) -> Argument<'a, T> {
         match operand {
-            Operand::LaneColumn(source) => Argument::LaneColumn(self.column(source)),
+            Operand::Column(source) => Argument::Column(self.column(source)),
             Operand::Number(number) => Argument::Number(T::of(number)),
         }
     }

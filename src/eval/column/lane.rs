@@ -3,6 +3,15 @@
 use crate::eval::Values;
 use crate::formula::Arithmetic;
 
+/// How many trials are in play at once: enough that the long ones at the end still fill some vectors.
+pub(in crate::eval) const BLOCK: usize = 8192;
+
+/// How many of them a program runs over at once: few enough that its registers stay in the first cache.
+pub(super) const TILE: usize = crate::eval::MAX_VALUES;
+
+/// Loops run over a multiple of this, and so have no scalar tail.
+pub(super) const VECTOR: usize = 32;
+
 /// So many lanes, aligned to a cache line. The gap keeps columns from sharing cache sets.
 #[derive(Clone)]
 #[repr(C, align(64))]
@@ -33,7 +42,7 @@ pub(super) trait Lane: Copy + Default + Ord + Into<i64> + 'static {
 }
 
 macro_rules! whole_number {
-    ($variant:ident, $lane:ty) => {
+    ($variant:ident) => {
         const LEAST: Self = Self::MIN;
 
         #[inline(always)]
@@ -83,17 +92,17 @@ macro_rules! divides_as {
 }
 
 impl Lane for i16 {
-    whole_number!(Short, i16);
+    whole_number!(Short);
     divides_as!(f32);
 }
 
 impl Lane for i32 {
-    whole_number!(Medium, i32);
+    whole_number!(Medium);
     divides_as!(f64);
 }
 
 impl Lane for i64 {
-    whole_number!(Long, i64);
+    whole_number!(Long);
 
     fn over(self, divisor: Self) -> Self {
         Arithmetic::Divide.apply(self, divisor).unwrap_or(0)

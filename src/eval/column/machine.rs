@@ -47,7 +47,7 @@ impl ColumnPlan {
         let flat = &lowered.flat;
         let outputs = || [lowered.finish_fault].into_iter().chain(lowered.outputs.iter().copied());
         let watched = plan.watch.as_ref().map(|watch| watch.slot);
-        let reported: IndexSet<usize> = slots_read(flat, outputs()).chain(watched).collect();
+        let reported: IndexSet<usize> = flat.slots_read(outputs()).into_iter().chain(watched).collect();
         let mut carried = carried(plan, &lowered, &reported);
         // Rules may have been simplified by a slot's guess until none reads it. It must still be seen to keep that.
         let guard = |slot: usize, value| lowered.slots[slot].filter(|&bounds| !flat.bounds(value).lies_in(bounds));
@@ -76,10 +76,7 @@ impl ColumnPlan {
 
         let programs = steps.iter().chain([&start]).map(|stage| &stage.program).chain([&finish]);
         let kept = slots.iter().filter_map(|&slot| lowered.slots[slot]);
-        let guessed = |op: &Op| match *op {
-            Op::Input(input) => Some(input),
-            _ => None,
-        };
+        let guessed = |op: &Op| if let Op::Input(input) = *op { Some(input) } else { None };
         Self {
             bounds: programs.map(|program| program.bounds).chain(kept).fold(Bounds::TRUTH, Bounds::or),
             columns: past_slots + steady.len(),
@@ -110,17 +107,9 @@ impl StageProgram {
     }
 }
 
-fn slots_read(flat: &Flat, roots: impl Iterator<Item = ValueId>) -> impl Iterator<Item = usize> {
-    flat.reached(roots).into_iter().filter_map(|val| match flat[val] {
-        Op::Slot(slot) => Some(slot),
-        _ => None,
-    })
-}
-
 /// The slots that a step reads, and those to report that the last step may not set.
 fn carried(plan: &Plan, lowered: &Lowered, reported: &IndexSet<usize>) -> IndexSet<usize> {
-    let roots = lowered.steps.iter().flat_map(|step| step.sets.iter().map(|set| set.1).chain([step.route, step.fault]));
-    let mut carried: IndexSet<usize> = slots_read(&lowered.flat, roots).collect();
+    let mut carried = lowered.slots_in_play();
     for (phase, step) in plan.phases.iter().zip(&lowered.steps) {
         if phase.routes.iter().any(|route| matches!(route, Route::End | Route::Next(_))) {
             let set: IndexSet<usize> = step.sets.iter().map(|set| set.0).collect();

@@ -1,6 +1,5 @@
 //! The fast evaluator: each operation is a plain loop over a column of trials, which the compiler vectorises.
 
-mod abandoned;
 mod argument;
 mod kernel;
 mod lane;
@@ -9,10 +8,9 @@ mod play;
 mod pool;
 mod program;
 mod roll;
-mod sizes;
 mod sorting;
 
-pub(super) use abandoned::Abandoned;
+pub(super) use lane::BLOCK;
+use lane::{TILE, VECTOR};
 pub(super) use machine::ColumnPlan;
-pub(super) use sizes::BLOCK;
-use sizes::{TILE, VECTOR};
+pub(super) use play::Abandoned;

@@ -4,17 +4,25 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::thread::LocalKey;
 
+use super::TILE;
 use super::kernel::{self, Register, Tile};
 use super::lane::{Lane, LaneColumn};
 use super::machine::{ColumnPlan, StageProgram};
 use super::pool::{LaneIndex, LaneList, Pool, Routes, select};
 use super::program::{ColumnSource, Operand, Program};
-use super::{Abandoned, TILE};
 use crate::dice::Moment;
 use crate::eval::Engine;
 use crate::eval::flat::Bounds;
 use crate::eval::lanes::{Lanes, Take, Values};
 use crate::eval::plan::{Plan, Route};
+
+/// Why a block was given up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::eval) enum Abandoned {
+    /// A number passed the bounds that we guessed. No output has been handed over.
+    TooNarrow,
+    Fault,
+}
 
 impl ColumnPlan {
     /// Plays a block in the narrowest lanes that hold its numbers.
@@ -100,7 +108,7 @@ impl<T: Lane> ThreadScratch<T> {
     /// A program's result: a column, or else a number.
     fn read(&self, result: Operand, count: usize) -> Result<&[T], i64> {
         match result {
-            Operand::LaneColumn(ColumnSource::Register(register) | ColumnSource::Slot(register)) => {
+            Operand::Column(ColumnSource::Register(register) | ColumnSource::Slot(register)) => {
                 Ok(&self.registers[register].lanes[..count])
             }
             Operand::Number(number) => Err(number),

@@ -26,7 +26,7 @@ pub(super) enum ColumnSource {
 /// What an instruction reads: a column, or one number for every lane.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operand {
-    LaneColumn(ColumnSource),
+    Column(ColumnSource),
     Number(i64),
 }
 
@@ -110,9 +110,7 @@ pub(super) fn compile<'a>(
     let (done, instructions) = Default::default();
     let mut compiler = Compiler { flat, pooled, done, instructions, bounds: Bounds::TRUTH };
     let results = wanted.into_iter().map(|val| match compiler.operand(val) {
-        slot @ Operand::LaneColumn(ColumnSource::Slot(_)) => {
-            Operand::LaneColumn(compiler.emit(Instruction::Copy(slot)))
-        }
+        slot @ Operand::Column(ColumnSource::Slot(_)) => Operand::Column(compiler.emit(Instruction::Copy(slot))),
         other => other,
     });
     let results = results.collect();
@@ -132,9 +130,7 @@ impl Compiler<'_> {
         self.bounds = self.bounds.or(self.flat.bounds(val));
         let operand = match self.flat.known(val) {
             Some(number) => Operand::Number(number),
-            None => {
-                Operand::LaneColumn((self.pooled)(val).map_or_else(|| deep(|| self.work_out(val)), ColumnSource::Slot))
-            }
+            None => Operand::Column((self.pooled)(val).map_or_else(|| deep(|| self.work_out(val)), ColumnSource::Slot)),
         };
         self.done.insert(val, operand);
         operand
@@ -142,7 +138,7 @@ impl Compiler<'_> {
 
     fn column(&mut self, val: ValueId) -> ColumnSource {
         match self.operand(val) {
-            Operand::LaneColumn(source) => source,
+            Operand::Column(source) => source,
             number => self.emit(Instruction::Copy(number)),
         }
     }
@@ -221,7 +217,7 @@ impl Compiler<'_> {
         let (mut below, mut last) = (Operand::Number(steps.first), of);
         for stairs in steps.then.chunks(FUSED) {
             last = self.emit(Instruction::Stairs { of, below, stairs: stairs.to_vec() });
-            below = Operand::LaneColumn(last);
+            below = Operand::Column(last);
         }
         last
     }
@@ -230,7 +226,7 @@ impl Compiler<'_> {
 impl Operand {
     fn source(&mut self) -> Option<&mut ColumnSource> {
         match self {
-            Self::LaneColumn(source) => Some(source),
+            Self::Column(source) => Some(source),
             Self::Number(_) => None,
         }
     }

@@ -28,9 +28,7 @@ impl<T: Lane> LaneRoll<'_, T> {
             return self.as_pools(engine, out);
         }
         let most = match self.count {
-            Argument::LaneColumn(counts) => {
-                counts[..self.in_use].iter().fold(T::default(), |most, &count| most.max(count))
-            }
+            Argument::Column(counts) => counts[..self.in_use].iter().fold(T::default(), |most, &count| most.max(count)),
             Argument::Number(count) => count,
         };
         self.plainly(most.into().clamp(0, MAX_DICE) as u32, out);
@@ -40,7 +38,7 @@ impl<T: Lane> LaneRoll<'_, T> {
     fn plainly(&self, most: u32, out: &mut [T]) {
         let [low, high] = self.keys;
         if matches!(self.sides, Argument::Number(sides) if sides.into() > SMALL_DIE)
-            || (size_of::<T>() > 2 && matches!(self.sides, Argument::LaneColumn(_)))
+            || (size_of::<T>() > 2 && matches!(self.sides, Argument::Column(_)))
         {
             self.add_up(
                 most,
@@ -106,6 +104,6 @@ fn widened<T: Lane>(given: Argument<T>, lanes: usize, least: i64, most: i64) -> 
     let narrow = |value: T| value.into().clamp(least, most) as i32;
     match given {
         Argument::Number(number) => vec![narrow(number); lanes],
-        Argument::LaneColumn(column) => column[..lanes].iter().map(|&value| narrow(value)).collect(),
+        Argument::Column(column) => column[..lanes].iter().map(|&value| narrow(value)).collect(),
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn apply(model: &mut StateModel, budget: &mut Budget) -> SolveResult<
 
 /// The narrowest bounds that we can find, beyond each end of which all of a part's values play alike.
 fn cap(model: &StateModel, part: usize, budget: &mut Budget) -> SolveResult<Bounds> {
-    let Some(val) = model.parts[part].val else { return Ok(Bounds::around_zero(i64::MAX)) };
+    let Some(val) = model.parts[part].val else { return Ok(Bounds::ANY) };
     let mut probe = CapProbe::new(model, part, val);
     budget.spend(2000 * probe.readers.len())?;
     let whole = model.flat.bounds(val);

@@ -42,7 +42,7 @@ use budget::{SolveError, SolveResult};
 use model::StateModel;
 pub(crate) use solution::{Distribution, Solution};
 
-use super::flat::{Assumptions, Lowered, lower};
+use super::flat::{Assumptions, lower};
 use super::plan::Plan;
 use crate::error::Result;
 
@@ -52,32 +52,9 @@ const LIKELY_REACH: i64 = 1 << 40;
 /// The distribution of each of a plan's outputs.
 pub(crate) fn solve(plan: &Plan, inputs: &[i64], budget: &mut Budget) -> Result<Solution> {
     if plan.tallies.is_empty() {
-        return solve_in_slices(plan, inputs, budget);
+        return whole_or_sliced(plan, inputs, true, budget);
     }
-    solve_in_slices(&tallies::unread(plan), inputs, budget).map(|solution| tallies::restore(plan, solution))
-}
-
-fn solve_in_slices(plan: &Plan, inputs: &[i64], budget: &mut Budget) -> Result<Solution> {
-    let slices = match attempt(plan, inputs, Slicing::Allowed, budget)? {
-        SolveAttempt::Solved(solution) => return Ok(solution),
-        SolveAttempt::Sliced(slices) => slices,
-    };
-    let mut solutions = Vec::new();
-    for slice in &slices {
-        let plan = slices::plan_of(plan, slice);
-        match budget.slice(|budget| attempt(&plan, inputs, Slicing::Done, budget))? {
-            SolveAttempt::Solved(solution) => solutions.push(solution),
-            SolveAttempt::Sliced(_) => unreachable!("a slice is solved whole"),
-        }
-    }
-    Ok(slices::join(plan, &slices, solutions))
-}
-
-/// Whether a plan may still be cut into slices.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Slicing {
-    Allowed,
-    Done,
+    whole_or_sliced(&tallies::unread(plan), inputs, true, budget).map(|solution| tallies::restore(plan, solution))
 }
 
 /// What came of trying to solve a plan whole.
@@ -87,22 +64,33 @@ enum SolveAttempt {
     Sliced(Vec<Vec<usize>>),
 }
 
-fn attempt(plan: &Plan, inputs: &[i64], slicing: Slicing, budget: &mut Budget) -> Result<SolveAttempt> {
-    with_lowered(plan, Some(inputs), budget, |lowered, reach, budget| {
-        solve_lowered(plan, lowered, reach, slicing, budget)
-    })
+fn whole_or_sliced(plan: &Plan, inputs: &[i64], may_slice: bool, budget: &mut Budget) -> Result<Solution> {
+    let slices = match with_model(plan, Some(inputs), budget, |model, budget| attempt(model, may_slice, budget))? {
+        SolveAttempt::Solved(solution) => return Ok(solution),
+        SolveAttempt::Sliced(slices) => slices,
+    };
+    let mut solutions = Vec::new();
+    for slice in &slices {
+        let part = Plan { outputs: slice.iter().map(|&output| plan.outputs[output]).collect(), ..plan.clone() };
+        solutions.push(budget.slice(|budget| whole_or_sliced(&part, inputs, false, budget))?);
+    }
+    Ok(slices::join(plan, &slices, solutions))
 }
 
-/// Does some work on a lowered plan, which is told how far from 0 the slots are taken to stay.
-fn with_lowered<T>(
+/// Does some work on the capped model of a plan, and puts into words why it stopped short.
+fn with_model<T>(
     plan: &Plan,
     inputs: Option<&[i64]>,
     budget: &mut Budget,
-    work: impl Fn(&Lowered, i64, &mut Budget) -> SolveResult<T>,
+    work: impl Fn(&StateModel, &mut Budget) -> SolveResult<T>,
 ) -> Result<T> {
     let mut within = |reach| {
         let lowered = lower(plan, Assumptions { reach, inputs, links_answers: true });
-        (work(&lowered, reach, budget), lowered.faults)
+        let outcome = StateModel::new(plan, &lowered, reach, budget).and_then(|mut model| {
+            caps::apply(&mut model, budget)?;
+            work(&model, budget)
+        });
+        (outcome, lowered.faults)
     };
     // Nearly always the slots stay small. If one does not, we start again and check all arithmetic.
     let (solution, faults) = match within(LIKELY_REACH) {
@@ -118,28 +106,20 @@ fn with_lowered<T>(
     })
 }
 
-fn solve_lowered(
-    plan: &Plan,
-    lowered: &Lowered,
-    reach: i64,
-    slicing: Slicing,
-    budget: &mut Budget,
-) -> SolveResult<SolveAttempt> {
-    let mut model = StateModel::new(plan, lowered, reach, budget)?;
-    caps::apply(&mut model, budget)?;
-    if let Some(groups) = race::groups::find(&model, budget)? {
+fn attempt(model: &StateModel, may_slice: bool, budget: &mut Budget) -> SolveResult<SolveAttempt> {
+    if let Some(groups) = race::groups::find(model, budget)? {
         budget.release_all();
-        match flow::run(&model, race::Race::new(&model, &groups), budget) {
+        match flow::run(model, race::Race::new(model, &groups), budget) {
             Err(SolveError::Tangled) => {} // The joint space can still solve it.
             settled => return settled.map(SolveAttempt::Solved),
         }
     }
-    if slicing == Slicing::Allowed
-        && let slices = slices::find(lowered)
+    if may_slice
+        && let slices = slices::find(model.lowered)
         && slices.len() > 1
     {
         return Ok(SolveAttempt::Sliced(slices));
     }
     budget.release_all();
-    flow::run(&model, joint::JointChain::new(&model), budget).map(SolveAttempt::Solved)
+    flow::run(model, joint::JointChain::new(model), budget).map(SolveAttempt::Solved)
 }

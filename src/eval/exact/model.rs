@@ -2,13 +2,11 @@
 
 use super::budget::{Budget, SolveError, SolveResult};
 use super::drift;
-use super::kernel::{Kernel, reached};
+use super::kernel::Kernel;
 use super::tables::WeightedTuples;
 use crate::dice::Moment;
 use crate::eval::flat::{Bounds, Flat, Lowered, Op, ValueId};
 use crate::eval::plan::{Plan, Route};
-
-const ANYTHING: Bounds = Bounds::around_zero(i64::MAX);
 
 /// One value of a state.
 pub(super) struct StatePart {
@@ -83,6 +81,11 @@ impl StatePhase<'_> {
         (&self.sets, self.route, self.fault) == (&other.sets, other.route, other.fault) && ends(self) == ends(other)
     }
 
+    /// Its sets of some rising `parts`: where each stands among those, and its next value.
+    pub fn sets_among(&self, parts: &[usize]) -> (Vec<usize>, Vec<ValueId>) {
+        self.sets.iter().filter_map(|&(part, value)| Some((parts.binary_search(&part).ok()?, value))).unzip()
+    }
+
     /// Every value that it works out.
     pub fn roots(&self) -> impl Iterator<Item = ValueId> {
         self.sets.iter().chain(&self.tallies).map(|set| set.1).chain([self.route, self.fault])
@@ -115,13 +118,10 @@ impl<'a> StateModel<'a> {
         let flat = &lowered.flat;
         let find = |wanted: Op| flat.find(&wanted);
         let part_of = |slot: usize| slots.binary_search(&slot).ok();
+        let tally_of = |slot: usize| plan.tallies.iter().position(|&tally| tally == slot);
         let phases = lowered.steps.iter().zip(&plan.phases).map(|(step, phase)| StatePhase {
             sets: step.sets.iter().filter_map(|&(slot, value)| Some((part_of(slot)?, value))).collect(),
-            tallies: step
-                .sets
-                .iter()
-                .filter_map(|&(slot, value)| Some((plan.tallies.iter().position(|&it| it == slot)?, value)))
-                .collect(),
+            tallies: step.sets.iter().filter_map(|&(slot, value)| Some((tally_of(slot)?, value))).collect(),
             route: step.route,
             fault: step.fault,
             routes: &phase.routes,
@@ -129,8 +129,8 @@ impl<'a> StateModel<'a> {
         let parts = slots.iter().map(|&slot| StatePart {
             val: find(Op::Slot(slot)),
             start: lowered.starts[slot],
-            promised: lowered.slots[slot].filter(|_| reach < i64::MAX).unwrap_or(ANYTHING),
-            cap: ANYTHING,
+            promised: lowered.slots[slot].filter(|_| reach < i64::MAX).unwrap_or(Bounds::ANY),
+            cap: Bounds::ANY,
             may_be_capped: !pinned[slot],
             lasts: false,
         });
@@ -159,13 +159,13 @@ impl<'a> StateModel<'a> {
             return Ok(());
         }
         let roots = self.phases.iter().flat_map(StatePhase::roots).chain(self.finish());
-        for val in reached(flat, roots, |val| flat.is_steady(val)) {
+        for val in flat.reached(roots, |val| flat.is_steady(val)) {
             if flat.is_steady(val) && flat.known(val).is_none() {
                 self.parts.push(StatePart {
                     val: Some(val),
                     start: val,
-                    promised: ANYTHING,
-                    cap: ANYTHING,
+                    promised: Bounds::ANY,
+                    cap: Bounds::ANY,
                     may_be_capped: false,
                     lasts: false,
                 });
@@ -182,7 +182,7 @@ impl<'a> StateModel<'a> {
 
     /// All that `roots` are made of, down to the parts of a state.
     pub fn reached(&self, roots: impl IntoIterator<Item = ValueId>) -> Vec<ValueId> {
-        reached(self.flat, roots, |val| self.readers[val].is_some())
+        self.flat.reached(roots, |val| self.readers[val].is_some())
     }
 
     /// The parts that `roots` read, rising.

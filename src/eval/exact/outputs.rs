@@ -25,8 +25,8 @@ pub(super) struct Outputs<'a> {
     watched: Vec<Distribution>,
 }
 
-fn sorted<'a>(values: impl Iterator<Item = (&'a [i64], f64)>) -> Distribution {
-    let mut sorted: Distribution = values.map(|(value, chance)| (value[0], chance)).collect();
+fn sorted(values: &WeightedTuples) -> Distribution {
+    let mut sorted: Distribution = values.iter().map(|(value, chance)| (value[0], chance)).collect();
     sorted.sort_unstable_by_key(|entry| entry.0);
     sorted
 }
@@ -80,18 +80,15 @@ impl<'a> Outputs<'a> {
                 let (found, is_fault) = (&mut self.found[output], output == self.kernels.len() - 1);
                 let before = found.bytes();
                 for (values, chance) in seen.iter() {
-                    self.kernels[output].solve(
-                        clock.iter().chain(values).copied(),
-                        budget,
-                        |value, share, budget| {
-                            if is_fault {
-                                return check(value[0]);
-                            }
-                            found.add(value, chance * share);
-                            budget.spend(found.tuples.lookup_cost())?;
-                            budget.has_room(found.bytes() - before)
-                        },
-                    )?;
+                    let given = clock.iter().chain(values).copied();
+                    self.kernels[output].solve(given, budget, |value, share, budget| {
+                        if is_fault {
+                            return check(value[0]);
+                        }
+                        found.add(value, chance * share);
+                        budget.spend(found.tuples.lookup_cost())?;
+                        budget.has_room(found.bytes() - before)
+                    })?;
                 }
                 budget.hold(2 * (found.bytes() - before))?;
             }
@@ -112,12 +109,10 @@ impl<'a> Outputs<'a> {
         chain: &mut impl Chain,
         budget: &mut Budget,
     ) -> SolveResult<()> {
-        let (Some(part), mut seen) = (self.model.watched, WeightedTuples::new(1)) else { return Ok(()) };
-        for (value, chance) in self.watched_ended.iter() {
-            seen.add(value, chance);
-        }
+        let Some(part) = self.model.watched else { return Ok(()) };
+        let mut seen = self.watched_ended.clone();
         chain.look(&[part], playing, &mut seen, budget)?;
-        let distribution = sorted(seen.iter());
+        let distribution = sorted(&seen);
         while self.watches(tick) {
             budget.spend(100 + 40 * distribution.len())?;
             budget.hold(16 * distribution.len())?;
@@ -131,6 +126,6 @@ impl<'a> Outputs<'a> {
         let ended = self.ended.take();
         self.work_out(None, &ended, chain, budget)?;
         self.found.pop();
-        Ok(self.found.iter().map(|found| sorted(found.iter())).chain(self.watched).collect())
+        Ok(self.found.iter().map(sorted).chain(self.watched).collect())
     }
 }

@@ -7,19 +7,13 @@ use std::collections::BTreeSet;
 
 use super::model::slots_that_matter;
 use super::solution::Solution;
-use crate::eval::flat::{Lowered, Op};
+use crate::eval::flat::Lowered;
 use crate::eval::plan::Plan;
 
 /// The outputs of each slice, by their places. There is one slice unless more make the states fewer.
 pub(super) fn find(lowered: &Lowered) -> Vec<Vec<usize>> {
-    let steps = lowered.steps.iter();
-    let roots = steps.flat_map(|step| step.sets.iter().map(|set| set.1).chain([step.route, step.fault]));
     // A slot that no phase reads only tells how play ended, and adds few states.
-    let in_play = lowered.flat.reached(roots).into_iter().filter_map(|val| match lowered.flat[val] {
-        Op::Slot(slot) => Some(slot),
-        _ => None,
-    });
-    let in_play: BTreeSet<usize> = in_play.collect();
+    let in_play = lowered.slots_in_play();
     let unpinned = vec![false; lowered.slots.len()];
     let needs = lowered.outputs.iter().map(|&output| {
         let slots = slots_that_matter(lowered, [output], &unpinned).into_iter();
@@ -35,11 +29,6 @@ pub(super) fn find(lowered: &Lowered) -> Vec<Vec<usize>> {
         }
     }
     slices.into_iter().map(|(_, outputs)| outputs).collect()
-}
-
-/// The plan with only some of its outputs.
-pub(super) fn plan_of(plan: &Plan, slice: &[usize]) -> Plan {
-    Plan { outputs: slice.iter().map(|&output| plan.outputs[output]).collect(), ..plan.clone() }
 }
 
 /// Puts the slices' solutions together. Each has the watched slot and the tallies after its own outputs.

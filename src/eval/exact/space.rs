@@ -9,7 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::budget::{Budget, SolveResult};
-use super::kernel::{Kernel, reached};
+use super::kernel::Kernel;
 use super::model::StateModel;
 use super::tables::{Spread, StateChances, Tuples, WeightedTuples};
 use crate::eval::flat::ValueId;
@@ -73,23 +73,21 @@ fn read_from_outside(model: &StateModel, parts: &[usize], roots: &[ValueId]) -> 
             inside.insert(val);
         }
     }
-    let mut outside = reached(flat, roots.iter().copied(), |val| !inside.contains(&val));
+    let mut outside = flat.reached(roots.iter().copied(), |val| !inside.contains(&val));
     outside.retain(|val| !inside.contains(val) && flat.known(*val).is_none());
     outside
 }
 
 impl Transitions {
     fn new(model: &StateModel, parts: &[usize], shared: &[usize], phase: usize, signal: &[ValueId]) -> Self {
-        let (flat, own) = (model.flat, |part: usize| parts.binary_search(&part).ok());
-        let sets = model.phases[phase].sets.iter().filter_map(|&(part, value)| Some((own(part)?, value)));
-        let (sets, values): (Vec<usize>, Vec<ValueId>) = sets.unzip();
+        let (sets, values) = model.phases[phase].sets_among(parts);
         let roots = [signal, &values].concat();
         let setting = read_from_outside(model, parts, &roots);
         let given = setting.iter().copied().map(Some).chain(parts.iter().map(|&part| model.parts[part].val));
         Self {
             outside: model.kernel(shared, &[], &setting),
             settings: Tuples::new(setting.len()),
-            kernel: Kernel::new(flat, &given.collect::<Vec<_>>(), &roots),
+            kernel: Kernel::new(model.flat, &given.collect::<Vec<_>>(), &roots),
             sets,
             signals: Tuples::new(signal.len()),
             route: signal.iter().position(|&val| val == model.phases[phase].route),

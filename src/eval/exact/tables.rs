@@ -9,7 +9,7 @@ use rustc_hash::FxHasher;
 use super::budget::{Budget, LOOKUP, MAX_STATES, SolveError, SolveResult};
 
 /// Tuples of one width, each stored once.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Tuples {
     width: usize,
     values: Vec<i64>,
@@ -89,7 +89,7 @@ impl Tuples {
 }
 
 /// Tuples with their chances. Those of equal tuples add up.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct WeightedTuples {
     pub tuples: Tuples,
     pub chances: Vec<f64>,

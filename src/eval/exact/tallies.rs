@@ -55,13 +55,8 @@ impl Tallies {
             let parts = model.parts_read(values.clone());
             let is_timed = model.reached(values.clone()).iter().any(|&val| model.clock.contains(&Some(val)));
             let kernel = model.kernel(&parts, &[], &values);
-            (!tallies.is_empty()).then_some(Additions {
-                tallies,
-                parts,
-                is_timed,
-                kernel,
-                played: StateChances::default(),
-            })
+            let played = StateChances::default();
+            (!tallies.is_empty()).then_some(Additions { tallies, parts, is_timed, kernel, played })
         });
         Self { means: vec![0.0; model.plan.tallies.len()], phases: phases.collect() }
     }
@@ -78,36 +73,26 @@ impl Tallies {
         let Some(additions) = &mut self.phases[phase] else { return Ok(()) };
         budget.spend(5 * from.len())?;
         additions.played.add_all(from);
-        if additions.is_timed { additions.count(&mut self.means, moment, chain, budget) } else { Ok(()) }
+        if additions.is_timed { self.count(phase, moment, chain, budget) } else { Ok(()) }
     }
 
     /// For each tally, the narrowest distribution that has its mean.
     pub fn finish(mut self, chain: &mut impl Chain, budget: &mut Budget) -> SolveResult<Vec<Distribution>> {
-        for additions in self.phases.iter_mut().flatten() {
-            additions.count(&mut self.means, Moment::default(), chain, budget)?;
+        for phase in 0..self.phases.len() {
+            self.count(phase, Moment::default(), chain, budget)?;
         }
-        Ok(self
-            .means
-            .into_iter()
-            .map(|mean| vec![(mean as i64, 1.0 - mean.fract()), (mean as i64 + 1, mean.fract())])
-            .collect())
+        let around = |mean: f64| vec![(mean as i64, 1.0 - mean.fract()), (mean as i64 + 1, mean.fract())];
+        Ok(self.means.into_iter().map(around).collect())
     }
-}
 
-impl Additions {
-    fn count(
-        &mut self,
-        means: &mut [f64],
-        moment: Moment,
-        chain: &mut impl Chain,
-        budget: &mut Budget,
-    ) -> SolveResult<()> {
-        let mut states = WeightedTuples::new(self.parts.len());
-        chain.look(&self.parts, &self.played.take(), &mut states, budget)?;
+    fn count(&mut self, phase: usize, moment: Moment, chain: &mut impl Chain, budget: &mut Budget) -> SolveResult<()> {
+        let Some(Additions { tallies, parts, kernel, played, .. }) = &mut self.phases[phase] else { return Ok(()) };
+        let mut states = WeightedTuples::new(parts.len());
+        chain.look(parts, &played.take(), &mut states, budget)?;
         for (values, chance) in states.iter() {
-            self.kernel.solve(time(moment).into_iter().chain(values.iter().copied()), budget, |added, share, _| {
-                for (&tally, &added) in self.tallies.iter().zip(added) {
-                    means[tally] += chance * share * added as f64;
+            kernel.solve(time(moment).into_iter().chain(values.iter().copied()), budget, |added, share, _| {
+                for (&tally, &added) in tallies.iter().zip(added) {
+                    self.means[tally] += chance * share * added as f64;
                 }
                 Ok(())
             })?;

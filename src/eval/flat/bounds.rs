@@ -12,6 +12,7 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     pub const TRUTH: Self = Self::new(0, 1);
+    pub const ANY: Self = Self::new(i64::MIN, i64::MAX);
 
     pub const fn new(least: i64, most: i64) -> Self {
         Self { least, most }

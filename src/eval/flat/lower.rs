@@ -1,5 +1,7 @@
 //! Lowering a whole plan, and finding the bounds of its slots.
 
+use indexmap::IndexSet;
+
 use super::translate::Translator;
 use super::{Assumptions, Bounds, Flat, Op, ValueId};
 use crate::eval::plan::Plan;
@@ -18,10 +20,18 @@ pub(in crate::eval) struct Lowered {
     pub outputs: Vec<ValueId>,
     pub finish_fault: ValueId,
     /// What each fault's value stands for, from 1.
-    pub faults: Vec<(NodeId, Fault)>,
+    pub faults: IndexSet<(NodeId, Fault)>,
 }
 
-/// A phase.
+impl Lowered {
+    /// The slots that some phase reads.
+    pub fn slots_in_play(&self) -> IndexSet<usize> {
+        let sets = self.steps.iter().flat_map(|step| &step.sets).map(|set| set.1);
+        self.flat.slots_read(sets.chain(self.steps.iter().flat_map(|step| [step.route, step.fault])))
+    }
+}
+
+/// A phase as flat operations.
 #[derive(Debug)]
 pub(in crate::eval) struct LoweredPhase {
     /// The slots that it may change.
@@ -83,15 +93,5 @@ fn lower_within(plan: &Plan, assume: Assumptions, slots: Vec<Option<Bounds>>) ->
     let steps = steps.collect();
     let (outputs, finish_fault) = translator.all(plan.outputs.iter().copied());
     let Translator { flat, faults, .. } = translator;
-    Lowered {
-        flat,
-        slots,
-        tallies: plan.tallies.clone(),
-        starts,
-        start_fault,
-        steps,
-        outputs,
-        finish_fault,
-        faults: faults.into_iter().collect(),
-    }
+    Lowered { flat, slots, tallies: plan.tallies.clone(), starts, start_fault, steps, outputs, finish_fault, faults }
 }

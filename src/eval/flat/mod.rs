@@ -2,7 +2,6 @@
 //!
 //! Faults become values. Where a lane has faulted, or will not use a value, that value may be anything.
 
-mod assume;
 mod bounds;
 mod choose;
 mod lower;
@@ -11,8 +10,8 @@ mod ranges;
 mod simplify;
 mod translate;
 
-pub(super) use assume::Assumptions;
 pub(crate) use bounds::Bounds;
 pub(super) use lower::{Lowered, lower};
 pub(super) use ops::{DiceQuery, Flat, Op, ValueId};
 pub(crate) use ranges::Ranges;
+pub(super) use translate::Assumptions;

@@ -53,7 +53,7 @@ pub(in crate::eval) struct Flat {
     pub(super) ops: IndexSet<Op, FxBuildHasher>,
     pub(super) bounds: Vec<Bounds>,
     pub(super) steady: Vec<bool>,
-    /// As in [`Assumptions`].
+    /// As in [`Assumptions`](super::Assumptions).
     pub(super) links_answers: bool,
 }
 
@@ -105,20 +105,26 @@ impl Flat {
         self.ops.get_index_of(op).map(ValueId::new)
     }
 
-    /// All that `roots` are made of, parts first.
-    pub fn reached(&self, roots: impl IntoIterator<Item = ValueId>) -> Vec<ValueId> {
-        let mut needed = vec![false; self.ops.len()];
-        for root in roots {
-            needed[root] = true;
-        }
-        for val in ValueId::all(needed.len()).rev() {
-            if needed[val] {
-                for part in self[val].parts() {
-                    needed[part] = true;
+    /// All that `roots` are made of, parts first, without looking inside the `whole` values.
+    pub fn reached(&self, roots: impl IntoIterator<Item = ValueId>, whole: impl Fn(ValueId) -> bool) -> Vec<ValueId> {
+        let mut waiting: Vec<_> = roots.into_iter().collect();
+        let mut seen = vec![false; waiting.iter().max().map_or(0, |last| last.index() + 1)];
+        let mut reached = Vec::new();
+        while let Some(val) = waiting.pop() {
+            if !std::mem::replace(&mut seen[val], true) {
+                reached.push(val);
+                if !whole(val) {
+                    waiting.extend(self[val].parts());
                 }
             }
         }
-        ValueId::all(needed.len()).filter(|&val| needed[val]).collect()
+        reached.sort_unstable();
+        reached
+    }
+
+    pub fn slots_read(&self, roots: impl IntoIterator<Item = ValueId>) -> IndexSet<usize> {
+        let slot = |val| if let Op::Slot(slot) = self[val] { Some(slot) } else { None };
+        self.reached(roots, |_| false).into_iter().filter_map(slot).collect()
     }
 
     pub(super) fn number(&mut self, number: i64) -> ValueId {

@@ -5,8 +5,6 @@ use crate::dice::{MAX_DICE, MAX_SIDES};
 use crate::formula::graph::{Graph, Node, NodeId, taken};
 use crate::id::Id;
 
-const ANY: Bounds = Bounds::around_zero(i64::MAX);
-
 /// The bounds of each node so far.
 #[derive(Debug, Default)]
 pub(crate) struct Ranges(Vec<Bounds>);
@@ -29,7 +27,7 @@ impl Ranges {
     }
 
     fn known(&self, id: NodeId) -> Bounds {
-        self.0.get(id.index()).copied().unwrap_or(ANY)
+        self.0.get(id.index()).copied().unwrap_or(Bounds::ANY)
     }
 
     fn open_branches(&self, node: &Node) -> Vec<NodeId> {
@@ -47,13 +45,13 @@ impl Ranges {
         match graph[id] {
             Node::Number(number) => Bounds::exactly(number),
             Node::Input(_, (least, most)) => Bounds::new(least, most),
-            Node::Slot(_) | Node::Refuse(_) => ANY,
+            Node::Slot(_) | Node::Refuse(_) => Bounds::ANY,
             Node::Tick | Node::Retry => Bounds::new(0, u32::MAX.into()),
             Node::Arithmetic(arithmetic, a, b) => Bounds::apply(arithmetic, self.known(a), self.known(b)).0,
             Node::If(..) | Node::Switch { .. } => {
                 let branches = self.open_branches(&graph[id]).into_iter();
                 let played = branches.filter(|&branch| !matches!(graph[branch], Node::Refuse(_)));
-                played.map(|branch| self.known(branch)).reduce(Bounds::or).unwrap_or(ANY)
+                played.map(|branch| self.known(branch)).reduce(Bounds::or).unwrap_or(Bounds::ANY)
             }
             Node::Lookup(of, ref steps) => {
                 Bounds::of(steps.trimmed(self.known(of).least, self.known(of).most).values())

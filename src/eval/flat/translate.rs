@@ -3,12 +3,29 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::{Assumptions, Bounds, DiceQuery, Flat, Op, ValueId};
+use super::{Bounds, DiceQuery, Flat, Op, ValueId};
 use crate::dice::{MAX_DICE, MAX_SIDES, PoolQuery};
 use crate::eval::plan::{LAST_RETRY, Plan};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Fault, Node, NodeId, Term, deep, taken};
 use crate::formula::steps::StepFunction;
+
+/// What lowering may take for granted.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Assumptions<'a> {
+    /// How far from 0 slots, inputs and ticks stay. Whoever plays must watch that they keep to their bounds.
+    pub reach: i64,
+    /// The value of each input, if that is known.
+    pub inputs: Option<&'a [i64]>,
+    /// Whether an answer about a roll must name the earlier ones. In columns they agree by rolling the same dice.
+    pub links_answers: bool,
+}
+
+impl Assumptions<'_> {
+    pub fn within(reach: i64) -> Self {
+        Self { reach, inputs: None, links_answers: false }
+    }
+}
 
 /// A node's value, and the first fault on the way to it: 0, or its place in `faults`, from 1.
 #[derive(Clone, Copy)]

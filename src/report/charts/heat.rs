@@ -5,7 +5,7 @@ use super::colours;
 use super::font::Font;
 use super::picture::{Align, MARGIN, NARROW, Picture};
 use super::unit::AxisUnit;
-use crate::answer::chart::{Dot, HeatCells, Precision};
+use crate::answer::chart::{Dot, HeatCells, Plot, Precision};
 
 const MAX_EACH_WAY: usize = 64;
 const FONT: Font = Font::SMALL;
@@ -14,88 +14,74 @@ const GAP: f64 = 6.0;
 /// Writes a cell's figure.
 type FigureWriter = Box<dyn Fn(&Dot) -> String>;
 
-/// A heat map, to be laid out.
-pub(super) struct Heat<'a> {
-    pub measure: &'a str,
-    pub down: &'a str,
-    pub along: &'a str,
-    pub rows: &'a [String],
-    pub columns: &'a [String],
-    pub centre: Option<f64>,
+pub(super) fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
+    let Plot::Heat { down, along, rows: all_rows, columns: all_columns, cells, centre } = plot else { return };
+    let (rows, columns) = (spaced(all_rows.len(), MAX_EACH_WAY), spaced(all_columns.len(), MAX_EACH_WAY));
+    let names = |all: &[String], shown: &[usize], room: f64| -> Vec<String> {
+        let shown: Vec<_> = shown.iter().map(|&at| &all[at]).collect();
+        FONT.told_apart(&shown, room).iter().map(|name| FONT.shortened(name, room)).collect()
+    };
+    let row_names = names(all_rows, &rows, picture.room() * 0.33);
+    let column_names = names(all_columns, &columns, 130.0);
+    let left = MARGIN + FONT.widest(&row_names) + GAP;
+    let room = picture.right() - left;
+    let width_of = |abreast: usize| (room / abreast.max(1) as f64).min(110.0);
+    // On a phone, columns too narrow for their figures are set in panels, one below another.
+    let (unit, is_phone) = (picture.unit, picture.width <= NARROW);
+    let fits = |abreast: &usize| !is_phone || figures(cells, unit, width_of(*abreast) - 3.0).is_some();
+    let abreast = (1..=columns.len()).map(|panels| columns.len().div_ceil(panels)).find(fits).unwrap_or(1);
+    let width = width_of(abreast);
+    let height = if rows.len() > 32 && !is_phone { 10.0 } else { width.clamp(FONT.leading(), 26.0) };
+    picture.paragraph(&format!("Rows: {down}. Columns: {along}."), Font::LABEL, colours::FAINT);
+
+    let dots = || cells.iter().flatten().flatten();
+    let scale = scale(picture, extent(dots().map(|dot| dot.value)), *centre);
+    let colour = |value: f64| colours::heat((value - scale.low) / (scale.high - scale.low), centre.is_some());
+    let figure = figures(cells, unit, width - 3.0).filter(|_| height >= FONT.leading());
+    for (columns, column_names) in columns.chunks(abreast).zip(column_names.chunks(abreast)) {
+        head_columns(picture, column_names, left, width);
+        for (place, (&row, name)) in rows.iter().zip(&row_names).enumerate() {
+            let (top, middle) = (picture.height, picture.height + height / 2.0);
+            if place % every(height) == 0 {
+                picture.label(name, (left - GAP, middle), Align::End, FONT, colours::INK);
+            }
+            for (place, &column) in columns.iter().enumerate() {
+                let Some(dot) = &cells[row][column] else { continue };
+                let (x, colour) = (left + place as f64 * width, colour(dot.value));
+                picture.fill((x, top), (x + width - 1.0, top + height - 1.0), colour);
+                if let Some(figure) = &figure {
+                    let spot = (x + width / 2.0 - 0.5, middle - 0.5);
+                    picture.label(&figure(dot), spot, Align::Middle, FONT, colours::legible_on(colour));
+                }
+            }
+            picture.skip(height);
+        }
+    }
+    key(picture, &scale, measure, colour);
+
+    if rows.len() * columns.len() < all_rows.len() * all_columns.len() {
+        picture.notes.push(format!("At most {MAX_EACH_WAY} rows and columns are shown, evenly spaced."));
+    }
+    let (_, widest) = extent(dots().flat_map(|dot| [dot.high - dot.value, dot.value - dot.low]));
+    picture.notes.extend(doubt(picture, widest));
 }
 
-impl Heat<'_> {
-    pub fn draw(&self, picture: &mut Picture, cells: &HeatCells) {
-        let (rows, columns) = (spaced(self.rows.len(), MAX_EACH_WAY), spaced(self.columns.len(), MAX_EACH_WAY));
-        let names = |all: &[String], shown: &[usize], room: f64| -> Vec<String> {
-            let shown: Vec<_> = shown.iter().map(|&at| &all[at]).collect();
-            FONT.told_apart(&shown, room).iter().map(|name| FONT.shortened(name, room)).collect()
-        };
-        let row_names = names(self.rows, &rows, picture.room() * 0.33);
-        let column_names = names(self.columns, &columns, 130.0);
-        let left = MARGIN + FONT.widest(&row_names) + GAP;
-        let room = picture.right() - left;
-        let width_of = |abreast: usize| (room / abreast.max(1) as f64).min(110.0);
-        // On a phone, columns too narrow for their figures are set in panels, one below another.
-        let (unit, is_phone) = (picture.unit, picture.width <= NARROW);
-        let fits = |abreast: &usize| !is_phone || figures(cells, unit, width_of(*abreast) - 3.0).is_some();
-        let abreast = (1..=columns.len()).map(|panels| columns.len().div_ceil(panels)).find(fits).unwrap_or(1);
-        let width = width_of(abreast);
-        let height = if rows.len() > 32 && !is_phone { 10.0 } else { width.clamp(FONT.leading(), 26.0) };
-        picture.paragraph(&format!("Rows: {}. Columns: {}.", self.down, self.along), Font::LABEL, colours::FAINT);
+fn scale(picture: &Picture, (low, high): (f64, f64), centre: Option<f64>) -> Axis {
+    let reach = |centre: f64| (high - centre).max(centre - low).max(0.01);
+    let extent = centre.map_or((low, high), |centre| (centre - reach(centre), centre + reach(centre)));
+    Axis::level(extent, picture.unit, (picture.width / 2.0 - 150.0, picture.width / 2.0 + 150.0), picture)
+}
 
-        let dots = || cells.iter().flatten().flatten();
-        let scale = self.scale(picture, extent(dots().map(|dot| dot.value)));
-        let figure = figures(cells, unit, width - 3.0).filter(|_| height >= FONT.leading());
-        for (columns, column_names) in columns.chunks(abreast).zip(column_names.chunks(abreast)) {
-            head_columns(picture, column_names, left, width);
-            for (place, (&row, name)) in rows.iter().zip(&row_names).enumerate() {
-                let (top, middle) = (picture.height, picture.height + height / 2.0);
-                if place % every(height) == 0 {
-                    picture.label(name, (left - GAP, middle), Align::End, FONT, colours::INK);
-                }
-                for (place, &column) in columns.iter().enumerate() {
-                    let Some(dot) = &cells[row][column] else { continue };
-                    let (x, colour) = (left + place as f64 * width, self.colour(&scale, dot.value));
-                    picture.fill((x, top), (x + width - 1.0, top + height - 1.0), colour);
-                    if let Some(figure) = &figure {
-                        let spot = (x + width / 2.0 - 0.5, middle - 0.5);
-                        picture.label(&figure(dot), spot, Align::Middle, FONT, colours::legible_on(colour));
-                    }
-                }
-                picture.skip(height);
-            }
-        }
-        self.key(picture, &scale);
-
-        if rows.len() * columns.len() < self.rows.len() * self.columns.len() {
-            picture.notes.push(format!("At most {MAX_EACH_WAY} rows and columns are shown, evenly spaced."));
-        }
-        let (_, widest) = extent(dots().flat_map(|dot| [dot.high - dot.value, dot.value - dot.low]));
-        picture.notes.extend(doubt(picture, widest));
+fn key(picture: &mut Picture, scale: &Axis, measure: &str, colour: impl Fn(f64) -> colours::Colour) {
+    const SHADES: u32 = 30;
+    picture.skip(14.0);
+    let value = |shade: f64| scale.low + (scale.high - scale.low) * shade / f64::from(SHADES);
+    for shade in (0..SHADES).map(f64::from) {
+        let (from, to) = (scale.at(value(shade)), scale.at(value(shade + 1.0)));
+        picture.fill((from, picture.height), (to, picture.height + 12.0), colour(value(shade + 0.5)));
     }
-
-    fn scale(&self, picture: &Picture, (low, high): (f64, f64)) -> Axis {
-        let reach = |centre: f64| (high - centre).max(centre - low).max(0.01);
-        let extent = self.centre.map_or((low, high), |centre| (centre - reach(centre), centre + reach(centre)));
-        Axis::level(extent, picture.unit, (picture.width / 2.0 - 150.0, picture.width / 2.0 + 150.0), picture)
-    }
-
-    fn colour(&self, scale: &Axis, value: f64) -> colours::Colour {
-        colours::heat((value - scale.low) / (scale.high - scale.low), self.centre.is_some())
-    }
-
-    fn key(&self, picture: &mut Picture, scale: &Axis) {
-        const SHADES: u32 = 30;
-        picture.skip(14.0);
-        let value = |shade: f64| scale.low + (scale.high - scale.low) * shade / f64::from(SHADES);
-        for shade in (0..SHADES).map(f64::from) {
-            let (from, to) = (scale.at(value(shade)), scale.at(value(shade + 1.0)));
-            picture.fill((from, picture.height), (to, picture.height + 12.0), self.colour(scale, value(shade + 0.5)));
-        }
-        picture.skip(12.0);
-        scale.draw(picture, self.measure);
-    }
+    picture.skip(12.0);
+    scale.draw(picture, measure);
 }
 
 /// The fullest way to write the figures that fits a cell, if any does.

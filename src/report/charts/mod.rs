@@ -58,9 +58,7 @@ fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
         Plot::Bars { rows, series, guide } => bars::draw(picture, measure, rows, series, guide),
         Plot::Effects { rows, series } => bars::draw(picture, measure, rows, series, &Guide::None),
         Plot::Histogram { along, series } => histogram::draw(picture, measure, along, &series.dots),
-        Plot::Heat { down, along, rows, columns, cells, centre } => {
-            heat::Heat { measure, down, along, rows, columns, centre: *centre }.draw(picture, cells);
-        }
+        Plot::Heat { .. } => heat::draw(picture, measure, plot),
     }
 }
 

@@ -1,10 +1,10 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::axis::Axis;
 use super::unit::AxisUnit;
 use super::{Font, NARROW, WIDE, png, svg};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
+use crate::formula::tests::seeded;
 use crate::report::tests::duel;
 
 /// A chart of every form, with a row, a line or a column for each name.
@@ -50,6 +50,11 @@ fn drawn(plot: Plot, width: f64) -> String {
     svg(&Chart { name: "x".into(), title: "Title".into(), measure: "M".into(), share: true, plot }, &duel("a"), width)
 }
 
+/// Figures without intervals, each at its `x`.
+fn exact_series(points: &[(f64, f64)]) -> Vec<Series> {
+    vec![Series::new("base", points.iter().map(|&(x, value)| Dot { x, value, low: value, high: value }).collect())]
+}
+
 /// The first attribute of that name.
 fn number(svg: &str, name: &str) -> f64 {
     svg.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap().parse().unwrap()
@@ -83,7 +88,7 @@ fn assert_tidy(svg: &str) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn no_label_is_clipped_or_lies_on_another(
@@ -118,8 +123,7 @@ fn a_chart_of_nothing_is_still_drawn() {
 
 #[test]
 fn bars_are_as_long_as_their_figures() {
-    let dots = [0.2, 0.6].iter().zip([0.0, 1.0]).map(|(&value, x)| Dot { x, value, low: value, high: value }).collect();
-    let series = vec![Series::new("base", dots)];
+    let series = exact_series(&[(0.0, 0.2), (1.0, 0.6)]);
     let plot = Plot::Bars { rows: vec!["a".into(), "b".into()], series, guide: Guide::None };
     let svg = drawn(plot, WIDE);
     let bars = svg.lines().filter(|line| line.starts_with("<rect") && line.contains("#4095C5"));
@@ -145,18 +149,15 @@ fn a_png_has_its_letters_and_writes_hebrew_from_the_right() {
 
 #[test]
 fn both_axes_of_a_line_are_labelled_to_their_ends() {
-    let dots = [(0.0, 1.0), (3.0, 0.5)].map(|(x, value)| Dot { x, value, low: value, high: value });
-    let series = vec![Series::new("base", dots.into())];
+    let series = exact_series(&[(0.0, 1.0), (3.0, 0.5)]);
     let labels = labels(&drawn(Plot::Lines { along: "x".into(), ticks: Vec::new(), stepped: true, series }, WIDE));
     assert!(["0", "3", "0%", "100%"].iter().all(|tick| labels.iter().any(|(text, _)| text == tick)), "{labels:?}");
 }
 
 #[test]
 fn sorted_bars_keep_their_names() {
-    let dots =
-        [0.2, 0.6, 0.4].iter().zip(0..).map(|(&value, x)| Dot { x: f64::from(x), value, low: value, high: value });
-    let (rows, series) =
-        super::bars::longest_first(&["a", "b", "c"].map(String::from), &[Series::new("s", dots.collect())]);
+    let series = exact_series(&[(0.0, 0.2), (1.0, 0.6), (2.0, 0.4)]);
+    let (rows, series) = super::bars::longest_first(&["a", "b", "c"].map(String::from), &series);
     let named: Vec<_> = series[0].dots.iter().map(|dot| (rows[dot.x as usize].as_str(), dot.value)).collect();
     assert_eq!((rows.concat(), named), ("bca".into(), vec![("a", 0.2), ("b", 0.6), ("c", 0.4)]));
 }

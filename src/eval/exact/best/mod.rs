@@ -16,9 +16,8 @@ mod visits;
 pub(crate) use open_plan::{Ban, Decision, OpenPlan, PhaseDecisions};
 pub(crate) use visits::Visit;
 
-use super::budget::{Budget, SolveResult};
-use super::model::StateModel;
-use super::{caps, with_lowered};
+use super::budget::Budget;
+use super::with_model;
 use crate::error::Result;
 use crate::eval::plan::Plan;
 
@@ -34,11 +33,9 @@ pub(crate) struct BestPlay {
 /// Solves the plan, and again under each ban. It samples about so many `steps` of best play.
 pub(crate) fn solve(open: &OpenPlan, bans: &[Ban], steps: usize, budget: &mut Budget) -> Result<BestPlay> {
     let explicit = explicit::ExplicitPlan::new(open);
-    with_lowered(&explicit.plan, None, budget, |lowered, reach, budget| -> SolveResult<BestPlay> {
+    with_model(&explicit.plan, None, budget, |model, budget| {
         budget.release_all();
-        let mut model = StateModel::new(&explicit.plan, lowered, reach, budget)?;
-        caps::apply(&mut model, budget)?;
-        let mut moves = moves::StateGraph::new(open, &explicit, &model)?;
+        let mut moves = moves::StateGraph::new(open, &explicit, model)?;
         let starts = moves.starts(budget)?;
         let mut valued = values::StateValues::new(bans);
         for &(start, _) in &starts {

@@ -35,7 +35,7 @@ pub(super) struct PhaseMoves {
     pub decisions: [Vec<Decision>; 2],
     /// Is given the retry, the state and each side's decisions. Gives the fault, the route, the two tallies and `sets`.
     kernel: Kernel,
-    /// Where in a state each further value goes.
+    /// Where among `slots` each further value goes.
     sets: Vec<usize>,
     /// By the signs: the actions that each side has.
     actions: FxHashMap<u32, Rc<[Vec<u32>; 2]>>,
@@ -119,9 +119,7 @@ impl<'a> StateGraph<'a> {
             let given = [model.clock[1]].into_iter().chain(read.map(|&slot| model.flat.find(&Op::Slot(slot))));
             let zero = model.flat.find(&Op::Number(0)).expect("every plan has the number that stands for no fault");
             let tally = |wanted| phase.tallies.iter().find(|tally| tally.0 == wanted).map_or(zero, |tally| tally.1);
-            let sets =
-                phase.sets.iter().filter_map(|&(part, value)| Some((1 + parts.binary_search(&part).ok()?, value)));
-            let (sets, values): (Vec<usize>, Vec<_>) = sets.unzip();
+            let (sets, values) = phase.sets_among(&parts);
             let roots = [&[phase.fault, phase.route, tally(SIGNS), tally(STAKE)], &values[..]].concat();
             let kernel = Kernel::new(model.flat, &given.into_iter().collect::<Vec<_>>(), &roots);
             phases.push(PhaseMoves { decisions, kernel, sets, actions: FxHashMap::default() });
@@ -211,32 +209,28 @@ impl<'a> StateGraph<'a> {
         let routes = model.phases[state[0] as usize].routes;
         let decided = (0..2).flat_map(|side| options(&decisions[side], actions[side])).map(|(_, option)| option as i64);
         let (mut next, mut stays) = (state.to_vec(), 0.0);
-        kernel.solve(
-            [retry].into_iter().chain(state[1..].iter().copied()).chain(decided),
-            budget,
-            |values, chance, budget| {
-                let (&[fault, route, signs, stake], set) =
-                    values.split_first_chunk().expect("these four were asked for");
-                check(fault)?;
-                let to = match routes[route as usize] {
-                    Route::Stay => {
-                        stays += chance;
-                        return Ok(());
+        let given = [retry].into_iter().chain(state[1..].iter().copied()).chain(decided);
+        kernel.solve(given, budget, |values, chance, budget| {
+            let (&[fault, route, signs, stake], set) = values.split_first_chunk().expect("these four were asked for");
+            check(fault)?;
+            let to = match routes[route as usize] {
+                Route::Stay => {
+                    stays += chance;
+                    return Ok(());
+                }
+                _ if share * chance == 0.0 => return Ok(()),
+                Route::End => Err(stake),
+                Route::Now(phase) | Route::Next(phase) => {
+                    next[0] = phase as i64;
+                    for (&at, &value) in sets.iter().zip(set) {
+                        next[1 + at] = model.parts[parts[at]].settle(value)?;
                     }
-                    _ if share * chance == 0.0 => return Ok(()),
-                    Route::End => Err(stake),
-                    Route::Now(phase) | Route::Next(phase) => {
-                        next[0] = phase as i64;
-                        for (&at, &value) in sets.iter().zip(set) {
-                            next[at] = model.parts[parts[at - 1]].settle(value)?;
-                        }
-                        Ok(states.keep(&next, budget)?.0)
-                    }
-                };
-                outcomes.push(PhaseResult { signs: signs as u32, to, chance: share * chance });
-                Ok(())
-            },
-        )?;
+                    Ok(states.keep(&next, budget)?.0)
+                }
+            };
+            outcomes.push(PhaseResult { signs: signs as u32, to, chance: share * chance });
+            Ok(())
+        })?;
         Ok(stays)
     }
 }

@@ -11,6 +11,7 @@ use crate::formula::Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
 use crate::formula::graph::{Graph, Node, NodeId, Term};
 use crate::formula::steps::StepFunction;
 
+/// A best action, after the number that stands for its state and signs.
 type KeyedAction<'p> = (i64, &'p BestAction);
 
 pub(super) fn write(

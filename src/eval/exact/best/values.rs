@@ -21,6 +21,7 @@ const UNMET: u32 = u32::MAX;
 const VALUED: u32 = u32::MAX - 1;
 
 /// The values found so far, in each game: that with no ban, and then one for each ban.
+#[derive(Default)]
 pub(super) struct StateValues<'a> {
     bans: &'a [Ban],
     values: Vec<f64>,
@@ -72,13 +73,7 @@ struct AllowedCells {
 
 impl<'a> StateValues<'a> {
     pub fn new(bans: &'a [Ban]) -> Self {
-        Self {
-            bans,
-            values: Vec::new(),
-            places: Vec::new(),
-            picks: BestActions::default(),
-            solver: MatrixGame::default(),
-        }
+        Self { bans, ..Self::default() }
     }
 
     fn games(&self) -> usize {

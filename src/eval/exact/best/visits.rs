@@ -44,6 +44,7 @@ struct Habit {
     action: u16,
 }
 
+/// For each side: the places of the actions that he takes, with their chances.
 type Mixes = [Vec<(usize, f64)>; 2];
 
 pub(super) fn sample(

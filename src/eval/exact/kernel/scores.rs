@@ -98,12 +98,6 @@ fn runs_of_faces(modifiers: DiceModifiers, sides: u32, queries: &[PoolQuery<i64>
 
 /// The faces from the highest down. Neighbours that no query tells apart are one.
 fn distinct_faces(rising: &[(i64, f64)], queries: &[PoolQuery<i64>]) -> Vec<(i64, f64)> {
-    let alike = |a: i64, b: i64| {
-        queries.iter().all(|query| match *query {
-            PoolQuery::Successes(comparison, mark) => comparison.holds(a, mark) == comparison.holds(b, mark),
-            PoolQuery::Sum | PoolQuery::Nth(_) => false,
-        })
-    };
-    let runs = rising.chunk_by(|a, b| alike(a.0, b.0)).rev();
+    let runs = rising.chunk_by(|a, b| scores(a.0, queries).eq(scores(b.0, queries))).rev();
     runs.map(|run| (run[0].0, run.iter().map(|face| face.1).sum())).collect()
 }

@@ -15,6 +15,7 @@ use crate::eval::flat::{DiceQuery, Flat, Op, ValueId};
 const CHUNK: usize = 256;
 
 /// One table of a kernel, with the rows of each case that has come up.
+#[derive(Default)]
 pub(super) struct JoinTable {
     /// The earlier stages whose rows it takes in every combination.
     joins: Vec<usize>,
@@ -29,6 +30,8 @@ pub(super) struct JoinTable {
     /// A case is the cases of the joined stages, and the certain values. Each has a stretch of rows.
     cases: Tuples,
     stretches: Vec<Range<usize>>,
+    /// The case of the values that the kernel was last given.
+    case: u32,
     /// The rows of all cases, and their chances.
     values: Vec<i64>,
     chances: Vec<f64>,
@@ -39,6 +42,8 @@ pub(super) struct JoinTable {
 /// What the stages of a kernel share.
 #[derive(Default)]
 pub(super) struct KernelScratch {
+    /// The values without dice: those given, the constants, and then those that are worked out from them.
+    pub certain: Vec<i64>,
     columns: Vec<i64>,
     chances: Vec<f64>,
     tuple: Vec<i64>,
@@ -68,10 +73,8 @@ impl JoinTable {
             roll,
             keeps,
             cases: Tuples::new(spec.joins.len() + spec.certain.len()),
-            stretches: Vec::new(),
-            values: Vec::new(),
-            chances: Vec::new(),
             merged: WeightedTuples::new(spec.keeps.len()),
+            ..Self::default()
         }
     }
 
@@ -79,8 +82,9 @@ impl JoinTable {
         self.keeps.len() + usize::from(self.roll.is_some())
     }
 
-    pub fn rows(&self, case: u32) -> Range<usize> {
-        self.stretches[case as usize].clone()
+    /// Those of its present case.
+    pub fn rows(&self) -> Range<usize> {
+        self.stretches[self.case as usize].clone()
     }
 
     #[inline]
@@ -88,21 +92,14 @@ impl JoinTable {
         (&self.values[row * self.width()..][..self.width()], self.chances[row])
     }
 
-    /// The case that goes with those of the earlier stages and with the certain values. A new one is worked out.
-    pub fn case(
-        &mut self,
-        earlier: &[Self],
-        cases: &[u32],
-        certain: &[i64],
-        scratch: &mut KernelScratch,
-        budget: &mut Budget,
-    ) -> SolveResult<u32> {
+    /// Takes the case that goes with the earlier stages' and with the certain values. A new one is worked out.
+    pub fn update(&mut self, earlier: &[Self], scratch: &mut KernelScratch, budget: &mut Budget) -> SolveResult<()> {
         scratch.tuple.clear();
-        scratch.tuple.extend(self.joins.iter().map(|&stage| i64::from(cases[stage])));
-        scratch.tuple.extend(self.certain.iter().map(|&place| certain[place]));
+        scratch.tuple.extend(self.joins.iter().map(|&stage| i64::from(earlier[stage].case)));
+        scratch.tuple.extend(self.certain.iter().map(|&place| scratch.certain[place]));
         let (case, new) = self.cases.keep(&scratch.tuple, budget)?;
         if new {
-            self.fill(earlier, cases, certain, scratch, budget)?;
+            self.fill(earlier, scratch, budget)?;
             budget.hold(16 + self.merged.chances.len() * 8 * (self.width() + 1))?;
             let first = self.chances.len();
             self.values.extend(self.merged.tuples.all_values());
@@ -113,20 +110,13 @@ impl JoinTable {
             }
             self.merged.clear();
         }
-        Ok(case)
+        self.case = case;
+        Ok(())
     }
 
     /// Works out a new case into `merged`.
-    fn fill(
-        &mut self,
-        earlier: &[Self],
-        cases: &[u32],
-        certain: &[i64],
-        scratch: &mut KernelScratch,
-        budget: &mut Budget,
-    ) -> SolveResult<()> {
-        let mut left =
-            self.joins.iter().fold(1, |rows, &stage| earlier[stage].rows(cases[stage]).len().saturating_mul(rows));
+    fn fill(&mut self, earlier: &[Self], scratch: &mut KernelScratch, budget: &mut Budget) -> SolveResult<()> {
+        let mut left = self.joins.iter().fold(1, |rows, &stage| earlier[stage].rows().len().saturating_mul(rows));
         let joined: usize = self.joins.iter().map(|&stage| earlier[stage].width()).sum();
         let width = joined + self.certain.len() + self.works.len();
         budget.spend(left.saturating_add(8).saturating_mul(8 + 2 * width))?;
@@ -136,9 +126,9 @@ impl JoinTable {
             let rows = left.min(CHUNK);
             left -= rows;
             scratch.columns.resize(scratch.columns.len().max(width * rows), 0);
-            self.join(earlier, cases, rows, scratch);
+            self.join(earlier, rows, scratch);
             for (column, &place) in (joined..).zip(&self.certain) {
-                scratch.columns[column * rows..][..rows].fill(certain[place]);
+                scratch.columns[column * rows..][..rows].fill(scratch.certain[place]);
             }
             for (column, op) in (joined + self.certain.len()..).zip(&self.works) {
                 let (before, rest) = scratch.columns.split_at_mut(column * rows);
@@ -150,8 +140,8 @@ impl JoinTable {
     }
 
     /// Lays out the next so many ways to take a row from each joined stage.
-    fn join(&self, earlier: &[Self], cases: &[u32], rows: usize, scratch: &mut KernelScratch) {
-        let stretch = |join: usize| earlier[self.joins[join]].rows(cases[self.joins[join]]);
+    fn join(&self, earlier: &[Self], rows: usize, scratch: &mut KernelScratch) {
+        let stretch = |join: usize| earlier[self.joins[join]].rows();
         scratch.chances.clear();
         for row in 0..rows {
             let (mut column, mut chance) = (0, 1.0);

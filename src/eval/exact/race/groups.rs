@@ -6,7 +6,6 @@
 use rustc_hash::FxHashMap;
 
 use crate::eval::exact::budget::{Budget, SolveResult};
-use crate::eval::exact::kernel::reached;
 use crate::eval::exact::model::{StateModel, StatePhase};
 use crate::eval::flat::ValueId;
 
@@ -119,7 +118,7 @@ fn signals_of(
             };
             owners.insert(val, owner);
         }
-        let outside = reached(model.flat, roots.iter().copied(), |val| owners[&val] != Owner::Several);
+        let outside = model.flat.reached(roots.iter().copied(), |val| owners[&val] != Owner::Several);
         let signal = |val: ValueId| if let Owner::Group(group) = owners[&val] { Some((group, val)) } else { None };
         let signals: Vec<(usize, ValueId)> = outside.into_iter().filter_map(signal).collect();
         // A die that only decides an ending, such as a roll to escape, goes to the group that it is read with.

@@ -53,8 +53,7 @@ impl<'a> Race<'a> {
     pub fn new(model: &'a StateModel, Partition { shared, groups }: &'a Partition) -> Self {
         let (mut kernels, mut sets) = (Vec::new(), Vec::new());
         for (number, phase) in model.phases.iter().enumerate() {
-            let own = phase.sets.iter().filter_map(|&(part, value)| Some((shared.binary_search(&part).ok()?, value)));
-            let (places, values): (Vec<usize>, Vec<ValueId>) = own.unzip();
+            let (places, values) = phase.sets_among(shared);
             let signals: Vec<ValueId> = groups.iter().flat_map(|group| group.signals[number].clone()).collect();
             kernels.push(model.kernel(shared, &signals, &[&[phase.fault, phase.route][..], &values].concat()));
             sets.push(places);
@@ -73,7 +72,7 @@ impl<'a> Race<'a> {
         loop {
             taken.clear();
             for ((racer, branches), pick) in choices.iter().zip(&picks) {
-                taken.push((*racer, self.racers[*racer].branch(branches.numbers.start + pick)));
+                taken.push((*racer, self.racers[*racer].branches[branches.numbers.start + pick]));
             }
             self.follow(from, &taken, routes, budget)?;
             if !next_pick(&mut picks, |at| choices[at].1.numbers.len()) {

@@ -23,7 +23,7 @@ pub(super) struct Racer<'a> {
     certain: FxHashMap<u32, u32>,
     /// By prospect, action and setting.
     known: FxHashMap<(u32, usize, u32), Branches>,
-    branches: Vec<Branch>,
+    pub branches: Vec<Branch>,
 }
 
 /// The chances of the group's states, given every signal that it has sent so far.
@@ -106,10 +106,6 @@ impl<'a> Racer<'a> {
         budget.hold(80 + branches.numbers.len() * size_of::<Branch>())?;
         self.known.insert(key, branches.clone());
         Ok(branches)
-    }
-
-    pub fn branch(&self, number: usize) -> Branch {
-        self.branches[number]
     }
 
     /// Notes that play goes on from one prospect to another, and says whether that is a new fork.
