@@ -16,9 +16,10 @@ const WIDTH: usize = 100;
 const COLUMN: usize = 48;
 
 pub(crate) fn story(out: &mut dyn Write, replay: &Replay, warnings: &[Problem], format: Format) -> io::Result<()> {
+    let note = replay.kind.wording.note.map(|note| format!("\n{note}\n")).unwrap_or_default();
     match format {
-        Format::Text => plain(out, replay).and_then(|()| note(out, replay)),
-        Format::Markdown => marked_up(out, replay).and_then(|()| note(out, replay)),
+        Format::Text => plain(out, replay).and_then(|()| write!(out, "{note}")),
+        Format::Markdown => marked_up(out, replay).and_then(|()| write!(out, "{note}")),
         Format::Json => {
             serde_json::to_writer_pretty(&mut *out, &StoryJson { replay, warnings })?;
             writeln!(out)
@@ -28,10 +29,6 @@ pub(crate) fn story(out: &mut dyn Write, replay: &Replay, warnings: &[Problem], 
             other => io::Error::other(format!("{other:?}")),
         }),
     }
-}
-
-fn note(out: &mut dyn Write, replay: &Replay) -> io::Result<()> {
-    replay.kind.wording.note.iter().try_for_each(|note| writeln!(out, "\n{note}"))
 }
 
 fn records(out: &mut dyn Write, replay: &Replay) -> csv::Result<()> {

@@ -1,20 +1,11 @@
 //! What `munus bench` measured.
 
-use serde::Serialize;
+use serde_json::json;
 
 use super::{Format, data, markdown, text};
 use crate::analysis::bench::{Bench, Timing};
 use crate::answer::{Column, TextTable};
 use crate::words;
-
-/// What `munus bench` prints as JSON.
-#[derive(Serialize)]
-struct BenchJson<'a> {
-    #[serde(flatten)]
-    bench: &'a Bench,
-    /// The workloads give none, but a program may count on the key.
-    warnings: [(); 0],
-}
 
 pub(crate) fn timings(bench: &Bench, format: Format) -> String {
     let Bench { version, engine, threads, rounds, signature, workloads, .. } = bench;
@@ -22,7 +13,12 @@ pub(crate) fn timings(bench: &Bench, format: Format) -> String {
     match format {
         Format::Text => format!("{about}\n\n{}\nSignature: {signature}\n", text::table(&table(workloads))),
         Format::Markdown => format!("{about}\n\n{}\nSignature: `{signature}`\n", markdown::table(&table(workloads))),
-        Format::Json => data::pretty(&BenchJson { bench, warnings: [] }),
+        Format::Json => {
+            let mut document = json!(bench);
+            // The workloads give none, but a program may count on the key.
+            document["warnings"] = json!([]);
+            data::pretty(&document)
+        }
         Format::Csv => {
             let header = ["name", "trials", "seconds", "fastest", "slowest", "trials_per_second", "signature"];
             data::table(&header, workloads.iter())

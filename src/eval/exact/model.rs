@@ -102,21 +102,7 @@ impl<'a> StateModel<'a> {
         };
         let pinned: Vec<bool> = (0..plan.slots.len()).map(pinned).collect();
         let slots = slots_that_matter(lowered, lowered.outputs.iter().copied().chain([lowered.finish_fault]), &pinned);
-        let mut model = Self::of_slots(plan, lowered, &slots, &pinned, reach);
-        model.keep_what_is_rolled_once()?;
-        for (part, val) in model.parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.val?))) {
-            model.readers[val] = Some(part);
-        }
-        for part in model.parts_read(model.finish()).into_iter().chain(model.watched) {
-            model.parts[part].lasts = true;
-        }
-        Ok(model)
-    }
-
-    /// With a part for each of `slots`.
-    fn of_slots(plan: &'a Plan, lowered: &'a Lowered, slots: &[usize], pinned: &[bool], reach: i64) -> Self {
         let flat = &lowered.flat;
-        let find = |wanted: Op| flat.find(&wanted);
         let part_of = |slot: usize| slots.binary_search(&slot).ok();
         let tally_of = |slot: usize| plan.tallies.iter().position(|&tally| tally == slot);
         let phases = lowered.steps.iter().zip(&plan.phases).map(|(step, phase)| StatePhase {
@@ -127,24 +113,32 @@ impl<'a> StateModel<'a> {
             routes: &phase.routes,
         });
         let parts = slots.iter().map(|&slot| StatePart {
-            val: find(Op::Slot(slot)),
+            val: flat.find(&Op::Slot(slot)),
             start: lowered.starts[slot],
             promised: lowered.slots[slot].filter(|_| reach < i64::MAX).unwrap_or(Bounds::ANY),
             cap: Bounds::ANY,
             may_be_capped: !pinned[slot],
             lasts: false,
         });
-        Self {
+        let mut model = Self {
             plan,
             lowered,
             flat,
             parts: parts.collect(),
-            slots: slots.to_vec(),
             phases: phases.collect(),
-            clock: [find(Op::Tick), find(Op::Retry)],
+            clock: [flat.find(&Op::Tick), flat.find(&Op::Retry)],
             watched: plan.watch.as_ref().and_then(|watch| part_of(watch.slot)),
             readers: vec![None; flat.all().count()],
+            slots,
+        };
+        model.keep_what_is_rolled_once()?;
+        for (part, val) in model.parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.val?))) {
+            model.readers[val] = Some(part);
         }
+        for part in model.parts_read(model.finish()).into_iter().chain(model.watched) {
+            model.parts[part].lasts = true;
+        }
+        Ok(model)
     }
 
     /// The values that are worked out when play is over.
