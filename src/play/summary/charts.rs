@@ -34,7 +34,7 @@ pub(crate) fn bars(
     Chart { name: name.into(), title, measure: measure.into(), share, plot }
 }
 
-fn survival(title: String, measure: &str, along: &str, series: Vec<Series>) -> Chart {
+pub(crate) fn survival(title: String, measure: &str, along: &str, series: Vec<Series>) -> Chart {
     let plot = Plot::Lines { along: along.into(), ticks: Vec::new(), stepped: true, series: without_flat_tail(series) };
     Chart { name: "survival".into(), title, measure: measure.into(), share: true, plot }
 }
