@@ -75,6 +75,19 @@ impl Plot {
             Self::Histogram { .. } | Self::Heat { .. } => &[],
         }
     }
+
+    /// The name of each row, column, tick and series.
+    pub fn names_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Lines { ticks: rows, series, .. }
+            | Self::Bars { rows, series, .. }
+            | Self::Effects { rows, series } => {
+                rows.iter_mut().chain(series.iter_mut().map(|series| &mut series.name)).collect()
+            }
+            Self::Histogram { series, .. } => vec![&mut series.name],
+            Self::Heat { rows, columns, .. } => rows.iter_mut().chain(columns).collect(),
+        }
+    }
 }
 
 impl Series {

@@ -1,5 +1,7 @@
 //! How the rules differ from the rule book's, and whose each change is: as much as the head of a page has room for.
 
+use std::path::Path;
+
 use indexmap::{IndexMap, IndexSet};
 
 use super::escape::printable;
@@ -153,9 +155,12 @@ impl Change {
     }
 }
 
-/// A value without its quotes, and cut short if it is long.
+/// A value without its quotes, and cut short if it is long. Of a file, only the name is shown, since its folder is private.
 fn shown(value: &str) -> String {
-    let bare = printable(&serde_json::from_str::<String>(value).unwrap_or_else(|_| value.to_owned()));
+    let parsed = value.parse::<toml::Value>().ok();
+    let text = parsed.as_ref().and_then(toml::Value::as_str).unwrap_or(value);
+    let file = Path::new(text).file_name().filter(|_| Path::new(text).is_absolute());
+    let bare = printable(&file.map_or(text.into(), |name| name.to_string_lossy()));
     match bare.char_indices().nth(LONGEST_VALUE) {
         Some((end, _)) => format!("{}…", &bare[..end]),
         None => bare,

@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use super::frames::{RowFile, figures_csv};
 use super::ledger::{self, Ledger};
+use super::private::PrivateFolders;
 use super::staging::{Staging, cannot_write};
 use super::{RowFormat, charts, data, escape, page};
 use crate::answer::Answer;
@@ -67,16 +68,16 @@ impl Folder {
         if !answer.is_kept {
             self.put(JSON, data::json(answer).as_bytes())?;
             self.put_csv(CSV, data::csv(answer).as_bytes())?;
-            self.put_charts(answer)?;
+            self.put_charts(answer, &PrivateFolders::of(command, &self.disk.inputs()))?;
         }
         self.commit(answer.is_kept)?;
         Ok(self.path.join(PAGE))
     }
 
-    fn put_charts(&mut self, answer: &Answer) -> Result<()> {
+    fn put_charts(&mut self, answer: &Answer, private: &PrivateFolders) -> Result<()> {
         let mut stems = Vec::new();
         for chart in &answer.charts {
-            let (stem, svg) = (self.free_stem(&chart.name), charts::svg(chart, answer, charts::WIDE));
+            let (stem, svg) = (self.free_stem(&chart.name), charts::svg(chart, answer, private, charts::WIDE));
             self.put(&format!("{stem}.svg"), svg.as_bytes())?;
             self.put(&format!("{stem}.png"), &charts::png(&svg))?;
             stems.push(stem);

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::private::PrivateFolders;
 use super::{charts, data, page, text};
 use crate::analysis::plain;
 use crate::answer::Answer;
@@ -53,6 +54,7 @@ impl Report {
 
     /// Each chart's name, such as `win-rate`, and its SVG.
     pub fn charts(&self) -> impl Iterator<Item = (&str, String)> {
-        self.answer.charts.iter().map(|chart| (&*chart.name, charts::svg(chart, &self.answer, charts::WIDE)))
+        let (answer, private) = (&self.answer, PrivateFolders::of(&self.command, &[]));
+        answer.charts.iter().map(move |chart| (&*chart.name, charts::svg(chart, answer, &private, charts::WIDE)))
     }
 }

@@ -20,6 +20,7 @@ mod library;
 mod markdown;
 mod outline;
 mod page;
+mod private;
 mod rule_list;
 #[cfg(feature = "cli")]
 mod staging;

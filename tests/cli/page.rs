@@ -133,6 +133,28 @@ fn the_page_shows_none_of_the_senders_folders() {
 }
 
 #[test]
+fn no_part_of_a_rosters_folder_shows_in_a_change_or_a_chart() {
+    let desk = Desk::with("s.toml", "kind = 'campaign'\ntrials = 10\ncampaign.roster = 'under-way.csv'");
+    let roster = fs::read(project("scenarios/iacta-alea-est/under-way.csv")).unwrap();
+    desk.write("under-way.csv", &roster);
+    let folder = "secret".repeat(12);
+    let far = Desk::new();
+    let [a, b] = ["a.csv", "b.csv"].map(|name| {
+        far.write(&format!("{folder}/{name}"), &roster);
+        far.path(&folder).join(name).display().to_string()
+    });
+    let compare = format!("compare s.toml --with 'campaign.roster=\"{a}\"' --with 'campaign.roster=\"{b}\"'");
+    for line in [compare, format!("sweep s.toml --vary 'campaign.roster={a},{b}'")] {
+        desk.munus(&format!("{line} --out out")).exits(0);
+        assert!(desk.read("out/report.html").contains("a.csv"));
+        for file in fs::read_dir(desk.path("out")).unwrap().map(|entry| entry.unwrap().path()) {
+            let is_shown = file.extension().is_some_and(|ending| ending == "html" || ending == "svg");
+            assert!(!is_shown || !fs::read_to_string(&file).unwrap().contains("secret"), "{}", file.display());
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs Chromium on PATH"]
 fn in_a_browser_nothing_is_clipped_or_overlaps() {
     let desk = Desk::with("s.toml", DUEL);

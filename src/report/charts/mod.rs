@@ -23,12 +23,13 @@ pub(super) use png::png;
 use unit::AxisUnit;
 
 use super::outline;
+use super::private::PrivateFolders;
 use crate::answer::Answer;
 use crate::answer::chart::{Chart, Guide, Plot, Series};
 use crate::answer::results::VariantLabels;
 
 /// One of the charts of `answer`. Its small print says how the figures were reached, as it may travel without its page.
-pub(super) fn svg(chart: &Chart, answer: &Answer, width: f64) -> String {
+pub(super) fn svg(chart: &Chart, answer: &Answer, private: &PrivateFolders, width: f64) -> String {
     let unit = match (&chart.plot, chart.share) {
         (Plot::Effects { .. }, true) => AxisUnit::Points,
         (Plot::Effects { .. }, false) => AxisUnit::Change,
@@ -36,9 +37,9 @@ pub(super) fn svg(chart: &Chart, answer: &Answer, width: f64) -> String {
         (_, false) => AxisUnit::Plain,
     };
     Picture::svg(width, unit, if outline::is_sampled(answer) { "95% intervals" } else { "bounds" }, |picture| {
-        picture.paragraph(&chart.title, Font::TITLE, colours::INK);
+        picture.paragraph(&private.removed_from(&chart.title), Font::TITLE, colours::INK);
         picture.skip(8.0);
-        draw(picture, &chart.measure, &labelled(&chart.plot, &answer.results.called, picture.room()));
+        draw(picture, &chart.measure, &labelled(&chart.plot, &answer.results.called, private, picture.room()));
         picture.notes.extend(outline::origin(answer));
     })
 }
@@ -62,16 +63,13 @@ fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
     }
 }
 
-/// With each variant in its own words, and with names that stay apart when they are shortened.
-fn labelled(plot: &Plot, called: &VariantLabels, room: f64) -> Plot {
+/// With each variant in its own words, without private folders, and with names that stay apart when they are shortened.
+fn labelled(plot: &Plot, called: &VariantLabels, private: &PrivateFolders, room: f64) -> Plot {
     let mut plot = plot.clone();
     if let Plot::Effects { rows, .. } = &mut plot {
         for row in rows.iter_mut() {
             *row = called.or_name(row).to_owned();
         }
-    }
-    if let Plot::Bars { rows, .. } | Plot::Effects { rows, .. } = &mut plot {
-        *rows = Font::LABEL.told_apart(rows, room);
     }
     if let Plot::Lines { series, .. } | Plot::Bars { series, .. } = &mut plot {
         for series in series {
@@ -79,6 +77,12 @@ fn labelled(plot: &Plot, called: &VariantLabels, room: f64) -> Plot {
                 series.name = Series::label(called.or_name(variant), series.owner.as_deref());
             }
         }
+    }
+    for name in plot.names_mut() {
+        *name = private.removed_from(name);
+    }
+    if let Plot::Bars { rows, .. } | Plot::Effects { rows, .. } = &mut plot {
+        *rows = Font::LABEL.told_apart(rows, room);
     }
     plot
 }

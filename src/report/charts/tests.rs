@@ -47,7 +47,8 @@ pub(in crate::report) fn every_form(names: &[String], share: bool, size: f64) ->
 }
 
 fn drawn(plot: Plot, width: f64) -> String {
-    svg(&Chart { name: "x".into(), title: "Title".into(), measure: "M".into(), share: true, plot }, &duel("a"), width)
+    let chart = Chart { name: "x".into(), title: "Title".into(), measure: "M".into(), share: true, plot };
+    svg(&chart, &duel("a"), &Default::default(), width)
 }
 
 /// Figures without intervals, each at its `x`.
@@ -100,7 +101,7 @@ proptest! {
         (share, size) in prop::sample::select(vec![(true, 1.0), (true, 1e-5), (false, 0.0), (false, 178.0), (false, 3e12)]),
     ) {
         for chart in every_form(&names, share, size) {
-            for width in [WIDE, NARROW] { assert_tidy(&svg(&chart, &duel("a"), width)); }
+            for width in [WIDE, NARROW] { assert_tidy(&svg(&chart, &duel("a"), &Default::default(), width)); }
         }
     }
 }

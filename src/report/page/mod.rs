@@ -1,17 +1,16 @@
 //! `report.html`: one page that needs no other file, no script and no network.
 
-mod private;
 mod rules;
 
 use std::path::PathBuf;
 
 use minijinja::{Environment, Value, context, escape_formatter};
-use private::PrivateFolders;
 use rules::{changes, house_rules, rulings};
 
 use super::charts::{self, NARROW, WIDE};
 use super::escape::{self, printable};
 use super::outline;
+use super::private::PrivateFolders;
 use crate::answer::chart::{Chart, VARIANTS_CHART};
 use crate::answer::{Answer, Column, ColumnType, Span, Text, TextTable};
 use crate::rules::listing::Mark;
@@ -36,7 +35,7 @@ pub(super) fn render(answer: &Answer, command: &[String], inputs: &[PathBuf]) ->
         changes => changes(&answer.rules, &private),
         findings => answer.findings.iter().map(finding).collect::<Vec<_>>(),
         patch => answer.paste.as_deref().map(with_line_breaks),
-        charts => answer.charts.iter().map(|it| chart(it, answer)).collect::<Vec<_>>(),
+        charts => answer.charts.iter().map(|it| chart(it, answer, &private)).collect::<Vec<_>>(),
         leading => answer.tables.iter().filter(|it| it.leads).map(table).collect::<Vec<_>>(),
         tables => tables(false),
         details => tables(true),
@@ -71,8 +70,8 @@ fn finding(sentence: &Text) -> Vec<Value> {
 }
 
 /// Drawn twice, since a chart shrunk to a phone's width could not be read.
-fn chart(chart: &Chart, answer: &Answer) -> Value {
-    let svg = |width| Value::from_safe_string(charts::svg(chart, answer, width));
+fn chart(chart: &Chart, answer: &Answer, private: &PrivateFolders) -> Value {
+    let svg = |width| Value::from_safe_string(charts::svg(chart, answer, private, width));
     context! { title => chart.title.as_str(), wide => svg(WIDE), narrow => svg(NARROW) }
 }
 

@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use minijinja::{Value, context};
 
-use super::private::PrivateFolders;
 use crate::games::RULE_BOOK;
 use crate::report::changes::{self, Change, ChangeGroup, is_of_cast};
+use crate::report::private::PrivateFolders;
 use crate::rules::listing::{Line, Listed, ORDER_OF_PLAY};
 
 pub(super) fn changes(rules: &[Listed], private: &PrivateFolders) -> Vec<Value> {

@@ -1,12 +1,10 @@
-//! Keeps the sender's folders off a page, which goes to others.
+//! Keeps the sender's folders off pages and charts, which go to others.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use minijinja::HtmlEscape;
-
-/// The folders that a page leaves out of every path that it shows.
-#[derive(Clone)]
+/// The folders that are left out of every path that is shown.
+#[derive(Clone, Default)]
 pub(super) struct PrivateFolders(BTreeSet<PathBuf>);
 
 impl PrivateFolders {
@@ -22,11 +20,14 @@ impl PrivateFolders {
         Self(folders.filter(|folder| folder.parent().is_some()).collect())
     }
 
-    /// One piece of text as HTML, without the folders.
-    pub fn html(&self, text: &str) -> String {
+    pub fn removed_from(&self, text: &str) -> String {
         // A folder sorts before those within it.
         let folders = self.0.iter().rev().map(|folder| folder.join(""));
-        HtmlEscape(&folders.fold(text.to_owned(), |text, folder| text.replace(&*folder.to_string_lossy(), "")))
-            .to_string()
+        folders.fold(text.to_owned(), |text, folder| text.replace(&*folder.to_string_lossy(), ""))
+    }
+
+    /// One piece of text as HTML, without the folders.
+    pub fn html(&self, text: &str) -> String {
+        minijinja::HtmlEscape(&self.removed_from(text)).to_string()
     }
 }
