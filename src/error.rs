@@ -13,7 +13,7 @@ pub(crate) const MAX_WARNINGS: usize = 20;
 /// What a step that can refuse its input gives.
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A text that the user gave us: a file, or an argument.
+/// A named text that errors can point into: a file's name and contents, or a flag and its argument.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Source {
     pub name: String,
@@ -26,7 +26,7 @@ impl Source {
     }
 }
 
-/// A stretch of a source.
+/// A range of bytes in a `Source`, which an error message underlines.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(into = "Excerpt", from = "Excerpt")]
 pub(crate) struct Place {
@@ -55,7 +55,7 @@ impl Place {
     }
 }
 
-/// A place as it is stored: its own lines, without the rest of its source.
+/// The serialised form of a `Place`: only the lines that it touches, and the number of the first.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Excerpt {
     pub file: String,
@@ -93,7 +93,7 @@ impl PartialEq for Place {
     }
 }
 
-/// One mistake, or one warning.
+/// One error or warning for the user: what is wrong, where, and what to try.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Problem {
     pub cause: String,

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// A source of files to read.
+/// A file system to read input from: the `Disk`, or `MemoryFiles`.
 pub(crate) trait Files: Debug + Send + Sync {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>>;
 
@@ -32,7 +32,7 @@ pub(crate) trait Files: Debug + Send + Sync {
     }
 }
 
-/// What stands at a path.
+/// Whether a path names a file, a folder or something else.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FileType {
     File,

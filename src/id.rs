@@ -1,6 +1,6 @@
 //! Places in a list, each with a type of its own so that one cannot be taken for another.
 
-/// A place in a list.
+/// An index into a list, with a type of its own so that it cannot be used on the wrong list.
 pub(crate) trait Id: Copy {
     fn new(index: usize) -> Self;
 

@@ -16,7 +16,7 @@ pub(super) const MAX_TOLD: usize = 3;
 /// A difference that takes a table more trials than this to notice is missed by nobody.
 pub(super) const UNNOTICED: u64 = 10_000;
 
-/// One metric before and after a change.
+/// What a variant does to one metric: the base's figure, the variant's, and their difference, estimated at `value`.
 #[derive(Clone, Copy)]
 pub(super) struct Effect<'a> {
     pub before: &'a Estimate,
@@ -25,7 +25,7 @@ pub(super) struct Effect<'a> {
     pub value: f64,
     /// Whether it is more than luck, given how many effects were looked at.
     pub real: bool,
-    /// How many were played; 0 if it is exact.
+    /// How many trials were played; 0 if the figures are exact.
     trials: u64,
 }
 

@@ -13,10 +13,10 @@ use crate::rules::Rules;
 
 const FLAG: &str = "--find";
 
-/// The formula of `--find`, ready to test rows.
+/// The compiled formula of `replay --find`, such as `attacks >= 9`, which is tested on each trial's row.
 pub(crate) struct Finder {
     evaluator: Evaluator,
-    /// The column of each input.
+    /// For each input of the formula, the index of the column that it reads.
     columns: Vec<usize>,
 }
 

@@ -73,7 +73,7 @@ fn chance(plea: &Plea) -> f64 {
     chance_of(&plea.verdicts, |&spared| spared != 0)
 }
 
-/// What the roll must show.
+/// What a beaten man must roll for the crowd to spare him: `Hopeless` if no roll will do, `Nothing` if any will.
 enum NeededRoll {
     Hopeless,
     Nothing,

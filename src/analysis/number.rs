@@ -11,7 +11,7 @@ use crate::rules::Literal;
 
 const REAL_DICE: [i64; 9] = [2, 3, 4, 6, 8, 10, 12, 20, 30];
 
-/// A value of a rule that can be moved a step: a whole number, or plain dice.
+/// A rule's value that `sweep`, `tune` and `sensitivity` can step up or down: a whole number, or dice such as `1d8+2`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Number {
     Whole(i64),

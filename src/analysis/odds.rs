@@ -93,7 +93,7 @@ fn terms_in_words(formula: &Expr) -> Vec<String> {
     sentences.into_iter().collect()
 }
 
-/// The chance of each value of a formula.
+/// The exact chance of each value of the formula given to `munus odds`.
 struct FormulaOdds {
     values: Distribution,
     /// The chance of each value or a greater one.

@@ -25,40 +25,40 @@ use crate::words;
 /// So many beats of a variant's story are held at once, while the base's is told beside it.
 const HELD_BEATS: usize = 200_000;
 
-/// One trial, as the base and perhaps a variant play it.
+/// One trial for `munus replay` to tell roll by roll: the base's story, and perhaps a variant's on the same dice.
 pub(crate) struct Replay {
     pub kind: &'static Kind,
     pub title: Option<String>,
     pub seed: u64,
-    /// From 1.
+    /// The trial's number, from 1.
     pub trial: u64,
     pub base: Telling,
     pub variant: Option<Telling>,
 }
 
-/// One variant's story. No beat is kept: the trial is played again whenever they are read.
+/// The story of one trial under one variant, as beats (sentences with their rolls), replayed whenever it is read.
 pub(crate) struct Telling {
     pub variant: String,
-    /// The trial's row of `trials`, unless it ended in a fault.
+    /// The trial's row as `--rows` would write it, by column; none if it ended in a fault.
     pub row: Option<Map<String, Value>>,
     game: Arc<dyn Game>,
     seed: u64,
-    /// From 0.
+    /// The trial's index, from 0.
     trial: u64,
-    /// In a brief story, the depth below which beats are left out.
+    /// With `--brief`, the deepest level of nested beats that is told.
     deepest: Option<usize>,
     /// How many beats it has, once it has been told.
     length: Cell<usize>,
     fault: OnceCell<Problem>,
 }
 
-/// The next piece of a replay.
+/// One piece of a replay, which tells the base's story and a variant's in step, a beat (a sentence) at a time.
 pub(crate) enum Passage<'a> {
     /// A beat that both stories have, with the base's rolls and then the variant's further ones.
     Shared(Beat),
-    /// From here the variant of this name goes otherwise.
+    /// The point from which the story of the variant of this name differs from the base's.
     Parting(&'a str),
-    /// The next beat of each, until both are over.
+    /// After the parting: the base's next beat and the variant's. A story that is over has none.
     Apart([Option<Beat>; 2]),
     /// The variant of this name went the same way to the end.
     NoParting(&'a str),

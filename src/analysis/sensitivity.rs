@@ -29,14 +29,14 @@ const MAX_DRAWN: usize = 20;
 /// Most rules show within so few trials that they are in play, and need be played no further.
 const GLANCE: u64 = 8;
 
-/// A number in play, moved down and up.
+/// A numeric rule that `sensitivity` tries: its path, its value now, and its `ends` a step down and up, if playable.
 struct MovedNumber {
     path: String,
     now: Number,
     ends: [Option<Number>; 2],
 }
 
-/// Its effects on one metric.
+/// A numeric rule, and what its steps down and up do to one metric.
 type NumberEffects<'a> = (&'a MovedNumber, [Option<Effect<'a>>; 2]);
 
 /// Each number is moved by `steps` steps.
@@ -162,7 +162,7 @@ fn chart(place: usize, metric: &MetricKey, rows: &[NumberEffects]) -> Option<Cha
     tornado(name, title, ["a step down", "a step up"], &rows.collect::<Vec<_>>())
 }
 
-/// What changed no count in any trial.
+/// The paths of the rules that `sensitivity` changed without altering any outcome.
 struct IdleRules {
     /// Formulas that could as well be 0, and numbers that could as well be half or double.
     never: Vec<String>,

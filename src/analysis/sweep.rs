@@ -66,7 +66,7 @@ pub(crate) fn sweep(study: &mut Study, axes: &[Vary], sink: Option<&mut (dyn Sin
     Ok(Answer { findings, tables, charts, rules: study.rules(), ..effect::answer(survey, "A sweep") })
 }
 
-/// The figures of every combination.
+/// A sweep's figures: a variant for each combination of the values of its `--vary` options, which are the `axes`.
 struct Grid<'a> {
     survey: &'a Survey,
     axes: &'a [Vary],

@@ -10,10 +10,10 @@ use crate::run::pattern;
 
 pub(crate) const FLAG: &str = "--vary";
 
-/// One `--vary`: a path, and the values to try there.
+/// One parsed `--vary`, such as `mercy.threshold=5..9`: a rule's path, and the values to try there.
 #[derive(Debug, Clone)]
 pub(crate) struct Vary {
-    /// As typed, but without quotes. It may hold `*`.
+    /// The path as typed, but without quotes. It may hold `*`.
     pub(crate) path: String,
     /// The paths that it stands for.
     pub(crate) paths: Vec<String>,

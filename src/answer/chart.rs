@@ -6,7 +6,7 @@ use super::results::Estimate;
 /// The name of the chart of what each variant changes.
 pub(crate) const VARIANTS_CHART: &str = "variants";
 
-/// One finding as a picture.
+/// A description of one chart (its title, labels and values), which `report::charts` draws.
 #[derive(Debug, Clone)]
 pub(crate) struct Chart {
     /// The file's name without its ending, such as `survival`. It may hold a user's words.
@@ -35,7 +35,7 @@ pub(crate) enum Plot {
     Heat { down: String, along: String, rows: Vec<String>, columns: Vec<String>, cells: HeatCells, centre: Option<f64> },
 }
 
-/// What bars are to be judged against.
+/// The reference marks on a bar chart, against which its bars are judged.
 #[derive(Debug, Clone)]
 pub(crate) enum Guide {
     None,
@@ -52,14 +52,14 @@ pub(crate) type HeatCells = Vec<Vec<Option<Dot>>>;
 #[derive(Debug, Clone)]
 pub(crate) struct Series {
     pub name: String,
-    /// The variant, where a chart sets several side by side.
+    /// The variant that it shows, where a chart sets several side by side.
     pub variant: Option<String>,
-    /// Whose values they are, where each variant has several series.
+    /// Whose values they are, such as a fighter's, where each variant has several series.
     pub owner: Option<String>,
     pub dots: Vec<Dot>,
 }
 
-/// A value and its interval, at `x`. An open end is infinite.
+/// One data point of a chart: a value and its interval, at `x`. An open end of the interval is infinite.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Dot {
     pub x: f64,
@@ -118,7 +118,7 @@ impl Dot {
     }
 }
 
-/// One precision for all the values of a chart.
+/// The number of digits to which all the values of one chart are written.
 #[derive(Clone, Copy)]
 pub(crate) struct Precision(Digits);
 

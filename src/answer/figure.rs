@@ -21,7 +21,7 @@ pub(crate) struct Figure {
     pub(super) notation: Notation,
 }
 
-/// The ends of a figure's interval. An open end is none.
+/// A figure's interval, written as `40.1% to 42.5%` in the style `of` that figure. An open end is `None`.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct FigureRange {
     pub(super) of: Figure,
@@ -77,7 +77,7 @@ pub(super) fn is_whole(number: f64) -> bool {
     (number - number.round()).abs() < NOISE
 }
 
-/// How one estimate's numbers are written.
+/// How one estimate's numbers are written: as percentages if it is a `share`, and to how many decimals.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Digits {
     pub share: bool,

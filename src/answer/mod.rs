@@ -22,7 +22,7 @@ pub(crate) use wording::Wording;
 use crate::error::Problem;
 use crate::rules::listing::Listed;
 
-/// A document for people, and the figures behind it for programs.
+/// What a command found, before it is put in any format: sentences, tables and charts, and the figures behind them.
 #[derive(Debug, Clone)]
 pub(crate) struct Answer {
     pub title: String,
@@ -45,11 +45,11 @@ pub(crate) struct Answer {
     pub warnings: Vec<Problem>,
     /// The command's own files for `--out`, each with its name.
     pub files: Vec<(&'static str, String)>,
-    /// Whether those and the page are the user's data, which no later command may replace.
+    /// Whether `files` and the page are the user's data, as a campaign's book is, which no later command may replace.
     pub is_kept: bool,
 }
 
-/// Rows of values for a spreadsheet.
+/// A command's own header and rows for `--format csv`, in place of the usual row for each metric.
 #[derive(Debug, Clone)]
 pub(crate) struct CsvRecords {
     pub header: &'static [&'static str],

@@ -20,7 +20,7 @@ pub enum Method {
     Exact,
 }
 
-/// A metric of one variant, or how far it lies from the base's.
+/// A metric's value and interval in one variant, or its difference from the base's.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
@@ -119,7 +119,7 @@ pub(crate) struct Curve {
     pub points: Vec<Point>,
 }
 
-/// One step of a curve, with its interval.
+/// One point of a `Curve`: the value and its interval `at` a step of play, such as the fifth attack.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Point {
     pub at: u64,
@@ -154,7 +154,7 @@ pub struct Results {
     pub(crate) called: VariantLabels,
 }
 
-/// The words for each variant whose name says too little: its `about`, or what `--with` gave.
+/// What sentences call each variant whose name says too little, by name: its `about`, or what `--with` gave.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct VariantLabels(pub indexmap::IndexMap<String, String>);
 

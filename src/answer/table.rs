@@ -3,19 +3,19 @@
 use super::text::Text;
 use crate::words;
 
-/// Rows of cells under headings.
+/// A table for people to read: a title, column headings and rows of cells.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct TextTable {
     pub title: Text,
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Text>>,
-    /// Left out of the terminal unless `--all` asks, so that the answer fits a screen.
+    /// Whether the terminal leaves it out unless `--all` asks, so that the answer fits a screen.
     pub detail: bool,
-    /// What a reader of the page looks for first, so it stands above the charts.
+    /// Whether it stands above the charts on the HTML page.
     pub leads: bool,
 }
 
-/// The heading of one column, and what stands under it.
+/// One column of a `TextTable`: its heading, and the type of its cells.
 #[derive(Debug, Clone)]
 pub(crate) struct Column {
     pub heading: String,
@@ -26,9 +26,9 @@ pub(crate) struct Column {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ColumnType {
     Words,
-    /// They line up on the right.
+    /// Numbers, which line up on the right.
     Figures,
-    /// Names that serve only for typing commands, so that a phone may drop them.
+    /// Names that serve only for typing commands, which the page may hide on a narrow screen.
     Keys,
 }
 

@@ -7,11 +7,11 @@ use serde::{Serialize, Serializer};
 use super::figure::{Figure, FigureRange};
 use crate::words;
 
-/// A sentence or a cell. Its figures stay numbers until an exporter writes them.
+/// A sentence or a table's cell: words mixed with figures, which stay numbers until `report` writes them.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Text(Vec<Span>);
 
-/// One piece of a `Text`.
+/// One piece of a `Text`: some words, a figure, or a figure's interval.
 #[derive(Debug, Clone)]
 pub(crate) enum Span {
     Words(String),
@@ -22,7 +22,7 @@ pub(crate) enum Span {
     Interval(FigureRange),
 }
 
-/// Whatever can stand in a `Text`.
+/// A value that can be appended to a `Text`, and so given to `text!`: a string, a number, a figure or another `Text`.
 pub(crate) trait TextPart {
     fn add_to(&self, text: &mut Text);
 }

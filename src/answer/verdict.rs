@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::text::Text;
 
-/// What came of a check, or of several.
+/// Whether a figure keeps the bounds of a check or a target. It is inconclusive if its interval straddles one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Verdict {
@@ -20,7 +20,7 @@ impl Verdict {
     }
 }
 
-/// One of `[[checks]]`, for one metric.
+/// The result of one `[[checks]]` entry for one metric: its verdict, its bounds and the figure that was found.
 #[derive(Debug, Clone, Serialize)]
 pub(crate) struct Checked {
     pub file: String,

@@ -1,13 +1,13 @@
 //! How a kind of scenario is spoken of.
 
-/// The words that every command uses for one kind's results.
+/// The words in which results of one kind of scenario are told, such as `duel` for a trial.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Wording {
-    /// For a scenario that has no title of its own.
+    /// The title for a scenario that has none of its own.
     pub title: &'static str,
-    /// What one trial is.
+    /// The noun for one trial.
     pub trial: &'static str,
-    /// Whether each pairing plays all the trials.
+    /// Whether the count of trials is for each pair of fighters, as in a tournament.
     pub is_by_pairing: bool,
     /// What every reader of its results must know.
     pub note: Option<&'static str>,

@@ -28,7 +28,7 @@ use crate::rules::tree::{Entry, Setting};
 /// Metrics stay this near to 0, so that their sums cannot overflow.
 pub(crate) const MAX_METRIC: i64 = 1 << 31;
 
-/// Turns the rules that a game asks for into nodes of a graph, and collects what is wrong with them.
+/// The compiler of rules: it turns those that a game asks for into nodes of a graph, and collects their mistakes.
 pub(crate) struct Binder<'r> {
     pub rules: &'r Rules,
     pub graph: Graph,
@@ -37,14 +37,14 @@ pub(crate) struct Binder<'r> {
     pub warnings: Vec<Problem>,
     /// Where a policy first asks for best play.
     pub best_at: Option<Place>,
-    /// Each look across a group so far that play must supply.
+    /// The group expressions so far, such as `count(foes)`, whose values play must supply.
     pub looks: Vec<GroupLook>,
     /// The nodes that stand for a trait that somebody lacks.
     pub lacks: Vec<NodeId>,
     pub ranges: Ranges,
     /// The choices for which someone has no policy.
     pub(super) left_to_chance: IndexSet<String>,
-    /// Those of whom groups are made, where the graph lists them.
+    /// Each list of men from which groups such as `foes` are drawn, where the cast is fixed.
     pub(super) crowds: Vec<Rc<[CrowdMember]>>,
     /// Everyone who has been entered for the graph that is being bound.
     pub(super) scopes: Vec<Scope<'r>>,
@@ -59,7 +59,7 @@ pub(crate) struct Binder<'r> {
     pub(super) sums: ComparedSums,
     pub(super) divisions: Divisions,
     own_keys: OwnKeys<'r>,
-    /// Mistakes that stand unless some formula turns out to read a word.
+    /// Mistakes, each with a word that excuses it if some formula reads that word.
     unless_read: Vec<(&'static str, Problem)>,
 }
 

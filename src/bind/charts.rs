@@ -14,7 +14,7 @@ use crate::words::counted;
 /// Charts may read charts, but not without end.
 const MAX_DEPTH: usize = 8;
 
-/// The values from one number to another, and what a chart has for them.
+/// One line of a chart, such as `"2-5" = 10`: the range of values that its key covers, and its entry.
 struct ChartLine<'r> {
     least: i64,
     most: i64,

@@ -10,7 +10,7 @@ use crate::rules::tree::Setting;
 pub(crate) const RANDOM: &str = "random";
 pub(crate) const BEST: &str = "best";
 
-/// One of `[….choices.NAME]`.
+/// A decision left to a player, such as where to strike, with its options: one `[….choices.NAME]` table.
 #[derive(Debug)]
 pub(crate) struct Choice {
     pub name: String,
@@ -20,7 +20,7 @@ pub(crate) struct Choice {
     pub(super) values: Vec<Arc<Setting>>,
 }
 
-/// A choice, and how a scope comes by its value.
+/// A `Choice` that is put to one man, and when he makes it.
 #[derive(Debug, Clone)]
 pub(crate) struct OfferedChoice {
     pub choice: Arc<Choice>,
@@ -38,7 +38,7 @@ pub(crate) enum ChoiceOccasion {
     Founding(NodeId),
 }
 
-/// What one man makes of a choice in one attack.
+/// The nodes for one man's `Choice` in one attack: whether he has it, and the index of the option that he takes.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct ChoiceMade {
     /// 1 if he has the choice.

@@ -7,18 +7,20 @@ use super::TypedNode;
 use super::scope::{Scope, ScopeId};
 use crate::dice::{fold, fold_text};
 
-/// The formula that is being bound: whose it is, what its dice are named after, and its `usual`.
+/// The context of the formula being compiled: whose it is, what its dice are named after, and its `usual`.
 #[derive(Debug, Clone, Default)]
 pub(super) struct FormulaFrame {
     pub who: ScopeId,
     /// The path of its setting, and the word that it gives.
     pub rule: Arc<str>,
     pub word: Arc<str>,
-    /// What its dice are named after, and how many terms have been met.
+    /// The hash of its rule's general path. With `side`, and the counts of `usual`s beneath it and of dice expressions
+    /// so far, this names its next dice.
     pub general: u64,
     pub side: usize,
     pub usuals: u64,
     pub terms: u64,
+    /// Whether its dice are rolled only once, as a trait's are.
     pub once: bool,
     pub usual: Option<TypedNode>,
     /// How many weapons have been rolled within it.

@@ -10,7 +10,7 @@ use crate::formula::Expr;
 use crate::formula::graph::{NodeId, deep};
 use crate::rules::tree::{Entry, Layer, Setting, Table};
 
-/// What lies beneath an entry, for a query: the entries left in its own case, then the tiers from this one on.
+/// The rest of a search for a key's value: the entries left in this `ScopeCase`, then the tiers from `tier` on.
 #[derive(Clone, Copy)]
 pub(super) struct LowerLayers<'a, 'r> {
     pub query: &'a KeyQuery,

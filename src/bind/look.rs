@@ -6,7 +6,7 @@ use crate::error::Place;
 use crate::formula::graph::NodeId;
 use crate::formula::{Expr, Function};
 
-/// One of a fixed cast, as a look across a group sees him.
+/// One man of a fixed cast, with the nodes that a group expression such as `count(foes)` needs of him.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct CrowdMember {
     pub who: ScopeId,
@@ -18,7 +18,7 @@ pub(crate) struct CrowdMember {
     pub rolls: bool,
 }
 
-/// A look whose node is an input that play must supply.
+/// A group expression, such as `count(foes, wounds > 50)`, whose value play must supply as the input `node`.
 #[derive(Debug, Clone)]
 pub(crate) struct GroupLook {
     pub node: NodeId,
@@ -42,7 +42,7 @@ impl GroupLook {
     }
 }
 
-/// What one member gives to a look.
+/// The node for one member's contribution to a `GroupLook`, such as his `wounds` in `total(foes, wounds)`.
 #[derive(Debug, Clone)]
 pub(crate) struct MemberShare {
     pub value: NodeId,

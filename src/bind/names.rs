@@ -17,7 +17,7 @@ const MAX_LISTED: usize = 1000;
 /// The name of no ending, type or class. Its number is 0.
 const NONE: &str = "none";
 
-/// Whether a value is a number or a name, and of which names.
+/// The type of a formula's value: a number, or a name such as `'head'` from certain lists.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum ValueType {
     Number,
@@ -27,7 +27,7 @@ pub(crate) enum ValueType {
     Any,
 }
 
-/// A node, and what sort of value it has.
+/// A node of the graph, with the type of its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct TypedNode {
     pub id: NodeId,
@@ -40,7 +40,7 @@ impl From<NodeId> for TypedNode {
     }
 }
 
-/// The lists that a name may be from: `'light'` is both a class and a row.
+/// The type of a name: the lists in `NameTable` that it may be from. `'light'` is both a class and a table's row.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 struct NameSet {
     lists: Vec<usize>,

@@ -19,7 +19,7 @@ pub(super) enum KeyPart {
     Skill,
 }
 
-/// A key of one scope, and what is wanted of it.
+/// A request for the value of one key, such as `skill`, for one scope.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct KeyQuery {
     pub who: ScopeId,
@@ -29,7 +29,7 @@ pub(super) struct KeyQuery {
     pub otherwise: Option<TypedNode>,
 }
 
-/// A value, and how many `usual`s lie beneath it.
+/// A key's compiled value, and how many lower layers it builds on through `usual`.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct LayeredValue {
     pub val: TypedNode,
@@ -42,7 +42,7 @@ impl From<TypedNode> for LayeredValue {
     }
 }
 
-/// The queries answered so far, so that each is bound once.
+/// A cache of the `KeyQuery`s answered so far, by tier and by setting, so that each is compiled once.
 #[derive(Default)]
 pub(super) struct LayerCache {
     pub tiers: FxHashMap<(KeyQuery, usize), Option<LayeredValue>>,

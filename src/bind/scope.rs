@@ -36,7 +36,7 @@ id_type!(
     pub(crate) ScopeId
 );
 
-/// What sort of being a scope is, where that bears on what its formulas may read.
+/// What a `Scope` stands for, such as a fighter or a stable, which bears on what its formulas may read.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum ScopeType {
     /// He has a weapon and armour, and the traits that they add.
@@ -48,7 +48,7 @@ pub(crate) enum ScopeType {
     Gladiator,
     Stable,
     Arena,
-    /// It has only keys, whose defaults belong in this table.
+    /// Anything else. It has no kit, and the defaults of its keys belong in the named table.
     Plain(&'static str),
 }
 
@@ -97,14 +97,14 @@ pub(crate) struct Scope<'r> {
     pub(super) facts: IndexMap<String, Fact, FxBuildHasher>,
 }
 
-/// The groups that a scope can look across.
+/// The groups, such as `foes`, that a scope's formulas may count or total, and where their members come from.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct GroupsInView {
     pub groups: &'static [&'static str],
     pub members: MemberSource,
 }
 
-/// How a look finds the members of its group.
+/// Where a group expression such as `count(foes)` finds the members of its group.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum MemberSource {
     /// Among a crowd that `Binder::gather` made. `own` is the asker's side and seat, if he is somebody.
@@ -113,7 +113,7 @@ pub(crate) enum MemberSource {
     Supplied(Option<ScopeId>),
 }
 
-/// A value that play gives a scope.
+/// A value that formulas read and that play supplies, such as a man's `wounds`.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Fact {
     pub val: TypedNode,
@@ -125,14 +125,15 @@ pub(super) struct Fact {
     pub lent: bool,
 }
 
-/// Tables that may differ from lane to lane: those of the case whose index is `selector`, or else of the last.
+/// One level of a scope's tables, such as those of his type. It lists alternatives: the node `selector` gives the index
+/// of the one that applies, and without a selector the last does.
 #[derive(Debug, Clone)]
 pub(crate) struct ScopeTier<'r> {
     pub selector: Option<NodeId>,
     pub cases: Rc<[ScopeCase<'r>]>,
 }
 
-/// One of those whom a scope may stand for, and the tables that he is made of.
+/// One alternative of a `ScopeTier`, such as one fighter or one type: its name, and the tables that describe it.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ScopeCase<'r> {
     pub name: String,

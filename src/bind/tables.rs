@@ -9,7 +9,7 @@ use crate::formula::steps::StepFunction;
 use crate::formula::{Expr, Form, Sign};
 use crate::rules::tree::{Setting, Table, Value};
 
-/// The faces of a table's die that give one row, from the least to the most.
+/// A range of die faces, such as `"2-5"`, and the row that it gives in a table to roll on.
 struct RowFaces<'r> {
     least: i64,
     most: i64,

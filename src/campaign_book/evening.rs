@@ -35,7 +35,7 @@ pub(crate) enum StopAt {
 /// The lines that a book keeps for a stable or the arena: each key with its value.
 pub(crate) type StateLines = Vec<(String, WrittenValue)>;
 
-/// What happened at one games, and how the campaign then stands.
+/// The result of recording one evening's games: its story, the new standings, and the new roster and history.
 pub(crate) struct Evening {
     pub game: u64,
     pub games: u64,
@@ -52,7 +52,7 @@ pub(crate) struct Evening {
     pub warnings: Vec<Problem>,
 }
 
-/// A stable after the evening.
+/// A stable's score, honours and men after a recorded evening.
 pub(crate) struct StableStanding {
     pub name: String,
     /// None if the rule for it makes no sense before the end.

@@ -27,7 +27,7 @@ pub(crate) struct History {
 /// The men whom a history names, as they entered their bouts. One whose traits have changed is there once for each set.
 pub(super) struct HistoryMen {
     pub men: Vec<RosterMan>,
-    /// Their places, for each bout that was fought.
+    /// For each bout that was fought, the indices in `men` of its two men.
     pub pairs: Vec<[usize; 2]>,
 }
 

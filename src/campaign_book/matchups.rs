@@ -54,12 +54,12 @@ const COUNTERS: usize = 3;
 /// The men of tonight's card, and each pairing of them that may be fought.
 pub(crate) struct Matchups {
     pub men: Vec<CardMan>,
-    /// Places among the men.
+    /// Pairs of indices into `men`.
     pub pairings: Vec<[usize; 2]>,
     /// Whether the rules' `match` holds for each pairing.
     pub matches: Vec<bool>,
     pub campaign: Campaign,
-    /// That of the roster's cells.
+    /// The character that separates cells in the roster's file.
     pub separator: u8,
 }
 
@@ -76,7 +76,7 @@ pub(crate) struct CardMan {
     pub fights: bool,
 }
 
-/// The game that plays one bout for each pairing.
+/// The [`Game`] behind `munus card`: each trial plays one bout for each possible pairing of the roster's men.
 struct Card {
     campaign: Campaign,
     pairings: Vec<[usize; 2]>,

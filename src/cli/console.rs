@@ -16,7 +16,7 @@ const TICK: Duration = Duration::from_millis(200);
 /// Standard output and standard error: answers, warnings and progress.
 #[derive(Clone)]
 pub(super) struct Console {
-    /// It draws only on a terminal.
+    /// The progress bar, which draws only on a terminal.
     bar: ProgressBar,
     quiet: bool,
     /// Whether warnings are errors.

@@ -7,12 +7,12 @@ use crate::error::{Problem, Result};
 use crate::files::Disk;
 use crate::run::runner::Runner;
 
-/// What every command is given.
+/// What every command needs to do its work: the threads that play trials, the files and the console.
 pub(super) struct Context {
     pub runner: Runner,
     pub disk: Arc<Disk>,
     pub console: Console,
-    /// Describes the whole command line.
+    /// Builds clap's description of the whole command line, for shell completions.
     pub grammar: fn() -> clap::Command,
 }
 
@@ -27,7 +27,7 @@ impl Context {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Status {
     Done = 0,
-    /// A check failed, or a target cannot be met.
+    /// A check failed, or a target cannot be met. Bad input is `Refused`.
     Failed = 1,
     Refused = 2,
     Inconclusive = 3,

@@ -12,6 +12,7 @@ use crate::run::runner::Runner;
 
 const ENGINE_VARIABLE: &str = "MUNUS_ENGINE";
 
+// The global options that change how munus works, but never what it finds.
 #[derive(Args)]
 #[command(next_help_heading = "This machine", next_display_order = 100)]
 pub(super) struct MachineOptions {

@@ -40,6 +40,7 @@ impl InputArgs {
     }
 }
 
+// The `--set` options, which change rules from the command line.
 #[derive(Args)]
 pub(super) struct Sets {
     /// Change a rule for the base and every variant, as in mercy.threshold=6
@@ -64,6 +65,7 @@ pub(super) fn expand(paths: &[PathBuf]) -> Vec<PathBuf> {
     paths.iter().flat_map(expand).collect()
 }
 
+// The options for sampling: `--trials` and `--seed`.
 /// Which dice are rolled, and how many.
 #[derive(Args)]
 pub(super) struct Dice {
@@ -83,6 +85,7 @@ impl Dice {
     }
 }
 
+// The options that choose the method: those for sampling, or `--exact`.
 /// Sampling or solving.
 #[derive(Args)]
 pub(super) struct Way {
@@ -100,6 +103,7 @@ impl Way {
     }
 }
 
+// The full set of options for a run: `--metric`, `--precision`, `--trials`, `--seed` and `--exact`.
 /// What to measure, and how sharply.
 #[derive(Args)]
 pub(super) struct PlayArgs {

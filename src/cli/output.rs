@@ -12,6 +12,7 @@ use crate::run::options::Effort;
 use crate::run::sink::Sink;
 use crate::run::study::Study;
 
+// The options that say where an answer goes, and in what form: `--format`, `--all` and `--out`.
 #[derive(Args)]
 pub(super) struct Output {
     /// The form of standard output

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// How a face or a number is held against another.
+/// A comparison operator, such as `>=`, between two numbers or between a die's face and a target.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Comparison {
     Equal,

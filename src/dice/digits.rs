@@ -1,6 +1,6 @@
 //! Dice such as `d66`, which are a d6 for each digit.
 
-/// How many d6 make the digits of a die. It is rolled as one die with a side for each way that they can fall.
+/// A die such as `d66`, where a d6 gives each digit; holds the number of digits. `d66` is rolled as one 36-sided die.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Digits(u8);
 

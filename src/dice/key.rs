@@ -20,7 +20,7 @@ pub(crate) fn fold_text(hash: u64, text: &str) -> u64 {
     text.bytes().fold(fold(hash, text.len() as u64), |hash, byte| fold(hash, byte.into()))
 }
 
-/// The half of a die's key that differs from lane to lane: the trial, and within a campaign the bout or bid.
+/// The random seed of one trial, or of one bout or bid within it. Hashed with a [`Die`], it gives that die's face.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Key(pub u64);
 
@@ -48,7 +48,7 @@ pub(crate) struct Moment {
     pub retry: u32,
 }
 
-/// The half of a die's key that all lanes share.
+/// One physical die's identity: a hash of its name and moment. Hashed with a trial's [`Key`], it gives the face.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Die(u32, u32);
 

@@ -8,7 +8,7 @@ const REROLL: u32 = 1 << 10;
 /// What takes a Fate die's faces from 1, 2 and 3 to -1, 0 and 1.
 const FATE_SHIFT: i32 = -2;
 
-/// A term's rerolls, on faces counted from 1. Its methods have no branches, so loops over them are vectorised.
+/// A reroll rule such as `ro<3`, in a form without branches so that loops vectorise. Faces count from 1.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Rerolls {
     mark: i32,
@@ -48,7 +48,7 @@ impl Rerolls {
     }
 }
 
-/// One roll of a term in one trial.
+/// The identity of one roll of a dice term such as `3d6`: the term's hashed name, and when it is rolled.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Throw {
     pub name: u64,

@@ -10,7 +10,7 @@ pub(crate) const MAX_SIDES: i64 = 1_000_000;
 pub(crate) const MAX_EXPLOSIONS: u32 = 20;
 pub(crate) const FATE_SIDES: i64 = 3;
 
-/// Which of a term's dice count.
+/// The keep or drop rule of a roll, such as the `kh3` (keep the highest 3) of `4d6kh3`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Keep {
     #[default]
@@ -43,19 +43,19 @@ pub(crate) enum Reroll {
     Repeatedly(FaceTest),
 }
 
-/// Which faces add another die.
+/// The faces on which a die explodes, that is, is rolled again and added: the top one (`1d6!`) or others (`1d6x>=5`).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Explode {
     OnTopFace,
     On(FaceTest),
 }
 
-/// What follows the count and the sides.
+/// All that a dice term such as `4d6ro<2kh3` says besides its count and sides: kind of die, reroll, explode, keep.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct DiceModifiers {
-    /// The three faces are -1, 0 and 1. Such dice never explode.
+    /// Fate dice (`dF`), whose three faces are -1, 0 and 1. They never explode.
     pub fate: bool,
-    /// Such dice are never rerolled, and never explode.
+    /// Set for dice such as `d66`, which are never rerolled and never explode.
     pub digits: Option<Digits>,
     pub reroll: Option<Reroll>,
     pub explode: Option<Explode>,
@@ -64,7 +64,7 @@ pub(crate) struct DiceModifiers {
     pub keep: Keep,
 }
 
-/// What is asked of a term's kept dice.
+/// The number to read from a roll's kept dice: their sum, a count of successes, or one die. `T` is the argument's type.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum PoolQuery<T> {
     Sum,

@@ -1,6 +1,6 @@
 //! Choosing the instructions for the CPU at hand.
 
-/// Which evaluator plays. All give the same results.
+/// The way that trials are played: one at a time, or in columns with some set of vector instructions. All agree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Engine {
     /// One trial at a time: the plain one, which defines what a formula means.

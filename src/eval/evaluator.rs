@@ -17,7 +17,7 @@ use crate::formula::graph::Node;
 /// How far from 0 we guess that counters and inputs stay, narrowest first. The last is no guess.
 const GUESSES: [i64; 5] = [250, 4_000, 30_000, 1 << 22, i64::MAX];
 
-/// Plays one plan for many lanes, on any engine.
+/// A plan with its compiled forms, ready to play batches of trials on any [`Engine`].
 pub(crate) struct Evaluator {
     pub plan: Plan,
     tiers: [CompiledGuess; GUESSES.len()],
@@ -25,7 +25,7 @@ pub(crate) struct Evaluator {
     rolls: bool,
 }
 
-/// The plan as compiled under one guess, and how that guess has fared.
+/// A plan compiled for one guess at how large its numbers grow, with counts of how often that was tried and failed.
 #[derive(Default)]
 struct CompiledGuess {
     compiled: OnceLock<Box<ColumnPlan>>,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Bounds, Engine};
 use crate::dice::Key;
 
-/// Trials, bouts or bids that are played side by side.
+/// A batch of trials, bouts or bids to play side by side, one in each lane, with their dice keys and inputs.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Lanes<'a> {
     pub count: usize,
@@ -16,7 +16,7 @@ pub(crate) struct Lanes<'a> {
     pub mask: Option<&'a [i16]>,
 }
 
-/// Which dice each lane rolls.
+/// The dice key (random seed) of each lane in a batch: derived from consecutive trial numbers, or listed.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Keys<'a> {
     /// Those of the trials from `first` on.
@@ -50,7 +50,7 @@ pub(crate) type Take<'a> = &'a mut dyn FnMut(usize, usize, Values);
 /// No stretch of an output is longer.
 pub(crate) const MAX_VALUES: usize = 1024;
 
-/// An input's or an output's values in a stretch of lanes.
+/// A column of integers, one for each lane of a batch: a repeated constant, or a slice of 16, 32 or 64 bits.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Values<'a> {
     /// One value, so many times.

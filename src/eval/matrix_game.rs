@@ -5,7 +5,7 @@
 /// A pivot or a gain below this is rounding. Payoffs are first scaled to lie from 1 to 2.
 const ROUNDING: f64 = 1e-11;
 
-/// Solves one game after another. The first player picks a row and is paid its cell; the second picks a column.
+/// A reusable simplex solver for zero-sum matrix games. The first player picks a row and is paid; the second, a column.
 #[derive(Debug, Default)]
 pub(crate) struct MatrixGame {
     /// The chances with which each plays in the last game that was solved.

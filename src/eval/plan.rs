@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use crate::formula::graph::{Graph, Node, NodeId};
 
-/// One trial. Its slots take their first values; it steps through phases, from the first, until a route ends it;
-/// then its outputs are worked out. With no phases it is a single step: inputs in, outputs out.
+/// The program for one trial. Its slots (state variables) take their first values, it steps through phases until a
+/// route ends it, and its outputs are worked out. With no phases it is a single step: inputs in, outputs out.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Plan {
     pub graph: Graph,
@@ -16,7 +16,7 @@ pub(crate) struct Plan {
     pub limit: u32,
     pub outputs: Vec<NodeId>,
     pub watch: Option<Watch>,
-    /// So many ticks are nothing unusual, though the slots stay small.
+    /// How many ticks a trial commonly lasts, so that the guess at integer width allows for them.
     pub usual_ticks: u32,
     /// Slots that start at 0, that play adds 2 at most to in a tick, and that only outputs read, as they are. The solver
     /// finds their means alone.
@@ -59,7 +59,7 @@ impl<P> Route<P> {
 /// Retries count from 0.
 pub(crate) const LAST_RETRY: i64 = 99;
 
-/// Further outputs, after the plan's own: a slot as it stands after each of some rising ticks.
+/// A request to record one slot (state variable) after each of some ascending ticks, as extra outputs of a plan.
 #[derive(Debug, Clone)]
 pub(crate) struct Watch {
     pub slot: usize,

@@ -10,7 +10,7 @@ use crate::formula::graph::{Fault, Node, NodeId, Term, deep, taken};
 /// A fault, and the node that met it.
 type NodeFault = (NodeId, Fault);
 
-/// What was just worked out. A step's slots have yet to take their next values.
+/// The point that a trial has reached, as told to an observer of a replay. At a `Step`, slots still have old values.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stage {
     Start,
@@ -23,7 +23,7 @@ pub(crate) enum Stage {
     Fault,
 }
 
-/// A dice term as it fell.
+/// The record of one roll such as `4d6kh3`, kept for a replay: the dice, their faces and the result.
 #[derive(Debug, Clone)]
 pub(crate) struct Roll {
     pub node: NodeId,
@@ -36,7 +36,7 @@ pub(crate) struct Roll {
     pub answer: i64,
 }
 
-/// Plays one trial of a plan, node by node.
+/// The scalar evaluator: an interpreter that plays one trial of a plan, working out only the nodes that it needs.
 pub(crate) struct Walker<'a> {
     pub plan: &'a Plan,
     inputs: Vec<i64>,
@@ -51,11 +51,11 @@ pub(crate) struct Walker<'a> {
     log: Option<RollLog>,
 }
 
-/// The rolls that are kept for a replay.
+/// The rolls that a replay has yet to narrate.
 #[derive(Default)]
 struct RollLog {
     untold: Vec<Roll>,
-    /// What has been told of the terms that are rolled once.
+    /// The once-per-trial rolls that are already logged, by name and query, so that none is told twice.
     told: FxHashSet<(u64, PoolQuery<i64>)>,
 }
 

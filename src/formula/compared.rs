@@ -6,7 +6,7 @@ use super::{Expr, Form, Sign};
 use crate::dice::Comparison;
 use crate::error::Problem;
 
-/// A comparison whose left side ends in several dice, with no brackets to say that their sum is meant.
+/// A comparison such as `6d10 >= 7`, to check for ambiguity: munus compares the sum, but other rollers count successes.
 pub(crate) struct ComparedSum<'a> {
     whole: &'a Expr,
     left: &'a Expr,

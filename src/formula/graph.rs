@@ -9,7 +9,7 @@ use crate::error::{Place, Problem};
 use crate::id::{Id, id_type};
 
 id_type! {
-    /// A node of a [`Graph`]. Its parts always come before it.
+    /// The index of a node in a [`Graph`]. A node's operands always come before it.
     pub(crate) NodeId
 }
 
@@ -19,7 +19,7 @@ pub(crate) fn deep<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 << 10, 4 << 20, work)
 }
 
-/// One operation of a [`Graph`].
+/// One operation in a [`Graph`] of compiled rules: a constant, a variable, arithmetic, a branch or a roll.
 #[derive(Debug, Clone)]
 pub(crate) enum Node {
     Number(i64),
@@ -49,9 +49,10 @@ pub(crate) enum Node {
     Refuse(Arc<Problem>),
 }
 
-/// A dice term's identity. Two with one name show the same faces.
+/// A compiled dice term such as `4d6kh3`, apart from its count and sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Term {
+    /// A hash that seeds its dice: two terms with one name show the same faces.
     pub name: u64,
     pub modifiers: DiceModifiers,
     /// Rolled once for the whole trial, not at each step.
@@ -66,7 +67,7 @@ impl Term {
     }
 }
 
-/// The rule that a node is part of.
+/// The rule that a graph node was compiled from, and where that is written, for errors and replays.
 #[derive(Debug, Clone)]
 pub(crate) struct Origin {
     /// The path of its setting, and the word that formulas know it by.
@@ -77,7 +78,7 @@ pub(crate) struct Origin {
     pub place: Place,
 }
 
-/// Why play cannot go on.
+/// A run-time error in a rule, such as a division by zero, or a count of dice or of sides that is out of range.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Fault {
     DivisionByZero,
@@ -88,7 +89,7 @@ pub(crate) enum Fault {
     Refused,
 }
 
-/// The nodes of all the rules that a plan reads, each with the rule that it came from.
+/// Rules compiled to one graph of operations, each node with the rule that it came from.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Graph {
     nodes: Vec<Node>,

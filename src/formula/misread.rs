@@ -6,7 +6,7 @@ use super::{Expr, Form, Sign};
 use crate::dice::{DiceModifiers, Explode, FaceTest};
 use crate::error::Problem;
 
-/// What a rule's value is a number of.
+/// The unit of a rule's value, which decides whether a `%` in its formula is ambiguous.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Quantity {
     Percent,

@@ -7,7 +7,7 @@ use super::{Expr, Function};
 use crate::dice::{Comparison, DiceModifiers, Keep, PoolQuery};
 use crate::error::Problem;
 
-/// One call of `successes` or `nth`, and its answer for each roll that has been asked so far.
+/// A call of `successes` or `nth` while it is compiled. `answers` maps each roll's node to the call's result for it.
 struct PoolCall<'a> {
     function: Function,
     call: &'a Expr,

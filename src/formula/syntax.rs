@@ -11,13 +11,13 @@ pub(crate) struct Expr {
     pub spelling: Spelling,
 }
 
-/// How a formula was typed, where that changes no value but may show what was meant.
+/// Details of how an expression was typed that change no value, kept to detect ambiguous formulas.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Spelling {
     pub bracketed: bool,
     /// Led by a `+`.
     pub signed: bool,
-    /// Of dice: `4d6kh3!`, `1d10x2` and `3d6!>4`.
+    /// These three mark dice typed like `4d6kh3!`, `1d10x2` and `3d6!>4`, in that order.
     pub keeps_first: bool,
     pub touches_x: bool,
     pub bang_touches_sign: bool,
@@ -30,7 +30,7 @@ impl PartialEq for Expr {
     }
 }
 
-/// What an [`Expr`] is, and its parts.
+/// The kind of a syntax-tree node ([`Expr`]), with its operands: a literal, a variable, an operator, a call or dice.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Form {
     Number(i64),
@@ -56,7 +56,7 @@ pub(crate) enum Form {
     Dice(Box<DiceExpr>),
 }
 
-/// A look across a group, as written.
+/// A parsed call that combines a value over a group's members, such as `count(foes, wounds > 50)`.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct GroupExpr {
     /// One of [`Function::OF_GROUPS`].
@@ -71,12 +71,12 @@ pub(crate) struct GroupExpr {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct DiceExpr {
     pub count: Expr,
-    /// Of `dF` 3, and of `d66` 36.
+    /// The number of faces: 3 for `dF`, and 36 for `d66`.
     pub sides: Expr,
     pub modifiers: DiceModifiers,
 }
 
-/// What stands between two operands.
+/// A binary operator in a formula, such as `+`, `>=` or `and`. `Over` is `/`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sign {
     Or,
@@ -88,7 +88,7 @@ pub(crate) enum Sign {
     Over,
 }
 
-/// How tightly a form holds its parts, loosest first.
+/// Operator precedence, from the loosest binding to the tightest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Precedence {
     Or,

@@ -13,10 +13,10 @@ const STEPS: usize = 60_000;
 pub(crate) const REMEDY: &str = "\"best\" needs fewer states: lower `health`, drop a counter, or write a policy. \
                                  With \"random\" in its place, `munus strategy` can search for one";
 
-/// A plan in which someone plays his best. It is solved when it is first played.
+/// A plan with decisions left open for the policy `best`. The best moves are solved when it is first played.
 pub(crate) struct BestPlayPlan {
     open: OpenPlan,
-    /// The subjects of the decisions.
+    /// The choices that are to be decided.
     pub choices: Vec<Arc<Choice>>,
     /// What a policy of each side can read of a state.
     pub sights: [Vec<VisibleWord>; 2],
@@ -31,15 +31,15 @@ pub(crate) struct VisibleWord {
     pub seen: WordSource,
 }
 
-/// Where a state of the solver has a word's value.
+/// Where a [`VisibleWord`] gets its value in a state of the solver: from a slot, or from the phase.
 pub(crate) enum WordSource {
-    /// With each name by its number, if it holds one.
+    /// The slot's index and, if its values stand for names, those names.
     Slot(usize, Option<Arc<[String]>>),
-    /// By the phase.
+    /// A truth, 0 or 1, for each phase.
     Truth(Vec<i64>),
 }
 
-/// What there is to learn from best play, beside its figures.
+/// What solving for best play reveals: what each option is worth, and a sample of the states that play visits.
 pub(crate) struct BestPlayFindings {
     /// For each option: how much of his win rate a side loses by doing without it.
     pub costs: Vec<(Ban, f64)>,

@@ -25,10 +25,10 @@ pub(crate) struct PlanBuilder {
     phases: IndexMap<PhaseName, (Changes, Exits, Scene)>,
 }
 
-/// One of a cast between two phases.
+/// One fighter's or contestant's state between two phases, as graph nodes: his counters, his count and his ending.
 #[derive(Debug, Clone)]
 pub(crate) struct Standing {
-    /// The shared ones too, which are the same nodes for everyone.
+    /// The value of each counter. A shared counter is the same node for everyone.
     pub counters: Vec<NodeId>,
     /// What play itself counts for him: his attacks in a fight, or the rounds that he has won of a contest.
     pub count: NodeId,
@@ -79,7 +79,7 @@ impl PlanBuilder {
         self.spare.push(slot);
     }
 
-    /// Gives each of a cast his slots. `starts` are their scopes before play, in which each counter is what it starts at.
+    /// Gives each of a cast his slots. `starts` are their scopes before play, where each counter has its first value.
     pub fn seat(
         &mut self,
         binder: &mut Binder,

@@ -10,7 +10,7 @@ use crate::eval::scalar::Walker;
 use crate::formula::graph::NodeId;
 use crate::words::spoken;
 
-/// All the counters of a game. A list of their values is in the same order.
+/// All the state variables that a game's rules declare. Any list of their values is in the same order.
 #[derive(Debug, Clone)]
 pub(crate) struct Counters {
     all: Vec<Counter>,
@@ -18,7 +18,7 @@ pub(crate) struct Counters {
     shared_table: &'static str,
 }
 
-/// One of `next`, such as `momentum` or `shared.gap`.
+/// A state variable that the rules update through their table `next`, such as `momentum` or `shared.gap`.
 #[derive(Debug, Clone)]
 pub(crate) struct Counter {
     pub name: String,

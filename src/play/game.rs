@@ -69,7 +69,7 @@ pub(crate) trait Game: Send + Sync {
     }
 }
 
-/// Some trials to play, and how.
+/// A request to play a range of trials: their seed, the engine to use, and whether rows are wanted.
 #[derive(Debug, Clone)]
 pub(crate) struct Batch {
     pub seed: u64,

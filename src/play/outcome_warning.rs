@@ -9,14 +9,14 @@ use crate::stats::schema::CounterId;
 /// More fights than this share may not run into their limit unremarked.
 const MAX_CAPPED: f64 = 0.01;
 
-/// Something to warn of if the counters show that it happened.
+/// A check on a run's counts that warns of a likely slip in the rules, such as many fights reaching their limit.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum OutcomeWarning {
-    /// Fights that ran into a limit, of all fights: one a trial, unless they have a counter.
+    /// Too many fights ran into the limit `key`. Without `fights`, there is one fight in each trial.
     Capped { capped: CounterId, fights: Option<CounterId>, key: String, place: Option<Place> },
     /// Other trials that ran into a limit. `what` stands between their share and its path: `contests are drawn at`.
     Stopped { stopped: CounterId, limit: String, what: String, help: String },
-    /// An ending that the user added.
+    /// An ending that the user added never occurred.
     Unseen { seen: CounterId, ending: String, place: Place },
 }
 

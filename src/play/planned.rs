@@ -34,7 +34,7 @@ pub(crate) struct PlannedGame {
     pub outcome_warnings: Vec<OutcomeWarning>,
     /// If given, its one part plays this plan once that is solved.
     pub unsolved: Option<BestPlayPlan>,
-    /// Those after `trial`.
+    /// The columns of its rows, after the first, `trial`.
     columns: Vec<RowColumn>,
     pub parts: Vec<TrialPart>,
     warnings: Vec<Problem>,
@@ -48,7 +48,7 @@ pub(crate) struct PlannedGame {
     pub watched: Vec<CounterId>,
 }
 
-/// One plan of a trial.
+/// One of the plans that a [`PlannedGame`] plays in each trial, such as one case of `mercy`, with its inputs and uses.
 pub(crate) struct TrialPart {
     pub evaluator: Arc<Evaluator>,
     pub inputs: Vec<i64>,
@@ -57,11 +57,11 @@ pub(crate) struct TrialPart {
     /// What each output adds to, and then each watched tick.
     pub uses: Vec<Vec<OutputUse>>,
     pub script: Arc<Script>,
-    /// Those who play it.
+    /// The names of its cast, for a story.
     pub names: Vec<String>,
 }
 
-/// What becomes of one output of a plan.
+/// Where one output of a plan is recorded: in a counter of the tally, a histogram, or a column of rows.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum OutputUse {
     Counter(CounterId),

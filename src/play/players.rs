@@ -6,13 +6,13 @@ use crate::error::Result;
 use crate::play::summary::View;
 use crate::rules::Rules;
 
-/// How a kind's players are found.
+/// What a kind of scenario tells `munus strategy` about its players: how to list them, and what a trial costs.
 #[derive(Debug)]
 pub(crate) struct Players {
     pub list: fn(&Rules) -> Result<Vec<Player>>,
     /// What one of them is called.
     pub noun: &'static str,
-    /// About how many nanoseconds a trial takes, by the figures of a run. A search spends by this, and not by the clock.
+    /// About how many nanoseconds a trial takes, by the figures of a run. A search spends by this, not by the clock.
     pub work: fn(&View) -> f64,
     /// Whether a policy may be `best`.
     pub is_solved: bool,
@@ -22,7 +22,7 @@ pub(crate) struct Players {
 #[derive(Debug, Clone)]
 pub(crate) struct Player {
     pub name: String,
-    /// All players have the same, in the same order, but for their paths.
+    /// What he may decide. Every player's list is the same, but for the paths.
     pub choices: Vec<PlayerChoice>,
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct PlayerChoice {
     pub exceptions: Vec<(&'static str, String)>,
 }
 
-/// One way to make a choice: a value for its rule, and the words for that.
+/// A candidate policy for a [`PlayerChoice`]: a value for its rule, and a description such as "never yielding".
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Stance {
     pub value: Value,

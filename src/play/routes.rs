@@ -3,7 +3,7 @@
 use crate::eval::plan::Route;
 use crate::formula::graph::{Graph, NodeId};
 
-/// A phase by what happens in it, and by the side that it happens to where each has its own.
+/// The identifier of a phase of a plan: a name such as `attack`, and the side that acts, where each has its own phase.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct PhaseName(&'static str, usize);
 

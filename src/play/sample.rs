@@ -2,7 +2,7 @@
 
 use super::rows::{RowLayout, Rows};
 
-/// A small scenario, and how to read its stories.
+/// A kind's fixture for the tests that every kind must pass: a small scenario, and what to check it with.
 #[derive(Debug)]
 pub(crate) struct Sample {
     pub rules: &'static str,

@@ -15,7 +15,7 @@ pub(crate) fn scene(tell: impl Fn(&mut Telling) + Send + Sync + 'static) -> Scen
     Arc::new(tell)
 }
 
-/// How a plan is told: a scene for its opening, for each phase, for its end and for a fault.
+/// The narrator of a plan: a [`Scene`] that writes lines of a story for its opening, each phase, its end and a fault.
 #[derive(Clone)]
 pub(crate) struct Script {
     pub(super) opening: Scene,
@@ -26,7 +26,7 @@ pub(crate) struct Script {
     pub seats: Vec<NodeId>,
 }
 
-/// One stage of play while it is being told: its values, its rolls, and the story to add them to.
+/// The context handed to a [`Scene`]: the values and rolls of the current stage of play, and the story to write to.
 pub(crate) struct Telling<'a, 'p, 's> {
     pub walker: &'a mut Walker<'p>,
     /// Who rolls the dice of each side.

@@ -11,7 +11,7 @@ pub(super) struct Bins {
     pub each: u64,
 }
 
-/// One bar of a histogram.
+/// One bar of a histogram: its `middle` on the axis, and its height (`value`).
 pub(super) struct Bin {
     pub middle: f64,
     /// The least and the greatest value that it holds.

@@ -20,7 +20,7 @@ const LETTERS: usize = 36;
 const LONGEST_VALUE: usize = 60;
 const SET: &str = "--set";
 
-/// The changes of the files, of `--set`, or of one variant.
+/// A list of rule changes at the head of a report, from one source: the scenario's files, `--set`, or one variant.
 pub(super) struct ChangeGroup {
     pub heading: String,
     pub changes: Vec<Change>,
@@ -28,10 +28,10 @@ pub(super) struct ChangeGroup {
     more: usize,
 }
 
-/// One thing that the head of a page says of the rules.
+/// One entry in the list of rule changes at the head of a report.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Change {
-    /// What a file or a variant says of its rules.
+    /// The `about` text in which a file or a variant describes its own rules.
     About(String),
     /// One key, and its value before and after if it has one.
     Rule { what: String, from: Option<String>, to: Option<String> },

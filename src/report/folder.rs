@@ -23,11 +23,12 @@ const FIGURES: &str = "charts.csv";
 /// Without it Excel reads a CSV file in a legacy code page. Plain ASCII goes without, as some scripts stumble on it.
 const MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// Nothing in the folder changes until [`Folder::finish`], so a run that fails leaves the last one's files as they were.
+/// The folder that `--out` fills. Files wait in `staging` until `finish`, so a run that fails changes nothing.
 pub(crate) struct Folder {
     path: PathBuf,
     /// Knows the inputs, which are never replaced.
     disk: Arc<Disk>,
+    /// The files that an earlier run wrote here, which may be replaced; `written` lists this run's.
     earlier: Ledger,
     written: Ledger,
     row_format: RowFormat,

@@ -14,7 +14,7 @@ use crate::answer::verdict::{Checked, Verdict};
 use crate::error::{Problem, Result};
 use crate::files::Disk;
 
-/// The file of `--junit`.
+/// The path to which `check --junit` writes its verdicts as XML, and the `Disk`, which knows if that is an input.
 pub(crate) struct JunitFile<'a>(&'a Path, &'a Disk);
 
 impl<'a> JunitFile<'a> {

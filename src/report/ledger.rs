@@ -8,7 +8,7 @@ use std::path::Path;
 pub(super) const NAME: &str = ".munus-files";
 const WHOLE: u64 = u64::MAX;
 
-/// Each file's name and stamp.
+/// The files that munus wrote in an `--out` folder, and so may replace: each one's name, to its checksum and length.
 #[derive(Default)]
 pub(super) struct Ledger(BTreeMap<String, String>);
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// The folders that are left out of every path that is shown.
+/// The user's folders, such as `/home/ann/games`, which are cut from paths on pages and charts, as those get shared.
 #[derive(Clone, Default)]
 pub(super) struct PrivateFolders(BTreeSet<PathBuf>);
 

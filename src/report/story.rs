@@ -115,7 +115,7 @@ fn marked_up(out: &mut dyn Write, replay: &Replay) -> io::Result<()> {
     })
 }
 
-/// A replay as JSON, written as it is told.
+/// A replayed trial and its warnings, which serialise as the JSON of `munus replay` while the trial is played.
 struct StoryJson<'a> {
     replay: &'a Replay,
     warnings: &'a [Problem],
@@ -148,7 +148,7 @@ impl Serialize for Telling {
     }
 }
 
-/// One variant's beats as a JSON array.
+/// One variant's story, which serialises as a JSON array of beats (sentences with their rolls).
 struct BeatsJson<'a>(&'a Telling);
 
 impl Serialize for BeatsJson<'_> {

@@ -9,7 +9,7 @@ use crate::names::BASE;
 
 pub(super) const KEYS: [&str; 5] = ["metric", "variant", "min", "max", "max_change"];
 
-/// What a metric must do for CI to pass.
+/// One of a scenario's `[[checks]]`: bounds that a metric must keep within for `munus check` to pass.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Check {
     /// A metric, or a pattern such as `win_rate.*`.

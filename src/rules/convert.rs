@@ -24,7 +24,7 @@ pub(super) type Item<'a> = Spanned<DeValue<'a>>;
 /// The rosters read so far, so that variants which name one file share it.
 pub(super) type Rosters = HashMap<PathBuf, Arc<Roster>>;
 
-/// Converts the parts of one source, and notes their mistakes.
+/// A converter from one source's parsed TOML to tables of rules, which collects mistakes as it goes.
 pub(super) struct Converter<'a> {
     pub book: &'a RuleBook,
     pub source: &'a Arc<Source>,
@@ -35,7 +35,7 @@ pub(super) struct Converter<'a> {
     pub errors: &'a mut Error,
 }
 
-/// A key, and the table that it is in.
+/// A TOML key being converted: its name and position, with its parent table and that table's shape.
 struct Slot<'a> {
     parent: &'a Table,
     shape: Shape,

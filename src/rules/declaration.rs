@@ -9,7 +9,7 @@ use crate::error::Result;
 /// The tables at the top that every kind plays.
 const COMMON_TABLES: [&str; 3] = ["tables", "names", "charts"];
 
-/// A kind of scenario, as far as the loader knows it.
+/// What the loader knows of a kind of scenario, such as a duel: its name, its rules and who takes part.
 #[derive(Debug)]
 pub(crate) struct KindRules {
     /// As a scenario's `kind` names it.
@@ -36,18 +36,18 @@ pub(crate) struct CastRules {
 /// Names those who play, from the rules in force.
 type ListStandIns = fn(&Table) -> Result<Vec<StandIn>>;
 
-/// One who plays though the scenario does not name him.
+/// A default fighter, stable or other participant, who plays when the scenario names none.
 #[derive(Debug)]
 pub(crate) struct StandIn {
     pub name: String,
     pub keys: Vec<(&'static str, Value)>,
 }
 
-/// One part of the rule book: some tables, and their values.
+/// One part of the rule book, such as a kind's `rules.toml`: its tables, their values and their glossary.
 #[derive(Debug)]
 pub(crate) struct Chapter {
     pub tables: &'static [TableRules],
-    /// Its values and other readings, written as a scenario is.
+    /// Its printed values and its `[readings]`, as the TOML of a scenario.
     pub values: &'static str,
     /// What each of them means, as TOML.
     pub glossary: &'static str,
@@ -57,11 +57,11 @@ pub(crate) struct Chapter {
     pub fallbacks: &'static [(&'static str, &'static str)],
     /// What to try for a key that nothing read, where the chapter knows better than the loader.
     pub advice: fn(&Misplaced) -> Option<String>,
-    /// Why the sound key of this table and name has no effect, and what to try, where the chapter knows.
+    /// Given a table and a valid key of it that nothing read: why, and what to try, if the chapter knows.
     pub idle: fn(&str, &str) -> Option<(&'static str, &'static str)>,
 }
 
-/// A key that nothing read where it stands.
+/// A key that nothing read and that may be in the wrong table, as handed to `Chapter::advice`.
 pub(crate) struct Misplaced<'a> {
     pub table: &'a str,
     pub key: &'a str,
@@ -71,21 +71,21 @@ pub(crate) struct Misplaced<'a> {
     pub printed: &'a Table,
 }
 
-/// A table at the top of a scenario.
+/// The declaration of a top-level table, such as `[duel]` or `[fighters]`: its shape, and what it overrides.
 #[derive(Debug)]
 pub(crate) struct TableRules {
     pub name: &'static str,
     pub shape: Shape,
     /// The heading of its rulings on a page.
     pub subject: &'static str,
-    /// The tables of one ladder describe the same people. It is named after the table of their defaults.
+    /// Its family of tables that override each other, named after the one of defaults: `fighter` for `[fighters]`.
     pub ladder: &'static str,
     pub rung: Rung,
     /// Other tables whose keys it may hold too.
     pub borrows: &'static [&'static str],
     /// The keys that munus reads in it, and for which the rule book has no value.
     pub unprinted: &'static [&'static str],
-    /// What serves in place of a counter, if those who play it keep none.
+    /// Advice for a user who sets a counter here, if those who play this table keep none.
     pub without_counters: Option<&'static str>,
     /// Its values are worth listing only where this table is played too.
     pub matters_in: Option<&'static str>,
@@ -93,7 +93,8 @@ pub(crate) struct TableRules {
     pub is_state: bool,
 }
 
-/// A table's place on its ladder. Each lies over those that come after it here.
+/// The precedence of a table among those that describe the same people. Each overrides those after it here, as
+/// `[fighters.NAME]` does `[types.NAME]`, and that does `[fighter]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rung {
     /// Those who take part, by name.

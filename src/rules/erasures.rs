@@ -7,7 +7,7 @@ use super::merge::laid_alone;
 use super::tree::{Entry, Table};
 use crate::error::{MAX_WARNINGS, Place, Problem};
 
-/// For each file by its name, those that it extends, however indirectly.
+/// The ancestry of scenario files: for each by name, those that it `extends`, however indirectly.
 #[derive(Default)]
 pub(super) struct Lineage(HashMap<String, HashSet<String>>);
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-/// The notes of one chapter of the rule book, or of all.
+/// The explanations of the rule book's tables, keys and rulings: one `glossary.toml`, or all of them merged.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Glossary {
@@ -19,7 +19,7 @@ pub(super) struct Glossary {
     pub play: Vec<PlayRuling>,
 }
 
-/// What the glossary says of a key.
+/// The glossary's entry for one key: what it means and, if its value is our ruling, why.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Note {

@@ -11,7 +11,7 @@ use crate::names::composed;
 /// Beyond this a float no longer counts by ones.
 const MAX_TRIALS: f64 = 1e15;
 
-/// What a scenario's files say above their first heading, the last file winning.
+/// The settings above a scenario's first heading, such as `kind` and `seed`. Of several files, the last wins.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Header {
     pub kind: Option<(String, Place)>,

@@ -10,7 +10,7 @@ use super::tree::{Entry, Layer, Table, TableForm, Value};
 use super::{elsewhere, merge, stand_ins};
 use crate::error::{Error, Problem, Result, nearest};
 
-/// The rule book with some layers over it, as a scenario of one kind plays it. It reads as the table at its root.
+/// The rules in force for one variant: the rule book with a scenario's changes over it. It derefs to its root table.
 #[derive(Debug, Clone)]
 pub(crate) struct Rules {
     pub book: &'static RuleBook,

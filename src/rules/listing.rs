@@ -21,20 +21,18 @@ pub(crate) const ORDER_OF_PLAY: &str = "order_of_play";
 /// More rulings than this under one note, such as every type's armour, are leaned on as one.
 const MAX_ALIKE: usize = 3;
 
-/// Who says so.
+/// Where a rule's value comes from: the game's published text, a ruling of ours, or the user's house rule.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Mark {
-    /// The game states it.
     Text,
     /// Ours, where the game is silent or unclear.
     Ruling,
-    /// The user's.
     #[default]
     HouseRule,
 }
 
-/// One value in force.
+/// One rule in force as `munus rules` and reports list it: its path, value, meaning and origin.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Listed {
     pub path: String,
@@ -65,7 +63,7 @@ pub(crate) struct Listed {
     pub in_braces: bool,
 }
 
-/// A house rule that stays in force beneath another.
+/// A house rule that a later one builds on through `usual`: its value as TOML, and the file and line that set it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Line {
     pub value: String,
@@ -188,7 +186,7 @@ fn under(book: &RuleBook, mut rules: Vec<Listed>, path: &str) -> Result<Vec<List
     Ok(rules)
 }
 
-/// Turns settings into what is listed of them.
+/// A builder of `Listed` rules from settings, which looks up their meanings and line numbers.
 struct Lister<'a> {
     base: Option<&'a Rules>,
     book: &'static RuleBook,

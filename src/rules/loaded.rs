@@ -15,7 +15,7 @@ use crate::error::{Place, Problem, Result, Source};
 use crate::files::Files;
 use crate::input;
 
-/// A scenario with all its layers laid, and its variants ready to lay.
+/// A scenario as read from its files and `--set`: its header, checks, base rules and a patch for each variant.
 #[derive(Debug, Clone)]
 pub(crate) struct LoadedScenario {
     /// Where `kind` stands.

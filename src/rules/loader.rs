@@ -41,7 +41,7 @@ impl Patch {
     }
 }
 
-/// Reads a file and all that it extends, and keeps what they say, lowest first.
+/// A reader of a scenario file and all that it `extends`. It collects their rules as layers, lowest first.
 pub(super) struct Loader<'b> {
     book: &'b RuleBook,
     files: &'b dyn Files,

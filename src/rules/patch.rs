@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::tree::{Setting, Table};
 use crate::error::Problem;
 
-/// Layers to lay in order. A clone shares its settings.
+/// A set of changes to the rules, such as a variant or `--set`, as layers to apply in order. Clones share settings.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Patch {
     pub(super) layers: Arc<[Table]>,
@@ -15,7 +15,7 @@ pub(crate) struct Patch {
     pub(super) warnings: Vec<Problem>,
 }
 
-/// Another way to read the texts.
+/// A named alternative interpretation of a game's published rules, `[readings.NAME]`, with the patch that plays it.
 #[derive(Debug, Clone)]
 pub(crate) struct Reading {
     pub name: String,

@@ -1,6 +1,6 @@
 //! Where tables belong in a scenario, and where values do.
 
-/// What may stand at a path.
+/// What a scenario may hold at some path: a plain value, a roster, or a table of some sort.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Shape {
     Value,
@@ -12,11 +12,11 @@ pub(crate) enum Shape {
     Table(&'static TableShape),
     /// A value or a table, which replaces the old one whole, as `armour` does.
     Whole(&'static TableShape),
-    /// Someone's own part of the table at the top that has its name, as a stable's `mercy` is.
+    /// One member's overrides of the top-level table of the same name, such as `stables.capua.mercy`.
     OwnPart,
 }
 
-/// A table of tables, such as `fighters` or `weapons`.
+/// The shape of a table whose sub-tables the user names, such as `[fighters.NAME]` or `[weapons.NAME]`.
 #[derive(Debug)]
 pub(crate) struct Group {
     pub noun: &'static str,
@@ -24,13 +24,13 @@ pub(crate) struct Group {
     /// Whether its members are things that the rules name, in any spelling, rather than those who play.
     pub catalogue: bool,
     pub most: Option<usize>,
-    /// A member as an inline table, for a message.
+    /// An example of a member as an inline table, for an error message.
     pub example: Option<&'static str>,
     /// What people may write in place of its name.
     pub also_called: &'static [&'static str],
 }
 
-/// A table of values.
+/// The shape of one table of a scenario: what its keys stand for, and which of them are special.
 #[derive(Debug)]
 pub(crate) struct TableShape {
     pub keys: KeySort,

@@ -11,7 +11,7 @@ use crate::error::{Place, Problem};
 use crate::names::plain;
 use crate::sheet::SheetCell;
 
-/// Who set a value, lowest first.
+/// Where a value was set, in rising order of precedence: the rule book, a file, `--set` or a variant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Layer {
     RuleBook,
@@ -24,7 +24,7 @@ pub(crate) enum Layer {
     Variant,
 }
 
-/// What a setting holds.
+/// The value of a `Setting`, as TOML gave it.
 #[derive(Debug, Clone)]
 pub(crate) enum Value {
     Whole(i64),
@@ -38,7 +38,7 @@ pub(crate) enum Value {
     Roster(Arc<Roster>),
 }
 
-/// The gladiators of a campaign under way.
+/// The gladiators of a campaign under way, as read from a CSV file or a workbook.
 #[derive(Debug)]
 pub(crate) struct Roster {
     /// The living.
@@ -71,7 +71,7 @@ impl Value {
     }
 }
 
-/// One value of one layer. Variants share it, so it counts as read if any of them reads it.
+/// One `key = value` of the rules, and where it was set. Variants share it, so it counts as read if any reads it.
 #[derive(Debug)]
 pub(crate) struct Setting {
     /// The full path, such as `fighters.marcus.skill`.
@@ -124,7 +124,7 @@ impl Setting {
     }
 }
 
-/// What a key holds, and what it held in the layers below.
+/// A key's slot in a `Table`: its value or sub-table, and the entry of a lower layer that it replaced.
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
     pub content: Content,
@@ -132,7 +132,7 @@ pub(crate) struct Entry {
     pub below: Option<Arc<Entry>>,
 }
 
-/// What a key holds in one layer.
+/// What an `Entry` holds: a single value, or a sub-table.
 #[derive(Debug, Clone)]
 pub(crate) enum Content {
     Setting(Arc<Setting>),

@@ -57,7 +57,7 @@ fn letters_and_marks(name: &str) -> (String, String) {
     (letters, marks)
 }
 
-/// The base and the variants in which new names are compared with the others.
+/// A search of the base and its variants for new names one letter from another, such as `gladuis` for `gladius`.
 struct TwinSearch<'a> {
     base: &'a Rules,
     patches: &'a [&'a Patch],

@@ -15,7 +15,7 @@ const WAVE: Range<usize> = 2..8;
 const BLOCK_CELLS: u64 = 1 << 20;
 const WAVE_CELLS: u64 = BLOCK_CELLS * WAVE.end as u64;
 
-/// Some trials of one game.
+/// A range of one game's trials, with the seed and the threads to play them on.
 pub(super) struct TrialRange<'a> {
     pub runner: &'a Runner,
     pub game: &'a dyn Game,
@@ -23,7 +23,7 @@ pub(super) struct TrialRange<'a> {
     pub trials: Range<u64>,
 }
 
-/// What went wrong in play, and in which block.
+/// An error met in play, and the block of trials in which it arose.
 pub(super) struct BlockFault {
     pub error: Error,
     pub trials: Range<u64>,

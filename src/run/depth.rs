@@ -1,6 +1,6 @@
 //! How far a variant is played.
 
-/// How far to take a variant.
+/// How a variant's figures are to be found: by sampling this many trials, or by solving exactly.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
     Trials(u64),

@@ -17,7 +17,7 @@ use crate::stats::variant_stats::{Interval, VariantStats};
 /// Past this many variants nobody reads their curves, which would be most of the memory.
 const MAX_WITH_CURVES: usize = 32;
 
-/// One variant's figures.
+/// One variant's estimate of each metric, and of its difference from the base.
 #[derive(Debug, Clone)]
 pub(crate) struct VariantFigures {
     pub variant: String,
@@ -30,7 +30,7 @@ pub(crate) struct VariantFigures {
     units: Units,
 }
 
-/// The figures of the base and its variants, variant by variant.
+/// The results of a run, grouped by variant: the figures of the base and of each other, and how they were found.
 #[derive(Debug, Clone)]
 pub(crate) struct Survey {
     pub kind: &'static Kind,
@@ -42,7 +42,7 @@ pub(crate) struct Survey {
     pub called: VariantLabels,
 }
 
-/// Measures variants against one base.
+/// A maker of `VariantFigures`, which holds the base's statistics to compare each variant's with.
 pub(crate) struct Comparer<'a> {
     base: &'a VariantStats,
     index: HashMap<&'a str, usize>,

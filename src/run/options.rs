@@ -9,7 +9,7 @@ pub(crate) struct RunOptions {
     pub metrics: Vec<String>,
 }
 
-/// How much to play.
+/// When a run stops: after a number of trials, at a precision, or once it is solved exactly.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Effort {
     Trials(u64),

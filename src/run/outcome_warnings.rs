@@ -6,7 +6,7 @@ use crate::error::Problem;
 
 pub(super) const MAX_DOUBTS: usize = 8;
 
-/// The doubts that have been warned of.
+/// The warnings already given of results that look amiss, kept so that each rule is warned of only once.
 #[derive(Default)]
 pub(super) struct OutcomeWarnings(Vec<Problem>);
 

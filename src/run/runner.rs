@@ -12,7 +12,7 @@ use crate::eval::Engine;
 /// As much as a main thread has, so that a deep formula fares the same on any thread.
 pub(crate) const STACK: usize = 8 << 20;
 
-/// Hears of progress and of warnings.
+/// A receiver of a run's progress and warnings, such as the command line's progress bar.
 pub(crate) trait Observer: Send + Sync {
     /// A stretch of work starts, of `steps` steps; 0 if nobody knows how many.
     fn begin(&self, _what: &str, _steps: u64) {}
@@ -29,7 +29,7 @@ pub(crate) trait Observer: Send + Sync {
 
 impl Observer for () {}
 
-/// Keeps each warning once.
+/// An `Observer` that collects warnings, without duplicates, and ignores progress.
 #[derive(Default)]
 pub(crate) struct Warnings(Mutex<Vec<Problem>>);
 
@@ -53,7 +53,7 @@ impl Observer for Warnings {
     }
 }
 
-/// The threads and the engine that play, and whoever watches them.
+/// The thread pool and the evaluator that play trials, with the `Observer` that is told of progress.
 #[derive(Clone)]
 pub(crate) struct Runner {
     /// Without one, the calling thread does all the work.

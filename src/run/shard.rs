@@ -29,7 +29,7 @@ use crate::stats::variant_stats::VariantStats;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// The `K/N` of `--shard`.
+/// Which share of a split run's trials to play: the Kth of N, from `--shard K/N`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Part {
     number: u32,
@@ -53,10 +53,10 @@ impl Part {
     }
 }
 
-/// What all shards of one run agree on.
+/// The identity of a split run, which its shards must share to merge: version, hash of rules, seed and the like.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct Stamp {
-    /// That of munus, whose rolls may differ from another's. In a file it stands outside the seal.
+    /// The version of munus, since rolls may differ between versions. A file stores it as `Sealed::munus`.
     #[serde(skip)]
     version: String,
     rules: String,
@@ -65,7 +65,7 @@ struct Stamp {
     metrics: Vec<String>,
 }
 
-/// The tallies of one part of a run, and all that `munus merge` needs to report them.
+/// The tallies of one `--shard K/N` of a run, and all that `munus merge` needs to report them.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Shard {
     stamp: Stamp,
@@ -77,12 +77,12 @@ pub(crate) struct Shard {
     /// What the rules gave cause to warn of. Older shards lack this and `doubts`, and were sealed without them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<Problem>,
-    /// Each variant's. Only the whole run can tell whether they hold.
+    /// Each variant's possible warnings about its results. Only the whole run can tell whether they hold.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     doubts: Vec<Vec<OutcomeWarning>>,
 }
 
-/// A shard as a file: sealed, so that a damaged one is refused.
+/// A shard's file: the version of munus, a checksum (`seal`) by which damage is found, and the shard.
 #[derive(Serialize, Deserialize)]
 struct Sealed {
     munus: String,

@@ -7,7 +7,7 @@ use fnv::FnvHasher;
 
 use crate::rules::tree::{Content, Table, Value};
 
-/// FNV-1a, which unlike the standard hasher is fixed for good.
+/// A short hash of rules or results that is the same on every machine and in every release (FNV-1a).
 #[derive(Default)]
 pub(crate) struct Signature(FnvHasher);
 

@@ -6,7 +6,7 @@ use crate::play::kind::Kind;
 use crate::stats::metric_key::{MetricKey, Unit};
 use crate::stats::schema::{CurveSource, Estimator, Metric, MetricSchema};
 
-/// A shard's seal covers its text, so these fields keep their names and their order.
+/// A `MetricSchema` as a shard's file stores it. The file's checksum depends on these fields' names and order.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct StoredSchema {
     counters: usize,
@@ -17,7 +17,7 @@ pub(super) struct StoredSchema {
     notes: Vec<String>,
 }
 
-/// One metric of a `StoredSchema`.
+/// A `Metric` as a shard's file stores it, with its name in place of its key.
 #[derive(Debug, Serialize, Deserialize)]
 struct StoredMetric {
     name: String,

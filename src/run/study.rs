@@ -28,7 +28,7 @@ pub(crate) struct Study<'a> {
     pub runs: Vec<VariantRun<'a>>,
     /// Whether only the metrics that were asked for are kept.
     pub narrow: bool,
-    /// Whether a variant that cannot be played is left out. For those that munus itself thought of.
+    /// Whether a variant that cannot be played is skipped without error, as suits those that munus itself makes up.
     pub lenient: bool,
     validated: Validated,
     warned: OutcomeWarnings,

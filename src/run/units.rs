@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use crate::stats::metric_key::MetricKey;
 use crate::stats::schema::Metric;
 
-/// The user's metrics that can be more than yes or no, for someone in some variant. They are shares for nobody.
+/// The names of the user's own metrics that are reported as plain numbers rather than as percentages, because they can
+/// be more than yes or no for someone in some variant.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Units {
     numbers: HashSet<String>,

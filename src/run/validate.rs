@@ -16,7 +16,7 @@ use crate::stats::metric_key::MetricKey;
 /// So many variants keep their games and tallies. Any more are built, played and dropped in a stream.
 pub(super) const MAX_KEPT: usize = 16;
 
-/// What the variants have to show between them.
+/// What building every variant before play found: the union of their metrics, row layouts, warnings and errors.
 #[derive(Default)]
 pub(super) struct Validated {
     /// Each metric, and whether it is a headline.

@@ -15,14 +15,14 @@ use crate::play::rows::Rows;
 use crate::stats::tally::Tally;
 use crate::stats::variant_stats::VariantStats;
 
-/// One variant being played. It keeps its game and its tally between looks.
+/// One variant being played. It keeps its compiled game and its tally, so that more trials can be added later.
 pub(crate) struct VariantRun<'a> {
     runner: &'a Runner,
     scenario: &'a Scenario,
     pub variant: Variant,
     seed: u64,
     game: Option<Arc<dyn Game>>,
-    /// Whether that is another game than the variant's own.
+    /// Whether `game` was handed in through `playing`, rather than built from the variant.
     plays_another: bool,
     /// How many trials are played, and their tally.
     played: Option<(u64, Tally)>,

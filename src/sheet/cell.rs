@@ -9,7 +9,7 @@ pub(super) const RUNS: [char; 4] = ['=', '+', '-', '@'];
 const ERRORS: [&str; 10] =
     ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#SPILL!", "#ERROR!", "Err:5"];
 
-/// A row with something in it.
+/// A row of a CSV file or a worksheet that is not blank.
 #[derive(Debug)]
 pub(crate) struct SheetRow {
     /// As a spreadsheet counts, from 1.
@@ -21,22 +21,22 @@ pub(crate) struct SheetRow {
     pub(super) width: usize,
 }
 
-/// A cell, and where it stands.
+/// A cell of a CSV file or a worksheet: its text, and its position for error messages.
 #[derive(Debug, Clone)]
 pub(crate) struct SheetCell {
     /// On one line, with single spaces.
     pub text: String,
-    /// As the user would want it back.
+    /// The text as it was typed, for writing back.
     pub written: String,
     pub place: Place,
-    /// From 0.
+    /// Its column, counted from 0.
     pub(super) column: usize,
     /// How many columns it is merged across.
     pub(super) width: usize,
     pub(super) flaw: Option<Flaw>,
 }
 
-/// Why a cell's text cannot be taken at its word. That matters only where the cell is read.
+/// Why a spreadsheet cell's text cannot be trusted, such as `#REF!`. It is an error only if the cell is read.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Flaw {
     Error,

@@ -27,7 +27,7 @@ impl<E: std::error::Error> From<E> for Unreadable {
     }
 }
 
-/// What a cell shows beside its value.
+/// What is known of a workbook's cell besides its value: its format, and whether it holds a formula.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct CellLook {
     /// What its number is multiplied by, if it is shown with `%`.
@@ -36,7 +36,7 @@ pub(super) struct CellLook {
     pub is_formula: bool,
 }
 
-/// The text that a cell shows, and how many columns it is merged across.
+/// A filled cell of a `Grid`: the text that it displays, any flaw, and how many columns it is merged across.
 #[derive(Clone)]
 struct Shown {
     text: String,

@@ -28,7 +28,7 @@ const SAVE_AS: &str = "\"CSV UTF-8\", or as .xlsx or .ods with no password; spre
 /// A row's cells that hold something, by the keys of their columns.
 pub(crate) type Filled<'a> = IndexMap<&'a str, &'a SheetCell>;
 
-/// What a sheet is called in messages, and the columns that it must have.
+/// The specification of one sort of sheet, such as a roster: its name in messages, and the columns it must have.
 pub(crate) struct SheetSort {
     pub noun: &'static str,
     pub required: &'static [&'static str],

@@ -41,7 +41,7 @@ pub(super) fn grids(bytes: &[u8], content: &str) -> Result<Vec<Grid>, Unreadable
     Ok(grids)
 }
 
-/// What one worksheet has, but for the values.
+/// The positions and formats of one `.ods` worksheet's filled cells, and its merged areas, without the values.
 #[derive(Default)]
 struct Layout {
     /// Those that hold something.
@@ -51,7 +51,7 @@ struct Layout {
     reach: (u64, u64),
 }
 
-/// A pass over a workbook's XML, which finds each worksheet's layout and keeps to the limits.
+/// A first pass over an `.ods` file's XML, which finds each worksheet's `Layout` and enforces the limits on size.
 #[derive(Default)]
 struct Survey {
     layouts: Vec<Layout>,

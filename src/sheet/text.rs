@@ -7,7 +7,7 @@ use crate::error::{Place, Problem, Source};
 
 pub(super) const SEPARATORS: [u8; 3] = *b",;\t";
 
-/// The rows of a text as one separator splits it.
+/// The rows of a CSV file as split by one candidate separator, with any mistakes in its quoting.
 #[derive(Default)]
 pub(super) struct CsvRows {
     pub rows: Vec<SheetRow>,

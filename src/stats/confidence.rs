@@ -7,7 +7,7 @@ use super::tally::BUCKETS;
 /// The chance that an ordinary interval misses.
 pub(crate) const RISK: f64 = 0.05;
 
-/// A confidence level, for figures over a given number of trials.
+/// A confidence level (`risk` is 0.05 for 95%), with its normal and Student's quantiles for a given number of trials.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Confidence {
     risk: f64,

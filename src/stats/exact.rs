@@ -4,7 +4,7 @@ use super::curve::shares;
 use super::interval::Interval;
 use super::schema::{Bounded, CounterId, CurveSource, Estimator, MetricSchema, Solved};
 
-/// A solved variant's figures.
+/// The results of a variant that was solved exactly: the solver's counters, and each metric's value from them.
 #[derive(Debug)]
 pub(super) struct Exact {
     pub solved: Solved,

@@ -2,7 +2,7 @@
 
 use super::schema::Metric;
 
-/// A figure and its bounds, which are infinite where nothing is known.
+/// A metric's value with its confidence interval, or the solver's error bounds. An unknown bound is infinite.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Interval {
     pub value: f64,

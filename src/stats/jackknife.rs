@@ -3,7 +3,7 @@
 use super::schema::CounterId;
 use super::tally::{BUCKETS, Tally};
 
-/// A figure, and what it is without each bucket in turn.
+/// An estimate, and its value with each bucket of trials left out in turn, from which its standard error follows.
 #[derive(Debug, Clone)]
 pub(super) struct Jackknife {
     pub value: f64,

@@ -18,7 +18,7 @@ pub(crate) enum Unit {
     Amount,
 }
 
-/// The metrics that differ only in whom they are of, such as each `win_rate.NAME`. A kind declares each as a `static`.
+/// A set of metrics that differ only in their subject, such as every `win_rate.NAME`. Each is declared as a `static`.
 #[derive(Debug)]
 pub(crate) struct MetricFamily {
     pub name: &'static str,
@@ -28,7 +28,7 @@ pub(crate) struct MetricFamily {
     pub is_rivalry: bool,
 }
 
-/// What a family's metrics mean, as a phrase to follow `the`. Its form says what each is of.
+/// A family's description in English, to follow `the`: fixed text, or a function of one name, two names or a number.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum MetricLabel {
     Whole(&'static str),
@@ -37,7 +37,7 @@ pub(crate) enum MetricLabel {
     Step(fn(i64) -> String),
 }
 
-/// Whom or what one metric of a family is of.
+/// What tells one metric of a family from the rest: nothing, a name (`win_rate.NAME`), two names, or a number.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Subject {
     #[default]
@@ -47,11 +47,11 @@ pub(crate) enum Subject {
     Step(i64),
 }
 
-/// One metric's identity. It is cheap to clone.
+/// A metric's identifier, such as `win_rate.marcus`, which also gives its unit and label. It is cheap to clone.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct MetricKey(Arc<KeyParts>);
 
-/// What a `MetricKey` shares between its clones.
+/// The contents of a [`MetricKey`]: the `name` `win_rate.marcus` has the `stem` `win_rate` and the `subject` `marcus`.
 #[derive(Debug, Default)]
 struct KeyParts {
     /// None for a metric of the scenario's own.

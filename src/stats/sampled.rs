@@ -9,7 +9,7 @@ use super::jackknife::Jackknife;
 use super::schema::{CounterId, CurveSource, Estimator, Metric, MetricSchema};
 use super::tally::Tally;
 
-/// A sampled variant's tally and figures.
+/// The results of a variant that was simulated: the totals of its trials, and each metric's estimate from them.
 #[derive(Debug)]
 pub(super) struct Sampled {
     pub tally: Tally,
@@ -18,13 +18,13 @@ pub(super) struct Sampled {
     figures: Vec<Option<SampledMetric>>,
 }
 
-/// One metric's figure in a tally, with what its interval needs.
+/// One metric's estimate from simulated trials, with what is needed to work out its confidence interval.
 #[derive(Debug, Clone)]
 struct SampledMetric {
     sample: Jackknife,
     /// How many trials, bouts or bids it rests on.
     n: u64,
-    /// The most that those could have made of it. For a survival curve, that is the share alive a step before.
+    /// The most that it could be as a share: 1, or for a survival curve the share alive a step before.
     reach: f64,
 }
 

@@ -6,7 +6,7 @@ use super::metric_key::{MetricKey, Unit};
 use crate::id::{Id, id_type};
 
 id_type! {
-    /// A whole number that each trial adds to: a place in a tally.
+    /// The index of a counter in a tally: a running total, such as of wins, that each trial adds to.
     #[derive(Serialize, Deserialize)]
     pub(crate) CounterId
 }
@@ -53,7 +53,7 @@ pub(crate) enum Estimator {
     Spread(Vec<usize>),
 }
 
-/// A curve to draw.
+/// A chart's curve, defined by the histogram or the counters of a tally that its points are read from.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum CurveSource {
     /// The share of trials in which he has not fallen, step by step. A trial in which he fell adds to `histogram` at that step.
@@ -66,7 +66,7 @@ pub(crate) enum CurveSource {
     Means { name: String, points: Vec<(u64, CounterId)> },
 }
 
-/// What the solver knows of a counter's mean per trial.
+/// A counter's mean per trial as the exact solver found it, with bounds that allow for the unlikely states it pruned.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Bounded {
     pub value: f64,
@@ -74,7 +74,7 @@ pub(crate) struct Bounded {
     pub high: f64,
 }
 
-/// The exact counterpart of a tally.
+/// The exact solver's counterpart of a tally: each counter's mean per trial, and each histogram as probabilities.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Solved {
     pub counters: Vec<Bounded>,

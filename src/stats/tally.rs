@@ -8,7 +8,7 @@ use crate::id::Id;
 /// Trial `t` counts in bucket `t % BUCKETS`. The scatter between buckets gives the intervals.
 pub(crate) const BUCKETS: usize = 256;
 
-/// The sums and histograms of some trials.
+/// The running totals of a batch of trials: a sum for each counter, and the histograms. Tallies merge by addition.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     /// `BUCKETS` sums for each counter.

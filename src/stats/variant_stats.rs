@@ -8,14 +8,14 @@ use super::sampled::Sampled;
 use super::schema::{CurveSource, MetricSchema, Solved};
 use super::tally::Tally;
 
-/// One variant's figures, however they were found.
+/// The results of one variant of a scenario, sampled or solved, from which each metric's interval can be read.
 #[derive(Debug)]
 pub(crate) struct VariantStats {
     pub schema: MetricSchema,
     source: Source,
 }
 
-/// How a variant's figures were found.
+/// A variant's results, by the method that gave them: simulation or the exact solver.
 #[derive(Debug)]
 enum Source {
     Sampled(Sampled),

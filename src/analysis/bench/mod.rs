@@ -20,7 +20,7 @@ const WORKLOADS: [(&str, &str, Effort); 5] = [
     ("exact", include_str!("duel.toml"), Effort::Exact),
 ];
 
-/// What `munus bench` measured.
+/// What `munus bench` measured: the time that each fixed workload took, and how it was run.
 #[derive(Debug, Serialize)]
 pub(crate) struct Bench {
     format: u32,
@@ -28,16 +28,16 @@ pub(crate) struct Bench {
     pub engine: &'static str,
     pub threads: usize,
     pub rounds: usize,
-    /// Of all results together.
+    /// A hash of all the results, which changes if any roll does.
     pub signature: String,
     pub workloads: Vec<Timing>,
 }
 
-/// How long one workload took.
+/// How long one workload of `munus bench` took, in seconds, over several rounds.
 #[derive(Debug, Serialize)]
 pub(crate) struct Timing {
     pub name: &'static str,
-    /// In one round. A solve counts as one.
+    /// The trials of one round. An exact solve counts as one.
     pub trials: u64,
     /// The median of the rounds.
     pub seconds: f64,

@@ -39,20 +39,20 @@ const WON: usize = 1;
 const DIED: usize = 2;
 const CAREER: usize = 3;
 
-/// The rows that have one value of the user's key.
+/// One value of the key of `breakdown --by`, such as `retiarius` for `--by type`, under which rows are counted.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Group {
-    /// Numbers sort by their size, and names by their place in their list.
+    /// What groups are sorted by: the number itself, or a name's place in its list.
     pub order: i64,
     pub name: String,
 }
 
-/// The sink that counts one variant's rows, group by group.
+/// A sink that counts one variant's rows (and a campaign's wins and deaths) for each value of `key`, the `--by` text.
 pub(super) struct GroupCounts<'a> {
     pub key: &'a str,
     /// The key's column among the trials. None for a campaign's entries into bouts, which have a column `group`.
     pub column: Option<usize>,
-    /// Each group's counters, by the buckets of a tally.
+    /// Each group's counters (`ENTERED`, `WON` and so on), each split into the buckets of a `Tally`.
     pub groups: BTreeMap<Group, Vec<[i64; BUCKETS]>>,
 }
 

@@ -16,10 +16,11 @@ const MAX_ROWS: usize = 40;
 /// A group with fewer entries is left out of the findings, and a curve ends where fewer are at risk.
 const FEWEST: u64 = 100;
 
-/// The figures of every group.
+/// What `breakdown` measured for each group of `--by KEY`, ready to be put in words, tables and charts.
 pub(super) struct GroupFigures<'a> {
     pub key: &'a str,
     pub names: &'a [String],
+    /// How many bouts of a career the survival curves cover; 0 if there are none.
     pub longest: usize,
     pub survey: &'a Survey,
     pub is_campaign: bool,

@@ -13,16 +13,16 @@ use crate::stats::variant_stats::Interval;
 
 const REMEDY: &str = "make one with `munus run FILE --format json > baseline.json`";
 
-/// The figures of an earlier run, from which `max_change` measures.
+/// The figures of an earlier run, read from the file of `--baseline`, from which a check's `max_change` measures.
 #[derive(Debug)]
 pub(crate) struct Baseline {
     name: String,
-    /// The true path of its file, unless that names each scenario's figures apart.
+    /// The canonical path of its file. None if that file holds several scenarios' figures.
     path: Option<PathBuf>,
-    /// The scenario that it was read for, as it was named and by its true path.
+    /// The scenario file that it was read for, as typed; and then its canonical path.
     scenario: String,
     scenario_path: Option<PathBuf>,
-    /// By variant and metric.
+    /// Each figure, by the names of its variant and metric.
     figures: HashMap<(String, String), Interval>,
 }
 

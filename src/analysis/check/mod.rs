@@ -27,14 +27,14 @@ use crate::words;
 
 const MAX_WARNED: usize = 8;
 
-/// The checks of one file, ready to be decided.
+/// One scenario file's `[[checks]]`, with the study that plays trials until they are decided.
 pub(crate) struct Checker<'a> {
     study: Study<'a>,
-    /// Those of each of the study's variants.
+    /// The checks of each of the study's variants, in the same order.
     goals: Vec<Vec<MetricCheck>>,
 }
 
-/// One check of one metric.
+/// The bounds that one `[[checks]]` entry sets on one metric, which is given by its index in the schema.
 struct MetricCheck {
     metric: usize,
     share: bool,
@@ -43,7 +43,7 @@ struct MetricCheck {
     limit: Option<ChangeLimit>,
 }
 
-/// A `max_change`, and the baseline's figure that it measures from.
+/// A check's `max_change`: the `most` that a metric may move `from` its figure in the baseline.
 #[derive(Clone, Copy)]
 struct ChangeLimit {
     most: f64,
@@ -53,7 +53,7 @@ struct ChangeLimit {
 /// A verdict, and the figure that it rests on.
 type Judged = (Checked, Estimate);
 
-/// What came of one file's checks.
+/// The verdicts on one scenario file's `[[checks]]`, with the figures and rules behind them.
 pub(crate) struct CheckedFile {
     file: String,
     checks: Vec<Judged>,

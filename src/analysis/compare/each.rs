@@ -24,15 +24,15 @@ use crate::words::{count, listed};
 const MAX_FILES: usize = 16;
 const MAX_PAIRS_TOLD: usize = 3;
 
-/// One file that the scenario extends.
+/// A file that the scenario extends, which `compare --each` treats as one house rule and leaves out in turn.
 pub(crate) struct HouseRule {
     file: PathBuf,
     stem: String,
-    /// Its `about`, or else its stem.
+    /// What sentences call it: the file's `about`, or else its name without the ending.
     words: String,
 }
 
-/// What two rules do to one metric together, beyond the sum of what each does alone.
+/// What two house rules do to one metric together, `beyond` the sum of what each does alone.
 struct Interaction<'a> {
     rules: [&'a HouseRule; 2],
     beyond: Estimate,

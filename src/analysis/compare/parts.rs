@@ -10,7 +10,7 @@ use crate::run::measure::Survey;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
 
-/// An effect, and the same changes played one at a time.
+/// The effect of all `--with` changes together (`whole`), and the figures of each change played `alone`.
 pub(super) struct SeparateEffects<'a> {
     whole: &'a Effect<'a>,
     with: &'a [String],

@@ -18,13 +18,13 @@ const MAX_TOLD: usize = 4;
 const MAX_LISTED: usize = 8;
 const MAX_DRAWN: usize = 24;
 
-/// An effect of a variant, and what ranks it among the others.
+/// A variant's effect on one metric, with the keys that decide how early a run's summary mentions it.
 #[derive(Clone, Copy)]
 struct RankedEffect<'a> {
     effect: Effect<'a>,
-    /// How much a reader would care: 2 for a leading metric, 1 for a notable one.
+    /// How much a reader would care: 2 for a leading metric, 1 for a notable one, else 0.
     standing: u8,
-    /// Its size beside other metrics' shifts: in points for a share, else in proportion.
+    /// Its size on a scale that all metrics share: the difference for a share, else the relative change.
     size: f64,
 }
 

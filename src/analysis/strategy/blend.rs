@@ -27,10 +27,10 @@ static MIX: MetricFamily = MetricFamily::new(
 const RESAMPLES: usize = 400;
 const ROUNDING: f64 = 1e-9;
 
-/// One fighter's place in the blend.
+/// How often to field one fighter (`mix`) in the blend of a tournament's fighters that no single one beats.
 struct BlendShare {
     mix: Estimate,
-    /// The most that he wins against the blend, in any of those tables.
+    /// His highest win rate against the blend, over all resamplings of the matchups.
     at_best: f64,
 }
 

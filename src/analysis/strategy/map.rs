@@ -9,10 +9,10 @@ use crate::words::spoken;
 const MAX_BANDS: usize = 10;
 const MAX_CHARTS: usize = 6;
 
-/// One counter, cut into bands of values.
+/// One axis of a heat map of best play: something that a player can see, such as his wounds, cut into bands of values.
 struct Axis<'a> {
     sight: &'a VisibleWord,
-    /// The least and the most of each.
+    /// The least and the greatest value of each band, in rising order.
     bands: Vec<(i64, i64)>,
 }
 

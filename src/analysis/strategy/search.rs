@@ -35,20 +35,20 @@ const MAX_EXCEPTIONS: usize = 3;
 /// A stance for some of a player's choices, by their places. The rest stay as written.
 pub(super) type Policy = BTreeMap<usize, Stance>;
 
-/// The search for one player's policy, and the work that it has spent.
+/// A hill-climbing search for the policy (a way to make each of his choices) with which one player wins most.
 pub(super) struct PolicySearch<'s, 'a> {
     study: &'s Study<'a>,
     player: &'s Player,
-    /// The changes that hold beneath his policy.
+    /// Changes to the rules that apply whatever policy is tried, such as the other players' policies.
     beneath: Vec<Assignment>,
-    /// The work of one trial.
+    /// The estimated nanoseconds of one trial; `spent` is the total so far.
     work: f64,
     spent: f64,
     seed: u64,
     pub tried: usize,
 }
 
-/// A policy in a race, and what it has gained on the holder so far.
+/// A candidate policy, its trials, and the win rate that it gains over the best policy so far.
 struct Rival<'a> {
     policy: Policy,
     run: VariantRun<'a>,

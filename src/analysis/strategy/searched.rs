@@ -25,7 +25,7 @@ const GLANCE: u64 = 32;
 /// A gain of so much win rate is called breaking the rules.
 const BREAKS: f64 = 0.1;
 
-/// One line of a policy, and what the policy wins with it over what it wins without.
+/// How a policy makes one of a player's choices, in words and as rules, and the win rate that this adds (`worth`).
 struct PolicyLine {
     words: String,
     assignments: Vec<Assignment>,

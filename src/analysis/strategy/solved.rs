@@ -28,12 +28,12 @@ const DOUBT: f64 = 1e-7;
 /// So much win rate is worth a player's trouble.
 const MATTERS: f64 = 0.005;
 
-/// One option of one fighter, in best play.
+/// How often a fighter takes one option of a choice in best play, and the win rate that doing without it would `cost`.
 struct OptionWorth<'a> {
     fighter: &'a str,
     choice: &'a str,
     option: &'a str,
-    /// None if he never has the choice.
+    /// The share of his choices in which he takes it; none if he never has the choice.
     share: Option<Estimate>,
     cost: Estimate,
 }

@@ -8,34 +8,34 @@ const MAX_TESTS: usize = 3;
 /// A test must save this much in one play, where a win and a loss lie 2 apart.
 const WORTH_A_TEST: f64 = 0.002;
 
-/// What a rule ends in: even chances among some options.
+/// A leaf of a rule of thumb's decision tree: one option, or several to pick among at random, by their indices.
 struct Leaf {
     options: Vec<usize>,
-    /// Two of three or more take a coin, which is a test.
+    /// How many `if`s it takes to write: 1 for a coin toss between two of three or more options, else 0.
     tests: usize,
 }
 
-/// A visit, and what each leaf would lose there in all.
+/// A state in which a player had to choose, and how much each candidate `Leaf` would lose there against best play.
 struct VisitLosses<'a> {
     visit: &'a Visit,
     losses: Vec<f64>,
 }
 
-/// Some part of a rule.
+/// A subtree of a rule of thumb: its formula, how much it loses against best play, and how many `if`s it has.
 struct Subrule {
     formula: String,
     loss: f64,
     tests: usize,
 }
 
-/// A question about a state.
+/// A rule of thumb's test of something that a player can see (`sight`) against a value (`mark`), as in `wounds >= 50`.
 #[derive(Clone, Copy)]
 struct Condition<'a> {
     sight: &'a VisibleWord,
     mark: i64,
 }
 
-/// Finds the rule for one choice that loses least, from these options and tests of these counters.
+/// Fits a rule of thumb for one choice: a small decision tree that tests what the player can see and picks an option.
 struct RuleFitter<'a> {
     options: &'a [String],
     sights: &'a [VisibleWord],

@@ -22,17 +22,17 @@ const HASTE: f64 = 0.0002;
 /// How badly a change that cannot be played misses.
 const HOPELESS: f64 = 1e12;
 
-/// What is known of a change.
+/// How a candidate change to the rules has fared against `tune`'s targets in the trials so far.
 #[derive(Debug, Clone)]
 pub(super) struct Score {
     /// A figure for each target, unless it could not be played or had nothing to measure.
     pub values: Option<Vec<f64>>,
     pub verdict: Verdict,
-    /// The widest interval of those still undecided, in units of its target's room.
+    /// The widest interval among the targets not yet met, as a multiple of the width of its target.
     pub blur: f64,
 }
 
-/// Plays changes against the targets, and remembers how each fared.
+/// Plays `tune`'s candidate changes to the rules, scores them against the targets, and remembers each score.
 pub(super) struct Judge<'s, 'a> {
     pub study: &'s mut Study<'a>,
     pub tunables: Vec<Tunable>,

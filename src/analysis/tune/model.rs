@@ -15,13 +15,13 @@ const BEAM: usize = 24;
 /// Two keys are moved together where that makes no more pairs of options than this.
 const MAX_PAIRS: usize = 6_000;
 
-/// Predicts a change of several keys from what each does alone.
+/// An additive model with which `tune` predicts what a change of several rules does from what each does alone.
 pub(super) struct EffectModel {
     tunables: Vec<Tunable>,
     targets: Vec<Target>,
-    /// For each key and option, what it adds to each target's stretched figure; none where it cannot be played.
+    /// By tunable, option and target: what that option adds to `origin`. None where it cannot be played.
     effects: Vec<Vec<Option<Vec<f64>>>>,
-    /// The stretched figures that the effects add to.
+    /// Each target's figure with no change, on the scale of `Target::stretch` (log odds for a share).
     origin: Vec<f64>,
 }
 

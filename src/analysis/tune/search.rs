@@ -24,7 +24,7 @@ const PROMISING: f64 = 0.4;
 const FINE: f64 = 0.02;
 const COARSE: f64 = 0.1;
 
-/// The smallest change that met the targets, if any did.
+/// The outcome of `tune`'s search: the smallest change that met the targets, if any did, with its figures.
 pub(super) struct SearchResult {
     pub found: Option<(Change, Survey)>,
     /// Whether every smaller change was played, or every change at all if none was found.

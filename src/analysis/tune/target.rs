@@ -10,7 +10,7 @@ use crate::run::units::Units;
 use crate::stats::metric_key::MetricKey;
 use crate::stats::schema::Metric;
 
-/// Where one metric should lie.
+/// The range in which `tune` must bring one metric to lie, as in `--target win_rate.bandit=45%..55%`.
 #[derive(Debug, Clone)]
 pub(super) struct Target {
     pub metric: MetricKey,

@@ -14,9 +14,9 @@ use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::run::measure::{Survey, VariantFigures};
 use crate::words::{self, some_of};
 
-/// What came of a search.
+/// What `tune` has to report: the change that it found or the nearest misses, their figures, and the verdict.
 pub(super) struct Tuning {
-    /// The one that was found, or else the nearest: one for each variant of the survey. No change at all has none.
+    /// The change that was found, or else the nearest misses: one for each variant of `survey`.
     pub changes: Vec<Change>,
     pub survey: Survey,
     pub met: Verdict,

@@ -14,7 +14,7 @@ const GUARDS: [&str; 3] = ["max_attacks", "max_bouts", "max_rounds"];
 /// How many steps a number may go either way when the user gives no range: three times its size, within these.
 const REACH: (i64, i64) = (8, 50);
 
-/// A key that `tune` may change.
+/// A rule that `tune` may change, such as `fighter.health`, and the values that it may try there.
 #[derive(Debug, Clone)]
 pub(super) struct Tunable {
     pub path: String,
@@ -25,7 +25,7 @@ pub(super) struct Tunable {
     pub ordered: bool,
 }
 
-/// One value that a key may take.
+/// One value that `tune` may try for a rule.
 #[derive(Debug, Clone)]
 pub(super) struct ValueOption {
     pub value: Literal,
@@ -33,7 +33,7 @@ pub(super) struct ValueOption {
     pub offset: i64,
 }
 
-/// A change: the keys that are moved, in order, each with its option.
+/// A candidate change to the rules: pairs of a `Tunable`'s index and its option's, sorted by the first.
 pub(super) type Change = Vec<(usize, usize)>;
 
 impl Tunable {

@@ -14,7 +14,7 @@ use crate::rules::book::RuleBook;
 /// The whole of a percentage.
 const HUNDRED: i64 = 100;
 
-/// The user's divisions that were bound, by where they stand.
+/// A lint that collects the divisions in formulas, to refuse those that round away to nothing, as `2/100` does.
 #[derive(Default)]
 pub(in crate::bind) struct Divisions {
     /// The rules that put men in order.
@@ -22,7 +22,7 @@ pub(in crate::bind) struct Divisions {
     seen: IndexMap<(*const Source, usize, usize), Division>,
 }
 
-/// One division, over everyone for whom it was worked out.
+/// One suspect division, with the bounds of its dividend (`top`) and divisor over everyone whom it was bound for.
 struct Division {
     problem: Problem,
     doubt: Doubt,
@@ -32,16 +32,16 @@ struct Division {
     reaches_one: bool,
 }
 
-/// What would show that a division loses its point.
+/// Why a division is suspected of losing its fraction by mistake, which decides what evidence refuses it.
 #[derive(Clone, Copy)]
 pub(in crate::bind) enum Doubt {
-    /// Its form alone.
+    /// Its form is enough to refuse it, as with `3/2 * damage` or `wins / (wins + losses)`.
     Certain,
-    /// It is always 0, and is two plain numbers, or dice in tenths or hundredths.
+    /// It has only numbers and dice. Refused if always 0, as `2/100` and `1d6/10` are.
     Fraction,
-    /// It divides by 100 or more, and is not known to reach 1.
+    /// It divides a percentage. Refused if that is by 100 or more, and is not known to reach 1.
     Percentage,
-    /// In a ranking: it is 0 for men who differ; or as `Percentage`; or it is all that ranks them, and a ratio.
+    /// It is in a rule that ranks men. `is_all`: it is the whole formula. `is_percent`: it divides a percentage.
     Ranking { is_all: bool, is_percent: bool },
 }
 

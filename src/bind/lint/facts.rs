@@ -10,7 +10,7 @@ use crate::error::{Error, Problem};
 use crate::rules::Rules;
 use crate::rules::tree::{Entry, Layer, Table};
 
-/// Every key that the rule book lacks at its path, with its table.
+/// An index of the keys that the user added to the rules, to refuse any that clashes with a fact that play keeps.
 pub(in crate::bind) struct OwnKeys<'r> {
     rules: &'r Rules,
     by_name: FxHashMap<&'r str, Vec<(&'r Table, &'r Entry)>>,

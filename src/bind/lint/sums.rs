@@ -10,7 +10,8 @@ use crate::formula::{ComparedSum, Expr, Form, Function, Sign};
 const DEPTH: usize = 6;
 const MAX_VALUES: usize = 64;
 
-/// The refusal due for each such comparison, if it is ever used as a number.
+/// A lint for a compared sum of dice, such as `3d6 >= 4`, where a count of successes may have been meant. It maps each
+/// such node to the error to give if its result is used as a number.
 #[derive(Default)]
 pub(in crate::bind) struct ComparedSums(FxHashMap<NodeId, Problem>);
 

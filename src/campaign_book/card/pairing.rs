@@ -7,7 +7,7 @@ use crate::answer::results::Estimate;
 use crate::answer::{Text, text};
 use crate::campaign_book::matchups::CardMan;
 
-/// Two men who may meet, and their odds. The favourite comes first.
+/// A possible bout on the card: two men, favourite first, with each one's chances of winning and of dying.
 #[derive(Clone, Copy)]
 pub(super) struct Pairing<'a> {
     pub men: [&'a CardMan; 2],

@@ -3,19 +3,19 @@
 use crate::campaign_book::replays::{ActualBout, ReplayCounts};
 use crate::stats::confidence::RISK;
 
-/// One count of a history.
+/// A comparison of how often something happened at the table, such as a stable's wins, with what the rules expect.
 pub(super) struct Gap {
     /// Such as `wins`.
     pub what: &'static str,
     /// None for the whole table.
     pub stable: Option<String>,
     pub happened: usize,
-    /// How often it could have.
+    /// The number of occasions on which it could have happened.
     pub of: usize,
     pub expected: f64,
     /// The counts between which it falls 19 times in 20.
     pub usual: (usize, usize),
-    /// The chance that some count of those looked at is so far out, at the most.
+    /// The p-value: the chance of a count so far from what is expected, corrected for the number of counts compared.
     pub rarity: f64,
 }
 

@@ -9,7 +9,7 @@ use crate::analysis::vary::{Vary, combinations};
 use crate::rules::{Literal, Rules};
 use crate::words::listed;
 
-/// One `--vary`, judged.
+/// What `fit` concludes about one key given by `--vary`: its likeliest value, and those that cannot be ruled out.
 pub(super) struct FittedKey<'a> {
     pub vary: &'a Vary,
     pub best: &'a Literal,
@@ -23,7 +23,7 @@ pub(super) struct FittedKey<'a> {
     own: Option<(String, bool)>,
 }
 
-/// One end of a range.
+/// The lower or upper end of the range in which a fitted key's true value may lie.
 struct RangeEnd<'a> {
     number: Number,
     given: &'a Literal,

@@ -18,17 +18,17 @@ const HOPELESS: f64 = 10.0;
 /// The chance of a detail that the rules never give, so that one odd row cannot rule them out.
 const STRAY: f64 = 0.002;
 
-/// The logarithm of a history's likelihood: from all the lots, and with each left out.
+/// The log-likelihood of a history: from all batches of replays, and without each in turn, to estimate its error.
 #[derive(Clone)]
 struct LogLikelihood {
     whole: f64,
     without: Vec<f64>,
 }
 
-/// What a history says of some candidates.
+/// The result of fitting candidate rules to a history of real bouts: the likeliest and the plausible, by index.
 pub(super) struct Fitted {
     pub best: usize,
-    /// Those that it cannot rule out, as far as any one key goes.
+    /// The candidates that the history cannot rule out, by a test meant for one key at a time.
     pub plausible: Vec<usize>,
     /// The logarithm of the likelihood of each, all on the same dice.
     pub scores: Vec<f64>,

@@ -22,7 +22,7 @@ use crate::run::study::Study;
 use crate::sheet::Sheet;
 use crate::words::{counted, listed, spoken, titled};
 
-/// An evening that has been settled, and not yet written.
+/// The result of `munus record`, held in memory until the next book's files are written.
 pub(crate) struct Recorded {
     evening: Evening,
     carried: CarriedOver,

@@ -2,7 +2,7 @@
 
 use super::TILE;
 
-/// A column or a number.
+/// An instruction's operand at run time: a column with a value for each trial, or one number for them all.
 #[derive(Clone, Copy)]
 pub(super) enum Argument<'a, T> {
     Column(&'a [T; TILE]),

@@ -13,7 +13,7 @@ use crate::formula::Arithmetic;
 /// One tile's lanes of a value that a program works out.
 pub(super) type Register<T> = LaneColumn<T, TILE>;
 
-/// Some lanes of a pool, and what they can read.
+/// A run of up to `TILE` trials of a pool, which a program processes at once, with the inputs that they read.
 pub(super) struct Tile<'a, T> {
     pub pool: &'a Pool<T>,
     pub first: usize,
@@ -45,7 +45,7 @@ pub(super) fn run<T: Lane>(engine: Engine, program: &Program, tile: &Tile<T>, re
     );
 }
 
-/// Every column but the one being written.
+/// Read access to an instruction's operands: the tile's columns, and the registers before and after the one it writes.
 struct OtherColumns<'a, T> {
     tile: &'a Tile<'a, T>,
     before: &'a [Register<T>],

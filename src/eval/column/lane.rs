@@ -12,7 +12,7 @@ pub(super) const TILE: usize = crate::eval::MAX_VALUES;
 /// Loops run over a multiple of this, and so have no scalar tail.
 pub(super) const VECTOR: usize = 32;
 
-/// So many lanes, aligned to a cache line. The gap keeps columns from sharing cache sets.
+/// An array with one value for each lane (trial), aligned to a cache line. `gap` keeps columns from sharing cache sets.
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub(super) struct LaneColumn<T, const N: usize> {
@@ -26,7 +26,7 @@ impl<T: Copy + Default, const N: usize> Default for LaneColumn<T, N> {
     }
 }
 
-/// A width of whole number that columns can hold.
+/// An integer type that a column can hold (`i16`, `i32` or `i64`), with wrapping arithmetic.
 pub(super) trait Lane: Copy + Default + Ord + Into<i64> + 'static {
     const LEAST: Self;
 

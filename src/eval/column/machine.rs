@@ -9,7 +9,7 @@ use super::program::{Program, compile};
 use crate::eval::flat::{Assumptions, Bounds, Flat, Lowered, Op, ValueId, lower};
 use crate::eval::plan::{Plan, Route};
 
-/// A plan as programs over columns, under one guess at how large its numbers grow.
+/// A plan compiled to play many trials at once, with a column for each variable, under one guess at its bounds.
 pub(in crate::eval) struct ColumnPlan {
     pub(super) start: StageProgram,
     pub(super) steps: Vec<StageProgram>,
@@ -26,18 +26,18 @@ pub(in crate::eval) struct ColumnPlan {
     pub(super) inputs: Vec<(usize, Bounds)>,
     pub(super) last_tick: i64,
     pub(super) rolls: bool,
-    /// Of every number that it works out.
+    /// Bounds on every number that it works out, which decide the integer width.
     pub(super) bounds: Bounds,
 }
 
 /// A column, and the bounds that it must be seen to keep.
 type SetColumn = (usize, Option<Bounds>);
 
-/// A program whose results are the fault, the route, and then a value for each of `sets`.
+/// The compiled start of a trial, or one phase. Its results are a fault code, a route, then a value for each of `sets`.
 pub(super) struct StageProgram {
     pub program: Program,
     pub sets: Vec<SetColumn>,
-    /// The routes but the first that can be taken.
+    /// The indices of the routes that can be taken, other than route 0.
     pub turnings: Vec<u8>,
 }
 

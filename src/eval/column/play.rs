@@ -16,7 +16,7 @@ use crate::eval::flat::Bounds;
 use crate::eval::lanes::{Lanes, Take, Values};
 use crate::eval::plan::{Plan, Route};
 
-/// Why a block was given up.
+/// Why the column evaluator gave up a block of trials: its integers were too narrow, or a rule met an error.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::eval) enum Abandoned {
     /// A number passed the bounds that we guessed. No output has been handed over.
@@ -50,7 +50,7 @@ thread_local! {
     static LONG: Cell<ThreadScratch<i64>> = Cell::default();
 }
 
-/// The memory that a thread keeps from block to block.
+/// Buffers that a thread reuses from one block of trials to the next, to save allocating them.
 #[derive(Default)]
 struct ThreadScratch<T> {
     registers: Vec<Register<T>>,
@@ -58,7 +58,7 @@ struct ThreadScratch<T> {
     sorting: Option<Box<Routing>>,
 }
 
-/// The route that each lane takes, and lists of lanes.
+/// Buffers for sorting trials after a phase: the route that each takes, those that leave route 0, and a spare list.
 #[derive(Default)]
 struct Routing {
     routes: Routes,
@@ -73,9 +73,9 @@ struct BlockRun<'a, T> {
     engine: Engine,
     inputs: Vec<Values<'a>>,
     scratch: ThreadScratch<T>,
-    /// The lanes in the order of trials, where each leaves its slots when it ends. After its columns come the watched.
+    /// Every trial in its original order, with its slots as they were when it ended. Watched values follow as columns.
     home: Pool<T>,
-    /// Who waits at each phase in this tick, and then in the next.
+    /// The trials that wait at each phase in this tick, and then those for the next tick.
     waiting: Vec<Option<Pool<T>>>,
 }
 

@@ -13,7 +13,7 @@ pub(super) type LaneIndex = u16;
 /// The column for the tick at which a trial ended.
 pub(super) const LAST_TICK: usize = 0;
 
-/// The lanes that wait at one phase, with their slots.
+/// The trials that wait at one phase of play, packed without gaps, with a column for each state variable.
 #[derive(Default)]
 pub(super) struct Pool<T> {
     pub count: usize,
@@ -21,7 +21,7 @@ pub(super) struct Pool<T> {
     pub slots: Vec<LaneColumn<T, BLOCK>>,
 }
 
-/// What travels with every lane.
+/// Columns that identify each trial in a pool: the two halves of its dice key, and its original position.
 #[derive(Default)]
 pub(super) struct LaneIdentity {
     pub keys: [LaneColumn<u32, BLOCK>; 2],

@@ -15,7 +15,7 @@ const MAX_STAIRS: usize = 4 * FUSED;
 const LONGEST_TABLE: u64 = 1 << 12;
 const LONGEST_CLIMB: usize = 256;
 
-/// Where a column lies.
+/// Where an instruction finds a column: in a temporary register, or among the pool's state variables.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum ColumnSource {
     Register(usize),
@@ -30,7 +30,7 @@ pub(super) enum Operand {
     Number(i64),
 }
 
-/// Holds from `least` up to `most`, going round past the greatest number if `most` is the lower.
+/// A test that a column's value lies in `least..=most`. If `most` is the lower, the range wraps round past the maximum.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct RangeTest {
     pub of: ColumnSource,
@@ -38,7 +38,7 @@ pub(super) struct RangeTest {
     pub most: i64,
 }
 
-/// One loop over a tile, which fills a register.
+/// One operation of the column evaluator: a loop over a tile of trials, which fills a register.
 #[derive(Debug)]
 pub(super) enum Instruction {
     Copy(Operand),
@@ -77,13 +77,13 @@ pub(super) enum Instruction {
     },
 }
 
-/// Instructions that work out some values for a tile of lanes.
+/// A list of instructions that works out some values for up to 1,024 trials at once.
 #[derive(Debug)]
 pub(super) struct Program {
     /// Each with the register that it writes.
     pub instructions: Vec<(usize, Instruction)>,
     pub registers: usize,
-    /// Where each value asked for ends up. None is a slot, so slots can all be set from them.
+    /// Where each requested value ends up. No result lies in a slot, so all slots can safely be set from them.
     pub results: Vec<Operand>,
     /// Bounds on every number that it handles.
     pub bounds: Bounds,
@@ -92,7 +92,7 @@ pub(super) struct Program {
 /// Says which column of the pool, if any, already holds a value.
 type FindColumn<'a> = &'a mut dyn FnMut(ValueId) -> Option<usize>;
 
-/// Turns the values asked for into a [`Program`].
+/// The working state for compiling flat operations into a [`Program`].
 struct Compiler<'a> {
     flat: &'a Flat,
     pooled: FindColumn<'a>,

@@ -7,7 +7,7 @@ use super::sorting::DicePools;
 use crate::dice::{DiceModifiers, Die, MAX_DICE, MAX_SIDES, PoolQuery, Throw};
 use crate::eval::Engine;
 
-/// A dice term, with its count, sides and keys in each lane of a tile.
+/// A dice term such as `3d6`, ready to roll for a tile of trials, each with its own count, sides and dice key.
 pub(super) struct LaneRoll<'a, T> {
     pub throw: Throw,
     pub modifiers: DiceModifiers,
@@ -15,7 +15,7 @@ pub(super) struct LaneRoll<'a, T> {
     pub sides: Argument<'a, T>,
     pub query: PoolQuery<Argument<'a, T>>,
     pub keys: [&'a [u32; TILE]; 2],
-    /// The lanes past these only fill out a vector.
+    /// How many lanes hold trials. The rest only pad out a vector.
     pub in_use: usize,
 }
 

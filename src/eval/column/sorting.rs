@@ -12,7 +12,7 @@ const SMALL_DIE: i32 = u16::MAX as i32;
 /// Stands for a die that a lane does not have, and sorts below all others.
 const ABSENT: i32 = i32::MIN;
 
-/// A dice term in some lanes. All columns are of one length.
+/// A roll that is more than a plain sum, such as `4d6kh3`, for many trials at once. Each list has an entry per trial.
 pub(super) struct DicePools<'a> {
     pub throw: Throw,
     pub modifiers: DiceModifiers,

@@ -20,7 +20,7 @@ pub(super) const LOOKUP: usize = 20;
 
 pub(super) type SolveResult<T> = Result<T, SolveError>;
 
-/// Why solving stopped short.
+/// Why the exact solver stopped: a limit on work, memory or states, a fault in the rules, or an unsuitable method.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum SolveError {
     Work,
@@ -36,7 +36,7 @@ pub(super) enum SolveError {
     ShiftingDice,
 }
 
-/// What has been spent, and what may be. The default is the allowance of one variant.
+/// The exact solver's allowance of work and memory, and how much is spent. The default is that of one variant.
 #[derive(Debug, Clone)]
 pub(crate) struct Budget {
     work: u64,

@@ -47,22 +47,22 @@ fn furthest(mut start: i64, mut goal: i64, mut holds: impl FnMut(i64) -> bool) -
     Some(start)
 }
 
-/// What is known of a value while the part keeps to some range.
+/// What range analysis knows of a value while one state variable is confined to a trial range.
 #[derive(Clone, Copy)]
 struct ValueFacts {
     bounds: Bounds,
-    /// Whether it is the same wherever in that range the part is.
+    /// Whether it is the same wherever in that range the variable lies.
     heedless: bool,
 }
 
-/// Finds out whether all values of a part within some range play alike.
+/// A test of whether all values of one state variable (`val`) within a range play alike, so that it can be capped.
 struct CapProbe<'a> {
     flat: &'a Flat,
     val: ValueId,
-    /// All that is made of the part, parts first.
+    /// Every value that depends on the variable, operands first.
     readers: Vec<ValueId>,
     known: Vec<ValueFacts>,
-    /// The part's own next values, and all else that play works out.
+    /// The variable's own next values, and all else that play works out.
     own: Vec<ValueId>,
     others: Vec<ValueId>,
 }

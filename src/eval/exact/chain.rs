@@ -4,7 +4,7 @@ use super::budget::{Budget, SolveResult};
 use super::tables::{Spread, StateChances, WeightedTuples};
 use crate::dice::Moment;
 
-/// Numbered states, and how the phases lead between them.
+/// A Markov chain for the exact solver: numbered states, and the chances with which each phase leads between them.
 pub(super) trait Chain {
     /// The state in which each of the model's parts has the given value.
     fn start(&mut self, parts: &[i64], budget: &mut Budget) -> SolveResult<u32>;

@@ -27,7 +27,7 @@ pub(super) fn keeps_its_bounds(plan: &Plan, lowered: &Lowered, slot: usize) -> b
     Bounds::apply(Add, drift.base, travel).0.lies_in(bounds)
 }
 
-/// A value that lies within `base`, or else is a slot's plus something within `step`. Either may be empty.
+/// Bounds on a state variable's next value: it is reset to within `base`, or moves by an amount within `step`.
 #[derive(Clone, Copy)]
 struct Drift {
     base: Bounds,

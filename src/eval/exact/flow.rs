@@ -13,7 +13,7 @@ use crate::eval::plan::Route;
 /// A state that is less likely than this, at some step, is played no further.
 const UNLIKELY: f64 = 1e-16;
 
-/// The probability that is still in play, and the phase at which it waits.
+/// The exact solver's running state: the probability of each state that is still in play, by the phase it waits at.
 struct Flow<'a, C> {
     model: &'a StateModel<'a>,
     chain: C,

@@ -7,7 +7,7 @@ use super::space::Space;
 use super::tables::{Spread, StateChances, WeightedTuples};
 use crate::dice::Moment;
 
-/// A chain whose states hold every part.
+/// The plain Markov chain, in which each state holds the values of all state variables together.
 pub(super) struct JointChain<'a>(Space<'a>);
 
 impl<'a> JointChain<'a> {

@@ -57,10 +57,10 @@ pub(crate) fn solve(plan: &Plan, inputs: &[i64], budget: &mut Budget) -> Result<
     whole_or_sliced(&tallies::unread(plan), inputs, true, budget).map(|solution| tallies::restore(plan, solution))
 }
 
-/// What came of trying to solve a plan whole.
+/// The result of trying to solve all of a plan's outputs together: a solution, or advice to split them up.
 enum SolveAttempt {
     Solved(Solution),
-    /// The plan is better solved in these slices.
+    /// Sets of outputs, by index, that are better solved apart.
     Sliced(Vec<Vec<usize>>),
 }
 

@@ -8,12 +8,12 @@ use crate::dice::Moment;
 use crate::eval::flat::{Bounds, Flat, Lowered, Op, ValueId};
 use crate::eval::plan::{Plan, Route};
 
-/// One value of a state.
+/// A state variable of the exact solver: a slot such as a man's wounds, or a value that is rolled once for the trial.
 pub(super) struct StatePart {
     /// The value that reads it, if anything does.
     pub val: Option<ValueId>,
     start: ValueId,
-    /// What lowering took for granted.
+    /// The bounds that were assumed for it when the plan was compiled.
     promised: Bounds,
     /// Beyond either end, all values play alike.
     pub cap: Bounds,
@@ -23,7 +23,7 @@ pub(super) struct StatePart {
     pub lasts: bool,
 }
 
-/// A phase of the plan, as it bears on the parts.
+/// A phase as the exact solver sees it: what it does to the state variables and tallies, and where play goes next.
 pub(super) struct StatePhase<'a> {
     /// Parts and their next values.
     pub sets: Vec<(usize, ValueId)>,
@@ -34,7 +34,7 @@ pub(super) struct StatePhase<'a> {
     pub routes: &'a [Route],
 }
 
-/// A plan as the solver sees it: the parts of a state, and what each phase does to them.
+/// A plan as the exact solver sees it: the state variables (`parts`), and what each phase does to them.
 pub(super) struct StateModel<'a> {
     pub plan: &'a Plan,
     pub lowered: &'a Lowered,

@@ -10,7 +10,7 @@ use super::solution::Distribution;
 use super::tables::{Spread, StateChances, WeightedTuples};
 use crate::dice::Moment;
 
-/// Gathers the distribution of each output from the states in which play ends.
+/// An accumulator of each output's distribution, fed with the states in which play ends.
 pub(super) struct Outputs<'a> {
     model: &'a StateModel<'a>,
     /// For each output, and last for the fault that they may meet.

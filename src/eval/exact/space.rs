@@ -18,7 +18,7 @@ use crate::eval::plan::Route;
 /// Edges are kept for every setting that has come up, until those of a phase take this many bytes.
 const ROOMY: usize = 64 << 20;
 
-/// The states of some parts, numbered as they come up, and the edges between them.
+/// The state space of some state variables: their states, numbered as found, and each phase's transitions between them.
 pub(super) struct Space<'a> {
     model: &'a StateModel<'a>,
     /// The model's parts that a state holds, rising.
@@ -32,7 +32,7 @@ pub(super) struct Space<'a> {
     arrivals: Vec<StateChances>,
 }
 
-/// What is known so far of one phase.
+/// One phase's cached transitions, for each setting (the values it reads from outside the space, such as the tick).
 struct Transitions {
     /// Gives the setting, from the clock and the shared parts.
     outside: Kernel,
@@ -49,7 +49,7 @@ struct Transitions {
     bytes: usize,
 }
 
-/// The edges in one setting, from each state that has come up.
+/// A phase's transitions from each state met so far, for one set of outside values such as the tick.
 #[derive(Default)]
 struct EdgeTable {
     /// By state, its stretch of `all`. It is empty until that state is played.
@@ -57,7 +57,7 @@ struct EdgeTable {
     all: Vec<Edge>,
 }
 
-/// One way that a phase can go from a state: the signal that it sends, and the next state.
+/// A transition to the state `to`, with its chance. `signal` numbers what others see of it, such as the route taken.
 struct Edge {
     signal: u32,
     to: u32,

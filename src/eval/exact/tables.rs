@@ -8,7 +8,7 @@ use rustc_hash::FxHasher;
 
 use super::budget::{Budget, LOOKUP, MAX_STATES, SolveError, SolveResult};
 
-/// Tuples of one width, each stored once.
+/// An interner for tuples of integers of one length, such as states: each is stored once, and numbered in order.
 #[derive(Clone, Default)]
 pub(super) struct Tuples {
     width: usize,
@@ -88,7 +88,7 @@ impl Tuples {
     }
 }
 
-/// Tuples with their chances. Those of equal tuples add up.
+/// A probability distribution over tuples of integers. Adding a tuple again adds to its chance.
 #[derive(Clone, Default)]
 pub(super) struct WeightedTuples {
     pub tuples: Tuples,
@@ -125,8 +125,8 @@ impl WeightedTuples {
 /// States, by their numbers, and their chances.
 pub(super) type Spread = Vec<(u32, f64)>;
 
-/// Gathers probability by state, and gives it back in the order of the states' numbers. Edges are stored in about
-/// that order, so the next step reads them from start to end.
+/// A sparse accumulator of probability by state number. It gives the states back in ascending order, which is about the
+/// order in which their edges are stored.
 #[derive(Default)]
 pub(super) struct StateChances {
     blocks: Vec<ChanceBlock>,
@@ -136,7 +136,7 @@ pub(super) struct StateChances {
 
 const BLOCK: u32 = u64::BITS;
 
-/// The chances of a run of neighbouring states.
+/// The probabilities of 64 consecutively numbered states, as one block of [`StateChances`].
 #[derive(Clone)]
 struct ChanceBlock {
     /// A bit for each state that has been added to.

@@ -10,13 +10,13 @@ use crate::dice::Moment;
 use crate::eval::plan::Plan;
 use crate::formula::graph::Node;
 
-/// The mean of each tally so far.
+/// Running means of the counters that the solver keeps out of its states, such as how often an option is taken.
 pub(super) struct Tallies {
     means: Vec<f64>,
     phases: Vec<Option<Additions>>,
 }
 
-/// What one phase adds.
+/// What one phase adds to those counters in [`Tallies`] that it changes, as a kernel over the state variables `parts`.
 struct Additions {
     tallies: Vec<usize>,
     parts: Vec<usize>,

@@ -11,7 +11,7 @@ use crate::formula::steps::StepFunction;
 /// How far we look into a chain of conditions, so that a long one compiles in linear time.
 const REACH: usize = 8;
 
-/// Cases of one family can be worked out as one.
+/// A key that groups the arms of a switch that can merge into one operation: all constants, like rolls, or a lone arm.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Family {
     Numbers,

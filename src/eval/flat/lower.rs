@@ -7,7 +7,7 @@ use super::{Assumptions, Bounds, Flat, Op, ValueId};
 use crate::eval::plan::Plan;
 use crate::formula::graph::{Fault, NodeId};
 
-/// A whole plan as flat operations.
+/// A plan compiled to operations without branches, which the column evaluator and the exact solver both start from.
 #[derive(Debug)]
 pub(in crate::eval) struct Lowered {
     pub flat: Flat,
@@ -31,7 +31,7 @@ impl Lowered {
     }
 }
 
-/// A phase as flat operations.
+/// One phase of a [`Lowered`] plan: the values that give its slots' updates, its route and its fault code.
 #[derive(Debug)]
 pub(in crate::eval) struct LoweredPhase {
     /// The slots that it may change.

@@ -13,11 +13,11 @@ use crate::formula::steps::StepFunction;
 use crate::id::{Id, id_type};
 
 id_type! {
-    /// An operation's value. Its parts always come before it.
+    /// The index of an operation in a [`Flat`], which stands for its result. Its operands always come before it.
     pub(in crate::eval) ValueId
 }
 
-/// One operation. `P` names its parts: by their values, or in the solver by their columns.
+/// One operation without branches. `P` refers to an operand: by its [`ValueId`], or in the solver by its column.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(in crate::eval) enum Op<P = ValueId> {
     Number(i64),
@@ -36,7 +36,7 @@ pub(in crate::eval) enum Op<P = ValueId> {
     Dice(Box<DiceQuery<P>>),
 }
 
-/// One answer about a roll of a term.
+/// An operation that rolls a dice term such as `4d6kh3` and reads one number from it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(in crate::eval) struct DiceQuery<P = ValueId> {
     pub term: Term,
@@ -47,11 +47,12 @@ pub(in crate::eval) struct DiceQuery<P = ValueId> {
     pub earlier: Vec<(PoolQuery<P>, P)>,
 }
 
-/// Operations, each stored once.
+/// Rules as a list of operations without branches or duplicates, each with the bounds of its result.
 #[derive(Debug, Default)]
 pub(in crate::eval) struct Flat {
     pub(super) ops: IndexSet<Op, FxBuildHasher>,
     pub(super) bounds: Vec<Bounds>,
+    /// Whether each value stays the same for a whole trial.
     pub(super) steady: Vec<bool>,
     /// As in [`Assumptions`](super::Assumptions).
     pub(super) links_answers: bool,

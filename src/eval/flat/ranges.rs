@@ -5,7 +5,7 @@ use crate::dice::{MAX_DICE, MAX_SIDES};
 use crate::formula::graph::{Graph, Node, NodeId, taken};
 use crate::id::Id;
 
-/// The bounds of each node so far.
+/// A cache of the least and most that each node of a graph can be, by node index, filled in as the graph grows.
 #[derive(Debug, Default)]
 pub(crate) struct Ranges(Vec<Bounds>);
 

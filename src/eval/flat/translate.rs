@@ -10,7 +10,7 @@ use crate::formula::Arithmetic;
 use crate::formula::graph::{Fault, Node, NodeId, Term, deep, taken};
 use crate::formula::steps::StepFunction;
 
-/// What lowering may take for granted.
+/// What may be taken for granted when a plan is compiled to flat operations, such as how large its numbers grow.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Assumptions<'a> {
     /// How far from 0 slots, inputs and ticks stay. Whoever plays must watch that they keep to their bounds.
@@ -27,7 +27,7 @@ impl Assumptions<'_> {
     }
 }
 
-/// A node's value, and the first fault on the way to it: 0, or its place in `faults`, from 1.
+/// A graph node as flat operations: one for its value, and one for its fault code (0 for none, else 1 + its index).
 #[derive(Clone, Copy)]
 pub(super) struct Translated {
     pub value: ValueId,
@@ -37,7 +37,7 @@ pub(super) struct Translated {
 /// Queries, and their answers.
 type PoolAnswers = Vec<(PoolQuery<ValueId>, ValueId)>;
 
-/// Turns a graph's nodes into flat operations, each node once.
+/// The working state for turning a graph's nodes into operations without branches, each node once.
 pub(super) struct Translator<'a> {
     plan: &'a Plan,
     assume: Assumptions<'a>,

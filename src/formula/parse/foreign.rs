@@ -6,7 +6,7 @@ use crate::error::Problem;
 use crate::formula::scan::{MINUS, in_word};
 use crate::formula::syntax::{DiceExpr, Expr, Form};
 
-/// Letters after dice, and the face or comparison after them: `r` and `<3`.
+/// A suffix after dice in another roller's notation, split for an error message: `r<3` has letters `r` and test `<3`.
 struct Modifier<'a> {
     letters: String,
     test: &'a str,

@@ -30,7 +30,7 @@ pub(crate) struct MetricCounter<'a> {
     leaders: Vec<Vec<u8>>,
 }
 
-/// Rows of counts, with one for each campaign in every row.
+/// A table of counts, with a row for each thing counted and a column for each campaign of a block.
 pub(crate) struct CountGrid<T> {
     campaigns: usize,
     cells: Vec<T>,

@@ -11,14 +11,14 @@ use crate::play::outcome_warning::OutcomeWarning;
 use crate::play::population::{Field, FieldList};
 use crate::stats::schema::{CounterId, MetricSchema};
 
-/// One variant's rules, bound as steps.
+/// One variant's campaign, compiled and ready to play: its steps, trainers, starting roster and metrics.
 pub(crate) struct Campaign {
     pub steps: Steps,
     pub trainers: Vec<Trainer>,
     pub veterans: Vec<RosterGladiator>,
     /// The name of each `id` from 1 on that the roster gives, with those who have left.
     pub names: Vec<String>,
-    /// What a book keeps beside the men's careers.
+    /// The values that a campaign book stores beside the men's careers, such as counters.
     pub state: Vec<StateKey>,
     pub past: BookState,
     /// What a duel leaves for later rules, by the word that reads it.

@@ -7,7 +7,7 @@ use super::world::{ManOrigin, World};
 use crate::dice::Key;
 use crate::play::population::{Cells, Dice, LaneSet, Mask, Seat, Step, Trace};
 
-/// Something that has just happened, in all the campaigns that it concerns.
+/// A moment of play that is reported to each [`Listener`], once for all the campaigns of a block that it concerns.
 pub(crate) enum Event<'a> {
     /// Nothing has been rolled yet.
     FoundingBegins,
@@ -33,7 +33,7 @@ pub(crate) enum Event<'a> {
     Settled(&'a Bouts, Range<usize>),
     /// The step of `perishes`, and the men whom it holds for.
     Perishing(&'a Step, &'a Mask),
-    /// Their fields are still as they left them.
+    /// Some men are leaving. Their fields can still be read.
     Leaving(&'a Departures),
     /// One bid of each stable that is still bidding, and the type that each bid for.
     Bids { bidding: &'a Mask, bought: &'a Mask, kinds: &'a [i16] },
@@ -53,24 +53,24 @@ pub(crate) trait Listener {
     fn hear(&mut self, event: &Event, world: &World, traces: &[Trace]);
 }
 
-/// The bouts of a round in every campaign.
+/// A round's bouts in all campaigns of a block, as parallel lists: each side's seat, and the key to the bout's dice.
 #[derive(Debug, Default)]
 pub(crate) struct Bouts {
     pub seats: [Vec<Seat>; 2],
     pub keys: Vec<Key>,
 }
 
-/// The ends of some careers. One who is still alive at the campaign's end leaves as one who stays.
+/// Men whose careers end, as parallel lists of seat and fate. Survivors at the end have `Fate::Stays`.
 #[derive(Debug, Default)]
 pub(crate) struct Departures {
     pub seats: Vec<Seat>,
     pub fates: Vec<Fate>,
 }
 
-/// What came of the types that one campaign's trainers named for exclusion.
+/// The gladiator types that one campaign's trainers asked to bar at its founding, and what came of that.
 pub(crate) struct Exclusions {
     pub campaign: usize,
-    /// Each trainer's, and whether it is barred.
+    /// For each trainer: the type that he named, if any, and whether it is barred.
     pub named: Vec<Option<(usize, bool)>>,
     pub blackballed: Vec<Seat>,
 }

@@ -23,7 +23,7 @@ const FLAG: &str = "--by";
 /// The key of `[campaign]` under which the user's formula is bound.
 const KEY: &str = "grouped_by";
 
-/// What men are grouped by.
+/// What `breakdown` groups a campaign's men by: their stable, how they joined it, or the value of a rule.
 #[derive(Clone, Copy, PartialEq)]
 enum GroupedBy {
     Stable,
@@ -31,8 +31,8 @@ enum GroupedBy {
     Formula,
 }
 
-/// A campaign that is played for a table of entries into bouts, with the columns `trial`, `group`, `won`, `died` and
-/// `bout`: which of the man's career it is, or 0 where he may change his group.
+/// A campaign played for `breakdown`. It gives a row each time a man enters a bout: `trial`, `group`, `won`, `died`
+/// and `bout`, which is the bout's number in his career, or 0 where he may change his group.
 struct GroupedCampaign {
     campaign: Campaign,
     by: GroupedBy,

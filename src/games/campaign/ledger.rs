@@ -20,8 +20,8 @@ pub(crate) const LEAD: i64 = WIN * WIN;
 /// Survival is followed through no more bouts than this, and the lead through no more games.
 const LONGEST_CAREER: u64 = 500;
 
-/// Which counter of the tally holds each thing that a campaign counts. Where there is one for each stable or rank, it
-/// is the first of them.
+/// The index in the tally of each thing that a campaign counts, such as deaths. What is counted for each stable or
+/// rank has consecutive counters, and its field holds the first.
 #[derive(Debug)]
 pub(crate) struct CounterLayout {
     pub wins: CounterId,
@@ -36,11 +36,11 @@ pub(crate) struct CounterLayout {
     pub entered: CounterId,
     pub fell: CounterId,
     pub died_in_bouts: CounterId,
-    /// Under a house rule a winner may die too, and he is not among these.
+    /// Losers who died. It leaves out a winner who dies under a house rule.
     pub fell_and_died: CounterId,
     pub capped: CounterId,
     pub endings: CounterId,
-    /// Those of all ranks, then those of each.
+    /// Appeals to the crowd: one counter for all ranks together, then one for each rank.
     pub appeals: CounterId,
     pub spared: CounterId,
     pub bids: CounterId,

@@ -15,7 +15,7 @@ pub(crate) const VERSION: i64 = 1;
 /// A stable's accolades that no man of the roster holds.
 pub(crate) const UNLISTED: &str = "unlisted_accolades";
 
-/// How a campaign stands by its book, before it is played on. Without a book, nothing has happened.
+/// The saved state that a campaign resumes from, read from its book: games played, types barred and fields' values.
 #[derive(Debug, Default)]
 pub(crate) struct BookState {
     pub games: u64,

@@ -29,7 +29,7 @@ const KEPT_BY_PLAY: [&str; 7] = ["accolades", "rudii", "prefers", "type", "class
 /// Pairing keeps a rank in four bits.
 const MAX_RANKS: usize = 16;
 
-/// What the steps of a campaign are bound against.
+/// The names and fields that a campaign's rules can refer to while they are compiled: stables, types, ranks, counters.
 pub(crate) struct CampaignSchema<'r> {
     pub stables: Vec<(&'r str, &'r Table)>,
     pub types: Vec<&'r str>,
@@ -52,7 +52,7 @@ pub(crate) struct CampaignSchema<'r> {
     pub read: FxHashSet<Field>,
 }
 
-/// A counter, or a trait of a stable or the arena whose dice are rolled once.
+/// A named value that a campaign stores in a field: a counter, or a stable's or the arena's trait that is rolled once.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct KeptValue<'r> {
     pub field: Field,

@@ -18,7 +18,7 @@ const NOBODY: &str = "none";
 /// The roster's column of who is mending.
 pub(crate) const MENDING_COLUMN: &str = "mending";
 
-/// One value of a man, a stable, the arena or a bout, by the name that rules read it by.
+/// A field of a man, a stable, the arena or a bout, with the name under which a book or a story writes its value.
 #[derive(Debug, Clone)]
 pub(crate) struct StateKey {
     pub name: String,
@@ -31,9 +31,9 @@ pub(crate) struct StateKey {
 enum FieldMeaning {
     Number,
     Truth,
-    /// An `id`, which the next roster may give to another.
+    /// A man's `id`. It is written as his name, since the next roster may number him differently.
     Man,
-    /// A place in this list.
+    /// An index into this list of names.
     OneOf(Arc<[String]>),
 }
 

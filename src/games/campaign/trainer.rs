@@ -8,7 +8,7 @@ use crate::bind::{Binder, ScopeCase};
 use crate::error::Problem;
 use crate::names::plain;
 
-/// The choices of one stable.
+/// The strategy of one stable's trainer: the gladiator types that he prefers, excludes, bids for and starts with.
 #[derive(Debug, Clone)]
 pub(crate) struct Trainer {
     pub name: String,

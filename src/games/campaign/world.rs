@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::dice::Key;
 use crate::play::population::{Population, Seat};
 
-/// What dice are rolled for. With the games, the round and the berth or bout, it sets them apart from all others.
+/// The purpose of a roll in a campaign. It is hashed into the dice's key, so that each purpose rolls its own dice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum DiceStream {
     Founding,

@@ -7,7 +7,7 @@ use crate::names::plain;
 use crate::play::cast::{members, named};
 use crate::rules::tree::Table;
 
-/// One of `[fighters.NAME]`.
+/// A fighter as the scenario defines him in `[fighters.NAME]`, with the tables that his rules are looked up in.
 #[derive(Debug, Clone)]
 pub(crate) struct Fighter<'r> {
     /// His own table, then his type's and `[gladiator]` if he has a type, then `[fighter]`.

@@ -6,13 +6,13 @@ use crate::rules::tree::{Table, Value};
 
 const CLAIMS: [Claim; 3] = [Claim::Accolade, Claim::Show, Claim::Grit];
 
-/// One place on the card of the crowd's odds.
+/// A default case of an appeal for mercy, used when the scenario names none: a rank and claims, as `tiro+show+grit`.
 pub(crate) struct StandardCase<'r> {
     pub rank: &'r str,
     pub claims: Vec<Claim>,
 }
 
-/// Something beside his rank that moves the crowd.
+/// A fallen man's claim to the crowd's mercy: an accolade, wounds dealt (show), or wounds borne until senseless (grit).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Claim {
     Accolade,

@@ -41,7 +41,7 @@ pub(crate) fn enter<'r>(binder: &mut Binder<'r>, case: ScopeCase<'r>) -> ScopeId
     who
 }
 
-/// The crowd's verdict, and what a story says of it.
+/// The graph nodes of an appeal for mercy: whether he is spared, and the roll, modifier and threshold for a story.
 #[derive(Debug, Clone)]
 pub(crate) struct Appeal {
     pub spared: NodeId,

@@ -13,7 +13,7 @@ const FEW: usize = 16;
 const BOUT_SHIFT: u32 = 17;
 const THE_EMPEROR: u64 = 1 << 16;
 
-/// One man of one trial.
+/// A man in a trial of Nos Morituri, identified by his team and his number in it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Contender {
     pub team: u8,
@@ -36,7 +36,7 @@ pub(super) struct Spectacles<'a> {
     pub verdicts: Vec<Vec<i64>>,
 }
 
-/// One trial's part in a bout.
+/// One trial's bout within a batch: the Emperor's roll, and the range of [`Spectacles::men`] who fought it.
 pub(super) struct TrialBout {
     pub trial: u64,
     pub emperor: i64,

@@ -19,7 +19,7 @@ use crate::stats::tally::Tally;
 const PLACES: u64 = 8192;
 const BATCHES: u64 = 8;
 
-/// One variant's rules, and what is counted of them.
+/// The [`Game`] of Nos Morituri for one variant: its compiled rules, and the layout of its metrics.
 struct Morituri {
     rules: TeamRules,
     record: MetricLayout,

@@ -24,7 +24,7 @@ pub(super) const SCORE: usize = 0;
 pub(super) const LIVES: usize = 1;
 pub(super) const METRICS: usize = 2;
 
-/// Some men who enter together.
+/// A team of Nos Morituri: a named number of men who enter together, with one role.
 pub(super) struct Team {
     pub name: String,
     pub size: usize,
@@ -36,7 +36,7 @@ fields! {
     Trial: SURVIVED, FIELD, EMPEROR;
 }
 
-/// The teams, and the steps of a bout.
+/// The compiled rules of Nos Morituri: its teams, its counters, and the steps of a bout.
 pub(super) struct TeamRules {
     pub teams: Vec<Team>,
     pub max_bouts: usize,
@@ -59,7 +59,7 @@ pub(super) struct TeamRules {
     pub next: CounterSteps,
 }
 
-/// The steps that start the counters, or move them on.
+/// The steps that give counters their first or their next values: each man's own counters, and the shared ones.
 pub(super) struct CounterSteps {
     /// Rolls the dice of the shared values, before any rule reads one.
     pub shared_dice: Option<Step>,

@@ -8,7 +8,7 @@ use crate::bind::{Binder, ScopeId};
 use crate::error::Problem;
 use crate::formula::graph::{Graph, Node, NodeId};
 
-/// What a node's value hangs on, beside his team.
+/// What a graph node's value depends on beside a man's team: nothing, his traits' dice, or what happens in a bout.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Dependence {
     Nothing,

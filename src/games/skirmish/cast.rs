@@ -17,7 +17,7 @@ use crate::rules::twins::misspelt;
 
 const A_SIDE: &str = "a side";
 
-/// Who fights whom.
+/// The cast of a skirmish: its fighters as defined, the names of its sides, and every individual man.
 pub(super) struct Sides<'r> {
     pub fighters: Vec<Fighter<'r>>,
     pub sides: Vec<String>,
@@ -25,7 +25,7 @@ pub(super) struct Sides<'r> {
     pub men: Vec<Man>,
 }
 
-/// One copy of a fighter.
+/// One individual in a skirmish, with the indices of his side and of the fighter that he is a copy of.
 #[derive(Debug, Clone)]
 pub(super) struct Man {
     pub fighter: usize,

@@ -47,7 +47,7 @@ pub(super) struct Combatants<'r> {
     pub chosen: Vec<Vec<NodeId>>,
 }
 
-/// The slots of one man.
+/// The state of one man in a skirmish, as the nodes that read his slots in the plan.
 #[derive(Debug, Clone)]
 pub(super) struct ManState {
     pub standing: Standing,

@@ -14,7 +14,7 @@ use crate::play::routes::Exits;
 /// Few faces keep a round of lots cheap to solve.
 const LOT_SIDES: i64 = 4;
 
-/// One roll for initiative, which parts the men who have tied so far.
+/// The graph nodes of one roll for initiative, which breaks ties among the men who are level so far.
 #[derive(Debug, Clone)]
 struct InitiativeRoll {
     /// For each man: 1 if he is tied with another, what he rolls if so, and his place after it.

@@ -32,7 +32,7 @@ pub(super) struct EndState<'a> {
     pub chosen: &'a [Vec<NodeId>],
 }
 
-/// How the sides have fared.
+/// The graph nodes that say how each side of a skirmish has fared: its men still standing, and who has won.
 #[derive(Debug, Clone)]
 pub(super) struct SideResults {
     /// For each side: how many stand, and whether it has won.

@@ -10,7 +10,7 @@ use crate::dice::Key;
 use crate::error::Problem;
 use crate::formula::Function;
 
-/// What the answers so far come to for each of some askers, and whether there has been one.
+/// The accumulators of an [`Aggregate`]: the sum, highest or lowest value so far, for each who asks for it.
 struct RunningTotals {
     function: Function,
     values: Vec<i64>,

@@ -5,7 +5,7 @@ use crate::eval::{Bounds, Engine, Values};
 
 const SHORT: Bounds = Bounds::new(i16::MIN as i64, i16::MAX as i64);
 
-/// A column of numbers, no wider than they need.
+/// A column of integers, stored in 16 bits until a value needs 64.
 #[derive(Debug, Clone)]
 pub(crate) enum Cells {
     Short(Vec<i16>),

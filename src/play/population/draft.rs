@@ -21,7 +21,7 @@ pub(crate) struct StepDraft {
     writes: IndexMap<SideField, (Write, NodeId)>,
 }
 
-/// A step's draft with its finished graph and answers.
+/// A [`StepDraft`] whose rules are all bound, with its graph and the nodes that it returns, ready to become a [`Step`].
 #[derive(Clone)]
 pub(crate) struct ClosedDraft {
     pub graph: Graph,

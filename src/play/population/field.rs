@@ -28,7 +28,7 @@ pub(crate) const GROUP: Field = Field { level: Level::Group, index: 1 };
 /// by the length of a coarser column is its place in that column.
 pub(crate) type Seat = u32;
 
-/// The level of every field of a game.
+/// The list of a game's fields, which holds the [`Level`] of each by its index.
 #[derive(Debug, Clone)]
 pub(crate) struct FieldList(pub(super) Vec<Level>);
 

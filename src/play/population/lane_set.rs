@@ -10,7 +10,7 @@ use super::store::Population;
 use crate::dice::Key;
 use crate::eval::Values;
 
-/// The lanes of one run of a step. Each has one or two sides, and a side has a seat.
+/// Those whom a step is run for, as lanes: a lane is one member, group or trial, or the two sides of an encounter.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct LaneSet<'a> {
     pub(super) sides: [Side<'a>; 2],
@@ -18,15 +18,15 @@ pub(crate) struct LaneSet<'a> {
     /// Lanes whose flag is 0 change nothing, meet no fault and answer 0.
     pub(super) mask: Option<&'a Mask>,
     pub(super) dice: Dice<'a>,
-    /// The dice of those whom its lanes look across, where they take part in the step.
+    /// The dice of the members that an aggregate ranges over, where they take part in the step.
     pub(super) fellows: Dice<'a>,
-    /// If its lanes are looked across: the values of each one's asker.
+    /// Within an aggregate: the columns that [`Input::Asked`](super::Input::Asked) reads.
     pub(super) asked: &'a [Cells],
     /// Where its lanes begin in the fields of encounters.
     pub(super) first: usize,
 }
 
-/// Which dice each lane rolls.
+/// Where each lane of a step gets the key that decides its dice.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Dice<'a> {
     /// Those of its seat in its trial, on an occasion. The occasion's low bits must leave room for the seat's number.
@@ -36,7 +36,7 @@ pub(crate) enum Dice<'a> {
     Given(&'a [Key]),
 }
 
-/// The seat of one side in every lane.
+/// The mapping from each lane of a step to the [`Seat`] of one of its two participants.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Side<'a> {
     pub anchor: SeatSource<'a>,
@@ -44,7 +44,7 @@ pub(super) struct Side<'a> {
     pub shift: Option<(Level, usize)>,
 }
 
-/// Where the seats of one side's lanes come from.
+/// Which seats the lanes of a step stand for: all of them in order, or those of a list.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum SeatSource<'a> {
     /// Every one, in order, as far as there are lanes.
@@ -52,7 +52,7 @@ pub(super) enum SeatSource<'a> {
     Listed(&'a [Seat]),
 }
 
-/// One input of a step for every lane: a field where it lies, or a column that was made for it.
+/// The values of one input of a step in every lane: borrowed from a column, or gathered or computed into a new one.
 pub(super) enum InputValues<'a> {
     InPlace(Values<'a>),
     Made(Cells),

@@ -2,7 +2,7 @@
 
 use super::field::Seat;
 
-/// A flag, 0 or 1, for each place of one level. It is as wide as a narrow lane, so that loops over both vectorise.
+/// A selection of members, groups or trials, as a flag of 0 or 1 for each. Flags have 16 bits so that loops vectorise.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Mask(Vec<i16>);
 

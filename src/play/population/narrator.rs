@@ -5,7 +5,7 @@ use crate::play::counters::tell_changes;
 use crate::play::story::Story;
 use crate::words::spoken;
 
-/// How a kind speaks of its fields.
+/// A kind's wording of a changed field in a story: whose it is, and how its new value reads.
 pub(crate) trait Voice {
     /// Whose field has changed. None if it is one that all share.
     fn holder(&self, change: &Change) -> Option<String>;
@@ -14,12 +14,12 @@ pub(crate) trait Voice {
     fn value(&self, change: &Change) -> String;
 }
 
-/// A line of a story, before the changes of its lanes are added to it.
+/// A draft line of a story. Telling it appends the rolls and the changed fields that the traces in `lanes` recorded.
 pub(crate) struct Line<'a> {
     pub depth: usize,
     pub text: String,
     pub lanes: &'a [&'a Trace],
-    /// Those of the sides, where more than one rolls.
+    /// The names of the sides, to label the rolls where more than one side rolls.
     pub names: &'a [String],
 }
 

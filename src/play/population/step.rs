@@ -13,7 +13,8 @@ use crate::eval::scalar::Walker;
 use crate::eval::{Bounds, Evaluator, Keys, Lanes, Values};
 use crate::formula::Function;
 
-/// Some rules as one plan. Its first outputs are written to fields, and the rest are its answers.
+/// Rules compiled to run for many members of a population at once, such as "who fights". It reads fields, writes its
+/// first outputs to fields, and returns the rest, its "answers".
 pub(crate) struct Step {
     pub evaluator: Arc<Evaluator>,
     /// Each with the side that it is read from.
@@ -25,23 +26,24 @@ pub(crate) struct Step {
 pub(crate) enum Input {
     Field(Field),
     Aggregate(Box<Aggregate>),
-    /// In the step that an aggregate works out for each other: one of the asker's values.
+    /// Within [`Aggregate::each`]: the answer of [`Aggregate::asked`] with this index.
     Asked(usize),
 }
 
-/// One number made of what each of some others answers. It is 0 if there are none.
+/// A step's input that combines one value from several members or groups, such as a `total` over a stable's `men`.
+/// It is 0 if there are none. The "asker" is the one whose rule contains it.
 pub(crate) struct Aggregate {
     pub function: Function,
     pub over: LookedAt,
-    /// One other's answer. Its inputs of [`Input::Asked`] are the answers of `asked`.
+    /// Computes the value of one member or group.
     pub each: Step,
-    /// Worked out for the askers.
+    /// Computes the asker's own values that `each` reads, such as `my.skill`.
     pub asked: Option<Step>,
-    /// Whether the others roll the dice that they have in this step. If not, they roll anew for each asker.
+    /// Whether members reuse their own rolls in the enclosing step. If not, they roll anew for each asker.
     pub take_part: bool,
 }
 
-/// Those whom a look goes across, seen from the one who asks.
+/// The members or groups that an [`Aggregate`] ranges over, relative to the one whose rule contains it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LookedAt {
     /// The members of his group, with him or without.

@@ -10,7 +10,7 @@ use super::trace::Trace;
 use crate::dice::Key;
 use crate::eval::Engine;
 
-/// Some trials that advance in step, and everyone in them.
+/// The state of a block of trials played in lockstep: the fields of every member, group and trial, as columns.
 pub(crate) struct Population {
     pub engine: Engine,
     /// The dice of each trial.
@@ -29,7 +29,7 @@ pub(crate) struct Population {
     pub(super) journal: Option<RefCell<Vec<Trace>>>,
 }
 
-/// The length of a column, ready to divide seats by without a division.
+/// A column's length with its precomputed reciprocal, to divide a seat by it with a multiplication.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct FastDivisor {
     length: u64,

@@ -8,7 +8,7 @@ use crate::eval::Evaluator;
 use crate::eval::scalar::{Stage, Walker};
 use crate::play::story::described;
 
-/// One lane of a step, kept so that a story can play it again and tell its rolls.
+/// A record of one run of a step for one member or encounter, from which a story replays it and tells its rolls.
 #[derive(Clone)]
 pub(crate) struct Trace {
     pub(super) evaluator: Arc<Evaluator>,

@@ -5,7 +5,7 @@ use crate::answer::chart::Chart;
 use crate::answer::{Text, TextTable};
 use crate::stats::metric_key::MetricKey;
 
-/// What one kind has to say of the base. Any metric may be missing, since `--metric` leaves some out.
+/// A kind's summary of a run's base variant: its findings in sentences, its charts, and the metrics to show first.
 #[derive(Default)]
 pub(crate) struct Summary<'a> {
     pub findings: Vec<Text>,

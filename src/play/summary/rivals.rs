@@ -7,7 +7,7 @@ use crate::play::metrics::{DRAW_RATE, WIN_RATE};
 use crate::play::summary::charts;
 use crate::stats::metric_key::MetricFamily;
 
-/// What some rivals compete for, in a kind's words.
+/// The metric and the wording with which a summary says who wins most often.
 pub(crate) struct Rivalry<'a> {
     pub wins: &'static MetricFamily,
     /// What they win, in the plural.

@@ -20,7 +20,7 @@ pub(super) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 0.0))
 }
 
-/// A scale from values to places in the picture, with its ticks.
+/// A chart's axis: a linear scale from the values `low` to `high` onto pixels, with each tick's value and label.
 #[derive(Debug, Clone)]
 pub(super) struct Axis {
     pub low: f64,
@@ -120,7 +120,7 @@ impl ValueFormatter<f64> for Axis {
     }
 }
 
-/// Two axes, with their grid and their labels.
+/// The part of a chart in which values are plotted, given by its horizontal and vertical axes.
 pub(super) struct PlotArea {
     pub across: Axis,
     pub up: Axis,

@@ -21,7 +21,7 @@ const MAX_LINES: usize = 5;
 /// Across and down, in CSS pixels.
 pub(super) type Spot = (f64, f64);
 
-/// A chart that is being drawn.
+/// An SVG chart that is being drawn, from the top down. Lengths are in CSS pixels.
 pub(super) struct Picture<'a> {
     pub canvas: DrawingArea<SVGBackend<'a>, Shift>,
     pub width: f64,
@@ -35,13 +35,13 @@ pub(super) struct Picture<'a> {
     pub intervals: &'static str,
 }
 
-/// Which part of a label lies at its spot.
+/// Which part of a chart's label is anchored at the point where it is drawn.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Align {
     Start,
     Middle,
     End,
-    /// Its start, and it reads upwards.
+    /// Its start, with the label turned to read upwards.
     Foot,
 }
 

@@ -16,7 +16,7 @@ use crate::sheet::guarded;
 const CELLS: usize = 1 << 21;
 const VARIANT: &str = "variant";
 
-/// One file of rows that is being written.
+/// A Parquet or CSV file with a row for each trial or bout, which is being written in batches.
 pub(in crate::report) struct RowFile {
     writer: FrameWriter,
     /// How a name is written: a spreadsheet must not take it for a formula.
@@ -25,7 +25,7 @@ pub(in crate::report) struct RowFile {
     waiting: DataFrame,
 }
 
-/// Takes data frames in the format of the file.
+/// A polars writer that appends data frames to a Parquet or a CSV file.
 enum FrameWriter {
     Parquet(Box<parquet::write::BatchedWriter<BufWriter<File>>>),
     Csv(csv::write::BatchedWriter<File>),

@@ -25,7 +25,7 @@ pub(super) struct UserSetting<'a> {
     known: bool,
 }
 
-/// What the games read of a scenario's settings.
+/// A record of which of a scenario's settings the games read, from which misspelt and idle ones are reported.
 pub(super) struct Audit<'a> {
     pub base: &'a Rules,
     pub found: Vec<UserSetting<'a>>,
@@ -38,7 +38,7 @@ pub(super) struct Audit<'a> {
     spoken: HashSet<&'a str>,
     /// The words of all formulas in play, but for a counter's own name in the formula that sets it.
     consulted: HashSet<&'a str>,
-    /// The words of those that would be read if they came into play.
+    /// The words of formulas that look sound but were not read, such as those of a type that nobody has.
     pub dormant: HashSet<&'a str>,
 }
 

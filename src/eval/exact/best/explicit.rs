@@ -11,10 +11,10 @@ use crate::formula::steps::StepFunction;
 pub(super) const SIGNS: usize = 0;
 pub(super) const STAKE: usize = 1;
 
-/// An open plan whose slots hold all that play depends on.
+/// An [`OpenPlan`] rewritten so that the tick, the dice rolled once and the decisions are all slots (state variables).
 pub(super) struct ExplicitPlan {
     pub plan: Plan,
-    /// For each slot that a state may hold: what has its value in the open plan.
+    /// For each slot, the node that gives the same value in the original plan.
     pub sights: Vec<Node>,
     /// For each phase, the slot of each decision.
     pub decisions: Vec<Vec<usize>>,

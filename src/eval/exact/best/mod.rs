@@ -21,7 +21,7 @@ use super::with_model;
 use crate::error::Result;
 use crate::eval::plan::Plan;
 
-/// What the solver found.
+/// The solution of a two-sided game: a plan that plays both sides optimally, its value, and a sample of its decisions.
 pub(crate) struct BestPlay {
     /// With every decision made as is best.
     pub plan: Plan,

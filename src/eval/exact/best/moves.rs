@@ -18,7 +18,7 @@ use crate::eval::plan::{LAST_RETRY, Route};
 const MAX_ACTIONS: usize = 4096;
 const MAX_SIGNS: usize = 30;
 
-/// Numbers the states as they come up. A state is its phase, and then the value of each of `slots`.
+/// The states of a two-sided game, numbered as they are found. A state is its phase, then the value of each of `slots`.
 pub(super) struct StateGraph<'a> {
     model: &'a StateModel<'a>,
     pub states: Tuples,
@@ -29,7 +29,7 @@ pub(super) struct StateGraph<'a> {
     outcomes: Vec<PhaseResult>,
 }
 
-/// How one phase is played.
+/// The decisions that each side has in one phase, and the means to work out where they lead.
 pub(super) struct PhaseMoves {
     /// An action of a side is all his decisions as one number, the first as its lowest digit.
     pub decisions: [Vec<Decision>; 2],
@@ -41,7 +41,7 @@ pub(super) struct PhaseMoves {
     actions: FxHashMap<u32, Rc<[Vec<u32>; 2]>>,
 }
 
-/// One way that a phase can go. It leads to a state, or else ends play at a stake.
+/// One outcome of a phase, with its chance. `to` is `Ok(next state)`, or `Err(first side's winnings)` if play ends.
 #[derive(Clone, Copy)]
 struct PhaseResult {
     signs: u32,
@@ -49,7 +49,7 @@ struct PhaseResult {
     chance: f64,
 }
 
-/// All that can follow one state.
+/// All that can follow one state: a matrix game for each thing the sides may see, with its cells and their next states.
 #[derive(Default)]
 pub(super) struct Fork {
     pub phase: usize,
@@ -59,16 +59,16 @@ pub(super) struct Fork {
     pub edges: Vec<(u32, f64)>,
 }
 
-/// The game that the two play when they have seen some signs.
+/// The matrix game played in a state once both sides have seen the yes-or-no facts whose bits are in `signs`.
 pub(super) struct Subgame {
     pub signs: u32,
     pub chance: f64,
     pub actions: Rc<[Vec<u32>; 2]>,
-    /// Row by row.
+    /// Its stretch of [`Fork::cells`], row by row.
     pub cells: Range<usize>,
 }
 
-/// What comes of one action of each side.
+/// One cell of a matrix game: what a pair of actions wins at once, and its next states as a stretch of [`Fork::edges`].
 #[derive(Clone, Default)]
 pub(super) struct Payoff {
     /// The first side's mean winnings from play that ends at once.

@@ -3,7 +3,8 @@
 use crate::eval::plan::Plan;
 use crate::formula::graph::NodeId;
 
-/// A plan with decisions left open. It may read `Retry` only to leave a phase at the last, and changes nothing until then.
+/// A plan whose two sides' decisions are left as inputs, for the best-play solver to fill in. It may read `Retry` only
+/// to leave a phase at the last retry, and must change nothing until then.
 #[derive(Debug, Clone)]
 pub(crate) struct OpenPlan {
     pub plan: Plan,
@@ -13,7 +14,7 @@ pub(crate) struct OpenPlan {
     pub clocks: Vec<usize>,
 }
 
-/// What is decided in one phase.
+/// The decisions that the two sides make in one phase, what they know beforehand, and what is won if play ends there.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct PhaseDecisions {
     /// Values of 0 or 1 that both sides learn before they decide. None reads a decision.
@@ -23,20 +24,20 @@ pub(crate) struct PhaseDecisions {
     pub stake: Option<NodeId>,
 }
 
-/// One side's pick among some options.
+/// A choice that one side makes in a phase, among `options` numbered alternatives.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Decision {
     pub side: usize,
-    /// What it is a decision about. Those of several phases may be about the same.
+    /// A number for what is being decided, by which a [`Ban`] names it. Decisions of several phases may share one.
     pub subject: usize,
     pub options: usize,
     /// The input that stands for the index of his option.
     pub node: NodeId,
-    /// The sign that says whether he has it to make. If not, the index is 0.
+    /// The index in [`PhaseDecisions::signs`] of the flag for whether he gets to choose. If not, he takes option 0.
     pub sign: usize,
 }
 
-/// An option that one side does without.
+/// One option of a [`Decision`] that a side is forbidden, to measure what that option is worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Ban {
     pub side: usize,

@@ -20,7 +20,7 @@ const ALIKE: f64 = 5e-8;
 const UNMET: u32 = u32::MAX;
 const VALUED: u32 = u32::MAX - 1;
 
-/// The values found so far, in each game: that with no ban, and then one for each ban.
+/// Each state's worth to the first side under best play, as found so far: with all options, and then under each ban.
 #[derive(Default)]
 pub(super) struct StateValues<'a> {
     bans: &'a [Ban],
@@ -30,7 +30,7 @@ pub(super) struct StateValues<'a> {
     solver: MatrixGame,
 }
 
-/// What each side does, wherever he has more than one action.
+/// The optimal strategy: what each side does in every state where he has more than one action.
 #[derive(Default)]
 pub(super) struct BestActions {
     pub all: Vec<BestAction>,
@@ -38,7 +38,7 @@ pub(super) struct BestActions {
     pub mixes: Vec<(u32, f32)>,
 }
 
-/// The best mix of actions for one side, in one state and with some signs.
+/// One side's optimal play in one state, given the flags in `signs`. `mix` is a stretch of [`BestActions::mixes`].
 pub(super) struct BestAction {
     pub state: u32,
     pub signs: u32,
@@ -46,7 +46,7 @@ pub(super) struct BestAction {
     pub mix: Range<u32>,
 }
 
-/// A state that the walk is in the midst of.
+/// A frame of Tarjan's depth-first search for cycles of states: a state whose edges are still being followed.
 struct WalkFrame {
     place: usize,
     edges_seen: usize,
@@ -54,7 +54,7 @@ struct WalkFrame {
     lowest: usize,
 }
 
-/// The subgames of some states that lead to each other, with all that leads elsewhere summed up.
+/// The matrix-game cells of a cycle of states, ready for value iteration: edges that leave the cycle are summed up.
 #[derive(Default)]
 struct CycleCells {
     /// For each cell: what it gets from outside in each game, and its stretch of `edges`.
@@ -64,7 +64,7 @@ struct CycleCells {
     edges: Vec<(usize, f64)>,
 }
 
-/// The cells of one subgame that a ban leaves, and how many are in a row.
+/// A matrix game without its banned actions: its chance, the cells that remain, and how many are in a row.
 struct AllowedCells {
     chance: f64,
     cells: Range<usize>,

@@ -14,7 +14,7 @@ use crate::eval::matrix_game::MatrixGame;
 /// Best play may never end, so no one play is followed further.
 const LONGEST: usize = 1000;
 
-/// One decision, in one state.
+/// A decision met in a sample of best play: its state, how often it comes up, and what each option would lose.
 #[derive(Debug, Clone)]
 pub(crate) struct Visit {
     pub phase: usize,
@@ -30,14 +30,14 @@ pub(crate) struct Visit {
     pub losses: Vec<Vec<f64>>,
 }
 
-/// A state that the sample has met.
+/// A state met while sampling best play: what can follow it, and how often it was visited.
 struct SampledState {
     fork: Fork,
     /// For each subgame: how often in best play and in straying play, and both sides' mixes.
     subgames: Vec<([u32; 2], Mixes)>,
 }
 
-/// A side that mostly takes one of his actions, whatever is best.
+/// A deliberate departure from best play in a sample: one side mostly takes one fixed action.
 #[derive(Clone, Copy)]
 struct Habit {
     side: usize,

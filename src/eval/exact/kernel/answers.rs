@@ -10,7 +10,7 @@ use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::solution::Distribution;
 use crate::eval::flat::DiceQuery;
 
-/// One query about a roll, by which its distributions are remembered.
+/// A cache key for a roll's distribution: the dice, the number to read from them, and those already read from them.
 #[derive(PartialEq, Eq, Hash)]
 struct RollQuery {
     modifiers: DiceModifiers,
@@ -23,7 +23,7 @@ struct RollQuery {
 /// By the earlier answers.
 type ByEarlierAnswers = FxHashMap<Vec<i64>, Distribution>;
 
-/// The distributions that have been worked out so far.
+/// A cache of the distributions of dice rolls, such as the sum of `3d6`, that have been worked out so far.
 #[derive(Default)]
 pub(super) struct QueryCache(FxHashMap<RollQuery, ByEarlierAnswers>);
 

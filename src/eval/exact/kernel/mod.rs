@@ -21,7 +21,7 @@ use super::budget::{Budget, SolveResult};
 use crate::eval::flat::{Flat, Op, ValueId};
 use crate::id::Id;
 
-/// Gives the joint chances of some values, for any values of those that it is given.
+/// A compiled calculation that takes known values, such as a state, and gives the joint distribution of some results.
 pub(super) struct Kernel {
     /// Operations that fill the last places of [`KernelScratch::certain`].
     works: Vec<Op<usize>>,
@@ -31,7 +31,7 @@ pub(super) struct Kernel {
     scratch: KernelScratch,
 }
 
-/// Where a kernel finds a value that was asked for.
+/// Where a [`Kernel`] finds one of its results: among the values that need no dice, or in its last table.
 #[derive(Clone, Copy)]
 enum RootSource {
     /// A place of [`KernelScratch::certain`].

@@ -7,7 +7,7 @@ use crate::eval::exact::solution::Distribution;
 /// Tails below this are cut from long sums. All of them together are far below the rounding of any result.
 pub(super) const NEGLIGIBLE: f64 = 1e-60;
 
-/// The chances of the values from `least` on.
+/// A probability distribution over whole numbers, as an array: `chances[i]` is the chance of `least + i`.
 #[derive(Clone, Default)]
 pub(super) struct DenseDistribution {
     pub least: i64,

@@ -9,19 +9,19 @@ use std::collections::BTreeSet;
 use crate::eval::flat::{Flat, Op, ValueId};
 use crate::id::Id;
 
-/// One table, made by joining earlier ones and working on the rows.
+/// The recipe for one probability table of a kernel: the earlier tables to join, and the operations to do on each row.
 #[derive(Default)]
 pub(super) struct TableSpec {
     pub joins: Vec<usize>,
     /// The values without dice that it reads.
     pub certain: Vec<ValueId>,
-    /// A dice term stands alone here.
+    /// The operations that it works out. A roll of dice is always alone in its table.
     pub works: Vec<ValueId>,
     /// The columns that are needed later.
     pub keeps: Vec<ValueId>,
 }
 
-/// Chooses which value is worked out next, and in which table.
+/// The working state for ordering the operations that depend on dice, and sharing them out among probability tables.
 struct Scheduler<'a> {
     flat: &'a Flat,
     random: &'a [bool],

@@ -5,7 +5,7 @@ use crate::dice::{DiceModifiers, MAX_EXPLOSIONS, PoolQuery};
 use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::tables::WeightedTuples;
 
-/// The ways that one die can fall, from the highest down as far as any query ranks them.
+/// The outcomes of one die of a pool, highest first, with their chances and what each adds to a sum or to successes.
 pub(super) struct DieScores {
     /// For each way, a score for each query: the die's successes, or else its total.
     pub rows: Vec<i64>,

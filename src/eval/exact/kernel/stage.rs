@@ -14,7 +14,7 @@ use crate::eval::flat::{DiceQuery, Flat, Op, ValueId};
 /// How many joined rows are worked on at once.
 const CHUNK: usize = 256;
 
-/// One table of a kernel, with the rows of each case that has come up.
+/// One stage of a kernel: a table of the joint chances of some values, cached for each set of inputs (a case) so far.
 #[derive(Default)]
 pub(super) struct JoinTable {
     /// The earlier stages whose rows it takes in every combination.
@@ -39,7 +39,7 @@ pub(super) struct JoinTable {
     merged: WeightedTuples,
 }
 
-/// What the stages of a kernel share.
+/// Working buffers and the cache of rolls, which all the tables of a kernel share.
 #[derive(Default)]
 pub(super) struct KernelScratch {
     /// The values without dice: those given, the constants, and then those that are worked out from them.

@@ -9,21 +9,21 @@ use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::model::{StateModel, StatePhase};
 use crate::eval::flat::ValueId;
 
-/// A state's parts, sorted into the groups and those that all groups share.
+/// The state variables, by index, split into independent groups and those that every group may read.
 pub(in crate::eval::exact) struct Partition {
     pub shared: Vec<usize>,
     pub groups: Vec<PartGroup>,
 }
 
-/// Parts that read each other, and no other group's.
+/// State variables that depend only on each other and on shared ones, such as one man's momentum.
 pub(in crate::eval::exact) struct PartGroup {
-    /// Rising.
+    /// Their indices in [`StateModel::parts`], in ascending order.
     pub parts: Vec<usize>,
     /// For each phase, the values of this group that the route, the fault and the shared parts are made of.
     pub signals: Vec<Vec<ValueId>>,
 }
 
-/// Whose parts and dice a value is made of.
+/// Which independent group's state variables and dice a value depends on: none, one, or several.
 #[derive(Clone, Copy, PartialEq)]
 enum Owner {
     Nobody,

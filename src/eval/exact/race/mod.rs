@@ -26,7 +26,8 @@ use crate::eval::plan::Route;
 /// How often, for each start, play may go on from one prospect to a second.
 const MAX_FORKS: usize = 16;
 
-/// A chain whose states hold the shared parts and a prospect of each racer.
+/// A Markov chain that follows independent groups of state variables apart, such as the two sides of a duel. Its states
+/// hold the shared variables and a whole distribution (a prospect) for each group.
 pub(super) struct Race<'a> {
     model: &'a StateModel<'a>,
     shared: &'a [usize],
@@ -40,7 +41,7 @@ pub(super) struct Race<'a> {
     forks_left: usize,
 }
 
-/// A state that is about to play a phase.
+/// A state of a [`Race`], with its probability and the phase that it is about to play.
 struct PendingState {
     phase: usize,
     state: Vec<i64>,
@@ -187,7 +188,7 @@ impl Chain for Race<'_> {
     }
 }
 
-/// Where some wanted parts of a state are found among the shared parts, or among those of one group.
+/// An index map that copies state variables from one group's state, or the shared one, into a requested list.
 struct PartPlaces {
     /// Where each stands among the wanted parts, and where among the holder's own.
     wanted: Vec<usize>,

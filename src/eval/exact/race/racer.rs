@@ -13,7 +13,7 @@ use crate::eval::exact::tables::{Spread, WeightedTuples, prune};
 /// What a prospect may leave out.
 const UNLIKELY: f64 = 1e-18;
 
-/// One group's space, and its prospects so far.
+/// One independent group of state variables in a race: its states, and the distributions over them reached so far.
 pub(super) struct Racer<'a> {
     pub space: Space<'a>,
     /// Whether it takes part in each phase.
@@ -26,7 +26,7 @@ pub(super) struct Racer<'a> {
     pub branches: Vec<Branch>,
 }
 
-/// The chances of the group's states, given every signal that it has sent so far.
+/// A probability distribution over one group's states, given its signals so far, such as "my foe still stands".
 struct Prospect {
     states: Spread,
     /// The first uncertain prospect that play went on to from here.
@@ -37,7 +37,7 @@ struct Prospect {
     views: Vec<(Vec<usize>, WeightedTuples)>,
 }
 
-/// One way that a phase can go from a prospect.
+/// One outcome of a phase for a [`Racer`]: the signal that others see, its chance, and the distribution that follows.
 #[derive(Clone, Copy)]
 pub(super) struct Branch {
     pub signal: u32,
@@ -45,7 +45,7 @@ pub(super) struct Branch {
     pub prospect: u32,
 }
 
-/// All of those ways, by their numbers, and the chance of what they leave out.
+/// All outcomes of a phase from one [`Prospect`], as a stretch of [`Racer::branches`], and the chance that was pruned.
 #[derive(Clone)]
 pub(super) struct Branches {
     pub numbers: Range<usize>,

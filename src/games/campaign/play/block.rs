@@ -11,7 +11,7 @@ use crate::games::campaign::world::{DiceStream, World};
 use crate::play::game::Batch;
 use crate::play::population::{Cells, LaneSet, Level, Mask, Population, Seat, Step};
 
-/// Some campaigns that advance in step, and those who listen to them.
+/// A batch of campaigns that are played in lockstep, with their state and the listeners to their events.
 pub(crate) struct Block<'a> {
     pub(super) campaign: &'a Campaign,
     pub world: World,

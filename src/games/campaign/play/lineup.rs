@@ -9,7 +9,7 @@ pub(super) const ABREAST: usize = 32;
 /// One value for each of the campaigns that are paired side by side.
 pub(super) type Abreast<T> = [T; ABREAST];
 
-/// A man who is to be paired: his berth, his stable and his rank, and whether he is out of the pairing.
+/// A man who is to be paired, packed in 16 bits: his berth, stable and rank, and whether he is still free.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Entrant(u16);
 
@@ -47,7 +47,7 @@ impl Entrant {
     }
 }
 
-/// The men of some campaigns, in the order in which they look for a foe.
+/// The men of several campaigns, side by side for vector loops, in the order in which they look for a foe.
 #[derive(Debug, Default)]
 pub(super) struct Lineup {
     pub men: Vec<Abreast<Entrant>>,

@@ -10,7 +10,7 @@ use crate::games::campaign::events::Bouts;
 use crate::games::campaign::world::{DiceStream, World};
 use crate::play::population::{LaneSet, Seat, Step};
 
-/// Room for pairing, used again in each round.
+/// The matchmaker that pairs men for a round's bouts. Its buffers are reused from round to round.
 #[derive(Debug, Default)]
 pub(crate) struct Pairing {
     pub bouts: Bouts,
@@ -18,7 +18,7 @@ pub(crate) struct Pairing {
     pairs: Pairs,
 }
 
-/// A round's pairs. Those of one campaign are in the order paired.
+/// The pairs of men made so far for a round, in all campaigns of a block. Each campaign's are in the order paired.
 #[derive(Debug, Default)]
 struct Pairs {
     list: Vec<Pair>,

@@ -11,7 +11,7 @@ use crate::play::population::{Level, Step};
 /// In place of a type's index: he is rolled as for a recruit.
 pub(crate) const ROLLED: i16 = -1;
 
-/// One of `[campaign.arrivals.NAME]`.
+/// A rule by which a stable gains a new man between games, from a table `[campaign.arrivals.NAME]`.
 pub(crate) struct Arrival {
     pub name: String,
     pub place: Place,

@@ -14,7 +14,7 @@ use crate::games::duel::fight::MAX_STEPS;
 use crate::play::population::{Level, Step};
 use crate::rules::roster::MAX_BERTHS;
 
-/// A metric of the user's own.
+/// A metric that the scenario defines itself: its key, and where in the file it is written.
 pub(crate) struct OwnMetric {
     pub key: String,
     pub place: Place,

@@ -11,7 +11,7 @@ use crate::games::duel::fight::{Fight, FightOptions};
 use crate::play::cast::named;
 use crate::play::population::{Field, Level, Step};
 
-/// A bout that is bound but for what it must hand on, which depends on what the later steps read.
+/// The half-built step of a bout. It is finished once later steps have shown which of its results they read.
 pub(super) struct UnfinishedBout<'r> {
     step: UnfinishedStep,
     pub fight: Option<Fight<'r>>,

@@ -15,7 +15,7 @@ use crate::rules::roster::MAX_BERTHS;
 
 pub(super) const MAX_WOUNDS: i64 = 99;
 
-/// Binds one step after another.
+/// The builder that compiles a campaign's rules into [`Step`]s, one after another.
 pub(super) struct StepBuilder<'a, 'r> {
     pub binder: &'a mut Binder<'r>,
     pub schema: &'a mut CampaignSchema<'r>,
@@ -32,7 +32,7 @@ pub(super) struct StepBuilder<'a, 'r> {
     remembered: IndexMap<Field, Field>,
 }
 
-/// A step whose graph is complete, but whose looks across groups are not yet bound.
+/// A step whose graph is complete, but whose aggregates, such as a `total` over `men`, are not yet compiled.
 #[derive(Clone)]
 pub(super) struct UnfinishedStep {
     pub closed: ClosedDraft,
@@ -42,7 +42,7 @@ pub(super) struct UnfinishedStep {
     pub is_duel: bool,
 }
 
-/// A look across a group in an unfinished step, with what must be known of its asker once his scope is gone.
+/// An aggregate, such as a `total` over `men`, that is yet to be compiled, with the side whose rule contains it.
 #[derive(Clone)]
 pub(super) struct PendingLook {
     pub look: GroupLook,

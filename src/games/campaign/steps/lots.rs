@@ -18,11 +18,11 @@ const MAX_REMEMBERED: usize = 4096;
 /// A draw is made again this often, before we leave out the types that are not allowed and draw from the rest.
 const TRIES: usize = 4;
 
-/// The chance of each gladiator type on one table.
+/// The chance of rolling each gladiator type on one random table.
 #[derive(Debug, Default)]
 pub(crate) struct TypeOdds {
     each: Vec<(usize, f64)>,
-    /// The sum of the chances up to each.
+    /// The cumulative chances, in the order of `each`.
     rising: Vec<f64>,
 }
 

@@ -42,7 +42,7 @@ pub(crate) enum Purpose<'a> {
     SingleBouts(&'a [RosterMan]),
 }
 
-/// Every step of a campaign, in the order of play.
+/// A campaign's compiled rules: a [`Step`] for each moment of play, in order. What a step "answers" is what it returns.
 pub(crate) struct Steps {
     pub games: u64,
     pub rounds: u64,
@@ -66,7 +66,7 @@ pub(crate) struct Steps {
     /// Answers the group of the first of two men. With the spellings, if that is a name.
     pub grouping: Option<(Step, Option<Arc<[String]>>)>,
     pub bout: Step,
-    /// If bouts are duels.
+    /// How to narrate a bout, if bouts are duels.
     pub script: Option<Script>,
     pub settling: Vec<Step>,
     pub single: Option<SingleBoutSteps>,
@@ -94,9 +94,9 @@ pub(crate) struct Steps {
     pub stable_metrics: Vec<OwnMetric>,
 }
 
-/// The steps of bouts that are played or recorded one by one.
+/// The extra steps that a campaign book needs, to play or record bouts one by one.
 pub(crate) struct SingleBoutSteps {
-    /// In place of a bout that was fought at the table.
+    /// Applies the endings and wounds of a bout that was fought at the table, in place of rolling it.
     pub given: Step,
     /// The first part of settling by itself.
     pub verdict: Step,

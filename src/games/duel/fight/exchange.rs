@@ -11,7 +11,7 @@ use crate::play::builder::Standing;
 use crate::play::counters::tell_changes;
 use crate::words::spoken;
 
-/// One attack between two: who falls by it, what their counters become, and whether play goes on.
+/// The graph nodes of one attack between two fighters: who falls, their new counters, and whether play goes on.
 #[derive(Debug, Clone)]
 pub(crate) struct Exchange {
     before: [Standing; 2],
@@ -27,7 +27,7 @@ pub(crate) struct Exchange {
     spellings: Arc<[String]>,
 }
 
-/// The nodes of one attacker's blow that a story tells: his attack rate, hit, critical, part and damage.
+/// The nodes of one attacker's blow that a story tells: his attack rate, hit, critical, body part and damage.
 #[derive(Debug, Clone)]
 pub(crate) struct Blow {
     /// One more than the index of his reason to skip, or else 0.

@@ -9,7 +9,7 @@ pub(super) const COIN: PhaseName = PhaseName::new("coin");
 pub(super) const ATTACK: PhaseName = PhaseName::new("attack");
 const ANSWER: PhaseName = PhaseName::new("answer");
 
-/// The rule `order`.
+/// How two fighters take turns to attack, as the rule `order` sets it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Order {
     Alternate,
@@ -18,7 +18,7 @@ pub(crate) enum Order {
     Together,
 }
 
-/// One phase in which somebody attacks.
+/// A phase of a fight in which one side attacks, or both at once.
 pub(super) struct AttackTurn {
     pub name: PhaseName,
     pub attacking: [bool; 2],

@@ -15,7 +15,7 @@ use crate::play::builder::{Changes, PlanBuilder, Standing, changes};
 use crate::play::routes::{Exits, PhaseName};
 use crate::play::script::Script;
 
-/// What the game that a fight is part of asks of it.
+/// Settings by which a duel, a battle or a campaign adapts the [`Fight`] that it builds.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct FightOptions {
     /// Where the sides alternate, the second waits a tick before he strikes first. Then the same side attacks in
@@ -27,7 +27,7 @@ pub(crate) struct FightOptions {
     pub is_solved: bool,
 }
 
-/// Two sides trading blows.
+/// A fight between two men or armies, compiled into the slots and phases from which its plan is made.
 pub(crate) struct Fight<'r> {
     pub terms: FightTerms,
     scopes: [Scope<'r>; 2],

@@ -21,7 +21,7 @@ pub(crate) static SKIPPED: MetricFamily = MetricFamily::new(
     Pair(|reason, name| format!("number of attacks that {name} skips: {}", spoken(reason))),
 );
 
-/// The families whose labels speak of men in a duel, and of armies in a battle.
+/// The metrics that a duel and a battle each label in their own words: a fight's length, its ending and the wounds.
 pub(crate) struct FightMetrics {
     pub attacks: &'static MetricFamily,
     pub ending: &'static MetricFamily,

@@ -14,7 +14,7 @@ use crate::rules::tree::{Entry, Layer, Setting, Table, Value};
 /// Whom a fact may be about, beside the man himself.
 pub(super) const LINKS: [&str; 3] = ["foe", "stable", "arena"];
 
-/// Facts by their names as a formula reads them, such as `dealt` and `stable.place`.
+/// The facts given about a man who pleads for mercy, by their names in formulas, such as `dealt` and `stable.place`.
 #[derive(Debug, Default)]
 pub(crate) struct Facts(pub(super) IndexMap<String, Arc<Setting>>);
 

@@ -25,7 +25,7 @@ use crate::rules::tree::{Entry, Setting, Table};
 pub(crate) const MODIFIERS: [&str; 4] = ["fame", "honour", "show", "grit"];
 const COUNTERS: [&str; 3] = ["campaign.after_bout", "campaign.after_games", "auction.after_bid"];
 
-/// The crowd's rules for one stable, and the facts that were given.
+/// What the odds of a plea for mercy are worked out from: the rules, the man's stable and the facts given about him.
 pub(crate) struct Crowd<'r> {
     rules: &'r Rules,
     stable: Option<&'r Table>,

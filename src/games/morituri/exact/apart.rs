@@ -7,7 +7,7 @@ use super::ways::{binomial, combine};
 use super::{Cohort, Solver, StateChances, reach};
 use crate::error::Result;
 
-/// A group, with what may befall each of its men.
+/// A [`Cohort`] in one bout: its team, its size, and the chances of each score for any one of its men.
 struct CohortOdds {
     team: usize,
     men: usize,

@@ -23,7 +23,7 @@ pub(super) struct BoutFacts {
     pub outlasted: usize,
 }
 
-/// One score that a man may have.
+/// A man's chances of getting one particular score in a bout, split by whether he then lives.
 #[derive(Debug, Clone, Default)]
 pub(super) struct ScoreOdds {
     /// The chance that he has it and lives, and that he has it and dies.
@@ -43,7 +43,7 @@ struct TraitGroup {
     chance: f64,
 }
 
-/// The chances of each score that a man may have in a bout.
+/// A cache of the chances of each score that a man may get in a bout, solved on demand for his traits and the bout.
 pub(super) struct ScoreTables<'a> {
     stocks: Vec<TraitGroup>,
     emperor: PackedStep<'a>,
@@ -110,7 +110,7 @@ impl<'a> ScoreTables<'a> {
     }
 }
 
-/// A step whose outputs are the digits of one number, so that the solver says how they fall together.
+/// A step whose outputs are packed as the digits of one number, so that the solver gives their joint distribution.
 struct PackedStep<'a> {
     step: &'a Step,
     trait_fields: &'a [Field],

@@ -19,7 +19,7 @@ use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
 use crate::stats::schema::{Bounded, CounterId, Solved};
 
-/// Some men who are alike. A `stock` is a team and the traits that they rolled; stocks rise with teams.
+/// A number of interchangeable men: of one team, with the same traits. `stock` is the index of their `TraitGroup`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct Cohort {
     stock: usize,
@@ -29,7 +29,7 @@ struct Cohort {
 /// States and their chances, in an order that no hash decides.
 type StateChances<T> = IndexMap<Vec<T>, f64, FxBuildHasher>;
 
-/// Carries the chances of who is alive from one bout to the next.
+/// The exact solver of Nos Morituri, which carries the chances of who is alive from one bout to the next.
 struct Solver<'a> {
     rules: &'a TeamRules,
     record: &'a MetricLayout,

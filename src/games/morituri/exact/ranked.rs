@@ -7,8 +7,8 @@ use super::ways::{binomial, combine};
 use super::{Cohort, Solver, StateChances, reach};
 use crate::error::Result;
 
-/// While scores are handed out from the lowest up: how many of one cohort still wait for theirs, and how many of the
-/// rest live.
+/// One cohort's state while the solver deals out scores from the lowest up: how many men await a `higher` score, and
+/// how many of those already scored are `living`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct Placing {
     higher: usize,
@@ -82,7 +82,7 @@ impl Solver<'_> {
         Ok(all)
     }
 
-    /// Takes every group's ways together. Where nobody is left to place, this rung is the highest, and the bout is over.
+    /// Takes every group's ways together. Where nobody is left to place, this rung is the highest and the bout is over.
     fn place(
         &mut self,
         groups: &[Cohort],

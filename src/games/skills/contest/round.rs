@@ -11,7 +11,7 @@ use crate::games::duel::fight::exchange::ending;
 use crate::play::builder::Standing;
 use crate::rules::tree::Layer;
 
-/// What comes of a round.
+/// The graph nodes of the result of a contest's round: the rivals' new state, who took it, and whether play is over.
 #[derive(Debug, Clone)]
 pub(super) struct Round {
     pub after: Vec<Standing>,
@@ -20,7 +20,7 @@ pub(super) struct Round {
     /// For each rival, if rounds can win the contest.
     pub first_to: Option<Vec<i64>>,
     pub is_race: bool,
-    /// Each of these counts from 1, or else is 0.
+    /// Who took the round, and who has won the contest: a rival's number from 1, or 0 for nobody.
     pub taker: NodeId,
     pub winner: NodeId,
     /// 1 if it is over by its rules, and 1 if it is over at all.

@@ -49,7 +49,7 @@ pub(super) fn round(binder: &Binder, track: &Contestants, rivals: &RivalScopes, 
     })
 }
 
-/// What the scene of a round looks at.
+/// The graph nodes and names needed to narrate one round of a contest.
 struct RoundNodes {
     attempts: Vec<Attempt>,
     counters: Counters,

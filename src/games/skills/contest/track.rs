@@ -24,7 +24,7 @@ pub(super) struct RivalScopes {
     pub standings: Vec<Standing>,
     /// For each, 1 while he is in.
     pub are_in: Vec<NodeId>,
-    /// Nobody, for whom the shared values are worked out.
+    /// A scope that belongs to no rival, in which the shared values are worked out.
     pub referee: ScopeId,
 }
 

@@ -16,7 +16,7 @@ pub(super) fn skill_named<'r>(setting: &Setting, fighters: &[Fighter<'r>]) -> Re
     Ok(skills[setting.choice("skill", &skills)?])
 }
 
-/// One of `[talents.NAME]`.
+/// A talent that a character may gain, as a table `[talents.NAME]` defines it.
 pub(super) struct Talent<'r> {
     pub name: &'r str,
     table: &'r Table,
