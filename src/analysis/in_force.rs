@@ -1,6 +1,6 @@
 //! What a key stands at now, so that a step can be taken from there.
 
-use super::number::Number;
+use super::number::Steppable;
 use crate::rules::Rules;
 use crate::rules::tree::{Layer, Value};
 
@@ -11,7 +11,7 @@ pub(crate) fn values_in_play(rules: &Rules) -> impl Iterator<Item = (&str, &Valu
 }
 
 /// Those of them that can be moved a step.
-pub(crate) fn numbers_in_play(rules: &Rules) -> Vec<(String, Number)> {
+pub(crate) fn numbers_in_play(rules: &Rules) -> Vec<(String, Steppable)> {
     let numbers = values_in_play(rules).filter_map(|(path, _)| Some((path.to_owned(), number(rules, path)?)));
     numbers.filter(|(_, number)| number.moved(1).or(number.moved(-1)).is_some()).collect()
 }
@@ -22,12 +22,12 @@ pub(crate) fn value<'a>(rules: &'a Rules, path: &str) -> Option<&'a Value> {
 }
 
 /// The same as a number, with each `usual + 5` worked out.
-pub(crate) fn number(rules: &Rules, path: &str) -> Option<Number> {
+pub(crate) fn number(rules: &Rules, path: &str) -> Option<Steppable> {
     let mut added = 0_i64;
     for value in rules.lineage(path) {
         match value {
-            Value::Text(text) if let Some(more) = Number::added_to_usual(text) => added = added.checked_add(more)?,
-            _ => return Number::held_by(&value.into())?.plus(added),
+            Value::Text(text) if let Some(more) = Steppable::added_to_usual(text) => added = added.checked_add(more)?,
+            _ => return Steppable::held_by(&value.into())?.plus(added),
         }
     }
     None

@@ -6,19 +6,19 @@ use toml::Value;
 
 use crate::dice::DiceModifiers;
 use crate::error::{Place, Source};
-use crate::formula::{Expr, Form, Sign, parse};
+use crate::formula::{Expr, Form, Operator, parse};
 use crate::rules::Literal;
 
 const REAL_DICE: [i64; 9] = [2, 3, 4, 6, 8, 10, 12, 20, 30];
 
 /// A rule's value that `sweep`, `tune` and `sensitivity` can step up or down: a whole number, or dice such as `1d8+2`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Number {
+pub(crate) enum Steppable {
     Whole(i64),
     Dice { count: i64, sides: i64, bonus: i64 },
 }
 
-impl Number {
+impl Steppable {
     /// `7`, `-2`, `35%`, `1d6` or `1d8+2`.
     pub fn parse(text: &str) -> Option<Self> {
         Self::of(&formula(text)?)
@@ -26,9 +26,11 @@ impl Number {
 
     /// The 5 of `usual + 5`.
     pub fn added_to_usual(text: &str) -> Option<i64> {
-        let Form::Binary(sign @ (Sign::Plus | Sign::Minus), left, right) = formula(text)?.form else { return None };
+        let Form::Binary(sign @ (Operator::Plus | Operator::Minus), left, right) = formula(text)?.form else {
+            return None;
+        };
         let added = Self::of(&right)?.whole().filter(|_| left.word() == Some("usual"))?;
-        if sign == Sign::Plus { Some(added) } else { added.checked_neg() }
+        if sign == Operator::Plus { Some(added) } else { added.checked_neg() }
     }
 
     pub fn held_by(value: &Value) -> Option<Self> {
@@ -48,9 +50,9 @@ impl Number {
             Form::Dice(dice) if dice.modifiers == DiceModifiers::default() => {
                 Some(Self::Dice { count: whole(&dice.count)?, sides: whole(&dice.sides)?, bonus: 0 })
             }
-            Form::Binary(sign @ (Sign::Plus | Sign::Minus), left, right) => {
+            Form::Binary(sign @ (Operator::Plus | Operator::Minus), left, right) => {
                 let Self::Dice { count, sides, bonus: 0 } = Self::of(left)? else { return None };
-                let bonus = whole(right)?.checked_mul(if *sign == Sign::Plus { 1 } else { -1 })?;
+                let bonus = whole(right)?.checked_mul(if *sign == Operator::Plus { 1 } else { -1 })?;
                 Some(Self::Dice { count, sides, bonus })
             }
             _ => None,
@@ -117,14 +119,14 @@ pub(crate) fn formula(text: &str) -> Option<Expr> {
     parse(text, &Place::whole(&Source::new("", text))).ok()
 }
 
-impl From<Number> for Literal {
-    fn from(number: Number) -> Self {
+impl From<Steppable> for Literal {
+    fn from(number: Steppable) -> Self {
         let text = number.to_string();
         Self { value: number.whole().map_or_else(|| text.as_str().into(), Value::Integer), text }
     }
 }
 
-impl fmt::Display for Number {
+impl fmt::Display for Steppable {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Whole(whole) => write!(f, "{whole}"),

@@ -14,7 +14,7 @@ use crate::eval::plan::Plan;
 use crate::formula::{Expr, Form, parse};
 use crate::rules::Rules;
 use crate::run::pattern::admits;
-use crate::stats::metric_key::{MetricFamily, MetricLabel, Subject, Unit};
+use crate::stats::metric_key::{MetricFamily, MetricLabel, MetricSubject, Unit};
 use crate::words;
 
 const LABEL: &str = "formula";
@@ -149,7 +149,7 @@ impl FormulaOdds {
     fn unlisted(&self, metric: &str) -> Result<Estimate, Problem> {
         let key = CHANCE.parse(metric).or_else(|| AT_LEAST.parse(metric)).unwrap_or_default();
         match *key.subject() {
-            Subject::Step(step) => {
+            MetricSubject::Step(step) => {
                 let is_sum = key.is_in(&AT_LEAST);
                 Ok(chances::share(key, chance_of(&self.values, |&value| value == step || (is_sum && value > step))))
             }

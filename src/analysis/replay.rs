@@ -32,12 +32,12 @@ pub(crate) struct Replay {
     pub seed: u64,
     /// The trial's number, from 1.
     pub trial: u64,
-    pub base: Telling,
-    pub variant: Option<Telling>,
+    pub base: VariantStory,
+    pub variant: Option<VariantStory>,
 }
 
 /// The story of one trial under one variant, as beats (sentences with their rolls), replayed whenever it is read.
-pub(crate) struct Telling {
+pub(crate) struct VariantStory {
     pub variant: String,
     /// The trial's row as `--rows` would write it, by column; none if it ended in a fault.
     pub row: Option<Map<String, Value>>,
@@ -98,7 +98,7 @@ pub(crate) fn replay(
     let mut base = study.run(Variant::base());
     let mut variant = variant.filter(|variant| !variant.is_base()).map(|variant| study.run(variant));
     let trial = formula.map_or(Ok(trial), |formula| find(study, variant.as_mut().unwrap_or(&mut base), formula))?;
-    let tell = |run| Telling::new(run, seed, trial - 1, brief.then_some(kind.brief_depth));
+    let tell = |run| VariantStory::new(run, seed, trial - 1, brief.then_some(kind.brief_depth));
     let (base, variant) = (tell(base)?, variant.map(tell).transpose()?);
     Ok(Replay { kind, title: loaded.header.title.clone(), seed, trial, base, variant })
 }
@@ -126,7 +126,7 @@ fn first_row(layout: &RowLayout, rows: &Rows) -> Map<String, Value> {
 }
 
 impl Replay {
-    pub fn tellings(&self) -> impl Iterator<Item = &Telling> {
+    pub fn tellings(&self) -> impl Iterator<Item = &VariantStory> {
         iter::once(&self.base).chain(&self.variant)
     }
 
@@ -169,7 +169,7 @@ impl Replay {
     }
 }
 
-impl Telling {
+impl VariantStory {
     fn new(mut run: VariantRun, seed: u64, trial: u64, deepest: Option<usize>) -> Result<Self> {
         let game = run.game()?;
         let layouts = game.layouts();

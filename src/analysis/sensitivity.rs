@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::effect::{self, Effect, tornado};
 use super::in_force::{self, numbers_in_play, values_in_play};
-use super::number::Number;
+use super::number::Steppable;
 use crate::answer::chart::Chart;
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
@@ -32,8 +32,8 @@ const GLANCE: u64 = 8;
 /// A numeric rule that `sensitivity` tries: its path, its value now, and its `ends` a step down and up, if playable.
 struct MovedNumber {
     path: String,
-    now: Number,
-    ends: [Option<Number>; 2],
+    now: Steppable,
+    ends: [Option<Steppable>; 2],
 }
 
 /// A numeric rule, and what its steps down and up do to one metric.
@@ -42,7 +42,7 @@ type NumberEffects<'a> = (&'a MovedNumber, [Option<Effect<'a>>; 2]);
 /// Each number is moved by `steps` steps.
 pub(crate) fn sensitivity(study: &mut Study, steps: i64, sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
     let (base, rules) = (&study.scenario.loaded.base, study.rules());
-    let number = |(path, now): (String, Number)| MovedNumber {
+    let number = |(path, now): (String, Steppable)| MovedNumber {
         ends: [-steps, steps].map(|steps| now.playable(&path, steps)),
         path,
         now,

@@ -46,7 +46,7 @@ fn column(axis: &Vary) -> Column {
 
 pub(crate) fn sweep(study: &mut Study, axes: &[Vary], sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
     let survey = study.measure(sink)?;
-    let (grid, mut moved) = (Grid { survey: &survey, axes }, study.focus());
+    let (grid, mut moved) = (SweepGrid { survey: &survey, axes }, study.focus());
     let (mut told, mut charted) = (MAX_TOLD, MAX_CHARTS);
     // Of the headlines, the one that moves most is told; the user's own choice keeps its order.
     if study.options.metrics.is_empty() {
@@ -67,12 +67,12 @@ pub(crate) fn sweep(study: &mut Study, axes: &[Vary], sink: Option<&mut (dyn Sin
 }
 
 /// A sweep's figures: a variant for each combination of the values of its `--vary` options, which are the `axes`.
-struct Grid<'a> {
+struct SweepGrid<'a> {
     survey: &'a Survey,
     axes: &'a [Vary],
 }
 
-impl Grid<'_> {
+impl SweepGrid<'_> {
     fn figures(&self, metric: &MetricKey) -> impl Iterator<Item = Option<&Estimate>> {
         self.survey.variants.iter().map(|variant| variant.measured(metric))
     }

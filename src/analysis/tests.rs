@@ -3,7 +3,7 @@
 use super::check::Checker;
 use super::check::tell::answer;
 use super::in_force;
-use super::number::Number;
+use super::number::Steppable;
 use super::vary::Vary;
 use crate::answer::results::{Estimate, Results};
 use crate::answer::verdict::Verdict;
@@ -93,7 +93,7 @@ fn ranges_include_both_ends_and_keep_to_real_dice() {
 
 #[test]
 fn a_step_is_one_that_a_table_would_take() {
-    let up = |text| Number::parse(text).unwrap().moved(1).unwrap().to_string();
+    let up = |text| Steppable::parse(text).unwrap().moved(1).unwrap().to_string();
     assert_eq!(["7", "35%", "1200", "1d6", "1d8+2"].map(up), ["8", "36", "1300", "1d8", "1d8+3"]);
 }
 

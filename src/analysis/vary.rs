@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::number::Number;
+use super::number::Steppable;
 use crate::error::{Error, Place, Problem, Result, Source};
 use crate::rules::tree::Table;
 use crate::rules::{Assignment, Literal, MAX_VARIANTS, split_set};
@@ -72,8 +72,8 @@ impl Vary {
     }
 
     /// Its values with the lowest mean first, if all are numbers or dice.
-    pub(crate) fn numbers(&self) -> Option<Vec<(Number, &Literal)>> {
-        let numbers = self.values.iter().map(|given| Some((Number::held_by(&given.value)?, given)));
+    pub(crate) fn numbers(&self) -> Option<Vec<(Steppable, &Literal)>> {
+        let numbers = self.values.iter().map(|given| Some((Steppable::held_by(&given.value)?, given)));
         let mut numbers: Vec<_> = numbers.collect::<Option<_>>()?;
         numbers.sort_by(|a, b| a.0.mean().total_cmp(&b.0.mean()));
         Some(numbers)
@@ -120,7 +120,7 @@ pub(crate) fn items(list: &str) -> impl Iterator<Item = &str> {
 /// The range that two whole numbers with a dash between them were meant to be.
 fn dashed(item: &str) -> Option<String> {
     let (first, last) = item.split_once(['-', '–', '−'])?;
-    let [first, last] = [first, last].map(|end| Number::parse(end)?.whole());
+    let [first, last] = [first, last].map(|end| Steppable::parse(end)?.whole());
     Some(format!("{}..{}", first?, last?))
 }
 
@@ -131,22 +131,22 @@ fn range(first: &str, rest: &str) -> Result<Box<dyn Iterator<Item = String>>, Pr
         )
     };
     let (last, step) = rest.split_once(':').unwrap_or((rest, "1"));
-    let step = Number::parse(step).and_then(Number::whole).filter(|step| *step > 0);
+    let step = Steppable::parse(step).and_then(Steppable::whole).filter(|step| *step > 0);
     let step = step.ok_or_else(|| wrong("needs a whole step of 1 or more"))?;
     if [first, last].iter().any(|end| end.trim_start().starts_with('+')) {
         let [from, to] = [first, last].map(|end| end.trim().trim_start_matches('+'));
         let help = format!("to add, write usual+{from}..usual+{to}; to replace, write {from}..{to}").replace("+-", "-");
         return Err(wrong("could add to the rule, or replace it").help(help));
     }
-    let added = |end: &str| if end.trim() == "usual" { Some(0) } else { Number::added_to_usual(end) };
-    let changes = added(first).zip(added(last)).map(|(first, last)| (Number::Whole(first), Number::Whole(last)));
-    let ends = changes.or_else(|| Number::parse(first).zip(Number::parse(last)));
-    let values: Box<dyn Iterator<Item = Number>> = match ends
+    let added = |end: &str| if end.trim() == "usual" { Some(0) } else { Steppable::added_to_usual(end) };
+    let changes = added(first).zip(added(last)).map(|(first, last)| (Steppable::Whole(first), Steppable::Whole(last)));
+    let ends = changes.or_else(|| Steppable::parse(first).zip(Steppable::parse(last)));
+    let values: Box<dyn Iterator<Item = Steppable>> = match ends
         .ok_or_else(|| wrong("needs whole numbers or plain dice at both ends"))?
     {
         (first, last) if first.mean() > last.mean() => return Err(wrong("runs backwards")),
-        (Number::Whole(first), Number::Whole(last)) => {
-            Box::new((first..=last).step_by(step as usize).map(Number::Whole))
+        (Steppable::Whole(first), Steppable::Whole(last)) => {
+            Box::new((first..=last).step_by(step as usize).map(Steppable::Whole))
         }
         (first, last) => {
             let dice = first.dice_up_to(last).ok_or_else(|| wrong("must change only the sides, or only the bonus"))?;
@@ -155,9 +155,9 @@ fn range(first: &str, rest: &str) -> Result<Box<dyn Iterator<Item = String>>, Pr
     };
     let is_bracketed = first.trim_start().starts_with('(');
     Ok(Box::new(values.map(move |value| match value {
-        Number::Whole(less @ ..0) if changes.is_some() => format!("usual - {}", less.unsigned_abs()),
+        Steppable::Whole(less @ ..0) if changes.is_some() => format!("usual - {}", less.unsigned_abs()),
         _ if changes.is_some() => format!("usual + {value}"),
-        Number::Whole(..0) if is_bracketed => format!("({value})"),
+        Steppable::Whole(..0) if is_bracketed => format!("({value})"),
         _ => value.to_string(),
     })))
 }

@@ -120,9 +120,9 @@ impl Dot {
 
 /// The number of digits to which all the values of one chart are written.
 #[derive(Clone, Copy)]
-pub(crate) struct Precision(Digits);
+pub(crate) struct ChartDigits(Digits);
 
-impl Precision {
+impl ChartDigits {
     /// That of the vaguest value, but with one decimal if any of them warrants it.
     pub fn of<'a>(dots: impl Iterator<Item = &'a Dot> + Clone, share: bool) -> Self {
         let open = dots.clone().filter(|dot| dot.value != 0.0 && !(share && dot.value == 1.0));

@@ -22,7 +22,7 @@ impl Verdict {
 
 /// The result of one `[[checks]]` entry for one metric: its verdict, its bounds and the figure that was found.
 #[derive(Debug, Clone, Serialize)]
-pub(crate) struct Checked {
+pub(crate) struct CheckResult {
     pub file: String,
     pub variant: String,
     pub metric: String,

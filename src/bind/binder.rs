@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::lint::divisions::Divisions;
-use super::lint::facts::OwnKeys;
+use super::lint::facts::UserKeys;
 use super::lint::names::{check_charts, check_counter, check_keys};
 use super::lint::sums::ComparedSums;
 use super::query::LayerCache;
@@ -58,7 +58,7 @@ pub(crate) struct Binder<'r> {
     pub(super) circles: FxHashSet<BTreeSet<String>>,
     pub(super) sums: ComparedSums,
     pub(super) divisions: Divisions,
-    own_keys: OwnKeys<'r>,
+    own_keys: UserKeys<'r>,
     /// Mistakes, each with a word that excuses it if some formula reads that word.
     unless_read: Vec<(&'static str, Problem)>,
 }
@@ -88,7 +88,7 @@ impl<'r> Binder<'r> {
             circles: FxHashSet::default(),
             sums: ComparedSums::default(),
             divisions: Divisions::default(),
-            own_keys: OwnKeys::of(rules),
+            own_keys: UserKeys::of(rules),
             unless_read: Vec::new(),
         }
     }

@@ -9,7 +9,7 @@ use super::{Binder, ScopeId, TypedNode, ValueType};
 use crate::dice::{DiceModifiers, fold, fold_text};
 use crate::error::{Place, Problem};
 use crate::formula::Arithmetic;
-use crate::formula::graph::{NodeId, Origin, Term};
+use crate::formula::graph::{DiceTerm, NodeId, Origin};
 use crate::names::{check, plain};
 use crate::rules::tree::{Setting, Table, Value};
 
@@ -188,7 +188,7 @@ impl<'r> Binder<'r> {
     /// The index of an option, by even chances.
     pub fn lot_for(&mut self, choice: &Choice, side: usize) -> NodeId {
         let name = fold(fold_text(fold_text(0, "choices"), &choice.name), side as u64);
-        let term = Term { name, modifiers: DiceModifiers::default(), once: false };
+        let term = DiceTerm { name, modifiers: DiceModifiers::default(), once: false };
         let die = self.graph.die(term, choice.options.len() as i64);
         let word = choice.name.as_str().into();
         self.graph.credit(die, &Origin { rule: choice.key(RANDOM).into(), word, side, place: choice.place.clone() });

@@ -9,7 +9,7 @@ use crate::dice::Comparison;
 use crate::error::{Error, Place, Problem, Result};
 use crate::formula::graph::{NodeId, Origin, deep};
 use crate::formula::misread::{Quantity, misreadings};
-use crate::formula::{Expr, Form, Function, Sign};
+use crate::formula::{Expr, Form, Function, Operator};
 use crate::rules::tree::Setting;
 
 impl Binder<'_> {
@@ -55,7 +55,7 @@ impl Binder<'_> {
             Form::Group(look) => self.look_across(frame, look, &expr.place),
             Form::Chart(chart, arguments) => self.look_up(frame, chart, arguments, &expr.place),
             Form::Call(Function::If, parts) => self.branch(frame, parts, &expr.place),
-            Form::Binary(Sign::Compare(comparison @ (Comparison::Equal | Comparison::Unequal)), a, b) => {
+            Form::Binary(Operator::Compare(comparison @ (Comparison::Equal | Comparison::Unequal)), a, b) => {
                 self.compare(frame, *comparison, [a, b], expr)
             }
             _ => self.arithmetic(frame, expr),
@@ -113,7 +113,7 @@ impl Binder<'_> {
     fn operands(&mut self, frame: &mut FormulaFrame, expr: &Expr) -> Vec<NodeId> {
         let parts = expr.operands();
         let values: Vec<_> = parts.iter().map(|part| self.expr(frame, part)).collect();
-        if let (Form::Binary(Sign::Compare(_), ..), &[a, b]) = (&expr.form, &values[..])
+        if let (Form::Binary(Operator::Compare(_), ..), &[a, b]) = (&expr.form, &values[..])
             && let Some(order) = self.names.join(a.value_type, b.value_type).and_then(|both| self.names.order(both))
         {
             return [a, b].map(|name| self.graph.lookup(name.id, order.clone())).into();

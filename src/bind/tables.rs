@@ -2,11 +2,11 @@
 
 use super::frame::FormulaFrame;
 use super::{Binder, NameTable, ScopeId, TypedNode, ValueType};
-use crate::dice::{DiceModifiers, Digits};
+use crate::dice::{DiceModifiers, DigitDie};
 use crate::error::{Problem, Result};
 use crate::formula::graph::Node;
 use crate::formula::steps::StepFunction;
-use crate::formula::{Expr, Form, Sign};
+use crate::formula::{Expr, Form, Operator};
 use crate::rules::tree::{Setting, Table, Value};
 
 /// A range of die faces, such as `"2-5"`, and the row that it gives in a table to roll on.
@@ -65,9 +65,9 @@ fn faces(die: &Expr) -> Option<(i64, i64)> {
             (&Form::Number(count), &Form::Number(sides)) => Some((count, count.checked_mul(sides)?)),
             _ => None,
         },
-        Form::Binary(sign @ (Sign::Plus | Sign::Minus), a, b) => {
+        Form::Binary(sign @ (Operator::Plus | Operator::Minus), a, b) => {
             let (a, b) = (crate::formula::graph::deep(|| faces(a))?, faces(b)?);
-            let b = if *sign == Sign::Plus { b } else { (b.1.checked_neg()?, b.0.checked_neg()?) };
+            let b = if *sign == Operator::Plus { b } else { (b.1.checked_neg()?, b.0.checked_neg()?) };
             Some((a.0.checked_add(b.0)?, a.1.checked_add(b.1)?))
         }
         _ => None,
@@ -75,7 +75,7 @@ fn faces(die: &Expr) -> Option<(i64, i64)> {
 }
 
 /// Those of a die that is one `d66` or its like.
-fn digits(die: &Expr) -> Option<Digits> {
+fn digits(die: &Expr) -> Option<DigitDie> {
     let Form::Dice(dice) = &die.form else { return None };
     dice.modifiers.digits.filter(|_| dice.count.number() == Some(1))
 }
@@ -85,7 +85,7 @@ fn stretches<'r>(
     table: &'r Table,
     name: &str,
     faces: Option<(i64, i64)>,
-    digits: Option<Digits>,
+    digits: Option<DigitDie>,
 ) -> Result<Vec<RowFaces<'r>>> {
     let mut all = Vec::new();
     for (row, entry) in table.entries.iter().filter(|(key, _)| *key != "die") {
@@ -102,7 +102,7 @@ fn stretches<'r>(
         let newer = if a.setting.layer > b.setting.layer { a } else { b };
         return Err(Problem::new(cause).at(&newer.setting.place).help("narrow one of them, or set it to false").into());
     }
-    let Some((least, most)) = faces.or(digits.map(Digits::range)) else { return Ok(all) };
+    let Some((least, most)) = faces.or(digits.map(DigitDie::range)) else { return Ok(all) };
     let is_missing = |&face: &i64| {
         all.get(all.partition_point(|stretch| stretch.most < face)).is_none_or(|stretch| face < stretch.least)
     };
@@ -124,7 +124,7 @@ fn stretches<'r>(
 }
 
 /// Refuses rows that were written for one die of 66 sides, where the die is a d6 for each digit.
-fn check_digits(all: &[RowFaces], digits: Digits) -> Result<(), Problem> {
+fn check_digits(all: &[RowFaces], digits: DigitDie) -> Result<(), Problem> {
     let (faces, (least, most)) = (digits.faces().collect::<Vec<_>>(), digits.range());
     let is_stray = |stretch: &&RowFaces| {
         let first = faces.get(faces.partition_point(|&face| face < stretch.least));

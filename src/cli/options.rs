@@ -68,7 +68,7 @@ pub(super) fn expand(paths: &[PathBuf]) -> Vec<PathBuf> {
 // The options for sampling: `--trials` and `--seed`.
 /// Which dice are rolled, and how many.
 #[derive(Args)]
-pub(super) struct Dice {
+pub(super) struct SamplingArgs {
     /// How many trials, as in 50000, 50_000 or 5e4
     #[arg(long, value_name = "N", value_parser = trials, allow_negative_numbers = true)]
     pub trials: Option<u64>,
@@ -77,7 +77,7 @@ pub(super) struct Dice {
     seed: Option<u64>,
 }
 
-impl Dice {
+impl SamplingArgs {
     /// The file's plan, with what these options say instead.
     pub fn over(&self, options: RunOptions) -> RunOptions {
         let seed = self.seed.unwrap_or(options.seed);
@@ -88,15 +88,15 @@ impl Dice {
 // The options that choose the method: those for sampling, or `--exact`.
 /// Sampling or solving.
 #[derive(Args)]
-pub(super) struct Way {
+pub(super) struct MethodArgs {
     #[command(flatten)]
-    pub dice: Dice,
+    pub dice: SamplingArgs,
     /// Solve exactly instead of sampling; not for campaigns
     #[arg(long, conflicts_with = "trials")]
     pub exact: bool,
 }
 
-impl Way {
+impl MethodArgs {
     pub fn over(&self, options: RunOptions) -> RunOptions {
         let options = self.dice.over(options);
         if self.exact { RunOptions { effort: Effort::Exact, ..options } } else { options }
@@ -111,7 +111,7 @@ pub(super) struct PlayArgs {
     #[arg(long, value_name = "METRIC")]
     metric: Vec<String>,
     #[command(flatten)]
-    way: Way,
+    way: MethodArgs,
     /// Sample until each --metric, or else each headline share, is known to ± this much, as in 0.002 or 0.2%
     #[arg(long, value_name = "HALF_WIDTH", value_parser = precision, allow_negative_numbers = true)]
     #[arg(conflicts_with_all = ["trials", "exact"])]

@@ -7,7 +7,7 @@ use clap::Args;
 use super::{Context, Status};
 use crate::answer::Answer;
 use crate::error::{Problem, Result};
-use crate::report::{self, Folder, Format, RowFormat};
+use crate::report::{self, Format, OutFolder, RowFormat};
 use crate::run::options::Effort;
 use crate::run::sink::Sink;
 use crate::run::study::Study;
@@ -38,7 +38,7 @@ impl Output {
 
     /// Call it before the work, so that a folder that cannot be written shows at once.
     pub fn open<'a>(&'a self, context: &'a Context) -> Result<Outlet<'a>> {
-        let folder = self.out.as_deref().map(|path| Folder::open(path, context.disk.clone())).transpose()?;
+        let folder = self.out.as_deref().map(|path| OutFolder::open(path, context.disk.clone())).transpose()?;
         Ok(Outlet { output: self, context, folder })
     }
 }
@@ -47,7 +47,7 @@ impl Output {
 pub(super) struct Outlet<'a> {
     output: &'a Output,
     context: &'a Context,
-    folder: Option<Folder>,
+    folder: Option<OutFolder>,
 }
 
 impl Outlet<'_> {

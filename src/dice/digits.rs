@@ -2,9 +2,9 @@
 
 /// A die such as `d66`, where a d6 gives each digit; holds the number of digits. `d66` is rolled as one 36-sided die.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Digits(u8);
+pub(crate) struct DigitDie(u8);
 
-impl Digits {
+impl DigitDie {
     /// Those of `d66`, `d666` and so on.
     pub fn of(sides: &str) -> Option<Self> {
         let count = sides.len().try_into().ok().filter(|&count| count > 1)?;

@@ -9,7 +9,7 @@ mod term;
 mod tests;
 
 pub(crate) use comparison::{Comparison, FaceTest, meets};
-pub(crate) use digits::Digits;
+pub(crate) use digits::DigitDie;
 pub(crate) use key::{Die, Key, Moment, fold, fold_text};
 pub(crate) use roll::Throw;
 pub(crate) use term::{

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{Comparison, Digits, FaceTest};
+use super::{Comparison, DigitDie, FaceTest};
 
 pub(crate) const MAX_DICE: i64 = 1_000;
 pub(crate) const MAX_SIDES: i64 = 1_000_000;
@@ -56,7 +56,7 @@ pub(crate) struct DiceModifiers {
     /// Fate dice (`dF`), whose three faces are -1, 0 and 1. They never explode.
     pub fate: bool,
     /// Set for dice such as `d66`, which are never rerolled and never explode.
-    pub digits: Option<Digits>,
+    pub digits: Option<DigitDie>,
     pub reroll: Option<Reroll>,
     pub explode: Option<Explode>,
     /// `!!`: an exploded die is one die with its total even where successes are counted.
@@ -169,7 +169,7 @@ impl DiceModifiers {
         let sides = match (self.digits, sides.to_string()) {
             (Some(digits), _) => digits.range().1.to_string(),
             _ if self.fate => "F".to_owned(),
-            (_, sides) if Digits::could_be(&sides) => format!("({sides})"),
+            (_, sides) if DigitDie::could_be(&sides) => format!("({sides})"),
             (_, sides) => sides,
         };
         let signs = 1 + usize::from(self.compounds);

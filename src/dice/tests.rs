@@ -44,8 +44,8 @@ fn successes_and_ranks_see_the_kept_dice() {
 #[test]
 fn a_d66_shows_each_pair_of_digits_once_and_in_order() {
     let pairs = (1..=6).flat_map(|tens| (1..=6).map(move |units| 10 * tens + units));
-    assert!(Digits::of("66").unwrap().faces().eq(pairs));
-    assert_eq!(Digits::of("666").unwrap().range(), (111, 666));
+    assert!(DigitDie::of("66").unwrap().faces().eq(pairs));
+    assert_eq!(DigitDie::of("666").unwrap().range(), (111, 666));
 }
 
 #[test]

@@ -5,14 +5,14 @@ use rustc_hash::FxHashSet;
 use super::plan::{Plan, Route};
 use crate::dice::{Key, MAX_DICE, MAX_SIDES, Moment, PoolQuery};
 use crate::error::Problem;
-use crate::formula::graph::{Fault, Node, NodeId, Term, deep, taken};
+use crate::formula::graph::{DiceTerm, Fault, Node, NodeId, deep, taken};
 
 /// A fault, and the node that met it.
 type NodeFault = (NodeId, Fault);
 
 /// The point that a trial has reached, as told to an observer of a replay. At a `Step`, slots still have old values.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stage {
+pub(crate) enum TrialPoint {
     Start,
     Step {
         phase: usize,
@@ -27,7 +27,7 @@ pub(crate) enum Stage {
 #[derive(Debug, Clone)]
 pub(crate) struct Roll {
     pub node: NodeId,
-    pub term: Term,
+    pub term: DiceTerm,
     pub count: i64,
     pub sides: i64,
     pub query: PoolQuery<i64>,
@@ -76,21 +76,21 @@ impl<'a> Walker<'a> {
         &mut self,
         key: Key,
         inputs: &[i64],
-        mut see: impl FnMut(Stage, &mut Self),
+        mut see: impl FnMut(TrialPoint, &mut Self),
     ) -> Result<Vec<i64>, Problem> {
         (self.key, self.inputs) = (key, inputs.to_vec());
         self.stages(&mut see).map_err(|(node, fault)| {
-            see(Stage::Fault, self);
+            see(TrialPoint::Fault, self);
             self.plan.graph.explain(node, fault)
         })
     }
 
-    fn stages(&mut self, see: &mut impl FnMut(Stage, &mut Self)) -> Result<Vec<i64>, NodeFault> {
+    fn stages(&mut self, see: &mut impl FnMut(TrialPoint, &mut Self)) -> Result<Vec<i64>, NodeFault> {
         let plan = self.plan;
         self.tick = 0;
         self.begin(Moment::default());
         self.slots = self.values(plan.slots.iter().copied())?;
-        see(Stage::Start, self);
+        see(TrialPoint::Start, self);
         let mut watched = Vec::new();
         let mut watch = |tick: u32, slots: &[i64]| {
             let due = plan.watched_ticks().partition_point(|&watched| watched <= tick);
@@ -102,7 +102,7 @@ impl<'a> Walker<'a> {
             self.begin(moment);
             let next = self.values(step.sets.iter().map(|set| set.1))?;
             let route = plan.follow(step.routes[self.value(step.route)? as usize], moment.tick);
-            see(Stage::Step { phase, route }, self);
+            see(TrialPoint::Step { phase, route }, self);
             for (set, value) in step.sets.iter().zip(next) {
                 self.slots[set.0] = value;
             }
@@ -119,7 +119,7 @@ impl<'a> Walker<'a> {
         watch(u32::MAX, &self.slots);
         self.begin(Moment::default());
         let mut outputs = self.values(plan.outputs.iter().copied())?;
-        see(Stage::Finish, self);
+        see(TrialPoint::Finish, self);
         outputs.extend(watched);
         Ok(outputs)
     }
@@ -200,7 +200,14 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn roll(&mut self, node: NodeId, term: Term, count: i64, sides: i64, query: PoolQuery<i64>) -> Result<i64, Fault> {
+    fn roll(
+        &mut self,
+        node: NodeId,
+        term: DiceTerm,
+        count: i64,
+        sides: i64,
+        query: PoolQuery<i64>,
+    ) -> Result<i64, Fault> {
         if !(0..=MAX_DICE).contains(&count) {
             return Err(Fault::Count);
         }

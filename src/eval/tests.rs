@@ -4,7 +4,7 @@ use super::plan::{Phase, Plan, Route, Watch};
 use super::*;
 use crate::dice::{DiceModifiers, Explode, PoolQuery};
 use crate::error::{Place, Source};
-use crate::formula::graph::{Graph, Node, NodeId, Term};
+use crate::formula::graph::{DiceTerm, Graph, Node, NodeId};
 use crate::formula::tests::{formulas, seeded};
 use crate::formula::{Expr, parse};
 
@@ -27,7 +27,7 @@ impl GraphMaker {
         let parts: Vec<NodeId> = expr.operands().into_iter().map(|part| self.node(part)).collect();
         let graph = &mut self.0;
         let mut dice = |name, explode, size: [i64; 2]| {
-            let term = Term { name, modifiers: DiceModifiers { explode, ..Default::default() }, once: false };
+            let term = DiceTerm { name, modifiers: DiceModifiers { explode, ..Default::default() }, once: false };
             let [count, sides] = size.map(|number| graph.number(number));
             graph.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
         };
@@ -38,7 +38,7 @@ impl GraphMaker {
             Some("second") => graph.add(Node::Slot(1)),
             Some("tick") => graph.add(Node::Tick),
             Some("skill") => graph.add(Node::Input(0, (-5, 40))),
-            Some(_) => graph.die(Term { name: 0, modifiers: Default::default(), once: true }, 4),
+            Some(_) => graph.die(DiceTerm { name: 0, modifiers: Default::default(), once: true }, 4),
             None => graph
                 .combine(expr, &parts, graph.size() as u64, false)
                 .unwrap_or_else(|problem| graph.add(Node::Refuse(problem.into()))),

@@ -1,8 +1,8 @@
 //! What each sign and function means, as nodes of the graph.
 
 use super::Arithmetic::*;
-use super::graph::{Graph, Node, NodeId, Term};
-use super::{Expr, Form, Function, Sign};
+use super::graph::{DiceTerm, Graph, Node, NodeId};
+use super::{Expr, Form, Function, Operator};
 use crate::dice::{Comparison, PoolQuery};
 use crate::error::Problem;
 
@@ -32,7 +32,7 @@ impl Graph {
             }
             Form::Call(function @ (Function::Successes | Function::Nth), _) => self.query(function, expr, parts)?,
             Form::Dice(ref dice) => self.add(Node::Dice {
-                term: Term { name, modifiers: dice.modifiers, once },
+                term: DiceTerm { name, modifiers: dice.modifiers, once },
                 count: parts[0],
                 sides: parts[1],
                 query: PoolQuery::Sum,
@@ -52,15 +52,15 @@ impl Graph {
         self.apply_number(Max, most, 0)
     }
 
-    pub fn sign(&mut self, sign: Sign, a: NodeId, b: NodeId) -> NodeId {
+    pub fn sign(&mut self, sign: Operator, a: NodeId, b: NodeId) -> NodeId {
         match sign {
-            Sign::Or => self.or(a, b),
-            Sign::And => self.and(a, b),
-            Sign::Compare(comparison) => self.compare(comparison, a, b),
-            Sign::Plus => self.apply(Add, a, b),
-            Sign::Minus => self.apply(Subtract, a, b),
-            Sign::Times => self.apply(Multiply, a, b),
-            Sign::Over => self.apply(Divide, a, b),
+            Operator::Or => self.or(a, b),
+            Operator::And => self.and(a, b),
+            Operator::Compare(comparison) => self.compare(comparison, a, b),
+            Operator::Plus => self.apply(Add, a, b),
+            Operator::Minus => self.apply(Subtract, a, b),
+            Operator::Times => self.apply(Multiply, a, b),
+            Operator::Over => self.apply(Divide, a, b),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::graph::deep;
 use super::syntax::DiceExpr;
-use super::{Expr, Form, Sign};
+use super::{Expr, Form, Operator};
 use crate::dice::Comparison;
 use crate::error::Problem;
 
@@ -20,7 +20,7 @@ pub(crate) struct ComparedSum<'a> {
 
 impl<'a> ComparedSum<'a> {
     pub fn of(whole: &'a Expr) -> Option<Self> {
-        let Form::Binary(Sign::Compare(comparison), left, mark) = &whole.form else { return None };
+        let Form::Binary(Operator::Compare(comparison), left, mark) = &whole.form else { return None };
         let (term, dice) = left.last_dice()?;
         let kept = dice.modifiers.keep.of(dice.count.number().map_or(u32::MAX, |count| count as u32)).len();
         let is_pool = kept > 1 && !term.spelling.bang_touches_sign;
@@ -58,7 +58,7 @@ impl<'a> ComparedSum<'a> {
             Form::Binary(_, _, last) => Some(last),
             _ => None,
         });
-        lasts.any(|part| matches!(part.form, Form::Binary(Sign::Minus, ..) | Form::Negative(_)))
+        lasts.any(|part| matches!(part.form, Form::Binary(Operator::Minus, ..) | Form::Negative(_)))
     }
 
     /// Whether it holds, if that is plain before any die is rolled.
@@ -95,9 +95,9 @@ pub(super) fn span(expr: &Expr) -> Option<(i64, i64)> {
             Some((kept * least, kept * most))
         }
         Form::Binary(sign, a, b) => match (sign, span(a)?, span(b)?) {
-            (Sign::Plus, a, b) => Some((a.0.checked_add(b.0)?, a.1.checked_add(b.1)?)),
-            (Sign::Minus, a, b) => Some((a.0.checked_sub(b.1)?, a.1.checked_sub(b.0)?)),
-            (Sign::Times, a @ (0.., _), b @ (0.., _)) => Some((a.0.checked_mul(b.0)?, a.1.checked_mul(b.1)?)),
+            (Operator::Plus, a, b) => Some((a.0.checked_add(b.0)?, a.1.checked_add(b.1)?)),
+            (Operator::Minus, a, b) => Some((a.0.checked_sub(b.1)?, a.1.checked_sub(b.0)?)),
+            (Operator::Times, a @ (0.., _), b @ (0.., _)) => Some((a.0.checked_mul(b.0)?, a.1.checked_mul(b.1)?)),
             _ => None,
         },
         _ => None,

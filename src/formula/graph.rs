@@ -40,7 +40,7 @@ pub(crate) enum Node {
     },
     Lookup(NodeId, Arc<StepFunction>),
     Dice {
-        term: Term,
+        term: DiceTerm,
         count: NodeId,
         sides: NodeId,
         query: PoolQuery<NodeId>,
@@ -51,7 +51,7 @@ pub(crate) enum Node {
 
 /// A compiled dice term such as `4d6kh3`, apart from its count and sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Term {
+pub(crate) struct DiceTerm {
     /// A hash that seeds its dice: two terms with one name show the same faces.
     pub name: u64,
     pub modifiers: DiceModifiers,
@@ -59,7 +59,7 @@ pub(crate) struct Term {
     pub once: bool,
 }
 
-impl Term {
+impl DiceTerm {
     /// Its roll, if it is needed `now`.
     #[inline(always)]
     pub fn throw(self, now: Moment) -> Throw {
@@ -333,7 +333,7 @@ impl Graph {
     }
 
     /// A single plain die.
-    pub fn die(&mut self, term: Term, sides: i64) -> NodeId {
+    pub fn die(&mut self, term: DiceTerm, sides: i64) -> NodeId {
         let (count, sides) = (self.number(1), self.number(sides));
         self.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
     }

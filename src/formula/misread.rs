@@ -2,7 +2,7 @@
 
 use super::compared::span;
 use super::syntax::DiceExpr;
-use super::{Expr, Form, Sign};
+use super::{Expr, Form, Operator};
 use crate::dice::{DiceModifiers, Explode, FaceTest};
 use crate::error::Problem;
 
@@ -21,11 +21,11 @@ pub(crate) fn misreadings(whole: &Expr, unit: Quantity) -> Vec<Problem> {
     while let Some((part, unit)) = waiting.pop() {
         found.extend(match &part.form {
             Form::Dice(dice) => keeps_first(part, dice),
-            Form::Binary(Sign::Compare(_), ..) => explodes_above(part),
-            Form::Binary(Sign::Times, left, right) => {
+            Form::Binary(Operator::Compare(_), ..) => explodes_above(part),
+            Form::Binary(Operator::Times, left, right) => {
                 x_for_explode(part, left, right).or_else(|| percent_of(part, unit))
             }
-            Form::Binary(Sign::Plus | Sign::Minus, ..) => percent_more(part, unit),
+            Form::Binary(Operator::Plus | Operator::Minus, ..) => percent_more(part, unit),
             _ => None,
         });
         // A rule of points may well ask about a percentage.
@@ -42,7 +42,7 @@ fn refusal(about: &Expr, cause: impl Into<String>, help: String) -> Problem {
 
 /// `3d6!>4`
 fn explodes_above(expr: &Expr) -> Option<Problem> {
-    let Form::Binary(Sign::Compare(comparison), left, mark) = &expr.form else { return None };
+    let Form::Binary(Operator::Compare(comparison), left, mark) = &expr.form else { return None };
     let (term, dice) = left.last_dice().filter(|(term, _)| term.spelling.bang_touches_sign)?;
     let exploding = mark.number().and_then(|face| face.try_into().ok()).map(|face| {
         let test = FaceTest { comparison: *comparison, face };
@@ -120,7 +120,7 @@ fn percent_more(expr: &Expr, unit: Quantity) -> Option<Problem> {
 }
 
 fn range(whole: &Expr) -> Option<Problem> {
-    let Form::Binary(Sign::Minus, least, most) = &whole.form else { return None };
+    let Form::Binary(Operator::Minus, least, most) = &whole.form else { return None };
     let number = |end: &Expr| match &end.form {
         _ if end.spelling.bracketed => None,
         Form::Percent(inner) => inner.number(),

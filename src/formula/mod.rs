@@ -18,4 +18,4 @@ pub(crate) mod tests;
 pub(crate) use arithmetic::Arithmetic;
 pub(crate) use compared::ComparedSum;
 pub(crate) use parse::{is_reserved, parse};
-pub(crate) use syntax::{Expr, Form, Function, GroupExpr, Sign};
+pub(crate) use syntax::{Expr, Form, Function, GroupExpr, Operator};

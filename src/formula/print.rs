@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::syntax::{DiceExpr, Expr, Form, Precedence, Sign};
+use super::syntax::{DiceExpr, Expr, Form, Operator, Precedence};
 use crate::dice::DiceModifiers;
 
 impl Expr {
@@ -75,7 +75,7 @@ impl DiceExpr {
     }
 }
 
-impl fmt::Display for Sign {
+impl fmt::Display for Operator {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Compare(comparison) => return comparison.fmt(f),

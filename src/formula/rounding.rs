@@ -2,7 +2,7 @@
 
 use super::Arithmetic::{self, *};
 use super::graph::{Graph, Node, NodeId, deep};
-use super::{Expr, Form, Function, Sign};
+use super::{Expr, Form, Function, Operator};
 
 /// An exact fraction within `floor`, `ceil` or `round`, as two nodes. `bottom` is always above 0.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ impl Expr {
     }
 
     fn has_fraction(&self) -> bool {
-        matches!(self.form, Form::Decimal { .. } | Form::Binary(Sign::Over, ..))
+        matches!(self.form, Form::Decimal { .. } | Form::Binary(Operator::Over, ..))
             || deep(|| self.exact_parts().into_iter().any(Expr::has_fraction))
     }
 
@@ -70,15 +70,15 @@ impl Graph {
                 let truth = self.not(parts[0].top);
                 self.over_one(truth)
             }
-            Form::Binary(Sign::Times, ..) => self.product(parts[0], parts[1]),
-            Form::Binary(Sign::Over, ..) => {
+            Form::Binary(Operator::Times, ..) => self.product(parts[0], parts[1]),
+            Form::Binary(Operator::Over, ..) => {
                 let inverse = self.inverse(parts[1]);
                 self.product(parts[0], inverse)
             }
-            Form::Binary(Sign::Plus, ..) => self.alike(Add, parts[0], parts[1]),
-            Form::Binary(Sign::Minus, ..) => self.alike(Subtract, parts[0], parts[1]),
+            Form::Binary(Operator::Plus, ..) => self.alike(Add, parts[0], parts[1]),
+            Form::Binary(Operator::Minus, ..) => self.alike(Subtract, parts[0], parts[1]),
             Form::Binary(sign, ..) => {
-                let is_logic = matches!(sign, Sign::And | Sign::Or);
+                let is_logic = matches!(sign, Operator::And | Operator::Or);
                 let [a, b] = if is_logic { [parts[0], parts[1]] } else { self.on_one_bottom(parts[0], parts[1]) };
                 let truth = self.sign(sign, a.top, b.top);
                 self.over_one(truth)

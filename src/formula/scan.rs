@@ -1,6 +1,6 @@
 //! The small pieces of a formula: signs, numbers, words and quotes, as people type or paste them.
 
-use super::syntax::{Form, Sign};
+use super::syntax::{Form, Operator};
 use crate::dice::{Comparison, Keep};
 use crate::error::{Place, Problem};
 
@@ -20,14 +20,14 @@ const COMPARISONS: [(&str, Comparison); 10] = [
     ("<", Comparison::Less),
     (">", Comparison::More),
 ];
-const SIGNS: [(&str, Sign); 7] = [
-    ("+", Sign::Plus),
-    ("*", Sign::Times),
-    ("×", Sign::Times),
-    ("·", Sign::Times),
-    ("/", Sign::Over),
-    ("÷", Sign::Over),
-    ("∕", Sign::Over),
+const SIGNS: [(&str, Operator); 7] = [
+    ("+", Operator::Plus),
+    ("*", Operator::Times),
+    ("×", Operator::Times),
+    ("·", Operator::Times),
+    ("/", Operator::Over),
+    ("÷", Operator::Over),
+    ("∕", Operator::Over),
 ];
 
 const MAX_PLACES: usize = 9;
@@ -96,23 +96,23 @@ impl<'a> Scanner<'a> {
         !self.rest().get(keyword.len()..).is_some_and(|after| after.starts_with(in_word)) && self.eat_text(keyword)
     }
 
-    pub fn sign(&mut self) -> Option<Sign> {
+    pub fn sign(&mut self) -> Option<Operator> {
         let rest = self.rest();
         let is_x = rest
             .strip_prefix(['x', 'X'])
             .is_some_and(|after| after.starts_with(|next: char| next.is_ascii_digit()) || !after.starts_with(in_word));
         if is_x {
             self.at += 1;
-            return Some(Sign::Times);
+            return Some(Operator::Times);
         }
         if self.eat(&MINUS) {
-            return Some(Sign::Minus);
+            return Some(Operator::Minus);
         }
-        let spelt = [("and", Sign::And), ("or", Sign::Or)].into_iter().find(|(word, _)| self.eat_keyword(word));
+        let spelt = [("and", Operator::And), ("or", Operator::Or)].into_iter().find(|(word, _)| self.eat_keyword(word));
         spelt
             .or_else(|| SIGNS.into_iter().find(|(text, _)| self.eat_text(text)))
             .map(|(_, sign)| sign)
-            .or_else(|| self.comparison().map(Sign::Compare))
+            .or_else(|| self.comparison().map(Operator::Compare))
     }
 
     pub fn comparison(&mut self) -> Option<Comparison> {

@@ -47,7 +47,7 @@ pub(crate) enum Form {
     Percent(Box<Expr>),
     Negative(Box<Expr>),
     Not(Box<Expr>),
-    Binary(Sign, Box<Expr>, Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
     Call(Function, Vec<Expr>),
     /// `count(foes, wounds > 50)`
     Group(Box<GroupExpr>),
@@ -78,7 +78,7 @@ pub(crate) struct DiceExpr {
 
 /// A binary operator in a formula, such as `+`, `>=` or `and`. `Over` is `/`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sign {
+pub(crate) enum Operator {
     Or,
     And,
     Compare(Comparison),
@@ -103,7 +103,7 @@ pub(super) enum Precedence {
     Atom,
 }
 
-impl Sign {
+impl Operator {
     pub(super) fn binding(self) -> Precedence {
         match self {
             Self::Or => Precedence::Or,
@@ -207,7 +207,7 @@ impl Expr {
     pub fn pool_query(&self) -> Option<(&Expr, PoolQuery<&Expr>)> {
         match &self.counted_test().unwrap_or(self).form {
             Form::Call(Function::Nth, parts) => Some((&parts[0], PoolQuery::Nth(&parts[1]))),
-            Form::Binary(Sign::Compare(comparison), pool, mark) if self.counted_test().is_some() => {
+            Form::Binary(Operator::Compare(comparison), pool, mark) if self.counted_test().is_some() => {
                 Some((pool, PoolQuery::Successes(*comparison, mark)))
             }
             _ => None,
@@ -235,7 +235,7 @@ impl Expr {
     /// The parts of this that only need to hold or not.
     pub fn conditions(&self) -> Vec<&Expr> {
         match &self.form {
-            Form::Binary(Sign::And | Sign::Or, ..) | Form::Not(_) => self.parts(),
+            Form::Binary(Operator::And | Operator::Or, ..) | Form::Not(_) => self.parts(),
             Form::Call(Function::If, parts) => vec![&parts[0]],
             _ => Vec::new(),
         }
@@ -248,7 +248,9 @@ impl Expr {
             match &expr.form {
                 _ if expr.spelling.bracketed => return None,
                 Form::Dice(dice) => return Some((expr, dice)),
-                Form::Binary(Sign::Plus | Sign::Minus | Sign::Times, _, last) | Form::Negative(last) => expr = last,
+                Form::Binary(Operator::Plus | Operator::Minus | Operator::Times, _, last) | Form::Negative(last) => {
+                    expr = last
+                }
                 _ => return None,
             }
         }

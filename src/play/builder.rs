@@ -27,7 +27,7 @@ pub(crate) struct PlanBuilder {
 
 /// One fighter's or contestant's state between two phases, as graph nodes: his counters, his count and his ending.
 #[derive(Debug, Clone)]
-pub(crate) struct Standing {
+pub(crate) struct FighterState {
     /// The value of each counter. A shared counter is the same node for everyone.
     pub counters: Vec<NodeId>,
     /// What play itself counts for him: his attacks in a fight, or the rounds that he has won of a contest.
@@ -36,14 +36,14 @@ pub(crate) struct Standing {
     pub ending: NodeId,
 }
 
-impl Standing {
+impl FighterState {
     pub fn values(&self) -> impl Iterator<Item = NodeId> {
         [self.count, self.ending].into_iter().chain(self.counters.iter().copied())
     }
 }
 
 /// What must be set for a cast to stand as `after`. A shared counter takes the value that the first gives it.
-pub(crate) fn changes(before: &[Standing], after: &[Standing]) -> Changes {
+pub(crate) fn changes(before: &[FighterState], after: &[FighterState]) -> Changes {
     let mut changes = IndexMap::new();
     for (before, after) in before.iter().zip(after) {
         for (slot, value) in before.values().zip(after.values()) {
@@ -86,8 +86,8 @@ impl PlanBuilder {
         counters: &mut Counters,
         starts: &[ScopeId],
         can_fall: bool,
-    ) -> Vec<Standing> {
-        let mut cast: Vec<Standing> = Vec::new();
+    ) -> Vec<FighterState> {
+        let mut cast: Vec<FighterState> = Vec::new();
         for firsts in counters.first_values(binder, starts) {
             let graph = &mut binder.graph;
             let mut own = Vec::new();
@@ -98,7 +98,7 @@ impl PlanBuilder {
             let count = self.slot_from(graph, 0);
             let ending = if can_fall { self.slot_from(graph, 0) } else { graph.number(0) };
             self.spare(count);
-            cast.push(Standing { counters: own, count, ending });
+            cast.push(FighterState { counters: own, count, ending });
         }
         cast
     }

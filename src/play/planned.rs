@@ -20,7 +20,7 @@ use crate::eval::scalar::Walker;
 use crate::eval::{Bounds, Evaluator, Keys, Lanes, Values};
 use crate::formula::graph::NodeId;
 use crate::stats::metric_key::{MetricKey, Unit};
-use crate::stats::schema::{Bounded, CounterId, Estimator, Metric, MetricSchema, Solved};
+use crate::stats::schema::{CounterId, Estimator, Metric, MetricSchema, Solved, SolvedMean};
 use crate::stats::tally::Tally;
 
 const BLOCK: u64 = 8192;
@@ -242,7 +242,7 @@ impl Game for PlannedGame {
     }
 
     fn solve(&self, mut budget: Budget) -> Result<Solved> {
-        let counters = vec![Bounded::default(); self.schema.counters];
+        let counters = vec![SolvedMean::default(); self.schema.counters];
         let mut solved = Solved { counters, histograms: vec![Vec::new(); self.schema.histograms] };
         for (done, part) in self.parts.iter().enumerate() {
             budget.keep_pace(done, self.parts.len());
@@ -297,7 +297,7 @@ fn add_chances(solved: &mut Solved, to: OutputUse, chances: &[(i64, f64)], bound
             let sum = &mut solved.counters[counter];
             let [low, high] = [bounds.least, bounds.most].map(|bound| mean + unresolved * bound as f64);
             let value = (mean / (1.0 - unresolved)).max(low).min(high);
-            *sum = Bounded { value: sum.value + value, low: sum.low + low, high: sum.high + high };
+            *sum = SolvedMean { value: sum.value + value, low: sum.low + low, high: sum.high + high };
         }
         OutputUse::Histogram(histogram) => {
             let steps = &mut solved.histograms[histogram];

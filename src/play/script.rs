@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::routes::PhaseName;
 use super::story::{Story, described};
 use crate::eval::plan::Route;
-use crate::eval::scalar::{Roll, Stage, Walker};
+use crate::eval::scalar::{Roll, TrialPoint, Walker};
 use crate::formula::graph::NodeId;
 
 /// Tells one stage of play. The rolls that it leaves untold go with the next line.
-pub(crate) type Scene = Arc<dyn Fn(&mut Telling) + Send + Sync>;
+pub(crate) type Scene = Arc<dyn Fn(&mut SceneContext) + Send + Sync>;
 
-pub(crate) fn scene(tell: impl Fn(&mut Telling) + Send + Sync + 'static) -> Scene {
+pub(crate) fn scene(tell: impl Fn(&mut SceneContext) + Send + Sync + 'static) -> Scene {
     Arc::new(tell)
 }
 
@@ -27,7 +27,7 @@ pub(crate) struct Script {
 }
 
 /// The context handed to a [`Scene`]: the values and rolls of the current stage of play, and the story to write to.
-pub(crate) struct Telling<'a, 'p, 's> {
+pub(crate) struct SceneContext<'a, 'p, 's> {
     pub walker: &'a mut Walker<'p>,
     /// Who rolls the dice of each side.
     pub names: Vec<&'a str>,
@@ -40,25 +40,25 @@ pub(crate) struct Telling<'a, 'p, 's> {
 
 impl Script {
     /// Adds a stage to a story whose outermost lines stand at `depth`.
-    pub fn tell(&self, cast: &[String], depth: usize, stage: Stage, walker: &mut Walker, story: &mut Story) {
+    pub fn tell(&self, cast: &[String], depth: usize, stage: TrialPoint, walker: &mut Walker, story: &mut Story) {
         let untold = walker.rolls();
         let (scene, route) = match stage {
-            Stage::Start => (&self.opening, Route::Stay),
-            Stage::Step { phase, route } => (&self.phases[phase].1, route.map(|next| self.phases[next].0)),
-            Stage::Finish => (&self.closing, Route::End),
-            Stage::Fault => (&self.fault, Route::End),
+            TrialPoint::Start => (&self.opening, Route::Stay),
+            TrialPoint::Step { phase, route } => (&self.phases[phase].1, route.map(|next| self.phases[next].0)),
+            TrialPoint::Finish => (&self.closing, Route::End),
+            TrialPoint::Fault => (&self.fault, Route::End),
         };
         // Before the first tick no slot can be read.
         let seated = self.seats.iter().map(|&seat| if walker.tick() == 0 { 0 } else { walker.ask(seat).unwrap_or(0) });
         let names = seated.map(|man| &cast[man as usize]).chain(cast).map(String::as_str).collect();
-        let mut telling = Telling { walker, names, route, story, depth, untold };
+        let mut telling = SceneContext { walker, names, route, story, depth, untold };
         scene(&mut telling);
         // What only the scene asked for was not rolled in play.
         telling.walker.keep_rolls(telling.untold);
     }
 }
 
-impl Telling<'_, '_, '_> {
+impl SceneContext<'_, '_, '_> {
     /// A node's value in this step, or 0 if it has none.
     pub fn value(&mut self, id: NodeId) -> i64 {
         self.walker.ask(id).unwrap_or(0)

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::escape::printable;
 use crate::games::RULE_BOOK;
 use crate::rules::declaration::Rung;
-use crate::rules::listing::{Listed, Mark};
+use crate::rules::listing::{Authority, Listed};
 use crate::rules::shape::Shape;
 use crate::run::scenario::WITH;
 use crate::words::{capital, counted, spoken};
@@ -23,14 +23,14 @@ const SET: &str = "--set";
 /// A list of rule changes at the head of a report, from one source: the scenario's files, `--set`, or one variant.
 pub(super) struct ChangeGroup {
     pub heading: String,
-    pub changes: Vec<Change>,
+    pub changes: Vec<RuleChange>,
     /// How many more there was no room for.
     more: usize,
 }
 
 /// One entry in the list of rule changes at the head of a report.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Change {
+pub(super) enum RuleChange {
     /// The `about` text in which a file or a variant describes its own rules.
     About(String),
     /// One key, and its value before and after if it has one.
@@ -44,7 +44,7 @@ pub(super) fn has_sets(rules: &[Listed]) -> bool {
 
 pub(super) fn groups(rules: &[Listed]) -> Vec<ChangeGroup> {
     let (mut base, mut variants) = (Vec::new(), IndexMap::<&str, Vec<&Listed>>::new());
-    for rule in rules.iter().filter(|rule| rule.mark == Mark::HouseRule) {
+    for rule in rules.iter().filter(|rule| rule.mark == Authority::HouseRule) {
         match &rule.variant {
             Some(variant) => variants.entry(variant).or_default().push(rule),
             None => base.push(rule),
@@ -70,7 +70,7 @@ pub(super) fn groups(rules: &[Listed]) -> Vec<ChangeGroup> {
 }
 
 /// What the files change and what `--set` does. A file with an `about` is told by that.
-fn of_the_base(rules: &[&Listed]) -> (Vec<Change>, Vec<Change>) {
+fn of_the_base(rules: &[&Listed]) -> (Vec<RuleChange>, Vec<RuleChange>) {
     let file = |set_in: &str| set_in.rsplit_once(':').map(|(file, _)| file.to_owned());
     // Who takes part is no change, until another file alters him.
     let is_casting = |rule: &Listed| is_of_cast(&rule.path) && rule.base.is_none();
@@ -83,21 +83,21 @@ fn of_the_base(rules: &[&Listed]) -> (Vec<Change>, Vec<Change>) {
         for (value, set_in, about) in beneath.chain([(&rule.value, &rule.set_in, &rule.about)]) {
             let from = before.replace(value);
             match about {
-                Some(about) => drop(files.insert(Change::About(printable(about)))),
-                None if set_in == SET => sets.push(Change::of(&rule.path, from, value)),
+                Some(about) => drop(files.insert(RuleChange::About(printable(about)))),
+                None if set_in == SET => sets.push(RuleChange::of(&rule.path, from, value)),
                 None if from == Some(value) || is_roster(rule) || is_casting(rule) && file(set_in) == cast_in => {}
-                None => drop(files.insert(Change::of(&rule.path, from, value))),
+                None => drop(files.insert(RuleChange::of(&rule.path, from, value))),
             }
         }
     }
-    let mut files: Vec<Change> = files.into_iter().collect();
-    files.sort_by_key(|change| !matches!(change, Change::About(_)));
+    let mut files: Vec<RuleChange> = files.into_iter().collect();
+    files.sort_by_key(|change| !matches!(change, RuleChange::About(_)));
     (files, sets)
 }
 
 fn of_a_variant(name: &str, rules: &[&Listed]) -> ChangeGroup {
-    let about = rules[0].about.as_deref().map(|about| Change::About(printable(about)));
-    let change = |rule: &&Listed| Change::of(&rule.path, rule.base.as_ref().or(rule.printed.as_ref()), &rule.value);
+    let about = rules[0].about.as_deref().map(|about| RuleChange::About(printable(about)));
+    let change = |rule: &&Listed| RuleChange::of(&rule.path, rule.base.as_ref().or(rule.printed.as_ref()), &rule.value);
     let heading =
         if name == WITH { "The change that is tried".to_owned() } else { format!("Only in the variant \"{name}\"") };
     ChangeGroup::new(&heading, about.into_iter().chain(rules.iter().map(change)).collect())
@@ -108,7 +108,7 @@ pub(super) fn is_of_cast(path: &str) -> bool {
 }
 
 impl ChangeGroup {
-    fn new(heading: &str, changes: Vec<Change>) -> Self {
+    fn new(heading: &str, changes: Vec<RuleChange>) -> Self {
         Self { heading: printable(heading), changes, more: 0 }
     }
 
@@ -137,7 +137,7 @@ impl ChangeGroup {
     }
 }
 
-impl Change {
+impl RuleChange {
     fn of(path: &str, from: Option<&String>, to: &str) -> Self {
         Self::Rule { what: in_words(path), from: from.map(|from| shown(from)), to: (!to.is_empty()).then(|| shown(to)) }
     }

@@ -24,7 +24,7 @@ const FIGURES: &str = "charts.csv";
 const MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The folder that `--out` fills. Files wait in `staging` until `finish`, so a run that fails changes nothing.
-pub(crate) struct Folder {
+pub(crate) struct OutFolder {
     path: PathBuf,
     /// Knows the inputs, which are never replaced.
     disk: Arc<Disk>,
@@ -37,7 +37,7 @@ pub(crate) struct Folder {
     staging: Staging,
 }
 
-impl Folder {
+impl OutFolder {
     /// Makes the folder if need be, and makes sure that it can be filled. Call it before the work.
     pub fn open(path: &Path, disk: Arc<Disk>) -> Result<Self> {
         if path.exists() && !path.is_dir() {
@@ -146,7 +146,7 @@ impl Folder {
     }
 }
 
-impl Sink for Folder {
+impl Sink for OutFolder {
     fn begin(&mut self, variants: &[&str], layouts: &[RowLayout]) -> Result<()> {
         self.rows.clear();
         for table in layouts.iter().map(|layout| layout.table).collect::<indexmap::IndexSet<_>>() {

@@ -10,7 +10,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::escape::printable;
 use super::staging::{cannot_write, check_writable, write_file};
-use crate::answer::verdict::{Checked, Verdict};
+use crate::answer::verdict::{CheckResult, Verdict};
 use crate::error::{Problem, Result};
 use crate::files::Disk;
 
@@ -24,7 +24,7 @@ impl<'a> JunitFile<'a> {
         check_writable(path).map(|()| Self(path, disk))
     }
 
-    pub fn write(self, checks: &[Checked]) -> Result<()> {
+    pub fn write(self, checks: &[CheckResult]) -> Result<()> {
         claim(self.0, self.1)?;
         write_file(self.0, junit(checks))
     }
@@ -49,7 +49,7 @@ fn is_empty_or_junit(path: &Path) -> io::Result<bool> {
 }
 
 /// A suite for each file. An inconclusive check counts as skipped. Readers want a time; it is 0, so that the bytes repeat.
-pub(super) fn junit(checks: &[Checked]) -> String {
+pub(super) fn junit(checks: &[CheckResult]) -> String {
     let mut suites = IndexMap::new();
     for check in checks {
         let file = printable(&check.file);
@@ -64,13 +64,13 @@ pub(super) fn junit(checks: &[Checked]) -> String {
 }
 
 /// Of two cases with one name, GitLab shows only one. The bounds are left out, so that a case keeps its history.
-fn own_name(check: &Checked, taken: &mut HashSet<String>) -> String {
+fn own_name(check: &CheckResult, taken: &mut HashSet<String>) -> String {
     let name = printable(&format!("{}: {}", check.variant, check.metric));
     let mut names = std::iter::once(name.clone()).chain((2_u64..).map(|number| format!("{name} ({number})")));
     names.find(|name| taken.insert(name.clone())).expect("they never end")
 }
 
-fn case(check: &Checked, name: String) -> TestCase {
+fn case(check: &CheckResult, name: String) -> TestCase {
     let message = printable(&check.message.to_string());
     let mut case = TestCase::new(name, TestCaseStatus::success());
     match check.verdict {

@@ -36,7 +36,7 @@ pub use library::Report;
 pub(crate) use rule_list::rule_list;
 pub(crate) use story::story;
 #[cfg(feature = "cli")]
-pub(crate) use {folder::Folder, junit::JunitFile, staging::on_interrupt, timings::timings};
+pub(crate) use {folder::OutFolder, junit::JunitFile, staging::on_interrupt, timings::timings};
 
 /// The answer for standard output, ending in a newline. Text shows the tables of detail only with `all`.
 pub(crate) fn render(answer: &Answer, format: Format, all: bool) -> String {

@@ -9,7 +9,7 @@ use crate::analysis::paste::dotted_key;
 use crate::answer::results::VariantLabels;
 use crate::answer::{Column, TextTable};
 use crate::error::Problem;
-use crate::rules::listing::{Listed, Mark, ORDER_OF_PLAY};
+use crate::rules::listing::{Authority, Listed, ORDER_OF_PLAY};
 use crate::sheet::guarded;
 
 const WIDTH: usize = 100;
@@ -110,10 +110,10 @@ fn comment(sentence: &str, first: &str, further: &str) -> String {
 
 fn origin(rule: &Listed) -> String {
     match (rule.mark, &rule.printed) {
-        (Mark::Text, _) => "text".to_owned(),
-        (Mark::Ruling, _) => "ruling".to_owned(),
-        (Mark::HouseRule, None) => format!("house rule, {}", rule.set_in),
-        (Mark::HouseRule, Some(printed)) => format!("house rule, {}; the rule book has {printed}", rule.set_in),
+        (Authority::Text, _) => "text".to_owned(),
+        (Authority::Ruling, _) => "ruling".to_owned(),
+        (Authority::HouseRule, None) => format!("house rule, {}", rule.set_in),
+        (Authority::HouseRule, Some(printed)) => format!("house rule, {}; the rule book has {printed}", rule.set_in),
     }
 }
 

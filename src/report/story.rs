@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::escape::{self, printable};
 use super::{Format, data, text};
-use crate::analysis::replay::{Passage, Replay, Telling};
+use crate::analysis::replay::{Passage, Replay, VariantStory};
 use crate::error::Problem;
 use crate::play::story::Beat;
 use crate::sheet::guarded;
@@ -137,7 +137,7 @@ impl Serialize for StoryJson<'_> {
     }
 }
 
-impl Serialize for Telling {
+impl Serialize for VariantStory {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut story = serializer.serialize_map(None)?;
         story.serialize_entry("variant", &self.variant)?;
@@ -149,7 +149,7 @@ impl Serialize for Telling {
 }
 
 /// One variant's story, which serialises as a JSON array of beats (sentences with their rolls).
-struct BeatsJson<'a>(&'a Telling);
+struct BeatsJson<'a>(&'a VariantStory);
 
 impl Serialize for BeatsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -7,11 +7,11 @@ use super::bins::Bins;
 use super::charts::tests::every_form;
 use super::junit::junit;
 use super::staging::{Staging, write_file};
-use super::{Folder, Format, RowFormat, escape, render};
+use super::{Format, OutFolder, RowFormat, escape, render};
 use crate::analysis::plain::tests::{share, summarised};
 use crate::answer::Answer;
 use crate::answer::chart::Dot;
-use crate::answer::verdict::{Checked, Verdict};
+use crate::answer::verdict::{CheckResult, Verdict};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 
 pub(super) fn duel(name: &str) -> Answer {
@@ -19,8 +19,8 @@ pub(super) fn duel(name: &str) -> Answer {
     summarised("duel", metrics, Vec::new())
 }
 
-fn open(path: &Path) -> Folder {
-    Folder::open(path, Default::default()).unwrap()
+fn open(path: &Path) -> OutFolder {
+    OutFolder::open(path, Default::default()).unwrap()
 }
 
 fn fill(folder: &Path, answer: &Answer) {
@@ -77,7 +77,7 @@ fn a_csv_cell_is_never_a_formula_but_a_number_keeps_its_sign() {
 
 #[test]
 fn junit_counts_verdicts_and_keeps_names_as_text() {
-    let check = |verdict| Checked {
+    let check = |verdict| CheckResult {
         file: "a\".toml".into(),
         variant: "]]>".into(),
         metric: "<m>".into(),
@@ -145,7 +145,7 @@ fn a_second_run_replaces_the_first_and_leaves_other_files_alone() {
 fn a_page_that_is_not_ours_is_refused_before_the_work() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("report.html"), "mine").unwrap();
-    let error = Folder::open(folder.path(), Default::default()).err().unwrap().to_string();
+    let error = OutFolder::open(folder.path(), Default::default()).err().unwrap().to_string();
     assert!(error.contains("report.html` would be lost"), "{error}");
     assert_eq!(listing(folder.path()), ["report.html"]);
 }

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::declaration::{Chapter, KindRules, Rung, TableRules};
 use super::glossary::Glossary;
 use super::patch::Reading;
-use super::shape::{CELLS, Group, KeySort, Shape, TableShape};
+use super::shape::{CELLS, GroupShape, KeySort, Shape, TableShape};
 use super::tree::Table;
 use crate::error::Problem;
 use crate::formula::misread::Quantity;
@@ -19,9 +19,9 @@ pub(super) const HEADER_KEYS: [&str; 10] =
 
 /// What every scenario may have, whatever its kind.
 pub(super) static COMMON: Chapter = Chapter::new(&[ROLLS, NAMES, CHARTS], "", include_str!("glossary.toml"));
-const ROLLS: TableRules = TableRules::new("tables", Shape::Group(&Group::catalogue("table", &ROWS)), "Fighting");
+const ROLLS: TableRules = TableRules::new("tables", Shape::Group(&GroupShape::catalogue("table", &ROWS)), "Fighting");
 const NAMES: TableRules = TableRules::new("names", Shape::Table(&TableShape::of(KeySort::Names)), "Names");
-const CHARTS: TableRules = TableRules::new("charts", Shape::Group(&Group::catalogue("chart", &LINES)), "Names");
+const CHARTS: TableRules = TableRules::new("charts", Shape::Group(&GroupShape::catalogue("chart", &LINES)), "Names");
 const LINES: TableShape = TableShape::of(KeySort::Lines);
 const ROWS: TableShape = TableShape { fixed: &["die"], ..TableShape::of(KeySort::Rows) };
 
@@ -83,7 +83,7 @@ impl RuleBook {
     }
 
     /// Those of them that hold tables of the user's naming.
-    pub fn groups(&self) -> impl Iterator<Item = (&'static str, &'static Group)> {
+    pub fn groups(&self) -> impl Iterator<Item = (&'static str, &'static GroupShape)> {
         self.tables().filter_map(|table| Some((table.name, table.shape.group()?)))
     }
 

@@ -36,7 +36,7 @@ pub(super) struct Converter<'a> {
 }
 
 /// A TOML key being converted: its name and position, with its parent table and that table's shape.
-struct Slot<'a> {
+struct KeyInTable<'a> {
     parent: &'a Table,
     shape: Shape,
     name: String,
@@ -66,7 +66,7 @@ impl Converter<'_> {
             return;
         }
         let name = spelling(self.book, table, shape, key.get_ref());
-        let slot = Slot { name, key: self.place(key.span()), parent: table, shape };
+        let slot = KeyInTable { name, key: self.place(key.span()), parent: table, shape };
         let entry = self.entry(&slot, item);
         let name = slot.name;
         if let Some(entry) = self.errors.keep(entry) {
@@ -74,7 +74,7 @@ impl Converter<'_> {
         }
     }
 
-    fn entry(&mut self, slot: &Slot, item: &Item) -> Result<Entry> {
+    fn entry(&mut self, slot: &KeyInTable, item: &Item) -> Result<Entry> {
         let path = slot.parent.path_of(&slot.name);
         let noun = if let Shape::Group(group) = slot.shape { group.noun } else { "key" };
         if !matches!(slot.shape, Shape::Group(_)) && slot.name.contains('.') {
@@ -109,7 +109,7 @@ impl Converter<'_> {
         }
     }
 
-    fn setting(&mut self, slot: &Slot, item: &Item) -> Result<Arc<Setting>> {
+    fn setting(&mut self, slot: &KeyInTable, item: &Item) -> Result<Arc<Setting>> {
         let path = slot.parent.path_of(&slot.name);
         let place = self.place(item.span());
         let value = match item.get_ref() {
@@ -173,7 +173,7 @@ fn scalar(written: &DeValue, path: &str, place: &Place) -> Result<Value, Problem
     }
 }
 
-fn misplaced_table(book: &RuleBook, slot: &Slot, inner: &DeTable) -> Problem {
+fn misplaced_table(book: &RuleBook, slot: &KeyInTable, inner: &DeTable) -> Problem {
     let (name, parent) = (&slot.name, &slot.parent.path);
     let cause = match book.knows(parent, name) {
         true => format!("`{parent}.{name}` is a table, where a value belongs"),
@@ -183,7 +183,7 @@ fn misplaced_table(book: &RuleBook, slot: &Slot, inner: &DeTable) -> Problem {
     Problem::new(cause).at(&slot.key).help(remedy::for_table(book, parent, slot.shape, name, first))
 }
 
-fn misplaced_value(book: &RuleBook, slot: &Slot, shape: Shape) -> Problem {
+fn misplaced_value(book: &RuleBook, slot: &KeyInTable, shape: Shape) -> Problem {
     let name = &slot.name;
     let path = slot.parent.path_of(name);
     let problem = Problem::new(format!("`{path}` is a value, where a table belongs")).at(&slot.key);

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use super::book::RuleBook;
 use super::declaration::{KindRules, Rung};
 use super::patch::Patch;
-use super::shape::{Group, Shape};
+use super::shape::{GroupShape, Shape};
 use super::tree::{Entry, Layer, Table, TableForm, Value};
 use super::{elsewhere, merge, stand_ins};
 use crate::error::{Error, Problem, Result, nearest};
@@ -114,7 +114,7 @@ impl Rules {
         Some(beneath.chain([key.to_owned()]).collect())
     }
 
-    fn check_size(&self, path: &str, group: &Group) -> Result<(), Problem> {
+    fn check_size(&self, path: &str, group: &GroupShape) -> Result<(), Problem> {
         let Some(most) = group.most else { return Ok(()) };
         let Some((_, extra)) = self.members(path).nth(most) else { return Ok(()) };
         let problem = Problem::new(format!("there are more {path} than the limit of {most}"));

@@ -24,7 +24,7 @@ const MAX_ALIKE: usize = 3;
 /// Where a rule's value comes from: the game's published text, a ruling of ours, or the user's house rule.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Mark {
+pub(crate) enum Authority {
     Text,
     /// Ours, where the game is silent or unclear.
     Ruling,
@@ -38,7 +38,7 @@ pub(crate) struct Listed {
     pub path: String,
     /// The value, as TOML. It is empty where a variant that is played whole lacks the key.
     pub value: String,
-    pub mark: Mark,
+    pub mark: Authority,
     /// For a house rule, the rule book's value, if it has one.
     pub printed: Option<String>,
     /// What its key means, unless the key is the user's own.
@@ -51,7 +51,7 @@ pub(crate) struct Listed {
     pub variant: Option<String>,
     /// The house rules that its `usual` comes to, the nearest first. Older shards were sealed without them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub builds_on: Vec<Line>,
+    pub builds_on: Vec<UnderlyingRule>,
     /// What the file or the variant that sets it says of its rules.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
@@ -65,7 +65,7 @@ pub(crate) struct Listed {
 
 /// A house rule that a later one builds on through `usual`: its value as TOML, and the file and line that set it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Line {
+pub(crate) struct UnderlyingRule {
     pub value: String,
     pub set_in: String,
     /// What its file says of its rules.
@@ -150,7 +150,7 @@ fn order_of_play(book: &RuleBook, is_played: impl Fn(&str) -> bool) -> impl Iter
     book.glossary.play.iter().filter(move |play| play.tables.iter().any(|table| is_played(table))).map(|play| Listed {
         path: format!("{ORDER_OF_PLAY}.{}", play.name),
         value: play.ruling.clone(),
-        mark: Mark::Ruling,
+        mark: Authority::Ruling,
         reason: Some(play.reason.clone()),
         set_in: book::NAME.to_owned(),
         ..Listed::default()
@@ -205,9 +205,9 @@ impl Lister<'_> {
             path: setting.path.clone(),
             value: setting.value.to_string(),
             mark: match (is_printed, &reason) {
-                (true, None) => Mark::Text,
-                (true, Some(_)) => Mark::Ruling,
-                (false, _) => Mark::HouseRule,
+                (true, None) => Authority::Text,
+                (true, Some(_)) => Authority::Ruling,
+                (false, _) => Authority::HouseRule,
             },
             printed: if is_printed { None } else { printed() },
             meaning: book.meaning(table, key).map(str::to_owned),
@@ -224,12 +224,12 @@ impl Lister<'_> {
         for entry in rules.entries.values() {
             let mut settings = entry.in_force().filter_map(Entry::setting);
             if let Some(top) = settings.next().filter(|top| shown(top)) {
-                let line = |it: &Arc<Setting>| Line {
+                let line = |it: &Arc<Setting>| UnderlyingRule {
                     value: it.value.to_string(),
                     set_in: self.set_in(it),
                     about: self.about(it),
                 };
-                let builds_on: Vec<Line> = settings.filter(|it| it.is_house_rule()).map(line).collect();
+                let builds_on: Vec<UnderlyingRule> = settings.filter(|it| it.is_house_rule()).map(line).collect();
                 let replaced = entry.below.as_deref().and_then(Entry::setting);
                 let base =
                     replaced.filter(|it| it.is_house_rule() && builds_on.is_empty()).map(|it| it.value.to_string());

@@ -8,7 +8,7 @@ use toml_writer::{TomlStringBuilder, WriteTomlValue};
 
 use super::tree::{Entry, Setting, Table, Value};
 use crate::error::{Problem, Result};
-use crate::formula::{Expr, Form, Sign, parse};
+use crate::formula::{Expr, Form, Operator, parse};
 use crate::names::{plain, position};
 
 impl Setting {
@@ -99,8 +99,8 @@ fn sum(formula: &Expr, usual: &dyn Fn() -> Option<i64>) -> Option<i64> {
         Form::Number(whole) => Some(*whole),
         Form::Word(word) if word == "usual" => usual(),
         Form::Negative(inner) => sum(inner, usual)?.checked_neg(),
-        Form::Binary(Sign::Plus, left, right) => sum(left, usual)?.checked_add(sum(right, usual)?),
-        Form::Binary(Sign::Minus, left, right) => sum(left, usual)?.checked_sub(sum(right, usual)?),
+        Form::Binary(Operator::Plus, left, right) => sum(left, usual)?.checked_add(sum(right, usual)?),
+        Form::Binary(Operator::Minus, left, right) => sum(left, usual)?.checked_sub(sum(right, usual)?),
         _ => None,
     }
 }

@@ -8,7 +8,7 @@ pub(crate) enum Shape {
     Roster(&'static str),
     Root,
     /// A table of tables that the user names.
-    Group(&'static Group),
+    Group(&'static GroupShape),
     Table(&'static TableShape),
     /// A value or a table, which replaces the old one whole, as `armour` does.
     Whole(&'static TableShape),
@@ -18,7 +18,7 @@ pub(crate) enum Shape {
 
 /// The shape of a table whose sub-tables the user names, such as `[fighters.NAME]` or `[weapons.NAME]`.
 #[derive(Debug)]
-pub(crate) struct Group {
+pub(crate) struct GroupShape {
     pub noun: &'static str,
     pub member: &'static TableShape,
     /// Whether its members are things that the rules name, in any spelling, rather than those who play.
@@ -70,7 +70,7 @@ impl TableShape {
     }
 }
 
-impl Group {
+impl GroupShape {
     pub const fn cast(noun: &'static str, member: &'static TableShape) -> Self {
         Self { noun, member, catalogue: false, most: None, example: None, also_called: &[] }
     }
@@ -94,7 +94,7 @@ pub(crate) const NEXT: (&str, Shape) =
 pub(crate) const SHARED: (&str, Shape) = ("shared", Shape::Table(&FLAT));
 /// What is left to a player, each with the options that a search tries.
 pub(crate) const OPTIONS: (&str, Shape) =
-    ("choices", Shape::Group(&Group::cast("choice", &TableShape { fixed: &["options"], ..FLAT })));
+    ("choices", Shape::Group(&GroupShape::cast("choice", &TableShape { fixed: &["options"], ..FLAT })));
 pub(super) const CELLS: TableShape = TableShape::of(KeySort::Cells);
 
 impl Shape {
@@ -102,7 +102,7 @@ impl Shape {
         if let Self::Table(table) | Self::Whole(table) = self { Some(table) } else { None }
     }
 
-    pub fn group(self) -> Option<&'static Group> {
+    pub fn group(self) -> Option<&'static GroupShape> {
         if let Self::Group(group) = self { Some(group) } else { None }
     }
 

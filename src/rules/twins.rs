@@ -4,7 +4,7 @@ use super::declaration::Rung;
 use super::in_force::Rules;
 use super::merge::laid_alone;
 use super::patch::Patch;
-use super::shape::{Group, KeySort, Shape};
+use super::shape::{GroupShape, KeySort, Shape};
 use super::tree::{Entry, Layer, Setting, Table, TableForm, Value};
 use crate::error::{MAX_WARNINGS, Problem};
 use crate::names::plain;
@@ -91,7 +91,7 @@ impl TwinSearch<'_> {
 
     fn member(
         &self,
-        (path, group): (&str, &Group),
+        (path, group): (&str, &GroupShape),
         (name, new): (&str, &Table),
         (near, old): (&str, &Table),
         rules: &Table,

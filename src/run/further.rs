@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::scenario::{Scenario, Variant};
 use crate::error::{Problem, Result};
 use crate::games::RULE_BOOK;
-use crate::rules::listing::{Listed, Mark, leaned_on};
+use crate::rules::listing::{Authority, Listed, leaned_on};
 use crate::rules::{LoadedScenario, Patch, Rules};
 
 /// The file as a variant of `first`, named by its stem. It is played whole if it has a `kind`, or extends a file that has.
@@ -66,7 +66,7 @@ pub(super) fn changed_rules(base: &Rules, variant: &Variant) -> Vec<Listed> {
 }
 
 fn house_rules(rules: &Rules) -> IndexMap<String, Listed> {
-    let all = leaned_on(rules, []).into_iter().filter(|rule| rule.mark == Mark::HouseRule);
+    let all = leaned_on(rules, []).into_iter().filter(|rule| rule.mark == Authority::HouseRule);
     all.map(|rule| (rule.path.clone(), rule)).collect()
 }
 

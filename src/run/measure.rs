@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::depth::Depth;
 use super::pattern::admits;
-use super::units::Units;
+use super::units::NumericMetrics;
 use crate::answer::results::{BASE, Curve, Estimate, Method, Point, Results, VariantLabels};
 use crate::play::kind::Kind;
 use crate::stats::confidence::{Confidence, RISK};
@@ -27,7 +27,7 @@ pub(crate) struct VariantFigures {
     pub unchanged: bool,
     curves: Vec<Curve>,
     notes: Vec<String>,
-    units: Units,
+    units: NumericMetrics,
 }
 
 /// The results of a run, grouped by variant: the figures of the base and of each other, and how they were found.
@@ -67,7 +67,7 @@ impl<'a> Comparer<'a> {
             Some(estimate(variant, metric, outcome.difference(ours, self.base, theirs, &self.level)))
         };
         VariantFigures {
-            units: Units::of(&outcome.schema.metrics),
+            units: NumericMetrics::of(&outcome.schema.metrics),
             notes: outcome.schema.notes.clone(),
             variant: variant.to_owned(),
             metrics: kept().map(metric).collect(),
@@ -131,7 +131,7 @@ impl VariantFigures {
 
 impl Survey {
     /// The same, with each of the user's metrics in one unit. `units` knows of variants that were not played.
-    pub fn in_units(mut self, mut units: Units) -> Self {
+    pub fn in_units(mut self, mut units: NumericMetrics) -> Self {
         for measured in self.all() {
             units.add(&measured.units);
         }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use wildmatch::WildMatchPattern;
 
 use crate::error::{Problem, nearest};
-use crate::stats::metric_key::{MetricKey, Subject};
+use crate::stats::metric_key::{MetricKey, MetricSubject};
 
 /// Whether `name` is `pattern` with some text in place of each `*`.
 pub(crate) fn matches(pattern: &str, name: &str) -> bool {
@@ -29,7 +29,7 @@ fn unknown(pattern: &str, metrics: &[&MetricKey]) -> Problem {
     let is_numbered = typed.is_some_and(|(_, step)| step.parse::<u64>().is_ok());
     let kin: Vec<&MetricKey> = metrics.iter().copied().filter(|key| family(key) == typed_family).collect();
     match kin[..] {
-        [first, .., last] if is_numbered && matches!(last.subject(), Subject::Step(_)) => {
+        [first, .., last] if is_numbered && matches!(last.subject(), MetricSubject::Step(_)) => {
             return problem.help(format!("they run from `{first}` to `{last}`"));
         }
         [_, ..] => return problem.suggest(pattern, kin.iter().map(|key| key.name())),
@@ -51,7 +51,7 @@ fn unknown(pattern: &str, metrics: &[&MetricKey]) -> Problem {
 
 /// The pattern that names all of a metric's family.
 fn family(key: &MetricKey) -> String {
-    if *key.subject() == Subject::Whole { key.to_string() } else { format!("{}.*", key.stem()) }
+    if *key.subject() == MetricSubject::Whole { key.to_string() } else { format!("{}.*", key.stem()) }
 }
 
 /// Whether any of the patterns names it. No patterns at all name everything.

@@ -17,7 +17,7 @@ use super::scenario::kind_named;
 use super::signature::Signature;
 use super::stored_schema::StoredSchema;
 use super::study::Study;
-use super::units::Units;
+use super::units::NumericMetrics;
 use crate::answer::results::VariantLabels;
 use crate::error::{Problem, Result};
 use crate::files::Files;
@@ -31,12 +31,12 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Which share of a split run's trials to play: the Kth of N, from `--shard K/N`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Part {
+pub(crate) struct ShardNumber {
     number: u32,
     of: u32,
 }
 
-impl FromStr for Part {
+impl FromStr for ShardNumber {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -46,7 +46,7 @@ impl FromStr for Part {
     }
 }
 
-impl Part {
+impl ShardNumber {
     fn trials(self, all: u64) -> Range<u64> {
         let edge = |number: u32| (u128::from(all) * u128::from(number) / u128::from(self.of)) as u64;
         edge(self.number - 1)..edge(self.number)
@@ -69,7 +69,7 @@ struct Stamp {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Shard {
     stamp: Stamp,
-    part: Part,
+    part: ShardNumber,
     kind: String,
     title: Option<String>,
     pub rules: Vec<Listed>,
@@ -91,7 +91,7 @@ struct Sealed {
 }
 
 impl Shard {
-    pub fn play(study: &mut Study, part: Part) -> Result<Self> {
+    pub fn play(study: &mut Study, part: ShardNumber) -> Result<Self> {
         let Effort::Trials(trials) = study.options.effort else {
             let problem = Problem::new("a run that stops at a `precision` cannot be split into shards");
             return Err(problem.help("give every shard the same `--trials`").into());
@@ -197,7 +197,7 @@ impl Shard {
             .iter()
             .filter_map(|rule| Some((rule.variant.clone()?, VariantLabels::quoted(rule.about.as_ref()?))));
         Survey { kind, title: self.title, seed, depth, base, variants, called: VariantLabels(called.collect()) }
-            .in_units(Units::default())
+            .in_units(NumericMetrics::default())
     }
 }
 
@@ -228,7 +228,7 @@ fn rules_signature(study: &Study) -> Result<String> {
 }
 
 /// Every trial must be in one shard, and in only one.
-fn check_cover(mut parts: Vec<(Part, &Path)>, trials: u64) -> Result<(), Problem> {
+fn check_cover(mut parts: Vec<(ShardNumber, &Path)>, trials: u64) -> Result<(), Problem> {
     parts.sort_by_key(|(part, _)| (part.trials(trials).start, part.trials(trials).end));
     let gap = |missing: Range<u64>, of: u32| {
         let number = (u128::from(missing.start + 1) * u128::from(of)).div_ceil(trials.into());

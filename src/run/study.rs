@@ -8,8 +8,8 @@ use super::outcome_warnings::{MAX_DOUBTS, OutcomeWarnings};
 use super::runner::Runner;
 use super::scenario::{Scenario, Variant};
 use super::sink::Sink;
-use super::units::Units;
-use super::validate::{MAX_KEPT, Validated, validate};
+use super::units::NumericMetrics;
+use super::validate::{BuildFindings, MAX_KEPT, validate};
 use super::variant_run::{VariantRun, solve_all};
 use super::{further, pattern};
 use crate::answer::results::VariantLabels;
@@ -30,7 +30,7 @@ pub(crate) struct Study<'a> {
     pub narrow: bool,
     /// Whether a variant that cannot be played is skipped without error, as suits those that munus itself makes up.
     pub lenient: bool,
-    validated: Validated,
+    validated: BuildFindings,
     warned: OutcomeWarnings,
 }
 
@@ -102,13 +102,13 @@ impl<'a> Study<'a> {
         Budget::has_run_out(error) && !self.is_exact()
     }
 
-    pub fn units(&self) -> &Units {
+    pub fn units(&self) -> &NumericMetrics {
         &self.validated.units
     }
 
     /// Lets variants that may yet be played bear on the metrics' units. One that cannot be built does not.
     pub fn foresee(&mut self, variants: &[Variant]) {
-        let units = |variant| self.scenario.build(variant).map(|game| Units::of(&game.schema().metrics));
+        let units = |variant| self.scenario.build(variant).map(|game| NumericMetrics::of(&game.schema().metrics));
         for units in self.runner.each(variants, units).iter().flatten() {
             self.validated.units.add(units);
         }

@@ -8,11 +8,11 @@ use crate::stats::schema::Metric;
 /// The names of the user's own metrics that are reported as plain numbers rather than as percentages, because they can
 /// be more than yes or no for someone in some variant.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Units {
+pub(crate) struct NumericMetrics {
     numbers: HashSet<String>,
 }
 
-impl Units {
+impl NumericMetrics {
     pub fn of(metrics: &[Metric]) -> Self {
         let numbers = metrics.iter().filter(|metric| metric.key.is_own() && !metric.is_share());
         Self { numbers: numbers.map(|metric| metric.key.stem().to_owned()).collect() }

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::runner::Runner;
 use super::scenario::Scenario;
-use super::units::Units;
+use super::units::NumericMetrics;
 use super::variant_run::VariantRun;
 use crate::error::{Error, MAX_WARNINGS, Problem, Result};
 use crate::names::plain;
@@ -18,10 +18,10 @@ pub(super) const MAX_KEPT: usize = 16;
 
 /// What building every variant before play found: the union of their metrics, row layouts, warnings and errors.
 #[derive(Default)]
-pub(super) struct Validated {
+pub(super) struct BuildFindings {
     /// Each metric, and whether it is a headline.
     pub metrics: IndexMap<MetricKey, bool>,
-    pub units: Units,
+    pub units: NumericMetrics,
     /// Each distinct table of rows.
     pub layouts: Vec<RowLayout>,
     warnings: Vec<Problem>,
@@ -30,9 +30,9 @@ pub(super) struct Validated {
     causes: IndexSet<String>,
 }
 
-impl Validated {
+impl BuildFindings {
     fn note(&mut self, game: &dyn Game) {
-        self.units.add(&Units::of(&game.schema().metrics));
+        self.units.add(&NumericMetrics::of(&game.schema().metrics));
         for metric in &game.schema().metrics {
             self.metrics.entry(metric.key.clone()).or_insert(metric.headline);
         }
@@ -56,8 +56,8 @@ impl Validated {
     }
 }
 
-pub(super) fn validate(runner: &Runner, scenario: &Scenario, runs: &mut [VariantRun]) -> Result<Validated> {
-    let mut validated = Validated::default();
+pub(super) fn validate(runner: &Runner, scenario: &Scenario, runs: &mut [VariantRun]) -> Result<BuildFindings> {
+    let mut validated = BuildFindings::default();
     let keep = runs.len() <= MAX_KEPT;
     runner.observer.begin("reading the rules", runs.len() as u64);
     for group in runs.chunks_mut(MAX_KEPT.max(runner.threads())) {

@@ -18,7 +18,7 @@ const MAX_XML_BYTES: u64 = 8_000_000;
 const CELLS: [&str; 2] = ["table:table-cell", "table:covered-table-cell"];
 
 pub(super) fn grids(bytes: &[u8], content: &str) -> Result<Vec<Grid>, Unreadable> {
-    let mut layouts = Survey::of(content)?.layouts.into_iter();
+    let mut layouts = OdsScan::of(content)?.layouts.into_iter();
     let mut workbook = Ods::new(Cursor::new(bytes))?;
     let (mut grids, mut names) = (Vec::new(), HashSet::new());
     for sheet in workbook.sheets_metadata().to_vec() {
@@ -53,7 +53,7 @@ struct Layout {
 
 /// A first pass over an `.ods` file's XML, which finds each worksheet's `Layout` and enforces the limits on size.
 #[derive(Default)]
-struct Survey {
+struct OdsScan {
     layouts: Vec<Layout>,
     /// Whether each style strikes its text out.
     struck_out: HashMap<String, bool>,
@@ -69,7 +69,7 @@ struct Survey {
 
 type Xml<'a> = quick_xml::Reader<&'a [u8]>;
 
-impl Survey {
+impl OdsScan {
     fn of(content: &str) -> Result<Self, Unreadable> {
         let (mut survey, mut xml) = (Self::default(), Xml::from_str(content));
         xml.config_mut().expand_empty_elements = true;

@@ -2,7 +2,7 @@
 
 use super::curve::shares;
 use super::interval::Interval;
-use super::schema::{Bounded, CounterId, CurveSource, Estimator, MetricSchema, Solved};
+use super::schema::{CounterId, CurveSource, Estimator, MetricSchema, Solved, SolvedMean};
 
 /// The results of a variant that was solved exactly: the solver's counters, and each metric's value from them.
 #[derive(Debug)]
@@ -29,7 +29,7 @@ impl Exact {
     }
 
     fn counter(&self, counter: CounterId) -> Interval {
-        let Bounded { value, low, high } = self.solved.counters[counter];
+        let SolvedMean { value, low, high } = self.solved.counters[counter];
         Interval::new(value, low, high)
     }
 

@@ -39,7 +39,7 @@ pub(crate) enum MetricLabel {
 
 /// What tells one metric of a family from the rest: nothing, a name (`win_rate.NAME`), two names, or a number.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Subject {
+pub(crate) enum MetricSubject {
     #[default]
     Whole,
     One(String),
@@ -57,7 +57,7 @@ struct KeyParts {
     /// None for a metric of the scenario's own.
     family: Option<&'static MetricFamily>,
     stem: String,
-    subject: Subject,
+    subject: MetricSubject,
     name: String,
 }
 
@@ -72,22 +72,22 @@ impl MetricFamily {
     }
 
     pub fn key(&'static self) -> MetricKey {
-        self.with(Subject::Whole)
+        self.with(MetricSubject::Whole)
     }
 
     pub fn of(&'static self, name: &str) -> MetricKey {
-        self.with(Subject::One(name.to_owned()))
+        self.with(MetricSubject::One(name.to_owned()))
     }
 
     pub fn of_pair(&'static self, one: &str, other: &str) -> MetricKey {
-        self.with(Subject::Pair(one.to_owned(), other.to_owned()))
+        self.with(MetricSubject::Pair(one.to_owned(), other.to_owned()))
     }
 
     pub fn at(&'static self, step: i64) -> MetricKey {
-        self.with(Subject::Step(step))
+        self.with(MetricSubject::Step(step))
     }
 
-    fn with(&'static self, subject: Subject) -> MetricKey {
+    fn with(&'static self, subject: MetricSubject) -> MetricKey {
         MetricKey::new(Some(self), self.name, subject)
     }
 
@@ -105,9 +105,9 @@ impl MetricFamily {
 }
 
 impl MetricKey {
-    fn new(family: Option<&'static MetricFamily>, stem: &str, subject: Subject) -> Self {
+    fn new(family: Option<&'static MetricFamily>, stem: &str, subject: MetricSubject) -> Self {
         let name = match subject {
-            Subject::Whole => stem.to_owned(),
+            MetricSubject::Whole => stem.to_owned(),
             _ => format!("{stem}.{subject}"),
         };
         Self(Arc::new(KeyParts { family, stem: stem.to_owned(), subject, name }))
@@ -115,7 +115,7 @@ impl MetricKey {
 
     /// A metric that the scenario defines under `[….metrics]`, for one who is named or else for all.
     pub fn own(key: &str, owner: Option<&str>) -> Self {
-        Self::new(None, key, owner.map_or(Subject::Whole, |name| Subject::One(name.to_owned())))
+        Self::new(None, key, owner.map_or(MetricSubject::Whole, |name| MetricSubject::One(name.to_owned())))
     }
 
     /// As users type it and programs read it: `win_rate.marcus`.
@@ -128,7 +128,7 @@ impl MetricKey {
         &self.0.stem
     }
 
-    pub fn subject(&self) -> &Subject {
+    pub fn subject(&self) -> &MetricSubject {
         &self.0.subject
     }
 
@@ -167,10 +167,10 @@ impl MetricKey {
     fn noun_phrase(&self) -> String {
         match (self.0.family.map(|family| family.label), self.subject()) {
             (Some(MetricLabel::Whole(label)), _) => label.to_owned(),
-            (Some(MetricLabel::One(label)), Subject::One(name)) => label(name),
-            (Some(MetricLabel::Pair(label)), Subject::Pair(one, other)) => label(one, other),
-            (Some(MetricLabel::Step(label)), Subject::Step(step)) => label(*step),
-            (_, Subject::Whole) => format!("figure {}", self.stem()),
+            (Some(MetricLabel::One(label)), MetricSubject::One(name)) => label(name),
+            (Some(MetricLabel::Pair(label)), MetricSubject::Pair(one, other)) => label(one, other),
+            (Some(MetricLabel::Step(label)), MetricSubject::Step(step)) => label(*step),
+            (_, MetricSubject::Whole) => format!("figure {}", self.stem()),
             (_, subject) => format!("figure {} for {subject}", self.stem()),
         }
     }
@@ -197,7 +197,7 @@ impl fmt::Display for MetricKey {
     }
 }
 
-impl fmt::Display for Subject {
+impl fmt::Display for MetricSubject {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Whole => Ok(()),

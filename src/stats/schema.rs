@@ -68,7 +68,7 @@ pub(crate) enum CurveSource {
 
 /// A counter's mean per trial as the exact solver found it, with bounds that allow for the unlikely states it pruned.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Bounded {
+pub(crate) struct SolvedMean {
     pub value: f64,
     pub low: f64,
     pub high: f64,
@@ -77,7 +77,7 @@ pub(crate) struct Bounded {
 /// The exact solver's counterpart of a tally: each counter's mean per trial, and each histogram as probabilities.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Solved {
-    pub counters: Vec<Bounded>,
+    pub counters: Vec<SolvedMean>,
     /// The chance that a trial adds to each histogram at each step.
     pub histograms: Vec<Vec<f64>>,
 }

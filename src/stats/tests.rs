@@ -1,6 +1,6 @@
 use super::confidence::{Confidence, RISK, normal, student};
 use super::metric_key::MetricKey;
-use super::schema::{Bounded, CounterId, CurveSource, Estimator, MetricSchema, Solved};
+use super::schema::{CounterId, CurveSource, Estimator, MetricSchema, Solved, SolvedMean};
 use super::tally::Tally;
 use super::variant_stats::{Interval, VariantStats};
 use crate::id::Id;
@@ -136,7 +136,7 @@ fn what_the_solver_left_open_shows_in_the_bounds() {
     schema.add(MetricKey::own("ratio", None), Estimator::Ratio { of: CounterId::new(0), per: CounterId::new(1) });
     schema.add(MetricKey::own("rest", None), Estimator::Rest(0));
     schema.curves.push(CurveSource::Standing { name: "a".into(), histogram: 0 });
-    let counters = vec![Bounded { value: 1.0, low: 1.0, high: 2.0 }, Bounded { value: 4.0, low: 4.0, high: 8.0 }];
+    let counters = vec![SolvedMean { value: 1.0, low: 1.0, high: 2.0 }, SolvedMean { value: 4.0, low: 4.0, high: 8.0 }];
     let outcome = VariantStats::exact(&schema, Solved { counters, histograms: vec![vec![0.0, 0.25, 0.5]] });
     let level = Confidence::new(RISK, 0);
     assert_eq!(outcome.interval(0, &level), Some(Interval::new(0.25, 0.125, 0.5)));

@@ -41,7 +41,7 @@ const CAREER: usize = 3;
 
 /// One value of the key of `breakdown --by`, such as `retiarius` for `--by type`, under which rows are counted.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Group {
+pub(super) struct GroupValue {
     /// What groups are sorted by: the number itself, or a name's place in its list.
     pub order: i64,
     pub name: String,
@@ -53,7 +53,7 @@ pub(super) struct GroupCounts<'a> {
     /// The key's column among the trials. None for a campaign's entries into bouts, which have a column `group`.
     pub column: Option<usize>,
     /// Each group's counters (`ENTERED`, `WON` and so on), each split into the buckets of a `Tally`.
-    pub groups: BTreeMap<Group, Vec<[i64; BUCKETS]>>,
+    pub groups: BTreeMap<GroupValue, Vec<[i64; BUCKETS]>>,
 }
 
 impl Sink for GroupCounts<'_> {
@@ -98,7 +98,7 @@ impl GroupCounts<'_> {
             Some(labels) => labels.get(value as usize).map_or("none".into(), String::clone),
             None => value.to_string(),
         };
-        let group = Group { order: value, name };
+        let group = GroupValue { order: value, name };
         if self.groups.len() == MAX_GROUPS && !self.groups.contains_key(&group) {
             let problem = Problem::new(format!("`{}` makes more groups than the limit of {MAX_GROUPS}", self.key));
             return Err(problem.help(match self.column {

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use super::effect::typed;
 use crate::answer::results::{BASE, Estimate, ROUNDING, Results};
 use crate::answer::text;
-use crate::answer::verdict::{Checked, Verdict};
+use crate::answer::verdict::{CheckResult, Verdict};
 use crate::error::{Error, Problem, Result};
 use crate::rules::listing::Listed;
 use crate::rules::{Bound, Check};
@@ -18,7 +18,7 @@ use crate::run::looks::{looks, until_decided};
 use crate::run::measure::{Comparer, VariantFigures, estimate};
 use crate::run::pattern;
 use crate::run::study::{Study, unbounded};
-use crate::run::units::Units;
+use crate::run::units::NumericMetrics;
 use crate::run::variant_run::VariantRun;
 use crate::stats::confidence::{Confidence, RISK};
 use crate::stats::schema::Metric;
@@ -51,7 +51,7 @@ struct ChangeLimit {
 }
 
 /// A verdict, and the figure that it rests on.
-type Judged = (Checked, Estimate);
+type Judged = (CheckResult, Estimate);
 
 /// The verdicts on one scenario file's `[[checks]]`, with the figures and rules behind them.
 pub(crate) struct CheckedFile {
@@ -142,7 +142,7 @@ impl MetricCheck {
     fn all(
         check: &Check,
         metrics: &[Metric],
-        units: &Units,
+        units: &NumericMetrics,
         baseline: Option<&Baseline>,
     ) -> Result<Vec<Self>, Problem> {
         let goal = |(index, metric)| Self::new(check, index, metric, units, baseline);
@@ -154,7 +154,7 @@ impl MetricCheck {
         check: &Check,
         index: usize,
         metric: &Metric,
-        units: &Units,
+        units: &NumericMetrics,
         baseline: Option<&Baseline>,
     ) -> Result<Self, Problem> {
         let share = units.is_share(metric);
@@ -198,7 +198,7 @@ impl MetricCheck {
         (from.half_width() >= figure.half_width()?.min(most)).then(|| figure.at(from.value, from.low, from.high))
     }
 
-    fn checked(&self, file: &str, figure: &Estimate, verdict: Verdict, depth: Depth, is_capped: bool) -> Checked {
+    fn checked(&self, file: &str, figure: &Estimate, verdict: Verdict, depth: Depth, is_capped: bool) -> CheckResult {
         let (min, max) = self.bounds(|from| [from.value; 2]);
         let bounds = bounds(min, max, figure.share);
         let (found, trials) = (text![subject(figure), " is ", figure.stated()], depth.trials());
@@ -222,7 +222,7 @@ impl MetricCheck {
         };
         let message = message.and(&figure.unbounded.then_some("; the metric is unbounded"));
         let Estimate { variant, metric, value, low, high, .. } = figure.clone();
-        Checked { file: file.to_owned(), variant, metric, verdict, min, max, value, low, high, trials, message }
+        CheckResult { file: file.to_owned(), variant, metric, verdict, min, max, value, low, high, trials, message }
     }
 }
 

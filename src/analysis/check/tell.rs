@@ -7,7 +7,7 @@ use super::baseline::qualified;
 use super::{CheckedFile, Judged, bounds, subject};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::answer::results::{Method, Results};
-use crate::answer::verdict::{Checked, Verdict};
+use crate::answer::verdict::{CheckResult, Verdict};
 use crate::answer::{Answer, Column, CsvRecords, Text, TextTable, Wording, keys_of, text};
 use crate::words;
 
@@ -15,7 +15,7 @@ const MAX_TOLD: usize = 5;
 const MAX_LISTED: usize = 30;
 
 /// One answer for the checks of `first` and of any further files, and the verdicts.
-pub(crate) fn answer(first: CheckedFile, rest: Vec<CheckedFile>) -> (Answer, Vec<Checked>) {
+pub(crate) fn answer(first: CheckedFile, rest: Vec<CheckedFile>) -> (Answer, Vec<CheckResult>) {
     let several = !rest.is_empty();
     let CheckedFile { mut checks, mut results, rules, file } = first;
     if several {
@@ -37,7 +37,7 @@ pub(crate) fn answer(first: CheckedFile, rest: Vec<CheckedFile>) -> (Answer, Vec
     }
     let (findings, tables) = (findings(&checks, several), tables(&checks, several));
     let charts = [true, false].into_iter().filter_map(|share| chart(&checks, share)).collect();
-    let checks: Vec<Checked> = checks.into_iter().map(|(check, _)| check).collect();
+    let checks: Vec<CheckResult> = checks.into_iter().map(|(check, _)| check).collect();
     let rules = if several { Vec::new() } else { rules };
     let widened = "Each check stops when it is decided, and its range is widened for having been looked at many times.";
     notes.extend((results.method == Method::Sampled).then_some(widened));
@@ -48,9 +48,9 @@ pub(crate) fn answer(first: CheckedFile, rest: Vec<CheckedFile>) -> (Answer, Vec
     (Answer { findings, tables, charts, notes, data, records: Some(records(&checks)), rules, ..answer }, checks)
 }
 
-fn records(checks: &[Checked]) -> CsvRecords {
-    let row = |check: &Checked| {
-        let Checked { variant, metric, value, low, high, trials, min, max, verdict, file, .. } = check;
+fn records(checks: &[CheckResult]) -> CsvRecords {
+    let row = |check: &CheckResult| {
+        let CheckResult { variant, metric, value, low, high, trials, min, max, verdict, file, .. } = check;
         let names = [json!(variant), json!(metric)];
         let figure = [json!(value), json!(low), json!(high), json!(trials)];
         names.into_iter().chain(figure).chain([json!(min), json!(max), json!(verdict), json!(file)]).collect()

@@ -12,7 +12,7 @@ use crate::play::summary::{Summary, View};
 use crate::run::measure::Survey;
 use crate::run::pattern::admits;
 use crate::run::study::Study;
-use crate::stats::metric_key::Subject;
+use crate::stats::metric_key::MetricSubject;
 use crate::words;
 
 mod tables;
@@ -85,7 +85,7 @@ fn plain_findings(base: &View) -> Vec<Text> {
 fn splits_a_family(results: &Results, patterns: &[String]) -> bool {
     let families = |kept: bool| {
         let rows = results.metrics.iter().filter(|row| admits(patterns, &row.metric) == kept);
-        rows.filter(|row| *row.key.subject() != Subject::Whole).map(|row| row.key.stem()).collect::<HashSet<_>>()
+        rows.filter(|row| *row.key.subject() != MetricSubject::Whole).map(|row| row.key.stem()).collect::<HashSet<_>>()
     };
     !families(true).is_disjoint(&families(false))
 }

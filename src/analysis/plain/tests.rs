@@ -1,5 +1,5 @@
 use crate::analysis::chances;
-use crate::answer::chart::{Dot, Plot, Precision};
+use crate::answer::chart::{ChartDigits, Dot, Plot};
 use crate::answer::results::{Estimate, Method, Results};
 use crate::answer::{Answer, Text};
 use crate::games::KINDS;
@@ -129,7 +129,7 @@ fn no_share_is_rounded_to_never_or_always() {
 fn a_chart_has_one_precision() {
     let labels = |rows: [(f64, f64); 2]| {
         let dots = rows.map(|(value, doubt)| Dot { x: 0.0, value, low: value - doubt, high: value + doubt });
-        dots.map(|dot| Precision::of(dots.iter(), true).figure(dot.value))
+        dots.map(|dot| ChartDigits::of(dots.iter(), true).figure(dot.value))
     };
     assert_eq!(labels([(0.4744, 0.021), (0.471, 0.019)]), ["47.4%", "47.1%"]);
     assert_eq!(labels([(0.5, 0.0), (1.0 / 6.0, 0.0)]), ["50.00%", "16.67%"]);

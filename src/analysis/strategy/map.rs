@@ -10,7 +10,7 @@ const MAX_BANDS: usize = 10;
 const MAX_CHARTS: usize = 6;
 
 /// One axis of a heat map of best play: something that a player can see, such as his wounds, cut into bands of values.
-struct Axis<'a> {
+struct BandedAxis<'a> {
     sight: &'a VisibleWord,
     /// The least and the greatest value of each band, in rising order.
     bands: Vec<(i64, i64)>,
@@ -25,7 +25,7 @@ pub(super) fn charts(unsolved: &BestPlayPlan, lessons: &BestPlayFindings, side: 
             .iter()
             .filter(|it| it.weight > 0.0 && (it.decision.side, it.decision.subject) == (side, subject))
             .collect();
-        let axes: Vec<_> = unsolved.sights[side].iter().filter_map(|sight| Axis::new(sight, &visits)).collect();
+        let axes: Vec<_> = unsolved.sights[side].iter().filter_map(|sight| BandedAxis::new(sight, &visits)).collect();
         let pairs = (0..axes.len()).flat_map(|a| (a + usize::from(axes.len() > 1)..axes.len()).map(move |b| [a, b]));
         let scored = pairs.map(|pair| pair.map(|at| &axes[at])).map(|pair| (explained(&shares(pair, &visits)), pair));
         let Some((_, [down, along])) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
@@ -67,7 +67,7 @@ pub(super) fn charts(unsolved: &BestPlayPlan, lessons: &BestPlayFindings, side: 
 }
 
 /// For each pair of bands: the weight of its visits, and that of each option.
-fn shares(axes: [&Axis; 2], visits: &[&Visit]) -> Vec<Vec<(f64, Vec<f64>)>> {
+fn shares(axes: [&BandedAxis; 2], visits: &[&Visit]) -> Vec<Vec<(f64, Vec<f64>)>> {
     let empty = (0.0, vec![0.0; visits[0].shares.len()]);
     let mut cells = vec![vec![empty; axes[1].bands.len()]; axes[0].bands.len()];
     for visit in visits {
@@ -86,7 +86,7 @@ fn explained(cells: &[Vec<(f64, Vec<f64>)>]) -> f64 {
     met.map(|(weight, shares)| shares.iter().map(|share| share * share).sum::<f64>() / weight).sum()
 }
 
-impl<'a> Axis<'a> {
+impl<'a> BandedAxis<'a> {
     /// None if it has but one value.
     fn new(sight: &'a VisibleWord, visits: &[&Visit]) -> Option<Self> {
         let mut values: Vec<i64> = visits.iter().map(|visit| sight.at(visit)).collect::<Option<_>>()?;

@@ -6,7 +6,7 @@ use crate::error::{Error, Place, Problem, Result, Source};
 use crate::rules::{Bound, number};
 use crate::run::measure::VariantFigures;
 use crate::run::pattern;
-use crate::run::units::Units;
+use crate::run::units::NumericMetrics;
 use crate::stats::metric_key::MetricKey;
 use crate::stats::schema::Metric;
 
@@ -24,7 +24,7 @@ pub(super) struct Target {
 
 impl Target {
     /// One for each metric that a text names.
-    pub fn parse_all(texts: &[String], metrics: &[Metric], units: &Units) -> Result<Vec<Self>> {
+    pub fn parse_all(texts: &[String], metrics: &[Metric], units: &NumericMetrics) -> Result<Vec<Self>> {
         let mut errors = Error::default();
         let parse = |text| {
             Self::parse(text, metrics, units)
@@ -52,7 +52,7 @@ impl Target {
         Ok(())
     }
 
-    fn parse(text: &str, metrics: &[Metric], units: &Units) -> Result<Vec<Self>, Problem> {
+    fn parse(text: &str, metrics: &[Metric], units: &NumericMetrics) -> Result<Vec<Self>, Problem> {
         let form = |cause: &str| Problem::new(cause).help("write METRIC=19%, METRIC=1.5 or METRIC=45%..55%");
         let (pattern, value) = text.rsplit_once('=').ok_or_else(|| form("this target has no `=`"))?;
         let bound = |text: &str| {

@@ -1,7 +1,7 @@
 //! The keys that `tune` may change, and the values that each may take.
 
 use crate::analysis::in_force::{self, numbers_in_play};
-use crate::analysis::number::Number;
+use crate::analysis::number::Steppable;
 use crate::analysis::vary::{FLAG, Vary};
 use crate::error::Result;
 use crate::files::Files;
@@ -45,13 +45,13 @@ impl Tunable {
 
     /// One for each number in play.
     pub fn found(rules: &Rules) -> Vec<Self> {
-        let tunable = |(path, now): (String, Number)| {
+        let tunable = |(path, now): (String, Steppable)| {
             let reach = (now.whole().map_or(0, i64::saturating_abs) / now.stride() * 3).clamp(REACH.0, REACH.1);
             let option = |offset| Some(ValueOption { value: now.playable(&path, offset)?.into(), offset });
             let options = (-reach..=reach).filter(|offset| *offset != 0).filter_map(option).collect();
             Self { path, now: Some(now.to_string()), options, ordered: true }
         };
-        let is_rule = |(path, _): &(String, Number)| !GUARDS.iter().any(|guard| path.ends_with(guard));
+        let is_rule = |(path, _): &(String, Steppable)| !GUARDS.iter().any(|guard| path.ends_with(guard));
         let tunables = numbers_in_play(rules).into_iter().filter(is_rule).map(tunable);
         tunables.filter(|tunable| !tunable.options.is_empty()).collect()
     }
@@ -65,8 +65,8 @@ impl Tunable {
             return Self { path: path.to_owned(), now, options, ordered: false };
         };
         numbers.retain(|(number, _)| Some(*number) != home);
-        let below = numbers.partition_point(|(number, _)| number.mean() < home.map_or(0.0, Number::mean)) as i64;
-        let option = |((_, value), place): ((Number, &Literal), i64)| ValueOption {
+        let below = numbers.partition_point(|(number, _)| number.mean() < home.map_or(0.0, Steppable::mean)) as i64;
+        let option = |((_, value), place): ((Steppable, &Literal), i64)| ValueOption {
             value: value.clone(),
             offset: place - below + i64::from(place >= below),
         };

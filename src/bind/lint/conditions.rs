@@ -5,7 +5,7 @@ use crate::bind::parsed::syntax;
 use crate::error::Problem;
 use crate::eval::Bounds;
 use crate::formula::graph::deep;
-use crate::formula::{Expr, Form, Function, Sign};
+use crate::formula::{Expr, Form, Function, Operator};
 use crate::rules::Rules;
 use crate::rules::tree::{Entry, Layer, Setting};
 
@@ -37,9 +37,11 @@ pub(in crate::bind) fn check(setting: &Setting, formula: &Expr, bounds: Bounds) 
 fn is_amount(formula: &Expr) -> bool {
     deep(|| match &formula.form {
         &Form::Number(number) => !Bounds::TRUTH.holds(number),
-        Form::Percent(_) | Form::Negative(_) | Form::Dice(_) | Form::Binary(Sign::Minus | Sign::Over, ..) => true,
+        Form::Percent(_) | Form::Negative(_) | Form::Dice(_) | Form::Binary(Operator::Minus | Operator::Over, ..) => {
+            true
+        }
         // Between conditions these two serve as `or` and `and`.
-        Form::Binary(Sign::Plus | Sign::Times, a, b) => {
+        Form::Binary(Operator::Plus | Operator::Times, a, b) => {
             !a.is_question() && !b.is_question() && (is_amount(a) || is_amount(b))
         }
         Form::Call(Function::If, parts) => parts[1..].iter().any(is_amount),

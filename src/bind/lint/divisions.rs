@@ -8,7 +8,7 @@ use crate::bind::frame::FormulaFrame;
 use crate::error::{Error, Problem, Source};
 use crate::eval::Bounds;
 use crate::formula::misread::Quantity;
-use crate::formula::{Expr, Form, Sign};
+use crate::formula::{Expr, Form, Operator};
 use crate::rules::book::RuleBook;
 
 /// The whole of a percentage.
@@ -25,7 +25,7 @@ pub(in crate::bind) struct Divisions {
 /// One suspect division, with the bounds of its dividend (`top`) and divisor over everyone whom it was bound for.
 struct Division {
     problem: Problem,
-    doubt: Doubt,
+    doubt: RoundingRisk,
     top: Bounds,
     bottom: Bounds,
     /// Whether the quotient is known to reach 1 for someone.
@@ -34,7 +34,7 @@ struct Division {
 
 /// Why a division is suspected of losing its fraction by mistake, which decides what evidence refuses it.
 #[derive(Clone, Copy)]
-pub(in crate::bind) enum Doubt {
+pub(in crate::bind) enum RoundingRisk {
     /// Its form is enough to refuse it, as with `3/2 * damage` or `wins / (wins + losses)`.
     Certain,
     /// It has only numbers and dice. Refused if always 0, as `2/100` and `1d6/10` are.
@@ -51,10 +51,10 @@ impl Division {
         let is_zero = top.least >= 0 && top.most > 0 && top.most < bottom.least;
         let is_share = bottom.least >= HUNDRED && !self.reaches_one && top.only() != Some(0);
         match self.doubt {
-            Doubt::Certain => true,
-            Doubt::Fraction => is_zero && (top.only().is_some() || bottom.least % 10 == 0),
-            Doubt::Percentage => is_share,
-            Doubt::Ranking { is_all, is_percent } => {
+            RoundingRisk::Certain => true,
+            RoundingRisk::Fraction => is_zero && (top.only().is_some() || bottom.least % 10 == 0),
+            RoundingRisk::Percentage => is_share,
+            RoundingRisk::Ranking { is_all, is_percent } => {
                 (is_zero && top.only().is_none())
                     || (is_percent && is_share)
                     || (is_all && (is_share || bottom.only().is_none()))
@@ -70,7 +70,7 @@ impl Divisions {
     }
 
     /// Notes a division in a rule, with the bounds of its two sides as they were just bound for someone.
-    pub fn note(&mut self, rule: &str, (division, doubt): (&Expr, Doubt), [top, bottom]: [Bounds; 2]) {
+    pub fn note(&mut self, rule: &str, (division, doubt): (&Expr, RoundingRisk), [top, bottom]: [Bounds; 2]) {
         let Form::Binary(_, a, b) = &division.form else { return };
         let place = &division.place;
         let seen = self.seen.entry((Arc::as_ptr(&place.source), place.span.start, place.span.end));
@@ -86,7 +86,7 @@ impl Divisions {
         (seen.top, seen.bottom) = (seen.top.or(top), seen.bottom.or(bottom));
         // Nothing is known of a counter, and a percentage that stops at 100 is a fraction until then.
         seen.reaches_one |= top.most > bottom.most && top.most < i32::MAX.into();
-        if matches!(doubt, Doubt::Certain) {
+        if matches!(doubt, RoundingRisk::Certain) {
             seen.doubt = doubt;
         }
     }
@@ -98,30 +98,30 @@ impl Divisions {
         frame: &FormulaFrame,
         whole: Option<&Expr>,
         expr: &'e Expr,
-    ) -> Option<(&'e Expr, Doubt)> {
+    ) -> Option<(&'e Expr, RoundingRisk)> {
         let has = |formula: &Expr, unit| formula.walk().filter_map(Expr::word).any(|word| book.unit(word) == unit);
-        let Form::Binary(sign @ (Sign::Times | Sign::Over), top, bottom) = &expr.form else { return None };
+        let Form::Binary(sign @ (Operator::Times | Operator::Over), top, bottom) = &expr.form else { return None };
         let (top, bottom) = (&**top, &**bottom);
-        if *sign == Sign::Times {
-            return [top, bottom].into_iter().find(|factor| is_fraction(factor)).map(|it| (it, Doubt::Certain));
+        if *sign == Operator::Times {
+            return [top, bottom].into_iter().find(|factor| is_fraction(factor)).map(|it| (it, RoundingRisk::Certain));
         }
         // Whoever multiplies first has thought of the rounding.
-        if top.walk().any(|part| matches!(part.form, Form::Binary(Sign::Times, ..))) {
+        if top.walk().any(|part| matches!(part.form, Form::Binary(Operator::Times, ..))) {
             return None;
         }
         let is_of_health = matches!(last_key(bottom), Some("health" | "unit_points")) && has(top, Quantity::Points);
         let doubt = if is_of_health || is_part_of_sum(top, bottom) {
-            Doubt::Certain
+            RoundingRisk::Certain
         } else if top.walk().all(|part| part.word().is_none()) && bottom.walk().all(|part| part.word().is_none()) {
-            Doubt::Fraction
+            RoundingRisk::Fraction
         } else if self.rankings.contains(&*frame.word) {
             let is_all = whole.is_some_and(|whole| match &whole.form {
                 Form::Negative(inner) => **inner == *expr,
                 _ => whole == expr,
             });
-            Doubt::Ranking { is_all, is_percent: has(top, Quantity::Percent) }
+            RoundingRisk::Ranking { is_all, is_percent: has(top, Quantity::Percent) }
         } else if has(top, Quantity::Percent) {
-            Doubt::Percentage
+            RoundingRisk::Percentage
         } else {
             return None;
         };
@@ -131,13 +131,13 @@ impl Divisions {
 
 /// `3/2`, as in `3/2 * damage`.
 fn is_fraction(expr: &Expr) -> bool {
-    let Form::Binary(Sign::Over, top, bottom) = &expr.form else { return false };
+    let Form::Binary(Operator::Over, top, bottom) = &expr.form else { return false };
     top.number().zip(bottom.number()).and_then(|(top, bottom)| top.checked_rem(bottom)).is_some_and(|rest| rest != 0)
 }
 
 /// `wins` of `wins + losses`.
 fn is_part_of_sum(part: &Expr, whole: &Expr) -> bool {
-    let is_in = |sum: &Expr| matches!(sum.form, Form::Binary(Sign::Plus, ..)) && sum.parts().contains(&part);
+    let is_in = |sum: &Expr| matches!(sum.form, Form::Binary(Operator::Plus, ..)) && sum.parts().contains(&part);
     part.word().is_some() && whole.walk().any(is_in)
 }
 

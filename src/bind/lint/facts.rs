@@ -11,12 +11,12 @@ use crate::rules::Rules;
 use crate::rules::tree::{Entry, Layer, Table};
 
 /// An index of the keys that the user added to the rules, to refuse any that clashes with a fact that play keeps.
-pub(in crate::bind) struct OwnKeys<'r> {
+pub(in crate::bind) struct UserKeys<'r> {
     rules: &'r Rules,
     by_name: FxHashMap<&'r str, Vec<(&'r Table, &'r Entry)>>,
 }
 
-impl<'r> OwnKeys<'r> {
+impl<'r> UserKeys<'r> {
     pub fn of(rules: &'r Rules) -> Self {
         let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
         let mut waiting: Vec<&Table> = vec![rules];

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Problem};
 use crate::formula::graph::{Graph, Node, NodeId};
-use crate::formula::{ComparedSum, Expr, Form, Function, Sign};
+use crate::formula::{ComparedSum, Expr, Form, Function, Operator};
 
 /// How far we follow a value through the choices and the arithmetic that make it.
 const DEPTH: usize = 6;
@@ -21,7 +21,7 @@ impl ComparedSums {
         let mut errors = Error::default();
         let reads_numbers = !matches!(
             expr.form,
-            Form::Binary(Sign::And | Sign::Or | Sign::Compare(_), ..)
+            Form::Binary(Operator::And | Operator::Or | Operator::Compare(_), ..)
                 | Form::Not(_)
                 | Form::Call(Function::Successes | Function::Nth, _)
         );

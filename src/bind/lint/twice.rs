@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Problem};
 use crate::formula::graph::{Graph, Node, NodeId};
-use crate::formula::{Expr, Form, Function, Sign};
+use crate::formula::{Expr, Form, Function, Operator};
 
 /// Refuses `min(usual, usual)` and its like, in a rule that has been bound. `node` gives what a word came to.
 pub(in crate::bind) fn check(
@@ -33,7 +33,7 @@ pub(in crate::bind) fn check(
 fn twin(formula: &Expr) -> Option<&Expr> {
     let parts = formula.parts();
     let rivals = match formula.form {
-        Form::Binary(Sign::Times, ..) => return None,
+        Form::Binary(Operator::Times, ..) => return None,
         Form::Binary(..) | Form::Call(Function::Min | Function::Max, _) => &parts[..],
         Form::Call(Function::If, _) => &parts[1..],
         _ => return None,

@@ -12,7 +12,7 @@ use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::campaign_book::bouts::blank_sheet;
 use crate::campaign_book::matchups::{CARD, CardMan, bill};
 use crate::error::Result;
-use crate::rules::listing::{Listed, Mark};
+use crate::rules::listing::{Authority, Listed};
 use crate::run::pattern::admits;
 use crate::run::scenario::Scenario;
 use crate::run::study::Study;
@@ -85,7 +85,7 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
 fn bears_on_a_bout(rule: &Listed) -> bool {
     let mut keys = rule.path.split('.');
     match rule.mark {
-        Mark::Ruling => keys.next().is_some_and(|table| OF_A_BOUT.contains(&table)),
+        Authority::Ruling => keys.next().is_some_and(|table| OF_A_BOUT.contains(&table)),
         _ => !keys.any(|key| OF_THE_SEASON.contains(&key)),
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::answer::chart::Precision;
+use crate::answer::chart::ChartDigits;
 use crate::answer::results::Estimate;
 use crate::answer::{Text, text};
 use crate::campaign_book::matchups::CardMan;
@@ -51,5 +51,5 @@ pub(super) fn chance(row: &Estimate) -> f64 {
 /// `41.3% ±0.3`: four whole intervals in a row would not fit a page.
 pub(super) fn brief(row: &Estimate) -> String {
     let reach = (row.high.unwrap_or(1.0) - chance(row)).max(chance(row) - row.low.unwrap_or(0.0));
-    format!("{} ±{:.1}", Precision::percent(1).figure(chance(row)), (100.0 * reach).max(0.1))
+    format!("{} ±{:.1}", ChartDigits::percent(1).figure(chance(row)), (100.0 * reach).max(0.1))
 }

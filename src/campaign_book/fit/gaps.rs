@@ -4,7 +4,7 @@ use crate::campaign_book::replays::{ActualBout, ReplayCounts};
 use crate::stats::confidence::RISK;
 
 /// A comparison of how often something happened at the table, such as a stable's wins, with what the rules expect.
-pub(super) struct Gap {
+pub(super) struct CountCheck {
     /// Such as `wins`.
     pub what: &'static str,
     /// None for the whole table.
@@ -22,7 +22,7 @@ pub(super) struct Gap {
 /// One occasion on which something may happen: its chance, and whether it did.
 type Occasion = (f64, bool);
 
-impl Gap {
+impl CountCheck {
     pub fn is_foul(&self) -> bool {
         self.rarity < RISK
     }
@@ -58,7 +58,7 @@ impl Gap {
     }
 }
 
-pub(super) fn gaps(stables: &[&str], happened: &[ActualBout], expected: &[ReplayCounts]) -> Vec<Gap> {
+pub(super) fn gaps(stables: &[&str], happened: &[ActualBout], expected: &[ReplayCounts]) -> Vec<CountCheck> {
     // What was never seen in the replays is still not impossible.
     let chance = |count: u32, bout: &ReplayCounts| (f64::from(count) + 0.5) / (f64::from(bout.plays) + 1.0);
     let bouts = || happened.iter().zip(expected);
@@ -68,7 +68,7 @@ pub(super) fn gaps(stables: &[&str], happened: &[ActualBout], expected: &[Replay
     });
     let draws =
         bouts().map(|(real, bout)| (chance(bout.plays - bout.wins[0] - bout.wins[1], bout), real.winner.is_none()));
-    let mut all = vec![Gap::new("favourites_wins", None, favourites), Gap::new("draws", None, draws)];
+    let mut all = vec![CountCheck::new("favourites_wins", None, favourites), CountCheck::new("draws", None, draws)];
     all.retain(|gap| gap.what != "draws" || gap.happened > 0 || gap.expected >= 1.0);
     for stable in [None].into_iter().chain((0..stables.len()).map(Some)) {
         let name = stable.map(|stable| stables[stable]);
@@ -79,20 +79,20 @@ pub(super) fn gaps(stables: &[&str], happened: &[ActualBout], expected: &[Replay
         if stable.is_some() {
             let wins = men().map(|(real, bout, side)| (chance(bout.wins[side], bout), real.winner == Some(side)));
             let deaths = men().map(|(real, bout, side)| (chance(bout.deaths[side], bout), real.dead[side]));
-            all.extend([Gap::new("wins", name, wins), Gap::new("deaths", name, deaths)]);
+            all.extend([CountCheck::new("wins", name, wins), CountCheck::new("deaths", name, deaths)]);
         } else {
             // The deaths of one bout's men are not separate dice, so the table counts the bouts with one.
             let deaths = bouts().map(|(real, bout)| (chance(bout.fatal, bout), real.dead.contains(&true)));
-            all.push(Gap::new("fatal_bouts", None, deaths));
+            all.push(CountCheck::new("fatal_bouts", None, deaths));
             let bloody = bouts().map(|(real, bout)| (chance(bout.bloody, bout), real.is_bloody));
-            all.push(Gap::new("bloody_bouts", None, bloody));
+            all.push(CountCheck::new("bloody_bouts", None, bloody));
         }
         let spared = men().filter_map(|(real, bout, side)| Some((chance(bout.spared[side], bout), real.spared[side]?)));
-        all.push(Gap::new("spared", name, spared));
+        all.push(CountCheck::new("spared", name, spared));
     }
     all.retain(|gap| gap.of > 0);
     let looked_at = all.len() as f64;
-    all.into_iter().map(|gap| Gap { rarity: (gap.rarity * looked_at).min(1.0), ..gap }).collect()
+    all.into_iter().map(|gap| CountCheck { rarity: (gap.rarity * looked_at).min(1.0), ..gap }).collect()
 }
 
 #[cfg(test)]
@@ -101,7 +101,7 @@ mod tests {
 
     #[test]
     fn equal_chances_give_the_binomials_tails() {
-        let gap = Gap::new("wins", None, (0..10).map(|toss| (0.5, toss < 9)));
+        let gap = CountCheck::new("wins", None, (0..10).map(|toss| (0.5, toss < 9)));
         assert_eq!((gap.rarity, gap.usual, gap.expected), (22.0 / 1024.0, (2, 8), 5.0));
     }
 }

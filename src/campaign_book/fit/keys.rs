@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::likelihood::Fitted;
 use crate::analysis::in_force;
-use crate::analysis::number::Number;
+use crate::analysis::number::Steppable;
 use crate::analysis::vary::{Vary, combinations};
 use crate::rules::{Literal, Rules};
 use crate::words::listed;
@@ -25,7 +25,7 @@ pub(super) struct FittedKey<'a> {
 
 /// The lower or upper end of the range in which a fitted key's true value may lie.
 struct RangeEnd<'a> {
-    number: Number,
+    number: Steppable,
     given: &'a Literal,
     reason: EndReason,
 }
@@ -70,7 +70,7 @@ impl<'a> FittedKey<'a> {
             let own = toml::Value::from(in_force::value(rules, path)?);
             return self.vary.values.iter().find(|tried| tried.value == own).map(judged);
         };
-        if let Some(tried) = self.vary.values.iter().find(|tried| Number::held_by(&tried.value) == Some(own)) {
+        if let Some(tried) = self.vary.values.iter().find(|tried| Steppable::held_by(&tried.value) == Some(own)) {
             return Some(judged(tried));
         }
         // Dice of one mean may fall very differently, so only a whole number is judged untried.
@@ -124,6 +124,6 @@ fn range<'a>(vary: &'a Vary, open: &[&Literal]) -> Option<[RangeEnd<'a>; 2]> {
             Some(&(number, given)) => RangeEnd { number, given, reason: EndReason::Neighbour },
         }
     };
-    let is_open = |(_, given): &(Number, &Literal)| open.contains(given);
+    let is_open = |(_, given): &(Steppable, &Literal)| open.contains(given);
     Some([end(tried.iter().position(is_open)?, -1), end(tried.iter().rposition(is_open)?, 1)])
 }

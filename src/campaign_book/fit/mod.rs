@@ -4,7 +4,7 @@ mod gaps;
 mod keys;
 mod likelihood;
 
-use gaps::Gap;
+use gaps::CountCheck;
 use keys::FittedKey;
 use likelihood::MAX_CANDIDATES;
 use serde_json::{Map, Value, json};
@@ -56,7 +56,7 @@ pub(crate) fn fit(
     let bouts = replays.happened.len();
     let fitted = (!candidates.is_empty()).then(|| likelihood::fit(study, history, candidates, bouts)).transpose()?;
     let keys = fitted.map(|fitted| FittedKey::all(varies, &fitted, &scenario.loaded.base)).unwrap_or_default();
-    let fits = !gaps.iter().any(Gap::is_foul) && !keys.iter().any(FittedKey::rules_out_its_own);
+    let fits = !gaps.iter().any(CountCheck::is_foul) && !keys.iter().any(FittedKey::rules_out_its_own);
 
     let mut results = Results::without_figures(scenario.kind.name(), scenario.kind.wording, seed);
     results.title.clone_from(&scenario.loaded.header.title);
@@ -73,8 +73,8 @@ pub(crate) fn fit(
         words::count(plays),
         gaps.len()
     ));
-    let record = |gap: &Gap| -> Vec<Value> {
-        let Gap { what, stable, happened, of, expected, usual: (low, high), rarity } = gap;
+    let record = |gap: &CountCheck| -> Vec<Value> {
+        let CountCheck { what, stable, happened, of, expected, usual: (low, high), rarity } = gap;
         json!([what, stable, happened, of, expected, low, high, rarity]).as_array().cloned().unwrap_or_default()
     };
     let rows: Vec<_> = gaps.iter().map(record).collect();
@@ -87,7 +87,7 @@ pub(crate) fn fit(
     Ok(answer)
 }
 
-fn label(gap: &Gap) -> String {
+fn label(gap: &CountCheck) -> String {
     match (gap.what, &gap.stable) {
         ("favourites_wins", _) => "wins of the favourite".to_owned(),
         ("fatal_bouts", _) => "bouts with a death".to_owned(),
@@ -100,7 +100,7 @@ fn label(gap: &Gap) -> String {
 }
 
 /// `1 in 40`
-fn rarity(gap: &Gap) -> String {
+fn rarity(gap: &CountCheck) -> String {
     match gap.rarity {
         0.2.. => "common".to_owned(),
         0.001.. => format!("1 in {}", words::rounded(1.0 / gap.rarity)),
@@ -108,7 +108,7 @@ fn rarity(gap: &Gap) -> String {
     }
 }
 
-fn findings(gaps: &[Gap], bouts: usize, fits: bool) -> Vec<Text> {
+fn findings(gaps: &[CountCheck], bouts: usize, fits: bool) -> Vec<Text> {
     let mut fouls: Vec<_> = gaps.iter().filter(|gap| gap.is_foul()).collect();
     fouls.sort_by(|a, b| a.rarity.total_cmp(&b.rarity));
     let told = counted(bouts as i64, "bout");
@@ -117,7 +117,7 @@ fn findings(gaps: &[Gap], bouts: usize, fits: bool) -> Vec<Text> {
         false => format!("The history of {told} is not what these rules expect."),
     }];
     for gap in fouls.into_iter().take(3) {
-        let Gap { happened, of, usual: (low, high), .. } = gap;
+        let CountCheck { happened, of, usual: (low, high), .. } = gap;
         let (what, rarity) = (words::capital(&label(gap)), rarity(gap));
         findings.push(format!(
             "{what}: {happened} of {of}, where {low} to {high} is usual. The chance of such a gap by luck is {rarity}."
@@ -129,8 +129,8 @@ fn findings(gaps: &[Gap], bouts: usize, fits: bool) -> Vec<Text> {
     findings.into_iter().map(Text::from).collect()
 }
 
-fn table(gaps: &[Gap]) -> TextTable {
-    let row = |gap: &Gap| {
+fn table(gaps: &[CountCheck]) -> TextTable {
+    let row = |gap: &CountCheck| {
         let expected = format!("{:.1} ({} to {})", gap.expected, gap.usual.0, gap.usual.1);
         [words::capital(&label(gap)), format!("{} of {}", gap.happened, gap.of), expected, rarity(gap)]
     };

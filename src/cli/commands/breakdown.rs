@@ -2,7 +2,7 @@ use clap::Args;
 
 use crate::analysis::breakdown::breakdown;
 use crate::cli::context::{Context, Status};
-use crate::cli::options::{Dice, InputArgs};
+use crate::cli::options::{InputArgs, SamplingArgs};
 use crate::cli::output::Output;
 use crate::error::Result;
 use crate::run::study::Study;
@@ -20,7 +20,7 @@ pub(in crate::cli) struct BreakdownArgs {
     #[arg(long, value_name = "KEY", allow_hyphen_values = true, display_order = 0)]
     by: String,
     #[command(flatten)]
-    dice: Dice,
+    dice: SamplingArgs,
     #[command(flatten)]
     output: Output,
 }

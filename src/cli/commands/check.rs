@@ -5,7 +5,7 @@ use clap::Args;
 use crate::analysis::check::tell::answer;
 use crate::analysis::check::{Baseline, Checker};
 use crate::answer::verdict::Verdict;
-use crate::cli::options::{Sets, Way, expand};
+use crate::cli::options::{MethodArgs, Sets, expand};
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::{Error, Problem, Result};
@@ -36,7 +36,7 @@ pub(in crate::cli) struct CheckArgs {
     #[command(flatten)]
     sets: Sets,
     #[command(flatten)]
-    way: Way,
+    way: MethodArgs,
     #[command(flatten)]
     output: Output,
 }

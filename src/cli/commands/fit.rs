@@ -7,7 +7,7 @@ use crate::analysis::vary::Vary;
 use crate::campaign_book::History;
 use crate::campaign_book::fit::{candidates, fit};
 use crate::cli::context::{Context, Status};
-use crate::cli::options::{Dice, InputArgs};
+use crate::cli::options::{InputArgs, SamplingArgs};
 use crate::cli::output::Output;
 use crate::error::Result;
 use crate::run::study::Study;
@@ -27,7 +27,7 @@ pub(in crate::cli) struct FitArgs {
     #[arg(long, value_name = "PATH=VALUES", display_order = 0)]
     vary: Vec<String>,
     #[command(flatten)]
-    dice: Dice,
+    dice: SamplingArgs,
     #[command(flatten)]
     output: Output,
 }

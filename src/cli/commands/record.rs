@@ -5,7 +5,7 @@ use clap::Args;
 use crate::campaign_book::StopAt;
 use crate::campaign_book::record::{check_free, record};
 use crate::cli::context::{Context, Status};
-use crate::cli::options::{Dice, InputArgs};
+use crate::cli::options::{InputArgs, SamplingArgs};
 use crate::cli::output::Output;
 use crate::error::Result;
 use crate::run::options::{Effort, RunOptions};
@@ -30,7 +30,7 @@ pub(in crate::cli) struct RecordArgs {
     #[arg(long)]
     bouts_only: bool,
     #[command(flatten)]
-    dice: Dice,
+    dice: SamplingArgs,
     #[command(flatten)]
     output: Output,
 }

@@ -1,7 +1,7 @@
 use clap::Args;
 
 use crate::analysis::replay::{replay, variant};
-use crate::cli::options::{Dice, InputArgs};
+use crate::cli::options::{InputArgs, SamplingArgs};
 use crate::cli::{Context, Status};
 use crate::error::{Error, Result};
 use crate::report::{self, Format};
@@ -37,7 +37,7 @@ pub(in crate::cli) struct ReplayArgs {
     #[arg(long, display_order = 4)]
     brief: bool,
     #[command(flatten)]
-    dice: Dice,
+    dice: SamplingArgs,
     /// The form of standard output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,

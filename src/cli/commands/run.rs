@@ -11,7 +11,7 @@ use crate::cli::output::{Output, OutputWithRows};
 use crate::cli::{Context, Status};
 use crate::error::{Problem, Result};
 use crate::report::RowFormat;
-use crate::run::shard::{Part, Shard};
+use crate::run::shard::{Shard, ShardNumber};
 use crate::run::study::Study;
 
 /// Play a scenario: every metric with its 95% interval, and how each variant differs
@@ -29,7 +29,7 @@ pub(in crate::cli) struct RunArgs {
     output: OutputWithRows,
     /// Play only part K of N, and print a shard for `munus merge`
     #[arg(long, value_name = "K/N", conflicts_with_all = ["precision", "exact", "out"])]
-    shard: Option<Part>,
+    shard: Option<ShardNumber>,
 }
 
 impl RunArgs {

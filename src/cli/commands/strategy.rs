@@ -1,7 +1,7 @@
 use clap::Args;
 
 use crate::analysis::strategy::strategy;
-use crate::cli::options::{InputArgs, Way};
+use crate::cli::options::{InputArgs, MethodArgs};
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
@@ -19,7 +19,7 @@ pub(in crate::cli) struct StrategyArgs {
     #[arg(long = "for", value_name = "NAME", display_order = 0)]
     player: Option<String>,
     #[command(flatten)]
-    way: Way,
+    way: MethodArgs,
     #[command(flatten)]
     output: Output,
 }

@@ -2,7 +2,7 @@ use clap::Args;
 
 use crate::analysis::tune::{samples, tune};
 use crate::analysis::vary::Vary;
-use crate::cli::options::{InputArgs, Way};
+use crate::cli::options::{InputArgs, MethodArgs};
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
@@ -23,7 +23,7 @@ pub(in crate::cli) struct TuneArgs {
     #[arg(long, value_name = "PATH=VALUES", display_order = 1)]
     vary: Vec<String>,
     #[command(flatten)]
-    way: Way,
+    way: MethodArgs,
     #[command(flatten)]
     output: Output,
 }

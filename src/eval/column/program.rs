@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::dice::PoolQuery;
 use crate::eval::flat::{Bounds, Flat, Op, ValueId};
 use crate::formula::Arithmetic;
-use crate::formula::graph::{Term, deep};
+use crate::formula::graph::{DiceTerm, deep};
 use crate::formula::steps::StepFunction;
 
 /// How many tests or thresholds one instruction takes.
@@ -70,7 +70,7 @@ pub(super) enum Instruction {
         steps: StepFunction,
     },
     Dice {
-        term: Term,
+        term: DiceTerm,
         count: Operand,
         sides: Operand,
         query: PoolQuery<Operand>,

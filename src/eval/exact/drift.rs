@@ -18,9 +18,9 @@ pub(super) fn keeps_its_bounds(plan: &Plan, lowered: &Lowered, slot: usize) -> b
     if next_values(lowered, slot).all(|next| flat.bounds(next).lies_in(bounds)) {
         return true;
     }
-    let mut drift = Drift { base: flat.bounds(lowered.starts[slot]), step: Bounds::exactly(0) };
+    let mut drift = UpdateBounds { base: flat.bounds(lowered.starts[slot]), step: Bounds::exactly(0) };
     for next in next_values(lowered, slot) {
-        drift = drift.or(Drift::of(flat, slot, next, DEPTH));
+        drift = drift.or(UpdateBounds::of(flat, slot, next, DEPTH));
     }
     let steps = i64::from(plan.limit.max(1)).saturating_mul((LAST_RETRY + 1) * plan.phases.len() as i64);
     let travel = Bounds::apply(Multiply, drift.step, Bounds::exactly(steps)).0;
@@ -29,12 +29,12 @@ pub(super) fn keeps_its_bounds(plan: &Plan, lowered: &Lowered, slot: usize) -> b
 
 /// Bounds on a state variable's next value: it is reset to within `base`, or moves by an amount within `step`.
 #[derive(Clone, Copy)]
-struct Drift {
+struct UpdateBounds {
     base: Bounds,
     step: Bounds,
 }
 
-impl Drift {
+impl UpdateBounds {
     const NOTHING: Bounds = Bounds::new(i64::MAX, i64::MIN);
 
     fn of(flat: &Flat, slot: usize, val: ValueId, depth: usize) -> Self {

@@ -9,7 +9,7 @@ use crate::eval::flat::{Bounds, Flat, Lowered, Op, ValueId};
 use crate::eval::plan::{Plan, Route};
 
 /// A state variable of the exact solver: a slot such as a man's wounds, or a value that is rolled once for the trial.
-pub(super) struct StatePart {
+pub(super) struct StateVariable {
     /// The value that reads it, if anything does.
     pub val: Option<ValueId>,
     start: ValueId,
@@ -39,7 +39,7 @@ pub(super) struct StateModel<'a> {
     pub plan: &'a Plan,
     pub lowered: &'a Lowered,
     pub flat: &'a Flat,
-    pub parts: Vec<StatePart>,
+    pub parts: Vec<StateVariable>,
     /// The slot of each of the first parts.
     pub slots: Vec<usize>,
     pub phases: Vec<StatePhase<'a>>,
@@ -62,7 +62,7 @@ pub(super) fn check(fault: i64) -> SolveResult<()> {
     if fault == 0 { Ok(()) } else { Err(SolveError::Fault(fault)) }
 }
 
-impl StatePart {
+impl StateVariable {
     /// The value that stands for `value` in a state.
     #[inline]
     pub fn settle(&self, value: i64) -> SolveResult<i64> {
@@ -112,7 +112,7 @@ impl<'a> StateModel<'a> {
             fault: step.fault,
             routes: &phase.routes,
         });
-        let parts = slots.iter().map(|&slot| StatePart {
+        let parts = slots.iter().map(|&slot| StateVariable {
             val: flat.find(&Op::Slot(slot)),
             start: lowered.starts[slot],
             promised: lowered.slots[slot].filter(|_| reach < i64::MAX).unwrap_or(Bounds::ANY),
@@ -155,7 +155,7 @@ impl<'a> StateModel<'a> {
         let roots = self.phases.iter().flat_map(StatePhase::roots).chain(self.finish());
         for val in flat.reached(roots, |val| flat.is_steady(val)) {
             if flat.is_steady(val) && flat.known(val).is_none() {
-                self.parts.push(StatePart {
+                self.parts.push(StateVariable {
                     val: Some(val),
                     start: val,
                     promised: Bounds::ANY,

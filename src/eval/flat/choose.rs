@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::{Bounds, DiceQuery, Flat, Op, ValueId};
+use super::{Bounds, DiceOp, Flat, Op, ValueId};
 use crate::dice::PoolQuery;
 use crate::formula::Arithmetic;
-use crate::formula::graph::Term;
+use crate::formula::graph::DiceTerm;
 use crate::formula::steps::StepFunction;
 
 /// How far we look into a chain of conditions, so that a long one compiles in linear time.
@@ -13,9 +13,9 @@ const REACH: usize = 8;
 
 /// A key that groups the arms of a switch that can merge into one operation: all constants, like rolls, or a lone arm.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Family {
+enum ArmGroup {
     Numbers,
-    Dice(Term, PoolQuery<()>),
+    Dice(DiceTerm, PoolQuery<()>),
     Alone(ValueId),
 }
 
@@ -131,11 +131,11 @@ impl Flat {
 
     fn by_family(&mut self, on: ValueId, labels: &[i64], arms: &[ValueId]) -> ValueId {
         let family = |flat: &Self, arm: ValueId| match flat[arm] {
-            Op::Number(_) => Family::Numbers,
-            Op::Dice(ref roll) if !flat.links_answers => Family::Dice(roll.term, roll.query.map(drop)),
-            _ => Family::Alone(arm),
+            Op::Number(_) => ArmGroup::Numbers,
+            Op::Dice(ref roll) if !flat.links_answers => ArmGroup::Dice(roll.term, roll.query.map(drop)),
+            _ => ArmGroup::Alone(arm),
         };
-        let mut families: IndexMap<Family, Vec<usize>> = IndexMap::new();
+        let mut families: IndexMap<ArmGroup, Vec<usize>> = IndexMap::new();
         for (index, &arm) in arms.iter().enumerate() {
             families.entry(family(self, arm)).or_default().push(index);
         }
@@ -151,18 +151,18 @@ impl Flat {
         chosen.unwrap_or(on)
     }
 
-    fn merge(&mut self, family: Family, on: ValueId, labels: &[i64], arms: &[ValueId]) -> ValueId {
+    fn merge(&mut self, family: ArmGroup, on: ValueId, labels: &[i64], arms: &[ValueId]) -> ValueId {
         match family {
-            Family::Alone(val) => val,
-            Family::Numbers => {
+            ArmGroup::Alone(val) => val,
+            ArmGroup::Numbers => {
                 self.table(on, labels, &arms.iter().map(|&arm| self.bounds(arm).least).collect::<Vec<_>>())
             }
-            Family::Dice(term, query) => {
+            ArmGroup::Dice(term, query) => {
                 let mut merged = |part: usize| {
                     let parts: Vec<ValueId> = arms.iter().map(|&arm| self[arm].parts()[part]).collect();
                     self.by_family(on, labels, &parts)
                 };
-                let roll = DiceQuery {
+                let roll = DiceOp {
                     term,
                     count: merged(0),
                     sides: merged(1),

@@ -12,6 +12,6 @@ mod translate;
 
 pub(crate) use bounds::Bounds;
 pub(super) use lower::{Lowered, lower};
-pub(super) use ops::{DiceQuery, Flat, Op, ValueId};
+pub(super) use ops::{DiceOp, Flat, Op, ValueId};
 pub(crate) use ranges::Ranges;
 pub(super) use translate::Assumptions;

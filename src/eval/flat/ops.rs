@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::bounds::Bounds;
 use crate::dice::PoolQuery;
 use crate::formula::Arithmetic;
-use crate::formula::graph::Term;
+use crate::formula::graph::DiceTerm;
 use crate::formula::steps::StepFunction;
 use crate::id::{Id, id_type};
 
@@ -33,13 +33,13 @@ pub(in crate::eval) enum Op<P = ValueId> {
     All(Vec<P>),
     /// The second if the first is 1, the third if it is 0.
     Select(P, P, P),
-    Dice(Box<DiceQuery<P>>),
+    Dice(Box<DiceOp<P>>),
 }
 
 /// An operation that rolls a dice term such as `4d6kh3` and reads one number from it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(in crate::eval) struct DiceQuery<P = ValueId> {
-    pub term: Term,
+pub(in crate::eval) struct DiceOp<P = ValueId> {
+    pub term: DiceTerm,
     pub count: P,
     pub sides: P,
     pub query: PoolQuery<P>,

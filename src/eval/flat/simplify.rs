@@ -3,7 +3,7 @@
 //! Constants move outwards through sums, and comparisons inwards through whatever keeps order. So
 //! `100 * lost / 30 >= 40` becomes `lost >= 12`, and neither the product nor the quotient is worked out.
 
-use super::{Bounds, DiceQuery, Flat, Op, ValueId};
+use super::{Bounds, DiceOp, Flat, Op, ValueId};
 use crate::formula::Arithmetic::{self, *};
 use crate::formula::graph::deep;
 use crate::formula::steps::StepFunction;
@@ -152,7 +152,7 @@ impl Flat {
     }
 
     /// The count and the sides must be ones that can be rolled.
-    pub(super) fn dice(&mut self, roll: DiceQuery) -> ValueId {
+    pub(super) fn dice(&mut self, roll: DiceOp) -> ValueId {
         let bounds = Bounds::of_dice(roll.term.modifiers, self.bounds(roll.count), self.bounds(roll.sides), roll.query);
         self.add(Op::Dice(roll.into()), bounds)
     }

@@ -3,11 +3,11 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::{Bounds, DiceQuery, Flat, Op, ValueId};
+use super::{Bounds, DiceOp, Flat, Op, ValueId};
 use crate::dice::{MAX_DICE, MAX_SIDES, PoolQuery};
 use crate::eval::plan::{LAST_RETRY, Plan};
 use crate::formula::Arithmetic;
-use crate::formula::graph::{Fault, Node, NodeId, Term, deep, taken};
+use crate::formula::graph::{DiceTerm, Fault, Node, NodeId, deep, taken};
 use crate::formula::steps::StepFunction;
 
 /// What may be taken for granted when a plan is compiled to flat operations, such as how large its numbers grow.
@@ -45,7 +45,7 @@ pub(super) struct Translator<'a> {
     slots: &'a [Option<Bounds>],
     done: Vec<Option<Translated>>,
     /// By term, count and sides: what has been asked of that roll.
-    asked: FxHashMap<(Term, ValueId, ValueId), PoolAnswers>,
+    asked: FxHashMap<(DiceTerm, ValueId, ValueId), PoolAnswers>,
     pub flat: Flat,
     pub faults: IndexSet<(NodeId, Fault)>,
 }
@@ -172,7 +172,13 @@ impl<'a> Translator<'a> {
         Translated { value, fault: self.flat.either(on.fault, fault) }
     }
 
-    fn dice(&mut self, id: NodeId, term: Term, [count, sides]: [NodeId; 2], query: PoolQuery<NodeId>) -> Translated {
+    fn dice(
+        &mut self,
+        id: NodeId,
+        term: DiceTerm,
+        [count, sides]: [NodeId; 2],
+        query: PoolQuery<NodeId>,
+    ) -> Translated {
         let count = self.node(count);
         let sides = self.node(sides);
         let query = query.map(|argument| self.node(argument));
@@ -196,7 +202,7 @@ impl<'a> Translator<'a> {
             return Translated { value, fault };
         }
         let earlier = if self.flat.links_answers { asked.clone() } else { Vec::new() };
-        let value = self.flat.dice(DiceQuery { term, count, sides, query, earlier });
+        let value = self.flat.dice(DiceOp { term, count, sides, query, earlier });
         asked.push((query, value));
         Translated { value, fault }
     }

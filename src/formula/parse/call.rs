@@ -3,7 +3,7 @@
 use super::parser::{Parsed, Parser};
 use crate::dice::{DiceModifiers, Keep};
 use crate::error::Problem;
-use crate::formula::syntax::{Expr, Form, Function, GroupExpr, Precedence, Sign};
+use crate::formula::syntax::{Expr, Form, Function, GroupExpr, Operator, Precedence};
 
 impl Parser<'_> {
     /// The opening bracket has been read.
@@ -39,7 +39,7 @@ impl Parser<'_> {
             let wanted = arguments.len().clamp(*takes.start(), *takes.end());
             return Err(refuse(format!("`{word}` takes {wanted}, and has {} here", arguments.len())));
         }
-        if function == Function::Successes && !matches!(arguments[0].form, Form::Binary(Sign::Compare(_), ..)) {
+        if function == Function::Successes && !matches!(arguments[0].form, Form::Binary(Operator::Compare(_), ..)) {
             return Err(refuse(format!("`{word}` counts the dice that meet one comparison, and has none here")));
         }
         if !Function::OF_GROUPS.contains(&function) {

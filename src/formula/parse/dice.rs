@@ -2,11 +2,11 @@
 
 use super::parser::{Parsed, Parser};
 use crate::dice::{
-    Comparison, DiceModifiers, Digits, Explode, FATE_SIDES, FaceTest, Keep, MAX_DICE, MAX_SIDES, Reroll,
+    Comparison, DiceModifiers, DigitDie, Explode, FATE_SIDES, FaceTest, Keep, MAX_DICE, MAX_SIDES, Reroll,
 };
 use crate::error::Problem;
 use crate::formula::scan::MINUS;
-use crate::formula::syntax::{DiceExpr, Expr, Form, Function, Precedence, Sign, Spelling};
+use crate::formula::syntax::{DiceExpr, Expr, Form, Function, Operator, Precedence, Spelling};
 
 /// The letters that can follow a die's sides, with those of other rollers, which get an error of their own.
 /// Longer ones come first.
@@ -93,10 +93,10 @@ impl Parser<'_> {
             return Err(problem.help("percentile dice are `1d100`, or `d%`"));
         }
         let typed = sides.number().filter(|&number| !sides.spelling.bracketed && number <= MAX_SIDES);
-        let Some(typed) = typed.map(|number| number.to_string()).filter(|typed| Digits::could_be(typed)) else {
+        let Some(typed) = typed.map(|number| number.to_string()).filter(|typed| DigitDie::could_be(typed)) else {
             return Ok((sides, plain));
         };
-        if let Some(digits) = Digits::of(&typed) {
+        if let Some(digits) = DigitDie::of(&typed) {
             let sides = Expr { form: Form::Number(digits.sides().into()), ..sides };
             return Ok((sides, DiceModifiers { digits: Some(digits), ..plain }));
         }
@@ -164,7 +164,7 @@ impl Parser<'_> {
         };
         let mark = self.nested(Precedence::Negative)?;
         self.check_failures(start, &term, comparison, &mark)?;
-        let test = self.made(start, Form::Binary(Sign::Compare(comparison), term.into(), mark.into()));
+        let test = self.made(start, Form::Binary(Operator::Compare(comparison), term.into(), mark.into()));
         Ok(self.made(start, Form::Call(Function::Successes, vec![test])))
     }
 }

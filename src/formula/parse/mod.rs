@@ -10,7 +10,7 @@ use parser::{Parsed, Parser};
 
 use super::graph::deep;
 use super::scan::{MINUS, QUOTES, Scanner, in_word};
-use super::syntax::{Expr, Form, Precedence, Sign, Spelling};
+use super::syntax::{Expr, Form, Operator, Precedence, Spelling};
 use crate::error::{Place, Problem, Result};
 
 const MAX_LETTERS: usize = 4_000;
@@ -92,8 +92,10 @@ impl Parser<'_> {
                 return Err(problem.help("join two with `and`, as in `1 < a and a < 5`"));
             }
             match (sign, left.last_dice()) {
-                (Sign::Times, _) => self.check_percent(start, &left, &right)?,
-                (Sign::Compare(comparison), Some((term, _))) => self.check_failures(start, term, comparison, &right)?,
+                (Operator::Times, _) => self.check_percent(start, &left, &right)?,
+                (Operator::Compare(comparison), Some((term, _))) => {
+                    self.check_failures(start, term, comparison, &right)?
+                }
                 _ => {}
             }
             left = self.made(start, Form::Binary(sign, left.into(), right.into()));
@@ -225,7 +227,7 @@ fn percentage(mut expr: &Expr) -> Option<&Expr> {
         match &expr.form {
             Form::Percent(inner) => return Some(inner),
             Form::Negative(inner) => expr = inner,
-            Form::Binary(Sign::Times, left, right) => match percentage(right) {
+            Form::Binary(Operator::Times, left, right) => match percentage(right) {
                 None => expr = left,
                 found => return found,
             },

@@ -2,7 +2,7 @@
 
 use crate::games::duel::tables::{FIGHT, FOE};
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, TableRules};
-use crate::rules::shape::{Group, KeySort, Shape, TableShape};
+use crate::rules::shape::{GroupShape, KeySort, Shape, TableShape};
 
 pub(super) static RULES: KindRules = KindRules {
     name: "battle",
@@ -19,7 +19,7 @@ static BATTLES: Chapter = Chapter::new(TABLES, include_str!("rules.toml"), inclu
 const SUBJECT: &str = "Battles";
 const TABLES: &[TableRules] = &[
     TableRules::new("army", Shape::Table(&FOE), SUBJECT).on("army", Rung::Default),
-    TableRules::new("armies", Shape::Group(&Group::cast("army", &FOE)), SUBJECT).on("army", Rung::Member),
+    TableRules::new("armies", Shape::Group(&GroupShape::cast("army", &FOE)), SUBJECT).on("army", Rung::Member),
     TableRules::new("arms", Shape::Table(&TableShape::of(KeySort::Names)), SUBJECT),
     TableRules::new("battle", Shape::Table(&FIGHT), SUBJECT).on("army", Rung::Rules),
 ];

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fields::Fate;
 use super::world::{ManOrigin, World};
 use crate::dice::Key;
-use crate::play::population::{Cells, Dice, LaneSet, Mask, Seat, Step, Trace};
+use crate::play::population::{Cells, LaneDice, LaneSet, Mask, Seat, Step, Trace};
 
 /// A moment of play that is reported to each [`Listener`], once for all the campaigns of a block that it concerns.
 pub(crate) enum Event<'a> {
@@ -81,7 +81,7 @@ impl Bouts {
     }
 
     pub fn lanes(&self) -> LaneSet<'_> {
-        LaneSet::encounters([&self.seats[0], &self.seats[1]], Dice::Given(&self.keys))
+        LaneSet::encounters([&self.seats[0], &self.seats[1]], LaneDice::Given(&self.keys))
     }
 
     pub fn pair(&self, bout: usize) -> [Seat; 2] {

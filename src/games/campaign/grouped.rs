@@ -11,7 +11,7 @@ use super::world::{ManOrigin, World};
 use crate::error::{Place, Problem, Result, Source};
 use crate::eval::exact::Budget;
 use crate::play::game::{Batch, Game};
-use crate::play::population::{Cells, Dice, GROUP, Input, LaneSet, Level, Step, Trace};
+use crate::play::population::{Cells, GROUP, Input, LaneDice, LaneSet, Level, Step, Trace};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::play::story::Story;
 use crate::rules::tree::{Layer, Setting, Value};
@@ -163,7 +163,8 @@ impl EntryWriter<'_> {
         let seats = bouts.seats[side].iter();
         Ok(match &self.game.campaign.steps.grouping {
             Some((step, _)) => {
-                let lanes = LaneSet::encounters([&bouts.seats[side], &bouts.seats[1 - side]], Dice::Given(&bouts.keys));
+                let lanes =
+                    LaneSet::encounters([&bouts.seats[side], &bouts.seats[1 - side]], LaneDice::Given(&bouts.keys));
                 step.work_out(&world.population, lanes)?.pop().map(Cells::into_wide).unwrap_or_default()
             }
             None if self.game.by == GroupedBy::Origin => {

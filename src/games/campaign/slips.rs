@@ -2,7 +2,7 @@
 
 use crate::dice::Comparison;
 use crate::error::Problem;
-use crate::formula::{Expr, Form, Function, Sign, parse};
+use crate::formula::{Expr, Form, Function, Operator, parse};
 use crate::games::duel::slips::of_fighters;
 use crate::rules::slips::house_rules_read;
 use crate::rules::tree::{Setting, Table, Value};
@@ -21,8 +21,8 @@ fn lost_as_defeat(base: &Rules, setting: &Setting) -> Option<Problem> {
     let formula = (!is_of_a_duel && text.contains("lost")).then(|| parse(text, &setting.place))?.ok()?;
     let conditions = |part: &'_ Expr| match &part.form {
         Form::Call(Function::If, _) => 1,
-        Form::Not(_) | Form::Binary(Sign::And | Sign::Or, ..) => 2,
-        Form::Binary(Sign::Compare(Comparison::Equal), _, yes)
+        Form::Not(_) | Form::Binary(Operator::And | Operator::Or, ..) => 2,
+        Form::Binary(Operator::Compare(Comparison::Equal), _, yes)
             if matches!(yes.form, Form::Number(1) | Form::Truth(_)) =>
         {
             1

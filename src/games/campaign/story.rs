@@ -6,9 +6,9 @@ use super::bound::Campaign;
 use super::events::{Event, Exclusions, Listener};
 use super::fields::*;
 use super::world::{ManOrigin, World};
-use crate::eval::scalar::Stage;
-use crate::play::population::narrator::{Line, Voice};
-use crate::play::population::{Change, GROUP, Level, Seat, Step, Trace};
+use crate::eval::scalar::TrialPoint;
+use crate::play::population::narrator::{DraftLine, Voice};
+use crate::play::population::{FieldChange, GROUP, Level, Seat, Step, Trace};
 use crate::play::story::Story;
 use crate::words::{counted, spoken};
 
@@ -87,7 +87,7 @@ impl Listener for StoryListener<'_> {
 }
 
 impl Voice for (&StoryListener<'_>, &World) {
-    fn holder(&self, &Change { field, seat, .. }: &Change) -> Option<String> {
+    fn holder(&self, &FieldChange { field, seat, .. }: &FieldChange) -> Option<String> {
         let holder = match field.level {
             Level::Member | Level::Encounter => self.0.name(seat),
             Level::Group => self.0.stable(self.1, seat),
@@ -96,7 +96,7 @@ impl Voice for (&StoryListener<'_>, &World) {
         Some(holder.to_owned())
     }
 
-    fn value(&self, &Change { field, value, .. }: &Change) -> String {
+    fn value(&self, &FieldChange { field, value, .. }: &FieldChange) -> String {
         let key = self.0.campaign.state.iter().find(|key| key.field == field);
         key.map_or_else(|| value.to_string(), |key| spoken(&key.spell(value, self.0.roll_call).to_string()))
     }
@@ -145,7 +145,7 @@ impl<'a> StoryListener<'a> {
     /// Tells something with the rolls and the changes of some lanes. If that is nothing, it is left out.
     fn tell(&mut self, world: &World, depth: usize, text: String, traces: &[&Trace], names: &[String]) {
         let mut story = std::mem::take(&mut self.story);
-        Line { depth, text, lanes: traces, names }.tell(&(&*self, world), &mut story);
+        DraftLine { depth, text, lanes: traces, names }.tell(&(&*self, world), &mut story);
         self.story = story;
     }
 
@@ -193,7 +193,7 @@ impl<'a> StoryListener<'a> {
         let full_names = bout.seats.map(|seat| self.full_name(world, seat));
         if let Some(script) = self.campaign.steps.script.as_ref().filter(|_| !self.is_given) {
             return bout.replay(|stage, walker| {
-                let names = if stage == Stage::Start { &full_names } else { &names };
+                let names = if stage == TrialPoint::Start { &full_names } else { &names };
                 script.tell(names, BOUT_DEPTH, stage, walker, &mut self.story);
             });
         }

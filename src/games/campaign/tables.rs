@@ -5,7 +5,7 @@ use crate::games::duel::tables::{DUELS, FIGHTERS};
 use crate::games::mercy::tables::MERCY;
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, StandIn, TableRules};
 use crate::rules::roster::MAX_STABLES;
-use crate::rules::shape::{COUNTERS, FLAT, Group, KeySort, METRICS, OPTIONS, Shape, TableShape};
+use crate::rules::shape::{COUNTERS, FLAT, GroupShape, KeySort, METRICS, OPTIONS, Shape, TableShape};
 use crate::rules::tree::Table;
 
 pub(crate) const ROSTER: &str = "campaign.roster";
@@ -23,7 +23,7 @@ static CAMPAIGNS: Chapter =
 const SUBJECT: &str = "The campaign";
 const TABLES: &[TableRules] = &[
     TableRules::new("stable", Shape::Table(&STABLE), SUBJECT).on("stable", Rung::Default),
-    TableRules::new("stables", Shape::Group(&Group::cast("stable", &STABLE)), SUBJECT)
+    TableRules::new("stables", Shape::Group(&GroupShape::cast("stable", &STABLE)), SUBJECT)
         .on("stable", Rung::Member)
         .with_unprinted(&["accolades", "rudii"]),
     TableRules::new("campaign", Shape::Table(&CAMPAIGN), SUBJECT)
@@ -40,7 +40,7 @@ const TABLES: &[TableRules] = &[
 ];
 
 const BOOK: TableShape = TableShape {
-    inner: &[("stables", Shape::Group(&Group::cast("stable", &STATE))), ("arena", Shape::Table(&STATE))],
+    inner: &[("stables", Shape::Group(&GroupShape::cast("stable", &STATE))), ("arena", Shape::Table(&STATE))],
     fixed: &["version", "games_played", "over", "barred"],
     ..FLAT
 };
@@ -60,7 +60,7 @@ const STABLE: TableShape = TableShape::rules(&[
     OPTIONS,
 ]);
 const ARRIVALS: (&str, Shape) =
-    ("arrivals", Shape::Group(&Group { most: Some(100), ..Group::cast("arrival", &ARRIVAL) }));
+    ("arrivals", Shape::Group(&GroupShape { most: Some(100), ..GroupShape::cast("arrival", &ARRIVAL) }));
 const ARRIVAL: TableShape = TableShape { fixed: &["when", "type", "skill"], ..FLAT };
 const AUCTION: TableShape = TableShape::rules(&[("after_bid", Shape::Table(&LASTING))]);
 /// Counters that last through a campaign.

@@ -2,7 +2,7 @@
 
 use crate::bind::{BODY_PARTS, body_parts};
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, TableRules};
-use crate::rules::shape::{ENDINGS, FLAT, Group, KeySort, METRICS, NEXT, SHARED, Shape, TableShape};
+use crate::rules::shape::{ENDINGS, FLAT, GroupShape, KeySort, METRICS, NEXT, SHARED, Shape, TableShape};
 
 pub(in crate::games) const MAX_FIGHTERS: usize = 256;
 
@@ -52,7 +52,7 @@ const OF_FIGHTERS: &[TableRules] = &[
 
 pub(in crate::games) const FIGHT: TableShape = TableShape::rules(&[ENDINGS, NEXT, SKIPS, SHARED, CHOICES, METRICS]);
 const CHOICES: (&str, Shape) =
-    ("choices", Shape::Group(&Group::cast("choice", &TableShape { fixed: &["options", "when"], ..FLAT })));
+    ("choices", Shape::Group(&GroupShape::cast("choice", &TableShape { fixed: &["options", "when"], ..FLAT })));
 /// An army has its own reasons to skip, but shares values only through `[battle]`.
 pub(in crate::games) const FOE: TableShape = TableShape::rules(&[ENDINGS, NEXT, SKIPS, METRICS]);
 const SKIPS: (&str, Shape) = ("skips", Shape::Table(&TableShape::of(KeySort::Names)));
@@ -74,14 +74,15 @@ const FIGHTER: TableShape = TableShape::rules(&[
 const ARMOUR: TableShape = TableShape::of(KeySort::RowsOf(BODY_PARTS));
 const WEAPON: TableShape = TableShape { fixed: &["damage", "uses"], ..TableShape::of(KeySort::Rules) };
 
-const NAMED: Group = Group {
+const NAMED: GroupShape = GroupShape {
     most: Some(MAX_FIGHTERS),
     also_called: &["gladiators", "characters", "players"],
-    ..Group::cast("fighter", &FIGHTER)
+    ..GroupShape::cast("fighter", &FIGHTER)
 };
-const TYPES: Group = Group { most: Some(MAX_FIGHTERS), ..Group::catalogue("type", &FIGHTER) };
-const WEAPONS: Group = Group { example: Some("{ damage = \"1d8\" }"), ..Group::catalogue("weapon", &WEAPON) };
-const PIECES: Group = Group { example: Some("{ head = 3 }"), ..Group::catalogue("piece", &ARMOUR) };
+const TYPES: GroupShape = GroupShape { most: Some(MAX_FIGHTERS), ..GroupShape::catalogue("type", &FIGHTER) };
+const WEAPONS: GroupShape =
+    GroupShape { example: Some("{ damage = \"1d8\" }"), ..GroupShape::catalogue("weapon", &WEAPON) };
+const PIECES: GroupShape = GroupShape { example: Some("{ head = 3 }"), ..GroupShape::catalogue("piece", &ARMOUR) };
 
 fn advise_on_kit(&Misplaced { table, key, homes, .. }: &Misplaced) -> Option<String> {
     let (group, _) = table.split_once('.')?;

@@ -2,7 +2,7 @@
 
 use super::cases;
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, TableRules};
-use crate::rules::shape::{Group, MEASURED, Shape};
+use crate::rules::shape::{GroupShape, MEASURED, Shape};
 
 const MAX_CASES: usize = 10_000;
 
@@ -19,7 +19,7 @@ pub(in crate::games) static MERCY: Chapter =
 const SUBJECT: &str = "The crowd";
 const TABLES: &[TableRules] = &[
     TableRules::new("mercy", Shape::Table(&MEASURED), SUBJECT).on("mercy", Rung::Rules),
-    TableRules::new("cases", Shape::Group(&Group::cast("case", &MEASURED)), SUBJECT)
+    TableRules::new("cases", Shape::Group(&GroupShape::cast("case", &MEASURED)), SUBJECT)
         .on("mercy", Rung::Member)
         .with_unprinted(&["rank", "accolades", "dealt", "taken", "unconscious"])
         .without_counters("a case is one appeal, and keeps no counters: give it the value as a trait"),

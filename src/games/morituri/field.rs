@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::rules::{CounterSteps, EMPEROR, FIELD, LIVES, OUTLASTED, SCORE, SURVIVED, TeamRules};
+use super::rules::{CounterSteps, EMPEROR, FIELD, LIVES, MorituriRules, OUTLASTED, SCORE, SURVIVED};
 use crate::error::Problem;
 use crate::play::game::Batch;
-use crate::play::population::{Cells, Dice, LaneSet, Population, Seat, Step};
+use crate::play::population::{Cells, LaneDice, LaneSet, Population, Seat, Step};
 
 /// Among so few scores, counting is quicker than sorting.
 const FEW: usize = 16;
@@ -23,7 +23,7 @@ pub(super) struct Contender {
 
 /// A batch of trials of Nos Morituri in the course of play, with the men who are still alive in each.
 pub(super) struct Spectacles<'a> {
-    pub rules: &'a TeamRules,
+    pub rules: &'a MorituriRules,
     pub population: Population,
     first_trial: u64,
     /// The trials in which someone lives.
@@ -45,7 +45,7 @@ pub(super) struct TrialBout {
 
 impl<'a> Spectacles<'a> {
     /// Everyone, before he has rolled his traits.
-    pub fn new(rules: &'a TeamRules, batch: &Batch) -> Self {
+    pub fn new(rules: &'a MorituriRules, batch: &Batch) -> Self {
         let mut population =
             Population::new(&rules.fields, rules.teams.len(), batch.seed, batch.trials.clone(), batch.engine);
         population.reserve(rules.largest_team());
@@ -114,13 +114,13 @@ impl<'a> Spectacles<'a> {
     }
 
     /// A man's dice hang on his team and his place in it, so they stay as they fell when another team grows.
-    fn dice(&self) -> Dice<'static> {
-        Dice::Placed((self.bout as u64) << BOUT_SHIFT)
+    fn dice(&self) -> LaneDice<'static> {
+        LaneDice::Placed((self.bout as u64) << BOUT_SHIFT)
     }
 
     /// The trials, each with the Emperor's dice.
     fn lane_per_trial<'s>(&self, playing: &'s [Seat]) -> LaneSet<'s> {
-        LaneSet::listed(playing, Dice::Own((self.bout as u64) << BOUT_SHIFT | THE_EMPEROR)).among(self.dice())
+        LaneSet::listed(playing, LaneDice::Own((self.bout as u64) << BOUT_SHIFT | THE_EMPEROR)).among(self.dice())
     }
 
     fn roll_shared_dice(&mut self, counter_steps: &CounterSteps) -> Result<(), Problem> {

@@ -2,7 +2,7 @@
 
 use super::field::Spectacles;
 use super::record::{MetricCounter, MetricLayout};
-use super::rules::TeamRules;
+use super::rules::MorituriRules;
 use super::{exact, tell};
 use crate::bind::Binder;
 use crate::error::{Problem, Result};
@@ -21,7 +21,7 @@ const BATCHES: u64 = 8;
 
 /// The [`Game`] of Nos Morituri for one variant: its compiled rules, and the layout of its metrics.
 struct Morituri {
-    rules: TeamRules,
+    rules: MorituriRules,
     record: MetricLayout,
     outcome_warning: Option<OutcomeWarning>,
     warnings: Vec<Problem>,
@@ -29,7 +29,7 @@ struct Morituri {
 
 pub(super) fn build(tables: &Rules) -> Result<Box<dyn Game>> {
     let mut binder = Binder::new(tables);
-    let rules = TeamRules::bind(&mut binder)?;
+    let rules = MorituriRules::bind(&mut binder)?;
     let record = MetricLayout::new(&rules, &mut binder.errors);
     let (what, help) = ("spectacles have someone still alive at", "see whether `lives` lets everyone die in the end");
     let outcome_warning = OutcomeWarning::stopped(tables, "morituri.max_bouts", record.stopped, what, help);

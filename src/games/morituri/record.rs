@@ -2,7 +2,7 @@
 
 use super::field::{Spectacles, TrialBout, dying_together, leaders};
 use super::metrics;
-use super::rules::{LIVES, METRICS, SCORE, TeamRules};
+use super::rules::{LIVES, METRICS, MorituriRules, SCORE};
 use super::tables::MAX_TEAMS;
 use crate::bind::MAX_METRIC;
 use crate::error::Error;
@@ -52,7 +52,7 @@ pub(super) struct MetricLayout {
 }
 
 impl MetricLayout {
-    pub fn new(rules: &TeamRules, errors: &mut Error) -> Self {
+    pub fn new(rules: &MorituriRules, errors: &mut Error) -> Self {
         let (teams, men, mut bounds) = (&rules.teams, rules.men() as i64, Vec::new());
         let mut counter = |least: i64, most: i64| {
             bounds.push(Bounds::new(least, most));
@@ -85,7 +85,7 @@ impl MetricLayout {
         record
     }
 
-    fn add_metrics(&mut self, rules: &TeamRules) {
+    fn add_metrics(&mut self, rules: &MorituriRules) {
         let schema = &mut self.schema;
         for (bout, &of) in (1..).zip(&self.survival) {
             schema.add(SURVIVAL.at(bout), Estimator::Ratio { of, per: self.gladiators }).headline =
@@ -104,7 +104,7 @@ impl MetricLayout {
     }
 
     /// Each is a mean over a team's men. Gives a mistake for each name that is taken.
-    fn add_own_metrics(&mut self, rules: &TeamRules) -> Error {
+    fn add_own_metrics(&mut self, rules: &MorituriRules) -> Error {
         let mut named = Vec::new();
         for (((key, place), counters), bounds) in rules.metrics.iter().zip(&self.own).zip(own_bounds(rules)) {
             for (team, &sum) in rules.teams.iter().zip(counters) {
@@ -117,11 +117,11 @@ impl MetricLayout {
     }
 }
 
-fn own_bounds(rules: &TeamRules) -> impl Iterator<Item = Bounds> {
+fn own_bounds(rules: &MorituriRules) -> impl Iterator<Item = Bounds> {
     rules.verdict.evaluator.bounds()[METRICS..].iter().map(|bounds| bounds.cut_to(Bounds::around_zero(MAX_METRIC)))
 }
 
-fn columns(rules: &TeamRules) -> Vec<RowColumn> {
+fn columns(rules: &MorituriRules) -> Vec<RowColumn> {
     let teams = || rules.teams.iter().map(|team| team.name.as_str());
     let mut columns = vec![RowColumn::number("trial")];
     columns.extend(["winner", "last_standing"].map(|name| RowColumn::named(name, ["none"].into_iter().chain(teams()))));
@@ -134,7 +134,7 @@ fn columns(rules: &TeamRules) -> Vec<RowColumn> {
 
 /// Counts a block of morituri's trials into a tally and rows.
 pub(super) struct MetricCounter<'a> {
-    rules: &'a TeamRules,
+    rules: &'a MorituriRules,
     record: &'a MetricLayout,
     tally: &'a mut Tally,
     first_trial: u64,
@@ -148,7 +148,7 @@ pub(super) struct MetricCounter<'a> {
 }
 
 impl<'a> MetricCounter<'a> {
-    pub fn new(rules: &'a TeamRules, record: &'a MetricLayout, batch: &Batch, tally: &'a mut Tally) -> Self {
+    pub fn new(rules: &'a MorituriRules, record: &'a MetricLayout, batch: &Batch, tally: &'a mut Tally) -> Self {
         let rows = batch.blank_rows(record.columns.len());
         let gladiatorial = std::array::from_fn(|at| rules.teams.get(at).map_or(0, |it| it.is_of_gladiators().into()));
         let gladiators = rules.teams.iter().zip(gladiatorial).map(|(team, counts)| team.size as i64 * counts).sum();

@@ -19,7 +19,7 @@ const MAX_MEN: i64 = 256;
 const MAX_BOUTS: i64 = 10_000;
 const PLAYED: &[&str] = &["morituri"];
 
-/// The answers of [`TeamRules::verdict`]. The user's metrics follow, each 0 but in a man's last bout.
+/// The answers of [`MorituriRules::verdict`]. The user's metrics follow, each 0 but in a man's last bout.
 pub(super) const SCORE: usize = 0;
 pub(super) const LIVES: usize = 1;
 pub(super) const METRICS: usize = 2;
@@ -37,7 +37,7 @@ fields! {
 }
 
 /// The compiled rules of Nos Morituri: its teams, its counters, and the steps of a bout.
-pub(super) struct TeamRules {
+pub(super) struct MorituriRules {
     pub teams: Vec<Team>,
     pub max_bouts: usize,
     /// The keys of the user's metrics, and where each was named.
@@ -73,7 +73,7 @@ impl Team {
     }
 }
 
-impl TeamRules {
+impl MorituriRules {
     pub fn bind(binder: &mut Binder) -> Result<Self> {
         let tables = binder.rules;
         let mut draft = StepDraft::default();
@@ -200,7 +200,7 @@ fn enter<'r>(binder: &mut Binder<'r>, anyone: &Scope<'r>, nobody: &Scope<'r>) ->
     [man, referee]
 }
 
-/// The outputs of [`TeamRules::verdict`].
+/// The outputs of [`MorituriRules::verdict`].
 fn verdict(binder: &mut Binder, man: ScopeId, last_bout: NodeId) -> Vec<NodeId> {
     let (score, lives) = (binder.ranking(man, "score"), binder.holds(man, "lives"));
     let (dies, zero) = (binder.graph.not(lives), binder.graph.number(0));

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, StandIn, TableRules};
-use crate::rules::shape::{Group, METRICS, NEXT, SHARED, Shape, TableShape};
+use crate::rules::shape::{GroupShape, METRICS, NEXT, SHARED, Shape, TableShape};
 use crate::rules::tree::Table;
 
 pub(super) const MAX_TEAMS: usize = 256;
@@ -18,7 +18,7 @@ static MORITURI: Chapter = Chapter::new(TABLES, include_str!("rules.toml"), incl
 
 const TABLES: &[TableRules] = &[
     table("team", Shape::Table(&TEAM), Rung::Default),
-    table("teams", Shape::Group(&Group::cast("team", &TEAM)), Rung::Member),
+    table("teams", Shape::Group(&GroupShape::cast("team", &TEAM)), Rung::Member),
     table("morituri", Shape::Table(&BOUT), Rung::Rules),
 ];
 

@@ -1,17 +1,17 @@
 //! A game of Nos Morituri in words.
 
 use super::field::{Contender, Spectacles, leaders};
-use super::rules::{LIVES, SCORE, TeamRules};
+use super::rules::{LIVES, MorituriRules, SCORE};
 use super::tables::MAX_TEAMS;
 use crate::error::Problem;
 use crate::eval::Engine;
 use crate::play::game::Batch;
-use crate::play::population::narrator::{Line, Voice};
-use crate::play::population::{Change, Level, Trace};
+use crate::play::population::narrator::{DraftLine, Voice};
+use crate::play::population::{FieldChange, Level, Trace};
 use crate::play::story::Story;
 use crate::words::{counted, listed};
 
-pub(super) fn story<'a>(rules: &TeamRules, seed: u64, trial: u64, mut story: Story<'a>) -> Story<'a> {
+pub(super) fn story<'a>(rules: &MorituriRules, seed: u64, trial: u64, mut story: Story<'a>) -> Story<'a> {
     let mut field =
         Spectacles::new(rules, &Batch { seed, trials: trial..trial + 1, engine: Engine::Scalar, rows: false });
     field.population.keep_journal();
@@ -96,29 +96,29 @@ fn tell_bout(field: &Spectacles, story: &mut Story) {
             let text = format!("{} scores {score} and {end}.", name(rules, field.men[man]));
             let lanes: Vec<&Trace> =
                 [verdicts[man]].into_iter().chain(nexts.get(man).copied().filter(|_| lives != 0)).collect();
-            Line { depth: 2, text, lanes: &lanes, names: &[] }.tell(field, story);
+            DraftLine { depth: 2, text, lanes: &lanes, names: &[] }.tell(field, story);
         }
     }
     for lane in rules.next.shared.iter().flat_map(|step| step.lanes_in(&traces)).filter(|lane| !lane.changes.is_empty())
     {
-        Line { depth: 2, text: String::new(), lanes: &[lane], names: &[] }.tell(field, story);
+        DraftLine { depth: 2, text: String::new(), lanes: &[lane], names: &[] }.tell(field, story);
     }
 }
 
 impl Voice for Spectacles<'_> {
-    fn holder(&self, change: &Change) -> Option<String> {
+    fn holder(&self, change: &FieldChange) -> Option<String> {
         (change.field.level == Level::Member).then(|| name(self.rules, self.man_in(change.seat)))
     }
 
-    fn value(&self, change: &Change) -> String {
-        let TeamRules { counters, counter_fields, spellings, .. } = self.rules;
+    fn value(&self, change: &FieldChange) -> String {
+        let MorituriRules { counters, counter_fields, spellings, .. } = self.rules;
         let counter = counter_fields.iter().position(|&field| field == change.field);
         counter.map_or_else(|| change.value.to_string(), |at| counters[at].spelt(change.value, spellings))
     }
 }
 
 /// `lions 2`, or just `elephant` for one who is a team by himself.
-fn name(rules: &TeamRules, man: Contender) -> String {
+fn name(rules: &MorituriRules, man: Contender) -> String {
     let team = &rules.teams[usize::from(man.team)];
     if team.size == 1 { team.name.clone() } else { format!("{} {}", team.name, usize::from(man.number) + 1) }
 }

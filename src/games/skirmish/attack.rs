@@ -9,7 +9,7 @@ use crate::formula::Arithmetic::{Add, Max, Subtract};
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::duel::fight::choices::counted;
 use crate::games::duel::fight::exchange::Exchange;
-use crate::play::builder::{Changes, PlanBuilder, Standing};
+use crate::play::builder::{Changes, FighterState, PlanBuilder};
 use crate::play::routes::Exits;
 
 const ATTACKING: [bool; 2] = [true, false];
@@ -73,8 +73,8 @@ fn gather(binder: &mut Binder, field: &Combatants, pair: [ScopeId; 2], at_rest: 
 }
 
 /// Each slot of a man's standing, and its value after the attack.
-fn men_after(graph: &mut Graph, field: &Combatants, before: &[Standing; 2], after: &[Standing; 2]) -> Changes {
-    let parts = |standing: &Standing| standing.values().collect::<Vec<_>>();
+fn men_after(graph: &mut Graph, field: &Combatants, before: &[FighterState; 2], after: &[FighterState; 2]) -> Changes {
+    let parts = |standing: &FighterState| standing.values().collect::<Vec<_>>();
     let (before, after) = (before.each_ref().map(parts), after.each_ref().map(parts));
     let slots: Vec<_> = field.men.iter().map(|man| parts(&man.standing)).collect();
     let mut changes = Vec::new();

@@ -18,7 +18,7 @@ use crate::rules::twins::misspelt;
 const A_SIDE: &str = "a side";
 
 /// The cast of a skirmish: its fighters as defined, the names of its sides, and every individual man.
-pub(super) struct Sides<'r> {
+pub(super) struct SkirmishCast<'r> {
     pub fighters: Vec<Fighter<'r>>,
     pub sides: Vec<String>,
     /// A fighter's copies stand together.
@@ -34,7 +34,7 @@ pub(super) struct Man {
     pub name: String,
 }
 
-impl<'r> Sides<'r> {
+impl<'r> SkirmishCast<'r> {
     pub fn new(binder: &mut Binder<'r>) -> Result<Self> {
         let fighters = fighters::fighters(binder)?;
         let mut sides: IndexMap<String, String> = IndexMap::new();

@@ -1,12 +1,12 @@
 //! How a skirmish stands between two attacks, as slots of a plan, and how formulas see its men.
 
-use super::cast::Sides;
+use super::cast::SkirmishCast;
 use crate::bind::{Binder, CrowdMember, GroupsInView, MemberSource, Scope, ScopeId};
 use crate::formula::Arithmetic::Subtract;
 use crate::formula::graph::{Graph, Node, NodeId};
 use crate::games::duel::fight::FightTerms;
 use crate::games::duel::fight::choices::option_count;
-use crate::play::builder::{PlanBuilder, Standing};
+use crate::play::builder::{FighterState, PlanBuilder};
 use crate::play::routes::PhaseName;
 
 pub(super) const GROUPS: &[&str] = &["everyone", "allies", "foes"];
@@ -26,7 +26,7 @@ pub(super) const NONE: i64 = -1;
 
 /// The men of a skirmish and whose turn it is, as the slots of its plan.
 pub(super) struct Combatants<'r> {
-    pub cast: Sides<'r>,
+    pub cast: SkirmishCast<'r>,
     pub terms: FightTerms,
     pub men: Vec<ManState>,
     /// How many of each side stand.
@@ -50,7 +50,7 @@ pub(super) struct Combatants<'r> {
 /// The state of one man in a skirmish, as the nodes that read his slots in the plan.
 #[derive(Debug, Clone)]
 pub(super) struct ManState {
-    pub standing: Standing,
+    pub standing: FighterState,
     /// 1 until he falls.
     pub stands: NodeId,
     /// How many come before him in the order of initiative.
@@ -61,7 +61,7 @@ pub(super) struct ManState {
 
 impl<'r> Combatants<'r> {
     /// `limit` is that on rounds.
-    pub fn new(binder: &mut Binder<'r>, builder: &mut PlanBuilder, cast: Sides<'r>, limit: u32) -> Self {
+    pub fn new(binder: &mut Binder<'r>, builder: &mut PlanBuilder, cast: SkirmishCast<'r>, limit: u32) -> Self {
         let one = binder.graph.number(1);
         let scopes: Vec<_> = (0..cast.men.len()).map(|man| own_scope(binder, &cast, man, one)).collect();
         let mut terms = FightTerms::new(binder, &scopes, ("max_rounds", limit));
@@ -102,18 +102,18 @@ impl<'r> Combatants<'r> {
     }
 
     /// Whoever has an index, who must stand, and how he stands.
-    pub fn man_at(&self, binder: &mut Binder<'r>, man: NodeId) -> (Scope<'r>, Standing) {
+    pub fn man_at(&self, binder: &mut Binder<'r>, man: NodeId) -> (Scope<'r>, FighterState) {
         let mut scope = self.cast.scope_at(binder, man);
         scope.one_of = Some((man, FIRST_MAN..FIRST_MAN + self.men.len()));
         scope.fact("round", self.round);
         let graph = &mut binder.graph;
-        let mut gather = |part: &dyn Fn(&Standing) -> NodeId| {
+        let mut gather = |part: &dyn Fn(&FighterState) -> NodeId| {
             graph.pick(man, &self.men.iter().map(|man| part(&man.standing)).collect::<Vec<_>>())
         };
         let counters =
             (0..self.terms.counters.len()).map(|counter| gather(&|standing| standing.counters[counter])).collect();
         let count = gather(&|standing| standing.count);
-        (scope, Standing { counters, count, ending: graph.number(0) })
+        (scope, FighterState { counters, count, ending: graph.number(0) })
     }
 
     /// One whose index is `seat`, as a member of a crowd.
@@ -123,7 +123,7 @@ impl<'r> Combatants<'r> {
     }
 }
 
-fn own_scope<'r>(binder: &mut Binder<'r>, cast: &Sides<'r>, man: usize, round: NodeId) -> Scope<'r> {
+fn own_scope<'r>(binder: &mut Binder<'r>, cast: &SkirmishCast<'r>, man: usize, round: NodeId) -> Scope<'r> {
     let mut scope = cast.scope_of(binder, man);
     scope.side = FIRST_MAN + man;
     scope.fact("round", round);
@@ -131,7 +131,12 @@ fn own_scope<'r>(binder: &mut Binder<'r>, cast: &Sides<'r>, man: usize, round: N
 }
 
 /// Enters a scope for each man, as a crowd of those who are `present`.
-fn enter_all<'r>(binder: &mut Binder<'r>, cast: &Sides, scopes: Vec<Scope<'r>>, present: &[NodeId]) -> Vec<ScopeId> {
+fn enter_all<'r>(
+    binder: &mut Binder<'r>,
+    cast: &SkirmishCast,
+    scopes: Vec<Scope<'r>>,
+    present: &[NodeId],
+) -> Vec<ScopeId> {
     let mut members = Vec::new();
     for (index, (scope, &present)) in scopes.into_iter().zip(present).enumerate() {
         let [side, seat] = [cast.men[index].side, index].map(|number| binder.graph.number(number as i64));

@@ -6,7 +6,7 @@ use crate::bind::{Binder, ScopeId};
 use crate::dice::{Comparison, DiceModifiers, fold, fold_text};
 use crate::eval::plan::{LAST_RETRY, Route};
 use crate::formula::Arithmetic::{Add, Max};
-use crate::formula::graph::{Graph, Node, NodeId, Term};
+use crate::formula::graph::{DiceTerm, Graph, Node, NodeId};
 use crate::play::builder::PlanBuilder;
 use crate::play::cast::pairs;
 use crate::play::routes::Exits;
@@ -35,7 +35,7 @@ pub(super) fn add_phases(binder: &mut Binder, builder: &mut PlanBuilder, field: 
     let may_change = graph.reaches(rolls.clone(), |node| matches!(node, Node::Dice { term, .. } if !term.once));
     let gives_up = if may_change { last } else { graph.number(1) };
     let lots = (0..men.len() as u64).map(|man| {
-        let term = Term { name: fold(fold_text(0, "lot"), man), modifiers: DiceModifiers::default(), once: false };
+        let term = DiceTerm { name: fold(fold_text(0, "lot"), man), modifiers: DiceModifiers::default(), once: false };
         let lot = graph.die(term, LOT_SIDES);
         // No run will see a hundred ties of lots, but the loop must have its bound.
         graph.number_if(last, man as i64, lot)

@@ -1,6 +1,6 @@
 //! The order of play of `skirmish`. One plan holds every man, and each tick is one man's turn.
 
-use super::cast::Sides;
+use super::cast::SkirmishCast;
 use super::field::Combatants;
 use super::record::{EndState, SideResults};
 use super::tables::PLAYED;
@@ -34,9 +34,9 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
 }
 
 /// The cast, whether initiative is rolled each round, and the most rounds.
-fn muster(rules: &Rules) -> Result<(Binder<'_>, Sides<'_>, bool, i64)> {
+fn muster(rules: &Rules) -> Result<(Binder<'_>, SkirmishCast<'_>, bool, i64)> {
     let mut binder = Binder::new(rules);
-    let cast = Sides::new(&mut binder)?;
+    let cast = SkirmishCast::new(&mut binder)?;
     let is_a_rule = |name: &str| {
         ["skirmish", "duel", "fighter"].iter().any(|table| rules.setting(&format!("{table}.{name}")).is_some())
     };
@@ -53,7 +53,12 @@ fn muster(rules: &Rules) -> Result<(Binder<'_>, Sides<'_>, bool, i64)> {
     Ok((binder, cast, order == Order::EachRound, max_rounds))
 }
 
-fn of_many<'r>(mut binder: Binder<'r>, cast: Sides<'r>, each_round: bool, max_rounds: i64) -> Result<Box<dyn Game>> {
+fn of_many<'r>(
+    mut binder: Binder<'r>,
+    cast: SkirmishCast<'r>,
+    each_round: bool,
+    max_rounds: i64,
+) -> Result<Box<dyn Game>> {
     let mut builder = PlanBuilder::default();
     let field = Combatants::new(&mut binder, &mut builder, cast, max_rounds as u32);
     let so_far = binder.graph.apply_number(Subtract, field.attacks, 1);
@@ -101,7 +106,7 @@ fn of_many<'r>(mut binder: Binder<'r>, cast: Sides<'r>, each_round: bool, max_ro
 
 /// Two men play the duel's own plan, which the solver can take apart into a race. None if a rule needs what only a
 /// skirmish has: groups, the round, rounds that `again` draws out, or a foe who is out of reach.
-fn of_two<'r>(mut binder: Binder<'r>, cast: &Sides<'r>, max_rounds: i64) -> Option<Box<dyn Game>> {
+fn of_two<'r>(mut binder: Binder<'r>, cast: &SkirmishCast<'r>, max_rounds: i64) -> Option<Box<dyn Game>> {
     let round = binder.graph.add(Node::Refuse(Problem::new("a duel has no rounds").into()));
     let mut scopes = [0, 1].map(|man| cast.scope_of(&mut binder, man));
     for scope in &mut scopes {

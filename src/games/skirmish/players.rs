@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cast::Sides;
+use super::cast::SkirmishCast;
 use super::metrics::{ATTACKS, LOSSES};
 use crate::bind::Binder;
 use crate::error::Result;
@@ -16,7 +16,7 @@ use crate::rules::tree::Setting;
 pub(super) static PLAYERS: Players = Players { list, noun: "side", work, is_solved: false };
 
 fn list(rules: &Rules) -> Result<Vec<Player>> {
-    let cast = Sides::new(&mut Binder::new(rules))?;
+    let cast = SkirmishCast::new(&mut Binder::new(rules))?;
     let player = |(side, name): (usize, &String)| {
         let mut owners: Vec<_> =
             cast.men_of(side).map(|man| cast.fighters[cast.men[man].fighter].case.tables[0].path.clone()).collect();

@@ -1,6 +1,6 @@
 //! What is counted of a skirmish when it is over.
 
-use super::cast::Sides;
+use super::cast::SkirmishCast;
 use super::metrics::{ATTACKS, ENDING, LOSSES, ROUNDS, STANDING};
 use crate::bind::{Binder, MAX_METRIC, ScopeId};
 use crate::formula::Arithmetic::{Add, Max, Subtract};
@@ -15,7 +15,7 @@ use crate::stats::schema::{CurveSource, Estimator};
 
 /// The nodes that say how a skirmish has ended, from which its metrics are counted.
 pub(super) struct EndState<'a> {
-    pub cast: &'a Sides<'a>,
+    pub cast: &'a SkirmishCast<'a>,
     pub terms: &'a FightTerms,
     /// Each man, the ending that he fell by, and the round.
     pub men: &'a [ScopeId],

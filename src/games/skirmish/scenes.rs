@@ -1,15 +1,15 @@
 //! What a story says of each phase of a skirmish.
 
-use super::cast::Sides;
+use super::cast::SkirmishCast;
 use super::field::{AIM, Combatants, FIRST_MAN, NONE, TURN};
 use crate::eval::plan::Route;
 use crate::formula::graph::NodeId;
 use crate::games::duel::fight::FightTerms;
 use crate::games::duel::fight::exchange::Exchange;
-use crate::play::script::{Scene, Telling, scene};
+use crate::play::script::{Scene, SceneContext, scene};
 use crate::words::{counted, listed, spoken};
 
-pub(super) fn opening(cast: &Sides) -> Scene {
+pub(super) fn opening(cast: &SkirmishCast) -> Scene {
     let side = |(side, name): (usize, &String)| match cast.men_of(side).collect::<Vec<_>>()[..] {
         [only] if cast.men[only].name == *name => name.clone(),
         [_] => format!("{name} (1 man)"),
@@ -100,15 +100,15 @@ fn stands(field: &Combatants) -> Vec<NodeId> {
 }
 
 /// The men for whom a node of each holds.
-fn those(telling: &mut Telling, holds: &[NodeId]) -> Vec<usize> {
+fn those(telling: &mut SceneContext, holds: &[NodeId]) -> Vec<usize> {
     (0..holds.len()).filter(|&man| telling.value(holds[man]) != 0).collect()
 }
 
-fn names<'a>(telling: &Telling<'a, '_, '_>, men: Vec<usize>) -> Vec<&'a str> {
+fn names<'a>(telling: &SceneContext<'a, '_, '_>, men: Vec<usize>) -> Vec<&'a str> {
     men.into_iter().map(|man| telling.names[FIRST_MAN + man]).collect()
 }
 
-fn order(telling: &mut Telling, stands: &[NodeId], places: &[NodeId]) -> String {
+fn order(telling: &mut SceneContext, stands: &[NodeId], places: &[NodeId]) -> String {
     let mut men = those(telling, stands);
     men.sort_by_cached_key(|&man| telling.value(places[man]));
     format!("The order is {}.", names(telling, men).join(", "))

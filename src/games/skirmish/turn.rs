@@ -6,7 +6,7 @@ use crate::bind::{Binder, NOBODY, ScopeId};
 use crate::dice::{Comparison, DiceModifiers, PoolQuery, fold_text};
 use crate::eval::plan::Route;
 use crate::formula::Arithmetic::{Add, Max, Min, Subtract};
-use crate::formula::graph::{Graph, Node, NodeId, Origin, Term};
+use crate::formula::graph::{DiceTerm, Graph, Node, NodeId, Origin};
 use crate::play::builder::PlanBuilder;
 use crate::play::routes::Exits;
 
@@ -78,7 +78,7 @@ pub(super) fn add_aim<'r>(
     }
     let one = graph.number(1);
     let sides = graph.apply(Max, equals, one);
-    let term = Term { name: fold_text(0, "target"), modifiers: DiceModifiers::default(), once: false };
+    let term = DiceTerm { name: fold_text(0, "target"), modifiers: DiceModifiers::default(), once: false };
     let die = graph.add(Node::Dice { term, count: one, sides, query: PoolQuery::Sum });
     if let Some(place) = place {
         let origin = Origin { rule: "skirmish.target".into(), word: "lot for the target".into(), side: NOBODY, place };

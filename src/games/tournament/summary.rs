@@ -5,7 +5,7 @@ use crate::answer::chart::{Chart, Plot};
 use crate::answer::{Column, Text, TextTable, text};
 use crate::play::metrics::WIN_RATE;
 use crate::play::summary::{NamedFigure, Summary, View, charts};
-use crate::stats::metric_key::Subject;
+use crate::stats::metric_key::MetricSubject;
 
 const MEASURE: &str = "Duels won, with draws as halves";
 
@@ -19,7 +19,7 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     summary.findings.extend(evenness(&ranked));
     let matchups = base.ranked(&MATCHUP);
     if let Some(most) = matchups.first()
-        && let Subject::Pair(winner, loser) = most.row.key.subject()
+        && let MetricSubject::Pair(winner, loser) = most.row.key.subject()
     {
         let beats = format!("{winner} beats {loser} in");
         summary.findings.push(text!["In the most one-sided pairing, ", beats, " ", most.of("of duels"), "."]);

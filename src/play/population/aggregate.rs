@@ -2,7 +2,7 @@
 
 use super::cells::Cells;
 use super::field::{Level, PRESENT, Seat};
-use super::lane_set::{Dice, LaneSet, Side};
+use super::lane_set::{LaneDice, LaneSet, LaneSide};
 use super::mask::Mask;
 use super::step::{Aggregate, LookedAt, Step};
 use super::store::Population;
@@ -71,7 +71,7 @@ impl Aggregate {
         let seats: Vec<_> = (0..askers.count).map(|lane| asker.seat(population, lane)).collect();
         let mut folds = RunningTotals::new(self.function, askers.count);
         for place in 0..population.count(level) / population.count(within) {
-            let other: Side = asker.fellow(population, within, place);
+            let other: LaneSide = asker.fellow(population, within, place);
             let counts = |(lane, &seat)| {
                 askers.takes_part(lane) && self.over.include(population, seat, other.seat(population, lane))
             };
@@ -80,7 +80,7 @@ impl Aggregate {
                 continue;
             }
             let keys: Vec<Key> = asker_keys.iter().map(|key| key.within(place as u64)).collect();
-            let dice = if rolls_anew { Dice::Given(&keys) } else { askers.fellows };
+            let dice = if rolls_anew { LaneDice::Given(&keys) } else { askers.fellows };
             let asked = asked.as_deref().unwrap_or_default();
             let pairs = LaneSet { sides: [other, asker], mask: Some(&mask), dice, asked, ..askers };
             folds.add(&self.each.evaluate(population, pairs, false)?[0], 0, mask.flags());

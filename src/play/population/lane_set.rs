@@ -13,13 +13,13 @@ use crate::eval::Values;
 /// Those whom a step is run for, as lanes: a lane is one member, group or trial, or the two sides of an encounter.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct LaneSet<'a> {
-    pub(super) sides: [Side<'a>; 2],
+    pub(super) sides: [LaneSide<'a>; 2],
     pub(super) count: usize,
     /// Lanes whose flag is 0 change nothing, meet no fault and answer 0.
     pub(super) mask: Option<&'a Mask>,
-    pub(super) dice: Dice<'a>,
+    pub(super) dice: LaneDice<'a>,
     /// The dice of the members that an aggregate ranges over, where they take part in the step.
-    pub(super) fellows: Dice<'a>,
+    pub(super) fellows: LaneDice<'a>,
     /// Within an aggregate: the columns that [`Input::Asked`](super::Input::Asked) reads.
     pub(super) asked: &'a [Cells],
     /// Where its lanes begin in the fields of encounters.
@@ -28,7 +28,7 @@ pub(crate) struct LaneSet<'a> {
 
 /// Where each lane of a step gets the key that decides its dice.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Dice<'a> {
+pub(crate) enum LaneDice<'a> {
     /// Those of its seat in its trial, on an occasion. The occasion's low bits must leave room for the seat's number.
     Own(u64),
     /// The same, with its group in the second byte and its place in the first: they stay when a group is added.
@@ -38,7 +38,7 @@ pub(crate) enum Dice<'a> {
 
 /// The mapping from each lane of a step to the [`Seat`] of one of its two participants.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Side<'a> {
+pub(super) struct LaneSide<'a> {
     pub anchor: SeatSource<'a>,
     /// If given, it is not the anchor's own seat, but that of his group or trial, moved on by whole rows.
     pub shift: Option<(Level, usize)>,
@@ -70,32 +70,32 @@ impl InputValues<'_> {
 impl<'a> LaneSet<'a> {
     /// Every place of the mask's level.
     pub fn under(mask: &'a Mask, occasion: u64) -> Self {
-        let (sides, dice) = ([Side { anchor: SeatSource::All, shift: None }; 2], Dice::Own(occasion));
+        let (sides, dice) = ([LaneSide { anchor: SeatSource::All, shift: None }; 2], LaneDice::Own(occasion));
         Self { sides, count: mask.flags().len(), mask: Some(mask), dice, fellows: dice, asked: &[], first: 0 }
     }
 
-    pub fn listed(seats: &'a [Seat], dice: Dice<'a>) -> Self {
+    pub fn listed(seats: &'a [Seat], dice: LaneDice<'a>) -> Self {
         Self::encounters([seats; 2], dice)
     }
 
-    pub fn encounters(seats: [&'a [Seat]; 2], dice: Dice<'a>) -> Self {
-        let sides = seats.map(|seats| Side { anchor: SeatSource::Listed(seats), shift: None });
+    pub fn encounters(seats: [&'a [Seat]; 2], dice: LaneDice<'a>) -> Self {
+        let sides = seats.map(|seats| LaneSide { anchor: SeatSource::Listed(seats), shift: None });
         Self { sides, count: seats[0].len(), mask: None, dice, fellows: dice, asked: &[], first: 0 }
     }
 
     /// The same, where those whom it looks across roll other dice than its own.
-    pub fn among(self, fellows: Dice<'a>) -> Self {
+    pub fn among(self, fellows: LaneDice<'a>) -> Self {
         Self { fellows, ..self }
     }
 
     /// Some of a list of encounters.
     pub fn part(self, lanes: Range<usize>) -> Self {
         let sides = self.sides.map(|side| match side.anchor {
-            SeatSource::Listed(seats) => Side { anchor: SeatSource::Listed(&seats[lanes.clone()]), ..side },
+            SeatSource::Listed(seats) => LaneSide { anchor: SeatSource::Listed(&seats[lanes.clone()]), ..side },
             SeatSource::All => unreachable!("only a list is played in parts"),
         });
         let dice = match self.dice {
-            Dice::Given(keys) => Dice::Given(&keys[lanes.clone()]),
+            LaneDice::Given(keys) => LaneDice::Given(&keys[lanes.clone()]),
             own => own,
         };
         Self { sides, count: lanes.len(), dice, first: self.first + lanes.start, ..self }
@@ -108,12 +108,12 @@ impl<'a> LaneSet<'a> {
     pub(super) fn keys(&self, population: &Population) -> Cow<'a, [Key]> {
         let trials = population.keys();
         let occasion = match self.dice {
-            Dice::Given(keys) => return keys.into(),
-            Dice::Placed(occasion) => return self.placed_keys(population, occasion).into(),
-            Dice::Own(occasion) => occasion,
+            LaneDice::Given(keys) => return keys.into(),
+            LaneDice::Placed(occasion) => return self.placed_keys(population, occasion).into(),
+            LaneDice::Own(occasion) => occasion,
         };
         let mut keys = vec![Key(0); self.count];
-        if let Side { anchor: SeatSource::All, shift: None } = self.sides[0] {
+        if let LaneSide { anchor: SeatSource::All, shift: None } = self.sides[0] {
             population.engine.run(
                 #[inline(always)]
                 || {
@@ -151,7 +151,7 @@ impl<'a> LaneSet<'a> {
             return InputValues::InPlace(column.part(self.first..self.first + self.count));
         }
         let (column, level) = (population[field].values(), field.level);
-        let Side { anchor, shift } = self.sides[side];
+        let LaneSide { anchor, shift } = self.sides[side];
         let (column, level) = match shift {
             None => (column, level),
             Some((within, offset)) => {
@@ -174,7 +174,7 @@ impl<'a> LaneSet<'a> {
     }
 }
 
-impl Side<'_> {
+impl LaneSide<'_> {
     #[inline]
     pub fn seat(self, population: &Population, lane: usize) -> Seat {
         let own = match self.anchor {

@@ -1,6 +1,6 @@
 //! The one narrator of populations. A kind says what happened, and this adds what its steps rolled and changed.
 
-use super::trace::{Change, Trace};
+use super::trace::{FieldChange, Trace};
 use crate::play::counters::tell_changes;
 use crate::play::story::Story;
 use crate::words::spoken;
@@ -8,14 +8,14 @@ use crate::words::spoken;
 /// A kind's wording of a changed field in a story: whose it is, and how its new value reads.
 pub(crate) trait Voice {
     /// Whose field has changed. None if it is one that all share.
-    fn holder(&self, change: &Change) -> Option<String>;
+    fn holder(&self, change: &FieldChange) -> Option<String>;
 
     /// Its new value, as a number or a name.
-    fn value(&self, change: &Change) -> String;
+    fn value(&self, change: &FieldChange) -> String;
 }
 
 /// A draft line of a story. Telling it appends the rolls and the changed fields that the traces in `lanes` recorded.
-pub(crate) struct Line<'a> {
+pub(crate) struct DraftLine<'a> {
     pub depth: usize,
     pub text: String,
     pub lanes: &'a [&'a Trace],
@@ -23,7 +23,7 @@ pub(crate) struct Line<'a> {
     pub names: &'a [String],
 }
 
-impl Line<'_> {
+impl DraftLine<'_> {
     /// Adds it to a story, unless it has no text, no roll and no change.
     pub fn tell(self, voice: &dyn Voice, story: &mut Story) {
         let mut rolls: Vec<String> = Vec::new();

@@ -7,7 +7,7 @@ use super::field::{Field, Level, Seat};
 use super::lane_set::{InputValues, LaneSet, SeatSource};
 use super::mask::Mask;
 use super::store::Population;
-use super::trace::{Change, Trace};
+use super::trace::{FieldChange, Trace};
 use crate::error::Problem;
 use crate::eval::scalar::Walker;
 use crate::eval::{Bounds, Evaluator, Keys, Lanes, Values};
@@ -189,7 +189,7 @@ impl Step {
             let changes = self.writes.iter().zip(outputs.iter().flatten()).filter_map(|(write, &value)| {
                 let seat = seats[write.side];
                 let label = write.label.clone().filter(|_| population.at(write.field, seat) != value)?;
-                Some(Change { field: write.field, seat, label, value })
+                Some(FieldChange { field: write.field, seat, label, value })
             });
             let (evaluator, changes, faulted) = (self.evaluator.clone(), changes.collect(), outputs.is_err());
             journal.borrow_mut().push(Trace { evaluator, seats, key, inputs, changes, faulted });

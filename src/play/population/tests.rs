@@ -61,7 +61,7 @@ fn encounters_add_to_their_groups_past_16_bits_and_count_once() {
             draft.add(graph, fund, 0, before, foes);
             Vec::new()
         });
-        pay.run(&mut population, LaneSet::encounters([&[10, 25, 40, 1], &[5, 20, 0, 6]], Dice::Own(0))).unwrap();
+        pay.run(&mut population, LaneSet::encounters([&[10, 25, 40, 1], &[5, 20, 0, 6]], LaneDice::Own(0))).unwrap();
         assert_eq!([10, 1, 2].map(|group| population.at(fund, group)), [32_785, 6, 0]);
     }
 }

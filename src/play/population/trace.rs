@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::field::{Field, Seat};
 use crate::dice::Key;
 use crate::eval::Evaluator;
-use crate::eval::scalar::{Stage, Walker};
+use crate::eval::scalar::{TrialPoint, Walker};
 use crate::play::story::described;
 
 /// A record of one run of a step for one member or encounter, from which a story replays it and tells its rolls.
@@ -16,13 +16,13 @@ pub(crate) struct Trace {
     pub seats: [Seat; 2],
     pub(super) key: Key,
     pub(super) inputs: Vec<i64>,
-    pub changes: Vec<Change>,
+    pub changes: Vec<FieldChange>,
     pub faulted: bool,
 }
 
 /// A new value of a field that stories tell of.
 #[derive(Debug, Clone)]
-pub(crate) struct Change {
+pub(crate) struct FieldChange {
     pub field: Field,
     pub seat: Seat,
     pub label: Arc<str>,
@@ -35,7 +35,7 @@ impl Trace {
     }
 
     /// Plays it again, as far as any fault. `see` may look at each stage.
-    pub fn replay(&self, see: impl FnMut(Stage, &mut Walker)) {
+    pub fn replay(&self, see: impl FnMut(TrialPoint, &mut Walker)) {
         // A fault was reported when the step was played.
         let _ = Walker::telling(&self.evaluator.plan).play(self.key, &self.inputs, see);
     }

@@ -6,7 +6,7 @@ use crate::answer::chart::Dot;
 use crate::answer::figure::Figure;
 use crate::answer::results::{BASE, Curve, Estimate, Method, Results};
 use crate::answer::{Column, Text, TextTable, Wording, text};
-use crate::stats::metric_key::{MetricFamily, MetricKey, Subject};
+use crate::stats::metric_key::{MetricFamily, MetricKey, MetricSubject};
 
 /// As many variants as one chart can tell apart.
 const MAX_DRAWN: usize = 6;
@@ -135,7 +135,7 @@ impl<'a> NamedFigure<'a> {
 
     /// Which step of its family it is, as 5 is of `survival.5`.
     pub fn step(&self) -> Option<i64> {
-        if let Subject::Step(step) = self.row.key.subject() { Some(*step) } else { None }
+        if let MetricSubject::Step(step) = self.row.key.subject() { Some(*step) } else { None }
     }
 
     pub fn dot(&self, x: usize) -> Dot {

@@ -5,7 +5,7 @@ use super::colours;
 use super::font::Font;
 use super::picture::{Align, MARGIN, Picture, Spot};
 use super::unit::AxisUnit;
-use crate::answer::chart::{Dot, Guide, Precision, Series};
+use crate::answer::chart::{ChartDigits, Dot, Guide, Series};
 
 const MAX_BARS: usize = 120;
 /// The share of the width that names may take beside their bars. Longer names go above them.
@@ -16,7 +16,7 @@ pub(super) fn draw(picture: &mut Picture, measure: &str, names: &[String], serie
     let series = &series[..series.len().min(colours::SERIES.len())];
     picture.legend(series, key);
     let unit = picture.unit;
-    let precision = Precision::of(series.iter().flat_map(|bars| &bars.dots), unit.is_share());
+    let precision = ChartDigits::of(series.iter().flat_map(|bars| &bars.dots), unit.is_share());
     let rows = spaced(names.len(), MAX_BARS / series.len().max(1));
     let dots_of = |row: usize| series.iter().map(move |bars| bars.dots.iter().find(|dot| dot.x == row as f64));
     let dots: Vec<&Dot> = rows.iter().flat_map(|&row| dots_of(row)).flatten().collect();

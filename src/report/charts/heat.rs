@@ -5,7 +5,7 @@ use super::colours;
 use super::font::Font;
 use super::picture::{Align, MARGIN, NARROW, Picture};
 use super::unit::AxisUnit;
-use crate::answer::chart::{Dot, HeatCells, Plot, Precision};
+use crate::answer::chart::{ChartDigits, Dot, HeatCells, Plot};
 
 const MAX_EACH_WAY: usize = 64;
 const FONT: Font = Font::SMALL;
@@ -87,7 +87,7 @@ fn key(picture: &mut Picture, scale: &Axis, measure: &str, colour: impl Fn(f64) 
 /// The fullest way to write the figures that fits a cell, if any does.
 fn figures(cells: &HeatCells, unit: AxisUnit, room: f64) -> Option<FigureWriter> {
     let dots = || cells.iter().flatten().flatten();
-    let precision = Precision::of(dots(), unit.is_share());
+    let precision = ChartDigits::of(dots(), unit.is_share());
     let ways: [FigureWriter; 2] = [Box::new(move |dot| unit.figure(dot, precision)), Box::new(bare)];
     let mut ways = ways.into_iter().take(if unit == AxisUnit::Percent { 2 } else { 1 });
     ways.find(|way| dots().all(|dot| FONT.width(&way(dot)) <= room))

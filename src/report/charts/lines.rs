@@ -7,7 +7,7 @@ use super::colours;
 use super::font::Font;
 use super::picture::{Align, Picture, Spot};
 use super::unit::AxisUnit;
-use crate::answer::chart::{Dot, Precision, Series};
+use crate::answer::chart::{ChartDigits, Dot, Series};
 
 /// More would be closer together than the picture can show.
 const MAX_DOTS: usize = 300;
@@ -30,7 +30,7 @@ pub(super) fn draw(
     let dots = || series.iter().flat_map(|line| &line.dots);
     let values = extent(dots().flat_map(|dot| [dot.low, dot.value, dot.high]).chain(stepped.then_some(0.0)));
     let (unit, has_figures) = (picture.unit, stepped && series.len() == 1);
-    let precision = Precision::of(dots(), unit.is_share());
+    let precision = ChartDigits::of(dots(), unit.is_share());
     let last = dots().next_back().filter(|_| has_figures);
     let room = last.map_or(0.0, |last| CLEAR + Font::SMALL.width(&unit.figure(last, precision)) + 1.0);
     let across = |(left, right): (f64, f64), picture: &Picture| match ticks {
@@ -81,7 +81,7 @@ pub(super) fn draw(
 }
 
 /// Writes its figure above each step of a falling curve, or above as many as there is room for.
-fn write_steps(picture: &mut Picture, frame: &PlotArea, dots: &[Dot], precision: Precision) {
+fn write_steps(picture: &mut Picture, frame: &PlotArea, dots: &[Dot], precision: ChartDigits) {
     let (font, mut free_from) = (Font::SMALL, 0.0);
     for dot in dots.iter().skip(1) {
         let (figure, (x, y)) = (picture.unit.figure(dot, precision), frame.spot(dot.x, dot.value));

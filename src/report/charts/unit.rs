@@ -1,6 +1,6 @@
 //! How the numbers of a chart are written.
 
-use crate::answer::chart::{Dot, Precision};
+use crate::answer::chart::{ChartDigits, Dot};
 use crate::words;
 
 /// What an axis counts in, which decides its ticks and labels.
@@ -25,7 +25,7 @@ impl AxisUnit {
         matches!(self, Self::Points | Self::Change)
     }
 
-    pub fn figure(self, dot: &Dot, precision: Precision) -> String {
+    pub fn figure(self, dot: &Dot, precision: ChartDigits) -> String {
         if self.is_change() { precision.change(dot.value) } else { precision.figure(dot.value) }
     }
 

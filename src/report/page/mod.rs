@@ -13,7 +13,7 @@ use super::outline;
 use super::private::PrivateFolders;
 use crate::answer::chart::{Chart, VARIANTS_CHART};
 use crate::answer::{Answer, Column, ColumnType, Span, Text, TextTable};
-use crate::rules::listing::Mark;
+use crate::rules::listing::Authority;
 
 /// A table of more columns than this becomes a list on a phone.
 const PHONE_COLUMNS: usize = 3;
@@ -44,9 +44,9 @@ pub(super) fn render(answer: &Answer, command: &[String], inputs: &[PathBuf]) ->
         sampled => outline::is_sampled(answer),
         has_variants => answer.charts.iter().any(|it| it.name == VARIANTS_CHART),
         has_rules => !answer.rules.is_empty(),
-        house_rules => house_rules(marked(Mark::HouseRule).take(MAX_RULES)),
-        more_rules => marked(Mark::HouseRule).skip(MAX_RULES).count(),
-        rulings => rulings(marked(Mark::Ruling)),
+        house_rules => house_rules(marked(Authority::HouseRule).take(MAX_RULES)),
+        more_rules => marked(Authority::HouseRule).skip(MAX_RULES).count(),
+        rulings => rulings(marked(Authority::Ruling)),
         command => with_line_breaks(&escape::command(command)),
         version => env!("CARGO_PKG_VERSION"),
         origin => outline::origin(answer),

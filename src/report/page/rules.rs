@@ -4,14 +4,14 @@ use indexmap::IndexMap;
 use minijinja::{Value, context};
 
 use crate::games::RULE_BOOK;
-use crate::report::changes::{self, Change, ChangeGroup, is_of_cast};
+use crate::report::changes::{self, ChangeGroup, RuleChange, is_of_cast};
 use crate::report::private::PrivateFolders;
-use crate::rules::listing::{Line, Listed, ORDER_OF_PLAY};
+use crate::rules::listing::{Listed, ORDER_OF_PLAY, UnderlyingRule};
 
 pub(super) fn changes(rules: &[Listed], private: &PrivateFolders) -> Vec<Value> {
-    let change = |change: &Change| {
+    let change = |change: &RuleChange| {
         let told = change.told(|words| private.html(words), |value| format!("<code>{}</code>", private.html(value)));
-        context! { told => Value::from_safe_string(told), is_about => matches!(change, Change::About(_)) }
+        context! { told => Value::from_safe_string(told), is_about => matches!(change, RuleChange::About(_)) }
     };
     let group = |group: &ChangeGroup| {
         let changes: Vec<Value> = group.changes.iter().map(change).collect();
@@ -49,7 +49,7 @@ pub(super) fn rulings<'a>(rules: impl Iterator<Item = &'a Listed>) -> Vec<Value>
 }
 
 fn rule(rule: &Listed) -> Value {
-    let line = |line: &Line| {
+    let line = |line: &UnderlyingRule| {
         context! { value => line.value.as_str(), set_in => line.set_in.as_str(), about => line.about.as_deref() }
     };
     context! {

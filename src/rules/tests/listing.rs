@@ -1,5 +1,5 @@
 use super::*;
-use crate::rules::listing::{Listed, Mark, leaned_on, list};
+use crate::rules::listing::{Authority, Listed, leaned_on, list};
 
 fn find<'a>(rules: &'a [Listed], path: &str) -> Option<&'a Listed> {
     rules.iter().find(|rule| rule.path == path)
@@ -23,12 +23,12 @@ fn each_printed_value_is_marked_text_or_ruling() {
     let book = list(&RULE_BOOK, None, None).unwrap();
     for path in ["mercy.threshold", "fighter.melee", "weapons.gladius.damage", "tables.part.die", "types.velite.class"]
     {
-        assert_eq!(find(&book, path).unwrap().mark, Mark::Text, "{path}");
+        assert_eq!(find(&book, path).unwrap().mark, Authority::Text, "{path}");
     }
     for path in ["fighter.health", "weapons.sica.damage", "tables.part.head", "order_of_play.both_fall"] {
-        assert_eq!(find(&book, path).unwrap().mark, Mark::Ruling, "{path}");
+        assert_eq!(find(&book, path).unwrap().mark, Authority::Ruling, "{path}");
     }
-    assert!(book.iter().all(|rule| rule.reason.is_some() == (rule.mark == Mark::Ruling)));
+    assert!(book.iter().all(|rule| rule.reason.is_some() == (rule.mark == Authority::Ruling)));
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn a_house_rule_stands_beside_the_printed_one_with_its_place() {
     let rules = list(&RULE_BOOK, Some(&with_sets(text, &["duel.hit_bonus=5"]).unwrap()), None).unwrap();
     let told = |path| {
         let rule = find(&rules, path).unwrap();
-        assert_eq!(rule.mark, Mark::HouseRule);
+        assert_eq!(rule.mark, Authority::HouseRule);
         (rule.printed.as_deref(), rule.set_in.as_str(), rule.variant.as_deref(), rule.meaning.is_some())
     };
     assert_eq!(told("fighters.a.health"), (Some("30"), "test.toml:3", None, true));
@@ -66,10 +66,10 @@ fn a_result_leans_on_the_rulings_that_were_read() {
     }
     let leaned = leaned_on(&stack.base, []);
     let marks = |path| leaned.iter().filter(|rule| rule.path == path).map(|rule| rule.mark).collect::<Vec<_>>();
-    assert_eq!(marks("duel.maim_at"), [Mark::HouseRule, Mark::Ruling]);
-    assert_eq!(marks("duel.knockout_at"), [Mark::HouseRule]);
+    assert_eq!(marks("duel.maim_at"), [Authority::HouseRule, Authority::Ruling]);
+    assert_eq!(marks("duel.knockout_at"), [Authority::HouseRule]);
     assert_eq!(find(&leaned, "types.*.armour").unwrap().value, "17 values");
-    assert_eq!(marks("order_of_play.both_fall"), [Mark::Ruling]);
+    assert_eq!(marks("order_of_play.both_fall"), [Authority::Ruling]);
     for unread_or_text in ["duel.order", "duel.roll", "order_of_play.pairing", "fighters.velite.type"] {
         assert_eq!(marks(unread_or_text), []);
     }

@@ -8,7 +8,7 @@ use crate::dice::{Comparison, DiceModifiers, MAX_SIDES, PoolQuery, fold, fold_te
 use crate::eval::exact::budget::{SolveError, SolveResult};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
-use crate::formula::graph::{Graph, Node, NodeId, Term};
+use crate::formula::graph::{DiceTerm, Graph, Node, NodeId};
 use crate::formula::steps::StepFunction;
 
 /// A best action, after the number that stands for its state and signs.
@@ -95,6 +95,6 @@ fn mark_of_first(mix: &[(u32, f32)]) -> i64 {
 /// 1 with a chance of `mark` in [`MAX_SIDES`].
 fn lot(graph: &mut Graph, mark: NodeId, name: u64) -> NodeId {
     let [count, sides] = [1, MAX_SIDES].map(|number| graph.number(number));
-    let term = Term { name, modifiers: DiceModifiers::default(), once: false };
+    let term = DiceTerm { name, modifiers: DiceModifiers::default(), once: false };
     graph.add(Node::Dice { term, count, sides, query: PoolQuery::Successes(Comparison::AtMost, mark) })
 }

@@ -8,7 +8,7 @@ use super::{pools, rolls};
 use crate::dice::{DiceModifiers, MAX_DICE, MAX_SIDES, PoolQuery};
 use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::solution::Distribution;
-use crate::eval::flat::DiceQuery;
+use crate::eval::flat::DiceOp;
 
 /// A cache key for a roll's distribution: the dice, the number to read from them, and those already read from them.
 #[derive(PartialEq, Eq, Hash)]
@@ -31,7 +31,7 @@ impl QueryCache {
     /// `value` gives each part of the roll.
     pub fn of(
         &mut self,
-        roll: &DiceQuery<usize>,
+        roll: &DiceOp<usize>,
         value: impl Fn(usize) -> i64,
         budget: &mut Budget,
     ) -> SolveResult<&[(i64, f64)]> {

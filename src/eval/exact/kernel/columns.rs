@@ -1,6 +1,6 @@
 //! Working out an operation for many rows at once.
 
-use crate::eval::flat::{DiceQuery, Op, ValueId};
+use crate::eval::flat::{DiceOp, Op, ValueId};
 use crate::formula::Arithmetic;
 
 /// An operation that reads its parts from other places.
@@ -11,7 +11,7 @@ pub(super) fn moved(op: &Op, place: impl Fn(ValueId) -> usize) -> Op<usize> {
         Op::Lookup(of, ref steps) => Op::Lookup(place(of), steps.clone()),
         Op::All(ref all) => Op::All(all.iter().map(|&part| place(part)).collect()),
         Op::Select(condition, then, otherwise) => Op::Select(place(condition), place(then), place(otherwise)),
-        Op::Dice(ref roll) => Op::Dice(Box::new(DiceQuery {
+        Op::Dice(ref roll) => Op::Dice(Box::new(DiceOp {
             term: roll.term,
             count: place(roll.count),
             sides: place(roll.sides),

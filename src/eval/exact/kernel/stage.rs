@@ -9,7 +9,7 @@ use super::columns::{moved, work};
 use super::schedule::TableSpec;
 use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::tables::{Tuples, WeightedTuples, next_pick};
-use crate::eval::flat::{DiceQuery, Flat, Op, ValueId};
+use crate::eval::flat::{DiceOp, Flat, Op, ValueId};
 
 /// How many joined rows are worked on at once.
 const CHUNK: usize = 256;
@@ -24,7 +24,7 @@ pub(super) struct JoinTable {
     /// Operations on columns: first come those joined, then the certain values, then one for each of these.
     works: Vec<Op<usize>>,
     /// A dice term, whose answer is the last column that the stage keeps. Its parts are in other columns.
-    roll: Option<Box<DiceQuery<usize>>>,
+    roll: Option<Box<DiceOp<usize>>>,
     /// The columns that make up a row of its own.
     keeps: Vec<usize>,
     /// A case is the cases of the joined stages, and the certain values. Each has a stretch of rows.

@@ -12,11 +12,11 @@ use crate::eval::flat::ValueId;
 /// The state variables, by index, split into independent groups and those that every group may read.
 pub(in crate::eval::exact) struct Partition {
     pub shared: Vec<usize>,
-    pub groups: Vec<PartGroup>,
+    pub groups: Vec<VariableGroup>,
 }
 
 /// State variables that depend only on each other and on shared ones, such as one man's momentum.
-pub(in crate::eval::exact) struct PartGroup {
+pub(in crate::eval::exact) struct VariableGroup {
     /// Their indices in [`StateModel::parts`], in ascending order.
     pub parts: Vec<usize>,
     /// For each phase, the values of this group that the route, the fault and the shared parts are made of.
@@ -50,7 +50,7 @@ pub(in crate::eval::exact) fn find(model: &StateModel, budget: &mut Budget) -> S
     let group = |head: usize| {
         let own =
             |all: &Vec<(usize, ValueId)>| all.iter().filter(|signal| signal.0 == head).map(|signal| signal.1).collect();
-        PartGroup {
+        VariableGroup {
             parts: all().filter(|&part| leaders[part] == Some(head)).collect(),
             signals: signals.iter().map(own).collect(),
         }

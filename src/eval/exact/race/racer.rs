@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::groups::PartGroup;
+use super::groups::VariableGroup;
 use crate::eval::exact::budget::{Budget, SolveResult};
 use crate::eval::exact::model::StateModel;
 use crate::eval::exact::space::Space;
@@ -53,7 +53,7 @@ pub(super) struct Branches {
 }
 
 impl<'a> Racer<'a> {
-    pub fn new(model: &'a StateModel, group: &PartGroup, shared: &[usize]) -> Self {
+    pub fn new(model: &'a StateModel, group: &VariableGroup, shared: &[usize]) -> Self {
         let plays = model
             .phases
             .iter()

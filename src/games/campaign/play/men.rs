@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::games::campaign::events::{Departures, Event};
 use crate::games::campaign::fields::*;
 use crate::games::campaign::world::{DiceStream, ManOrigin};
-use crate::play::population::{Dice, LaneSet, Seat, Step};
+use crate::play::population::{LaneDice, LaneSet, Seat, Step};
 
 /// Seats a new man in a stable that has room.
 #[inline(always)]
@@ -24,7 +24,7 @@ pub(super) fn enrol(block: &mut Block, men: &[Seat], origin: ManOrigin, skill: O
     if matches!(origin, ManOrigin::Founding | ManOrigin::Arrived) || block.is_stable_by_stable() {
         number_newcomers(block);
     }
-    let lanes = LaneSet::listed(men, Dice::Own(block.world.occasion(DiceStream::Enrolling)));
+    let lanes = LaneSet::listed(men, LaneDice::Own(block.world.occasion(DiceStream::Enrolling)));
     if let Some(skill) = skill {
         skill.run(&mut block.world.population, lanes)?;
     }

@@ -1,7 +1,7 @@
 //! The games of a campaign, one after another.
 
 use super::block::Block;
-use super::pairing::Pairing;
+use super::pairing::Matchmaker;
 use super::{arrivals, closing, founding, market, men, round, scores};
 use crate::error::Result;
 use crate::games::campaign::bound::Campaign;
@@ -19,7 +19,7 @@ pub(crate) fn through(block: &mut Block) -> Result<()> {
         block.set_time(past.games, steps.rounds);
         return closing::finish(block, &block.going.clone());
     }
-    let mut pairing = Pairing::default();
+    let mut pairing = Matchmaker::default();
     for game in past.games + 1..=steps.games {
         open_games(block, game)?;
         for round in 1..=steps.rounds {

@@ -12,7 +12,7 @@ use crate::play::population::{LaneSet, Seat, Step};
 
 /// The matchmaker that pairs men for a round's bouts. Its buffers are reused from round to round.
 #[derive(Debug, Default)]
-pub(crate) struct Pairing {
+pub(crate) struct Matchmaker {
     pub bouts: Bouts,
     lineups: Vec<Lineup>,
     pairs: Pairs,
@@ -60,7 +60,7 @@ impl Pairs {
     }
 }
 
-impl Pairing {
+impl Matchmaker {
     /// Lists the bouts, and gives the waves in which they are to be settled.
     pub(super) fn pair(&mut self, block: &mut Block) -> Result<Vec<Range<usize>>> {
         let steps = &block.campaign.steps;
@@ -85,7 +85,7 @@ impl Pairing {
         let world = &block.world;
         let campaigns = world.population.trials();
         let stables = block.campaign.trainers.len();
-        let Pairing { lineups, pairs, .. } = self;
+        let Matchmaker { lineups, pairs, .. } = self;
         pairs.list.clear();
         pairs.counts = vec![0; campaigns];
         lineups.resize_with(campaigns.div_ceil(ABREAST), Lineup::default);
@@ -114,7 +114,7 @@ impl Pairing {
 
     /// The pass of `match`. In every campaign at once, the man whose turn it is is tried against all who come after.
     fn make_matches(&mut self, world: &mut World, matches: &Step) -> Result<()> {
-        let Pairing { lineups, pairs, .. } = self;
+        let Matchmaker { lineups, pairs, .. } = self;
         let mut tried = Bouts::default();
         let mut foes = Vec::new();
         for turn in 0..lineups.iter().map(|lineup| lineup.men.len()).max().unwrap_or(0) {
@@ -146,7 +146,7 @@ impl Pairing {
     }
 
     fn pair_the_rest(&mut self, block: &Block) {
-        let Pairing { lineups, pairs, .. } = self;
+        let Matchmaker { lineups, pairs, .. } = self;
         let passes: &[bool] = if block.campaign.steps.pairs_by_rank { &[true, false] } else { &[false] };
         for (first, lineup) in (0..).step_by(ABREAST).zip(lineups) {
             for &by_rank in passes {

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::block::Block;
 use super::men;
-use super::pairing::Pairing;
+use super::pairing::Matchmaker;
 use crate::error::Result;
 use crate::games::campaign::events::{Bouts, Departures, Event};
 use crate::games::campaign::fields::*;
 use crate::play::population::{Mask, Step};
 
-pub(crate) fn round(block: &mut Block, pairing: &mut Pairing) -> Result<()> {
+pub(crate) fn round(block: &mut Block, pairing: &mut Matchmaker) -> Result<()> {
     block.emit(Event::RoundBegins);
     let waves = pairing.pair(block)?;
     fight(block, &block.campaign.steps.bout, &pairing.bouts, waves)

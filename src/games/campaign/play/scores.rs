@@ -4,7 +4,7 @@ use super::block::Block;
 use crate::games::campaign::events::Event;
 use crate::games::campaign::fields::{PLACE, SCORE};
 use crate::games::campaign::world::DiceStream;
-use crate::play::population::{Cells, Dice, LaneSet, Level, Mask, Seat};
+use crate::play::population::{Cells, LaneDice, LaneSet, Level, Mask, Seat};
 
 /// Ranks the stables of some campaigns by their scores.
 pub(super) fn place(block: &mut Block, campaigns: &Mask) {
@@ -41,7 +41,7 @@ pub(super) fn note_leaders(block: &mut Block) {
         Err(_) => (0..population.trials())
             .map(|campaign| {
                 let stables: Vec<Seat> = population.groups_of(campaign).collect();
-                let scores = step.work_out(population, LaneSet::listed(&stables, Dice::Own(occasion)));
+                let scores = step.work_out(population, LaneSet::listed(&stables, LaneDice::Own(occasion)));
                 scores.map_or(0, |mut scores| leaders(scores.remove(0), 1)[0])
             })
             .collect::<Vec<_>>(),

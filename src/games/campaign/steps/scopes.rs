@@ -11,7 +11,7 @@ use crate::formula::steps::StepFunction;
 use crate::games::campaign::fields::*;
 use crate::games::duel::fight;
 use crate::games::mercy::rank::{RANK, rank_of, unranked};
-use crate::play::builder::Standing;
+use crate::play::builder::FighterState;
 use crate::play::cast::named;
 use crate::play::population::{Field, GROUP, Level};
 
@@ -233,7 +233,7 @@ impl<'r> StepBuilder<'_, 'r> {
             self.as_fought = true;
             let fighters = [0, 1].map(|side| self.duellist(side));
             self.as_fought = false;
-            let sides = [0, 1].map(|side| Standing {
+            let sides = [0, 1].map(|side| FighterState {
                 counters: counters.iter().map(|&field| self.get(field, side)).collect(),
                 count: self.get(TURN, side),
                 ending: endings[side],

@@ -7,16 +7,16 @@ use super::terms::{FightTerms, LOST};
 use crate::bind::{Binder, ChoiceMade, ScopeId};
 use crate::eval::scalar::Walker;
 use crate::formula::graph::NodeId;
-use crate::play::builder::Standing;
+use crate::play::builder::FighterState;
 use crate::play::counters::tell_changes;
 use crate::words::spoken;
 
 /// The graph nodes of one attack between two fighters: who falls, their new counters, and whether play goes on.
 #[derive(Debug, Clone)]
 pub(crate) struct Exchange {
-    before: [Standing; 2],
+    before: [FighterState; 2],
     /// A shared counter has the same node on both sides.
-    pub after: [Standing; 2],
+    pub after: [FighterState; 2],
     /// 1 if the fight is stopped.
     pub draw: NodeId,
     /// 1 if the one attacker strikes once more.
@@ -41,7 +41,7 @@ impl Exchange {
         binder: &mut Binder,
         terms: &FightTerms,
         pair: [ScopeId; 2],
-        sides: &[Standing; 2],
+        sides: &[FighterState; 2],
         attacking: [bool; 2],
     ) -> Self {
         let chosen = binder.choose_both(pair);

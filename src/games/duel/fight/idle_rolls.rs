@@ -7,14 +7,14 @@ use crate::bind::{Binder, ScopeId};
 use crate::error::Problem;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Node, NodeId, Origin};
-use crate::play::builder::Standing;
+use crate::play::builder::FighterState;
 
 /// Refuses endings and counters that would let a man fumble while he defends. The attacker is first in both pairs.
 pub(super) fn check(
     binder: &mut Binder,
     terms: &FightTerms,
     [attacker, defender]: [ScopeId; 2],
-    after: [&Standing; 2],
+    after: [&FighterState; 2],
 ) {
     let roles = [attacker, defender].map(|who| binder.peek(who, "attacking"));
     let blow: Vec<NodeId> = STRIKE.iter().filter_map(|rule| binder.peek(attacker, rule)).collect();

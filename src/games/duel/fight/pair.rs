@@ -10,8 +10,8 @@ use crate::bind::{Binder, Scope, ScopeId};
 use crate::dice::{Comparison, DiceModifiers, fold_text};
 use crate::eval::plan::{LAST_RETRY, Plan, Route};
 use crate::formula::Arithmetic::{Add, Subtract};
-use crate::formula::graph::{Graph, Node, NodeId, Term};
-use crate::play::builder::{Changes, PlanBuilder, Standing, changes};
+use crate::formula::graph::{DiceTerm, Graph, Node, NodeId};
+use crate::play::builder::{Changes, FighterState, PlanBuilder, changes};
 use crate::play::routes::{Exits, PhaseName};
 use crate::play::script::Script;
 
@@ -33,7 +33,7 @@ pub(crate) struct Fight<'r> {
     scopes: [Scope<'r>; 2],
     pub builder: PlanBuilder,
     /// Each side's slots.
-    pub sides: [Standing; 2],
+    pub sides: [FighterState; 2],
     /// 0 until initiative is first won, then one more than the side that won it.
     pub first: NodeId,
     /// The number of the attack.
@@ -152,7 +152,8 @@ impl<'r> Fight<'r> {
         let winner = graph.number_if(tie, 0, leader);
         self.builder.phase(INITIATIVE, won_by(graph, winner), exits, scenes::initiative([a, b]));
 
-        let toss = graph.die(Term { name: fold_text(0, "coin"), modifiers: DiceModifiers::default(), once: false }, 2);
+        let toss =
+            graph.die(DiceTerm { name: fold_text(0, "coin"), modifiers: DiceModifiers::default(), once: false }, 2);
         let second_wins = graph.is(toss, 2);
         let exits = Exits::new(graph, &[(second_wins, second_strikes)], first_strikes);
         self.builder.phase(COIN, won_by(graph, toss), exits, scenes::coin(second_wins));

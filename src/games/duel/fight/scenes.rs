@@ -3,7 +3,7 @@
 use super::exchange::Exchange;
 use super::terms::FightTerms;
 use crate::formula::graph::NodeId;
-use crate::play::builder::Standing;
+use crate::play::builder::FighterState;
 use crate::play::script::{Scene, scene};
 use crate::words::{counted, spoken};
 
@@ -35,7 +35,7 @@ pub(super) fn attack(terms: &FightTerms, exchange: &Exchange, number: NodeId) ->
     })
 }
 
-pub(super) fn outcome(terms: &FightTerms, sides: &[Standing; 2], attacks: NodeId) -> Scene {
+pub(super) fn outcome(terms: &FightTerms, sides: &[FighterState; 2], attacks: NodeId) -> Scene {
     let (labels, endings) = (terms.endings.clone(), sides.each_ref().map(|side| side.ending));
     scene(move |telling| {
         let after = counted(telling.value(attacks), "attack");

@@ -9,7 +9,7 @@ use crate::bind::{Binder, Choice, ChoiceOccasion, OfferedChoice, Scope, ScopeId,
 use crate::error::{Place, Problem};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
-use crate::play::builder::Standing;
+use crate::play::builder::FighterState;
 use crate::play::cast::named;
 use crate::play::counters::Counters;
 use crate::play::outcome_warning::OutcomeWarning;
@@ -104,7 +104,14 @@ impl FightTerms {
     }
 
     /// Tells him how he stands in one step. For one who is not attacking, nothing comes of an attack.
-    pub fn stand(&self, graph: &mut Graph, scope: &mut Scope, standing: &Standing, attacks: NodeId, attacking: bool) {
+    pub fn stand(
+        &self,
+        graph: &mut Graph,
+        scope: &mut Scope,
+        standing: &FighterState,
+        attacks: NodeId,
+        attacking: bool,
+    ) {
         self.counters.hand(scope, &standing.counters);
         self.bind_facts(graph, scope, standing.count, attacks, attacking);
     }
@@ -114,7 +121,7 @@ impl FightTerms {
         &self,
         binder: &mut Binder<'r>,
         mut scopes: [Scope<'r>; 2],
-        sides: &[Standing; 2],
+        sides: &[FighterState; 2],
         attacks: NodeId,
         attacking: [bool; 2],
     ) -> [ScopeId; 2] {
@@ -137,7 +144,7 @@ impl FightTerms {
         &self,
         binder: &mut Binder<'r>,
         scopes: [Scope<'r>; 2],
-        sides: &[Standing; 2],
+        sides: &[FighterState; 2],
         attacks: NodeId,
     ) -> [ScopeId; 2] {
         let pair = self.enter(binder, scopes, sides, attacks, [false; 2]);
@@ -160,12 +167,12 @@ impl FightTerms {
         }
     }
 
-    /// The name of each value of [`Standing::ending`].
+    /// The name of each value of [`FighterState::ending`].
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         std::iter::once("none").chain(self.endings.iter().map(String::as_str))
     }
 
-    /// The value of [`Standing::ending`] for one who is killed. Nobody has it if there is no such ending.
+    /// The value of [`FighterState::ending`] for one who is killed. Nobody has it if there is no such ending.
     pub fn killed(&self) -> i64 {
         self.labels().position(|ending| ending == "killed").map_or(-1, |killed| killed as i64)
     }

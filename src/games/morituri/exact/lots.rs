@@ -11,7 +11,7 @@ use crate::eval::Bounds;
 use crate::eval::exact::solve;
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
-use crate::games::morituri::rules::{EMPEROR, FIELD, LIVES, METRICS, OUTLASTED, SCORE, SURVIVED, TeamRules};
+use crate::games::morituri::rules::{EMPEROR, FIELD, LIVES, METRICS, MorituriRules, OUTLASTED, SCORE, SURVIVED};
 use crate::play::population::{Field, GROUP, Input, Step};
 
 /// The facts of one bout of morituri that a score may depend on.
@@ -60,7 +60,7 @@ impl ScoreOdds {
 }
 
 impl<'a> ScoreTables<'a> {
-    pub fn new(rules: &'a TeamRules, effort: &mut WorkMeter) -> Result<Self> {
+    pub fn new(rules: &'a MorituriRules, effort: &mut WorkMeter) -> Result<Self> {
         let (traits, mut stocks) = (PackedStep::new(rules, &rules.traits, effort)?, Vec::new());
         for team in 0..rules.teams.len() {
             let rolled = traits.solve(&traits.inputs(BoutFacts::default(), team, &[]), effort)?;
@@ -120,7 +120,7 @@ struct PackedStep<'a> {
 }
 
 impl<'a> PackedStep<'a> {
-    fn new(rules: &'a TeamRules, step: &'a Step, effort: &WorkMeter) -> Result<Self> {
+    fn new(rules: &'a MorituriRules, step: &'a Step, effort: &WorkMeter) -> Result<Self> {
         let (mut graph, mut digits, mut room) = (step.evaluator.plan.graph.clone(), Vec::new(), 1_i64);
         let mut number = graph.number(0);
         for (&output, &Bounds { least, most }) in step.evaluator.plan.outputs.iter().zip(step.evaluator.bounds()) {

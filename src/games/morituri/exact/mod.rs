@@ -14,10 +14,10 @@ use rustc_hash::FxBuildHasher;
 use ways::{WorkMeter, binomial};
 
 use super::record::{MetricLayout, WIN};
-use super::rules::TeamRules;
+use super::rules::MorituriRules;
 use crate::error::{Problem, Result};
 use crate::eval::exact::Budget;
-use crate::stats::schema::{Bounded, CounterId, Solved};
+use crate::stats::schema::{CounterId, Solved, SolvedMean};
 
 /// A number of interchangeable men: of one team, with the same traits. `stock` is the index of their `TraitGroup`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,7 +31,7 @@ type StateChances<T> = IndexMap<Vec<T>, f64, FxBuildHasher>;
 
 /// The exact solver of Nos Morituri, which carries the chances of who is alive from one bout to the next.
 struct Solver<'a> {
-    rules: &'a TeamRules,
+    rules: &'a MorituriRules,
     record: &'a MetricLayout,
     lots: ScoreTables<'a>,
     effort: WorkMeter,
@@ -41,7 +41,7 @@ struct Solver<'a> {
     left: StateChances<Cohort>,
 }
 
-pub(super) fn solve(rules: &TeamRules, record: &MetricLayout, budget: Budget) -> Result<Solved> {
+pub(super) fn solve(rules: &MorituriRules, record: &MetricLayout, budget: Budget) -> Result<Solved> {
     if rules.looks() || rules.next.steps().next().is_some() {
         let cause =
             "counters, groups and shared dice set men apart, and `morituri` is solved only for men who are alike";
@@ -56,7 +56,7 @@ pub(super) fn solve(rules: &TeamRules, record: &MetricLayout, budget: Budget) ->
     solver.means[record.stopped] = solver.left.iter().filter(|left| !left.0.is_empty()).map(|left| left.1).sum();
 
     let unresolved = solver.effort.unresolved;
-    let counters = solver.means.iter().zip(&record.bounds).map(|(&value, bounds)| Bounded {
+    let counters = solver.means.iter().zip(&record.bounds).map(|(&value, bounds)| SolvedMean {
         value,
         low: value + unresolved * bounds.least.min(0) as f64,
         high: value + unresolved * bounds.most.max(0) as f64,

@@ -8,13 +8,13 @@ use crate::formula::Arithmetic::{Add, Max};
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::duel::fight::MAX_STEPS;
 use crate::games::duel::fight::exchange::ending;
-use crate::play::builder::Standing;
+use crate::play::builder::FighterState;
 use crate::rules::tree::Layer;
 
 /// The graph nodes of the result of a contest's round: the rivals' new state, who took it, and whether play is over.
 #[derive(Debug, Clone)]
 pub(super) struct Round {
-    pub after: Vec<Standing>,
+    pub after: Vec<FighterState>,
     /// Unless it is a race in which nothing hangs on who takes a round.
     pub scores: Option<Vec<NodeId>>,
     /// For each rival, if rounds can win the contest.
@@ -90,7 +90,7 @@ fn scores(binder: &mut Binder, rivals: &RivalScopes, goes_by_rounds: bool) -> Op
 }
 
 /// A rival's ending and counters after the round. One who was out already stays as he was.
-fn advance(binder: &mut Binder, track: &Contestants, rivals: &RivalScopes, rival: usize) -> Standing {
+fn advance(binder: &mut Binder, track: &Contestants, rivals: &RivalScopes, rival: usize) -> FighterState {
     let (who, is_in, before) = (rivals.each[rival], rivals.are_in[rival], &rivals.standings[rival]);
     let drops = ending(binder, who, &track.endings);
     let next = track.counters.next_values(binder, who, rivals.referee, &before.counters);
@@ -100,11 +100,16 @@ fn advance(binder: &mut Binder, track: &Contestants, rivals: &RivalScopes, rival
         counters.map(|((counter, next), &now)| if counter.is_shared() { next } else { graph.choose(is_in, next, now) });
     let counters = counters.collect();
     let ending = if track.endings.is_empty() { before.ending } else { graph.choose(is_in, drops, before.ending) };
-    Standing { counters, ending, ..*before }
+    FighterState { counters, ending, ..*before }
 }
 
 /// On the new values: whether `when` holds for anyone still in, and who alone has the highest `lead`.
-fn finish<'r>(binder: &mut Binder<'r>, track: &Contestants<'r>, after: &[Standing], is_race: bool) -> (NodeId, NodeId) {
+fn finish<'r>(
+    binder: &mut Binder<'r>,
+    track: &Contestants<'r>,
+    after: &[FighterState],
+    is_race: bool,
+) -> (NodeId, NodeId) {
     let mut is_finished = binder.graph.number(0);
     if !is_race {
         return (is_finished, is_finished);

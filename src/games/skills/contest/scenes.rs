@@ -7,9 +7,9 @@ use super::track::{Contestants, RivalScopes};
 use crate::bind::Binder;
 use crate::formula::graph::NodeId;
 use crate::games::skills::character::Attempt;
-use crate::play::builder::Standing;
+use crate::play::builder::FighterState;
 use crate::play::counters::{Counters, tell_changes};
-use crate::play::script::{Scene, Telling, scene};
+use crate::play::script::{Scene, SceneContext, scene};
 use crate::words::{counted, listed, spoken};
 
 pub(super) fn opening() -> Scene {
@@ -55,12 +55,12 @@ struct RoundNodes {
     counters: Counters,
     endings: Vec<String>,
     spellings: Arc<[String]>,
-    before: Vec<Standing>,
+    before: Vec<FighterState>,
     round: Round,
 }
 
 impl RoundNodes {
-    fn outcome(&self, telling: &mut Telling) -> String {
+    fn outcome(&self, telling: &mut SceneContext) -> String {
         if self.round.scores.is_none() {
             return String::new();
         }
@@ -72,7 +72,7 @@ impl RoundNodes {
         }
     }
 
-    fn of_rival(&self, rival: usize, telling: &mut Telling) -> String {
+    fn of_rival(&self, rival: usize, telling: &mut SceneContext) -> String {
         let name = telling.names[rival];
         let score = self.round.scores.as_ref().and_then(|scores| telling.walker.ask(scores[rival]));
         let attempt = match (self.attempts[rival].tell(telling.walker), score) {
@@ -87,7 +87,7 @@ impl RoundNodes {
         if sentences.is_empty() { format!("Nothing changes for {name}.") } else { sentences.join(" ") }
     }
 
-    fn changes(&self, rival: usize, shared: bool, telling: &mut Telling) -> Option<String> {
+    fn changes(&self, rival: usize, shared: bool, telling: &mut SceneContext) -> Option<String> {
         let values = [&self.before, &self.round.after].map(|standings| &standings[rival].counters[..]);
         let changed = self.counters.changed(values, shared, telling.walker).into_iter();
         let changes: Vec<String> = changed.map(|(counter, value)| counter.stated(value, &self.spellings)).collect();

@@ -4,7 +4,7 @@ use crate::bind::{Binder, CrowdMember, GroupsInView, MemberSource, NOBODY, Scope
 use crate::formula::graph::{Node, NodeId};
 use crate::games::duel::fighters::Fighter;
 use crate::games::skills::character::character;
-use crate::play::builder::{PlanBuilder, Standing};
+use crate::play::builder::{FighterState, PlanBuilder};
 use crate::play::counters::Counters;
 
 pub(super) const PLAYED: &[&str] = &["contest", "test"];
@@ -21,7 +21,7 @@ pub(super) struct Contestants<'r> {
 /// The scopes in which formulas see a contest's rivals at one moment.
 pub(super) struct RivalScopes {
     pub each: Vec<ScopeId>,
-    pub standings: Vec<Standing>,
+    pub standings: Vec<FighterState>,
     /// For each, 1 while he is in.
     pub are_in: Vec<NodeId>,
     /// A scope that belongs to no rival, in which the shared values are worked out.
@@ -38,15 +38,15 @@ impl<'r> Contestants<'r> {
         Self { fighters, counters, endings, round: binder.graph.add(Node::Tick) }
     }
 
-    /// The name of each value of [`Standing::ending`].
+    /// The name of each value of [`FighterState::ending`].
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         std::iter::once("none").chain(self.endings.iter().map(String::as_str))
     }
 
     /// Gives everyone his slots.
-    pub fn start(&mut self, binder: &mut Binder<'r>, builder: &mut PlanBuilder) -> Vec<Standing> {
+    pub fn start(&mut self, binder: &mut Binder<'r>, builder: &mut PlanBuilder) -> Vec<FighterState> {
         let zero = binder.graph.number(0);
-        let unstarted = Standing { count: zero, ending: zero, counters: Vec::new() };
+        let unstarted = FighterState { count: zero, ending: zero, counters: Vec::new() };
         let rivals = self.enter(binder, &vec![unstarted; self.fighters.len()], zero);
         for &who in &rivals.each {
             self.counters.start(&mut binder[who]);
@@ -56,14 +56,14 @@ impl<'r> Contestants<'r> {
     }
 
     /// Everyone in this round, standing so.
-    pub fn rivals(&self, binder: &mut Binder<'r>, standings: &[Standing]) -> RivalScopes {
+    pub fn rivals(&self, binder: &mut Binder<'r>, standings: &[FighterState]) -> RivalScopes {
         let rivals = self.enter(binder, standings, self.round);
         self.counters.share(binder, rivals.referee, &standings[0].counters, &rivals.each);
         rivals
     }
 
     /// Where there are two, each is the other's `foe`.
-    fn enter(&self, binder: &mut Binder<'r>, standings: &[Standing], round: NodeId) -> RivalScopes {
+    fn enter(&self, binder: &mut Binder<'r>, standings: &[FighterState], round: NodeId) -> RivalScopes {
         let mut members = Vec::new();
         for (side, (fighter, standing)) in self.fighters.iter().zip(standings).enumerate() {
             let mut scope = character(binder, fighter, PLAYED);

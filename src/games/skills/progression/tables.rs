@@ -3,7 +3,7 @@
 use crate::games::duel::tables::{COSTS, FIGHTERS, MAX_FIGHTERS};
 use crate::games::skills::test::tables::{SUBJECT, TESTS};
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, TableRules};
-use crate::rules::shape::{FLAT, Group, METRICS, Shape, TableShape};
+use crate::rules::shape::{FLAT, GroupShape, METRICS, Shape, TableShape};
 
 pub(super) static RULES: KindRules = KindRules {
     name: "progression",
@@ -19,8 +19,8 @@ const TABLES: &[TableRules] = &[
         .on("fighter", Rung::Rules)
         .borrowing(&["test"])
         .without_counters("a progression keeps no counters: of the tests so far, a rule can read only his `skill`"),
-    TableRules::new("talents", Shape::Group(&Group::catalogue("talent", &TALENT)), SUBJECT),
-    TableRules::new("professions", Shape::Group(&Group::catalogue("profession", &PROFESSION)), SUBJECT),
+    TableRules::new("talents", Shape::Group(&GroupShape::catalogue("talent", &TALENT)), SUBJECT),
+    TableRules::new("professions", Shape::Group(&GroupShape::catalogue("profession", &PROFESSION)), SUBJECT),
 ];
 const TALENT: TableShape = TableShape { fixed: &["skill", "at"], ..FLAT };
 const PROFESSION: TableShape = TableShape { fixed: &["talents"], ..FLAT };
