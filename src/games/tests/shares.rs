@@ -11,9 +11,18 @@ use crate::rules::Patch;
 use crate::stats::variant_stats::VariantStats;
 
 const TRIALS: u64 = 12;
-/// Any number counts as true but 0, so a rule that asks something may give any of these.
-const VALUES: &[&str] =
-    &["true", "false", "not usual", "1d2 - 1", "1d5 - 3", "usual * 3", "-usual", "usual or 1d3 == 1", "7"];
+/// Any number counts as true but 0, so a condition may give any of these. A bare amount is refused, hence `max`.
+const VALUES: &[&str] = &[
+    "true",
+    "false",
+    "not usual",
+    "1d2 - 1",
+    "max(1d5 - 3, -2)",
+    "max(usual * 3, -999)",
+    "max(-usual, -999)",
+    "usual or 1d3 == 1",
+    "max(7, 1d2)",
+];
 
 proptest! {
     #![proptest_config(seeded(60))]

@@ -2,7 +2,7 @@
 
 use super::{TWO_MEN, changed, gives};
 use crate::eval::Engine;
-use crate::games::tests::{fastest, play_first};
+use crate::games::tests::{fastest, play_first, refuses};
 
 #[test]
 fn a_look_sees_the_rolls_of_all_who_take_part() {
@@ -37,11 +37,14 @@ fn a_table_may_have_ranks_of_its_own() {
     let ranks = "names.rank=['tiro', 'spectatus', 'veteranus', 'old_hand']; campaign.games=4; \
                  campaign.rank=if(bouts >= 3, 'old_hand', usual); mercy.spared=rank < 'old_hand'";
     gives(ranks, &[("mercy_rate.tiro", 1.0), ("mercy_rate.old_hand", 0.0), ("deaths", 1.0)]);
-    gives("campaign.after_games.stable.rank=rank + 2; campaign.metrics.own=rank", &[("own.a", 2.0)]);
+    refuses("campaign", "campaign.after_games.stable.rank = 'rank + 2'", "`rank` is a rule");
 }
 
 #[test]
 fn shared_leads_are_split_and_a_score_that_cannot_be_worked_out_yet_is_no_mistake() {
     gives("campaign.games=6", &[("leader_wins.4", 0.5), ("leader_wins.5", 1.0)]);
-    gives("campaign.games=2; campaign.score=victories / (game - 1)", &[("leader_wins.2", 1.0), ("win_rate.a", 1.0)]);
+    gives(
+        "campaign.games=2; campaign.score=floor(victories / (game - 1))",
+        &[("leader_wins.2", 1.0), ("win_rate.a", 1.0)],
+    );
 }
