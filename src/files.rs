@@ -91,7 +91,7 @@ impl Files for Disk {
 #[derive(Debug, Default)]
 pub struct MemoryFiles {
     contents: BTreeMap<PathBuf, Vec<u8>>,
-    /// Where any other file is looked for.
+    /// The fallback for any path that is not in `contents`.
     beneath: Option<Arc<dyn Files>>,
 }
 

@@ -73,9 +73,11 @@ fn chance(plea: &Plea) -> f64 {
     chance_of(&plea.verdicts, |&spared| spared != 0)
 }
 
-/// What a beaten man must roll for the crowd to spare him: `Hopeless` if no roll will do, `Nothing` if any will.
+/// What a beaten man must roll for the crowd to spare him.
 enum NeededRoll {
+    /// No roll saves him.
     Hopeless,
+    /// Any roll saves him.
     Nothing,
     AtLeast(i64),
     OneOf(Vec<i64>),

@@ -31,7 +31,7 @@ pub(crate) enum Plot {
     Effects { rows: Vec<String>, series: Vec<Series> },
     /// Upright bars over whole numbers.
     Histogram { along: String, series: Series },
-    /// `cells[row][column]`. With a `centre`, the colours part there.
+    /// A heat map, `cells[row][column]`, with axes labelled `down` and `along`. Two colours diverge from any `centre`.
     Heat { down: String, along: String, rows: Vec<String>, columns: Vec<String>, cells: HeatCells, centre: Option<f64> },
 }
 

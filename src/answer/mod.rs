@@ -32,7 +32,7 @@ pub(crate) struct Answer {
     pub paste: Option<String>,
     pub tables: Vec<TextTable>,
     pub charts: Vec<Chart>,
-    /// The command's own small print. `small_print` has all of it.
+    /// The command's own footnotes, to which `small_print` adds the general ones.
     pub notes: Vec<String>,
     pub results: Results,
     /// The command's own keys of the JSON.

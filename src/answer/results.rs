@@ -114,7 +114,7 @@ fn to_notice(variance: f64, difference: f64) -> f64 {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Curve {
     pub variant: String,
-    /// Whose it is.
+    /// The fighter or character whom it follows.
     pub name: String,
     pub points: Vec<Point>,
 }
@@ -148,7 +148,7 @@ pub struct Results {
     pub differences: Vec<Estimate>,
     pub(crate) curves: Vec<Curve>,
     pub(crate) notes: Vec<String>,
-    /// Where the base and the variants are named, in order.
+    /// The names of the base and the variants, in order.
     pub(crate) variants: Vec<String>,
     pub(crate) wording: Wording,
     pub(crate) called: VariantLabels,

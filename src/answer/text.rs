@@ -16,9 +16,9 @@ pub(crate) struct Text(Vec<Span>);
 pub(crate) enum Span {
     Words(String),
     Figure(Figure),
-    /// A range on its own, as in a column of them.
+    /// An interval on its own, as in a column of them: `40.1% to 42.5%`.
     Range(FigureRange),
-    /// The range of the figure before it, in brackets.
+    /// The interval of the figure before it, in brackets.
     Interval(FigureRange),
 }
 

@@ -35,31 +35,32 @@ pub(crate) struct Binder<'r> {
     pub names: NameTable,
     pub errors: Error,
     pub warnings: Vec<Problem>,
-    /// Where a policy first asks for best play.
+    /// The position of the first policy set to `best`, which asks the solver for the best option.
     pub best_at: Option<Place>,
     /// The group expressions so far, such as `count(foes)`, whose values play must supply.
     pub looks: Vec<GroupLook>,
-    /// The nodes that stand for a trait that somebody lacks.
+    /// The error nodes put in place of traits that someone lacks. Each is reported only if play can reach it.
     pub lacks: Vec<NodeId>,
     pub ranges: Ranges,
     /// The choices for which someone has no policy.
     pub(super) left_to_chance: IndexSet<String>,
     /// Each list of men from which groups such as `foes` are drawn, where the cast is fixed.
     pub(super) crowds: Vec<Rc<[CrowdMember]>>,
-    /// Everyone who has been entered for the graph that is being bound.
+    /// Everyone for whom formulas are compiled into this graph, indexed by `ScopeId`.
     pub(super) scopes: Vec<Scope<'r>>,
     /// The formula of each setting that has been read, or None where that is no formula.
     pub(super) parsed: FxHashMap<*const Setting, Option<Rc<Expr>>>,
+    /// A cache of the identifiers compiled so far, by scope and name.
     pub(super) words: FxHashMap<(ScopeId, String), TypedNode>,
     pub(super) layers: LayerCache,
-    /// The words being worked out, outermost first, and where each was read.
+    /// The stack of identifiers being compiled, with where each was read, by which circular rules are found.
     pub(super) underway: IndexMap<(ScopeId, String), Option<Place>, FxBuildHasher>,
-    /// The words of each circle of rules that has been refused.
+    /// The identifiers of each circular definition already reported.
     pub(super) circles: FxHashSet<BTreeSet<String>>,
     pub(super) sums: ComparedSums,
     pub(super) divisions: Divisions,
     own_keys: UserKeys<'r>,
-    /// Mistakes, each with a word that excuses it if some formula reads that word.
+    /// Errors to report only if no formula reads the identifier paired with each.
     unless_read: Vec<(&'static str, Problem)>,
 }
 

@@ -15,7 +15,7 @@ pub(crate) const BEST: &str = "best";
 pub(crate) struct Choice {
     pub name: String,
     pub place: Place,
-    /// Each as it is written. In a fight all are names.
+    /// Each option's text, as written. In a fight all are names.
     pub options: Vec<String>,
     pub(super) values: Vec<Arc<Setting>>,
 }
@@ -30,11 +30,11 @@ pub(crate) struct OfferedChoice {
 /// When a choice is made, which decides how its value is found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ChoiceOccasion {
-    /// He is in no attack, and so has the first option.
+    /// Outside an attack, where there is nothing to decide and the first option is used.
     Idle,
-    /// He chooses in this step. Only where play can be solved may his policy be `best`.
+    /// During an attack. `is_solved`: the game can be solved exactly, so his policy may be `best`.
     Attack { is_solved: bool },
-    /// It was made once and for all. The node is the index that `random` came to.
+    /// Once, at a campaign's founding. The node holds the option's index that was drawn for a policy of `random`.
     Founding(NodeId),
 }
 

@@ -7,27 +7,31 @@ use super::TypedNode;
 use super::scope::{Scope, ScopeId};
 use crate::dice::{fold, fold_text};
 
-/// The context of the formula being compiled: whose it is, what its dice are named after, and its `usual`.
+/// The state carried while one formula is compiled: whose rule it is, how its dice are named, and how deep it has gone.
 #[derive(Debug, Clone, Default)]
 pub(super) struct FormulaFrame {
     pub who: ScopeId,
-    /// The path of its setting, and the word that it gives.
+    /// The full path of its setting, such as `fighters.marcus.skill`.
     pub rule: Arc<str>,
+    /// The key by which other formulas refer to it.
     pub word: Arc<str>,
-    /// The hash of its rule's general path. With `side`, and the counts of `usual`s beneath it and of dice expressions
-    /// so far, this names its next dice.
+    /// A hash of the rule's path without its owner (`fighter.skill`). It starts the name that fixes each die's roll.
     pub general: u64,
+    /// The side that rolls its dice; part of their names.
     pub side: usize,
+    /// How many overridden rules lie beneath this one; part of its dice's names.
     pub usuals: u64,
+    /// Dice terms compiled so far; part of the next one's name.
     pub terms: u64,
     /// Whether its dice are rolled only once, as a trait's are.
     pub once: bool,
+    /// The value of the rule that this one overrides, which a formula reads as `usual`.
     pub usual: Option<TypedNode>,
-    /// How many weapons have been rolled within it.
+    /// Weapons' damage formulas inlined so far, limited by `MAX_WEAPONS`.
     pub weapons: usize,
-    /// How many charts it lies within.
+    /// How many look-up charts it is nested in.
     pub charts: usize,
-    /// Within a look across a group: each word led by `my.`, and its value.
+    /// Inside a group expression such as `count(foes, skill > my.skill)`: each `my.` identifier and its value.
     pub mine: Rc<[(String, TypedNode)]>,
 }
 

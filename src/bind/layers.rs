@@ -10,7 +10,7 @@ use crate::formula::Expr;
 use crate::formula::graph::{NodeId, deep};
 use crate::rules::tree::{Entry, Layer, Setting, Table};
 
-/// The rest of a search for a key's value: the entries left in this `ScopeCase`, then the tiers from `tier` on.
+/// The overridden values still to search for a key: the `entries` left in one `ScopeCase`, then tiers from `tier` on.
 #[derive(Clone, Copy)]
 pub(super) struct LowerLayers<'a, 'r> {
     pub query: &'a KeyQuery,

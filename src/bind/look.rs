@@ -10,7 +10,7 @@ use crate::formula::{Expr, Function};
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct CrowdMember {
     pub who: ScopeId,
-    /// 1 while he counts.
+    /// A node that is 1 while he is to be counted in groups, else 0.
     pub present: NodeId,
     pub side: NodeId,
     pub seat: NodeId,
@@ -25,12 +25,13 @@ pub(crate) struct GroupLook {
     pub function: Function,
     pub group: &'static str,
     pub asker: ScopeId,
-    /// The path of the table that he plays.
+    /// The path of the table of rules that the asker plays by.
     pub table: String,
     pub place: Place,
-    /// The value of each word that `my.` leads.
+    /// The asker's value of each `my.` identifier in it, such as `my.skill`.
     pub mine: Vec<NodeId>,
     pub share: Option<MemberShare>,
+    /// The formula worked out for each member, such as `wounds > 50`.
     pub(super) each: Option<Expr>,
     pub(super) frame: FormulaFrame,
 }
@@ -46,6 +47,6 @@ impl GroupLook {
 #[derive(Debug, Clone)]
 pub(crate) struct MemberShare {
     pub value: NodeId,
-    /// The inputs that stand for [`GroupLook::mine`].
+    /// The input nodes through which `value` receives the asker's `my.` values, [`GroupLook::mine`].
     pub asked: Vec<NodeId>,
 }

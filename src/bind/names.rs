@@ -21,7 +21,7 @@ const NONE: &str = "none";
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum ValueType {
     Number,
-    /// An index into `NameTable::kinships`.
+    /// A name. The number is the index in `NameTable::kinships` of the lists that it may be from.
     Name(usize),
     /// Unknown, as after a mistake, and so never a mistake itself.
     Any,
@@ -54,6 +54,7 @@ pub(crate) struct NameTable {
     all: IndexMap<String, Vec<usize>>,
     /// The noun of each list, such as `a rank`.
     lists: IndexSet<String>,
+    /// Each distinct type of name met so far, indexed by `ValueType::Name`.
     kinships: IndexSet<NameSet>,
     /// For each list of `[names]`, the numbers of its names in their order.
     orders: IndexMap<usize, Vec<i64>>,

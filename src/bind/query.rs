@@ -9,11 +9,11 @@ use crate::rules::tree::Setting;
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum KeyPart {
     Formula,
-    /// Of `armour`: what covers a part.
+    /// Of `armour`: the protection on this part of the body.
     Armour(String),
-    /// Of `armour`: what his pieces add to a trait.
+    /// Of `armour`: what the pieces that he wears add to this trait.
     OfPieces(String),
-    /// Of `weapon`: what his named weapon adds to a trait.
+    /// Of `weapon`: what his named weapon adds to this trait.
     OfWeapon(String),
     /// Of `uses` or `weapon`: the skill that it uses.
     Skill,
@@ -25,11 +25,11 @@ pub(super) struct KeyQuery {
     pub who: ScopeId,
     pub key: String,
     pub wanted: KeyPart,
-    /// What whoever lacks the key has instead.
+    /// The default, if the scope lacks the key.
     pub otherwise: Option<TypedNode>,
 }
 
-/// A key's compiled value, and how many lower layers it builds on through `usual`.
+/// A key's compiled value, and how many overridden values it builds on (a formula reads the next as `usual`).
 #[derive(Debug, Clone, Copy)]
 pub(super) struct LayeredValue {
     pub val: TypedNode,
@@ -46,6 +46,6 @@ impl From<TypedNode> for LayeredValue {
 #[derive(Default)]
 pub(super) struct LayerCache {
     pub tiers: FxHashMap<(KeyQuery, usize), Option<LayeredValue>>,
-    /// Cases that share a setting and its `usual` share its nodes.
+    /// Each setting's compiled value, by scope, setting, and the value that it overrides.
     pub settings: FxHashMap<(ScopeId, *const Setting, Option<TypedNode>), LayeredValue>,
 }

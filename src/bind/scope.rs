@@ -39,10 +39,10 @@ id_type!(
 /// What a `Scope` stands for, such as a fighter or a stable, which bears on what its formulas may read.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum ScopeType {
-    /// He has a weapon and armour, and the traits that they add.
+    /// A man in a fight, with a weapon, armour and the traits that they add.
     #[default]
     Fighter,
-    /// It has arms.
+    /// An army in a battle, which has `arms` in place of a weapon.
     Army,
     /// A man of a stable outside a fight, who has the traits that he would have in one.
     Gladiator,
@@ -71,28 +71,29 @@ impl ScopeType {
 pub(crate) struct Scope<'r> {
     /// Scopes of different sides roll different dice.
     pub side: usize,
-    /// His own tables, the narrowest first.
+    /// His own tables, the most specific first: his, then his type's, then the defaults.
     pub tiers: Vec<ScopeTier<'r>>,
     /// The tables being played. Their keys are rules, which his own may replace; his other keys are traits.
     pub played: Vec<&'r Table>,
     pub scope_type: ScopeType,
     /// Who `foe.`, `stable.`, `arena.` and `shared.` lead to.
     pub links: Vec<(&'static str, ScopeId)>,
-    /// Someone whose facts and traits are his too, where he has none of that name.
+    /// A fallback scope for the facts and traits that he lacks, but not for rules.
     pub behind: Option<ScopeId>,
-    /// Someone whose every word is his too, where he has none of that name.
+    /// An enclosing scope: a fallback for every identifier that he lacks, rules too.
     pub within: Option<ScopeId>,
-    /// Counters that are yet to start: each is his key of that name, else 0.
+    /// The counters whose starting values are being compiled: each reads as his key of that name, else 0.
     pub starting: Rc<IndexSet<String>>,
-    /// The groups that he can look across.
+    /// The groups, such as `foes`, that his formulas may count or total.
     pub company: Option<GroupsInView>,
-    /// If he stands for one of several who each rolled their own traits: which, and the side of the first.
+    /// If he stands for any of several men with rolled traits: the node that picks the man, and their sides.
     pub one_of: Option<(NodeId, Range<usize>)>,
-    /// The keys of his table `skips`, and the rules that are 0 for him while one of those holds.
+    /// The names of his reasons to skip an attack: the keys of his table `skips`.
     pub skips: Rc<[String]>,
+    /// The rules that are 0 for him while he has a reason to skip.
     pub forgone: &'static [&'static str],
     pub choices: Vec<OfferedChoice>,
-    /// If given, this is the only key of his tables that is worked out for him. The rest are of whom he is `within`.
+    /// If given, the only key compiled from his own tables. All others come from the scope `within`.
     pub sole_rule: Option<&'static str>,
     pub(super) facts: IndexMap<String, Fact, FxBuildHasher>,
 }
@@ -107,9 +108,9 @@ pub(crate) struct GroupsInView {
 /// Where a group expression such as `count(foes)` finds the members of its group.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum MemberSource {
-    /// Among a crowd that `Binder::gather` made. `own` is the asker's side and seat, if he is somebody.
+    /// In a fixed cast: `crowd` indexes `Binder::crowds`, and `own` is the asker's side and seat, if he has them.
     Listed { crowd: usize, own: Option<(NodeId, NodeId)> },
-    /// Play supplies its value. If one scope stands for every member, his share is bound at once.
+    /// In a cast that changes, so play supplies the result. It holds the scope that stands for any member, if one does.
     Supplied(Option<ScopeId>),
 }
 
@@ -117,11 +118,11 @@ pub(crate) enum MemberSource {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Fact {
     pub val: TypedNode,
-    /// Whether play alone gives it, so that no key may have its name.
+    /// Whether its name is reserved, so that no key of the user's may have it.
     pub is_plays: bool,
     /// Whether it is a counter, which starts from his key of that name.
     pub is_counter: bool,
-    /// Whether it is his stable's, and so gives way to a trait of his own.
+    /// Whether it comes from his stable, so that a trait of his own with the same name overrides it.
     pub lent: bool,
 }
 
@@ -137,7 +138,7 @@ pub(crate) struct ScopeTier<'r> {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct ScopeCase<'r> {
     pub name: String,
-    /// The narrowest first.
+    /// The most specific first.
     pub tables: Vec<&'r Table>,
 }
 

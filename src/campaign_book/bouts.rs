@@ -27,12 +27,12 @@ pub(super) struct GivenBout<'s> {
     pub row: &'s SheetRow,
     pub cells: Filled<'s>,
     pub round: Option<u64>,
-    /// As in the field `ENDING`.
+    /// For each man: 0 if he did not fall, or else one more than the index of the ending that he fell by.
     pub endings: [i64; 2],
     pub wounds: [i64; 2],
     /// Whether the table's crowd spared him, if it spoke.
     pub spared: [Option<bool>; 2],
-    /// The encounter's other fields that rules read, each with its side.
+    /// Other results that later rules read, such as a duel's counters: each a field, a side and a value.
     leavings: Vec<(Field, usize, i64)>,
 }
 

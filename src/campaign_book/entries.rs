@@ -18,6 +18,7 @@ pub(super) struct ManEntry {
     pub id: usize,
     pub stable: usize,
     pub fate: Fate,
+    /// His skill, wounds, accolades, streak and bouts.
     pub counts: [i64; 5],
     /// All that play knows of him, by the keys of the roster's columns.
     pub cells: IndexMap<String, String>,

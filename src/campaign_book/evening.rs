@@ -37,6 +37,7 @@ pub(crate) type StateLines = Vec<(String, WrittenValue)>;
 
 /// The result of recording one evening's games: its story, the new standings, and the new roster and history.
 pub(crate) struct Evening {
+    /// The number of the games just recorded, out of the campaign's `games`.
     pub game: u64,
     pub games: u64,
     pub is_over: bool,
@@ -46,7 +47,7 @@ pub(crate) struct Evening {
     pub arena: StateLines,
     pub barred: Vec<String>,
     pub leavers: Vec<Leaver>,
-    /// The text of each file.
+    /// The text of the new roster's file, as `history` is of the new history's.
     pub roster: String,
     pub history: String,
     pub warnings: Vec<Problem>,
@@ -58,8 +59,10 @@ pub(crate) struct StableStanding {
     /// None if the rule for it makes no sense before the end.
     pub score: Option<i64>,
     pub accolades: i64,
+    /// How many of its men have won the rudis, the wooden sword that frees a man.
     pub rudii: i64,
     pub men: Vec<String>,
+    /// Its other stored values, such as counters, by name.
     pub lines: StateLines,
 }
 

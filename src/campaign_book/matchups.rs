@@ -54,7 +54,7 @@ const COUNTERS: usize = 3;
 /// The men of tonight's card, and each pairing of them that may be fought.
 pub(crate) struct Matchups {
     pub men: Vec<CardMan>,
-    /// Pairs of indices into `men`.
+    /// Who may fight whom, as indices into `men`.
     pub pairings: Vec<[usize; 2]>,
     /// Whether the rules' `match` holds for each pairing.
     pub matches: Vec<bool>,
@@ -80,7 +80,7 @@ pub(crate) struct CardMan {
 struct Card {
     campaign: Campaign,
     pairings: Vec<[usize; 2]>,
-    /// The stable and the berth of each man.
+    /// For each man: the index of his stable, and of his place among its men.
     places: Vec<(usize, usize)>,
     schema: MetricSchema,
 }

@@ -30,7 +30,7 @@ pub(crate) const HEAVY: i64 = 60;
 pub(crate) struct HistoryReplayer<'h> {
     campaign: Campaign,
     given: Vec<GivenBout<'h>>,
-    /// For each bout, the fields of each side as it began.
+    /// For each bout, the men's state as it began: each a field, a side and a value.
     starts: Vec<Vec<(Field, usize, i64)>>,
     pub happened: Vec<ActualBout>,
 }
@@ -41,9 +41,11 @@ pub(crate) struct ActualBout {
     pub stables: [usize; 2],
     pub winner: Option<usize>,
     pub dead: [bool; 2],
+    /// Whether either man took more than [`HEAVY`] wounds.
     pub is_bloody: bool,
     /// Whether he was spared, where the table's own crowd spoke.
     pub spared: [Option<bool>; 2],
+    /// What a replay is compared with: who won, the endings, and the band of wounds that each man took.
     details: [i64; 4],
     wounds_before: [i64; 2],
 }
@@ -54,13 +56,13 @@ pub(crate) struct ReplayCounts {
     pub plays: u32,
     pub wins: [u32; 2],
     pub deaths: [u32; 2],
-    /// Those in which anyone died.
+    /// Replays in which anyone died.
     pub fatal: u32,
-    /// Those in which anyone took heavy wounds.
+    /// Replays in which anyone took more than [`HEAVY`] wounds.
     pub bloody: u32,
-    /// Those like the real bout in who won; in its endings too; in the first man's wounds too; and in the second's.
+    /// Replays that match the real bout in the first one, two, three and four of [`ActualBout::details`].
     pub alike: [u32; 4],
-    /// Those in which the crowd spared him, after the bout as it really went.
+    /// For each man: replays of the crowd's verdict alone, after the real bout, that spared him.
     pub spared: [u32; 2],
 }
 

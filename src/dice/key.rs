@@ -41,7 +41,7 @@ impl Key {
     }
 }
 
-/// When a die is rolled: the attack or round, and which retry of it. What is rolled once has tick 0.
+/// When a die is rolled: the attack or round (`tick`), and which repeat of it. Dice rolled once a trial have tick 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Moment {
     pub tick: u32,

@@ -12,8 +12,9 @@ const FATE_SHIFT: i32 = -2;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Rerolls {
     mark: i32,
-    /// Whether the faces below, at and above the mark are rolled again, and whether a reroll can show them.
+    /// Whether faces below, at and above `mark` (the 3 of `ro<3`) are rolled again.
     rerolled: [bool; 3],
+    /// Whether a reroll can end on a face below, at and above `mark`.
     shown: [bool; 3],
 }
 

@@ -59,7 +59,7 @@ pub(crate) struct DiceModifiers {
     pub digits: Option<DigitDie>,
     pub reroll: Option<Reroll>,
     pub explode: Option<Explode>,
-    /// `!!`: an exploded die is one die with its total even where successes are counted.
+    /// Whether it has `!!`: a die and its explosions add up to one die, even when successes are counted.
     pub compounds: bool,
     pub keep: Keep,
 }
@@ -68,7 +68,7 @@ pub(crate) struct DiceModifiers {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum PoolQuery<T> {
     Sum,
-    /// How many meet a comparison with this mark.
+    /// How many dice meet a comparison with this target, as in `successes(6d10 >= 7)`.
     Successes(Comparison, T),
     /// The die of this rank, from 1 for the highest; 0 if there is none.
     Nth(T),

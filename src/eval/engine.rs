@@ -3,7 +3,7 @@
 /// The way that trials are played: one at a time, or in columns with some set of vector instructions. All agree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Engine {
-    /// One trial at a time: the plain one, which defines what a formula means.
+    /// One trial at a time, by the interpreter that defines what a formula means.
     Scalar,
     /// Columns, with the instructions that every CPU of the target has.
     Baseline,

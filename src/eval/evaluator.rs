@@ -20,7 +20,9 @@ const GUESSES: [i64; 5] = [250, 4_000, 30_000, 1 << 22, i64::MAX];
 /// A plan with its compiled forms, ready to play batches of trials on any [`Engine`].
 pub(crate) struct Evaluator {
     pub plan: Plan,
+    /// The plan compiled for each of `GUESSES` at the size of its numbers, narrowest first.
     tiers: [CompiledGuess; GUESSES.len()],
+    /// The least and the most that each output can be, worked out on first use.
     bounds: OnceLock<Vec<Bounds>>,
     rolls: bool,
 }

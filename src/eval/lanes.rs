@@ -12,14 +12,14 @@ pub(crate) struct Lanes<'a> {
     pub keys: Keys<'a>,
     /// For each of the plan's inputs, its value in each lane.
     pub inputs: &'a [Values<'a>],
-    /// Only for a plan with no phases. A lane whose flag is 0 meets no fault, and its outputs may be anything.
+    /// Which lanes count (only for a plan with no phases). Where it is 0, errors are ignored and outputs are junk.
     pub mask: Option<&'a [i16]>,
 }
 
 /// The dice key (random seed) of each lane in a batch: derived from consecutive trial numbers, or listed.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Keys<'a> {
-    /// Those of the trials from `first` on.
+    /// Keys derived from the run's `seed` and the trial numbers from `first` on.
     Trials {
         seed: u64,
         first: u64,
@@ -53,7 +53,7 @@ pub(crate) const MAX_VALUES: usize = 1024;
 /// A column of integers, one for each lane of a batch: a repeated constant, or a slice of 16, 32 or 64 bits.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Values<'a> {
-    /// One value, so many times.
+    /// A value, and the number of lanes that all have it.
     Same(i64, usize),
     Short(&'a [i16]),
     Medium(&'a [i32]),

@@ -8,10 +8,10 @@ const ROUNDING: f64 = 1e-11;
 /// A reusable simplex solver for zero-sum matrix games. The first player picks a row and is paid; the second, a column.
 #[derive(Debug, Default)]
 pub(crate) struct MatrixGame {
-    /// The chances with which each plays in the last game that was solved.
+    /// Each player's optimal chance of picking each row or column, in the game last solved.
     pub mixes: [Vec<f64>; 2],
     tableau: Vec<f64>,
-    /// Which variable each row and each column of the tableau stands for: a column of the game, or else a row.
+    /// The simplex variable of each row of the tableau; `free` has that of each column.
     basic: Vec<usize>,
     free: Vec<usize>,
 }

@@ -9,26 +9,26 @@ use crate::formula::graph::{Graph, Node, NodeId};
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Plan {
     pub graph: Graph,
-    /// What each slot starts at. These read no slot.
+    /// The starting value of each slot. None of these reads a slot.
     pub slots: Vec<NodeId>,
     pub phases: Vec<Phase>,
-    /// The last tick. Ticks count from 1; the outputs see the one at which play ended.
+    /// The last tick (attack or round) that may be played. Ticks count from 1; outputs see the one where play ended.
     pub limit: u32,
     pub outputs: Vec<NodeId>,
     pub watch: Option<Watch>,
     /// How many ticks a trial commonly lasts, so that the guess at integer width allows for them.
     pub usual_ticks: u32,
-    /// Slots that start at 0, that play adds 2 at most to in a tick, and that only outputs read, as they are. The solver
-    /// finds their means alone.
+    /// Slots that only count events: each starts at 0, gains at most 2 a tick, and is read only as a whole output.
+    /// The exact solver keeps them out of its states, and finds only their means.
     pub tallies: Vec<usize>,
 }
 
 /// A step of play, such as one side's attack.
 #[derive(Debug, Clone)]
 pub(crate) struct Phase {
-    /// Slots and their next values, which all take at once.
+    /// Each slot (state variable) that it changes, with its next value. All change at once.
     pub sets: Vec<(usize, NodeId)>,
-    /// An index into `routes`. Play is fastest if the first is the likeliest.
+    /// The node whose value picks one of `routes`, by index. Play is fastest if the first is the likeliest.
     pub route: NodeId,
     pub routes: Vec<Route>,
 }
@@ -36,11 +36,11 @@ pub(crate) struct Phase {
 /// Where a trial goes after a phase. A plan knows phases by their indices, and its builder by their names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Route<P = usize> {
-    /// The same phase and tick, on fresh dice. A plan must move on by retry [`LAST_RETRY`].
+    /// Repeats this phase in the same tick (attack or round) on fresh dice, at most [`LAST_RETRY`] times.
     Stay,
     /// A later phase, in the same tick.
     Now(P),
-    /// A phase in the next tick, if there is one.
+    /// A phase in the next tick, or the trial's end if the plan's limit is reached.
     Next(P),
     End,
 }

@@ -19,7 +19,7 @@ pub(crate) enum TrialPoint {
         route: Route,
     },
     Finish,
-    /// Whatever was under way met a fault.
+    /// A rule met an error, such as a division by zero, which stops the trial.
     Fault,
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Walker<'a> {
     slots: Vec<i64>,
     tick: u32,
     moment: Moment,
-    /// Each node's value, and the number of the step in which it was worked out.
+    /// A cache, by node, of `(step, value)`. An entry is valid only while its step equals the counter `step`.
     known: Vec<(u64, i64)>,
     step: u64,
     faces: Vec<i64>,

@@ -6,7 +6,7 @@ pub(crate) enum Arithmetic {
     Add,
     Subtract,
     Multiply,
-    /// Rounds down, also below zero.
+    /// Division that rounds down, so -7 / 2 is -4.
     Divide,
     /// What `Divide` leaves, which has the divisor's sign.
     Remainder,

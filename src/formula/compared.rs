@@ -10,11 +10,13 @@ use crate::error::Problem;
 pub(crate) struct ComparedSum<'a> {
     whole: &'a Expr,
     left: &'a Expr,
+    /// The last dice term in `left`, the left side of the comparison `whole`.
     term: &'a Expr,
     dice: &'a DiceExpr,
-    /// The most dice that it can keep.
+    /// The most dice that `term` can keep: 3 for `4d6kh3`.
     kept: usize,
     comparison: Comparison,
+    /// The right side: the `7` of `6d10 >= 7`.
     mark: &'a Expr,
 }
 

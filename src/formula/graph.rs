@@ -23,16 +23,18 @@ pub(crate) fn deep<T>(work: impl FnOnce() -> T) -> T {
 #[derive(Debug, Clone)]
 pub(crate) enum Node {
     Number(i64),
-    /// A number that the game hands in for each lane, and the least and most it can be.
+    /// A number that the game supplies for each trial: its index, and the least and most that it can be.
     Input(usize, (i64, i64)),
-    /// A counter, as it stood before this step.
+    /// The state variable with this index, such as a man's wounds, as it stood before this phase of play.
     Slot(usize),
+    /// The number of the current attack or round, from 1.
     Tick,
+    /// How many times the current phase has been repeated on fresh dice.
     Retry,
     Arithmetic(Arithmetic, NodeId, NodeId),
-    /// Works out only the branch that it takes.
+    /// A condition, the value if it holds, and the value if not. Only the branch taken is worked out.
     If(NodeId, NodeId, NodeId),
-    /// The case with the value of `on`, else `otherwise`. Cases rise, and only the one taken is worked out.
+    /// The case whose key equals `on`, else `otherwise`. Keys ascend, and only the case taken is worked out.
     Switch {
         on: NodeId,
         cases: Vec<(i64, NodeId)>,
@@ -45,7 +47,7 @@ pub(crate) enum Node {
         sides: NodeId,
         query: PoolQuery<NodeId>,
     },
-    /// A mistake in the rules, if play reaches it.
+    /// An error that is raised if play reaches this node.
     Refuse(Arc<Problem>),
 }
 
@@ -70,10 +72,11 @@ impl DiceTerm {
 /// The rule that a graph node was compiled from, and where that is written, for errors and replays.
 #[derive(Debug, Clone)]
 pub(crate) struct Origin {
-    /// The path of its setting, and the word that formulas know it by.
+    /// The full path of the rule's setting in the rule book.
     pub rule: Arc<str>,
+    /// The short name by which other formulas refer to the rule.
     pub word: Arc<str>,
-    /// Whom it is worked out for, as the game numbers them.
+    /// The index of the fighter or side that it is worked out for.
     pub side: usize,
     pub place: Place,
 }
@@ -86,6 +89,7 @@ pub(crate) enum Fault {
     Count,
     Sides,
     EndlessRerolls,
+    /// Play reached a [`Node::Refuse`], which holds the message.
     Refused,
 }
 
@@ -94,7 +98,7 @@ pub(crate) enum Fault {
 pub(crate) struct Graph {
     nodes: Vec<Node>,
     origins: Vec<Option<Origin>>,
-    /// For each die of a table to roll on: the node of its row, and each row's name by its value.
+    /// For each roll on a table, by its dice's node: the node that gives the row picked, and the rows' names.
     rows: rustc_hash::FxHashMap<NodeId, (NodeId, RowNames)>,
 }
 

@@ -37,7 +37,7 @@ pub(super) fn in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_' || unicode_normalization::char::is_combining_mark(letter)
 }
 
-/// A formula's text, and how far it has been read.
+/// A cursor in a formula's text: `at` is the next byte to read, and `whole` is where the formula stands in its file.
 pub(super) struct Scanner<'a> {
     text: &'a str,
     pub at: usize,

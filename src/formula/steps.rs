@@ -5,7 +5,7 @@
 pub(crate) struct StepFunction {
     /// The value below the first threshold.
     pub first: i64,
-    /// Each threshold, rising, and the value from there on. Neighbours differ in value.
+    /// `(threshold, value from there on)` pairs in ascending order. Adjacent values differ.
     pub then: Vec<(i64, i64)>,
 }
 

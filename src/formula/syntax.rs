@@ -15,11 +15,13 @@ pub(crate) struct Expr {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Spelling {
     pub bracketed: bool,
-    /// Led by a `+`.
+    /// Whether it was typed with a leading `+`.
     pub signed: bool,
-    /// These three mark dice typed like `4d6kh3!`, `1d10x2` and `3d6!>4`, in that order.
+    /// Whether a keep rule came before a reroll or an explosion, as in `4d6kh3!`.
     pub keeps_first: bool,
+    /// Whether an `x` directly follows the dice, as in `1d10x2`.
     pub touches_x: bool,
+    /// Whether a `<` or `>` directly follows an exploding `!`, as in `3d6!>4`.
     pub bang_touches_sign: bool,
 }
 
@@ -40,18 +42,18 @@ pub(crate) enum Form {
         places: u32,
     },
     Truth(bool),
-    /// `'head'`
+    /// A quoted name, such as `'head'`.
     Name(String),
-    /// `momentum`, `foe.health`
+    /// A reference to a rule or a fact of play, such as `momentum` or `foe.health`.
     Word(String),
     Percent(Box<Expr>),
     Negative(Box<Expr>),
     Not(Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
     Call(Function, Vec<Expr>),
-    /// `count(foes, wounds > 50)`
+    /// A call over a group's members, such as `count(foes, wounds > 50)`.
     Group(Box<GroupExpr>),
-    /// `fee(rank)`
+    /// A lookup in a named chart of the rules, such as `fee(rank)`.
     Chart(String, Vec<Expr>),
     Dice(Box<DiceExpr>),
 }
@@ -59,11 +61,11 @@ pub(crate) enum Form {
 /// A parsed call that combines a value over a group's members, such as `count(foes, wounds > 50)`.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct GroupExpr {
-    /// One of [`Function::OF_GROUPS`].
+    /// `count`, `total`, `highest` or `lowest`.
     pub function: Function,
-    /// None in `total(F)`.
+    /// The group's name, such as `foes`. None where `total` is given only a formula.
     pub group: Option<String>,
-    /// What is worked out for each member. None in `count(G)`.
+    /// The formula that is worked out for each member. None in a plain `count(foes)`.
     pub each: Option<Expr>,
 }
 

@@ -16,11 +16,10 @@ pub(crate) const REMEDY: &str = "\"best\" needs fewer states: lower `health`, dr
 /// A plan with decisions left open for the policy `best`. The best moves are solved when it is first played.
 pub(crate) struct BestPlayPlan {
     open: OpenPlan,
-    /// The choices that are to be decided.
     pub choices: Vec<Arc<Choice>>,
     /// What a policy of each side can read of a state.
     pub sights: [Vec<VisibleWord>; 2],
-    /// Where `best` was first asked for.
+    /// Where in the scenario `best` was first asked for.
     place: Place,
     solved: OnceLock<Result<Evaluator>>,
 }
@@ -35,7 +34,7 @@ pub(crate) struct VisibleWord {
 pub(crate) enum WordSource {
     /// The slot's index and, if its values stand for names, those names.
     Slot(usize, Option<Arc<[String]>>),
-    /// A truth, 0 or 1, for each phase.
+    /// Whether the word is true (1) or false (0) in each phase.
     Truth(Vec<i64>),
 }
 

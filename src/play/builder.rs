@@ -14,13 +14,13 @@ use crate::stats::metric_key::MetricKey;
 /// Slots, each by the node that reads it, with the values that they take at the end of a phase.
 pub(crate) type Changes = Vec<(NodeId, NodeId)>;
 
-/// A plan that is being made. Play begins with its first phase.
+/// A builder of a plan: it collects slots, which hold the state of play, and phases. Play begins with the first phase.
 #[derive(Clone, Default)]
 pub(crate) struct PlanBuilder {
     /// Each slot's node, and what it starts at.
     slots: IndexMap<NodeId, NodeId>,
     tallies: Vec<NodeId>,
-    /// The slots that play sets only if something else reads them.
+    /// Slots that are kept up to date only if something else reads them.
     spare: Vec<NodeId>,
     phases: IndexMap<PhaseName, (Changes, Exits, Scene)>,
 }

@@ -14,7 +14,7 @@ use crate::words::spoken;
 #[derive(Debug, Clone)]
 pub(crate) struct Counters {
     all: Vec<Counter>,
-    /// Such as `duel.shared`.
+    /// The path of the table that declares the shared ones, such as `duel.shared`.
     shared_table: &'static str,
 }
 

@@ -14,21 +14,20 @@ use crate::stats::metric_key::MetricFamily;
 pub(crate) struct Kind {
     /// Its name, and the tables that its scenarios are written in.
     pub rules: &'static KindRules,
-    /// The default number of trials.
+    /// The default number of trials of a run.
     pub trials: u64,
-    /// The same, for a command that plays dozens of variants of its own.
+    /// The default number of trials for a command that plays dozens of variants of its own.
     pub trials_for_many: u64,
     /// Checks and compiles the rules in force, and marks the settings that it reads.
     pub build: fn(&Rules) -> Result<Box<dyn Game>>,
-    /// Finds what is sound in its tables, but seldom meant.
+    /// Finds settings that are valid but probably mistakes, to warn of them.
     pub slips: Option<FindSlips>,
     /// Every family of metrics that its games report.
     pub metrics: &'static [&'static MetricFamily],
     /// Those who have choices to make in it.
     pub players: Option<&'static Players>,
-    /// How its results are spoken of.
     pub wording: Wording,
-    /// What it has to say of a run.
+    /// Turns a run's figures into findings and charts.
     pub summarise: for<'a> fn(&View<'a>) -> Summary<'a>,
     /// A brief story leaves out what is told deeper than this.
     pub brief_depth: usize,

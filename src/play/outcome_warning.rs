@@ -14,7 +14,7 @@ const MAX_CAPPED: f64 = 0.01;
 pub(crate) enum OutcomeWarning {
     /// Too many fights ran into the limit `key`. Without `fights`, there is one fight in each trial.
     Capped { capped: CounterId, fights: Option<CounterId>, key: String, place: Option<Place> },
-    /// Other trials that ran into a limit. `what` stands between their share and its path: `contests are drawn at`.
+    /// Too many trials ran into the setting `limit`. `what` is the warning's middle, as `contests are drawn at`.
     Stopped { stopped: CounterId, limit: String, what: String, help: String },
     /// An ending that the user added never occurred.
     Unseen { seen: CounterId, ending: String, place: Place },

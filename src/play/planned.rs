@@ -32,17 +32,17 @@ const MANY_PARTS: u64 = 256;
 pub(crate) struct PlannedGame {
     pub schema: MetricSchema,
     pub outcome_warnings: Vec<OutcomeWarning>,
-    /// If given, its one part plays this plan once that is solved.
+    /// A plan with decisions left to the policy `best`. Once solved, it is played as the game's only part.
     pub unsolved: Option<BestPlayPlan>,
     /// The columns of its rows, after the first, `trial`.
     columns: Vec<RowColumn>,
     pub parts: Vec<TrialPart>,
     warnings: Vec<Problem>,
-    /// The user's own metrics, and where each was named.
+    /// The user's own metrics: each one's index in `schema`, and where it was named.
     own: Vec<(usize, Place)>,
     /// The outputs of the plan that is to be added next, and what each adds to.
     outputs: IndexMap<NodeId, Vec<OutputUse>>,
-    /// Each of those outputs that gives a metric its bounds, and that metric.
+    /// Pairs of indices: an output of the next plan, and the metric that takes its bounds from it.
     means: Vec<(usize, usize)>,
     /// The counter of each tick that the next plan watches.
     pub watched: Vec<CounterId>,
@@ -52,7 +52,7 @@ pub(crate) struct PlannedGame {
 pub(crate) struct TrialPart {
     pub evaluator: Arc<Evaluator>,
     pub inputs: Vec<i64>,
-    /// Parts roll the same dice unless this sets them apart.
+    /// Mixed into the dice's key, to give this part its own dice. Parts without one roll the same dice.
     pub salt: Option<u64>,
     /// What each output adds to, and then each watched tick.
     pub uses: Vec<Vec<OutputUse>>,
@@ -65,7 +65,7 @@ pub(crate) struct TrialPart {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum OutputUse {
     Counter(CounterId),
-    /// Counts a trial at the step that is its value, unless that is 0.
+    /// The histogram with this index: the output's value picks the bar that gains one, and 0 picks none.
     Histogram(usize),
     RowColumn(usize),
 }

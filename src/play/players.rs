@@ -10,11 +10,11 @@ use crate::rules::Rules;
 #[derive(Debug)]
 pub(crate) struct Players {
     pub list: fn(&Rules) -> Result<Vec<Player>>,
-    /// What one of them is called.
+    /// What one player is called, such as "fighter".
     pub noun: &'static str,
     /// About how many nanoseconds a trial takes, by the figures of a run. A search spends by this, not by the clock.
     pub work: fn(&View) -> f64,
-    /// Whether a policy may be `best`.
+    /// Whether the kind can solve for best play, so that a policy may be `best`.
     pub is_solved: bool,
 }
 
@@ -30,10 +30,10 @@ pub(crate) struct Player {
 #[derive(Debug, Clone)]
 pub(crate) struct PlayerChoice {
     pub name: String,
-    /// Where his policy is set.
+    /// The paths of the settings that hold his policy.
     pub paths: Vec<String>,
     pub stances: Vec<Stance>,
-    /// Each is a test and a formula for when it holds, which an `if` can put before his policy.
+    /// Special cases that a search may put before his policy with an `if`: a condition, and the formula to use then.
     pub exceptions: Vec<(&'static str, String)>,
 }
 
@@ -41,7 +41,6 @@ pub(crate) struct PlayerChoice {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Stance {
     pub value: Value,
-    /// `never yielding`
     pub words: String,
 }
 

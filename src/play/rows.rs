@@ -5,7 +5,7 @@ use std::sync::Arc;
 /// The columns of one table of rows.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct RowLayout {
-    /// `trials`, `careers` or `bouts`.
+    /// The table's name: `trials`, `careers` or `bouts`.
     pub table: &'static str,
     pub columns: Vec<RowColumn>,
 }

@@ -31,10 +31,10 @@ pub(crate) struct SceneContext<'a, 'p, 's> {
     pub walker: &'a mut Walker<'p>,
     /// Who rolls the dice of each side.
     pub names: Vec<&'a str>,
-    /// Where play goes from here.
     pub route: Route<PhaseName>,
     story: &'a mut Story<'s>,
     depth: usize,
+    /// Rolls that no line of the story has shown yet.
     untold: Vec<Roll>,
 }
 

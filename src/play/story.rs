@@ -13,7 +13,7 @@ const MAX_FACES: usize = 12;
 /// A trial, told in the game's words.
 #[derive(Default)]
 pub(crate) struct Story<'a> {
-    /// Empty if there is a sink.
+    /// Its lines so far. Empty if they go to `sink`.
     pub beats: Vec<Beat>,
     /// Takes each beat as it is told, so that a long story is never held whole.
     pub sink: Option<Box<dyn FnMut(Beat) + 'a>>,

@@ -5,7 +5,7 @@ use crate::answer::chart::Dot;
 /// The bars of a histogram, few enough to draw.
 pub(super) struct Bins {
     pub bins: Vec<Bin>,
-    /// From the middle of one bin to the middle of the next.
+    /// The distance on the axis from the middle of one bin to the middle of the next.
     pub stretch: f64,
     /// How many values a bin has room for.
     pub each: u64,

@@ -28,7 +28,7 @@ pub(crate) struct OutFolder {
     path: PathBuf,
     /// Knows the inputs, which are never replaced.
     disk: Arc<Disk>,
-    /// The files that an earlier run wrote here, which may be replaced; `written` lists this run's.
+    /// The files that an earlier run wrote here, which may be replaced.
     earlier: Ledger,
     written: Ledger,
     row_format: RowFormat,

@@ -32,7 +32,7 @@ pub(crate) struct RuleBook {
     pub(super) chapters: Vec<&'static Chapter>,
     /// The values of each chapter.
     pub(super) chapter_values: Vec<Table>,
-    /// All its values, to look things up in. No game reads these.
+    /// All chapters' values merged, for look-ups only: games read the `Rules` in force.
     pub printed: Table,
     pub(super) readings: Vec<Reading>,
     pub(super) glossary: Glossary,

@@ -18,6 +18,7 @@ pub(crate) struct Check {
     pub variant: String,
     pub min: Option<Bound>,
     pub max: Option<Bound>,
+    /// How far the metric may move from its figure in the earlier run given by `--baseline`.
     pub max_change: Option<Bound>,
     /// Where its `metric` stands.
     pub place: Place,

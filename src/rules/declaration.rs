@@ -27,7 +27,7 @@ pub(crate) struct CastRules {
     /// The table that names them, such as `fighters`.
     pub group: &'static str,
     pub size: RangeInclusive<usize>,
-    /// What to try if there are more.
+    /// The advice in the error for a scenario that names more than `size` allows.
     pub too_many: &'static str,
     /// Who plays if the scenario names nobody.
     pub stand_ins: Option<ListStandIns>,
@@ -47,15 +47,15 @@ pub(crate) struct StandIn {
 #[derive(Debug)]
 pub(crate) struct Chapter {
     pub tables: &'static [TableRules],
-    /// Its printed values and its `[readings]`, as the TOML of a scenario.
+    /// The TOML text of its default values and its `[readings]` (other ways to read the published rules).
     pub values: &'static str,
-    /// What each of them means, as TOML.
+    /// The TOML text that explains each table and key.
     pub glossary: &'static str,
-    /// Keys that are read even in a table that is not played, and so are no sign that it is.
+    /// Keys, such as `class`, that are read even in unused tables, so reading one does not mark its table as used.
     pub always_read: &'static [&'static str],
-    /// Keys without a printed value, each with the key that serves whoever gives it none.
+    /// Pairs of a key with no default and the key that is read when it is missing: `("skill", "melee")`.
     pub fallbacks: &'static [(&'static str, &'static str)],
-    /// What to try for a key that nothing read, where the chapter knows better than the loader.
+    /// Gives the advice for a key that nothing read, or None to leave that to the loader.
     pub advice: fn(&Misplaced) -> Option<String>,
     /// Given a table and a valid key of it that nothing read: why, and what to try, if the chapter knows.
     pub idle: fn(&str, &str) -> Option<(&'static str, &'static str)>,
@@ -76,10 +76,11 @@ pub(crate) struct Misplaced<'a> {
 pub(crate) struct TableRules {
     pub name: &'static str,
     pub shape: Shape,
-    /// The heading of its rulings on a page.
+    /// The heading under which the HTML page lists this table's rulings.
     pub subject: &'static str,
     /// Its family of tables that override each other, named after the one of defaults: `fighter` for `[fighters]`.
     pub ladder: &'static str,
+    /// Its precedence within that family.
     pub rung: Rung,
     /// Other tables whose keys it may hold too.
     pub borrows: &'static [&'static str],
@@ -87,9 +88,9 @@ pub(crate) struct TableRules {
     pub unprinted: &'static [&'static str],
     /// Advice for a user who sets a counter here, if those who play this table keep none.
     pub without_counters: Option<&'static str>,
-    /// Its values are worth listing only where this table is played too.
+    /// Another table, such as `duel`, that must be in play for this one's values to be worth listing.
     pub matters_in: Option<&'static str>,
-    /// It says how play stands, and holds no rules.
+    /// Whether it holds saved state, as a campaign's `[book]` does, rather than rules.
     pub is_state: bool,
 }
 
@@ -97,17 +98,17 @@ pub(crate) struct TableRules {
 /// `[fighters.NAME]` does `[types.NAME]`, and that does `[fighter]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rung {
-    /// Those who take part, by name.
+    /// One named participant, such as `[fighters.NAME]`.
     Member,
-    /// The types, of which a member's key `type` names one.
+    /// A type, such as `[types.NAME]`, which a member picks with his key `type`.
     Type,
-    /// What all have who have a type.
+    /// Defaults for everyone who has a type: `[gladiator]`.
     Typed,
-    /// What all have unless they say otherwise.
+    /// Defaults for everyone, such as `[fighter]`.
     Default,
-    /// The rules that are played.
+    /// The rules of play, such as `[campaign]`.
     Rules,
-    /// It concerns them too, but lies over nothing and under nothing.
+    /// A related table, such as `[weapons]`, that neither overrides the others nor is overridden.
     Aside,
 }
 

@@ -10,11 +10,11 @@ use serde::Deserialize;
 pub(super) struct Glossary {
     /// The keys that hold a percentage, in whichever table they stand. A `%` in their formula depends on it.
     pub percentages: Vec<String>,
-    /// Those that hold points, as of health or damage.
+    /// The keys that hold points, as of health or damage.
     pub points: Vec<String>,
     /// What each table is for, by its last key.
     pub tables: HashMap<String, String>,
-    /// By path. `*` stands for any one key, and a path without it comes first.
+    /// Each key's entry, by its path. `*` stands for any one key, and an exact path wins over such a pattern.
     pub keys: HashMap<String, Note>,
     pub play: Vec<PlayRuling>,
 }
@@ -33,7 +33,7 @@ pub(super) struct Note {
 #[serde(deny_unknown_fields)]
 pub(super) struct PlayRuling {
     pub name: String,
-    /// It counts wherever one of these is played.
+    /// The ruling applies to any scenario that plays one of these tables.
     pub tables: Vec<String>,
     pub ruling: String,
     pub reason: String,

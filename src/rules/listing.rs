@@ -36,7 +36,7 @@ pub(crate) enum Authority {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Listed {
     pub path: String,
-    /// The value, as TOML. It is empty where a variant that is played whole lacks the key.
+    /// The value, as TOML. It is empty if the variant is a separate scenario that lacks the key.
     pub value: String,
     pub mark: Authority,
     /// For a house rule, the rule book's value, if it has one.
@@ -49,10 +49,10 @@ pub(crate) struct Listed {
     pub set_in: String,
     /// The variant that sets it, if only that one does.
     pub variant: Option<String>,
-    /// The house rules that its `usual` comes to, the nearest first. Older shards were sealed without them.
+    /// The house rules that it builds on through `usual`, the nearest first. Older shards lack this field.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub builds_on: Vec<UnderlyingRule>,
-    /// What the file or the variant that sets it says of its rules.
+    /// The `about` text of the file or variant that sets it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
     /// The value that it replaces, where that is not the rule book's: for a variant's rule, the value in the base.
@@ -63,12 +63,12 @@ pub(crate) struct Listed {
     pub in_braces: bool,
 }
 
-/// A house rule that a later one builds on through `usual`: its value as TOML, and the file and line that set it.
+/// A house rule that a later one overrides and reads as `usual`: its value as TOML, and the file and line that set it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct UnderlyingRule {
     pub value: String,
     pub set_in: String,
-    /// What its file says of its rules.
+    /// The `about` text of its file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
 }

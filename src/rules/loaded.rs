@@ -18,15 +18,15 @@ use crate::input;
 /// A scenario as read from its files and `--set`: its header, checks, base rules and a patch for each variant.
 #[derive(Debug, Clone)]
 pub(crate) struct LoadedScenario {
-    /// Where `kind` stands.
+    /// The position of the `kind` key, for errors.
     pub place: Place,
     pub header: Header,
     pub checks: Vec<Check>,
-    /// The rule tables alone.
+    /// The rules in force when no variant is applied.
     pub base: Rules,
     pub variants: Vec<(String, Patch)>,
     pub readings: Vec<Reading>,
-    /// The files that it extends itself, each by its true path.
+    /// The canonical paths of the files that it directly `extends`.
     pub parents: Vec<PathBuf>,
     /// Where its files came from, and where any further ones do.
     pub files: Arc<dyn Files>,

@@ -55,16 +55,16 @@ pub(super) struct Loader<'b> {
     checks_places: Vec<Place>,
     /// What is wrong with the last `checks = []`, if anything is.
     erased_checks: Option<Problem>,
-    /// The files being read, outermost first.
+    /// The stack of files being read, outermost first, by which a circle of `extends` is found.
     open: Vec<Option<PathBuf>>,
-    /// All that were begun, each with the name that it was read under.
+    /// Every file opened so far: its canonical path, and the name that it was read under.
     seen: HashMap<PathBuf, String>,
     lineage: Lineage,
     rosters: Rosters,
     pub errors: Error,
     /// Whether a file could not be read at all.
     pub broken: bool,
-    /// The files that the outermost one extends, each by its true path.
+    /// The canonical paths of the files that the outermost one directly `extends`.
     pub parents: Vec<PathBuf>,
 }
 

@@ -11,7 +11,7 @@ pub(crate) struct Patch {
     pub(super) layers: Arc<[Table]>,
     /// Whether it comes from the command line, where a new name is more often a slip than a new fighter.
     pub(super) typed: bool,
-    /// Warnings of what its file holds beside rules.
+    /// Warnings about anything in its file that is not a rule.
     pub(super) warnings: Vec<Problem>,
 }
 

@@ -6,6 +6,7 @@ pub(crate) enum Shape {
     Value,
     /// The name of a CSV file of men, whose stables join the group of this name.
     Roster(&'static str),
+    /// The top level of a scenario file.
     Root,
     /// A table of tables that the user names.
     Group(&'static GroupShape),
@@ -21,12 +22,12 @@ pub(crate) enum Shape {
 pub(crate) struct GroupShape {
     pub noun: &'static str,
     pub member: &'static TableShape,
-    /// Whether its members are things that the rules name, in any spelling, rather than those who play.
+    /// Whether its members are things that rules refer to, such as weapons, rather than participants.
     pub catalogue: bool,
     pub most: Option<usize>,
     /// An example of a member as an inline table, for an error message.
     pub example: Option<&'static str>,
-    /// What people may write in place of its name.
+    /// Other names that people may write for the table.
     pub also_called: &'static [&'static str],
 }
 
@@ -51,10 +52,11 @@ pub(crate) enum KeySort {
     Endings,
     /// The rows of a table to roll on.
     Rows,
-    /// The rows of the table to roll on at this path, as the keys of armour are parts of the body; or traits.
+    /// Traits, or the row names of the table to roll on at this path, as armour's keys are parts of the body.
     RowsOf(&'static str),
-    /// What a chart is looked up by. Each holds a value, or a table of [`KeySort::Cells`].
+    /// The lines of a look-up chart, such as `"2-5"`. Each holds a value, or a table of `Cells`.
     Lines,
+    /// The columns within one line of a two-way chart.
     Cells,
     /// Other names of the user's choosing.
     Names,

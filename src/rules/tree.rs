@@ -17,9 +17,10 @@ pub(crate) enum Layer {
     RuleBook,
     /// The scenario, a file that it extends, or a roster.
     File,
-    /// The stables, teams, cases or fighters that stand in when a scenario names none, and the `false` that stands in
-    /// for an ending, a row or a type that only a variant has.
+    /// Defaults that munus adds: participants when a scenario names none, and a placeholder `false` for an ending,
+    /// a row or a type that only a variant has.
     StandIn,
+    /// A `--set` on the command line.
     Set,
     Variant,
 }
@@ -46,11 +47,11 @@ pub(crate) struct Roster {
     /// The dead, the freed and the retired.
     pub departed: Vec<RosterMan>,
     pub file: String,
-    /// What stands between its cells, and so between those of the sheets that follow from it.
+    /// The CSV separator, such as `,` or `;`, which sheets written from it use too.
     pub separator: u8,
     /// Each stable as it is first spelt, and where.
     pub(super) stables: Vec<(String, Place)>,
-    /// Each heading by its key.
+    /// Each heading's cell, by its normalised name: `Wounds (%)` is `wounds`.
     pub columns: IndexMap<String, SheetCell>,
 }
 
@@ -59,7 +60,7 @@ pub(crate) struct Roster {
 pub(crate) struct RosterMan {
     pub name: String,
     pub row: usize,
-    /// By `plain` heading. An empty cell is absent; `stable`, `name`, `type` and `skill` never are.
+    /// His values, by normalised heading. An empty cell is absent; `stable`, `name`, `type` and `skill` never are.
     pub cells: IndexMap<String, Arc<Setting>>,
     /// The same as they were typed, to be written back.
     pub typed: IndexMap<String, SheetCell>,
@@ -77,7 +78,7 @@ pub(crate) struct Setting {
     /// The full path, such as `fighters.marcus.skill`.
     pub path: String,
     pub value: Value,
-    /// Where the value stands, quotes and all.
+    /// The position of its value in the source, including any quotes.
     pub place: Place,
     /// Where its key stands.
     pub key: Place,
@@ -128,7 +129,7 @@ impl Setting {
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
     pub content: Content,
-    /// What this replaced, which is its `usual`. A table has one only if it replaced something whole.
+    /// The entry that this overrides, which formulas read as `usual`. A table has one only if it replaced it whole.
     pub below: Option<Arc<Entry>>,
 }
 
@@ -155,12 +156,12 @@ pub(crate) struct Table {
     pub entries: IndexMap<String, Entry>,
     /// How it was first written.
     pub form: TableForm,
-    /// For an `armour`, `weapon` or `costs` that is not given in braces: the keys that it lacks stand as in
-    /// `Entry::below`, or else as in the more general table.
+    /// Whether it is an `armour`, `weapon` or `costs` written without braces, and so inherits the keys that it lacks
+    /// from `Entry::below`, or else from the more general table.
     pub edits: bool,
-    /// At the root, the files laid so far. None is laid twice, which would count its `usual + 1` twice.
+    /// At the root, the files merged in so far. None is merged twice, which would count its `usual + 1` twice.
     pub(super) files: Vec<PathBuf>,
-    /// At the root, the `about` of each file or variant laid so far, with the name of its source.
+    /// At the root, the `about` text of each file or variant merged in so far, with the name of its source.
     pub(super) abouts: Vec<(String, String)>,
 }
 

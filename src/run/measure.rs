@@ -27,6 +27,7 @@ pub(crate) struct VariantFigures {
     pub unchanged: bool,
     curves: Vec<Curve>,
     notes: Vec<String>,
+    /// Which of the user's metrics are written as plain numbers rather than percentages.
     units: NumericMetrics,
 }
 

@@ -13,7 +13,7 @@ pub(crate) struct RunOptions {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Effort {
     Trials(u64),
-    /// Until intervals reach no further than this either way.
+    /// Sample until the intervals' half-widths are no more than this.
     Precision(f64),
     Exact,
 }

@@ -33,9 +33,9 @@ pub(crate) struct Variant {
     pub patch: Patch,
     /// The flags that make `munus replay` play it.
     pub flags: Vec<String>,
-    /// Another scenario, which is played in place of the base and the patch.
+    /// A separate scenario to play in place of the base.
     pub whole: Option<Arc<Scenario>>,
-    /// What its file or its table says of it.
+    /// The `about` text of its file or table.
     pub about: Option<String>,
 }
 

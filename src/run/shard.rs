@@ -74,7 +74,7 @@ pub(crate) struct Shard {
     title: Option<String>,
     pub rules: Vec<Listed>,
     variants: Vec<(String, StoredSchema, Tally)>,
-    /// What the rules gave cause to warn of. Older shards lack this and `doubts`, and were sealed without them.
+    /// Warnings about the rules. Older shards lack this and `doubts`, so both stay out of the checksum when empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<Problem>,
     /// Each variant's possible warnings about its results. Only the whole run can tell whether they hold.

@@ -26,6 +26,7 @@ struct StoredMetric {
     most: Option<f64>,
     share: bool,
     headline: bool,
+    /// Whether the user defined it, rather than the kind.
     own: bool,
 }
 

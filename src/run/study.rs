@@ -24,7 +24,7 @@ pub(crate) struct Study<'a> {
     pub runner: &'a Runner,
     pub scenario: &'a Scenario,
     pub options: RunOptions,
-    /// The base comes first.
+    /// One for each variant, the base first.
     pub runs: Vec<VariantRun<'a>>,
     /// Whether only the metrics that were asked for are kept.
     pub narrow: bool,

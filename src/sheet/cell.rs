@@ -40,6 +40,7 @@ pub(crate) struct SheetCell {
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Flaw {
     Error,
+    /// A formula that was saved without its result.
     NotCalculated,
     Date,
     Merged,

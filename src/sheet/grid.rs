@@ -17,7 +17,7 @@ pub(super) type Position = (u32, u32);
 /// Why a workbook is refused.
 pub(super) enum Unreadable {
     Damaged(String),
-    /// What it has too much of.
+    /// It is too large. The text says what it has too much of.
     PastLimit(String),
 }
 

@@ -32,7 +32,7 @@ pub(crate) type Filled<'a> = IndexMap<&'a str, &'a SheetCell>;
 pub(crate) struct SheetSort {
     pub noun: &'static str,
     pub required: &'static [&'static str],
-    /// Tells one of its rows from a title.
+    /// Tests whether a row above the headings looks like data rather than a title.
     pub is_row: fn(&Filled) -> bool,
     /// Whether people type it, and so may leave a quote open.
     pub is_typed: bool,
@@ -45,7 +45,7 @@ pub(crate) struct Sheet {
     pub columns: IndexMap<String, SheetCell>,
     pub heading: Place,
     pub rows: Vec<SheetRow>,
-    /// What stands between its cells. A workbook has a comma.
+    /// The CSV separator, such as `,` or `;`. For a workbook it is a comma.
     pub separator: u8,
 }
 

@@ -44,7 +44,7 @@ pub(super) fn grids(bytes: &[u8], content: &str) -> Result<Vec<Grid>, Unreadable
 /// The positions and formats of one `.ods` worksheet's filled cells, and its merged areas, without the values.
 #[derive(Default)]
 struct Layout {
-    /// Those that hold something.
+    /// The cells that are not empty.
     cells: Vec<(Position, CellLook)>,
     merged: Vec<Dimensions>,
     /// How many rows and columns they reach across.
@@ -57,13 +57,16 @@ struct OdsScan {
     layouts: Vec<Layout>,
     /// Whether each style strikes its text out.
     struck_out: HashMap<String, bool>,
-    /// The row being read, how often it repeats, and the next column.
+    /// The index of the row being read.
     row: u32,
+    /// How many identical rows it stands for.
     repeats: u32,
     column: u32,
-    /// The cells within the worksheets' reach, those before each row's last, and the bytes of those that hold something.
+    /// The cells so far in the rectangles that the worksheets fill, limited by `MAX_CELLS`.
     area: u64,
+    /// The cells so far that come before the last of their row, limited likewise.
     passed: u64,
+    /// The size of the filled cells' XML so far, limited by `MAX_XML_BYTES`.
     bytes: u64,
 }
 

@@ -13,7 +13,7 @@ pub(super) struct CsvRows {
     pub rows: Vec<SheetRow>,
     /// The first quote that is not closed at the end of its cell, and so takes in what follows.
     pub open_quote: Option<Problem>,
-    /// The first that is closed, but by a quote in what reads as a later row.
+    /// The first quoted cell that seems to have swallowed later rows before it was closed.
     pub rows_in_quotes: Option<Problem>,
 }
 

@@ -12,6 +12,7 @@ pub(crate) fn guarded(text: &str) -> String {
 
 /// A sheet being written. Its columns come in the order in which they are first named.
 pub(crate) struct SheetWriter {
+    /// Each column's heading, by the key under which `rows` hold its cells.
     headings: IndexMap<String, String>,
     rows: Vec<IndexMap<String, String>>,
     separator: u8,

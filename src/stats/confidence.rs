@@ -13,7 +13,7 @@ pub(crate) struct Confidence {
     risk: f64,
     trials: u64,
     pub(super) z: f64,
-    /// Student's t for the scatter between buckets; infinite for a single trial.
+    /// Student's t for the variance between buckets (subsets of the trials); infinite for a single trial.
     pub(super) t: f64,
 }
 

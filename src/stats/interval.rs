@@ -10,7 +10,7 @@ pub(crate) struct Interval {
     pub high: f64,
     /// How many trials, bouts or bids it rests on.
     pub n: Option<u64>,
-    /// Its standard error times the root of the trials.
+    /// The standard deviation per trial: the standard error times the square root of the number of trials.
     pub deviation: f64,
 }
 

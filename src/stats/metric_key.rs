@@ -7,13 +7,13 @@ use std::sync::Arc;
 /// What a metric is counted in.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Unit {
-    /// From 0 to 1, and shown in percent.
+    /// A proportion from 0 to 1, such as a win rate, shown in percent.
     Share,
-    /// Already in percent, as wounds are. One trial may take all of it.
+    /// A number that is already in percent, such as wounds.
     Percent,
-    /// It grows one at a time, so its scatter shows how far it goes.
+    /// A number of events, such as attacks, which grows one at a time.
     Count,
-    /// A formula's value, which may leap to anything within its bounds.
+    /// A formula's value, which may be anything within its bounds.
     #[default]
     Amount,
 }
@@ -24,7 +24,7 @@ pub(crate) struct MetricFamily {
     pub name: &'static str,
     pub unit: Unit,
     pub label: MetricLabel,
-    /// Whether what one member gains, the others lose.
+    /// Whether its metrics compete, as win rates do: what one gains, the others lose.
     pub is_rivalry: bool,
 }
 
@@ -54,7 +54,7 @@ pub(crate) struct MetricKey(Arc<KeyParts>);
 /// The contents of a [`MetricKey`]: the `name` `win_rate.marcus` has the `stem` `win_rate` and the `subject` `marcus`.
 #[derive(Debug, Default)]
 struct KeyParts {
-    /// None for a metric of the scenario's own.
+    /// None for a metric that the scenario's author defined.
     family: Option<&'static MetricFamily>,
     stem: String,
     subject: MetricSubject,

@@ -24,7 +24,7 @@ struct SampledMetric {
     sample: Jackknife,
     /// How many trials, bouts or bids it rests on.
     n: u64,
-    /// The most that it could be as a share: 1, or for a survival curve the share alive a step before.
+    /// The ceiling of a proportion's interval: 1, or on a survival curve the share alive one step earlier.
     reach: f64,
 }
 

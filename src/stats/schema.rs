@@ -18,7 +18,7 @@ pub(crate) struct MetricSchema {
     pub histograms: usize,
     pub metrics: Vec<Metric>,
     pub curves: Vec<CurveSource>,
-    /// What a reader of these figures should know.
+    /// Caveats that are printed with the results.
     pub notes: Vec<String>,
 }
 
@@ -31,7 +31,7 @@ pub(crate) struct Metric {
     /// The least and the most that it can be, where known.
     pub least: Option<f64>,
     pub most: Option<f64>,
-    /// One of the kind's headline figures, which `--precision` sharpens unless told otherwise.
+    /// Whether it is a main figure of its game: by default, `--precision` runs trials until these are precise enough.
     pub headline: bool,
 }
 
@@ -40,14 +40,14 @@ pub(crate) struct Metric {
 pub(crate) enum Estimator {
     /// The share of trials that add 1 to a counter; the others add 0.
     Share(CounterId),
-    /// A counter's mean per trial, divided by `scale`. Split ties are counted in fixed point.
+    /// A counter's mean per trial, divided by `scale`, which lets it count fractions such as a shared win.
     Mean { sum: CounterId, scale: i64 },
     /// One counter's total over another's; null if that is 0.
     Ratio { of: CounterId, per: CounterId },
     /// Kaplan–Meier through `steps` steps: step k has its deaths in `first + 2k`, and those at risk in the next.
     /// Null if nobody was at risk at the last.
     Survival { first: CounterId, steps: usize },
-    /// 1 less the earlier metric with this index.
+    /// The complement, `1 - x`, of the earlier metric with this index.
     Rest(usize),
     /// The greatest less the least of the earlier metrics with these indices.
     Spread(Vec<usize>),
@@ -56,9 +56,9 @@ pub(crate) enum Estimator {
 /// A chart's curve, defined by the histogram or the counters of a tally that its points are read from.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum CurveSource {
-    /// The share of trials in which he has not fallen, step by step. A trial in which he fell adds to `histogram` at that step.
+    /// The share of trials in which one fighter still stands at each step. `histogram` counts his falls by step.
     Standing { name: String, histogram: usize },
-    /// The same for the share of so many men. Each who fell adds to `histogram`.
+    /// The share of a group of `men` men who still stand at each step. `histogram` counts their falls by step.
     Men { name: String, histogram: usize, men: u64 },
     /// The chance of each count from 0 to `most`. A trial adds to `histogram` at one more than its count.
     Counts { name: String, histogram: usize, most: u64 },

@@ -11,7 +11,7 @@ pub(crate) const BUCKETS: usize = 256;
 /// The running totals of a batch of trials: a sum for each counter, and the histograms. Tallies merge by addition.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
-    /// `BUCKETS` sums for each counter.
+    /// `BUCKETS` partial sums for each counter. Trial `t` adds to sum `t % BUCKETS`; their variance gives intervals.
     pub(super) sums: Vec<i64>,
     pub(super) histograms: Vec<Vec<u64>>,
 }

@@ -44,6 +44,7 @@ pub(crate) struct Timing {
     pub fastest: f64,
     pub slowest: f64,
     pub trials_per_second: f64,
+    /// A hash of the workload's results, which changes if any roll does.
     pub signature: String,
 }
 

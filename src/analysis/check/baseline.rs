@@ -19,7 +19,7 @@ pub(crate) struct Baseline {
     name: String,
     /// The canonical path of its file. None if that file holds several scenarios' figures.
     path: Option<PathBuf>,
-    /// The scenario file that it was read for, as typed; and then its canonical path.
+    /// The scenario file that it was read for, as typed.
     scenario: String,
     scenario_path: Option<PathBuf>,
     /// Each figure, by the names of its variant and metric.

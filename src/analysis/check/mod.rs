@@ -37,6 +37,7 @@ pub(crate) struct Checker<'a> {
 /// The bounds that one `[[checks]]` entry sets on one metric, which is given by its index in the schema.
 struct MetricCheck {
     metric: usize,
+    /// Whether the metric is a proportion, shown as a percentage.
     share: bool,
     min: Option<f64>,
     max: Option<f64>,

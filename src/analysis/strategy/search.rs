@@ -41,8 +41,9 @@ pub(super) struct PolicySearch<'s, 'a> {
     player: &'s Player,
     /// Changes to the rules that apply whatever policy is tried, such as the other players' policies.
     beneath: Vec<Assignment>,
-    /// The estimated nanoseconds of one trial; `spent` is the total so far.
+    /// The estimated cost of one trial, in nanoseconds.
     work: f64,
+    /// The estimated nanoseconds of all trials so far.
     spent: f64,
     seed: u64,
     pub tried: usize,

@@ -21,7 +21,7 @@ pub(super) struct EffectModel {
     targets: Vec<Target>,
     /// By tunable, option and target: what that option adds to `origin`. None where it cannot be played.
     effects: Vec<Vec<Option<Vec<f64>>>>,
-    /// Each target's figure with no change, on the scale of `Target::stretch` (log odds for a share).
+    /// Each target's figure with no change, as log odds for a share and as a logarithm for a count.
     origin: Vec<f64>,
 }
 

@@ -19,6 +19,7 @@ pub(super) struct Target {
     pub share: bool,
     /// Whether the metric is never below 0.
     counts: bool,
+    /// Whether the metric is a mean of values that have no known bound.
     pub unbounded: bool,
 }
 

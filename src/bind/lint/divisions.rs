@@ -17,8 +17,9 @@ const HUNDRED: i64 = 100;
 /// A lint that collects the divisions in formulas, to refuse those that round away to nothing, as `2/100` does.
 #[derive(Default)]
 pub(in crate::bind) struct Divisions {
-    /// The rules that put men in order.
+    /// The keys of the rules whose values sort men, where a lost fraction makes ties.
     pub rankings: IndexSet<&'static str>,
+    /// Each suspect division, by its source and its range of bytes there.
     seen: IndexMap<(*const Source, usize, usize), Division>,
 }
 

@@ -13,7 +13,7 @@ use crate::words::listed;
 pub(super) struct FittedKey<'a> {
     pub vary: &'a Vary,
     pub best: &'a Literal,
-    /// Whether all its values give the same.
+    /// Whether the history is equally likely under all its values, and so says nothing of the key.
     pub is_flat: bool,
     /// The values that were tried and cannot be ruled out.
     open: Vec<&'a Literal>,
@@ -26,18 +26,19 @@ pub(super) struct FittedKey<'a> {
 /// The lower or upper end of the range in which a fitted key's true value may lie.
 struct RangeEnd<'a> {
     number: Steppable,
+    /// The same value as `number`, as `--vary` wrote it.
     given: &'a Literal,
     reason: EndReason,
 }
 
-/// Why a range ends where it does.
+/// Why the range of a key's values that `fit` cannot rule out stops at this end.
 #[derive(Clone, Copy, PartialEq)]
 enum EndReason {
-    /// The very next value is ruled out.
+    /// This end fits, and the very next value was ruled out.
     Sharp,
-    /// The end itself is ruled out, but the values short of it were not tried.
+    /// Untried values follow the last that fits, so the range reaches to the nearest that was ruled out.
     Neighbour,
-    /// Nothing beyond it was tried.
+    /// This end fits and is the furthest tried, so values beyond it may fit too.
     Edge,
 }
 

@@ -18,7 +18,7 @@ const HOPELESS: f64 = 10.0;
 /// The chance of a detail that the rules never give, so that one odd row cannot rule them out.
 const STRAY: f64 = 0.002;
 
-/// The log-likelihood of a history: from all batches of replays, and without each in turn, to estimate its error.
+/// A history's log-likelihood: from the `whole` of its replays, and `without` each batch in turn, to gauge its error.
 #[derive(Clone)]
 struct LogLikelihood {
     whole: f64,

@@ -13,12 +13,12 @@ use crate::formula::Arithmetic;
 /// One tile's lanes of a value that a program works out.
 pub(super) type Register<T> = LaneColumn<T, TILE>;
 
-/// A run of up to `TILE` trials of a pool, which a program processes at once, with the inputs that they read.
+/// A slice of a pool that a program processes at once: `count` trials (`TILE` at most), from the index `first` on.
 pub(super) struct Tile<'a, T> {
     pub pool: &'a Pool<T>,
     pub first: usize,
     pub count: usize,
-    /// Each input from the pool's first lane on. Only a pool in the order of trials reads them.
+    /// The plan's inputs, from the pool's first trial on. Read only while the trials are in their original order.
     pub inputs: &'a [Values<'a>],
     pub moment: Moment,
 }

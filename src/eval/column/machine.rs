@@ -13,17 +13,18 @@ use crate::eval::plan::{Plan, Route};
 pub(in crate::eval) struct ColumnPlan {
     pub(super) start: StageProgram,
     pub(super) steps: Vec<StageProgram>,
-    /// Its results are the fault, then the outputs.
+    /// The program run when trials have ended. Its results are a fault code, then the plan's outputs.
     pub(super) finish: Program,
-    /// How many columns a pool has: the last tick, the slots, and then steady values.
+    /// How many columns a pool has: the final tick, the slots (state variables), then values fixed for a trial.
     pub(super) columns: usize,
-    /// The columns that follow a lane from pool to pool.
+    /// The columns that are copied with a trial when it moves to another phase's pool.
     pub(super) carried: Range<usize>,
-    /// Those that go home with a lane when its trial ends.
+    /// The columns that are saved when a trial ends, for the outputs and for `watched`, the column of a `Watch`.
     pub(super) reported: Range<usize>,
     pub(super) watched: Option<usize>,
-    /// The inputs, and the ticks, that have been guessed at.
+    /// The index of each input that is read, with the bounds guessed for it.
     pub(super) inputs: Vec<(usize, Bounds)>,
+    /// The highest tick (attack or round) that the guess allows for.
     pub(super) last_tick: i64,
     pub(super) rolls: bool,
     /// Bounds on every number that it works out, which decide the integer width.
@@ -36,6 +37,7 @@ type SetColumn = (usize, Option<Bounds>);
 /// The compiled start of a trial, or one phase. Its results are a fault code, a route, then a value for each of `sets`.
 pub(super) struct StageProgram {
     pub program: Program,
+    /// The columns that it writes, each with any guessed bounds that the new value must be checked against.
     pub sets: Vec<SetColumn>,
     /// The indices of the routes that can be taken, other than route 0.
     pub turnings: Vec<u8>,

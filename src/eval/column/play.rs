@@ -19,7 +19,7 @@ use crate::eval::plan::{Plan, Route};
 /// Why the column evaluator gave up a block of trials: its integers were too narrow, or a rule met an error.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::eval) enum Abandoned {
-    /// A number passed the bounds that we guessed. No output has been handed over.
+    /// A number passed its guessed bounds. No output was handed over, so the block can be replayed wider.
     TooNarrow,
     Fault,
 }
@@ -66,7 +66,7 @@ struct Routing {
     others: LaneList,
 }
 
-/// One block of trials while it is played.
+/// The column evaluator's working state while it plays one block of up to `BLOCK` trials.
 struct BlockRun<'a, T> {
     compiled: &'a ColumnPlan,
     plan: &'a Plan,

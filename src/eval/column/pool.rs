@@ -25,7 +25,7 @@ pub(super) struct Pool<T> {
 #[derive(Default)]
 pub(super) struct LaneIdentity {
     pub keys: [LaneColumn<u32, BLOCK>; 2],
-    /// Where it stands in the order of trials.
+    /// Each trial's original index in its block, where its results are written when it ends.
     homes: LaneColumn<LaneIndex, BLOCK>,
 }
 

@@ -19,7 +19,6 @@ const LONGEST_CLIMB: usize = 256;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum ColumnSource {
     Register(usize),
-    /// A column of the pool.
     Slot(usize),
 }
 
@@ -46,25 +45,27 @@ pub(super) enum Instruction {
     Tick,
     Retry,
     Arithmetic(Arithmetic, ColumnSource, Operand),
+    /// 1 where that arithmetic would overflow or divide by zero, else 0.
     Fails(Arithmetic, ColumnSource, ColumnSource),
-    /// `then` where all the tests hold.
+    /// `then` where all the tests hold, else `otherwise`.
     Pick {
         tests: Vec<RangeTest>,
         then: Operand,
         otherwise: Operand,
     },
-    /// The value of the last threshold that is reached, else `below`.
+    /// The value of the last `(threshold, value)` in `stairs` that `of` reaches, else `below`.
     Stairs {
         of: ColumnSource,
         below: Operand,
         stairs: Vec<(i64, i64)>,
     },
+    /// `values[of - least]`, with the index clamped to the list.
     Table {
         of: ColumnSource,
         least: i64,
         values: Vec<i64>,
     },
-    /// For steps that are too many to climb, and too far apart for a table.
+    /// A lookup of `of` in `steps`, whose thresholds are too many for `Stairs` and too far apart for `Table`.
     Search {
         of: ColumnSource,
         steps: StepFunction,
@@ -80,7 +81,7 @@ pub(super) enum Instruction {
 /// A list of instructions that works out some values for up to 1,024 trials at once.
 #[derive(Debug)]
 pub(super) struct Program {
-    /// Each with the register that it writes.
+    /// The instructions in order, each with the index of the register (temporary column) that it writes.
     pub instructions: Vec<(usize, Instruction)>,
     pub registers: usize,
     /// Where each requested value ends up. No result lies in a slot, so all slots can safely be set from them.
@@ -95,6 +96,7 @@ type FindColumn<'a> = &'a mut dyn FnMut(ValueId) -> Option<usize>;
 /// The working state for compiling flat operations into a [`Program`].
 struct Compiler<'a> {
     flat: &'a Flat,
+    /// Finds the pool's column that already holds a value, if one does.
     pooled: FindColumn<'a>,
     done: FxHashMap<ValueId, Operand>,
     /// Until registers are shared out, instruction `n` writes register `n`.

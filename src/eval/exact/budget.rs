@@ -26,13 +26,13 @@ pub(super) enum SolveError {
     Work,
     Memory,
     States,
-    /// Play can reach the fault with this value.
+    /// Play can reach an error in a rule, such as a division by zero. Holds its fault code.
     Fault(i64),
-    /// A slot left the bounds that were guessed for it.
+    /// A state variable left the bounds that were guessed for it.
     Escaped,
-    /// The groups tell each other too much to be solved apart.
+    /// Groups of state variables, such as a duel's two sides, affect each other too much to be solved apart.
     Tangled,
-    /// A term that is rolled once has a count or sides that change.
+    /// Dice that are rolled once for the whole trial have a count or sides that change during play.
     ShiftingDice,
 }
 
@@ -41,12 +41,13 @@ pub(super) enum SolveError {
 pub(crate) struct Budget {
     work: u64,
     most_work: u64,
-    /// What `most_work` may rise to.
+    /// The ceiling to which `most_work` may be raised when a job has several plans or sets of outputs to solve.
     patience: u64,
     bytes: usize,
     most_bytes: usize,
+    /// Whether this is the large allowance, of about half a minute's work. It changes the refusal's wording.
     is_patient: bool,
-    /// What to try when it runs out.
+    /// The advice shown to the user when it runs out.
     remedy: &'static str,
 }
 

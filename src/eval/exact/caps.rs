@@ -47,7 +47,7 @@ fn furthest(mut start: i64, mut goal: i64, mut holds: impl FnMut(i64) -> bool) -
     Some(start)
 }
 
-/// What range analysis knows of a value while one state variable is confined to a trial range.
+/// What is known of a computed value while a [`CapProbe`] confines one state variable to a range of values.
 #[derive(Clone, Copy)]
 struct ValueFacts {
     bounds: Bounds,
@@ -62,8 +62,9 @@ struct CapProbe<'a> {
     /// Every value that depends on the variable, operands first.
     readers: Vec<ValueId>,
     known: Vec<ValueFacts>,
-    /// The variable's own next values, and all else that play works out.
+    /// The values that phases assign to the variable.
     own: Vec<ValueId>,
+    /// All the other values that play works out.
     others: Vec<ValueId>,
 }
 

@@ -6,10 +6,10 @@ use crate::dice::Moment;
 
 /// A Markov chain for the exact solver: numbered states, and the chances with which each phase leads between them.
 pub(super) trait Chain {
-    /// The state in which each of the model's parts has the given value.
+    /// The number of the state in which the state variables have the values `parts`.
     fn start(&mut self, parts: &[i64], budget: &mut Budget) -> SolveResult<u32>;
 
-    /// Plays a phase from some states, into each of its routes. Gives the chance of what it pruned.
+    /// Plays a phase from the states `from`, adding each outcome to its route. Returns the chance pruned as too small.
     fn push(
         &mut self,
         phase: usize,
@@ -19,7 +19,7 @@ pub(super) trait Chain {
         budget: &mut Budget,
     ) -> SolveResult<f64>;
 
-    /// Adds to `seen` the values that some parts have in some states.
+    /// Adds to `seen` the distribution over `states` of the state variables with the indices `parts`.
     fn look(
         &mut self,
         parts: &[usize],
@@ -28,6 +28,5 @@ pub(super) trait Chain {
         budget: &mut Budget,
     ) -> SolveResult<()>;
 
-    /// How many states there are so far.
     fn size(&self) -> usize;
 }

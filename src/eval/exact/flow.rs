@@ -18,14 +18,14 @@ struct Flow<'a, C> {
     model: &'a StateModel<'a>,
     chain: C,
     tallies: Tallies,
-    /// What waits to play each phase, in this tick and in the next.
+    /// For each phase, the states that wait to play it in this tick; `next` is the same for the next tick.
     now: Vec<StateChances>,
     next: Vec<StateChances>,
-    /// What has taken each route of the phase being played.
+    /// The states that have taken each route out of the phase being played.
     routes: Vec<StateChances>,
-    /// What has ended in this tick.
+    /// The states in which play has ended in this tick.
     ended: StateChances,
-    /// The chance of all that was pruned.
+    /// The total chance of the states that were dropped as too unlikely.
     unresolved: f64,
 }
 

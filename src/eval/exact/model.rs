@@ -10,14 +10,14 @@ use crate::eval::plan::{Plan, Route};
 
 /// A state variable of the exact solver: a slot such as a man's wounds, or a value that is rolled once for the trial.
 pub(super) struct StateVariable {
-    /// The value that reads it, if anything does.
+    /// The operation by which the rules read it, if any do.
     pub val: Option<ValueId>,
     start: ValueId,
     /// The bounds that were assumed for it when the plan was compiled.
     promised: Bounds,
-    /// Beyond either end, all values play alike.
+    /// The range to which its value is clamped in a state, since all values beyond an end play like that end.
     pub cap: Bounds,
-    /// Whether it is a slot that is neither watched nor able to outgrow its bounds.
+    /// Whether `cap` may be narrowed: true of a slot that no `Watch` records and that cannot outgrow `promised`.
     pub may_be_capped: bool,
     /// Whether it is read when play is over.
     pub lasts: bool,
@@ -25,9 +25,9 @@ pub(super) struct StateVariable {
 
 /// A phase as the exact solver sees it: what it does to the state variables and tallies, and where play goes next.
 pub(super) struct StatePhase<'a> {
-    /// Parts and their next values.
+    /// Each state variable that it changes, by its index in [`StateModel::parts`], with its next value.
     pub sets: Vec<(usize, ValueId)>,
-    /// Tallies, and what it adds to them.
+    /// Each counter that it adds to, by its index in [`Plan::tallies`], with the amount.
     pub tallies: Vec<(usize, ValueId)>,
     pub route: ValueId,
     pub fault: ValueId,
@@ -40,14 +40,14 @@ pub(super) struct StateModel<'a> {
     pub lowered: &'a Lowered,
     pub flat: &'a Flat,
     pub parts: Vec<StateVariable>,
-    /// The slot of each of the first parts.
+    /// The plan's slot for each of the first `parts`. The remaining `parts` are values fixed at a trial's start.
     pub slots: Vec<usize>,
     pub phases: Vec<StatePhase<'a>>,
     /// The values that read the tick and the retry.
     pub clock: [Option<ValueId>; 2],
-    /// The part that the plan watches.
+    /// The index in `parts` of the variable that the plan's `Watch` records over time.
     pub watched: Option<usize>,
-    /// The part that each value reads.
+    /// For each operation, the index in `parts` of the variable that it stands for, if any.
     readers: Vec<Option<usize>>,
 }
 

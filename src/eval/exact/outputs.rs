@@ -13,15 +13,16 @@ use crate::dice::Moment;
 /// An accumulator of each output's distribution, fed with the states in which play ends.
 pub(super) struct Outputs<'a> {
     model: &'a StateModel<'a>,
-    /// For each output, and last for the fault that they may meet.
+    /// A kernel that works out each output, then one for their fault code. `found` gathers the results.
     kernels: Vec<Kernel>,
     found: Vec<WeightedTuples>,
-    /// The outputs, by the parts that they read and by whether they read the tick.
+    /// The outputs' indices, grouped by the state variables that they read and by whether they read the tick.
     views: IndexMap<(Vec<usize>, bool), Vec<usize>>,
     /// The states in which play has ended, at whatever tick.
     ended: StateChances,
-    /// The watched slot where play has ended, and its distribution at each watched tick so far.
+    /// The distribution of the variable that the plan's `Watch` records, over the trials that have ended.
     watched_ended: WeightedTuples,
+    /// That variable's distribution over all trials, at each of the `Watch`'s ticks so far.
     watched: Vec<Distribution>,
 }
 

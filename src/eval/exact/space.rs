@@ -21,30 +21,30 @@ const ROOMY: usize = 64 << 20;
 /// The state space of some state variables: their states, numbered as found, and each phase's transitions between them.
 pub(super) struct Space<'a> {
     model: &'a StateModel<'a>,
-    /// The model's parts that a state holds, rising.
+    /// The variables that a state holds, as ascending indices into [`StateModel::parts`].
     pub parts: Vec<usize>,
     pub states: Tuples,
-    /// Phases that do the same, though they lead elsewhere, share one of these.
+    /// The cached transitions. Phases that differ only in which phase comes next share an entry.
     transitions: Vec<Transitions>,
-    /// Which of them each phase has.
+    /// For each phase, its index in `transitions`.
     of_phase: Vec<usize>,
-    /// What arrives with each signal.
+    /// A buffer of the states that a phase leads to, for each signal (what others see of it, such as the route).
     arrivals: Vec<StateChances>,
 }
 
 /// One phase's cached transitions, for each setting (the values it reads from outside the space, such as the tick).
 struct Transitions {
-    /// Gives the setting, from the clock and the shared parts.
+    /// Works out the setting from the tick, the retry and the shared state variables.
     outside: Kernel,
     settings: Tuples,
-    /// Gives the signal and then the next values, from the setting and a state.
+    /// From a setting and a state, gives the signal (what others see, such as the route), then the updated variables.
     kernel: Kernel,
-    /// Where in a state those values go.
+    /// The index in a state of each variable that `kernel` updates.
     sets: Vec<usize>,
     signals: Tuples,
-    /// Where the route is in the signal, if it is.
+    /// The index of the route among a signal's values, if it is one of them.
     route: Option<usize>,
-    /// By setting.
+    /// The transitions found so far, a table for each of `settings`.
     edges: Vec<EdgeTable>,
     bytes: usize,
 }
@@ -52,7 +52,7 @@ struct Transitions {
 /// A phase's transitions from each state met so far, for one set of outside values such as the tick.
 #[derive(Default)]
 struct EdgeTable {
-    /// By state, its stretch of `all`. It is empty until that state is played.
+    /// For each state, the range of `all` that holds the edges out of it; empty until that state is played.
     from: Vec<Range<u32>>,
     all: Vec<Edge>,
 }

@@ -20,9 +20,10 @@ pub(super) struct Tallies {
 struct Additions {
     tallies: Vec<usize>,
     parts: Vec<usize>,
+    /// Whether the amounts depend on the tick or the retry.
     is_timed: bool,
     kernel: Kernel,
-    /// How often it has been played from each state, as far as that is not yet counted.
+    /// The expected number of times that the phase was played from each state, not yet added to the means.
     played: StateChances,
 }
 

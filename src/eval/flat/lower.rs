@@ -11,15 +11,16 @@ use crate::formula::graph::{Fault, NodeId};
 #[derive(Debug)]
 pub(in crate::eval) struct Lowered {
     pub flat: Flat,
-    /// The bounds that each slot must keep. One that never changes has none: its first value stands for it.
+    /// The bounds assumed for each slot (state variable). None for one that never changes from its value in `starts`.
     pub slots: Vec<Option<Bounds>>,
+    /// The slots that only count events, as in [`Plan::tallies`].
     pub tallies: Vec<usize>,
     pub starts: Vec<ValueId>,
     pub start_fault: ValueId,
     pub steps: Vec<LoweredPhase>,
     pub outputs: Vec<ValueId>,
     pub finish_fault: ValueId,
-    /// What each fault's value stands for, from 1.
+    /// The node and the error that each fault code stands for. Codes count from 1, and 0 means no error.
     pub faults: IndexSet<(NodeId, Fault)>,
 }
 
@@ -34,7 +35,7 @@ impl Lowered {
 /// One phase of a [`Lowered`] plan: the values that give its slots' updates, its route and its fault code.
 #[derive(Debug)]
 pub(in crate::eval) struct LoweredPhase {
-    /// The slots that it may change.
+    /// Each slot (state variable) that it may change, with its next value.
     pub sets: Vec<(usize, ValueId)>,
     pub route: ValueId,
     pub fault: ValueId,

@@ -26,12 +26,12 @@ pub(in crate::eval) enum Op<P = ValueId> {
     Tick,
     Retry,
     Arithmetic(Arithmetic, P, P),
-    /// 1 if that arithmetic has no result.
+    /// 1 if that arithmetic would overflow or divide by zero, else 0.
     Fails(Arithmetic, P, P),
     Lookup(P, Arc<StepFunction>),
-    /// 1 if all are 1. Each is 0 or 1.
+    /// Logical `and` of operands that are each 0 or 1.
     All(Vec<P>),
-    /// The second if the first is 1, the third if it is 0.
+    /// A condition, the value if it is 1, and the value if it is 0.
     Select(P, P, P),
     Dice(Box<DiceOp<P>>),
 }
@@ -54,7 +54,7 @@ pub(in crate::eval) struct Flat {
     pub(super) bounds: Vec<Bounds>,
     /// Whether each value stays the same for a whole trial.
     pub(super) steady: Vec<bool>,
-    /// As in [`Assumptions`](super::Assumptions).
+    /// Whether each query of a roll lists the earlier queries of that roll, as the exact solver needs.
     pub(super) links_answers: bool,
 }
 

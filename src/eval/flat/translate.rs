@@ -13,11 +13,11 @@ use crate::formula::steps::StepFunction;
 /// What may be taken for granted when a plan is compiled to flat operations, such as how large its numbers grow.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Assumptions<'a> {
-    /// How far from 0 slots, inputs and ticks stay. Whoever plays must watch that they keep to their bounds.
+    /// The greatest magnitude assumed of state variables, inputs and ticks. The evaluator must check it in play.
     pub reach: i64,
     /// The value of each input, if that is known.
     pub inputs: Option<&'a [i64]>,
-    /// Whether an answer about a roll must name the earlier ones. In columns they agree by rolling the same dice.
+    /// Whether each query of a roll must list the earlier queries of that roll, as the exact solver needs.
     pub links_answers: bool,
 }
 
@@ -44,7 +44,7 @@ pub(super) struct Translator<'a> {
     /// The bounds of each slot that some phase sets.
     slots: &'a [Option<Bounds>],
     done: Vec<Option<Translated>>,
-    /// By term, count and sides: what has been asked of that roll.
+    /// The queries already made of each roll, with their results, by its term, count and sides.
     asked: FxHashMap<(DiceTerm, ValueId, ValueId), PoolAnswers>,
     pub flat: Flat,
     pub faults: IndexSet<(NodeId, Fault)>,

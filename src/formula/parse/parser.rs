@@ -7,7 +7,7 @@ use crate::formula::syntax::Expr;
 /// A piece of syntax, or the first mistake in it.
 pub(super) type Parsed<T = Expr> = Result<T, Problem>;
 
-/// Reads one formula by recursive descent, and counts how deep it is.
+/// A recursive-descent parser for one formula. `level` is the current depth of nesting, which is limited.
 pub(super) struct Parser<'a> {
     pub scanner: Scanner<'a>,
     pub level: usize,

@@ -15,18 +15,18 @@ use crate::stats::schema::CounterId;
 /// The listener that counts what happens in a block of campaigns, for its metrics.
 pub(crate) struct MetricCounter<'a> {
     campaign: &'a Campaign,
-    /// A row for each counter of the ledger.
+    /// A row for each counter of the [`CounterLayout`](super::ledger::CounterLayout).
     counts: CountGrid<i64>,
-    /// What several counters follow from is counted once: men by their [`BoutEffect`], and careers by their [`Fate`].
+    /// A row for each [`BoutEffect`], as `fates` has for each [`Fate`]. Several counters are derived from these.
     verdicts: CountGrid<i32>,
     fates: CountGrid<i32>,
     /// Careers by their number of bouts. Two rows for each: those that ended otherwise, and by death in the last.
     lengths: CountGrid<i32>,
     /// Two rows for each type: its bouts, and its wins.
     types: CountGrid<i32>,
-    /// Bouts by each value of `ENDING` that is in them.
+    /// Bouts by how they ended: a row for men who did not fall, then one for each ending.
     endings: CountGrid<i32>,
-    /// What [`Event::Leading`] said after each games.
+    /// After each games, for each campaign: a bit for each stable that leads.
     leaders: Vec<Vec<u8>>,
 }
 
@@ -38,7 +38,7 @@ pub(crate) struct CountGrid<T> {
 
 /// What one bout did to one man.
 struct BoutEffect {
-    /// As in the field [`APPEAL`].
+    /// 0 if he made no appeal to the crowd, or else one more than the index of his rank.
     appeal: usize,
     fell: bool,
     dead: bool,

@@ -21,7 +21,7 @@ pub(crate) struct Campaign {
     /// The values that a campaign book stores beside the men's careers, such as counters.
     pub state: Vec<StateKey>,
     pub past: BookState,
-    /// What a duel leaves for later rules, by the word that reads it.
+    /// The results of a duel that later rules can read, such as its counters.
     pub leavings: Vec<StateKey>,
     pub types: Vec<String>,
     pub ranks: Vec<String>,

@@ -11,27 +11,25 @@ use crate::play::population::{Cells, LaneDice, LaneSet, Mask, Seat, Step, Trace}
 pub(crate) enum Event<'a> {
     /// Nothing has been rolled yet.
     FoundingBegins,
-    /// Stables have rolled their berths, and started their counters.
+    /// Stables have rolled their berths (how many men each can hold), and started their counters.
     StablesStarted,
     /// One campaign knows which types are barred.
     ExclusionsSettled(&'a Exclusions),
-    /// New men have their berths and their skill.
+    /// New men have joined their stables, and have their skill.
     Joined { men: &'a [Seat], origin: ManOrigin },
     /// A step has set some counters or wounds.
     Changed(&'a Step),
-    /// The world has the number of the new games.
     GamesBegin,
-    /// The world has the number of the new round.
     RoundBegins,
     /// The round's bouts are about to be fought.
     Paired(&'a Bouts),
     /// The round's bouts have been fought.
     Fought(&'a Bouts),
-    /// Some of those bouts are about to be settled.
+    /// The bouts in this range are about to be settled: the crowd's verdicts and the rewards applied.
     Settling(Range<usize>),
-    /// Those bouts have been settled.
+    /// The bouts in this range have been settled.
     Settled(&'a Bouts, Range<usize>),
-    /// The step of `perishes`, and the men whom it holds for.
+    /// The rule `perishes` has been checked between games: its step, and the men who die by it.
     Perishing(&'a Step, &'a Mask),
     /// Some men are leaving. Their fields can still be read.
     Leaving(&'a Departures),
@@ -39,9 +37,9 @@ pub(crate) enum Event<'a> {
     Bids { bidding: &'a Mask, bought: &'a Mask, kinds: &'a [i16] },
     /// For each campaign, a bit for each stable that leads after these games. One that has no scores has none.
     Leading(&'a [u8]),
-    /// The stables that gain the man of one of the arrivals.
+    /// These stables gain a man by the `[campaign.arrivals.NAME]` rule with this index.
     Arriving { arrival: usize, stables: &'a Mask },
-    /// The step of `over`, and the campaigns that it holds for.
+    /// The rule `over` has been checked: its step, and the campaigns that it ends.
     Ending(&'a Step, &'a Mask),
     /// Some campaigns are over, and their stables have their scores and places, and these values of the user's metrics.
     Scored { over: &'a Mask, metrics: &'a [Cells] },
@@ -72,6 +70,7 @@ pub(crate) struct Exclusions {
     pub campaign: usize,
     /// For each trainer: the type that he named, if any, and whether it is barred.
     pub named: Vec<Option<(usize, bool)>>,
+    /// The stables that were blackballed: so many named their preferred type that they must prefer another.
     pub blackballed: Vec<Seat>,
 }
 

@@ -29,8 +29,10 @@ pub(crate) struct CounterLayout {
     pub bouts: CounterId,
     pub deaths: CounterId,
     pub accolades: CounterId,
+    /// Men who won the rudis, the wooden sword that frees a man.
     pub rudii: CounterId,
     pub recruits: CounterId,
+    /// The places for men that stables have as play begins.
     pub berths: CounterId,
     pub blackballed: CounterId,
     pub entered: CounterId,
@@ -38,6 +40,7 @@ pub(crate) struct CounterLayout {
     pub died_in_bouts: CounterId,
     /// Losers who died. It leaves out a winner who dies under a house rule.
     pub fell_and_died: CounterId,
+    /// Duels that ran into the limit on attacks.
     pub capped: CounterId,
     pub endings: CounterId,
     /// Appeals to the crowd: one counter for all ranks together, then one for each rank.
@@ -47,7 +50,7 @@ pub(crate) struct CounterLayout {
     pub bought: CounterId,
     pub type_bouts: CounterId,
     pub type_wins: CounterId,
-    /// For each bout of a career, its deaths and then those at risk.
+    /// Two counters for each of a career's first `longest` bouts: men who died in it, and men who entered it.
     pub survival: CounterId,
     pub longest: usize,
     pub alive: CounterId,
@@ -57,10 +60,11 @@ pub(crate) struct CounterLayout {
     /// For each of the first `leads` games: the leaders' share of the win, and then [`LEAD`] if there were leaders.
     pub leaders: CounterId,
     pub leads: usize,
-    /// The games that a book has behind it.
+    /// How many games the campaign's book had recorded before this run.
     pub played: u64,
+    /// The sum of each of the user's metrics of appeals.
     pub of_appeals: CounterId,
-    /// For each metric, every stable's.
+    /// The sum of each of the user's metrics of stables, with a counter for each stable.
     pub of_stables: CounterId,
 }
 

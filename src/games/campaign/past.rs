@@ -20,7 +20,7 @@ pub(crate) const UNLISTED: &str = "unlisted_accolades";
 pub(crate) struct BookState {
     pub games: u64,
     pub is_over: bool,
-    /// None if the trainers have yet to exclude types.
+    /// The indices of the barred gladiator types. None if the trainers have yet to exclude any.
     pub barred: Option<Vec<usize>>,
     pub stables: Vec<Vec<(Field, i64)>>,
     /// Whether each stable has had its first men.

@@ -23,19 +23,22 @@ const FACTS: [&str; 5] = ["id", "name", "type", "class", "rank"];
 pub(crate) struct RosterGladiator {
     pub name: String,
     pub stable: usize,
+    /// The index of his gladiator type.
     pub kind: usize,
     /// His skill, wounds, accolades, streak and bouts.
     pub counts: [i64; 5],
-    /// What his row says of his counters.
+    /// The values that his row gives his counters.
     pub state: Vec<(Field, i64)>,
 }
 
-/// The accolades and rudii that one stable's men have earned, with those who have left.
+/// One stable's totals from the roster, counting men who have left too.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct StableHonours {
     pub men: usize,
+    /// Those of its `men` who have not died, retired or been freed.
     pub living: usize,
     pub accolades: i64,
+    /// Those who won the rudis, the wooden sword that frees a man.
     pub rudii: i64,
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct RowWriter<'a> {
     scores: Vec<Vec<i64>>,
     /// How the man in each seat came to it, and after which games.
     arrivals: Vec<(ManOrigin, u64)>,
-    /// For a block of one campaign: takes its rows as they mount up.
+    /// If set, takes the rows as they mount up, so that they are never all held. Only for a block of one campaign.
     pub overflow: Option<&'a mut dyn FnMut(Vec<Rows>)>,
 }
 

@@ -37,10 +37,10 @@ pub(crate) struct CampaignSchema<'r> {
     pub ranks: Vec<&'r str>,
     pub roster_names: Vec<&'r str>,
     pub type_cases: Rc<[ScopeCase<'r>]>,
-    /// The roster's own keys for each id, and none for any other man. Empty if it gives none.
+    /// The settings that the roster gives each man, by `id`. Empty if it gives none.
     pub roster_cases: Rc<[ScopeCase<'r>]>,
     pub kept: IndexMap<(Level, &'r str), KeptValue<'r>>,
-    /// The choices that a scenario gives its stables, each with the field of the lot that `random` takes.
+    /// The choices that a scenario gives its stables, each with the field that holds the draw for the policy `random`.
     pub choices: Vec<(Arc<Choice>, Field)>,
     /// For each option of a duel, the field of how often a man took it.
     pub chosen: Vec<Field>,
@@ -57,7 +57,7 @@ pub(crate) struct CampaignSchema<'r> {
 pub(crate) struct KeptValue<'r> {
     pub field: Field,
     pub value_type: ValueType,
-    /// Where a counter was first named.
+    /// For a counter, the setting that first names it. None for a rolled trait.
     pub counter: Option<&'r Entry>,
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct StateKey {
     holds: FieldMeaning,
 }
 
-/// What a field's number stands for.
+/// How to read the integer stored in a field, so that the book can write it and read it back.
 #[derive(Debug, Clone)]
 enum FieldMeaning {
     Number,

@@ -15,7 +15,7 @@ pub(crate) struct Trainer {
     pub prefers: TypeWish,
     pub excludes: TypeWish,
     pub bids_for: TypeWish,
-    /// His picks, then the rolled classes.
+    /// The men whom he starts with: the types that he picks, then the classes that he rolls on.
     pub founders: Vec<FoundingPick>,
 }
 
@@ -25,6 +25,7 @@ pub(crate) enum TypeWish {
     Type(usize),
     Random,
     None,
+    /// Whichever type the trainer's `prefers` gives.
     Preferred,
 }
 
@@ -34,7 +35,7 @@ impl TypeWish {
     }
 }
 
-/// What fills one berth at founding: a type, or a class to roll on.
+/// How one of a stable's first men gets his gladiator type: named outright, or rolled on the table of a class.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FoundingPick {
     Type(usize),

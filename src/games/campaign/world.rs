@@ -33,7 +33,7 @@ pub(crate) enum DiceStream {
 /// The men, stables and arenas of a block of campaigns, and the games and round that they have reached.
 pub(crate) struct World {
     pub population: Population,
-    /// Both are 0 while the stables are founded.
+    /// The number of the current games. It and `round` are 0 while the stables are founded.
     pub game: u64,
     pub round: u64,
 }

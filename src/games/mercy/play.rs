@@ -41,10 +41,11 @@ pub(crate) fn enter<'r>(binder: &mut Binder<'r>, case: ScopeCase<'r>) -> ScopeId
     who
 }
 
-/// The graph nodes of an appeal for mercy: whether he is spared, and the roll, modifier and threshold for a story.
+/// The graph nodes of a fallen man's appeal to the crowd for mercy.
 #[derive(Debug, Clone)]
 pub(crate) struct Appeal {
     pub spared: NodeId,
+    /// The roll, the modifier and the threshold, for a story.
     terms: [Option<NodeId>; 3],
 }
 

@@ -30,9 +30,10 @@ pub(super) struct Spectacles<'a> {
     playing: Vec<Seat>,
     /// The bout that was last fought, from 1.
     pub bout: usize,
-    /// Those who fought it, by trial and then by team. Each of the other lists has a value for each.
+    /// Those who fought that bout, by trial and then by team. `seats` is parallel to it.
     pub men: Vec<Contender>,
     seats: Vec<Seat>,
+    /// For each answer of the last step, such as the score or whether he lives: a value for each of `men`.
     pub verdicts: Vec<Vec<i64>>,
 }
 

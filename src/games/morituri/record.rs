@@ -34,20 +34,21 @@ pub(super) struct MetricLayout {
     pub columns: Vec<RowColumn>,
     /// The least and the most that a trial can add to each counter.
     pub bounds: Vec<Bounds>,
-    /// The gladiators who enter, and those who live through each bout.
+    /// The gladiators who enter. `survival` counts those who live through each bout.
     pub gladiators: CounterId,
     pub survival: Vec<CounterId>,
     pub bouts: CounterId,
     /// Trials in which someone outlives `max_bouts`.
     pub stopped: CounterId,
-    /// Of the first bout.
+    /// Men who live through the first bout.
     pub survivors: CounterId,
     pub deaths: CounterId,
+    /// Those of the first bout's `deaths` who died together with another man.
     pub simultaneous: CounterId,
-    /// For each team.
+    /// Each team's share of the win.
     pub wins: Vec<CounterId>,
     pub last_standing: Vec<CounterId>,
-    /// For each of the user's metrics, and each team.
+    /// The sum of each of the user's metrics, for each team.
     pub own: Vec<Vec<CounterId>>,
 }
 
@@ -139,11 +140,12 @@ pub(super) struct MetricCounter<'a> {
     tally: &'a mut Tally,
     first_trial: u64,
     pub rows: Option<Rows>,
-    /// For each team, 1 if its men are gladiators; and how many gladiators there are.
+    /// For each team, 1 if its men are gladiators.
     gladiatorial: [i64; MAX_TEAMS],
     gladiators: i64,
-    /// What each of so many tied teams gets.
+    /// Each team's share of a win, indexed by how many teams tie for it.
     shares: Vec<i64>,
+    /// Scratch space for finding men who die together.
     room: Vec<i64>,
 }
 

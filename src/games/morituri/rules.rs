@@ -42,14 +42,15 @@ pub(super) struct MorituriRules {
     pub max_bouts: usize,
     /// The keys of the user's metrics, and where each was named.
     pub metrics: Vec<(String, Place)>,
-    /// What a man rolls once, for all his bouts.
+    /// Rolls a man's traits, which last for all his bouts.
     pub traits: Step,
-    /// Where each of its answers is kept.
+    /// The field that stores each trait.
     pub trait_fields: Vec<Field>,
     pub fields: FieldList,
     pub counters: Counters,
-    /// Where each counter is kept, and each name that one may hold, by its number.
+    /// The field that stores each counter.
     pub counter_fields: Vec<Field>,
+    /// The names that a counter may hold, by their numbers.
     pub spellings: Arc<[String]>,
     pub start: CounterSteps,
     pub emperor: Step,

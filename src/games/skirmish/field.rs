@@ -32,18 +32,19 @@ pub(super) struct Combatants<'r> {
     /// How many of each side stand.
     pub strengths: Vec<NodeId>,
     pub round: NodeId,
-    /// The man whose turn it is, his place, and whom he attacks.
+    /// The index of the man whose turn it is.
     pub actor: NodeId,
+    /// The actor's place in the order of initiative.
     pub cursor: NodeId,
     pub target: NodeId,
-    /// The ticks without an attack, and so the number of the attack in this one.
+    /// How many ticks (steps of play) have passed without an attack. `attacks` counts the others.
     pub lulls: NodeId,
     pub attacks: NodeId,
-    /// 1 once `draw` has ended it.
+    /// 1 once the rule `draw` has ended the skirmish.
     pub stopped: NodeId,
     /// For each fighter and each reason, the attacks that his copies have skipped.
     pub skipped: Vec<Vec<NodeId>>,
-    /// The same for how often they have taken each option.
+    /// For each fighter and each option, how often his copies have taken it.
     pub chosen: Vec<Vec<NodeId>>,
 }
 

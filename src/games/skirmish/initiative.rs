@@ -17,9 +17,10 @@ const LOT_SIDES: i64 = 4;
 /// The graph nodes of one roll for initiative, which breaks ties among the men who are level so far.
 #[derive(Debug, Clone)]
 struct InitiativeRoll {
-    /// For each man: 1 if he is tied with another, what he rolls if so, and his place after it.
+    /// For each man, 1 if he is tied with another and so rolls.
     tied: Vec<NodeId>,
     rolls: Vec<NodeId>,
+    /// Each man's place in the order of initiative after this roll.
     places: Vec<NodeId>,
     /// 1 if some are still tied.
     unsettled: NodeId,

@@ -17,30 +17,30 @@ use crate::stats::schema::{CurveSource, Estimator};
 pub(super) struct EndState<'a> {
     pub cast: &'a SkirmishCast<'a>,
     pub terms: &'a FightTerms,
-    /// Each man, the ending that he fell by, and the round.
+    /// The scope in which formulas see each man at the end.
     pub men: &'a [ScopeId],
     pub endings: Vec<NodeId>,
+    /// The round in which each man fell, or 0.
     pub fell_in: Vec<NodeId>,
     pub outcome: &'a SideResults,
     pub rounds: NodeId,
     pub attacks: NodeId,
     /// 1 if it ran into its limit.
     pub capped: NodeId,
-    /// For each fighter and each reason.
+    /// Attacks skipped, for each fighter and each reason.
     pub skipped: &'a [Vec<NodeId>],
-    /// For each fighter and each option.
+    /// Times taken, for each fighter and each option.
     pub chosen: &'a [Vec<NodeId>],
 }
 
 /// The graph nodes that say how each side of a skirmish has fared: its men still standing, and who has won.
 #[derive(Debug, Clone)]
 pub(super) struct SideResults {
-    /// For each side: how many stand, and whether it has won.
+    /// How many men of each side still stand.
     pub strengths: Vec<NodeId>,
     pub wins: Vec<NodeId>,
     /// One more than the index of the side that won, or else 0.
     pub winner: NodeId,
-    /// How many sides have men standing.
     pub sides_left: NodeId,
 }
 

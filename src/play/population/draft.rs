@@ -16,6 +16,7 @@ type SideField = (Field, usize);
 /// The fields that a step reads and writes, while it is being bound. Later rules see what earlier ones have set.
 #[derive(Default, Clone)]
 pub(crate) struct StepDraft {
+    /// The node that holds each field's latest value.
     now: FxHashMap<SideField, NodeId>,
     inputs: FxHashMap<NodeId, SideField>,
     writes: IndexMap<SideField, (Write, NodeId)>,

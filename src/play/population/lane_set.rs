@@ -22,16 +22,16 @@ pub(crate) struct LaneSet<'a> {
     pub(super) fellows: LaneDice<'a>,
     /// Within an aggregate: the columns that [`Input::Asked`](super::Input::Asked) reads.
     pub(super) asked: &'a [Cells],
-    /// Where its lanes begin in the fields of encounters.
+    /// The index of its first lane in the columns of encounters' fields.
     pub(super) first: usize,
 }
 
 /// Where each lane of a step gets the key that decides its dice.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum LaneDice<'a> {
-    /// Those of its seat in its trial, on an occasion. The occasion's low bits must leave room for the seat's number.
+    /// Derived from the lane's seat in its trial and this number of the occasion, whose low bits are left for the seat.
     Own(u64),
-    /// The same, with its group in the second byte and its place in the first: they stay when a group is added.
+    /// Like `Own`, but from the group's index and the place in it, so that adding a group changes nobody's dice.
     Placed(u64),
     Given(&'a [Key]),
 }
@@ -40,7 +40,7 @@ pub(crate) enum LaneDice<'a> {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct LaneSide<'a> {
     pub anchor: SeatSource<'a>,
-    /// If given, it is not the anchor's own seat, but that of his group or trial, moved on by whole rows.
+    /// If given, a lane's seat is this offset plus the index of the anchor's group or trial, as the level says.
     pub shift: Option<(Level, usize)>,
 }
 

@@ -14,10 +14,11 @@ pub(crate) trait Voice {
     fn value(&self, change: &FieldChange) -> String;
 }
 
-/// A draft line of a story. Telling it appends the rolls and the changed fields that the traces in `lanes` recorded.
+/// A line of a story before the rolls and the changed fields that go with it are appended.
 pub(crate) struct DraftLine<'a> {
     pub depth: usize,
     pub text: String,
+    /// The recorded runs of steps from which those rolls and changes are taken.
     pub lanes: &'a [&'a Trace],
     /// The names of the sides, to label the rolls where more than one side rolls.
     pub names: &'a [String],

@@ -17,7 +17,7 @@ use crate::formula::Function;
 /// first outputs to fields, and returns the rest, its "answers".
 pub(crate) struct Step {
     pub evaluator: Arc<Evaluator>,
-    /// Each with the side that it is read from.
+    /// What it reads, each with the side of the encounter (0 or 1) that it is read from.
     pub inputs: Vec<(Input, usize)>,
     pub writes: Vec<Write>,
 }
@@ -43,16 +43,17 @@ pub(crate) struct Aggregate {
     pub take_part: bool,
 }
 
-/// The members or groups that an [`Aggregate`] ranges over, relative to the one whose rule contains it.
+/// Whom an [`Aggregate`] ranges over, relative to the member whose rule contains it. `RestOfGroup` leaves out that
+/// member, and `RestOfTrial` his whole group.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LookedAt {
-    /// The members of his group, with him or without.
+    /// All members of his group.
     Group,
     RestOfGroup,
-    /// The members of his trial, or those of them in other groups.
+    /// All members of his trial.
     Trial,
     RestOfTrial,
-    /// The groups of his trial.
+    /// The groups of his trial themselves, one value for each.
     Groups,
 }
 

@@ -13,11 +13,12 @@ use crate::eval::Engine;
 /// The state of a block of trials played in lockstep: the fields of every member, group and trial, as columns.
 pub(crate) struct Population {
     pub engine: Engine,
-    /// The dice of each trial.
+    /// The key that decides each trial's dice.
     keys: Vec<Key>,
     /// How many groups a trial has, and how many places a group.
     groups: usize,
     places: usize,
+    /// Finds a seat's trial by dividing, as `per_group` finds its group.
     pub per_trial: FastDivisor,
     pub per_group: FastDivisor,
     levels: Vec<Level>,
@@ -25,7 +26,7 @@ pub(crate) struct Population {
     columns: Vec<[Cells; 2]>,
     /// How many members each group has.
     pub(super) sizes: Vec<i16>,
-    /// What steps have worked out since it was last taken, if that is to be told.
+    /// A trace of each run of a step since the journal was last emptied. Kept only for a story.
     pub(super) journal: Option<RefCell<Vec<Trace>>>,
 }
 

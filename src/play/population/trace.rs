@@ -12,7 +12,7 @@ use crate::play::story::described;
 #[derive(Clone)]
 pub(crate) struct Trace {
     pub(super) evaluator: Arc<Evaluator>,
-    /// A lane with one side has the same seat twice.
+    /// Whom it was run for: the two sides of an encounter, or else the same seat twice.
     pub seats: [Seat; 2],
     pub(super) key: Key,
     pub(super) inputs: Vec<i64>,

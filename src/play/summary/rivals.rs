@@ -10,9 +10,9 @@ use crate::stats::metric_key::MetricFamily;
 /// The metric and the wording with which a summary says who wins most often.
 pub(crate) struct Rivalry<'a> {
     pub wins: &'static MetricFamily,
-    /// What they win, in the plural.
+    /// The plural noun for what they win, such as "fights".
     pub trials: &'a str,
-    /// To begin "each wins 25%".
+    /// The word or words that stand for "each" in "each wins 25%".
     pub each: &'static str,
 }
 

@@ -41,7 +41,7 @@ pub(super) enum Align {
     Start,
     Middle,
     End,
-    /// Its start, with the label turned to read upwards.
+    /// The start of a label that is rotated to read upwards.
     Foot,
 }
 

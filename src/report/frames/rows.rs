@@ -19,7 +19,7 @@ const VARIANT: &str = "variant";
 /// A Parquet or CSV file with a row for each trial or bout, which is being written in batches.
 pub(in crate::report) struct RowFile {
     writer: FrameWriter,
-    /// How a name is written: a spreadsheet must not take it for a formula.
+    /// Escapes a name for this format, so that a spreadsheet does not take it for a formula.
     spell: fn(&str) -> String,
     /// The rows that are not yet written, with the columns of every variant. A variant that lacks one leaves it empty.
     waiting: DataFrame,

@@ -13,9 +13,9 @@ use crate::rules::tree::{Content, Entry, Layer, Setting, Table};
 /// A setting of the user's that is in force in the base or in a variant.
 pub(super) struct UserSetting<'a> {
     pub setting: &'a Setting,
-    /// The table at the top in which it lies.
+    /// The declaration of the top-level table that it is in, such as `[fighters]`.
     pub top: &'static TableRules,
-    /// The path of its own table, and that table's shape.
+    /// The path of the table that directly holds it, such as `fighters.marcus`.
     pub table: &'a str,
     pub shape: Shape,
     pub key: &'a str,
@@ -30,15 +30,15 @@ pub(super) struct Audit<'a> {
     pub base: &'a Rules,
     pub found: Vec<UserSetting<'a>>,
     pub read_paths: HashSet<&'a str>,
-    /// The tables that something was read in.
+    /// The paths of the tables in which a game read some key.
     pub read_tables: HashSet<&'a str>,
-    /// The keys that were read, each after the name of its table's ladder.
+    /// The user's keys that were read, as (`TableRules::ladder`, key): `("fighter", "skill")`.
     pub read_keys: HashSet<(&'a str, &'a str)>,
-    /// The words of the user's formulas that were read.
+    /// The identifiers in those of the user's formulas that a game read.
     spoken: HashSet<&'a str>,
-    /// The words of all formulas in play, but for a counter's own name in the formula that sets it.
+    /// The identifiers in all formulas in play, but for a counter's own name in the formula that sets it.
     consulted: HashSet<&'a str>,
-    /// The words of formulas that look sound but were not read, such as those of a type that nobody has.
+    /// The identifiers in formulas that seem well spelt but were not read, as for a type that nobody has.
     pub dormant: HashSet<&'a str>,
 }
 

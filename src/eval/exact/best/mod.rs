@@ -23,9 +23,8 @@ use crate::eval::plan::Plan;
 
 /// The solution of a two-sided game: a plan that plays both sides optimally, its value, and a sample of its decisions.
 pub(crate) struct BestPlay {
-    /// With every decision made as is best.
     pub plan: Plan,
-    /// What the first side wins on average: with no ban, and then under each.
+    /// What the first side wins on average: with every option allowed, and then under each [`Ban`] of one option.
     pub values: Vec<f64>,
     pub visits: Vec<Visit>,
 }

@@ -23,7 +23,7 @@ pub(super) struct StateGraph<'a> {
     model: &'a StateModel<'a>,
     pub states: Tuples,
     pub slots: Vec<usize>,
-    /// The model's part for each of `slots`.
+    /// For each of `slots`, its index in [`StateModel::parts`].
     parts: Vec<usize>,
     pub phases: Vec<PhaseMoves>,
     outcomes: Vec<PhaseResult>,
@@ -31,19 +31,20 @@ pub(super) struct StateGraph<'a> {
 
 /// The decisions that each side has in one phase, and the means to work out where they lead.
 pub(super) struct PhaseMoves {
-    /// An action of a side is all his decisions as one number, the first as its lowest digit.
+    /// Each side's decisions. An action packs his option for each into one number, the first as its lowest digit.
     pub decisions: [Vec<Decision>; 2],
-    /// Is given the retry, the state and each side's decisions. Gives the fault, the route, the two tallies and `sets`.
+    /// From the retry, state and decisions, gives the fault, route, flags seen, winnings and updated state variables.
     kernel: Kernel,
-    /// Where among `slots` each further value goes.
+    /// The index in [`StateGraph::slots`] of each state variable that `kernel` updates.
     sets: Vec<usize>,
-    /// By the signs: the actions that each side has.
+    /// A cache of the actions open to each side, by the bits of the flags in `PhaseDecisions::signs`.
     actions: FxHashMap<u32, Rc<[Vec<u32>; 2]>>,
 }
 
 /// One outcome of a phase, with its chance. `to` is `Ok(next state)`, or `Err(first side's winnings)` if play ends.
 #[derive(Clone, Copy)]
 struct PhaseResult {
+    /// The yes-or-no facts that both sides saw before deciding, a bit for each.
     signs: u32,
     to: Result<u32, i64>,
     chance: f64,
@@ -55,7 +56,7 @@ pub(super) struct Fork {
     pub phase: usize,
     pub subgames: Vec<Subgame>,
     pub cells: Vec<Payoff>,
-    /// States, and their chances once the signs are known.
+    /// The next states of all cells, each with its chance within its own subgame.
     pub edges: Vec<(u32, f64)>,
 }
 

@@ -8,9 +8,9 @@ use crate::formula::graph::NodeId;
 #[derive(Debug, Clone)]
 pub(crate) struct OpenPlan {
     pub plan: Plan,
-    /// For each phase.
+    /// The decisions made in each of the plan's phases.
     pub turns: Vec<PhaseDecisions>,
-    /// Slots that count ticks, and so need not be followed past the plan's limit.
+    /// Slots (state variables) that count ticks, so that values past the plan's last tick need no states.
     pub clocks: Vec<usize>,
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct Decision {
     pub sign: usize,
 }
 
-/// One option of a [`Decision`] that a side is forbidden, to measure what that option is worth.
+/// One option that a side is forbidden in every [`Decision`] with this `subject`, to measure what it is worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Ban {
     pub side: usize,

@@ -25,6 +25,7 @@ const VALUED: u32 = u32::MAX - 1;
 pub(super) struct StateValues<'a> {
     bans: &'a [Ban],
     values: Vec<f64>,
+    /// For each state: its index on the depth-first search's stack, or `UNMET` or `VALUED`.
     places: Vec<u32>,
     pub picks: BestActions,
     solver: MatrixGame,
@@ -34,7 +35,7 @@ pub(super) struct StateValues<'a> {
 #[derive(Default)]
 pub(super) struct BestActions {
     pub all: Vec<BestAction>,
-    /// Actions and their chances.
+    /// The `(action, chance)` pairs of all the mixed strategies, end to end. [`BestAction::mix`] indexes them.
     pub mixes: Vec<(u32, f32)>,
 }
 
@@ -46,21 +47,22 @@ pub(super) struct BestAction {
     pub mix: Range<u32>,
 }
 
-/// A frame of Tarjan's depth-first search for cycles of states: a state whose edges are still being followed.
+/// A frame of Tarjan's search for cycles: the state at index `place` on the stack, whose edges are being followed.
 struct WalkFrame {
     place: usize,
     edges_seen: usize,
-    /// The lowest place on the stack that it leads back to.
+    /// The lowest index on the stack that it leads back to (Tarjan's low-link).
     lowest: usize,
 }
 
 /// The matrix-game cells of a cycle of states, ready for value iteration: edges that leave the cycle are summed up.
 #[derive(Default)]
 struct CycleCells {
-    /// For each cell: what it gets from outside in each game, and its stretch of `edges`.
+    /// Each cell's winnings from outcomes that leave the cycle: with no ban, and then under each.
     outside: Vec<f64>,
+    /// Each cell's outcomes that stay in the cycle, as a range of `edges`.
     inside: Vec<Range<usize>>,
-    /// By place within the cycle.
+    /// Next states, by their index within the cycle, with their chances.
     edges: Vec<(usize, f64)>,
 }
 

@@ -19,10 +19,11 @@ const LONGEST: usize = 1000;
 pub(crate) struct Visit {
     pub phase: usize,
     pub decision: Decision,
-    /// Each slot that bears on play, and its value.
+    /// The state, as the index and value of each slot (state variable) that affects play.
     pub slots: Vec<(usize, i64)>,
-    /// How often it comes up in one play of the best, and in one in which a side may stray from that.
+    /// The mean number of times that it comes up in a trial in which both sides play best.
     pub weight: f64,
+    /// The same mean for trials in which one side mostly repeats one fixed action instead.
     pub straying: f64,
     /// The chance of each option in best play.
     pub shares: Vec<f64>,
@@ -33,7 +34,7 @@ pub(crate) struct Visit {
 /// A state met while sampling best play: what can follow it, and how often it was visited.
 struct SampledState {
     fork: Fork,
-    /// For each subgame: how often in best play and in straying play, and both sides' mixes.
+    /// For each of `fork`'s subgames: its visits without and with a [`Habit`], and both sides' optimal strategies.
     subgames: Vec<([u32; 2], Mixes)>,
 }
 

@@ -23,7 +23,7 @@ use crate::id::Id;
 
 /// A compiled calculation that takes known values, such as a state, and gives the joint distribution of some results.
 pub(super) struct Kernel {
-    /// Operations that fill the last places of [`KernelScratch::certain`].
+    /// The operations that need no dice. Their results are appended to [`KernelScratch::certain`].
     works: Vec<Op<usize>>,
     stages: Vec<JoinTable>,
     /// Where to find each value that was asked for.
@@ -34,9 +34,8 @@ pub(super) struct Kernel {
 /// Where a [`Kernel`] finds one of its results: among the values that need no dice, or in its last table.
 #[derive(Clone, Copy)]
 enum RootSource {
-    /// A place of [`KernelScratch::certain`].
+    /// An index into [`KernelScratch::certain`].
     Certain(usize),
-    /// A column of the last stage.
     Column(usize),
 }
 

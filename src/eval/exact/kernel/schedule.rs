@@ -25,13 +25,13 @@ pub(super) struct TableSpec {
 struct Scheduler<'a> {
     flat: &'a Flat,
     random: &'a [bool],
-    /// For each value, the random operations that read it, and how many readers are still to come.
+    /// For each value, the dice-dependent operations that read it; `unread` counts those not yet scheduled.
     readers: Vec<Vec<ValueId>>,
     unread: Vec<usize>,
-    /// How many random parts each operation still waits for.
+    /// For each operation, how many of its dice-dependent operands are not yet scheduled. At 0 it is `ready`.
     waits: Vec<usize>,
     ready: BTreeSet<ValueId>,
-    /// The table that holds each random value now.
+    /// For each dice-dependent value, the index in `specs` of the table that now holds it.
     homes: Vec<usize>,
     specs: Vec<TableSpec>,
 }

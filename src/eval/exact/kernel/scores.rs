@@ -7,7 +7,7 @@ use crate::eval::exact::tables::WeightedTuples;
 
 /// The outcomes of one die of a pool, highest first, with their chances and what each adds to a sum or to successes.
 pub(super) struct DieScores {
-    /// For each way, a score for each query: the die's successes, or else its total.
+    /// A row for each outcome, end to end, with a score for each query: the die's successes, or else its total.
     pub rows: Vec<i64>,
     pub chances: Vec<f64>,
 }

@@ -19,16 +19,17 @@ const CHUNK: usize = 256;
 pub(super) struct JoinTable {
     /// The earlier stages whose rows it takes in every combination.
     joins: Vec<usize>,
-    /// Where the kernel has the values without dice that this reads.
+    /// The indices in [`KernelScratch::certain`] of the dice-free values that it reads.
     certain: Vec<usize>,
-    /// Operations on columns: first come those joined, then the certain values, then one for each of these.
+    /// The operations on each row. Columns are numbered: the joined ones, `certain`, then these operations' results.
     works: Vec<Op<usize>>,
-    /// A dice term, whose answer is the last column that the stage keeps. Its parts are in other columns.
+    /// The roll that it makes, if any, with columns as operands. The result is the last column that it keeps.
     roll: Option<Box<DiceOp<usize>>>,
     /// The columns that make up a row of its own.
     keeps: Vec<usize>,
-    /// A case is the cases of the joined stages, and the certain values. Each has a stretch of rows.
+    /// The sets of inputs met so far: each joined stage's case, then the values of `certain`.
     cases: Tuples,
+    /// For each case, the range of its rows.
     stretches: Vec<Range<usize>>,
     /// The case of the values that the kernel was last given.
     case: u32,
@@ -47,6 +48,7 @@ pub(super) struct KernelScratch {
     columns: Vec<i64>,
     chances: Vec<f64>,
     tuple: Vec<i64>,
+    /// The current row of each joined table, while all their combinations are gone through.
     picks: Vec<usize>,
     answers: QueryCache,
 }

@@ -19,7 +19,7 @@ pub(in crate::eval::exact) struct Partition {
 pub(in crate::eval::exact) struct VariableGroup {
     /// Their indices in [`StateModel::parts`], in ascending order.
     pub parts: Vec<usize>,
-    /// For each phase, the values of this group that the route, the fault and the shared parts are made of.
+    /// For each phase, this group's values that the route, the fault code or the shared variables depend on.
     pub signals: Vec<Vec<ValueId>>,
 }
 

@@ -32,12 +32,13 @@ pub(super) struct Race<'a> {
     model: &'a StateModel<'a>,
     shared: &'a [usize],
     racers: Vec<Racer<'a>>,
-    /// For each phase: its fault, its route and the shared parts' next values, given the racers' signals.
+    /// For each phase: its fault, its route and the shared variables' next values, given what the groups reveal.
     kernels: Vec<Kernel>,
-    /// Where in a state those next values go.
+    /// For each phase, the index in a state of each shared variable that it updates.
     sets: Vec<Vec<usize>>,
-    /// The values of the shared parts, then a prospect for each racer.
+    /// Each state: the shared variables' values, then the number of each group's distribution.
     states: Tuples,
+    /// How many more times a group's distribution may split before the method gives up as `SolveError::Tangled`.
     forks_left: usize,
 }
 
@@ -45,7 +46,7 @@ pub(super) struct Race<'a> {
 struct PendingState {
     phase: usize,
     state: Vec<i64>,
-    /// The clock and the shared parts.
+    /// The values that every group may read: the tick, the retry and the shared state variables.
     outside: Vec<i64>,
     chance: f64,
 }
@@ -190,8 +191,9 @@ impl Chain for Race<'_> {
 
 /// An index map that copies state variables from one group's state, or the shared one, into a requested list.
 struct PartPlaces {
-    /// Where each stands among the wanted parts, and where among the holder's own.
+    /// Each variable's index in the requested list.
     wanted: Vec<usize>,
+    /// Each variable's index in the state that it is copied from.
     places: Vec<usize>,
 }
 

@@ -19,9 +19,9 @@ pub(super) struct Racer<'a> {
     /// Whether it takes part in each phase.
     pub plays: Vec<bool>,
     prospects: Vec<Prospect>,
-    /// For a state, the prospect in which it is certain.
+    /// For a state's number, the index in `prospects` of the distribution that gives it probability 1.
     certain: FxHashMap<u32, u32>,
-    /// By prospect, action and setting.
+    /// A cache of outcomes, by prospect, kind of phase and the values read from outside the group, such as the tick.
     known: FxHashMap<(u32, usize, u32), Branches>,
     pub branches: Vec<Branch>,
 }
@@ -29,11 +29,11 @@ pub(super) struct Racer<'a> {
 /// A probability distribution over one group's states, given its signals so far, such as "my foe still stands".
 struct Prospect {
     states: Spread,
-    /// The first uncertain prospect that play went on to from here.
+    /// The first new distribution that play went on to from here. Going on to another counts as a split.
     heir: Option<u32>,
-    /// Whether play has gone on to this one.
+    /// Whether play has continued from this distribution, rather than only ended in it.
     played: bool,
-    /// The distributions of the values at some places of its states, as far as they have been asked for.
+    /// A cache of marginal distributions, each with the indices in a state of the variables that it covers.
     views: Vec<(Vec<usize>, WeightedTuples)>,
 }
 

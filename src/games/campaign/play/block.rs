@@ -22,7 +22,7 @@ pub(crate) struct Block<'a> {
     pub barred: Vec<TypeSet>,
     /// The type that each stable bids for while it may, or -1 if it rolls for one.
     pub(super) wanted: Vec<i16>,
-    /// The stables for which that is a specialist.
+    /// The stables whose `wanted` type is a specialist.
     pub(super) wants_specialist: Mask,
 }
 

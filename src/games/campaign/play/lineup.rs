@@ -9,7 +9,7 @@ pub(super) const ABREAST: usize = 32;
 /// One value for each of the campaigns that are paired side by side.
 pub(super) type Abreast<T> = [T; ABREAST];
 
-/// A man who is to be paired, packed in 16 bits: his berth, stable and rank, and whether he is still free.
+/// A man awaiting a foe, packed in 16 bits: his stable, his place in it, his rank, and whether he is still unpaired.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Entrant(u16);
 

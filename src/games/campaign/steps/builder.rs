@@ -20,15 +20,15 @@ pub(super) struct StepBuilder<'a, 'r> {
     pub binder: &'a mut Binder<'r>,
     pub schema: &'a mut CampaignSchema<'r>,
     pub draft: StepDraft,
-    /// Between a bout and his leaving, a man's wounds may be anything.
+    /// Whether the step runs between a bout and the men's leaving, when wounds may be outside their usual bounds.
     pub after_bout: bool,
     /// Whether fields are read as they stood when the bout began.
     pub as_fought: bool,
     /// Whether the table may have given the crowd's verdict.
     pub takes_verdicts: bool,
-    /// The sort of scope for each of whom the step is played on his own dice, unless it is one of encounters.
+    /// Whom the step is run for, each on his own dice, such as men or stables. None for a step of two men.
     pub played_for: Option<ScopeType>,
-    /// The encounter's field in which a bout leaves each field that is read so.
+    /// For each field read `as_fought`: the bout's field that keeps a copy of its value.
     remembered: IndexMap<Field, Field>,
 }
 
@@ -37,7 +37,7 @@ pub(super) struct StepBuilder<'a, 'r> {
 pub(super) struct UnfinishedStep {
     pub closed: ClosedDraft,
     pub looks: FxHashMap<NodeId, PendingLook>,
-    /// If it is worked out for each member of a group: the inputs that stand for the asker's values.
+    /// If it computes one member's value for an aggregate: the inputs that come from the one whose rule holds that.
     pub asked: Vec<NodeId>,
     pub is_duel: bool,
 }

@@ -35,10 +35,9 @@ const MAX_ROUNDS: i64 = 10_000;
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose<'a> {
     Simulating,
-    /// The same, with the men of each bout sorted into groups by the key of this name.
+    /// Simulating for `breakdown`, with the men of each bout grouped by the rule of this name.
     Grouping(&'a str),
-    /// Single bouts, and bouts that were fought at the table. These men may fight them too, with the `id`s that follow
-    /// the roster's.
+    /// Playing or recording bouts one by one for a campaign book. The men listed join those of the roster.
     SingleBouts(&'a [RosterMan]),
 }
 
@@ -51,7 +50,7 @@ pub(crate) struct Steps {
     pub arena_start: Step,
     /// Answers `blackball_at`.
     pub stable_start: Step,
-    /// Answers how many berths go to the preferred type.
+    /// Answers how many of a new stable's berths, its places for men, go to the preferred type.
     pub plan_berths: Step,
     pub starting_skill: Step,
     pub man_start: Option<Step>,
@@ -63,7 +62,7 @@ pub(crate) struct Steps {
     pub muster: Step,
     /// Answers whether two men are a `match`.
     pub matches: Option<Step>,
-    /// Answers the group of the first of two men. With the spellings, if that is a name.
+    /// For `breakdown`: answers the group of a bout's first man. With the groups' names, if they are not numbers.
     pub grouping: Option<(Step, Option<Arc<[String]>>)>,
     pub bout: Step,
     /// How to narrate a bout, if bouts are duels.
@@ -71,7 +70,7 @@ pub(crate) struct Steps {
     pub settling: Vec<Step>,
     pub single: Option<SingleBoutSteps>,
 
-    /// The counters of men, stables and the arena.
+    /// Update the counters of men, of stables and of the arena after each games.
     pub after_games: [Option<Step>; 3],
     pub perishes: Option<Step>,
     /// Answers each stable's score, to see who leads.
@@ -89,7 +88,7 @@ pub(crate) struct Steps {
     /// Sets the scores, and answers the user's metrics of each stable.
     pub scoring: Step,
 
-    /// Each with the encounter's field that it is written to.
+    /// The user's metrics of appeals, each with the bout's field that it is written to.
     pub appeal_metrics: Vec<(OwnMetric, Field)>,
     pub stable_metrics: Vec<OwnMetric>,
 }
@@ -98,7 +97,7 @@ pub(crate) struct Steps {
 pub(crate) struct SingleBoutSteps {
     /// Applies the endings and wounds of a bout that was fought at the table, in place of rolling it.
     pub given: Step,
-    /// The first part of settling by itself.
+    /// Decides the crowd's verdict alone, without the rest of settling a bout.
     pub verdict: Step,
 }
 

@@ -17,21 +17,23 @@ pub(crate) struct Exchange {
     before: [FighterState; 2],
     /// A shared counter has the same node on both sides.
     pub after: [FighterState; 2],
-    /// 1 if the fight is stopped.
+    /// 1 if the rule `draw` stops the fight here.
     pub draw: NodeId,
     /// 1 if the one attacker strikes once more.
     pub again: NodeId,
     pub blows: [Option<Blow>; 2],
     pub chosen: [Vec<ChoiceMade>; 2],
     wounds: [Option<NodeId>; 2],
+    /// The names that a counter may hold, by their numbers.
     spellings: Arc<[String]>,
 }
 
-/// The nodes of one attacker's blow that a story tells: his attack rate, hit, critical, body part and damage.
+/// The graph nodes of one attacker's blow that a story tells.
 #[derive(Debug, Clone)]
 pub(crate) struct Blow {
     /// One more than the index of his reason to skip, or else 0.
     pub skipped: NodeId,
+    /// His attack rate, hit, critical, body part and damage.
     rules: [Option<NodeId>; 5],
 }
 

@@ -23,7 +23,7 @@ pub(crate) struct FightOptions {
     pub in_step: bool,
     /// In place of `max_attacks`: a key, and the attacks that it allows.
     pub limit: Option<(&'static str, u32)>,
-    /// Whether a policy may be `best`.
+    /// Whether best play can be solved for, so that a policy may be `best`.
     pub is_solved: bool,
 }
 
@@ -46,7 +46,7 @@ pub(crate) struct Fight<'r> {
     pub chosen: [Vec<NodeId>; 2],
     /// The attack of each phase that has one.
     pub exchanges: IndexMap<PhaseName, Exchange>,
-    /// Both sides as the fight begins, and when it is over.
+    /// The scopes in which formulas see each side as the fight begins; `ends` are those when it is over.
     pub starts: [ScopeId; 2],
     pub ends: [ScopeId; 2],
 }

@@ -36,7 +36,7 @@ pub(crate) struct FightTerms {
     pub choices: Vec<Arc<Choice>>,
     /// Whether a policy may be `best`.
     pub(super) is_solved: bool,
-    /// The most attacks, and the key that sets it.
+    /// The most attacks that a fight may last, as set by `limit_key`.
     pub(super) limit: u32,
     limit_key: &'static str,
     limit_place: Option<Place>,

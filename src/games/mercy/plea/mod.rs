@@ -39,7 +39,7 @@ pub(crate) struct Crowd<'r> {
 
 /// The exact chances of one man's plea to the crowd.
 pub(crate) struct Plea {
-    /// Whether he is spared.
+    /// The chances that he is spared (1) and that he is not (0).
     pub verdicts: Distribution,
     /// Each value of `roll`, with its chance and the chance that he is then spared. Empty if no rule reads it.
     pub faces: Vec<CrowdRoll>,

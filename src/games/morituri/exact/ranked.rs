@@ -15,9 +15,10 @@ struct Placing {
     living: usize,
 }
 
-/// A score, and for each group the odds that a man who has no lower one has this one, or a higher.
+/// One score that a man may get in a bout, with each cohort's chances of it.
 struct ScoreLevel {
     score: i64,
+    /// For each cohort: the chance that one of its men gets exactly this score, and that he gets a higher one.
     odds: Vec<(f64, f64)>,
 }
 

@@ -9,7 +9,7 @@ const UNLIKELY: f64 = 1e-20;
 /// Counts the solver's work against its budget.
 pub(super) struct WorkMeter {
     pub budget: Budget,
-    /// The chance of all that was not followed.
+    /// The total probability of the outcomes that the solver dropped without following them.
     pub unresolved: f64,
 }
 

@@ -15,15 +15,15 @@ use crate::rules::tree::Layer;
 #[derive(Debug, Clone)]
 pub(super) struct Round {
     pub after: Vec<FighterState>,
-    /// Unless it is a race in which nothing hangs on who takes a round.
+    /// Each rival's score in the round. None in a race in which it does not matter who takes a round.
     pub scores: Option<Vec<NodeId>>,
-    /// For each rival, if rounds can win the contest.
+    /// How many rounds each rival must take to win the contest, if it is won that way.
     pub first_to: Option<Vec<i64>>,
     pub is_race: bool,
-    /// Who took the round, and who has won the contest: a rival's number from 1, or 0 for nobody.
+    /// Who took the round: a rival's number from 1, or 0 for nobody. `winner` says so of the whole contest.
     pub taker: NodeId,
     pub winner: NodeId,
-    /// 1 if it is over by its rules, and 1 if it is over at all.
+    /// 1 if the contest's rules end it here. `is_last` is 1 then too, and also at the limit of rounds.
     pub is_decided: NodeId,
     pub is_last: NodeId,
 }

@@ -22,7 +22,7 @@ pub(super) struct Contestants<'r> {
 pub(super) struct RivalScopes {
     pub each: Vec<ScopeId>,
     pub standings: Vec<FighterState>,
-    /// For each, 1 while he is in.
+    /// For each rival, 1 while he is still in the contest.
     pub are_in: Vec<NodeId>,
     /// A scope that belongs to no rival, in which the shared values are worked out.
     pub referee: ScopeId,

@@ -105,10 +105,10 @@ fn curve(game: &mut PlannedGame, name: &str, first: NodeId, tests: u32) -> Vec<u
 struct TestOutcome {
     attempt: Attempt,
     xp: NodeId,
-    /// His XP with that of this test.
+    /// His XP in hand, including this test's, to set against the next level's `cost`.
     earned: NodeId,
     cost: NodeId,
-    /// Whether he is still below `max_skill`, and whether he goes up a level.
+    /// 1 if he is still below `max_skill`.
     learns: NodeId,
     rises: NodeId,
 }

@@ -20,7 +20,7 @@ pub(super) fn skill_named<'r>(setting: &Setting, fighters: &[Fighter<'r>]) -> Re
 pub(super) struct Talent<'r> {
     pub name: &'r str,
     table: &'r Table,
-    /// None if only a profession grants it.
+    /// The skill through which it is gained. None if only a profession grants it.
     skill: Option<&'r str>,
 }
 
