@@ -162,11 +162,11 @@ fn chart(place: usize, metric: &MetricKey, rows: &[NumberEffects]) -> Option<Cha
     tornado(name, title, ["a step down", "a step up"], &rows.collect::<Vec<_>>())
 }
 
-/// The paths of the rules that `sensitivity` changed without altering any outcome.
+/// The paths of the rules that showed no effect when `sensitivity` first changed them.
 struct IdleRules {
-    /// Formulas that could as well be 0, and numbers that could as well be half or double.
+    /// No outcome changed even with the formula set to 0, or the number halved or doubled.
     never: Vec<String>,
-    /// Numbers that only a longer step would bring into play.
+    /// Numbers for which a small change did nothing, but halving or doubling changed an outcome.
     unmoved: Vec<String>,
 }
 

@@ -60,9 +60,9 @@ pub(crate) struct ReplayCounts {
     pub fatal: u32,
     /// Replays in which anyone took more than [`HEAVY`] wounds.
     pub bloody: u32,
-    /// Replays that match the real bout in the first one, two, three and four of [`ActualBout::details`].
+    /// Replays that match the real bout in its winner; in its endings too; then in one man's wounds, and in both men's.
     pub alike: [u32; 4],
-    /// For each man: replays of the crowd's verdict alone, after the real bout, that spared him.
+    /// For each man: how often he was spared when the real fight was kept, and only the crowd rolled again.
     pub spared: [u32; 2],
 }
 

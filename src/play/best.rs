@@ -30,7 +30,7 @@ pub(crate) struct VisibleWord {
     pub seen: WordSource,
 }
 
-/// Where a [`VisibleWord`] gets its value in a state of the solver: from a slot, or from the phase.
+/// Where the solver finds a variable that a policy may read, such as `foe.lost`: in a slot, or fixed by the phase.
 pub(crate) enum WordSource {
     /// The slot's index and, if its values stand for names, those names.
     Slot(usize, Option<Arc<[String]>>),

@@ -7,7 +7,7 @@ pub(super) struct Bins {
     pub bins: Vec<Bin>,
     /// The distance on the axis from the middle of one bin to the middle of the next.
     pub stretch: f64,
-    /// How many values a bin has room for.
+    /// How many neighbouring possible values one bar covers; 1 if none were merged.
     pub each: u64,
 }
 

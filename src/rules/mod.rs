@@ -22,7 +22,7 @@ pub(crate) mod options;
 mod patch;
 mod printing;
 mod reads;
-mod remedy;
+pub(crate) mod remedy;
 pub(crate) mod roster;
 pub(crate) mod schema;
 mod sets;

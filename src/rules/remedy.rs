@@ -26,7 +26,7 @@ pub(super) fn paths_of(book: &RuleBook, key: &str) -> Option<String> {
 }
 
 /// Where a key that stands in `table` belongs, in a scenario of this kind.
-pub(super) fn rehome(book: &RuleBook, kind: &KindRules, table: &str, key: &str) -> Option<String> {
+pub(crate) fn rehome(book: &RuleBook, kind: &KindRules, table: &str, key: &str) -> Option<String> {
     let is_played = |home: &String| book.top(home).is_some_and(|top| kind.plays(top.name));
     let (mut homes, unplayed): (Vec<_>, Vec<_>) = homes(book, key).into_iter().partition(is_played);
     homes.retain(|home| *home != book.general(table));

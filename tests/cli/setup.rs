@@ -36,7 +36,9 @@ fn every_command_shows_an_example_that_runs() {
     for kind in KINDS {
         let checks = "[[checks]]\nmetric = 'draw_rate'\nmax_change = 0.01";
         let more = if kind == "duel" { checks } else { "" };
-        desk.write(&format!("{kind}.toml"), format!("trials = 100\n{}{more}", munus(&format!("new {kind}")).ok()));
+        // The search of `strategy` plays very many campaigns, so we keep each short.
+        let template = munus(&format!("new {kind}")).ok().replace("games = 12", "games = 2");
+        desk.write(&format!("{kind}.toml"), format!("trials = 100\n{template}{more}"));
     }
     desk.write("table.csv", "stable,name,type,skill\ncapua,Felix,velite,5\nravenna,Verus,secutor,9");
     let help = munus("--help").ok();

@@ -25,10 +25,11 @@ const GLANCE: u64 = 32;
 /// A gain of so much win rate is called breaking the rules.
 const BREAKS: f64 = 0.1;
 
-/// How a policy makes one of a player's choices, in words and as rules, and the win rate that this adds (`worth`).
+/// One choice of the policy that the search found, in words and as rules.
 struct PolicyLine {
     words: String,
     assignments: Vec<Assignment>,
+    /// The win rate of the whole policy, minus that of the policy without this choice.
     worth: Estimate,
 }
 

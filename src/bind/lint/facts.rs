@@ -8,6 +8,7 @@ use super::names::fact_as_counter;
 use crate::bind::scope::{Fact, NOBODY, Scope, ScopeType};
 use crate::error::{Error, Problem};
 use crate::rules::Rules;
+use crate::rules::remedy::rehome;
 use crate::rules::tree::{Entry, Layer, Table};
 
 /// An index of the keys that the user added to the rules, to refuse any that clashes with a fact that play keeps.
@@ -66,13 +67,23 @@ impl<'r> UserKeys<'r> {
                             hides && !replaces_a_printed_rule(told, name) && !is_trait(told, table)
                         }
                     };
-                    (is_his && clashes && !replaces_a_printed_rule(holder, name)).then(|| key_name(name))
+                    (is_his && clashes && !replaces_a_printed_rule(holder, name)).then(|| self.key_name(name, table))
                 };
                 if let Some(problem) = problem {
                     errors.add(problem.at(entry.key()));
                 }
             }
         }
+    }
+
+    fn key_name(&self, name: &str, table: &Table) -> Problem {
+        let problem =
+            Problem::new(format!("a new key cannot be named `{name}`, which reads as a fact that play keeps"));
+        let rename = format!("choose another name, such as `own_{name}`, here and wherever a formula means this key");
+        problem.help(match rehome(self.rules.book, self.rules.kind, &table.path, name) {
+            Some(home) => format!("{home}; for a key of your own, {rename}"),
+            None => rename,
+        })
     }
 
     /// Whether a formula that means this key would get a fact such as `type`, which does not follow from it.
@@ -93,11 +104,6 @@ fn is_trait(holder: &Scope, table: &Table) -> bool {
 
 fn replaces_a_printed_rule(holder: &Scope, name: &str) -> bool {
     holder.played.iter().any(|table| table.get(name).is_some_and(Entry::is_printed))
-}
-
-fn key_name(name: &str) -> Problem {
-    let problem = Problem::new(format!("a new key cannot be named `{name}`, which reads as a fact that play keeps"));
-    problem.help(format!("choose another name, such as `own_{name}`, here and wherever a formula means this key"))
 }
 
 /// For a table to roll on, or a weapon.

@@ -16,7 +16,10 @@ pub(crate) enum Event<'a> {
     /// One campaign knows which types are barred.
     ExclusionsSettled(&'a Exclusions),
     /// New men have joined their stables, and have their skill.
-    Joined { men: &'a [Seat], origin: ManOrigin },
+    Joined {
+        men: &'a [Seat],
+        origin: ManOrigin,
+    },
     /// A step has set some counters or wounds.
     Changed(&'a Step),
     GamesBegin,
@@ -34,15 +37,25 @@ pub(crate) enum Event<'a> {
     /// Some men are leaving. Their fields can still be read.
     Leaving(&'a Departures),
     /// One bid of each stable that is still bidding, and the type that each bid for.
-    Bids { bidding: &'a Mask, bought: &'a Mask, kinds: &'a [i16] },
+    Bids {
+        bidding: &'a Mask,
+        bought: &'a Mask,
+        kinds: &'a [i16],
+    },
     /// For each campaign, a bit for each stable that leads after these games. One that has no scores has none.
     Leading(&'a [u8]),
     /// These stables gain a man by the `[campaign.arrivals.NAME]` rule with this index.
-    Arriving { arrival: usize, stables: &'a Mask },
+    Arriving {
+        arrival: usize,
+        stables: &'a Mask,
+    },
     /// The rule `over` has been checked: its step, and the campaigns that it ends.
     Ending(&'a Step, &'a Mask),
     /// Some campaigns are over, and their stables have their scores and places, and these values of the user's metrics.
-    Scored { over: &'a Mask, metrics: &'a [Cells] },
+    Scored {
+        over: &'a Mask,
+        metrics: &'a [Cells],
+    },
 }
 
 /// What counts, lists or tells the events of a campaign, as play reports them.

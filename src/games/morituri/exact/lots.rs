@@ -36,7 +36,7 @@ pub(super) struct ScoreOdds {
 /// The chance of each score that a man may have, lowest first.
 pub(super) type ScoreChances = BTreeMap<i64, ScoreOdds>;
 
-/// Men of one team who rolled the same traits, and the chance that one of its men did.
+/// One way that the traits of a man of a team can be rolled, and the chance that any given man rolls it.
 struct TraitGroup {
     team: usize,
     traits: Vec<i64>,
