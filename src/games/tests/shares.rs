@@ -36,7 +36,11 @@ proptest! {
             let house_rules = changes.iter().map(|(rule, value)| format!("{}={value}", rule.get(&rules)));
             let sets: Vec<String> = house_rules.chain(limits).collect();
             let loaded = load(&format!("kind = '{}'\n{}", kind.name(), kind.sample.rules), &sets).unwrap();
-            let game = build_variant(&loaded, &Patch::default()).unwrap();
+            let game = match build_variant(&loaded, &Patch::default()) {
+                // This one rule takes no number at all.
+                Err(error) if error.to_string().contains("`campaign.match` is yes or no") => continue,
+                built => built.unwrap(),
+            };
             // A rule that leaves its range stops play, and then there is no figure.
             let Ok((tally, _)) = play(&*game, Engine::Scalar, Some(0..TRIALS)) else { continue };
             let found = figures(&VariantStats::sampled(game.schema(), tally, TRIALS), TRIALS);
