@@ -64,12 +64,13 @@ impl OutFolder {
         for (_, name, file) in std::mem::take(&mut self.rows) {
             self.record(&name, file.finish())?;
         }
-        self.put(PAGE, page::render(answer, command, &self.disk.inputs()).as_bytes())?;
+        let private = PrivateFolders::of(command, &self.disk.inputs());
+        self.put(PAGE, page::render(answer, command, &private).as_bytes())?;
         answer.files.iter().try_for_each(|(name, text)| self.put(name, text.as_bytes()))?;
         if !answer.is_kept {
             self.put(JSON, data::json(answer).as_bytes())?;
             self.put_csv(CSV, data::csv(answer).as_bytes())?;
-            self.put_charts(answer, &PrivateFolders::of(command, &self.disk.inputs()))?;
+            self.put_charts(answer, &private)?;
         }
         self.commit(answer.is_kept)?;
         Ok(self.path.join(PAGE))

@@ -49,7 +49,7 @@ impl Report {
 
     /// One HTML page that needs no other file.
     pub fn page(&self) -> String {
-        page::render(&self.answer, &self.command, &[])
+        page::render(&self.answer, &self.command, &PrivateFolders::of(&self.command, &[]))
     }
 
     /// Each chart's name, such as `win-rate`, and its SVG.

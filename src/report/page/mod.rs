@@ -2,8 +2,6 @@
 
 mod rules;
 
-use std::path::PathBuf;
-
 use minijinja::{Environment, Value, context, escape_formatter};
 use rules::{changes, house_rules, rulings};
 
@@ -22,20 +20,19 @@ const LONG_WORD: usize = 24;
 /// So many house rules are shown, and `munus rules` has the rest.
 const MAX_RULES: usize = 300;
 
-pub(super) fn render(answer: &Answer, command: &[String], inputs: &[PathBuf]) -> String {
+pub(super) fn render(answer: &Answer, command: &[String], private: &PrivateFolders) -> String {
     let tables =
         |detail| answer.tables.iter().filter(|it| it.detail == detail && !it.leads).map(table).collect::<Vec<_>>();
     let marked = |mark| answer.rules.iter().filter(move |rule| rule.mark == mark);
-    let private = PrivateFolders::of(command, inputs);
     let with_line_breaks = |text: &str| Value::from_safe_string(private.html(text));
     let page = context! {
         style => Value::from_safe_string(include_str!("style.css").into()),
         title => outline::title(answer),
         warnings => answer.warnings.iter().map(outline::warning).collect::<Vec<_>>(),
-        changes => changes(&answer.rules, &private),
+        changes => changes(&answer.rules, private),
         findings => answer.findings.iter().map(finding).collect::<Vec<_>>(),
         patch => answer.paste.as_deref().map(with_line_breaks),
-        charts => answer.charts.iter().map(|it| chart(it, answer, &private)).collect::<Vec<_>>(),
+        charts => answer.charts.iter().map(|it| chart(it, answer, private)).collect::<Vec<_>>(),
         leading => answer.tables.iter().filter(|it| it.leads).map(table).collect::<Vec<_>>(),
         tables => tables(false),
         details => tables(true),
@@ -51,7 +48,7 @@ pub(super) fn render(answer: &Answer, command: &[String], inputs: &[PathBuf]) ->
         version => env!("CARGO_PKG_VERSION"),
         origin => outline::origin(answer),
     };
-    let mut environment = Environment::new();
+    let (mut environment, private) = (Environment::new(), private.clone());
     environment.set_formatter(move |out, state, value| match value.as_str() {
         Some(text) if !value.is_safe() => Ok(out.write_str(&private.html(&printable(text)))?),
         _ => escape_formatter(out, state, value),
