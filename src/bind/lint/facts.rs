@@ -4,7 +4,7 @@ use std::ptr;
 
 use rustc_hash::FxHashMap;
 
-use super::names::fact_as_counter;
+use super::names::{fact_as_counter, misnamed};
 use crate::bind::scope::{Fact, NOBODY, Scope, ScopeType};
 use crate::error::{Error, Problem};
 use crate::rules::Rules;
@@ -113,6 +113,5 @@ fn listed_name(name: &str, fact: &Fact, catalogue: &Table, told: &Scope) -> Opti
         "weapons" if told.scope_type == ScopeType::Fighter => "weapon",
         _ => return None,
     };
-    let problem = Problem::new(format!("a {noun} cannot be named `{name}`, which reads as a fact that play keeps"));
-    (!fact.is_counter && !fact.lent).then(|| problem.help(format!("choose another name, such as `{name}_{noun}`")))
+    (!fact.is_counter && !fact.lent).then(|| misnamed(noun, name, "a fact that play keeps"))
 }

@@ -30,11 +30,16 @@ pub(in crate::bind) fn check_keys(rules: &Table, scope: &Scope, errors: &mut Err
             let is_table = path != "tables" && rules.table("tables").is_some_and(|all| all.get(name).is_some());
             let taken = is_printed.then_some("a rule or trait").or(is_table.then_some("a table"));
             if let Some(what) = is_reserved(name).or(taken) {
-                let problem = Problem::new(format!("a {noun} cannot be named `{name}`, which reads as {what}"));
-                errors.add(problem.at(entry.key()).help(format!("choose another name, such as `{name}_{noun}`")));
+                errors.add(misnamed(noun, name, what).at(entry.key()));
             }
         }
     }
+}
+
+/// The refusal of a table or a weapon whose name reads as `what`.
+pub(super) fn misnamed(noun: &str, name: &str, what: &str) -> Problem {
+    let problem = Problem::new(format!("a {noun} cannot be named `{name}`, which reads as {what}"));
+    problem.help(format!("choose another name, such as `{name}_{noun}`"))
 }
 
 /// Refuses a new counter that has the name of a rule, or any name that a key may not have.
