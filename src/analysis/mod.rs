@@ -8,6 +8,7 @@ mod chances;
 pub(crate) mod check;
 pub(crate) mod compare;
 mod effect;
+mod every_name;
 mod find;
 pub(crate) mod in_force;
 pub(crate) mod mercy;

@@ -82,8 +82,9 @@ fn a_check_decides_rightly_a_bound_that_is_a_point_away() {
 
 #[test]
 fn ranges_include_both_ends_and_keep_to_real_dice() {
-    let rules = Scenario::parse(VETERAN).unwrap().loaded.base;
-    let values = |list: &str| Vary::parse_all(&[format!("mercy.roll={list}")], &rules).unwrap()[0].texts().join(" ");
+    let scenario = Scenario::parse(VETERAN).unwrap();
+    let values =
+        |list: &str| Vary::parse_all(&[format!("mercy.roll={list}")], &scenario, &()).unwrap()[0].texts().join(" ");
     assert_eq!(values("5..9"), "5 6 7 8 9");
     assert_eq!(values("-10..10:10, 3"), "-10 0 10 3");
     assert_eq!(values("1d4..1d12"), "1d4 1d6 1d8 1d10 1d12");

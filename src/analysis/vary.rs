@@ -1,12 +1,15 @@
-//! `--vary PATH=VALUES`: a list, ranges, or both.
+//! `--vary PATH=VALUES`: a list of values, ranges, and `*` for every name.
 
 use indexmap::IndexSet;
 
+use super::every_name::{EVERY_NAME, NameSearch};
 use super::number::Steppable;
 use crate::error::{Error, Place, Problem, Result, Source};
 use crate::rules::tree::Table;
 use crate::rules::{Assignment, Literal, MAX_VARIANTS, split_set};
 use crate::run::pattern;
+use crate::run::runner::Observer;
+use crate::run::scenario::Scenario;
 
 pub(crate) const FLAG: &str = "--vary";
 
@@ -21,17 +24,28 @@ pub(crate) struct Vary {
 }
 
 impl Vary {
-    pub fn parse_all(texts: &[String], rules: &Table) -> Result<Vec<Self>> {
+    pub fn parse_all(texts: &[String], scenario: &Scenario, observer: &dyn Observer) -> Result<Vec<Self>> {
         let (mut errors, mut all, mut seen) = (Error::default(), Vec::new(), IndexSet::new());
         for text in texts {
             let place = Place::whole(&Source::new(FLAG, text));
-            let vary = Self::parse(text, rules).and_then(|vary| {
+            let vary = Self::parse(text, &scenario.loaded.base).and_then(|vary| {
                 let Some(path) = vary.paths.iter().find(|it| !seen.insert((*it).clone())) else { return Ok(vary) };
                 Err(Problem::new(format!("`{path}` is varied twice")).help("list all its values in one `--vary`"))
             });
-            all.extend(errors.keep(vary.map_err(|problem| problem.at(&place))));
+            let Some(vary) = errors.keep(vary.map_err(|problem| problem.at(&place))) else { continue };
+            all.extend(errors.keep(vary.with_every_name(scenario, &place, observer)));
         }
         errors.or(all)
+    }
+
+    /// The same, with the names that a `*` among its values stands for.
+    fn with_every_name(mut self, scenario: &Scenario, place: &Place, observer: &dyn Observer) -> Result<Self> {
+        if let Some(at) = self.values.iter().position(|value| value.text == EVERY_NAME) {
+            let mut names = NameSearch { scenario, paths: &self.paths, place }.values(observer)?;
+            names.retain(|name| self.values.iter().all(|listed| listed.value != name.value));
+            self.values.splice(at..=at, names);
+        }
+        Ok(self)
     }
 
     fn parse(text: &str, rules: &Table) -> Result<Self, Problem> {

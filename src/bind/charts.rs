@@ -13,6 +13,8 @@ use crate::words::counted;
 
 /// Charts may read charts, but not without end.
 const MAX_DEPTH: usize = 8;
+/// The key of the line or the cell for whatever has none of its own.
+const OTHER: &str = "other";
 
 /// One line of a chart, such as `"2-5" = 10`: the range of values that its key covers, and its entry.
 struct ChartLine<'r> {
@@ -52,30 +54,36 @@ impl<'r> Binder<'r> {
             return self.refuse(cause, place, "write its values out");
         }
         frame.charts += 1;
-        let found = self.find_in(frame, chart, &values, place);
+        let found = self.find_in(frame, chart, &values, None, place);
         frame.charts -= 1;
         found
     }
 
-    /// What a chart, or one of its lines, has for the first of some values, and then for the rest.
+    /// What a chart, or one of its lines, has for the first of some values, and then for the rest. `otherwise` is what
+    /// a two-way chart gives for the cells that its lines lack.
     fn find_in(
         &mut self,
         frame: &mut FormulaFrame,
         table: &'r Table,
         values: &[TypedNode],
+        mut otherwise: Option<TypedNode>,
         place: &Place,
     ) -> TypedNode {
         let (by, rest) = (values[0], &values[1..]);
-        let lines = match self.lines(table, by.value_type) {
+        let (lines, other) = match self.lines(table, by.value_type) {
             Ok(lines) => lines,
             Err(problem) => return self.mistake(problem),
         };
         let mistakes = self.errors.problems.len();
-        let mut value_type = ValueType::Any;
+        let other_value = other.filter(|other| other.table().is_none());
+        if let Some(other) = other_value {
+            otherwise = Some(self.cell(frame, other));
+        }
+        let mut value_type = otherwise.map_or(ValueType::Any, |val| val.value_type);
         let mut found = Vec::new();
-        for &ChartLine { entry, .. } in &lines {
+        for entry in lines.iter().map(|line| line.entry).chain(other.filter(|_| other_value.is_none())) {
             let val = match (entry.table(), rest) {
-                (Some(cells), [_]) => self.find_in(frame, cells, rest, place),
+                (Some(cells), [_]) => self.find_in(frame, cells, rest, otherwise, place),
                 (None, []) => self.cell(frame, entry),
                 _ => {
                     let cause = format!("`{}` is one value, where other lines have a table", entry.path());
@@ -91,16 +99,27 @@ impl<'r> Binder<'r> {
             }
             found.push(val.id);
         }
+        found.extend(otherwise.map(|val| val.id));
+        let has_other = found.len() > lines.len();
         let mut stretches: Vec<_> = (0..).zip(&lines).map(|(index, line)| (line.least, line.most, index)).collect();
         for (least, most, what) in self.gaps(&lines, by.value_type) {
-            stretches.push((least, most, found.len() as i64));
-            let problem = Problem::new(format!("`[{}]` has nothing for {what}, which play reaches", table.path));
-            let problem = problem.at(place).help("add it to the chart, or keep play from it with `if`, `min` or `max`");
-            found.push(self.graph.add(Node::Refuse(problem.into())));
+            stretches.push((least, most, if has_other { lines.len() } else { found.len() } as i64));
+            if !has_other {
+                let problem = Problem::new(format!("`[{}]` has nothing for {what}, which play reaches", table.path));
+                let or_other =
+                    if self.lists_other(by.value_type) { "" } else { ", give `other` a value for all the rest" };
+                let help = format!("add it to the chart{or_other}, or keep play from it with `if`, `min` or `max`");
+                found.push(self.graph.add(Node::Refuse(problem.at(place).help(help).into())));
+            }
         }
         stretches.sort_unstable();
         let index = self.graph.lookup(by.id, StepFunction::points_over(stretches, 0));
         TypedNode { id: self.graph.pick(index, &found), value_type }
+    }
+
+    /// Whether `other` is itself one of the names of a sort.
+    fn lists_other(&self, sort: ValueType) -> bool {
+        sort != ValueType::Number && self.names.like(sort).contains(&OTHER)
     }
 
     /// A number, a name or a formula, with the layers beneath it as its `usual`.
@@ -116,27 +135,38 @@ impl<'r> Binder<'r> {
         val
     }
 
-    /// A table's keys as values of one sort, rising.
-    fn lines(&self, table: &'r Table, sort: ValueType) -> Result<Vec<ChartLine<'r>>, Problem> {
+    /// A table's keys as values of one sort, rising, and its entry for all other values.
+    fn lines(&self, table: &'r Table, sort: ValueType) -> Result<(Vec<ChartLine<'r>>, Option<&'r Entry>), Problem> {
+        let overlap = |a: &Entry, b: &Entry| {
+            let problem = Problem::new(format!("`{}` and `{}` overlap", a.path(), b.path()));
+            Err(problem.at(b.key()).help("narrow one of them, or remove it"))
+        };
         let (names, noun) = (self.names.like(sort), self.names.noun(sort));
-        let mut lines = Vec::new();
+        let (mut lines, mut other) = (Vec::new(), None);
         for (key, entry) in &table.entries {
+            if plain(key) == OTHER && !self.lists_other(sort) {
+                match other.replace(entry) {
+                    Some(first) => return overlap(first, entry),
+                    None => continue,
+                }
+            }
             let cause = || format!("`[{}]` is looked up by {noun}, and `{key}` is none", table.path);
             let (least, most) = if sort == ValueType::Number {
-                let help = "write its keys as 3, \"2-5\" or \"8+\", or look it up by a name";
+                let help = "write its keys as 3, \"2-5\", \"8+\" or other, or look it up by a name";
                 stretch(&key.replace(['−', '–'], "-").replace(char::is_whitespace, ""), None)
                     .ok_or_else(|| Problem::new(cause()).at(entry.key()).help(help))?
             } else if key == "none" || names.contains(&plain(key).as_str()) {
                 (self.names.number(key), self.names.number(key))
             } else {
-                return Err(Problem::new(cause()).at(entry.key()).suggest(key, &names));
+                return Err(Problem::new(cause()).at(entry.key()).suggest(key, names.iter().chain(&[OTHER])));
             };
             lines.push(ChartLine { least, most, entry });
         }
         lines.sort_by_key(|line| line.least);
-        let Some([a, b]) = lines.array_windows().find(|[a, b]| b.least <= a.most) else { return Ok(lines) };
-        let problem = Problem::new(format!("`{}` and `{}` overlap", a.entry.path(), b.entry.path()));
-        Err(problem.at(b.entry.key()).help("narrow one of them, or remove it"))
+        match lines.array_windows().find(|[a, b]| b.least <= a.most) {
+            Some([a, b]) => overlap(a.entry, b.entry),
+            None => Ok((lines, other)),
+        }
     }
 
     /// The values of a sort that no line has: the least and the most of each stretch, and its words.

@@ -9,6 +9,7 @@ use crate::games::MATCHUP;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::fields::*;
+use crate::games::campaign::play::candidates::Candidates;
 use crate::games::campaign::play::{self, Block};
 use crate::games::campaign::steps::Purpose;
 use crate::games::campaign::world::{DiceStream, World};
@@ -16,7 +17,7 @@ use crate::games::campaign::{roster, tables};
 use crate::id::Id;
 use crate::play::game::{Batch, Game};
 use crate::play::kind::{Kind, USUAL_TRIALS};
-use crate::play::population::{LaneSet, Level};
+use crate::play::population::{LaneSet, Level, Seat};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::play::story::Story;
 use crate::play::summary::Summary;
@@ -25,7 +26,7 @@ use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::stats::schema::{CounterId, Estimator, MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
-/// It reads a campaign's rules. For each pairing of the [`Matchups`], in order, its metrics are `matchup.A.B` and
+/// It reads a campaign's rules. For each pairing across stables, in order, its metrics are `matchup.A.B` and
 /// `matchup.B.A`, with draws as halves, then `dies.A.B` and `dies.B.A`.
 pub(crate) static CARD: Kind = Kind {
     rules: &KindRules { name: "card", ..tables::RULES },
@@ -54,13 +55,21 @@ const COUNTERS: usize = 3;
 /// The men of tonight's card, and each pairing of them that may be fought.
 pub(crate) struct Matchups {
     pub men: Vec<CardMan>,
-    /// Who may fight whom, as indices into `men`.
-    pub pairings: Vec<[usize; 2]>,
-    /// Whether the rules' `match` holds for each pairing.
-    pub matches: Vec<bool>,
+    pub pairings: Vec<OpenPairing>,
     pub campaign: Campaign,
     /// The character that separates cells in the roster's file.
     pub separator: u8,
+}
+
+/// Two men of different stables for whom `meets` holds.
+pub(crate) struct OpenPairing {
+    /// Its place among all pairings across stables, which is that of its metrics.
+    pub index: usize,
+    /// Indices into [`Matchups::men`].
+    pub men: [usize; 2],
+    pub is_match: bool,
+    /// The sum of each one's `affinity` for the other.
+    pub affinity: i128,
 }
 
 /// One man of a roster, as the card shows him.
@@ -85,12 +94,12 @@ struct Card {
     schema: MetricSchema,
 }
 
-/// Where `fights` or `match` rolls dice, they are those of the seed's first trial.
+/// Where `fights` or a rule of pairing rolls dice, they are those of the seed's first trial.
 pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Matchups> {
     let card = Card::new(rules)?;
     let campaign = &card.campaign;
-    let mut world = card.open(&Batch { seed, trials: 0..1, engine: Engine::Scalar, rows: false })?;
-    let seats: Vec<_> = card.places.iter().map(|&(stable, berth)| world.population.seat(0, stable, berth)).collect();
+    let (mut world, mut tried) = card.those_who_meet(seed)?;
+    let seats = card.seats(&world);
     let present = world.population.present();
     let lanes = LaneSet::under(&present, world.occasion(DiceStream::Muster));
     let [fights, ranks] = campaign.steps.muster.ask(&mut world.population, lanes)?;
@@ -101,18 +110,20 @@ pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Matchups> {
         CardMan { name: man.name.clone(), stable, kind, skill, wounds, accolades, rank, fights }
     });
     let men = men.collect();
-    let mut matches = vec![false; card.pairings.len()];
-    if let Some(step) = &campaign.steps.matches {
-        let mut tried = Bouts::default();
-        for (number, pairing) in (0..).zip(&card.pairings) {
-            tried.push(pairing.map(|man| seats[man]), world.key(0, DiceStream::Match, number));
-        }
-        for lane in step.select(&mut world.population, tried.lanes())?.seats() {
-            matches[lane as usize] = true;
-        }
-    }
+    let (steps, population) = (&campaign.steps.pairing, &mut world.population);
+    let matches = tried.answers(steps.matches.as_ref(), population)?;
+    let firsts = tried.answers(steps.affinity.as_ref(), population)?;
+    tried.turn_round();
+    let seconds = tried.answers(steps.affinity.as_ref(), population)?;
+    let pairings = tried.labels.iter().enumerate().map(|(lane, &index)| OpenPairing {
+        index,
+        men: card.pairings[index],
+        is_match: matches[lane] != 0,
+        affinity: i128::from(firsts[lane]) + i128::from(seconds[lane]),
+    });
+    let pairings = pairings.collect();
     let separator = roster::roster(rules).map_or(b',', |roster| roster.separator);
-    Ok(Matchups { separator, men, pairings: card.pairings, matches, campaign: card.campaign })
+    Ok(Matchups { separator, men, pairings, campaign: card.campaign })
 }
 
 impl Card {
@@ -156,6 +167,22 @@ impl Card {
         let campaigns = block.world.population.trials();
         bouts::leave_to_the_dice(campaigns, &mut block.world.population);
         Ok(block.world)
+    }
+
+    /// Where each man sits in a world's first campaign.
+    fn seats(&self, world: &World) -> Vec<Seat> {
+        self.places.iter().map(|&(stable, berth)| world.population.seat(0, stable, berth)).collect()
+    }
+
+    /// The seed's first trial, and the index of each pairing for which `meets` holds in it.
+    fn those_who_meet(&self, seed: u64) -> Result<(World, Candidates<usize>)> {
+        let mut world = self.open(&Batch { seed, trials: 0..1, engine: Engine::Scalar, rows: false })?;
+        let (seats, mut tried) = (self.seats(&world), Candidates::default());
+        for (index, pairing) in self.pairings.iter().enumerate() {
+            tried.push(index, pairing.map(|man| seats[man]), world.key(0, DiceStream::Match, index as u64));
+        }
+        tried.keep(self.campaign.steps.pairing.meets.as_ref(), &mut world.population)?;
+        Ok((world, tried))
     }
 
     /// Fights one pairing in every campaign of the world, hears the crowd, and leaves the men as it found them.
@@ -208,9 +235,9 @@ impl Game for Card {
 
     fn play(&self, batch: &Batch, tally: &mut Tally) -> Result<Vec<Rows>> {
         let mut world = self.open(batch)?;
-        for (index, pairing) in self.pairings.iter().enumerate() {
+        for index in self.those_who_meet(batch.seed)?.1.labels {
             self.fight(index, &mut world, batch, tally).map_err(|mut error| {
-                let [a, b] = pairing.map(|man| &self.campaign.veterans[man].name);
+                let [a, b] = self.pairings[index].map(|man| &self.campaign.veterans[man].name);
                 for problem in error.problems.iter_mut() {
                     problem.cause += &format!(" (when {a} meets {b})");
                 }

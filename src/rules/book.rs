@@ -196,6 +196,12 @@ impl RuleBook {
         }
     }
 
+    /// The keys of one of its tables that the glossary explains together with `key`, as it does the twenty skills.
+    pub fn alike(&self, table: &str, key: &str) -> Vec<&str> {
+        let note = |key: &str| self.glossary.note(&format!("{table}.{key}")).map(|(pattern, _)| pattern);
+        self.printed.keys(table).filter(|other| note(other) == note(key)).collect()
+    }
+
     /// What a key of any table means, if munus knows it: `fighters.a.health` means what `fighter.health` does.
     pub(super) fn meaning(&self, table: &str, key: &str) -> Option<&str> {
         let glossary = &self.glossary;

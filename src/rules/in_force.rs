@@ -1,12 +1,13 @@
 //! The rules in force for one variant, and laying a further patch over them.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use super::book::RuleBook;
 use super::declaration::{KindRules, Rung};
 use super::patch::Patch;
 use super::shape::{GroupShape, Shape};
-use super::tree::{Entry, Layer, Table, TableForm, Value};
+use super::tree::{Content, Entry, Layer, Table, TableForm, Value};
 use super::{elsewhere, merge, stand_ins};
 use crate::error::{Error, Problem, Result, nearest};
 
@@ -37,6 +38,21 @@ impl Rules {
     /// No rule at all, for a formula that reads only facts.
     pub fn emptied(&self) -> Self {
         Self { root: Table::new("", self.key.clone(), Layer::RuleBook), ..*self }
+    }
+
+    /// These rules as if the rule book lacked one key of a table at the top. What a scenario sets there stays.
+    pub fn without_printed(&self, table: &str, key: &str) -> Self {
+        let mut rules = self.clone();
+        if let Some(Entry { content: Content::Table(table), .. }) = rules.root.entries.get_mut(table) {
+            let entries = &mut Arc::make_mut(table).entries;
+            let layers: Vec<Entry> = entries.get(key).into_iter().flat_map(Entry::layers).cloned().collect();
+            let own = layers.into_iter().rev().filter(|it| it.setting().is_none_or(|it| it.layer != Layer::RuleBook));
+            match own.fold(None, |below, entry| Some(Entry { below: below.map(Arc::new), ..entry })) {
+                Some(entry) => entries.insert(key.to_owned(), entry),
+                None => entries.shift_remove(key),
+            };
+        }
+        rules
     }
 
     /// These rules with a patch laid over them.

@@ -20,9 +20,15 @@ impl Setting {
         }
         let wanted = plain(&name);
         position(options.iter(), &name).ok_or_else(|| {
+            self.offered.get_or_init(|| options.iter().map(|&option| option.to_owned()).collect());
             let problem = Problem::new(format!("there is no {what} `{name}`, as given for `{}`", self.path));
             problem.at(&self.place).suggest(&wanted, options).into()
         })
+    }
+
+    /// The `options` of a [`Self::choice`] that it failed.
+    pub fn offered(&self) -> Option<&[String]> {
+        self.offered.get().map(Vec::as_slice)
     }
 
     /// The name that it holds, without spaces around it or the quotes that a formula would give it.

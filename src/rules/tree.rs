@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
@@ -84,11 +84,21 @@ pub(crate) struct Setting {
     pub key: Place,
     pub layer: Layer,
     pub(super) read: AtomicBool,
+    /// The names that a game would have taken, if it asked for one and this is none of them.
+    pub(super) offered: OnceLock<Vec<String>>,
 }
 
 impl Setting {
     pub fn new(path: impl Into<String>, value: Value, place: Place, key: Place, layer: Layer) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), value, place, key, layer, read: AtomicBool::new(false) })
+        Arc::new(Self {
+            path: path.into(),
+            value,
+            place,
+            key,
+            layer,
+            read: AtomicBool::new(false),
+            offered: OnceLock::new(),
+        })
     }
 
     fn unread_copy(&self) -> Arc<Self> {

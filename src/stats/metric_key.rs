@@ -26,6 +26,8 @@ pub(crate) struct MetricFamily {
     pub label: MetricLabel,
     /// Whether its metrics compete, as win rates do: what one gains, the others lose.
     pub is_rivalry: bool,
+    /// Whether it is newer than the first format of results, so that a baseline may lack it.
+    pub is_addition: bool,
 }
 
 /// A family's description in English, to follow `the`: fixed text, or a function of one name, two names or a number.
@@ -63,7 +65,7 @@ struct KeyParts {
 
 impl MetricFamily {
     pub const fn new(name: &'static str, unit: Unit, label: MetricLabel) -> Self {
-        Self { name, unit, label, is_rivalry: false }
+        Self { name, unit, label, is_rivalry: false, is_addition: false }
     }
 
     /// Shares of the wins, which rivals divide between them.
@@ -147,6 +149,10 @@ impl MetricKey {
 
     pub fn is_rivalry(&self) -> bool {
         self.0.family.is_some_and(|family| family.is_rivalry)
+    }
+
+    pub fn is_addition(&self) -> bool {
+        self.0.family.is_some_and(|family| family.is_addition)
     }
 
     /// Its unit, until its bounds show that a metric of the scenario's own is a share.

@@ -73,10 +73,11 @@ pub(crate) fn bench(runner: &Runner, rounds: usize) -> Result<Bench> {
     Ok(Bench { format: 1, version, engine, threads, rounds, signature: whole.to_string(), workloads })
 }
 
-/// Nine decimals tell a single trial apart, but not the order in which the solver adds.
+/// Nine decimals tell a single trial apart, but not the order in which the solver adds. Additions to the metrics are left
+/// out, so that a signature can be compared with those of earlier releases.
 fn sign(results: &Results) -> String {
     let mut signature = Signature::default();
-    for row in &results.metrics {
+    for row in results.metrics.iter().filter(|row| !row.key.is_addition()) {
         signature.add(format_args!("{} {:.9?}", row.metric, row.value));
     }
     signature.to_string()

@@ -147,8 +147,15 @@ impl MetricCheck {
         baseline: Option<&Baseline>,
     ) -> Result<Vec<Self>, Problem> {
         let goal = |(index, metric)| Self::new(check, index, metric, units, baseline);
-        pattern::select(&check.metric, &metrics.iter().map(|metric| &metric.key).collect::<Vec<_>>())?;
-        metrics.iter().enumerate().filter(|(_, it)| pattern::matches(&check.metric, it.name())).map(goal).collect()
+        let named = pattern::select(&check.metric, &metrics.iter().map(|metric| &metric.key).collect::<Vec<_>>())?;
+        // A pattern for several does not ask a baseline for a metric that is newer than it.
+        let measured_from = baseline.filter(|_| check.max_change.is_some() && named.len() > 1);
+        let is_too_new = |metric: &Metric| {
+            metric.key.is_addition()
+                && measured_from.is_some_and(|it| it.figure(&check.variant, metric.name()).is_err())
+        };
+        let is_checked = |metric: &Metric| pattern::matches(&check.metric, metric.name()) && !is_too_new(metric);
+        metrics.iter().enumerate().filter(|(_, metric)| is_checked(metric)).map(goal).collect()
     }
 
     fn new(

@@ -31,7 +31,7 @@ const OF_THE_SEASON: [&str; 7] = ["games", "rounds", "prefers", "excludes", "auc
 /// A campaign's rules, to be played as a card. Its `trials` count whole campaigns, and so do not apply.
 pub(crate) fn scenario(mut campaign: Scenario) -> Scenario {
     // Whatever is wrong with the rules is told when they are checked as a whole.
-    let pairings = bill(&campaign.loaded.base, 0).map_or(1, |bill| bill.pairings.len() as u64);
+    let pairings = bill(&campaign.loaded.base, 0).map_or(1, |bill| bill.pairings.len().max(1) as u64);
     campaign.loaded.header.trials = Some(CARD.trials.min((USUAL_BOUTS / pairings).next_multiple_of(1000)));
     Scenario { kind: &CARD, ..campaign }
 }
@@ -42,8 +42,9 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     let (mut survey, patterns) = (study.measure(None)?, &study.options.metrics);
     // Names may hold dots, so figures are found by their place and not by their name.
     let figures = std::mem::take(&mut survey.base.metrics);
-    let played = bill.pairings.iter().zip(figures.as_chunks().0);
-    let mut all: Vec<_> = played.map(|(men, it)| Pairing::new(men.map(|man| &bill.men[man]), it)).collect();
+    let (played, _) = figures.as_chunks();
+    let mut all: Vec<_> =
+        bill.pairings.iter().map(|it| Pairing::new(it.men.map(|man| &bill.men[man]), &played[it.index])).collect();
     let is_asked = |row: &&Estimate| admits(patterns, &row.metric);
     let mut programme = programme::make(&bill, &all);
     for pairings in [&mut all, &mut programme] {
@@ -52,14 +53,14 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     let pairings: Vec<_> = all.iter().copied().filter(|pairing| pairing.figures().any(|row| is_asked(&row))).collect();
     survey.base.metrics = pairings.iter().flat_map(Pairing::figures).filter(is_asked).cloned().collect();
 
+    let is_whole = pairings.len() == all.len();
     let men: Vec<&CardMan> =
-        bill.men.iter().filter(|man| pairings.iter().any(|it| it.side_of(man).is_some())).collect();
+        bill.men.iter().filter(|man| is_whole || pairings.iter().any(|it| it.side_of(man).is_some())).collect();
     let mut rules = study.rules();
     rules.retain(bears_on_a_bout);
     let title = words::titled(survey.title.as_deref(), "tonight's card");
     let note = "Each is the first bout of the next games, with the wounds that the men have now. A draw counts as half a \
                 win. Deaths include the crowd's verdict. ± is the reach of the interval, in points.";
-    let is_whole = pairings.len() == all.len();
     let every_pairing = pairings_table(&pairings);
     let mut tables = vec![men_table(&men, &all), if is_whole { every_pairing.in_detail() } else { every_pairing }];
     tables.splice(0..0, is_whole.then(|| programme::table(&bill.men, &programme)));
@@ -73,7 +74,10 @@ pub(crate) fn card(study: &mut Study) -> Result<Answer> {
     Ok(Answer {
         findings: if is_whole { findings(&programme, " on the programme") } else { findings(&pairings, " shown") },
         tables,
-        charts: (men.len() <= MAX_DRAWN).then(|| heat_map(&men, &pairings)).into_iter().collect(),
+        charts: (men.len() <= MAX_DRAWN && !pairings.is_empty())
+            .then(|| heat_map(&men, &pairings))
+            .into_iter()
+            .collect(),
         notes: vec![note.to_owned()],
         data: keys_of(json!({ "pairings": all_json, "programme": programme_json, "men": men_json })),
         files: vec![("results.csv", blank_sheet(&bill.campaign, bill.separator, pairs))],

@@ -5,26 +5,30 @@ use rustworkx_core::petgraph::graph::UnGraph;
 
 use super::pairing::{Pairing, brief, chance};
 use crate::answer::{Column, TextTable};
-use crate::campaign_book::matchups::{CardMan, Matchups};
+use crate::campaign_book::matchups::{CardMan, Matchups, OpenPairing};
 
 /// The weight of a bout with even odds. A one-sided one has 1.
 const EVEN: f64 = 1e6;
-/// A match outweighs the odds of all bouts together.
-const MATCH: i128 = 1 << 40;
+/// A point of affinity outweighs the odds of all bouts together, of which a card has at most 256.
+const AFFINITY: i128 = 1 << 30;
+/// A match outweighs all of both.
+const MATCH: i128 = 1 << 105;
 
-/// The most bouts that can be made; of those the most matches; and of those the most even in sum. `pairings` are in
-/// the order of the bill's.
+/// The most bouts that can be made; of those the most matches; then the most affinity in sum; and then the most even
+/// odds in sum. `pairings` are in the order of the bill's.
 pub(super) fn make<'a>(bill: &Matchups, pairings: &[Pairing<'a>]) -> Vec<Pairing<'a>> {
-    let open = bill.pairings.iter().enumerate().filter(|(_, men)| men.iter().all(|&man| bill.men[man].fights));
-    let graph = UnGraph::<(), usize>::from_edges(open.map(|(index, &[a, b])| (a as u32, b as u32, index)));
+    let open = bill.pairings.iter().enumerate().filter(|(_, it)| it.men.iter().all(|&man| bill.men[man].fights));
+    let graph = UnGraph::<(), usize>::from_edges(open.map(|(index, it)| (it.men[0] as u32, it.men[1] as u32, index)));
+    let least = bill.pairings.iter().map(|it| it.affinity).min().unwrap_or(0);
     let weight = |index: usize| {
+        let OpenPairing { is_match, affinity, .. } = bill.pairings[index];
         let evenness = 2.0 * (1.0 - chance(pairings[index].wins[0]));
-        1 + (EVEN * evenness) as i128 + if bill.matches[index] { MATCH } else { 0 }
+        1 + (EVEN * evenness) as i128 + AFFINITY * (affinity - least) + if is_match { MATCH } else { 0 }
     };
     let Ok(pairs) =
         max_weight_matching(&graph, true, |edge| Ok::<_, std::convert::Infallible>(weight(*edge.weight())), false);
-    let made =
-        bill.pairings.iter().zip(pairings).filter(|&(&[a, b], _)| pairs.contains(&(a, b)) || pairs.contains(&(b, a)));
+    let is_made = |[a, b]: [usize; 2]| pairs.contains(&(a, b)) || pairs.contains(&(b, a));
+    let made = bill.pairings.iter().zip(pairings).filter(|(open, _)| is_made(open.men));
     made.map(|(_, &pairing)| pairing).collect()
 }
 

@@ -36,7 +36,7 @@ impl FitArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load_campaign(context, "fit")?;
         let history = History::read(scenario.files(), &self.history)?;
-        let varies = Vary::parse_all(&self.vary, &scenario.loaded.base)?;
+        let varies = Vary::parse_all(&self.vary, &scenario, &*context.runner.observer)?;
         let candidates = candidates(scenario.files(), &varies)?;
         let (options, samples) = (self.dice.over(scenario.options()), samples(scenario.files(), &varies)?);
         let mut study = Study::without_variants(&context.runner, &scenario, options, samples)?;

@@ -31,7 +31,7 @@ pub(in crate::cli) struct TuneArgs {
 impl TuneArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load(context)?;
-        let varies = Vary::parse_all(&self.vary, &scenario.loaded.base)?;
+        let varies = Vary::parse_all(&self.vary, &scenario, &*context.runner.observer)?;
         let options = self.way.over(scenario.options());
         let mut study =
             Study::without_variants(&context.runner, &scenario, options, samples(scenario.files(), &varies)?)?;

@@ -21,7 +21,7 @@ use crate::run::study::Study;
 pub(in crate::cli) struct SweepArgs {
     #[command(flatten)]
     input: InputArgs,
-    /// A key and its values: 5..9, 20..80:10, 1d4..1d12 or a list such as sica,spear
+    /// A key and its values: 5..9, 20..80:10, 1d4..1d12, a list such as sica,spear, or * for every name
     #[arg(long, required = true, value_name = "PATH=VALUES", display_order = 0)]
     vary: Vec<String>,
     #[command(flatten)]
@@ -33,7 +33,7 @@ pub(in crate::cli) struct SweepArgs {
 impl SweepArgs {
     pub fn execute(self, context: &Context) -> Result<Status> {
         let scenario = self.input.load(context)?;
-        let axes = Vary::parse_all(&self.vary, &scenario.loaded.base)?;
+        let axes = Vary::parse_all(&self.vary, &scenario, &*context.runner.observer)?;
         let variants = variants(scenario.files(), &axes)?;
         let scenario = scenario.knowing(&variants);
         let study = Study::without_variants(&context.runner, &scenario, self.play.over(scenario.options()), variants)?;

@@ -238,6 +238,7 @@ impl<'a> MetricCounter<'a> {
             let stables = world.population.groups_of(campaign);
             let won = |stable: Seat| world.population[PLACE].at(stable as usize) == 1;
             let winners = stables.clone().filter(|&stable| won(stable)).count() as i64;
+            self.count(ledger.ties, campaign, i64::from(winners > 1));
             self.count(ledger.games, campaign, world.game as i64);
             for (counter, stable) in ledger.wins.onwards().zip(stables.clone()) {
                 self.count(counter, campaign, if won(stable) { WIN / winners } else { 0 });

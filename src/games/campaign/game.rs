@@ -13,7 +13,7 @@ use super::rows::{self, RowWriter};
 use super::schema::CampaignSchema;
 use super::steps::{self, Purpose, Steps};
 use super::story::StoryListener;
-use super::{roster, roster_checks, state, trainer};
+use super::{pairing_keys, roster, roster_checks, state, trainer};
 use crate::bind::Binder;
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
@@ -35,6 +35,7 @@ const SEATS: u64 = 16_384;
 
 impl Campaign {
     pub fn new(rules: &Rules, purpose: Purpose) -> Result<Self> {
+        let rules = &*pairing_keys::leave_own_keys(rules)?;
         let guests = if let Purpose::SingleBouts(men) = purpose { men } else { &[] };
         roster_checks::check_stables(rules)?;
         let own_tables = roster::own_tables(rules, guests);

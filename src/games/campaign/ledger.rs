@@ -25,6 +25,8 @@ const LONGEST_CAREER: u64 = 500;
 #[derive(Debug)]
 pub(crate) struct CounterLayout {
     pub wins: CounterId,
+    /// Campaigns whose best score is shared.
+    pub ties: CounterId,
     pub games: CounterId,
     pub bouts: CounterId,
     pub deaths: CounterId,
@@ -77,6 +79,7 @@ impl CounterLayout {
         let longest = (games * steps.rounds).min(LONGEST_CAREER) as usize;
         Self {
             wins: run(stables),
+            ties: run(1),
             games: run(1),
             bouts: run(1),
             deaths: run(1),
@@ -171,6 +174,10 @@ impl CounterLayout {
         for games in 0..self.leads {
             let won = self.leaders + 2 * games;
             rate(schema, LEADER_WINS.at(self.played as i64 + games as i64 + 1), won, won + 1);
+        }
+        // A metric of the scenario's own keeps the name.
+        if steps.appeal_metrics.iter().all(|(own, _)| own.key != TIE_RATE.name) {
+            schema.add(TIE_RATE.key(), Estimator::Share(self.ties));
         }
     }
 

@@ -22,6 +22,10 @@ pub(crate) static BERTHS: MetricFamily =
     MetricFamily::new("berths", Unit::Count, MetricLabel::Whole("number of berths in a stable"));
 pub(crate) static BLACKBALL_RATE: MetricFamily =
     MetricFamily::new("blackball_rate", Unit::Share, MetricLabel::Whole("share of stables blackballed"));
+pub(crate) static TIE_RATE: MetricFamily = MetricFamily {
+    is_addition: true,
+    ..MetricFamily::new("tie_rate", Unit::Share, MetricLabel::Whole("share of campaigns that end in a tie"))
+};
 pub(crate) static DEATH_RATE: MetricFamily =
     MetricFamily::new("death_rate", Unit::Share, MetricLabel::Whole("chance of dying in any one bout"));
 pub(crate) static LOSER_DEATH_RATE: MetricFamily =
@@ -80,5 +84,6 @@ pub(crate) static ALL: &[&MetricFamily] = &[
     &ATTACKS,
     &ARRIVALS,
     &LEADER_WINS,
+    &TIE_RATE,
     &CHOSEN,
 ];

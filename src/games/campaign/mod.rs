@@ -11,6 +11,7 @@ mod game;
 pub(crate) mod grouped;
 mod ledger;
 mod metrics;
+mod pairing_keys;
 pub(crate) mod past;
 pub(crate) mod play;
 mod players;

@@ -1,5 +1,7 @@
 //! What is seldom meant in a campaign.
 
+use super::metrics::TIE_RATE;
+use super::pairing_keys;
 use crate::dice::Comparison;
 use crate::error::Problem;
 use crate::formula::{Expr, Form, Function, Operator, parse};
@@ -11,7 +13,18 @@ use crate::rules::{Patch, Rules};
 pub(crate) fn of_campaign(base: &Rules, patches: &[&Patch]) -> Vec<Problem> {
     let of_formula = |setting| [lost_as_defeat(base, setting), mans_purse(base, setting), duels_counter(base, setting)];
     let formulas = house_rules_read(base, patches).flat_map(of_formula).flatten();
-    of_fighters(base, patches).into_iter().chain(formulas).collect()
+    let names = pairing_keys::slips(base, patches).into_iter().chain(tie_rate_of_a_variant(base, patches));
+    of_fighters(base, patches).into_iter().chain(formulas).chain(names).collect()
+}
+
+/// A metric of appeals that takes the name `tie_rate` only in a variant would be compared with the base's ties.
+fn tie_rate_of_a_variant(base: &Rules, patches: &[&Patch]) -> Option<Problem> {
+    let (name, ending) = (TIE_RATE.name, format!("mercy.metrics.{}", TIE_RATE.name));
+    let own = house_rules_read(base, patches).find(|setting| setting.path.ends_with(&ending))?;
+    base.settings().iter().all(|setting| !setting.path.ends_with(&ending)).then(|| {
+        let problem = Problem::new(format!("munus already reports `{name}` for the base")).at(&own.key);
+        problem.help(format!("rename it, as in `own_{name}`"))
+    })
 }
 
 /// After a bout, `lost` looks like the opposite of `won`.

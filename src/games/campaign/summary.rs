@@ -1,7 +1,7 @@
 //! What a run of `campaign` found.
 
 use super::metrics::{
-    ACCOLADES, ALIVE, BOUTS, DEATHS, LOSER_DEATH_RATE, MERCY_RATE, MERCY_RATE_BY_RANK, RUDII, TYPE_WIN_RATE,
+    ACCOLADES, ALIVE, BOUTS, DEATHS, LOSER_DEATH_RATE, MERCY_RATE, MERCY_RATE_BY_RANK, RUDII, TIE_RATE, TYPE_WIN_RATE,
 };
 use crate::answer::{Text, text};
 use crate::play::metrics::{SURVIVAL, WIN_RATE};
@@ -11,19 +11,21 @@ use crate::stats::metric_key::MetricFamily;
 use crate::words;
 
 const STABLES: Rivalry = Rivalry { each: "each stable", ..Rivalry::new(&WIN_RATE, "campaigns") };
+/// From this share of campaigns on, a table would want a way to break ties.
+const MANY_TIES: f64 = 0.1;
 
 pub(crate) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     let mut summary = Summary::default();
     // Stables that differ were set up to be compared. Those that are alike leave only the men's lot to tell.
     if rivals::differ(base, &WIN_RATE) {
-        rivals::tell(base, &STABLES, &mut summary);
+        winners(base, &mut summary);
         roster(base, &mut summary);
         survival(base, &mut summary);
         crowd(base, &mut summary);
     } else {
         survival(base, &mut summary);
         crowd(base, &mut summary);
-        rivals::tell(base, &STABLES, &mut summary);
+        winners(base, &mut summary);
         roster(base, &mut summary);
     }
     summary.findings.extend(toll(base));
@@ -33,6 +35,12 @@ pub(crate) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     summary.note([1, 5].into_iter().filter_map(|bouts| base.get(&SURVIVAL.at(bouts))));
     summary.note([&BOUTS, &DEATHS, &ACCOLADES, &RUDII].into_iter().filter_map(|family| base.whole(family)));
     summary
+}
+
+fn winners<'a>(base: &View<'a>, summary: &mut Summary<'a>) {
+    rivals::tell(base, &STABLES, summary);
+    let ties = base.whole(&TIE_RATE).filter(|ties| !ties.row.key.is_own() && ties.value >= MANY_TIES);
+    summary.findings.extend(ties.map(|ties| text![ties.of("of campaigns end in a tie for the best score"), "."]));
 }
 
 fn survival(base: &View, summary: &mut Summary) {

@@ -42,6 +42,11 @@ impl Entrant {
         self.0 & OUT == 0
     }
 
+    #[inline(always)]
+    pub fn has_rank_of(self, other: Self) -> bool {
+        (self.0 ^ other.0) & RANK == 0
+    }
+
     pub fn take(&mut self) {
         self.0 |= OUT;
     }

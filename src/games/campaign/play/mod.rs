@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod block;
+pub(crate) mod candidates;
 mod closing;
 mod founding;
 mod lineup;

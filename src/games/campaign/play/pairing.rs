@@ -1,12 +1,15 @@
 //! Who meets whom in a round.
 
 use std::array::from_fn;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::block::Block;
+use super::candidates::Candidates;
 use super::lineup::{ABREAST, Entrant, Lineup};
 use crate::error::Result;
 use crate::games::campaign::events::Bouts;
+use crate::games::campaign::steps::PairingSteps;
 use crate::games::campaign::world::{DiceStream, World};
 use crate::play::population::{LaneSet, Seat, Step};
 
@@ -16,6 +19,14 @@ pub(crate) struct Matchmaker {
     pub bouts: Bouts,
     lineups: Vec<Lineup>,
     pairs: Pairs,
+}
+
+/// One pass of pairing, by who may be paired in it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    Matches,
+    EqualRanks,
+    Anyone,
 }
 
 /// The pairs of men made so far for a round, in all campaigns of a block. Each campaign's are in the order paired.
@@ -65,10 +76,18 @@ impl Matchmaker {
     pub(super) fn pair(&mut self, block: &mut Block) -> Result<Vec<Range<usize>>> {
         let steps = &block.campaign.steps;
         self.muster(block)?;
-        if let Some(matches) = &steps.matches {
-            self.make_matches(&mut block.world, matches)?;
+        let rules = &steps.pairing;
+        if rules.matches.is_some() {
+            self.pair_by_rules(&mut block.world, rules, Pass::Matches)?;
         }
-        self.pair_the_rest(block);
+        let passes: &[Pass] = if steps.pairs_by_rank { &[Pass::EqualRanks, Pass::Anyone] } else { &[Pass::Anyone] };
+        if rules.meets.is_none() && rules.affinity.is_none() {
+            self.pair_in_order(block, passes);
+        } else {
+            for &pass in passes {
+                self.pair_by_rules(&mut block.world, rules, pass)?;
+            }
+        }
         // A story settles one bout at a time, so that each stands with what came of it.
         let one_by_one = steps.settling.iter().any(Step::is_entangled) || block.world.population.keeps_journal();
         let pairs = &mut self.pairs;
@@ -112,47 +131,49 @@ impl Matchmaker {
         Ok(())
     }
 
-    /// The pass of `match`. In every campaign at once, the man whose turn it is is tried against all who come after.
-    fn make_matches(&mut self, world: &mut World, matches: &Step) -> Result<()> {
+    /// A pass that asks the rules. In every campaign at once, the man whose turn it is is tried against all who come
+    /// after. Whoever is still free before him has been tried against him already.
+    fn pair_by_rules(&mut self, world: &mut World, rules: &PairingSteps, pass: Pass) -> Result<()> {
         let Matchmaker { lineups, pairs, .. } = self;
-        let mut tried = Bouts::default();
-        let mut foes = Vec::new();
+        let (mut tried, rolls) = (Candidates::default(), rules.roll());
         for turn in 0..lineups.iter().map(|lineup| lineup.men.len()).max().unwrap_or(0) {
             tried.clear();
-            foes.clear();
             for campaign in 0..world.population.trials() {
                 let men = lineups[campaign / ABREAST].men.iter().map(|men| men[campaign % ABREAST]);
                 let mut men = men.enumerate().skip(turn);
                 let Some((_, man)) = men.next().filter(|(_, man)| man.is_free()) else { continue };
                 let number = |man: Entrant| (man.berth() << 3 | man.stable()) as u64;
+                // Two men have the same dice in every pass of a round.
                 let key = world.key(campaign, DiceStream::Match, number(man));
-                for (place, foe) in men.filter(|(_, foe)| foe.is_free() && foe.stable() != man.stable()) {
-                    let key = if matches.evaluator.rolls() { key.within(number(foe)) } else { key };
-                    tried.push([man, foe].map(|man| seat(world, campaign, man)), key);
-                    foes.push((campaign, place));
+                let foes = men.filter(|(_, foe)| foe.is_free() && foe.stable() != man.stable());
+                for (place, foe) in foes.filter(|(_, foe)| pass != Pass::EqualRanks || foe.has_rank_of(man)) {
+                    let key = if rolls { key.within(number(foe)) } else { key };
+                    tried.push((campaign, place), [man, foe].map(|man| seat(world, campaign, man)), key);
                 }
             }
-            for lane in matches.select(&mut world.population, tried.lanes())?.seats() {
-                let (campaign, place) = foes[lane as usize];
+            tried.keep(rules.meets.as_ref(), &mut world.population)?;
+            tried.keep(rules.matches.as_ref().filter(|_| pass == Pass::Matches), &mut world.population)?;
+            let mut affinities = tried.answers(rules.affinity.as_ref(), &mut world.population)?.into_iter();
+            for foes in tried.labels.chunk_by(|one, other| one.0 == other.0) {
+                let liked = foes.iter().zip(&mut affinities).min_by_key(|&(_, affinity)| Reverse(affinity));
+                let Some((&(campaign, place), _)) = liked else { continue };
                 let (men, lane) = (&mut lineups[campaign / ABREAST].men, campaign % ABREAST);
-                if men[turn][lane].is_free() {
-                    pairs.add(campaign, [men[turn][lane], men[place][lane]]);
-                    men[turn][lane].take();
-                    men[place][lane].take();
-                }
+                pairs.add(campaign, [men[turn][lane], men[place][lane]]);
+                men[turn][lane].take();
+                men[place][lane].take();
             }
         }
         Ok(())
     }
 
-    fn pair_the_rest(&mut self, block: &Block) {
+    /// The same passes where no rule tells one foe from another, so that each man takes the first.
+    fn pair_in_order(&mut self, block: &Block, passes: &[Pass]) {
         let Matchmaker { lineups, pairs, .. } = self;
-        let passes: &[bool] = if block.campaign.steps.pairs_by_rank { &[true, false] } else { &[false] };
         for (first, lineup) in (0..).step_by(ABREAST).zip(lineups) {
-            for &by_rank in passes {
+            for &pass in passes {
                 block.world.population.engine.run(
                     #[inline(always)]
-                    || lineup.pair_off(by_rank, |lane, men| pairs.add(first + lane, men)),
+                    || lineup.pair_off(pass == Pass::EqualRanks, |lane, men| pairs.add(first + lane, men)),
                 );
             }
         }

@@ -44,13 +44,6 @@ pub(super) fn muster(builder: &mut StepBuilder) -> Step {
     builder.step_for(Level::Member, answers)
 }
 
-pub(super) fn matches(builder: &mut StepBuilder) -> Option<Step> {
-    let [a, b] = builder.pair("campaign").map(|who| builder.binder.yes_or_no(who, "match"));
-    let never = builder.binder.bounds(a).only() == Some(0);
-    let either = builder.binder.graph.or(a, b);
-    Some(builder.step([either])).filter(|_| !never)
-}
-
 pub(super) fn grouping(builder: &mut StepBuilder, key: &str) -> (Step, Option<Arc<[String]>>) {
     let man = builder.pair("campaign")[0];
     let group = builder.binder.value(man, key);

@@ -8,6 +8,7 @@ mod counters;
 mod founding;
 mod looks;
 mod lots;
+mod pairing;
 pub(crate) mod ranges;
 mod scopes;
 mod settling;
@@ -19,6 +20,7 @@ pub(crate) use between::OwnMetric;
 use builder::StepBuilder;
 use indexmap::IndexSet;
 pub(crate) use lots::{StableOdds, TypeTables};
+pub(crate) use pairing::PairingSteps;
 pub(crate) use scopes::SPECIALIST;
 
 use super::fields::PLACE;
@@ -60,8 +62,7 @@ pub(crate) struct Steps {
     pub standing: Option<Step>,
     /// Answers who `fights`, and gives his rank.
     pub muster: Step,
-    /// Answers whether two men are a `match`.
-    pub matches: Option<Step>,
+    pub pairing: PairingSteps,
     /// For `breakdown`: answers the group of a bout's first man. With the groups' names, if they are not numbers.
     pub grouping: Option<(Step, Option<Arc<[String]>>)>,
     pub bout: Step,
@@ -127,7 +128,7 @@ impl Steps {
         // The steps are bound in the order in which they are written here.
         Self {
             muster: between::muster(builder),
-            matches: between::matches(builder),
+            pairing: PairingSteps::bind(builder),
             grouping: if let Purpose::Grouping(key) = purpose { Some(between::grouping(builder, key)) } else { None },
             after_games: [Level::Member, Level::Group, Level::Trial].map(|level| between::after_games(builder, level)),
             perishes: between::if_ever(builder, Level::Member, "perishes"),
