@@ -20,7 +20,7 @@ use crate::eval::plan::Plan;
 use crate::eval::scalar::Walker;
 use crate::eval::{Bounds, Ranges};
 use crate::formula::Expr;
-use crate::formula::graph::{Graph, Node, NodeId};
+use crate::formula::graph::{DiceTerm, Graph, Node, NodeId};
 use crate::id::Id;
 use crate::rules::Rules;
 use crate::rules::tree::{Entry, Setting};
@@ -53,6 +53,10 @@ pub(crate) struct Binder<'r> {
     /// A cache of the identifiers compiled so far, by scope and name.
     pub(super) words: FxHashMap<(ScopeId, String), TypedNode>,
     pub(super) layers: LayerCache,
+    /// The dice of the moment being bound. A rule is read afresh for each statement, but rolled once.
+    pub(super) rolled: FxHashMap<DiceTerm, NodeId>,
+    /// The counters that effects assign names to, which start as `'none'`.
+    pub(super) name_counters: FxHashSet<String>,
     /// The stack of identifiers being compiled, with where each was read, by which circular rules are found.
     pub(super) underway: IndexMap<(ScopeId, String), Option<Place>, FxBuildHasher>,
     /// The identifiers of each circular definition already reported.
@@ -85,6 +89,8 @@ impl<'r> Binder<'r> {
             parsed: FxHashMap::default(),
             words: FxHashMap::default(),
             layers: LayerCache::default(),
+            rolled: FxHashMap::default(),
+            name_counters: FxHashSet::default(),
             underway: IndexMap::default(),
             circles: FxHashSet::default(),
             sums: ComparedSums::default(),
@@ -102,9 +108,9 @@ impl<'r> Binder<'r> {
 
     /// Lets him play a further table, whose rules can read all his words, while his other rules can read none of its.
     pub fn enter_within(&mut self, who: ScopeId, table: &'static str) -> ScopeId {
-        let Scope { side, company, .. } = self[who];
+        let Scope { side, company, cast, moment, .. } = self[who];
         let inner = Scope::new(self.rules, &[table], ScopeType::Plain(table));
-        self.enter(Scope { side, company, links: self[who].links.clone(), within: Some(who), ..inner })
+        self.enter(Scope { side, company, cast, moment, links: self[who].links.clone(), within: Some(who), ..inner })
     }
 
     /// Begins a step for two, each the other's `foe`.
@@ -238,6 +244,7 @@ impl<'r> Binder<'r> {
         self.layers = LayerCache::default();
         self.sums = ComparedSums::default();
         self.words.clear();
+        self.rolled.clear();
         self.lacks.clear();
         self.crowds.clear();
         std::mem::take(&mut self.graph)

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::frame::FormulaFrame;
 use super::parsed::syntax;
 use super::{Binder, ScopeId, TypedNode, ValueType};
-use crate::dice::Comparison;
+use crate::dice::{Comparison, fold};
 use crate::error::{Error, Place, Problem, Result};
-use crate::formula::graph::{NodeId, Origin, deep};
+use crate::formula::graph::{DiceTerm, Node, NodeId, Origin, deep};
 use crate::formula::misread::{Quantity, misreadings};
-use crate::formula::{Expr, Form, Function, Operator};
+use crate::formula::{Expr, Form, Function, Group, Operator};
 use crate::rules::tree::Setting;
 
 impl Binder<'_> {
@@ -53,6 +53,18 @@ impl Binder<'_> {
                 self.meaning(frame, word, &expr.place).unwrap_or_else(|| self.unknown_in(frame, word, &expr.place))
             }
             Form::Group(look) => self.look_across(frame, look, &expr.place),
+            Form::Chart(..)
+                if let Some(rule) = expr.rolled_again().filter(|_| self.rules.table("charts.another").is_none()) =>
+            {
+                self.another(frame, rule)
+            }
+            Form::Chart(name, _)
+                if self.rules.table(&format!("charts.{name}")).is_none() && Group::of(expr).is_some() =>
+            {
+                let help =
+                    format!("count it, as in `count({expr})`, or read one man's key, as in `top(foes, wounds).skill`");
+                self.refuse(format!("in `{}`: `{expr}` is a group, not a number", frame.rule), &expr.place, help)
+            }
             Form::Chart(chart, arguments) => self.look_up(frame, chart, arguments, &expr.place),
             Form::Call(Function::If, parts) => self.branch(frame, parts, &expr.place),
             Form::Binary(Operator::Compare(comparison @ (Comparison::Equal | Comparison::Unequal)), a, b) => {
@@ -60,6 +72,26 @@ impl Binder<'_> {
             }
             _ => self.arithmetic(frame, expr),
         })
+    }
+
+    /// A fresh roll of a rule or a table. A trait's dice are rolled afresh only in a trait.
+    fn another(&mut self, frame: &mut FormulaFrame, rule: &Expr) -> TypedNode {
+        let val = self.expr(frame, rule);
+        let (salt, once) = (frame.next_dice(0), frame.once);
+        frame.terms += 1;
+        let afresh = |term: DiceTerm| (term.once == once).then(|| DiceTerm { name: fold(term.name, salt), ..term });
+        let mut settled: Vec<NodeId> =
+            self.scopes.iter().flat_map(|scope| scope.facts.values()).map(|it| it.val.id).collect();
+        for who in [Some(frame.who), self[frame.who].link("foe")].into_iter().flatten() {
+            settled.extend(self[who].choices.iter().filter_map(|offered| self.peek(who, &offered.choice.name)));
+        }
+        let id = self.graph.rolled_again(val.id, settled, &afresh);
+        let is_trait = rule.word().is_some_and(|word| word != "usual" && !self[frame.who].is_rule(word));
+        if id == val.id && is_trait && self.graph.reaches([id], |node| matches!(node, Node::Dice { .. })) {
+            let cause = format!("in `{}`: `{rule}` is a trait or a counter, which is not rolled again", frame.rule);
+            return self.refuse(cause, &rule.place, "write the dice out, or give them a name as a rule");
+        }
+        TypedNode { id, ..val }
     }
 
     /// A form whose operands are all numbers, or names that are put in order.
@@ -100,7 +132,13 @@ impl Binder<'_> {
         operands: &[NodeId],
     ) -> Result<NodeId, Problem> {
         let first = self.graph.next_id();
-        let id = self.graph.combine(expr, operands, frame.next_dice(side), frame.once)?;
+        let mut id = self.graph.combine(expr, operands, frame.next_dice(side), frame.once)?;
+        if let (Form::Dice(_), &Node::Dice { term, .. }) = (&expr.form, &self.graph[id])
+            && !term.once
+            && self[frame.who].moment != 0
+        {
+            id = *self.rolled.entry(term).or_insert(id);
+        }
         if !expr.parts().is_empty() {
             let side = if side == frame.side { self[frame.who].side } else { side };
             let origin = Origin { rule: frame.rule.clone(), word: frame.word.clone(), side, place: expr.place.clone() };
@@ -119,6 +157,23 @@ impl Binder<'_> {
             return [a, b].map(|name| self.graph.lookup(name.id, order.clone())).into();
         }
         parts.into_iter().zip(values).map(|(part, val)| self.as_number(frame, part, val)).collect()
+    }
+
+    /// A part that must be of some sort. A name there may do without its quotes.
+    pub(super) fn of_sort(&mut self, frame: &mut FormulaFrame, expr: &Expr, wanted: ValueType) -> TypedNode {
+        let val = match (&expr.form, wanted) {
+            (_, ValueType::Number) => return self.operand(frame, expr).into(),
+            (Form::Name(name), _) => self.name_like(name, wanted, &expr.place),
+            _ => self.whole(frame, expr),
+        };
+        if self.names.join(val.value_type, wanted).is_some() {
+            return val;
+        }
+        let [is, belongs] = [val.value_type, wanted].map(|sort| self.names.noun(sort));
+        let cause = format!("in `{}`: `{expr}` is {is}, where {belongs} belongs", frame.rule);
+        let names = self.names.like(wanted);
+        let help = format!("give a name in single quotes, such as '{}'", names[..names.len().min(5)].join("', '"));
+        self.refuse(cause, &expr.place, help)
     }
 
     /// A part that must be a number.
@@ -141,7 +196,7 @@ impl Binder<'_> {
         val.id
     }
 
-    fn name(&mut self, name: &str) -> Option<TypedNode> {
+    pub(super) fn name(&mut self, name: &str) -> Option<TypedNode> {
         self.names.literal(name).map(|(number, value_type)| TypedNode { id: self.graph.number(number), value_type })
     }
 

@@ -42,6 +42,7 @@ impl FormulaFrame {
         let home = scope.played.iter().rfind(|table| table.setting(key).is_some());
         let once = !scope.is_rule(key) && !key.contains('.') && !matches!(key, "weapon" | "arms");
         let general = fold_text(fold_text(0, home.map_or(scope.scope_type.table(), |table| &table.path)), key);
+        let general = if once || scope.moment == 0 { general } else { fold(general, scope.moment) };
         let word = key.strip_prefix("tables.").unwrap_or(key).into();
         Self { who, rule: path.into(), word, general, side: scope.side, once, ..Self::default() }
     }

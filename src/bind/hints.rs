@@ -134,7 +134,9 @@ impl Binder<'_> {
         let last = word.rsplit('.').next().unwrap_or(word);
         if let Some(problem) = self.unknown_of_step(who, link, word) {
             problem
-        } else if link == "foe" && self[who].company.is_some_and(|company| company.groups.contains(&"foes")) {
+        } else if link == "foe"
+            && self[who].cast.or(self[who].company).is_some_and(|view| view.groups.contains(&"foes"))
+        {
             Problem::new(format!("there is no `foe` here, so `{word}` means nothing"))
                 .help(format!("he faces nobody at this point; look across his foes, as in `highest(foes, {last})`"))
         } else if LINKS.contains(&link) {
@@ -227,6 +229,12 @@ impl Binder<'_> {
         let own =
             scopes.flat_map(|scope| scope.facts.keys().chain(scope.tables().flat_map(|table| table.entries.keys())));
         let listed = [self[who].catalogue(), "tables"].into_iter().flat_map(|path| self.rules.keys(path));
-        own.map(String::as_str).chain(listed).chain(self[who].kit_keys(self.rules)).chain(["usual"]).collect()
+        let offers = self[who].offers.iter().map(|offer| offer.0);
+        own.map(String::as_str)
+            .chain(offers)
+            .chain(listed)
+            .chain(self[who].kit_keys(self.rules))
+            .chain(["usual"])
+            .collect()
     }
 }

@@ -4,12 +4,16 @@
 //! A mistake is noted and binding carries on, so that all are reported together by [`Binder::finish`].
 //!
 //! The binder's methods call each other, one file for each thing that a word can lead to: `words`, `steps`, `layers`,
-//! `kit`, `tables`, `charts`, `choices` and `groups`. `lint` judges what was bound, and `hints` explains what was not.
+//! `kit`, `tables`, `charts`, `choices` and `groups`. `effects` finds the effects, and `statements` binds them.
+//! `lint` judges what was bound, and `hints` explains what was not.
 
+mod assigned;
 mod binder;
 mod charts;
 mod choice;
 mod choices;
+mod effect;
+mod effects;
 mod formula;
 mod frame;
 mod groups;
@@ -22,15 +26,18 @@ mod names;
 mod parsed;
 mod query;
 mod scope;
+mod statements;
 mod steps;
 mod tables;
 mod words;
 
 pub(crate) use binder::{Binder, MAX_METRIC};
 pub(crate) use choice::{BEST, Choice, ChoiceMade, ChoiceOccasion, OfferedChoice, RANDOM};
+pub(crate) use effect::{Effect, EffectMoment, Effects, Subjects};
 pub(crate) use lint::names::{fact_as_counter, rule_as_counter};
 pub(crate) use look::{CrowdMember, GroupLook};
-pub(crate) use names::{A_MANS_NAME, NameTable, TypedNode, ValueType};
+pub(crate) use names::{A_MANS_NAME, A_STABLE, NameTable, TypedNode, ValueType};
 pub(crate) use scope::{
     BODY_PARTS, GroupsInView, MemberSource, NOBODY, SHARED, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, body_parts,
 };
+pub(crate) use statements::{EffectPart, set_by_several};

@@ -12,6 +12,7 @@ use crate::rules::tree::{Setting, Table};
 
 /// The noun of the list of those who have a `name`.
 pub(crate) const A_MANS_NAME: &str = "a man's name";
+pub(crate) const A_STABLE: &str = "a stable's name";
 /// A longer list would make every comparison of its names slow.
 const MAX_LISTED: usize = 1000;
 /// The name of no ending, type or class. Its number is 0.

@@ -84,8 +84,18 @@ pub(crate) struct Scope<'r> {
     pub within: Option<ScopeId>,
     /// The counters whose starting values are being compiled: each reads as his key of that name, else 0.
     pub starting: Rc<IndexSet<String>>,
-    /// The groups, such as `foes`, that his formulas may count or total.
+    /// The groups whose members play supplies, such as a stable's `men`.
     pub company: Option<GroupsInView>,
+    /// The groups of a fixed cast, such as `foes`. Only in a campaign's bout has he both sorts.
+    pub cast: Option<GroupsInView>,
+    /// Sets the dice of one moment's effects apart from all others of the same tick. It is 0 outside those.
+    pub moment: u64,
+    /// Himself in the attack or round just played. A rule that rests on its dice or choices keeps the value it had there.
+    pub earlier: Option<ScopeId>,
+    /// Where his effects are written, the most specific first, if that is not just in `tiers` and `played`.
+    pub effect_tiers: Vec<ScopeTier<'r>>,
+    /// Facts that a formula reads only where their names mean nothing else, so that no key of the user's is hidden.
+    pub(super) offers: Vec<(&'static str, TypedNode)>,
     /// If he stands for any of several men with rolled traits: the node that picks the man, and their sides.
     pub one_of: Option<(NodeId, Range<usize>)>,
     /// The names of his reasons to skip an attack: the keys of his table `skips`.
@@ -180,6 +190,31 @@ impl<'r> Scope<'r> {
     /// A fact that stands in for a key which munus knows, as `type` does.
     pub fn keyed_fact(&mut self, name: &str, val: impl Into<TypedNode>) {
         self.tell(name, val.into());
+    }
+
+    /// A fact that yields to any key of its name.
+    pub fn offer(&mut self, name: &'static str, val: impl Into<TypedNode>) {
+        self.offers.retain(|offer| offer.0 != name);
+        self.offers.push((name, val.into()));
+    }
+
+    /// Nobody, who plays the same tables, and knows what all know of the time and the arena.
+    pub fn nobody(&self) -> Self {
+        let is_common = |name: &str| ["game", "round", "attacks"].contains(&name);
+        Self {
+            side: NOBODY,
+            played: self.played.clone(),
+            scope_type: ScopeType::Plain(self.scope_type.table()),
+            links: self.links.iter().copied().filter(|link| link.0 == "arena").collect(),
+            facts: self
+                .facts
+                .iter()
+                .filter(|fact| is_common(fact.0))
+                .map(|(name, &fact)| (name.clone(), fact))
+                .collect(),
+            offers: self.offers.iter().copied().filter(|offer| is_common(offer.0)).collect(),
+            ..Self::default()
+        }
     }
 
     /// How one of his counters stands.

@@ -17,6 +17,11 @@ impl Binder<'_> {
         shared
     }
 
+    /// Tells him whether an effect has made him pass, which is then his reason to skip.
+    pub fn tell_passing(&mut self, who: ScopeId, effect: &str, passes: NodeId) {
+        self[who].keyed_fact(&format!("passes.{effect}"), passes);
+    }
+
     /// One more than the index of his first reason to skip that holds, or else 0.
     pub fn reason_to_skip(&mut self, who: ScopeId) -> NodeId {
         let reasons = self[who].skips.clone();
@@ -31,7 +36,8 @@ impl Binder<'_> {
         self.once(who, &key, place, |binder| {
             let never = binder.graph.number(0);
             let value = binder.value_or(who, &key, never.into());
-            Some(binder.graph.holds(value).into())
+            let passes = binder[who].facts.get(&format!("passes.{reason}")).map_or(never, |fact| fact.val.id);
+            Some(binder.graph.or(passes, value).into())
         })
     }
 

@@ -6,7 +6,7 @@ use super::frame::FormulaFrame;
 use super::query::KeyPart;
 use super::{Binder, SHARED, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
-use crate::formula::graph::deep;
+use crate::formula::graph::{Node, NodeId, deep};
 
 impl Binder<'_> {
     /// A word of a formula, perhaps led by `foe.`, `stable.` or `arena.`.
@@ -27,7 +27,7 @@ impl Binder<'_> {
             Some(_) => None,
             None => {
                 let own = self.find(who, last, Some(place)).or_else(|| self.roll_weapon(frame, last, place));
-                own.or_else(|| self.policy_word(frame, word, place))
+                own.or_else(|| self.policy_word(frame, word, place)).or_else(|| self.offered(who, last))
             }
         }
     }
@@ -50,10 +50,35 @@ impl Binder<'_> {
     }
 
     pub(super) fn find(&mut self, who: ScopeId, word: &str, place: Option<&Place>) -> Option<TypedNode> {
-        self.held(who, word, place).or_else(|| {
+        self.kept(who, word, place).or_else(|| self.held(who, word, place)).or_else(|| {
             let table = self.rules.table("tables")?.table(word)?;
             self.once(who, word, place, |binder| Some(binder.roll_table(who, word, table)))
         })
+    }
+
+    fn offered(&self, who: ScopeId, word: &str) -> Option<TypedNode> {
+        let own = self[who].offers.iter().find(|offer| offer.0 == word).map(|offer| offer.1);
+        own.or_else(|| self.offered(self[who].within.or(self[who].behind)?, word))
+    }
+
+    /// What a word came to in the attack or round just played, if it rests on what happened there.
+    fn kept(&mut self, who: ScopeId, word: &str, place: Option<&Place>) -> Option<TypedNode> {
+        let earlier = self[who].earlier.filter(|_| !self[who].has_fact(word))?;
+        let val = self.find(earlier, word, place)?;
+        let mut happened = Vec::new();
+        for man in [Some(earlier), self[earlier].link("foe")].into_iter().flatten() {
+            let choices = self[man].choices.iter().map(|offered| offered.choice.name.as_str());
+            let words = self[man].forgone.iter().copied().chain(["hurt"]).chain(choices);
+            happened.extend(words.filter_map(|word| self.peek(man, word)));
+        }
+        let is_rolled = |id: NodeId| matches!(self.graph[id], Node::Dice { term, .. } if !term.once);
+        self.graph.reached([val.id], &[]).into_iter().any(|id| is_rolled(id) || happened.contains(&id)).then_some(val)
+    }
+
+    /// What a counter starts at where its holder has no key of its name.
+    fn blank(&mut self, counter: &str) -> TypedNode {
+        let none = self.name_counters.contains(counter).then(|| self.name("none")).flatten();
+        none.unwrap_or_else(|| self.graph.number(0).into())
     }
 
     /// A fact, rule or trait of his, or a fact or trait of whoever stands behind him.
@@ -65,7 +90,7 @@ impl Binder<'_> {
             return Some(fact.val);
         }
         let own = self.once(who, word, place, |binder| {
-            let zero = binder[who].starting.contains(word).then(|| binder.graph.number(0).into());
+            let zero = binder[who].starting.contains(word).then(|| binder.blank(word));
             if binder[who].sole_rule.is_some_and(|rule| rule != word) {
                 return None;
             }

@@ -47,17 +47,17 @@ pub(super) fn leavings(campaign: &Campaign) -> Vec<(String, &StateKey, Vec<usize
 }
 
 /// Those of them that some steps read.
-pub(super) fn leavings_read<'c>(campaign: &'c Campaign, steps: &[Step]) -> Vec<(String, &'c StateKey, Vec<usize>)> {
+pub(super) fn leavings_read<'c>(campaign: &'c Campaign, steps: &[&Step]) -> Vec<(String, &'c StateKey, Vec<usize>)> {
     leavings(campaign).into_iter().filter(|(_, key, _)| is_read(key.field, steps)).collect()
 }
 
-fn is_read(field: Field, steps: &[Step]) -> bool {
+fn is_read(field: Field, steps: &[&Step]) -> bool {
     steps.iter().any(|step| step.reads(field))
 }
 
 /// A sheet to fill in, with every column that the rules need.
 pub(super) fn blank_sheet<'a>(campaign: &Campaign, separator: u8, pairs: impl Iterator<Item = [&'a str; 2]>) -> String {
-    let steps = &campaign.steps.settling;
+    let steps = &campaign.steps.of_settling();
     let round = is_read(ROUND, steps).then(|| "round".to_owned());
     let needed = leavings_read(campaign, steps).into_iter().map(|(column, ..)| column);
     let mut sheet = SheetWriter::new(separator);
@@ -71,7 +71,7 @@ pub(super) fn blank_sheet<'a>(campaign: &Campaign, separator: u8, pairs: impl It
 }
 
 /// The bouts that were fought. Each must give all that `steps` read of it.
-pub(super) fn read<'s>(campaign: &Campaign, sheet: &'s Sheet, steps: &[Step]) -> Result<Vec<GivenBout<'s>>> {
+pub(super) fn read<'s>(campaign: &Campaign, sheet: &'s Sheet, steps: &[&Step]) -> Result<Vec<GivenBout<'s>>> {
     let (mut errors, mut bouts) = (Error::default(), Vec::new());
     let (needed, needs_round) = (leavings_read(campaign, steps), is_read(ROUND, steps));
     for row in &sheet.rows {

@@ -87,7 +87,7 @@ pub(crate) fn record(
     })?;
     campaign.past.check_goes_on(rules)?;
     let warnings = vetting::columns(campaign, sheet)?;
-    let given = bouts::read(campaign, sheet, &campaign.steps.settling)?;
+    let given = bouts::read(campaign, sheet, &campaign.steps.of_settling())?;
     vetting::rows(rules, campaign, sheet, &given)?;
     let used = campaign.names.iter().map(String::as_str).chain(earlier.into_iter().flat_map(History::names));
     let names = &campaign.names.iter().cloned().chain(names::unused(used).take(MAX_NEWCOMERS)).collect::<Vec<_>>();
@@ -102,6 +102,7 @@ pub(crate) fn record(
     play::found(&mut block)?;
     let game = campaign.past.games + 1;
     play::open_games(&mut block, game)?;
+    play::before_games(&mut block)?;
     recorder.fight(&mut block, &given)?;
     block.set_time(game, campaign.steps.rounds);
     let goes_on = play::close_games(&mut block)?;

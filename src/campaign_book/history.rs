@@ -46,7 +46,7 @@ pub(super) fn fate(side: usize) -> String {
 
 /// The column of each value of the stables and the arena that a bout may rest on, with its side.
 pub(super) fn surroundings(campaign: &Campaign) -> Vec<(String, usize, StateKey)> {
-    let steps = [&campaign.steps.bout, &campaign.steps.single().verdict];
+    let steps = [vec![&campaign.steps.bout], campaign.steps.of_a_verdict()].concat();
     let keys = campaign.state.iter().cloned().chain(STABLES_RECORD.map(|(name, field)| StateKey::number(name, field)));
     let matters = |key: &StateKey| !FIXED.contains(&key.field) || steps.iter().any(|step| step.reads(key.field));
     let columns = |key: StateKey| match key.field.level {

@@ -2,6 +2,7 @@
 
 use super::bouts;
 use crate::answer::Wording;
+use crate::dice::Key;
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
 use crate::eval::exact::Budget;
@@ -10,14 +11,14 @@ use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::play::candidates::Candidates;
-use crate::games::campaign::play::{self, Block};
+use crate::games::campaign::play::{self, Block, effects};
 use crate::games::campaign::steps::Purpose;
 use crate::games::campaign::world::{DiceStream, World};
 use crate::games::campaign::{roster, tables};
 use crate::id::Id;
 use crate::play::game::{Batch, Game};
 use crate::play::kind::{Kind, USUAL_TRIALS};
-use crate::play::population::{LaneSet, Level, Seat};
+use crate::play::population::{GROUP, LaneSet, Level, Seat};
 use crate::play::rows::{RowColumn, RowLayout, Rows};
 use crate::play::story::Story;
 use crate::play::summary::Summary;
@@ -104,8 +105,14 @@ pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Matchups> {
     let lanes = LaneSet::under(&present, world.occasion(DiceStream::Muster));
     let [fights, ranks] = campaign.steps.muster.ask(&mut world.population, lanes)?;
     let men = campaign.veterans.iter().zip(&seats).map(|(man, &seat)| {
-        let [skill, wounds, accolades, ..] = man.counts;
-        let (stable, kind) = (campaign.trainers[man.stable].name.clone(), campaign.types[man.kind].clone());
+        let now = |field| world.population.at(field, seat);
+        let ([skill, wounds, accolades, ..], stable, kind) =
+            if campaign.steps.effects.before_games.is_empty() || !present.holds(seat as usize) {
+                (man.counts, man.stable, man.kind)
+            } else {
+                (roster::COUNT_FIELDS.map(now), now(GROUP) as usize, now(TYPE) as usize)
+            };
+        let (stable, kind) = (campaign.trainers[stable].name.clone(), campaign.types[kind].clone());
         let (rank, fights) = (campaign.ranks[ranks.at(seat as usize) as usize].clone(), fights.at(seat as usize) != 0);
         CardMan { name: man.name.clone(), stable, kind, skill, wounds, accolades, rank, fights }
     });
@@ -165,13 +172,28 @@ impl Card {
         play::found(&mut block)?;
         play::open_games(&mut block, self.campaign.past.games + 1)?;
         let campaigns = block.world.population.trials();
+        // What befalls before the games is rolled once, as `record` will roll it.
+        let own = block.world.population.swap_keys(vec![Key::of_trial(batch.seed, 0); campaigns]);
+        play::before_games(&mut block)?;
+        block.world.population.swap_keys(own);
         bouts::leave_to_the_dice(campaigns, &mut block.world.population);
         Ok(block.world)
     }
 
     /// Where each man sits in a world's first campaign.
     fn seats(&self, world: &World) -> Vec<Seat> {
-        self.places.iter().map(|&(stable, berth)| world.population.seat(0, stable, berth)).collect()
+        (0..self.places.len()).map(|man| self.seat(world, 0, man)).collect()
+    }
+
+    /// Where a man sits: in his place on the roster, unless an effect has sent him to another stable.
+    fn seat(&self, world: &World, campaign: usize, man: usize) -> Seat {
+        let (population, (stable, berth)) = (&world.population, self.places[man]);
+        let listed = population.seat(campaign, stable, berth);
+        if self.campaign.moving.is_none() {
+            return listed;
+        }
+        let mut seats = (campaign as Seat..population.count(Level::Member) as Seat).step_by(population.trials());
+        seats.find(|&seat| population.is_taken(seat) && population.at(ID, seat) == man as i64 + 1).unwrap_or(listed)
     }
 
     /// The seed's first trial, and the index of each pairing for which `meets` holds in it.
@@ -188,11 +210,10 @@ impl Card {
     /// Fights one pairing in every campaign of the world, hears the crowd, and leaves the men as it found them.
     fn fight(&self, index: usize, world: &mut World, batch: &Batch, tally: &mut Tally) -> Result<()> {
         let (steps, mut bouts) = (&self.campaign.steps, Bouts::default());
-        let places = self.pairings[index].map(|man| self.places[man]);
         // At the games the shuffle decides who is the first of a pair, which a quick bout may favour.
         let mut sides = Vec::new();
         for campaign in 0..world.population.trials() {
-            let seats = places.map(|(stable, berth)| world.population.seat(campaign, stable, berth));
+            let seats = self.pairings[index].map(|man| self.seat(world, campaign, man));
             let key = world.key(campaign, DiceStream::Bout, index as u64);
             let first = key.within(0).0 as usize & 1;
             bouts.push(sides.push_mut([first, 1 - first]).map(|man| seats[man]), key);
@@ -203,7 +224,10 @@ impl Card {
         let touched = lasting.flat_map(|write| bouts.seats[write.side].iter().map(|&seat| (write.field, seat)));
         let before: Vec<_> = touched.map(|(field, seat)| (field, seat, population.at(field, seat))).collect();
 
-        steps().try_for_each(|step| step.run(population, bouts.lanes()).map(drop))?;
+        self.campaign.steps.bout.run(population, bouts.lanes())?;
+        let tried = effects::try_before_verdict(&self.campaign, world, &bouts)?;
+        let population = &mut world.population;
+        self.campaign.steps.single().verdict.run(population, bouts.lanes())?;
         for (lane, (trial, sides)) in batch.trials.clone().zip(sides).enumerate() {
             let [a_fell, b_fell] = sides.map(|side| i64::from(population.side(ENDING, side).at(lane) != 0));
             let [a_dies, b_dies] = sides.map(|side| population.side(DEAD, side).at(lane));
@@ -213,6 +237,7 @@ impl Card {
                 tally.add(counter, trial, value);
             }
         }
+        effects::undo(population, tried);
         for (field, seat, value) in before {
             population.set(field, seat, value);
         }

@@ -54,7 +54,7 @@ impl ResultsRecorder<'_> {
             errors.or(())?;
             let starts: Vec<_> = (0..now.len()).map(|lane| self.start(&block.world, bouts.pair(lane))).collect();
             bouts::load(&now.iter().collect::<Vec<_>>(), &mut block.world.population);
-            play::round::given_round(block, &bouts)?;
+            play::round::given_round(block, &mut bouts)?;
             let mut errors = Error::default();
             for (lane, (bout, start)) in now.iter().zip(starts).enumerate() {
                 let outcome = errors.keep(self.outcome(&block.world, bout, lane)).unwrap_or_default();

@@ -9,7 +9,7 @@ use crate::eval::Engine;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::fields::{APPEAL, DEAD, ENDING, Fate, GAME, ID, ROUND, TYPE, WOUNDS};
-use crate::games::campaign::play::{self, Block};
+use crate::games::campaign::play::{self, Block, effects};
 use crate::games::campaign::roster::{self, COUNT_FIELDS, COUNTS};
 use crate::games::campaign::state::StateKey;
 use crate::games::campaign::steps::Purpose;
@@ -82,7 +82,7 @@ impl<'h> HistoryReplayer<'h> {
     pub fn new(rules: &Rules, history: &'h History) -> Result<Self> {
         let guests = history.guests(rules)?;
         let campaign = Campaign::new(rules, Purpose::SingleBouts(&guests.men))?;
-        let given = bouts::read(&campaign, &history.sheet, std::slice::from_ref(&campaign.steps.single().verdict))?;
+        let given = bouts::read(&campaign, &history.sheet, &campaign.steps.of_a_verdict())?;
         if given.is_empty() {
             let problem = Problem::new("the history has no bout").at(&history.sheet.heading);
             return Err(problem.help("record an evening first, with `munus record`").into());
@@ -219,7 +219,9 @@ impl<'h> HistoryReplayer<'h> {
         for pass in passes.clone() {
             roll_anew(world, bouts, pass);
             steps.bout.run(&mut world.population, bouts.lanes())?;
+            let tried = effects::try_before_verdict(&self.campaign, world, bouts)?;
             single.verdict.run(&mut world.population, bouts.lanes())?;
+            effects::undo(&mut world.population, tried);
             self.count(world, bouts, &mut all);
             restore(world);
         }
@@ -231,7 +233,9 @@ impl<'h> HistoryReplayer<'h> {
         single.given.run(&mut world.population, bouts.lanes())?;
         for pass in passes {
             roll_anew(world, bouts, pass);
+            let tried = effects::try_before_verdict(&self.campaign, world, bouts)?;
             single.verdict.run(&mut world.population, bouts.lanes())?;
+            effects::undo(&mut world.population, tried);
             for side in 0..2 {
                 let [appeals, dead] = [APPEAL, DEAD].map(|field| world.population.side(field, side).small());
                 for (bout, (&appeal, &dead)) in (0..all.len()).cycle().zip(appeals.iter().zip(dead)).take(bouts.count())

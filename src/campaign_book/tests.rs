@@ -74,7 +74,7 @@ impl Listener for Onlooker<'_> {
                             None => None,
                         };
                     }
-                    for (column, key, sides) in bouts::leavings_read(campaign, &campaign.steps.settling) {
+                    for (column, key, sides) in bouts::leavings_read(campaign, &campaign.steps.of_settling()) {
                         row.insert(column, key.spell(population.side(key.field, sides[0]).at(lane), &[]).to_string());
                     }
                     self.rows.push(row);
@@ -118,6 +118,7 @@ proptest! {
         let mut block = Block::new(campaign, &batch, vec![&mut onlooker, &mut scribe]);
         play::found(&mut block).unwrap();
         play::open_games(&mut block, 1).unwrap();
+        play::before_games(&mut block).unwrap();
         for round in 1..=3 {
             block.set_time(1, round);
             play::round::round(&mut block, &mut Default::default()).unwrap();

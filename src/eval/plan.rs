@@ -18,9 +18,14 @@ pub(crate) struct Plan {
     pub watch: Option<Watch>,
     /// How many ticks a trial commonly lasts, so that the guess at integer width allows for them.
     pub usual_ticks: u32,
-    /// Slots that only count events: each starts at 0, gains at most 2 a tick, and is read only as a whole output.
+    /// Slots that only count events: each starts at 0, and is read only as a whole output.
     /// The exact solver keeps them out of its states, and finds only their means.
     pub tallies: Vec<usize>,
+    /// The most that a tally can gain in a tick.
+    pub most_tallied: i64,
+    /// Slots that only count how long a loop has run, so that play can refuse one without end. The solvers read them
+    /// as 0, since they would multiply the states.
+    pub guards: Vec<usize>,
 }
 
 /// A step of play, such as one side's attack.
@@ -98,6 +103,15 @@ impl Plan {
         }
         for phase in self.phases.iter_mut() {
             phase.sets.retain(|set| !unread.contains(&set.0));
+        }
+    }
+
+    /// Has every rule read some slots as 0.
+    pub fn read_as_zero(&mut self, slots: &[usize]) {
+        for id in self.graph.ids() {
+            if matches!(self.graph[id], Node::Slot(slot) if slots.contains(&slot)) {
+                self.graph.replace(id, Node::Number(0));
+            }
         }
     }
 

@@ -14,7 +14,7 @@ impl Graph {
             Form::Number(number) => self.number(number),
             Form::Truth(truth) => self.number(truth.into()),
             Form::Name(_) | Form::Word(_) | Form::Group(_) | Form::Chart(..) => self.number(0),
-            Form::Call(Function::Count | Function::Total | Function::Highest | Function::Lowest, _) => {
+            Form::Call(Function::Count | Function::Total | Function::Highest | Function::Lowest | Function::Top, _) => {
                 unreachable!("the parser gives these a form of their own")
             }
             Form::Decimal { .. } => unreachable!("the parser leaves decimals only where they are rounded"),

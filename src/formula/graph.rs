@@ -127,6 +127,23 @@ impl Node {
         }
     }
 
+    /// The same operation on other parts.
+    pub(super) fn with_parts(&self, other: impl Fn(NodeId) -> NodeId + Copy) -> Self {
+        match self.clone() {
+            Self::Arithmetic(arithmetic, a, b) => Self::Arithmetic(arithmetic, other(a), other(b)),
+            Self::If(condition, then, otherwise) => Self::If(other(condition), other(then), other(otherwise)),
+            Self::Switch { on, cases, otherwise } => {
+                let cases = cases.into_iter().map(|(label, case)| (label, other(case))).collect();
+                Self::Switch { on: other(on), cases, otherwise: other(otherwise) }
+            }
+            Self::Lookup(of, steps) => Self::Lookup(other(of), steps),
+            Self::Dice { term, count, sides, query } => {
+                Self::Dice { term, count: other(count), sides: other(sides), query: query.map(other) }
+            }
+            leaf => leaf,
+        }
+    }
+
     /// The nodes that a choice is between. Any other node has none.
     pub fn branches(&self) -> Vec<NodeId> {
         match *self {
@@ -168,20 +185,7 @@ impl Graph {
         let size = self.size();
         let copy = move |id: NodeId| NodeId::new(id.index() + size);
         for id in self.ids() {
-            let node = match self[id].clone() {
-                Node::Arithmetic(arithmetic, a, b) => Node::Arithmetic(arithmetic, copy(a), copy(b)),
-                Node::If(condition, then, otherwise) => Node::If(copy(condition), copy(then), copy(otherwise)),
-                Node::Switch { on, cases, otherwise } => {
-                    let cases = cases.into_iter().map(|(label, case)| (label, copy(case))).collect();
-                    Node::Switch { on: copy(on), cases, otherwise: copy(otherwise) }
-                }
-                Node::Lookup(of, steps) => Node::Lookup(copy(of), steps),
-                Node::Dice { term, count, sides, query } => {
-                    Node::Dice { term, count: copy(count), sides: copy(sides), query: query.map(copy) }
-                }
-                leaf => leaf,
-            };
-            let new = self.add(node);
+            let new = self.add(self[id].with_parts(copy));
             self.credit_like(new, id);
         }
         copy
@@ -202,6 +206,11 @@ impl Graph {
     pub fn name_rows(&mut self, first: NodeId, row: NodeId, names: RowNames) {
         let dice = self.ids().skip(first.index()).filter(|&id| matches!(self[id], Node::Dice { .. })).last();
         self.rows.extend(dice.map(|dice| (dice, (row, names))));
+    }
+
+    /// Notes that some dice pick the `row` of a table.
+    pub(super) fn set_rows(&mut self, dice: NodeId, row: NodeId, names: RowNames) {
+        self.rows.insert(dice, (row, names));
     }
 
     pub fn rows_of(&self, dice: NodeId) -> Option<&(NodeId, RowNames)> {
@@ -324,6 +333,37 @@ impl Graph {
             .iter()
             .enumerate()
             .rfold(none, |later, (index, &holds)| self.number_if(holds, index as i64 + 1, later))
+    }
+
+    /// Of the candidates whose condition holds, the index of one with the highest value, and how many there are of
+    /// those. The die of `lot` picks among them, and it is given back too.
+    pub fn top(&mut self, candidates: &[(NodeId, NodeId)], lot: DiceTerm) -> [NodeId; 3] {
+        let best = self.extreme(Arithmetic::Max, candidates);
+        let (mut equals, mut counts) = (self.number(0), Vec::new());
+        for &(is_open, worth) in candidates {
+            let is_best = self.apply(Arithmetic::Equal, worth, best);
+            let is_equal = self.and(is_open, is_best);
+            equals = *counts.push_mut(self.apply(Arithmetic::Add, equals, is_equal));
+        }
+        let one = self.number(1);
+        let sides = self.apply(Arithmetic::Max, equals, one);
+        let die = self.add(Node::Dice { term: lot, count: one, sides, query: PoolQuery::Sum });
+        let has_a_choice = self.between(equals, 2, i64::MAX);
+        let drawn = self.choose(has_a_choice, die, one);
+        // He is the first with so many equals up to him, so we count those before.
+        counts.pop();
+        let mut before = Vec::new();
+        for count in counts {
+            let is_reached = self.apply(Arithmetic::AtMost, drawn, count);
+            before.push(self.not(is_reached));
+        }
+        [self.sum(before), equals, die]
+    }
+
+    /// 1 if any of some conditions holds.
+    pub fn any(&mut self, conditions: impl IntoIterator<Item = NodeId>) -> NodeId {
+        let none = self.number(0);
+        conditions.into_iter().fold(none, |any, holds| self.or(any, holds))
     }
 
     /// Whether `roots` may need a node that passes a test.

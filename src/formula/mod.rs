@@ -8,8 +8,10 @@ pub(crate) mod misread;
 mod parse;
 mod pools;
 mod print;
+mod reroll;
 mod rounding;
 mod scan;
+pub(crate) mod statement;
 pub(crate) mod steps;
 mod syntax;
 #[cfg(test)]
@@ -17,5 +19,5 @@ pub(crate) mod tests;
 
 pub(crate) use arithmetic::Arithmetic;
 pub(crate) use compared::ComparedSum;
-pub(crate) use parse::{is_reserved, parse};
-pub(crate) use syntax::{Expr, Form, Function, GroupExpr, Operator};
+pub(crate) use parse::{is_reserved, parse, parse_statement};
+pub(crate) use syntax::{Expr, Filter, Form, Function, Group, GroupExpr, Operator};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::syntax::{DiceExpr, Expr, Form, Operator, Precedence};
+use super::syntax::{DiceExpr, Expr, Form, Function, Group, Operator, Precedence};
 use crate::dice::DiceModifiers;
 
 impl Expr {
@@ -56,8 +56,13 @@ impl fmt::Display for Expr {
                 let arguments: Vec<_> = arguments.iter().map(Expr::to_string).collect();
                 write!(f, "{}({})", function.name(), arguments.join(", "))
             }
+            Form::Group(look)
+                if let (Function::Top, Some(group), Some(key)) = (look.function, &look.group, &look.each) =>
+            {
+                write!(f, "{group}.{key}")
+            }
             Form::Group(look) => {
-                let arguments = look.group.clone().into_iter().chain(look.each.iter().map(Expr::to_string));
+                let arguments = look.group.iter().map(Group::to_string).chain(look.each.iter().map(Expr::to_string));
                 write!(f, "{}({})", look.function.name(), arguments.into_iter().collect::<Vec<_>>().join(", "))
             }
             Form::Chart(chart, arguments) => {
@@ -65,6 +70,16 @@ impl fmt::Display for Expr {
             }
             Form::Dice(dice) => f.write_str(&dice.with(dice.modifiers)),
         })
+    }
+}
+
+impl fmt::Display for Group {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for filter in self.filters.iter().rev() {
+            f.write_str(if filter.is_top { "top(" } else { "where(" })?;
+        }
+        f.write_str(&self.name)?;
+        self.formulas().try_for_each(|formula| write!(f, ", {formula})"))
     }
 }
 

@@ -61,12 +61,51 @@ pub(crate) enum Form {
 /// A parsed call that combines a value over a group's members, such as `count(foes, wounds > 50)`.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct GroupExpr {
-    /// `count`, `total`, `highest` or `lowest`.
+    /// `count`, `total`, `highest` or `lowest`; or `Top`, for `top(foes, wounds).skill`.
     pub function: Function,
-    /// The group's name, such as `foes`. None where `total` is given only a formula.
-    pub group: Option<String>,
+    /// None where `total` is given only a formula.
+    pub group: Option<Group>,
     /// The formula that is worked out for each member. None in a plain `count(foes)`.
     pub each: Option<Expr>,
+}
+
+/// A group as written: its name, such as `foes`, and each `where` and `top` around that, the innermost first.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Group {
+    pub name: String,
+    pub filters: Vec<Filter>,
+}
+
+/// What narrows a group: a formula that must hold for a member, or that must be highest for him.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Filter {
+    pub is_top: bool,
+    pub formula: Expr,
+}
+
+impl Group {
+    /// The group that a formula spells, if it spells one. `where(…)` and `top(…)` parse as charts do.
+    pub fn of(mut expr: &Expr) -> Option<Self> {
+        let mut filters = Vec::new();
+        while let Form::Chart(name, arguments) = &expr.form
+            && let ("where" | "top", [inner, formula]) = (name.as_str(), &arguments[..])
+        {
+            filters.insert(0, Filter { is_top: name == "top", formula: formula.clone() });
+            expr = inner;
+        }
+        Some(Self { name: expr.word()?.to_owned(), filters })
+    }
+
+    pub fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        self.filters.iter().map(|filter| &filter.formula)
+    }
+}
+
+impl GroupExpr {
+    /// All that is worked out for each member.
+    pub fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        self.group.iter().flat_map(Group::formulas).chain(&self.each)
+    }
 }
 
 /// A dice term as written, such as `4d6kh3`.
@@ -145,6 +184,8 @@ pub(crate) enum Function {
     Count,
     Highest,
     Lowest,
+    /// The value of a group's one member. No word names it, so that a chart may be called `top`.
+    Top,
 }
 
 impl Function {
@@ -175,6 +216,7 @@ impl Function {
             "count",
             "highest",
             "lowest",
+            "top",
         ];
         names[self as usize]
     }
@@ -223,7 +265,7 @@ impl Expr {
             Form::Percent(inner) | Form::Negative(inner) | Form::Not(inner) => vec![inner],
             Form::Binary(_, left, right) => vec![left, right],
             Form::Call(_, arguments) | Form::Chart(_, arguments) => arguments.iter().collect(),
-            Form::Group(group) => group.each.iter().collect(),
+            Form::Group(look) => look.formulas().collect(),
             Form::Dice(dice) => vec![&dice.count, &dice.sides],
         }
     }
@@ -275,6 +317,22 @@ impl Expr {
         match self.form {
             Form::Number(number) => Some(number),
             _ => None,
+        }
+    }
+
+    /// What it rolls afresh, if it is `another(…)`.
+    pub fn rolled_again(&self) -> Option<&Expr> {
+        match &self.form {
+            Form::Chart(name, arguments) if name == "another" && arguments.len() == 1 => arguments.first(),
+            _ => None,
+        }
+    }
+
+    /// The formulas that it may come to, through every `if`.
+    pub fn outcomes(&self) -> Vec<&Expr> {
+        match &self.form {
+            Form::Call(Function::If, parts) => parts[1..].iter().flat_map(Self::outcomes).collect(),
+            _ => vec![self],
         }
     }
 

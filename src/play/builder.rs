@@ -3,13 +3,11 @@
 use indexmap::IndexMap;
 
 use super::counters::Counters;
-use super::planned::PlannedGame;
 use super::routes::{Exits, PhaseName};
 use super::script::{Scene, Script, scene};
 use crate::bind::{Binder, ScopeId};
 use crate::eval::plan::{Phase, Plan};
 use crate::formula::graph::{Graph, Node, NodeId};
-use crate::stats::metric_key::MetricKey;
 
 /// Slots, each by the node that reads it, with the values that they take at the end of a phase.
 pub(crate) type Changes = Vec<(NodeId, NodeId)>;
@@ -20,6 +18,8 @@ pub(crate) struct PlanBuilder {
     /// Each slot's node, and what it starts at.
     slots: IndexMap<NodeId, NodeId>,
     tallies: Vec<NodeId>,
+    most_tallied: i64,
+    guards: Vec<NodeId>,
     /// Slots that are kept up to date only if something else reads them.
     spare: Vec<NodeId>,
     phases: IndexMap<PhaseName, (Changes, Exits, Scene)>,
@@ -32,13 +32,17 @@ pub(crate) struct FighterState {
     pub counters: Vec<NodeId>,
     /// What play itself counts for him: his attacks in a fight, or the rounds that he has won of a contest.
     pub count: NodeId,
-    /// 0, or else one more than the index of the ending that he fell by.
+    /// 0, or else one more than the index of the ending that he fell by. It is -1 for one who never came.
     pub ending: NodeId,
 }
 
 impl FighterState {
     pub fn values(&self) -> impl Iterator<Item = NodeId> {
         [self.count, self.ending].into_iter().chain(self.counters.iter().copied())
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut NodeId> {
+        [&mut self.count, &mut self.ending].into_iter().chain(&mut self.counters)
     }
 }
 
@@ -66,12 +70,24 @@ impl PlanBuilder {
         self.slot(graph, start)
     }
 
-    /// Slots that count from 0 and that only metrics read. See [`Plan::tallies`].
-    pub fn tallies(&mut self, graph: &mut Graph, count: usize) -> Vec<NodeId> {
+    /// Gives a slot another value to start at.
+    pub fn restart(&mut self, slot: NodeId, start: NodeId) {
+        self.slots[&slot] = start;
+    }
+
+    /// Slots that count from 0 and that only metrics read. Each gains at `most` so much in a tick.
+    pub fn tallies(&mut self, graph: &mut Graph, count: usize, most: usize) -> Vec<NodeId> {
+        self.most_tallied = self.most_tallied.max(most as i64);
         let tallies: Vec<NodeId> = (0..count).map(|_| self.slot_from(graph, 0)).collect();
         self.tallies.extend(&tallies);
         self.spare.extend(&tallies);
         tallies
+    }
+
+    /// A slot that counts from 0 how long a loop has run. See [`Plan::guards`].
+    pub fn guard(&mut self, graph: &mut Graph) -> NodeId {
+        let guard = self.slot_from(graph, 0);
+        *self.guards.push_mut(guard)
     }
 
     /// Lets play leave a slot alone unless something else reads it.
@@ -108,23 +124,6 @@ impl PlanBuilder {
         let kept = self.slot_from(graph, 0);
         changes.push((kept, graph.only_if(last, value)));
         kept
-    }
-
-    /// The same for one man's own metrics, which it adds to a game.
-    pub fn keep_metrics(
-        &mut self,
-        game: &mut PlannedGame,
-        binder: &mut Binder,
-        changes: &mut Changes,
-        last: NodeId,
-        (who, name): (ScopeId, &str),
-    ) {
-        for (key, entry) in binder[who].entries("metrics") {
-            let metric = binder.metric(who, key);
-            let kept = self.keep(&mut binder.graph, changes, last, metric);
-            game.next_is_own(entry.key());
-            game.mean_with_column(MetricKey::own(key, Some(name)), &[kept]);
-        }
     }
 
     /// Adds a phase. A route within one tick may lead only to a phase that is added later.
@@ -166,6 +165,8 @@ impl PlanBuilder {
             limit,
             outputs,
             tallies: indices(&self.tallies),
+            most_tallied: self.most_tallied,
+            guards: indices(&self.guards),
             ..Plan::default()
         };
         plan.drop_unread(&indices(&self.spare));

@@ -1,13 +1,14 @@
-//! The counters of a table `next`: each man's own, and those that all share.
+//! The counters that a table `next` or an effect sets: each man's own, and those that all share.
 
 use std::ops::Deref;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use crate::bind::{Binder, SHARED, Scope, ScopeId, TypedNode, ValueType};
+use crate::bind::{Binder, EffectMoment, Effects, SHARED, Scope, ScopeId, TypedNode, ValueType};
 use crate::eval::scalar::Walker;
 use crate::formula::graph::NodeId;
+use crate::formula::statement::{Action, ENDING, Holder, Statement};
 use crate::words::spoken;
 
 /// All the state variables that a game's rules declare. Any list of their values is in the same order.
@@ -18,11 +19,44 @@ pub(crate) struct Counters {
     shared_table: &'static str,
 }
 
-/// A state variable that the rules update through their table `next`, such as `momentum` or `shared.gap`.
+/// A state variable that the rules update through a table `next` or an effect, such as `momentum` or `shared.gap`.
 #[derive(Debug, Clone)]
 pub(crate) struct Counter {
     pub name: String,
     pub value_type: ValueType,
+    /// Set for one that only the order of play reads.
+    pub mark: Option<Mark>,
+}
+
+/// What the order of play notes of a man, or for all, because of effects. Each is kept as a counter that starts at 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mark {
+    /// 1 while the effects of his fall are still to run, and 2 once they have run in this moment.
+    Fall,
+    /// One more than the index of the reason to skip that an effect has given him for this turn.
+    Passing,
+    /// How many attacks out of turn he has still to make.
+    Strikes,
+    /// One more than the seat of the man whom he strikes out of turn, unless he is to pick one.
+    Quarry,
+    /// The ending that he will fall by when the round is over.
+    Doom,
+    /// For all: one more than the side that an effect has made the winner, or -1 for a draw.
+    Verdict,
+}
+
+impl Mark {
+    /// Those that some effects need.
+    pub fn needed_by(effects: &Effects) -> Vec<Self> {
+        let needs = [
+            (Self::Fall, effects.has(EffectMoment::AfterFall)),
+            (Self::Passing, effects.does(Action::Pass)),
+            (Self::Strikes, effects.does(Action::Strike)),
+            (Self::Quarry, effects.does(Action::Strike)),
+            (Self::Verdict, effects.does(Action::Win) || effects.does(Action::Draw)),
+        ];
+        needs.into_iter().filter_map(|(mark, is_needed)| is_needed.then_some(mark)).collect()
+    }
 }
 
 impl Counter {
@@ -49,22 +83,69 @@ impl Counter {
         }
     }
 
+    /// Whether formulas read it, among the shared counters or among a man's own.
+    fn is_read(&self, shared: bool) -> bool {
+        self.mark.is_none() && self.is_shared() == shared
+    }
+
     fn holding(&self, id: NodeId) -> TypedNode {
         TypedNode { id, value_type: self.value_type }
     }
 }
 
 impl Counters {
-    /// Those that any of the scopes names.
-    pub fn new(scopes: &[Scope], shared_table: &'static str) -> Self {
+    /// Those that the table `next` of any of the scopes names, and those that statements set, but for the keys that the
+    /// kind keeps itself.
+    pub fn new(
+        binder: &mut Binder,
+        scopes: &[Scope],
+        effects: &Effects,
+        shared_table: &'static str,
+        kept: &[&str],
+    ) -> Self {
         let keys = |path| scopes.iter().flat_map(|scope| scope.entries(path).into_keys()).collect::<IndexSet<&str>>();
         let own = keys("next").into_iter().map(str::to_owned);
-        let names = own.chain(keys("next.shared").into_iter().map(|key| format!("shared.{key}")));
-        Self { all: names.map(|name| Counter { name, value_type: ValueType::Number }).collect(), shared_table }
+        let mut names: IndexSet<String> =
+            own.chain(keys("next.shared").into_iter().map(|key| format!("shared.{key}"))).collect();
+        for (effect, statement) in effects.statements() {
+            let Some(name) =
+                counter_name(statement).filter(|name| !names.contains(name) && !kept.contains(&name.as_str()))
+            else {
+                continue;
+            };
+            let holder = if statement.holder == Holder::Shared { &Scope::default() } else { &scopes[0] };
+            if binder.may_set(holder, statement.key().unwrap_or_default(), &statement.place, effects.plays(effect)) {
+                names.insert(name);
+            }
+        }
+        let all = names.into_iter().map(|name| Counter { name, value_type: ValueType::Number, mark: None });
+        Self { all: all.collect(), shared_table }
+    }
+
+    pub fn add_marks(&mut self, marks: impl IntoIterator<Item = Mark>) {
+        for mark in marks {
+            let name = if mark == Mark::Verdict { "shared." } else { "" };
+            self.all.push(Counter {
+                name: format!("{name}{mark:?} mark"),
+                value_type: ValueType::Number,
+                mark: Some(mark),
+            });
+        }
+    }
+
+    /// The index of a mark, if play keeps it.
+    pub fn mark(&self, mark: Mark) -> Option<usize> {
+        self.iter().position(|counter| counter.mark == Some(mark))
+    }
+
+    /// The index of the counter that a statement sets. None if it sets none that it may.
+    pub fn set_by(&self, statement: &Statement) -> Option<usize> {
+        let name = counter_name(statement)?;
+        self.iter().position(|counter| counter.name == name)
     }
 
     fn keys(&self, shared: bool) -> Rc<IndexSet<String>> {
-        let counters = self.iter().filter(|counter| counter.is_shared() == shared);
+        let counters = self.iter().filter(|counter| counter.is_read(shared));
         Rc::new(counters.map(|counter| counter.key().to_owned()).collect())
     }
 
@@ -86,7 +167,11 @@ impl Counters {
         for counter in &mut self.all {
             for (index, (&who, values)) in starts.iter().zip(&mut all).enumerate() {
                 let who = if counter.is_shared() { shared } else { who };
-                let first = binder.value(who, counter.key());
+                let first = if counter.mark.is_some() {
+                    binder.graph.number(0).into()
+                } else {
+                    binder.value(who, counter.key())
+                };
                 if index == 0 {
                     counter.value_type = binder.names.of_counter(first.value_type);
                 }
@@ -107,7 +192,7 @@ impl Counters {
     }
 
     fn hand_some(&self, scope: &mut Scope, values: &[NodeId], shared: bool) {
-        for (counter, &id) in self.iter().zip(values).filter(|(counter, _)| counter.is_shared() == shared) {
+        for (counter, &id) in self.iter().zip(values).filter(|(counter, _)| counter.is_read(shared)) {
             scope.counter(counter.key(), counter.holding(id));
         }
     }
@@ -130,11 +215,20 @@ impl Counters {
 
     /// Those of a man's own, or of the shared ones, that a step has changed, with their new values.
     pub fn changed(&self, [before, after]: [&[NodeId]; 2], shared: bool, walker: &mut Walker) -> Vec<(&Counter, i64)> {
-        let counters = self.iter().zip(before.iter().zip(after)).filter(|(counter, _)| counter.is_shared() == shared);
+        let counters = self.iter().zip(before.iter().zip(after)).filter(|(counter, _)| counter.is_read(shared));
         let changed = counters.filter_map(|(counter, (&now, &next))| {
             Some((counter, walker.ask(next).filter(|&next| Some(next) != walker.ask(now))?))
         });
         changed.collect()
+    }
+}
+
+fn counter_name(statement: &Statement) -> Option<String> {
+    let key = statement.key()?;
+    if statement.holder == Holder::Shared {
+        Some(format!("shared.{key}"))
+    } else {
+        (key != ENDING).then(|| key.to_owned())
     }
 }
 

@@ -4,6 +4,8 @@ pub(crate) mod best;
 pub(crate) mod builder;
 pub(crate) mod cast;
 pub(crate) mod counters;
+pub(crate) mod effects;
+pub(crate) mod endings;
 pub(crate) mod game;
 pub(crate) mod kind;
 pub(crate) mod metrics;

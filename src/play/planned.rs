@@ -19,6 +19,7 @@ use crate::eval::plan::Plan;
 use crate::eval::scalar::Walker;
 use crate::eval::{Bounds, Evaluator, Keys, Lanes, Values};
 use crate::formula::graph::NodeId;
+use crate::rules::tree::Entry;
 use crate::stats::metric_key::{MetricKey, Unit};
 use crate::stats::schema::{CounterId, Estimator, Metric, MetricSchema, Solved, SolvedMean};
 use crate::stats::tally::Tally;
@@ -120,13 +121,17 @@ impl PlannedGame {
         self.own.push((self.schema.metrics.len(), place.clone()));
     }
 
-    /// The own metrics of one man or of his copies, each as `KEY.NAME`, with a column.
-    pub fn own_metrics(&mut self, binder: &mut Binder, men: &[ScopeId], name: &str) {
-        for (key, entry) in binder[men[0]].entries("metrics") {
-            let each: Vec<_> = men.iter().map(|&who| binder.metric(who, key)).collect();
-            self.next_is_own(entry.key());
-            self.mean_with_column(MetricKey::own(key, Some(name)), &each);
+    /// The own metrics of one man, each as `KEY.NAME`, with a column.
+    pub fn own_metrics(&mut self, binder: &mut Binder, who: ScopeId, name: &str) {
+        for (key, entry) in binder[who].entries("metrics") {
+            self.own_metric(entry, key, name, binder.metric(who, key));
         }
+    }
+
+    /// One of them, by its entry in his table `metrics`.
+    pub fn own_metric(&mut self, entry: &Entry, key: &str, name: &str, value: NodeId) {
+        self.next_is_own(entry.key());
+        self.mean_with_column(MetricKey::own(key, Some(name)), &[value]);
     }
 
     /// A column of the sum of some nodes. Any number of parts may add to it.
@@ -251,7 +256,7 @@ impl Game for PlannedGame {
             for (output, chances) in solution.outputs.iter().enumerate() {
                 let bounds = part.evaluator.bounds().get(output).copied().unwrap_or(Bounds::around_zero(MAX_METRIC));
                 let is_tally = plan.outputs.get(output).is_some_and(|&node| plan.tally_read_by(node).is_some());
-                let bounds = if is_tally { Bounds::new(0, 2 * i64::from(plan.limit)) } else { bounds };
+                let bounds = if is_tally { Bounds::new(0, plan.most_tallied * i64::from(plan.limit)) } else { bounds };
                 let bounds = bounds.cut_to(Bounds::around_zero(MAX_METRIC));
                 for &to in &part.uses[output] {
                     add_chances(&mut solved, to, chances, bounds, solution.unresolved);

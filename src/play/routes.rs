@@ -3,17 +3,22 @@
 use crate::eval::plan::Route;
 use crate::formula::graph::{Graph, NodeId};
 
-/// The identifier of a phase of a plan: a name such as `attack`, and the side that acts, where each has its own phase.
+/// The identifier of a phase of a plan: a name such as `attack`, the side that acts, where each has its own phase, and
+/// how many steps further it lies, where effects add phases to that one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct PhaseName(&'static str, usize);
+pub(crate) struct PhaseName(&'static str, usize, usize);
 
 impl PhaseName {
     pub const fn new(name: &'static str) -> Self {
-        Self(name, 0)
+        Self(name, 0, 0)
     }
 
     pub const fn of_side(self, side: usize) -> Self {
-        Self(self.0, side)
+        Self(self.0, side, self.2)
+    }
+
+    pub const fn further(self) -> Self {
+        Self(self.0, self.1, self.2 + 1)
     }
 }
 

@@ -76,10 +76,24 @@ impl SceneContext<'_, '_, '_> {
         self.story.beat(self.depth + depth, text, rolls);
     }
 
-    /// A line about one side or about nobody, with only the rolls that are his, or nobody's.
-    pub fn say_of(&mut self, side: Option<usize>, depth: usize, text: impl Into<String>) {
+    /// A line, with the rolls of those nodes that pass a test.
+    pub fn say_with(&mut self, rolled: impl Fn(NodeId) -> bool, depth: usize, text: impl Into<String>) {
+        let others: Vec<Roll> = self.untold.extract_if(.., |roll| !rolled(roll.node)).collect();
+        self.say(depth, text);
+        self.untold = others;
+    }
+
+    /// Whether one of the nodes that pass a test has a roll still to be told.
+    pub fn has_rolled(&self, rolled: impl Fn(NodeId) -> bool) -> bool {
+        self.untold.iter().any(|roll| rolled(roll.node))
+    }
+
+    /// A line about one side or about nobody, with only those rolls `before` a node that are his, or nobody's.
+    pub fn say_of(&mut self, side: Option<usize>, before: NodeId, depth: usize, text: impl Into<String>) {
         let (graph, sides) = (&self.walker.plan.graph, self.names.len());
-        let is_his = |roll: &mut Roll| graph.origin(roll.node).map(|it| it.side).filter(|&it| it < sides) == side;
+        let is_his = |roll: &mut Roll| {
+            roll.node < before && graph.origin(roll.node).map(|it| it.side).filter(|&it| it < sides) == side
+        };
         let rolls: Vec<Roll> = self.untold.extract_if(.., is_his).collect();
         self.story.beat(self.depth + depth, text, described(self.walker, &rolls, &[""; 0]));
     }

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use toml_writer::{TomlStringBuilder, WriteTomlValue};
 
+use super::shape::EFFECTS;
 use super::tree::{Entry, Setting, Table, Value};
-use crate::error::{Problem, Result};
-use crate::formula::{Expr, Form, Operator, parse};
+use crate::error::{Place, Problem, Result};
+use crate::formula::statement::Statement;
+use crate::formula::{Expr, Form, Operator, parse, parse_statement};
 use crate::names::{plain, position};
 
 impl Setting {
@@ -41,9 +43,28 @@ impl Setting {
         Ok(inner.filter(|inner| !inner.contains(['\'', '‘', '’'])).unwrap_or(text))
     }
 
-    /// The words of its formula, without counting as a reading of it.
+    /// The words of its formula or its statements, without counting as a reading of it.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        words_of(if let Value::Text(text) = &self.value { text } else { "" })
+        self.texts().flat_map(|(text, _)| words_of(text))
+    }
+
+    /// Whether it is the `then` of an effect.
+    pub fn is_then(&self) -> bool {
+        self.path.strip_suffix(".then").and_then(|effect| effect.rsplit('.').nth(1)) == Some(EFFECTS.0)
+    }
+
+    /// The statements that it holds as an effect's `then`, but for any that do not parse. It does not count as read.
+    pub fn statements(&self) -> impl Iterator<Item = Statement> {
+        self.texts().filter(|_| self.is_then()).filter_map(|(text, place)| parse_statement(text, place).ok())
+    }
+
+    fn texts(&self) -> impl Iterator<Item = (&str, &Place)> {
+        let items = match &self.value {
+            Value::List(items) if self.is_then() => &items[..],
+            _ => &[],
+        };
+        let all = std::iter::once(self).chain(items.iter().map(|item| &**item));
+        all.filter_map(|it| if let Value::Text(text) = &it.value { Some((text.as_str(), &it.place)) } else { None })
     }
 
     /// The `+` or `-` that it was typed with at its front.
@@ -112,6 +133,15 @@ fn sum(formula: &Expr, usual: &dyn Fn() -> Option<i64>) -> Option<i64> {
 }
 
 impl Table {
+    /// Whether any of the user's formulas has one of some words.
+    pub fn mentions(&self, words: &[&str]) -> bool {
+        let mut settings = self.entries.values().flat_map(Entry::layers);
+        settings.any(|entry| match entry.setting() {
+            Some(setting) => setting.is_house_rule() && setting.words().any(|word| words.contains(&word)),
+            None => entry.table().is_some_and(|table| table.mentions(words)),
+        })
+    }
+
     /// The names of one list of `[names]`, in their order.
     pub fn names(&self, list: &str) -> Vec<&str> {
         let items = self.setting(&format!("names.{list}")).and_then(|list| list.list().ok()).unwrap_or_default();

@@ -97,6 +97,11 @@ pub(crate) const SHARED: (&str, Shape) = ("shared", Shape::Table(&FLAT));
 /// What is left to a player, each with the options that a search tries.
 pub(crate) const OPTIONS: (&str, Shape) =
     ("choices", Shape::Group(&GroupShape::cast("choice", &TableShape { fixed: &["options"], ..FLAT })));
+/// House rules of the form "when … then …", each by name.
+pub(crate) const EFFECTS: (&str, Shape) =
+    ("effects", Shape::Group(&GroupShape { example: Some(AN_EFFECT), ..GroupShape::catalogue("effect", &EFFECT) }));
+pub(crate) const EFFECT: TableShape = TableShape { fixed: &["at", "for", "when", "then", "about"], ..FLAT };
+const AN_EFFECT: &str = "{ at = \"before_round\", then = \"lost += 1\" }";
 pub(super) const CELLS: TableShape = TableShape::of(KeySort::Cells);
 
 impl Shape {

@@ -2,6 +2,7 @@
 
 pub(super) mod conditions;
 pub(super) mod divisions;
+pub(super) mod effects;
 pub(super) mod facts;
 pub(super) mod names;
 pub(super) mod signs;

@@ -56,7 +56,7 @@ pub(in crate::bind) fn check_counter(rules: &Table, scope: &Scope, key: &str, en
     check_name(rules, scope, key, entry.key(), errors);
 }
 
-fn check_name(rules: &Table, scope: &Scope, key: &str, place: &Place, errors: &mut Error) {
+pub(super) fn check_name(rules: &Table, scope: &Scope, key: &str, place: &Place, errors: &mut Error) {
     let listed = |path| rules.table(path).and_then(|table| table.get(key));
     let is_weapon =
         listed(scope.catalogue()).is_some_and(|entry| entry.table().is_some() || scope.scope_type == ScopeType::Army);

@@ -13,7 +13,11 @@ pub(in crate::bind) fn check(
 ) -> Error {
     let mut errors = Error::default();
     // A weapon's name has no node of its own: it is rolled wherever it stands.
-    let is_fresh = |part: &Expr| matches!(part.form, Form::Dice(_)) || part.word().is_some_and(|it| node(it).is_none());
+    let is_fresh = |part: &Expr| {
+        matches!(part.form, Form::Dice(_))
+            || part.rolled_again().is_some()
+            || part.word().is_some_and(|it| node(it).is_none())
+    };
     let is_rolled = |word: &&str| graph.reaches(node(word), |part| matches!(part, Node::Dice { .. }));
     for (whole, twin) in formula.walk().filter_map(|part| Some((part, twin(part)?))) {
         if !twin.walk().any(is_fresh)
@@ -21,8 +25,8 @@ pub(in crate::bind) fn check(
         {
             let problem = Problem::new(format!("`{word}` is one roll, however often it is named")).at(&whole.place);
             errors.add(problem.in_rule(rule).help(format!(
-                "to roll twice, write the dice out, as in `min(1d100, 1d100)`; for the one roll, name it once, as in \
-                 `{word}` or `2 * {word}`"
+                "to roll twice, write `another({word})` for the second, or the dice out, as in `min(1d100, 1d100)`; for \
+                 the one roll, name it once, as in `{word}` or `2 * {word}`"
             )));
         }
     }

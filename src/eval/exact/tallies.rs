@@ -8,7 +8,6 @@ use super::solution::{Distribution, Solution};
 use super::tables::{Spread, StateChances, WeightedTuples};
 use crate::dice::Moment;
 use crate::eval::plan::Plan;
-use crate::formula::graph::Node;
 
 /// Running means of the counters that the solver keeps out of its states, such as how often an option is taken.
 pub(super) struct Tallies {
@@ -27,15 +26,11 @@ struct Additions {
     played: StateChances,
 }
 
-/// The plan with every tally read as 0, so that its next value is what a step adds.
+/// The plan with every guard and tally read as 0, so that a tally's next value is what a step adds.
 pub(super) fn unread(plan: &Plan) -> Plan {
-    let mut plan = plan.clone();
-    for id in plan.graph.ids() {
-        if matches!(plan.graph[id], Node::Slot(slot) if plan.tallies.contains(&slot)) {
-            plan.graph.replace(id, Node::Number(0));
-        }
-    }
-    plan
+    let mut unread = plan.clone();
+    unread.read_as_zero(&[&plan.tallies[..], &plan.guards].concat());
+    unread
 }
 
 /// Moves the means, which come last in a solution of [`unread`], to the outputs that read the tallies.

@@ -3,11 +3,12 @@
 use super::parser::{Parsed, Parser};
 use crate::dice::{DiceModifiers, Keep};
 use crate::error::Problem;
-use crate::formula::syntax::{Expr, Form, Function, GroupExpr, Operator, Precedence};
+use crate::formula::scan::in_word;
+use crate::formula::syntax::{Expr, Form, Function, Group, GroupExpr, Operator, Precedence};
 
 impl Parser<'_> {
     /// The opening bracket has been read.
-    pub(super) fn call(&mut self, start: usize, word: &str) -> Parsed {
+    pub(super) fn arguments(&mut self) -> Parsed<Vec<Expr>> {
         let mut arguments = vec![self.nested(Precedence::Or)?];
         while self.scanner.eat(&[',']) {
             arguments.push(self.nested(Precedence::Or)?);
@@ -15,8 +16,30 @@ impl Parser<'_> {
         if !self.scanner.eat(&[')']) {
             return Err(self.unexpected("a `,` or a closing `)`"));
         }
+        Ok(arguments)
+    }
+
+    /// `top(foes, wounds).skill`, of which the dot has been read.
+    fn key_of_top(&mut self, start: usize, call: &Expr) -> Parsed {
+        let key_start = self.scanner.at;
+        let key = self.scanner.take_while(|letter| in_word(letter) || letter == '.');
+        let group = Group::of(call).filter(|group| !key.is_empty() && group.filters.iter().any(|filter| filter.is_top));
+        if group.is_none() {
+            let problem =
+                Problem::new("only `top` picks one man, whose key a dot can read").at(&self.scanner.place(start));
+            return Err(problem
+                .help("write `top(foes, wounds).skill`, or for several men `total(where(foes, wounds > 0), skill)`"));
+        }
+        let each = Some(self.made(key_start, Form::Word(key.to_owned())));
+        Ok(self.made(start, Form::Group(GroupExpr { function: Function::Top, group, each }.into())))
+    }
+
+    /// The opening bracket has been read.
+    pub(super) fn call(&mut self, start: usize, word: &str) -> Parsed {
+        let arguments = self.arguments()?;
         let Some(function) = Function::named(word) else {
-            return Ok(self.made(start, Form::Chart(word.to_owned(), arguments)));
+            let call = self.made(start, Form::Chart(word.to_owned(), arguments));
+            return if self.scanner.eat(&['.']) { self.key_of_top(start, &call) } else { Ok(call) };
         };
         let (takes, like) = match function {
             Function::Min | Function::Max => (2..=usize::MAX, "a, b"),
@@ -27,7 +50,7 @@ impl Parser<'_> {
             Function::If => (3..=3, "condition, then, otherwise"),
             Function::Count => (1..=2, "foes, wounds > 50"),
             Function::Total => (1..=2, "men, skill"),
-            Function::Highest | Function::Lowest => (2..=2, "everyone, skill"),
+            Function::Highest | Function::Lowest | Function::Top => (2..=2, "everyone, skill"),
         };
         let refuse =
             |cause: String| Problem::new(cause).at(&self.scanner.place(start)).help(format!("write `{word}({like})`"));
@@ -80,6 +103,6 @@ fn group(function: Function, mut arguments: Vec<Expr>) -> Option<GroupExpr> {
     if function == Function::Total && arguments.len() == 1 {
         return Some(GroupExpr { function, group: None, each: arguments.pop() });
     }
-    let group = arguments.remove(0).word()?.to_owned();
+    let group = Group::of(&arguments.remove(0))?;
     Some(GroupExpr { function, group: Some(group), each: arguments.pop() })
 }

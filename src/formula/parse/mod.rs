@@ -4,9 +4,11 @@ mod call;
 mod dice;
 mod foreign;
 mod parser;
+mod statement;
 
 use dice::is_dice;
 use parser::{Parsed, Parser};
+pub(crate) use statement::parse_statement;
 
 use super::graph::deep;
 use super::scan::{MINUS, QUOTES, Scanner, in_word};
@@ -18,16 +20,25 @@ const MAX_LEVELS: usize = 64;
 
 /// Parses `text`, which stands at `place`.
 pub(crate) fn parse(text: &str, place: &Place) -> Result<Expr> {
-    if text.chars().count() > MAX_LETTERS {
-        let start = Place::new(&place.source, place.span.start..place.span.start + 20);
-        let problem = Problem::new("a formula may have at most 4,000 characters").at(&start);
-        return Err(problem.help("give its parts names, as rules of their own").into());
-    }
-    let mut parser = Parser { scanner: Scanner::new(text, place), level: 0 };
+    let mut parser = parser_of(text, place)?;
     let expr = parser.binary(Precedence::Or)?;
     if !parser.scanner.rest().is_empty() {
         return Err(parser.unexpected("a sign such as `+`").into());
     }
+    rounded(expr)
+}
+
+fn parser_of<'a>(text: &'a str, place: &'a Place) -> Parsed<Parser<'a>> {
+    if text.chars().count() > MAX_LETTERS {
+        let start = Place::new(&place.source, place.span.start..place.span.start + 20);
+        let problem = Problem::new("a formula may have at most 4,000 characters").at(&start);
+        return Err(problem.help("give its parts names, as rules of their own"));
+    }
+    Ok(Parser { scanner: Scanner::new(text, place), level: 0 })
+}
+
+/// A whole formula, unless it has a decimal that nothing rounds.
+fn rounded(expr: Expr) -> Result<Expr> {
     match stray_decimal(&expr, false) {
         Some(decimal) => {
             let problem = Problem::new("values are whole numbers, but within `floor`, `ceil` or `round`");

@@ -2,7 +2,7 @@
 
 use crate::games::duel::fight::choices::CHOSEN;
 use crate::games::duel::fight::verdict::{FightMetrics, SKIPPED};
-use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
+use crate::play::metrics::{DRAW_RATE, FIRED, FIRST_STRIKE_WIN_RATE, WIN_RATE};
 use crate::stats::metric_key::MetricLabel::{One, Whole};
 use crate::stats::metric_key::{MetricFamily, Unit};
 use crate::words::spoken;
@@ -18,8 +18,18 @@ pub(super) static UNIT_POINTS: MetricFamily =
 
 pub(super) static FIGHT: FightMetrics = FightMetrics { attacks: &ATTACKS, ending: &ENDING, wounds: &WOUNDS };
 
-pub(super) static ALL: &[&MetricFamily] =
-    &[&WIN_RATE, &DRAW_RATE, &FIRST_STRIKE_WIN_RATE, &ATTACKS, &ENDING, &WOUNDS, &UNIT_POINTS, &SKIPPED, &CHOSEN];
+pub(super) static ALL: &[&MetricFamily] = &[
+    &WIN_RATE,
+    &DRAW_RATE,
+    &FIRST_STRIKE_WIN_RATE,
+    &ATTACKS,
+    &ENDING,
+    &WOUNDS,
+    &UNIT_POINTS,
+    &SKIPPED,
+    &CHOSEN,
+    &FIRED,
+];
 
 /// To follow "it ends".
 pub(super) fn how_it_ends(ending: &str) -> String {

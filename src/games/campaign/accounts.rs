@@ -9,7 +9,7 @@ use super::ledger::{LEAD, WIN};
 use super::world::{ManOrigin, World};
 use crate::eval::Bounds;
 use crate::id::Id;
-use crate::play::population::{Cells, GROUP, Mask, Seat, Trace};
+use crate::play::population::{Cells, Field, GROUP, Mask, NewValue, Seat, Trace};
 use crate::stats::schema::CounterId;
 
 /// The listener that counts what happens in a block of campaigns, for its metrics.
@@ -130,6 +130,13 @@ impl Listener for MetricCounter<'_> {
                     self.counts.add_row([ledger.arrivals + arrival], row);
                 }
             }
+            Event::Fired { effect, subjects, .. } => {
+                for &subject in subjects {
+                    self.count(ledger.fired + effect.number, world.campaign(subject), 1);
+                }
+            }
+            Event::Setting(field, values) => self.count_setting(world, field, values),
+            Event::Dismissed(man, name) => self.count(ledger.left + name, world.campaign(man), 1),
             Event::Leaving(men) => self.count_careers(world, men),
             Event::Scored { over, metrics } => self.count_scores(world, over, metrics),
             _ => {}
@@ -193,12 +200,30 @@ impl<'a> MetricCounter<'a> {
                 .into_iter()
                 .filter(|_| side == 0 && steps.script.is_some());
             let own = ledger.of_appeals.onwards().zip(steps.appeal_metrics.iter().map(|(_, field)| *field));
-            for (counter, field) in own.chain(of_duels) {
+            let fired = ledger.fired_in_duels.onwards().zip(self.campaign.fired.iter().copied()).filter(|_| side == 0);
+            for (counter, field) in own.chain(of_duels).chain(fired) {
                 let values = population.side(field, side).values().part(wave.clone());
                 if !values.lie_in(population.engine, Bounds::exactly(0)) {
                     let mut count = self.counts.open();
                     values.zip(0, campaigns.iter(), |value, &campaign| count(counter.index(), campaign, value));
                 }
+            }
+        }
+    }
+
+    fn count_setting(&mut self, world: &World, field: Field, values: &[NewValue]) {
+        for &NewValue { seat, old, new, .. } in values {
+            let campaign = world.campaign(seat);
+            if field != TYPE {
+                self.count(self.campaign.ledger.accolades, campaign, new - old);
+                continue;
+            }
+            // A career is counted as it ends, for the type that he then has.
+            for (row, so_far) in
+                [ENTERED, WINS].into_iter().map(|field| world.population.at(field, seat) as i32).enumerate()
+            {
+                self.types.open()(2 * old as usize + row, campaign, so_far);
+                self.types.open()(2 * new as usize + row, campaign, -so_far);
             }
         }
     }

@@ -31,6 +31,12 @@ pub(crate) struct Campaign {
     pub ledger: CounterLayout,
     /// For each option of a duel: its field, and the counters that it adds to for each stable.
     pub chosen: Vec<(Field, Vec<[CounterId; 2]>)>,
+    /// For each effect of a duel, the field of how often it fired in a bout.
+    pub fired: Vec<Field>,
+    /// The field of a man whom an effect has leave, if any may, and the names by which he does.
+    pub leaving: Option<(Field, Vec<String>)>,
+    /// The field of a man whom an effect sends to another stable, if any may.
+    pub moving: Option<Field>,
     pub schema: MetricSchema,
     pub block: u64,
     pub outcome_warnings: Vec<OutcomeWarning>,

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::fields::Fate;
 use super::world::{ManOrigin, World};
 use crate::dice::Key;
-use crate::play::population::{Cells, LaneDice, LaneSet, Mask, Seat, Step, Trace};
+use crate::play::population::{
+    Cells, EffectSteps, Field, FieldChange, LaneDice, LaneSet, Mask, NewValue, Seat, Step, Trace,
+};
 
 /// A moment of play that is reported to each [`Listener`], once for all the campaigns of a block that it concerns.
 pub(crate) enum Event<'a> {
@@ -22,6 +24,18 @@ pub(crate) enum Event<'a> {
     },
     /// A step has set some counters or wounds.
     Changed(&'a Step),
+    /// An effect has been played: for whom it fired, and what it changed, if a story is told.
+    Fired {
+        effect: &'a EffectSteps,
+        subjects: &'a [Seat],
+        changes: &'a [FieldChange],
+    },
+    /// An effect is about to set a field of some men or stables that the accounts follow.
+    Setting(Field, &'a [NewValue]),
+    /// A man has changed stable, from one seat to another.
+    Moved(Seat, Seat),
+    /// An effect has a man leave, by the name with this index.
+    Dismissed(Seat, usize),
     GamesBegin,
     RoundBegins,
     /// The round's bouts are about to be fought.
@@ -30,6 +44,8 @@ pub(crate) enum Event<'a> {
     Fought(&'a Bouts),
     /// The bouts in this range are about to be settled: the crowd's verdicts and the rewards applied.
     Settling(Range<usize>),
+    /// The crowd has spoken on the bouts in this range, and effects are to follow.
+    Judged(&'a Bouts, Range<usize>),
     /// The bouts in this range have been settled.
     Settled(&'a Bouts, Range<usize>),
     /// The rule `perishes` has been checked between games: its step, and the men who die by it.

@@ -16,7 +16,9 @@ fields! {
         /// How many men it may still buy: one for each that left at these games.
         PURCHASES,
         BUYING_PREFERRED, FAILURES, MAX_FAILURES;
-    Trial: GAME, ROUND, LAST_ID;
+    Trial: GAME, ROUND, LAST_ID,
+        /// How the men who are joining came.
+        ORIGIN;
     Encounter:
         /// 0, or else one more than the index of the ending that he fell by.
         ENDING,

@@ -75,6 +75,9 @@ impl Campaign {
             ranks: cast.ranks.iter().map(|&rank| rank.to_owned()).collect(),
             specialists: cast.classes.iter().map(|class| class == steps::SPECIALIST).collect(),
             endings: cast.endings,
+            fired: cast.fired.iter().map(|fired| fired.1).collect(),
+            leaving: cast.leaving.map(|field| (field, cast.leavings)),
+            moving: cast.moving,
             fields: cast.fields,
             steps,
             trainers,
@@ -132,7 +135,9 @@ impl Game for Campaign {
 
     fn cells(&self) -> u64 {
         let arrivals = self.steps.games * self.steps.arrivals.len() as u64;
-        let berths = (most_berths(&self.steps) + arrivals).min(MAX_BERTHS as u64);
+        let may_grow = self.moving.is_some()
+            || self.steps.effects.all().flat_map(|it| &it.assignments).any(|it| it.field == BERTHS);
+        let berths = if may_grow { u64::MAX } else { most_berths(&self.steps) + arrivals }.min(MAX_BERTHS as u64);
         rows::most_cells(self, self.trainers.len() as u64 * berths)
     }
 

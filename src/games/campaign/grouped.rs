@@ -128,6 +128,10 @@ impl Listener for EntryWriter<'_> {
     fn hear(&mut self, event: &Event, world: &World, _: &[Trace]) {
         let population = &world.population;
         match *event {
+            Event::Moved(from, to) => {
+                self.origins.resize(population.count(Level::Member), self.origins[from as usize]);
+                self.origins[to as usize] = self.origins[from as usize];
+            }
             Event::Joined { men, origin } => {
                 self.origins.resize(population.count(Level::Member), origin);
                 for &man in men.iter() {

@@ -5,10 +5,11 @@ use super::roster::RosterGladiator;
 use super::schema::CampaignSchema;
 use super::steps::ranges::CounterBounds;
 use super::steps::{OwnMetric, Steps};
+use crate::bind::EffectMoment;
 use crate::error::Place;
 use crate::eval::Bounds;
 use crate::id::Id;
-use crate::play::metrics::{SURVIVAL, WIN_RATE};
+use crate::play::metrics::{FIRED, LEFT, SURVIVAL, WIN_RATE};
 use crate::play::planned::confine;
 use crate::stats::metric_key::{MetricFamily, MetricKey};
 use crate::stats::schema::{CounterId, Estimator, Metric, MetricSchema};
@@ -59,6 +60,11 @@ pub(crate) struct CounterLayout {
     pub freed: CounterId,
     pub attacks: CounterId,
     pub arrivals: CounterId,
+    /// How often each effect fired: those of the campaign's moments, and then those of the duel's.
+    pub fired: CounterId,
+    pub fired_in_duels: CounterId,
+    /// Men whom effects had leave, by each name.
+    pub left: CounterId,
     /// For each of the first `leads` games: the leaders' share of the win, and then [`LEAD`] if there were leaders.
     pub leaders: CounterId,
     pub leads: usize,
@@ -106,6 +112,9 @@ impl CounterLayout {
             freed: run(veterans),
             attacks: run(1),
             arrivals: run(steps.arrivals.len()),
+            fired: run(cast.effects.names.len()),
+            fired_in_duels: run(cast.fired.len()),
+            left: run(cast.leavings.len()),
             leaders: run(2 * leads),
             leads,
             played,
@@ -171,6 +180,15 @@ impl CounterLayout {
         for (sum, arrival) in self.arrivals.onwards().zip(&steps.arrivals) {
             schema.add(ARRIVALS.of(&arrival.name), Estimator::Mean { sum, scale: 1 }).within(0, i64::MAX);
         }
+        let effects = cast.effects.names.iter().chain(cast.fired.iter().map(|fired| &fired.0));
+        for (sum, name) in self.fired.onwards().zip(effects) {
+            schema.add(FIRED.of(name), Estimator::Mean { sum, scale: 1 }).within(0, i64::MAX);
+        }
+        let is_named =
+            |name: &String| cast.effects.endings(|at| at != EffectMoment::BeforeVerdict).any(|it| it.0 == *name);
+        for (sum, name) in self.left.onwards().zip(&cast.leavings).filter(|it| is_named(it.1)) {
+            schema.add(LEFT.of(name), Estimator::Mean { sum, scale: 1 }).within(0, i64::MAX);
+        }
         for games in 0..self.leads {
             let won = self.leaders + 2 * games;
             rate(schema, LEADER_WINS.at(self.played as i64 + games as i64 + 1), won, won + 1);
@@ -193,7 +211,7 @@ impl CounterLayout {
             return all;
         }
         let ranges = CounterBounds::new(cast, steps);
-        let of_appeals = ranges.written(&steps.settling[0]);
+        let of_appeals = ranges.written(&steps.settling[1][0]);
         let of_stables = ranges.outputs(&steps.scoring).split_off(steps.scoring.writes.len());
         let mut add = |own: &OwnMetric, key: MetricKey, figure: Estimator, bounds: Bounds| {
             all.push((schema.metrics.len(), own.place.clone()));

@@ -2,7 +2,7 @@
 
 use crate::games::duel::fight::choices::CHOSEN;
 use crate::games::duel::metrics::how_it_ends;
-use crate::play::metrics::{SURVIVAL, WIN_RATE};
+use crate::play::metrics::{FIRED, LEFT, SURVIVAL, WIN_RATE};
 use crate::stats::metric_key::{MetricFamily, MetricLabel, Unit};
 use crate::words::spoken;
 
@@ -86,4 +86,6 @@ pub(crate) static ALL: &[&MetricFamily] = &[
     &LEADER_WINS,
     &TIE_RATE,
     &CHOSEN,
+    &FIRED,
+    &LEFT,
 ];

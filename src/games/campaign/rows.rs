@@ -30,6 +30,8 @@ pub(crate) struct RowWriter<'a> {
     scores: Vec<Vec<i64>>,
     /// How the man in each seat came to it, and after which games.
     arrivals: Vec<(ManOrigin, u64)>,
+    /// The stable and the type of both men of each bout of the round, which an effect may change after it.
+    entrants: Vec<[[i64; 2]; 2]>,
     /// If set, takes the rows as they mount up, so that they are never all held. Only for a block of one campaign.
     pub overflow: Option<&'a mut dyn FnMut(Vec<Rows>)>,
 }
@@ -95,6 +97,14 @@ impl Listener for RowWriter<'_> {
                     self.arrivals[man as usize] = (origin, world.game);
                 }
             }
+            Event::Moved(from, to) => {
+                self.arrivals.resize(world.population.count(Level::Member), self.arrivals[from as usize]);
+                self.arrivals[to as usize] = self.arrivals[from as usize];
+            }
+            Event::Paired(bouts) => {
+                let who = |seat| [GROUP, TYPE].map(|field| world.population.at(field, seat));
+                self.entrants = (0..bouts.count()).map(|lane| bouts.pair(lane).map(who)).collect();
+            }
             Event::Leaving(men) => {
                 for (&man, &fate) in men.seats.iter().zip(&men.fates) {
                     self.add_career(world, man, fate);
@@ -126,6 +136,7 @@ impl<'a> RowWriter<'a> {
             tables: [each(), each(), each()],
             scores: each(),
             arrivals: Vec::new(),
+            entrants: Vec::new(),
             overflow: None,
         }
     }
@@ -189,7 +200,8 @@ impl<'a> RowWriter<'a> {
         let population = &world.population;
         let pair = bouts.pair(lane);
         let sides = [0, 1].map(|side| {
-            let [id, stable, kind, wounds] = [ID, GROUP, TYPE, WOUNDS].map(|field| population.at(field, pair[side]));
+            let ([id, wounds], [stable, kind]) =
+                ([ID, WOUNDS].map(|field| population.at(field, pair[side])), self.entrants[lane][side]);
             let [ending, appeal, fate] = [ENDING, APPEAL, FATE].map(|field| population.side(field, side).at(lane));
             [id, stable, kind, ending, wounds, (appeal != 0).into(), fate]
         });

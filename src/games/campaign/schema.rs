@@ -6,17 +6,22 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use super::fields::FIXED;
+use super::fields::{self, FIXED, Fate};
 use super::players::known_key;
+use super::world::ManOrigin;
 use crate::bind::{
-    A_MANS_NAME, Binder, Choice, Scope, ScopeCase, ScopeTier, ScopeType, ValueType, fact_as_counter, rule_as_counter,
+    A_MANS_NAME, A_STABLE, Binder, Choice, Effect, EffectMoment, Effects, Scope, ScopeCase, ScopeTier, ScopeType,
+    Subjects, ValueType, fact_as_counter, rule_as_counter,
 };
 use crate::error::{Problem, Result};
+use crate::formula::graph::NodeId;
+use crate::formula::statement::{ENDING, Holder, Statement};
 use crate::games::duel::fight::FightTerms;
 use crate::games::duel::fighters;
 use crate::games::mercy::rank::RANK;
 use crate::play::cast;
-use crate::play::population::{Field, FieldList, Level};
+use crate::play::endings::Endings;
+use crate::play::population::{Field, FieldList, GROUP, Level, level_of};
 use crate::rules::declaration::CastRules;
 use crate::rules::options::{mark_as_read, options_of};
 use crate::rules::tree::{Entry, Table};
@@ -25,6 +30,29 @@ use crate::rules::tree::{Entry, Table};
 pub(crate) const SETTABLE: [&str; 2] = ["skill", "wounds"];
 /// Facts that a key may give a start to, but that only play changes.
 const KEPT_BY_PLAY: [&str; 7] = ["accolades", "rudii", "prefers", "type", "class", "starting_wounds", "lost"];
+
+/// The other facts of a man, a stable or a bout, which no effect may set.
+const FACTS: [&str; 18] = [
+    "game",
+    "round",
+    "id",
+    "bouts",
+    "size",
+    "place",
+    "fought",
+    "victories",
+    "defeats",
+    "dead",
+    "appealed",
+    "spared",
+    "origin",
+    "accolades",
+    "berths",
+    "streak",
+    "stable",
+    ENDING,
+];
+pub(crate) const AN_ORIGIN: &str = "an origin";
 
 /// Pairing keeps a rank in four bits.
 const MAX_RANKS: usize = 16;
@@ -44,7 +72,17 @@ pub(crate) struct CampaignSchema<'r> {
     pub choices: Vec<(Arc<Choice>, Field)>,
     /// For each option of a duel, the field of how often a man took it.
     pub chosen: Vec<Field>,
+    /// For each effect of a duel, the field of how often it fired in a bout.
+    pub fired: Vec<(String, Field)>,
     pub endings: Vec<String>,
+    /// The effects of the campaign's own moments.
+    pub effects: Effects,
+    /// The names by which an effect may have a man leave between bouts.
+    pub leavings: Vec<String>,
+    /// The field of a man who is to leave so: one more than the index of that name. Only if there are any.
+    pub leaving: Option<Field>,
+    /// The field of a man who is to change stable: the index of the new one. Only if an effect moves men.
+    pub moving: Option<Field>,
     /// If bouts are duels: their terms, and the field of each counter as the duel ended.
     pub duel: Option<(FightTerms, Vec<Field>)>,
     pub fields: FieldList,
@@ -85,16 +123,24 @@ impl<'r> CampaignSchema<'r> {
             type_cases,
             kept: IndexMap::new(),
             endings: rules.keys("duel.endings").map(str::to_owned).collect(),
+            effects: Effects::default(),
+            leavings: Vec::new(),
+            leaving: None,
+            moving: None,
             duel: None,
             choices: Vec::new(),
             chosen: Vec::new(),
+            fired: Vec::new(),
             fields: FieldList::new(FIXED),
             read: FxHashSet::default(),
         };
         binder.names.declare("an ending", schema.endings.iter().map(String::as_str));
         binder.names.declare(A_MANS_NAME, schema.roster_names.iter().copied());
+        binder.names.declare(A_STABLE, schema.stables.iter().map(|stable| stable.0));
+        binder.names.declare(AN_ORIGIN, ManOrigin::LABELS);
         schema.find_choices(binder);
         schema.find_counters(binder);
+        schema.find_effects(binder);
         schema.find_rolled_traits(binder);
         Ok(schema)
     }
@@ -119,6 +165,84 @@ impl<'r> CampaignSchema<'r> {
 
     pub fn counters(&self, level: Level) -> Rc<IndexSet<String>> {
         Rc::new(self.kept(level).filter(|(_, kept)| kept.counter.is_some()).map(|(name, _)| name.to_owned()).collect())
+    }
+
+    /// The tables in which the effects of a man, a stable or the arena may stand, the most specific first. The
+    /// selectors pick his stable and his type.
+    pub fn effect_tiers(&self, rules: &'r Table, level: Level, [stable, kind]: [NodeId; 2]) -> Vec<ScopeTier<'r>> {
+        let of_stable = |table| ScopeTier { selector: Some(stable), cases: self.stable_cases(rules, table) };
+        let general = |tables: &[&str]| ScopeCase::new("anyone", tables.iter().map(|table| rules.table(table))).into();
+        let types = ScopeTier { selector: Some(kind), cases: self.type_cases.clone() };
+        match level {
+            Level::Trial => vec![general(&["campaign", "duel"])],
+            Level::Group => vec![of_stable("campaign"), general(&["campaign", "duel"])],
+            _ => vec![
+                of_stable("gladiator"),
+                of_stable("campaign"),
+                types,
+                general(&["gladiator", "fighter", "campaign", "duel"]),
+            ],
+        }
+    }
+
+    /// Finds the effects, the counters that they set, and the names by which they have men leave.
+    fn find_effects(&mut self, binder: &mut Binder<'r>) {
+        let (rules, any) = (binder.rules, binder.graph.number(0));
+        let mut anyone = Scope::default();
+        anyone.effect_tiers = self.effect_tiers(rules, Level::Member, [any; 2]);
+        let effects = binder.find_effects(&[anyone], "campaign");
+        for (effect, statement) in effects.statements() {
+            let (Some(key), level) = (statement.key(), level_set_by(subjects_of(effect), statement)) else { continue };
+            let layers = rules.get(effect.then.path.trim_end_matches(".then")).into_iter().flat_map(Entry::layers);
+            let thens = layers.filter_map(|it| it.table()?.get("then")).flat_map(Entry::layers);
+            let mut named = thens.filter_map(|then| Some((then.setting()?.words().find(|word| *word == key)?, then)));
+            let Some((name, entry)) = named.next().filter(|_| kept_by_play(level, key).is_none()) else { continue };
+            let mut holder = Scope::new(rules, &["campaign"], ScopeType::Plain("campaign"));
+            for fact in FACTS {
+                holder.fact(fact, any);
+            }
+            let is_played = effects.plays(effect);
+            let is_kept = self.kept.contains_key(&(level, name));
+            if is_kept || binder.may_set(&holder, name, &statement.place, is_played) {
+                let added = self
+                    .check_holder(rules, level, name)
+                    .and_then(|()| self.add_counter(rules, (level, name), entry, false));
+                binder.errors.keep(
+                    added
+                        .map_err(|problem| problem.at(&statement.place))
+                        .or_else(|it| if is_played { Err(it) } else { Ok(()) }),
+                );
+            }
+        }
+        let fates = Fate::LABELS[1..].iter().map(|&fate| fate.to_owned()).collect();
+        let between_bouts = |at| at != EffectMoment::BeforeVerdict;
+        if effects.statements().any(|(effect, it)| between_bouts(effect.at) && it.key() == Some(ENDING)) {
+            self.leavings = Endings::new(binder, fates, &effects, between_bouts).to_vec();
+            self.leaving = Some(self.fields.add(Level::Member));
+        }
+        self.moving =
+            effects.statements().any(|(_, it)| it.key() == Some("stable")).then(|| self.fields.add(Level::Member));
+        self.effects = effects;
+    }
+
+    /// Refuses a man's counter that has the name of a key that only stables or the arena start with.
+    fn check_holder(&self, rules: &Table, level: Level, name: &str) -> Result<(), Problem> {
+        let has =
+            |tables: &[&Table]| tables.iter().any(|table| table.get(name).is_some_and(|entry| !entry.is_printed()));
+        let tables = |general: &[&str], group| -> Vec<&Table> {
+            general.iter().filter_map(|it| rules.table(it)).chain(rules.members(group).map(|it| it.1)).collect()
+        };
+        let holders = [
+            (Level::Member, "men", has(&tables(&["fighter", "gladiator"], "types"))),
+            (Level::Group, "stable", has(&tables(&["stable"], "stables"))),
+            (Level::Trial, "arena", has(&tables(&["arena"], ""))),
+        ];
+        let is_his =
+            holders.iter().any(|holder| holder.0 == level && holder.2) || self.kept.contains_key(&(level, name));
+        let Some((_, lead, _)) = holders.into_iter().find(|holder| holder.2).filter(|_| !is_his) else { return Ok(()) };
+        let problem =
+            Problem::new(format!("this would make a new counter `{name}`, and leave `{lead}.{name}` as it was"));
+        Err(problem.help(format!("did you mean `{lead}.{name}`? For a counter of its own, choose another name")))
     }
 
     /// One that is a key of the rules already only lists what a search may try for it.
@@ -221,4 +345,42 @@ fn ranks(rules: &Table) -> Result<Vec<&str>> {
     };
     let problem = Problem::new(format!("a campaign has 1 to {MAX_RANKS} ranks, and `names.rank` has {}", ranks.len()));
     Err(problem.at(&list.place).help("list them in quotes, lowest first; for finer steps, read `skill`").into())
+}
+
+/// The level of those whom an effect runs for.
+pub(crate) fn subjects_of(effect: &Effect) -> Level {
+    match &effect.subjects {
+        Subjects::Man => Level::Member,
+        Subjects::Stable => Level::Group,
+        Subjects::All => Level::Trial,
+        Subjects::Members(group, _) => level_of(&group.name),
+    }
+}
+
+/// The level of the one whose key a statement sets. A man's `berths` are his stable's.
+pub(crate) fn level_set_by(subjects: Level, statement: &Statement) -> Level {
+    let level = match &statement.holder {
+        Holder::Subject => subjects,
+        Holder::Foe => Level::Member,
+        Holder::Stable | Holder::FoesStable => Level::Group,
+        Holder::Arena | Holder::Shared => Level::Trial,
+        Holder::Members(group) => level_of(&group.name),
+    };
+    if (level, statement.key()) == (Level::Member, Some("berths")) { Level::Group } else { level }
+}
+
+/// The field of a key that play keeps and an effect may set. A man's `ending` has that of his bout.
+pub(crate) fn kept_by_play(level: Level, key: &str) -> Option<Field> {
+    Some(match (level, key) {
+        (Level::Member, "skill") => fields::SKILL,
+        (Level::Member, "wounds") => fields::WOUNDS,
+        (Level::Member, "streak") => fields::STREAK,
+        (Level::Member, "accolades") => fields::ACCOLADES,
+        (Level::Member, "type") => fields::TYPE,
+        (Level::Member, "stable") => GROUP,
+        (Level::Member, ENDING) => fields::ENDING,
+        (Level::Group, "accolades") => fields::HONOURS,
+        (Level::Group, "berths") => fields::BERTHS,
+        _ => return None,
+    })
 }

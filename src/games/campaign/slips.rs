@@ -44,7 +44,8 @@ fn lost_as_defeat(base: &Rules, setting: &Setting) -> Option<Problem> {
     };
     let tested = formula.walk().flat_map(|part| part.parts().into_iter().take(conditions(part)));
     let is_counter = setting.path.rsplit_once('.').is_some_and(|(table, _)| base.book.holds_counters(table));
-    let is_asked = !is_counter && matches!(setting.path.rsplit('.').next(), Some("dies" | "appeals" | "retires"));
+    let is_asked =
+        !is_counter && matches!(setting.path.rsplit('.').next(), Some("dies" | "appeals" | "retires" | "when"));
     let lost =
         tested.chain(is_asked.then_some(&formula)).find(|part| matches!(part.word(), Some("lost" | "foe.lost")))?;
     let problem =

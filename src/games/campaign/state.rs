@@ -82,10 +82,8 @@ pub(crate) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
 /// What a duel leaves in the encounter's fields beside endings and wounds.
 pub(crate) fn leavings(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
     let Some((terms, fields)) = &schema.duel else { return Vec::new() };
-    let counters = terms.counters.iter().zip(fields).map(|(counter, &field)| StateKey {
-        name: counter.name.clone(),
-        field,
-        holds: holds(binder, counter.value_type, false),
+    let counters = terms.counters.iter().zip(fields).filter(|it| it.0.mark.is_none()).map(|(counter, &field)| {
+        StateKey { name: counter.name.clone(), field, holds: holds(binder, counter.value_type, false) }
     });
     let facts = [("attacks", ATTACKS), ("turn", TURN)];
     facts.map(|(name, field)| StateKey::number(name, field)).into_iter().chain(counters).collect()
@@ -110,10 +108,12 @@ fn keys_of_men(rules: &Table) -> HashSet<&str> {
             _ => false,
         };
         let found = rules.settings().into_iter().filter(|setting| gives_a_man(setting));
-        let Some(new) = found.filter_map(|setting| setting.path.rsplit('.').next()).find(|key| !keys.contains(key))
-        else {
-            return keys;
-        };
+        let assigned = rules.settings().into_iter().flat_map(|then| {
+            let statements = then.statements().filter(|it| it.value().is_some_and(|value| gives_one_of(value, &keys)));
+            statements.filter_map(|statement| then.words().find(|&word| Some(word) == statement.key()))
+        });
+        let found: Vec<&str> = found.filter_map(|setting| setting.path.rsplit('.').next()).chain(assigned).collect();
+        let Some(new) = found.into_iter().find(|key| !keys.contains(key)) else { return keys };
         keys.insert(new);
     }
 }
@@ -124,7 +124,9 @@ fn gives_one_of(formula: &Expr, keys: &HashSet<&str>) -> bool {
         Form::Word(word) => word.rsplit('.').next().is_some_and(|key| keys.contains(key)),
         Form::Call(Function::If, parts) => any(parts.get(1..).unwrap_or_default()),
         Form::Call(Function::Min | Function::Max, parts) => any(parts),
-        Form::Group(look) if matches!(look.function, Function::Highest | Function::Lowest) => any(look.each.as_slice()),
+        Form::Group(look) if matches!(look.function, Function::Highest | Function::Lowest | Function::Top) => {
+            any(look.each.as_slice())
+        }
         _ => false,
     }
 }

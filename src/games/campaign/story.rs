@@ -7,7 +7,7 @@ use super::events::{Event, Exclusions, Listener};
 use super::fields::*;
 use super::world::{ManOrigin, World};
 use crate::eval::scalar::TrialPoint;
-use crate::play::population::narrator::{DraftLine, Voice};
+use crate::play::population::narrator::{DraftLine, EffectLine, Voice};
 use crate::play::population::{FieldChange, GROUP, Level, Seat, Step, Trace};
 use crate::play::story::Story;
 use crate::words::{counted, spoken};
@@ -23,6 +23,8 @@ pub(crate) struct StoryListener<'a> {
     roll_call: &'a [String],
     /// Whether the bouts were fought at the table.
     is_given: bool,
+    /// Whether a bout is being settled, so that what happens is told as part of it.
+    is_settling: bool,
     /// The man in each seat.
     names: HashMap<Seat, String>,
     /// The round's bouts. Each is told when its turn comes to be settled.
@@ -32,6 +34,8 @@ pub(crate) struct StoryListener<'a> {
 impl Listener for StoryListener<'_> {
     fn hear(&mut self, event: &Event, world: &World, traces: &[Trace]) {
         let steps = &self.campaign.steps;
+        self.is_settling =
+            matches!(event, Event::Settling(_)) || (self.is_settling && !matches!(event, Event::Settled(..)));
         match *event {
             Event::FoundingBegins => self.story.say(0, "Founding"),
             Event::StablesStarted => self.tell_each(world, traces, &steps.stable_start, 1, |this, stable| {
@@ -81,7 +85,21 @@ impl Listener for StoryListener<'_> {
                     if stables.holds(stable as usize) { text() } else { String::new() }
                 });
             }
-            Event::Paired(_) | Event::Leaving(_) | Event::Leading(_) => {}
+            Event::Fired { effect, subjects, changes } => {
+                let name = |&seat: &Seat| match effect.subjects {
+                    Level::Trial => String::new(),
+                    Level::Group => self.stable(world, seat).to_owned(),
+                    _ => self.name(seat).to_owned(),
+                };
+                let line =
+                    EffectLine { name: &effect.name, subjects: subjects.iter().map(name).collect(), changes, traces };
+                let mut story = std::mem::take(&mut self.story);
+                line.tell(if self.is_settling { BOUT_DEPTH } else { 1 }, &(&*self, world), &mut story);
+                self.story = story;
+            }
+            Event::Moved(from, to) => drop(self.names.insert(to, self.name(from).to_owned())),
+            Event::Judged(bouts, ref wave) => self.tell_verdict(world, bouts.pair(wave.start), wave.start, traces),
+            Event::Paired(_) | Event::Leaving(_) | Event::Leading(_) | Event::Setting(..) | Event::Dismissed(..) => {}
         }
     }
 }
@@ -97,6 +115,15 @@ impl Voice for (&StoryListener<'_>, &World) {
     }
 
     fn value(&self, &FieldChange { field, value, .. }: &FieldChange) -> String {
+        let Campaign { endings, leaving, moving, trainers, types, .. } = self.0.campaign;
+        let named = |names: &[String]| spoken((value as usize).checked_sub(1).map_or("none", |index| &names[index]));
+        match leaving {
+            Some((leaving, names)) if field == *leaving => return named(names),
+            _ if field == ENDING => return named(endings),
+            _ if field == TYPE => return spoken(&types[value as usize]),
+            _ if Some(field) == *moving => return trainers[value as usize].name.clone(),
+            _ => {}
+        }
         let key = self.0.campaign.state.iter().find(|key| key.field == field);
         key.map_or_else(|| value.to_string(), |key| spoken(&key.spell(value, self.0.roll_call).to_string()))
     }
@@ -104,7 +131,15 @@ impl Voice for (&StoryListener<'_>, &World) {
 
 impl<'a> StoryListener<'a> {
     pub fn new(campaign: &'a Campaign, story: Story<'a>) -> Self {
-        Self { campaign, story, roll_call: &campaign.names, is_given: false, names: HashMap::new(), bouts: Vec::new() }
+        Self {
+            campaign,
+            story,
+            roll_call: &campaign.names,
+            is_given: false,
+            is_settling: false,
+            names: HashMap::new(),
+            bouts: Vec::new(),
+        }
     }
 
     /// One who tells of real games.
@@ -208,17 +243,32 @@ impl<'a> StoryListener<'a> {
         self.story.beat(BOUT_DEPTH, text, bout.rolls(&names));
     }
 
+    /// What the crowd and the honours have made of a bout.
+    fn verdict(&self, world: &World, name: &str, side: usize, lane: usize) -> Vec<String> {
+        let [appeal, accolade, dead] =
+            [APPEAL, ACCOLADE, DEAD].map(|field| world.population.side(field, side).at(lane) as usize);
+        let appeal = appeal.checked_sub(1).map(|rank| {
+            let verdict = if dead != 0 { "has him put to death" } else { "spares him" };
+            format!("{name}, a {}, appeals, and the crowd {verdict}.", self.campaign.ranks[rank])
+        });
+        appeal.into_iter().chain((accolade != 0).then(|| format!("{name} gains an accolade."))).collect()
+    }
+
+    fn tell_verdict(&mut self, world: &World, pair: [Seat; 2], lane: usize, traces: &[Trace]) {
+        let names = self.names_of(pair);
+        let sentences: Vec<String> = (0..2).flat_map(|side| self.verdict(world, &names[side], side, lane)).collect();
+        self.tell(world, BOUT_DEPTH, sentences.join(" "), &traces.iter().collect::<Vec<_>>(), &names);
+    }
+
+    /// With the verdict, unless that was told before some effects.
     fn tell_settling(&mut self, world: &World, pair: [Seat; 2], lane: usize, traces: &[Trace]) {
         let names = self.names_of(pair);
         let mut sentences = Vec::new();
         for (side, name) in names.iter().enumerate() {
-            let [appeal, accolade, fate] =
-                [APPEAL, ACCOLADE, FATE].map(|field| world.population.side(field, side).at(lane) as usize);
-            if let Some(rank) = appeal.checked_sub(1).map(|rank| &self.campaign.ranks[rank]) {
-                let verdict = if Fate::ALL[fate] == Fate::PutToDeath { "has him put to death" } else { "spares him" };
-                sentences.push(format!("{name}, a {rank}, appeals, and the crowd {verdict}."));
+            if self.campaign.steps.effects.after_bout.is_empty() {
+                sentences.extend(self.verdict(world, name, side, lane));
             }
-            sentences.extend((accolade != 0).then(|| format!("{name} gains an accolade.")));
+            let fate = world.population.side(FATE, side).at(lane) as usize;
             sentences.extend(match Fate::ALL[fate] {
                 Fate::Killed => Some(format!("{name} is dead.")),
                 Fate::Freed => Some(format!("{name} takes the rudis, and is free.")),

@@ -5,7 +5,7 @@ use crate::games::duel::tables::{DUELS, FIGHTERS};
 use crate::games::mercy::tables::MERCY;
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, StandIn, TableRules};
 use crate::rules::roster::MAX_STABLES;
-use crate::rules::shape::{COUNTERS, FLAT, GroupShape, KeySort, METRICS, OPTIONS, Shape, TableShape};
+use crate::rules::shape::{COUNTERS, EFFECTS, FLAT, GroupShape, KeySort, METRICS, OPTIONS, Shape, TableShape};
 use crate::rules::tree::Table;
 
 pub(crate) const ROSTER: &str = "campaign.roster";
@@ -48,11 +48,12 @@ const BOOK: TableShape = TableShape {
 const STATE: TableShape = TableShape::of(KeySort::Names);
 
 const CAMPAIGN: TableShape =
-    TableShape::rules(&[METRICS, AFTER_BOUT, AFTER_GAMES, ARRIVALS, ("roster", Shape::Roster("stables"))]);
+    TableShape::rules(&[METRICS, AFTER_BOUT, AFTER_GAMES, EFFECTS, ARRIVALS, ("roster", Shape::Roster("stables"))]);
 const STABLE: TableShape = TableShape::rules(&[
     METRICS,
     AFTER_BOUT,
     AFTER_GAMES,
+    EFFECTS,
     ("auction", Shape::OwnPart),
     ("mercy", Shape::OwnPart),
     ("gladiator", Shape::OwnPart),

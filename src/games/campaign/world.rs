@@ -28,6 +28,11 @@ pub(crate) enum DiceStream {
     Recruiting,
     Ending,
     Arriving,
+    Joining,
+    BeforeGames,
+    BeforeVerdict,
+    AfterBout,
+    AfterGames,
 }
 
 /// The men, stables and arenas of a block of campaigns, and the games and round that they have reached.

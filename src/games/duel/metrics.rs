@@ -2,7 +2,7 @@
 
 use super::fight::choices::CHOSEN;
 use super::fight::verdict::{FightMetrics, SKIPPED};
-use crate::play::metrics::{DRAW_RATE, FIRST_STRIKE_WIN_RATE, WIN_RATE};
+use crate::play::metrics::{DRAW_RATE, FIRED, FIRST_STRIKE_WIN_RATE, WIN_RATE};
 use crate::stats::metric_key::MetricLabel::{One, Whole};
 use crate::stats::metric_key::{MetricFamily, Unit};
 use crate::words::spoken;
@@ -19,7 +19,7 @@ pub(crate) static WOUNDS: MetricFamily =
 pub(super) static FIGHT: FightMetrics = FightMetrics { attacks: &ATTACKS, ending: &ENDING, wounds: &WOUNDS };
 
 pub(super) static ALL: &[&MetricFamily] =
-    &[&WIN_RATE, &DRAW_RATE, &FIRST_STRIKE_WIN_RATE, &ATTACKS, &ENDING, &KILLED, &WOUNDS, &SKIPPED, &CHOSEN];
+    &[&WIN_RATE, &DRAW_RATE, &FIRST_STRIKE_WIN_RATE, &ATTACKS, &ENDING, &KILLED, &WOUNDS, &SKIPPED, &CHOSEN, &FIRED];
 
 /// To follow "it ends".
 pub(crate) fn how_it_ends(ending: &str) -> String {

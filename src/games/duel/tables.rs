@@ -2,7 +2,7 @@
 
 use crate::bind::{BODY_PARTS, body_parts};
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, TableRules};
-use crate::rules::shape::{ENDINGS, FLAT, GroupShape, KeySort, METRICS, NEXT, SHARED, Shape, TableShape};
+use crate::rules::shape::{EFFECTS, ENDINGS, FLAT, GroupShape, KeySort, METRICS, NEXT, SHARED, Shape, TableShape};
 
 pub(in crate::games) const MAX_FIGHTERS: usize = 256;
 
@@ -50,11 +50,12 @@ const OF_FIGHTERS: &[TableRules] = &[
     TableRules::new("pieces", Shape::Group(&PIECES), KIT).on("fighter", Rung::Aside).mattering_in(DUEL.name),
 ];
 
-pub(in crate::games) const FIGHT: TableShape = TableShape::rules(&[ENDINGS, NEXT, SKIPS, SHARED, CHOICES, METRICS]);
+pub(in crate::games) const FIGHT: TableShape =
+    TableShape::rules(&[ENDINGS, NEXT, SKIPS, SHARED, CHOICES, EFFECTS, METRICS]);
 const CHOICES: (&str, Shape) =
     ("choices", Shape::Group(&GroupShape::cast("choice", &TableShape { fixed: &["options", "when"], ..FLAT })));
 /// An army has its own reasons to skip, but shares values only through `[battle]`.
-pub(in crate::games) const FOE: TableShape = TableShape::rules(&[ENDINGS, NEXT, SKIPS, METRICS]);
+pub(in crate::games) const FOE: TableShape = TableShape::rules(&[ENDINGS, NEXT, SKIPS, EFFECTS, METRICS]);
 const SKIPS: (&str, Shape) = ("skips", Shape::Table(&TableShape::of(KeySort::Names)));
 /// How a race is won.
 pub(in crate::games) const FINISH: (&str, Shape) =
@@ -69,6 +70,7 @@ const FIGHTER: TableShape = TableShape::rules(&[
     NEXT,
     SKIPS,
     FINISH,
+    EFFECTS,
     METRICS,
 ]);
 const ARMOUR: TableShape = TableShape::of(KeySort::RowsOf(BODY_PARTS));

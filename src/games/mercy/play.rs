@@ -22,7 +22,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
         let who = enter(&mut binder, ScopeCase::new(name, [Some(case)]));
         let appeal = Appeal::bind(&mut binder, who);
         game.share_with_column(SPARED.of(name), appeal.spared).headline();
-        game.own_metrics(&mut binder, &[who], name);
+        game.own_metrics(&mut binder, who, name);
         binder.check_keys(who);
         let verdict = scene(move |telling| telling.say(0, appeal.tell(telling.walker, telling.names[0])));
         let mut script = PlanBuilder::default().script(scene(|_| ()), verdict);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::moments::Happenings;
 use super::rules::{CounterSteps, EMPEROR, FIELD, LIVES, MorituriRules, OUTLASTED, SCORE, SURVIVED};
 use crate::error::Problem;
 use crate::play::game::Batch;
@@ -11,7 +12,9 @@ use crate::play::population::{Cells, LaneDice, LaneSet, Population, Seat, Step};
 const FEW: usize = 16;
 /// The occasion of a man's dice is his bout, above the bits of his team and his place. The Emperor is a team apart.
 const BOUT_SHIFT: u32 = 17;
-const THE_EMPEROR: u64 = 1 << 16;
+pub(super) const THE_EMPEROR: u64 = 1 << 16;
+/// Sets the dice of `before_round` apart from those of the bout.
+const BEFORE_THE_BOUT: u64 = 1 << 40;
 
 /// A man in a trial of Nos Morituri, identified by his team and his number in it.
 #[derive(Debug, Clone, Copy)]
@@ -25,16 +28,17 @@ pub(super) struct Contender {
 pub(super) struct Spectacles<'a> {
     pub rules: &'a MorituriRules,
     pub population: Population,
-    first_trial: u64,
+    pub first_trial: u64,
     /// The trials in which someone lives.
-    playing: Vec<Seat>,
+    pub playing: Vec<Seat>,
     /// The bout that was last fought, from 1.
     pub bout: usize,
     /// Those who fought that bout, by trial and then by team. `seats` is parallel to it.
     pub men: Vec<Contender>,
-    seats: Vec<Seat>,
+    pub seats: Vec<Seat>,
     /// For each answer of the last step, such as the score or whether he lives: a value for each of `men`.
     pub verdicts: Vec<Vec<i64>>,
+    pub happenings: Happenings,
 }
 
 /// One trial's bout within a batch: the Emperor's roll, and the range of [`Spectacles::men`] who fought it.
@@ -61,7 +65,17 @@ impl<'a> Spectacles<'a> {
         }
         let playing = (0..population.trials() as Seat).collect();
         let first_trial = batch.trials.start;
-        Self { rules, population, first_trial, playing, bout: 0, men, seats, verdicts: Vec::new() }
+        Self {
+            rules,
+            population,
+            first_trial,
+            playing,
+            bout: 0,
+            men,
+            seats,
+            verdicts: Vec::new(),
+            happenings: Happenings::default(),
+        }
     }
 
     /// Everyone rolls his traits, and the counters start.
@@ -75,7 +89,8 @@ impl<'a> Spectacles<'a> {
             }
         }
         self.roll_shared_dice(&self.rules.start)?;
-        self.keep_up(&self.rules.start)
+        self.keep_up(&self.rules.start)?;
+        self.play_effects(&self.rules.effects.start, 0)
     }
 
     /// Clears the dead away and fights the next bout, if there is one.
@@ -90,14 +105,24 @@ impl<'a> Spectacles<'a> {
         self.population[SURVIVED].fill(self.bout as i16);
         self.bout += 1;
         self.roll_shared_dice(&rules.next)?;
+        self.play_effects(&rules.effects.before_round, BEFORE_THE_BOUT)?;
         self.ask_the_emperor()?;
-
-        if let Some(score) = &rules.score {
-            self.work_out(score)?;
-            self.rank();
+        rules.scoring.iter().try_for_each(|step| self.work_out(step))?;
+        self.rank()?;
+        for effect in &rules.effects.before_verdict {
+            self.play_effects(std::slice::from_ref(effect), 0)?;
+            self.rank()?;
         }
         self.work_out(&rules.verdict)?;
         self.keep_up(&rules.next)?;
+        // Only a look across a group or an effect asks who is there.
+        if rules.sets_men_apart() {
+            let dead =
+                self.seats.iter().zip(&self.verdicts[LIVES]).filter(|(_, lives)| **lives == 0).map(|(&seat, _)| seat);
+            self.population.dismiss(&dead.filter(|&seat| self.population.is_taken(seat)).collect::<Vec<_>>());
+        }
+        self.happenings.before_the_verdict = self.happenings.told.len();
+        self.close_bout()?;
         Ok(true)
     }
 
@@ -114,14 +139,18 @@ impl<'a> Spectacles<'a> {
         self.men[self.seats.iter().position(|&other| other == seat).unwrap_or(0)]
     }
 
+    pub fn occasion(&self) -> u64 {
+        (self.bout as u64) << BOUT_SHIFT
+    }
+
     /// A man's dice hang on his team and his place in it, so they stay as they fell when another team grows.
-    fn dice(&self) -> LaneDice<'static> {
-        LaneDice::Placed((self.bout as u64) << BOUT_SHIFT)
+    pub fn dice(&self) -> LaneDice<'static> {
+        LaneDice::Placed(self.occasion())
     }
 
     /// The trials, each with the Emperor's dice.
     fn lane_per_trial<'s>(&self, playing: &'s [Seat]) -> LaneSet<'s> {
-        LaneSet::listed(playing, LaneDice::Own((self.bout as u64) << BOUT_SHIFT | THE_EMPEROR)).among(self.dice())
+        LaneSet::listed(playing, LaneDice::Own(self.occasion() | THE_EMPEROR)).among(self.dice())
     }
 
     fn roll_shared_dice(&mut self, counter_steps: &CounterSteps) -> Result<(), Problem> {
@@ -161,7 +190,10 @@ impl<'a> Spectacles<'a> {
         Ok(())
     }
 
-    fn rank(&mut self) {
+    /// Counts whom each man has outlasted, if a rule asks.
+    fn rank(&mut self) -> Result<(), Problem> {
+        let Some(score) = &self.rules.score else { return Ok(()) };
+        self.work_out(score)?;
         let mut outlasted = std::mem::take(&mut self.population[OUTLASTED]);
         let mut sorted = Vec::new();
         for bout in self.bouts() {
@@ -181,6 +213,7 @@ impl<'a> Spectacles<'a> {
             }
         }
         self.population[OUTLASTED] = outlasted;
+        Ok(())
     }
 
     fn clear(&mut self) {
@@ -190,10 +223,8 @@ impl<'a> Spectacles<'a> {
             self.population[FIELD].set(trial as usize, men);
         }
         keep(&mut self.playing, &left.into_iter().map(|men| i64::from(men > 0)).collect::<Vec<_>>());
-        // Only a look across a group asks who is there.
-        if self.rules.looks() {
-            let dead = self.seats.iter().zip(lives).filter(|(_, lives)| **lives == 0);
-            self.population.dismiss(&dead.map(|(&seat, _)| seat).collect::<Vec<_>>());
+        if let Some(leaving) = &self.rules.leaving {
+            self.population[leaving.count].fill(0);
         }
         keep(&mut self.men, lives);
         keep(&mut self.seats, lives);

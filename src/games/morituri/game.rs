@@ -62,7 +62,7 @@ impl Game for Morituri {
             let mut field = Spectacles::new(&self.rules, &Batch { trials, ..*batch });
             field.enter()?;
             while field.fight()? {
-                recorder.note(&field);
+                recorder.note(&mut field);
             }
         }
         Ok(recorder.rows.into_iter().collect())

@@ -1,6 +1,6 @@
 //! The metrics of `morituri`.
 
-use crate::play::metrics::SURVIVAL;
+use crate::play::metrics::{FIRED, LEFT, SURVIVAL};
 use crate::stats::metric_key::MetricLabel::{One, Whole};
 use crate::stats::metric_key::{MetricFamily, Unit};
 
@@ -15,4 +15,4 @@ pub(super) static LAST_STANDING: MetricFamily =
     MetricFamily::new("last_standing", Unit::Share, One(|name| format!("chance that {name} wins the last bout")));
 
 pub(super) static ALL: &[&MetricFamily] =
-    &[&SURVIVAL, &BOUTS, &SURVIVORS, &SIMULTANEOUS_RATE, &WIN_RATE, &LAST_STANDING];
+    &[&SURVIVAL, &BOUTS, &SURVIVORS, &SIMULTANEOUS_RATE, &WIN_RATE, &LAST_STANDING, &FIRED, &LEFT];

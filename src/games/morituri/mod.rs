@@ -1,9 +1,11 @@
 //! `morituri`: teams before the Emperor. A man's fate may hang on everyone's scores, so no one plan plays a trial.
 
+mod effects;
 mod exact;
 mod field;
 mod game;
 mod metrics;
+mod moments;
 mod record;
 mod rules;
 #[cfg(test)]

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::eval::Bounds;
 use crate::id::Id;
 use crate::play::game::Batch;
-use crate::play::metrics::SURVIVAL;
+use crate::play::metrics::{FIRED, LEFT, SURVIVAL};
 use crate::play::planned::{confine, taken_names};
 use crate::play::rows::{RowColumn, Rows};
 use crate::stats::metric_key::MetricKey;
@@ -50,6 +50,8 @@ pub(super) struct MetricLayout {
     pub last_standing: Vec<CounterId>,
     /// The sum of each of the user's metrics, for each team.
     pub own: Vec<Vec<CounterId>>,
+    /// How often each effect fires, and then how many men leave by each ending.
+    happenings: Vec<CounterId>,
 }
 
 impl MetricLayout {
@@ -63,6 +65,7 @@ impl MetricLayout {
         let (bouts, stopped) = (counter(0, rules.max_bouts as i64), counter(0, 1));
         let survival = (0..rules.max_bouts).map(|_| counter(0, men)).collect();
         let [wins, last_standing] = [(); 2].map(|()| teams.iter().map(|_| counter(0, WIN)).collect());
+        let happenings = happenings(rules).map(|_| counter(0, men * rules.max_bouts as i64)).collect();
         let own = own_bounds(rules).map(|Bounds { least, most }| {
             teams.iter().map(|team| counter(least * team.size as i64, most * team.size as i64)).collect()
         });
@@ -80,6 +83,7 @@ impl MetricLayout {
             simultaneous,
             wins,
             last_standing,
+            happenings,
         };
         record.add_metrics(rules);
         errors.add(record.add_own_metrics(rules));
@@ -102,6 +106,9 @@ impl MetricLayout {
         for (team, &sum) in rules.teams.iter().zip(&self.last_standing) {
             schema.add(metrics::LAST_STANDING.of(&team.name), Estimator::Mean { sum, scale: WIN });
         }
+        for (key, &sum) in happenings(rules).zip(&self.happenings) {
+            schema.add(key, mean(sum)).within(0, i64::MAX);
+        }
     }
 
     /// Each is a mean over a team's men. Gives a mistake for each name that is taken.
@@ -116,6 +123,11 @@ impl MetricLayout {
         }
         taken_names(&self.schema, &named, &self.columns)
     }
+}
+
+fn happenings(rules: &MorituriRules) -> impl Iterator<Item = MetricKey> {
+    let endings = rules.leaving.iter().flat_map(|leaving| leaving.endings.iter());
+    rules.effect_names.iter().map(|name| FIRED.of(name)).chain(endings.map(|name| LEFT.of(name)))
 }
 
 fn own_bounds(rules: &MorituriRules) -> impl Iterator<Item = Bounds> {
@@ -160,8 +172,11 @@ impl<'a> MetricCounter<'a> {
     }
 
     /// Counts the bout that has just been fought.
-    pub fn note(&mut self, field: &Spectacles) {
+    pub fn note(&mut self, field: &mut Spectacles) {
         let (record, mut room) = (self.record, [0; MAX_TEAMS + 1]);
+        for (what, trial) in field.happenings.counted.drain(..) {
+            self.tally.add(record.happenings[what], trial, 1);
+        }
         let (is_first, is_final) = (field.bout == 1, field.bout == self.rules.max_bouts);
         for bout in field.bouts() {
             let (men, trial) = (&field.men[bout.men.clone()], bout.trial);

@@ -2,17 +2,23 @@
 
 use std::sync::Arc;
 
+use super::effects::{EffectBinder, MorituriEffects, SCORE_KEY};
 use super::steps::{FieldWrite, GROUPS, StepMaker};
 use super::traits;
-use crate::bind::{Binder, GroupsInView, MemberSource, NOBODY, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType};
+use crate::bind::{
+    Binder, Effects, GroupsInView, MemberSource, NOBODY, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType,
+};
 use crate::error::{Place, Problem, Result};
 use crate::eval::Bounds;
+use crate::formula::Arithmetic;
 use crate::formula::graph::{Node, NodeId};
+use crate::formula::statement::{ENDING, Holder};
 use crate::games::duel::fight::check_names;
 use crate::names::plain;
 use crate::play::cast::{give_listed, members, named};
 use crate::play::counters::Counters;
-use crate::play::population::{Field, FieldList, GROUP, Level, Step, StepDraft, fields};
+use crate::play::endings::Endings;
+use crate::play::population::{EffectSteps, Field, FieldList, GROUP, Level, Step, StepDraft, fields};
 
 const MAX_MEN: i64 = 256;
 /// Each bout has a metric.
@@ -23,6 +29,8 @@ const PLAYED: &[&str] = &["morituri"];
 pub(super) const SCORE: usize = 0;
 pub(super) const LIVES: usize = 1;
 pub(super) const METRICS: usize = 2;
+/// The score of one whom an effect has taken out of the bout.
+pub(super) const NO_SCORE: i64 = i64::MIN + 1;
 
 /// A team of Nos Morituri: a named number of men who enter together, with one role.
 pub(super) struct Team {
@@ -58,6 +66,21 @@ pub(super) struct MorituriRules {
     pub score: Option<Step>,
     pub verdict: Step,
     pub next: CounterSteps,
+    pub effects: MorituriEffects,
+    pub effect_names: Vec<String>,
+    /// Puts his score in a field, if an effect may change it.
+    pub scoring: Option<Step>,
+    pub leaving: Option<Leaving>,
+}
+
+/// What play needs if effects give men an ending. Such a man stays in the bout's list, with no score and no life.
+pub(super) struct Leaving {
+    pub endings: Endings,
+    /// A man's ending, and for each trial how many of the bout's men have one.
+    pub ending: Field,
+    pub count: Field,
+    /// The verdict of one who leaves after his bout.
+    pub verdict: Step,
 }
 
 /// The steps that give counters their first or their next values: each man's own counters, and the shared ones.
@@ -75,7 +98,7 @@ impl Team {
 }
 
 impl MorituriRules {
-    pub fn bind(binder: &mut Binder) -> Result<Self> {
+    pub fn bind<'r>(binder: &mut Binder<'r>) -> Result<Self> {
         let tables = binder.rules;
         let mut draft = StepDraft::default();
         let mut fields = FieldList::new(FIXED);
@@ -90,18 +113,40 @@ impl MorituriRules {
         let max_bouts = binder.constant(referee, "max_bouts", 1..=MAX_BOUTS);
         let survived = draft.get(&mut binder.graph, SURVIVED, 0, Bounds::new(0, max_bouts - 1));
         nobody.fact("survived", survived);
-        nobody.fact("field", draft.get(&mut binder.graph, FIELD, 0, Bounds::new(1, men)));
+        let teams_tier = |selector| ScopeTier { selector, cases: cases.clone().into() };
+        let selector = draft.get(&mut binder.graph, GROUP, 0, Bounds::new(0, teams.len() as i64 - 1));
+        let effects =
+            binder.find_effects(&[nobody.clone().with(teams_tier(Some(selector))), nobody.clone()], PLAYED[0]);
+        let endings = Endings::new(binder, Vec::new(), &effects, |_| true);
+        let [ending, score] = [ENDING, SCORE_KEY].map(|key| is_set(&effects, key).then(|| fields.add(Level::Member)));
+        let left = ending.map(|_| fields.add(Level::Trial));
+        let [his_ending, out] = [(ending, endings.len() as i64), (left, men)].map(|(field, most)| match field {
+            Some(field) => draft.get(&mut binder.graph, field, 0, Bounds::new(0, most)),
+            None => binder.graph.number(0),
+        });
+        let mut without_those_out = |field, bounds: Bounds| {
+            let (all, least) = (draft.get(&mut binder.graph, field, 0, bounds), binder.graph.number(bounds.least));
+            left.map_or(all, |_| {
+                let rest = binder.graph.apply(Arithmetic::Subtract, all, out);
+                binder.graph.apply(Arithmetic::Max, rest, least)
+            })
+        };
+        nobody.fact("field", without_those_out(FIELD, Bounds::new(1, men)));
+        let outlasted = without_those_out(OUTLASTED, Bounds::new(0, men - 1));
         let emperors_scope = nobody.clone();
         let his_roll = draft.get(&mut binder.graph, EMPEROR, 0, Bounds::around_zero(i64::MAX));
         nobody.keyed_fact("emperor", his_roll);
 
-        let selector = draft.get(&mut binder.graph, GROUP, 0, Bounds::new(0, teams.len() as i64 - 1));
-        let mut anyone = nobody.clone().with(ScopeTier { selector: Some(selector), cases: cases.into() });
+        let mut anyone = nobody.clone().with(teams_tier(Some(selector)));
         anyone.keyed_fact("role", named(binder, "a role", selector, teams.iter().map(|team| team.role.as_str())));
-        anyone.fact("outlasted", draft.get(&mut binder.graph, OUTLASTED, 0, Bounds::new(0, men - 1)));
+        anyone.fact("outlasted", outlasted);
+        anyone.offer(ENDING, endings.named(&mut binder.graph, his_ending));
+        let mut umpire = nobody.clone();
+        umpire.side = 1;
         nobody.side = NOBODY;
 
-        let mut counters = Counters::new(std::slice::from_ref(&anyone), "morituri.shared");
+        let mut counters =
+            Counters::new(binder, std::slice::from_ref(&anyone), &effects, "morituri.shared", &[SCORE_KEY]);
         let [newcomer, referee] = enter(binder, &anyone, &nobody);
         counters.start(&mut binder[newcomer]);
         counters.start_shared(binder, referee, &[newcomer]);
@@ -113,24 +158,45 @@ impl MorituriRules {
         let now: Vec<_> = now.collect();
 
         let [man, referee] = enter(binder, &anyone, &nobody);
-        let emperors_scope = binder.enter(emperors_scope);
-        binder[emperors_scope].company = binder[referee].company;
-        counters.hand(&mut binder[man], &now);
-        counters.share(binder, referee, &now, &[man, emperors_scope]);
+        let [emperors_scope, umpire] = [emperors_scope, umpire].map(|scope| binder.enter(scope));
+        for nobody in [emperors_scope, umpire] {
+            binder[nobody].company = binder[referee].company;
+        }
+        let [scorer, _] = if score.is_some() { enter(binder, &anyone, &nobody) } else { [man, referee] };
+        for man in [man, scorer] {
+            counters.hand(&mut binder[man], &now);
+        }
+        counters.share(binder, referee, &now, &[man, scorer, emperors_scope, umpire]);
+        let scoring = score.map(|field| {
+            let as_set = draft.get(&mut binder.graph, field, 0, Bounds::around_zero(i64::MAX));
+            binder[man].keyed_fact(SCORE_KEY, as_set);
+            (field, binder.ranking(scorer, SCORE_KEY), "")
+        });
         let emperor = binder.number(emperors_scope, "emperor");
         let last_bout = binder.graph.is(survived, max_bouts - 1);
-        let outputs = verdict(binder, man, last_bout);
+        let outputs = verdict(binder, man, last_bout, his_ending);
         let nexts = counters.next_values(binder, man, referee, &now);
-        check(binder, man, men);
 
         let mut maker = StepMaker { binder, draft, fields };
-        let in_play = [&outputs[..], &nexts, &[emperor]].concat();
-        let roots = maker.with_looks([&in_play[..], &firsts].concat());
+        let bind_effects = |maker: &mut StepMaker<'_, 'r>| {
+            let (counters, counter_fields, endings, roots) =
+                (&counters, &counter_fields[..], &endings, Default::default());
+            let mut binder =
+                EffectBinder { maker, man, umpire, counters, counter_fields, endings, score, ending, roots };
+            (binder.bind(&effects), binder.roots)
+        };
+        // The effects are bound twice: now to learn what they read, and again once traits and shared dice are fields.
+        let [at_start, mut in_play] = bind_effects(&mut maker).1;
+        check(maker.binder, man, men, &effects);
+        in_play.extend(outputs.iter().chain(&nexts).copied().chain([emperor]).chain(scoring.map(|it| it.1)));
+        let at_start = [at_start, firsts.clone()].concat();
+        let roots = maker.with_looks([&in_play[..], &at_start].concat());
+        let needed = maker.with_looks([&outputs[..], &nexts, &[emperor], &firsts].concat());
         for team in 0..teams.len() {
-            maker.binder.check_lacks(roots.clone(), &[(selector, team as i64)]);
+            maker.binder.check_lacks(needed.clone(), &[(selector, team as i64)]);
         }
         let (traits, trait_fields) = roll_once(&mut maker, man, &roots, (selector, teams.len()));
-        let [first_dice, dice] = maker.roll_for_all([firsts.clone(), in_play]);
+        let [first_dice, dice] = maker.roll_for_all([at_start, in_play]);
         let emperor = maker.answering(vec![emperor]);
         let Bounds { least, most } = emperor.evaluator.bounds()[0];
         maker.binder.graph.replace(his_roll, Node::Input(0, (least, most)));
@@ -142,10 +208,19 @@ impl MorituriRules {
             CounterSteps { shared_dice, own: maker.setting(&own), shared: maker.setting(&shared) }
         };
         let (start, next) = (counter_steps(first_dice, &firsts), counter_steps(dice, &nexts));
+        let (effect_names, effects) = (effects.names.clone(), bind_effects(&mut maker).0);
+        let scoring = maker.setting(scoring.as_slice());
+        let leaving = ending.zip(left).map(|(ending, count)| Leaving {
+            endings: endings.clone(),
+            ending,
+            count,
+            verdict: maker.answering(outputs.clone()),
+        });
         let (score, verdict) = (maker.answering(vec![outputs[SCORE]]), maker.answering(outputs));
         let StepMaker { binder, fields, .. } = maker;
-        check_order(binder, man, &score, &emperor, [&start, &next]);
-        let is_ranked = next.steps().chain([&verdict]).any(|step| step.reads(OUTLASTED));
+        check_order(binder, man, scoring.as_ref().unwrap_or(&score), &emperor, [&start, &next]);
+        let of_effects = effects.all().flat_map(EffectSteps::steps);
+        let is_ranked = next.steps().chain([&verdict]).chain(of_effects).any(|step| step.reads(OUTLASTED));
         let metrics = binder[man].entries("metrics").into_iter();
         Ok(Self {
             teams,
@@ -162,6 +237,10 @@ impl MorituriRules {
             score: is_ranked.then_some(score),
             verdict,
             next,
+            effects,
+            effect_names,
+            scoring,
+            leaving,
         })
     }
 
@@ -174,9 +253,10 @@ impl MorituriRules {
         self.teams.iter().map(|team| team.size).sum()
     }
 
-    /// Whether some rule looks across a group.
-    pub fn looks(&self) -> bool {
-        self.start.steps().chain(self.next.steps()).chain([&self.emperor, &self.verdict]).any(Step::aggregates)
+    /// Whether some rule looks across a group, or there are effects.
+    pub fn sets_men_apart(&self) -> bool {
+        !self.effect_names.is_empty()
+            || self.start.steps().chain(self.next.steps()).chain([&self.emperor, &self.verdict]).any(Step::aggregates)
     }
 }
 
@@ -202,8 +282,10 @@ fn enter<'r>(binder: &mut Binder<'r>, anyone: &Scope<'r>, nobody: &Scope<'r>) ->
 }
 
 /// The outputs of [`MorituriRules::verdict`].
-fn verdict(binder: &mut Binder, man: ScopeId, last_bout: NodeId) -> Vec<NodeId> {
-    let (score, lives) = (binder.ranking(man, "score"), binder.holds(man, "lives"));
+fn verdict(binder: &mut Binder, man: ScopeId, last_bout: NodeId, ending: NodeId) -> Vec<NodeId> {
+    let (score, lives) = (binder.ranking(man, SCORE_KEY), binder.holds(man, "lives"));
+    let (no_score, stays) = (binder.graph.number(NO_SCORE), binder.graph.not(ending));
+    let (score, lives) = (binder.graph.choose(stays, score, no_score), binder.graph.and(stays, lives));
     let (dies, zero) = (binder.graph.not(lives), binder.graph.number(0));
     let (his_last, mut outputs) = (binder.graph.or(dies, last_bout), vec![score, lives]);
     for key in binder[man].entries("metrics").into_keys() {
@@ -225,11 +307,18 @@ fn roll_once(maker: &mut StepMaker, man: ScopeId, roots: &[NodeId], teams: (Node
     (traits, fields)
 }
 
-fn check(binder: &mut Binder, man: ScopeId, men: i64) {
+/// Whether some statement sets a man's key.
+fn is_set(effects: &Effects, key: &str) -> bool {
+    effects.statements().any(|(_, statement)| statement.key() == Some(key) && statement.holder != Holder::Shared)
+}
+
+fn check(binder: &mut Binder, man: ScopeId, men: i64, effects: &Effects) {
     check_names(binder, man);
-    if let Some(look) = binder.looks.first().filter(|_| men > MAX_MEN) {
+    let of_effects = effects.statements().filter(|it| it.1.group().is_some()).map(|it| it.1.place.clone());
+    let place = binder.looks.iter().map(|look| look.place.clone()).chain(of_effects).next();
+    if let Some(place) = place.filter(|_| men > MAX_MEN) {
         let problem = Problem::new(format!("a rule can look across {MAX_MEN} men at most, and there are {men}"));
-        binder.errors.add(problem.at(&look.place).help("have smaller teams, or read `field` or `outlasted`"));
+        binder.errors.add(problem.at(&place).help("have smaller teams, or read `field` or `outlasted`"));
     }
 }
 

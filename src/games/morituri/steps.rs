@@ -40,7 +40,7 @@ impl StepMaker<'_, '_> {
         // A look is listed after those within it.
         for look in self.binder.looks.iter().rev() {
             if self.binder.graph.reached(roots.clone(), &[]).contains(&look.node) {
-                roots.extend(look.mine.iter().chain(look.share.as_ref().map(|share| &share.value)));
+                roots.extend(look.parts());
             }
         }
         roots
@@ -73,25 +73,27 @@ impl StepMaker<'_, '_> {
             Some(index) => (Input::Asked(index), 0),
             None => {
                 let look = self.binder.looks.iter().find(|look| look.node == id).cloned();
-                (self.aggregate(&look.expect("an input that is no field is a look"), depth), 0)
+                let look = look.expect("an input that is no field is a look");
+                if depth == MAX_NESTING {
+                    let problem = Problem::new("this look across a group lies within three others").at(&look.place);
+                    self.binder.errors.add(problem.help("keep the inner one in a counter"));
+                    return (Input::Asked(0), 0);
+                }
+                (Input::Aggregate(self.aggregate(&look, depth).into()), 0)
             }
         })
     }
 
-    fn aggregate(&mut self, look: &GroupLook, depth: usize) -> Input {
-        let share = look.share.clone().expect("one scope stands for every man");
-        if depth == MAX_NESTING {
-            let problem = Problem::new("this look across a group lies within three others").at(&look.place);
-            self.binder.errors.add(problem.help("keep the inner one in a counter"));
-            return Input::Asked(0);
-        }
+    pub fn aggregate(&mut self, look: &GroupLook, depth: usize) -> Aggregate {
+        let share = look.share.as_ref().expect("one scope stands for every man");
+        let answers = share.answers(&mut self.binder.graph);
         let over = match look.group {
             "allies" => LookedAt::RestOfGroup,
             "foes" => LookedAt::RestOfTrial,
             _ => LookedAt::Trial,
         };
-        let each = self.cut(self.draft.clone(), vec![share.value], &share.asked, depth + 1);
+        let each = self.cut(self.draft.clone(), answers, &share.asked, depth + 1);
         let asked = (!look.mine.is_empty()).then(|| self.cut(self.draft.clone(), look.mine.clone(), &[], depth + 1));
-        Input::Aggregate(Aggregate { function: look.function, over, each, asked, take_part: true }.into())
+        Aggregate { function: look.function, over, each, asked, take_part: true }
     }
 }

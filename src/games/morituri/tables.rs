@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, StandIn, TableRules};
-use crate::rules::shape::{GroupShape, METRICS, NEXT, SHARED, Shape, TableShape};
+use crate::rules::shape::{EFFECTS, GroupShape, METRICS, NEXT, SHARED, Shape, TableShape};
 use crate::rules::tree::Table;
 
 pub(super) const MAX_TEAMS: usize = 256;
@@ -22,8 +22,8 @@ const TABLES: &[TableRules] = &[
     table("morituri", Shape::Table(&BOUT), Rung::Rules),
 ];
 
-const TEAM: TableShape = TableShape::rules(&[NEXT, METRICS]);
-const BOUT: TableShape = TableShape::rules(&[NEXT, SHARED, METRICS]);
+const TEAM: TableShape = TableShape::rules(&[NEXT, EFFECTS, METRICS]);
+const BOUT: TableShape = TableShape::rules(&[NEXT, SHARED, EFFECTS, METRICS]);
 
 const fn table(name: &'static str, shape: Shape, rung: Rung) -> TableRules {
     TableRules::new(name, shape, "Nos Morituri").on("team", rung)

@@ -1,15 +1,16 @@
 //! A game of Nos Morituri in words.
 
 use super::field::{Contender, Spectacles, leaders};
-use super::rules::{LIVES, MorituriRules, SCORE};
+use super::moments::PlayedEffect;
+use super::rules::{LIVES, MorituriRules, NO_SCORE, SCORE};
 use super::tables::MAX_TEAMS;
 use crate::error::Problem;
 use crate::eval::Engine;
 use crate::play::game::Batch;
-use crate::play::population::narrator::{DraftLine, Voice};
+use crate::play::population::narrator::{DraftLine, EffectLine, Voice};
 use crate::play::population::{FieldChange, Level, Trace};
 use crate::play::story::Story;
-use crate::words::{counted, listed};
+use crate::words::{counted, listed, spoken};
 
 pub(super) fn story<'a>(rules: &MorituriRules, seed: u64, trial: u64, mut story: Story<'a>) -> Story<'a> {
     let mut field =
@@ -34,9 +35,13 @@ fn tell(field: &mut Spectacles, story: &mut Story) -> Result<(), Problem> {
             story.beat(1, format!("{} enters.", name(rules, man)), rolled);
         }
     }
+    for played in std::mem::take(&mut field.happenings.told) {
+        tell_effect(field, &played, 1, story);
+    }
     let (mut first, mut last) = (String::new(), String::new());
     while field.fight()? {
         tell_bout(field, story);
+        field.happenings.told.clear();
         last = leading(field);
         if field.bout == 1 {
             first.clone_from(&last);
@@ -80,10 +85,20 @@ fn tell_emperor(field: &Spectacles, traces: &[Trace], story: &mut Story) {
 fn tell_bout(field: &Spectacles, story: &mut Story) {
     let (rules, traces) = (field.rules, field.population.take_journal());
     tell_emperor(field, &traces, story);
+    let (before, after) = field.happenings.told.split_at(field.happenings.before_the_verdict);
+    for played in before {
+        tell_effect(field, played, 2, story);
+    }
     let verdicts: Vec<&Trace> = rules.verdict.lanes_in(&traces).collect();
     let nexts: Vec<&Trace> = rules.next.own.iter().flat_map(|step| step.lanes_in(&traces)).collect();
-    let fate = |man: usize| (field.verdicts[LIVES][man], field.verdicts[SCORE][man]);
-    let mut order: Vec<usize> = (0..field.men.len()).collect();
+    let ending = rules.leaving.as_ref().map(|leaving| leaving.ending);
+    let fate = |man: usize| {
+        let is_late = |played: &PlayedEffect| {
+            played.changes.iter().any(|it| it.seat == field.seats[man] && Some(it.field) == ending)
+        };
+        (field.verdicts[LIVES][man] | i64::from(after.iter().any(is_late)), field.verdicts[SCORE][man])
+    };
+    let mut order: Vec<usize> = (0..field.men.len()).filter(|&man| fate(man).1 != NO_SCORE).collect();
     order.sort_by_key(|&man| fate(man));
     for alike in order.chunk_by(|&a, &b| fate(a) == fate(b)) {
         let (lives, score) = fate(alike[0]);
@@ -103,6 +118,17 @@ fn tell_bout(field: &Spectacles, story: &mut Story) {
     {
         DraftLine { depth: 2, text: String::new(), lanes: &[lane], names: &[] }.tell(field, story);
     }
+    for played in after {
+        tell_effect(field, played, 2, story);
+    }
+}
+
+fn tell_effect(field: &Spectacles, played: &PlayedEffect, depth: usize, story: &mut Story) {
+    let PlayedEffect { number, subjects, changes, traces } = played;
+    let subjects =
+        subjects.iter().map(|seat| seat.map(|seat| name(field.rules, field.man_in(seat))).unwrap_or_default());
+    EffectLine { name: &field.rules.effect_names[*number], subjects: subjects.collect(), changes, traces }
+        .tell(depth, field, story);
 }
 
 impl Voice for Spectacles<'_> {
@@ -111,7 +137,10 @@ impl Voice for Spectacles<'_> {
     }
 
     fn value(&self, change: &FieldChange) -> String {
-        let MorituriRules { counters, counter_fields, spellings, .. } = self.rules;
+        let MorituriRules { counters, counter_fields, spellings, leaving, .. } = self.rules;
+        if let Some(leaving) = leaving.as_ref().filter(|leaving| leaving.ending == change.field) {
+            return spoken(leaving.endings.labels().nth(change.value as usize).unwrap_or_default());
+        }
         let counter = counter_fields.iter().position(|&field| field == change.field);
         counter.map_or_else(|| change.value.to_string(), |at| counters[at].spelt(change.value, spellings))
     }

@@ -1,16 +1,17 @@
 //! One man's attack on another, and what it changes in the field.
 
-use super::field::{AIM, ATTACK, Combatants, GROUPS, NONE, TURN};
+use super::course::{AIM, ATTACK, RESUME, TURN};
+use super::field::{Combatants, GROUPS};
+use super::moments::{self, PhaseEnd};
 use super::scenes;
+use super::seats::{Seated, by_role, changed};
 use crate::bind::{Binder, CrowdMember, ScopeId};
-use crate::dice::Comparison;
-use crate::eval::plan::Route;
 use crate::formula::Arithmetic::{Add, Max, Subtract};
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::duel::fight::choices::counted;
 use crate::games::duel::fight::exchange::Exchange;
+use crate::games::duel::fight::{OUT_OF_TURN, Order};
 use crate::play::builder::{Changes, FighterState, PlanBuilder};
-use crate::play::routes::Exits;
 
 const ATTACKING: [bool; 2] = [true, false];
 
@@ -21,91 +22,83 @@ pub(super) fn add_phase<'r>(
     field: &Combatants<'r>,
     at_rest: &[ScopeId],
 ) {
-    let seats = [field.actor, field.target];
-    let [(attacker, his), (foe, foes)] = seats.map(|seat| field.man_at(binder, seat));
-    let before = [his, foes];
-    let pair = field.terms.enter(binder, [attacker, foe], &before, field.attacks, ATTACKING);
-    gather(binder, field, pair, at_rest);
-    let exchange = Exchange::bind(binder, &field.terms, pair, &before, ATTACKING);
+    let (terms, falls_wait) = (&field.terms, field.course.order == Order::Together);
+    let seated = Seated::new(binder, field, &[field.actor, field.target]);
+    let before = [0, 1].map(|role| seated.men[role].1.clone());
+    let pair = terms.enter(binder, [0, 1].map(|role| seated.men[role].0.clone()), &before, field.attacks, ATTACKING);
+    gather(binder, field, &seated, pair, at_rest);
+    let out_of_turn = binder.graph.holds(field.resume);
+    let exchange = Exchange::bind(binder, terms, pair, &before, ATTACKING, out_of_turn);
+    let (mut stage, mut states) = seated.stage(binder, field, field.attacks, ATTACKING[0]);
+    for role in 0..2 {
+        states[role] = exchange.after[role].clone();
+        if falls_wait {
+            states[role].ending = before[role].ending;
+            let meets = binder.graph.number_if(before[role].ending, 0, exchange.after[role].ending);
+            terms.meet_ending(&mut binder.graph, &mut states[role], meets, true);
+        }
+        stage.men[role].scope.earlier = Some(pair[role]);
+    }
+    for man in &mut stage.men {
+        man.scope.offer(OUT_OF_TURN, out_of_turn);
+    }
+    let struck = states.clone();
+    let mut moment = terms.moment(binder, stage, states, "attack");
+    moment.falls_wait = falls_wait;
+    exchange.play_effects(binder, &mut moment);
+
     let graph = &mut binder.graph;
-    let mut changes = men_after(graph, field, &before, &exchange.after);
-    let fallen = [0, 1].map(|role| changed(graph, seats[role], before[role].ending, exchange.after[role].ending));
-    for (man, index) in field.men.iter().zip(0..) {
-        changes.push((man.fell_in, by_role(graph, fallen, index, [field.round; 2], man.fell_in)));
+    let mut end = PhaseEnd::new(seated.everyone_after(graph, field, &moment.states), moment.count(graph, &field.fired));
+    if moment.states.iter().zip(&struck).all(|(now, struck)| now.ending == struck.ending) {
+        end.strengths = Some(losses(graph, field, &before, &moment.states, &mut end.changes));
     }
-    let weakened = fallen.map(|fallen| graph.lookup(fallen, field.cast.by_man(|man| man.side)));
-    let mut sides_left = graph.number(0);
-    for (side, &strength) in (0..).zip(&field.strengths) {
-        let losses = weakened.map(|weakened| graph.is(weakened, side));
-        let losses = graph.sum(losses);
-        let left = graph.apply(Subtract, strength, losses);
-        changes.push((strength, graph.apply_number(Max, left, 0)));
-        let stands = graph.between(left, 1, i64::MAX);
-        sides_left = graph.apply(Add, sides_left, stands);
-    }
-    changes.extend(skips(graph, field, &exchange));
-    changes.extend(options_taken(graph, field, &exchange));
+    end.changes.extend(skips(graph, field, &exchange));
+    end.changes.extend(options_taken(graph, field, &exchange));
     let fell = graph.or(exchange.after[0].ending, exchange.after[1].ending);
-    let stopped = graph.number_if(fell, 0, exchange.draw);
+    let stopped = *end.draw.insert(graph.number_if(fell, 0, exchange.draw));
     // The next attack has a target of its own, and states that differ only in the last one would be solved twice.
-    changes.extend([(field.stopped, stopped), (field.target, graph.number(0))]);
-    let is_decided = graph.between(sides_left, 0, 1);
-    let over = graph.or(is_decided, stopped);
-    let again = graph.number_if(exchange.after[0].ending, 0, exchange.again);
-    let exits = Exits::new(graph, &[(over, Route::End), (again, Route::Next(AIM))], Route::Next(TURN));
-    builder.phase(ATTACK, changes, exits, scenes::attack(&field.terms, exchange));
+    end.changes.extend([(field.stopped, stopped), (field.target, graph.number(0))]);
+    let again = graph.number_if(moment.states[0].ending, 0, exchange.again);
+    let resumes = field.course.has(RESUME).then_some((out_of_turn, RESUME));
+    let goals: Vec<_> = resumes.into_iter().chain([(again, AIM)]).collect();
+    let scene = scenes::attack(field, exchange, moment.lines);
+    moments::finish(graph, builder, field, (ATTACK, scene), end, (&goals, TURN));
 }
 
 /// Makes a crowd of the two, as they are in the attack, and of the others.
-fn gather(binder: &mut Binder, field: &Combatants, pair: [ScopeId; 2], at_rest: &[ScopeId]) {
+fn gather(binder: &mut Binder, field: &Combatants, seated: &Seated, pair: [ScopeId; 2], at_rest: &[ScopeId]) {
     let graph = &mut binder.graph;
-    let seats = [field.actor, field.target];
-    let mut members = Vec::from([0, 1].map(|role| field.member(graph, pair[role], seats[role])));
+    let mut members = Vec::from([0, 1].map(|role| field.member(graph, pair[role], seated.seats[role])));
     for ((&who, man), index) in at_rest.iter().zip(&field.men).zip(0..) {
-        let seat = graph.number(index);
-        let present = seats.into_iter().fold(man.stands, |present, taken| {
-            let is_another = graph.compare(Comparison::Unequal, taken, seat);
-            graph.and(present, is_another)
-        });
-        members.push(CrowdMember { present, rolls: false, ..field.member(graph, who, seat) });
+        let seat = graph.number(index as i64);
+        let is_another = seated.is_another(graph, seat);
+        let (present, fallen) = (graph.and(man.stands, is_another), field.has_fallen(graph, index));
+        members.push(CrowdMember { present, fallen, rolls: false, ..field.member(graph, who, seat) });
     }
     binder.gather(GROUPS, &members, pair.len());
 }
 
-/// Each slot of a man's standing, and its value after the attack.
-fn men_after(graph: &mut Graph, field: &Combatants, before: &[FighterState; 2], after: &[FighterState; 2]) -> Changes {
-    let parts = |standing: &FighterState| standing.values().collect::<Vec<_>>();
-    let (before, after) = (before.each_ref().map(parts), after.each_ref().map(parts));
-    let slots: Vec<_> = field.men.iter().map(|man| parts(&man.standing)).collect();
-    let mut changes = Vec::new();
-    for part in 0..before[0].len() {
-        let values = [0, 1].map(|role| after[role][part]);
-        // A shared counter is one slot for everyone.
-        if slots[0][part] == slots[1][part] {
-            changes.push((slots[0][part], values[0]));
-            continue;
-        }
-        let seats = [field.actor, field.target];
-        let movers = [0, 1].map(|role| changed(graph, seats[role], before[role][part], values[role]));
-        let each =
-            slots.iter().zip(0..).map(|(slots, man)| (slots[part], by_role(graph, movers, man, values, slots[part])));
-        changes.extend(each);
+/// What each side's strength becomes where only the two can have fallen, which takes no look at any other man.
+fn losses(
+    graph: &mut Graph,
+    field: &Combatants,
+    before: &[FighterState],
+    after: &[FighterState],
+    changes: &mut Changes,
+) -> Vec<NodeId> {
+    let seats = [field.actor, field.target];
+    let fallen = [0, 1].map(|role| changed(graph, seats[role], before[role].ending, after[role].ending));
+    for (man, index) in field.men.iter().zip(0..) {
+        changes.push((man.fell_in, by_role(graph, fallen.map(|seat| (seat, field.round)), index, man.fell_in)));
     }
-    changes
-}
-
-/// His seat if a value of his changes, and else nobody's. Where it never does, no man's slot need look.
-fn changed(graph: &mut Graph, seat: NodeId, before: NodeId, after: NodeId) -> NodeId {
-    let stays = graph.compare(Comparison::Equal, before, after);
-    graph.number_if(stays, NONE, seat)
-}
-
-/// The value that goes with the one of two seats that is his, or else `otherwise`.
-fn by_role(graph: &mut Graph, seats: [NodeId; 2], man: i64, values: [NodeId; 2], otherwise: NodeId) -> NodeId {
-    seats.into_iter().zip(values).fold(otherwise, |otherwise, (seat, value)| {
-        let is_his = graph.is(seat, man);
-        graph.choose(is_his, value, otherwise)
-    })
+    let weakened = fallen.map(|fallen| graph.lookup(fallen, field.cast.by_man(|man| man.side)));
+    let left = |(side, &strength): (i64, &NodeId)| {
+        let losses = weakened.map(|weakened| graph.is(weakened, side));
+        let losses = graph.sum(losses);
+        let left = graph.apply(Subtract, strength, losses);
+        graph.apply_number(Max, left, 0)
+    };
+    (0..).zip(&field.strengths).map(left).collect()
 }
 
 fn skips(graph: &mut Graph, field: &Combatants, exchange: &Exchange) -> Changes {

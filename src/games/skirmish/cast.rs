@@ -15,6 +15,9 @@ use crate::play::cast::named;
 use crate::rules::tree::{Table, Value};
 use crate::rules::twins::misspelt;
 
+/// Dice go by side. The attacker and his foe have the first two, and each man has his own from here on.
+pub(super) const FIRST_MAN: usize = 2;
+
 const A_SIDE: &str = "a side";
 
 /// The cast of a skirmish: its fighters as defined, the names of its sides, and every individual man.
@@ -32,6 +35,8 @@ pub(super) struct Man {
     pub side: usize,
     /// `bandit 3`, or just `chief` for one who has no copies.
     pub name: String,
+    /// 1 if he comes, where the dice or a `copies` of 0 may keep him away.
+    pub comes: Option<NodeId>,
 }
 
 impl<'r> SkirmishCast<'r> {
@@ -40,22 +45,30 @@ impl<'r> SkirmishCast<'r> {
         let mut sides: IndexMap<String, String> = IndexMap::new();
         let mut men = Vec::new();
         for (index, fighter) in fighters.iter().enumerate() {
-            let scope = fighters::scope(binder, std::slice::from_ref(fighter), None, PLAYED);
+            let mut scope = fighters::scope(binder, std::slice::from_ref(fighter), None, PLAYED);
             let name = &fighter.case.name;
             let side = side_of(&scope, name)?;
             let entry = sides.entry(plain(&side));
             let number = entry.index();
             entry.or_insert(side);
+            scope.side = FIRST_MAN + men.len();
             let who = binder.enter(scope);
-            let copies = binder.constant(who, "copies", 1..=i64::MAX) as usize;
+            let number_of = binder.within(who, "copies", 0..=i64::MAX);
+            let fixed = if binder.errors.problems.is_empty() { binder.fixed(number_of) } else { Some(1) };
+            // One of whom none come still has his metrics.
+            let copies = fixed.unwrap_or_else(|| binder.bounds(number_of).most).max(1) as usize;
             if copies > MAX_MEN - men.len() {
-                let all = men.len().saturating_add(copies);
-                let problem = Problem::new(format!("with `{name}` there are {all} men, past the limit of {MAX_MEN}"));
+                let (all, are) = (men.len().saturating_add(copies), if fixed.is_some() { "are" } else { "may be" });
+                let problem = Problem::new(format!("with `{name}` there {are} {all} men, past the limit of {MAX_MEN}"));
                 let place = fighter.case.setting("copies").map_or(&fighter.case.tables[0].key, |copies| &copies.place);
                 return Err(problem.at(place).help("have fewer `copies`; for armies, try kind = \"battle\"").into());
             }
             let name = |copy| if copies == 1 { name.clone() } else { format!("{name} {copy}") };
-            men.extend((1..=copies).map(|copy| Man { fighter: index, side: number, name: name(copy) }));
+            for copy in 1..=copies {
+                let comes =
+                    fixed.is_none_or(|all| all == 0).then(|| binder.graph.between(number_of, copy as i64, i64::MAX));
+                men.push(Man { fighter: index, side: number, name: name(copy), comes });
+            }
         }
         let sides: Vec<String> = sides.into_values().collect();
         check_sides(binder.rules, &fighters, &men, &sides)?;
@@ -68,6 +81,11 @@ impl<'r> SkirmishCast<'r> {
         }
         binder.names.declare(A_SIDE, sides.iter().map(String::as_str));
         Ok(Self { fighters, sides, men })
+    }
+
+    /// Whether some may not come.
+    pub fn is_rolled(&self) -> bool {
+        self.men.iter().any(|man| man.comes.is_some())
     }
 
     pub fn names(&self) -> Vec<String> {

@@ -1,12 +1,14 @@
 //! The order in which the men attack. Each roll parts those who have tied so far.
 
-use super::field::{Combatants, INITIATIVE, LOTS, TURN};
+use super::course::{BEFORE_ROUND, INITIATIVE, LOTS, TURN};
+use super::field::Combatants;
 use super::scenes;
 use crate::bind::{Binder, ScopeId};
 use crate::dice::{Comparison, DiceModifiers, fold, fold_text};
 use crate::eval::plan::{LAST_RETRY, Route};
 use crate::formula::Arithmetic::{Add, Max};
 use crate::formula::graph::{DiceTerm, Graph, Node, NodeId};
+use crate::games::duel::fight::Order;
 use crate::play::builder::PlanBuilder;
 use crate::play::cast::pairs;
 use crate::play::routes::Exits;
@@ -46,13 +48,14 @@ pub(super) fn add_phases(binder: &mut Binder, builder: &mut PlanBuilder, field: 
     let changes =
         |sorting: &InitiativeRoll| field.men.iter().map(|man| man.place).zip(sorting.places.clone()).collect();
 
+    let onward =
+        Route::Now(if field.course.order == Order::EachRound { TURN } else { field.course.or(BEFORE_ROUND, TURN) });
     let tries_again = graph.number_if(gives_up, 0, by_roll.unsettled);
-    let exits =
-        Exits::new(graph, &[(tries_again, Route::Stay), (by_roll.unsettled, Route::Now(LOTS))], Route::Now(TURN));
+    let exits = Exits::new(graph, &[(tries_again, Route::Stay), (by_roll.unsettled, Route::Now(LOTS))], onward);
     let scene = scenes::initiative(field, [&by_roll.tied, &by_roll.rolls, &by_roll.places]);
     builder.phase(INITIATIVE, changes(&by_roll), exits, scene);
 
-    let exits = Exits::new(graph, &[(by_lot.unsettled, Route::Stay)], Route::Now(TURN));
+    let exits = Exits::new(graph, &[(by_lot.unsettled, Route::Stay)], onward);
     builder.phase(LOTS, changes(&by_lot), exits, scenes::lots(field, &by_lot.places));
 }
 

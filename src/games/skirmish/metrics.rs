@@ -3,7 +3,7 @@
 use crate::games::duel::fight::choices::CHOSEN;
 use crate::games::duel::fight::verdict::SKIPPED;
 use crate::games::duel::metrics::{KILLED, WOUNDS};
-use crate::play::metrics::{DRAW_RATE, WIN_RATE};
+use crate::play::metrics::{DRAW_RATE, FIRED, WIN_RATE};
 use crate::stats::metric_key::MetricLabel::{One, Pair, Whole};
 use crate::stats::metric_key::{MetricFamily, Unit};
 
@@ -22,5 +22,6 @@ pub(super) static ENDING: MetricFamily = MetricFamily::new(
     Pair(|ending, name| format!("chance that {name} falls: {}", crate::words::spoken(ending))),
 );
 
-pub(super) static ALL: &[&MetricFamily] =
-    &[&WIN_RATE, &LOSSES, &DRAW_RATE, &ROUNDS, &ATTACKS, &STANDING, &KILLED, &WOUNDS, &SKIPPED, &ENDING, &CHOSEN];
+pub(super) static ALL: &[&MetricFamily] = &[
+    &WIN_RATE, &LOSSES, &DRAW_RATE, &ROUNDS, &ATTACKS, &STANDING, &KILLED, &WOUNDS, &SKIPPED, &ENDING, &CHOSEN, &FIRED,
+];

@@ -2,15 +2,18 @@
 
 mod attack;
 mod cast;
+mod course;
 mod field;
 mod initiative;
 mod metrics;
+mod moments;
 mod play;
 mod players;
 mod record;
 #[cfg(test)]
 mod sample;
 mod scenes;
+mod seats;
 mod slips;
 mod summary;
 mod tables;

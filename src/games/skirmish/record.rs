@@ -1,6 +1,7 @@
 //! What is counted of a skirmish when it is over.
 
 use super::cast::SkirmishCast;
+use super::field::ABSENT;
 use super::metrics::{ATTACKS, ENDING, LOSSES, ROUNDS, STANDING};
 use crate::bind::{Binder, MAX_METRIC, ScopeId};
 use crate::formula::Arithmetic::{Add, Max, Subtract};
@@ -11,6 +12,7 @@ use crate::games::duel::metrics::{KILLED, WOUNDS};
 use crate::play::metrics::{DRAW_RATE, WIN_RATE};
 use crate::play::planned::{OutputUse, PlannedGame};
 use crate::play::rows::RowColumn;
+use crate::stats::metric_key::MetricKey;
 use crate::stats::schema::{CurveSource, Estimator};
 
 /// The nodes that say how a skirmish has ended, from which its metrics are counted.
@@ -31,6 +33,8 @@ pub(super) struct EndState<'a> {
     pub skipped: &'a [Vec<NodeId>],
     /// Times taken, for each fighter and each option.
     pub chosen: &'a [Vec<NodeId>],
+    /// How often each effect has fired.
+    pub fired: &'a [NodeId],
 }
 
 /// The graph nodes that say how each side of a skirmish has fared: its men still standing, and who has won.
@@ -45,12 +49,16 @@ pub(super) struct SideResults {
 }
 
 impl SideResults {
-    pub fn new(binder: &mut Binder, strengths: Vec<NodeId>) -> Self {
-        let graph = &mut binder.graph;
+    /// A `verdict` that is not 0 is one more than the side that an effect has made the winner, or -1 for a draw.
+    pub fn new(graph: &mut Graph, strengths: Vec<NodeId>, verdict: NodeId) -> Self {
         let stand: Vec<_> = strengths.iter().map(|&strength| graph.holds(strength)).collect();
         let sides_left = graph.sum(stand.clone());
         let is_alone = graph.is(sides_left, 1);
-        let wins: Vec<_> = stand.into_iter().map(|stands| graph.and(is_alone, stands)).collect();
+        let won = |(stands, number)| {
+            let (is_left, is_named) = (graph.and(is_alone, stands), graph.is(verdict, number));
+            graph.choose(verdict, is_named, is_left)
+        };
+        let wins: Vec<_> = stand.into_iter().zip(1..).map(won).collect();
         Self { winner: graph.first_that_holds(&wins), strengths, wins, sides_left }
     }
 }
@@ -72,6 +80,7 @@ impl EndState<'_> {
             }
             seen.push(game.count(any));
         }
+        self.terms.record(&mut game, self.fired);
         game.outcome_warnings = self.terms.outcome_warnings(capped, None, &seen);
         game
     }
@@ -89,7 +98,8 @@ impl EndState<'_> {
         game.mean_with_column(ATTACKS.key(), &[self.attacks]);
         for (index, side) in sides.iter().enumerate() {
             let men = self.cast.men_of(index).count() as u64;
-            let all = graph.number(men as i64);
+            let came: Vec<NodeId> = self.cast.men_of(index).map(|man| self.came(graph, man)).collect();
+            let all = graph.sum(came);
             let losses = graph.apply(Subtract, all, strengths[index]);
             // The solver states its doubt by what range analysis can see.
             let losses = graph.clamp(losses, 0, men as i64);
@@ -99,30 +109,58 @@ impl EndState<'_> {
                 game.output(self.fell_in[man], OutputUse::Histogram(by_round));
             }
             game.output(graph.apply_number(Add, losses, 1), OutputUse::Histogram(by_count));
-            game.schema.curves.extend([
-                CurveSource::Men { name: side.clone(), histogram: by_round, men },
-                CurveSource::Counts { name: LOSSES.of(side).name().to_owned(), histogram: by_count, most: men },
-            ]);
+            // A share of men who stand needs their number.
+            if self.cast.men_of(index).all(|man| self.cast.men[man].comes.is_none()) {
+                game.schema.curves.push(CurveSource::Men { name: side.clone(), histogram: by_round, men });
+            }
+            let name = LOSSES.of(side).name().to_owned();
+            game.schema.curves.push(CurveSource::Counts { name, histogram: by_count, most: men });
         }
     }
 
+    fn came(&self, graph: &mut Graph, man: usize) -> NodeId {
+        if self.cast.men[man].comes.is_some() {
+            graph.between(self.endings[man], ABSENT + 1, i64::MAX)
+        } else {
+            graph.number(1)
+        }
+    }
+
+    /// Each figure is a mean over those of his copies who came.
     fn of_fighter(&self, binder: &mut Binder, game: &mut PlannedGame, fighter: usize) {
         let name = &self.cast.fighters[fighter].case.name;
         let copies = self.cast.copies(fighter);
+        let came: Vec<NodeId> = copies.clone().map(|man| self.came(&mut binder.graph, man)).collect();
+        let all = binder.graph.sum(came.clone());
+        let per = self.cast.men[copies.start].comes.map(|_| game.count(all));
+        let over = |sum| {
+            per.map_or(Estimator::Mean { sum, scale: came.len() as i64 }, |per| Estimator::Ratio { of: sum, per })
+        };
+        let mean = |game: &mut PlannedGame, graph: &mut Graph, key, each: Vec<NodeId>| {
+            let each: Vec<NodeId> = came.iter().zip(each).map(|(&came, own)| graph.only_if(came, own)).collect();
+            let metric = game.mean_with_column(key, &each);
+            if let Estimator::Mean { sum, .. } = metric.estimator {
+                metric.estimator = over(sum);
+            }
+        };
         let added = self.terms.endings.iter().enumerate().filter(|&(index, _)| self.terms.is_added(index));
         let added = added.map(|(index, ending)| (ENDING.of_pair(ending, name), index as i64 + 1));
         for (key, ending) in [(STANDING.of(name), 0), (KILLED.of(name), self.terms.killed())].into_iter().chain(added) {
-            let each: Vec<_> = self.endings[copies.clone()].iter().map(|&own| binder.graph.is(own, ending)).collect();
-            game.mean_with_column(key, &each);
+            let each = self.endings[copies.clone()].iter().map(|&own| binder.graph.is(own, ending)).collect();
+            mean(game, &mut binder.graph, key, each);
         }
         let men = &self.men[copies];
-        let wounds: Vec<_> = men.iter().map(|&who| binder.within(who, "wounds", -MAX_METRIC..=MAX_METRIC)).collect();
-        game.mean_with_column(WOUNDS.of(name), &wounds);
+        let wounds = men.iter().map(|&who| binder.within(who, "wounds", -MAX_METRIC..=MAX_METRIC)).collect();
+        mean(game, &mut binder.graph, WOUNDS.of(name), wounds);
         for (reason, &count) in self.terms.skips.iter().zip(&self.skipped[fighter]) {
-            let mean = Estimator::Mean { sum: game.count(count), scale: men.len() as i64 };
-            game.schema.add(SKIPPED.of_pair(reason, name), mean).within(0, i64::MAX);
+            let skipped = over(game.count(count));
+            game.schema.add(SKIPPED.of_pair(reason, name), skipped).within(0, i64::MAX);
         }
         choices::record(game, &self.terms.choices, name, &self.chosen[fighter]);
-        game.own_metrics(binder, men, name);
+        for (key, entry) in binder[men[0]].entries("metrics") {
+            let each = men.iter().map(|&who| binder.metric(who, key)).collect();
+            game.next_is_own(entry.key());
+            mean(game, &mut binder.graph, MetricKey::own(key, Some(name)), each);
+        }
     }
 }

@@ -1,22 +1,52 @@
 //! What a story says of each phase of a skirmish.
 
-use super::cast::SkirmishCast;
-use super::field::{AIM, Combatants, FIRST_MAN, NONE, TURN};
+use super::cast::FIRST_MAN;
+use super::course::{AIM, BEFORE_ROUND, BEFORE_TURN, LOTS};
+use super::field::{Combatants, NONE};
 use crate::eval::plan::Route;
 use crate::formula::graph::NodeId;
-use crate::games::duel::fight::FightTerms;
+use crate::games::duel::fight::Order;
 use crate::games::duel::fight::exchange::Exchange;
+use crate::play::effects::EffectLines;
 use crate::play::script::{Scene, SceneContext, scene};
 use crate::words::{counted, listed, spoken};
 
-pub(super) fn opening(cast: &SkirmishCast) -> Scene {
-    let side = |(side, name): (usize, &String)| match cast.men_of(side).collect::<Vec<_>>()[..] {
-        [only] if cast.men[only].name == *name => name.clone(),
-        [_] => format!("{name} (1 man)"),
-        ref men => format!("{name} ({} men)", men.len()),
-    };
-    let sides: Vec<String> = cast.sides.iter().enumerate().map(side).collect();
-    scene(move |telling| telling.say(0, format!("A skirmish: {}.", sides.join(" against "))))
+pub(super) fn opening(field: &Combatants) -> Scene {
+    let cast = &field.cast;
+    let is_one_man = |side: usize| matches!(cast.men_of(side).collect::<Vec<_>>()[..], [only] if cast.men[only].name == cast.sides[side]);
+    let sides: Vec<_> =
+        (0..cast.sides.len()).map(|side| (cast.sides[side].clone(), is_one_man(side), field.strengths[side])).collect();
+    scene(move |telling| {
+        let side = |(name, is_one_man, strength): &(String, bool, NodeId)| match telling.value(*strength) {
+            1 if *is_one_man => name.clone(),
+            1 => format!("{name} (1 man)"),
+            men => format!("{name} ({men} men)"),
+        };
+        let sides: Vec<String> = sides.iter().map(side).collect();
+        telling.say(0, format!("A skirmish: {}.", sides.join(" against ")));
+    })
+}
+
+/// The effects of a moment, after the heading of the `round` if it opens one.
+pub(super) fn moment(round: Option<NodeId>, effects: EffectLines) -> Scene {
+    scene(move |telling| {
+        if let Some(round) = round.map(|round| telling.value(round)) {
+            telling.remark(1, format!("Round {round}"));
+        }
+        effects.tell(telling, 2);
+    })
+}
+
+/// `dooms` are the endings that the men fall by.
+pub(super) fn round_end(field: &Combatants, dooms: Vec<NodeId>) -> Scene {
+    let endings = field.terms.endings.clone();
+    scene(move |telling| {
+        for (man, &doom) in dooms.iter().enumerate() {
+            if let Some(ending) = telling.index(doom) {
+                telling.remark(2, format!("{} falls: {}.", telling.names[FIRST_MAN + man], spoken(&endings[ending])));
+            }
+        }
+    })
 }
 
 /// For each man: whether he is tied, what he rolls if so, and his place after it.
@@ -28,7 +58,7 @@ pub(super) fn initiative(field: &Combatants, of_each: [&[NodeId]; 3]) -> Scene {
             let roll = telling.value(rolls[man]);
             rolled.push(format!("{} {roll}", telling.names[FIRST_MAN + man]));
         }
-        let is_settled = telling.route == Route::Now(TURN);
+        let is_settled = !matches!(telling.route, Route::Stay | Route::Now(LOTS));
         let outcome = if is_settled { order(telling, &stands, &places) } else { "Some tie.".to_owned() };
         telling.say(1, format!("Initiative: {}. {outcome}", rolled.join(", ")));
     })
@@ -47,10 +77,10 @@ pub(super) fn lots(field: &Combatants, places: &[NodeId]) -> Scene {
 
 /// `next` is the round once the next man has been found.
 pub(super) fn turn(field: &Combatants, next: NodeId) -> Scene {
-    let nodes = [field.round, next, field.cursor];
+    let (nodes, is_told) = ([field.round, next, field.cursor], field.course.has(BEFORE_ROUND));
     scene(move |telling| {
         let [round, next, cursor] = nodes.map(|id| telling.value(id));
-        if telling.route == Route::Now(AIM) && (next != round || cursor == NONE) {
+        if !is_told && matches!(telling.route, Route::Now(AIM | BEFORE_TURN)) && (next != round || cursor == NONE) {
             telling.remark(1, format!("Round {next}"));
         }
     })
@@ -65,17 +95,20 @@ pub(super) fn aim() -> Scene {
     })
 }
 
-pub(super) fn attack(terms: &FightTerms, exchange: Exchange) -> Scene {
-    let terms = terms.clone();
+pub(super) fn attack(field: &Combatants, exchange: Exchange, effects: EffectLines) -> Scene {
+    let (terms, out_of_turn) = (field.terms.clone(), field.resume);
+    let falls = if field.course.order == Order::Together { "will fall as the round ends" } else { "falls" };
     scene(move |telling| {
         let pair = [telling.names[0], telling.names[1]];
         let mut text = exchange.tell(&terms, pair, &format!(" {}", pair[1]), telling.walker);
-        for (name, after) in pair.into_iter().zip(&exchange.after) {
-            if let Some(ending) = telling.index(after.ending) {
-                text += &format!(" {name} falls: {}.", spoken(&terms.endings[ending]));
+        for (name, (before, after)) in pair.into_iter().zip(exchange.before.iter().zip(&exchange.after)) {
+            if let Some(ending) = telling.index(after.ending).filter(|_| telling.value(before.ending) == 0) {
+                text += &format!(" {name} {falls}: {}.", spoken(&terms.endings[ending]));
             }
         }
-        telling.say(2, text);
+        let lead = if telling.value(out_of_turn) != 0 { "Out of turn: " } else { "" };
+        telling.say_with(|node| node < effects.first, 2, format!("{lead}{text}"));
+        effects.tell(telling, 3);
     })
 }
 

@@ -20,7 +20,14 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     });
     let (mut tolls, mut toll_charts) = (Vec::new(), Vec::new());
     for ((losses, chances), number) in losses.zip(1..=MAX_TOLD) {
-        tolls.push(text![losses.name, " loses ", losses.stated(), format!(" of {} men", chances.points.len() - 1)]);
+        // A side whose number is rolled has no curve of those who stand.
+        let at_most = if base.curves().any(|curve| curve.name == losses.name) { "" } else { "up to " };
+        tolls.push(text![
+            losses.name,
+            " loses ",
+            losses.stated(),
+            format!(" of {at_most}{} men", chances.points.len() - 1)
+        ]);
         toll_charts.extend(toll(losses.name, number, chances));
     }
     summary.findings.extend((!tolls.is_empty()).then(|| text!["On average, ", Text::listed(&tolls), "."]));

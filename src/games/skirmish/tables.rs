@@ -2,7 +2,7 @@
 
 use crate::games::duel::tables::{DUELS, FIGHTERS};
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Misplaced, Rung, TableRules};
-use crate::rules::shape::{OPTIONS, Shape, TableShape};
+use crate::rules::shape::{EFFECTS, OPTIONS, Shape, TableShape};
 
 pub(super) const MAX_MEN: usize = 64;
 
@@ -22,9 +22,10 @@ pub(super) static RULES: KindRules = KindRules {
 static SKIRMISHES: Chapter =
     Chapter { advice, idle, ..Chapter::new(&[SKIRMISH], include_str!("rules.toml"), include_str!("glossary.toml")) };
 
-const SKIRMISH: TableRules = TableRules::new("skirmish", Shape::Table(&TableShape::rules(&[OPTIONS])), "Fighting")
-    .on("fighter", Rung::Rules)
-    .with_unprinted(&["side"]);
+const SKIRMISH: TableRules =
+    TableRules::new("skirmish", Shape::Table(&TableShape::rules(&[OPTIONS, EFFECTS])), "Fighting")
+        .on("fighter", Rung::Rules)
+        .with_unprinted(&["side"]);
 
 fn idle(table: &str, key: &str) -> Option<(&'static str, &'static str)> {
     Some(match (table, key) {

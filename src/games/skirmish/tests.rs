@@ -53,7 +53,7 @@ fn a_cast_or_a_rule_that_cannot_be_played_is_refused() {
     let three = "fighters = { a.copies = 2, b = {} }\n";
     refuses("skirmish", "fighters.a.copies = 5", "two sides");
     refuses("skirmish", "fighters = { a.copies = 60, b.copies = 5 }", "65 men");
-    refuses("skirmish", &format!("{three}duel.order = 'together'"), "for two men");
+    refuses("skirmish", &format!("{three}duel.order = 'contested'"), "for two men");
     refuses("skirmish", &format!("{three}duel.initiative = 'foe.skill'"), "no `foe`");
     refuses("skirmish", &format!("{three}duel.again = 'count(men)'"), "no group `men`");
     refuses("skirmish", &format!("{three}duel.again = 'count(foes, roll > 50)'"), "everyone's `roll`");

@@ -1,21 +1,24 @@
 //! Whose turn it is, and whom he attacks.
 
-use super::field::{AIM, ATTACK, Combatants, FIRST_MAN, INITIATIVE, NONE, TURN, join_company};
+use super::cast::FIRST_MAN;
+use super::course::{AIM, ATTACK, BEFORE_ROUND, BEFORE_TURN, INITIATIVE, NEW_ROUND, RESUME, TURN};
+use super::field::{Combatants, NONE, join_company};
 use super::scenes;
 use crate::bind::{Binder, NOBODY, ScopeId};
-use crate::dice::{Comparison, DiceModifiers, PoolQuery, fold_text};
-use crate::eval::plan::Route;
-use crate::formula::Arithmetic::{Add, Max, Min, Subtract};
-use crate::formula::graph::{DiceTerm, Graph, Node, NodeId, Origin};
-use crate::play::builder::PlanBuilder;
-use crate::play::routes::Exits;
+use crate::dice::{Comparison, DiceModifiers, fold_text};
+use crate::formula::Arithmetic::{Add, Min, Subtract};
+use crate::formula::graph::{DiceTerm, Graph, NodeId, Origin};
+use crate::games::duel::fight::Order;
+use crate::play::builder::{Changes, PlanBuilder};
+use crate::play::routes::PhaseName;
+use crate::play::script::scene;
 
-/// Adds the phase [`TURN`], which finds the next man to act.
+/// Adds a phase that finds the next man to act. It begins the next round too, unless [`NEW_ROUND`] does.
 pub(super) fn add_turn(
     graph: &mut Graph,
     builder: &mut PlanBuilder,
     field: &Combatants,
-    each_round: bool,
+    name: PhaseName,
     max_rounds: i64,
 ) {
     let count = field.men.len() as i64;
@@ -34,27 +37,51 @@ pub(super) fn add_turn(
         graph.number_if(is_first, man, actor)
     });
     let round_is_over = graph.between(first, count, i64::MAX);
-    let is_last = graph.is(field.round, max_rounds);
-    let ends = graph.and(round_is_over, is_last);
-    let begins = graph.number_if(is_last, 0, round_is_over);
-    let round = graph.apply(Add, field.round, begins);
-    let mut changes = vec![(field.round, round)];
-    let mut routes = vec![(ends, Route::End)];
-    let lull = if each_round {
+    let mut changes = vec![(field.actor, actor), (field.turn_of, actor)];
+    let mut round = field.round;
+    let goals = if field.course.has(NEW_ROUND) {
         changes.push((field.cursor, graph.number_if(round_is_over, NONE, first)));
-        for (man, own) in field.men.iter().zip(count..) {
-            let afresh = graph.number_if(man.standing.ending, own, zero);
-            changes.push((man.place, graph.choose(round_is_over, afresh, man.place)));
-        }
-        routes.push((begins, Route::Next(INITIATIVE)));
-        round_is_over
+        vec![(round_is_over, Some(field.course.after(TURN)))]
     } else {
-        let next_round = graph.apply_number(Subtract, first, count);
-        changes.push((field.cursor, graph.choose(round_is_over, next_round, first)));
-        ends
+        let is_last = graph.is(field.round, max_rounds);
+        let (ends, begins) = (graph.and(round_is_over, is_last), graph.number_if(is_last, 0, round_is_over));
+        round = changes.push_mut((field.round, graph.apply(Add, field.round, begins))).1;
+        if field.course.order == Order::EachRound {
+            changes.push((field.cursor, graph.number_if(round_is_over, NONE, first)));
+            changes.extend(new_places(graph, field, round_is_over));
+            vec![(ends, None), (begins, Some(INITIATIVE))]
+        } else {
+            let next_round = graph.apply_number(Subtract, first, count);
+            changes.push((field.cursor, graph.choose(round_is_over, next_round, first)));
+            vec![(ends, None)]
+        }
     };
-    changes.extend([(field.actor, actor), (field.lulls, graph.apply(Add, field.lulls, lull))]);
-    builder.phase(TURN, changes, Exits::new(graph, &routes, Route::Now(AIM)), scenes::turn(field, round));
+    let exits = field.exits(graph, name, &mut changes, &goals, field.course.or(BEFORE_TURN, AIM));
+    builder.phase(name, changes, exits, scenes::turn(field, round));
+}
+
+/// Adds the phase [`NEW_ROUND`].
+pub(super) fn add_new_round(graph: &mut Graph, builder: &mut PlanBuilder, field: &Combatants, max_rounds: i64) {
+    let is_last = graph.is(field.round, max_rounds);
+    let begins = graph.not(is_last);
+    let mut changes = vec![(field.round, graph.apply(Add, field.round, begins))];
+    let mut next = field.course.after(NEW_ROUND);
+    if field.course.order == Order::EachRound {
+        changes.extend(new_places(graph, field, begins));
+        next = field.course.or(BEFORE_ROUND, INITIATIVE);
+    }
+    let exits = field.exits(graph, NEW_ROUND, &mut changes, &[(is_last, None)], next);
+    builder.phase(NEW_ROUND, changes, exits, scene(|_| ()));
+}
+
+/// Where a round `is_over`, those who stand are level again, to roll initiative.
+fn new_places(graph: &mut Graph, field: &Combatants, is_over: NodeId) -> Changes {
+    let (zero, mut changes) = (graph.number(0), Vec::new());
+    for (man, own) in field.men.iter().zip(field.men.len() as i64..) {
+        let afresh = graph.number_if(man.standing.ending, own, zero);
+        changes.push((man.place, graph.choose(is_over, afresh, man.place)));
+    }
+    changes
 }
 
 /// Adds the phase [`AIM`]. `at_rest` is everyone, and `so_far` the attacks before this one.
@@ -68,32 +95,18 @@ pub(super) fn add_aim<'r>(
     let candidates = candidates(binder, field, at_rest, so_far);
     let place = binder.rules.setting("skirmish.target").map(|target| target.place.clone());
     let graph = &mut binder.graph;
-    let best = graph.extreme(Max, &candidates);
-    let (mut equals, mut counts) = (graph.number(0), Vec::new());
-    for (is_open, worth) in candidates {
-        let is_best = graph.compare(Comparison::Equal, worth, best);
-        let is_equal = graph.and(is_open, is_best);
-        equals = graph.apply(Add, equals, is_equal);
-        counts.push(equals);
-    }
-    let one = graph.number(1);
-    let sides = graph.apply(Max, equals, one);
-    let term = DiceTerm { name: fold_text(0, "target"), modifiers: DiceModifiers::default(), once: false };
-    let die = graph.add(Node::Dice { term, count: one, sides, query: PoolQuery::Sum });
+    let lot = DiceTerm { name: fold_text(0, "target"), modifiers: DiceModifiers::default(), once: false };
+    let [target, equals, die] = graph.top(&candidates, lot);
     if let Some(place) = place {
         let origin = Origin { rule: "skirmish.target".into(), word: "lot for the target".into(), side: NOBODY, place };
         graph.credit(die, &origin);
     }
-    let has_a_choice = graph.between(equals, 2, i64::MAX);
-    let lot = graph.choose(has_a_choice, die, one);
-    // He is the first with so many equals up to him, so we count those before.
-    let before: Vec<_> =
-        counts[..counts.len() - 1].iter().map(|&count| graph.compare(Comparison::Less, count, lot)).collect();
-    let target = graph.sum(before);
     let passes = graph.not(equals);
-    let changes = [(field.target, graph.only_if(equals, target)), (field.lulls, graph.apply(Add, field.lulls, passes))];
-    let exits = Exits::new(graph, &[(passes, Route::Next(TURN))], Route::Now(ATTACK));
-    builder.phase(AIM, changes.into(), exits, scenes::aim());
+    let mut changes = vec![(field.target, graph.only_if(equals, target))];
+    let resumes = field.course.has(RESUME).then(|| (graph.and(passes, field.resume), Some(RESUME)));
+    let goals: Vec<_> = resumes.into_iter().chain([(passes, Some(TURN))]).collect();
+    let exits = field.exits(graph, AIM, &mut changes, &goals, ATTACK);
+    builder.phase(AIM, changes, exits, scenes::aim());
 }
 
 /// For each man: whether the actor may attack him, and what he is worth as a target.

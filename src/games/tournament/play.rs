@@ -13,7 +13,7 @@ use crate::games::duel::fight::{Fight, FightOptions, choices};
 use crate::games::duel::fighters;
 use crate::play::cast::pairs;
 use crate::play::game::Game;
-use crate::play::metrics::WIN_RATE;
+use crate::play::metrics::{FIRED, WIN_RATE};
 use crate::play::planned::{OutputUse, PlannedGame, TrialPart, confine};
 use crate::play::rows::RowColumn;
 use crate::rules::Rules;
@@ -31,7 +31,8 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let scopes = selectors.map(|selector| fighters::scope(&mut binder, &fighters, Some(selector), &["duel"]));
     let fight = Fight::bind(&mut binder, scopes, FightOptions::default());
 
-    // Each side's outputs are his points, his own metrics and his counts of options. After both come those that raise doubts.
+    // Each side's outputs are his points, his own metrics and his counts of options. After both come those that raise doubts,
+    // and the counts of effects.
     let own = binder[fight.ends[0]].entries("metrics");
     let (wins, mut outputs) = (fight.ends.map(|who| binder.number(who, "won")), Vec::new());
     for (side, who) in fight.ends.into_iter().enumerate() {
@@ -43,6 +44,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let added: Vec<usize> = (0..fight.terms.endings.len()).filter(|&ending| fight.terms.is_added(ending)).collect();
     outputs.extend([fight.capped(&mut binder.graph), binder.graph.number(1)]);
     outputs.extend(added.iter().map(|&ending| fight.ended_by(&mut binder.graph, ending)));
+    outputs.extend(&fight.fired);
 
     let roots: Vec<NodeId> = fight.builder.roots().into_iter().chain(outputs.iter().copied()).collect();
     for [a, b] in pairs(names.len()) {
@@ -73,7 +75,12 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let endings: Vec<CounterId> = fight.terms.endings.iter().map(|_| game.schema.counter()).collect();
     game.outcome_warnings = fight.terms.outcome_warnings(capped, Some(fights), &endings);
     let doubted = [capped, fights].into_iter().chain(added.iter().map(|&ending| endings[ending]));
-    let doubted: Vec<Vec<OutputUse>> = doubted.map(|counter| vec![OutputUse::Counter(counter)]).collect();
+    let mut fired = Vec::new();
+    for name in &fight.terms.effects.names {
+        let sum = *fired.push_mut(game.schema.counter());
+        game.schema.add(FIRED.of(name), Estimator::Mean { sum, scale: 1 }).within(0, i64::MAX);
+    }
+    let doubted: Vec<Vec<OutputUse>> = doubted.chain(fired).map(|counter| vec![OutputUse::Counter(counter)]).collect();
 
     let script = Arc::new(fight.script());
     for [a, b] in pairs(names.len()) {

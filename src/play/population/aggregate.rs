@@ -15,7 +15,26 @@ struct RunningTotals {
     function: Function,
     values: Vec<i64>,
     begun: Vec<bool>,
+    /// Under `top`: the best so far for each.
+    tops: Vec<Option<Top>>,
 }
+
+/// The member who leads a `top` so far.
+#[derive(Clone, Copy)]
+struct Top {
+    /// His rank, and then his lot.
+    rank: (i64, i64),
+    seat: Seat,
+    /// His value, unless a `where` around the `top` leaves him out.
+    value: Option<i64>,
+}
+
+/// The answers of [`Aggregate::each`], as far as its group needs them.
+const VALUE: usize = 0;
+const COUNTS: usize = 1;
+const RANK: usize = 2;
+const LOT: usize = 3;
+const STILL_COUNTS: usize = 4;
 
 impl Aggregate {
     /// Whether it reads more than the asker's own group.
@@ -23,7 +42,7 @@ impl Aggregate {
         self.over.levels().1 == Level::Trial || self.steps().any(Step::looks_past_group)
     }
 
-    pub(super) fn steps(&self) -> impl Iterator<Item = &Step> {
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
         std::iter::once(&self.each).chain(&self.asked)
     }
 
@@ -53,23 +72,54 @@ impl Aggregate {
         if self.take_part {
             lanes = LaneSet { dice: askers.fellows, fellows: askers.fellows, ..lanes };
         }
-        let answers = self.each.evaluate(population, lanes, false)?.remove(0);
+        let answers = self.each.evaluate(population, lanes, false)?;
         let mut folds = RunningTotals::new(self.function, holders);
         for first in (0..population.count(level)).step_by(holders) {
-            folds.add(&answers, first, &others.flags()[first..]);
+            folds.add(&answers, first, &others.flags()[first..], |_| 0);
         }
         Ok((0..askers.count).map(|lane| folds.values[holder(lane)]).collect())
     }
 
-    /// Every asker at once puts his question to one place after another.
     fn for_each_asker(&self, population: &Population, askers: LaneSet, side: usize) -> Result<Vec<i64>, Problem> {
+        let mut folds = RunningTotals::new(self.function, askers.count);
+        self.ask_each_place(population, askers, side, false, |answers, mask, _| {
+            folds.add(answers, 0, mask.flags(), |_| 0)
+        })?;
+        Ok(folds.values)
+    }
+
+    /// The seat of each member of each asker's group, with his value.
+    pub fn members(&self, population: &Population, askers: LaneSet, side: usize) -> Result<Vec<(Seat, i64)>, Problem> {
+        let (mut folds, mut members) = (RunningTotals::new(Function::Top, askers.count), Vec::new());
+        self.ask_each_place(population, askers, side, population.keeps_journal(), |answers, mask, other| {
+            let seat = |lane| other.seat(population, lane);
+            if answers.len() > RANK {
+                return folds.add(answers, 0, mask.flags(), seat);
+            }
+            let lanes = mask.seats().into_iter().map(|lane| lane as usize);
+            let counted = lanes.filter(|&lane| answers.get(COUNTS).is_none_or(|counts| counts.at(lane) != 0));
+            members.extend(counted.map(|lane| (seat(lane), answers[VALUE].at(lane))));
+        })?;
+        members.extend(folds.tops.into_iter().flatten().filter_map(|top| Some((top.seat, top.value?))));
+        Ok(members)
+    }
+
+    /// Every asker at once puts his question to one place after another. `take` is given the answers, the askers for
+    /// whom that place is of the group, and whose place it is.
+    fn ask_each_place(
+        &self,
+        population: &Population,
+        askers: LaneSet,
+        side: usize,
+        traced: bool,
+        mut take: impl FnMut(&[Cells], &Mask, LaneSide),
+    ) -> Result<(), Problem> {
         let (level, within) = self.over.levels();
         let asked = self.asked.as_ref().map(|asked| asked.evaluate(population, askers, false)).transpose()?;
         let rolls_anew = self.each.rolls() && !self.take_part;
         let asker_keys = if rolls_anew { askers.keys(population) } else { Vec::new().into() };
         let asker = askers.sides[side];
         let seats: Vec<_> = (0..askers.count).map(|lane| asker.seat(population, lane)).collect();
-        let mut folds = RunningTotals::new(self.function, askers.count);
         for place in 0..population.count(level) / population.count(within) {
             let other: LaneSide = asker.fellow(population, within, place);
             let counts = |(lane, &seat)| {
@@ -83,9 +133,9 @@ impl Aggregate {
             let dice = if rolls_anew { LaneDice::Given(&keys) } else { askers.fellows };
             let asked = asked.as_deref().unwrap_or_default();
             let pairs = LaneSet { sides: [other, asker], mask: Some(&mask), dice, asked, ..askers };
-            folds.add(&self.each.evaluate(population, pairs, false)?[0], 0, mask.flags());
+            take(&self.each.evaluate(population, pairs, traced)?, &mask, other);
         }
-        Ok(folds.values)
+        Ok(())
     }
 }
 
@@ -112,19 +162,38 @@ impl LookedAt {
 
 impl RunningTotals {
     fn new(function: Function, count: usize) -> Self {
-        Self { function, values: vec![0; count], begun: vec![false; count] }
+        Self { function, values: vec![0; count], begun: vec![false; count], tops: Vec::new() }
     }
 
     /// Takes one more answer for each, from `first` on. One whose flag is 0 answers 0, and does not count.
-    fn add(&mut self, answers: &Cells, first: usize, flags: &[i16]) {
+    fn add(&mut self, all: &[Cells], first: usize, flags: &[i16], seat: impl Fn(usize) -> Seat) {
+        let counts =
+            |lane: usize| flags[lane] != 0 && all.get(COUNTS).is_none_or(|counts| counts.at(first + lane) != 0);
+        if all.len() > RANK {
+            self.tops.resize(self.values.len(), None);
+            for (lane, (top, value)) in self.tops.iter_mut().zip(&mut self.values).enumerate().filter(|it| counts(it.0))
+            {
+                let at = |answer: usize| all[answer].at(first + lane);
+                if top.is_none_or(|top| top.rank < (at(RANK), at(LOT))) {
+                    let new = Top {
+                        rank: (at(RANK), at(LOT)),
+                        seat: seat(lane),
+                        value: (at(STILL_COUNTS) != 0).then(|| at(VALUE)),
+                    };
+                    (*top, *value) = (Some(new), new.value.unwrap_or(0));
+                }
+            }
+            return;
+        }
+        let answers = &all[VALUE];
         let better = match self.function {
             Function::Highest => i64::max,
             Function::Lowest => i64::min,
             _ => return answers.values().zip(first, self.values.iter_mut(), |answer, sum| *sum += answer),
         };
-        let folds = self.values.iter_mut().zip(&mut self.begun).zip(flags);
-        answers.values().zip(first, folds, |answer, ((best, begun), &flag)| {
-            if flag != 0 {
+        let folds = self.values.iter_mut().zip(&mut self.begun).enumerate();
+        answers.values().zip(first, folds, |answer, (lane, (best, begun))| {
+            if counts(lane) {
                 *best = if *begun { better(*best, answer) } else { answer };
                 *begun = true;
             }

@@ -7,6 +7,8 @@
 mod aggregate;
 mod cells;
 mod draft;
+mod effect;
+mod effect_binding;
 mod field;
 mod lane_set;
 mod mask;
@@ -20,6 +22,8 @@ mod trace;
 
 pub(crate) use cells::Cells;
 pub(crate) use draft::{ClosedDraft, StepDraft};
+pub(crate) use effect::{Assignment, EffectSteps, NewValue, Occasion};
+pub(crate) use effect_binding::{EffectHost, Role, Target, bind_effects, level_of};
 pub(crate) use field::{Field, FieldList, GROUP, Level, Seat, fields};
 pub(crate) use lane_set::{LaneDice, LaneSet};
 pub(crate) use mask::{Mask, raised};

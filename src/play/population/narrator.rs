@@ -3,7 +3,7 @@
 use super::trace::{FieldChange, Trace};
 use crate::play::counters::tell_changes;
 use crate::play::story::Story;
-use crate::words::spoken;
+use crate::words::{capital, listed, spoken};
 
 /// A kind's wording of a changed field in a story: whose it is, and how its new value reads.
 pub(crate) trait Voice {
@@ -33,13 +33,7 @@ impl DraftLine<'_> {
             let new: Vec<String> = lane.rolls(self.names).into_iter().filter(|roll| !rolls.contains(roll)).collect();
             rolls.extend(new);
         }
-        let changes: Vec<_> =
-            self.lanes.iter().flat_map(|lane| &lane.changes).map(|it| (voice.holder(it), it)).collect();
-        let changes = changes.chunk_by(|a, b| a.0 == b.0).filter_map(|alike| {
-            let stated: Vec<String> =
-                alike.iter().map(|(_, it)| format!("{} {}", spoken(&it.label), voice.value(it))).collect();
-            tell_changes(alike[0].0.as_deref(), &stated)
-        });
+        let changes = sentences(voice, self.lanes.iter().flat_map(|lane| &lane.changes));
         let sentences: Vec<String> =
             Some(self.text).filter(|text| !text.is_empty()).into_iter().chain(changes).collect();
         match sentences.join(" ") {
@@ -48,4 +42,39 @@ impl DraftLine<'_> {
             _ => {}
         }
     }
+}
+
+/// An effect that has been played in the one trial of a story.
+pub(crate) struct EffectLine<'a> {
+    pub name: &'a str,
+    /// The names of those for whom it fired. It is empty for one who is nobody.
+    pub subjects: Vec<String>,
+    pub changes: &'a [FieldChange],
+    pub traces: &'a [Trace],
+}
+
+impl EffectLine<'_> {
+    /// Adds it to a story, if it fired or rolled.
+    pub fn tell(self, depth: usize, voice: &dyn Voice, story: &mut Story) {
+        let rolls: Vec<String> = self.traces.iter().flat_map(|trace| trace.rolls(&[""; 0])).collect();
+        let (name, subjects) = (capital(&spoken(self.name)), listed(&self.subjects));
+        let lead = match () {
+            _ if self.subjects.is_empty() && rolls.is_empty() => return,
+            _ if self.subjects.is_empty() => format!("{name}: nothing happens."),
+            _ if subjects.is_empty() => format!("{name}."),
+            _ => format!("{name}, for {subjects}."),
+        };
+        story.beat(depth, [vec![lead], sentences(voice, self.changes.iter())].concat().join(" "), rolls);
+    }
+}
+
+/// A sentence for each run of changes that have one holder.
+fn sentences<'a>(voice: &dyn Voice, changes: impl Iterator<Item = &'a FieldChange>) -> Vec<String> {
+    let changes: Vec<_> = changes.map(|it| (voice.holder(it), it)).collect();
+    let told = changes.chunk_by(|a, b| a.0 == b.0).filter_map(|alike| {
+        let stated: Vec<String> =
+            alike.iter().map(|(_, it)| format!("{} {}", spoken(&it.label), voice.value(it))).collect();
+        tell_changes(alike[0].0.as_deref(), &stated)
+    });
+    told.collect()
 }

@@ -52,6 +52,15 @@ impl Population {
         seats.iter().for_each(|&seat| present[seat as usize] = 0);
     }
 
+    /// Seats the like of a member, with all that he has, in a group that has a vacant place.
+    pub fn copy(&mut self, from: Seat, group: usize) -> Seat {
+        let to = self.admit(group);
+        for field in self.fields_of(Level::Member) {
+            self.set(field, to, self.at(field, from));
+        }
+        to
+    }
+
     /// Sets some fields to 0 in every vacant place.
     pub fn clear_vacant(&mut self, fields: &[Field]) {
         let engine = self.engine;

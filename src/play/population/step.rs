@@ -35,7 +35,7 @@ pub(crate) enum Input {
 pub(crate) struct Aggregate {
     pub function: Function,
     pub over: LookedAt,
-    /// Computes the value of one member or group.
+    /// Computes the value of one member or group, and what `where` and `top` ask of him.
     pub each: Step,
     /// Computes the asker's own values that `each` reads, such as `my.skill`.
     pub asked: Option<Step>,
@@ -118,12 +118,6 @@ impl Step {
 
     fn each_aggregate(&self) -> impl Iterator<Item = &Aggregate> {
         self.inputs.iter().filter_map(|(input, _)| if let Input::Aggregate(it) = input { Some(&**it) } else { None })
-    }
-
-    /// Whether one lane may read what another writes, though their members differ.
-    pub fn is_entangled(&self) -> bool {
-        let mut shared = self.writes.iter().filter(|write| matches!(write.field.level, Level::Group | Level::Trial));
-        self.aggregates() || shared.any(|write| !write.adds || self.reads(write.field))
     }
 
     /// Its inputs in every lane.

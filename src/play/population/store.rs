@@ -102,6 +102,18 @@ impl Population {
         }
     }
 
+    pub(super) fn fields_of(&self, level: Level) -> Vec<Field> {
+        (0..self.levels.len())
+            .filter(|&index| self.levels[index] == level)
+            .map(|index| Field { level, index })
+            .collect()
+    }
+
+    /// Gives the trials other dice, and hands their own back.
+    pub fn swap_keys(&mut self, keys: Vec<Key>) -> Vec<Key> {
+        std::mem::replace(&mut self.keys, keys)
+    }
+
     pub fn trials(&self) -> usize {
         self.keys.len()
     }
@@ -160,6 +172,10 @@ impl Population {
         columns.expect("no field is asked for twice").map(|sides| &mut sides[0])
     }
 
+    pub fn is_taken(&self, seat: Seat) -> bool {
+        self[PRESENT].at(seat as usize) != 0
+    }
+
     pub fn present(&self) -> Mask {
         Mask::of(self[PRESENT].small())
     }
@@ -192,6 +208,13 @@ impl Population {
 
     pub fn keeps_journal(&self) -> bool {
         self.journal.is_some()
+    }
+
+    /// Does something, and gives what it adds to the journal apart from the rest.
+    pub fn journal_of<T>(&mut self, play: impl FnOnce(&mut Self) -> T) -> (T, Vec<Trace>) {
+        let before = self.journal.as_ref().map_or(0, |journal| journal.borrow().len());
+        let outcome = play(self);
+        (outcome, self.journal.as_ref().map(|journal| journal.borrow_mut().split_off(before)).unwrap_or_default())
     }
 
     pub fn take_journal(&self) -> Vec<Trace> {

@@ -1,5 +1,6 @@
 //! Settings that nothing read. Most are slips of the pen, and none may pass in silence.
 
+mod counters;
 mod survey;
 mod tell;
 
@@ -33,6 +34,9 @@ pub(crate) fn audit(base: &Rules, patches: &[&Patch]) -> Result<Vec<Problem>> {
         }
     }
     let mut warnings: Vec<Problem> = warnings.into_values().collect();
+    let (mistakes, idle) = counters::unread(base, patches);
+    errors.add(Error { problems: mistakes });
+    warnings.extend(idle);
     let mut rosters = HashSet::new();
     for found in audit.found.iter().filter(|found| found.setting.was_read()) {
         if let Value::Roster(roster) = &found.setting.value

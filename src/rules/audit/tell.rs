@@ -103,6 +103,10 @@ impl<'a> Audit<'a> {
             let help = self.rehome(found).filter(|_| self.read_key(key).is_some());
             return (top, problem.help(help.unwrap_or_else(|| "remove it, or change `kind`".to_owned())));
         }
+        if table.contains(".effects.") && self.overrider(found).is_none() {
+            let problem = warn(format!("`{table}` has no effect: nobody here has it, or its moment never comes"));
+            return (table, problem.help("give it to someone who plays, or remove it"));
+        }
         if let Some(group) = found.top.shape.group().filter(|group| group.catalogue)
             && let Some(name) = table.split('.').nth(1)
             && let member = &table[..top.len() + 1 + name.len()]

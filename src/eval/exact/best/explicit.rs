@@ -30,6 +30,7 @@ pub(super) fn bits(graph: &mut Graph, signs: &[NodeId]) -> NodeId {
 impl ExplicitPlan {
     pub fn new(open: &OpenPlan) -> Self {
         let mut plan = Plan { outputs: Vec::new(), watch: None, tallies: Vec::new(), ..open.plan.clone() };
+        plan.read_as_zero(&open.plan.guards);
         let in_play = plan.graph.ids();
         // The slots start from a copy, in which the dice are still dice.
         let copy = plan.graph.double();

@@ -215,16 +215,16 @@ impl<'a> StateGraph<'a> {
             let (&[fault, route, signs, stake], set) = values.split_first_chunk().expect("these four were asked for");
             check(fault)?;
             let to = match routes[route as usize] {
-                Route::Stay => {
-                    stays += chance;
-                    return Ok(());
-                }
                 _ if share * chance == 0.0 => return Ok(()),
                 Route::End => Err(stake),
-                Route::Now(phase) | Route::Next(phase) => {
-                    next[0] = phase as i64;
+                route => {
+                    next[0] = if let Route::Now(phase) | Route::Next(phase) = route { phase as i64 } else { state[0] };
                     for (&at, &value) in sets.iter().zip(set) {
                         next[1 + at] = model.parts[parts[at]].settle(value)?;
+                    }
+                    if route == Route::Stay && next == state {
+                        stays += chance;
+                        return Ok(());
                     }
                     Ok(states.keep(&next, budget)?.0)
                 }

@@ -4,7 +4,7 @@ use crate::eval::plan::Plan;
 use crate::formula::graph::NodeId;
 
 /// A plan whose two sides' decisions are left as inputs, for the best-play solver to fill in. It may read `Retry` only
-/// to leave a phase at the last retry, and must change nothing until then.
+/// to leave a phase at the last retry, and in such a phase must change nothing until then.
 #[derive(Debug, Clone)]
 pub(crate) struct OpenPlan {
     pub plan: Plan,

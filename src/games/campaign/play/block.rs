@@ -9,7 +9,7 @@ use crate::games::campaign::fields::{BERTHS, GAME, ID, MAX_SPECIALISTS, ROUND, S
 use crate::games::campaign::steps::StableOdds;
 use crate::games::campaign::world::{DiceStream, World};
 use crate::play::game::Batch;
-use crate::play::population::{Cells, LaneSet, Level, Mask, Population, Seat, Step};
+use crate::play::population::{Cells, EffectSteps, LaneSet, Level, Mask, Population, Seat, Step, Trace};
 
 /// A batch of campaigns that are played in lockstep, with their state and the listeners to their events.
 pub(crate) struct Block<'a> {
@@ -58,8 +58,12 @@ impl<'a> Block<'a> {
 
     pub(super) fn emit(&mut self, event: Event) {
         let traces = self.world.population.take_journal();
+        self.tell_listeners(event, &traces);
+    }
+
+    pub(super) fn tell_listeners(&mut self, event: Event, traces: &[Trace]) {
         for listener in self.listeners.iter_mut() {
-            listener.hear(&event, &self.world, &traces);
+            listener.hear(&event, &self.world, traces);
         }
     }
 
@@ -81,7 +85,11 @@ impl<'a> Block<'a> {
         let steps = &self.campaign.steps;
         let shares_arena = steps.bid.writes.iter().any(|write| write.field.level == Level::Trial);
         let sees_others = steps.of_a_turn().any(|step| step.reads(ID) || step.looks_past_group());
-        shares_arena || sees_others || self.world.population.keeps_journal()
+        let is_more_than_his = |effect: &EffectSteps| effect.reaches_others() || self.campaign.moving.is_some();
+        shares_arena
+            || sees_others
+            || steps.effects.join.iter().any(is_more_than_his)
+            || self.world.population.keeps_journal()
     }
 
     #[inline]

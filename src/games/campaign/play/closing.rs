@@ -1,7 +1,8 @@
 //! The close of a games: its counters, those who perish, and the campaigns that end.
 
+use super::berths;
 use super::block::Block;
-use super::{men, scores};
+use super::scores;
 use crate::error::Result;
 use crate::games::campaign::events::{Departures, Event};
 use crate::games::campaign::fields::Fate;
@@ -61,5 +62,5 @@ pub(super) fn finish(block: &mut Block, over: &Mask) -> Result<()> {
 
 fn leave_all(block: &mut Block, leavers: &Mask, fate: Fate) {
     let seats = leavers.seats();
-    men::leave(block, &Departures { fates: vec![fate; seats.len()], seats });
+    berths::leave(block, &Departures { fates: vec![fate; seats.len()], seats });
 }

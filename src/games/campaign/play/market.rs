@@ -1,5 +1,6 @@
 //! Between games: the auction, recovery and recruits.
 
+use super::berths;
 use super::block::Block;
 use super::men;
 use crate::error::Result;
@@ -32,6 +33,10 @@ pub(super) fn auction(block: &mut Block, stables: &Mask) -> Result<()> {
         block.emit(Event::Bids { bidding: &bidding, bought: &bought, kinds: &kinds });
         take_in(block, &bought, &kinds, &skills)?;
         bidding = Mask::of(goes_on.small());
+        if !steps.effects.join.is_empty() {
+            // An effect may have taken the room.
+            bidding.keep(block.world.population[PURCHASES].small().iter().map(|&purchases| purchases > 0));
+        }
     }
     Ok(())
 }
@@ -66,7 +71,7 @@ fn take_in(block: &mut Block, buyers: &Mask, kinds: &[i16], skills: &Cells) -> R
     let newcomers = population.admit_each(&stables);
     population[TYPE].copy(Values::Short(kinds), &stables, &newcomers);
     population[SKILL].copy(skills.values(), &stables, &newcomers);
-    men::count_types(block, &newcomers, 1);
+    berths::count_types(block, &newcomers, 1);
     men::enrol(block, &newcomers, ManOrigin::Bought, None)
 }
 

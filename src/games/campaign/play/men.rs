@@ -1,8 +1,10 @@
-//! Men joining their stables and leaving them.
+//! Men joining their stables.
 
+use super::berths::count_types;
 use super::block::Block;
+use super::effects;
 use crate::error::Result;
-use crate::games::campaign::events::{Departures, Event};
+use crate::games::campaign::events::Event;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::world::{DiceStream, ManOrigin};
 use crate::play::population::{LaneDice, LaneSet, Seat, Step};
@@ -39,42 +41,14 @@ pub(super) fn enrol(block: &mut Block, men: &[Seat], origin: ManOrigin, skill: O
         start.run(&mut block.world.population, lanes)?;
         block.emit(Event::Changed(start));
     }
+    if origin != ManOrigin::Roster && !block.campaign.steps.effects.join.is_empty() {
+        block.world.population[ORIGIN].fill(origin as i16);
+        effects::play_for_newcomers(block, men)?;
+    }
     Ok(())
 }
 
 /// Gives an `id` to each who has none, stable by stable and berth by berth.
 pub(super) fn number_newcomers(block: &mut Block) {
     block.world.population.number(ID, LAST_ID);
-}
-
-/// Ends some careers. Their berths keep their fields until they are cleared.
-#[inline(never)]
-pub(super) fn leave(block: &mut Block, men: &Departures) {
-    block.emit(Event::Leaving(men));
-    count_types(block, &men.seats, -1);
-    let stables = block.world.population.per_group;
-    let [purchases] = block.world.population.small_columns([PURCHASES]);
-    for &seat in men.seats.iter() {
-        purchases[stables.place(seat)] += 1;
-    }
-    block.world.population.dismiss(&men.seats);
-}
-
-/// Leaves the vacant berths as a new man should find them.
-pub(super) fn clear_berths(block: &mut Block) {
-    block.world.population.clear_vacant(&[ID, SKILL, WOUNDS, ACCOLADES, STREAK, BOUTS, MENDING, ENTERED, WINS]);
-}
-
-/// Counts some men in, or out of, their stables' preferred men and specialists.
-#[inline(always)]
-pub(super) fn count_types(block: &mut Block, men: &[Seat], more: i16) {
-    let stables = block.world.population.per_group;
-    let is_specialist = &block.campaign.specialists[..];
-    let [kinds, prefers, preferred, specialists] =
-        block.world.population.small_columns([TYPE, PREFERS, PREFERRED, SPECIALISTS]);
-    for &seat in men {
-        let (stable, kind) = (stables.place(seat), kinds[seat as usize]);
-        preferred[stable] += more * i16::from(kind == prefers[stable]);
-        specialists[stable] += more * i16::from(is_specialist[kind as usize]);
-    }
 }

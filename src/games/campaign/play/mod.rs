@@ -1,9 +1,11 @@
 //! A campaign's order of play, for a block of campaigns at once.
 
 mod arrivals;
+mod berths;
 mod block;
 pub(crate) mod candidates;
 mod closing;
+pub(crate) mod effects;
 mod founding;
 mod lineup;
 mod market;
@@ -15,4 +17,4 @@ mod scores;
 
 pub(crate) use block::Block;
 pub(crate) use founding::found;
-pub(crate) use order::{between_games, close_games, open_games, through};
+pub(crate) use order::{before_games, between_games, close_games, open_games, through};

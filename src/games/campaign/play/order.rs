@@ -1,8 +1,9 @@
 //! The games of a campaign, one after another.
 
+use super::berths;
 use super::block::Block;
 use super::pairing::Matchmaker;
-use super::{arrivals, closing, founding, market, men, round, scores};
+use super::{arrivals, closing, effects, founding, market, men, round, scores};
 use crate::error::Result;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::Event;
@@ -22,6 +23,7 @@ pub(crate) fn through(block: &mut Block) -> Result<()> {
     let mut pairing = Matchmaker::default();
     for game in past.games + 1..=steps.games {
         open_games(block, game)?;
+        before_games(block)?;
         for round in 1..=steps.rounds {
             block.set_time(game, round);
             round::round(block, &mut pairing)?;
@@ -50,9 +52,15 @@ pub(crate) fn open_games(block: &mut Block, game: u64) -> Result<()> {
     Ok(())
 }
 
+/// The effects that come before anyone is asked whether he fights.
+pub(crate) fn before_games(block: &mut Block) -> Result<()> {
+    effects::play_for_all(block, &block.campaign.steps.effects.before_games, DiceStream::BeforeGames)
+}
+
 /// All that follows the last bout and comes before the auction. It says whether any campaign goes on.
 pub(crate) fn close_games(block: &mut Block) -> Result<bool> {
     closing::move_counters(block)?;
+    effects::play_for_all(block, &block.campaign.steps.effects.after_games, DiceStream::AfterGames)?;
     closing::perish(block)?;
     scores::note_leaders(block);
     let is_last = block.world.game == block.campaign.steps.games;
@@ -61,7 +69,7 @@ pub(crate) fn close_games(block: &mut Block) -> Result<bool> {
     if !block.going.any() {
         return Ok(false);
     }
-    men::clear_berths(block);
+    berths::clear_berths(block);
     for (index, arrival) in block.campaign.steps.arrivals.iter().enumerate() {
         arrivals::welcome(block, index, arrival)?;
     }

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::steps::PairingSteps;
 use crate::games::campaign::world::{DiceStream, World};
-use crate::play::population::{LaneSet, Seat, Step};
+use crate::play::population::{LaneSet, Seat};
 
 /// The matchmaker that pairs men for a round's bouts. Its buffers are reused from round to round.
 #[derive(Debug, Default)]
@@ -89,7 +89,7 @@ impl Matchmaker {
             }
         }
         // A story settles one bout at a time, so that each stands with what came of it.
-        let one_by_one = steps.settling.iter().any(Step::is_entangled) || block.world.population.keeps_journal();
+        let one_by_one = steps.bouts_are_entangled() || block.world.population.keeps_journal();
         let pairs = &mut self.pairs;
         let waves = if one_by_one { pairs.sort_into_waves() } else { Vec::from([0..pairs.list.len(); 1]) };
         self.list(&block.world);

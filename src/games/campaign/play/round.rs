@@ -2,34 +2,41 @@
 
 use std::ops::Range;
 
+use super::berths;
 use super::block::Block;
-use super::men;
+use super::effects;
 use super::pairing::Matchmaker;
 use crate::error::Result;
 use crate::games::campaign::events::{Bouts, Departures, Event};
 use crate::games::campaign::fields::*;
+use crate::games::campaign::steps::Steps;
+use crate::games::campaign::world::DiceStream;
 use crate::play::population::{Mask, Step};
 
 pub(crate) fn round(block: &mut Block, pairing: &mut Matchmaker) -> Result<()> {
     block.emit(Event::RoundBegins);
     let waves = pairing.pair(block)?;
-    fight(block, &block.campaign.steps.bout, &pairing.bouts, waves)
+    fight(block, &block.campaign.steps.bout, &mut pairing.bouts, waves)
 }
 
 /// A round that was fought at the table. The fields of its encounters say how each bout ended.
-pub(crate) fn given_round(block: &mut Block, bouts: &Bouts) -> Result<()> {
+pub(crate) fn given_round(block: &mut Block, bouts: &mut Bouts) -> Result<()> {
     block.emit(Event::RoundBegins);
-    fight(block, &block.campaign.steps.single().given, bouts, (0..bouts.count()).map(|bout| bout..bout + 1).collect())
+    let waves = (0..bouts.count()).map(|bout| bout..bout + 1).collect();
+    fight(block, &block.campaign.steps.single().given, bouts, waves)
 }
 
-fn fight(block: &mut Block, bout: &Step, bouts: &Bouts, waves: Vec<Range<usize>>) -> Result<()> {
+fn fight(block: &mut Block, bout: &Step, bouts: &mut Bouts, waves: Vec<Range<usize>>) -> Result<()> {
     block.emit(Event::Paired(bouts));
     if bouts.count() > 0 {
         bout.run(&mut block.world.population, bouts.lanes())?;
         note_careers(block, bouts);
     }
     block.emit(Event::Fought(bouts));
-    waves.into_iter().filter(|wave| !wave.is_empty()).try_for_each(|wave| settle(block, bouts, wave))
+    waves.into_iter().filter(|wave| !wave.is_empty()).try_for_each(|wave| settle(block, bouts, wave))?;
+    // A man may have had a bout still to be settled.
+    effects::dismiss(block);
+    Ok(())
 }
 
 #[inline(never)]
@@ -68,13 +75,24 @@ fn note_careers(block: &mut Block, bouts: &Bouts) {
 }
 
 /// Settles bouts that have no bearing on each other.
-fn settle(block: &mut Block, bouts: &Bouts, wave: Range<usize>) -> Result<()> {
+fn settle(block: &mut Block, bouts: &mut Bouts, wave: Range<usize>) -> Result<()> {
+    let Steps { settling: [first, verdict, last], effects, .. } = &block.campaign.steps;
+    let run = |block: &mut Block, bouts: &Bouts, steps: &[Step]| {
+        steps
+            .iter()
+            .try_for_each(|step| step.run(&mut block.world.population, bouts.lanes().part(wave.clone())).map(drop))
+    };
     block.emit(Event::Settling(wave.clone()));
-    for step in &block.campaign.steps.settling {
-        step.run(&mut block.world.population, bouts.lanes().part(wave.clone()))?;
+    run(block, bouts, first)?;
+    effects::play_for_bouts(block, &effects.before_verdict, DiceStream::BeforeVerdict, bouts, wave.clone())?;
+    run(block, bouts, verdict)?;
+    if !effects.after_bout.is_empty() {
+        block.emit(Event::Judged(bouts, wave.clone()));
+        effects::play_for_bouts(block, &effects.after_bout, DiceStream::AfterBout, bouts, wave.clone())?;
     }
+    run(block, bouts, last)?;
     block.emit(Event::Settled(bouts, wave.clone()));
-    men::leave(block, &leavers(block, bouts, wave));
+    berths::leave(block, &leavers(block, bouts, wave));
     Ok(())
 }
 

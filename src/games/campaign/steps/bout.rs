@@ -1,15 +1,21 @@
 //! The rules of a bout: a duel, or the quick one.
 
 use super::builder::{StepBuilder, UnfinishedStep};
-use crate::bind::{MAX_METRIC, ScopeId};
+use crate::bind::{EffectMoment, MAX_METRIC, ScopeId};
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic::*;
 use crate::formula::graph::NodeId;
+use crate::formula::statement::Action;
 use crate::formula::steps::StepFunction;
 use crate::games::campaign::fields::*;
 use crate::games::duel::fight::{Fight, FightOptions};
+use crate::names::position;
 use crate::play::cast::named;
+use crate::play::endings::Endings;
 use crate::play::population::{Field, Level, Step};
+
+/// The ending of one who stands when an effect makes his foe the winner.
+const BEATEN: &str = "beaten";
 
 /// The half-built step of a bout. It is finished once later steps have shown which of its results they read.
 pub(super) struct UnfinishedBout<'r> {
@@ -24,6 +30,12 @@ pub(super) fn duel<'r>(builder: &mut StepBuilder<'_, 'r>) -> UnfinishedBout<'r> 
         fight.terms.counters.iter().map(|_| builder.schema.fields.add(Level::Encounter)).collect();
     builder.schema.chosen = fight.chosen[0].iter().map(|_| builder.schema.fields.add(Level::Encounter)).collect();
     builder.schema.read.extend(&builder.schema.chosen);
+    for (name, &count) in fight.terms.effects.names.iter().zip(&fight.fired) {
+        let field = builder.schema.fields.add(Level::Encounter);
+        builder.schema.fired.push((name.clone(), field));
+        builder.schema.read.insert(field);
+        builder.draft.set(field, 0, count);
+    }
     for (side, standing) in fight.sides.iter().enumerate() {
         for (&field, &id) in builder.schema.chosen.iter().zip(&fight.chosen[side]) {
             builder.draft.set(field, side, id);
@@ -34,16 +46,28 @@ pub(super) fn duel<'r>(builder: &mut StepBuilder<'_, 'r>) -> UnfinishedBout<'r> 
         }
     }
     let wounds = fight.ends.map(|who| builder.binder.within(who, "wounds", -MAX_METRIC..=MAX_METRIC));
-    conclude(builder, fight.sides.each_ref().map(|side| side.ending), wounds);
+    let (mut names, mut endings) = (fight.terms.endings.to_vec(), fight.sides.each_ref().map(|side| side.ending));
+    if fight.terms.effects.does(Action::Win) {
+        // The crowd must have a loser, though an effect named the winner while both stood.
+        let beaten = position(names.iter(), BEATEN).unwrap_or(names.len());
+        names.extend((beaten == names.len()).then(|| BEATEN.to_owned()));
+        let graph = &mut builder.binder.graph;
+        for (ending, foe_won) in endings.iter_mut().rev().zip(fight.wins(graph, &fight.sides)) {
+            let beaten = graph.apply_number(Multiply, foe_won, beaten as i64 + 1);
+            *ending = graph.choose(*ending, *ending, beaten);
+        }
+    }
+    name_endings(builder, names);
+    conclude(builder, endings, wounds);
     let capped = fight.capped(&mut builder.binder.graph);
-    builder.draft.set(ATTACKS, 0, fight.tick);
+    builder.draft.set(ATTACKS, 0, fight.attacks);
     builder.draft.set(CAPPED, 0, capped);
-    builder.schema.endings.clone_from(&fight.terms.endings);
     builder.schema.duel = Some((fight.terms.clone(), counters));
     UnfinishedBout { step: builder.close(Vec::new(), fight.builder.roots()), fight: Some(fight) }
 }
 
 pub(super) fn quick_bout<'r>(builder: &mut StepBuilder<'_, 'r>) -> UnfinishedBout<'r> {
+    name_endings(builder, builder.schema.endings.clone());
     let pair = builder.pair("quick_bout");
     let first_wins = builder.binder.holds(pair[0], "first_wins");
     let wins = [first_wins, builder.binder.graph.not(first_wins)];
@@ -57,6 +81,12 @@ pub(super) fn quick_bout<'r>(builder: &mut StepBuilder<'_, 'r>) -> UnfinishedBou
     conclude(builder, outcomes.map(|outcome| outcome.0), outcomes.map(|outcome| outcome.1));
     builder.binder.check_keys(pair[0]);
     UnfinishedBout { step: builder.close(Vec::new(), Vec::new()), fight: None }
+}
+
+/// A bout may end by some endings, and by any that an effect gives it before the verdict.
+fn name_endings(builder: &mut StepBuilder, names: Vec<String>) {
+    builder.schema.endings =
+        Endings::new(builder.binder, names, &builder.schema.effects, |at| at == EffectMoment::BeforeVerdict).to_vec();
 }
 
 /// A bout whose endings and wounds are in the encounter's fields already. Bind it after all that settles one.

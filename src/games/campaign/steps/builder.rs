@@ -10,6 +10,7 @@ use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::campaign::fields::*;
 use crate::games::campaign::schema::CampaignSchema;
+use crate::games::campaign::world::ManOrigin;
 use crate::play::population::{ClosedDraft, Field, GROUP, Input, Level, Step, StepDraft};
 use crate::rules::roster::MAX_BERTHS;
 
@@ -92,6 +93,7 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
             ENDING => below(self.schema.endings.len() + 1),
             APPEAL => below(self.schema.ranks.len() + 1),
             VERDICT => below(3),
+            ORIGIN => below(ManOrigin::LABELS.len()),
             PURCHASES => below(MAX_BERTHS + 1),
             MENDING | BUYING_PREFERRED | DEAD | ACCOLADE => Bounds::TRUTH,
             WOUNDS if !self.after_bout => Bounds::new(0, MAX_WOUNDS),
@@ -166,7 +168,8 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
         depth: usize,
     ) -> Step {
         let other = |id| match step.looks.get(&id) {
-            Some(look) => (self.aggregate(look, &step, depth), look.side),
+            Some(_) if depth > 0 && !self.binder.errors.problems.is_empty() => (Input::Field(SIZE), 0),
+            Some(look) => (Input::Aggregate(self.aggregate(look, &step, depth, None).into()), look.side),
             None => (Input::Asked(step.asked.iter().position(|&asked| asked == id).expect("no input is left over")), 0),
         };
         let step = step.closed.clone().finish(plan, other);

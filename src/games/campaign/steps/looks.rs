@@ -1,27 +1,32 @@
 //! Looks across `men`, `everyone` and `stables`, as inputs of a step.
 
 use super::builder::{PendingLook, StepBuilder, UnfinishedStep};
-use crate::bind::GroupLook;
+use crate::bind::{Binder, GroupLook};
 use crate::error::Problem;
 use crate::eval::plan::Plan;
 use crate::formula::Function;
 use crate::formula::graph::{Graph, Node, NodeId};
-use crate::games::campaign::fields::SIZE;
-use crate::play::population::{Aggregate, Input, LookedAt, Step};
+use crate::play::population::{Aggregate, LookedAt, Step};
 
 /// How deep one look may lie within another.
 const MAX_NESTING: usize = 3;
 
+type Convert<'a> = &'a dyn Fn(&mut Binder, NodeId) -> NodeId;
+
 impl StepBuilder<'_, '_> {
-    /// `step` is the one that asks, and `depth` is how many looks that lies within.
-    pub fn aggregate(&mut self, look: &PendingLook, step: &UnfinishedStep, depth: usize) -> Input {
+    /// `step` is the one that asks, and `depth` is how many looks that lies within. With `convert` it stands for the
+    /// members of an effect's group, whose values are converted so, and who may roll any rule.
+    pub fn aggregate(
+        &mut self,
+        look: &PendingLook,
+        step: &UnfinishedStep,
+        depth: usize,
+        convert: Option<Convert>,
+    ) -> Aggregate {
         let GroupLook { function, ref place, .. } = look.look;
         if depth == MAX_NESTING {
             let problem = Problem::new(format!("this `{}` reads itself, or lies within three others", function.name()));
             self.binder.errors.add(problem.at(place).help("keep the inner one in a counter of the stable"));
-        }
-        if depth > 0 && !self.binder.errors.problems.is_empty() {
-            return Input::Field(SIZE);
         }
         let asked = self.asked(&look.look, step, depth);
         let over = match look.look.group {
@@ -29,8 +34,8 @@ impl StepBuilder<'_, '_> {
             "everyone" => LookedAt::Trial,
             _ => LookedAt::Groups,
         };
-        let each = self.each(look, over, depth);
-        Input::Aggregate(Aggregate { function, over, each, asked, take_part: look.take_part }.into())
+        let each = self.each(look, over, depth, convert);
+        Aggregate { function, over, each, asked, take_part: look.take_part }
     }
 
     /// The step that answers the asker's values that `my.` leads.
@@ -48,7 +53,7 @@ impl StepBuilder<'_, '_> {
         (!look.mine.is_empty()).then(|| self.finish(step.answering(look.mine.clone()), Plan::step, depth + 1))
     }
 
-    fn each(&mut self, look: &PendingLook, over: LookedAt, depth: usize) -> Step {
+    fn each(&mut self, look: &PendingLook, over: LookedAt, depth: usize, convert: Option<Convert>) -> Step {
         // Others of his stable may be fresh from their bouts.
         let outer = std::mem::replace(&mut self.after_bout, true);
         let tables = ["mercy", "quick_bout", "auction"];
@@ -58,23 +63,25 @@ impl StepBuilder<'_, '_> {
             (LookedAt::Groups, _) => self.stable(0, false),
             _ => self.man(0, table),
         };
-        let share = self.binder.share_of(&look.look, member);
+        let mut share = self.binder.share_of(&look.look, member);
+        share.value.id = convert.map_or(share.value.id, |convert| convert(self.binder, share.value.id));
+        let answers = share.answers(&mut self.binder.graph);
         // A `total` of his men may read any rule, which is then rolled anew.
         let is_own_total = look.look.function == Function::Total && over == LookedAt::Group;
-        if !look.take_part && !is_own_total {
-            self.binder.errors.keep(check_rolled(&self.binder.graph, share.value, &look.look));
+        if !look.take_part && !is_own_total && convert.is_none() {
+            self.binder.errors.keep(check_rolled(&self.binder.graph, answers.clone(), &look.look));
         }
         self.after_bout = outer;
         self.played_for = look.take_part.then(|| self.binder[member].scope_type);
-        let unfinished = UnfinishedStep { asked: share.asked, ..self.close(vec![share.value], Vec::new()) };
+        let unfinished = UnfinishedStep { asked: share.asked, ..self.close(answers, Vec::new()) };
         self.finish(unfinished, Plan::step, depth + 1)
     }
 }
 
 /// Refuses a member's value that needs the dice of a rule, though he takes no part in the step.
-fn check_rolled(graph: &Graph, value: NodeId, look: &GroupLook) -> Result<(), Problem> {
+fn check_rolled(graph: &Graph, answers: Vec<NodeId>, look: &GroupLook) -> Result<(), Problem> {
     let is_rolled = |&id: &NodeId| matches!(graph[id], Node::Dice { term, .. } if !term.once);
-    let mut origins = graph.reached([value], &[]).into_iter().filter(is_rolled).filter_map(|id| graph.origin(id));
+    let mut origins = graph.reached(answers, &[]).into_iter().filter(is_rolled).filter_map(|id| graph.origin(id));
     let Some(origin) = origins.find(|origin| *origin.rule != *look.rule()) else { return Ok(()) };
     let cause = format!("this needs everyone's `{}`, which they do not roll at this point", origin.word);
     let problem = Problem::new(cause).in_rule(look.rule()).at(&look.place);

@@ -5,6 +5,7 @@ mod between;
 mod bout;
 mod builder;
 mod counters;
+mod effects;
 mod founding;
 mod looks;
 mod lots;
@@ -18,16 +19,17 @@ use std::sync::Arc;
 pub(crate) use arrivals::{Arrival, ROLLED};
 pub(crate) use between::OwnMetric;
 use builder::StepBuilder;
+pub(crate) use effects::CampaignEffects;
 use indexmap::IndexSet;
 pub(crate) use lots::{StableOdds, TypeTables};
 pub(crate) use pairing::PairingSteps;
 pub(crate) use scopes::SPECIALIST;
 
-use super::fields::PLACE;
+use super::fields::{ACCOLADES, PLACE, TYPE};
 use super::roster::{RosterGladiator, StableHonours};
 use super::schema::CampaignSchema;
 use crate::bind::{Binder, Scope, ScopeId, ScopeType};
-use crate::play::population::{Field, Level, Step};
+use crate::play::population::{Assignment, EffectSteps, Field, Level, Step};
 use crate::play::script::Script;
 use crate::rules::tree::RosterMan;
 
@@ -68,7 +70,9 @@ pub(crate) struct Steps {
     pub bout: Step,
     /// How to narrate a bout, if bouts are duels.
     pub script: Option<Script>,
-    pub settling: Vec<Step>,
+    /// What settles a bout: before the effects of `before_verdict`, between them and those of `after_bout`, and after.
+    pub settling: [Vec<Step>; 3],
+    pub effects: CampaignEffects,
     pub single: Option<SingleBoutSteps>,
 
     /// Update the counters of men, of stables and of the arena after each games.
@@ -127,6 +131,7 @@ impl Steps {
         let verdict = builder.takes_verdicts.then(|| settling::verdict_alone(builder));
         // The steps are bound in the order in which they are written here.
         Self {
+            effects: CampaignEffects::bind(builder),
             muster: between::muster(builder),
             pairing: PairingSteps::bind(builder),
             grouping: if let Purpose::Grouping(key) = purpose { Some(between::grouping(builder, key)) } else { None },
@@ -167,10 +172,34 @@ impl Steps {
         self.single.as_ref().expect("the rules were bound for single bouts")
     }
 
+    /// All that follow a bout, with those of the effects.
+    pub fn of_settling(&self) -> Vec<&Step> {
+        self.settling.iter().flatten().chain(self.effects.of_bouts().flat_map(EffectSteps::steps)).collect()
+    }
+
+    /// All that decide who dies of a single bout.
+    pub fn of_a_verdict(&self) -> Vec<&Step> {
+        let effects = self.effects.before_verdict.iter().flat_map(EffectSteps::steps);
+        effects.chain([&self.single().verdict]).collect()
+    }
+
+    /// Whether settling one bout may bear on another of the same campaign.
+    pub fn bouts_are_entangled(&self) -> bool {
+        let steps = self.of_settling();
+        let mut shared = steps
+            .iter()
+            .flat_map(|step| &step.writes)
+            .filter(|it| matches!(it.field.level, Level::Group | Level::Trial));
+        let is_more_than_his = |it: &Assignment| it.field == ACCOLADES || it.field == TYPE || &*it.label == "stable";
+        self.effects.of_bouts().any(|effect| effect.reaches_others() || effect.assignments.iter().any(is_more_than_his))
+            || steps.iter().any(|step| step.aggregates())
+            || shared.any(|write| !write.adds || steps.iter().any(|step| step.reads(write.field)))
+    }
+
     /// Those that one stable's turn between games plays.
     pub fn of_a_turn(&self) -> impl Iterator<Item = &Step> {
         let always = [&self.market, &self.bid, &self.recovery, &self.recruiting, &self.recruit_skill, &self.lots.step];
-        always.into_iter().chain(&self.man_start)
+        always.into_iter().chain(&self.man_start).chain(self.effects.join.iter().flat_map(EffectSteps::steps))
     }
 }
 

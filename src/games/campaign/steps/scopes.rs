@@ -2,8 +2,8 @@
 
 use super::builder::StepBuilder;
 use crate::bind::{
-    A_MANS_NAME, ChoiceOccasion, GroupsInView, MemberSource, OfferedChoice, Scope, ScopeCase, ScopeId, ScopeTier,
-    ScopeType, TypedNode,
+    A_MANS_NAME, A_STABLE, ChoiceOccasion, GroupsInView, MemberSource, OfferedChoice, Scope, ScopeCase, ScopeId,
+    ScopeTier, ScopeType, TypedNode,
 };
 use crate::formula::Arithmetic;
 use crate::formula::graph::NodeId;
@@ -79,6 +79,9 @@ impl<'r> StepBuilder<'_, 'r> {
         scope.keyed_fact("prefers", self.type_name(PREFERS, side));
         self.keep(&mut scope, Level::Group, side, new);
         self.offer_choices(&mut scope, new);
+        let name = self.stable_name(side);
+        scope.offer("name", name);
+        scope.offer("stable", name);
         scope.links.push(("arena", self.arena(false)));
         let who = self.binder.enter(scope);
         self.binder[who].links.push(("stable", who));
@@ -110,6 +113,11 @@ impl<'r> StepBuilder<'_, 'r> {
     pub fn is_specialist(&mut self, kind: NodeId) -> NodeId {
         let each = self.schema.classes.iter().map(|class| i64::from(class == SPECIALIST));
         self.binder.graph.lookup(kind, StepFunction::new(0, (0..).zip(each)))
+    }
+
+    fn stable_name(&mut self, side: usize) -> TypedNode {
+        let index = self.get(GROUP, side);
+        named(self.binder, A_STABLE, index, self.schema.stables.iter().map(|stable| stable.0))
     }
 
     fn type_name(&mut self, field: Field, side: usize) -> TypedNode {
@@ -148,6 +156,7 @@ impl<'r> StepBuilder<'_, 'r> {
         scope.fact(RANK, self.rank(stable, new).0);
         self.keep(scope, Level::Member, scope.side, new);
         scope.links = self.binder[stable].links.clone();
+        scope.offer("stable", self.stable_name(scope.side));
     }
 
     /// A man as `[duel]` sees him.
@@ -171,6 +180,8 @@ impl<'r> StepBuilder<'_, 'r> {
         let stable = self.stable(side, false);
         let mut fighter = self.fighter(stable, false);
         fighter.keyed_fact("starting_wounds", self.get(WOUNDS, side));
+        let selectors = [GROUP, TYPE].map(|field| self.get(field, side));
+        fighter.effect_tiers = self.schema.effect_tiers(self.binder.rules, Level::Member, selectors);
         let kitted = self.binder.enter(fighter.clone());
         if let Some(more) = self.binder.kit_adds(kitted, "skill") {
             let skill = self.get(SKILL, side);
@@ -203,6 +214,8 @@ impl<'r> StepBuilder<'_, 'r> {
         }
         self.gladiator(&mut scope, stable, false);
         scope.keyed_fact("wounds", self.get(WOUNDS, side));
+        let stands = self.binder.graph.number(0);
+        scope.offer("ending", named(self.binder, "an ending", stands, ["none"]));
         scope.behind = Some(fighter);
         scope
     }

@@ -3,22 +3,20 @@
 use super::between::OwnMetric;
 use super::builder::{MAX_WOUNDS, StepBuilder};
 use super::counters;
-use crate::bind::ScopeId;
+use crate::bind::{EffectMoment, ScopeId};
 use crate::formula::Arithmetic::{Add, Subtract};
 use crate::formula::graph::NodeId;
 use crate::games::campaign::fields::*;
 use crate::play::population::{Field, Level, Step};
 
-/// One step for it all; but a look across a group must see the stable as each part leaves it, and then each is a step.
-/// `metrics` are the user's own, over appeals.
-pub(super) fn settling(builder: &mut StepBuilder, metrics: &[(OwnMetric, Field)]) -> Vec<Step> {
-    let whole = in_parts(builder, metrics, false);
-    if whole[0].aggregates() { in_parts(builder, metrics, true) } else { whole }
-}
+/// One part of settling a bout.
+type Part<'a> = &'a dyn Fn(&mut StepBuilder);
 
-fn in_parts(builder: &mut StepBuilder, metrics: &[(OwnMetric, Field)], apart: bool) -> Vec<Step> {
+/// The steps that settle a bout between the effects of its moments: before the verdict, before those of `after_bout`,
+/// and after them. `metrics` are the user's own, over appeals.
+pub(super) fn settling(builder: &mut StepBuilder, metrics: &[(OwnMetric, Field)]) -> [Vec<Step>; 3] {
     builder.after_bout = true;
-    let parts: [&dyn Fn(&mut StepBuilder); 6] = [
+    let parts: [Part; 6] = [
         &|builder| verdict(builder, metrics),
         &experience,
         &men_and_stables_counters,
@@ -26,13 +24,41 @@ fn in_parts(builder: &mut StepBuilder, metrics: &[(OwnMetric, Field)], apart: bo
         &|builder| arenas_counters(builder, 1),
         &leaving,
     ];
-    let mut steps = Vec::new();
-    for (index, part) in parts.iter().enumerate() {
-        part(builder);
-        steps.extend((apart || index + 1 == parts.len()).then(|| builder.step([])));
-    }
+    let (early, late) = parts.split_at(parts.len() - usize::from(builder.schema.effects.has(EffectMoment::AfterBout)));
+    let steps =
+        [carried_out_of_the_duel(builder).into_iter().collect(), together(builder, early), together(builder, late)];
     builder.after_bout = false;
     steps
+}
+
+/// One step for some parts; but a look across a group must see the stable as each part leaves it, and then each is a step.
+fn together(builder: &mut StepBuilder, parts: &[Part]) -> Vec<Step> {
+    let mut step_of = |parts: &[Part]| {
+        for part in parts {
+            part(builder);
+        }
+        builder.step([])
+    };
+    let whole = (!parts.is_empty()).then(|| step_of(parts));
+    if whole.as_ref().is_some_and(Step::aggregates) {
+        parts.chunks(1).map(step_of).collect()
+    } else {
+        whole.into_iter().collect()
+    }
+}
+
+/// A counter of the campaign's that an effect sets in a duel keeps that value after it.
+fn carried_out_of_the_duel(builder: &mut StepBuilder) -> Option<Step> {
+    let (terms, fields) = builder.schema.duel.clone()?;
+    for counter in terms.effects.statements().filter_map(|(_, statement)| terms.counters.set_by(statement)) {
+        let name = terms.counters[counter].name.as_str();
+        let Some((_, kept)) = builder.schema.kept(Level::Member).find(|kept| kept.0 == name) else { continue };
+        for side in 0..2 {
+            let value = builder.get(fields[counter], side);
+            builder.draft.set(kept.field, side, value);
+        }
+    }
+    Some(builder.step([])).filter(|step| !step.writes.is_empty())
 }
 
 pub(super) fn verdict_alone(builder: &mut StepBuilder) -> Step {
@@ -86,13 +112,15 @@ fn is_spared(builder: &mut StepBuilder, accused: ScopeId, side: usize) -> NodeId
 }
 
 /// Both men once the crowd has spoken.
-fn judged(builder: &mut StepBuilder) -> [ScopeId; 2] {
+pub(super) fn judged(builder: &mut StepBuilder) -> [ScopeId; 2] {
     let men = builder.pair_after("campaign");
     for (side, who) in men.into_iter().enumerate() {
         let (dead, appeal) = (builder.get(DEAD, side), builder.get(APPEAL, side));
         let appealed = builder.binder.graph.holds(appeal);
         builder.binder[who].fact("dead", dead);
         builder.binder[who].fact("appealed", appealed);
+        let spared = builder.binder.graph.number_if(dead, 0, appealed);
+        builder.binder[who].offer("spared", spared);
     }
     men
 }

@@ -3,18 +3,20 @@
 use std::sync::Arc;
 
 use super::idle_rolls;
-use super::terms::{FightTerms, LOST};
-use crate::bind::{Binder, ChoiceMade, ScopeId};
+use super::terms::{FightTerms, LOST, OUT_OF_TURN};
+use crate::bind::{Binder, ChoiceMade, EffectMoment, ScopeId};
 use crate::eval::scalar::Walker;
 use crate::formula::graph::NodeId;
+use crate::formula::statement::Action;
 use crate::play::builder::FighterState;
-use crate::play::counters::tell_changes;
+use crate::play::counters::{Mark, tell_changes};
+use crate::play::effects::MomentPlay;
 use crate::words::spoken;
 
 /// The graph nodes of one attack between two fighters: who falls, their new counters, and whether play goes on.
 #[derive(Debug, Clone)]
 pub(crate) struct Exchange {
-    before: [FighterState; 2],
+    pub before: [FighterState; 2],
     /// A shared counter has the same node on both sides.
     pub after: [FighterState; 2],
     /// 1 if the rule `draw` stops the fight here.
@@ -45,15 +47,23 @@ impl Exchange {
         pair: [ScopeId; 2],
         sides: &[FighterState; 2],
         attacking: [bool; 2],
+        out_of_turn: NodeId,
     ) -> Self {
+        let mut after = sides.clone();
+        let passes = [0, 1].map(|side| {
+            binder[pair[side]].offer(OUT_OF_TURN, out_of_turn);
+            let is_his_turn = binder.graph.number(attacking[side].into());
+            let is_his_turn = binder.graph.number_if(out_of_turn, 0, is_his_turn);
+            passing(binder, terms, pair[side], &mut after[side], is_his_turn)
+        });
         let chosen = binder.choose_both(pair);
         let leader = usize::from(!attacking[0]);
-        let mut after = sides.clone();
         for (who, after) in pair.into_iter().zip(&mut after) {
-            after.ending = ending(binder, who, &terms.endings);
+            let meets = terms.endings.judge(binder, who);
+            terms.meet_ending(&mut binder.graph, after, meets, false);
         }
         for side in 0..2 {
-            after[side].counters = terms.counters.next_values(binder, pair[side], pair[leader], &sides[side].counters);
+            after[side].counters = terms.counters.next_values(binder, pair[side], pair[leader], &after[side].counters);
             if attacking[side] {
                 after[side].count = binder.number(pair[side], "turn");
             }
@@ -64,12 +74,23 @@ impl Exchange {
             draw = binder.graph.or(draw, stops);
         }
         let again = if attacking == [true; 2] { binder.graph.number(0) } else { binder.holds(pair[leader], "again") };
+        let is_done = binder.graph.or(passes[leader], out_of_turn);
+        let again = binder.graph.number_if(is_done, 0, again);
         if attacking[0] != attacking[1] {
             idle_rolls::check(binder, terms, [pair[leader], pair[1 - leader]], [&after[leader], &after[1 - leader]]);
         }
         let blows = [0, 1].map(|side| attacking[side].then(|| Blow::new(binder, pair[side])));
         let wounds = pair.map(|who| binder.peek(who, "wounds_after"));
         Self { before: sides.clone(), after, draw, again, blows, chosen, wounds, spellings: binder.names.spellings() }
+    }
+
+    /// The effects of the attack, and then those of its falls. The two are first on the stage.
+    pub fn play_effects<'r>(&self, binder: &mut Binder<'r>, moment: &mut MomentPlay<'_, 'r>) {
+        moment.note_falls(&mut binder.graph, &self.before);
+        let attackers = self.blows.iter().enumerate().filter_map(|(side, blow)| Some((side, blow.as_ref()?.skipped)));
+        let attackers: Vec<_> = attackers.map(|(side, skipped)| (side, binder.graph.not(skipped))).collect();
+        moment.play(binder, EffectMoment::AfterAttack, &attackers);
+        moment.play_falls(binder, 2);
     }
 
     /// What was done, and what it made of the counters. `whom` follows each verb: ` Marcus`, or nothing.
@@ -107,12 +128,24 @@ impl Exchange {
     }
 }
 
-/// One more than the index of the first of some endings that holds for him, or else 0.
-pub(crate) fn ending(binder: &mut Binder, who: ScopeId, endings: &[String]) -> NodeId {
-    let none = binder.graph.number(0);
-    let holds: Vec<_> =
-        endings.iter().map(|name| binder.value_or(who, &format!("endings.{name}"), none.into())).collect();
-    binder.graph.first_that_holds(&holds)
+/// Tells a man whether an effect has made him pass, if this attack `is_his_turn`, and gives what says so.
+fn passing(
+    binder: &mut Binder,
+    terms: &FightTerms,
+    who: ScopeId,
+    state: &mut FighterState,
+    is_his_turn: NodeId,
+) -> NodeId {
+    let mark = terms.mark(&mut binder.graph, state, Mark::Passing);
+    let reason = binder.graph.only_if(is_his_turn, mark);
+    terms.set_mark(state, Mark::Passing, binder.graph.number_if(is_his_turn, 0, mark));
+    let passes =
+        |name: &String| terms.effects.all.iter().any(|effect| effect.name == *name && effect.does(Action::Pass));
+    for (number, name) in (1..).zip(&terms.skips).filter(|(_, name)| passes(name)) {
+        let is_why = binder.graph.is(reason, number);
+        binder.tell_passing(who, name, is_why);
+    }
+    reason
 }
 
 impl Blow {

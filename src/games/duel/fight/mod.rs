@@ -3,9 +3,11 @@
 mod best;
 pub(crate) mod choices;
 pub(crate) mod exchange;
+mod exits;
 mod idle_rolls;
 mod order;
 mod pair;
+mod phases;
 mod scenes;
 mod terms;
 #[cfg(test)]
@@ -14,4 +16,4 @@ pub(crate) mod verdict;
 
 pub(crate) use order::Order;
 pub(crate) use pair::{Fight, FightOptions};
-pub(crate) use terms::{FightTerms, MAX_STEPS, bind_outcome, check_names};
+pub(crate) use terms::{FightTerms, MAX_STEPS, OUT_OF_TURN, bind_outcome, check_names};

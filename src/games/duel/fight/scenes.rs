@@ -4,6 +4,8 @@ use super::exchange::Exchange;
 use super::terms::FightTerms;
 use crate::formula::graph::NodeId;
 use crate::play::builder::FighterState;
+use crate::play::counters::Mark;
+use crate::play::effects::EffectLines;
 use crate::play::script::{Scene, scene};
 use crate::words::{counted, spoken};
 
@@ -26,27 +28,41 @@ pub(super) fn coin(second_wins: NodeId) -> Scene {
     })
 }
 
-pub(super) fn attack(terms: &FightTerms, exchange: &Exchange, number: NodeId) -> Scene {
+pub(super) fn attack(
+    terms: &FightTerms,
+    exchange: &Exchange,
+    number: NodeId,
+    is_out_of_turn: bool,
+    effects: EffectLines,
+) -> Scene {
     let (terms, exchange) = (terms.clone(), exchange.clone());
     scene(move |telling| {
         let told = exchange.tell(&terms, [telling.names[0], telling.names[1]], "", telling.walker);
-        let number = telling.value(number);
-        telling.say(1, format!("Attack {number}: {told}"));
+        let (number, how) = (telling.value(number), if is_out_of_turn { ", out of turn" } else { "" });
+        telling.say_with(|node| node < effects.first, 1, format!("Attack {number}{how}: {told}"));
+        effects.tell(telling, 2);
     })
 }
 
 pub(super) fn outcome(terms: &FightTerms, sides: &[FighterState; 2], attacks: NodeId) -> Scene {
     let (labels, endings) = (terms.endings.clone(), sides.each_ref().map(|side| side.ending));
+    let verdict = terms.counters.mark(Mark::Verdict).map(|mark| sides[0].counters[mark]);
     scene(move |telling| {
         let after = counted(telling.value(attacks), "attack");
         let endings = endings.map(|ending| telling.index(ending));
+        let winner = match (verdict.filter(|&verdict| telling.value(verdict) != 0), endings) {
+            (Some(verdict), _) => telling.index(verdict),
+            (_, [None, Some(_)]) => Some(0),
+            (_, [Some(_), None]) => Some(1),
+            _ => None,
+        };
         let names = &telling.names;
-        let text = match [0, 1].map(|side| Some(format!("{} falls: {}", names[side], spoken(&labels[endings[side]?]))))
-        {
-            [None, None] => format!("A draw after {after}: nobody falls."),
-            [Some(a), Some(b)] => format!("A draw after {after}. {a}. {b}."),
-            [None, Some(fall)] => format!("{} wins after {after}. {fall}.", names[0]),
-            [Some(fall), None] => format!("{} wins after {after}. {fall}.", names[1]),
+        let falls =
+            (0..2).filter_map(|side| Some(format!(" {} falls: {}.", names[side], spoken(&labels[endings[side]?]))));
+        let text = match (winner, falls.collect::<String>()) {
+            (Some(winner), falls) => format!("{} wins after {after}.{falls}", names[winner]),
+            (None, falls) if falls.is_empty() => format!("A draw after {after}: nobody falls."),
+            (None, falls) => format!("A draw after {after}.{falls}"),
         };
         telling.say(0, text);
     })

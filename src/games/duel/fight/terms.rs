@@ -1,17 +1,21 @@
 //! What a fight keeps track of, whoever fights it.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::choices;
-use crate::bind::{Binder, Choice, ChoiceOccasion, OfferedChoice, Scope, ScopeId, ScopeType};
+use crate::bind::{Binder, Choice, ChoiceOccasion, EffectMoment, OfferedChoice, Scope, ScopeId, ScopeType};
 use crate::error::{Place, Problem};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
+use crate::formula::statement::Action;
 use crate::play::builder::FighterState;
 use crate::play::cast::named;
-use crate::play::counters::Counters;
+use crate::play::counters::{Counters, Mark};
+use crate::play::effects::{CastTerms, MomentPlay, Stage};
+use crate::play::endings::Endings;
 use crate::play::outcome_warning::OutcomeWarning;
 use crate::rules::tree::{Entry, Layer, Value};
 use crate::stats::schema::CounterId;
@@ -22,17 +26,19 @@ pub(crate) const MAX_STEPS: i64 = 1_000_000;
 pub(super) const MAX_ENDINGS: usize = 1000;
 /// The counter of what a side has lost, which starts from its wounds.
 pub(super) const LOST: &str = "lost";
+/// The fact that an attack is one that an effect handed out.
+pub(crate) const OUT_OF_TURN: &str = "out_of_turn";
+/// So many such attacks in a row are taken to go on for ever.
+const LONGEST_RUN: i64 = 300;
 /// The rules that are 0 for one who does not strike.
 pub(super) const STRIKE: &[&str] = &["hit", "critical", "damage", "backlash"];
 
 /// What a fight keeps track of, whoever fights it: its endings, counters, choices, reasons to skip and limit.
 #[derive(Debug, Clone)]
 pub(crate) struct FightTerms {
-    pub endings: Vec<String>,
-    /// Where each ending was added, if a user added it.
+    pub cast: CastTerms,
+    /// Where each ending of a table was added, if a user added it. Those of effects follow them.
     added: Vec<Option<Place>>,
-    pub counters: Counters,
-    pub skips: Vec<String>,
     pub choices: Vec<Arc<Choice>>,
     /// Whether a policy may be `best`.
     pub(super) is_solved: bool,
@@ -42,9 +48,17 @@ pub(crate) struct FightTerms {
     limit_place: Option<Place>,
 }
 
+impl Deref for FightTerms {
+    type Target = CastTerms;
+
+    fn deref(&self) -> &CastTerms {
+        &self.cast
+    }
+}
+
 impl FightTerms {
     /// `limit` is the key that bounds the fight, and the attacks that it allows.
-    pub fn new(binder: &mut Binder, scopes: &[Scope], (limit_key, limit): (&'static str, u32)) -> Self {
+    pub fn new<'r>(binder: &mut Binder<'r>, scopes: &[Scope<'r>], (limit_key, limit): (&'static str, u32)) -> Self {
         let [endings, skips] = [("endings", "endings"), ("skips", "reasons to skip")].map(|(path, noun)| {
             let mut all: IndexMap<&str, &Entry> = IndexMap::new();
             for (key, entry) in scopes.iter().flat_map(|scope| scope.entries(path)) {
@@ -57,20 +71,27 @@ impl FightTerms {
             }
             all
         });
-        binder.names.declare("an ending", endings.keys().copied());
         let added = endings.values().map(|entry| {
             let removed = entry.setting().is_some_and(|setting| matches!(setting.value, Value::Truth(false)));
             (!entry.is_printed() && !removed).then(|| entry.key().clone())
         });
-        let shared_table = if scopes[0].scope_type == ScopeType::Army { "battle.shared" } else { "duel.shared" };
+        let (table, shared_table) = match scopes[0].scope_type {
+            ScopeType::Army => ("battle", "battle.shared"),
+            _ => ("duel", "duel.shared"),
+        };
+        let effects = binder.find_effects(scopes, table);
+        let mut counters = Counters::new(binder, scopes, &effects, shared_table, &[]);
+        counters.add_marks(Mark::needed_by(&effects));
+        let passes = effects.all.iter().filter(|effect| effect.does(Action::Pass)).map(|effect| effect.name.as_str());
+        let skips: IndexSet<&str> = passes.chain(skips.into_keys()).collect();
+        let skips = skips.into_iter().map(str::to_owned).collect();
+        let names = Endings::new(binder, endings.keys().map(|&name| name.to_owned()).collect(), &effects, |_| true);
         let set = scopes[0].played.iter().find_map(|table| table.setting(limit_key));
         Self {
             added: added.collect(),
-            endings: endings.into_keys().map(str::to_owned).collect(),
-            counters: Counters::new(scopes, shared_table),
+            cast: CastTerms { counters, endings: names, effects, skips, verbs: ["falls", "is back on his feet"] },
             choices: choices::declare(binder, &scopes[0]),
             is_solved: false,
-            skips: skips.into_keys().map(str::to_owned).collect(),
             limit,
             limit_key,
             limit_place: set.filter(|setting| setting.layer != Layer::RuleBook).map(|setting| setting.place.clone()),
@@ -90,6 +111,7 @@ impl FightTerms {
             self.counters.start(scope);
             scope.counter(LOST, zero);
             self.bind_facts(&mut binder.graph, scope, zero, zero, false);
+            scope.offer("ending", self.endings.named(&mut binder.graph, zero));
         }
         let mut enter = |binder: &mut Binder<'r>, scopes: Vec<Scope<'r>>| {
             let all = enter(binder, scopes);
@@ -114,6 +136,7 @@ impl FightTerms {
     ) {
         self.counters.hand(scope, &standing.counters);
         self.bind_facts(graph, scope, standing.count, attacks, attacking);
+        scope.offer("ending", self.endings.named(graph, standing.ending));
     }
 
     /// Both sides in one step.
@@ -157,6 +180,7 @@ impl FightTerms {
     fn bind_facts(&self, graph: &mut Graph, scope: &mut Scope, turn: NodeId, attacks: NodeId, attacking: bool) {
         scope.fact("attacking", graph.number(attacking.into()));
         scope.fact("attacks", attacks);
+        scope.offer(OUT_OF_TURN, graph.number(0));
         scope.fact("turn", if attacking { graph.apply_number(Arithmetic::Add, turn, 1) } else { turn });
         scope.skips = self.skips.clone().into();
         scope.forgone = STRIKE;
@@ -167,14 +191,45 @@ impl FightTerms {
         }
     }
 
-    /// The name of each value of [`FighterState::ending`].
-    pub fn labels(&self) -> impl Iterator<Item = &str> {
-        std::iter::once("none").chain(self.endings.iter().map(String::as_str))
+    /// The effects of a moment of the fight.
+    pub fn moment<'a, 'r>(
+        &'a self,
+        binder: &mut Binder,
+        stage: Stage<'r>,
+        states: Vec<FighterState>,
+        name: &str,
+    ) -> MomentPlay<'a, 'r> {
+        let mut moment = MomentPlay::new(binder, self, stage, states, name);
+        moment.lost = self.counters.iter().position(|counter| counter.name == LOST);
+        moment
+    }
+
+    /// Tells a man whose turn begins that it is his, and which.
+    pub fn begin_turn(&self, graph: &mut Graph, scope: &mut Scope, state: &mut FighterState) {
+        scope.fact("attacking", graph.number(1));
+        scope.fact("turn", graph.apply_number(Arithmetic::Add, state.count, 1));
+        self.set_mark(state, Mark::Passing, graph.number(0));
+    }
+
+    /// A count of the attacks out of turn in a row, after one more. Play refuses a run without end.
+    pub fn one_more_strike(&self, graph: &mut Graph, run: NodeId) -> NodeId {
+        let mut strikes = self.effects.statements().filter(|(_, statement)| statement.does(Action::Strike));
+        let place = strikes
+            .clone()
+            .find(|it| it.0.at == EffectMoment::AfterAttack)
+            .or(strikes.next())
+            .map(|it| it.1.place.clone());
+        let problem =
+            Problem::new(format!("effects hand out attacks for ever: {LONGEST_RUN} in a row were out of turn"));
+        let help =
+            "let its `when` stop holding; to keep an attack out of turn from bringing one more, add `not out_of_turn`";
+        let more = graph.apply_number(Arithmetic::Add, run, 1);
+        graph.require(more, 0, LONGEST_RUN, Problem { place, ..problem }.help(help))
     }
 
     /// The value of [`FighterState::ending`] for one who is killed. Nobody has it if there is no such ending.
     pub fn killed(&self) -> i64 {
-        self.labels().position(|ending| ending == "killed").map_or(-1, |killed| killed as i64)
+        self.endings.labels().position(|ending| ending == "killed").map_or(-1, |killed| killed as i64)
     }
 
     /// What to warn of, given counters of the fights that were capped, of all fights, and of each ending.
@@ -194,7 +249,7 @@ impl FightTerms {
     }
 
     pub fn is_added(&self, ending: usize) -> bool {
-        self.added[ending].is_some()
+        self.added.get(ending).is_none_or(Option::is_some)
     }
 }
 

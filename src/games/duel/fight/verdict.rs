@@ -41,18 +41,21 @@ pub(crate) fn game<'r>(
     for (side, name) in names.into_iter().enumerate() {
         let (who, ending) = (fight.ends[side], fight.sides[side].ending);
         game.mean_with_column(metrics.wounds.of(name), &[binder.within(who, "wounds", -MAX_METRIC..=MAX_METRIC)]);
-        game.column(RowColumn::named(format!("ending.{name}"), fight.terms.labels()), &[ending]);
+        game.column(RowColumn::named(format!("ending.{name}"), fight.terms.endings.labels()), &[ending]);
         for (reason, &count) in fight.terms.skips.iter().zip(&fight.skipped[side]) {
             game.mean(SKIPPED.of_pair(reason, name), &[count]);
         }
         choices::record(&mut game, &fight.terms.choices, name, &fight.chosen[side]);
         more(&mut game, &mut binder, side);
-        game.own_metrics(&mut binder, &[who], name);
+        game.own_metrics(&mut binder, who, name);
 
         let histogram = game.schema.histogram();
-        game.output(binder.graph.only_if(ending, fight.tick), OutputUse::Histogram(histogram));
+        // One who falls before any attack is down after the first.
+        let step = binder.graph.apply_number(Arithmetic::Max, fight.attacks, 1);
+        game.output(binder.graph.only_if(ending, step), OutputUse::Histogram(histogram));
         game.schema.curves.push(CurveSource::Standing { name: name.to_owned(), histogram });
     }
+    fight.terms.record(&mut game, &fight.fired);
     let graph = binder.take_graph([fight.builder.roots(), game.outputs()].concat());
     let mut plan = fight.plan(graph, game.outputs());
     game.unsolved = best::unsolved(fight, &mut plan, &binder);
@@ -70,7 +73,7 @@ fn outcome(game: &mut PlannedGame, binder: &mut Binder, fight: &Fight, names: [&
         game.share(WIN_RATE.of(name), won).headline();
     }
     game.share(DRAW_RATE.key(), graph.not(winner));
-    game.mean(metrics.attacks.key(), &[fight.tick]);
+    game.mean(metrics.attacks.key(), &[fight.attacks]);
     let leader_won = graph.compare(Comparison::Equal, fight.first, winner);
     game.share(FIRST_STRIKE_WIN_RATE.key(), graph.and(winner, leader_won));
 
@@ -85,7 +88,7 @@ fn outcome(game: &mut PlannedGame, binder: &mut Binder, fight: &Fight, names: [&
     let ending = graph.choose(fight.sides[0].ending, fight.sides[0].ending, fight.sides[1].ending);
     let sides = ["none", names[0], names[1]];
     game.column(RowColumn::named("winner", sides), &[winner]);
-    game.column(RowColumn::named("ending", fight.terms.labels()), &[ending]);
-    game.column(RowColumn::number("attacks"), &[fight.tick]);
+    game.column(RowColumn::named("ending", fight.terms.endings.labels()), &[ending]);
+    game.column(RowColumn::number("attacks"), &[fight.attacks]);
     game.column(RowColumn::named("first_strike", sides), &[fight.first]);
 }

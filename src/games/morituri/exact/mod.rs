@@ -42,9 +42,8 @@ struct Solver<'a> {
 }
 
 pub(super) fn solve(rules: &MorituriRules, record: &MetricLayout, budget: Budget) -> Result<Solved> {
-    if rules.looks() || rules.next.steps().next().is_some() {
-        let cause =
-            "counters, groups and shared dice set men apart, and `morituri` is solved only for men who are alike";
+    if rules.sets_men_apart() || rules.next.steps().next().is_some() {
+        let cause = "counters, effects, groups and shared dice set men apart, and `morituri` is solved only for men who are alike";
         let help = "leave out `--exact` to sample it, and sharpen a figure with `--precision`";
         return Err(Problem::new(cause).help(help).into());
     }

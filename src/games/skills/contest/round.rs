@@ -1,24 +1,32 @@
 //! One round of a contest: who drops out, who takes it, and whether somebody has won.
 
 use super::track::{Contestants, RivalScopes};
-use crate::bind::{Binder, ScopeId};
+use crate::bind::{Binder, EffectMoment, ScopeId};
 use crate::dice::Comparison;
 use crate::eval::Bounds;
 use crate::formula::Arithmetic::{Add, Max};
 use crate::formula::graph::{Graph, NodeId};
+use crate::formula::statement::Action;
 use crate::games::duel::fight::MAX_STEPS;
-use crate::games::duel::fight::exchange::ending;
-use crate::play::builder::FighterState;
+use crate::play::builder::{Changes, FighterState};
+use crate::play::counters::Mark;
+use crate::play::effects::EffectLines;
 use crate::rules::tree::Layer;
 
 /// The graph nodes of the result of a contest's round: the rivals' new state, who took it, and whether play is over.
 #[derive(Debug, Clone)]
 pub(super) struct Round {
+    /// How the tests, the endings and the table `next` leave everyone, and then how the round's effects do.
+    pub tested: Vec<FighterState>,
     pub after: Vec<FighterState>,
+    pub effects: EffectLines,
+    /// What the tallies of the effects become.
+    pub fired: Changes,
     /// Each rival's score in the round. None in a race in which it does not matter who takes a round.
     pub scores: Option<Vec<NodeId>>,
     /// How many rounds each rival must take to win the contest, if it is won that way.
     pub first_to: Option<Vec<i64>>,
+    /// Whether a `finish` or an effect can win it.
     pub is_race: bool,
     /// Who took the round: a rival's number from 1, or 0 for nobody. `winner` says so of the whole contest.
     pub taker: NodeId,
@@ -30,8 +38,15 @@ pub(super) struct Round {
 
 impl Round {
     /// `rivals` is everyone as the round begins, and `limit` the most rounds.
-    pub fn bind<'r>(binder: &mut Binder<'r>, track: &Contestants<'r>, rivals: &RivalScopes, limit: i64) -> Self {
-        let is_race = is_race(binder, rivals);
+    pub fn bind<'r>(
+        binder: &mut Binder<'r>,
+        track: &Contestants<'r>,
+        rivals: &RivalScopes,
+        limit: i64,
+        fired: &[NodeId],
+    ) -> Self {
+        let has_a_finish = is_race(binder, rivals);
+        let is_race = has_a_finish || track.terms.effects.does(Action::Win);
         let first_to: Vec<i64> =
             rivals.each.iter().map(|&who| binder.constant(who, "first_to", 1..=MAX_STEPS)).collect();
         let goes_by_rounds = !is_race || first_to.iter().any(|&needed| needed > 1);
@@ -47,20 +62,34 @@ impl Round {
             standing.count = graph.apply(Add, standing.count, takes);
             enough.extend(first_to.as_ref().map(|needed| graph.between(standing.count, needed[index], i64::MAX)));
         }
+        let mut moment = track.moment(binder, "after the round", track.round, &after, Some(rivals));
+        moment.play_for_all(binder, EffectMoment::AfterRound);
+        let (fired, tested, after) = (moment.count(&mut binder.graph, fired), after, moment.states);
+        let (is_finished, leader) = finish(binder, track, &after, has_a_finish);
+        let graph = &mut binder.graph;
+        let enough: Vec<_> =
+            enough.into_iter().zip(&after).map(|(has, state)| graph.number_if(state.ending, 0, has)).collect();
         let by_rounds = graph.first_that_holds(&enough);
         let is_spent = graph.is(track.round, limit);
-        let (is_finished, leader) = finish(binder, track, &after, is_race);
-        let graph = &mut binder.graph;
-        let left = graph.sum(are_in.clone());
-        let is_down_to_one = graph.between(left, 0, 1);
-        let survivor = graph.first_that_holds(&are_in);
+        let (is_cut_short, early_winner) = outcome(graph, track, &after);
         let goes_by_lead = graph.or(is_finished, is_spent);
         let by_lead = graph.only_if(goes_by_lead, leader);
         let of_several = graph.choose(by_rounds, by_rounds, by_lead);
-        let winner = graph.choose(is_down_to_one, survivor, of_several);
-        let is_decided = [by_rounds, is_finished].into_iter().fold(is_down_to_one, |any, holds| graph.or(any, holds));
-        Self { after, scores, first_to, is_race, taker, winner, is_decided, is_last: graph.or(is_decided, is_spent) }
+        let winner = graph.choose(is_cut_short, early_winner, of_several);
+        let is_decided = graph.any([is_cut_short, by_rounds, is_finished]);
+        let (is_last, effects) = (graph.or(is_decided, is_spent), moment.lines);
+        Self { tested, after, effects, fired, scores, first_to, is_race, taker, winner, is_decided, is_last }
     }
+}
+
+/// 1 if an effect has ended the contest or no more than one is left in it, and the number of who has won then.
+pub(super) fn outcome(graph: &mut Graph, track: &Contestants, standings: &[FighterState]) -> (NodeId, NodeId) {
+    let are_in: Vec<_> = standings.iter().map(|standing| graph.not(standing.ending)).collect();
+    let (left, survivor) = (graph.sum(are_in.clone()), graph.first_that_holds(&are_in));
+    let is_down_to_one = graph.between(left, 0, 1);
+    let verdict = track.terms.mark(graph, &standings[0], Mark::Verdict);
+    let named = graph.apply_number(Max, verdict, 0);
+    (graph.or(verdict, is_down_to_one), graph.choose(verdict, named, survivor))
 }
 
 /// Whether `finish.when` can hold, or `finish.lead` can put one rival ahead of another.
@@ -92,14 +121,14 @@ fn scores(binder: &mut Binder, rivals: &RivalScopes, goes_by_rounds: bool) -> Op
 /// A rival's ending and counters after the round. One who was out already stays as he was.
 fn advance(binder: &mut Binder, track: &Contestants, rivals: &RivalScopes, rival: usize) -> FighterState {
     let (who, is_in, before) = (rivals.each[rival], rivals.are_in[rival], &rivals.standings[rival]);
-    let drops = ending(binder, who, &track.endings);
-    let next = track.counters.next_values(binder, who, rivals.referee, &before.counters);
+    let drops = track.terms.endings.judge(binder, who);
+    let next = track.terms.counters.next_values(binder, who, rivals.referee, &before.counters);
     let graph = &mut binder.graph;
-    let counters = track.counters.iter().zip(next).zip(&before.counters);
+    let counters = track.terms.counters.iter().zip(next).zip(&before.counters);
     let counters =
         counters.map(|((counter, next), &now)| if counter.is_shared() { next } else { graph.choose(is_in, next, now) });
     let counters = counters.collect();
-    let ending = if track.endings.is_empty() { before.ending } else { graph.choose(is_in, drops, before.ending) };
+    let ending = if track.terms.endings.is_empty() { before.ending } else { graph.choose(is_in, drops, before.ending) };
     FighterState { counters, ending, ..*before }
 }
 

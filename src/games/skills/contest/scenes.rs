@@ -9,6 +9,7 @@ use crate::formula::graph::NodeId;
 use crate::games::skills::character::Attempt;
 use crate::play::builder::FighterState;
 use crate::play::counters::{Counters, tell_changes};
+use crate::play::effects::EffectLines;
 use crate::play::script::{Scene, SceneContext, scene};
 use crate::words::{counted, listed, spoken};
 
@@ -17,34 +18,46 @@ pub(super) fn opening() -> Scene {
 }
 
 /// `winner` counts the rivals from 1.
-pub(super) fn outcome(winner: NodeId) -> Scene {
+pub(super) fn outcome(winner: NodeId, rounds: NodeId) -> Scene {
     scene(move |telling| {
         let winner = telling.index(winner).map_or("Nobody", |winner| telling.names[winner]);
-        telling.say(0, format!("{winner} wins after {}.", counted(telling.walker.tick().into(), "round")));
+        let rounds = counted(telling.value(rounds), "round");
+        telling.say(0, format!("{winner} wins after {rounds}."));
+    })
+}
+
+/// The effects of a moment, after a heading if it `opens` a round.
+pub(super) fn moment(effects: EffectLines, opens: bool) -> Scene {
+    scene(move |telling| {
+        if opens {
+            telling.remark(1, format!("Round {} begins.", telling.walker.tick()));
+        }
+        effects.tell(telling, 1 + usize::from(opens));
     })
 }
 
 pub(super) fn round(binder: &Binder, track: &Contestants, rivals: &RivalScopes, round: &Round) -> Scene {
     let nodes = RoundNodes {
         attempts: rivals.each.iter().map(|&who| Attempt::new(binder, who)).collect(),
-        counters: track.counters.clone(),
-        endings: track.endings.clone(),
+        counters: track.terms.counters.clone(),
+        endings: track.terms.endings.to_vec(),
         spellings: binder.names.spellings(),
         before: rivals.standings.clone(),
         round: round.clone(),
     };
     scene(move |telling| {
         let heading = format!("Round {}{}.", telling.walker.tick(), nodes.outcome(telling));
-        telling.say_of(None, 1, heading);
+        telling.say_of(None, nodes.round.effects.first, 1, heading);
         for (rival, before) in nodes.before.iter().enumerate() {
             if telling.value(before.ending) == 0 {
                 let text = nodes.of_rival(rival, telling);
-                telling.say_of(Some(rival), 2, text);
+                telling.say_of(Some(rival), nodes.round.effects.first, 2, text);
             }
         }
         if let Some(changes) = nodes.changes(0, true, telling) {
             telling.remark(2, changes);
         }
+        nodes.round.effects.tell(telling, 2);
         telling.skip_rolls();
     })
 }
@@ -80,7 +93,7 @@ impl RoundNodes {
             (Some(test), None) => Some(format!("{name} {test}.")),
             (None, score) => score.map(|score| format!("{name} scores {score}.")),
         };
-        let ending = telling.index(self.round.after[rival].ending);
+        let ending = telling.index(self.round.tested[rival].ending);
         let leaving = ending.map(|ending| format!("{name} drops out: {}.", spoken(&self.endings[ending])));
         let sentences: Vec<String> =
             [attempt, self.changes(rival, false, telling), leaving].into_iter().flatten().collect();
@@ -88,7 +101,7 @@ impl RoundNodes {
     }
 
     fn changes(&self, rival: usize, shared: bool, telling: &mut SceneContext) -> Option<String> {
-        let values = [&self.before, &self.round.after].map(|standings| &standings[rival].counters[..]);
+        let values = [&self.before, &self.round.tested].map(|standings| &standings[rival].counters[..]);
         let changed = self.counters.changed(values, shared, telling.walker).into_iter();
         let changes: Vec<String> = changed.map(|(counter, value)| counter.stated(value, &self.spellings)).collect();
         tell_changes((!shared).then_some(telling.names[rival]), &changes)

@@ -3,7 +3,7 @@
 use crate::games::duel::tables::{FIGHTERS, FINISH, MAX_FIGHTERS};
 use crate::games::skills::test::tables::{SUBJECT, TESTS};
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, TableRules};
-use crate::rules::shape::{ENDINGS, METRICS, NEXT, SHARED, Shape, TableShape};
+use crate::rules::shape::{EFFECTS, ENDINGS, METRICS, NEXT, SHARED, Shape, TableShape};
 
 pub(super) static RULES: KindRules = KindRules {
     name: "contest",
@@ -18,7 +18,7 @@ static CONTESTS: Chapter =
 const CONTEST: TableRules =
     TableRules::new("contest", Shape::Table(&SHAPE), SUBJECT).on("fighter", Rung::Rules).borrowing(&["test"]);
 
-const SHAPE: TableShape = TableShape::rules(&[ENDINGS, NEXT, FINISH, SHARED, METRICS]);
+const SHAPE: TableShape = TableShape::rules(&[ENDINGS, NEXT, FINISH, SHARED, EFFECTS, METRICS]);
 
 fn idle(table: &str, key: &str) -> Option<(&'static str, &'static str)> {
     Some(match (table.rsplit('.').next()?, key) {

@@ -5,7 +5,9 @@ use crate::formula::graph::{Node, NodeId};
 use crate::games::duel::fighters::Fighter;
 use crate::games::skills::character::character;
 use crate::play::builder::{FighterState, PlanBuilder};
-use crate::play::counters::Counters;
+use crate::play::counters::{Counters, Mark};
+use crate::play::effects::{CastTerms, MomentPlay, Participant, Stage};
+use crate::play::endings::Endings;
 
 pub(super) const PLAYED: &[&str] = &["contest", "test"];
 const GROUPS: &[&str] = &["everyone", "foes"];
@@ -13,8 +15,7 @@ const GROUPS: &[&str] = &["everyone", "foes"];
 /// Those who take part in a contest, with its counters and endings.
 pub(super) struct Contestants<'r> {
     pub fighters: Vec<Fighter<'r>>,
-    pub counters: Counters,
-    pub endings: Vec<String>,
+    pub terms: CastTerms,
     pub round: NodeId,
 }
 
@@ -29,18 +30,50 @@ pub(super) struct RivalScopes {
 }
 
 impl<'r> Contestants<'r> {
-    /// Only `[contest]` names counters and endings, since a fighter's own may be meant for his duels.
+    /// Only `[contest]` has tables of counters and endings, since a fighter's own may be meant for his duels.
     pub fn new(binder: &mut Binder<'r>, fighters: Vec<Fighter<'r>>) -> Self {
-        let rules = Scope::new(binder.rules, PLAYED, ScopeType::Plain("contest"));
-        let endings: Vec<_> = rules.entries("endings").into_keys().map(str::to_owned).collect();
-        binder.names.declare("an ending", endings.iter().map(String::as_str));
-        let counters = Counters::new(&[rules], "contest.shared");
-        Self { fighters, counters, endings, round: binder.graph.add(Node::Tick) }
+        let round = binder.graph.add(Node::Tick);
+        let scopes: Vec<Scope> = fighters.iter().map(|fighter| character(binder, fighter, PLAYED)).collect();
+        let effects = binder.find_effects(&scopes, "contest");
+        let mut rules = Scope::new(binder.rules, PLAYED, ScopeType::Plain("contest"));
+        rules.fact("round", round);
+        let endings =
+            Endings::new(binder, rules.entries("endings").into_keys().map(str::to_owned).collect(), &effects, |_| true);
+        let mut counters = Counters::new(binder, &[rules], &effects, "contest.shared", &[]);
+        counters.add_marks(Mark::needed_by(&effects));
+        let terms = CastTerms { counters, endings, effects, skips: Vec::new(), verbs: ["drops out", "is back in"] };
+        Self { fighters, terms, round }
     }
 
-    /// The name of each value of [`FighterState::ending`].
-    pub fn labels(&self) -> impl Iterator<Item = &str> {
-        std::iter::once("none").chain(self.endings.iter().map(String::as_str))
+    /// The effects of a moment, among all who stand so. `earlier` are their scopes in the round that it follows.
+    pub fn moment(
+        &self,
+        binder: &mut Binder<'r>,
+        name: &str,
+        round: NodeId,
+        standings: &[FighterState],
+        earlier: Option<&RivalScopes>,
+    ) -> MomentPlay<'_, 'r> {
+        let mut men = Vec::new();
+        for (rival, standing) in standings.iter().enumerate() {
+            let mut scope = self.scope(binder, rival, standing, round);
+            scope.earlier = earlier.map(|rivals| rivals.each[rival]);
+            let [seat, is_there] = [rival as i64, 1].map(|number| binder.graph.number(number));
+            men.push(Participant { scope, side: seat, seat, is_there, foe: (standings.len() == 2).then(|| 1 - rival) });
+        }
+        let mut moment = MomentPlay::new(binder, &self.terms, Stage { men, leader: None }, standings.to_vec(), name);
+        moment.ends_with_the_last = true;
+        moment
+    }
+
+    fn scope(&self, binder: &mut Binder<'r>, rival: usize, standing: &FighterState, round: NodeId) -> Scope<'r> {
+        let mut scope = character(binder, &self.fighters[rival], PLAYED);
+        scope.side = rival;
+        scope.fact("round", round);
+        scope.fact("rounds_won", standing.count);
+        scope.offer("ending", self.terms.endings.named(&mut binder.graph, standing.ending));
+        self.terms.counters.hand(&mut scope, &standing.counters);
+        scope
     }
 
     /// Gives everyone his slots.
@@ -49,31 +82,28 @@ impl<'r> Contestants<'r> {
         let unstarted = FighterState { count: zero, ending: zero, counters: Vec::new() };
         let rivals = self.enter(binder, &vec![unstarted; self.fighters.len()], zero);
         for &who in &rivals.each {
-            self.counters.start(&mut binder[who]);
+            self.terms.counters.start(&mut binder[who]);
         }
-        self.counters.start_shared(binder, rivals.referee, &rivals.each);
-        builder.seat(binder, &mut self.counters, &rivals.each, !self.endings.is_empty())
+        self.terms.counters.start_shared(binder, rivals.referee, &rivals.each);
+        builder.seat(binder, &mut self.terms.counters, &rivals.each, !self.terms.endings.is_empty())
     }
 
     /// Everyone in this round, standing so.
     pub fn rivals(&self, binder: &mut Binder<'r>, standings: &[FighterState]) -> RivalScopes {
         let rivals = self.enter(binder, standings, self.round);
-        self.counters.share(binder, rivals.referee, &standings[0].counters, &rivals.each);
+        self.terms.counters.share(binder, rivals.referee, &standings[0].counters, &rivals.each);
         rivals
     }
 
     /// Where there are two, each is the other's `foe`.
     fn enter(&self, binder: &mut Binder<'r>, standings: &[FighterState], round: NodeId) -> RivalScopes {
         let mut members = Vec::new();
-        for (side, (fighter, standing)) in self.fighters.iter().zip(standings).enumerate() {
-            let mut scope = character(binder, fighter, PLAYED);
-            scope.side = side;
-            scope.fact("round", round);
-            scope.fact("rounds_won", standing.count);
-            self.counters.hand(&mut scope, &standing.counters);
+        for (side, standing) in standings.iter().enumerate() {
+            let scope = self.scope(binder, side, standing, round);
             let seat = binder.graph.number(side as i64);
             let present = binder.graph.not(standing.ending);
-            members.push(CrowdMember { who: binder.enter(scope), present, side: seat, seat, rolls: true });
+            let fallen = binder.graph.holds(standing.ending);
+            members.push(CrowdMember { who: binder.enter(scope), present, fallen, side: seat, seat, rolls: true });
         }
         if let [a, b] = members[..] {
             binder[a.who].links.push(("foe", b.who));
@@ -82,8 +112,7 @@ impl<'r> Contestants<'r> {
         let crowd = binder.gather(GROUPS, &members, members.len());
         let mut referee = Scope::new(binder.rules, PLAYED, ScopeType::Plain("contest"));
         referee.side = NOBODY;
-        referee.company =
-            Some(GroupsInView { groups: &GROUPS[..1], members: MemberSource::Listed { crowd, own: None } });
+        referee.cast = Some(GroupsInView { groups: &GROUPS[..1], members: MemberSource::Listed { crowd, own: None } });
         referee.fact("round", round);
         RivalScopes {
             each: members.iter().map(|member| member.who).collect(),

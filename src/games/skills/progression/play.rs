@@ -57,7 +57,7 @@ fn add<'r>(game: &mut PlannedGame, binder: &mut Binder<'r>, fighter: &Fighter<'r
     for (talent, &has) in talents.iter().zip(&held) {
         game.share_with_column(TALENT.of_pair(talent.name, name), has);
     }
-    game.own_metrics(binder, &[end], name);
+    game.own_metrics(binder, end, name);
     let watch = Watch { slot: builder.index_of(skill), ticks: curve(game, name, first, tests) };
     check(binder, now, fighter);
 

@@ -45,7 +45,10 @@ fn add<'r>(game: &mut PlannedGame, binder: &mut Binder<'r>, fighter: &Fighter<'r
         kept
     });
     game.mean_with_column(ATTEMPTS.of(name), &[attempt]);
-    builder.keep_metrics(game, binder, &mut changes, last, (who, name));
+    for (key, entry) in binder[who].entries("metrics") {
+        let metric = binder.metric(who, key);
+        game.own_metric(entry, key, name, builder.keep(&mut binder.graph, &mut changes, last, metric));
+    }
     check(binder, who, fighter);
 
     let test = Attempt::new(binder, who);

@@ -1,0 +1,153 @@
+//! An effect: a house rule that says "at this moment, when this holds, then do that".
+
+use std::sync::Arc;
+
+use crate::error::Place;
+use crate::formula::statement::{Action, ENDING, Holder, Statement};
+use crate::formula::{Expr, Group};
+use crate::names::plain;
+use crate::rules::tree::Setting;
+
+/// A point in the order of play at which effects run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum EffectMoment {
+    Start,
+    BeforeRound,
+    BeforeTurn,
+    AfterAttack,
+    AfterFall,
+    AfterRound,
+    Join,
+    BeforeGames,
+    BeforeVerdict,
+    AfterBout,
+    AfterGames,
+}
+
+const FIGHTS: &[&str] = &["duel", "skirmish", "battle"];
+const IN_ROUNDS: &[&str] = &["duel", "skirmish", "battle", "contest", "morituri"];
+
+/// Each moment's name, and the tables of rules whose play has it.
+const MOMENTS: [(EffectMoment, &str, &[&str]); 11] = [
+    (EffectMoment::Start, "start", IN_ROUNDS),
+    (EffectMoment::BeforeRound, "before_round", IN_ROUNDS),
+    (EffectMoment::BeforeTurn, "before_turn", FIGHTS),
+    (EffectMoment::AfterAttack, "after_attack", FIGHTS),
+    (EffectMoment::AfterFall, "after_fall", FIGHTS),
+    (EffectMoment::AfterRound, "after_round", IN_ROUNDS),
+    (EffectMoment::Join, "join", &["campaign"]),
+    (EffectMoment::BeforeGames, "before_games", &["campaign"]),
+    (EffectMoment::BeforeVerdict, "before_verdict", &["campaign", "morituri"]),
+    (EffectMoment::AfterBout, "after_bout", &["campaign"]),
+    (EffectMoment::AfterGames, "after_games", &["campaign"]),
+];
+
+impl EffectMoment {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        MOMENTS.into_iter().map(|moment| moment.0)
+    }
+
+    pub fn name(self) -> &'static str {
+        MOMENTS[self as usize].1
+    }
+
+    /// The tables of rules whose play has it.
+    pub fn tables(self) -> &'static [&'static str] {
+        MOMENTS[self as usize].2
+    }
+
+    pub fn is_of(self, table: &str) -> bool {
+        self.tables().contains(&table)
+    }
+
+    /// Whether it comes for all who stand at once, and not for one man.
+    pub fn is_for_everyone(self) -> bool {
+        self.tables() == IN_ROUNDS
+    }
+}
+
+/// Whom an effect runs for: its key `for`.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Subjects {
+    Man,
+    /// Once, for nobody. In a campaign that is the arena.
+    All,
+    Stable,
+    Members(Group, Place),
+}
+
+/// One `[….effects.NAME]` as it is for some of the cast, with the tables that lie over each other for them.
+#[derive(Debug)]
+pub(crate) struct Effect {
+    pub name: String,
+    /// The path of the narrowest table that has a say in it.
+    pub path: String,
+    pub at: EffectMoment,
+    pub subjects: Subjects,
+    pub statements: Vec<Statement>,
+    /// Whether the rules of play give it to everyone.
+    pub is_general: bool,
+    pub then: Arc<Setting>,
+    /// Its `when` with those that it builds on as `usual`, the lowest first.
+    pub when: Vec<(Arc<Setting>, Expr)>,
+    /// The addresses of its settings, by which it is told from others of its name.
+    pub(super) identity: Vec<usize>,
+}
+
+/// The effects of a cast.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Effects {
+    /// In the order in which they run. Each has a metric.
+    pub names: Vec<String>,
+    pub all: Vec<Arc<Effect>>,
+    /// Those that a layer removed or rewrote. Other rules may still read their counters and endings.
+    pub(super) former: Vec<Arc<Effect>>,
+}
+
+impl Effect {
+    pub fn does(&self, action: Action) -> bool {
+        self.statements.iter().any(|statement| statement.does(action))
+    }
+
+    /// Every formula in it.
+    pub fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        let group = if let Subjects::Members(group, _) = &self.subjects { Some(group) } else { None };
+        let own = self.when.iter().map(|when| &when.1).chain(group.into_iter().flat_map(Group::formulas));
+        own.chain(self.statements.iter().flat_map(Statement::formulas))
+    }
+
+    pub fn names_the_foe(&self) -> bool {
+        let mut words = self.formulas().flat_map(Expr::walk).filter_map(Expr::word);
+        words.any(|word| word.split('.').any(|link| link == "foe"))
+            || self.statements.iter().any(|statement| statement.holder == Holder::Foe)
+    }
+}
+
+impl Effects {
+    pub fn has(&self, at: EffectMoment) -> bool {
+        self.all.iter().any(|effect| effect.at == at)
+    }
+
+    pub fn does(&self, action: Action) -> bool {
+        self.all.iter().any(|effect| effect.does(action))
+    }
+
+    /// Every statement that is played, or was before a layer took it away, with its effect.
+    pub fn statements(&self) -> impl Iterator<Item = (&Arc<Effect>, &Statement)> + Clone {
+        let all = self.all.iter().chain(&self.former);
+        all.flat_map(|effect| effect.statements.iter().map(move |statement| (effect, statement)))
+    }
+
+    /// Whether an effect of [`Self::statements`] is played.
+    pub fn plays(&self, effect: &Arc<Effect>) -> bool {
+        self.all.iter().any(|played| Arc::ptr_eq(played, effect))
+    }
+
+    /// The endings that statements name at some moments, in plain spelling.
+    pub fn endings(&self, at: impl Fn(EffectMoment) -> bool) -> impl Iterator<Item = (String, &Place)> {
+        let sets =
+            self.statements().filter(move |(effect, statement)| at(effect.at) && statement.key() == Some(ENDING));
+        let names = sets.flat_map(|(_, statement)| statement.names());
+        names.map(|(name, place)| (plain(name), place)).filter(|(name, _)| name != "none")
+    }
+}

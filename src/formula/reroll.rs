@@ -1,0 +1,47 @@
+//! `another`: a copy of a rule's nodes that rolls other dice.
+
+use rustc_hash::FxHashMap;
+
+use super::graph::{DiceTerm, Graph, Node, NodeId, deep};
+
+/// Each node met so far, and its copy. One that rests on no fresh die is its own copy.
+type Copies = FxHashMap<NodeId, NodeId>;
+
+impl Graph {
+    /// `value` with each dice term that `afresh` replaces rolled anew. Nothing beneath the `settled` nodes is.
+    pub fn rolled_again(
+        &mut self,
+        value: NodeId,
+        settled: impl IntoIterator<Item = NodeId>,
+        afresh: &dyn Fn(DiceTerm) -> Option<DiceTerm>,
+    ) -> NodeId {
+        let mut copies: Copies = settled.into_iter().map(|id| (id, id)).collect();
+        let again = self.copy(value, &mut copies, afresh);
+        for (&dice, &copy) in copies.iter().filter(|(id, copy)| id != copy) {
+            if let Some((row, names)) = self.rows_of(dice).cloned() {
+                self.set_rows(copy, copies.get(&row).copied().unwrap_or(row), names);
+            }
+        }
+        again
+    }
+
+    fn copy(&mut self, id: NodeId, copies: &mut Copies, afresh: &dyn Fn(DiceTerm) -> Option<DiceTerm>) -> NodeId {
+        if let Some(&copy) = copies.get(&id) {
+            return copy;
+        }
+        let mut differs = false;
+        for part in self[id].parts() {
+            differs |= deep(|| self.copy(part, copies, afresh)) != part;
+        }
+        let mut node = self[id].with_parts(|part| copies[&part]);
+        if let Node::Dice { term, .. } = &mut node
+            && let Some(other) = afresh(*term)
+        {
+            (*term, differs) = (other, true);
+        }
+        let copy = if differs { self.add(node) } else { id };
+        self.credit_like(copy, id);
+        copies.insert(id, copy);
+        copy
+    }
+}

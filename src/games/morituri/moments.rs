@@ -1,0 +1,110 @@
+//! Playing morituri's effects, and keeping count of what they do.
+
+use super::field::{Spectacles, THE_EMPEROR};
+use super::rules::LIVES;
+use crate::error::Problem;
+use crate::play::population::{EffectSteps, FieldChange, LaneDice, LaneSet, Level, Occasion, Population, Seat, Trace};
+
+/// What effects have done in a batch of trials.
+#[derive(Default)]
+pub(super) struct Happenings {
+    /// A trial for each time that something has happened since it was last counted. With it comes the index of the
+    /// effect that fired, or, after all effects, that of the ending by which a man left.
+    pub counted: Vec<(usize, u64)>,
+    /// For a story: each effect that was played since it was last told, and how many of them came before the verdict.
+    pub told: Vec<PlayedEffect>,
+    pub before_the_verdict: usize,
+}
+
+/// An effect as it was played in the one trial of a story.
+pub(super) struct PlayedEffect {
+    pub number: usize,
+    /// None for one who is nobody.
+    pub subjects: Vec<Option<Seat>>,
+    pub changes: Vec<FieldChange>,
+    pub traces: Vec<Trace>,
+}
+
+impl Spectacles<'_> {
+    /// `apart` sets the dice of the moment apart from those of the bout.
+    pub fn play_effects(&mut self, effects: &[EffectSteps], apart: u64) -> Result<(), Problem> {
+        let dice = |number, level| match level {
+            Level::Trial => LaneDice::Own(number | THE_EMPEROR),
+            _ => LaneDice::Placed(number),
+        };
+        for effect in effects {
+            let mut owners = self.standing();
+            if effect.owners == Level::Trial {
+                owners = owners.into_iter().map(|seat| self.population.place(Level::Trial, seat) as Seat).collect();
+                owners.dedup();
+            }
+            let occasion = Occasion { seats: vec![owners], encounters: None, dice, number: self.occasion() | apart };
+            let (played, traces) = self.population.journal_of(|population| play(effect, population, &occasion));
+            let (subjects, changes) = played?;
+            for &seat in &subjects {
+                self.count(effect.number, seat);
+            }
+            if self.population.keeps_journal() {
+                let subjects =
+                    subjects.into_iter().map(|seat| (effect.subjects == Level::Member).then_some(seat)).collect();
+                self.happenings.told.push(PlayedEffect { number: effect.number, subjects, changes, traces });
+            }
+            self.take_out();
+        }
+        Ok(())
+    }
+
+    /// Plays `after_round`. One who leaves then has fought his last bout.
+    pub fn close_bout(&mut self) -> Result<(), Problem> {
+        let rules = self.rules;
+        self.play_effects(&rules.effects.after_round, 0)?;
+        let Some(leaving) = rules.leaving.as_ref().filter(|_| !rules.effects.after_round.is_empty()) else {
+            return Ok(());
+        };
+        let has_left = |&man: &usize| self.verdicts[LIVES][man] != 0 && !self.population.is_taken(self.seats[man]);
+        let leavers: Vec<usize> = (0..self.men.len()).filter(has_left).collect();
+        let seats: Vec<Seat> = leavers.iter().map(|&man| self.seats[man]).collect();
+        let answers = leaving.verdict.work_out(&self.population, LaneSet::listed(&seats, self.dice()))?;
+        for (verdicts, answers) in self.verdicts.iter_mut().zip(answers).skip(LIVES) {
+            for (lane, &man) in leavers.iter().enumerate() {
+                verdicts[man] = answers.at(lane);
+            }
+        }
+        Ok(())
+    }
+
+    fn standing(&self) -> Vec<Seat> {
+        self.seats.iter().copied().filter(|&seat| self.population.is_taken(seat)).collect()
+    }
+
+    fn count(&mut self, what: usize, seat: Seat) {
+        self.happenings.counted.push((what, self.first_trial + self.population.place(Level::Trial, seat) as u64));
+    }
+
+    /// Takes those who have been given an ending out of every group.
+    fn take_out(&mut self) {
+        let Some(leaving) = &self.rules.leaving else { return };
+        let mut leavers = self.standing();
+        leavers.retain(|&seat| self.population.at(leaving.ending, seat) != 0);
+        for &seat in &leavers {
+            self.count(self.rules.effect_names.len() + self.population.at(leaving.ending, seat) as usize - 1, seat);
+            self.population.set(leaving.count, seat, self.population.at(leaving.count, seat) + 1);
+        }
+        self.population.dismiss(&leavers);
+    }
+}
+
+/// Gives those for whom it fired, and what a story tells of its changes.
+fn play(
+    effect: &EffectSteps,
+    population: &mut Population,
+    occasion: &Occasion,
+) -> Result<(Vec<Seat>, Vec<FieldChange>), Problem> {
+    let (firing, mut changes) = (effect.fire(population, occasion)?, Vec::new());
+    for assignment in &effect.assignments {
+        let values = assignment.work_out(population, &firing)?;
+        changes.extend(assignment.told(&values).take_while(|_| population.keeps_journal()));
+        assignment.write(population, &values);
+    }
+    Ok((firing.subjects(), changes))
+}

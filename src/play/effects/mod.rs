@@ -1,0 +1,11 @@
+//! Effects among a fixed cast. A [`MomentPlay`] takes the cast's state as nodes through the effects of one moment,
+//! statement by statement, and the kind makes a phase of what comes out.
+
+mod moment;
+mod stage;
+mod statements;
+mod telling;
+
+pub(crate) use moment::MomentPlay;
+pub(crate) use stage::{CastTerms, Participant, Stage};
+pub(crate) use telling::EffectLines;
