@@ -16,6 +16,7 @@ pub(crate) mod number;
 pub(crate) mod odds;
 pub(crate) mod paste;
 pub(crate) mod plain;
+pub(crate) mod read_back;
 pub(crate) mod readings;
 pub(crate) mod replay;
 pub(crate) mod sensitivity;

@@ -5,6 +5,7 @@
 
 pub(crate) mod chart;
 pub(crate) mod figure;
+mod house_rule;
 pub(crate) mod results;
 mod stating;
 mod table;
@@ -13,6 +14,7 @@ pub(crate) mod verdict;
 mod wording;
 
 use chart::Chart;
+pub(crate) use house_rule::ToldRule;
 use results::Results;
 use serde_json::{Map, Value};
 pub(crate) use table::{Column, ColumnType, TextTable};
@@ -41,6 +43,8 @@ pub(crate) struct Answer {
     pub records: Option<CsvRecords>,
     /// The house rules in force, and the rulings that the result leans on.
     pub rules: Vec<Listed>,
+    /// The house rules in plain words, if the command reads them back.
+    pub house_rules: Option<Vec<ToldRule>>,
     /// What is valid, but most likely not meant.
     pub warnings: Vec<Problem>,
     /// The command's own files for `--out`, each with its name.
@@ -69,6 +73,7 @@ impl Answer {
             data: Map::new(),
             records: None,
             rules: Vec::new(),
+            house_rules: None,
             warnings: Vec::new(),
             files: Vec::new(),
             is_kept: false,

@@ -12,6 +12,7 @@ use super::lint::divisions::Divisions;
 use super::lint::facts::UserKeys;
 use super::lint::names::{check_charts, check_counter, check_keys};
 use super::lint::sums::ComparedSums;
+use super::notes::Notes;
 use super::query::LayerCache;
 use super::{CrowdMember, GroupLook, NameTable, Scope, ScopeId, ScopeType, TypedNode, ValueType};
 use crate::dice::Key;
@@ -63,6 +64,7 @@ pub(crate) struct Binder<'r> {
     pub(super) circles: FxHashSet<BTreeSet<String>>,
     pub(super) sums: ComparedSums,
     pub(super) divisions: Divisions,
+    pub(super) notes: Notes,
     own_keys: UserKeys<'r>,
     /// Errors to report only if no formula reads the identifier paired with each.
     unless_read: Vec<(&'static str, Problem)>,
@@ -95,6 +97,7 @@ impl<'r> Binder<'r> {
             circles: FxHashSet::default(),
             sums: ComparedSums::default(),
             divisions: Divisions::default(),
+            notes: Notes::default(),
             own_keys: UserKeys::of(rules),
             unless_read: Vec::new(),
         }
@@ -165,7 +168,7 @@ impl<'r> Binder<'r> {
         let mistakes = self.errors.problems.len();
         let value = self.value(who, key).id;
         let mut facts = self.scopes.iter().flat_map(|scope| scope.facts.values());
-        let is_counter = facts.any(|fact| fact.val.id == value && (fact.is_counter || fact.lent));
+        let is_counter = facts.any(|fact| fact.val.id == self.graph.unaliased(value) && (fact.is_counter || fact.lent));
         if !is_counter && !self.bounds(value).lies_in(Bounds::TRUTH) && self.errors.problems.len() == mistakes {
             let problem = self.about(who, key, "is yes or no, and this is a number, which holds whenever it is not 0");
             self.errors.add(problem.help("compare it with something, as in `abs(skill - foe.skill) <= 5`"));
@@ -217,6 +220,7 @@ impl<'r> Binder<'r> {
         if self.graph.reaches([id], varies) {
             return None;
         }
+        self.hear_fixed(id);
         let plan = Plan::step(std::mem::take(&mut self.graph), vec![id]);
         let value = Walker::new(&plan).play(Key(0), &[], |_, _| ());
         self.graph = plan.graph;

@@ -56,7 +56,7 @@ impl<'r> Binder<'r> {
         frame.charts += 1;
         let found = self.find_in(frame, chart, &values, None, place);
         frame.charts -= 1;
-        found
+        self.hear_table(frame.who, chart, found)
     }
 
     /// What a chart, or one of its lines, has for the first of some values, and then for the rest. `otherwise` is what

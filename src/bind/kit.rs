@@ -52,7 +52,14 @@ impl<'r> Binder<'r> {
         let usual = below.map(|below| self.inline(frame, below));
         let outer = (std::mem::replace(&mut frame.rule, setting.path.as_str().into()), frame.usual);
         frame.usual = usual;
-        let id = self.operand(frame, &expr);
+        let terms = frame.terms;
+        let mut id = self.operand(frame, &expr);
+        // A table is heard whole, with its die.
+        if !setting.path.starts_with("tables.") {
+            let word = setting.path.rsplit('.').next().filter(|_| frame.once).map_or("weapon".into(), Into::into);
+            let own = FormulaFrame { word, terms: frame.terms - terms, ..frame.clone() };
+            id = self.hear(setting, &expr, &own, id.into(), None).id;
+        }
         (frame.rule, frame.usual) = outer;
         id.into()
     }

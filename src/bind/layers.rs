@@ -107,6 +107,7 @@ impl<'r> Binder<'r> {
         if setting.layer != Layer::RuleBook {
             self.check_meaning(query, setting, &expr, frame.usual, laid.val.id);
         }
+        let laid = LayeredValue { val: self.hear(setting, &expr, &frame, laid.val, query.otherwise), ..laid };
         self.layers.settings.insert(memory, laid);
         laid
     }

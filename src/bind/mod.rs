@@ -6,6 +6,7 @@
 //! The binder's methods call each other, one file for each thing that a word can lead to: `words`, `steps`, `layers`,
 //! `kit`, `tables`, `charts`, `choices` and `groups`. `effects` finds the effects, and `statements` binds them.
 //! `lint` judges what was bound, and `hints` explains what was not.
+//! `hearing` notes how each house rule was bound, and `read_back` puts that into words.
 
 mod assigned;
 mod binder;
@@ -17,14 +18,17 @@ mod effects;
 mod formula;
 mod frame;
 mod groups;
+mod hearing;
 mod hints;
 mod kit;
 mod layers;
 mod lint;
 mod look;
 mod names;
+mod notes;
 mod parsed;
 mod query;
+mod read_back;
 mod scope;
 mod statements;
 mod steps;
@@ -37,6 +41,8 @@ pub(crate) use effect::{Effect, EffectMoment, Effects, Subjects};
 pub(crate) use lint::names::{fact_as_counter, rule_as_counter};
 pub(crate) use look::{CrowdMember, GroupLook};
 pub(crate) use names::{A_MANS_NAME, A_STABLE, NameTable, TypedNode, ValueType};
+pub(crate) use notes::{HeardRules, RuleEvent};
+pub(crate) use read_back::{Frequency, RuleLine};
 pub(crate) use scope::{
     BODY_PARTS, GroupsInView, MemberSource, NOBODY, SHARED, Scope, ScopeCase, ScopeId, ScopeTier, ScopeType, body_parts,
 };

@@ -53,7 +53,8 @@ impl<'r> Binder<'r> {
         let (missing, refuse) = (self.graph.is(row, -1), self.graph.add(Node::Refuse(problem.into())));
         let value_type = self.row_sort(name, table);
         // Where no face is missing, this leaves a plain lookup.
-        TypedNode { id: self.graph.choose(missing, refuse, row), value_type }
+        let id = self.graph.choose(missing, refuse, row);
+        self.hear_table(who, table, TypedNode { id, value_type })
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Engine;
 use super::column::{Abandoned, BLOCK, ColumnPlan};
+use super::counting::counting_plan;
 use super::flat::{Assumptions, Bounds, lower};
 use super::lanes::{Lanes, Take, Values};
 use super::plan::Plan;
@@ -25,6 +26,8 @@ pub(crate) struct Evaluator {
     /// The least and the most that each output can be, worked out on first use.
     bounds: OnceLock<Vec<Bounds>>,
     rolls: bool,
+    /// The plan that counts its house rules, made on first use, with the rule of each output.
+    counting: OnceLock<Option<(Box<Self>, Vec<usize>)>>,
 }
 
 /// A plan compiled for one guess at how large its numbers grow, with counts of how often that was tried and failed.
@@ -38,7 +41,7 @@ struct CompiledGuess {
 impl Evaluator {
     pub fn new(plan: Plan) -> Self {
         let rolls = plan.graph.reaches(plan.roots(), |node| matches!(node, Node::Dice { .. }));
-        Self { plan, tiers: Default::default(), bounds: OnceLock::new(), rolls }
+        Self { plan, tiers: Default::default(), bounds: OnceLock::new(), rolls, counting: OnceLock::new() }
     }
 
     /// Whether it has any dice. If not, the keys of its lanes do not matter.
@@ -76,6 +79,27 @@ impl Evaluator {
         outputs.resize_with(wanted.max(outputs.len()), Vec::new);
         outputs.iter_mut().for_each(Vec::clear);
         self.run(engine, lanes, &mut |output, _, values| values.append_to(engine, &mut outputs[output]))
+    }
+
+    /// Each house rule that it may need, and how often that happens in all lanes together.
+    pub fn count_rules(&self, engine: Engine, lanes: Lanes) -> Result<Vec<(usize, u64)>, Problem> {
+        let counting = self.counting.get_or_init(|| {
+            let (plan, rules) = counting_plan(&self.plan)?;
+            let counter = Self::new(plan);
+            // A guess that has failed for play would fail again, after being compiled for nothing.
+            for (ours, theirs) in counter.tiers.iter().zip(&self.tiers) {
+                ours.tries.store(theirs.tries.load(Relaxed), Relaxed);
+                ours.misses.store(theirs.misses.load(Relaxed), Relaxed);
+            }
+            Some((counter.into(), rules))
+        });
+        let Some((counter, rules)) = counting else { return Ok(Vec::new()) };
+        let mut counts: Vec<(usize, u64)> = rules.iter().map(|&rule| (rule, 0)).collect();
+        counter.run(engine, lanes, &mut |output, first, values| {
+            let counts_in = |lane: usize| lanes.mask.is_none_or(|mask| mask[lane] != 0);
+            values.zip(0, first.., |times, lane| counts[output].1 += if counts_in(lane) { times as u64 } else { 0 });
+        })?;
+        Ok(counts)
     }
 
     fn run_block(&self, engine: Engine, lanes: Lanes, block: Range<usize>, take: Take) -> Result<(), Abandoned> {

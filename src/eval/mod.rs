@@ -1,6 +1,7 @@
 //! Three ways to work out one plan: a trial at a time, in columns, and exactly.
 
 mod column;
+mod counting;
 mod engine;
 mod evaluator;
 pub(crate) mod exact;
@@ -12,6 +13,7 @@ pub(crate) mod scalar;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use counting::{RuleCount, RuleCounts};
 pub(crate) use engine::Engine;
 pub(crate) use evaluator::Evaluator;
 pub(crate) use flat::{Bounds, Ranges};

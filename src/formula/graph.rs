@@ -100,6 +100,17 @@ pub(crate) struct Graph {
     origins: Vec<Option<Origin>>,
     /// For each roll on a table, by its dice's node: the node that gives the row picked, and the rows' names.
     rows: rustc_hash::FxHashMap<NodeId, (NodeId, RowNames)>,
+    pub probes: Vec<Probe>,
+}
+
+/// A house rule at one place in a graph, by which it can be counted. Play itself takes no notice of it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Probe {
+    /// The binder's number for the rule.
+    pub rule: usize,
+    /// The probe is met whenever play needs this node, and it differs from any `against`.
+    pub node: NodeId,
+    pub against: Option<NodeId>,
 }
 
 /// The name of each row of a table, with the value that stands for it.
@@ -233,8 +244,13 @@ impl Graph {
     /// Gives an index to each input that `roots` may need, and lists those. A story that asks for another is refused.
     pub fn index_inputs(&mut self, roots: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
         let mut needed = self.reached(roots, &[]);
+        needed.sort_unstable();
+        // To see whether a counter moves, a count needs its old value, which play may not.
+        let met = self.probes.iter().filter(|probe| needed.binary_search(&probe.node).is_ok());
+        needed.extend(self.reached(met.filter_map(|probe| probe.against), &[]));
         needed.retain(|&id| matches!(self[id], Node::Input(..)));
         needed.sort_unstable();
+        needed.dedup();
         let unread = Arc::new(Problem::new("play does not read this"));
         for (id, node) in self.ids().zip(&mut self.nodes) {
             if let Node::Input(_, bounds) = *node {
@@ -253,6 +269,19 @@ impl Graph {
     pub fn apply_number(&mut self, arithmetic: Arithmetic, a: NodeId, b: i64) -> NodeId {
         let b = self.number(b);
         self.apply(arithmetic, a, b)
+    }
+
+    /// A node of its own with the same value, which costs nothing in play.
+    pub fn alias(&mut self, of: NodeId) -> NodeId {
+        self.apply_number(Arithmetic::Add, of, 0)
+    }
+
+    /// The node that this one is an alias of, or else itself.
+    pub fn unaliased(&self, id: NodeId) -> NodeId {
+        match self[id] {
+            Node::Arithmetic(Arithmetic::Add, of, zero) if matches!(self[zero], Node::Number(0)) => of,
+            _ => id,
+        }
     }
 
     pub fn choose(&mut self, condition: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {

@@ -6,6 +6,7 @@ mod compared;
 pub(crate) mod graph;
 pub(crate) mod misread;
 mod parse;
+mod plain;
 mod pools;
 mod print;
 mod reroll;

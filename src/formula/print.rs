@@ -6,7 +6,7 @@ use super::syntax::{DiceExpr, Expr, Form, Function, Group, Operator, Precedence}
 use crate::dice::DiceModifiers;
 
 impl Expr {
-    fn binding(&self) -> Precedence {
+    pub(super) fn binding(&self) -> Precedence {
         match &self.form {
             Form::Binary(sign, ..) => sign.binding(),
             Form::Not(_) => Precedence::Not,

@@ -6,9 +6,10 @@ use super::best::BestPlayPlan;
 use super::outcome_warning::OutcomeWarning;
 use super::rows::{RowLayout, Rows};
 use super::story::Story;
+use crate::bind::HeardRules;
 use crate::error::{Problem, Result};
-use crate::eval::Engine;
 use crate::eval::exact::Budget;
+use crate::eval::{Engine, RuleCounts};
 use crate::stats::schema::{MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
@@ -51,6 +52,16 @@ pub(crate) trait Game: Send + Sync {
     /// Its plan, if someone in it plays his best.
     fn unsolved(&self) -> Option<&BestPlayPlan> {
         None
+    }
+
+    /// What binding showed of its house rules, if they are to be read back.
+    fn heard(&self) -> Option<&HeardRules> {
+        None
+    }
+
+    /// Plays no more than a block of trials, and counts how often each house rule happens in them.
+    fn count_rules(&self, _: &Batch) -> Result<RuleCounts> {
+        Ok(RuleCounts::default())
     }
 
     /// What the rules themselves give cause to warn of.

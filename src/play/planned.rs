@@ -11,13 +11,13 @@ use super::outcome_warning::OutcomeWarning;
 use super::rows::{RowColumn, RowLayout, Rows};
 use super::script::Script;
 use super::story::Story;
-use crate::bind::{Binder, MAX_METRIC, ScopeId};
+use crate::bind::{Binder, HeardRules, MAX_METRIC, ScopeId};
 use crate::dice::{Key, fold};
 use crate::error::{Error, Place, Problem, Result};
 use crate::eval::exact::{Budget, solve};
 use crate::eval::plan::Plan;
 use crate::eval::scalar::Walker;
-use crate::eval::{Bounds, Evaluator, Keys, Lanes, Values};
+use crate::eval::{Bounds, Evaluator, Keys, Lanes, RuleCounts, Values};
 use crate::formula::graph::NodeId;
 use crate::rules::tree::Entry;
 use crate::stats::metric_key::{MetricKey, Unit};
@@ -39,6 +39,7 @@ pub(crate) struct PlannedGame {
     columns: Vec<RowColumn>,
     pub parts: Vec<TrialPart>,
     warnings: Vec<Problem>,
+    heard: Option<HeardRules>,
     /// The user's own metrics: each one's index in `schema`, and where it was named.
     own: Vec<(usize, Place)>,
     /// The outputs of the plan that is to be added next, and what each adds to.
@@ -166,6 +167,7 @@ impl PlannedGame {
         binder.errors.add(taken_names(&self.schema, &self.own, &self.columns));
         self.schema.notes.extend(binder.note());
         self.warnings = binder.finish()?;
+        self.heard = Some(binder.heard());
         Ok(Box::new(self))
     }
 }
@@ -283,6 +285,21 @@ impl Game for PlannedGame {
 
     fn unsolved(&self) -> Option<&BestPlayPlan> {
         self.unsolved.as_ref()
+    }
+
+    fn heard(&self) -> Option<&HeardRules> {
+        self.heard.as_ref()
+    }
+
+    fn count_rules(&self, batch: &Batch) -> Result<RuleCounts> {
+        let (first, count) = (batch.trials.start, (batch.trials.end - batch.trials.start) as usize);
+        let mut counts = RuleCounts::default();
+        for part in &self.parts {
+            let inputs: Vec<Values> = part.inputs.iter().map(|&input| Values::Same(input, count)).collect();
+            let lanes = Lanes::new(count, Keys::Trials { seed: part.seed(batch.seed), first }, &inputs);
+            counts.add_part(self.evaluator(part)?.count_rules(batch.engine, lanes)?);
+        }
+        Ok(counts)
     }
 
     fn warnings(&self) -> Vec<Problem> {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::answer::results::{Estimate, Method, Results};
-use crate::answer::{Answer, CsvRecords};
+use crate::answer::{Answer, CsvRecords, ToldRule};
 use crate::error::Problem;
 use crate::sheet::guarded;
 
@@ -23,6 +23,8 @@ struct AnswerJson<'a> {
     warnings: Vec<Value>,
     metrics: &'a [Estimate],
     differences: &'a [Estimate],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    house_rules: Option<&'a [ToldRule]>,
     #[serde(flatten)]
     data: &'a Map<String, Value>,
 }
@@ -48,6 +50,7 @@ pub(super) fn json(answer: &Answer) -> String {
         warnings: warnings(&answer.warnings),
         metrics: &results.metrics,
         differences: &results.differences,
+        house_rules: answer.house_rules.as_deref(),
         data: &answer.data,
     };
     pretty(&document)

@@ -26,13 +26,13 @@ impl Scenario {
         let runner = Runner::new(Some(1), None, Arc::new(Warnings::default()))?;
         let mut study = Study::new(&runner, self, self.options(), Vec::new())?;
         study.warn_of_stray_checks();
-        let answer = plain::answer(study.measure(None)?, &[]);
+        let answer = plain::run(&mut study, None)?;
         let mut command = ["munus", "run", self.file()].map(String::from).to_vec();
         command.push(format!("--seed={}", study.options.seed));
         if let Effort::Trials(trials) = study.options.effort {
             command.push(format!("--trials={trials}"));
         }
-        Ok(Report { answer: Answer { rules: study.rules(), warnings: runner.observer.warnings()?, ..answer }, command })
+        Ok(Report { answer: Answer { warnings: runner.observer.warnings()?, ..answer }, command })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::changes::{self, ChangeGroup};
 use super::escape::{markdown, xml};
-use super::outline;
+use super::{outline, your_rules};
 use crate::answer::{Answer, Text, TextTable};
 
 /// Tables of detail are folded away, unless `all` are asked for.
@@ -11,6 +11,7 @@ pub(super) fn render(answer: &Answer, all: bool) -> String {
     blocks.extend(answer.warnings.iter().map(|warning| format!("> {}\n", markdown(&outline::warning(warning)))));
     blocks.extend(changes::groups(&answer.rules).iter().map(changed));
     blocks.push(answer.findings.iter().map(|finding| format!("- {}\n", markdown(&finding.to_string()))).collect());
+    blocks.extend(answer.house_rules.as_deref().map(your_rules::in_markdown));
     blocks.extend(answer.paste.clone().map(|patch| code(&patch)));
     for each in &answer.tables {
         let title = each.title.to_string();

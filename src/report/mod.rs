@@ -30,6 +30,7 @@ mod tests;
 mod text;
 #[cfg(feature = "cli")]
 mod timings;
+mod your_rules;
 
 pub(crate) use format::{Format, RowFormat};
 pub use library::Report;

@@ -3,11 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 
-use super::escape::printable;
-use super::{Format, data, markdown, text};
+use super::escape::{printable, wrapped};
+use super::{Format, data, markdown, your_rules};
 use crate::analysis::paste::dotted_key;
 use crate::answer::results::VariantLabels;
-use crate::answer::{Column, TextTable};
+use crate::answer::{Column, TextTable, ToldRule};
 use crate::error::Problem;
 use crate::rules::listing::{Authority, Listed, ORDER_OF_PLAY};
 use crate::sheet::guarded;
@@ -17,11 +17,22 @@ const WIDTH: usize = 100;
 const WIDEST_RULE: usize = 64;
 
 /// With `explained`, text also tells what each rule means and why it is so. The other formats always do.
-pub(crate) fn rule_list(rules: &[Listed], warnings: &[Problem], format: Format, explained: bool) -> String {
+/// `told` are the house rules in plain words, which lead the list.
+pub(crate) fn rule_list(
+    rules: &[Listed],
+    told: &[ToldRule],
+    warnings: &[Problem],
+    format: Format,
+    explained: bool,
+) -> String {
+    let led = |lead: String, list: String| if told.is_empty() { list } else { format!("{lead}\n{list}") };
     match format {
-        Format::Text => listing(rules, explained),
-        Format::Markdown => markdown::table(&table(rules)),
-        Format::Json => data::pretty(&json!({ "format": 1, "warnings": data::warnings(warnings), "rules": rules })),
+        Format::Text => led(your_rules::text(told, "# ", true), listing(rules, explained)),
+        Format::Markdown => led(your_rules::in_markdown(told), markdown::table(&table(rules))),
+        Format::Json => {
+            let warnings = data::warnings(warnings);
+            data::pretty(&json!({ "format": 1, "warnings": warnings, "house_rules": told, "rules": rules }))
+        }
         Format::Csv => {
             let header = ["variant", "path", "value", "mark", "set_in", "printed", "meaning", "reason", "builds_on"];
             let text = |text: &Option<String>| text.as_deref().map(guarded);
@@ -104,7 +115,7 @@ fn origins(rules: &[&Listed]) -> String {
 }
 
 fn comment(sentence: &str, first: &str, further: &str) -> String {
-    let lines = text::wrapped(sentence, WIDTH - further.len(), "").into_iter().enumerate();
+    let lines = wrapped(sentence, WIDTH - further.len(), "").into_iter().enumerate();
     lines.map(|(place, line)| format!("{}{line}\n", if place == 0 { first } else { further })).collect()
 }
 

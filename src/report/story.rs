@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 use unicode_width::UnicodeWidthStr;
 
-use super::escape::{self, printable};
-use super::{Format, data, text};
+use super::escape::{self, printable, wrapped};
+use super::{Format, data};
 use crate::analysis::replay::{Passage, Replay, VariantStory};
 use crate::error::Problem;
 use crate::play::story::Beat;
@@ -85,9 +85,9 @@ fn beside(out: &mut dyn Write, columns: [Vec<String>; 2]) -> io::Result<()> {
 fn lines(beat: &Beat, width: usize) -> Vec<String> {
     let indent = "  ".repeat(beat.depth);
     let room = width.saturating_sub(indent.len());
-    let rolls = (!beat.rolls.is_empty()).then(|| text::wrapped(&rolls(beat), room.saturating_sub(4), " "));
+    let rolls = (!beat.rolls.is_empty()).then(|| wrapped(&rolls(beat), room.saturating_sub(4), " "));
     let rolls = rolls.into_iter().flatten().map(|line| format!("    {line}"));
-    text::wrapped(&beat.text, room, "  ").into_iter().chain(rolls).map(|line| format!("{indent}{line}")).collect()
+    wrapped(&beat.text, room, "  ").into_iter().chain(rolls).map(|line| format!("{indent}{line}")).collect()
 }
 
 fn sentence(beat: &Beat) -> String {

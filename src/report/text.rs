@@ -3,8 +3,8 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::bins::{Bin, Bins};
-use super::escape::printable;
-use super::outline;
+use super::escape::{printable, wrapped};
+use super::{outline, your_rules};
 use crate::answer::chart::{Chart, Plot};
 use crate::answer::{Answer, Column, Span, Text, TextTable};
 
@@ -17,6 +17,7 @@ const LONGEST_BAR: f64 = 40.0;
 
 pub(super) fn render(answer: &Answer, all: bool) -> String {
     let mut blocks = vec![paragraphs([outline::title(answer)]), paragraphs(&answer.findings)];
+    blocks.extend(answer.house_rules.as_ref().map(|rules| your_rules::text(rules, "", all)));
     blocks.extend(answer.paste.clone());
     blocks.extend(answer.charts.first().and_then(histogram));
     blocks.extend(answer.tables.iter().filter(|table| all || !table.detail).map(table));
@@ -28,17 +29,6 @@ pub(super) fn render(answer: &Answer, all: bool) -> String {
 
 fn paragraphs(texts: impl IntoIterator<Item = impl ToString>) -> String {
     texts.into_iter().map(|text| wrapped(&text.to_string(), PROSE_WIDTH, "  ").join("\n") + "\n").collect()
-}
-
-/// Breaks only at spaces, so that a path or a metric can be copied whole.
-pub(super) fn wrapped(text: &str, width: usize, indent: &str) -> Vec<String> {
-    let options = textwrap::Options::new(width)
-        .subsequent_indent(indent)
-        .break_words(false)
-        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
-        .word_separator(textwrap::WordSeparator::AsciiSpace)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&printable(text), options).into_iter().map(String::from).collect()
 }
 
 pub(super) fn table(table: &TextTable) -> String {

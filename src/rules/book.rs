@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::declaration::{Chapter, KindRules, Rung, TableRules};
-use super::glossary::Glossary;
+use super::glossary::{Glossary, Timing};
 use super::patch::Reading;
 use super::shape::{CELLS, GroupShape, KeySort, Shape, TableShape};
 use super::tree::Table;
@@ -202,8 +202,18 @@ impl RuleBook {
         self.printed.keys(table).filter(|other| note(other) == note(key)).collect()
     }
 
+    /// When the rules at a path of the glossary are worked out, in a scenario of some kind.
+    pub fn timing(&self, kind: &str, path: &str) -> Option<&Timing> {
+        let all = || self.glossary.when.iter().filter(|timing| timing.paths.iter().any(|listed| listed == path));
+        all().find(|timing| timing.kind.as_deref() == Some(kind)).or_else(|| all().find(|timing| timing.kind.is_none()))
+    }
+
     /// What a key of any table means, if munus knows it: `fighters.a.health` means what `fighter.health` does.
-    pub(super) fn meaning(&self, table: &str, key: &str) -> Option<&str> {
+    pub fn meaning(&self, table: &str, key: &str) -> Option<&str> {
+        // A piece's key that is no part of the body is a trait of the user's own.
+        if self.shape(table).rows_of().is_some_and(|rows| self.printed.rows(rows).all(|row| row != key)) {
+            return None;
+        }
         let glossary = &self.glossary;
         let general = self.general(table);
         let exact = |table: &str| glossary.keys.get(&format!("{table}.{key}"));

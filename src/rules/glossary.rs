@@ -17,6 +17,22 @@ pub(super) struct Glossary {
     /// Each key's entry, by its path. `*` stands for any one key, and an exact path wins over such a pattern.
     pub keys: HashMap<String, Note>,
     pub play: Vec<PlayRuling>,
+    pub when: Vec<Timing>,
+}
+
+/// When some rules are worked out and for whom, in the words that read a house rule back.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Timing {
+    /// Keys, or tables for all their other keys. `duel traits` stands for the rolled traits of those who play `[duel]`.
+    pub paths: Vec<String>,
+    /// A sentence, without its full stop.
+    pub words: String,
+    /// The only kind of scenario that it holds for, in which it comes before any other.
+    pub kind: Option<String>,
+    /// Whether these counters wait until the others of their table have moved.
+    #[serde(default)]
+    pub comes_last: bool,
 }
 
 /// The glossary's entry for one key: what it means and, if its value is our ruling, why.
@@ -49,6 +65,7 @@ impl Glossary {
             all.tables.extend(chapter.tables);
             all.keys.extend(chapter.keys);
             all.play.extend(chapter.play);
+            all.when.extend(chapter.when);
         }
         all
     }

@@ -7,7 +7,7 @@ use super::book::RuleBook;
 use super::declaration::{KindRules, Rung};
 use super::patch::Patch;
 use super::shape::{GroupShape, Shape};
-use super::tree::{Content, Entry, Layer, Table, TableForm, Value};
+use super::tree::{Content, Entry, Layer, Setting, Table, TableForm, Value};
 use super::{elsewhere, merge, stand_ins};
 use crate::error::{Error, Problem, Result, nearest};
 
@@ -110,14 +110,24 @@ impl Rules {
 
     /// The values that a key has or inherits, each the `usual` of the one before.
     pub fn lineage(&self, path: &str) -> Vec<&Value> {
-        let at = |path: String| self.get(&path).into_iter().flat_map(Entry::layers).filter_map(Entry::setting);
-        let paths = std::iter::once(path.to_owned()).chain(self.more_general(path).unwrap_or_default());
-        let values: Vec<&Value> = paths.flat_map(at).map(|setting| &setting.value).collect();
+        let values: Vec<&Value> = self.inherited(path).map(|setting| &setting.value).collect();
         let (owner, key) = path.rsplit_once('.').unwrap_or_default();
         match self.book.chapters.iter().flat_map(|chapter| chapter.fallbacks).find(|(lacking, _)| *lacking == key) {
             Some((_, fallback)) if values.is_empty() => self.lineage(&format!("{owner}.{fallback}")),
             _ => values,
         }
+    }
+
+    /// The setting that would be in force without this one.
+    pub fn replaced_by(&self, setting: &Setting) -> Option<&Setting> {
+        let beneath = self.inherited(&setting.path).skip_while(|other| !std::ptr::eq(*other, setting));
+        beneath.skip(1).find(|other| other.layer != Layer::StandIn)
+    }
+
+    fn inherited(&self, path: &str) -> impl Iterator<Item = &Setting> + use<'_> {
+        let at = |path: String| self.get(&path).into_iter().flat_map(Entry::layers).filter_map(Entry::setting);
+        let paths = std::iter::once(path.to_owned()).chain(self.more_general(path).unwrap_or_default());
+        paths.flat_map(at).map(|setting| &**setting)
     }
 
     /// The paths from which the key at a path would have its value, the nearest first.

@@ -38,6 +38,7 @@ pub(crate) mod twins;
 pub(crate) use audit::{audit, typos};
 pub(crate) use checks::{Bound, Check};
 pub(crate) use declaration::KindRules;
+pub(crate) use glossary::Timing;
 pub(crate) use header::{number, parse_precision, parse_seed, parse_trials};
 pub(crate) use in_force::Rules;
 pub(crate) use loaded::{LoadedScenario, load, load_text};

@@ -116,7 +116,7 @@ impl Entry {
     }
 
     /// This and those beneath it that it builds on, top first.
-    pub(super) fn in_force(&self) -> impl Iterator<Item = &Entry> {
+    pub fn in_force(&self) -> impl Iterator<Item = &Entry> {
         std::iter::successors(Some(self), |entry| entry.below.as_deref().filter(|_| entry.builds_on_below()))
     }
 }

@@ -11,6 +11,7 @@ pub(crate) mod measure;
 pub(crate) mod options;
 mod outcome_warnings;
 pub(crate) mod pattern;
+mod read_back;
 pub(crate) mod runner;
 pub(crate) mod scenario;
 pub(crate) mod shard;

@@ -19,6 +19,7 @@ use super::stored_schema::StoredSchema;
 use super::study::Study;
 use super::units::NumericMetrics;
 use crate::answer::results::VariantLabels;
+use crate::bind::RuleLine;
 use crate::error::{Problem, Result};
 use crate::files::Files;
 use crate::play::outcome_warning::OutcomeWarning;
@@ -80,6 +81,9 @@ pub(crate) struct Shard {
     /// Each variant's possible warnings about its results. Only the whole run can tell whether they hold.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     doubts: Vec<Vec<OutcomeWarning>>,
+    /// The house rules read back, in the shard that has the first trial. Older shards lack them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub house_rules: Option<Vec<RuleLine>>,
 }
 
 /// A shard's file: the version of munus, a checksum (`seal`) by which damage is found, and the shard.
@@ -97,6 +101,7 @@ impl Shard {
             return Err(problem.help("give every shard the same `--trials`").into());
         };
         let own = part.trials(trials);
+        let house_rules = (own.start == 0).then(|| study.read_back(trials, false)).transpose()?;
         study.begin(Depth::Trials(own.end - own.start));
         let played = study.runner.all(&mut study.runs, |run| {
             let (game, tally) = (run.game()?, run.tally(own.clone(), None)?);
@@ -110,7 +115,7 @@ impl Shard {
         let stamp = Stamp { version: VERSION.to_owned(), rules: rules_signature(study)?, seed, trials, metrics };
         let loaded = &study.scenario.loaded;
         let (kind, title) = (loaded.base.kind.name.to_owned(), loaded.header.title.clone());
-        Ok(Self { stamp, part, kind, title, rules: study.rules(), variants, warnings, doubts })
+        Ok(Self { stamp, part, kind, title, rules: study.rules(), variants, warnings, doubts, house_rules })
     }
 
     fn seal(&self) -> String {
@@ -151,6 +156,7 @@ impl Shard {
             for ((_, _, total), (_, _, tally)) in whole.variants.iter_mut().zip(&shard.variants) {
                 total.merge(tally);
             }
+            whole.house_rules = whole.house_rules.or(shard.house_rules);
             parts.push((shard.part, path));
         }
         check_cover(parts, whole.stamp.trials)?;

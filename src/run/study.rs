@@ -225,7 +225,7 @@ impl<'a> Study<'a> {
         let mut finished = vec![finish(&comparer, &mut self.runs[0], &base, true)?];
         for run in &mut self.runs[1..] {
             let outcome = play(run)?;
-            finished.push(finish(&comparer, run, &outcome, false)?);
+            finished.push(finish(&comparer, run, &outcome, count <= MAX_KEPT)?);
         }
         Ok(finished)
     }

@@ -21,6 +21,7 @@ mod names;
 mod odds;
 mod page;
 mod pairing;
+mod reading_back;
 mod repeating;
 mod replaying;
 mod rosters;

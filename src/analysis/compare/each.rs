@@ -8,6 +8,7 @@ use serde_json::json;
 use super::{comparison, ranked, tables};
 use crate::analysis::effect::{self, Effect, UNNOTICED};
 use crate::analysis::plain;
+use crate::analysis::read_back::ReadBack;
 use crate::answer::chart::VARIANTS_CHART;
 use crate::answer::results::{Estimate, Method, VariantLabels};
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
@@ -94,6 +95,7 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
     let among_pairs = pairs.len();
     let focus = study.focus();
     study.replace_variants([]);
+    let read_back = ReadBack::of_study(study, &survey)?;
 
     let among = survey.variants.iter().map(|variant| variant.differences.len()).sum();
     let ranked: Vec<_> = survey.variants.iter().map(|variant| ranked(&survey, variant, &focus, among)).collect();
@@ -165,7 +167,7 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
         survey.kind.wording.plays()
     );
     let notes = vec![format!("Differences of shares are in points. {}", effect::key(&survey)), unnoticed];
-    Ok(Answer { findings, tables, notes, data, ..summary })
+    Ok(read_back.add_to(Answer { findings, tables, notes, data, ..summary }))
 }
 
 /// For each two rules and each metric in focus.

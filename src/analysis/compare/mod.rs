@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::effect::{self, Effect, MAX_TOLD};
 use super::plain;
+use super::read_back::ReadBack;
 use crate::answer::chart::VARIANTS_CHART;
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, text};
@@ -54,6 +55,7 @@ pub(crate) fn variants(scenario: &Scenario, files: &[PathBuf], whole: bool, with
 
 pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
     let mut survey = study.measure(sink)?;
+    let read_back = ReadBack::of_study(study, &survey)?;
     let mut summary = plain::of_study(study, survey.clone());
     survey.keep(&study.options.metrics);
     let (focus, among) = (study.focus(), survey.variants.iter().map(|variant| variant.differences.len()).sum());
@@ -62,7 +64,7 @@ pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn
     let variants: Vec<&VariantFigures> = asked.iter().chain(own).collect();
     let ranked: Vec<_> = variants.iter().map(|variant| ranked(&survey, variant, &focus, among)).collect();
 
-    let mut findings = findings(&survey, &variants, &ranked, with, &focus);
+    let mut findings = findings(&survey, &variants, &ranked, with, &focus, &read_back);
     let mut tables = tables(&survey, &ranked, &focus);
     let mut data = serde_json::Map::new();
     data.insert("comparisons".into(), ranked.iter().flatten().map(comparison).collect());
@@ -79,7 +81,7 @@ pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn
     let mut notes = vec![format!("Differences of shares are in points. {}", effect::key(&survey))];
     notes.extend(summary.results.caveat());
     summary.charts.sort_by_key(|chart| ![VARIANTS_CHART, "parts"].contains(&chart.name.as_str()));
-    Ok(Answer { findings, tables, notes, data, ..summary })
+    Ok(read_back.add_to(Answer { findings, tables, notes, data, ..summary }))
 }
 
 /// A variant's effects: the real ones first, then those that a table would notice soonest, then those in focus.
@@ -107,11 +109,12 @@ fn findings(
     ranked: &[Vec<Effect>],
     with: &[String],
     focus: &[MetricKey],
+    read_back: &ReadBack,
 ) -> Vec<Text> {
-    if let [effects] = ranked {
-        return of_one(survey, variants[0], effects, MAX_TOLD, with);
+    let mut variants: Vec<_> = variants.iter().zip(ranked).filter(|(it, _)| !read_back.is_idle(&it.variant)).collect();
+    if let ([(variant, effects)], 1) = (&variants[..], ranked.len()) {
+        return of_one(survey, variant, effects, MAX_TOLD, with);
     }
-    let mut variants: Vec<_> = variants.iter().zip(ranked).collect();
     if variants.len() > MAX_VARIANTS_TOLD {
         variants.sort_by_key(|(_, effects)| !effects.first().is_some_and(|effect| effect.real));
     }

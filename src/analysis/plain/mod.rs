@@ -4,13 +4,16 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
+use super::read_back::ReadBack;
 use crate::answer::chart::VARIANTS_CHART;
 use crate::answer::results::{Estimate, Results};
 use crate::answer::{Answer, Text, TextTable, text};
+use crate::error::Result;
 use crate::play::kind::Kind;
 use crate::play::summary::{Summary, View};
 use crate::run::measure::Survey;
 use crate::run::pattern::admits;
+use crate::run::sink::Sink;
 use crate::run::study::Study;
 use crate::stats::metric_key::MetricSubject;
 use crate::words;
@@ -42,7 +45,13 @@ pub(crate) fn of_study(study: &Study, survey: Survey) -> Answer {
     Answer { rules: study.rules(), ..answer(survey, &study.options.metrics) }
 }
 
-/// The same behind other findings, with its tables left to `--all`.
+/// Plays a study, and gives that answer with its house rules read back.
+pub(crate) fn run(study: &mut Study, sink: Option<&mut (dyn Sink + '_)>) -> Result<Answer> {
+    let survey = study.measure(sink)?;
+    Ok(ReadBack::of_study(study, &survey)?.add_to(of_study(study, survey)))
+}
+
+/// A study's answer behind other findings, with its tables left to `--all`.
 pub(crate) fn behind(findings: Vec<Text>, study: &Study, survey: Survey) -> Answer {
     let answer = of_study(study, survey);
     Answer { findings, tables: answer.tables.into_iter().map(TextTable::in_detail).collect(), ..answer }

@@ -9,15 +9,19 @@ use crate::formula::{Expr, Form, Function, Operator};
 use crate::rules::Rules;
 use crate::rules::tree::{Entry, Layer, Setting};
 
-/// Whether a formula is written as an amount, though his key is a condition, by its table or by the rule book.
+/// Whether a formula is written as an amount, though his key is a condition.
 pub(in crate::bind) fn is_in_doubt(rules: &Rules, scope: &Scope, key: &str, formula: &Expr) -> bool {
+    is_amount(formula) && is_condition(rules, scope, key)
+}
+
+/// Whether his key asks yes or no, by its table or by the rule book.
+pub(in crate::bind) fn is_condition(rules: &Rules, scope: &Scope, key: &str) -> bool {
     let layers = scope.tables().filter_map(|table| table.get(key)).flat_map(Entry::layers);
     let mut printed = layers.filter_map(Entry::setting).filter(|setting| setting.layer == Layer::RuleBook);
-    is_amount(formula)
-        && (key.starts_with("endings.")
-            || key.starts_with("skips.")
-            || key.ends_with(".when")
-            || printed.any(|setting| syntax(rules, setting).is_ok_and(|formula| formula.is_question())))
+    key.starts_with("endings.")
+        || key.starts_with("skips.")
+        || key.ends_with(".when")
+        || printed.any(|setting| syntax(rules, setting).is_ok_and(|formula| formula.is_question()))
 }
 
 /// The refusal of such a formula, unless it can only be 0 or 1.

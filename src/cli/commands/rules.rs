@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use crate::analysis::read_back::ReadBack;
 use crate::cli::options::Sets;
 use crate::cli::{Context, Status};
 use crate::error::{Problem, Result};
@@ -10,7 +11,7 @@ use crate::report::{self, Format};
 use crate::rules::listing::list;
 use crate::run::study::Study;
 
-/// The rules in force, each marked text, ruling or house rule, with where it was set
+/// Your rules in plain words, then all in force, each marked text, ruling or house rule
 #[derive(Args)]
 #[command(after_help = "Examples:
   munus rules mercy
@@ -38,15 +39,20 @@ impl RulesArgs {
             given => given,
         };
         let scenario = file.map(|file| self.sets.load(context, &file)).transpose()?;
-        match &scenario {
+        let study = match &scenario {
             // A misspelt key would otherwise be listed as a house rule in force.
-            Some(scenario) => drop(Study::new(&context.runner, scenario, scenario.options(), Vec::new())?),
-            None if self.sets.set.is_empty() => {}
+            Some(scenario) => Some(Study::new(&context.runner, scenario, scenario.options(), Vec::new())?),
+            None if self.sets.set.is_empty() => None,
             None => return Err(Problem::new("`--set` needs a scenario to change").help("name a FILE").into()),
-        }
+        };
         let rules = list(&RULE_BOOK, scenario.as_ref().map(|scenario| &scenario.loaded), path.as_deref())?;
         let explained = self.all || path.is_some();
-        context.console.print(&report::rule_list(&rules, &context.warnings()?, self.format, explained))?;
+        let mut told = match study {
+            Some(mut study) if !matches!(self.format, Format::Csv) => ReadBack::unplayed(&mut study, explained)?.rules,
+            _ => Vec::new(),
+        };
+        told.retain(|told| path.is_none() || rules.iter().any(|rule| told.tells_of(rule)));
+        context.console.print(&report::rule_list(&rules, &told, &context.warnings()?, self.format, explained))?;
         Ok(Status::Done)
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::analysis::plain;
+use crate::analysis::read_back::ReadBack;
 use crate::answer::Answer;
 use crate::cli::options::{InputArgs, PlayArgs, drawn_seed, expand};
 use crate::cli::output::{Output, OutputWithRows};
@@ -45,9 +46,7 @@ impl RunArgs {
             context.console.print(&Shard::play(&mut study, part)?.into_text())?;
             return Ok(Status::Done);
         }
-        self.output.answer(context, study, RowFormat::Parquet, |study, sink| {
-            study.measure(sink).map(|survey| plain::of_study(study, survey))
-        })
+        self.output.answer(context, study, RowFormat::Parquet, plain::run)
     }
 }
 
@@ -74,7 +73,12 @@ impl MergeArgs {
         let whole = Shard::merge(&*context.disk, &shards[0], &shards[1..])?;
         whole.warn(&context.console);
         let (metrics, rules) = (whole.metrics(self.metric)?, whole.rules.clone());
-        let answer = Answer { rules, ..plain::answer(whole.survey(), &metrics) };
+        let (lines, survey) = (whole.house_rules.clone(), whole.survey());
+        let read_back = lines.map(|lines| ReadBack::new(&lines, survey.kind.wording, Some(&survey)));
+        let mut answer = Answer { rules, ..plain::answer(survey, &metrics) };
+        if let Some(read_back) = read_back {
+            answer = read_back.add_to(answer);
+        }
         self.output.open(context)?.deliver(answer)
     }
 }

@@ -6,6 +6,7 @@ use super::roster::RosterGladiator;
 use super::state::StateKey;
 use super::steps::Steps;
 use super::trainer::Trainer;
+use crate::bind::HeardRules;
 use crate::error::Problem;
 use crate::play::outcome_warning::OutcomeWarning;
 use crate::play::population::{Field, FieldList};
@@ -41,4 +42,5 @@ pub(crate) struct Campaign {
     pub block: u64,
     pub outcome_warnings: Vec<OutcomeWarning>,
     pub warnings: Vec<Problem>,
+    pub heard: HeardRules,
 }

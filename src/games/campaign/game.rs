@@ -14,10 +14,10 @@ use super::schema::CampaignSchema;
 use super::steps::{self, Purpose, Steps};
 use super::story::StoryListener;
 use super::{pairing_keys, roster, roster_checks, state, trainer};
-use crate::bind::Binder;
+use crate::bind::{Binder, HeardRules};
 use crate::error::{Problem, Result};
-use crate::eval::Engine;
 use crate::eval::exact::Budget;
+use crate::eval::{Engine, RuleCounts};
 use crate::games::duel::fight::choices;
 use crate::id::Id;
 use crate::play::game::{Batch, Game};
@@ -90,6 +90,7 @@ impl Campaign {
             chosen,
             schema,
             warnings,
+            heard: binder.heard(),
         };
         taken_names(&campaign.schema, &own, &campaign.layouts()[0].columns[1..]).or(campaign)
     }
@@ -163,6 +164,17 @@ impl Game for Campaign {
         let world = block.world;
         chronicler.tell_fault(&world);
         Story { fault, ..chronicler.story }
+    }
+
+    fn heard(&self) -> Option<&HeardRules> {
+        Some(&self.heard)
+    }
+
+    fn count_rules(&self, batch: &Batch) -> Result<RuleCounts> {
+        let mut block = Block::new(self, batch, Vec::new());
+        block.world.population.keep_counts();
+        play::through(&mut block)?;
+        Ok(block.world.population.take_counts())
     }
 
     fn warnings(&self) -> Vec<Problem> {

@@ -4,8 +4,9 @@ use super::field::Spectacles;
 use super::record::{MetricCounter, MetricLayout};
 use super::rules::MorituriRules;
 use super::{exact, tell};
-use crate::bind::Binder;
+use crate::bind::{Binder, HeardRules};
 use crate::error::{Problem, Result};
+use crate::eval::RuleCounts;
 use crate::eval::exact::Budget;
 use crate::play::game::{Batch, Game};
 use crate::play::outcome_warning::OutcomeWarning;
@@ -25,6 +26,7 @@ struct Morituri {
     record: MetricLayout,
     outcome_warning: Option<OutcomeWarning>,
     warnings: Vec<Problem>,
+    heard: HeardRules,
 }
 
 pub(super) fn build(tables: &Rules) -> Result<Box<dyn Game>> {
@@ -33,7 +35,7 @@ pub(super) fn build(tables: &Rules) -> Result<Box<dyn Game>> {
     let record = MetricLayout::new(&rules, &mut binder.errors);
     let (what, help) = ("spectacles have someone still alive at", "see whether `lives` lets everyone die in the end");
     let outcome_warning = OutcomeWarning::stopped(tables, "morituri.max_bouts", record.stopped, what, help);
-    Ok(Box::new(Morituri { rules, record, outcome_warning, warnings: binder.finish()? }))
+    Ok(Box::new(Morituri { rules, record, outcome_warning, warnings: binder.finish()?, heard: binder.heard() }))
 }
 
 impl Morituri {
@@ -74,6 +76,18 @@ impl Game for Morituri {
 
     fn narrate<'a>(&'a self, seed: u64, trial: u64, story: Story<'a>) -> Story<'a> {
         tell::story(&self.rules, seed, trial, story)
+    }
+
+    fn heard(&self) -> Option<&HeardRules> {
+        Some(&self.heard)
+    }
+
+    fn count_rules(&self, batch: &Batch) -> Result<RuleCounts> {
+        let mut field = Spectacles::new(&self.rules, batch);
+        field.population.keep_counts();
+        field.enter()?;
+        while field.fight()? {}
+        Ok(field.population.take_counts())
     }
 
     fn warnings(&self) -> Vec<Problem> {

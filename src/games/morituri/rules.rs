@@ -234,7 +234,7 @@ impl MorituriRules {
             spellings: binder.names.spellings(),
             start,
             emperor,
-            score: is_ranked.then_some(score),
+            score: is_ranked.then_some(Step { may_repeat: true, ..score }),
             verdict,
             next,
             effects,

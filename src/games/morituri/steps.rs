@@ -32,7 +32,7 @@ impl StepMaker<'_, '_> {
         for &(field, value, label) in settings.iter() {
             draft.set_told(field, 0, value, label);
         }
-        (!settings.is_empty()).then(|| self.cut(draft, Vec::new(), &[], 0))
+        (!settings.is_empty()).then(|| Step { may_repeat: true, ..self.cut(draft, Vec::new(), &[], 0) })
     }
 
     /// Some nodes, and all that the looks among them work out for their askers and members.

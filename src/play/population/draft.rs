@@ -99,7 +99,7 @@ impl ClosedDraft {
             Some(&(field, side)) => (Input::Field(field), side),
             None => other(id),
         });
-        Step { inputs: inputs.collect(), evaluator: Evaluator::new(plan).into(), writes }
+        Step { inputs: inputs.collect(), evaluator: Evaluator::new(plan).into(), writes, may_repeat: false }
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct Step {
     /// What it reads, each with the side of the encounter (0 or 1) that it is read from.
     pub inputs: Vec<(Input, usize)>,
     pub writes: Vec<Write>,
+    /// Whether it may work out rules that another step has, on the same dice. Those must not be counted twice.
+    pub may_repeat: bool,
 }
 
 /// Where a step takes one of its inputs from.
@@ -87,7 +89,7 @@ impl Step {
 
     /// All its outputs. No field changes until they are committed.
     pub fn work_out(&self, population: &Population, lanes: LaneSet) -> Result<Vec<Cells>, Problem> {
-        self.evaluate(population, lanes, population.keeps_journal())
+        self.evaluate(population, lanes, true)
     }
 
     /// Those of some traces that are its own lanes.
@@ -135,19 +137,28 @@ impl Step {
         self.inputs.iter().map(read).collect()
     }
 
-    pub(super) fn evaluate(&self, population: &Population, set: LaneSet, traced: bool) -> Result<Vec<Cells>, Problem> {
+    /// It `is_played` for its own sake, unless it serves a look.
+    pub(super) fn evaluate(
+        &self,
+        population: &Population,
+        set: LaneSet,
+        is_played: bool,
+    ) -> Result<Vec<Cells>, Problem> {
         let engine = population.engine;
         let read = self.read(population, set)?;
         let inputs: Vec<Values> = read.iter().map(InputValues::values).collect();
         let keys = self.evaluator.rolls().then(|| set.keys(population));
         let keys = keys.as_deref().map_or(Keys::Trials { seed: 0, first: 0 }, Keys::Given);
         let lanes = Lanes { mask: set.mask.map(Mask::flags), ..Lanes::new(set.count, keys, &inputs) };
-        if traced {
+        if is_played {
             self.trace(population, set, lanes)?;
         }
         let room = |_| Cells::Short(Vec::with_capacity(set.count));
         let mut outputs: Vec<Cells> = self.evaluator.plan.outputs.iter().map(room).collect();
         self.evaluator.run(engine, lanes, &mut |output, _, values| outputs[output].append(engine, values))?;
+        if let Some(counts) = &population.counts {
+            counts.borrow_mut().add_step(self.evaluator.count_rules(engine, lanes)?, self.may_repeat || !is_played);
+        }
         if let Some(mask) = set.mask {
             // A field is masked as it is written, but a masked lane must not widen it.
             let outputs = outputs.iter_mut().enumerate();

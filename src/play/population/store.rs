@@ -8,7 +8,7 @@ use super::field::{Field, FieldList, GROUP, Level, PRESENT, Seat};
 use super::mask::Mask;
 use super::trace::Trace;
 use crate::dice::Key;
-use crate::eval::Engine;
+use crate::eval::{Engine, RuleCounts};
 
 /// The state of a block of trials played in lockstep: the fields of every member, group and trial, as columns.
 pub(crate) struct Population {
@@ -28,6 +28,8 @@ pub(crate) struct Population {
     pub(super) sizes: Vec<i16>,
     /// A trace of each run of a step since the journal was last emptied. Kept only for a story.
     pub(super) journal: Option<RefCell<Vec<Trace>>>,
+    /// How often each house rule has happened. Kept only while they are counted.
+    pub(super) counts: Option<RefCell<RuleCounts>>,
 }
 
 /// A column's length with its precomputed reciprocal, to divide a seat by it with a multiplication.
@@ -74,6 +76,7 @@ impl Population {
             columns: vec![Default::default(); fields.0.len()],
             sizes: vec![0; groups * trials],
             journal: None,
+            counts: None,
         };
         population.reserve(0);
         (0..).zip(population[GROUP].small_mut().chunks_mut(trials)).for_each(|(group, row)| row.fill(group));
@@ -215,6 +218,15 @@ impl Population {
         let before = self.journal.as_ref().map_or(0, |journal| journal.borrow().len());
         let outcome = play(self);
         (outcome, self.journal.as_ref().map(|journal| journal.borrow_mut().split_off(before)).unwrap_or_default())
+    }
+
+    /// From now on, steps count how often each house rule happens.
+    pub fn keep_counts(&mut self) {
+        self.counts = Some(RefCell::default());
+    }
+
+    pub fn take_counts(&self) -> RuleCounts {
+        self.counts.as_ref().map(RefCell::take).unwrap_or_default()
     }
 
     pub fn take_journal(&self) -> Vec<Trace> {

@@ -25,6 +25,7 @@ pub(super) fn render(answer: &Answer, command: &[String], private: &PrivateFolde
         |detail| answer.tables.iter().filter(|it| it.detail == detail && !it.leads).map(table).collect::<Vec<_>>();
     let marked = |mark| answer.rules.iter().filter(move |rule| rule.mark == mark);
     let with_line_breaks = |text: &str| Value::from_safe_string(private.html(text));
+    let told = answer.house_rules.as_deref().unwrap_or_default();
     let page = context! {
         style => Value::from_safe_string(include_str!("style.css").into()),
         title => outline::title(answer),
@@ -41,7 +42,8 @@ pub(super) fn render(answer: &Answer, command: &[String], private: &PrivateFolde
         sampled => outline::is_sampled(answer),
         has_variants => answer.charts.iter().any(|it| it.name == VARIANTS_CHART),
         has_rules => !answer.rules.is_empty(),
-        house_rules => house_rules(marked(Authority::HouseRule).take(MAX_RULES)),
+        house_rules => house_rules(marked(Authority::HouseRule).take(MAX_RULES), told),
+        is_read_back => !told.is_empty(),
         more_rules => marked(Authority::HouseRule).skip(MAX_RULES).count(),
         rulings => rulings(marked(Authority::Ruling)),
         command => with_line_breaks(&escape::command(command)),

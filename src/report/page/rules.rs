@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use minijinja::{Value, context};
 
+use crate::answer::ToldRule;
 use crate::games::RULE_BOOK;
 use crate::report::changes::{self, ChangeGroup, RuleChange, is_of_cast};
 use crate::report::private::PrivateFolders;
@@ -21,8 +22,10 @@ pub(super) fn changes(rules: &[Listed], private: &PrivateFolders) -> Vec<Value> 
 }
 
 /// In groups: those that hold for all, those of one fighter or stable, then each variant's.
-pub(super) fn house_rules<'a>(rules: impl Iterator<Item = &'a Listed>) -> Vec<Value> {
+/// Each of `told` stands at the first rule that it tells of.
+pub(super) fn house_rules<'a>(rules: impl Iterator<Item = &'a Listed>, told: &[ToldRule]) -> Vec<Value> {
     let mut groups = IndexMap::from([(String::new(), Vec::new())]);
+    let mut untold: Vec<&ToldRule> = told.iter().collect();
     for listed in rules {
         let heading = match &listed.variant {
             Some(variant) => {
@@ -32,7 +35,11 @@ pub(super) fn house_rules<'a>(rules: impl Iterator<Item = &'a Listed>) -> Vec<Va
             None if is_of_cast(&listed.path) => "Who takes part".to_owned(),
             None => listed.about.clone().unwrap_or_default(),
         };
-        groups.entry(heading).or_default().push(rule(listed));
+        let is_told = told.iter().any(|told| told.tells_of(listed));
+        let words = |told: &ToldRule| context! { words => told.words.as_str(), never => told.is_idle };
+        let words: Vec<Value> = untold.extract_if(.., |told| told.tells_of(listed)).map(words).collect();
+        let meaning = listed.meaning.as_deref().filter(|_| !is_told);
+        groups.entry(heading).or_default().push(context! { told => words, meaning => meaning, ..rule(listed) });
     }
     let filled = groups.into_iter().filter(|(_, rules)| !rules.is_empty());
     filled.map(|(heading, rules)| context! { heading => heading, rules => rules }).collect()
@@ -58,7 +65,6 @@ fn rule(rule: &Listed) -> Value {
         value => rule.value.as_str(),
         printed => rule.printed.as_deref(),
         base => rule.base.as_deref(),
-        meaning => rule.meaning.as_deref(),
         reason => rule.reason.as_deref(),
         set_in => rule.set_in.as_str(),
         builds_on => rule.builds_on.iter().map(line).collect::<Vec<_>>(),
