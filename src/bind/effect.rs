@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Place;
 use crate::formula::statement::{Action, ENDING, Holder, Statement};
-use crate::formula::{Expr, Group};
+use crate::formula::{Expr, Form, Group};
 use crate::names::plain;
 use crate::rules::tree::Setting;
 
@@ -27,19 +27,19 @@ pub(crate) enum EffectMoment {
 const FIGHTS: &[&str] = &["duel", "skirmish", "battle"];
 const IN_ROUNDS: &[&str] = &["duel", "skirmish", "battle", "contest", "morituri"];
 
-/// Each moment's name, and the tables of rules whose play has it.
-const MOMENTS: [(EffectMoment, &str, &[&str]); 11] = [
-    (EffectMoment::Start, "start", IN_ROUNDS),
-    (EffectMoment::BeforeRound, "before_round", IN_ROUNDS),
-    (EffectMoment::BeforeTurn, "before_turn", FIGHTS),
-    (EffectMoment::AfterAttack, "after_attack", FIGHTS),
-    (EffectMoment::AfterFall, "after_fall", FIGHTS),
-    (EffectMoment::AfterRound, "after_round", IN_ROUNDS),
-    (EffectMoment::Join, "join", &["campaign"]),
-    (EffectMoment::BeforeGames, "before_games", &["campaign"]),
-    (EffectMoment::BeforeVerdict, "before_verdict", &["campaign", "morituri"]),
-    (EffectMoment::AfterBout, "after_bout", &["campaign"]),
-    (EffectMoment::AfterGames, "after_games", &["campaign"]),
+/// Each moment's name, the tables of rules whose play has it, and its words. Those with `his` are one man's.
+const MOMENTS: [(EffectMoment, &str, &[&str], &str); 11] = [
+    (EffectMoment::Start, "start", IN_ROUNDS, "At the start"),
+    (EffectMoment::BeforeRound, "before_round", IN_ROUNDS, "Before each round"),
+    (EffectMoment::BeforeTurn, "before_turn", FIGHTS, "Before each of his turns"),
+    (EffectMoment::AfterAttack, "after_attack", FIGHTS, "After each of his attacks"),
+    (EffectMoment::AfterFall, "after_fall", FIGHTS, "After his fall"),
+    (EffectMoment::AfterRound, "after_round", IN_ROUNDS, "After each whole round"),
+    (EffectMoment::Join, "join", &["campaign"], "As he joins his stable"),
+    (EffectMoment::BeforeGames, "before_games", &["campaign"], "Before each games"),
+    (EffectMoment::BeforeVerdict, "before_verdict", &["campaign", "morituri"], "Before the verdict on his bout"),
+    (EffectMoment::AfterBout, "after_bout", &["campaign"], "After each of his bouts"),
+    (EffectMoment::AfterGames, "after_games", &["campaign"], "After each games"),
 ];
 
 impl EffectMoment {
@@ -88,6 +88,7 @@ pub(crate) struct Effect {
     /// Whether the rules of play give it to everyone.
     pub is_general: bool,
     pub then: Arc<Setting>,
+    pub about: Option<String>,
     /// Its `when` with those that it builds on as `usual`, the lowest first.
     pub when: Vec<(Arc<Setting>, Expr)>,
     /// The addresses of its settings, by which it is told from others of its name.
@@ -114,6 +115,32 @@ impl Effect {
         let group = if let Subjects::Members(group, _) = &self.subjects { Some(group) } else { None };
         let own = self.when.iter().map(|when| &when.1).chain(group.into_iter().flat_map(Group::formulas));
         own.chain(self.statements.iter().flat_map(Statement::formulas))
+    }
+
+    /// `After each of his attacks, if roll is 96 or more: dropped becomes true.`
+    pub(super) fn in_words(&self) -> String {
+        let at = MOMENTS[self.at as usize].3;
+        let subjects = match &self.subjects {
+            Subjects::Man if at.contains(" his ") => String::new(),
+            Subjects::Man => ", for each man".to_owned(),
+            Subjects::All => ", once".to_owned(),
+            Subjects::Stable if at.contains(" his ") => ", for his stable".to_owned(),
+            Subjects::Stable => ", for each stable".to_owned(),
+            Subjects::Members(group, _) => format!(", {}", group.each_in_words()),
+        };
+        let when = self.when.last().map(|when| format!(", if {}", when.1.in_words())).unwrap_or_default();
+        let deeds: Vec<String> = self.statements.iter().map(Statement::in_words).collect();
+        let deeds = if deeds.is_empty() { "it is only counted".to_owned() } else { deeds.join("; then ") };
+        format!("{at}{subjects}{when}: {deeds}.")
+    }
+
+    /// How often the dice that are written out in it are rolled, if there are any.
+    pub(super) fn dice_in_words(&self) -> Option<&'static str> {
+        let rolls = |formula: &Expr| formula.walk().any(|part| matches!(part.form, Form::Dice(_)));
+        if self.statements.iter().any(|it| it.group().is_some() && it.formulas().any(rolls)) {
+            return Some("Its dice are rolled each time, and for each of the group.");
+        }
+        self.formulas().any(rolls).then_some("Its dice are rolled each time.")
     }
 
     pub fn names_the_foe(&self) -> bool {

@@ -95,6 +95,7 @@ impl<'r> Binder<'r> {
             effects.names.extend((effects.all.len() + effects.former.len() > before).then(|| name.clone()));
         }
         self.declare_assigned(&effects);
+        self.notes.effects.extend(effects.all.iter().map(|effect| (effect.path.clone(), effect.clone())));
         effects
     }
 
@@ -165,7 +166,7 @@ impl<'r> Binder<'r> {
         )?;
         let Some(at) = self.moment(at, &moments)? else { return Ok(None) };
         let then = needed("then", "say what happens, as in then = \"lost += 2\"; to count it only, write then = []")?;
-        tables.setting("about").map(|about| about.text()).transpose()?;
+        let about = tables.setting("about").map(|about| about.text()).transpose()?;
         let mut when = Vec::new();
         for setting in
             tables.0.iter().filter_map(|table| table.get("when")).flat_map(Entry::layers).filter_map(Entry::setting)
@@ -188,6 +189,7 @@ impl<'r> Binder<'r> {
                 .top(&table.path)
                 .is_some_and(|top| matches!(top.rung, Rung::Rules | Rung::Default)),
             then: then.clone(),
+            about: about.map(str::to_owned),
             when,
             identity: tables.identity(),
         };
@@ -257,6 +259,7 @@ impl<'r> Binder<'r> {
                     statements: then.statements().collect(),
                     is_general: false,
                     then: then.clone(),
+                    about: None,
                     when: Vec::new(),
                     identity: Vec::new(),
                 })

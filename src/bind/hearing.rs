@@ -24,12 +24,6 @@ impl Binder<'_> {
         HeardRules { rules: self.rules.clone(), notes: std::mem::take(&mut self.notes) }
     }
 
-    /// Has the table at `path` read back in these words. `metric` says how often it happened, as a mean per trial.
-    #[expect(dead_code, reason = "no kind has a table with words of its own")]
-    pub fn read_back_as(&mut self, path: &str, words: String, metric: &str) {
-        self.notes.given.insert(path.to_owned(), (words, metric.to_owned()));
-    }
-
     /// Notes a setting that `frame` has bound as `value`. `old` is what he has without it: for a counter, its last value.
     /// Gives the value for play to use.
     pub(super) fn hear(

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
+use super::Effect;
 use crate::rules::Rules;
 use crate::rules::declaration::Rung;
 use crate::rules::shape::KeySort;
@@ -24,8 +25,8 @@ pub(super) struct Notes {
     pub formulas: IndexMap<usize, BoundFormula, FxBuildHasher>,
     /// The house rules. The index of each is the `rule` of its probes.
     pub house_rules: IndexMap<usize, RuleNote, FxBuildHasher>,
-    /// The words and the metric of each table that brings its own line, by its path.
-    pub given: IndexMap<String, (String, String)>,
+    /// The effects that are played, by their paths.
+    pub effects: IndexMap<String, Arc<Effect>>,
     /// How many of the house rules are counted.
     pub counted: usize,
 }

@@ -95,12 +95,16 @@ impl<'a> LineWriter<'a> {
                 None => entry.setting().is_some_and(|setting| self.is_new(setting)),
             };
             let is_one_rule = matches!(rules.book.shape(path).keys(), Some(KeySort::Rows | KeySort::Lines));
-            let line = match (notes.given.get(path), entry.table(), entry.setting()) {
-                (Some((words, metric)), ..) => is_new().then(|| RuleLine {
-                    how: vec![words.clone()],
-                    frequency: Frequency::Metric(metric.clone()),
+            let line = match (notes.effects.get(path), entry.table(), entry.setting()) {
+                (Some(effect), ..) => is_new().then(|| RuleLine {
+                    how: [effect.in_words()].into_iter().chain(effect.dice_in_words().map(str::to_owned)).collect(),
+                    more: effect.about.iter().map(|about| format!("You call it: {about}")).collect(),
+                    frequency: Frequency::Metric(format!("fired.{}", effect.name)),
                     ..RuleLine::default()
                 }),
+                (.., Some(_)) if table.path.ends_with(".effects") => {
+                    is_new().then(|| RuleLine { value: "Removed".to_owned(), replaces: true, ..RuleLine::default() })
+                }
                 _ if is_of_effect(path) || rules.book.top(path).is_none_or(|top| top.is_state) => None,
                 (_, Some(table), _) if is_one_rule => is_new().then(|| self.of_table(table)).flatten(),
                 (_, Some(table), _) => {

@@ -1,7 +1,8 @@
-//! A formula in plain words, for someone who reads no signs.
+//! A formula or a statement in plain words, for someone who reads no signs.
 
 use super::graph::deep;
-use super::syntax::{Expr, Form, Function, GroupExpr, Operator, Precedence};
+use super::statement::{Action, Change, Deed, ENDING, Holder, Statement};
+use super::syntax::{Expr, Form, Function, Group, GroupExpr, Operator, Precedence};
 use crate::dice::Comparison;
 
 impl Expr {
@@ -66,13 +67,69 @@ fn compared(comparison: Comparison, left: &Expr, right: &Expr) -> String {
 
 impl GroupExpr {
     fn in_words(&self) -> String {
-        let group = self.group.as_deref().unwrap_or("men");
+        let group = self.group.as_ref().map_or("men".to_owned(), Group::in_words);
         match (self.function, &self.each) {
+            (Function::Top, Some(key)) => format!("the {} of {group}", key.in_words()),
             (_, None) => format!("the number of {group}"),
             (Function::Count, Some(each)) => format!("the number of {group} for whom {}", each.in_words()),
             (function, Some(each)) => {
                 format!("the {} of {} among {group}", function.name(), each.amount_at(Precedence::Negative))
             }
         }
+    }
+}
+
+impl Group {
+    /// `allies for whom lost is over 0`, or `the one of everyone with the highest wounds`.
+    pub fn in_words(&self) -> String {
+        self.filters.iter().fold(self.name.clone(), |group, filter| match (filter.is_top, &filter.formula.form) {
+            (true, Form::Negative(rank)) => {
+                format!("the one of {group} with the lowest {}", rank.amount_at(Precedence::Negative))
+            }
+            (true, _) => {
+                format!("the one of {group} with the highest {}", filter.formula.amount_at(Precedence::Negative))
+            }
+            (false, _) => format!("{group} for whom {}", filter.formula.words_at(Precedence::Or)),
+        })
+    }
+
+    /// The same as those for whom something is done.
+    pub fn each_in_words(&self) -> String {
+        let is_one = self.filters.iter().any(|filter| filter.is_top);
+        format!("for {}{}", if is_one { "" } else { "each of " }, self.in_words())
+    }
+}
+
+impl Statement {
+    /// `foe.lost += 2` is `his foe's lost rises by 2`.
+    pub fn in_words(&self) -> String {
+        let (who, whose) = match &self.holder {
+            Holder::Subject | Holder::Members(_) => ("he", ""),
+            Holder::Foe => ("his foe", "his foe's "),
+            Holder::Shared => ("", "the shared "),
+            Holder::Stable => ("", "his stable's "),
+            Holder::FoesStable => ("", "his foe's stable's "),
+            Holder::Arena => ("", "the arena's "),
+        };
+        let deed = match &self.deed {
+            Deed::Act(Action::Pass) => format!("{who} does not strike"),
+            Deed::Act(Action::Strike) => format!("{who} makes an attack out of turn"),
+            Deed::Act(Action::Win) => format!("{who} wins"),
+            Deed::Act(Action::Draw) => "it is a draw".to_owned(),
+            Deed::Set { key, value, .. } if key == ENDING && self.is_plain() => match value.in_words().as_str() {
+                "none" => format!("{who} stands again"),
+                ending => format!("{who} is out, as {ending}"),
+            },
+            Deed::Set { key, change, value } => {
+                let verb = ["becomes", "rises by", "falls by"][*change as usize];
+                let value = if *change == Change::To {
+                    value.words_at(Precedence::Sum)
+                } else {
+                    value.amount_at(Precedence::Sum)
+                };
+                format!("{whose}{key} {verb} {value}")
+            }
+        };
+        self.group().map_or(deed.clone(), |group| format!("{}, {deed}", group.each_in_words()))
     }
 }

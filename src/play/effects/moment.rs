@@ -12,6 +12,9 @@ use crate::formula::graph::{Graph, NodeId};
 use crate::play::builder::{Changes, FighterState};
 use crate::play::counters::Mark;
 
+/// A participant, with the node that is 1 if the moment is his.
+type Owner = (usize, NodeId);
+
 /// The state of a cast while the effects of a moment are bound.
 pub(crate) struct MomentPlay<'a, 'r> {
     terms: &'a CastTerms,
@@ -62,7 +65,7 @@ impl<'a, 'r> MomentPlay<'a, 'r> {
     }
 
     /// Plays the effects of a moment that comes for some participants, each where a node holds.
-    pub fn play(&mut self, binder: &mut Binder<'r>, at: EffectMoment, owners: &[(usize, NodeId)]) {
+    pub fn play(&mut self, binder: &mut Binder<'r>, at: EffectMoment, owners: &[Owner]) {
         for (number, name) in self.terms.effects.names.iter().enumerate() {
             if !self.terms.effects.all.iter().any(|effect| effect.name == *name && effect.at == at) {
                 continue;
@@ -126,7 +129,7 @@ impl<'a, 'r> MomentPlay<'a, 'r> {
         scopes: &StageScopes,
         name: &str,
         at: EffectMoment,
-        owners: &[(usize, NodeId)],
+        owners: &[Owner],
     ) -> Vec<EffectRun> {
         let goes_on = self.goes_on(&mut binder.graph);
         let mut runs: Vec<EffectRun> = Vec::new();
@@ -158,8 +161,8 @@ impl<'a, 'r> MomentPlay<'a, 'r> {
         binder: &mut Binder<'r>,
         name: &str,
         at: EffectMoment,
-        owners: &[(usize, NodeId)],
-    ) -> Vec<(Arc<Effect>, Vec<(usize, NodeId)>)> {
+        owners: &[Owner],
+    ) -> Vec<(Arc<Effect>, Vec<Owner>)> {
         let mut forms: Vec<(Arc<Effect>, Vec<_>)> = Vec::new();
         for &(man, holds) in owners {
             let (participant, state) = (&self.stage.men[man], &self.states[man]);
