@@ -59,6 +59,31 @@ fn pools(criterion: &mut Criterion) {
     }
 }
 
+/// One rule as an effect, beside the same rule in a table of counters.
+fn effects(criterion: &mut Criterion) {
+    let mut group = group(criterion, "effects");
+    let duel = "kind = 'duel'\nfighters = { a = {}, b = {} }\nduel.attack_rate = 'usual + 5 * rage'";
+    let campaign = "kind = 'campaign'\nmercy.modifier = 'usual + following'";
+    for (name, base, rule, trials) in [
+        ("duel/counter", duel, "duel.next.rage = 'if(foe.hit and rage < 4, rage + 1, rage)'", 1_000_000),
+        (
+            "duel/effect",
+            duel,
+            "duel.effects.rage = { at = 'after_attack', when = 'hit and foe.rage < 4', then = 'foe.rage += 1' }",
+            1_000_000,
+        ),
+        ("campaign/counter", campaign, "campaign.after_bout.following = 'following + (won and attacks <= 10)'", 4_096),
+        (
+            "campaign/effect",
+            campaign,
+            "campaign.effects.hailed = { at = 'after_bout', when = 'won and attacks <= 10', then = 'following += 1' }",
+            4_096,
+        ),
+    ] {
+        sample(&mut group, name, Scenario::parse(&format!("{base}\n{rule}")).unwrap(), trials);
+    }
+}
+
 /// From a file to the result of one trial.
 fn compiling(criterion: &mut Criterion) {
     let mut group = group(criterion, "compile");
@@ -123,7 +148,7 @@ fn main() {
     let criterion = Criterion::default().sample_size(10).nresamples(5_000);
     let criterion = criterion.warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(3));
     let mut criterion = criterion.configure_from_args();
-    for benchmarks in [dice, pools, compiling, sampling, solving, writing_rows] {
+    for benchmarks in [dice, pools, effects, compiling, sampling, solving, writing_rows] {
         benchmarks(&mut criterion);
     }
     criterion.final_summary();

@@ -67,7 +67,7 @@ fn compared(comparison: Comparison, left: &Expr, right: &Expr) -> String {
 
 impl GroupExpr {
     fn in_words(&self) -> String {
-        let group = self.group.as_ref().map_or("men".to_owned(), Group::in_words);
+        let group = self.group.as_ref().map_or("the men".to_owned(), Group::in_words);
         match (self.function, &self.each) {
             (Function::Top, Some(key)) => format!("the {} of {group}", key.in_words()),
             (_, None) => format!("the number of {group}"),
@@ -80,9 +80,10 @@ impl GroupExpr {
 }
 
 impl Group {
-    /// `allies for whom lost is over 0`, or `the one of everyone with the highest wounds`.
+    /// `the allies for whom lost is over 0`, or `the one of everyone with the highest wounds`.
     pub fn in_words(&self) -> String {
-        self.filters.iter().fold(self.name.clone(), |group, filter| match (filter.is_top, &filter.formula.form) {
+        let all = if self.name == "everyone" { self.name.clone() } else { format!("the {}", self.name) };
+        self.filters.iter().fold(all, |group, filter| match (filter.is_top, &filter.formula.form) {
             (true, Form::Negative(rank)) => {
                 format!("the one of {group} with the lowest {}", rank.amount_at(Precedence::Negative))
             }
@@ -95,7 +96,7 @@ impl Group {
 
     /// The same as those for whom something is done.
     pub fn each_in_words(&self) -> String {
-        let is_one = self.filters.iter().any(|filter| filter.is_top);
+        let is_one = self.name == "everyone" || self.filters.iter().any(|filter| filter.is_top);
         format!("for {}{}", if is_one { "" } else { "each of " }, self.in_words())
     }
 }

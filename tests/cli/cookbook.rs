@@ -1,4 +1,4 @@
-//! Every rule of `docs/house-rules.md` has the effect that the page says.
+//! Every rule of `docs/house-rules.md` has the result that the page says.
 
 use std::fs;
 
@@ -18,7 +18,7 @@ fn try_chapter(heading: &str, trials: u32) {
     assert!(rules.len() >= 3);
     for rule in rules {
         let name = rule.lines().next().unwrap();
-        let (metric, way) = rule.split_once("\nEffect: `").and_then(|(_, it)| it.trim().split_once("` ")).expect(name);
+        let (metric, way) = rule.split_once("\nResult: `").and_then(|(_, it)| it.trim().split_once("` ")).expect(name);
         desk.write("rule.toml", toml_block(rule));
         let done =
             desk.munus(&format!("compare base.toml rule.toml --trials {trials} --format json --strict")).exits(0);
@@ -37,21 +37,21 @@ fn try_chapter(heading: &str, trials: u32) {
 }
 
 #[test]
-fn each_rule_for_a_duel_has_its_effect() {
+fn each_rule_for_a_duel_has_its_result() {
     try_chapter("In a duel", 20_000);
 }
 
 #[test]
-fn each_rule_for_a_campaign_has_its_effect() {
+fn each_rule_for_a_campaign_has_its_result() {
     try_chapter("In a campaign", 2500);
 }
 
 #[test]
-fn each_rule_for_a_skirmish_has_its_effect() {
+fn each_rule_for_a_skirmish_has_its_result() {
     try_chapter("In a skirmish", 10_000);
 }
 
 #[test]
-fn each_rule_for_a_contest_has_its_effect() {
+fn each_rule_for_a_contest_has_its_result() {
     try_chapter("In a contest", 10_000);
 }
