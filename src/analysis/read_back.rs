@@ -14,8 +14,8 @@ use crate::run::study::Study;
 use crate::words::{capital, count, listed, rounded};
 
 /// In a terminal, a formula and the sentences after it are cut to so many letters.
-const BRIEF_VALUE: usize = 60;
-const BRIEF_HOW: usize = 220;
+const BRIEF_VALUE: usize = 120;
+const BRIEF_HOW: usize = 320;
 /// So many rules that never happened are named in a finding, and so many variants get such a finding.
 const MAX_NAMED: usize = 3;
 

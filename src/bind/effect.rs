@@ -122,7 +122,8 @@ impl Effect {
         let at = MOMENTS[self.at as usize].3;
         let subjects = match &self.subjects {
             Subjects::Man if at.contains(" his ") => String::new(),
-            Subjects::Man => ", for each man".to_owned(),
+            Subjects::Man if self.is_general => ", for each man".to_owned(),
+            Subjects::Man => ", for each man who has this effect".to_owned(),
             Subjects::All => ", once".to_owned(),
             Subjects::Stable if at.contains(" his ") => ", for his stable".to_owned(),
             Subjects::Stable => ", for each stable".to_owned(),
@@ -141,6 +142,14 @@ impl Effect {
             return Some("Its dice are rolled each time, and for each of the group.");
         }
         self.formulas().any(rolls).then_some("Its dice are rolled each time.")
+    }
+
+    /// A reminder for one that changes a foe whom the attack may have felled.
+    pub(super) fn caution(&self) -> Option<&'static str> {
+        let sets_his = |it: &Statement| it.holder == Holder::Foe && it.key() == Some("lost");
+        let asks = self.formulas().flat_map(Expr::walk).any(|part| part.word() == Some("foe.ending"));
+        let is_open = self.at == EffectMoment::AfterAttack && self.statements.iter().any(sets_his) && !asks;
+        is_open.then_some("It happens also if the attack has just felled his foe, who stays down.")
     }
 
     pub fn names_the_foe(&self) -> bool {

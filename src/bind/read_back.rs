@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
+use super::Effect;
 use super::notes::{BoundFormula, Counted, HeardRules, RuleNote, address, is_casting, is_of_effect, key_sort};
 use super::parsed::syntax;
 use crate::formula::Expr;
@@ -97,7 +98,10 @@ impl<'a> LineWriter<'a> {
             let is_one_rule = matches!(rules.book.shape(path).keys(), Some(KeySort::Rows | KeySort::Lines));
             let line = match (notes.effects.get(path), entry.table(), entry.setting()) {
                 (Some(effect), ..) => is_new().then(|| RuleLine {
-                    how: [effect.in_words()].into_iter().chain(effect.dice_in_words().map(str::to_owned)).collect(),
+                    how: [effect.in_words()]
+                        .into_iter()
+                        .chain(effect.dice_in_words().into_iter().chain(effect.caution()).map(str::to_owned))
+                        .collect(),
                     more: effect.about.iter().map(|about| format!("You call it: {about}")).collect(),
                     frequency: Frequency::Metric(format!("fired.{}", effect.name)),
                     ..RuleLine::default()
@@ -232,8 +236,8 @@ impl<'a> LineWriter<'a> {
 
     /// When it is worked out and for whom, how often its dice are rolled, and how it sees the counters beside it.
     fn tell_timing(&mut self, line: &mut RuleLine, setting: &Setting, note: &RuleNote, formula: &Expr) {
-        if let Some(counter) = note.starts_counter.then(|| self.counters(&note.key).next()).flatten() {
-            line.how.push(format!("What the counter `{}` starts at.", counter.setting.path));
+        if let Some(start) = note.starts_counter.then(|| self.start_of(&note.key)).flatten() {
+            line.how.push(start);
             line.how.extend(note.rolls.then(|| "Its dice are rolled once.".to_owned()));
             return;
         }
@@ -272,6 +276,22 @@ impl<'a> LineWriter<'a> {
         let rules = &self.heard.rules;
         let mut paths = keys.iter().flat_map(|key| note.tables.iter().map(move |table| format!("{table}{key}")));
         paths.find_map(|path| rules.book.timing(rules.kind.name, &path))
+    }
+
+    /// The sentence for a key that a counter starts at.
+    fn start_of(&mut self, key: &str) -> Option<String> {
+        let sets = |effect: &&Arc<Effect>| effect.statements.iter().any(|statement| statement.key() == Some(key));
+        let effect = self
+            .heard
+            .notes
+            .effects
+            .values()
+            .find(sets)
+            .map(|effect| format!("What it starts at; the effect `{}` changes it.", effect.name));
+        self.counters(key)
+            .next()
+            .map(|counter| format!("What the counter `{}` starts at.", counter.setting.path))
+            .or(effect)
     }
 
     /// The settings that move a counter of this name.

@@ -84,6 +84,7 @@ impl Group {
     pub fn in_words(&self) -> String {
         let all = if self.name == "everyone" { self.name.clone() } else { format!("the {}", self.name) };
         self.filters.iter().fold(all, |group, filter| match (filter.is_top, &filter.formula.form) {
+            (true, Form::Number(_)) => format!("one of {group} at random"),
             (true, Form::Negative(rank)) => {
                 format!("the one of {group} with the lowest {}", rank.amount_at(Precedence::Negative))
             }

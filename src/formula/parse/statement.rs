@@ -65,6 +65,12 @@ impl<'a> Parser<'a> {
             "stable" => Holder::Stable,
             "foe.stable" => Holder::FoesStable,
             "arena" => Holder::Arena,
+            _ if lead.rsplit('.').next() == Some("armour") => {
+                let help = format!(
+                    "set a counter, such as `foe.broken = true`, and give the armour back to the blow: blow = \"usual + if(foe.broken and part == '{key}', foe.armour, 0)\""
+                );
+                return Err(Problem::new("a statement cannot set armour").at(&self.scanner.place(start)).help(help));
+            }
             group => Holder::Members(Group { name: group.to_owned(), filters: Vec::new() }),
         };
         Ok((holder, key))

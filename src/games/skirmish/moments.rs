@@ -167,7 +167,8 @@ pub(super) fn add_resume(graph: &mut Graph, builder: &mut PlanBuilder, field: &C
         (field.resume, graph.only_if(first, field.resume)),
         (field.run, graph.only_if(first, run)),
     ];
-    let mut goals = vec![(graph.and(quarry, target_lies), Some(RESUME)), (quarry, Some(ATTACK)), (first, Some(AIM))];
+    // One whose foe has fallen picks another.
+    let mut goals = vec![(graph.number_if(target_lies, 0, quarry), Some(ATTACK)), (first, Some(AIM))];
     goals.push((is_decided(graph, &field.strengths), None));
     let goes_on = graph.is(field.resume, course.index(AIM) as i64);
     goals.push((graph.and(goes_on, actor_lies), Some(TURN)));
