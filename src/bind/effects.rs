@@ -226,7 +226,10 @@ impl<'r> Binder<'r> {
             Some(_) if is_of_a_type => return Ok(None),
             Some(known) => {
                 let home = known.tables().iter().find(|table| self.rules.kind.plays(table));
-                let hint = home.map(|home| format!("that is a moment of `[{home}.effects]`; "));
+                let hint = home.map(|home| match at.path.starts_with(&format!("{home}.effects.")) {
+                    true => "another table has an effect of this name, so rename one of the two; or ".to_owned(),
+                    false => format!("that is a moment of `[{home}.effects]`; "),
+                });
                 (format!("`{}` is `{written}`, which is no moment here", at.path), hint)
             }
             None => {

@@ -7,6 +7,7 @@ use crate::games::campaign::events::{Event, Listener};
 use crate::games::campaign::fields::{Fate, ID, MENDING, TYPE};
 use crate::games::campaign::roster::{COUNT_FIELDS, COUNTS};
 use crate::games::campaign::world::World;
+use crate::names::plain;
 use crate::play::population::{GROUP, Level, Seat, Trace};
 use crate::rules::roster::FATE;
 use crate::rules::tree::{Roster, RosterMan};
@@ -77,8 +78,13 @@ pub(super) fn next_roster(roster: &Roster, entries: &[ManEntry]) -> String {
     let row = |entry: &ManEntry| {
         let old = roster.men.get(entry.id - 1);
         let mut cells = old.map(RosterMan::written).unwrap_or_default();
-        let is_as_typed = |key: &str| old.is_some() && matches!(key, "stable" | "name" | "type");
-        cells.extend(entry.cells.clone().into_iter().filter(|(key, _)| !is_as_typed(key)));
+        for (key, text) in &entry.cells {
+            // A name keeps its spelling, unless an effect has given him another stable or type.
+            let is_a_name = matches!(key.as_str(), "stable" | "name" | "type");
+            if !(is_a_name && cells.get(key).is_some_and(|typed| key == "name" || plain(typed) == plain(text))) {
+                cells.insert(key.clone(), text.clone());
+            }
+        }
         match entry.fate {
             Fate::Stays => _ = cells.entry(FATE.to_owned()).or_default(),
             fate => _ = cells.insert(FATE.to_owned(), spoken(Fate::LABELS[fate as usize])),

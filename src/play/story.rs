@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::dice::{DiceModifiers, PoolQuery};
+use crate::dice::{DiceModifiers, MAX_SIDES, PoolQuery};
 use crate::error::Problem;
 use crate::eval::scalar::{Roll, Walker};
 use crate::words::spoken;
@@ -47,7 +47,9 @@ impl Story<'_> {
 /// Rolls in words. `names` are those of the sides, where more than one rolls.
 pub(super) fn described(walker: &Walker, rolls: &[Roll], names: &[impl AsRef<str>]) -> Vec<String> {
     let mut last = None;
-    let each = rolls.iter().map(|roll| {
+    // The lot that every member draws for a `top` is the die of no rule, and tells a reader nothing.
+    let is_a_lot = |roll: &Roll| roll.sides == MAX_SIDES && walker.plan.graph.origin(roll.node).is_none();
+    let each = rolls.iter().filter(|roll| !is_a_lot(roll)).map(|roll| {
         // A name holds for the rolls that follow it.
         let side = walker.plan.graph.origin(roll.node).map(|origin| origin.side);
         let name = side.filter(|_| std::mem::replace(&mut last, side) != side).and_then(|side| names.get(side));

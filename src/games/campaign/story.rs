@@ -86,13 +86,7 @@ impl Listener for StoryListener<'_> {
                 });
             }
             Event::Fired { effect, subjects, changes } => {
-                let name = |&seat: &Seat| match effect.subjects {
-                    Level::Trial => String::new(),
-                    Level::Group => self.stable(world, seat).to_owned(),
-                    _ => self.name(seat).to_owned(),
-                };
-                let line =
-                    EffectLine { name: &effect.name, subjects: subjects.iter().map(name).collect(), changes, traces };
+                let line = EffectLine { effect, subjects, changes, traces };
                 let mut story = std::mem::take(&mut self.story);
                 line.tell(if self.is_settling { BOUT_DEPTH } else { 1 }, &(&*self, world), &mut story);
                 self.story = story;
@@ -105,8 +99,8 @@ impl Listener for StoryListener<'_> {
 }
 
 impl Voice for (&StoryListener<'_>, &World) {
-    fn holder(&self, &FieldChange { field, seat, .. }: &FieldChange) -> Option<String> {
-        let holder = match field.level {
+    fn holder(&self, level: Level, seat: Seat) -> Option<String> {
+        let holder = match level {
             Level::Member | Level::Encounter => self.0.name(seat),
             Level::Group => self.0.stable(self.1, seat),
             Level::Trial => "The arena",
@@ -114,15 +108,22 @@ impl Voice for (&StoryListener<'_>, &World) {
         Some(holder.to_owned())
     }
 
+    fn deed(&self, &FieldChange { field, value, .. }: &FieldChange) -> Option<String> {
+        let Campaign { endings, leaving, moving, trainers, .. } = self.0.campaign;
+        let named = |names: &[String]| (value as usize).checked_sub(1).map(|index| spoken(&names[index]));
+        Some(match leaving {
+            Some((leaving, names)) if field == *leaving => {
+                named(names).map_or("stays".into(), |it| format!("leaves: {it}"))
+            }
+            _ if field == ENDING => named(endings).map_or("stands again".into(), |it| format!("now falls: {it}")),
+            _ if Some(field) == *moving => format!("goes to {}", trainers[value as usize].name),
+            _ => return None,
+        })
+    }
+
     fn value(&self, &FieldChange { field, value, .. }: &FieldChange) -> String {
-        let Campaign { endings, leaving, moving, trainers, types, .. } = self.0.campaign;
-        let named = |names: &[String]| spoken((value as usize).checked_sub(1).map_or("none", |index| &names[index]));
-        match leaving {
-            Some((leaving, names)) if field == *leaving => return named(names),
-            _ if field == ENDING => return named(endings),
-            _ if field == TYPE => return spoken(&types[value as usize]),
-            _ if Some(field) == *moving => return trainers[value as usize].name.clone(),
-            _ => {}
+        if field == TYPE {
+            return self.0.kind(value);
         }
         let key = self.0.campaign.state.iter().find(|key| key.field == field);
         key.map_or_else(|| value.to_string(), |key| spoken(&key.spell(value, self.0.roll_call).to_string()))

@@ -18,9 +18,9 @@ pub(super) struct Happenings {
 
 /// An effect as it was played in the one trial of a story.
 pub(super) struct PlayedEffect {
-    pub number: usize,
-    /// None for one who is nobody.
-    pub subjects: Vec<Option<Seat>>,
+    /// Its index among the effects of all moments.
+    pub place: usize,
+    pub subjects: Vec<Seat>,
     pub changes: Vec<FieldChange>,
     pub traces: Vec<Trace>,
 }
@@ -45,9 +45,8 @@ impl Spectacles<'_> {
                 self.count(effect.number, seat);
             }
             if self.population.keeps_journal() {
-                let subjects =
-                    subjects.into_iter().map(|seat| (effect.subjects == Level::Member).then_some(seat)).collect();
-                self.happenings.told.push(PlayedEffect { number: effect.number, subjects, changes, traces });
+                let place = self.rules.effects.all().take_while(|other| !std::ptr::eq(*other, effect)).count();
+                self.happenings.told.push(PlayedEffect { place, subjects, changes, traces });
             }
             self.take_out();
         }

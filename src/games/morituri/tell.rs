@@ -8,7 +8,7 @@ use crate::error::Problem;
 use crate::eval::Engine;
 use crate::play::game::Batch;
 use crate::play::population::narrator::{DraftLine, EffectLine, Voice};
-use crate::play::population::{FieldChange, Level, Trace};
+use crate::play::population::{FieldChange, Level, Seat, Trace};
 use crate::play::story::Story;
 use crate::words::{counted, listed, spoken};
 
@@ -124,23 +124,27 @@ fn tell_bout(field: &Spectacles, story: &mut Story) {
 }
 
 fn tell_effect(field: &Spectacles, played: &PlayedEffect, depth: usize, story: &mut Story) {
-    let PlayedEffect { number, subjects, changes, traces } = played;
-    let subjects =
-        subjects.iter().map(|seat| seat.map(|seat| name(field.rules, field.man_in(seat))).unwrap_or_default());
-    EffectLine { name: &field.rules.effect_names[*number], subjects: subjects.collect(), changes, traces }
-        .tell(depth, field, story);
+    let PlayedEffect { place, subjects, changes, traces } = played;
+    if let Some(effect) = field.rules.effects.all().nth(*place) {
+        EffectLine { effect, subjects, changes, traces }.tell(depth, field, story);
+    }
 }
 
 impl Voice for Spectacles<'_> {
-    fn holder(&self, change: &FieldChange) -> Option<String> {
-        (change.field.level == Level::Member).then(|| name(self.rules, self.man_in(change.seat)))
+    fn holder(&self, level: Level, seat: Seat) -> Option<String> {
+        (level == Level::Member).then(|| name(self.rules, self.man_in(seat)))
+    }
+
+    fn deed(&self, change: &FieldChange) -> Option<String> {
+        let leaving = self.rules.leaving.as_ref().filter(|leaving| leaving.ending == change.field)?;
+        Some(match change.value {
+            0 => "stays".to_owned(),
+            ending => format!("leaves: {}", spoken(leaving.endings.labels().nth(ending as usize)?)),
+        })
     }
 
     fn value(&self, change: &FieldChange) -> String {
-        let MorituriRules { counters, counter_fields, spellings, leaving, .. } = self.rules;
-        if let Some(leaving) = leaving.as_ref().filter(|leaving| leaving.ending == change.field) {
-            return spoken(leaving.endings.labels().nth(change.value as usize).unwrap_or_default());
-        }
+        let MorituriRules { counters, counter_fields, spellings, .. } = self.rules;
         let counter = counter_fields.iter().position(|&field| field == change.field);
         counter.map_or_else(|| change.value.to_string(), |at| counters[at].spelt(change.value, spellings))
     }

@@ -141,7 +141,7 @@ impl Aggregate {
 
 impl LookedAt {
     /// Their level, and that of what holds them and the asker.
-    fn levels(self) -> (Level, Level) {
+    pub(super) fn levels(self) -> (Level, Level) {
         match self {
             Self::Group | Self::RestOfGroup => (Level::Member, Level::Group),
             Self::Trial | Self::RestOfTrial => (Level::Member, Level::Trial),

@@ -9,7 +9,7 @@ use super::lane_set::{LaneDice, LaneSet};
 use super::mask::Mask;
 use super::step::{Aggregate, Step};
 use super::store::Population;
-use super::trace::FieldChange;
+use super::trace::{FieldChange, Trace};
 use crate::dice::Key;
 use crate::error::Problem;
 use crate::formula::statement::Change;
@@ -146,6 +146,18 @@ impl EffectSteps {
             self.group.iter().flat_map(|group| group.members.iter().flat_map(Aggregate::steps).chain([&group.when]));
         let sources = self.assignments.iter().flat_map(|assignment| &assignment.sources);
         self.tests.iter().chain(of_group).chain(sources.flat_map(Source::steps))
+    }
+
+    /// The level of those who rolled in one of its traces, and their seats, by side.
+    pub(super) fn rollers<'t>(&self, trace: &'t Trace) -> (Level, &'t [Seat]) {
+        let sources = self.assignments.iter().flat_map(|assignment| &assignment.sources);
+        let set = sources.filter_map(|source| if let Source::Members(it) = source { Some(&**it) } else { None });
+        let mut groups = self.group.iter().flat_map(|group| &group.members).chain(set);
+        match groups.find(|group| trace.is_of(&group.each.evaluator)) {
+            Some(group) => (group.over.levels().0, &trace.seats[..1]),
+            None if self.tests.iter().any(|test| trace.is_of(&test.evaluator)) => (self.owners, &trace.seats),
+            None => (self.subjects, &trace.seats),
+        }
     }
 
     /// Whether it looks across a group, or changes anyone but the men of the moment.

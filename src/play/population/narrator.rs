@@ -1,5 +1,7 @@
 //! The one narrator of populations. A kind says what happened, and this adds what its steps rolled and changed.
 
+use super::effect::EffectSteps;
+use super::field::{Level, Seat};
 use super::trace::{FieldChange, Trace};
 use crate::play::counters::tell_changes;
 use crate::play::story::Story;
@@ -7,8 +9,11 @@ use crate::words::{capital, listed, spoken};
 
 /// A kind's wording of a changed field in a story: whose it is, and how its new value reads.
 pub(crate) trait Voice {
-    /// Whose field has changed. None if it is one that all share.
-    fn holder(&self, change: &FieldChange) -> Option<String>;
+    /// The name of a member, a group or a trial. None for one that goes without.
+    fn holder(&self, level: Level, seat: Seat) -> Option<String>;
+
+    /// What its holder does, such as "goes to Capua", if the field is not one that he merely has.
+    fn deed(&self, change: &FieldChange) -> Option<String>;
 
     /// Its new value, as a number or a name.
     fn value(&self, change: &FieldChange) -> String;
@@ -46,9 +51,9 @@ impl DraftLine<'_> {
 
 /// An effect that has been played in the one trial of a story.
 pub(crate) struct EffectLine<'a> {
-    pub name: &'a str,
-    /// The names of those for whom it fired. It is empty for one who is nobody.
-    pub subjects: Vec<String>,
+    pub effect: &'a EffectSteps,
+    /// Those for whom it fired.
+    pub subjects: &'a [Seat],
     pub changes: &'a [FieldChange],
     pub traces: &'a [Trace],
 }
@@ -56,8 +61,17 @@ pub(crate) struct EffectLine<'a> {
 impl EffectLine<'_> {
     /// Adds it to a story, if it fired or rolled.
     pub fn tell(self, depth: usize, voice: &dyn Voice, story: &mut Story) {
-        let rolls: Vec<String> = self.traces.iter().flat_map(|trace| trace.rolls(&[""; 0])).collect();
-        let (name, subjects) = (capital(&spoken(self.name)), listed(&self.subjects));
+        // An effect for a whole trial is for nobody.
+        let names = |level: Level, seats: &[Seat]| -> Vec<String> {
+            seats.iter().filter(|_| level != Level::Trial).filter_map(|&seat| voice.holder(level, seat)).collect()
+        };
+        let mut rolls = Vec::new();
+        for trace in self.traces {
+            let (level, seats) = self.effect.rollers(trace);
+            rolls.extend(trace.rolls(&names(level, seats)));
+        }
+        let (name, subjects) =
+            (capital(&spoken(&self.effect.name)), listed(&names(self.effect.subjects, self.subjects)));
         let lead = match () {
             _ if self.subjects.is_empty() && rolls.is_empty() => return,
             _ if self.subjects.is_empty() => format!("{name}: nothing happens."),
@@ -70,10 +84,13 @@ impl EffectLine<'_> {
 
 /// A sentence for each run of changes that have one holder.
 fn sentences<'a>(voice: &dyn Voice, changes: impl Iterator<Item = &'a FieldChange>) -> Vec<String> {
-    let changes: Vec<_> = changes.map(|it| (voice.holder(it), it)).collect();
-    let told = changes.chunk_by(|a, b| a.0 == b.0).filter_map(|alike| {
+    let changes: Vec<_> = changes.map(|it| (voice.holder(it.field.level, it.seat), voice.deed(it), it)).collect();
+    let told = changes.chunk_by(|a, b| a.0 == b.0 && a.1.is_none() && b.1.is_none()).filter_map(|alike| {
+        if let [(Some(holder), Some(deed), _)] = alike {
+            return Some(format!("{holder} {deed}."));
+        }
         let stated: Vec<String> =
-            alike.iter().map(|(_, it)| format!("{} {}", spoken(&it.label), voice.value(it))).collect();
+            alike.iter().map(|(.., it)| format!("{} {}", spoken(&it.label), voice.value(it))).collect();
         tell_changes(alike[0].0.as_deref(), &stated)
     });
     told.collect()
