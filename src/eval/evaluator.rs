@@ -9,7 +9,7 @@ use super::Engine;
 use super::column::{Abandoned, BLOCK, ColumnPlan};
 use super::counting::counting_plan;
 use super::flat::{Assumptions, Bounds, lower};
-use super::lanes::{Lanes, Take, Values};
+use super::lanes::{Keys, Lanes, Take, Values};
 use super::plan::Plan;
 use super::scalar::Walker;
 use crate::error::Problem;
@@ -17,6 +17,8 @@ use crate::formula::graph::Node;
 
 /// How far from 0 we guess that counters and inputs stay, narrowest first. The last is no guess.
 const GUESSES: [i64; 5] = [250, 4_000, 30_000, 1 << 22, i64::MAX];
+/// So many trials look for a loop without end before a plan is solved.
+const GUARD_TRIALS: usize = 200;
 
 /// A plan with its compiled forms, ready to play batches of trials on any [`Engine`].
 pub(crate) struct Evaluator {
@@ -71,6 +73,19 @@ impl Evaluator {
             }
         }
         Ok(())
+    }
+
+    /// Plays a few trials if the plan guards against a loop without end, since the solver would take one for a draw.
+    pub fn try_guards(&self, inputs: &[i64]) -> Result<(), Problem> {
+        let sets = self.plan.phases.iter().flat_map(|phase| &phase.sets);
+        let counts = sets.filter(|(slot, _)| self.plan.guards.contains(slot)).map(|&(_, count)| count);
+        let is_guard = |node: &Node| matches!(node, Node::Slot(slot) if self.plan.guards.contains(slot));
+        if !self.plan.graph.reaches(counts, is_guard) {
+            return Ok(());
+        }
+        let inputs: Vec<Values> = inputs.iter().map(|&input| Values::Same(input, GUARD_TRIALS)).collect();
+        let lanes = Lanes::new(GUARD_TRIALS, Keys::Trials { seed: 1, first: 0 }, &inputs);
+        self.run(Engine::Scalar, lanes, &mut |_, _, _| ())
     }
 
     /// Every output in every lane, in `outputs`, whose room is used again.

@@ -253,7 +253,9 @@ impl Game for PlannedGame {
         let mut solved = Solved { counters, histograms: vec![Vec::new(); self.schema.histograms] };
         for (done, part) in self.parts.iter().enumerate() {
             budget.keep_pace(done, self.parts.len());
-            let plan = &self.evaluator(part)?.plan;
+            let evaluator = self.evaluator(part)?;
+            evaluator.try_guards(&part.inputs)?;
+            let plan = &evaluator.plan;
             let solution = solve(plan, &part.inputs, &mut budget)?;
             for (output, chances) in solution.outputs.iter().enumerate() {
                 let bounds = part.evaluator.bounds().get(output).copied().unwrap_or(Bounds::around_zero(MAX_METRIC));

@@ -91,7 +91,10 @@ fn misplaced(rules: &Rules, effect: &Effect, statement: &Statement, in_campaign:
         }
         (_, Holder::Subject | Holder::Foe) if effect.subjects == Subjects::All && !in_campaign => say(
             &format!("an effect for \"all\" runs for nobody, so `{word}` is nobody's"),
-            &format!("write `shared.{word}` for a counter that all share, or `everyone.{word}` for each man's"),
+            &match statement.key() {
+                None | Some(ENDING) => format!("say whose it is with a group, as in `top(everyone, skill).{word}`"),
+                _ => format!("write `shared.{word}` for a counter that all share, or `everyone.{word}` for each man's"),
+            },
         ),
         (Deed::Act(Action::Strike), Holder::Subject | Holder::Foe)
             if at == EffectMoment::AfterAttack
