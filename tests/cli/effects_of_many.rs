@@ -98,6 +98,13 @@ fn facts_of_play_can_be_set() {
 }
 
 #[test]
+fn an_onlookers_wounds_stop_at_99() {
+    let rules = CAMPAIGN.replace("stable.purse = 0", "stable = { purse = 0, fights = 'ladder < 5' }");
+    let riot = effect("riot", "before_verdict", "where(everyone, ladder == 5)", "", &["wounds += 500"]);
+    gives(&table(&rules, &[riot]), "", &[("hurts.Capua", 99.0)]);
+}
+
+#[test]
 fn an_effect_may_be_for_one_stable_or_for_all_but_one() {
     let effects = [
         effect("stables.Capua.drill", "before_games", "", "", &["mark += 1"]),
@@ -275,6 +282,7 @@ fn random_effects_of_a_campaign_lose_no_man_on_any_engine() {
         "mark += 1d4",
         "skill += 1d3",
         "wounds -= 1d20",
+        "where(men, ladder == 5).wounds += 1d9",
         "accolades += 1d2 - 1",
         "type = 'velite'",
         "stable.purse += mark",

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::berths;
 use super::block::Block;
@@ -92,7 +92,7 @@ pub(crate) fn try_before_verdict(campaign: &Campaign, world: &mut World, bouts: 
         let firing = effect.fire(&mut world.population, &occasion)?;
         for assignment in &effect.assignments {
             let mut values = assignment.work_out(&world.population, &firing)?;
-            confine(&world.population, assignment.field, &mut values, true);
+            confine(&world.population, assignment.field, &mut values, &occasion.seats);
             assignment.write(&mut world.population, &values);
             undo.extend(values.into_iter().map(|value| (assignment.field, value)));
         }
@@ -114,12 +114,8 @@ fn play(block: &mut Block, effect: &EffectSteps, occasion: &mut Occasion) -> Res
     for assignment in &effect.assignments {
         let (population, field) = (&block.world.population, assignment.field);
         let mut values = assignment.work_out(population, &firing)?;
-        confine(
-            population,
-            field,
-            &mut values,
-            occasion.encounters.is_some() && is_before_verdict(block.campaign, effect),
-        );
+        let awaits_verdict = occasion.encounters.is_some() && is_before_verdict(block.campaign, effect);
+        confine(population, field, &mut values, if awaits_verdict { &occasion.seats } else { &[] });
         if Some(field) == block.campaign.moving {
             values.retain(|value| !is_dead(block, effect, occasion, value.seat));
             for value in &mut values {
@@ -172,11 +168,13 @@ fn is_dead(block: &Block, effect: &EffectSteps, occasion: &Occasion, man: Seat) 
     lanes.any(|(side, lane)| block.world.population.side(DEAD, side).at(first + lane) != 0)
 }
 
-/// Keeps a fact of play within its range. Only before the verdict can wounds stand at 100.
-fn confine(population: &Population, field: Field, values: &mut [NewValue], is_before_verdict: bool) {
-    for NewValue { place, new, .. } in values {
+/// Keeps a fact of play within its range. Only a man who is `awaiting` his verdict can have wounds of 100, since the
+/// settling of his bout brings them down.
+fn confine(population: &Population, field: Field, values: &mut [NewValue], awaiting: &[Vec<Seat>]) {
+    let awaiting: FxHashSet<&Seat> = awaiting.iter().filter(|_| field == WOUNDS).flatten().collect();
+    for NewValue { seat, place, new, .. } in values {
         *new = match field {
-            WOUNDS => (*new).clamp(0, if is_before_verdict { 100 } else { 99 }),
+            WOUNDS => (*new).clamp(0, if awaiting.contains(&*seat) { 100 } else { 99 }),
             ACCOLADES => (*new).clamp(0, MAX_METRIC),
             BERTHS => (*new).clamp(population.sizes()[place.0].into(), MAX_BERTHS as i64),
             _ => return,
