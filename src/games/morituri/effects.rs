@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::rules::{EMPEROR, OUTLASTED};
 use super::steps::StepMaker;
 use crate::bind::{Binder, Effect, EffectMoment, Effects, GroupLook, ScopeId, Subjects, ValueType};
 use crate::error::Problem;
@@ -46,11 +45,12 @@ impl MorituriEffects {
 }
 
 impl EffectBinder<'_, '_, '_> {
-    pub fn bind(&mut self, effects: &Effects) -> MorituriEffects {
+    /// `rolled` are the fields that are known only once a bout is rolled.
+    pub fn bind(&mut self, effects: &Effects, rolled: [Field; 2]) -> MorituriEffects {
         use EffectMoment::*;
         let [start, before_round, before_verdict, after_round] =
             [Start, BeforeRound, BeforeVerdict, AfterRound].map(|at| bind_effects(self, effects, at));
-        let rolled = [EMPEROR, OUTLASTED].into_iter().chain(self.score);
+        let rolled = rolled.into_iter().chain(self.score);
         let is_early = |bound: &&EffectSteps| bound.steps().any(|step| rolled.clone().any(|field| step.reads(field)));
         for early in start.iter().chain(&before_round).filter(is_early) {
             let place =

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::moments::Happenings;
+use super::happenings::Happenings;
 use super::rules::{CounterSteps, EMPEROR, FIELD, LIVES, MorituriRules, OUTLASTED, SCORE, SURVIVED};
 use crate::error::Problem;
 use crate::play::game::Batch;

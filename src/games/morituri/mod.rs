@@ -4,6 +4,7 @@ mod effects;
 mod exact;
 mod field;
 mod game;
+mod happenings;
 mod metrics;
 mod moments;
 mod record;

@@ -183,7 +183,7 @@ impl MorituriRules {
                 (&counters, &counter_fields[..], &endings, Default::default());
             let mut binder =
                 EffectBinder { maker, man, umpire, counters, counter_fields, endings, score, ending, roots };
-            (binder.bind(&effects), binder.roots)
+            (binder.bind(&effects, [EMPEROR, OUTLASTED]), binder.roots)
         };
         // The effects are bound twice: now to learn what they read, and again once traits and shared dice are fields.
         let [at_start, mut in_play] = bind_effects(&mut maker).1;

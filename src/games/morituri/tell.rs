@@ -1,7 +1,7 @@
 //! A game of Nos Morituri in words.
 
 use super::field::{Contender, Spectacles, leaders};
-use super::moments::PlayedEffect;
+use super::happenings::PlayedEffect;
 use super::rules::{LIVES, MorituriRules, NO_SCORE, SCORE};
 use super::tables::MAX_TEAMS;
 use crate::error::Problem;
