@@ -9,6 +9,7 @@ mod checking;
 mod cookbook;
 mod desk;
 mod dice;
+mod effects;
 mod effects_of_many;
 mod embedding;
 mod every_name;
