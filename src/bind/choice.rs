@@ -9,14 +9,20 @@ use crate::rules::tree::Setting;
 /// The policies that are no option and no formula.
 pub(crate) const RANDOM: &str = "random";
 pub(crate) const BEST: &str = "best";
+/// The key that says whether an option may be taken, and the function by which a policy asks that.
+pub(super) const ALLOWED: &str = "allowed";
 
 /// A decision left to a player, such as where to strike, with its options: one `[….choices.NAME]` table.
 #[derive(Debug)]
 pub(crate) struct Choice {
     pub name: String,
     pub place: Place,
-    /// Each option's text, as written. In a fight all are names.
+    /// Each option's text, as written. In a fight or a contest all are names, or all whole numbers.
     pub options: Vec<String>,
+    /// Their values, if all are whole numbers.
+    pub(super) numbers: Option<Vec<i64>>,
+    /// Whether it has a key `allowed`.
+    pub is_limited: bool,
     pub(super) values: Vec<Arc<Setting>>,
 }
 
@@ -30,25 +36,40 @@ pub(crate) struct OfferedChoice {
 /// When a choice is made, which decides how its value is found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ChoiceOccasion {
-    /// Outside an attack, where there is nothing to decide and the first option is used.
+    /// Where there is nothing to decide, and the first option is used.
     Idle,
-    /// During an attack. `is_solved`: the game can be solved exactly, so his policy may be `best`.
-    Attack { is_solved: bool },
+    /// In an attack, a round or a moment of effects. `is_solved`: his policy may be `best`. If he may have chosen
+    /// earlier in this moment, `made` has the node that is 1 if he did, and the index of that option.
+    Open { is_solved: bool, made: Option<[NodeId; 2]> },
     /// Once, at a campaign's founding. The node holds the option's index that was drawn for a policy of `random`.
     Founding(NodeId),
 }
 
-/// The nodes for one man's `Choice` in one attack: whether he has it, and the index of the option that he takes.
-#[derive(Debug, Clone, Copy)]
+/// The nodes for one man's `Choice` in one step: whether he makes it, and the index of the option that he takes.
+#[derive(Debug, Clone)]
 pub(crate) struct ChoiceMade {
-    /// 1 if he has the choice.
+    /// What formulas read.
+    pub value: NodeId,
+    /// 1 if he makes the choice.
     pub is_open: NodeId,
     pub index: NodeId,
+    /// For each option, 1 if he may take it. It is empty if he always may.
+    pub allowed: Vec<NodeId>,
     /// The input that stands for the best option's index, if his policy asks for it.
     pub best: Option<NodeId>,
 }
 
 impl Choice {
+    /// An option as a formula spells it.
+    pub fn literal(&self, option: usize) -> String {
+        let option = &self.options[option];
+        match self.numbers {
+            Some(_) if option.starts_with('-') => format!("({option})"),
+            Some(_) => option.clone(),
+            None => format!("'{option}'"),
+        }
+    }
+
     pub(super) fn noun(&self) -> String {
         format!("an option of `{}`", self.name)
     }

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::choice::{BEST, Choice, ChoiceMade, ChoiceOccasion, OfferedChoice, RANDOM};
+use super::choice::{ALLOWED, BEST, Choice, ChoiceOccasion, OfferedChoice, RANDOM};
 use super::frame::FormulaFrame;
 use super::names::places;
 use super::{Binder, ScopeId, TypedNode, ValueType};
-use crate::dice::{DiceModifiers, fold, fold_text};
+use crate::dice::{Comparison, DiceModifiers, PoolQuery, fold, fold_text};
 use crate::error::{Place, Problem};
-use crate::formula::Arithmetic;
-use crate::formula::graph::{DiceTerm, NodeId, Origin};
+use crate::formula::graph::{DiceTerm, Node, NodeId, Origin};
+use crate::formula::steps::StepFunction;
+use crate::formula::{Arithmetic, Expr};
 use crate::names::{check, plain};
 use crate::rules::tree::{Setting, Table, Value};
 
@@ -36,10 +37,14 @@ impl<'r> Binder<'r> {
             if let Value::Text(text) = value.read() { text.trim().to_owned() } else { value.value.to_string() }
         };
         let options = values.iter().map(spelt).collect();
-        let choice = Choice { name: name.to_owned(), place: table.key.clone(), options, values };
+        let numbers =
+            values.iter().map(|it| if let Value::Whole(number) = it.value { Some(number) } else { None }).collect();
+        let (place, is_limited) = (table.key.clone(), table.get(ALLOWED).is_some());
+        let choice = Choice { name: name.to_owned(), place, options, numbers, is_limited, values };
         for (index, (option, value)) in choice.options.iter().zip(&choice.values).enumerate() {
             let what = match plain(option).as_str() {
                 RANDOM | BEST | "usual" => "that word is a policy",
+                _ if choice.numbers.is_some() && choice.options[..index].contains(option) => "it is there already",
                 own if is_name(option) && choice.options[..index].iter().any(|other| plain(other) == own) => {
                     "it is there already"
                 }
@@ -54,35 +59,13 @@ impl<'r> Binder<'r> {
         Some(choice.into())
     }
 
-    /// What both men make of every choice that they have in this attack.
-    pub fn choose_both(&mut self, pair: [ScopeId; 2]) -> [Vec<ChoiceMade>; 2] {
-        let choices: Vec<_> = self[pair[0]].choices.iter().map(|offered| offered.choice.clone()).collect();
-        // Every `when` comes first, so that no choice is known yet to one that reads it.
-        let are_open = pair.map(|who| choices.iter().map(|choice| self.is_open(who, choice)).collect::<Vec<_>>());
-        let values = pair.map(|who| choices.iter().map(|choice| self.value(who, &choice.name).id).collect::<Vec<_>>());
-        [0, 1].map(|side| {
-            let each = choices.iter().zip(&are_open[side]).zip(&values[side]).map(|((choice, &is_open), &value)| {
-                let reached = self.graph.reached([value], &[]);
-                if let Some(read) = values[1 - side].iter().position(|foes| reached.contains(foes)) {
-                    let what =
-                        format!("reads his foe's `{}`, but both choose in secret and at once", choices[read].name);
-                    let problem = self.about(pair[side], &choice.name, &what);
-                    self.errors.add(problem.help("keep the foe's last choice in a counter, and read that"));
-                }
-                let best = self.peek(pair[side], &choice.key(BEST));
-                ChoiceMade { is_open, index: self.index_of(pair[side], choice, value), best }
-            });
-            each.collect()
-        })
-    }
-
     /// What every reader of the results should know of these rules.
     pub fn note(&self) -> Option<String> {
         let choices = crate::words::listed(&self.left_to_chance.iter().collect::<Vec<_>>());
         (!choices.is_empty()).then(|| format!("Whoever has no policy for {choices} chooses at random."))
     }
 
-    fn is_open(&mut self, who: ScopeId, choice: &Choice) -> NodeId {
+    pub(super) fn is_open(&mut self, who: ScopeId, choice: &Choice) -> NodeId {
         let key = choice.key("when");
         let is_open = self.once(who, &key, None, |binder| {
             let always = binder.graph.number(1);
@@ -92,15 +75,58 @@ impl<'r> Binder<'r> {
         is_open.map_or_else(|| self.noted().id, |is_open| is_open.id)
     }
 
-    fn index_of(&mut self, who: ScopeId, choice: &Choice, value: NodeId) -> NodeId {
-        let index = self.graph.lookup(value, places(choice.options.iter().map(|option| self.names.number(option))));
+    /// For each option, 1 if he may take it. It is empty if he always may.
+    pub(super) fn allowed(&mut self, who: ScopeId, choice: &Choice) -> Vec<NodeId> {
+        let key = choice.key(ALLOWED);
+        let of_option = |option: usize| {
+            let may = self.once(who, &format!("{key} {option}"), None, |binder| {
+                let (index, supposed) = (binder.graph.number(option as i64), binder.enter(binder[who].clone()));
+                let value = binder.option_at(choice, index);
+                binder[supposed].keyed_fact(&choice.name, value);
+                Some(binder.holds(supposed, &key).into())
+            });
+            may.map_or_else(|| self.noted().id, |may| may.id)
+        };
+        (0..choice.options.len()).filter(|_| choice.is_limited).map(of_option).collect()
+    }
+
+    /// `allowed(OPTION)`, in the policy of a choice.
+    pub(super) fn is_allowed(&mut self, frame: &mut FormulaFrame, choice: &Choice, option: &Expr) -> TypedNode {
+        let first = self.graph.number(0);
+        let sort = self.option_at(choice, first).value_type;
+        let value = self.of_sort(frame, option, sort).id;
+        let (index, allowed) = (self.index_of(frame.who, choice, value), self.allowed(frame.who, choice));
+        if allowed.is_empty() { self.graph.number(1) } else { self.graph.pick(index, &allowed) }.into()
+    }
+
+    pub(super) fn index_of(&mut self, who: ScopeId, choice: &Choice, value: NodeId) -> NodeId {
+        let of_names = || choice.options.iter().map(|option| self.names.number(option)).collect();
+        let index = self.graph.lookup(value, places(choice.numbers.clone().unwrap_or_else(of_names).into_iter()));
         self.graph.require(index, 0, choice.options.len() as i64 - 1, self.no_option(who, choice))
     }
 
     fn no_option(&self, who: ScopeId, choice: &Choice) -> Problem {
         let problem = self.about(who, &choice.name, &format!("gives no option of the choice `{}`", choice.name));
-        let options = choice.options.join("', '");
-        problem.help(format!("give '{options}', a formula that ends in those, \"random\" or \"best\""))
+        let options: Vec<String> = (0..choice.options.len()).map(|option| choice.literal(option)).collect();
+        problem.help(format!("give {}, a formula that ends in those, \"random\" or \"best\"", options.join(", ")))
+    }
+
+    /// What his policy gives. Play refuses an option that he may not take, and a choice that leaves him none.
+    fn vetted(&mut self, who: ScopeId, choice: &Choice, policy: NodeId) -> NodeId {
+        let index = self.index_of(who, choice, policy);
+        let (allowed, vetted) = (self.allowed(who, choice), self.option_at(choice, index).id);
+        if allowed.is_empty() {
+            return vetted;
+        }
+        let (name, first) = (&choice.name, choice.literal(0));
+        let forbidden = self.about(who, name, &format!("gives an option of `{name}` that is not `allowed`"));
+        let forbidden = forbidden.help(format!("let it ask first, as in \"if(allowed({first}), {first}, random)\""));
+        let none = self.about(who, &choice.key(ALLOWED), &format!("leaves him no option of `{name}`"));
+        let none = none.help("add an option that is always allowed, such as 'pass', or say `when` he has the choice");
+        let [forbidden, none] = [forbidden, none].map(|problem| self.graph.add(Node::Refuse(problem.into())));
+        let (may, has_one) = (self.graph.pick(index, &allowed), self.graph.any(allowed));
+        let vetted = self.graph.choose(may, vetted, forbidden);
+        self.graph.choose(has_one, vetted, none)
     }
 
     /// The value of a choice of his.
@@ -111,22 +137,17 @@ impl<'r> Binder<'r> {
         place: Option<&Place>,
     ) -> TypedNode {
         let first = self.graph.number(0);
-        match *occasion {
+        let made = match *occasion {
             ChoiceOccasion::Idle => return self.option_at(choice, first),
             ChoiceOccasion::Founding(_) => {
                 let random = self.at_random(who, choice, *occasion);
                 return self.key(who, &choice.name, Some(random)).unwrap_or(random);
             }
-            ChoiceOccasion::Attack { .. } => {}
-        }
+            ChoiceOccasion::Open { made, .. } => made,
+        };
         let mut underway = self.underway.keys();
         if let Some(asker) = underway.find_map(|(_, word)| word.strip_prefix("choices.")?.strip_suffix(".when")) {
-            let name = &choice.name;
-            let cause =
-                format!("the `when` of the choice `{asker}` reads the choice `{name}`, which is made only after it");
-            let help =
-                "let it read counters, traits and dice that no choice bears on; a counter can keep the last choice";
-            return self.mistake(Problem { place: place.cloned(), ..Problem::new(cause) }.help(help));
+            return self.mistake(Problem { place: place.cloned(), ..reads_a_choice(asker, "when", &choice.name) });
         }
         let is_open = self.is_open(who, choice);
         let random = self.at_random(who, choice, *occasion);
@@ -139,7 +160,14 @@ impl<'r> Binder<'r> {
             self.left_to_chance.insert(format!("`{}`", choice.name));
         }
         let first = self.option_at(choice, first);
-        TypedNode { id: self.graph.choose(is_open, policy.id, first.id), ..first }
+        let policy =
+            if choice.numbers.is_some() || choice.is_limited { self.vetted(who, choice, policy.id) } else { policy.id };
+        let mut id = self.graph.choose(is_open, policy, first.id);
+        if let Some([is_made, index]) = made {
+            let earlier = self.option_at(choice, index).id;
+            id = self.graph.choose(is_made, earlier, id);
+        }
+        TypedNode { id, ..first }
     }
 
     /// `random` or `best`, in the policy of a choice.
@@ -147,15 +175,29 @@ impl<'r> Binder<'r> {
         let OfferedChoice { choice, occasion } = self[frame.who].choice(&frame.word)?.clone();
         match (word, occasion) {
             (RANDOM, _) => Some(self.at_random(frame.who, &choice, occasion)),
-            (BEST, ChoiceOccasion::Attack { is_solved: true }) => self
+            (BEST, ChoiceOccasion::Open { is_solved: true, .. }) => self
                 .once(frame.who, &choice.key(BEST), Some(place), |binder| {
                     binder.best_at.get_or_insert_with(|| place.clone());
                     let index = binder.graph.input((0, choice.options.len() as i64 - 1));
                     Some(index.into())
                 })
-                .map(|index| self.option_at(&choice, index.id)),
+                .map(|index| {
+                    // The solver tries every option before it knows which he may take.
+                    let allowed = self.allowed(frame.who, &choice);
+                    let index = if allowed.is_empty() {
+                        index.id
+                    } else {
+                        let (may, first) = (self.graph.pick(index.id, &allowed), self.graph.number(1));
+                        let instead = self.nth_allowed(&allowed, first);
+                        self.graph.choose(may, index.id, instead)
+                    };
+                    self.option_at(&choice, index)
+                }),
             (BEST, _) => {
-                let cause = format!("`{}` is \"best\", which only a duel or a battle can be solved for", frame.rule);
+                let cause = format!(
+                    "`{}` is \"best\", which can be solved only for a duel, a battle, or a contest of one or two",
+                    frame.rule
+                );
                 let help = "give an option, a formula or \"random\"; `munus strategy` searches for a good policy here";
                 Some(self.refuse(cause, place, help))
             }
@@ -177,7 +219,8 @@ impl<'r> Binder<'r> {
             Some(match occasion {
                 ChoiceOccasion::Founding(index) => binder.any_option_at(who, choice, index),
                 _ => {
-                    let index = binder.lot_for(choice, binder[who].side);
+                    let allowed = binder.allowed(who, choice);
+                    let index = binder.lot_among(choice, &allowed, binder[who].side, binder[who].moment);
                     binder.option_at(choice, index)
                 }
             })
@@ -187,15 +230,50 @@ impl<'r> Binder<'r> {
 
     /// The index of an option, by even chances.
     pub fn lot_for(&mut self, choice: &Choice, side: usize) -> NodeId {
-        let name = fold(fold_text(fold_text(0, "choices"), &choice.name), side as u64);
-        let term = DiceTerm { name, modifiers: DiceModifiers::default(), once: false };
-        let die = self.graph.die(term, choice.options.len() as i64);
-        let word = choice.name.as_str().into();
-        self.graph.credit(die, &Origin { rule: choice.key(RANDOM).into(), word, side, place: choice.place.clone() });
-        self.graph.apply_number(Arithmetic::Subtract, die, 1)
+        self.lot_among(choice, &[], side, 0)
     }
 
-    fn option_at(&mut self, choice: &Choice, index: NodeId) -> TypedNode {
+    /// The same among those that are `allowed`, with the dice of a `moment`.
+    fn lot_among(&mut self, choice: &Choice, allowed: &[NodeId], side: usize, moment: u64) -> NodeId {
+        let name = fold(fold_text(fold_text(0, "choices"), &choice.name), side as u64);
+        let term = DiceTerm {
+            name: if moment == 0 { name } else { fold(name, moment) },
+            modifiers: DiceModifiers::default(),
+            once: false,
+        };
+        let die = if allowed.is_empty() {
+            self.graph.die(term, choice.options.len() as i64)
+        } else {
+            let (count, open) = (self.graph.number(1), self.graph.sum(allowed.iter().copied()));
+            let sides = self.graph.apply(Arithmetic::Max, open, count);
+            self.graph.add(Node::Dice { term, count, sides, query: PoolQuery::Sum })
+        };
+        let word = choice.name.as_str().into();
+        self.graph.credit(die, &Origin { rule: choice.key(RANDOM).into(), word, side, place: choice.place.clone() });
+        if allowed.is_empty() {
+            self.graph.apply_number(Arithmetic::Subtract, die, 1)
+        } else {
+            self.nth_allowed(allowed, die)
+        }
+    }
+
+    /// The index of the `nth` option that is allowed, counting from 1, or of the last option if there are fewer.
+    fn nth_allowed(&mut self, allowed: &[NodeId], nth: NodeId) -> NodeId {
+        let (mut so_far, mut passed) = (self.graph.number(0), Vec::new());
+        for &may in &allowed[..allowed.len() - 1] {
+            so_far = self.graph.apply(Arithmetic::Add, so_far, may);
+            passed.push(self.graph.compare(Comparison::Less, so_far, nth));
+        }
+        self.graph.sum(passed)
+    }
+
+    pub(super) fn option_at(&mut self, choice: &Choice, index: NodeId) -> TypedNode {
+        if let Some(numbers) = &choice.numbers {
+            return self
+                .graph
+                .lookup(index, StepFunction::new(0, [i64::MIN].into_iter().chain(1..).zip(numbers.iter().copied())))
+                .into();
+        }
         let (value_type, numbers) = self.names.indexed(&choice.noun(), choice.options.iter().map(String::as_str));
         TypedNode { id: self.graph.lookup(index, numbers), value_type }
     }
@@ -219,4 +297,11 @@ impl<'r> Binder<'r> {
         }
         TypedNode { id: self.graph.pick(index, &values), value_type: ValueType::Number }
     }
+}
+
+/// The mistake of a choice's `when` or `allowed` that reads a choice of the same step.
+pub(super) fn reads_a_choice(asker: &str, key: &str, read: &str) -> Problem {
+    let cause = format!("the `{key}` of the choice `{asker}` reads the choice `{read}`, which is made only after it");
+    Problem::new(cause)
+        .help("let it read counters, traits and dice that no choice bears on; a counter can keep the last choice")
 }

@@ -16,6 +16,7 @@ pub(crate) enum EffectMoment {
     BeforeTurn,
     AfterAttack,
     AfterFall,
+    Turn,
     AfterRound,
     Join,
     BeforeGames,
@@ -28,12 +29,13 @@ const FIGHTS: &[&str] = &["duel", "skirmish", "battle"];
 const IN_ROUNDS: &[&str] = &["duel", "skirmish", "battle", "contest", "morituri"];
 
 /// Each moment's name, the tables of rules whose play has it, and its words. Those with `his` are one man's.
-const MOMENTS: [(EffectMoment, &str, &[&str], &str); 11] = [
+const MOMENTS: [(EffectMoment, &str, &[&str], &str); 12] = [
     (EffectMoment::Start, "start", IN_ROUNDS, "At the start"),
     (EffectMoment::BeforeRound, "before_round", IN_ROUNDS, "Before each round"),
     (EffectMoment::BeforeTurn, "before_turn", FIGHTS, "Before each of his turns"),
     (EffectMoment::AfterAttack, "after_attack", FIGHTS, "After each of his attacks"),
     (EffectMoment::AfterFall, "after_fall", FIGHTS, "After his fall"),
+    (EffectMoment::Turn, "turn", &["contest"], "In each of his turns"),
     (EffectMoment::AfterRound, "after_round", IN_ROUNDS, "After each whole round"),
     (EffectMoment::Join, "join", &["campaign"], "As he joins his stable"),
     (EffectMoment::BeforeGames, "before_games", &["campaign"], "Before each games"),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::choice::ALLOWED;
 use super::frame::FormulaFrame;
 use super::parsed::syntax;
 use super::{Binder, ScopeId, TypedNode, ValueType};
@@ -57,6 +58,12 @@ impl Binder<'_> {
                 if let Some(rule) = expr.rolled_again().filter(|_| self.rules.table("charts.another").is_none()) =>
             {
                 self.another(frame, rule)
+            }
+            Form::Chart(name, option)
+                if let ([option], ALLOWED, None) = (&option[..], name.as_str(), self.rules.table("charts.allowed"))
+                    && let Some(offered) = self[frame.who].choice(&frame.word).cloned() =>
+            {
+                self.is_allowed(frame, &offered.choice, option)
             }
             Form::Chart(name, _)
                 if self.rules.table(&format!("charts.{name}")).is_none() && Group::of(expr).is_some() =>

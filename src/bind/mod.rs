@@ -13,6 +13,7 @@ mod binder;
 mod charts;
 mod choice;
 mod choices;
+mod choosing;
 mod effect;
 mod effects;
 mod formula;

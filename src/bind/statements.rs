@@ -1,7 +1,6 @@
 //! The formulas of an effect, bound for one subject: whether it fires, whom it reaches, and what it sets.
 
-use super::choice::ChoiceOccasion;
-use super::effect::{Effect, EffectMoment, Subjects};
+use super::effect::{Effect, Subjects};
 use super::frame::FormulaFrame;
 use super::groups::find_group;
 use super::lint::effects::check_settable;
@@ -55,7 +54,6 @@ impl Binder<'_> {
 
     /// 1 if the `when` of an effect holds for him.
     pub fn fires(&mut self, who: ScopeId, effect: &Effect) -> NodeId {
-        self.check_choices(who, effect);
         let mut holds = self.graph.number(1).into();
         for ((setting, formula), usuals) in effect.when.iter().zip(0..) {
             let frame = self.frame_in(who, effect, EffectPart::When);
@@ -141,23 +139,6 @@ impl Binder<'_> {
         let place = self.graph.lookup(name, places(list.clone().map(|name| self.names.number(name))));
         let problem = not_among(list, statement);
         self.graph.require(place, 0, i64::MAX, problem)
-    }
-
-    /// Refuses an effect that reads a choice between attacks, where it would always be the first option.
-    fn check_choices(&mut self, who: ScopeId, effect: &Effect) {
-        if matches!(effect.at, EffectMoment::AfterAttack | EffectMoment::AfterFall) {
-            return;
-        }
-        for expr in effect.formulas().flat_map(Expr::walk) {
-            let Some(word) = expr.word() else { continue };
-            let (whose, name) = self.follow(who, word.strip_prefix("my.").unwrap_or(word));
-            if self[whose].choice(name).is_some_and(|offered| offered.occasion == ChoiceOccasion::Idle) {
-                let at = effect.at.name();
-                let cause = format!("`{name}` is chosen in each attack, so nothing is chosen at `{at}`");
-                let help = format!("read it at `after_attack`, or keep it there for later: last_{name} = {name}");
-                self.errors.add(Problem::new(cause).at(&expr.place).help(help));
-            }
-        }
     }
 
     fn frame_in(&self, who: ScopeId, effect: &Effect, part: EffectPart) -> FormulaFrame {

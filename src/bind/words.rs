@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::frame::FormulaFrame;
 use super::query::KeyPart;
-use super::{Binder, SHARED, ScopeId, ScopeType, TypedNode};
+use super::{Binder, ChoiceOccasion, SHARED, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId, deep};
 
@@ -65,14 +65,18 @@ impl Binder<'_> {
     fn kept(&mut self, who: ScopeId, word: &str, place: Option<&Place>) -> Option<TypedNode> {
         let earlier = self[who].earlier.filter(|_| !self[who].has_fact(word))?;
         let val = self.find(earlier, word, place)?;
-        let mut happened = Vec::new();
+        let (mut happened, mut unmade) = (Vec::new(), Vec::new());
         for man in [Some(earlier), self[earlier].link("foe")].into_iter().flatten() {
-            let choices = self[man].choices.iter().map(|offered| offered.choice.name.as_str());
-            let words = self[man].forgone.iter().copied().chain(["hurt"]).chain(choices);
-            happened.extend(words.filter_map(|word| self.peek(man, word)));
+            happened.extend(self[man].forgone.iter().chain(&["hurt"]).filter_map(|word| self.peek(man, word)));
+            for offered in &self[man].choices {
+                let list = if offered.occasion == ChoiceOccasion::Idle { &mut unmade } else { &mut happened };
+                list.extend(self.peek(man, &offered.choice.name));
+            }
         }
         let is_rolled = |id: NodeId| matches!(self.graph[id], Node::Dice { term, .. } if !term.once);
-        self.graph.reached([val.id], &[]).into_iter().any(|id| is_rolled(id) || happened.contains(&id)).then_some(val)
+        let reached = self.graph.reached([val.id], &[]);
+        let has_happened = reached.iter().any(|id| is_rolled(*id) || happened.contains(id));
+        (has_happened && !reached.iter().any(|id| unmade.contains(id))).then_some(val)
     }
 
     /// What a counter starts at where its holder has no key of its name.

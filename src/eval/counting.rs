@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::plan::Plan;
 use crate::dice::Comparison;
-use crate::formula::Arithmetic::{Add, Max};
-use crate::formula::graph::{Graph, Node, NodeId, Probe, deep};
-use crate::formula::steps::StepFunction;
+use crate::formula::Arithmetic::Add;
+use crate::formula::graph::{Graph, Node, NodeId, Probe};
 
 /// How often each house rule happened, by [`Probe::rule`]. It lacks a rule that no plan which was played could need.
 #[derive(Debug, Clone, Default)]
@@ -99,32 +98,11 @@ pub(super) fn counting_plan(plan: &Plan) -> Option<(Plan, Vec<usize>)> {
     (!rules.is_empty()).then_some((plan, rules))
 }
 
-/// One way in which a node comes to be needed: its reader is needed, and takes a branch. None is "always".
-type Need = (Option<NodeId>, Option<Branch>);
-
-/// What must be so for a reader to work one of its parts out.
-enum Branch {
-    Holds(NodeId),
-    Among(NodeId, StepFunction),
-}
-
 /// For each rule, the node that says how many of its probes are met as `roots` are worked out.
-///
-/// Like the plain evaluator, these nodes look at a condition only where play needs it.
 fn probes_met(graph: &mut Graph, probes: &FxHashMap<NodeId, Vec<Probe>>, roots: &[NodeId]) -> BTreeMap<usize, NodeId> {
-    let mut search =
-        ProbeSearch { graph, probes, seen: FxHashSet::default(), needs: FxHashMap::default(), order: vec![] };
-    for &root in roots {
-        search.visit(root);
-    }
-    let ProbeSearch { mut needs, order, .. } = search;
-    for root in roots {
-        needs.entry(*root).and_modify(|ways| ways.push((None, None)));
-    }
     let mut met = BTreeMap::new();
-    for id in order.into_iter().rev() {
-        let needed = any_of(graph, needs.remove(&id).unwrap_or_default());
-        for probe in probes.get(&id).into_iter().flatten() {
+    for (id, needed) in graph.needs(roots, &|id| probes.contains_key(&id), false) {
+        for probe in &probes[&id] {
             let happens = match probe.against {
                 Some(against) => graph.compare(Comparison::Unequal, id, against),
                 None => graph.number(1),
@@ -132,68 +110,6 @@ fn probes_met(graph: &mut Graph, probes: &FxHashMap<NodeId, Vec<Probe>>, roots: 
             let is_met = needed.map_or(happens, |needed| graph.only_if(needed, happens));
             met.entry(probe.rule).and_modify(|sum| *sum = graph.apply(Add, *sum, is_met)).or_insert(is_met);
         }
-        for (part, branch) in branches(&graph[id]) {
-            needs.entry(part).and_modify(|ways| ways.push((needed, branch)));
-        }
     }
     met
-}
-
-/// A search for the nodes that have a probe at or beneath them.
-struct ProbeSearch<'a> {
-    graph: &'a Graph,
-    probes: &'a FxHashMap<NodeId, Vec<Probe>>,
-    seen: FxHashSet<NodeId>,
-    /// An empty list for each that is found.
-    needs: FxHashMap<NodeId, Vec<Need>>,
-    /// Each after its parts. Their ids do not say so once best play has replaced a node.
-    order: Vec<NodeId>,
-}
-
-impl ProbeSearch<'_> {
-    fn visit(&mut self, id: NodeId) -> bool {
-        if self.seen.insert(id) {
-            let mut leads_to_one = self.probes.contains_key(&id);
-            for part in self.graph[id].parts() {
-                leads_to_one |= deep(|| self.visit(part));
-            }
-            if leads_to_one {
-                self.needs.insert(id, Vec::new());
-                self.order.push(id);
-            }
-        }
-        self.needs.contains_key(&id)
-    }
-}
-
-/// Each part of a node, with the branch that leads to it.
-fn branches(node: &Node) -> Vec<(NodeId, Option<Branch>)> {
-    let is = |on, label| Some(Branch::Among(on, StepFunction::between(label, label)));
-    match *node {
-        Node::If(on, then, otherwise) => vec![(on, None), (then, Some(Branch::Holds(on))), (otherwise, is(on, 0))],
-        Node::Switch { on, ref cases, otherwise } => {
-            let rest = StepFunction::points_over(cases.iter().map(|&(label, _)| (label, label, 0)), 1);
-            let cases = cases.iter().map(|&(label, case)| (case, is(on, label)));
-            cases.chain([(on, None), (otherwise, Some(Branch::Among(on, rest)))]).collect()
-        }
-        _ => node.parts().into_iter().map(|part| (part, None)).collect(),
-    }
-}
-
-/// The node that is 1 if a node is needed in any of these ways. None if it always is.
-fn any_of(graph: &mut Graph, ways: Vec<Need>) -> Option<NodeId> {
-    if ways.iter().any(|way| matches!(way, (None, None))) {
-        return None;
-    }
-    let mut each = Vec::new();
-    for (reader, branch) in ways {
-        let taken = branch.map(|branch| match branch {
-            Branch::Holds(on) => graph.holds(on),
-            Branch::Among(on, labels) => graph.lookup(on, labels),
-        });
-        each.extend(reader.zip(taken).map(|(reader, taken)| graph.only_if(reader, taken)).or(reader).or(taken));
-    }
-    each.sort_unstable();
-    each.dedup();
-    each.into_iter().reduce(|any, way| graph.apply(Max, any, way))
 }

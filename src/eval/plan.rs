@@ -14,6 +14,8 @@ pub(crate) struct Plan {
     pub phases: Vec<Phase>,
     /// The last tick (attack or round) that may be played. Ticks count from 1; outputs see the one where play ended.
     pub limit: u32,
+    /// How often a phase may be repeated, if that is more than [`LAST_RETRY`].
+    pub retries: i64,
     pub outputs: Vec<NodeId>,
     pub watch: Option<Watch>,
     /// How many ticks a trial commonly lasts, so that the guess at integer width allows for them.
@@ -41,7 +43,7 @@ pub(crate) struct Phase {
 /// Where a trial goes after a phase. A plan knows phases by their indices, and its builder by their names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Route<P = usize> {
-    /// Repeats this phase in the same tick (attack or round) on fresh dice, at most [`LAST_RETRY`] times.
+    /// Repeats this phase in the same tick (attack or round) on fresh dice, at most [`Plan::last_retry`] times.
     Stay,
     /// A later phase, in the same tick.
     Now(P),
@@ -74,6 +76,10 @@ pub(crate) struct Watch {
 impl Plan {
     pub fn step(graph: Graph, outputs: Vec<NodeId>) -> Self {
         Self { graph, outputs, ..Self::default() }
+    }
+
+    pub fn last_retry(&self) -> i64 {
+        self.retries.max(LAST_RETRY)
     }
 
     /// Where a route leads at a tick.

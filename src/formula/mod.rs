@@ -5,6 +5,7 @@ mod combine;
 mod compared;
 pub(crate) mod graph;
 pub(crate) mod misread;
+mod needs;
 mod parse;
 mod plain;
 mod pools;

@@ -116,6 +116,7 @@ impl Statement {
         let deed = match &self.deed {
             Deed::Act(Action::Pass) => format!("{who} does not strike"),
             Deed::Act(Action::Strike) => format!("{who} makes an attack out of turn"),
+            Deed::Act(Action::Again) => format!("{who} has another turn"),
             Deed::Act(Action::Win) => format!("{who} wins"),
             Deed::Act(Action::Draw) => "it is a draw".to_owned(),
             Deed::Set { key, value, .. } if key == ENDING && self.is_plain() => match value.in_words().as_str() {

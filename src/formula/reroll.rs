@@ -1,4 +1,4 @@
-//! `another`: a copy of a rule's nodes that rolls other dice.
+//! Copies of a rule's nodes: one that rolls other dice, for `another`, and one that reads other nodes.
 
 use rustc_hash::FxHashMap;
 
@@ -23,6 +23,14 @@ impl Graph {
             }
         }
         again
+    }
+
+    /// Some values, with each first node of `stand_ins` replaced by the second.
+    pub fn substituted(&mut self, values: &mut [&mut NodeId], stand_ins: impl IntoIterator<Item = (NodeId, NodeId)>) {
+        let mut copies: Copies = stand_ins.into_iter().collect();
+        for value in values {
+            **value = self.copy(**value, &mut copies, &|_| None);
+        }
     }
 
     fn copy(&mut self, id: NodeId, copies: &mut Copies, afresh: &dyn Fn(DiceTerm) -> Option<DiceTerm>) -> NodeId {

@@ -49,13 +49,14 @@ pub(crate) enum Action {
     Strike,
     Win,
     Draw,
+    Again,
 }
 
 impl Action {
-    pub const ALL: [Self; 4] = [Self::Pass, Self::Strike, Self::Win, Self::Draw];
+    pub const ALL: [Self; 5] = [Self::Pass, Self::Strike, Self::Win, Self::Draw, Self::Again];
 
     pub fn name(self) -> &'static str {
-        ["pass", "strike", "win", "draw"][self as usize]
+        ["pass", "strike", "win", "draw", "again"][self as usize]
     }
 }
 
@@ -67,6 +68,15 @@ impl Statement {
 
     pub fn value(&self) -> Option<&Expr> {
         if let Deed::Set { value, .. } = &self.deed { Some(value) } else { None }
+    }
+
+    /// `rage` or `shared.pot`, if it adds to such a counter or takes from it.
+    pub fn added_to(&self) -> Option<String> {
+        match (&self.holder, &self.deed) {
+            (_, Deed::Set { change: Change::To, .. }) => None,
+            (Holder::Shared, _) => Some(format!("shared.{}", self.key()?)),
+            _ => self.key().map(str::to_owned),
+        }
     }
 
     pub fn does(&self, action: Action) -> bool {

@@ -41,6 +41,8 @@ pub(crate) enum Mark {
     Quarry,
     /// The ending that he will fall by when the round is over.
     Doom,
+    /// 1 if he is to have another turn.
+    Again,
     /// For all: one more than the side that an effect has made the winner, or -1 for a draw.
     Verdict,
 }
@@ -53,6 +55,7 @@ impl Mark {
             (Self::Passing, effects.does(Action::Pass)),
             (Self::Strikes, effects.does(Action::Strike)),
             (Self::Quarry, effects.does(Action::Strike)),
+            (Self::Again, effects.does(Action::Again)),
             (Self::Verdict, effects.does(Action::Win) || effects.does(Action::Draw)),
         ];
         needs.into_iter().filter_map(|(mark, is_needed)| is_needed.then_some(mark)).collect()

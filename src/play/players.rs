@@ -14,7 +14,7 @@ pub(crate) struct Players {
     pub noun: &'static str,
     /// About how many nanoseconds a trial takes, by the figures of a run. A search spends by this, not by the clock.
     pub work: fn(&View) -> f64,
-    /// Whether the kind can solve for best play, so that a policy may be `best`.
+    /// Whether the kind can solve for the best play of one or two, so that a policy may be `best`.
     pub is_solved: bool,
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct PlayerChoice {
     pub paths: Vec<String>,
     pub stances: Vec<Stance>,
     /// Special cases that a search may put before his policy with an `if`: a condition, and the formula to use then.
-    pub exceptions: Vec<(&'static str, String)>,
+    pub exceptions: Vec<(String, String)>,
 }
 
 /// A candidate policy for a [`PlayerChoice`]: a value for its rule, and a description such as "never yielding".

@@ -106,8 +106,8 @@ impl<'a> BandedAxis<'a> {
         let label = |&(least, most): &(i64, i64)| match &self.sight.seen {
             WordSource::Truth(_) => if least == 0 { "no" } else { "yes" }.to_owned(),
             WordSource::Slot(_, Some(names)) => spoken(&names[least as usize]),
-            WordSource::Slot(_, None) if least == most => least.to_string(),
-            WordSource::Slot(_, None) => format!("{least} to {most}"),
+            WordSource::Slot(_, None) | WordSource::Tick if least == most => least.to_string(),
+            WordSource::Slot(_, None) | WordSource::Tick => format!("{least} to {most}"),
         };
         self.bands.iter().map(label).collect()
     }

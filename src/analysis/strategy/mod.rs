@@ -47,7 +47,8 @@ fn answer(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
     if all[first].choices.is_empty() {
         return nothing_to_choose(study);
     }
-    if players.is_solved {
+    let is_solved = players.is_solved && all.len() <= 2;
+    if is_solved {
         match solved::answer(study, &all, first) {
             Err(error) if study.may_sample_after(&error) => {}
             answer => return answer,
@@ -55,7 +56,7 @@ fn answer(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
     }
     let mut answer = searched::answer(study, players, &all, first)?;
     let why = "This fight has too many states to be solved, so munus searched among simple policies instead.";
-    answer.findings.splice(1..1, players.is_solved.then(|| why.into()));
+    answer.findings.splice(1..1, is_solved.then(|| why.into()));
     Ok(answer)
 }
 

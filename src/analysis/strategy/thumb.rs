@@ -101,7 +101,7 @@ impl Condition<'_> {
         match &self.sight.seen {
             WordSource::Truth(_) => word.clone(),
             WordSource::Slot(_, Some(names)) => format!("{word} == '{}'", names[self.mark as usize]),
-            WordSource::Slot(_, None) => format!("{word} >= {}", self.mark),
+            WordSource::Slot(_, None) | WordSource::Tick => format!("{word} >= {}", self.mark),
         }
     }
 }

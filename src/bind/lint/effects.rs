@@ -78,6 +78,21 @@ fn misplaced(rules: &Rules, effect: &Effect, statement: &Statement, in_campaign:
              `before_turn`: when = \"stunned\", then = [\"stunned = false\", \"pass\"]",
             )
         }
+        (Deed::Act(Action::Again), _)
+            if at != EffectMoment::Turn || *holder != Holder::Subject || effect.subjects != Subjects::Man =>
+        {
+            say(
+                "`again` gives a man another turn of his own in a contest, and so stands only at `turn`",
+                if in_fight {
+                    "for one more attack, write `strike`"
+                } else {
+                    "write `again` alone, in an effect with at = \"turn\" and no `for`"
+                },
+            )
+        }
+        (Deed::Act(Action::Again), _) if effect.when.is_empty() && !rules.mentions(&["win", "draw", ENDING]) => {
+            say("every turn would bring another, for ever", "say `when` he has another turn")
+        }
         (Deed::Act(Action::Strike), _) if !in_fight => {
             say("`strike` is for the moments of a fight", "set a counter, or an `ending`")
         }

@@ -1,7 +1,7 @@
 //! How far a slot can move in the course of play.
 
 use crate::eval::flat::{Bounds, Flat, Lowered, Op, ValueId};
-use crate::eval::plan::{LAST_RETRY, Plan};
+use crate::eval::plan::Plan;
 use crate::formula::Arithmetic::{Add, Max, Min, Multiply, Subtract};
 
 /// How far we look into a slot's next value.
@@ -22,7 +22,7 @@ pub(super) fn keeps_its_bounds(plan: &Plan, lowered: &Lowered, slot: usize) -> b
     for next in next_values(lowered, slot) {
         drift = drift.or(UpdateBounds::of(flat, slot, next, DEPTH));
     }
-    let steps = i64::from(plan.limit.max(1)).saturating_mul((LAST_RETRY + 1) * plan.phases.len() as i64);
+    let steps = i64::from(plan.limit.max(1)).saturating_mul((plan.last_retry() + 1) * plan.phases.len() as i64);
     let travel = Bounds::apply(Multiply, drift.step, Bounds::exactly(steps)).0;
     Bounds::apply(Add, drift.base, travel).0.lies_in(bounds)
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Bounds, DiceOp, Flat, Op, ValueId};
 use crate::dice::{MAX_DICE, MAX_SIDES, PoolQuery};
-use crate::eval::plan::{LAST_RETRY, Plan};
+use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
 use crate::formula::graph::{DiceTerm, Fault, Node, NodeId, deep, taken};
 use crate::formula::steps::StepFunction;
@@ -99,7 +99,7 @@ impl<'a> Translator<'a> {
                 let guess = Bounds::around_zero(self.assume.reach.max(plan.usual_ticks.into()));
                 self.leaf(Op::Tick, Bounds::new(0, plan.limit.into()).cut_to(guess))
             }
-            Node::Retry => self.leaf(Op::Retry, Bounds::new(0, LAST_RETRY)),
+            Node::Retry => self.leaf(Op::Retry, Bounds::new(0, plan.last_retry())),
             Node::Arithmetic(arithmetic, a, b) => self.arithmetic(id, arithmetic, a, b),
             Node::If(condition, then, otherwise) => self.branch(condition, then, otherwise),
             Node::Switch { on, ref cases, otherwise } => self.switch(on, cases, otherwise),

@@ -52,8 +52,10 @@ const OF_FIGHTERS: &[TableRules] = &[
 
 pub(in crate::games) const FIGHT: TableShape =
     TableShape::rules(&[ENDINGS, NEXT, SKIPS, SHARED, CHOICES, EFFECTS, METRICS]);
-const CHOICES: (&str, Shape) =
-    ("choices", Shape::Group(&GroupShape::cast("choice", &TableShape { fixed: &["options", "when"], ..FLAT })));
+pub(in crate::games) const CHOICES: (&str, Shape) = (
+    "choices",
+    Shape::Group(&GroupShape::cast("choice", &TableShape { fixed: &["options", "when", "allowed"], ..FLAT })),
+);
 /// An army has its own reasons to skip, but shares values only through `[battle]`.
 pub(in crate::games) const FOE: TableShape = TableShape::rules(&[ENDINGS, NEXT, SKIPS, EFFECTS, METRICS]);
 const SKIPS: (&str, Shape) = ("skips", Shape::Table(&TableShape::of(KeySort::Names)));

@@ -8,10 +8,10 @@ use super::seats::{Seated, by_role, changed};
 use crate::bind::{Binder, CrowdMember, ScopeId};
 use crate::formula::Arithmetic::{Add, Max, Subtract};
 use crate::formula::graph::{Graph, NodeId};
-use crate::games::duel::fight::choices::counted;
 use crate::games::duel::fight::exchange::Exchange;
 use crate::games::duel::fight::{OUT_OF_TURN, Order};
 use crate::play::builder::{Changes, FighterState, PlanBuilder};
+use crate::play::effects::Choosing;
 
 const ATTACKING: [bool; 2] = [true, false];
 
@@ -53,7 +53,8 @@ pub(super) fn add_phase<'r>(
         end.strengths = Some(losses(graph, field, &before, &moment.states, &mut end.changes));
     }
     end.changes.extend(skips(graph, field, &exchange));
-    end.changes.extend(options_taken(graph, field, &exchange));
+    let choosings = [vec![Choosing::of_all(&exchange.chosen)], moment.choosings].concat();
+    end.changes.extend(moments::options_taken(graph, field, &seated, &choosings));
     let fell = graph.or(exchange.after[0].ending, exchange.after[1].ending);
     let stopped = *end.draw.insert(graph.number_if(fell, 0, exchange.draw));
     // The next attack has a target of its own, and states that differ only in the last one would be solved twice.
@@ -111,19 +112,6 @@ fn skips(graph: &mut Graph, field: &Combatants, exchange: &Exchange) -> Changes 
             let skips = graph.and(is_he, is_why);
             changes.push((so_far, graph.apply(Add, so_far, skips)));
         }
-    }
-    changes
-}
-
-fn options_taken(graph: &mut Graph, field: &Combatants, exchange: &Exchange) -> Changes {
-    let fighters = [field.actor, field.target].map(|seat| graph.lookup(seat, field.cast.by_man(|man| man.fighter)));
-    let mut changes = Vec::new();
-    for (index, counts) in (0..).zip(&field.chosen) {
-        let next = fighters.iter().zip(&exchange.chosen).fold(counts.clone(), |so_far, (&fighter, chosen)| {
-            let is_he = graph.is(fighter, index);
-            counted(graph, &field.terms.choices, chosen, &so_far, Some(is_he))
-        });
-        changes.extend(counts.iter().copied().zip(next));
     }
     changes
 }

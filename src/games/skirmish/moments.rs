@@ -8,8 +8,10 @@ use crate::bind::{Binder, EffectMoment};
 use crate::formula::Arithmetic::Subtract;
 use crate::formula::graph::{Graph, NodeId};
 use crate::games::duel::fight::Order;
+use crate::games::duel::fight::choices::counted;
 use crate::play::builder::{Changes, FighterState, PlanBuilder, changes};
 use crate::play::counters::Mark;
+use crate::play::effects::Choosing;
 use crate::play::routes::PhaseName;
 use crate::play::script::{Scene, scene};
 
@@ -56,9 +58,25 @@ pub(super) fn add_moment<'r>(
         _ => moment.play_for_all(binder, at),
     }
     let graph = &mut binder.graph;
-    let end = PhaseEnd::new(seated.everyone_after(graph, field, &moment.states), moment.count(graph, &field.fired));
+    let counts = [moment.count(graph, &field.fired), options_taken(graph, field, &seated, &moment.choosings)];
+    let end = PhaseEnd::new(seated.everyone_after(graph, field, &moment.states), counts.concat());
     let told = scenes::moment((name == BEFORE_ROUND).then_some(field.round), moment.lines);
     finish(graph, builder, field, (name, told), end, (&goals, field.course.after(name)));
+}
+
+/// What each fighter's counts of options become. The participants are those who are seated, and then every man.
+pub(super) fn options_taken(graph: &mut Graph, field: &Combatants, seated: &Seated, choosings: &[Choosing]) -> Changes {
+    let fighters: Vec<NodeId> =
+        seated.seats.iter().map(|&seat| graph.lookup(seat, field.cast.by_man(|man| man.fighter))).collect();
+    let mut changes = Vec::new();
+    for (index, counts) in field.chosen.iter().enumerate() {
+        let is_he = |graph: &mut Graph, man: usize| match fighters.get(man) {
+            Some(&fighter) => Some(graph.is(fighter, index as i64)),
+            None => (field.cast.men[man - fighters.len()].fighter == index).then(|| graph.number(1)),
+        };
+        changes.extend(counted(graph, &field.terms.choices, choosings, counts, is_he));
+    }
+    changes
 }
 
 /// Adds the phase [`ROUND_END`].

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::choosing::{ChoicesSoFar, Choosing};
 use super::stage::{CastTerms, Stage, StageScopes};
 use super::statements::{EffectRun, carry_out};
 use super::telling::EffectLines;
@@ -27,8 +28,11 @@ pub(crate) struct MomentPlay<'a, 'r> {
     pub lost: Option<usize>,
     /// Whether a man who meets an ending by his wounds stands until the round is over.
     pub falls_wait: bool,
-    /// Whether it is over as soon as no more than one is left, as a contest is.
-    pub ends_with_the_last: bool,
+    /// If it is over as soon as no more than one is left, as a contest is: how many are in it, but not on the stage.
+    pub rivals_elsewhere: Option<NodeId>,
+    chosen: ChoicesSoFar,
+    /// Each point at which someone may choose.
+    pub choosings: Vec<Choosing>,
     /// Each effect's index among the names, with how often it fires.
     fired: Vec<(usize, NodeId)>,
     pub lines: EffectLines,
@@ -52,7 +56,9 @@ impl<'a, 'r> MomentPlay<'a, 'r> {
             dice,
             lost: None,
             falls_wait: false,
-            ends_with_the_last: false,
+            rivals_elsewhere: None,
+            chosen: ChoicesSoFar::default(),
+            choosings: Vec::new(),
             fired: Vec::new(),
             lines,
         }
@@ -73,17 +79,26 @@ impl<'a, 'r> MomentPlay<'a, 'r> {
             let (first, before) = (binder.graph.next_id(), self.states.clone());
             let mut scopes = self.enter(binder);
             let runs = self.runs(binder, &scopes, name, at, owners);
-            for index in 0..runs.iter().map(|run| run.effect.statements.len()).max().unwrap_or(0) {
+            let points = self.choosings.len();
+            for index in 0..runs.iter().map(|run| run.effect.statements.len()).max().unwrap_or(0).max(1) {
                 if index > 0 {
                     scopes = self.enter(binder);
                 }
+                let known = if self.terms.choices.is_empty() { Vec::new() } else { self.states.clone() };
                 carry_out(binder, self.terms, (&self.stage, &scopes), &mut self.states, &runs, index);
                 self.floor_losses(&mut binder.graph, &before);
+                self.note_choices(binder, &scopes, known, &runs, index);
             }
             self.judge(binder, &before, fold_text(self.dice, name));
             self.note_falls(&mut binder.graph, &before);
             self.fired.push((number, binder.graph.sum(runs.iter().map(|run| run.fires))));
-            self.lines.add(name, first..binder.graph.next_id(), &runs, [&before, &self.states]);
+            self.lines.add(
+                name,
+                first..binder.graph.next_id(),
+                &runs,
+                [&before, &self.states],
+                &self.choosings[points..],
+            );
         }
     }
 
@@ -119,7 +134,33 @@ impl<'a, 'r> MomentPlay<'a, 'r> {
     }
 
     fn enter(&self, binder: &mut Binder<'r>) -> StageScopes {
-        self.stage.enter(binder, self.terms, &self.states, self.dice)
+        let scopes = self.stage.enter(binder, self.terms, &self.states, self.dice);
+        self.chosen.offer(binder, self.terms, &scopes);
+        scopes
+    }
+
+    /// Notes the choices that the statement with an index has read. The first one shares them with the `when`.
+    fn note_choices(
+        &mut self,
+        binder: &mut Binder,
+        scopes: &StageScopes,
+        known: Vec<FighterState>,
+        runs: &[EffectRun],
+        index: usize,
+    ) {
+        if self.terms.choices.is_empty() {
+            return;
+        }
+        let fires = runs.iter().map(|run| run.fires);
+        let roots: Vec<NodeId> = self.states.iter().flat_map(FighterState::values).chain(fires.clone()).collect();
+        if let Some(mut point) = self.chosen.note(binder, scopes, &roots) {
+            point.settled.extend(fires.filter(|_| index > 0));
+            self.choosings.push(Choosing {
+                states: known,
+                dice: fold(self.dice, self.choosings.len() as u64),
+                ..point
+            });
+        }
     }
 
     /// Each subject of an effect, and whether it fires for him.
@@ -190,11 +231,9 @@ impl<'a, 'r> MomentPlay<'a, 'r> {
     /// 1 unless an effect has ended it all.
     fn goes_on(&self, graph: &mut Graph) -> NodeId {
         let verdict = self.terms.mark(graph, &self.states[0], Mark::Verdict);
-        if !self.ends_with_the_last {
-            return graph.not(verdict);
-        }
+        let Some(elsewhere) = self.rivals_elsewhere else { return graph.not(verdict) };
         let are_in: Vec<NodeId> = self.states.iter().map(|state| graph.not(state.ending)).collect();
-        let left = graph.sum(are_in);
+        let left = graph.sum(are_in.into_iter().chain([elsewhere]));
         let has_rivals = graph.between(left, 2, i64::MAX);
         graph.number_if(verdict, 0, has_rivals)
     }

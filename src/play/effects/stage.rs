@@ -1,7 +1,13 @@
 //! Who is there at a moment, and how formulas see them.
 
-use crate::bind::{Binder, CrowdMember, Effects, GroupsInView, MemberSource, SHARED, Scope, ScopeId};
+use std::sync::Arc;
+
+use crate::bind::{
+    Binder, Choice, ChoiceOccasion, CrowdMember, Effects, GroupsInView, MemberSource, OfferedChoice, SHARED, Scope,
+    ScopeId,
+};
 use crate::formula::graph::{Graph, NodeId};
+use crate::formula::statement::Action;
 use crate::play::builder::{FighterState, PlanBuilder};
 use crate::play::counters::{Counters, Mark};
 use crate::play::endings::Endings;
@@ -12,6 +18,8 @@ use crate::play::planned::PlannedGame;
 const GROUPS: &[&str] = &["everyone", "fallen", "allies", "foes"];
 /// No man's effects run more often than this in one tick.
 const MOMENTS_IN_A_TICK: usize = 8;
+/// So many turns in a row are taken to go on for ever.
+pub(crate) const MOST_TURNS: i64 = 1000;
 
 /// What a fight or a contest keeps track of for its cast, and the effects that change it.
 #[derive(Debug, Clone)]
@@ -19,6 +27,9 @@ pub(crate) struct CastTerms {
     pub counters: Counters,
     pub endings: Endings,
     pub effects: Effects,
+    pub choices: Vec<Arc<Choice>>,
+    /// Whether a policy may be `best`.
+    pub is_solved: bool,
     /// The names of the reasons to skip an attack. An effect that passes is one.
     pub skips: Vec<String>,
     /// What a story says of one who meets an ending, and of one who is raised.
@@ -65,13 +76,21 @@ impl CastTerms {
         }
     }
 
+    /// Puts the choices to a man: to be made now if they are `open`, and else only to be named.
+    pub fn offer_choices(&self, scope: &mut Scope, are_open: bool) {
+        let occasion = if are_open {
+            ChoiceOccasion::Open { is_solved: self.is_solved, made: None }
+        } else {
+            ChoiceOccasion::Idle
+        };
+        scope.choices = self.choices.iter().map(|choice| OfferedChoice { choice: choice.clone(), occasion }).collect();
+    }
+
     /// The slots that count how often each effect fires among so many men.
     pub fn tallies(&self, graph: &mut Graph, builder: &mut PlanBuilder, men: usize) -> Vec<NodeId> {
-        builder.tallies(
-            graph,
-            self.effects.names.len(),
-            if self.effects.all.is_empty() { 0 } else { MOMENTS_IN_A_TICK * men },
-        )
+        let turns = if self.effects.does(Action::Again) { MOST_TURNS as usize } else { 0 };
+        let most = if self.effects.all.is_empty() { 0 } else { (MOMENTS_IN_A_TICK + turns) * men };
+        builder.tallies(graph, self.effects.names.len(), most)
     }
 
     /// Adds the metric of each effect, from its tally.

@@ -175,6 +175,7 @@ fn act(
             let is_shared = graph.and(old, is_another);
             graph.number_if(is_shared, DRAW, own)
         }),
+        Action::Again => note(Mark::Again, &mut |graph, _| graph.number(1)),
         Action::Draw => note(Mark::Verdict, &mut |graph, _| graph.number(DRAW)),
     }
 }

@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::choosing::Choosing;
 use super::stage::{CastTerms, Stage};
 use super::statements::EffectRun;
-use crate::bind::Binder;
+use crate::bind::{Binder, Choice, ChoiceMade};
+use crate::eval::scalar::Walker;
 use crate::formula::graph::NodeId;
 use crate::play::builder::FighterState;
 use crate::play::counters::{Mark, tell_changes};
@@ -31,6 +33,8 @@ struct EffectLine {
     nodes: Range<NodeId>,
     subjects: Vec<(Option<usize>, NodeId)>,
     changed: Vec<(usize, [FighterState; 2])>,
+    /// As in [`Choosing::made`].
+    made: Vec<(usize, usize, ChoiceMade)>,
 }
 
 impl EffectLines {
@@ -51,12 +55,14 @@ impl EffectLines {
         nodes: Range<NodeId>,
         runs: &[EffectRun],
         [before, after]: [&[FighterState]; 2],
+        choosings: &[Choosing],
     ) {
         let changed =
             before.iter().zip(after).enumerate().filter(|(_, (before, after))| !before.values().eq(after.values()));
         self.effects.push(EffectLine {
             name: name.to_owned(),
             nodes,
+            made: choosings.iter().flat_map(|point| point.made.iter().cloned()).collect(),
             subjects: runs.iter().map(|run| (run.subject, run.fires)).collect(),
             changed: changed.map(|(man, (before, after))| (man, [before.clone(), after.clone()])).collect(),
         });
@@ -69,7 +75,12 @@ impl EffectLines {
 
     /// A line for each effect that fired or rolled.
     pub fn tell(&self, telling: &mut SceneContext, depth: usize) {
-        for EffectLine { name, nodes, subjects, changed } in &self.effects {
+        for EffectLine { name, nodes, subjects, changed, made } in &self.effects {
+            for (man, choice, made) in made {
+                if let Some(option) = tell_option(&self.terms.choices[*choice], made, telling.walker) {
+                    telling.remark(depth, format!("{} chooses {option}.", telling.names[self.sides[*man]]));
+                }
+            }
             let fired: Vec<Option<usize>> =
                 subjects.iter().filter(|it| telling.value(it.1) != 0).map(|it| it.0).collect();
             let men: Vec<&str> = fired.iter().flatten().map(|&man| telling.names[self.sides[man]]).collect();
@@ -116,4 +127,10 @@ impl EffectLines {
         sentences.extend(marked(Mark::Strikes).map(|_| format!("{name} will strike out of turn.")));
         sentences
     }
+}
+
+/// `high for aim`, if he has made that choice.
+pub(crate) fn tell_option(choice: &Choice, made: &ChoiceMade, walker: &mut Walker) -> Option<String> {
+    walker.ask(made.is_open).filter(|&is_open| is_open != 0)?;
+    Some(format!("{} for {}", spoken(&choice.options[walker.ask(made.index)? as usize]), spoken(&choice.name)))
 }

@@ -1,6 +1,6 @@
 //! Best play in a plan where two sides decide, and what one wins the other loses.
 //!
-//! 1. [`explicit`] rewrites the plan so that a state holds all that both sides know.
+//! 1. [`split`] cuts each phase where someone decides, and [`explicit`] rewrites the plan so that a state holds all that both sides know.
 //! 2. [`moves`] gives, for one state, where each pair of decisions leads.
 //! 3. [`values`] values the states from the last to the first. Those that lead back to each other are iterated together.
 //! 4. [`policy`] writes what each side should do into the plan, which any evaluator can then play.
@@ -10,10 +10,11 @@ mod explicit;
 mod moves;
 mod open_plan;
 mod policy;
+mod split;
 mod values;
 mod visits;
 
-pub(crate) use open_plan::{Ban, Decision, OpenPlan, PhaseDecisions};
+pub(crate) use open_plan::{Ban, Decision, DecisionPoint, OpenPlan, PhaseDecisions};
 pub(crate) use visits::Visit;
 
 use super::budget::Budget;
@@ -31,10 +32,11 @@ pub(crate) struct BestPlay {
 
 /// Solves the plan, and again under each ban. It samples about so many `steps` of best play.
 pub(crate) fn solve(open: &OpenPlan, bans: &[Ban], steps: usize, budget: &mut Budget) -> Result<BestPlay> {
-    let explicit = explicit::ExplicitPlan::new(open);
+    let split = split::SplitPlan::new(open);
+    let explicit = explicit::ExplicitPlan::new(&split, &open.clocks);
     with_model(&explicit.plan, None, budget, |model, budget| {
         budget.release_all();
-        let mut moves = moves::StateGraph::new(open, &explicit, model)?;
+        let mut moves = moves::StateGraph::new(&split, &explicit, model)?;
         let starts = moves.starts(budget)?;
         let mut valued = values::StateValues::new(bans);
         for &(start, _) in &starts {
@@ -42,7 +44,11 @@ pub(crate) fn solve(open: &OpenPlan, bans: &[Ban], steps: usize, budget: &mut Bu
         }
         let mean = |game| starts.iter().map(|&(start, chance)| chance * valued.of(start, game)).sum();
         let values = (0..=bans.len()).map(mean).collect();
-        let visits = visits::sample(&starts, steps, &valued, &mut moves, budget)?;
-        Ok(BestPlay { plan: policy::write(open, &explicit, &moves, &valued.picks)?, values, visits })
+        let mut visits = visits::sample(&starts, steps, &valued, &mut moves, budget)?;
+        for visit in &mut visits {
+            visit.phase = split.parts[visit.phase].origin;
+            visit.tick = visit.slots.iter().find(|held| held.0 == explicit.tick).map(|held| held.1);
+        }
+        Ok(BestPlay { plan: policy::write(open, &split, &explicit, &moves, &valued.picks)?, values, visits })
     })
 }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::explicit::{ExplicitPlan, SIGNS, STAKE};
-use super::open_plan::{Ban, Decision, OpenPlan};
+use super::open_plan::{Ban, Decision};
+use super::split::SplitPlan;
 use crate::eval::exact::budget::{Budget, SolveError, SolveResult};
 use crate::eval::exact::kernel::Kernel;
 use crate::eval::exact::model::{StateModel, check};
@@ -16,7 +17,7 @@ use crate::eval::plan::{LAST_RETRY, Route};
 
 /// The most ways in which one side can decide in a phase, and the most signs.
 const MAX_ACTIONS: usize = 4096;
-const MAX_SIGNS: usize = 30;
+const MAX_SIGNS: usize = 62;
 
 /// The states of a two-sided game, numbered as they are found. A state is its phase, then the value of each of `slots`.
 pub(super) struct StateGraph<'a> {
@@ -37,15 +38,15 @@ pub(super) struct PhaseMoves {
     kernel: Kernel,
     /// The index in [`StateGraph::slots`] of each state variable that `kernel` updates.
     sets: Vec<usize>,
-    /// A cache of the actions open to each side, by the bits of the flags in `PhaseDecisions::signs`.
-    actions: FxHashMap<u32, Rc<[Vec<u32>; 2]>>,
+    /// A cache of the actions open to each side, by the bits of the flags in `DecisionPoint::signs`.
+    actions: FxHashMap<u64, Rc<[Vec<u32>; 2]>>,
 }
 
 /// One outcome of a phase, with its chance. `to` is `Ok(next state)`, or `Err(first side's winnings)` if play ends.
 #[derive(Clone, Copy)]
 struct PhaseResult {
     /// The yes-or-no facts that both sides saw before deciding, a bit for each.
-    signs: u32,
+    signs: u64,
     to: Result<u32, i64>,
     chance: f64,
 }
@@ -62,7 +63,7 @@ pub(super) struct Fork {
 
 /// The matrix game played in a state once both sides have seen the yes-or-no facts whose bits are in `signs`.
 pub(super) struct Subgame {
-    pub signs: u32,
+    pub signs: u64,
     pub chance: f64,
     pub actions: Rc<[Vec<u32>; 2]>,
     /// Its stretch of [`Fork::cells`], row by row.
@@ -86,14 +87,27 @@ pub(super) fn options(decisions: &[Decision], mut action: u32) -> impl Iterator<
     })
 }
 
-pub(super) fn is_open(decision: &Decision, signs: u32) -> bool {
+pub(super) fn is_open(decision: &Decision, signs: u64) -> bool {
     signs >> decision.sign & 1 != 0
 }
 
+/// Whether he may take an option. One who has no choice, or no option that is allowed, takes the first.
+pub(super) fn may_take(decision: &Decision, option: usize, signs: u64) -> bool {
+    allowed(decision, signs).max(1) >> option & 1 != 0
+}
+
+/// A bit for each option that he can choose.
+fn allowed(decision: &Decision, signs: u64) -> u64 {
+    let all = if is_open(decision, signs) { (1 << decision.options) - 1 } else { 0 };
+    if decision.is_limited { all & signs >> (decision.sign + 1) } else { all }
+}
+
 impl Ban {
-    pub(super) fn forbids(&self, decisions: &[Decision], action: u32, signs: u32) -> bool {
-        options(decisions, action)
-            .any(|(it, option)| it.subject == self.subject && option == self.option && is_open(it, signs))
+    /// He keeps an option where he has no other.
+    pub(super) fn forbids(&self, decisions: &[Decision], action: u32, signs: u64) -> bool {
+        options(decisions, action).any(|(it, option)| {
+            it.subject == self.subject && option == self.option && allowed(it, signs).count_ones() > 1
+        })
     }
 }
 
@@ -104,13 +118,14 @@ impl Fork {
 }
 
 impl<'a> StateGraph<'a> {
-    pub fn new(open: &OpenPlan, explicit: &ExplicitPlan, model: &'a StateModel<'a>) -> SolveResult<Self> {
+    pub fn new(split: &SplitPlan, explicit: &ExplicitPlan, model: &'a StateModel<'a>) -> SolveResult<Self> {
         let is_decision = |slot: &usize| explicit.decisions.iter().flatten().any(|other| other == slot);
         let held = model.slots.iter().copied().enumerate().filter(|(_, slot)| !is_decision(slot));
         let (parts, slots): (Vec<usize>, Vec<usize>) = held.unzip();
         let mut phases = Vec::new();
-        for ((phase, turn), decided) in model.phases.iter().zip(&open.turns).zip(&explicit.decisions) {
-            let of_side = |side| turn.decisions.iter().zip(decided).filter(move |(decision, _)| decision.side == side);
+        for ((phase, turn), decided) in model.phases.iter().zip(&split.parts).zip(&explicit.decisions) {
+            let of_side =
+                |side| turn.point.decisions.iter().zip(decided).filter(move |(decision, _)| decision.side == side);
             let decisions = [0, 1].map(|side| of_side(side).map(|(&decision, _)| decision).collect::<Vec<_>>());
             let count = |all: &Vec<Decision>| all.iter().fold(1_usize, |count, it| count.saturating_mul(it.options));
             if decisions.iter().any(|all| count(all) > MAX_ACTIONS) || turn.signs.len() > MAX_SIGNS {
@@ -229,7 +244,7 @@ impl<'a> StateGraph<'a> {
                     Ok(states.keep(&next, budget)?.0)
                 }
             };
-            outcomes.push(PhaseResult { signs: signs as u32, to, chance: share * chance });
+            outcomes.push(PhaseResult { signs: signs as u64, to, chance: share * chance });
             Ok(())
         })?;
         Ok(stays)
@@ -237,11 +252,10 @@ impl<'a> StateGraph<'a> {
 }
 
 impl PhaseMoves {
-    fn actions(&mut self, signs: u32) -> Rc<[Vec<u32>; 2]> {
+    fn actions(&mut self, signs: u64) -> Rc<[Vec<u32>; 2]> {
         let of = |decisions: &Vec<Decision>| {
             let all = 0..decisions.iter().map(|decision| decision.options as u32).product();
-            all.filter(|&action| options(decisions, action).all(|(it, option)| option == 0 || is_open(it, signs)))
-                .collect()
+            all.filter(|&action| options(decisions, action).all(|(it, option)| may_take(it, option, signs))).collect()
         };
         self.actions.entry(signs).or_insert_with(|| Rc::new(self.decisions.each_ref().map(of))).clone()
     }

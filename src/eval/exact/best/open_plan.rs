@@ -4,7 +4,7 @@ use crate::eval::plan::Plan;
 use crate::formula::graph::NodeId;
 
 /// A plan whose two sides' decisions are left as inputs, for the best-play solver to fill in. It may read `Retry` only
-/// to leave a phase at the last retry, and in such a phase must change nothing until then.
+/// to leave a phase at the last retry, or to refuse that retry.
 #[derive(Debug, Clone)]
 pub(crate) struct OpenPlan {
     pub plan: Plan,
@@ -14,14 +14,32 @@ pub(crate) struct OpenPlan {
     pub clocks: Vec<usize>,
 }
 
-/// The decisions that the two sides make in one phase, what they know beforehand, and what is won if play ends there.
+/// The decisions that the two sides make in one phase, and what is won if play ends there.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct PhaseDecisions {
-    /// Values of 0 or 1 that both sides learn before they decide. None reads a decision.
-    pub signs: Vec<NodeId>,
-    pub decisions: Vec<Decision>,
+    pub points: Vec<DecisionPoint>,
     /// What the first side wins if play ends here: from -1 to 1. Play without end wins nothing.
     pub stake: Option<NodeId>,
+}
+
+/// Decisions that are made at once, at some point of a phase, and what both sides know by then.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct DecisionPoint {
+    /// The slots that have changed since the phase began, each with its value.
+    pub known: Vec<(usize, NodeId)>,
+    /// Other values that are worked out by then.
+    pub settled: Vec<NodeId>,
+    /// Values of 0 or 1 that both sides learn before they decide. None reads a decision of this point.
+    pub signs: Vec<NodeId>,
+    pub decisions: Vec<Decision>,
+    /// Sets the dice by which a side mixes his options apart from those of other points.
+    pub dice: u64,
+}
+
+impl PhaseDecisions {
+    pub fn decisions(&self) -> impl Iterator<Item = &Decision> {
+        self.points.iter().flat_map(|point| &point.decisions)
+    }
 }
 
 /// A choice that one side makes in a phase, among `options` numbered alternatives.
@@ -33,8 +51,10 @@ pub(crate) struct Decision {
     pub options: usize,
     /// The input that stands for the index of his option.
     pub node: NodeId,
-    /// The index in [`PhaseDecisions::signs`] of the flag for whether he gets to choose. If not, he takes option 0.
+    /// The index in [`DecisionPoint::signs`] of the flag for whether he gets to choose. If not, he takes option 0.
     pub sign: usize,
+    /// Whether that sign is followed by one for each option, which says whether he may take it.
+    pub is_limited: bool,
 }
 
 /// One option that a side is forbidden in every [`Decision`] with this `subject`, to measure what it is worth.

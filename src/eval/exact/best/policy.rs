@@ -3,6 +3,7 @@
 use super::explicit::{ExplicitPlan, bits};
 use super::moves::StateGraph;
 use super::open_plan::OpenPlan;
+use super::split::{PhasePart, SplitPlan};
 use super::values::{BestAction, BestActions};
 use crate::dice::{Comparison, DiceModifiers, MAX_SIDES, PoolQuery, fold, fold_text};
 use crate::eval::exact::budget::{SolveError, SolveResult};
@@ -16,20 +17,25 @@ type KeyedAction<'p> = (i64, &'p BestAction);
 
 pub(super) fn write(
     open: &OpenPlan,
+    split: &SplitPlan,
     explicit: &ExplicitPlan,
     moves: &StateGraph,
     picks: &BestActions,
 ) -> SolveResult<Plan> {
     let mut plan = open.plan.clone();
     let graph = &mut plan.graph;
-    for (phase, turn) in open.turns.iter().enumerate() {
-        let mut sights: Vec<_> = moves.slots.iter().map(|&slot| graph.add(explicit.sights[slot].clone())).collect();
-        sights.push(bits(graph, &turn.signs));
+    for (phase, PhasePart { point, held, .. }) in split.parts.iter().enumerate() {
+        let sight = |&slot: &usize| match held.iter().find(|held| held.0 == slot) {
+            Some(&(_, value)) => value,
+            None => graph.add(explicit.sights[slot].clone()),
+        };
+        let mut sights: Vec<_> = moves.slots.iter().map(sight).collect();
+        sights.push(bits(graph, &point.signs));
         for (side, decisions) in moves.phases[phase].decisions.iter().enumerate() {
             let is_his =
                 |pick: &&BestAction| usize::from(pick.side) == side && moves.states.get(pick.state)[0] == phase as i64;
             let (key, keyed) = keys(graph, &sights, picks.all.iter().filter(is_his).collect::<Vec<_>>(), moves)?;
-            let mut action = action(graph, key, &keyed, picks, side);
+            let mut action = action(graph, key, &keyed, picks, point.dice.wrapping_add(side as u64));
             for decision in decisions {
                 let option = graph.apply_number(Remainder, action, decision.options as i64);
                 graph.replace(decision.node, graph[option].clone());
@@ -50,7 +56,7 @@ fn keys<'p>(
     let mut keyed = picks.into_iter().map(|pick| (0, pick)).collect::<Vec<_>>();
     let (mut key, mut room) = (graph.number(0), 1_i64);
     for (at, &sight) in sights.iter().enumerate() {
-        let seen = |pick: &BestAction| moves.states.get(pick.state).get(1 + at).copied().unwrap_or(pick.signs.into());
+        let seen = |pick: &BestAction| moves.states.get(pick.state).get(1 + at).copied().unwrap_or(pick.signs as i64);
         let values = || keyed.iter().map(|(_, pick)| seen(pick));
         let Some((least, most)) = values().min().zip(values().max()).filter(|(least, most)| least < most) else {
             continue;
@@ -71,7 +77,7 @@ fn keys<'p>(
 }
 
 /// He takes the first action of his mix by its chance, else the second by its share of the rest, and so on.
-fn action(graph: &mut Graph, key: NodeId, keyed: &[KeyedAction], picks: &BestActions, side: usize) -> NodeId {
+fn action(graph: &mut Graph, key: NodeId, keyed: &[KeyedAction], picks: &BestActions, dice: u64) -> NodeId {
     let mut later = None;
     for depth in (0..keyed.iter().map(|(_, pick)| pick.mix.len()).max().unwrap_or(0)).rev() {
         let rests = keyed.iter().filter(|(_, pick)| pick.mix.len() > depth);
@@ -80,7 +86,7 @@ fn action(graph: &mut Graph, key: NodeId, keyed: &[KeyedAction], picks: &BestAct
         let own = graph.lookup(key, StepFunction::new(0, rests.clone().map(|(key, rest)| (key, rest[0].0.into()))));
         later = Some(later.map_or(own, |later| {
             let mark = graph.lookup(key, StepFunction::new(0, rests.map(|(key, rest)| (key, mark_of_first(rest)))));
-            let takes_it = lot(graph, mark, fold(fold(fold_text(0, "best play"), side as u64), depth as u64));
+            let takes_it = lot(graph, mark, fold(fold(fold_text(0, "best play"), dice), depth as u64));
             graph.choose(takes_it, own, later)
         }));
     }

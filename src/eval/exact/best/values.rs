@@ -42,7 +42,7 @@ pub(super) struct BestActions {
 /// One side's optimal play in one state, given the flags in `signs`. `mix` is a stretch of [`BestActions::mixes`].
 pub(super) struct BestAction {
     pub state: u32,
-    pub signs: u32,
+    pub signs: u64,
     pub side: u8,
     pub mix: Range<u32>,
 }

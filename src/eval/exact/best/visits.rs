@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::moves::{Fork, StateGraph, Subgame, is_open, options};
+use super::moves::{Fork, StateGraph, Subgame, is_open, may_take, options};
 use super::open_plan::Decision;
 use super::values::{StateValues, best_mixes};
 use crate::eval::exact::budget::{Budget, SolveResult};
@@ -21,6 +21,10 @@ pub(crate) struct Visit {
     pub decision: Decision,
     /// The state, as the index and value of each slot (state variable) that affects play.
     pub slots: Vec<(usize, i64)>,
+    /// The number of the attack or round, if that affects play.
+    pub tick: Option<i64>,
+    /// For each option, whether he may take it.
+    pub allowed: Vec<bool>,
     /// The mean number of times that it comes up in a trial in which both sides play best.
     pub weight: f64,
     /// The same mean for trials in which one side mostly repeats one fixed action instead.
@@ -28,6 +32,7 @@ pub(crate) struct Visit {
     /// The chance of each option in best play.
     pub shares: Vec<f64>,
     /// For each option, and each action of the other side: how much less he wins than in best play.
+    /// One that he may not take loses all.
     pub losses: Vec<Vec<f64>>,
 }
 
@@ -92,6 +97,10 @@ pub(super) fn sample(
                         phase: fork.phase,
                         decision: decisions[at],
                         slots: slots.clone(),
+                        tick: None,
+                        allowed: (0..decisions[at].options)
+                            .map(|option| may_take(&decisions[at], option, subgame.signs))
+                            .collect(),
                         weight,
                         straying,
                         shares,
@@ -153,9 +162,9 @@ fn weigh(
         shares[taken] += chance;
         for (option, losses) in losses.iter_mut().enumerate() {
             let instead = (action as usize - taken * stride + option * stride) as u32;
-            let instead = subgame.actions[side].partition_point(|&action| action < instead);
+            let instead = subgame.actions[side].binary_search(&instead);
             for (other, loss) in losses.iter_mut().enumerate() {
-                *loss -= chance * won(instead, other);
+                *loss -= chance * instead.map_or(-1.0, |instead| won(instead, other));
             }
         }
     }

@@ -1,12 +1,15 @@
-//! The choices of a fight, how often each option is taken, and what a search may try for them.
+//! The choices of a fight or a contest, how often each option is taken, and what a search may try for them.
 
 use std::sync::Arc;
 
-use crate::bind::{Binder, Choice, ChoiceMade, RANDOM, Scope};
+use crate::bind::{Binder, Choice, RANDOM, Scope};
 use crate::error::{Problem, Result};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
+use crate::play::builder::Changes;
 use crate::play::cast::members;
+use crate::play::counters::Counters;
+use crate::play::effects::Choosing;
 use crate::play::planned::{OutputUse, PlannedGame};
 use crate::play::players::{Player, PlayerChoice, Players, Stance};
 use crate::play::summary::View;
@@ -32,27 +35,27 @@ pub(crate) fn chosen_key(choice: &str, option: &str, name: &str) -> MetricKey {
     CHOSEN.of_pair(choice, &format!("{option}.{name}"))
 }
 
-/// The choices of the table that a fighter or an army plays.
-pub(super) fn declare(binder: &mut Binder, scope: &Scope) -> Vec<Arc<Choice>> {
+/// The choices of a table such as `duel`, for those who have some counters.
+pub(crate) fn declare(binder: &mut Binder, scope: &Scope, played: &str, counters: &Counters) -> Vec<Arc<Choice>> {
     let mut all = Vec::new();
-    for (index, (name, table)) in scope.played.last().into_iter().flat_map(|table| table.members("choices")).enumerate()
-    {
+    for (index, (name, table)) in binder.rules.members(&format!("{played}.choices")).enumerate() {
         let options =
             table.setting("options").and_then(|options| binder.errors.keep(options.list())).unwrap_or_default();
+        let are_numbers = options.iter().all(|option| matches!(option.value, Value::Whole(_)));
         let is_named = |option: &Setting| matches!(&option.value, Value::Text(text) if !text.trim().is_empty() && !text.contains(['.', ',', ':', '\'']));
         let problem = if index == MAX_CHOICES {
             let problem = Problem::new(format!("there are more choices than the limit of {MAX_CHOICES}"));
             problem.at(&table.key).help("join some of them")
-        } else if let Some(option) = options.iter().find(|option| !is_named(option)) {
-            let cause = format!("`{}` is no name, as each option of `{name}` must be", option.value);
+        } else if let Some(option) = options.iter().find(|option| !are_numbers && !is_named(option)) {
+            let cause = format!("`{}` is no name, and the options of `{name}` are not all whole numbers", option.value);
             let help = "name each in quotes of its own, with no dot, comma or colon; a chart can give each its number";
             Problem::new(cause).at(&option.place).help(help)
-        } else if is_taken(binder, scope, name) {
+        } else if is_taken(binder, scope, name) || counters.iter().any(|counter| counter.name == name) {
             let cause = format!("a choice cannot be named `{name}`, which is a rule, trait, counter, table or fact");
             let help = format!("choose another name, such as `{name}_choice`, and read it in a rule");
             Problem::new(cause).at(&table.key).help(help)
         } else {
-            all.extend(binder.declare_choice(name, table, options.to_vec(), |_| true));
+            all.extend(binder.declare_choice(name, table, options.to_vec(), |_| !are_numbers));
             continue;
         };
         binder.errors.add(problem);
@@ -64,7 +67,7 @@ fn is_taken(binder: &Binder, scope: &Scope, name: &str) -> bool {
     let is_printed = scope.tables().any(|table| table.get(name).is_some_and(|entry| entry.is_printed()));
     let is_listed = ["tables", "weapons"].iter().any(|path| binder.rules.get(&format!("{path}.{name}")).is_some());
     let is_fact = scope.has_fact(name) || matches!(name, "attacking" | "attacks" | "turn" | "won" | "ending");
-    is_printed || is_listed || is_fact || scope.entries("next").contains_key(name)
+    is_printed || is_listed || is_fact
 }
 
 /// How many options there are in all. A man's counts are in that order.
@@ -72,24 +75,41 @@ pub(crate) fn option_count(choices: &[Arc<Choice>]) -> usize {
     choices.iter().map(|choice| choice.options.len()).sum()
 }
 
-/// A man's counts after an attack. They move only where `is_he` holds, if that is given.
+/// What one man's `counts` become by the choices of a phase. `is_he` gives the node that is 1 if a participant is he.
 pub(crate) fn counted(
     graph: &mut Graph,
     choices: &[Arc<Choice>],
-    chosen: &[ChoiceMade],
+    choosings: &[Choosing],
     counts: &[NodeId],
-    is_he: Option<NodeId>,
-) -> Vec<NodeId> {
-    let mut next = Vec::new();
-    for (choice, chosen) in choices.iter().zip(chosen) {
-        for option in 0..choice.options.len() as i64 {
-            let is_it = graph.is(chosen.index, option);
-            let is_counted = is_he.map_or(chosen.is_open, |is_he| graph.and(is_he, chosen.is_open));
+    is_he: impl Fn(&mut Graph, usize) -> Option<NodeId>,
+) -> Changes {
+    let mut next = counts.to_vec();
+    for (man, choice, made) in choosings.iter().flat_map(|point| &point.made) {
+        let Some(is_he) = is_he(graph, *man) else { continue };
+        let is_counted = graph.and(is_he, made.is_open);
+        let options = next[option_count(&choices[..*choice])..].iter_mut().take(choices[*choice].options.len());
+        for (option, count) in (0..).zip(options) {
+            let is_it = graph.is(made.index, option);
             let takes_it = graph.and(is_counted, is_it);
-            next.push(graph.apply(Arithmetic::Add, counts[next.len()], takes_it));
+            *count = graph.apply(Arithmetic::Add, *count, takes_it);
         }
     }
-    next
+    counts.iter().copied().zip(next).filter(|(count, next)| count != next).collect()
+}
+
+/// The same for all of a stage, each of whom has his own counts.
+pub(crate) fn counted_for_each<'a>(
+    graph: &mut Graph,
+    choices: &[Arc<Choice>],
+    choosings: &[Choosing],
+    counts: impl IntoIterator<Item = &'a Vec<NodeId>>,
+) -> Changes {
+    let mut changes = Vec::new();
+    for (index, counts) in counts.into_iter().enumerate() {
+        changes
+            .extend(counted(graph, choices, choosings, counts, |graph, man| (man == index).then(|| graph.number(1))));
+    }
+    changes
 }
 
 /// Adds the metrics of one who is named. For each option it gives two counters that its count must add to.
@@ -116,21 +136,39 @@ pub(crate) fn record(game: &mut PlannedGame, choices: &[Arc<Choice>], name: &str
 
 /// What a search may try for each choice of the table `fight`, as the policy under each of some `owners`.
 pub(crate) fn for_players(rules: &Table, fight: &str, owners: &[String]) -> Vec<PlayerChoice> {
+    let tests = ["wounds >= 30", "wounds >= 60", "foe.wounds >= 30", "foe.wounds >= 60", "1d2 == 1"];
+    with_tests(rules, fight, owners, &tests.map(str::to_owned))
+}
+
+/// The same for the table `played`, where a policy may make an exception if one of some `tests` holds.
+pub(crate) fn with_tests(rules: &Table, played: &str, owners: &[String], tests: &[String]) -> Vec<PlayerChoice> {
     let choice = |(name, table): (&str, &Table)| {
         let options = table.setting("options").and_then(|options| options.list().ok()).unwrap_or_default();
-        let options: Vec<_> = options.iter().filter_map(|option| option.text().ok()).collect();
-        let always = options
-            .iter()
-            .map(|option| Stance::formula(&format!("'{option}'"), format!("always choosing {}", spoken(option))));
-        let tests = ["wounds >= 30", "wounds >= 60", "foe.wounds >= 30", "foe.wounds >= 60", "1d2 == 1"];
+        let always = |option: &Arc<Setting>| {
+            let (literal, words) = match option.read() {
+                Value::Text(text) => (format!("'{text}'"), spoken(text)),
+                number => (format!("({number})"), number.to_string()),
+            };
+            match table.get("allowed") {
+                Some(_) => {
+                    (format!("if(allowed({literal}), {literal}, random)"), format!("choosing {words} whenever he may"))
+                }
+                None => (literal, format!("always choosing {words}")),
+            }
+        };
+        let always: Vec<(String, String)> = options.iter().map(always).collect();
+        let stances = always.iter().map(|(formula, words)| Stance::formula(formula, words.clone()));
         PlayerChoice {
             name: name.to_owned(),
             paths: owners.iter().map(|owner| format!("{owner}.{name}")).collect(),
-            stances: always.chain([Stance::formula(RANDOM, format!("choosing {} at random", spoken(name)))]).collect(),
-            exceptions: options.iter().flat_map(|option| tests.map(|test| (test, format!("'{option}'")))).collect(),
+            stances: stances.chain([Stance::formula(RANDOM, format!("choosing {} at random", spoken(name)))]).collect(),
+            exceptions: always
+                .iter()
+                .flat_map(|(then, _)| tests.iter().map(|test| (test.clone(), then.clone())))
+                .collect(),
         }
     };
-    rules.members(&format!("{fight}.choices")).map(choice).collect()
+    rules.members(&format!("{played}.choices")).map(choice).collect()
 }
 
 /// The two sides of a duel or a battle, as players.

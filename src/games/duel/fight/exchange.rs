@@ -10,7 +10,7 @@ use crate::formula::graph::NodeId;
 use crate::formula::statement::Action;
 use crate::play::builder::FighterState;
 use crate::play::counters::{Mark, tell_changes};
-use crate::play::effects::MomentPlay;
+use crate::play::effects::{MomentPlay, tell_option};
 use crate::words::spoken;
 
 /// The graph nodes of one attack between two fighters: who falls, their new counters, and whether play goes on.
@@ -24,7 +24,7 @@ pub(crate) struct Exchange {
     /// 1 if the one attacker strikes once more.
     pub again: NodeId,
     pub blows: [Option<Blow>; 2],
-    pub chosen: [Vec<ChoiceMade>; 2],
+    pub chosen: Vec<Vec<ChoiceMade>>,
     wounds: [Option<NodeId>; 2],
     /// The names that a counter may hold, by their numbers.
     spellings: Arc<[String]>,
@@ -56,7 +56,6 @@ impl Exchange {
             let is_his_turn = binder.graph.number_if(out_of_turn, 0, is_his_turn);
             passing(binder, terms, pair[side], &mut after[side], is_his_turn)
         });
-        let chosen = binder.choose_both(pair);
         let leader = usize::from(!attacking[0]);
         for (who, after) in pair.into_iter().zip(&mut after) {
             let meets = terms.endings.judge(binder, who);
@@ -76,6 +75,7 @@ impl Exchange {
         let again = if attacking == [true; 2] { binder.graph.number(0) } else { binder.holds(pair[leader], "again") };
         let is_done = binder.graph.or(passes[leader], out_of_turn);
         let again = binder.graph.number_if(is_done, 0, again);
+        let chosen = binder.choose_together(&pair, terms.effects.all.is_empty());
         if attacking[0] != attacking[1] {
             idle_rolls::check(binder, terms, [pair[leader], pair[1 - leader]], [&after[leader], &after[1 - leader]]);
         }
@@ -106,11 +106,11 @@ impl Exchange {
     }
 
     fn tell_choices(&self, terms: &FightTerms, side: usize, name: &str, walker: &mut Walker) -> Option<String> {
-        let made = terms.choices.iter().zip(&self.chosen[side]).filter_map(|(choice, chosen)| {
-            walker.ask(chosen.is_open).filter(|&is_open| is_open != 0)?;
-            let option = &choice.options[walker.ask(chosen.index)? as usize];
-            Some(format!("{} for {}", spoken(option), spoken(&choice.name)))
-        });
+        let made = terms
+            .choices
+            .iter()
+            .zip(&self.chosen[side])
+            .filter_map(|(choice, chosen)| tell_option(choice, chosen, walker));
         let made: Vec<_> = made.collect();
         (!made.is_empty()).then(|| format!("{name} chooses {}.", crate::words::listed(&made)))
     }

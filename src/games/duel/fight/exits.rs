@@ -7,6 +7,7 @@ use crate::formula::Arithmetic::Add;
 use crate::formula::graph::{Graph, NodeId};
 use crate::play::builder::{Changes, FighterState, PlanBuilder};
 use crate::play::counters::Mark;
+use crate::play::effects::Choosing;
 use crate::play::routes::{Exits, PhaseName};
 
 /// The slots by which a fight finds its way, beside the marks of its men.
@@ -30,6 +31,7 @@ pub(super) struct PhaseEnd {
     pub after: Vec<FighterState>,
     /// What it sets beside the men's state.
     pub changes: Changes,
+    pub choosings: Vec<Choosing>,
     /// 1 if the rule `draw` stops the fight.
     pub draw: Option<NodeId>,
     /// The count of attacks out of turn in a row, if it adds to that.

@@ -13,6 +13,7 @@ use crate::formula::Arithmetic::Subtract;
 use crate::formula::graph::{Graph, Node, NodeId};
 use crate::play::builder::{FighterState, PlanBuilder};
 use crate::play::counters::Mark;
+use crate::play::effects::Choosing;
 use crate::play::routes::PhaseName;
 use crate::play::script::Script;
 
@@ -53,6 +54,8 @@ pub(crate) struct Fight<'r> {
     pub fired: Vec<NodeId>,
     /// How each phase that can end the fight leaves both sides.
     pub(super) outcomes: IndexMap<PhaseName, Vec<FighterState>>,
+    /// The points of each phase at which someone may choose.
+    pub(super) choosings: IndexMap<PhaseName, Vec<Choosing>>,
     /// The attack of each phase that has one.
     pub exchanges: IndexMap<PhaseName, Exchange>,
     /// The scopes in which formulas see each side as the fight begins; `ends` are those when it is over.
@@ -69,7 +72,7 @@ impl<'r> Fight<'r> {
         let max_attacks = || ("max_attacks", binder.constant(referee, "max_attacks", 1..=MAX_STEPS) as u32);
         let limit = options.limit.unwrap_or_else(max_attacks);
         let mut terms = FightTerms::new(binder, &scopes, limit);
-        terms.is_solved = options.is_solved;
+        terms.cast.is_solved = options.is_solved;
         let counts_rounds = !scopes[0].has_fact("round") && binder.rules.mentions(&["round"]);
         let one = binder.graph.number(1);
         for scope in scopes.iter_mut().filter(|_| counts_rounds) {
@@ -106,6 +109,7 @@ impl<'r> Fight<'r> {
             attacks,
             fired,
             outcomes: IndexMap::new(),
+            choosings: IndexMap::new(),
             terms,
             scopes,
             builder,

@@ -13,7 +13,7 @@ use crate::formula::Arithmetic::{Add, Subtract};
 use crate::formula::graph::{DiceTerm, Graph, Node, NodeId};
 use crate::play::builder::{FighterState, changes};
 use crate::play::counters::Mark;
-use crate::play::effects::{Participant, Stage};
+use crate::play::effects::{Choosing, Participant, Stage};
 use crate::play::routes::{Exits, PhaseName};
 use crate::play::script::Scene;
 
@@ -109,9 +109,8 @@ impl<'r> Fight<'r> {
         exchange.play_effects(binder, &mut moment);
         let graph = &mut binder.graph;
         let mut changes = moment.count(graph, &self.fired);
-        for (side, counts) in self.chosen.iter().enumerate() {
-            let next = choices::counted(graph, &terms.choices, &exchange.chosen[side], counts, None);
-            changes.extend(counts.iter().copied().zip(next));
+        let choosings = [vec![Choosing::of_all(&exchange.chosen)], moment.choosings].concat();
+        for side in 0..2 {
             let Some(blow) = &exchange.blows[side] else { continue };
             for (reason, &so_far) in (1..).zip(&self.skipped[side]) {
                 let skips = graph.is(blow.skipped, reason);
@@ -119,7 +118,7 @@ impl<'r> Fight<'r> {
             }
         }
         let scene = scenes::attack(terms, &exchange, self.tick, run.is_some(), moment.lines);
-        let end = PhaseEnd { after: moment.states, changes, draw: Some(exchange.draw), run };
+        let end = PhaseEnd { after: moment.states, changes, choosings, draw: Some(exchange.draw), run };
         BoundAttack { part, exchange, before, end, scene }
     }
 
@@ -134,7 +133,10 @@ impl<'r> Fight<'r> {
         let mut moment = self.terms.moment(binder, stage, states, at.name());
         moment.play(binder, at, &owners);
         let changes = moment.count(&mut binder.graph, &self.fired);
-        let (scene, end) = (moment.lines.scene(1), PhaseEnd { after: moment.states, changes, draw: None, run: None });
+        let (scene, end) = (
+            moment.lines.scene(1),
+            PhaseEnd { after: moment.states, changes, choosings: moment.choosings, draw: None, run: None },
+        );
         self.add_phase(binder, (leg.name, timing), &before, end, &(Vec::new(), leg.then), scene);
     }
 
@@ -160,8 +162,10 @@ impl<'r> Fight<'r> {
         moment.play_falls(binder, 2);
         let graph = &mut binder.graph;
         let changes = moment.count(graph, &self.fired);
-        let (scene, mut end) =
-            (moment.lines.scene(1), PhaseEnd { after: moment.states, changes, draw: None, run: None });
+        let (scene, mut end) = (
+            moment.lines.scene(1),
+            PhaseEnd { after: moment.states, changes, choosings: moment.choosings, draw: None, run: None },
+        );
         let more = Some((self.terms.close_moment(graph, &mut end.after), Route::Stay));
         let goals: Vec<Goal> = [onward.1].into_iter().chain(onward.0.iter().map(|goal| goal.1)).collect();
         let onward = self.bearings.resuming(graph, &self.course, &goals);
@@ -183,6 +187,8 @@ impl<'r> Fight<'r> {
         let mut all = changes(&self.sides, &end.after);
         all.retain(|&change| !slots.iter().copied().zip(known.iter().copied()).any(|it| it == change));
         all.extend(end.changes);
+        all.extend(choices::counted_for_each(graph, &self.terms.choices, &end.choosings, &self.chosen));
+        self.choosings.insert(name, end.choosings);
         self.builder.phase(name, all, exits, scene);
         self.outcomes.insert(name, end.after);
     }

@@ -1,12 +1,11 @@
 //! What a fight keeps track of, whoever fights it.
 
 use std::ops::Deref;
-use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::choices;
-use crate::bind::{Binder, Choice, ChoiceOccasion, EffectMoment, OfferedChoice, Scope, ScopeId, ScopeType};
+use crate::bind::{Binder, EffectMoment, Scope, ScopeId, ScopeType};
 use crate::error::{Place, Problem};
 use crate::formula::Arithmetic;
 use crate::formula::graph::{Graph, NodeId};
@@ -39,9 +38,6 @@ pub(crate) struct FightTerms {
     pub cast: CastTerms,
     /// Where each ending of a table was added, if a user added it. Those of effects follow them.
     added: Vec<Option<Place>>,
-    pub choices: Vec<Arc<Choice>>,
-    /// Whether a policy may be `best`.
-    pub(super) is_solved: bool,
     /// The most attacks that a fight may last, as set by `limit_key`.
     pub(super) limit: u32,
     limit_key: &'static str,
@@ -89,9 +85,15 @@ impl FightTerms {
         let set = scopes[0].played.iter().find_map(|table| table.setting(limit_key));
         Self {
             added: added.collect(),
-            cast: CastTerms { counters, endings: names, effects, skips, verbs: ["falls", "is back on his feet"] },
-            choices: choices::declare(binder, &scopes[0]),
-            is_solved: false,
+            cast: CastTerms {
+                choices: choices::declare(binder, &scopes[0], table, &counters),
+                is_solved: false,
+                counters,
+                endings: names,
+                effects,
+                skips,
+                verbs: ["falls", "is back on his feet"],
+            },
             limit,
             limit_key,
             limit_place: set.filter(|setting| setting.layer != Layer::RuleBook).map(|setting| setting.place.clone()),
@@ -151,11 +153,7 @@ impl FightTerms {
         for (side, scope) in scopes.iter_mut().enumerate() {
             scope.side = side;
             self.stand(&mut binder.graph, scope, &sides[side], attacks, attacking[side]);
-            if attacking.contains(&true) {
-                for offered in scope.choices.iter_mut() {
-                    offered.occasion = ChoiceOccasion::Attack { is_solved: self.is_solved };
-                }
-            }
+            self.offer_choices(scope, attacking.contains(&true));
         }
         let pair = binder.enter_pair(scopes);
         self.counters.share(binder, pair[usize::from(attacking == [false, true])], &sides[0].counters, &pair);
@@ -184,8 +182,7 @@ impl FightTerms {
         scope.fact("turn", if attacking { graph.apply_number(Arithmetic::Add, turn, 1) } else { turn });
         scope.skips = self.skips.clone().into();
         scope.forgone = STRIKE;
-        let offer = |choice| OfferedChoice { choice, occasion: ChoiceOccasion::Idle };
-        scope.choices = self.choices.iter().cloned().map(offer).collect();
+        self.offer_choices(scope, false);
         for idle in STRIKE.iter().filter(|_| !attacking) {
             scope.keyed_fact(idle, graph.number(0));
         }

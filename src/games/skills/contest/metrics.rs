@@ -1,5 +1,6 @@
 //! The metrics of `contest`.
 
+use crate::games::duel::fight::choices::CHOSEN;
 use crate::play::metrics::{DRAW_RATE, FIRED, WIN_RATE};
 use crate::stats::metric_key::MetricLabel::{Pair, Whole};
 use crate::stats::metric_key::{MetricFamily, Unit};
@@ -14,4 +15,4 @@ pub(super) static ENDING: MetricFamily = MetricFamily::new(
     Pair(|ending, name| format!("chance that {name} drops out: {}", spoken(ending))),
 );
 
-pub(super) static ALL: &[&MetricFamily] = &[&WIN_RATE, &DRAW_RATE, &ROUNDS, &ENDING, &FIRED];
+pub(super) static ALL: &[&MetricFamily] = &[&WIN_RATE, &DRAW_RATE, &ROUNDS, &ENDING, &CHOSEN, &FIRED];

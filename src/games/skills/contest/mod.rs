@@ -1,7 +1,9 @@
 //! `contest`: characters roll against each other, round by round.
 
 mod metrics;
+mod moments;
 mod play;
+mod players;
 mod round;
 #[cfg(test)]
 mod sample;
@@ -21,7 +23,7 @@ pub(in crate::games) static KIND: Kind = Kind {
     build: play::build,
     slips: Some(of_fighters),
     metrics: metrics::ALL,
-    players: None,
+    players: Some(&players::PLAYERS),
     wording: Wording::new("A contest", "contest"),
     summarise: summary::summarise,
     brief_depth: 0,

@@ -1,36 +1,31 @@
 //! The order of play of `contest`: a phase for the round, after those of the effects that come before it.
 
 use super::metrics::{ENDING, ROUNDS};
-use super::round::{Round, outcome};
+use super::moments::{self, BEFORE_ANY_ROUND, PhaseOutcome, ROUND, Slots};
+use super::round::Round;
 use super::scenes;
 use super::track::{Contestants, PLAYED, RivalScopes};
-use crate::bind::{Binder, EffectMoment, SHARED, Scope, ScopeType};
+use crate::bind::{Binder, SHARED, Scope, ScopeType};
 use crate::error::Result;
-use crate::eval::plan::Route;
+use crate::eval::plan::{Plan, Route};
 use crate::formula::Arithmetic::Subtract;
 use crate::formula::graph::NodeId;
 use crate::formula::statement::Action;
-use crate::games::duel::fight::MAX_STEPS;
+use crate::games::duel::fight::{MAX_STEPS, choices};
 use crate::games::duel::fighters;
 use crate::games::skills::character::check;
+use crate::play::best::{BestPlayPlan, OpenCast, VisibleWord, WordSource};
 use crate::play::builder::{FighterState, PlanBuilder, changes};
+use crate::play::effects::MOST_TURNS;
 use crate::play::game::Game;
 use crate::play::metrics::{DRAW_RATE, WIN_RATE};
 use crate::play::outcome_warning::OutcomeWarning;
 use crate::play::planned::PlannedGame;
-use crate::play::routes::{Exits, PhaseName};
+use crate::play::routes::Exits;
 use crate::play::rows::RowColumn;
 use crate::rules::Rules;
 use crate::rules::tree::Layer;
 use crate::stats::schema::Estimator;
-
-const START: PhaseName = PhaseName::new("start");
-const BEFORE_ROUND: PhaseName = PhaseName::new("before the round");
-const ROUND: PhaseName = PhaseName::new("round");
-
-/// Where effects ended a contest, if they did before its tests.
-const WITHIN_A_ROUND: i64 = 1;
-const BEFORE_ANY_ROUND: i64 = 2;
 
 pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let (mut binder, mut builder) = (Binder::new(rules), PlanBuilder::default());
@@ -41,23 +36,15 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
     let before = track.start(&mut binder, &mut builder);
     let fired = track.terms.tallies(&mut binder.graph, &mut builder, before.len());
     let [winner, cut_short] = [(); 2].map(|()| builder.slot_from(&mut binder.graph, 0));
-    let opening = if track.terms.effects.has(EffectMoment::BeforeRound) { BEFORE_ROUND } else { ROUND };
-    for (at, name, then) in [(EffectMoment::Start, START, opening), (EffectMoment::BeforeRound, BEFORE_ROUND, ROUND)] {
-        if track.terms.effects.has(at) {
-            let mut moment = track.moment(&mut binder, at.name(), track.round, &before, None);
-            moment.play_for_all(&mut binder, at);
-            let graph = &mut binder.graph;
-            let (is_over, won) = outcome(graph, &track, &moment.states);
-            let how = graph.number(if name == START { BEFORE_ANY_ROUND } else { WITHIN_A_ROUND });
-            let ends = [(winner, graph.only_if(is_over, won)), (cut_short, graph.only_if(is_over, how))];
-            let changes = [changes(&before, &moment.states), moment.count(graph, &fired), ends.into()].concat();
-            let exits = Exits::new(graph, &[(is_over, Route::End)], Route::Now(then));
-            builder.phase(name, changes, exits, scenes::moment(moment.lines, name != START));
-        }
-    }
+    let options = choices::option_count(&track.terms.choices);
+    let chosen = before.iter().map(|_| builder.tallies(&mut binder.graph, options, options.min(1))).collect();
+    let slots = Slots { standings: before.clone(), fired: fired.clone(), chosen, winner, cut_short };
+    let (mut outcomes, opening) = moments::add_phases(&mut binder, &mut builder, &track, &slots);
     let rivals = track.rivals(&mut binder, &before);
     let round = Round::bind(&mut binder, &track, &rivals, limit, &fired);
-    let mut changes = [changes(&before, &round.after), round.fired.clone()].concat();
+    outcomes.push((round.choosings.clone(), round.winner));
+    let chosen = choices::counted_for_each(&mut binder.graph, &track.terms.choices, &round.choosings, &slots.chosen);
+    let mut changes = [changes(&before, &round.after), round.fired.clone(), chosen].concat();
     changes.push((winner, binder.graph.only_if(round.is_last, round.winner)));
     let unplayed = binder.graph.is(cut_short, BEFORE_ANY_ROUND);
     let rounds = binder.graph.apply(Subtract, track.round, unplayed);
@@ -86,7 +73,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
         };
         game.outcome_warnings.extend(OutcomeWarning::stopped(rules, "contest.max_rounds", stopped, what, help));
     }
-    let told = scenes::round(&binder, &track, &rivals, &round);
+    let told = scenes::round(&binder, &track, &rivals, &round, opening == ROUND);
     close(&mut binder, &track, &rivals, &round.after, round.winner);
     let early = (builder.phase_names().count() > 0).then(|| track.rivals(&mut binder, &before));
     if let Some(early) = &early {
@@ -104,6 +91,7 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
         if !track.terms.endings.is_empty() {
             game.column(RowColumn::named(format!("ending.{name}"), track.terms.endings.labels()), &[standing.ending]);
         }
+        choices::record(&mut game, &track.terms.choices, name, &slots.chosen[rival]);
         for (key, entry) in binder[who].entries("metrics") {
             let metric = binder.metric(who, key);
             let mut kept = builder.keep(&mut binder.graph, &mut changes, round.is_last, metric);
@@ -118,13 +106,36 @@ pub(super) fn build(rules: &Rules) -> Result<Box<dyn Game>> {
         }
     }
     track.terms.record(&mut game, &fired);
-    let exits = Exits::new(&mut binder.graph, &[(round.is_decided, Route::End)], Route::Next(opening));
+    let exits = Exits::new(&mut binder.graph, &[(round.ends_play, Route::End)], Route::Next(opening));
     builder.phase(ROUND, changes, exits, told);
     let graph = binder.take_graph([builder.roots(), game.outputs()].concat());
-    let plan = builder.plan(graph, limit as u32, game.outputs());
+    let retries = if track.terms.effects.does(Action::Again) { MOST_TURNS } else { 0 };
+    let mut plan = Plan { retries, ..builder.plan(graph, limit as u32, game.outputs()) };
+    let cast = OpenCast::new(&binder, &track.terms, &builder, &before);
+    game.unsolved =
+        cast.map(|cast| unsolved(cast, &mut plan, &outcomes, |rival| builder.index_of(before[rival].count)));
     let names = names.into_iter().map(str::to_owned).collect();
     game.add(plan, builder.script(scenes::opening(), scenes::outcome(winner, rounds)), names);
     game.finish(binder)
+}
+
+/// The contest as the solver of best play is asked it. `rounds_won` gives the slot of that count for a rival.
+fn unsolved(
+    cast: OpenCast,
+    plan: &mut Plan,
+    outcomes: &[PhaseOutcome],
+    rounds_won: impl Fn(usize) -> usize,
+) -> BestPlayPlan {
+    let mut turns = Vec::new();
+    for (choosings, winner) in outcomes {
+        let [first, second] = [1, 2].map(|number| plan.graph.is(*winner, number));
+        let stake = plan.graph.apply(Subtract, first, second);
+        turns.push(cast.decisions(&mut plan.graph, choosings, Some(stake)));
+    }
+    let seen = |word: &str, seen| VisibleWord { word: word.to_owned(), seen };
+    let more =
+        |rival| vec![seen("round", WordSource::Tick), seen("rounds_won", WordSource::Slot(rounds_won(rival), None))];
+    cast.unsolved(plan, turns, Vec::new(), more)
 }
 
 /// Lets the metrics see the last round's rolls, and how it left everyone.

@@ -10,7 +10,7 @@ use crate::formula::statement::Action;
 use crate::games::duel::fight::MAX_STEPS;
 use crate::play::builder::{Changes, FighterState};
 use crate::play::counters::Mark;
-use crate::play::effects::EffectLines;
+use crate::play::effects::{Choosing, EffectLines};
 use crate::rules::tree::Layer;
 
 /// The graph nodes of the result of a contest's round: the rivals' new state, who took it, and whether play is over.
@@ -20,6 +20,8 @@ pub(super) struct Round {
     pub tested: Vec<FighterState>,
     pub after: Vec<FighterState>,
     pub effects: EffectLines,
+    /// Where rivals choose: first all at once, for the tests, and then for the effects.
+    pub choosings: Vec<Choosing>,
     /// What the tallies of the effects become.
     pub fired: Changes,
     /// Each rival's score in the round. None in a race in which it does not matter who takes a round.
@@ -34,6 +36,8 @@ pub(super) struct Round {
     /// 1 if the contest's rules end it here. `is_last` is 1 then too, and also at the limit of rounds.
     pub is_decided: NodeId,
     pub is_last: NodeId,
+    /// The first of those or, if the lead decides at the limit of rounds, the second. Best play heeds only this.
+    pub ends_play: NodeId,
 }
 
 impl Round {
@@ -45,14 +49,18 @@ impl Round {
         limit: i64,
         fired: &[NodeId],
     ) -> Self {
-        let has_a_finish = is_race(binder, rivals);
-        let is_race = has_a_finish || track.terms.effects.does(Action::Win);
+        for &who in &rivals.each {
+            track.terms.offer_choices(&mut binder[who], true);
+        }
+        let (has_a_finish, is_alone) = (is_race(binder, rivals), rivals.each.len() == 1);
+        let is_race = has_a_finish || is_alone || track.terms.effects.does(Action::Win);
         let first_to: Vec<i64> =
             rivals.each.iter().map(|&who| binder.constant(who, "first_to", 1..=MAX_STEPS)).collect();
-        let goes_by_rounds = !is_race || first_to.iter().any(|&needed| needed > 1);
+        let goes_by_rounds = !is_race || (!is_alone && first_to.iter().any(|&needed| needed > 1));
         let first_to = goes_by_rounds.then_some(first_to);
         let scores = scores(binder, rivals, goes_by_rounds);
         let mut after: Vec<_> = (0..rivals.each.len()).map(|rival| advance(binder, track, rivals, rival)).collect();
+        let mut chosen = Choosing::of_all(&binder.choose_together(&rivals.each, false));
         let graph = &mut binder.graph;
         let are_in: Vec<_> = after.iter().map(|standing| graph.not(standing.ending)).collect();
         let taker = alone_highest(graph, &are_in, scores.as_deref().unwrap_or_default());
@@ -62,7 +70,7 @@ impl Round {
             standing.count = graph.apply(Add, standing.count, takes);
             enough.extend(first_to.as_ref().map(|needed| graph.between(standing.count, needed[index], i64::MAX)));
         }
-        let mut moment = track.moment(binder, "after the round", track.round, &after, Some(rivals));
+        let mut moment = track.moment(binder, "after the round", 0..after.len(), &after, Some(rivals));
         moment.play_for_all(binder, EffectMoment::AfterRound);
         let (fired, tested, after) = (moment.count(&mut binder.graph, fired), after, moment.states);
         let (is_finished, leader) = finish(binder, track, &after, has_a_finish);
@@ -71,25 +79,55 @@ impl Round {
             enough.into_iter().zip(&after).map(|(has, state)| graph.number_if(state.ending, 0, has)).collect();
         let by_rounds = graph.first_that_holds(&enough);
         let is_spent = graph.is(track.round, limit);
-        let (is_cut_short, early_winner) = outcome(graph, track, &after);
-        let goes_by_lead = graph.or(is_finished, is_spent);
+        let (is_cut_short, early_winner) = {
+            let verdict = track.terms.mark(graph, &after[0], Mark::Verdict);
+            outcome(graph, &after.iter().map(|standing| standing.ending).collect::<Vec<_>>(), verdict)
+        };
+        let lead_decides = has_a_finish && !is_alone;
+        let goes_by_lead = if lead_decides { graph.or(is_finished, is_spent) } else { is_finished };
         let by_lead = graph.only_if(goes_by_lead, leader);
         let of_several = graph.choose(by_rounds, by_rounds, by_lead);
         let winner = graph.choose(is_cut_short, early_winner, of_several);
         let is_decided = graph.any([is_cut_short, by_rounds, is_finished]);
         let (is_last, effects) = (graph.or(is_decided, is_spent), moment.lines);
-        Self { tested, after, effects, fired, scores, first_to, is_race, taker, winner, is_decided, is_last }
+        let ends_play = if lead_decides { is_last } else { is_decided };
+        // A test that nothing reads is not made, and neither are its choices.
+        let needed = graph.reached(
+            after.iter().flat_map(FighterState::values).chain([winner]).chain(fired.iter().map(|it| it.1)),
+            &[],
+        );
+        let read: Vec<usize> =
+            chosen.made.iter().filter(|made| needed.contains(&made.2.value)).map(|made| made.1).collect();
+        for (rival, choice, made) in &mut chosen.made {
+            made.is_open =
+                if read.contains(choice) { graph.and(rivals.are_in[*rival], made.is_open) } else { graph.number(0) };
+        }
+        let choosings = [vec![chosen], moment.choosings].concat();
+        Self {
+            tested,
+            after,
+            effects,
+            choosings,
+            ends_play,
+            fired,
+            scores,
+            first_to,
+            is_race,
+            taker,
+            winner,
+            is_decided,
+            is_last,
+        }
     }
 }
 
-/// 1 if an effect has ended the contest or no more than one is left in it, and the number of who has won then.
-pub(super) fn outcome(graph: &mut Graph, track: &Contestants, standings: &[FighterState]) -> (NodeId, NodeId) {
-    let are_in: Vec<_> = standings.iter().map(|standing| graph.not(standing.ending)).collect();
+/// 1 if an effect has given a `verdict` or the last rival is out, and the number of who has won then.
+pub(super) fn outcome(graph: &mut Graph, endings: &[NodeId], verdict: NodeId) -> (NodeId, NodeId) {
+    let are_in: Vec<_> = endings.iter().map(|&ending| graph.not(ending)).collect();
     let (left, survivor) = (graph.sum(are_in.clone()), graph.first_that_holds(&are_in));
-    let is_down_to_one = graph.between(left, 0, 1);
-    let verdict = track.terms.mark(graph, &standings[0], Mark::Verdict);
+    let has_no_rival = graph.between(left, 0, (endings.len() > 1).into());
     let named = graph.apply_number(Max, verdict, 0);
-    (graph.or(verdict, is_down_to_one), graph.choose(verdict, named, survivor))
+    (graph.or(verdict, has_no_rival), graph.choose(verdict, named, survivor))
 }
 
 /// Whether `finish.when` can hold, or `finish.lead` can put one rival ahead of another.
@@ -101,7 +139,7 @@ fn is_race(binder: &mut Binder, rivals: &RivalScopes) -> bool {
         leads.push(binder.bounds(lead));
     }
     let is_stated = |&who: &ScopeId| binder[who].setting("finish.lead").is_some_and(|it| it.layer != Layer::RuleBook);
-    if let Some(who) = finishes.filter(|_| !rivals.each.iter().any(is_stated)) {
+    if let Some(who) = finishes.filter(|_| rivals.each.len() > 1 && !rivals.each.iter().any(is_stated)) {
         let problem = binder.about(who, "finish.when", "ends the race, but nothing says who leads it then");
         binder.errors.add(problem.help("say who is ahead, as in finish.lead = \"ground\"; for a draw, set it to 0"));
     }

@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use super::round::Round;
 use super::track::{Contestants, RivalScopes};
-use crate::bind::Binder;
+use crate::bind::{Binder, Choice};
 use crate::formula::graph::NodeId;
 use crate::games::skills::character::Attempt;
 use crate::play::builder::FighterState;
 use crate::play::counters::{Counters, tell_changes};
-use crate::play::effects::EffectLines;
+use crate::play::effects::{EffectLines, tell_option};
 use crate::play::script::{Scene, SceneContext, scene};
 use crate::words::{counted, listed, spoken};
 
 pub(super) fn opening() -> Scene {
-    scene(|telling| telling.say(0, format!("A contest between {}.", listed(&telling.names))))
+    scene(|telling| match &telling.names[..] {
+        [only] => telling.say(0, format!("{only} plays alone.")),
+        all => telling.say(0, format!("A contest between {}.", listed(all))),
+    })
 }
 
 /// `winner` counts the rivals from 1.
@@ -26,32 +29,39 @@ pub(super) fn outcome(winner: NodeId, rounds: NodeId) -> Scene {
     })
 }
 
-/// The effects of a moment, after a heading if it `opens` a round.
-pub(super) fn moment(effects: EffectLines, opens: bool) -> Scene {
+/// The effects of a moment. If it opens a round, `retry` says whether it has done so already.
+pub(super) fn moment(effects: EffectLines, is_in_a_round: bool, retry: Option<NodeId>) -> Scene {
     scene(move |telling| {
-        if opens {
-            telling.remark(1, format!("Round {} begins.", telling.walker.tick()));
+        if retry.is_some_and(|retry| telling.value(retry) == 0) {
+            telling.remark(1, format!("Round {}", telling.walker.tick()));
         }
-        effects.tell(telling, 1 + usize::from(opens));
+        effects.tell(telling, 1 + usize::from(is_in_a_round));
     })
 }
 
-pub(super) fn round(binder: &Binder, track: &Contestants, rivals: &RivalScopes, round: &Round) -> Scene {
+/// The tests and what follows them, under the round's heading if they `open` it.
+pub(super) fn round(binder: &Binder, track: &Contestants, rivals: &RivalScopes, round: &Round, opens: bool) -> Scene {
     let nodes = RoundNodes {
         attempts: rivals.each.iter().map(|&who| Attempt::new(binder, who)).collect(),
         counters: track.terms.counters.clone(),
+        choices: track.terms.choices.clone(),
         endings: track.terms.endings.to_vec(),
         spellings: binder.names.spellings(),
         before: rivals.standings.clone(),
         round: round.clone(),
     };
     scene(move |telling| {
-        let heading = format!("Round {}{}.", telling.walker.tick(), nodes.outcome(telling));
-        telling.say_of(None, nodes.round.effects.first, 1, heading);
+        let (first, heading) =
+            (nodes.round.effects.first, format!("Round {}{}.", telling.walker.tick(), nodes.outcome(telling)));
+        if opens || nodes.round.scores.is_some() {
+            telling.say_of(None, first, 1 + usize::from(!opens), heading);
+        }
         for (rival, before) in nodes.before.iter().enumerate() {
             if telling.value(before.ending) == 0 {
                 let text = nodes.of_rival(rival, telling);
-                telling.say_of(Some(rival), nodes.round.effects.first, 2, text);
+                if !text.is_empty() {
+                    telling.say_of(Some(rival), first, 2, text);
+                }
             }
         }
         if let Some(changes) = nodes.changes(0, true, telling) {
@@ -66,6 +76,7 @@ pub(super) fn round(binder: &Binder, track: &Contestants, rivals: &RivalScopes, 
 struct RoundNodes {
     attempts: Vec<Attempt>,
     counters: Counters,
+    choices: Vec<Arc<Choice>>,
     endings: Vec<String>,
     spellings: Arc<[String]>,
     before: Vec<FighterState>,
@@ -95,9 +106,15 @@ impl RoundNodes {
         };
         let ending = telling.index(self.round.tested[rival].ending);
         let leaving = ending.map(|ending| format!("{name} drops out: {}.", spoken(&self.endings[ending])));
-        let sentences: Vec<String> =
-            [attempt, self.changes(rival, false, telling), leaving].into_iter().flatten().collect();
-        if sentences.is_empty() { format!("Nothing changes for {name}.") } else { sentences.join(" ") }
+        let his = self.round.choosings[0].made.iter().filter(|made| made.0 == rival);
+        let options: Vec<String> =
+            his.filter_map(|(_, choice, made)| tell_option(&self.choices[*choice], made, telling.walker)).collect();
+        let chooses = (!options.is_empty()).then(|| format!("{name} chooses {}.", listed(&options)));
+        [chooses, attempt, self.changes(rival, false, telling), leaving]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn changes(&self, rival: usize, shared: bool, telling: &mut SceneContext) -> Option<String> {

@@ -1,6 +1,6 @@
 //! The tables of `contest`.
 
-use crate::games::duel::tables::{FIGHTERS, FINISH, MAX_FIGHTERS};
+use crate::games::duel::tables::{CHOICES, FIGHTERS, FINISH, MAX_FIGHTERS};
 use crate::games::skills::test::tables::{SUBJECT, TESTS};
 use crate::rules::declaration::{CastRules, Chapter, KindRules, Rung, TableRules};
 use crate::rules::shape::{EFFECTS, ENDINGS, METRICS, NEXT, SHARED, Shape, TableShape};
@@ -8,7 +8,7 @@ use crate::rules::shape::{EFFECTS, ENDINGS, METRICS, NEXT, SHARED, Shape, TableS
 pub(super) static RULES: KindRules = KindRules {
     name: "contest",
     chapters: &[&FIGHTERS, &TESTS, &CONTESTS],
-    cast: CastRules::new("fighters", 2..=MAX_FIGHTERS),
+    cast: CastRules::new("fighters", 1..=MAX_FIGHTERS),
     template: include_str!("template.toml"),
 };
 
@@ -18,7 +18,7 @@ static CONTESTS: Chapter =
 const CONTEST: TableRules =
     TableRules::new("contest", Shape::Table(&SHAPE), SUBJECT).on("fighter", Rung::Rules).borrowing(&["test"]);
 
-const SHAPE: TableShape = TableShape::rules(&[ENDINGS, NEXT, FINISH, SHARED, EFFECTS, METRICS]);
+const SHAPE: TableShape = TableShape::rules(&[ENDINGS, NEXT, FINISH, SHARED, CHOICES, EFFECTS, METRICS]);
 
 fn idle(table: &str, key: &str) -> Option<(&'static str, &'static str)> {
     Some(match (table.rsplit('.').next()?, key) {

@@ -1,7 +1,10 @@
 //! How a contest stands between two rounds, as slots of a plan, and how formulas see the rivals.
 
+use std::ops::Range;
+
 use crate::bind::{Binder, CrowdMember, GroupsInView, MemberSource, NOBODY, Scope, ScopeId, ScopeType};
 use crate::formula::graph::{Node, NodeId};
+use crate::games::duel::fight::choices;
 use crate::games::duel::fighters::Fighter;
 use crate::games::skills::character::character;
 use crate::play::builder::{FighterState, PlanBuilder};
@@ -41,28 +44,41 @@ impl<'r> Contestants<'r> {
             Endings::new(binder, rules.entries("endings").into_keys().map(str::to_owned).collect(), &effects, |_| true);
         let mut counters = Counters::new(binder, &[rules], &effects, "contest.shared", &[]);
         counters.add_marks(Mark::needed_by(&effects));
-        let terms = CastTerms { counters, endings, effects, skips: Vec::new(), verbs: ["drops out", "is back in"] };
+        let (choices, is_solved) = (choices::declare(binder, &scopes[0], "contest", &counters), fighters.len() <= 2);
+        let terms = CastTerms {
+            choices,
+            is_solved,
+            counters,
+            endings,
+            effects,
+            skips: Vec::new(),
+            verbs: ["drops out", "is back in"],
+        };
         Self { fighters, terms, round }
     }
 
-    /// The effects of a moment, among all who stand so. `earlier` are their scopes in the round that it follows.
+    /// The effects of a moment among some `rivals`, of all who stand so. `earlier` are everyone's scopes in the round
+    /// that it follows.
     pub fn moment(
         &self,
         binder: &mut Binder<'r>,
         name: &str,
-        round: NodeId,
+        rivals: Range<usize>,
         standings: &[FighterState],
         earlier: Option<&RivalScopes>,
     ) -> MomentPlay<'_, 'r> {
         let mut men = Vec::new();
-        for (rival, standing) in standings.iter().enumerate() {
-            let mut scope = self.scope(binder, rival, standing, round);
+        for rival in rivals.clone() {
+            let mut scope = self.scope(binder, rival, &standings[rival], self.round);
             scope.earlier = earlier.map(|rivals| rivals.each[rival]);
             let [seat, is_there] = [rival as i64, 1].map(|number| binder.graph.number(number));
             men.push(Participant { scope, side: seat, seat, is_there, foe: (standings.len() == 2).then(|| 1 - rival) });
         }
-        let mut moment = MomentPlay::new(binder, &self.terms, Stage { men, leader: None }, standings.to_vec(), name);
-        moment.ends_with_the_last = true;
+        let mut moment =
+            MomentPlay::new(binder, &self.terms, Stage { men, leader: None }, standings[rivals.clone()].to_vec(), name);
+        let elsewhere = standings.iter().enumerate().filter(|(rival, _)| !rivals.contains(rival));
+        let are_in: Vec<NodeId> = elsewhere.map(|(_, standing)| binder.graph.not(standing.ending)).collect();
+        moment.rivals_elsewhere = (standings.len() > 1).then(|| binder.graph.sum(are_in));
         moment
     }
 
@@ -73,6 +89,7 @@ impl<'r> Contestants<'r> {
         scope.fact("rounds_won", standing.count);
         scope.offer("ending", self.terms.endings.named(&mut binder.graph, standing.ending));
         self.terms.counters.hand(&mut scope, &standing.counters);
+        self.terms.offer_choices(&mut scope, false);
         scope
     }
 
