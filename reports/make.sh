@@ -28,6 +28,7 @@ each_report() {
     "$1" morituri-readings exact readings scenarios/nos-morituri/even-teams.toml --metric survival.1 --metric survival.3
     "$1" edges exact run scenarios/rome/edges.toml
     "$1" cavalry 20000 sweep scenarios/rome/battle.toml --metric win_rate.mixed --vary armies.foot.infantry=600..800:20
+    "$1" whip 100000 run scenarios/rome/chariot-race.toml --metric win_rate.reds
     "$1" morituri exact run scenarios/nos-morituri/even-teams.toml
 }
 

@@ -17,10 +17,13 @@ impl Graph {
     ) -> NodeId {
         let mut copies: Copies = settled.into_iter().map(|id| (id, id)).collect();
         let again = self.copy(value, &mut copies, afresh);
-        for (&dice, &copy) in copies.iter().filter(|(id, copy)| id != copy) {
-            if let Some((row, names)) = self.rows_of(dice).cloned() {
-                self.set_rows(copy, copies.get(&row).copied().unwrap_or(row), names);
-            }
+        let rerolled = copies.iter().filter(|(id, copy)| id != copy);
+        let mut tables: Vec<_> =
+            rerolled.filter_map(|(&dice, &copy)| Some((copy, self.rows_of(dice)?.clone()))).collect();
+        tables.sort_by_key(|table| table.0);
+        for (dice, (row, names)) in tables {
+            let row = self.copy(row, &mut copies, afresh);
+            self.set_rows(dice, row, names);
         }
         again
     }

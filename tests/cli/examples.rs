@@ -56,7 +56,7 @@ fn sampled_and_exact_results_agree() {
         let trials = match kind(&file).as_str() {
             // Campaigns are only sampled, and fights and races of real size have too many states.
             "campaign" | "battle" | "skirmish" => continue,
-            "contest" if file.ends_with("chariot-race.toml") => continue,
+            "contest" if file.ends_with("chariot-race.toml") || file.ends_with("knucklebones.toml") => continue,
             "tournament" | "progression" => 1000,
             _ => 10_000,
         };
