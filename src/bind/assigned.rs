@@ -79,6 +79,7 @@ impl Binder<'_> {
                 let mut cells = chart.settings().into_iter().filter_map(|cell| syntax(self.rules, cell).ok());
                 cells.any(|cell| self.gives_a_name(&cell, depth))
             }
+            _ if self.deals_a_name(outcome) => true,
             _ => outcome.rolled_again().is_some_and(|rule| self.gives_a_name(rule, depth + 1)),
         })
     }
@@ -102,7 +103,7 @@ impl Binder<'_> {
     /// The formula of every rule and trait of this name, in whichever table.
     fn formulas_of(&self, key: &str) -> impl Iterator<Item = Expr> {
         let is_it = move |setting: &&std::sync::Arc<Setting>| {
-            let listed = ["tables.", "charts.", "names."].iter().any(|list| setting.path.starts_with(list));
+            let listed = ["tables.", "charts.", "decks.", "names."].iter().any(|list| setting.path.starts_with(list));
             setting.path.rsplit_once('.').is_some_and(|(table, last)| last == key && !table.ends_with(".endings"))
                 && !listed
         };

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::decks::{Dealing, Deck, read_decks};
 use super::lint::divisions::Divisions;
 use super::lint::facts::UserKeys;
 use super::lint::names::{check_charts, check_counter, check_keys};
@@ -43,6 +44,9 @@ pub(crate) struct Binder<'r> {
     /// The error nodes put in place of traits that someone lacks. Each is reported only if play can reach it.
     pub lacks: Vec<NodeId>,
     pub ranges: Ranges,
+    /// Set while a statement that deals is bound.
+    pub dealing: Option<Dealing>,
+    pub(super) decks: Vec<Arc<Deck>>,
     /// The choices for which someone has no policy.
     pub(super) left_to_chance: IndexSet<String>,
     /// Each list of men from which groups such as `foes` are drawn, where the cast is fixed.
@@ -73,7 +77,8 @@ pub(crate) struct Binder<'r> {
 impl<'r> Binder<'r> {
     pub fn new(rules: &'r Rules) -> Self {
         let mut errors = Error::default();
-        let names = NameTable::new(rules, &mut errors);
+        let mut names = NameTable::new(rules, &mut errors);
+        let decks = read_decks(rules, &mut names, &mut errors);
         check_charts(rules, &mut errors);
         Self {
             rules,
@@ -85,6 +90,8 @@ impl<'r> Binder<'r> {
             looks: Vec::new(),
             lacks: Vec::new(),
             ranges: Ranges::default(),
+            dealing: None,
+            decks,
             left_to_chance: IndexSet::new(),
             crowds: Vec::new(),
             scopes: Vec::new(),

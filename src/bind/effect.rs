@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Deck;
 use crate::error::Place;
 use crate::formula::statement::{Action, ENDING, Holder, Statement};
 use crate::formula::{Expr, Form, Group};
@@ -103,6 +104,8 @@ pub(crate) struct Effects {
     /// In the order in which they run. Each has a metric.
     pub names: Vec<String>,
     pub all: Vec<Arc<Effect>>,
+    /// The decks that they deal from or shuffle.
+    pub decks: Vec<Arc<Deck>>,
     /// Those that a layer removed or rewrote. Other rules may still read their counters and endings.
     pub(super) former: Vec<Arc<Effect>>,
 }
@@ -152,6 +155,11 @@ impl Effect {
         let asks = self.formulas().flat_map(Expr::walk).any(|part| part.word() == Some("foe.ending"));
         let is_open = self.at == EffectMoment::AfterAttack && self.statements.iter().any(sets_his) && !asks;
         is_open.then_some("It happens also if the attack has just felled his foe, who stays down.")
+    }
+
+    /// What a story says of the decks that it shuffles.
+    pub fn shuffles_in_words(&self) -> impl Iterator<Item = String> {
+        self.statements.iter().filter_map(Statement::shuffled).map(|deck| format!("The deck {deck} is shuffled."))
     }
 
     pub fn names_the_foe(&self) -> bool {

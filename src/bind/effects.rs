@@ -94,6 +94,7 @@ impl<'r> Binder<'r> {
             );
             effects.names.extend((effects.all.len() + effects.former.len() > before).then(|| name.clone()));
         }
+        effects.decks = self.decks_of(&effects);
         self.declare_assigned(&effects);
         self.notes.effects.extend(effects.all.iter().map(|effect| (effect.path.clone(), effect.clone())));
         effects

@@ -10,7 +10,7 @@ use crate::dice::{Comparison, fold};
 use crate::error::{Error, Place, Problem, Result};
 use crate::formula::graph::{DiceTerm, Node, NodeId, Origin, deep};
 use crate::formula::misread::{Quantity, misreadings};
-use crate::formula::{Expr, Form, Function, Group, Operator};
+use crate::formula::{DEAL, Expr, Form, Function, Group, Operator};
 use crate::rules::tree::Setting;
 
 impl Binder<'_> {
@@ -72,6 +72,7 @@ impl Binder<'_> {
                     format!("count it, as in `count({expr})`, or read one man's key, as in `top(foes, wounds).skill`");
                 self.refuse(format!("in `{}`: `{expr}` is a group, not a number", frame.rule), &expr.place, help)
             }
+            Form::Chart(name, _) if name == DEAL && self.can_deal() => self.deal(frame, expr),
             Form::Chart(chart, arguments) => self.look_up(frame, chart, arguments, &expr.place),
             Form::Call(Function::If, parts) => self.branch(frame, parts, &expr.place),
             Form::Binary(Operator::Compare(comparison @ (Comparison::Equal | Comparison::Unequal)), a, b) => {
@@ -83,7 +84,9 @@ impl Binder<'_> {
 
     /// A fresh roll of a rule or a table. A trait's dice are rolled afresh only in a trait.
     fn another(&mut self, frame: &mut FormulaFrame, rule: &Expr) -> TypedNode {
+        let reached = frame.reached.take();
         let val = self.expr(frame, rule);
+        frame.reached = reached;
         let (salt, once) = (frame.next_dice(0), frame.once);
         frame.terms += 1;
         let afresh = |term: DiceTerm| (term.once == once).then(|| DiceTerm { name: fold(term.name, salt), ..term });
@@ -157,7 +160,13 @@ impl Binder<'_> {
     /// Two names of one list stand for their places in it, if they are compared.
     fn operands(&mut self, frame: &mut FormulaFrame, expr: &Expr) -> Vec<NodeId> {
         let parts = expr.operands();
-        let values: Vec<_> = parts.iter().map(|part| self.expr(frame, part)).collect();
+        let values: Vec<_> = match &expr.form {
+            Form::Binary(sign @ (Operator::And | Operator::Or), left, right) => {
+                let left = self.expr(frame, left);
+                vec![left, self.reached_if(frame, (left.id, *sign == Operator::And), right)]
+            }
+            _ => parts.iter().map(|part| self.expr(frame, part)).collect(),
+        };
         if let (Form::Binary(Operator::Compare(_), ..), &[a, b]) = (&expr.form, &values[..])
             && let Some(order) = self.names.join(a.value_type, b.value_type).and_then(|both| self.names.order(both))
         {
@@ -214,7 +223,8 @@ impl Binder<'_> {
 
     fn branch(&mut self, frame: &mut FormulaFrame, parts: &[Expr], place: &Place) -> TypedNode {
         let condition = self.operand(frame, &parts[0]);
-        let (then, otherwise) = (self.expr(frame, &parts[1]), self.expr(frame, &parts[2]));
+        let then = self.reached_if(frame, (condition, true), &parts[1]);
+        let otherwise = self.reached_if(frame, (condition, false), &parts[2]);
         let Some(value_type) = self.names.join(then.value_type, otherwise.value_type) else {
             let [a, b] = [then, otherwise].map(|val| self.names.noun(val.value_type));
             let help =

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::TypedNode;
 use super::scope::{Scope, ScopeId};
 use crate::dice::{fold, fold_text};
+use crate::formula::graph::NodeId;
 
 /// The state carried while one formula is compiled: whose rule it is, how its dice are named, and how deep it has gone.
 #[derive(Debug, Clone, Default)]
@@ -31,6 +32,8 @@ pub(super) struct FormulaFrame {
     pub weapons: usize,
     /// How many look-up charts it is nested in.
     pub charts: usize,
+    /// In the value of a statement that deals: 1 if play reaches the part being bound.
+    pub reached: Option<NodeId>,
     /// Inside a group expression such as `count(foes, skill > my.skill)`: each `my.` identifier and its value.
     pub mine: Rc<[(String, TypedNode)]>,
 }

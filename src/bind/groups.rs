@@ -80,7 +80,7 @@ impl Binder<'_> {
             let own = Expr::new(Form::Word(word["my.".len()..].to_owned()), place.clone());
             mine.push((word.to_owned(), self.expr(frame, &own)));
         }
-        let within = FormulaFrame { usual: None, mine: mine.into(), ..frame.clone() };
+        let within = FormulaFrame { usual: None, reached: None, mine: mine.into(), ..frame.clone() };
         let rolls = |part: &&Expr| matches!(part.form, Form::Dice(_)) || part.rolled_again().is_some();
         frame.terms += formulas.into_iter().flat_map(Expr::walk).filter(rolls).count() as u64;
         within

@@ -4,7 +4,7 @@
 //! A mistake is noted and binding carries on, so that all are reported together by [`Binder::finish`].
 //!
 //! The binder's methods call each other, one file for each thing that a word can lead to: `words`, `steps`, `layers`,
-//! `kit`, `tables`, `charts`, `choices` and `groups`. `effects` finds the effects, and `statements` binds them.
+//! `kit`, `tables`, `charts`, `decks`, `choices` and `groups`. `effects` finds the effects, and `statements` binds them.
 //! `lint` judges what was bound, and `hints` explains what was not.
 //! `hearing` notes how each house rule was bound, and `read_back` puts that into words.
 
@@ -14,6 +14,7 @@ mod charts;
 mod choice;
 mod choices;
 mod choosing;
+mod decks;
 mod effect;
 mod effects;
 mod formula;
@@ -38,6 +39,7 @@ mod words;
 
 pub(crate) use binder::{Binder, MAX_METRIC};
 pub(crate) use choice::{BEST, Choice, ChoiceMade, ChoiceOccasion, OfferedChoice, RANDOM};
+pub(crate) use decks::{Dealing, Deck};
 pub(crate) use effect::{Effect, EffectMoment, Effects, Subjects};
 pub(crate) use lint::names::{fact_as_counter, rule_as_counter};
 pub(crate) use look::{CrowdMember, GroupLook};

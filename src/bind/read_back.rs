@@ -95,7 +95,8 @@ impl<'a> LineWriter<'a> {
                 Some(table) => table.settings().into_iter().any(|setting| self.is_new(setting)),
                 None => entry.setting().is_some_and(|setting| self.is_new(setting)),
             };
-            let is_one_rule = matches!(rules.book.shape(path).keys(), Some(KeySort::Rows | KeySort::Lines));
+            let is_one_rule =
+                matches!(rules.book.shape(path).keys(), Some(KeySort::Rows | KeySort::Lines | KeySort::Cards));
             let line = match (notes.effects.get(path), entry.table(), entry.setting()) {
                 (Some(effect), ..) => is_new().then(|| RuleLine {
                     how: [effect.in_words()]
@@ -139,7 +140,7 @@ impl<'a> LineWriter<'a> {
         (found.map(|found| found.2), probed.unwrap_or_default())
     }
 
-    /// A table to roll on, or a chart.
+    /// A table to roll on, a chart or a deck.
     fn of_table(&self, table: &Table) -> Option<RuleLine> {
         let (note, frequency) = self.note(address(table));
         let settings = table.settings();
@@ -155,6 +156,12 @@ impl<'a> LineWriter<'a> {
                 how.extend(timing.map(|timing| format!("{}. Its die is rolled each time.", timing.words)));
                 let rows: Vec<_> = in_use.map(row).map(|(row, faces)| format!("{row} on {faces}")).collect();
                 format!("{}: {}", as_written(&die.value), some_of(&rows, MAX_ROWS))
+            }
+            None if table.path.starts_with("decks.") => {
+                how.push("A card that is dealt stays out until the deck is empty or is shuffled.".to_owned());
+                let cards: Vec<_> =
+                    settings.iter().map(row).map(|(card, copies)| format!("{copies} of {card}")).collect();
+                some_of(&cards, MAX_ROWS)
             }
             None => {
                 how.push("Looked up whenever a rule names it.".to_owned());

@@ -71,6 +71,7 @@ impl Binder<'_> {
     /// The value of a statement that is about no group.
     pub fn value_in(&mut self, who: ScopeId, effect: &Effect, index: usize, wanted: ValueType) -> NodeId {
         let mut frame = self.frame_in(who, effect, EffectPart::Statement(index));
+        frame.reached = self.dealing.as_ref().map(|dealing| dealing.fires);
         match effect.statements[index].value() {
             Some(value) => self.in_effect(&mut frame, value, wanted),
             None => self.graph.number(1),
@@ -94,6 +95,7 @@ impl Binder<'_> {
         let mut all = Vec::new();
         for mut member in self.members(&within, view, group, place).unwrap_or_default() {
             let may_belong = self.bounds(member.belongs).most > 0 && self.check_size(&frame.rule, place).is_some();
+            member.frame.reached = self.dealing.as_ref().map(|dealing| self.graph.and(dealing.fires, member.belongs));
             all.push(may_belong.then(|| match effect.value(part) {
                 Some(value) => [member.belongs, self.in_effect(&mut member.frame, value, wanted)],
                 None => [member.belongs; 2],

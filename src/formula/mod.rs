@@ -22,4 +22,4 @@ pub(crate) mod tests;
 pub(crate) use arithmetic::Arithmetic;
 pub(crate) use compared::ComparedSum;
 pub(crate) use parse::{is_reserved, parse, parse_statement};
-pub(crate) use syntax::{Expr, Filter, Form, Function, Group, GroupExpr, Operator};
+pub(crate) use syntax::{DEAL, Expr, Filter, Form, Function, Group, GroupExpr, Operator};

@@ -119,6 +119,7 @@ impl Statement {
             Deed::Act(Action::Again) => format!("{who} has another turn"),
             Deed::Act(Action::Win) => format!("{who} wins"),
             Deed::Act(Action::Draw) => "it is a draw".to_owned(),
+            Deed::Shuffle(deck) => format!("the deck {deck} is shuffled"),
             Deed::Set { key, value, .. } if key == ENDING && self.is_plain() => match value.in_words().as_str() {
                 "none" => format!("{who} stands again"),
                 ending => format!("{who} is out, as {ending}"),

@@ -30,8 +30,14 @@ pub(crate) enum Holder {
 /// What a statement does.
 #[derive(Debug, Clone)]
 pub(crate) enum Deed {
-    Set { key: String, change: Change, value: Expr },
+    Set {
+        key: String,
+        change: Change,
+        value: Expr,
+    },
     Act(Action),
+    /// Puts all the cards of the deck with this name back.
+    Shuffle(String),
 }
 
 /// The sign of an assignment: `=`, `+=` or `-=`.
@@ -81,6 +87,11 @@ impl Statement {
 
     pub fn does(&self, action: Action) -> bool {
         matches!(self.deed, Deed::Act(own) if own == action)
+    }
+
+    /// The deck that it shuffles, if it shuffles one.
+    pub fn shuffled(&self) -> Option<&str> {
+        if let Deed::Shuffle(deck) = &self.deed { Some(deck) } else { None }
     }
 
     pub fn group(&self) -> Option<&Group> {

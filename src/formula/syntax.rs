@@ -3,6 +3,9 @@
 use crate::dice::{Comparison, DiceModifiers, PoolQuery};
 use crate::error::Place;
 
+/// What takes a card from a deck. It is written as a chart is looked up.
+pub(crate) const DEAL: &str = "deal";
+
 /// A formula or a part of one, with its place in the source.
 #[derive(Debug, Clone)]
 pub(crate) struct Expr {
@@ -324,6 +327,14 @@ impl Expr {
     pub fn rolled_again(&self) -> Option<&Expr> {
         match &self.form {
             Form::Chart(name, arguments) if name == "another" && arguments.len() == 1 => arguments.first(),
+            _ => None,
+        }
+    }
+
+    /// The deck that it takes a card from, if it is `deal(NAME)`.
+    pub fn dealt_from(&self) -> Option<&str> {
+        match &self.form {
+            Form::Chart(name, arguments) if name == DEAL && arguments.len() == 1 => arguments[0].word(),
             _ => None,
         }
     }

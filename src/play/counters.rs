@@ -45,6 +45,8 @@ pub(crate) enum Mark {
     Again,
     /// For all: one more than the side that an effect has made the winner, or -1 for a draw.
     Verdict,
+    /// For all: how many cards have been dealt, by the index of a deck among those of the effects and that of a sort.
+    Dealt(usize, usize),
 }
 
 impl Mark {
@@ -58,7 +60,9 @@ impl Mark {
             (Self::Again, effects.does(Action::Again)),
             (Self::Verdict, effects.does(Action::Win) || effects.does(Action::Draw)),
         ];
-        needs.into_iter().filter_map(|(mark, is_needed)| is_needed.then_some(mark)).collect()
+        let decks = effects.decks.iter().enumerate();
+        let dealt = decks.flat_map(|(number, deck)| (0..deck.cards.len()).map(move |sort| Self::Dealt(number, sort)));
+        needs.into_iter().filter_map(|(mark, is_needed)| is_needed.then_some(mark)).chain(dealt).collect()
     }
 }
 
@@ -127,7 +131,7 @@ impl Counters {
 
     pub fn add_marks(&mut self, marks: impl IntoIterator<Item = Mark>) {
         for mark in marks {
-            let name = if mark == Mark::Verdict { "shared." } else { "" };
+            let name = if matches!(mark, Mark::Verdict | Mark::Dealt(..)) { "shared." } else { "" };
             self.all.push(Counter {
                 name: format!("{name}{mark:?} mark"),
                 value_type: ValueType::Number,

@@ -18,10 +18,12 @@ pub(super) const HEADER_KEYS: [&str; 10] =
     ["kind", "title", "about", "extends", "trials", "precision", "seed", "variants", "checks", "readings"];
 
 /// What every scenario may have, whatever its kind.
-pub(super) static COMMON: Chapter = Chapter::new(&[ROLLS, NAMES, CHARTS], "", include_str!("glossary.toml"));
+pub(super) static COMMON: Chapter = Chapter::new(&[ROLLS, NAMES, CHARTS, DECKS], "", include_str!("glossary.toml"));
 const ROLLS: TableRules = TableRules::new("tables", Shape::Group(&GroupShape::catalogue("table", &ROWS)), "Fighting");
 const NAMES: TableRules = TableRules::new("names", Shape::Table(&TableShape::of(KeySort::Names)), "Names");
 const CHARTS: TableRules = TableRules::new("charts", Shape::Group(&GroupShape::catalogue("chart", &LINES)), "Names");
+const DECKS: TableRules = TableRules::new("decks", Shape::Group(&GroupShape::catalogue("deck", &CARDS)), "Names");
+const CARDS: TableShape = TableShape::of(KeySort::Cards);
 const LINES: TableShape = TableShape::of(KeySort::Lines);
 const ROWS: TableShape = TableShape { fixed: &["die"], ..TableShape::of(KeySort::Rows) };
 

@@ -7,7 +7,7 @@ use super::tree::{Table, Value};
 use crate::error::Result;
 
 /// The tables at the top that every kind plays.
-const COMMON_TABLES: [&str; 3] = ["tables", "names", "charts"];
+const COMMON_TABLES: [&str; 4] = ["tables", "names", "charts", "decks"];
 
 /// What the loader knows of a kind of scenario, such as a duel: its name, its rules and who takes part.
 #[derive(Debug)]

@@ -62,6 +62,7 @@ fn table(book: &RuleBook, path: &str, shape: Shape) -> Value {
             let member = table(book, &format!("{path}.NAME"), Shape::Table(group.member));
             object(Map::new(), if group.catalogue { json!({ "anyOf": [member, { "const": false }] }) } else { member })
         }
+        _ if shape.keys() == Some(KeySort::Cards) => object(Map::new(), json!({ "type": "integer", "minimum": 0 })),
         _ if shape.keys() == Some(KeySort::Lines) => {
             object(Map::new(), json!({ "anyOf": [defined("value"), object(Map::new(), defined("value"))] }))
         }

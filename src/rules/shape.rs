@@ -58,6 +58,8 @@ pub(crate) enum KeySort {
     Lines,
     /// The columns within one line of a two-way chart.
     Cells,
+    /// The sorts of card in a deck, each with how many there are.
+    Cards,
     /// Other names of the user's choosing.
     Names,
 }

@@ -7,6 +7,7 @@ mod cases;
 mod charts;
 mod checking;
 mod cookbook;
+mod decks;
 mod desk;
 mod dice;
 mod effects;

@@ -9,6 +9,8 @@ use crate::formula::statement::{Action, Change, Deed, Holder, Statement};
 use crate::formula::syntax::{Expr, Form, Group, Operator, Precedence};
 
 const AS_A_LIST: &str = "give each statement quotes of its own: then = [\"stunned = true\", \"lost += 2\"]";
+const SHUFFLE: &str = "shuffle";
+const TO_SHUFFLE: &str = "write `shuffle` and the name of one deck, as in `shuffle omens`; a condition goes in `when`";
 
 /// Parses `text`, which stands at `place`.
 pub(crate) fn parse_statement(text: &str, place: &Place) -> Result<Statement> {
@@ -18,6 +20,17 @@ pub(crate) fn parse_statement(text: &str, place: &Place) -> Result<Statement> {
     parser.scanner.skip_space();
     let deed = match Action::ALL.into_iter().find(|action| action.name().eq_ignore_ascii_case(word)) {
         Some(action) if parser.scanner.rest().is_empty() => Deed::Act(action),
+        _ if word.eq_ignore_ascii_case(SHUFFLE)
+            && holder == Holder::Subject
+            && parser.scanner.rest().starts_with(in_word) =>
+        {
+            let deck = parser.scanner.take_while(in_word).to_owned();
+            parser.scanner.skip_space();
+            if !parser.scanner.rest().is_empty() {
+                return Err(parser.unexpected("the end of the statement").help(TO_SHUFFLE).into());
+            }
+            Deed::Shuffle(deck)
+        }
         _ => {
             let change = parser.change(start, word)?;
             let value = rounded(parser.binary(Precedence::Or)?)?;
@@ -46,7 +59,7 @@ impl<'a> Parser<'a> {
                 .unexpected("a counter to set")
                 .help("a statement looks like `lost += 2`, `stunned = true` or `pass`"));
         }
-        if self.scanner.eat(&['(']) {
+        if path != SHUFFLE && self.scanner.eat(&['(']) {
             let arguments = self.arguments()?;
             let group = Group::of(&self.made(start, Form::Chart(path.to_owned(), arguments)));
             let key = if self.scanner.eat(&['.']) { self.scanner.take_while(in_word) } else { "" };
@@ -91,6 +104,7 @@ impl<'a> Parser<'a> {
         let actions = Action::ALL.map(Action::name);
         let help = match nearest(key, actions) {
             Some(near) if rest.is_empty() => format!("did you mean `{near}`?"),
+            _ if nearest(key, [SHUFFLE]).is_some() || key == SHUFFLE => TO_SHUFFLE.to_owned(),
             _ if rest.starts_with("==") => "`==` compares; to set it, write one `=`".to_owned(),
             _ if rest.starts_with(['*', '/']) => format!("write it out: `{key} = {key} {} …`", &rest[..1]),
             _ if actions.contains(&key) => AS_A_LIST.to_owned(),

@@ -21,7 +21,7 @@ use crate::games::duel::fighters;
 use crate::games::mercy::rank::RANK;
 use crate::play::cast;
 use crate::play::endings::Endings;
-use crate::play::population::{Field, FieldList, GROUP, Level, level_of};
+use crate::play::population::{DeckFields, Field, FieldList, GROUP, Level, level_of};
 use crate::rules::declaration::CastRules;
 use crate::rules::options::{mark_as_read, options_of};
 use crate::rules::tree::{Entry, Table};
@@ -77,6 +77,7 @@ pub(crate) struct CampaignSchema<'r> {
     pub endings: Vec<String>,
     /// The effects of the campaign's own moments.
     pub effects: Effects,
+    pub decks: DeckFields,
     /// The names by which an effect may have a man leave between bouts.
     pub leavings: Vec<String>,
     /// The field of a man who is to leave so: one more than the index of that name. Only if there are any.
@@ -124,6 +125,7 @@ impl<'r> CampaignSchema<'r> {
             kept: IndexMap::new(),
             endings: rules.keys("duel.endings").map(str::to_owned).collect(),
             effects: Effects::default(),
+            decks: DeckFields::default(),
             leavings: Vec::new(),
             leaving: None,
             moving: None,
@@ -222,6 +224,7 @@ impl<'r> CampaignSchema<'r> {
         }
         self.moving =
             effects.statements().any(|(_, it)| it.key() == Some("stable")).then(|| self.fields.add(Level::Member));
+        self.decks = DeckFields::new(&effects.decks, &mut self.fields);
         self.effects = effects;
     }
 

@@ -75,6 +75,12 @@ pub(crate) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
             keys.push(key(&format!("{}_by_lot", choice.name), *field, options));
         }
     }
+    for (deck, fields) in &schema.decks.0 {
+        for (card, &field) in deck.cards.iter().zip(fields) {
+            let name = format!("{}_card_{}_dealt", plain(&deck.name), card.label.replace('-', "minus_"));
+            keys.push(StateKey::number(&name, field));
+        }
+    }
     keys.push(key(MENDING_COLUMN, MENDING, FieldMeaning::Truth));
     keys
 }

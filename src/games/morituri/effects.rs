@@ -5,11 +5,14 @@ use std::sync::Arc;
 use super::steps::StepMaker;
 use crate::bind::{Binder, Effect, EffectMoment, Effects, GroupLook, ScopeId, Subjects, ValueType};
 use crate::error::Problem;
+use crate::eval::Bounds;
 use crate::formula::graph::NodeId;
 use crate::formula::statement::{ENDING, Holder, Statement};
 use crate::play::counters::Counters;
 use crate::play::endings::Endings;
-use crate::play::population::{Aggregate, EffectHost, EffectSteps, Field, Level, Role, Step, Target, bind_effects};
+use crate::play::population::{
+    Aggregate, DeckFields, EffectHost, EffectSteps, Field, Level, Role, Step, Target, bind_effects,
+};
 
 /// The key of the rule that an effect may overrule.
 pub(super) const SCORE_KEY: &str = "score";
@@ -31,6 +34,7 @@ pub(super) struct EffectBinder<'a, 'b, 'r> {
     pub counters: &'a Counters,
     pub counter_fields: &'a [Field],
     pub endings: &'a Endings,
+    pub decks: &'a DeckFields,
     /// The fields of a man's score and his ending, if a statement sets them.
     pub score: Option<Field>,
     pub ending: Option<Field>,
@@ -135,9 +139,17 @@ impl<'r> EffectHost<'r> for EffectBinder<'_, '_, 'r> {
         }
     }
 
-    fn step(&mut self, role: Role, answer: NodeId) -> Step {
-        self.roots[usize::from(role.at != EffectMoment::Start)].push(answer);
-        self.maker.answering(vec![answer])
+    fn decks(&self) -> &DeckFields {
+        self.decks
+    }
+
+    fn read(&mut self, field: Field) -> NodeId {
+        self.maker.draft.get(&mut self.maker.binder.graph, field, 0, Bounds::around_zero(i64::MAX))
+    }
+
+    fn step(&mut self, role: Role, answers: Vec<NodeId>) -> Step {
+        self.roots[usize::from(role.at != EffectMoment::Start)].extend(&answers);
+        self.maker.answering(answers)
     }
 
     fn members(

@@ -18,7 +18,7 @@ use crate::names::plain;
 use crate::play::cast::{give_listed, members, named};
 use crate::play::counters::Counters;
 use crate::play::endings::Endings;
-use crate::play::population::{EffectSteps, Field, FieldList, GROUP, Level, Step, StepDraft, fields};
+use crate::play::population::{DeckFields, EffectSteps, Field, FieldList, GROUP, Level, Step, StepDraft, fields};
 
 const MAX_MEN: i64 = 256;
 /// Each bout has a metric.
@@ -177,12 +177,13 @@ impl MorituriRules {
         let outputs = verdict(binder, man, last_bout, his_ending);
         let nexts = counters.next_values(binder, man, referee, &now);
 
+        let decks = &DeckFields::new(&effects.decks, &mut fields);
         let mut maker = StepMaker { binder, draft, fields };
         let bind_effects = |maker: &mut StepMaker<'_, 'r>| {
             let (counters, counter_fields, endings, roots) =
                 (&counters, &counter_fields[..], &endings, Default::default());
             let mut binder =
-                EffectBinder { maker, man, umpire, counters, counter_fields, endings, score, ending, roots };
+                EffectBinder { maker, man, umpire, counters, counter_fields, endings, decks, score, ending, roots };
             (binder.bind(&effects, [EMPEROR, OUTLASTED]), binder.roots)
         };
         // The effects are bound twice: now to learn what they read, and again once traits and shared dice are fields.

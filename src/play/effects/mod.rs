@@ -2,6 +2,7 @@
 //! statement by statement, and the kind makes a phase of what comes out.
 
 mod choosing;
+mod decks;
 mod moment;
 mod stage;
 mod statements;

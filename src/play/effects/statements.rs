@@ -60,9 +60,11 @@ pub(super) fn carry_out(
         if !binder.check_change(statement, sort) {
             continue;
         }
-        for (man, holds, mut value) in holders(binder, (stage, scopes), run, index, sort) {
+        let bind = |binder: &mut Binder| holders(binder, (stage, scopes), run, index, sort);
+        for (man, holds, mut value) in terms.with_decks(binder, states, (statement, run.fires), bind) {
             match statement.deed {
                 Deed::Act(action) => act(&mut binder.graph, terms, stage, states, (run, action), (man, holds)),
+                Deed::Shuffle(_) => {}
                 Deed::Set { change, .. } => {
                     if part == Part::Ending {
                         value = binder.place_among(value, terms.endings.labels(), statement);

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::choosing::Choosing;
 use super::stage::{CastTerms, Stage};
 use super::statements::EffectRun;
-use crate::bind::{Binder, Choice, ChoiceMade};
+use crate::bind::{Binder, Choice, ChoiceMade, Effect};
 use crate::eval::scalar::Walker;
 use crate::formula::graph::NodeId;
 use crate::play::builder::FighterState;
@@ -35,6 +37,8 @@ struct EffectLine {
     changed: Vec<(usize, [FighterState; 2])>,
     /// As in [`Choosing::made`].
     made: Vec<(usize, usize, ChoiceMade)>,
+    /// The effect as it is for each of the subjects.
+    forms: Vec<Arc<Effect>>,
 }
 
 impl EffectLines {
@@ -63,6 +67,7 @@ impl EffectLines {
             name: name.to_owned(),
             nodes,
             made: choosings.iter().flat_map(|point| point.made.iter().cloned()).collect(),
+            forms: runs.iter().map(|run| run.effect.clone()).collect(),
             subjects: runs.iter().map(|run| (run.subject, run.fires)).collect(),
             changed: changed.map(|(man, (before, after))| (man, [before.clone(), after.clone()])).collect(),
         });
@@ -75,7 +80,7 @@ impl EffectLines {
 
     /// A line for each effect that fired or rolled.
     pub fn tell(&self, telling: &mut SceneContext, depth: usize) {
-        for EffectLine { name, nodes, subjects, changed, made } in &self.effects {
+        for EffectLine { name, nodes, subjects, changed, made, forms } in &self.effects {
             for (man, choice, made) in made {
                 if let Some(option) = tell_option(&self.terms.choices[*choice], made, telling.walker) {
                     telling.remark(depth, format!("{} chooses {option}.", telling.names[self.sides[*man]]));
@@ -91,6 +96,8 @@ impl EffectLines {
                 (_, []) => format!("{name}."),
                 _ => format!("{name}, for {}.", listed(&men)),
             }];
+            let played = forms.iter().zip(subjects).filter(|(_, subject)| telling.value(subject.1) != 0);
+            sentences.extend(played.flat_map(|(form, _)| form.shuffles_in_words()).collect::<IndexSet<_>>());
             for (man, states) in changed {
                 sentences.extend(self.of_man(telling, Some(*man), states));
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::decks::waves;
 use super::field::{Field, Level, Seat};
 use super::lane_set::{LaneDice, LaneSet};
 use super::mask::Mask;
@@ -27,6 +28,8 @@ pub(crate) struct EffectSteps {
     /// Whom it runs for.
     pub subjects: Level,
     pub assignments: Vec<Assignment>,
+    /// What a story says of the decks that it shuffles.
+    pub shuffles: Vec<String>,
 }
 
 /// The subjects of an effect that runs for a group.
@@ -40,9 +43,11 @@ pub(crate) struct GroupSubjects {
 pub(crate) struct Assignment {
     pub field: Field,
     pub change: Change,
-    /// What a story calls the field.
+    /// What a story calls the field. It is empty for a deck's count, which is not told.
     pub label: Arc<str>,
     pub sources: Vec<Source>,
+    /// The counts of the decks that it deals from. Its steps answer their new values after its own.
+    pub dealt: Vec<Field>,
     /// Whether several subjects may reach one value.
     pub is_shared: bool,
     /// Whether it sets a plain value, on which several agree.
@@ -162,7 +167,9 @@ impl EffectSteps {
 
     /// Whether it looks across a group, or changes anyone but the men of the moment.
     pub fn reaches_others(&self) -> bool {
-        self.group.is_some() || self.assignments.iter().any(|it| it.is_shared) || self.steps().any(Step::aggregates)
+        self.group.is_some()
+            || self.assignments.iter().any(|it| it.is_shared || !it.dealt.is_empty())
+            || self.steps().any(Step::aggregates)
     }
 }
 
@@ -181,31 +188,36 @@ impl Source {
 }
 
 impl Assignment {
-    /// Works it out for all subjects at once. Nothing is written yet.
-    pub fn work_out(&self, population: &Population, firing: &Firing) -> Result<Vec<NewValue>, Problem> {
+    /// Works it out for all subjects at once. Nothing is written yet, but for the cards that it deals.
+    pub fn work_out(&self, population: &mut Population, firing: &Firing) -> Result<Vec<NewValue>, Problem> {
         let (occasion, level) = (&firing.occasion, self.field.level);
         let mut all = Vec::new();
-        let mut add = |seat: Seat, place: (usize, usize), value: i64| {
+        let mut add = |population: &Population, seat: Seat, place: (usize, usize), value: i64| {
             all.push(NewValue { seat, place, old: population.side(self.field, place.1).at(place.0), new: value });
         };
         for (side, (source, mask)) in self.sources.iter().zip(&firing.masks).enumerate().filter(|it| it.1.1.any()) {
             let lanes = occasion.lanes(firing.level, Some(mask));
             match source {
                 Source::One(step, holder) => {
-                    let values = step.work_out(population, lanes)?.remove(0);
-                    for lane in mask.seats().into_iter().map(|lane| lane as usize) {
+                    let values: Vec<(usize, i64)> = if self.dealt.is_empty() {
+                        let values = step.work_out(population, lanes)?.remove(0);
+                        mask.seats().into_iter().map(|lane| (lane as usize, values.at(lane as usize))).collect()
+                    } else {
+                        self.deal(step, population, firing, mask)?
+                    };
+                    for (lane, value) in values {
                         let seat = occasion.seats[*holder][lane];
                         let place = if level == Level::Encounter {
                             (lanes.first + lane, *holder)
                         } else {
                             (population.place(level, seat), 0)
                         };
-                        add(seat, place, values.at(lane));
+                        add(population, seat, place, value);
                     }
                 }
                 Source::Members(members) => {
                     for (seat, value) in members.members(population, lanes, side)? {
-                        add(seat, (population.place(level, seat), 0), value);
+                        add(population, seat, (population.place(level, seat), 0), value);
                     }
                 }
             }
@@ -222,6 +234,51 @@ impl Assignment {
             .ok_or_else(|| self.overflow())?;
         }
         Ok(all)
+    }
+
+    /// Each lane of a mask with its value. The subjects of a trial are dealt to one by one.
+    fn deal(
+        &self,
+        step: &Step,
+        population: &mut Population,
+        firing: &Firing,
+        mask: &Mask,
+    ) -> Result<Vec<(usize, i64)>, Problem> {
+        let (occasion, mut values) = (&firing.occasion, Vec::new());
+        let seats = &occasion.seats[0];
+        for wave in waves(population, mask.seats(), seats) {
+            // An encounter must keep its lane, by which its fields are found.
+            let (answers, places) = if occasion.encounters.is_some() {
+                let mut flags = vec![0; seats.len()];
+                for &lane in &wave {
+                    flags[lane] = 1;
+                }
+                (step.work_out(population, occasion.lanes(firing.level, Some(&Mask::of(&flags))))?, wave.clone())
+            } else {
+                let seats = vec![wave.iter().map(|&lane| seats[lane]).collect()];
+                let alone = Occasion { seats, encounters: None, ..*occasion };
+                (step.work_out(population, alone.lanes(firing.level, None))?, (0..wave.len()).collect())
+            };
+            for (lane, place) in wave.into_iter().zip(places) {
+                values.push((lane, answers[0].at(place)));
+                for (&field, counts) in self.dealt.iter().zip(&answers[1..]) {
+                    population.set(field, seats[lane], counts.at(place));
+                }
+            }
+        }
+        Ok(values)
+    }
+
+    /// The counts that it may change by dealing, as they now stand in every trial.
+    pub fn decks_now(&self, population: &Population) -> Vec<(Field, NewValue)> {
+        let now = |field: Field, trial: usize| {
+            let old = population[field].at(trial);
+            (field, NewValue { seat: trial as Seat, place: (trial, 0), old, new: old })
+        };
+        self.dealt
+            .iter()
+            .flat_map(|&field| (0..population.count(Level::Trial)).map(move |trial| now(field, trial)))
+            .collect()
     }
 
     /// One entry for each value that several have reached.
@@ -249,7 +306,7 @@ impl Assignment {
 
     /// What a story tells of some new values.
     pub fn told(&self, values: &[NewValue]) -> impl Iterator<Item = FieldChange> {
-        let changed = values.iter().filter(|value| value.new != value.old);
+        let changed = values.iter().filter(|value| value.new != value.old && !self.label.is_empty());
         changed.map(|value| FieldChange {
             field: self.field,
             seat: value.seat,

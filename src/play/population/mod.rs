@@ -6,6 +6,7 @@
 
 mod aggregate;
 mod cells;
+mod decks;
 mod draft;
 mod effect;
 mod effect_binding;
@@ -21,6 +22,7 @@ mod tests;
 mod trace;
 
 pub(crate) use cells::Cells;
+pub(crate) use decks::DeckFields;
 pub(crate) use draft::{ClosedDraft, StepDraft};
 pub(crate) use effect::{Assignment, EffectSteps, NewValue, Occasion};
 pub(crate) use effect_binding::{EffectHost, Role, Target, bind_effects, level_of};

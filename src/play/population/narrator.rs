@@ -78,7 +78,8 @@ impl EffectLine<'_> {
             _ if subjects.is_empty() => format!("{name}."),
             _ => format!("{name}, for {subjects}."),
         };
-        story.beat(depth, [vec![lead], sentences(voice, self.changes.iter())].concat().join(" "), rolls);
+        let shuffles = if self.subjects.is_empty() { Vec::new() } else { self.effect.shuffles.clone() };
+        story.beat(depth, [vec![lead], shuffles, sentences(voice, self.changes.iter())].concat().join(" "), rolls);
     }
 }
 

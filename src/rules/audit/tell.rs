@@ -114,7 +114,11 @@ impl<'a> Audit<'a> {
         {
             let problem = warn(format!("the {} `{name}` has no effect: nothing here uses it", group.noun));
             let near = nearest(name, self.base.book.printed.keys(top)).filter(|near| near != name);
-            let help = near.map_or_else(|| "give it to someone".to_owned(), |near| format!("did you mean `{near}`?"));
+            let to_use = match top {
+                "decks" => format!("deal from it in an effect: then = \"card = deal({name})\""),
+                _ => "give it to someone".to_owned(),
+            };
+            let help = near.map_or(to_use, |near| format!("did you mean `{near}`?"));
             return (member, problem.help(help));
         }
         let (why, help) = self.why_idle(found);

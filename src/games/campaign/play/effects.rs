@@ -91,7 +91,8 @@ pub(crate) fn try_before_verdict(campaign: &Campaign, world: &mut World, bouts: 
         let occasion = of_bouts(world, DiceStream::BeforeVerdict, bouts, 0..bouts.count());
         let firing = effect.fire(&mut world.population, &occasion)?;
         for assignment in &effect.assignments {
-            let mut values = assignment.work_out(&world.population, &firing)?;
+            undo.extend(assignment.decks_now(&world.population));
+            let mut values = assignment.work_out(&mut world.population, &firing)?;
             confine(&world.population, assignment.field, &mut values, &occasion.seats);
             assignment.write(&mut world.population, &values);
             undo.extend(values.into_iter().map(|value| (assignment.field, value)));
@@ -112,8 +113,8 @@ fn play(block: &mut Block, effect: &EffectSteps, occasion: &mut Occasion) -> Res
     let (mut changes, mut all_moves) = (Vec::new(), Moves::default());
     let is_told = block.world.population.keeps_journal();
     for assignment in &effect.assignments {
+        let mut values = assignment.work_out(&mut block.world.population, &firing)?;
         let (population, field) = (&block.world.population, assignment.field);
-        let mut values = assignment.work_out(population, &firing)?;
         let awaits_verdict = occasion.encounters.is_some() && is_before_verdict(block.campaign, effect);
         confine(population, field, &mut values, if awaits_verdict { &occasion.seats } else { &[] });
         if Some(field) == block.campaign.moving {

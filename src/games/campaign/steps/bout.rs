@@ -1,7 +1,8 @@
 //! The rules of a bout: a duel, or the quick one.
 
 use super::builder::{StepBuilder, UnfinishedStep};
-use crate::bind::{EffectMoment, MAX_METRIC, ScopeId};
+use crate::bind::{EffectMoment, Effects, MAX_METRIC, ScopeId};
+use crate::error::Problem;
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic::*;
 use crate::formula::graph::NodeId;
@@ -26,6 +27,7 @@ pub(super) struct UnfinishedBout<'r> {
 pub(super) fn duel<'r>(builder: &mut StepBuilder<'_, 'r>) -> UnfinishedBout<'r> {
     let fighters = [0, 1].map(|side| builder.duellist(side));
     let fight = Fight::bind(builder.binder, fighters, FightOptions { in_step: true, ..FightOptions::default() });
+    check_decks(builder, &fight.terms.effects);
     let counters: Vec<Field> =
         fight.terms.counters.iter().map(|_| builder.schema.fields.add(Level::Encounter)).collect();
     builder.schema.chosen = fight.chosen[0].iter().map(|_| builder.schema.fields.add(Level::Encounter)).collect();
@@ -64,6 +66,19 @@ pub(super) fn duel<'r>(builder: &mut StepBuilder<'_, 'r>) -> UnfinishedBout<'r> 
     builder.draft.set(CAPPED, 0, capped);
     builder.schema.duel = Some((fight.terms.clone(), counters));
     UnfinishedBout { step: builder.close(Vec::new(), fight.builder.roots()), fight: Some(fight) }
+}
+
+/// A round's bouts are fought at once, so each has decks of its own, which the campaign's effects cannot share.
+fn check_decks(builder: &mut StepBuilder, of_bouts: &Effects) {
+    for (deck, _) in
+        builder.schema.decks.0.iter().filter(|(deck, _)| of_bouts.decks.iter().any(|it| it.name == deck.name))
+    {
+        let mut statements = of_bouts.all.iter().flat_map(|effect| &effect.statements);
+        let place = statements.find(|it| deck.is_dealt_by(it) || deck.is_shuffled_by(it)).map(|it| it.place.clone());
+        let cause = format!("the deck `{}` is used both within bouts and between them", deck.name);
+        let help = "each bout has a fresh deck, while the campaign's lasts: write two decks, one for each";
+        builder.binder.errors.add(Problem { place, ..Problem::new(cause) }.help(help));
+    }
 }
 
 pub(super) fn quick_bout<'r>(builder: &mut StepBuilder<'_, 'r>) -> UnfinishedBout<'r> {

@@ -12,7 +12,9 @@ use crate::games::campaign::fields::*;
 use crate::games::campaign::schema::{AN_ORIGIN, kept_by_play, level_set_by, subjects_of};
 use crate::games::campaign::world::ManOrigin;
 use crate::play::cast::named;
-use crate::play::population::{Aggregate, EffectHost, EffectSteps, GROUP, Level, Role, Step, Target, bind_effects};
+use crate::play::population::{
+    Aggregate, DeckFields, EffectHost, EffectSteps, Field, GROUP, Level, Role, Step, Target, bind_effects,
+};
 
 /// The effects of each of a campaign's moments.
 pub(crate) struct CampaignEffects {
@@ -160,11 +162,19 @@ impl<'r> EffectHost<'r> for StepBuilder<'_, 'r> {
         Some(Target { field, sort: self.binder.names.value_type(noun, true), names: Some(names) })
     }
 
-    fn step(&mut self, role: Role, answer: NodeId) -> Step {
+    fn decks(&self) -> &DeckFields {
+        &self.schema.decks
+    }
+
+    fn read(&mut self, field: Field) -> NodeId {
+        self.get(field, 0)
+    }
+
+    fn step(&mut self, role: Role, answers: Vec<NodeId>) -> Step {
         if role.side.is_some() || role.at == EffectMoment::Join {
-            self.step([answer])
+            self.step(answers)
         } else {
-            self.step_for(role.level, [answer])
+            self.step_for(role.level, answers)
         }
     }
 
