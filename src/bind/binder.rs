@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::decks::{Dealing, Deck, read_decks};
+use super::deck::{Dealing, Deck, read_decks};
 use super::lint::divisions::Divisions;
 use super::lint::facts::UserKeys;
 use super::lint::names::{check_charts, check_counter, check_keys};

@@ -14,6 +14,7 @@ mod charts;
 mod choice;
 mod choices;
 mod choosing;
+mod deck;
 mod decks;
 mod effect;
 mod effects;
@@ -39,7 +40,7 @@ mod words;
 
 pub(crate) use binder::{Binder, MAX_METRIC};
 pub(crate) use choice::{BEST, Choice, ChoiceMade, ChoiceOccasion, OfferedChoice, RANDOM};
-pub(crate) use decks::{Dealing, Deck};
+pub(crate) use deck::{Dealing, Deck};
 pub(crate) use effect::{Effect, EffectMoment, Effects, Subjects};
 pub(crate) use lint::names::{fact_as_counter, rule_as_counter};
 pub(crate) use look::{CrowdMember, GroupLook};

@@ -6,7 +6,7 @@ use crate::desk::{Desk, Done, figure, near};
 
 /// Two characters who never decide their contest.
 const CONTEST: &str = "kind = 'contest'\nfighter.skill = 50\nfighters.a = {}\nfighters.b = {}
-    contest.finish.when = false\ncontest.metrics.got = 'got'\n";
+    contest.first_to = 9\ncontest.metrics.got = 'got'\n";
 const HARMLESS: &str = "fighter.health = 10\nfighter.weapon = 0\nfighters.a.initiative = 2\nfighters.b.initiative = 1
     duel.hit = true\nduel.critical = false\nduel.endings = { knocked_out = false, maimed = false }
     duel.metrics.got = 'got'\n";
@@ -98,9 +98,10 @@ fn the_men_of_morituri_are_dealt_to_one_by_one() {
             seen = {{ at = 'before_round', for = 'all', when = 'total(everyone, got) == -889', then = [] }}"
         )
     };
-    for more in
-        ["", "burn = { at = 'start', for = 'all', then = ['everyone.got = 0', 'shared.top = deal(d)', 'shuffle d'] }"]
-    {
+    for more in [
+        "",
+        "burn = { at = 'start', for = 'all', then = ['shared.top = deal(d)', 'everyone.got = 0 * shared.top', 'shuffle d'] }",
+    ] {
         near(figure(&metrics(&scenario(more), "--trials 3000"), "base", "fired.seen")[0], 1.0, 1e-9);
     }
     run(&scenario("y = { at = 'start', then = 'allies.got = deal(d)' }"), "").refused(&["for = \"allies\""]);
