@@ -29,7 +29,7 @@ impl Case {
     }
 
     fn is_pig(&self) -> bool {
-        self.path.ends_with("/pig.toml")
+        self.path.ends_with("/pig.toml") && !self.path.contains("/turns/")
     }
 
     fn hold_best_play(&self) {

@@ -192,13 +192,12 @@ fn best_play_takes_the_option_that_an_effect_rewards() {
 }
 
 #[test]
-fn a_choice_is_refused_at_a_moment_that_has_none() {
-    for at in ["start", "before_round", "before_turn", "after_round"] {
-        let in_when = effect("duel.x", at, "lost += 1", "when = \"aim == 'low'\"");
-        let in_then = effect("duel.x", at, "foes.lost += my.aim == 'low'", "");
-        for scenario in [duel(&format!("{AIM}{in_when}")), skirmish(&format!("{AIM}{in_then}"))] {
-            run(&scenario, "--trials 5").refused(&["`aim`", at, "after_attack"]);
-        }
+fn a_choice_is_made_between_attacks_too() {
+    for (at, times) in [("start", 1.0), ("before_round", 3.0), ("before_turn", 3.0), ("after_round", 3.0)] {
+        let rules = format!("{AIM}{}", effect("duel.x", at, "lost += 1", "when = \"aim == 'low'\""));
+        gives(&duel(&rules), &[("taken.a", times / 2.0)]);
+        let rows = run(&skirmish(&format!("{rules}fighter.aim = 'low'")), "--trials 5").exits(0).json();
+        near(figure(&rows["metrics"], "base", "taken.a")[0], times, 1e-9);
     }
 }
 

@@ -36,5 +36,6 @@ mod surprises;
 mod tables;
 mod ties;
 mod trust;
+mod turns;
 mod warnings;
 mod workbooks;

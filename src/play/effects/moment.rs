@@ -9,7 +9,7 @@ use super::telling::EffectLines;
 use crate::bind::{Binder, Effect, EffectMoment, EffectPart, ScopeId, Subjects, ValueType};
 use crate::dice::{fold, fold_text};
 use crate::formula::Arithmetic::{Add, Max, Min, Subtract};
-use crate::formula::graph::{Graph, NodeId};
+use crate::formula::graph::{Graph, Node, NodeId};
 use crate::play::builder::{Changes, FighterState};
 use crate::play::counters::Mark;
 
@@ -154,7 +154,15 @@ impl<'a, 'r> MomentPlay<'a, 'r> {
         let fires = runs.iter().map(|run| run.fires);
         let roots: Vec<NodeId> = self.states.iter().flat_map(FighterState::values).chain(fires.clone()).collect();
         if let Some(mut point) = self.chosen.note(binder, scopes, &roots) {
-            point.settled.extend(fires.filter(|_| index > 0));
+            // He has seen the dice of every `when` so far, but for one that waits for this very choice.
+            let is_settled = |&fires: &NodeId| {
+                let read = binder.graph.reached([fires], &[]);
+                let has_dice = read.iter().any(|&id| matches!(binder.graph[id], Node::Dice { .. }));
+                has_dice && point.made.iter().all(|made| !read.contains(&made.2.value))
+            };
+            let seen: Vec<NodeId> =
+                self.fired.iter().map(|fired| fired.1).chain(fires.clone()).filter(is_settled).collect();
+            point.settled.extend(fires.filter(|_| index > 0).chain(seen));
             self.choosings.push(Choosing {
                 states: known,
                 dice: fold(self.dice, self.choosings.len() as u64),

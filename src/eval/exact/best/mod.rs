@@ -10,6 +10,7 @@ mod explicit;
 mod moves;
 mod open_plan;
 mod policy;
+mod rolled;
 mod split;
 mod values;
 mod visits;
@@ -32,6 +33,8 @@ pub(crate) struct BestPlay {
 
 /// Solves the plan, and again under each ban. It samples about so many `steps` of best play.
 pub(crate) fn solve(open: &OpenPlan, bans: &[Ban], steps: usize, budget: &mut Budget) -> Result<BestPlay> {
+    let open = &mut open.clone();
+    open.note_rolls();
     let split = split::SplitPlan::new(open);
     let explicit = explicit::ExplicitPlan::new(&split, &open.clocks);
     with_model(&explicit.plan, None, budget, |model, budget| {

@@ -34,6 +34,36 @@ pub(crate) struct DecisionPoint {
     pub decisions: Vec<Decision>,
     /// Sets the dice by which a side mixes his options apart from those of other points.
     pub dice: u64,
+    /// The solver fills this in.
+    pub rolls: Vec<MaybeRolled>,
+}
+
+/// A die that only some branches have rolled by a [`DecisionPoint`], and that is read after it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct MaybeRolled {
+    pub die: NodeId,
+    pub is_rolled: NodeId,
+    /// What it shows, or 0 if it is not rolled yet.
+    pub face: NodeId,
+}
+
+impl MaybeRolled {
+    pub(super) fn nodes(&self) -> [NodeId; 2] {
+        [self.is_rolled, self.face]
+    }
+}
+
+impl DecisionPoint {
+    pub(super) fn given(&self) -> impl Iterator<Item = NodeId> {
+        self.known.iter().map(|known| known.1).chain(self.settled.iter().copied())
+    }
+
+    /// All that play has worked out by the last of some points.
+    pub(super) fn past(points: &[Self]) -> Vec<NodeId> {
+        let earlier = points.iter().rev().skip(1);
+        let decided = earlier.flat_map(|point| point.decisions.iter().map(|it| it.node).chain(point.signs.clone()));
+        points.iter().flat_map(Self::given).chain(decided).collect()
+    }
 }
 
 impl PhaseDecisions {

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::open_plan::{DecisionPoint, OpenPlan, PhaseDecisions};
+use super::open_plan::{DecisionPoint, MaybeRolled, OpenPlan, PhaseDecisions};
 use crate::eval::plan::{Phase, Plan, Route};
 use crate::formula::Arithmetic::{Divide, Remainder};
 use crate::formula::graph::{Graph, Node, NodeId, deep};
@@ -37,7 +37,8 @@ impl SplitPlan {
         let mut plan = Plan { watch: None, tallies: Vec::new(), ..open.plan.clone() };
         plan.read_as_zero(&open.plan.guards);
         // What bears on no stake, such as a count for a metric, would only multiply the states.
-        let signs = open.turns.iter().flat_map(|turn| &turn.points).flat_map(|point| &point.signs);
+        let points = open.turns.iter().flat_map(|turn| &turn.points);
+        let signs = points.flat_map(|point| point.signs.iter().chain(point.rolls.iter().map(|roll| &roll.is_rolled)));
         plan.outputs = open.turns.iter().filter_map(|turn| turn.stake).chain(signs.copied()).collect();
         plan.drop_unread(&(0..plan.slots.len()).collect::<Vec<_>>());
         plan.outputs.clear();
@@ -51,7 +52,8 @@ impl SplitPlan {
         for (origin, turn) in open.turns.iter().enumerate().filter(|(_, turn)| !turn.points.is_empty()) {
             let mut turn = turn.clone();
             for point in &mut turn.points {
-                point.known.retain(|known| live.contains(&known.0));
+                let unkept = point.known.extract_if(.., |known| !live.contains(&known.0));
+                point.settled.extend(unkept.map(|known| known.1).filter(|&value| is_rolled(&open.plan.graph, value)));
             }
             split.cut(origin, turn);
         }
@@ -112,22 +114,16 @@ impl SplitPlan {
         before: &[(usize, NodeId)],
     ) -> Vec<(usize, NodeId)> {
         let graph = &self.plan.graph;
-        let given = |point: &DecisionPoint| {
-            point.known.iter().map(|known| known.1).chain(point.settled.clone()).collect::<Vec<_>>()
-        };
-        let decided = |point: &DecisionPoint| {
-            point.decisions.iter().map(|it| it.node).chain(point.signs.clone()).collect::<Vec<_>>()
-        };
-        let roots = points[..=index].iter().flat_map(given).chain(points[..index].iter().flat_map(decided));
+        let (roots, rolls) = (DecisionPoint::past(&points[..=index]), &points[index].rolls);
         let past: FxHashSet<NodeId> = graph.reached(roots, &[]).into_iter().collect();
         let term = |&id: &NodeId| if let Node::Dice { term, .. } = graph[id] { Some(term.name) } else { None };
         let rolled: FxHashSet<u64> = past.iter().filter_map(term).collect();
         let mut held = points[index].known.clone();
-        let mut natures = Natures { graph, known: &points[index].known, before, found: FxHashMap::default() };
+        let mut natures = Natures { graph, known: &points[index].known, before, rolls, found: FxHashMap::default() };
 
         let later = points[index + 1..]
             .iter()
-            .flat_map(given)
+            .flat_map(|point| point.given().chain(point.rolls.iter().flat_map(MaybeRolled::nodes)))
             .chain(points[index..].iter().flat_map(|point| point.signs.clone()));
         let (mut waiting, mut seen, mut carried) =
             (later.chain(ends.iter().copied()).collect::<Vec<_>>(), FxHashSet::default(), IndexSet::new());
@@ -135,11 +131,15 @@ impl SplitPlan {
             if !seen.insert(id) || held.iter().any(|held| held.1 == id) {
                 continue;
             }
-            let Nature { is_fleeting, may_fault } = natures.of(id);
+            if let Some(roll) = rolls.iter().find(|roll| roll.die == id) {
+                carried.extend(roll.nodes());
+                waiting.extend(graph[id].parts());
+                continue;
+            }
+            let Nature { is_fleeting, must_wait } = natures.of(id);
             let is_roll = term(&id).is_some_and(|name| rolled.contains(&name));
             let is_settled = is_roll || points[index].settled.contains(&id) || before.iter().any(|held| held.1 == id);
-            // Play may not have needed it so far, so only what cannot be a fault is worked out ahead.
-            if is_fleeting && (is_settled || (!may_fault && (past.contains(&id) || matches!(graph[id], Node::Slot(_)))))
+            if is_fleeting && (is_settled || (!must_wait && (past.contains(&id) || matches!(graph[id], Node::Slot(_)))))
             {
                 carried.insert(id);
             } else if is_fleeting {
@@ -161,10 +161,22 @@ impl SplitPlan {
             let slot = graph.add(Node::Slot(slot));
             stand_ins.extend((!matches!(graph[node], Node::Number(_))).then_some((node, slot)));
         }
+        // Where a die was not rolled before, this part rolls it.
+        for roll in &part.point.rolls {
+            let slot_of = |node| part.held.iter().find(|held| held.1 == node).map(|held| Node::Slot(held.0));
+            let [Some(is_rolled), Some(face)] = roll.nodes().map(slot_of) else { continue };
+            let (is_rolled, face, mut die) = (graph.add(is_rolled), graph.add(face), roll.die);
+            graph.substituted(&mut [&mut die], stand_ins.clone());
+            stand_ins.push((roll.die, graph.choose(is_rolled, face, die)));
+        }
         let sets = phase.sets.iter_mut().map(|set| &mut set.1);
         let mut values: Vec<_> = sets.chain([&mut phase.route]).chain(&mut part.signs).chain(&mut part.stake).collect();
         graph.substituted(&mut values, stand_ins);
     }
+}
+
+fn is_rolled(graph: &Graph, value: NodeId) -> bool {
+    graph.reached([value], &[]).into_iter().any(|id| matches!(graph[id], Node::Dice { .. }))
 }
 
 /// What a node rests on.
@@ -172,7 +184,8 @@ impl SplitPlan {
 struct Nature {
     /// Whether a later part could not work it out again: it rests on a roll, a decision, or a slot that has changed.
     is_fleeting: bool,
-    may_fault: bool,
+    /// Whether it may not be worked out before play needs it: it may be a fault, or betray a die that is not rolled.
+    must_wait: bool,
 }
 
 /// The [`Nature`] of each node at one point of a phase.
@@ -180,6 +193,7 @@ struct Natures<'a> {
     graph: &'a Graph,
     known: &'a [(usize, NodeId)],
     before: &'a [(usize, NodeId)],
+    rolls: &'a [MaybeRolled],
     found: FxHashMap<NodeId, Nature>,
 }
 
@@ -189,20 +203,22 @@ impl Natures<'_> {
             return found;
         }
         let varies = |id: NodeId| !matches!(self.graph[id], Node::Number(1..));
-        let (is_fleeting, may_fault) = match self.graph[id] {
+        let (is_fleeting, must_wait) = match self.graph[id] {
             Node::Slot(slot) => (self.known.iter().chain(self.before).any(|held| held.0 == slot), false),
             Node::Input(..) => (true, false),
-            Node::Dice { term, count, sides, .. } => (!term.once, varies(count) || varies(sides)),
+            Node::Dice { term, count, sides, .. } => {
+                (!term.once, varies(count) || varies(sides) || self.rolls.iter().any(|roll| roll.die == id))
+            }
             Node::Arithmetic(Divide | Remainder, _, by) => (false, varies(by)),
             Node::Refuse(_) => (false, true),
             _ => (false, false),
         };
-        let mut nature = Nature { is_fleeting, may_fault };
+        let mut nature = Nature { is_fleeting, must_wait };
         for part in self.graph[id].parts() {
             let of_part = deep(|| self.of(part));
             nature = Nature {
                 is_fleeting: nature.is_fleeting | of_part.is_fleeting,
-                may_fault: nature.may_fault | of_part.may_fault,
+                must_wait: nature.must_wait | of_part.must_wait,
             };
         }
         self.found.insert(id, nature);
