@@ -495,7 +495,6 @@ fn a_fault_of_play_names_its_trial() {
         (
             r#"contest.choices.pick.options = [1, 2, 3]
             contest.choices.pick.allowed = "pick > 3 * 1d2 - 3"
-            fighter.pick = 'best'
             contest.effects.y = { at = "turn", when = "pick == 3", then = ["win"] }"#,
             "no option",
         ),
