@@ -189,6 +189,7 @@ impl SweepGrid<'_> {
             let dots: Vec<_> = self.figures(metric).map(|row| Dot::of(0, row?)).collect();
             let cells: Vec<_> = dots.chunks(along.values.len()).map(<[_]>::to_vec).collect();
             let plot = Plot::Heat {
+                span: None,
                 down: down.iter().map(|axis| axis.path.as_str()).collect::<Vec<_>>().join(", "),
                 along: along.path.clone(),
                 rows: (0..cells.len()).map(|row| label(row).collect::<Vec<_>>().join(", ")).collect(),

@@ -32,7 +32,16 @@ pub(crate) enum Plot {
     /// Upright bars over whole numbers.
     Histogram { along: String, series: Series },
     /// A heat map, `cells[row][column]`, with axes labelled `down` and `along`. Two colours diverge from any `centre`.
-    Heat { down: String, along: String, rows: Vec<String>, columns: Vec<String>, cells: HeatCells, centre: Option<f64> },
+    /// Its colours cover the `span`, if several maps must share a scale.
+    Heat {
+        span: Option<(f64, f64)>,
+        down: String,
+        along: String,
+        rows: Vec<String>,
+        columns: Vec<String>,
+        cells: HeatCells,
+        centre: Option<f64>,
+    },
 }
 
 /// The reference marks on a bar chart, against which its bars are judged.

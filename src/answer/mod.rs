@@ -80,6 +80,11 @@ impl Answer {
         }
     }
 
+    /// The tables that stand before the TOML to paste, and those that follow it.
+    pub fn tables_around_paste(&self) -> (Vec<&TextTable>, Vec<&TextTable>) {
+        self.tables.iter().partition(|table| table.leads && self.paste.is_some())
+    }
+
     /// What the kind says of all its results, and then the command's notes.
     pub fn small_print(&self) -> impl Iterator<Item = &str> {
         self.results.wording.note.into_iter().chain(self.results.notes.iter().chain(&self.notes).map(String::as_str))

@@ -11,7 +11,7 @@ pub(crate) struct TextTable {
     pub rows: Vec<Vec<Text>>,
     /// Whether the terminal leaves it out unless `--all` asks, so that the answer fits a screen.
     pub detail: bool,
-    /// Whether it stands above the charts on the HTML page.
+    /// Whether it stands above the TOML to paste, and above the charts on the HTML page.
     pub leads: bool,
 }
 

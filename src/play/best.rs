@@ -2,15 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::builder::{FighterState, PlanBuilder, changes};
-use super::effects::{CastTerms, Choosing};
-use crate::bind::{Binder, Choice, ValueType};
+use crate::bind::Choice;
 use crate::error::{Place, Result};
 use crate::eval::Evaluator;
 use crate::eval::exact::Budget;
-use crate::eval::exact::best::{Ban, BestPlay, Decision, DecisionPoint, OpenPlan, PhaseDecisions, Visit, solve};
-use crate::eval::plan::Plan;
-use crate::formula::graph::{Graph, Node, NodeId};
+use crate::eval::exact::best::{Ban, BestPlay, OpenPlan, PhaseDecisions, Visit, solve};
 
 /// So many steps of best play are sampled, to see where it goes.
 const STEPS: usize = 60_000;
@@ -62,82 +58,11 @@ impl VisibleWord {
     }
 }
 
-/// The one or two of a cast in which someone plays his best.
-pub(crate) struct OpenCast<'a> {
-    terms: &'a CastTerms,
-    builder: &'a PlanBuilder,
-    /// Each one's slots.
-    sides: &'a [FighterState],
-    spellings: Arc<[String]>,
-    place: Place,
-}
-
-impl<'a> OpenCast<'a> {
-    /// None if no policy is `best`.
-    pub fn new(
-        binder: &Binder,
-        terms: &'a CastTerms,
-        builder: &'a PlanBuilder,
-        sides: &'a [FighterState],
-    ) -> Option<Self> {
-        Some(Self { terms, builder, sides, place: binder.best_at.clone()?, spellings: binder.names.spellings() })
-    }
-
-    /// The decisions of a phase in which all of the cast are on the stage, and what is won if play ends there.
-    pub fn decisions(&self, graph: &mut Graph, choosings: &[Choosing], stake: Option<NodeId>) -> PhaseDecisions {
-        let mut points = Vec::new();
-        for Choosing { states, settled, made, dice } in choosings {
-            let known =
-                changes(self.sides, states).into_iter().filter(|change| matches!(graph[change.0], Node::Slot(_)));
-            let known = known.map(|(slot, value)| (self.builder.index_of(slot), value)).collect();
-            let mut point = DecisionPoint { known, settled: settled.clone(), dice: *dice, ..DecisionPoint::default() };
-            for &(side, subject, ref made) in made {
-                let (options, sign, is_limited) =
-                    (self.terms.choices[subject].options.len(), point.signs.len(), !made.allowed.is_empty());
-                point.signs.push(made.is_open);
-                let Some(node) = made.best else { continue };
-                point.decisions.push(Decision { side, subject, options, node, sign, is_limited });
-                point.signs.extend(made.allowed.iter().map(|&may| graph.and(made.is_open, may)));
-            }
-            points.extend((!point.decisions.is_empty()).then_some(point));
-        }
-        PhaseDecisions { points, stake }
-    }
-
-    /// `plan` gains an index for each input that stands for a decision. `more` gives what a side sees beside counters.
-    pub fn unsolved(
-        self,
-        plan: &mut Plan,
-        turns: Vec<PhaseDecisions>,
-        clocks: Vec<usize>,
-        more: impl Fn(usize) -> Vec<VisibleWord>,
-    ) -> BestPlayPlan {
-        for (index, decision) in turns.iter().flat_map(PhaseDecisions::decisions).enumerate() {
-            plan.graph.replace(decision.node, Node::Input(index, (0, decision.options as i64 - 1)));
-        }
-        let sights =
-            (0..self.sides.len()).map(|side| more(side).into_iter().chain(self.counters_seen_by(side)).collect());
-        let (open, sights) = (OpenPlan { plan: plan.clone(), turns, clocks }, sights.collect());
-        BestPlayPlan { open, choices: self.terms.choices.clone(), sights, place: self.place, solved: OnceLock::new() }
-    }
-
-    fn counters_seen_by(&self, side: usize) -> Vec<VisibleWord> {
-        let mut sights = Vec::new();
-        for (lead, standing) in
-            [("", side), ("foe.", 1 - side)].into_iter().filter_map(|(lead, man)| Some((lead, self.sides.get(man)?)))
-        {
-            let counters = self.terms.counters.iter().zip(&standing.counters).filter(|it| it.0.mark.is_none());
-            for (counter, &slot) in counters.filter(|(counter, _)| lead.is_empty() || !counter.is_shared()) {
-                let names = matches!(counter.value_type, ValueType::Name(_)).then(|| self.spellings.clone());
-                let seen = WordSource::Slot(self.builder.index_of(slot), names);
-                sights.push(VisibleWord { word: format!("{lead}{}", counter.name), seen });
-            }
-        }
-        sights
-    }
-}
-
 impl BestPlayPlan {
+    pub fn new(open: OpenPlan, choices: Vec<Arc<Choice>>, sights: Vec<Vec<VisibleWord>>, place: Place) -> Self {
+        Self { open, choices, sights, place, solved: OnceLock::new() }
+    }
+
     pub fn evaluator(&self) -> Result<&Evaluator> {
         let solved = self.solved.get_or_init(|| self.solve(&[], 0).map(|best| Evaluator::new(best.plan)));
         solved.as_ref().map_err(Clone::clone)
@@ -151,15 +76,27 @@ impl BestPlayPlan {
                 (0..decision.options).map(|option| Ban { side: decision.side, subject: decision.subject, option });
             bans.extend(each.filter(|ban| !bans.contains(ban)).collect::<Vec<_>>());
         }
-        let BestPlay { plan, values, visits } = self.solve(&bans, STEPS)?;
+        let BestPlay { plan, values, visits } =
+            self.solve(&bans.iter().map(|&ban| vec![ban]).collect::<Vec<_>>(), STEPS)?;
         self.solved.get_or_init(|| Ok(Evaluator::new(plan)));
-        // A win and a loss lie 2 apart, but one who plays alone only wins or does not.
-        let span = self.sights.len() as f64;
-        let cost = |(ban, value): (Ban, &f64)| (ban, (values[0] - value) / if ban.side == 0 { span } else { -span });
+        let cost = |(ban, value): (Ban, &f64)| (ban, self.cost(ban.side, values[0] - value));
         Ok(BestPlayFindings { costs: bans.into_iter().zip(&values[1..]).map(cost).collect(), visits })
     }
 
-    fn solve(&self, bans: &[Ban], steps: usize) -> Result<BestPlay> {
+    /// The win rate that a side loses by doing without all of some options at once.
+    pub fn cost_without(&self, side: usize, bans: Vec<Ban>) -> Result<f64> {
+        let values = self.solve(&[bans], 0)?.values;
+        Ok(self.cost(side, values[0] - values[1]))
+    }
+
+    /// What a `fall` in the first side's winnings is to a side's win rate.
+    fn cost(&self, side: usize, fall: f64) -> f64 {
+        // A win and a loss lie 2 apart, but one who plays alone only wins or does not.
+        let span = self.sights.len() as f64;
+        fall / if side == 0 { span } else { -span }
+    }
+
+    fn solve(&self, bans: &[Vec<Ban>], steps: usize) -> Result<BestPlay> {
         solve(&self.open, bans, steps, &mut Budget::patient().advising(REMEDY)).map_err(|mut error| {
             for problem in error.problems.iter_mut() {
                 problem.place.get_or_insert_with(|| self.place.clone());

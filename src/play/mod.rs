@@ -9,6 +9,7 @@ pub(crate) mod endings;
 pub(crate) mod game;
 pub(crate) mod kind;
 pub(crate) mod metrics;
+pub(crate) mod open_cast;
 pub(crate) mod outcome_warning;
 pub(crate) mod planned;
 pub(crate) mod players;

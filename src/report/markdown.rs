@@ -12,15 +12,18 @@ pub(super) fn render(answer: &Answer, all: bool) -> String {
     blocks.extend(changes::groups(&answer.rules).iter().map(changed));
     blocks.push(answer.findings.iter().map(|finding| format!("- {}\n", markdown(&finding.to_string()))).collect());
     blocks.extend(answer.house_rules.as_deref().map(your_rules::in_markdown));
-    blocks.extend(answer.paste.clone().map(|patch| code(&patch)));
-    for each in &answer.tables {
+    let titled = |each: &TextTable| {
         let title = each.title.to_string();
         let heading = if each.title.is_empty() { String::new() } else { format!("## {}\n\n", markdown(&title)) };
-        blocks.push(match each.detail && !all {
+        match each.detail && !all {
             true => format!("<details>\n<summary>{}</summary>\n\n{}\n</details>\n", xml(&title), table(each)),
             false => heading + &table(each),
-        });
-    }
+        }
+    };
+    let (before, after) = answer.tables_around_paste();
+    blocks.extend(before.into_iter().map(titled));
+    blocks.extend(answer.paste.clone().map(|patch| code(&patch)));
+    blocks.extend(after.into_iter().map(titled));
     blocks.extend(answer.small_print().chain(outline::method(answer).as_deref()).map(|note| markdown(note) + "\n"));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")

@@ -18,9 +18,11 @@ const LONGEST_BAR: f64 = 40.0;
 pub(super) fn render(answer: &Answer, all: bool) -> String {
     let mut blocks = vec![paragraphs([outline::title(answer)]), paragraphs(&answer.findings)];
     blocks.extend(answer.house_rules.as_ref().map(|rules| your_rules::text(rules, "", all)));
+    let (before, after) = answer.tables_around_paste();
+    blocks.extend(before.into_iter().map(table));
     blocks.extend(answer.paste.clone());
     blocks.extend(answer.charts.first().and_then(histogram));
-    blocks.extend(answer.tables.iter().filter(|table| all || !table.detail).map(table));
+    blocks.extend(after.into_iter().filter(|table| all || !table.detail).map(table));
     let more = (!all && answer.tables.iter().any(|table| table.detail)).then_some("Add --all for every figure.");
     blocks.push(paragraphs(answer.small_print().chain(outline::method(answer).as_deref()).chain(more)));
     blocks.retain(|block| !block.trim().is_empty());

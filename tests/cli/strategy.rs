@@ -78,3 +78,98 @@ fn a_best_that_cannot_be_solved_is_not_sent_back_to_this_command() {
         "{complaint}"
     );
 }
+
+/// The thief stays his hand only because the guard would strike back, with either of two weapons.
+const DETERRENT: &str = r#"kind = "duel"
+fighters = { guard.initiative = 0, thief.initiative = 1 }
+[duel]
+choices.move = { options = ["wait", "club", "stab"], when = "attacking" }
+shared.coin = "1d2"
+next.exposed = "exposed or (name == 'thief' and move != 'wait')"
+[duel.endings]
+killed = false
+knocked_out = false
+maimed = false
+countered = "exposed and foe.move != 'wait'"
+caught = "attacking and foe.exposed and move == 'wait'"
+lot = "attacks == 2 and not exposed and not foe.exposed and attacking == (shared.coin == 1)"
+"#;
+
+#[test]
+fn of_two_threats_that_stand_in_for_each_other_one_is_kept() {
+    let said = Desk::with("it.toml", DETERRENT).munus("strategy it.toml").ok();
+    let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(said.contains("guard should never choose stab for move. guard needs club for move as a threat"), "{said}");
+}
+
+#[test]
+fn a_guessing_game_is_mixed_on_a_die_and_told_once() {
+    // A win by rock, paper or scissors is as likely as 1, 2 or 3 in 6, so the equilibrium is 3, 1 and 2 in 6.
+    let rules = "kind = 'contest'\nfighters = { a = {}, b = {} }\n\
+        [charts.beats]\nrock = { rock = 0, paper = 0, scissors = 1 }\npaper = { rock = 2, paper = 0, scissors = 0 }\n\
+        scissors = { rock = 0, paper = 3, scissors = 0 }\n\
+        [contest]\nmax_rounds = 1\nchoices.hand.options = ['rock', 'paper', 'scissors']\n\
+        next.points = 'if(1d6 <= beats(hand, foe.hand), 1, 0)'\nfinish.lead = 'points'";
+    let said = Desk::with("it.toml", rules).munus("strategy it.toml").ok();
+    let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_eq!(said.matches("Roll a d6: rock on 1–3, paper on 4, scissors on 5–6.").count(), 1, "{said}");
+    assert!(said.find("Cost of doing without").unwrap() < said.find("[variants.").unwrap());
+}
+
+/// A duel, a contest of two or a contest of one, with a choice `pick` of 1, 2 or 3 that is limited by `ALLOWED`.
+fn small_game(seed: u64) -> String {
+    let mut state = seed;
+    let mut roll = |sides: u64| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        1 + (state >> 33) % sides
+    };
+    let mut by_pick =
+        |of: &str, sides| format!("if({of} == 1, {}, if({of} == 2, {}, {}))", roll(sides), roll(sides), roll(sides));
+    let choice = "choices.pick = { options = [1, 2, 3], allowed = \"ALLOWED\" }";
+    if seed.is_multiple_of(3) {
+        let (own, foes) = (by_pick("pick", 40), by_pick("foe.pick", 40));
+        return format!(
+            "kind = 'duel'\nfighter.health = 2\n[fighters.a]\n[fighters.b]\n[duel]\n{choice}\n\
+             attack_rate = '50 + {own} - {foes} - if(pick == foe.pick, 9, 0)'\n"
+        );
+    }
+    let (risk, rival) = (by_pick("pick", 4), if seed % 3 == 1 { "[fighters.b]" } else { "" });
+    format!(
+        "kind = 'contest'\n[fighters.a]\n{rival}\n[contest]\n{}\n[contest.effects]\n\
+         go = {{ at = 'turn', then = 'steps += pick' }}\n\
+         fall = {{ at = 'turn', when = '1d8 <= {risk}', then = \"ending = 'fell'\" }}\n\
+         home = {{ at = 'turn', when = 'steps >= 5', then = 'win' }}\n",
+        choice.replace("ALLOWED", "(steps > 0 or pick < 3) and ALLOWED")
+    )
+}
+
+#[test]
+fn in_small_games_the_advice_gives_its_figure_and_obeying_it_costs_nothing() {
+    let mut dropped = 0;
+    for seed in 0..9 {
+        let game = small_game(seed);
+        let free = game.replace("ALLOWED", "true");
+        let desk = Desk::with("it.toml", &free);
+        let found = desk.munus("strategy it.toml --format json").exits(0).json();
+        let said = desk.munus("strategy it.toml").ok();
+        let paste = said[said.find("[variants.thumb_a]").unwrap()..].split("\n\n").next().unwrap();
+        desk.write("pasted.toml", format!("{free}\n{paste}"));
+        let pasted = desk.munus("run pasted.toml --exact --format json").exits(0).json();
+        let [reported, played] = [&found, &pasted].map(|it| figure(&it["metrics"], "thumb_a", "win_rate.a")[0]);
+        near(played, reported, 1e-9);
+
+        let needless =
+            found["options"].as_array().unwrap().iter().filter(|it| it["fighter"] == "a" && it["needless"] == true);
+        let bans: Vec<_> = needless.map(|it| format!(" and pick != {}", it["option"].as_str().unwrap())).collect();
+        dropped += bans.len();
+        let obeying = game.replace("ALLOWED", &format!("(name != 'a' or (true{}))", bans.concat()));
+        desk.write("obeying.toml", obeying);
+        let obeyed = desk.munus("run obeying.toml --exact --set fighter.pick=best --format json").exits(0).json();
+        near(
+            figure(&obeyed["metrics"], "base", "win_rate.a")[0],
+            figure(&found["metrics"], "best", "win_rate.a")[0],
+            1e-5,
+        );
+    }
+    assert!(dropped > 0);
+}

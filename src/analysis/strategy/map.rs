@@ -1,5 +1,6 @@
 //! Charts of what to choose, by the two counters that matter most.
 
+use super::wording;
 use crate::analysis::effect::chart_name;
 use crate::answer::chart::{Chart, Dot, Plot};
 use crate::eval::exact::best::Visit;
@@ -44,13 +45,14 @@ pub(super) fn charts(unsolved: &BestPlayPlan, lessons: &BestPlayFindings, side: 
                 let (value, margin) = (share(cell)?, (one_visit / cell.0).sqrt());
                 Some(Dot { x: 0.0, value, low: (value - margin).max(0.0), high: (value + margin).min(1.0) })
             };
-            let (columns, along) = (along.labels(), along.sight.word.clone());
+            let (columns, along) = (along.labels(), wording::sight(&along.sight.word));
             let (cells, rows, by, down) = if is_single {
                 let diagonal = cells.iter().enumerate().map(|(band, row)| dot(&row[band]));
-                (vec![diagonal.collect()], vec![name.to_owned()], along.clone(), String::new())
+                (vec![diagonal.collect()], vec![name.to_owned()], along.clone(), "who chooses".to_owned())
             } else {
                 let grid = cells.iter().map(|row| row.iter().map(dot).collect());
-                (grid.collect(), down.labels(), format!("{} and {along}", down.sight.word), down.sight.word.clone())
+                let words = wording::sight(&down.sight.word);
+                (grid.collect(), down.labels(), format!("{words} and {along}"), words)
             };
             let (choice, option) = (&choice.name, &choice.options[option]);
             charts.push(Chart {
@@ -58,7 +60,7 @@ pub(super) fn charts(unsolved: &BestPlayPlan, lessons: &BestPlayFindings, side: 
                 title: format!("When {name} should choose {} for {}, by {by}", spoken(option), spoken(choice)),
                 measure: "Share of his choices, in a sample of best play".to_owned(),
                 share: true,
-                plot: Plot::Heat { down, along, rows, columns, cells, centre: None },
+                plot: Plot::Heat { span: Some((0.0, 1.0)), down, along, rows, columns, cells, centre: None },
             });
         }
     }

@@ -1,14 +1,17 @@
 //! What a clever player would do, and whether that breaks the rules.
 //!
-//! A duel or a battle is `solved`, and `thumb` makes a rule of its solution. Anything larger is `searched`, by a
-//! `search` over the choices of one player. A tournament has its `blend`.
+//! A game of one or two is `solved`: `options` says which are needed, and `thumb` makes a rule whose every case is a
+//! `mix`. Anything larger is `searched`, by a `search` over the choices of one player. A tournament has its `blend`.
 
 mod blend;
 mod map;
+mod mix;
+mod options;
 mod search;
 mod searched;
 mod solved;
 mod thumb;
+mod wording;
 
 use crate::analysis::plain;
 use crate::answer::Answer;
@@ -51,11 +54,16 @@ fn answer(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
     if is_solved {
         match solved::answer(study, &all, first) {
             Err(error) if study.may_sample_after(&error) => {}
-            answer => return answer,
+            Ok(None) => return nothing_read(study),
+            Ok(Some(answer)) => return Ok(answer),
+            Err(error) => return Err(error),
         }
     }
     let mut answer = searched::answer(study, players, &all, first)?;
-    let why = "This fight has too many states to be solved, so munus searched among simple policies instead.";
+    let why = format!(
+        "This {} has too many states to be solved, so munus searched among simple policies instead.",
+        kind.name()
+    );
     answer.findings.splice(1..1, is_solved.then(|| why.into()));
     Ok(answer)
 }
@@ -67,21 +75,35 @@ fn find(players: &[Player], name: &str, noun: &str) -> Result<usize> {
     })
 }
 
+fn nothing_read(study: &mut Study) -> Result<Answer> {
+    let survey = study.measure(None)?;
+    let mut answer = plain::of_study(study, survey);
+    let finding =
+        "No rule reads any of the choices, so there is no clever way to play. Read one by its name in a rule.";
+    answer.findings.insert(0, finding.into());
+    Ok(answer)
+}
+
 fn nothing_to_choose(study: &mut Study) -> Result<Answer> {
     let survey = study.measure(None)?;
     let mut answer = plain::of_study(study, survey);
     let kind = study.scenario.kind;
     let table = if kind.name() == "battle" { "battle" } else { "duel" };
     let how = match kind.players {
-        Some(_) => "To give the two sides one, declare it as below, and read it in a rule.",
-        None => "A duel, a battle, a skirmish or a campaign can have them, declared as below.",
+        Some(_) => "To give the players one, declare it as below, and read it in a rule.",
+        None => "A duel, a battle, a skirmish, a contest or a campaign can have them, declared as below.",
     };
     answer
         .findings
         .insert(0, format!("Nobody has any choices to make here, so there is no clever way to play. {how}").into());
-    answer.paste = Some(format!(
-        "[{table}.choices.stance]\noptions = [\"steady\", \"reckless\"]\n\n[{table}]\n\
+    answer.paste = Some(match kind.name() {
+        "contest" => "[contest.choices.pace]\noptions = [\"steady\", \"reckless\"]\n\n[contest.effects.crash]\n\
+                      at = \"turn\"\nwhen = \"pace == 'reckless' and 1d6 == 1\"\nthen = \"ending = 'crashed'\"\n"
+            .to_owned(),
+        _ => format!(
+            "[{table}.choices.stance]\noptions = [\"steady\", \"reckless\"]\n\n[{table}]\n\
          attack_rate = \"usual + if(stance == 'reckless', 20, 0) + if(foe.stance == 'reckless', 20, 0)\"\n"
-    ));
+        ),
+    });
     Ok(answer)
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use toml::Value;
 
+use super::wording;
 use crate::analysis::number::formula;
 use crate::dice::{fold, fold_text};
 use crate::error::Result;
@@ -196,12 +197,15 @@ impl<'s, 'a> PolicySearch<'s, 'a> {
 
 /// His stance with each of the choice's exceptions put before it.
 fn exceptions(choice: &PlayerChoice, stance: Option<&Stance>) -> Vec<Stance> {
-    let Some(Value::String(otherwise)) = stance.map(|stance| &stance.value) else { return Vec::new() };
+    let Some(Stance { value: Value::String(otherwise), words: usually }) = stance else { return Vec::new() };
     let is_if = |part: &&Expr| matches!(part.form, Form::Call(Function::If, _));
     let has_room = formula(otherwise).is_some_and(|it| it.walk().filter(is_if).count() < MAX_EXCEPTIONS);
     let stances = choice.exceptions.iter().filter(|(_, then)| has_room && then != otherwise).map(|(test, then)| {
         let formula = format!("if({test}, {then}, {otherwise})");
-        Stance::formula(&formula, format!("playing {} = {formula}", choice.name))
+        let taken = choice.stances.iter().find(|stance| stance.value.as_str() == Some(then));
+        let taken = taken.map_or(then.as_str(), |stance| stance.words.trim_start_matches("always "));
+        let (when, usually) = (wording::exception(test), usually.trim_start_matches("always "));
+        Stance::formula(&formula, format!("{taken} {when}, and otherwise {usually}"))
     });
     stances.collect()
 }

@@ -77,6 +77,7 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
                 let lead = format!("That does not settle it: one {} then gains ", kind.noun);
                 text![lead, gain.change_stated(), " by ", words, "."]
             }
+            None if !change.is_empty() => "One further change then seemed to do better, but that is unproven.".into(),
             None => "No single change that was tried then does better.".into(),
         });
     }
@@ -150,11 +151,12 @@ fn when_copied(study: &Study, survey: &Survey, player: &Player) -> Text {
     let mut metrics = study.focus();
     metrics.retain(|metric| !metric.is_rivalry());
     metrics.push(WIN_RATE.of(&player.name));
-    let effects =
-        metrics.iter().filter_map(|metric| Effect::of(survey, copied, metric, metrics.len())).filter(|it| it.real);
-    let clauses: Vec<_> = effects.take(effect::MAX_TOLD).map(|effect| effect.clause()).collect();
+    let effects: Vec<_> =
+        metrics.iter().filter_map(|metric| Effect::of(survey, copied, metric, metrics.len())).collect();
+    let clauses: Vec<_> = effects.iter().filter(|it| it.real).take(effect::MAX_TOLD).map(|it| it.clause()).collect();
     match clauses.is_empty() {
-        true => "If all copy it, the chief figures stay as they were.".into(),
+        true if effects.iter().all(Effect::is_slight) => "If all copy it, the chief figures stay as they were.".into(),
+        true => "If all copy it, any change in the chief figures is unproven. More trials may show one.".into(),
         false => text!["If all copy it, ", Text::join(&clauses, "; "), "."],
     }
 }

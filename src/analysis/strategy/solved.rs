@@ -1,17 +1,21 @@
-//! Best play in a fight that can be solved: what it wins, which options are worth having, and a rule of thumb.
+//! Best play in a game that can be solved: what it wins, which options are worth having, and a rule of thumb.
+
+use std::collections::BTreeSet;
 
 use serde_json::json;
 
+use super::map;
+use super::options::{self, DOUBT, OptionWorth};
 use super::search::variant;
-use super::{map, thumb};
+use super::thumb::{self, Rule};
 use crate::analysis::paste::{patch, variant_text};
 use crate::analysis::plain;
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
-use crate::bind::BEST;
+use crate::bind::{BEST, RANDOM};
 use crate::error::Result;
 use crate::eval::exact::Budget;
-use crate::games::chosen_key;
+use crate::eval::exact::best::Ban;
 use crate::play::best::{BestPlayFindings, BestPlayPlan};
 use crate::play::metrics::WIN_RATE;
 use crate::play::players::Player;
@@ -23,68 +27,129 @@ use crate::run::variant_run::solve_by_twos;
 use crate::stats::variant_stats::VariantStats;
 use crate::words::{listed, spoken};
 
-/// The solver's values are no sharper than this.
-const DOUBT: f64 = 1e-7;
-/// So much win rate is worth a player's trouble.
-const MATTERS: f64 = 0.005;
-
-/// How often a fighter takes one option of a choice in best play, and the win rate that doing without it would `cost`.
-struct OptionWorth<'a> {
-    fighter: &'a str,
-    choice: &'a str,
-    option: &'a str,
-    /// The share of his choices in which he takes it; none if he never has the choice.
-    share: Option<Estimate>,
-    cost: Estimate,
-}
-
-pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Result<Answer> {
+/// None if no rule reads any choice.
+pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Result<Option<Answer>> {
     let bests: Vec<_> = players.iter().map(|player| assignments(player, |_| Some(BEST.to_owned()))).collect();
     let mut best = study.run(variant(BEST, &bests.concat())?);
     let game = best.game()?;
-    let unsolved = game.unsolved().expect("a fight with choices has been told to play them best");
+    let Some(unsolved) = game.unsolved() else { return Ok(None) };
     study.runner.observer.begin("finding best play", 0);
     let mut base = study.run(study.runs[0].variant.clone());
     let (lessons, written) = study.runner.both(|| unsolved.lessons(), || base.solve(Budget::patient()));
     let lessons = lessons?;
-    let thumbs =
-        [0, 1].map(|side| assignments(&players[side], |subject| thumb::formula(unsolved, &lessons, side, subject)));
-    let mut runs = vec![study.runs.remove(0)];
+    let (is_alone, are_alike) = (players.len() == 1, are_alike(&lessons));
+    let rules_of =
+        |side| (0..unsolved.choices.len()).map(|subject| thumb::rule(unsolved, &lessons, side, subject)).collect();
+    // Like players get one rule, and are told it once.
+    let told = if are_alike { &players[..1] } else { players };
+    let rules: Vec<Vec<Option<Rule>>> = (0..told.len()).map(rules_of).collect();
+    let thumb = |(player, rules): (&Player, &Vec<Option<Rule>>)| {
+        assignments(player, |subject| Some(rules[subject].as_ref()?.formula.clone()))
+    };
+    let thumbs: Vec<_> = players.iter().zip(rules.iter().cycle()).map(thumb).collect();
+
+    let mut runs = Vec::new();
     let mut plays = vec!["as written".to_owned()];
     for (player, best) in players.iter().zip(&bests) {
         runs.push(study.run(variant(&format!("reply_{}", player.name), best)?));
         plays.push(format!("{} alone plays his best", player.name));
     }
     runs.push(best);
-    plays.push("both play their best".to_owned());
-    let mut paste = Vec::new();
-    for side in [0, 1].into_iter().filter(|&side| !thumbs[side].is_empty()) {
-        let (name, assignments) =
-            (format!("thumb_{}", players[side].name), [&thumbs[side][..], &bests[1 - side]].concat());
-        paste.push(variant_text(&name, &assignments));
-        runs.push(study.run(variant(&name, &assignments)?));
-        plays.push(format!("{} goes by his rule of thumb, against the best reply", players[side].name));
+    plays.push(if is_alone { "best play" } else { "both play their best" }.to_owned());
+    let (mut paste, against) = (Vec::new(), if is_alone { "" } else { ", against the best reply" });
+    for (side, player) in players.iter().enumerate().filter(|&(side, _)| !thumbs[side].is_empty()) {
+        let reply = if is_alone { &[][..] } else { &bests[1 - side] };
+        let (name, change) = (format!("thumb_{}", player.name), [&thumbs[side], reply].concat());
+        runs.push(study.run(variant(&name, &change)?));
+        plays.push(format!("{} goes by his rule of thumb{against}", player.name));
+        if side < told.len() {
+            paste.push(variant_text(&name, &change));
+            let random = [&assignments(player, |_| Some(RANDOM.to_owned())), reply].concat();
+            runs.push(study.run(variant(&format!("random_{}", player.name), &random)?));
+            plays.push(format!("{} chooses at random{against}", player.name));
+        }
     }
-    study.runs = runs;
-    let survey = measure(study, written).inspect_err(|_| study.runs.truncate(1))?;
-    let worths = worths(unsolved, &lessons, players, &survey);
-    let mut findings = verdicts(&worths, players);
+    study.runs.truncate(1);
+    study.runs.extend(runs);
+    let measured = measure(study, written).and_then(|survey| {
+        let best = named(&survey, BEST).expect("best play is among the variants");
+        Ok((options::worths(unsolved, &lessons, players, best)?, survey))
+    });
+    let (worths, survey) = measured.inspect_err(|_| study.runs.truncate(1))?;
+
+    let (mut findings, mut tables) = (vec![options::verdicts(&worths, players)], Vec::new());
     findings.extend(standings(&survey, players));
-    let tables = [standings_table(&survey, players, &plays), options_table(&worths)];
-    let option = |worth: &OptionWorth| {
-        let share = worth.share.as_ref().and_then(|share| share.value);
-        json!({ "fighter": worth.fighter, "choice": worth.choice, "option": worth.option, "share": share, "cost": worth.cost.value })
+    for (player, rules) in told.iter().zip(&rules) {
+        let whose = if are_alike { "either" } else { &player.name };
+        for (choice, rule) in
+            unsolved.choices.iter().zip(rules).filter_map(|(choice, rule)| Some((choice, rule.as_ref()?)))
+        {
+            let title = format!("Rule of thumb for {whose}, on {}", spoken(&choice.name));
+            match &rule.cases[..] {
+                [[_, only]] => findings.push(format!("{title}. {only}").into()),
+                cases => tables
+                    .push(TextTable::new(title, ["When", "What to do"].map(Column::words), cases.to_vec()).leading()),
+            }
+        }
+    }
+    let noun = match study.scenario.kind.name() {
+        "duel" => "fighter",
+        _ => study.scenario.kind.players.map_or("player", |players| players.noun),
     };
-    let options: Vec<_> = worths.iter().map(option).collect();
+    tables.extend([options::table(&worths, noun, are_alike), standings_table(&survey, players, &plays)]);
     let mut answer = plain::behind(findings, study, survey);
     answer.tables.splice(0..0, tables);
-    let mut charts =
-        [first, 1 - first].into_iter().map(|side| map::charts(unsolved, &lessons, side, &players[side].name));
+    let sides = (0..players.len()).map(|step| (first + step) % players.len());
+    let mut charts = sides.map(|side| map::charts(unsolved, &lessons, side, &players[side].name));
     answer.charts.splice(0..0, charts.find(|charts| !charts.is_empty()).unwrap_or_default());
+    let options: Vec<_> = worths.iter().map(OptionWorth::json).collect();
     answer.data.extend(keys_of(json!({ "options": options, "patch": patch(&thumbs.concat()) })));
     answer.paste = Some(paste.join("\n")).filter(|paste| !paste.is_empty());
-    answer.notes.push("Best play wins most, with draws as halves. A cost is what he loses by never taking that option, against a foe who knows it.".to_owned());
-    Ok(answer)
+    answer.notes.push(match is_alone {
+        true => "Best play wins most. A cost is what he loses by never taking that option.",
+        false => "Best play wins most, with draws as halves. A cost is what he loses by never taking that option, against a foe who knows it.",
+    }.to_owned());
+    answer.notes.extend(seen_of_the_foe(unsolved, &lessons));
+    Ok(Some(answer))
+}
+
+/// Whether there are two players, to whom each option is worth the same, and some option something.
+fn are_alike(lessons: &BestPlayFindings) -> bool {
+    let costs = &lessons.costs;
+    let has_twin = |(ban, cost): &(Ban, f64)| {
+        costs.iter().any(|twin| twin.0 == Ban { side: 1 - ban.side, ..*ban } && (twin.1 - cost).abs() < DOUBT)
+    };
+    // An option that he cannot do without at all costs the same to unlike players too.
+    let is_telling = |(ban, cost): &(Ban, f64)| {
+        *cost > DOUBT && costs.iter().any(|other| other.0 != *ban && other.0.side == ban.side && other.1 > DOUBT)
+    };
+    costs.iter().all(has_twin) && (costs.iter().any(is_telling) || have_same_habits(lessons))
+}
+
+/// Whether both sides always take the same one option of each choice.
+fn have_same_habits(lessons: &BestPlayFindings) -> bool {
+    let habits = |side: usize| {
+        let his = lessons.visits.iter().filter(|visit| visit.decision.side == side);
+        let taken = his.flat_map(|visit| {
+            (0..visit.shares.len())
+                .filter(|&option| visit.shares[option] > 0.0)
+                .map(|option| (visit.decision.subject, option))
+        });
+        taken.collect::<BTreeSet<_>>()
+    };
+    let his = habits(0);
+    his == habits(1) && his.iter().map(|habit| habit.0).collect::<BTreeSet<_>>().len() == his.len()
+}
+
+/// A table may keep secret what the solver takes to be in the open.
+fn seen_of_the_foe(unsolved: &BestPlayPlan, lessons: &BestPlayFindings) -> Option<String> {
+    let mut seen = BTreeSet::new();
+    for sight in unsolved.sights.iter().flatten().filter(|sight| lessons.visits.iter().any(|it| sight.at(it).is_some()))
+    {
+        seen.extend(sight.word.strip_prefix("foe.").map(|counter| format!("`{counter}`")));
+    }
+    let seen: Vec<_> = seen.into_iter().collect();
+    (!seen.is_empty()).then(|| format!("Best play is taken to see the foe's {}.", listed(&seen)))
 }
 
 /// A player's policy for each of his choices that has one.
@@ -115,96 +180,36 @@ fn named<'s>(survey: &'s Survey, name: &str) -> Option<&'s VariantFigures> {
     survey.all().find(|figures| figures.variant == name)
 }
 
-fn worths<'a>(
-    unsolved: &'a BestPlayPlan,
-    lessons: &BestPlayFindings,
-    players: &'a [Player],
-    survey: &Survey,
-) -> Vec<OptionWorth<'a>> {
-    let mut costs = lessons.costs.clone();
-    costs.sort_by_key(|(ban, _)| (ban.side, ban.subject, ban.option));
-    let worth = |(ban, cost): (crate::eval::exact::best::Ban, f64)| {
-        let (fighter, choice) = (&players[ban.side].name, &unsolved.choices[ban.subject]);
-        let option = &choice.options[ban.option];
-        let best = named(survey, BEST)?;
-        let share = best.measured(&chosen_key(&choice.name, option, fighter));
-        let cost = if cost < DOUBT { 0.0 } else { cost };
-        let cost = Estimate { n: None, ..best.metric(&WIN_RATE.of(fighter))?.at(cost, cost, cost) };
-        Some(OptionWorth { fighter, choice: &choice.name, option, share: share.cloned(), cost })
-    };
-    costs.into_iter().filter_map(worth).collect()
-}
-
-impl OptionWorth<'_> {
-    fn share(&self) -> f64 {
-        self.share.as_ref().and_then(|share| share.value).unwrap_or(f64::NAN)
-    }
-
-    fn cost(&self) -> f64 {
-        self.cost.value.unwrap_or(0.0)
-    }
-}
-
-/// Which options are always worth choosing, which never, and which hardly matter.
-fn verdicts(worths: &[OptionWorth], players: &[Player]) -> Vec<Text> {
-    let open: Vec<_> = worths.iter().filter(|worth| worth.share.is_some()).collect();
-    let is_always = |worth: &OptionWorth| worth.share() > 1.0 - DOUBT && worth.cost() > 0.0;
-    let is_settled = |worth: &OptionWorth| {
-        open.iter().any(|other| (other.fighter, other.choice) == (worth.fighter, worth.choice) && is_always(other))
-    };
-    let is_never = |worth: &OptionWorth| worth.share() < DOUBT && !is_settled(worth);
-    let mut findings = Vec::new();
-    for choice in &players[0].choices {
-        let of_it = || open.iter().filter(|worth| worth.choice == choice.name);
-        let mut choosers: Vec<_> = of_it().map(|worth| worth.fighter).collect();
-        choosers.dedup();
-        if of_it().all(|worth| worth.cost() == 0.0) {
-            let why = if choosers.is_empty() { "Nobody ever has the choice of" } else { "No one option is needed for" };
-            findings.push(format!("{why} {}.", spoken(&choice.name)));
-            continue;
-        }
-        let tests = [
-            (&is_always as &dyn Fn(&OptionWorth) -> bool, "Everyone should always", "should always"),
-            (&is_never, "Nobody should ever", "should never"),
-        ];
-        for (holds, for_all, for_one) in tests {
-            let options = |fighter| {
-                of_it().filter(|it| it.fighter == fighter && holds(it)).map(|it| spoken(it.option)).collect::<Vec<_>>()
-            };
-            let mut each: Vec<_> =
-                choosers.iter().map(|&fighter| (format!("{fighter} {for_one}"), options(fighter))).collect();
-            if matches!(&each[..], [a, b] if a.1 == b.1) {
-                each = vec![(for_all.to_owned(), each.remove(0).1)];
-            }
-            for (who, options) in each.into_iter().filter(|(_, options)| !options.is_empty()) {
-                findings.push(format!("{who} choose {} for {}.", options.join(" or "), spoken(&choice.name)));
-            }
-        }
-    }
-    if findings.is_empty() {
-        findings.push("Every option is worth choosing at some point.".to_owned());
-    }
-    let slight = open.iter().filter(|worth| worth.share() >= DOUBT && worth.cost() < MATTERS && worth.cost() > 0.0);
-    let slight: Vec<_> = slight.map(|worth| format!("{}'s {}", worth.fighter, spoken(worth.option))).collect();
-    findings.extend(
-        (!slight.is_empty()).then(|| format!("Doing without costs under half a point for {}.", listed(&slight))),
-    );
-    vec![findings.join(" ").into()]
-}
-
+/// What each wins. Those whose figures are the same share a sentence.
 fn standings(survey: &Survey, players: &[Player]) -> Vec<Text> {
-    let wins = |variant: &str, player: &Player| named(survey, variant)?.metric(&WIN_RATE.of(&player.name));
-    let each = players.iter().filter_map(|player| {
-        let name = &player.name;
-        let [written, alone, both] = ["base", &format!("reply_{name}"), BEST].map(|variant| wins(variant, player));
-        let thumb = wins(&format!("thumb_{name}"), player);
-        let thumb = thumb.map(|thumb| {
-            text![" With the rule of thumb below he wins ", thumb.stated(), ", even if his foe knows it."]
-        });
-        let alone = text![", ", alone?.stated(), " if he alone plays his best, and "];
-        Some(text![name, " wins ", written?.stated(), " as written", alone, both?.stated(), " if both do.", thumb])
-    });
-    each.collect()
+    let wins =
+        |variant: &str, player: &Player| Some(named(survey, variant)?.metric(&WIN_RATE.of(&player.name))?.stated());
+    let own = |lead: &str, player: &Player| wins(&format!("{lead}_{}", player.name), player);
+    let figures = |player: &Player| {
+        let (written, best) = (wins("base", player)?, wins(BEST, player)?);
+        let (best, foe) = match players {
+            [_] => (text![", and ", best, " if he plays his best."], ""),
+            _ => (
+                text![", ", own("reply", player)?, " if he alone plays his best, and ", best, " if both do."],
+                " against the best reply",
+            ),
+        };
+        let thumb = own("thumb", player).map(|thumb| text![" With the rule of thumb he wins ", thumb, foe]);
+        Some(text![" wins ", written, " as written", best, thumb])
+    };
+    let ending = |player: &Player| match (own("thumb", player), own("random", player)) {
+        (_, Some(random)) => text![", where choosing at random wins ", random, "."],
+        (thumb, None) => text![thumb.map(|_| ".")],
+    };
+    match players {
+        [a, b]
+            if own("random", b).is_none()
+                && figures(a).map(|it| it.to_string()) == figures(b).map(|it| it.to_string()) =>
+        {
+            vec![text!["Each", figures(a), ending(a)]]
+        }
+        _ => players.iter().filter_map(|player| Some(text![player.name, figures(player)?, ending(player)])).collect(),
+    }
 }
 
 /// `plays` says how each variant is played.
@@ -216,13 +221,4 @@ fn standings_table(survey: &Survey, players: &[Player], plays: &[String]) -> Tex
     let wins = players.iter().map(|player| Column::figures(format!("{} wins", player.name)));
     let columns = [Column::keys("Variant"), Column::words("Play")].into_iter().chain(wins);
     TextTable::new("", columns, survey.all().zip(plays).map(row))
-}
-
-fn options_table(worths: &[OptionWorth]) -> TextTable {
-    let row = |OptionWorth { fighter, choice, option, share, cost }: &OptionWorth| {
-        Some([text![fighter], text![choice], text![option], share.as_ref()?.stated(), text![cost.size()]])
-    };
-    let words = ["Fighter", "Choice", "Option"].map(Column::words);
-    let columns = words.into_iter().chain(["Share", "Cost of doing without"].map(Column::figures));
-    TextTable::new("The options, when both play their best", columns, worths.iter().filter_map(row))
 }

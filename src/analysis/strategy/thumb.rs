@@ -1,31 +1,43 @@
 //! A rule of thumb: a policy of at most three tests that gives away little against a foe who knows it.
 
-use crate::bind::RANDOM;
+use super::mix::{self, Mix};
+use super::wording;
+use crate::bind::Choice;
 use crate::eval::exact::best::Visit;
 use crate::play::best::{BestPlayFindings, BestPlayPlan, VisibleWord, WordSource};
+use crate::words::{capital, spoken};
 
 const MAX_TESTS: usize = 3;
 /// A test must save this much in one play, where a win and a loss lie 2 apart.
 const WORTH_A_TEST: f64 = 0.002;
+/// And a die this much.
+const WORTH_A_DIE: f64 = 0.0005;
 
-/// A leaf of a rule of thumb's decision tree: one option, or several to pick among at random, by their indices.
-struct Leaf {
-    options: Vec<usize>,
-    /// How many `if`s it takes to write: 1 for a coin toss between two of three or more options, else 0.
-    tests: usize,
+/// A rule of thumb for one choice, as a policy and in words.
+#[derive(Clone, PartialEq)]
+pub(super) struct Rule {
+    pub formula: String,
+    /// When to do what. A rule without tests has one case, whose first part is empty.
+    pub cases: Vec<[String; 2]>,
 }
 
-/// A state in which a player had to choose, and how much each candidate `Leaf` would lose there against best play.
+/// A state in which a player had to choose, and how much each candidate `Mix` would lose there against best play.
 struct VisitLosses<'a> {
     visit: &'a Visit,
     losses: Vec<f64>,
 }
 
-/// A subtree of a rule of thumb: its formula, how much it loses against best play, and how many `if`s it has.
-struct Subrule {
-    formula: String,
-    loss: f64,
-    tests: usize,
+/// A subtree of a rule of thumb. Its `price` is what it loses against best play, and the trouble of following it.
+struct Subrule<'a> {
+    price: f64,
+    step: Step<'a>,
+}
+
+enum Step<'a> {
+    /// The index of a mix.
+    Take(usize),
+    /// What to do if it holds, and if not.
+    Test(Condition<'a>, Box<[Subrule<'a>; 2]>),
 }
 
 /// A rule of thumb's test of something that a player can see (`sight`) against a value (`mark`), as in `wounds >= 50`.
@@ -37,31 +49,29 @@ struct Condition<'a> {
 
 /// Fits a rule of thumb for one choice: a small decision tree that tests what the player can see and picks an option.
 struct RuleFitter<'a> {
-    options: &'a [String],
+    choice: &'a Choice,
     sights: &'a [VisibleWord],
-    leaves: Vec<Leaf>,
+    leaves: Vec<Mix>,
 }
 
 /// None if that side never has the choice.
-pub(super) fn formula(
-    unsolved: &BestPlayPlan,
-    lessons: &BestPlayFindings,
-    side: usize,
-    subject: usize,
-) -> Option<String> {
-    let options = &unsolved.choices[subject].options[..];
-    let count = options.len();
-    let pairs = (0..count)
-        .flat_map(|a| (a + 1..count).map(move |b| Leaf { options: vec![a, b], tests: 1 }))
-        .filter(|_| count > 2);
-    let plain =
-        (0..count).map(|option| vec![option]).chain([(0..count).collect()]).map(|options| Leaf { options, tests: 0 });
-    let fitter = RuleFitter { options, sights: &unsolved.sights[side], leaves: plain.chain(pairs).collect() };
-    let visits = lessons.visits.iter().filter(|visit| (visit.decision.side, visit.decision.subject) == (side, subject));
+pub(super) fn rule(unsolved: &BestPlayPlan, lessons: &BestPlayFindings, side: usize, subject: usize) -> Option<Rule> {
+    let choice = &unsolved.choices[subject];
+    let visits: Vec<_> = lessons
+        .visits
+        .iter()
+        .filter(|visit| (visit.decision.side, visit.decision.subject) == (side, subject))
+        .collect();
+    if visits.is_empty() {
+        return None;
+    }
+    let fitter =
+        RuleFitter { choice, sights: &unsolved.sights[side], leaves: mix::candidates(choice.options.len(), &visits) };
     let cases: Vec<_> = visits
+        .iter()
         .map(|visit| VisitLosses { visit, losses: fitter.leaves.iter().map(|leaf| leaf.loss(visit)).collect() })
         .collect();
-    (!cases.is_empty()).then(|| fitter.fit(&cases.iter().collect::<Vec<_>>(), MAX_TESTS).formula)
+    Some(fitter.written(&fitter.fit(&cases.iter().collect::<Vec<_>>(), MAX_TESTS), &[]))
 }
 
 /// Marks that cut the cases into equal parts. A test that saves nothing alone may open the way for the next.
@@ -75,15 +85,6 @@ fn even_marks<'a>(sight: &'a VisibleWord, cases: &[&VisitLosses], tests: usize) 
     let mut marks: Vec<_> = (1..parts).map(|part| values[values.len() * part / parts]).collect();
     marks.dedup();
     marks.into_iter().filter(|&mark| mark > values[0]).map(|mark| Condition { sight, mark }).collect()
-}
-
-impl Leaf {
-    /// Against the foe's action that punishes it most.
-    fn loss(&self, visit: &Visit) -> f64 {
-        let against = |action: usize| self.options.iter().map(|&option| visit.losses[option][action]).sum::<f64>();
-        (visit.weight + visit.straying) / 2.0 * (0..visit.losses[0].len()).map(against).fold(0.0, f64::max)
-            / self.options.len() as f64
-    }
 }
 
 impl Condition<'_> {
@@ -106,28 +107,61 @@ impl Condition<'_> {
     }
 }
 
-impl Subrule {
-    fn price(&self) -> f64 {
-        self.loss + WORTH_A_TEST * self.tests as f64
+/// The case in which each of some tests holds or fails, with one clause for each thing that he sees.
+fn case_words(path: &[(Condition, bool)]) -> String {
+    let mut clauses = Vec::new();
+    for (at, &(test, holds)) in path.iter().enumerate() {
+        let (noun, is_alike) =
+            (wording::sight(&test.sight.word), |it: &&(Condition, bool)| it.0.sight.word == test.sight.word);
+        let marks = |side: bool| path.iter().filter(is_alike).filter(move |it| it.1 == side).map(|it| it.0.mark);
+        clauses.push(match &test.sight.seen {
+            WordSource::Truth(_) => format!("while {}{}", if holds { "" } else { "not " }, spoken(&test.sight.word)),
+            WordSource::Slot(_, Some(names)) => {
+                format!(
+                    "with {noun} {} {}",
+                    if holds { "at" } else { "other than" },
+                    spoken(&names[test.mark as usize])
+                )
+            }
+            _ if path[..at].iter().any(|it| is_alike(&it)) => continue,
+            _ => match (marks(true).max(), marks(false).min().map(|mark| mark - 1)) {
+                (Some(least), Some(most)) if least == most => format!("with {noun} at {least}"),
+                (Some(least), Some(most)) => format!("with {noun} at {least} to {most}"),
+                (Some(least), None) => format!("with {noun} at {least} or more"),
+                (None, _) => format!("with {noun} under {}", marks(false).min().unwrap_or(test.mark)),
+            },
+        });
     }
+    capital(&clauses.join(", "))
 }
 
 impl<'a> RuleFitter<'a> {
+    /// `path` has the tests that lead to this part of the rule.
+    fn written(&self, rule: &Subrule<'a>, path: &[(Condition<'a>, bool)]) -> Rule {
+        match &rule.step {
+            Step::Take(leaf) => {
+                let mix = &self.leaves[*leaf];
+                Rule { formula: mix.formula(self.choice), cases: vec![[case_words(path), mix.words(self.choice)]] }
+            }
+            Step::Test(test, branches) => {
+                let [yes, no] = [0, 1].map(|at| self.written(&branches[at], &[path, &[(*test, at == 0)]].concat()));
+                let formula = format!("if({}, {}, {})", test.written(), yes.formula, no.formula);
+                Rule { formula, cases: [no.cases, yes.cases].concat() }
+            }
+        }
+    }
+
     /// Tries each sight's marks first, and shares the tests that are left in every way.
-    fn fit(&self, cases: &[&VisitLosses], tests: usize) -> Subrule {
-        let mut best = self.leaf(&self.sum(cases.iter().copied()), tests);
+    fn fit(&self, cases: &[&VisitLosses], tests: usize) -> Subrule<'a> {
+        let mut best = self.leaf(&self.sum(cases.iter().copied()));
         let marks = |sight| self.best_mark(sight, cases).into_iter().chain(even_marks(sight, cases, tests));
         for test in self.sights.iter().filter(|_| tests > 0).flat_map(marks) {
             let (yes, no): (Vec<&VisitLosses>, Vec<&VisitLosses>) = cases.iter().partition(|case| test.holds(case));
             for share in 0..tests {
                 let (then, otherwise) = (self.fit(&yes, share), self.fit(&no, tests - 1 - share));
-                let branch = Subrule {
-                    formula: format!("if({}, {}, {})", test.written(), then.formula, otherwise.formula),
-                    loss: then.loss + otherwise.loss,
-                    tests: 1 + then.tests + otherwise.tests,
-                };
-                if branch.price() < best.price() {
-                    best = branch;
+                let price = then.price + otherwise.price + WORTH_A_TEST;
+                if price < best.price {
+                    best = Subrule { price, step: Step::Test(test, Box::new([then, otherwise])) };
                 }
             }
         }
@@ -137,22 +171,18 @@ impl<'a> RuleFitter<'a> {
     fn sum<'c>(&self, cases: impl Iterator<Item = &'c VisitLosses<'c>>) -> Vec<f64> {
         let mut sums = vec![0.0; self.leaves.len()];
         for case in cases {
-            sums.iter_mut().zip(&case.losses).for_each(|(sum, loss)| *sum += loss);
+            for (sum, loss) in sums.iter_mut().zip(&case.losses) {
+                *sum += loss;
+            }
         }
         sums
     }
 
-    fn leaf(&self, losses: &[f64], tests: usize) -> Subrule {
-        let branch = |(leaf, &loss): (&Leaf, &f64)| {
-            let formula = match leaf.options[..] {
-                [only] => format!("'{}'", self.options[only]),
-                [a, b] if leaf.tests > 0 => format!("if(1d2 == 1, '{}', '{}')", self.options[a], self.options[b]),
-                _ => RANDOM.to_owned(),
-            };
-            Subrule { formula, loss, tests: leaf.tests }
-        };
-        let open = self.leaves.iter().zip(losses).filter(|(leaf, _)| leaf.tests <= tests);
-        open.map(branch).min_by(|a, b| a.price().total_cmp(&b.price())).expect("an option is a leaf without a test")
+    fn leaf(&self, losses: &[f64]) -> Subrule<'a> {
+        let price =
+            |leaf: usize| losses[leaf] + if matches!(self.leaves[leaf], Mix::Rolled(_)) { WORTH_A_DIE } else { 0.0 };
+        let leaves = (0..losses.len()).map(|leaf| Subrule { price: price(leaf), step: Step::Take(leaf) });
+        leaves.min_by(|a, b| a.price.total_cmp(&b.price)).expect("a choice has options")
     }
 
     /// The test of one sight that loses least if a leaf follows either way. None if the sight is the same in all cases.

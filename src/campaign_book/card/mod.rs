@@ -151,6 +151,6 @@ fn heat_map(men: &[&CardMan], pairings: &[Pairing]) -> Chart {
         title: format!("Pairings with odds between 45% and 55%: {even} of {}", pairings.len()),
         measure: "Chance to win, with draws as halves".into(),
         share: true,
-        plot: Plot::Heat { down, along, rows: names.clone(), columns: names, cells, centre: Some(0.5) },
+        plot: Plot::Heat { span: None, down, along, rows: names.clone(), columns: names, cells, centre: Some(0.5) },
     }
 }

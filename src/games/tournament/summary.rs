@@ -61,7 +61,7 @@ fn heat_map(base: &View, ranked: &[NamedFigure], title: String) -> Chart {
     let cell = |one: &str, other: &str| Some(base.get(&MATCHUP.of_pair(one, other))?.dot(0));
     let cells = names.iter().map(|one| names.iter().map(|other| cell(one, other)).collect()).collect();
     let (down, along) = ("the fighter".into(), "his foe".into());
-    let plot = Plot::Heat { down, along, rows: names.clone(), columns: names, cells, centre: Some(0.5) };
+    let plot = Plot::Heat { span: None, down, along, rows: names.clone(), columns: names, cells, centre: Some(0.5) };
     Chart { name: "matchups".into(), title, measure: MEASURE.into(), share: true, plot }
 }
 

@@ -15,7 +15,7 @@ const GAP: f64 = 6.0;
 type FigureWriter = Box<dyn Fn(&Dot) -> String>;
 
 pub(super) fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
-    let Plot::Heat { down, along, rows: all_rows, columns: all_columns, cells, centre } = plot else { return };
+    let Plot::Heat { span, down, along, rows: all_rows, columns: all_columns, cells, centre } = plot else { return };
     let (rows, columns) = (spaced(all_rows.len(), MAX_EACH_WAY), spaced(all_columns.len(), MAX_EACH_WAY));
     let names = |all: &[String], shown: &[usize], room: f64| -> Vec<String> {
         let shown: Vec<_> = shown.iter().map(|&at| &all[at]).collect();
@@ -35,7 +35,7 @@ pub(super) fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
     picture.paragraph(&format!("Rows: {down}. Columns: {along}."), Font::LABEL, colours::FAINT);
 
     let dots = || cells.iter().flatten().flatten();
-    let scale = scale(picture, extent(dots().map(|dot| dot.value)), *centre);
+    let scale = scale(picture, span.unwrap_or_else(|| extent(dots().map(|dot| dot.value))), *centre);
     let colour = |value: f64| colours::heat((value - scale.low) / (scale.high - scale.low), centre.is_some());
     let figure = figures(cells, unit, width - 3.0).filter(|_| height >= FONT.leading());
     for (columns, column_names) in columns.chunks(abreast).zip(column_names.chunks(abreast)) {

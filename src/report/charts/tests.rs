@@ -34,6 +34,7 @@ pub(in crate::report) fn every_form(names: &[String], share: bool, size: f64) ->
         Plot::Effects { rows: rows.clone(), series: effects },
         Plot::Histogram { along: words.clone(), series: series(1, 7 * count).remove(0) },
         Plot::Heat {
+            span: None,
             down,
             along,
             rows: rows.clone(),
@@ -114,7 +115,15 @@ fn a_chart_of_nothing_is_still_drawn() {
         Plot::Lines { along: words(), ticks: none(), stepped: true, series: empty() },
         Plot::Bars { rows: none(), series: Vec::new(), guide: Guide::None },
         Plot::Histogram { along: words(), series: empty().remove(0) },
-        Plot::Heat { down: words(), along: words(), rows: none(), columns: none(), cells: Vec::new(), centre: None },
+        Plot::Heat {
+            span: None,
+            down: words(),
+            along: words(),
+            rows: none(),
+            columns: none(),
+            cells: Vec::new(),
+            centre: None,
+        },
     ] {
         let svg = drawn(plot, NARROW);
         assert_tidy(&svg);
@@ -192,6 +201,9 @@ fn on_a_phone_every_cell_of_a_heat_map_has_its_figure() {
     let names: Vec<_> = (0..20).map(|number| format!("man {number}")).collect();
     let cells = vec![vec![Some(Dot { x: 0.0, value: 0.42, low: 0.3, high: 0.5 }); 20]; 20];
     let (down, along) = (String::new(), String::new());
-    let svg = drawn(Plot::Heat { down, along, rows: names.clone(), columns: names, cells, centre: Some(0.5) }, NARROW);
+    let svg = drawn(
+        Plot::Heat { span: None, down, along, rows: names.clone(), columns: names, cells, centre: Some(0.5) },
+        NARROW,
+    );
     assert!(labels(&svg).iter().filter(|(text, _)| text.starts_with("42")).count() >= 400);
 }

@@ -26,13 +26,13 @@ use crate::eval::plan::Plan;
 /// The solution of a two-sided game: a plan that plays both sides optimally, its value, and a sample of its decisions.
 pub(crate) struct BestPlay {
     pub plan: Plan,
-    /// What the first side wins on average: with every option allowed, and then under each [`Ban`] of one option.
+    /// What the first side wins on average: with every option allowed, and then under each set of [`Ban`]s.
     pub values: Vec<f64>,
     pub visits: Vec<Visit>,
 }
 
-/// Solves the plan, and again under each ban. It samples about so many `steps` of best play.
-pub(crate) fn solve(open: &OpenPlan, bans: &[Ban], steps: usize, budget: &mut Budget) -> Result<BestPlay> {
+/// Solves the plan, and again under each set of bans. It samples about so many `steps` of best play.
+pub(crate) fn solve(open: &OpenPlan, bans: &[Vec<Ban>], steps: usize, budget: &mut Budget) -> Result<BestPlay> {
     let open = &mut open.clone();
     open.note_rolls();
     let split = split::SplitPlan::new(open);

@@ -23,7 +23,7 @@ const VALUED: u32 = u32::MAX - 1;
 /// Each state's worth to the first side under best play, as found so far: with all options, and then under each ban.
 #[derive(Default)]
 pub(super) struct StateValues<'a> {
-    bans: &'a [Ban],
+    bans: &'a [Vec<Ban>],
     values: Vec<f64>,
     /// For each state: its index on the depth-first search's stack, or `UNMET` or `VALUED`.
     places: Vec<u32>,
@@ -74,7 +74,7 @@ struct AllowedCells {
 }
 
 impl<'a> StateValues<'a> {
-    pub fn new(bans: &'a [Ban]) -> Self {
+    pub fn new(bans: &'a [Vec<Ban>]) -> Self {
         Self { bans, ..Self::default() }
     }
 
@@ -195,21 +195,28 @@ impl<'a> StateValues<'a> {
         moves: &StateGraph,
         budget: &mut Budget,
     ) -> SolveResult<Vec<f64>> {
-        let ban = game.checked_sub(1).map(|ban| self.bans[ban]);
+        let bans = game.checked_sub(1).map_or(&[][..], |set| &self.bans[set]);
         let (mut cells, mut subgames, mut first) = (Vec::new(), Vec::new(), 0);
         for (_, fork) in states {
             for subgame in &fork.subgames {
                 let decisions = &moves.phases[fork.phase].decisions;
-                let is_allowed = |side: usize, at: usize| {
-                    ban.is_none_or(|ban| {
-                        ban.side != side || !ban.forbids(&decisions[side], subgame.actions[side][at], subgame.signs)
-                    })
-                };
+                let left = [0, 1].map(|side| {
+                    let actions = &subgame.actions[side];
+                    let mut left: Vec<_> = (0..actions.len()).collect();
+                    for ban in bans.iter().filter(|ban| ban.side == side) {
+                        let is_spared = |&at: &usize| !ban.forbids(&decisions[side], actions[at], subgame.signs);
+                        // Bans never take his last action from him.
+                        if left.iter().any(is_spared) {
+                            left.retain(is_spared);
+                        }
+                    }
+                    left
+                });
                 let (begun, width) = (cells.len(), subgame.actions[1].len());
-                let allowed =
-                    (0..subgame.cells.len()).filter(|cell| is_allowed(0, cell / width) && is_allowed(1, cell % width));
-                cells.extend(allowed.map(|cell| first + subgame.cells.start + cell));
-                let columns = (0..width).filter(|&column| is_allowed(1, column)).count();
+                for row in &left[0] {
+                    cells.extend(left[1].iter().map(|column| first + subgame.cells.start + row * width + column));
+                }
+                let columns = left[1].len();
                 subgames.push(AllowedCells { chance: subgame.chance, cells: begun..cells.len(), columns });
             }
             first += fork.cells.len();

@@ -4,7 +4,8 @@ use super::pair::Fight;
 use crate::bind::Binder;
 use crate::eval::plan::Plan;
 use crate::formula::Arithmetic;
-use crate::play::best::{BestPlayPlan, OpenCast, VisibleWord, WordSource};
+use crate::play::best::{BestPlayPlan, VisibleWord, WordSource};
+use crate::play::open_cast::OpenCast;
 
 /// None if no policy is `best`. `plan` is the fight's.
 pub(super) fn unsolved(fight: &Fight, plan: &mut Plan, binder: &Binder) -> Option<BestPlayPlan> {
