@@ -48,7 +48,7 @@ fn a_choice_that_cannot_be_played_is_refused() {
     refuses("duel", &with("duel.choices.dodge = { options = ['no', 'yes'], when = 'hit' }"), "reads the choice");
     refuses("duel", &with("duel.choices.dodge.options = ['yes']"), "2 to 16");
     refuses("duel", &with("duel.choices.roll.options = ['no', 'yes']"), "cannot be named");
-    refuses("skirmish", &with("duel.aim = 'best'"), "only a duel or a battle");
+    refuses("skirmish", &with("duel.aim = 'best'"), "solved only for a duel");
 }
 
 #[test]
