@@ -42,16 +42,18 @@ pub(crate) struct PlayerChoice {
 pub(crate) struct Stance {
     pub value: Value,
     pub words: String,
+    /// If it is an exception to another stance: its index among the choice's exceptions, and that stance.
+    pub excepts: Option<(usize, Box<Stance>)>,
 }
 
 impl Stance {
     pub fn formula(formula: &str, words: String) -> Self {
-        Self { value: formula.into(), words }
+        Self { value: formula.into(), words, excepts: None }
     }
 
     /// `words` is given the value without quotes or brackets.
     pub fn new(value: Value, words: impl Fn(&str) -> String) -> Self {
-        Self { words: words(&unquoted(&value)), value }
+        Self { words: words(&unquoted(&value)), value, excepts: None }
     }
 }
 

@@ -112,11 +112,15 @@ impl<'s, 'a> PolicySearch<'s, 'a> {
         Ok(policy)
     }
 
-    /// Takes out the lines that cannot be shown to pay, the idlest first.
+    /// Takes out the lines and exceptions that cannot be shown to pay, the idlest first.
     pub fn prune(&mut self, mut policy: Policy) -> Result<Policy> {
         while !policy.is_empty() {
-            let (mut holder, mut shorter) =
-                self.line_up(&policy, policy.keys().map(|&choice| without(&policy, choice)).collect())?;
+            let mut shorter: Vec<Policy> = policy.keys().map(|&choice| without(&policy, choice)).collect();
+            for (&at, stance) in &policy {
+                let stances = shortened(&self.player.choices[at], stance).into_iter();
+                shorter.extend(stances.map(|stance| policy.clone().into_iter().chain([(at, stance)]).collect()));
+            }
+            let (mut holder, mut shorter) = self.line_up(&policy, shorter)?;
             self.look(&mut holder, &mut shorter, self.depths()[LOOKS - 1])?;
             let idle = shorter.into_iter().filter(|rival| rival.gain.is_some_and(|gain| gain.high >= 0.0));
             let Some(idlest) = idle.max_by(|a, b| a.gain().total_cmp(&b.gain())) else { break };
@@ -197,15 +201,28 @@ impl<'s, 'a> PolicySearch<'s, 'a> {
 
 /// His stance with each of the choice's exceptions put before it.
 fn exceptions(choice: &PlayerChoice, stance: Option<&Stance>) -> Vec<Stance> {
-    let Some(Stance { value: Value::String(otherwise), words: usually }) = stance else { return Vec::new() };
+    let Some(stance @ Stance { value: Value::String(otherwise), .. }) = stance else { return Vec::new() };
     let is_if = |part: &&Expr| matches!(part.form, Form::Call(Function::If, _));
     let has_room = formula(otherwise).is_some_and(|it| it.walk().filter(is_if).count() < MAX_EXCEPTIONS);
-    let stances = choice.exceptions.iter().filter(|(_, then)| has_room && then != otherwise).map(|(test, then)| {
-        let formula = format!("if({test}, {then}, {otherwise})");
-        let taken = choice.stances.iter().find(|stance| stance.value.as_str() == Some(then));
-        let taken = taken.map_or(then.as_str(), |stance| stance.words.trim_start_matches("always "));
-        let (when, usually) = (wording::exception(test), usually.trim_start_matches("always "));
-        Stance::formula(&formula, format!("{taken} {when}, and otherwise {usually}"))
-    });
-    stances.collect()
+    let fitting =
+        (0..choice.exceptions.len()).filter(|&exception| has_room && choice.exceptions[exception].1 != *otherwise);
+    fitting.map(|exception| excepted(choice, exception, stance.clone())).collect()
+}
+
+/// A stance that is a formula, with the exception of this index put before it.
+fn excepted(choice: &PlayerChoice, exception: usize, stance: Stance) -> Stance {
+    let (test, then) = &choice.exceptions[exception];
+    let formula = format!("if({test}, {then}, {})", stance.value.as_str().unwrap_or_default());
+    let taken = choice.stances.iter().find(|stance| stance.value.as_str() == Some(then));
+    let taken = taken.map_or(then.as_str(), |stance| stance.words.trim_start_matches("always "));
+    let words =
+        format!("{taken} {}, and otherwise {}", wording::exception(test), stance.words.trim_start_matches("always "));
+    Stance { excepts: Some((exception, stance.into())), ..Stance::formula(&formula, words) }
+}
+
+/// A stance without each of its exceptions in turn, since a later one may have made an earlier one idle.
+fn shortened(choice: &PlayerChoice, stance: &Stance) -> Vec<Stance> {
+    let Some((exception, beneath)) = &stance.excepts else { return Vec::new() };
+    let within = shortened(choice, beneath).into_iter().map(|shorter| excepted(choice, *exception, shorter));
+    within.chain([(**beneath).clone()]).collect()
 }

@@ -22,6 +22,9 @@ pub(super) fn exception(test: &str) -> String {
     };
     match left.strip_prefix("highest(foes, ").and_then(|rest| rest.split_once(')')) {
         Some((counter, _)) if mark == "0" => format!("unless he leads in {}", spoken(counter)),
+        Some((counter, _)) if let Some(lead) = mark.strip_prefix('-') => {
+            format!("unless he leads by more than {lead} in {}", spoken(counter))
+        }
         Some((counter, _)) => format!("when he trails by {mark} or more in {}", spoken(counter)),
         None if left == "round" => format!("from round {mark} on"),
         None if is_word(left) => format!("with {} at {mark} or more", sight(left)),

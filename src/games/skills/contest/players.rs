@@ -38,7 +38,7 @@ fn tests(rules: &Rules) -> Vec<String> {
     let lead = rules.setting("contest.finish.lead");
     for counter in counters.iter().filter(|counter| lead.is_some_and(|lead| lead.words().any(|word| word == *counter)))
     {
-        tests.extend([0, 1, 2, 4].map(|gap| format!("highest(foes, {counter}) - {counter} >= {gap}")));
+        tests.extend([-3, -1, 0, 1, 2, 4].map(|gap| format!("highest(foes, {counter}) - {counter} >= {gap}")));
     }
     for counter in counters.iter().take(MAX_COUNTERS) {
         tests.extend(MARKS.map(|mark| format!("{counter} >= {mark}")));
