@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use crate::error::{Error, Problem, Result};
 use crate::games::campaign::bound::Campaign;
-use crate::games::campaign::fields::{ATTACKS, ENDING, ROUND, VERDICT, WOUNDS_AFTER};
+use crate::games::campaign::fields::{ATTACKS, ENDING, ROUND, UNFOUGHT, VERDICT, WOUNDS_AFTER};
 use crate::games::campaign::state::StateKey;
 use crate::names::{plain, position};
 use crate::play::population::{Cells, Field, Population, Step};
@@ -19,14 +19,27 @@ pub(super) const COLUMNS: [&str; 7] =
     ["first", "second", "winner", "ending", "first_wounds", "second_wounds", "spared"];
 /// For a draw in which both fell.
 pub(super) const OF_A_DRAW: [&str; 4] = ["first_ending", "second_ending", "first_spared", "second_spared"];
+/// What stands for the second man of one who has no foe.
+const BYE: &str = "bye";
+const FORFEITS: [&str; 2] = ["forfeit", "walkover"];
+/// The history's column that marks a bye or a forfeit.
+pub(super) const NOT_FOUGHT: &str = "not_fought";
 const MAX_WOUNDS: i64 = 10_000;
 const MAX_ROUND: i64 = 10_000;
+
+/// A win without a fight.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Walkover {
+    Bye,
+    Forfeit,
+}
 
 /// A bout that was fought at the table, as one row of a results sheet gives it.
 pub(super) struct GivenBout<'s> {
     pub row: &'s SheetRow,
     pub cells: Filled<'s>,
     pub round: Option<u64>,
+    pub walkover: Option<Walkover>,
     /// For each man: 0 if he did not fall, or else one more than the index of the ending that he fell by.
     pub endings: [i64; 2],
     pub wounds: [i64; 2],
@@ -78,24 +91,36 @@ pub(super) fn read<'s>(campaign: &Campaign, sheet: &'s Sheet, steps: &[&Step]) -
         if errors.is_full() {
             break;
         }
-        let Some(cells) = errors.keep(sheet.filled(row)).filter(is_fought) else { continue };
+        let Some(cells) = errors.keep(sheet.filled(row)).filter(has_result) else { continue };
         let (endings, wounds, spared) = ([0; 2], [0; 2], [None; 2]);
-        let mut bout = GivenBout { row, cells, round: None, endings, wounds, spared, leavings: Vec::new() };
-        let read = bout.read_outcome(&campaign.endings).and_then(|()| bout.read_rest(&needed, needs_round));
+        let mut bout =
+            GivenBout { row, cells, round: None, walkover: None, endings, wounds, spared, leavings: Vec::new() };
+        bout.walkover = bout.find_walkover(campaign);
+        let endings = &campaign.endings;
+        let read = if bout.walkover.is_some() { bout.read_walkover(endings) } else { bout.read_outcome(endings) };
+        let read = read.and_then(|()| bout.read_rest(&needed, needs_round));
         bouts.extend(errors.keep(read).map(|()| bout));
     }
     errors.or(bouts)
 }
 
+fn has_result(cells: &Filled) -> bool {
+    let is_filled = |column: &&str| cells.get(column).is_some_and(|cell| !is_blank(&cell.text));
+    COLUMNS[2..].iter().chain(&OF_A_DRAW).any(is_filled) || cells.get("second").is_some_and(|it| plain(&it.text) == BYE)
+}
+
+/// Whether a row has a result, and is not one that the history marks as a bye or a forfeit.
 pub(super) fn is_fought(cells: &Filled) -> bool {
-    COLUMNS[2..].iter().chain(&OF_A_DRAW).any(|column| cells.get(column).is_some_and(|cell| !is_blank(&cell.text)))
+    has_result(cells) && !cells.contains_key(NOT_FOUGHT)
 }
 
 fn is_bout(cells: &Filled) -> bool {
     let text = |column: &str| cells.get(column).map(|cell| plain(&cell.text));
     let [Some(first), Some(second)] = SIDES.map(text) else { return false };
     let has_wounds = ["first_wounds", "second_wounds"].map(text).iter().flatten().any(|text| whole(text).is_some());
-    has_wounds || text("winner").is_some_and(|winner| winner == first || winner == second || winner == "draw")
+    has_wounds
+        || second == BYE
+        || text("winner").is_some_and(|winner| winner == first || winner == second || winner == "draw")
 }
 
 impl<'s> GivenBout<'s> {
@@ -136,6 +161,55 @@ impl<'s> GivenBout<'s> {
 
     pub fn loser(&self) -> Option<usize> {
         (0..2).find(|&side| self.endings[side] != 0 && self.endings[1 - side] == 0)
+    }
+
+    /// The sides that have a man.
+    pub fn sides(&self) -> std::ops::Range<usize> {
+        0..if self.walkover == Some(Walkover::Bye) { 1 } else { 2 }
+    }
+
+    /// A man named Bye, or a table's own ending named `forfeit`, is taken as such.
+    fn find_walkover(&self, campaign: &Campaign) -> Option<Walkover> {
+        let says = |column: &str, words: &[&str], taken: &[String]| {
+            let word = self.cells.get(column).map(|cell| plain(&cell.text));
+            word.is_some_and(|word| words.contains(&word.as_str()) && position(taken.iter(), &word).is_none())
+        };
+        match says("second", &[BYE], &campaign.names) {
+            true => Some(Walkover::Bye),
+            false => says("ending", &FORFEITS, &campaign.endings).then_some(Walkover::Forfeit),
+        }
+    }
+
+    /// To the rules, the loser has yielded. Wounds are left at 0 unless the row gives them.
+    fn read_walkover(&mut self, endings: &[String]) -> Result<(), Problem> {
+        let men = [self.cell("first")?, self.cell("second")?].map(|cell| cell.text.as_str());
+        let is_bye = self.walkover == Some(Walkover::Bye);
+        let named = if is_bye && !self.cells.contains_key("winner") { men[0] } else { &self.cell("winner")?.text };
+        let men = &men[self.sides()];
+        let winner = position(men.iter(), named).ok_or_else(|| {
+            let problem = self.problem("winner", format_args!("`{named}` cannot be the winner of a bye or a forfeit"));
+            problem.help(format!("write {}", men.join(" or ")))
+        })?;
+        for column in ["ending", "spared"].into_iter().chain(OF_A_DRAW) {
+            let Some(cell) = self.cells.get(column).filter(|cell| !is_blank(&cell.text)) else { continue };
+            let word = plain(&cell.text);
+            let is_harmless = match column {
+                "ending" => word == BYE || FORFEITS.contains(&word.as_str()),
+                _ => column.ends_with("spared") && self.verdict(column)? != Some(false),
+            };
+            if !is_harmless {
+                let problem = self.problem(column, format_args!("nobody fought, so `{column}` cannot be `{word}`"));
+                return Err(problem.help("leave it empty for a bye or a forfeit"));
+            }
+        }
+        self.endings[1 - winner] = position(endings.iter(), "yielded").map_or(endings.len(), |at| at + 1) as i64;
+        for side in self.sides() {
+            let column = format!("{}_wounds", SIDES[side]);
+            if self.cells.get(column.as_str()).is_some_and(|cell| !is_blank(&cell.text)) {
+                self.wounds[side] = self.number(&column, 0, 99)?;
+            }
+        }
+        Ok(())
     }
 
     fn read_outcome(&mut self, endings: &[String]) -> Result<(), Problem> {
@@ -196,7 +270,10 @@ impl<'s> GivenBout<'s> {
         }
         let mut leavings = Vec::new();
         for (column, key, sides) in needed {
-            let value = key.value(&given(column)?.text, &[]).ok_or_else(|| self.mistake(column, key))?;
+            let value = match self.walkover {
+                Some(_) => 0,
+                None => key.value(&given(column)?.text, &[]).ok_or_else(|| self.mistake(column, key))?,
+            };
             leavings.extend(sides.iter().map(|&side| (key.field, side, value)));
         }
         self.leavings = leavings;
@@ -246,6 +323,7 @@ pub(super) fn load(bouts: &[&GivenBout], population: &mut Population) {
     for (lane, bout) in bouts.iter().enumerate() {
         let outcomes = (0..2).flat_map(|side| {
             let verdict = bout.spared[side].map_or(0, |spared| 1 + i64::from(spared));
+            let verdict = if bout.walkover.is_some() { UNFOUGHT } else { verdict };
             [(ENDING, side, bout.endings[side]), (WOUNDS_AFTER, side, bout.wounds[side]), (VERDICT, side, verdict)]
         });
         for (field, side, value) in outcomes.chain(bout.leavings.iter().copied()) {

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::{Event, Listener};
 use crate::games::campaign::fields::{Fate, ID, MENDING, TYPE};
+use crate::games::campaign::lifelong_ids::{ID_COLUMN, LifelongIds};
 use crate::games::campaign::roster::{COUNT_FIELDS, COUNTS};
 use crate::games::campaign::world::World;
 use crate::names::plain;
@@ -64,13 +65,20 @@ impl ManEntry {
             let is_idle = key.field == MENDING && at(MENDING) == 0;
             (key.column(), if is_idle { String::new() } else { key.spell(at(key.field), names).to_string() })
         });
-        let cells = who.into_iter().chain(career).map(|(key, text)| (key.to_owned(), text)).chain(counters).collect();
+        let lifelong = campaign.ids.are_written.then(|| (ID_COLUMN.to_owned(), campaign.ids.of(id as i64).to_string()));
+        let cells = who
+            .into_iter()
+            .chain(career)
+            .map(|(key, text)| (key.to_owned(), text))
+            .chain(counters)
+            .chain(lifelong)
+            .collect();
         Self { id, stable, fate: Fate::Stays, counts, cells }
     }
 }
 
 /// The living by stable, and then all who have left. Every cell that play does not keep stays as it was.
-pub(super) fn next_roster(roster: &Roster, entries: &[ManEntry]) -> String {
+pub(super) fn next_roster(roster: &Roster, ids: &LifelongIds, entries: &[ManEntry]) -> String {
     let mut sheet = SheetWriter::new(roster.separator);
     for (key, heading) in roster.columns.iter() {
         sheet.column(key, &heading.written);
@@ -93,7 +101,11 @@ pub(super) fn next_roster(roster: &Roster, entries: &[ManEntry]) -> String {
     };
     let (mut living, gone): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.fate == Fate::Stays);
     living.sort_by_key(|entry| (entry.stable, entry.id));
-    let departed = roster.departed.iter().map(RosterMan::written);
+    let departed = (roster.men.len() as i64 + 1..).zip(&roster.departed).map(|(number, man)| {
+        let mut cells = man.written();
+        cells.extend(ids.are_written.then(|| (ID_COLUMN.to_owned(), ids.of(number).to_string())));
+        cells
+    });
     for cells in living.into_iter().map(row).chain(departed).chain(gone.into_iter().map(row)) {
         sheet.row(cells);
     }

@@ -3,12 +3,14 @@
 use super::entries::{self, LeaverLog, ManEntry};
 use super::history::History;
 use super::recorder::ResultsRecorder;
-use super::{bouts, names, vetting};
+use super::{bouts, names, opening, vetting};
+use crate::dice::fold_text;
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
 use crate::games::campaign::bound::Campaign;
-use crate::games::campaign::fields::{Fate, HONOURS, RUDII, SCORE};
-use crate::games::campaign::past::UNLISTED;
+use crate::games::campaign::fields::{Fate, HONOURS, LAST_ID, RUDII, SCORE};
+use crate::games::campaign::lifelong_ids::LAST_ID_LINE;
+use crate::games::campaign::past::{OPENING_SEED, UNLISTED};
 use crate::games::campaign::play::{self, Block};
 use crate::games::campaign::roster;
 use crate::games::campaign::state::WrittenValue;
@@ -86,6 +88,7 @@ pub(crate) fn record(
         Problem::new("a campaign needs a roster before its bouts can be recorded").help(help)
     })?;
     campaign.past.check_goes_on(rules)?;
+    earlier.map_or(Ok(()), |history| vetting::book(rules, campaign, &history.sheet))?;
     let warnings = vetting::columns(campaign, sheet)?;
     let given = bouts::read(campaign, sheet, &campaign.steps.of_settling())?;
     vetting::rows(rules, campaign, sheet, &given)?;
@@ -99,10 +102,9 @@ pub(crate) fn record(
     let mut block = Block::new(campaign, &batch, vec![&mut chronicler, &mut scribe]);
 
     block.world.population.keep_journal();
-    play::found(&mut block)?;
+    opening::roll_by_name(campaign, &mut block);
+    opening::open(campaign, &mut block)?;
     let game = campaign.past.games + 1;
-    play::open_games(&mut block, game)?;
-    play::before_games(&mut block)?;
     recorder.fight(&mut block, &given)?;
     block.set_time(game, campaign.steps.rounds);
     let goes_on = play::close_games(&mut block)?;
@@ -120,6 +122,15 @@ pub(crate) fn record(
         stable: campaign.trainers[entry.stable].name.clone(),
         fate: entry.fate,
     };
+    let mut arena = recorder.lines(&world, Level::Trial, 0);
+    if campaign.ids.are_written {
+        let last = campaign.ids.of(world.population.at(LAST_ID, 0)).max(campaign.ids.last);
+        arena.push((LAST_ID_LINE.to_owned(), WrittenValue::Number(last)));
+    }
+    if opening::is_foretold(campaign) {
+        let next = fold_text(seed, OPENING_SEED) >> 32;
+        arena.push((OPENING_SEED.to_owned(), WrittenValue::Number(next as i64)));
+    }
     Ok(Evening {
         game,
         games: campaign.steps.games,
@@ -127,10 +138,10 @@ pub(crate) fn record(
         bouts: given.len(),
         story: chronicler.story.beats,
         stables: recorder.standings(&world, &entries, goes_on),
-        arena: recorder.lines(&world, Level::Trial, 0),
+        arena,
         barred,
         leavers: entries.iter().filter(|entry| entry.fate != Fate::Stays).map(leaver).collect(),
-        roster: entries::next_roster(roster, &entries),
+        roster: entries::next_roster(roster, &campaign.ids, &entries),
         history: recorder.history.text(),
         warnings,
     })

@@ -1,8 +1,7 @@
 //! Tonight's card: every pairing of a roster's men across stables, as the first bout of the next games.
 
-use super::bouts;
+use super::{bouts, opening};
 use crate::answer::Wording;
-use crate::dice::Key;
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
 use crate::eval::exact::Budget;
@@ -11,7 +10,7 @@ use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::fields::*;
 use crate::games::campaign::play::candidates::Candidates;
-use crate::games::campaign::play::{self, Block, effects};
+use crate::games::campaign::play::{Block, effects};
 use crate::games::campaign::steps::Purpose;
 use crate::games::campaign::world::{DiceStream, World};
 use crate::games::campaign::{roster, tables};
@@ -84,6 +83,9 @@ pub(crate) struct CardMan {
     pub rank: String,
     /// Whether his trainer sends him out.
     pub fights: bool,
+    pub is_absent: bool,
+    /// At how many games in a row, up to the last, he has fought.
+    pub games_running: u64,
 }
 
 /// The [`Game`] behind `munus card`: each trial plays one bout for each possible pairing of the roster's men.
@@ -114,7 +116,18 @@ pub(crate) fn bill(rules: &Rules, seed: u64) -> Result<Matchups> {
             };
         let (stable, kind) = (campaign.trainers[stable].name.clone(), campaign.types[kind].clone());
         let (rank, fights) = (campaign.ranks[ranks.at(seat as usize) as usize].clone(), fights.at(seat as usize) != 0);
-        CardMan { name: man.name.clone(), stable, kind, skill, wounds, accolades, rank, fights }
+        CardMan {
+            name: man.name.clone(),
+            stable,
+            kind,
+            skill,
+            wounds,
+            accolades,
+            rank,
+            fights,
+            is_absent: false,
+            games_running: 0,
+        }
     });
     let men = men.collect();
     let (steps, population) = (&campaign.steps.pairing, &mut world.population);
@@ -169,14 +182,12 @@ impl Card {
     /// Some campaigns as their next games begin.
     fn open(&self, batch: &Batch) -> Result<World> {
         let mut block = Block::new(&self.campaign, batch, Vec::new());
-        play::found(&mut block)?;
-        play::open_games(&mut block, self.campaign.past.games + 1)?;
-        let campaigns = block.world.population.trials();
-        // What befalls before the games is rolled once, as `record` will roll it.
-        let own = block.world.population.swap_keys(vec![Key::of_trial(batch.seed, 0); campaigns]);
-        play::before_games(&mut block)?;
-        block.world.population.swap_keys(own);
-        bouts::leave_to_the_dice(campaigns, &mut block.world.population);
+        if opening::is_foretold(&self.campaign) {
+            opening::roll_by_name(&self.campaign, &mut block);
+        }
+        opening::open(&self.campaign, &mut block)?;
+        block.world.population.named_dice = None;
+        bouts::leave_to_the_dice(block.world.population.trials(), &mut block.world.population);
         Ok(block.world)
     }
 

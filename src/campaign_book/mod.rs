@@ -10,6 +10,7 @@ pub(crate) mod fit;
 mod history;
 mod matchups;
 mod names;
+mod opening;
 pub(crate) mod record;
 mod recorder;
 mod replays;

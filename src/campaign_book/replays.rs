@@ -82,7 +82,8 @@ impl<'h> HistoryReplayer<'h> {
     pub fn new(rules: &Rules, history: &'h History) -> Result<Self> {
         let guests = history.guests(rules)?;
         let campaign = Campaign::new(rules, Purpose::SingleBouts(&guests.men))?;
-        let given = bouts::read(&campaign, &history.sheet, &campaign.steps.of_a_verdict())?;
+        let mut given = bouts::read(&campaign, &history.sheet, &campaign.steps.of_a_verdict())?;
+        given.retain(|bout| bouts::is_fought(&bout.cells));
         if given.is_empty() {
             let problem = Problem::new("the history has no bout").at(&history.sheet.heading);
             return Err(problem.help("record an evening first, with `munus record`").into());
@@ -145,7 +146,8 @@ impl<'h> HistoryReplayer<'h> {
         for (column, side, key) in keyed {
             let Some(cell) = bout.cells.get(column.as_str()) else { continue };
             let fighter = (0..2).find(|&side| key.holds_a_man() && plain(bout.man(side)) == plain(&cell.text));
-            let value = fighter.map(|side| ids[side]).or_else(|| key.value(&cell.text, &campaign.names));
+            let value =
+                fighter.map(|side| campaign.ids.of(ids[side])).or_else(|| key.value(&cell.text, &campaign.names));
             let value = value.or(key.holds_a_man().then_some(0)).ok_or_else(|| bout.mistake(&column, &key))?;
             start.push((key.field, side, value));
         }

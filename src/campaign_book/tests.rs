@@ -7,12 +7,13 @@ use proptest::sample::subsequence;
 use super::bouts::{self, RESULTS, SIDES};
 use super::entries::{self, LeaverLog};
 use super::evening::record;
-use super::{StopAt, names};
+use super::{StopAt, names, opening};
 use crate::error::Source;
 use crate::formula::tests::seeded;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::{Event, Listener};
 use crate::games::campaign::fields::{APPEAL, DEAD, ENDING, ID, WOUNDS};
+use crate::games::campaign::lifelong_ids::LAST_ID_LINE;
 use crate::games::campaign::play::{self, Block};
 use crate::games::campaign::roster;
 use crate::games::campaign::steps::Purpose;
@@ -32,7 +33,7 @@ const HOUSE_RULES: &[&str] = &[
     "campaign.over=1d4 == 1",
     "campaign.accolade_streak=1",
     "campaign.retires=usual or bouts > 8",
-    "campaign.skill_gain=1d4 + round",
+    "campaign.skill_gain=2 * won + round",
     "campaign.after_bout.stable.purse=stable.purse + won; auction.bought=usual and purse > 0",
     "campaign.after_bout.arena.mood=arena.mood + dead; mercy.modifier=usual + arena.mood",
     "campaign.after_bout.wounds=wounds + total(wounds > 0)",
@@ -116,9 +117,8 @@ proptest! {
         let mut scribe = LeaverLog { campaign, names, entries: Vec::new() };
         let batch = Batch { seed, trials: 0..1, engine: fastest(), rows: false };
         let mut block = Block::new(campaign, &batch, vec![&mut onlooker, &mut scribe]);
-        play::found(&mut block).unwrap();
-        play::open_games(&mut block, 1).unwrap();
-        play::before_games(&mut block).unwrap();
+        opening::roll_by_name(campaign, &mut block);
+        opening::open(campaign, &mut block).unwrap();
         for round in 1..=3 {
             block.set_time(1, round);
             play::round::round(&mut block, &mut Default::default()).unwrap();
@@ -134,14 +134,15 @@ proptest! {
         sets.push("mercy.threshold=99".into());
         let evening = record(&load(SCENARIO, &sets).unwrap().base, &sheet, None, seed, StopAt::BeforeTheAuction).unwrap();
 
-        let simulated = entries::next_roster(roster::roster(&rules).unwrap(), &men);
+        let simulated = entries::next_roster(roster::roster(&rules).unwrap(), &campaign.ids, &men);
         prop_assert_eq!(sorted_lines(&evening.roster), sorted_lines(&simulated));
         prop_assert_eq!(evening.is_over, !goes_on);
         let holders = (0..).zip(&evening.stables).map(|(seat, stable)| (Level::Group, seat, &stable.lines));
         for (level, seat, lines) in holders.chain([(Level::Trial, 0, &evening.arena)]) {
             let keys = campaign.state.iter().filter(|key| key.is_of(level));
             let simulated = keys.map(|key| (key.name.clone(), key.spell(world.population.at(key.field, seat), names)));
-            prop_assert_eq!(lines, &simulated.into_iter().collect::<Vec<_>>());
+            let lines = lines.iter().filter(|line| line.0 != LAST_ID_LINE).cloned();
+            prop_assert_eq!(lines.collect::<Vec<_>>(), simulated.collect::<Vec<_>>());
         }
     }
 }

@@ -1,19 +1,54 @@
-//! What a sheet of results may seem to say, and would not be booked.
+//! What a sheet of results or its book may seem to say, and would not be booked.
 
 use std::collections::{HashMap, HashSet};
 
 use super::bouts::{self, COLUMNS, GivenBout, SIDES};
+use super::history::{self, GAMES};
 use crate::error::{Error, MAX_WARNINGS, Problem, Result};
 use crate::games::campaign::bound::Campaign;
+use crate::games::campaign::past::lost;
+use crate::games::campaign::roster;
 use crate::names::plain;
+use crate::play::population::{Field, Level};
 use crate::rules::Rules;
+use crate::rules::roster::is_carried;
 use crate::rules::tree::Layer;
-use crate::sheet::{self, Sheet};
+use crate::sheet::{self, Filled, Sheet};
 
 /// Other words for `spared`.
 const VERDICTS: [&str; 7] = ["verdict", "mercy", "missio", "crowd", "pardoned", "condemned", "executed"];
 /// The columns that hold points or counts, and no percentages.
 const POINTS: [&str; 6] = ["round", "attacks", "first_turn", "second_turn", "first_lost", "second_lost"];
+
+/// Refuses a book that lacks a counter which the last games had, by its history. One that a new rule brings may start.
+pub(super) fn book(rules: &Rules, campaign: &Campaign, history: &Sheet) -> Result<()> {
+    let (Some(book), Some(roster)) = (rules.table("book"), roster::roster(rules)) else { return Ok(()) };
+    let is_last = |cells: &Filled| cells.get(GAMES).is_some_and(|it| it.text == campaign.past.games.to_string());
+    let last: Vec<_> = history.rows.iter().rev().map(|row| history.under_headings(row)).take_while(is_last).collect();
+    let had = |column: &str| last.iter().any(|cells| cells.contains_key(column));
+    let refuse = |what: String| Err(lost(&what).at(&book.key).into());
+    for key in campaign.state.iter().filter(|key| key.is_of(Level::Member)) {
+        if had(&(history::before(0) + &key.column())) && !roster.columns.contains_key(&key.column()) {
+            return refuse(format!("the column `{}` of its roster", key.column()));
+        }
+    }
+    for (column, side, key) in history::surroundings(campaign) {
+        let is_kept = campaign.state.iter().any(|kept| kept.field == key.field);
+        let lacks = |lines: &[(Field, i64)]| is_kept && lines.iter().all(|line| line.0 != key.field);
+        if key.is_of(Level::Trial) && had(&column) && lacks(&campaign.past.arena) {
+            return refuse(format!("the arena's `{}`", key.name));
+        }
+        let stable = history::before(side) + "stable";
+        for (trainer, lines) in campaign.trainers.iter().zip(&campaign.past.stables) {
+            let is_his = |cells: &Filled| cells.get(stable.as_str()).is_some_and(|it| it.text == trainer.name);
+            let had = || last.iter().any(|cells| is_his(cells) && cells.contains_key(column.as_str()));
+            if key.is_of(Level::Group) && lacks(lines) && had() {
+                return refuse(format!("the `{}` of {}", key.name, trainer.name));
+            }
+        }
+    }
+    Ok(())
+}
 
 /// Refuses a filled column that seems meant as an empty one. Gives a warning for each other that nothing reads.
 pub(super) fn columns(campaign: &Campaign, sheet: &Sheet) -> Result<Vec<Problem>> {
@@ -30,8 +65,12 @@ pub(super) fn columns(campaign: &Campaign, sheet: &Sheet) -> Result<Vec<Problem>
             is_synonym || sheet::is_slip_for(key, known) || sheet::has_words_of(key, known)
         };
         match empty.iter().find(seems_to_be) {
+            _ if key == bouts::NOT_FOUGHT && is_filled(key) => {
+                let problem = Problem::new(format!("only the history has a column `{key}`")).at(&heading.place);
+                errors.add(problem.help("remove it, and write `bye` for the second man, or the ending `forfeit`"));
+            }
             Some(known) if is_filled(key) => errors.add(sheet::near_miss("sheet", heading, known)),
-            None if warnings.len() < MAX_WARNINGS && is_filled(key) => {
+            None if warnings.len() < MAX_WARNINGS && is_filled(key) && !is_carried(key) => {
                 let cause = format!("the sheet's column `{key}` has no effect, and is only kept in the history");
                 warnings.push(Problem::new(cause).at(&heading.place).help("begin the heading of notes with `Notes`"));
             }

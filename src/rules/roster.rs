@@ -24,6 +24,22 @@ pub(crate) const LIVING: [&str; 11] =
     ["alive", "living", "active", "none", "ok", "fit", "healthy", "wounded", "injured", "resting", "spared"];
 /// What stands for the stable of the row above, as an empty cell does.
 const DITTO: [&str; 5] = ["\"", "''", "”", "〃", "ditto"];
+const OF_THE_CLUB: [&str; 14] = [
+    "player",
+    "played",
+    "owner",
+    "trainer",
+    "lanista",
+    "email",
+    "phone",
+    "painter",
+    "painted",
+    "miniature",
+    "model",
+    "figure",
+    "nickname",
+    "comment",
+];
 const ROSTER: SheetSort = SheetSort { noun: "roster", required: &REQUIRED, is_row: is_man, is_typed: true };
 pub(crate) const MAX_STABLES: usize = 6;
 pub(crate) const MAX_BERTHS: usize = 256;
@@ -75,7 +91,7 @@ impl Roster {
             *read.entry(key).or_insert(false) |= cell.was_read();
         }
         let unread = self.columns.iter().filter(|(key, _)| {
-            let is_known = REQUIRED.contains(&key.as_str()) || *key == FATE || sheet::is_notes(key);
+            let is_known = REQUIRED.contains(&key.as_str()) || *key == FATE || sheet::is_notes(key) || is_carried(key);
             !is_known && read.get(key) == Some(&false)
         });
         let warn = |(key, heading): (&String, &SheetCell)| {
@@ -157,6 +173,11 @@ pub(crate) fn fate_named(word: &str) -> Option<&'static str> {
     let word = plain(word);
     let mut words = FATES.into_iter().map(|fate| (fate, fate)).chain(ALSO);
     words.find(|(known, _)| *known == word).map(|(_, fate)| fate)
+}
+
+/// Whether a column tells of the people at the table or of their figures, so that nobody expects a rule to read it.
+pub(crate) fn is_carried(key: &str) -> bool {
+    key.split('_').any(|word| OF_THE_CLUB.contains(&word.trim_end_matches('s')))
 }
 
 fn is_man(cells: &Filled) -> bool {

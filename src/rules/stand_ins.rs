@@ -35,6 +35,7 @@ pub(super) fn keep_in_step(book: &RuleBook, cast: &CastRules, rules: &mut Table,
         if old.as_ref().map(Arc::as_ptr) != new.as_ref().map(Arc::as_ptr) {
             enrol(rules, group, old.as_deref(), new.as_deref());
         }
+        keep_booked(rules, group);
     }
     Ok(())
 }
@@ -50,6 +51,18 @@ fn enrol(rules: &mut Table, group: &str, old: Option<&Roster>, new: Option<&Rost
         if stables.find(name).is_none() {
             let stable = Table::new(stables.path_of(name), key.clone(), Layer::File);
             stables.entries.insert(name.clone(), stable.into());
+        }
+    }
+    rules.entries.insert(group.to_owned(), stables.into());
+}
+
+/// Adds the stables that a campaign's book has, and that have no row left in its roster.
+fn keep_booked(rules: &mut Table, group: &str) {
+    let Some(mut stables) = rules.table(group).filter(|_| rules.get("book").is_some()).cloned() else { return };
+    for (name, lines) in rules.members(&format!("book.{group}")).filter(|(_, lines)| lines.layer == Layer::File) {
+        if stables.find(name).is_none() {
+            let stable = Table::new(stables.path_of(name), lines.key.clone(), Layer::File);
+            stables.entries.insert(name.to_owned(), stable.into());
         }
     }
     rules.entries.insert(group.to_owned(), stables.into());

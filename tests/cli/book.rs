@@ -100,16 +100,8 @@ fn a_grudge_stays_with_its_man_whoever_is_removed() {
         "one/roster.csv",
         String::from_iter(roster.split_inclusive('\n').filter(|row| !row.contains("Celadus"))),
     );
-    desk.munus("card one/campaign.toml").refused(&[
-        "its men's come to 0",
-        "`accolades = 0`",
-        "`unlisted_accolades = 2`",
-    ]);
-    let book = desk.read("one/campaign.toml");
-    desk.write("one/campaign.toml", book.replace("accolades = 2", "accolades = 2\nunlisted_accolades = 2"));
     let card = desk.munus("card one/campaign.toml --trials 500 --format json --strict").exits(0);
     assert_eq!(card.json()["programme"][0]["men"], json!(["Flamma", "Priscus"]));
-    desk.write("one/campaign.toml", book);
     desk.write("one/roster.csv", roster.replace("Capua,Priscus", "Capua,Priscos"));
     desk.munus("card one/campaign.toml").refused(&["`Priscus` is not on the roster", "write `Priscos`"]);
 }

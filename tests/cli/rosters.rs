@@ -70,8 +70,9 @@ fn each_way_of_saving_it_gives_the_same_figures() {
 
 #[test]
 fn an_unknown_column_gets_a_warning() {
-    let warning = run(with_column("Player", "Livia")).exits(0).err;
-    assert!(warning.contains("`player` has no effect"), "{warning}");
+    let warning = run(with_column("Cunning", "3")).exits(0).err;
+    assert!(warning.contains("`cunning` has no effect"), "{warning}");
+    assert!(!run(with_column("Player", "Livia")).exits(0).err.contains("no effect"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tonight's card: a programme, and the odds of every pairing of a roster's men.
 
+mod attendance;
 mod pairing;
 mod programme;
 
@@ -36,8 +37,10 @@ pub(crate) fn scenario(mut campaign: Scenario) -> Scenario {
     Scenario { kind: &CARD, ..campaign }
 }
 
-pub(crate) fn card(study: &mut Study) -> Result<Answer> {
-    let bill = bill(&study.scenario.loaded.base, study.options.seed)?;
+pub(crate) fn card(study: &mut Study, absent: &[String]) -> Result<Answer> {
+    let mut bill = bill(&study.scenario.loaded.base, study.options.seed)?;
+    attendance::leave_out(&mut bill, absent)?;
+    attendance::count_turns(&mut bill, study.scenario)?;
     study.narrow = false;
     let (mut survey, patterns) = (study.measure(None)?, &study.options.metrics);
     // Names may hold dots, so figures are found by their place and not by their name.

@@ -9,21 +9,29 @@ use crate::campaign_book::matchups::{CardMan, Matchups, OpenPairing};
 
 /// The weight of a bout with even odds. A one-sided one has 1.
 const EVEN: f64 = 1e6;
-/// A point of affinity outweighs the odds of all bouts together, of which a card has at most 256.
-const AFFINITY: i128 = 1 << 30;
-/// A match outweighs all of both.
-const MATCH: i128 = 1 << 105;
+/// One games more without a rest outweighs the odds of all bouts together, of which a card has at most 256.
+const TURN: i128 = 1 << 30;
+/// A longer run of games without a rest counts as this long.
+const LONGEST_RUN: u64 = 63;
+/// A point of affinity outweighs all of both.
+const AFFINITY: i128 = 1 << 46;
+/// A match outweighs all three.
+const MATCH: i128 = 1 << 121;
 
-/// The most bouts that can be made; of those the most matches; then the most affinity in sum; and then the most even
-/// odds in sum. `pairings` are in the order of the bill's.
+/// The most bouts that can be made; of those the most matches; then the most affinity in sum; then a rest for those
+/// who have gone longest without one; and then the most even odds in sum. `pairings` are in the order of the bill's.
 pub(super) fn make<'a>(bill: &Matchups, pairings: &[Pairing<'a>]) -> Vec<Pairing<'a>> {
     let open = bill.pairings.iter().enumerate().filter(|(_, it)| it.men.iter().all(|&man| bill.men[man].fights));
     let graph = UnGraph::<(), usize>::from_edges(open.map(|(index, it)| (it.men[0] as u32, it.men[1] as u32, index)));
     let least = bill.pairings.iter().map(|it| it.affinity).min().unwrap_or(0);
     let weight = |index: usize| {
-        let OpenPairing { is_match, affinity, .. } = bill.pairings[index];
+        let OpenPairing { men, is_match, affinity, .. } = bill.pairings[index];
+        let due: u64 = men.iter().map(|&man| LONGEST_RUN.saturating_sub(bill.men[man].games_running)).sum();
         let evenness = 2.0 * (1.0 - chance(pairings[index].wins[0]));
-        1 + (EVEN * evenness) as i128 + AFFINITY * (affinity - least) + if is_match { MATCH } else { 0 }
+        1 + (EVEN * evenness) as i128
+            + TURN * i128::from(due)
+            + AFFINITY * (affinity - least)
+            + if is_match { MATCH } else { 0 }
     };
     let Ok(pairs) =
         max_weight_matching(&graph, true, |edge| Ok::<_, std::convert::Infallible>(weight(*edge.weight())), false);
@@ -36,6 +44,7 @@ pub(super) fn make<'a>(bill: &Matchups, pairings: &[Pairing<'a>]) -> Vec<Pairing
 pub(super) fn why_he_rests(man: &CardMan, programme: &[Pairing]) -> Option<String> {
     match (man.fights, man.wounds) {
         _ if programme.iter().any(|bout| bout.side_of(man).is_some()) => None,
+        _ if man.is_absent => Some("he is absent".to_owned()),
         (true, _) => Some("no foe is left for him".to_owned()),
         (false, 0) => Some("his trainer holds him back".to_owned()),
         (false, wounds) => Some(format!("his trainer holds him back, with {wounds}% wounds")),

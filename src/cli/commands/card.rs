@@ -14,10 +14,13 @@ use crate::run::study::Study;
 #[command(mut_arg("metric", |arg| arg.help("Only the pairings with a metric that matches, as in 'matchup.Flamma.*'")))]
 #[command(after_help = "Examples:
   munus card campaign.toml --set campaign.roster=table.csv
-  munus card campaign.toml --set campaign.roster=table.csv --out tonight")]
+  munus card campaign.toml --set campaign.roster=table.csv --absent Ravenna --out tonight")]
 pub(in crate::cli) struct CardArgs {
     #[command(flatten)]
     input: InputArgs,
+    /// Stables or men who are not there tonight, with commas between them
+    #[arg(long, value_name = "NAMES")]
+    absent: Vec<String>,
     #[command(flatten)]
     play: PlayArgs,
     #[command(flatten)]
@@ -29,6 +32,6 @@ impl CardArgs {
         let scenario = scenario(self.input.load_campaign(context, "card")?);
         let mut study =
             Study::without_variants(&context.runner, &scenario, self.play.over(scenario.options()), Vec::new())?;
-        self.output.open(context)?.deliver(card(&mut study)?)
+        self.output.open(context)?.deliver(card(&mut study, &self.absent)?)
     }
 }

@@ -1,6 +1,9 @@
 //! A campaign's rules, ready to be played.
 
+use std::sync::Arc;
+
 use super::ledger::CounterLayout;
+use super::lifelong_ids::LifelongIds;
 use super::past::BookState;
 use super::roster::RosterGladiator;
 use super::state::StateKey;
@@ -19,6 +22,7 @@ pub(crate) struct Campaign {
     pub veterans: Vec<RosterGladiator>,
     /// The name of each `id` from 1 on that the roster gives, with those who have left.
     pub names: Vec<String>,
+    pub ids: Arc<LifelongIds>,
     /// The values that a campaign book stores beside the men's careers, such as counters.
     pub state: Vec<StateKey>,
     pub past: BookState,

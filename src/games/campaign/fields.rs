@@ -29,9 +29,12 @@ fields! {
         /// A [`Fate`].
         FATE,
         /// Of a bout that was fought at the table: his wounds after it, and 0 if the crowd is still to be rolled
-        /// for, or else 1 if he was put to death and 2 if he was spared.
+        /// for, or else 1 if he was put to death and 2 if he was spared, or [`UNFOUGHT`].
         WOUNDS_AFTER, VERDICT;
 }
+
+/// The [`VERDICT`] of both men of a bye or a forfeit, of which nobody dies and for which nobody appeals.
+pub(crate) const UNFOUGHT: i64 = 3;
 
 /// What play counts for a stable at each games, by the word that reads it.
 pub(crate) const STABLES_RECORD: [(&str, Field); 5] =

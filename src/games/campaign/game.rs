@@ -1,5 +1,7 @@
 //! `campaign` as a game that `run` can play.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
 use super::accounts::MetricCounter;
@@ -7,7 +9,8 @@ use super::bound::Campaign;
 use super::events::Listener;
 use super::fields::BERTHS;
 use super::ledger::CounterLayout;
-use super::past::BookState;
+use super::lifelong_ids::LifelongIds;
+use super::past::{self, BookState};
 use super::play::{self, Block};
 use super::rows::{self, RowWriter};
 use super::schema::CampaignSchema;
@@ -40,7 +43,10 @@ impl Campaign {
         roster_checks::check_stables(rules)?;
         let own_tables = roster::own_tables(rules, guests);
         let binder = &mut Binder::new(rules);
-        let (mut cast, mut classes) = (CampaignSchema::new(binder, &own_tables)?, IndexSet::new());
+        let ids = Arc::new(LifelongIds::read(rules, &roster::everyone(rules).collect::<Vec<_>>(), guests)?);
+        let in_play = past::stables_in_play(binder);
+        let (mut cast, mut classes) =
+            (CampaignSchema::new(binder, &own_tables, ids.clone(), &in_play)?, IndexSet::new());
         let trainers = trainer::trainers(binder, &cast, &mut classes);
         let mut veterans = roster::veterans(binder, &cast, roster::men(rules));
         let honours = roster::honours(rules, &cast);
@@ -83,6 +89,7 @@ impl Campaign {
             trainers,
             veterans,
             names,
+            ids,
             state,
             past,
             leavings,

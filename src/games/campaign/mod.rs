@@ -10,6 +10,7 @@ pub(crate) mod fields;
 mod game;
 pub(crate) mod grouped;
 mod ledger;
+pub(crate) mod lifelong_ids;
 mod metrics;
 mod pairing_keys;
 pub(crate) mod past;

@@ -1,7 +1,7 @@
 //! What a campaign's `[book]` says of the games that have been played.
 
 use super::fields::{BERTHS, HONOURS};
-use super::roster::StableHonours;
+use super::roster::{self, StableHonours};
 use super::schema::CampaignSchema;
 use super::state::StateKey;
 use crate::bind::{Binder, MAX_METRIC};
@@ -14,18 +14,69 @@ use crate::rules::tree::{Layer, Setting, Table, Value};
 pub(crate) const VERSION: i64 = 1;
 /// A stable's accolades that no man of the roster holds.
 pub(crate) const UNLISTED: &str = "unlisted_accolades";
+/// The line of `[book.arena]` with the seed of what befalls before the next games.
+pub(crate) const OPENING_SEED: &str = "opening_seed";
 
 /// The saved state that a campaign resumes from, read from its book: games played, types barred and fields' values.
 #[derive(Debug, Default)]
 pub(crate) struct BookState {
     pub games: u64,
     pub is_over: bool,
+    pub opening_seed: u64,
     /// The indices of the barred gladiator types. None if the trainers have yet to exclude any.
     pub barred: Option<Vec<usize>>,
     pub stables: Vec<Vec<(Field, i64)>>,
     /// Whether each stable has had its first men.
     pub is_founded: Vec<bool>,
     pub arena: Vec<(Field, i64)>,
+}
+
+/// Once there is a book, a stable that only the rules name waits until it has a man on the roster.
+pub(super) fn stables_in_play<'r>(binder: &mut Binder<'r>) -> Vec<&'r str> {
+    let rules = binder.rules;
+    let book = rules.table("book.stables").filter(|_| rules.get("book.version").is_some());
+    let mut in_play = Vec::new();
+    for (name, own) in rules.members("stables") {
+        let has_men = || roster::everyone(rules).any(|man| roster::stable_of(man, [name].into_iter()).is_some());
+        if book.is_none_or(|book| book.find(name).is_some() || has_men()) {
+            in_play.push(name);
+            continue;
+        }
+        for setting in own.settings() {
+            setting.read();
+        }
+        let problem = Problem::new(format!("`{name}` is not in the campaign yet: the roster has no man of it"));
+        binder.warnings.push(problem.at(&own.key).help("add its men to the roster, and it joins with them"));
+    }
+    in_play
+}
+
+/// The problem with a book that lacks something that `record` wrote in it.
+pub(crate) fn lost(what: &str) -> Problem {
+    let help = "the file may have been cut short: put that back, or take the file from a copy of the book";
+    Problem::new(format!("the book has lost {what}")).help(help)
+}
+
+/// Refuses a book without a part that each has. A counter that no stable has is one that a new rule brings.
+fn check_whole(rules: &Table, keys: &[StateKey]) -> Result<(), Problem> {
+    let Some(book) = rules.table("book") else { return Ok(()) };
+    let is_recorded = book.get("version").is_some();
+    let parts: &[&str] = if is_recorded { &["games_played", "barred", "stables"] } else { &["games_played"] };
+    let is_filed = book.layer == Layer::File;
+    if let Some(part) = parts.iter().find(|part| is_filed && book.get(part).is_none()) {
+        return Err(lost(&format!("its `{part}`")).at(&book.key));
+    }
+    let has = |lines: &Table, key: &StateKey| {
+        lines.find(&key.name).and_then(|line| line.1.setting()).is_some_and(|line| line.layer == Layer::File)
+    };
+    let of_stables = || keys.iter().filter(|key| is_recorded && key.is_of(Level::Group));
+    let written = || rules.members("book.stables").filter(|(_, lines)| of_stables().any(|key| has(lines, key)));
+    for key in of_stables().filter(|key| written().any(|(_, lines)| has(lines, key))) {
+        if let Some((name, lines)) = written().find(|(_, lines)| lines.find(&key.name).is_none()) {
+            return Err(lost(&format!("the `{}` of {name}, which another stable has", key.name)).at(&lines.key));
+        }
+    }
+    Ok(())
 }
 
 impl BookState {
@@ -39,6 +90,7 @@ impl BookState {
     ) -> Self {
         let rules = binder.rules;
         let mut past = binder.errors.keep(Self::heading(rules, schema, games)).unwrap_or_default();
+        binder.errors.keep(check_whole(rules, keys));
         let read = |binder: &mut Binder, lines: &Table, level: Level, started: Option<&Table>| {
             let given = keys.iter().filter(|key| key.is_of(level)).filter_map(|key| {
                 let line = lines.find(&key.name)?.1.setting()?;
@@ -70,12 +122,11 @@ impl BookState {
             for (_, berths) in state.iter_mut().flatten().filter(|(field, _)| *field == BERTHS) {
                 *berths = (men.living as i64).max(*berths);
             }
-            let booked = state.iter().flatten().find(|(field, _)| *field == HONOURS);
-            let mistake = match lines.zip(booked) {
-                Some((lines, &(_, booked))) => out_of_step(name, lines, booked, men),
-                None => fewer_than_its_mens(name, own, men),
-            };
-            binder.errors.keep(mistake.map_or(Ok(()), Err));
+            let booked = state.iter_mut().flatten().find(|(field, _)| *field == HONOURS);
+            match lines.zip(booked) {
+                Some((lines, (_, booked))) => *booked = accolades(lines, *booked, men),
+                None => _ = binder.errors.keep(fewer_than_its_mens(name, own, men).map_or(Ok(()), Err)),
+            }
             past.is_founded.push(state.is_some() || men.men > 0);
             past.stables.push(state.unwrap_or_default());
         }
@@ -110,7 +161,9 @@ impl BookState {
         let kinds = rules.setting("book.barred").map(|list| list.list()).transpose()?;
         let barred =
             kinds.map(|kinds| kinds.iter().map(|kind| kind.choice("type", &schema.types)).collect::<Result<_>>());
+        let seed = number(&format!("book.arena.{OPENING_SEED}"), 0, i64::MAX, "write a whole number of 0 or more")?;
         Ok(Self {
+            opening_seed: seed.unwrap_or(0) as u64,
             games: played,
             is_over: has_ended || played == games,
             barred: barred.transpose()?,
@@ -141,17 +194,11 @@ fn is_in_a_file(table: &Table) -> bool {
     table.setting("accolades").is_some_and(|line| line.layer == Layer::File)
 }
 
-fn out_of_step(stable: &str, lines: &Table, booked: i64, men: &StableHonours) -> Option<Problem> {
+/// A stable's accolades follow its men's. One that has no row left keeps those that are `booked`.
+fn accolades(lines: &Table, booked: i64, men: &StableHonours) -> i64 {
     let unlisted =
         lines.get(UNLISTED).and_then(|entry| entry.constant().ok()).unwrap_or(0).clamp(-MAX_METRIC, MAX_METRIC);
-    let expected = men.accolades + unlisted;
-    (booked != expected && is_in_a_file(lines)).then(|| {
-        let cause = format!("the book gives {stable} {booked} accolades, but its men's come to {expected}");
-        Problem::new(cause).at(&lines.key).help(format!(
-            "set `accolades = {expected}` here; or, if the rest are of men no longer listed, `{UNLISTED} = {}`",
-            booked - men.accolades
-        ))
-    })
+    if men.men > 0 && is_in_a_file(lines) { men.accolades + unlisted } else { booked }
 }
 
 fn fewer_than_its_mens(stable: &str, own: &Table, men: &StableHonours) -> Option<Problem> {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::fields::{ACCOLADES, BOUTS, SKILL, STREAK, WOUNDS};
+use super::lifelong_ids::ID_COLUMN;
 use super::schema::CampaignSchema;
 use super::state::{MENDING_COLUMN, StateKey, text_of};
 use super::tables::ROSTER;
@@ -18,7 +19,7 @@ pub(crate) const COUNT_FIELDS: [Field; 5] = [SKILL, WOUNDS, ACCOLADES, STREAK, B
 /// A man's other facts, which a cell may read.
 const FACTS: [&str; 5] = ["id", "name", "type", "class", "rank"];
 
-/// A living man of the roster, with his numbers. His `id` is one more than his place in the roster.
+/// A living man of the roster, with his numbers. His number is one more than his place in the roster.
 #[derive(Debug, Clone)]
 pub(crate) struct RosterGladiator {
     pub name: String,
@@ -62,7 +63,7 @@ pub(crate) fn own_tables(rules: &Table, guests: &[RosterMan]) -> Vec<Table> {
     let everyone = || everyone(rules).chain(guests);
     let is_trait = |column: &str| {
         let taken = ["duel", "tables", "weapons"].iter().any(|table| rules.get(&format!("{table}.{column}")).is_some());
-        !taken && !COUNTS.contains(&column) && !["stable", "name", "type", MENDING_COLUMN].contains(&column)
+        !taken && !COUNTS.contains(&column) && !["stable", "name", "type", MENDING_COLUMN, ID_COLUMN].contains(&column)
     };
     let names: HashSet<String> = everyone().map(|man| plain(&man.name)).collect();
     let paths = rules.settings().into_iter().filter_map(|setting| setting.path.rsplit_once('.'));

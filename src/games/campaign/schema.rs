@@ -16,6 +16,7 @@ use crate::bind::{
 use crate::error::{Problem, Result};
 use crate::formula::graph::NodeId;
 use crate::formula::statement::{ENDING, Holder, Statement};
+use crate::games::campaign::lifelong_ids::LifelongIds;
 use crate::games::duel::fight::FightTerms;
 use crate::games::duel::fighters;
 use crate::games::mercy::rank::RANK;
@@ -64,6 +65,7 @@ pub(crate) struct CampaignSchema<'r> {
     pub classes: Vec<String>,
     pub ranks: Vec<&'r str>,
     pub roster_names: Vec<&'r str>,
+    pub ids: Arc<LifelongIds>,
     pub type_cases: Rc<[ScopeCase<'r>]>,
     /// The settings that the roster gives each man, by `id`. Empty if it gives none.
     pub roster_cases: Rc<[ScopeCase<'r>]>,
@@ -101,10 +103,11 @@ pub(crate) struct KeptValue<'r> {
 }
 
 impl<'r> CampaignSchema<'r> {
-    /// `roster` holds the further keys of each of its men.
-    pub fn new(binder: &mut Binder<'r>, roster: &'r [Table]) -> Result<Self> {
+    /// `roster` holds the further keys of each of its men, and `in_play` the names of the stables that are in.
+    pub fn new(binder: &mut Binder<'r>, roster: &'r [Table], ids: Arc<LifelongIds>, in_play: &[&str]) -> Result<Self> {
         let rules = binder.rules;
-        let stables = cast::members(rules)?;
+        let mut stables = cast::members(rules)?;
+        stables.retain(|stable| in_play.contains(&stable.0));
         let types = cast::members_of(rules, &CastRules::new("types", 1..=usize::MAX))?;
         let type_cases: Rc<[ScopeCase]> =
             types.iter().map(|&(name, table)| ScopeCase::new(name, [Some(table)])).collect();
@@ -119,6 +122,7 @@ impl<'r> CampaignSchema<'r> {
             classes: classes.collect(),
             ranks: ranks(rules)?,
             roster_names: roster.iter().map(|man| man.path.as_str()).collect(),
+            ids,
             stables,
             types: types.iter().map(|kind| kind.0).collect(),
             type_cases,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::fields::{ATTACKS, BERTHS, HONOURS, MENDING, PREFERS, RUDII, TURN};
+use super::lifelong_ids::LifelongIds;
 use super::schema::CampaignSchema;
 use crate::bind::{Binder, MAX_METRIC, RANDOM, ValueType};
 use crate::error::{Problem, nearest};
@@ -31,8 +32,8 @@ pub(crate) struct StateKey {
 enum FieldMeaning {
     Number,
     Truth,
-    /// A man's `id`. It is written as his name, since the next roster may number him differently.
-    Man,
+    /// A man's `id`. It is written as his name, which a person can read and change.
+    Man(Arc<LifelongIds>),
     /// An index into this list of names.
     OneOf(Arc<[String]>),
 }
@@ -64,7 +65,7 @@ pub(crate) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
     for (&(_, name), kept) in
         schema.kept.iter().filter(|(_, kept)| kept.counter.is_some() || schema.read.contains(&kept.field))
     {
-        keys.push(key(name, kept.field, holds(binder, kept.value_type, men.contains(name))));
+        keys.push(key(name, kept.field, holds(binder, kept.value_type, men.contains(name).then_some(&schema.ids))));
     }
     for (choice, field) in &schema.choices {
         let tables = || schema.stables.iter().map(|stable| [Some(stable.1), binder.rules.table("stable")]);
@@ -89,17 +90,17 @@ pub(crate) fn keys(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
 pub(crate) fn leavings(binder: &Binder, schema: &CampaignSchema) -> Vec<StateKey> {
     let Some((terms, fields)) = &schema.duel else { return Vec::new() };
     let counters = terms.counters.iter().zip(fields).filter(|it| it.0.mark.is_none()).map(|(counter, &field)| {
-        StateKey { name: counter.name.clone(), field, holds: holds(binder, counter.value_type, false) }
+        StateKey { name: counter.name.clone(), field, holds: holds(binder, counter.value_type, None) }
     });
     let facts = [("attacks", ATTACKS), ("turn", TURN)];
     facts.map(|(name, field)| StateKey::number(name, field)).into_iter().chain(counters).collect()
 }
 
-fn holds(binder: &Binder, value_type: ValueType, is_a_man: bool) -> FieldMeaning {
+/// `ids` are given for a key that holds a man.
+fn holds(binder: &Binder, value_type: ValueType, ids: Option<&Arc<LifelongIds>>) -> FieldMeaning {
     match value_type {
         ValueType::Name(_) => FieldMeaning::OneOf(binder.names.spellings()),
-        _ if is_a_man => FieldMeaning::Man,
-        _ => FieldMeaning::Number,
+        _ => ids.cloned().map_or(FieldMeaning::Number, FieldMeaning::Man),
     }
 }
 
@@ -157,8 +158,8 @@ impl StateKey {
         let name = match &self.holds {
             FieldMeaning::Number => None,
             FieldMeaning::Truth => Some(if value == 0 { "no" } else { "yes" }),
-            FieldMeaning::Man if value == 0 => Some(NOBODY),
-            FieldMeaning::Man => place.and_then(|id| names.get(id - 1)).map(String::as_str),
+            FieldMeaning::Man(_) if value == 0 => Some(NOBODY),
+            FieldMeaning::Man(ids) => ids.number(value).and_then(|number| names.get(number - 1)).map(String::as_str),
             FieldMeaning::OneOf(list) => place.and_then(|place| list.get(place)).map(String::as_str),
         };
         name.map_or(WrittenValue::Number(value), |name| WrittenValue::Name(name.to_owned()))
@@ -181,8 +182,8 @@ impl StateKey {
                 _ => true,
             }),
             FieldMeaning::Truth => number().filter(|value| (0..=1).contains(value)),
-            FieldMeaning::Man if word == NOBODY => Some(0),
-            FieldMeaning::Man => find(names).map(|place| place + 1).or_else(|| match word.as_str() {
+            FieldMeaning::Man(_) if word == NOBODY => Some(0),
+            FieldMeaning::Man(ids) => find(names).map(|place| ids.of(place + 1)).or_else(|| match word.as_str() {
                 "no" | "false" | "nobody" => Some(0),
                 _ => sheet::whole(text),
             }),
@@ -199,13 +200,13 @@ impl StateKey {
             }
             FieldMeaning::Number => problem.help("write a whole number"),
             FieldMeaning::Truth => problem.help("write yes or no"),
-            FieldMeaning::Man => problem.help("write the name of a man of the roster, or `none`"),
+            FieldMeaning::Man(_) => problem.help("write the name of a man of the roster, or `none`"),
             FieldMeaning::OneOf(list) => problem.suggest(&plain(text), list.iter()),
         }
     }
 
     pub fn holds_a_man(&self) -> bool {
-        matches!(self.holds, FieldMeaning::Man)
+        matches!(self.holds, FieldMeaning::Man(_))
     }
 
     /// The value of a roster's cell or of a book's line. What is wrong with it is noted.

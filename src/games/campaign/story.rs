@@ -237,7 +237,10 @@ impl<'a> StoryListener<'a> {
         let loser = usize::from(endings[0] == 0);
         let [winner, beaten] = [1 - loser, loser]
             .map(|side| format!("{} ({}% wounds)", full_names[side], world.population.at(WOUNDS, bout.seats[side])));
+        let is_unfought = self.is_given && world.population.side(VERDICT, 0).at(lane) == UNFOUGHT;
         let text = match endings[loser].checked_sub(1) {
+            _ if is_unfought && !world.population.is_taken(bout.seats[1]) => format!("{} has a bye.", full_names[0]),
+            _ if is_unfought => format!("{} wins, as {} forfeits.", full_names[1 - loser], full_names[loser]),
             Some(ending) => format!("{winner} beats {beaten}, who falls: {}.", spoken(&self.campaign.endings[ending])),
             None => format!("{winner} draws with {beaten}."),
         };

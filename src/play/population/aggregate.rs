@@ -129,8 +129,18 @@ impl Aggregate {
             if !mask.any() {
                 continue;
             }
-            let keys: Vec<Key> = asker_keys.iter().map(|key| key.within(place as u64)).collect();
-            let dice = if rolls_anew { LaneDice::Given(&keys) } else { askers.fellows };
+            let named = population.named_dice.as_deref();
+            let keys: Vec<Key> = match (named, askers.fellows) {
+                (None, _) => asker_keys.iter().map(|key| key.within(place as u64)).collect(),
+                (Some(dice), LaneDice::Own(occasion)) if !rolls_anew => (0..askers.count)
+                    .map(|lane| dice.key(population, occasion, level, other.seat(population, lane)))
+                    .collect(),
+                (Some(dice), _) => {
+                    let name = |lane| dice.name(population, level, other.seat(population, lane));
+                    asker_keys.iter().enumerate().map(|(lane, key)| key.within(name(lane))).collect()
+                }
+            };
+            let dice = if keys.is_empty() { askers.fellows } else { LaneDice::Given(&keys) };
             let asked = asked.as_deref().unwrap_or_default();
             let pairs = LaneSet { sides: [other, asker], mask: Some(&mask), dice, asked, ..askers };
             take(&self.each.evaluate(population, pairs, traced)?, &mask, other);

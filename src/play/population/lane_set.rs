@@ -112,6 +112,12 @@ impl<'a> LaneSet<'a> {
             LaneDice::Placed(occasion) => return self.placed_keys(population, occasion).into(),
             LaneDice::Own(occasion) => occasion,
         };
+        if let Some(dice) = &population.named_dice {
+            let are_trials = matches!(self.sides[0].anchor, SeatSource::All) && self.count == trials.len();
+            let level = if are_trials { Level::Trial } else { dice.level_of(occasion) };
+            let key = |lane| dice.key(population, occasion, level, self.sides[0].seat(population, lane));
+            return (0..self.count).map(key).collect();
+        }
         let mut keys = vec![Key(0); self.count];
         if let LaneSide { anchor: SeatSource::All, shift: None } = self.sides[0] {
             population.engine.run(

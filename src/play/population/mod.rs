@@ -13,6 +13,7 @@ mod effect_binding;
 mod field;
 mod lane_set;
 mod mask;
+mod named_dice;
 pub(crate) mod narrator;
 mod places;
 mod step;
@@ -29,6 +30,7 @@ pub(crate) use effect_binding::{EffectHost, Role, Target, bind_effects, level_of
 pub(crate) use field::{Field, FieldList, GROUP, Level, Seat, fields};
 pub(crate) use lane_set::{LaneDice, LaneSet};
 pub(crate) use mask::{Mask, raised};
+pub(crate) use named_dice::NamedDice;
 pub(crate) use step::{Aggregate, Input, LookedAt, Step};
 pub(crate) use store::Population;
 pub(crate) use trace::{FieldChange, Trace};

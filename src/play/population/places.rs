@@ -61,6 +61,20 @@ impl Population {
         to
     }
 
+    /// Puts the like of a member in a new place of a group of the first trial, without making him present. It gives
+    /// the seat, and what the fields of the place and its group were.
+    pub fn stand_in(&mut self, from: Seat, group: usize) -> (Seat, Vec<(Field, i64)>) {
+        let places = self.count(Level::Member) / self.count(Level::Group);
+        self.reserve(places + 1);
+        let seat = self.seat(0, group, places);
+        let fields = [Level::Member, Level::Group].map(|level| self.fields_of(level));
+        let before = fields.iter().flatten().map(|&field| (field, self.at(field, seat))).collect();
+        for &field in fields[0].iter().filter(|&&field| field != PRESENT) {
+            self.set(field, seat, self.at(field, from));
+        }
+        (seat, before)
+    }
+
     /// Sets some fields to 0 in every vacant place.
     pub fn clear_vacant(&mut self, fields: &[Field]) {
         let engine = self.engine;

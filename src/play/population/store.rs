@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut, Range};
 use super::cells::Cells;
 use super::field::{Field, FieldList, GROUP, Level, PRESENT, Seat};
 use super::mask::Mask;
+use super::named_dice::NamedDice;
 use super::trace::Trace;
 use crate::dice::Key;
 use crate::eval::{Engine, RuleCounts};
@@ -15,6 +16,8 @@ pub(crate) struct Population {
     pub engine: Engine,
     /// The key that decides each trial's dice.
     keys: Vec<Key>,
+    /// If given, dice follow names in place of seats.
+    pub named_dice: Option<Box<NamedDice>>,
     /// How many groups a trial has, and how many places a group.
     groups: usize,
     places: usize,
@@ -68,6 +71,7 @@ impl Population {
         let mut population = Self {
             engine,
             keys,
+            named_dice: None,
             groups,
             places: 0,
             per_trial: FastDivisor::new(trials),

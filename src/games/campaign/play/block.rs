@@ -90,6 +90,7 @@ impl<'a> Block<'a> {
             || sees_others
             || steps.effects.join.iter().any(is_more_than_his)
             || self.world.population.keeps_journal()
+            || self.world.population.named_dice.is_some()
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use crate::error::{Problem, Result};
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::events::{Bouts, Departures, Event};
 use crate::games::campaign::fields::*;
-use crate::games::campaign::world::{DiceStream, World};
+use crate::games::campaign::world::{DiceStream, LEVEL_SHIFT, World};
 use crate::names::position;
 use crate::play::population::{
     Assignment, EffectSteps, Field, GROUP, LaneDice, Level, NewValue, Occasion, Population, Seat,
@@ -25,13 +25,17 @@ pub(crate) type Undo = Vec<(Field, NewValue)>;
 type Moves = FxHashMap<Seat, Seat>;
 
 fn occasion(world: &World, stream: DiceStream, seats: Vec<Vec<Seat>>) -> Occasion {
-    let dice = |number, level| LaneDice::Own(number | (level as u64) << 28);
+    let dice = |number, level| LaneDice::Own(number | (level as u64) << LEVEL_SHIFT);
     Occasion { seats, encounters: None, dice, number: world.occasion(stream) }
 }
 
 fn of_bouts(world: &World, stream: DiceStream, bouts: &Bouts, wave: Range<usize>) -> Occasion {
     let seats = bouts.seats.iter().map(|seats| seats[wave.clone()].to_vec()).collect();
-    let occasion = occasion(world, stream, seats);
+    let mut occasion = occasion(world, stream, seats);
+    if world.population.named_dice.is_some() {
+        // The onlookers' dice follow the bout's, since its round may hang on the order of a sheet's rows.
+        occasion.number = world.occasion_of_games(stream) | bouts.keys[wave.start].0 >> (64 - LEVEL_SHIFT);
+    }
     Occasion { encounters: Some((bouts.keys[wave.clone()].to_vec(), wave.start)), ..occasion }
 }
 

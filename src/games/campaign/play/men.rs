@@ -25,6 +25,7 @@ pub(super) fn enrol(block: &mut Block, men: &[Seat], origin: ManOrigin, skill: O
     }
     if matches!(origin, ManOrigin::Founding | ManOrigin::Arrived) || block.is_stable_by_stable() {
         number_newcomers(block);
+        block.world.population.name_newcomers(men);
     }
     let lanes = LaneSet::listed(men, LaneDice::Own(block.world.occasion(DiceStream::Enrolling)));
     if let Some(skill) = skill {

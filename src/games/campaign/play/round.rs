@@ -6,12 +6,13 @@ use super::berths;
 use super::block::Block;
 use super::effects;
 use super::pairing::Matchmaker;
+use crate::dice::Key;
 use crate::error::Result;
 use crate::games::campaign::events::{Bouts, Departures, Event};
 use crate::games::campaign::fields::*;
 use crate::games::campaign::steps::Steps;
 use crate::games::campaign::world::DiceStream;
-use crate::play::population::{Mask, Step};
+use crate::play::population::{GROUP, Mask, Seat, Step};
 
 pub(crate) fn round(block: &mut Block, pairing: &mut Matchmaker) -> Result<()> {
     block.emit(Event::RoundBegins);
@@ -19,11 +20,46 @@ pub(crate) fn round(block: &mut Block, pairing: &mut Matchmaker) -> Result<()> {
     fight(block, &block.campaign.steps.bout, &mut pairing.bouts, waves)
 }
 
-/// A round that was fought at the table. The fields of its encounters say how each bout ended.
-pub(crate) fn given_round(block: &mut Block, bouts: &mut Bouts) -> Result<()> {
+pub(crate) fn begin_given_round(block: &mut Block) {
     block.emit(Event::RoundBegins);
+}
+
+/// Bouts of one round that were fought at the table. The fields of their encounters say how each ended.
+pub(crate) fn given_bouts(block: &mut Block, bouts: &mut Bouts) -> Result<()> {
     let waves = (0..bouts.count()).map(|bout| bout..bout + 1).collect();
     fight(block, &block.campaign.steps.single().given, bouts, waves)
+}
+
+/// A win over nobody. The rules need a foe, so the man's double stands in a vacant place of another stable, which is
+/// left as it was. No effect is played, since one might reach the double.
+pub(crate) fn given_bye(block: &mut Block, man: Seat, key: Key) -> Result<()> {
+    let (steps, population) = (&block.campaign.steps, &mut block.world.population);
+    let stable = (population.at(GROUP, man) as usize + 1) % block.campaign.trainers.len();
+    let (double, before) = population.stand_in(man, stable);
+    for field in [ID, ACCOLADES, STREAK, BOUTS] {
+        population.set(field, double, 0);
+    }
+    let mut bouts = Bouts::default();
+    bouts.push([man, double], key);
+    steps.single().given.run(population, bouts.lanes())?;
+    note_careers(block, &bouts);
+    block.emit(Event::Fought(&bouts));
+    block.emit(Event::Settling(0..1));
+    for step in steps.settling.iter().flatten() {
+        step.run(&mut block.world.population, bouts.lanes())?;
+    }
+    let population = &mut block.world.population;
+    for (field, value) in before {
+        population.set(field, double, value);
+    }
+    population.side_mut(FATE, 1).set(0, Fate::Stays as i64);
+    population.side_mut(ACCOLADE, 1).set(0, 0);
+    if !steps.effects.after_bout.is_empty() {
+        block.emit(Event::Judged(&bouts, 0..1));
+    }
+    block.emit(Event::Settled(&bouts, 0..1));
+    berths::leave(block, &leavers(block, &bouts, 0..1));
+    Ok(())
 }
 
 fn fight(block: &mut Block, bout: &Step, bouts: &mut Bouts, waves: Vec<Range<usize>>) -> Result<()> {

@@ -92,7 +92,7 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
             GROUP => below(self.schema.stables.len()),
             ENDING => below(self.schema.endings.len() + 1),
             APPEAL => below(self.schema.ranks.len() + 1),
-            VERDICT => below(3),
+            VERDICT => below(UNFOUGHT as usize + 1),
             ORIGIN => below(ManOrigin::LABELS.len()),
             PURCHASES => below(MAX_BERTHS + 1),
             MENDING | BUYING_PREFERRED | DEAD | ACCOLADE => Bounds::TRUTH,

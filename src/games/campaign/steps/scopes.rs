@@ -139,11 +139,13 @@ impl<'r> StepBuilder<'_, 'r> {
     /// Who he is, and what he has done.
     fn career(&mut self, scope: &mut Scope<'r>) {
         let side = scope.side;
-        self.facts(scope, side, &[("streak", STREAK), ("bouts", BOUTS), ("id", ID)]);
+        self.facts(scope, side, &[("streak", STREAK), ("bouts", BOUTS)]);
         for (name, field) in [("skill", SKILL), ("accolades", ACCOLADES)] {
             scope.keyed_fact(name, self.get(field, side));
         }
         let [id, kind] = [ID, TYPE].map(|field| self.get(field, side));
+        let shift = self.schema.ids.shifts().map(|shifts| self.binder.graph.lookup(id, shifts));
+        scope.fact("id", shift.map_or(id, |shift| self.binder.graph.apply(Arithmetic::Add, id, shift)));
         scope.keyed_fact("type", self.type_name(TYPE, side));
         scope.keyed_fact("class", named(self.binder, "a class", kind, self.schema.classes.iter().map(String::as_str)));
         let names = ["none"].into_iter().chain(self.schema.roster_names.iter().copied()).chain(["none"]);

@@ -4,7 +4,7 @@ use super::between::OwnMetric;
 use super::builder::{MAX_WOUNDS, StepBuilder};
 use super::counters;
 use crate::bind::{EffectMoment, ScopeId};
-use crate::formula::Arithmetic::{Add, Subtract};
+use crate::formula::Arithmetic::{Add, AtMost, Subtract};
 use crate::formula::graph::NodeId;
 use crate::games::campaign::fields::*;
 use crate::play::population::{Field, Level, Step};
@@ -81,7 +81,12 @@ fn verdict(builder: &mut StepBuilder, metrics: &[(OwnMetric, Field)]) {
     for side in 0..2 {
         let (fell, stable) = (builder.get(ENDING, side), builder.stable(side, false));
         let rank = builder.rank(stable, false).1;
-        let [dies, appeals] = ["dies", "appeals"].map(|key| builder.binder.holds(men[side], key));
+        let [mut dies, mut appeals] = ["dies", "appeals"].map(|key| builder.binder.holds(men[side], key));
+        if builder.takes_verdicts {
+            let verdict = builder.get(VERDICT, side);
+            let was_fought = builder.binder.graph.apply_number(AtMost, verdict, UNFOUGHT - 1);
+            [dies, appeals] = [dies, appeals].map(|rule| builder.binder.graph.and(was_fought, rule));
+        }
         let spared = is_spared(builder, accused[side], side);
         let graph = &mut builder.binder.graph;
         let (pleads, zero) = (graph.and(fell, appeals), graph.number(0));
@@ -108,6 +113,7 @@ fn is_spared(builder: &mut StepBuilder, accused: ScopeId, side: usize) -> NodeId
     }
     let verdict = builder.get(VERDICT, side);
     let given = builder.binder.graph.apply_number(Subtract, verdict, 1);
+    let given = builder.binder.graph.holds(given);
     builder.binder.graph.choose(verdict, given, rolled)
 }
 
