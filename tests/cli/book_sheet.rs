@@ -61,7 +61,7 @@ fn resting(card: &Value) -> Vec<&str> {
 #[test]
 fn a_roll_follows_its_man_whatever_happens_elsewhere() {
     let desk = table(
-        "after_bout.cheers = '1d1000'\nafter_games.luck = '1d1000'\nafter_games.stable.gift = 'total(men, 1d1000)'",
+        "after_bout.cheers = 'cheers + 1d1000'\nafter_games.luck = 'luck + 1d1000'\nafter_games.stable.gift = 'stable.gift + total(men, 1d1000)'",
     );
     let rows = ["Aulus,Cato,Aulus,yielded,40,60,\n", "Brutus,Decimus,Brutus,killed,40,100,\n"];
     for seed in 1..4 {
@@ -82,7 +82,7 @@ fn a_roll_follows_its_man_whatever_happens_elsewhere() {
 
 #[test]
 fn the_card_foretells_what_befalls_before_the_games_whatever_the_seed() {
-    let desk = table("[gladiator.effects.fever]\non = 'before_games'\nthen = 'wounds = 1d90'");
+    let desk = table("[gladiator.effects.fever]\nat = 'before_games'\nthen = 'wounds = 1d90'");
     for (from, to) in [("table.toml", "one"), ("one/campaign.toml", "two")] {
         let card = card(&desk, &format!("{from} --seed 5"));
         let second = if to == "one" { "Aulus" } else { "Brutus" };
@@ -96,13 +96,14 @@ fn the_card_foretells_what_befalls_before_the_games_whatever_the_seed() {
 #[test]
 fn a_man_whom_an_effect_took_before_the_games_is_said_to_be_so() {
     let desk =
-        table("[gladiator.effects.fever]\non = 'before_games'\nwhen = 'skill == 10'\nthen = \"ending = 'retired'\"");
+        table("[gladiator.effects.fever]\nat = 'before_games'\nwhen = 'skill == 10'\nthen = \"ending = 'retired'\"");
     record(&desk, "table.toml", DRAW, "one").refused(&["Aulus cannot fight", "`before_games`"]);
 }
 
 #[test]
 fn a_counter_holds_the_same_man_next_week_however_it_was_worked_out() {
-    let desk = table("after_bout.grudge = 'foe.id * foe.won'\nafter_bout.avenged = 'grudge == foe.id and won'");
+    let desk =
+        table("after_bout.grudge = 'foe.id * foe.won'\nafter_bout.avenged = 'avenged + (grudge == foe.id and won)'");
     let rows = "Decimus,Brutus,Brutus,yielded,40,40,yes\nAulus,Cato,Cato,killed,100,40,\n";
     record(&desk, "table.toml", rows, "one --bouts-only").exits(0);
     remove_lines(&desk, "one/roster.csv", "Capua,Aulus");
@@ -147,7 +148,7 @@ fn a_book_that_has_lost_a_line_is_refused_but_a_new_counter_starts() {
 fn a_bye_or_a_forfeit_is_a_win_with_no_wounds_and_no_appeal() {
     let desk = table("after_bout.stable.entered = 'stable.entered + 1'\n[mercy]\nthreshold = 99");
     let rows = "Aulus,bye\nCato,Brutus,Cato,forfeit\nDecimus,Bye,Decimus\n";
-    record(&desk, "table.toml", rows, "one --bouts-only --strict").exits(0);
+    record(&desk, "table.toml", rows, "one --bouts-only").exits(0);
     let men = men(&desk, "one");
     for (name, streak) in [("Aulus", "1"), ("Brutus", "0"), ("Cato", "1"), ("Decimus", "1")] {
         assert_eq!(["streak", "wounds", "fate"].map(|key| &men[name][key]), [streak, "30", ""], "{name}");

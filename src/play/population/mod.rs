@@ -30,7 +30,6 @@ pub(crate) use effect_binding::{EffectHost, Role, Target, bind_effects, level_of
 pub(crate) use field::{Field, FieldList, GROUP, Level, Seat, fields};
 pub(crate) use lane_set::{LaneDice, LaneSet};
 pub(crate) use mask::{Mask, raised};
-pub(crate) use named_dice::NamedDice;
 pub(crate) use step::{Aggregate, Input, LookedAt, Step};
-pub(crate) use store::Population;
+pub(crate) use store::{NamedDice, Population};
 pub(crate) use trace::{FieldChange, Trace};

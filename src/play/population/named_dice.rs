@@ -1,22 +1,8 @@
 //! Dice that follow the names of members and groups, and not their seats.
 
-use rustc_hash::FxHashMap;
-
 use super::field::{Field, GROUP, Level, Seat};
-use super::store::Population;
+use super::store::{NamedDice, Population};
 use crate::dice::{Key, fold};
-
-/// The hashed names by which a population's dice are keyed, so that nobody's coming or going moves another's roll.
-pub(crate) struct NamedDice {
-    /// The field that numbers the members, from 1 on.
-    serial: Field,
-    members: FxHashMap<i64, u64>,
-    groups: Vec<u64>,
-    /// How many have joined each group since the names were given.
-    newcomers: Vec<u64>,
-    /// Who rolls alone on an occasion: members, groups or trials.
-    level_of: fn(u64) -> Level,
-}
 
 impl NamedDice {
     pub fn new(serial: Field, members: Vec<u64>, groups: Vec<u64>, level_of: fn(u64) -> Level) -> Self {

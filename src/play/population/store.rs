@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::ops::{Index, IndexMut, Range};
 
+use rustc_hash::FxHashMap;
+
 use super::cells::Cells;
 use super::field::{Field, FieldList, GROUP, Level, PRESENT, Seat};
 use super::mask::Mask;
-use super::named_dice::NamedDice;
 use super::trace::Trace;
 use crate::dice::Key;
 use crate::eval::{Engine, RuleCounts};
@@ -33,6 +34,18 @@ pub(crate) struct Population {
     pub(super) journal: Option<RefCell<Vec<Trace>>>,
     /// How often each house rule has happened. Kept only while they are counted.
     pub(super) counts: Option<RefCell<RuleCounts>>,
+}
+
+/// The hashed names by which a population's dice are keyed, so that nobody's coming or going moves another's roll.
+pub(crate) struct NamedDice {
+    /// The field that numbers the members, from 1 on.
+    pub(super) serial: Field,
+    pub(super) members: FxHashMap<i64, u64>,
+    pub(super) groups: Vec<u64>,
+    /// How many have joined each group since the names were given.
+    pub(super) newcomers: Vec<u64>,
+    /// Who rolls alone on an occasion: members, groups or trials.
+    pub(super) level_of: fn(u64) -> Level,
 }
 
 /// A column's length with its precomputed reciprocal, to divide a seat by it with a multiplication.
