@@ -216,6 +216,7 @@ fn told(line: &RuleLine, variant: &str, often: Often) -> ToldRule {
         path: line.path.clone(),
         variant: variant.to_owned(),
         words: joined([stop(line.value.clone()), [&line.how[..], &line.more].concat().join(" "), sentence.clone()]),
+        alone: if line.value.is_empty() { line.how.join(" ") } else { stop(line.value.clone()) },
         happened: often.mean,
         is_idle: often.never.is_some(),
         brief: joined([stop(cut(&line.value, BRIEF_VALUE)), cut(&line.how.join(" "), BRIEF_HOW), sentence]),

@@ -20,6 +20,9 @@ pub(crate) struct ToldRule {
     /// As much of `words` as a terminal has room for.
     #[serde(skip)]
     pub brief: String,
+    /// The rule alone, without the names of other rules that bear on it, which may be secret.
+    #[serde(skip)]
+    pub alone: String,
 }
 
 impl ToldRule {

@@ -6,6 +6,7 @@
 pub(crate) mod chart;
 pub(crate) mod figure;
 mod house_rule;
+pub(crate) mod pages;
 pub(crate) mod results;
 mod stating;
 mod table;
@@ -15,6 +16,7 @@ mod wording;
 
 use chart::Chart;
 pub(crate) use house_rule::ToldRule;
+use pages::Pages;
 use results::Results;
 use serde_json::{Map, Value};
 pub(crate) use table::{Column, ColumnType, TextTable};
@@ -47,6 +49,8 @@ pub(crate) struct Answer {
     pub house_rules: Option<Vec<ToldRule>>,
     /// What is valid, but most likely not meant.
     pub warnings: Vec<Problem>,
+    /// The pages for players, if the command has any.
+    pub pages: Option<Pages>,
     /// The command's own files for `--out`, each with its name.
     pub files: Vec<(&'static str, String)>,
     /// Whether `files` and the page are the user's data, as a campaign's book is, which no later command may replace.
@@ -75,6 +79,7 @@ impl Answer {
             rules: Vec::new(),
             house_rules: None,
             warnings: Vec::new(),
+            pages: None,
             files: Vec::new(),
             is_kept: false,
         }

@@ -1,5 +1,6 @@
 //! One evening: the bouts of a sheet, settled by the steps that are simulated, and then the time between games.
 
+use super::careers::{Careers, RollLog};
 use super::entries::{self, LeaverLog, ManEntry};
 use super::history::History;
 use super::recorder::ResultsRecorder;
@@ -49,6 +50,7 @@ pub(crate) struct Evening {
     pub arena: StateLines,
     pub barred: Vec<String>,
     pub leavers: Vec<Leaver>,
+    pub careers: Careers,
     /// The text of the new roster's file, as `history` is of the new history's.
     pub roster: String,
     pub history: String,
@@ -99,7 +101,8 @@ pub(crate) fn record(
     let mut chronicler = StoryListener::at_the_table(campaign, names);
     let mut scribe = LeaverLog { campaign, names, entries: Vec::new() };
     let batch = Batch { seed, trials: 0..1, engine: Engine::Scalar, rows: false };
-    let mut block = Block::new(campaign, &batch, vec![&mut chronicler, &mut scribe]);
+    let mut rolls = RollLog::new(campaign);
+    let mut block = Block::new(campaign, &batch, vec![&mut chronicler, &mut scribe, &mut rolls]);
 
     block.world.population.keep_journal();
     opening::roll_by_name(campaign, &mut block);
@@ -114,7 +117,7 @@ pub(crate) fn record(
 
     let barred = campaign.types.iter().enumerate().filter(|&(kind, _)| block.barred[0].contains(kind));
     let barred = barred.map(|(_, name)| name.clone()).collect();
-    let world = block.world;
+    let mut world = block.world;
     let entries = scribe.finish(&world);
     recorder.check_counts(&entries)?;
     let leaver = |entry: &ManEntry| Leaver {
@@ -142,6 +145,7 @@ pub(crate) fn record(
         barred,
         leavers: entries.iter().filter(|entry| entry.fate != Fate::Stays).map(leaver).collect(),
         roster: entries::next_roster(roster, &campaign.ids, &entries),
+        careers: rolls.finish(&mut world, roster, &entries),
         history: recorder.history.text(),
         warnings,
     })

@@ -4,6 +4,7 @@
 
 mod bouts;
 pub(crate) mod card;
+mod careers;
 mod entries;
 mod evening;
 pub(crate) mod fit;
@@ -11,6 +12,7 @@ mod history;
 mod matchups;
 mod names;
 mod opening;
+mod pages;
 pub(crate) mod record;
 mod recorder;
 mod replays;

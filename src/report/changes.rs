@@ -155,12 +155,17 @@ impl RuleChange {
     }
 }
 
-/// A value without its quotes, and cut short if it is long. Of a file, only the name is shown, since its folder is private.
-fn shown(value: &str) -> String {
+/// A value without its quotes. Of a file, only the name is shown, since its folder is private.
+pub(super) fn bare(value: &str) -> String {
     let parsed = value.parse::<toml::Value>().ok();
     let text = parsed.as_ref().and_then(toml::Value::as_str).unwrap_or(value);
     let file = Path::new(text).file_name().filter(|_| Path::new(text).is_absolute());
-    let bare = printable(&file.map_or(text.into(), |name| name.to_string_lossy()));
+    printable(&file.map_or(text.into(), |name| name.to_string_lossy()))
+}
+
+/// The same, cut short if it is long.
+fn shown(value: &str) -> String {
+    let bare = bare(value);
     match bare.char_indices().nth(LONGEST_VALUE) {
         Some((end, _)) => format!("{}…", &bare[..end]),
         None => bare,
@@ -168,7 +173,7 @@ fn shown(value: &str) -> String {
 }
 
 /// `fighters.marcus.block` is `Marcus: block`, and `mercy.threshold` is `Mercy: threshold`.
-fn in_words(path: &str) -> String {
+pub(super) fn in_words(path: &str) -> String {
     let is_of_a_group = RULE_BOOK.top(path).is_some_and(|top| top.shape.group().is_some());
     let mut keys = path.split('.').skip(usize::from(is_of_a_group)).map(spoken);
     let owner = capital(&keys.next().unwrap_or_default());

@@ -37,11 +37,20 @@ pub(super) fn markdown(text: &str) -> String {
     safe
 }
 
-/// A name that stays inside its folder on any system.
+/// A chart's name, as one that stays inside its folder on any system.
 pub(super) fn file_stem(name: &str) -> String {
+    safe_stem(&name.to_lowercase(), "chart")
+}
+
+/// The words of a name, joined by hyphens. `noun` stands in if it has none, and follows a name that Windows reserves.
+pub(super) fn safe_stem(name: &str, noun: &str) -> String {
     let words = name.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty());
-    let stem = words.collect::<Vec<_>>().join("-").to_lowercase();
-    if stem.is_empty() { "chart".into() } else { stem[..stem.floor_char_boundary(80)].into() }
+    let stem = words.collect::<Vec<_>>().join("-");
+    match stem.to_lowercase().trim_end_matches(char::is_numeric) {
+        _ if stem.is_empty() => noun.into(),
+        "con" | "prn" | "aux" | "nul" | "com" | "lpt" if stem.chars().count() <= 4 => format!("{stem}-{noun}"),
+        _ => stem[..stem.floor_char_boundary(80)].into(),
+    }
 }
 
 /// A command as a shell would have to be given it.

@@ -5,23 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::frames::{RowFile, figures_csv};
+use super::RowFormat;
+use super::contents::{self, CSV, FIGURES, JSON, MARK, PAGE};
+use super::frames::RowFile;
 use super::ledger::{self, Ledger};
-use super::private::PrivateFolders;
 use super::staging::{Staging, cannot_write};
-use super::{RowFormat, charts, data, escape, page};
 use crate::answer::Answer;
 use crate::error::{Problem, Result};
 use crate::files::Disk;
 use crate::play::rows::{RowLayout, Rows};
 use crate::run::sink::Sink;
-
-const PAGE: &str = "report.html";
-const JSON: &str = "summary.json";
-const CSV: &str = "summary.csv";
-const FIGURES: &str = "charts.csv";
-/// Without it Excel reads a CSV file in a legacy code page. Plain ASCII goes without, as some scripts stumble on it.
-const MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The folder that `--out` fills. Files wait in `staging` until `finish`, so a run that fails changes nothing.
 pub(crate) struct OutFolder {
@@ -64,39 +57,12 @@ impl OutFolder {
         for (_, name, file) in std::mem::take(&mut self.rows) {
             self.record(&name, file.finish())?;
         }
-        let private = PrivateFolders::of(command, &self.disk.inputs());
-        self.put(PAGE, page::render(answer, command, &private).as_bytes())?;
-        answer.files.iter().try_for_each(|(name, text)| self.put(name, text.as_bytes()))?;
-        if !answer.is_kept {
-            self.put(JSON, data::json(answer).as_bytes())?;
-            self.put_csv(CSV, data::csv(answer).as_bytes())?;
-            self.put_charts(answer, &private)?;
+        let files = contents::files(answer, command, &self.disk.inputs(), |name| self.is_ours(name));
+        for (name, bytes) in files.map_err(|cause| cannot_write(&self.path, cause))? {
+            self.put(&name, &bytes)?;
         }
         self.commit(answer.is_kept)?;
         Ok(self.path.join(PAGE))
-    }
-
-    fn put_charts(&mut self, answer: &Answer, private: &PrivateFolders) -> Result<()> {
-        let mut stems = Vec::new();
-        for chart in &answer.charts {
-            let (stem, svg) = (self.free_stem(&chart.name), charts::svg(chart, answer, private, charts::WIDE));
-            self.put(&format!("{stem}.svg"), svg.as_bytes())?;
-            self.put(&format!("{stem}.png"), &charts::png(&svg))?;
-            stems.push(stem);
-        }
-        if stems.is_empty() {
-            return Ok(());
-        }
-        let figures = figures_csv(stems.iter().map(String::as_str).zip(&answer.charts));
-        self.put_csv(FIGURES, &figures.map_err(|cause| cannot_write(&self.path.join(FIGURES), cause))?)
-    }
-
-    /// Which charts there are is known only after the work. So where a name is taken, the chart steps aside.
-    fn free_stem(&self, name: &str) -> String {
-        let is_free = |name: &String| self.is_ours(name) && !self.written.has(name);
-        let stem = escape::file_stem(name);
-        let mut stems = std::iter::once(stem.clone()).chain((2_u64..).map(|number| format!("{stem}-{number}")));
-        stems.find(|stem| [format!("{stem}.svg"), format!("{stem}.png")].iter().all(is_free)).expect("they never end")
     }
 
     /// Files that are `kept` go in no ledger, so that no later run takes them for its own.
@@ -111,10 +77,6 @@ impl OutFolder {
         let old: Vec<&str> = old.chain(self.path.join(ledger::NAME).is_file().then_some(ledger::NAME)).collect();
         let fresh: Vec<&str> = (!kept).then_some(ledger::NAME).into_iter().chain(self.written.names()).collect();
         self.staging.commit(&old, &fresh)
-    }
-
-    fn put_csv(&mut self, name: &str, csv: &[u8]) -> Result<()> {
-        self.put(name, &[if csv.is_ascii() { &[] } else { MARK }, csv].concat())
     }
 
     fn put(&mut self, name: &str, bytes: &[u8]) -> Result<()> {

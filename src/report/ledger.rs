@@ -17,7 +17,7 @@ impl Ledger {
     pub fn read(folder: &Path) -> Self {
         let text = fs::read_to_string(folder.join(NAME)).unwrap_or_default();
         let entries = text.lines().filter_map(|line| line.split_once(' '));
-        let inside = entries.filter(|(_, name)| Path::new(name).file_name() == Some(name.as_ref()));
+        let inside = entries.filter(|(_, name)| is_inside(folder, name));
         let unchanged = inside.filter(|(then, name)| is_unchanged(folder, name, then).unwrap_or(false));
         Self(unchanged.map(|(stamp, name)| (name.into(), stamp.into())).collect())
     }
@@ -38,6 +38,12 @@ impl Ledger {
     pub fn text(&self) -> String {
         self.0.iter().map(|(name, stamp)| format!("{stamp} {name}\n")).collect()
     }
+}
+
+/// Whether a path leads only downwards from a folder, and through no link.
+fn is_inside(folder: &Path, name: &str) -> bool {
+    let is_plain = |part: &str| Path::new(part).file_name() == Some(part.as_ref());
+    name.split('/').all(is_plain) && name.match_indices('/').all(|(end, _)| !folder.join(&name[..end]).is_symlink())
 }
 
 /// A checksum of a file's first bytes, up to `most`, and its length.

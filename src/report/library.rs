@@ -49,12 +49,17 @@ impl Report {
 
     /// One HTML page that needs no other file.
     pub fn page(&self) -> String {
-        page::render(&self.answer, &self.command, &PrivateFolders::of(&self.command, &[]))
+        page::render(
+            &self.answer,
+            &self.command,
+            &PrivateFolders::of(&self.command, &[]).with_secrets(&self.answer, &self.command),
+        )
     }
 
     /// Each chart's name, such as `win-rate`, and its SVG.
     pub fn charts(&self) -> impl Iterator<Item = (&str, String)> {
-        let (answer, private) = (&self.answer, PrivateFolders::of(&self.command, &[]));
+        let (answer, private) =
+            (&self.answer, PrivateFolders::of(&self.command, &[]).with_secrets(&self.answer, &self.command));
         answer.charts.iter().map(move |chart| (&*chart.name, charts::svg(chart, answer, &private, charts::WIDE)))
     }
 }

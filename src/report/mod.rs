@@ -5,6 +5,8 @@ use crate::answer::Answer;
 mod bins;
 mod changes;
 mod charts;
+#[cfg(feature = "cli")]
+mod contents;
 mod data;
 mod escape;
 #[cfg(feature = "cli")]

@@ -67,7 +67,9 @@ impl Staging {
 
     pub fn create(&self, name: impl AsRef<Path>) -> io::Result<File> {
         let _uninterrupted = unfinished();
-        File::create(self.path(name))
+        let path = self.path(name);
+        make_parent(&path)?;
+        File::create(path)
     }
 
     pub fn write(&self, name: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
@@ -83,7 +85,7 @@ impl Staging {
         let into_place = fresh.iter().map(|name| (name, self.path(name), place(name)));
         let moves: Vec<_> = away.chain(into_place).collect();
         for (done, (name, from, to)) in moves.iter().enumerate() {
-            if let Err(cause) = fs::rename(from, to) {
+            if let Err(cause) = make_parent(to).and_then(|()| fs::rename(from, to)) {
                 for (_, from, to) in moves[..done].iter().rev() {
                     drop(fs::rename(to, from));
                 }
@@ -91,8 +93,16 @@ impl Staging {
                 return Err(problem.help("if another program has it open, close it there and run again").into());
             }
         }
+        // A subfolder goes with the last of its files.
+        for (folder, _) in old.iter().filter_map(|name| name.rsplit_once('/')) {
+            drop(fs::remove_dir(place(folder)));
+        }
         Ok(())
     }
+}
+
+fn make_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
 fn lock_file(hidden: &Path) -> io::Result<File> {

@@ -67,7 +67,7 @@ fn a_card_comes_in_every_format_and_as_a_page() {
         "500 bouts for each pairing",
     ]);
     assert!(
-        desk.read("tonight/report.html").contains("Q. Petillius (Pompeii)") && desk.path("tonight/card.svg").exists()
+        desk.read("tonight/keeper.html").contains("Q. Petillius (Pompeii)") && desk.path("tonight/card.svg").exists()
     );
     card("--format markdown --all").says(&["| Favourite | Wins | Dies |"]);
     assert_eq!(card("--format csv").out.lines().count(), 1 + 4 * 5);

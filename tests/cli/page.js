@@ -2,6 +2,7 @@
 
 const VIEWS = { small: 320, phone: 360, desk: 1200, paper: 672, dark: 360 };
 const MEDIA = { paper: "@media print", dark: "@media screen and (prefers-color-scheme: dark)" };
+const TWO_SCREENS = 2 * 568;
 const MOST_WORDS = 450;
 const SMALLEST_LETTERS = 8.5;
 
@@ -33,7 +34,7 @@ function* pageFaults(page) {
   if (page.body.id) yield "a script ran";
   if (!page.querySelector("#findings p")) yield "it has no findings";
   const charts = [...page.querySelectorAll("svg")].filter((svg) => svg.checkVisibility());
-  if (!charts.length || charts.length !== page.querySelectorAll("figure").length) yield "not each chart shows once";
+  if ((!charts.length && !page.querySelector(".players")) || charts.length !== page.querySelectorAll("figure").length) yield "not each chart shows once";
   for (const svg of charts) yield* chartFaults(svg);
 }
 
@@ -44,6 +45,8 @@ function* firstFaults(page, view) {
   if (words.split(/\s+/).length > MOST_WORDS) yield "it has too many words before the first fold";
   const changes = page.querySelector("#changes");
   if (changes && view === "phone" && page.querySelector("#findings").offsetTop > 640) yield "what it does is off the first screen";
+  const table = page.querySelector(".players table");
+  if (table && table.getBoundingClientRect().bottom > TWO_SCREENS) yield "its first table ends past the second screen";
   const isDark = Number(page.defaultView.getComputedStyle(page.body).backgroundColor.match(/\d+/)[0]) < 128;
   if (isDark !== (view === "dark")) yield "it does not follow the reader's mode";
 }

@@ -188,12 +188,25 @@ fn in_a_browser_nothing_is_clipped_or_overlaps() {
         desk.munus(&format!("{line} --out out")).ok();
         pages.insert(line.into(), desk.read("out/report.html").into());
     }
+    let long = "W".repeat(40);
+    let men =
+        format!("stable,name,type,skill\nCapua,Celadus,thracian,24\nCapua,{long},samnite,9\n{long},Flamma,secutor,22");
+    desk.write("men.csv", men);
+    desk.write("club.toml", "kind = 'campaign'\ncampaign = { roster = 'men.csv', healing = 'usual + 5' }");
+    desk.write("sheet.csv", format!("first,second,winner,ending,first wounds\nFlamma,{long},Flamma,killed,50"));
+    for (line, folder) in [("card club.toml", "night"), ("record club.toml sheet.csv", "book")] {
+        desk.munus(&format!("{line} --trials 50 --out {folder}")).exits(0);
+        for file in ["report.html", "stables/Capua.html", "keeper.html"].map(|file| format!("{folder}/{file}")) {
+            pages.insert(file.clone(), desk.read(&file).into());
+        }
+    }
+    let views = 5 * pages.len();
     let pages = serde_json::Value::from(pages).to_string().replace('<', "\\u003c");
     let inspector = fs::read_to_string(project("tests/cli/page.js")).unwrap();
     desk.write("all.html", format!("<meta charset=utf-8><body><script>const pages = {pages};\n{inspector}</script>"));
     let seen = Done::of(chromium(&desk).arg("--dump-dom").arg(desk.path("all.html"))).ok();
     let verdict = seen.split("<output>").nth(1).and_then(|rest| rest.split("</output>").next());
-    assert_eq!(verdict, Some(format!("{} views, no faults", 5 * lines.len()).as_str()));
+    assert_eq!(verdict, Some(format!("{views} views, no faults").as_str()));
 }
 
 fn chromium(desk: &Desk) -> Command {

@@ -12,6 +12,7 @@ use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::campaign_book::bouts::blank_sheet;
 use crate::campaign_book::matchups::{CARD, CardMan, bill};
+use crate::campaign_book::pages::{self, BilledBout};
 use crate::error::Result;
 use crate::rules::listing::{Authority, Listed};
 use crate::run::pattern::admits;
@@ -74,7 +75,9 @@ pub(crate) fn card(study: &mut Study, absent: &[String]) -> Result<Answer> {
     let [all_json, programme_json] = [&pairings, &programme].map(|it| it.iter().map(Pairing::json).collect::<Vec<_>>());
     let men_json: Vec<_> = bill.men.iter().map(man_json).collect();
     let pairs = programme.iter().map(|bout| bout.men.map(|man| man.name.as_str()));
+    let billed: Vec<_> = programme.iter().map(|it| BilledBout { men: it.men, chance: chance(it.wins[0]) }).collect();
     Ok(Answer {
+        pages: Some(pages::of_a_card(study, &title, &bill, &billed)?),
         findings: if is_whole { findings(&programme, " on the programme") } else { findings(&pairings, " shown") },
         tables,
         charts: (men.len() <= MAX_DRAWN && !pairings.is_empty())

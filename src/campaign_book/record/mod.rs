@@ -1,26 +1,24 @@
 //! An evening at a real table: what happened, the next book, and everyone's chances from there.
 
 mod files;
+mod tell;
 
 use std::path::Path;
 
 use files::CarriedOver;
 pub(crate) use files::check_free;
-use serde_json::json;
+use tell::tell;
 
 use crate::analysis::plain;
-use crate::answer::results::{Estimate, Results};
-use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
+use crate::answer::Answer;
+use crate::answer::results::Results;
 use crate::campaign_book::bouts::RESULTS;
-use crate::campaign_book::evening::{self, Evening, Leaver, StopAt};
+use crate::campaign_book::evening::{self, Evening, StopAt};
 use crate::campaign_book::history::History;
 use crate::error::{Problem, Result};
-use crate::games::campaign::fields::Fate;
 use crate::run::options::RunOptions;
-use crate::run::scenario::Scenario;
 use crate::run::study::Study;
 use crate::sheet::Sheet;
-use crate::words::{counted, listed, spoken, titled};
 
 /// The result of `munus record`, held in memory until the next book's files are written.
 pub(crate) struct Recorded {
@@ -50,7 +48,7 @@ pub(crate) fn record(study: &Study, sheet: &Path, stop: StopAt) -> Result<Record
         observer.warn(&problem.help("`munus run` on the new book shows where"));
         Answer::new("", Results::without_figures(scenario.kind.name(), scenario.kind.wording, study.options.seed))
     });
-    tell(&mut answer, &evening, scenario);
+    tell(&mut answer, &evening, study)?;
     answer.notes.extend((stop == StopAt::BeforeTheAuction && !evening.is_over).then(|| {
         "The auction, recovery and recruits are left to the table: enter them in the roster. The chances are for the roster as it is.".to_owned()
     }));
@@ -71,79 +69,4 @@ fn chances(study: &Study, carried: &CarriedOver, evening: &Evening) -> Result<An
     let runner = study.runner.silenced();
     let options = RunOptions { metrics: Vec::new(), ..study.options.clone() };
     Ok(plain::answer(Study::without_variants(&runner, &scenario, options, Vec::new())?.measure(None)?, &[]))
-}
-
-fn tell(answer: &mut Answer, evening: &Evening, scenario: &Scenario) {
-    let figure =
-        |family: &str, name: &str| answer.results.metric(&format!("{family}.{name}")).filter(|_| !evening.is_over);
-    let stated = |family: &str, name: &str| figure(family, name).map(Estimate::stated).unwrap_or_default();
-    let mut stables: Vec<_> = evening.stables.iter().collect();
-    stables.sort_by_key(|stable| std::cmp::Reverse(stable.score));
-    let leaders: Vec<_> =
-        stables.iter().filter(|it| it.score.is_some() && it.score == stables[0].score).map(|it| &it.name).collect();
-
-    let verb = match (evening.is_over, leaders.len()) {
-        (true, 1) => "wins the campaign",
-        (true, _) => "share the win of the campaign",
-        (false, 1) => "leads",
-        (false, _) => "share the lead",
-    };
-    let lead = stables[0].score.map(|score| text![format!("{} {verb}, with a score of {score}.", listed(&leaders))]);
-    let mut findings: Vec<_> = lead.into_iter().chain([leavers(evening)]).collect();
-    let chances = stables.iter().filter_map(|stable| Some((&stable.name, figure("win_rate", &stable.name)?)));
-    let favourite = chances.rev().max_by(|a, b| a.1.value.unwrap_or(0.0).total_cmp(&b.1.value.unwrap_or(0.0)));
-    if let Some((name, chance)) = favourite {
-        findings.push(text!["From here the favourite is ", name, ", with a chance of ", chance.stated(), "."]);
-    }
-
-    let standings = stables.iter().map(|stable| {
-        let counts = [stable.score, Some(stable.accolades), Some(stable.rudii), Some(stable.men.len() as i64)];
-        let counts = counts.map(|count| text![count.map(|count| count.to_string()).unwrap_or_default()]);
-        let chance = (!evening.is_over).then(|| stated("win_rate", &stable.name));
-        [text![stable.name]].into_iter().chain(counts).chain(chance)
-    });
-    let headings =
-        ["Score", "Accolades", "Rudii", "Men"].into_iter().chain((!evening.is_over).then_some("Chance to win"));
-    let columns = [Column::words("Stable")].into_iter().chain(headings.map(Column::figures));
-    let mut tables = vec![TextTable::new("The standings", columns, standings).leading(), story(evening).leading()];
-    let men = evening.stables.iter().flat_map(|stable| stable.men.iter().map(move |man| (man, &stable.name)));
-    let men = men.map(|(man, stable)| [text![man, " of ", stable], stated("alive", man), stated("freed", man)]);
-    let columns = [Column::words("Gladiator"), Column::figures("Lives"), Column::figures("Is freed")];
-    if !evening.is_over {
-        tables.push(TextTable::new("Each man's chances by the campaign's end", columns, men).in_detail());
-    }
-
-    let standing = |it: &&evening::StableStanding| json!({ "stable": it.name, "score": it.score, "accolades": it.accolades, "rudii": it.rudii, "men": it.men });
-    let leaver =
-        |man: &Leaver| json!({ "name": man.name, "stable": man.stable, "fate": Fate::LABELS[man.fate as usize] });
-    answer.data = keys_of(json!({
-        "games_played": evening.game,
-        "winners": evening.is_over.then_some(&leaders),
-        "standings": stables.iter().map(standing).collect::<Vec<_>>(),
-        "left": evening.leavers.iter().map(leaver).collect::<Vec<_>>(),
-        "story": evening.story,
-    }));
-    let after = format!("after games {} of {}", evening.game, evening.games);
-    answer.title = titled(scenario.loaded.header.title.as_deref(), &after);
-    answer.charts.retain(|chart| chart.name == "win-rate" && !evening.is_over);
-    (answer.findings, answer.tables, answer.notes) = (findings, tables, Vec::new());
-}
-
-fn leavers(evening: &Evening) -> Text {
-    let names = |has: &dyn Fn(&Leaver) -> bool| {
-        evening.leavers.iter().filter(|man| has(man)).map(|man| &man.name).collect::<Vec<_>>()
-    };
-    let dead = names(&|man| man.fate.is_death());
-    let mut parts = vec![format!("{} died", if dead.is_empty() { "nobody".to_owned() } else { listed(&dead) })];
-    for (fate, verb) in [(Fate::Freed, "took the rudis"), (Fate::Retired, "retired")] {
-        let men = names(&|man| man.fate == fate);
-        parts.extend((!men.is_empty()).then(|| format!("{} {verb}", listed(&men))));
-    }
-    text![format!("After {}, {}.", counted(evening.bouts as i64, "bout"), parts.join("; "))]
-}
-
-fn story(evening: &Evening) -> TextTable {
-    let events = evening.story.iter().filter(|beat| beat.text.ends_with('.'));
-    let rows = events.map(|beat| [beat.text.clone(), spoken(&beat.rolls.join("; "))]);
-    TextTable::new("What happened", [Column::words("Event"), Column::words("What munus rolled")], rows)
 }

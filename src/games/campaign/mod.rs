@@ -22,6 +22,7 @@ mod rows;
 #[cfg(test)]
 mod sample;
 mod schema;
+pub(crate) mod secrets;
 mod slips;
 pub(crate) mod state;
 pub(crate) mod steps;

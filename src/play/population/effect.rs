@@ -154,7 +154,7 @@ impl EffectSteps {
     }
 
     /// The level of those who rolled in one of its traces, and their seats, by side.
-    pub(super) fn rollers<'t>(&self, trace: &'t Trace) -> (Level, &'t [Seat]) {
+    pub fn rollers<'t>(&self, trace: &'t Trace) -> (Level, &'t [Seat]) {
         let sources = self.assignments.iter().flat_map(|assignment| &assignment.sources);
         let set = sources.filter_map(|source| if let Source::Members(it) = source { Some(&**it) } else { None });
         let mut groups = self.group.iter().flat_map(|group| &group.members).chain(set);

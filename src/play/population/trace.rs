@@ -40,6 +40,17 @@ impl Trace {
         let _ = Walker::telling(&self.evaluator.plan).play(self.key, &self.inputs, see);
     }
 
+    /// The rolls of one side of an encounter.
+    pub fn rolls_of(&self, side: usize) -> Vec<String> {
+        let mut rolled = Vec::new();
+        self.replay(|_, walker| {
+            let mut rolls = walker.rolls();
+            rolls.retain(|roll| walker.plan.graph.origin(roll.node).is_some_and(|origin| origin.side == side));
+            rolled.extend(described(walker, &rolls, &[""; 0]));
+        });
+        rolled
+    }
+
     /// Its rolls. `names` are those of the sides, where more than one rolls.
     pub fn rolls(&self, names: &[impl AsRef<str>]) -> Vec<String> {
         let mut rolled = Vec::new();

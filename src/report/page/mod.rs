@@ -1,6 +1,8 @@
 //! `report.html`: one page that needs no other file, no script and no network.
 
+pub(super) mod players;
 mod rules;
+mod withheld;
 
 use minijinja::{Environment, Value, context, escape_formatter};
 use rules::{changes, house_rules, rulings};
@@ -10,6 +12,7 @@ use super::escape::{self, printable};
 use super::outline;
 use super::private::PrivateFolders;
 use crate::answer::chart::{Chart, VARIANTS_CHART};
+use crate::answer::pages::Pages;
 use crate::answer::{Answer, Column, ColumnType, Span, Text, TextTable};
 use crate::rules::listing::Authority;
 
@@ -20,14 +23,30 @@ const LONG_WORD: usize = 24;
 /// So many house rules are shown, and `munus rules` has the rest.
 const MAX_RULES: usize = 300;
 
+/// The page of an answer. One that a table's players may be sent keeps that table's secrets.
 pub(super) fn render(answer: &Answer, command: &[String], private: &PrivateFolders) -> String {
+    match withheld::from_players(answer, command) {
+        Some((answer, command)) => whole(&answer, &command, private),
+        None => whole(answer, command, private),
+    }
+}
+
+/// The game master's page of a card or a record.
+pub(super) fn for_keeper(answer: &Answer, pages: &Pages, command: &[String], private: &PrivateFolders) -> String {
+    let mut all = Answer { rules: pages.rules.clone(), house_rules: Some(pages.told.clone()), ..answer.clone() };
+    all.tables.extend(pages.for_keeper.iter().map(TextTable::from));
+    all.title += ", for the game master";
+    whole(&all, command, private)
+}
+
+fn whole(answer: &Answer, command: &[String], private: &PrivateFolders) -> String {
     let tables =
         |detail| answer.tables.iter().filter(|it| it.detail == detail && !it.leads).map(table).collect::<Vec<_>>();
     let marked = |mark| answer.rules.iter().filter(move |rule| rule.mark == mark);
     let with_line_breaks = |text: &str| Value::from_safe_string(private.html(text));
     let told = answer.house_rules.as_deref().unwrap_or_default();
     let page = context! {
-        style => Value::from_safe_string(include_str!("style.css").into()),
+        style => style(),
         title => outline::title(answer),
         warnings => answer.warnings.iter().map(outline::warning).collect::<Vec<_>>(),
         changes => changes(&answer.rules, private),
@@ -50,13 +69,20 @@ pub(super) fn render(answer: &Answer, command: &[String], private: &PrivateFolde
         version => env!("CARGO_PKG_VERSION"),
         origin => outline::origin(answer),
     };
+    fill("report.html", include_str!("report.html"), page, private)
+}
+
+fn style() -> Value {
+    Value::from_safe_string(include_str!("style.css").into())
+}
+
+fn fill(name: &str, template: &str, page: Value, private: &PrivateFolders) -> String {
     let (mut environment, private) = (Environment::new(), private.clone());
     environment.set_formatter(move |out, state, value| match value.as_str() {
         Some(text) if !value.is_safe() => Ok(out.write_str(&private.html(&printable(text)))?),
         _ => escape_formatter(out, state, value),
     });
-    environment.render_named_str("report.html", include_str!("report.html"), page).expect("the template is sound")
-        + "\n"
+    environment.render_named_str(name, template, page).expect("the template is sound") + "\n"
 }
 
 /// A sentence in pieces, so that its intervals can stand back from its words.

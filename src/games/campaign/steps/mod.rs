@@ -117,6 +117,7 @@ impl Steps {
     ) -> Self {
         let referee = binder.enter(Scope::new(binder.rules, &["campaign"], ScopeType::Plain("campaign")));
         let (games, rounds) = length(binder, referee);
+        super::secrets::check(binder);
         let pairs_by_rank = binder.choice(referee, "pairing", "pairing", &["rank", "random"]) == 0;
         let by_duel = binder.choice(referee, "bout", "kind of bout", &["duel", "quick"]) == 0;
         let [appeal_metrics, stable_metrics] = ["mercy", "campaign"].map(|table| own_metrics(binder, schema, table));
