@@ -29,6 +29,13 @@ pub(crate) struct Career {
     pub rolls: Vec<String>,
 }
 
+impl Career {
+    /// Such as `put to death`.
+    pub fn fate_in_words(&self) -> String {
+        spoken(Fate::LABELS[self.fate as usize])
+    }
+}
+
 /// The men of an evening, and the rolls that each stable made for itself, such as its bids.
 pub(crate) struct Careers {
     pub men: Vec<Career>,

@@ -25,8 +25,8 @@ healing = '1d2 + nerve'
 [auction]
 threshold = 99
 [stables.Capua]
-fights = 'wounds <= 8811 + nerve + capuan_trick'
-capuan_trick = 1
+fights = 'wounds <= 8811'
+effects.capuan_trick = { at = 'after_games', when = 'skill == nerve + 9000', then = 'wounds = 0' }
 [stables.Ravenna]
 fights = 'wounds <= 8822'
 effects.ravennan_trick = { at = 'after_games', when = 'skill == 8833', then = 'wounds = 0' }
@@ -49,7 +49,7 @@ fn club(rules: &str) -> Desk {
 
 fn evening(rules: &str) -> Desk {
     let desk = club(rules);
-    desk.munus("card table.toml --trials 2000 --out night").exits(0);
+    desk.munus("card table.toml --trials 6000 --out night").exits(0);
     desk.munus("record table.toml sheet.csv --trials 20 --seed 918273 --out book").exits(0);
     desk.munus("card book/campaign.toml --trials 50 --out next").exits(0);
     desk
@@ -101,7 +101,7 @@ fn no_players_file_holds_a_secret() {
     shows(&desk, "book/keeper.html", &["Warning"]);
 }
 
-/// A quick bout is won with 50% plus the lead in skill: Flamma has 73% against Celadus, and 62% against Priscus.
+/// A quick bout is won with 50% plus the lead in skill: Flamma has 73% against Celadus, who has 27%.
 #[test]
 fn the_pages_tell_each_reader_his_part() {
     let desk = evening(&RULES.replace("nerve = 4", "nerve = 4\nmatch = \"id + foe.id == 4\""));
@@ -166,13 +166,15 @@ fn any_stable_has_a_safe_file_that_the_next_run_replaces() {
         names.sort();
         names
     };
-    let names = roster(&["../x", "CON", "X", "<b>Rome"]);
+    let names = roster(&["/x", "CON", "X", "<b>Rome"]);
     assert_eq!(names, ["CON-stable.html", "X.html", "b-Rome.html", "x-2.html"]);
     for file in ["report.html", "keeper.html", "stables/b-Rome.html"] {
         lacks(&desk, &format!("out/{file}"), &[&["<b>", "<i>"]]);
     }
     assert!(desk.read("out/.munus-files").contains(" stables/X.html\n"));
     assert_eq!(roster(&["Capua", "Nola"]), ["Capua.html", "Nola.html"]);
+    desk.write("men.csv", "stable,name,type,skill\n../x,Celadus,thracian,5\nNola,Verus,thracian,5");
+    desk.munus("card it.toml --out out").refused(&["holds a dot"]);
     desk.munus("odds 1d6 --out out").exits(0);
     assert!(!desk.path("out/stables").exists() && !desk.path("out/keeper.html").exists());
 }

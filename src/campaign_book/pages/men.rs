@@ -1,6 +1,5 @@
 //! A stable's men: as its rivals see them, and in full.
 
-use super::{STABLE, fate_of};
 use crate::answer::Column;
 use crate::answer::pages::{PlayerCell, PlayerTable};
 use crate::campaign_book::careers::Career;
@@ -64,12 +63,13 @@ pub(super) fn changes(stable: &str, men: &[&Career], stable_rolls: &[String]) ->
 }
 
 fn what_changed(man: &Career) -> String {
-    let mut parts: Vec<String> = (man.fate != Fate::Stays).then(|| fate_of(man)).into_iter().collect();
+    let mut parts = Vec::new();
     match &man.before {
+        _ if man.fate != Fate::Stays => parts.push(man.fate_in_words()),
         None => parts.push(format!("joins with skill {}", man.values[SKILL])),
         Some(before) => {
             let values = man.values.iter().map(|(key, now)| (key.as_str(), now));
-            for (key, now) in [(STABLE, &man.stable), ("type", &man.kind)].into_iter().chain(values) {
+            for (key, now) in [("stable", &man.stable), ("type", &man.kind)].into_iter().chain(values) {
                 let (then, now) = (before.get(key).map(|then| written(key, then)), written(key, now));
                 parts.extend(match then {
                     Some(then) => (then != now).then(|| format!("{} from {then} to {now}", spoken(key))),

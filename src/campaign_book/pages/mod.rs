@@ -24,7 +24,6 @@ use crate::games::campaign::{roster, secrets};
 use crate::run::study::Study;
 use crate::words::{counted, listed, spoken};
 
-const STABLE: &str = "stable";
 const HISTORY: &str = "history.csv";
 
 /// What the pages of a card and those of a record share.
@@ -111,10 +110,6 @@ impl Club<'_> {
         let for_all = PlayerPage { title: self.title.to_owned(), findings, tables };
         Ok(Pages { for_all, stables, for_keeper, rules, told })
     }
-}
-
-fn fate_of(man: &Career) -> String {
-    spoken(Fate::LABELS[man.fate as usize])
 }
 
 /// `Priscus of Capua died. Verus of Ravenna retired.` None if all have stayed.

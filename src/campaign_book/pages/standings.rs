@@ -1,6 +1,5 @@
 //! How the stables stand, and who has died: what every player may know.
 
-use super::STABLE;
 use crate::answer::Column;
 use crate::answer::pages::{PlayerCell, PlayerTable};
 use crate::campaign_book::bouts::SIDES;
@@ -46,7 +45,7 @@ pub(super) fn standings(
                 continue;
             };
             for side in 0..2 {
-                let Some(stable) = place(cell(&(history::before(side) + STABLE))) else { continue };
+                let Some(stable) = place(cell(&(history::before(side) + "stable"))) else { continue };
                 *(if side == winner { &mut all[stable].wins } else { &mut all[stable].losses }) += 1;
             }
         }
@@ -59,7 +58,7 @@ pub(super) fn standings(
     }
     for man in men.iter().filter(|man| man.fate.is_death()) {
         if let Some(stable) = place(&man.stable) {
-            all[stable].dead.push((man.name.clone(), super::fate_of(man)));
+            all[stable].dead.push((man.name.clone(), man.fate_in_words()));
         }
     }
     all.sort_by_key(|stable| std::cmp::Reverse((stable.score, stable.wins)));

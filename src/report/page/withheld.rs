@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::answer::Answer;
+use crate::answer::{Answer, Text};
 use crate::games::campaign::secrets::is_secret;
 use crate::report::private::{WITHHELD, is_secret_word, keeps_secrets};
-use crate::words::counted;
+use crate::words::{counted, spoken};
 
 /// The answer and the command without any stable's own keys. None if there is nothing to keep from players.
 pub(super) fn from_players(answer: &Answer, command: &[String]) -> Option<(Answer, Vec<String>)> {
@@ -19,6 +19,16 @@ pub(super) fn from_players(answer: &Answer, command: &[String]) -> Option<(Answe
     let told = answer.house_rules.iter().flatten().map(|rule| &rule.path).filter(|path| is_secret(path));
     let names: Vec<String> = told.map(|path| format!("`{path}`")).collect();
     shown.findings.retain(|finding| !names.iter().any(|name| finding.to_string().contains(name)));
+    // The count of a stable's own effect bears its name.
+    let effects = secret.iter().filter_map(|rule| rule.path.split_once(".effects.")?.1.split('.').next());
+    for effect in effects.collect::<HashSet<_>>() {
+        let (metric, label) = (format!("fired.{effect}"), format!("that {} happens", spoken(effect)));
+        let names_it = |text: &Text| text.to_string() == metric || text.to_string().contains(&label);
+        shown.findings.retain(|finding| !names_it(finding));
+        for table in &mut shown.tables {
+            table.rows.retain(|row| !row.iter().any(names_it));
+        }
+    }
     // A rule's words name those that read or change it.
     let keys: HashSet<&str> = secret.iter().flat_map(|rule| rule.path.split('.').skip(2)).collect();
     for rule in shown.house_rules.iter_mut().flatten() {
