@@ -59,7 +59,7 @@ pub(super) fn of_a_card(study: &Study, title: &str, bill: &Matchups, bouts: &[Bi
 /// `lead` says who leads, or has won.
 pub(super) fn of_an_evening(study: &Study, title: &str, evening: &Evening, lead: Option<String>) -> Result<Pages> {
     let (men, mut files) = (&evening.careers.men[..], MemoryFiles::default());
-    files.insert(Path::new(HISTORY).to_owned(), evening.history.as_str());
+    files.insert(HISTORY, evening.history.as_str());
     let history = History::read(&files, Path::new(HISTORY)).ok();
     let scores = evening.stables.iter().map(|stable| (stable.name.clone(), stable.score));
     let standings = standings::standings(&study.scenario.loaded.base, scores, history.as_ref(), men);

@@ -29,6 +29,10 @@ pub(super) fn from_players(answer: &Answer, command: &[String]) -> Option<(Answe
             table.rows.retain(|row| !row.iter().any(names_it));
         }
     }
+    // How often a stable takes each option is its policy.
+    for table in &mut shown.tables {
+        table.rows.retain(|row| !row.iter().any(|cell| cell.to_string().starts_with("chosen.")));
+    }
     // A rule's words name those that read or change it.
     let keys: HashSet<&str> = secret.iter().flat_map(|rule| rule.path.split('.').skip(2)).collect();
     for rule in shown.house_rules.iter_mut().flatten() {
