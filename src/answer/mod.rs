@@ -53,8 +53,6 @@ pub(crate) struct Answer {
     pub pages: Option<Pages>,
     /// The command's own files for `--out`, each with its name.
     pub files: Vec<(&'static str, String)>,
-    /// Whether `files` and the page are the user's data, as a campaign's book is, which no later command may replace.
-    pub is_kept: bool,
 }
 
 /// A command's own header and rows for `--format csv`, in place of the usual row for each metric.
@@ -81,7 +79,6 @@ impl Answer {
             warnings: Vec::new(),
             pages: None,
             files: Vec::new(),
-            is_kept: false,
         }
     }
 

@@ -4,7 +4,7 @@ use super::careers::{Careers, RollLog};
 use super::entries::{self, LeaverLog, ManEntry};
 use super::history::History;
 use super::recorder::ResultsRecorder;
-use super::{bouts, names, opening, vetting};
+use super::{bouts, opening, vetting};
 use crate::dice::fold_text;
 use crate::error::{Problem, Result};
 use crate::eval::Engine;
@@ -26,7 +26,7 @@ use crate::rules::roster::{MAX_BERTHS, MAX_STABLES};
 use crate::sheet::Sheet;
 
 /// Enough to found every stable, and to fill every berth again.
-const MAX_NEWCOMERS: usize = 2 * MAX_STABLES * MAX_BERTHS;
+pub(super) const MAX_NEWCOMERS: usize = 2 * MAX_STABLES * MAX_BERTHS;
 
 /// How far `record` plays an evening.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub(crate) struct Evening {
     pub barred: Vec<String>,
     pub leavers: Vec<Leaver>,
     pub careers: Careers,
-    /// The text of the new roster's file, as `history` is of the new history's.
+    /// The text of the new roster's file, as `history` is of this evening's rows of the history.
     pub roster: String,
     pub history: String,
     pub warnings: Vec<Problem>,
@@ -77,26 +77,18 @@ pub(crate) struct Leaver {
     pub fate: Fate,
 }
 
-pub(crate) fn record(
-    rules: &Rules,
-    sheet: &Sheet,
-    earlier: Option<&History>,
-    seed: u64,
-    stop: StopAt,
-) -> Result<Evening> {
+pub(crate) fn record(rules: &Rules, sheet: &Sheet, new_names: &[String], seed: u64, stop: StopAt) -> Result<Evening> {
     let campaign = &Campaign::new(rules, Purpose::SingleBouts(&[]))?;
     let roster = roster::roster(rules).ok_or_else(|| {
         let help = "list the men in a spreadsheet with the columns stable, name, type and skill, and name it as `campaign.roster`";
         Problem::new("a campaign needs a roster before its bouts can be recorded").help(help)
     })?;
     campaign.past.check_goes_on(rules)?;
-    earlier.map_or(Ok(()), |history| vetting::book(rules, campaign, &history.sheet))?;
     let warnings = vetting::columns(campaign, sheet)?;
     let given = bouts::read(campaign, sheet, &campaign.steps.of_settling())?;
     vetting::rows(rules, campaign, sheet, &given)?;
-    let used = campaign.names.iter().map(String::as_str).chain(earlier.into_iter().flat_map(History::names));
-    let names = &campaign.names.iter().cloned().chain(names::unused(used).take(MAX_NEWCOMERS)).collect::<Vec<_>>();
-    let history = History::continued(earlier, roster.separator)?;
+    let names = &[&campaign.names[..], new_names].concat();
+    let history = History::begun(roster.separator);
     let mut recorder = ResultsRecorder { campaign, roster, names, history };
     let mut chronicler = StoryListener::at_the_table(campaign, names);
     let mut scribe = LeaverLog { campaign, names, entries: Vec::new() };

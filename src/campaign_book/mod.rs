@@ -20,5 +20,4 @@ mod replays;
 mod tests;
 mod vetting;
 
-pub(crate) use evening::StopAt;
 pub(crate) use history::History;

@@ -1,6 +1,7 @@
 //! Names for new men.
 
 use std::collections::HashSet;
+use std::hash::Hasher;
 
 use crate::names::plain;
 
@@ -17,13 +18,19 @@ const EPITHETS: [&str; 10] =
 /// Shares no factor with the number of names, so that men who join together do not share an initial.
 const STRIDE: usize = 37;
 
-/// Roman names that are not among `used`, without end.
-pub(super) fn unused<'a>(used: impl IntoIterator<Item = &'a str>) -> impl Iterator<Item = String> {
-    let mut used: HashSet<String> = used.into_iter().map(plain).collect();
+/// A name that goes by the evening and the stable, so that a correction elsewhere seldom changes it.
+pub(super) fn for_new_man(taken: &HashSet<String>, games: u64, stable: &str) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(format!("{games} {}", plain(stable)).as_bytes());
+    unused(taken, usize::from(hasher.finish() as u16)).next().expect("they never end")
+}
+
+/// Roman names whose plain forms are not `taken`, from the one at `start` on and without end.
+pub(super) fn unused(taken: &HashSet<String>, start: usize) -> impl Iterator<Item = String> {
     let names: Vec<_> = NAMES.split(' ').collect();
     let all = (0..).map(move |number: usize| {
-        let (name, turn) = (names[number * STRIDE % names.len()], number / names.len());
+        let (name, turn) = (names[(start + number) * STRIDE % names.len()], number / names.len());
         EPITHETS.get(turn).map_or_else(|| format!("{name} {}", turn + 1), |epithet| format!("{name}{epithet}"))
     });
-    all.filter(move |name| used.insert(plain(name)))
+    all.filter(move |name| !taken.contains(&plain(name)))
 }

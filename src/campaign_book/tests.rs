@@ -132,7 +132,7 @@ proptest! {
         let sheet = Sheet::parse(&Source::new("sheet", sheet.text()), &RESULTS).unwrap();
         // Were the sheet's verdicts ignored, this crowd would show it.
         sets.push("mercy.threshold=99".into());
-        let evening = record(&load(SCENARIO, &sets).unwrap().base, &sheet, None, seed, StopAt::BeforeTheAuction).unwrap();
+        let evening = record(&load(SCENARIO, &sets).unwrap().base, &sheet, &super::names::unused(&Default::default(), 0).take(super::evening::MAX_NEWCOMERS).collect::<Vec<_>>(), seed, StopAt::BeforeTheAuction).unwrap();
 
         let simulated = entries::next_roster(roster::roster(&rules).unwrap(), &campaign.ids, &men);
         prop_assert_eq!(sorted_lines(&evening.roster), sorted_lines(&simulated));

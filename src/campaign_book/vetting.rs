@@ -8,6 +8,7 @@ use crate::error::{Error, MAX_WARNINGS, Problem, Result};
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::past::lost;
 use crate::games::campaign::roster;
+use crate::games::campaign::steps::Purpose;
 use crate::names::plain;
 use crate::play::population::{Field, Level};
 use crate::rules::Rules;
@@ -21,7 +22,8 @@ const VERDICTS: [&str; 7] = ["verdict", "mercy", "missio", "crowd", "pardoned", 
 const POINTS: [&str; 6] = ["round", "attacks", "first_turn", "second_turn", "first_lost", "second_lost"];
 
 /// Refuses a book that lacks a counter which the last games had, by its history. One that a new rule brings may start.
-pub(super) fn book(rules: &Rules, campaign: &Campaign, history: &Sheet) -> Result<()> {
+pub(super) fn book(rules: &Rules, history: &Sheet) -> Result<()> {
+    let campaign = &Campaign::new(rules, Purpose::SingleBouts(&[]))?;
     let (Some(book), Some(roster)) = (rules.table("book"), roster::roster(rules)) else { return Ok(()) };
     let is_last = |cells: &Filled| cells.get(GAMES).is_some_and(|it| it.text == campaign.past.games.to_string());
     let last: Vec<_> = history.rows.iter().rev().map(|row| history.under_headings(row)).take_while(is_last).collect();

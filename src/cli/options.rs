@@ -7,6 +7,7 @@ use clap::Args;
 use rand::TryRng;
 
 use super::context::Context;
+use crate::campaign_book::record;
 use crate::error::{Problem, Result};
 use crate::games::campaign;
 use crate::rules;
@@ -16,8 +17,8 @@ use crate::run::scenario::Scenario;
 /// One scenario file, and changes to it.
 #[derive(Args)]
 pub(super) struct InputArgs {
-    /// The scenario; `munus new KIND` writes one
-    file: PathBuf,
+    /// The scenario; `munus new KIND` writes one. A campaign's book may be given by its folder
+    pub file: PathBuf,
     #[command(flatten)]
     sets: Sets,
 }
@@ -25,6 +26,11 @@ pub(super) struct InputArgs {
 impl InputArgs {
     pub fn load(&self, context: &Context) -> Result<Scenario> {
         self.sets.load(context, &self.file)
+    }
+
+    /// For a command that holds the lock of the book itself.
+    pub fn load_locked(&self, context: &Context, file: &Path) -> Result<Scenario> {
+        Scenario::load_with(context.disk.clone(), file, &self.sets.set)
     }
 
     /// For a command that takes no other kind.
@@ -50,7 +56,8 @@ pub(super) struct Sets {
 
 impl Sets {
     pub fn load(&self, context: &Context, file: &Path) -> Result<Scenario> {
-        Scenario::load_with(context.disk.clone(), file, &self.set)
+        let (file, _lock) = record::open(&*context.disk, file)?;
+        Scenario::load_with(context.disk.clone(), &file, &self.set)
     }
 }
 
@@ -74,7 +81,7 @@ pub(super) struct SamplingArgs {
     pub trials: Option<u64>,
     /// The seed of the dice, or `random` [default: the file's, or 1]
     #[arg(long, value_name = "N", value_parser = seed, allow_negative_numbers = true)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
 }
 
 impl SamplingArgs {
@@ -150,7 +157,11 @@ fn seed(text: &str) -> Result<u64, String> {
     if text != "random" {
         return rules::parse_seed(text).map_err(complaint);
     }
-    // Short enough to type again, and for any reader of JSON to hold.
-    let number = rand::rngs::SysRng.try_next_u32().map_err(|error| error.to_string())?;
+    let number = random_seed()?;
     Ok(u64::from(*DRAWN.get_or_init(|| number)))
+}
+
+/// Short enough to type again, and for any reader of JSON to hold.
+pub(super) fn random_seed() -> Result<u32, String> {
+    rand::rngs::SysRng.try_next_u32().map_err(|error| error.to_string())
 }

@@ -36,6 +36,10 @@ impl Output {
         self.out.as_deref()
     }
 
+    pub fn print(&self, context: &Context, answer: &Answer) -> Result<()> {
+        context.console.print(&report::render(answer, self.format, self.all))
+    }
+
     /// Call it before the work, so that a folder that cannot be written shows at once.
     pub fn open<'a>(&'a self, context: &'a Context) -> Result<Outlet<'a>> {
         let folder = self.out.as_deref().map(|path| OutFolder::open(path, context.disk.clone())).transpose()?;
@@ -54,7 +58,7 @@ impl Outlet<'_> {
     pub fn deliver(self, mut answer: Answer) -> Result<Status> {
         let context = self.context;
         answer.warnings = context.warnings()?;
-        context.console.print(&report::render(&answer, self.output.format, self.output.all))?;
+        self.output.print(context, &answer)?;
         if let Some(folder) = self.folder {
             let page = folder.finish(&answer, &command())?;
             context.console.note(&format!("The report is {}", page.display()));

@@ -31,9 +31,6 @@ pub(crate) fn files(
     let mut files: Vec<_> =
         pages(answer, command, private).into_iter().map(|(path, html)| (path, html.into())).collect();
     files.extend(answer.files.iter().map(|(name, text)| (name.to_string(), text.clone().into())));
-    if answer.is_kept {
-        return Ok(files);
-    }
     files.extend([(JSON.into(), data::json(answer).into()), (CSV.into(), marked(data::csv(answer).as_bytes()))]);
     let mut stems: Vec<String> = Vec::new();
     for chart in &answer.charts {
@@ -51,7 +48,7 @@ pub(crate) fn files(
     Ok(files)
 }
 
-fn pages(answer: &Answer, command: &[String], private: &PrivateFolders) -> Vec<(String, String)> {
+pub(super) fn pages(answer: &Answer, command: &[String], private: &PrivateFolders) -> Vec<(String, String)> {
     let Some(pages) = &answer.pages else { return vec![(PAGE.into(), page::render(answer, command, private))] };
     let mut all = vec![
         (PAGE.into(), players::for_all(pages, private)),

@@ -61,12 +61,11 @@ impl OutFolder {
         for (name, bytes) in files.map_err(|cause| cannot_write(&self.path, cause))? {
             self.put(&name, &bytes)?;
         }
-        self.commit(answer.is_kept)?;
+        self.commit()?;
         Ok(self.path.join(PAGE))
     }
 
-    /// Files that are `kept` go in no ledger, so that no later run takes them for its own.
-    fn commit(&mut self, kept: bool) -> Result<()> {
+    fn commit(&mut self) -> Result<()> {
         // The run may have been long, and the folder is the user's meanwhile.
         self.earlier = Ledger::read(&self.path);
         self.written.names().try_for_each(|name| self.claim(name))?;
@@ -75,7 +74,7 @@ impl OutFolder {
         // The old ledger goes last and the new one comes first, so even a run that is killed leaves no file unlisted.
         let old = self.earlier.names().filter(|name| !self.is_input(name));
         let old: Vec<&str> = old.chain(self.path.join(ledger::NAME).is_file().then_some(ledger::NAME)).collect();
-        let fresh: Vec<&str> = (!kept).then_some(ledger::NAME).into_iter().chain(self.written.names()).collect();
+        let fresh: Vec<&str> = [ledger::NAME].into_iter().chain(self.written.names()).collect();
         self.staging.commit(&old, &fresh)
     }
 

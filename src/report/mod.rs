@@ -3,6 +3,8 @@
 use crate::answer::Answer;
 
 mod bins;
+#[cfg(feature = "cli")]
+mod book;
 mod changes;
 mod charts;
 #[cfg(feature = "cli")]
@@ -39,7 +41,13 @@ pub use library::Report;
 pub(crate) use rule_list::rule_list;
 pub(crate) use story::story;
 #[cfg(feature = "cli")]
-pub(crate) use {folder::OutFolder, junit::JunitFile, staging::on_interrupt, timings::timings};
+pub(crate) use {
+    book::{book_pages, check_replaceable},
+    folder::OutFolder,
+    junit::JunitFile,
+    staging::on_interrupt,
+    timings::timings,
+};
 
 /// The answer for standard output, ending in a newline. Text shows the tables of detail only with `all`.
 pub(crate) fn render(answer: &Answer, format: Format, all: bool) -> String {

@@ -36,6 +36,11 @@ impl SheetWriter {
         self.rows.push(cells);
     }
 
+    /// How many rows and columns it has.
+    pub fn size(&self) -> [usize; 2] {
+        [self.rows.len(), self.headings.len()]
+    }
+
     pub fn text(&self) -> String {
         let cell = |text: &str| if whole(text).is_some() { text.to_owned() } else { guarded(text) };
         let mut writer = csv::WriterBuilder::new().delimiter(self.separator).from_writer(Vec::new());

@@ -50,8 +50,13 @@ fn cells<const N: usize>(desk: &Desk, file: &str, man: &str, columns: [&str; N])
 fn recorded(rows: &str, flags: &str) -> Desk {
     let desk = table();
     desk.write("sheet.csv", format!("{HEADING}{rows}"));
-    desk.munus(&format!("record table.toml sheet.csv --out one --strict --trials 50 {flags}")).ok();
+    desk.munus(&format!("record table.toml sheet.csv --out one --seed 1 --strict --trials 50 {flags}")).ok();
     desk
+}
+
+fn to_format_1(desk: &Desk) {
+    std::fs::remove_dir_all(desk.path("one/evenings")).unwrap();
+    desk.write("one/campaign.toml", desk.read("one/campaign.toml").replace("version = 2", "version = 1"));
 }
 
 #[test]
@@ -151,7 +156,7 @@ fn a_sheet_is_read_as_people_save_it() {
     let typed = "Our first evening\n\nwinner;FIRST;Second;Ending;First wounds (%);second_wounds;Spared\n\
         celadus; Celadus ;FLAMMA;Yielded;20,00;30 %;Yes\n;;;;;;\n;Celadus;Verus;;;;FALSE\nPriscus;Verus;Priscus;Killed;100;10;\n";
     desk.write("typed.csv", utf_16(typed));
-    desk.munus("record table.toml typed.csv --out two --strict --trials 50").ok();
+    desk.munus("record table.toml typed.csv --seed 1 --out two --strict --trials 50").ok();
     assert_eq!(desk.read("two/roster.csv"), desk.read("one/roster.csv"));
 }
 
@@ -184,8 +189,11 @@ fn twenty_evenings_follow_one_another() {
             bouts += 1;
         }
         desk.write("sheet.csv", sheet);
-        let after =
-            desk.munus(&format!("record {book} sheet.csv --out {evening} --trials 9 --format json --strict")).exits(0);
+        let after = desk
+            .munus(&format!(
+                "record {book} sheet.csv --out {evening} --again --no-bouts --seed 1 --trials 9 --format json --strict"
+            ))
+            .exits(0);
         assert_eq!(after.json()["games_played"], evening);
         book = format!("{evening}/campaign.toml");
     }
@@ -193,7 +201,9 @@ fn twenty_evenings_follow_one_another() {
     assert!(bouts >= 20 && desk.read(&book).contains("extends = \"../table.toml\""));
     desk.write("table.toml", desk.read("table.toml").replace("games = 25", "games = 21"));
     desk.write("sheet.csv", HEADING);
-    desk.munus(&format!("record {book} sheet.csv --out end")).exits(0).says(&["the campaign, with a score of"]);
+    desk.munus(&format!("record {book} sheet.csv --no-bouts --out end"))
+        .exits(0)
+        .says(&["the campaign, with a score of"]);
     desk.munus("run end/campaign.toml --trials 9").ok();
     desk.munus("card end/campaign.toml").refused(&["ended after games 21"]);
 }
@@ -287,7 +297,7 @@ fn fit_is_right_as_often_as_it_says() {
 /// Records a whole sheet. A refusal must write nothing.
 fn record_sheet(desk: &Desk, sheet: &str, out: &str) -> Done {
     desk.write("sheet.csv", sheet);
-    let done = desk.munus(&format!("record table.toml sheet.csv --out {out} --strict --trials 50"));
+    let done = desk.munus(&format!("record table.toml sheet.csv --out {out} --seed 1 --strict --trials 50"));
     assert_eq!(desk.path(out).exists(), done.status == Some(0), "{}", done.err);
     done
 }
@@ -371,20 +381,23 @@ fn what_a_book_cannot_hold_or_has_lost_is_refused() {
 
     desk.write("sheet.csv", HEADING);
     std::fs::remove_file(desk.path("one/history.csv")).unwrap();
+    desk.munus("record one sheet.csv").refused(&["history.csv` is missing"]);
+    to_format_1(&desk);
     desk.munus("record one/campaign.toml sheet.csv --out two").refused(&["history.csv", "first,second,winner"]);
     desk.write("one/history.csv", "first,second,winner");
-    desk.munus("record one/campaign.toml sheet.csv --out two --trials 9 --strict").ok();
+    desk.munus("record one/campaign.toml sheet.csv --no-bouts --out two --trials 9 --strict").ok();
 }
 
 #[test]
 fn a_history_keeps_columns_that_differ_by_a_mark() {
     let desk = recorded(EVENING, "");
+    to_format_1(&desk);
     desk.write(
         "one/history.csv",
         desk.read("one/history.csv").replace('\n', ",yes\n").replacen(",yes\n", ",spared?\n", 1),
     );
     desk.write("sheet.csv", HEADING);
-    desk.munus("record one/campaign.toml sheet.csv --out two --trials 9 --strict").ok();
+    desk.munus("record one/campaign.toml sheet.csv --no-bouts --out two --trials 9 --strict").ok();
     assert_eq!(desk.read("two/history.csv"), desk.read("one/history.csv"));
 }
 

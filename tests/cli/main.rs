@@ -2,6 +2,7 @@
 
 mod balancing;
 mod book;
+mod book_folder;
 mod book_pages;
 mod book_sheet;
 mod card;

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::campaign_book::bouts::{self, HISTORY, SIDES};
-use crate::campaign_book::history::GAMES;
+use crate::campaign_book::bouts::{self, SIDES};
+use crate::campaign_book::history::{GAMES, History};
 use crate::campaign_book::matchups::Matchups;
 use crate::error::{Problem, Result};
 use crate::names::{plain, position};
 use crate::run::scenario::Scenario;
-use crate::sheet::{Sheet, whole};
+use crate::sheet::whole;
 
 /// Takes the men and stables with some names off the card. Each of `absent` may be a list with commas.
 pub(super) fn leave_out(bill: &mut Matchups, absent: &[String]) -> Result<(), Problem> {
@@ -49,7 +49,7 @@ pub(super) fn count_turns(bill: &mut Matchups, scenario: &Scenario) -> Result<()
     if played == 0 || files.file_type(&path).is_err() {
         return Ok(());
     }
-    let (history, mut fought) = (Sheet::read(files, &path, &HISTORY)?, HashSet::new());
+    let (history, mut fought) = (History::read(files, &path)?.sheet, HashSet::new());
     for cells in history.rows.iter().map(|row| history.under_headings(row)).filter(bouts::is_fought) {
         let games = cells.get(GAMES).and_then(|cell| whole(&cell.text));
         fought.extend(SIDES.iter().filter_map(|side| Some((plain(&cells.get(side)?.text), games?))));

@@ -16,11 +16,11 @@ use super::matchups::{CardMan, Matchups};
 use crate::analysis::read_back::ReadBack;
 use crate::answer::pages::{Pages, PlayerPage, PlayerTable};
 use crate::error::Result;
-use crate::files::MemoryFiles;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::fields::Fate;
 use crate::games::campaign::steps::Purpose;
 use crate::games::campaign::{roster, secrets};
+use crate::rules::Rules;
 use crate::run::study::Study;
 use crate::words::{counted, listed, spoken};
 
@@ -50,19 +50,23 @@ pub(super) fn of_a_card(study: &Study, title: &str, bill: &Matchups, bouts: &[Bi
     let history =
         book.and_then(|it| History::read(scenario.files(), &Path::new(&it.file).with_file_name(HISTORY)).ok());
     let scores = standings::scores(&bill.campaign, study.options.seed)?;
-    let standings = standings::standings(rules, scores.into_iter(), history.as_ref(), men);
+    let standings = standings::standings(rules, scores.into_iter(), history.as_ref());
     let lead = vec![format!("The programme has {}.", counted(bouts.len() as i64, "bout"))];
     let programme = |stable: Option<&str>| Some(tonight::table(bouts, &bill.men, stable));
     Club { study, title, men, standings }.pages(lead, programme, |_, _| None)
 }
 
-/// `lead` says who leads, or has won.
-pub(super) fn of_an_evening(study: &Study, title: &str, evening: &Evening, lead: Option<String>) -> Result<Pages> {
-    let (men, mut files) = (&evening.careers.men[..], MemoryFiles::default());
-    files.insert(HISTORY, evening.history.as_str());
-    let history = History::read(&files, Path::new(HISTORY)).ok();
+/// `rules` and `history` are those of the book after the evening. `lead` says who leads, or has won.
+pub(super) fn of_an_evening(
+    study: &Study,
+    title: &str,
+    evening: &Evening,
+    (rules, history): (&Rules, &History),
+    lead: Option<String>,
+) -> Result<Pages> {
+    let men = &evening.careers.men[..];
     let scores = evening.stables.iter().map(|stable| (stable.name.clone(), stable.score));
-    let standings = standings::standings(&study.scenario.loaded.base, scores, history.as_ref(), men);
+    let standings = standings::standings(rules, scores, Some(history));
     let changes = |stable: &str, men: &[&Career]| {
         Some(men::changes(stable, men, evening.careers.stable_rolls.get(stable).map_or(&[], Vec::as_slice)))
     };

@@ -3,7 +3,6 @@
 use crate::answer::Column;
 use crate::answer::pages::{PlayerCell, PlayerTable};
 use crate::campaign_book::bouts::SIDES;
-use crate::campaign_book::careers::Career;
 use crate::campaign_book::history::{self, History};
 use crate::error::Result;
 use crate::eval::Engine;
@@ -28,12 +27,11 @@ pub(super) struct Standing {
     dead: Vec<(String, String)>,
 }
 
-/// The highest score first. `men` may hold some who have died since the roster was written.
+/// The highest score first.
 pub(super) fn standings(
     rules: &Rules,
     scores: impl Iterator<Item = (String, Option<i64>)>,
     history: Option<&History>,
-    men: &[Career],
 ) -> Vec<Standing> {
     let mut all: Vec<_> = scores.map(|(name, score)| Standing { name, score, ..Standing::default() }).collect();
     let names: Vec<String> = all.iter().map(|stable| stable.name.clone()).collect();
@@ -54,11 +52,6 @@ pub(super) fn standings(
         let fate = man.fate().filter(|fate| !matches!(*fate, "freed" | "retired"));
         if let Some((fate, stable)) = fate.zip(roster::stable_of(man, names.iter().map(String::as_str))) {
             all[stable].dead.push((man.name.clone(), spoken(fate)));
-        }
-    }
-    for man in men.iter().filter(|man| man.fate.is_death()) {
-        if let Some(stable) = place(&man.stable) {
-            all[stable].dead.push((man.name.clone(), man.fate_in_words()));
         }
     }
     all.sort_by_key(|stable| std::cmp::Reverse((stable.score, stable.wins)));

@@ -1,72 +1,88 @@
 //! An evening at a real table: what happened, the next book, and everyone's chances from there.
 
-mod files;
+mod book;
+mod change;
+mod edits;
+mod kept;
+mod sources;
+mod state;
 mod tell;
 
 use std::path::Path;
 
-use files::CarriedOver;
-pub(crate) use files::check_free;
-use tell::tell;
+use book::Book;
+pub(crate) use book::Entry;
+pub(crate) use change::LockedFolder;
+use change::{Change, Contents};
+pub(crate) use kept::{check_free, locate, open};
+use tell::{tell, tell_changes};
 
 use crate::analysis::plain;
 use crate::answer::Answer;
 use crate::answer::results::Results;
-use crate::campaign_book::bouts::RESULTS;
-use crate::campaign_book::evening::{self, Evening, StopAt};
-use crate::campaign_book::history::History;
 use crate::error::{Problem, Result};
 use crate::run::options::RunOptions;
+use crate::run::scenario::Scenario;
 use crate::run::study::Study;
-use crate::sheet::Sheet;
+use crate::words::titled;
 
-/// The result of `munus record`, held in memory until the next book's files are written.
-pub(crate) struct Recorded {
-    evening: Evening,
-    carried: CarriedOver,
-    answer: Answer,
+/// The result of `munus record`, held in memory until the book's files are written.
+pub(crate) struct Recorded<'s> {
+    book: Book<'s>,
+    pub answer: Answer,
 }
 
-pub(crate) fn record(study: &Study, sheet: &Path, stop: StopAt) -> Result<Recorded> {
-    let (scenario, files, observer) = (study.scenario, study.scenario.files(), &study.runner.observer);
-    let carried = CarriedOver::of(scenario)?;
-    let sheet = Sheet::read(files, sheet, &RESULTS)?;
-    if let Some(lost) = carried.history.as_ref().filter(|path| files.file_type(path).is_err()) {
-        let problem = Problem::new(format!("there is no `{}`, which holds the book's earlier bouts", lost.display()));
-        let help = "put it back; or, to begin a new history, make that file with the one line `first,second,winner`";
-        return Err(problem.help(help).into());
-    }
-    let earlier = carried.history.as_deref().map(|path| History::read(files, path)).transpose()?;
-    let evening = evening::record(&scenario.loaded.base, &sheet, earlier.as_ref(), study.options.seed, stop)?;
-    for warning in evening.warnings.iter() {
+/// Records a sheet or, without one, takes the last evening back.
+pub(crate) fn record<'s>(study: &'s Study, entry: Option<&Entry>) -> Result<Recorded<'s>> {
+    let (scenario, observer) = (study.scenario, &study.runner.observer);
+    let mut book = Book::open(scenario)?;
+    let outcome = match entry {
+        Some(entry) => book.record(entry)?,
+        None => book.undo()?,
+    };
+    for warning in &outcome.warnings {
         observer.warn(warning);
     }
-    // The evening has happened, whatever a rule may meet with in some later one.
-    let mut answer = chances(study, &carried, &evening).unwrap_or_else(|error| {
-        let cause = error.problems.first().map_or("", |problem| &problem.cause);
-        let problem = Problem::new(format!("the chances from here could not be worked out: {cause}"));
-        observer.warn(&problem.help("`munus run` on the new book shows where"));
-        Answer::new("", Results::without_figures(scenario.kind.name(), scenario.kind.wording, study.options.seed))
-    });
-    tell(&mut answer, &evening, study)?;
-    answer.notes.extend((stop == StopAt::BeforeTheAuction && !evening.is_over).then(|| {
-        "The auction, recovery and recruits are left to the table: enter them in the roster. The chances are for the roster as it is.".to_owned()
-    }));
-    answer.notes.extend((scenario.origin.len() > 1).then(|| "What --set gave is no rule of the new book.".to_owned()));
-    Ok(Recorded { evening, carried, answer })
+    let no_figures = || Results::without_figures(scenario.kind.name(), scenario.kind.wording, study.options.seed);
+    let mut answer =
+        Answer::new(titled(scenario.loaded.header.title.as_deref(), "before the next games"), no_figures());
+    if let Some(evening) = &outcome.evening {
+        let next = book.next()?;
+        match chances(study, &next) {
+            Ok(chances) => answer = chances,
+            // The evening has happened, whatever a rule may meet with in some later one.
+            Err(error) => {
+                let cause = error.problems.first().map_or("", |problem| &problem.cause);
+                let problem = Problem::new(format!("the chances from here could not be worked out: {cause}"));
+                observer.warn(&problem.help("`munus run` on the new book shows where"));
+            }
+        }
+        tell(&mut answer, evening, study, (&next.loaded.base, &book.history_now()?))?;
+        answer.notes.extend((entry.is_some_and(|entry| entry.bouts_only) && !evening.is_over).then(|| {
+            "The auction, recovery and recruits are left to the table: enter them in the roster. The chances are for the roster as it is.".to_owned()
+        }));
+    }
+    answer.notes.extend((scenario.origin.len() > 1).then(|| "What --set gave holds for this evening only.".to_owned()));
+    tell_changes(&mut answer, outcome);
+    Ok(Recorded { book, answer })
 }
 
-impl Recorded {
-    /// With the book's files, for a folder that exists.
-    pub fn answer(self, folder: &Path) -> Result<Answer> {
-        Ok(Answer { files: self.carried.files(&self.evening, folder)?, is_kept: true, ..self.answer })
+impl Recorded<'_> {
+    /// What writes the book to another folder, which exists, and the game master's answer.
+    pub fn copy_to(self, folder: &Path, pages: Contents) -> Result<(Change, Answer)> {
+        Ok((self.book.copy_to(folder, pages)?, self.answer))
+    }
+
+    pub fn in_place(mut self, pages: Contents) -> (Change, Answer) {
+        let (change, replaced) = self.book.in_place(pages);
+        self.answer.notes.extend(replaced.map(|place| format!("What this replaces is kept in {}.", place.display())));
+        (change, self.answer)
     }
 }
 
 /// Plays the new book as any later command will read it.
-fn chances(study: &Study, carried: &CarriedOver, evening: &Evening) -> Result<Answer> {
-    let scenario = carried.next(evening)?;
+fn chances(study: &Study, next: &Scenario) -> Result<Answer> {
     let runner = study.runner.silenced();
     let options = RunOptions { metrics: Vec::new(), ..study.options.clone() };
-    Ok(plain::answer(Study::without_variants(&runner, &scenario, options, Vec::new())?.measure(None)?, &[]))
+    Ok(plain::answer(Study::without_variants(&runner, next, options, Vec::new())?.measure(None)?, &[]))
 }

@@ -2,16 +2,20 @@
 
 use serde_json::json;
 
+use super::book::Outcome;
 use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::campaign_book::evening::{Evening, Leaver, StableStanding};
+use crate::campaign_book::history::History;
 use crate::campaign_book::pages;
 use crate::error::Result;
 use crate::games::campaign::fields::Fate;
+use crate::rules::Rules;
 use crate::run::study::Study;
 use crate::words::{counted, listed, spoken, titled};
 
-pub(super) fn tell(answer: &mut Answer, evening: &Evening, study: &Study) -> Result<()> {
+/// `now` is the book as the evening leaves it: its rules with the roster, and its history.
+pub(super) fn tell(answer: &mut Answer, evening: &Evening, study: &Study, now: (&Rules, &History)) -> Result<()> {
     let figure =
         |family: &str, name: &str| answer.results.metric(&format!("{family}.{name}")).filter(|_| !evening.is_over);
     let stated = |family: &str, name: &str| figure(family, name).map(Estimate::stated).unwrap_or_default();
@@ -65,8 +69,27 @@ pub(super) fn tell(answer: &mut Answer, evening: &Evening, study: &Study) -> Res
     answer.title = titled(study.scenario.loaded.header.title.as_deref(), &after);
     answer.charts.retain(|chart| chart.name == "win-rate" && !evening.is_over);
     (answer.findings, answer.tables, answer.notes) = (findings, tables, Vec::new());
-    answer.pages = Some(pages::of_an_evening(study, &answer.title, evening, lead)?);
+    answer.pages = Some(pages::of_an_evening(study, &answer.title, evening, now, lead)?);
     Ok(())
+}
+
+/// Adds what only the game master is told: his edits, what a correction has changed, and in the JSON the evening's seed.
+pub(super) fn tell_changes(answer: &mut Answer, outcome: Outcome) {
+    let Outcome { seed, hand_edits, consequences, undone, is_correction, .. } = outcome;
+    let idle =
+        (is_correction && consequences.is_empty()).then(|| text!["The correction changes no man and no stable."]);
+    answer
+        .findings
+        .splice(0..0, undone.map(|games| text![format!("Games {games} are taken back.")]).into_iter().chain(idle));
+    for (title, lines) in [("Changed by hand, and kept", &hand_edits), ("What the correction changes", &consequences)] {
+        if !lines.is_empty() {
+            let rows = lines.iter().map(|line| [line.clone()]);
+            answer.tables.insert(0, TextTable::new(title, [Column::words("Change")], rows).leading());
+        }
+    }
+    let keys =
+        json!({ "evening_seed": seed, "hand_edits": hand_edits, "consequences": consequences, "undone": undone });
+    answer.data.extend(keys_of(keys));
 }
 
 fn leavers(evening: &Evening) -> Text {

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::analysis::compare::{compare, each, variants};
+use crate::campaign_book::record;
 use crate::cli::options::{InputArgs, PlayArgs};
 use crate::cli::output::OutputWithRows;
 use crate::cli::{Context, Status};
@@ -47,7 +48,8 @@ impl CompareArgs {
             study.narrow = false;
             return self.output.answer(context, study, RowFormat::None, |it, sink| each::compare(it, &rules, sink));
         }
-        let variants = variants(&scenario, &self.files, self.whole, &self.with)?;
+        let files = self.files.iter().map(|file| Ok(record::open(&*context.disk, file)?.0));
+        let variants = variants(&scenario, &files.collect::<Result<Vec<_>>>()?, self.whole, &self.with)?;
         Study::check_wholes(&context.runner, &variants)?;
         let scenario = scenario.knowing(&variants);
         let study = Study::new(&context.runner, &scenario, options, variants)?;

@@ -58,5 +58,8 @@ impl RulesArgs {
 }
 
 fn names_a_file(word: &Path) -> bool {
-    word.is_file() || word.extension().is_some_and(|ending| ending == "toml") || word.components().count() > 1
+    word.is_file()
+        || word.join("campaign.toml").is_file()
+        || word.extension().is_some_and(|ending| ending == "toml")
+        || word.components().count() > 1
 }

@@ -11,7 +11,7 @@ use crate::play::population::{Field, Level};
 use crate::rules::tree::{Layer, Setting, Table, Value};
 
 /// The version of the book's format that is written, and the latest that is read.
-pub(crate) const VERSION: i64 = 1;
+pub(crate) const VERSION: i64 = 2;
 /// A stable's accolades that no man of the roster holds.
 pub(crate) const UNLISTED: &str = "unlisted_accolades";
 /// The line of `[book.arena]` with the seed of what befalls before the next games.
@@ -150,7 +150,12 @@ impl BookState {
             let problem = Problem::new(format!("`{key}` cannot be {number}")).at(entry.key()).help(help);
             if (least..=most).contains(&number) { Ok(Some(number)) } else { Err(problem.into()) }
         };
-        number("book.version", 1, VERSION, "this munus reads version 1; a book of a later one needs a later munus")?;
+        number(
+            "book.version",
+            1,
+            VERSION,
+            "this munus reads versions 1 and 2; a book of a later one needs a later munus",
+        )?;
         let help = "it counts from 0 up to `campaign.games`; raise that to play on";
         let played = number("book.games_played", 0, games as i64, help)?.unwrap_or(0) as u64;
         let has_ended = match rules.setting("book.over").map(|over| (over, over.read())) {
