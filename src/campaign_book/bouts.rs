@@ -104,7 +104,7 @@ pub(super) fn read<'s>(campaign: &Campaign, sheet: &'s Sheet, steps: &[&Step]) -
     errors.or(bouts)
 }
 
-fn has_result(cells: &Filled) -> bool {
+pub(super) fn has_result(cells: &Filled) -> bool {
     let is_filled = |column: &&str| cells.get(column).is_some_and(|cell| !is_blank(&cell.text));
     COLUMNS[2..].iter().chain(&OF_A_DRAW).any(is_filled) || cells.get("second").is_some_and(|it| plain(&it.text) == BYE)
 }
@@ -112,6 +112,13 @@ fn has_result(cells: &Filled) -> bool {
 /// Whether a row has a result, and is not one that the history marks as a bye or a forfeit.
 pub(super) fn is_fought(cells: &Filled) -> bool {
     has_result(cells) && !cells.contains_key(NOT_FOUGHT)
+}
+
+/// Whether a row of a sheet or of the history is a bye or a forfeit.
+pub(super) fn is_walkover(cells: &Filled) -> bool {
+    let says =
+        |column, words: &[&str]| cells.get(column).is_some_and(|cell| words.contains(&plain(&cell.text).as_str()));
+    cells.contains_key(NOT_FOUGHT) || says("second", &[BYE]) || says("ending", &FORFEITS)
 }
 
 fn is_bout(cells: &Filled) -> bool {

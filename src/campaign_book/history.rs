@@ -131,13 +131,15 @@ impl History {
     pub(super) fn evening_with(&self, sheet: &Sheet, except: u64) -> Option<i64> {
         let evenings = |sheet: &Sheet| {
             let mut evenings = IndexMap::<_, Vec<_>>::new();
-            for cells in sheet.rows.iter().map(|row| sheet.under_headings(row)).filter(bouts::is_fought) {
+            for cells in sheet.rows.iter().map(|row| sheet.under_headings(row)).filter(bouts::has_result) {
                 let text = |key: &str| cells.get(key).map_or("", |cell| cell.text.as_str());
                 let is_killed = |side| plain(text("ending")) == "killed" && plain(text(side)) != plain(text("winner"));
                 let wounds = |side| whole(text(&format!("{side}_wounds"))).filter(|_| !is_killed(side));
-                let mut men = SIDES.map(|side| (plain(text(side)), wounds(side)));
+                // The history fills in the wounds and the winner that a walkover's row may leave out.
+                let is_fought = !bouts::is_walkover(&cells);
+                let mut men = SIDES.map(|side| (plain(text(side)), wounds(side).filter(|_| is_fought)));
                 men.sort();
-                evenings.entry(whole(text(GAMES))).or_default().push((men, plain(text("winner"))));
+                evenings.entry(whole(text(GAMES))).or_default().push((men, is_fought.then(|| plain(text("winner")))));
             }
             evenings
         };

@@ -6,8 +6,8 @@ use proptest::sample::subsequence;
 
 use super::bouts::{self, RESULTS, SIDES};
 use super::entries::{self, LeaverLog};
-use super::evening::record;
-use super::{StopAt, names, opening};
+use super::evening::{MAX_NEWCOMERS, StopAt, record};
+use super::{names, opening};
 use crate::error::Source;
 use crate::formula::tests::seeded;
 use crate::games::campaign::bound::Campaign;
@@ -19,6 +19,7 @@ use crate::games::campaign::roster;
 use crate::games::campaign::steps::Purpose;
 use crate::games::campaign::world::World;
 use crate::games::tests::{fastest, load};
+use crate::names::plain;
 use crate::play::game::Batch;
 use crate::play::population::{Level, Trace};
 use crate::sheet::{Sheet, SheetWriter};
@@ -111,8 +112,8 @@ proptest! {
         let mut sets: Vec<_> = rules.iter().flat_map(|rule| rule.split("; ")).map(str::to_owned).collect();
         let rules = load(SCENARIO, &sets).unwrap().base;
         let campaign = &Campaign::new(&rules, Purpose::Simulating).unwrap();
-        let unused = names::unused(campaign.names.iter().map(String::as_str));
-        let names = &campaign.names.iter().cloned().chain(unused.take(9)).collect::<Vec<_>>();
+        let unused: Vec<_> = names::unused(&campaign.names.iter().map(|name| plain(name)).collect(), 0).take(MAX_NEWCOMERS).collect();
+        let names = &[&campaign.names[..], &unused].concat();
         let mut onlooker = Onlooker { campaign, rows: Vec::new(), first: 0 };
         let mut scribe = LeaverLog { campaign, names, entries: Vec::new() };
         let batch = Batch { seed, trials: 0..1, engine: fastest(), rows: false };
@@ -132,7 +133,7 @@ proptest! {
         let sheet = Sheet::parse(&Source::new("sheet", sheet.text()), &RESULTS).unwrap();
         // Were the sheet's verdicts ignored, this crowd would show it.
         sets.push("mercy.threshold=99".into());
-        let evening = record(&load(SCENARIO, &sets).unwrap().base, &sheet, &super::names::unused(&Default::default(), 0).take(super::evening::MAX_NEWCOMERS).collect::<Vec<_>>(), seed, StopAt::BeforeTheAuction).unwrap();
+        let evening = record(&load(SCENARIO, &sets).unwrap().base, &sheet, &unused, seed, StopAt::BeforeTheAuction).unwrap();
 
         let simulated = entries::next_roster(roster::roster(&rules).unwrap(), &campaign.ids, &men);
         prop_assert_eq!(sorted_lines(&evening.roster), sorted_lines(&simulated));
@@ -149,7 +150,7 @@ proptest! {
 
 #[test]
 fn new_names_are_never_used_twice() {
-    let names: Vec<_> = names::unused(["albanus", "Castor  Minor"]).take(3000).collect();
+    let names: Vec<_> = names::unused(&["albanus", "Castor  Minor"].map(plain).into(), 0).take(3000).collect();
     assert_eq!(names.iter().collect::<std::collections::HashSet<&String>>().len(), 3000);
     assert!(!names.iter().any(|name| name == "Albanus" || name == "Castor Minor"));
     assert!(names[..100].iter().all(|name| !name.contains(' ')));

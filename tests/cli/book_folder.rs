@@ -135,6 +135,16 @@ fn what_is_unlikely_to_be_meant_is_refused() {
 }
 
 #[test]
+fn a_sheet_with_a_bye_or_a_forfeit_is_not_taken_twice() {
+    for rows in ["Priscus,bye\n", "Priscus,Verus,Verus,forfeit\n"].map(|row| format!("{FIRST}{row}")) {
+        let desk = with_old_book();
+        assert!(!record(&desk, "table.toml", &rows, "--out book").ok().contains("nobody now"));
+        record(&desk, "book", &rows, "").refused(&["same bouts as games 1"]);
+        assert!(desk.read("book/report.html").contains(if rows.contains("bye") { "a bye" } else { "a forfeit" }));
+    }
+}
+
+#[test]
 fn a_book_of_format_1_is_where_the_new_one_starts() {
     let desk = with_old_book();
     let old = shown(&desk, "club");

@@ -42,6 +42,8 @@ fn edit(desk: &Desk, file: &str, change: impl Fn(&str) -> Option<String>) {
 
 fn remove_lines(desk: &Desk, file: &str, start: &str) {
     edit(desk, file, |line| (!line.starts_with(start)).then(|| line.to_owned()));
+    // An empty last line says that the file was not cut short.
+    desk.write(file, desk.read(file) + "\n");
 }
 
 fn stable(desk: &Desk, book: &str, name: &str, key: &str) -> i64 {

@@ -72,7 +72,8 @@ fn in_every_file() {
         let done = desk.munus(&format!("{line} --format markdown --all --out out"));
         assert_inert(&format!("{line}.md"), &done.exits(line.starts_with("check").into()).out);
         assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 4, "{line} wrote outside its folder");
-        for file in fs::read_dir(desk.path("out")).unwrap().map(Result::unwrap) {
+        let files = ["out", "out/stables"].into_iter().flat_map(|folder| fs::read_dir(desk.path(folder))).flatten();
+        for file in files.map(Result::unwrap).filter(|file| file.path().is_file()) {
             let bytes = fs::read(file.path()).unwrap();
             assert_inert(&format!("{line}: {}", file.file_name().display()), &String::from_utf8_lossy(&bytes));
         }

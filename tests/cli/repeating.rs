@@ -77,7 +77,7 @@ fn the_command_on_every_page_repeats_it() {
     let random = random.map(|line| format!("{line} --trials 100 --seed random"));
     for line in random.iter().map(String::as_str).chain(["merge 1.shard", "odds '1d6 > 2'", "mercy --dealt 40"]) {
         desk.munus(&format!("{line} --out out")).ok();
-        let page = desk.read("out/report.html");
+        let page = desk.read(if line.starts_with("card") { "out/keeper.html" } else { "out/report.html" });
         let repeat = page.split("<section id=\"repeat\">").nth(1).unwrap();
         let command = repeat.split(['<', '>']).find(|text| text.starts_with("munus ")).unwrap();
         let entities = [("&quot;", "\""), ("&#x27;", "'"), ("&#x2f;", "/"), ("&gt;", ">")];

@@ -4,6 +4,8 @@ use crate::answer::Column;
 use crate::answer::pages::{PlayerCell, PlayerTable};
 use crate::campaign_book::careers::Career;
 use crate::games::campaign::fields::Fate;
+use crate::games::campaign::lifelong_ids::ID_COLUMN;
+use crate::games::campaign::state::MENDING_COLUMN;
 use crate::words::{capital, spoken};
 
 const SKILL: &str = "skill";
@@ -40,7 +42,7 @@ pub(super) fn as_seen(stable: &str, men: &[&Career], are_hands_open: bool) -> Pl
 pub(super) fn in_full(stable: &str, men: &[&Career]) -> PlayerTable {
     let row = |man: &Career| {
         let is_told = |(key, value): &(&String, &String)| {
-            ![SKILL, WOUNDS].contains(&key.as_str()) && !["", "0", "none"].contains(&value.as_str())
+            ![SKILL, WOUNDS, ID_COLUMN].contains(&key.as_str()) && !["", "0", "none"].contains(&value.as_str())
         };
         let more = man.values.iter().filter(is_told).map(|(key, value)| format!("{} {value}", spoken(key)));
         let who = [man.kind.clone(), man.rank.clone()].into_iter().filter(|word| !word.is_empty());
@@ -69,6 +71,7 @@ fn what_changed(man: &Career) -> String {
         None => parts.push(format!("joins with skill {}", man.values[SKILL])),
         Some(before) => {
             let values = man.values.iter().map(|(key, now)| (key.as_str(), now));
+            let values = values.filter(|(key, _)| ![ID_COLUMN, MENDING_COLUMN].contains(key));
             for (key, now) in [("stable", &man.stable), ("type", &man.kind)].into_iter().chain(values) {
                 let (then, now) = (before.get(key).map(|then| written(key, then)), written(key, now));
                 parts.extend(match then {

@@ -1,6 +1,7 @@
 //! The pages of `card` and `record`. Each is built up from what its reader may know, and never cut down from the whole.
 
 mod men;
+mod results;
 mod standings;
 mod tonight;
 
@@ -74,7 +75,12 @@ pub(super) fn of_an_evening(
     let mut findings = vec![left.unwrap_or("Nobody died.".to_owned())];
     findings.insert(usize::from(!evening.is_over), lead.unwrap_or_default());
     findings.retain(|finding| !finding.is_empty());
-    Club { study, title, men, standings }.pages(findings, |_| None, changes)
+    let bouts = |stable: Option<&str>| results::table(history, evening.game, stable);
+    let mut pages =
+        Club { study, title, men, standings }.pages(findings, |stable| stable.and(bouts(stable)), changes)?;
+    // For all players the standings come first.
+    pages.for_all.tables.splice(1..1, bouts(None));
+    Ok(pages)
 }
 
 impl Club<'_> {

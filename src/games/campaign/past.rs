@@ -60,7 +60,9 @@ pub(crate) fn lost(what: &str) -> Problem {
 /// Refuses a book without a part that each has. A counter that no stable has is one that a new rule brings.
 fn check_whole(rules: &Table, keys: &[StateKey]) -> Result<(), Problem> {
     let Some(book) = rules.table("book") else { return Ok(()) };
-    let is_recorded = book.get("version").is_some();
+    // Before its first evening, a book has founded nothing.
+    let is_begun = book.setting("games_played").is_none_or(|games| !matches!(games.value, Value::Whole(0)));
+    let is_recorded = book.get("version").is_some() && is_begun;
     let parts: &[&str] = if is_recorded { &["games_played", "barred", "stables"] } else { &["games_played"] };
     let is_filed = book.layer == Layer::File;
     if let Some(part) = parts.iter().find(|part| is_filed && book.get(part).is_none()) {

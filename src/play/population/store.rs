@@ -246,6 +246,13 @@ impl Population {
         self.counts.as_ref().map(RefCell::take).unwrap_or_default()
     }
 
+    /// Leaves what has changed at a seat out of any story.
+    pub fn hush(&mut self, seat: Seat) {
+        for trace in self.journal.iter_mut().flat_map(RefCell::get_mut) {
+            trace.changes.retain(|change| change.seat != seat);
+        }
+    }
+
     pub fn take_journal(&self) -> Vec<Trace> {
         self.journal.as_ref().map(RefCell::take).unwrap_or_default()
     }

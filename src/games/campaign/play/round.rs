@@ -52,6 +52,7 @@ pub(crate) fn given_bye(block: &mut Block, man: Seat, key: Key) -> Result<()> {
     for (field, value) in before {
         population.set(field, double, value);
     }
+    population.hush(double);
     population.side_mut(FATE, 1).set(0, Fate::Stays as i64);
     population.side_mut(ACCOLADE, 1).set(0, 0);
     if !steps.effects.after_bout.is_empty() {
