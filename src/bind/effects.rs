@@ -22,19 +22,24 @@ const MAX_STATEMENTS: usize = 100;
 
 /// The tables of one effect that apply to someone, the most specific first. None apply if it is empty.
 #[derive(Clone, Default)]
-struct EffectTables<'r>(Vec<&'r Table>);
+struct EffectTables<'r>(Vec<&'r Table>, Option<Removed>);
+
+/// The sign that a `false` has removed an effect, so that keys which only alter it have nothing to alter.
+#[derive(Clone, Copy)]
+struct Removed;
 
 impl<'r> EffectTables<'r> {
     /// These, with those of a case over them. A `false` removes all beneath it.
     fn under(&self, case: &ScopeCase<'r>, name: &str) -> Self {
-        let mut tables = self.0.clone();
+        let Self(mut tables, mut removed) = self.clone();
         for entry in case.tables.iter().rev().filter_map(|table| Some(table.table(EFFECTS.0)?.find(name)?.1)) {
             match entry.table() {
+                Some(table) if tables.is_empty() && removed.is_some() && table.get("at").is_none() => {}
                 Some(table) => tables.insert(0, table),
-                None => tables.clear(),
+                None => (tables, removed) = (Vec::new(), Some(Removed)),
             }
         }
-        Self(tables)
+        Self(tables, removed)
     }
 
     fn identity(&self) -> Vec<usize> {

@@ -342,3 +342,10 @@ fn every_evaluator_and_the_solver_agree_on_random_effects() {
         }
     }
 }
+
+#[test]
+fn a_variant_removes_an_effect_that_one_man_alters() {
+    let rules = effect("duel.x", "before_turn", "lost += 1", "");
+    let altered = format!("{rules}fighters.a.effects.x.when = 'turn > 1'\nvariants.off.duel.effects.x = false");
+    both_give(&altered, &[("taken.a", 2.0), ("taken.b", 3.0), ("off:taken.a", 0.0), ("off:taken.b", 0.0)]);
+}

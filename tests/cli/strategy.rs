@@ -173,3 +173,10 @@ fn in_small_games_the_advice_gives_its_figure_and_obeying_it_costs_nothing() {
     }
     assert!(dropped > 0);
 }
+
+#[test]
+fn a_rule_of_thumb_that_does_worse_than_chance_is_not_given() {
+    // The winning play leaves a multiple of four sticks, which no three thresholds can say.
+    let done = crate::desk::munus("strategy tests/cases/turns/sticks.toml").says(&["no rule of thumb for drunk"]);
+    assert!(!done.out.contains("[variants.thumb_drunk]"));
+}

@@ -63,7 +63,7 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
         runs.push(study.run(variant(&name, &change)?));
         plays.push(format!("{} goes by his rule of thumb{against}", player.name));
         if side < told.len() {
-            paste.push(variant_text(&name, &change));
+            paste.push((side, variant_text(&name, &change)));
             let random = [&assignments(player, |_| Some(RANDOM.to_owned())), reply].concat();
             runs.push(study.run(variant(&format!("random_{}", player.name), &random)?));
             plays.push(format!("{} chooses at random{against}", player.name));
@@ -79,8 +79,17 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
 
     let (mut findings, mut tables) = (vec![options::verdicts(&worths, players)], Vec::new());
     findings.extend(standings(&survey, players));
-    for (player, rules) in told.iter().zip(&rules) {
+    let misleading: Vec<bool> =
+        told.iter().cycle().take(players.len()).map(|player| is_worse_than_chance(&survey, player)).collect();
+    for (side, (player, rules)) in told.iter().zip(&rules).enumerate() {
         let whose = if are_alike { "either" } else { &player.name };
+        if misleading[side] {
+            findings.push(
+                format!("So there is no rule of thumb for {whose}: the one that was tried does worse than chance.")
+                    .into(),
+            );
+            continue;
+        }
         for (choice, rule) in
             unsolved.choices.iter().zip(rules).filter_map(|(choice, rule)| Some((choice, rule.as_ref()?)))
         {
@@ -103,7 +112,9 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
     let mut charts = sides.map(|side| map::charts(unsolved, &lessons, side, &players[side].name));
     answer.charts.splice(0..0, charts.find(|charts| !charts.is_empty()).unwrap_or_default());
     let options: Vec<_> = worths.iter().map(OptionWorth::json).collect();
-    answer.data.extend(keys_of(json!({ "options": options, "patch": patch(&thumbs.concat()) })));
+    let advised: Vec<_> = thumbs.into_iter().enumerate().filter(|it| !misleading[it.0]).flat_map(|it| it.1).collect();
+    answer.data.extend(keys_of(json!({ "options": options, "patch": patch(&advised) })));
+    let paste: Vec<String> = paste.into_iter().filter(|it| !misleading[it.0]).map(|it| it.1).collect();
     answer.paste = Some(paste.join("\n")).filter(|paste| !paste.is_empty());
     answer.notes.push(match is_alone {
         true => "Best play wins most. A cost is what he loses by never taking that option.",
@@ -111,6 +122,13 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
     }.to_owned());
     answer.notes.extend(seen_of_the_foe(unsolved, &lessons));
     Ok(Some(answer))
+}
+
+/// Whether his rule of thumb wins less than choosing at random, as it may where the best play is no matter of thresholds.
+fn is_worse_than_chance(survey: &Survey, player: &Player) -> bool {
+    let wins =
+        |lead: &str| named(survey, &format!("{lead}_{}", player.name))?.metric(&WIN_RATE.of(&player.name))?.value;
+    wins("thumb").zip(wins("random")).is_some_and(|(thumb, random)| thumb + DOUBT < random)
 }
 
 /// Whether there are two players, to whom each option is worth the same, and some option something.

@@ -25,6 +25,7 @@ pub(super) fn from_players(answer: &Answer, command: &[String]) -> Option<(Answe
         let (metric, label) = (format!("fired.{effect}"), format!("that {} happens", spoken(effect)));
         let names_it = |text: &Text| text.to_string() == metric || text.to_string().contains(&label);
         shown.findings.retain(|finding| !names_it(finding));
+        shown.charts.retain(|chart| !format!("{} {}", chart.title, chart.measure).contains(&label));
         for table in &mut shown.tables {
             table.rows.retain(|row| !row.iter().any(names_it));
         }
