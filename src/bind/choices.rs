@@ -269,10 +269,7 @@ impl<'r> Binder<'r> {
 
     pub(super) fn option_at(&mut self, choice: &Choice, index: NodeId) -> TypedNode {
         if let Some(numbers) = &choice.numbers {
-            return self
-                .graph
-                .lookup(index, StepFunction::new(0, [i64::MIN].into_iter().chain(1..).zip(numbers.iter().copied())))
-                .into();
+            return self.graph.lookup(index, StepFunction::by_index(numbers.iter().copied())).into();
         }
         let (value_type, numbers) = self.names.indexed(&choice.noun(), choice.options.iter().map(String::as_str));
         TypedNode { id: self.graph.lookup(index, numbers), value_type }

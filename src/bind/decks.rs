@@ -106,8 +106,7 @@ impl Binder<'_> {
             dealing.dealt[pile].1 = after;
         }
         self.hear_table(frame.who, table, sort.into());
-        let values = [i64::MIN].into_iter().chain(1..).zip(deck.cards.iter().map(|card| card.value));
-        let id = self.graph.lookup(sort, StepFunction::new(deck.cards[0].value, values));
+        let id = self.graph.lookup(sort, StepFunction::by_index(deck.cards.iter().map(|card| card.value)));
         TypedNode { id, value_type: deck.value_type }
     }
 

@@ -22,32 +22,32 @@ const MAX_STATEMENTS: usize = 100;
 
 /// The tables of one effect that apply to someone, the most specific first. None apply if it is empty.
 #[derive(Clone, Default)]
-struct EffectTables<'r>(Vec<&'r Table>, Option<Removed>);
-
-/// The sign that a `false` has removed an effect, so that keys which only alter it have nothing to alter.
-#[derive(Clone, Copy)]
-struct Removed;
+struct EffectTables<'r> {
+    tables: Vec<&'r Table>,
+    /// Whether a `false` has removed it, so that keys which only alter it have nothing to alter.
+    was_removed: bool,
+}
 
 impl<'r> EffectTables<'r> {
     /// These, with those of a case over them. A `false` removes all beneath it.
     fn under(&self, case: &ScopeCase<'r>, name: &str) -> Self {
-        let Self(mut tables, mut removed) = self.clone();
+        let Self { mut tables, mut was_removed } = self.clone();
         for entry in case.tables.iter().rev().filter_map(|table| Some(table.table(EFFECTS.0)?.find(name)?.1)) {
             match entry.table() {
-                Some(table) if tables.is_empty() && removed.is_some() && table.get("at").is_none() => {}
+                Some(table) if tables.is_empty() && was_removed && table.get("at").is_none() => {}
                 Some(table) => tables.insert(0, table),
-                None => (tables, removed) = (Vec::new(), Some(Removed)),
+                None => (tables, was_removed) = (Vec::new(), true),
             }
         }
-        Self(tables, removed)
+        Self { tables, was_removed }
     }
 
     fn identity(&self) -> Vec<usize> {
-        self.0.iter().map(|&table| std::ptr::from_ref(table).addr()).collect()
+        self.tables.iter().map(|&table| std::ptr::from_ref(table).addr()).collect()
     }
 
     fn setting(&self, key: &str) -> Option<&'r Arc<Setting>> {
-        self.0.iter().find_map(|table| table.setting(key))
+        self.tables.iter().find_map(|table| table.setting(key))
     }
 }
 
@@ -123,6 +123,12 @@ impl<'r> Binder<'r> {
         self.tables_of(scope, name).into_iter().filter_map(known).collect()
     }
 
+    /// 1 if a scope has an effect in just this form.
+    pub fn has_effect(&mut self, scope: &Scope<'r>, effects: &Effects, effect: &Arc<Effect>) -> NodeId {
+        let forms = self.effects_of(scope, effects, &effect.name, effect.at);
+        self.graph.any(forms.into_iter().filter(|form| Arc::ptr_eq(&form.0, effect)).map(|form| form.1))
+    }
+
     /// Each way in which the tables of an effect may lie for a scope, with the node that is 1 if they lie so.
     fn tables_of(&mut self, scope: &Scope<'r>, name: &str) -> Vec<(EffectTables<'r>, NodeId)> {
         let mut ways = vec![(EffectTables::default(), self.graph.number(1))];
@@ -134,7 +140,7 @@ impl<'r> Binder<'r> {
                 let mut seen = IndexSet::new();
                 for tables in each.iter().filter(|tables| seen.insert(tables.identity())) {
                     let alike = each.iter().map(|other| i64::from(other.identity() == tables.identity()));
-                    let alike = StepFunction::new(0, [i64::MIN].into_iter().chain(1..).zip(alike));
+                    let alike = StepFunction::by_index(alike);
                     let holds = tier.selector.filter(|_| !alike.then.is_empty()).map_or(holds, |selector| {
                         let is_case = self.graph.lookup(selector, alike);
                         self.graph.and(holds, is_case)
@@ -147,14 +153,14 @@ impl<'r> Binder<'r> {
             }
             ways = next;
         }
-        ways.retain(|way| !way.0.0.is_empty());
+        ways.retain(|way| !way.0.tables.is_empty());
         ways
     }
 
     /// None for a type's effect that is meant for another kind of scenario, or after a mistake that is noted.
-    fn effect(&mut self, name: &str, tables: &EffectTables<'r>) -> Result<Option<Effect>> {
-        let table = tables.0[0];
-        for (key, entry) in tables.0.iter().flat_map(|table| &table.entries) {
+    fn effect(&mut self, name: &str, laid: &EffectTables<'r>) -> Result<Option<Effect>> {
+        let table = laid.tables[0];
+        for (key, entry) in laid.tables.iter().flat_map(|table| &table.entries) {
             if !EFFECT.fixed.contains(&key.as_str()) {
                 let problem = Problem::new(format!("an effect has no key `{key}`")).at(entry.key());
                 return Err(problem.suggest(key, EFFECT.fixed).into());
@@ -162,9 +168,9 @@ impl<'r> Binder<'r> {
         }
         let needed = |key: &str, example: &str| {
             let problem = Problem::new(format!("the effect `{name}` has no `{key}`")).at(&table.key);
-            tables.setting(key).ok_or_else(|| problem.help(example))
+            laid.setting(key).ok_or_else(|| problem.help(example))
         };
-        let moments = self.moments(tables.0[tables.0.len() - 1]);
+        let moments = self.moments(laid.tables[laid.tables.len() - 1]);
         let choices = moments.iter().map(|at| at.name()).collect::<Vec<_>>().join(", ");
         let at = needed(
             "at",
@@ -172,10 +178,10 @@ impl<'r> Binder<'r> {
         )?;
         let Some(at) = self.moment(at, &moments)? else { return Ok(None) };
         let then = needed("then", "say what happens, as in then = \"lost += 2\"; to count it only, write then = []")?;
-        let about = tables.setting("about").map(|about| about.text()).transpose()?;
+        let about = laid.setting("about").map(|about| about.text()).transpose()?;
         let mut when = Vec::new();
         for setting in
-            tables.0.iter().filter_map(|table| table.get("when")).flat_map(Entry::layers).filter_map(Entry::setting)
+            laid.tables.iter().filter_map(|table| table.get("when")).flat_map(Entry::layers).filter_map(Entry::setting)
         {
             let Some(formula) = self.parse(setting) else { return Ok(None) };
             when.insert(0, (setting.clone(), (*formula).clone()));
@@ -187,7 +193,7 @@ impl<'r> Binder<'r> {
             name: name.to_owned(),
             path: table.path.clone(),
             at,
-            subjects: tables.setting("for").map_or(Ok(Subjects::Man), |it| subjects(it))?,
+            subjects: laid.setting("for").map_or(Ok(Subjects::Man), |it| subjects(it))?,
             statements: statements(then)?,
             is_general: self
                 .rules
@@ -197,10 +203,10 @@ impl<'r> Binder<'r> {
             then: then.clone(),
             about: about.map(str::to_owned),
             when,
-            identity: tables.identity(),
+            identity: laid.identity(),
         };
         self.quote_endings(&mut effect);
-        check(self.rules, &effect, tables.setting("for").map(|it| &it.place)).or(Some(effect))
+        check(self.rules, &effect, laid.setting("for").map(|it| &it.place)).or(Some(effect))
     }
 
     /// The moments that an effect may have, by the most general of its tables.

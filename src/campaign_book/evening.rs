@@ -79,10 +79,7 @@ pub(crate) struct Leaver {
 
 pub(crate) fn record(rules: &Rules, sheet: &Sheet, new_names: &[String], seed: u64, stop: StopAt) -> Result<Evening> {
     let campaign = &Campaign::new(rules, Purpose::SingleBouts(&[]))?;
-    let roster = roster::roster(rules).ok_or_else(|| {
-        let help = "list the men in a spreadsheet with the columns stable, name, type and skill, and name it as `campaign.roster`";
-        Problem::new("a campaign needs a roster before its bouts can be recorded").help(help)
-    })?;
+    let roster = roster::roster(rules).ok_or_else(roster_needed)?;
     campaign.past.check_goes_on(rules)?;
     let warnings = vetting::columns(campaign, sheet)?;
     let given = bouts::read(campaign, sheet, &campaign.steps.of_settling())?;
@@ -141,6 +138,12 @@ pub(crate) fn record(rules: &Rules, sheet: &Sheet, new_names: &[String], seed: u
         history: recorder.history.text(),
         warnings,
     })
+}
+
+pub(super) fn roster_needed() -> Problem {
+    let help =
+        "list the men in a spreadsheet with the columns stable, name, type and skill, and name it as `campaign.roster`";
+    Problem::new("a campaign needs a roster before its bouts can be recorded").help(help)
 }
 
 impl ResultsRecorder<'_> {

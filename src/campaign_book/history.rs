@@ -18,6 +18,8 @@ use crate::play::population::Level;
 use crate::rules::tree::{RosterMan, Table};
 use crate::sheet::{Sheet, SheetCell, SheetWriter, whole};
 
+/// Its name within a book's folder.
+pub(super) const HISTORY_FILE: &str = "history.csv";
 pub(super) const GAMES: &str = "games";
 /// Who gave a verdict that was rolled for. Any other is the table's.
 pub(super) const ROLLED: &str = "munus";
@@ -40,6 +42,11 @@ pub(super) struct HistoryMen {
 /// What leads the columns of how one man stood.
 pub(super) fn before(side: usize) -> String {
     format!("before_{}_", SIDES[side])
+}
+
+/// The side that won a row's bout, whose cells `cell` gives by their keys. None for a draw.
+pub(super) fn winner<'a>(cell: impl Fn(&str) -> &'a str) -> Option<usize> {
+    SIDES.iter().position(|side| plain(cell(side)) == plain(cell("winner")))
 }
 
 pub(super) fn verdict_by(side: usize) -> String {
@@ -85,7 +92,7 @@ impl History {
 
     /// From a text that munus wrote.
     pub(super) fn parse(text: &str) -> Result<Self> {
-        Ok(Self { sheet: Sheet::parse(&Source::new("history.csv", text.trim_start_matches('\u{feff}')), &HISTORY)? })
+        Ok(Self { sheet: Sheet::parse(&Source::new(HISTORY_FILE, text.trim_start_matches('\u{feff}')), &HISTORY)? })
     }
 
     /// A history with no bout yet.

@@ -24,6 +24,11 @@ impl StepFunction {
         steps
     }
 
+    /// Each of some values at its index. The first and the last also stand for all beyond them.
+    pub fn by_index(values: impl IntoIterator<Item = i64>) -> Self {
+        Self::new(0, [i64::MIN].into_iter().chain(1..).zip(values))
+    }
+
     /// 1 from `least` to `most`, and 0 elsewhere.
     pub fn between(least: i64, most: i64) -> Self {
         Self::points_over([(least, most, 1)], 0)

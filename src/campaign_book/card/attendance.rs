@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::campaign_book::bouts::{self, SIDES};
-use crate::campaign_book::history::{GAMES, History};
+use crate::campaign_book::history::{GAMES, HISTORY_FILE, History};
 use crate::campaign_book::matchups::Matchups;
 use crate::error::{Problem, Result};
 use crate::names::{plain, position};
@@ -44,7 +44,7 @@ pub(super) fn leave_out(bill: &mut Matchups, absent: &[String]) -> Result<(), Pr
 
 /// Notes from a book's history how long each man has gone without sitting out.
 pub(super) fn count_turns(bill: &mut Matchups, scenario: &Scenario) -> Result<()> {
-    let (files, path) = (&*scenario.loaded.files, Path::new(scenario.file()).with_file_name("history.csv"));
+    let (files, path) = (&*scenario.loaded.files, Path::new(scenario.file()).with_file_name(HISTORY_FILE));
     let played = bill.campaign.past.games as i64;
     if played == 0 || files.file_type(&path).is_err() {
         return Ok(());

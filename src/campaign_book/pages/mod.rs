@@ -12,7 +12,7 @@ pub(super) use tonight::BilledBout;
 
 use super::careers::{self, Career};
 use super::evening::Evening;
-use super::history::History;
+use super::history::{HISTORY_FILE, History};
 use super::matchups::{CardMan, Matchups};
 use crate::analysis::read_back::ReadBack;
 use crate::answer::pages::{Pages, PlayerPage, PlayerTable};
@@ -24,8 +24,6 @@ use crate::games::campaign::{roster, secrets};
 use crate::rules::Rules;
 use crate::run::study::Study;
 use crate::words::{counted, listed, spoken};
-
-const HISTORY: &str = "history.csv";
 
 /// What the pages of a card and those of a record share.
 struct Club<'a> {
@@ -49,7 +47,7 @@ pub(super) fn of_a_card(study: &Study, title: &str, bill: &Matchups, bouts: &[Bi
     // A book's history lies beside its roster. A card can do without it.
     let book = roster::roster(rules).filter(|_| bill.campaign.past.games > 0);
     let history =
-        book.and_then(|it| History::read(scenario.files(), &Path::new(&it.file).with_file_name(HISTORY)).ok());
+        book.and_then(|it| History::read(scenario.files(), &Path::new(&it.file).with_file_name(HISTORY_FILE)).ok());
     let scores = standings::scores(&bill.campaign, study.options.seed)?;
     let standings = standings::standings(rules, scores.into_iter(), history.as_ref());
     let lead = vec![format!("The programme has {}.", counted(bouts.len() as i64, "bout"))];

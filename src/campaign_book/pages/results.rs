@@ -16,7 +16,7 @@ pub(super) fn table(history: &History, games: u64, stable: Option<&str>) -> Opti
         if cell(GAMES) != games || stable.is_some_and(|own| stables.iter().all(|it| plain(it) != plain(own))) {
             continue;
         }
-        let winner = SIDES.iter().position(|side| plain(cell(side)) == plain(cell("winner")));
+        let winner = history::winner(cell);
         let how = match (cell(NOT_FOUGHT), winner) {
             ("", None) => "a draw".to_owned(),
             ("", Some(_)) => spoken(cell("ending")),

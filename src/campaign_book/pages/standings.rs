@@ -2,7 +2,6 @@
 
 use crate::answer::Column;
 use crate::answer::pages::{PlayerCell, PlayerTable};
-use crate::campaign_book::bouts::SIDES;
 use crate::campaign_book::history::{self, History};
 use crate::error::Result;
 use crate::eval::Engine;
@@ -10,7 +9,7 @@ use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::play::{self, Block};
 use crate::games::campaign::roster;
 use crate::games::campaign::world::DiceStream;
-use crate::names::{plain, position};
+use crate::names::position;
 use crate::play::game::Batch;
 use crate::play::population::{LaneSet, Mask};
 use crate::rules::Rules;
@@ -39,7 +38,7 @@ pub(super) fn standings(
     for sheet in history.iter().map(|history| &history.sheet) {
         for cells in sheet.rows.iter().map(|row| sheet.under_headings(row)) {
             let cell = |key: &str| cells.get(key).map_or("", |cell| cell.text.as_str());
-            let Some(winner) = SIDES.iter().position(|side| plain(cell(side)) == plain(cell("winner"))) else {
+            let Some(winner) = history::winner(cell) else {
                 continue;
             };
             for side in 0..2 {

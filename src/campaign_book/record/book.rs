@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::change::{Change, Contents, checksum};
 use super::edits;
-use super::kept::{self, HISTORY, Kept};
+use super::kept::{self, Kept};
 use super::sources::{SeenFrom, Sources};
 use super::state::{self, CAMPAIGN, ROSTER, State};
 use crate::campaign_book::bouts::RESULTS;
-use crate::campaign_book::evening::Evening;
-use crate::campaign_book::history::{GrowingHistory, History};
+use crate::campaign_book::evening::{Evening, roster_needed};
+use crate::campaign_book::history::{GrowingHistory, HISTORY_FILE, History};
 use crate::campaign_book::vetting;
 use crate::error::{Error, Problem, Result};
 use crate::files::{Files, MemoryFiles};
@@ -83,14 +83,14 @@ impl<'s> Book<'s> {
         let (rules, shown, history) = if found.document()?.contains_key("book") {
             old = Kept::read(&*files, &folder)?;
             let history = match &old {
-                Some(kept) => History::parse(&kept.text(HISTORY))?,
+                Some(kept) => History::parse(&kept.text(HISTORY_FILE))?,
                 None if found.book()?.get("version").and_then(|it| it.as_integer()) > Some(1) => {
                     return Err(Kept::missing(&folder).into());
                 }
-                None => first_history(&*files, &folder.join(HISTORY))?,
+                None => first_history(&*files, &folder.join(HISTORY_FILE))?,
             };
             read.extend(
-                [CAMPAIGN, ROSTER, HISTORY]
+                [CAMPAIGN, ROSTER, HISTORY_FILE]
                     .into_iter()
                     .filter_map(|name| Some((name.to_owned(), kept::bytes(&*files, &folder.join(name)).ok()?))),
             );
@@ -274,13 +274,13 @@ impl<'s> Book<'s> {
 
     /// The history with the change that has been made.
     pub fn history_now(&self) -> Result<History> {
-        History::parse(&self.kept.text(HISTORY))
+        History::parse(&self.kept.text(HISTORY_FILE))
     }
 
     /// What writes the book to another folder, which exists.
     pub fn copy_to(mut self, folder: &Path, pages: Contents) -> Result<Change> {
         let folder = true_path(&*self.files, folder)?;
-        self.kept.set_written(&self.written.extending(&self.rules, &folder)?, &self.kept.text(HISTORY));
+        self.kept.set_written(&self.written.extending(&self.rules, &folder)?, &self.kept.text(HISTORY_FILE));
         Ok(self.kept.change(&Kept::default(), &self.shown.extending(&self.rules, &folder)?, pages))
     }
 
@@ -302,12 +302,6 @@ impl<'s> Book<'s> {
 
 fn games_played(state: &State) -> Result<u64> {
     Ok(state.book()?.get("games_played").and_then(|it| it.as_integer()).map_or(0, i64::unsigned_abs))
-}
-
-fn roster_needed() -> Problem {
-    let help =
-        "list the men in a spreadsheet with the columns stable, name, type and skill, and name it as `campaign.roster`";
-    Problem::new("a campaign needs a roster before its bouts can be recorded").help(help)
 }
 
 /// The history of a book of format 1, with its columns as a new one has them.

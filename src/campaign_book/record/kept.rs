@@ -9,11 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::change::{Change, Contents, LockedFolder, checksum, is_within};
 use super::sources::Sources;
 use super::state::{CAMPAIGN, ROSTER, State};
-use crate::campaign_book::history::History;
+use crate::campaign_book::history::{HISTORY_FILE, History};
 use crate::error::{Problem, Result};
 use crate::files::{FileType, Files};
 
-pub(super) const HISTORY: &str = "history.csv";
 const INDEX: &str = "evenings/index.json";
 /// Holds the three files that the user sees, as munus last wrote them.
 const WRITTEN: &str = "evenings/written";
@@ -63,7 +62,7 @@ pub(crate) fn open(files: &dyn Files, path: &Path) -> Result<(PathBuf, Option<Lo
 /// Refuses a folder that holds a book, or a part of one.
 pub(crate) fn check_free(files: &dyn Files, folder: &Path) -> Result<(), Problem> {
     let Some(name) =
-        [CAMPAIGN, ROSTER, HISTORY, INDEX].into_iter().find(|name| files.file_type(&folder.join(name)).is_ok())
+        [CAMPAIGN, ROSTER, HISTORY_FILE, INDEX].into_iter().find(|name| files.file_type(&folder.join(name)).is_ok())
     else {
         return Ok(());
     };
@@ -102,7 +101,7 @@ impl Kept {
             let whole = bytes(files, &path).ok().filter(|bytes| sum_of(bytes) == sum);
             kept.files.insert(name, whole.ok_or_else(|| damaged(&path))?);
         }
-        for name in [CAMPAIGN, ROSTER, HISTORY] {
+        for name in [CAMPAIGN, ROSTER, HISTORY_FILE] {
             kept.check_shown(files, folder, name)?;
         }
         Ok(Some(kept))
@@ -119,11 +118,14 @@ impl Kept {
             |what: &str, help: String| Err(Problem::new(format!("`{}` {what}", path.display())).help(help).into());
         let Ok(found) = bytes(files, &path) else { return problem("is missing", restore) };
         if written.as_bytes().starts_with(&found) && found.len() < written.trim_end().len() {
-            let meant =
-                if name == HISTORY { "" } else { "; or, if you removed its last lines, add an empty line at its end" };
+            let meant = if name == HISTORY_FILE {
+                ""
+            } else {
+                "; or, if you removed its last lines, add an empty line at its end"
+            };
             return problem("is cut short", format!("{restore}{meant}"));
         }
-        if name != HISTORY || found == written.as_bytes() {
+        if name != HISTORY_FILE || found == written.as_bytes() {
             return Ok(());
         }
         let written = History::parse(&written)?;
@@ -153,7 +155,7 @@ impl Kept {
     }
 
     pub fn set_written(&mut self, state: &State, history: &str) {
-        for (name, text) in [(CAMPAIGN, &*state.campaign), (ROSTER, &state.roster), (HISTORY, history)] {
+        for (name, text) in [(CAMPAIGN, &*state.campaign), (ROSTER, &state.roster), (HISTORY_FILE, history)] {
             self.files.insert(format!("{WRITTEN}/{name}"), text.into());
         }
     }
@@ -193,9 +195,11 @@ impl Kept {
         let changed = self.files.iter().filter(|(name, bytes)| old.files.get(*name) != Some(bytes));
         write.extend(changed.map(|(name, bytes)| (name.clone(), bytes.clone())));
         write.insert(INDEX.to_owned(), serde_json::to_vec_pretty(&index).expect("its keys are text or numbers"));
-        for (name, text) in
-            [(CAMPAIGN, shown.campaign.clone()), (ROSTER, shown.roster.clone()), (HISTORY, self.text(HISTORY))]
-        {
+        for (name, text) in [
+            (CAMPAIGN, shown.campaign.clone()),
+            (ROSTER, shown.roster.clone()),
+            (HISTORY_FILE, self.text(HISTORY_FILE)),
+        ] {
             write.insert(name.to_owned(), text.into_bytes());
         }
         Change { write, remove, ..Change::default() }

@@ -99,8 +99,7 @@ impl<'r> EffectHost<'r> for EffectBinder<'_, '_, 'r> {
     fn has(&mut self, role: Role, effects: &Effects, effect: &Arc<Effect>) -> NodeId {
         let who = self.enter(role);
         let binder = self.binder();
-        let forms = binder.effects_of(&binder[who].clone(), effects, &effect.name, effect.at);
-        binder.graph.any(forms.into_iter().filter(|form| Arc::ptr_eq(&form.0, effect)).map(|form| form.1))
+        binder.has_effect(&binder[who].clone(), effects, effect)
     }
 
     fn target(&mut self, role: Role, statement: &Statement) -> Option<Target> {

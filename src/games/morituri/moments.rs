@@ -38,13 +38,13 @@ impl Spectacles<'_> {
     pub fn close_bout(&mut self) -> Result<(), Problem> {
         let rules = self.rules;
         self.play_effects(&rules.effects.after_round, 0)?;
-        let Some(leaving) = rules.leaving.as_ref().filter(|_| !rules.effects.after_round.is_empty()) else {
+        if rules.leaving.is_none() || rules.effects.after_round.is_empty() {
             return Ok(());
-        };
+        }
         let has_left = |&man: &usize| self.verdicts[LIVES][man] != 0 && !self.population.is_taken(self.seats[man]);
         let leavers: Vec<usize> = (0..self.men.len()).filter(has_left).collect();
         let seats: Vec<Seat> = leavers.iter().map(|&man| self.seats[man]).collect();
-        let answers = leaving.verdict.work_out(&self.population, LaneSet::listed(&seats, self.dice()))?;
+        let answers = rules.verdict.work_out(&self.population, LaneSet::listed(&seats, self.dice()))?;
         for (verdicts, answers) in self.verdicts.iter_mut().zip(answers).skip(LIVES) {
             for (lane, &man) in leavers.iter().enumerate() {
                 verdicts[man] = answers.at(lane);

@@ -79,8 +79,6 @@ pub(super) struct Leaving {
     /// A man's ending, and for each trial how many of the bout's men have one.
     pub ending: Field,
     pub count: Field,
-    /// The verdict of one who leaves after his bout.
-    pub verdict: Step,
 }
 
 /// The steps that give counters their first or their next values: each man's own counters, and the shared ones.
@@ -211,12 +209,7 @@ impl MorituriRules {
         let (start, next) = (counter_steps(first_dice, &firsts), counter_steps(dice, &nexts));
         let (effect_names, effects) = (effects.names.clone(), bind_effects(&mut maker).0);
         let scoring = maker.setting(scoring.as_slice());
-        let leaving = ending.zip(left).map(|(ending, count)| Leaving {
-            endings: endings.clone(),
-            ending,
-            count,
-            verdict: maker.answering(outputs.clone()),
-        });
+        let leaving = ending.zip(left).map(|(ending, count)| Leaving { endings: endings.clone(), ending, count });
         let (score, verdict) = (maker.answering(vec![outputs[SCORE]]), maker.answering(outputs));
         let StepMaker { binder, fields, .. } = maker;
         check_order(binder, man, scoring.as_ref().unwrap_or(&score), &emperor, [&start, &next]);

@@ -107,8 +107,7 @@ impl<'r> EffectHost<'r> for StepBuilder<'_, 'r> {
         let selectors = [GROUP, TYPE].map(|field| self.get(field, role.side.unwrap_or(0)));
         let mut holder = Scope::default();
         holder.effect_tiers = self.schema.effect_tiers(self.binder.rules, role.level, selectors);
-        let forms = self.binder.effects_of(&holder, effects, &effect.name, effect.at);
-        self.binder.graph.any(forms.into_iter().filter(|form| Arc::ptr_eq(&form.0, effect)).map(|form| form.1))
+        self.binder.has_effect(&holder, effects, effect)
     }
 
     fn target(&mut self, role: Role, statement: &Statement) -> Option<Target> {
