@@ -62,6 +62,9 @@ mod run;
 mod sheet;
 mod stats;
 mod words;
+#[cfg(feature = "report")]
+#[doc(hidden)]
+pub mod workbench;
 
 pub use answer::results::{BASE, Estimate, Method, Results};
 #[cfg(feature = "cli")]
