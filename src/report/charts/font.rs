@@ -1,13 +1,7 @@
-//! Measures words, and breaks or shortens them to fit. The font is DejaVu Sans, which is compiled in. It is wider than
-//! the fonts that a browser may put in its place, so what fits here fits there.
-
-use std::sync::LazyLock;
+//! Measures words, and breaks or shortens them to fit. The font is DejaVu Sans, whose widths `build.rs` lists. It is
+//! wider than the fonts that a browser may put in its place, so what fits here fits there.
 
 use indexmap::{IndexMap, IndexSet};
-use skrifa::charmap::Charmap;
-use skrifa::instance::{LocationRef, Size};
-use skrifa::metrics::GlyphMetrics;
-use skrifa::{FontRef, MetadataProvider};
 use unicode_width::UnicodeWidthChar;
 
 use crate::report::escape::printable;
@@ -28,10 +22,6 @@ impl Font {
     pub const LABEL: Self = Self { size: 15.0, bold: false };
     pub const SMALL: Self = Self { size: 13.0, bold: false };
 
-    pub fn file(bold: bool) -> &'static [u8] {
-        if bold { dejavu::sans::bold() } else { dejavu::sans::regular() }
-    }
-
     /// From one line to the next.
     pub fn leading(self) -> f64 {
         self.size + 2.0
@@ -40,15 +30,13 @@ impl Font {
     fn advance(self, letter: char) -> f64 {
         /// DejaVu Sans's `size`, in the units of its file.
         const HEIGHT: f64 = 2384.0;
-        static FACES: LazyLock<[(Charmap, GlyphMetrics); 2]> = LazyLock::new(|| {
-            let faces = [false, true].map(|bold| FontRef::new(Font::file(bold)).expect("it is a font"));
-            faces.map(|face| (face.charmap(), face.glyph_metrics(Size::unscaled(), LocationRef::default())))
-        });
-        let (glyphs, metrics) = &FACES[usize::from(self.bold)];
-        match glyphs.map(letter).and_then(|glyph| metrics.advance_width(glyph)) {
-            Some(width) => self.size * f64::from(width) / HEIGHT,
+        /// Each letter's code and width, in the regular face and in the bold.
+        static WIDTHS: [&[(u32, u16)]; 2] = include!(concat!(env!("OUT_DIR"), "/widths.rs"));
+        let widths = WIDTHS[usize::from(self.bold)];
+        match widths.binary_search_by_key(&letter.into(), |&(code, _)| code) {
+            Ok(found) => self.size * f64::from(widths[found].1) / HEIGHT,
             // A browser finds it in some other font.
-            None => self.size * if letter.width() == Some(2) { 1.1 } else { 0.8 },
+            Err(_) => self.size * if letter.width() == Some(2) { 1.1 } else { 0.8 },
         }
     }
 

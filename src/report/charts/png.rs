@@ -5,16 +5,14 @@ use std::sync::Arc;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb};
 
-use super::font::Font;
-
 /// Dots to a CSS pixel.
 const SHARPNESS: f32 = 2.0;
 
 pub(in crate::report) fn png(svg: &str) -> Vec<u8> {
     let mut fonts = fontdb::Database::new();
     fonts.set_sans_serif_family("DejaVu Sans");
-    for bold in [false, true] {
-        fonts.load_font_source(fontdb::Source::Binary(Arc::new(Font::file(bold))));
+    for file in [dejavu::sans::regular(), dejavu::sans::bold()] {
+        fonts.load_font_source(fontdb::Source::Binary(Arc::new(file)));
     }
     let resolvers = Resolvers { font: &FontdbResolver::new(|| fonts), ..Resolvers::default() };
     let tree = Tree::from_str(svg, &Options::default(), &resolvers).expect("a chart is sound SVG");
