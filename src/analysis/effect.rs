@@ -107,7 +107,7 @@ impl<'a> Effect<'a> {
 
 /// The small print for the columns `Real?` and `To notice`.
 pub(super) fn key(survey: &Survey) -> String {
-    let real = "\"Real\" is more than luck could explain; \"unproven\" may be 0, or may need more --trials. ";
+    let real = "\"Real\" is more than luck could explain; \"unproven\" may be 0, or may need more trials. ";
     let real = if survey.method() == Method::Sampled { real } else { "" };
     let plays = survey.kind.wording.plays();
     format!("{real}\"To notice\" is how many {plays} a table must play under each rule to tell them apart.")

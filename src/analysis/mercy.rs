@@ -5,18 +5,21 @@ use serde_json::json;
 
 use super::chances::{self, chance_of, stated};
 use super::plain::summarise;
-use crate::answer::{Answer, Column, TextTable, text};
+use crate::answer::{Answer, Column, Span, TextTable, text};
 use crate::error::Result;
 use crate::eval::exact::Distribution;
 use crate::files::MemoryFiles;
+use crate::games::RULE_BOOK;
 use crate::games::mercy::KIND;
 use crate::games::mercy::cases::{Claim, StandardCase};
 use crate::games::mercy::metrics::SPARED;
 use crate::games::mercy::plea::{Crowd, Facts, MODIFIERS, Plea, as_written};
-use crate::rules::listing;
 use crate::rules::tree::Layer;
+use crate::rules::{Patch, listing};
 use crate::run::pattern;
-use crate::run::scenario::Scenario;
+use crate::run::runner::Runner;
+use crate::run::scenario::{Scenario, Variant};
+use crate::run::study::Study;
 use crate::stats::metric_key::{MetricFamily, MetricKey, MetricLabel, Unit};
 use crate::words;
 
@@ -43,12 +46,14 @@ pub(crate) fn answer(scenario: &Scenario, facts: &Facts, stable: Option<&str>, p
     if !crowd.assumed.is_empty() {
         let assumed: Vec<String> = crowd.assumed.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         let assumed = words::listed(&assumed);
-        answer.findings.push(text!["This takes ", assumed, ", as at the start. Say otherwise with --fact NAME=VALUE."]);
+        let advice = Span::Flag { typed: " Say otherwise with --fact NAME=VALUE.", plain: "" };
+        answer.findings.push(text!["This takes ", assumed, ", as at the start.", advice]);
     }
     let apart = rules.members("stables").filter(|(_, stable)| stable.table("mercy").is_some());
     let apart: Vec<&str> = apart.map(|(name, _)| name).collect();
     if stable.is_none() && !apart.is_empty() {
-        answer.findings.push(text!["The crowd has other rules for ", words::listed(&apart), ": add --stable NAME."]);
+        let advice = Span::Flag { typed: ": add --stable NAME", plain: "" };
+        answer.findings.push(text!["The crowd has other rules for ", words::listed(&apart), advice, "."]);
     }
     answer.rules = listing::list(rules.book, Some(&scenario.loaded), Some("mercy"))?;
     if let Some(own) = crowd.own_rules() {
@@ -56,6 +61,19 @@ pub(crate) fn answer(scenario: &Scenario, facts: &Facts, stable: Option<&str>, p
     }
     answer.rules.retain(|rule| rule.variant.is_none());
     narrowed(answer, patterns)
+}
+
+/// Checks the whole scenario as `run` would, so that a misspelt house rule does not pass.
+pub(crate) fn validate(runner: &Runner, scenario: &Scenario, variant: Option<&Variant>, facts: &Facts) -> Result<()> {
+    let mut scenario = scenario.clone();
+    // A mercy scenario may read a trait that only `--fact` gives.
+    if scenario.kind.name() == KIND.name() {
+        let sets = facts.as_defaults(&scenario.loaded.base);
+        let defaults = Patch::from_sets(&RULE_BOOK, scenario.files(), "--fact", &sets, Layer::Set)?;
+        scenario.loaded.base = scenario.loaded.base.with(&defaults)?;
+    }
+    let unchecked = variant.filter(|variant| !scenario.names(&variant.name)).cloned();
+    Study::new(runner, &scenario, scenario.options(), unchecked.into_iter().collect::<Vec<_>>()).map(drop)
 }
 
 /// Keeps only the metrics that were asked for.

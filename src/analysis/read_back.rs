@@ -171,6 +171,7 @@ impl Teller<'_> {
         let variant = survey.called.or_name(&figures.variant);
         Some(match (differs, survey.depth) {
             (None, _) if survey.variants.is_empty() => format!("Of your rules, {what}."),
+            (None, _) if variant != BASE => format!("Under the {variant}, {what}."),
             (None, _) => format!("In the base, {what}."),
             (Some(true), _) => format!("With {variant}, {what}."),
             (Some(false), Depth::Exact) => {

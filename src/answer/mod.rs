@@ -38,6 +38,8 @@ pub(crate) struct Answer {
     pub charts: Vec<Chart>,
     /// The command's own footnotes, to which `small_print` adds the general ones.
     pub notes: Vec<String>,
+    /// The last footnotes, which are only for someone who works with files and flags.
+    pub hints: Vec<String>,
     pub results: Results,
     /// The command's own keys of the JSON.
     pub data: Map<String, Value>,
@@ -71,6 +73,7 @@ impl Answer {
             tables: Vec::new(),
             charts: Vec::new(),
             notes: Vec::new(),
+            hints: Vec::new(),
             results,
             data: Map::new(),
             records: None,
@@ -87,8 +90,13 @@ impl Answer {
         self.tables.iter().partition(|table| table.leads && self.paste.is_some())
     }
 
-    /// What the kind says of all its results, and then the command's notes.
+    /// What the kind says of all its results, and then the command's notes and hints.
     pub fn small_print(&self) -> impl Iterator<Item = &str> {
+        self.footnotes().chain(self.hints.iter().map(String::as_str))
+    }
+
+    /// The small print without the hints.
+    pub fn footnotes(&self) -> impl Iterator<Item = &str> {
         self.results.wording.note.into_iter().chain(self.results.notes.iter().chain(&self.notes).map(String::as_str))
     }
 }

@@ -20,6 +20,11 @@ pub(crate) enum Span {
     Range(FigureRange),
     /// The interval of the figure before it, in brackets.
     Interval(FigureRange),
+    /// Advice that names a flag, and what stands in its place for a reader who has no command line.
+    Flag {
+        typed: &'static str,
+        plain: &'static str,
+    },
 }
 
 /// A value that can be appended to a `Text`, and so given to `text!`: a string, a number, a figure or another `Text`.
@@ -152,6 +157,7 @@ impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Words(words) => words.fmt(f),
+            Self::Flag { typed, .. } => typed.fmt(f),
             Self::Figure(figure) => figure.fmt(f),
             Self::Range(range) => range.fmt(f),
             Self::Interval(range) => write!(f, "({range})"),

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::private::PrivateFolders;
-use super::{charts, data, page, text};
+use super::{charts, data, outline, page, text};
 use crate::analysis::plain;
 use crate::answer::Answer;
 use crate::error::Error;
-use crate::run::options::Effort;
+use crate::run::options::{Effort, RunOptions};
 use crate::run::runner::{Runner, Warnings};
 use crate::run::scenario::Scenario;
 use crate::run::study::Study;
@@ -15,9 +15,9 @@ use crate::run::study::Study;
 /// What `munus run` says of a scenario, in each of its forms.
 #[derive(Debug)]
 pub struct Report {
-    answer: Answer,
+    pub(crate) answer: Answer,
     /// The command that repeats the run.
-    command: Vec<String>,
+    pub(crate) command: Vec<String>,
 }
 
 impl Scenario {
@@ -27,13 +27,25 @@ impl Scenario {
         let mut study = Study::new(&runner, self, self.options(), Vec::new())?;
         study.warn_of_stray_checks();
         let answer = plain::run(&mut study, None)?;
-        let mut command = ["munus", "run", self.file()].map(String::from).to_vec();
-        command.push(format!("--seed={}", study.options.seed));
-        if let Effort::Trials(trials) = study.options.effort {
-            command.push(format!("--trials={trials}"));
-        }
+        let command = command("run", self, &study.options, &[]);
         Ok(Report { answer: Answer { warnings: runner.observer.warnings()?, ..answer }, command })
     }
+}
+
+/// The command that repeats an answer, with those of the `flags` that have a value.
+pub(crate) fn command(
+    name: &str,
+    scenario: &Scenario,
+    options: &RunOptions,
+    flags: &[(&str, Option<&str>)],
+) -> Vec<String> {
+    let mut command = ["munus", name, scenario.file()].map(String::from).to_vec();
+    command.extend(flags.iter().filter_map(|&(flag, value)| Some([flag, value?])).flatten().map(String::from));
+    command.push(format!("--seed={}", options.seed));
+    if let Effort::Trials(trials) = options.effort {
+        command.push(format!("--trials={trials}"));
+    }
+    command
 }
 
 impl Report {
@@ -49,17 +61,29 @@ impl Report {
 
     /// One HTML page that needs no other file.
     pub fn page(&self) -> String {
-        page::render(
-            &self.answer,
-            &self.command,
-            &PrivateFolders::of(&self.command, &[]).with_secrets(&self.answer, &self.command),
-        )
+        page::render(&self.answer, &self.command, &self.private())
     }
 
     /// Each chart's name, such as `win-rate`, and its SVG.
     pub fn charts(&self) -> impl Iterator<Item = (&str, String)> {
-        let (answer, private) =
-            (&self.answer, PrivateFolders::of(&self.command, &[]).with_secrets(&self.answer, &self.command));
+        let (answer, private) = (&self.answer, self.private());
         answer.charts.iter().map(move |chart| (&*chart.name, charts::svg(chart, answer, &private, charts::WIDE)))
+    }
+
+    /// Each chart's title, and its SVG for a desk and for a phone.
+    pub(crate) fn charts_in_both_widths(&self) -> impl Iterator<Item = (&str, [String; 2])> {
+        let (answer, private) = (&self.answer, self.private());
+        answer.charts.iter().map(move |chart| {
+            (&*chart.title, [charts::WIDE, charts::NARROW].map(|width| charts::svg(chart, answer, &private, width)))
+        })
+    }
+
+    /// How the figures were reached.
+    pub(crate) fn method(&self) -> Option<String> {
+        outline::method(&self.answer)
+    }
+
+    fn private(&self) -> PrivateFolders {
+        PrivateFolders::of(&self.command, &[]).with_secrets(&self.answer, &self.command)
     }
 }

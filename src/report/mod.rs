@@ -38,8 +38,9 @@ mod your_rules;
 
 pub(crate) use format::{Format, RowFormat};
 pub use library::Report;
+pub(crate) use library::command;
 pub(crate) use rule_list::rule_list;
-pub(crate) use story::story;
+pub(crate) use story::{heading as story_heading, sentence as story_line, story};
 #[cfg(feature = "cli")]
 pub(crate) use {
     book::{book_pages, check_replaceable},

@@ -48,7 +48,7 @@ fn records(out: &mut dyn Write, replay: &Replay) -> csv::Result<()> {
     Ok(table.flush()?)
 }
 
-fn heading(replay: &Replay) -> String {
+pub(crate) fn heading(replay: &Replay) -> String {
     let title = replay.title.clone().unwrap_or_else(|| format!("A {}", replay.kind.name()));
     format!("{title}: trial {}, seed {}", replay.trial, replay.seed)
 }
@@ -90,7 +90,7 @@ fn lines(beat: &Beat, width: usize) -> Vec<String> {
     wrapped(&beat.text, room, "  ").into_iter().chain(rolls).map(|line| format!("{indent}{line}")).collect()
 }
 
-fn sentence(beat: &Beat) -> String {
+pub(crate) fn sentence(beat: &Beat) -> String {
     if beat.rolls.is_empty() { beat.text.clone() } else { format!("{} {}", beat.text, rolls(beat)) }
 }
 

@@ -92,6 +92,10 @@ pub(crate) struct TableRules {
     pub matters_in: Option<&'static str>,
     /// Whether it holds saved state, as a campaign's `[book]` does, rather than rules.
     pub is_state: bool,
+    /// Whether it says what is played, as `[contest]` does, and so is no house rule to set beside the printed ones.
+    pub is_set_up: bool,
+    /// Its keys of which the same holds, such as the number of stables.
+    pub set_up_keys: &'static [&'static str],
 }
 
 /// The precedence of a table among those that describe the same people. Each overrides those after it here, as
@@ -165,6 +169,8 @@ impl TableRules {
             without_counters: None,
             matters_in: None,
             is_state: false,
+            is_set_up: false,
+            set_up_keys: &[],
         }
     }
 
@@ -182,6 +188,14 @@ impl TableRules {
 
     pub const fn without_counters(self, help: &'static str) -> Self {
         Self { without_counters: Some(help), ..self }
+    }
+
+    pub const fn being_set_up(self) -> Self {
+        Self { is_set_up: true, ..self }
+    }
+
+    pub const fn with_set_up(self, set_up_keys: &'static [&'static str]) -> Self {
+        Self { set_up_keys, ..self }
     }
 
     pub const fn mattering_in(self, table: &'static str) -> Self {

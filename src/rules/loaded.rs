@@ -31,9 +31,9 @@ pub(crate) struct LoadedScenario {
     /// Where its files came from, and where any further ones do.
     pub files: Arc<dyn Files>,
     /// The rules of all its files.
-    written: Patch,
+    pub(super) written: Patch,
     /// The rules of `--set`.
-    sets: Patch,
+    pub(super) sets: Patch,
 }
 
 impl LoadedScenario {

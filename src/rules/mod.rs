@@ -4,6 +4,7 @@
 //! `merge` lays those into a `tree`, a game reads the tree, and `audit` then reports what nothing read. `listing` and
 //! `schema` show the rules to people and to editors.
 
+mod as_printed;
 mod audit;
 pub(crate) mod book;
 mod checks;
@@ -35,6 +36,7 @@ mod tests;
 pub(crate) mod tree;
 pub(crate) mod twins;
 
+pub(crate) use as_printed::Kept;
 pub(crate) use audit::{audit, typos};
 pub(crate) use checks::{Bound, Check};
 pub(crate) use declaration::KindRules;

@@ -37,6 +37,8 @@ pub(crate) struct Variant {
     pub whole: Option<Arc<Scenario>>,
     /// The `about` text of its file or table.
     pub about: Option<String>,
+    /// What munus calls it, if it is of munus's own making.
+    pub label: Option<&'static str>,
 }
 
 impl Scenario {
@@ -147,13 +149,20 @@ impl Scenario {
 
 impl Variant {
     pub fn base() -> Self {
-        Self { name: BASE.to_owned(), patch: Patch::default(), flags: Vec::new(), whole: None, about: None }
+        Self {
+            name: BASE.to_owned(),
+            patch: Patch::default(),
+            flags: Vec::new(),
+            whole: None,
+            about: None,
+            label: None,
+        }
     }
 
     /// One that the file or the rule book names.
     pub fn named(name: &str, patch: Patch) -> Self {
         let (flags, about) = (vec!["--variant".to_owned(), name.to_owned()], patch.about().map(str::to_owned));
-        Self { name: name.to_owned(), patch, flags, whole: None, about }
+        Self { name: name.to_owned(), patch, flags, about, ..Self::base() }
     }
 
     /// Each `PATH=VALUE` that came from `flag`, and named by them.
@@ -172,7 +181,7 @@ impl Variant {
         let sets: Vec<_> =
             self.flags.chunks(2).filter(|flag| flag[0] == "--with").map(|flag| flag[1].as_str()).collect();
         let typed = (self.name == WITH && !sets.is_empty()).then(|| crate::words::listed(&sets));
-        self.about.as_deref().map(VariantLabels::quoted).or(typed)
+        self.label.map(str::to_owned).or(self.about.as_deref().map(VariantLabels::quoted)).or(typed)
     }
 
     pub fn is_base(&self) -> bool {

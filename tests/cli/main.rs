@@ -41,4 +41,5 @@ mod ties;
 mod trust;
 mod turns;
 mod warnings;
+mod workbench_answer;
 mod workbooks;

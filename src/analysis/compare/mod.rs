@@ -2,6 +2,7 @@
 
 pub(crate) mod each;
 mod parts;
+pub(crate) mod printed;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -14,7 +15,7 @@ use super::effect::{self, Effect, MAX_TOLD};
 use super::plain;
 use super::read_back::ReadBack;
 use crate::answer::chart::VARIANTS_CHART;
-use crate::answer::results::Estimate;
+use crate::answer::results::{BASE, Estimate};
 use crate::answer::{Answer, Column, Text, TextTable, text};
 use crate::error::{Problem, Result};
 use crate::run::depth::Depth;
@@ -60,7 +61,7 @@ pub(crate) fn compare(study: &mut Study, with: &[String], sink: Option<&mut (dyn
     survey.keep(&study.options.metrics);
     let (focus, among) = (study.focus(), survey.variants.iter().map(|variant| variant.differences.len()).sum());
     // What was asked for on the command line comes last among the variants, and is told first.
-    let (own, asked) = survey.variants.split_at(study.scenario.loaded.variants.len());
+    let (own, asked) = survey.variants.split_at(study.scenario.loaded.variants.len().min(survey.variants.len()));
     let variants: Vec<&VariantFigures> = asked.iter().chain(own).collect();
     let ranked: Vec<_> = variants.iter().map(|variant| ranked(&survey, variant, &focus, among)).collect();
 
@@ -168,21 +169,28 @@ fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: u
 
 /// The differences that matter most, then all of them.
 fn tables(survey: &Survey, ranked: &[Vec<Effect>], focus: &[MetricKey]) -> Vec<TextTable> {
+    // A base with a name of its own stands beside one variant, for a reader who types no keys.
+    let sides = survey.called.get(BASE).map(|base| [base, &survey.variants[0].variant].map(words::capital));
+    let is_plain = sides.is_some();
     let row = |effect: &Effect| {
         let (after, [from, to]) = (effect.after, effect.ends());
         let notice = text![effect.to_notice().map(words::count)];
         let change = effect.difference.change_cell();
-        [text![after.variant], text![after.metric], text![from], text![to], change, effect.verdict().into(), notice]
+        let metric = if is_plain { text![after.key.label()].capital() } else { text![after.metric] };
+        let cells = [text![after.variant], metric, text![from], text![to], change, effect.verdict().into(), notice];
+        cells.into_iter().skip(usize::from(is_plain))
     };
+    let [before, after] = sides.unwrap_or_else(|| ["Base", "Changed"].map(String::from));
     let headers = [
         Column::words("Variant"),
         Column::words("Metric"),
-        Column::figures("Base"),
-        Column::figures("Changed"),
+        Column::figures(before),
+        Column::figures(after),
         Column::figures("Difference"),
         Column::words("Real?"),
         Column::figures("To notice"),
     ];
+    let headers = headers.into_iter().skip(usize::from(is_plain));
     let each = (SCREEN / survey.variants.len()).max(1);
     let is_chief = |it: &&Effect| it.real || it.value != 0.0 && focus.contains(&it.after.key);
     let chief = ranked.iter().flat_map(|all| all.iter().take(each).filter(is_chief));

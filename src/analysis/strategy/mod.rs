@@ -70,9 +70,8 @@ fn answer(study: &mut Study, wanted: Option<&str>) -> Result<Answer> {
 
 fn find(players: &[Player], name: &str, noun: &str) -> Result<usize> {
     let names = || players.iter().map(|player| player.name.as_str());
-    position(names(), name).ok_or_else(|| {
-        Problem::new(format!("`--for` names no {noun}: there is no `{name}`")).suggest(name, names()).into()
-    })
+    position(names(), name)
+        .ok_or_else(|| Problem::new(format!("there is no {noun} `{name}` to play for")).suggest(name, names()).into())
 }
 
 fn nothing_read(study: &mut Study) -> Result<Answer> {

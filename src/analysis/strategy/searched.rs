@@ -87,13 +87,13 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
     let mut answer = plain::behind(findings, study, survey);
     answer.tables.splice(0..0, (!parts.is_empty()).then(|| table(&parts)));
     answer.charts.splice(0..0, chart(player, &parts));
-    let note = paste::attach(&mut answer, study.scenario, &own);
+    let hint = paste::attach(&mut answer, study.scenario, &own);
     answer.data.extend(keys_of(json!({ "parts": parts.iter().map(part).collect::<Vec<_>>(), "beats_copied": beaten })));
     let tried = count(tried as u64);
     answer.notes.push(format!(
         "A search tried {tried} policies, so a better one may exist. The figures come from dice that it did not use."
     ));
-    answer.notes.extend(note);
+    answer.hints.extend(hint);
     Ok(answer)
 }
 

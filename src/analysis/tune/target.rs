@@ -57,7 +57,7 @@ impl Target {
         let form = |cause: &str| Problem::new(cause).help("write METRIC=19%, METRIC=1.5 or METRIC=45%..55%");
         let (pattern, value) = text.rsplit_once('=').ok_or_else(|| form("this target has no `=`"))?;
         let bound = |text: &str| {
-            let number = number(text).map(|(value, percent)| Bound { value, percent });
+            let number = number(text).or_else(|| spoken_share(text)).map(|(value, percent)| Bound { value, percent });
             number.ok_or_else(|| form(&format!("`{text}` is not a number or a percentage")))
         };
         let ends = match value.split_once("..") {
@@ -137,6 +137,21 @@ impl Target {
 
     fn small(&self) -> f64 {
         self.room() / 5.0
+    }
+}
+
+/// `1 in 5`, `one in five` or `20 %`, as `number` gives a percentage.
+fn spoken_share(text: &str) -> Option<(f64, bool)> {
+    const NUMBERS: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    let count =
+        |word: &str| word.parse::<u32>().ok().or_else(|| Some(NUMBERS.iter().position(|it| *it == word)? as u32 + 1));
+    match text.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+        [part, "in", whole] => {
+            let (part, whole) = (count(part)?, count(whole)?);
+            (whole >= part.max(1)).then(|| (f64::from(part) / f64::from(whole), true))
+        }
+        [percent, "%"] => number(&format!("{percent}%")),
+        _ => None,
     }
 }
 

@@ -10,9 +10,11 @@ use crate::analysis::{effect, paste};
 use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
 use crate::answer::results::{Estimate, Method};
 use crate::answer::verdict::Verdict;
-use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
+use crate::answer::{Answer, Column, Span, Text, TextTable, keys_of, text};
 use crate::run::measure::{Survey, VariantFigures};
 use crate::words::{self, some_of};
+
+const OR_EXACT: Span = Span::Flag { typed: ", or add --exact", plain: "" };
 
 /// What `tune` has to report: the change that it found or the nearest misses, their figures, and the verdict.
 pub(super) struct Tuning {
@@ -44,13 +46,15 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
     let is_near = super::target::standing(targets, best, Target::verdict) != Verdict::Fail;
     findings.push(match (met, survey.method()) {
         (Verdict::Fail, Method::Sampled) if is_near => {
-            "That is too near to rule out by sampling: widen the targets, or add --exact.".into()
+            text!["That is too near to rule out by sampling: widen the targets", OR_EXACT, "."]
         }
         (Verdict::Inconclusive, Method::Sampled) if targets.iter().any(Target::is_point) => {
-            "It is not confirmed, since no sampled interval fits in a single value: give a range, or add --exact."
-                .into()
+            text!["It is not confirmed, since no sampled interval fits in a single value: give a range", OR_EXACT, "."]
         }
-        (Verdict::Fail, _) => "Widen the targets, or let more keys or longer ranges change with --vary.".into(),
+        (Verdict::Fail, _) => text![Span::Flag {
+            typed: "Widen the targets, or let more keys or longer ranges change with --vary.",
+            plain: "Take the nearest, widen the target, or try other values or another rule.",
+        }],
         (Verdict::Inconclusive, _) => "That lies too near the edge of a target to be sure of.".into(),
         (Verdict::Pass, Method::Exact) => "The solver confirms it.".into(),
         (Verdict::Pass, Method::Sampled) => {
@@ -74,7 +78,8 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
     notes.extend((!judge.study.is_exact()).then(|| format!("The search used seed {}.", judge.seed)));
     let charts = charts(targets, &survey.base, best, met);
     let mut answer = effect::answer(survey, "Tuning");
-    notes.extend(paste::attach(&mut answer, judge.study.scenario, &assignments(tunables, &change)));
+    let hint = paste::attach(&mut answer, judge.study.scenario, &assignments(tunables, &change));
+    answer.hints.extend(hint);
     notes.append(&mut answer.notes);
     answer.data.extend(keys_of(
         json!({ "met": met != Verdict::Fail, "confirmed": met == Verdict::Pass, "search_seed": judge.seed }),

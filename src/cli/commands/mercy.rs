@@ -7,13 +7,9 @@ use crate::cli::options::Sets;
 use crate::cli::output::Output;
 use crate::cli::{Context, Status};
 use crate::error::Result;
-use crate::games::RULE_BOOK;
 use crate::games::mercy::KIND;
 use crate::games::mercy::plea::Facts;
-use crate::rules::Patch;
-use crate::rules::tree::Layer;
-use crate::run::scenario::{Scenario, Variant};
-use crate::run::study::Study;
+use crate::run::scenario::Scenario;
 
 /// The exact odds of the crowd's mercy, and the roll that is needed; with no flags, the whole card
 #[derive(Args)]
@@ -69,7 +65,7 @@ impl MercyArgs {
         if let Some(whole) = variant.as_ref().and_then(|variant| variant.whole.as_deref()) {
             scenario = whole.clone();
         }
-        validate(context, &scenario, variant.as_ref(), &facts)?;
+        mercy::validate(&context.runner, &scenario, variant.as_ref(), &facts)?;
         if let Some(variant) = &variant {
             scenario.loaded.base = scenario.loaded.base.with(&variant.patch)?;
         }
@@ -94,19 +90,6 @@ impl MercyArgs {
         self.fact.iter().try_for_each(|fact| facts.give("--fact", fact))?;
         Ok(facts)
     }
-}
-
-/// Checks the whole scenario as `run` would, so that a misspelt house rule does not pass.
-fn validate(context: &Context, scenario: &Scenario, variant: Option<&Variant>, facts: &Facts) -> Result<()> {
-    let mut scenario = scenario.clone();
-    // A mercy scenario may read a trait that only `--fact` gives.
-    if scenario.kind.name() == KIND.name() {
-        let sets = facts.as_defaults(&scenario.loaded.base);
-        let defaults = Patch::from_sets(&RULE_BOOK, scenario.files(), "--fact", &sets, Layer::Set)?;
-        scenario.loaded.base = scenario.loaded.base.with(&defaults)?;
-    }
-    let unchecked = variant.filter(|variant| !scenario.names(&variant.name)).cloned();
-    Study::new(&context.runner, &scenario, scenario.options(), unchecked.into_iter().collect::<Vec<_>>()).map(drop)
 }
 
 fn wounds(text: &str) -> Result<u32, String> {

@@ -29,7 +29,8 @@ const TABLES: &[TableRules] = &[
     TableRules::new("campaign", Shape::Table(&CAMPAIGN), SUBJECT)
         .on("stable", Rung::Rules)
         .borrowing(&["stable"])
-        .with_unprinted(&["roster"]),
+        .with_unprinted(&["roster"])
+        .with_set_up(&["stables", "secrets"]),
     TableRules::new("auction", Shape::Table(&AUCTION), SUBJECT).on("stable", Rung::Aside),
     TableRules::new("arena", Shape::Table(&FLAT), SUBJECT).on("stable", Rung::Aside),
     TableRules::new("quick_bout", Shape::Table(&FLAT), "Fighting"),

@@ -15,8 +15,10 @@ pub(super) static RULES: KindRules = KindRules {
 static CONTESTS: Chapter =
     Chapter { idle, ..Chapter::new(&[CONTEST], include_str!("rules.toml"), include_str!("glossary.toml")) };
 
-const CONTEST: TableRules =
-    TableRules::new("contest", Shape::Table(&SHAPE), SUBJECT).on("fighter", Rung::Rules).borrowing(&["test"]);
+const CONTEST: TableRules = TableRules::new("contest", Shape::Table(&SHAPE), SUBJECT)
+    .on("fighter", Rung::Rules)
+    .borrowing(&["test"])
+    .being_set_up();
 
 const SHAPE: TableShape = TableShape::rules(&[ENDINGS, NEXT, FINISH, SHARED, CHOICES, EFFECTS, METRICS]);
 

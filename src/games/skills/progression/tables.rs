@@ -18,6 +18,7 @@ const TABLES: &[TableRules] = &[
     TableRules::new("progression", Shape::Table(&TableShape::rules(&[COSTS, METRICS])), SUBJECT)
         .on("fighter", Rung::Rules)
         .borrowing(&["test"])
+        .with_set_up(&["tests", "modifier"])
         .without_counters("a progression keeps no counters: of the tests so far, a rule can read only his `skill`"),
     TableRules::new("talents", Shape::Group(&GroupShape::catalogue("talent", &TALENT)), SUBJECT),
     TableRules::new("professions", Shape::Group(&GroupShape::catalogue("profession", &PROFESSION)), SUBJECT),
