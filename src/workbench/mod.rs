@@ -6,6 +6,7 @@ mod describe;
 mod document;
 mod open;
 mod problem;
+mod progress;
 mod scenario;
 mod value;
 
@@ -14,10 +15,8 @@ use serde_json::json;
 
 use crate::error::{Problem, Result};
 use problem::ShownProblem;
+pub use progress::Progress;
 use scenario::{NamedFile, PageScenario};
-
-/// Is told what work is under way, how many steps are done, and how many there are; 0 if nobody knows.
-pub type Progress = fn(what: &str, done: u64, steps: u64);
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]

@@ -63,7 +63,7 @@ fn compare(cast: &str, house_rules: &str, metric: &str) -> Value {
         assert_eq!(figure(&both["metrics"], side, metric), figure(&alone["metrics"], "base", metric), "{side}");
     }
     let shown = json!([answer["findings"], answer["tables"], answer["charts"]]).to_string();
-    assert!(!shown.contains(">base<") && !shown.contains("\"Base\"") && !shown.contains("the base"), "{shown}");
+    assert!(!shown.contains("\\nbase\\n") && !shown.contains("\"Base\"") && !shown.contains("the base"), "{shown}");
     assert!(!shown.contains(" id="), "charts share one document");
     answer
 }
@@ -74,7 +74,10 @@ fn a_campaign_is_compared_with_the_printed_rules_on_its_survival_curve() {
     let answer = compare(CAMPAIGN, rules, "loser_death_rate");
     assert!(first_finding(&answer).starts_with("With your rules, "), "{}", answer["findings"]);
     let chart = answer["charts"][0]["wide"].as_str().unwrap();
-    assert!(["Still alive", ">printed rules<", ">your rules<"].iter().all(|words| chart.contains(words)), "{chart}");
+    assert!(
+        ["Still alive", "\nprinted rules\n", "\nyour rules\n"].iter().all(|words| chart.contains(words)),
+        "{chart}"
+    );
     assert_eq!(answer["read_back"][0]["key"], "mercy.threshold");
     assert!(answer["page"].as_str().unwrap().contains("mercy.threshold"));
 }
@@ -84,8 +87,8 @@ fn the_printed_side_has_no_effects_counters_or_changed_weapons() {
     let effect = "[duel.effects.bleed]\nat = 'before_round'\nthen = 'lost += 1'\n";
     let answer = compare(DUEL, effect, "attacks");
     assert!(answer["read_back"].to_string().contains("Happened about"), "{}", answer["read_back"]);
-    let counted = "[duel]\ntired = 0\nattack_rate = 'usual - tired'\n[duel.next]\ntired = 'tired + 1'\n\
-                   [duel.metrics]\nweary = 'a.tired'\n";
+    let counted = "[fighter]\ntired = 0\n[duel]\nattack_rate = 'usual - tired'\n[duel.next]\ntired = 'tired + 1'\n\
+                   [duel.metrics]\nweary = 'tired'\n";
     compare(DUEL, counted, "attacks");
     compare(
         &DUEL.replace("skill = 60", "skill = 60\nweapon = 'gladius'"),
@@ -97,7 +100,7 @@ fn the_printed_side_has_no_effects_counters_or_changed_weapons() {
 #[test]
 fn no_first_scenario_has_a_house_rule() {
     for kind in ["campaign", "duel", "mercy", "test", "contest", "progression", "battle", "skirmish", "morituri"] {
-        let text = format!("trials = 20\n{}", munus(&format!("new {kind}")).ok());
+        let text = format!("trials = 20\n{}", munus(&format!("new {kind}")).ok().replace("\ntrials =", "\n# trials ="));
         let answer = ask(&text, json!({ "ask": "compare" }));
         let is_compared = answer["json"].as_str().unwrap().contains("\"your rules\"");
         assert!(!is_compared, "{kind}: {}", answer["read_back"]);
@@ -122,6 +125,14 @@ fn a_target_may_be_spoken() {
         assert_eq!(answer["paste"], "[mercy]\nthreshold = 9\n");
         assert_eq!(answer["tables"][0]["leads"], true);
     }
+}
+
+#[test]
+fn without_a_key_the_search_takes_the_numbers_that_matter() {
+    // A tiro with no claims is spared on a 6 if the threshold is 6, whatever fame or honour may add.
+    let text = "kind = 'mercy'\n[cases.a]\nrank = 'tiro'\n";
+    let answer = ask(text, json!({ "ask": "tune", "metric": "spared.a", "target": "1 in 6" }));
+    assert_eq!(answer["paste"], "[mercy]\nthreshold = 6\n");
 }
 
 #[test]

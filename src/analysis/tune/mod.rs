@@ -42,6 +42,16 @@ pub(crate) fn samples(files: &dyn Files, varies: &[Vary]) -> Result<Vec<Variant>
 
 /// The answer, and whether the targets are met.
 pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Result<(Answer, bool)> {
+    tune_among(study, targets, varies, usize::MAX)
+}
+
+/// The same for someone who cannot wait: the search keeps to so many keys, those that move the targets most.
+pub(crate) fn tune_among(
+    study: &mut Study,
+    targets: &[String],
+    varies: &[Vary],
+    keys: usize,
+) -> Result<(Answer, bool)> {
     let rules = &study.scenario.loaded.base;
     let (tunables, most_keys) = match varies {
         [] => (Tunable::found(rules), MAX_CHOSEN),
@@ -61,7 +71,12 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
     study.measure_at(if study.is_exact() { Depth::Exact } else { Depth::Trials(256) })?;
     study.lenient = true;
     let mut judge = Judge::new(study, tunables, targets);
+    let is_narrowed = judge.tunables.len() > keys;
+    if is_narrowed {
+        keep_most_telling(&mut judge, keys);
+    }
     let SearchResult { found, proven } = search(&mut judge, most_keys)?;
+    let proven = proven && !is_narrowed;
     let outcome = match found {
         Some((change, survey)) => {
             let played = survey.variants.first().unwrap_or(&survey.base);
@@ -72,6 +87,26 @@ pub(crate) fn tune(study: &mut Study, targets: &[String], varies: &[Vary]) -> Re
     };
     let met = outcome.met != Verdict::Fail;
     Ok((tell::answer(&judge, outcome), met))
+}
+
+/// Keeps the keys of which one step moves the targets' figures furthest.
+fn keep_most_telling(judge: &mut Judge, keys: usize) {
+    judge.study.runner.observer.begin("finding the rules that matter", 0);
+    let step = |(index, tunable): (usize, &Tunable)| {
+        let nearest = (0..tunable.options.len()).min_by_key(|&option| tunable.options[option].offset.abs());
+        vec![(index, nearest.unwrap_or(0))]
+    };
+    let mut steps: Vec<Change> = judge.tunables.iter().enumerate().map(step).collect();
+    judge.screen(&[Change::new()]);
+    judge.screen(&steps);
+    let moved = |step: &Change| -> f64 {
+        let [before, after] = [&Change::new(), step].map(|change| judge.scores[change].values.iter().flatten());
+        before.zip(after).zip(&judge.targets).map(|((before, after), it)| (after - before).abs() / it.room()).sum()
+    };
+    steps.sort_by(|a, b| moved(b).total_cmp(&moved(a)));
+    judge.tunables = steps[..keys].iter().map(|step| judge.tunables[step[0].0].clone()).collect();
+    // A change names its keys by their places, which are now others.
+    judge.scores.clear();
 }
 
 /// The changes that came nearer than none, played afresh. The first may meet the targets, but too narrowly to be sure.

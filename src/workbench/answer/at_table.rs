@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::Context;
+use super::context::Context;
 use super::shown::ShownAnswer;
 use crate::analysis;
 use crate::error::Result;

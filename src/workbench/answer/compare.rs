@@ -1,8 +1,9 @@
 //! The question `compare`: a scenario's house rules beside the printed rules.
 
+use super::context::Context;
 use super::effort::Pace;
 use super::shown::ShownAnswer;
-use super::{Context, studies};
+use super::studies;
 use crate::analysis::compare::printed;
 use crate::error::Result;
 use crate::report::command;

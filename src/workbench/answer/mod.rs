@@ -2,6 +2,7 @@
 
 mod at_table;
 mod compare;
+mod context;
 mod effort;
 mod shown;
 mod story;
@@ -10,12 +11,13 @@ mod watcher;
 
 use std::sync::Arc;
 
+use context::Context;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use shown::{ShownAnswer, without_flags};
 use watcher::Watcher;
 
-use super::Progress;
+use super::progress::Progress;
 use super::scenario::PageScenario;
 use crate::error::{Error, Result};
 use crate::run::runner::Runner;
@@ -31,14 +33,6 @@ pub(super) enum Question {
     Replay { trial: u64, brief: bool },
     Mercy { facts: IndexMap<String, String> },
     Odds { formula: String },
-}
-
-/// What every question is answered with.
-struct Context<'a> {
-    page: &'a PageScenario,
-    runner: Runner,
-    /// Whether speed matters more than sharp figures.
-    rough: bool,
 }
 
 pub(super) fn answer(page: &PageScenario, question: &Question, rough: bool, progress: Progress) -> Result<ShownAnswer> {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Context;
+use super::context::Context;
 use crate::answer::results::BASE;
 use crate::answer::{Answer, Column, ColumnType, Span, Text, TextTable};
 use crate::error::{Problem, Result};

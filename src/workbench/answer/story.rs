@@ -1,6 +1,6 @@
 //! The question `replay`: one trial, line by line.
 
-use super::Context;
+use super::context::Context;
 use super::shown::{ShownAnswer, StoryLine, shown_warnings};
 use crate::analysis;
 use crate::error::Result;

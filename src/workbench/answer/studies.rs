@@ -1,6 +1,6 @@
 //! The questions that play many trials: `run`, `sweep`, `tune` and `strategy`.
 
-use super::Context;
+use super::context::Context;
 use super::effort::Pace;
 use super::shown::ShownAnswer;
 use crate::analysis::vary::Vary;
@@ -16,6 +16,8 @@ use crate::run::study::Study;
 
 /// Reading the rules of more variants than this takes too long for a rough answer.
 const MAX_ROUGH_VARIANTS: usize = 15;
+/// A search among all the numbers of a campaign takes minutes.
+const MAX_TUNED: usize = 3;
 
 pub(super) fn run(context: &Context, scenario: &Scenario) -> Result<ShownAnswer> {
     let Pace { options, is_final } = Pace::of_run(scenario, context.rough);
@@ -59,11 +61,14 @@ pub(super) fn tune(context: &Context, target: &str, key: Option<&str>, values: O
         return Ok(ShownAnswer::default());
     }
     // Left to choose its own keys, it plays hundreds of changes.
-    let options = if vary.is_some() { scenario.options() } else { scenario.options_for_many() };
+    let (options, keys) = match vary {
+        Some(_) => (scenario.options(), usize::MAX),
+        None => (scenario.options_for_many(), MAX_TUNED),
+    };
     let command = command("tune", &scenario, &options, &[("--target", Some(target)), ("--vary", vary.as_deref())]);
     let samples = analysis::tune::samples(scenario.files(), &varies)?;
     let mut study = Study::without_variants(&context.runner, &scenario, options, samples)?;
-    let (answer, _) = analysis::tune::tune(&mut study, &[target.to_owned()], &varies)?;
+    let (answer, _) = analysis::tune::tune_among(&mut study, &[target.to_owned()], &varies, keys)?;
     Ok(ShownAnswer::new(context, answer, command, true)?.led_by_first_table())
 }
 

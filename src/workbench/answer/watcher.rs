@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::error::{Problem, Result};
 use crate::run::runner::{Observer, Warnings};
-use crate::workbench::Progress;
+use crate::workbench::progress::Progress;
 
 pub(super) struct Watcher {
     progress: Progress,
