@@ -3,13 +3,14 @@
 use indexmap::IndexSet;
 
 use super::declaration::{Chapter, KindRules, Rung, TableRules};
-use super::glossary::{Glossary, Timing};
+use super::glossary::{Glossary, KindNote, Note, Timing, Vocabulary};
 use super::patch::Reading;
 use super::shape::{CELLS, GroupShape, KeySort, Shape, TableShape};
 use super::tree::Table;
 use crate::error::Problem;
 use crate::formula::misread::Quantity;
 use crate::names::plain;
+use crate::words::{capital, spoken};
 
 pub(super) const NAME: &str = "rule book";
 
@@ -212,6 +213,55 @@ impl RuleBook {
 
     /// What a key of any table means, if munus knows it: `fighters.a.health` means what `fighter.health` does.
     pub fn meaning(&self, table: &str, key: &str) -> Option<&str> {
+        self.note(table, key).map(|note| note.means.as_str())
+    }
+
+    /// A few plain words for a key of any table: `Roll needed to be spared`, or `Damage of a gladius`.
+    pub fn label(&self, table: &str, key: &str) -> String {
+        let Some(label) = self.form_note(table, key).and_then(|note| note.label.as_ref()) else {
+            return capital(&spoken(key));
+        };
+        let name = spoken(table.rsplit('.').next().unwrap_or(table));
+        let article = match name.chars().next() {
+            // A plural, such as `fists`, but not a Latin name, such as `gladius`.
+            _ if name.ends_with('s') && !name.ends_with("us") => "",
+            Some('a' | 'e' | 'i' | 'o' | 'u') => "an ",
+            _ => "a ",
+        };
+        label.replace("{a name}", &format!("{article}{name}")).replace("{name}", &name).replace("{key}", &spoken(key))
+    }
+
+    /// The entry that has a key's label and names: its own, or the one that it is like.
+    pub fn form_note(&self, table: &str, key: &str) -> Option<&Note> {
+        let note = self.note(table, key)?;
+        note.as_in.as_ref().and_then(|other| self.note(other, key)).or(Some(note))
+    }
+
+    /// The heading for the rules that belong with the one at a path.
+    pub fn heading(&self, path: &str) -> &str {
+        self.top(path).map_or("", |top| self.glossary.headings.get(top.name).map_or(top.subject, String::as_str))
+    }
+
+    pub fn kind_note(&self, kind: &KindRules) -> Option<&KindNote> {
+        self.glossary.kinds.get(kind.name)
+    }
+
+    /// The `at` and the label of each moment of a table's effects, the most useful first.
+    pub fn moments(&self, table: &str) -> &[(String, String)] {
+        self.glossary.moments.get(table).map_or(&[], Vec::as_slice)
+    }
+
+    /// What an effect of a table may say at one moment, in a scenario of some kind.
+    pub fn vocabulary(&self, kind: &KindRules, table: &str, at: &str) -> Vec<&Vocabulary> {
+        let suits = |words: &&Vocabulary| {
+            let is_now = words.at.is_empty() || words.at.iter().any(|listed| listed == at);
+            words.table == table && is_now && words.needs.as_ref().is_none_or(|needed| kind.plays(needed))
+        };
+        self.glossary.vocabulary.iter().filter(suits).collect()
+    }
+
+    /// The glossary's entry for a key of any table.
+    pub fn note(&self, table: &str, key: &str) -> Option<&Note> {
         // A piece's key that is no part of the body is a trait of the user's own.
         if self.shape(table).rows_of().is_some_and(|rows| self.printed.rows(rows).all(|row| row != key)) {
             return None;
@@ -223,8 +273,7 @@ impl RuleBook {
         let of_member = || glossary.note(&format!("{general}.*.{key}")).map(|(_, note)| note);
         let unprinted = || self.sources(table).iter().find_map(|source| exact(source));
         let of_inner = || general.rsplit('.').take(2).find_map(exact).filter(|_| general.contains('.'));
-        let note = exact(table).or_else(printed).or_else(of_member).or_else(unprinted).or_else(of_inner);
-        note.map(|note| note.means.as_str())
+        exact(table).or_else(printed).or_else(of_member).or_else(unprinted).or_else(of_inner)
     }
 }
 

@@ -18,6 +18,40 @@ pub(super) struct Glossary {
     pub keys: HashMap<String, Note>,
     pub play: Vec<PlayRuling>,
     pub when: Vec<Timing>,
+    /// The heading for the rules of each table at the top.
+    pub headings: HashMap<String, String>,
+    pub kinds: HashMap<String, KindNote>,
+    /// For each table with effects, the `at` and the label of its moments, the most useful first.
+    pub moments: HashMap<String, Vec<(String, String)>>,
+    pub vocabulary: Vec<Vocabulary>,
+}
+
+/// What a form offers first for one kind of scenario.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct KindNote {
+    /// What a newcomer might ask of it. A kind that has one is offered on the first screen.
+    pub question: Option<String>,
+    /// Whether it is the kind to start with.
+    #[serde(default)]
+    pub opens: bool,
+    /// The paths of the numbers that a game master would try first.
+    pub featured: Vec<String>,
+    /// The keys that one sets for a member of its cast.
+    pub member_keys: Vec<String>,
+}
+
+/// Words that the effects of one table may use, each with its meaning.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Vocabulary {
+    pub table: String,
+    /// The moments at which they may be used; at all, if none is listed.
+    pub at: Vec<String>,
+    /// Another table that the kind must play.
+    pub needs: Option<String>,
+    pub facts: Vec<(String, String)>,
+    pub statements: Vec<(String, String)>,
 }
 
 /// When some rules are worked out and for whom, in the words that read a house rule back.
@@ -38,10 +72,30 @@ pub(crate) struct Timing {
 /// The glossary's entry for one key: what it means and, if its value is our ruling, why.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Note {
+pub(crate) struct Note {
+    /// A few words for it. `{key}` stands for its key, and `{name}` or `{a name}` for the name of its table.
+    pub label: Option<String>,
     pub means: String,
     /// Why we ruled so. Without one, the game states the value.
     pub ruling: Option<String>,
+    /// Another table, whose key of this name lends it a label and names.
+    pub as_in: Option<String>,
+    /// Names that it takes.
+    #[serde(default)]
+    pub names: Vec<String>,
+    /// The path of a table whose keys it takes too, or of a list whose names it does.
+    pub names_of: Option<String>,
+    /// The path of a key. It takes that key's name, and those of the keys that are explained with it.
+    pub names_like: Option<String>,
+    /// Whether it takes a list of its names.
+    #[serde(default)]
+    pub takes_several: bool,
+    /// The values worth trying, where those around its own are not.
+    pub range: Option<String>,
+    /// What holds without it, where the rule book has no value.
+    pub unless_given: Option<String>,
+    /// A key of his, or of his kit, that names the key to read if he lacks this one.
+    pub or_named_by: Option<String>,
 }
 
 /// A ruling about the order of play, which no key holds.
@@ -66,6 +120,10 @@ impl Glossary {
             all.keys.extend(chapter.keys);
             all.play.extend(chapter.play);
             all.when.extend(chapter.when);
+            all.headings.extend(chapter.headings);
+            all.kinds.extend(chapter.kinds);
+            all.moments.extend(chapter.moments);
+            all.vocabulary.extend(chapter.vocabulary);
         }
         all
     }

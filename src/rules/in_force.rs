@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::book::RuleBook;
 use super::declaration::{KindRules, Rung};
+use super::glossary::Note;
 use super::patch::Patch;
 use super::shape::{GroupShape, Shape};
 use super::tree::{Content, Entry, Layer, Setting, Table, TableForm, Value};
@@ -124,7 +125,28 @@ impl Rules {
         beneath.skip(1).find(|other| other.layer != Layer::StandIn)
     }
 
-    fn inherited(&self, path: &str) -> impl Iterator<Item = &Setting> + use<'_> {
+    /// The path of the setting that names a roster, if this kind takes one.
+    pub fn roster_path(&self) -> Option<String> {
+        self.book.rosters().find(|(_, group)| *group == self.kind.cast.group).map(|(path, _)| path)
+    }
+
+    /// The names that a key takes under these rules, as far as its note lists them.
+    pub fn names_for<'a>(&'a self, note: &'a Note) -> Vec<&'a str> {
+        let mut names: Vec<&str> = note.names.iter().map(String::as_str).collect();
+        if let Some(path) = &note.names_of {
+            let entries = self.table(path).into_iter().flat_map(|table| &table.entries);
+            let kept = entries.filter(|(_, entry)| !entry.setting().is_some_and(|setting| setting.is_false()));
+            names.extend(kept.map(|(name, _)| name.as_str()));
+            names.extend(path.strip_prefix("names.").into_iter().flat_map(|list| self.names(list)));
+        }
+        if let Some((table, key)) = note.names_like.as_ref().and_then(|path| path.split_once('.')) {
+            names.extend(self.book.alike(table, key));
+        }
+        names
+    }
+
+    /// The settings that a key has or inherits, the one in force first.
+    pub fn inherited(&self, path: &str) -> impl Iterator<Item = &Setting> + use<'_> {
         let at = |path: String| self.get(&path).into_iter().flat_map(Entry::layers).filter_map(Entry::setting);
         let paths = std::iter::once(path.to_owned()).chain(self.more_general(path).unwrap_or_default());
         paths.flat_map(at).map(|setting| &**setting)

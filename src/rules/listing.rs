@@ -119,7 +119,7 @@ pub(crate) fn leaned_on<'a>(base: &Rules, variants: impl IntoIterator<Item = (&'
 }
 
 /// Whether a value of the rule book is worth a reader's time in a scenario of this kind.
-fn concerns(book: &RuleBook, kind: &KindRules, path: &str) -> bool {
+pub(crate) fn concerns(book: &RuleBook, kind: &KindRules, path: &str) -> bool {
     let Some(top) = book.top(path) else { return false };
     let mut chapters = book.chapters.iter().zip(&book.chapter_values);
     let is_own = |chapter: &Chapter| kind.chapters.iter().any(|own| std::ptr::eq(*own, chapter));

@@ -40,7 +40,7 @@ pub(crate) use as_printed::Kept;
 pub(crate) use audit::{audit, typos};
 pub(crate) use checks::{Bound, Check};
 pub(crate) use declaration::KindRules;
-pub(crate) use glossary::Timing;
+pub(crate) use glossary::{Note, Timing};
 pub(crate) use header::{number, parse_precision, parse_seed, parse_trials};
 pub(crate) use in_force::Rules;
 pub(crate) use loaded::{LoadedScenario, load, load_text};

@@ -42,4 +42,5 @@ mod trust;
 mod turns;
 mod warnings;
 mod workbench_answer;
+mod workbench_describe;
 mod workbooks;

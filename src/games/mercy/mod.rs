@@ -4,6 +4,8 @@ pub(crate) mod cases;
 pub(crate) mod metrics;
 pub(crate) mod play;
 pub(crate) mod plea;
+#[cfg(feature = "report")]
+pub(crate) mod questions;
 pub(super) mod rank;
 #[cfg(test)]
 mod sample;
