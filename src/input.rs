@@ -8,6 +8,8 @@ use crate::error::{Problem, Source, nearest};
 use crate::files::{FileType, Files};
 
 pub(crate) const MAX_BYTES: usize = 1_000_000;
+/// How the problem of a missing file ends.
+pub(crate) const NO_SUCH_FILE: &str = "there is no such file";
 /// How a ZIP archive begins.
 const ZIP: &[u8] = b"PK\x03\x04";
 
@@ -61,7 +63,7 @@ fn unreadable(files: &dyn Files, path: &Path, error: &io::Error) -> Problem {
     if error.kind() != io::ErrorKind::NotFound {
         return Problem::new(format!("cannot read `{}`: {error}", path.display()));
     }
-    let problem = Problem::new(format!("cannot read `{}`: there is no such file", path.display()));
+    let problem = Problem::new(format!("cannot read `{}`: {NO_SUCH_FILE}", path.display()));
     match neighbour(files, path) {
         Some(near) => problem.help(format!("did you mean `{}`?", path.with_file_name(near).display())),
         None => problem.help("a path in a file is relative to that file, and any other to the working folder"),

@@ -114,7 +114,7 @@ impl RuleBook {
     }
 
     /// The path of each setting that names a roster, and the group that its stables join.
-    pub(super) fn rosters(&self) -> impl Iterator<Item = (String, &'static str)> {
+    pub fn rosters(&self) -> impl Iterator<Item = (String, &'static str)> {
         self.tables().flat_map(|table| {
             table.shape.inner().iter().filter_map(|&(key, shape)| match shape {
                 Shape::Roster(group) => Some((format!("{}.{key}", table.name), group)),

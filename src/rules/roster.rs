@@ -46,7 +46,7 @@ pub(crate) const MAX_BERTHS: usize = 256;
 
 impl Roster {
     /// Reads the file that `named` names.
-    pub(super) fn read(files: &dyn Files, path: &Path, named: &Place) -> Result<Self> {
+    pub fn read(files: &dyn Files, path: &Path, named: &Place) -> Result<Self> {
         let sheet = Sheet::read(files, path, &ROSTER).map_err(|mut error| {
             for problem in &mut error.problems {
                 problem.place.get_or_insert_with(|| named.clone());

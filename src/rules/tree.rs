@@ -50,7 +50,7 @@ pub(crate) struct Roster {
     /// The CSV separator, such as `,` or `;`, which sheets written from it use too.
     pub separator: u8,
     /// Each stable as it is first spelt, and where.
-    pub(super) stables: Vec<(String, Place)>,
+    pub stables: Vec<(String, Place)>,
     /// Each heading's cell, by its normalised name: `Wounds (%)` is `wounds`.
     pub columns: IndexMap<String, SheetCell>,
 }

@@ -4,6 +4,7 @@ mod answer;
 mod catalogue;
 mod describe;
 mod document;
+mod needs;
 mod open;
 mod problem;
 mod progress;

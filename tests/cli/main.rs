@@ -43,4 +43,5 @@ mod turns;
 mod warnings;
 mod workbench_answer;
 mod workbench_describe;
+mod workbench_document;
 mod workbooks;

@@ -158,6 +158,8 @@ export type Edit =
   /** A recipe, or what an answer offers to paste. With a title it becomes one house rule, with one switch. */
   | { op: "paste"; text: string; title: string | null }
   | { op: "add_effect"; table: Path; title: string; at: string; when: string; then: string[] }
+  /** From `open`: names a dropped file. A roster has `members`, who take the place of the cast; rules have none. */
+  | { op: "attach"; name: string; members: string[] | null }
   | { op: "switch"; id: string; is_on: boolean }
   | { op: "remove_rule"; id: string };
 
