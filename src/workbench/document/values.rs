@@ -49,15 +49,21 @@ pub(super) fn leaves(path: &[String], value: &Value, is_whole: fn(&[String]) -> 
 pub(super) fn alter(value: &mut Value, keys: &[String], change: impl FnOnce(&mut InlineTable)) -> Option<()> {
     let table = value.as_inline_table_mut()?;
     // The space before the closing brace belongs to the last value, whichever that is.
-    let last = table.iter_mut().last().map(|(_, last)| last.decor_mut());
-    if let Some(decor) = last.filter(|decor| decor.suffix().and_then(|it| it.as_str()) == Some(" ")) {
-        let prefix = decor.prefix().cloned().unwrap_or_default();
-        decor.clear();
-        decor.set_prefix(prefix);
-    }
+    let pad = |table: &mut InlineTable, space: &str| {
+        let Some((_, last)) = table.iter_mut().last() else { return false };
+        let old = last.decor().suffix().and_then(|it| it.as_str()).unwrap_or_default().to_owned();
+        if matches!(&*old, "" | " ") {
+            last.decor_mut().set_suffix(space);
+        }
+        old == " "
+    };
+    let is_padded = pad(table, "");
     match keys {
         [] => change(table),
         [key, rest @ ..] => alter(table.entry(key).or_insert(InlineTable::new().into()), rest, change)?,
+    }
+    if is_padded {
+        pad(table, " ");
     }
     Some(())
 }
