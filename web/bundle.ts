@@ -1,7 +1,7 @@
 // Writes the page as one file: its style, its script, its worker and the engine. Usage: bundle.ts ENGINE.wasm
 import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 import { build, type BuildOptions } from "esbuild";
 
 async function bundled(entry: string, options: BuildOptions = {}): Promise<string> {
@@ -10,13 +10,18 @@ async function bundled(entry: string, options: BuildOptions = {}): Promise<strin
   return outputFiles.map((file) => file.text).join("");
 }
 
+// Quality 11 takes much longer, and gains little.
+const params = { [constants.BROTLI_PARAM_QUALITY]: 10, [constants.BROTLI_PARAM_LGWIN]: 24 };
 const engine = await readFile(process.argv[2] ?? "");
 const worker = await bundled("src/engine/worker.ts");
-const script = await bundled("src/main.tsx", { define: { WORKER_SOURCE: JSON.stringify(worker) } });
+const script = await bundled("src/main.tsx", {
+  define: { WORKER_SOURCE: JSON.stringify(worker), "import.meta.url": '""' },
+  loader: { ".wasm": "binary" },
+});
 const parts: Record<string, string> = {
   hash: createHash("sha256").update(script).digest("base64"),
   style: await bundled("src/style/index.css"),
-  engine: gzipSync(engine, { level: 9 }).toString("base64"),
+  engine: brotliCompressSync(engine, { params }).toString("base64"),
   script,
 };
 const page = await readFile("src/index.html", "utf8");

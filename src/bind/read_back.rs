@@ -204,7 +204,8 @@ impl<'a> LineWriter<'a> {
         let was = self.base.and_then(|base| base.lineage(&setting.path).first().copied());
         match (was.or(replaced.map(|replaced| &replaced.value)), replaced) {
             (Some(was), _) if (is_steady || note.is_some_and(|note| note.describes)) && !builds_on && is_plain(was) => {
-                line.value += &format!(", was {}", as_written(was));
+                let was = as_written(was);
+                line.value += &if was == line.value { ", as it was".to_owned() } else { format!(", was {was}") };
             }
             (_, Some(replaced)) => self.tell_replaced(&mut line, setting, replaced, builds_on),
             _ => {}

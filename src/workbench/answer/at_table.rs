@@ -1,8 +1,8 @@
 //! The questions that are solved at once: the crowd's `mercy`, and the `odds` of a formula.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use indexmap::IndexMap;
+use std::sync::Arc;
 
 use super::context::Context;
 use super::shown::ShownAnswer;
@@ -13,7 +13,7 @@ use crate::games::mercy::KIND;
 use crate::games::mercy::plea::Facts;
 use crate::run::scenario::Scenario;
 
-pub(super) fn mercy(context: &Context, given: &IndexMap<String, String>) -> Result<ShownAnswer> {
+pub(super) fn mercy(context: &Context, given: &BTreeMap<String, String>) -> Result<ShownAnswer> {
     let own = Some(context.page.load()?).filter(|scenario| scenario.kind.rules.plays(KIND.name()));
     let mut command = vec!["munus".to_owned(), "mercy".to_owned()];
     command.extend(own.as_ref().map(|scenario| scenario.file().to_owned()));

@@ -9,10 +9,11 @@ mod story;
 mod studies;
 mod watcher;
 
+use std::collections::BTreeMap;
+
 use std::sync::Arc;
 
 use context::Context;
-use indexmap::IndexMap;
 use serde::Deserialize;
 use shown::{ShownAnswer, without_flags};
 use watcher::Watcher;
@@ -31,7 +32,7 @@ pub(super) enum Question {
     Tune { metric: String, target: String, key: Option<String>, values: Option<String> },
     Strategy { player: Option<String> },
     Replay { trial: u64, brief: bool },
-    Mercy { facts: IndexMap<String, String> },
+    Mercy { facts: BTreeMap<String, String> },
     Odds { formula: String },
 }
 
