@@ -38,11 +38,29 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
             text!["No change was found that meets ", goal, ". As it is, ", state, "."]
         }
         Verdict::Fail => {
-            text!["No change was found that meets ", goal, ". The nearest is to change ", what, ": then ", state, "."]
+            text![
+                "To come nearest to ",
+                goal,
+                ", change ",
+                what,
+                ": then ",
+                state,
+                ". Nothing that was tried meets ",
+                if targets.len() == 1 { "it." } else { "them all." }
+            ]
         }
         _ if change.is_empty() => text!["No change is needed: ", state, "."],
         _ => text!["To meet ", goal, ", change ", what, ": then ", state, "."],
     }];
+    if let (Some(next), Some(played), [_]) = (changes.get(1), survey.variants.get(1), &targets[..]) {
+        findings.push(text![
+            "The next nearest is to change ",
+            described(tunables, next),
+            ", which gives ",
+            figure(played, &targets[0]),
+            "."
+        ]);
+    }
     let is_near = super::target::standing(targets, best, Target::verdict) != Verdict::Fail;
     findings.push(match (met, survey.method()) {
         (Verdict::Fail, Method::Sampled) if is_near => {

@@ -60,11 +60,7 @@ pub(super) fn tune(context: &Context, target: &str, key: Option<&str>, values: O
     if context.rough {
         return Ok(ShownAnswer::default());
     }
-    // Left to choose its own keys, it plays hundreds of changes.
-    let (options, keys) = match vary {
-        Some(_) => (scenario.options(), usize::MAX),
-        None => (scenario.options_for_many(), MAX_TUNED),
-    };
+    let (options, keys) = (scenario.options_for_many(), if vary.is_some() { usize::MAX } else { MAX_TUNED });
     let command = command("tune", &scenario, &options, &[("--target", Some(target)), ("--vary", vary.as_deref())]);
     let samples = analysis::tune::samples(scenario.files(), &varies)?;
     let mut study = Study::without_variants(&context.runner, &scenario, options, samples)?;

@@ -41,6 +41,7 @@ pub(super) struct Description {
 
 #[derive(Serialize)]
 struct NamedRoster {
+    path: super::value::KeyPath,
     name: Option<String>,
 }
 
@@ -64,14 +65,17 @@ pub(super) fn describe(page: &PageScenario) -> Result<Description> {
     let game = Study::new(&runner, &scenario, scenario.options(), Vec::new())?.runs[0].game()?;
     let rules = &scenario.loaded.base;
     let fields = Fields { rules, own_file: &page.name };
-    let roster = rules.roster_path().map(|path| rules.setting(&path).and_then(|setting| setting.value.roster()));
+    let roster = rules.roster_path().and_then(|path| rules.setting(&path)?.value.roster());
     Ok(Description {
         kind: scenario.kind.name(),
         title: scenario.loaded.header.title.clone().unwrap_or_else(|| scenario.kind.wording.title.to_owned()),
         rules: rules::rules(&fields),
-        casts: cast::cast(&fields, roster.flatten().map(Arc::as_ref)).into_iter().collect(),
+        casts: cast::cast(&fields, roster.map(Arc::as_ref)).into_iter().collect(),
         moments: moments::moments(rules),
-        roster: roster.map(|named| NamedRoster { name: named.map(|roster| roster.file.clone()) }),
+        roster: rules.roster_path().map(|path| NamedRoster {
+            name: roster.map(|roster| roster.file.clone()),
+            path: path.split('.').map(str::to_owned).collect(),
+        }),
         metrics: metrics(game.schema()),
         players: players(&scenario),
         plea: plea(rules),

@@ -122,7 +122,7 @@ export interface Description {
   casts: Cast[];
   moments: Moment[];
   /** Whether a roster may be dropped in, and the one that is named. */
-  roster: { name: string | null } | null;
+  roster: { path: Path; name: string | null } | null;
   /** The most telling first. */
   metrics: { key: string; label: string; is_share: boolean }[];
   /** Those whom `strategy` can play for. */
