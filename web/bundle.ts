@@ -6,7 +6,14 @@ import { build, type BuildOptions } from "esbuild";
 
 async function bundled(entry: string, options: BuildOptions = {}): Promise<string> {
   const target = ["chrome111", "firefox115", "safari16.4"];
-  const { outputFiles } = await build({ entryPoints: [entry], bundle: true, minify: true, target, ...options, write: false });
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    target,
+    ...options,
+    write: false,
+  });
   return outputFiles.map((file) => file.text).join("");
 }
 
@@ -26,4 +33,7 @@ const parts: Record<string, string> = {
 };
 const page = await readFile("src/index.html", "utf8");
 await mkdir("dist", { recursive: true });
-await writeFile("dist/index.html", page.replace(/%(hash|style|engine|script)%/g, (_, name: string) => parts[name] ?? ""));
+await writeFile(
+  "dist/index.html",
+  page.replace(/%(hash|style|engine|script)%/g, (_, name: string) => parts[name] ?? ""),
+);
