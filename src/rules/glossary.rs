@@ -32,9 +32,8 @@ pub(super) struct Glossary {
 pub(crate) struct KindNote {
     /// What a newcomer might ask of it. A kind that has one is offered on the first screen.
     pub question: Option<String>,
-    /// Whether it is the kind to start with.
-    #[serde(default)]
-    pub opens: bool,
+    /// For the kind to start with: the scenario that a newcomer sees first, which has no house rule.
+    pub opening: Option<String>,
     /// The paths of the numbers that a game master would try first.
     pub featured: Vec<String>,
     /// The keys that one sets for a member of its cast.

@@ -21,13 +21,13 @@ struct Starter {
 
 pub(super) fn catalogue() -> Catalogue {
     let mut kinds: Vec<_> = KINDS.iter().map(|kind| (kind, RULE_BOOK.kind_note(kind.rules))).collect();
-    kinds.sort_by_key(|(_, note)| note.map_or((true, true), |note| (!note.opens, note.question.is_none())));
+    kinds.sort_by_key(|(_, note)| note.map_or((true, true), |note| (note.opening.is_none(), note.question.is_none())));
     let starters = kinds.into_iter().map(|(kind, note)| Starter {
         kind: kind.name(),
         title: kind.wording.title,
         question: note.and_then(|note| note.question.as_deref()),
         name: format!("{}.toml", kind.name()),
-        text: for_the_page(kind.rules.template),
+        text: note.and_then(|note| note.opening.clone()).unwrap_or_else(|| for_the_page(kind.rules.template)),
     });
     Catalogue { starters: starters.collect() }
 }

@@ -111,7 +111,7 @@ fn no_first_scenario_has_a_house_rule() {
 fn a_rough_answer_plays_few_trials_and_has_no_files() {
     let answer = &reply(&DUEL.replace("trials = 400\n", ""), json!({ "ask": "run" }), true)["ok"];
     assert_eq!(json!([answer["is_final"], answer["json"], answer["page"]]), json!([false, null, null]));
-    assert!(answer["notes"].as_array().unwrap().last().unwrap().as_str().unwrap().starts_with("From 4,000 duels"));
+    assert!(answer["notes"].as_array().unwrap().last().unwrap().as_str().unwrap().starts_with("From 2,500 duels"));
     assert_eq!(reply(DUEL, json!({ "ask": "run" }), true)["ok"]["is_final"], true);
 }
 

@@ -34,7 +34,7 @@ pub(super) struct SearchResult {
 pub(super) fn search(judge: &mut Judge, most_keys: usize) -> Result<SearchResult> {
     let (mut model, mut proposals) = (None, vec![Change::new()]);
     for keys in 0..=judge.tunables.len().min(most_keys) {
-        judge.study.runner.observer.begin(&format!("trying changes of {}", counted(keys as i64, "key")), 0);
+        judge.study.runner.observer.begin(&format!("trying changes of {}", counted(keys.max(1) as i64, "rule")), 0);
         let listed = all_changes(&judge.tunables, keys).filter(|_| model.is_none());
         let found = match listed {
             Some(changes) => try_each(judge, changes)?,

@@ -4,7 +4,7 @@ use crate::run::options::{Effort, RunOptions};
 use crate::run::scenario::Scenario;
 
 /// A rough answer plays one in so many of the kind's usual trials, under each of two rules.
-const ROUGH: u64 = 25;
+const ROUGH: u64 = 40;
 /// A sweep takes no longer than so many usual runs, unless the scenario says how long to play.
 const SWEEP_RUNS: u64 = 10;
 

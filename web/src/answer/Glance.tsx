@@ -34,8 +34,8 @@ function gist(): string {
   if (trouble.value) return `${trouble.value.heading}: ${trouble.value.problems[0]?.cause}`;
   if (halt.value) return "munus has stopped before the whole answer.";
   if (state.value === "working" && progress.value) return "Working…";
-  const words = answer.value?.findings[0]?.map((part) => ("words" in part ? part.words : "")).join("");
-  return words?.replace(/\s+([.,;:])/g, "$1") ?? answer.value?.title ?? "Working…";
+  const words = answer.value?.findings[0]?.map((part) => ("words" in part ? part.words : `(${part.range})`)).join("");
+  return words ?? answer.value?.title ?? "Working…";
 }
 
 /** On a phone, keeps the first finding in sight beside the forms, and the forms one tap from the answer. */

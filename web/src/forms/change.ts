@@ -5,9 +5,10 @@ import type { Edit, Path, Problem, Value } from "../engine/protocol";
 import { edit, problems, tryEdit } from "../work";
 import { isSame } from "./values";
 
-/** How long a form waits for the next key, and for the next tap, in milliseconds. */
+/** How long a form waits for the next key, in milliseconds. A whole number makes sense sooner than a formula. */
 export const TYPING = 400;
-export const TAPPING = 120;
+const TYPING_DIGITS = 100;
+const isWhole = (value: Value | null) => typeof value === "string" && /^\d{1,3}$/.test(value);
 
 export const without = (all: Problem[], known: Problem[]): Problem[] =>
   all.filter(({ cause }) => !known.some((problem) => problem.cause === cause));
@@ -20,9 +21,9 @@ export async function mistakesOf(edits: Edit[]): Promise<Problem[]> {
 let last: Promise<unknown> = Promise.resolve();
 
 /** Makes the edits after all earlier ones, if they are still wanted then, or gives the mistakes in their way. */
-export function change(edits: Edit[], isWanted = () => true): Promise<Problem[]> {
+export function change(edits: Edit[], isWanted = () => true, isTried = true): Promise<Problem[]> {
   const made = last.then(async () => {
-    const mistakes = isWanted() ? await mistakesOf(edits) : [];
+    const mistakes = isTried && isWanted() ? await mistakesOf(edits) : [];
     return mistakes.length === 0 && isWanted() ? edit(...edits) : mistakes;
   });
   last = made.catch(() => null);
@@ -72,10 +73,12 @@ export function useDraft({ path, value, usual }: Setting): Draft {
     const isLatest = () => entered.peek() === mine;
     const tidy = typeof next === "string" ? next.trim() : next.filter((line) => line.trim());
     const own: Edit = tidy === "" || isSame(tidy, usual) ? { op: "remove", path } : { op: "set", path, value: tidy };
+    // One small number for another is seldom a mistake, and trying it first would hold up the answer.
+    const isPlain = isWhole(tidy) && isWhole(value);
     const send = () => {
       clearTimeout(waiting.current?.timer);
       waiting.current = null;
-      void change([own], isLatest).then((found) => {
+      void change([own], isLatest, !isPlain).then((found) => {
         // At its own field, a mistake need not name the key.
         const mistakes = found.map((one) => ({ ...one, cause: one.cause.replace(`in \`${path.join(".")}\`: `, "") }));
         if (isLatest()) entered.value = { value: next, reply: { mistakes, beside: problems.peek() } };
@@ -83,7 +86,7 @@ export function useDraft({ path, value, usual }: Setting): Draft {
     };
     // A field that was just emptied is about to be filled, so it waits until he leaves it.
     const waitsForHim = tidy.length === 0 && isTyping.peek();
-    waiting.current = { timer: waitsForHim ? 0 : window.setTimeout(send, wait), send };
+    waiting.current = { timer: waitsForHim ? 0 : window.setTimeout(send, isPlain ? Math.min(wait, TYPING_DIGITS) : wait), send };
   }
 
   const flush = () => waiting.current?.send();

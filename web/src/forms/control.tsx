@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Field } from "../engine/protocol";
-import { TAPPING, TYPING, type Draft } from "./change";
+import { TYPING, type Draft } from "./change";
 import { Options, Switch, VERBATIM } from "./parts";
 import { isNumber, labelOf, listOf, stepped, textOf } from "./values";
 
@@ -61,7 +61,7 @@ function Short({ id, draft, onStep }: Props & { onStep?: (steps: number) => void
 function Stepper(props: Props) {
   const { field, draft } = props;
   const step = (steps: number) => {
-    if (isNumber(draft.value)) draft.enter(stepped(draft.value, steps, field.usual), TAPPING);
+    if (isNumber(draft.value)) draft.enter(stepped(draft.value, steps, field.usual));
   };
   const isFormula = !isNumber(draft.value);
   return (
@@ -131,7 +131,7 @@ function OneOf(props: Props) {
         value={isOwn.value ? OTHER : value}
         onChange={({ currentTarget }) => {
           isOwn.value = currentTarget.value === OTHER;
-          if (!isOwn.value) draft.enter(currentTarget.value, TAPPING);
+          if (!isOwn.value) draft.enter(currentTarget.value);
         }}
       >
         <Options choices={field.usual === null ? [NONE, ...field.choices] : field.choices} value={value} />
