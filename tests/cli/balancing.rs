@@ -142,7 +142,11 @@ fn tune_copes_with_seventeen_keys() {
 #[test]
 fn an_impossible_target_fails_with_the_nearest_results() {
     let done = veteran().munus("tune it.toml --target spared.old=60% --vary mercy.threshold=2..12");
-    done.exits(1).says(&["Nothing that was tried meets it", "mercy.threshold from 7 to 5", "mercy.threshold=6"]);
+    done.exits(1).says(&[
+        "Nothing that was tried meets it",
+        "the roll needed to be spared from 7 to 5",
+        "mercy.threshold=6",
+    ]);
     veteran().munus("tune it.toml --target spared.old=60% --target 'spared.*=10%'").refused(&["cannot be both"]);
     veteran().munus("tune it.toml --target spared.old=60").refused(&["60%"]);
     veteran().munus("tune it.toml --target spared.odl=60%").refused(&["spared.old"]);

@@ -107,12 +107,12 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
 
 fn described(tunables: &[Tunable], change: &Change) -> String {
     let one = |&(tunable, option): &(usize, usize)| {
-        let Tunable { path, now, options, .. } = &tunables[tunable];
+        let Tunable { name, now, options, .. } = &tunables[tunable];
         let from = now.as_ref().map(|now| format!(" from {now}")).unwrap_or_default();
-        format!("{path}{from} to {}", options[option].value.text)
+        format!("{name}{from} to {}", options[option].value.text)
     };
     if change.len() > 2 {
-        format!("{} keys", change.len())
+        format!("{} rules", change.len())
     } else {
         words::listed(&change.iter().map(one).collect::<Vec<_>>())
     }
@@ -187,7 +187,7 @@ fn chart(place: usize, drawn: &[&Target], [base, best]: [&VariantFigures; 2], me
         Series::new(name, dots.collect())
     };
     let plot = Plot::Bars {
-        rows: drawn.iter().map(|target| target.metric.to_string()).collect(),
+        rows: drawn.iter().map(|target| words::capital(&target.metric.label())).collect(),
         series: [("before", base), ("after", best)].map(series).into(),
         guide: Guide::Allowed(drawn.iter().map(|target| (target.low, target.high)).collect()),
     };

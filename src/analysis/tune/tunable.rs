@@ -18,6 +18,8 @@ const REACH: (i64, i64) = (8, 50);
 #[derive(Debug, Clone)]
 pub(super) struct Tunable {
     pub path: String,
+    /// What a sentence calls it.
+    pub name: String,
     /// Its value as things stand, if that is known.
     pub now: Option<String>,
     /// Every other value that it may take, in order if they have one.
@@ -49,7 +51,7 @@ impl Tunable {
             let reach = (now.whole().map_or(0, i64::saturating_abs) / now.stride() * 3).clamp(REACH.0, REACH.1);
             let option = |offset| Some(ValueOption { value: now.playable(&path, offset)?.into(), offset });
             let options = (-reach..=reach).filter(|offset| *offset != 0).filter_map(option).collect();
-            Self { path, now: Some(now.to_string()), options, ordered: true }
+            Self { name: rules.spoken_name(&path), path, now: Some(now.to_string()), options, ordered: true }
         };
         let is_rule = |(path, _): &(String, Steppable)| !GUARDS.iter().any(|guard| path.ends_with(guard));
         let tunables = numbers_in_play(rules).into_iter().filter(is_rule).map(tunable);
@@ -62,7 +64,7 @@ impl Tunable {
         let Some(mut numbers) = vary.numbers() else {
             let others = vary.values.iter().filter(|value| Some(&value.text) != now.as_ref());
             let options = others.map(|value| ValueOption { value: value.clone(), offset: 1 }).collect();
-            return Self { path: path.to_owned(), now, options, ordered: false };
+            return Self { path: path.to_owned(), name: rules.spoken_name(path), now, options, ordered: false };
         };
         numbers.retain(|(number, _)| Some(*number) != home);
         let below = numbers.partition_point(|(number, _)| number.mean() < home.map_or(0.0, Steppable::mean)) as i64;
@@ -70,7 +72,13 @@ impl Tunable {
             value: value.clone(),
             offset: place - below + i64::from(place >= below),
         };
-        Self { path: path.to_owned(), now, options: numbers.into_iter().zip(0..).map(option).collect(), ordered: true }
+        Self {
+            path: path.to_owned(),
+            name: rules.spoken_name(path),
+            now,
+            options: numbers.into_iter().zip(0..).map(option).collect(),
+            ordered: true,
+        }
     }
 
     /// The option one step nearer to the present value, unless that is the present value.

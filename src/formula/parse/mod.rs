@@ -216,7 +216,9 @@ impl Parser<'_> {
             let problem = Problem::new(format!("the formula ends where {wanted} should come"));
             return problem.at(&place).help("finish it, or take out what is left over");
         };
+        let word = self.scanner.rest().split(|letter| !in_word(letter)).next().unwrap_or_default();
         let help = match next {
+            _ if ["is", "equals"].contains(&word) => "write `==` for \"is\", and `!=` for \"is not\"",
             '&' => "write `and`",
             '|' => "write `or`",
             '!' => "write `not`",
@@ -226,9 +228,10 @@ impl Parser<'_> {
             '<' | '>' | '=' => "the comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`",
             '[' | ']' | '{' | '}' | ')' | '(' => "brackets are round, come in pairs, and need a `*` to multiply",
             _ if self.scanner.at_die() => "write dice without spaces, as `2d6`, and a count that varies as `(n)d6`",
-            _ => "a formula looks like `1d8 + 2` or `if(critical, 6, 3)`",
+            _ => "a formula looks like `1d8 + 2`, `won and wounds >= 50` or `if(critical, 6, 3)`",
         };
-        Problem::new(format!("expected {wanted}, but found `{}`", next.escape_debug())).at(&place).help(help)
+        let found = if next.is_alphabetic() { word.to_owned() } else { next.escape_debug().to_string() };
+        Problem::new(format!("expected {wanted}, but found `{found}`")).at(&place).help(help)
     }
 }
 
