@@ -1,7 +1,7 @@
 import { render, type ComponentChild } from "preact";
 import { loadEngine } from "./engine/client";
 import { App } from "./shell/App";
-import { listenForDrops, listenForUndoKeys } from "./shell/gestures";
+import { listenForDrops, listenForPastedLinks, listenForUndoKeys } from "./shell/gestures";
 import { keepAnswering } from "./work/answering";
 import { arrive } from "./work/arrival";
 import { keepDescribing } from "./work/describing";
@@ -19,6 +19,7 @@ async function start(): Promise<void> {
   keepDescribing();
   listenForUndoKeys();
   listenForDrops();
+  listenForPastedLinks();
   show(<App />);
 }
 

@@ -37,6 +37,27 @@ test("a link holds the scenario, its roster and the question @job", async ({ ben
   expect(await friend.save("scenario")).toBe(await bench.save("scenario"));
 });
 
+test("a pasted link opens on what was in sight, and keeps the question", async ({ bench, friend }) => {
+  await bench.start(CAMPAIGN, { ask: "replay", trial: 3, brief: true });
+  await bench.changing(() => bench.tab("Numbers"));
+  await bench.enter(THRESHOLD, "5");
+  await friend.start(DUEL);
+  await expect(friend.page.getByText("This scenario came in a link.")).toBeVisible();
+  await friend.page.evaluate(
+    (link) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", link);
+      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    },
+    await bench.link(),
+  );
+  await expect(friend.field(THRESHOLD)).toHaveValue("5");
+  await friend.answered();
+  expect(await friend.results()).toEqual(await bench.results());
+  await friend.tab("Ask");
+  await expect(friend.panel).toContainText("Number 3");
+});
+
 test("a link never overwrites one's own work @job", async ({ bench }) => {
   await bench.start(CAMPAIGN);
   await bench.enter(THRESHOLD, "5");

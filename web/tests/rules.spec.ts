@@ -45,7 +45,7 @@ test("a rule from the cookbook is added, altered and switched @job", async ({ be
   await expect(card).toContainText("96");
   await card.getByText("Alter it").click();
   await bench.changing(() => card.getByRole("textbox", { name: /^If/ }).fill("roll >= 81"));
-  await expect(card.getByRole("paragraph").first()).toContainText("81");
+  await expect(card.getByRole("paragraph").nth(1)).toContainText("81");
   const altered = `${DUEL}[duel.effects.fumble]\nat = "after_attack"\nwhen = "roll >= 81"\nthen = "lost += 1d4"\n`;
   const expected = figuresOf(printed("run", altered), "base");
   expect(figuresOf(await bench.results(), "your rules")).toEqual(expected);
@@ -119,4 +119,37 @@ test("stables are added, and a dropped roster takes their place @job", async ({ 
   await expect(bench.field(/^Name of stable (ostia|nola)/i)).toHaveCount(2);
   await expect(bench.field(/^Name of stable/)).toHaveCount(2);
   expect(await bench.results()).toEqual(printed("run", await bench.save("scenario"), { "table.csv": ROSTER }));
+});
+
+test("a condition is written by taps alone", async ({ bench, page }) => {
+  await bench.start(DUEL);
+  await bench.tab("House rules");
+  await bench.button("Write your own").click();
+  await bench.list("When").selectOption("duel.effects.after_attack");
+  await expect(bench.button("Add this rule")).toBeInViewport();
+  const roll = page.getByRole("toolbar", { name: /If/ }).getByRole("button", { name: /^roll / });
+  await roll.click();
+  await bench.button("at least").click();
+  await page.keyboard.type("90");
+  for (const button of [roll, bench.button("is not"), roll, bench.button("or"), roll]) await button.click();
+  await expect(bench.field(/^If/)).toHaveValue("roll >= 90 and roll != roll or roll ");
+});
+
+test("on a phone the crowd's mercy leads on, and the tabs stay put", async ({ bench, page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await bench.start(CAMPAIGN);
+  await bench.press("The crowd's mercy");
+  await bench.press(/^Find the roll/);
+  await expect(bench.button("Find the number")).toBeVisible();
+  await bench.button("Tell me one fight").click();
+  await bench.press("Tell me one");
+  await expect(page.getByRole("list", { name: "The story" })).toBeVisible();
+  const tabs = page.getByRole("tablist");
+  await tabs.evaluate((tabs) => tabs.scrollIntoView({ block: "center" }));
+  const top = async () => (await tabs.boundingBox())!.y;
+  const before = await top();
+  for (const tab of ["Numbers", "Ask"] as const) {
+    await bench.changing(() => bench.tab(tab));
+    await expect.poll(async () => Math.abs((await top()) - before), { timeout: 3000 }).toBeLessThan(2);
+  }
 });

@@ -102,7 +102,6 @@ function Rest({ answer }: { answer: Answer }) {
             <Figures table={table} />
           </>
         ))}
-      {answer.story.length > 0 && <Story lines={answer.story} />}
       <Folds answer={answer} />
     </>
   );
@@ -113,6 +112,7 @@ function Body({ answer }: { answer: Answer }) {
   return (
     <>
       {answer.paste && <Proposal key={answer.paste} text={answer.paste} />}
+      {answer.story.length > 0 && <Story lines={answer.story} />}
       {chart && <Chart chart={chart} />}
       {answer.warnings.length > 0 && (
         <div class="warnings" role="group" aria-label="Warnings">

@@ -29,7 +29,12 @@ export function HouseRules() {
     <div class="f-form">
       <ul class="f-list f-house-rules" aria-label="Your house rules" tabIndex={-1} ref={list}>
         {rules.map((rule) => (
-          <Card key={rule.id} rule={rule} onRemoved={() => list.current?.focus()} />
+          <Card
+            key={rule.id}
+            rule={rule}
+            about={recipes.find(({ name }) => name === rule.title)?.about}
+            onRemoved={() => list.current?.focus()}
+          />
         ))}
       </ul>
       {ways.length > 0 ? (
@@ -69,7 +74,7 @@ function useBlame({ id, is_on }: HouseRule): Problem[] {
   return blamed.value;
 }
 
-function Card({ rule, onRemoved }: { rule: HouseRule; onRemoved: () => void }) {
+function Card({ rule, about, onRemoved }: { rule: HouseRule; about?: string; onRemoved: () => void }) {
   const id = useId();
   const refused = useSignal<Problem[]>([]);
   const blamed = useBlame(rule);
@@ -83,6 +88,7 @@ function Card({ rule, onRemoved }: { rule: HouseRule; onRemoved: () => void }) {
         <label for={id}>{capitalised(rule.title)}</label>
         <Switch id={id} isOn={rule.is_on} onChange={(is_on) => void make({ op: "switch", id: rule.id, is_on })} />
       </div>
+      {about && <p class="f-about">{about}</p>}
       {!rule.is_on && <p class="f-meaning">Switched off.</p>}
       {rule.is_on &&
         readBack.map(({ words }) => (

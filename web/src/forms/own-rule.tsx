@@ -14,6 +14,13 @@ const write = (part: Partial<typeof BLANK>) => (written.value = { ...written.val
 
 const nameOf = ({ table, at }: Moment) => [...table, at].join(".");
 
+/** A condition that may be written at this moment. */
+function exampleAt({ facts }: Moment): string {
+  const has = (name: string) => facts.some(({ word }) => word === name);
+  if (has("won") && has("foe.rank")) return "won and foe.rank > rank";
+  return has("roll") ? "roll >= 96" : "1d6 >= 5";
+}
+
 type Effect = Extract<Edit, { op: "add_effect" }>;
 type Found = Record<"when" | "then", Problem[]>;
 
@@ -109,11 +116,18 @@ export function OwnRule({ moments, onAdded }: { moments: Moment[]; onAdded: () =
           type="text"
           class="f-formula"
           aria-describedby={`${id}-if-mistakes`}
+          placeholder={`For example: ${exampleAt(moment)}`}
           value={when}
           onInput={(event) => write({ when: event.currentTarget.value })}
         />
         <Mistakes id={`${id}-if-mistakes`} of={mistakes.value?.when ?? []} />
-        <Words label="words for “If”" words={moment.facts} field={condition} onWrite={(when) => write({ when })} />
+        <Words
+          label="words for “If”"
+          isCondition
+          words={moment.facts}
+          field={condition}
+          onWrite={(when) => write({ when })}
+        />
       </div>
       <div class="f-line">
         <label for={`${id}-then`}>
@@ -139,7 +153,7 @@ export function OwnRule({ moments, onAdded }: { moments: Moment[]; onAdded: () =
           onWrite={(then) => write({ then })}
         />
       </div>
-      <div class="f-submit">
+      <div class="f-submit f-in-sight">
         <button class="primary">Add this rule</button>
         <span class="f-good" role="status">
           {lines.length > 0 &&

@@ -12,34 +12,64 @@ interface Props {
   words: Word[];
   /** Whole statements, which each take a line of their own. */
   lines?: Word[];
+  /** A condition is offered signs too, and its words are joined by "and". */
+  isCondition?: boolean;
   field: RefObject<TextField | null>;
   onWrite: (text: string) => void;
 }
 
 const MOST_WITHOUT_SEARCH = 12;
 
-export function Words({ label, words, lines = [], field, onWrite }: Props) {
+const SIGNS = Object.entries({
+  and: "and",
+  or: "or",
+  not: "not",
+  is: "==",
+  "is not": "!=",
+  "at least": ">=",
+  "at most": "<=",
+  "more than": ">",
+  "less than": "<",
+});
+
+export function Words({ label, words, lines = [], isCondition = false, field, onWrite }: Props) {
   const query = useSignal("");
   const all = [...lines, ...words];
   const found = search(all, query.value, ({ word, meaning }) => [word, meaning]);
-  function insert(entry: Word) {
+  function insert(word: string, how: (field: TextField, word: string) => void) {
     if (!field.current) return;
-    if (lines.includes(entry)) insertLine(field.current, entry.word);
-    else insertWord(field.current, entry.word);
+    how(field.current, word);
     onWrite(field.current.value);
     field.current.focus();
   }
+  const insertFact = isCondition ? insertClause : insertWord;
   return (
-    <div class="f-words">
-      {all.length > MOST_WITHOUT_SEARCH && <SearchBox label={`Search the ${label}`} query={query} />}
-      <div role="toolbar" aria-label={label} aria-orientation="vertical" onKeyDown={moveByArrows}>
-        {found.map((entry, place) => (
-          <button key={entry.word} type="button" tabIndex={place === 0 ? 0 : -1} onClick={() => insert(entry)}>
-            <code>{entry.word}</code> <span>{entry.meaning}</span>
-          </button>
-        ))}
+    <>
+      {isCondition && (
+        <div class="f-chips" role="group" aria-label="Signs">
+          {SIGNS.map(([label, sign]) => (
+            <button key={sign} type="button" onClick={() => insert(sign, sign === "not" ? insertClause : insertWord)}>
+              {label}
+            </button>
+          ))}
+        </div>
+      )}
+      <div class="f-words">
+        {all.length > MOST_WITHOUT_SEARCH && <SearchBox label={`Search the ${label}`} query={query} />}
+        <div role="toolbar" aria-label={label} aria-orientation="vertical" onKeyDown={moveByArrows}>
+          {found.map((entry, place) => (
+            <button
+              key={entry.word}
+              type="button"
+              tabIndex={place === 0 ? 0 : -1}
+              onClick={() => insert(entry.word, lines.includes(entry) ? insertLine : insertFact)}
+            >
+              <code>{entry.word}</code> <span>{entry.meaning}</span>
+            </button>
+          ))}
+        </div>
       </div>
-    </div>
+    </>
   );
 }
 
@@ -57,6 +87,13 @@ function insertWord(field: TextField, word: string) {
   const from = field.selectionStart ?? field.value.length;
   const gap = /[^\s(.]$/.test(field.value.slice(0, from)) ? " " : "";
   field.setRangeText(`${gap}${word} `, from, field.selectionEnd ?? from, "end");
+}
+
+/** After a whole word or number, a further word can only begin another clause. */
+function insertClause(field: TextField, word: string) {
+  const before = field.value.slice(0, field.selectionStart ?? undefined).trimEnd();
+  const isWhole = /[\w)"']$/.test(before) && !/\b(and|or|not|if|then|else|in)$/.test(before);
+  insertWord(field, isWhole ? `and ${word}` : word);
 }
 
 function insertLine(field: TextField, line: string) {

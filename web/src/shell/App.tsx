@@ -11,6 +11,7 @@ import { isDragging } from "./gestures";
 import { Save } from "./Save";
 import { Share } from "./Share";
 import { Starters } from "./Starters";
+import { useSteadyBench } from "./steady";
 import { YourWork } from "./YourWork";
 
 function Open() {
@@ -89,6 +90,7 @@ function Curtain() {
 }
 
 export function App() {
+  useSteadyBench();
   return (
     <div class={isAtTable(view.value) ? "app at-table" : "app"}>
       <header>

@@ -1,7 +1,7 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import { openLink } from "../work/arrival";
-import { piece } from "../work/hand";
+import { fragmentIn, openLink } from "../work/arrival";
+import { piece, showsVariants } from "../work/hand";
 import { fragmentOf, sharedOf } from "../work/link";
 
 /** Some chat programs cut a message at this length. */
@@ -21,7 +21,10 @@ function Link({ link }: { link: string }) {
   }
   return (
     <>
-      <p>The link holds your whole scenario, with its house rules and files, and opens on your last question.</p>
+      <p>
+        The link holds your whole scenario, with its house rules and files. It opens on the tab and the answer that you
+        see now, and keeps your last question under Ask.
+      </p>
       <textarea ref={box} class="link" aria-label="Link" readOnly rows={3} value={link} />
       <p class="sheet-row">
         <button class="primary" autofocus onClick={() => void copy()}>
@@ -40,9 +43,7 @@ function PasteLink({ close }: { close: () => void }) {
   const pasted = useSignal("");
   const refusal = useSignal<string | null>(null);
   async function open() {
-    // Mail breaks a long link into lines.
-    const link = pasted.value.replace(/\s/g, "");
-    refusal.value = await openLink(link.slice(Math.max(0, link.indexOf("#"))));
+    refusal.value = await openLink(fragmentIn(pasted.value));
     if (!refusal.value) close();
   }
   return (
@@ -74,7 +75,7 @@ function PasteLink({ close }: { close: () => void }) {
 }
 
 export function Share({ close }: { close: () => void }) {
-  const fragment = useComputed(() => fragmentOf(sharedOf(piece.value))).value;
+  const fragment = useComputed(() => fragmentOf(sharedOf(piece.value, showsVariants.value))).value;
   return (
     <>
       {fragment ? (
@@ -84,8 +85,8 @@ export function Share({ close }: { close: () => void }) {
       )}
       {location.protocol === "file:" && (
         <p class="small">
-          This page is a file on your machine, so your friend needs the page too. Send both: your friend opens the page,
-          presses Share, and pastes the link below.
+          This page is a file on your machine, so your friend needs the page too. Send both: your friend opens the page
+          and pastes the link anywhere outside a field, or below under Share.
         </p>
       )}
       <PasteLink close={close} />

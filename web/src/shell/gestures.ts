@@ -1,7 +1,9 @@
-// What works anywhere on the page: the keys for undo, and dropping files.
+// What works anywhere on the page: the keys for undo, pasting a link, and dropping files.
 import { signal } from "@preact/signals";
+import { fragmentIn, openLink } from "../work/arrival";
 import { openFiles } from "../work/files";
 import { redo, scenario, undo } from "../work/hand";
+import { warn } from "../work/notices";
 
 export const isDragging = signal(false);
 
@@ -22,6 +24,16 @@ export function listenForUndoKeys(): void {
     if (!action) return;
     event.preventDefault();
     action();
+  });
+}
+
+export function listenForPastedLinks(): void {
+  addEventListener("paste", ({ target, clipboardData }) => {
+    if (target instanceof Element && target.closest("input, textarea, [contenteditable]")) return;
+    const fragment = fragmentIn(clipboardData?.getData("text/plain") ?? "");
+    if (!/^#\d+\.[\w-]{8}/.test(fragment)) return;
+    document.querySelector<HTMLDialogElement>("dialog[open]")?.close();
+    void openLink(fragment).then((refusal) => refusal && warn("link", `${refusal} Your own work is as you left it.`));
   });
 }
 

@@ -2,9 +2,9 @@
 import { signal } from "@preact/signals";
 import { request } from "../engine/client";
 import type { Catalogue } from "../engine/protocol";
-import { discard, follow, piece, pieceId, pieces, takeUp } from "./hand";
+import { discard, follow, piece, pieceId, pieces, showsVariants, takeUp } from "./hand";
 import { readFragment, type Shared } from "./link";
-import { dismiss, tell, warn } from "./notices";
+import { tell, warn } from "./notices";
 import { askerOf, isAtTable, isSame, newPiece, type Piece } from "./piece";
 import { isSaved, lastInHand, loadPieces, watchOtherTabs } from "./storage";
 
@@ -42,11 +42,17 @@ export function remove(unwanted: Piece): void {
 }
 
 /** A link that is opened twice makes one piece, unless the first has been changed since. */
-function takeUpShared({ scenario, question, view }: Shared): void {
+function takeUpShared(shared: Shared): void {
+  const { scenario, question, view, underAsk } = shared;
   const fresh = newPiece("link", scenario);
   const twin = pieces.peek().find((other) => other.origin === "link" && isSame(other.scenario, fresh.scenario));
   const { questions } = twin ?? fresh;
-  takeUp({ ...(twin ?? fresh), view, questions: { ...questions, [askerOf(view)]: question } });
+  takeUp({
+    ...(twin ?? fresh),
+    view,
+    questions: { ...questions, ask: underAsk ?? questions.ask, [askerOf(view)]: question },
+  });
+  showsVariants.value = shared.showsVariants;
 }
 
 /** Gives the reason if the link cannot be opened. */
@@ -55,10 +61,15 @@ export async function openLink(fragment: string): Promise<string | null> {
   if ("refusal" in shared) return shared.refusal;
   const hasOwnWork = pieces.peek().length > 0;
   takeUpShared(shared);
-  const text = "This scenario came in a link. What you had before is under “Your work”.";
-  if (hasOwnWork) tell({ topic: "link", text, isAlarm: false });
-  else dismiss("link");
+  const text = `This scenario came in a link.${hasOwnWork ? " What you had before is under “Your work”." : ""}`;
+  tell({ topic: "link", text, isAlarm: false });
   return null;
+}
+
+/** Mail breaks a long link into lines. */
+export function fragmentIn(pasted: string): string {
+  const link = pasted.replace(/\s/g, "");
+  return link.slice(Math.max(0, link.indexOf("#")));
 }
 
 /** Says whether the address held a link that opened. */

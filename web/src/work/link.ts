@@ -14,6 +14,9 @@ const SharedSchema = v.object({
   scenario: ScenarioSchema,
   question: QuestionSchema,
   view: v.optional(ViewSchema, "ask"),
+  /** The last question under Ask, when `question` is that of a form at the table. */
+  underAsk: v.optional(QuestionSchema),
+  showsVariants: v.optional(v.boolean(), false),
 });
 export type Shared = v.InferOutput<typeof SharedSchema>;
 
@@ -23,10 +26,10 @@ const REFUSALS = {
   newer: "This link was made by a newer munus. Open it with the newer page.",
 };
 
-/** A link opens on the last question, if one was asked. */
-export function sharedOf({ scenario, view, questions }: Piece): Shared {
+/** A link opens on the view and the answer that were in sight. */
+export function sharedOf({ scenario, view, questions }: Piece, showsVariants: boolean): Shared {
   const question = questions[askerOf(view)];
-  return { scenario, question, view: isAtTable(view) || question.ask === "compare" ? view : "ask" };
+  return { scenario, question, view, underAsk: isAtTable(view) ? questions.ask : undefined, showsVariants };
 }
 
 /** Null if the link would be too large to open. */
