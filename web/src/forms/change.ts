@@ -86,7 +86,10 @@ export function useDraft({ path, value, usual }: Setting): Draft {
     };
     // A field that was just emptied is about to be filled, so it waits until he leaves it.
     const waitsForHim = tidy.length === 0 && isTyping.peek();
-    waiting.current = { timer: waitsForHim ? 0 : window.setTimeout(send, isPlain ? Math.min(wait, TYPING_DIGITS) : wait), send };
+    waiting.current = {
+      timer: waitsForHim ? 0 : window.setTimeout(send, isPlain ? Math.min(wait, TYPING_DIGITS) : wait),
+      send,
+    };
   }
 
   const flush = () => waiting.current?.send();
