@@ -27,7 +27,9 @@ DUEL = CASES / "duel-reference.toml"
 CAMPAIGN = ROOT / "scenarios/iacta-alea-est/campaign.toml"
 SKIRMISH = CASES / "fights/skirmish-ambush.toml"
 SCENARIOS = PEERS / "scenarios"
-ENGINES = ["baseline", "avx2", "avx512"]
+PIG = CASES / "turns/pig.toml"
+# Each engine is set beside C that is built for the same instructions.
+ENGINES = {"baseline": [], "avx2": ["-march=x86-64-v3"], "avx512": ["-march=native"]}
 # A forced engine or BLAS kernel would skew the comparison, and idle BLAS threads would count against NumPy.
 UNSET = ("MUNUS_ENGINE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in UNSET} | {"OPENBLAS_NUM_THREADS": "1"}
@@ -79,11 +81,13 @@ def by_the_clock(command: Command) -> float:
     return time.perf_counter() - start
 
 
-def build_peers() -> None:
+def build_peers(engines: list[str]) -> None:
     call([sys.executable, "-m", "venv", BUILD])
     call([BUILD / "bin/pip", "install", "--quiet", "--disable-pip-version-check", "-r", PEERS / "requirements.txt"])
-    for program in ("duel", "campaign", "skirmish", "usage"):
-        call(["cc", "-O3", "-march=native", PEERS / f"{program}.c", "-o", BUILD / program])
+    call(["cc", "-O3", PEERS / "usage.c", "-o", BUILD / "usage"])
+    for program in ("duel", "campaign", "skirmish"):
+        for engine in engines:
+            call(["cc", "-O3", *ENGINES[engine], PEERS / f"{program}.c", "-o", BUILD / f"{program}-{engine}"])
 
 
 def build_munus() -> Path:
@@ -92,10 +96,13 @@ def build_munus() -> Path:
 
 
 class Comparison:
-    def __init__(self, munus: Path, rounds: int, scale: float) -> None:
+    def __init__(self, munus: Path, rounds: int, scale: float, engines: list[str]) -> None:
         self.munus, self.rounds, self.scale = munus, rounds, scale
-        probes = ([str(munus), "odds", "1d6", "--engine", engine] for engine in ENGINES)
+        probes = ([str(munus), "odds", "1d6", "--engine", engine] for engine in engines)
         self.engines = [it[-1] for it in probes if subprocess.run(it, capture_output=True, check=False).returncode == 0]
+        if not self.engines:
+            sys.exit(f"this CPU cannot run {' or '.join(engines)}")
+        build_peers(self.engines)
         self.truth = run(self.command(DUEL, "--exact")).metric("win_rate.a")
 
     def trials(self, at_full_scale: int) -> int:
@@ -125,18 +132,18 @@ class Comparison:
         played = run(self.command(scenario, "--trials", trials, "--engine", engine))
         return played.seconds / trials / (played.metric(unit) if unit else 1)
 
-    def peer_campaign(self) -> float:
+    def peer_campaign(self, engine: str) -> float:
         trials = self.trials(30_000)
-        peer = run([BUILD / "campaign", trials])
+        peer = run([BUILD / f"campaign-{engine}", trials])
         ours = run(self.command(CAMPAIGN, "--trials", trials))
         for name in ("bouts", "deaths"):
             if not math.isclose(peer.figure(name), ours.metric(name), rel_tol=2 / math.sqrt(trials)):
                 sys.exit(f"a peer plays another campaign: munus gives {name} {ours.metric(name)}; it, {peer.output}")
         return peer.seconds / trials
 
-    def peer_skirmish(self) -> float:
+    def peer_skirmish(self, engine: str) -> float:
         trials = self.trials(500_000)
-        peer = run([BUILD / "skirmish", trials])
+        peer = run([BUILD / f"skirmish-{engine}", trials])
         ours = run(self.command(SKIRMISH, "--trials", trials)).metric("win_rate.rome")
         if abs(peer.figure("win_rate.rome") - ours) > 4 / math.sqrt(trials):
             sys.exit(f"a peer plays another skirmish: munus gives win_rate.rome {ours}; it, {peer.output}")
@@ -144,20 +151,23 @@ class Comparison:
 
     def sampling(self) -> tuple[dict[str, float], list[Row]]:
         """The seconds of each peer, and each workload on each vector width."""
-        peers: dict[str, Callable[[], float]] = {
-            "C duels": partial(self.peer_duel, [BUILD / "duel"], 10_000_000),
-            "NumPy duels": partial(self.peer_duel, [BUILD / "bin/python", PEERS / "duel_numpy.py"], 10_000_000),
+        peers: dict[str, Callable[[str], float]] = {
+            "C duels": lambda engine: self.peer_duel([BUILD / f"duel-{engine}"], 10_000_000),
+            "NumPy duels": lambda _: self.peer_duel([BUILD / "bin/python", PEERS / "duel_numpy.py"], 3_000_000),
             "C campaigns": self.peer_campaign,
             "C skirmishes": self.peer_skirmish,
         }
         default_bout = Work("a bout of the default campaign", CAMPAIGN, 30_000, "default bouts", "bouts")
         among_eight = Work("an attack among 8 men", SCENARIOS / "eight.toml", 500_000, "attacks among 8", "attacks")
-        yardsticks = {work.against: work for work in (default_bout, among_eight)}
+        no_look = Work("60 berths and no look", SCENARIOS / "large.toml", 2_000, "the same with no look")
+        yardsticks = {work.against: work for work in (default_bout, among_eight, no_look)}
         works = [
             Work("the default campaign", CAMPAIGN, 30_000, "C campaigns"),
             Work("with fumbles, scars, a following and a purse", SCENARIOS / "house-rules.toml", 30_000, "C campaigns"),
             Work("a bout, with 60 berths in each stable", SCENARIOS / "large.toml", 5_000, "default bouts", "bouts"),
             Work("a bout, over 120 games", SCENARIOS / "long.toml", 3_000, "default bouts", "bouts"),
+            Work("60 berths, and a look for the best man", SCENARIOS / "look-highest.toml", 2_000, no_look.against),
+            Work("60 berths, and a ranking of all men", SCENARIOS / "look-ranking.toml", 2_000, no_look.against),
             Work("a duel of `duel-reference`", DUEL, 20_000_000, "C duels"),
             Work("the same", DUEL, 20_000_000, "NumPy duels"),
             Work("a duel of `duel-house-rules`", CASES / "duel-house-rules.toml", 10_000_000, "C duels"),
@@ -165,18 +175,20 @@ class Comparison:
             Work("a skirmish of `skirmish-ambush`", SKIRMISH, 500_000, "C skirmishes"),
             Work("an attack among 64 men", SCENARIOS / "sixty-four.toml", 60_000, "attacks among 8", "attacks"),
         ]
-        timers = dict(peers)
+        timers: dict[str, Callable[[], float]] = {}
         for engine in self.engines:
+            timers |= {name + engine: partial(peer, engine) for name, peer in peers.items()}
             for work in [*yardsticks.values(), *works]:
                 timers[work.name + engine] = partial(self.each, work.scenario, work.trials, engine, work.unit)
         best = self.best(timers)
 
         def measured(work: Work, engine: str) -> str:
-            yardstick = work.against if work.against in peers else yardsticks[work.against].name + engine
-            return ratio(best[work.name + engine], best[yardstick])
+            yardstick = work.against if work.against in peers else yardsticks[work.against].name
+            return ratio(best[work.name + engine], best[yardstick + engine])
 
         rows = [[work.name, work.against, *(measured(work, engine) for engine in self.engines)] for work in works]
-        return {name: best[name] for name in peers}, [["Work, on one thread", "In", *self.engines], *rows]
+        seconds = {name: best[name + self.engines[-1]] for name in peers}
+        return seconds, [["Work, on one thread", "In", *self.engines], *rows]
 
     def threads(self, name: str, scenario: Path, at_full_scale: int) -> Row:
         trials = self.trials(at_full_scale)
@@ -216,6 +228,14 @@ class Comparison:
             ["the tournament of all types solved, on one thread", f"{best['types']:.1f} s"],
         ]
 
+    def strategy(self, name: str, scenario: Path, yardstick: Work) -> Row:
+        """It takes long, and so is timed once."""
+        engine = self.engines[-1]
+        unit = min(self.each(yardstick.scenario, yardstick.trials, engine) for _ in range(self.rounds))
+        found = run([self.munus, "strategy", scenario, "--quiet", "--threads", 1, "--engine", engine])
+        runs = ratio(found.seconds, unit * yardstick.trials)
+        return [f"`strategy` on {name}, in {yardstick.name}", f"{runs}, and {found.megabytes:.0f} MB"]
+
 
 def ratio(of: float, to: float) -> str:
     """To three figures."""
@@ -237,13 +257,13 @@ def main() -> None:
     parser.add_argument("munus", nargs="?", type=Path, help="the program to measure (default: build a release)")
     parser.add_argument("--rounds", type=int, default=5, help="how many times to take each time (default: 5)")
     parser.add_argument("--scale", type=float, default=1, help="the share of the trials to play (default: 1)")
+    parser.add_argument("--engine", action="append", choices=ENGINES, help="measure only this one (default: all)")
     arguments = parser.parse_args()
     if arguments.rounds < 1 or not 0 < arguments.scale < math.inf:
         parser.error("--rounds and --scale must be above 0")
     munus = arguments.munus.resolve() if arguments.munus else build_munus()
     version = call([munus, "--version"]).strip()
-    build_peers()
-    comparison = Comparison(munus, arguments.rounds, arguments.scale)
+    comparison = Comparison(munus, arguments.rounds, arguments.scale, arguments.engine or list(ENGINES))
 
     peers, sampling = comparison.sampling()
     print(f"{version} on {processor()}, best of {arguments.rounds}.")
@@ -257,6 +277,8 @@ def main() -> None:
         *comparison.memory("campaigns", CAMPAIGN, 1_000_000),
         comparison.rows(),
         *comparison.solving(),
+        comparison.strategy("Pig to 100", PIG, Work("runs of ten million reference duels", DUEL, 10_000_000, "")),
+        comparison.strategy("the default campaign", CAMPAIGN, Work("runs of 10,000 campaigns", CAMPAIGN, 10_000, "")),
     ]
     print(markdown(others), end="")
 

@@ -71,13 +71,18 @@ impl Die {
 
     #[inline(always)]
     pub fn face(self, key: (u32, u32), sides: u32) -> u32 {
-        ((u64::from(self.word(key)) * u64::from(sides)) >> 32) as u32 + 1
+        Self::face_of(self.word(key), sides)
+    }
+
+    #[inline(always)]
+    pub fn face_of(word: u32, sides: u32) -> u32 {
+        ((u64::from(word) * u64::from(sides)) >> 32) as u32 + 1
     }
 
     /// The same face, by products that fit the lanes of a 32-bit vector.
     #[inline(always)]
-    pub fn small_face(self, key: (u32, u32), sides: u16) -> u32 {
-        let (word, sides) = (self.word(key), u32::from(sides));
+    pub fn small_face_of(word: u32, sides: u16) -> u32 {
+        let sides = u32::from(sides);
         (((word >> 16) * sides + (((word & 0xFFFF) * sides) >> 16)) >> 16) + 1
     }
 }

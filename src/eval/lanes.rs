@@ -24,6 +24,11 @@ pub(crate) enum Keys<'a> {
         seed: u64,
         first: u64,
     },
+    /// Rows of lanes, with a lane for each of some trials. A row's number is added to the `occasion`'s low bits.
+    Rows {
+        trials: &'a [Key],
+        occasion: u64,
+    },
     Given(&'a [Key]),
 }
 
@@ -35,6 +40,9 @@ impl<'a> Lanes<'a> {
     pub fn key(&self, lane: usize) -> Key {
         match self.keys {
             Keys::Trials { seed, first } => Key::of_trial(seed, first + lane as u64),
+            Keys::Rows { trials, occasion } => {
+                trials[lane % trials.len()].within(occasion | (lane / trials.len()) as u64)
+            }
             Keys::Given(keys) => keys[lane],
         }
     }
@@ -105,6 +113,28 @@ impl<'a> Values<'a> {
             },
         );
         ends.is_none_or(|[least, most]| bounds.holds(least) && bounds.holds(most))
+    }
+
+    /// How many are not 0.
+    pub fn count_raised(self, engine: Engine) -> usize {
+        #[inline(always)]
+        fn count<T: Copy + Default + Eq>(values: &[T]) -> usize {
+            let in_part = |part: &[T]| part.iter().fold(0, |count, &value| count + u16::from(value != T::default()));
+            let mut count = 0;
+            for part in values.chunks(u16::MAX.into()) {
+                count += usize::from(in_part(part));
+            }
+            count
+        }
+        engine.run(
+            #[inline(always)]
+            || match self {
+                Self::Same(value, count) => count * usize::from(value != 0),
+                Self::Short(values) => count(values),
+                Self::Medium(values) => count(values),
+                Self::Long(values) => count(values),
+            },
+        )
     }
 
     /// Hands each value from `skip` on to `take`, with one of `others`, until either runs out.

@@ -4,7 +4,7 @@ use super::argument::{Argument, fill, per_lane};
 use super::lane::{Lane, LaneColumn};
 use super::pool::Pool;
 use super::program::{ColumnSource, FUSED, Instruction, Operand, Program, RangeTest};
-use super::roll::LaneRoll;
+use super::roll::{LaneRoll, Words};
 use super::{BLOCK, TILE, VECTOR};
 use crate::dice::Moment;
 use crate::eval::{Engine, Values};
@@ -31,7 +31,13 @@ impl<T> Tile<'_, T> {
 }
 
 #[inline(never)]
-pub(super) fn run<T: Lane>(engine: Engine, program: &Program, tile: &Tile<T>, registers: &mut [Register<T>]) {
+pub(super) fn run<T: Lane>(
+    engine: Engine,
+    program: &Program,
+    tile: &Tile<T>,
+    registers: &mut [Register<T>],
+    words: &mut Words,
+) {
     engine.run(
         #[inline(always)]
         || {
@@ -39,7 +45,7 @@ pub(super) fn run<T: Lane>(engine: Engine, program: &Program, tile: &Tile<T>, re
             for (target, instruction) in &program.instructions {
                 let (before, rest) = registers.split_at_mut(*target);
                 let (out, after) = rest.split_at_mut(1);
-                execute(engine, instruction, &OtherColumns { tile, before, after }, &mut out[0].lanes[..lanes]);
+                execute(engine, instruction, &OtherColumns { tile, before, after }, words, &mut out[0].lanes[..lanes]);
             }
         },
     );
@@ -72,7 +78,13 @@ impl<'a, T: Lane> OtherColumns<'a, T> {
 }
 
 #[inline(always)]
-fn execute<T: Lane>(engine: Engine, instruction: &Instruction, reader: &OtherColumns<T>, out: &mut [T]) {
+fn execute<T: Lane>(
+    engine: Engine,
+    instruction: &Instruction,
+    reader: &OtherColumns<T>,
+    words: &mut Words,
+    out: &mut [T],
+) {
     let tile = reader.tile;
     match *instruction {
         Instruction::Copy(operand) => per_lane!(value = reader.given(operand) => fill(out, value)),
@@ -81,6 +93,10 @@ fn execute<T: Lane>(engine: Engine, instruction: &Instruction, reader: &OtherCol
         }
         Instruction::Tick => out.fill(T::of(tile.moment.tick.into())),
         Instruction::Retry => out.fill(T::of(tile.moment.retry.into())),
+        Instruction::Unpack(of, bits) => {
+            let (of, mask, least) = (reader.column(of), T::of(bits.mask), T::of(bits.least));
+            fill(out, |lane| of[lane].bits(bits.shift, mask).plus(least));
+        }
         Instruction::Arithmetic(arithmetic, a, b) => apply(arithmetic, reader.column(a), reader.given(b), out),
         Instruction::Fails(arithmetic, a, b) => {
             let (a, b) = (reader.column(a), reader.column(b));
@@ -121,7 +137,7 @@ fn execute<T: Lane>(engine: Engine, instruction: &Instruction, reader: &OtherCol
                 keys: [tile.of(&tile.pool.identity.keys[0]), tile.of(&tile.pool.identity.keys[1])],
                 in_use: tile.count,
             };
-            roll.roll(engine, out);
+            roll.roll(engine, words, out);
         }
     }
 }

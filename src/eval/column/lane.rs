@@ -34,6 +34,7 @@ pub(super) trait Lane: Copy + Default + Ord + Into<i64> + 'static {
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
+    fn bits(self, shift: u32, mask: Self) -> Self;
     /// Rounds down.
     fn over(self, divisor: Self) -> Self;
     /// Division by one positive number.
@@ -63,6 +64,11 @@ macro_rules! whole_number {
         #[inline(always)]
         fn times(self, other: Self) -> Self {
             self.wrapping_mul(other)
+        }
+
+        #[inline(always)]
+        fn bits(self, shift: u32, mask: Self) -> Self {
+            self.wrapping_shr(shift) & mask
         }
 
         fn values(lanes: &[Self]) -> Values<'_> {

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
+use super::packing::pack;
 use super::pool::LAST_TICK;
-use super::program::{Program, compile};
+use super::program::{FindColumn, Program, compile};
 use crate::eval::flat::{Assumptions, Bounds, Flat, Lowered, Op, ValueId, lower};
 use crate::eval::plan::{Plan, Route};
 
@@ -45,7 +46,9 @@ pub(super) struct StageProgram {
 
 impl ColumnPlan {
     pub fn new(plan: &Plan, assume: Assumptions) -> Self {
-        let lowered = lower(plan, assume);
+        let mut lowered = lower(plan, assume);
+        let steady = steady_in_play(&lowered);
+        let packed = pack(&mut lowered.flat, steady.into_iter());
         let flat = &lowered.flat;
         let outputs = || [lowered.finish_fault].into_iter().chain(lowered.outputs.iter().copied());
         let watched = plan.watch.as_ref().map(|watch| watch.slot);
@@ -63,11 +66,16 @@ impl ColumnPlan {
         let column = |slot: usize| Some(first + slots.get_index_of(&slot)?);
         let read = |val| if let Op::Slot(slot) = flat[val] { column(slot) } else { None };
         let set = |(slot, value): (usize, ValueId)| Some(((column(slot)?, guard(slot, value)), value));
-        let finish = compile(flat, outputs(), &mut |val| read(val).or((flat[val] == Op::Tick).then_some(LAST_TICK)));
+        let mut at_the_end = |val| Some((read(val).or((flat[val] == Op::Tick).then_some(LAST_TICK))?, None));
+        let finish = compile(flat, outputs(), &mut at_the_end);
 
         // What stays the same for a whole trial is worked out at the start, and carried.
         let mut steady = IndexSet::new();
-        let mut hoist = |val| read(val).or_else(|| flat.is_steady(val).then(|| past_slots + steady.insert_full(val).0));
+        let mut hoist = |val| {
+            let (whole, bits) = packed.get(&val).map_or((val, None), |&(whole, bits)| (whole, Some(bits)));
+            let hoisted = || flat.is_steady(val).then(|| past_slots + steady.insert_full(whole).0);
+            Some((read(val).or_else(hoisted)?, bits))
+        };
         let steps = lowered.steps.iter().map(|step| {
             StageProgram::new(flat, step.fault, step.route, step.sets.iter().copied().filter_map(set), &mut hoist)
         });
@@ -96,17 +104,25 @@ impl ColumnPlan {
 }
 
 impl StageProgram {
-    fn new(
-        flat: &Flat,
+    fn new<'a>(
+        flat: &'a Flat,
         fault: ValueId,
         route: ValueId,
         sets: impl Iterator<Item = (SetColumn, ValueId)>,
-        pooled: &mut dyn FnMut(ValueId) -> Option<usize>,
+        pooled: FindColumn<'a>,
     ) -> Self {
         let ((sets, values), routes): ((_, Vec<ValueId>), _) = (sets.unzip(), flat.bounds(route));
         let program = compile(flat, [fault, route].into_iter().chain(values), pooled);
         Self { program, sets, turnings: (1..=u8::MAX).filter(|&route| routes.holds(route.into())).collect() }
     }
+}
+
+/// What the steps read that stays the same for a whole trial, but for conditions, which are fused into their choices.
+fn steady_in_play(Lowered { flat, steps, .. }: &Lowered) -> Vec<ValueId> {
+    let roots = steps.iter().flat_map(|step| step.sets.iter().map(|set| set.1).chain([step.fault, step.route]));
+    let mut steady = flat.reached(roots, |val| flat.is_steady(val));
+    steady.retain(|&val| flat.is_steady(val) && flat.bounds(val) != Bounds::TRUTH);
+    steady
 }
 
 /// The slots that a step reads, and those to report that the last step may not set.

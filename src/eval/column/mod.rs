@@ -4,6 +4,7 @@ mod argument;
 mod kernel;
 mod lane;
 mod machine;
+mod packing;
 mod play;
 mod pool;
 mod program;

@@ -10,6 +10,7 @@ use super::lane::{Lane, LaneColumn};
 use super::machine::{ColumnPlan, StageProgram};
 use super::pool::{LaneIndex, LaneList, Pool, Routes, select};
 use super::program::{ColumnSource, Operand, Program};
+use super::roll::Words;
 use crate::dice::Moment;
 use crate::eval::Engine;
 use crate::eval::flat::Bounds;
@@ -54,6 +55,7 @@ thread_local! {
 #[derive(Default)]
 struct ThreadScratch<T> {
     registers: Vec<Register<T>>,
+    words: Option<Box<Words>>,
     spare: Vec<Pool<T>>,
     sorting: Option<Box<Routing>>,
 }
@@ -95,10 +97,10 @@ impl<T: Lane> ThreadScratch<T> {
         mask: Option<&[i16]>,
     ) -> Result<(), Abandoned> {
         self.registers.resize_with(program.registers.max(self.registers.len()), Register::default);
-        kernel::run(engine, program, tile, &mut self.registers);
+        kernel::run(engine, program, tile, &mut self.registers, self.words.get_or_insert_default());
         let faultless = match (self.read(program.results[0], tile.count), mask) {
             (Err(fault), _) => fault == 0,
-            (Ok(faults), _) if T::values(faults).lie_in(engine, Bounds::exactly(0)) => true,
+            (Ok(faults), _) if T::values(faults).count_raised(engine) == 0 => true,
             (Ok(faults), Some(mask)) => faults.iter().zip(mask).all(|(&fault, &flag)| flag == 0 || fault.into() == 0),
             (Ok(_), None) => false,
         };
@@ -308,7 +310,7 @@ impl<'a, T: Lane> BlockRun<'a, T> {
         let watched = &pool.slots[self.compiled.columns..][..self.plan.watched_ticks().len()];
         for (first, count) in tiles(pool.count) {
             let mask = mask.map(|mask| &mask[first_lane + first..][..count]);
-            if mask.is_some_and(|mask| Values::Short(mask).lie_in(self.engine, Bounds::exactly(0))) {
+            if mask.is_some_and(|mask| Values::Short(mask).count_raised(self.engine) == 0) {
                 (0..self.plan.outputs.len())
                     .for_each(|output| take(output, first_lane + first, Values::Same(0, count)));
                 continue;

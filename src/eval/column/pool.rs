@@ -98,6 +98,17 @@ impl<T: Lane> Pool<T> {
             Keys::Trials { seed, first } => halves.enumerate().for_each(|(lane, (low, high))| {
                 (*low, *high) = Key::of_trial(seed, first + (block.start + lane) as u64).halves();
             }),
+            Keys::Rows { trials, occasion } => {
+                let mut done = 0;
+                while done < self.count {
+                    let (row, first) = ((block.start + done) / trials.len(), (block.start + done) % trials.len());
+                    let halves = low.lanes[done..self.count].iter_mut().zip(&mut high.lanes[done..self.count]);
+                    for ((low, high), trial) in halves.zip(&trials[first..]) {
+                        (*low, *high) = trial.within(occasion | row as u64).halves();
+                    }
+                    done += trials.len() - first;
+                }
+            }
             Keys::Given(keys) => halves.zip(&keys[block]).for_each(|((low, high), key)| (*low, *high) = key.halves()),
         }
     }

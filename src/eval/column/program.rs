@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::packing::Bits;
 use crate::dice::PoolQuery;
 use crate::eval::flat::{Bounds, Flat, Op, ValueId};
 use crate::formula::Arithmetic;
@@ -44,6 +45,7 @@ pub(super) enum Instruction {
     Input(usize),
     Tick,
     Retry,
+    Unpack(ColumnSource, Bits),
     Arithmetic(Arithmetic, ColumnSource, Operand),
     /// 1 where that arithmetic would overflow or divide by zero, else 0.
     Fails(Arithmetic, ColumnSource, ColumnSource),
@@ -90,8 +92,8 @@ pub(super) struct Program {
     pub bounds: Bounds,
 }
 
-/// Says which column of the pool, if any, already holds a value.
-type FindColumn<'a> = &'a mut dyn FnMut(ValueId) -> Option<usize>;
+/// Says which column of the pool, if any, already holds a value, and in which bits if it holds others too.
+pub(super) type FindColumn<'a> = &'a mut dyn FnMut(ValueId) -> Option<(usize, Option<Bits>)>;
 
 /// The working state for compiling flat operations into a [`Program`].
 struct Compiler<'a> {
@@ -132,7 +134,11 @@ impl Compiler<'_> {
         self.bounds = self.bounds.or(self.flat.bounds(val));
         let operand = match self.flat.known(val) {
             Some(number) => Operand::Number(number),
-            None => Operand::Column((self.pooled)(val).map_or_else(|| deep(|| self.work_out(val)), ColumnSource::Slot)),
+            None => Operand::Column(match (self.pooled)(val) {
+                Some((column, None)) => ColumnSource::Slot(column),
+                Some((column, Some(bits))) => self.emit(Instruction::Unpack(ColumnSource::Slot(column), bits)),
+                None => deep(|| self.work_out(val)),
+            }),
         };
         self.done.insert(val, operand);
         operand
@@ -246,7 +252,7 @@ impl Instruction {
             Self::Pick { tests, then, otherwise } => {
                 tests.iter_mut().map(|test| &mut test.of).chain(then.source()).chain(otherwise.source()).collect()
             }
-            Self::Table { of, .. } | Self::Search { of, .. } => vec![of],
+            Self::Unpack(of, _) | Self::Table { of, .. } | Self::Search { of, .. } => vec![of],
             Self::Dice { count, sides, query, .. } => {
                 let argument = match query {
                     PoolQuery::Sum => None,

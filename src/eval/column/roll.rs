@@ -2,7 +2,7 @@
 
 use super::TILE;
 use super::argument::{Argument, fill, per_lane};
-use super::lane::Lane;
+use super::lane::{Lane, LaneColumn};
 use super::sorting::DicePools;
 use crate::dice::{DiceModifiers, Die, MAX_DICE, MAX_SIDES, PoolQuery, Throw};
 use crate::eval::Engine;
@@ -19,11 +19,14 @@ pub(super) struct LaneRoll<'a, T> {
     pub in_use: usize,
 }
 
+/// Room for one die's random bits in each lane. Two short loops keep the multipliers busier than one long one.
+pub(super) type Words = LaneColumn<u32, TILE>;
+
 const SMALL_DIE: i64 = u16::MAX as i64;
 
 impl<T: Lane> LaneRoll<'_, T> {
     #[inline(always)]
-    pub fn roll(&self, engine: Engine, out: &mut [T]) {
+    pub fn roll(&self, engine: Engine, words: &mut Words, out: &mut [T]) {
         if self.modifiers != DiceModifiers::default() || !matches!(self.query, PoolQuery::Sum) {
             return self.as_pools(engine, out);
         }
@@ -31,48 +34,50 @@ impl<T: Lane> LaneRoll<'_, T> {
             Argument::Column(counts) => counts[..self.in_use].iter().fold(T::default(), |most, &count| most.max(count)),
             Argument::Number(count) => count,
         };
-        self.plainly(most.into().clamp(0, MAX_DICE) as u32, out);
+        self.plainly(most.into().clamp(0, MAX_DICE) as u32, &mut words.lanes, out);
     }
 
     #[inline(always)]
-    fn plainly(&self, most: u32, out: &mut [T]) {
-        let [low, high] = self.keys;
+    fn plainly(&self, most: u32, words: &mut [u32; TILE], out: &mut [T]) {
         if matches!(self.sides, Argument::Number(sides) if sides.into() > SMALL_DIE)
             || (size_of::<T>() > 2 && matches!(self.sides, Argument::Column(_)))
         {
-            self.add_up(
-                most,
-                out,
-                #[inline(always)]
-                |die, lane, sides| die.face((low[lane], high[lane]), sides),
-            );
+            self.add_up(most, words, out, Die::face_of);
         } else {
             self.add_up(
                 most,
+                words,
                 out,
                 #[inline(always)]
-                |die, lane, sides| die.small_face((low[lane], high[lane]), sides as u16),
+                |word, sides| Die::small_face_of(word, sides as u16),
             );
         }
     }
 
     #[inline(always)]
-    fn add_up(&self, most: u32, out: &mut [T], face: impl Fn(Die, usize, u32) -> u32) {
+    fn hash(&self, index: u32, words: &mut [u32]) {
+        let (die, [low, high]) = (Die::new(self.throw.name, self.throw.moment, index, 0), self.keys);
+        fill(words, |lane| die.word((low[lane], high[lane])));
+    }
+
+    #[inline(always)]
+    fn add_up(&self, most: u32, words: &mut [u32; TILE], out: &mut [T], face: impl Fn(u32, u32) -> u32) {
+        let lanes = out.len().min(TILE);
         per_lane!(sides = self.sides => {
-            let die = |index| Die::new(self.throw.name, self.throw.moment, index, 0);
-            let face = |die: Die, lane: usize| T::of(face(die, lane, sides(lane).into() as u32).into());
+            let face = |word: u32, lane: usize| T::of(face(word, sides(lane).into() as u32).into());
             let rolled = if let Argument::Number(_) = self.count && most > 0 {
-                let first = die(0);
-                fill(out, |lane| face(first, lane));
+                self.hash(0, &mut words[..lanes]);
+                fill(out, |lane| face(words[lane], lane));
                 1
             } else {
                 out.fill(T::default());
                 0
             };
             for index in rolled..most {
-                let (next, before) = (die(index), T::of(index.into()));
-                per_lane!(count = self.count => for lane in 0..out.len().min(TILE) {
-                    let face = face(next, lane);
+                let before = T::of(index.into());
+                self.hash(index, &mut words[..lanes]);
+                per_lane!(count = self.count => for lane in 0..lanes {
+                    let face = face(words[lane], lane);
                     out[lane] = out[lane].plus(if before < count(lane) { face } else { T::default() });
                 });
             }

@@ -2,7 +2,7 @@
 //!
 //! Each die is a column. Where order matters, it sinks through the columns of the best dice so far, by `min` and `max`.
 
-use crate::dice::{DiceModifiers, Keep, PoolQuery, Throw, meets};
+use crate::dice::{DiceModifiers, Die, Keep, PoolQuery, Throw, meets};
 use crate::eval::Engine;
 
 /// Sorting deeper than this is quicker lane by lane.
@@ -88,11 +88,12 @@ impl DicePools<'_> {
         let sides = &self.sides[..lanes];
         let [die, reroll] = self.throw.dice(index, 0);
         for lane in 0..lanes {
-            out[lane] = die.small_face((low[lane], high[lane]), sides[lane] as u16) as i32;
+            out[lane] = Die::small_face_of(die.word((low[lane], high[lane])), sides[lane] as u16) as i32;
         }
         if let Some(rerolls) = self.modifiers.rerolls() {
             for lane in 0..lanes {
-                let choice = reroll.small_face((low[lane], high[lane]), rerolls.choices(sides[lane]) as u16);
+                let choice =
+                    Die::small_face_of(reroll.word((low[lane], high[lane])), rerolls.choices(sides[lane]) as u16);
                 let second = rerolls.face(choice as i32, sides[lane]);
                 out[lane] = if rerolls.applies_to(out[lane]) { second } else { out[lane] };
             }

@@ -128,7 +128,7 @@ impl Flat {
         self.reached(roots, |_| false).into_iter().filter_map(slot).collect()
     }
 
-    pub(super) fn number(&mut self, number: i64) -> ValueId {
+    pub fn number(&mut self, number: i64) -> ValueId {
         self.add(Op::Number(number), Bounds::exactly(number))
     }
 

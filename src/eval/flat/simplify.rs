@@ -133,11 +133,7 @@ impl Flat {
     }
 
     /// A function of constants and of lookups in one value, as a single lookup.
-    pub(super) fn join<const N: usize>(
-        &mut self,
-        vals: [ValueId; N],
-        join: impl Fn([i64; N]) -> i64,
-    ) -> Option<ValueId> {
+    pub fn join<const N: usize>(&mut self, vals: [ValueId; N], join: impl Fn([i64; N]) -> i64) -> Option<ValueId> {
         let mut subjects = vals.iter().filter(|&&val| self.known(val).is_none()).map(|&val| self.subject(val));
         let Some(subject) = subjects.next() else {
             return Some(self.number(join(vals.map(|val| self.bounds(val).least))));

@@ -7,7 +7,6 @@ use super::events::{Bouts, Departures, Event, Listener};
 use super::fields::*;
 use super::ledger::{LEAD, WIN};
 use super::world::{ManOrigin, World};
-use crate::eval::Bounds;
 use crate::id::Id;
 use crate::play::population::{Cells, Field, GROUP, Mask, NewValue, Seat, Trace};
 use crate::stats::schema::CounterId;
@@ -24,7 +23,7 @@ pub(crate) struct MetricCounter<'a> {
     lengths: CountGrid<i32>,
     /// Two rows for each type: its bouts, and its wins.
     types: CountGrid<i32>,
-    /// Bouts by how they ended: a row for men who did not fall, then one for each ending.
+    /// Bouts by how they ended: a row for those in which nobody fell, then one for each ending.
     endings: CountGrid<i32>,
     /// After each games, for each campaign: a bit for each stable that leads.
     leaders: Vec<Vec<u8>>,
@@ -173,8 +172,12 @@ impl<'a> MetricCounter<'a> {
         let campaigns: Vec<usize> = bouts.seats[0][wave.clone()].iter().map(|&seat| world.campaign(seat)).collect();
         let mut endings = self.endings.open();
         for ((&first, &second), &campaign) in column(ENDING, 0).iter().zip(column(ENDING, 1)).zip(&campaigns) {
-            endings(first as usize, campaign, 1);
-            endings(second as usize, campaign, (first != second).into());
+            // Seldom do both fall, and nobody asks how many stood.
+            let (one, other) = (first.max(second), first.min(second));
+            endings(one as usize, campaign, 1);
+            if other != 0 && other != one {
+                endings(other as usize, campaign, 1);
+            }
         }
         for side in 0..2 {
             let judged = column(APPEAL, side).iter().zip(column(ENDING, side));
@@ -203,7 +206,7 @@ impl<'a> MetricCounter<'a> {
             let fired = ledger.fired_in_duels.onwards().zip(self.campaign.fired.iter().copied()).filter(|_| side == 0);
             for (counter, field) in own.chain(of_duels).chain(fired) {
                 let values = population.side(field, side).values().part(wave.clone());
-                if !values.lie_in(population.engine, Bounds::exactly(0)) {
+                if values.count_raised(population.engine) > 0 {
                     let mut count = self.counts.open();
                     values.zip(0, campaigns.iter(), |value, &campaign| count(counter.index(), campaign, value));
                 }

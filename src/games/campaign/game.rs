@@ -34,7 +34,8 @@ use crate::stats::schema::{CounterId, MetricSchema, Solved};
 use crate::stats::tally::Tally;
 
 /// A block has about this many seats: with fewer the last bouts of a round cost more, and with more the cache does.
-const SEATS: u64 = 16_384;
+/// Its campaigns fill an odd number of cache lines, so that the rows of a field do not share cache sets.
+const SEATS: u64 = 8_192;
 
 impl Campaign {
     pub fn new(rules: &Rules, purpose: Purpose) -> Result<Self> {
@@ -75,7 +76,7 @@ impl Campaign {
             cast.duel.iter().flat_map(|(terms, _)| terms.outcome_warnings(ledger.capped, Some(ledger.bouts), &endings));
         let seats = trainers.len() as u64 * most_berths(&steps);
         let campaign = Self {
-            block: (SEATS / seats).next_power_of_two().clamp(64, 512),
+            block: (SEATS / seats).clamp(128, 512) / 64 * 64 - 32,
             outcome_warnings: outcome_warnings.collect(),
             types: cast.types.iter().map(|&kind| kind.to_owned()).collect(),
             ranks: cast.ranks.iter().map(|&rank| rank.to_owned()).collect(),

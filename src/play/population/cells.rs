@@ -1,9 +1,28 @@
 //! A column of numbers that takes 16 bits for each until one needs more. Then a block's fields fit the cache.
 
+use std::cell::RefCell;
+
 use super::field::Seat;
 use crate::eval::{Bounds, Engine, Values};
 
 const SHORT: Bounds = Bounds::new(i16::MIN as i64, i16::MAX as i64);
+
+/// A thread keeps so many columns that it has done with, of at most so many cells.
+const SPARES: usize = 48;
+const SPARE_CELLS: usize = 1 << 13;
+
+thread_local! {
+    /// Each step makes and drops dozens of columns, which would keep the allocator busy.
+    static SPARE: RefCell<Vec<Vec<i16>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// An empty column with room for so many cells.
+pub(super) fn room(count: usize) -> Vec<i16> {
+    let mut cells = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
+    cells.clear();
+    cells.reserve_exact(count);
+    cells
+}
 
 /// A column of integers, stored in 16 bits until a value needs 64.
 #[derive(Debug, Clone)]
@@ -19,6 +38,15 @@ impl Default for Cells {
 }
 
 impl Cells {
+    /// Keeps its memory for another column.
+    pub(super) fn recycle(self) {
+        if let Self::Short(cells) = self
+            && cells.capacity() <= SPARE_CELLS
+        {
+            SPARE.with_borrow_mut(|spare| spare.extend((spare.len() < SPARES).then_some(cells)));
+        }
+    }
+
     #[inline(always)]
     pub fn at(&self, place: usize) -> i64 {
         match self {
@@ -131,7 +159,11 @@ impl Cells {
     #[inline]
     pub(super) fn gather(from: Values, seats: &[Seat], place: impl Fn(Seat) -> usize) -> Self {
         match from {
-            Values::Short(from) => Self::Short(seats.iter().map(|&seat| from[place(seat)]).collect()),
+            Values::Short(from) => {
+                let mut cells = room(seats.len());
+                cells.extend(seats.iter().map(move |&seat| from[place(seat)]));
+                Self::Short(cells)
+            }
             _ => Self::Long(seats.iter().map(|&seat| from.at(place(seat))).collect()),
         }
     }

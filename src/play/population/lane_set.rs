@@ -8,7 +8,7 @@ use super::field::{Field, Level, Seat};
 use super::mask::Mask;
 use super::store::Population;
 use crate::dice::Key;
-use crate::eval::Values;
+use crate::eval::{Keys, Values};
 
 /// Those whom a step is run for, as lanes: a lane is one member, group or trial, or the two sides of an encounter.
 #[derive(Debug, Clone, Copy)]
@@ -118,26 +118,22 @@ impl<'a> LaneSet<'a> {
             let key = |lane| dice.key(population, occasion, level, self.sides[0].seat(population, lane));
             return (0..self.count).map(key).collect();
         }
-        let mut keys = vec![Key(0); self.count];
-        if let LaneSide { anchor: SeatSource::All, shift: None } = self.sides[0] {
-            population.engine.run(
-                #[inline(always)]
-                || {
-                    for (row, keys) in keys.chunks_mut(trials.len()).enumerate() {
-                        for (key, trial) in keys.iter_mut().zip(trials) {
-                            *key = trial.within(occasion | row as u64);
-                        }
-                    }
-                },
-            );
-        } else {
-            let period = population.per_trial;
-            for (lane, key) in keys.iter_mut().enumerate() {
-                let seat = self.sides[0].seat(population, lane);
-                *key = trials[period.place(seat)].within(occasion | period.row(seat) as u64);
+        let period = population.per_trial;
+        let key = |lane| {
+            let seat = self.sides[0].seat(population, lane);
+            trials[period.place(seat)].within(occasion | period.row(seat) as u64)
+        };
+        (0..self.count).map(key).collect()
+    }
+
+    /// The same keys without listing them, where the lanes are every seat in its order.
+    pub(super) fn keys_by_row<'p>(&self, population: &'p Population) -> Option<Keys<'p>> {
+        match (self.dice, self.sides[0], &population.named_dice) {
+            (LaneDice::Own(occasion), LaneSide { anchor: SeatSource::All, shift: None }, None) => {
+                Some(Keys::Rows { trials: population.keys(), occasion })
             }
+            _ => None,
         }
-        keys.into()
     }
 
     fn placed_keys(&self, population: &Population, occasion: u64) -> Vec<Key> {

@@ -1,6 +1,7 @@
 //! Which places take part in a step.
 
 use super::field::Seat;
+use crate::eval::{Engine, Values};
 
 /// A selection of members, groups or trials, as a flag of 0 or 1 for each. Flags have 16 bits so that loops vectorise.
 #[derive(Debug, Clone, Default)]
@@ -46,15 +47,33 @@ impl Mask {
 
     /// The places that it holds, rising.
     pub fn seats(&self) -> Vec<Seat> {
-        let (rows, rest) = self.0.as_chunks::<64>();
-        let mut seats = Vec::with_capacity(self.0.len());
-        for (first, flags) in (0..).step_by(64).zip(rows) {
-            seats.extend(raised(flags, |flag| flag != 0).map(|place| first + place as Seat));
-        }
-        let places = (64 * rows.len()) as Seat..;
-        seats.extend(places.zip(rest).filter(|&(_, &flag)| flag != 0).map(|(seat, _)| seat));
-        seats
+        places_raised(Engine::Baseline, &self.0)
     }
+}
+
+/// The places of the values that are not 0, rising.
+pub(crate) fn places_raised(engine: Engine, values: &[i16]) -> Vec<Seat> {
+    let (rows, rest) = values.as_chunks::<64>();
+    let mut places = vec![0; Values::Short(values).count_raised(engine)];
+    let mut found = 0;
+    let mut note = |place: usize| {
+        places[found] = place as Seat;
+        found += 1;
+    };
+    engine.run(
+        #[inline(always)]
+        || {
+            for (first, row) in (0..).step_by(64).zip(rows) {
+                for place in raised(row, |value| value != 0) {
+                    note(first + place);
+                }
+            }
+        },
+    );
+    for (place, _) in (64 * rows.len()..).zip(rest).filter(|&(_, &value)| value != 0) {
+        note(place);
+    }
+    places
 }
 
 impl FromIterator<bool> for Mask {

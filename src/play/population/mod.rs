@@ -29,7 +29,7 @@ pub(crate) use effect::{Assignment, EffectSteps, NewValue, Occasion};
 pub(crate) use effect_binding::{EffectHost, Role, Target, bind_effects, level_of};
 pub(crate) use field::{Field, FieldList, GROUP, Level, Seat, fields};
 pub(crate) use lane_set::{LaneDice, LaneSet};
-pub(crate) use mask::{Mask, raised};
+pub(crate) use mask::{Mask, places_raised, raised};
 pub(crate) use step::{Aggregate, Input, LookedAt, Step};
 pub(crate) use store::{NamedDice, Population};
 pub(crate) use trace::{FieldChange, Trace};

@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use super::cells::Cells;
+use super::cells::{Cells, room};
 use super::field::{Field, Level, Seat};
 use super::lane_set::{InputValues, LaneSet, SeatSource};
-use super::mask::Mask;
+use super::mask::{Mask, places_raised};
 use super::store::Population;
 use super::trace::{FieldChange, Trace};
 use crate::error::Problem;
 use crate::eval::scalar::Walker;
-use crate::eval::{Bounds, Evaluator, Keys, Lanes, Values};
+use crate::eval::{Evaluator, Keys, Lanes, Values};
 use crate::formula::Function;
+
+/// Where fewer than one lane in so many adds anything to a field, those lanes are picked out first.
+const SPARSE: usize = 12;
 
 /// Rules compiled to run for many members of a population at once, such as "who fights". It reads fields, writes its
 /// first outputs to fields, and returns the rest, its "answers".
@@ -147,14 +150,16 @@ impl Step {
         let engine = population.engine;
         let read = self.read(population, set)?;
         let inputs: Vec<Values> = read.iter().map(InputValues::values).collect();
-        let keys = self.evaluator.rolls().then(|| set.keys(population));
-        let keys = keys.as_deref().map_or(Keys::Trials { seed: 0, first: 0 }, Keys::Given);
+        let by_row = set.keys_by_row(population);
+        let listed = (by_row.is_none() && self.evaluator.rolls()).then(|| set.keys(population));
+        let keys = listed.as_deref().map(Keys::Given).or(by_row).filter(|_| self.evaluator.rolls());
+        let keys = keys.unwrap_or(Keys::Trials { seed: 0, first: 0 });
         let lanes = Lanes { mask: set.mask.map(Mask::flags), ..Lanes::new(set.count, keys, &inputs) };
         if is_played {
             self.trace(population, set, lanes)?;
         }
-        let room = |_| Cells::Short(Vec::with_capacity(set.count));
-        let mut outputs: Vec<Cells> = self.evaluator.plan.outputs.iter().map(room).collect();
+        let mut outputs: Vec<Cells> =
+            self.evaluator.plan.outputs.iter().map(|_| Cells::Short(room(set.count))).collect();
         self.evaluator.run(engine, lanes, &mut |output, _, values| outputs[output].append(engine, values))?;
         if let Some(counts) = &population.counts {
             counts.borrow_mut().add_step(self.evaluator.count_rules(engine, lanes)?, self.may_repeat || !is_played);
@@ -168,14 +173,20 @@ impl Step {
                 output.keep(engine, mask.flags());
             }
         }
+        for input in read {
+            if let InputValues::Made(cells) = input {
+                cells.recycle();
+            }
+        }
         Ok(outputs)
     }
 
     /// Writes its fields, and gives its answers.
     pub fn commit(&self, population: &mut Population, lanes: LaneSet, mut outputs: Vec<Cells>) -> Vec<Cells> {
         let answers = outputs.split_off(self.writes.len());
-        for (write, values) in self.writes.iter().zip(&outputs) {
-            write.commit(population, lanes, values);
+        for (write, values) in self.writes.iter().zip(outputs) {
+            write.commit(population, lanes, &values);
+            values.recycle();
         }
         answers
     }
@@ -211,11 +222,20 @@ impl Write {
         if self.field.level == Level::Encounter {
             return population.side_mut(self.field, self.side).put(lanes.first, values);
         }
-        if self.adds && values.values().lie_in(engine, Bounds::exactly(0)) {
+        let changed = if self.adds { values.values().count_raised(engine) } else { lanes.count };
+        if changed == 0 {
             return;
         }
         let side = lanes.sides[self.side];
         match (side.anchor, lanes.mask) {
+            (SeatSource::Listed(seats), None)
+                if let Cells::Short(more) = values
+                    && changed * SPARSE < lanes.count =>
+            {
+                let raised = places_raised(engine, more);
+                let seats: Vec<Seat> = raised.iter().map(|&lane| seats[lane as usize]).collect();
+                self.scatter(population, &Cells::gather(values.values(), &raised, |lane| lane as usize), &seats);
+            }
             (SeatSource::Listed(seats), None) => self.scatter(population, values, seats),
             (SeatSource::All, Some(mask)) if !self.adds && population.count(self.field.level) == lanes.count => {
                 population[self.field].blend(engine, values, mask.flags());

@@ -10,7 +10,7 @@ use crate::games::campaign::fields::*;
 use crate::games::campaign::steps::StableOdds;
 use crate::games::campaign::trainer::TypeWish;
 use crate::games::campaign::world::{DiceStream, ManOrigin};
-use crate::play::population::{Cells, GROUP, LaneSet, Level, Mask};
+use crate::play::population::{Cells, GROUP, LaneSet, Level, Mask, places_raised};
 
 pub(super) fn auction(block: &mut Block, stables: &Mask) -> Result<()> {
     let steps = &block.campaign.steps;
@@ -50,9 +50,12 @@ fn choose_types(block: &mut Block, bidding: &mut Mask, bid: u64, chances: &Stabl
         population[SPECIALISTS].small().iter().zip(population[MAX_SPECIALISTS].small()).map(|(has, most)| has >= most);
     let mut rolling = bidding.clone();
     let wanted = block.wanted.iter().zip(block.wants_specialist.flags());
-    rolling.keep(wanted.zip(full).map(|((&kind, &limited), full)| (kind < 0) | (limited != 0) & full));
+    population.engine.run(
+        #[inline(always)]
+        || rolling.keep(wanted.zip(full).map(|((&kind, &limited), full)| (kind < 0) | (limited != 0) & full)),
+    );
     let mut kinds = block.wanted.clone();
-    for stable in rolling.seats() {
+    for stable in places_raised(population.engine, rolling.flags()) {
         let mut lots = block.world.lots(stable, DiceStream::Bid, bid);
         match block.roll_type(chances, stable, &mut lots) {
             Some(kind) => kinds[stable as usize] = kind as i16,
@@ -67,7 +70,7 @@ fn choose_types(block: &mut Block, bidding: &mut Mask, bid: u64, chances: &Stabl
 #[inline(never)]
 fn take_in(block: &mut Block, buyers: &Mask, kinds: &[i16], skills: &Cells) -> Result<()> {
     let population = &mut block.world.population;
-    let stables = buyers.seats();
+    let stables = places_raised(population.engine, buyers.flags());
     let newcomers = population.admit_each(&stables);
     population[TYPE].copy(Values::Short(kinds), &stables, &newcomers);
     population[SKILL].copy(skills.values(), &stables, &newcomers);

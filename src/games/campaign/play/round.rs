@@ -12,7 +12,7 @@ use crate::games::campaign::events::{Bouts, Departures, Event};
 use crate::games::campaign::fields::*;
 use crate::games::campaign::steps::Steps;
 use crate::games::campaign::world::DiceStream;
-use crate::play::population::{GROUP, Mask, Seat, Step};
+use crate::play::population::{GROUP, Seat, Step, places_raised};
 
 pub(crate) fn round(block: &mut Block, pairing: &mut Matchmaker) -> Result<()> {
     block.emit(Event::RoundBegins);
@@ -138,7 +138,8 @@ fn leavers(block: &Block, bouts: &Bouts, wave: Range<usize>) -> Departures {
     let mut leavers = Departures::default();
     for (side, seats) in bouts.seats.iter().enumerate() {
         let fates = &block.world.population.side(FATE, side).small()[wave.clone()];
-        let lanes = fates.iter().map(|&fate| fate != Fate::Stays as i16).collect::<Mask>().seats();
+        const { assert!(Fate::Stays as i16 == 0) };
+        let lanes = places_raised(block.world.population.engine, fates);
         leavers.seats.extend(lanes.iter().map(|&lane| seats[wave.start + lane as usize]));
         leavers.fates.extend(lanes.iter().map(|&lane| Fate::ALL[fates[lane as usize] as usize]));
     }
