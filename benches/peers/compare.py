@@ -27,7 +27,7 @@ DUEL = CASES / "duel-reference.toml"
 CAMPAIGN = ROOT / "scenarios/iacta-alea-est/campaign.toml"
 SKIRMISH = CASES / "fights/skirmish-ambush.toml"
 SCENARIOS = PEERS / "scenarios"
-PIG = CASES / "turns/pig.toml"
+PIG = CASES / "strategy/pig.toml"
 # Each engine is set beside C that is built for the same instructions.
 ENGINES = {"baseline": [], "avx2": ["-march=x86-64-v3"], "avx512": ["-march=native"]}
 # A forced engine or BLAS kernel would skew the comparison, and idle BLAS threads would count against NumPy.
@@ -102,6 +102,7 @@ class Comparison:
         self.engines = [it[-1] for it in probes if subprocess.run(it, capture_output=True, check=False).returncode == 0]
         if not self.engines:
             sys.exit(f"this CPU cannot run {' or '.join(engines)}")
+        ENVIRONMENT["MUNUS_ENGINE"] = self.engines[-1]
         build_peers(self.engines)
         self.truth = run(self.command(DUEL, "--exact")).metric("win_rate.a")
 
