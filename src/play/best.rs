@@ -63,6 +63,11 @@ impl BestPlayPlan {
         Self { open, choices, sights, place, solved: OnceLock::new() }
     }
 
+    /// Whether another variant of the same scenario has the same best play, and the same outcomes of it.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.open.is_like(&other.open)
+    }
+
     pub fn evaluator(&self) -> Result<&Evaluator> {
         let solved = self.solved.get_or_init(|| self.solve(&[], 0).map(|best| Evaluator::new(best.plan)));
         solved.as_ref().map_err(Clone::clone)

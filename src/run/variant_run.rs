@@ -1,5 +1,6 @@
 //! One variant in play. It keeps what it has played, so that asking for more trials plays only the new ones.
 
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -190,15 +191,32 @@ pub(crate) fn solve_all<T>(
 }
 
 /// Solves variants with patience. Each may fill a whole allowance of memory, so no more than two are solved at once.
+/// One that plays just as an earlier one does, such as "random" in place of no policy, is not solved again.
 pub(crate) fn solve_by_twos(runner: &Runner, runs: &mut [VariantRun]) -> Result<Vec<VariantStats>> {
-    let waiting = Mutex::new(runs.iter_mut().enumerate());
+    let games = runs.iter_mut().map(VariantRun::game).collect::<Result<Vec<_>>>()?;
+    let are_twins = |a: &dyn Game, b: &dyn Game| {
+        a.schema().metrics == b.schema().metrics && a.unsolved().zip(b.unsolved()).is_some_and(|(a, b)| a.is_like(b))
+    };
+    let firsts: Vec<usize> = (0..games.len())
+        .map(|place| (0..place).find(|&earlier| are_twins(&*games[earlier], &*games[place])).unwrap_or(place))
+        .collect();
+    let waiting = Mutex::new(runs.iter_mut().enumerate().filter(|(place, _)| firsts[*place] == *place));
     let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work =
-        || std::iter::from_fn(next).map(|(place, run)| (place, run.solve(Budget::patient()))).collect::<Vec<_>>();
+    let work = || {
+        let solve = |(place, run): (usize, &mut VariantRun)| {
+            let solved = games[place].solve(Budget::patient()).map_err(|error| run.blame(error));
+            runner.observer.advance(firsts.iter().filter(|&&first| first == place).count() as u64);
+            (place, solved)
+        };
+        std::iter::from_fn(next).map(solve).collect::<BTreeMap<_, _>>()
+    };
     let (mut solved, more) = runner.both(work, work);
     solved.extend(more);
-    solved.sort_by_key(|(place, _)| *place);
-    solved.into_iter().map(|(_, outcome)| outcome).collect()
+    games
+        .iter()
+        .zip(&firsts)
+        .map(|(game, first)| Ok(VariantStats::exact(game.schema(), solved[first].clone()?)))
+        .collect()
 }
 
 /// Arguments as a shell would need them typed.

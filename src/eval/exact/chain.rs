@@ -4,6 +4,13 @@ use super::budget::{Budget, SolveResult};
 use super::tables::{Spread, StateChances, WeightedTuples};
 use crate::dice::Moment;
 
+/// Where the states go that take each route out of a phase. Several routes may lead to one place.
+pub(super) struct Routes<'a> {
+    pub places: &'a mut [StateChances],
+    /// For each route, its index in `places`.
+    pub leads: &'a [usize],
+}
+
 /// A Markov chain for the exact solver: numbered states, and the chances with which each phase leads between them.
 pub(super) trait Chain {
     /// The number of the state in which the state variables have the values `parts`.
@@ -15,7 +22,7 @@ pub(super) trait Chain {
         phase: usize,
         moment: Moment,
         from: &Spread,
-        routes: &mut [StateChances],
+        routes: &mut Routes,
         budget: &mut Budget,
     ) -> SolveResult<f64>;
 

@@ -1,10 +1,10 @@
 //! The plain way to solve: every part is in one state.
 
 use super::budget::{Budget, SolveResult};
-use super::chain::Chain;
+use super::chain::{Chain, Routes};
 use super::model::{StateModel, check, time};
 use super::space::Space;
-use super::tables::{Spread, StateChances, WeightedTuples};
+use super::tables::{Spread, WeightedTuples};
 use crate::dice::Moment;
 
 /// The plain Markov chain, in which each state holds the values of all state variables together.
@@ -27,15 +27,17 @@ impl Chain for JointChain<'_> {
         phase: usize,
         moment: Moment,
         from: &Spread,
-        routes: &mut [StateChances],
+        routes: &mut Routes,
         budget: &mut Budget,
     ) -> SolveResult<f64> {
         let setting = self.0.setting(phase, time(moment), budget)?;
-        for (signal, states) in self.0.push(phase, setting, from, budget)? {
-            let signal = self.0.signal(phase, signal);
+        let mut leads = Vec::new();
+        for signal in 0..self.0.explore(phase, setting, from, budget)? {
+            let signal = self.0.signal(phase, signal as u32);
             check(signal[0])?;
-            routes[signal[1] as usize].add_all(&states);
+            leads.push(routes.leads[signal[1] as usize]);
         }
+        self.0.edges(phase, setting).carry(from, &leads, routes.places);
         Ok(0.0)
     }
 

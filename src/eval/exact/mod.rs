@@ -5,7 +5,8 @@
 //! 1. [`model`] says what a state holds. Its *parts* are the slots that matter and the dice that are rolled once.
 //!    [`caps`] finds where a counter stops mattering, so that one state stands for all beyond.
 //! 2. [`kernel`] gives the chances of all that one phase can do from one state.
-//! 3. [`space`] numbers the states as they come up, and remembers those chances as edges between them.
+//! 3. [`space`] numbers the states as they come up, and remembers those chances as [`edges`] between them.
+//!    States of small counters are found through a [`direct`] index, and others by a hash.
 //! 4. [`flow`] follows the order of play with all of the probability at once, and drops what is too unlikely.
 //!    [`outputs`] gathers what has ended.
 //! 5. Play goes through one [`joint`] space, unless the parts fall into groups that never read each other. Then each
@@ -22,7 +23,9 @@ pub(crate) mod best;
 mod budget;
 mod caps;
 mod chain;
+mod direct;
 mod drift;
+mod edges;
 mod flow;
 mod joint;
 mod kernel;

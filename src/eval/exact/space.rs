@@ -4,11 +4,10 @@
 //! its *setting* is all that it reads from outside, such as the tick, and its *signal* is all that the outside reads of
 //! it, such as whether anyone fell. Edges are worked out once for each setting and state.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashSet;
 
 use super::budget::{Budget, SolveResult};
+use super::edges::{Edge, EdgeTable};
 use super::kernel::Kernel;
 use super::model::StateModel;
 use super::tables::{Spread, StateChances, Tuples, WeightedTuples};
@@ -30,6 +29,10 @@ pub(super) struct Space<'a> {
     of_phase: Vec<usize>,
     /// A buffer of the states that a phase leads to, for each signal (what others see of it, such as the route).
     arrivals: Vec<StateChances>,
+    /// Buffers for the state that is being expanded: its values, those of a next state, and its edges.
+    before: Vec<i64>,
+    after: Vec<i64>,
+    found: Vec<Edge>,
 }
 
 /// One phase's cached transitions, for each setting (the values it reads from outside the space, such as the tick).
@@ -47,21 +50,6 @@ struct Transitions {
     /// The transitions found so far, a table for each of `settings`.
     edges: Vec<EdgeTable>,
     bytes: usize,
-}
-
-/// A phase's transitions from each state met so far, for one set of outside values such as the tick.
-#[derive(Default)]
-struct EdgeTable {
-    /// For each state, the range of `all` that holds the edges out of it; empty until that state is played.
-    from: Vec<Range<u32>>,
-    all: Vec<Edge>,
-}
-
-/// A transition to the state `to`, with its chance. `signal` numbers what others see of it, such as the route taken.
-struct Edge {
-    signal: u32,
-    to: u32,
-    chance: f64,
 }
 
 /// The largest values within `roots` that need neither dice nor any of `parts`.
@@ -98,7 +86,7 @@ impl Transitions {
 
     /// Forgets the edges of all other settings, if they take much room. A rule that reads the tick never reuses them.
     fn make_room(&mut self, setting: u32, budget: &mut Budget) {
-        if self.bytes > ROOMY && self.edges[setting as usize].from.is_empty() {
+        if self.bytes > ROOMY && self.edges[setting as usize].is_empty() {
             self.edges.fill_with(EdgeTable::default);
             budget.release(std::mem::take(&mut self.bytes));
         }
@@ -114,7 +102,8 @@ impl<'a> Space<'a> {
             of_phase.push(twin.map_or(transitions.len(), |twin| of_phase[twin]));
             transitions.extend(twin.is_none().then(|| Transitions::new(model, &parts, shared, phase, signal)));
         }
-        Self { model, transitions, of_phase, states: Tuples::new(parts.len()), parts, arrivals: Vec::new() }
+        let (arrivals, before, after, found) = Default::default();
+        Self { model, transitions, of_phase, states: Tuples::new(parts.len()), parts, arrivals, before, after, found }
     }
 
     /// A number that is the same for phases that do the same.
@@ -170,65 +159,70 @@ impl<'a> Space<'a> {
         from: &Spread,
         budget: &mut Budget,
     ) -> SolveResult<Vec<(u32, Spread)>> {
-        self.transitions[self.of_phase[phase]].make_room(setting, budget);
-        let mut work = 100;
-        for &(state, _) in from {
-            work += 20 + 2 * self.expand(phase, setting, state, budget)?;
-        }
-        let known = &self.transitions[self.of_phase[phase]];
-        let signals = known.signals.len();
-        budget.spend(work + signals)?;
+        let signals = self.explore(phase, setting, from, budget)?;
         budget.has_room(8 * signals * self.states.len())?;
         self.arrivals.resize_with(signals.max(self.arrivals.len()), StateChances::default);
-        let edges = &known.edges[setting as usize];
-        for &(state, chance) in from {
-            let own = &edges.from[state as usize];
-            for edge in &edges.all[own.start as usize..own.end as usize] {
-                self.arrivals[edge.signal as usize].add(edge.to, chance * edge.chance);
-            }
-        }
+        let edges = &self.transitions[self.of_phase[phase]].edges[setting as usize];
+        edges.carry(from, &(0..signals).collect::<Vec<_>>(), &mut self.arrivals);
         let arrived = (0..).zip(&mut self.arrivals[..signals]).filter(|(_, mass)| !mass.is_empty());
         Ok(arrived.map(|(signal, mass)| (signal, mass.take())).collect())
     }
 
-    /// Finds the edges from a state, unless they are known, and says how many there are.
-    fn expand(&mut self, phase: usize, setting: u32, state: u32, budget: &mut Budget) -> SolveResult<usize> {
-        let Self { model, parts, states, transitions, of_phase, .. } = self;
+    /// Finds the edges from some states, and pays for following them once. Says how many signals the phase has so far.
+    pub fn explore(&mut self, phase: usize, setting: u32, from: &Spread, budget: &mut Budget) -> SolveResult<usize> {
+        let action = self.of_phase[phase];
+        self.transitions[action].make_room(setting, budget);
+        let mut work = 100 + 12 * from.len();
+        let mut edges = self.edges(phase, setting);
+        for &(state, _) in from {
+            if edges.count(state) == 0 {
+                self.expand(phase, setting, state, budget)?;
+                edges = self.edges(phase, setting);
+            }
+            work += 2 * edges.count(state);
+        }
+        let signals = self.transitions[action].signals.len();
+        budget.spend(work + signals)?;
+        Ok(signals)
+    }
+
+    pub fn edges(&self, phase: usize, setting: u32) -> &EdgeTable {
+        &self.transitions[self.of_phase[phase]].edges[setting as usize]
+    }
+
+    /// Finds the edges from a state.
+    fn expand(&mut self, phase: usize, setting: u32, state: u32, budget: &mut Budget) -> SolveResult<()> {
+        let Self { model, parts, states, transitions, of_phase, before, after, found, .. } = self;
         let Transitions { settings, kernel, sets, signals, route, edges, bytes, .. } =
             &mut transitions[of_phase[phase]];
-        let edges = &mut edges[setting as usize];
-        if let Some(known) = edges.from.get(state as usize).filter(|known| !known.is_empty()) {
-            return Ok(known.len());
-        }
-        let (before, first) = (states.get(state).to_vec(), edges.all.len());
-        let (mut after, routes) = (before.clone(), model.phases[phase].routes);
-        kernel.solve(settings.get(setting).iter().chain(&before).copied(), budget, |values, chance, budget| {
+        let (edges, routes) = (&mut edges[setting as usize], model.phases[phase].routes);
+        states.get(state).clone_into(before);
+        after.clone_from(before);
+        found.clear();
+        kernel.solve(settings.get(setting).iter().chain(&*before).copied(), budget, |values, chance, budget| {
             let (signal, next) = values.split_at(values.len() - sets.len());
-            after.copy_from_slice(&before);
             for (&at, &value) in sets.iter().zip(next) {
                 after[at] = model.parts[parts[at]].settle(value)?;
             }
             // States that differ only in what no output reads end as one.
-            if route.is_some_and(|at| routes.get(signal[at] as usize) == Some(&Route::End)) {
+            let ends = route.is_some_and(|at| routes.get(signal[at] as usize) == Some(&Route::End));
+            if ends {
                 let forgotten = after.iter_mut().zip(&*parts).filter(|(_, part)| !model.parts[**part].lasts);
                 for (value, _) in forgotten {
                     *value = 0;
                 }
             }
-            edges.all.push(Edge {
-                signal: signals.keep(signal, budget)?.0,
-                to: states.keep(&after, budget)?.0,
-                chance,
-            });
+            found.push(Edge { signal: signals.keep(signal, budget)?.0, to: states.keep(after, budget)?.0, chance });
+            if ends {
+                after.copy_from_slice(before);
+            }
             Ok(())
         })?;
-        let (count, places) = (edges.all.len() - first, (state as usize + 1).saturating_sub(edges.from.len()));
-        let grown = count * size_of::<Edge>() + places * size_of::<Range<u32>>();
-        budget.hold(grown)?;
-        budget.spend(grown / 2)?;
+        let held = edges.bytes();
+        edges.add(state, found);
+        let grown = edges.bytes() - held;
         *bytes += grown;
-        edges.from.resize(edges.from.len() + places, 0..0);
-        edges.from[state as usize] = first as u32..edges.all.len() as u32;
-        Ok(count)
+        budget.hold(grown)?;
+        budget.spend(grown / 2)
     }
 }

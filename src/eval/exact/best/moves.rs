@@ -27,7 +27,14 @@ pub(super) struct StateGraph<'a> {
     /// For each of `slots`, its index in [`StateModel::parts`].
     parts: Vec<usize>,
     pub phases: Vec<PhaseMoves>,
+    /// Buffers for the fork that is being worked out: its state, a next state, and the outcomes of a pair of actions.
+    state: Vec<i64>,
+    next: Vec<i64>,
     outcomes: Vec<PhaseResult>,
+    /// Each pair of actions that it needs, with the indices of the subgame and the cell.
+    wanted: Vec<([u32; 2], usize, usize)>,
+    /// Forks that are done with, whose memory is used again.
+    pub spare: Vec<Fork>,
 }
 
 /// The decisions that each side has in one phase, and the means to work out where they lead.
@@ -140,7 +147,8 @@ impl<'a> StateGraph<'a> {
             let kernel = Kernel::new(model.flat, &given.into_iter().collect::<Vec<_>>(), &roots);
             phases.push(PhaseMoves { decisions, kernel, sets, actions: FxHashMap::default() });
         }
-        Ok(Self { model, states: Tuples::new(1 + slots.len()), slots, parts, phases, outcomes: Vec::new() })
+        let (states, (state, next, outcomes, wanted, spare)) = (Tuples::new(1 + slots.len()), Default::default());
+        Ok(Self { model, states, slots, parts, phases, state, next, outcomes, wanted, spare })
     }
 
     pub fn starts(&mut self, budget: &mut Budget) -> SolveResult<Spread> {
@@ -153,10 +161,13 @@ impl<'a> StateGraph<'a> {
     }
 
     pub fn fork(&mut self, state: u32, budget: &mut Budget) -> SolveResult<Fork> {
-        let state = self.states.get(state).to_vec();
-        let mut fork = Fork { phase: state[0] as usize, ..Fork::default() };
+        self.states.get(state).clone_into(&mut self.state);
+        let mut fork = Fork { phase: self.state[0] as usize, ..self.spare.pop().unwrap_or_default() };
+        fork.subgames.clear();
+        fork.cells.clear();
+        fork.edges.clear();
         // No sign reads a decision, so any pair of actions shows them all.
-        self.play(&state, [0; 2], budget)?;
+        self.play([0; 2], budget)?;
         for &PhaseResult { signs, chance, .. } in &self.outcomes {
             match fork.subgames.iter_mut().find(|subgame| subgame.signs == signs) {
                 Some(subgame) => subgame.chance += chance,
@@ -169,7 +180,8 @@ impl<'a> StateGraph<'a> {
                 }
             }
         }
-        let mut wanted = Vec::new();
+        let mut wanted = std::mem::take(&mut self.wanted);
+        wanted.clear();
         for (index, subgame) in fork.subgames.iter().enumerate() {
             let pairs =
                 subgame.actions[0].iter().flat_map(|&row| subgame.actions[1].iter().map(move |&column| [row, column]));
@@ -178,9 +190,9 @@ impl<'a> StateGraph<'a> {
         wanted.sort_unstable();
         for alike in wanted.chunk_by(|a, b| a.0 == b.0) {
             if alike[0].0 != [0; 2] {
-                self.play(&state, alike[0].0, budget)?;
+                self.play(alike[0].0, budget)?;
             }
-            budget.spend(200 + 4 * alike.len() * self.outcomes.len())?;
+            budget.spend(100 + 4 * alike.len() * self.outcomes.len())?;
             for &(_, subgame, cell) in alike {
                 let (subgame, first, mut stake) = (&fork.subgames[subgame], fork.edges.len(), 0.0);
                 for outcome in self.outcomes.iter().filter(|outcome| outcome.signs == subgame.signs) {
@@ -193,38 +205,33 @@ impl<'a> StateGraph<'a> {
             }
             budget.has_room(fork.bytes())?;
         }
+        self.wanted = wanted;
         Ok(fork)
     }
 
     /// Finds the `outcomes` of one action of each side, with all the phase's retries.
-    fn play(&mut self, state: &[i64], actions: [u32; 2], budget: &mut Budget) -> SolveResult<()> {
+    fn play(&mut self, actions: [u32; 2], budget: &mut Budget) -> SolveResult<()> {
         self.outcomes.clear();
-        let stays = self.try_once(state, actions, 0, 1.0, budget)?;
+        let stays = self.try_once(actions, 0, 1.0, budget)?;
         if stays > 0.0 {
             let to_the_last = libm::pow(stays, LAST_RETRY as f64);
             let tries = if self.outcomes.is_empty() { 0.0 } else { (1.0 - to_the_last) / (1.0 - stays) };
             for outcome in self.outcomes.iter_mut() {
                 outcome.chance *= tries;
             }
-            self.try_once(state, actions, LAST_RETRY, to_the_last, budget)?;
+            self.try_once(actions, LAST_RETRY, to_the_last, budget)?;
         }
         Ok(())
     }
 
     /// Adds a `share` of each outcome at one retry, and gives the chance of another.
-    fn try_once(
-        &mut self,
-        state: &[i64],
-        actions: [u32; 2],
-        retry: i64,
-        share: f64,
-        budget: &mut Budget,
-    ) -> SolveResult<f64> {
-        let Self { model, states, parts, phases, outcomes, .. } = self;
+    fn try_once(&mut self, actions: [u32; 2], retry: i64, share: f64, budget: &mut Budget) -> SolveResult<f64> {
+        let Self { model, states, parts, phases, state, next, outcomes, .. } = self;
         let PhaseMoves { decisions, kernel, sets, .. } = &mut phases[state[0] as usize];
         let routes = model.phases[state[0] as usize].routes;
         let decided = (0..2).flat_map(|side| options(&decisions[side], actions[side])).map(|(_, option)| option as i64);
-        let (mut next, mut stays) = (state.to_vec(), 0.0);
+        let mut stays = 0.0;
+        next.clone_from(state);
         let given = [retry].into_iter().chain(state[1..].iter().copied()).chain(decided);
         kernel.solve(given, budget, |values, chance, budget| {
             let (&[fault, route, signs, stake], set) = values.split_first_chunk().expect("these four were asked for");
@@ -241,7 +248,7 @@ impl<'a> StateGraph<'a> {
                         stays += chance;
                         return Ok(());
                     }
-                    Ok(states.keep(&next, budget)?.0)
+                    Ok(states.keep(next, budget)?.0)
                 }
             };
             outcomes.push(PhaseResult { signs: signs as u64, to, chance: share * chance });

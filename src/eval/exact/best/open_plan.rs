@@ -1,7 +1,9 @@
 //! A plan in which two sides have decisions to make.
 
+use rustc_hash::FxHashSet;
+
 use crate::eval::plan::Plan;
-use crate::formula::graph::NodeId;
+use crate::formula::graph::{Graph, Node, NodeId};
 
 /// A plan whose two sides' decisions are left as inputs, for the best-play solver to fill in. It may read `Retry` only
 /// to leave a phase at the last retry, or to refuse that retry.
@@ -12,6 +14,67 @@ pub(crate) struct OpenPlan {
     pub turns: Vec<PhaseDecisions>,
     /// Slots (state variables) that count ticks, so that values past the plan's last tick need no states.
     pub clocks: Vec<usize>,
+}
+
+impl OpenPlan {
+    /// Whether another variant of the same scenario asks the very same of the solvers, however its rules are worded.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let ((ours, our_frame), (theirs, their_frame)) = (self.outline(), other.outline());
+        let routes = |open: &Self| open.plan.phases.iter().map(|phase| phase.routes.clone()).collect::<Vec<_>>();
+        let watch = |open: &Self| open.plan.watch.as_ref().map(|watch| (watch.slot, watch.ticks.clone()));
+        (our_frame, ours.len(), routes(self), watch(self)) == (their_frame, theirs.len(), routes(other), watch(other))
+            && are_alike([&self.plan.graph, &other.plan.graph], ours.into_iter().zip(theirs).collect())
+    }
+
+    /// Every node that the solvers start from, and lists of the numbers that say what each is for.
+    fn outline(&self) -> (Vec<NodeId>, Vec<Vec<usize>>) {
+        let Plan { slots, phases, limit, tallies, guards, .. } = &self.plan;
+        let mut nodes: Vec<NodeId> = self.plan.roots().collect();
+        let mut frame = vec![vec![slots.len(), *limit as usize], tallies.clone(), guards.clone(), self.clocks.clone()];
+        for (phase, turn) in phases.iter().zip(&self.turns) {
+            frame.extend([phase.sets.iter().map(|set| set.0).collect(), vec![turn.points.len()]]);
+            nodes.extend(turn.stake);
+            for point in &turn.points {
+                nodes.extend(point.given().chain(point.signs.iter().copied()));
+                nodes.extend(point.decisions.iter().map(|it| it.node));
+                frame.push(point.known.iter().map(|known| known.0).chain([point.settled.len()]).collect());
+                frame.push(point.decisions.iter().flat_map(|it| [it.side, it.subject, it.sign]).collect());
+            }
+        }
+        (nodes, frame)
+    }
+}
+
+/// Whether each pair of nodes, one of each graph, is worked out in the same way.
+fn are_alike([ours, theirs]: [&Graph; 2], mut pairs: Vec<(NodeId, NodeId)>) -> bool {
+    let mut seen = FxHashSet::default();
+    while let Some((a, b)) = pairs.pop() {
+        let plain = (ours.unaliased(a), theirs.unaliased(b));
+        if plain != (a, b) {
+            pairs.push(plain);
+        } else if seen.insert(plain) {
+            let is_same = match (&ours[a], &theirs[b]) {
+                (Node::Number(a), Node::Number(b)) => a == b,
+                (Node::Input(a, _), Node::Input(b, _)) | (Node::Slot(a), Node::Slot(b)) => a == b,
+                (Node::Arithmetic(a, ..), Node::Arithmetic(b, ..)) => a == b,
+                (Node::Lookup(_, a), Node::Lookup(_, b)) => a == b,
+                (Node::Switch { cases: a, .. }, Node::Switch { cases: b, .. }) => {
+                    a.iter().map(|case| case.0).eq(b.iter().map(|case| case.0))
+                }
+                (Node::Dice { term: a, query: of_a, .. }, Node::Dice { term: b, query: of_b, .. }) => {
+                    (a, of_a.map(|_| 0)) == (b, of_b.map(|_| 0))
+                }
+                (Node::Tick, Node::Tick) | (Node::Retry, Node::Retry) => true,
+                (Node::If(..), Node::If(..)) | (Node::Refuse(_), Node::Refuse(_)) => true,
+                _ => false,
+            };
+            if !is_same {
+                return false;
+            }
+            pairs.extend(ours[a].parts().into_iter().zip(theirs[b].parts()));
+        }
+    }
+    true
 }
 
 /// The decisions that the two sides make in one phase, and what is won if play ends there.

@@ -16,6 +16,9 @@ const SETTLED: [f64; 2] = [1e-13, 1e-9];
 const MAX_SWEEPS: usize = 20_000;
 /// To one who is not ahead, options this near are equally good: he has nothing to lose by a delay.
 const ALIKE: f64 = 5e-8;
+/// So many forks, of up to so many bytes, are kept for their memory.
+const SPARE_FORKS: usize = 256;
+const SPARE_FORK_BYTES: usize = 512;
 /// A state's place on the stack, before it is met and once it is valued.
 const UNMET: u32 = u32::MAX;
 const VALUED: u32 = u32::MAX - 1;
@@ -29,6 +32,11 @@ pub(super) struct StateValues<'a> {
     places: Vec<u32>,
     pub picks: BestActions,
     solver: MatrixGame,
+    /// The places on the stack whose edges are all followed, in the order in which that came about. Each comes after
+    /// all that it leads to but for the edges that close a cycle, so a sweep in this order carries a value far.
+    finished: Vec<usize>,
+    cycle: CycleCells,
+    sweep: Sweep,
 }
 
 /// The optimal strategy: what each side does in every state where he has more than one action.
@@ -64,6 +72,23 @@ struct CycleCells {
     inside: Vec<Range<usize>>,
     /// Next states, by their index within the cycle, with their chances.
     edges: Vec<(usize, f64)>,
+    /// For each state, the index of its first cell.
+    firsts: Vec<usize>,
+}
+
+/// One pass over a cycle under one set of bans, laid out in the order in which it is worked through.
+#[derive(Default)]
+struct Sweep {
+    /// Each state's index within the cycle, and how many of `subgames` are its own.
+    states: Vec<(usize, usize)>,
+    subgames: Vec<AllowedCells>,
+    /// What each cell wins outside the cycle, and its range of [`CycleCells::edges`].
+    cells: Vec<(f64, Range<usize>)>,
+    /// Each state's value so far, by its index within the cycle.
+    values: Vec<f64>,
+    /// Buffers for one subgame: the places of each side's allowed actions, and the worth of its cells.
+    left: [Vec<usize>; 2],
+    matrix: Vec<f64>,
 }
 
 /// A matrix game without its banned actions: its chance, the cells that remain, and how many are in a row.
@@ -112,6 +137,7 @@ impl<'a> StateValues<'a> {
                 }
             }
             let Some(WalkFrame { place, lowest, .. }) = path.pop_if(|_| met.is_none()) else { continue };
+            self.finished.push(place);
             if let Some(caller) = path.last_mut().filter(|_| lowest < place) {
                 caller.lowest = caller.lowest.min(lowest);
                 continue;
@@ -119,6 +145,9 @@ impl<'a> StateValues<'a> {
             self.value_knot(&stack[place..], place, moves, budget)?;
             for (_, fork) in stack.drain(place..) {
                 budget.release(fork.bytes());
+                if moves.spare.len() < SPARE_FORKS && fork.bytes() < SPARE_FORK_BYTES {
+                    moves.spare.push(fork);
+                }
             }
         }
     }
@@ -132,13 +161,15 @@ impl<'a> StateValues<'a> {
         budget: &mut Budget,
     ) -> SolveResult<()> {
         let games = self.games();
-        let cycle = self.cycle(states, first, budget)?;
+        self.lay_out_cycle(states, first, budget)?;
         for game in 0..games {
-            let values = self.iterate(states, &cycle, game, moves, budget)?;
-            for ((state, _), value) in states.iter().zip(values) {
+            self.lay_out_sweep(states, first, game, moves);
+            self.sweep.settle(&self.cycle.edges, SETTLED[game.min(1)], &mut self.solver, budget)?;
+            for ((state, _), &value) in states.iter().zip(&self.sweep.values) {
                 self.values[*state as usize * games + game] = value;
             }
         }
+        self.finished.truncate(self.finished.len() - states.len());
         for (state, fork) in states {
             self.places[*state as usize] = VALUED;
             for subgame in fork.subgames.iter().filter(|subgame| subgame.cells.len() > 1) {
@@ -161,10 +192,15 @@ impl<'a> StateValues<'a> {
         Ok(())
     }
 
-    fn cycle(&self, states: &[(u32, Fork)], first: usize, budget: &mut Budget) -> SolveResult<CycleCells> {
-        let (games, mut cycle) = (self.games(), CycleCells::default());
+    fn lay_out_cycle(&mut self, states: &[(u32, Fork)], first: usize, budget: &mut Budget) -> SolveResult<()> {
+        let (games, cycle) = (self.games(), &mut self.cycle);
+        cycle.outside.clear();
+        cycle.inside.clear();
+        cycle.edges.clear();
+        cycle.firsts.clear();
         for (_, fork) in states {
             budget.spend(100 + fork.edges.len() * (10 + games))?;
+            cycle.firsts.push(cycle.inside.len());
             for cell in &fork.cells {
                 let (begun, edges_begun) = (cycle.outside.len(), cycle.edges.len());
                 cycle.outside.resize(begun + games, cell.stake);
@@ -182,72 +218,42 @@ impl<'a> StateValues<'a> {
                 cycle.inside.push(edges_begun..cycle.edges.len());
             }
         }
-        budget.has_room(8 * cycle.outside.len() + 16 * (2 * cycle.inside.len() + cycle.edges.len()))?;
-        Ok(cycle)
+        budget.has_room(8 * cycle.outside.len() + 16 * (2 * cycle.inside.len() + cycle.edges.len()))
     }
 
-    /// Sweeps over the cycle until its values settle. They start at 0, which is what endless play is worth.
-    fn iterate(
-        &mut self,
-        states: &[(u32, Fork)],
-        cycle: &CycleCells,
-        game: usize,
-        moves: &StateGraph,
-        budget: &mut Budget,
-    ) -> SolveResult<Vec<f64>> {
+    fn lay_out_sweep(&mut self, states: &[(u32, Fork)], first: usize, game: usize, moves: &StateGraph) {
         let bans = game.checked_sub(1).map_or(&[][..], |set| &self.bans[set]);
-        let (mut cells, mut subgames, mut first) = (Vec::new(), Vec::new(), 0);
-        for (_, fork) in states {
-            for subgame in &fork.subgames {
-                let decisions = &moves.phases[fork.phase].decisions;
-                let left = [0, 1].map(|side| {
-                    let actions = &subgame.actions[side];
-                    let mut left: Vec<_> = (0..actions.len()).collect();
-                    for ban in bans.iter().filter(|ban| ban.side == side) {
+        let (games, cycle, sweep) = (self.games(), &self.cycle, &mut self.sweep);
+        sweep.states.clear();
+        sweep.subgames.clear();
+        sweep.cells.clear();
+        for place in self.finished[self.finished.len() - states.len()..].iter().map(|place| place - first) {
+            let fork = &states[place].1;
+            let decisions = &moves.phases[fork.phase].decisions;
+            sweep.states.push((place, fork.subgames.len()));
+            for subgame in fork.subgames.iter().rev() {
+                for (side, (left, actions)) in sweep.left.iter_mut().zip(&*subgame.actions).enumerate() {
+                    left.clear();
+                    left.extend(0..actions.len());
+                    for ban in bans.iter().filter(|ban| ban.side == side && actions.len() > 1) {
                         let is_spared = |&at: &usize| !ban.forbids(&decisions[side], actions[at], subgame.signs);
                         // Bans never take his last action from him.
                         if left.iter().any(is_spared) {
                             left.retain(is_spared);
                         }
                     }
-                    left
-                });
-                let (begun, width) = (cells.len(), subgame.actions[1].len());
-                for row in &left[0] {
-                    cells.extend(left[1].iter().map(|column| first + subgame.cells.start + row * width + column));
                 }
-                let columns = left[1].len();
-                subgames.push(AllowedCells { chance: subgame.chance, cells: begun..cells.len(), columns });
-            }
-            first += fork.cells.len();
-        }
-        let is_mixed = |subgame: &&AllowedCells| subgame.columns > 1 && subgame.cells.len() > subgame.columns;
-        let mixed_cells: usize = subgames.iter().filter(is_mixed).map(|subgame| subgame.cells.len()).sum();
-        let work = 10 * subgames.len() + 3 * cells.len() + 15 * mixed_cells + cycle.edges.len();
-        let (mut values, mut matrix) = (vec![0.0; states.len()], Vec::new());
-        for _ in 0..if cycle.edges.is_empty() { 1 } else { MAX_SWEEPS } {
-            budget.spend(work)?;
-            let (mut moved, mut subgames) = (0.0_f64, subgames.iter().rev());
-            for (place, (_, fork)) in states.iter().enumerate().rev() {
-                let mut value = 0.0;
-                for subgame in subgames.by_ref().take(fork.subgames.len()) {
-                    matrix.clear();
-                    matrix.extend(cells[subgame.cells.clone()].iter().map(|&cell| {
-                        let edges = cycle.edges[cycle.inside[cell].clone()].iter();
-                        edges.fold(cycle.outside[cell * self.games() + game], |sum, &(next, chance)| {
-                            sum + chance * values[next]
-                        })
-                    }));
-                    value += subgame.chance * self.solver.value(&matrix, subgame.columns);
+                let ([rows, columns], begun) = (&sweep.left, sweep.cells.len());
+                for row in rows {
+                    let row = cycle.firsts[place] + subgame.cells.start + row * subgame.actions[1].len();
+                    for cell in columns.iter().map(|column| row + column) {
+                        sweep.cells.push((cycle.outside[cell * games + game], cycle.inside[cell].clone()));
+                    }
                 }
-                moved = moved.max((value - values[place]).abs());
-                values[place] = value;
-            }
-            if moved <= SETTLED[game.min(1)] {
-                break;
+                let cells = begun..sweep.cells.len();
+                sweep.subgames.push(AllowedCells { chance: subgame.chance, cells, columns: columns.len() });
             }
         }
-        Ok(values)
     }
 
     /// What each cell of a subgame is worth with no ban, once all that it leads to has its value.
@@ -257,6 +263,52 @@ impl<'a> StateValues<'a> {
             edges.fold(cell.stake, |sum, &(next, chance)| sum + PATIENCE * chance * self.of(next, 0))
         });
         worth.collect()
+    }
+}
+
+impl Sweep {
+    /// Sweeps until no value moves by more than `settled`. They start at 0, which is what endless play is worth.
+    fn settle(
+        &mut self,
+        edges: &[(usize, f64)],
+        settled: f64,
+        solver: &mut MatrixGame,
+        budget: &mut Budget,
+    ) -> SolveResult<()> {
+        let Self { states, subgames, cells, values, matrix, .. } = self;
+        let is_mixed = |subgame: &&AllowedCells| subgame.columns > 1 && subgame.cells.len() > subgame.columns;
+        let mixed_cells: usize = subgames.iter().filter(is_mixed).map(|subgame| subgame.cells.len()).sum();
+        let work = 6 * subgames.len() + 3 * cells.len() + 15 * mixed_cells + edges.len();
+        values.clear();
+        values.resize(states.len(), 0.0);
+        for _ in 0..if edges.is_empty() { 1 } else { MAX_SWEEPS } {
+            budget.spend(work)?;
+            let (mut has_moved, mut subgames) = (false, subgames.iter());
+            for &(place, count) in &*states {
+                let mut value = 0.0;
+                for subgame in subgames.by_ref().take(count) {
+                    let worths = cells[subgame.cells.clone()].iter().map(|(outside, inside)| {
+                        edges[inside.clone()].iter().fold(*outside, |sum, &(next, chance)| sum + chance * values[next])
+                    });
+                    let worth = if subgame.columns == 1 {
+                        worths.fold(f64::NEG_INFINITY, |most, worth| if worth > most { worth } else { most })
+                    } else if subgame.columns == subgame.cells.len() {
+                        worths.fold(f64::INFINITY, |least, worth| if worth < least { worth } else { least })
+                    } else {
+                        matrix.clear();
+                        matrix.extend(worths);
+                        solver.value(matrix, subgame.columns)
+                    };
+                    value += subgame.chance * worth;
+                }
+                has_moved |= (value - values[place]).abs() > settled;
+                values[place] = value;
+            }
+            if !has_moved {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -62,6 +62,23 @@ pub(super) fn work(op: &Op<usize>, columns: &[i64], out: &mut [i64]) {
     }
 }
 
+/// The same for one row.
+#[inline]
+pub(super) fn work_one(op: &Op<usize>, row: &[i64]) -> i64 {
+    match *op {
+        Op::Arithmetic(Arithmetic::Add, a, b) => row[a].wrapping_add(row[b]),
+        Op::Arithmetic(Arithmetic::Subtract, a, b) => row[a].wrapping_sub(row[b]),
+        Op::Arithmetic(other, a, b) => other.apply(row[a], row[b]).unwrap_or(0),
+        Op::Lookup(of, ref steps) => steps.at(row[of]),
+        Op::Select(condition, then, otherwise) => row[if row[condition] != 0 { then } else { otherwise }],
+        _ => {
+            let mut out = [0];
+            work(op, row, &mut out);
+            out[0]
+        }
+    }
+}
+
 #[inline]
 fn pairwise(out: &mut [i64], a: &[i64], b: &[i64], work: impl Fn(i64, i64) -> i64) {
     for (out, (&a, &b)) in out.iter_mut().zip(a.iter().zip(b)) {

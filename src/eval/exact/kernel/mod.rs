@@ -12,7 +12,7 @@ mod schedule;
 mod scores;
 mod stage;
 
-use columns::{moved, work};
+use columns::{moved, work_one};
 use rustc_hash::FxHashMap;
 use schedule::schedule;
 use stage::{JoinTable, KernelScratch};
@@ -28,6 +28,8 @@ pub(super) struct Kernel {
     stages: Vec<JoinTable>,
     /// Where to find each value that was asked for.
     roots: Vec<RootSource>,
+    /// A buffer for the roots' values.
+    values: Vec<i64>,
     scratch: KernelScratch,
 }
 
@@ -61,12 +63,13 @@ impl Kernel {
             }
         }
         let specs = schedule(flat, &random, roots);
-        let stages = specs.iter().map(|spec| JoinTable::new(flat, spec, &specs, &places)).collect();
+        let mut stages: Vec<_> = specs.iter().map(|spec| JoinTable::new(flat, spec, &specs, &places)).collect();
+        let (last, earlier) = stages.split_last_mut().expect("there is always a table for the roots");
+        last.stand_alone(earlier);
         let columns: FxHashMap<ValueId, usize> = specs[specs.len() - 1].keeps.iter().copied().zip(0..).collect();
         let source =
             |root| columns.get(root).map_or_else(|| RootSource::Certain(places[root]), |&at| RootSource::Column(at));
-        let roots = roots.iter().map(source).collect();
-        Self { works, stages, roots, scratch }
+        Self { works, stages, values: vec![0; roots.len()], roots: roots.iter().map(source).collect(), scratch }
     }
 
     /// Hands `each` every way that the roots can fall, with its chance.
@@ -76,30 +79,26 @@ impl Kernel {
         budget: &mut Budget,
         mut each: impl FnMut(&[i64], f64, &mut Budget) -> SolveResult<()>,
     ) -> SolveResult<()> {
-        budget.spend(40 + self.scratch.certain.len() + 5 * self.works.len())?;
+        let Self { works, stages, roots, values, scratch } = self;
+        budget.spend(40 + scratch.certain.len() + 3 * works.len())?;
         for (place, value) in given.into_iter().enumerate() {
-            self.scratch.certain[place] = value;
+            scratch.certain[place] = value;
         }
-        for (place, op) in (self.scratch.certain.len() - self.works.len()..).zip(&self.works) {
-            let (before, rest) = self.scratch.certain.split_at_mut(place);
-            work(op, before, &mut rest[..1]);
+        for (place, op) in (scratch.certain.len() - works.len()..).zip(&*works) {
+            scratch.certain[place] = work_one(op, &scratch.certain);
         }
-        for at in 0..self.stages.len() {
-            let (earlier, rest) = self.stages.split_at_mut(at);
-            rest[0].update(earlier, &mut self.scratch, budget)?;
-        }
-        let last = &self.stages[self.stages.len() - 1];
-        let (rows, mut values) = (last.rows(), vec![0; self.roots.len()]);
-        budget.spend(rows.len() * (4 + 2 * values.len()))?;
-        for row in rows {
+        let (last, earlier) = stages.split_last_mut().expect("there is always a table for the roots");
+        last.update_all(earlier, scratch, budget)?;
+        budget.spend(last.rows().len() * (4 + 2 * values.len()))?;
+        for row in last.rows() {
             let (columns, chance) = last.row(row);
-            for (value, source) in values.iter_mut().zip(&self.roots) {
+            for (value, source) in values.iter_mut().zip(&*roots) {
                 *value = match *source {
-                    RootSource::Certain(place) => self.scratch.certain[place],
+                    RootSource::Certain(place) => scratch.certain[place],
                     RootSource::Column(column) => columns[column],
                 };
             }
-            each(&values, chance, budget)?;
+            each(values, chance, budget)?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! One table of a kernel: every way that some values can fall together, kept for each case that has come up.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -13,6 +14,8 @@ use crate::eval::flat::{DiceOp, Flat, Op, ValueId};
 
 /// How many joined rows are worked on at once.
 const CHUNK: usize = 256;
+/// The most values by which a last stage is found without the earlier ones. Longer keys would take too much memory.
+const SHORT_KEY: usize = 8;
 
 /// One stage of a kernel: a table of the joint chances of some values, cached for each set of inputs (a case) so far.
 #[derive(Default)]
@@ -27,7 +30,11 @@ pub(super) struct JoinTable {
     roll: Option<Box<DiceOp<usize>>>,
     /// The columns that make up a row of its own.
     keeps: Vec<usize>,
-    /// The sets of inputs met so far: each joined stage's case, then the values of `certain`.
+    /// Those of `certain` that are no constants or, if it stands alone, those of all stages.
+    key: Vec<usize>,
+    /// Whether `key` alone tells its case, so that the earlier stages are needed only for a new one.
+    stands_alone: bool,
+    /// The sets of inputs met so far: each joined stage's case unless it stands alone, then the values of `key`.
     cases: Tuples,
     /// For each case, the range of its rows.
     stretches: Vec<Range<usize>>,
@@ -68,15 +75,26 @@ impl JoinTable {
             works.clear();
             keeps.pop();
         }
+        let key: Vec<_> =
+            spec.certain.iter().filter(|&&val| flat.known(val).is_none()).map(|val| places[val]).collect();
         Self {
             joins: spec.joins.clone(),
             certain: spec.certain.iter().map(|val| places[val]).collect(),
             works,
             roll,
             keeps,
-            cases: Tuples::new(spec.joins.len() + spec.certain.len()),
+            cases: Tuples::new(spec.joins.len() + key.len()),
+            key,
             merged: WeightedTuples::new(spec.keeps.len()),
             ..Self::default()
+        }
+    }
+
+    /// For the last stage: has it found by all that the stages read, if that is little.
+    pub fn stand_alone(&mut self, earlier: &[Self]) {
+        let read: BTreeSet<usize> = earlier.iter().chain([&*self]).flat_map(|stage| &stage.key).copied().collect();
+        if read.len() <= SHORT_KEY {
+            (self.stands_alone, self.cases, self.key) = (true, Tuples::new(read.len()), read.into_iter().collect());
         }
     }
 
@@ -94,25 +112,54 @@ impl JoinTable {
         (&self.values[row * self.width()..][..self.width()], self.chances[row])
     }
 
-    /// Takes the case that goes with the earlier stages' and with the certain values. A new one is worked out.
-    pub fn update(&mut self, earlier: &[Self], scratch: &mut KernelScratch, budget: &mut Budget) -> SolveResult<()> {
-        scratch.tuple.clear();
-        scratch.tuple.extend(self.joins.iter().map(|&stage| i64::from(earlier[stage].case)));
-        scratch.tuple.extend(self.certain.iter().map(|&place| scratch.certain[place]));
-        let (case, new) = self.cases.keep(&scratch.tuple, budget)?;
-        if new {
-            self.fill(earlier, scratch, budget)?;
-            budget.hold(16 + self.merged.chances.len() * 8 * (self.width() + 1))?;
-            let first = self.chances.len();
-            self.values.extend(self.merged.tuples.all_values());
-            self.chances.extend(&self.merged.chances);
-            self.stretches.push(first..self.chances.len());
-            if self.merged.chances.len() > CHUNK {
-                self.merged = WeightedTuples::new(self.width());
-            }
-            self.merged.clear();
+    /// For the last stage: takes the case that goes with the certain values.
+    #[inline]
+    pub fn update_all(
+        &mut self,
+        earlier: &mut [Self],
+        scratch: &mut KernelScratch,
+        budget: &mut Budget,
+    ) -> SolveResult<()> {
+        if self.stands_alone && !self.take_case(earlier, scratch, budget)? {
+            return Ok(());
         }
+        for at in 0..earlier.len() {
+            let (before, rest) = earlier.split_at_mut(at);
+            if rest[0].take_case(before, scratch, budget)? {
+                rest[0].add_case(before, scratch, budget)?;
+            }
+        }
+        if self.stands_alone || self.take_case(earlier, scratch, budget)? {
+            self.add_case(earlier, scratch, budget)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the case that goes with the earlier stages' and with the certain values, and says whether it is new.
+    #[inline]
+    fn take_case(&mut self, earlier: &[Self], scratch: &mut KernelScratch, budget: &mut Budget) -> SolveResult<bool> {
+        scratch.tuple.clear();
+        if !self.stands_alone {
+            scratch.tuple.extend(self.joins.iter().map(|&stage| i64::from(earlier[stage].case)));
+        }
+        scratch.tuple.extend(self.key.iter().map(|&place| scratch.certain[place]));
+        let (case, is_new) = self.cases.keep(&scratch.tuple, budget)?;
         self.case = case;
+        Ok(is_new)
+    }
+
+    /// Works out and keeps the rows of a new case.
+    fn add_case(&mut self, earlier: &[Self], scratch: &mut KernelScratch, budget: &mut Budget) -> SolveResult<()> {
+        self.fill(earlier, scratch, budget)?;
+        budget.hold(16 + self.merged.chances.len() * 8 * (self.width() + 1))?;
+        let first = self.chances.len();
+        self.values.extend(self.merged.tuples.all_values());
+        self.chances.extend(&self.merged.chances);
+        self.stretches.push(first..self.chances.len());
+        if self.merged.chances.len() > CHUNK {
+            self.merged = WeightedTuples::new(self.width());
+        }
+        self.merged.clear();
         Ok(())
     }
 

@@ -15,10 +15,10 @@ use groups::Partition;
 use racer::{Branch, Racer};
 
 use super::budget::{Budget, SolveError, SolveResult};
-use super::chain::Chain;
+use super::chain::{Chain, Routes};
 use super::kernel::Kernel;
 use super::model::{StateModel, check, time};
-use super::tables::{Spread, StateChances, Tuples, WeightedTuples, next_pick};
+use super::tables::{Spread, Tuples, WeightedTuples, next_pick};
 use crate::dice::Moment;
 use crate::eval::flat::ValueId;
 use crate::eval::plan::Route;
@@ -65,7 +65,7 @@ impl<'a> Race<'a> {
     }
 
     /// Follows every combination of the racers' branches. Gives the chance of what they pruned.
-    fn play(&mut self, from: &PendingState, routes: &mut [StateChances], budget: &mut Budget) -> SolveResult<f64> {
+    fn play(&mut self, from: &PendingState, routes: &mut Routes, budget: &mut Budget) -> SolveResult<f64> {
         let (prospects, mut choices) = (&from.state[self.shared.len()..], Vec::new());
         for (number, racer) in self.racers.iter_mut().enumerate().filter(|(_, racer)| racer.plays[from.phase]) {
             choices.push((number, racer.play(prospects[number] as u32, from.phase, &from.outside, budget)?));
@@ -88,7 +88,7 @@ impl<'a> Race<'a> {
         &mut self,
         from: &PendingState,
         taken: &[(usize, Branch)],
-        routes: &mut [StateChances],
+        routes: &mut Routes,
         budget: &mut Budget,
     ) -> SolveResult<()> {
         let Self { model, shared, racers, kernels, sets, states, forks_left } = self;
@@ -112,7 +112,7 @@ impl<'a> Race<'a> {
                     *forks_left = forks_left.checked_sub(1).ok_or(SolveError::Tangled)?;
                 }
             }
-            routes[route].add(states.keep(&after, budget)?.0, chance * share);
+            routes.places[routes.leads[route]].add(states.keep(&after, budget)?.0, chance * share);
             Ok(())
         })
     }
@@ -133,7 +133,7 @@ impl Chain for Race<'_> {
         phase: usize,
         moment: Moment,
         from: &Spread,
-        routes: &mut [StateChances],
+        routes: &mut Routes,
         budget: &mut Budget,
     ) -> SolveResult<f64> {
         let mut pruned = 0.0;
