@@ -180,3 +180,18 @@ fn a_rule_of_thumb_that_does_worse_than_chance_is_not_given() {
     let done = crate::desk::munus("strategy tests/cases/turns/sticks.toml").says(&["no rule of thumb for drunk"]);
     assert!(!done.out.contains("[variants.thumb_drunk]"));
 }
+
+#[test]
+fn choosing_at_random_has_the_figures_of_the_written_policy_only_where_that_is_random() {
+    let pig = fs::read_to_string(project("tests/cases/strategy/pig.toml")).unwrap().replace("goal = 100", "goal = 12");
+    let desk = Desk::with("pig.toml", pig.replace("initiative = 0", "initiative = 0\nmove = \"'go_on'\""));
+    let found = desk.munus("strategy pig.toml --format json").exits(0).json();
+    let wins = |variant| figure(&found["metrics"], variant, "win_rate.first")[0];
+    for (variant, first, second) in [("random_first", "random", "best"), ("random_second", "best", "random")] {
+        let sets = format!("--set fighters.first.move={first} --set fighters.second.move={second}");
+        let alone = desk.munus(&format!("run pig.toml --exact --format json {sets}")).exits(0).json();
+        near(wins(variant), figure(&alone["metrics"], "base", "win_rate.first")[0], 1e-12);
+    }
+    assert_eq!(wins("random_first"), wins("reply_second"));
+    assert!(wins("random_second") > wins("reply_first") + 0.1);
+}

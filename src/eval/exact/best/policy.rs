@@ -31,7 +31,7 @@ pub(super) fn write(
         };
         let mut sights: Vec<_> = moves.slots.iter().map(sight).collect();
         sights.push(bits(graph, &point.signs));
-        for (side, decisions) in moves.phases[phase].decisions.iter().enumerate() {
+        for (side, decisions) in moves.phases[phase].decisions.iter().enumerate().filter(|it| !it.1.is_empty()) {
             let is_his =
                 |pick: &&BestAction| usize::from(pick.side) == side && moves.states.get(pick.state)[0] == phase as i64;
             let (key, keyed) = keys(graph, &sights, picks.all.iter().filter(is_his).collect::<Vec<_>>(), moves)?;
@@ -53,25 +53,27 @@ fn keys<'p>(
     picks: Vec<&'p BestAction>,
     moves: &StateGraph,
 ) -> SolveResult<(NodeId, Vec<KeyedAction<'p>>)> {
-    let mut keyed = picks.into_iter().map(|pick| (0, pick)).collect::<Vec<_>>();
+    let seen = |pick: &BestAction| moves.states.get(pick.state)[1..].iter().copied().chain([pick.signs as i64]);
+    let mut ends = vec![(i64::MAX, i64::MIN); sights.len()];
+    for pick in &picks {
+        for ((least, most), value) in ends.iter_mut().zip(seen(pick)) {
+            (*least, *most) = (value.min(*least), value.max(*most));
+        }
+    }
     let (mut key, mut room) = (graph.number(0), 1_i64);
-    for (at, &sight) in sights.iter().enumerate() {
-        let seen = |pick: &BestAction| moves.states.get(pick.state).get(1 + at).copied().unwrap_or(pick.signs as i64);
-        let values = || keyed.iter().map(|(_, pick)| seen(pick));
-        let Some((least, most)) = values().min().zip(values().max()).filter(|(least, most)| least < most) else {
-            continue;
-        };
+    for (&sight, &(least, most)) in sights.iter().zip(&ends).filter(|(_, (least, most))| least < most) {
         let base = most.checked_sub(least).and_then(|range| range.checked_add(1)).ok_or(SolveError::States)?;
         room = room.checked_mul(base).ok_or(SolveError::States)?;
-        for (key, pick) in keyed.iter_mut() {
-            *key = *key * base + seen(pick) - least;
-        }
         // A state stands for all values past a cap.
         let held = graph.clamp(sight, least, most);
         let digit = graph.apply_number(Subtract, held, least);
         let shifted = graph.apply_number(Multiply, key, base);
         key = graph.apply(Add, shifted, digit);
     }
+    let key_of = |pick: &BestAction| {
+        seen(pick).zip(&ends).fold(0, |key, (value, (least, most))| key * (most - least + 1) + (value - least))
+    };
+    let mut keyed: Vec<_> = picks.into_iter().map(|pick| (key_of(pick), pick)).collect();
     keyed.sort_unstable_by_key(|keyed| keyed.0);
     Ok((key, keyed))
 }
