@@ -35,7 +35,8 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
     let Some(unsolved) = game.unsolved() else { return Ok(None) };
     study.runner.observer.begin("finding best play", 0);
     let mut base = study.run(study.runs[0].variant.clone());
-    let (lessons, written) = study.runner.both(|| unsolved.lessons(), || base.solve(Budget::patient()));
+    // On one thread the base goes first: it often needs the most memory, and the lessons keep some.
+    let (written, lessons) = study.runner.both(|| base.solve(Budget::patient()), || unsolved.lessons());
     let lessons = lessons?;
     let (is_alone, are_alike) = (players.len() == 1, are_alike(&lessons));
     let rules_of =
