@@ -15,6 +15,7 @@ use super::lint::names::{check_charts, check_counter, check_keys};
 use super::lint::sums::ComparedSums;
 use super::notes::Notes;
 use super::query::LayerCache;
+use super::shared_look::SharedLook;
 use super::{CrowdMember, GroupLook, NameTable, Scope, ScopeId, ScopeType, TypedNode, ValueType};
 use crate::dice::Key;
 use crate::error::{Error, Place, Problem, Result};
@@ -51,6 +52,8 @@ pub(crate) struct Binder<'r> {
     pub(super) left_to_chance: IndexSet<String>,
     /// Each list of men from which groups such as `foes` are drawn, where the cast is fixed.
     pub(super) crowds: Vec<Rc<[CrowdMember]>>,
+    /// The looks that all askers share, by crowd and rule. They hold until a scope is changed.
+    pub(super) shared_looks: FxHashMap<(usize, Arc<str>), Vec<SharedLook>>,
     /// Everyone for whom formulas are compiled into this graph, indexed by `ScopeId`.
     pub(super) scopes: Vec<Scope<'r>>,
     /// The formula of each setting that has been read, or None where that is no formula.
@@ -94,6 +97,7 @@ impl<'r> Binder<'r> {
             decks,
             left_to_chance: IndexSet::new(),
             crowds: Vec::new(),
+            shared_looks: FxHashMap::default(),
             scopes: Vec::new(),
             parsed: FxHashMap::default(),
             words: FxHashMap::default(),
@@ -258,6 +262,7 @@ impl<'r> Binder<'r> {
         self.rolled.clear();
         self.lacks.clear();
         self.crowds.clear();
+        self.shared_looks.clear();
         std::mem::take(&mut self.graph)
     }
 
@@ -361,6 +366,7 @@ impl<'r> std::ops::Index<ScopeId> for Binder<'r> {
 
 impl std::ops::IndexMut<ScopeId> for Binder<'_> {
     fn index_mut(&mut self, who: ScopeId) -> &mut Self::Output {
+        self.shared_looks.clear();
         &mut self.scopes[who]
     }
 }

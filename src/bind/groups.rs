@@ -2,6 +2,7 @@
 
 use super::frame::FormulaFrame;
 use super::look::{CrowdMember, GroupLook, MemberShare};
+use super::shared_look::SharedLook;
 use super::{Binder, GroupsInView, MemberSource, SHARED, ScopeId, TypedNode, ValueType};
 use crate::dice::{Comparison, DiceModifiers, MAX_SIDES, fold, fold_text};
 use crate::error::{Place, Problem};
@@ -15,6 +16,9 @@ const FALLEN: &str = "fallen";
 
 /// Looks within looks multiply. Past this many nodes, they are refused.
 const MAX_NODES: usize = 2_000_000;
+
+/// In a smaller crowd, each asker may as well have a look of his own.
+const LARGE_CROWD: usize = 16;
 
 /// One of a fixed cast as a member of some group.
 pub(super) struct GroupMember {
@@ -81,8 +85,7 @@ impl Binder<'_> {
             mine.push((word.to_owned(), self.expr(frame, &own)));
         }
         let within = FormulaFrame { usual: None, reached: None, mine: mine.into(), ..frame.clone() };
-        let rolls = |part: &&Expr| matches!(part.form, Form::Dice(_)) || part.rolled_again().is_some();
-        frame.terms += formulas.into_iter().flat_map(Expr::walk).filter(rolls).count() as u64;
+        frame.terms += formulas.into_iter().flat_map(Expr::walk).filter(|part| is_roll(part)).count() as u64;
         within
     }
 
@@ -96,12 +99,18 @@ impl Binder<'_> {
     ) -> Option<Vec<GroupMember>> {
         let MemberSource::Listed { crowd, own } = view.members else { return None };
         let (mistakes, mut members) = (self.errors.problems.len(), Vec::new());
+        let (near, nobody) = (self.near(view, &group.name), self.graph.number(0));
         for (number, member) in (1..).zip(self.crowds[crowd].clone().iter()) {
-            let is_near = match own {
-                Some((side, seat)) => self.graph.belongs(&group.name, [member.side, side], [member.seat, seat]),
-                None => self.graph.number(1),
+            let is_there = if group.name == FALLEN { member.fallen } else { member.present };
+            let belongs = match (&near, own) {
+                (Some(near), _) if near[members.len()] => is_there,
+                (Some(_), _) => nobody,
+                (None, Some((side, seat))) => {
+                    let is_near = self.graph.belongs(&group.name, [member.side, side], [member.seat, seat]);
+                    self.graph.and(is_there, is_near)
+                }
+                (None, None) => self.graph.holds(is_there),
             };
-            let belongs = self.graph.and(if group.name == FALLEN { member.fallen } else { member.present }, is_near);
             let frame = FormulaFrame { who: member.who, general: fold(frame.general, number), ..frame.clone() };
             members.push(GroupMember { frame, belongs, rolls: member.rolls });
         }
@@ -129,6 +138,62 @@ impl Binder<'_> {
             }
         }
         (self.errors.problems.len() == mistakes).then_some(members)
+    }
+
+    /// Which members of a large crowd are of a group while they are there, unless that changes in play.
+    fn near(&self, view: GroupsInView, group: &str) -> Option<Vec<bool>> {
+        let MemberSource::Listed { crowd, own } = view.members else { return None };
+        let known = |id| if let Node::Number(number) = self.graph[id] { Some(number) } else { None };
+        let is_near = |member: &CrowdMember| {
+            let Some((side, seat)) = own else { return Some(true) };
+            Some(match group {
+                "foes" => known(member.side)? != known(side)?,
+                FALLEN => known(member.side)? == known(side)?,
+                "allies" => known(member.side)? == known(side)? && known(member.seat)? != known(seat)?,
+                _ => true,
+            })
+        };
+        Some(&self.crowds[crowd]).filter(|crowd| crowd.len() >= LARGE_CROWD)?.iter().map(is_near).collect()
+    }
+
+    /// The look from the nodes that all its askers share, if it can have such.
+    fn shared_look(
+        &mut self,
+        frame: &FormulaFrame,
+        look: &GroupExpr,
+        view: GroupsInView,
+        group: &Group,
+        wanted: ValueType,
+        place: &Place,
+    ) -> Option<TypedNode> {
+        let MemberSource::Listed { crowd, .. } = view.members else { return None };
+        let rolls =
+            group.filters.iter().any(|filter| filter.is_top) || look.formulas().flat_map(Expr::walk).any(is_roll);
+        if rolls || !frame.mine.is_empty() {
+            return None;
+        }
+        let (near, key) = (self.near(view, &group.name)?, (crowd, frame.rule.clone()));
+        if self.shared_looks.get(&key).is_none_or(|known| known.iter().all(|known| known.look != *look)) {
+            let (first, probes) = (self.graph.size(), self.graph.probes.len());
+            let all = GroupsInView { members: MemberSource::Listed { crowd, own: None }, ..view };
+            let Some((shares, value_type)) = self.shares(frame, look, all, group, wanted, place) else {
+                return Some(self.noted());
+            };
+            let mut shared = SharedLook::new(&mut self.graph, look, value_type, &shares);
+            let is_dice = |node: &Node| matches!(node, Node::Dice { .. });
+            let is_rolled_anew = |node: &Node| matches!(node, Node::Dice { term, .. } if !term.once);
+            // New dice or counted rules may be this asker's own. If they were the members', the next asker adds none.
+            let is_his = self.graph.probes.len() > probes
+                || self.graph.ids().skip(first).any(|id| is_dice(&self.graph[id]))
+                || self.crowds[crowd].iter().any(|member| !member.rolls)
+                    && self.graph.reaches(shares.iter().flat_map(|&(counts, value)| [counts, value]), is_rolled_anew);
+            if is_his {
+                return Some(TypedNode { id: shared.over(&mut self.graph, &near), value_type });
+            }
+            self.shared_looks.entry(key.clone()).or_default().push(shared);
+        }
+        let shared = self.shared_looks.get_mut(&key)?.iter_mut().find(|known| known.look == *look)?;
+        Some(TypedNode { id: shared.over(&mut self.graph, &near), value_type: shared.value_type })
     }
 
     /// A formula as it is for one member. None after a mistake.
@@ -164,30 +229,50 @@ impl Binder<'_> {
         look: &GroupExpr,
         view: GroupsInView,
         group: &Group,
-        mut value_type: ValueType,
+        wanted: ValueType,
         place: &Place,
     ) -> TypedNode {
-        let Some(members) = self.members(frame, view, group, place) else { return self.noted() };
-        let (wanted, mut shares) = (value_type, Vec::new());
-        for mut member in members {
-            let val = look.each.as_ref().map(|each| self.of_member(&mut member, each, wanted, place));
-            let Some(val) = val.unwrap_or_else(|| Some(self.graph.number(1).into())) else { return self.noted() };
-            value_type = self.names.join(value_type, val.value_type).unwrap_or(value_type);
-            shares.push((
-                member.belongs,
-                if look.function == Function::Count { self.graph.holds(val.id) } else { val.id },
-            ));
+        if let Some(shared) = self.shared_look(frame, look, view, group, wanted, place) {
+            return shared;
         }
+        let Some((shares, value_type)) = self.shares(frame, look, view, group, wanted, place) else {
+            return self.noted();
+        };
         let id = match look.function {
             Function::Highest => self.graph.extreme(Arithmetic::Max, &shares),
             Function::Lowest => self.graph.extreme(Arithmetic::Min, &shares),
             _ => {
+                let zero = self.graph.number(0);
                 let terms: Vec<_> =
-                    shares.into_iter().map(|(counts, value)| self.graph.only_if(counts, value)).collect();
+                    shares.into_iter().map(|(counts, value)| self.graph.choose(counts, value, zero)).collect();
                 self.graph.sum(terms)
             }
         };
         TypedNode { id, value_type }
+    }
+
+    /// Whether each member counts and what he gives, with the sort of those values. None after a mistake.
+    fn shares(
+        &mut self,
+        frame: &FormulaFrame,
+        look: &GroupExpr,
+        view: GroupsInView,
+        group: &Group,
+        wanted: ValueType,
+        place: &Place,
+    ) -> Option<(Vec<(NodeId, NodeId)>, ValueType)> {
+        let (mut value_type, mut shares) = (wanted, Vec::new());
+        let is_truth = look.each.as_ref().is_none_or(Expr::is_question);
+        for mut member in self.members(frame, view, group, place)? {
+            let val = match &look.each {
+                Some(each) => self.of_member(&mut member, each, wanted, place)?,
+                None => self.graph.number(1).into(),
+            };
+            value_type = self.names.join(value_type, val.value_type).unwrap_or(value_type);
+            let value = if look.function == Function::Count && !is_truth { self.graph.holds(val.id) } else { val.id };
+            shares.push((member.belongs, value));
+        }
+        Some((shares, value_type))
     }
 
     /// Notes a mistake if a value needs the dice of a rule, which one who takes no part has not rolled.
@@ -277,6 +362,10 @@ impl Binder<'_> {
         }
         tests
     }
+}
+
+fn is_roll(part: &Expr) -> bool {
+    matches!(part.form, Form::Dice(_)) || part.rolled_again().is_some()
 }
 
 /// The die that picks among those who tie in a `top`.

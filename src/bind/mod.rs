@@ -33,6 +33,7 @@ mod parsed;
 mod query;
 mod read_back;
 mod scope;
+mod shared_look;
 mod statements;
 mod steps;
 mod tables;

@@ -96,8 +96,12 @@ impl Evaluator {
         self.run(engine, lanes, &mut |output, _, values| values.append_to(engine, &mut outputs[output]))
     }
 
-    /// Each house rule that it may need, and how often that happens in all lanes together.
-    pub fn count_rules(&self, engine: Engine, lanes: Lanes) -> Result<Vec<(usize, u64)>, Problem> {
+    /// Whether it may need any house rule that is counted.
+    pub fn counts_rules(&self) -> bool {
+        self.counting().is_some()
+    }
+
+    fn counting(&self) -> Option<&(Box<Self>, Vec<usize>)> {
         let counting = self.counting.get_or_init(|| {
             let (plan, rules) = counting_plan(&self.plan)?;
             let counter = Self::new(plan);
@@ -108,7 +112,12 @@ impl Evaluator {
             }
             Some((counter.into(), rules))
         });
-        let Some((counter, rules)) = counting else { return Ok(Vec::new()) };
+        counting.as_ref()
+    }
+
+    /// Each house rule that it may need, and how often that happens in all lanes together.
+    pub fn count_rules(&self, engine: Engine, lanes: Lanes) -> Result<Vec<(usize, u64)>, Problem> {
+        let Some((counter, rules)) = self.counting() else { return Ok(Vec::new()) };
         let mut counts: Vec<(usize, u64)> = rules.iter().map(|&rule| (rule, 0)).collect();
         counter.run(engine, lanes, &mut |output, first, values| {
             let counts_in = |lane: usize| lanes.mask.is_none_or(|mask| mask[lane] != 0);

@@ -175,6 +175,22 @@ impl Graph {
         NodeId::all(self.size())
     }
 
+    /// Whether another has the same nodes, whatever their errors say. Dice and the state of a trial are like nothing.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let is_same = |pair: (&Node, &Node)| match pair {
+            (Node::Refuse(_), Node::Refuse(_)) => true,
+            (Node::Number(a), Node::Number(b)) => a == b,
+            (Node::Input(a, _), Node::Input(b, _)) => a == b,
+            (Node::Arithmetic(a, ..), Node::Arithmetic(b, ..)) => a == b,
+            (Node::If(..), Node::If(..)) => true,
+            (Node::Switch { cases: a, .. }, Node::Switch { cases: b, .. }) => a == b,
+            (Node::Lookup(_, a), Node::Lookup(_, b)) => a == b,
+            _ => false,
+        };
+        self.size() == other.size()
+            && self.nodes.iter().zip(&other.nodes).all(|(a, b)| is_same((a, b)) && a.parts() == b.parts())
+    }
+
     /// The id that the next node will have.
     pub fn next_id(&self) -> NodeId {
         NodeId::new(self.size())

@@ -10,6 +10,7 @@ mod parse;
 mod plain;
 mod pools;
 mod print;
+mod ranking;
 mod reroll;
 mod rounding;
 mod scan;

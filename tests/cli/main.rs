@@ -19,6 +19,7 @@ mod embedding;
 mod every_name;
 mod examples;
 mod files;
+mod looks;
 #[cfg(unix)]
 mod manual;
 mod mercy;

@@ -94,6 +94,6 @@ impl StepMaker<'_, '_> {
         };
         let each = self.cut(self.draft.clone(), answers, &share.asked, depth + 1);
         let asked = (!look.mine.is_empty()).then(|| self.cut(self.draft.clone(), look.mine.clone(), &[], depth + 1));
-        Aggregate { function: look.function, over, each, asked, take_part: true }
+        Aggregate::new(look.function, over, each, asked, true)
     }
 }

@@ -4,7 +4,8 @@ use super::cells::Cells;
 use super::field::{Level, PRESENT, Seat};
 use super::lane_set::{LaneDice, LaneSet, LaneSide};
 use super::mask::Mask;
-use super::step::{Aggregate, LookedAt, Step};
+use super::parted::PartedLook;
+use super::step::{Aggregate, Input, LookedAt, Step};
 use super::store::Population;
 use crate::dice::Key;
 use crate::error::Problem;
@@ -37,6 +38,49 @@ const LOT: usize = 3;
 const STILL_COUNTS: usize = 4;
 
 impl Aggregate {
+    pub fn new(function: Function, over: LookedAt, each: Step, asked: Option<Step>, take_part: bool) -> Self {
+        let is_of_encounter = |(input, side): &(Input, usize)| {
+            *side != 0 || matches!(input, Input::Field(field) if field.level == Level::Encounter)
+        };
+        let is_asked: Vec<bool> = each.inputs.iter().map(|(input, _)| matches!(input, Input::Asked(_))).collect();
+        let may_part = function != Function::Top && !each.inputs.iter().any(is_of_encounter);
+        let parted = may_part.then(|| PartedLook::of(&each.evaluator.plan, &is_asked)).flatten();
+        Self { function, over, each, asked, take_part, parted }
+    }
+
+    /// Shares the standings of an `earlier` look of its step, if one is the same, as those of a bout's two men are.
+    pub(super) fn follow(&mut self, earlier: &[&Self]) {
+        let plan = &self.each.evaluator.plan;
+        let is_same_input = |pair: (&(Input, usize), &(Input, usize))| match (&pair.0.0, &pair.1.0) {
+            (Input::Field(a), Input::Field(b)) => a == b,
+            (Input::Asked(a), Input::Asked(b)) => a == b,
+            _ => false,
+        };
+        let is_same = |other: &&&Self| {
+            (self.function, self.over, self.asked.is_some()) == (other.function, other.over, other.asked.is_some())
+                && self.each.inputs.iter().zip(&other.each.inputs).all(is_same_input)
+                && plan.outputs == other.each.evaluator.plan.outputs
+                && plan.graph.is_like(&other.each.evaluator.plan.graph)
+                && plan.graph.probes.len() == other.each.evaluator.plan.graph.probes.len()
+        };
+        if let (Some(ours), Some(theirs)) =
+            (&mut self.parted, earlier.iter().find(is_same).and_then(|it| it.parted.as_ref()))
+        {
+            (ours.share.evaluator, ours.follows) = (theirs.share.evaluator.clone(), true);
+        }
+    }
+
+    /// Whether two askers of one group may get different values.
+    pub(super) fn differs(&self) -> bool {
+        let leaves_out = matches!(self.over, LookedAt::RestOfGroup | LookedAt::RestOfTrial);
+        leaves_out || self.asked.is_some() || (self.each.rolls() && !self.take_part)
+    }
+
+    /// The askers' own values.
+    fn ask(&self, population: &Population, askers: LaneSet) -> Result<Vec<Cells>, Problem> {
+        self.asked.as_ref().map_or(Ok(Vec::new()), |asked| asked.evaluate(population, askers, false))
+    }
+
     /// Whether it reads more than the asker's own group.
     pub fn looks_past_group(&self) -> bool {
         self.over.levels().1 == Level::Trial || self.steps().any(Step::looks_past_group)
@@ -48,11 +92,11 @@ impl Aggregate {
 
     /// Its value for one side of every lane.
     pub(super) fn work_out(&self, population: &Population, askers: LaneSet, side: usize) -> Result<Cells, Problem> {
-        let leaves_out = matches!(self.over, LookedAt::RestOfGroup | LookedAt::RestOfTrial);
-        let differs = leaves_out || self.asked.is_some() || (self.each.rolls() && !self.take_part);
-        let mut values = Cells::Long(match differs {
-            true => self.for_each_asker(population, askers, side)?,
-            false => self.for_all_alike(population, askers, side)?,
+        let asked = self.ask(population, askers)?;
+        let mut values = Cells::Long(match self.by_standings(population, askers, side, &asked) {
+            Some(values) => values,
+            None if self.differs() => self.for_each_asker(population, LaneSet { asked: &asked, ..askers }, side)?,
+            None => self.for_all_alike(population, askers, side)?,
         });
         values.narrow(population.engine);
         Ok(values)
@@ -91,6 +135,8 @@ impl Aggregate {
     /// The seat of each member of each asker's group, with his value.
     pub fn members(&self, population: &Population, askers: LaneSet, side: usize) -> Result<Vec<(Seat, i64)>, Problem> {
         let (mut folds, mut members) = (RunningTotals::new(Function::Top, askers.count), Vec::new());
+        let asked = self.ask(population, askers)?;
+        let askers = LaneSet { asked: &asked, ..askers };
         self.ask_each_place(population, askers, side, population.keeps_journal(), |answers, mask, other| {
             let seat = |lane| other.seat(population, lane);
             if answers.len() > RANK {
@@ -104,8 +150,8 @@ impl Aggregate {
         Ok(members)
     }
 
-    /// Every asker at once puts his question to one place after another. `take` is given the answers, the askers for
-    /// whom that place is of the group, and whose place it is.
+    /// Every asker at once, with his own values in `askers`, puts his question to one place after another. `take` is
+    /// given the answers, the askers for whom that place is of the group, and whose place it is.
     fn ask_each_place(
         &self,
         population: &Population,
@@ -115,7 +161,6 @@ impl Aggregate {
         mut take: impl FnMut(&[Cells], &Mask, LaneSide),
     ) -> Result<(), Problem> {
         let (level, within) = self.over.levels();
-        let asked = self.asked.as_ref().map(|asked| asked.evaluate(population, askers, false)).transpose()?;
         let rolls_anew = self.each.rolls() && !self.take_part;
         let asker_keys = if rolls_anew { askers.keys(population) } else { Vec::new().into() };
         let asker = askers.sides[side];
@@ -141,8 +186,7 @@ impl Aggregate {
                 }
             };
             let dice = if keys.is_empty() { askers.fellows } else { LaneDice::Given(&keys) };
-            let asked = asked.as_deref().unwrap_or_default();
-            let pairs = LaneSet { sides: [other, asker], mask: Some(&mask), dice, asked, ..askers };
+            let pairs = LaneSet { sides: [other, asker], mask: Some(&mask), dice, ..askers };
             take(&self.each.evaluate(population, pairs, traced)?, &mask, other);
         }
         Ok(())

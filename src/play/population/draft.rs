@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::field::{Field, Level};
-use super::step::{Input, Step, Write};
+use super::step::{Aggregate, Input, Step, Write};
 use crate::eval::plan::Plan;
 use crate::eval::{Bounds, Evaluator};
 use crate::formula::Arithmetic;
@@ -99,7 +99,15 @@ impl ClosedDraft {
             Some(&(field, side)) => (Input::Field(field), side),
             None => other(id),
         });
-        Step { inputs: inputs.collect(), evaluator: Evaluator::new(plan).into(), writes, may_repeat: false }
+        let mut inputs: Vec<_> = inputs.collect();
+        let mut looks: Vec<&Aggregate> = Vec::new();
+        for (input, _) in &mut inputs {
+            if let Input::Aggregate(look) = input {
+                look.follow(&looks);
+                looks.push(look);
+            }
+        }
+        Step { inputs, evaluator: Evaluator::new(plan).into(), writes, may_repeat: false }
     }
 }
 

@@ -11,11 +11,14 @@ mod draft;
 mod effect;
 mod effect_binding;
 mod field;
+mod ladders;
 mod lane_set;
 mod mask;
 mod named_dice;
 pub(crate) mod narrator;
+mod parted;
 mod places;
+mod standings;
 mod step;
 mod store;
 #[cfg(test)]

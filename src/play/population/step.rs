@@ -6,6 +6,7 @@ use super::cells::{Cells, room};
 use super::field::{Field, Level, Seat};
 use super::lane_set::{InputValues, LaneSet, SeatSource};
 use super::mask::{Mask, places_raised};
+use super::parted::PartedLook;
 use super::store::Population;
 use super::trace::{FieldChange, Trace};
 use crate::error::Problem;
@@ -46,6 +47,8 @@ pub(crate) struct Aggregate {
     pub asked: Option<Step>,
     /// Whether members reuse their own rolls in the enclosing step. If not, they roll anew for each asker.
     pub take_part: bool,
+    /// `each` in parts, if it reads nothing of the asker's or is a ranking.
+    pub(super) parted: Option<PartedLook>,
 }
 
 /// Whom an [`Aggregate`] ranges over, relative to the member whose rule contains it. `RestOfGroup` leaves out that
@@ -121,6 +124,11 @@ impl Step {
         self.evaluator.rolls() || self.each_aggregate().flat_map(Aggregate::steps).any(Self::rolls)
     }
 
+    /// Whether it may need a house rule that is counted, or some look of its may.
+    pub(super) fn has_probes(&self) -> bool {
+        self.evaluator.counts_rules() || self.each_aggregate().flat_map(Aggregate::steps).any(Self::has_probes)
+    }
+
     fn each_aggregate(&self) -> impl Iterator<Item = &Aggregate> {
         self.inputs.iter().filter_map(|(input, _)| if let Input::Aggregate(it) = input { Some(&**it) } else { None })
     }
@@ -132,12 +140,7 @@ impl Step {
     }
 
     fn read<'p>(&self, population: &'p Population, lanes: LaneSet<'p>) -> Result<Vec<InputValues<'p>>, Problem> {
-        let read = |(input, side): &(Input, usize)| match input {
-            Input::Field(field) => Ok(lanes.read(population, *field, *side)),
-            Input::Aggregate(aggregate) => aggregate.work_out(population, lanes, *side).map(InputValues::Made),
-            Input::Asked(index) => Ok(InputValues::InPlace(lanes.asked[*index].values())),
-        };
-        self.inputs.iter().map(read).collect()
+        self.inputs.iter().map(|(input, side)| input.read(population, lanes, *side)).collect()
     }
 
     /// It `is_played` for its own sake, unless it serves a look.
@@ -213,6 +216,21 @@ impl Step {
             outputs?;
         }
         Ok(())
+    }
+}
+
+impl Input {
+    pub(super) fn read<'p>(
+        &self,
+        population: &'p Population,
+        lanes: LaneSet<'p>,
+        side: usize,
+    ) -> Result<InputValues<'p>, Problem> {
+        match self {
+            Self::Field(field) => Ok(lanes.read(population, *field, side)),
+            Self::Aggregate(aggregate) => aggregate.work_out(population, lanes, side).map(InputValues::Made),
+            Self::Asked(index) => Ok(InputValues::InPlace(lanes.asked[*index].values())),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::cells::Cells;
 use super::field::{Field, FieldList, GROUP, Level, PRESENT, Seat};
 use super::mask::Mask;
+use super::standings::Standings;
 use super::trace::Trace;
 use crate::dice::Key;
 use crate::eval::{Engine, RuleCounts};
@@ -34,6 +35,8 @@ pub(crate) struct Population {
     pub(super) journal: Option<RefCell<Vec<Trace>>>,
     /// How often each house rule has happened. Kept only while they are counted.
     pub(super) counts: Option<RefCell<RuleCounts>>,
+    /// What each look across a large group came to when it was last asked.
+    pub(super) standings: RefCell<Vec<Standings>>,
 }
 
 /// The hashed names by which a population's dice are keyed, so that nobody's coming or going moves another's roll.
@@ -94,6 +97,7 @@ impl Population {
             sizes: vec![0; groups * trials],
             journal: None,
             counts: None,
+            standings: RefCell::default(),
         };
         population.reserve(0);
         (0..).zip(population[GROUP].small_mut().chunks_mut(trials)).for_each(|(group, row)| row.fill(group));

@@ -35,7 +35,7 @@ impl StepBuilder<'_, '_> {
             _ => LookedAt::Groups,
         };
         let each = self.each(look, over, depth, convert);
-        Aggregate { function, over, each, asked, take_part: look.take_part }
+        Aggregate::new(function, over, each, asked, look.take_part)
     }
 
     /// The step that answers the asker's values that `my.` leads.
