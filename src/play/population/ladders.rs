@@ -202,7 +202,10 @@ fn changed(engine: Engine, kept: &[Cells], columns: &[Values]) -> Option<Vec<Sea
                 || {
                     for (kept, now) in kept.as_chunks::<ROW>().0.iter().zip(column.as_chunks::<ROW>().0) {
                         if kept.iter().zip(now).fold(0, |any, (kept, now)| any | (kept ^ now)) != 0 {
-                            let changes: [i16; ROW] = std::array::from_fn(|at| kept[at] ^ now[at]);
+                            let mut changes = *now;
+                            for at in 0..ROW {
+                                changes[at] ^= kept[at];
+                            }
                             seats.extend(raised(&changes, |change| change != 0).map(|at| (done + at) as Seat));
                         }
                         done += ROW;

@@ -71,6 +71,13 @@ impl Share {
     }
 
     #[inline(always)]
+    fn add(&mut self, function: Function, other: &Self) {
+        for case in 0..3 {
+            self.cases[case] = self.cases[case].with(function, other.cases[case]);
+        }
+    }
+
+    #[inline(always)]
     fn is_nothing(&self) -> bool {
         self.cases.iter().all(|case| case.value == 0 && case.leaders == 0)
     }
@@ -109,8 +116,7 @@ impl Ladder {
         for equals in order.chunk_by(|a, b| a.0 == b.0) {
             let mut rung = Share { key: equals[0].0, ..Share::default() };
             for &(_, place) in equals {
-                let share = Share::at(answers, place as usize);
-                rung.cases = [0, 1, 2].map(|case| rung.cases[case].with(function, share.cases[case]));
+                rung.add(function, &Share::at(answers, place as usize));
             }
             self.rungs.push(rung);
         }
@@ -123,13 +129,12 @@ impl Ladder {
         }
         self.gaps.clear();
         let at = self.rung(new.key);
-        let cases = &mut self.rungs[at].cases;
-        *cases = [0, 1, 2].map(|case| cases[case].with(function, new.cases[case]));
+        self.rungs[at].add(function, new);
         let at = self.rung(old.key);
-        let cases = &mut self.rungs[at].cases;
-        match [0, 1, 2].map(|case| cases[case].without(function, old.cases[case])) {
-            [Some(below), Some(level), Some(above)] => *cases = [below, level, above],
-            _ => return self.clear(),
+        for case in 0..3 {
+            let tally = &mut self.rungs[at].cases[case];
+            let Some(rest) = tally.without(function, old.cases[case]) else { return self.clear() };
+            *tally = rest;
         }
         if self.rungs.len() > 1 && self.rungs[at].is_nothing() {
             self.rungs.remove(at);
