@@ -20,7 +20,7 @@ const VETERAN: &str = "kind = 'mercy'\ncases.v.rank = 'veteranus'\nvariants.kind
 fn over_seeds<T: Send>(text: &str, effort: Effort, seeds: u64, ask: impl Fn(Study) -> T + Sync) -> Vec<T> {
     let (runner, scenario) = (Runner::silent().unwrap(), Scenario::parse(text).unwrap());
     let study =
-        |seed| Study::new(&runner, &scenario, RunOptions { seed, effort, metrics: Vec::new() }, Vec::new()).unwrap();
+        |seed| Study::new(&runner, &scenario, RunOptions { seed, effort, ..scenario.options() }, Vec::new()).unwrap();
     runner.each(1..=seeds, |seed| ask(study(seed)))
 }
 
@@ -132,4 +132,17 @@ fn a_check_never_passes_for_want_of_a_rare_prize() {
         answer(Checker::new(study, None).unwrap().decide().unwrap(), Vec::new()).1[0].verdict
     });
     assert_eq!(verdicts, [Verdict::Fail; 10]);
+}
+
+#[test]
+fn counted_work_grows_with_the_length_of_play_with_dice_and_with_looks() {
+    let work = |text: &str| over_seeds(text, Effort::Trials(1), 1, |mut it| it.runs[0].work().unwrap().playing)[0];
+    let duel = |health: u32, damage: &str| {
+        work(&format!("kind = 'duel'\nfighter.health = {health}\nduel.damage = '{damage}'\n[fighters.a]\n[fighters.b]"))
+    };
+    assert!(duel(100, "1d2") > 3.0 * duel(10, "1d2"));
+    assert!(duel(10, "1d2 + 300d6 / 2000") > 3.0 * duel(10, "1d2"));
+    let look = "after_bout.skill = 'skill + (total(everyone, skill + 1d6 > my.skill) > 60)'";
+    let campaign = "kind = 'campaign'\n[campaign]\ngames = 2\nberths = 20\n";
+    assert!(work(&format!("{campaign}{look}")) > 1.5 * work(campaign));
 }

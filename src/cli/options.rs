@@ -88,7 +88,8 @@ impl SamplingArgs {
     /// The file's plan, with what these options say instead.
     pub fn over(&self, options: RunOptions) -> RunOptions {
         let seed = self.seed.unwrap_or(options.seed);
-        RunOptions { seed, effort: self.trials.map_or(options.effort, Effort::Trials), ..options }
+        let names_trials = options.names_trials || self.trials.is_some();
+        RunOptions { seed, effort: self.trials.map_or(options.effort, Effort::Trials), names_trials, ..options }
     }
 }
 

@@ -111,6 +111,14 @@ impl PoolQuery<i64> {
 }
 
 impl DiceModifiers {
+    /// About how many nanoseconds it takes to roll so many dice, in one lane of many.
+    pub fn weight<T>(self, count: i64, query: PoolQuery<T>) -> f64 {
+        let count = count as f64;
+        let each = if self == Self::default() && matches!(query, PoolQuery::Sum) { 0.6 } else { 4.0 };
+        let sorting = if self.keep == Keep::All { 0.0 } else { (count / 4.0).min(50.0) };
+        count * (each + sorting)
+    }
+
     /// The least and the most that one die can come to, if it has at most so many sides.
     pub fn range(self, sides: i64) -> (i64, i64) {
         match self.digits {

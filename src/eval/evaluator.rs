@@ -10,6 +10,7 @@ use super::column::{Abandoned, BLOCK, ColumnPlan};
 use super::counting::counting_plan;
 use super::flat::{Assumptions, Bounds, lower};
 use super::lanes::{Keys, Lanes, Take, Values};
+use super::meter;
 use super::plan::Plan;
 use super::scalar::Walker;
 use crate::error::Problem;
@@ -61,6 +62,7 @@ impl Evaluator {
 
     /// A fault is that of the lowest lane that meets one.
     pub fn run(&self, engine: Engine, lanes: Lanes, take: Take) -> Result<(), Problem> {
+        meter::count(&self.plan, lanes, || self.compiled(&self.tiers[0], GUESSES[0]));
         if engine == Engine::Scalar {
             return self.walk(lanes, 0..lanes.count, take);
         }
@@ -135,13 +137,16 @@ impl Evaluator {
             if tier.tries.load(Relaxed) < 16 * (1 + tier.misses.load(Relaxed)) {
                 tier.tries.fetch_add(1, Relaxed);
             }
-            let compiled = tier.compiled.get_or_init(|| ColumnPlan::new(&self.plan, Assumptions::within(guess)).into());
-            match compiled.play(&self.plan, engine, lanes, block.clone(), take) {
+            match self.compiled(tier, guess).play(&self.plan, engine, lanes, block.clone(), take) {
                 Err(Abandoned::TooNarrow) => tier.misses.fetch_add(1, Relaxed),
                 outcome => return outcome,
             };
         }
         Err(Abandoned::TooNarrow)
+    }
+
+    fn compiled<'a>(&self, tier: &'a CompiledGuess, guess: i64) -> &'a ColumnPlan {
+        tier.compiled.get_or_init(|| ColumnPlan::new(&self.plan, Assumptions::within(guess)).into())
     }
 
     fn walk(&self, lanes: Lanes, block: Range<usize>, take: Take) -> Result<(), Problem> {

@@ -8,6 +8,7 @@ pub(crate) mod exact;
 mod flat;
 mod lanes;
 pub(crate) mod matrix_game;
+mod meter;
 pub(crate) mod plan;
 pub(crate) mod scalar;
 #[cfg(test)]
@@ -18,3 +19,4 @@ pub(crate) use engine::Engine;
 pub(crate) use evaluator::Evaluator;
 pub(crate) use flat::{Bounds, Ranges};
 pub(crate) use lanes::{Keys, Lanes, MAX_VALUES, Values};
+pub(crate) use meter::{Work, metered};

@@ -49,6 +49,8 @@ pub(crate) struct Walker<'a> {
     step: u64,
     faces: Vec<i64>,
     log: Option<RollLog>,
+    /// The weight of all the dice that it has rolled.
+    pub rolled: f64,
 }
 
 /// The rolls that a replay has yet to narrate.
@@ -63,7 +65,7 @@ impl<'a> Walker<'a> {
     pub fn new(plan: &'a Plan) -> Self {
         let known = vec![(0, 0); plan.graph.size()];
         let (inputs, slots, moment, faces) = Default::default();
-        Self { plan, inputs, key: Key(0), slots, tick: 0, moment, known, step: 0, faces, log: None }
+        Self { plan, inputs, key: Key(0), slots, tick: 0, moment, known, step: 0, faces, log: None, rolled: 0.0 }
     }
 
     /// One that keeps its rolls.
@@ -219,6 +221,7 @@ impl<'a> Walker<'a> {
             return Err(Fault::EndlessRerolls);
         }
         modifiers.roll(term.throw(self.moment), self.key.halves(), count as u32, sides as i32, query, &mut self.faces);
+        self.rolled += modifiers.weight(count, query);
         let faces = self.log.is_some().then(|| self.faces.clone());
         let answer = query.answer(modifiers.keep, &mut self.faces);
         if let (Some(faces), Some(log)) = (faces, &mut self.log)

@@ -3,17 +3,14 @@
 use toml::Value;
 
 use crate::error::Result;
-use crate::play::summary::View;
 use crate::rules::Rules;
 
-/// What a kind of scenario tells `munus strategy` about its players: how to list them, and what a trial costs.
+/// What a kind of scenario tells `munus strategy` about its players.
 #[derive(Debug)]
 pub(crate) struct Players {
     pub list: fn(&Rules) -> Result<Vec<Player>>,
     /// What one player is called, such as "fighter".
     pub noun: &'static str,
-    /// About how many nanoseconds a trial takes, by the figures of a run. A search spends by this, not by the clock.
-    pub work: fn(&View) -> f64,
     /// Whether the kind can solve for the best play of one or two, so that a policy may be `best`.
     pub is_solved: bool,
 }

@@ -5,6 +5,8 @@
 pub(crate) struct RunOptions {
     pub seed: u64,
     pub effort: Effort,
+    /// Whether the file or a flag gives the number of trials.
+    pub names_trials: bool,
     /// The metrics that were asked for, as patterns.
     pub metrics: Vec<String>,
 }

@@ -116,7 +116,8 @@ impl Scenario {
     fn options_or(&self, trials: u64) -> RunOptions {
         let trials = Effort::Trials(self.loaded.header.trials.unwrap_or(trials));
         let effort = self.loaded.header.precision.map_or(trials, Effort::Precision);
-        RunOptions { seed: self.loaded.header.seed.unwrap_or(DEFAULT_SEED), effort, metrics: Vec::new() }
+        let names_trials = self.loaded.header.trials.is_some();
+        RunOptions { seed: self.loaded.header.seed.unwrap_or(DEFAULT_SEED), effort, names_trials, metrics: Vec::new() }
     }
 
     /// The variants that the file names.

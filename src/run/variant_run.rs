@@ -11,10 +11,15 @@ use super::scenario::{Scenario, Variant};
 use super::sink::Sink;
 use crate::error::{Error, Problem, Result};
 use crate::eval::exact::Budget;
-use crate::play::game::Game;
+use crate::eval::{Engine, Work, metered};
+use crate::play::game::{Batch, Game};
 use crate::play::rows::Rows;
 use crate::stats::tally::Tally;
 use crate::stats::variant_stats::VariantStats;
+
+/// A trial of less work than this may be unlike most, so `SHORT_TRIALS` of them are counted.
+const LONG_TRIAL: f64 = 1e4;
+const SHORT_TRIALS: u64 = 8;
 
 /// One variant being played. It keeps its compiled game and its tally, so that more trials can be added later.
 pub(crate) struct VariantRun<'a> {
@@ -66,6 +71,19 @@ impl<'a> VariantRun<'a> {
         self.add(done..trials, &mut tally, None)?;
         self.played = Some((trials, tally.clone()));
         Ok(VariantStats::sampled(game.schema(), tally, trials))
+    }
+
+    /// The work of building its game, and of playing one trial.
+    pub fn work(&mut self) -> Result<Work> {
+        let game = self.solved_game()?;
+        let count = |trials: u64| {
+            // One engine on one thread, so that the count is the same everywhere.
+            let batch = Batch { seed: self.seed, trials: 0..trials, engine: Engine::Baseline, rows: false };
+            let (played, work) = metered(|| game.play(&batch, &mut Tally::new(game.schema())));
+            let explain = |error| self.explain(&self.range(&*game, 0..trials), BlockFault { error, trials: 0..trials });
+            played.map(|_| Work { playing: work.playing / trials as f64, ..work }).map_err(explain)
+        };
+        count(1).and_then(|work| if work.playing < LONG_TRIAL { count(SHORT_TRIALS) } else { Ok(work) })
     }
 
     pub fn solve(&mut self, budget: Budget) -> Result<VariantStats> {

@@ -48,6 +48,15 @@ fn a_search_finds_opposite_policies_where_winning_pays_and_where_losing_does() {
 }
 
 #[test]
+fn a_search_finds_the_same_on_any_engine_and_threads() {
+    let desk = Desk::with("it.toml", SHORT);
+    let [one, two] =
+        ["--threads 1", "--threads 2 --engine baseline"].map(|way| desk.munus(&format!("strategy it.toml {way}")).ok());
+    assert_eq!(one, two);
+    assert!(one.contains("yield_at") && !one.contains("ran out"), "{one}");
+}
+
+#[test]
 fn a_choice_of_a_stables_own_is_made_once_at_founding() {
     let rules = "kind = 'campaign'\n[campaign]\ngames = 2\nmetrics.keen = \"school == 'attack'\"\n\
                  after_games.stable.first = \"if(game == 1, school == 'attack', first)\"\nmetrics.same = \"first == (school == 'attack')\"\n\

@@ -1,12 +1,15 @@
 //! What a clever player would do, and whether that breaks the rules.
 //!
 //! A game of one or two is `solved`: `options` says which are needed, and `thumb` makes a rule whose every case is a
-//! `mix`. Anything larger is `searched`, by a `search` over the choices of one player. A tournament has its `blend`.
+//! `mix`. Anything larger is `searched`, by a `search` over the choices of one player, each of whose passes is a
+//! `race` paid from one `allowance`. A tournament has its `blend`.
 
+mod allowance;
 mod blend;
 mod map;
 mod mix;
 mod options;
+mod race;
 mod search;
 mod searched;
 mod solved;

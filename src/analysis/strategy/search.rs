@@ -1,10 +1,12 @@
-//! The search for one player's policy. Each pass races every change of one choice on dice of its own, and spends its
-//! trials on those that are still in doubt.
+//! The search for one player's policy. Each pass races changes of one choice on dice of its own, and spends its trials
+//! on those that are still in doubt.
 
 use std::collections::BTreeMap;
 
 use toml::Value;
 
+use super::allowance::{Allowance, Stage};
+use super::race::Race;
 use super::wording;
 use crate::analysis::number::formula;
 use crate::dice::{fold, fold_text};
@@ -14,22 +16,21 @@ use crate::formula::{Expr, Form, Function};
 use crate::play::metrics::WIN_RATE;
 use crate::play::players::{Player, PlayerChoice, Stance};
 use crate::rules::Assignment;
-use crate::run::depth::Depth;
-use crate::run::looks::{growing, until_decided};
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
 use crate::run::variant_run::VariantRun;
-use crate::stats::confidence::{Confidence, RISK};
 use crate::stats::variant_stats::Interval;
 
-/// The nanoseconds of work in a candidate's first look. Each further look doubles its trials.
-const FIRST_LOOK: f64 = 1.6e7;
-const LOOKS: usize = 5;
-/// No pass begins once so many nanoseconds of work are spent.
-const MAX_WORK: f64 = 4e10;
-/// Building a candidate's game is work too.
-const BUILDING: f64 = 4e7;
 const MAX_PASSES: usize = 8;
+/// A gain of less win rate than this is not looked for.
+const SLIGHT: f64 = 0.01;
+/// A leader wins at once if this share of its gain is beyond luck.
+const CLEAR: f64 = 0.6;
+/// So many rivals may stay in a race to its end, and so many changes may go on to every further pass.
+const FINALISTS: usize = 2;
+const FEW_CHANGES: usize = 12;
+/// No more changes than this are tried together.
+const MAX_COMBINED: usize = 4;
 /// A policy has no more exceptions than this.
 const MAX_EXCEPTIONS: usize = 3;
 
@@ -42,20 +43,14 @@ pub(super) struct PolicySearch<'s, 'a> {
     player: &'s Player,
     /// Changes to the rules that apply whatever policy is tried, such as the other players' policies.
     beneath: Vec<Assignment>,
-    /// The estimated cost of one trial, in nanoseconds.
-    work: f64,
-    /// The estimated nanoseconds of all trials so far.
-    spent: f64,
     seed: u64,
     pub tried: usize,
 }
 
-/// A candidate policy, its trials, and the win rate that it gains over the best policy so far.
-struct Rival<'a> {
-    policy: Policy,
-    run: VariantRun<'a>,
-    gain: Option<Interval>,
-}
+/// A stance for the choice in this place.
+type Change = (usize, Stance);
+/// Changes that were raced, each with its gain when it was last looked at.
+type Standings = Vec<(Change, Interval)>;
 
 pub(super) fn variant(name: &str, change: &[Assignment]) -> Result<Variant> {
     Ok(Variant::setting(&MemoryFiles::default(), "--with", change)?.called(name))
@@ -72,131 +67,157 @@ pub(super) fn without(policy: &Policy, choice: usize) -> Policy {
     policy.iter().filter(|line| *line.0 != choice).map(|(&choice, stance)| (choice, stance.clone())).collect()
 }
 
-impl Rival<'_> {
-    fn gain(&self) -> f64 {
-        self.gain.map_or(f64::NEG_INFINITY, |gain| gain.value)
-    }
-
-    fn pays(&self) -> bool {
-        self.gain.is_some_and(|gain| gain.low > 0.0)
-    }
+fn with(policy: &Policy, changes: &[Change]) -> Policy {
+    policy.clone().into_iter().chain(changes.iter().cloned()).collect()
 }
 
 impl<'s, 'a> PolicySearch<'s, 'a> {
     /// Searches with different `names` use different dice, and none uses the study's.
-    pub fn new(study: &'s Study<'a>, player: &'s Player, beneath: Vec<Assignment>, work: f64, name: &str) -> Self {
-        Self { study, player, beneath, work, spent: 0.0, seed: fold_text(study.options.seed, name), tried: 0 }
+    pub fn new(study: &'s Study<'a>, player: &'s Player, beneath: Vec<Assignment>, name: &str) -> Self {
+        Self { study, player, beneath, seed: fold_text(study.options.seed, name), tried: 0 }
     }
 
-    /// Changes a policy for as long as that pays, in so many passes at most.
-    pub fn improve(&mut self, mut policy: Policy, passes: usize) -> Result<Policy> {
-        let mut promising = Policy::new();
-        for _ in 0..passes.min(MAX_PASSES) {
-            if self.spent > MAX_WORK {
-                break;
-            }
-            let mut rivals = self.neighbours(&policy);
-            // What paid in the last pass may all pay together, which saves a pass for each.
-            promising.extend(policy.clone());
-            rivals.extend((promising.len() > policy.len() + 1).then_some(promising));
-            let (winner, paying) = self.race(&policy, rivals)?;
+    /// Changes the policy as written for as long as that pays.
+    pub fn improve(&mut self, allowance: &mut Allowance) -> Result<Policy> {
+        let (mut policy, mut standings) = (Policy::new(), Standings::new());
+        let mut changes = self.changes(&policy);
+        for pass in 0..MAX_PASSES {
+            let entries = combinations(&standings).into_iter().chain(changes.into_iter().map(|change| vec![change]));
+            let (winner, raced) = self.pass((allowance, Stage::Improving), &policy, entries.collect(), false)?;
             let Some(winner) = winner else { break };
-            promising = paying
-                .into_iter()
-                .rev()
-                .flatten()
-                .filter(|(choice, stance)| policy.get(choice) != Some(stance))
-                .collect();
-            policy = winner;
+            let known = self.changes(&policy);
+            policy = with(&policy, &winner);
+            let is_changed = |at: usize| winner.iter().any(|change| change.0 == at);
+            let open = self.changes(&policy);
+            // What did harm is not tried again. From the second pass on, nor is the worse half of the rest.
+            standings = raced.into_iter().filter(|(change, gain)| gain.high >= 0.0 && open.contains(change)).collect();
+            if pass > 0 {
+                standings.truncate((standings.len() / 2).max(FEW_CHANGES));
+            }
+            changes = standings.iter().map(|(change, _)| change.clone()).collect();
+            changes.extend(open.into_iter().filter(|change| !known.contains(change)));
+            standings.retain(|(change, _)| !is_changed(change.0));
         }
         Ok(policy)
+    }
+
+    /// A change of one choice that surely does better than a policy, if one is found.
+    pub fn counter(&mut self, allowance: &mut Allowance, policy: &Policy) -> Result<Policy> {
+        let entries = self.changes(policy).into_iter().map(|change| vec![change]).collect();
+        let (winner, _) = self.pass((allowance, Stage::Countering), policy, entries, true)?;
+        Ok(winner.into_iter().flatten().collect())
     }
 
     /// Takes out the lines and exceptions that cannot be shown to pay, the idlest first.
-    pub fn prune(&mut self, mut policy: Policy) -> Result<Policy> {
-        while !policy.is_empty() {
-            let mut shorter: Vec<Policy> = policy.keys().map(|&choice| without(&policy, choice)).collect();
-            for (&at, stance) in &policy {
+    pub fn prune(&mut self, allowance: &mut Allowance, mut policy: Policy) -> Result<Policy> {
+        let mut doubted: Vec<usize> = policy.keys().copied().collect();
+        while !doubted.is_empty() {
+            let mut shorter = Vec::new();
+            for (&at, stance) in policy.iter().filter(|line| doubted.contains(line.0)) {
                 let stances = shortened(&self.player.choices[at], stance).into_iter();
-                shorter.extend(stances.map(|stance| policy.clone().into_iter().chain([(at, stance)]).collect()));
+                let policies = stances.map(|stance| with(&policy, &[(at, stance)])).chain([without(&policy, at)]);
+                shorter.extend(policies.map(|policy| ((at, policy.clone()), policy)));
             }
-            let (mut holder, mut shorter) = self.line_up(&policy, shorter)?;
-            self.look(&mut holder, &mut shorter, self.depths()[LOOKS - 1])?;
-            let idle = shorter.into_iter().filter(|rival| rival.gain.is_some_and(|gain| gain.high >= 0.0));
-            let Some(idlest) = idle.max_by(|a, b| a.gain().total_cmp(&b.gain())) else { break };
-            policy = idlest.policy;
+            let mut race = self.race((allowance, Stage::Pruning), &policy, shorter)?;
+            while race.look()? {
+                race.rivals.retain(|rival| rival.gain.high >= 0.0);
+            }
+            doubted = race.rivals.iter().map(|rival| rival.entry.0).collect();
+            // A race that was cut short has not shown that a line is idle.
+            let is_finished = race.is_finished();
+            let Some(idlest) = race.rivals.into_iter().next().filter(|_| is_finished) else { break };
+            policy = idlest.entry.1;
+            doubted.retain(|at| policy.contains_key(at));
         }
         Ok(policy)
     }
 
-    fn neighbours(&self, policy: &Policy) -> Vec<Policy> {
+    /// Every change of one choice. The choices take turns, so that each is tried even if not all changes can be.
+    fn changes(&self, policy: &Policy) -> Vec<Change> {
         let mut all = Vec::new();
         for (at, choice) in self.player.choices.iter().enumerate() {
             let stances = choice.stances.iter().cloned().chain(exceptions(choice, policy.get(&at)));
             let others = stances.filter(|stance| policy.get(&at) != Some(stance));
-            all.extend(others.map(|stance| policy.clone().into_iter().chain([(at, stance)]).collect()));
+            all.extend(others.map(|stance| (at, stance)).enumerate());
         }
-        all
+        all.sort_by_key(|(turn, _)| *turn);
+        all.into_iter().map(|(_, change)| change).collect()
     }
 
-    /// The rival that surely beats the holder, if the last one left does; and all that seemed to, best first.
-    fn race(&mut self, holder: &Policy, policies: Vec<Policy>) -> Result<(Option<Policy>, Vec<Policy>)> {
-        self.tried += policies.len();
-        let (mut holder, mut rivals) = self.line_up(holder, policies)?;
-        let mut out = Vec::new();
-        let depths = self.depths();
-        until_decided(&depths, |depth| {
-            self.look(&mut holder, &mut rivals, depth)?;
-            rivals.sort_by(|a, b| b.gain().total_cmp(&a.gain()));
-            let bar = rivals.first().and_then(|best| best.gain).map_or(0.0, |gain| gain.low.max(0.0));
-            let most = rivals.len().div_ceil(3).max(4);
-            // One that played just as the holder did is no rival, though no interval can say so.
-            let is_in_doubt = |rival: &Rival| rival.gain.is_some_and(|gain| gain.high > bar && gain.value != 0.0);
-            let (mut kept, mut dropped): (Vec<_>, Vec<_>) = rivals.drain(..).partition(is_in_doubt);
-            dropped.extend(kept.split_off(most.min(kept.len())));
-            out.extend(dropped.into_iter().filter(Rival::pays).map(|rival| (rival.gain(), rival.policy)));
-            rivals = kept;
-            Ok(((), rivals.is_empty() || matches!(&rivals[..], [only] if only.pays() && depth != depths[0])))
-        })?;
-        let winner = rivals.first().filter(|best| best.pays()).map(|best| best.policy.clone());
-        out.extend(rivals.into_iter().filter(Rival::pays).map(|rival| (rival.gain(), rival.policy)));
-        out.sort_by(|a, b| b.0.total_cmp(&a.0));
-        Ok((winner, out.into_iter().map(|(_, policy)| policy).collect()))
+    /// The entry that surely beats the holder, if the leader does; and how the single changes did, best first.
+    /// If `any_will_do`, it does not wait to see which of those that pay is the best.
+    fn pass(
+        &mut self,
+        purse: (&mut Allowance, Stage),
+        holder: &Policy,
+        entries: Vec<Vec<Change>>,
+        any_will_do: bool,
+    ) -> Result<(Option<Vec<Change>>, Standings)> {
+        let entrants = entries.into_iter().map(|changes| (changes.clone(), with(holder, &changes))).collect();
+        let mut race = self.race(purse, holder, entrants)?;
+        let (mut out, mut looks) = (Vec::new(), 0);
+        while race.look()? {
+            looks += 1;
+            self.tried += if looks == 1 { race.rivals.len() } else { 0 };
+            let Some(leader) = race.rivals.first().map(|leader| leader.gain) else { break };
+            let most = (race.rivals.len() / 2).max(FINALISTS);
+            let mut kept = Vec::new();
+            for rival in std::mem::take(&mut race.rivals) {
+                let bar = if kept.is_empty() { SLIGHT } else { leader.low.max(0.0) + SLIGHT };
+                let Interval { value, high, .. } = rival.gain;
+                let has_hope = high > bar && value.midpoint(high) > SLIGHT;
+                // One that played just as the holder did is no rival, though no interval can say so.
+                if kept.len() < most && has_hope && value != 0.0 {
+                    kept.push(rival);
+                } else {
+                    out.push((rival.entry, rival.gain));
+                }
+            }
+            race.rivals = kept;
+            // Of so many, one may seem to pay at the first look by luck.
+            if looks > 1
+                && leader.low > 0.0
+                && (any_will_do || race.rivals.len() == 1 || leader.low > CLEAR * leader.value)
+            {
+                break;
+            }
+        }
+        let winner = race.rivals.first().filter(|leader| leader.pays()).map(|leader| leader.entry.clone());
+        out.extend(race.rivals.into_iter().map(|rival| (rival.entry, rival.gain)));
+        // Those who dropped out early may have been lucky, so a gain counts for less the wider its interval is.
+        let standing = |gain: &Interval| 3.0 * gain.value + gain.low;
+        out.sort_by(|a, b| standing(&b.1).total_cmp(&standing(&a.1)));
+        let singles = out.into_iter().filter(|(changes, _)| changes.len() == 1);
+        Ok((winner, singles.filter_map(|(mut changes, gain)| Some((changes.pop()?, gain))).collect()))
     }
 
     /// On fresh dice.
-    fn line_up(&mut self, holder: &Policy, policies: Vec<Policy>) -> Result<(VariantRun<'a>, Vec<Rival<'a>>)> {
+    fn race<'r, T: Send>(
+        &mut self,
+        purse: (&'r mut Allowance, Stage),
+        holder: &Policy,
+        entrants: Vec<(T, Policy)>,
+    ) -> Result<Race<'r, 'a, T>> {
         self.seed = fold(self.seed, 1);
-        self.spent += BUILDING * policies.len() as f64;
         let run = |policy: &Policy| -> Result<VariantRun<'a>> {
             let variant =
                 variant("a policy that was tried", &[self.beneath.clone(), assignments(self.player, policy)].concat())?;
             Ok(VariantRun::new(self.study.runner, self.study.scenario, variant, self.seed))
         };
-        let rivals =
-            policies.into_iter().filter_map(|policy| Some(Rival { run: run(&policy).ok()?, policy, gain: None }));
-        Ok((run(holder)?, rivals.collect()))
+        let entrants = entrants.into_iter().filter_map(|(entry, policy)| Some((entry, run(&policy).ok()?)));
+        Race::new(self.study.runner, purse, WIN_RATE.of(&self.player.name), run(holder)?, entrants.collect())
     }
+}
 
-    fn depths(&self) -> Vec<Depth> {
-        let first = ((FIRST_LOOK / self.work) as u64).next_power_of_two().clamp(32, 1 << 16);
-        growing(first, first << (LOOKS - 1), 2)
+/// The best two changes that seemed to pay, the best three, and so on: they may pay together, which saves passes.
+fn combinations(standings: &Standings) -> Vec<Vec<Change>> {
+    let mut best: Vec<Change> = Vec::new();
+    for (change, _) in standings.iter().filter(|(_, gain)| gain.value > 0.0) {
+        if best.iter().all(|other| other.0 != change.0) {
+            best.push(change.clone());
+        }
     }
-
-    /// Plays all to this depth. One that cannot be played has no gain.
-    fn look(&mut self, holder: &mut VariantRun, rivals: &mut [Rival], depth: Depth) -> Result<()> {
-        let trials = depth.trials();
-        self.study.runner.observer.begin("searching", trials * (1 + rivals.len() as u64));
-        self.spent += self.work * (trials / 2 * (1 + rivals.len() as u64)) as f64;
-        let (base, key) = (holder.outcome(depth)?, WIN_RATE.of(&self.player.name));
-
-        let level = Confidence::new(RISK, trials).shared(4);
-        self.study.runner.each(rivals.iter_mut(), |rival| {
-            let outcome = rival.run.outcome(depth).ok();
-            rival.gain = outcome.and_then(|it| it.difference(it.place(&key)?, &base, base.place(&key)?, &level));
-        });
-        Ok(())
-    }
+    (2..=best.len().min(MAX_COMBINED)).map(|count| best[..count].to_vec()).collect()
 }
 
 /// His stance with each of the choice's exceptions put before it.
@@ -225,4 +246,19 @@ fn shortened(choice: &PlayerChoice, stance: &Stance) -> Vec<Stance> {
     let Some((exception, beneath)) = &stance.excepts else { return Vec::new() };
     let within = shortened(choice, beneath).into_iter().map(|shorter| excepted(choice, *exception, shorter));
     within.chain([(**beneath).clone()]).collect()
+}
+
+#[test]
+fn a_search_with_little_left_keeps_within_it_and_says_so() {
+    use crate::run::{runner::Runner, scenario::Scenario};
+
+    let (runner, scenario) = (Runner::silent().unwrap(), Scenario::parse("kind = 'campaign'").unwrap());
+    let study = Study::new(&runner, &scenario, scenario.options(), Vec::new()).unwrap();
+    let players = (scenario.kind.players.unwrap().list)(&scenario.loaded.base).unwrap();
+    let (mut allowance, mut search) = (Allowance::default(), PolicySearch::new(&study, &players[0], Vec::new(), "it"));
+    allowance.spend(allowance.left(Stage::Improving) - 2e8);
+    let later = allowance.left(Stage::Weighing) - allowance.left(Stage::Improving);
+    search.improve(&mut allowance).unwrap();
+    assert!(allowance.ran_out && (1..20).contains(&search.tried));
+    assert!(allowance.left(Stage::Weighing) > 0.99 * later);
 }

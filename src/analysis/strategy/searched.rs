@@ -2,26 +2,30 @@
 
 use serde_json::json;
 
+use super::allowance::{Allowance, Stage};
 use super::search::{Policy, PolicySearch, assignments, variant, without};
 use crate::analysis::effect::{self, Effect};
 use crate::analysis::paste::{self, patch};
 use crate::analysis::plain;
 use crate::answer::chart::{Chart, Dot, Plot, Series};
-use crate::answer::results::{Estimate, Results};
+use crate::answer::results::Estimate;
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::error::{Problem, Result};
 use crate::play::metrics::WIN_RATE;
 use crate::play::players::{Player, Players};
-use crate::play::summary::View;
 use crate::rules::Assignment;
 use crate::run::depth::Depth;
 use crate::run::measure::{Comparer, Survey};
+use crate::run::options::Effort;
 use crate::run::study::Study;
+use crate::stats::variant_stats::VariantStats;
 use crate::words::{capital, count, listed};
 
 const COPIED: &str = "copied";
-/// Enough trials to see how much work one is.
-const GLANCE: u64 = 32;
+/// No figure is cut to fewer trials than this.
+const FEWEST_TRIALS: u64 = 20;
+/// The lines are weighed on a quarter of the trials, or on all that this much work pays for.
+const LIGHT_WORK: f64 = 1.5e9;
 /// A gain of so much win rate is called breaking the rules.
 const BREAKS: f64 = 0.1;
 
@@ -39,22 +43,43 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
         return Err(problem.help("leave out `--exact`").into());
     }
     let player = &players[first];
-    let work = (kind.work)(&View::base(&Results::from(study.measure_at(Depth::Trials(GLANCE))?))).max(20.0);
-    let mut search = PolicySearch::new(study, player, Vec::new(), work, "reply");
-    let policy = search.improve(Policy::new(), usize::MAX)?;
-    let policy = search.prune(policy)?;
+    let mut allowance = Allowance::default();
+    let mut search = PolicySearch::new(study, player, Vec::new(), "reply");
+    let policy = search.improve(&mut allowance)?;
+    let policy = search.prune(&mut allowance, policy)?;
     let (own, copies) = (assignments(player, &policy), copies(study, players, first, &policy));
-    let mut counter = PolicySearch::new(study, player, copies.clone(), work, COPIED);
-    let answer_to_it = if policy.is_empty() { Policy::new() } else { counter.improve(policy.clone(), 1)? };
-    let tried = search.tried + counter.tried;
+    let mut counter = PolicySearch::new(study, player, copies.clone(), COPIED);
+    let change = if policy.is_empty() { Policy::new() } else { counter.counter(&mut allowance, &policy)? };
+    let (tried, any_countered) = (search.tried + counter.tried, counter.tried > 0);
 
     let copied = [copies.clone(), own.clone()].concat();
     study.replace_variants([variant(&format!("reply_{}", player.name), &own)?, variant(COPIED, &copied)?]);
+    let mut works = Vec::new();
+    for run in &mut study.runs {
+        works.push(run.work()?);
+    }
+    let further = policy.len() + usize::from(!change.is_empty());
+    allowance.spend(works[1].building * (works.len() + further) as f64);
+    let work: f64 = works.iter().map(|work| work.playing).sum();
+    let (usual, affordable) = (study.scenario.kind.trials, round_trials(allowance.left(Stage::Measuring) / work));
+    let is_cut = !study.options.names_trials && study.options.effort == Effort::Trials(usual) && affordable < usual;
+    if is_cut {
+        study.options.effort = Effort::Trials(affordable);
+    }
     let survey = study.measure(None)?;
-    let gain = |from: &[Assignment], to: &[Assignment]| gain(study, player, [from, to], survey.depth);
+    let trials = survey.depth.trials();
+    // Trials that were asked for are played whatever they cost, and take nothing from the lines.
+    allowance.spend((work * trials as f64).min(allowance.left(Stage::Measuring)));
+
+    let work = works[1].playing.max(works[2].playing) * (further + 2) as f64;
+    let wanted = (trials as f64 / 4.0).max(LIGHT_WORK / work).min(allowance.left(Stage::Weighing) / work);
+    let depth = Depth::Trials(if wanted < trials as f64 { round_trials(wanted).min(trials) } else { trials });
+    study.runner.observer.begin("playing", depth.trials() * (further as u64 + 2));
+    let whole = study.runs[1].outcome(depth)?;
     let mut parts = Vec::new();
     for (&choice, stance) in &policy {
-        let worth = gain(&assignments(player, &without(&policy, choice)), &own)?;
+        let rest = outcome(study, player, &assignments(player, &without(&policy, choice)), depth);
+        let worth = rest.ok().and_then(|rest| gain(player, [&rest, &whole], depth));
         parts.extend(worth.map(|worth| PolicyLine {
             words: stance.words.clone(),
             assignments: assignments(player, &[(choice, stance.clone())].into()),
@@ -62,10 +87,11 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
         }));
     }
     parts.sort_by(|a, b| b.worth.value.unwrap_or(0.0).total_cmp(&a.worth.value.unwrap_or(0.0)));
-    let change: Policy =
-        answer_to_it.clone().into_iter().filter(|(choice, stance)| policy.get(choice) != Some(stance)).collect();
-    let beaten =
-        if change.is_empty() { None } else { gain(&copied, &[copies, assignments(player, &answer_to_it)].concat())? };
+    let mut beaten = None;
+    if !change.is_empty() {
+        let reply = [copies, assignments(player, &policy.clone().into_iter().chain(change.clone()).collect())].concat();
+        beaten = gain(player, [&study.runs[2].outcome(depth)?, &outcome(study, player, &reply, depth)?], depth);
+    }
     let beaten = beaten.filter(|gain| gain.is_real(survey.method(), 1) && gain.value > Some(0.0));
 
     let mut findings: Vec<_> = verdict(&survey, player, &parts, kind.noun).into_iter().collect();
@@ -78,6 +104,7 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
                 text![lead, gain.change_stated(), " by ", words, "."]
             }
             None if !change.is_empty() => "One further change then seemed to do better, but that is unproven.".into(),
+            None if !any_countered => "The search had no work left to look for a reply to that.".into(),
             None => "No single change that was tried then does better.".into(),
         });
     }
@@ -93,17 +120,36 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
     answer.notes.push(format!(
         "A search tried {tried} policies, so a better one may exist. The figures come from dice that it did not use."
     ));
+    if allowance.ran_out {
+        let note = "These rules are slow to play, so the search ran out of work before it had finished. \
+                    A smaller game, or fewer options, lets it go further.";
+        answer.notes.push(note.to_owned());
+    }
+    let noun = study.scenario.kind.wording.trials();
+    if is_cut {
+        let trials = count(trials);
+        answer.notes.push(format!("The work that was left paid for {trials} {noun}. Ask for more with `--trials`."));
+    }
+    if depth.trials() < trials && !policy.is_empty() {
+        answer.notes.push(format!("What a single change is worth comes from {} {noun}.", count(depth.trials())));
+    }
     answer.hints.extend(hint);
     Ok(answer)
 }
 
 /// The policy for all the others. A line that clashes with one's own keys is left out for him.
 fn copies(study: &Study, players: &[Player], first: usize, policy: &Policy) -> Vec<Assignment> {
+    let builds = |all: &[Assignment]| variant(COPIED, all).and_then(|variant| study.scenario.build(&variant)).is_ok();
+    let others = || (0..players.len()).filter(|&other| other != first);
+    let whole: Vec<_> = others().flat_map(|other| assignments(&players[other], policy)).collect();
+    if builds(&whole) {
+        return whole;
+    }
     let mut all = Vec::new();
-    for other in (0..players.len()).filter(|&other| other != first) {
+    for other in others() {
         for (&choice, stance) in policy {
             let with_it = [all.clone(), assignments(&players[other], &[(choice, stance.clone())].into())].concat();
-            if variant(COPIED, &with_it).and_then(|variant| study.scenario.build(&variant)).is_ok() {
+            if builds(&with_it) {
                 all = with_it;
             }
         }
@@ -111,15 +157,21 @@ fn copies(study: &Study, players: &[Player], first: usize, policy: &Policy) -> V
     all
 }
 
-/// How much more he wins with the second of two patches than with the first, on the study's dice.
-fn gain(study: &Study, player: &Player, patches: [&[Assignment]; 2], depth: Depth) -> Result<Option<Estimate>> {
-    study.runner.observer.begin("playing", 2 * depth.trials());
-    let [Ok(before), after] = patches.map(|assignments| study.run(variant(&player.name, assignments)?).outcome(depth))
-    else {
-        return Ok(None);
-    };
-    let figures = Comparer::new(&before, depth, &[], 2).measure(&format!("reply_{}", player.name), &after?);
-    Ok(figures.difference(&WIN_RATE.of(&player.name)).cloned())
+/// Rounded down to two digits.
+fn round_trials(trials: f64) -> u64 {
+    let trials = (trials as u64).max(FEWEST_TRIALS);
+    trials - trials % 10_u64.pow(trials.ilog10() - 1)
+}
+
+/// On the study's dice.
+fn outcome(study: &Study, player: &Player, patch: &[Assignment], depth: Depth) -> Result<VariantStats> {
+    study.run(variant(&player.name, patch)?).outcome(depth)
+}
+
+/// How much more he wins in the second of two outcomes than in the first.
+fn gain(player: &Player, [before, after]: [&VariantStats; 2], depth: Depth) -> Option<Estimate> {
+    let figures = Comparer::new(before, depth, &[], 2).measure(&format!("reply_{}", player.name), after);
+    figures.difference(&WIN_RATE.of(&player.name)).cloned()
 }
 
 fn verdict(survey: &Survey, player: &Player, parts: &[PolicyLine], noun: &str) -> Option<Text> {

@@ -10,6 +10,7 @@ mod pool;
 mod program;
 mod roll;
 mod sorting;
+mod weight;
 
 pub(super) use lane::BLOCK;
 use lane::{TILE, VECTOR};

@@ -1,17 +1,15 @@
 //! The trainers of a campaign, as players: what the rules leave to each, and the words for it.
 
-use super::metrics::{ATTACKS, BOUTS};
 use crate::error::Result;
 use crate::games::duel::fight::choices;
 use crate::play::cast::members;
 use crate::play::players::{Player, PlayerChoice, Players, Stance};
-use crate::play::summary::View;
 use crate::rules::Rules;
 use crate::rules::options::options_of;
 use crate::rules::tree::{Table, Value};
 use crate::words::spoken;
 
-pub(crate) static PLAYERS: Players = Players { list, noun: "stable", work, is_solved: false };
+pub(crate) static PLAYERS: Players = Players { list, noun: "stable", is_solved: false };
 
 /// Among options, this stands for every type.
 const EACH_TYPE: &str = "each_type";
@@ -91,9 +89,4 @@ fn words(name: &str, value: &str) -> String {
         ("takes_rudis", "false") => "refusing the rudis".to_owned(),
         _ => format!("playing {name} = {value}"),
     }
-}
-
-fn work(base: &View) -> f64 {
-    let [bouts, attacks] = [&BOUTS, &ATTACKS].map(|family| base.whole(family).map_or(1.0, |it| it.value));
-    2000.0 + bouts * (80.0 + 6.0 * attacks)
 }

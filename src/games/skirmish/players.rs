@@ -3,17 +3,15 @@
 use std::sync::Arc;
 
 use super::cast::SkirmishCast;
-use super::metrics::{ATTACKS, LOSSES};
 use crate::bind::Binder;
 use crate::error::Result;
 use crate::games::duel::fight::choices;
 use crate::play::players::{Player, PlayerChoice, Players, Stance};
-use crate::play::summary::View;
 use crate::rules::Rules;
 use crate::rules::options::options_of;
 use crate::rules::tree::Setting;
 
-pub(super) static PLAYERS: Players = Players { list, noun: "side", work, is_solved: false };
+pub(super) static PLAYERS: Players = Players { list, noun: "side", is_solved: false };
 
 fn list(rules: &Rules) -> Result<Vec<Player>> {
     let cast = SkirmishCast::new(&mut Binder::new(rules))?;
@@ -45,10 +43,4 @@ fn words(name: &str, value: &str) -> String {
         }
         _ => format!("playing {name} = {value}"),
     }
-}
-
-/// An attack costs more among more men, of whom about half fall.
-fn work(base: &View) -> f64 {
-    let fallen: f64 = base.family(&LOSSES).iter().map(|losses| losses.value).sum();
-    base.whole(&ATTACKS).map_or(1.0, |attacks| attacks.value) * (20.0 + 6.0 * fallen)
 }

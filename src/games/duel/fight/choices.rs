@@ -12,7 +12,6 @@ use crate::play::counters::Counters;
 use crate::play::effects::Choosing;
 use crate::play::planned::{OutputUse, PlannedGame};
 use crate::play::players::{Player, PlayerChoice, Players, Stance};
-use crate::play::summary::View;
 use crate::rules::Rules;
 use crate::rules::tree::{Setting, Table, Value};
 use crate::stats::metric_key::{MetricFamily, MetricKey, MetricLabel, Unit};
@@ -172,7 +171,7 @@ pub(crate) fn with_tests(rules: &Table, played: &str, owners: &[String], tests: 
 }
 
 /// The two sides of a duel or a battle, as players.
-pub(crate) static PLAYERS: Players = Players { list, noun: "side", work, is_solved: true };
+pub(crate) static PLAYERS: Players = Players { list, noun: "side", is_solved: true };
 
 fn list(rules: &Rules) -> Result<Vec<Player>> {
     let player = |(name, own): (&str, &Table)| Player {
@@ -180,8 +179,4 @@ fn list(rules: &Rules) -> Result<Vec<Player>> {
         choices: for_players(rules, rules.kind.name, std::slice::from_ref(&own.path)),
     };
     Ok(members(rules)?.into_iter().map(player).collect())
-}
-
-fn work(base: &View) -> f64 {
-    10.0 * base.rows.values().find(|row| row.metric == "attacks").and_then(|row| row.value).unwrap_or(1.0)
 }

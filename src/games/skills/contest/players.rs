@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use super::metrics::ROUNDS;
 use crate::error::Result;
 use crate::games::duel::fight::choices;
 use crate::play::cast::members;
-use crate::play::metrics::{FIRED, WIN_RATE};
 use crate::play::players::{Player, Players};
-use crate::play::summary::View;
 use crate::rules::Rules;
 use crate::rules::tree::{Setting, Table, Value};
 
@@ -17,7 +14,7 @@ const FEW_ROUNDS: i64 = 12;
 const MARKS: [i64; 6] = [1, 2, 3, 5, 10, 20];
 const MAX_COUNTERS: usize = 4;
 
-pub(super) static PLAYERS: Players = Players { list, noun: "rival", work, is_solved: true };
+pub(super) static PLAYERS: Players = Players { list, noun: "rival", is_solved: true };
 
 fn list(rules: &Rules) -> Result<Vec<Player>> {
     let tests = tests(rules);
@@ -56,10 +53,4 @@ fn counters(rules: &Rules) -> Vec<String> {
         counters.extend(setting.statements().filter_map(|statement| statement.added_to()));
     }
     counters.into_iter().collect()
-}
-
-fn work(base: &View) -> f64 {
-    let firings: f64 = base.family(&FIRED).iter().map(|fired| fired.value).sum();
-    let turns = base.whole(&ROUNDS).map_or(1.0, |rounds| rounds.value) * base.family(&WIN_RATE).len() as f64;
-    10.0 * turns + 5.0 * firings
 }

@@ -1,0 +1,34 @@
+//! About how many nanoseconds one lane takes in each program of a compiled plan.
+
+use super::machine::ColumnPlan;
+use super::program::{Instruction, Operand, Program};
+
+/// Choosing a lane, and finding its inputs and its dice.
+const LANE: f64 = 3.0;
+const INSTRUCTION: f64 = 0.24;
+/// Moving a value into a program or out of it.
+const MOVE: f64 = 0.8;
+/// A lookup that cannot use vector instructions.
+const LOOKUP: f64 = 3.0;
+
+impl ColumnPlan {
+    /// What every lane costs, however many phases it plays.
+    pub fn weight_of_ends(&self) -> f64 {
+        LANE + weight(&self.start.program) + weight(&self.finish) + MOVE * self.inputs.len() as f64
+    }
+
+    pub fn weight_of_phase(&self, phase: usize) -> f64 {
+        weight(&self.steps[phase].program)
+    }
+}
+
+fn weight(program: &Program) -> f64 {
+    let weight = |(_, instruction): &(usize, Instruction)| match instruction {
+        Instruction::Table { .. } | Instruction::Search { .. } => LOOKUP,
+        Instruction::Dice { term, count, query, .. } => {
+            term.modifiers.weight(if let Operand::Number(count) = *count { count.max(1) } else { 1 }, *query)
+        }
+        _ => INSTRUCTION,
+    };
+    program.instructions.iter().map(weight).sum::<f64>() + MOVE * program.results.len() as f64
+}
