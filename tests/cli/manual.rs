@@ -88,6 +88,7 @@ fn the_gallery_is_current() {
 #[test]
 fn every_link_leads_to_a_file() {
     let docs = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
     for page in docs.chain(["README.md", "scenarios/README.md", "reports/README.md"].map(project)) {
         let text = fs::read_to_string(&page).unwrap();
         for link in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {

@@ -74,7 +74,7 @@ fn with_nothing_to_choose_it_shows_a_choice_that_can_be_pasted() {
     let paste = said[said.find("[duel.choices").unwrap()..].split("\n\n").take(2).collect::<Vec<_>>().join("\n");
     let desk = Desk::with("it.toml", format!("kind = 'duel'\nfighter.health = 5\n[fighters.a]\n[fighters.b]\n{paste}"));
     assert!(desk.munus("run it.toml --trials 100 --strict").ok().contains("at random"));
-    desk.munus("strategy it.toml --for c").refused(&["no `c`"]);
+    desk.munus("strategy it.toml --for c").refused(&["no side `c`"]);
 }
 
 #[test]

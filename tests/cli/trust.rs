@@ -77,7 +77,7 @@ fn a_metric_has_one_unit_in_every_variant() {
     desk.munus("run it.toml --exact --metric q.a").says(&["50%"]);
     let tuned = desk.munus("tune it.toml --exact --target q.a=2 --vary test.prize=1..9 --format json").exits(0);
     assert_eq!(tuned.json()["patch"], json!({"test.prize": 4}));
-    desk.munus("tune it.toml --exact --target q.a=2").exits(0).says(&["test.prize from 1 to 4"]);
+    desk.munus("tune it.toml --exact --target q.a=2").exits(0).says(&["the prize from 1 to 4"]);
     for line in ["sweep it.toml --vary test.prize=1,9", "compare it.toml --with test.prize=9", "sensitivity it.toml"] {
         let text = desk.munus(&format!("{line} --exact --metric q.a")).ok();
         assert!(text.contains("0.50") && !text.contains('%'), "{text}");
