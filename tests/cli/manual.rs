@@ -1,8 +1,9 @@
-//! The gallery, the links, and the README, the tutorial and the book's page followed as a reader would follow them.
+//! The gallery, the links, and each page of the manual followed as a reader would follow it.
 //!
-//! Each munus command of an `sh` block is run by the shell, in a folder that has the project's `scenarios`. It must
-//! succeed, unless it ends in `# exit status N`. A `toml` or `csv` block that begins `# FILE` is written to that file, and
-//! one that begins `# Add to NAME.toml` is added to it. A `text` block quotes the last command's output, with `…` on a
+//! Each munus command of an `sh` block is run by the shell, in a folder that has the project's `scenarios`, and
+//! `KIND.toml` from `munus new`. It must succeed, unless it ends in `# exit status N`. A `toml` or `csv` block that
+//! begins `# FILE` is written to that file, and one that begins `# Add to NAME.toml` is added to it. Any other `toml`
+//! block must play, alone or over one of those files. A `text` block quotes the last command's output, with `…` on a
 //! line of its own for lines that are left out.
 
 use std::fs;
@@ -10,6 +11,8 @@ use std::process::Command;
 
 use crate::desk::{Desk, Done, project};
 
+const KINDS: [&str; 10] =
+    ["duel", "campaign", "skirmish", "contest", "battle", "mercy", "morituri", "tournament", "test", "progression"];
 const CARGO_RUN: &str = "cargo run --release --";
 
 /// Each fenced block's language and text.
@@ -22,10 +25,24 @@ fn commands(block: &str) -> Vec<String> {
     lines.lines().filter(|line| line.starts_with("munus ")).map(String::from).collect()
 }
 
+fn plays(desk: &Desk, example: &str) -> bool {
+    let plays_after = |head: String| {
+        desk.write("example.toml", head + example);
+        desk.command("run example.toml --trials 8").output().unwrap().status.success()
+    };
+    if example.lines().any(|line| line.starts_with("kind ") || line.starts_with("extends ")) {
+        return plays_after(String::new());
+    }
+    KINDS.iter().any(|kind| plays_after(format!("extends = '{kind}.toml'\n")))
+}
+
 /// Gives how many commands it ran.
 fn follow(page: &str, check_quotes: bool) -> usize {
     let desk = Desk::new();
     std::os::unix::fs::symlink(project("scenarios"), desk.path("scenarios")).unwrap();
+    for kind in KINDS {
+        desk.write(&format!("{kind}.toml"), desk.munus(&format!("new {kind}")).ok());
+    }
     let (mut count, mut output) = (0, String::new());
     for (language, block) in blocks(page) {
         let heading = block.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|it| it.ends_with(language));
@@ -34,6 +51,7 @@ fn follow(page: &str, check_quotes: bool) -> usize {
                 Some(name) => desk.write(name, desk.read(name) + "\n" + block),
                 None => desk.write(heading, block),
             },
+            ("toml", None) => assert!(plays(&desk, block), "this example does not play:\n{block}"),
             ("sh", _) => {
                 for command in commands(block) {
                     let status = command.split_once("# exit status ").map_or(0, |(_, status)| status.parse().unwrap());
@@ -77,6 +95,16 @@ fn the_tutorial_shows_what_munus_says() {
 #[test]
 fn a_campaign_is_kept_as_its_page_says() {
     assert!(follow(&fs::read_to_string(project("docs/book.md")).unwrap(), true) > 0);
+}
+
+#[test]
+fn the_commands_and_examples_of_every_other_page_run() {
+    // These have tests of their own.
+    let is_other =
+        |page: &std::path::PathBuf| !["tutorial.md", "book.md", "house-rules.md"].iter().any(|it| page.ends_with(it));
+    let pages = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|page| page.extension().is_some_and(|ending| ending == "md")).filter(is_other);
+    assert!(pages.map(|page| follow(&fs::read_to_string(page).unwrap(), false)).sum::<usize>() > 0);
 }
 
 #[test]
