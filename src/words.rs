@@ -39,6 +39,11 @@ pub(crate) fn spoken(key: &str) -> String {
     key.replace('_', " ")
 }
 
+/// `a duel`, `an appeal`
+pub(crate) fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+}
+
 /// `1 attack`, `2 attacks`
 pub(crate) fn counted(count: i64, noun: &str) -> String {
     format!("{count} {}", if count == 1 { noun.to_owned() } else { plural(noun) })

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::run::depth::Depth;
 use crate::run::measure::{Survey, VariantFigures};
 use crate::run::study::Study;
-use crate::words::{capital, count, listed, rounded};
+use crate::words::{capital, count, listed, rounded, with_article};
 
 /// In a terminal, a formula and the sentences after it are cut to so many letters.
 const BRIEF_VALUE: usize = 120;
@@ -111,12 +111,13 @@ impl Teller<'_> {
             _ => return Often { mean: None, sentence: None, never: None },
         };
         let (did, never) = match event {
+            None if line.is_unconditional => ("it has no condition, and its moment came", "never happened"),
             None => ("happened", "never happened"),
             Some(RuleEvent::Needed) => ("needed", "was never needed"),
             Some(RuleEvent::Held) => ("held", "never held"),
             Some(RuleEvent::Moved) => ("moved", "never moved"),
             Some(RuleEvent::Differed) => ("made a difference", "never made a difference"),
-            Some(RuleEvent::NotZero) => ("other than 0", "was never anything but 0"),
+            Some(RuleEvent::NotZero) => ("was other than 0", "was never anything but 0"),
         };
         if mean > 0.0 {
             let sentence = format!("{} about {}.", capital(did), self.rate(mean));
@@ -136,13 +137,12 @@ impl Teller<'_> {
 
     /// `0.5 times a duel`, or `once in 40 duels`.
     fn rate(&self, mean: f64) -> String {
-        let trial = self.wording.trial;
-        let article = if trial.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+        let trial = with_article(self.wording.trial);
         match mean {
             ..0.095 => format!("once in {} {}", rounded(1.0 / mean), self.wording.trials()),
-            0.95..1.05 => format!("once {article} {trial}"),
-            9.95.. => format!("{} times {article} {trial}", rounded(mean)),
-            _ => format!("{} times {article} {trial}", format!("{mean:.1}").trim_end_matches(".0")),
+            0.95..1.05 => format!("once {trial}"),
+            9.95.. => format!("{} times {trial}", rounded(mean)),
+            _ => format!("{} times {trial}", format!("{mean:.1}").trim_end_matches(".0")),
         }
     }
 

@@ -109,7 +109,9 @@ impl Digits {
     fn unsigned(&self, value: f64) -> String {
         let size = Self::scaled(self.share, value).abs();
         let at_an_end = size < NOISE || self.share && size > 100.0 - NOISE;
-        let decimals = if is_whole(size) && (self.settled || at_an_end) { 0 } else { self.decimals };
+        // A mean that is the same in nearly every trial is `10`, and not `10.0000`.
+        let has_many_zeros = !self.share && self.decimals > 1;
+        let decimals = if is_whole(size) && (self.settled || at_an_end || has_many_zeros) { 0 } else { self.decimals };
         let text = format!("{size:.decimals$}");
         let (units, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
         format!("{}{fraction}", units.parse().map_or(units.into(), count))

@@ -36,6 +36,9 @@ pub(crate) struct RuleLine {
     pub is_steady: bool,
     /// Whether it never happened in the base, but did in a variant.
     pub serves_a_variant: bool,
+    /// Whether it is an effect without `when`, whose count says only how often its moment came.
+    #[serde(default)]
+    pub is_unconditional: bool,
     pub frequency: Frequency,
 }
 
@@ -104,6 +107,7 @@ impl<'a> LineWriter<'a> {
                         .chain(effect.dice_in_words().into_iter().chain(effect.caution()).map(str::to_owned))
                         .collect(),
                     more: effect.about.iter().map(|about| format!("You call it: {about}")).collect(),
+                    is_unconditional: effect.when.is_empty(),
                     frequency: Frequency::Metric(format!("fired.{}", effect.name)),
                     ..RuleLine::default()
                 }),

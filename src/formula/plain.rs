@@ -5,6 +5,10 @@ use super::statement::{Action, Change, Deed, ENDING, Holder, Statement};
 use super::syntax::{Expr, Form, Function, Group, GroupExpr, Operator, Precedence};
 use crate::dice::Comparison;
 
+/// Our own keys that are plurals and count something.
+const COUNTS: [&str; 10] =
+    ["attacks", "rounds", "games", "bouts", "wins", "losses", "accolades", "rudii", "berths", "failures"];
+
 impl Expr {
     /// `roll >= 96` is `roll is 96 or more`. Keys keep their spelling, so that they can be found in the file.
     pub fn in_words(&self) -> String {
@@ -57,11 +61,16 @@ impl Expr {
 
 fn compared(comparison: Comparison, left: &Expr, right: &Expr) -> String {
     let [subject, mark] = [left, right].map(|side| side.words_at(Precedence::Sum));
+    let subject = match left.word().and_then(|word| word.rsplit('.').next()) {
+        Some("wounds") => format!("{subject} are"),
+        Some(key) if COUNTS.contains(&key) => format!("the number of {subject} is"),
+        _ => format!("{subject} is"),
+    };
     match comparison {
-        Comparison::Unequal => format!("{subject} is not {mark}"),
-        Comparison::AtLeast if right.number().is_none() => format!("{subject} is at least {mark}"),
-        Comparison::AtMost if right.number().is_none() => format!("{subject} is at most {mark}"),
-        _ => format!("{subject} is {}", comparison.describe(mark)),
+        Comparison::Unequal => format!("{subject} not {mark}"),
+        Comparison::AtLeast if right.number().is_none() => format!("{subject} at least {mark}"),
+        Comparison::AtMost if right.number().is_none() => format!("{subject} at most {mark}"),
+        _ => format!("{subject} {}", comparison.describe(mark)),
     }
 }
 
@@ -103,7 +112,7 @@ impl Group {
 }
 
 impl Statement {
-    /// `foe.lost += 2` is `his foe's lost rises by 2`.
+    /// `foe.lost += 2` is `add 2 to his foe's lost`. No verb follows a key, which may be a plural.
     pub fn in_words(&self) -> String {
         let (who, whose) = match &self.holder {
             Holder::Subject | Holder::Members(_) => ("he", ""),
@@ -125,13 +134,15 @@ impl Statement {
                 ending => format!("{who} is out, as {ending}"),
             },
             Deed::Set { key, change, value } => {
-                let verb = ["becomes", "rises by", "falls by"][*change as usize];
                 let value = if *change == Change::To {
                     value.words_at(Precedence::Sum)
                 } else {
                     value.amount_at(Precedence::Sum)
                 };
-                format!("{whose}{key} {verb} {value}")
+                let [verb, link] = [["set", "to"], ["add", "to"], ["take", "from"]][*change as usize];
+                let key = format!("{whose}{key}");
+                let (first, second) = if *change == Change::To { (key, value) } else { (value, key) };
+                format!("{verb} {first} {link} {second}")
             }
         };
         self.group().map_or(deed.clone(), |group| format!("{}, {deed}", group.each_in_words()))

@@ -9,7 +9,7 @@ use crate::bind::{Binder, EffectMoment, Effects, SHARED, Scope, ScopeId, TypedNo
 use crate::eval::scalar::Walker;
 use crate::formula::graph::NodeId;
 use crate::formula::statement::{Action, ENDING, Holder, Statement};
-use crate::words::spoken;
+use crate::words::{capital, spoken};
 
 /// All the state variables that a game's rules declare. Any list of their values is in the same order.
 #[derive(Debug, Clone)]
@@ -78,7 +78,7 @@ impl Counter {
 
     /// With a value: `rage 3`, or `state netted`.
     pub fn stated(&self, value: i64, spellings: &[String]) -> String {
-        format!("{} {}", spoken(self.key()), self.spelt(value, spellings))
+        format!("{} now {}", spoken(self.key()), self.spelt(value, spellings))
     }
 
     /// A value of it, as a number or a name.
@@ -247,8 +247,8 @@ impl Deref for Counters {
     }
 }
 
-/// `Marcus now has rage 3, state netted.` The shared counters have no holder.
+/// `Marcus: rage now 3, state now netted.` It has no verb, as a key may be any word. The shared counters have no holder.
 pub(crate) fn tell_changes(holder: Option<&str>, changes: &[String]) -> Option<String> {
-    let lead = holder.map_or("Now:".to_owned(), |holder| format!("{holder} now has"));
-    (!changes.is_empty()).then(|| format!("{lead} {}.", changes.join(", ")))
+    let all = changes.join(", ") + ".";
+    (!changes.is_empty()).then(|| holder.map_or_else(|| capital(&all), |holder| format!("{holder}: {all}")))
 }

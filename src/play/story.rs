@@ -78,3 +78,15 @@ fn describe(walker: &Walker, roll: &Roll, name: Option<&str>) -> String {
     let reading = if is_plain { String::new() } else { format!(" [{}]", modifiers.describe(roll.query)) };
     format!("{label}: {term}{reading} = {}{faces}{}", roll.answer, row.unwrap_or_default())
 }
+
+/// What a man does who falls by an ending: `yields`. An army's name may be a plural, which the past tense fits too.
+pub(crate) fn falling(ending: &str) -> String {
+    match ending {
+        "yielded" => "yields".to_owned(),
+        "escaped" => "escapes".to_owned(),
+        "killed" | "maimed" | "knocked_out" => format!("is {}", spoken(ending)),
+        "routed" => "suffered a rout".to_owned(),
+        "surrendered" | "withdrew" => ending.to_owned(),
+        _ => format!("is out of the fight ({})", spoken(ending)),
+    }
+}

@@ -205,7 +205,7 @@ fn twenty_evenings_follow_one_another() {
         .exits(0)
         .says(&["the campaign, with a score of"]);
     desk.munus("run end/campaign.toml --trials 9").ok();
-    desk.munus("card end/campaign.toml").refused(&["ended after games 21"]);
+    desk.munus("card end/campaign.toml").refused(&["ended after evening 21"]);
 }
 
 /// Quick bouts in which a point of skill is worth `edge` tenths of a point of win rate, before a crowd that spares a third.

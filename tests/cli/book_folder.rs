@@ -99,8 +99,11 @@ fn a_correction_keeps_later_rules_edits_comments_and_names() {
     assert_eq!(others(&desk.read("book/roster.csv")), others(&before[1]));
     desk.munus("record book book/replaced/1/evenings/1/sheet.csv --games 1 --trials 2").ok();
     assert_eq!(shown(&desk, "book"), before);
-    record(&desk, "book", "Celadus,Verus,Celadus,killed,20,100,\n", "--games 1")
-        .refused(&["games 2", "row 2", "Verus"]);
+    record(&desk, "book", "Celadus,Verus,Celadus,killed,20,100,\n", "--games 1").refused(&[
+        "evening 2",
+        "row 2",
+        "Verus",
+    ]);
     assert_eq!(shown(&desk, "book"), before);
 }
 
@@ -108,7 +111,7 @@ fn a_correction_keeps_later_rules_edits_comments_and_names() {
 fn the_first_evening_can_be_taken_back_and_keeps_its_seed() {
     let desk = started();
     let before = shown(&desk, "book");
-    desk.munus("record book --undo").says(&["Games 1 are taken back"]);
+    desk.munus("record book --undo").says(&["Evening 1 is taken back"]);
     desk.munus("record book --undo").refused(&["no evening to take back"]);
     record(&desk, "book", FIRST, "").ok();
     assert_eq!(shown(&desk, "book"), before);
@@ -117,10 +120,10 @@ fn the_first_evening_can_be_taken_back_and_keeps_its_seed() {
 #[test]
 fn what_is_unlikely_to_be_meant_is_refused() {
     let desk = started();
-    record(&desk, "book", FIRST, "").refused(&["same bouts as games 1", "--again"]);
+    record(&desk, "book", FIRST, "").refused(&["same bouts as evening 1", "--again"]);
     record(&desk, "book", "", "").refused(&["no bout", "--no-bouts"]);
     record(&desk, "table.toml", FIRST, "").refused(&["--out club"]);
-    record(&desk, "book", SECOND, "--games 7").refused(&["games 7 cannot be replaced"]);
+    record(&desk, "book", SECOND, "--games 7").refused(&["evening 7 cannot be replaced"]);
     let history = desk.read("book/history.csv");
     desk.write("book/history.csv", history.replace("yielded", "maimed"));
     record(&desk, "book", SECOND, "").refused(&["history.csv", "munus record book mended.csv --games 1"]);
@@ -139,7 +142,7 @@ fn a_sheet_with_a_bye_or_a_forfeit_is_not_taken_twice() {
     for rows in ["Priscus,bye\n", "Priscus,Verus,Verus,forfeit\n"].map(|row| format!("{FIRST}{row}")) {
         let desk = with_old_book();
         assert!(!record(&desk, "table.toml", &rows, "--out book").ok().contains("nobody now"));
-        record(&desk, "book", &rows, "").refused(&["same bouts as games 1"]);
+        record(&desk, "book", &rows, "").refused(&["same bouts as evening 1"]);
         assert!(desk.read("book/report.html").contains(if rows.contains("bye") { "a bye" } else { "a forfeit" }));
     }
 }
@@ -148,14 +151,14 @@ fn a_sheet_with_a_bye_or_a_forfeit_is_not_taken_twice() {
 fn a_book_of_format_1_is_where_the_new_one_starts() {
     let desk = with_old_book();
     let old = shown(&desk, "club");
-    desk.munus("record club sheet.csv").refused(&["same bouts as games 1"]);
+    desk.munus("record club sheet.csv").refused(&["same bouts as evening 1"]);
     record(&desk, "club", FIRST, "--out copy").ok();
     assert_eq!(shown(&desk, "club"), old);
     record(&desk, "club", FIRST, "").ok();
     assert!(
         desk.read("club/history.csv").starts_with(&old[2]) && desk.read("club/campaign.toml").contains("version = 2")
     );
-    record(&desk, "club", SECOND, "--games 1").refused(&["games 1 cannot be replaced"]);
+    record(&desk, "club", SECOND, "--games 1").refused(&["evening 1 cannot be replaced"]);
     desk.munus("record club --undo").ok();
     assert_eq!(shown(&desk, "club")[1..], old[1..]);
 }

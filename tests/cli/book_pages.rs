@@ -106,7 +106,7 @@ fn no_players_file_holds_a_secret() {
 fn the_pages_tell_each_reader_his_part() {
     let desk = evening(&RULES.replace("nerve = 4", "nerve = 4\nmatch = \"id + foe.id == 4\""));
     let bout = "Celadus Capua, veteranus Flamma Ravenna, veteranus 30%";
-    shows(&desk, "night/report.html", &[bout, "Verus myrmillo veteranus 10%", "healing"]);
+    shows(&desk, "night/report.html", &[bout, "Verus myrmillo veteranus 10%", "Healing of serious wounds"]);
     shows(&desk, "night/stables/Ravenna.html", &["Flamma Ravenna, veteranus Celadus Capua, veteranus 70%", "7345"]);
     for file in ["book/report.html", "next/report.html"] {
         shows(&desk, file, &["Capua 0 1 1 1", "Ravenna 0 1 1 0", "Priscus Capua killed"]);

@@ -33,6 +33,7 @@ mod repeating;
 mod replaying;
 mod rosters;
 mod running;
+mod sentences;
 mod setup;
 mod solving;
 mod strategy;

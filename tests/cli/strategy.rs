@@ -53,7 +53,7 @@ fn a_search_finds_the_same_on_any_engine_and_threads() {
     let [one, two] =
         ["--threads 1", "--threads 2 --engine baseline"].map(|way| desk.munus(&format!("strategy it.toml {way}")).ok());
     assert_eq!(one, two);
-    assert!(one.contains("yield_at") && !one.contains("ran out"), "{one}");
+    assert!(one.contains("yield_at") && !one.contains("stopped early"), "{one}");
 }
 
 #[test]

@@ -560,5 +560,9 @@ fn a_replay_tells_each_choice_and_each_further_turn() {
     let rules = r#"fighter.pick = 'steps + 1'
         contest.effects.x = { at = "turn", then = ["steps += pick", "again"] }
         contest.effects.y = { at = "turn", when = "steps == 3", then = ["win"] }"#;
-    play(&[TWO, PICK, rules], "replay").says(&["a chooses 1 for pick", "a chooses 2 for pick", "a wins after 1 round"]);
+    play(&[TWO, PICK, rules], "replay").says(&[
+        "a chooses 1 for pick",
+        "a chooses 2 for pick",
+        "Victory for a after 1 round",
+    ]);
 }

@@ -86,7 +86,7 @@ fn a_campaign_is_compared_with_the_printed_rules_on_its_survival_curve() {
 fn the_printed_side_has_no_effects_counters_or_changed_weapons() {
     let effect = "[duel.effects.bleed]\nat = 'before_round'\nthen = 'lost += 1'\n";
     let answer = compare(DUEL, effect, "attacks");
-    assert!(answer["read_back"].to_string().contains("Happened about"), "{}", answer["read_back"]);
+    assert!(answer["read_back"].to_string().contains("its moment came about"), "{}", answer["read_back"]);
     let counted = "[fighter]\ntired = 0\n[duel]\nattack_rate = 'usual - tired'\n[duel.next]\ntired = 'tired + 1'\n\
                    [duel.metrics]\nweary = 'tired'\n";
     compare(DUEL, counted, "attacks");

@@ -47,7 +47,7 @@ fn a_figure_has_the_digits_that_its_interval_warrants() {
 #[test]
 fn a_favourite_is_named_only_if_luck_cannot_explain_his_lead() {
     let lead = |doubt| summarised("duel", duel("base", 0.48, doubt), Vec::new()).findings[0].to_string();
-    assert!(lead(0.003).starts_with("The favourite is b, who wins 52.0% of duels (51.7% to 52.3%)"));
+    assert!(lead(0.003).starts_with("The favourite is b, winning 52.0% of duels (51.7% to 52.3%)"));
     assert!(lead(0.03).starts_with("No clear favourite"));
 }
 
@@ -101,7 +101,7 @@ fn two_who_are_close_each_keep_their_own_figure() {
     let rates =
         [("a", 0.48), ("b", 0.42), ("c", 0.1)].map(|(who, rate)| share("base", &format!("win_rate.{who}"), rate, 0.05));
     let answer = summarised("contest", rates.into(), Vec::new());
-    assert_eq!(answer.charts[0].title, "a wins 48% of contests, b 42%, and c only 10%");
+    assert_eq!(answer.charts[0].title, "48% of contests go to a, 42% to b, and only 10% to c");
 }
 
 #[test]

@@ -100,12 +100,12 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
         findings.push(match &beaten {
             Some(gain) => {
                 let words = listed(&change.values().map(|stance| stance.words.as_str()).collect::<Vec<_>>());
-                let lead = format!("That does not settle it: one {} then gains ", kind.noun);
+                let lead = format!("There is an answer to that: one {} can then gain ", kind.noun);
                 text![lead, gain.change_stated(), " by ", words, "."]
             }
-            None if !change.is_empty() => "One further change then seemed to do better, but that is unproven.".into(),
-            None if !any_countered => "The search had no work left to look for a reply to that.".into(),
-            None => "No single change that was tried then does better.".into(),
+            None if !change.is_empty() => "One answer to that looked promising, but its gain may be luck.".into(),
+            None if !any_countered => "The search stopped before it could look for an answer to that.".into(),
+            None => "The search found no single change that beats it.".into(),
         });
     }
     let part =
@@ -118,20 +118,22 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
     answer.data.extend(keys_of(json!({ "parts": parts.iter().map(part).collect::<Vec<_>>(), "beats_copied": beaten })));
     let tried = count(tried as u64);
     answer.notes.push(format!(
-        "A search tried {tried} policies, so a better one may exist. The figures come from dice that it did not use."
+        "munus tried {tried} ways to play, so a better one may exist. The figures come from new dice, not from those of the search."
     ));
     if allowance.ran_out {
-        let note = "These rules are slow to play, so the search ran out of work before it had finished. \
+        let note = "These rules are slow to play, so the search stopped early. \
                     A smaller game, or fewer options, lets it go further.";
         answer.notes.push(note.to_owned());
     }
     let noun = study.scenario.kind.wording.trials();
     if is_cut {
         let trials = count(trials);
-        answer.notes.push(format!("The work that was left paid for {trials} {noun}. Ask for more with `--trials`."));
+        answer.notes.push(format!(
+            "These rules are slow to play, so munus played only {trials} {noun}. Ask for more with `--trials`."
+        ));
     }
     if depth.trials() < trials && !policy.is_empty() {
-        answer.notes.push(format!("What a single change is worth comes from {} {noun}.", count(depth.trials())));
+        answer.notes.push(format!("The worth of each single change was measured on {} {noun}.", count(depth.trials())));
     }
     answer.hints.extend(hint);
     Ok(answer)
@@ -179,22 +181,31 @@ fn verdict(survey: &Survey, player: &Player, parts: &[PolicyLine], noun: &str) -
     let (name, trials) = (&player.name, survey.kind.wording.trials());
     let Some((chief, lesser)) = parts.split_first() else {
         let wins = effect.before.of(&format!("of {trials}"));
-        let lead = format!("No policy that was tried does better for {name} than the one written, which wins ");
+        let lead = format!("The search found no better way to play for {name}. The present one wins ");
         return Some(text![lead, wins, "."]);
     };
     let lesser = match lesser.len() {
         0 => String::new(),
-        1 => format!(", with {},", lesser[0].words),
-        more => format!(", with {more} lesser changes,"),
+        1 => format!(", together with {},", lesser[0].words),
+        more => format!(", together with {more} smaller changes,"),
     };
     let outcome = match effect.value {
-        _ if !effect.real => " On fresh dice that gain is unproven.".to_owned(),
+        _ if !effect.real => " That gain may be luck.".to_owned(),
         BREAKS.. => format!(" So a clever {noun} upsets the balance."),
         _ => String::new(),
     };
     let wins = effect.after.of(&format!("of {trials} for {name}"));
     let written = effect.before.stated();
-    Some(text![capital(&chief.words), lesser, " wins ", wins, ", against ", written, " as written.", outcome])
+    Some(text![
+        capital(&chief.words),
+        lesser,
+        " wins ",
+        wins,
+        ", against ",
+        written,
+        " with the present way of playing.",
+        outcome
+    ])
 }
 
 /// What becomes of the game when all play it: first of the kind's headlines, and else of his own wins.
@@ -207,16 +218,18 @@ fn when_copied(study: &Study, survey: &Survey, player: &Player) -> Text {
         metrics.iter().filter_map(|metric| Effect::of(survey, copied, metric, metrics.len())).collect();
     let clauses: Vec<_> = effects.iter().filter(|it| it.real).take(effect::MAX_TOLD).map(|it| it.clause()).collect();
     match clauses.is_empty() {
-        true if effects.iter().all(Effect::is_slight) => "If all copy it, the chief figures stay as they were.".into(),
-        true => "If all copy it, any change in the chief figures is unproven. More trials may show one.".into(),
-        false => text!["If all copy it, ", Text::join(&clauses, "; "), "."],
+        true if effects.iter().all(Effect::is_slight) => {
+            "If everyone plays that way, the main figures stay as they were.".into()
+        }
+        true => "If everyone plays that way, no main figure clearly changes. More trials may show a change.".into(),
+        false => text!["If everyone plays that way, ", Text::join(&clauses, "; "), "."],
     }
 }
 
 fn table(parts: &[PolicyLine]) -> TextTable {
     let row = |part: &PolicyLine| [text![capital(&part.words)], part.worth.change_stated()];
-    let columns = [Column::words("Line"), Column::figures("Win rate")];
-    TextTable::new("What each line adds to the others", columns, parts.iter().map(row))
+    let columns = [Column::words("Change of play"), Column::figures("Win rate")];
+    TextTable::new("What each change adds to the others", columns, parts.iter().map(row))
 }
 
 fn chart(player: &Player, parts: &[PolicyLine]) -> Option<Chart> {

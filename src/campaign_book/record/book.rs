@@ -125,10 +125,10 @@ impl<'s> Book<'s> {
         let games = entry.games.unwrap_or(played + 1);
         let at = self.evenings.iter().position(|evening| evening.games == games);
         if at.is_none() && games != played + 1 {
-            return Err(self.not_kept(&format!("games {games} cannot be replaced")).into());
+            return Err(self.not_kept(&format!("evening {games} cannot be replaced")).into());
         }
         if let Some(earlier) = self.history.evening_with(&sheet, games).filter(|_| !entry.may_repeat) {
-            let cause = format!("`{}` has the same bouts as games {earlier}", entry.sheet.display());
+            let cause = format!("`{}` has the same bouts as evening {earlier}", entry.sheet.display());
             let help =
                 format!("if they were fought again, add `--again`; to correct that evening, add `--games {earlier}`");
             return Err(Problem::new(cause).help(help).into());
@@ -153,7 +153,9 @@ impl<'s> Book<'s> {
 
     fn not_kept(&self, cause: &str) -> Problem {
         Problem::new(cause).help(match (self.evenings.first(), self.evenings.last()) {
-            (Some(first), Some(last)) => format!("this book has the sheets of games {} to {}", first.games, last.games),
+            (Some(first), Some(last)) => {
+                format!("this book has the sheets of evenings {} to {}", first.games, last.games)
+            }
             _ => "this book has no evening's sheet; a book of format 1 did not keep them".to_owned(),
         })
     }
@@ -315,7 +317,7 @@ fn first_history(files: &dyn Files, path: &Path) -> Result<History> {
 }
 
 fn impossible(games: u64, mut error: Error) -> Error {
-    let cause = format!("with this correction, games {games} cannot have been as recorded; nothing is changed");
+    let cause = format!("with this correction, evening {games} cannot have been as recorded; nothing is changed");
     let help = format!("correct that evening first with `--games {games}`, or take evenings back with `--undo`");
     error.problems.insert(0, Problem::new(cause).help(help));
     error

@@ -65,7 +65,7 @@ pub(super) fn tell(answer: &mut Answer, evening: &Evening, study: &Study, now: (
         "left": evening.leavers.iter().map(leaver).collect::<Vec<_>>(),
         "story": evening.story,
     }));
-    let after = format!("after games {} of {}", evening.game, evening.games);
+    let after = format!("after evening {} of {}", evening.game, evening.games);
     answer.title = titled(study.scenario.loaded.header.title.as_deref(), &after);
     answer.charts.retain(|chart| chart.name == "win-rate" && !evening.is_over);
     (answer.findings, answer.tables, answer.notes) = (findings, tables, Vec::new());
@@ -80,7 +80,7 @@ pub(super) fn tell_changes(answer: &mut Answer, outcome: Outcome) {
         (is_correction && consequences.is_empty()).then(|| text!["The correction changes no man and no stable."]);
     answer
         .findings
-        .splice(0..0, undone.map(|games| text![format!("Games {games} are taken back.")]).into_iter().chain(idle));
+        .splice(0..0, undone.map(|games| text![format!("Evening {games} is taken back.")]).into_iter().chain(idle));
     for (title, lines) in [("Changed by hand, and kept", &hand_edits), ("What the correction changes", &consequences)] {
         if !lines.is_empty() {
             let rows = lines.iter().map(|line| [line.clone()]);

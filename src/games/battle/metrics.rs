@@ -12,7 +12,7 @@ pub(super) static ATTACKS: MetricFamily =
 pub(super) static ENDING: MetricFamily =
     MetricFamily::new("ending", Unit::Share, One(|name| format!("share of battles that end {}", how_it_ends(name))));
 pub(super) static WOUNDS: MetricFamily =
-    MetricFamily::new("wounds", Unit::Percent, One(|name| format!("percentage of strength that {name} loses")));
+    MetricFamily::new("wounds", Unit::Percent, One(|name| format!("percentage of strength lost by {name}")));
 pub(super) static UNIT_POINTS: MetricFamily =
     MetricFamily::new("unit_points", Unit::Amount, One(|name| format!("strength of {name} in unit points")));
 

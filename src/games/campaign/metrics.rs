@@ -58,7 +58,7 @@ pub(crate) static ARRIVALS: MetricFamily = MetricFamily::new(
 pub(crate) static LEADER_WINS: MetricFamily = MetricFamily::new(
     "leader_wins",
     Unit::Share,
-    MetricLabel::Step(|games| format!("chance that a stable that leads after games {games} wins")),
+    MetricLabel::Step(|games| format!("chance that the leader after evening {games} wins")),
 );
 
 pub(crate) static ALL: &[&MetricFamily] = &[

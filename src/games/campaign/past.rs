@@ -141,7 +141,7 @@ impl BookState {
             return Ok(());
         }
         let place = rules.setting("book.games_played").map(|played| played.place.clone());
-        let problem = Problem { place, ..Problem::new(format!("this campaign ended after games {}", self.games)) };
+        let problem = Problem { place, ..Problem::new(format!("this campaign ended after evening {}", self.games)) };
         Err(problem.help("to play on, raise `campaign.games`, and remove any `over` from the book"))
     }
 

@@ -9,8 +9,8 @@ use super::world::{ManOrigin, World};
 use crate::eval::scalar::TrialPoint;
 use crate::play::population::narrator::{DraftLine, EffectLine, Voice};
 use crate::play::population::{FieldChange, GROUP, Level, Seat, Step, Trace};
-use crate::play::story::Story;
-use crate::words::{counted, spoken};
+use crate::play::story::{Story, falling};
+use crate::words::{counted, spoken, with_article};
 
 /// The depth of a bout in a campaign's story.
 pub(crate) const BOUT_DEPTH: usize = 2;
@@ -70,8 +70,8 @@ impl Listener for StoryListener<'_> {
             }),
             Event::Bids { bought, kinds, .. } => self.tell_each(world, traces, &steps.bid, 1, |this, stable| {
                 let outcome = if bought.holds(stable as usize) { "and buys him" } else { "and fails" };
-                let kind = this.kind(kinds[stable as usize].into());
-                format!("{} bids for a {kind}, {outcome}.", this.stable(world, stable))
+                let kind = with_article(&this.kind(kinds[stable as usize].into()));
+                format!("{} bids for {kind}, {outcome}.", this.stable(world, stable))
             }),
             Event::Ending(step, over) => {
                 let text = if over.any() { "The campaign is over early." } else { "" };
@@ -113,9 +113,11 @@ impl Voice for (&StoryListener<'_>, &World) {
         let named = |names: &[String]| (value as usize).checked_sub(1).map(|index| spoken(&names[index]));
         Some(match leaving {
             Some((leaving, names)) if field == *leaving => {
-                named(names).map_or("stays".into(), |it| format!("leaves: {it}"))
+                named(names).map_or("stays".into(), |it| format!("leaves ({it})"))
             }
-            _ if field == ENDING => named(endings).map_or("stands again".into(), |it| format!("now falls: {it}")),
+            _ if field == ENDING => {
+                (value as usize).checked_sub(1).map_or("stands again".into(), |index| falling(&endings[index]))
+            }
             _ if Some(field) == *moving => format!("goes to {}", trainers[value as usize].name),
             _ => return None,
         })
@@ -124,6 +126,9 @@ impl Voice for (&StoryListener<'_>, &World) {
     fn value(&self, &FieldChange { field, value, .. }: &FieldChange) -> String {
         if field == TYPE {
             return self.0.kind(value);
+        }
+        if field == WOUNDS {
+            return format!("{value}%");
         }
         let key = self.0.campaign.state.iter().find(|key| key.field == field);
         key.map_or_else(|| value.to_string(), |key| spoken(&key.spell(value, self.0.roll_call).to_string()))
@@ -213,7 +218,7 @@ impl<'a> StoryListener<'a> {
     fn tell_joining(&mut self, world: &World, traces: &[Trace], man: Seat, origin: ManOrigin) {
         let [id, kind, skill] = [ID, TYPE, SKILL].map(|field| world.population.at(field, man));
         let name = self.roll_call.get(id as usize - 1).cloned().unwrap_or_else(|| format!("{} #{id}", self.kind(kind)));
-        let as_what = if self.is_given { format!(" as a {}", self.kind(kind)) } else { String::new() };
+        let as_what = if self.is_given { format!(" as {}", with_article(&self.kind(kind))) } else { String::new() };
         let text = format!("{name} joins {}{as_what}, with skill {skill}.", self.stable(world, man));
         self.names.insert(man, name);
         if self.is_given && origin == ManOrigin::Roster {
@@ -241,7 +246,7 @@ impl<'a> StoryListener<'a> {
         let text = match endings[loser].checked_sub(1) {
             _ if is_unfought && !world.population.is_taken(bout.seats[1]) => format!("{} has a bye.", full_names[0]),
             _ if is_unfought => format!("{} wins, as {} forfeits.", full_names[1 - loser], full_names[loser]),
-            Some(ending) => format!("{winner} beats {beaten}, who falls: {}.", spoken(&self.campaign.endings[ending])),
+            Some(ending) => format!("{winner} beats {beaten}, who {}.", falling(&self.campaign.endings[ending])),
             None => format!("{winner} draws with {beaten}."),
         };
         self.story.beat(BOUT_DEPTH, text, bout.rolls(&names));
@@ -253,7 +258,7 @@ impl<'a> StoryListener<'a> {
             [APPEAL, ACCOLADE, DEAD].map(|field| world.population.side(field, side).at(lane) as usize);
         let appeal = appeal.checked_sub(1).map(|rank| {
             let verdict = if dead != 0 { "has him put to death" } else { "spares him" };
-            format!("{name}, a {}, appeals, and the crowd {verdict}.", self.campaign.ranks[rank])
+            format!("{name}, {}, appeals, and the crowd {verdict}.", with_article(&spoken(&self.campaign.ranks[rank])))
         });
         appeal.into_iter().chain((accolade != 0).then(|| format!("{name} gains an accolade."))).collect()
     }

@@ -23,7 +23,7 @@ pub(in crate::games) fn fight<'a>(base: &View<'a>, metrics: &FightMetrics, endin
     let (fight, fights) = (base.wording().trial, &base.wording().trials());
     let mut summary = rivals::wins_and_draws(base, fights);
     let attacks = base.whole(metrics.attacks);
-    summary.findings.extend(attacks.map(|mean| text!["On average a ", fight, " lasts ", mean.of("attacks"), "."]));
+    summary.findings.extend(attacks.map(|mean| text!["On average a ", fight, " lasts ", mean.counting("attack"), "."]));
     summary.charts.extend(attacks.and_then(|attacks| standing(base, fights, attacks.value)));
     let endings: Vec<NamedFigure> =
         base.ranked(metrics.ending).into_iter().filter(|ending| ending.value > 0.0).collect();
@@ -49,7 +49,7 @@ fn standing(base: &View, fights: &str, attacks: f64) -> Option<Chart> {
     let (first, second) = (stands(one)?, stands(other)?);
     let who = match first == second {
         true => format!("each still stands in {first} of {fights}"),
-        false => format!("{} still stands in {first} of {fights}, and {} in {second}", one.name, other.name),
+        false => format!("the chance of still standing is {first} for {}, and {second} for {}", one.name, other.name),
     };
     let title = format!("After attack {}, {who}", words::count(attacks));
     Some(charts::standing(base, |_| true, title, "Still standing", "Attacks made, by both sides"))

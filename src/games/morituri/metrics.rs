@@ -10,9 +10,9 @@ pub(super) static SURVIVORS: MetricFamily =
 pub(super) static SIMULTANEOUS_RATE: MetricFamily =
     MetricFamily::new("simultaneous_rate", Unit::Share, Whole("share of deaths that come together"));
 pub(super) static WIN_RATE: MetricFamily =
-    MetricFamily::rivalry("win_rate", |name| format!("chance that {name} wins the first bout"));
+    MetricFamily::rivalry("win_rate", |name| format!("chance that the first bout goes to {name}"));
 pub(super) static LAST_STANDING: MetricFamily =
-    MetricFamily::new("last_standing", Unit::Share, One(|name| format!("chance that {name} wins the last bout")));
+    MetricFamily::new("last_standing", Unit::Share, One(|name| format!("chance that the last bout goes to {name}")));
 
 pub(super) static ALL: &[&MetricFamily] =
     &[&SURVIVAL, &BOUTS, &SURVIVORS, &SIMULTANEOUS_RATE, &WIN_RATE, &LAST_STANDING, &FIRED, &LEFT];

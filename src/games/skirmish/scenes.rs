@@ -9,7 +9,8 @@ use crate::games::duel::fight::Order;
 use crate::games::duel::fight::exchange::Exchange;
 use crate::play::effects::EffectLines;
 use crate::play::script::{Scene, SceneContext, scene};
-use crate::words::{counted, listed, spoken};
+use crate::play::story::falling;
+use crate::words::{counted, listed};
 
 pub(super) fn opening(field: &Combatants) -> Scene {
     let cast = &field.cast;
@@ -43,7 +44,7 @@ pub(super) fn round_end(field: &Combatants, dooms: Vec<NodeId>) -> Scene {
     scene(move |telling| {
         for (man, &doom) in dooms.iter().enumerate() {
             if let Some(ending) = telling.index(doom) {
-                telling.remark(2, format!("{} falls: {}.", telling.names[FIRST_MAN + man], spoken(&endings[ending])));
+                telling.remark(2, format!("{} {}.", telling.names[FIRST_MAN + man], falling(&endings[ending])));
             }
         }
     })
@@ -59,7 +60,7 @@ pub(super) fn initiative(field: &Combatants, of_each: [&[NodeId]; 3]) -> Scene {
             rolled.push(format!("{} {roll}", telling.names[FIRST_MAN + man]));
         }
         let is_settled = !matches!(telling.route, Route::Stay | Route::Now(LOTS));
-        let outcome = if is_settled { order(telling, &stands, &places) } else { "Some tie.".to_owned() };
+        let outcome = if is_settled { order(telling, &stands, &places) } else { "There is a tie.".to_owned() };
         telling.say(1, format!("Initiative: {}. {outcome}", rolled.join(", ")));
     })
 }
@@ -97,13 +98,13 @@ pub(super) fn aim() -> Scene {
 
 pub(super) fn attack(field: &Combatants, exchange: Exchange, effects: EffectLines) -> Scene {
     let (terms, out_of_turn) = (field.terms.clone(), field.resume);
-    let falls = if field.course.order == Order::Together { "will fall as the round ends" } else { "falls" };
+    let when = if field.course.order == Order::Together { " when the round ends" } else { "" };
     scene(move |telling| {
         let pair = [telling.names[0], telling.names[1]];
         let mut text = exchange.tell(&terms, pair, &format!(" {}", pair[1]), telling.walker);
         for (name, (before, after)) in pair.into_iter().zip(exchange.before.iter().zip(&exchange.after)) {
             if let Some(ending) = telling.index(after.ending).filter(|_| telling.value(before.ending) == 0) {
-                text += &format!(" {name} {falls}: {}.", spoken(&terms.endings[ending]));
+                text += &format!(" {name} {}{when}.", falling(&terms.endings[ending]));
             }
         }
         let lead = if telling.value(out_of_turn) != 0 { "Out of turn: " } else { "" };
@@ -122,7 +123,7 @@ pub(super) fn outcome(field: &Combatants, winner: NodeId) -> Scene {
             men => format!("Still standing: {}.", listed(&names(telling, men))),
         };
         match telling.index(winner) {
-            Some(side) => telling.say(0, format!("{} wins after {after}. {left}", sides[side])),
+            Some(side) => telling.say(0, format!("Victory for {} after {after}. {left}", sides[side])),
             None => telling.say(0, format!("A draw after {after}. {left}")),
         }
     })

@@ -22,17 +22,12 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
     for ((losses, chances), number) in losses.zip(1..=MAX_TOLD) {
         // A side whose number is rolled has no curve of those who stand.
         let at_most = if base.curves().any(|curve| curve.name == losses.name) { "" } else { "up to " };
-        tolls.push(text![
-            losses.name,
-            " loses ",
-            losses.stated(),
-            format!(" of {at_most}{} men", chances.points.len() - 1)
-        ]);
+        tolls.push(text![losses.of(&format!("of {at_most}{} men", chances.points.len() - 1)), " for ", losses.name]);
         toll_charts.extend(toll(losses.name, number, chances));
     }
-    summary.findings.extend((!tolls.is_empty()).then(|| text!["On average, ", Text::listed(&tolls), "."]));
+    summary.findings.extend((!tolls.is_empty()).then(|| text!["The average losses are ", Text::listed(&tolls), "."]));
     let rounds = base.whole(&ROUNDS);
-    summary.findings.extend(rounds.map(|rounds| text!["A skirmish lasts ", rounds.of("rounds"), " on average."]));
+    summary.findings.extend(rounds.map(|rounds| text!["A skirmish lasts ", rounds.counting("round"), " on average."]));
     summary.charts.extend(rounds.and_then(|rounds| standing(base, rounds.value)));
     summary.charts.extend(toll_charts);
     let columns = [("Stands at the end", &STANDING), ("Killed", &KILLED), ("Wounds", &WOUNDS)];
@@ -53,20 +48,21 @@ fn standing(base: &View, rounds: f64) -> Option<Chart> {
     shares.sort_by(|one, other| other.1.value.total_cmp(&one.1.value));
     let ((most, high), (least, low)) = (shares.first()?, shares.last()?);
     let (high, low) = (high.figure(true), low.figure(true));
-    let title = format!("After round {}, {most} has {high} of its men standing, and {least} {low}", count(rounds));
+    let title =
+        format!("After round {}, {high} of the men still stand for {most}, and {low} for {least}", count(rounds));
     Some(charts::standing(base, of_a_side, title, "Men still standing", "Rounds"))
 }
 
 fn toll(side: &str, number: usize, chances: &Curve) -> Option<Chart> {
     let usual = chances.points.iter().max_by(|one, other| one.value.total_cmp(&other.value))?;
     let men = match usual.at {
-        0 => "nobody".to_owned(),
+        0 => "no men".to_owned(),
         1 => "one man".to_owned(),
         2 if chances.points.len() == 3 => "both men".to_owned(),
         all if all as usize == chances.points.len() - 1 => format!("all {all} men"),
         men => format!("{men} men"),
     };
-    let title = format!("Most often {side} loses {men}: in {} of skirmishes", charts::dot(usual).figure(true));
+    let title = format!("Most often a skirmish costs {side} {men}: {} of the time", charts::dot(usual).figure(true));
     let series = Series::new(side, chances.points.iter().map(charts::dot).collect());
     let plot = Plot::Histogram { along: "Men who fall".into(), series };
     Some(Chart { name: format!("losses-{number}"), title, measure: "Chance".into(), share: true, plot })

@@ -32,8 +32,9 @@ pub(crate) struct CastTerms {
     pub is_solved: bool,
     /// The names of the reasons to skip an attack. An effect that passes is one.
     pub skips: Vec<String>,
-    /// What a story says of one who meets an ending, and of one who is raised.
-    pub verbs: [&'static str; 2],
+    /// What a story says of one who is out by an ending, and of one who is back.
+    pub falls: fn(&str) -> String,
+    pub rises: &'static str,
 }
 
 /// One of a cast at some moment.

@@ -113,7 +113,7 @@ impl EffectLines {
         man: Option<usize>,
         [before, after]: &[FighterState; 2],
     ) -> Vec<String> {
-        let CastTerms { counters, endings, verbs: [falls, rises], .. } = &*self.terms;
+        let CastTerms { counters, endings, falls, rises, .. } = &*self.terms;
         let name = man.map(|man| telling.names[self.sides[man]]);
         let changed = counters.changed([&before.counters, &after.counters], man.is_none(), telling.walker);
         let changed: Vec<String> =
@@ -121,16 +121,14 @@ impl EffectLines {
         let mut sentences: Vec<String> = tell_changes(name, &changed).into_iter().collect();
         let Some(name) = name else { return sentences };
         let mut new = |old: NodeId, new: NodeId| Some(telling.value(new)).filter(|&new| new != telling.value(old));
-        let ending = |number: i64| spoken(&endings[number as usize - 1]);
+        let ending = |number: i64| falls(&endings[number as usize - 1]);
         sentences.extend(new(before.ending, after.ending).map(|number| match number {
             0 => format!("{name} {rises}."),
-            _ => format!("{name} {falls}: {}.", ending(number)),
+            _ => format!("{name} {}.", ending(number)),
         }));
         let mut marked =
             |mark: Mark| counters.mark(mark).and_then(|index| new(before.counters[index], after.counters[index]));
-        sentences.extend(
-            marked(Mark::Doom).map(|number| format!("{name} will fall as the round ends: {}.", ending(number))),
-        );
+        sentences.extend(marked(Mark::Doom).map(|number| format!("{name} {} when the round ends.", ending(number))));
         sentences.extend(marked(Mark::Strikes).map(|_| format!("{name} will strike out of turn.")));
         sentences
     }

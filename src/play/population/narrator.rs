@@ -91,7 +91,7 @@ fn sentences<'a>(voice: &dyn Voice, changes: impl Iterator<Item = &'a FieldChang
             return Some(format!("{holder} {deed}."));
         }
         let stated: Vec<String> =
-            alike.iter().map(|(.., it)| format!("{} {}", spoken(&it.label), voice.value(it))).collect();
+            alike.iter().map(|(.., it)| format!("{} now {}", spoken(&it.label), voice.value(it))).collect();
         tell_changes(alike[0].0.as_deref(), &stated)
     });
     told.collect()

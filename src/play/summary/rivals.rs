@@ -51,18 +51,18 @@ pub(crate) fn wins_and_draws<'a>(base: &View<'a>, trials: &str) -> Summary<'a> {
     summary
 }
 
-/// The finding, and a shorter form of it to head a chart.
+/// The finding, and a shorter form of it to head a chart. No verb follows a name, which may be a plural.
 fn verdict(base: &View, ranked: &[NamedFigure], rivalry: &Rivalry) -> Option<(Text, String)> {
     let Rivalry { trials, each: who, .. } = *rivalry;
     let (&first, &last) = (ranked.first()?, ranked.last()?);
-    let wins = first.of(&format!("of {trials}"));
+    let wins = first.of(&format!("of {trials} go to {}", first.name));
     let headline = format!("{} of {trials} are won by {}", first.figure(), first.name);
-    let Some(&second) = ranked.get(1) else { return Some((text![first.name, " wins ", wins, "."], headline)) };
+    let Some(&second) = ranked.get(1) else { return Some((text![wins, "."], headline)) };
     let others = match ranked.len() {
-        2 => text![last.name, " wins ", last.stated()],
-        _ => text![last.name, " comes last, with ", last.stated()],
+        2 => text![", against ", last.stated_for()],
+        _ => text!["; last place goes to ", last.name, ", with ", last.stated()],
     };
-    let both = text![first.name, " wins ", wins, ", and ", second.name, " ", second.stated()];
+    let both = text![wins, ", and ", second.stated(), " to ", second.name];
     let (most, least) = (first.figure().to_string(), last.figure().to_string());
     Some(if first.value == 0.0 {
         (text!["Nobody ever wins: all the ", trials, " are drawn."], "Nobody ever wins".into())
@@ -72,10 +72,10 @@ fn verdict(base: &View, ranked: &[NamedFigure], rivalry: &Rivalry) -> Option<(Te
         let title = format!("{even}: {who} wins {each} of {trials}");
         (if ranked.len() == 2 && !base.is_exact() { text![even, ": ", both, "."] } else { text![title, "."] }, title)
     } else if base.are_apart(first, second, ranked.len()) {
-        (text!["The favourite is ", first.name, ", who wins ", wins, "; ", others, "."], headline)
+        (text!["The favourite is ", first.name, ", winning ", first.of(&format!("of {trials}")), others, "."], headline)
     } else {
         let (one, other, next) = (first.name, second.name, second.figure());
-        let title = format!("{one} wins {most} of {trials}, {other} {next}, and {} only {least}", last.name);
-        (text!["No clear favourite: ", both, "; ", others, "."], title)
+        let title = format!("{most} of {trials} go to {one}, {next} to {other}, and only {least} to {}", last.name);
+        (text!["No clear favourite: ", both, others, "."], title)
     })
 }

@@ -7,6 +7,7 @@ use crate::answer::figure::Figure;
 use crate::answer::results::{BASE, Curve, Estimate, Method, Results};
 use crate::answer::{Column, Text, TextTable, Wording, text};
 use crate::stats::metric_key::{MetricFamily, MetricKey, MetricSubject};
+use crate::words::plural;
 
 /// As many variants as one chart can tell apart.
 const MAX_DRAWN: usize = 6;
@@ -131,6 +132,11 @@ impl<'a> NamedFigure<'a> {
 
     pub fn of(&self, what: &str) -> Text {
         self.row.of(what)
+    }
+
+    /// `1 round`, or `2.5 rounds` with its interval.
+    pub fn counting(&self, noun: &str) -> Text {
+        if self.figure().to_string() == "1" { self.of(noun) } else { self.of(&plural(noun)) }
     }
 
     /// Which step of its family it is, as 5 is of `survival.5`.

@@ -5,28 +5,64 @@ use minijinja::{Value, context};
 
 use crate::answer::Column;
 use crate::answer::pages::{Pages, PlayerCell, PlayerPage, PlayerTable};
+use crate::games::RULE_BOOK;
 use crate::games::campaign::secrets;
 use crate::games::campaign::tables::ROSTER;
-use crate::report::changes::{bare, in_words};
+use crate::report::changes::bare;
 use crate::report::private::PrivateFolders;
 use crate::rules::listing::{Authority, Listed};
+use crate::words::{capital, spoken};
 
 pub(in crate::report) fn for_all(pages: &Pages, private: &PrivateFolders) -> String {
     let are_kept = secrets::are_kept(&pages.rules);
     let is_shown = |rule: &&Listed| {
         rule.mark == Authority::HouseRule && rule.path != ROSTER && !(are_kept && secrets::is_secret(&rule.path))
     };
-    let (mut abouts, mut rules) = (IndexSet::new(), IndexMap::new());
+    let (mut abouts, mut rules, mut formulas) = (IndexSet::new(), Vec::new(), IndexMap::new());
     for rule in pages.rules.iter().filter(is_shown).take(super::MAX_RULES) {
         abouts.extend(rule.about.clone());
         // An effect or a table is many settings, and is told once.
         let told = pages.told.iter().find(|told| told.tells_of(rule));
-        let (path, words) = told.map_or((&rule.path, bare(&rule.value)), |told| (&told.path, told.alone.clone()));
+        let path = told.map_or(&rule.path, |told| &told.path);
         let meaning = rule.meaning.as_deref().filter(|_| *path == rule.path);
-        rules.entry(path).or_insert(context! { what => in_words(path), words => words, meaning => meaning });
+        if rule.path.strip_prefix(path.as_str()) == Some(".about") {
+            abouts.insert(bare(&rule.value));
+        }
+        if let Some(value) = meaning.and(plain_value(&rule.value)) {
+            let printed = rule.printed.as_deref().and_then(plain_value).filter(|printed| *printed != value);
+            let words = printed.map_or(format!("{value}."), |printed| format!("{value} instead of {printed}."));
+            rules.push(context! { what => name(path), words => words, meaning => meaning });
+        } else {
+            let words = spoken(&told.map_or_else(|| bare(&rule.value), |told| told.alone.clone()));
+            formulas.entry(path).or_insert(context! { what => name(path), words => words, meaning => meaning });
+        }
     }
-    let (abouts, rules): (Vec<String>, Vec<Value>) = (abouts.into_iter().collect(), rules.into_values().collect());
-    render(&pages.for_all, context! { has_rules => true, abouts => abouts, rules => rules }, private)
+    let (abouts, formulas): (Vec<String>, Vec<Value>) =
+        (abouts.into_iter().collect(), formulas.into_values().collect());
+    render(&pages.for_all, context! { has_rules => true, abouts, rules, formulas }, private)
+}
+
+/// One number, roll or name as a player would say it. None for a formula.
+fn plain_value(value: &str) -> Option<String> {
+    match bare(value).as_str() {
+        "true" => Some("yes".to_owned()),
+        "false" => Some("no".to_owned()),
+        value => {
+            let is_one_word = value.trim_start_matches('-').chars().all(|it| it.is_alphanumeric() || it == '_');
+            is_one_word.then(|| spoken(value))
+        }
+    }
+}
+
+/// A rule's name in the glossary, with the stable, weapon or type that it belongs to.
+fn name(path: &str) -> String {
+    let (table, key) = path.rsplit_once('.').unwrap_or(("", path));
+    let label = if table.ends_with(".effects") { capital(&spoken(key)) } else { RULE_BOOK.label(table, key) };
+    let is_of_a_group = RULE_BOOK.top(path).is_some_and(|top| top.shape.group().is_some());
+    match table.split('.').nth(1).map(spoken) {
+        Some(owner) if is_of_a_group && owner != "*" && !label.contains(&owner) => format!("{label} ({owner})"),
+        _ => label,
+    }
 }
 
 pub(in crate::report) fn for_stable(stable: &str, page: &PlayerPage, private: &PrivateFolders) -> String {

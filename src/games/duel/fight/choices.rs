@@ -26,7 +26,7 @@ pub(crate) static CHOSEN: MetricFamily = MetricFamily::new(
     Unit::Share,
     MetricLabel::Pair(|choice, rest| {
         let (option, name) = rest.split_once('.').unwrap_or((rest, ""));
-        format!("share of {name}'s choices of {} that are {}", spoken(choice), spoken(option))
+        format!("share of {} choices by {name} that are \"{}\"", spoken(choice), spoken(option))
     }),
 );
 

@@ -120,7 +120,7 @@ impl Exchange {
         let values = [&self.before, &self.after].map(|sides| &sides[side].counters[..]);
         let changed = terms.counters.changed(values, shared, walker).into_iter().map(|(counter, next)| {
             match self.wounds[side].filter(|_| counter.name == LOST).and_then(|wounds| walker.ask(wounds)) {
-                Some(wounds) => format!("lost {next} ({wounds}% wounds)"),
+                Some(wounds) => format!("{next} lost so far ({wounds}% wounds)"),
                 None => counter.stated(next, &self.spellings),
             }
         });

@@ -7,7 +7,8 @@ use crate::play::builder::FighterState;
 use crate::play::counters::Mark;
 use crate::play::effects::EffectLines;
 use crate::play::script::{Scene, scene};
-use crate::words::{counted, spoken};
+use crate::play::story::falling;
+use crate::words::counted;
 
 pub(super) fn meeting() -> Scene {
     scene(|telling| telling.say(0, format!("{} meets {}.", telling.names[0], telling.names[1])))
@@ -57,10 +58,9 @@ pub(super) fn outcome(terms: &FightTerms, sides: &[FighterState; 2], attacks: No
             _ => None,
         };
         let names = &telling.names;
-        let falls =
-            (0..2).filter_map(|side| Some(format!(" {} falls: {}.", names[side], spoken(&labels[endings[side]?]))));
+        let falls = (0..2).filter_map(|side| Some(format!(" {} {}.", names[side], falling(&labels[endings[side]?]))));
         let text = match (winner, falls.collect::<String>()) {
-            (Some(winner), falls) => format!("{} wins after {after}.{falls}", names[winner]),
+            (Some(winner), falls) => format!("Victory for {} after {after}.{falls}", names[winner]),
             (None, falls) if falls.is_empty() => format!("A draw after {after}: nobody falls."),
             (None, falls) => format!("A draw after {after}.{falls}"),
         };

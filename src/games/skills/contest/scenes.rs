@@ -25,7 +25,7 @@ pub(super) fn outcome(winner: NodeId, rounds: NodeId) -> Scene {
     scene(move |telling| {
         let winner = telling.index(winner).map_or("Nobody", |winner| telling.names[winner]);
         let rounds = counted(telling.value(rounds), "round");
-        telling.say(0, format!("{winner} wins after {rounds}."));
+        telling.say(0, format!("Victory for {winner} after {rounds}."));
     })
 }
 

@@ -52,7 +52,8 @@ impl<'r> Contestants<'r> {
             endings,
             effects,
             skips: Vec::new(),
-            verbs: ["drops out", "is back in"],
+            falls: |ending| format!("drops out ({})", crate::words::spoken(ending)),
+            rises: "is back in",
         };
         Self { fighters, terms, round }
     }
