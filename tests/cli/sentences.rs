@@ -5,6 +5,8 @@ use crate::desk::{Desk, munus, project};
 const SLOW_DUEL: &str = "kind = 'duel'
 duel.draw = 'attacks >= 10'
 duel.damage = 0
+fighters = { a = {}, b = {} }
+fighter.aches = 0
 duel.effects.tire = { at = 'after_attack', then = 'aches += 1' }
 ";
 
@@ -28,7 +30,7 @@ fn a_story_says_how_a_man_falls_and_what_changes() {
 
 #[test]
 fn rules_are_read_back_in_whole_sentences() {
-    Desk::with("it.toml", format!("{SLOW_DUEL}fighter.aches = 0\n")).munus("run it.toml --trials 20").says(&[
+    Desk::with("it.toml", SLOW_DUEL).munus("run it.toml --trials 20").says(&[
         "the number of attacks is 10 or more",
         "add 1 to aches",
         "It has no condition",
