@@ -77,16 +77,24 @@ impl<'a> Effect<'a> {
     pub fn noticed(&self, wording: Wording) -> String {
         match self.to_notice() {
             None => String::new(),
-            Some(1) => " A table would notice at once.".to_owned(),
-            Some(trials) => format!(" A table would notice after about {} {}.", words::count(trials), wording.plays()),
+            Some(1) => " Players would notice at once.".to_owned(),
+            Some(trials) => format!(" Players would notice after about {} {}.", words::count(trials), wording.plays()),
         }
     }
 
-    /// `the share of draws rises from 2.0% to 4.1%: +2.1 points (+2.0 to +2.2)`.
+    /// `the share of draws rises from 2.0% to 4.1%, by 2.1 points (2.0 to 2.2)`.
     pub fn clause(&self) -> Text {
         let (meaning, moves) = (self.after.key.label(), if self.value > 0.0 { "rises" } else { "falls" });
         let [from, to] = self.ends();
-        text![meaning, " ", moves, " from ", from, " to ", to, ": ", self.difference.change_stated()]
+        text![meaning, " ", moves, " from ", from, " to ", to, ", by ", self.difference.size_stated()]
+    }
+
+    /// For one that is not real: `the share of draws moves by +0.1 points (-0.1 to +0.3).`
+    pub fn unproven(&self) -> Text {
+        let Estimate { low, high, .. } = self.difference;
+        let leaves_out_zero = low.is_some_and(|low| low > 0.0) || high.is_some_and(|high| high < 0.0);
+        let why = (leaves_out_zero && self.trials > 0).then_some(", but among so many figures that could be luck");
+        text![self.after.key.label(), " moves by ", self.difference.change_stated(), why, "."]
     }
 
     /// For a column headed `Real?`.
@@ -107,10 +115,11 @@ impl<'a> Effect<'a> {
 
 /// The small print for the columns `Real?` and `To notice`.
 pub(super) fn key(survey: &Survey) -> String {
-    let real = "\"Real\" is more than luck could explain; \"unproven\" may be 0, or may need more trials. ";
+    let real = "\"Real\" is more than luck could explain; \"unproven\" could be luck, even if its range leaves out 0, \
+                since a few of so many figures will stray by chance. ";
     let real = if survey.method() == Method::Sampled { real } else { "" };
     let plays = survey.kind.wording.plays();
-    format!("{real}\"To notice\" is how many {plays} a table must play under each rule to tell them apart.")
+    format!("{real}\"To notice\" is how many {plays} players need under each rule to tell them apart.")
 }
 
 /// An answer under the scenario's title, or else under `untitled`.

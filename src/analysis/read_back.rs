@@ -172,7 +172,7 @@ impl Teller<'_> {
         Some(match (differs, survey.depth) {
             (None, _) if survey.variants.is_empty() => format!("Of your rules, {what}."),
             (None, _) if variant != BASE => format!("Under the {variant}, {what}."),
-            (None, _) => format!("In the base, {what}."),
+            (None, _) => format!("As it stands, {what}."),
             (Some(true), _) => format!("With {variant}, {what}."),
             (Some(false), Depth::Exact) => {
                 format!("With {variant}, the change never came into play: {what}, and nothing changes at all.")

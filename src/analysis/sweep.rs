@@ -110,7 +110,7 @@ impl SweepGrid<'_> {
         } else {
             let [from, to] = self
                 .in_order(least, most)
-                .map(|end| text![end.stated(), " at ", settings(self.axes, self.cell_of(end)).join(", ")]);
+                .map(|end| text![end.stated(), " with ", words::listed(&settings(self.axes, self.cell_of(end)))]);
             text![words::capital(&meaning), " runs from ", from, " to ", to, "."]
         }
     }

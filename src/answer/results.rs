@@ -164,6 +164,15 @@ impl VariantLabels {
         format!("\"{}\"", about.trim_end_matches('.'))
     }
 
+    /// Its words for a sentence. A name of several words is quoted, lest it run into the sentence.
+    pub fn in_sentence(&self, variant: &str) -> String {
+        let name = crate::words::spoken(variant);
+        // Where the base has words of its own, the other side's name is ours too: `your rules`.
+        let named =
+            || if name.contains(' ') && self.get(BASE).is_none() { format!("\"{name}\"") } else { name.clone() };
+        self.get(variant).map_or_else(named, str::to_owned)
+    }
+
     pub fn get(&self, variant: &str) -> Option<&str> {
         self.0.get(variant).map(String::as_str)
     }

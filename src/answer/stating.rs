@@ -48,6 +48,15 @@ impl Estimate {
         text![self.change(), self.interval(Notation::Signed)]
     }
 
+    /// A difference whose direction the sentence tells: `2.1 points (2.0 to 2.2)`.
+    pub(crate) fn size_stated(&self) -> Text {
+        let (size, falls) = (self.size(), self.value.is_some_and(|value| value < 0.0));
+        let end = |end: Option<f64>| end.map(|end| Digits::scaled(self.share, if falls { -end } else { end }));
+        let [low, high] = if falls { [self.high, self.low] } else { [self.low, self.high] }.map(end);
+        let of = Figure { digits: Digits { share: false, ..size.digits }, notation: Notation::Plain, ..size };
+        text![size, (!self.is_settled()).then(|| text![" ", Span::Interval(FigureRange { of, low, high })])]
+    }
+
     /// For a table that names the unit once: `+2.1 (+2.0 to +2.2)`.
     pub(crate) fn change_cell(&self) -> Text {
         text![self.written(Notation::Signed), self.interval(Notation::Signed)]

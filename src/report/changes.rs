@@ -5,19 +5,22 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 
 use super::escape::printable;
+use crate::analysis::tune::judge::TUNED;
+use crate::error::{Place, Source};
+use crate::formula::{Expr, parse};
 use crate::games::RULE_BOOK;
 use crate::rules::declaration::Rung;
 use crate::rules::listing::{Authority, Listed};
 use crate::rules::shape::Shape;
 use crate::run::scenario::WITH;
-use crate::words::{capital, counted, spoken};
+use crate::words::{capital, counted, listed, spoken};
 
 /// With more variants, as in a sweep, the findings name them and the head leaves them out.
 const MAX_VARIANTS: usize = 4;
 /// On a phone, so many lines of so many letters leave the first finding on the first screen.
 const LINES: usize = 16;
 const LETTERS: usize = 36;
-const LONGEST_VALUE: usize = 60;
+const LONGEST_VALUE: usize = 90;
 const SET: &str = "--set";
 
 /// A list of rule changes at the head of a report, from one source: the scenario's files, `--set`, or one variant.
@@ -33,8 +36,8 @@ pub(super) struct ChangeGroup {
 pub(super) enum RuleChange {
     /// The `about` text in which a file or a variant describes its own rules.
     About(String),
-    /// One key, and its value before and after if it has one.
-    Rule { what: String, from: Option<String>, to: Option<String> },
+    /// A sentence on what becomes of one key.
+    Rule(String),
 }
 
 /// Whether the command line has changed the rules that the scenario's title was written for.
@@ -51,9 +54,10 @@ pub(super) fn groups(rules: &[Listed]) -> Vec<ChangeGroup> {
         }
     }
     let (files, sets) = of_the_base(&base);
-    let of_files = if variants.is_empty() { "House rules" } else { "House rules of the base" };
+    let of_files = if variants.is_empty() { "House rules" } else { "House rules throughout" };
     let mut groups = vec![ChangeGroup::new("Changed for these figures", sets)];
-    if variants.len() <= MAX_VARIANTS {
+    // A sweep names its variants by their settings.
+    if variants.len() <= MAX_VARIANTS && !variants.keys().any(|name| name.contains('=')) {
         groups.extend(variants.iter().map(|(name, rules)| of_a_variant(name, rules)));
     }
     groups.push(ChangeGroup::new(of_files, files));
@@ -98,9 +102,24 @@ fn of_the_base(rules: &[&Listed]) -> (Vec<RuleChange>, Vec<RuleChange>) {
 fn of_a_variant(name: &str, rules: &[&Listed]) -> ChangeGroup {
     let about = rules[0].about.as_deref().map(|about| RuleChange::About(printable(about)));
     let change = |rule: &&Listed| RuleChange::of(&rule.path, rule.base.as_ref().or(rule.printed.as_ref()), &rule.value);
-    let heading =
-        if name == WITH { "The change that is tried".to_owned() } else { format!("Only in the variant \"{name}\"") };
-    ChangeGroup::new(&heading, about.into_iter().chain(rules.iter().map(change)).collect())
+    ChangeGroup::new(&heading(name), about.into_iter().chain(rules.iter().map(change)).collect())
+}
+
+/// `Roll needed to be spared`, for the head of a line, a column or an axis.
+pub(super) fn rule_heading(path: &str) -> String {
+    let name = RULE_BOOK.spoken_name(path);
+    capital(name.strip_prefix("the ").unwrap_or(&name))
+}
+
+/// What stands over the rules of one variant.
+pub(super) fn heading(variant: &str) -> String {
+    if variant.contains('=') {
+        format!("With {variant}")
+    } else if [WITH, TUNED].contains(&variant) {
+        "The change that is tried".to_owned()
+    } else {
+        format!("The change \"{}\"", spoken(variant))
+    }
 }
 
 pub(super) fn is_of_cast(path: &str) -> bool {
@@ -117,7 +136,7 @@ impl ChangeGroup {
         let lines = |text: &str| text.chars().count().div_ceil(LETTERS);
         let (all, mut taken, mut kept) = (self.changes.len(), lines(&self.heading), 0);
         for change in &self.changes {
-            let needed = taken + lines(&change.told(str::to_owned, str::to_owned));
+            let needed = taken + lines(&change.told(str::to_owned));
             if needed + usize::from(kept + 1 < all) > room {
                 break;
             }
@@ -139,19 +158,20 @@ impl ChangeGroup {
 
 impl RuleChange {
     fn of(path: &str, from: Option<&String>, to: &str) -> Self {
-        Self::Rule { what: in_words(path), from: from.map(|from| shown(from)), to: (!to.is_empty()).then(|| shown(to)) }
+        let (what, value) = (rule_heading(path), shown(to));
+        Self::Rule(printable(&match from {
+            _ if to.is_empty() => format!("{what}: left out."),
+            None => format!("{what}: {value}."),
+            Some(from) if bare(from) == bare(to) => format!("{what}: still {value}."),
+            Some(from) if is_formula(from) || is_formula(to) => format!("{what}: now {value}."),
+            Some(from) => format!("{what}: from {} to {value}.", shown(from)),
+        }))
     }
 
-    /// As a sentence, in a format that writes `words` and a `value` so.
-    pub fn told(&self, words: impl Fn(&str) -> String, value: impl Fn(&str) -> String) -> String {
-        match self {
-            Self::About(about) => words(about),
-            Self::Rule { what, from: Some(from), to: Some(to) } => {
-                format!("{} goes from {} to {}.", words(what), value(from), value(to))
-            }
-            Self::Rule { what, from: None, to: Some(to) } => format!("{} is {}.", words(what), value(to)),
-            Self::Rule { what, to: None, .. } => format!("{} is left out.", words(what)),
-        }
+    /// As a sentence, in a format that writes `words` so.
+    pub fn told(&self, words: impl Fn(&str) -> String) -> String {
+        let (Self::About(sentence) | Self::Rule(sentence)) = self;
+        words(sentence)
     }
 }
 
@@ -163,19 +183,48 @@ pub(super) fn bare(value: &str) -> String {
     printable(&file.map_or(text.into(), |name| name.to_string_lossy()))
 }
 
-/// The same, cut short if it is long.
-fn shown(value: &str) -> String {
-    let bare = bare(value);
-    match bare.char_indices().nth(LONGEST_VALUE) {
-        Some((end, _)) => format!("{}…", &bare[..end]),
-        None => bare,
+/// A value's formula, unless it is only a number, a name, a roll or a file.
+fn formula(value: &str) -> Option<Expr> {
+    let text = bare(value);
+    let is_compound = text.contains([' ', '(', '<', '>', '=', '*']) || text.contains("usual");
+    is_compound.then(|| parse(&text, &Place::whole(&Source::new("", text.as_str()))).ok()).flatten()
+}
+
+pub(super) fn is_formula(value: &str) -> bool {
+    formula(value).is_some()
+}
+
+/// A value for someone who reads no signs: `usual - wounds / 5` is `the usual minus wounds divided by 5`.
+pub(super) fn value_in_words(value: &str) -> String {
+    let word = |word: &str| match word {
+        "+" => "plus".to_owned(),
+        "-" => "minus".to_owned(),
+        "*" => "times".to_owned(),
+        "/" => "divided by".to_owned(),
+        _ if word.split(['(', ')', ',']).any(|part| part == "usual") => word.replace("usual", "the usual"),
+        _ if word.ends_with(|letter: char| letter.is_ascii_digit()) && !word.contains('_') => word.to_owned(),
+        _ => spoken(word).replace('.', "'s "),
+    };
+    match (formula(value), value.parse()) {
+        (Some(formula), _) => {
+            let words = formula.in_words().split(' ').map(word).collect::<Vec<_>>().join(" ");
+            words.replace("min(", "the least of (").replace("max(", "the greatest of (")
+        }
+        (_, Ok(toml::Value::Boolean(truth))) => if truth { "yes" } else { "no" }.to_owned(),
+        (_, Ok(toml::Value::Array(items))) if items.is_empty() => "none".to_owned(),
+        (_, Ok(toml::Value::Array(items))) => {
+            listed(&items.iter().map(|item| value_in_words(&item.to_string())).collect::<Vec<_>>())
+        }
+        _ if bare(value).contains('.') => bare(value),
+        _ => spoken(&bare(value)),
     }
 }
 
-/// `fighters.marcus.block` is `Marcus: block`, and `mercy.threshold` is `Mercy: threshold`.
-pub(super) fn in_words(path: &str) -> String {
-    let is_of_a_group = RULE_BOOK.top(path).is_some_and(|top| top.shape.group().is_some());
-    let mut keys = path.split('.').skip(usize::from(is_of_a_group)).map(spoken);
-    let owner = capital(&keys.next().unwrap_or_default());
-    printable(format!("{owner}: {}", keys.collect::<Vec<_>>().join(" ")).trim_end_matches([':', ' ']))
+/// The same, cut short if it is long.
+fn shown(value: &str) -> String {
+    let words = value_in_words(value);
+    match words.char_indices().nth(LONGEST_VALUE) {
+        Some((end, _)) => format!("{}…", &words[..end]),
+        None => words,
+    }
 }

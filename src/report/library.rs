@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::private::PrivateFolders;
-use super::{charts, data, outline, page, text};
+use super::{charts, data, outline, page, plain_names, text};
 use crate::analysis::plain;
 use crate::answer::Answer;
 use crate::error::Error;
@@ -76,6 +76,11 @@ impl Report {
         answer.charts.iter().map(move |chart| {
             (&*chart.title, [charts::WIDE, charts::NARROW].map(|width| charts::svg(chart, answer, &private, width)))
         })
+    }
+
+    /// The answer with words in place of the codes in its findings and tables.
+    pub(crate) fn in_plain_words(&self) -> Answer {
+        plain_names::for_players(&self.answer, &self.private())
     }
 
     /// How the figures were reached.

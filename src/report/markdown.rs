@@ -2,7 +2,7 @@
 
 use super::changes::{self, ChangeGroup};
 use super::escape::{markdown, xml};
-use super::{outline, your_rules};
+use super::{outline, plain_names, your_rules};
 use crate::answer::{Answer, Text, TextTable};
 
 /// Tables of detail are folded away, unless `all` are asked for.
@@ -10,7 +10,7 @@ pub(super) fn render(answer: &Answer, all: bool) -> String {
     let mut blocks = vec![format!("# {}\n", markdown(&outline::title(answer)))];
     blocks.extend(answer.warnings.iter().map(|warning| format!("> {}\n", markdown(&outline::warning(warning)))));
     blocks.extend(changes::groups(&answer.rules).iter().map(changed));
-    blocks.push(answer.findings.iter().map(|finding| format!("- {}\n", markdown(&finding.to_string()))).collect());
+    blocks.push(plain_names::typed_findings(answer).iter().map(|it| format!("- {}\n", markdown(it))).collect());
     blocks.extend(answer.house_rules.as_deref().map(your_rules::in_markdown));
     let titled = |each: &TextTable| {
         let title = each.title.to_string();
@@ -30,8 +30,7 @@ pub(super) fn render(answer: &Answer, all: bool) -> String {
 }
 
 fn changed(group: &ChangeGroup) -> String {
-    let sentences: Vec<String> =
-        group.changes.iter().map(|change| change.told(markdown, markdown)).chain(group.rest()).collect();
+    let sentences: Vec<String> = group.changes.iter().map(|change| change.told(markdown)).chain(group.rest()).collect();
     format!("**{}.** {}\n", markdown(&group.heading), sentences.join(" "))
 }
 

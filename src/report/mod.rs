@@ -24,6 +24,7 @@ mod library;
 mod markdown;
 mod outline;
 mod page;
+mod plain_names;
 mod private;
 mod rule_list;
 #[cfg(feature = "cli")]

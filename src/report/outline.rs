@@ -25,8 +25,8 @@ pub(super) fn origin(answer: &Answer) -> Option<String> {
     }
     let each = match (results.wording.is_by_pairing, results.variants.len() > 1) {
         (true, false) => " for each pairing",
-        (true, true) => " for each pairing and variant",
-        (false, true) => " for each variant",
+        (true, true) => " for each pairing and set of rules",
+        (false, true) => " for each set of rules",
         (false, false) => "",
     };
     let trials = words::count(results.trials);

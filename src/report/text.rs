@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::bins::{Bin, Bins};
 use super::escape::{printable, wrapped};
-use super::{outline, your_rules};
+use super::{outline, plain_names, your_rules};
 use crate::answer::chart::{Chart, Plot};
 use crate::answer::{Answer, Column, Span, Text, TextTable};
 
@@ -16,7 +16,7 @@ const MAX_BARS: usize = 30;
 const LONGEST_BAR: f64 = 40.0;
 
 pub(super) fn render(answer: &Answer, all: bool) -> String {
-    let mut blocks = vec![paragraphs([outline::title(answer)]), paragraphs(&answer.findings)];
+    let mut blocks = vec![paragraphs([outline::title(answer)]), paragraphs(plain_names::typed_findings(answer))];
     blocks.extend(answer.house_rules.as_ref().map(|rules| your_rules::text(rules, "", all)));
     let (before, after) = answer.tables_around_paste();
     blocks.extend(before.into_iter().map(table));

@@ -231,6 +231,28 @@ impl RuleBook {
         label.replace("{a name}", &format!("{article}{name}")).replace("{name}", &name).replace("{key}", &spoken(key))
     }
 
+    /// What a sentence calls the setting at a path: `the roll needed to be spared`, or `the weapon of marcus`.
+    pub fn spoken_name(&self, path: &str) -> String {
+        const QUESTIONS: [&str; 8] = ["how", "keep", "what", "when", "whether", "which", "who", "whom"];
+        let (table, key) = path.rsplit_once('.').unwrap_or(("", path));
+        let is_of_member = self.top(path).is_some_and(|top| top.rung == Rung::Member && top.shape.group().is_some());
+        let member = table.split('.').nth(1).filter(|_| is_of_member).map(|it| if it == "*" { "each" } else { it });
+        let label = self.label(table, key);
+        let (first, rest) = label.split_at(label.ceil_char_boundary(1));
+        let label = first.to_lowercase() + rest;
+        let within: Vec<&str> = table.split('.').skip(1 + usize::from(member.is_some())).collect();
+        let (name, link) = match (&within[..], label.split_once(' ')) {
+            (["effects", effect], _) => (format!("the \"{key}\" of the effect {effect}"), "for"),
+            ([.., inner], _) if self.form_note(table, key).is_none_or(|note| note.label.is_none()) => {
+                (format!("the {label} ({inner})"), "of")
+            }
+            (_, Some(("the" | "his" | "its", rest))) => (format!("the {rest}"), "of"),
+            (_, Some((word, _))) if QUESTIONS.contains(&word) => (format!("the rule \"{label}\""), "for"),
+            _ => (format!("the {label}"), "of"),
+        };
+        spoken(&member.map_or_else(|| name.clone(), |member| format!("{name} {link} {member}")))
+    }
+
     /// The entry that has a key's label and names: its own, or the one that it is like.
     pub fn form_note(&self, table: &str, key: &str) -> Option<&Note> {
         let note = self.note(table, key)?;

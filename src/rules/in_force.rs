@@ -125,20 +125,6 @@ impl Rules {
         beneath.skip(1).find(|other| other.layer != Layer::StandIn)
     }
 
-    /// What a sentence calls the setting at a path: `the roll needed to be spared`, or `the skill of marcus`.
-    pub fn spoken_name(&self, path: &str) -> String {
-        let (table, key) = path.rsplit_once('.').unwrap_or(("", path));
-        let label = self.book.label(table, key);
-        let (first, rest) = label.split_at(label.ceil_char_boundary(1));
-        let name = format!("the {}{rest}", first.to_lowercase());
-        match table.split('.').collect::<Vec<_>>()[..] {
-            [group, member, ..] if group == self.kind.cast.group => {
-                format!("{name} of {}", if member == "*" { "each" } else { member })
-            }
-            _ => name,
-        }
-    }
-
     /// The path of the setting that names a roster, if this kind takes one.
     pub fn roster_path(&self) -> Option<String> {
         self.book.rosters().find(|(_, group)| *group == self.kind.cast.group).map(|(path, _)| path)

@@ -26,7 +26,7 @@ fn compare_says_what_each_change_carries_and_when_a_table_would_notice() {
     near(document["parts"][0]["share"].as_f64().unwrap(), 1.0 / 3.0, 1e-9);
     // (1.96 + 0.84)² × (2/9 + 5/36) / (1/2)² = 11.3
     assert_eq!(document["comparisons"][0]["trials_to_notice"], 11);
-    veteran().munus(line).says(&["mercy.veteranus_bonus=4 carries most"]);
+    veteran().munus(line).says(&["the mercy bonus for a veteranus at 4 carries most"]);
 }
 
 #[test]

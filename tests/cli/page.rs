@@ -63,7 +63,7 @@ fn opens_with(desk: &Desk, line: &str, words: &str) {
 #[test]
 fn the_first_screen_says_whose_each_change_and_finding_is() {
     let desk = Desk::with("it.toml", format!("{CROWD}variants.kind.mercy.threshold = 5"));
-    let words = "As printed Only in the variant \"kind\" Mercy: threshold goes from 7 to 5. Without the variant: ";
+    let words = "As printed The change \"kind\" Roll needed to be spared: from 7 to 5. As it stands: ";
     opens_with(&desk, "run it.toml", words);
 }
 
@@ -71,12 +71,12 @@ fn the_first_screen_says_whose_each_change_and_finding_is() {
 fn no_title_or_about_stands_alone_over_changed_rules() {
     let desk = Desk::with("it.toml", CROWD);
     assert!(!first_screen(&desk, "run it.toml").contains("hange"));
-    let set = "Changed for these figures Mercy: threshold goes from";
+    let set = "Changed for these figures Roll needed to be spared: from";
     opens_with(&desk, "run it.toml --set mercy.threshold=3", &format!("As printed (with changes) {set} 7 to 3."));
     desk.munus("run it.toml --exact --set mercy.threshold=3 --format markdown")
         .says(&["(with changes)", "from 7 to 3."]);
     desk.write("heir.toml", "extends = 'it.toml'\ncases.old.rank = 'tiro'");
-    opens_with(&desk, "run heir.toml", "As printed House rules Old: rank goes from veteranus to tiro.");
+    opens_with(&desk, "run heir.toml", "As printed House rules Rank of old: from veteranus to tiro.");
     desk.write("kind.toml", "extends = 'it.toml'\nabout = 'A 5 spares.'\nmercy = { threshold = 5, roll = '1d8' }");
     let words = format!("As printed (with changes) House rules A 5 spares. {set} 5 to 3.");
     opens_with(&desk, "run kind.toml --set mercy.threshold=3", &words);
@@ -88,17 +88,18 @@ fn a_variant_shows_all_its_changes_or_how_many_more() {
     desk.write("kind.toml", "about = 'Kinder.'\nmercy = { threshold = 5, spared = 'usual or roll == 1' }");
     let found = first_screen(&desk, "compare it.toml kind.toml");
     assert!(
-        found.contains("Kinder. Mercy: threshold goes from 7 to 5.") && found.contains("to usual or roll == 1."),
+        found.contains("Kinder. Roll needed to be spared: from 7 to 5.")
+            && found.contains("now the usual or roll is 1."),
         "{found}"
     );
     let cases: String = (0..30).map(|case| format!("cases.c{case}.dealt = {case}\n")).collect();
     desk.write("many.toml", format!("about = 'More men.'\n{cases}"));
     let found = first_screen(&desk, "compare it.toml many.toml");
-    assert!(found.contains(&format!("And {} more.", 30 - found.matches(": dealt ").count())), "{found}");
+    assert!(found.contains(&format!("And {} more.", 30 - found.matches("Wounds dealt of ").count())), "{found}");
     // A whole file differs by the rules that it lacks too.
     desk.write("ours.toml", "extends = 'it.toml'\nmercy = { luck = 2, threshold = 'usual - luck' }");
     let found = first_screen(&desk, "compare ours.toml it.toml");
-    assert!(found.contains("\"it\" Mercy: threshold goes from usual - luck to 7. Mercy: luck is left out."), "{found}");
+    assert!(found.contains("\"it\" Roll needed to be spared: now 7. Luck: left out."), "{found}");
 }
 
 #[test]
@@ -108,6 +109,47 @@ fn a_rule_that_another_builds_on_keeps_its_sentence() {
     desk.write("two.toml", "about = 'Feasts help.'\nmercy.threshold = 'usual - 1'");
     opens_with(&desk, "run it.toml", "As printed House rules A 5 spares. Feasts help.");
     desk.munus("rules it.toml mercy.threshold").says(&["A 5 spares", "Feasts help"]);
+}
+
+#[test]
+fn a_page_and_its_charts_show_no_code_before_the_figures() {
+    let desk = Desk::with("it.toml", "kind = 'campaign'\ntrials = 20\ncampaign.games = 2");
+    desk.write("own.toml", "extends = 'it.toml'\nvariants.kind_crowd.mercy.threshold = 'usual - 4'");
+    for (line, words) in [
+        ("run it.toml", "stable 1"),
+        ("run own.toml", "With &quot;kind crowd&quot;, "),
+        ("compare it.toml --with mercy.threshold=2", "With the roll needed to be spared at 2, not 7, the "),
+        ("compare it.toml --with mercy.threshold=7", "Roll needed to be spared: still 7."),
+        (
+            "sweep it.toml --vary mercy.threshold=2,7 --metric loser_death_rate",
+            "with the roll needed to be spared at 2",
+        ),
+    ] {
+        desk.munus(&format!("{line} --out out")).exits(0);
+        let page = desk.read("out/report.html");
+        let top = &page[page.find("<h1>").unwrap()..page.find("<section id=\"figures\">").unwrap()];
+        let text: String = top.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)).collect();
+        assert!(text.contains(words), "{line}: {text}");
+        for code in ["_", "=", "mercy.", "base", "variant", "usual -"] {
+            assert!(!text.contains(code), "{line} shows {code}: {text}");
+        }
+        assert!(!page.contains(" open>\n<summary>House rules"));
+    }
+}
+
+#[test]
+fn a_fall_is_told_without_signs_and_the_terminal_keeps_its_codes_in_tables() {
+    let desk = Desk::with("it.toml", CROWD);
+    let out = desk.munus("compare it.toml --with mercy.threshold=8 --trials 2000").says(&["spared.old"]).out;
+    let said = out.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(said.contains("With the roll needed to be spared at 8, not 7, ") && said.contains("Players would notice"));
+    let fall = said.split_once(", by ").unwrap().1.split_once(')').unwrap().0;
+    let numbers: Vec<f64> = fall.split([' ', '(']).filter_map(|word| word.parse().ok()).collect();
+    // One face of six is 16.7 points.
+    assert!(
+        matches!(numbers[..], [size, low, high] if 12.0 < low && low < size && size < high && high < 21.0),
+        "{fall}"
+    );
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn a_rule_that_never_came_into_play_is_the_first_thing_that_compare_says() {
     let desk = Desk::with("it.toml", DUEL);
     let out = desk.munus("compare it.toml --with 'duel.backlash=if(roll > 100, 1d4, 0)' --trials 2000").ok();
     let findings = out.split("\n\n").nth(1).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(findings.starts_with("With duel.backlash=") && !findings.contains("proven"), "{out}");
+    assert!(findings.starts_with("With the ") && !findings.contains("proven"), "{out}");
     let said = "never came into play: `duel.backlash` never made a difference in the first 1,500 duels, and no figure \
                 changed in 2,000 duels.";
     assert!(findings.ends_with(said), "{out}");

@@ -58,12 +58,9 @@ fn a_house_rule_is_called_by_its_about() {
     desk.munus("compare base.toml aim.toml --exact").says(&["With \"He may aim\", the"]);
     desk.munus("rules table.toml duel.aim").says(&["# He may aim."]);
     desk.write("own.toml", "extends = 'aim.toml'\n[variants.keen]\nabout = 'He aims <well>.'\nduel.aim = 2");
-    desk.munus("run own.toml --exact --out out").says(&["With the variant \"He aims <well>\""]);
+    desk.munus("run own.toml --exact --out out").says(&["With \"He aims <well>\""]);
     let page = desk.read("out/report.html");
-    assert!(
-        page.contains("<strong>He aims &lt;well&gt;.") && page.contains("from <code>1</code> to <code>2</code>"),
-        "{page}"
-    );
+    assert!(page.contains("<strong>He aims &lt;well&gt;.") && page.contains("from 1 to 2"), "{page}");
     desk.write("odd.toml", "extends = 'base.toml'\nabout = 3");
     desk.munus("run odd.toml").refused(&["`about` must be text"]);
 }

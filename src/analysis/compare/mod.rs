@@ -126,7 +126,7 @@ fn findings(
         findings.push(Text::join(&of_one(survey, variant, effects, most, with), " "));
     }
     if variants.len() > MAX_VARIANTS_TOLD {
-        findings.push(text!["The table has ", variants.len() - MAX_VARIANTS_TOLD, " more variants."]);
+        findings.push(text!["The table has ", variants.len() - MAX_VARIANTS_TOLD, " more changes."]);
     }
     findings
 }
@@ -134,7 +134,7 @@ fn findings(
 fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: usize, with: &[String]) -> Vec<Text> {
     let under = match with {
         [_, _, ..] if variant.variant == WITH => "With the changes".into(),
-        _ => text!["With ", survey.called.or_name(&variant.variant)],
+        _ => text!["With ", survey.called.in_sentence(&variant.variant)],
     };
     // One win rate says what the others would.
     let mut families = HashSet::new();
@@ -144,7 +144,6 @@ fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: u
         _ => text![effect.clause().capital(), "."],
     };
     let mut sentences: Vec<Text> = told.enumerate().map(sentence).collect();
-    let unproven = |it: &Effect| text![it.after.key.label(), " moves by ", it.difference.change_stated(), "."];
     // That a rule leaves the balance alone is a finding too.
     let mut wins = effects.iter().filter(|it| it.after.key.is_rivalry());
     if most == MAX_TOLD
@@ -152,7 +151,7 @@ fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: u
         && !wins.clone().any(|it| it.real)
         && let Some(win) = wins.next()
     {
-        sentences.push(text!["No change in who wins is proven: ", unproven(win)]);
+        sentences.push(text!["No change in who wins is proven: ", win.unproven()]);
     }
     match effects.first() {
         _ if !sentences.is_empty() => sentences,
@@ -163,7 +162,7 @@ fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: u
             }
         }],
         None => vec![text![under, ", there is nothing to measure."]],
-        Some(effect) => vec![text![under, ", no difference is proven: ", unproven(effect)]],
+        Some(effect) => vec![text![under, ", no difference is proven: ", effect.unproven()]],
     }
 }
 

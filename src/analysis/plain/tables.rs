@@ -29,7 +29,7 @@ pub(super) fn first_screen<'a>(base: &View<'a>, summary: &mut Summary<'a>) -> Ve
 pub(super) fn details(base: &View, summary: &Summary) -> Option<TextTable> {
     let shown: IndexSet<&&MetricKey> = summary.leading.iter().chain(&summary.notable).collect();
     let is_all_shown = base.rows.len() <= SCREEN && shown.len() == base.rows.len();
-    let title = if base.results.variants.len() > 1 { "Every figure of the base" } else { "Every figure" };
+    let title = if base.results.variants.len() > 1 { "Every figure as it stands" } else { "Every figure" };
     let table = list(base, title, base.rows.values().copied()).shortened(MAX_ROWS);
     (!is_all_shown).then_some(table.in_detail())
 }

@@ -29,11 +29,8 @@ struct RankedEffect<'a> {
 }
 
 impl RankedEffect<'_> {
-    /// The variant's own words, or its name, in quotes if it would otherwise run into its sentence.
     fn called(&self, base: &View) -> String {
-        let name = self.effect.after.variant.as_str();
-        let named = || if name.contains(' ') { format!("\"{name}\"") } else { name.into() };
-        base.results.called.get(name).map_or_else(named, str::to_owned)
+        base.results.called.in_sentence(&self.effect.after.variant)
     }
 
     /// Real ones first, then those that a table would notice soonest, then those that a reader cares for, then the largest.
@@ -74,16 +71,15 @@ pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, 
     variants.sort_by_cached_key(|shifts| shifts[0].rank());
     let greatest = variants.first()?[0];
 
-    let whose = if variants.len() == 1 { "Without the variant: " } else { "Without any variant: " };
-    summary.findings = summary.findings.iter().take(1).map(|finding| text![whose, finding]).collect();
+    summary.findings = summary.findings.iter().take(1).map(|finding| text!["As it stands: ", finding]).collect();
     summary.findings.extend(findings(base, &variants));
     // The titles so far tell of the base alone.
-    let changed = if variants.len() == 1 { greatest.called(base) } else { "each variant".to_owned() };
+    let changed = if variants.len() == 1 { greatest.called(base) } else { "each change".to_owned() };
     for chart in &mut summary.charts {
         let is_variants = |series: &Series| series.variant.as_ref().is_some_and(|variant| variant != base.variant);
         chart.title = match chart.plot.series().iter().any(is_variants) {
             true => format!("{}: with and without {changed}", chart.measure),
-            false => format!("{} (base)", chart.title),
+            false => format!("{} (as it stands)", chart.title),
         };
     }
     summary.charts.splice(0..0, chart(base, &all, greatest));
@@ -91,10 +87,10 @@ pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, 
     // Real effects come first, so only a variant's first may be unproven.
     let shown = |shifts: &[RankedEffect]| shifts.iter().filter(|shift| shift.effect.real).count().clamp(1, each);
     let chief = variants.iter().flat_map(|shifts| &shifts[..shown(shifts)]).copied();
-    let first_screen = table(base, "What the variants change most", &chief.take(MAX_LISTED).collect::<Vec<_>>());
-    let mut whole = table(base, "Every figure of the variants", &all[..all.len().min(tables::MAX_ROWS)]);
+    let first_screen = table(base, "What each change does most", &chief.take(MAX_LISTED).collect::<Vec<_>>());
+    let mut whole = table(base, "Every figure with each change", &all[..all.len().min(tables::MAX_ROWS)]);
     if all.len() > tables::MAX_ROWS {
-        whole.title = text!["The first ", words::count(tables::MAX_ROWS as u64), " figures of the variants"];
+        whole.title = text!["The first ", words::count(tables::MAX_ROWS as u64), " figures with the changes"];
     }
     Some((first_screen, whole.in_detail()))
 }
@@ -121,26 +117,26 @@ fn findings(base: &View, variants: &[Vec<RankedEffect>]) -> Vec<Text> {
     let told = variants.iter().filter(|shifts| shifts[0].effect.real).take(MAX_TOLD);
     let mut findings: Vec<Text> = told.map(|shifts| sentences(base, shifts)).collect();
     let named = |shifts: &[RankedEffect], many: &str| match shifts {
-        [one] => format!("the variant {}", one.called(base)),
+        [one] => one.called(base),
         [_, _] | [_, _, _] => {
             let names: Vec<_> = shifts.iter().map(|shift| shift.called(base)).collect();
-            format!("the variants {}", words::listed(&names))
+            format!("each of {}", words::listed(&names))
         }
         _ => format!("{} {many}", words::count(shifts.len() as u64)),
     };
     if real.len() > MAX_TOLD {
-        findings.push(text!["There are real changes also with ", named(&real[MAX_TOLD..], "more variants"), "."]);
+        findings.push(text!["There are real differences also with ", named(&real[MAX_TOLD..], "more changes"), "."]);
     }
     if !idle.is_empty() {
         let how = if base.is_exact() { "" } else { " by more than luck could explain" };
-        findings.push(text!["With ", named(&idle, "of the variants"), ", nothing changes", how, "."]);
+        findings.push(text!["With ", named(&idle, "of the changes"), ", nothing changes", how, "."]);
     }
     findings
 }
 
 /// A variant's first shift, and then that of a leading metric.
 fn sentences(base: &View, shifts: &[RankedEffect]) -> Text {
-    let lead = text!["With the variant ", shifts[0].called(base), ", ", shifts[0].effect.clause(), "."];
+    let lead = text!["With ", shifts[0].called(base), ", ", shifts[0].effect.clause(), "."];
     match shifts.get(1).filter(|next| next.is_chief() && !shifts[0].is_chief()) {
         Some(next) => text![lead, " ", next.effect.clause().capital(), "."],
         None => lead,
@@ -174,10 +170,10 @@ fn chart(base: &View, all: &[RankedEffect], greatest: RankedEffect) -> Option<Ch
     let meaning = row.key.label();
     let title = match greatest.effect.real {
         true => {
-            let moves = if greatest.effect.value > 0.0 { "raises" } else { "lowers" };
-            format!("The variant {} {moves} {meaning} by {}", greatest.called(base), row.size())
+            let moves = if greatest.effect.value > 0.0 { "rises" } else { "falls" };
+            format!("With {}, {meaning} {moves} by {}", greatest.called(base), row.size())
         }
-        false => format!("No variant clearly moves {meaning}"),
+        false => format!("No change clearly moves {meaning}"),
     };
     let rows: Vec<_> = effects.into_iter().map(|effect| (effect.after.variant.clone(), [Some(effect)])).collect();
     tornado(VARIANTS_CHART.into(), title, ["change"], &rows)

@@ -16,7 +16,7 @@ use crate::stats::confidence::{Confidence, RISK};
 use crate::stats::variant_stats::VariantStats;
 
 /// The name of the variant that has the patch.
-pub(super) const TUNED: &str = "tuned";
+pub(crate) const TUNED: &str = "tuned";
 /// How often a change that meets the targets may be thrown out by bad luck, at each look.
 const HASTE: f64 = 0.0002;
 /// How badly a change that cannot be played misses.

@@ -2,7 +2,7 @@
 //!
 //! `search` picks changes of the `tunable` keys, the `judge` plays them against the `target`s, and `tell` words the outcome.
 
-mod judge;
+pub(crate) mod judge;
 mod model;
 mod search;
 mod target;

@@ -51,7 +51,7 @@ impl Tunable {
             let reach = (now.whole().map_or(0, i64::saturating_abs) / now.stride() * 3).clamp(REACH.0, REACH.1);
             let option = |offset| Some(ValueOption { value: now.playable(&path, offset)?.into(), offset });
             let options = (-reach..=reach).filter(|offset| *offset != 0).filter_map(option).collect();
-            Self { name: rules.spoken_name(&path), path, now: Some(now.to_string()), options, ordered: true }
+            Self { name: rules.book.spoken_name(&path), path, now: Some(now.to_string()), options, ordered: true }
         };
         let is_rule = |(path, _): &(String, Steppable)| !GUARDS.iter().any(|guard| path.ends_with(guard));
         let tunables = numbers_in_play(rules).into_iter().filter(is_rule).map(tunable);
@@ -64,7 +64,7 @@ impl Tunable {
         let Some(mut numbers) = vary.numbers() else {
             let others = vary.values.iter().filter(|value| Some(&value.text) != now.as_ref());
             let options = others.map(|value| ValueOption { value: value.clone(), offset: 1 }).collect();
-            return Self { path: path.to_owned(), name: rules.spoken_name(path), now, options, ordered: false };
+            return Self { path: path.to_owned(), name: rules.book.spoken_name(path), now, options, ordered: false };
         };
         numbers.retain(|(number, _)| Some(*number) != home);
         let below = numbers.partition_point(|(number, _)| number.mean() < home.map_or(0.0, Steppable::mean)) as i64;
@@ -74,7 +74,7 @@ impl Tunable {
         };
         Self {
             path: path.to_owned(),
-            name: rules.spoken_name(path),
+            name: rules.book.spoken_name(path),
             now,
             options: numbers.into_iter().zip(0..).map(option).collect(),
             ordered: true,

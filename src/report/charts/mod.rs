@@ -23,6 +23,7 @@ pub(super) use png::png;
 use unit::AxisUnit;
 
 use super::outline;
+use super::plain_names::PlainNames;
 use super::private::PrivateFolders;
 use crate::answer::Answer;
 use crate::answer::chart::{Chart, Guide, Plot, Series};
@@ -30,6 +31,8 @@ use crate::answer::results::VariantLabels;
 
 /// One of the charts of `answer`. Its small print says how the figures were reached, as it may travel without its page.
 pub(super) fn svg(chart: &Chart, answer: &Answer, private: &PrivateFolders, width: f64) -> String {
+    let names = PlainNames::of(answer, private);
+    let chart = &names.chart(chart);
     let unit = match (&chart.plot, chart.share) {
         (Plot::Effects { .. }, true) => AxisUnit::Points,
         (Plot::Effects { .. }, false) => AxisUnit::Change,
@@ -39,7 +42,7 @@ pub(super) fn svg(chart: &Chart, answer: &Answer, private: &PrivateFolders, widt
     Picture::svg(width, unit, if outline::is_sampled(answer) { "95% intervals" } else { "bounds" }, |picture| {
         picture.paragraph(&private.removed_from(&chart.title), Font::TITLE, colours::INK);
         picture.skip(8.0);
-        draw(picture, &chart.measure, &labelled(&chart.plot, &answer.results.called, private, picture.room()));
+        draw(picture, &chart.measure, &labelled(&chart.plot, &names.variants, private, picture.room()));
         picture.notes.extend(outline::origin(answer));
     })
 }

@@ -9,9 +9,10 @@ use rules::{changes, house_rules, rulings};
 
 use super::charts::{self, NARROW, WIDE};
 use super::escape::{self, printable};
-use super::outline;
+use super::plain_names::PlainNames;
 use super::private::PrivateFolders;
-use crate::answer::chart::{Chart, VARIANTS_CHART};
+use super::{outline, plain_names};
+use crate::answer::chart::Chart;
 use crate::answer::pages::Pages;
 use crate::answer::{Answer, Column, ColumnType, Span, Text, TextTable};
 use crate::rules::listing::Authority;
@@ -20,6 +21,8 @@ use crate::rules::listing::Authority;
 const PHONE_COLUMNS: usize = 3;
 /// A longer word may be broken, lest its table grow wider than the page.
 const LONG_WORD: usize = 24;
+/// So many findings stand before the fold, unless only one would be left for it.
+const MAX_FINDINGS: usize = 3;
 /// So many house rules are shown, and `munus rules` has the rest.
 const MAX_RULES: usize = 300;
 
@@ -40,8 +43,17 @@ pub(super) fn for_keeper(answer: &Answer, pages: &Pages, command: &[String], pri
 }
 
 fn whole(answer: &Answer, command: &[String], private: &PrivateFolders) -> String {
+    let mut plain = plain_names::for_players(answer, private);
+    let is_open = answer.charts.is_empty() && !answer.tables.iter().any(|it| it.leads);
+    for table in plain.tables.iter_mut().filter(|it| it.leads || is_open) {
+        drop_keys(table);
+    }
     let tables =
-        |detail| answer.tables.iter().filter(|it| it.detail == detail && !it.leads).map(table).collect::<Vec<_>>();
+        |detail| plain.tables.iter().filter(|it| it.detail == detail && !it.leads).map(table).collect::<Vec<_>>();
+    let findings: Vec<_> = plain.findings.iter().map(finding).collect();
+    let (findings, more_findings) =
+        findings.split_at(if findings.len() > MAX_FINDINGS + 1 { MAX_FINDINGS } else { findings.len() });
+    let names = PlainNames::of(answer, private);
     let marked = |mark| answer.rules.iter().filter(move |rule| rule.mark == mark);
     let with_line_breaks = |text: &str| Value::from_safe_string(private.html(text));
     let told = answer.house_rules.as_deref().unwrap_or_default();
@@ -50,19 +62,18 @@ fn whole(answer: &Answer, command: &[String], private: &PrivateFolders) -> Strin
         title => outline::title(answer),
         warnings => answer.warnings.iter().map(outline::warning).collect::<Vec<_>>(),
         changes => changes(&answer.rules, private),
-        findings => answer.findings.iter().map(finding).collect::<Vec<_>>(),
+        findings => findings.to_vec(),
+        more_findings => more_findings.to_vec(),
         patch => answer.paste.as_deref().map(with_line_breaks),
-        charts => answer.charts.iter().map(|it| chart(it, answer, private)).collect::<Vec<_>>(),
-        leading => answer.tables.iter().filter(|it| it.leads).map(table).collect::<Vec<_>>(),
+        charts => answer.charts.iter().map(|it| chart(it, answer, &names, private)).collect::<Vec<_>>(),
+        leading => plain.tables.iter().filter(|it| it.leads).map(table).collect::<Vec<_>>(),
         tables => tables(false),
         details => tables(true),
         caveat => answer.results.wording.note,
         notes => answer.small_print().filter(|&note| Some(note) != answer.results.wording.note).map(str::to_owned).collect::<Vec<_>>(),
         sampled => outline::is_sampled(answer),
-        has_variants => answer.charts.iter().any(|it| it.name == VARIANTS_CHART),
         has_rules => !answer.rules.is_empty(),
         house_rules => house_rules(marked(Authority::HouseRule).take(MAX_RULES), told),
-        is_read_back => !told.is_empty(),
         more_rules => marked(Authority::HouseRule).skip(MAX_RULES).count(),
         rulings => rulings(marked(Authority::Ruling)),
         command => with_line_breaks(&escape::command(command)),
@@ -95,9 +106,18 @@ fn finding(sentence: &Text) -> Vec<Value> {
 }
 
 /// Drawn twice, since a chart shrunk to a phone's width could not be read.
-fn chart(chart: &Chart, answer: &Answer, private: &PrivateFolders) -> Value {
+fn chart(chart: &Chart, answer: &Answer, names: &PlainNames, private: &PrivateFolders) -> Value {
     let svg = |width| Value::from_safe_string(charts::svg(chart, answer, private, width));
-    context! { title => chart.title.as_str(), wide => svg(WIDE), narrow => svg(NARROW) }
+    context! { title => names.words(&chart.title), wide => svg(WIDE), narrow => svg(NARROW) }
+}
+
+/// A table that is not folded away has no column of codes.
+fn drop_keys(table: &mut TextTable) {
+    if table.columns.pop_if(|column| column.column_type == ColumnType::Keys).is_some() {
+        for row in &mut table.rows {
+            row.truncate(table.columns.len());
+        }
+    }
 }
 
 fn table(table: &TextTable) -> Value {

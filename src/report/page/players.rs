@@ -5,13 +5,12 @@ use minijinja::{Value, context};
 
 use crate::answer::Column;
 use crate::answer::pages::{Pages, PlayerCell, PlayerPage, PlayerTable};
-use crate::games::RULE_BOOK;
 use crate::games::campaign::secrets;
 use crate::games::campaign::tables::ROSTER;
-use crate::report::changes::bare;
+use crate::report::changes::{bare, rule_heading};
 use crate::report::private::PrivateFolders;
 use crate::rules::listing::{Authority, Listed};
-use crate::words::{capital, spoken};
+use crate::words::spoken;
 
 pub(in crate::report) fn for_all(pages: &Pages, private: &PrivateFolders) -> String {
     let are_kept = secrets::are_kept(&pages.rules);
@@ -31,10 +30,10 @@ pub(in crate::report) fn for_all(pages: &Pages, private: &PrivateFolders) -> Str
         if let Some(value) = meaning.and(plain_value(&rule.value)) {
             let printed = rule.printed.as_deref().and_then(plain_value).filter(|printed| *printed != value);
             let words = printed.map_or(format!("{value}."), |printed| format!("{value} instead of {printed}."));
-            rules.push(context! { what => name(path), words => words, meaning => meaning });
+            rules.push(context! { what => rule_heading(path), words => words, meaning => meaning });
         } else {
             let words = spoken(&told.map_or_else(|| bare(&rule.value), |told| told.alone.clone()));
-            formulas.entry(path).or_insert(context! { what => name(path), words => words, meaning => meaning });
+            formulas.entry(path).or_insert(context! { what => rule_heading(path), words => words, meaning => meaning });
         }
     }
     let (abouts, formulas): (Vec<String>, Vec<Value>) =
@@ -51,17 +50,6 @@ fn plain_value(value: &str) -> Option<String> {
             let is_one_word = value.trim_start_matches('-').chars().all(|it| it.is_alphanumeric() || it == '_');
             is_one_word.then(|| spoken(value))
         }
-    }
-}
-
-/// A rule's name in the glossary, with the stable, weapon or type that it belongs to.
-fn name(path: &str) -> String {
-    let (table, key) = path.rsplit_once('.').unwrap_or(("", path));
-    let label = if table.ends_with(".effects") { capital(&spoken(key)) } else { RULE_BOOK.label(table, key) };
-    let is_of_a_group = RULE_BOOK.top(path).is_some_and(|top| top.shape.group().is_some());
-    match table.split('.').nth(1).map(spoken) {
-        Some(owner) if is_of_a_group && owner != "*" && !label.contains(&owner) => format!("{label} ({owner})"),
-        _ => label,
     }
 }
 

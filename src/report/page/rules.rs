@@ -11,7 +11,7 @@ use crate::rules::listing::{Listed, ORDER_OF_PLAY, UnderlyingRule};
 
 pub(super) fn changes(rules: &[Listed], private: &PrivateFolders) -> Vec<Value> {
     let change = |change: &RuleChange| {
-        let told = change.told(|words| private.html(words), |value| format!("<code>{}</code>", private.html(value)));
+        let told = change.told(|words| private.html(words));
         context! { told => Value::from_safe_string(told), is_about => matches!(change, RuleChange::About(_)) }
     };
     let group = |group: &ChangeGroup| {
@@ -30,7 +30,7 @@ pub(super) fn house_rules<'a>(rules: impl Iterator<Item = &'a Listed>, told: &[T
         let heading = match &listed.variant {
             Some(variant) => {
                 let about = listed.about.as_ref().map(|about| format!(": {about}")).unwrap_or_default();
-                format!("Only in the variant \"{variant}\"{about}")
+                changes::heading(variant) + &about
             }
             None if is_of_cast(&listed.path) => "Who takes part".to_owned(),
             None => listed.about.clone().unwrap_or_default(),

@@ -76,7 +76,7 @@ impl ShownAnswer {
     /// `command` repeats it, for the foot of the players' page.
     pub(super) fn new(context: &Context, answer: Answer, command: Vec<String>, is_final: bool) -> Result<Self> {
         let report = Report { answer: Answer { warnings: context.runner.observer.warnings()?, ..answer }, command };
-        let answer = &report.answer;
+        let answer = &report.in_plain_words();
         let chart = |(title, [wide, narrow]): (&str, [String; 2])| ShownChart { title: title.into(), wide, narrow };
         let own_rules = answer.house_rules.iter().flatten().filter(|rule| rule.variant == BASE);
         Ok(Self {
