@@ -141,7 +141,7 @@ fn counted_work_grows_with_the_length_of_play_with_dice_and_with_looks() {
         work(&format!("kind = 'duel'\nfighter.health = {health}\nduel.damage = '{damage}'\n[fighters.a]\n[fighters.b]"))
     };
     assert!(duel(100, "1d2") > 3.0 * duel(10, "1d2"));
-    assert!(duel(10, "1d2 + 300d6 / 2000") > 3.0 * duel(10, "1d2"));
+    assert!(duel(10, "1d2 + floor(300d6 / 2000)") > 3.0 * duel(10, "1d2"));
     let look = "after_bout.skill = 'skill + (total(everyone, skill + 1d6 > my.skill) > 60)'";
     let campaign = "kind = 'campaign'\n[campaign]\ngames = 2\nberths = 20\n";
     assert!(work(&format!("{campaign}{look}")) > 1.5 * work(campaign));

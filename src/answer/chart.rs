@@ -23,12 +23,15 @@ pub(crate) struct Chart {
 /// The form of a chart, and its values.
 #[derive(Debug, Clone)]
 pub(crate) enum Plot {
-    /// Lines with bands, over an axis labelled `along`. If `ticks` is not empty, x is an index into it.
+    /// Lines with their intervals, over an axis labelled `along`. If `ticks` is not empty, x is an index into it.
     Lines { along: String, ticks: Vec<String>, stepped: bool, series: Vec<Series> },
     /// A row for each of `rows`, with each series' value and interval side by side; x is the index of the row.
     Bars { rows: Vec<String>, series: Vec<Series>, guide: Guide },
     /// Like `Bars`, but of differences, which grow both ways from 0: a tornado.
     Effects { rows: Vec<String>, series: Vec<Series> },
+    /// Advice on each of `rows`, with its reason. `series` has the trials that a table takes to miss a row, of which
+    /// `never` or more are too many to count.
+    Verdicts { rows: Vec<String>, verdicts: Vec<(Advice, String)>, series: Series, never: f64 },
     /// Upright bars over whole numbers.
     Histogram { along: String, series: Series },
     /// A heat map, `cells[row][column]`, with axes labelled `down` and `along`. Two colours diverge from any `centre`.
@@ -42,6 +45,14 @@ pub(crate) enum Plot {
         cells: HeatCells,
         centre: Option<f64>,
     },
+}
+
+/// What to do with a house rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Advice {
+    Keep,
+    InDoubt,
+    Drop,
 }
 
 /// The reference marks on a bar chart, against which its bars are judged.
@@ -66,6 +77,8 @@ pub(crate) struct Series {
     /// Whose values they are, such as a fighter's, where each variant has several series.
     pub owner: Option<String>,
     pub dots: Vec<Dot>,
+    /// The x at which the chart's title reads this line.
+    pub mark: Option<f64>,
 }
 
 /// One data point of a chart: a value and its interval, at `x`. An open end of the interval is infinite.
@@ -77,11 +90,23 @@ pub(crate) struct Dot {
     pub high: f64,
 }
 
+impl Chart {
+    /// With its lines labelled at `x`, the point that its title speaks of.
+    pub fn marked_at(mut self, x: f64) -> Self {
+        if let Plot::Lines { series, .. } = &mut self.plot {
+            for line in series {
+                line.mark = Some(x);
+            }
+        }
+        self
+    }
+}
+
 impl Plot {
     pub fn series(&self) -> &[Series] {
         match self {
             Self::Lines { series, .. } | Self::Bars { series, .. } | Self::Effects { series, .. } => series,
-            Self::Histogram { .. } | Self::Heat { .. } => &[],
+            Self::Verdicts { .. } | Self::Histogram { .. } | Self::Heat { .. } => &[],
         }
     }
 
@@ -93,6 +118,7 @@ impl Plot {
             | Self::Effects { rows, series } => {
                 rows.iter_mut().chain(series.iter_mut().map(|series| &mut series.name)).collect()
             }
+            Self::Verdicts { rows, .. } => rows.iter_mut().collect(),
             Self::Histogram { series, .. } => vec![&mut series.name],
             Self::Heat { rows, columns, .. } => rows.iter_mut().chain(columns).collect(),
         }
@@ -101,11 +127,12 @@ impl Plot {
 
 impl Series {
     pub fn new(name: impl Into<String>, dots: Vec<Dot>) -> Self {
-        Self { name: name.into(), variant: None, owner: None, dots }
+        Self { name: name.into(), variant: None, owner: None, dots, mark: None }
     }
 
     pub fn of_variant(variant: &str, owner: Option<&str>, dots: Vec<Dot>) -> Self {
-        Self { name: Self::label(variant, owner), variant: Some(variant.into()), owner: owner.map(Into::into), dots }
+        let plain = Self::new(Self::label(variant, owner), dots);
+        Self { variant: Some(variant.into()), owner: owner.map(Into::into), ..plain }
     }
 
     /// Such as `sharp`, or `marcus (sharp)`.

@@ -93,7 +93,7 @@ impl<'a> PlainNames<'a> {
                 }
             }
             Plot::Heat { down, along, .. } => (*down, *along) = (self.heading(down), self.heading(along)),
-            Plot::Bars { .. } | Plot::Histogram { .. } => {}
+            Plot::Bars { .. } | Plot::Histogram { .. } | Plot::Verdicts { .. } => {}
         }
         if let Plot::Lines { series, .. } | Plot::Bars { series, .. } = &mut plot {
             for owner in series.iter_mut().filter_map(|series| series.owner.as_mut()) {

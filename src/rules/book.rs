@@ -242,6 +242,7 @@ impl RuleBook {
         let label = first.to_lowercase() + rest;
         let within: Vec<&str> = table.split('.').skip(1 + usize::from(member.is_some())).collect();
         let (name, link) = match (&within[..], label.split_once(' ')) {
+            (["effects"], _) => (format!("the rule \"{key}\""), "for"),
             (["effects", effect], _) => (format!("the \"{key}\" of the effect {effect}"), "for"),
             ([.., inner], _) if self.form_note(table, key).is_none_or(|note| note.label.is_none()) => {
                 (format!("the {label} ({inner})"), "of")

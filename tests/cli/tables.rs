@@ -32,8 +32,13 @@ fn each_finds_the_rule_that_nobody_would_miss_and_the_pair_that_multiplies() {
         assert_eq!((real.len(), &real[0]["rules"]), (1, &json!(["aim", "grip"])));
         // With both he wins 4 in 4, with either 2, and with neither 1.
         near(real[0]["value"].as_f64().unwrap(), 0.25, 0.02);
-        desk.munus(&line).says(&["Nobody would miss \"Shields are painted\".", "\"He may aim\" and grip do more"]);
+        desk.munus(&line)
+            .says(&["Nobody would miss \"Shields are painted\".", "\"He may aim\" and \"grip\" strengthen each other"]);
     }
+    desk.munus("compare table.toml --each --exact --out out").exits(0);
+    let chart = desk.read("out/variants.svg");
+    let places = ["Keep", "He may aim", "Safe to drop", "Shields are painted"].map(|words| chart.find(words).unwrap());
+    assert!(places.is_sorted() && chart.contains("would miss 2 of 3 rules"), "{chart}");
     desk.munus("compare base.toml --each").refused(&["extends no file"]);
 }
 
@@ -48,7 +53,10 @@ fn each_calls_a_rule_unproven_until_the_trials_can_tell() {
         let found = desk.munus(&format!("compare it.toml --each --trials {trials} --format json")).exits(0).json();
         assert_eq!([&found["unmissed"], &found["unproven"]], [&unmissed, &unproven]);
     }
-    let told = desk.munus("compare it.toml --each --trials 10").says(&["unproven whether a table would miss luck"]).out;
+    let told = desk
+        .munus("compare it.toml --each --trials 10")
+        .says(&["not yet clear whether a table would miss \"luck\""])
+        .out;
     assert!(!told.contains("Nobody would") && !told.contains("Every rule would"), "{told}");
 }
 

@@ -9,7 +9,7 @@ use super::{comparison, ranked, tables};
 use crate::analysis::effect::{self, Effect, UNNOTICED};
 use crate::analysis::plain;
 use crate::analysis::read_back::ReadBack;
-use crate::answer::chart::VARIANTS_CHART;
+use crate::answer::chart::{Advice, Chart, Dot, Plot, Series, VARIANTS_CHART};
 use crate::answer::results::{Estimate, Method, VariantLabels};
 use crate::answer::{Answer, Column, Text, TextTable, keys_of, text};
 use crate::error::{Problem, Result};
@@ -19,7 +19,7 @@ use crate::run::sink::Sink;
 use crate::run::study::Study;
 use crate::stats::confidence::{Confidence, RISK};
 use crate::stats::variant_stats::VariantStats;
-use crate::words::{count, listed};
+use crate::words::{capital, count, counted, listed, spoken};
 
 /// Every pair of them is played too.
 const MAX_FILES: usize = 16;
@@ -29,8 +29,17 @@ const MAX_PAIRS_TOLD: usize = 3;
 pub(crate) struct HouseRule {
     file: PathBuf,
     stem: String,
-    /// What sentences call it: the file's `about`, or else its name without the ending.
+    /// What sentences call it: the file's `about`, or else the words of its name.
     words: String,
+}
+
+/// What to do with a house rule, and why.
+struct Verdict<'a> {
+    rule: &'a HouseRule,
+    advice: Advice,
+    reason: String,
+    /// The trials that a table takes to miss it, if it is to be kept.
+    missed_after: Option<u64>,
 }
 
 /// What two house rules do to one metric together, `beyond` the sum of what each does alone.
@@ -56,7 +65,8 @@ pub(crate) fn house_rules(scenario: &Scenario) -> Result<Vec<HouseRule>> {
         let own = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut stems = [own.clone()].into_iter().chain((2..).map(|number| format!("{own}_{number}")));
         let stem = stems.find(|stem| rules.iter().all(|rule| rule.stem != *stem)).expect("they never end");
-        let words = scenario.loaded.about(file).map_or_else(|| stem.clone(), VariantLabels::quoted);
+        let unnamed = || VariantLabels::quoted(&spoken(&stem.replace('-', "_")));
+        let words = scenario.loaded.about(file).map_or_else(unnamed, VariantLabels::quoted);
         rules.push(HouseRule { file: file.clone(), stem, words });
     }
     Ok(rules)
@@ -121,27 +131,43 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
     } else if unproven.is_empty() {
         findings.push(text!["Every rule would be missed."]);
     }
+    let plays = survey.kind.wording.plays();
+    let kept = felt.iter().filter(|(_, effect)| effect.is_some()).count();
     if !unproven.is_empty() {
-        let remedy = (survey.method() == Method::Sampled).then_some(" More --trials may tell.");
-        findings.push(text!["It is unproven whether a table would miss ", words(&unproven), ".", remedy]);
+        let remedy = (survey.method() == Method::Sampled).then(|| format!(" Simulating more {plays} may tell."));
+        findings.push(text!["It is not yet clear whether a table would miss ", words(&unproven), ".", remedy]);
     }
+    let title = match kept {
+        0 if unproven.is_empty() => "A table would miss none of these rules".into(),
+        0 => "It is not yet clear which rules a table would miss".into(),
+        _ => format!("A table would miss {} of {}", kept + needed.len(), counted(rules.len() as i64, "rule")),
+    };
     let most_missed = felt.iter().filter_map(|(rule, effect)| Some((rule, (*effect)?))).take(effect::MAX_TOLD);
     findings.extend(most_missed.map(|(rule, effect)| {
         text!["Without ", rule.words, ", ", effect.clause(), ".", effect.noticed(survey.kind.wording)]
     }));
     findings.extend(chief.iter().take(MAX_PAIRS_TOLD).map(|pair| pair.told()));
     findings.extend(
-        (chief.is_empty() && among_pairs > 0)
-            .then(|| text!["No two rules clearly do more or less together than apart."]),
+        (chief.is_empty() && among_pairs > 0).then(|| text!["No two rules clearly strengthen or weaken each other."]),
     );
     findings
         .extend((!needed.is_empty()).then(|| text!["The other rules cannot be played without ", words(&needed), "."]));
 
+    let verdict = |rule, advice, reason: &str| Verdict { rule, advice, reason: reason.into(), missed_after: None };
+    let missed = felt.iter().filter_map(|&(rule, effect)| Some(Verdict::keep(rule, effect?, &survey)));
+    let verdicts = missed
+        .chain(needed.iter().map(|rule| verdict(*rule, Advice::Keep, "The other rules cannot be played without it.")))
+        .chain(unproven.iter().map(|rule| {
+            verdict(*rule, Advice::InDoubt, "If it changes anything, the change is too small to show yet.")
+        }))
+        .chain(unmissed.iter().map(|rule| verdict(*rule, Advice::Drop, "Nobody would miss it.")));
+    let charts = vec![chart(title, &verdicts.collect::<Vec<_>>(), &survey)];
+
     let mut tables = tables(&survey, &ranked, &focus);
     let row = |Interaction { rules: [one, other], beyond, .. }: &Interaction| {
-        [text![one.stem, " and ", other.stem], text![beyond.key.heading()], beyond.change_cell()]
+        [text![one.words, " and ", other.words], text![beyond.key.heading()], beyond.change_cell()]
     };
-    let columns = [Column::words("Pair"), Column::words("What"), Column::figures("Together, beyond apart")];
+    let columns = [Column::words("Pair"), Column::words("What"), Column::figures("Extra effect together")];
     let of_pairs = (!real.is_empty())
         .then(|| TextTable::new("Pairs that act on each other", columns, real.iter().copied().map(row)).shortened(30));
     let at = tables.partition_point(|table| !table.detail);
@@ -159,15 +185,38 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
         "needed": stems(&needed),
         "pairs": pairs.iter().map(pair).collect::<Vec<_>>(),
     }));
-    let mut summary = plain::of_study(study, survey.clone());
-    summary.charts.retain(|chart| chart.name == VARIANTS_CHART);
+    let summary = plain::of_study(study, survey.clone());
     let unnoticed = format!(
-        "A rule is missed by nobody if even the largest effect within each figure's range would take over {} {} to notice.",
-        count(UNNOTICED),
-        survey.kind.wording.plays()
+        "A rule is missed by nobody if even the largest effect within each figure's range would take over {} {plays} to notice.",
+        count(UNNOTICED)
     );
     let notes = vec![format!("Differences of shares are in points. {}", effect::key(&survey)), unnoticed];
-    Ok(read_back.add_to(Answer { findings, tables, notes, data, ..summary }))
+    Ok(read_back.add_to(Answer { findings, tables, charts, notes, data, ..summary }))
+}
+
+/// Each rule is judged by the figure that it moves most plainly, since no one figure shows what all of them do.
+fn chart(title: String, verdicts: &[Verdict], survey: &Survey) -> Chart {
+    let dots = verdicts.iter().enumerate().filter_map(|(row, verdict)| {
+        let value = verdict.missed_after? as f64;
+        Some(Dot { x: row as f64, value, low: value, high: value })
+    });
+    let plot = Plot::Verdicts {
+        rows: verdicts.iter().map(|verdict| verdict.rule.words.clone()).collect(),
+        verdicts: verdicts.iter().map(|verdict| (verdict.advice, verdict.reason.clone())).collect(),
+        series: Series::new("trials_to_notice", dots.collect()),
+        never: UNNOTICED as f64,
+    };
+    let measure = format!("{} played before a table would miss it", capital(&survey.kind.wording.plays()));
+    Chart { name: VARIANTS_CHART.into(), title, measure, share: false, plot }
+}
+
+impl<'a> Verdict<'a> {
+    fn keep(rule: &'a HouseRule, effect: &Effect, survey: &Survey) -> Self {
+        let (figure, [with, without]) = (effect.after.key.label(), effect.ends());
+        let noticed = effect.noticed(survey.kind.wording);
+        let reason = format!("{} is {with} with it, and {without} without.{noticed}", capital(&figure));
+        Self { rule, advice: Advice::Keep, reason, missed_after: effect.to_notice() }
+    }
 }
 
 /// For each two rules and each metric in focus.
@@ -211,9 +260,12 @@ impl Interaction<'_> {
 
     fn told(&self) -> Text {
         let together = self.apart + self.beyond.value.unwrap_or(0.0);
-        let how = if together.abs() > self.apart.abs() { "more" } else { "less" };
+        let (act, how) = if together.abs() > self.apart.abs() { ("strengthen", "more") } else { ("weaken", "less") };
         let [one, other] = self.rules.map(|rule| &rule.words);
-        let together = format!("Together, {one} and {other} do {how} to {} than apart: ", self.beyond.key.label());
+        let together = format!(
+            "{one} and {other} {act} each other. Together they change {} {how} than their separate effects add up to, by ",
+            self.beyond.key.label()
+        );
         text![together, self.beyond.change_stated(), "."]
     }
 }

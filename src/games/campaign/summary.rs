@@ -60,7 +60,8 @@ fn survival(base: &View, summary: &mut Summary) {
         finding = text![finding, ", and ", later.of(&format!("through {}", bouts(later)))];
     }
     summary.findings.push(text![finding, "."]);
-    summary.charts.push(charts::survival_by_bouts(base, title));
+    let told = steps.iter().find(|step| whole && step.value < 0.5).unwrap_or(&last).step().unwrap_or(0);
+    summary.charts.push(charts::survival_by_bouts(base, title).marked_at(told as f64));
 }
 
 fn crowd(base: &View, summary: &mut Summary) {

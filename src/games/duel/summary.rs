@@ -52,5 +52,8 @@ fn standing(base: &View, fights: &str, attacks: f64) -> Option<Chart> {
         false => format!("the chance of still standing is {first} for {}, and {second} for {}", one.name, other.name),
     };
     let title = format!("After attack {}, {who}", words::count(attacks));
-    Some(charts::standing(base, |_| true, title, "Still standing", "Attacks made, by both sides"))
+    Some(
+        charts::standing(base, |_| true, title, "Still standing", "Attacks made, by both sides")
+            .marked_at(attacks as f64),
+    )
 }

@@ -16,7 +16,7 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
             if later.is_empty() || first.value == 0.0 { Text::default() } else { text!["; ", Text::listed(&later)] };
         summary.findings.push(text![first.of("of gladiators live through their first bout"), later, "."]);
         let title = format!("{} of gladiators live through their first bout", first.figure());
-        summary.charts.push(charts::survival_by_bouts(base, title));
+        summary.charts.push(charts::survival_by_bouts(base, title).marked_at(1.0));
     }
     summary.lead(base.family(&SURVIVAL).into_iter().take(3));
     rivals::tell(base, &Rivalry::new(&WIN_RATE, "first bouts"), &mut summary);

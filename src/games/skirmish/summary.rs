@@ -50,7 +50,7 @@ fn standing(base: &View, rounds: f64) -> Option<Chart> {
     let (high, low) = (high.figure(true), low.figure(true));
     let title =
         format!("After round {}, {high} of the men still stand for {most}, and {low} for {least}", count(rounds));
-    Some(charts::standing(base, of_a_side, title, "Men still standing", "Rounds"))
+    Some(charts::standing(base, of_a_side, title, "Men still standing", "Rounds").marked_at(rounds as f64))
 }
 
 fn toll(side: &str, number: usize, chances: &Curve) -> Option<Chart> {

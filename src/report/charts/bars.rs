@@ -63,12 +63,12 @@ pub(super) fn draw(picture: &mut Picture, measure: &str, names: &[String], serie
         Guide::Allowed(_) => Some("Grey marks what is allowed.".into()),
     });
     if dots.into_iter().any(has_whisker) {
-        picture.notes.push(format!("Whiskers are {}.", picture.intervals));
+        picture.notes.push(format!("The thin line on a bar shows its {}.", picture.margin));
     }
 }
 
 /// Each row has a grid of its own, so that no line crosses a name that stands above its bars.
-fn grid(picture: &mut Picture, axis: &Axis, height: f64, allowed: Option<(f64, f64)>) {
+pub(super) fn grid(picture: &mut Picture, axis: &Axis, height: f64, allowed: Option<(f64, f64)>) {
     let (top, foot) = (picture.height, picture.height + height);
     if let Some((least, most)) = allowed {
         picture.fill((axis.at(least) - 0.5, top + 0.5), (axis.at(most) + 0.5, foot - 0.5), colours::SHADE);
@@ -111,7 +111,7 @@ pub(super) fn longest_first(rows: &[String], series: &[Series]) -> (Vec<String>,
 }
 
 /// Beside its bars if there is a spot for it, or else above them.
-fn write_name(picture: &mut Picture, name: &str, beside: Option<Spot>) {
+pub(super) fn write_name(picture: &mut Picture, name: &str, beside: Option<Spot>) {
     let font = Font::LABEL;
     if let Some(spot) = beside {
         return picture.label(&font.shortened(name, picture.room()), spot, Align::End, font, colours::INK);
@@ -127,7 +127,7 @@ fn has_whisker(dot: &Dot) -> bool {
 }
 
 /// Pale enough for a whisker to show on it.
-fn colour(series: usize) -> colours::Colour {
+pub(super) fn colour(series: usize) -> colours::Colour {
     colours::blend(colours::SERIES[series], colours::PAPER, 0.25)
 }
 

@@ -7,6 +7,8 @@ pub(super) type Colour = RGBAColor;
 
 pub(super) const PAPER: Colour = RGBAColor(255, 255, 255, 1.0);
 pub(super) const INK: Colour = RGBAColor(26, 26, 26, 1.0);
+/// For figures on a coloured ground, where `INK` is too weak in a page's dark mode.
+pub(super) const BLACK: Colour = RGBAColor(0, 0, 0, 1.0);
 pub(super) const FAINT: Colour = RGBAColor(90, 90, 90, 1.0);
 pub(super) const SHADE: Colour = RGBAColor(200, 200, 200, 1.0);
 pub(super) const GRID: Colour = RGBAColor(224, 224, 224, 1.0);
@@ -29,22 +31,12 @@ pub(super) fn blend(from: Colour, to: Colour, way: f64) -> Colour {
 }
 
 /// A cell's colour, for a `level` from 0 to 1: from pale to blue, or if `parted` from orange through pale to blue.
+/// All are light enough for `BLACK`: a page's dark mode narrows the contrast, so that no ink reads on a middle tone.
 pub(super) fn heat(level: f64, parted: bool) -> Colour {
-    const STOPS: [Colour; 5] = [
-        RGBAColor(179, 88, 6, 1.0),
-        RGBAColor(247, 186, 110, 1.0),
-        RGBAColor(243, 243, 243, 1.0),
-        RGBAColor(130, 185, 222, 1.0),
-        RGBAColor(20, 85, 160, 1.0),
-    ];
-    let stops = if parted { &STOPS } else { &STOPS[2..] };
+    const STOPS: [Colour; 3] =
+        [RGBAColor(242, 156, 60, 1.0), RGBAColor(247, 247, 247, 1.0), RGBAColor(100, 172, 235, 1.0)];
+    let stops = if parted { &STOPS } else { &STOPS[1..] };
     let along = level.clamp(0.0, 1.0) * (stops.len() - 1) as f64;
     let below = (along as usize).min(stops.len() - 2);
     blend(stops[below], stops[below + 1], along - below as f64)
-}
-
-/// Ink or paper, whichever reads better on `ground`.
-pub(super) fn legible_on(ground: Colour) -> Colour {
-    let lightness = 0.3 * f64::from(ground.0) + 0.59 * f64::from(ground.1) + 0.11 * f64::from(ground.2);
-    if lightness > 128.0 { INK } else { PAPER }
 }

@@ -38,6 +38,7 @@ pub(super) fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
     let scale = scale(picture, span.unwrap_or_else(|| extent(dots().map(|dot| dot.value))), *centre);
     let colour = |value: f64| colours::heat((value - scale.low) / (scale.high - scale.low), centre.is_some());
     let figure = figures(cells, unit, width - 3.0).filter(|_| height >= FONT.leading());
+    let framed = if span.is_some() { Vec::new() } else { extremes(cells, (&rows, &columns), centre.is_some()) };
     for (columns, column_names) in columns.chunks(abreast).zip(column_names.chunks(abreast)) {
         head_columns(picture, column_names, left, width);
         for (place, (&row, name)) in rows.iter().zip(&row_names).enumerate() {
@@ -49,9 +50,13 @@ pub(super) fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
                 let Some(dot) = &cells[row][column] else { continue };
                 let (x, colour) = (left + place as f64 * width, colour(dot.value));
                 picture.fill((x, top), (x + width - 1.0, top + height - 1.0), colour);
+                if framed.contains(&(row, column)) {
+                    let (right, foot) = (x + width - 1.5, top + height - 1.5);
+                    picture.line(&[(x, top), (right, top), (right, foot), (x, foot), (x, top)], colours::BLACK, 1.5);
+                }
                 if let Some(figure) = &figure {
                     let spot = (x + width / 2.0 - 0.5, middle - 0.5);
-                    picture.label(&figure(dot), spot, Align::Middle, FONT, colours::legible_on(colour));
+                    picture.label(&figure(dot), spot, Align::Middle, FONT, colours::BLACK);
                 }
             }
             picture.skip(height);
@@ -59,11 +64,27 @@ pub(super) fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
     }
     key(picture, &scale, measure, colour);
 
+    picture.notes.extend(match framed.len() {
+        0 => None,
+        1 => Some("The highest figure is framed.".into()),
+        _ => Some("The highest and the lowest figure are framed.".into()),
+    });
     if rows.len() * columns.len() < all_rows.len() * all_columns.len() {
         picture.notes.push(format!("At most {MAX_EACH_WAY} rows and columns are shown, evenly spaced."));
     }
     let (_, widest) = extent(dots().flat_map(|dot| [dot.high - dot.value, dot.value - dot.low]));
     picture.notes.extend(doubt(picture, widest));
+}
+
+/// The row and column of the highest figure shown, and of the lowest unless it only `mirrors` that. None if all are even.
+fn extremes(cells: &HeatCells, (rows, columns): (&[usize], &[usize]), mirrors: bool) -> Vec<(usize, usize)> {
+    let places = rows.iter().flat_map(|&row| columns.iter().map(move |&column| (row, column)));
+    let mut values: Vec<_> = places.filter_map(|at| Some((cells[at.0][at.1]?.value, at))).collect();
+    values.sort_by(|one, other| other.0.total_cmp(&one.0));
+    match values[..] {
+        [high, .., low] if high.0 > low.0 => [high.1].into_iter().chain((!mirrors).then_some(low.1)).collect(),
+        _ => Vec::new(),
+    }
 }
 
 fn scale(picture: &Picture, (low, high): (f64, f64), centre: Option<f64>) -> Axis {
@@ -98,7 +119,7 @@ fn doubt(picture: &Picture, widest: f64) -> Option<String> {
     let (widest, unit) = if picture.unit.is_share() { (100.0 * widest, " points") } else { (widest, "") };
     (widest > 1e-4).then(|| {
         let decimals = (1.0 - libm::log10(widest).floor()).max(0.0) as usize;
-        format!("The {} reach at most {widest:.decimals$}{unit} either way.", picture.intervals)
+        format!("The {} is at most {widest:.decimals$}{unit} either way.", picture.margin)
     })
 }
 

@@ -5,6 +5,7 @@ use plotters::style::Color;
 use super::axis::{Axis, PlotArea, extent, spaced};
 use super::colours;
 use super::font::Font;
+use super::marks::{self, Patch};
 use super::picture::{Align, Picture, Spot};
 use super::unit::AxisUnit;
 use crate::answer::chart::{ChartDigits, Dot, Series};
@@ -68,26 +69,30 @@ pub(super) fn draw(
             picture.marker(frame.spot(dot.x, dot.value), which);
         }
     }
+    let paths: Vec<_> = lines.iter().map(|dots| path(&frame, dots, stepped, |dot| dot.value)).collect();
+    let taken = marks::draw(picture, &frame, measure, series, stepped, &paths);
     if has_figures {
-        write_steps(picture, &frame, &lines[0], precision);
+        write_steps(picture, &frame, &lines[0], precision, &taken);
     }
     let is_hidden = |dot: &Dot| frame.up.at(dot.low) - frame.up.at(dot.high) < 2.5;
     if dots().any(|dot| dot.high - dot.low > 1e-6) {
         picture.notes.push(match dots().all(is_hidden) {
-            true => format!("The {} are thinner than the lines.", picture.intervals),
-            false => format!("Bands are {}.", picture.intervals),
+            true => format!("The {} is too small to see.", picture.margin),
+            false => format!("The shading along a line shows its {}.", picture.margin),
         });
     }
 }
 
 /// Writes its figure above each step of a falling curve, or above as many as there is room for.
-fn write_steps(picture: &mut Picture, frame: &PlotArea, dots: &[Dot], precision: ChartDigits) {
+fn write_steps(picture: &mut Picture, frame: &PlotArea, dots: &[Dot], precision: ChartDigits, taken: &[Patch]) {
     let (font, mut free_from) = (Font::SMALL, 0.0);
     for dot in dots.iter().skip(1) {
         let (figure, (x, y)) = (picture.unit.figure(dot, precision), frame.spot(dot.x, dot.value));
         let (left, middle) = (x + CLEAR, y - CLEAR - font.size / 2.0);
         let right = left + font.width(&figure);
-        if left >= free_from && right <= picture.right() && y - frame.up.ends.1 >= font.size / 2.0 {
+        let patch = Patch::of((left, middle), right - left, font);
+        let is_free = left >= free_from && !taken.iter().any(|other| other.meets(patch));
+        if is_free && right <= picture.right() && y - frame.up.ends.1 >= font.size / 2.0 {
             picture.label(&figure, (left, middle), Align::Start, font, colours::INK);
             free_from = right + CLEAR;
         }

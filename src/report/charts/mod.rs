@@ -3,16 +3,19 @@
 mod axis;
 mod bars;
 mod colours;
+mod differing;
 mod font;
 mod heat;
 mod histogram;
 mod lines;
+mod marks;
 mod picture;
 #[cfg(feature = "cli")]
 mod png;
 #[cfg(test)]
 pub(super) mod tests;
 mod unit;
+mod verdicts;
 
 use axis::Axis;
 use font::Font;
@@ -39,12 +42,19 @@ pub(super) fn svg(chart: &Chart, answer: &Answer, private: &PrivateFolders, widt
         (_, true) => AxisUnit::Percent,
         (_, false) => AxisUnit::Plain,
     };
-    Picture::svg(width, unit, if outline::is_sampled(answer) { "95% intervals" } else { "bounds" }, |picture| {
-        picture.paragraph(&private.removed_from(&chart.title), Font::TITLE, colours::INK);
-        picture.skip(8.0);
-        draw(picture, &chart.measure, &labelled(&chart.plot, &names.variants, private, picture.room()));
-        picture.notes.extend(outline::origin(answer));
-    })
+    Picture::svg(
+        width,
+        unit,
+        if outline::is_sampled(answer) { "95% margin of error" } else { "margin of error" },
+        |picture| {
+            picture.paragraph(&private.removed_from(&chart.title), Font::TITLE, colours::INK);
+            picture.skip(8.0);
+            let mut plot = labelled(&chart.plot, &names.variants, private, picture.room());
+            picture.notes.extend(differing::keep(&mut plot));
+            draw(picture, &chart.measure, &plot);
+            picture.notes.extend(outline::origin(answer));
+        },
+    )
 }
 
 fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
@@ -61,6 +71,7 @@ fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
         }
         Plot::Bars { rows, series, guide } => bars::draw(picture, measure, rows, series, guide),
         Plot::Effects { rows, series } => bars::draw(picture, measure, rows, series, &Guide::None),
+        Plot::Verdicts { .. } => verdicts::draw(picture, measure, plot),
         Plot::Histogram { along, series } => histogram::draw(picture, measure, along, &series.dots),
         Plot::Heat { .. } => heat::draw(picture, measure, plot),
     }

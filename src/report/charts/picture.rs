@@ -31,8 +31,8 @@ pub(super) struct Picture<'a> {
     pub unit: AxisUnit,
     /// Small print for the foot.
     pub notes: Vec<String>,
-    /// What the small print calls the intervals.
-    pub intervals: &'static str,
+    /// What the small print calls an interval.
+    pub margin: &'static str,
 }
 
 /// Which part of a chart's label is anchored at the point where it is drawn.
@@ -63,14 +63,16 @@ pub(super) fn text_style(font: Font, colour: Colour) -> TextStyle<'static> {
 
 impl Picture<'_> {
     /// The SVG of what `draw` draws, with its small print below.
-    pub fn svg(width: f64, unit: AxisUnit, intervals: &'static str, draw: impl FnOnce(&mut Picture)) -> String {
+    pub fn svg(width: f64, unit: AxisUnit, margin: &'static str, draw: impl FnOnce(&mut Picture)) -> String {
         // The height is known only at the end. So the canvas is too tall, and its opening tag is then replaced.
         let mut svg = String::new();
         let canvas = SVGBackend::with_string(&mut svg, (units(width) as u32, 1 << 20)).into_drawing_area();
-        let mut picture = Picture { canvas, width, height: MARGIN, unit, notes: Vec::new(), intervals };
+        let mut picture = Picture { canvas, width, height: MARGIN, unit, notes: Vec::new(), margin };
         draw(&mut picture);
         picture.skip(6.0);
-        picture.paragraph(&picture.notes.join(" "), Font::SMALL, colours::FAINT);
+        for line in Font::SMALL.wrapped(&picture.notes.join(" "), picture.room(), 3 * MAX_LINES) {
+            picture.paragraph(&line, Font::SMALL, colours::FAINT);
+        }
         let height = (picture.height + MARGIN).ceil();
         drop(picture);
         let (across, down, (_, drawing)) = (units(width), units(height), svg.split_once('\n').expect(DRAWN));
@@ -124,6 +126,12 @@ impl Picture<'_> {
             (x + radius * sine, y - radius * cosine)
         };
         self.area(&(0..corners).map(corner).collect::<Vec<_>>(), colours::SERIES[series]);
+    }
+
+    /// Goes round a marker, to single it out.
+    pub fn ring(&mut self, (x, y): Spot) {
+        let ring = Circle::new((units(x), units(y)), units(7.0), colours::INK.stroke_width(3));
+        self.canvas.draw(&ring).expect(DRAWN);
     }
 
     /// The spot is on the line through the middle of the letters.

@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::axis::Axis;
 use super::unit::AxisUnit;
-use super::{Font, NARROW, WIDE, png, svg};
-use crate::answer::chart::{Chart, Dot, Guide, Plot, Series};
+use super::{Font, NARROW, WIDE, colours, png, svg};
+use crate::answer::chart::{Advice, Chart, Dot, Guide, Plot, Series};
 use crate::formula::tests::seeded;
 use crate::report::tests::duel;
 
@@ -32,6 +32,12 @@ pub(in crate::report) fn every_form(names: &[String], share: bool, size: f64) ->
         Plot::Lines { along: words.clone(), ticks: rows.clone(), stepped: false, series: series(2, count) },
         Plot::Bars { rows: rows.clone(), series: series(3, count), guide: Guide::Even(size / 2.0) },
         Plot::Effects { rows: rows.clone(), series: effects },
+        Plot::Verdicts {
+            rows: rows.clone(),
+            verdicts: [Advice::Keep, Advice::InDoubt, Advice::Drop].into_iter().cycle().zip(rows.clone()).collect(),
+            series: series(1, count).remove(0),
+            never: 1e4,
+        },
         Plot::Histogram { along: words.clone(), series: series(1, 7 * count).remove(0) },
         Plot::Heat {
             span: None,
@@ -44,7 +50,7 @@ pub(in crate::report) fn every_form(names: &[String], share: bool, size: f64) ->
         },
     ];
     let chart = |plot| Chart { name: words.clone(), title: names.join(" "), measure: words.clone(), share, plot };
-    plots.map(chart).into()
+    plots.map(chart).map(|chart| chart.marked_at(1.0)).into()
 }
 
 fn drawn(plot: Plot, width: f64) -> String {
@@ -66,7 +72,7 @@ fn number(svg: &str, name: &str) -> f64 {
 fn labels(svg: &str) -> Vec<(String, [f64; 4])> {
     let label = |element: &str| {
         let (tag, text) = element.split_once("\n</text>").unwrap().0.split_once(">\n").unwrap();
-        let text = text.replace("&lt;", "<").replace("&gt;", ">");
+        let text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"");
         // plotters writes a font's size divided by 1.24.
         let [x, y, size] = ["x", "y", "font-size"].map(|name| number(tag, name) / 2.0);
         let font = Font { size: size * 1.24, bold: tag.contains("bold") };
@@ -206,4 +212,63 @@ fn on_a_phone_every_cell_of_a_heat_map_has_its_figure() {
         NARROW,
     );
     assert!(labels(&svg).iter().filter(|(text, _)| text.starts_with("42")).count() >= 400);
+}
+
+/// By WCAG 2's formula, also through the page's `invert(0.93) hue-rotate(180deg)` as Filter Effects 1 defines them.
+#[test]
+fn figures_read_on_every_cell_of_a_heat_map_in_light_and_dark() {
+    assert!(include_str!("../page/style.css").contains("invert(0.93) hue-rotate(180deg)"));
+    let luminance = |colour: colours::Colour, is_dark: bool| {
+        let mut parts = [colour.0, colour.1, colour.2].map(|part| f64::from(part) / 255.0);
+        if is_dark {
+            parts = parts.map(|part| 0.93 - 0.86 * part);
+            let grey = 0.213 * parts[0] + 0.715 * parts[1] + 0.072 * parts[2];
+            parts = parts.map(|part| (2.0 * grey - part).clamp(0.0, 1.0));
+        }
+        let linear = |part: f64| if part <= 0.04045 { part / 12.92 } else { libm::pow((part + 0.055) / 1.055, 2.4) };
+        0.2126 * linear(parts[0]) + 0.7152 * linear(parts[1]) + 0.0722 * linear(parts[2])
+    };
+    for (is_dark, parted) in [(false, false), (false, true), (true, false), (true, true)] {
+        for cell in (0..=1000).map(|level| colours::heat(f64::from(level) / 1000.0, parted)) {
+            let [ink, ground] = [colours::BLACK, cell].map(|colour| luminance(colour, is_dark) + 0.05);
+            assert!(ink.max(ground) / ink.min(ground) >= 4.5, "{cell:?}, dark: {is_dark}");
+        }
+    }
+}
+
+fn line(variant: &str, values: &[f64]) -> Series {
+    let points: Vec<_> = values.iter().enumerate().map(|(x, value)| (x as f64, *value)).collect();
+    Series::of_variant(variant, None, exact_series(&points).remove(0).dots)
+}
+
+fn curves(stepped: bool, series: Vec<Series>) -> String {
+    drawn(Plot::Lines { along: "x".into(), ticks: Vec::new(), stepped, series }, WIDE)
+}
+
+#[test]
+fn what_does_not_differ_is_left_out_and_the_small_print_says_so() {
+    let svg = curves(true, vec![line("old", &[1.0, 0.5]), line("twin", &[1.0, 0.5]), line("new", &[1.0, 0.3])]);
+    let said = |svg: &str, words: &str| labels(svg).iter().filter(|(text, _)| text.contains(words)).count();
+    assert_eq!([said(&svg, "twin"), said(&svg, "are the same as"), said(&svg, "old")], [1, 1, 2]);
+    let rows = ["idle", "busy"].map(String::from).into();
+    let svg = drawn(Plot::Effects { rows, series: vec![line("", &[0.0, 0.2])] }, WIDE);
+    assert!(labels(&svg).iter().all(|(text, _)| text != "idle") && said(&svg, "Left out") + said(&svg, "busy") == 2);
+}
+
+#[test]
+fn the_point_that_a_title_speaks_of_is_labelled() {
+    // After the title.
+    let bold = |svg: String| -> Vec<String> {
+        let texts = svg.split("<text").filter(|text| text.contains("bold")).skip(1);
+        texts.map(|text| text.lines().nth(1).unwrap().to_owned()).collect()
+    };
+    let falling = || line("old", &[1.0, 0.7, 0.4, 0.3]);
+    assert_eq!(bold(curves(true, vec![Series { mark: Some(2.0), ..falling() }])), ["40% m"]);
+    assert_eq!(bold(curves(true, vec![falling(), line("new", &[1.0, 0.8, 0.7, 0.5])])), ["40%", "70%"]);
+    assert_eq!(bold(curves(false, vec![line("old", &[0.5, 0.2, 0.9, 0.6])])), ["20%", "90%"]);
+    let cells = vec![falling().dots.into_iter().map(Some).collect()];
+    let (rows, columns) = (vec!["r".into()], ["a", "b", "c", "d"].map(String::from).into());
+    let (down, along) = (String::new(), String::new());
+    let map = drawn(Plot::Heat { span: None, down, along, rows, columns, cells, centre: None }, WIDE);
+    assert_eq!(map.lines().filter(|line| line.starts_with("<polyline") && line.contains("#000000")).count(), 2);
 }

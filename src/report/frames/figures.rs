@@ -36,6 +36,7 @@ fn figures(plot: &Plot) -> Vec<PlottedPoint<'_>> {
         Plot::Lines { ticks: names, series, .. }
         | Plot::Bars { rows: names, series, .. }
         | Plot::Effects { rows: names, series } => series.iter().flat_map(|series| along(series, names)).collect(),
+        Plot::Verdicts { rows, series, .. } => along(series, rows).collect(),
         Plot::Histogram { series, .. } => along(series, &[]).collect(),
         Plot::Heat { rows, columns, cells, .. } => {
             let cells =
