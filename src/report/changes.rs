@@ -187,7 +187,8 @@ pub(super) fn bare(value: &str) -> String {
 fn formula(value: &str) -> Option<Expr> {
     let text = bare(value);
     let is_compound = text.contains([' ', '(', '<', '>', '=', '*']) || text.contains("usual");
-    is_compound.then(|| parse(&text, &Place::whole(&Source::new("", text.as_str()))).ok()).flatten()
+    let is_anothers = ["foe.", "stable.", "arena.", "shared."].iter().any(|holder| text.starts_with(holder));
+    (is_compound || is_anothers).then(|| parse(&text, &Place::whole(&Source::new("", text.as_str()))).ok()).flatten()
 }
 
 pub(super) fn is_formula(value: &str) -> bool {

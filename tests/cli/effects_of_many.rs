@@ -171,7 +171,7 @@ fn a_replay_says_who_rolled_and_where_a_man_went() {
     ];
     let told = table(CAMPAIGN, &[&transfer()[..], &others].concat()).munus("replay rules.toml").says(&[
         "Celadus goes to Ravenna.",
-        "Verus leaves: freed.",
+        "Verus leaves (freed).",
         "Priscus's faint: 1d6",
         "Ravenna's tax: 1d4",
         "Flamma's tax: 1d8",

@@ -135,12 +135,12 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
     let kept = felt.iter().filter(|(_, effect)| effect.is_some()).count();
     if !unproven.is_empty() {
         let remedy = (survey.method() == Method::Sampled).then(|| format!(" Simulating more {plays} may tell."));
-        findings.push(text!["It is not yet clear whether a table would miss ", words(&unproven), ".", remedy]);
+        findings.push(text!["It is not yet clear whether players would miss ", words(&unproven), ".", remedy]);
     }
     let title = match kept {
-        0 if unproven.is_empty() => "A table would miss none of these rules".into(),
-        0 => "It is not yet clear which rules a table would miss".into(),
-        _ => format!("A table would miss {} of {}", kept + needed.len(), counted(rules.len() as i64, "rule")),
+        0 if unproven.is_empty() => "Players would miss none of these rules".into(),
+        0 => "It is not yet clear which rules players would miss".into(),
+        _ => format!("Players would miss {} of {}", kept + needed.len(), counted(rules.len() as i64, "rule")),
     };
     let most_missed = felt.iter().filter_map(|(rule, effect)| Some((rule, (*effect)?))).take(effect::MAX_TOLD);
     findings.extend(most_missed.map(|(rule, effect)| {
@@ -206,7 +206,7 @@ fn chart(title: String, verdicts: &[Verdict], survey: &Survey) -> Chart {
         series: Series::new("trials_to_notice", dots.collect()),
         never: UNNOTICED as f64,
     };
-    let measure = format!("{} played before a table would miss it", capital(&survey.kind.wording.plays()));
+    let measure = format!("{} played before players would miss it", capital(&survey.kind.wording.plays()));
     Chart { name: VARIANTS_CHART.into(), title, measure, share: false, plot }
 }
 

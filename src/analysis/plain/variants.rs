@@ -78,7 +78,7 @@ pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, 
     for chart in &mut summary.charts {
         let is_variants = |series: &Series| series.variant.as_ref().is_some_and(|variant| variant != base.variant);
         chart.title = match chart.plot.series().iter().any(is_variants) {
-            true => format!("{}: with and without {changed}", chart.measure),
+            true => format!("{}: as it stands, and with {changed}", chart.measure),
             false => format!("{} (as it stands)", chart.title),
         };
     }

@@ -25,12 +25,12 @@ pub(super) fn table(bouts: &[BilledBout], men: &[CardMan], stable: Option<&str>)
     let cell = |man: &CardMan| PlayerCell::noted(&man.name, format!("{}, {}", man.stable, spoken(&man.rank)));
     let rows =
         shown.into_iter().map(|(man, odds, foe)| vec![cell(man), cell(foe), PlayerCell::new(format!("{odds}%"))]);
-    let columns = [Column::words("Gladiator"), Column::words("Against"), Column::figures("Wins")];
+    let columns = [Column::words("Gladiator"), Column::words("Against"), Column::figures("Chance to win")];
 
     let fights = |man: &CardMan| bouts.iter().flat_map(|bout| bout.men).any(|other| other.name == man.name);
     let resting: Vec<_> = men.iter().filter(|man| is_shown(man) && !fights(man)).map(|man| &man.name).collect();
     let resting = (!resting.is_empty()).then(|| format!("Not on the programme: {}.", listed(&resting)));
-    let odds = (rows.len() > 0).then(|| "The odds are the first man's, to the nearest ten points.".to_owned());
+    let odds = (rows.len() > 0).then(|| "The chance is that of the man on the left, to the nearest 10%.".to_owned());
     let note = resting.into_iter().chain(odds).collect::<Vec<_>>().join(" ");
     PlayerTable { note, ..PlayerTable::new("Tonight's programme", columns, rows) }
 }

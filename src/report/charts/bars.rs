@@ -60,7 +60,7 @@ pub(super) fn draw(picture: &mut Picture, measure: &str, names: &[String], serie
     picture.notes.extend(match guide {
         Guide::None => None,
         Guide::Even(_) => Some("The broken line marks an even share.".into()),
-        Guide::Allowed(_) => Some("Grey marks what is allowed.".into()),
+        Guide::Allowed(_) => Some("Grey marks the range that was asked for.".into()),
     });
     if dots.into_iter().any(has_whisker) {
         picture.notes.push(format!("The thin line on a bar shows its {}.", picture.margin));

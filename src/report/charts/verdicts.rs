@@ -31,7 +31,7 @@ pub(super) fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
             picture.skip(THICKNESS);
             if series.dots.last().is_some_and(|last| last.x == dot.x) {
                 axis.draw(picture, measure);
-                picture.notes.push("The longer the bar, the sooner a table would miss the rule.".into());
+                picture.notes.push("The longer the bar, the sooner players would miss the rule.".into());
             }
         }
     }
