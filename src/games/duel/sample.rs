@@ -13,5 +13,5 @@ pub(in crate::games) const FIGHT: &str =
     "hit critical again draw backlash hurt wounds wounds_after initiative next.lost";
 
 pub(in crate::games) fn tells_the_fight(story: &str, row: &Row) -> bool {
-    story.contains(&format!("{} wins after {} attack", row.name("winner"), row.number("attacks")))
+    story.contains(&format!("Victory for {} after {} attack", row.name("winner"), row.number("attacks")))
 }

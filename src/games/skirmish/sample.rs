@@ -7,6 +7,8 @@ pub(super) static SAMPLE: Sample = Sample {
     rules: "fighter = { health = 2, skill = 50, weapon = 1 }\nduel.next.momentum = 0\nskirmish.max_rounds = 30\n\
             fighters = { a = { copies = 2 }, b = { target = 'foe.wounds' } }",
     pitfall: ("duel.roll", "1d20"),
-    agrees: |story, row| story.contains(&format!("{} wins after {} round", row.name("winner"), row.number("rounds"))),
+    agrees: |story, row| {
+        story.contains(&format!("Victory for {} after {} round", row.name("winner"), row.number("rounds")))
+    },
     deciding: &[("duel", FIGHT), ("duel.endings", "killed yielded escaped"), ("skirmish", "reaches target")],
 };

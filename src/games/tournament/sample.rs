@@ -7,7 +7,9 @@ pub(super) static SAMPLE: Sample = Sample {
     rules: "fighter.health = 8\nfighters = { a.skill = 40, b.skill = 50, c.skill = 60 }",
     pitfall: ("duel.roll", "1d40"),
     agrees: |story, row| {
-        ["a", "b", "c"].iter().all(|it| row.number(&format!("points.{it}")) == 2 * count(story, &format!("{it} wins")))
+        ["a", "b", "c"]
+            .iter()
+            .all(|it| row.number(&format!("points.{it}")) == 2 * count(story, &format!("Victory for {it} after")))
     },
     deciding: &[("duel", FIGHT), ("duel.endings", "killed yielded escaped")],
 };
