@@ -87,6 +87,24 @@ impl Plan {
         if matches!(route, Route::Next(_)) && tick >= self.limit { Route::End } else { route }
     }
 
+    /// Whether each phase may be played in any tick but the first.
+    pub fn phases_after_the_first_tick(&self) -> Vec<bool> {
+        let mut late = vec![false; self.phases.len()];
+        for route in self.phases.iter().flat_map(|phase| &phase.routes) {
+            if let Route::Next(next) = *route {
+                late[next] = true;
+            }
+        }
+        for (index, phase) in self.phases.iter().enumerate() {
+            for route in &phase.routes {
+                if let Route::Now(later) = *route {
+                    late[later] |= late[index];
+                }
+            }
+        }
+        late
+    }
+
     /// Every node that is worked out for its own sake.
     pub fn roots(&self) -> impl Iterator<Item = NodeId> {
         let steps = self.phases.iter().flat_map(|phase| phase.sets.iter().map(|set| set.1).chain([phase.route]));

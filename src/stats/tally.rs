@@ -27,6 +27,17 @@ impl Tally {
         *sum = sum.saturating_add(value);
     }
 
+    /// Adds a value for each trial from `first` on.
+    pub fn add_each(&mut self, counter: CounterId, first: u64, values: &[i64]) {
+        let sums = self.buckets(counter);
+        let add = |sums: &mut [i64], values: &[i64]| {
+            sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum = sum.saturating_add(value));
+        };
+        let (head, rest) = values.split_at(values.len().min(BUCKETS - first as usize % BUCKETS));
+        add(&mut sums[first as usize % BUCKETS..], head);
+        rest.chunks(BUCKETS).for_each(|turn| add(sums, turn));
+    }
+
     /// A counter's buckets, for a game that adds many trials at once.
     #[inline]
     pub fn buckets(&mut self, counter: CounterId) -> &mut [i64; BUCKETS] {

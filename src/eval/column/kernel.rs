@@ -95,7 +95,10 @@ fn execute<T: Lane>(
         Instruction::Retry => out.fill(T::of(tile.moment.retry.into())),
         Instruction::Unpack(of, bits) => {
             let (of, mask, least) = (reader.column(of), T::of(bits.mask), T::of(bits.least));
-            fill(out, |lane| of[lane].bits(bits.shift, mask).plus(least));
+            match bits.least {
+                0 => fill(out, |lane| of[lane].bits(bits.shift, mask)),
+                _ => fill(out, |lane| of[lane].bits(bits.shift, mask).plus(least)),
+            }
         }
         Instruction::Arithmetic(arithmetic, a, b) => apply(arithmetic, reader.column(a), reader.given(b), out),
         Instruction::Fails(arithmetic, a, b) => {

@@ -128,8 +128,11 @@ fn steady_in_play(Lowered { flat, steps, .. }: &Lowered) -> Vec<ValueId> {
 /// The slots that a step reads, and those to report that the last step may not set.
 fn carried(plan: &Plan, lowered: &Lowered, reported: &IndexSet<usize>) -> IndexSet<usize> {
     let mut carried = lowered.slots_in_play();
-    for (phase, step) in plan.phases.iter().zip(&lowered.steps) {
-        if phase.routes.iter().any(|route| matches!(route, Route::End | Route::Next(_))) {
+    let late = plan.phases_after_the_first_tick();
+    for ((phase, step), is_late) in plan.phases.iter().zip(&lowered.steps).zip(late) {
+        // Only the limit ends a trial on its way to the next tick.
+        let ends = |&route: &Route| plan.follow(route, if is_late { plan.limit } else { 1 }) == Route::End;
+        if phase.routes.iter().any(ends) {
             let set: IndexSet<usize> = step.sets.iter().map(|set| set.0).collect();
             carried.extend(reported.difference(&set));
         }

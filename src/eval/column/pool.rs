@@ -6,6 +6,7 @@ use super::BLOCK;
 use super::lane::{Lane, LaneColumn};
 use crate::dice::Key;
 use crate::eval::lanes::{Keys, Lanes};
+use crate::eval::raised_among;
 
 /// A lane's place in a pool.
 pub(super) type LaneIndex = u16;
@@ -180,21 +181,6 @@ impl<T: Lane> Pool<T> {
     }
 }
 
-/// For each set of eight flags, the places of those that are raised.
-static RAISED: [[LaneIndex; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut flags: usize = 0;
-    while flags < table.len() {
-        let (mut left, mut found) = (flags, 0);
-        while left != 0 {
-            table[flags][found] = left.trailing_zeros() as LaneIndex;
-            (left, found) = (left & (left - 1), found + 1);
-        }
-        flags += 1;
-    }
-    table
-};
-
 /// Room for a list of seats, and for the eight that [`select`] writes at once.
 pub(super) type LaneList = LaneColumn<LaneIndex, { BLOCK + 8 }>;
 
@@ -203,7 +189,7 @@ pub(super) const STRIDE: usize = 64;
 /// The route that each lane of a pool takes.
 pub(super) type Routes = LaneColumn<u8, { BLOCK + STRIDE }>;
 
-/// The seats among `span` whose route is `wanted`, rising. No branch depends on a route, since none could be foreseen.
+/// The seats among `span` whose route is `wanted`, rising.
 #[inline(always)]
 pub(super) fn select<'a>(
     routes: &Routes,
@@ -221,11 +207,10 @@ pub(super) fn select<'a>(
             *flag = u8::from(wanted(route)) & within;
         }
         for eight in flags.as_chunks::<8>().0 {
-            // The product gathers the low bit of each byte into the top one.
-            let raised = (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as usize;
-            let places: [LaneIndex; 8] = std::array::from_fn(|place| RAISED[raised][place].wrapping_add(first[place]));
+            let (raised, more) = raised_among(eight);
+            let places: [LaneIndex; 8] = std::array::from_fn(|place| raised[place].wrapping_add(first[place]));
             seats.lanes[found.min(BLOCK)..][..8].copy_from_slice(&places);
-            found += raised.count_ones() as usize;
+            found += more;
             first = first.map(|first| first.wrapping_add(8));
         }
     }

@@ -169,27 +169,36 @@ impl<'a> MetricCounter<'a> {
         let Campaign { ledger, steps, .. } = self.campaign;
         let population = &world.population;
         let column = |field, side| &population.side(field, side).small()[wave.clone()];
-        let campaigns: Vec<usize> = bouts.seats[0][wave.clone()].iter().map(|&seat| world.campaign(seat)).collect();
-        let mut endings = self.endings.open();
-        for ((&first, &second), &campaign) in column(ENDING, 0).iter().zip(column(ENDING, 1)).zip(&campaigns) {
+        let (per_trial, seats) = (population.per_trial, &bouts.seats[0][wave.clone()]);
+        let (mut campaigns, mut rows) = (vec![0_u16; seats.len()], [(); 2].map(|()| vec![0_u16; seats.len()]));
+        population.engine.run(
+            #[inline(always)]
+            || {
+                campaigns.iter_mut().zip(seats).for_each(|(campaign, &seat)| *campaign = per_trial.place(seat) as u16);
+                for (side, rows) in rows.iter_mut().enumerate() {
+                    let judged = column(APPEAL, side).iter().zip(column(ENDING, side));
+                    let outcomes = column(DEAD, side).iter().zip(column(ACCOLADE, side));
+                    for (row, ((&appeal, &ending), (&dead, &accolade))) in rows.iter_mut().zip(judged.zip(outcomes)) {
+                        let [fell, dead, accolade] = [ending != 0, dead != 0, accolade != 0];
+                        *row = BoutEffect { appeal: appeal as usize, fell, dead, accolade }.row() as u16;
+                    }
+                }
+            },
+        );
+        let (mut endings, mut verdicts) = (self.endings.open(), self.verdicts.open());
+        let fallen = column(ENDING, 0).iter().zip(column(ENDING, 1));
+        for ((&campaign, (&first, &second)), rows) in campaigns.iter().zip(fallen).zip(rows[0].iter().zip(&rows[1])) {
+            let campaign = usize::from(campaign);
             // Seldom do both fall, and nobody asks how many stood.
             let (one, other) = (first.max(second), first.min(second));
             endings(one as usize, campaign, 1);
             if other != 0 && other != one {
                 endings(other as usize, campaign, 1);
             }
+            verdicts(usize::from(*rows.0), campaign, 1);
+            verdicts(usize::from(*rows.1), campaign, 1);
         }
         for side in 0..2 {
-            let judged = column(APPEAL, side).iter().zip(column(ENDING, side));
-            let outcomes = column(DEAD, side).iter().zip(column(ACCOLADE, side));
-            let rows = judged.zip(outcomes).map(|((&appeal, &ending), (&dead, &accolade))| {
-                BoutEffect { appeal: appeal as usize, fell: ending != 0, dead: dead != 0, accolade: accolade != 0 }
-                    .row() as u16
-            });
-            let mut verdicts = self.verdicts.open();
-            for (row, &campaign) in rows.into_iter().collect::<Vec<_>>().into_iter().zip(&campaigns) {
-                verdicts(row.into(), campaign, 1);
-            }
             for (field, counters) in &self.campaign.chosen {
                 let mut count = self.counts.open();
                 let seats = bouts.seats[side][wave.clone()].iter();
@@ -208,7 +217,7 @@ impl<'a> MetricCounter<'a> {
                 let values = population.side(field, side).values().part(wave.clone());
                 if values.count_raised(population.engine) > 0 {
                     let mut count = self.counts.open();
-                    values.zip(0, campaigns.iter(), |value, &campaign| count(counter.index(), campaign, value));
+                    values.zip(0, campaigns.iter(), |value, &campaign| count(counter.index(), campaign.into(), value));
                 }
             }
         }

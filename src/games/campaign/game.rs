@@ -35,7 +35,7 @@ use crate::stats::tally::Tally;
 
 /// A block has about this many seats: with fewer the last bouts of a round cost more, and with more the cache does.
 /// Its campaigns fill an odd number of cache lines, so that the rows of a field do not share cache sets.
-const SEATS: u64 = 8_192;
+const SEATS: u64 = 12_288;
 
 impl Campaign {
     pub fn new(rules: &Rules, purpose: Purpose) -> Result<Self> {
@@ -111,9 +111,7 @@ impl Campaign {
         play::through(&mut Block::new(self, batch, listeners))?;
         let counts = accounts.close();
         for counter in CounterId::all(self.schema.counters) {
-            for (trial, &count) in batch.trials.clone().zip(counts.row(counter.index())) {
-                tally.add(counter, trial, count);
-            }
+            tally.add_each(counter, batch.trials.start, counts.row(counter.index()));
         }
         Ok(writer.map(|writer| writer.finish(&counts)).unwrap_or_default())
     }

@@ -1,28 +1,12 @@
 //! A column of numbers that takes 16 bits for each until one needs more. Then a block's fields fit the cache.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use super::field::Seat;
+use super::spare::{self, repeated, room};
 use crate::eval::{Bounds, Engine, Values};
 
 const SHORT: Bounds = Bounds::new(i16::MIN as i64, i16::MAX as i64);
-
-/// A thread keeps so many columns that it has done with, of at most so many cells.
-const SPARES: usize = 48;
-const SPARE_CELLS: usize = 1 << 13;
-
-thread_local! {
-    /// Each step makes and drops dozens of columns, which would keep the allocator busy.
-    static SPARE: RefCell<Vec<Vec<i16>>> = const { RefCell::new(Vec::new()) };
-}
-
-/// An empty column with room for so many cells.
-pub(super) fn room(count: usize) -> Vec<i16> {
-    let mut cells = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
-    cells.clear();
-    cells.reserve_exact(count);
-    cells
-}
 
 /// A column of integers, stored in 16 bits until a value needs 64.
 #[derive(Debug, Clone)]
@@ -37,16 +21,15 @@ impl Default for Cells {
     }
 }
 
-impl Cells {
-    /// Keeps its memory for another column.
-    pub(super) fn recycle(self) {
-        if let Self::Short(cells) = self
-            && cells.capacity() <= SPARE_CELLS
-        {
-            SPARE.with_borrow_mut(|spare| spare.extend((spare.len() < SPARES).then_some(cells)));
+impl Drop for Cells {
+    fn drop(&mut self) {
+        if let Self::Short(cells) = self {
+            spare::keep(cells);
         }
     }
+}
 
+impl Cells {
     #[inline(always)]
     pub fn at(&self, place: usize) -> i64 {
         match self {
@@ -134,6 +117,9 @@ impl Cells {
     pub(super) fn append(&mut self, engine: Engine, values: Values) {
         match (&mut *self, values) {
             (Self::Short(cells), Values::Short(more)) => cells.extend_from_slice(more),
+            (Self::Short(cells), Values::Same(value, count)) if let Ok(value) = i16::try_from(value) => {
+                cells.resize(cells.len() + count, value);
+            }
             (Self::Short(cells), _) if values.lie_in(engine, SHORT) => {
                 let first = cells.len();
                 cells.resize(first + values.count(), 0);
@@ -150,7 +136,7 @@ impl Cells {
     pub(super) fn repeat(values: Values, count: usize) -> Self {
         let times = count / values.count();
         match values {
-            Values::Short(values) => Self::Short(values.repeat(times)),
+            Values::Short(values) => Self::Short(repeated(values, times)),
             _ => Self::Long((0..values.count()).map(|place| values.at(place)).collect::<Vec<_>>().repeat(times)),
         }
     }
@@ -161,7 +147,9 @@ impl Cells {
         match from {
             Values::Short(from) => {
                 let mut cells = room(seats.len());
-                cells.extend(seats.iter().map(move |&seat| from[place(seat)]));
+                cells.resize(seats.len(), 0);
+                let to = Cell::from_mut(&mut cells[..]).as_slice_of_cells();
+                with_seats(to, seats, move |cell, seat| cell.set(from[place(seat)]));
                 Self::Short(cells)
             }
             _ => Self::Long(seats.iter().map(|&seat| from.at(place(seat))).collect()),
@@ -173,7 +161,7 @@ impl Cells {
     pub(super) fn scatter(&mut self, values: &Self, seats: &[Seat], place: impl Fn(Seat) -> usize) {
         if let (Self::Short(cells), Self::Short(values)) = (&mut *self, values) {
             let cells = &mut cells[..];
-            return values.iter().zip(seats).for_each(|(&value, &seat)| cells[place(seat)] = value);
+            return with_seats(values, seats, move |&value, seat| cells[place(seat)] = value);
         }
         let cells = self.widen();
         values.values().zip(0, seats.iter(), |value, &seat| cells[place(seat)] = value);
@@ -185,12 +173,12 @@ impl Cells {
         if let (Self::Short(cells), Self::Short(values)) = (&mut *self, values) {
             let cells = &mut cells[..];
             let mut overflowed = false;
-            for (&value, &seat) in values.iter().zip(seats) {
+            with_seats(values, seats, |&value, seat| {
                 let cell = &mut cells[place(seat)];
                 let (sum, past) = cell.overflowing_add(value);
                 *cell = sum;
                 overflowed |= past;
-            }
+            });
             if !overflowed {
                 return;
             }
@@ -200,14 +188,31 @@ impl Cells {
             }
         }
         let cells = self.widen();
-        values.values().zip(0, seats.iter(), |value, &seat| cells[place(seat)] += value);
+        values
+            .values()
+            .zip(0, seats.iter(), |value, &seat| cells[place(seat)] = cells[place(seat)].saturating_add(value));
+    }
+
+    /// Takes a value from each cell.
+    pub(super) fn subtract(&mut self, engine: Engine, values: Values) {
+        let are_small = [self.values(), values].iter().all(|it| it.lie_in(engine, Bounds::around_zero(SHORT.most / 2)));
+        match (&mut *self, values) {
+            (Self::Short(cells), Values::Short(values)) if are_small => {
+                cells.iter_mut().zip(values).for_each(|(cell, value)| *cell -= value);
+            }
+            _ => values.zip(0, self.widen().iter_mut(), |value, cell| *cell = cell.saturating_sub(value)),
+        }
     }
 
     /// Writes values one after another from `first` on, and grows to hold them.
-    pub(super) fn put(&mut self, first: usize, values: &Self) {
+    pub(super) fn put(&mut self, first: usize, values: Self) {
         let end = first + values.values().count();
+        if first == 0 && end >= self.values().count() {
+            *self = values;
+            return;
+        }
         self.resize(end.max(self.values().count()));
-        match (&mut *self, values) {
+        match (&mut *self, &values) {
             (Self::Short(cells), Self::Short(values)) => cells[first..end].copy_from_slice(values),
             _ => values.values().zip(0, self.widen()[first..].iter_mut(), |value, cell| *cell = value),
         }
@@ -241,4 +246,17 @@ impl Cells {
         }
         self.narrow(engine);
     }
+}
+
+/// Visits each item with its seat, eight at a turn. The compiler does not unroll a loop that checks bounds.
+#[inline(always)]
+fn with_seats<T>(items: &[T], seats: &[Seat], mut visit: impl FnMut(&T, Seat)) {
+    let count = items.len().min(seats.len());
+    let ((items, last_items), (seats, last_seats)) = (items[..count].as_chunks::<8>(), seats[..count].as_chunks::<8>());
+    for (items, seats) in items.iter().zip(seats) {
+        for at in 0..8 {
+            visit(&items[at], seats[at]);
+        }
+    }
+    last_items.iter().zip(last_seats).for_each(|(item, &seat)| visit(item, seat));
 }

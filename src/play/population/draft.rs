@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::field::{Field, Level};
-use super::step::{Aggregate, Input, Step, Write};
+use super::step::{Aggregate, Input, Step};
+use super::write::{Write, Writing};
 use crate::eval::plan::Plan;
 use crate::eval::{Bounds, Evaluator};
 use crate::formula::Arithmetic;
@@ -58,7 +59,7 @@ impl StepDraft {
         let key = sided(field, side);
         let label = self.writes.get(&key).and_then(|(write, _)| write.label.clone());
         self.now.insert(key, id);
-        self.writes.insert(key, (Write { field, side: key.1, adds: false, label }, id));
+        self.writes.insert(key, (Write { field, side: key.1, how: Writing::Sets, label }, id));
     }
 
     /// The same, of a field whose changes a story tells.
@@ -70,7 +71,7 @@ impl StepDraft {
     /// Adds to a field that stood at `before`. A draft may do so once to a field.
     pub fn add(&mut self, graph: &mut Graph, field: Field, side: usize, before: NodeId, more: NodeId) {
         self.now.insert((field, side), graph.apply(Arithmetic::Add, before, more));
-        self.writes.insert((field, side), (Write { field, side, adds: true, label: None }, more));
+        self.writes.insert((field, side), (Write { field, side, how: Writing::Adds, label: None }, more));
     }
 
     /// The nodes that it writes.

@@ -1,11 +1,35 @@
 //! Which places take part in a step.
 
+use super::cells::Cells;
 use super::field::Seat;
-use crate::eval::{Engine, Values};
+use super::spare::{self, copy_of, repeated};
+use crate::eval::{Engine, Values, raised_among};
 
 /// A selection of members, groups or trials, as a flag of 0 or 1 for each. Flags have 16 bits so that loops vectorise.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Mask(Vec<i16>);
+
+impl Clone for Mask {
+    fn clone(&self) -> Self {
+        Self::of(&self.0)
+    }
+}
+
+impl Drop for Mask {
+    fn drop(&mut self) {
+        spare::keep(&mut self.0);
+    }
+}
+
+/// From values that are each 0 or 1.
+impl From<Cells> for Mask {
+    fn from(mut flags: Cells) -> Self {
+        match &mut flags {
+            Cells::Short(flags) => Self(std::mem::take(flags)),
+            Cells::Long(_) => Self::of(flags.small()),
+        }
+    }
+}
 
 impl Mask {
     pub fn all(count: usize) -> Self {
@@ -14,7 +38,7 @@ impl Mask {
 
     /// From values that are each 0 or 1.
     pub fn of(flags: &[i16]) -> Self {
-        Self(flags.to_vec())
+        Self(copy_of(flags))
     }
 
     pub fn flags(&self) -> &[i16] {
@@ -42,7 +66,7 @@ impl Mask {
     }
 
     pub(super) fn repeat(&self, times: usize) -> Self {
-        Self(self.0.repeat(times))
+        Self(repeated(&self.0, times))
     }
 
     /// The places that it holds, rising.
@@ -53,26 +77,34 @@ impl Mask {
 
 /// The places of the values that are not 0, rising.
 pub(crate) fn places_raised(engine: Engine, values: &[i16]) -> Vec<Seat> {
-    let (rows, rest) = values.as_chunks::<64>();
-    let mut places = vec![0; Values::Short(values).count_raised(engine)];
-    let mut found = 0;
-    let mut note = |place: usize| {
-        places[found] = place as Seat;
-        found += 1;
-    };
+    const ROW: usize = 64;
+    let count = Values::Short(values).count_raised(engine);
+    if count == 0 {
+        return Vec::new();
+    }
+    let (rows, rest) = values.as_chunks::<ROW>();
+    let mut last = [0; ROW];
+    last[..rest.len()].copy_from_slice(rest);
+    // Eight places are written at once, whether or not they are raised.
+    let mut places = vec![0; count + 8];
     engine.run(
         #[inline(always)]
         || {
-            for (first, row) in (0..).step_by(64).zip(rows) {
-                for place in raised(row, |value| value != 0) {
-                    note(first + place);
+            let (places, mut found, mut first) = (&mut places[..], 0, [0; 8]);
+            for row in 0..=rows.len() {
+                let mut flags = [0; ROW];
+                let row = rows.get(row).unwrap_or(&last);
+                flags.iter_mut().zip(row).for_each(|(flag, &value)| *flag = u8::from(value != 0));
+                for eight in flags.as_chunks().0 {
+                    let (raised, more) = raised_among(eight);
+                    let eight: [Seat; 8] = std::array::from_fn(|at| Seat::from(raised[at]) + first[at]);
+                    places[found.min(count)..][..8].copy_from_slice(&eight);
+                    (found, first) = (found + more, first.map(|first| first + 8));
                 }
             }
         },
     );
-    for (place, _) in (64 * rows.len()..).zip(rest).filter(|&(_, &value)| value != 0) {
-        note(place);
-    }
+    places.truncate(count);
     places
 }
 
@@ -85,7 +117,7 @@ impl FromIterator<bool> for Mask {
 
 /// The places, among up to 64, of the values that pass a test. No branch depends on one, since none could be foreseen.
 #[inline(always)]
-pub(crate) fn raised<T: Copy, const N: usize>(
+pub(super) fn raised<T: Copy, const N: usize>(
     values: &[T; N],
     test: impl Fn(T) -> bool,
 ) -> impl Iterator<Item = usize> {

@@ -18,12 +18,15 @@ mod named_dice;
 pub(crate) mod narrator;
 mod parted;
 mod places;
+mod shifts;
+mod spare;
 mod standings;
 mod step;
 mod store;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod write;
 
 pub(crate) use cells::Cells;
 pub(crate) use decks::DeckFields;
@@ -32,7 +35,8 @@ pub(crate) use effect::{Assignment, EffectSteps, NewValue, Occasion};
 pub(crate) use effect_binding::{EffectHost, Role, Target, bind_effects, level_of};
 pub(crate) use field::{Field, FieldList, GROUP, Level, Seat, fields};
 pub(crate) use lane_set::{LaneDice, LaneSet};
-pub(crate) use mask::{Mask, places_raised, raised};
+pub(crate) use mask::{Mask, places_raised};
 pub(crate) use step::{Aggregate, Input, LookedAt, Step};
 pub(crate) use store::{NamedDice, Population};
 pub(crate) use trace::{FieldChange, Trace};
+pub(crate) use write::Writing;

@@ -2,20 +2,19 @@
 
 use std::sync::Arc;
 
-use super::cells::{Cells, room};
+use super::cells::Cells;
 use super::field::{Field, Level, Seat};
 use super::lane_set::{InputValues, LaneSet, SeatSource};
-use super::mask::{Mask, places_raised};
+use super::mask::Mask;
 use super::parted::PartedLook;
+use super::spare::room;
 use super::store::Population;
 use super::trace::{FieldChange, Trace};
+use super::write::Write;
 use crate::error::Problem;
 use crate::eval::scalar::Walker;
 use crate::eval::{Evaluator, Keys, Lanes, Values};
 use crate::formula::Function;
-
-/// Where fewer than one lane in so many adds anything to a field, those lanes are picked out first.
-const SPARSE: usize = 12;
 
 /// Rules compiled to run for many members of a population at once, such as "who fights". It reads fields, writes its
 /// first outputs to fields, and returns the rest, its "answers".
@@ -65,17 +64,6 @@ pub(crate) enum LookedAt {
     Groups,
 }
 
-/// Where a step puts one of its outputs.
-#[derive(Debug, Clone)]
-pub(crate) struct Write {
-    pub field: Field,
-    pub side: usize,
-    /// Whether it is added to the field, which the step then need not read.
-    pub adds: bool,
-    /// What a story calls it, if a story tells of it.
-    pub label: Option<Arc<str>>,
-}
-
 impl Step {
     /// Works it out, and writes its fields.
     pub fn run(&self, population: &mut Population, lanes: LaneSet) -> Result<Vec<Cells>, Problem> {
@@ -90,7 +78,7 @@ impl Step {
 
     /// The lanes in which its one answer, which is 0 or 1, holds.
     pub fn select(&self, population: &mut Population, lanes: LaneSet) -> Result<Mask, Problem> {
-        self.ask(population, lanes).map(|[holds]| Mask::of(holds.small()))
+        self.ask(population, lanes).map(|[holds]| holds.into())
     }
 
     /// All its outputs. No field changes until they are committed.
@@ -140,7 +128,12 @@ impl Step {
     }
 
     fn read<'p>(&self, population: &'p Population, lanes: LaneSet<'p>) -> Result<Vec<InputValues<'p>>, Problem> {
-        self.inputs.iter().map(|(input, side)| input.read(population, lanes, *side)).collect()
+        // Collecting results would not know how much room they need.
+        let mut read = Vec::with_capacity(self.inputs.len());
+        for (input, side) in &self.inputs {
+            read.push(input.read(population, lanes, *side)?);
+        }
+        Ok(read)
     }
 
     /// It `is_played` for its own sake, unless it serves a look.
@@ -153,10 +146,15 @@ impl Step {
         let engine = population.engine;
         let read = self.read(population, set)?;
         let inputs: Vec<Values> = read.iter().map(InputValues::values).collect();
-        let by_row = set.keys_by_row(population);
-        let listed = (by_row.is_none() && self.evaluator.rolls()).then(|| set.keys(population));
-        let keys = listed.as_deref().map(Keys::Given).or(by_row).filter(|_| self.evaluator.rolls());
-        let keys = keys.unwrap_or(Keys::Trials { seed: 0, first: 0 });
+        let listed;
+        let keys = match set.keys_by_row(population) {
+            _ if !self.evaluator.rolls() => Keys::Trials { seed: 0, first: 0 },
+            Some(by_row) => by_row,
+            None => {
+                listed = set.keys(population);
+                Keys::Given(&listed)
+            }
+        };
         let lanes = Lanes { mask: set.mask.map(Mask::flags), ..Lanes::new(set.count, keys, &inputs) };
         if is_played {
             self.trace(population, set, lanes)?;
@@ -176,21 +174,14 @@ impl Step {
                 output.keep(engine, mask.flags());
             }
         }
-        for input in read {
-            if let InputValues::Made(cells) = input {
-                cells.recycle();
-            }
-        }
         Ok(outputs)
     }
 
     /// Writes its fields, and gives its answers.
     pub fn commit(&self, population: &mut Population, lanes: LaneSet, mut outputs: Vec<Cells>) -> Vec<Cells> {
         let answers = outputs.split_off(self.writes.len());
-        for (write, values) in self.writes.iter().zip(outputs) {
-            write.commit(population, lanes, &values);
-            values.recycle();
-        }
+        self.writes.iter().zip(&mut outputs).for_each(|(write, values)| write.prepare(population, lanes, values));
+        self.writes.iter().zip(outputs).for_each(|(write, values)| write.commit(population, lanes, values));
         answers
     }
 
@@ -230,51 +221,6 @@ impl Input {
             Self::Field(field) => Ok(lanes.read(population, *field, side)),
             Self::Aggregate(aggregate) => aggregate.work_out(population, lanes, side).map(InputValues::Made),
             Self::Asked(index) => Ok(InputValues::InPlace(lanes.asked[*index].values())),
-        }
-    }
-}
-
-impl Write {
-    fn commit(&self, population: &mut Population, lanes: LaneSet, values: &Cells) {
-        let engine = population.engine;
-        if self.field.level == Level::Encounter {
-            return population.side_mut(self.field, self.side).put(lanes.first, values);
-        }
-        let changed = if self.adds { values.values().count_raised(engine) } else { lanes.count };
-        if changed == 0 {
-            return;
-        }
-        let side = lanes.sides[self.side];
-        match (side.anchor, lanes.mask) {
-            (SeatSource::Listed(seats), None)
-                if let Cells::Short(more) = values
-                    && changed * SPARSE < lanes.count =>
-            {
-                let raised = places_raised(engine, more);
-                let seats: Vec<Seat> = raised.iter().map(|&lane| seats[lane as usize]).collect();
-                self.scatter(population, &Cells::gather(values.values(), &raised, |lane| lane as usize), &seats);
-            }
-            (SeatSource::Listed(seats), None) => self.scatter(population, values, seats),
-            (SeatSource::All, Some(mask)) if !self.adds && population.count(self.field.level) == lanes.count => {
-                population[self.field].blend(engine, values, mask.flags());
-            }
-            _ => {
-                let taking_part = lanes.mask.map_or_else(|| (0..lanes.count as Seat).collect(), Mask::seats);
-                let seats: Vec<_> = taking_part.iter().map(|&lane| side.seat(population, lane as usize)).collect();
-                self.scatter(population, &Cells::gather(values.values(), &taking_part, |lane| lane as usize), &seats);
-            }
-        }
-    }
-
-    fn scatter(&self, population: &mut Population, values: &Cells, seats: &[Seat]) {
-        let level = self.field.level;
-        let period = if level == Level::Trial { population.per_trial } else { population.per_group };
-        let column = &mut population[self.field];
-        match (level, self.adds) {
-            (Level::Member, false) => column.scatter(values, seats, |seat| seat as usize),
-            (Level::Member, true) => column.scatter_add(values, seats, |seat| seat as usize),
-            (_, false) => column.scatter(values, seats, move |seat| period.place(seat)),
-            (_, true) => column.scatter_add(values, seats, move |seat| period.place(seat)),
         }
     }
 }

@@ -130,6 +130,6 @@ impl<'a> Block<'a> {
 
     /// Those of them for whom that answer holds.
     pub(super) fn select(&mut self, step: &Step, mask: &Mask, stream: DiceStream) -> Result<Mask> {
-        Ok(Mask::of(self.ask(step, mask, stream)?.small()))
+        Ok(self.ask(step, mask, stream)?.into())
     }
 }

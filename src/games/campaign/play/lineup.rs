@@ -1,7 +1,6 @@
 //! The shuffle and the passes of pairing, for a few campaigns side by side. No branch depends on any one of them.
 
 use crate::dice::{Die, Key, Moment};
-use crate::play::population::raised;
 
 /// How many campaigns line up together.
 pub(super) const ABREAST: usize = 32;
@@ -57,14 +56,24 @@ impl Entrant {
 pub(super) struct Lineup {
     pub men: Vec<Abreast<Entrant>>,
     /// Room for the shuffle: each man under a random number.
-    drawn: Vec<Abreast<u32>>,
+    drawn: Vec<Drawn>,
+    /// Room for a pass: the foe that each man takes.
+    foes: Vec<Abreast<Entrant>>,
 }
+
+/// One row of the shuffle. It is aligned, since sorting does little but load and store.
+#[derive(Debug)]
+#[repr(align(64))]
+struct Drawn(Abreast<u32>);
 
 impl Lineup {
     /// Puts the men in a random order, and leaves off the rows in which nobody fights.
     #[inline(always)]
     pub fn shuffle(&mut self, keys: &Abreast<Key>) {
-        let halves = [keys.map(|key| key.halves().0), keys.map(|key| key.halves().1)];
+        let mut halves = [[0; ABREAST]; 2];
+        for (lane, key) in keys.iter().enumerate() {
+            (halves[0][lane], halves[1][lane]) = key.halves();
+        }
         let draw = |die: Die, lane: usize| die.word((halves[0][lane], halves[1][lane])) & 0xFFFF_0000;
         // Men who draw the same number are ordered by their own bits. With a random salt, that favours neither.
         let mut salts = [0; ABREAST];
@@ -80,11 +89,11 @@ impl Lineup {
                 let entry = draw(die, lane) | u32::from(men[lane].0) ^ salts[lane];
                 *drawn = if men[lane].is_free() { entry } else { u32::MAX };
             }
-            self.drawn.push(drawn);
+            self.drawn.push(Drawn(drawn));
         }
         sort(&mut self.drawn);
         self.men.clear();
-        for drawn in &self.drawn {
+        for Drawn(drawn) in &self.drawn {
             let mut men = [Entrant::NOBODY; ABREAST];
             for (lane, man) in men.iter_mut().enumerate() {
                 *man = Entrant((drawn[lane] ^ salts[lane]) as u16);
@@ -96,39 +105,50 @@ impl Lineup {
         }
     }
 
-    /// One pass, in which each in turn takes the first free man after him from another stable. `meet` is given a
-    /// campaign's lane and a pair, in the order paired.
+    /// One pass, in which each in turn takes the first free man after him from another stable. `meet` is given those
+    /// whose turn it is and the foes that they take. A foe who is not free stands for none.
     #[inline(always)]
-    pub fn pair_off(&mut self, by_rank: bool, mut meet: impl FnMut(usize, [Entrant; 2])) {
+    pub fn pair_off(&mut self, by_rank: bool, mut meet: impl FnMut([&Abreast<Entrant>; 2])) {
         /// So many rows are tried before we look whether anyone still seeks a foe.
-        const STRETCH: usize = 4;
-        let alike = if by_rank { RANK } else { 0 };
-        for turn in 0..self.men.len() {
+        const STRETCH: usize = 32;
+        let alike = if by_rank { RANK | OUT } else { OUT };
+        self.foes.clear();
+        self.foes.resize(self.men.len(), [Entrant::NOBODY; ABREAST]);
+        for (turn, foes) in self.foes.iter_mut().enumerate() {
             let (done, later) = self.men.split_at_mut(turn + 1);
-            let mut seekers = done[turn];
-            let mut foes = [Entrant::NOBODY; ABREAST];
             for stretch in later.chunks_mut(STRETCH) {
-                if !any_free(&seekers) {
+                if !any_free(&done[turn]) {
                     break;
                 }
-                for others in stretch {
-                    for lane in 0..ABREAST {
-                        let (man, other) = (seekers[lane].0, others[lane].0);
-                        let differences = man ^ other;
-                        let fits = ((man | other) & OUT | differences & alike == 0) & (differences & STABLE != 0);
-                        let taken = if fits { OUT } else { 0 };
-                        foes[lane].0 = if fits { other } else { foes[lane].0 };
-                        seekers[lane].0 = man | taken;
-                        others[lane].0 = other | taken;
-                    }
-                }
+                seek(&mut done[turn], stretch, alike, foes);
             }
-            done[turn] = seekers;
-            for lane in raised(&foes, Entrant::is_free) {
-                meet(lane, [seekers[lane], foes[lane]]);
+        }
+        for (seekers, foes) in self.men.iter().zip(&self.foes) {
+            if any_free(foes) {
+                meet([seekers, foes]);
             }
         }
     }
+}
+
+/// Each free seeker takes the first free man from another stable whose `alike` bits are his own.
+#[inline(always)]
+fn seek(seekers: &mut Abreast<Entrant>, rows: &mut [Abreast<Entrant>], alike: u16, foes: &mut Abreast<Entrant>) {
+    // Copies stay in registers, and only `taken` waits on the row before.
+    let (men, mut taken, mut found) = (*seekers, *seekers, *foes);
+    for others in rows {
+        for lane in 0..ABREAST {
+            let other = others[lane].0;
+            // The `alike` bits lie above the stable's, so one comparison finds that only the stables differ.
+            let differences = (men[lane].0 ^ other) & (alike | STABLE);
+            let fits = u16::from(differences.wrapping_sub(1) < STABLE).wrapping_neg() & OUT;
+            let takes = fits & !taken[lane].0;
+            found[lane].0 &= other | !((takes as i16 >> 15) as u16);
+            others[lane].0 = other | takes;
+            taken[lane].0 |= fits;
+        }
+    }
+    (*seekers, *foes) = (taken, found);
 }
 
 #[inline(always)]
@@ -138,7 +158,7 @@ fn any_free(men: &Abreast<Entrant>) -> bool {
 
 /// Sorts each lane by Batcher's merge exchange, whose comparisons are the same whatever the numbers.
 #[inline(always)]
-fn sort(rows: &mut [Abreast<u32>]) {
+fn sort(rows: &mut [Drawn]) {
     let half = rows.len().next_power_of_two() / 2;
     let halvings = |from: usize| std::iter::successors(Some(from), |span| Some(span / 2)).take_while(|&span| span > 0);
     for bit in halvings(half) {
@@ -146,13 +166,20 @@ fn sort(rows: &mut [Abreast<u32>]) {
         for (distance, wanted) in std::iter::once((bit, 0)).chain(merges) {
             for first in (0..rows.len().saturating_sub(distance)).filter(|first| first & bit == wanted) {
                 let (lower, upper) = rows.split_at_mut(first + distance);
-                let (low, high) = (lower[first], upper[0]);
-                for lane in 0..ABREAST {
-                    lower[first][lane] = low[lane].min(high[lane]);
-                    upper[0][lane] = low[lane].max(high[lane]);
-                }
+                order(&mut lower[first], &mut upper[0]);
             }
         }
+    }
+}
+
+#[inline(always)]
+fn order(Drawn(lower): &mut Drawn, Drawn(upper): &mut Drawn) {
+    let (low, high) = (*lower, *upper);
+    for lane in 0..ABREAST {
+        lower[lane] = low[lane].min(high[lane]);
+    }
+    for lane in 0..ABREAST {
+        upper[lane] = low[lane].max(high[lane]);
     }
 }
 
@@ -186,17 +213,17 @@ mod tests {
                         None => next += 1,
                     }
                 }
-                lineup.pair_off(by_rank, |lane, pair| pairs.extend((lane == 7).then(|| pair.map(Entrant::berth))));
+                lineup.pair_off(by_rank, |met| pairs.push(met.map(|men| men[7].berth())));
             }
             prop_assert_eq!(pairs, expected);
         }
 
         #[test]
         fn the_network_sorts(mut numbers in prop::collection::vec(0..99_u32, 0..150)) {
-            let mut rows: Vec<_> = numbers.iter().map(|&number| [number; ABREAST]).collect();
+            let mut rows: Vec<_> = numbers.iter().map(|&number| Drawn([number; ABREAST])).collect();
             sort(&mut rows);
             numbers.sort_unstable();
-            prop_assert_eq!(rows.iter().map(|row| row[0]).collect::<Vec<_>>(), numbers);
+            prop_assert_eq!(rows.iter().map(|row| row.0[0]).collect::<Vec<_>>(), numbers);
         }
     }
 

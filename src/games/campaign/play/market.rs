@@ -29,10 +29,10 @@ pub(super) fn auction(block: &mut Block, stables: &Mask) -> Result<()> {
         }
         let lanes = LaneSet::under(&bidding, block.world.occasion(DiceStream::Bid) | bid << 3);
         let [bought, skills, goes_on] = steps.bid.ask(&mut block.world.population, lanes)?;
-        let bought = Mask::of(bought.small());
+        let bought = Mask::from(bought);
         block.emit(Event::Bids { bidding: &bidding, bought: &bought, kinds: &kinds });
         take_in(block, &bought, &kinds, &skills)?;
-        bidding = Mask::of(goes_on.small());
+        bidding = goes_on.into();
         if !steps.effects.join.is_empty() {
             // An effect may have taken the room.
             bidding.keep(block.world.population[PURCHASES].small().iter().map(|&purchases| purchases > 0));
@@ -62,8 +62,10 @@ fn choose_types(block: &mut Block, bidding: &mut Mask, bid: u64, chances: &Stabl
             None => bidding.clear(stable as usize),
         }
     }
-    let preferred = kinds.iter().zip(population[PREFERS].small()).map(|(kind, prefers)| i16::from(kind == prefers));
-    block.world.population[BUYING_PREFERRED] = Cells::Short(preferred.collect());
+    let [prefers, buying] = block.world.population.small_columns([PREFERS, BUYING_PREFERRED]);
+    for (buying, (kind, prefers)) in buying.iter_mut().zip(kinds.iter().zip(&*prefers)) {
+        *buying = i16::from(kind == prefers);
+    }
     kinds
 }
 

@@ -12,6 +12,7 @@ mod market;
 mod men;
 mod order;
 mod pairing;
+mod pairs;
 pub(crate) mod round;
 mod scores;
 

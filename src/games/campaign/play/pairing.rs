@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::block::Block;
 use super::candidates::Candidates;
 use super::lineup::{ABREAST, Entrant, Lineup};
+use super::pairs::Pairs;
 use crate::error::Result;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::steps::PairingSteps;
@@ -29,48 +30,6 @@ enum Pass {
     Anyone,
 }
 
-/// The pairs of men made so far for a round, in all campaigns of a block. Each campaign's are in the order paired.
-#[derive(Debug, Default)]
-struct Pairs {
-    list: Vec<Pair>,
-    /// How many each campaign has.
-    counts: Vec<u16>,
-}
-
-/// Two men who are to fight.
-#[derive(Debug, Clone, Copy)]
-struct Pair {
-    men: [Entrant; 2],
-    campaign: u16,
-    /// Its place among the pairs of its campaign.
-    number: u16,
-}
-
-impl Pairs {
-    #[inline(always)]
-    fn add(&mut self, campaign: usize, men: [Entrant; 2]) {
-        self.list.push(Pair { men, campaign: campaign as u16, number: self.counts[campaign] });
-        self.counts[campaign] += 1;
-    }
-
-    /// Puts the first pair of every campaign first, and so on. It gives the stretch that has each number.
-    fn sort_into_waves(&mut self) -> Vec<Range<usize>> {
-        let most = self.counts.iter().copied().max().unwrap_or(0);
-        let (mut waves, mut first) = (Vec::new(), 0);
-        for number in 0..most {
-            let end = first + self.counts.iter().filter(|&&count| count > number).count();
-            waves.push(first..end);
-            first = end;
-        }
-        let mut next: Vec<_> = waves.iter().map(|wave| wave.start).collect();
-        for pair in self.list.clone() {
-            self.list[next[usize::from(pair.number)]] = pair;
-            next[usize::from(pair.number)] += 1;
-        }
-        waves
-    }
-}
-
 impl Matchmaker {
     /// Lists the bouts, and gives the waves in which they are to be settled.
     pub(super) fn pair(&mut self, block: &mut Block) -> Result<Vec<Range<usize>>> {
@@ -90,9 +49,9 @@ impl Matchmaker {
         }
         // A story settles one bout at a time, so that each stands with what came of it.
         let one_by_one = steps.bouts_are_entangled() || block.world.population.keeps_journal();
-        let pairs = &mut self.pairs;
-        let waves = if one_by_one { pairs.sort_into_waves() } else { Vec::from([0..pairs.list.len(); 1]) };
-        self.list(&block.world);
+        let mut order = self.pairs.order(block.world.population.engine);
+        let waves = if one_by_one { self.pairs.sort_into_waves(&mut order) } else { Vec::from([0..order.len(); 1]) };
+        self.pairs.list(&order, &block.world, &mut self.bouts);
         Ok(waves)
     }
 
@@ -105,8 +64,7 @@ impl Matchmaker {
         let campaigns = world.population.trials();
         let stables = block.campaign.trainers.len();
         let Matchmaker { lineups, pairs, .. } = self;
-        pairs.list.clear();
-        pairs.counts = vec![0; campaigns];
+        pairs.clear(campaigns);
         lineups.resize_with(campaigns.div_ceil(ABREAST), Lineup::default);
         for (first, lineup) in (0..).step_by(ABREAST).zip(lineups) {
             let keys = from_fn(|lane| world.key((first + lane).min(campaigns - 1), DiceStream::Pairing, 0));
@@ -158,7 +116,7 @@ impl Matchmaker {
                 let liked = foes.iter().zip(&mut affinities).min_by_key(|&(_, affinity)| Reverse(affinity));
                 let Some((&(campaign, place), _)) = liked else { continue };
                 let (men, lane) = (&mut lineups[campaign / ABREAST].men, campaign % ABREAST);
-                pairs.add(campaign, [men[turn][lane], men[place][lane]]);
+                pairs.add(campaign, [&[men[turn][lane]], &[men[place][lane]]]);
                 men[turn][lane].take();
                 men[place][lane].take();
             }
@@ -173,21 +131,16 @@ impl Matchmaker {
             for &pass in passes {
                 block.world.population.engine.run(
                     #[inline(always)]
-                    || lineup.pair_off(pass == Pass::EqualRanks, |lane, men| pairs.add(first + lane, men)),
+                    || {
+                        lineup.pair_off(
+                            pass == Pass::EqualRanks,
+                            #[inline(always)]
+                            |met| pairs.add(first, met),
+                        )
+                    },
                 );
             }
         }
-    }
-
-    #[inline(never)]
-    fn list(&mut self, world: &World) {
-        let (pairs, bouts) = (&self.pairs.list, &mut self.bouts);
-        bouts.clear();
-        for (side, seats) in bouts.seats.iter_mut().enumerate() {
-            seats.extend(pairs.iter().map(|pair| seat(world, pair.campaign.into(), pair.men[side])));
-        }
-        let key = |pair: &Pair| world.key(pair.campaign.into(), DiceStream::Bout, pair.number.into());
-        bouts.keys.extend(pairs.iter().map(key));
     }
 }
 

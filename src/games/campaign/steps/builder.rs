@@ -113,7 +113,11 @@ impl<'a, 'r> StepBuilder<'a, 'r> {
     pub fn set_wounds(&mut self, side: usize, wounds: NodeId) {
         let [before, mending] = [WOUNDS, MENDING].map(|field| self.get(field, side));
         let no_worse = self.binder.graph.apply(Arithmetic::AtMost, wounds, before);
-        self.draft.set(MENDING, side, self.binder.graph.and(mending, no_worse));
+        // Few who fight are mending, so to add the change writes to few places.
+        let graph = &mut self.binder.graph;
+        let still = graph.and(mending, no_worse);
+        let change = graph.apply(Arithmetic::Subtract, still, mending);
+        self.draft.add(graph, MENDING, side, mending, change);
         self.draft.set(WOUNDS, side, wounds);
     }
 

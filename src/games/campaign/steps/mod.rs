@@ -29,7 +29,7 @@ use super::fields::{ACCOLADES, PLACE, TYPE};
 use super::roster::{RosterGladiator, StableHonours};
 use super::schema::CampaignSchema;
 use crate::bind::{Binder, Scope, ScopeId, ScopeType};
-use crate::play::population::{Assignment, EffectSteps, Field, Level, Step};
+use crate::play::population::{Assignment, EffectSteps, Field, Level, Step, Writing};
 use crate::play::script::Script;
 use crate::rules::tree::RosterMan;
 
@@ -194,7 +194,7 @@ impl Steps {
         let is_more_than_his = |it: &Assignment| it.field == ACCOLADES || it.field == TYPE || &*it.label == "stable";
         self.effects.of_bouts().any(|effect| effect.reaches_others() || effect.assignments.iter().any(is_more_than_his))
             || steps.iter().any(|step| step.aggregates())
-            || shared.any(|write| !write.adds || steps.iter().any(|step| step.reads(write.field)))
+            || shared.any(|write| write.how == Writing::Sets || steps.iter().any(|step| step.heeds(write.field)))
     }
 
     /// Those that one stable's turn between games plays.

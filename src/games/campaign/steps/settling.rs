@@ -25,9 +25,10 @@ pub(super) fn settling(builder: &mut StepBuilder, metrics: &[(OwnMetric, Field)]
         &leaving,
     ];
     let (early, late) = parts.split_at(parts.len() - usize::from(builder.schema.effects.has(EffectMoment::AfterBout)));
-    let steps =
+    let mut steps: [Vec<Step>; 3] =
         [carried_out_of_the_duel(builder).into_iter().collect(), together(builder, early), together(builder, late)];
     builder.after_bout = false;
+    steps.iter_mut().flatten().for_each(Step::find_shifts);
     steps
 }
 
