@@ -146,3 +146,19 @@ fn counted_work_grows_with_the_length_of_play_with_dice_and_with_looks() {
     let campaign = "kind = 'campaign'\n[campaign]\ngames = 2\nberths = 20\n";
     assert!(work(&format!("{campaign}{look}")) > 1.5 * work(campaign));
 }
+
+#[test]
+fn counted_work_takes_in_what_a_campaign_does_between_its_rules() {
+    let work = |berths: u32, rule: &str| {
+        let text = format!("kind = 'campaign'\n[campaign]\ngames = 2\nberths = {berths}\n{rule}");
+        over_seeds(&text, Effort::Trials(1), 1, |mut it| it.runs[0].work().unwrap())[0]
+    };
+    // Four times the men make four times the bouts, and sixteen times the pairs that might meet.
+    let affinity = "affinity = '-abs(skill - foe.skill)'";
+    assert!(work(60, "").playing < 5.0 * work(15, "").playing);
+    assert!(work(60, affinity).playing > 7.0 * work(15, affinity).playing);
+    // Each of a round's 120 bouts is then settled by itself, and keeps the standings of all men up to date.
+    let (plain, look) =
+        (work(60, ""), work(60, "after_bout.skill = 'skill + (skill < highest(everyone, skill) - 20)'"));
+    assert!(look.per_batch > 10.0 * plain.per_batch && look.playing > 2.0 * plain.playing);
+}

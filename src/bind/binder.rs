@@ -16,6 +16,7 @@ use super::lint::sums::ComparedSums;
 use super::notes::Notes;
 use super::query::LayerCache;
 use super::shared_look::SharedLook;
+use super::standings::RankedLook;
 use super::{CrowdMember, GroupLook, NameTable, Scope, ScopeId, ScopeType, TypedNode, ValueType};
 use crate::dice::Key;
 use crate::error::{Error, Place, Problem, Result};
@@ -54,6 +55,8 @@ pub(crate) struct Binder<'r> {
     pub(super) crowds: Vec<Rc<[CrowdMember]>>,
     /// The looks that all askers share, by crowd and rule. They hold until a scope is changed.
     pub(super) shared_looks: FxHashMap<(usize, Arc<str>), Vec<SharedLook>>,
+    /// The same for the looks that read `my.`.
+    pub(super) ranked_looks: FxHashMap<(usize, Arc<str>), Vec<RankedLook>>,
     /// Everyone for whom formulas are compiled into this graph, indexed by `ScopeId`.
     pub(super) scopes: Vec<Scope<'r>>,
     /// The formula of each setting that has been read, or None where that is no formula.
@@ -98,6 +101,7 @@ impl<'r> Binder<'r> {
             left_to_chance: IndexSet::new(),
             crowds: Vec::new(),
             shared_looks: FxHashMap::default(),
+            ranked_looks: FxHashMap::default(),
             scopes: Vec::new(),
             parsed: FxHashMap::default(),
             words: FxHashMap::default(),
@@ -263,6 +267,7 @@ impl<'r> Binder<'r> {
         self.lacks.clear();
         self.crowds.clear();
         self.shared_looks.clear();
+        self.ranked_looks.clear();
         std::mem::take(&mut self.graph)
     }
 
@@ -367,6 +372,7 @@ impl<'r> std::ops::Index<ScopeId> for Binder<'r> {
 impl std::ops::IndexMut<ScopeId> for Binder<'_> {
     fn index_mut(&mut self, who: ScopeId) -> &mut Self::Output {
         self.shared_looks.clear();
+        self.ranked_looks.clear();
         &mut self.scopes[who]
     }
 }

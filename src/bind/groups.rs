@@ -12,7 +12,7 @@ use crate::words::listed;
 
 /// What `total(F)` looks across.
 const OWN_MEN: &str = "men";
-const FALLEN: &str = "fallen";
+pub(super) const FALLEN: &str = "fallen";
 
 /// Looks within looks multiply. Past this many nodes, they are refused.
 const MAX_NODES: usize = 2_000_000;
@@ -27,6 +27,25 @@ pub(super) struct GroupMember {
     /// 1 if he is of the group.
     pub belongs: NodeId,
     rolls: bool,
+}
+
+/// A look across a fixed cast, as one asker puts it.
+#[derive(Clone, Copy)]
+pub(super) struct Asking<'a> {
+    /// The frame of its formulas, with the asker's values.
+    pub frame: &'a FormulaFrame,
+    pub look: &'a GroupExpr,
+    pub view: GroupsInView,
+    pub group: &'a Group,
+    pub wanted: ValueType,
+    pub place: &'a Place,
+}
+
+impl Asking<'_> {
+    /// The same look across a whole crowd, as nobody in it would put it.
+    pub fn of_all(self, crowd: usize) -> Self {
+        Self { view: GroupsInView { members: MemberSource::Listed { crowd, own: None }, ..self.view }, ..self }
+    }
 }
 
 impl Binder<'_> {
@@ -58,7 +77,9 @@ impl Binder<'_> {
         let within = self.frame_for_members(frame, look.formulas());
         let wanted = if look.function == Function::Top { ValueType::Any } else { ValueType::Number };
         match view.members {
-            MemberSource::Listed { .. } => self.across_crowd(&within, look, view, group, wanted, place),
+            MemberSource::Listed { .. } => {
+                self.across_crowd(Asking { frame: &within, look, view, group, wanted, place })
+            }
             MemberSource::Supplied(member) => {
                 let mut supplied = self.supplied(within, look, name, wanted, place);
                 supplied.share = member.map(|member| self.share_of(&supplied, member));
@@ -157,26 +178,21 @@ impl Binder<'_> {
     }
 
     /// The look from the nodes that all its askers share, if it can have such.
-    fn shared_look(
-        &mut self,
-        frame: &FormulaFrame,
-        look: &GroupExpr,
-        view: GroupsInView,
-        group: &Group,
-        wanted: ValueType,
-        place: &Place,
-    ) -> Option<TypedNode> {
+    fn shared_look(&mut self, asking: Asking) -> Option<TypedNode> {
+        let Asking { frame, look, view, group, .. } = asking;
         let MemberSource::Listed { crowd, .. } = view.members else { return None };
         let rolls =
             group.filters.iter().any(|filter| filter.is_top) || look.formulas().flat_map(Expr::walk).any(is_roll);
-        if rolls || !frame.mine.is_empty() {
+        if rolls {
             return None;
         }
         let (near, key) = (self.near(view, &group.name)?, (crowd, frame.rule.clone()));
+        if !frame.mine.is_empty() {
+            return self.ranked_look(asking, &near);
+        }
         if self.shared_looks.get(&key).is_none_or(|known| known.iter().all(|known| known.look != *look)) {
             let (first, probes) = (self.graph.size(), self.graph.probes.len());
-            let all = GroupsInView { members: MemberSource::Listed { crowd, own: None }, ..view };
-            let Some((shares, value_type)) = self.shares(frame, look, all, group, wanted, place) else {
+            let Some((shares, value_type)) = self.shares(asking.of_all(crowd)) else {
                 return Some(self.noted());
             };
             let mut shared = SharedLook::new(&mut self.graph, look, value_type, &shares);
@@ -223,22 +239,14 @@ impl Binder<'_> {
     }
 
     /// The look, worked out member by member in the graph.
-    fn across_crowd(
-        &mut self,
-        frame: &FormulaFrame,
-        look: &GroupExpr,
-        view: GroupsInView,
-        group: &Group,
-        wanted: ValueType,
-        place: &Place,
-    ) -> TypedNode {
-        if let Some(shared) = self.shared_look(frame, look, view, group, wanted, place) {
+    fn across_crowd(&mut self, asking: Asking) -> TypedNode {
+        if let Some(shared) = self.shared_look(asking) {
             return shared;
         }
-        let Some((shares, value_type)) = self.shares(frame, look, view, group, wanted, place) else {
+        let Some((shares, value_type)) = self.shares(asking) else {
             return self.noted();
         };
-        let id = match look.function {
+        let id = match asking.look.function {
             Function::Highest => self.graph.extreme(Arithmetic::Max, &shares),
             Function::Lowest => self.graph.extreme(Arithmetic::Min, &shares),
             _ => {
@@ -252,15 +260,8 @@ impl Binder<'_> {
     }
 
     /// Whether each member counts and what he gives, with the sort of those values. None after a mistake.
-    fn shares(
-        &mut self,
-        frame: &FormulaFrame,
-        look: &GroupExpr,
-        view: GroupsInView,
-        group: &Group,
-        wanted: ValueType,
-        place: &Place,
-    ) -> Option<(Vec<(NodeId, NodeId)>, ValueType)> {
+    pub(super) fn shares(&mut self, asking: Asking) -> Option<(Vec<(NodeId, NodeId)>, ValueType)> {
+        let Asking { frame, look, view, group, wanted, place } = asking;
         let (mut value_type, mut shares) = (wanted, Vec::new());
         let is_truth = look.each.as_ref().is_none_or(Expr::is_question);
         for mut member in self.members(frame, view, group, place)? {

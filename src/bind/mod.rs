@@ -4,7 +4,8 @@
 //! A mistake is noted and binding carries on, so that all are reported together by [`Binder::finish`].
 //!
 //! The binder's methods call each other, one file for each thing that a word can lead to: `words`, `steps`, `layers`,
-//! `kit`, `tables`, `charts`, `decks`, `choices` and `groups`. `effects` finds the effects, and `statements` binds them.
+//! `kit`, `tables`, `charts`, `decks`, `choices`, `groups` and `rankings`. `effects` finds the effects, and
+//! `statements` binds them.
 //! `lint` judges what was bound, and `hints` explains what was not.
 //! `hearing` notes how each house rule was bound, and `read_back` puts that into words.
 
@@ -31,9 +32,11 @@ mod names;
 mod notes;
 mod parsed;
 mod query;
+mod rankings;
 mod read_back;
 mod scope;
 mod shared_look;
+mod standings;
 mod statements;
 mod steps;
 mod tables;

@@ -8,13 +8,16 @@ use super::names::ValueType;
 use crate::formula::graph::{Graph, NodeId};
 use crate::formula::{Arithmetic, Function, GroupExpr};
 
+/// What some members give to a look: whether any of them counts, and their value, which is 0 if none does.
+/// A sum takes no notice of the former.
+pub(super) type Share = (NodeId, NodeId);
+
 /// What each member of a crowd gives to a look, and what runs of them give together. A group such as `foes` is a few
 /// such runs, so an asker adds only a few nodes.
 pub(super) struct SharedLook {
     pub look: GroupExpr,
     pub value_type: ValueType,
-    /// For each run so far: whether any of them counts, and their value, which is 0 if none does.
-    runs: FxHashMap<Range<usize>, (NodeId, NodeId)>,
+    runs: FxHashMap<Range<usize>, Share>,
 }
 
 impl SharedLook {
@@ -29,7 +32,7 @@ impl SharedLook {
         self.run(graph, near, 0..near.len()).map_or_else(|| graph.number(0), |(_, value)| value)
     }
 
-    fn run(&mut self, graph: &mut Graph, near: &[bool], run: Range<usize>) -> Option<(NodeId, NodeId)> {
+    fn run(&mut self, graph: &mut Graph, near: &[bool], run: Range<usize>) -> Option<Share> {
         let is_whole = !near[run.clone()].contains(&false);
         if !near[run.clone()].contains(&true) {
             return None;
@@ -39,20 +42,28 @@ impl SharedLook {
         }
         let middle = run.start.midpoint(run.end);
         let halves = (self.run(graph, near, run.start..middle), self.run(graph, near, middle..run.end));
-        let (Some((any_first, first)), Some((any_second, second))) = halves else { return halves.0.or(halves.1) };
-        let value = match self.look.function {
-            function @ (Function::Highest | Function::Lowest) => {
-                let better = if function == Function::Highest { Arithmetic::Max } else { Arithmetic::Min };
-                let best = graph.apply(better, first, second);
-                let with_first = graph.choose(any_second, best, first);
-                graph.choose(any_first, with_first, second)
-            }
-            _ => graph.apply(Arithmetic::Add, first, second),
-        };
-        let both = (graph.apply(Arithmetic::Max, any_first, any_second), value);
+        let (Some(first), Some(second)) = halves else { return halves.0.or(halves.1) };
+        let both = joined(graph, self.look.function, first, second);
         if is_whole {
             self.runs.insert(run, both);
         }
         Some(both)
     }
+}
+
+/// What two lots of members give together.
+pub(super) fn joined(
+    graph: &mut Graph,
+    function: Function,
+    (any_first, first): Share,
+    (any_second, second): Share,
+) -> Share {
+    let better = match function {
+        Function::Highest => Arithmetic::Max,
+        Function::Lowest => Arithmetic::Min,
+        _ => return (any_first, graph.apply(Arithmetic::Add, first, second)),
+    };
+    let best = graph.apply(better, first, second);
+    let with_first = graph.choose(any_second, best, first);
+    (graph.apply(Arithmetic::Max, any_first, any_second), graph.choose(any_first, with_first, second))
 }

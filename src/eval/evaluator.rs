@@ -62,13 +62,13 @@ impl Evaluator {
 
     /// A fault is that of the lowest lane that meets one.
     pub fn run(&self, engine: Engine, lanes: Lanes, take: Take) -> Result<(), Problem> {
-        meter::count(&self.plan, lanes, || self.compiled(&self.tiers[0], GUESSES[0]));
+        let is_counted = meter::is_counting()?;
         if engine == Engine::Scalar {
             return self.walk(lanes, 0..lanes.count, take);
         }
         for first in (0..lanes.count).step_by(BLOCK) {
             let block = first..lanes.count.min(first + BLOCK);
-            if self.run_block(engine, lanes, block.clone(), take).is_err() {
+            if self.run_block(engine, lanes, block.clone(), take, is_counted).is_err() {
                 // Columns know only that some lane failed. The plain evaluator finds which, and why.
                 self.walk(lanes, block, &mut |_, _, _| ())?;
                 return Err(Problem::new("the evaluators disagree on a fault").help("try `--engine scalar`"));
@@ -128,18 +128,29 @@ impl Evaluator {
         Ok(counts)
     }
 
-    fn run_block(&self, engine: Engine, lanes: Lanes, block: Range<usize>, take: Take) -> Result<(), Abandoned> {
+    fn run_block(
+        &self,
+        engine: Engine,
+        lanes: Lanes,
+        block: Range<usize>,
+        take: Take,
+        is_counted: bool,
+    ) -> Result<(), Abandoned> {
         for (tier, guess) in self.tiers.iter().zip(GUESSES) {
-            // A guess that fails for one block in four costs more than it saves.
-            if tier.misses.load(Relaxed) > 1 + tier.tries.load(Relaxed) / 4 {
+            // A guess that fails for one block in four costs more than it saves. A count must not hang on earlier play.
+            if !is_counted && tier.misses.load(Relaxed) > 1 + tier.tries.load(Relaxed) / 4 {
                 continue;
             }
             if tier.tries.load(Relaxed) < 16 * (1 + tier.misses.load(Relaxed)) {
                 tier.tries.fetch_add(1, Relaxed);
             }
-            match self.compiled(tier, guess).play(&self.plan, engine, lanes, block.clone(), take) {
+            let compiled = self.compiled(tier, guess);
+            match compiled.play(&self.plan, engine, lanes, block.clone(), take) {
                 Err(Abandoned::TooNarrow) => tier.misses.fetch_add(1, Relaxed),
-                outcome => return outcome,
+                outcome => {
+                    meter::count(&self.plan, compiled, lanes, block);
+                    return outcome;
+                }
             };
         }
         Err(Abandoned::TooNarrow)

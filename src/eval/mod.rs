@@ -21,4 +21,4 @@ pub(crate) use evaluator::Evaluator;
 pub(crate) use flags::raised_among;
 pub(crate) use flat::{Bounds, Ranges};
 pub(crate) use lanes::{Keys, Lanes, MAX_VALUES, Values};
-pub(crate) use meter::{Work, metered};
+pub(crate) use meter::{Chore, Work, metered};

@@ -97,7 +97,7 @@ pub(crate) enum Fault {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Graph {
     nodes: Vec<Node>,
-    origins: Vec<Option<Origin>>,
+    origins: Vec<Option<Arc<Origin>>>,
     /// For each roll on a table, by its dice's node: the node that gives the row picked, and the rows' names.
     rows: rustc_hash::FxHashMap<NodeId, (NodeId, RowNames)>,
     pub probes: Vec<Probe>,
@@ -220,8 +220,9 @@ impl Graph {
 
     /// Notes where the nodes from `first` on were written, unless that is known.
     pub fn credit(&mut self, first: NodeId, origin: &Origin) {
+        let shared = std::cell::LazyCell::new(|| Arc::new(origin.clone()));
         for known in self.origins[first.index()..].iter_mut() {
-            known.get_or_insert_with(|| origin.clone());
+            known.get_or_insert_with(|| Arc::clone(&shared));
         }
     }
 
@@ -245,7 +246,7 @@ impl Graph {
     }
 
     pub fn origin(&self, id: NodeId) -> Option<&Origin> {
-        self.origins[id].as_ref()
+        self.origins[id].as_deref()
     }
 
     pub fn number(&mut self, number: i64) -> NodeId {
@@ -454,6 +455,22 @@ impl Graph {
             {
                 waiting.push(taken(cases, value).unwrap_or(*otherwise));
             } else {
+                waiting.extend(self[id].parts());
+            }
+        }
+        reached
+    }
+
+    /// The nodes that `roots` may need, without the parts of those at which it `stops`.
+    pub fn reached_until(
+        &self,
+        roots: impl IntoIterator<Item = NodeId>,
+        stops: impl Fn(NodeId) -> bool,
+    ) -> Vec<NodeId> {
+        let (mut seen, mut reached) = (rustc_hash::FxHashSet::default(), Vec::new());
+        let mut waiting: Vec<NodeId> = roots.into_iter().collect();
+        while let Some(id) = waiting.pop() {
+            if seen.insert(id) && !stops(*reached.push_mut(id)) {
                 waiting.extend(self[id].parts());
             }
         }

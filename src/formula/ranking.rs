@@ -9,12 +9,14 @@ use super::graph::{Graph, Node, NodeId};
 
 /// Some formulas that read their asker only to compare one number of the member's with one of his.
 pub(crate) struct Ranking {
-    /// The member's number, or 0 where it is never compared. It reads nothing of the asker's.
+    /// The member's number. It reads nothing of the asker's.
     pub key: NodeId,
     /// The asker's number. It reads nothing of the member's.
     pub mark: NodeId,
     /// The formulas of a member whose key is below the mark, at it, and above it.
     pub cases: [Vec<NodeId>; 3],
+    /// What stands for the comparisons in those.
+    settled: Vec<NodeId>,
 }
 
 /// A comparison of a key with a mark.
@@ -34,15 +36,19 @@ const TEST: u8 = 4;
 const LIKENESS: usize = 8;
 
 impl Graph {
-    /// None if `roots` are no ranking. `is_asked` says which inputs are the asker's.
-    pub fn ranking(&mut self, roots: &[NodeId], is_asked: impl Fn(usize) -> bool) -> Option<Ranking> {
-        let mut reached = self.reached(roots.iter().copied(), &[]);
+    /// None if `roots` are no ranking. `asked` are the asker's values.
+    /// All other nodes before `first` are taken for the member's.
+    pub fn ranking(&mut self, roots: &[NodeId], first: NodeId, asked: &[NodeId]) -> Option<Ranking> {
+        let mut reached = self.reached_until(roots.iter().copied(), |id| id < first || asked.contains(&id));
         reached.sort_unstable();
         let (mut reads, mut tests) = (FxHashMap::<NodeId, u8>::default(), FxHashMap::default());
         for &id in &reached {
+            if id < first || asked.contains(&id) {
+                reads.insert(id, if asked.contains(&id) { ASKER } else { MEMBER });
+                continue;
+            }
             let parts: Vec<u8> = self[id].parts().iter().map(|part| reads.get(part).copied()).collect::<Option<_>>()?;
             let own = match (&self[id], &parts[..]) {
-                (&Node::Input(index, _), _) if is_asked(index) => ASKER,
                 (Node::Input(..) | Node::Dice { .. }, _) => MEMBER,
                 (
                     &Node::Arithmetic(sign @ (Arithmetic::AtMost | Arithmetic::Equal), a, b),
@@ -62,8 +68,7 @@ impl Graph {
             reads.insert(id, parts.iter().fold(own, |all, part| all | part));
         }
         let &Test { key, mark, .. } = reached.iter().find_map(|id| tests.get(id))?;
-        let is_alike =
-            |test: &Test| self.are_alike(test.key, key, LIKENESS) && self.are_alike(test.mark, mark, LIKENESS);
+        let is_alike = |test: &Test| self.are_alike(test.key, key) && self.are_alike(test.mark, mark);
         if roots.iter().any(|root| reads[root] & ASKER != 0) || !tests.values().all(is_alike) {
             return None;
         }
@@ -80,23 +85,45 @@ impl Graph {
             }
             roots.iter().map(|root| *copies.get(root).unwrap_or(root)).collect::<Vec<_>>()
         });
-        // A key such as `wins / bouts` may be guarded by `bouts > 0`.
-        let needs = self.needs(&cases[0], &|id| settled.contains(&id), false);
-        let guards: Option<Vec<NodeId>> = needs.into_iter().map(|(_, needed)| needed).collect();
-        let key = guards.map_or(key, |guards| {
-            let is_needed = self.any(guards);
-            self.only_if(is_needed, key)
-        });
-        Some(Ranking { key, mark, cases })
+        Some(Ranking { key, mark, cases, settled })
     }
 
-    fn are_alike(&self, a: NodeId, b: NodeId, depth: usize) -> bool {
-        let [a, b] = [a, b].map(|id| self.unaliased(id));
+    /// A ranking's key, or 0 where it is never compared. One such as `wins / bouts` may be guarded by `bouts > 0`.
+    pub fn guarded_key(&mut self, ranking: &Ranking) -> NodeId {
+        let needs = self.needs(&ranking.cases[0], &|id| ranking.settled.contains(&id), false);
+        let guards: Option<Vec<NodeId>> = needs.into_iter().map(|(_, needed)| needed).collect();
+        guards.map_or(ranking.key, |guards| {
+            let is_needed = self.any(guards);
+            self.only_if(is_needed, ranking.key)
+        })
+    }
+
+    /// A ranking's mark for another asker. `values` has each of the `asked` nodes, with what takes its place.
+    pub fn mark_with(&mut self, ranking: &Ranking, mut values: FxHashMap<NodeId, NodeId>) -> NodeId {
+        let mut reached = self.reached_until([ranking.mark], |id| values.contains_key(&id));
+        reached.retain(|id| !values.contains_key(id));
+        reached.sort_unstable();
+        for id in reached {
+            let copy = self.add(self[id].with_parts(|part| values[&part]));
+            values.insert(id, copy);
+        }
+        values[&ranking.mark]
+    }
+
+    /// Whether two nodes are plainly the same formula.
+    pub fn are_alike(&self, a: NodeId, b: NodeId) -> bool {
+        self.are_alike_within(a, b, LIKENESS)
+    }
+
+    fn are_alike_within(&self, a: NodeId, b: NodeId, depth: usize) -> bool {
+        if [a, b] != [a, b].map(|id| self.unaliased(id)) {
+            return self.are_alike_within(self.unaliased(a), self.unaliased(b), depth);
+        }
         match (&self[a], &self[b]) {
             _ if a == b => true,
             (Node::Number(a), Node::Number(b)) => a == b,
             (&Node::Arithmetic(sign, a, b), &Node::Arithmetic(other, c, d)) if sign == other && depth > 0 => {
-                self.are_alike(a, c, depth - 1) && self.are_alike(b, d, depth - 1)
+                self.are_alike_within(a, c, depth - 1) && self.are_alike_within(b, d, depth - 1)
             }
             _ => false,
         }

@@ -73,7 +73,7 @@ impl<'a> VariantRun<'a> {
         Ok(VariantStats::sampled(game.schema(), tally, trials))
     }
 
-    /// The work of building its game, and of playing one trial.
+    /// The work of building its game, of beginning to play it, and of each trial.
     pub fn work(&mut self) -> Result<Work> {
         let game = self.solved_game()?;
         let count = |trials: u64| {
@@ -81,7 +81,11 @@ impl<'a> VariantRun<'a> {
             let batch = Batch { seed: self.seed, trials: 0..trials, engine: Engine::Baseline, rows: false };
             let (played, work) = metered(|| game.play(&batch, &mut Tally::new(game.schema())));
             let explain = |error| self.explain(&self.range(&*game, 0..trials), BlockFault { error, trials: 0..trials });
-            played.map(|_| Work { playing: work.playing / trials as f64, ..work }).map_err(explain)
+            let playing = work.playing / trials as f64 + work.per_batch / game.block() as f64;
+            if playing.is_finite() {
+                played.map_err(explain)?;
+            }
+            Ok(Work { playing, ..work })
         };
         count(1).and_then(|work| if work.playing < LONG_TRIAL { count(SHORT_TRIALS) } else { Ok(work) })
     }

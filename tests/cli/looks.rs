@@ -18,8 +18,13 @@ const LOOKS: [&str; 9] = [
 /// `rules` has the place of a look as `LOOK`.
 #[track_caller]
 fn plays_as_pair_by_pair(rules: &str, groups: &[&str], rank: &str) {
+    looks_play_as_pair_by_pair(&LOOKS.join(" + 3 * "), rules, groups, rank);
+}
+
+#[track_caller]
+fn looks_play_as_pair_by_pair(looks: &str, rules: &str, groups: &[&str], rank: &str) {
     for group in groups {
-        let looks = LOOKS.join(" + 3 * ").replace("GROUP", group).replace("RANK", rank);
+        let looks = looks.replace("GROUP", group).replace("RANK", rank);
         let [quick, plain] = ["", "+ 0 * MINE"].map(|own| {
             let looks = looks.replace("SELF", own).replace("MINE", &format!("my.{rank}"));
             let desk = Desk::with("rules.toml", rules.replace("LOOK", &format!("mod({looks}, 5)")));
@@ -62,4 +67,26 @@ fn the_rivals_of_a_race_share_a_look() {
         finish = {{ when = 'ground >= 25', lead = 'ground' }}"
     );
     plays_as_pair_by_pair(&rules, &["everyone", "foes"], "ground");
+}
+
+fn race_of(rivals: usize) -> String {
+    let rivals: String = (0..rivals).map(|rival| format!("fighters.r{rival}.skill = {rival}\n")).collect();
+    format!(
+        "kind = 'contest'\n{rivals}[contest]
+        max_rounds = 4
+        endings.wrecked = '1d6 == 1'
+        effects.lap = {{ at = 'after_round', then = 'ground += 1d6 + LOOK' }}
+        finish = {{ when = 'ground >= 25', lead = 'ground' }}
+        metrics.place = 'ground + LOOK'"
+    )
+}
+
+#[test]
+fn the_rivals_of_a_large_race_are_sorted_once() {
+    plays_as_pair_by_pair(&race_of(27), &["everyone", "foes"], "ground");
+}
+
+#[test]
+fn in_a_larger_race_their_marks_are_sorted_among_them() {
+    looks_play_as_pair_by_pair("count(GROUP, MINE + 1 >= RANK SELF)", &race_of(90), &["foes"], "ground");
 }

@@ -69,6 +69,13 @@ fn a_choice_of_a_stables_own_is_made_once_at_founding() {
 }
 
 #[test]
+fn a_game_too_slow_for_any_search_is_refused_with_what_to_try() {
+    let rules = "kind = 'campaign'\n[campaign]\nberths = 256\nstables = 6\ngames = 120\n\
+                 after_bout.skill = 'skill + (total(everyone, skill + 1d6 > my.skill) > 60)'";
+    Desk::with("it.toml", rules).munus("strategy it.toml").refused(&["too slow to play", "search a smaller game"]);
+}
+
+#[test]
 fn with_nothing_to_choose_it_shows_a_choice_that_can_be_pasted() {
     let said = munus("strategy scenarios/rome/duel.toml --trials 100").ok();
     let paste = said[said.find("[duel.choices").unwrap()..].split("\n\n").take(2).collect::<Vec<_>>().join("\n");

@@ -1,7 +1,11 @@
 //! The work that a search and its figures may take, and what is left of it.
 
+use crate::eval::Work;
+
 /// In nanoseconds of counted work.
 const WHOLE: f64 = 5e10;
+/// No figure is cut to fewer trials than this.
+pub(super) const FEWEST_TRIALS: u64 = 20;
 
 /// The stages of a search, in order. What one leaves unspent goes to the next.
 #[derive(Debug, Clone, Copy)]
@@ -39,6 +43,12 @@ pub(super) struct Allowance {
 impl Allowance {
     pub fn left(&self, stage: Stage) -> f64 {
         (WHOLE * stage.share() - self.spent).max(0.0)
+    }
+
+    /// Whether a search of a game can be of any use. The share of the figures must pay for the fewest trials of their
+    /// three games, and then the first pass can try a few policies.
+    pub fn suffices_for(work: &Work) -> bool {
+        3.0 * (work.building + work.of(FEWEST_TRIALS)) <= WHOLE * (Stage::Measuring.share() - Stage::Countering.share())
     }
 
     pub fn spend(&mut self, work: f64) {

@@ -21,8 +21,7 @@ const LAST_TRIALS: [u64; 2] = [8192, 32_768];
 pub(super) struct Rival<'a, T> {
     pub entry: T,
     run: VariantRun<'a>,
-    /// The work of one trial.
-    work: f64,
+    work: Work,
     pub gain: Interval,
 }
 
@@ -64,7 +63,7 @@ impl<'r, 'a, T: Send> Race<'r, 'a, T> {
         let worthwhile = ((work.building / work.playing / 2.0) as u64).min(FIRST_TRIALS[1]).next_power_of_two();
         let mut first = worthwhile.max(FIRST_TRIALS[0]);
         let last = (16 * first).clamp(LAST_TRIALS[0], LAST_TRIALS[1]);
-        let fitting = |trials: u64| (room / (work.building + work.playing * trials as f64)) as usize;
+        let fitting = |trials: u64| (room / (work.building + work.of(trials))) as usize;
         while first > FEWEST_TRIALS && fitting(first) < entrants.len() {
             first /= 2;
         }
@@ -84,23 +83,23 @@ impl<'r, 'a, T: Send> Race<'r, 'a, T> {
     pub fn look(&mut self) -> Result<bool> {
         let Some(&depth) = self.depths.last() else { return Ok(false) };
         let (trials, stage) = (depth.trials(), self.stage);
-        let more = (trials - self.played) as f64;
+        let more = trials - self.played;
         let is_empty = self.rivals.is_empty() && self.waiting.is_empty();
-        let leader = self.rivals.first().map_or(0.0, |leader| leader.work);
-        if is_empty || !self.allowance.affords(stage, more * (self.work.playing + leader)) {
+        let leader = self.rivals.first().map_or(0.0, |leader| leader.work.of(more));
+        if is_empty || !self.allowance.affords(stage, self.work.of(more) + leader) {
             return Ok(false);
         }
         let mut runs = Vec::new();
         for (place, rival) in std::mem::take(&mut self.rivals).into_iter().enumerate() {
-            if place == 0 || self.allowance.affords(stage, more * rival.work) {
+            if place == 0 || self.allowance.affords(stage, rival.work.of(more)) {
                 runs.push((rival.entry, rival.run, rival.work));
             }
         }
         let build = |(entry, mut run): (T, VariantRun<'a>)| Some((run.work().ok()?, entry, run));
         for (work, entry, run) in self.runner.each(std::mem::take(&mut self.waiting), build).into_iter().flatten() {
             self.allowance.spend(work.building);
-            if self.allowance.affords(stage, more * work.playing) {
-                runs.push((entry, run, work.playing));
+            if self.allowance.affords(stage, work.of(more)) {
+                runs.push((entry, run, work));
             }
         }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::allowance::{Allowance, Stage};
+use super::allowance::{Allowance, FEWEST_TRIALS, Stage};
 use super::search::{Policy, PolicySearch, assignments, variant, without};
 use crate::analysis::effect::{self, Effect};
 use crate::analysis::paste::{self, patch};
@@ -22,8 +22,6 @@ use crate::stats::variant_stats::VariantStats;
 use crate::words::{capital, count, listed};
 
 const COPIED: &str = "copied";
-/// No figure is cut to fewer trials than this.
-const FEWEST_TRIALS: u64 = 20;
 /// The lines are weighed on a quarter of the trials, or on all that this much work pays for.
 const LIGHT_WORK: f64 = 1.5e9;
 /// A gain of so much win rate is called breaking the rules.
@@ -43,7 +41,14 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
         return Err(problem.help("leave out `--exact`").into());
     }
     let player = &players[first];
-    let mut allowance = Allowance::default();
+    let (mut allowance, written) = (Allowance::default(), study.runs[0].work()?);
+    if !Allowance::suffices_for(&written) {
+        let problem = Problem::new("these rules are too slow to play for a search to find anything in a minute");
+        let help = "search a smaller game, with fewer men, games or rounds; \
+                    then write what it finds as a variant of this one, and play that with `munus run`";
+        return Err(problem.help(help).into());
+    }
+    allowance.spend(written.building);
     let mut search = PolicySearch::new(study, player, Vec::new(), "reply");
     let policy = search.improve(&mut allowance)?;
     let policy = search.prune(&mut allowance, policy)?;
@@ -54,12 +59,13 @@ pub(super) fn answer(study: &mut Study, kind: &Players, players: &[Player], firs
 
     let copied = [copies.clone(), own.clone()].concat();
     study.replace_variants([variant(&format!("reply_{}", player.name), &own)?, variant(COPIED, &copied)?]);
-    let mut works = Vec::new();
-    for run in &mut study.runs {
+    let mut works = vec![written];
+    for run in &mut study.runs[1..] {
         works.push(run.work()?);
     }
     let further = policy.len() + usize::from(!change.is_empty());
-    allowance.spend(works[1].building * (works.len() + further) as f64);
+    // The games of the figures, and the one that `copies` tried.
+    allowance.spend((works[1].building + works[1].per_batch) * (works.len() + further) as f64);
     let work: f64 = works.iter().map(|work| work.playing).sum();
     let (usual, affordable) = (study.scenario.kind.trials, round_trials(allowance.left(Stage::Measuring) / work));
     let is_cut = !study.options.names_trials && study.options.effort == Effort::Trials(usual) && affordable < usual;

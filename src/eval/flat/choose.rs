@@ -21,6 +21,9 @@ enum ArmGroup {
 
 impl Flat {
     pub(super) fn holds(&mut self, val: ValueId) -> ValueId {
+        if self.bounds(val) == Bounds::TRUTH && matches!(self[val], Op::Lookup(..) | Op::All(_)) {
+            return val;
+        }
         self.lookup(val, &StepFunction::points_over([(0, 0, 0)], 1))
     }
 
@@ -28,16 +31,16 @@ impl Flat {
         self.between(val, 0, 0)
     }
 
-    fn conjuncts(&self, truth: ValueId) -> Vec<ValueId> {
-        match &self[truth] {
-            Op::All(all) if all.len() <= REACH => all.clone(),
-            _ => vec![truth],
+    fn conjuncts<'a>(&'a self, truth: &'a ValueId) -> &'a [ValueId] {
+        match &self[*truth] {
+            Op::All(all) if all.len() <= REACH => all,
+            _ => std::slice::from_ref(truth),
         }
     }
 
     fn both(&mut self, a: ValueId, b: ValueId) -> ValueId {
-        let mut all = self.conjuncts(a);
-        for next in self.conjuncts(b) {
+        let mut all = self.conjuncts(&a).to_vec();
+        for next in self.conjuncts(&b).to_owned() {
             match all.iter().position(|&other| self.subject(other) == self.subject(next)) {
                 Some(at) => all[at] = self.join([all[at], next], |[a, b]| a & b).unwrap_or(next),
                 None => all.push(next),
@@ -55,6 +58,12 @@ impl Flat {
         }
     }
 
+    /// Whether `b` plainly holds wherever `a` does. The subjects are compared first, since `both` stores what it makes.
+    fn implies(&mut self, a: ValueId, b: ValueId) -> bool {
+        let tests = |truth| self.conjuncts(&a).iter().any(|&own| self.subject(own) == self.subject(truth));
+        self.conjuncts(&b).iter().all(|&truth| tests(truth)) && self.both(a, b) == a
+    }
+
     pub(super) fn select(&mut self, condition: ValueId, then: ValueId, otherwise: ValueId) -> ValueId {
         let condition = self.holds(condition);
         match self.known(condition) {
@@ -70,11 +79,12 @@ impl Flat {
     /// A chain of choices, without those that cannot be taken unless `condition` holds.
     fn unless(&mut self, condition: ValueId, chain: ValueId, reach: usize) -> ValueId {
         match self[chain].clone() {
-            Op::Select(next, then, rest) if reach > 0 => {
-                let rest = self.unless(condition, rest, reach - 1);
-                if self.both(next, condition) == next { rest } else { self.choose(next, then, rest) }
-            }
-            Op::Lookup(last, steps) if matches!(self[last], Op::All(_)) && self.both(last, condition) == last => {
+            Op::Select(next, then, rest) if reach > 0 => match self.unless(condition, rest, reach - 1) {
+                shorter if self.implies(next, condition) => shorter,
+                shorter if shorter != rest => self.choose(next, then, shorter),
+                _ => chain,
+            },
+            Op::Lookup(last, steps) if matches!(self[last], Op::All(_)) && self.implies(last, condition) => {
                 self.number(steps.first)
             }
             _ => chain,

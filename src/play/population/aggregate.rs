@@ -9,6 +9,7 @@ use super::step::{Aggregate, Input, LookedAt, Step};
 use super::store::Population;
 use crate::dice::Key;
 use crate::error::Problem;
+use crate::eval::Chore;
 use crate::formula::Function;
 
 /// The accumulators of an [`Aggregate`]: the sum, highest or lowest value so far, for each who asks for it.
@@ -107,6 +108,7 @@ impl Aggregate {
         let (level, within) = self.over.levels();
         let holders = population.count(within);
         let holder = |lane| population.place(within, askers.sides[side].seat(population, lane));
+        Chore::Visit.count(2 * askers.count + population.count(level));
         let mut asked = vec![0; holders];
         for lane in 0..askers.count {
             asked[holder(lane)] |= i16::from(askers.takes_part(lane));
@@ -170,6 +172,7 @@ impl Aggregate {
             let counts = |(lane, &seat)| {
                 askers.takes_part(lane) && self.over.include(population, seat, other.seat(population, lane))
             };
+            Chore::Visit.count(2 * askers.count);
             let mask: Mask = seats.iter().enumerate().map(counts).collect();
             if !mask.any() {
                 continue;

@@ -13,6 +13,7 @@ use super::store::Population;
 use super::trace::{FieldChange, Trace};
 use crate::dice::Key;
 use crate::error::Problem;
+use crate::eval::Chore;
 use crate::formula::statement::Change;
 
 /// An effect, ready to be played for many.
@@ -125,6 +126,7 @@ impl EffectSteps {
     pub fn fire(&self, population: &mut Population, occasion: &Occasion) -> Result<Firing, Problem> {
         let tests = self.tests.iter().map(|test| test.select(population, occasion.lanes(self.owners, None)));
         let masks = tests.collect::<Result<Vec<Mask>, _>>()?;
+        Chore::Visit.count(occasion.seats.iter().map(Vec::len).sum());
         let mut firing = Firing { occasion: occasion.clone(), level: self.owners, masks };
         if let Some(GroupSubjects { members, when }) = &self.group {
             let mut seats = Vec::new();
@@ -132,6 +134,7 @@ impl EffectSteps {
                 let found = members.members(population, occasion.lanes(self.owners, Some(mask)), side)?;
                 seats.extend(found.into_iter().map(|member| member.0));
             }
+            Chore::File.count(seats.len());
             seats.sort_unstable();
             seats.dedup();
             let occasion = Occasion { seats: vec![seats], encounters: None, ..*occasion };
@@ -222,6 +225,7 @@ impl Assignment {
                 }
             }
         }
+        Chore::File.count(all.len() * if self.is_shared { 4 } else { 1 });
         if self.is_shared {
             all = self.merged(all)?;
         }

@@ -10,7 +10,7 @@ use super::parted::PartedLook;
 use super::standings::{Ladder, Share, Standings, Tally};
 use super::step::{Aggregate, Input, LookedAt};
 use super::store::Population;
-use crate::eval::{Engine, Evaluator, Keys, Lanes, Values};
+use crate::eval::{Chore, Engine, Evaluator, Keys, Lanes, Values};
 
 /// In a smaller group it is quicker to try every pair.
 const MANY: usize = 16;
@@ -96,6 +96,7 @@ impl Aggregate {
             let ladders = levels.map(|level| vec![Ladder::default(); population.count(level)]).collect();
             Standings { evaluator: evaluator.clone(), inputs: Vec::new(), answers: Vec::new(), ladders }
         });
+        Chore::Stream.count(count * columns.len());
         let changed = if evaluator.rolls() { None } else { changed(engine, &standings.inputs, &columns) };
         let Some(seats) = changed else {
             let keys = evaluator.rolls().then(|| set.keys(population));
@@ -107,6 +108,7 @@ impl Aggregate {
             }
             return Some(standings);
         };
+        Chore::File.count(seats.len() * columns.len());
         let place = |seat| seat as usize;
         let inputs: Vec<Cells> = columns.iter().map(|&column| Cells::gather(column, &seats, place)).collect();
         let values: Vec<Values> = inputs[..read.len()].iter().map(Cells::values).collect();
@@ -137,6 +139,7 @@ impl Aggregate {
         let places = |holder: Level, seat| {
             (population.place(holder, seat)..population.count(level)).step_by(population.count(holder))
         };
+        Chore::File.count(askers.count);
         let mut order = Vec::new();
         let mut given = |which: usize, holder: Level, seat: Seat, mark: i64| {
             let ladder = &mut ladders[which][population.place(holder, seat)];
@@ -157,6 +160,7 @@ impl Aggregate {
             };
             let his = population.place(own, seat);
             let of_rest = || {
+                Chore::Visit.count(population.count(level) / population.count(within));
                 let rest = places(within, seat).filter(|&other| population.place(own, other as Seat) != his);
                 rest.fold(Tally::default(), |tally, other| {
                     tally.with(function, Share::at(answers, other).given_to(mark))

@@ -36,8 +36,11 @@ impl PartedLook {
         if !asked.contains(&true) {
             return Some(Self { share: Part::of(&graph, answers), mark: None, follows: false });
         }
-        let ranking = graph.ranking(&answers, |input| asked[input])?;
-        let share = Part::of(&graph, ranking.cases.into_iter().flatten().chain([ranking.key]).collect());
+        let asked: Vec<_> =
+            graph.ids().filter(|&id| matches!(graph[id], Node::Input(input, _) if asked[input])).collect();
+        let ranking = graph.ranking(&answers, graph.ids().next()?, &asked)?;
+        let key = graph.guarded_key(&ranking);
+        let share = Part::of(&graph, ranking.cases.into_iter().flatten().chain([key]).collect());
         Some(Self { share, mark: Some(Part::of(&graph, vec![ranking.mark])), follows: false })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::cells::Cells;
 use super::field::Seat;
-use crate::eval::Evaluator;
+use crate::eval::{Chore, Evaluator};
 use crate::formula::Function;
 
 /// The sum, the highest or the lowest of some members' values. That of nobody is 0.
@@ -112,6 +112,7 @@ impl Ladder {
     ) {
         order.clear();
         order.extend(places.map(|place| (answers.get(6).map_or(0, |keys| keys.at(place)), place as Seat)));
+        Chore::File.count(order.len());
         order.sort_unstable_by_key(|&(key, _)| key);
         for equals in order.chunk_by(|a, b| a.0 == b.0) {
             let mut rung = Share { key: equals[0].0, ..Share::default() };
@@ -156,6 +157,7 @@ impl Ladder {
             return only.given_to(mark);
         }
         if self.gaps.is_empty() {
+            Chore::Visit.count(4 * self.rungs.len());
             self.gaps.resize(self.rungs.len() + 1, Default::default());
             let (mut below, mut above) = (Tally::default(), Tally::default());
             for (rung, gap) in self.rungs.iter().zip(&mut self.gaps[1..]) {

@@ -1,6 +1,7 @@
 //! The shuffle and the passes of pairing, for a few campaigns side by side. No branch depends on any one of them.
 
 use crate::dice::{Die, Key, Moment};
+use crate::formula::sorting::exchanges;
 
 /// How many campaigns line up together.
 pub(super) const ABREAST: usize = 32;
@@ -57,6 +58,8 @@ pub(super) struct Lineup {
     pub men: Vec<Abreast<Entrant>>,
     /// Room for the shuffle: each man under a random number.
     drawn: Vec<Drawn>,
+    /// A number of rows, and the network that sorts so many.
+    network: (usize, Vec<[usize; 2]>),
     /// Room for a pass: the foe that each man takes.
     foes: Vec<Abreast<Entrant>>,
 }
@@ -91,7 +94,10 @@ impl Lineup {
             }
             self.drawn.push(Drawn(drawn));
         }
-        sort(&mut self.drawn);
+        if self.network.0 != self.drawn.len() {
+            self.network = (self.drawn.len(), exchanges(self.drawn.len()));
+        }
+        sort(&mut self.drawn, &self.network.1);
         self.men.clear();
         for Drawn(drawn) in &self.drawn {
             let mut men = [Entrant::NOBODY; ABREAST];
@@ -156,19 +162,12 @@ fn any_free(men: &Abreast<Entrant>) -> bool {
     men.iter().fold(OUT, |all, man| all & man.0) == 0
 }
 
-/// Sorts each lane by Batcher's merge exchange, whose comparisons are the same whatever the numbers.
+/// Sorts each lane.
 #[inline(always)]
-fn sort(rows: &mut [Drawn]) {
-    let half = rows.len().next_power_of_two() / 2;
-    let halvings = |from: usize| std::iter::successors(Some(from), |span| Some(span / 2)).take_while(|&span| span > 0);
-    for bit in halvings(half) {
-        let merges = halvings(half).take_while(|&span| span > bit).map(|span| (span - bit, bit));
-        for (distance, wanted) in std::iter::once((bit, 0)).chain(merges) {
-            for first in (0..rows.len().saturating_sub(distance)).filter(|first| first & bit == wanted) {
-                let (lower, upper) = rows.split_at_mut(first + distance);
-                order(&mut lower[first], &mut upper[0]);
-            }
-        }
+fn sort(rows: &mut [Drawn], network: &[[usize; 2]]) {
+    for &[low, high] in network {
+        let (lower, upper) = rows.split_at_mut(high);
+        order(&mut lower[low], &mut upper[0]);
     }
 }
 
@@ -221,7 +220,7 @@ mod tests {
         #[test]
         fn the_network_sorts(mut numbers in prop::collection::vec(0..99_u32, 0..150)) {
             let mut rows: Vec<_> = numbers.iter().map(|&number| Drawn([number; ABREAST])).collect();
-            sort(&mut rows);
+            sort(&mut rows, &exchanges(numbers.len()));
             numbers.sort_unstable();
             prop_assert_eq!(rows.iter().map(|row| row.0[0]).collect::<Vec<_>>(), numbers);
         }

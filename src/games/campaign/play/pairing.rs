@@ -9,6 +9,7 @@ use super::candidates::Candidates;
 use super::lineup::{ABREAST, Entrant, Lineup};
 use super::pairs::Pairs;
 use crate::error::Result;
+use crate::eval::Chore;
 use crate::games::campaign::events::Bouts;
 use crate::games::campaign::steps::PairingSteps;
 use crate::games::campaign::world::{DiceStream, World};
@@ -100,6 +101,7 @@ impl Matchmaker {
                 let men = lineups[campaign / ABREAST].men.iter().map(|men| men[campaign % ABREAST]);
                 let mut men = men.enumerate().skip(turn);
                 let Some((_, man)) = men.next().filter(|(_, man)| man.is_free()) else { continue };
+                Chore::Visit.count(men.len());
                 let number = |man: Entrant| (man.berth() << 3 | man.stable()) as u64;
                 // Two men have the same dice in every pass of a round.
                 let key = world.key(campaign, DiceStream::Match, number(man));
@@ -109,6 +111,7 @@ impl Matchmaker {
                     tried.push((campaign, place), [man, foe].map(|man| seat(world, campaign, man)), key);
                 }
             }
+            Chore::Visit.count(5 * tried.labels.len());
             tried.keep(rules.meets.as_ref(), &mut world.population)?;
             tried.keep(rules.matches.as_ref().filter(|_| pass == Pass::Matches), &mut world.population)?;
             let mut affinities = tried.answers(rules.affinity.as_ref(), &mut world.population)?.into_iter();
@@ -128,6 +131,7 @@ impl Matchmaker {
     fn pair_in_order(&mut self, block: &Block, passes: &[Pass]) {
         let Matchmaker { lineups, pairs, .. } = self;
         for (first, lineup) in (0..).step_by(ABREAST).zip(lineups) {
+            Chore::Stream.count(block.world.population.trials().min(ABREAST) * lineup.men.len().pow(2) / 2);
             for &pass in passes {
                 block.world.population.engine.run(
                     #[inline(always)]

@@ -48,3 +48,19 @@ fn shared_leads_are_split_and_a_score_that_cannot_be_worked_out_yet_is_no_mistak
         &[("leader_wins.2", 1.0), ("win_rate.a", 1.0)],
     );
 }
+
+#[test]
+fn every_bout_of_a_round_adds_to_what_its_men_share() {
+    let three_bouts = "campaign.berths=3; campaign.games=2; stable.purse=100; arena.blood=0; \
+                       campaign.metrics={ kept = 'purse', spilt = 'arena.blood' }";
+    let after = |purse: &str| {
+        format!("{three_bouts}; campaign.after_bout={{ stable.purse = '{purse}', arena.blood = 'arena.blood + 1' }}")
+    };
+    gives(&after("stable.purse + if(won, 30, -1)"), &[("kept.a", 280.0), ("kept.b", 94.0), ("spilt.a", 12.0)]);
+    gives(&after("if(won, 20000 + stable.purse, stable.purse)"), &[("kept.a", 120_100.0), ("kept.b", 100.0)]);
+    // These hang on what the bouts before have left.
+    gives(&after("if(stable.purse < 130, stable.purse + 20, stable.purse)"), &[("kept.a", 140.0)]);
+    gives(&after("stable.purse + stable.purse"), &[("kept.a", 6400.0)]);
+    gives(&after("stable.purse + foe.stable.purse / 1000 + 1"), &[("kept.a", 106.0)]);
+    gives(&format!("{}; mercy.spared=stable.purse < 103", after("stable.purse + 1")), &[("deaths", 3.0)]);
+}
