@@ -3,7 +3,6 @@
 use super::mix::{self, Mix};
 use super::wording;
 use crate::bind::Choice;
-use crate::eval::exact::best::Visit;
 use crate::play::best::{BestPlayFindings, BestPlayPlan, VisibleWord, WordSource};
 use crate::words::{capital, spoken};
 
@@ -23,8 +22,9 @@ pub(super) struct Rule {
 
 /// A state in which a player had to choose, and how much each candidate `Mix` would lose there against best play.
 struct VisitLosses<'a> {
-    visit: &'a Visit,
-    losses: Vec<f64>,
+    /// What he sees there of each of [`RuleFitter::sights`].
+    seen: &'a [i64],
+    losses: &'a [f64],
 }
 
 /// A subtree of a rule of thumb. Its `price` is what it loses against best play, and the trouble of following it.
@@ -44,13 +44,16 @@ enum Step<'a> {
 #[derive(Clone, Copy)]
 struct Condition<'a> {
     sight: &'a VisibleWord,
+    /// The sight's index in [`RuleFitter::sights`].
+    index: usize,
     mark: i64,
 }
 
 /// Fits a rule of thumb for one choice: a small decision tree that tests what the player can see and picks an option.
 struct RuleFitter<'a> {
     choice: &'a Choice,
-    sights: &'a [VisibleWord],
+    /// What he can see, of all that bears on play.
+    sights: Vec<&'a VisibleWord>,
     leaves: Vec<Mix>,
 }
 
@@ -65,26 +68,31 @@ pub(super) fn rule(unsolved: &BestPlayPlan, lessons: &BestPlayFindings, side: us
     if visits.is_empty() {
         return None;
     }
-    let fitter =
-        RuleFitter { choice, sights: &unsolved.sights[side], leaves: mix::candidates(choice.options.len(), &visits) };
-    let cases: Vec<_> = visits
-        .iter()
-        .map(|visit| VisitLosses { visit, losses: fitter.leaves.iter().map(|leaf| leaf.loss(visit)).collect() })
-        .collect();
+    let sights: Vec<_> = unsolved.sights[side].iter().filter(|sight| sight.at(visits[0]).is_some()).collect();
+    let leaves = mix::candidates(choice.options.len(), &visits);
+    let seen: Vec<i64> = visits.iter().flat_map(|visit| sights.iter().map(|it| it.at(visit).unwrap_or(0))).collect();
+    let losses: Vec<f64> = visits.iter().flat_map(|visit| leaves.iter().map(|leaf| leaf.loss(visit))).collect();
+    let case = |(at, losses)| VisitLosses { seen: &seen[at * sights.len()..][..sights.len()], losses };
+    let cases: Vec<_> = (0_usize..).zip(losses.chunks(leaves.len())).map(case).collect();
+    let fitter = RuleFitter { choice, sights, leaves };
     Some(fitter.written(&fitter.fit(&cases.iter().collect::<Vec<_>>(), MAX_TESTS), &[]))
 }
 
 /// Marks that cut the cases into equal parts. A test that saves nothing alone may open the way for the next.
-fn even_marks<'a>(sight: &'a VisibleWord, cases: &[&VisitLosses], tests: usize) -> Vec<Condition<'a>> {
+fn even_marks<'a>(
+    (index, sight): (usize, &'a VisibleWord),
+    cases: &[&VisitLosses],
+    tests: usize,
+) -> Vec<Condition<'a>> {
     let parts = [1, 1, 2, 6][tests];
-    let mut values: Vec<_> = cases.iter().filter_map(|case| sight.at(case.visit)).filter(|_| parts > 1).collect();
-    if values.is_empty() || values.len() < cases.len() {
+    if parts == 1 || cases.is_empty() {
         return Vec::new();
     }
+    let mut values: Vec<_> = cases.iter().map(|case| case.seen[index]).collect();
     values.sort_unstable();
     let mut marks: Vec<_> = (1..parts).map(|part| values[values.len() * part / parts]).collect();
     marks.dedup();
-    marks.into_iter().filter(|&mark| mark > values[0]).map(|mark| Condition { sight, mark }).collect()
+    marks.into_iter().filter(|&mark| mark > values[0]).map(|mark| Condition { sight, index, mark }).collect()
 }
 
 impl Condition<'_> {
@@ -93,7 +101,7 @@ impl Condition<'_> {
     }
 
     fn holds(&self, case: &VisitLosses) -> bool {
-        let value = self.sight.at(case.visit).unwrap_or(0);
+        let value = case.seen[self.index];
         if self.is_by_name() { value == self.mark } else { value >= self.mark }
     }
 
@@ -153,9 +161,14 @@ impl<'a> RuleFitter<'a> {
 
     /// Tries each sight's marks first, and shares the tests that are left in every way.
     fn fit(&self, cases: &[&VisitLosses], tests: usize) -> Subrule<'a> {
-        let mut best = self.leaf(&self.sum(cases.iter().copied()));
-        let marks = |sight| self.best_mark(sight, cases).into_iter().chain(even_marks(sight, cases, tests));
-        for test in self.sights.iter().filter(|_| tests > 0).flat_map(marks) {
+        let all = self.sum(cases.iter().copied());
+        let mut best = self.leaf(&all);
+        // No test can save more than is lost without one.
+        if tests == 0 || best.price <= WORTH_A_TEST {
+            return best;
+        }
+        let marks = |sight| self.best_mark(sight, cases, &all).into_iter().chain(even_marks(sight, cases, tests));
+        for test in self.sights.iter().copied().enumerate().flat_map(marks) {
             let (yes, no): (Vec<&VisitLosses>, Vec<&VisitLosses>) = cases.iter().partition(|case| test.holds(case));
             for share in 0..tests {
                 let (then, otherwise) = (self.fit(&yes, share), self.fit(&no, tests - 1 - share));
@@ -171,7 +184,7 @@ impl<'a> RuleFitter<'a> {
     fn sum<'c>(&self, cases: impl Iterator<Item = &'c VisitLosses<'c>>) -> Vec<f64> {
         let mut sums = vec![0.0; self.leaves.len()];
         for case in cases {
-            for (sum, loss) in sums.iter_mut().zip(&case.losses) {
+            for (sum, loss) in sums.iter_mut().zip(case.losses) {
                 *sum += loss;
             }
         }
@@ -186,15 +199,19 @@ impl<'a> RuleFitter<'a> {
     }
 
     /// The test of one sight that loses least if a leaf follows either way. None if the sight is the same in all cases.
-    fn best_mark(&self, sight: &'a VisibleWord, cases: &[&VisitLosses]) -> Option<Condition<'a>> {
-        let mut sorted: Vec<(i64, &VisitLosses)> =
-            cases.iter().map(|&case| Some((sight.at(case.visit)?, case))).collect::<Option<_>>()?;
+    /// `all` is the sum of their losses.
+    fn best_mark(
+        &self,
+        (index, sight): (usize, &'a VisibleWord),
+        cases: &[&VisitLosses],
+        all: &[f64],
+    ) -> Option<Condition<'a>> {
+        let mut sorted: Vec<(i64, &VisitLosses)> = cases.iter().map(|&case| (case.seen[index], case)).collect();
         sorted.sort_by_key(|(value, _)| std::cmp::Reverse(*value));
-        let all = self.sum(cases.iter().copied());
         let (mut yes, mut best) = (vec![0.0; all.len()], None);
         let lowest = sorted.last()?.0;
         for alike in sorted.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike[0].0 > lowest) {
-            let test = Condition { sight, mark: alike[0].0 };
+            let test = Condition { sight, index, mark: alike[0].0 };
             let kept = if test.is_by_name() { 0.0 } else { 1.0 };
             for (sum, more) in yes.iter_mut().zip(self.sum(alike.iter().map(|it| it.1))) {
                 *sum = kept * *sum + more;

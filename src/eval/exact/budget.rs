@@ -30,7 +30,8 @@ pub(super) enum SolveError {
     Fault(i64),
     /// A state variable left the bounds that were guessed for it.
     Escaped,
-    /// Groups of state variables, such as a duel's two sides, affect each other too much to be solved apart.
+    /// Groups of state variables, such as a duel's two sides, or the states of a knot, affect each other too much to be
+    /// solved apart.
     Tangled,
     /// Dice that are rolled once for the whole trial have a count or sides that change during play.
     ShiftingDice,

@@ -8,7 +8,9 @@ const SAMPLE: usize = 512;
 pub(super) struct DirectIndex {
     /// The columns that vary least come first, so that the tables are few and the last ones are full.
     levels: Vec<Level>,
-    /// The first cell leads to the first table. Each holds where its table begins, or else 0.
+    /// So many of the first levels share one table, since each further table is a wait for memory.
+    joined: usize,
+    /// That table comes first. Each cell holds where its next table begins, or else 0.
     /// The cell of a whole tuple holds its number plus 1.
     cells: Vec<u32>,
 }
@@ -38,7 +40,12 @@ impl DirectIndex {
             levels.push((equal_pairs, level));
         }
         levels.sort_by_key(|level| std::cmp::Reverse(level.0));
-        let mut index = Self { levels: levels.into_iter().map(|level| level.1).collect(), cells: vec![0] };
+        let (mut joined, mut size) = (0, 1);
+        while let Some((_, level)) = levels.get(joined).filter(|level| level.1.size <= room / 8 / size) {
+            (joined, size) = (joined + 1, size * level.size);
+        }
+        let levels = levels.into_iter().map(|level| level.1).collect();
+        let mut index = Self { levels, joined, cells: vec![0; size] };
         for (number, tuple) in (1..).zip(tuples) {
             *index.cell(tuple, room)? = number;
         }
@@ -48,12 +55,16 @@ impl DirectIndex {
     /// A tuple's number plus 1, or 0 for a new one. None for a new one that lies outside the tables, or past `room`.
     #[inline]
     pub fn cell(&mut self, tuple: &[i64], room: usize) -> Option<&mut u32> {
-        let mut at = 0;
-        for level in &self.levels {
+        let place_in = |level: &Level| {
             let place = tuple[level.column].wrapping_sub(level.least) as u64;
-            if place >= level.size as u64 {
-                return None;
-            }
+            (place < level.size as u64).then_some(place as usize)
+        };
+        let ((joined, others), mut at) = (self.levels.split_at(self.joined), 0);
+        for level in joined {
+            at = at * level.size + place_in(level)?;
+        }
+        for level in others {
+            let place = place_in(level)?;
             let mut table = self.cells[at] as usize;
             if table == 0 {
                 table = self.cells.len();
@@ -63,7 +74,7 @@ impl DirectIndex {
                 self.cells.resize(table + level.size, 0);
                 self.cells[at] = table as u32;
             }
-            at = table + place as usize;
+            at = table + place;
         }
         Some(&mut self.cells[at])
     }

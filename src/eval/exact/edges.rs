@@ -79,6 +79,17 @@ impl EdgeTable {
         targets.extend(edges.iter().map(|edge| edge.to));
     }
 
+    /// The edges from a state that has been played, but for the first so many.
+    #[inline]
+    pub fn of(&self, state: u32, skipped: usize) -> impl Iterator<Item = Edge> {
+        let Fan { first, shape } = self.from[state as usize];
+        let Range { start, end } = self.shapes[shape as usize];
+        let stretch = start as usize + skipped..end as usize;
+        let shared = self.signals[stretch.clone()].iter().zip(&self.chances[stretch]);
+        let edges = shared.zip(&self.targets[first as usize + skipped..]);
+        edges.map(|((&signal, &chance), &to)| Edge { signal, to, chance })
+    }
+
     /// Moves the chances of some states along their edges. `leads` has the index in `arrivals` for each signal.
     pub fn carry(&self, from: &Spread, leads: &[usize], arrivals: &mut [StateChances]) {
         for &(state, chance) in from {

@@ -11,61 +11,86 @@ use crate::dice::Moment;
 use crate::eval::plan::Route;
 
 /// A state that is less likely than this, at some step, is played no further.
-const UNLIKELY: f64 = 1e-16;
+pub(super) const UNLIKELY: f64 = 1e-16;
 
 /// The exact solver's running state: the probability of each state that is still in play, by the phase it waits at.
-struct Flow<'a, C> {
+pub(super) struct Flow<'a, C> {
     model: &'a StateModel<'a>,
-    chain: C,
-    tallies: Tallies,
+    pub chain: C,
+    pub tallies: Tallies,
+    pub outputs: Outputs<'a>,
+    /// The last tick that was played.
+    pub tick: u32,
     /// The states that wait to play each phase in this tick, then the same for the next tick, and last the states in
     /// which play has ended in this tick.
     places: Vec<StateChances>,
     /// The states that are playing a phase.
     playing: Spread,
+    /// How often a phase has been played from a state.
+    pub plays: usize,
     /// The total chance of the states that were dropped as too unlikely.
-    unresolved: f64,
+    pub unresolved: f64,
 }
 
 /// Plays until nothing is left in play.
-pub(super) fn run(model: &StateModel, mut chain: impl Chain, budget: &mut Budget) -> SolveResult<Solution> {
-    let mut starts = Spread::new();
-    for (parts, chance) in model.starts(budget)?.iter() {
-        starts.push((chain.start(parts, budget)?, chance));
-    }
-    let phases = model.phases.len();
-    let places = (0..=2 * phases).map(|_| StateChances::default()).collect();
-    let mut flow = Flow { model, chain, tallies: Tallies::new(model), places, playing: Spread::new(), unresolved: 0.0 };
-    let mut outputs = Outputs::new(model);
-    match flow.places[..phases].first_mut() {
-        Some(first) => first.add_all(&starts),
-        None => outputs.end(0, &starts, &mut flow.chain, budget)?,
-    }
-    let mut tick = 0;
-    while flow.places[..phases].iter().any(|mass| !mass.is_empty()) {
-        tick += 1;
-        for phase in 0..phases {
-            flow.play(phase, tick, budget)?;
-        }
-        let (now, later) = flow.places.split_at_mut(phases);
-        let (next, ended) = later.split_at_mut(phases);
-        outputs.end(tick, &ended[0].take(), &mut flow.chain, budget)?;
-        if outputs.watches(tick) {
-            let playing: Spread = next.iter_mut().flat_map(StateChances::peek).collect();
-            outputs.watch(tick, &playing, &mut flow.chain, budget)?;
-        }
-        now.swap_with_slice(next);
-    }
-    drop((flow.places, flow.playing));
-    let mut outputs = outputs.finish(&mut flow.chain, budget)?;
-    outputs.extend(flow.tallies.finish(&mut flow.chain, budget)?);
-    Ok(Solution { outputs, unresolved: flow.unresolved })
+pub(super) fn run(model: &StateModel, chain: impl Chain, budget: &mut Budget) -> SolveResult<Solution> {
+    Flow::new(model, chain, budget)?.finish(budget)
 }
 
-impl<C: Chain> Flow<'_, C> {
+impl<'a, C: Chain> Flow<'a, C> {
+    pub fn new(model: &'a StateModel<'a>, mut chain: C, budget: &mut Budget) -> SolveResult<Self> {
+        let mut starts = Spread::new();
+        for (parts, chance) in model.starts(budget)?.iter() {
+            starts.push((chain.start(parts, budget)?, chance));
+        }
+        let phases = model.phases.len();
+        let mut places: Vec<_> = (0..=2 * phases).map(|_| StateChances::default()).collect();
+        let (tallies, mut outputs) = (Tallies::new(model), Outputs::new(model));
+        match places[..phases].first_mut() {
+            Some(first) => first.add_all(&starts),
+            None => outputs.end(0, &starts, &mut chain, budget)?,
+        }
+        Ok(Self { model, chain, tallies, outputs, tick: 0, places, playing: Spread::new(), plays: 0, unresolved: 0.0 })
+    }
+
+    /// The states that wait to play each phase in the next tick.
+    pub fn waiting(&mut self) -> &mut [StateChances] {
+        &mut self.places[..self.model.phases.len()]
+    }
+
+    /// Plays the next tick. False if nothing was left in play.
+    pub fn advance(&mut self, budget: &mut Budget) -> SolveResult<bool> {
+        if self.waiting().iter().all(StateChances::is_empty) {
+            return Ok(false);
+        }
+        self.tick += 1;
+        let (phases, tick) = (self.model.phases.len(), self.tick);
+        for phase in 0..phases {
+            self.play(phase, tick, budget)?;
+        }
+        let (now, later) = self.places.split_at_mut(phases);
+        let (next, ended) = later.split_at_mut(phases);
+        self.outputs.end(tick, &ended[0].take(), &mut self.chain, budget)?;
+        if self.outputs.watches(tick) {
+            let playing: Spread = next.iter_mut().flat_map(StateChances::peek).collect();
+            self.outputs.watch(tick, &playing, &mut self.chain, budget)?;
+        }
+        now.swap_with_slice(next);
+        Ok(true)
+    }
+
+    /// Plays all the ticks that are left.
+    pub fn finish(mut self, budget: &mut Budget) -> SolveResult<Solution> {
+        while self.advance(budget)? {}
+        drop((self.places, self.playing));
+        let mut outputs = self.outputs.finish(&mut self.chain, budget)?;
+        outputs.extend(self.tallies.finish(&mut self.chain, budget)?);
+        Ok(Solution { outputs, unresolved: self.unresolved })
+    }
+
     /// Plays a phase, with all its retries.
     fn play(&mut self, phase: usize, tick: u32, budget: &mut Budget) -> SolveResult<()> {
-        let Self { model, chain, tallies, places, playing, unresolved } = self;
+        let Self { model, chain, tallies, places, playing, plays, unresolved, .. } = self;
         if places[phase].is_empty() {
             return Ok(());
         }
@@ -79,6 +104,7 @@ impl<C: Chain> Flow<'_, C> {
         let mut moment = Moment { tick, retry: 0 };
         while !places[phase].is_empty() {
             *unresolved += places[phase].take_likely(UNLIKELY, playing);
+            *plays += playing.len();
             budget.spend(40 * leads.len() + 10 * playing.len())?;
             tallies.add(phase, moment, playing, chain, budget)?;
             *unresolved += chain.push(phase, moment, playing, &mut Routes { places, leads: &leads }, budget)?;

@@ -13,6 +13,8 @@
 //!    group has a far smaller space of its own, and they [`race`].
 //! 6. Where they cannot race, outputs that need different parts are solved apart, as [`slices`].
 //! 7. Counts whose mean alone is wanted stay out of the states, as [`tallies`].
+//! 8. Where a joint space would play the same states at many ticks, it is sorted into [`knots`], and each state is
+//!    played once for all ticks, as [`timelines`].
 //!
 //! [`best`] uses the same model and kernels to find best play.
 //!
@@ -29,6 +31,7 @@ mod edges;
 mod flow;
 mod joint;
 mod kernel;
+mod knots;
 mod model;
 mod outputs;
 mod race;
@@ -39,6 +42,7 @@ mod tables;
 mod tallies;
 #[cfg(test)]
 mod tests;
+mod timelines;
 
 pub(crate) use budget::Budget;
 use budget::{SolveError, SolveResult};
@@ -124,5 +128,5 @@ fn attempt(model: &StateModel, may_slice: bool, budget: &mut Budget) -> SolveRes
         return Ok(SolveAttempt::Sliced(slices));
     }
     budget.release_all();
-    flow::run(model, joint::JointChain::new(model), budget).map(SolveAttempt::Solved)
+    joint::solve(model, budget).map(SolveAttempt::Solved)
 }

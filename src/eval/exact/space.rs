@@ -169,7 +169,13 @@ impl<'a> Space<'a> {
     }
 
     /// Finds the edges from some states, and pays for following them once. Says how many signals the phase has so far.
-    pub fn explore(&mut self, phase: usize, setting: u32, from: &Spread, budget: &mut Budget) -> SolveResult<usize> {
+    pub fn explore(
+        &mut self,
+        phase: usize,
+        setting: u32,
+        from: &[(u32, f64)],
+        budget: &mut Budget,
+    ) -> SolveResult<usize> {
         let action = self.of_phase[phase];
         self.transitions[action].make_room(setting, budget);
         let mut work = 100 + 12 * from.len();
@@ -212,7 +218,13 @@ impl<'a> Space<'a> {
                     *value = 0;
                 }
             }
-            found.push(Edge { signal: signals.keep(signal, budget)?.0, to: states.keep(after, budget)?.0, chance });
+            // Most edges send the same signal as the one before.
+            let is_same = |last: &&Edge| signals.get(last.signal).iter().zip(signal).all(|(a, b)| a == b);
+            let signal = match found.last().filter(is_same) {
+                Some(last) => last.signal,
+                None => signals.keep(signal, budget)?.0,
+            };
+            found.push(Edge { signal, to: states.keep(after, budget)?.0, chance });
             if ends {
                 after.copy_from_slice(before);
             }

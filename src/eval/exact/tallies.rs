@@ -72,6 +72,13 @@ impl Tallies {
         if additions.is_timed { self.count(phase, moment, chain, budget) } else { Ok(()) }
     }
 
+    /// Notes how often a phase is played from a state on average, where the moment does not matter.
+    pub fn note(&mut self, phase: usize, state: u32, times: impl FnOnce() -> f64) {
+        if let Some(additions) = &mut self.phases[phase] {
+            additions.played.add(state, times());
+        }
+    }
+
     /// For each tally, the narrowest distribution that has its mean.
     pub fn finish(mut self, chain: &mut impl Chain, budget: &mut Budget) -> SolveResult<Vec<Distribution>> {
         for phase in 0..self.phases.len() {

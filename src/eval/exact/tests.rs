@@ -211,6 +211,36 @@ fn rivals_are_raced_whichever_of_them_goes_first_in_a_round() {
     assert!(same(&raced.outputs[0], &flow::run(&model, joint::JointChain::new(&model), budget).unwrap().outputs[0]));
 }
 
+/// A plan solved by timelines, and tick by tick.
+fn both_ways(plan: &Plan) -> [Solution; 2] {
+    let lowered = lower(plan, Assumptions { reach: LIKELY_REACH, inputs: Some(&[SKILL]), links_answers: true });
+    let budget = &mut Budget::default();
+    let model = StateModel::new(plan, &lowered, LIKELY_REACH, budget).unwrap();
+    let chain = || joint::JointChain::new(&model);
+    [joint::by_timelines(&model, chain(), 10_000, budget), flow::run(&model, chain(), budget)].map(|it| it.unwrap())
+}
+
+#[test]
+fn timelines_ruin_a_gambler_as_often_and_as_soon_as_algebra_says() {
+    // He stands 2 above ruin and 3 below his goal, and loses a third on average in each step.
+    let walk = (["first + if(1d3 == 1, 1, -1)", "0"], "0", &[Route::Now(1)][..]);
+    let look = (["first", "0"], "first == 3 or first == -2", &[Route::Next(0), Route::End][..]);
+    let [Solution { outputs, unresolved }, _] = both_ways(&plan(&[walk, look], 1_000_000, &["first", "tick"]));
+    assert_near(chance(&outputs[0], 3), 3.0 / 31.0);
+    assert_near(mean(&outputs[1]), 3.0 * (2.0 - 5.0 * 3.0 / 31.0));
+    assert_near(chance(&outputs[1], 2), 4.0 / 9.0);
+    assert!(unresolved < 1e-14);
+}
+
+#[test]
+fn a_walk_with_no_end_of_states_is_still_solved() {
+    // Timelines are tried on it, and given up. He gains a third in each step, so by Wald's identity 1,500 take 4,500.
+    let walk = (["first + if(1d3 == 1, -1, 1)", "0"], "0", &[Route::Now(1)][..]);
+    let look = (["first", "0"], "first == 1500", &[Route::Next(0), Route::End][..]);
+    let solution = solved(&plan(&[walk, look], 1_000_000, &["tick"])).unwrap();
+    assert!((mean(&solution.outputs[0]) - 4500.0).abs() < 1e-5);
+}
+
 #[test]
 fn many_plans_get_more_time_only_while_they_keep_pace() {
     let plans_done = |each: usize| {
@@ -293,6 +323,24 @@ proptest! {
     #[test]
     fn exact_scalar_and_column_evaluation_agree_on_whole_trials((_, plan) in prop_oneof![plans(false), plans(true), rivals()]) {
         agrees_with_trials(plan)?;
+    }
+
+    #[test]
+    fn timelines_change_no_chance(
+        gains in [(); 2].map(|()| formulas(&["first", "second", "luck"], false)),
+        is_same_tick: bool,
+        limit in 1..60_u32,
+    ) {
+        // One counter goes round, and the other only rises, so there are knots one after another.
+        let round = format!("mod(first + 1d2 + mod({}, 3), 5)", gains[0]);
+        let rise = format!("min(second + (mod({}, 2) + 1d3 > 2), 6)", gains[1]);
+        let onward = [if is_same_tick { Route::Now(1) } else { Route::Next(1) }, Route::Next(0)];
+        let phases: [Rules; 2] = [
+            ([&round, "second"], "first == 1", &onward),
+            (["first", &rise], "second + 1d2 > 6", &[Route::Next(0), Route::End]),
+        ];
+        let [a, b] = both_ways(&plan(&phases, limit, &["first + 5 * second", "tick * (first > 1)"]));
+        prop_assert!(a.outputs.iter().zip(&b.outputs).all(|(a, b)| same(a, b)), "{a:?} against {b:?}");
     }
 
     #[test]

@@ -2,11 +2,13 @@
 //!
 //! 1. [`split`] cuts each phase where someone decides, and [`explicit`] rewrites the plan so that a state holds all that both sides know.
 //! 2. [`moves`] gives, for one state, where each pair of decisions leads.
-//! 3. [`values`] values the states from the last to the first. Those that lead back to each other are iterated together.
+//! 3. [`values`] values the states from the last to the first. Those that lead back to each other are iterated together,
+//!    by [`leaps`] where all their cycles pass through one state.
 //! 4. [`policy`] writes what each side should do into the plan, which any evaluator can then play.
 //! 5. [`visits`] samples the states that best play passes through.
 
 mod explicit;
+mod leaps;
 mod moves;
 mod open_plan;
 mod policy;

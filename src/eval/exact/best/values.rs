@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::leaps::Leaps;
 use super::moves::{Fork, StateGraph, Subgame};
 use super::open_plan::Ban;
 use crate::eval::exact::budget::{Budget, SolveResult};
@@ -74,6 +75,8 @@ struct CycleCells {
     edges: Vec<(usize, f64)>,
     /// For each state, the index of its first cell.
     firsts: Vec<usize>,
+    /// A buffer with a flag for each state.
+    is_swept: Vec<bool>,
 }
 
 /// One pass over a cycle under one set of bans, laid out in the order in which it is worked through.
@@ -86,6 +89,8 @@ struct Sweep {
     cells: Vec<(f64, Range<usize>)>,
     /// Each state's value so far, by its index within the cycle.
     values: Vec<f64>,
+    /// Whether every cycle passes through the first state, so that a sweep's values follow from that one's alone.
+    has_one_gate: bool,
     /// Buffers for one subgame: the places of each side's allowed actions, and the worth of its cells.
     left: [Vec<usize>; 2],
     matrix: Vec<f64>,
@@ -162,6 +167,7 @@ impl<'a> StateValues<'a> {
     ) -> SolveResult<()> {
         let games = self.games();
         self.lay_out_cycle(states, first, budget)?;
+        self.sweep.has_one_gate = self.has_one_gate(first);
         for game in 0..games {
             self.lay_out_sweep(states, first, game, moves);
             self.sweep.settle(&self.cycle.edges, SETTLED[game.min(1)], &mut self.solver, budget)?;
@@ -221,6 +227,20 @@ impl<'a> StateValues<'a> {
         budget.has_room(8 * cycle.outside.len() + 16 * (2 * cycle.inside.len() + cycle.edges.len()))
     }
 
+    /// Whether each edge within the cycle leads to its first state, or to one that is swept earlier.
+    fn has_one_gate(&mut self, first: usize) -> bool {
+        let CycleCells { inside, edges, firsts, is_swept, .. } = &mut self.cycle;
+        is_swept.clear();
+        is_swept.resize(firsts.len(), false);
+        is_swept[0] = true;
+        self.finished[self.finished.len() - firsts.len()..].iter().map(|place| place - first).all(|place| {
+            let cells = &inside[firsts[place]..firsts.get(place + 1).map_or(inside.len(), |&next| next)];
+            let looks_back = cells.iter().all(|cell| edges[cell.clone()].iter().all(|edge| is_swept[edge.0]));
+            is_swept[place] = true;
+            looks_back
+        })
+    }
+
     fn lay_out_sweep(&mut self, states: &[(u32, Fork)], first: usize, game: usize, moves: &StateGraph) {
         let bans = game.checked_sub(1).map_or(&[][..], |set| &self.bans[set]);
         let (games, cycle, sweep) = (self.games(), &self.cycle, &mut self.sweep);
@@ -275,13 +295,15 @@ impl Sweep {
         solver: &mut MatrixGame,
         budget: &mut Budget,
     ) -> SolveResult<()> {
-        let Self { states, subgames, cells, values, matrix, .. } = self;
+        let Self { states, subgames, cells, values, matrix, has_one_gate, .. } = self;
         let is_mixed = |subgame: &&AllowedCells| subgame.columns > 1 && subgame.cells.len() > subgame.columns;
         let mixed_cells: usize = subgames.iter().filter(is_mixed).map(|subgame| subgame.cells.len()).sum();
         let work = 6 * subgames.len() + 3 * cells.len() + 15 * mixed_cells + edges.len();
         values.clear();
         values.resize(states.len(), 0.0);
+        let mut leaps = (*has_one_gate && mixed_cells == 0 && !edges.is_empty()).then(Leaps::default);
         for _ in 0..if edges.is_empty() { 1 } else { MAX_SWEEPS } {
+            let assumed = values[0];
             budget.spend(work)?;
             let (mut has_moved, mut subgames) = (false, subgames.iter());
             for &(place, count) in &*states {
@@ -304,8 +326,10 @@ impl Sweep {
                 has_moved |= (value - values[place]).abs() > settled;
                 values[place] = value;
             }
-            if !has_moved {
-                break;
+            match leaps.as_mut().map(|leaps| leaps.next(assumed, values[0], settled)) {
+                Some(Some(next)) => values[0] = next,
+                None if has_moved => {}
+                _ => break,
             }
         }
         Ok(())
