@@ -53,6 +53,12 @@ pub(crate) fn plural(noun: &str) -> String {
     format!("{noun}{}", if noun.ends_with("sh") { "es" } else { "s" })
 }
 
+/// The verb for a key, by its last word: `wounds` are, but `rage`, `bonus` and `class` are each one thing.
+pub(crate) fn is_or_are(key: &str) -> &'static str {
+    let is_plural = key.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| key.ends_with(ending));
+    if is_plural { "are" } else { "is" }
+}
+
 /// The first few names, and how many more there are.
 pub(crate) fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
     let mut shown: Vec<String> = names.iter().take(most).map(|name| name.as_ref().to_owned()).collect();

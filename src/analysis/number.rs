@@ -5,8 +5,7 @@ use std::fmt;
 use toml::Value;
 
 use crate::dice::DiceModifiers;
-use crate::error::{Place, Source};
-use crate::formula::{Expr, Form, Operator, parse};
+use crate::formula::{Expr, Form, Operator, USUAL, parsed};
 use crate::rules::Literal;
 
 const REAL_DICE: [i64; 9] = [2, 3, 4, 6, 8, 10, 12, 20, 30];
@@ -21,15 +20,15 @@ pub(crate) enum Steppable {
 impl Steppable {
     /// `7`, `-2`, `35%`, `1d6` or `1d8+2`.
     pub fn parse(text: &str) -> Option<Self> {
-        Self::of(&formula(text)?)
+        Self::of(&parsed(text)?)
     }
 
     /// The 5 of `usual + 5`.
     pub fn added_to_usual(text: &str) -> Option<i64> {
-        let Form::Binary(sign @ (Operator::Plus | Operator::Minus), left, right) = formula(text)?.form else {
+        let Form::Binary(sign @ (Operator::Plus | Operator::Minus), left, right) = parsed(text)?.form else {
             return None;
         };
-        let added = Self::of(&right)?.whole().filter(|_| left.word() == Some("usual"))?;
+        let added = Self::of(&right)?.whole().filter(|_| left.word() == Some(USUAL))?;
         if sign == Operator::Plus { Some(added) } else { added.checked_neg() }
     }
 
@@ -113,10 +112,6 @@ impl Steppable {
         let sizes = [sides].into_iter().chain(between).chain([most]);
         ((count, bonus) == (n, end)).then(|| Box::new(sizes.map(move |sides| Self::Dice { count, sides, bonus })) as _)
     }
-}
-
-pub(crate) fn formula(text: &str) -> Option<Expr> {
-    parse(text, &Place::whole(&Source::new("", text))).ok()
 }
 
 impl From<Steppable> for Literal {

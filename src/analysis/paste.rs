@@ -3,6 +3,7 @@
 use toml_edit::{DocumentMut, Item, Key};
 
 use crate::answer::Answer;
+use crate::formula::USUAL;
 use crate::games::RULE_BOOK;
 use crate::rules::tree::{Content, Entry, Layer, Setting, Table, Value};
 use crate::rules::{Assignment, Patch};
@@ -77,7 +78,7 @@ fn item(setting: &Setting) -> Item {
 fn reads_usual(setting: &Setting) -> bool {
     match &setting.value {
         Value::List(items) => items.iter().any(|item| reads_usual(item)),
-        _ => setting.words().any(|word| word == "usual"),
+        _ => setting.words().any(|word| word == USUAL),
     }
 }
 

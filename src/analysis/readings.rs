@@ -84,8 +84,8 @@ fn elsewhere(survey: &Survey, told: &MetricKey, chief: &[Effect]) -> Option<Text
         |variant: &&VariantFigures| Effect::of(survey, variant, told, survey.variants.len()).is_some_and(|it| it.real);
     let known: Vec<&str> = survey.variants.iter().filter(moves_it).map(|variant| variant.variant.as_str()).collect();
     let others = chief.iter().map(|effect| effect.after).filter(|row| !known.contains(&row.variant.as_str()));
-    let others: Vec<String> = others.map(|row| format!("{} ({})", row.variant, row.metric)).collect();
-    (!others.is_empty()).then(|| text!["But other figures are moved by ", some_of(&others, 4), "."])
+    let others: Vec<String> = others.map(|row| format!("{} (which moves {})", row.variant, row.key.label())).collect();
+    (!others.is_empty()).then(|| text!["These readings matter for other figures: ", some_of(&others, 4), "."])
 }
 
 fn chief_table(chief: &[Effect]) -> TextTable {
@@ -115,7 +115,7 @@ fn findings_on(survey: &Survey, readings: &[Reading], metric: &MetricKey, rows: 
     let lead = format!("For {meaning}, the reading that matters most is {name}. {} Read so, ", about(readings, name));
     let mut findings = vec![text![lead, most.clause(), ".", most.noticed(survey.kind.wording)]];
     let others: Vec<&str> = real[1..].iter().map(|effect| effect.after.variant.as_str()).collect();
-    let less = (!others.is_empty()).then(|| text!["That figure is moved less by ", some_of(&others, 5), "."]);
+    let less = (!others.is_empty()).then(|| text!["These readings move it less: ", some_of(&others, 5), "."]);
     let rest = rows.len() - real.len();
     let rest =
         (rest > 0).then(|| text!["Of the ", rows.len(), " readings, ", rest, " made no clear difference to it."]);

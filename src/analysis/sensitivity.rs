@@ -128,7 +128,9 @@ fn findings_on(metric: &MetricKey, real: &[NumberEffects]) -> Vec<Text> {
     let step = text![": at ", to, " instead of ", first.now.to_string()];
     let lead = text!["The number that matters most is ", first.path, step, ", ", most.clause(), "."];
     let next: Vec<&str> = real[1..].iter().map(|(number, _)| number.path.as_str()).collect();
-    std::iter::once(lead).chain((!next.is_empty()).then(|| text!["Next in weight: ", some_of(&next, 3), "."])).collect()
+    std::iter::once(lead)
+        .chain((!next.is_empty()).then(|| text!["Others that matter: ", some_of(&next, 3), "."]))
+        .collect()
 }
 
 fn table_of(survey: &Survey, metric: &MetricKey, rows: &[NumberEffects]) -> TextTable {
@@ -200,7 +202,9 @@ impl IdleRules {
         let sentence =
             |lead: &str, paths: &[String]| (!paths.is_empty()).then(|| text![lead, ": ", some_of(paths, 30), "."]);
         let never = sentence("These rules never came into play, or never changed an outcome", &self.never);
-        never.into_iter().chain(sentence("A step in these changed nothing, though a longer one would", &self.unmoved))
+        never
+            .into_iter()
+            .chain(sentence("A small change in these did nothing, though a large one would", &self.unmoved))
     }
 }
 

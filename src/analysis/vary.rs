@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use super::every_name::{EVERY_NAME, NameSearch};
 use super::number::Steppable;
 use crate::error::{Error, Place, Problem, Result, Source};
+use crate::formula::USUAL;
 use crate::rules::tree::Table;
 use crate::rules::{Assignment, Literal, MAX_VARIANTS, split_set};
 use crate::run::pattern;
@@ -152,7 +153,7 @@ fn range(first: &str, rest: &str) -> Result<Box<dyn Iterator<Item = String>>, Pr
         let help = format!("to add, write usual+{from}..usual+{to}; to replace, write {from}..{to}").replace("+-", "-");
         return Err(wrong("could add to the rule, or replace it").help(help));
     }
-    let added = |end: &str| if end.trim() == "usual" { Some(0) } else { Steppable::added_to_usual(end) };
+    let added = |end: &str| if end.trim() == USUAL { Some(0) } else { Steppable::added_to_usual(end) };
     let changes = added(first).zip(added(last)).map(|(first, last)| (Steppable::Whole(first), Steppable::Whole(last)));
     let ends = changes.or_else(|| Steppable::parse(first).zip(Steppable::parse(last)));
     let values: Box<dyn Iterator<Item = Steppable>> = match ends

@@ -42,6 +42,13 @@ pub(super) enum Notation {
     Size,
 }
 
+impl Figure {
+    /// Whether it is written as so many points of a share.
+    pub fn is_in_points(&self) -> bool {
+        self.digits.share && matches!(self.notation, Notation::Change | Notation::Size)
+    }
+}
+
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Some(value) = self.value else { return f.write_str(NOTHING) };

@@ -164,12 +164,12 @@ impl VariantLabels {
         format!("\"{}\"", about.trim_end_matches('.'))
     }
 
-    /// Its words for a sentence. A name of several words is quoted, lest it run into the sentence.
+    /// Its words for a sentence. A user's name for it is quoted, lest it be read as part of the sentence.
     pub fn in_sentence(&self, variant: &str) -> String {
         let name = crate::words::spoken(variant);
         // Where the base has words of its own, the other side's name is ours too: `your rules`.
-        let named =
-            || if name.contains(' ') && self.get(BASE).is_none() { format!("\"{name}\"") } else { name.clone() };
+        let is_users = self.get(BASE).is_none() && (name.contains(' ') || !name.contains(['=', '.']));
+        let named = || if is_users { format!("\"{name}\"") } else { name.clone() };
         self.get(variant).map_or_else(named, str::to_owned)
     }
 

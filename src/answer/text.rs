@@ -74,6 +74,17 @@ impl Text {
         }
         self
     }
+
+    /// For the midst of a sentence: a first word that is surely ours, and no user's name, loses its capital.
+    pub fn continued(mut self) -> Self {
+        const OURS: [&str; 10] = ["The", "There", "A", "An", "Each", "Of", "In", "It", "No", "Nobody"];
+        if let Some(Span::Words(first)) = self.0.first_mut()
+            && first.split_once(' ').is_some_and(|(word, _)| OURS.contains(&word))
+        {
+            first[..1].make_ascii_lowercase();
+        }
+        self
+    }
 }
 
 impl<T: TextPart + ?Sized> TextPart for &T {

@@ -4,7 +4,7 @@ use super::effect::{Effect, Effects};
 use super::parsed::syntax;
 use super::{A_MANS_NAME, A_STABLE, Binder, ValueType};
 use crate::formula::statement::{Deed, ENDING};
-use crate::formula::{Expr, Form, Function};
+use crate::formula::{Expr, Form, Function, USUAL};
 use crate::rules::tree::{Setting, Value};
 
 /// The facts that are names, each with the noun of its list.
@@ -122,7 +122,7 @@ impl Binder<'_> {
     /// Whether a word is no rule, trait, table, counter or fact that holds a name.
     fn is_free(&self, word: &str) -> bool {
         let is_set = || self.rules.settings().iter().flat_map(|it| it.statements()).any(|it| it.key() == Some(word));
-        let is_fact = word == "usual" || word.contains('.') || NAMED_FACTS.iter().any(|fact| fact.0 == word);
+        let is_fact = word == USUAL || word.contains('.') || NAMED_FACTS.iter().any(|fact| fact.0 == word);
         !is_fact
             && self.rules.table(&format!("tables.{word}")).is_none()
             && self.formulas_of(word).next().is_none()

@@ -10,7 +10,7 @@ use crate::dice::{Comparison, DiceModifiers, PoolQuery, fold, fold_text};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{DiceTerm, Node, NodeId, Origin};
 use crate::formula::steps::StepFunction;
-use crate::formula::{Arithmetic, Expr};
+use crate::formula::{Arithmetic, Expr, USUAL};
 use crate::names::{check, plain};
 use crate::rules::tree::{Setting, Table, Value};
 
@@ -43,7 +43,7 @@ impl<'r> Binder<'r> {
         let choice = Choice { name: name.to_owned(), place, options, numbers, is_limited, values };
         for (index, (option, value)) in choice.options.iter().zip(&choice.values).enumerate() {
             let what = match plain(option).as_str() {
-                RANDOM | BEST | "usual" => "that word is a policy",
+                RANDOM | BEST | USUAL => "that word is a policy",
                 _ if choice.numbers.is_some() && choice.options[..index].contains(option) => "it is there already",
                 own if is_name(option) && choice.options[..index].iter().any(|other| plain(other) == own) => {
                     "it is there already"

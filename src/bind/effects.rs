@@ -10,7 +10,7 @@ use super::{Binder, Scope, ScopeCase, ScopeTier};
 use crate::error::{Problem, Result, nearest};
 use crate::formula::graph::NodeId;
 use crate::formula::steps::StepFunction;
-use crate::formula::{Group, parse, parse_statement};
+use crate::formula::{Group, USUAL, parse, parse_statement};
 use crate::names::{plain, position};
 use crate::rules::declaration::Rung;
 use crate::rules::shape::{EFFECT, EFFECTS};
@@ -185,7 +185,7 @@ impl<'r> Binder<'r> {
         {
             let Some(formula) = self.parse(setting) else { return Ok(None) };
             when.insert(0, (setting.clone(), (*formula).clone()));
-            if !formula.walk().any(|part| part.word() == Some("usual")) {
+            if !formula.walk().any(|part| part.word() == Some(USUAL)) {
                 break;
             }
         }

@@ -10,7 +10,7 @@ use crate::dice::{Comparison, fold};
 use crate::error::{Error, Place, Problem, Result};
 use crate::formula::graph::{DiceTerm, Node, NodeId, Origin, deep};
 use crate::formula::misread::{Quantity, misreadings};
-use crate::formula::{DEAL, Expr, Form, Function, Group, Operator};
+use crate::formula::{DEAL, Expr, Form, Function, Group, Operator, USUAL};
 use crate::rules::tree::Setting;
 
 impl Binder<'_> {
@@ -37,7 +37,7 @@ impl Binder<'_> {
 
     /// A setting's whole formula. If that is one word, it may be a name without its quotes.
     pub(super) fn whole(&mut self, frame: &mut FormulaFrame, expr: &Expr) -> TypedNode {
-        match expr.word().filter(|word| *word != "usual") {
+        match expr.word().filter(|word| *word != USUAL) {
             Some(word) => self
                 .bare_option(frame, word)
                 .or_else(|| self.meaning(frame, word, &expr.place))
@@ -96,7 +96,7 @@ impl Binder<'_> {
             settled.extend(self[who].choices.iter().filter_map(|offered| self.peek(who, &offered.choice.name)));
         }
         let id = self.graph.rolled_again(val.id, settled, &afresh);
-        let is_trait = rule.word().is_some_and(|word| word != "usual" && !self[frame.who].is_rule(word));
+        let is_trait = rule.word().is_some_and(|word| word != USUAL && !self[frame.who].is_rule(word));
         if id == val.id && is_trait && self.graph.reaches([id], |node| matches!(node, Node::Dice { .. })) {
             let cause = format!("in `{}`: `{rule}` is a trait or a counter, which is not rolled again", frame.rule);
             return self.refuse(cause, &rule.place, "write the dice out, or give them a name as a rule");

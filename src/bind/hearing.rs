@@ -11,7 +11,7 @@ use super::notes::{
 };
 use super::{Binder, ScopeId, ScopeType, TypedNode, ValueType};
 use crate::formula::graph::{Node, NodeId, Probe};
-use crate::formula::{Expr, Form, Function};
+use crate::formula::{Expr, Form, Function, USUAL};
 use crate::rules::shape::KeySort;
 use crate::rules::tree::{Setting, Table, Value};
 
@@ -107,7 +107,7 @@ impl Binder<'_> {
         let keeps_tables = frame.once && matches!(scope.scope_type, ScopeType::Stable | ScopeType::Arena);
         let rolls = frame.terms > 0 || (keeps_tables && formula.walk().any(is_table));
         let varies = |part: &Expr| match &part.form {
-            Form::Word(word) => word != "usual",
+            Form::Word(word) => word != USUAL,
             form => matches!(form, Form::Dice(_) | Form::Group(_) | Form::Chart(..)),
         };
         let is_steady = matches!(self.graph[value.id], Node::Number(_)) || !formula.walk().any(varies);

@@ -3,6 +3,7 @@
 use super::frame::FormulaFrame;
 use super::{BEST, Binder, RANDOM, SHARED, ScopeId, ScopeType, ValueType};
 use crate::error::{Place, Problem, nearest};
+use crate::formula::USUAL;
 use crate::rules::declaration::Rung;
 use crate::rules::tree::{Setting, Value};
 use crate::words::listed;
@@ -187,7 +188,7 @@ impl Binder<'_> {
         let facts = scope.facts.keys().take(24).map(String::as_str).collect::<Vec<_>>().join(", ");
         let near = nearest(word, self.known_words(who)).filter(|near| near != word);
         match word.to_lowercase().as_str() {
-            "usual" if word == "usual" => {
+            USUAL if word == USUAL => {
                 "`usual` stands for what a key would otherwise be, so it has no meaning here".to_owned()
             }
             "yes" | "no" | "on" | "off" => "write true or false, without quotes".to_owned(),
@@ -234,7 +235,7 @@ impl Binder<'_> {
             .chain(offers)
             .chain(listed)
             .chain(self[who].kit_keys(self.rules))
-            .chain(["usual"])
+            .chain([USUAL])
             .collect()
     }
 }

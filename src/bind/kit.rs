@@ -10,7 +10,7 @@ use super::scope::kit_tables;
 use super::{Binder, ScopeId, ScopeType, TypedNode, body_parts};
 use crate::error::{Place, Problem};
 use crate::formula::graph::{Node, NodeId};
-use crate::formula::{Arithmetic, Expr, Form};
+use crate::formula::{Arithmetic, Expr, Form, USUAL};
 use crate::rules::tree::{Entry, Setting, Table, Value};
 
 /// Weapons may be rolled within weapons, but not without end.
@@ -48,7 +48,7 @@ impl<'r> Binder<'r> {
             let old = self.inline(&mut frame.clone(), below).id;
             self.check_sign(setting, &expr, Some(old));
         }
-        let below = entry.below.as_deref().filter(|_| expr.walk().any(|part| part.word() == Some("usual")));
+        let below = entry.below.as_deref().filter(|_| expr.walk().any(|part| part.word() == Some(USUAL)));
         let usual = below.map(|below| self.inline(frame, below));
         let outer = (std::mem::replace(&mut frame.rule, setting.path.as_str().into()), frame.usual);
         frame.usual = usual;
@@ -157,7 +157,7 @@ impl<'r> Binder<'r> {
                 None if matches!(query.wanted, KeyPart::Armour(_)) => {
                     return Some(self.setting(setting, beneath));
                 }
-                None if self.parse(setting)?.walk().any(|part| part.word() == Some("usual")) => {
+                None if self.parse(setting)?.walk().any(|part| part.word() == Some(USUAL)) => {
                     return self.beneath(beneath);
                 }
                 None => query.otherwise?,
@@ -208,8 +208,8 @@ impl<'r> Binder<'r> {
             (Some(own), _) if own.edits && own.get(key).is_none() => return self.beneath(beneath),
             (Some(own), _) => Some(own),
             (_, Some(expr)) => {
-                match expr.walk().filter_map(Expr::word).find(|word| *word == "usual" || self.weapon(word).is_some()) {
-                    Some("usual") => return self.beneath(beneath),
+                match expr.walk().filter_map(Expr::word).find(|word| *word == USUAL || self.weapon(word).is_some()) {
+                    Some(USUAL) => return self.beneath(beneath),
                     word => word.and_then(|word| self.weapon(word)),
                 }
             }

@@ -6,8 +6,8 @@ use super::frame::FormulaFrame;
 use super::lint::{conditions, signs, twice};
 use super::query::{KeyPart, KeyQuery, LayeredValue};
 use super::{Binder, ScopeId, TypedNode, ValueType};
-use crate::formula::Expr;
 use crate::formula::graph::{NodeId, deep};
+use crate::formula::{Expr, USUAL};
 use crate::rules::tree::{Entry, Layer, Setting, Table};
 
 /// The overridden values still to search for a key: the `entries` left in one `ScopeCase`, then tiers from `tier` on.
@@ -89,7 +89,7 @@ impl<'r> Binder<'r> {
             let old = self.beneath(beneath).map(|laid| laid.val.id);
             self.check_sign(setting, &expr, old);
         }
-        let usual = expr.walk().find(|expr| expr.word() == Some("usual")).map(|word| {
+        let usual = expr.walk().find(|expr| expr.word() == Some(USUAL)).map(|word| {
             let stand_in = |laid: &LayeredValue| query.key.contains('.') && Some(laid.val) == query.otherwise;
             self.beneath(beneath).filter(|laid| !stand_in(laid)).unwrap_or_else(|| {
                 let cause = format!("`{}` has no `usual`: nothing lies beneath it", setting.path);
@@ -132,7 +132,7 @@ impl<'r> Binder<'r> {
     ) {
         let node = |word: &str| {
             let (who, last) = self.follow(query.who, word);
-            if word == "usual" { usual.map(|usual| usual.id) } else { self.peek(who, last) }
+            if word == USUAL { usual.map(|usual| usual.id) } else { self.peek(who, last) }
         };
         let named_twice = twice::check(&self.graph, &setting.path, formula, node);
         self.errors.add(named_twice);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Effect;
 use super::notes::{BoundFormula, Counted, HeardRules, RuleNote, address, is_casting, is_of_effect, key_sort};
 use super::parsed::syntax;
-use crate::formula::Expr;
+use crate::formula::{Expr, USUAL};
 use crate::rules::shape::KeySort;
 use crate::rules::tree::{Entry, Layer, Setting, Table, Value};
 use crate::rules::{Rules, Timing};
@@ -204,7 +204,7 @@ impl<'a> LineWriter<'a> {
         if is_removal {
             return Some(RuleLine { value: "Removed".to_owned(), ..line });
         }
-        let builds_on = formula.iter().flat_map(Expr::walk).any(|part| part.word() == Some("usual"));
+        let builds_on = formula.iter().flat_map(Expr::walk).any(|part| part.word() == Some(USUAL));
         let was = self.base.and_then(|base| base.lineage(&setting.path).first().copied());
         match (was.or(replaced.map(|replaced| &replaced.value)), replaced) {
             (Some(was), _) if (is_steady || note.is_some_and(|note| note.describes)) && !builds_on && is_plain(was) => {

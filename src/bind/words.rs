@@ -6,12 +6,13 @@ use super::frame::FormulaFrame;
 use super::query::KeyPart;
 use super::{Binder, ChoiceOccasion, SHARED, ScopeId, ScopeType, TypedNode};
 use crate::error::{Place, Problem};
+use crate::formula::USUAL;
 use crate::formula::graph::{Node, NodeId, deep};
 
 impl Binder<'_> {
     /// A word of a formula, perhaps led by `foe.`, `stable.` or `arena.`.
     pub(super) fn meaning(&mut self, frame: &mut FormulaFrame, word: &str, place: &Place) -> Option<TypedNode> {
-        if word == "usual" {
+        if word == USUAL {
             return frame.usual;
         }
         if let Some((_, val)) = frame.mine.iter().find(|(mine, _)| mine == word) {

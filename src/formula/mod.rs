@@ -23,6 +23,8 @@ pub(crate) mod tests;
 
 pub(crate) use arithmetic::Arithmetic;
 pub(crate) use compared::ComparedSum;
+#[cfg(feature = "report")]
+pub(crate) use parse::parsed;
 pub(crate) use parse::{is_reserved, parse, parse_statement};
 pub(crate) use ranking::Ranking;
-pub(crate) use syntax::{DEAL, Expr, Filter, Form, Function, Group, GroupExpr, Operator};
+pub(crate) use syntax::{DEAL, Expr, Filter, Form, Function, Group, GroupExpr, Operator, USUAL};

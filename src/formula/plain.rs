@@ -2,112 +2,186 @@
 
 use super::graph::deep;
 use super::statement::{Action, Change, Deed, ENDING, Holder, Statement};
-use super::syntax::{Expr, Form, Function, Group, GroupExpr, Operator, Precedence};
+use super::syntax::{Expr, Form, Function, Group, GroupExpr, Operator, Precedence, USUAL};
 use crate::dice::Comparison;
+use crate::words::{is_or_are, listed, spoken};
 
 /// Our own keys that are plurals and count something.
 const COUNTS: [&str; 10] =
     ["attacks", "rounds", "games", "bouts", "wins", "losses", "accolades", "rudii", "berths", "failures"];
 
+/// For whom a formula is put into words.
+#[derive(Clone, Copy, PartialEq)]
+enum Reader {
+    /// Keys and sums keep their spelling, so that he can find them in his file.
+    Author,
+    /// He sees no key and no sign.
+    Player,
+}
+
 impl Expr {
-    /// `roll >= 96` is `roll is 96 or more`. Keys keep their spelling, so that they can be found in the file.
+    /// For whoever wrote it: `roll >= 96` is `roll is 96 or more`.
     pub fn in_words(&self) -> String {
-        deep(|| match &self.form {
-            Form::Name(name) => name.clone(),
-            Form::Not(inner) => format!("not {}", inner.words_at(Precedence::Negative)),
-            Form::Negative(inner) => format!("-{}", inner.amount_at(Precedence::Negative)),
-            Form::Binary(Operator::Compare(comparison), left, right) => compared(*comparison, left, right),
+        Reader::Author.formula(self)
+    }
+
+    /// `usual - foe.wounds / 5` is `the usual minus the foe's wounds divided by 5`.
+    pub fn for_players(&self) -> String {
+        Reader::Player.formula(self)
+    }
+
+    /// Whether a player can read it as it is typed: a number, a name, or a roll such as `1d8+2`.
+    pub fn is_a_plain_value(&self) -> bool {
+        match &self.form {
+            Form::Number(_) | Form::Decimal { .. } | Form::Truth(_) | Form::Name(_) => true,
+            Form::Word(word) => word != USUAL && !word.contains('.'),
+            Form::Negative(inner) | Form::Percent(inner) => inner.number().is_some(),
+            Form::Dice(dice) => dice.count.number().and(dice.sides.number()).is_some(),
+            Form::Binary(Operator::Plus | Operator::Minus, roll, bonus) => {
+                matches!(roll.form, Form::Dice(_)) && roll.is_a_plain_value() && bonus.number().is_some()
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Reader {
+    fn formula(self, expr: &Expr) -> String {
+        deep(|| match &expr.form {
+            Form::Name(name) => self.spelt(name),
+            Form::Word(word) if self == Self::Player => match word.split_once('.') {
+                None if word == USUAL => "the usual".to_owned(),
+                None => spoken(word),
+                Some(("my", key)) => format!("his own {}", spoken(key)),
+                Some(("shared", key)) => format!("the shared {}", spoken(key)),
+                Some((holder, key)) => spoken(&format!("the {holder}'s {}", key.replace('.', "'s "))),
+            },
+            Form::Not(inner) => format!("not {}", self.part(inner, Precedence::Negative)),
+            Form::Negative(inner) => format!("-{}", self.amount(inner, Precedence::Negative)),
+            Form::Binary(Operator::Compare(comparison), left, right) => self.compared(*comparison, left, right),
             Form::Binary(sign @ (Operator::And | Operator::Or), left, right) => {
                 // Few readers know that `and` binds tighter than `or`.
                 let [left, right] = [left, right].map(|part| match part.form {
-                    Form::Binary(same, ..) if same == *sign => part.in_words(),
-                    _ => part.words_at(Precedence::Not),
+                    Form::Binary(same, ..) if same == *sign => self.formula(part),
+                    _ => self.part(part, Precedence::Not),
                 });
                 format!("{left} {sign} {right}")
             }
             Form::Binary(sign, left, right) => {
-                format!("{} {sign} {}", left.amount_at(sign.binding()), right.amount_at(sign.right()))
+                format!(
+                    "{} {} {}",
+                    self.amount(left, sign.binding()),
+                    self.sign(*sign),
+                    self.amount(right, sign.right())
+                )
             }
             Form::Call(Function::If, parts) => {
-                let [condition, then] = [&parts[0], &parts[1]].map(|part| part.words_at(Precedence::Or));
-                format!("{then} if {condition}, else {}", parts[2].in_words())
+                let [condition, then] = [&parts[0], &parts[1]].map(|part| self.part(part, Precedence::Or));
+                format!("{then} if {condition}, else {}", self.formula(&parts[2]))
             }
             Form::Call(function @ (Function::Min | Function::Max), parts) => {
-                let parts: Vec<_> = parts.iter().map(|part| part.amount_at(Precedence::Sum)).collect();
-                format!("{}({})", function.name(), parts.join(", "))
+                let parts: Vec<_> = parts.iter().map(|part| self.amount(part, Precedence::Sum)).collect();
+                match (self, function) {
+                    (Self::Author, _) => format!("{}({})", function.name(), parts.join(", ")),
+                    (Self::Player, Function::Min) => format!("the least of {}", listed(&parts)),
+                    (Self::Player, _) => format!("the greatest of {}", listed(&parts)),
+                }
             }
-            Form::Group(look) => look.in_words(),
-            _ => self.to_string(),
+            Form::Call(function, parts) if self == Self::Player && function.rounds() => {
+                let way = match function {
+                    Function::Floor => " down",
+                    Function::Ceil => " up",
+                    _ => "",
+                };
+                format!("{}, rounded{way}", self.formula(&parts[0]))
+            }
+            Form::Group(look) => self.look(look),
+            _ => self.spelt(&expr.to_string()),
         })
     }
 
-    /// In brackets, unless it binds at least so tightly. The words of an `if` or a look have no clear end.
-    fn words_at(&self, least: Precedence) -> String {
-        let is_open = match &self.form {
+    fn spelt(self, typed: &str) -> String {
+        if self == Self::Player { spoken(typed) } else { typed.to_owned() }
+    }
+
+    fn sign(self, sign: Operator) -> String {
+        match (self, sign) {
+            (Self::Player, Operator::Plus) => "plus".to_owned(),
+            (Self::Player, Operator::Minus) => "minus".to_owned(),
+            (Self::Player, Operator::Times) => "times".to_owned(),
+            (Self::Player, Operator::Over) => "divided by".to_owned(),
+            _ => sign.to_string(),
+        }
+    }
+
+    /// In brackets, unless it binds at least so tightly and its words have a clear end, as those of an `if` do not.
+    fn part(self, expr: &Expr, least: Precedence) -> String {
+        let is_open = match &expr.form {
             Form::Group(look) => look.each.is_some(),
-            form => matches!(form, Form::Call(Function::If, _)),
+            Form::Call(Function::If, _) => true,
+            Form::Call(function, _) => {
+                self == Self::Player && (function.rounds() || matches!(function, Function::Min | Function::Max))
+            }
+            _ => false,
         };
-        if is_open || self.binding() < least { format!("({})", self.in_words()) } else { self.in_words() }
+        if is_open || expr.binding() < least { format!("({})", self.formula(expr)) } else { self.formula(expr) }
     }
 
     /// The same where a number is wanted, as which a condition counts 1.
-    fn amount_at(&self, least: Precedence) -> String {
-        match self.form {
-            Form::Binary(..) | Form::Not(_) if self.is_question() => format!("(1 if {})", self.in_words()),
-            _ => self.words_at(least),
+    fn amount(self, expr: &Expr, least: Precedence) -> String {
+        match expr.form {
+            Form::Binary(..) | Form::Not(_) if expr.is_question() => format!("(1 if {})", self.formula(expr)),
+            _ => self.part(expr, least),
         }
     }
-}
 
-fn compared(comparison: Comparison, left: &Expr, right: &Expr) -> String {
-    let [subject, mark] = [left, right].map(|side| side.words_at(Precedence::Sum));
-    let subject = match left.word().and_then(|word| word.rsplit('.').next()) {
-        Some("wounds") => format!("{subject} are"),
-        Some(key) if COUNTS.contains(&key) => format!("the number of {subject} is"),
-        _ => format!("{subject} is"),
-    };
-    match comparison {
-        Comparison::Unequal => format!("{subject} not {mark}"),
-        Comparison::AtLeast if right.number().is_none() => format!("{subject} at least {mark}"),
-        Comparison::AtMost if right.number().is_none() => format!("{subject} at most {mark}"),
-        _ => format!("{subject} {}", comparison.describe(mark)),
+    fn compared(self, comparison: Comparison, left: &Expr, right: &Expr) -> String {
+        let [subject, mark] = [left, right].map(|side| self.part(side, Precedence::Sum));
+        let subject = match left.word().and_then(|word| word.rsplit('.').next()) {
+            Some(key) if COUNTS.contains(&key) => format!("the number of {subject} is"),
+            key => format!("{subject} {}", key.map_or("is", is_or_are)),
+        };
+        match comparison {
+            Comparison::Unequal => format!("{subject} not {mark}"),
+            Comparison::AtLeast if right.number().is_none() => format!("{subject} at least {mark}"),
+            Comparison::AtMost if right.number().is_none() => format!("{subject} at most {mark}"),
+            _ => format!("{subject} {}", comparison.describe(mark)),
+        }
     }
-}
 
-impl GroupExpr {
-    fn in_words(&self) -> String {
-        let group = self.group.as_ref().map_or("the men".to_owned(), Group::in_words);
-        match (self.function, &self.each) {
-            (Function::Top, Some(key)) => format!("the {} of {group}", key.in_words()),
+    fn look(self, look: &GroupExpr) -> String {
+        let group = look.group.as_ref().map_or("the men".to_owned(), |group| self.group(group));
+        match (look.function, &look.each) {
+            (Function::Top, Some(key)) => format!("the {} of {group}", self.formula(key)),
             (_, None) => format!("the number of {group}"),
-            (Function::Count, Some(each)) => format!("the number of {group} for whom {}", each.in_words()),
+            (Function::Count, Some(each)) => format!("the number of {group} for whom {}", self.formula(each)),
             (function, Some(each)) => {
-                format!("the {} of {} among {group}", function.name(), each.amount_at(Precedence::Negative))
+                format!("the {} of {} among {group}", function.name(), self.amount(each, Precedence::Negative))
             }
         }
+    }
+
+    fn group(self, group: &Group) -> String {
+        let all =
+            if group.name == "everyone" { group.name.clone() } else { format!("the {}", self.spelt(&group.name)) };
+        group.filters.iter().fold(all, |group, filter| match (filter.is_top, &filter.formula.form) {
+            (true, Form::Number(_)) => format!("one of {group} at random"),
+            (true, Form::Negative(rank)) => {
+                format!("the one of {group} with the lowest {}", self.amount(rank, Precedence::Negative))
+            }
+            (true, _) => {
+                format!("the one of {group} with the highest {}", self.amount(&filter.formula, Precedence::Negative))
+            }
+            (false, _) => format!("{group} for whom {}", self.part(&filter.formula, Precedence::Or)),
+        })
     }
 }
 
 impl Group {
-    /// `the allies for whom lost is over 0`, or `the one of everyone with the highest wounds`.
-    pub fn in_words(&self) -> String {
-        let all = if self.name == "everyone" { self.name.clone() } else { format!("the {}", self.name) };
-        self.filters.iter().fold(all, |group, filter| match (filter.is_top, &filter.formula.form) {
-            (true, Form::Number(_)) => format!("one of {group} at random"),
-            (true, Form::Negative(rank)) => {
-                format!("the one of {group} with the lowest {}", rank.amount_at(Precedence::Negative))
-            }
-            (true, _) => {
-                format!("the one of {group} with the highest {}", filter.formula.amount_at(Precedence::Negative))
-            }
-            (false, _) => format!("{group} for whom {}", filter.formula.words_at(Precedence::Or)),
-        })
-    }
-
-    /// The same as those for whom something is done.
+    /// `for each of the allies for whom lost is over 0`, or `for the one of everyone with the highest wounds`.
     pub fn each_in_words(&self) -> String {
         let is_one = self.name == "everyone" || self.filters.iter().any(|filter| filter.is_top);
-        format!("for {}{}", if is_one { "" } else { "each of " }, self.in_words())
+        format!("for {}{}", if is_one { "" } else { "each of " }, Reader::Author.group(self))
     }
 }
 
@@ -135,9 +209,9 @@ impl Statement {
             },
             Deed::Set { key, change, value } => {
                 let value = if *change == Change::To {
-                    value.words_at(Precedence::Sum)
+                    Reader::Author.part(value, Precedence::Sum)
                 } else {
-                    value.amount_at(Precedence::Sum)
+                    Reader::Author.amount(value, Precedence::Sum)
                 };
                 let [verb, link] = [["set", "to"], ["add", "to"], ["take", "from"]][*change as usize];
                 let key = format!("{whose}{key}");

@@ -5,6 +5,8 @@ use crate::error::Place;
 
 /// What takes a card from a deck. It is written as a chart is looked up.
 pub(crate) const DEAL: &str = "deal";
+/// The word for what a rule would be without the line that it stands in.
+pub(crate) const USUAL: &str = "usual";
 
 /// A formula or a part of one, with its place in the source.
 #[derive(Debug, Clone)]

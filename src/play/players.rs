@@ -30,8 +30,27 @@ pub(crate) struct PlayerChoice {
     /// The paths of the settings that hold his policy.
     pub paths: Vec<String>,
     pub stances: Vec<Stance>,
-    /// Special cases that a search may put before his policy with an `if`: a condition, and the formula to use then.
-    pub exceptions: Vec<(String, String)>,
+    pub exceptions: Vec<Exception>,
+}
+
+/// A special case that a search may put before a policy: when a `test` holds, the player takes this `stance`.
+#[derive(Debug, Clone)]
+pub(crate) struct Exception {
+    pub test: PolicyTest,
+    pub stance: Stance,
+}
+
+/// Something that a player may go by: a condition, and its words as they follow a verb, such as "from round 5 on".
+#[derive(Debug, Clone)]
+pub(crate) struct PolicyTest {
+    pub formula: String,
+    pub words: String,
+}
+
+impl PolicyTest {
+    pub fn coin() -> Self {
+        Self { formula: "1d2 == 1".to_owned(), words: "on the toss of a coin".to_owned() }
+    }
 }
 
 /// A candidate policy for a [`PlayerChoice`]: a value for its rule, and a description such as "never yielding".

@@ -1,26 +1,22 @@
 //! How the rules differ from the rule book's, and whose each change is: as much as the head of a page has room for.
 
-use std::path::Path;
-
 use indexmap::{IndexMap, IndexSet};
 
 use super::escape::printable;
+use super::values::SpokenValue;
 use crate::analysis::tune::judge::TUNED;
-use crate::error::{Place, Source};
-use crate::formula::{Expr, parse};
 use crate::games::RULE_BOOK;
 use crate::rules::declaration::Rung;
 use crate::rules::listing::{Authority, Listed};
 use crate::rules::shape::Shape;
 use crate::run::scenario::WITH;
-use crate::words::{capital, counted, listed, spoken};
+use crate::words::{capital, counted, spoken};
 
 /// With more variants, as in a sweep, the findings name them and the head leaves them out.
 const MAX_VARIANTS: usize = 4;
 /// On a phone, so many lines of so many letters leave the first finding on the first screen.
 const LINES: usize = 16;
 const LETTERS: usize = 36;
-const LONGEST_VALUE: usize = 90;
 const SET: &str = "--set";
 
 /// A list of rule changes at the head of a report, from one source: the scenario's files, `--set`, or one variant.
@@ -116,7 +112,7 @@ pub(super) fn heading(variant: &str) -> String {
     if variant.contains('=') {
         format!("With {variant}")
     } else if [WITH, TUNED].contains(&variant) {
-        "The change that is tried".to_owned()
+        "The change".to_owned()
     } else {
         format!("The change \"{}\"", spoken(variant))
     }
@@ -158,13 +154,14 @@ impl ChangeGroup {
 
 impl RuleChange {
     fn of(path: &str, from: Option<&String>, to: &str) -> Self {
-        let (what, value) = (rule_heading(path), shown(to));
-        Self::Rule(printable(&match from {
+        let (what, value) = (rule_heading(path), SpokenValue::of(to));
+        let now = value.shortened();
+        Self::Rule(printable(&match from.map(|from| SpokenValue::of(from)) {
             _ if to.is_empty() => format!("{what}: left out."),
-            None => format!("{what}: {value}."),
-            Some(from) if bare(from) == bare(to) => format!("{what}: still {value}."),
-            Some(from) if is_formula(from) || is_formula(to) => format!("{what}: now {value}."),
-            Some(from) => format!("{what}: from {} to {value}.", shown(from)),
+            None => format!("{what}: {now}."),
+            Some(from) if from == value => format!("{what}: still {now}."),
+            Some(from) if from.is_formula || value.is_formula => format!("{what}: now {now}."),
+            Some(from) => format!("{what}: from {} to {now}.", from.shortened()),
         }))
     }
 
@@ -172,60 +169,5 @@ impl RuleChange {
     pub fn told(&self, words: impl Fn(&str) -> String) -> String {
         let (Self::About(sentence) | Self::Rule(sentence)) = self;
         words(sentence)
-    }
-}
-
-/// A value without its quotes. Of a file, only the name is shown, since its folder is private.
-pub(super) fn bare(value: &str) -> String {
-    let parsed = value.parse::<toml::Value>().ok();
-    let text = parsed.as_ref().and_then(toml::Value::as_str).unwrap_or(value);
-    let file = Path::new(text).file_name().filter(|_| Path::new(text).is_absolute());
-    printable(&file.map_or(text.into(), |name| name.to_string_lossy()))
-}
-
-/// A value's formula, unless it is only a number, a name, a roll or a file.
-fn formula(value: &str) -> Option<Expr> {
-    let text = bare(value);
-    let is_compound = text.contains([' ', '(', '<', '>', '=', '*']) || text.contains("usual");
-    let is_anothers = ["foe.", "stable.", "arena.", "shared."].iter().any(|holder| text.starts_with(holder));
-    (is_compound || is_anothers).then(|| parse(&text, &Place::whole(&Source::new("", text.as_str()))).ok()).flatten()
-}
-
-pub(super) fn is_formula(value: &str) -> bool {
-    formula(value).is_some()
-}
-
-/// A value for someone who reads no signs: `usual - wounds / 5` is `the usual minus wounds divided by 5`.
-pub(super) fn value_in_words(value: &str) -> String {
-    let word = |word: &str| match word {
-        "+" => "plus".to_owned(),
-        "-" => "minus".to_owned(),
-        "*" => "times".to_owned(),
-        "/" => "divided by".to_owned(),
-        _ if word.split(['(', ')', ',']).any(|part| part == "usual") => word.replace("usual", "the usual"),
-        _ if word.ends_with(|letter: char| letter.is_ascii_digit()) && !word.contains('_') => word.to_owned(),
-        _ => spoken(word).replace('.', "'s "),
-    };
-    match (formula(value), value.parse()) {
-        (Some(formula), _) => {
-            let words = formula.in_words().split(' ').map(word).collect::<Vec<_>>().join(" ");
-            words.replace("min(", "the least of (").replace("max(", "the greatest of (")
-        }
-        (_, Ok(toml::Value::Boolean(truth))) => if truth { "yes" } else { "no" }.to_owned(),
-        (_, Ok(toml::Value::Array(items))) if items.is_empty() => "none".to_owned(),
-        (_, Ok(toml::Value::Array(items))) => {
-            listed(&items.iter().map(|item| value_in_words(&item.to_string())).collect::<Vec<_>>())
-        }
-        _ if bare(value).contains('.') => bare(value),
-        _ => spoken(&bare(value)),
-    }
-}
-
-/// The same, cut short if it is long.
-fn shown(value: &str) -> String {
-    let words = value_in_words(value);
-    match words.char_indices().nth(LONGEST_VALUE) {
-        Some((end, _)) => format!("{}…", &words[..end]),
-        None => words,
     }
 }

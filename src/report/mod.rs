@@ -35,6 +35,7 @@ mod tests;
 mod text;
 #[cfg(feature = "cli")]
 mod timings;
+mod values;
 mod your_rules;
 
 pub(crate) use format::{Format, RowFormat};

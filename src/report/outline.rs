@@ -2,7 +2,7 @@
 
 use super::changes;
 use crate::answer::Answer;
-use crate::answer::results::Method;
+use crate::answer::results::{Method, Results};
 use crate::error::Problem;
 use crate::words;
 
@@ -17,24 +17,33 @@ pub(super) fn method(answer: &Answer) -> Option<String> {
     origin(answer).map(|origin| if is_sampled(answer) { origin + " Ranges are 95% intervals." } else { origin })
 }
 
+/// The same for a reader who will not repeat it, and so needs no seed.
+pub(super) fn beneath_a_chart(answer: &Answer) -> Option<String> {
+    match is_sampled(answer) {
+        true => Some(format!("From {}. A margin holds 19 times in 20.", trials(&answer.results))),
+        false => origin(answer),
+    }
+}
+
 /// How the figures were reached, if there are any.
 pub(super) fn origin(answer: &Answer) -> Option<String> {
     let results = &answer.results;
-    if results.metrics.is_empty() {
-        return None;
-    }
+    (!results.metrics.is_empty()).then(|| match results.method {
+        Method::Exact => "Solved exactly.".into(),
+        Method::Sampled => format!("From {}, seed {}.", trials(results), results.seed),
+    })
+}
+
+/// `10,000 campaigns for each set of rules`.
+fn trials(results: &Results) -> String {
     let each = match (results.wording.is_by_pairing, results.variants.len() > 1) {
         (true, false) => " for each pairing",
         (true, true) => " for each pairing and set of rules",
         (false, true) => " for each set of rules",
         (false, false) => "",
     };
-    let trials = words::count(results.trials);
     let word = if results.trials == 1 { results.wording.trial.to_owned() } else { results.wording.trials() };
-    Some(match results.method {
-        Method::Exact => "Solved exactly.".into(),
-        Method::Sampled => format!("From {trials} {word}{each}, seed {}.", results.seed),
-    })
+    format!("{} {word}{each}", words::count(results.trials))
 }
 
 pub(super) fn is_sampled(answer: &Answer) -> bool {

@@ -1,9 +1,10 @@
 //! The one place where keys, metric codes and variants' names become words that a player knows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::changes::{bare, is_formula, rule_heading, value_in_words};
+use super::changes::rule_heading;
 use super::private::PrivateFolders;
+use super::values::{SpokenValue, bare, is_file};
 use crate::answer::chart::{Chart, Plot};
 use crate::answer::results::{BASE, VariantLabels};
 use crate::answer::{Answer, ColumnType, Span, Text, TextTable};
@@ -11,12 +12,11 @@ use crate::games::RULE_BOOK;
 use crate::rules::listing::{Authority, Listed};
 use crate::run::scenario::WITH;
 use crate::stats::metric_key::MetricKey;
-use crate::words::{capital, spoken};
+use crate::words::{capital, listed, spoken};
 
 const AS_IT_STANDS: &str = "as it stands";
 /// A sentence only says of a longer formula that it is changed. The list of changes spells it out.
 const LONGEST_FORMULA: usize = 48;
-const FILE_ENDINGS: [&str; 8] = [".toml", ".csv", ".tsv", ".xlsx", ".ods", ".json", ".html", ".parquet"];
 
 /// The words for the codes of one answer.
 pub(super) struct PlainNames<'a> {
@@ -24,6 +24,8 @@ pub(super) struct PlainNames<'a> {
     /// Each `PATH=VALUE` that a variant sets, and each house rule's path, with its words. By their first word.
     phrases: HashMap<String, HashMap<String, String>>,
     metrics: HashMap<&'a str, &'a MetricKey>,
+    /// The names of metrics' subjects that join several words, as `tiro+show+grit` does.
+    joined: HashSet<&'a str>,
     /// The words for the base and for every variant.
     pub variants: VariantLabels,
 }
@@ -57,7 +59,8 @@ impl<'a> PlainNames<'a> {
     pub fn of(answer: &'a Answer, private: &'a PrivateFolders) -> Self {
         let results = &answer.results;
         let metrics = results.metrics.iter().map(|row| (row.metric.as_str(), &row.key)).collect();
-        let mut names = Self { private, phrases: HashMap::new(), metrics, variants: VariantLabels::default() };
+        let joined = results.metrics.iter().map(|row| row.key.subject_name()).filter(|it| it.contains('+')).collect();
+        let mut names = Self { private, phrases: HashMap::new(), metrics, joined, variants: VariantLabels::default() };
         let is_tried = |rule: &Listed| rule.variant.as_deref() == Some(WITH);
         let is_one_change = answer.rules.iter().filter(|rule| is_tried(rule)).count() == 1;
         for rule in answer.rules.iter().filter(|rule| rule.mark == Authority::HouseRule) {
@@ -139,7 +142,7 @@ impl<'a> PlainNames<'a> {
     fn heading(&self, text: &str) -> String {
         let text = self.private.removed_from(text);
         match self.metrics.get(text.as_str()) {
-            Some(metric) => spoken(&metric.heading()),
+            Some(metric) => self.words(&metric.heading()),
             None if first_word(&text) == text && self.is_path(&text, "") => rule_heading(&text),
             None => self.words(&text),
         }
@@ -185,6 +188,11 @@ impl<'a> PlainNames<'a> {
         if let Some((code, words)) = longest.filter(|(code, _)| sign.is_none() || code.len() > word.len()) {
             return Some((code.len(), words.clone()));
         }
+        let joined = text.split(|letter: char| !letter.is_alphanumeric() && !"_+".contains(letter)).next();
+        if let Some(name) = joined.filter(|name| self.joined.contains(name)) {
+            let parts: Vec<_> = name.split('+').map(spoken).collect();
+            return Some((name.len(), format!("{} with {}", parts[0], listed(&parts[1..]))));
+        }
         match self.metrics.get(word) {
             _ if reach == Reach::Changes || is_file(word) => None,
             Some(metric) if !metric.is_own() && word.contains(['.', '_']) => {
@@ -208,12 +216,13 @@ impl<'a> PlainNames<'a> {
 
 /// `the roll needed to be spared at 5`. A change that stands `alone` has room for `, not 7`.
 fn setting(rule: &Listed, alone: bool) -> String {
-    let (name, value) = (RULE_BOOK.spoken_name(&rule.path), value_in_words(&rule.value));
-    if alone && is_formula(&rule.value) && value.len() > LONGEST_FORMULA {
+    let (name, SpokenValue { words: value, is_formula }) =
+        (RULE_BOOK.spoken_name(&rule.path), SpokenValue::of(&rule.value));
+    if alone && is_formula && value.len() > LONGEST_FORMULA {
         return format!("{name} changed");
     }
-    let was = rule.base.as_ref().or(rule.printed.as_ref());
-    let was = was.filter(|was| alone && !is_formula(was) && !is_formula(&rule.value)).map(|was| value_in_words(was));
+    let was = rule.base.as_ref().or(rule.printed.as_ref()).map(|was| SpokenValue::of(was));
+    let was = was.filter(|was| alone && !was.is_formula && !is_formula).map(|was| was.words);
     let not = was.filter(|was| *was != value).map(|was| format!(", not {was}")).unwrap_or_default();
     format!("{name} {} {value}{not}", if value.parse::<i64>().is_ok() { "at" } else { "set to" })
 }
@@ -222,10 +231,6 @@ fn setting(rule: &Listed, alone: bool) -> String {
 fn first_word(text: &str) -> &str {
     let end = text.find(|letter: char| !letter.is_alphanumeric() && !"_.*".contains(letter)).unwrap_or(text.len());
     text[..end].trim_end_matches('.')
-}
-
-fn is_file(word: &str) -> bool {
-    FILE_ENDINGS.iter().any(|ending| word.ends_with(ending))
 }
 
 /// Whether what comes next is for typing, as after `--with`.

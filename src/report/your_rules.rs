@@ -20,7 +20,7 @@ fn groups(rules: &[ToldRule]) -> IndexMap<String, Vec<&ToldRule>> {
     for rule in rules {
         let heading = match rule.variant.as_str() {
             BASE => "Your rules".to_owned(),
-            WITH => "Your rules in the change that is tried".to_owned(),
+            WITH => "Your rules, with the change".to_owned(),
             variant => format!("Your rules in the variant \"{variant}\""),
         };
         groups.entry(heading).or_default().push(rule);

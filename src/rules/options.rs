@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::tree::{Entry, Setting, Table, Value};
+use crate::formula::USUAL;
 
 /// Those of a table with `options`. Among them, `"usual"` stands for all that the layer below has.
 pub(crate) fn options_of(choice: &Table) -> Vec<Arc<Setting>> {
@@ -13,7 +14,7 @@ fn listed(entry: &Entry) -> Vec<Arc<Setting>> {
     let Some(setting) = entry.setting() else { return Vec::new() };
     let items = if let Value::List(items) = &setting.value { &items[..] } else { std::slice::from_ref(setting) };
     let spread = |item: &Arc<Setting>| match (&item.value, entry.below.as_deref()) {
-        (Value::Text(text), Some(below)) if text.trim() == "usual" => listed(below),
+        (Value::Text(text), Some(below)) if text.trim() == USUAL => listed(below),
         _ => vec![item.clone()],
     };
     items.iter().flat_map(spread).collect()

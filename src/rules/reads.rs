@@ -10,7 +10,7 @@ use super::shape::EFFECTS;
 use super::tree::{Entry, Setting, Table, Value};
 use crate::error::{Place, Problem, Result};
 use crate::formula::statement::Statement;
-use crate::formula::{Expr, Form, Operator, parse, parse_statement};
+use crate::formula::{Expr, Form, Operator, USUAL, parse, parse_statement};
 use crate::names::{plain, position};
 
 impl Setting {
@@ -94,7 +94,7 @@ impl Entry {
     /// A number that the loader itself needs, before any formula is compiled: a sum of whole numbers and `usual`.
     pub fn constant(&self) -> Result<i64> {
         if let Some(setting) = self.setting().filter(|it| it.sign() == Some('+') && !self.builds_on_below()) {
-            return Err(bonus_or_value(setting, "usual").into());
+            return Err(bonus_or_value(setting, USUAL).into());
         }
         let usual = LazyCell::new(|| self.below.as_deref()?.constant().ok());
         let number = self.setting().and_then(|setting| match setting.read() {
@@ -111,7 +111,7 @@ impl Entry {
 
     /// Whether what it replaced stays in force: it reads `usual`, or edits only some keys.
     pub fn builds_on_below(&self) -> bool {
-        let reads_usual = self.setting().is_some_and(|setting| setting.words().any(|word| word == "usual"));
+        let reads_usual = self.setting().is_some_and(|setting| setting.words().any(|word| word == USUAL));
         reads_usual || self.table().is_some_and(|table| table.edits)
     }
 
@@ -124,7 +124,7 @@ impl Entry {
 fn sum(formula: &Expr, usual: &dyn Fn() -> Option<i64>) -> Option<i64> {
     match &formula.form {
         Form::Number(whole) => Some(*whole),
-        Form::Word(word) if word == "usual" => usual(),
+        Form::Word(word) if word == USUAL => usual(),
         Form::Negative(inner) => sum(inner, usual)?.checked_neg(),
         Form::Binary(Operator::Plus, left, right) => sum(left, usual)?.checked_add(sum(right, usual)?),
         Form::Binary(Operator::Minus, left, right) => sum(left, usual)?.checked_sub(sum(right, usual)?),

@@ -6,7 +6,7 @@ use super::in_force::Rules;
 use super::patch::Patch;
 use super::tree::{Entry, Layer, Setting, Table, Value};
 use crate::error::Problem;
-use crate::formula::{Expr, Form, parse};
+use crate::formula::{Expr, Form, USUAL, parse};
 
 /// Finds what to refuse in the base and in the patches of its variants, once their games are built.
 pub(crate) type FindSlips = fn(&Rules, &[&Patch]) -> Vec<Problem>;
@@ -60,7 +60,7 @@ fn parts_read(rule: &Setting, settings: &[&Setting]) -> Vec<Expr> {
     let is_counter = |path: &str| [".next.", ".after_bout.", ".after_games."].iter().any(|table| path.contains(table));
     while let Some(next) = waiting.pop() {
         for word in next.walk().filter_map(Expr::word) {
-            let key = format!(".{}", if word == "usual" { own_key } else { word });
+            let key = format!(".{}", if word == USUAL { own_key } else { word });
             if seen.insert(key.clone()) {
                 let named = settings.iter().filter(|it| it.path.ends_with(&key) && !is_counter(&it.path));
                 waiting.extend(named.filter_map(|setting| formula(setting)));

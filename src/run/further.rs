@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::scenario::{Scenario, Variant};
 use crate::error::{Problem, Result};
+use crate::formula::USUAL;
 use crate::games::RULE_BOOK;
 use crate::rules::listing::{Authority, Listed, leaned_on};
 use crate::rules::{LoadedScenario, Patch, Rules};
@@ -76,6 +77,6 @@ fn lines(rules: &Rules, house_rules: &IndexMap<String, Listed>, path: &str) -> V
         return rules.lineage(path).iter().take(1).map(ToString::to_string).collect();
     };
     let lines: Vec<&String> = [&rule.value].into_iter().chain(rule.builds_on.iter().map(|line| &line.value)).collect();
-    let printed = rule.printed.as_ref().filter(|_| lines[lines.len() - 1].contains("usual"));
+    let printed = rule.printed.as_ref().filter(|_| lines[lines.len() - 1].contains(USUAL));
     lines.into_iter().chain(printed).cloned().collect()
 }

@@ -115,7 +115,7 @@ impl GroupFigures<'_> {
         let changed = match &self.survey.variants[..] {
             [] => String::new(),
             [only] => format!(": with and without {}", self.survey.called.or_name(&only.variant)),
-            _ => ": with and without each variant".to_owned(),
+            _ => ": as it stands, and with each change".to_owned(),
         };
         let guide = if std::ptr::eq(family, &raw const WIN_RATE) { Guide::Even(0.5) } else { Guide::None };
         let rows = drawn.iter().map(|name| spoken(name)).collect();

@@ -135,7 +135,9 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
     let kept = felt.iter().filter(|(_, effect)| effect.is_some()).count();
     if !unproven.is_empty() {
         let remedy = (survey.method() == Method::Sampled).then(|| format!(" Simulating more {plays} may tell."));
-        findings.push(text!["It is not yet clear whether players would miss ", words(&unproven), ".", remedy]);
+        let lead =
+            (kept > 0).then(|| format!("Players would miss {} of the {} rules. ", kept + needed.len(), rules.len()));
+        findings.push(text![lead, "It is not yet clear whether anyone would miss ", words(&unproven), ".", remedy]);
     }
     let title = match kept {
         0 if unproven.is_empty() => "Players would miss none of these rules".into(),

@@ -151,7 +151,7 @@ fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: u
         && !wins.clone().any(|it| it.real)
         && let Some(win) = wins.next()
     {
-        sentences.push(text!["No change in who wins is proven: ", win.unproven()]);
+        sentences.push(text!["It makes no clear difference to who wins: ", win.unproven()]);
     }
     match effects.first() {
         _ if !sentences.is_empty() => sentences,
@@ -162,7 +162,7 @@ fn of_one(survey: &Survey, variant: &VariantFigures, effects: &[Effect], most: u
             }
         }],
         None => vec![text![under, ", there is nothing to measure."]],
-        Some(effect) => vec![text![under, ", no difference is proven: ", effect.unproven()]],
+        Some(effect) => vec![text![under, ", there is no clear difference: ", effect.unproven()]],
     }
 }
 

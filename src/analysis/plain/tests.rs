@@ -48,7 +48,7 @@ fn a_figure_has_the_digits_that_its_interval_warrants() {
 fn a_favourite_is_named_only_if_luck_cannot_explain_his_lead() {
     let lead = |doubt| summarised("duel", duel("base", 0.48, doubt), Vec::new()).findings[0].to_string();
     assert!(lead(0.003).starts_with("The favourite is b, winning 52.0% of duels (51.7% to 52.3%)"));
-    assert!(lead(0.03).starts_with("No clear favourite"));
+    assert!(lead(0.03).starts_with("There is no clear favourite"));
 }
 
 #[test]

@@ -71,7 +71,8 @@ pub(super) fn compare(base: &View, summary: &mut Summary) -> Option<(TextTable, 
     variants.sort_by_cached_key(|shifts| shifts[0].rank());
     let greatest = variants.first()?[0];
 
-    summary.findings = summary.findings.iter().take(1).map(|finding| text!["As it stands: ", finding]).collect();
+    summary.findings =
+        summary.findings.iter().take(1).map(|finding| text!["As it stands, ", finding.clone().continued()]).collect();
     summary.findings.extend(findings(base, &variants));
     // The titles so far tell of the base alone.
     let changed = if variants.len() == 1 { greatest.called(base) } else { "each change".to_owned() };
@@ -134,12 +135,12 @@ fn findings(base: &View, variants: &[Vec<RankedEffect>]) -> Vec<Text> {
     findings
 }
 
-/// A variant's first shift, and then that of a leading metric.
+/// A variant's shift in a leading metric, which is what a reader asks first, and the one that he would notice soonest.
 fn sentences(base: &View, shifts: &[RankedEffect]) -> Text {
-    let lead = text!["With ", shifts[0].called(base), ", ", shifts[0].effect.clause(), "."];
+    let lead = |shift: &RankedEffect| text!["With ", shift.called(base), ", ", shift.effect.clause(), "."];
     match shifts.get(1).filter(|next| next.is_chief() && !shifts[0].is_chief()) {
-        Some(next) => text![lead, " ", next.effect.clause().capital(), "."],
-        None => lead,
+        Some(chief) => text![lead(chief), " ", shifts[0].effect.clause().capital(), "."],
+        None => lead(&shifts[0]),
     }
 }
 

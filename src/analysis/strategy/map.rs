@@ -57,8 +57,8 @@ pub(super) fn charts(unsolved: &BestPlayPlan, lessons: &BestPlayFindings, side: 
             let (choice, option) = (&choice.name, &choice.options[option]);
             charts.push(Chart {
                 name: chart_name("strategy", charts.len(), &format!("{choice}-{option}")),
-                title: format!("When {name} should choose {} for {}, by {by}", spoken(option), spoken(choice)),
-                measure: "Share of his choices, in a sample of best play".to_owned(),
+                title: format!("When {name} should choose {} as his {}, by {by}", spoken(option), spoken(choice)),
+                measure: "How often a perfect player chooses it".to_owned(),
                 share: true,
                 plot: Plot::Heat { span: Some((0.0, 1.0)), down, along, rows, columns, cells, centre: None },
             });

@@ -104,18 +104,19 @@ pub(super) fn verdicts(worths: &[OptionWorth], players: &[Player]) -> Text {
             open.chunk_by(|a, b| a.player == b.player).map(|his| (his[0].player, advice(his, &name))).collect();
         match &each[..] {
             [] => findings.push(format!("Nobody ever has the choice of {name}.")),
-            [a, b] if a.1 == b.1 => findings.extend(a.1.iter().map(|advice| format!("Each {advice}"))),
+            [a, b] if a.1 == b.1 => findings.extend(a.1.iter().map(|advice| format!("Each man {advice}"))),
             _ => findings
                 .extend(each.iter().flat_map(|(who, all)| all.iter().map(move |advice| format!("{who} {advice}")))),
         }
     }
     if findings.is_empty() {
-        findings.push("Every option is worth choosing at some point.".to_owned());
+        findings.push("No option is useless: a perfect player takes each of them at times.".to_owned());
     }
     let slight = worths.iter().filter(|it| it.share() >= Some(DOUBT) && it.cost() < MATTERS && it.cost() > 0.0);
     let slight: Vec<_> = slight.map(|worth| format!("{}'s {}", worth.player, spoken(worth.option))).collect();
     findings.extend(
-        (!slight.is_empty()).then(|| format!("Doing without costs under half a point for {}.", listed(&slight))),
+        (!slight.is_empty())
+            .then(|| format!("These hardly matter, as each wins under 1 game in 200: {}.", listed(&slight))),
     );
     findings.join(" ").into()
 }
@@ -129,16 +130,16 @@ fn advice(his: &[&OptionWorth], choice: &str) -> Vec<String> {
     let threats = those(|it| it.is_unplayed() && !it.is_needless);
     let mut advice = Vec::new();
     if threats.is_empty() && his.iter().all(|it| it.cost() == 0.0) {
-        advice.push(format!("needs no one option for {choice}."));
+        advice.push(format!("could give up any one option for his {choice}, and lose nothing."));
     } else if let [only] = &kept[..] {
-        advice.push(format!("should always choose {only} for {choice}."));
+        advice.push(format!("should always choose {only} as his {choice}."));
     } else if !needless.is_empty() {
-        advice.push(format!("should never choose {} for {choice}.", needless.join(" or ")));
+        advice.push(format!("should never choose {} as his {choice}.", needless.join(" or ")));
     }
     if !threats.is_empty() {
         let threats = listed(&threats);
         advice.push(format!(
-            "needs {threats} for {choice} as a threat, or an answer to other play: best play never takes it."
+            "needs {threats} only as a threat. A perfect foe guards against that {choice}, so he never gets to use it."
         ));
     }
     advice
@@ -147,11 +148,12 @@ fn advice(his: &[&OptionWorth], choice: &str) -> Vec<String> {
 /// `noun` is what a player is called. Players who `are_alike` share their rows.
 pub(super) fn table(worths: &[OptionWorth], noun: &str, are_alike: bool) -> TextTable {
     let row = |OptionWorth { player, choice, option, share, cost, .. }: &OptionWorth| {
-        let who = if are_alike { "either" } else { player };
-        Some([text![who], text![choice], text![option], share.as_ref()?.stated(), text![cost.size()]])
+        let cells = [text![player], text![choice], text![option], share.as_ref()?.stated(), text![cost.size()]];
+        Some(cells.into_iter().skip(usize::from(are_alike)))
     };
     let words = [&capital(noun), "Choice", "Option"].map(Column::words);
-    let columns = words.into_iter().chain(["Share", "Cost of doing without"].map(Column::figures));
+    let columns = words.into_iter().chain(["How often", "Wins lost without it"].map(Column::figures));
+    let columns = columns.skip(usize::from(are_alike));
     let rows = worths.iter().filter(|it| !are_alike || it.ban.side == 0).filter_map(row);
-    TextTable::new("The options, in best play", columns, rows).leading()
+    TextTable::new("What a perfect player chooses", columns, rows).leading()
 }

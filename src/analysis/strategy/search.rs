@@ -7,14 +7,12 @@ use toml::Value;
 
 use super::allowance::{Allowance, Stage};
 use super::race::Race;
-use super::wording;
-use crate::analysis::number::formula;
 use crate::dice::{fold, fold_text};
 use crate::error::Result;
 use crate::files::MemoryFiles;
-use crate::formula::{Expr, Form, Function};
+use crate::formula::{Expr, Form, Function, parsed};
 use crate::play::metrics::WIN_RATE;
-use crate::play::players::{Player, PlayerChoice, Stance};
+use crate::play::players::{Exception, Player, PlayerChoice, Stance};
 use crate::rules::Assignment;
 use crate::run::scenario::Variant;
 use crate::run::study::Study;
@@ -224,20 +222,19 @@ fn combinations(standings: &Standings) -> Vec<Vec<Change>> {
 fn exceptions(choice: &PlayerChoice, stance: Option<&Stance>) -> Vec<Stance> {
     let Some(stance @ Stance { value: Value::String(otherwise), .. }) = stance else { return Vec::new() };
     let is_if = |part: &&Expr| matches!(part.form, Form::Call(Function::If, _));
-    let has_room = formula(otherwise).is_some_and(|it| it.walk().filter(is_if).count() < MAX_EXCEPTIONS);
-    let fitting =
-        (0..choice.exceptions.len()).filter(|&exception| has_room && choice.exceptions[exception].1 != *otherwise);
+    let has_room = parsed(otherwise).is_some_and(|it| it.walk().filter(is_if).count() < MAX_EXCEPTIONS);
+    let fitting = (0..choice.exceptions.len())
+        .filter(|&exception| has_room && choice.exceptions[exception].stance.value != stance.value);
     fitting.map(|exception| excepted(choice, exception, stance.clone())).collect()
 }
 
 /// A stance that is a formula, with the exception of this index put before it.
 fn excepted(choice: &PlayerChoice, exception: usize, stance: Stance) -> Stance {
-    let (test, then) = &choice.exceptions[exception];
-    let formula = format!("if({test}, {then}, {})", stance.value.as_str().unwrap_or_default());
-    let taken = choice.stances.iter().find(|stance| stance.value.as_str() == Some(then));
-    let taken = taken.map_or(then.as_str(), |stance| stance.words.trim_start_matches("always "));
-    let words =
-        format!("{taken} {}, and otherwise {}", wording::exception(test), stance.words.trim_start_matches("always "));
+    let Exception { test, stance: taken } = &choice.exceptions[exception];
+    let [then, otherwise] = [taken, &stance].map(|it| it.value.as_str().unwrap_or_default());
+    let formula = format!("if({}, {then}, {otherwise})", test.formula);
+    let [then, otherwise] = [taken, &stance].map(|it| it.words.trim_start_matches("always "));
+    let words = format!("{then} {}, and otherwise {otherwise}", test.words);
     Stance { excepts: Some((exception, stance.into())), ..Stance::formula(&formula, words) }
 }
 

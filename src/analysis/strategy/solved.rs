@@ -50,14 +50,14 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
     let thumbs: Vec<_> = players.iter().zip(rules.iter().cycle()).map(thumb).collect();
 
     let mut runs = Vec::new();
-    let mut plays = vec!["as written".to_owned()];
+    let mut plays = vec!["as the scenario says".to_owned()];
     for (player, best) in players.iter().zip(&bests) {
         runs.push(study.run(variant(&format!("reply_{}", player.name), best)?));
         plays.push(format!("{} alone plays his best", player.name));
     }
     runs.push(best);
     plays.push(if is_alone { "best play" } else { "both play their best" }.to_owned());
-    let (mut paste, against) = (Vec::new(), if is_alone { "" } else { ", against the best reply" });
+    let (mut paste, against) = (Vec::new(), if is_alone { "" } else { ", against a perfect foe" });
     for (side, player) in players.iter().enumerate().filter(|&(side, _)| !thumbs[side].is_empty()) {
         let reply = if is_alone { &[][..] } else { &bests[1 - side] };
         let (name, change) = (format!("thumb_{}", player.name), [&thumbs[side], reply].concat());
@@ -83,10 +83,10 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
     let misleading: Vec<bool> =
         told.iter().cycle().take(players.len()).map(|player| is_worse_than_chance(&survey, player)).collect();
     for (side, (player, rules)) in told.iter().zip(&rules).enumerate() {
-        let whose = if are_alike { "either" } else { &player.name };
+        let whose = if are_alike { "each man" } else { &player.name };
         if misleading[side] {
             findings.push(
-                format!("So there is no rule of thumb for {whose}: the one that was tried does worse than chance.")
+                format!("So there is no rule of thumb for {whose}: the best that munus found does worse than chance.")
                     .into(),
             );
             continue;
@@ -94,7 +94,7 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
         for (choice, rule) in
             unsolved.choices.iter().zip(rules).filter_map(|(choice, rule)| Some((choice, rule.as_ref()?)))
         {
-            let title = format!("Rule of thumb for {whose}, on {}", spoken(&choice.name));
+            let title = format!("A rule of thumb for how {whose} should choose his {}", spoken(&choice.name));
             match &rule.cases[..] {
                 [[_, only]] => findings.push(format!("{title}. {only}").into()),
                 cases => tables
@@ -118,8 +118,8 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
     let paste: Vec<String> = paste.into_iter().filter(|it| !misleading[it.0]).map(|it| it.1).collect();
     answer.paste = Some(paste.join("\n")).filter(|paste| !paste.is_empty());
     answer.notes.push(match is_alone {
-        true => "Best play wins most. A cost is what he loses by never taking that option.",
-        false => "Best play wins most, with draws as halves. A cost is what he loses by never taking that option, against a foe who knows it.",
+        true => "A perfect player wins as often as he can. \"Wins lost\" is what it costs him never to take that option.",
+        false => "A perfect player wins as often as he can, and counts a draw as half a win. \"Wins lost\" is what it costs him never to take that option, against a foe who knows that.",
     }.to_owned());
     answer.notes.extend(seen_of_the_foe(unsolved, &lessons));
     Ok(Some(answer))
@@ -207,17 +207,17 @@ fn standings(survey: &Survey, players: &[Player]) -> Vec<Text> {
     let figures = |player: &Player| {
         let (written, best) = (wins("base", player)?, wins(BEST, player)?);
         let (best, foe) = match players {
-            [_] => (text![", and ", best, " if he plays his best."], ""),
+            [_] => (text![best, " if he played perfectly."], " He wins "),
             _ => (
-                text![", ", own("reply", player)?, " if he alone plays his best, and ", best, " if both do."],
-                " against the best reply",
+                text![own("reply", player)?, " if he alone played perfectly, and ", best, " if both did."],
+                " Against a perfect foe, he wins ",
             ),
         };
-        let thumb = own("thumb", player).map(|thumb| text![" With the rule of thumb he wins ", thumb, foe]);
-        Some(text![" wins ", written, " as written", best, thumb])
+        let thumb = own("thumb", player).map(|thumb| text![foe, thumb, " by following his rule of thumb"]);
+        Some(text![" wins ", written, " of the time as he plays now. He would win ", best, thumb])
     };
     let ending = |player: &Player| match (own("thumb", player), own("random", player)) {
-        (_, Some(random)) => text![", where choosing at random wins ", random, "."],
+        (_, Some(random)) => text![", and ", random, " by choosing at random."],
         (thumb, None) => text![thumb.map(|_| ".")],
     };
     match players {
@@ -225,7 +225,7 @@ fn standings(survey: &Survey, players: &[Player]) -> Vec<Text> {
             if own("random", b).is_none()
                 && figures(a).map(|it| it.to_string()) == figures(b).map(|it| it.to_string()) =>
         {
-            vec![text!["Each", figures(a), ending(a)]]
+            vec![text!["Each man", figures(a), ending(a)]]
         }
         _ => players.iter().filter_map(|player| Some(text![player.name, figures(player)?, ending(player)])).collect(),
     }

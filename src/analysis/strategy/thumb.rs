@@ -4,7 +4,7 @@ use super::mix::{self, Mix};
 use super::wording;
 use crate::bind::Choice;
 use crate::play::best::{BestPlayFindings, BestPlayPlan, VisibleWord, WordSource};
-use crate::words::{capital, spoken};
+use crate::words::{capital, listed, spoken};
 
 const MAX_TESTS: usize = 3;
 /// A test must save this much in one play, where a win and a loss lie 2 apart.
@@ -119,28 +119,28 @@ impl Condition<'_> {
 fn case_words(path: &[(Condition, bool)]) -> String {
     let mut clauses = Vec::new();
     for (at, &(test, holds)) in path.iter().enumerate() {
-        let (noun, is_alike) =
-            (wording::sight(&test.sight.word), |it: &&(Condition, bool)| it.0.sight.word == test.sight.word);
+        let word = &test.sight.word;
+        let is_alike = |it: &&(Condition, bool)| it.0.sight.word == *word;
         let marks = |side: bool| path.iter().filter(is_alike).filter(move |it| it.1 == side).map(|it| it.0.mark);
-        clauses.push(match &test.sight.seen {
-            WordSource::Truth(_) => format!("while {}{}", if holds { "" } else { "not " }, spoken(&test.sight.word)),
+        let value = match &test.sight.seen {
+            WordSource::Truth(_) => {
+                clauses.push(wording::holding(word, holds));
+                continue;
+            }
             WordSource::Slot(_, Some(names)) => {
-                format!(
-                    "with {noun} {} {}",
-                    if holds { "at" } else { "other than" },
-                    spoken(&names[test.mark as usize])
-                )
+                format!("{}{}", if holds { "" } else { "not " }, spoken(&names[test.mark as usize]))
             }
             _ if path[..at].iter().any(|it| is_alike(&it)) => continue,
             _ => match (marks(true).max(), marks(false).min().map(|mark| mark - 1)) {
-                (Some(least), Some(most)) if least == most => format!("with {noun} at {least}"),
-                (Some(least), Some(most)) => format!("with {noun} at {least} to {most}"),
-                (Some(least), None) => format!("with {noun} at {least} or more"),
-                (None, _) => format!("with {noun} under {}", marks(false).min().unwrap_or(test.mark)),
+                (Some(least), Some(most)) if least == most => least.to_string(),
+                (Some(least), Some(most)) => format!("{least} to {most}"),
+                (Some(least), None) => format!("at least {least}"),
+                (None, _) => format!("less than {}", marks(false).min().unwrap_or(test.mark)),
             },
-        });
+        };
+        clauses.push(wording::standing_at(word, &value));
     }
-    capital(&clauses.join(", "))
+    capital(&listed(&clauses))
 }
 
 impl<'a> RuleFitter<'a> {

@@ -1,6 +1,6 @@
 //! What a player goes by, in the words of the table.
 
-use crate::words::spoken;
+use crate::words::{is_or_are, spoken};
 
 /// A word of a policy, such as `foe.lost`, as a noun.
 pub(super) fn sight(word: &str) -> String {
@@ -14,20 +14,20 @@ pub(super) fn sight(word: &str) -> String {
     }
 }
 
-/// The test of a search's exception, as it follows a verb: "from round 5 on".
-pub(super) fn exception(test: &str) -> String {
-    let is_word = |text: &str| text.chars().all(|it| it.is_alphanumeric() || "._".contains(it));
-    let Some((left, mark)) = test.split_once(" >= ").filter(|(_, mark)| mark.parse::<i64>().is_ok()) else {
-        return if test == "1d2 == 1" { "on the toss of a coin".to_owned() } else { format!("when {test}") };
-    };
-    match left.strip_prefix("highest(foes, ").and_then(|rest| rest.split_once(')')) {
-        Some((counter, _)) if mark == "0" => format!("unless he leads in {}", spoken(counter)),
-        Some((counter, _)) if let Some(lead) = mark.strip_prefix('-') => {
-            format!("unless he leads by more than {lead} in {}", spoken(counter))
-        }
-        Some((counter, _)) => format!("when he trails by {mark} or more in {}", spoken(counter)),
-        None if left == "round" => format!("from round {mark} on"),
-        None if is_word(left) => format!("with {} at {mark} or more", sight(left)),
-        None => format!("when {test}"),
+/// A clause that says that such a word has a `value`: "his foe has lost at least 8 health".
+pub(super) fn standing_at(word: &str, value: &str) -> String {
+    match word {
+        "lost" => format!("he has lost {value} health"),
+        "foe.lost" => format!("his foe has lost {value} health"),
+        _ => format!("{} {} {value}", sight(word), is_or_are(word)),
+    }
+}
+
+/// A clause that says whether such a word, which is true or false, `holds`.
+pub(super) fn holding(word: &str, holds: bool) -> String {
+    match (word, holds) {
+        ("attacking", true) => "he is attacking".to_owned(),
+        ("attacking", false) => "he is defending".to_owned(),
+        _ => standing_at(word, if holds { "true" } else { "false" }),
     }
 }

@@ -31,11 +31,14 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
     let (tunables, targets) = (&judge.tunables, &judge.targets);
     let (change, best) =
         (changes.first().cloned().unwrap_or_default(), survey.variants.first().unwrap_or(&survey.base));
-    let goal = if targets.len() == 1 { "the target" } else { "all targets" };
+    let goal = match &targets[..] {
+        [only] => format!("the target for {} ({})", only.metric.label(), wanted(only)),
+        _ => "all targets".to_owned(),
+    };
     let (what, state) = (described(tunables, &change), state(targets, best));
     let mut findings = vec![match met {
         Verdict::Fail if change.is_empty() => {
-            text!["No change was found that meets ", goal, ". As it is, ", state, "."]
+            text!["No change was found that meets ", goal, ". At present ", state, "."]
         }
         Verdict::Fail => {
             text![
@@ -43,14 +46,14 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
                 goal,
                 ", change ",
                 what,
-                ": then ",
+                ". Then ",
                 state,
                 ". Nothing that was tried meets ",
                 if targets.len() == 1 { "it." } else { "them all." }
             ]
         }
-        _ if change.is_empty() => text!["No change is needed: ", state, "."],
-        _ => text!["To meet ", goal, ", change ", what, ": then ", state, "."],
+        _ if change.is_empty() => text!["No change is needed to meet ", goal, ": ", state, "."],
+        _ => text!["To meet ", goal, ", change ", what, ". Then ", state, "."],
     }];
     if let (Some(next), Some(played), [_]) = (changes.get(1), survey.variants.get(1), &targets[..]) {
         findings.push(text![
@@ -74,10 +77,10 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
             plain: "Take the nearest, widen the target, or try other values or another rule.",
         }],
         (Verdict::Inconclusive, _) => "That lies too near the edge of a target to be sure of.".into(),
-        (Verdict::Pass, Method::Exact) => "The solver confirms it.".into(),
+        (Verdict::Pass, Method::Exact) => "munus worked this out exactly, with no dice rolled.".into(),
         (Verdict::Pass, Method::Sampled) => {
             let (trials, word) = (words::count(survey.depth.trials()), survey.kind.wording.plays());
-            text!["It was confirmed in ", trials, " ", word, ", on dice that the search did not use."]
+            text!["munus checked this by playing ", trials, " more ", word, " with new dice."]
         }
     });
     let mut tables = vec![targets_table(targets, &survey.base, best)];
@@ -118,6 +121,10 @@ fn described(tunables: &[Tunable], change: &Change) -> String {
     }
 }
 
+fn wanted(target: &Target) -> String {
+    bounds(Some(target.low), Some(target.high), target.share)
+}
+
 fn figure(played: &VariantFigures, target: &Target) -> Text {
     played.metric(&target.metric).map(Estimate::stated).unwrap_or_default()
 }
@@ -131,7 +138,8 @@ fn state(targets: &[Target], played: &VariantFigures) -> Text {
     let missed: Vec<&str> = targets.iter().filter(|it| !is_met(played, it)).map(|it| it.metric.name()).collect();
     let clause = |target: &Target| text![target.metric.label(), " is ", figure(played, target)];
     match targets.len() {
-        ..=2 => Text::listed(&targets.iter().map(clause).collect::<Vec<_>>()),
+        1 => text!["it is ", figure(played, &targets[0])],
+        2 => Text::listed(&targets.iter().map(clause).collect::<Vec<_>>()),
         all if missed.is_empty() => text!["all ", all, " figures lie within their bounds"],
         all => text![missed.len(), " of the ", all, " figures still miss (", some_of(&missed, 3), ")"],
     }
@@ -139,10 +147,9 @@ fn state(targets: &[Target], played: &VariantFigures) -> Text {
 
 fn targets_table(targets: &[Target], base: &VariantFigures, best: &VariantFigures) -> TextTable {
     let row = |target: &Target| {
-        let wanted = bounds(Some(target.low), Some(target.high), target.share);
         let met = if is_met(best, target) { "yes" } else { "no" };
         let before = text![base.metric(&target.metric).map(Estimate::figure)];
-        [target.metric.name().into(), wanted.into(), before, figure(best, target), met.into()]
+        [target.metric.name().into(), wanted(target).into(), before, figure(best, target), met.into()]
     };
     let columns = [["Metric", "Target"].map(Column::words), ["Before", "After"].map(Column::figures)].concat();
     TextTable::new("", columns.into_iter().chain([Column::words("Met?")]), targets.iter().map(row))

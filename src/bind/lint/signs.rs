@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Problem;
 use crate::formula::graph::{Graph, Node, NodeId, deep};
-use crate::formula::{Arithmetic, Expr};
+use crate::formula::{Arithmetic, Expr, USUAL};
 use crate::rules::tree::{Entry, Layer, Setting};
 use crate::rules::{Rules, bonus_or_value};
 
@@ -12,7 +12,7 @@ use crate::rules::{Rules, bonus_or_value};
 pub(in crate::bind) fn may_be_a_change(setting: &Setting, formula: &Expr) -> bool {
     let mut words = formula.walk().filter_map(Expr::word);
     match setting.sign().filter(|_| setting.layer != Layer::RuleBook) {
-        Some('+') => !words.any(|word| word == "usual"),
+        Some('+') => !words.any(|word| word == USUAL),
         Some(_) => words.next().is_none(),
         None => false,
     }
@@ -40,7 +40,7 @@ pub(in crate::bind) fn check(
         // A roster's cell and a fact on the command line state how things stand.
         None => setting.sign() == Some('-') && (is_number(graph, old) || !is_a_rule()),
     };
-    (!is_plain).then(|| bonus_or_value(setting, counter.as_deref().unwrap_or("usual")))
+    (!is_plain).then(|| bonus_or_value(setting, counter.as_deref().unwrap_or(USUAL)))
 }
 
 /// Whether it is a plain number for everyone who has it.

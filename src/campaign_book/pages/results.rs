@@ -26,5 +26,6 @@ pub(super) fn table(history: &History, games: u64, stable: Option<&str>) -> Opti
         let [winner, loser] = [first, 1 - first].map(|side| PlayerCell::noted(cell(SIDES[side]), stables[side]));
         rows.push(vec![winner, loser, PlayerCell::new(how)]);
     }
-    (!rows.is_empty()).then(|| PlayerTable::new("The bouts", ["Winner", "Loser", "How"].map(Column::words), rows))
+    (!rows.is_empty())
+        .then(|| PlayerTable::new("The bouts", ["Winner", "Loser", "How he lost"].map(Column::words), rows))
 }

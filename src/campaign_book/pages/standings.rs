@@ -5,6 +5,7 @@ use crate::answer::pages::{PlayerCell, PlayerTable};
 use crate::campaign_book::history::{self, History};
 use crate::error::Result;
 use crate::eval::Engine;
+use crate::formula::parsed;
 use crate::games::campaign::bound::Campaign;
 use crate::games::campaign::play::{self, Block};
 use crate::games::campaign::roster;
@@ -13,6 +14,7 @@ use crate::names::position;
 use crate::play::game::Batch;
 use crate::play::population::{LaneSet, Mask};
 use crate::rules::Rules;
+use crate::rules::tree::Value;
 use crate::words::{counted, spoken};
 
 /// One stable's record over the whole campaign.
@@ -78,6 +80,14 @@ pub(super) fn table(standings: &[Standing]) -> PlayerTable {
     };
     let figures = ["Score", "Wins", "Losses", "Deaths"].map(Column::figures);
     PlayerTable::new("The standings", [Column::words("Stable")].into_iter().chain(figures), standings.iter().map(row))
+}
+
+/// What the score counts, unless a stable has a rule of its own for it.
+pub(super) fn scoring(rules: &Rules) -> Option<String> {
+    let Value::Text(formula) = &rules.setting("campaign.score")?.value else { return None };
+    let is_shared = rules.members("stables").all(|(_, stable)| stable.get("score").is_none());
+    let words = parsed(formula).filter(|_| is_shared)?.for_players();
+    Some(format!("The score is {}.", words.replace("rudii", "men freed")))
 }
 
 pub(super) fn the_dead(standings: &[Standing]) -> PlayerTable {

@@ -12,11 +12,17 @@ pub(crate) use statement::parse_statement;
 
 use super::graph::deep;
 use super::scan::{MINUS, QUOTES, Scanner, in_word};
-use super::syntax::{Expr, Form, Operator, Precedence, Spelling};
+use super::syntax::{Expr, Form, Operator, Precedence, Spelling, USUAL};
 use crate::error::{Place, Problem, Result};
 
 const MAX_LETTERS: usize = 4_000;
 const MAX_LEVELS: usize = 64;
+
+/// The formula that a text is, if it is one, for those who have no fault to report.
+#[cfg(feature = "report")]
+pub(crate) fn parsed(text: &str) -> Option<Expr> {
+    parse(text, &Place::whole(&crate::error::Source::new("", text))).ok()
+}
 
 /// Parses `text`, which stands at `place`.
 pub(crate) fn parse(text: &str, place: &Place) -> Result<Expr> {
@@ -63,7 +69,7 @@ fn stray_decimal(expr: &Expr, is_exact: bool) -> Option<&Expr> {
 /// What a formula would take `key` for, if not for a word.
 pub(crate) fn is_reserved(key: &str) -> Option<&'static str> {
     let lower = key.to_lowercase();
-    if ["and", "or", "not", "true", "false", "usual", "foe"].contains(&lower.as_str()) {
+    if ["and", "or", "not", "true", "false", USUAL, "foe"].contains(&lower.as_str()) {
         return Some("a word of the formula language");
     }
     is_dice(key).then_some("dice")
@@ -189,7 +195,7 @@ impl Parser<'_> {
             }
             "true" => Form::Truth(true),
             "false" => Form::Truth(false),
-            "usual" => Form::Word("usual".into()),
+            USUAL => Form::Word(USUAL.into()),
             _ => Form::Word(word.into()),
         };
         let expr = self.made(start, form);

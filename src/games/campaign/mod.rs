@@ -37,7 +37,8 @@ pub(crate) mod world;
 use crate::answer::Wording;
 use crate::play::kind::Kind;
 
-const STAND_IN: &str = "The Rudis combat rules are not among our sources, so bouts use a stand-in.";
+const STAND_IN: &str = "munus does not have the combat rules of Rudis. It fights each bout as a duel of Rome, \
+                        unless your scenario gives odds of its own.";
 
 pub(crate) static KIND: Kind = Kind {
     rules: &tables::RULES,

@@ -24,6 +24,9 @@ pub(super) fn summarise<'a>(base: &View<'a>) -> Summary<'a> {
         summary.findings.extend(those(&cases, 1.0).map(|cases| text![always, " ", cases, "."]));
         format!("The chance of mercy runs from {} to {}", worst.figure(), best.figure())
     };
+    if cases.iter().any(|case| case.name.contains('+')) {
+        summary.findings.push("Show means that he dealt many wounds, and grit that he took many.".into());
+    }
     summary.charts.push(charts::bars(base, "mercy", title, "Chance of being spared", &cases, None));
     summary.grid = base.grid("Case", &cases, &[("Spared", &SPARED)]);
     summary.lead(cases);

@@ -67,7 +67,7 @@ fn verdict(base: &View, ranked: &[NamedFigure], rivalry: &Rivalry) -> Option<(Te
     Some(if first.value == 0.0 {
         (text!["Nobody ever wins: all the ", trials, " are drawn."], "Nobody ever wins".into())
     } else if !differ(base, rivalry.wins) {
-        let even = if base.is_exact() { "The odds are even" } else { "No clear favourite" };
+        let even = if base.is_exact() { "The odds are even" } else { "There is no clear favourite" };
         let each = if most == least { most } else { format!("between {least} and {most}") };
         let title = format!("{even}: {who} wins {each} of {trials}");
         (if ranked.len() == 2 && !base.is_exact() { text![even, ": ", both, "."] } else { text![title, "."] }, title)
@@ -76,6 +76,6 @@ fn verdict(base: &View, ranked: &[NamedFigure], rivalry: &Rivalry) -> Option<(Te
     } else {
         let (one, other, next) = (first.name, second.name, second.figure());
         let title = format!("{most} of {trials} go to {one}, {next} to {other}, and only {least} to {}", last.name);
-        (text!["No clear favourite: ", both, others, "."], title)
+        (text!["There is no clear favourite: ", both, others, "."], title)
     })
 }

@@ -63,7 +63,7 @@ pub(super) fn draw(picture: &mut Picture, measure: &str, names: &[String], serie
         Guide::Allowed(_) => Some("Grey marks the range that was asked for.".into()),
     });
     if dots.into_iter().any(has_whisker) {
-        picture.notes.push(format!("The thin line on a bar shows its {}.", picture.margin));
+        picture.notes.push("The thin line on a bar shows its margin of error.".to_owned());
     }
 }
 

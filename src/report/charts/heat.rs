@@ -119,7 +119,7 @@ fn doubt(picture: &Picture, widest: f64) -> Option<String> {
     let (widest, unit) = if picture.unit.is_share() { (100.0 * widest, " points") } else { (widest, "") };
     (widest > 1e-4).then(|| {
         let decimals = (1.0 - libm::log10(widest).floor()).max(0.0) as usize;
-        format!("The {} is at most {widest:.decimals$}{unit} either way.", picture.margin)
+        format!("The margin of error is at most {widest:.decimals$}{unit} either way.")
     })
 }
 

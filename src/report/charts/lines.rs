@@ -77,8 +77,8 @@ pub(super) fn draw(
     let is_hidden = |dot: &Dot| frame.up.at(dot.low) - frame.up.at(dot.high) < 2.5;
     if dots().any(|dot| dot.high - dot.low > 1e-6) {
         picture.notes.push(match dots().all(is_hidden) {
-            true => format!("The {} is too small to see.", picture.margin),
-            false => format!("The shading along a line shows its {}.", picture.margin),
+            true => "The margin of error is too small to see.".to_owned(),
+            false => "The shading along a line shows its margin of error.".to_owned(),
         });
     }
 }

@@ -42,19 +42,14 @@ pub(super) fn svg(chart: &Chart, answer: &Answer, private: &PrivateFolders, widt
         (_, true) => AxisUnit::Percent,
         (_, false) => AxisUnit::Plain,
     };
-    Picture::svg(
-        width,
-        unit,
-        if outline::is_sampled(answer) { "95% margin of error" } else { "margin of error" },
-        |picture| {
-            picture.paragraph(&private.removed_from(&chart.title), Font::TITLE, colours::INK);
-            picture.skip(8.0);
-            let mut plot = labelled(&chart.plot, &names.variants, private, picture.room());
-            picture.notes.extend(differing::keep(&mut plot));
-            draw(picture, &chart.measure, &plot);
-            picture.notes.extend(outline::origin(answer));
-        },
-    )
+    Picture::svg(width, unit, |picture| {
+        picture.paragraph(&private.removed_from(&chart.title), Font::TITLE, colours::INK);
+        picture.skip(8.0);
+        let mut plot = labelled(&chart.plot, &names.variants, private, picture.room());
+        picture.notes.extend(differing::keep(&mut plot));
+        draw(picture, &chart.measure, &plot);
+        picture.notes.extend(outline::beneath_a_chart(answer));
+    })
 }
 
 fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {

@@ -31,8 +31,6 @@ pub(super) struct Picture<'a> {
     pub unit: AxisUnit,
     /// Small print for the foot.
     pub notes: Vec<String>,
-    /// What the small print calls an interval.
-    pub margin: &'static str,
 }
 
 /// Which part of a chart's label is anchored at the point where it is drawn.
@@ -63,11 +61,11 @@ pub(super) fn text_style(font: Font, colour: Colour) -> TextStyle<'static> {
 
 impl Picture<'_> {
     /// The SVG of what `draw` draws, with its small print below.
-    pub fn svg(width: f64, unit: AxisUnit, margin: &'static str, draw: impl FnOnce(&mut Picture)) -> String {
+    pub fn svg(width: f64, unit: AxisUnit, draw: impl FnOnce(&mut Picture)) -> String {
         // The height is known only at the end. So the canvas is too tall, and its opening tag is then replaced.
         let mut svg = String::new();
         let canvas = SVGBackend::with_string(&mut svg, (units(width) as u32, 1 << 20)).into_drawing_area();
-        let mut picture = Picture { canvas, width, height: MARGIN, unit, notes: Vec::new(), margin };
+        let mut picture = Picture { canvas, width, height: MARGIN, unit, notes: Vec::new() };
         draw(&mut picture);
         picture.skip(6.0);
         for line in Font::SMALL.wrapped(&picture.notes.join(" "), picture.room(), 3 * MAX_LINES) {

@@ -15,7 +15,9 @@ use super::{outline, plain_names};
 use crate::answer::chart::Chart;
 use crate::answer::pages::Pages;
 use crate::answer::{Answer, Column, ColumnType, Span, Text, TextTable};
+use crate::error::Problem;
 use crate::rules::listing::Authority;
+use crate::words::capital;
 
 /// A table of more columns than this becomes a list on a phone.
 const PHONE_COLUMNS: usize = 3;
@@ -50,6 +52,9 @@ fn whole(answer: &Answer, command: &[String], private: &PrivateFolders) -> Strin
     }
     let tables =
         |detail| plain.tables.iter().filter(|it| it.detail == detail && !it.leads).map(table).collect::<Vec<_>>();
+    let leading_cells = plain.tables.iter().filter(|it| it.leads).flat_map(|it| it.rows.iter().flatten());
+    let mut spans = plain.findings.iter().chain(leading_cells).flat_map(Text::spans);
+    let has_points = spans.any(|span| matches!(span, Span::Figure(figure) if figure.is_in_points()));
     let findings: Vec<_> = plain.findings.iter().map(finding).collect();
     let (findings, more_findings) =
         findings.split_at(if findings.len() > MAX_FINDINGS + 1 { MAX_FINDINGS } else { findings.len() });
@@ -57,10 +62,12 @@ fn whole(answer: &Answer, command: &[String], private: &PrivateFolders) -> Strin
     let marked = |mark| answer.rules.iter().filter(move |rule| rule.mark == mark);
     let with_line_breaks = |text: &str| Value::from_safe_string(private.html(text));
     let told = answer.house_rules.as_deref().unwrap_or_default();
+    // A player reads the cause. Whoever can mend it unfolds the key, the line and the remedy.
+    let warning = |it: &Problem| context! { cause => capital(&names.words(&it.cause)), whole => outline::warning(it) };
     let page = context! {
         style => style(),
         title => outline::title(answer),
-        warnings => answer.warnings.iter().map(outline::warning).collect::<Vec<_>>(),
+        warnings => answer.warnings.iter().map(warning).collect::<Vec<_>>(),
         changes => changes(&answer.rules, private),
         findings => findings.to_vec(),
         more_findings => more_findings.to_vec(),
@@ -71,6 +78,7 @@ fn whole(answer: &Answer, command: &[String], private: &PrivateFolders) -> Strin
         details => tables(true),
         caveat => answer.results.wording.note,
         notes => answer.small_print().filter(|&note| Some(note) != answer.results.wording.note).map(str::to_owned).collect::<Vec<_>>(),
+        has_points,
         sampled => outline::is_sampled(answer),
         has_rules => !answer.rules.is_empty(),
         house_rules => house_rules(marked(Authority::HouseRule).take(MAX_RULES), told),

@@ -7,8 +7,9 @@ use crate::answer::Column;
 use crate::answer::pages::{Pages, PlayerCell, PlayerPage, PlayerTable};
 use crate::games::campaign::secrets;
 use crate::games::campaign::tables::ROSTER;
-use crate::report::changes::{bare, rule_heading};
+use crate::report::changes::rule_heading;
 use crate::report::private::PrivateFolders;
+use crate::report::values::{SpokenValue, bare};
 use crate::rules::listing::{Authority, Listed};
 use crate::words::spoken;
 
@@ -27,30 +28,19 @@ pub(in crate::report) fn for_all(pages: &Pages, private: &PrivateFolders) -> Str
         if rule.path.strip_prefix(path.as_str()) == Some(".about") {
             abouts.insert(bare(&rule.value));
         }
+        let plain_value = |value: &str| Some(SpokenValue::of(value)).filter(|it| !it.is_formula).map(|it| it.words);
         if let Some(value) = meaning.and(plain_value(&rule.value)) {
             let printed = rule.printed.as_deref().and_then(plain_value).filter(|printed| *printed != value);
             let words = printed.map_or(format!("{value}."), |printed| format!("{value} instead of {printed}."));
             rules.push(context! { what => rule_heading(path), words => words, meaning => meaning });
         } else {
-            let words = spoken(&told.map_or_else(|| bare(&rule.value), |told| told.alone.clone()));
+            let words = spoken(&told.map_or_else(|| SpokenValue::of(&rule.value).words, |told| told.alone.clone()));
             formulas.entry(path).or_insert(context! { what => rule_heading(path), words => words, meaning => meaning });
         }
     }
     let (abouts, formulas): (Vec<String>, Vec<Value>) =
         (abouts.into_iter().collect(), formulas.into_values().collect());
     render(&pages.for_all, context! { has_rules => true, abouts, rules, formulas }, private)
-}
-
-/// One number, roll or name as a player would say it. None for a formula.
-fn plain_value(value: &str) -> Option<String> {
-    match bare(value).as_str() {
-        "true" => Some("yes".to_owned()),
-        "false" => Some("no".to_owned()),
-        value => {
-            let is_one_word = value.trim_start_matches('-').chars().all(|it| it.is_alphanumeric() || it == '_');
-            is_one_word.then(|| spoken(value))
-        }
-    }
 }
 
 pub(in crate::report) fn for_stable(stable: &str, page: &PlayerPage, private: &PrivateFolders) -> String {

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::analysis::number::Steppable;
 use crate::error::Place;
+use crate::formula::USUAL;
 use crate::names::position;
 use crate::rules::tree::{Layer, Setting, Value};
 use crate::rules::{Note, Rules};
@@ -119,7 +120,7 @@ fn worked_out(settings: &[&Setting]) -> Option<FormValue> {
     for setting in settings {
         let more = match &setting.value {
             Value::Whole(whole) => return Some(FormValue::One(whole.saturating_add(added).to_string())),
-            Value::Text(text) if text.contains("usual") => Steppable::added_to_usual(text),
+            Value::Text(text) if text.contains(USUAL) => Steppable::added_to_usual(text),
             _ => None,
         };
         let Some(more) = more else { break };

@@ -7,12 +7,11 @@ use toml_edit::Value;
 use super::lines::{Lines, dotted};
 use super::{cast, paths, values};
 use crate::error::{Problem, Result};
+use crate::formula::USUAL;
 use crate::games::RULE_BOOK;
 use crate::names;
 use crate::workbench::scenario::PageScenario;
 use crate::workbench::value::{FormValue, KeyPath};
-
-const USUAL: &str = "usual";
 
 /// Each table and value of some TOML. What a variant holds is taken out of it.
 fn contents(text: &str) -> Result<Vec<(KeyPath, Option<Value>)>> {

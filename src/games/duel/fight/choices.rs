@@ -11,7 +11,7 @@ use crate::play::cast::members;
 use crate::play::counters::Counters;
 use crate::play::effects::Choosing;
 use crate::play::planned::{OutputUse, PlannedGame};
-use crate::play::players::{Player, PlayerChoice, Players, Stance};
+use crate::play::players::{Exception, Player, PlayerChoice, Players, PolicyTest, Stance};
 use crate::rules::Rules;
 use crate::rules::tree::{Setting, Table, Value};
 use crate::stats::metric_key::{MetricFamily, MetricKey, MetricLabel, Unit};
@@ -135,12 +135,18 @@ pub(crate) fn record(game: &mut PlannedGame, choices: &[Arc<Choice>], name: &str
 
 /// What a search may try for each choice of the table `fight`, as the policy under each of some `owners`.
 pub(crate) fn for_players(rules: &Table, fight: &str, owners: &[String]) -> Vec<PlayerChoice> {
-    let tests = ["wounds >= 30", "wounds >= 60", "foe.wounds >= 30", "foe.wounds >= 60", "1d2 == 1"];
-    with_tests(rules, fight, owners, &tests.map(str::to_owned))
+    let wounded = |(key, whose): (&'static str, &'static str)| {
+        [30, 60].map(|mark| PolicyTest {
+            formula: format!("{key} >= {mark}"),
+            words: format!("when {whose} wounds are {mark}% or more"),
+        })
+    };
+    let tests = [("wounds", "his"), ("foe.wounds", "his foe's")].into_iter().flat_map(wounded);
+    with_tests(rules, fight, owners, &tests.chain([PolicyTest::coin()]).collect::<Vec<_>>())
 }
 
 /// The same for the table `played`, where a policy may make an exception if one of some `tests` holds.
-pub(crate) fn with_tests(rules: &Table, played: &str, owners: &[String], tests: &[String]) -> Vec<PlayerChoice> {
+pub(crate) fn with_tests(rules: &Table, played: &str, owners: &[String], tests: &[PolicyTest]) -> Vec<PlayerChoice> {
     let choice = |(name, table): (&str, &Table)| {
         let options = table.setting("options").and_then(|options| options.list().ok()).unwrap_or_default();
         let always = |option: &Arc<Setting>| {
@@ -149,22 +155,24 @@ pub(crate) fn with_tests(rules: &Table, played: &str, owners: &[String], tests: 
                 number => (format!("({number})"), number.to_string()),
             };
             match table.get("allowed") {
-                Some(_) => {
-                    (format!("if(allowed({literal}), {literal}, random)"), format!("choosing {words} whenever he may"))
-                }
-                None => (literal, format!("always choosing {words}")),
+                Some(_) => Stance::formula(
+                    &format!("if(allowed({literal}), {literal}, random)"),
+                    format!("choosing {words} whenever he may"),
+                ),
+                None => Stance::formula(&literal, format!("always choosing {words}")),
             }
         };
-        let always: Vec<(String, String)> = options.iter().map(always).collect();
-        let stances = always.iter().map(|(formula, words)| Stance::formula(formula, words.clone()));
+        let mut stances: Vec<Stance> = options.iter().map(always).collect();
+        let exceptions = stances
+            .iter()
+            .flat_map(|stance| tests.iter().map(|test| Exception { test: test.clone(), stance: stance.clone() }))
+            .collect();
+        stances.push(Stance::formula(RANDOM, format!("choosing {} at random", spoken(name))));
         PlayerChoice {
             name: name.to_owned(),
             paths: owners.iter().map(|owner| format!("{owner}.{name}")).collect(),
-            stances: stances.chain([Stance::formula(RANDOM, format!("choosing {} at random", spoken(name)))]).collect(),
-            exceptions: always
-                .iter()
-                .flat_map(|(then, _)| tests.iter().map(|test| (test.clone(), then.clone())))
-                .collect(),
+            stances,
+            exceptions,
         }
     };
     rules.members(&format!("{played}.choices")).map(choice).collect()

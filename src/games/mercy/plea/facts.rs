@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::error::{Place, Problem, Source};
-use crate::formula::{Form, parse};
+use crate::formula::{Form, USUAL, parse};
 use crate::games::mercy::play::CLAIMS;
 use crate::names::plain;
 use crate::rules::Assignment;
@@ -98,13 +98,12 @@ pub(super) fn words_read(tables: &[&Table]) -> IndexMap<String, Place> {
             let Ok(formula) = parse(text, &setting.place) else { break };
             for part in formula.walk() {
                 let total = matches!(part.form, Form::Group(_)).then_some(TOTAL);
-                if let Some(word) = part.word().or(total).filter(|word| *word != "usual" && !words.contains_key(*word))
-                {
+                if let Some(word) = part.word().or(total).filter(|word| *word != USUAL && !words.contains_key(*word)) {
                     words.insert(word.to_owned(), part.place.clone());
                     waiting.push(word.to_owned());
                 }
             }
-            if !formula.walk().any(|part| part.word() == Some("usual")) {
+            if !formula.walk().any(|part| part.word() == Some(USUAL)) {
                 break;
             }
         }

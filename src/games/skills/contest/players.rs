@@ -5,9 +5,10 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::games::duel::fight::choices;
 use crate::play::cast::members;
-use crate::play::players::{Player, Players};
+use crate::play::players::{Player, Players, PolicyTest};
 use crate::rules::Rules;
 use crate::rules::tree::{Setting, Table, Value};
+use crate::words::{is_or_are, spoken};
 
 /// A search tries the rounds of a contest that has no more than these, and the counters' values up to these.
 const FEW_ROUNDS: i64 = 12;
@@ -26,21 +27,36 @@ fn list(rules: &Rules) -> Result<Vec<Player>> {
 }
 
 /// What a rival might go by: the round, whether he leads, and the counters that grow and shrink.
-fn tests(rules: &Rules) -> Vec<String> {
-    let mut tests = vec!["1d2 == 1".to_owned()];
+fn tests(rules: &Rules) -> Vec<PolicyTest> {
+    let mut tests = vec![PolicyTest::coin()];
     if let Some(&Value::Whole(last @ ..=FEW_ROUNDS)) = rules.setting("contest.max_rounds").map(|it| &it.value) {
-        tests.extend((2..=last).map(|round| format!("round >= {round}")));
+        let from = |round| PolicyTest { formula: format!("round >= {round}"), words: format!("from round {round} on") };
+        tests.extend((2..=last).map(from));
     }
     let counters = counters(rules);
     let lead = rules.setting("contest.finish.lead");
     for counter in counters.iter().filter(|counter| lead.is_some_and(|lead| lead.words().any(|word| word == *counter)))
     {
-        tests.extend([-3, -1, 0, 1, 2, 4].map(|gap| format!("highest(foes, {counter}) - {counter} >= {gap}")));
+        tests.extend([-3, -1, 0, 1, 2, 4].map(|gap| trailing(counter, gap)));
     }
     for counter in counters.iter().take(MAX_COUNTERS) {
-        tests.extend(MARKS.map(|mark| format!("{counter} >= {mark}")));
+        tests.extend(MARKS.map(|mark| PolicyTest {
+            formula: format!("{counter} >= {mark}"),
+            words: format!("when his {} {} {mark} or more", spoken(counter), is_or_are(counter)),
+        }));
     }
     tests
+}
+
+/// Whether the best of his foes is at least a `gap` ahead of him in a counter.
+fn trailing(counter: &str, gap: i64) -> PolicyTest {
+    let words = match gap {
+        0 => "unless he leads".to_owned(),
+        ..0 => format!("unless he leads by more than {}", -gap),
+        _ => format!("when he trails by {gap} or more"),
+    };
+    let formula = format!("highest(foes, {counter}) - {counter} >= {gap}");
+    PolicyTest { formula, words: format!("{words} in {}", spoken(counter)) }
 }
 
 /// The counters that some rule adds to, and that therefore hold numbers.
