@@ -20,7 +20,9 @@ pub(super) fn method(answer: &Answer) -> Option<String> {
 /// The same for a reader who will not repeat it, and so needs no seed.
 pub(super) fn beneath_a_chart(answer: &Answer) -> Option<String> {
     match is_sampled(answer) {
-        true => Some(format!("From {}. A margin holds 19 times in 20.", trials(&answer.results))),
+        true => {
+            Some(format!("From {}. The true figure lies within its margin 19 times in 20.", trials(&answer.results)))
+        }
         false => origin(answer),
     }
 }

@@ -41,7 +41,7 @@ impl SpokenValue {
     /// The words, cut short if they are long.
     pub fn shortened(&self) -> String {
         match self.words.char_indices().nth(LONGEST) {
-            Some((end, _)) => format!("{}…", &self.words[..end]),
+            Some((end, _)) => format!("{} …", &self.words[..self.words[..end].rfind(' ').unwrap_or(end)]),
             None => self.words.clone(),
         }
     }

@@ -244,8 +244,13 @@ impl RuleBook {
         let (name, link) = match (&within[..], label.split_once(' ')) {
             (["effects"], _) => (format!("the rule \"{key}\""), "for"),
             (["effects", effect], _) => (format!("the \"{key}\" of the effect {effect}"), "for"),
+            ([.., "next"], _) => (format!("the next value of \"{key}\""), "for"),
             ([.., inner], _) if self.form_note(table, key).is_none_or(|note| note.label.is_none()) => {
-                (format!("the {label} ({inner})"), "of")
+                match self.shape(table).keys() {
+                    Some(KeySort::Endings) => (format!("the ending \"{key}\""), "for"),
+                    Some(KeySort::Metrics) => (format!("the figure \"{key}\""), "for"),
+                    _ => (format!("the {label} ({inner})"), "of"),
+                }
             }
             (_, Some(("the" | "his" | "its", rest))) => (format!("the {rest}"), "of"),
             (_, Some((word, _))) if QUESTIONS.contains(&word) => (format!("the rule \"{label}\""), "for"),

@@ -176,8 +176,8 @@ impl MetricKey {
             (Some(MetricLabel::One(label)), MetricSubject::One(name)) => label(name),
             (Some(MetricLabel::Pair(label)), MetricSubject::Pair(one, other)) => label(one, other),
             (Some(MetricLabel::Step(label)), MetricSubject::Step(step)) => label(*step),
-            (_, MetricSubject::Whole) => format!("figure {}", self.stem()),
-            (_, subject) => format!("figure {} for {subject}", self.stem()),
+            (_, MetricSubject::Whole) => format!("figure \"{}\"", self.stem()),
+            (_, subject) => format!("figure \"{}\" for {subject}", self.stem()),
         }
     }
 }

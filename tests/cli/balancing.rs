@@ -42,7 +42,7 @@ fn further_files_are_variants_named_by_their_stems() {
 #[test]
 fn other_dice_with_the_same_odds_are_no_finding() {
     let done = munus(&format!("compare {REFERENCE} --with 'duel.roll=101 - 1d100' --trials 2e4"));
-    done.exits(0).says(&["no difference is proven"]);
+    done.exits(0).says(&["there is no clear difference"]);
 }
 
 #[test]

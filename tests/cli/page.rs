@@ -63,7 +63,7 @@ fn opens_with(desk: &Desk, line: &str, words: &str) {
 #[test]
 fn the_first_screen_says_whose_each_change_and_finding_is() {
     let desk = Desk::with("it.toml", format!("{CROWD}variants.kind.mercy.threshold = 5"));
-    let words = "As printed The change \"kind\" Roll needed to be spared: from 7 to 5. As it stands: ";
+    let words = "As printed The change \"kind\" Roll needed to be spared: from 7 to 5. As it stands, ";
     opens_with(&desk, "run it.toml", words);
 }
 

@@ -15,7 +15,7 @@ fn a_solved_duel_names_its_idle_option_and_its_rule_of_thumb_can_be_pasted() {
         .replace("backlash = \"", "backlash = \"token == 'curse' or ");
     let desk = Desk::with("duel.toml", &text);
     let said = desk.munus("strategy duel.toml --out out").ok();
-    assert!(said.contains("a should never choose curse for token"), "{said}");
+    assert!(said.contains("a should never choose curse as his token"), "{said}");
     let found = desk.munus("strategy duel.toml --format json").exits(0).json();
     let curse =
         found["options"].as_array().unwrap().iter().find(|it| it["fighter"] == "a" && it["option"] == "curse").unwrap();
@@ -115,7 +115,7 @@ lot = "attacks == 2 and not exposed and not foe.exposed and attacking == (shared
 fn of_two_threats_that_stand_in_for_each_other_one_is_kept() {
     let said = Desk::with("it.toml", DETERRENT).munus("strategy it.toml").ok();
     let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(said.contains("guard should never choose stab for move. guard needs club for move as a threat"), "{said}");
+    assert!(said.contains("guard should never choose stab as his move. guard needs club only as a threat"), "{said}");
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_guessing_game_is_mixed_on_a_die_and_told_once() {
     let said = Desk::with("it.toml", rules).munus("strategy it.toml").ok();
     let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
     assert_eq!(said.matches("Roll a d6: rock on 1–3, paper on 4, scissors on 5–6.").count(), 1, "{said}");
-    assert!(said.find("Cost of doing without").unwrap() < said.find("[variants.").unwrap());
+    assert!(said.find("Without it, his win rate falls by").unwrap() < said.find("[variants.").unwrap());
 }
 
 /// A duel, a contest of two or a contest of one, with a choice `pick` of 1, 2 or 3 that is limited by `ALLOWED`.

@@ -55,7 +55,7 @@ fn each_calls_a_rule_unproven_until_the_trials_can_tell() {
     }
     let told = desk
         .munus("compare it.toml --each --trials 10")
-        .says(&["not yet clear whether players would miss \"luck\""])
+        .says(&["not yet clear whether anyone would miss \"luck\""])
         .out;
     assert!(!told.contains("Nobody would") && !told.contains("Every rule would"), "{told}");
 }

@@ -152,7 +152,7 @@ pub(super) fn table(worths: &[OptionWorth], noun: &str, are_alike: bool) -> Text
         Some(cells.into_iter().skip(usize::from(are_alike)))
     };
     let words = [&capital(noun), "Choice", "Option"].map(Column::words);
-    let columns = words.into_iter().chain(["How often", "Wins lost without it"].map(Column::figures));
+    let columns = words.into_iter().chain(["How often", "Without it, his win rate falls by"].map(Column::figures));
     let columns = columns.skip(usize::from(are_alike));
     let rows = worths.iter().filter(|it| !are_alike || it.ban.side == 0).filter_map(row);
     TextTable::new("What a perfect player chooses", columns, rows).leading()

@@ -118,8 +118,8 @@ pub(super) fn answer(study: &mut Study, players: &[Player], first: usize) -> Res
     let paste: Vec<String> = paste.into_iter().filter(|it| !misleading[it.0]).map(|it| it.1).collect();
     answer.paste = Some(paste.join("\n")).filter(|paste| !paste.is_empty());
     answer.notes.push(match is_alone {
-        true => "A perfect player wins as often as he can. \"Wins lost\" is what it costs him never to take that option.",
-        false => "A perfect player wins as often as he can, and counts a draw as half a win. \"Wins lost\" is what it costs him never to take that option, against a foe who knows that.",
+        true => "A perfect player wins as often as he can.",
+        false => "A perfect player wins as often as he can, and counts a draw as half a win. When he does without an option, his foe knows that.",
     }.to_owned());
     answer.notes.extend(seen_of_the_foe(unsolved, &lessons));
     Ok(Some(answer))
@@ -214,7 +214,7 @@ fn standings(survey: &Survey, players: &[Player]) -> Vec<Text> {
             ),
         };
         let thumb = own("thumb", player).map(|thumb| text![foe, thumb, " by following his rule of thumb"]);
-        Some(text![" wins ", written, " of the time as he plays now. He would win ", best, thumb])
+        Some(text![" wins ", written, " of the time with the tactics that he was given. He would win ", best, thumb])
     };
     let ending = |player: &Player| match (own("thumb", player), own("random", player)) {
         (_, Some(random)) => text![", and ", random, " by choosing at random."],

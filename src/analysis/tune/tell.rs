@@ -80,7 +80,7 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
         (Verdict::Pass, Method::Exact) => "munus worked this out exactly, with no dice rolled.".into(),
         (Verdict::Pass, Method::Sampled) => {
             let (trials, word) = (words::count(survey.depth.trials()), survey.kind.wording.plays());
-            text!["munus checked this by playing ", trials, " more ", word, " with new dice."]
+            text!["munus checked this by playing ", trials, " more ", word, " with fresh rolls."]
         }
     });
     let mut tables = vec![targets_table(targets, &survey.base, best)];

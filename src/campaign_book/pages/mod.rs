@@ -94,7 +94,7 @@ impl Club<'_> {
         let told = ReadBack::new(&lines, scenario.kind.wording, None).rules;
         let mut for_keeper =
             vec![PlayerTable { title: "Wins, losses and deaths".into(), ..standings::table(&self.standings) }];
-        let note = standings::scoring(&scenario.loaded.base).unwrap_or_default();
+        let note = standings::note(&scenario.loaded.base, &self.standings);
         let standings = PlayerTable { note, ..standings::table(&self.standings) };
         let mut tables: Vec<_> = programme(None).into_iter().chain([standings]).collect();
         let mut stables = Vec::new();

@@ -82,8 +82,15 @@ pub(super) fn table(standings: &[Standing]) -> PlayerTable {
     PlayerTable::new("The standings", [Column::words("Stable")].into_iter().chain(figures), standings.iter().map(row))
 }
 
+/// What a player needs to read the table.
+pub(super) fn note(rules: &Rules, standings: &[Standing]) -> String {
+    let is_carried_over = standings.iter().all(|it| it.wins == 0) && standings.iter().any(|it| it.score > Some(0));
+    let origin = is_carried_over.then(|| "No win has been recorded yet, so these scores are from before.".to_owned());
+    scoring(rules).into_iter().chain(origin).collect::<Vec<_>>().join(" ")
+}
+
 /// What the score counts, unless a stable has a rule of its own for it.
-pub(super) fn scoring(rules: &Rules) -> Option<String> {
+fn scoring(rules: &Rules) -> Option<String> {
     let Value::Text(formula) = &rules.setting("campaign.score")?.value else { return None };
     let is_shared = rules.members("stables").all(|(_, stable)| stable.get("score").is_none());
     let words = parsed(formula).filter(|_| is_shared)?.for_players();

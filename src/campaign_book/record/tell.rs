@@ -30,7 +30,10 @@ pub(super) fn tell(answer: &mut Answer, evening: &Evening, study: &Study, now: (
         (false, 1) => "leads",
         (false, _) => "share the lead",
     };
-    let lead = stables[0].score.map(|score| format!("{} {verb}, with a score of {score}.", listed(&leaders)));
+    let lead = stables[0].score.map(|score| match score == 0 && leaders.len() == stables.len() && !evening.is_over {
+        true => "No stable has scored yet.".to_owned(),
+        false => format!("{} {verb}, with a score of {score}.", listed(&leaders)),
+    });
     let mut findings: Vec<_> = lead.iter().map(|lead| text![lead]).chain([leavers(evening)]).collect();
     let chances = stables.iter().filter_map(|stable| Some((&stable.name, figure("win_rate", &stable.name)?)));
     let favourite = chances.rev().max_by(|a, b| a.1.value.unwrap_or(0.0).total_cmp(&b.1.value.unwrap_or(0.0)));

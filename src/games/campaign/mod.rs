@@ -37,8 +37,8 @@ pub(crate) mod world;
 use crate::answer::Wording;
 use crate::play::kind::Kind;
 
-const STAND_IN: &str = "munus does not have the combat rules of Rudis. It fights each bout as a duel of Rome, \
-                        unless your scenario gives odds of its own.";
+const STAND_IN: &str = "Iacta Alea Est leaves its fights to another game, Rudis, whose rules this simulator lacks. \
+                        So each bout is fought as a duel of Rome, unless the game master gives odds of his own.";
 
 pub(crate) static KIND: Kind = Kind {
     rules: &tables::RULES,
