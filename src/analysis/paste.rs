@@ -31,7 +31,7 @@ pub(crate) fn attach(answer: &mut Answer, scenario: &Scenario, change: &[Assignm
     let file = Value::Text(scenario.file().to_owned());
     let mut note = format!("Paste the change into a new file, under the line extends = {file}.");
     if !patch.settings().into_iter().any(|setting| edits_a_whole(base, setting) || reads_usual(setting)) {
-        note += " Or change your own file: TOML takes each heading and key once.";
+        note += " Or put the new values in your own file, in place of the old ones.";
     }
     if scenario.origin.len() > 1 {
         note += " It includes what --set gave.";

@@ -98,10 +98,15 @@ fn a_campaign_is_kept_as_its_page_says() {
 }
 
 #[test]
+fn the_page_on_output_shows_what_munus_says() {
+    assert!(follow(&fs::read_to_string(project("docs/output.md")).unwrap(), true) > 0);
+}
+
+#[test]
 fn the_commands_and_examples_of_every_other_page_run() {
     // These have tests of their own.
-    let is_other =
-        |page: &std::path::PathBuf| !["tutorial.md", "book.md", "house-rules.md"].iter().any(|it| page.ends_with(it));
+    const OWN: [&str; 4] = ["tutorial.md", "book.md", "output.md", "house-rules.md"];
+    let is_other = |page: &std::path::PathBuf| !OWN.iter().any(|it| page.ends_with(it));
     let pages = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = pages.filter(|page| page.extension().is_some_and(|ending| ending == "md")).filter(is_other);
     assert!(pages.map(|page| follow(&fs::read_to_string(page).unwrap(), false)).sum::<usize>() > 0);

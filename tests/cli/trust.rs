@@ -159,7 +159,7 @@ fn a_variant_leads_with_what_a_table_would_notice_soonest() {
     );
     for command in ["compare", "run"] {
         desk.munus(&format!("{command} it.toml --exact")).says(&[
-            "flashy, the chance of a critical success for a rises from 10% to 60%",
+            "With \"flashy\", the chance of a critical success for a rises from 10% to 60%",
             "The chance that a succeeds rises from 70% to 72%",
         ]);
     }

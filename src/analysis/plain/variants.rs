@@ -135,12 +135,12 @@ fn findings(base: &View, variants: &[Vec<RankedEffect>]) -> Vec<Text> {
     findings
 }
 
-/// A variant's shift in a leading metric, which is what a reader asks first, and the one that he would notice soonest.
+/// A variant's first shift, and then that of a leading metric.
 fn sentences(base: &View, shifts: &[RankedEffect]) -> Text {
-    let lead = |shift: &RankedEffect| text!["With ", shift.called(base), ", ", shift.effect.clause(), "."];
+    let lead = text!["With ", shifts[0].called(base), ", ", shifts[0].effect.clause(), "."];
     match shifts.get(1).filter(|next| next.is_chief() && !shifts[0].is_chief()) {
-        Some(chief) => text![lead(chief), " ", shifts[0].effect.clause().capital(), "."],
-        None => lead(&shifts[0]),
+        Some(next) => text![lead, " ", next.effect.clause().capital(), "."],
+        None => lead,
     }
 }
 

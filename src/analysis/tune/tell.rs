@@ -86,11 +86,12 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
     let mut tables = vec![targets_table(targets, &survey.base, best)];
     tables.extend((change.len() > 2).then(|| change_table(tunables, &change)));
     tables.extend((changes.len() > 1).then(|| nearest_table(judge, &changes, &survey)));
-    let tried = format!("Changes played: {}", words::count(judge.scores.len() as u64 - 1));
+    let tried = format!("munus tried {}", words::counted(judge.scores.len() as i64 - 1, "change"));
     let mut notes = vec![match (proven, met) {
-        (true, Verdict::Pass) => format!("{tried}, among them every smaller one."),
+        (true, Verdict::Pass) if change.is_empty() => "munus tried the rules as they stand first.".to_owned(),
+        (true, Verdict::Pass) => format!("{tried}, including every one that is smaller than this."),
         (true, _) => format!("{tried}, which is all that these ranges allow."),
-        (false, _) => format!("{tried}, the most promising of too many to play. A better one may have been missed."),
+        (false, _) => format!("{tried}. There were too many to try them all, so it may have missed a better one."),
     }];
     notes.retain(|_| judge.scores.len() > 1);
     let failed = judge.scores.iter().filter(|(change, score)| !change.is_empty() && score.values.is_none()).count();
