@@ -214,7 +214,7 @@ impl<'a> PlainNames<'a> {
     }
 }
 
-/// `the roll needed to be spared at 5`. A change that stands `alone` has room for `, not 7`.
+/// `the roll needed to be spared at 5`. A change that stands `alone` has room for `changed from 7 to 5`.
 fn setting(rule: &Listed, alone: bool) -> String {
     let (name, SpokenValue { words: value, is_formula }) =
         (RULE_BOOK.spoken_name(&rule.path), SpokenValue::of(&rule.value));
@@ -223,8 +223,10 @@ fn setting(rule: &Listed, alone: bool) -> String {
     }
     let was = rule.base.as_ref().or(rule.printed.as_ref()).map(|was| SpokenValue::of(was));
     let was = was.filter(|was| alone && !was.is_formula && !is_formula).map(|was| was.words);
-    let not = was.filter(|was| *was != value).map(|was| format!(", not {was}")).unwrap_or_default();
-    format!("{name} {} {value}{not}", if value.parse::<i64>().is_ok() { "at" } else { "set to" })
+    match was.filter(|was| *was != value) {
+        Some(was) => format!("{name} changed from {was} to {value}"),
+        None => format!("{name} {} {value}", if value.parse::<i64>().is_ok() { "at" } else { "set to" }),
+    }
 }
 
 /// The name or dotted path with which the text begins, without a full stop after it.

@@ -118,7 +118,7 @@ fn a_page_and_its_charts_show_no_code_before_the_figures() {
     for (line, words) in [
         ("run it.toml", "stable 1"),
         ("run own.toml", "With &quot;kind crowd&quot;, "),
-        ("compare it.toml --with mercy.threshold=2", "With the roll needed to be spared at 2, not 7, the "),
+        ("compare it.toml --with mercy.threshold=2", "With the roll needed to be spared changed from 7 to 2, the "),
         ("compare it.toml --with mercy.threshold=7", "Roll needed to be spared: still 7."),
         (
             "sweep it.toml --vary mercy.threshold=2,7 --metric loser_death_rate",
@@ -142,7 +142,10 @@ fn a_fall_is_told_without_signs_and_the_terminal_keeps_its_codes_in_tables() {
     let desk = Desk::with("it.toml", CROWD);
     let out = desk.munus("compare it.toml --with mercy.threshold=8 --trials 2000").says(&["spared.old"]).out;
     let said = out.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(said.contains("With the roll needed to be spared at 8, not 7, ") && said.contains("Players would notice"));
+    assert!(
+        said.contains("With the roll needed to be spared changed from 7 to 8, ")
+            && said.contains("Players would notice")
+    );
     let fall = said.split_once(", by ").unwrap().1.split_once(')').unwrap().0;
     let numbers: Vec<f64> = fall.split([' ', '(']).filter_map(|word| word.parse().ok()).collect();
     // One face of six is 16.7 points.

@@ -38,7 +38,7 @@ fn each_finds_the_rule_that_nobody_would_miss_and_the_pair_that_multiplies() {
     desk.munus("compare table.toml --each --exact --out out").exits(0);
     let chart = desk.read("out/variants.svg");
     let places = ["Keep", "He may aim", "Safe to drop", "Shields are painted"].map(|words| chart.find(words).unwrap());
-    assert!(places.is_sorted() && chart.contains("would miss 2 of 3 rules"), "{chart}");
+    assert!(places.is_sorted() && chart.contains("2 of 3 rules change the game"), "{chart}");
     desk.munus("compare base.toml --each").refused(&["extends no file"]);
 }
 

@@ -133,16 +133,17 @@ pub(crate) fn compare(study: &mut Study, rules: &[HouseRule], sink: Option<&mut 
     }
     let plays = survey.kind.wording.plays();
     let kept = felt.iter().filter(|(_, effect)| effect.is_some()).count();
+    let verb = if kept + needed.len() == 1 { "changes" } else { "change" };
+    let mattering = format!("{} of {} {verb} the game", kept + needed.len(), counted(rules.len() as i64, "rule"));
     if !unproven.is_empty() {
         let remedy = (survey.method() == Method::Sampled).then(|| format!(" Simulating more {plays} may tell."));
-        let lead =
-            (kept > 0).then(|| format!("Players would miss {} of the {} rules. ", kept + needed.len(), rules.len()));
+        let lead = (kept > 0).then(|| format!("{mattering}. "));
         findings.push(text![lead, "It is not yet clear whether anyone would miss ", words(&unproven), ".", remedy]);
     }
     let title = match kept {
         0 if unproven.is_empty() => "Players would miss none of these rules".into(),
         0 => "It is not yet clear which rules players would miss".into(),
-        _ => format!("Players would miss {} of {}", kept + needed.len(), counted(rules.len() as i64, "rule")),
+        _ => mattering,
     };
     let most_missed = felt.iter().filter_map(|(rule, effect)| Some((rule, (*effect)?))).take(effect::MAX_TOLD);
     findings.extend(most_missed.map(|(rule, effect)| {

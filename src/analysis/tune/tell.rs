@@ -77,10 +77,10 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
             plain: "Take the nearest, widen the target, or try other values or another rule.",
         }],
         (Verdict::Inconclusive, _) => "That lies too near the edge of a target to be sure of.".into(),
-        (Verdict::Pass, Method::Exact) => "munus worked this out exactly, with no dice rolled.".into(),
+        (Verdict::Pass, Method::Exact) => "This was worked out exactly, with no dice rolled.".into(),
         (Verdict::Pass, Method::Sampled) => {
             let (trials, word) = (words::count(survey.depth.trials()), survey.kind.wording.plays());
-            text!["munus checked this by playing ", trials, " more ", word, " with fresh rolls."]
+            text!["This was checked by playing ", trials, " more ", word, " with fresh rolls."]
         }
     });
     let mut tables = vec![targets_table(targets, &survey.base, best)];
@@ -139,7 +139,7 @@ fn state(targets: &[Target], played: &VariantFigures) -> Text {
     let missed: Vec<&str> = targets.iter().filter(|it| !is_met(played, it)).map(|it| it.metric.name()).collect();
     let clause = |target: &Target| text![target.metric.label(), " is ", figure(played, target)];
     match targets.len() {
-        1 => text!["it is ", figure(played, &targets[0])],
+        1 => text!["that figure is ", figure(played, &targets[0])],
         2 => Text::listed(&targets.iter().map(clause).collect::<Vec<_>>()),
         all if missed.is_empty() => text!["all ", all, " figures lie within their bounds"],
         all => text![missed.len(), " of the ", all, " figures still miss (", some_of(&missed, 3), ")"],

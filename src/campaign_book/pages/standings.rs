@@ -85,7 +85,8 @@ pub(super) fn table(standings: &[Standing]) -> PlayerTable {
 /// What a player needs to read the table.
 pub(super) fn note(rules: &Rules, standings: &[Standing]) -> String {
     let is_carried_over = standings.iter().all(|it| it.wins == 0) && standings.iter().any(|it| it.score > Some(0));
-    let origin = is_carried_over.then(|| "No win has been recorded yet, so these scores are from before.".to_owned());
+    let origin =
+        is_carried_over.then(|| "These scores come from earlier games, whose bouts are not recorded.".to_owned());
     scoring(rules).into_iter().chain(origin).collect::<Vec<_>>().join(" ")
 }
 

@@ -74,7 +74,8 @@ pub(super) fn draw(
     if has_figures {
         write_steps(picture, &frame, &lines[0], precision, &taken);
     }
-    let is_hidden = |dot: &Dot| frame.up.at(dot.low) - frame.up.at(dot.high) < 2.5;
+    // A pale band that is narrower than a marker goes unseen.
+    let is_hidden = |dot: &Dot| frame.up.at(dot.low) - frame.up.at(dot.high) < 6.0;
     if dots().any(|dot| dot.high - dot.low > 1e-6) {
         picture.notes.push(match dots().all(is_hidden) {
             true => "The margin of error is too small to see.".to_owned(),

@@ -39,7 +39,7 @@ pub(super) fn draw(picture: &mut Picture, measure: &str, plot: &Plot) {
 
 fn head(picture: &mut Picture, advice: Advice) {
     let (heading, colour) = match advice {
-        Advice::Keep => ("Keep: these change the game", colours::SERIES[0]),
+        Advice::Keep => ("Keep", colours::SERIES[0]),
         Advice::InDoubt => ("In doubt", colours::SERIES[6]),
         Advice::Drop => ("Safe to drop", colours::SERIES[1]),
     };
