@@ -146,7 +146,7 @@ impl ChangeGroup {
     /// A sentence for the changes that are left out.
     pub fn rest(&self) -> Option<String> {
         (self.more > 0).then(|| match self.changes.is_empty() {
-            true => format!("{}.", counted(self.more as i64, "change")),
+            true => format!("{}, not shown here.", counted(self.more as i64, "change")),
             false => format!("And {} more.", self.more),
         })
     }
