@@ -88,7 +88,6 @@ pub(super) fn answer(judge: &Judge, outcome: Tuning) -> Answer {
     tables.extend((changes.len() > 1).then(|| nearest_table(judge, &changes, &survey)));
     let tried = format!("munus tried {}", words::counted(judge.scores.len() as i64 - 1, "change"));
     let mut notes = vec![match (proven, met) {
-        (true, Verdict::Pass) if change.is_empty() => "munus tried the rules as they stand first.".to_owned(),
         (true, Verdict::Pass) => format!("{tried}, including every one that is smaller than this."),
         (true, _) => format!("{tried}, which is all that these ranges allow."),
         (false, _) => format!("{tried}. There were too many to try them all, so it may have missed a better one."),

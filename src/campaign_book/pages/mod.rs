@@ -92,11 +92,10 @@ impl Club<'_> {
         let (scenario, rules) = (self.study.scenario, self.study.rules());
         let lines = Campaign::new(&scenario.loaded.base, Purpose::SingleBouts(&[]))?.heard.lines(None, false);
         let told = ReadBack::new(&lines, scenario.kind.wording, None).rules;
-        let mut for_keeper =
-            vec![PlayerTable { title: "Wins, losses and deaths".into(), ..standings::table(&self.standings) }];
+        let table = standings::table(&self.standings);
+        let mut for_keeper = vec![PlayerTable { title: "Wins, losses and deaths".into(), ..table.clone() }];
         let note = standings::note(&scenario.loaded.base, &self.standings);
-        let standings = PlayerTable { note, ..standings::table(&self.standings) };
-        let mut tables: Vec<_> = programme(None).into_iter().chain([standings]).collect();
+        let mut tables: Vec<_> = programme(None).into_iter().chain([PlayerTable { note, ..table }]).collect();
         let mut stables = Vec::new();
         for standing in &self.standings {
             let name = standing.name.as_str();
